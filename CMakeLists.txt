@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.16)
+project(plinth VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno)
+add_compile_definitions(_GNU_SOURCE)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+add_library(plinth ${sources})
+add_library(plinth::plinth ALIAS plinth)
+target_include_directories(plinth PUBLIC include PRIVATE src)
+target_link_libraries(plinth PRIVATE Threads::Threads m)
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
+  add_subdirectory(app)
+endif()
+enable_testing()
+add_subdirectory(tests)

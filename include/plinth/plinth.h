@@ -1,0 +1,429 @@
+/* plinth: turns a 3D model file into what a GPU draws, in one call.
+ *
+ *     plinth_error error;
+ *     const plinth_scene *scene = plinth_load_file("bird.obj", NULL, &error);
+ *     if (!scene) { fprintf(stderr, "%s\n", error.message); return 1; }
+ *     for (size_t i = 0; i < scene->draw_count; i++) { draw(scene->draws[i]); }
+ *     plinth_scene_free(scene);
+ *
+ * Conventions. Right-handed, +Y up, metres where the file states units. Front faces are
+ * counter-clockwise. The uv origin is at the top left. Matrices are column-major. Vertex colours
+ * are linear.
+ *
+ * Guarantees. Indices are in range, floats are finite, normals have unit length, names are valid
+ * UTF-8 and never NULL, parents come before their children and every draw has a material. The same
+ * input gives the same bytes for any thread count and instruction set.
+ *
+ * Ownership and threads. A scene owns all that it points to and never changes, so any number of
+ * threads may read it. The library has no global state: any number of loads may run at once.
+ *
+ * Growth. Later versions add fields at the end of records and values at the end of enums. That is
+ * why lists are arrays of pointers; don't copy a record or step through records by address. */
+#ifndef PLINTH_PLINTH_H
+#define PLINTH_PLINTH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PLINTH_VERSION "0.1.0"
+
+#if defined(_WIN32) && defined(PLINTH_BUILDING_DLL)
+#define PLINTH_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define PLINTH_API __attribute__((visibility("default")))
+#else
+#define PLINTH_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors and warnings ------------------------------------------------------------------- */
+
+typedef enum plinth_status {
+    PLINTH_OK,
+    PLINTH_ERROR_ARGUMENT,      /* an argument or option is invalid */
+    PLINTH_ERROR_FILE,          /* the file can't be opened or read */
+    PLINTH_ERROR_FORMAT,        /* not a format or encoding that plinth reads */
+    PLINTH_ERROR_DATA,          /* the format is right, but its geometry can't be trusted */
+    PLINTH_ERROR_EMPTY,         /* there is nothing in the file to load */
+    PLINTH_ERROR_OUT_OF_MEMORY, /* the allocator refused */
+    PLINTH_ERROR_LIMIT,         /* past a limit, which the message names */
+    PLINTH_ERROR_CANCELLED      /* the progress callback returned false */
+} plinth_status;
+
+/* Why a load failed. Its size never changes. The texts are valid UTF-8 with control characters
+ * escaped, so they are safe to print. */
+typedef struct plinth_error {
+    plinth_status status;
+    uint32_t reserved;
+    uint64_t line;      /* from 1; 0 if the fault has no line */
+    uint64_t offset;    /* of the faulty byte in a binary file; otherwise 0 */
+    char file[512];     /* the file at fault */
+    char cause[512];    /* what is wrong, and what to do */
+    char message[1064]; /* all of it: "file:line: cause" */
+} plinth_error;
+
+/* Something that was skipped, repaired or guessed. The texts are as safe as an error's. */
+typedef struct plinth_warning {
+    const char *code;    /* stable, such as "missing-texture"; docs/warnings.md lists them */
+    const char *message; /* what happened, without the file and line */
+    const char *file;
+    uint64_t line;   /* of the first occurrence, from 1; 0 if it has no line */
+    uint64_t offset; /* of the first occurrence in a binary file; otherwise 0 */
+    uint64_t count;  /* how often it happened */
+} plinth_warning;
+
+/* ---- Buffers ------------------------------------------------------------------------------- */
+
+typedef enum plinth_semantic {
+    PLINTH_POSITION, /* x, y, z */
+    PLINTH_NORMAL,   /* x, y, z */
+    PLINTH_UV,       /* u, v */
+    PLINTH_COLOR     /* linear red, green, blue and alpha, from 0 to 1 */
+} plinth_semantic;
+
+/* How each component of an attribute is stored. */
+typedef enum plinth_component_type {
+    PLINTH_FLOAT32
+} plinth_component_type;
+
+/* One member of a vertex. */
+typedef struct plinth_attribute {
+    plinth_semantic semantic;
+    uint32_t set; /* tells several uv or colour attributes apart; the first is 0 */
+    plinth_component_type type;
+    uint32_t component_count;
+    uint32_t offset; /* in bytes from the start of the vertex */
+} plinth_attribute;
+
+/* A vertex buffer and its index buffer, shared by all meshes of one vertex layout. The layout is
+ * position, normal, uv and colour, in that order, less those that the meshes lack. */
+typedef struct plinth_buffers {
+    size_t index; /* in plinth_scene.buffers */
+    const plinth_attribute *const *attributes;
+    size_t attribute_count;
+    const void *vertices; /* interleaved: vertex_count * vertex_stride bytes */
+    size_t vertex_count;
+    size_t vertex_stride;
+    const void *indices; /* unsigned: index_count * index_size bytes */
+    size_t index_count;
+    size_t index_size; /* 4 */
+} plinth_buffers;
+
+/* ---- Materials ----------------------------------------------------------------------------- */
+
+/* An image that the model names. Textures that name the same file share one. */
+typedef struct plinth_image {
+    size_t index; /* in plinth_scene.images */
+    /* Of the file found, relative to the model's folder, with forward slashes. If none was found,
+     * the name as the model gives it. */
+    const char *path;
+    /* What to open, byte for byte, so not always UTF-8. NULL if no file was found. */
+    const char *file;
+    bool found;
+} plinth_image;
+
+typedef enum plinth_slot {
+    PLINTH_SLOT_DIFFUSE,
+    PLINTH_SLOT_SPECULAR,
+    PLINTH_SLOT_NORMAL,
+    PLINTH_SLOT_BUMP,
+    PLINTH_SLOT_EMISSIVE,
+    PLINTH_SLOT_OPACITY,
+    PLINTH_SLOT_ROUGHNESS,
+    PLINTH_SLOT_METALLIC,
+    PLINTH_SLOT_OCCLUSION,
+    PLINTH_SLOT_AMBIENT,
+    PLINTH_SLOT_SHININESS,
+    PLINTH_SLOT_DISPLACEMENT,
+    PLINTH_SLOT_REFLECTION,
+    PLINTH_SLOT_SHEEN,
+    PLINTH_SLOT_DECAL
+} plinth_slot;
+
+typedef enum plinth_color_space {
+    PLINTH_COLOR_SPACE_DATA, /* numbers, to use as they are */
+    PLINTH_COLOR_SPACE_SRGB
+} plinth_color_space;
+
+/* Which part of a texel a texture supplies. */
+typedef enum plinth_channel {
+    PLINTH_CHANNEL_ALL,
+    PLINTH_CHANNEL_RED,
+    PLINTH_CHANNEL_GREEN,
+    PLINTH_CHANNEL_BLUE,
+    PLINTH_CHANNEL_ALPHA,
+    PLINTH_CHANNEL_LUMINANCE
+} plinth_channel;
+
+typedef enum plinth_wrap {
+    PLINTH_WRAP_REPEAT,
+    PLINTH_WRAP_CLAMP,
+    PLINTH_WRAP_MIRROR
+} plinth_wrap;
+
+/* One use of an image by a material. */
+typedef struct plinth_texture {
+    plinth_slot slot;
+    const plinth_image *image; /* never NULL, but see its `found` */
+    plinth_color_space color_space;
+    plinth_channel channel;
+    uint32_t uv_set;
+    /* A 3x3 matrix that takes a vertex's (u, v, 1) to where the image is sampled. */
+    float uv_transform[9];
+    float scale[2], offset[2]; /* as the file states them, in its own uv convention */
+    plinth_wrap wrap_u, wrap_v;
+    float strength;   /* of a bump or normal map; 1 by default */
+    float bias, gain; /* a texel stands for bias + gain * texel; 0 and 1 by default */
+} plinth_texture;
+
+typedef enum plinth_alpha_mode {
+    PLINTH_ALPHA_OPAQUE,
+    PLINTH_ALPHA_MASK, /* drop fragments whose alpha is below alpha_cutoff */
+    PLINTH_ALPHA_BLEND
+} plinth_alpha_mode;
+
+/* Phong and metallic-roughness values are both filled in: what the file states is kept as it is
+ * stated, and the rest is derived from it. A texture multiplies the value of its slot. */
+typedef struct plinth_material {
+    size_t index; /* in plinth_scene.materials */
+    const char *name;
+    float diffuse[3]; /* also the base colour */
+    float ambient[3];
+    float specular[3];
+    float emissive[3];
+    float transmission_filter[3];
+    float shininess; /* the Phong exponent */
+    float opacity;   /* from 0 to 1 */
+    float ior;       /* index of refraction */
+    float roughness, metallic;
+    float sheen, clearcoat, clearcoat_roughness, anisotropy, anisotropy_rotation;
+    int32_t illumination; /* MTL's illum: 0 colour only, 1 no highlights, 2 and up highlights */
+    plinth_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool double_sided;
+    const plinth_texture *const *textures; /* at most one for each slot, in slot order */
+    size_t texture_count;
+} plinth_material;
+
+/* ---- The scene ----------------------------------------------------------------------------- */
+
+/* An axis-aligned box. Its size never changes. */
+typedef struct plinth_bounds {
+    float min[3], max[3];
+} plinth_bounds;
+
+typedef enum plinth_topology {
+    PLINTH_TRIANGLES, /* three indices each */
+    PLINTH_LINES,     /* two indices each */
+    PLINTH_POINTS
+} plinth_topology;
+
+/* The primitives of a mesh that have one material and topology. Its indices count from
+ * base_vertex, as in glDrawElementsBaseVertex and DrawIndexed, and use each of its vertices. */
+typedef struct plinth_part {
+    const plinth_buffers *buffers;
+    const plinth_material *material;
+    plinth_topology topology;
+    uint32_t first_index, index_count;
+    uint32_t base_vertex, vertex_count;
+    plinth_bounds bounds; /* in mesh space */
+} plinth_part;
+
+/* Geometry that is stored once, however many nodes place it. */
+typedef struct plinth_mesh {
+    size_t index; /* in plinth_scene.meshes */
+    const char *name;
+    const plinth_part *const *parts; /* at least one */
+    size_t part_count;
+} plinth_mesh;
+
+typedef struct plinth_node plinth_node;
+
+/* One draw call: a part of a mesh, placed by a node. */
+typedef struct plinth_draw {
+    const plinth_buffers *buffers;
+    const plinth_material *material;
+    plinth_topology topology;
+    uint32_t first_index, index_count;
+    uint32_t base_vertex, vertex_count; /* add base_vertex to each index */
+    float mesh_to_world[16];
+    float mesh_to_node[16];
+    plinth_bounds bounds; /* in world space */
+    const plinth_node *node;
+    const plinth_mesh *mesh;
+    const plinth_part *part;
+} plinth_draw;
+
+struct plinth_node {
+    size_t index; /* in plinth_scene.nodes */
+    const char *name;
+    const plinth_node *parent; /* NULL for a root */
+    const plinth_node *const *children;
+    size_t child_count;
+    float node_to_parent[16];
+    float node_to_world[16];
+    const plinth_mesh *mesh; /* may be NULL */
+    const plinth_draw *const *draws;
+    size_t draw_count;
+};
+
+typedef struct plinth_scene {
+    const char *format; /* "obj" */
+    const plinth_draw *const *draws;
+    size_t draw_count;
+    const plinth_buffers *const *buffers;
+    size_t buffers_count;
+    const plinth_node *const *nodes;
+    size_t node_count;
+    const plinth_mesh *const *meshes;
+    size_t mesh_count;
+    const plinth_material *const *materials;
+    size_t material_count;
+    const plinth_image *const *images;
+    size_t image_count;
+    const plinth_warning *const *warnings;
+    size_t warning_count;
+    plinth_bounds bounds; /* of all draws, in world space; zero if there are none */
+    /* Where world space's zero lies in the file's coordinates. It is zero unless the model lies
+     * so far out that floats there are more than 1/100,000 of its size apart. */
+    double origin[3];
+} plinth_scene;
+
+/* ---- Options ------------------------------------------------------------------------------- */
+
+/* `allocate` returns memory aligned as malloc's is, or NULL. `release` gets the size that was
+ * asked for. One load never makes two calls at once, but may make them from any of its threads.
+ * `user` must outlive the scene. */
+typedef void *plinth_allocate_fn(void *user, size_t size);
+typedef void plinth_release_fn(void *user, void *memory, size_t size);
+
+/* Opens a file for reading, stores its size and returns a handle, or NULL if there is no such
+ * file. Paths have forward slashes. */
+typedef void *plinth_open_fn(void *user, const char *path, uint64_t *size);
+/* Reads exactly `size` bytes. Several threads may read one handle at once. */
+typedef bool plinth_read_fn(void *user, void *handle, uint64_t offset, void *buffer, size_t size);
+typedef void plinth_close_fn(void *user, void *handle);
+/* Calls `visit` with the name of each file and folder directly in `folder`. */
+typedef void plinth_visit_fn(void *context, const char *name);
+typedef void plinth_list_fn(void *user, const char *folder, plinth_visit_fn *visit, void *context);
+
+/* Calls job(context, i) once for each i below `count`, and returns when all have returned. They
+ * may run on any threads, in any order, together or one after another. */
+typedef void plinth_job_fn(void *context, uint32_t index);
+typedef void plinth_run_jobs_fn(void *user, plinth_job_fn *job, void *context, uint32_t count);
+
+/* Gets a fraction that rises from 0 to 1, and returns false to cancel the load. One load never
+ * makes two calls at once, but may make them from any of its threads. */
+typedef bool plinth_progress_fn(void *user, float fraction);
+
+typedef enum plinth_normals {
+    /* Keep the file's normals and make those that are missing or unusable. */
+    PLINTH_NORMALS_MISSING,
+    /* Make none for parts that have none. A part that has some still gets its gaps filled. */
+    PLINTH_NORMALS_KEEP
+} plinth_normals;
+
+/* The widest vector instructions to use, where the processor has them. The result is the same. */
+typedef enum plinth_simd {
+    PLINTH_SIMD_BEST,
+    PLINTH_SIMD_NONE,
+    PLINTH_SIMD_AVX2
+} plinth_simd;
+
+/* Zero is the default for every field, so start from `plinth_options options = {0};`. The load
+ * keeps no pointer to the options or their strings. */
+typedef struct plinth_options {
+    uint32_t threads; /* at most this many at once; 0: all that the process may use */
+    plinth_normals normals;
+    /* Made normals are smooth across edges up to this angle, in degrees, unless the file has
+     * smoothing groups. 0: 60. Negative: every face is flat. */
+    float crease_angle;
+    plinth_simd simd;
+
+    /* The most bytes that the load may hold at once, the scene included. 0: no limit. */
+    uint64_t memory_limit;
+
+    /* The folder tree in which the model may name other files, once symbolic links are resolved.
+     * NULL: the model's own folder tree, and images in a `textures` folder beside it. */
+    const char *root;
+    /* For plinth_load_memory: the path that the bytes stand for. It names them in messages, and
+     * the files that they name are sought beside it. NULL: no other file is opened. */
+    const char *path;
+
+    /* Give both or neither. The default is malloc, and fresh pages for large blocks. */
+    plinth_allocate_fn *allocate;
+    plinth_release_fn *release;
+    void *allocator_user;
+
+    /* Give open, read and close, or none. Without `list`, names must match in letter case. The
+     * default is the file system. */
+    plinth_open_fn *open;
+    plinth_read_fn *read;
+    plinth_close_fn *close;
+    plinth_list_fn *list;
+    void *files_user;
+
+    /* The default starts threads, and joins them before the load returns. */
+    plinth_run_jobs_fn *run_jobs;
+    void *jobs_user;
+
+    plinth_progress_fn *progress;
+    void *progress_user;
+
+    /* Don't ask for huge pages. They halve the time of a large load, but can cost time on a
+     * virtual machine that gives idle memory back to its host. */
+    bool no_huge_pages;
+    uint8_t reserved[7]; /* leave zero */
+} plinth_options;
+
+/* ---- Functions ----------------------------------------------------------------------------- */
+
+/* Call these through the wrappers below, which tell them your version's size of the options. */
+PLINTH_API const plinth_scene *plinth_load_file_sized(const char *path,
+                                                      const plinth_options *options,
+                                                      size_t options_size, plinth_error *error);
+PLINTH_API const plinth_scene *plinth_load_memory_sized(const void *data, size_t size,
+                                                        const plinth_options *options,
+                                                        size_t options_size, plinth_error *error);
+
+/* Loads a model and the files that it names. Returns a scene for plinth_scene_free, or NULL with
+ * the reason in `error`. `options` and `error` may be NULL. */
+static inline const plinth_scene *plinth_load_file(const char *path, const plinth_options *options,
+                                                   plinth_error *error) {
+    return plinth_load_file_sized(path, options, sizeof(plinth_options), error);
+}
+
+/* The same for a model in memory, to which the scene keeps no pointer. See plinth_options.path. */
+static inline const plinth_scene *plinth_load_memory(const void *data, size_t size,
+                                                     const plinth_options *options,
+                                                     plinth_error *error) {
+    return plinth_load_memory_sized(data, size, options, sizeof(plinth_options), error);
+}
+
+/* Frees a scene and all that it points to. NULL is allowed. */
+PLINTH_API void plinth_scene_free(const plinth_scene *scene);
+
+/* The attribute with this meaning and set, or NULL if the layout has none. */
+PLINTH_API const plinth_attribute *plinth_find_attribute(const plinth_buffers *buffers,
+                                                         plinth_semantic semantic, uint32_t set);
+
+/* The texture in this slot, or NULL if it is empty. */
+PLINTH_API const plinth_texture *plinth_find_texture(const plinth_material *material,
+                                                     plinth_slot slot);
+
+/* Lower-case names, such as "position" and "diffuse". NULL for a value that has none. */
+PLINTH_API const char *plinth_semantic_name(plinth_semantic semantic);
+PLINTH_API const char *plinth_slot_name(plinth_slot slot);
+
+/* The linked library's version; PLINTH_VERSION is the header's. */
+PLINTH_API const char *plinth_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

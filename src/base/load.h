@@ -1,0 +1,54 @@
+/* The state of one load, which every stage is handed.
+ *
+ * A function that fails records why in the load, and returns false or NULL. Its callers only pass
+ * that on: the load owns every allocation, so no error path has anything to free. */
+#ifndef PL_BASE_LOAD_H
+#define PL_BASE_LOAD_H
+
+#include "base/compiler.h"
+#include "base/threads.h"
+
+#include <plinth/plinth.h>
+
+/* A set of allocations that are freed together. See memory.h. */
+typedef struct pl_pool {
+    struct pl_block *blocks;
+    char *room; /* what is left of the block that small records are cut from */
+    size_t room_size;
+    size_t record_bytes;
+} pl_pool;
+
+typedef struct pl_load {
+    plinth_options options; /* with `threads` and `crease_angle` resolved */
+    const char *path;       /* of the model, for messages */
+
+    pl_lock memory_lock;
+    uint64_t memory_used;
+    pl_pool scratch; /* freed when the load ends */
+    pl_pool result;  /* becomes the scene's */
+
+    atomic_bool failed;
+    plinth_error error; /* the first failure */
+    struct pl_warnings *warnings;
+
+    pl_lock progress_lock;
+    float stage_start, stage_end, progress_reported;
+} pl_load;
+
+/* `options` must be complete and valid; `path` must outlive the load. */
+void pl_load_begin(pl_load *load, const plinth_options *options, const char *path);
+
+/* Frees both pools. To keep the result, copy that pool and zero it first. */
+void pl_load_end(pl_load *load);
+
+static inline bool pl_failed(pl_load *load) {
+    return atomic_load_explicit(&load->failed, memory_order_relaxed);
+}
+
+/* Says which span of the whole load's progress the next pl_progress calls cover. */
+void pl_begin_stage(pl_load *load, float start, float end);
+
+/* Reports how far the stage is, from any thread. False if the load was cancelled or has failed. */
+bool pl_progress(pl_load *load, size_t done, size_t total);
+
+#endif

@@ -1,0 +1,202 @@
+#include "base/memory.h"
+
+#include "base/diagnostics.h"
+#include "base/pages.h"
+
+#include <stdlib.h>
+
+/* The header of every allocation, which links it into its pool. */
+typedef struct pl_block {
+    _Alignas(16) struct pl_block *next;
+    struct pl_block *previous;
+    size_t size; /* with this header and the slack */
+    bool mapped;
+} pl_block;
+
+#define OVERHEAD (sizeof(pl_block) + PL_BLOCK_SLACK)
+#define RECORD_ALIGNMENT 8
+#define SMALLEST_RECORD_BLOCK ((size_t)4 << 10)
+#define LARGEST_RECORD_BLOCK (PL_HUGE_PAGE - OVERHEAD)
+
+static size_t round_up(size_t size, size_t unit) {
+    return (size + unit - 1) / unit * unit;
+}
+
+/* Saturates at a size that no system has, but that is still safe to add a little to. */
+static size_t bytes_for(size_t count, size_t item_size) {
+    const size_t most = SIZE_MAX / 2;
+    return item_size > 0 && count > most / item_size ? most : count * item_size;
+}
+
+static void link_block(pl_pool *pool, pl_block *block) {
+    block->previous = NULL;
+    block->next = pool->blocks;
+    if (block->next) {
+        block->next->previous = block;
+    }
+    pool->blocks = block;
+}
+
+static void unlink_block(pl_pool *pool, pl_block *block) {
+    *(block->previous ? &block->previous->next : &pool->blocks) = block->next;
+    if (block->next) {
+        block->next->previous = block->previous;
+    }
+}
+
+static void free_block(pl_block *block, plinth_release_fn *release, void *user) {
+    if (release) {
+        release(user, block, block->size);
+    } else if (block->mapped) {
+        pl_pages_unmap(block, round_up(block->size, PL_HUGE_PAGE));
+    } else {
+        free(block);
+    }
+}
+
+static uint64_t memory_left(const pl_load *load) {
+    uint64_t limit = load->options.memory_limit;
+    return limit ? limit - load->memory_used : UINT64_MAX;
+}
+
+/* The caller holds the memory lock. */
+static pl_block *try_new_block(pl_load *load, pl_pool *pool, size_t payload) {
+    const plinth_options *options = &load->options;
+    size_t size = payload + OVERHEAD;
+    bool mapped = !options->allocate && size >= PL_HUGE_PAGE;
+    pl_block *block = mapped ? pl_pages_map(round_up(size, PL_HUGE_PAGE), !options->no_huge_pages)
+                      : options->allocate ? options->allocate(options->allocator_user, size)
+                                          : malloc(size);
+    if (block) {
+        block->size = size;
+        block->mapped = mapped;
+        link_block(pool, block);
+        load->memory_used += size;
+    }
+    return block;
+}
+
+/* The same, but a refusal fails the load. */
+static pl_block *new_block(pl_load *load, pl_pool *pool, size_t payload) {
+    if (payload + OVERHEAD > memory_left(load)) {
+        pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
+                "the model needs more than the memory limit of %llu bytes; raise memory_limit "
+                "(--memory-limit)",
+                (unsigned long long)load->options.memory_limit);
+        return NULL;
+    }
+    pl_block *block = try_new_block(load, pool, payload);
+    if (!block) {
+        pl_fail(load, PLINTH_ERROR_OUT_OF_MEMORY, pl_whole_model(load),
+                "out of memory: %zu more bytes were refused", payload);
+    }
+    return block;
+}
+
+void *pl_allocate(pl_load *load, size_t count, size_t item_size) {
+    pl_lock_take(&load->memory_lock);
+    pl_block *block = new_block(load, &load->scratch, bytes_for(count, item_size));
+    pl_lock_give(&load->memory_lock);
+    return block ? block + 1 : NULL;
+}
+
+void *pl_allocate_zeroed(pl_load *load, size_t count, size_t item_size) {
+    pl_block *payload = pl_allocate(load, count, item_size);
+    if (payload && !payload[-1].mapped) {
+        memset(payload, 0, count * item_size);
+    }
+    return payload;
+}
+
+void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size) {
+    size_t payload = bytes_for(count, item_size);
+    pl_lock_take(&load->memory_lock);
+    bool plentiful = payload + OVERHEAD <= memory_left(load) / 16;
+    pl_block *block = plentiful ? try_new_block(load, &load->scratch, payload) : NULL;
+    pl_lock_give(&load->memory_lock);
+    return block ? block + 1 : NULL;
+}
+
+void pl_release(pl_load *load, void *block) {
+    if (!block) {
+        return;
+    }
+    pl_block *header = (pl_block *)block - 1;
+    pl_lock_take(&load->memory_lock);
+    unlink_block(&load->scratch, header);
+    load->memory_used -= header->size;
+    free_block(header, load->options.release, load->options.allocator_user);
+    pl_lock_give(&load->memory_lock);
+}
+
+static void trim_mapped_block(pl_load *load, pl_block *block, size_t size) {
+    size_t kept = round_up(size, PL_HUGE_PAGE);
+    pl_pages_unmap((char *)block + kept, round_up(block->size, PL_HUGE_PAGE) - kept);
+    load->memory_used -= block->size - size;
+    block->size = size;
+}
+
+void *pl_keep(pl_load *load, void *block, size_t size) {
+    pl_block *header = (pl_block *)block - 1;
+    if (!header->mapped && header->size - OVERHEAD > size + size / 4) {
+        pl_block *fitted = pl_allocate(load, size, 1);
+        if (!fitted) {
+            return NULL;
+        }
+        memcpy(fitted, block, size);
+        pl_release(load, block);
+        header = fitted - 1;
+    }
+    pl_lock_take(&load->memory_lock);
+    if (header->mapped) {
+        trim_mapped_block(load, header, size + OVERHEAD);
+    }
+    unlink_block(&load->scratch, header);
+    link_block(&load->result, header);
+    pl_lock_give(&load->memory_lock);
+    return header + 1;
+}
+
+/* Record blocks grow with the pool, so that a small scene stays small and a large one is quick. */
+static char *cut_record(pl_load *load, pl_pool *pool, size_t size) {
+    if (size > pool->room_size) {
+        size_t usual = PL_MIN(SMALLEST_RECORD_BLOCK + pool->record_bytes, LARGEST_RECORD_BLOCK);
+        bool alone = size > usual / 4;
+        pl_block *block = new_block(load, pool, alone ? size : usual);
+        if (!block || alone) {
+            return block ? (char *)(block + 1) : NULL;
+        }
+        pool->room = (char *)(block + 1);
+        pool->room_size = usual;
+        pool->record_bytes += usual;
+    }
+    pool->room += size;
+    pool->room_size -= size;
+    return pool->room - size;
+}
+
+static void *new_record(pl_load *load, pl_pool *pool, size_t count, size_t item_size) {
+    size_t size = round_up(bytes_for(count, item_size) + (count == 0), RECORD_ALIGNMENT);
+    pl_lock_take(&load->memory_lock);
+    char *record = cut_record(load, pool, size);
+    pl_lock_give(&load->memory_lock);
+    return record ? memset(record, 0, size) : NULL;
+}
+
+void *pl_record(pl_load *load, size_t count, size_t item_size) {
+    return new_record(load, &load->result, count, item_size);
+}
+
+void *pl_scratch_record(pl_load *load, size_t count, size_t item_size) {
+    return new_record(load, &load->scratch, count, item_size);
+}
+
+void pl_pool_free(pl_pool *pool, plinth_release_fn *release, void *user) {
+    pl_block *block = pool->blocks;
+    *pool = (pl_pool){0};
+    while (block) {
+        pl_block *next = block->next;
+        free_block(block, release, user);
+        block = next;
+    }
+}

@@ -1,0 +1,29 @@
+/* Allocation on behalf of a load, within its memory limit. All of it may be called from any of the
+ * load's threads. NULL means that the load has failed, and says why. */
+#ifndef PL_BASE_MEMORY_H
+#define PL_BASE_MEMORY_H
+
+#include "base/load.h"
+
+/* Blocks: scratch memory that lasts until pl_release or the end of the load. A block is followed
+ * by PL_BLOCK_SLACK readable bytes, so a wide load of its last item needs no special case. */
+#define PL_BLOCK_SLACK 16
+void *pl_allocate(pl_load *load, size_t count, size_t item_size);
+void *pl_allocate_zeroed(pl_load *load, size_t count, size_t item_size);
+void pl_release(pl_load *load, void *block); /* NULL is allowed */
+
+/* A block that the load can do without. NULL, with no failure, if memory is at all tight. */
+void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size);
+
+/* Hands the first `size` bytes of a block to the scene. Returns their address, which may be new. */
+void *pl_keep(pl_load *load, void *block, size_t size);
+
+/* Records: zeroed, cheap however small, and never freed alone. Those from pl_record belong to the
+ * scene, and those from pl_scratch_record last until the end of the load. */
+void *pl_record(pl_load *load, size_t count, size_t item_size);
+void *pl_scratch_record(pl_load *load, size_t count, size_t item_size);
+
+/* `release` and `user` are those of the options that the pool's load had. */
+void pl_pool_free(pl_pool *pool, plinth_release_fn *release, void *user);
+
+#endif

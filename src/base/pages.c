@@ -1,0 +1,29 @@
+#include "base/pages.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+
+void *pl_pages_map(size_t size, bool huge) {
+    /* Only aligned ranges get huge pages, so map one more and cut off both ends. */
+    char *mapped =
+        mmap(NULL, size + PL_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED) {
+        return NULL;
+    }
+    size_t lead = (PL_HUGE_PAGE - (uintptr_t)mapped % PL_HUGE_PAGE) % PL_HUGE_PAGE;
+    char *start = mapped + lead;
+    pl_pages_unmap(mapped, lead);
+    pl_pages_unmap(start + size, PL_HUGE_PAGE - lead);
+#ifdef MADV_HUGEPAGE
+    madvise(start, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+#else
+    (void)huge;
+#endif
+    return start;
+}
+
+void pl_pages_unmap(void *start, size_t size) {
+    if (size > 0) {
+        munmap(start, size);
+    }
+}

@@ -1,0 +1,91 @@
+#include "base/span.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+static const char replacement[] = "\xEF\xBF\xBD";
+
+bool pl_span_is(pl_span span, const char *word) {
+    size_t i = 0;
+    while (i < span.size && word[i] && pl_ascii_lower(span.start[i]) == pl_ascii_lower(word[i])) {
+        i++;
+    }
+    return i == span.size && !word[i];
+}
+
+char *pl_scratch_string(pl_load *load, pl_span span) {
+    char *copy = pl_scratch_record(load, span.size + 1, 1);
+    return copy && span.size > 0 ? memcpy(copy, span.start, span.size) : copy;
+}
+
+/* The length of the UTF-8 character that `text` starts with, or 0 if it starts with none. */
+static size_t character_length(pl_span text) {
+    const unsigned char *bytes = (const unsigned char *)text.start;
+    unsigned lead = bytes[0];
+    if (lead < 0x80) {
+        return lead != 0;
+    }
+    size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    if (lead < 0xC2 || lead > 0xF4 || length > text.size) {
+        return 0;
+    }
+    uint32_t code = lead & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= smallest[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+}
+
+/* Removes the first character from `text` and returns it, or its replacement. */
+static pl_span take_character(pl_span *text) {
+    size_t length = character_length(*text);
+    pl_span character = length ? (pl_span){text->start, length} : pl_span_of(replacement);
+    text->start += PL_MAX(length, 1);
+    text->size -= PL_MAX(length, 1);
+    return character;
+}
+
+const char *pl_scene_string(pl_load *load, pl_span span) {
+    size_t size = 0;
+    for (pl_span rest = span; rest.size > 0;) {
+        size += take_character(&rest).size;
+    }
+    char *copy = pl_record(load, size + 1, 1);
+    for (size_t at = 0; copy && span.size > 0;) {
+        pl_span character = take_character(&span);
+        memcpy(copy + at, character.start, character.size);
+        at += character.size;
+    }
+    return copy;
+}
+
+static bool is_control(pl_span character) {
+    unsigned last = (unsigned char)character.start[character.size - 1];
+    return character.size == 1 ? last < 0x20 || last == 0x7F
+                               : (unsigned char)character.start[0] == 0xC2 && last < 0xA0;
+}
+
+void pl_printable(char *out, size_t capacity, pl_span span) {
+    size_t at = 0;
+    while (span.size > 0) {
+        pl_span character = take_character(&span);
+        char escape[8];
+        if (is_control(character)) {
+            snprintf(escape, sizeof escape, "\\x%02x",
+                     (unsigned char)character.start[character.size - 1]);
+            character = pl_span_of(escape);
+        }
+        if (at + character.size >= capacity) {
+            break;
+        }
+        memcpy(out + at, character.start, character.size);
+        at += character.size;
+    }
+    out[at] = '\0';
+}

@@ -1,0 +1,45 @@
+/* Runs of bytes that are not NUL-terminated, and how they become the scene's strings. */
+#ifndef PL_BASE_SPAN_H
+#define PL_BASE_SPAN_H
+
+#include "base/load.h"
+
+typedef struct pl_span {
+    const char *start;
+    size_t size;
+} pl_span;
+
+/* For printing a span with "%.*s". A long one is cut, to leave room for the rest of a message. */
+#define PL_SPAN_ARGS(span) (int)PL_MIN((span).size, 160), (span).start
+
+static inline pl_span pl_span_of(const char *string) {
+    return (pl_span){string, strlen(string)};
+}
+
+static inline pl_span pl_span_between(const char *start, const char *end) {
+    return (pl_span){start, (size_t)(end - start)};
+}
+
+static inline bool pl_span_equals(pl_span a, pl_span b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.start, b.start, a.size) == 0);
+}
+
+/* Unlike tolower, the same in every locale. */
+static inline char pl_ascii_lower(char c) {
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* Compares without regard to ASCII letter case. */
+bool pl_span_is(pl_span span, const char *word);
+
+/* A NUL-terminated copy, byte for byte, that lasts until the end of the load. */
+char *pl_scratch_string(pl_load *load, pl_span span);
+
+/* A copy for the scene, with U+FFFD in place of NUL and of each byte that is not UTF-8. */
+const char *pl_scene_string(pl_load *load, pl_span span);
+
+/* Writes as much as fits of a copy that is safe to print: valid UTF-8, with control characters
+ * spelled as \xNN. */
+void pl_printable(char *out, size_t capacity, pl_span span);
+
+#endif

@@ -1,0 +1,75 @@
+#include "base/threads.h"
+
+#include "base/compiler.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The usual 8 MB for each thread would eat into a limit on address space. */
+#define STACK_SIZE ((size_t)1 << 20)
+
+uint32_t pl_processor_count(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return (uint32_t)CPU_COUNT(&allowed);
+    }
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (uint32_t)online : 1;
+}
+
+typedef struct job_thread {
+    pthread_t thread;
+    plinth_job_fn *job;
+    void *context;
+    uint32_t index;
+    bool started;
+} job_thread;
+
+static void *run_job_thread(void *argument) {
+    job_thread *self = argument;
+    self->job(self->context, self->index);
+    return NULL;
+}
+
+static bool start_job_thread(job_thread *self) {
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    bool started = pthread_create(&self->thread, &attributes, run_job_thread, self) == 0;
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t count) {
+    (void)user;
+    job_thread threads[PL_MAX_THREADS];
+    for (uint32_t i = 0; i < count; i++) {
+        threads[i] = (job_thread){.job = job, .context = context, .index = i};
+        threads[i].started = i > 0 && start_job_thread(&threads[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (threads[i].started) {
+            pthread_join(threads[i].thread, NULL);
+        } else {
+            job(context, i);
+        }
+    }
+}
+
+void pl_wait_a_moment(uint32_t *attempts) {
+    enum {
+        SPINS = 200,
+        YIELDS = 2000
+    };
+    if (*attempts >= SPINS + YIELDS) {
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    } else if (++*attempts > SPINS) {
+        sched_yield();
+    }
+}

@@ -1,0 +1,55 @@
+/* Geometry as a reader hands it over: arrays of values, each with its own index per corner, and
+ * runs of faces over those corners. Readers leave triangulating, welding and normals to this
+ * folder. All arrays are blocks of the load's scratch memory, which the mesh steps may release,
+ * replace or hand to the scene. */
+#ifndef PL_MESH_SOURCE_H
+#define PL_MESH_SOURCE_H
+
+#include "base/array.h"
+
+typedef enum pl_channel_id {
+    PL_POSITIONS,
+    PL_NORMALS,
+    PL_UVS,
+    PL_COLORS,
+    PL_CHANNEL_COUNT
+} pl_channel_id;
+
+/* How many floats make one value. */
+static inline uint32_t pl_channel_width(pl_channel_id channel) {
+    return channel == PL_UVS ? 2 : channel == PL_COLORS ? 4 : 3;
+}
+
+typedef struct pl_channel {
+    float *values; /* NULL if the source lacks the channel; else as plinth.h guarantees them */
+    uint32_t count;
+    uint32_t *indices; /* one for each corner; NULL if the positions' indices serve here too */
+    bool has_gaps;     /* some indices may be PL_NONE; never so for positions */
+} pl_channel;
+
+/* Faces of one size whose corners follow each other. In a part of lines a face is a polyline, and
+ * in a part of points it is a list of them. */
+typedef struct pl_run {
+    uint32_t first_corner;
+    uint32_t face_count;
+    uint32_t face_size;
+    uint32_t part;
+    uint32_t smoothing_group; /* 0 is flat */
+} pl_run;
+
+/* What becomes one plinth_part. */
+typedef struct pl_source_part {
+    plinth_part
+        *result;       /* the reader sets its material and topology, and the mesh steps the rest */
+    uint32_t channels; /* set by the mesh steps: bit i says that its vertices have channel i */
+} pl_source_part;
+
+typedef struct pl_source {
+    pl_channel channels[PL_CHANNEL_COUNT];
+    uint32_t corner_count;
+    PL_ARRAY(pl_run) runs; /* in the order of their corners, covering all of them */
+    PL_ARRAY(pl_source_part) parts;
+    bool has_smoothing_groups;
+} pl_source;
+
+#endif

@@ -1,0 +1,27 @@
+/* Splitting text into lines, and lines into words. */
+#ifndef PL_TEXT_WORDS_H
+#define PL_TEXT_WORDS_H
+
+#include "base/span.h"
+
+/* Space and the control characters, which include the NUL padding and Ctrl-Z that end old files. */
+static inline bool pl_is_blank(char c) {
+    return (unsigned char)c <= ' ';
+}
+
+/* Removes the first line from `text` and returns it without its ending: LF, CR LF or CR. */
+pl_span pl_take_line(pl_span *text);
+
+/* Removes the first word and the blanks before it from `line`. It is empty if there is none. */
+pl_span pl_take_word(pl_span *line);
+
+/* Without blanks at either end. */
+pl_span pl_trim(pl_span text);
+
+/* Without a UTF-8 byte order mark. */
+pl_span pl_skip_byte_order_mark(pl_span text);
+
+/* Judges a file by its first bytes, with or without a byte order mark. */
+bool pl_looks_like_utf16(pl_span start);
+
+#endif
