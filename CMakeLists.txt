@@ -1,23 +1,39 @@
 cmake_minimum_required(VERSION 3.16)
-project(plinth VERSION 0.1.0 LANGUAGES C)
+project(plinth VERSION 0.1.0 DESCRIPTION "Loads 3D models into GPU-ready buffers" LANGUAGES C)
 
-if(NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
-endif()
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno)
-add_compile_definitions(_GNU_SOURCE)
+include(cmake/options.cmake)
+include(cmake/flags.cmake)
+
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 add_library(plinth ${sources})
 add_library(plinth::plinth ALIAS plinth)
-target_include_directories(plinth PUBLIC include PRIVATE src)
-target_link_libraries(plinth PRIVATE Threads::Threads m)
+target_include_directories(plinth
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE src)
+target_link_libraries(plinth PRIVATE Threads::Threads $<$<BOOL:${UNIX}>:m>)
+set_target_properties(plinth PROPERTIES
+  C_VISIBILITY_PRESET hidden
+  POSITION_INDEPENDENT_CODE ON
+  DEFINE_SYMBOL PLINTH_BUILDING_DLL
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR})
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
+if(PLINTH_BUILD_PROGRAM AND EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
   add_subdirectory(app)
 endif()
-enable_testing()
-add_subdirectory(tests)
+if(PLINTH_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(PLINTH_BUILD_BENCHMARK)
+  add_subdirectory(bench)
+endif()
+if(PLINTH_INSTALL)
+  include(cmake/install.cmake)
+endif()
+if(PLINTH_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

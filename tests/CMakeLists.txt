@@ -1,8 +1,20 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
+  message(FATAL_ERROR "The tests need cmocka: run `make deps`, or set PLINTH_BUILD_TESTS=OFF.")
+endif()
+
+# Sanitized code links only with the sanitizer's own flags, so it isn't fit to install.
+if(PLINTH_INSTALL AND NOT PLINTH_SANITIZE)
+  add_subdirectory(install)
+endif()
+
 # Each tests/*/*_test.c is one cmocka program, linked with everything in support/.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support})
 target_include_directories(test-support PUBLIC . ../src)
-target_link_libraries(test-support PUBLIC plinth cmocka m)
+target_include_directories(test-support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(test-support PUBLIC plinth ${CMOCKA_LIBRARY} Threads::Threads m)
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.c)
 foreach(source ${tests})

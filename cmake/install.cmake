@@ -1,0 +1,30 @@
+# Installs the library, its headers, the program, and the files by which other builds find them.
+
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+install(TARGETS plinth EXPORT plinth-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/plinth TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+if(TARGET plinth-cli)
+  install(TARGETS plinth-cli)
+endif()
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/plinth)
+install(EXPORT plinth-targets NAMESPACE plinth:: DESTINATION ${package_dir})
+# Programs keep working with every later version.
+write_basic_package_version_file(plinth-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/plinth-config.cmake ${PROJECT_BINARY_DIR}/plinth-config-version.cmake
+  DESTINATION ${package_dir})
+
+# Paths in plinth.pc start from its own folder, so the installed tree can be moved.
+set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH pc_to_includedir ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+# `pkg-config --libs` must be enough to link, also where the only library is the static one.
+if(BUILD_SHARED_LIBS)
+  set(pc_private_libs "-pthread -lm")
+else()
+  set(pc_public_libs "-pthread -lm")
+endif()
+configure_file(cmake/plinth.pc.in plinth.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/plinth.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,0 +1,24 @@
+# Someone else's project, which takes plinth from PLINTH_SOURCE if given, or else as installed.
+cmake_minimum_required(VERSION 3.16)
+project(consumer LANGUAGES C)
+
+if(PLINTH_SOURCE)
+  add_subdirectory(${PLINTH_SOURCE} plinth)
+  get_directory_property(extras DIRECTORY ${PLINTH_SOURCE} SUBDIRECTORIES)
+  if(extras)
+    message(FATAL_ERROR "plinth builds more than its library: ${extras}")
+  endif()
+else()
+  find_package(plinth 0.1 REQUIRED)
+endif()
+
+foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS)
+  get_directory_property(from_folder ${property})
+  get_target_property(from_target plinth::plinth INTERFACE_${property})
+  if(from_folder OR from_target)
+    message(FATAL_ERROR "plinth leaks ${property}: ${from_folder} ${from_target}")
+  endif()
+endforeach()
+
+add_executable(program ${PROGRAM_SOURCE})
+target_link_libraries(program PRIVATE plinth::plinth)

@@ -1,0 +1,57 @@
+#!/bin/sh
+# Builds and runs the example outside the checkout, taking plinth in the way named.
+# usage: use_plinth.sh header|pkg_config|find_package|subproject SOURCE_DIR BUILD_DIR
+set -eu
+
+way=$1 source=$2 build=$3
+example=$source/examples/list_draws.c
+scratch=$(mktemp -d)
+prefix=$scratch/prefix
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+# Moving the tree afterwards proves that no installed file holds an absolute path.
+install_plinth() {
+    "$CMAKE" --install "$build" --prefix "$scratch/staging"
+    mv "$scratch/staging" "$prefix"
+}
+
+build_consumer() {
+    "$CMAKE" -S "$source/tests/install/consumer" -B . -DPROGRAM_SOURCE="$example" "$@"
+    "$CMAKE" --build .
+}
+
+check_program() {
+    printf 'o tile\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n' >tile.obj
+    ./program tile.obj | grep '^draw tile .* 6 indices from 0'
+}
+
+case $way in
+header)
+    install_plinth
+    echo '#include <plinth/plinth.h>' >includes_plinth
+    set -- -I"$prefix/include" -Wall -Wextra -Wconversion -Wpedantic -Werror -fsyntax-only
+    "$CC" "$@" -std=c99 -x c includes_plinth
+    "${CXX:-c++}" "$@" -std=c++11 -x c++ includes_plinth
+    ;;
+pkg_config)
+    install_plinth
+    flags=$(pkg-config --cflags --libs "$(find "$prefix" -name plinth.pc)")
+    # shellcheck disable=SC2086 # each flag is a word of its own
+    "$CC" "$example" $flags -o program
+    check_program
+    ;;
+find_package)
+    install_plinth
+    build_consumer -DCMAKE_PREFIX_PATH="$prefix"
+    check_program
+    ;;
+subproject)
+    build_consumer -DPLINTH_SOURCE="$source" -DCMAKE_BUILD_TYPE=Debug
+    check_program
+    ;;
+*)
+    echo "unknown way: $way" >&2
+    exit 2
+    ;;
+esac
