@@ -1,0 +1,56 @@
+# Short names for everyday jobs. CMake does the building; docs/building.md explains both.
+
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+WORKLOADS ?= $(BUILD)/workloads
+SUITES ?=
+ROUNDS ?= 9
+
+CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+COMPILE = MAKEFLAGS=-s cmake --build $(BUILD) --parallel $(JOBS)
+SAMPLE = samples/plinth/plinth.obj
+
+.PHONY: all deps demo test lint format bench install clean
+.NOTPARALLEL:
+
+all:
+	$(CONFIGURE)
+	$(COMPILE)
+
+deps:
+	@scripts/deps.sh build test
+
+demo: deps
+	$(CONFIGURE)
+	$(COMPILE) --target plinth-cli
+	$(BUILD)/plinth info $(SAMPLE)
+	$(BUILD)/plinth convert $(SAMPLE) -o $(BUILD)/demo.glb
+
+test: deps
+	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON
+	$(COMPILE)
+	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
+
+# The linter needs a compile command for every file, so it has a build folder with all parts on.
+lint: override BUILD := $(BUILD)/lint
+lint:
+	@scripts/deps.sh build test peers lint
+	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON -DPLINTH_BUILD_BENCHMARK=ON
+	JOBS=$(JOBS) scripts/lint.sh $(BUILD) $(FILES)
+
+format:
+	@scripts/deps.sh lint
+	scripts/sources.sh c h cpp | xargs clang-format -i
+
+bench:
+	@scripts/deps.sh build peers bench
+	$(CONFIGURE) -DPLINTH_BUILD_BENCHMARK=ON
+	$(COMPILE) --target bench-runners
+	python3 -m bench --runners $(BUILD)/bench --workloads $(WORKLOADS) --rounds $(ROUNDS) $(SUITES)
+
+install: all
+	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))
+
+clean:
+	rm -rf $(BUILD)

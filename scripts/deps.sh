@@ -1,0 +1,81 @@
+#!/bin/sh
+# Installs what the named sets need and this machine lacks. Without apt, it lists their packages.
+# usage: deps.sh SET...
+set -eu
+cd "$(dirname "$0")/.."
+
+# Each need is a Debian package, or COMMAND:PACKAGE where the command may come from anywhere.
+needs_of() {
+    case $1 in
+    build) echo cc:gcc libc6-dev cmake:cmake ;;
+    test) echo c++:g++ libcmocka-dev pkg-config:pkg-config python3:python3 node:nodejs npm:npm ;;
+    lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
+        shellcheck:shellcheck ;;
+    peers) echo c++:g++ libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
+    bench) echo python3:python3 blender:blender python3-numpy ;;
+    *) echo "deps.sh: no set is named $1" >&2 && exit 2 ;;
+    esac
+}
+
+has_command() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+is_met() {
+    case $1 in
+    *:*) has_command "${1%:*}" ;;
+    *) dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed' ;;
+    esac
+}
+
+lacking_packages() {
+    for need in "$@"; do
+        is_met "$need" || echo "${need#*:}"
+    done | sort -u | xargs
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    elif has_command sudo; then
+        sudo "$@"
+    else
+        echo "There is no sudo here. As root, install: $packages" >&2
+        exit 1
+    fi
+}
+
+install_packages() {
+    if ! has_command apt-get; then
+        echo "Make sure that you have your system's versions of these Debian packages: $packages"
+        return
+    fi
+    echo "Installing: $packages"
+    as_root apt-get update -qq
+    # shellcheck disable=SC2086 # each package is a word of its own
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends $packages
+}
+
+# npm writes node_modules/.package-lock.json last, so its age tells whether the install is current.
+install_node_modules() {
+    if [ -f node_modules/.package-lock.json ] &&
+        [ -z "$(find package-lock.json -newer node_modules/.package-lock.json)" ]; then
+        return
+    fi
+    echo "Installing the tests' npm packages into node_modules/"
+    npm ci --no-audit --no-fund
+}
+
+needs=
+for set in "$@"; do
+    needs="$needs $(needs_of "$set")"
+done
+# shellcheck disable=SC2086 # each need is a word of its own
+packages=$(lacking_packages $needs)
+if [ -n "$packages" ]; then
+    install_packages
+fi
+case " $* " in
+*" test "*) if has_command npm && [ -f package-lock.json ]; then install_node_modules; fi ;;
+esac

@@ -1,0 +1,37 @@
+#!/bin/sh
+# Runs every linter, going on past one that fails so that a single run shows all findings.
+# usage: lint.sh BUILD_DIR [FILE...]    FILEs limit clang-tidy, the slow one.
+set -u
+
+build=$1
+shift
+tidy_files=${*:-$(scripts/sources.sh c cpp)}
+failed=
+
+lint_format() {
+    scripts/sources.sh c h cpp | xargs clang-format --dry-run --Werror
+}
+
+# Without carets, clang doesn't print its count of the warnings that it hid in system headers.
+lint_tidy() {
+    echo "$tidy_files" |
+        xargs -n 1 -P "${JOBS:-1}" clang-tidy -p "$build" --quiet --extra-arg=-fno-caret-diagnostics
+}
+
+lint_python() {
+    scripts/sources.sh py | grep -v '^tests/' |
+        xargs -r mypy --config-file scripts/mypy.ini --cache-dir "$build/mypy"
+}
+
+lint_shell() {
+    scripts/sources.sh sh | xargs shellcheck .ci/run
+}
+
+for linter in format tidy python shell; do
+    echo "lint: $linter"
+    "lint_$linter" || failed="$failed $linter"
+done
+if [ -n "$failed" ]; then
+    echo "lint failed:$failed" >&2
+    exit 1
+fi
