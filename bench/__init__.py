@@ -1,0 +1,1 @@
+"""plinth's benchmark. `make bench` builds its runners and starts it."""

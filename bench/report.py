@@ -1,0 +1,47 @@
+"""Formats figures and tables as Markdown."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import Iterable, Sequence
+
+from .harness import Result
+
+
+def describe_machine() -> str:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    fields = {key.strip(): value.strip() for key, _, value in (x.partition(":") for x in lines)}
+    vectors = [name for name in ("avx2", "avx512f") if name in fields.get("flags", "").split()]
+    cores = f"{len(os.sched_getaffinity(0))} cores"
+    return ", ".join([fields.get("model name", os.uname().machine), cores, *vectors]) + "."
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    print(f"\n### {title}\n")
+    for cells in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def milliseconds(result: Result) -> str:
+    digits = 2 if result.best < 0.01 else 1 if result.best < 0.1 else 0
+    return f"{result.best * 1e3:.{digits}f} ({result.median * 1e3:.{digits}f})"
+
+
+def megabytes(size: float) -> str:
+    return f"{size / 1e6:.{1 if size < 1e7 else 0}f}"
+
+
+def file_heading(file: Path) -> str:
+    return f"{file.stem} ({megabytes(file.stat().st_size)} MB)"
+
+
+def beside_target(figure: str, target: str, met: bool) -> str:
+    return f"{figure}, target {target}" + ("" if met else " **missed**")
+
+
+def speedup(result: Result, baseline: Result, target: float | None = None) -> str:
+    """Best against best, with median against median in brackets."""
+    ratio = baseline.best / result.best
+    figure = f"{ratio:.1f} ({baseline.median / result.median:.1f})"
+    return figure if target is None else beside_target(figure, f"{target:g}", ratio >= target)

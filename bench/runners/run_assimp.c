@@ -1,0 +1,63 @@
+/* Times Assimp's import with the post-processing steps named. */
+#include <stdio.h>
+#include <string.h>
+
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#include "sample.h"
+
+static int usage(void) {
+    fprintf(stderr, "usage: run-assimp FILE [triangulate] [join]\n");
+    return 2;
+}
+
+static unsigned step_named(const char *name) {
+    if (strcmp(name, "triangulate") == 0) {
+        return aiProcess_Triangulate;
+    }
+    if (strcmp(name, "join") == 0) {
+        return aiProcess_JoinIdenticalVertices;
+    }
+    return 0;
+}
+
+static void count_output(const struct aiScene *scene, sample *measured) {
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        const struct aiMesh *mesh = scene->mMeshes[i];
+        for (unsigned face = 0; face < mesh->mNumFaces; face++) {
+            measured->triangles += mesh->mFaces[face].mNumIndices == 3;
+        }
+    }
+    struct aiMemoryInfo memory;
+    aiGetMemoryRequirements(scene, &memory);
+    measured->output_bytes = memory.meshes;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        return usage();
+    }
+    unsigned steps = 0;
+    for (int i = 2; i < argc; i++) {
+        unsigned step = step_named(argv[i]);
+        if (!step) {
+            return usage();
+        }
+        steps |= step;
+    }
+
+    sample measured = sample_start();
+    const struct aiScene *scene = aiImportFile(argv[1], steps);
+    sample_stop(&measured);
+    if (!scene) {
+        fprintf(stderr, "%s\n", aiGetErrorString());
+        return 1;
+    }
+
+    count_output(scene, &measured);
+    sample_print(&measured);
+    aiReleaseImport(scene);
+    return 0;
+}

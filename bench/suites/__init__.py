@@ -1,0 +1,16 @@
+"""A suite is a module whose `run` races some contenders and prints tables. List new ones here."""
+
+from __future__ import annotations
+
+from typing import Callable
+
+from ..harness import Harness
+from ..workloads import Workloads
+from . import idle, obj, scaling, spellings
+
+SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
+    "obj": obj.run,
+    "spellings": spellings.run,
+    "scaling": scaling.run,
+    "idle": idle.run,
+}

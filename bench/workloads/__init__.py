@@ -1,0 +1,53 @@
+"""The benchmark's input files, each made the first time that a suite asks for it."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..harness import BenchError
+from . import respellings, shapes
+
+
+@dataclass(frozen=True)
+class Workloads:
+    folder: Path
+
+    def get(self, name: str) -> Path:
+        if not (self.folder / name).exists():
+            print(f"Making {self.folder / name}", file=sys.stderr)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            # Made aside and moved in last, so that an interrupted run leaves no part of a model.
+            with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
+                self._make(Path(scratch, name))
+                for file in sorted(Path(scratch).iterdir(), key=lambda file: file.name == name):
+                    file.replace(self.folder / file.name)
+        return self.folder / name
+
+    def _make(self, file: Path) -> None:
+        for source, respellers in respellings.BY_SOURCE.items():
+            if file.name in respellers:
+                respellings.write(self.get(source), file, respellers[file.name])
+                return
+        for shape in shapes.SHAPES:
+            for count in shape.counts:
+                if file.name == shape.file_name(count):
+                    shape.write(file, count)
+                    return
+        run_blender(file)
+
+
+def run_blender(file: Path) -> None:
+    script = Path(__file__).with_name("blender_models.py")
+    # One thread, because more change the last digit of some normals.
+    blender = ["blender", "--background", "--threads", "1", "--factory-startup"]
+    command = [*blender, "--python-exit-code", "1", "--python", str(script), "--", str(file)]
+    # Debian's Blender takes its modules from the first Python on the path, which must be Debian's.
+    environment = {**os.environ, "PATH": os.pathsep.join(["/usr/bin", *os.get_exec_path()])}
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if run.returncode != 0:
+        raise BenchError(f"Blender couldn't make {file.name}:\n{run.stdout}{run.stderr}")
