@@ -23,11 +23,15 @@ lint_python() {
         xargs -r mypy --config-file scripts/mypy.ini --cache-dir "$build/mypy"
 }
 
+lint_javascript() {
+    scripts/sources.sh js mjs | xargs -r node_modules/.bin/eslint --max-warnings 0
+}
+
 lint_shell() {
     scripts/sources.sh sh | xargs shellcheck .ci/run
 }
 
-for linter in format tidy python shell; do
+for linter in format tidy python javascript shell; do
     echo "lint: $linter"
     "lint_$linter" || failed="$failed $linter"
 done
