@@ -4,15 +4,35 @@
 
 #include "base/array.h"
 #include "base/span.h"
+#include "image/find.h"
+
+#define PL_SLOT_COUNT (PLINTH_SLOT_DECAL + 1)
 
 /* Zero, with `load` set, is an empty set. */
 typedef struct pl_materials {
     pl_load *load;
     PL_ARRAY(plinth_material *) list;
+    PL_ARRAY(plinth_image *) images;
+    pl_table images_by_file;
+    pl_finder finder;
 } pl_materials;
 
 /* Adds a material with default values. NULL if the load failed. */
 plinth_material *pl_add_material(pl_materials *materials, pl_span name);
+
+/* A texture with its slot's usual colour space and channel, and no image yet. */
+plinth_texture pl_default_texture(plinth_slot slot);
+
+/* The image for the answer to a search for `name`, added if it is new. NULL if the load failed. */
+const plinth_image *pl_add_image(pl_materials *materials, pl_span name, const pl_found *found);
+
+/* Gives a material copies of `textures`, which are in slot order. */
+bool pl_set_textures(pl_materials *materials, plinth_material *material,
+                     const plinth_texture *textures, size_t count);
+
+/* Between a Phong exponent and the roughness that gives a highlight of about the same width. */
+float pl_roughness_from_shininess(float shininess);
+float pl_shininess_from_roughness(float roughness);
 
 /* Puts the materials and their images into the scene. */
 bool pl_publish_materials(pl_materials *materials, plinth_scene *scene);

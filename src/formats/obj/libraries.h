@@ -2,11 +2,27 @@
 #ifndef PL_FORMATS_OBJ_LIBRARIES_H
 #define PL_FORMATS_OBJ_LIBRARIES_H
 
+#include "formats/obj/mtl_index.h"
 #include "scene/materials.h"
+
+/* An mtllib or usemtl line, at the first place where it occurs. */
+typedef struct pl_obj_mention {
+    pl_span name;
+    uint64_t line;
+    plinth_material *material; /* for usemtl */
+} pl_obj_mention;
+
+typedef struct pl_obj_mentions {
+    PL_ARRAY(pl_obj_mention) list;
+    pl_table by_name;
+} pl_obj_mentions;
 
 /* Zero, with `materials` set, is ready to use. Names are copied; lines are the OBJ's. */
 typedef struct pl_obj_libraries {
     pl_materials *materials;
+    pl_obj_mentions named, used;
+    pl_mtl_index index;
+    bool has_missing_library;
 } pl_obj_libraries;
 
 /* Notes an mtllib line. `names` is all of the line after the keyword, trimmed. */
