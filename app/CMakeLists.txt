@@ -1,0 +1,37 @@
+add_executable(plinth-cli
+  arguments.c
+  help.c
+  main.c
+  measure.c
+  model.c
+  options.c
+  commands/check.c
+  commands/convert.c
+  commands/info.c
+  commands/info_json.c
+  commands/info_text.c
+  glb/container.c
+  glb/document.c
+  glb/geometry.c
+  glb/image_file.c
+  glb/materials.c
+  glb/nodes.c
+  glb/plan.c
+  glb/textures.c
+  support/decimal.c
+  support/json.c
+  support/output.c
+  support/platform_posix.c
+  support/progress.c
+  support/report.c
+  support/text.c)
+target_include_directories(plinth-cli PRIVATE .)
+target_link_libraries(plinth-cli PRIVATE plinth::plinth m)
+set_target_properties(plinth-cli PROPERTIES
+  OUTPUT_NAME plinth
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(PLINTH_INSTALL)
+  include(GNUInstallDirs)
+  install(TARGETS plinth-cli RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+endif()

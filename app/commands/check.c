@@ -1,0 +1,36 @@
+/* plinth check: loads a model and prints every warning. */
+#include "commands/commands.h"
+#include "model.h"
+#include "support/report.h"
+#include "support/text.h"
+
+static exit_status run_check(const settings *chosen) {
+    progress_bar bar = progress_start();
+    const plinth_scene *scene = load_model(chosen, &bar);
+    if (!scene) {
+        return STATUS_FAILED;
+    }
+    size_t count = scene->warning_count;
+    for (size_t i = 0; i < count; i++) {
+        report_warning(scene->warnings[i]);
+    }
+    plinth_scene_free(scene);
+
+    print_escaped(stdout, chosen->file);
+    if (count == 0) {
+        puts(": ok");
+    } else {
+        printf(": %zu warning%s\n", count, plural(count));
+    }
+    return chosen->strict && count > 0 ? STATUS_FAILED : STATUS_OK;
+}
+
+const command check_command = {
+    .name = "check",
+    .operands = "FILE",
+    .summary = "print what was skipped, repaired or guessed in a model",
+    .description = "Loads a model and prints a warning for all that was skipped, repaired or\n"
+                   "guessed.",
+    .option_groups = OPTIONS_CHECK | OPTIONS_LOAD,
+    .run = run_check,
+};

@@ -1,0 +1,10 @@
+/* The two forms of `plinth info`. Both print to stdout. */
+#ifndef APP_COMMANDS_INFO_H
+#define APP_COMMANDS_INFO_H
+
+#include "measure.h"
+
+void print_info_text(const char *file, const plinth_scene *scene, const measurements *measured);
+void print_info_json(const plinth_scene *scene, const measurements *measured);
+
+#endif

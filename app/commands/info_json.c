@@ -1,0 +1,167 @@
+/* `plinth info --json`. Scripts depend on these keys: add to them, but never rename one. */
+#include "commands/info.h"
+
+#include "support/json.h"
+
+#include <float.h>
+#include <math.h>
+
+/* A coordinate that is just the file's float prints as the file has it: 0.1, not 0.100000001... */
+static void write_point(json_writer *json, const char *key, const double point[3], bool moved) {
+    json_begin_array(json, key);
+    for (size_t axis = 0; axis < 3; axis++) {
+        double value = point[axis];
+        if (!moved && fabs(value) <= FLT_MAX && (float)value == value) {
+            json_float(json, NULL, (float)value);
+        } else {
+            json_double(json, NULL, value);
+        }
+    }
+    json_end_array(json);
+}
+
+static void write_primitives(json_writer *json, const primitive_counts *counts) {
+    json_integer(json, "triangles", counts->triangles);
+    json_integer(json, "lines", counts->lines);
+    json_integer(json, "points", counts->points);
+}
+
+static void write_summary(json_writer *json, const plinth_scene *scene,
+                          const measurements *measured) {
+    json_string(json, "format", scene->format);
+    write_primitives(json, &measured->primitives);
+    json_integer(json, "vertices", measured->vertices);
+    json_integer(json, "draws", scene->draw_count);
+    json_double(json, "area", measured->area);
+    if (measured->vertices > 0) {
+        json_begin_object(json, "bounds");
+        write_point(json, "min", measured->min, has_origin(scene));
+        write_point(json, "max", measured->max, has_origin(scene));
+        json_end_object(json);
+    } else {
+        json_null(json, "bounds");
+    }
+    write_point(json, "origin", scene->origin, true);
+}
+
+static void write_node(json_writer *json, const plinth_node *node) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", node->name);
+    if (node->parent) {
+        json_integer(json, "parent", node->parent->index);
+    }
+    if (node->mesh) {
+        json_integer(json, "mesh", node->mesh->index);
+    }
+    json_end_object(json);
+}
+
+static bool has_attribute(const plinth_mesh *mesh, plinth_semantic semantic) {
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        if (plinth_find_attribute(mesh->parts[i]->buffers, semantic, 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_mesh(json_writer *json, const plinth_mesh *mesh) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", mesh->name);
+    json_begin_array(json, "attributes");
+    for (plinth_semantic semantic = PLINTH_POSITION; plinth_semantic_name(semantic); semantic++) {
+        if (has_attribute(mesh, semantic)) {
+            json_string(json, NULL, plinth_semantic_name(semantic));
+        }
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void write_texture(json_writer *json, const plinth_texture *texture) {
+    json_begin_object(json, plinth_slot_name(texture->slot));
+    json_string(json, "path", texture->image->path);
+    json_bool(json, "found", texture->image->found);
+    json_floats(json, "scale", texture->scale, 2);
+    json_floats(json, "offset", texture->offset, 2);
+    json_bool(json, "clamp",
+              texture->wrap_u == PLINTH_WRAP_CLAMP && texture->wrap_v == PLINTH_WRAP_CLAMP);
+    json_float(json, "strength", texture->strength);
+    json_end_object(json);
+}
+
+static void write_material(json_writer *json, const plinth_material *material,
+                           const primitive_counts *counts) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", material->name);
+    write_primitives(json, counts);
+    json_floats(json, "diffuse", material->diffuse, 3);
+    json_floats(json, "ambient", material->ambient, 3);
+    json_floats(json, "specular", material->specular, 3);
+    json_floats(json, "emissive", material->emissive, 3);
+    json_float(json, "shininess", material->shininess);
+    json_float(json, "opacity", material->opacity);
+    json_float(json, "ior", material->ior);
+    json_float(json, "roughness", material->roughness);
+    json_float(json, "metallic", material->metallic);
+    json_begin_object(json, "textures");
+    for (size_t i = 0; i < material->texture_count; i++) {
+        write_texture(json, material->textures[i]);
+    }
+    json_end_object(json);
+    json_end_object(json);
+}
+
+static void write_warning(json_writer *json, const plinth_warning *warning) {
+    json_begin_object(json, NULL);
+    json_string(json, "code", warning->code);
+    json_string(json, "file", warning->file);
+    json_integer(json, "line", warning->line);
+    json_integer(json, "count", warning->count);
+    json_string(json, "message", warning->message);
+    json_end_object(json);
+}
+
+static void write_contents(json_writer *json, const plinth_scene *scene,
+                           const measurements *measured) {
+    json_begin_array(json, "nodes");
+    for (size_t i = 0; i < scene->node_count; i++) {
+        write_node(json, scene->nodes[i]);
+    }
+    json_end_array(json);
+    json_begin_array(json, "meshes");
+    for (size_t i = 0; i < scene->mesh_count; i++) {
+        write_mesh(json, scene->meshes[i]);
+    }
+    json_end_array(json);
+    json_begin_array(json, "materials");
+    for (size_t i = 0; i < scene->material_count; i++) {
+        write_material(json, scene->materials[i], &measured->by_material[i]);
+    }
+    json_end_array(json);
+}
+
+/* OBJ has none of these. The keys are there so that a script needs no case for each format. */
+static void write_empty_lists(json_writer *json) {
+    static const char *const keys[] = {"cameras", "lights", "skins", "animations"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        json_begin_array(json, keys[i]);
+        json_end_array(json);
+    }
+}
+
+void print_info_json(const plinth_scene *scene, const measurements *measured) {
+    json_writer json = {.stream = stdout, .line_levels = 2};
+    json_begin_object(&json, NULL);
+    write_summary(&json, scene, measured);
+    write_contents(&json, scene, measured);
+    write_empty_lists(&json);
+    json_begin_array(&json, "warnings");
+    for (size_t i = 0; i < scene->warning_count; i++) {
+        write_warning(&json, scene->warnings[i]);
+    }
+    json_end_array(&json);
+    json_end_object(&json);
+    json_finish(&json);
+    putchar('\n');
+}

@@ -1,0 +1,174 @@
+/* `plinth info` for people: a screenful, however large the model. */
+#include "commands/info.h"
+
+#include "support/decimal.h"
+#include "support/text.h"
+
+#include <string.h>
+
+enum {
+    LISTED_ITEMS = 12
+};
+
+static void print_label(const char *label) {
+    printf("  %-10s ", label);
+}
+
+/* As in "1,234,567 triangles". */
+static void print_count(uint64_t count, const char *one, const char *many) {
+    decimal digits = decimal_from_integer(count);
+    for (const char *digit = digits.text; *digit; digit++) {
+        if (digit != digits.text && strlen(digit) % 3 == 0) {
+            putchar(',');
+        }
+        putchar(*digit);
+    }
+    printf(" %s", count == 1 ? one : many);
+}
+
+static void print_primitives(const primitive_counts *counts) {
+    const struct {
+        uint64_t count;
+        const char *one, *many;
+    } kinds[] = {{counts->triangles, "triangle", "triangles"},
+                 {counts->lines, "line", "lines"},
+                 {counts->points, "point", "points"}};
+    bool any = false;
+    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+        if (kinds[i].count > 0) {
+            fputs(any ? ", " : "", stdout);
+            print_count(kinds[i].count, kinds[i].one, kinds[i].many);
+            any = true;
+        }
+    }
+    fputs(any ? "" : "nothing drawn", stdout);
+}
+
+static void print_point(const double point[3], int digits) {
+    printf("(%.*g, %.*g, %.*g)", digits, point[0], digits, point[1], digits, point[2]);
+}
+
+static void print_extent(const plinth_scene *scene, const measurements *measured) {
+    const double *min = measured->min;
+    const double *max = measured->max;
+    /* Far from zero, the digits that tell the two corners apart come late. */
+    int digits = has_origin(scene) ? 12 : 7;
+    print_label("size");
+    printf("%g x %g x %g\n", max[0] - min[0], max[1] - min[1], max[2] - min[2]);
+    print_label("bounds");
+    print_point(min, digits);
+    fputs(" to ", stdout);
+    print_point(max, digits);
+    putchar('\n');
+    if (has_origin(scene)) {
+        print_label("origin");
+        print_point(scene->origin, digits);
+        putchar('\n');
+    }
+    print_label("area");
+    printf("%g\n", measured->area);
+}
+
+static void print_buffers(const plinth_buffers *buffers) {
+    print_label("buffers");
+    print_count(buffers->vertex_count, "vertex", "vertices");
+    printf(" of %zu bytes (", buffers->vertex_stride);
+    for (size_t i = 0; i < buffers->attribute_count; i++) {
+        printf("%s%s", i > 0 ? ", " : "", plinth_semantic_name(buffers->attributes[i]->semantic));
+    }
+    fputs("), ", stdout);
+    print_count(buffers->index_count, "index", "indices");
+    putchar('\n');
+}
+
+static void print_summary(const plinth_scene *scene, const measurements *measured) {
+    print_label("format");
+    puts(scene->format);
+    print_label("geometry");
+    print_primitives(&measured->primitives);
+    fputs(" in ", stdout);
+    print_count(scene->draw_count, "draw", "draws");
+    putchar('\n');
+    for (size_t i = 0; i < scene->buffers_count; i++) {
+        print_buffers(scene->buffers[i]);
+    }
+    if (measured->vertices > 0) {
+        print_extent(scene, measured);
+    }
+}
+
+static void print_name(const char *name) {
+    print_escaped(stdout, *name ? name : "(unnamed)");
+}
+
+static void print_node(const plinth_node *node) {
+    primitive_counts counts = {0};
+    for (size_t i = 0; i < node->draw_count; i++) {
+        count_primitives(&counts, node->draws[i]);
+    }
+    fputs("  ", stdout);
+    print_name(node->name);
+    if (node->parent) {
+        fputs(" (in ", stdout);
+        print_name(node->parent->name);
+        putchar(')');
+    }
+    if (node->draw_count > 0) {
+        fputs(": ", stdout);
+        print_primitives(&counts);
+    }
+    putchar('\n');
+}
+
+static void print_material(const plinth_material *material, const primitive_counts *counts) {
+    fputs("  ", stdout);
+    print_name(material->name);
+    fputs(": ", stdout);
+    print_primitives(counts);
+    const float *diffuse = material->diffuse;
+    printf("; diffuse %g %g %g", (double)diffuse[0], (double)diffuse[1], (double)diffuse[2]);
+    if (material->opacity < 1) {
+        printf(", opacity %g", (double)material->opacity);
+    }
+    putchar('\n');
+    for (size_t i = 0; i < material->texture_count; i++) {
+        const plinth_texture *texture = material->textures[i];
+        printf("    %-12s ", plinth_slot_name(texture->slot));
+        print_escaped(stdout, texture->image->path);
+        puts(texture->image->found ? "" : " (not found)");
+    }
+}
+
+/* Returns how many of the items to print. */
+static size_t begin_list(size_t count, const char *one, const char *many) {
+    putchar('\n');
+    print_count(count, one, many);
+    putchar('\n');
+    return count < LISTED_ITEMS ? count : LISTED_ITEMS;
+}
+
+static void end_list(size_t count) {
+    if (count > LISTED_ITEMS) {
+        fputs("  ... and ", stdout);
+        print_count(count - LISTED_ITEMS, "more", "more");
+        puts("; --json lists them all");
+    }
+}
+
+void print_info_text(const char *file, const plinth_scene *scene, const measurements *measured) {
+    print_escaped(stdout, file);
+    putchar('\n');
+    print_summary(scene, measured);
+
+    size_t listed = begin_list(scene->node_count, "node", "nodes");
+    for (size_t i = 0; i < listed; i++) {
+        print_node(scene->nodes[i]);
+    }
+    end_list(scene->node_count);
+
+    listed = begin_list(scene->material_count, "material", "materials");
+    for (size_t i = 0; i < listed; i++) {
+        print_material(scene->materials[i], &measured->by_material[i]);
+    }
+    end_list(scene->material_count);
+}

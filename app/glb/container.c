@@ -1,0 +1,126 @@
+/* The GLB container: a header, a JSON chunk and a binary chunk. It is written front to back with
+ * no seeking, so a pipe will do. The buffers go out as they lie in memory, which is right for glTF
+ * on a little-endian machine. */
+#include "glb/document.h"
+#include "glb/glb.h"
+#include "support/report.h"
+
+enum {
+    GLB_VERSION = 2,
+    FILE_HEADER_SIZE = 12,
+    CHUNK_HEADER_SIZE = 8,
+    MEMORY_PIECE_SIZE = 1 << 20, /* small enough to keep the progress bar moving */
+    FILE_PIECE_SIZE = 1 << 16
+};
+
+typedef struct binary_writer {
+    FILE *stream;
+    progress_bar *bar;
+    uint64_t written, total;
+} binary_writer;
+
+static void write_little_endian(FILE *stream, uint64_t value) {
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        fputc((int)(value >> shift & 0xFF), stream);
+    }
+}
+
+static void write_chunk_header(FILE *stream, uint64_t size, const char type[4]) {
+    write_little_endian(stream, size);
+    fwrite(type, 1, 4, stream);
+}
+
+static void write_padding(FILE *stream, uint64_t size, char filler) {
+    for (uint64_t end = glb_aligned(size); size < end; size++) {
+        fputc(filler, stream);
+    }
+}
+
+static size_t next_piece_size(const glb_view *view, uint64_t done, size_t limit) {
+    return view->size - done < limit ? (size_t)(view->size - done) : limit;
+}
+
+static void write_piece(binary_writer *writer, const void *bytes, size_t size) {
+    writer->written += fwrite(bytes, 1, size, writer->stream);
+    if (!ferror(writer->stream)) {
+        progress_show(writer->bar, "writing", (double)writer->written / (double)writer->total);
+    }
+}
+
+static void write_memory(binary_writer *writer, const glb_view *view) {
+    const unsigned char *bytes = view->memory;
+    for (uint64_t at = 0; at < view->size && !ferror(writer->stream); at += MEMORY_PIECE_SIZE) {
+        write_piece(writer, bytes + at, next_piece_size(view, at, MEMORY_PIECE_SIZE));
+    }
+}
+
+/* False if the file no longer has the bytes that were planned for. */
+static bool copy_file(binary_writer *writer, const glb_view *view) {
+    FILE *source = fopen(view->file, "rb");
+    if (!source) {
+        return false;
+    }
+    bool whole = true;
+    for (uint64_t at = 0; at < view->size && whole && !ferror(writer->stream);
+         at += FILE_PIECE_SIZE) {
+        unsigned char piece[FILE_PIECE_SIZE];
+        size_t wanted = next_piece_size(view, at, sizeof piece);
+        size_t got = fread(piece, 1, wanted, source);
+        write_piece(writer, piece, got);
+        whole = got == wanted;
+    }
+    fclose(source);
+    return whole;
+}
+
+static bool write_binary_chunk(FILE *stream, const glb_plan *plan, progress_bar *bar) {
+    binary_writer writer = {.stream = stream, .bar = bar, .total = plan->binary_size};
+    write_chunk_header(stream, plan->binary_size, "BIN");
+    for (size_t i = 0; i < plan->view_count && !ferror(stream); i++) {
+        const glb_view *view = &plan->views[i];
+        if (view->memory) {
+            write_memory(&writer, view);
+        } else if (!copy_file(&writer, view)) {
+            progress_clear(bar);
+            report_error(view->file, "the image changed while it was read; convert again");
+            return false;
+        }
+        write_padding(stream, view->size, 0);
+    }
+    progress_clear(bar);
+    return true;
+}
+
+static bool write_container(FILE *stream, const glb_plan *plan, progress_bar *bar) {
+    /* The headers state the JSON's size. Measuring it first spares holding it in memory. */
+    uint64_t json_size = write_gltf_document(NULL, plan);
+    bool has_binary = plan->binary_size > 0;
+    uint64_t file_size = FILE_HEADER_SIZE + CHUNK_HEADER_SIZE + glb_aligned(json_size) +
+                         (has_binary ? CHUNK_HEADER_SIZE + plan->binary_size : 0);
+    if (file_size > UINT32_MAX) {
+        report_error(plan->model_name,
+                     "it needs %.2f GiB as a GLB, and the format ends at 4 GiB; split the model or "
+                     "shrink its images",
+                     (double)file_size / (1 << 30));
+        return false;
+    }
+    fputs("glTF", stream);
+    write_little_endian(stream, GLB_VERSION);
+    write_little_endian(stream, file_size);
+
+    write_chunk_header(stream, glb_aligned(json_size), "JSON");
+    write_gltf_document(stream, plan);
+    write_padding(stream, json_size, ' ');
+    return !has_binary || write_binary_chunk(stream, plan, bar);
+}
+
+bool write_glb(FILE *stream, const plinth_scene *scene, const char *model_name, progress_bar *bar) {
+    glb_plan plan;
+    bool planned = make_glb_plan(&plan, scene, model_name);
+    if (!planned) {
+        report_error(model_name, "out of memory");
+    }
+    bool written = planned && write_container(stream, &plan, bar);
+    free_glb_plan(&plan);
+    return written;
+}

@@ -1,0 +1,41 @@
+/* The JSON part of a GLB. */
+#ifndef APP_GLB_DOCUMENT_H
+#define APP_GLB_DOCUMENT_H
+
+#include "glb/plan.h"
+#include "support/json.h"
+
+/* Returns its size. With a NULL stream it only measures. */
+uint64_t write_gltf_document(FILE *stream, const glb_plan *plan);
+
+/* The rest is for the files that each write some of its members. */
+
+typedef enum gltf_extension {
+    GLTF_EMISSIVE_STRENGTH,
+    GLTF_IOR,
+    GLTF_UNLIT,
+    GLTF_TEXTURE_TRANSFORM,
+    GLTF_TEXTURE_WEBP,
+    GLTF_EXTENSION_COUNT
+} gltf_extension;
+
+typedef struct gltf_document {
+    const glb_plan *plan;
+    json_writer *json;
+    bool uses[GLTF_EXTENSION_COUNT];
+} gltf_document;
+
+/* Opens the extension's object, and notes that the document must declare it. */
+void begin_gltf_extension(gltf_document *document, gltf_extension extension);
+
+/* Each writes nothing for an empty list, which glTF forbids. */
+void write_gltf_nodes(gltf_document *document);     /* scene, scenes, nodes */
+void write_gltf_geometry(gltf_document *document);  /* meshes, accessors */
+void write_gltf_materials(gltf_document *document); /* materials */
+void write_gltf_textures(gltf_document *document);  /* textures, images, samplers */
+
+/* A material's reference to the texture in `slot`, if the plan has one. */
+void write_gltf_texture_use(gltf_document *document, const char *key,
+                            const plinth_material *material, plinth_slot slot);
+
+#endif

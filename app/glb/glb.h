@@ -1,0 +1,18 @@
+/* Writes a scene as binary glTF 2.0, in three steps:
+ *
+ *     plan.c        decides what goes in, and gives each thing its index and place
+ *     document.c    writes the JSON, through nodes.c, geometry.c, materials.c and textures.c
+ *     container.c   frames it, and streams the buffers and images after it */
+#ifndef APP_GLB_GLB_H
+#define APP_GLB_GLB_H
+
+#include "support/progress.h"
+
+#include <plinth/plinth.h>
+#include <stdio.h>
+
+/* Reports what it leaves out, and its failures, under `model_name`. A failed write is not one of
+ * those: it stays in the stream, for ferror. */
+bool write_glb(FILE *stream, const plinth_scene *scene, const char *model_name, progress_bar *bar);
+
+#endif

@@ -1,0 +1,112 @@
+/* glTF's materials. A file may state any value, so each is brought into glTF's range. */
+#include "glb/document.h"
+
+#include <math.h>
+
+static const float default_ior = 1.5F;
+
+static float clamp_to_unit(float value) {
+    return fminf(fmaxf(value, 0), 1);
+}
+
+/* glTF's emissive colour ends at 1, and an extension holds the factor beyond that. */
+static float emissive_strength(const plinth_material *material) {
+    const float *color = material->emissive;
+    return fmaxf(fmaxf(color[0], color[1]), fmaxf(color[2], 1));
+}
+
+static void write_metallic_roughness(gltf_document *document, const plinth_material *material,
+                                     bool textured) {
+    json_writer *json = document->json;
+    const float *diffuse = material->diffuse;
+    const float base_color[] = {clamp_to_unit(diffuse[0]), clamp_to_unit(diffuse[1]),
+                                clamp_to_unit(diffuse[2]), clamp_to_unit(material->opacity)};
+    json_begin_object(json, "pbrMetallicRoughness");
+    json_floats(json, "baseColorFactor", base_color, 4);
+    if (textured) {
+        write_gltf_texture_use(document, "baseColorTexture", material, PLINTH_SLOT_DIFFUSE);
+    }
+    json_float(json, "metallicFactor", clamp_to_unit(material->metallic));
+    json_float(json, "roughnessFactor", clamp_to_unit(material->roughness));
+    json_end_object(json);
+}
+
+static void write_emissive_color(json_writer *json, const plinth_material *material) {
+    float color[3];
+    for (size_t i = 0; i < 3; i++) {
+        color[i] = clamp_to_unit(material->emissive[i] / emissive_strength(material));
+    }
+    if (color[0] > 0 || color[1] > 0 || color[2] > 0) {
+        json_floats(json, "emissiveFactor", color, 3);
+    }
+}
+
+static void write_coverage(json_writer *json, const plinth_material *material) {
+    if (material->alpha_mode == PLINTH_ALPHA_BLEND) {
+        json_string(json, "alphaMode", "BLEND");
+    } else if (material->alpha_mode == PLINTH_ALPHA_MASK) {
+        json_string(json, "alphaMode", "MASK");
+        json_float(json, "alphaCutoff", fmaxf(material->alpha_cutoff, 0));
+    }
+    if (material->double_sided) {
+        json_bool(json, "doubleSided", true);
+    }
+}
+
+static void write_extensions(gltf_document *document, const plinth_material *material) {
+    json_writer *json = document->json;
+    /* Unlit rules out the others. An index below 1 is an exporter's way to say "not set". */
+    bool unlit = material->illumination == 0;
+    bool bright = !unlit && emissive_strength(material) > 1;
+    bool has_ior = !unlit && material->ior >= 1 && material->ior != default_ior;
+    if (!unlit && !bright && !has_ior) {
+        return;
+    }
+    json_begin_object(json, "extensions");
+    if (unlit) {
+        begin_gltf_extension(document, GLTF_UNLIT);
+        json_end_object(json);
+    }
+    if (bright) {
+        begin_gltf_extension(document, GLTF_EMISSIVE_STRENGTH);
+        json_float(json, "emissiveStrength", emissive_strength(material));
+        json_end_object(json);
+    }
+    if (has_ior) {
+        begin_gltf_extension(document, GLTF_IOR);
+        json_float(json, "ior", material->ior);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
+static void write_material(gltf_document *document, const plinth_material *material,
+                           bool textured) {
+    json_begin_object(document->json, NULL);
+    json_string(document->json, "name", material->name);
+    write_metallic_roughness(document, material, textured);
+    if (textured) {
+        write_gltf_texture_use(document, "normalTexture", material, PLINTH_SLOT_NORMAL);
+        write_gltf_texture_use(document, "occlusionTexture", material, PLINTH_SLOT_OCCLUSION);
+        write_gltf_texture_use(document, "emissiveTexture", material, PLINTH_SLOT_EMISSIVE);
+    }
+    write_emissive_color(document->json, material);
+    write_coverage(document->json, material);
+    write_extensions(document, material);
+    json_end_object(document->json);
+}
+
+void write_gltf_materials(gltf_document *document) {
+    const glb_plan *plan = document->plan;
+    if (plan->scene->material_count == 0) {
+        return;
+    }
+    json_begin_array(document->json, "materials");
+    for (size_t i = 0; i < plan->scene->material_count; i++) {
+        write_material(document, plan->scene->materials[i], true);
+    }
+    for (size_t i = 0; i < plan->bare_copy_count; i++) {
+        write_material(document, plan->bare_copies[i], false);
+    }
+    json_end_array(document->json);
+}

@@ -1,0 +1,113 @@
+/* glTF's textures, images and samplers, and the references to them from materials. */
+#include "glb/document.h"
+
+#include <math.h>
+
+/* KHR_texture_transform scales, then rotates, then offsets. */
+typedef struct uv_placement {
+    float scale[2], rotation, offset[2];
+} uv_placement;
+
+/* The matrix's first two columns are scale[0] * (cos, -sin) and scale[1] * (sin, cos). */
+static uv_placement decompose(const float matrix[9]) {
+    uv_placement placement = {.scale = {matrix[0], matrix[4]}, .offset = {matrix[6], matrix[7]}};
+    if (matrix[1] != 0 || matrix[3] != 0) {
+        float angle = atan2f(-matrix[1], matrix[0]);
+        placement.rotation = angle;
+        placement.scale[0] = hypotf(matrix[0], matrix[1]);
+        placement.scale[1] = matrix[3] * sinf(angle) + matrix[4] * cosf(angle);
+    }
+    return placement;
+}
+
+static void write_uv_transform(gltf_document *document, const plinth_texture *texture) {
+    json_writer *json = document->json;
+    uv_placement placement = decompose(texture->uv_transform);
+    if (placement.scale[0] == 1 && placement.scale[1] == 1 && placement.rotation == 0 &&
+        placement.offset[0] == 0 && placement.offset[1] == 0) {
+        return;
+    }
+    json_begin_object(json, "extensions");
+    begin_gltf_extension(document, GLTF_TEXTURE_TRANSFORM);
+    json_floats(json, "offset", placement.offset, 2);
+    json_float(json, "rotation", placement.rotation);
+    json_floats(json, "scale", placement.scale, 2);
+    json_end_object(json);
+    json_end_object(json);
+}
+
+void write_gltf_texture_use(gltf_document *document, const char *key,
+                            const plinth_material *material, plinth_slot slot) {
+    json_writer *json = document->json;
+    size_t index = 0;
+    const plinth_texture *texture = planned_texture(document->plan, material, slot, &index);
+    if (!texture) {
+        return;
+    }
+    json_begin_object(json, key);
+    json_integer(json, "index", index);
+    if (texture->uv_set > 0) {
+        json_integer(json, "texCoord", texture->uv_set);
+    }
+    if (slot == PLINTH_SLOT_NORMAL && texture->strength != 1) {
+        json_float(json, "scale", texture->strength);
+    }
+    write_uv_transform(document, texture);
+    json_end_object(json);
+}
+
+static void write_texture(gltf_document *document, const glb_texture *texture) {
+    json_writer *json = document->json;
+    json_begin_object(json, NULL);
+    json_integer(json, "sampler", texture->sampler);
+    if (document->plan->images[texture->image].type == IMAGE_WEBP) {
+        json_begin_object(json, "extensions");
+        begin_gltf_extension(document, GLTF_TEXTURE_WEBP);
+        json_integer(json, "source", texture->image);
+        json_end_object(json);
+        json_end_object(json);
+    } else {
+        json_integer(json, "source", texture->image);
+    }
+    json_end_object(json);
+}
+
+static void write_image(json_writer *json, const glb_image *image) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", image->source->path);
+    json_string(json, "mimeType", image_media_type(image->type));
+    json_integer(json, "bufferView", image->view);
+    json_end_object(json);
+}
+
+static void write_sampler(json_writer *json, const glb_sampler *sampler) {
+    static const unsigned wrap_codes[GLB_WRAP_MODES] = {
+        [PLINTH_WRAP_REPEAT] = 10497, [PLINTH_WRAP_CLAMP] = 33071, [PLINTH_WRAP_MIRROR] = 33648};
+    json_begin_object(json, NULL);
+    json_integer(json, "wrapS", wrap_codes[sampler->wrap_u]);
+    json_integer(json, "wrapT", wrap_codes[sampler->wrap_v]);
+    json_end_object(json);
+}
+
+void write_gltf_textures(gltf_document *document) {
+    json_writer *json = document->json;
+    const glb_plan *plan = document->plan;
+    if (plan->texture_count == 0) {
+        return;
+    }
+    json_begin_array(json, "textures");
+    for (size_t i = 0; i < plan->texture_count; i++) {
+        write_texture(document, &plan->textures[i]);
+    }
+    json_end_array(json);
+    json_begin_array(json, "images");
+    for (size_t i = 0; i < plan->image_count; i++) {
+        write_image(json, &plan->images[i]);
+    }
+    json_end_array(json);
+    json_begin_array(json, "samplers");
+    for (size_t i = 0; i < plan->sampler_count; i++) {
+        write_sampler(json, &plan->samplers[i]);
+    }
+    json_end_array(json);
+}

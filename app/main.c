@@ -1,0 +1,47 @@
+/* The plinth program: picks a command and runs it. It uses the library's public header alone. */
+#include "arguments.h"
+#include "help.h"
+#include "support/platform.h"
+#include "support/report.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const command *const commands[] = {&info_command, &check_command, &convert_command, NULL};
+
+static exit_status run(const invocation *call) {
+    if (call->chosen.help && call->command) {
+        print_command_help(call->command);
+    } else if (call->chosen.help) {
+        print_program_help(commands);
+    } else if (call->chosen.version) {
+        printf("plinth %s\nformats: reads obj, writes glb\n", plinth_version());
+    } else {
+        return call->command->run(&call->chosen);
+    }
+    return STATUS_OK;
+}
+
+/* A stream remembers a failed write, so one look at the end covers every printf. */
+static bool finish_stdout(void) {
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        report_error(NULL, "can't write to standard output: %s", strerror(errno));
+        return false;
+    }
+    return true;
+}
+
+int main(int argc, char **argv) {
+    /* Whole lines keep diagnostics apart when a build runs several of these at once. */
+    static char stderr_buffer[BUFSIZ];
+    setvbuf(stderr, stderr_buffer, _IOLBF, sizeof stderr_buffer);
+    platform_start();
+
+    invocation call;
+    if (!parse_arguments(argc, argv, commands, &call)) {
+        return STATUS_USAGE;
+    }
+    exit_status status = run(&call);
+    return finish_stdout() ? (int)status : STATUS_FAILED;
+}

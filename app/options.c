@@ -1,0 +1,180 @@
+#include "options.h"
+
+#include "support/platform.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Reads a number that has no sign, and returns what follows it; NULL if there is no number. */
+static const char *read_number(const char *text, double *number) {
+    if (!isdigit((unsigned char)text[0]) && text[0] != '.') {
+        return NULL;
+    }
+    char *rest = NULL;
+    errno = 0;
+    *number = strtod(text, &rest);
+    return rest != text && errno == 0 ? rest : NULL;
+}
+
+static bool read_number_up_to(const char *text, double limit, double *number) {
+    const char *rest = read_number(text, number);
+    return rest && *rest == '\0' && *number <= limit;
+}
+
+/* The bytes in one "K", "MB", "GiB" and so on; 0 for an unknown unit. */
+static double unit_size(const char *unit) {
+    static const char prefixes[] = "KMGT";
+    double size = 1;
+    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    if (prefix) {
+        size = (double)(UINT64_C(1024) << (10 * (prefix - prefixes)));
+        unit += strcmp(unit + 1, "iB") == 0 ? 2 : 1;
+    }
+    return *unit == '\0' || strcmp(unit, "B") == 0 ? size : 0;
+}
+
+static bool set_output(settings *chosen, const char *value) {
+    chosen->output = value;
+    return *value != '\0';
+}
+
+static bool set_threads(settings *chosen, const char *value) {
+    double count = 0;
+    if (!read_number_up_to(value, UINT32_MAX, &count)) {
+        return false;
+    }
+    chosen->load.threads = (uint32_t)count;
+    return chosen->load.threads == count;
+}
+
+static bool set_normals(settings *chosen, const char *value) {
+    if (strcmp(value, "keep") == 0) {
+        chosen->load.normals = PLINTH_NORMALS_KEEP;
+    } else if (strcmp(value, "missing") == 0) {
+        chosen->load.normals = PLINTH_NORMALS_MISSING;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static bool set_crease(settings *chosen, const char *value) {
+    double degrees = 0;
+    if (!read_number_up_to(value, 180, &degrees)) {
+        return false;
+    }
+    /* The library takes 0 for its default, and a negative angle for flat faces. */
+    chosen->load.crease_angle = (float)degrees > 0 ? (float)degrees : -1;
+    return true;
+}
+
+static bool set_root(settings *chosen, const char *value) {
+    chosen->load.root = value;
+    return platform_is_folder(value);
+}
+
+static bool set_memory_limit(settings *chosen, const char *value) {
+    double count = 0;
+    const char *unit = read_number(value, &count);
+    if (!unit || unit_size(unit) == 0) {
+        return false;
+    }
+    double bytes = count * unit_size(unit);
+    if (bytes >= 0x1p64 || (bytes > 0 && bytes < 1)) {
+        return false;
+    }
+    chosen->load.memory_limit = (uint64_t)bytes;
+    return true;
+}
+
+static bool set_simd(settings *chosen, const char *value) {
+    if (strcmp(value, "best") == 0) {
+        chosen->load.simd = PLINTH_SIMD_BEST;
+    } else if (strcmp(value, "avx2") == 0) {
+        chosen->load.simd = PLINTH_SIMD_AVX2;
+    } else if (strcmp(value, "none") == 0) {
+        chosen->load.simd = PLINTH_SIMD_NONE;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+const option_spec option_specs[] = {
+    {.name = "json",
+     .group = OPTIONS_INFO,
+     .help = "print everything, as JSON",
+     .flag = offsetof(settings, json)},
+    {.name = "strict",
+     .group = OPTIONS_CHECK,
+     .help = "exit with 1 if there are warnings",
+     .flag = offsetof(settings, strict)},
+    {.name = "output",
+     .letter = 'o',
+     .group = OPTIONS_OUTPUT,
+     .value_name = "FILE",
+     .expected = "a file name",
+     .help = "the file to write",
+     .set = set_output},
+    {.name = "normals",
+     .group = OPTIONS_LOAD,
+     .value_name = "keep|missing",
+     .help = "make no normals, or the missing ones (default)",
+     .set = set_normals},
+    {.name = "crease",
+     .group = OPTIONS_LOAD,
+     .value_name = "DEGREES",
+     .expected = "an angle from 0 to 180",
+     .help = "smooth made normals up to this angle (60; 0: flat)",
+     .set = set_crease},
+    {.name = "root",
+     .group = OPTIONS_LOAD,
+     .value_name = "DIR",
+     .expected = "a folder that exists",
+     .help = "the folder tree where the model may name files",
+     .set = set_root},
+    {.name = "threads",
+     .group = OPTIONS_LOAD,
+     .value_name = "N",
+     .expected = "a whole number, or 0 for all",
+     .help = "use at most N threads (default: all)",
+     .set = set_threads},
+    {.name = "memory-limit",
+     .group = OPTIONS_LOAD,
+     .value_name = "SIZE",
+     .expected = "a size such as 800K, 512M or 1.5G",
+     .help = "fail if the load needs more, such as 512M or 2G",
+     .set = set_memory_limit},
+    {.name = "simd",
+     .group = OPTIONS_LOAD,
+     .value_name = "best|avx2|none",
+     .help = "the widest vector instructions to use",
+     .set = set_simd},
+    {.name = "no-huge-pages",
+     .group = OPTIONS_LOAD,
+     .help = "don't ask the system for huge pages",
+     .flag = offsetof(settings, load.no_huge_pages)},
+    {.name = "help",
+     .letter = 'h',
+     .group = OPTIONS_GENERAL,
+     .help = "print this help",
+     .flag = offsetof(settings, help)},
+    {.name = "version",
+     .group = OPTIONS_GENERAL,
+     .help = "print the version",
+     .flag = offsetof(settings, version)},
+};
+
+const size_t option_count = sizeof option_specs / sizeof *option_specs;
+
+_Static_assert(sizeof option_specs / sizeof *option_specs <= MAX_OPTIONS, "raise MAX_OPTIONS");
+
+bool apply_option(const option_spec *spec, settings *chosen, const char *value) {
+    if (spec->set) {
+        return spec->set(chosen, value);
+    }
+    *(bool *)((char *)chosen + spec->flag) = true;
+    return true;
+}

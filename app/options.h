@@ -1,0 +1,53 @@
+/* Every option of every command. The one table drives both the parser and --help, so a new option
+ * is a row there and a field of `settings`. */
+#ifndef APP_OPTIONS_H
+#define APP_OPTIONS_H
+
+#include <plinth/plinth.h>
+
+/* What the command line asks for. Zero is the default for every field. */
+typedef struct settings {
+    const char *file;
+    const char *output;
+    bool json;
+    bool strict;
+    bool help;
+    bool version;
+    plinth_options load;
+} settings;
+
+/* A command takes the options of the groups that it names. */
+typedef enum option_group {
+    OPTIONS_GENERAL = 1 << 0,
+    OPTIONS_LOAD = 1 << 1,
+    OPTIONS_OUTPUT = 1 << 2,
+    OPTIONS_INFO = 1 << 3,
+    OPTIONS_CHECK = 1 << 4
+} option_group;
+
+typedef struct option_spec {
+    const char *name;
+    char letter; /* of the short form, or 0 */
+    option_group group;
+    const char *help;
+
+    /* For a switch: */
+    size_t flag; /* the offset in `settings` of the bool that it turns on */
+
+    /* For an option with a value: */
+    const char *value_name;
+    const char *expected; /* ends "--name takes ..."; NULL if value_name says it all */
+    bool (*set)(settings *chosen, const char *value);
+} option_spec;
+
+enum {
+    MAX_OPTIONS = 64
+};
+
+extern const option_spec option_specs[];
+extern const size_t option_count;
+
+/* False for a value that the option doesn't take. */
+bool apply_option(const option_spec *spec, settings *chosen, const char *value);
+
+#endif

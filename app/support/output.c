@@ -1,0 +1,51 @@
+#include "support/output.h"
+
+#include "support/platform.h"
+#include "support/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool fail(output_file *output) {
+    report_error(output->path, "can't write the file: %s", strerror(errno));
+    output_discard(output);
+    return false;
+}
+
+bool output_open(output_file *output, const char *path) {
+    *output = (output_file){.path = path};
+    if (platform_is_special(path)) {
+        output->stream = fopen(path, "wb");
+    } else {
+        /* Renaming over a symbolic link would replace the link, not the file that it names. */
+        output->target = platform_follow_links(path);
+        output->stream = output->target ? platform_create_temporary(output->target) : NULL;
+    }
+    return output->stream ? true : fail(output);
+}
+
+bool output_commit(output_file *output) {
+    if (ferror(output->stream)) {
+        return fail(output);
+    }
+    bool closed = fclose(output->stream) == 0;
+    output->stream = NULL;
+    if (!closed || (output->target && !platform_keep_temporary(output->target))) {
+        return fail(output);
+    }
+    free(output->target);
+    output->target = NULL;
+    return true;
+}
+
+void output_discard(output_file *output) {
+    if (output->stream) {
+        fclose(output->stream);
+    }
+    if (output->target) {
+        platform_remove_temporary();
+        free(output->target);
+    }
+    *output = (output_file){.path = output->path};
+}

@@ -1,0 +1,75 @@
+#include "support/report.h"
+
+#include "support/text.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+enum {
+    MESSAGE_SIZE = 2048
+};
+
+static void print_place(const char *file, uint64_t line, uint64_t offset) {
+    print_escaped(stderr, file && *file ? file : "plinth");
+    if (line > 0) {
+        fprintf(stderr, ":%" PRIu64, line);
+    } else if (offset > 0) {
+        fprintf(stderr, ": byte %" PRIu64, offset);
+    }
+}
+
+static void print_error(const char *cause) {
+    fputs(": error: ", stderr);
+    print_escaped(stderr, cause);
+    fputc('\n', stderr);
+}
+
+void report_error(const char *file, const char *format, ...) {
+    char cause[MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(cause, sizeof cause, format, values);
+    va_end(values);
+    print_place(file, 0, 0);
+    print_error(cause);
+}
+
+void report_load_error(const plinth_error *error) {
+    print_place(error->file, error->line, error->offset);
+    print_error(error->cause);
+}
+
+void report_usage_error(const char *command_name, const char *format, ...) {
+    char cause[MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(cause, sizeof cause, format, values);
+    va_end(values);
+    report_error(NULL, "%s", cause);
+    if (command_name) {
+        fprintf(stderr, "See 'plinth %s --help'.\n", command_name);
+    } else {
+        fputs("See 'plinth --help'.\n", stderr);
+    }
+}
+
+void report_warning(const plinth_warning *warning) {
+    print_place(warning->file, warning->line, warning->offset);
+    fputs(": warning: ", stderr);
+    print_escaped(stderr, warning->message);
+    if (warning->count > 1) {
+        fprintf(stderr, " (%" PRIu64 " times)", warning->count);
+    }
+    fprintf(stderr, " [%s]\n", warning->code);
+}
+
+void report_new_warning(const char *file, const char *code, uint64_t count, const char *format,
+                        ...) {
+    char message[MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message, sizeof message, format, values);
+    va_end(values);
+    report_warning(
+        &(plinth_warning){.code = code, .message = message, .file = file, .count = count});
+}

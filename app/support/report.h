@@ -1,0 +1,30 @@
+/* Diagnostics on stderr, in the form that editors and build tools parse. All text is escaped. */
+#ifndef APP_SUPPORT_REPORT_H
+#define APP_SUPPORT_REPORT_H
+
+#include <plinth/plinth.h>
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define PRINTF_LIKE(format_at)
+#endif
+
+/* "file: error: ..." */
+PRINTF_LIKE(2) void report_error(const char *file, const char *format, ...);
+
+/* "file:line: error: cause" */
+void report_load_error(const plinth_error *error);
+
+/* "plinth: error: ...", then where to find help. `command_name` may be NULL. */
+PRINTF_LIKE(2) void report_usage_error(const char *command_name, const char *format, ...);
+
+/* "file:line: warning: message (3 times) [code]" */
+void report_warning(const plinth_warning *warning);
+
+/* The same for a warning of the program's own. */
+PRINTF_LIKE(4)
+void report_new_warning(const char *file, const char *code, uint64_t count, const char *format,
+                        ...);
+
+#endif
