@@ -167,8 +167,8 @@ typedef enum plinth_wrap {
 
 /* One use of an image by a material. */
 typedef struct plinth_texture {
-    plinth_slot slot;
     const plinth_image *image; /* never NULL, but see its `found` */
+    plinth_slot slot;
     plinth_color_space color_space;
     plinth_channel channel;
     uint32_t uv_set;
