@@ -147,6 +147,7 @@ static bool lacks_uvs_for_textures(const glb_plan *plan, const plinth_part *part
 
 static void plan_bare_copies(glb_plan *plan) {
     const plinth_scene *scene = plan->scene;
+    const plinth_material *first = NULL;
     for (size_t i = 0; i < scene->mesh_count; i++) {
         for (size_t j = 0; j < scene->meshes[i]->part_count; j++) {
             const plinth_part *part = scene->meshes[i]->parts[j];
@@ -154,13 +155,14 @@ static void plan_bare_copies(glb_plan *plan) {
             if (*copy_index == 0 && lacks_uvs_for_textures(plan, part)) {
                 *copy_index = scene->material_count + plan->bare_copy_count;
                 plan->bare_copies[plan->bare_copy_count++] = part->material;
+                first = first ? first : part->material;
             }
         }
     }
-    if (plan->bare_copy_count > 0) {
+    if (first) {
         report_new_warning(plan->model_name, "texture-without-uvs", plan->bare_copy_count,
                            "geometry with no uvs gets the material '%s' without its textures",
-                           plan->bare_copies[0]->name);
+                           first->name);
     }
 }
 
