@@ -23,3 +23,7 @@ foreach(source ${tests})
   target_link_libraries(${name} PRIVATE test-support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+if(TARGET plinth-cli)
+  add_subdirectory(cli)
+endif()

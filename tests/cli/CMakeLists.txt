@@ -1,0 +1,21 @@
+# These tests run the built program as a user would. Exit status 77 means skipped.
+find_program(PYTHON_EXECUTABLE python3)
+if(NOT PYTHON_EXECUTABLE)
+  message(FATAL_ERROR "The program's tests need python3: run `make deps`.")
+endif()
+
+function(add_cli_test name script)
+  add_test(NAME ${name}
+    COMMAND ${PYTHON_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN})
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT PLINTH=$<TARGET_FILE:plinth-cli>
+    SKIP_RETURN_CODE 77
+    TIMEOUT 300)
+endfunction()
+
+add_cli_test(cli_cases check_models.py cases)
+add_cli_test(cli_corpus check_models.py corpus)
+add_cli_test(cli_usage usage_test.py)
+add_cli_test(cli_info info_test.py)
+add_cli_test(cli_convert convert_test.py)
+add_cli_test(cli_output output_test.py)

@@ -1,0 +1,129 @@
+"""Holds `plinth info --json` and `plinth convert` against known results, and validates each GLB.
+
+usage: check_models.py cases|corpus
+
+tests/cases/README.md describes the expectations.
+"""
+
+import json
+import math
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from glb import Glb, validation_errors
+from program import run
+
+SKIPPED = 77
+COUNTS = ("triangles", "lines", "points")
+LISTS = ("cameras", "lights", "skins", "animations")
+KNOWN_KEYS = {*COUNTS, *LISTS, "why", "model", "error", "tolerance", "area", "bounds", "vertices"}
+KNOWN_KEYS |= {"warns", "nodes", "attributes", "materials", "facing", "samples"}
+
+
+def matches(actual, expected, margin):
+    """`actual` may have more keys, or a longer list, than `expected` speaks of."""
+    if isinstance(expected, dict):
+        return all(k in actual and matches(actual[k], v, margin) for k, v in expected.items())
+    if isinstance(expected, list):
+        pairs = zip(actual, expected)
+        return len(actual) >= len(expected) and all(matches(a, e, margin) for a, e in pairs)
+    if isinstance(expected, (str, bool)):
+        return actual == expected
+    return abs(actual - expected) <= margin
+
+
+class ModelCheck:
+    """Collects all that is wrong with one model."""
+
+    def __init__(self, model, expected):
+        self.model = model
+        self.expected = expected
+        self.failures = [f"unknown expectation '{key}'" for key in expected.keys() - KNOWN_KEYS]
+
+    def compare(self, source, key, actual, margin=0):
+        if key in self.expected and not matches(actual, self.expected[key], margin):
+            self.failures.append(f"{source} has {key} {actual}, not {self.expected[key]}")
+
+    def require_all(self, key, present):
+        missing = [name for name in self.expected.get(key, []) if name not in present]
+        if missing:
+            self.failures.append(f"info lacks the {key} {missing}")
+
+    def check_geometry(self, source, measured):
+        tolerance = self.expected.get("tolerance", 1e-3)
+        for key in COUNTS:
+            self.compare(source, key, measured[key])
+        self.compare(source, "area", measured["area"], tolerance * measured["area"] + 1e-12)
+        corners = [measured["bounds"]["min"], measured["bounds"]["max"]]
+        float_spacing = max(abs(value) for corner in corners for value in corner) / 2**23
+        self.compare(source, "bounds", corners, tolerance * math.dist(*corners) + float_spacing)
+
+    def check_info(self, info):
+        self.check_geometry("info", info)
+        self.compare("info", "vertices", info["vertices"])
+        self.compare("info", "warns", len(info["warnings"]) > 0)
+        self.compare("info", "materials", {m["name"]: m for m in info["materials"]}, 1e-3)
+        for key in LISTS:
+            self.compare("info", key, len(info[key]))
+        self.require_all("nodes", [node["name"] for node in info["nodes"]])
+        self.require_all("attributes", [a for mesh in info["meshes"] for a in mesh["attributes"]])
+
+    def check_glb(self, glb):
+        measured = glb.measure()
+        self.check_geometry("the GLB", measured)
+        self.compare("the GLB", "facing", measured["facing"], 1e-3)
+        for sample in self.expected.get("samples", []):
+            if not any(matches(vertex, sample, 5e-3) for vertex in glb.vertices()):
+                self.failures.append(f"the GLB lacks the vertex {sample}")
+
+    def check_refusal(self, result, output):
+        line = self.expected["error"].get("line")
+        start = f"{self.model}:{line}: error: " if line else f"{self.model}:"
+        reported = result.stderr.startswith(start) and ": error: " in result.stderr
+        if result.returncode != 1 or not reported or result.stdout or output.exists():
+            self.failures.append(f"no clean refusal: exit {result.returncode}, {result.stderr!r}")
+
+    def run(self, output):
+        info = run("info", "--json", self.model)
+        convert = run("convert", self.model, "-o", output)
+        if "error" in self.expected:
+            self.check_refusal(info, output)
+            self.check_refusal(convert, output)
+        elif info.returncode != 0 or convert.returncode != 0:
+            self.failures.append(f"failed: {info.stderr}{convert.stderr}")
+        else:
+            self.check_info(json.loads(info.stdout))
+            self.check_glb(Glb(output))
+        return [f"{self.model}: {failure}" for failure in self.failures]
+
+
+def cases():
+    for path in sorted((Path(__file__).resolve().parents[1] / "cases").glob("*/*/expect.json")):
+        expected = json.loads(path.read_bytes())
+        yield ModelCheck(path.parent / expected.get("model", "model.obj"), expected)
+
+
+def corpus():
+    if not os.environ.get("PLINTH_CORPUS"):
+        print("skipped: set PLINTH_CORPUS to the folder of public models")
+        sys.exit(SKIPPED)
+    folder = Path(os.environ["PLINTH_CORPUS"]).resolve() / "obj"
+    for name, expected in json.loads((folder / "expected.json").read_bytes()).items():
+        yield ModelCheck(folder / name, expected)
+
+
+def main():
+    checks = list({"cases": cases, "corpus": corpus}[sys.argv[1]]())
+    failures = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for number, check in enumerate(checks):
+            failures += check.run(Path(scratch, f"{number}-{check.model.parent.name}.glb"))
+        failures += validation_errors(sorted(Path(scratch).glob("*.glb")))
+    print(*failures, f"{len(checks)} models, {len(failures)} failures", sep="\n")
+    return 1 if failures or not checks else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,91 @@
+"""Reads back what `plinth convert` wrote, with none of plinth's code."""
+
+import json
+import math
+import struct
+import subprocess
+from pathlib import Path
+
+POINTS, LINES, TRIANGLES = 0, 1, 4
+
+
+def validation_errors(paths):
+    """What Khronos's validator finds wrong, a line for each error."""
+    command = ["node", Path(__file__).with_name("validate.mjs"), *paths]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0 and not result.stdout:
+        raise RuntimeError(f"gltf-validator did not run; `make deps` installs it\n{result.stderr}")
+    return result.stdout.splitlines()
+
+
+def placed(point, nodes):
+    """Takes a point to world space through `nodes`, innermost first."""
+    for node in nodes:
+        if "matrix" in node:
+            m, (x, y, z) = node["matrix"], point
+            point = [m[i] * x + m[4 + i] * y + m[8 + i] * z + m[12 + i] for i in range(3)]
+        point = [p + t for p, t in zip(point, node.get("translation", (0, 0, 0)))]
+    return point
+
+
+def half_cross(a, b, c):
+    """A triangle's normal, as long as its area is large."""
+    ux, uy, uz = b[0] - a[0], b[1] - a[1], b[2] - a[2]
+    vx, vy, vz = c[0] - a[0], c[1] - a[1], c[2] - a[2]
+    return (uy * vz - uz * vy) / 2, (uz * vx - ux * vz) / 2, (ux * vy - uy * vx) / 2
+
+
+class Glb:
+    def __init__(self, path):
+        content = Path(path).read_bytes()
+        json_end = 20 + int.from_bytes(content[12:16], "little")
+        self.json = json.loads(content[20:json_end])
+        self.binary = content[json_end + 8 :]
+
+    def view(self, index):
+        view = self.json["bufferViews"][index]
+        return self.binary[view["byteOffset"] : view["byteOffset"] + view["byteLength"]]
+
+    def accessor(self, index):
+        accessor = self.json["accessors"][index]
+        width = 1 if accessor["type"] == "SCALAR" else int(accessor["type"][-1])
+        layout = "<" + {5125: "I", 5126: "f"}[accessor["componentType"]] * width
+        stride = self.json["bufferViews"][accessor["bufferView"]].get("byteStride", 4 * width)
+        content = self.view(accessor["bufferView"])
+        starts = (accessor["byteOffset"] + i * stride for i in range(accessor["count"]))
+        return [struct.unpack_from(layout, content, start) for start in starts]
+
+    def primitives(self, indices=None, ancestors=()):
+        """Each primitive that the scene draws, with the nodes that place it."""
+        for index in self.json["scenes"][0]["nodes"] if indices is None else indices:
+            node = self.json["nodes"][index]
+            nodes = (node, *ancestors)
+            if "mesh" in node:
+                for primitive in self.json["meshes"][node["mesh"]]["primitives"]:
+                    yield primitive, nodes
+            yield from self.primitives(node.get("children", []), nodes)
+
+    def vertices(self):
+        """Each vertex, as a dictionary by attribute name."""
+        for primitive, _ in self.primitives():
+            names = primitive["attributes"]
+            for values in zip(*map(self.accessor, names.values())):
+                yield dict(zip(names, values))
+
+    def measure(self):
+        """The geometry under the keys of `plinth info --json`, and "facing"."""
+        corners = {POINTS: [], LINES: [], TRIANGLES: []}
+        for primitive, nodes in self.primitives():
+            points = [placed(p, nodes) for p in self.accessor(primitive["attributes"]["POSITION"])]
+            indices = self.accessor(primitive["indices"])
+            corners[primitive["mode"]] += [points[i] for (i,) in indices]
+        normals = [half_cross(*triangle) for triangle in zip(*[iter(corners[TRIANGLES])] * 3)]
+        axes = list(zip(*corners[POINTS], *corners[LINES], *corners[TRIANGLES]))
+        return {
+            "triangles": len(normals),
+            "lines": len(corners[LINES]) // 2,
+            "points": len(corners[POINTS]),
+            "area": math.fsum(math.hypot(*normal) for normal in normals),
+            "facing": [math.fsum(normal[axis] for normal in normals) for axis in range(3)],
+            "bounds": {"min": [min(axis) for axis in axes], "max": [max(axis) for axis in axes]},
+        }
