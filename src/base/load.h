@@ -6,6 +6,7 @@
 #define PL_BASE_LOAD_H
 
 #include "base/compiler.h"
+#include "base/cpu.h"
 #include "base/threads.h"
 
 #include <plinth/plinth.h>
@@ -21,6 +22,7 @@ typedef struct pl_pool {
 typedef struct pl_load {
     plinth_options options; /* with `threads` and `crease_angle` resolved */
     const char *path;       /* of the model, for messages */
+    pl_cpu cpu;
 
     pl_lock memory_lock;
     uint64_t memory_used;

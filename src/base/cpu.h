@@ -1,0 +1,28 @@
+/* Which vector instructions a load uses. Code for them is marked function by function, so one
+ * binary runs on every processor of its architecture. */
+#ifndef PL_BASE_CPU_H
+#define PL_BASE_CPU_H
+
+#include <plinth/plinth.h>
+
+typedef enum pl_cpu {
+    PL_CPU_SCALAR,
+    PL_CPU_AVX2,
+    PL_CPU_AVX512
+} pl_cpu;
+
+#if defined(__x86_64__) && defined(__GNUC__)
+#define PL_X86 1
+#define PL_FOR_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
+#define PL_FOR_AVX512                                                                              \
+    __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,"         \
+                          "avx512vbmi,avx512vbmi2")))
+#else
+#define PL_X86 0
+#define PL_FOR_AVX2
+#endif
+
+/* The widest that both this processor and the caller allow. */
+pl_cpu pl_pick_cpu(plinth_simd widest);
+
+#endif

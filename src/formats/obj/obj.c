@@ -1,0 +1,174 @@
+#include "formats/obj/obj.h"
+
+#include "base/diagnostics.h"
+#include "base/jobs.h"
+#include "formats/obj/model.h"
+#include "scene/origin.h"
+
+#include <math.h>
+
+/* A thread takes about as long to start as two chunks take to read. */
+#define CHUNKS_PER_WORKER 4
+
+/* What one thread has to itself. The padding keeps it off its neighbours' cache lines. */
+typedef struct obj_worker {
+    pl_obj_chunk chunk;
+    pl_obj_findings findings;
+    char padding[64];
+} obj_worker;
+
+typedef struct obj_reader {
+    pl_obj_model model;
+    obj_worker *workers;
+    uint32_t worker_count;
+} obj_reader;
+
+static bool wait_for_turn(pl_obj_model *model, size_t index) {
+    for (uint32_t attempts = 0; atomic_load(&model->turn) != index; pl_wait_a_moment(&attempts)) {
+        if (pl_failed(model->load)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_chunk(void *context, size_t index, uint32_t worker) {
+    obj_reader *reader = context;
+    pl_obj_model *model = &reader->model;
+    obj_worker *self = &reader->workers[worker];
+    if (!pl_obj_load_chunk(&self->chunk, model->file, index) || !wait_for_turn(model, index) ||
+        !pl_obj_place_chunk(model, &self->chunk, index)) {
+        return false;
+    }
+    pl_channel arrays[PL_CHANNEL_COUNT];
+    memcpy(arrays, model->source->channels, sizeof arrays);
+    atomic_fetch_add(&model->storing, 1);
+    atomic_store(&model->turn, index + 1);
+    pl_obj_store_chunk(arrays, &self->chunk, model->counts_before[index], &self->findings);
+    atomic_fetch_sub(&model->storing, 1);
+    return true;
+}
+
+/* Reads the chunk again, for its positions alone, now relative to the chunk's origin. */
+static bool move_positions(void *context, size_t index, uint32_t worker) {
+    obj_reader *reader = context;
+    const pl_obj_model *model = &reader->model;
+    pl_obj_chunk *chunk = &reader->workers[worker].chunk;
+    size_t next = model->counts_before[index].values[PL_POSITIONS];
+    size_t end = model->counts_before[index + 1].values[PL_POSITIONS];
+    if (next == end || !pl_obj_load_chunk(chunk, model->file, index)) {
+        return next == end;
+    }
+    float *positions = model->source->channels[PL_POSITIONS].values;
+    for (size_t i = 0; i < chunk->statements.count; i++) {
+        const pl_obj_statement *rows = &chunk->statements.items[i];
+        for (size_t row = 0; rows->kind == PL_OBJ_POSITIONS && row < rows->row_count; row++, next++) {
+            const float *moved = chunk->floats.items + rows->first_number + row * rows->row_size;
+            if (next < end && !isnan(moved[0])) {
+                memcpy(positions + 3 * next, moved, 3 * sizeof(float));
+            }
+        }
+    }
+    return next == end || pl_fail(model->load, PLINTH_ERROR_FILE, pl_whole_model(model->load),
+                                  "the file changed while it was read");
+}
+
+static bool for_each_chunk(obj_reader *reader, pl_task_fn *task, const double *origin) {
+    pl_load *load = reader->model.load;
+    for (uint32_t i = 0; i < reader->worker_count; i++) {
+        reader->workers[i].chunk = (pl_obj_chunk){.load = load, .origin = origin};
+    }
+    bool done = pl_run_tasks(load, reader->worker_count, reader->model.chunk_count, task, reader);
+    for (uint32_t i = 0; i < reader->worker_count; i++) {
+        pl_obj_release_chunk(&reader->workers[i].chunk);
+    }
+    return done;
+}
+
+static pl_obj_findings gather_findings(const obj_reader *reader) {
+    pl_obj_findings all = {0};
+    for (uint32_t i = 0; i < reader->worker_count; i++) {
+        const pl_obj_findings *own = &reader->workers[i].findings;
+        for (int list = 0; list < PL_OBJ_LIST_COUNT; list++) {
+            all.index_ends[list] = PL_MAX(all.index_ends[list], own->index_ends[list]);
+        }
+        all.has_unusable_normals |= own->has_unusable_normals;
+        all.brightest_color = PL_MAX(all.brightest_color, own->brightest_color);
+    }
+    return all;
+}
+
+static bool index_in_order(pl_obj_model *model, pl_channel_id list) {
+    pl_channel *channel = &model->source->channels[list];
+    channel->indices = pl_allocate(model->load, channel->count, sizeof(uint32_t));
+    for (uint32_t i = 0; channel->indices && i < channel->count; i++) {
+        channel->indices[i] = i;
+    }
+    return channel->indices &&
+           PL_APPEND(model->load, &model->indexed[list], (pl_obj_range){0, channel->count});
+}
+
+/* In a file of nothing but vertices, each is a point. Lists of the same length belong together. */
+static bool make_points(pl_obj_model *model) {
+    for (size_t i = 0; i < model->clouds.count; i++) {
+        pl_obj_set_destination(&model->groups, model->clouds.items[i].destination);
+        if (!pl_obj_add_faces(&model->groups, PLINTH_POINTS, model->clouds.items[i].count, 1)) {
+            return false;
+        }
+    }
+    const pl_channel *channels = model->source->channels;
+    for (pl_channel_id list = 0; list < PL_OBJ_LIST_COUNT; list++) {
+        if (channels[list].count == channels[PL_POSITIONS].count && !index_in_order(model, list)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool require_geometry(pl_obj_model *model) {
+    pl_load *load = model->load;
+    if (model->source->corner_count > 0) {
+        return true;
+    }
+    if (model->has_free_form) {
+        return pl_fail(load, PLINTH_ERROR_EMPTY, pl_whole_model(load),
+                       "there is no geometry but free-form curves and surfaces; export them as "
+                       "polygons");
+    }
+    if (model->clouds.count > 0) {
+        return make_points(model);
+    }
+    return model->has_unknown ? pl_fail(load, PLINTH_ERROR_FORMAT, pl_whole_model(load),
+                                        "this is not an OBJ file: it has no vertices or faces")
+                              : pl_fail(load, PLINTH_ERROR_EMPTY, pl_whole_model(load),
+                                        "there is no geometry: no vertices or faces");
+}
+
+static bool begin_reader(obj_reader *reader, pl_builder *builder, const pl_file *file) {
+    pl_load *load = builder->load;
+    pl_obj_model *model = &reader->model;
+    *reader = (obj_reader){.model = {.load = load, .file = file, .source = pl_add_source(builder)}};
+    model->chunk_count = (size_t)((file->size + PL_OBJ_CHUNK_SIZE - 1) / PL_OBJ_CHUNK_SIZE);
+    model->counts_before = pl_scratch_record(load, model->chunk_count + 1, sizeof(pl_obj_counts));
+    reader->worker_count = pl_worker_count(load, model->chunk_count, CHUNKS_PER_WORKER);
+    reader->workers = pl_scratch_record(load, reader->worker_count, sizeof(obj_worker));
+    return !pl_failed(load) && pl_obj_begin_groups(&model->groups, builder, model->source);
+}
+
+bool pl_read_obj(pl_builder *builder, const pl_file *file) {
+    obj_reader reader;
+    pl_obj_model *model = &reader.model;
+    if (!begin_reader(&reader, builder, file) || !for_each_chunk(&reader, read_chunk, NULL)) {
+        return false;
+    }
+    for (int list = 0; list < PL_OBJ_LIST_COUNT; list++) {
+        model->source->channels[list].count = model->counts_before[model->chunk_count].values[list];
+    }
+    pl_obj_findings findings = gather_findings(&reader);
+    return require_geometry(model) && pl_obj_repair(model, &findings) &&
+           (!pl_choose_origin(model->source, builder->origin) ||
+            for_each_chunk(&reader, move_positions, builder->origin)) &&
+           pl_obj_finish_colors(builder->load, &model->colors, model->source,
+                                findings.brightest_color) &&
+           pl_obj_read_libraries(&model->groups.libraries);
+}

@@ -1,0 +1,17 @@
+/* The scans as each instruction set implements them. Unlike the functions of scan.h, a kernel may
+ * stop in the middle of a line. */
+#ifndef PL_TEXT_KERNELS_H
+#define PL_TEXT_KERNELS_H
+
+#include "text/scan.h"
+
+typedef struct pl_scan_kernels {
+    void (*floats)(pl_scan *scan, float *numbers);
+    void (*integers)(pl_scan *scan, int32_t *numbers);
+} pl_scan_kernels;
+
+extern const pl_scan_kernels pl_scalar_kernels;
+extern const pl_scan_kernels pl_avx2_kernels;
+extern const pl_scan_kernels pl_avx512_kernels;
+
+#endif

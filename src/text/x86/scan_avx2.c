@@ -1,0 +1,166 @@
+/* The scans with AVX2. A window is two registers. AVX2 can't permute bytes across a register, so
+ * each number is loaded into its lane from the text. */
+#include "text/kernels.h"
+
+#if PL_X86
+#include <immintrin.h>
+
+#define KERNEL PL_SPECIALIZED PL_FOR_AVX2
+#define KERNEL_ENTRY static PL_FOR_AVX2
+
+typedef struct window {
+    __m256i low, high;
+} window;
+
+KERNEL window load_window(const char *text) {
+    return (window){_mm256_loadu_si256((const __m256i *)text),
+                    _mm256_loadu_si256((const __m256i *)text + 1)};
+}
+
+KERNEL uint64_t mask_of(__m256i low, __m256i high) {
+    return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high) << 32;
+}
+
+KERNEL uint64_t bytes_equal(window bytes, char c) {
+    __m256i wanted = _mm256_set1_epi8(c);
+    return mask_of(_mm256_cmpeq_epi8(bytes.low, wanted), _mm256_cmpeq_epi8(bytes.high, wanted));
+}
+
+/* `c` is ASCII. The sum reaches 0x80 for the bytes from it up. */
+KERNEL uint64_t bytes_below(window bytes, char c) {
+    __m256i gap = _mm256_set1_epi8((char)(0x80 - c));
+    return ~mask_of(_mm256_adds_epu8(bytes.low, gap), _mm256_adds_epu8(bytes.high, gap));
+}
+
+KERNEL __m256i non_digits(__m256i bytes) {
+    __m256i digits_lowest = _mm256_add_epi8(bytes, _mm256_set1_epi8(0x80 - '0'));
+    return _mm256_cmpgt_epi8(digits_lowest, _mm256_set1_epi8(INT8_MIN + 9));
+}
+
+KERNEL uint64_t digit_bytes(window bytes) {
+    return ~mask_of(non_digits(bytes.low), non_digits(bytes.high));
+}
+
+/* The place of the lowest bit, which it clears; 64 if there is none. */
+KERNEL size_t take_place(uint64_t *bits) {
+    size_t place = _tzcnt_u64(*bits);
+    *bits = _blsr_u64(*bits);
+    return place;
+}
+
+/* Each bit of `bits` as a byte. */
+KERNEL __m256i bytes_of(uint32_t bits) {
+    __m256i which_byte =
+        _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303);
+    __m256i which_bit = _mm256_set1_epi64x((long long)0x8040201008040201U);
+    __m256i spread = _mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), which_byte);
+    return _mm256_cmpeq_epi8(_mm256_and_si256(spread, which_bit), which_bit);
+}
+
+KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *out) {
+    __m256i mark = _mm256_set1_epi8(PL_OUTLINE_NUMBER);
+    __m256i marked[3] = {_mm256_blendv_epi8(bytes.low, mark, bytes_of((uint32_t)numbers)),
+                         _mm256_blendv_epi8(bytes.high, mark, bytes_of((uint32_t)(numbers >> 32))),
+                         mark};
+    /* A loop over exactly the kept bytes would mispredict its end in most windows. */
+    for (int i = 0; i < 18; i++) {
+        *out++ = ((const char *)marked)[take_place(&kept)];
+    }
+    while (kept) {
+        for (int i = 0; i < 8; i++) {
+            *out++ = ((const char *)marked)[take_place(&kept)];
+        }
+    }
+}
+
+#include "text/scan_windows.h"
+
+/* Four lanes of digits, each cleared from its first non-digit on and joined into two numbers of
+ * four digits. The weights say which end is the more significant. */
+typedef struct four_lanes {
+    __m256i fours;
+    __m256i minus; /* all ones in the lanes whose first non-digit is a minus */
+} four_lanes;
+
+KERNEL four_lanes convert_lanes(__m256i bytes, __m256i digit_weights, __m256i pair_weights) {
+    __m256i others = non_digits(bytes);
+    __m256i borrowed = _mm256_add_epi64(others, _mm256_set1_epi8(-1));
+    __m256i digits = _mm256_and_si256(_mm256_and_si256(bytes, _mm256_set1_epi8(0x0F)),
+                                      _mm256_andnot_si256(others, borrowed));
+    __m256i first_other = _mm256_andnot_si256(borrowed, others);
+    __m256i minus = _mm256_and_si256(first_other, _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('-')));
+    return (four_lanes){
+        _mm256_madd_epi16(_mm256_maddubs_epi16(digits, digit_weights), pair_weights),
+        _mm256_cmpgt_epi64(minus, _mm256_setzero_si256())};
+}
+
+/* `bytes` holds the eight before each number's end or point. */
+KERNEL four_lanes convert_backwards(__m256i bytes) {
+    __m256i reversed = _mm256_shuffle_epi8(
+        bytes, _mm256_setr_epi64x(0x0001020304050607, 0x08090A0B0C0D0E0F, 0x0001020304050607,
+                                  0x08090A0B0C0D0E0F));
+    return convert_lanes(reversed, _mm256_set1_epi16(1 | 10 << 8), _mm256_set1_epi32(1 | 100 << 16));
+}
+
+/* `bytes` holds the eight from each number's point on. A dot counts as a leading zero. */
+KERNEL four_lanes convert_fractions(__m256i bytes) {
+    __m256i dots = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('.'));
+    __m256i zeroed = _mm256_add_epi8(bytes, _mm256_and_si256(dots, _mm256_set1_epi8('0' - '.')));
+    return convert_lanes(zeroed, _mm256_set1_epi16(10 | 1 << 8), _mm256_set1_epi32(100 | 1 << 16));
+}
+
+/* The 16 bytes around each of the next four places, as the halves before and from them. */
+KERNEL window load_around(const char *text, uint64_t *places) {
+    __m128i around[4];
+    for (int i = 0; i < 4; i++) {
+        around[i] = _mm_loadu_si128((const __m128i *)(text + take_place(places) - 8));
+    }
+    __m256i even = _mm256_set_m128i(around[2], around[0]);
+    __m256i odd = _mm256_set_m128i(around[3], around[1]);
+    return (window){_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)};
+}
+
+/* Halves the width of every element, and keeps those of `first` before those of `second`. */
+KERNEL __m256i narrow(__m256i first, __m256i second) {
+    return _mm256_permute4x64_epi64(_mm256_packs_epi32(first, second), _MM_SHUFFLE(3, 1, 2, 0));
+}
+
+KERNEL void convert_floats(window bytes, const char *text, const plain_floats *plain, float *out) {
+    (void)bytes;
+    const int backwards = 1 | 10000 << 16;
+    const int forwards = 10000 | 1 << 16;
+    __m256i weights = _mm256_set_m128i(_mm_set1_epi32(forwards), _mm_set1_epi32(backwards));
+    uint64_t points = plain->points;
+    for (int half = 0; half < 2; half++, out += 4) {
+        window around = load_around(text, &points);
+        four_lanes whole = convert_backwards(around.low);
+        four_lanes fraction = convert_fractions(around.high);
+        __m256i both = _mm256_madd_epi16(narrow(whole.fours, fraction.fours), weights);
+        __m256d wholes = _mm256_cvtepi32_pd(_mm256_castsi256_si128(both));
+        __m256d fractions = _mm256_cvtepi32_pd(_mm256_extracti128_si256(both, 1));
+        __m256d sizes = _mm256_add_pd(wholes, _mm256_mul_pd(fractions, _mm256_set1_pd(1e-7)));
+        __m256d signs = _mm256_castsi256_pd(_mm256_slli_epi64(whole.minus, 63));
+        _mm_storeu_ps(out, _mm256_cvtpd_ps(_mm256_or_pd(sizes, signs)));
+    }
+}
+
+KERNEL void convert_integers(window bytes, const char *text, const plain_integers *plain,
+                             int32_t *out) {
+    (void)bytes;
+    uint64_t ends = plain->ends;
+    do {
+        four_lanes first = convert_backwards(load_around(text, &ends).low);
+        four_lanes second = convert_backwards(load_around(text, &ends).low);
+        __m256i numbers = _mm256_madd_epi16(narrow(first.fours, second.fours),
+                                            _mm256_set1_epi32(1 | 10000 << 16));
+        if (plain->negative_ends) {
+            __m256i minus = narrow(first.minus, second.minus);
+            numbers = _mm256_sub_epi32(_mm256_xor_si256(numbers, minus), minus);
+        }
+        _mm256_storeu_si256((__m256i *)out, numbers);
+        out += 8;
+    } while (ends);
+}
+
+const pl_scan_kernels pl_avx2_kernels = {scan_floats, scan_integers};
+#endif
