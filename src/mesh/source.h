@@ -52,4 +52,28 @@ typedef struct pl_source {
     bool has_smoothing_groups;
 } pl_source;
 
+/* Adds faces whose corners are the next ones; the run's `first_corner` is set here. */
+bool pl_add_run(pl_load *load, pl_source *source, pl_run run);
+
+/* Removes faces from the front of a run and returns them: the fewest that have `corner_count`
+ * corners, or all. */
+static inline pl_run pl_take_faces(pl_run *from, uint32_t corner_count) {
+    pl_run taken = *from;
+    if (from->face_count * from->face_size > corner_count) {
+        taken.face_count = (corner_count - 1) / from->face_size + 1;
+    }
+    from->face_count -= taken.face_count;
+    from->first_corner += taken.face_count * taken.face_size;
+    return taken;
+}
+
+/* Leaves the source without this channel. */
+void pl_release_channel(pl_load *load, pl_channel *channel);
+
+/* The index of each corner's value in a channel. */
+static inline const uint32_t *pl_indices_of(const pl_source *source, pl_channel_id channel) {
+    const uint32_t *own = source->channels[channel].indices;
+    return own ? own : source->channels[PL_POSITIONS].indices;
+}
+
 #endif

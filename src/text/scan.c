@@ -40,7 +40,8 @@ size_t pl_count_repeats(const char *outline, size_t size, size_t period) {
         for (same = 0; pl_load_u64(outline + same) == pl_load_u64(outline + period + same);) {
             same += 8;
         }
-        same += pl_lowest_bit(pl_load_u64(outline + same) ^ pl_load_u64(outline + period + same)) / 8;
+        same +=
+            pl_lowest_bit(pl_load_u64(outline + same) ^ pl_load_u64(outline + period + same)) / 8;
     }
     return same < period ? 1 : 1 + same / period;
 }

@@ -21,7 +21,8 @@ bool pl_obj_note_paint(pl_load *load, pl_obj_colors *colors, uint32_t positions_
     size_t spans = colors->painted.count;
     bool continues = spans > 0 && colors->painted.items[spans - 1].position == positions_so_far;
     if (!PL_RESERVE(load, &colors->paint, count) ||
-        !(continues || PL_APPEND(load, &colors->painted, (pl_obj_color_span){positions_so_far, 0}))) {
+        !(continues ||
+          PL_APPEND(load, &colors->painted, (pl_obj_color_span){positions_so_far, 0}))) {
         return false;
     }
     colors->painted.items[colors->painted.count - 1].count += count;

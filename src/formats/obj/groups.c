@@ -60,7 +60,6 @@ static plinth_mesh *mesh_of(pl_obj_groups *groups, uint32_t index) {
 bool pl_obj_begin_groups(pl_obj_groups *groups, pl_builder *builder, pl_source *source) {
     *groups = (pl_obj_groups){.builder = builder, .source = source, .object = NO_OBJECT};
     groups->libraries.materials = &builder->materials;
-    /* Faces before the first s line, in a file that has one, are flat. */
     return add_group(groups, pl_span_of(""), PL_NONE);
 }
 

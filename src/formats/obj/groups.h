@@ -30,7 +30,8 @@ typedef struct pl_obj_groups {
 bool pl_obj_begin_groups(pl_obj_groups *groups, pl_builder *builder, pl_source *source);
 
 /* Applies an o, g, usemtl, s or mtllib statement. */
-bool pl_obj_apply_statement(pl_obj_groups *groups, const pl_obj_statement *statement, uint64_t line);
+bool pl_obj_apply_statement(pl_obj_groups *groups, const pl_obj_statement *statement,
+                            uint64_t line);
 
 /* Goes back to a destination that was current before. */
 void pl_obj_set_destination(pl_obj_groups *groups, pl_obj_destination destination);

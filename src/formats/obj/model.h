@@ -62,8 +62,8 @@ typedef struct pl_obj_model {
     PL_ARRAY(pl_obj_cloud) clouds;
     bool has_free_form, has_unknown;
 
-    atomic_size_t turn;   /* the chunk to be placed next */
-    atomic_uint storing;  /* how many chunks are being stored; the arrays can't move meanwhile */
+    atomic_size_t turn;  /* the chunk to be placed next */
+    atomic_uint storing; /* how many chunks are being stored; the arrays can't move meanwhile */
 } pl_obj_model;
 
 /* place.c: only in the chunk's turn. Sets counts_before[index + 1]. */

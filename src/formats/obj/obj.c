@@ -62,7 +62,8 @@ static bool move_positions(void *context, size_t index, uint32_t worker) {
     float *positions = model->source->channels[PL_POSITIONS].values;
     for (size_t i = 0; i < chunk->statements.count; i++) {
         const pl_obj_statement *rows = &chunk->statements.items[i];
-        for (size_t row = 0; rows->kind == PL_OBJ_POSITIONS && row < rows->row_count; row++, next++) {
+        for (size_t row = 0; rows->kind == PL_OBJ_POSITIONS && row < rows->row_count;
+             row++, next++) {
             const float *moved = chunk->floats.items + rows->first_number + row * rows->row_size;
             if (next < end && !isnan(moved[0])) {
                 memcpy(positions + 3 * next, moved, 3 * sizeof(float));

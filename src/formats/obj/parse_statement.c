@@ -107,7 +107,8 @@ static bool parse_vertex(statement_reader *reader, pl_obj_kind kind) {
     size_t first = chunk->floats.count;
     memcpy(chunk->floats.items + first, row.values, size * sizeof(float));
     chunk->floats.count += size;
-    return add_row(reader, (pl_obj_statement){.kind = kind, .row_size = size, .first_number = first});
+    return add_row(reader,
+                   (pl_obj_statement){.kind = kind, .row_size = size, .first_number = first});
 }
 
 /* Scripts that keep their faces in an array of floats write 3.0 for 3. */
@@ -229,16 +230,16 @@ static pl_obj_kind kind_of(pl_span keyword) {
         const char *keyword;
         pl_obj_kind kind;
     } kinds[] = {
-        {"v", PL_OBJ_POSITIONS},      {"f", PL_OBJ_FACES},          {"vt", PL_OBJ_UVS},
-        {"vn", PL_OBJ_NORMALS},       {"usemtl", PL_OBJ_MATERIAL},  {"o", PL_OBJ_OBJECT},
-        {"g", PL_OBJ_GROUP},          {"s", PL_OBJ_SMOOTHING},      {"l", PL_OBJ_LINES},
-        {"p", PL_OBJ_POINTS},         {"fo", PL_OBJ_FACES},         {"mtllib", PL_OBJ_LIBRARY},
-        {"#MRGB", PL_OBJ_PAINT},      {"vp", PL_OBJ_FREE_FORM},     {"cstype", PL_OBJ_FREE_FORM},
-        {"deg", PL_OBJ_FREE_FORM},    {"bmat", PL_OBJ_FREE_FORM},   {"step", PL_OBJ_FREE_FORM},
-        {"curv", PL_OBJ_FREE_FORM},   {"curv2", PL_OBJ_FREE_FORM},  {"surf", PL_OBJ_FREE_FORM},
-        {"parm", PL_OBJ_FREE_FORM},   {"trim", PL_OBJ_FREE_FORM},   {"hole", PL_OBJ_FREE_FORM},
-        {"scrv", PL_OBJ_FREE_FORM},   {"sp", PL_OBJ_FREE_FORM},     {"end", PL_OBJ_FREE_FORM},
-        {"con", PL_OBJ_FREE_FORM},    {"mg", PL_OBJ_FREE_FORM},     {"ctech", PL_OBJ_FREE_FORM},
+        {"v", PL_OBJ_POSITIONS},     {"f", PL_OBJ_FACES},         {"vt", PL_OBJ_UVS},
+        {"vn", PL_OBJ_NORMALS},      {"usemtl", PL_OBJ_MATERIAL}, {"o", PL_OBJ_OBJECT},
+        {"g", PL_OBJ_GROUP},         {"s", PL_OBJ_SMOOTHING},     {"l", PL_OBJ_LINES},
+        {"p", PL_OBJ_POINTS},        {"fo", PL_OBJ_FACES},        {"mtllib", PL_OBJ_LIBRARY},
+        {"#MRGB", PL_OBJ_PAINT},     {"vp", PL_OBJ_FREE_FORM},    {"cstype", PL_OBJ_FREE_FORM},
+        {"deg", PL_OBJ_FREE_FORM},   {"bmat", PL_OBJ_FREE_FORM},  {"step", PL_OBJ_FREE_FORM},
+        {"curv", PL_OBJ_FREE_FORM},  {"curv2", PL_OBJ_FREE_FORM}, {"surf", PL_OBJ_FREE_FORM},
+        {"parm", PL_OBJ_FREE_FORM},  {"trim", PL_OBJ_FREE_FORM},  {"hole", PL_OBJ_FREE_FORM},
+        {"scrv", PL_OBJ_FREE_FORM},  {"sp", PL_OBJ_FREE_FORM},    {"end", PL_OBJ_FREE_FORM},
+        {"con", PL_OBJ_FREE_FORM},   {"mg", PL_OBJ_FREE_FORM},    {"ctech", PL_OBJ_FREE_FORM},
         {"stech", PL_OBJ_FREE_FORM},
     };
     for (size_t i = 0; i < PL_COUNT_OF(kinds); i++) {

@@ -22,9 +22,10 @@ static written_index find_in_chunk(const pl_obj_chunk *chunk, pl_obj_counts coun
             size_t width = pl_obj_integers_per_corner(rows->form);
             size_t field = list == PL_POSITIONS ? 0 : list == PL_UVS ? width > 1 : width - 1;
             uint64_t line = counts.lines + rows->line + within / rows->row_size + 1;
-            return (written_index){pl_model_line(chunk->load, line),
-                                   chunk->integers.items[rows->first_number + within * width + field],
-                                   counts.values[list]};
+            return (written_index){
+                pl_model_line(chunk->load, line),
+                chunk->integers.items[rows->first_number + within * width + field],
+                counts.values[list]};
         }
         counts.corners += size;
         counts.values[list] += rows->kind == (pl_obj_kind)list ? rows->row_count : 0;
@@ -74,7 +75,8 @@ static bool check_positions(const pl_obj_model *model) {
     uint32_t first_used = PL_NONE;
     for (uint32_t corner = 0; corner < model->source->corner_count; corner++) {
         uint32_t index = positions->indices[corner];
-        first_used = isnan(positions->values[3 * (size_t)index]) ? PL_MIN(first_used, index) : first_used;
+        first_used =
+            isnan(positions->values[3 * (size_t)index]) ? PL_MIN(first_used, index) : first_used;
     }
     const pl_obj_bad_position *bad = model->bad_positions.items;
     if (first_used == PL_NONE) {

@@ -96,10 +96,11 @@ KERNEL four_lanes convert_lanes(__m256i bytes, __m256i digit_weights, __m256i pa
 
 /* `bytes` holds the eight before each number's end or point. */
 KERNEL four_lanes convert_backwards(__m256i bytes) {
-    __m256i reversed = _mm256_shuffle_epi8(
-        bytes, _mm256_setr_epi64x(0x0001020304050607, 0x08090A0B0C0D0E0F, 0x0001020304050607,
-                                  0x08090A0B0C0D0E0F));
-    return convert_lanes(reversed, _mm256_set1_epi16(1 | 10 << 8), _mm256_set1_epi32(1 | 100 << 16));
+    __m256i reversed =
+        _mm256_shuffle_epi8(bytes, _mm256_setr_epi64x(0x0001020304050607, 0x08090A0B0C0D0E0F,
+                                                      0x0001020304050607, 0x08090A0B0C0D0E0F));
+    return convert_lanes(reversed, _mm256_set1_epi16(1 | 10 << 8),
+                         _mm256_set1_epi32(1 | 100 << 16));
 }
 
 /* `bytes` holds the eight from each number's point on. A dot counts as a leading zero. */

@@ -56,7 +56,8 @@ KERNEL __m512i digit_values(window bytes, uint64_t digits) {
 KERNEL __m512i gather_digits(__m512i values, __m512i places) {
     __m512i lanes = _mm512_permutexvar_epi8(places, values);
     __m512i others = _mm512_and_si512(lanes, _mm512_set1_epi8(INT8_MIN));
-    __m512i before_first = _mm512_andnot_si512(others, _mm512_add_epi64(others, _mm512_set1_epi8(-1)));
+    __m512i before_first =
+        _mm512_andnot_si512(others, _mm512_add_epi64(others, _mm512_set1_epi8(-1)));
     return _mm512_and_si512(lanes, before_first);
 }
 
@@ -78,7 +79,8 @@ KERNEL __m512i fours_from(__m512i values, __m512i starts) {
 
 /* The eight numbers of `before` in the low half, and those of `from` in the high half. */
 KERNEL __m512i join_fours(__m512i before, __m512i from) {
-    __m512i weights = _mm512_set4_epi32(10000 | 1 << 16, 10000 | 1 << 16, 1 | 10000 << 16, 1 | 10000 << 16);
+    __m512i weights =
+        _mm512_set4_epi32(10000 | 1 << 16, 10000 | 1 << 16, 1 | 10000 << 16, 1 | 10000 << 16);
     __m512i mixed = _mm512_madd_epi16(_mm512_packus_epi32(before, from), weights);
     return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), mixed);
 }

@@ -1,0 +1,52 @@
+#include "api/options.h"
+
+#include "base/diagnostics.h"
+
+#include <math.h>
+
+_Static_assert(sizeof(plinth_options) ==
+                   offsetof(plinth_options, reserved) + sizeof(((plinth_options *)0)->reserved),
+               "a later field would land in what is padding to older callers");
+_Static_assert(sizeof(plinth_error) == 2112, "callers allocate it, so its size is frozen");
+
+static bool is_zero(const void *bytes, size_t from, size_t to) {
+    while (from < to && ((const char *)bytes)[from] == 0) {
+        from++;
+    }
+    return from >= to;
+}
+
+static const char *find_fault(const plinth_options *options) {
+    if ((unsigned)options->normals > PLINTH_NORMALS_KEEP) {
+        return "options.normals is not a plinth_normals";
+    }
+    if ((unsigned)options->simd > PLINTH_SIMD_AVX2) {
+        return "options.simd is not a plinth_simd";
+    }
+    if (isnan(options->crease_angle)) {
+        return "options.crease_angle is not a number";
+    }
+    if (!options->allocate != !options->release) {
+        return "options.allocate and options.release must be given together";
+    }
+    if (!options->open != !options->read || !options->open != !options->close ||
+        (options->list && !options->open)) {
+        return "options.open, options.read and options.close must be given together";
+    }
+    return NULL;
+}
+
+bool pl_begin_with_options(pl_load *load, const plinth_options *options, size_t size,
+                           const char *path) {
+    plinth_options known = {0};
+    const char *fault = NULL;
+    if (options) {
+        memcpy(&known, options, PL_MIN(size, sizeof known));
+        fault = is_zero(options, offsetof(plinth_options, reserved), size)
+                    ? find_fault(&known)
+                    : "an option is set that plinth " PLINTH_VERSION " doesn't have; zero the "
+                      "options first, or link the version whose header you use";
+    }
+    pl_load_begin(load, &known, path);
+    return !fault || pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load), "%s", fault);
+}

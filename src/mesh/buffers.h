@@ -1,0 +1,11 @@
+/* Takes sources through all the mesh steps, into the scene's vertex and index buffers. */
+#ifndef PL_MESH_BUFFERS_H
+#define PL_MESH_BUFFERS_H
+
+#include "mesh/source.h"
+
+/* Sets the scene's buffers, and in each part's result its buffers, ranges and bounds. */
+bool pl_build_buffers(pl_load *load, pl_source *const *sources, size_t source_count,
+                      plinth_scene *scene);
+
+#endif

@@ -1,0 +1,96 @@
+#include "mesh/channels.h"
+
+#include "mesh/normals.h"
+
+/* What a part's corners have of one channel. */
+enum {
+    SOME_HAVE_IT = 1,
+    SOME_LACK_IT = 2
+};
+
+static uint8_t *survey_parts(pl_load *load, const pl_source *source, const pl_channel *channel) {
+    uint8_t *surveys = pl_allocate_zeroed(load, source->parts.count, 1);
+    for (size_t i = 0; surveys && i < source->runs.count; i++) {
+        const pl_run *run = &source->runs.items[i];
+        uint32_t size = run->face_count * run->face_size;
+        uint32_t gaps = channel->values ? 0 : size;
+        for (uint32_t corner = 0; channel->has_gaps && channel->values && corner < size; corner++) {
+            gaps += channel->indices[run->first_corner + corner] == PL_NONE;
+        }
+        surveys[run->part] |= (gaps < size ? SOME_HAVE_IT : 0) | (gaps > 0 ? SOME_LACK_IT : 0);
+    }
+    return surveys;
+}
+
+/* Points every gap at a new last value: zero, or white for a colour. */
+static bool fill_gaps(pl_load *load, pl_source *source, pl_channel_id id) {
+    pl_channel *channel = &source->channels[id];
+    size_t width = pl_channel_width(id);
+    float *values = pl_allocate(load, (size_t)channel->count + 1, width * sizeof(float));
+    if (!values) {
+        return false;
+    }
+    memcpy(values, channel->values, channel->count * width * sizeof(float));
+    for (size_t i = 0; i < width; i++) {
+        values[channel->count * width + i] = id == PL_COLORS ? 1 : 0;
+    }
+    for (uint32_t corner = 0; corner < source->corner_count; corner++) {
+        channel->indices[corner] = PL_MIN(channel->indices[corner], channel->count);
+    }
+    pl_release(load, channel->values);
+    *channel = (pl_channel){values, channel->count + 1, channel->indices, .has_gaps = false};
+    return true;
+}
+
+static bool wants_channel(const pl_load *load, const pl_source_part *part, pl_channel_id id,
+                          uint8_t survey) {
+    if (id != PL_NORMALS) {
+        return survey & SOME_HAVE_IT;
+    }
+    /* Lines and points have no face to take a missing normal from. */
+    if (part->result->topology != PLINTH_TRIANGLES) {
+        return survey == SOME_HAVE_IT;
+    }
+    return survey & SOME_HAVE_IT || load->options.normals != PLINTH_NORMALS_KEEP;
+}
+
+static bool complete_channel(pl_load *load, pl_source *source, pl_channel_id id) {
+    uint8_t *surveys = survey_parts(load, source, &source->channels[id]);
+    if (!surveys) {
+        return false;
+    }
+    bool incomplete = false;
+    for (size_t i = 0; i < source->parts.count; i++) {
+        if (wants_channel(load, &source->parts.items[i], id, surveys[i])) {
+            source->parts.items[i].channels |= 1U << id;
+            incomplete |= (surveys[i] & SOME_LACK_IT) != 0;
+        }
+    }
+    pl_release(load, surveys);
+    if (!incomplete) {
+        return true;
+    }
+    return id == PL_NORMALS ? pl_make_normals(load, source) : fill_gaps(load, source, id);
+}
+
+/* Scanners write "f 7//7 8//8 9//9". Indices that say nothing new needn't be welded. */
+static void drop_redundant_indices(pl_load *load, pl_source *source, pl_channel *channel) {
+    const uint32_t *positions = source->channels[PL_POSITIONS].indices;
+    if (channel->indices && !channel->has_gaps &&
+        memcmp(channel->indices, positions, source->corner_count * sizeof(uint32_t)) == 0) {
+        pl_release(load, channel->indices);
+        channel->indices = NULL;
+    }
+}
+
+bool pl_complete_channels(pl_load *load, pl_source *source) {
+    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+        if (id != PL_POSITIONS) {
+            drop_redundant_indices(load, source, &source->channels[id]);
+        }
+        if (!complete_channel(load, source, id)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,11 @@
+/* Decides which attributes each part's vertices have, and completes them. */
+#ifndef PL_MESH_CHANNELS_H
+#define PL_MESH_CHANNELS_H
+
+#include "mesh/source.h"
+
+/* Sets each part's `channels` and makes the normals that are wanted. Afterwards every corner of a
+ * part has a value in each of that part's channels. */
+bool pl_complete_channels(pl_load *load, pl_source *source);
+
+#endif

@@ -1,0 +1,71 @@
+#include "mesh/primitives.h"
+
+/* Corners are welded and cut up in batches that stay in the nearest cache. */
+#define CORNERS_PER_BATCH 2048
+#define BATCHES_PER_CANCEL_CHECK 64
+
+static uint64_t indices_per_face(plinth_topology topology, uint32_t face_size) {
+    return topology == PLINTH_TRIANGLES ? 3 * (uint64_t)(face_size - 2)
+           : topology == PLINTH_LINES   ? 2 * (uint64_t)(face_size - 1)
+                                        : face_size;
+}
+
+uint64_t pl_count_indices(const pl_slice *slice) {
+    uint64_t count = 0;
+    for (const pl_run *run = slice->runs; run < slice->runs + slice->run_count; run++) {
+        count += run->face_count * indices_per_face(slice->part->result->topology, run->face_size);
+    }
+    return count;
+}
+
+static void write_segments(const pl_polygons *polylines, uint32_t *out) {
+    const uint32_t *vertices = polylines->vertex_indices;
+    for (uint32_t line = 0; line < polylines->face_count;
+         line++, vertices += polylines->face_size) {
+        for (uint32_t i = 1; i < polylines->face_size; i++) {
+            *out++ = vertices[i - 1];
+            *out++ = vertices[i];
+        }
+    }
+}
+
+static bool write_batch(pl_load *load, const pl_slice *slice, pl_welder *welder,
+                        pl_primitive_scratch *scratch, const pl_run *batch, uint32_t *out) {
+    plinth_topology topology = slice->part->result->topology;
+    const pl_channel *positions = &slice->source->channels[PL_POSITIONS];
+    const uint32_t *corners = positions->indices + batch->first_corner;
+    uint32_t count = batch->face_count * batch->face_size;
+    if (indices_per_face(topology, batch->face_size) == batch->face_size) {
+        return welder ? pl_weld(load, welder, batch->first_corner, count, out)
+                      : memcpy(out, corners, count * sizeof *out) != NULL;
+    }
+    if (welder && (!PL_RESERVE(load, &scratch->vertices, count) ||
+                   !pl_weld(load, welder, batch->first_corner, count, scratch->vertices.items))) {
+        return false;
+    }
+    pl_polygons faces = {positions->values, corners, welder ? scratch->vertices.items : corners,
+                         batch->face_count, batch->face_size};
+    if (topology == PLINTH_LINES) {
+        write_segments(&faces, out);
+        return true;
+    }
+    return pl_triangulate(load, &scratch->triangulator, &faces, out);
+}
+
+bool pl_write_primitives(pl_load *load, const pl_slice *slice, pl_welder *welder,
+                         pl_primitive_scratch *scratch) {
+    uint32_t *out = slice->indices;
+    size_t batches = 0;
+    for (uint32_t i = 0; i < slice->run_count; i++) {
+        for (pl_run rest = slice->runs[i]; rest.face_count > 0;) {
+            pl_run batch = pl_take_faces(&rest, CORNERS_PER_BATCH);
+            if (!write_batch(load, slice, welder, scratch, &batch, out) ||
+                (++batches % BATCHES_PER_CANCEL_CHECK == 0 && !pl_progress(load, 0, 1))) {
+                return false;
+            }
+            out +=
+                batch.face_count * indices_per_face(slice->part->result->topology, batch.face_size);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,107 @@
+#include "scene/builder.h"
+
+#include "base/diagnostics.h"
+#include "mesh/buffers.h"
+#include "scene/draws.h"
+#include "scene/matrix.h"
+
+plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent) {
+    plinth_node *node = pl_record(builder->load, 1, sizeof *node);
+    if (!node || !PL_APPEND(builder->load, &builder->nodes, node)) {
+        return NULL;
+    }
+    node->index = builder->nodes.count - 1;
+    node->name = pl_scene_string(builder->load, name);
+    node->parent = parent;
+    pl_set_identity(node->node_to_parent);
+    if (parent) {
+        parent->child_count++;
+    }
+    return node->name ? node : NULL;
+}
+
+plinth_mesh *pl_add_mesh(pl_builder *builder, pl_span name) {
+    plinth_mesh *mesh = pl_record(builder->load, 1, sizeof *mesh);
+    if (!mesh || !PL_APPEND(builder->load, &builder->meshes, mesh)) {
+        return NULL;
+    }
+    mesh->index = builder->meshes.count - 1;
+    mesh->name = pl_scene_string(builder->load, name);
+    return mesh->name ? mesh : NULL;
+}
+
+pl_source *pl_add_source(pl_builder *builder) {
+    pl_source *source = pl_scratch_record(builder->load, 1, sizeof *source);
+    return source && PL_APPEND(builder->load, &builder->sources, source) ? source : NULL;
+}
+
+uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
+                     const plinth_material *material, plinth_topology topology) {
+    plinth_part *part = pl_record(builder->load, 1, sizeof *part);
+    if (!part || !PL_APPEND(builder->load, &builder->parts, (pl_mesh_part){mesh, part}) ||
+        !PL_APPEND(builder->load, &source->parts, (pl_source_part){.result = part})) {
+        return PL_NONE;
+    }
+    part->material = material;
+    part->topology = topology;
+    mesh->part_count++;
+    return (uint32_t)source->parts.count - 1;
+}
+
+/* The lists of all meshes' parts are ranges of one array, as are those of all nodes' children. */
+
+static bool publish_meshes(pl_builder *builder, plinth_scene *scene) {
+    const plinth_mesh **meshes = pl_record(builder->load, builder->meshes.count, sizeof(void *));
+    const plinth_part **parts = pl_record(builder->load, builder->parts.count, sizeof(void *));
+    if (!meshes || !parts) {
+        return false;
+    }
+    for (size_t i = 0, first = 0; i < builder->meshes.count; i++) {
+        plinth_mesh *mesh = builder->meshes.items[i];
+        meshes[i] = mesh;
+        mesh->parts = parts + first;
+        first += mesh->part_count;
+        mesh->part_count = 0;
+    }
+    for (size_t i = 0; i < builder->parts.count; i++) {
+        plinth_mesh *mesh = builder->parts.items[i].mesh;
+        parts[(size_t)(mesh->parts - parts) + mesh->part_count++] = builder->parts.items[i].part;
+    }
+    scene->meshes = meshes;
+    scene->mesh_count = builder->meshes.count;
+    return true;
+}
+
+static bool publish_nodes(pl_builder *builder, plinth_scene *scene) {
+    const plinth_node **nodes = pl_record(builder->load, builder->nodes.count, sizeof(void *));
+    const plinth_node **children = pl_record(builder->load, builder->nodes.count, sizeof(void *));
+    if (!nodes || !children) {
+        return false;
+    }
+    for (size_t i = 0, first = 0; i < builder->nodes.count; i++) {
+        plinth_node *node = builder->nodes.items[i];
+        nodes[i] = node;
+        node->children = children + first;
+        first += node->child_count;
+        node->child_count = 0;
+        memcpy(node->node_to_world, node->node_to_parent, sizeof node->node_to_world);
+        if (node->parent) {
+            plinth_node *parent = builder->nodes.items[node->parent->index];
+            children[(size_t)(parent->children - children) + parent->child_count++] = node;
+            pl_multiply_matrices(parent->node_to_world, node->node_to_parent, node->node_to_world);
+        }
+    }
+    scene->nodes = nodes;
+    scene->node_count = builder->nodes.count;
+    return true;
+}
+
+bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
+    pl_load *load = builder->load;
+    scene->format = builder->format;
+    memcpy(scene->origin, builder->origin, sizeof scene->origin);
+    return pl_build_buffers(load, builder->sources.items, builder->sources.count, scene) &&
+           publish_meshes(builder, scene) && publish_nodes(builder, scene) &&
+           pl_make_draws(load, builder->nodes.items, builder->nodes.count, scene) &&
+           pl_publish_materials(&builder->materials, scene) && pl_publish_warnings(load, scene);
+}

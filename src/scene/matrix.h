@@ -1,0 +1,16 @@
+/* The few operations on column-major 4x4 matrices that the core needs. They are written out so that
+ * it builds with libc alone, and gives the same bits on every instruction set. */
+#ifndef PL_SCENE_MATRIX_H
+#define PL_SCENE_MATRIX_H
+
+#include <plinth/plinth.h>
+
+void pl_set_identity(float matrix[16]);
+
+/* `product` applies `second` and then `first`. It must be neither of them. */
+void pl_multiply_matrices(const float first[16], const float second[16], float product[16]);
+
+/* The box around a transformed box. */
+plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *bounds);
+
+#endif
