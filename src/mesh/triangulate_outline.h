@@ -12,7 +12,7 @@ typedef struct pl_point {
 } pl_point;
 
 /* Scratch bytes that are enough for any of the methods below. */
-#define PL_WORKSPACE_PER_CORNER 128
+#define PL_WORKSPACE_PER_CORNER 144
 
 typedef struct pl_outline {
     pl_point *points; /* counter-clockwise */

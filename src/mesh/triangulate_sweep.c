@@ -8,11 +8,14 @@
  * keyhole ordinary. An edge that runs through the point arrives and leaves again. So does an edge
  * that has crossed its neighbour: it is bent through the point, which keeps the damage local. */
 #include "mesh/sort.h"
+#include "mesh/triangulate_count.h"
 #include "mesh/triangulate_order.h"
 #include "mesh/triangulate_regions.h"
 
 /* How many edges may be bent or searched through, per corner, before the sweep gives up. */
 #define DETOURS_PER_CORNER 4
+/* Crossings can make more triangles than the face may keep. */
+#define TRIANGLES_PER_CORNER 2
 /* Three for each point, and one for every second edge that leaves it. */
 #define LINKS_PER_CORNER (3 + (1 + DETOURS_PER_CORNER + 1) / 2)
 
@@ -42,7 +45,8 @@ typedef struct sweep_line {
 } sweep_line;
 
 _Static_assert(sizeof(sweep_edge) + sizeof(pl_order_node) + sizeof(sweep_slot) +
-                       LINKS_PER_CORNER * sizeof(pl_chain_link) + 3 * sizeof(uint32_t) <=
+                       LINKS_PER_CORNER * sizeof(pl_chain_link) +
+                       (3 + TRIANGLES_PER_CORNER * 3) * sizeof(uint32_t) <=
                    PL_WORKSPACE_PER_CORNER,
                "the sweep must fit in the workspace");
 
@@ -169,7 +173,8 @@ static void restart_passing_edges(sweep_line *line, sweep_stop *stop) {
 }
 
 /* Closes the regions between the arriving edges, and brings the two around them up to the stop.
- * Returns the upper of those. */
+ * Returns the upper of those. A region whose edge merely passes by gains no corner: that would cost
+ * a triangle more than the face may have. */
 static pl_region advance_regions(sweep_line *line, const sweep_stop *stop) {
     pl_filler *filler = &line->filler;
     pl_region *lower = &line->slots[stop->below].region;
@@ -178,13 +183,18 @@ static pl_region advance_regions(sweep_line *line, const sweep_stop *stop) {
         return pl_split_region(filler, lower, corner_on(line, stop, line->leaving[0]));
     }
     uint32_t corner = corner_on(line, stop, line->slots[node].edge);
-    pl_extend_region(filler, lower, corner, PL_UPPER);
+    bool any_leave = stop->leaving_count > 0;
+    if (!any_leave || line->slots[node].edge != line->leaving[0]) {
+        pl_extend_region(filler, lower, corner, PL_UPPER);
+    }
     while (node_above(line, node) != stop->above) {
         pl_close_region(filler, line->slots[node].region, corner);
         node = node_above(line, node);
         corner = corner_on(line, stop, line->slots[node].edge);
     }
-    pl_extend_region(filler, &line->slots[node].region, corner, PL_LOWER);
+    if (!any_leave || line->slots[node].edge != line->leaving[stop->leaving_count - 1]) {
+        pl_extend_region(filler, &line->slots[node].region, corner, PL_LOWER);
+    }
     return line->slots[node].region;
 }
 
@@ -242,35 +252,14 @@ static bool pass_all_stops(pl_load *load, sweep_line *line) {
     return true;
 }
 
-/* Repeated corners, spikes and pinches leave fewer triangles than size - 2. Empty ones make up the
- * number, and take in the corners that no triangle has. False if that can't be done. */
-static bool add_empty_triangles(sweep_line *line) {
-    pl_filler *filler = &line->filler;
-    uint32_t *used = memset(line->spare, 0, line->size * sizeof *used);
-    for (size_t i = 0; i < filler->triangle_count * 3; i++) {
-        used[filler->triangles[i]] = true;
-    }
-    for (uint32_t corner = 0; corner < line->size; corner++) {
-        if (!used[corner]) {
-            uint32_t before = pl_corner_before(corner, line->size);
-            uint32_t after = pl_corner_after(corner, line->size);
-            bool flat =
-                pl_turn(line->points[before], line->points[corner], line->points[after]) == 0;
-            pl_add_triangle(filler, flat ? before : corner, corner, after);
-            used[after] = true;
-        }
-    }
-    while (filler->triangle_count < filler->triangle_capacity) {
-        pl_add_triangle(filler, 0, 0, 1);
-    }
-    return filler->triangle_count == filler->triangle_capacity;
-}
-
 static sweep_line new_sweep_line(const pl_outline *outline) {
     char *room = outline->workspace;
     size_t count = (size_t)outline->size + 1;
     sweep_line line = {.points = outline->points, .size = outline->size};
     line.detours_left = (int64_t)outline->size * DETOURS_PER_CORNER;
+    line.filler =
+        (pl_filler){.points = outline->points, .triangle_capacity = count * TRIANGLES_PER_CORNER};
+    line.filler.triangles = pl_carve(&room, line.filler.triangle_capacity, 3 * sizeof(uint32_t));
     line.corners = pl_carve(&room, count, sizeof *line.corners);
     line.leaving = pl_carve(&room, count, sizeof *line.leaving);
     line.spare = pl_carve(&room, count, sizeof *line.spare);
@@ -278,26 +267,28 @@ static sweep_line new_sweep_line(const pl_outline *outline) {
     line.order = pl_empty_order(pl_carve(&room, count, sizeof(pl_order_node)));
     line.slots = pl_carve(&room, count, sizeof *line.slots);
     line.slots[PL_ORDER_END] = (sweep_slot){0};
-    line.filler = (pl_filler){.points = outline->points, .triangle_capacity = outline->size - 2};
     line.filler.links = pl_carve(&room, count * LINKS_PER_CORNER, sizeof(pl_chain_link));
     return line;
 }
 
+/* Too many triangles mean that edges cross. Too few, in a warped face, mean that some of it is seen
+ * edge on and would be a gap. Ear clipping does better then, if the face is small. */
+static bool suits_ears_better(const pl_outline *outline, size_t triangle_count) {
+    size_t wanted = outline->size - 2;
+    return outline->size <= PL_THOROUGH_EAR_LIMIT &&
+           (triangle_count > wanted || (triangle_count < wanted && outline->warped));
+}
+
 bool pl_cut_by_sweep(pl_load *load, const pl_outline *outline, uint32_t *triangles) {
     sweep_line line = new_sweep_line(outline);
-    line.filler.triangles = triangles;
     for (uint32_t corner = 0; corner < line.size; corner++) {
         line.corners[corner] = corner;
     }
     pl_sort(line.corners, line.size, line.spare, corner_precedes, line.points);
-    if (!pass_all_stops(load, &line) ||
-        line.filler.triangle_count > line.filler.triangle_capacity) {
+    if (!pass_all_stops(load, &line) || line.filler.triangle_count == 0 ||
+        suits_ears_better(outline, line.filler.triangle_count)) {
         return false;
     }
-    /* What has no area in this view of a warped face may have some in space, and would be a gap. */
-    bool short_of_triangles = line.filler.triangle_count < line.filler.triangle_capacity;
-    if (short_of_triangles && outline->warped && outline->size <= PL_THOROUGH_EAR_LIMIT) {
-        return false;
-    }
-    return add_empty_triangles(&line);
+    /* All of the workspace after the filler's triangles is free again. */
+    return pl_fit_triangle_count(&line.filler, line.size, line.corners, triangles);
 }
