@@ -82,7 +82,7 @@ static void join_across_edges(pl_corner_fan fan, double crease_cosine) {
 }
 
 /* A leader comes before its followers, so its totals are cleared before they are added to. */
-static void sum_clusters(pl_corner_fan fan) {
+static void total_up(pl_corner_fan fan) {
     for (uint32_t i = 0; i < fan.count; i++) {
         pl_fan_corner *corner = &fan.corners[i];
         corner->sum = corner->front = (pl_vector){0, 0, 0};
@@ -118,7 +118,7 @@ static bool part_cancelled_clusters(pl_corner_fan fan) {
     return parted;
 }
 
-void pl_cluster_corners(const pl_normals_job *job, pl_corner_fan fan) {
+uint32_t pl_cluster_corners(const pl_normals_job *job, pl_corner_fan fan) {
     for (uint32_t i = 0; i < fan.count; i++) {
         fan.corners[i].leader = i;
     }
@@ -127,9 +127,17 @@ void pl_cluster_corners(const pl_normals_job *job, pl_corner_fan fan) {
     } else {
         join_by_group(fan);
     }
-    sum_clusters(fan);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < fan.count; i++) {
+        count += fan.corners[i].leader == i;
+    }
+    return count;
+}
+
+void pl_sum_clusters(pl_corner_fan fan) {
+    total_up(fan);
     if (part_cancelled_clusters(fan)) {
-        sum_clusters(fan);
+        total_up(fan);
     }
     for (uint32_t i = 0; i < fan.count; i++) {
         if (fan.corners[i].leader == i && has_cancelled(&fan.corners[i])) {

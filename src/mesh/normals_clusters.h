@@ -28,6 +28,10 @@ typedef struct pl_corner_fan {
 
 #define PL_FAN_SCRATCH 4
 
-void pl_cluster_corners(const pl_normals_job *job, pl_corner_fan fan);
+/* Returns how many clusters there are. Needs no angles yet. */
+uint32_t pl_cluster_corners(const pl_normals_job *job, pl_corner_fan fan);
+
+/* Fills in the results. */
+void pl_sum_clusters(pl_corner_fan fan);
 
 #endif

@@ -81,14 +81,16 @@ static bool list_corners(corner_lists *lists) {
     return true;
 }
 
+static pl_face face_of(const pl_normals_job *job, const listed_face *listed) {
+    return (pl_face){job->positions, job->position_indices + listed->first_corner, listed->size};
+}
+
 static void describe_corner(const corner_lists *lists, listed_corner listed, pl_fan_corner *out) {
-    const pl_normals_job *job = lists->job;
     const listed_face *owner = &lists->faces.items[listed.face];
-    pl_face face = {job->positions, job->position_indices + owner->first_corner, owner->size};
+    pl_face face = face_of(lists->job, owner);
     uint32_t corner = listed.corner - owner->first_corner;
     out->corner = listed.corner;
     out->normal = owner->normal;
-    out->angle = pl_corner_angle(face, corner, owner->normal);
     out->face = listed.face;
     out->group = owner->group;
     out->neighbours[0] = face.indices[pl_corner_before(corner, face.size)];
@@ -143,21 +145,30 @@ static bool store_clusters(const pl_normals_job *job, pl_position_range *range, 
     return true;
 }
 
+static bool split_position(corner_lists *lists, uint32_t at) {
+    const pl_normals_job *job = lists->job;
+    pl_corner_fan fan;
+    if (!gather_fan(lists, lists->heads[at], &fan)) {
+        return false;
+    }
+    if (pl_cluster_corners(job, fan) == 1 && job->has_creases) {
+        return true; /* no crease after all, so the mean stands */
+    }
+    for (uint32_t i = 0; i < fan.count; i++) {
+        pl_fan_corner *corner = &fan.corners[i];
+        const listed_face *owner = &lists->faces.items[corner->face];
+        corner->angle = pl_corner_angle(face_of(job, owner), corner->corner - owner->first_corner,
+                                        owner->normal);
+    }
+    pl_sum_clusters(fan);
+    return store_clusters(job, lists->range, fan, lists->range->first + at);
+}
+
 static bool split_listed_positions(corner_lists *lists) {
     pl_position_range *range = lists->range;
     for (uint32_t at = 0; at < range->count; at++) {
-        if (!may_go_on(lists->job->load, at)) {
-            return false;
-        }
-        if (!range->in_doubt[at] || lists->heads[at] == 0) {
-            continue;
-        }
-        pl_corner_fan fan;
-        if (!gather_fan(lists, lists->heads[at], &fan)) {
-            return false;
-        }
-        pl_cluster_corners(lists->job, fan);
-        if (!store_clusters(lists->job, range, fan, range->first + at)) {
+        bool listed = range->in_doubt[at] && lists->heads[at] != 0;
+        if (!may_go_on(lists->job->load, at) || (listed && !split_position(lists, at))) {
             return false;
         }
     }
