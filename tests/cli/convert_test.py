@@ -136,9 +136,10 @@ class Convert(ProgramTest):
 
     def test_a_slot_that_gltf_lacks_is_left_out(self):
         self.write("a.png", png())
-        glb = self.convert(self.write_with_material("map_Ks a.png\nnewmtl other\nmap_Ks a.png"))
+        library = "map_Ks a.png\nnewmtl other\nmap_Ks a.png"
+        glb = self.convert(self.write_with_material(library, UV_TRIANGLE + "usemtl other\nl 1 2"))
         self.assertNotIn("images", glb.json)
-        self.assertRegex(self.warnings, r"specular map 'a\.png'.*\[texture-left-out\]\n$")
+        self.assertRegex(self.warnings, r"specular map 'a\.png'.*\(2 times\) \[texture-left-out\]\n$")
 
     def test_only_geometry_with_uvs_gets_textures(self):
         self.write("a.png", png())

@@ -49,10 +49,10 @@ class Report(ProgramTest):
         rng = random.Random(1)
         values = [as_float(rng.uniform(-1, 1) * 10 ** rng.randint(-30, 30)) for _ in range(1000)]
         values += [as_float(round(rng.uniform(-99, 99), rng.randint(0, 6))) for _ in range(1000)]
-        library = "".join(f"newmtl {i}\nKs {v:.9g} 0 0\n" for i, v in enumerate(values))
+        library = "".join(f"newmtl {i}\nbump -bm {v:.9g} a.png\n" for i, v in enumerate(values))
         uses = "".join(f"usemtl {i}\nf 1 2 3\n" for i in range(len(values)))
         info = self.info(self.write_with_material(library, POSITIONS + uses))
-        printed = {material["name"]: material["specular"][0] for material in info["materials"]}
+        printed = {m["name"]: m["textures"]["bump"]["strength"] for m in info["materials"]}
         for i, value in enumerate(values):
             roundings = (float(f"{value:.{digits}g}") for digits in range(1, 10))
             self.assertEqual(printed[str(i)], next(r for r in roundings if as_float(r) == value))

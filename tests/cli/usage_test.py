@@ -92,7 +92,8 @@ class Usage(ProgramTest):
 
     def test_only_check_prints_every_warning(self):
         library = "".join(f"newmtl {i}\nmap_Kd {i}.png\n" for i in range(15))
-        model = self.write_with_material(library)
+        uses = "".join(f"usemtl {i}\nf 1 2 3\n" for i in range(15))
+        model = self.write_with_material(library, POSITIONS + uses)
         self.assertEqual(self.expect(0, "check", model).stderr.count(": warning: "), 15)
         shortened = self.expect(0, "info", model).stderr
         self.assertEqual(shortened.count(": warning: "), 10)
