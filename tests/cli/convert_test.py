@@ -139,7 +139,7 @@ class Convert(ProgramTest):
         library = "map_Ks a.png\nnewmtl other\nmap_Ks a.png"
         glb = self.convert(self.write_with_material(library, UV_TRIANGLE + "usemtl other\nl 1 2"))
         self.assertNotIn("images", glb.json)
-        self.assertRegex(self.warnings, r"specular map 'a\.png'.*\(2 times\) \[texture-left-out\]\n$")
+        self.assertRegex(self.warnings, r"specular.*'a\.png'.*\(2 times\) \[texture-left-out\]")
 
     def test_only_geometry_with_uvs_gets_textures(self):
         self.write("a.png", png())

@@ -52,10 +52,11 @@ class Report(ProgramTest):
         library = "".join(f"newmtl {i}\nbump -bm {v:.9g} a.png\n" for i, v in enumerate(values))
         uses = "".join(f"usemtl {i}\nf 1 2 3\n" for i in range(len(values)))
         info = self.info(self.write_with_material(library, POSITIONS + uses))
-        printed = {m["name"]: m["textures"]["bump"]["strength"] for m in info["materials"]}
+        printed = {material["name"]: material["textures"] for material in info["materials"]}
         for i, value in enumerate(values):
             roundings = (float(f"{value:.{digits}g}") for digits in range(1, 10))
-            self.assertEqual(printed[str(i)], next(r for r in roundings if as_float(r) == value))
+            shortest = next(rounded for rounded in roundings if as_float(rounded) == value)
+            self.assertEqual(printed[str(i)]["bump"]["strength"], shortest)
 
 
 class Names(ProgramTest):
