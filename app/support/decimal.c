@@ -37,7 +37,8 @@ static decimal fixed_point(bool negative, uint64_t digits, int places) {
 static bool try_fixed_point(double value, precision kind, decimal *result) {
     const double exact_limit = 1e15;
     double magnitude = fabs(value);
-    if (magnitude != 0 && !(magnitude >= 1e-5 && magnitude < 1e9)) {
+    /* Outside this range an exponent is shorter, or a float has more digits than it needs. */
+    if (magnitude != 0 && !(magnitude >= 1e-5 && magnitude < 1e7)) {
         return false;
     }
     double scale = 1;
