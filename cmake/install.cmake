@@ -1,4 +1,4 @@
-# Installs the library, its headers, the program, and the files by which other builds find them.
+# Installs the library, its headers, and the files by which other builds find them.
 
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
@@ -6,9 +6,6 @@ include(CMakePackageConfigHelpers)
 install(TARGETS plinth EXPORT plinth-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/plinth TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
-if(TARGET plinth-cli)
-  install(TARGETS plinth-cli)
-endif()
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/plinth)
 install(EXPORT plinth-targets NAMESPACE plinth:: DESTINATION ${package_dir})
