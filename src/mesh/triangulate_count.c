@@ -81,6 +81,9 @@ bool pl_fit_triangle_count(pl_filler *filler, uint32_t size, uint32_t *scratch,
     while (filler->triangle_count < wanted) {
         pl_add_triangle(filler, 0, 0, 1);
     }
+    if (filler->triangle_count > wanted) {
+        return false;
+    }
     memcpy(triangles, filler->triangles, wanted * 3 * sizeof *triangles);
-    return filler->triangle_count == wanted;
+    return true;
 }

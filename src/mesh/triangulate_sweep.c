@@ -6,7 +6,10 @@
  *
  * Taking all of a point's edges together is what makes touching corners and the doubled edges of a
  * keyhole ordinary. An edge that runs through the point arrives and leaves again. So does an edge
- * that has crossed its neighbour: it is bent through the point, which keeps the damage local. */
+ * that has crossed its neighbour: it is bent through the point, which keeps the damage local.
+ *
+ * Most crossings are corners that touched an edge until a file rounded them. So an outline with
+ * crossings gets a second sweep, in which a point very near an edge counts as on it. */
 #include "mesh/sort.h"
 #include "mesh/triangulate_count.h"
 #include "mesh/triangulate_order.h"
@@ -14,6 +17,8 @@
 
 /* How many edges may be bent or searched through, per corner, before the sweep gives up. */
 #define DETOURS_PER_CORNER 4
+/* How near that is, as a share of the edge's length. */
+#define SNAP_DISTANCE 1e-4
 /* Crossings can make more triangles than the face may keep. */
 #define TRIANGLES_PER_CORNER 2
 /* Three for each point, and one for every second edge that leaves it. */
@@ -38,6 +43,8 @@ typedef struct sweep_line {
     pl_order order;
     sweep_slot *slots;
     pl_filler filler;
+    double snap_distance;
+    bool met_crossing;
     int64_t detours_left;
     uint32_t *corners; /* from left to right */
     uint32_t *leaving; /* the edges that leave the current stop */
@@ -71,12 +78,22 @@ static bool runs_rightward(const sweep_line *line, uint32_t edge) {
     return pl_same_point(line->edges[edge].right, line->points[pl_corner_after(edge, line->size)]);
 }
 
+/* Positive if the point is above the edge, and zero if it is on it. */
+static double side_of_edge(const sweep_line *line, const sweep_edge *edge, pl_point point) {
+    double turn = pl_turn(edge->left, edge->right, point);
+    bool snaps =
+        line->snap_distance > 0 && pl_corner_dot(edge->left, point, edge->right) < 0 &&
+        fabs(turn) < line->snap_distance * pl_corner_dot(edge->left, edge->right, edge->left);
+    return snaps ? 0 : turn;
+}
+
 /* The face lies to the left of its edges. Of two that coincide, the leftward one therefore goes
  * below, and each side of a keyhole's bridge gets its own corners. */
 static bool leaves_below(const void *context, uint32_t a, uint32_t b) {
     const sweep_line *line = context;
-    double turn = pl_turn(line->edges[a].left, line->edges[a].right, line->edges[b].right);
-    return turn != 0 ? turn > 0 : !runs_rightward(line, a) && runs_rightward(line, b);
+    double side = side_of_edge(line, &line->edges[a], line->edges[b].right);
+    bool coincide = side == 0 || side_of_edge(line, &line->edges[b], line->edges[a].right) == 0;
+    return coincide ? !runs_rightward(line, a) && runs_rightward(line, b) : side > 0;
 }
 
 static uint32_t node_above(const sweep_line *line, uint32_t node) {
@@ -87,10 +104,8 @@ static uint32_t node_below(const sweep_line *line, uint32_t node) {
     return line->order.nodes[node].previous;
 }
 
-/* Positive if the point is above the node's edge, and zero if it is on it. */
 static double height_over(const sweep_line *line, uint32_t node, pl_point point) {
-    const sweep_edge *edge = &line->edges[line->slots[node].edge];
-    return pl_turn(edge->left, edge->right, point);
+    return side_of_edge(line, &line->edges[line->slots[node].edge], point);
 }
 
 static bool ends_at(const sweep_line *line, uint32_t node, pl_point point) {
@@ -165,6 +180,7 @@ static void restart_passing_edges(sweep_line *line, sweep_stop *stop) {
          node = node_above(line, node)) {
         if (!ends_at(line, node, stop->point)) {
             uint32_t edge = line->slots[node].edge;
+            line->met_crossing |= height_over(line, node, stop->point) != 0;
             line->edges[edge].left = stop->point;
             line->leaving[stop->leaving_count++] = edge;
             line->detours_left--;
@@ -279,16 +295,33 @@ static bool suits_ears_better(const pl_outline *outline, size_t triangle_count) 
            (triangle_count > wanted || (triangle_count < wanted && outline->warped));
 }
 
+static bool sweep(pl_load *load, sweep_line *line) {
+    for (uint32_t corner = 0; corner < line->size; corner++) {
+        line->corners[corner] = corner;
+    }
+    pl_sort(line->corners, line->size, line->spare, corner_precedes, line->points);
+    return pass_all_stops(load, line);
+}
+
+static bool keep_triangles(const pl_outline *outline, sweep_line *line, uint32_t *triangles) {
+    size_t count = line->filler.triangle_count;
+    /* All of the workspace after the filler's triangles is free again. */
+    return count > 0 && !suits_ears_better(outline, count) &&
+           pl_fit_triangle_count(&line->filler, line->size, line->corners, triangles);
+}
+
 bool pl_cut_by_sweep(pl_load *load, const pl_outline *outline, uint32_t *triangles) {
     sweep_line line = new_sweep_line(outline);
-    for (uint32_t corner = 0; corner < line.size; corner++) {
-        line.corners[corner] = corner;
-    }
-    pl_sort(line.corners, line.size, line.spare, corner_precedes, line.points);
-    if (!pass_all_stops(load, &line) || line.filler.triangle_count == 0 ||
-        suits_ears_better(outline, line.filler.triangle_count)) {
+    if (!sweep(load, &line)) {
         return false;
     }
-    /* All of the workspace after the filler's triangles is free again. */
-    return pl_fit_triangle_count(&line.filler, line.size, line.corners, triangles);
+    bool kept = keep_triangles(outline, &line, triangles);
+    if (line.met_crossing) {
+        line = new_sweep_line(outline);
+        line.snap_distance = SNAP_DISTANCE;
+        if (sweep(load, &line) && !line.met_crossing) {
+            kept |= keep_triangles(outline, &line, triangles);
+        }
+    }
+    return kept;
 }

@@ -47,15 +47,9 @@ static void add_position(test_mesh *mesh, double x, double y, double z) {
 }
 
 static void add_face(test_mesh *mesh, const uint32_t *indices, uint32_t size) {
-    pl_source *source = &mesh->source;
-    pl_run run = {(uint32_t)mesh->indices.count, 1, size, mesh->part, mesh->group};
-    pl_run *last = source->runs.count > 0 ? &source->runs.items[source->runs.count - 1] : NULL;
-    if (last && last->face_size == size && last->part == run.part &&
-        last->smoothing_group == run.smoothing_group) {
-        last->face_count++;
-    } else {
-        assert_true(PL_APPEND(&mesh->load, &source->runs, run));
-    }
+    pl_run run = {
+        .face_count = 1, .face_size = size, .part = mesh->part, .smoothing_group = mesh->group};
+    assert_true(pl_add_run(&mesh->load, &mesh->source, run));
     for (uint32_t i = 0; i < size; i++) {
         assert_true(PL_APPEND(&mesh->load, &mesh->indices, indices[i]));
     }
@@ -70,7 +64,6 @@ static const pl_channel *normals_of(const test_mesh *mesh) {
 }
 
 static bool try_to_make_normals(test_mesh *mesh) {
-    mesh->source.corner_count = (uint32_t)mesh->indices.count;
     mesh->source.channels[PL_POSITIONS] = (pl_channel){
         mesh->positions.items, (uint32_t)(mesh->positions.count / 3), mesh->indices.items, false};
     return pl_make_normals(&mesh->load, &mesh->source);

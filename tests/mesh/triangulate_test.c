@@ -304,6 +304,18 @@ static void faces_that_touch_themselves_are_covered(void **state) {
     }
 }
 
+static void touches_that_rounding_made_crossings_are_covered(void **state) {
+    static const char *const faces[] = {
+        "4,4 7,4 7,6 6,6 6,5 6,7 5,7 4,7",
+        "4,4 4,3 6,3 6,4 5,4 7,4 7,5 7,5 7,7 6,7 6,6 4,6",
+        "4,4 4,3 6,3 6,5 4,5 4,6 3,6 3,5 2,5 2,4 2,4 2,2 3,2 4,2",
+    };
+    for (size_t i = 0; i < COUNT_OF(faces); i++) {
+        draw(*state, faces[i], 0);
+        assert_cut_right(*state, tilted);
+    }
+}
+
 static void rounded_rows_of_corners_give_no_slivers(void **state) {
     test_face *face = *state;
     for (uint32_t row = 1; row < 700; row += 1 + row / 4) {
@@ -458,6 +470,7 @@ int main(void) {
         FACE_TEST(repeats_spikes_and_pinches_are_covered),
         FACE_TEST(each_side_of_a_bridge_keeps_its_corners),
         FACE_TEST(faces_that_touch_themselves_are_covered),
+        FACE_TEST(touches_that_rounding_made_crossings_are_covered),
         FACE_TEST(rounded_rows_of_corners_give_no_slivers),
         FACE_TEST(warped_faces_are_cut_as_seen_along_their_normal),
         FACE_TEST(large_faces_are_covered),
