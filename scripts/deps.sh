@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 needs_of() {
     case $1 in
     build) echo cc:gcc libc6-dev cmake:cmake ;;
-    test) echo c++:g++ libcmocka-dev pkg-config:pkg-config python3:python3 node:nodejs npm:npm ;;
+    test) echo c++:g++ libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm ;;
     lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
         shellcheck:shellcheck ;;
     peers) echo c++:g++ libtinyobjloader-dev libassimp-dev zlib1g-dev ;;

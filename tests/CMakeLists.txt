@@ -27,3 +27,12 @@ endforeach()
 if(TARGET plinth-cli)
   add_subdirectory(cli)
 endif()
+
+# Numbers must read the same in a locale whose decimal point is a comma, so one is compiled here.
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
+  add_custom_command(OUTPUT de_DE.ISO-8859-1/LC_NUMERIC
+    COMMAND ${LOCALEDEF} -i de_DE -f ISO-8859-1 ./de_DE.ISO-8859-1)
+  add_custom_target(test-locale ALL DEPENDS de_DE.ISO-8859-1/LC_NUMERIC)
+  set_tests_properties(number_test PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+endif()

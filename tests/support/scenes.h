@@ -1,0 +1,35 @@
+/* Loading scenes in tests, and looking into them. */
+#ifndef TESTS_SUPPORT_SCENES_H
+#define TESTS_SUPPORT_SCENES_H
+
+#include "support/testing.h"
+
+/* Loads a model that must load, and holds it to every guarantee. `options` may be NULL. */
+const plinth_scene *load_text(const char *text, const plinth_options *options);
+
+/* Loads a model that must not. */
+plinth_error load_bad_text(const char *text, const plinth_options *options);
+
+void assert_guarantees(const plinth_scene *scene);
+
+/* The same buffers byte for byte, and the same draws, nodes and warnings. */
+void assert_same_scene(const plinth_scene *a, const plinth_scene *b);
+
+/* The vertex that a draw's i-th index names, counted from its base vertex. */
+uint32_t index_at(const plinth_draw *draw, size_t i);
+
+/* An attribute of that vertex; NULL if the layout lacks it. */
+const float *corner_value(const plinth_draw *draw, size_t i, plinth_semantic semantic);
+
+/* NULL if the scene has no warning with this code. */
+const plinth_warning *find_warning(const plinth_scene *scene, const char *code);
+
+#define assert_vector(got, tolerance, ...)                                                         \
+    do {                                                                                           \
+        const float wanted[] = {__VA_ARGS__};                                                      \
+        for (size_t axis = 0; axis < COUNT_OF(wanted); axis++) {                                   \
+            assert_float_equal((got)[axis], wanted[axis], tolerance);                              \
+        }                                                                                          \
+    } while (0)
+
+#endif
