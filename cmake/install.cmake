@@ -25,3 +25,9 @@ else()
 endif()
 configure_file(cmake/plinth.pc.in plinth.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/plinth.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# The program finds the shared library under any prefix.
+if(BUILD_SHARED_LIBS AND TARGET plinth-cli)
+  file(RELATIVE_PATH bin_to_libdir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(plinth-cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_libdir}")
+endif()
