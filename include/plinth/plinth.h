@@ -68,7 +68,7 @@ typedef struct plinth_error {
 
 /* Something that was skipped, repaired or guessed. The texts are as safe as an error's. */
 typedef struct plinth_warning {
-    const char *code;    /* stable, such as "missing-texture"; docs/warnings.md lists them */
+    const char *code;    /* stable, such as "missing-texture"; the docs list them by topic */
     const char *message; /* what happened, without the file and line */
     const char *file;
     uint64_t line;   /* of the first occurrence, from 1; 0 if it has no line */

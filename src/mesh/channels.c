@@ -1,6 +1,6 @@
 #include "mesh/channels.h"
 
-#include "mesh/normals.h"
+#include "mesh/normals/normals.h"
 
 /* What a part's corners have of one channel. */
 enum {

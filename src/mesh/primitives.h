@@ -3,7 +3,7 @@
 #define PL_MESH_PRIMITIVES_H
 
 #include "mesh/slices.h"
-#include "mesh/triangulate.h"
+#include "mesh/triangulate/triangulate.h"
 
 /* What one thread reuses from slice to slice. Zero is ready to use. */
 typedef struct pl_primitive_scratch {

@@ -1,6 +1,6 @@
 #include "scene/materials.h"
 
-#include "image/find_names.h"
+#include "image/find/names.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/span.h"
-#include "image/find.h"
+#include "image/find/find.h"
 
 #define PL_SLOT_COUNT (PLINTH_SLOT_DECAL + 1)
 

@@ -65,3 +65,13 @@ bool pl_looks_like_utf16(pl_span start) {
     }
     return true;
 }
+
+const char *pl_find_comment(pl_span line) {
+    const char *end = line.start + line.size;
+    for (const char *at = line.start; (at = memchr(at, '#', (size_t)(end - at))) != NULL; at++) {
+        if (at - line.start < 2 || at[-2] != '1' || (at[-1] != '.' && at[-1] != ',')) {
+            return at;
+        }
+    }
+    return NULL;
+}

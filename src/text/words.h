@@ -18,6 +18,10 @@ pl_span pl_take_word(pl_span *line);
 /* Without blanks at either end. */
 pl_span pl_trim(pl_span text);
 
+/* The '#' that starts a comment in a line of numbers, or NULL. Microsoft's old C runtime prints NaN
+ * as 1.#QNAN or -1.#IND, which must not pass for the number 1 and a comment. */
+const char *pl_find_comment(pl_span line);
+
 /* Without a UTF-8 byte order mark. */
 pl_span pl_skip_byte_order_mark(pl_span text);
 

@@ -1,4 +1,4 @@
-#include "mesh/normals.h"
+#include "mesh/normals/normals.h"
 #include "mesh/vector.h"
 #include "support/testing.h"
 

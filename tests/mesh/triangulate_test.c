@@ -1,5 +1,5 @@
 /* Faces are drawn in a plane, placed in space and cut; the triangles are judged in the plane. */
-#include "mesh/triangulate.h"
+#include "mesh/triangulate/triangulate.h"
 #include "mesh/vector.h"
 #include "support/testing.h"
 

@@ -2,7 +2,7 @@
 #ifndef PL_FORMATS_OBJ_LIBRARIES_H
 #define PL_FORMATS_OBJ_LIBRARIES_H
 
-#include "formats/obj/mtl_index.h"
+#include "formats/mtl/index.h"
 #include "scene/materials.h"
 
 /* An mtllib or usemtl line, at the first place where it occurs. */

@@ -22,21 +22,9 @@ static pl_span next_line(pl_obj_chunk *chunk) {
     return pl_take_line(&chunk->rest);
 }
 
-/* Microsoft's old C runtime prints NaN and infinity as 1.#QNAN, -1.#IND and the like. Those must
- * not pass for the number 1 and a comment. */
-static const char *find_comment(pl_span line) {
-    const char *end = line.start + line.size;
-    for (const char *at = line.start; (at = memchr(at, '#', (size_t)(end - at))) != NULL; at++) {
-        if (at - line.start < 2 || at[-2] != '1' || (at[-1] != '.' && at[-1] != ',')) {
-            return at;
-        }
-    }
-    return NULL;
-}
-
 /* Cuts the comment and the backslash off the line. Names, which may hold both, don't come here. */
 static void prepare_line(statement_reader *reader) {
-    const char *comment = find_comment(reader->line);
+    const char *comment = pl_find_comment(reader->line);
     pl_span line = pl_trim(comment ? pl_span_between(reader->line.start, comment) : reader->line);
     bool backslash = line.size > 0 && line.start[line.size - 1] == '\\';
     reader->line = (pl_span){line.start, line.size - backslash};

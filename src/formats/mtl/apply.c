@@ -1,0 +1,192 @@
+/* Turns what a definition states into a material: finds its images, mends exporters' habits and
+ * derives the values that it leaves out. */
+#include "formats/mtl/mtl.h"
+
+#include <math.h>
+
+/* How much light a non-metal reflects head-on. */
+#define DIELECTRIC_REFLECTANCE 0.04F
+
+static bool is_stated(const pl_mtl_stated *stated, pl_mtl_key key) {
+    return stated->values[key].line > 0;
+}
+
+static bool warn(const pl_mtl_stated *stated, const char *code, uint64_t line, const char *text) {
+    return !stated->warns ||
+           pl_warn(stated->load, code, pl_mtl_line(stated->library, line), "%s", text);
+}
+
+static float brightest(const float color[3]) {
+    return PL_MAX(color[0], PL_MAX(color[1], color[2]));
+}
+
+/* ---- Textures ------------------------------------------------------------------------------ */
+
+static bool find_image(pl_materials *materials, const pl_mtl_stated *stated, pl_mtl_map *map) {
+    pl_wanted wanted = {map->file_name, stated->library->found, .is_image = true};
+    const pl_found *found = pl_find_file(stated->load, &materials->finder, wanted);
+    map->texture.image = found ? pl_add_image(materials, map->file_name, found) : NULL;
+    return map->texture.image &&
+           (!stated->warns || pl_warn_of_find(stated->load, wanted, found, "missing-texture",
+                                              pl_mtl_line(stated->library, map->line)));
+}
+
+static bool apply_maps(pl_materials *materials, pl_mtl_stated *stated, plinth_material *material) {
+    plinth_texture textures[PL_SLOT_COUNT];
+    size_t count = 0;
+    for (size_t slot = 0; slot < PL_SLOT_COUNT; slot++) {
+        pl_mtl_map *map = &stated->maps[slot];
+        if (map->file_name.size == 0) {
+            continue;
+        }
+        if (!find_image(materials, stated, map) ||
+            (map->is_cube_face && !warn(stated, "unsupported-material", map->line,
+                                        "only the last face of a cube map is kept"))) {
+            return false;
+        }
+        /* Naming the colour image again is how exporters ask for its alpha. */
+        if (slot == PLINTH_SLOT_OPACITY && !map->states_channel &&
+            map->texture.image == stated->maps[PLINTH_SLOT_DIFFUSE].texture.image) {
+            map->texture.channel = PLINTH_CHANNEL_ALPHA;
+        }
+        textures[count++] = map->texture;
+    }
+    return pl_set_textures(materials, material, textures, count);
+}
+
+static bool has_image(const pl_mtl_stated *stated, plinth_slot slot) {
+    const plinth_image *image = stated->maps[slot].texture.image;
+    return image && image->found;
+}
+
+/* A map multiplies its factor, so one that is left out must be 1. Not so if the image is missing:
+ * the whole surface would glow, or turn to metal. */
+static void imply_factors_of_maps(pl_mtl_stated *stated) {
+    static const struct {
+        plinth_slot slot;
+        pl_mtl_key key;
+    } factors[] = {
+        {PLINTH_SLOT_AMBIENT, PL_MTL_KA},  {PLINTH_SLOT_SPECULAR, PL_MTL_KS},
+        {PLINTH_SLOT_EMISSIVE, PL_MTL_KE}, {PLINTH_SLOT_ROUGHNESS, PL_MTL_PR},
+        {PLINTH_SLOT_METALLIC, PL_MTL_PM}, {PLINTH_SLOT_SHEEN, PL_MTL_PS},
+    };
+    for (size_t i = 0; i < PL_COUNT_OF(factors); i++) {
+        if (has_image(stated, factors[i].slot) && !is_stated(stated, factors[i].key)) {
+            stated->values[factors[i].key] =
+                (pl_mtl_value){{1, 1, 1}, stated->maps[factors[i].slot].line};
+        }
+    }
+}
+
+/* ---- Exporters' habits --------------------------------------------------------------------- */
+
+static bool looks_like_bytes(const float color[3]) {
+    bool is_whole = color[0] == floorf(color[0]) && color[1] == floorf(color[1]) &&
+                    color[2] == floorf(color[2]);
+    return is_whole && brightest(color) > 2 && brightest(color) <= 255;
+}
+
+/* Ka and Ke are no evidence, since lamps are given large values in both. */
+static bool mend_byte_colors(pl_mtl_stated *stated) {
+    static const pl_mtl_key reflected[] = {PL_MTL_KD, PL_MTL_KA, PL_MTL_KS, PL_MTL_TF};
+    pl_mtl_value *values = stated->values;
+    pl_mtl_key evidence = brightest(values[PL_MTL_KD].numbers) > 0 ? PL_MTL_KD : PL_MTL_KS;
+    if (!looks_like_bytes(values[evidence].numbers)) {
+        return true;
+    }
+    for (size_t i = 0; i < PL_COUNT_OF(reflected); i++) {
+        float *color = values[reflected[i]].numbers;
+        float full_scale = brightest(color) > 1 ? 255.0F : 1.0F;
+        for (size_t channel = 0; channel < 3; channel++) {
+            color[channel] /= full_scale;
+        }
+    }
+    return warn(stated, "guessed-material-value", values[evidence].line,
+                "the colours seem to run from 0 to 255, so they are divided by 255");
+}
+
+static bool mend_black_under_map(pl_mtl_stated *stated) {
+    pl_mtl_value *diffuse = &stated->values[PL_MTL_KD];
+    if (!is_stated(stated, PL_MTL_KD) || brightest(diffuse->numbers) > 0 ||
+        !has_image(stated, PLINTH_SLOT_DIFFUSE)) {
+        return true;
+    }
+    *diffuse = (pl_mtl_value){{1, 1, 1}, diffuse->line};
+    return warn(stated, "guessed-material-value", diffuse->line,
+                "a black Kd would hide its map_Kd, so white is used");
+}
+
+static bool imply_opacity(pl_mtl_stated *stated) {
+    const pl_mtl_value *transparency = &stated->values[PL_MTL_TR];
+    if (is_stated(stated, PL_MTL_D) || !is_stated(stated, PL_MTL_TR)) {
+        return true;
+    }
+    if (transparency->numbers[0] == 1) {
+        return warn(stated, "guessed-material-value", transparency->line,
+                    "'Tr 1' with no 'd' is taken to mean opaque; write 'd 0' for invisible");
+    }
+    stated->values[PL_MTL_D] = (pl_mtl_value){{1 - transparency->numbers[0]}, transparency->line};
+    return true;
+}
+
+/* ---- Values -------------------------------------------------------------------------------- */
+
+static void copy_stated_values(const pl_mtl_stated *stated, plinth_material *material) {
+    float illumination = (float)material->illumination;
+    const struct {
+        float *numbers;
+        size_t count;
+    } fields[PL_MTL_KEY_COUNT] = {
+        [PL_MTL_KD] = {material->diffuse, 3},
+        [PL_MTL_KA] = {material->ambient, 3},
+        [PL_MTL_KS] = {material->specular, 3},
+        [PL_MTL_KE] = {material->emissive, 3},
+        [PL_MTL_TF] = {material->transmission_filter, 3},
+        [PL_MTL_NS] = {&material->shininess, 1},
+        [PL_MTL_NI] = {&material->ior, 1},
+        [PL_MTL_D] = {&material->opacity, 1},
+        [PL_MTL_ILLUM] = {&illumination, 1},
+        [PL_MTL_PR] = {&material->roughness, 1},
+        [PL_MTL_PM] = {&material->metallic, 1},
+        [PL_MTL_PS] = {&material->sheen, 1},
+        [PL_MTL_PC] = {&material->clearcoat, 1},
+        [PL_MTL_PCR] = {&material->clearcoat_roughness, 1},
+        [PL_MTL_ANISO] = {&material->anisotropy, 1},
+        [PL_MTL_ANISOR] = {&material->anisotropy_rotation, 1},
+    };
+    for (size_t key = 0; key < PL_MTL_KEY_COUNT; key++) {
+        if (fields[key].numbers && is_stated(stated, (pl_mtl_key)key)) {
+            memcpy(fields[key].numbers, stated->values[key].numbers,
+                   fields[key].count * sizeof(float));
+        }
+    }
+    material->illumination = (int32_t)illumination;
+}
+
+static void derive_unstated_values(const pl_mtl_stated *stated, plinth_material *material) {
+    if (!is_stated(stated, PL_MTL_PR)) {
+        bool is_matte = material->illumination < 2 ||
+                        (is_stated(stated, PL_MTL_KS) && brightest(material->specular) == 0);
+        material->roughness = is_matte ? 1 : pl_roughness_from_shininess(material->shininess);
+    } else if (!is_stated(stated, PL_MTL_NS)) {
+        material->shininess = pl_shininess_from_roughness(material->roughness);
+    }
+    bool is_physical = is_stated(stated, PL_MTL_PR) || is_stated(stated, PL_MTL_PM);
+    for (size_t i = 0; is_physical && !is_stated(stated, PL_MTL_KS) && i < 3; i++) {
+        material->specular[i] = DIELECTRIC_REFLECTANCE * (1 - material->metallic) +
+                                material->diffuse[i] * material->metallic;
+    }
+    bool shows_through = material->opacity < 1 || has_image(stated, PLINTH_SLOT_OPACITY);
+    material->alpha_mode = shows_through ? PLINTH_ALPHA_BLEND : PLINTH_ALPHA_OPAQUE;
+}
+
+bool pl_mtl_apply(pl_materials *materials, pl_mtl_stated *stated, plinth_material *material) {
+    if (!apply_maps(materials, stated, material) || !mend_byte_colors(stated) ||
+        !mend_black_under_map(stated) || !imply_opacity(stated)) {
+        return false;
+    }
+    imply_factors_of_maps(stated);
+    copy_stated_values(stated, material);
+    derive_unstated_values(stated, material);
+    return true;
+}

@@ -1,9 +1,0 @@
-#ifndef PL_MESH_TRIANGULATE_QUADS_H
-#define PL_MESH_TRIANGULATE_QUADS_H
-
-#include "mesh/triangulate.h"
-
-/* pl_triangulate for faces of four corners. */
-void pl_cut_quads(const pl_polygons *quads, uint32_t *triangles);
-
-#endif
