@@ -11,7 +11,7 @@
 
 #include "base/load.h"
 
-/* The text must start a line, and have this many readable bytes on each side. The outline needs
+/* The text must follow a blank, and have this many readable bytes on each side. The outline needs
  * room for the text's size plus this, and the numbers for half of that sum. */
 #define PL_SCAN_PADDING 128
 

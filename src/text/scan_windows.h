@@ -42,7 +42,7 @@ KERNEL void convert_integers(window bytes, const char *text, const plain_integer
                              int32_t *out);
 
 KERNEL uint64_t bits_below(size_t place) {
-    return place < 64 ? ((uint64_t)1 << place) - 1 : UINT64_MAX;
+    return ((uint64_t)1 << place) - 1;
 }
 
 KERNEL unsigned count_bits(uint64_t bits) {
@@ -79,12 +79,12 @@ KERNEL unsigned convert_float_words(const char *text, uint64_t starts, uint64_t 
     return 0;
 }
 
-KERNEL unsigned convert_integer_words(const char *text, const char *first, uint64_t ends,
+KERNEL unsigned convert_integer_words(const char *text, uint64_t ends,
                                       int32_t *out) {
     for (; ends; ends &= ends - 1, out++) {
         const char *end = text + pl_lowest_bit(ends);
         const char *start = end;
-        while (start > first && (start[-1] == '-' || (start[-1] >= '0' && start[-1] <= '9'))) {
+        while (start[-1] == '-' || (start[-1] >= '0' && start[-1] <= '9')) {
             start--;
         }
         if (pl_try_padded_integer(start, out) != end &&
@@ -95,109 +95,158 @@ KERNEL unsigned convert_integer_words(const char *text, const char *first, uint6
     return 0;
 }
 
-/* Converts the up to 8 numbers whose bytes are `words`. Returns as convert_float_words does. */
-KERNEL unsigned convert_float_window(window bytes, const char *text, uint64_t words, float *out) {
-    plain_floats plain = {.digits = digit_bytes(bytes) & words, .dots = bytes_equal(bytes, '.')};
-    plain.starts = words & ~(words << 1);
-    plain.minuses = plain.starts & bytes_equal(bytes, '-');
-    uint64_t first_digits = plain.starts + plain.minuses;
-    plain.points = skip_all(first_digits, plain.digits);
-    uint64_t reached = skip_all(skip_one(plain.points, plain.dots), plain.digits);
+/* Where a scan has got to. */
+typedef struct cursor {
+    const char *window;
+    const char *end; /* of the text */
+    char letter;
+    char *outline;
+    void *numbers;
+} cursor;
+
+typedef enum step_result {
+    PLAIN_WINDOW,
+    UNUSUAL_WINDOW, /* which `plain_only` leaves untouched */
+    FINISHED        /* with `end` moved to where the scan stopped */
+} step_result;
+
+KERNEL void take_window(cursor *at, window bytes, uint64_t words, uint64_t kept, uint64_t numbers) {
+    write_outline(bytes, words, kept, at->outline);
+    at->outline += count_bits(kept);
+    at->numbers = (uint32_t *)at->numbers + count_bits(numbers);
+}
+
+KERNEL bool find_plain_floats(window bytes, uint64_t words, plain_floats *plain) {
+    plain->digits = digit_bytes(bytes) & words;
+    plain->dots = bytes_equal(bytes, '.');
+    plain->starts = words & ~(words << 1);
+    plain->minuses = plain->starts & bytes_equal(bytes, '-');
+    uint64_t first_digits = plain->starts + plain->minuses;
+    plain->points = skip_all(first_digits, plain->digits);
+    uint64_t reached = skip_all(skip_one(plain->points, plain->dots), plain->digits);
     uint64_t ends = ~words & words << 1;
-    if ((reached ^ ends) | (first_digits & ~plain.digits) | runs_of_eight(plain.digits)) {
-        return convert_float_words(text, plain.starts, ends, out);
-    }
-    convert_floats(bytes, text, &plain, out);
-    return 0;
+    return !((reached ^ ends) | (first_digits & ~plain->digits) | runs_of_eight(plain->digits));
 }
 
-/* A window ends with its last blank, so it cuts no number, and the next one begins on that byte. */
-KERNEL_ENTRY void scan_floats(pl_scan *scan, float *numbers) {
-    const char *text = scan->text - 1;
-    const char *last = text + scan->size;
-    const char letter = scan->letter;
-    char *outline = scan->outline;
-    for (unsigned bad_end = 0; !bad_end;) {
-        window bytes = load_window(text);
-        uint64_t blanks = bytes_below(bytes, '!') & ~(uint64_t)1;
-        if (PL_UNLIKELY(last - text < 63)) {
-            blanks &= bits_below((size_t)(last - text) + 1);
-        }
-        if (!blanks) {
-            break;
-        }
-        unsigned taken = 63 - (unsigned)__builtin_clzll(blanks);
-        uint64_t words = bytes_below(bytes, letter) & ~blanks & (bits_below(taken) - 1);
-        uint64_t starts = words & ~(words << 1);
-        if (PL_UNLIKELY(count_bits(starts) > 8)) {
-            uint64_t surplus = starts;
-            for (int i = 0; i < 8; i++) {
-                surplus &= surplus - 1;
-            }
-            taken = pl_lowest_bit(surplus) - 1;
-            words &= bits_below(taken);
-            starts ^= surplus;
-        }
-        bad_end = convert_float_window(bytes, text, words, numbers);
-        if (PL_UNLIKELY(bad_end)) {
-            taken = bad_end - 1;
-        }
-        uint64_t kept = (~words | starts) & bits_below(taken) << 1;
-        write_outline(bytes, words, kept, outline);
-        outline += count_bits(kept);
-        numbers += count_bits(starts);
-        text += taken;
+/* The place just before the ninth number. */
+KERNEL unsigned end_of_eight(uint64_t starts) {
+    for (int i = 0; i < 8; i++) {
+        starts &= starts - 1;
     }
-    scan->size = (size_t)(text + 1 - scan->text);
-    scan->outline_size = (size_t)(outline - scan->outline);
+    return pl_lowest_bit(starts) - 1;
 }
 
-/* Windows overlap, and each converts the numbers that end in its new bytes. They move by a fixed
- * step, so the processor can work on several at once. */
-KERNEL_ENTRY void scan_integers(pl_scan *scan, int32_t *numbers) {
-    enum {
-        OVERLAP = 9,
-        STEP = 64 - OVERLAP
-    };
+/* A window is taken up to its last blank, so no number is cut, and the next begins on that byte. */
+KERNEL step_result step_floats(cursor *at, bool plain_only) {
+    window bytes = load_window(at->window);
+    uint64_t blanks = bytes_below(bytes, '!') & ~(uint64_t)1;
+    if (PL_UNLIKELY(at->end - at->window < 64)) {
+        blanks &= bits_below((size_t)(at->end - at->window));
+    }
+    if (PL_UNLIKELY(!blanks)) {
+        at->end = at->window + 1;
+        return FINISHED;
+    }
+    unsigned last = 63 - (unsigned)__builtin_clzll(blanks);
+    uint64_t words = bytes_below(bytes, at->letter) & ~blanks & (bits_below(last) - 1);
+    if (PL_UNLIKELY(count_bits(words & ~(words << 1)) > 8)) {
+        last = end_of_eight(words & ~(words << 1));
+        words &= bits_below(last);
+    }
+    plain_floats plain;
+    bool is_plain = find_plain_floats(bytes, words, &plain);
+    unsigned bad_end = 0;
+    if (PL_LIKELY(is_plain)) {
+        convert_floats(bytes, at->window, &plain, at->numbers);
+    } else if (plain_only) {
+        return UNUSUAL_WINDOW;
+    } else {
+        bad_end = convert_float_words(at->window, plain.starts, ~words & words << 1, at->numbers);
+        last = bad_end ? bad_end - 1 : last;
+    }
+    take_window(at, bytes, words, (~words | plain.starts) & bits_below(last) << 1, plain.starts);
+    at->window += last;
+    at->end = bad_end ? at->window + 1 : at->end;
+    return is_plain ? PLAIN_WINDOW : UNUSUAL_WINDOW;
+}
+
+/* Windows of integers overlap, and each converts the numbers that end in its new bytes. They move
+ * by a fixed step, so the processor can work on several at once. */
+#define OVERLAP 9
+
+KERNEL step_result step_integers(cursor *at, bool plain_only) {
     const uint64_t new_bytes = ~bits_below(OVERLAP);
-    const char *first = scan->text;
-    const char *end = first + scan->size;
-    const char letter = scan->letter;
-    char *outline = scan->outline;
-    const char *text = first - OVERLAP;
-    uint64_t stops = 0;
-    for (uint64_t in_text = new_bytes;; in_text = UINT64_MAX, text += STEP) {
-        window bytes = load_window(text);
-        plain_integers plain = {.digits = digit_bytes(bytes) & in_text};
-        uint64_t minuses = bytes_equal(bytes, '-') & in_text;
-        uint64_t words = plain.digits | minuses;
-        stops = ~(bytes_below(bytes, '9' + 1) | bytes_equal(bytes, letter)) & new_bytes;
-        if (PL_UNLIKELY(end - text < 64)) {
-            stops |= ~bits_below((size_t)(end - text));
-        }
-        uint64_t taken = new_bytes & ~stops & (stops - 1);
-        plain.ends = ~words & words << 1 & taken;
-        plain.negative_ends = skip_all(minuses << 1, plain.digits);
-
-        uint64_t too_long = runs_of_eight(words) & words << 8;
-        uint64_t stray_minuses = (minuses & words << 1) | (minuses << 1 & ~plain.digits);
-        if (PL_UNLIKELY(too_long | stray_minuses)) {
-            unsigned bad_end = convert_integer_words(text, first, plain.ends, numbers);
-            stops |= (uint64_t)(bad_end != 0) << bad_end;
-            taken &= ~stops & (stops - 1);
-        } else {
-            convert_integers(bytes, text, &plain, numbers);
-        }
-        uint64_t kept = ~(words & words << 1) & taken;
-        write_outline(bytes, words, kept, outline);
-        outline += count_bits(kept);
-        numbers += count_bits(plain.ends);
-        if (stops) {
-            break;
-        }
+    window bytes = load_window(at->window);
+    plain_integers plain = {.digits = digit_bytes(bytes)};
+    uint64_t minuses = bytes_equal(bytes, '-');
+    uint64_t words = plain.digits | minuses;
+    uint64_t stops = ~(bytes_below(bytes, '9' + 1) | bytes_equal(bytes, at->letter)) & new_bytes;
+    if (PL_UNLIKELY(at->end - at->window < 64)) {
+        stops |= ~bits_below((size_t)(at->end - at->window));
     }
-    scan->size = (size_t)(text + pl_lowest_bit(stops) - first);
-    scan->outline_size = (size_t)(outline - scan->outline);
+    bool is_plain = !(runs_of_eight(words) & words << 8);
+    if (minuses) {
+        is_plain &= !((minuses & words << 1) | (minuses << 1 & ~plain.digits));
+        plain.negative_ends = skip_all(minuses << 1, plain.digits);
+    }
+    if (plain_only && PL_UNLIKELY(!is_plain || stops)) {
+        return UNUSUAL_WINDOW;
+    }
+    plain.ends = ~words & words << 1 & new_bytes & ~stops & (stops - 1);
+    if (is_plain) {
+        convert_integers(bytes, at->window, &plain, at->numbers);
+    } else {
+        unsigned bad_end = convert_integer_words(at->window, plain.ends, at->numbers);
+        stops |= (uint64_t)(bad_end != 0) << bad_end;
+    }
+    uint64_t kept = ~(words & words << 1) & new_bytes & ~stops & (stops - 1);
+    take_window(at, bytes, words, kept, plain.ends);
+    if (stops) {
+        at->end = at->window + pl_lowest_bit(stops);
+        return FINISHED;
+    }
+    at->window += 64 - OVERLAP;
+    return is_plain ? PLAIN_WINDOW : UNUSUAL_WINDOW;
+}
+
+/* Plain windows have loops of their own, with no calls, so that constants stay in registers. */
+
+KERNEL_ENTRY PL_NOINLINE void take_plain_floats(cursor *shared) {
+    cursor at = *shared;
+    while (step_floats(&at, true) == PLAIN_WINDOW) {
+    }
+    *shared = at;
+}
+
+KERNEL_ENTRY PL_NOINLINE void take_plain_integers(cursor *shared) {
+    cursor at = *shared;
+    while (step_integers(&at, true) == PLAIN_WINDOW) {
+    }
+    *shared = at;
+}
+
+KERNEL void run_scan(pl_scan *scan, void *numbers, bool floats) {
+    cursor at = {.window = scan->text - (floats ? 1 : OVERLAP),
+                 .end = scan->text + scan->size,
+                 .letter = scan->letter,
+                 .outline = scan->outline,
+                 .numbers = numbers};
+    for (step_result result = PLAIN_WINDOW; result != FINISHED;) {
+        if (result == PLAIN_WINDOW) {
+            floats ? take_plain_floats(&at) : take_plain_integers(&at);
+        }
+        result = floats ? step_floats(&at, false) : step_integers(&at, false);
+    }
+    scan->size = (size_t)(at.end - scan->text);
+    scan->outline_size = (size_t)(at.outline - scan->outline);
+}
+
+KERNEL_ENTRY void scan_floats(pl_scan *scan, float *numbers) {
+    run_scan(scan, numbers, true);
+}
+
+KERNEL_ENTRY void scan_integers(pl_scan *scan, int32_t *numbers) {
+    run_scan(scan, numbers, false);
 }
 
 #endif

@@ -17,24 +17,31 @@ KERNEL window load_window(const char *text) {
                     _mm256_loadu_si256((const __m256i *)text + 1)};
 }
 
+/* GCC 12 rebuilds a broadcast constant at each use, unless it can't see what is in it. */
+KERNEL __m256i each_byte(char c) {
+    __m256i bytes = _mm256_set1_epi8(c);
+    __asm__("" : "+x"(bytes));
+    return bytes;
+}
+
 KERNEL uint64_t mask_of(__m256i low, __m256i high) {
     return (uint32_t)_mm256_movemask_epi8(low) | (uint64_t)_mm256_movemask_epi8(high) << 32;
 }
 
 KERNEL uint64_t bytes_equal(window bytes, char c) {
-    __m256i wanted = _mm256_set1_epi8(c);
+    __m256i wanted = each_byte(c);
     return mask_of(_mm256_cmpeq_epi8(bytes.low, wanted), _mm256_cmpeq_epi8(bytes.high, wanted));
 }
 
 /* `c` is ASCII. The sum reaches 0x80 for the bytes from it up. */
 KERNEL uint64_t bytes_below(window bytes, char c) {
-    __m256i gap = _mm256_set1_epi8((char)(0x80 - c));
+    __m256i gap = each_byte((char)(0x80 - c));
     return ~mask_of(_mm256_adds_epu8(bytes.low, gap), _mm256_adds_epu8(bytes.high, gap));
 }
 
 KERNEL __m256i non_digits(__m256i bytes) {
-    __m256i digits_lowest = _mm256_add_epi8(bytes, _mm256_set1_epi8(0x80 - '0'));
-    return _mm256_cmpgt_epi8(digits_lowest, _mm256_set1_epi8(INT8_MIN + 9));
+    __m256i digits_lowest = _mm256_add_epi8(bytes, each_byte(0x80 - '0'));
+    return _mm256_cmpgt_epi8(digits_lowest, each_byte(INT8_MIN + 9));
 }
 
 KERNEL uint64_t digit_bytes(window bytes) {
@@ -58,7 +65,7 @@ KERNEL __m256i bytes_of(uint32_t bits) {
 }
 
 KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *out) {
-    __m256i mark = _mm256_set1_epi8(PL_OUTLINE_NUMBER);
+    __m256i mark = each_byte(PL_OUTLINE_NUMBER);
     __m256i marked[3] = {_mm256_blendv_epi8(bytes.low, mark, bytes_of((uint32_t)numbers)),
                          _mm256_blendv_epi8(bytes.high, mark, bytes_of((uint32_t)(numbers >> 32))),
                          mark};
@@ -84,11 +91,11 @@ typedef struct four_lanes {
 
 KERNEL four_lanes convert_lanes(__m256i bytes, __m256i digit_weights, __m256i pair_weights) {
     __m256i others = non_digits(bytes);
-    __m256i borrowed = _mm256_add_epi64(others, _mm256_set1_epi8(-1));
-    __m256i digits = _mm256_and_si256(_mm256_and_si256(bytes, _mm256_set1_epi8(0x0F)),
+    __m256i borrowed = _mm256_add_epi64(others, each_byte(-1));
+    __m256i digits = _mm256_and_si256(_mm256_and_si256(bytes, each_byte(0x0F)),
                                       _mm256_andnot_si256(others, borrowed));
     __m256i first_other = _mm256_andnot_si256(borrowed, others);
-    __m256i minus = _mm256_and_si256(first_other, _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('-')));
+    __m256i minus = _mm256_and_si256(first_other, _mm256_cmpeq_epi8(bytes, each_byte('-')));
     return (four_lanes){
         _mm256_madd_epi16(_mm256_maddubs_epi16(digits, digit_weights), pair_weights),
         _mm256_cmpgt_epi64(minus, _mm256_setzero_si256())};
@@ -105,8 +112,8 @@ KERNEL four_lanes convert_backwards(__m256i bytes) {
 
 /* `bytes` holds the eight from each number's point on. A dot counts as a leading zero. */
 KERNEL four_lanes convert_fractions(__m256i bytes) {
-    __m256i dots = _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8('.'));
-    __m256i zeroed = _mm256_add_epi8(bytes, _mm256_and_si256(dots, _mm256_set1_epi8('0' - '.')));
+    __m256i dots = _mm256_cmpeq_epi8(bytes, each_byte('.'));
+    __m256i zeroed = _mm256_add_epi8(bytes, _mm256_and_si256(dots, each_byte('0' - '.')));
     return convert_lanes(zeroed, _mm256_set1_epi16(10 | 1 << 8), _mm256_set1_epi32(100 | 1 << 16));
 }
 

@@ -14,20 +14,34 @@ KERNEL window load_window(const char *text) {
     return _mm512_loadu_si512(text);
 }
 
+/* GCC 12 rebuilds a broadcast constant at each use, unless it can't see what is in it. */
+KERNEL __m512i each_byte(char c) {
+    __m512i bytes = _mm512_set1_epi8(c);
+    __asm__("" : "+v"(bytes));
+    return bytes;
+}
+
+/* Left alone, GCC does half of the arithmetic on masks in mask registers, and moving them back and
+ * forth takes the ports that the vector work needs. */
+KERNEL uint64_t as_integer(uint64_t mask) {
+    __asm__("" : "+r"(mask));
+    return mask;
+}
+
 KERNEL uint64_t bytes_equal(window bytes, char c) {
-    return _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(c));
+    return as_integer(_mm512_cmpeq_epi8_mask(bytes, each_byte(c)));
 }
 
 KERNEL uint64_t bytes_below(window bytes, char c) {
-    return _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(c));
+    return as_integer(_mm512_cmplt_epu8_mask(bytes, each_byte(c)));
 }
 
 KERNEL uint64_t digit_bytes(window bytes) {
-    return bytes_below(_mm512_sub_epi8(bytes, _mm512_set1_epi8('0')), 10);
+    return bytes_below(_mm512_sub_epi8(bytes, each_byte('0')), 10);
 }
 
 KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *out) {
-    window marked = _mm512_mask_mov_epi8(bytes, numbers, _mm512_set1_epi8(PL_OUTLINE_NUMBER));
+    window marked = _mm512_mask_mov_epi8(bytes, numbers, each_byte(PL_OUTLINE_NUMBER));
     _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, marked));
 }
 
@@ -49,15 +63,15 @@ KERNEL __m512i places_in_lanes(uint64_t bits) {
 
 /* The value of each digit, and 0x80 for every other byte. */
 KERNEL __m512i digit_values(window bytes, uint64_t digits) {
-    return _mm512_mask_sub_epi8(_mm512_set1_epi8(INT8_MIN), digits, bytes, _mm512_set1_epi8('0'));
+    return _mm512_mask_sub_epi8(each_byte(INT8_MIN), digits, bytes, each_byte('0'));
 }
 
 /* Fetches the values at `places`, and clears each lane from its first non-digit on. */
 KERNEL __m512i gather_digits(__m512i values, __m512i places) {
     __m512i lanes = _mm512_permutexvar_epi8(places, values);
-    __m512i others = _mm512_and_si512(lanes, _mm512_set1_epi8(INT8_MIN));
+    __m512i others = _mm512_and_si512(lanes, each_byte(INT8_MIN));
     __m512i before_first =
-        _mm512_andnot_si512(others, _mm512_add_epi64(others, _mm512_set1_epi8(-1)));
+        _mm512_andnot_si512(others, _mm512_add_epi64(others, each_byte(-1)));
     return _mm512_and_si512(lanes, before_first);
 }
 
