@@ -21,6 +21,8 @@
 #define PL_APPEND(load, array, ...)                                                                \
     (PL_RESERVE(load, array, 1) && ((array)->items[(array)->count++] = (__VA_ARGS__), true))
 
+#define PL_LAST(array) ((array)->items[(array)->count - 1])
+
 /* `items` is the address of the array's pointer. */
 bool pl_array_grow(pl_load *load, void *items, size_t *capacity, size_t count, size_t extra,
                    size_t item_size);

@@ -9,6 +9,7 @@
 /* For a hot function whose callers pass constants, so that each gets a copy fitted to them. */
 #define PL_SPECIALIZED static inline __attribute__((always_inline))
 #define PL_NOINLINE __attribute__((noinline))
+#define PL_UNROLLED _Pragma("GCC unroll 32")
 #define PL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define PL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PL_PREFETCH(address) __builtin_prefetch(address)
@@ -17,6 +18,7 @@
 #include <intrin.h>
 #define PL_SPECIALIZED static __forceinline
 #define PL_NOINLINE __declspec(noinline)
+#define PL_UNROLLED
 #define PL_LIKELY(condition) (condition)
 #define PL_UNLIKELY(condition) (condition)
 #define PL_PREFETCH(address) ((void)(address))

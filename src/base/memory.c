@@ -111,7 +111,7 @@ void *pl_allocate_zeroed(pl_load *load, size_t count, size_t item_size) {
 void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size) {
     size_t payload = bytes_for(count, item_size);
     pl_lock_take(&load->memory_lock);
-    bool plentiful = payload + OVERHEAD <= memory_left(load) / 16;
+    bool plentiful = !load->options.allocate && payload + OVERHEAD <= memory_left(load) / 16;
     pl_block *block = plentiful ? try_new_block(load, &load->scratch, payload) : NULL;
     pl_lock_give(&load->memory_lock);
     return block ? block + 1 : NULL;

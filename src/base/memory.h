@@ -12,7 +12,8 @@ void *pl_allocate(pl_load *load, size_t count, size_t item_size);
 void *pl_allocate_zeroed(pl_load *load, size_t count, size_t item_size);
 void pl_release(pl_load *load, void *block); /* NULL is allowed */
 
-/* A block that the load can do without. NULL, with no failure, if memory is at all tight. */
+/* A block that the load can do without. NULL, with no failure, if memory is at all tight, or comes
+ * from the caller's allocator, where untouched bytes may not be free. */
 void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size);
 
 /* Hands the first `size` bytes of a block to the scene. Returns their address, which may be new. */

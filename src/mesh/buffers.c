@@ -14,6 +14,7 @@
 /* Graphics APIs take the base vertex as a signed number. */
 #define MOST_VERTICES INT32_MAX
 #define MOST_INDICES UINT32_MAX
+#define KEY_BLOCK_SIZE ((size_t)2000 << 10)
 
 /* The buffers of one vertex layout, while they are written. */
 typedef struct layout {
@@ -27,6 +28,8 @@ typedef struct layout {
 typedef struct mesh_worker {
     pl_welder welder;
     pl_primitive_scratch scratch;
+    uint32_t *key_room;
+    size_t key_room_size;
     char padding[64]; /* keeps it off its neighbours' cache lines */
 } mesh_worker;
 
@@ -36,7 +39,6 @@ typedef struct assembly {
     layout layouts[1 << PL_CHANNEL_COUNT]; /* by their channels */
     size_t layout_count;
     mesh_worker *workers;
-    uint32_t *first_corners; /* of all slices */
 } assembly;
 
 static bool fail_too_large(pl_load *load, const char *what, unsigned most) {
@@ -126,32 +128,41 @@ static bool make_index_buffers(assembly *work) {
     return !pl_failed(work->load);
 }
 
-/* Tells each slice where to write. */
-static bool prepare_welding(assembly *work) {
-    uint64_t welded_corners = 0;
-    for (size_t i = 0; i < work->slices.list.count; i++) {
-        const pl_slice *slice = &work->slices.list.items[i];
-        welded_corners += slice->is_direct ? 0 : slice->corner_count;
+static size_t key_room_for(const pl_slice *slice) {
+    return (size_t)slice->corner_count * pl_place_in_key(slice->keyed, PL_CHANNEL_COUNT);
+}
+
+static bool prepare_slice(assembly *work, pl_slice *slice) {
+    uint32_t *indices = layout_of(work, slice)->indices;
+    if (indices) {
+        slice->indices = slice->place_in_part ? slice[-1].indices + slice[-1].index_count
+                                              : indices + slice->part->result->first_index;
     }
-    work->workers = pl_scratch_record(work->load, work->slices.worker_count, sizeof(mesh_worker));
-    work->first_corners = pl_allocate(work->load, (size_t)welded_corners, sizeof(uint32_t));
-    uint32_t *first_corners = work->first_corners;
-    for (size_t i = 0; i < work->slices.list.count && !pl_failed(work->load); i++) {
-        pl_slice *slice = &work->slices.list.items[i];
-        uint32_t *indices = layout_of(work, slice)->indices;
-        if (indices) {
-            slice->indices = slice->place_in_part ? slice[-1].indices + slice[-1].index_count
-                                                  : indices + slice->part->result->first_index;
-        }
-        if (!slice->is_direct) {
-            slice->first_corners = first_corners;
-            first_corners += slice->corner_count;
-            slice->seam = slice->slices_in_part > 1
-                              ? pl_scratch_record(work->load, 1, sizeof(pl_seam))
-                              : NULL;
-        }
+    slice->keyed = pl_keyed_channels(slice->source, slice->part);
+    if (!slice->is_direct && slice->slices_in_part > 1) {
+        slice->seam = pl_scratch_record(work->load, 1, sizeof *slice->seam);
     }
     return !pl_failed(work->load);
+}
+
+static bool prepare_welding(assembly *work) {
+    work->workers = pl_scratch_record(work->load, work->slices.worker_count, sizeof(mesh_worker));
+    for (size_t i = 0; i < work->slices.list.count; i++) {
+        if (!prepare_slice(work, &work->slices.list.items[i])) {
+            return false;
+        }
+    }
+    return work->workers != NULL;
+}
+
+/* A slice needs room for a key for each corner, but uses far less. The next starts in the rest. */
+static uint32_t *find_key_room(assembly *work, mesh_worker *self, const pl_slice *slice) {
+    if (key_room_for(slice) > self->key_room_size) {
+        size_t usual = (size_t)PL_MIN(work->slices.corner_count * 3, KEY_BLOCK_SIZE);
+        self->key_room_size = PL_MAX(key_room_for(slice), usual);
+        self->key_room = pl_allocate(work->load, self->key_room_size, sizeof(uint32_t));
+    }
+    return self->key_room;
 }
 
 static bool weld_slice(void *context, pl_slice *slice, uint32_t worker) {
@@ -161,12 +172,17 @@ static bool weld_slice(void *context, pl_slice *slice, uint32_t worker) {
         return !slice->indices || pl_write_primitives(work->load, slice, NULL, &self->scratch);
     }
     pl_welder *welder = slice->seam ? &slice->seam->welder : &self->welder;
-    if (!pl_weld_begin(work->load, welder, slice->source, slice->part->channels,
-                       slice->corner_count, slice->first_corners) ||
+    slice->keys = find_key_room(work, self, slice);
+    if (!slice->keys ||
+        !pl_weld_begin(work->load, welder, slice->source, slice->keyed, slice->corner_count,
+                       slice->keys) ||
         !pl_write_primitives(work->load, slice, welder, &self->scratch)) {
         return false;
     }
     slice->vertex_count = welder->vertex_count;
+    size_t used = (size_t)slice->vertex_count * pl_place_in_key(slice->keyed, PL_CHANNEL_COUNT);
+    self->key_room += used;
+    self->key_room_size -= used;
     return true;
 }
 
@@ -279,6 +295,9 @@ bool pl_build_buffers(pl_load *load, pl_source *const *sources, size_t source_co
     pl_begin_stage(load, 0.7F, 0.85F);
     if (!make_index_buffers(&work) || !prepare_welding(&work) || !weld_all(&work)) {
         return false;
+    }
+    for (size_t i = 0; i < source_count; i++) {
+        pl_release_indices(load, sources[i]);
     }
     pl_begin_stage(load, 0.85F, 1);
     return make_vertex_buffers(&work) && pl_for_each_slice(load, &work.slices, pack_slice, &work) &&

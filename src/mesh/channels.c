@@ -38,7 +38,8 @@ static bool fill_gaps(pl_load *load, pl_source *source, pl_channel_id id) {
         channel->indices[corner] = PL_MIN(channel->indices[corner], channel->count);
     }
     pl_release(load, channel->values);
-    *channel = (pl_channel){values, channel->count + 1, channel->indices, .has_gaps = false};
+    *channel =
+        (pl_channel){.values = values, .indices = channel->indices, .count = channel->count + 1};
     return true;
 }
 

@@ -1,6 +1,11 @@
 #include "mesh/pack.h"
 
-#include "mesh/bounds.h"
+#include "base/float4.h"
+
+#include <float.h>
+
+/* In floats. The processor's own prefetching stops at each 4 KB boundary. */
+#define PREFETCH_DISTANCE 512
 
 bool pl_describe_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers) {
     static const plinth_semantic semantics[] = {[PL_POSITIONS] = PLINTH_POSITION,
@@ -26,52 +31,51 @@ bool pl_describe_layout(pl_load *load, uint32_t channels, plinth_buffers *buffer
     return true;
 }
 
-/* A box with a fourth, meaningless axis, so that a point is included with two vector operations. */
-typedef struct wide_bounds {
-    float min[4], max[4];
-} wide_bounds;
-
-PL_SPECIALIZED void include_wide(wide_bounds *bounds, const float *point) {
-    for (int axis = 0; axis < 4; axis++) {
-        bounds->min[axis] = PL_MIN(bounds->min[axis], point[axis]);
-        bounds->max[axis] = PL_MAX(bounds->max[axis], point[axis]);
-    }
-}
-
-PL_SPECIALIZED void pack(pl_slice *slice, uint32_t channels, bool direct, float *restrict out) {
-    const float *values[PL_CHANNEL_COUNT];
-    const uint32_t *indices[PL_CHANNEL_COUNT];
-    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
-        values[id] = slice->source->channels[id].values;
-        indices[id] = pl_indices_of(slice->source, id);
-    }
-    wide_bounds bounds = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-    for (size_t vertex = 0; vertex < slice->vertex_count; vertex++) {
-        size_t corner = direct ? slice->first_vertex + vertex : slice->first_corners[vertex];
-        include_wide(&bounds, values[0] + 3 * (direct ? corner : indices[0][corner]));
+PL_SPECIALIZED void pack(pl_slice *slice, uint32_t channels, uint32_t keyed, float *restrict out) {
+    const pl_channel *sources = slice->source->channels;
+    const uint32_t *key = slice->keys;
+    pl_float4 low = pl_float4_of(FLT_MAX);
+    pl_float4 high = pl_float4_of(-FLT_MAX);
+    size_t end = (size_t)slice->first_vertex + slice->vertex_count;
+    for (size_t vertex = slice->first_vertex; vertex < end; vertex++) {
+        size_t position = keyed ? key[0] : vertex;
+        pl_float4 point = pl_float4_at(sources[PL_POSITIONS].values + 3 * position);
+        low = pl_float4_min(low, point);
+        high = pl_float4_max(high, point);
+        if (channels) {
+            PL_PREFETCH(out + PREFETCH_DISTANCE);
+        }
+        PL_UNROLLED
         for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
-            if (channels >> id & 1) {
+            if (channels & PL_CHANNEL_BIT(id)) {
                 size_t width = pl_channel_width(id);
-                size_t index = direct ? corner : indices[id][corner];
-                memcpy(out, values[id] + index * width, width * sizeof(float));
+                size_t index =
+                    keyed & PL_CHANNEL_BIT(id) ? key[pl_place_in_key(keyed, id)] : position;
+                memcpy(out, sources[id].values + index * width, width * sizeof(float));
                 out += width;
             }
         }
+        if (keyed) {
+            key += pl_place_in_key(keyed, PL_CHANNEL_COUNT);
+        }
     }
-    memcpy(slice->bounds.min, bounds.min, sizeof slice->bounds.min);
-    memcpy(slice->bounds.max, bounds.max, sizeof slice->bounds.max);
+    memcpy(slice->bounds.min, &low, sizeof slice->bounds.min);
+    memcpy(slice->bounds.max, &high, sizeof slice->bounds.max);
 }
 
 void pl_pack_vertices(pl_slice *slice, float *out) {
-    const uint32_t usual = 1 << PL_POSITIONS | 1 << PL_NORMALS | 1 << PL_UVS;
+    const uint32_t lit = PL_CHANNEL_BIT(PL_POSITIONS) | PL_CHANNEL_BIT(PL_NORMALS);
+    const uint32_t textured = lit | PL_CHANNEL_BIT(PL_UVS);
     uint32_t channels = slice->part->channels;
     if (!out) {
-        pack(slice, 0, true, NULL);
+        pack(slice, 0, 0, NULL);
     } else if (slice->is_direct) {
-        pack(slice, channels, true, out);
-    } else if (channels == usual) {
-        pack(slice, usual, false, out);
+        pack(slice, channels, 0, out);
+    } else if (channels == textured && slice->keyed == textured) {
+        pack(slice, textured, textured, out);
+    } else if (channels == lit && slice->keyed == lit) {
+        pack(slice, lit, lit, out);
     } else {
-        pack(slice, channels, false, out);
+        pack(slice, channels, slice->keyed, out);
     }
 }

@@ -24,7 +24,8 @@ typedef struct pl_slice {
     uint32_t index_count;
 
     /* The vertices that first occur in this slice, and their place among the part's. */
-    uint32_t *first_corners;
+    uint32_t *keys;
+    uint32_t keyed; /* see weld.h */
     uint32_t vertex_count, first_vertex;
     plinth_bounds bounds;
 

@@ -15,16 +15,18 @@ typedef enum pl_channel_id {
     PL_CHANNEL_COUNT
 } pl_channel_id;
 
+#define PL_CHANNEL_BIT(id) (1U << (id))
+
 /* How many floats make one value. */
 static inline uint32_t pl_channel_width(pl_channel_id channel) {
     return channel == PL_UVS ? 2 : channel == PL_COLORS ? 4 : 3;
 }
 
 typedef struct pl_channel {
-    float *values; /* NULL if the source lacks the channel; else as plinth.h guarantees them */
-    uint32_t count;
+    float *values;     /* NULL if the source lacks the channel; else as plinth.h guarantees them */
     uint32_t *indices; /* one for each corner; NULL if the positions' indices serve here too */
-    bool has_gaps;     /* some indices may be PL_NONE; never so for positions */
+    uint32_t count;
+    bool has_gaps; /* some indices may be PL_NONE; never so for positions */
 } pl_channel;
 
 /* Faces of one size whose corners follow each other. In a part of lines a face is a polyline, and
@@ -67,13 +69,10 @@ static inline pl_run pl_take_faces(pl_run *from, uint32_t corner_count) {
     return taken;
 }
 
+/* Frees what is no longer needed once the corners are welded. */
+void pl_release_indices(pl_load *load, pl_source *source);
+
 /* Leaves the source without this channel. */
 void pl_release_channel(pl_load *load, pl_channel *channel);
-
-/* The index of each corner's value in a channel. */
-static inline const uint32_t *pl_indices_of(const pl_source *source, pl_channel_id channel) {
-    const uint32_t *own = source->channels[channel].indices;
-    return own ? own : source->channels[PL_POSITIONS].indices;
-}
 
 #endif

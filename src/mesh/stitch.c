@@ -9,12 +9,13 @@ bool pl_find_owners(pl_load *load, pl_slice *slice) {
     if (!seam->owners || !seam->numbers) {
         return false;
     }
+    size_t key_size = pl_place_in_key(slice->keyed, PL_CHANNEL_COUNT);
     uint32_t own_count = 0;
     for (uint32_t vertex = 0; vertex < seam->welded_count; vertex++) {
         uint8_t owner = 0;
         uint32_t number = PL_NONE;
         for (; owner < slice->place_in_part; owner++) {
-            number = pl_weld_find(&part[owner].seam->welder, slice->first_corners[vertex]);
+            number = pl_weld_find(&part[owner].seam->welder, slice->keys + vertex * key_size);
             if (number != PL_NONE) {
                 break;
             }
@@ -39,9 +40,12 @@ bool pl_stitch(pl_load *load, pl_slice *slice) {
     if (!numbers) {
         return false;
     }
+    size_t key_size = pl_place_in_key(slice->keyed, PL_CHANNEL_COUNT);
     for (uint32_t vertex = 0, kept = 0; vertex < seam->welded_count; vertex++) {
         numbers[vertex] = number_in_part(slice, vertex);
-        slice->first_corners[kept] = slice->first_corners[vertex];
+        for (size_t i = 0; i < key_size; i++) {
+            slice->keys[kept * key_size + i] = slice->keys[vertex * key_size + i];
+        }
         kept += seam->owners[vertex] == slice->place_in_part;
     }
     uint32_t *end = slice->indices + slice->index_count;

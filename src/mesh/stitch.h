@@ -18,7 +18,7 @@ typedef struct pl_seam {
 bool pl_find_owners(pl_load *load, pl_slice *slice);
 
 /* Once each has its first_vertex: renumbers the slice's indices, and drops the vertices that belong
- * to others from its first_corners. */
+ * to others from its keys. */
 bool pl_stitch(pl_load *load, pl_slice *slice);
 
 #endif

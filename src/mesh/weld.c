@@ -10,7 +10,7 @@
 #define LONGEST_CHAIN 48
 
 static size_t power_of_two_from(size_t least) {
-    size_t power = 1;
+    size_t power = 2;
     while (power < least) {
         power *= 2;
     }
@@ -20,6 +20,7 @@ static size_t power_of_two_from(size_t least) {
 static bool clear_buckets(pl_load *load, pl_welder *welder, size_t least) {
     size_t count = power_of_two_from(least);
     welder->buckets.count = count;
+    welder->shift = 64 - pl_lowest_bit(count);
     if (count <= welder->buckets.capacity) {
         memset(welder->buckets.items, 0, count * sizeof(uint32_t));
         return true;
@@ -32,26 +33,27 @@ static bool clear_buckets(pl_load *load, pl_welder *welder, size_t least) {
 
 /* Taken from an address, so that no file can be made to collide. The result never depends on it. */
 static uint64_t pick_multiplier(const pl_welder *welder) {
-    return pl_hash_mix((uintptr_t)welder->positions) | 1;
+    return pl_hash_mix((uintptr_t)welder->source) | 1;
 }
 
-bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, uint32_t channels,
-                   uint32_t corner_count, uint32_t *first_corners) {
-    welder->positions = source->channels[PL_POSITIONS].indices;
-    welder->channel_count = 0;
-    for (pl_channel_id id = PL_POSITIONS + 1; id < PL_CHANNEL_COUNT; id++) {
-        const pl_channel *channel = &source->channels[id];
-        if (channels >> id & 1 && channel->indices) {
-            welder->channels[welder->channel_count++] =
-                (pl_weld_channel){channel->indices, channel->values, pl_channel_width(id)};
-        }
+uint32_t pl_keyed_channels(const pl_source *source, const pl_source_part *part) {
+    uint32_t keyed = PL_CHANNEL_BIT(PL_POSITIONS);
+    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+        keyed |= source->channels[id].indices ? part->channels & PL_CHANNEL_BIT(id) : 0;
     }
+    return keyed;
+}
+
+bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, uint32_t keyed,
+                   uint32_t corner_count, uint32_t *keys) {
+    welder->source = source;
+    welder->keyed = keyed;
     welder->vertex_count = 0;
-    welder->first_corners = first_corners;
+    welder->keys = keys;
     bool small = corner_count <= SMALL_MESH_CORNERS;
     welder->multiplier = small ? pick_multiplier(welder) : 0;
     welder->older.count = 0;
-    size_t buckets = small ? (size_t)corner_count * 4
+    size_t buckets = small ? (size_t)corner_count * 8
                            : PL_MIN(corner_count, source->channels[PL_POSITIONS].count);
     if (!clear_buckets(load, welder, buckets) || !PL_RESERVE(load, &welder->older, corner_count)) {
         return false;
@@ -60,84 +62,137 @@ bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, ui
     return true;
 }
 
-/* Every value has two floats or more, so its first and its last eight bytes cover it. */
+/* The functions below take `keyed` apart from the welder, so that it can be a constant. */
+
+#define FOR_EACH_KEYED(id, keyed, first)                                                           \
+    PL_UNROLLED                                                                                    \
+    for (pl_channel_id id = (first); (id) < PL_CHANNEL_COUNT; (id)++)                              \
+        if ((keyed)&PL_CHANNEL_BIT(id))
+
+/* Every value has two to four floats, so its first and its last eight bytes cover it. */
 typedef struct value_bits {
     uint64_t head, tail;
 } value_bits;
 
-PL_SPECIALIZED value_bits bits_of(const pl_weld_channel *channel, uint32_t corner) {
-    const float *value = channel->values + (size_t)channel->indices[corner] * channel->width;
-    return (value_bits){pl_load_u64(value), pl_load_u64(value + channel->width - 2)};
+PL_SPECIALIZED value_bits bits_of(const pl_source *source, uint32_t keyed, pl_channel_id id,
+                                  const uint32_t *key) {
+    size_t width = pl_channel_width(id);
+    const float *value = source->channels[id].values + key[pl_place_in_key(keyed, id)] * width;
+    return (value_bits){pl_load_u64(value), width > 2 ? pl_load_u64(value + width - 2) : 0};
 }
 
-PL_SPECIALIZED size_t bucket_of(const pl_welder *welder, uint32_t channel_count, bool hashed,
-                                uint32_t corner) {
-    uint64_t hash = welder->positions[corner];
-    if (hashed) {
-        for (uint32_t i = 0; i < channel_count; i++) {
-            value_bits bits = bits_of(&welder->channels[i], corner);
-            hash = (hash + bits.head) * welder->multiplier;
+/* The top bits of a product depend on all of the factor's, so the bucket is taken from those. */
+PL_SPECIALIZED uint32_t hash_of(const pl_welder *welder, uint32_t keyed, const uint32_t *key) {
+    uint64_t hash = key[0];
+    FOR_EACH_KEYED (id, keyed, PL_POSITIONS + 1) {
+        value_bits bits = bits_of(welder->source, keyed, id, key);
+        hash += bits.head;
+        if (keyed >> id > 1 || pl_channel_width(id) > 2) {
+            hash *= welder->multiplier;
             hash = (hash << 32 | hash >> 32) + bits.tail;
         }
-        hash *= welder->multiplier;
-        hash = (hash ^ hash >> 32) * welder->multiplier >> 32;
     }
-    return hash & (welder->buckets.count - 1);
+    return (uint32_t)(hash * welder->multiplier >> welder->shift);
 }
 
-PL_SPECIALIZED bool are_same_vertex(const pl_welder *welder, uint32_t channel_count, uint32_t a,
-                                    uint32_t b) {
-    uint32_t index_difference = welder->positions[a] ^ welder->positions[b];
-    uint64_t value_difference = index_difference;
-    for (uint32_t i = 0; i < channel_count; i++) {
-        index_difference |= welder->channels[i].indices[a] ^ welder->channels[i].indices[b];
+PL_SPECIALIZED bool are_same_vertex(const pl_source *source, uint32_t keyed, const uint32_t *a,
+                                    const uint32_t *b) {
+    uint64_t difference = 0;
+    FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
+        difference |= a[pl_place_in_key(keyed, id)] ^ b[pl_place_in_key(keyed, id)];
     }
-    if (index_difference == 0) {
+    if (difference == 0) {
         return true;
     }
     /* Maya and many scripts list a normal or uv anew for each corner that has it. */
-    for (uint32_t i = 0; i < channel_count; i++) {
-        value_bits of_a = bits_of(&welder->channels[i], a);
-        value_bits of_b = bits_of(&welder->channels[i], b);
-        value_difference |= (of_a.head ^ of_b.head) | (of_a.tail ^ of_b.tail);
+    difference = a[0] ^ b[0];
+    FOR_EACH_KEYED (id, keyed, PL_POSITIONS + 1) {
+        value_bits of_a = bits_of(source, keyed, id, a);
+        value_bits of_b = bits_of(source, keyed, id, b);
+        difference |= (of_a.head ^ of_b.head) | (of_a.tail ^ of_b.tail);
     }
-    return value_difference == 0;
+    return difference == 0;
 }
 
-/* Returns how many corners it welded: fewer than `count` if it met too long a chain. */
-PL_SPECIALIZED uint32_t weld_corners(pl_welder *shared, uint32_t channel_count, bool hashed,
-                                     uint32_t first_corner, uint32_t count, uint32_t *vertices) {
-    pl_welder welder = *shared; /* a copy, which the compiler knows that no store changes */
-    uint32_t done = 0;
-    for (uint32_t longest = 0; done < count && (hashed || longest < LONGEST_CHAIN); done++) {
-        uint32_t corner = first_corner + done;
-        uint32_t *bucket = &welder.buckets.items[bucket_of(&welder, channel_count, hashed, corner)];
-        uint32_t link = *bucket;
-        for (longest = 0; link && !are_same_vertex(&welder, channel_count, corner,
-                                                   welder.first_corners[link - 1]);
-             longest++) {
-            link = welder.older.items[link - 1];
+PL_SPECIALIZED void read_key(const pl_source *source, uint32_t keyed, size_t corner,
+                             uint32_t *key) {
+    FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
+        key[pl_place_in_key(keyed, id)] = source->channels[id].indices[corner];
+    }
+}
+
+/* Returns how many corners it welded: fewer than `count` if it met too long a chain. `hashes` may
+ * be `vertices`. */
+PL_SPECIALIZED size_t look_up_corners(pl_welder *welder, uint32_t keyed, size_t first, size_t count,
+                                      const uint32_t *hashes, uint32_t *vertices) {
+    const size_t key_size = pl_place_in_key(keyed, PL_CHANNEL_COUNT);
+    const size_t mask = welder->buckets.count - 1;
+    const pl_source *source = welder->source;
+    uint32_t *buckets = welder->buckets.items;
+    uint32_t *older = welder->older.items;
+    uint32_t *keys = welder->keys;
+    size_t vertex_count = welder->vertex_count;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t key[PL_CHANNEL_COUNT];
+        read_key(source, keyed, first + i, key);
+        uint32_t *bucket = &buckets[hashes[i] & mask];
+        size_t link = *bucket;
+        for (size_t steps = 0;
+             link && !are_same_vertex(source, keyed, key, keys + (link - 1) * key_size);) {
+            link = older[link - 1];
+            if (PL_UNLIKELY(++steps == LONGEST_CHAIN && !welder->multiplier)) {
+                count = i + 1;
+            }
         }
         if (!link) {
-            welder.first_corners[welder.vertex_count] = corner;
-            welder.older.items[welder.vertex_count] = *bucket;
-            link = *bucket = ++welder.vertex_count;
+            FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
+                keys[vertex_count * key_size + pl_place_in_key(keyed, id)] =
+                    key[pl_place_in_key(keyed, id)];
+            }
+            older[vertex_count] = *bucket;
+            link = ++vertex_count;
+            *bucket = (uint32_t)link;
         }
-        vertices[done] = link - 1;
+        vertices[i] = (uint32_t)link - 1;
     }
-    shared->vertex_count = welder.vertex_count;
-    return done;
+    welder->vertex_count = (uint32_t)vertex_count;
+    return count;
 }
 
-PL_SPECIALIZED uint32_t weld_any_channels(pl_welder *welder, bool hashed, uint32_t first_corner,
-                                          uint32_t count, uint32_t *vertices) {
-    switch (welder->channel_count) {
-    case 0: return weld_corners(welder, 0, hashed, first_corner, count, vertices);
-    case 1: return weld_corners(welder, 1, hashed, first_corner, count, vertices);
-    case 2: return weld_corners(welder, 2, hashed, first_corner, count, vertices);
-    default:
-        return weld_corners(welder, welder->channel_count, hashed, first_corner, count, vertices);
+/* Hashing is a loop of its own, where no mispredicted branch holds up its cache misses. */
+PL_SPECIALIZED size_t weld_corners(pl_welder *welder, uint32_t keyed, size_t first, size_t count,
+                                   uint32_t *vertices) {
+    const uint32_t *hashes = welder->source->channels[PL_POSITIONS].indices + first;
+    if (welder->multiplier) {
+        const pl_welder unchanging = *welder;
+        for (size_t i = 0; i < count; i++) {
+            uint32_t key[PL_CHANNEL_COUNT];
+            read_key(welder->source, keyed, first + i, key);
+            vertices[i] = hash_of(&unchanging, keyed, key);
+        }
+        hashes = vertices;
     }
+    return look_up_corners(welder, keyed, first, count, hashes, vertices);
+}
+
+static size_t weld_some(pl_welder *welder, size_t first, size_t count, uint32_t *vertices) {
+    enum {
+        BARE = PL_CHANNEL_BIT(PL_POSITIONS),
+        LIT = BARE | PL_CHANNEL_BIT(PL_NORMALS),
+        MAPPED = BARE | PL_CHANNEL_BIT(PL_UVS)
+    };
+    switch (welder->keyed) {
+    case BARE: return weld_corners(welder, BARE, first, count, vertices);
+    case LIT: return weld_corners(welder, LIT, first, count, vertices);
+    case MAPPED: return weld_corners(welder, MAPPED, first, count, vertices);
+    case LIT | MAPPED: return weld_corners(welder, LIT | MAPPED, first, count, vertices);
+    default: return weld_corners(welder, welder->keyed, first, count, vertices);
+    }
+}
+
+static uint32_t *bucket_of(const pl_welder *welder, const uint32_t *key) {
+    uint32_t hash = welder->multiplier ? hash_of(welder, welder->keyed, key) : key[0];
+    return &welder->buckets.items[hash & (welder->buckets.count - 1)];
 }
 
 static bool switch_to_hashing(pl_load *load, pl_welder *welder) {
@@ -145,35 +200,32 @@ static bool switch_to_hashing(pl_load *load, pl_welder *welder) {
     if (!clear_buckets(load, welder, welder->older.count)) {
         return false;
     }
+    size_t key_size = pl_place_in_key(welder->keyed, PL_CHANNEL_COUNT);
     for (uint32_t vertex = 0; vertex < welder->vertex_count; vertex++) {
-        size_t bucket =
-            bucket_of(welder, welder->channel_count, true, welder->first_corners[vertex]);
-        welder->older.items[vertex] = welder->buckets.items[bucket];
-        welder->buckets.items[bucket] = vertex + 1;
+        uint32_t *bucket = bucket_of(welder, welder->keys + vertex * key_size);
+        welder->older.items[vertex] = *bucket;
+        *bucket = vertex + 1;
     }
     return true;
 }
 
 bool pl_weld(pl_load *load, pl_welder *welder, uint32_t first_corner, uint32_t count,
              uint32_t *vertices) {
-    uint32_t done = 0;
-    if (!welder->multiplier) {
-        done = weld_any_channels(welder, false, first_corner, count, vertices);
-        if (done < count && !switch_to_hashing(load, welder)) {
+    size_t done = weld_some(welder, first_corner, count, vertices);
+    if (done < count) {
+        if (!switch_to_hashing(load, welder)) {
             return false;
         }
-    }
-    if (done < count) {
-        weld_any_channels(welder, true, first_corner + done, count - done, vertices + done);
+        weld_some(welder, first_corner + done, count - done, vertices + done);
     }
     return true;
 }
 
-uint32_t pl_weld_find(const pl_welder *welder, uint32_t corner) {
-    size_t bucket = bucket_of(welder, welder->channel_count, welder->multiplier != 0, corner);
-    uint32_t link = welder->buckets.items[bucket];
-    while (link && !are_same_vertex(welder, welder->channel_count, corner,
-                                    welder->first_corners[link - 1])) {
+uint32_t pl_weld_find(const pl_welder *welder, const uint32_t *key) {
+    uint32_t link = *bucket_of(welder, key);
+    size_t key_size = link ? pl_place_in_key(welder->keyed, PL_CHANNEL_COUNT) : 0;
+    while (link && !are_same_vertex(welder->source, welder->keyed, key,
+                                    welder->keys + (link - 1) * key_size)) {
         link = welder->older.items[link - 1];
     }
     return link - 1;

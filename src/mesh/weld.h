@@ -5,39 +5,45 @@
 
 #include "mesh/source.h"
 
-/* A channel in which corners of one position may differ. */
-typedef struct pl_weld_channel {
-    const uint32_t *indices;
-    const float *values;
-    uint32_t width;
-} pl_weld_channel;
+/* A vertex is recorded as a key: its index in each keyed channel, in channel order. Those are the
+ * positions, and the part's other channels that have indices of their own. Sets of channels are
+ * bit masks. */
+uint32_t pl_keyed_channels(const pl_source *source, const pl_source_part *part);
+
+/* Where in a key a channel's index is. For PL_CHANNEL_COUNT, the key's size. */
+static inline uint32_t pl_place_in_key(uint32_t keyed, pl_channel_id channel) {
+    uint32_t place = 0;
+    PL_UNROLLED
+    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+        place += id < channel ? keyed >> id & 1 : 0;
+    }
+    return place;
+}
 
 /* Zero is ready for pl_weld_begin, and its memory serves one weld after another. */
 typedef struct pl_welder {
-    const uint32_t *positions; /* each corner's index */
-    pl_weld_channel channels[PL_CHANNEL_COUNT - 1];
-    uint32_t channel_count;
-
+    const pl_source *source;
+    uint32_t keyed;
     uint32_t vertex_count;
-    uint32_t *first_corners; /* of each vertex */
+    uint32_t *keys;
 
     /* A chained hash table. Both arrays hold a vertex's number plus one, or 0 for none. */
     PL_ARRAY(uint32_t) buckets;
     PL_ARRAY(uint32_t) older; /* for each vertex, the next in its bucket */
     uint64_t multiplier;      /* of the hash; 0 while the position index serves as the hash */
+    unsigned shift;           /* leaves as many bits of a hash as number the buckets */
 } pl_welder;
 
-/* Starts on at most `corner_count` corners that have these `channels`. `first_corners` must have
- * room for as many. */
-bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, uint32_t channels,
-                   uint32_t corner_count, uint32_t *first_corners);
+/* Starts on at most `corner_count` corners. `keys` must have room for as many. */
+bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, uint32_t keyed,
+                   uint32_t corner_count, uint32_t *keys);
 
 /* Writes the vertex of each of `count` corners. False if the load failed. */
 bool pl_weld(pl_load *load, pl_welder *welder, uint32_t first_corner, uint32_t count,
              uint32_t *vertices);
 
-/* The vertex that this corner would be welded to, or PL_NONE. Threads may look at once. */
-uint32_t pl_weld_find(const pl_welder *welder, uint32_t corner);
+/* The vertex that this key would be welded to, or PL_NONE. Threads may look at once. */
+uint32_t pl_weld_find(const pl_welder *welder, const uint32_t *key);
 
 void pl_weld_release(pl_load *load, pl_welder *welder);
 

@@ -32,16 +32,33 @@ void pl_scan_integers(pl_cpu cpu, pl_scan *scan, int32_t *numbers) {
     drop_partial_line(scan);
 }
 
-size_t pl_count_repeats(const char *outline, size_t size, size_t period) {
-    /* It repeats for as long as it equals itself shifted by the period. Most often that is to the
-     * end, which memcmp finds fastest. */
-    size_t same = size - period;
-    if (memcmp(outline, outline + period, same) != 0) {
-        for (same = 0; pl_load_u64(outline + same) == pl_load_u64(outline + period + same);) {
-            same += 8;
+/* How many bytes agree, at least up to `size`. It may read and count up to seven more. */
+static size_t count_same_bytes(const char *a, const char *b, size_t size) {
+    size_t same = 0;
+    for (; same < size; same += 8) {
+        uint64_t difference = pl_load_u64(a + same) ^ pl_load_u64(b + same);
+        if (difference) {
+            return same + pl_lowest_bit(difference) / 8;
         }
-        same +=
-            pl_lowest_bit(pl_load_u64(outline + same) ^ pl_load_u64(outline + period + same)) / 8;
     }
-    return same < period ? 1 : 1 + same / period;
+    return same;
+}
+
+size_t pl_count_repeats(const char *outline, size_t size, size_t period) {
+    /* It repeats for as long as it equals itself shifted by the period. A run that is not short is
+     * usually long, and memcmp gets through that fastest. */
+    enum {
+        SHORT = 64,
+        STRIDE = 512
+    };
+    const char *shifted = outline + period;
+    size_t limit = size - period;
+    size_t same = count_same_bytes(outline, shifted, PL_MIN(limit, SHORT));
+    if (same == SHORT) {
+        while (same + STRIDE <= limit && memcmp(outline + same, shifted + same, STRIDE) == 0) {
+            same += STRIDE;
+        }
+        same += count_same_bytes(outline + same, shifted + same, PL_MAX(limit, same) - same);
+    }
+    return 1 + PL_MIN(same, limit) / PL_MAX(period, 1);
 }

@@ -79,8 +79,7 @@ KERNEL unsigned convert_float_words(const char *text, uint64_t starts, uint64_t 
     return 0;
 }
 
-KERNEL unsigned convert_integer_words(const char *text, uint64_t ends,
-                                      int32_t *out) {
+KERNEL unsigned convert_integer_words(const char *text, uint64_t ends, int32_t *out) {
     for (; ends; ends &= ends - 1, out++) {
         const char *end = text + pl_lowest_bit(ends);
         const char *start = end;
@@ -139,6 +138,7 @@ KERNEL unsigned end_of_eight(uint64_t starts) {
 /* A window is taken up to its last blank, so no number is cut, and the next begins on that byte. */
 KERNEL step_result step_floats(cursor *at, bool plain_only) {
     window bytes = load_window(at->window);
+    PL_PREFETCH(at->window + 512);
     uint64_t blanks = bytes_below(bytes, '!') & ~(uint64_t)1;
     if (PL_UNLIKELY(at->end - at->window < 64)) {
         blanks &= bits_below((size_t)(at->end - at->window));
@@ -177,6 +177,7 @@ KERNEL step_result step_floats(cursor *at, bool plain_only) {
 KERNEL step_result step_integers(cursor *at, bool plain_only) {
     const uint64_t new_bytes = ~bits_below(OVERLAP);
     window bytes = load_window(at->window);
+    PL_PREFETCH(at->window + 512);
     plain_integers plain = {.digits = digit_bytes(bytes)};
     uint64_t minuses = bytes_equal(bytes, '-');
     uint64_t words = plain.digits | minuses;

@@ -64,8 +64,10 @@ static const pl_channel *normals_of(const test_mesh *mesh) {
 }
 
 static bool try_to_make_normals(test_mesh *mesh) {
-    mesh->source.channels[PL_POSITIONS] = (pl_channel){
-        mesh->positions.items, (uint32_t)(mesh->positions.count / 3), mesh->indices.items, false};
+    mesh->source.channels[PL_POSITIONS] =
+        (pl_channel){.values = mesh->positions.items,
+                     .indices = mesh->indices.items,
+                     .count = (uint32_t)(mesh->positions.count / 3)};
     return pl_make_normals(&mesh->load, &mesh->source);
 }
 
@@ -220,8 +222,10 @@ static void the_files_normals_are_kept_and_only_gaps_filled(void **state) {
     mesh.part = LINE_PART;
     FACE(&mesh, 0, 7);
     pl_channel *normals = &mesh.source.channels[PL_NORMALS];
-    *normals = (pl_channel){pl_allocate(&mesh.load, 3, sizeof(float)), 1,
-                            pl_allocate(&mesh.load, 26, sizeof(uint32_t)), true};
+    *normals = (pl_channel){.values = pl_allocate(&mesh.load, 3, sizeof(float)),
+                            .indices = pl_allocate(&mesh.load, 26, sizeof(uint32_t)),
+                            .count = 1,
+                            .has_gaps = true};
     memcpy(normals->values, (const float[]){0.6F, 0.8F, 0}, 3 * sizeof(float));
     for (size_t corner = 0; corner < 26; corner++) {
         normals->indices[corner] = corner % 3 == 0 ? 0 : PL_NONE;

@@ -5,24 +5,13 @@
 /* Colours from 0 to 1 overshoot a little after filtering; those from 0 to 255 go far higher. */
 #define BRIGHTEST_FRACTION 2.0F
 
-bool pl_obj_note_listed_colors(pl_load *load, pl_obj_colors *colors, uint32_t first,
-                               uint32_t count) {
-    size_t spans = colors->listed.count;
-    pl_obj_color_span *last = spans ? &colors->listed.items[spans - 1] : NULL;
-    if (last && last->position + last->count == first) {
-        last->count += count;
-        return true;
-    }
-    return PL_APPEND(load, &colors->listed, (pl_obj_color_span){first, count});
-}
-
 bool pl_obj_note_paint(pl_load *load, pl_obj_colors *colors, uint32_t positions_so_far,
                        const int32_t *paint, size_t count) {
     size_t spans = colors->painted.count;
     bool continues = spans > 0 && colors->painted.items[spans - 1].position == positions_so_far;
     if (!PL_RESERVE(load, &colors->paint, count) ||
         !(continues ||
-          PL_APPEND(load, &colors->painted, (pl_obj_color_span){positions_so_far, 0}))) {
+          PL_APPEND(load, &colors->painted, (pl_obj_paint_block){positions_so_far, 0}))) {
         return false;
     }
     colors->painted.items[colors->painted.count - 1].count += count;
@@ -32,14 +21,11 @@ bool pl_obj_note_paint(pl_load *load, pl_obj_colors *colors, uint32_t positions_
 }
 
 static void whiten_unlisted(const pl_obj_colors *colors, pl_channel *channel, float white) {
-    size_t from = 0;
     for (size_t i = 0; i <= colors->listed.count; i++) {
-        pl_obj_color_span next = i < colors->listed.count ? colors->listed.items[i]
-                                                          : (pl_obj_color_span){channel->count, 0};
-        for (size_t at = 4 * from; at < 4 * (size_t)next.position; at++) {
-            channel->values[at] = white;
+        pl_range gap = pl_gap_before(&colors->listed, i, channel->count);
+        for (size_t at = 0; at < 4 * (size_t)gap.count; at++) {
+            channel->values[4 * (size_t)gap.first + at] = white;
         }
-        from = next.position + next.count;
     }
 }
 
@@ -48,7 +34,7 @@ static void apply_paint(const pl_obj_colors *colors, pl_channel *channel, float 
     const int32_t *paint = colors->paint.items;
     size_t painted_end = 0;
     for (size_t i = 0; i < colors->painted.count; i++) {
-        pl_obj_color_span block = colors->painted.items[i];
+        pl_obj_paint_block block = colors->painted.items[i];
         size_t first = PL_MAX(painted_end + block.count, block.position) - block.count;
         painted_end = first + block.count;
         for (size_t at = first; at < PL_MIN(painted_end, channel->count); at++) {

@@ -3,23 +3,20 @@
 #ifndef PL_FORMATS_OBJ_COLORS_H
 #define PL_FORMATS_OBJ_COLORS_H
 
+#include "base/ranges.h"
 #include "mesh/source.h"
 
-typedef struct pl_obj_color_span {
-    uint32_t position; /* the first that has a listed colour; for paint, how many came before */
+typedef struct pl_obj_paint_block {
+    uint32_t position; /* how many came before it */
     size_t count;
-} pl_obj_color_span;
+} pl_obj_paint_block;
 
 /* Zero is a file with no colours. */
 typedef struct pl_obj_colors {
-    PL_ARRAY(pl_obj_color_span) listed;
-    PL_ARRAY(pl_obj_color_span) painted;
+    pl_ranges listed; /* the positions whose colours are in the source's channel, as written */
+    PL_ARRAY(pl_obj_paint_block) painted;
     PL_ARRAY(int32_t) paint;
 } pl_obj_colors;
-
-/* Notes positions whose colours will be stored, as written, in the source's colour channel. */
-bool pl_obj_note_listed_colors(pl_load *load, pl_obj_colors *colors, uint32_t first,
-                               uint32_t count);
 
 bool pl_obj_note_paint(pl_load *load, pl_obj_colors *colors, uint32_t positions_so_far,
                        const int32_t *paint, size_t count);

@@ -23,10 +23,6 @@ typedef struct pl_obj_counts {
     uint32_t corners;
 } pl_obj_counts;
 
-typedef struct pl_obj_range {
-    uint32_t first, count;
-} pl_obj_range;
-
 typedef struct pl_obj_bad_position {
     uint32_t index;
     uint64_t line;
@@ -57,7 +53,7 @@ typedef struct pl_obj_model {
     pl_obj_groups groups;
     pl_obj_colors colors;
     size_t value_capacity[PL_CHANNEL_COUNT], index_capacity[PL_OBJ_LIST_COUNT];
-    PL_ARRAY(pl_obj_range) indexed[PL_OBJ_LIST_COUNT]; /* the corners that have such an index */
+    pl_ranges indexed[PL_OBJ_LIST_COUNT]; /* the corners that have such an index */
     PL_ARRAY(pl_obj_bad_position) bad_positions;
     PL_ARRAY(pl_obj_cloud) clouds;
     bool has_free_form, has_unknown;

@@ -106,7 +106,7 @@ static bool index_in_order(pl_obj_model *model, pl_channel_id list) {
         channel->indices[i] = i;
     }
     return channel->indices &&
-           PL_APPEND(model->load, &model->indexed[list], (pl_obj_range){0, channel->count});
+           pl_add_range(model->load, &model->indexed[list], (pl_range){0, channel->count});
 }
 
 /* In a file of nothing but vertices, each is a point. Lists of the same length belong together. */

@@ -8,9 +8,9 @@
 
 static bool extend_cloud(pl_obj_model *model, uint32_t count) {
     pl_obj_destination to = model->groups.current;
-    pl_obj_cloud *last = model->clouds.count ? &model->clouds.items[model->clouds.count - 1] : NULL;
-    if (last && last->destination.group == to.group && last->destination.material == to.material) {
-        last->count += count;
+    if (model->clouds.count > 0 && PL_LAST(&model->clouds).destination.group == to.group &&
+        PL_LAST(&model->clouds).destination.material == to.material) {
+        PL_LAST(&model->clouds).count += count;
         return true;
     }
     return PL_APPEND(model->load, &model->clouds, (pl_obj_cloud){to, count});
@@ -30,17 +30,7 @@ static bool place_values(pl_obj_model *model, const pl_obj_statement *rows, pl_o
     }
     return (counts->corners > 0 || extend_cloud(model, rows->row_count)) &&
            (rows->row_size < 6 ||
-            pl_obj_note_listed_colors(model->load, &model->colors, first, rows->row_count));
-}
-
-static bool note_indexed(pl_obj_model *model, pl_channel_id list, pl_obj_range corners) {
-    size_t count = model->indexed[list].count;
-    pl_obj_range *last = count ? &model->indexed[list].items[count - 1] : NULL;
-    if (last && last->first + last->count == corners.first) {
-        last->count += corners.count;
-        return true;
-    }
-    return PL_APPEND(model->load, &model->indexed[list], corners);
+            pl_add_range(model->load, &model->colors.listed, (pl_range){first, rows->row_count}));
 }
 
 static bool place_elements(pl_obj_model *model, const pl_obj_statement *rows, pl_obj_counts *counts,
@@ -50,7 +40,7 @@ static bool place_elements(pl_obj_model *model, const pl_obj_statement *rows, pl
         return pl_fail(model->load, PLINTH_ERROR_LIMIT, place,
                        "the file has more than %u corners; split the model", MOST_CORNERS);
     }
-    pl_obj_range corners = {counts->corners, (uint32_t)size};
+    pl_range corners = {counts->corners, (uint32_t)size};
     counts->corners += corners.count;
     if (rows->form & PL_OBJ_WITH_GAPS) {
         model->source->channels[PL_NORMALS].has_gaps = true;
@@ -59,9 +49,11 @@ static bool place_elements(pl_obj_model *model, const pl_obj_statement *rows, pl
     plinth_topology topology = rows->kind == PL_OBJ_FACES   ? PLINTH_TRIANGLES
                                : rows->kind == PL_OBJ_LINES ? PLINTH_LINES
                                                             : PLINTH_POINTS;
-    return note_indexed(model, PL_POSITIONS, corners) &&
-           (!(rows->form & PL_OBJ_WITH_UV) || note_indexed(model, PL_UVS, corners)) &&
-           (!(rows->form & PL_OBJ_WITH_NORMAL) || note_indexed(model, PL_NORMALS, corners)) &&
+    return pl_add_range(model->load, &model->indexed[PL_POSITIONS], corners) &&
+           (!(rows->form & PL_OBJ_WITH_UV) ||
+            pl_add_range(model->load, &model->indexed[PL_UVS], corners)) &&
+           (!(rows->form & PL_OBJ_WITH_NORMAL) ||
+            pl_add_range(model->load, &model->indexed[PL_NORMALS], corners)) &&
            pl_obj_add_faces(&model->groups, topology, rows->row_count, rows->row_size);
 }
 
@@ -130,13 +122,14 @@ typedef struct growth {
 } growth;
 
 /* Returns the array, moved if it was too small, or NULL. Moving is costly and pages that are never
- * touched are free, so it guesses high: that the rest of the file is all like this chunk. */
+ * touched are free, so it guesses high: that the rest of the file is all like this chunk, and gives
+ * at least a byte for every two. */
 static void *make_room(pl_obj_model *model, void *items, size_t *capacity, growth fill) {
     if (fill.after <= *capacity) {
         return items;
     }
     size_t modest = fill.after + PL_MIN(fill.after / 2, fill.chunks_left * PL_OBJ_CHUNK_SIZE);
-    size_t rate = PL_MAX(fill.after - fill.before, PL_OBJ_CHUNK_SIZE / 64);
+    size_t rate = PL_MAX(fill.after - fill.before, PL_OBJ_CHUNK_SIZE / 2 / fill.item_size);
     size_t generous = modest + (size_t)PL_MIN((uint64_t)rate * fill.chunks_left, SIZE_MAX / 4);
     void *moved = pl_allocate_if_plentiful(model->load, generous, fill.item_size);
     size_t moved_capacity = moved ? generous : modest;

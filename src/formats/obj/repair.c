@@ -100,14 +100,10 @@ static bool check_positions(const pl_obj_model *model) {
 /* Storing wrote nothing for the faces that have no index into this list. */
 static void mark_gaps(const pl_obj_model *model, pl_channel_id list) {
     pl_channel *channel = &model->source->channels[list];
-    uint32_t from = 0;
     for (size_t i = 0; i <= model->indexed[list].count; i++) {
-        pl_obj_range next = i < model->indexed[list].count
-                                ? model->indexed[list].items[i]
-                                : (pl_obj_range){model->source->corner_count, 0};
-        memset(channel->indices + from, 0xFF, (next.first - from) * sizeof(uint32_t));
-        channel->has_gaps |= next.first > from;
-        from = next.first + next.count;
+        pl_range gap = pl_gap_before(&model->indexed[list], i, model->source->corner_count);
+        memset(channel->indices + gap.first, 0xFF, gap.count * sizeof(uint32_t));
+        channel->has_gaps |= gap.count > 0;
     }
 }
 

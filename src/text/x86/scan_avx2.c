@@ -70,6 +70,7 @@ KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *o
                          _mm256_blendv_epi8(bytes.high, mark, bytes_of((uint32_t)(numbers >> 32))),
                          mark};
     /* A loop over exactly the kept bytes would mispredict its end in most windows. */
+    PL_UNROLLED
     for (int i = 0; i < 18; i++) {
         *out++ = ((const char *)marked)[take_place(&kept)];
     }
