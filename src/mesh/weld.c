@@ -95,23 +95,37 @@ PL_SPECIALIZED uint32_t hash_of(const pl_welder *welder, uint32_t keyed, const u
     return (uint32_t)(hash * welder->multiplier >> welder->shift);
 }
 
-PL_SPECIALIZED bool are_same_vertex(const pl_source *source, uint32_t keyed, const uint32_t *a,
-                                    const uint32_t *b) {
-    uint64_t difference = 0;
+PL_SPECIALIZED bool have_same_indices(uint32_t keyed, const uint32_t *a, const uint32_t *b) {
+    uint32_t difference = 0;
     FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
         difference |= a[pl_place_in_key(keyed, id)] ^ b[pl_place_in_key(keyed, id)];
     }
-    if (difference == 0) {
-        return true;
-    }
-    /* Maya and many scripts list a normal or uv anew for each corner that has it. */
-    difference = a[0] ^ b[0];
+    return difference == 0;
+}
+
+/* Maya and many scripts list a normal or uv anew for each corner that has it. */
+PL_SPECIALIZED bool have_same_values(const pl_source *source, uint32_t keyed, const uint32_t *a,
+                                     const uint32_t *b) {
+    uint64_t difference = 0;
     FOR_EACH_KEYED (id, keyed, PL_POSITIONS + 1) {
         value_bits of_a = bits_of(source, keyed, id, a);
         value_bits of_b = bits_of(source, keyed, id, b);
         difference |= (of_a.head ^ of_b.head) | (of_a.tail ^ of_b.tail);
     }
     return difference == 0;
+}
+
+/* Follows a chain to the key's vertex, or to 0. Adds the links that it passes to `steps`. */
+PL_SPECIALIZED size_t follow_chain(const pl_welder *welder, uint32_t keyed, size_t link,
+                                   const uint32_t *key, size_t *steps) {
+    for (; link; link = welder->older.items[link - 1], ++*steps) {
+        const uint32_t *other =
+            welder->keys + (link - 1) * pl_place_in_key(keyed, PL_CHANNEL_COUNT);
+        if (other[0] == key[0] && have_same_values(welder->source, keyed, key, other)) {
+            break;
+        }
+    }
+    return link;
 }
 
 PL_SPECIALIZED void read_key(const pl_source *source, uint32_t keyed, size_t corner,
@@ -121,61 +135,57 @@ PL_SPECIALIZED void read_key(const pl_source *source, uint32_t keyed, size_t cor
     }
 }
 
-/* Returns how many corners it welded: fewer than `count` if it met too long a chain. `hashes` may
- * be `vertices`. */
+/* Returns how many corners it welded: fewer than `count` if it met too long a chain. `vertices`
+ * comes with their buckets. */
 PL_SPECIALIZED size_t look_up_corners(pl_welder *welder, uint32_t keyed, size_t first, size_t count,
-                                      const uint32_t *hashes, uint32_t *vertices) {
+                                      uint32_t *restrict vertices) {
     const size_t key_size = pl_place_in_key(keyed, PL_CHANNEL_COUNT);
-    const size_t mask = welder->buckets.count - 1;
-    const pl_source *source = welder->source;
+    const pl_source source = *welder->source;
     uint32_t *buckets = welder->buckets.items;
-    uint32_t *older = welder->older.items;
     uint32_t *keys = welder->keys;
     size_t vertex_count = welder->vertex_count;
-    for (size_t i = 0; i < count; i++) {
+    size_t end = first + count;
+    for (size_t corner = first; corner < end; corner++, vertices++) {
         uint32_t key[PL_CHANNEL_COUNT];
-        read_key(source, keyed, first + i, key);
-        uint32_t *bucket = &buckets[hashes[i] & mask];
-        size_t link = *bucket;
-        for (size_t steps = 0;
-             link && !are_same_vertex(source, keyed, key, keys + (link - 1) * key_size);) {
-            link = older[link - 1];
-            if (PL_UNLIKELY(++steps == LONGEST_CHAIN && !welder->multiplier)) {
-                count = i + 1;
-            }
+        read_key(&source, keyed, corner, key);
+        size_t newest = buckets[*vertices];
+        size_t link = newest;
+        if (link && PL_UNLIKELY(!have_same_indices(keyed, key, keys + (link - 1) * key_size))) {
+            size_t steps = 0;
+            link = follow_chain(welder, keyed, link, key, &steps);
+            end = steps > LONGEST_CHAIN && !welder->multiplier ? corner + 1 : end;
         }
         if (!link) {
-            FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
-                keys[vertex_count * key_size + pl_place_in_key(keyed, id)] =
-                    key[pl_place_in_key(keyed, id)];
-            }
-            older[vertex_count] = *bucket;
+            read_key(&source, keyed, corner, keys + vertex_count * key_size);
+            welder->older.items[vertex_count] = (uint32_t)newest;
             link = ++vertex_count;
-            *bucket = (uint32_t)link;
+            buckets[*vertices] = (uint32_t)link;
         }
-        vertices[i] = (uint32_t)link - 1;
+        *vertices = (uint32_t)link - 1;
     }
     welder->vertex_count = (uint32_t)vertex_count;
-    return count;
+    return end - first;
 }
 
-/* Hashing is a loop of its own, where no mispredicted branch holds up its cache misses. */
+PL_SPECIALIZED uint32_t bucket_of(const pl_welder *welder, uint32_t keyed, const uint32_t *key) {
+    return welder->multiplier ? hash_of(welder, keyed, key)
+                              : key[0] & (uint32_t)(welder->buckets.count - 1);
+}
+
+/* Buckets are picked in a loop of their own, where no mispredicted branch holds up the loads. */
 PL_SPECIALIZED size_t weld_corners(pl_welder *welder, uint32_t keyed, size_t first, size_t count,
-                                   uint32_t *vertices) {
-    const uint32_t *hashes = welder->source->channels[PL_POSITIONS].indices + first;
-    if (welder->multiplier) {
-        const pl_welder unchanging = *welder;
-        for (size_t i = 0; i < count; i++) {
-            uint32_t key[PL_CHANNEL_COUNT];
-            read_key(welder->source, keyed, first + i, key);
-            vertices[i] = hash_of(&unchanging, keyed, key);
-        }
-        hashes = vertices;
+                                   uint32_t *restrict vertices) {
+    const pl_welder unchanging = *welder;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t key[PL_CHANNEL_COUNT];
+        read_key(unchanging.source, keyed, first + i, key);
+        vertices[i] = bucket_of(&unchanging, keyed, key);
     }
-    return look_up_corners(welder, keyed, first, count, hashes, vertices);
+    return look_up_corners(welder, keyed, first, count, vertices);
 }
 
-static size_t weld_some(pl_welder *welder, size_t first, size_t count, uint32_t *vertices) {
+static PL_NOINLINE size_t weld_some(pl_welder *welder, size_t first, size_t count,
+                                    uint32_t *vertices) {
     enum {
         BARE = PL_CHANNEL_BIT(PL_POSITIONS),
         LIT = BARE | PL_CHANNEL_BIT(PL_NORMALS),
@@ -190,11 +200,6 @@ static size_t weld_some(pl_welder *welder, size_t first, size_t count, uint32_t 
     }
 }
 
-static uint32_t *bucket_of(const pl_welder *welder, const uint32_t *key) {
-    uint32_t hash = welder->multiplier ? hash_of(welder, welder->keyed, key) : key[0];
-    return &welder->buckets.items[hash & (welder->buckets.count - 1)];
-}
-
 static bool switch_to_hashing(pl_load *load, pl_welder *welder) {
     welder->multiplier = pick_multiplier(welder);
     if (!clear_buckets(load, welder, welder->older.count)) {
@@ -202,7 +207,9 @@ static bool switch_to_hashing(pl_load *load, pl_welder *welder) {
     }
     size_t key_size = pl_place_in_key(welder->keyed, PL_CHANNEL_COUNT);
     for (uint32_t vertex = 0; vertex < welder->vertex_count; vertex++) {
-        uint32_t *bucket = bucket_of(welder, welder->keys + vertex * key_size);
+        uint32_t *bucket =
+            &welder->buckets
+                 .items[bucket_of(welder, welder->keyed, welder->keys + vertex * key_size)];
         welder->older.items[vertex] = *bucket;
         *bucket = vertex + 1;
     }
@@ -222,13 +229,9 @@ bool pl_weld(pl_load *load, pl_welder *welder, uint32_t first_corner, uint32_t c
 }
 
 uint32_t pl_weld_find(const pl_welder *welder, const uint32_t *key) {
-    uint32_t link = *bucket_of(welder, key);
-    size_t key_size = link ? pl_place_in_key(welder->keyed, PL_CHANNEL_COUNT) : 0;
-    while (link && !are_same_vertex(welder->source, welder->keyed, key,
-                                    welder->keys + (link - 1) * key_size)) {
-        link = welder->older.items[link - 1];
-    }
-    return link - 1;
+    size_t newest = welder->buckets.items[bucket_of(welder, welder->keyed, key)];
+    size_t steps = 0;
+    return (uint32_t)follow_chain(welder, welder->keyed, newest, key, &steps) - 1;
 }
 
 void pl_weld_release(pl_load *load, pl_welder *welder) {

@@ -9,6 +9,15 @@
 
 #define PL_EACH_BYTE(byte) (0x0101010101010101U * (byte))
 
+/* The powers of ten by which a plain number may be scaled, and the relative error of its estimate.
+ */
+#define PL_LEAST_PLAIN_EXPONENT (-20)
+static const double pl_plain_scales[32] = {1e-20, 1e-19, 1e-18, 1e-17, 1e-16, 1e-15, 1e-14, 1e-13,
+                                           1e-12, 1e-11, 1e-10, 1e-9,  1e-8,  1e-7,  1e-6,  1e-5,
+                                           1e-4,  1e-3,  1e-2,  1e-1,  1e0,   1e1,   1e2,   1e3,
+                                           1e4,   1e5,   1e6,   1e7,   1e8,   1e9,   1e10,  1e11};
+#define PL_PLAIN_DOUBT (8 * DBL_EPSILON)
+
 typedef struct pl_digits {
     uint64_t bytes; /* their values, the first in the lowest byte, and zeros after the last */
     unsigned count; /* up to 8 */
@@ -35,10 +44,6 @@ static inline uint64_t pl_whole_value(pl_digits digits) {
 /* Returns the end of the longest number that `text` starts with and that is plain enough to read
  * here, or `text` if there is none. */
 static inline const char *pl_try_padded_float(const char *text, float *value) {
-    static const double scales[] = {1e-15, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9, 1e-8,
-                                    1e-7,  1e-6,  1e-5,  1e-4,  1e-3,  1e-2,  1e-1, 1e0,
-                                    1e1,   1e2,   1e3,   1e4,   1e5,   1e6,   1e7,  1e8,
-                                    1e9,   1e10,  1e11,  1e12,  1e13,  1e14,  1e15};
     bool negative = *text == '-';
     pl_digits whole = pl_digits_at(text + negative);
     const char *at = text + negative + whole.count;
@@ -65,20 +70,20 @@ static inline const char *pl_try_padded_float(const char *text, float *value) {
         const char *digits = sign + (*sign == '-' || *sign == '+');
         pl_digits exponent = pl_digits_at(digits);
         uint64_t power = pl_whole_value(exponent);
-        if (exponent.count == 0 || power > 15) {
+        uint64_t place = (*sign == '-' ? 0 - power : power) + -PL_LEAST_PLAIN_EXPONENT;
+        if (exponent.count == 0 || place >= PL_COUNT_OF(pl_plain_scales)) {
             return text;
         }
-        double scale = scales[*sign == '-' ? 15 - power : 15 + power];
-        low *= scale;
-        high *= scale;
+        low *= pl_plain_scales[place];
+        high *= pl_plain_scales[place];
         at = digits + exponent.count;
     }
-    float rounded = (float)(low * (1 - 8 * DBL_EPSILON));
+    float rounded = (float)(low * (1 - PL_PLAIN_DOUBT));
     uint32_t bits;
     memcpy(&bits, &rounded, sizeof bits);
     bits |= (uint32_t)negative << 31;
     memcpy(value, &bits, sizeof bits);
-    return rounded == (float)(high * (1 + 8 * DBL_EPSILON)) ? at : text;
+    return rounded == (float)(high * (1 + PL_PLAIN_DOUBT)) ? at : text;
 }
 
 /* The same for a whole number. */

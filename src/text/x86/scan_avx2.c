@@ -111,11 +111,15 @@ KERNEL four_lanes convert_backwards(__m256i bytes) {
                          _mm256_set1_epi32(1 | 100 << 16));
 }
 
+KERNEL four_lanes convert_forwards(__m256i bytes) {
+    return convert_lanes(bytes, _mm256_set1_epi16(10 | 1 << 8), _mm256_set1_epi32(100 | 1 << 16));
+}
+
 /* `bytes` holds the eight from each number's point on. A dot counts as a leading zero. */
-KERNEL four_lanes convert_fractions(__m256i bytes) {
+KERNEL four_lanes convert_from_points(__m256i bytes) {
     __m256i dots = _mm256_cmpeq_epi8(bytes, each_byte('.'));
     __m256i zeroed = _mm256_add_epi8(bytes, _mm256_and_si256(dots, each_byte('0' - '.')));
-    return convert_lanes(zeroed, _mm256_set1_epi16(10 | 1 << 8), _mm256_set1_epi32(100 | 1 << 16));
+    return convert_forwards(zeroed);
 }
 
 /* The 16 bytes around each of the next four places, as the halves before and from them. */
@@ -143,7 +147,7 @@ KERNEL void convert_floats(window bytes, const char *text, const plain_floats *p
     for (int half = 0; half < 2; half++, out += 4) {
         window around = load_around(text, &points);
         four_lanes whole = convert_backwards(around.low);
-        four_lanes fraction = convert_fractions(around.high);
+        four_lanes fraction = convert_from_points(around.high);
         __m256i both = _mm256_madd_epi16(narrow(whole.fours, fraction.fours), weights);
         __m256d wholes = _mm256_cvtepi32_pd(_mm256_castsi256_si128(both));
         __m256d fractions = _mm256_cvtepi32_pd(_mm256_extracti128_si256(both, 1));
@@ -169,6 +173,20 @@ KERNEL void convert_integers(window bytes, const char *text, const plain_integer
         _mm256_storeu_si256((__m256i *)out, numbers);
         out += 8;
     } while (ends);
+}
+
+KERNEL uint32_t bits_at(uint64_t bits, uint64_t places) {
+    return (uint32_t)_pext_u64(bits, places);
+}
+
+KERNEL void convert_fractions(window bytes, const char *text, uint64_t digits, uint64_t starts,
+                              int32_t *out) {
+    (void)bytes;
+    (void)digits;
+    four_lanes first = convert_forwards(load_around(text, &starts).high);
+    four_lanes second = convert_forwards(load_around(text, &starts).high);
+    _mm256_storeu_si256((__m256i *)out, _mm256_madd_epi16(narrow(first.fours, second.fours),
+                                                          _mm256_set1_epi32(10000 | 1 << 16)));
 }
 
 const pl_scan_kernels pl_avx2_kernels = {scan_floats, scan_integers};

@@ -70,8 +70,7 @@ KERNEL __m512i digit_values(window bytes, uint64_t digits) {
 KERNEL __m512i gather_digits(__m512i values, __m512i places) {
     __m512i lanes = _mm512_permutexvar_epi8(places, values);
     __m512i others = _mm512_and_si512(lanes, each_byte(INT8_MIN));
-    __m512i before_first =
-        _mm512_andnot_si512(others, _mm512_add_epi64(others, each_byte(-1)));
+    __m512i before_first = _mm512_andnot_si512(others, _mm512_add_epi64(others, each_byte(-1)));
     return _mm512_and_si512(lanes, before_first);
 }
 
@@ -99,6 +98,10 @@ KERNEL __m512i join_fours(__m512i before, __m512i from) {
     return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), mixed);
 }
 
+KERNEL uint32_t bits_at(uint64_t bits, uint64_t places) {
+    return (uint32_t)_pext_u64(bits, places);
+}
+
 KERNEL void convert_floats(window bytes, const char *text, const plain_floats *plain, float *out) {
     (void)text;
     /* The dot counts as a leading zero of the fraction. Where there is none, the fraction starts
@@ -109,7 +112,7 @@ KERNEL void convert_floats(window bytes, const char *text, const plain_floats *p
     __m512d wholes = _mm512_cvtepi32_pd(_mm512_castsi512_si256(both));
     __m512d fractions = _mm512_cvtepi32_pd(_mm512_extracti64x4_epi64(both, 1));
     __m256 sizes = _mm512_cvtpd_ps(_mm512_fmadd_pd(fractions, _mm512_set1_pd(1e-7), wholes));
-    __mmask8 negative = (__mmask8)_pext_u64(plain->minuses, plain->starts);
+    __mmask8 negative = (__mmask8)bits_at(plain->minuses, plain->starts);
     _mm256_storeu_ps(out, _mm256_mask_or_ps(sizes, negative, sizes, _mm256_set1_ps(-0.0F)));
 }
 
@@ -122,13 +125,20 @@ KERNEL void convert_integers(window bytes, const char *text, const plain_integer
         __m512i fours = fours_before(values, places_in_lanes(ends));
         __m256i numbers = _mm512_castsi512_si256(join_fours(fours, fours));
         if (plain->negative_ends) {
-            __mmask8 negative = (__mmask8)_pext_u64(plain->negative_ends, ends);
+            __mmask8 negative = (__mmask8)bits_at(plain->negative_ends, ends);
             numbers = _mm256_mask_sub_epi32(numbers, negative, _mm256_setzero_si256(), numbers);
         }
         _mm256_storeu_si256((__m256i *)out, numbers);
         out += 8;
         ends = _pdep_u64(~(uint64_t)0xFF, ends);
     } while (ends);
+}
+
+KERNEL void convert_fractions(window bytes, const char *text, uint64_t digits, uint64_t starts,
+                              int32_t *out) {
+    (void)text;
+    __m512i fours = fours_from(digit_values(bytes, digits), places_in_lanes(starts));
+    _mm256_storeu_si256((__m256i *)out, _mm512_extracti64x4_epi64(join_fours(fours, fours), 1));
 }
 
 const pl_scan_kernels pl_avx512_kernels = {scan_floats, scan_integers};
