@@ -26,6 +26,7 @@ typedef struct pl_load {
 
     pl_lock memory_lock;
     uint64_t memory_used;
+    uint32_t mapping_count;
     pl_pool scratch; /* freed when the load ends */
     pl_pool result;  /* becomes the scene's */
 

@@ -11,12 +11,13 @@ typedef struct pl_block {
     struct pl_block *previous;
     size_t size; /* with this header and the slack */
     bool mapped;
+    uint32_t stagger; /* how far into its mapping it starts */
 } pl_block;
 
 #define OVERHEAD (sizeof(pl_block) + PL_BLOCK_SLACK)
 #define RECORD_ALIGNMENT 8
 #define SMALLEST_RECORD_BLOCK ((size_t)4 << 10)
-#define LARGEST_RECORD_BLOCK (PL_HUGE_PAGE - OVERHEAD)
+#define LARGEST_RECORD_BLOCK (2 * PL_HUGE_PAGE - ((size_t)128 << 10))
 
 static size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) / unit * unit;
@@ -44,11 +45,30 @@ static void unlink_block(pl_pool *pool, pl_block *block) {
     }
 }
 
+static size_t mapping_size(uint32_t stagger, size_t size) {
+    return round_up(stagger + size, PL_HUGE_PAGE);
+}
+
+/* Arrays that are walked in step would evict each other from the caches if all began on a page
+ * boundary. The payload starts on a cache line. */
+static pl_block *map_block(pl_load *load, size_t size) {
+    uint32_t stagger = 64 - (uint32_t)sizeof(pl_block) + load->mapping_count++ % 16 * 69 * 64;
+    /* A short tail is cheaper in small pages. */
+    size_t huge_size =
+        load->options.no_huge_pages ? 0 : mapping_size(stagger, size - PL_HUGE_PAGE / 8);
+    char *pages = pl_pages_map(mapping_size(stagger, size), huge_size);
+    pl_block *block = pages ? (pl_block *)(pages + stagger) : NULL;
+    if (block) {
+        block->stagger = stagger;
+    }
+    return block;
+}
+
 static void free_block(pl_block *block, plinth_release_fn *release, void *user) {
     if (release) {
         release(user, block, block->size);
     } else if (block->mapped) {
-        pl_pages_unmap(block, round_up(block->size, PL_HUGE_PAGE));
+        pl_pages_unmap((char *)block - block->stagger, mapping_size(block->stagger, block->size));
     } else {
         free(block);
     }
@@ -64,7 +84,7 @@ static pl_block *try_new_block(pl_load *load, pl_pool *pool, size_t payload) {
     const plinth_options *options = &load->options;
     size_t size = payload + OVERHEAD;
     bool mapped = !options->allocate && size >= PL_HUGE_PAGE;
-    pl_block *block = mapped ? pl_pages_map(round_up(size, PL_HUGE_PAGE), !options->no_huge_pages)
+    pl_block *block = mapped              ? map_block(load, size)
                       : options->allocate ? options->allocate(options->allocator_user, size)
                                           : malloc(size);
     if (block) {
@@ -129,9 +149,21 @@ void pl_release(pl_load *load, void *block) {
     pl_lock_give(&load->memory_lock);
 }
 
+void pl_note_filled(void *block, size_t from, size_t to) {
+    pl_block *header = (pl_block *)block - 1;
+    if (header->mapped) {
+        size_t lead = header->stagger + sizeof *header + PL_HUGE_PAGE / 8;
+        size_t page = round_up(lead + from, PL_HUGE_PAGE);
+        if (page < lead + to && page < header->stagger + header->size) {
+            pl_pages_populate((char *)header - header->stagger + page);
+        }
+    }
+}
+
 static void trim_mapped_block(pl_load *load, pl_block *block, size_t size) {
-    size_t kept = round_up(size, PL_HUGE_PAGE);
-    pl_pages_unmap((char *)block + kept, round_up(block->size, PL_HUGE_PAGE) - kept);
+    size_t kept = mapping_size(block->stagger, size);
+    pl_pages_unmap((char *)block - block->stagger + kept,
+                   mapping_size(block->stagger, block->size) - kept);
     load->memory_used -= block->size - size;
     block->size = size;
 }

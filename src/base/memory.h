@@ -16,6 +16,11 @@ void pl_release(pl_load *load, void *block); /* NULL is allowed */
  * from the caller's allocator, where untouched bytes may not be free. */
 void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size);
 
+/* For a block that several threads fill in turn: says that this one has written the bytes from
+ * `from` to `to`. Threads that reach a new huge page together each have one zeroed, all but one in
+ * vain, so the thread that passes a point shortly before it asks for it. */
+void pl_note_filled(void *block, size_t from, size_t to);
+
 /* Hands the first `size` bytes of a block to the scene. Returns their address, which may be new. */
 void *pl_keep(pl_load *load, void *block, size_t size);
 

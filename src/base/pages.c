@@ -3,7 +3,7 @@
 #include <stdint.h>
 #include <sys/mman.h>
 
-void *pl_pages_map(size_t size, bool huge) {
+void *pl_pages_map(size_t size, size_t huge_size) {
     /* Only aligned ranges get huge pages, so map one more and cut off both ends. */
     char *mapped =
         mmap(NULL, size + PL_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -15,11 +15,20 @@ void *pl_pages_map(size_t size, bool huge) {
     pl_pages_unmap(mapped, lead);
     pl_pages_unmap(start + size, PL_HUGE_PAGE - lead);
 #ifdef MADV_HUGEPAGE
-    madvise(start, size, huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    madvise(start, huge_size, MADV_HUGEPAGE);
+    madvise(start + huge_size, size - huge_size, MADV_NOHUGEPAGE);
 #else
-    (void)huge;
+    (void)huge_size;
 #endif
     return start;
+}
+
+void pl_pages_populate(void *start) {
+#ifdef MADV_POPULATE_WRITE
+    madvise(start, 1, MADV_POPULATE_WRITE);
+#else
+    (void)start;
+#endif
 }
 
 void pl_pages_unmap(void *start, size_t size) {

@@ -3,7 +3,7 @@
 #include "base/jobs.h"
 
 #define CORNERS_PER_WORKER ((uint64_t)64 << 10)
-#define CORNERS_PER_TASK ((uint64_t)32 << 10)
+#define FEWEST_CORNERS_PER_TASK ((uint64_t)16 << 10)
 
 /* A source's runs, sorted by part, with room before each part's for splitting them. */
 typedef struct sorted_runs {
@@ -89,14 +89,19 @@ static bool slice_source(pl_load *load, pl_source *source, pl_slices *slices) {
     return true;
 }
 
+/* Tasks start large, so that threads seldom write to the same page, and end small, so that they
+ * finish together. */
 static bool group_into_tasks(pl_load *load, pl_slices *slices) {
+    uint64_t left = slices->corner_count;
     uint64_t corners = 0;
     for (size_t i = 0; i < slices->list.count; i++) {
         corners += slices->list.items[i].corner_count;
-        if (corners >= CORNERS_PER_TASK || i + 1 == slices->list.count) {
+        uint64_t enough = PL_MAX(left / 4 / slices->worker_count, FEWEST_CORNERS_PER_TASK);
+        if (corners >= enough || i + 1 == slices->list.count) {
             if (!PL_APPEND(load, &slices->task_ends, i + 1)) {
                 return false;
             }
+            left -= corners;
             corners = 0;
         }
     }

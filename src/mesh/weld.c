@@ -128,60 +128,78 @@ PL_SPECIALIZED size_t follow_chain(const pl_welder *welder, uint32_t keyed, size
     return link;
 }
 
-PL_SPECIALIZED void read_key(const pl_source *source, uint32_t keyed, size_t corner,
-                             uint32_t *key) {
+/* A batch of corners, with all that the innermost loop needs near to hand. */
+typedef struct batch {
+    const uint32_t *indices[PL_CHANNEL_COUNT];
+    uint32_t *vertices;
+    size_t count;
+} batch;
+
+PL_SPECIALIZED void read_key(const batch *corners, uint32_t keyed, size_t i, uint32_t *key) {
     FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
-        key[pl_place_in_key(keyed, id)] = source->channels[id].indices[corner];
+        key[pl_place_in_key(keyed, id)] = corners->indices[id][i];
     }
 }
 
-/* Returns how many corners it welded: fewer than `count` if it met too long a chain. `vertices`
- * comes with their buckets. */
-PL_SPECIALIZED size_t look_up_corners(pl_welder *welder, uint32_t keyed, size_t first, size_t count,
-                                      uint32_t *restrict vertices) {
+PL_SPECIALIZED size_t add_vertex(pl_welder *welder, uint32_t keyed, const uint32_t *key,
+                                 uint32_t *bucket) {
+    size_t vertex = welder->vertex_count++;
+    FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
+        welder
+            ->keys[vertex * pl_place_in_key(keyed, PL_CHANNEL_COUNT) + pl_place_in_key(keyed, id)] =
+            key[pl_place_in_key(keyed, id)];
+    }
+    welder->older.items[vertex] = *bucket;
+    *bucket = (uint32_t)vertex + 1;
+    return vertex + 1;
+}
+
+/* Returns how many corners it welded: fewer than all if it met too long a chain. If `hashed`, their
+ * `vertices` come with their buckets. */
+PL_SPECIALIZED size_t look_up_corners(pl_welder *shared, uint32_t keyed, bool hashed,
+                                      batch corners) {
     const size_t key_size = pl_place_in_key(keyed, PL_CHANNEL_COUNT);
-    const pl_source source = *welder->source;
-    uint32_t *buckets = welder->buckets.items;
-    uint32_t *keys = welder->keys;
-    size_t vertex_count = welder->vertex_count;
-    size_t end = first + count;
-    for (size_t corner = first; corner < end; corner++, vertices++) {
+    pl_welder welder = *shared; /* a copy, which the compiler knows that no store changes */
+    for (size_t i = 0; i < corners.count; i++) {
         uint32_t key[PL_CHANNEL_COUNT];
-        read_key(&source, keyed, corner, key);
-        size_t newest = buckets[*vertices];
-        size_t link = newest;
-        if (link && PL_UNLIKELY(!have_same_indices(keyed, key, keys + (link - 1) * key_size))) {
+        read_key(&corners, keyed, i, key);
+        uint32_t *bucket = welder.buckets.items +
+                           (hashed ? corners.vertices[i] : key[0] & (welder.buckets.count - 1));
+        size_t link = *bucket;
+        if (link &&
+            PL_UNLIKELY(!have_same_indices(keyed, key, welder.keys + (link - 1) * key_size))) {
             size_t steps = 0;
-            link = follow_chain(welder, keyed, link, key, &steps);
-            end = steps > LONGEST_CHAIN && !welder->multiplier ? corner + 1 : end;
+            link = follow_chain(shared, keyed, link, key, &steps);
+            corners.count = !hashed && steps > LONGEST_CHAIN ? i + 1 : corners.count;
         }
-        if (!link) {
-            read_key(&source, keyed, corner, keys + vertex_count * key_size);
-            welder->older.items[vertex_count] = (uint32_t)newest;
-            link = ++vertex_count;
-            buckets[*vertices] = (uint32_t)link;
-        }
-        *vertices = (uint32_t)link - 1;
+        corners.vertices[i] = (uint32_t)(link ? link : add_vertex(&welder, keyed, key, bucket)) - 1;
     }
-    welder->vertex_count = (uint32_t)vertex_count;
-    return end - first;
+    shared->vertex_count = welder.vertex_count;
+    return corners.count;
 }
 
-PL_SPECIALIZED uint32_t bucket_of(const pl_welder *welder, uint32_t keyed, const uint32_t *key) {
+static uint32_t bucket_of(const pl_welder *welder, uint32_t keyed, const uint32_t *key) {
     return welder->multiplier ? hash_of(welder, keyed, key)
                               : key[0] & (uint32_t)(welder->buckets.count - 1);
 }
 
-/* Buckets are picked in a loop of their own, where no mispredicted branch holds up the loads. */
+/* Hashing is a loop of its own, where no mispredicted branch holds up its loads. */
 PL_SPECIALIZED size_t weld_corners(pl_welder *welder, uint32_t keyed, size_t first, size_t count,
-                                   uint32_t *restrict vertices) {
+                                   uint32_t *vertices) {
+    batch corners = {.vertices = vertices, .count = count};
+    FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
+        corners.indices[id] = welder->source->channels[id].indices + first;
+    }
+    if (!welder->multiplier) {
+        return look_up_corners(welder, keyed, false, corners);
+    }
     const pl_welder unchanging = *welder;
     for (size_t i = 0; i < count; i++) {
         uint32_t key[PL_CHANNEL_COUNT];
-        read_key(unchanging.source, keyed, first + i, key);
-        vertices[i] = bucket_of(&unchanging, keyed, key);
+        read_key(&corners, keyed, i, key);
+        vertices[i] = hash_of(&unchanging, keyed, key);
     }
-    return look_up_corners(welder, keyed, first, count, vertices);
+    return look_up_corners(welder, keyed, true, corners);
 }
 
 static PL_NOINLINE size_t weld_some(pl_welder *welder, size_t first, size_t count,

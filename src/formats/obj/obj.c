@@ -32,6 +32,20 @@ static bool wait_for_turn(pl_obj_model *model, size_t index) {
     return true;
 }
 
+static void note_stored(const pl_channel *arrays, const pl_obj_counts *before,
+                        const pl_obj_counts *after) {
+    for (pl_channel_id id = 0; id < PL_OBJ_LIST_COUNT; id++) {
+        size_t size = pl_channel_width(id) * sizeof(float);
+        if (arrays[id].values) {
+            pl_note_filled(arrays[id].values, before->values[id] * size, after->values[id] * size);
+        }
+        if (arrays[id].indices) {
+            pl_note_filled(arrays[id].indices, before->corners * sizeof(uint32_t),
+                           after->corners * sizeof(uint32_t));
+        }
+    }
+}
+
 static bool read_chunk(void *context, size_t index, uint32_t worker) {
     obj_reader *reader = context;
     pl_obj_model *model = &reader->model;
@@ -45,6 +59,9 @@ static bool read_chunk(void *context, size_t index, uint32_t worker) {
     atomic_fetch_add(&model->storing, 1);
     atomic_store(&model->turn, index + 1);
     pl_obj_store_chunk(arrays, &self->chunk, model->counts_before[index], &self->findings);
+    if (reader->worker_count > 1) {
+        note_stored(arrays, &model->counts_before[index], &model->counts_before[index + 1]);
+    }
     atomic_fetch_sub(&model->storing, 1);
     return true;
 }

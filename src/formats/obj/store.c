@@ -108,20 +108,34 @@ typedef struct index_field {
     uint32_t *end; /* in the findings */
 } index_field;
 
-PL_SPECIALIZED void store_indices(const index_field *fields, size_t field_count,
-                                  const int32_t *restrict written, size_t corner_count) {
+/* With `all_positive` it takes a short cut, and returns false if that was wrong. */
+PL_SPECIALIZED bool try_indices(const index_field *fields, size_t field_count, bool all_positive,
+                                const int32_t *restrict written, size_t corner_count) {
     index_field own[3];
     uint32_t highest[3] = {0};
     memcpy(own, fields, field_count * sizeof *own);
     for (size_t i = 0; i < corner_count; i++) {
         for (size_t f = 0; f < field_count; f++) {
-            uint32_t index = resolve_index(written[i * field_count + f], own[f].count_so_far);
+            int32_t number = written[i * field_count + f];
+            uint32_t index =
+                all_positive ? (uint32_t)number - 1 : resolve_index(number, own[f].count_so_far);
             own[f].out[i] = index;
             highest[f] = PL_MAX(highest[f], index);
         }
     }
+    if ((highest[0] | highest[1] | highest[2]) > INT32_MAX) {
+        return false;
+    }
     for (size_t f = 0; f < field_count; f++) {
         *own[f].end = PL_MAX(*own[f].end, highest[f] + 1);
+    }
+    return true;
+}
+
+PL_SPECIALIZED void store_indices(const index_field *fields, size_t field_count,
+                                  const int32_t *written, size_t corner_count) {
+    if (written[0] < 0 || !try_indices(fields, field_count, true, written, corner_count)) {
+        try_indices(fields, field_count, false, written, corner_count);
     }
 }
 
