@@ -51,11 +51,13 @@ PL_SPECIALIZED void pack(pl_slice *slice, uint32_t channels, uint32_t keyed, flo
                 size_t width = pl_channel_width(id);
                 size_t index =
                     keyed & PL_CHANNEL_BIT(id) ? key[pl_place_in_key(keyed, id)] : position;
+                PL_PREFETCH(sources[id].values + index * width + PREFETCH_DISTANCE);
                 memcpy(out, sources[id].values + index * width, width * sizeof(float));
                 out += width;
             }
         }
         if (keyed) {
+            PL_PREFETCH(key + PREFETCH_DISTANCE);
             key += pl_place_in_key(keyed, PL_CHANNEL_COUNT);
         }
     }

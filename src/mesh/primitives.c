@@ -35,16 +35,16 @@ static bool write_batch(pl_load *load, const pl_slice *slice, pl_welder *welder,
     const pl_channel *positions = &slice->source->channels[PL_POSITIONS];
     const uint32_t *corners = positions->indices + batch->first_corner;
     uint32_t count = batch->face_count * batch->face_size;
-    if (indices_per_face(topology, batch->face_size) == batch->face_size) {
-        return welder ? pl_weld(load, welder, batch->first_corner, count, out)
-                      : memcpy(out, corners, count * sizeof *out) != NULL;
-    }
     if (welder && (!PL_RESERVE(load, &scratch->vertices, count) ||
                    !pl_weld(load, welder, batch->first_corner, count, scratch->vertices.items))) {
         return false;
     }
     pl_polygons faces = {positions->values, corners, welder ? scratch->vertices.items : corners,
                          batch->face_count, batch->face_size};
+    if (indices_per_face(topology, batch->face_size) == batch->face_size) {
+        memcpy(out, faces.vertex_indices, count * sizeof *out);
+        return true;
+    }
     if (topology == PLINTH_LINES) {
         write_segments(&faces, out);
         return true;

@@ -20,7 +20,7 @@ typedef struct pl_slice {
     /* The source's positions are this part's vertices as they stand, so it needs no welding. */
     bool is_direct;
 
-    uint32_t *indices; /* its share of the index buffer; NULL if the source's own became that */
+    uint32_t *indices; /* its share of the index buffer, which may be its own corners */
     uint32_t index_count;
 
     /* The vertices that first occur in this slice, and their place among the part's. */

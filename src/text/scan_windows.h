@@ -6,6 +6,7 @@
  *
  *     load_window(text)
  *     bytes_equal(window, c), bytes_below(window, c), digit_bytes(window): a bit for each byte
+ *     has_minus_or_foreign(window, letter): a minus, or a byte above '9' that is not `letter`
  *     write_outline(window, numbers, kept, out): the kept bytes, marking numbers; may write 64
  *
  * Afterwards it defines the conversions that window_numbers.h declares. */
@@ -14,6 +15,8 @@
 
 #include "text/kernels.h"
 #include "text/window_numbers.h"
+
+#define PREFETCH_DISTANCE 512
 
 /* Where a scan has got to. */
 typedef struct cursor {
@@ -47,7 +50,7 @@ KERNEL unsigned end_of_eight(uint64_t starts) {
 /* A window is taken up to its last blank, so no number is cut, and the next begins on that byte. */
 KERNEL step_result step_floats(cursor *at, bool plain_only) {
     window bytes = load_window(at->window);
-    PL_PREFETCH(at->window + 512);
+    PL_PREFETCH(at->window + PREFETCH_DISTANCE);
     uint64_t blanks = bytes_below(bytes, '!') & ~(uint64_t)1;
     if (PL_UNLIKELY(at->end - at->window < 64)) {
         blanks &= bits_below((size_t)(at->end - at->window));
@@ -82,41 +85,52 @@ KERNEL step_result step_floats(cursor *at, bool plain_only) {
 /* Windows of integers overlap, and each converts the numbers that end in its new bytes. They move
  * by a fixed step, so the processor can work on several at once. */
 #define OVERLAP 9
+#define NEW_BYTES (~(uint64_t)0 << OVERLAP)
 
-KERNEL step_result step_integers(cursor *at, bool plain_only) {
-    const uint64_t new_bytes = ~bits_below(OVERLAP);
+KERNEL bool has_long_integer(uint64_t words) {
+    return (runs_of_eight(words) & words << 8) != 0;
+}
+
+/* For a window that lies within the text and has no minus, as most do. */
+KERNEL step_result step_plain_integers(cursor *at) {
     window bytes = load_window(at->window);
-    PL_PREFETCH(at->window + 512);
+    PL_PREFETCH(at->window + PREFETCH_DISTANCE);
+    uint64_t digits = digit_bytes(bytes);
+    if (PL_UNLIKELY(has_minus_or_foreign(bytes, at->letter) || has_long_integer(digits))) {
+        return UNUSUAL_WINDOW;
+    }
+    plain_integers plain = {.digits = digits, .ends = ~digits & digits << 1 & NEW_BYTES};
+    convert_integers(bytes, at->window, &plain, at->numbers);
+    take_window(at, bytes, digits, ~(digits & digits << 1) & NEW_BYTES, plain.ends);
+    at->window += 64 - OVERLAP;
+    return PLAIN_WINDOW;
+}
+
+KERNEL step_result step_integers(cursor *at) {
+    window bytes = load_window(at->window);
     plain_integers plain = {.digits = digit_bytes(bytes)};
     uint64_t minuses = bytes_equal(bytes, '-');
     uint64_t words = plain.digits | minuses;
-    uint64_t stops = ~(bytes_below(bytes, '9' + 1) | bytes_equal(bytes, at->letter)) & new_bytes;
-    if (PL_UNLIKELY(at->end - at->window < 64)) {
+    uint64_t stops = ~(bytes_below(bytes, '9' + 1) | bytes_equal(bytes, at->letter)) & NEW_BYTES;
+    if (at->end - at->window < 64) {
         stops |= ~bits_below((size_t)(at->end - at->window));
     }
-    bool is_plain = !(runs_of_eight(words) & words << 8);
-    if (minuses) {
-        is_plain &= !((minuses & words << 1) | (minuses << 1 & ~plain.digits));
-        plain.negative_ends = skip_all(minuses << 1, plain.digits);
-    }
-    if (plain_only && PL_UNLIKELY(!is_plain || stops)) {
-        return UNUSUAL_WINDOW;
-    }
-    plain.ends = ~words & words << 1 & new_bytes & ~stops & (stops - 1);
-    if (is_plain) {
-        convert_integers(bytes, at->window, &plain, at->numbers);
-    } else {
+    plain.ends = ~words & words << 1 & NEW_BYTES & ~stops & (stops - 1);
+    plain.negative_ends = skip_all(minuses << 1, plain.digits);
+    if (has_long_integer(words) || (minuses & words << 1) | (minuses << 1 & ~plain.digits)) {
         unsigned bad_end = convert_integer_words(at->window, plain.ends, at->numbers);
         stops |= (uint64_t)(bad_end != 0) << bad_end;
+    } else {
+        convert_integers(bytes, at->window, &plain, at->numbers);
     }
-    uint64_t kept = ~(words & words << 1) & new_bytes & ~stops & (stops - 1);
+    uint64_t kept = ~(words & words << 1) & NEW_BYTES & ~stops & (stops - 1);
     take_window(at, bytes, words, kept, plain.ends);
     if (stops) {
         at->end = at->window + pl_lowest_bit(stops);
         return FINISHED;
     }
     at->window += 64 - OVERLAP;
-    return is_plain ? PLAIN_WINDOW : UNUSUAL_WINDOW;
+    return minuses ? UNUSUAL_WINDOW : PLAIN_WINDOW;
 }
 
 /* Plain windows have loops of their own, with no calls, so that constants stay in registers. */
@@ -130,7 +144,7 @@ KERNEL_ENTRY PL_NOINLINE void take_plain_floats(cursor *shared) {
 
 KERNEL_ENTRY PL_NOINLINE void take_plain_integers(cursor *shared) {
     cursor at = *shared;
-    while (step_integers(&at, true) == PLAIN_WINDOW) {
+    while (at.end - at.window >= 64 && step_plain_integers(&at) == PLAIN_WINDOW) {
     }
     *shared = at;
 }
@@ -145,7 +159,7 @@ KERNEL void run_scan(pl_scan *scan, void *numbers, bool floats) {
         if (result == PLAIN_WINDOW) {
             floats ? take_plain_floats(&at) : take_plain_integers(&at);
         }
-        result = floats ? step_floats(&at, false) : step_integers(&at, false);
+        result = floats ? step_floats(&at, false) : step_integers(&at);
     }
     scan->size = (size_t)(at.end - scan->text);
     scan->outline_size = (size_t)(at.outline - scan->outline);

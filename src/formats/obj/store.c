@@ -108,20 +108,40 @@ typedef struct index_field {
     uint32_t *end; /* in the findings */
 } index_field;
 
-/* With `all_positive` it takes a short cut, and returns false if that was wrong. */
-PL_SPECIALIZED bool try_indices(const index_field *fields, size_t field_count, bool all_positive,
-                                const int32_t *restrict written, size_t corner_count) {
-    index_field own[3];
-    uint32_t highest[3] = {0};
-    memcpy(own, fields, field_count * sizeof *own);
-    for (size_t i = 0; i < corner_count; i++) {
+/* Resolves the corners from `first` to `end`. With `all_positive` it takes a short cut, which was
+ * wrong if any of `highest` comes out with its top bit set. */
+PL_SPECIALIZED void resolve_block(const index_field *fields, size_t field_count, bool all_positive,
+                                  const int32_t *restrict written, pl_range corners,
+                                  uint32_t *highest) {
+    for (size_t i = corners.first; i < (size_t)corners.first + corners.count; i++) {
         for (size_t f = 0; f < field_count; f++) {
             int32_t number = written[i * field_count + f];
             uint32_t index =
-                all_positive ? (uint32_t)number - 1 : resolve_index(number, own[f].count_so_far);
-            own[f].out[i] = index;
+                all_positive ? (uint32_t)number - 1 : resolve_index(number, fields[f].count_so_far);
+            fields[f].out[i] = index;
             highest[f] = PL_MAX(highest[f], index);
         }
+    }
+}
+
+PL_SPECIALIZED bool try_indices(const index_field *fields, size_t field_count, bool all_positive,
+                                const int32_t *written, size_t corner_count) {
+    enum {
+        BLOCK = 128,
+        AHEAD = 512,
+        PER_CACHE_LINE = 16
+    };
+    index_field own[3];
+    uint32_t highest[3] = {0};
+    memcpy(own, fields, field_count * sizeof *own);
+    for (size_t first = 0; first < corner_count; first += BLOCK) {
+        pl_range block = {(uint32_t)first, (uint32_t)PL_MIN(corner_count - first, BLOCK)};
+        for (size_t i = 0; i < block.count; i += PER_CACHE_LINE) {
+            for (size_t f = 0; f < field_count; f++) {
+                PL_PREFETCH(own[f].out + first + i + AHEAD);
+            }
+        }
+        resolve_block(own, field_count, all_positive, written, block, highest);
     }
     if ((highest[0] | highest[1] | highest[2]) > INT32_MAX) {
         return false;

@@ -48,6 +48,17 @@ KERNEL uint64_t digit_bytes(window bytes) {
     return ~mask_of(non_digits(bytes.low), non_digits(bytes.high));
 }
 
+KERNEL __m256i minus_or_foreign(__m256i bytes, char letter) {
+    __m256i high = _mm256_adds_epu8(bytes, each_byte(0x7F - '9'));
+    return _mm256_or_si256(_mm256_andnot_si256(_mm256_cmpeq_epi8(bytes, each_byte(letter)), high),
+                           _mm256_cmpeq_epi8(bytes, each_byte('-')));
+}
+
+KERNEL bool has_minus_or_foreign(window bytes, char letter) {
+    return _mm256_movemask_epi8(_mm256_or_si256(minus_or_foreign(bytes.low, letter),
+                                                minus_or_foreign(bytes.high, letter))) != 0;
+}
+
 /* The place of the lowest bit, which it clears; 64 if there is none. */
 KERNEL size_t take_place(uint64_t *bits) {
     size_t place = _tzcnt_u64(*bits);

@@ -40,6 +40,12 @@ KERNEL uint64_t digit_bytes(window bytes) {
     return bytes_below(_mm512_sub_epi8(bytes, each_byte('0')), 10);
 }
 
+KERNEL bool has_minus_or_foreign(window bytes, char letter) {
+    __mmask64 high = _mm512_cmpgt_epu8_mask(bytes, each_byte('9'));
+    return !_kortestz_mask64_u8(_mm512_mask_cmpneq_epi8_mask(high, bytes, each_byte(letter)),
+                                _mm512_cmpeq_epi8_mask(bytes, each_byte('-')));
+}
+
 KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *out) {
     window marked = _mm512_mask_mov_epi8(bytes, numbers, each_byte(PL_OUTLINE_NUMBER));
     _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, marked));
@@ -106,7 +112,8 @@ KERNEL void convert_floats(window bytes, const char *text, const plain_floats *p
     (void)text;
     /* The dot counts as a leading zero of the fraction. Where there is none, the fraction starts
      * with a non-digit, and so is zero. */
-    __m512i values = _mm512_maskz_mov_epi8(~plain->dots | 1, digit_values(bytes, plain->digits));
+    __m512i values = _mm512_mask_mov_epi8(digit_values(bytes, plain->digits),
+                                          plain->dots & plain->points, _mm512_setzero_si512());
     __m512i points = places_in_lanes(plain->points);
     __m512i both = join_fours(fours_before(values, points), fours_from(values, points));
     __m512d wholes = _mm512_cvtepi32_pd(_mm512_castsi512_si256(both));

@@ -1,0 +1,158 @@
+#include "mesh/outputs.h"
+
+#include "base/diagnostics.h"
+#include "mesh/bounds.h"
+#include "mesh/pack.h"
+#include "mesh/primitives.h"
+
+/* Graphics APIs take the base vertex as a signed number. */
+#define MOST_VERTICES INT32_MAX
+#define MOST_INDICES UINT32_MAX
+
+static bool fail_too_large(pl_load *load, const char *what, unsigned most) {
+    return pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
+                   "the model needs more than %u %s in one buffer; split it", most, what);
+}
+
+static bool begin_output(pl_outputs *outputs, const pl_slice *slice) {
+    pl_output *to = pl_output_of(outputs, slice);
+    to->buffers = pl_record(outputs->load, 1, sizeof *to->buffers);
+    if (!to->buffers) {
+        return false;
+    }
+    *to->buffers = (plinth_buffers){.index = outputs->count++, .index_size = sizeof(uint32_t)};
+    to->only_part = slice->source->parts.count == 1 ? slice : NULL;
+    to->indices_are_corners = true;
+    return pl_describe_layout(outputs->load, slice->part->channels, to->buffers);
+}
+
+static bool place_indices(pl_outputs *outputs, pl_slice *slice) {
+    pl_output *to = pl_output_of(outputs, slice);
+    if (!to->buffers && !begin_output(outputs, slice)) {
+        return false;
+    }
+    uint64_t count = pl_count_indices(slice);
+    if (count > MOST_INDICES - to->buffers->index_count) {
+        return fail_too_large(outputs->load, "indices", MOST_INDICES);
+    }
+    if (to->only_part && to->only_part->part != slice->part) {
+        to->only_part = NULL;
+    }
+    /* Cutting up a polygon or a polyline always adds indices. */
+    to->indices_are_corners &= to->only_part && count == slice->corner_count;
+
+    plinth_part *part = slice->part->result;
+    if (slice->place_in_part == 0) {
+        part->buffers = to->buffers;
+        part->first_index = (uint32_t)to->buffers->index_count;
+    }
+    slice->index_count = (uint32_t)count;
+    part->index_count += slice->index_count;
+    to->buffers->index_count += slice->index_count;
+    return true;
+}
+
+/* These two hand the scene one of a source's arrays. */
+
+static bool adopt_corners(pl_load *load, pl_output *to) {
+    pl_channel *positions = &to->only_part->source->channels[PL_POSITIONS];
+    to->indices = pl_keep(load, positions->indices, to->buffers->index_count * sizeof(uint32_t));
+    to->buffers->indices = positions->indices = to->indices;
+    return to->indices != NULL;
+}
+
+static bool adopt_positions(pl_load *load, const pl_output *to) {
+    pl_channel *positions = &to->only_part->source->channels[PL_POSITIONS];
+    positions->values =
+        pl_keep(load, positions->values, positions->count * to->buffers->vertex_stride);
+    to->buffers->vertices = positions->values;
+    return positions->values != NULL;
+}
+
+static void *allocate_for_scene(pl_load *load, size_t count, size_t item_size) {
+    void *block = pl_allocate(load, count, item_size);
+    return block ? pl_keep(load, block, count * item_size) : NULL;
+}
+
+bool pl_make_index_buffers(pl_outputs *outputs) {
+    for (size_t i = 0; i < outputs->slices->list.count; i++) {
+        if (!place_indices(outputs, &outputs->slices->list.items[i])) {
+            return false;
+        }
+    }
+    for (pl_output *to = outputs->by_channels;
+         to < outputs->by_channels + PL_COUNT_OF(outputs->by_channels); to++) {
+        if (to->buffers && to->indices_are_corners) {
+            adopt_corners(outputs->load, to);
+        } else if (to->buffers) {
+            to->indices =
+                allocate_for_scene(outputs->load, to->buffers->index_count, sizeof(uint32_t));
+            to->buffers->indices = to->indices;
+        }
+    }
+    return !pl_failed(outputs->load);
+}
+
+void pl_release_corners(pl_outputs *outputs, pl_source *const *sources, size_t source_count) {
+    for (pl_output *to = outputs->by_channels;
+         to < outputs->by_channels + PL_COUNT_OF(outputs->by_channels); to++) {
+        if (to->buffers && to->indices_are_corners) {
+            to->only_part->source->channels[PL_POSITIONS].indices = NULL;
+        }
+    }
+    for (size_t i = 0; i < source_count; i++) {
+        pl_release_indices(outputs->load, sources[i]);
+    }
+}
+
+static bool place_vertices(pl_outputs *outputs, pl_slice *slice) {
+    plinth_buffers *buffers = pl_output_of(outputs, slice)->buffers;
+    plinth_part *part = slice->part->result;
+    if (slice->vertex_count > MOST_VERTICES - buffers->vertex_count) {
+        return fail_too_large(outputs->load, "vertices", MOST_VERTICES);
+    }
+    if (slice->place_in_part == 0) {
+        part->base_vertex = (uint32_t)buffers->vertex_count;
+    }
+    slice->first_vertex = part->vertex_count;
+    part->vertex_count += slice->vertex_count;
+    buffers->vertex_count += slice->vertex_count;
+    return true;
+}
+
+bool pl_make_vertex_buffers(pl_outputs *outputs) {
+    for (size_t i = 0; i < outputs->slices->list.count; i++) {
+        if (!place_vertices(outputs, &outputs->slices->list.items[i])) {
+            return false;
+        }
+    }
+    for (pl_output *to = outputs->by_channels;
+         to < outputs->by_channels + PL_COUNT_OF(outputs->by_channels); to++) {
+        if (to->only_part && to->only_part->is_direct && to->buffers->attribute_count == 1) {
+            adopt_positions(outputs->load, to);
+        } else if (to->buffers) {
+            to->vertices = allocate_for_scene(outputs->load, to->buffers->vertex_count,
+                                              to->buffers->vertex_stride);
+            to->buffers->vertices = to->vertices;
+        }
+    }
+    return !pl_failed(outputs->load);
+}
+
+bool pl_publish_buffers(pl_outputs *outputs, plinth_scene *scene) {
+    for (size_t i = 0; i < outputs->slices->list.count; i++) {
+        const pl_slice *slice = &outputs->slices->list.items[i];
+        plinth_bounds *bounds = &slice->part->result->bounds;
+        *bounds = slice->place_in_part == 0 ? pl_empty_bounds() : *bounds;
+        pl_include_bounds(bounds, &slice->bounds);
+    }
+    const plinth_buffers **list = pl_record(outputs->load, outputs->count, sizeof(void *));
+    for (size_t i = 0; list && i < PL_COUNT_OF(outputs->by_channels); i++) {
+        if (outputs->by_channels[i].buffers) {
+            list[outputs->by_channels[i].buffers->index] = outputs->by_channels[i].buffers;
+        }
+    }
+    scene->buffers = list;
+    scene->buffers_count = outputs->count;
+    return list != NULL;
+}

@@ -1,0 +1,40 @@
+/* The scene's vertex and index buffers while they are written, and each part's place in them. */
+#ifndef PL_MESH_OUTPUTS_H
+#define PL_MESH_OUTPUTS_H
+
+#include "mesh/slices.h"
+
+/* The buffers of one vertex layout. */
+typedef struct pl_output {
+    plinth_buffers *buffers;
+    uint32_t *indices;
+    float *vertices;           /* NULL if the source's positions became the vertex buffer */
+    const pl_slice *only_part; /* its first slice, if the layout and the source have no other */
+    bool indices_are_corners;  /* one for one, so that they can be written over them */
+} pl_output;
+
+/* Zero, with `load` and `slices` set, is ready to use. */
+typedef struct pl_outputs {
+    pl_load *load;
+    pl_slices *slices;
+    pl_output by_channels[1 << PL_CHANNEL_COUNT];
+    size_t count;
+} pl_outputs;
+
+static inline pl_output *pl_output_of(pl_outputs *outputs, const pl_slice *slice) {
+    return &outputs->by_channels[slice->part->channels];
+}
+
+/* Sets each part's buffers and range of indices, and each slice's index_count. */
+bool pl_make_index_buffers(pl_outputs *outputs);
+
+/* Once the slices are welded: frees the sources' indices, but for those that the scene took. */
+void pl_release_corners(pl_outputs *outputs, pl_source *const *sources, size_t source_count);
+
+/* Then sets each part's range of vertices, and each slice's first_vertex. */
+bool pl_make_vertex_buffers(pl_outputs *outputs);
+
+/* Once the slices are packed: sets the parts' bounds, and lists the buffers in the scene. */
+bool pl_publish_buffers(pl_outputs *outputs, plinth_scene *scene);
+
+#endif
