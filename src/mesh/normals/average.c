@@ -38,7 +38,7 @@ static inline void add_weighted(float *sum, const float normal[3], float weight)
 static void add_triangles(const pl_normals_job *job, const pl_face_span *span, range_sums sums) {
     const uint32_t *indices = job->position_indices + span->first_corner;
     pl_triangle_batch batch;
-    pl_measure_triangles(job->positions, indices, span->face_count, &batch);
+    pl_measure_triangles(job->load->cpu, job->positions, indices, span->face_count, &batch, true);
     for (size_t i = 0; i < span->face_count; i++) {
         const float normal[3] = {batch.normals[0][i], batch.normals[1][i], batch.normals[2][i]};
         for (size_t corner = 0; corner < 3; corner++) {
@@ -96,7 +96,7 @@ static void check_angles(const pl_normals_job *job, const pl_face_span *span, ra
     uint32_t count = span->face_count;
     if (span->face_size == 3) {
         pl_triangle_batch batch;
-        pl_find_triangle_normals(job->positions, indices, count, &batch);
+        pl_measure_triangles(job->load->cpu, job->positions, indices, count, &batch, false);
         for (size_t i = 0; i < count; i++) {
             const float normal[3] = {batch.normals[0][i], batch.normals[1][i], batch.normals[2][i]};
             doubt_if_apart(sums, indices + i * 3, 3, normal, least_cosine);
