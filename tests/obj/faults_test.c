@@ -89,6 +89,25 @@ static void the_rest_is_repaired_with_one_counted_warning(void **state) {
     }
 }
 
+static void a_point_cloud_may_have_unusable_normals(void **state) {
+    (void)state;
+    test_text text = {0};
+    for (int point = 1; point <= 30000; point++) {
+        text_add(&text, "vn 0 0 %d\nv %d 0 0\n", point % 10000 != 0, point);
+    }
+    const plinth_scene *scene = load_text(text.bytes, NULL);
+    assert_guarantees(scene);
+    assert_int_equal(scene->draws[0]->index_count, 30000);
+    assert_vector(corner_value(scene->draws[0], 9999, PLINTH_POSITION), 0, 10000, 0, 0);
+    assert_null(corner_value(scene->draws[0], 0, PLINTH_NORMAL));
+    assert_int_equal(scene->warning_count, 1);
+    assert_mentions(scene->warnings[0]->message, "normal 10000 has no length");
+    assert_int_equal(scene->warnings[0]->line, 19999);
+    assert_int_equal(scene->warnings[0]->count, 3);
+    plinth_scene_free(scene);
+    free(text.bytes);
+}
+
 static void many_different_warnings_are_cut_short(void **state) {
     (void)state;
     test_text text = {0};
@@ -155,6 +174,7 @@ int main(void) {
         cmocka_unit_test(untrustworthy_files_fail),
         cmocka_unit_test(other_encodings_are_named),
         cmocka_unit_test(the_rest_is_repaired_with_one_counted_warning),
+        cmocka_unit_test(a_point_cloud_may_have_unusable_normals),
         cmocka_unit_test(many_different_warnings_are_cut_short),
         cmocka_unit_test(the_first_fault_is_named_with_any_thread_count),
         cmocka_unit_test(damage_gives_a_sound_scene_or_an_error),

@@ -33,17 +33,36 @@ static written_index find_in_chunk(const pl_obj_chunk *chunk, pl_obj_counts coun
     return (written_index){.place = pl_whole_model(chunk->load)};
 }
 
+/* A bare point cloud has no indices in the file, so a point's value stands for its index. */
+static written_index find_value_in_chunk(const pl_obj_chunk *chunk, pl_obj_counts counts,
+                                         pl_channel_id list, uint32_t point) {
+    uint32_t within = point - counts.values[list];
+    for (size_t i = 0; i < chunk->statements.count; i++) {
+        const pl_obj_statement *rows = &chunk->statements.items[i];
+        uint32_t size = rows->kind == (pl_obj_kind)list ? rows->row_count : 0;
+        if (within < size) {
+            uint64_t line = counts.lines + rows->line + within + 1;
+            return (written_index){pl_model_line(chunk->load, line), (int32_t)point + 1, point};
+        }
+        within -= size;
+    }
+    return (written_index){.place = pl_whole_model(chunk->load)};
+}
+
 static bool find_written(const pl_obj_model *model, pl_channel_id list, uint32_t corner,
                          written_index *found) {
+    bool is_cloud = model->counts_before[model->chunk_count].corners == 0;
+    const pl_obj_counts *after = model->counts_before + 1;
     size_t index = 0;
-    while (model->counts_before[index + 1].corners <= corner) {
+    while ((is_cloud ? after[index].values[list] : after[index].corners) <= corner) {
         index++;
     }
     pl_obj_chunk chunk = {.load = model->load};
     if (!pl_obj_load_chunk(&chunk, model->file, index)) {
         return false;
     }
-    *found = find_in_chunk(&chunk, model->counts_before[index], list, corner);
+    *found = (is_cloud ? find_value_in_chunk : find_in_chunk)(&chunk, model->counts_before[index],
+                                                              list, corner);
     pl_obj_release_chunk(&chunk);
     return true;
 }
