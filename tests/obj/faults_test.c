@@ -29,6 +29,8 @@ static void untrustworthy_files_fail(void **state) {
         {TRIANGLE "f 1 2 \x7F\xC2\x9B\xFF\n", PLINTH_ERROR_DATA, "'\\x7f\\x9b\uFFFD' is not"},
         {TRIANGLE "f 1 2 2.5\n", PLINTH_ERROR_DATA, ":4: '2.5' is not a vertex index"},
         {TRIANGLE "f 1 2 /3\n", PLINTH_ERROR_DATA, ":4: '/3' is not a vertex index"},
+        {"v 0 0 0\r\rv 1 0 0\r\nv 0 1 0\r\r\r\nf 1 2 3\rf 1 2 4\r", PLINTH_ERROR_DATA,
+         ":7: vertex index 4 is"},
         {"f 1 2 3\n", PLINTH_ERROR_DATA, ":1: vertex index 1 is out of range: the file has 0"},
         {"v 0 0 0\nv 1 1e39 0\nv 0 1 0\nf 1 2 3\n", PLINTH_ERROR_DATA, ":2: vertex 2 has '1e39'"},
         {TRIANGLE "v 0 0 1.#QNAN0\n", PLINTH_ERROR_DATA, ":4: vertex 4 has '1.#QNAN0'"},

@@ -90,12 +90,34 @@ static bool read_text(pl_obj_chunk *chunk, const pl_file *file, size_t index) {
     return true;
 }
 
+/* Looks up to two bytes ahead, which the padding allows. */
+static bool is_lone_return(const char *at) {
+    return at[0] == '\r' && at[1] != '\n' && !(at[1] == '\r' && at[2] == '\n');
+}
+
+/* The scans end lines only at LF, so with CR alone they would read a batch in vain for every line.
+ * The first line decides, to spare other files a pass over their text. */
+static void replace_lone_returns(pl_obj_chunk *chunk) {
+    pl_span rest = chunk->rest;
+    size_t first_ending = pl_take_line(&rest).size;
+    char *text = text_of(chunk) + (chunk->rest.start - text_of(chunk));
+    if (!is_lone_return(text + first_ending)) {
+        return;
+    }
+    for (size_t i = first_ending; i < chunk->rest.size; i++) {
+        if (is_lone_return(text + i)) {
+            text[i] = '\n';
+        }
+    }
+}
+
 bool pl_obj_load_chunk(pl_obj_chunk *chunk, const pl_file *file, size_t index) {
     chunk->statements.count = chunk->floats.count = chunk->integers.count = 0;
     chunk->line_count = 0;
     if (!read_text(chunk, file, index)) {
         return false;
     }
+    replace_lone_returns(chunk);
     while (chunk->rest.size > 0) {
         const char *unusual_end = chunk->rest.start;
         if (!pl_obj_parse_rows(chunk, &unusual_end)) {
