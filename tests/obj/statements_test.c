@@ -35,6 +35,23 @@ static void ways_of_typing_make_no_difference(void **state) {
     }
 }
 
+static void spaces_may_follow_the_slashes_of_a_corner(void **state) {
+    (void)state;
+#define LISTS TRIANGLE "vt 0 0\nvt 1 0\nvn 0 0 1\nvn 0 1 1\n"
+    const char *pairs[][2] = {
+        {LISTS "f 1/2/1 2/1/2 3/2/1\n", LISTS "f  1/  2/  1  2/  1/  2  3/  2/  1\n"},
+        {LISTS "f 1/2/1 2/1/2 3/2/1\n", LISTS "f 1/2/1 2/1/\\\n2 3/ 2/1\n"},
+        {LISTS "f 1//2 2//1 3//2\n", LISTS "f 1// 2 2// 1 3// 2\n"},
+        {LISTS "l 1/2 3/1\n", LISTS "l 1/ 2 3/ 1\n"},
+        {LISTS "f 1 2 3\n", LISTS "f 1// 2// 3//\n"},
+        {LISTS "f 1 2 3\n", LISTS "f 1/ 2/ 3\n"},
+    };
+#undef LISTS
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        assert_same_as(pairs[i][0], pairs[i][1]);
+    }
+}
+
 static void groups_are_children_of_their_object(void **state) {
     (void)state;
     const plinth_scene *scene =
@@ -223,6 +240,7 @@ static void one_position_may_have_many_vertices(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ways_of_typing_make_no_difference),
+        cmocka_unit_test(spaces_may_follow_the_slashes_of_a_corner),
         cmocka_unit_test(groups_are_children_of_their_object),
         cmocka_unit_test(names_become_utf8),
         cmocka_unit_test(each_layout_has_its_own_buffers),

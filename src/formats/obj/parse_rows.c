@@ -53,12 +53,16 @@ static const char *read_vertex_shape(const char *at, pl_obj_statement *shape) {
 
 static const char *read_face_shape(const char *at, pl_obj_statement *shape) {
     shape->kind = PL_OBJ_FACES;
+    bool was_open = false;
     for (at++; take_number(&at); shape->row_size++) {
         uint32_t form = take_form(&at);
-        if (shape->row_size > 0 && form != shape->form) {
+        /* If only some end in a slash, spaces may be padding within corners. */
+        bool is_open = at[-1] == '/';
+        if (shape->row_size > 0 && (form != shape->form || is_open != was_open)) {
             return NULL;
         }
         shape->form = form;
+        was_open = is_open;
     }
     return shape->row_size >= 3 ? finish_line(at) : NULL;
 }

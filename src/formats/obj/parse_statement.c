@@ -123,12 +123,13 @@ static bool parse_index(pl_span field, int32_t *index) {
     return whole;
 }
 
-/* Fills in position, uv and normal. A uv or normal that is no number becomes 0, which is out of
- * range, to be repaired with the others that are. False if the position is no number. */
-static bool parse_corner(pl_span word, int32_t indices[3]) {
+/* Fills in position, uv and normal, from `first` on. A uv or normal that is no number becomes 0,
+ * which is out of range, to be repaired with the others that are. False if the position is no
+ * number. */
+static bool parse_corner(pl_span word, size_t first, int32_t indices[3]) {
     const char *end = word.start + word.size;
     const char *at = word.start;
-    for (int i = 0; i < 3; i++) {
+    for (size_t i = first; i < 3; i++) {
         const char *slash = memchr(at, '/', (size_t)(end - at));
         pl_span field = pl_span_between(at, slash ? slash : end);
         indices[i] = PL_OBJ_GAP;
@@ -180,15 +181,63 @@ static bool add_element(statement_reader *reader, pl_obj_kind kind, size_t first
     return add_row(reader, row);
 }
 
+static bool ends_in_slash(pl_span word) {
+    return word.size > 0 && word.start[word.size - 1] == '/';
+}
+
+static size_t count_slashes(pl_span word) {
+    size_t count = 0;
+    for (size_t i = 0; i < word.size; i++) {
+        count += word.start[i] == '/';
+    }
+    return count;
+}
+
+/* Fixed-width formats write "f  9/ 9 10/10 11/11", but "f 1/ 2/ 3/" has three corners too. Words
+ * that end in a slash are joined to the next if that gives enough corners, all of one form. */
+static bool has_split_corners(statement_reader reader, size_t fewest_corners) {
+    pl_obj_chunk ahead = {.rest = reader.chunk->rest};
+    reader.chunk = &ahead;
+    size_t corners = 0;
+    size_t form = 0;
+    size_t slashes = 0;
+    for (pl_span word; (word = next_word(&reader)).size > 0;) {
+        slashes += count_slashes(word);
+        if (ends_in_slash(word)) {
+            continue;
+        }
+        if (slashes == 0 || slashes > 2 || (corners > 0 && slashes != form)) {
+            return false;
+        }
+        form = slashes;
+        slashes = 0;
+        corners++;
+    }
+    return slashes == 0 && corners >= fewest_corners;
+}
+
+static void parse_rest_of_corner(statement_reader *reader, pl_span word, int32_t indices[3]) {
+    for (size_t field = 0; ends_in_slash(word);) {
+        field += count_slashes(word);
+        word = next_word(reader);
+        parse_corner(word, field, indices);
+    }
+}
+
 static bool parse_element(statement_reader *reader, pl_obj_kind kind) {
     pl_obj_chunk *chunk = reader->chunk;
+    bool is_split = has_split_corners(*reader, kind == PL_OBJ_FACES ? 3 : 2);
     size_t first = chunk->integers.count;
     for (pl_span word; (word = next_word(reader)).size > 0; chunk->integers.count += 3) {
         if (!PL_RESERVE(chunk->load, &chunk->integers, 3)) {
             return false;
         }
-        if (!parse_corner(word, chunk->integers.items + chunk->integers.count)) {
+        int32_t *indices = chunk->integers.items + chunk->integers.count;
+        if (!parse_corner(word, 0, indices)) {
             return add_text(reader, PL_OBJ_BAD_INDEX, word);
+        }
+        if (is_split) {
+            parse_rest_of_corner(reader, word, indices);
         }
     }
     return add_element(reader, kind, first);
