@@ -58,8 +58,10 @@ static bool take_color(pl_mtl_cursor *cursor, float color[3]) {
         return false;
     }
     color[1] = color[2] = color[0];
-    if (pl_mtl_take_number(cursor, &color[1])) {
-        pl_mtl_take_number(cursor, &color[2]);
+    bool is_whole = pl_mtl_take_number(cursor, &color[1]) ? pl_mtl_take_number(cursor, &color[2])
+                                                          : pl_mtl_take_word(cursor).size == 0;
+    if (!is_whole) {
+        return false;
     }
     if (is_xyz) {
         convert_from_xyz(color);
@@ -92,7 +94,8 @@ static bool read_value(pl_mtl_stated *stated, const value_keyword *row, pl_span 
     }
     if (!(row->is_color ? take_color : take_scalar)(cursor, value.numbers)) {
         return warn_of_statement(stated, "bad-material-value", value.line, keyword,
-                                 "is not followed by a number, so it is skipped");
+                                 row->is_color ? "needs one number or three, so it is skipped"
+                                               : "is not followed by a number, so it is skipped");
     }
     bool was_clamped = clamp_numbers(value.numbers, row);
     stated->values[row->key] = value;
