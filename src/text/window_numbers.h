@@ -78,6 +78,7 @@ KERNEL bool find_plain_floats(window bytes, uint64_t words, plain_floats *plain)
 }
 
 typedef int32_t int_lanes __attribute__((vector_size(32)));
+typedef uint64_t word_lanes __attribute__((vector_size(32)));
 typedef float float_lanes __attribute__((vector_size(32)));
 typedef double double_lanes __attribute__((vector_size(64)));
 
@@ -165,7 +166,8 @@ KERNEL bool convert_long_floats(window bytes, const char *text, const plain_floa
     memcpy(out, &results, sizeof results);
     /* The lanes past the last number hold nothing of use. */
     int_lanes doubtful = (low != high) & (lane_bits < 1 << count_bits(ends));
-    return memcmp(&doubtful, &(int_lanes){0}, sizeof doubtful) == 0;
+    word_lanes words_of_doubt = (word_lanes)doubtful;
+    return !(words_of_doubt[0] | words_of_doubt[1] | words_of_doubt[2] | words_of_doubt[3]);
 }
 
 /* These two convert word by word. They return the end of the first word that is no number, or 0. */

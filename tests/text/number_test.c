@@ -44,7 +44,7 @@ static void a_far_digit_breaks_a_tie(void **state) {
     text_add(&text, "16777217.%0500d", 0);
     assert_reads_as(text.bytes, 16777216);
     text_add(&text, "1");
-    assert_reads_as(text.bytes, 16777218);
+    assert_reads_as(text.bytes, 16777218.0F);
     free(text.bytes);
 }
 
