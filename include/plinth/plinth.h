@@ -47,7 +47,7 @@ typedef enum plinth_status {
     PLINTH_ERROR_ARGUMENT,      /* an argument or option is invalid */
     PLINTH_ERROR_FILE,          /* the file can't be opened or read */
     PLINTH_ERROR_FORMAT,        /* not a format or encoding that plinth reads */
-    PLINTH_ERROR_DATA,          /* the format is right, but its geometry can't be trusted */
+    PLINTH_ERROR_DATA,          /* the format is right, but its content can't be trusted */
     PLINTH_ERROR_EMPTY,         /* there is nothing in the file to load */
     PLINTH_ERROR_OUT_OF_MEMORY, /* the allocator refused */
     PLINTH_ERROR_LIMIT,         /* past a limit, which the message names */
@@ -113,7 +113,59 @@ typedef struct plinth_buffers {
     size_t index_size; /* 4 */
 } plinth_buffers;
 
-/* ---- Materials ----------------------------------------------------------------------------- */
+/* ---- Images -------------------------------------------------------------------------------- */
+
+typedef enum plinth_color_space {
+    PLINTH_COLOR_SPACE_DATA, /* numbers, to use as they are */
+    PLINTH_COLOR_SPACE_SRGB
+} plinth_color_space;
+
+/* PNG, JPEG, WebP, BMP and TGA always become PLINTH_PIXELS_RGBA8. The rest come from DDS and KTX.
+ */
+typedef enum plinth_pixel_format {
+    PLINTH_PIXELS_UNKNOWN,
+    PLINTH_PIXELS_RGBA8, /* alpha is not premultiplied */
+    PLINTH_PIXELS_RGBA16F,
+    PLINTH_PIXELS_RGBA32F,
+    PLINTH_PIXELS_BC1,
+    PLINTH_PIXELS_BC2,
+    PLINTH_PIXELS_BC3,
+    PLINTH_PIXELS_BC4,
+    PLINTH_PIXELS_BC4_SIGNED,
+    PLINTH_PIXELS_BC5,
+    PLINTH_PIXELS_BC5_SIGNED,
+    PLINTH_PIXELS_BC6H,
+    PLINTH_PIXELS_BC6H_SIGNED,
+    PLINTH_PIXELS_BC7,
+    PLINTH_PIXELS_ETC2_RGB,
+    PLINTH_PIXELS_ETC2_RGB_A1,
+    PLINTH_PIXELS_ETC2_RGBA,
+    PLINTH_PIXELS_EAC_R11,
+    PLINTH_PIXELS_EAC_RG11,
+    PLINTH_PIXELS_ASTC /* of any block size; see plinth_image.block_width */
+} plinth_pixel_format;
+
+typedef enum plinth_alpha_mode {
+    PLINTH_ALPHA_OPAQUE,
+    PLINTH_ALPHA_MASK, /* cut out: drop the fragments whose alpha is below a cutoff */
+    PLINTH_ALPHA_BLEND
+} plinth_alpha_mode;
+
+/* Exporters put both kinds of map in a material's bump slot, so the pixels must tell. */
+typedef enum plinth_relief {
+    PLINTH_RELIEF_HEIGHTS, /* brighter is higher; also any image that is no normal map */
+    /* Tangent-space normals: red toward +u, green toward the top of the image. Formats with two
+     * channels leave z to be worked out. */
+    PLINTH_RELIEF_NORMALS
+} plinth_relief;
+
+/* One mip level: for each layer its faces, each of them top row first. Rows have no padding. */
+typedef struct plinth_image_level {
+    const void *pixels; /* layer_count * face_count * face_size bytes */
+    size_t face_size;
+    size_t row_size; /* the bytes in one row of blocks */
+    uint32_t width, height;
+} plinth_image_level;
 
 /* An image that the model names. Textures that name the same file share one. */
 typedef struct plinth_image {
@@ -123,8 +175,28 @@ typedef struct plinth_image {
     const char *path;
     /* What to open, byte for byte, so not always UTF-8. NULL if no file was found. */
     const char *file;
+
+    /* From the file's header; "" and zeros if that was not read or not understood. */
+    const char *encoding; /* "png", "jpeg", "webp", "bmp", "tga", "dds", "ktx" or "ktx2" */
+    uint32_t width, height;
+    uint32_t layer_count;
+    uint32_t face_count; /* 1, or 6 for a cube: +x, -x, +y, -y, +z, -z */
+    plinth_pixel_format format;
+    uint32_t block_width, block_height; /* in pixels; 1 if the format is not compressed */
+    uint32_t block_size;                /* in bytes */
+    size_t level_count;
+
+    /* Largest first. NULL if the image is missing, damaged or unsupported, or was not decoded. */
+    const plinth_image_level *const *levels;
+    /* sRGB if any texture uses it as a colour, otherwise data. For an image that is loaded alone:
+     * as its file states, or else sRGB unless it is a normal map. */
+    plinth_color_space color_space;
+    plinth_alpha_mode alpha; /* whether and how its pixels use their alpha */
+    plinth_relief relief;
     bool found;
 } plinth_image;
+
+/* ---- Materials ----------------------------------------------------------------------------- */
 
 typedef enum plinth_slot {
     PLINTH_SLOT_DIFFUSE,
@@ -144,11 +216,6 @@ typedef enum plinth_slot {
     PLINTH_SLOT_DECAL
 } plinth_slot;
 
-typedef enum plinth_color_space {
-    PLINTH_COLOR_SPACE_DATA, /* numbers, to use as they are */
-    PLINTH_COLOR_SPACE_SRGB
-} plinth_color_space;
-
 /* Which part of a texel a texture supplies. */
 typedef enum plinth_channel {
     PLINTH_CHANNEL_ALL,
@@ -167,7 +234,7 @@ typedef enum plinth_wrap {
 
 /* One use of an image by a material. */
 typedef struct plinth_texture {
-    const plinth_image *image; /* never NULL, but see its `found` */
+    const plinth_image *image; /* never NULL, but its `levels` may be */
     plinth_slot slot;
     plinth_color_space color_space;
     plinth_channel channel;
@@ -179,12 +246,6 @@ typedef struct plinth_texture {
     float strength;   /* of a bump or normal map; 1 by default */
     float bias, gain; /* a texel stands for bias + gain * texel; 0 and 1 by default */
 } plinth_texture;
-
-typedef enum plinth_alpha_mode {
-    PLINTH_ALPHA_OPAQUE,
-    PLINTH_ALPHA_MASK, /* drop fragments whose alpha is below alpha_cutoff */
-    PLINTH_ALPHA_BLEND
-} plinth_alpha_mode;
 
 /* Phong and metallic-roughness values are both filled in: what the file states is kept as it is
  * stated, and the rest is derived from it. A texture multiplies the value of its slot. */
@@ -334,6 +395,20 @@ typedef enum plinth_simd {
     PLINTH_SIMD_AVX2
 } plinth_simd;
 
+typedef enum plinth_images {
+    PLINTH_IMAGES_DECODE,     /* to pixels, with compressed blocks kept as they are */
+    PLINTH_IMAGES_DECOMPRESS, /* the same, but all formats except BC6H and ASTC become RGBA8 */
+    PLINTH_IMAGES_HEADERS,    /* learn sizes and formats only */
+    PLINTH_IMAGES_SKIP        /* find the files, but don't read them */
+} plinth_images;
+
+typedef enum plinth_axis {
+    PLINTH_AXIS_DEFAULT,
+    PLINTH_AXIS_X,
+    PLINTH_AXIS_Y,
+    PLINTH_AXIS_Z
+} plinth_axis;
+
 /* Zero is the default for every field, so start from `plinth_options options = {0};`. The load
  * keeps no pointer to the options or their strings. */
 typedef struct plinth_options {
@@ -374,10 +449,25 @@ typedef struct plinth_options {
     plinth_progress_fn *progress;
     void *progress_user;
 
+    /* An image file for the materials that have no diffuse map, or whose map is missing. It is the
+     * caller's choice, so `root` doesn't apply to it. */
+    const char *texture;
+    /* The most pixels in one image, over all its layers and faces. 0: 16384 x 16384. */
+    uint64_t pixel_limit;
+    plinth_images images;
+
+    /* Which of the file's axes points up; the model is turned so that it becomes +Y. */
+    plinth_axis up;
+    float scale; /* multiplies every length; 0: 1 */
+    bool fit;    /* centre the model and make its longest side 1, before `scale` */
+    bool flip_v; /* for files whose uvs are upside down */
+    /* Give uncompressed images that have one level all the rest, averaged in linear light. */
+    bool mipmaps;
+
     /* Don't ask for huge pages. They halve the time of a large load, but can cost time on a
      * virtual machine that gives idle memory back to its host. */
     bool no_huge_pages;
-    uint8_t reserved[7]; /* leave zero */
+    uint8_t reserved[8]; /* leave zero */
 } plinth_options;
 
 /* ---- Functions ----------------------------------------------------------------------------- */
@@ -389,6 +479,10 @@ PLINTH_API const plinth_scene *plinth_load_file_sized(const char *path,
 PLINTH_API const plinth_scene *plinth_load_memory_sized(const void *data, size_t size,
                                                         const plinth_options *options,
                                                         size_t options_size, plinth_error *error);
+
+PLINTH_API const plinth_image *plinth_load_image_sized(const char *path,
+                                                       const plinth_options *options,
+                                                       size_t options_size, plinth_error *error);
 
 /* Loads a model and the files that it names. Returns a scene for plinth_scene_free, or NULL with
  * the reason in `error`. `options` and `error` may be NULL. */
@@ -407,6 +501,16 @@ static inline const plinth_scene *plinth_load_memory(const void *data, size_t si
 /* Frees a scene and all that it points to. NULL is allowed. */
 PLINTH_API void plinth_scene_free(const plinth_scene *scene);
 
+/* Loads one image file, of any type that a model may name. Returns an image for plinth_image_free,
+ * or NULL with the reason in `error`: PLINTH_ERROR_FORMAT if it is no image at all. */
+static inline const plinth_image *plinth_load_image(const char *path, const plinth_options *options,
+                                                    plinth_error *error) {
+    return plinth_load_image_sized(path, options, sizeof(plinth_options), error);
+}
+
+/* Frees an image from plinth_load_image, not one of a scene. NULL is allowed. */
+PLINTH_API void plinth_image_free(const plinth_image *image);
+
 /* The attribute with this meaning and set, or NULL if the layout has none. */
 PLINTH_API const plinth_attribute *plinth_find_attribute(const plinth_buffers *buffers,
                                                          plinth_semantic semantic, uint32_t set);
@@ -418,6 +522,10 @@ PLINTH_API const plinth_texture *plinth_find_texture(const plinth_material *mate
 /* Lower-case names, such as "position" and "diffuse". NULL for a value that has none. */
 PLINTH_API const char *plinth_semantic_name(plinth_semantic semantic);
 PLINTH_API const char *plinth_slot_name(plinth_slot slot);
+PLINTH_API const char *plinth_pixel_format_name(plinth_pixel_format format);
+
+/* The optional parts that this build has, separated by spaces, such as "png jpeg webp". */
+PLINTH_API const char *plinth_features(void);
 
 /* The linked library's version; PLINTH_VERSION is the header's. */
 PLINTH_API const char *plinth_version(void);

@@ -1,0 +1,39 @@
+/* What to draw a model as, and from where. None of this needs OpenGL. */
+#ifndef APP_RENDERER_VIEW_H
+#define APP_RENDERER_VIEW_H
+
+#include <plinth/plinth.h>
+
+typedef enum shading {
+    SHADING_LIT,
+    SHADING_PHONG,
+    SHADING_UNLIT,
+    SHADING_NORMALS,
+    SHADING_UV,
+    SHADING_WIREFRAME,
+    SHADING_COUNT
+} shading;
+
+/* As --shading spells it. */
+const char *shading_name(shading mode);
+
+/* In the scene's world space, so without its origin. Up is +Y. The renderer picks the clip planes.
+ */
+typedef struct camera {
+    float eye[3], target[3];
+    float fov; /* vertical, in degrees */
+} camera;
+
+typedef struct render_view {
+    uint32_t width, height;
+    camera camera;
+    shading shading;
+    uint8_t background[4]; /* sRGB and alpha */
+    bool has_point_light;  /* it takes the place of the studio's key light */
+    float point_light[3];
+} render_view;
+
+/* A three-quarter view that shows all of `bounds`. A `fov` of 0 picks the default. */
+camera frame_bounds(const plinth_bounds *bounds, float fov, float aspect);
+
+#endif

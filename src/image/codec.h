@@ -1,0 +1,44 @@
+/* What every reader of an image file type provides. */
+#ifndef PL_IMAGE_CODEC_H
+#define PL_IMAGE_CODEC_H
+
+#include "base/span.h"
+
+/* One image while it is read, by one thread. A bad image doesn't fail the load, since the model
+ * can do without it: a step returns false with `fault` set, or else with the load failed. */
+typedef struct pl_decoding {
+    pl_load *load;
+    pl_span bytes; /* the whole file */
+    plinth_image *image;
+    bool states_color_space; /* the file does, and image->color_space is that */
+    plinth_status status;    /* of the fault */
+    char fault[200];         /* what is wrong, to follow the file's name */
+} pl_decoding;
+
+/* Sets the fault, and returns false. */
+PL_PRINTF(3, 4)
+bool pl_refuse_image(pl_decoding *decoding, plinth_status status, const char *format, ...);
+
+typedef struct pl_codec {
+    const char *encoding;
+    bool (*recognizes)(pl_span bytes);
+    /* Sets the image's size, counts and format, the last with pl_set_pixel_format. It allocates
+     * nothing large. A file that is sound but can't be decoded keeps PLINTH_PIXELS_UNKNOWN. */
+    bool (*read_header)(pl_decoding *decoding);
+    /* Called once the header has passed the pixel limit. Calls pl_allocate_levels and fills them.
+     */
+    bool (*decode)(pl_decoding *decoding);
+} pl_codec;
+
+/* Also sets the block's size in bytes and pixels; for ASTC the caller then sets the latter. */
+void pl_set_pixel_format(plinth_image *image, plinth_pixel_format format);
+
+/* Gives the image its `level_count` levels, for its size and format, with their pixels unset. */
+bool pl_allocate_levels(pl_decoding *decoding);
+
+/* Where to write one of those levels. */
+static inline uint8_t *pl_level_pixels(const pl_decoding *decoding, size_t level) {
+    return (uint8_t *)decoding->image->levels[level]->pixels;
+}
+
+#endif
