@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -102,6 +103,35 @@ static bool set_simd(settings *chosen, const char *value) {
     return true;
 }
 
+static bool set_up(settings *chosen, const char *value) {
+    int axis = tolower((unsigned char)value[0]) - 'x';
+    chosen->load.up = (plinth_axis)(PLINTH_AXIS_X + axis);
+    return axis >= 0 && axis < 3 && value[1] == '\0';
+}
+
+static bool set_scale(settings *chosen, const char *value) {
+    double scale = 0;
+    if (!read_number_up_to(value, FLT_MAX, &scale)) {
+        return false;
+    }
+    chosen->load.scale = (float)scale;
+    return chosen->load.scale > 0;
+}
+
+static bool set_texture(settings *chosen, const char *value) {
+    chosen->load.texture = value;
+    return *value != '\0';
+}
+
+static bool set_pixel_limit(settings *chosen, const char *value) {
+    double count = 0;
+    if (!read_number_up_to(value, 0x1p62, &count)) {
+        return false;
+    }
+    chosen->load.pixel_limit = (uint64_t)count;
+    return count >= 1;
+}
+
 const option_spec option_specs[] = {
     {.name = "json",
      .group = OPTIONS_INFO,
@@ -118,6 +148,31 @@ const option_spec option_specs[] = {
      .expected = "a file name",
      .help = "the file to write",
      .set = set_output},
+    {.name = "up",
+     .group = OPTIONS_LOAD,
+     .value_name = "x|y|z",
+     .help = "the file's up axis, which is turned to become +Y",
+     .set = set_up},
+    {.name = "scale",
+     .group = OPTIONS_LOAD,
+     .value_name = "FACTOR",
+     .expected = "a number above 0",
+     .help = "multiply every length",
+     .set = set_scale},
+    {.name = "fit",
+     .group = OPTIONS_LOAD,
+     .help = "centre the model and make its longest side 1",
+     .flag = offsetof(settings, load.fit)},
+    {.name = "flip-v",
+     .group = OPTIONS_LOAD,
+     .help = "turn the uvs upside down",
+     .flag = offsetof(settings, load.flip_v)},
+    {.name = "texture",
+     .group = OPTIONS_LOAD,
+     .value_name = "FILE",
+     .expected = "a file name",
+     .help = "a diffuse map for the materials that have none",
+     .set = set_texture},
     {.name = "normals",
      .group = OPTIONS_LOAD,
      .value_name = "keep|missing",
@@ -147,6 +202,12 @@ const option_spec option_specs[] = {
      .expected = "a size such as 800K, 512M or 1.5G",
      .help = "fail if the load needs more, such as 512M or 2G",
      .set = set_memory_limit},
+    {.name = "pixel-limit",
+     .group = OPTIONS_LOAD,
+     .value_name = "COUNT",
+     .expected = "a number of pixels, such as 1e9",
+     .help = "skip larger images (default: 16384 x 16384)",
+     .set = set_pixel_limit},
     {.name = "simd",
      .group = OPTIONS_LOAD,
      .value_name = "best|avx2|none",

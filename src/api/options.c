@@ -26,6 +26,15 @@ static const char *find_fault(const plinth_options *options) {
     if (isnan(options->crease_angle)) {
         return "options.crease_angle is not a number";
     }
+    if ((unsigned)options->images > PLINTH_IMAGES_SKIP) {
+        return "options.images is not a plinth_images";
+    }
+    if ((unsigned)options->up > PLINTH_AXIS_Z) {
+        return "options.up is not a plinth_axis";
+    }
+    if (!isfinite(options->scale) || options->scale < 0) {
+        return "options.scale is not a positive number";
+    }
     if (!options->allocate != !options->release) {
         return "options.allocate and options.release must be given together";
     }

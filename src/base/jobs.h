@@ -17,4 +17,17 @@ uint32_t pl_worker_count(const pl_load *load, uint64_t work, uint64_t work_per_w
 bool pl_run_tasks(pl_load *load, uint32_t worker_count, size_t task_count, pl_task_fn *run,
                   void *context);
 
+/* Long tasks that need nothing from the rest of the load. */
+typedef struct pl_side_tasks {
+    size_t count;
+    bool (*run)(void *context, size_t task);
+    void *context;
+    float share; /* of the progress that is still to come, from 0 to 1 */
+} pl_side_tasks;
+
+/* Runs `lead` on one thread and the side tasks, in order, on the others. `lead` may call
+ * pl_run_tasks, and a thread that finds no side task left helps with that. */
+bool pl_run_alongside(pl_load *load, bool (*lead)(void *context), void *context,
+                      const pl_side_tasks *side);
+
 #endif

@@ -20,8 +20,21 @@ void pl_load_end(pl_load *load) {
 }
 
 void pl_begin_stage(pl_load *load, float start, float end) {
+    pl_lock_take(&load->progress_lock);
     load->stage_start = start;
     load->stage_end = end;
+    pl_lock_give(&load->progress_lock);
+}
+
+/* The caller holds the progress lock. */
+static void report_progress(pl_load *load) {
+    float left = (1 - load->progress) * (1 - load->side_share) +
+                 (1 - load->side_start) * PL_MAX(load->side_share - load->side_done, 0);
+    load->reported = PL_MAX(load->reported, left < 1e-4F ? 1 : 1 - left);
+    if (load->options.progress && !pl_failed(load) &&
+        !load->options.progress(load->options.progress_user, load->reported)) {
+        pl_fail(load, PLINTH_ERROR_CANCELLED, pl_whole_model(load), "the load was cancelled");
+    }
 }
 
 bool pl_progress(pl_load *load, size_t done, size_t total) {
@@ -29,12 +42,22 @@ bool pl_progress(pl_load *load, size_t done, size_t total) {
     if (load->options.progress && pl_lock_try(&load->progress_lock)) {
         float part = done < total ? (float)done / (float)total : 1;
         float fraction = load->stage_start + part * (load->stage_end - load->stage_start);
-        load->progress_reported = PL_MAX(load->progress_reported, PL_MIN(fraction, 1));
-        if (!pl_failed(load) &&
-            !load->options.progress(load->options.progress_user, load->progress_reported)) {
-            pl_fail(load, PLINTH_ERROR_CANCELLED, pl_whole_model(load), "the load was cancelled");
-        }
+        load->progress = PL_MAX(load->progress, fraction);
+        report_progress(load);
         pl_lock_give(&load->progress_lock);
     }
+    return !pl_failed(load);
+}
+
+void pl_begin_side(pl_load *load, float share) {
+    load->side_start = load->progress;
+    load->side_share = share;
+}
+
+bool pl_advance_side(pl_load *load, float amount) {
+    pl_lock_take(&load->progress_lock);
+    load->side_done += amount;
+    report_progress(load);
+    pl_lock_give(&load->progress_lock);
     return !pl_failed(load);
 }

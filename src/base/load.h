@@ -34,8 +34,12 @@ typedef struct pl_load {
     plinth_error error; /* the first failure */
     struct pl_warnings *warnings;
 
+    struct pl_team *team; /* while pl_run_alongside runs; see jobs.h */
+
     pl_lock progress_lock;
-    float stage_start, stage_end, progress_reported;
+    float stage_start, stage_end, progress;
+    float side_start, side_share, side_done;
+    float reported;
 } pl_load;
 
 /* `options` must be complete and valid; `path` must outlive the load. */
@@ -53,5 +57,11 @@ void pl_begin_stage(pl_load *load, float start, float end);
 
 /* Reports how far the stage is, from any thread. False if the load was cancelled or has failed. */
 bool pl_progress(pl_load *load, size_t done, size_t total);
+
+/* Gives a share of the progress that is still to come to work that goes on beside the stages. */
+void pl_begin_side(pl_load *load, float share);
+
+/* Reports that some more of that share is done, from any thread. Returns as pl_progress does. */
+bool pl_advance_side(pl_load *load, float amount);
 
 #endif

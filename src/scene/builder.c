@@ -1,9 +1,11 @@
 #include "scene/builder.h"
 
 #include "base/diagnostics.h"
+#include "base/jobs.h"
 #include "mesh/buffers.h"
 #include "scene/draws.h"
 #include "scene/matrix.h"
+#include "scene/space.h"
 
 plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent) {
     plinth_node *node = pl_record(builder->load, 1, sizeof *node);
@@ -84,11 +86,9 @@ static bool publish_nodes(pl_builder *builder, plinth_scene *scene) {
         node->children = children + first;
         first += node->child_count;
         node->child_count = 0;
-        memcpy(node->node_to_world, node->node_to_parent, sizeof node->node_to_world);
         if (node->parent) {
             plinth_node *parent = builder->nodes.items[node->parent->index];
             children[(size_t)(parent->children - children) + parent->child_count++] = node;
-            pl_multiply_matrices(parent->node_to_world, node->node_to_parent, node->node_to_world);
         }
     }
     scene->nodes = nodes;
@@ -96,12 +96,40 @@ static bool publish_nodes(pl_builder *builder, plinth_scene *scene) {
     return true;
 }
 
+void pl_place_nodes(const pl_builder *builder) {
+    for (size_t i = 0; i < builder->nodes.count; i++) {
+        plinth_node *node = builder->nodes.items[i];
+        if (node->parent) {
+            pl_multiply_matrices(node->parent->node_to_world, node->node_to_parent,
+                                 node->node_to_world);
+        } else {
+            memcpy(node->node_to_world, node->node_to_parent, sizeof node->node_to_world);
+        }
+    }
+}
+
+typedef struct build {
+    pl_builder *builder;
+    plinth_scene *scene;
+} build;
+
+static bool build_geometry(void *context) {
+    pl_builder *builder = ((build *)context)->builder;
+    plinth_scene *scene = ((build *)context)->scene;
+    if (!publish_meshes(builder, scene) || !publish_nodes(builder, scene) ||
+        !pl_convert_space(builder)) {
+        return false;
+    }
+    memcpy(scene->origin, builder->origin, sizeof scene->origin);
+    pl_place_nodes(builder);
+    return pl_build_buffers(builder->load, builder->sources.items, builder->sources.count, scene) &&
+           pl_make_draws(builder->load, builder->nodes.items, builder->nodes.count, scene);
+}
+
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
     scene->format = builder->format;
-    memcpy(scene->origin, builder->origin, sizeof scene->origin);
-    return pl_build_buffers(load, builder->sources.items, builder->sources.count, scene) &&
-           publish_meshes(builder, scene) && publish_nodes(builder, scene) &&
-           pl_make_draws(load, builder->nodes.items, builder->nodes.count, scene) &&
+    pl_side_tasks images = {0};
+    return pl_run_alongside(load, build_geometry, &(build){builder, scene}, &images) &&
            pl_publish_materials(&builder->materials, scene) && pl_publish_warnings(load, scene);
 }

@@ -37,6 +37,9 @@ pl_source *pl_add_source(pl_builder *builder);
 uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
                      const plinth_material *material, plinth_topology topology);
 
+/* Works out every node's `node_to_world`. */
+void pl_place_nodes(const pl_builder *builder);
+
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene);
 
 #endif

@@ -7,6 +7,14 @@ void pl_set_identity(float matrix[16]) {
     memcpy(matrix, identity, sizeof identity);
 }
 
+bool pl_is_identity(const float matrix[16]) {
+    bool same = true;
+    for (size_t i = 0; i < 16; i++) {
+        same &= matrix[i] == (i % 5 == 0 ? 1.0F : 0.0F);
+    }
+    return same;
+}
+
 void pl_multiply_matrices(const float first[16], const float second[16], float product[16]) {
     for (size_t column = 0; column < 16; column += 4) {
         const float *weights = second + column;

@@ -6,6 +6,7 @@
 #include <plinth/plinth.h>
 
 void pl_set_identity(float matrix[16]);
+bool pl_is_identity(const float matrix[16]);
 
 /* `product` applies `second` and then `first`. It must be neither of them. */
 void pl_multiply_matrices(const float first[16], const float second[16], float product[16]);
