@@ -22,6 +22,7 @@ add_executable(plinth-cli
   support/json.c
   support/output.c
   support/platform_posix.c
+  support/png.c
   support/progress.c
   support/report.c
   support/text.c)
@@ -30,6 +31,14 @@ target_link_libraries(plinth-cli PRIVATE plinth::plinth m)
 set_target_properties(plinth-cli PROPERTIES
   OUTPUT_NAME plinth
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_path(SPNG_INCLUDE_DIR spng.h)
+find_library(SPNG_LIBRARY spng)
+if(SPNG_INCLUDE_DIR AND SPNG_LIBRARY)
+  target_compile_definitions(plinth-cli PRIVATE APP_HAS_SPNG)
+  target_include_directories(plinth-cli SYSTEM PRIVATE ${SPNG_INCLUDE_DIR})
+  target_link_libraries(plinth-cli PRIVATE ${SPNG_LIBRARY})
+endif()
 
 if(PLINTH_INSTALL)
   include(GNUInstallDirs)

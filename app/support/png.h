@@ -1,0 +1,17 @@
+/* Encodes RGBA8 pixels, top row first, as PNG. Channels that say nothing are left out: alpha if
+ * all is opaque, and colour if all is grey. The same pixels give the same bytes. Failures to encode
+ * are reported here. */
+#ifndef APP_SUPPORT_PNG_H
+#define APP_SUPPORT_PNG_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* Returns `*size` bytes for the caller to free, or NULL. */
+void *encode_png(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *size);
+
+/* Write errors stay in the stream, for ferror or output_commit. */
+bool write_png(FILE *stream, const uint8_t *rgba, uint32_t width, uint32_t height);
+
+#endif
