@@ -18,6 +18,7 @@ add_executable(plinth-cli
   glb/nodes.c
   glb/plan.c
   glb/textures.c
+  renderer/view.c
   support/decimal.c
   support/json.c
   support/output.c

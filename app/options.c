@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -132,6 +133,77 @@ static bool set_pixel_limit(settings *chosen, const char *value) {
     return count >= 1;
 }
 
+static bool is_a_side(unsigned long long pixels) {
+    return pixels >= 1 && pixels <= INT32_MAX;
+}
+
+static bool set_size(settings *chosen, const char *value) {
+    char *rest = NULL;
+    unsigned long long width = strtoull(value, &rest, 10);
+    if (value[strspn(value, "0123456789xX")] != '\0' || *rest == '\0') {
+        return false;
+    }
+    unsigned long long height = strtoull(rest + 1, &rest, 10);
+    chosen->view.width = (uint32_t)width;
+    chosen->view.height = (uint32_t)height;
+    return *rest == '\0' && is_a_side(width) && is_a_side(height);
+}
+
+static bool read_point(const char *text, double point[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        char *rest = NULL;
+        point[axis] = strtod(text, &rest);
+        if (rest == text || !(fabs(point[axis]) <= FLT_MAX) || *rest != (axis < 2 ? ',' : '\0')) {
+            return false;
+        }
+        text = rest + 1;
+    }
+    return true;
+}
+
+static bool set_eye(settings *chosen, const char *value) {
+    chosen->view.has_eye = true;
+    return read_point(value, chosen->view.eye);
+}
+
+static bool set_target(settings *chosen, const char *value) {
+    chosen->view.has_target = true;
+    return read_point(value, chosen->view.target);
+}
+
+static bool set_fov(settings *chosen, const char *value) {
+    double degrees = 0;
+    if (!read_number_up_to(value, 179, &degrees)) {
+        return false;
+    }
+    chosen->view.fov = (float)degrees;
+    return degrees >= 0.01;
+}
+
+static bool set_shading(settings *chosen, const char *value) {
+    for (shading mode = 0; mode < SHADING_COUNT; mode++) {
+        if (strcmp(value, shading_name(mode)) == 0) {
+            chosen->view.shading = mode;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool set_background(settings *chosen, const char *value) {
+    unsigned long rgba = 0;
+    if (value[0] == '#' && strlen(value) == 7 && strspn(value + 1, "0123456789abcdefABCDEF") == 6) {
+        rgba = strtoul(value + 1, NULL, 16) << 8 | 0xff;
+    } else if (strcmp(value, "transparent") != 0) {
+        return false;
+    }
+    chosen->view.has_background = true;
+    for (int i = 0; i < 4; i++) {
+        chosen->view.background[i] = (uint8_t)(rgba >> (24 - 8 * i));
+    }
+    return true;
+}
+
 const option_spec option_specs[] = {
     {.name = "json",
      .group = OPTIONS_INFO,
@@ -148,6 +220,42 @@ const option_spec option_specs[] = {
      .expected = "a file name",
      .help = "the file to write",
      .set = set_output},
+    {.name = "size",
+     .group = OPTIONS_PICTURE,
+     .value_name = "WxH",
+     .expected = "a width and height in pixels, such as 800x600",
+     .help = "the size in pixels (default: 1024x768)",
+     .set = set_size},
+    {.name = "eye",
+     .group = OPTIONS_PICTURE,
+     .value_name = "X,Y,Z",
+     .expected = "three numbers, such as 0,1.5,-4",
+     .help = "where to look from (default: where all shows)",
+     .set = set_eye},
+    {.name = "target",
+     .group = OPTIONS_PICTURE,
+     .value_name = "X,Y,Z",
+     .expected = "three numbers, such as 0,1.5,-4",
+     .help = "what to look at (default: the model's centre)",
+     .set = set_target},
+    {.name = "fov",
+     .group = OPTIONS_PICTURE,
+     .value_name = "DEGREES",
+     .expected = "an angle from 0.01 to 179",
+     .help = "the vertical field of view (default: 35)",
+     .set = set_fov},
+    {.name = "shading",
+     .group = OPTIONS_PICTURE,
+     .value_name = "MODE",
+     .expected = "lit, phong, unlit, normals, uv or wireframe",
+     .help = "lit (default), phong, unlit, normals, uv, wireframe",
+     .set = set_shading},
+    {.name = "background",
+     .group = OPTIONS_PICTURE,
+     .value_name = "COLOR",
+     .expected = "transparent, or a colour such as '#336699'",
+     .help = "transparent or '#RRGGBB' (default: dark grey)",
+     .set = set_background},
     {.name = "up",
      .group = OPTIONS_LOAD,
      .value_name = "x|y|z",

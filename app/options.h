@@ -3,7 +3,7 @@
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
-#include <plinth/plinth.h>
+#include "renderer/view.h"
 
 /* What the command line asks for. Zero is the default for every field. */
 typedef struct settings {
@@ -14,6 +14,7 @@ typedef struct settings {
     bool help;
     bool version;
     plinth_options load;
+    view_request view;
 } settings;
 
 /* A command takes the options of the groups that it names. */
@@ -22,7 +23,8 @@ typedef enum option_group {
     OPTIONS_LOAD = 1 << 1,
     OPTIONS_OUTPUT = 1 << 2,
     OPTIONS_INFO = 1 << 3,
-    OPTIONS_CHECK = 1 << 4
+    OPTIONS_CHECK = 1 << 4,
+    OPTIONS_PICTURE = 1 << 5
 } option_group;
 
 typedef struct option_spec {

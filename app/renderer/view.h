@@ -33,6 +33,19 @@ typedef struct render_view {
     float point_light[3];
 } render_view;
 
+/* What a user asks for. Zero is the default for every field. */
+typedef struct view_request {
+    uint32_t width, height;
+    bool has_eye, has_target, has_background;
+    double eye[3], target[3]; /* in the file's coordinates, so with the scene's origin */
+    float fov;
+    shading shading;
+    uint8_t background[4];
+} view_request;
+
+/* Fills in what `request` leaves open, so that all of `scene` shows. `scene` may be NULL. */
+render_view resolve_view(const view_request *request, const plinth_scene *scene);
+
 /* A three-quarter view that shows all of `bounds`. A `fov` of 0 picks the default. */
 camera frame_bounds(const plinth_bounds *bounds, float fov, float aspect);
 

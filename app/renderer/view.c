@@ -1,0 +1,106 @@
+/* Picks a camera: it backs away from its target, along a fixed three-quarter direction, until every
+ * corner of the bounds is in the picture. Sums are in double, so any scale of float works. */
+#include "renderer/view.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum {
+    DEFAULT_WIDTH = 1024,
+    DEFAULT_HEIGHT = 768,
+    DEFAULT_FOV = 35
+};
+
+static const uint8_t default_background[4] = {0x30, 0x34, 0x3b, 0xff};
+
+/* The camera's axes when it stands 35 degrees to the right of +Z and 22 degrees up. */
+static const double right[3] = {0.819152, 0, -0.573576};
+static const double up[3] = {-0.214865, 0.927184, -0.306860};
+static const double back[3] = {0.531811, 0.374607, 0.759505};
+
+/* How much of the picture's width or height the bounds may fill. */
+static const double fill = 0.94;
+
+const char *shading_name(shading mode) {
+    static const char *const names[SHADING_COUNT] = {"lit",     "phong", "unlit",
+                                                     "normals", "uv",    "wireframe"};
+    return names[mode];
+}
+
+static double dot(const double a[3], const double b[3]) {
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+static float to_finite_float(double value) {
+    return (float)fmax(-FLT_MAX, fmin(value, FLT_MAX));
+}
+
+static double distance_that_shows(const plinth_bounds *bounds, const camera *lens, float aspect) {
+    double slope = fill * tan(lens->fov * acos(-1) / 360);
+    double distance = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double offset[3];
+        for (int axis = 0; axis < 3; axis++) {
+            const float *side = corner >> axis & 1 ? bounds->max : bounds->min;
+            offset[axis] = (double)side[axis] - lens->target[axis];
+        }
+        double across = fmax(fabs(dot(offset, right)) / aspect, fabs(dot(offset, up)));
+        distance = fmax(distance, dot(offset, back) + across / slope);
+    }
+    return distance;
+}
+
+static void back_away(camera *lens, const plinth_bounds *bounds, float aspect) {
+    double distance = distance_that_shows(bounds, lens, aspect);
+    if (distance == 0) { /* a single point, or nothing */
+        distance = 1;
+    }
+    for (int axis = 0; axis < 3; axis++) { /* nearer than this, floats lose the direction */
+        distance = fmax(distance, 16.0 * FLT_EPSILON * fabsf(lens->target[axis]));
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        lens->eye[axis] = to_finite_float(lens->target[axis] + distance * back[axis]);
+    }
+}
+
+camera frame_bounds(const plinth_bounds *bounds, float fov, float aspect) {
+    camera lens = {.fov = fov > 0 ? fov : DEFAULT_FOV};
+    for (int axis = 0; axis < 3; axis++) {
+        lens.target[axis] = bounds->min[axis] / 2 + bounds->max[axis] / 2;
+    }
+    back_away(&lens, bounds, aspect);
+    return lens;
+}
+
+static void to_world(const plinth_scene *scene, const double in_file[3], float in_world[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        in_world[axis] = to_finite_float(in_file[axis] - scene->origin[axis]);
+    }
+}
+
+static camera resolve_camera(const view_request *request, const plinth_scene *scene, float aspect) {
+    camera lens = frame_bounds(&scene->bounds, request->fov, aspect);
+    if (request->has_target) {
+        to_world(scene, request->target, lens.target);
+        back_away(&lens, &scene->bounds, aspect);
+    }
+    if (request->has_eye) {
+        to_world(scene, request->eye, lens.eye);
+    }
+    return lens;
+}
+
+render_view resolve_view(const view_request *request, const plinth_scene *scene) {
+    static const plinth_scene empty = {0};
+    render_view view = {
+        .width = request->width ? request->width : DEFAULT_WIDTH,
+        .height = request->height ? request->height : DEFAULT_HEIGHT,
+        .shading = request->shading,
+    };
+    float aspect = (float)view.width / (float)view.height;
+    view.camera = resolve_camera(request, scene ? scene : &empty, aspect);
+    memcpy(view.background, request->has_background ? request->background : default_background,
+           sizeof view.background);
+    return view;
+}
