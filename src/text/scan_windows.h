@@ -5,7 +5,7 @@
  * attributes of its inline and other functions, the type `window`, and:
  *
  *     load_window(text)
- *     bytes_equal(window, c), bytes_below(window, c), digit_bytes(window): a bit for each byte
+ *     bytes_equal(window, c), bytes_from_to(window, first, end): a bit for each byte
  *     has_minus_or_foreign(window, letter): a minus, or a byte above '9' that is not `letter`
  *     write_outline(window, numbers, kept, out): the kept bytes, marking numbers; may write 64
  *
@@ -47,20 +47,22 @@ KERNEL unsigned end_of_eight(uint64_t starts) {
     return pl_lowest_bit(starts) - 1;
 }
 
-/* A window is taken up to its last blank, so no number is cut, and the next begins on that byte. */
+/* A window is taken up to its last separator, so no number is cut, and the next begins on that
+ * byte. With `plain_only` it must lie within the text. */
 KERNEL step_result step_floats(cursor *at, bool plain_only) {
     window bytes = load_window(at->window);
     PL_PREFETCH(at->window + PREFETCH_DISTANCE);
-    uint64_t blanks = bytes_below(bytes, '!') & ~(uint64_t)1;
-    if (PL_UNLIKELY(at->end - at->window < 64)) {
-        blanks &= bits_below((size_t)(at->end - at->window));
+    uint64_t words = bytes_from_to(bytes, '!', at->letter);
+    uint64_t separators = ~words;
+    if (!plain_only && at->end - at->window < 64) {
+        separators &= bits_below((size_t)(at->end - at->window));
     }
-    if (PL_UNLIKELY(!blanks)) {
+    if (PL_UNLIKELY(separators <= 1)) {
         at->end = at->window + 1;
         return FINISHED;
     }
-    unsigned last = 63 - (unsigned)__builtin_clzll(blanks);
-    uint64_t words = bytes_below(bytes, at->letter) & ~blanks & (bits_below(last) - 1);
+    unsigned last = 63 - (unsigned)__builtin_clzll(separators);
+    words &= bits_below(last);
     if (PL_UNLIKELY(count_bits(words & ~(words << 1)) > 8)) {
         last = end_of_eight(words & ~(words << 1));
         words &= bits_below(last);
@@ -76,7 +78,7 @@ KERNEL step_result step_floats(cursor *at, bool plain_only) {
         bad_end = convert_float_words(at->window, plain.starts, ~words & words << 1, at->numbers);
         last = bad_end ? bad_end - 1 : last;
     }
-    take_window(at, bytes, words, (~words | plain.starts) & bits_below(last) << 1, plain.starts);
+    take_window(at, bytes, words, ~(words & words << 1) & bits_below(last) << 1, plain.starts);
     at->window += last;
     at->end = bad_end ? at->window + 1 : at->end;
     return is_plain ? PLAIN_WINDOW : UNUSUAL_WINDOW;
@@ -111,7 +113,8 @@ KERNEL step_result step_integers(cursor *at) {
     plain_integers plain = {.digits = digit_bytes(bytes)};
     uint64_t minuses = bytes_equal(bytes, '-');
     uint64_t words = plain.digits | minuses;
-    uint64_t stops = ~(bytes_below(bytes, '9' + 1) | bytes_equal(bytes, at->letter)) & NEW_BYTES;
+    uint64_t stops =
+        ~(bytes_from_to(bytes, 0, '9' + 1) | bytes_equal(bytes, at->letter)) & NEW_BYTES;
     if (at->end - at->window < 64) {
         stops |= ~bits_below((size_t)(at->end - at->window));
     }
@@ -137,7 +140,7 @@ KERNEL step_result step_integers(cursor *at) {
 
 KERNEL_ENTRY PL_NOINLINE void take_plain_floats(cursor *shared) {
     cursor at = *shared;
-    while (step_floats(&at, true) == PLAIN_WINDOW) {
+    while (at.end - at.window >= 64 && step_floats(&at, true) == PLAIN_WINDOW) {
     }
     *shared = at;
 }

@@ -43,6 +43,10 @@ KERNEL uint64_t bits_below(size_t place) {
     return ((uint64_t)1 << place) - 1;
 }
 
+KERNEL uint64_t digit_bytes(window bytes) {
+    return bytes_from_to(bytes, '0', '9' + 1);
+}
+
 KERNEL unsigned count_bits(uint64_t bits) {
     return (unsigned)__builtin_popcountll(bits);
 }

@@ -5,11 +5,8 @@
 
 #include "mesh/vector.h"
 
-#if defined(__SSE2__) || defined(_M_X64)
-#include <emmintrin.h>
-#define HAS_SSE2 1
-#else
-#define HAS_SSE2 0
+#if PL_X86
+#include <immintrin.h>
 #endif
 
 /* The halves' area vectors u and v agree if u.v > BALANCE * (u.u + v.v) + TINY. The test fails if
@@ -61,80 +58,95 @@ static void write_halves(const uint32_t *vertices, unsigned from, uint32_t *tria
     triangles[5] = vertices[(from + 3) % 4];
 }
 
-#if HAS_SSE2
-/* One corner of four quads, as a vector for each axis. */
-static inline void load_corners(const float *positions, const uint32_t *indices, __m128 axes[3]) {
-    __m128 a = _mm_loadu_ps(positions + (size_t)indices[0] * 3);
-    __m128 b = _mm_loadu_ps(positions + (size_t)indices[4] * 3);
-    __m128 c = _mm_loadu_ps(positions + (size_t)indices[8] * 3);
-    __m128 d = _mm_loadu_ps(positions + (size_t)indices[12] * 3);
-    _MM_TRANSPOSE4_PS(a, b, c, d);
-    axes[0] = a;
-    axes[1] = b;
-    axes[2] = c;
+static void cut_one_by_one(const pl_polygons *quads, size_t first, size_t end,
+                           uint32_t *triangles) {
+    for (size_t quad = first; quad < end; quad++) {
+        const uint32_t *corners = quads->position_indices + quad * 4;
+        unsigned from = halves_agree(quads->positions, corners)
+                            ? 0
+                            : better_diagonal(quads->positions, corners);
+        write_halves(quads->vertex_indices + quad * 4, from, triangles + quad * 6);
+    }
 }
 
-static inline __m128 cross_component(const __m128 a[3], const __m128 b[3], size_t axis) {
-    size_t next = (axis + 1) % 3;
-    return _mm_sub_ps(_mm_mul_ps(a[axis], b[next]), _mm_mul_ps(a[next], b[axis]));
+#if PL_X86
+/* One corner of eight quads, as a vector for each axis. */
+PL_SPECIALIZED PL_FOR_AVX2 void load_corners(const float *positions, const uint32_t *indices,
+                                             __m256 axes[3]) {
+    __m256 rows[4];
+    PL_UNROLLED
+    for (size_t i = 0; i < 4; i++) {
+        rows[i] = _mm256_loadu2_m128(positions + (size_t)indices[4 * i + 16] * 3,
+                                     positions + (size_t)indices[4 * i] * 3);
+    }
+    __m256 first_xy = _mm256_unpacklo_ps(rows[0], rows[1]);
+    __m256 second_xy = _mm256_unpacklo_ps(rows[2], rows[3]);
+    axes[0] = _mm256_shuffle_ps(first_xy, second_xy, _MM_SHUFFLE(1, 0, 1, 0));
+    axes[1] = _mm256_shuffle_ps(first_xy, second_xy, _MM_SHUFFLE(3, 2, 3, 2));
+    axes[2] = _mm256_shuffle_ps(_mm256_unpackhi_ps(rows[0], rows[1]),
+                                _mm256_unpackhi_ps(rows[2], rows[3]), _MM_SHUFFLE(1, 0, 1, 0));
 }
 
-/* halves_agree for four quads, operation for operation, so that both give the same answer. */
-static bool four_agree(const float *positions, const uint32_t *indices) {
-    __m128 first[3];
-    __m128 spokes[3][3];
+/* halves_agree for eight quads, operation for operation, so that both give the same answer. Returns
+ * a bit for each. */
+PL_SPECIALIZED PL_FOR_AVX2 unsigned eight_agree(const float *positions, const uint32_t *indices) {
+    __m256 first[3];
+    __m256 spokes[3][3];
     load_corners(positions, indices, first);
+    PL_UNROLLED
     for (size_t i = 0; i < 3; i++) {
         load_corners(positions, indices + i + 1, spokes[i]);
         for (size_t axis = 0; axis < 3; axis++) {
-            spokes[i][axis] = _mm_sub_ps(spokes[i][axis], first[axis]);
+            spokes[i][axis] -= first[axis];
         }
     }
-    __m128 agreement = _mm_setzero_ps();
-    __m128 size = _mm_setzero_ps();
+    __m256 agreement = _mm256_setzero_ps();
+    __m256 size = _mm256_setzero_ps();
+    PL_UNROLLED
     for (size_t axis = 0; axis < 3; axis++) {
-        __m128 u = cross_component(spokes[0], spokes[1], axis);
-        __m128 v = cross_component(spokes[1], spokes[2], axis);
-        agreement = _mm_add_ps(agreement, _mm_mul_ps(u, v));
-        size = _mm_add_ps(size, _mm_add_ps(_mm_mul_ps(u, u), _mm_mul_ps(v, v)));
+        size_t next = (axis + 1) % 3;
+        __m256 u = spokes[0][axis] * spokes[1][next] - spokes[0][next] * spokes[1][axis];
+        __m256 v = spokes[1][axis] * spokes[2][next] - spokes[1][next] * spokes[2][axis];
+        agreement += u * v;
+        size += u * u + v * v;
     }
-    __m128 needed = _mm_add_ps(_mm_mul_ps(_mm_set1_ps(BALANCE), size), _mm_set1_ps(TINY));
-    return _mm_movemask_ps(_mm_cmpgt_ps(agreement, needed)) == 0xF;
+    return (unsigned)_mm256_movemask_ps(
+        _mm256_cmp_ps(agreement, BALANCE * size + TINY, _CMP_GT_OQ));
 }
 
-/* Cuts four quads if all of them take the usual diagonal. */
-static bool cut_four(const float *positions, const uint32_t *indices, const uint32_t *vertices,
-                     uint32_t *triangles) {
-    if (!four_agree(positions, indices)) {
-        return false;
+/* Cuts all along the usual diagonal, and then redoes the exceptions. Returns how many it cut. */
+PL_FOR_AVX2 static size_t cut_in_eights(const pl_polygons *quads, uint32_t *triangles) {
+    const __m256i first_eight = _mm256_setr_epi32(0, 1, 2, 0, 2, 3, 4, 5);
+    const __m256i last_eight = _mm256_setr_epi32(2, 3, 4, 5, 6, 4, 6, 7);
+    const pl_polygons own = *quads;
+    size_t first = 0;
+    for (; first + 8 <= own.face_count; first += 8) {
+        PL_UNROLLED
+        for (size_t pair = first; pair < first + 8; pair += 2) {
+            __m256i corners = _mm256_loadu_si256((const __m256i *)(own.vertex_indices + pair * 4));
+            _mm256_storeu_si256((__m256i *)(triangles + pair * 6),
+                                _mm256_permutevar8x32_epi32(corners, first_eight));
+            _mm256_storeu_si256((__m256i *)(triangles + pair * 6 + 4),
+                                _mm256_permutevar8x32_epi32(corners, last_eight));
+        }
+        unsigned others = ~eight_agree(own.positions, own.position_indices + first * 4) & 0xFF;
+        for (; PL_UNLIKELY(others); others &= others - 1) {
+            size_t quad = first + pl_lowest_bit(others);
+            write_halves(own.vertex_indices + quad * 4,
+                         better_diagonal(own.positions, own.position_indices + quad * 4),
+                         triangles + quad * 6);
+        }
     }
-    for (size_t quad = 0; quad < 4; quad++) {
-        __m128i corners = _mm_loadu_si128((const __m128i *)(vertices + quad * 4));
-        _mm_storeu_si128((__m128i *)(triangles + quad * 6),
-                         _mm_shuffle_epi32(corners, _MM_SHUFFLE(0, 2, 1, 0)));
-        memcpy(triangles + quad * 6 + 4, vertices + quad * 4 + 2, 2 * sizeof *triangles);
-    }
-    return true;
+    return first;
 }
 #endif
 
-void pl_cut_quads(const pl_polygons *quads, uint32_t *triangles) {
-    const float *positions = quads->positions;
-    const uint32_t *indices = quads->position_indices;
-    const uint32_t *vertices = quads->vertex_indices;
-    size_t count = quads->face_count;
-    for (size_t first = 0; first < count; first += 4) {
-#if HAS_SSE2
-        if (first + 4 <= count &&
-            cut_four(positions, indices + first * 4, vertices + first * 4, triangles + first * 6)) {
-            continue;
-        }
+void pl_cut_quads(pl_cpu cpu, const pl_polygons *quads, uint32_t *triangles) {
+    size_t done = 0;
+#if PL_X86
+    done = cpu != PL_CPU_SCALAR ? cut_in_eights(quads, triangles) : 0;
+#else
+    (void)cpu;
 #endif
-        for (size_t quad = first; quad < PL_MIN(first + 4, count); quad++) {
-            const uint32_t *corners = indices + quad * 4;
-            unsigned from =
-                halves_agree(positions, corners) ? 0 : better_diagonal(positions, corners);
-            write_halves(vertices + quad * 4, from, triangles + quad * 6);
-        }
-    }
+    cut_one_by_one(quads, done, quads->face_count, triangles);
 }

@@ -4,6 +4,6 @@
 #include "mesh/triangulate/triangulate.h"
 
 /* pl_triangulate for faces of four corners. */
-void pl_cut_quads(const pl_polygons *quads, uint32_t *triangles);
+void pl_cut_quads(pl_cpu cpu, const pl_polygons *quads, uint32_t *triangles);
 
 #endif

@@ -98,7 +98,7 @@ bool pl_triangulate(pl_load *load, pl_triangulator *scratch, const pl_polygons *
     case 3:
         memcpy(triangles, polygons->vertex_indices, 3 * sizeof *triangles * polygons->face_count);
         return true;
-    case 4: pl_cut_quads(polygons, triangles); return true;
+    case 4: pl_cut_quads(load->cpu, polygons, triangles); return true;
     default: return cut_polygons(load, scratch, polygons, triangles);
     }
 }

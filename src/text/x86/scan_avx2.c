@@ -33,19 +33,17 @@ KERNEL uint64_t bytes_equal(window bytes, char c) {
     return mask_of(_mm256_cmpeq_epi8(bytes.low, wanted), _mm256_cmpeq_epi8(bytes.high, wanted));
 }
 
-/* `c` is ASCII. The sum reaches 0x80 for the bytes from it up. */
-KERNEL uint64_t bytes_below(window bytes, char c) {
-    __m256i gap = each_byte((char)(0x80 - c));
-    return ~mask_of(_mm256_adds_epu8(bytes.low, gap), _mm256_adds_epu8(bytes.high, gap));
+/* AVX2 compares only signed bytes, so `first` is moved to the lowest of those. */
+KERNEL uint64_t bytes_from_to(window bytes, char first, char end) {
+    __m256i shift = each_byte((char)(0x80 - first));
+    __m256i limit = each_byte((char)(INT8_MIN + end - first));
+    return mask_of(_mm256_cmpgt_epi8(limit, _mm256_add_epi8(bytes.low, shift)),
+                   _mm256_cmpgt_epi8(limit, _mm256_add_epi8(bytes.high, shift)));
 }
 
 KERNEL __m256i non_digits(__m256i bytes) {
     __m256i digits_lowest = _mm256_add_epi8(bytes, each_byte(0x80 - '0'));
     return _mm256_cmpgt_epi8(digits_lowest, each_byte(INT8_MIN + 9));
-}
-
-KERNEL uint64_t digit_bytes(window bytes) {
-    return ~mask_of(non_digits(bytes.low), non_digits(bytes.high));
 }
 
 KERNEL __m256i minus_or_foreign(__m256i bytes, char letter) {

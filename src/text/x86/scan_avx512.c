@@ -32,12 +32,9 @@ KERNEL uint64_t bytes_equal(window bytes, char c) {
     return as_integer(_mm512_cmpeq_epi8_mask(bytes, each_byte(c)));
 }
 
-KERNEL uint64_t bytes_below(window bytes, char c) {
-    return as_integer(_mm512_cmplt_epu8_mask(bytes, each_byte(c)));
-}
-
-KERNEL uint64_t digit_bytes(window bytes) {
-    return bytes_below(_mm512_sub_epi8(bytes, each_byte('0')), 10);
+KERNEL uint64_t bytes_from_to(window bytes, char first, char end) {
+    __m512i past_first = _mm512_sub_epi8(bytes, each_byte(first));
+    return as_integer(_mm512_cmplt_epu8_mask(past_first, each_byte((char)(end - first))));
 }
 
 KERNEL bool has_minus_or_foreign(window bytes, char letter) {

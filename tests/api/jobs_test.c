@@ -1,0 +1,83 @@
+/* Side tasks, which share the load's jobs with a lead that has task lists of its own. */
+#include "base/jobs.h"
+#include "support/testing.h"
+
+#define SIDE_TASKS 5
+#define LISTS 50
+#define LIST_TASKS 40
+#define LIST_WORKERS 3
+
+typedef struct tally {
+    pl_load load;
+    int side_runs[SIDE_TASKS], list_runs[LIST_TASKS];
+    atomic_bool busy[LIST_WORKERS];
+    atomic_int clashes;
+    int runner_depth;
+    float progress;
+} tally;
+
+static bool count_side_task(void *context, size_t task) {
+    ((tally *)context)->side_runs[task]++;
+    return true;
+}
+
+static bool count_list_task(void *context, size_t task, uint32_t worker) {
+    tally *counts = context;
+    counts->clashes += worker >= LIST_WORKERS || atomic_exchange(&counts->busy[worker], true);
+    counts->list_runs[task]++;
+    counts->busy[worker % LIST_WORKERS] = false;
+    return true;
+}
+
+static bool lead(void *context) {
+    tally *counts = context;
+    for (int i = 0; i < LISTS; i++) {
+        pl_run_tasks(&counts->load, LIST_WORKERS, LIST_TASKS, count_list_task, counts);
+    }
+    return true;
+}
+
+static void run_without_nesting(void *user, plinth_job_fn *job, void *context, uint32_t count) {
+    tally *counts = user;
+    assert_int_equal(counts->runner_depth++, 0);
+    while (count-- > 0) {
+        job(context, count);
+    }
+    counts->runner_depth--;
+}
+
+static bool note_progress(void *user, float fraction) {
+    tally *counts = user;
+    counts->clashes += fraction < counts->progress;
+    counts->progress = fraction;
+    return true;
+}
+
+static void every_task_runs_once(void **state) {
+    (void)state;
+    for (uint32_t round = 0; round < 14; round++) {
+        tally counts = {0};
+        plinth_options options = {.threads = 1 + round / 2,
+                                  .run_jobs = round % 2 ? run_without_nesting : NULL,
+                                  .jobs_user = &counts,
+                                  .progress = note_progress,
+                                  .progress_user = &counts};
+        pl_load_begin(&counts.load, &options, "test");
+        pl_begin_stage(&counts.load, 0, 1);
+        pl_side_tasks side = {SIDE_TASKS, count_side_task, &counts, 0.5F};
+        assert_true(pl_run_alongside(&counts.load, lead, &counts, &side));
+        assert_true(pl_progress(&counts.load, 1, 1));
+        for (size_t i = 0; i < LIST_TASKS; i++) {
+            assert_int_equal(counts.list_runs[i], LISTS);
+            assert_int_equal(counts.side_runs[i % SIDE_TASKS], 1);
+        }
+        assert_int_equal(counts.clashes, 0);
+        assert_true(counts.progress == 1);
+        pl_load_end(&counts.load);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_task_runs_once)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
