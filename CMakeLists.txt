@@ -8,6 +8,8 @@ set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB gl_sources CONFIGURE_DEPENDS src/gl/*.c)
+list(REMOVE_ITEM sources ${gl_sources})
 add_library(plinth ${sources})
 add_library(plinth::plinth ALIAS plinth)
 target_include_directories(plinth
@@ -21,6 +23,9 @@ set_target_properties(plinth PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR})
 
+if(PLINTH_BUILD_GL)
+  include(cmake/gl.cmake)
+endif()
 if(PLINTH_BUILD_PROGRAM)
   add_subdirectory(app)
 endif()

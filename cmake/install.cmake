@@ -26,6 +26,15 @@ endif()
 configure_file(cmake/plinth.pc.in plinth.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/plinth.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+if(TARGET plinth-gl)
+  install(TARGETS plinth-gl EXPORT plinth-targets)
+  if(CMAKE_DL_LIBS AND NOT BUILD_SHARED_LIBS)
+    set(pc_gl_libs -l${CMAKE_DL_LIBS})
+  endif()
+  configure_file(cmake/plinth-gl.pc.in plinth-gl.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/plinth-gl.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+
 # The program finds the shared library under any prefix.
 if(BUILD_SHARED_LIBS AND TARGET plinth-cli)
   file(RELATIVE_PATH bin_to_libdir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

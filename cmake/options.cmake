@@ -1,4 +1,4 @@
-# What to build. Inside another project, the default is the library alone.
+# What to build. Inside another project, the default is the libraries alone.
 
 set(top_level OFF)
 set(can_test OFF)
@@ -16,6 +16,13 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   endif()
 endif()
 
+find_path(GLCOREARB_INCLUDE_DIR GL/glcorearb.h)
+set(has_gl_header OFF)
+if(GLCOREARB_INCLUDE_DIR)
+  set(has_gl_header ON)
+endif()
+
+option(PLINTH_BUILD_GL "Build libplinth-gl (needs GL/glcorearb.h)" ${has_gl_header})
 option(PLINTH_BUILD_PROGRAM "Build the plinth program" ${top_level})
 option(PLINTH_BUILD_EXAMPLES "Build the examples" ${top_level})
 option(PLINTH_BUILD_TESTS "Build the tests (needs cmocka)" ${can_test})

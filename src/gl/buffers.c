@@ -1,0 +1,125 @@
+/* Vertex arrays, set up from the attribute records. */
+#include "model.h"
+
+typedef struct shader_input {
+    plinth_semantic semantic;
+    uint32_t set;
+    GLuint location;
+    bool is_integer; /* the shader reads it unconverted */
+} shader_input;
+
+static const shader_input inputs[] = {
+    {PLINTH_POSITION, 0, PLINTH_GL_POSITION, false},
+    {PLINTH_NORMAL, 0, PLINTH_GL_NORMAL, false},
+    {PLINTH_UV, 0, PLINTH_GL_UV, false},
+    {PLINTH_UV, 1, PLINTH_GL_UV1, false},
+    {PLINTH_COLOR, 0, PLINTH_GL_COLOR, false},
+};
+
+static const struct {
+    GLenum type;
+    GLboolean normalized;
+} component_types[] = {
+    [PLINTH_FLOAT32] = {GL_FLOAT, GL_FALSE},
+};
+
+static const GLenum index_types[] = {
+    [1] = GL_UNSIGNED_BYTE, [2] = GL_UNSIGNED_SHORT, [4] = GL_UNSIGNED_INT};
+
+static const float constants[][4] = {
+    [PLINTH_GL_POSITION] = {0, 0, 0, 1},     [PLINTH_GL_NORMAL] = {0, 0, 1, 0},
+    [PLINTH_GL_UV] = {0, 0, 0, 1},           [PLINTH_GL_COLOR] = {1, 1, 1, 1},
+    [PLINTH_GL_TANGENT] = {1, 0, 0, 1},      [PLINTH_GL_UV1] = {0, 0, 0, 1},
+    [PLINTH_GL_WEIGHTS] = {0, 0, 0, 0},      [PLINTH_GL_INSTANCE] = {1, 0, 0, 0},
+    [PLINTH_GL_INSTANCE + 1] = {0, 1, 0, 0}, [PLINTH_GL_INSTANCE + 2] = {0, 0, 1, 0},
+    [PLINTH_GL_INSTANCE + 3] = {0, 0, 0, 1},
+};
+
+void pl_gl_set_constants(const pl_gl *gl, uint32_t with_arrays) {
+    for (GLuint location = 0; location < PL_GL_COUNT_OF(constants); location++) {
+        if (with_arrays >> location & 1) {
+            continue;
+        }
+        if (location == PLINTH_GL_JOINTS) {
+            gl->VertexAttribI4ui(location, 0, 0, 0, 0);
+        } else {
+            gl->VertexAttrib4fv(location, constants[location]);
+        }
+    }
+}
+
+/* Leaves the buffer bound. */
+static GLuint make_buffer(const pl_gl *gl, GLenum target, const void *bytes, size_t size) {
+    GLuint name = 0;
+    gl->GenBuffers(1, &name);
+    gl->BindBuffer(target, name);
+    gl->BufferData(target, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
+    return name;
+}
+
+/* Feeds an input from the bound buffer. */
+static bool connect_input(pl_gl_upload *upload, const shader_input *input,
+                          const plinth_attribute *attribute, size_t stride) {
+    if ((size_t)attribute->type >= PL_GL_COUNT_OF(component_types)) {
+        return pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT,
+                          "an attribute has an unknown type; link the same version of plinth and "
+                          "plinth-gl");
+    }
+    const pl_gl *gl = upload->gl;
+    GLenum type = component_types[attribute->type].type;
+    GLint count = (GLint)attribute->component_count;
+    const void *offset = pl_gl_offset(attribute->offset);
+    if (input->is_integer) {
+        gl->VertexAttribIPointer(input->location, count, type, (GLsizei)stride, offset);
+    } else {
+        gl->VertexAttribPointer(input->location, count, type,
+                                component_types[attribute->type].normalized, (GLsizei)stride,
+                                offset);
+    }
+    gl->EnableVertexAttribArray(input->location);
+    return true;
+}
+
+static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
+                          pl_gl_buffers *buffers) {
+    const pl_gl *gl = upload->gl;
+    gl->GenVertexArrays(1, &buffers->base.vertex_array);
+    gl->BindVertexArray(buffers->base.vertex_array);
+    buffers->base.vertex_buffer = make_buffer(gl, GL_ARRAY_BUFFER, source->vertices,
+                                              source->vertex_count * source->vertex_stride);
+    if (source->indices) {
+        buffers->index_size = source->index_size;
+        buffers->index_type = index_types[source->index_size];
+        buffers->base.index_buffer = make_buffer(gl, GL_ELEMENT_ARRAY_BUFFER, source->indices,
+                                                 source->index_count * source->index_size);
+    }
+    for (const shader_input *input = inputs; input < inputs + PL_GL_COUNT_OF(inputs); input++) {
+        const plinth_attribute *attribute =
+            plinth_find_attribute(source, input->semantic, input->set);
+        if (!attribute) {
+            continue;
+        }
+        if (!connect_input(upload, input, attribute, source->vertex_stride)) {
+            return false;
+        }
+        buffers->locations |= 1U << input->location;
+    }
+    return pl_gl_check(upload, gl->GetError());
+}
+
+bool pl_gl_upload_buffers(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model) {
+    pl_gl_buffers *records = PL_GL_NEW(upload, pl_gl_buffers, scene->buffers_count);
+    const plinth_gl_buffers **list =
+        PL_GL_NEW(upload, const plinth_gl_buffers *, scene->buffers_count);
+    if (!records || !list) {
+        return false;
+    }
+    model->base.buffers = list;
+    for (size_t i = 0; i < scene->buffers_count; i++) {
+        list[model->base.buffers_count++] = &records[i].base;
+        if (!upload_layout(upload, scene->buffers[i], &records[i])) {
+            return false;
+        }
+    }
+    return true;
+}

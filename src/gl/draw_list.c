@@ -1,0 +1,59 @@
+/* Works out once all that each draw call needs, so that the scene can go. */
+#include "model.h"
+
+#include <limits.h>
+#include <math.h>
+#include <string.h>
+
+/* The cofactors are the inverse transpose times the determinant, and exist even for a matrix that
+ * flattens. They are scaled to about 1, so that a shader can normalise at any scale. */
+static void find_normal_matrix(pl_gl_draw *draw) {
+    const float *matrix = draw->mesh_to_world;
+    double cofactors[9], largest = 0;
+    for (size_t column = 0; column < 3; column++) {
+        const float *a = matrix + (column + 1) % 3 * 4, *b = matrix + (column + 2) % 3 * 4;
+        for (size_t row = 0; row < 3; row++) {
+            size_t next = (row + 1) % 3, last = (row + 2) % 3;
+            double cofactor = (double)a[next] * b[last] - (double)a[last] * b[next];
+            cofactors[column * 3 + row] = cofactor;
+            largest = fmax(largest, fabs(cofactor));
+        }
+    }
+    draw->mirrored =
+        matrix[0] * cofactors[0] + matrix[1] * cofactors[1] + matrix[2] * cofactors[2] < 0;
+    double scale = largest > 0 ? (draw->mirrored ? -1 : 1) / largest : 0;
+    for (size_t i = 0; i < 9; i++) {
+        draw->normal_to_world[i] = (float)(cofactors[i] * scale);
+    }
+}
+
+bool pl_gl_record_draws(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model) {
+    static const GLenum modes[] = {
+        [PLINTH_TRIANGLES] = GL_TRIANGLES, [PLINTH_LINES] = GL_LINES, [PLINTH_POINTS] = GL_POINTS};
+    model->draws = PL_GL_NEW(upload, pl_gl_draw, scene->draw_count);
+    if (!model->draws) {
+        return false;
+    }
+    for (size_t i = 0; i < scene->draw_count; i++) {
+        const plinth_draw *source = scene->draws[i];
+        const pl_gl_buffers *buffers =
+            (const pl_gl_buffers *)model->base.buffers[source->buffers->index];
+        uint32_t count = buffers->index_type ? source->index_count : source->vertex_count;
+        if (count > INT_MAX || source->base_vertex > INT_MAX) {
+            return pl_gl_fail(upload, PLINTH_ERROR_LIMIT,
+                              "a draw is past OpenGL's limit of 2147483647 indices or vertices; "
+                              "split the model");
+        }
+        pl_gl_draw *draw = &model->draws[i];
+        draw->buffers = buffers;
+        draw->material = (const pl_gl_material *)model->base.materials[source->material->index];
+        draw->mode = modes[source->topology];
+        draw->index_offset = source->first_index * buffers->index_size;
+        draw->count = (GLsizei)count;
+        draw->base_vertex = (GLint)source->base_vertex;
+        memcpy(draw->mesh_to_world, source->mesh_to_world, sizeof draw->mesh_to_world);
+        find_normal_matrix(draw);
+    }
+    model->base.draw_count = scene->draw_count;
+    return true;
+}

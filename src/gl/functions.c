@@ -1,0 +1,73 @@
+#include "functions.h"
+
+#include <string.h>
+
+#ifdef _WIN32
+#include <windows.h>
+
+/* wglGetProcAddress knows only what came after OpenGL 1.1; the library exports the rest. */
+static void *find_in_process(const char *name) {
+    HMODULE library = GetModuleHandleA("opengl32.dll");
+    if (!library) {
+        return NULL;
+    }
+    typedef void *WINAPI wgl_get_proc_fn(const char *name);
+    wgl_get_proc_fn *get_proc =
+        (wgl_get_proc_fn *)(void *)GetProcAddress(library, "wglGetProcAddress");
+    void *exported = (void *)GetProcAddress(library, name);
+    return exported ? exported : get_proc(name);
+}
+
+static plinth_gl_get_proc_fn *default_get_proc(void) {
+    return find_in_process;
+}
+#else
+#include <dlfcn.h>
+
+static void *find_in_process(const char *name) {
+    return dlsym(RTLD_DEFAULT, name);
+}
+
+/* SDL and GLFW open these libraries privately, so they must be asked for by name. */
+static plinth_gl_get_proc_fn *default_get_proc(void) {
+    static const struct {
+        const char *library, *get_context, *get_proc;
+    } systems[] = {
+        {"libEGL.so.1", "eglGetCurrentContext", "eglGetProcAddress"},
+        {"libGLX.so.0", "glXGetCurrentContext", "glXGetProcAddressARB"},
+        {"libGL.so.1", "glXGetCurrentContext", "glXGetProcAddressARB"},
+    };
+    for (size_t i = 0; i < PL_GL_COUNT_OF(systems); i++) {
+        void *library = dlopen(systems[i].library, RTLD_LAZY | RTLD_NOLOAD);
+        if (!library) {
+            continue;
+        }
+        void *(*get_context)(void) = (void *(*)(void))dlsym(library, systems[i].get_context);
+        void *get_proc = get_context && get_context() ? dlsym(library, systems[i].get_proc) : NULL;
+        dlclose(library); /* whoever made the context still holds it */
+        if (get_proc) {
+            return (plinth_gl_get_proc_fn *)get_proc;
+        }
+    }
+    return find_in_process;
+}
+#endif
+
+#define ENTRY(type, name) {"gl" #name, offsetof(pl_gl, name)},
+
+const char *pl_gl_find_functions(pl_gl *gl, plinth_gl_get_proc_fn *get_proc) {
+    static const struct {
+        const char *name;
+        size_t offset;
+    } entries[] = {PL_GL_FUNCTIONS(ENTRY)};
+
+    get_proc = get_proc ? get_proc : default_get_proc();
+    for (size_t i = 0; i < PL_GL_COUNT_OF(entries); i++) {
+        void *address = get_proc(entries[i].name);
+        if (!address) {
+            return entries[i].name;
+        }
+        memcpy((char *)gl + entries[i].offset, &address, sizeof address);
+    }
+    return NULL;
+}

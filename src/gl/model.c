@@ -1,0 +1,58 @@
+/* Uploads and frees a model. */
+#include "model.h"
+
+static void delete_objects(const pl_gl *gl, const pl_gl_model *model) {
+    for (size_t i = 0; i < model->base.buffers_count; i++) {
+        const plinth_gl_buffers *buffers = model->base.buffers[i];
+        gl->DeleteVertexArrays(1, &buffers->vertex_array);
+        gl->DeleteBuffers(1, &buffers->vertex_buffer);
+        gl->DeleteBuffers(1, &buffers->index_buffer);
+    }
+    for (size_t i = 0; i < model->base.texture_count; i++) {
+        /* An unsuitable one borrows the name of a neutral one. */
+        if (model->base.textures[i]->content != PLINTH_GL_UNSUITABLE) {
+            gl->DeleteTextures(1, &model->base.textures[i]->name);
+        }
+    }
+    for (size_t u = 0; u < PL_GL_WRAP_COUNT; u++) {
+        gl->DeleteSamplers(PL_GL_WRAP_COUNT, model->samplers[u]);
+    }
+}
+
+static const plinth_gl_model *upload_scene(pl_gl_upload *upload, const plinth_scene *scene) {
+    if (!scene) {
+        pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT, "the scene is NULL; check that it loaded");
+        return NULL;
+    }
+    pl_gl_model *model = PL_GL_NEW(upload, pl_gl_model, 1);
+    if (!model) {
+        return NULL;
+    }
+    if (!pl_gl_upload_buffers(upload, scene, model) ||
+        !pl_gl_upload_materials(upload, scene, model) ||
+        !pl_gl_record_draws(upload, scene, model)) {
+        delete_objects(upload->gl, model);
+        return NULL;
+    }
+    model->base.bounds = scene->bounds;
+    model->owner = upload->owner;
+    return &model->base;
+}
+
+const plinth_gl_model *plinth_gl_upload_sized(const plinth_scene *scene,
+                                              const plinth_gl_options *options, size_t options_size,
+                                              plinth_error *error) {
+    pl_gl_upload upload;
+    const plinth_gl_model *model =
+        pl_gl_begin(&upload, options, options_size) ? upload_scene(&upload, scene) : NULL;
+    pl_gl_end(&upload, error);
+    return model;
+}
+
+void plinth_gl_free(const plinth_gl_model *model) {
+    if (model) {
+        const pl_gl_model *whole = (const pl_gl_model *)model;
+        delete_objects(&whole->owner.gl, whole);
+        pl_gl_release_all(&whole->owner);
+    }
+}

@@ -1,0 +1,57 @@
+/* A model as the library keeps it. Each record starts with the public one that it extends. */
+#ifndef PLINTH_GL_MODEL_H
+#define PLINTH_GL_MODEL_H
+
+#include "upload.h"
+
+#define PL_GL_WRAP_COUNT 3
+
+typedef struct pl_gl_buffers {
+    plinth_gl_buffers base;
+    uint32_t locations; /* a bit for each that has an array */
+    GLenum index_type;  /* 0 if there are no indices */
+    size_t index_size;
+} pl_gl_buffers;
+
+typedef struct pl_gl_material_values {
+    float uv_transform[9];
+    float diffuse[3], ambient[3], specular[3], emissive[3];
+    float shininess, opacity, roughness, metallic, alpha_cutoff;
+} pl_gl_material_values;
+
+typedef struct pl_gl_material {
+    plinth_gl_material base;
+    pl_gl_material_values values;
+    bool double_sided;
+} pl_gl_material;
+
+typedef struct pl_gl_draw {
+    const pl_gl_buffers *buffers;
+    const pl_gl_material *material;
+    GLenum mode;
+    size_t index_offset; /* in bytes */
+    GLsizei count;       /* of indices, or of vertices if there are none */
+    GLint base_vertex;
+    float mesh_to_world[16], normal_to_world[9];
+    bool mirrored;
+} pl_gl_draw;
+
+typedef struct pl_gl_model {
+    plinth_gl_model base;
+    pl_gl_owner owner;
+    pl_gl_draw *draws;
+    uint32_t unit_count;
+    char map_uniforms[PLINTH_GL_FIRST_FREE_UNIT][32];    /* the name for each unit */
+    GLuint samplers[PL_GL_WRAP_COUNT][PL_GL_WRAP_COUNT]; /* by wrap_u and wrap_v; 0 if unused */
+} pl_gl_model;
+
+/* The steps of an upload, in order. Each lists a GL object in the model as soon as it has made it,
+ * so that a model that fails halfway is deleted like any other. */
+bool pl_gl_upload_buffers(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model);
+bool pl_gl_upload_materials(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model);
+bool pl_gl_record_draws(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model);
+
+/* Gives a constant to each location that is not among the bits of `with_arrays`. */
+void pl_gl_set_constants(const pl_gl *gl, uint32_t with_arrays);
+
+#endif

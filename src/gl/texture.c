@@ -1,0 +1,174 @@
+#include "texture.h"
+
+#include "pixel_formats.h"
+#include "reduce.h"
+
+#include <limits.h>
+
+static const char reduced[] =
+    "the image is over the size limit, so a smaller copy is used; make it "
+    "smaller, or raise options.max_texture_size if you set it";
+static const char too_large[] =
+    "the image is over the size limit and has no mip level that fits; make it "
+    "smaller, or save it with mipmaps";
+static const char unknown_format[] = "the driver lacks the image's pixel format; load it with "
+                                     "PLINTH_IMAGES_DECOMPRESS, or save it in another format";
+static const char refused[] = "the driver refused the image's size or layers; load it with "
+                              "PLINTH_IMAGES_DECOMPRESS, or save it in another format";
+
+/* What goes into one texture. */
+typedef struct texture_plan {
+    GLenum target, internal_format;
+    pl_gl_pixel_format format;
+    size_t face_count; /* over all layers */
+    const plinth_image_level *const *levels;
+    size_t level_count;
+} texture_plan;
+
+static void send_level(const pl_gl *gl, const texture_plan *plan, GLint index) {
+    const plinth_image_level *level = plan->levels[index];
+    GLsizei width = (GLsizei)level->width, height = (GLsizei)level->height;
+    GLenum internal = plan->internal_format, type = plan->format.type;
+
+    if (plan->target == GL_TEXTURE_2D_ARRAY) {
+        GLsizei depth = (GLsizei)plan->face_count;
+        if (type) {
+            gl->TexImage3D(plan->target, index, (GLint)internal, width, height, depth, 0, GL_RGBA,
+                           type, level->pixels);
+        } else {
+            gl->CompressedTexImage3D(plan->target, index, internal, width, height, depth, 0,
+                                     (GLsizei)(plan->face_count * level->face_size), level->pixels);
+        }
+        return;
+    }
+    GLenum first = plan->target == GL_TEXTURE_2D ? GL_TEXTURE_2D : GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+    for (GLenum face = 0; face < plan->face_count; face++) {
+        const char *pixels = (const char *)level->pixels + face * level->face_size;
+        if (type) {
+            gl->TexImage2D(first + face, index, (GLint)internal, width, height, 0, GL_RGBA, type,
+                           pixels);
+        } else {
+            gl->CompressedTexImage2D(first + face, index, internal, width, height, 0,
+                                     (GLsizei)level->face_size, pixels);
+        }
+    }
+}
+
+static uint32_t longest_side(const plinth_image_level *level) {
+    return level->width > level->height ? level->width : level->height;
+}
+
+/* Returns how many levels the texture has. Drivers can't make those of a compressed format. */
+static uint32_t send_levels(const pl_gl *gl, const texture_plan *plan) {
+    bool generate = plan->level_count == 1 && plan->format.type;
+    uint32_t count = (uint32_t)plan->level_count;
+    while (generate && longest_side(plan->levels[0]) >> count) {
+        count++;
+    }
+    gl->TexParameteri(plan->target, GL_TEXTURE_MAX_LEVEL, (GLint)count - 1);
+    for (size_t i = 0; i < plan->level_count; i++) {
+        send_level(gl, plan, (GLint)i);
+    }
+    if (generate && count > 1) {
+        gl->GenerateMipmap(plan->target);
+    }
+    return count;
+}
+
+static void set_sampling(const pl_gl_upload *upload, const texture_plan *plan,
+                         plinth_relief relief) {
+    const pl_gl *gl = upload->gl;
+    gl->TexParameteri(plan->target, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    if (upload->options.anisotropy > 1) {
+        gl->TexParameterf(plan->target, GL_TEXTURE_MAX_ANISOTROPY, upload->options.anisotropy);
+    }
+    if (plan->target == GL_TEXTURE_CUBE_MAP) {
+        gl->TexParameteri(plan->target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+        gl->TexParameteri(plan->target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    }
+    /* One channel means grey, not red, and a normal that lacks its z points outward. */
+    if (plan->format.channel_count == 1) {
+        gl->TexParameteri(plan->target, GL_TEXTURE_SWIZZLE_G, GL_RED);
+        gl->TexParameteri(plan->target, GL_TEXTURE_SWIZZLE_B, GL_RED);
+    } else if (plan->format.channel_count == 2 && relief == PLINTH_RELIEF_NORMALS) {
+        gl->TexParameteri(plan->target, GL_TEXTURE_SWIZZLE_B, GL_ONE);
+    }
+}
+
+static bool mark_unsuitable(plinth_gl_texture *texture, const char *problem) {
+    *texture = (plinth_gl_texture){.content = PLINTH_GL_UNSUITABLE, .problem = problem};
+    return true;
+}
+
+static bool send_texture(pl_gl_upload *upload, const texture_plan *plan, const plinth_image *image,
+                         plinth_gl_texture *texture) {
+    const pl_gl *gl = upload->gl;
+    if (!plan->format.type && plan->face_count * plan->levels[0]->face_size > INT_MAX) {
+        return mark_unsuitable(texture, too_large);
+    }
+    texture->width = plan->levels[0]->width;
+    texture->height = plan->levels[0]->height;
+    if (texture->width != image->width || texture->height != image->height) {
+        texture->content = PLINTH_GL_REDUCED;
+        texture->problem = reduced;
+    }
+    gl->GenTextures(1, &texture->name);
+    gl->BindTexture(plan->target, texture->name);
+    set_sampling(upload, plan, image->relief);
+    texture->level_count = send_levels(gl, plan);
+
+    GLenum gl_error = gl->GetError();
+    if (gl_error == GL_NO_ERROR) {
+        return true;
+    }
+    gl->DeleteTextures(1, &texture->name);
+    mark_unsuitable(texture, refused);
+    return gl_error != GL_OUT_OF_MEMORY || pl_gl_check(upload, gl_error);
+}
+
+static uint32_t size_limit(const pl_gl_upload *upload, GLenum target) {
+    uint32_t limit = upload->options.max_texture_size;
+    uint32_t cube_limit =
+        target == GL_TEXTURE_CUBE_MAP ? pl_gl_get(upload->gl, GL_MAX_CUBE_MAP_TEXTURE_SIZE) : limit;
+    return cube_limit < limit ? cube_limit : limit;
+}
+
+bool pl_gl_make_texture(pl_gl_upload *upload, const plinth_image *image, GLenum target,
+                        plinth_color_space color_space, plinth_gl_texture *texture) {
+    texture_plan plan = {
+        .target = target,
+        .face_count = target == GL_TEXTURE_2D ? 1 : (size_t)image->layer_count * image->face_count,
+        .levels = image->levels,
+        .level_count = image->level_count};
+    if (!pl_gl_find_pixel_format(upload, image, &plan.format)) {
+        return mark_unsuitable(texture, unknown_format);
+    }
+    bool srgb =
+        color_space == PLINTH_COLOR_SPACE_SRGB && plan.format.srgb && !upload->options.no_srgb;
+    plan.internal_format = srgb ? plan.format.srgb : plan.format.plain;
+    *texture =
+        (plinth_gl_texture){.target = target,
+                            .format = image->format,
+                            .color_space = srgb ? PLINTH_COLOR_SPACE_SRGB : PLINTH_COLOR_SPACE_DATA,
+                            .image_index = SIZE_MAX};
+
+    uint32_t limit = size_limit(upload, target);
+    while (plan.level_count > 1 && longest_side(plan.levels[0]) > limit) {
+        plan.levels++;
+        plan.level_count--;
+    }
+    if (longest_side(plan.levels[0]) <= limit) {
+        return send_texture(upload, &plan, image, texture);
+    }
+    if (image->format != PLINTH_PIXELS_RGBA8) {
+        return mark_unsuitable(texture, too_large);
+    }
+    plinth_image_level smaller;
+    if (!pl_gl_reduce(upload, plan.levels[0], plan.face_count, limit, color_space, &smaller)) {
+        return false;
+    }
+    plan.levels = (const plinth_image_level *const[]){&smaller};
+    bool sent = send_texture(upload, &plan, image, texture);
+    pl_gl_release_latest(&upload->owner);
+    return sent;
+}
