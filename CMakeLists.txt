@@ -3,9 +3,7 @@ project(plinth VERSION 0.1.0 DESCRIPTION "Loads 3D models into GPU-ready buffers
 
 include(cmake/options.cmake)
 include(cmake/flags.cmake)
-
-set(THREADS_PREFER_PTHREAD_FLAG ON)
-find_package(Threads REQUIRED)
+include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB gl_sources CONFIGURE_DEPENDS src/gl/*.c)
@@ -15,7 +13,9 @@ add_library(plinth::plinth ALIAS plinth)
 target_include_directories(plinth
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE src)
-target_link_libraries(plinth PRIVATE Threads::Threads $<$<BOOL:${UNIX}>:m>)
+target_link_libraries(plinth PRIVATE Threads::Threads $<$<BOOL:${UNIX}>:m> ${optional_libraries})
+target_include_directories(plinth SYSTEM PRIVATE ${optional_include_dirs})
+target_compile_definitions(plinth PRIVATE ${optional_definitions})
 set_target_properties(plinth PROPERTIES
   C_VISIBILITY_PRESET hidden
   POSITION_INDEPENDENT_CODE ON

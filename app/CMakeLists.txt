@@ -33,9 +33,7 @@ set_target_properties(plinth-cli PROPERTIES
   OUTPUT_NAME plinth
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-find_path(SPNG_INCLUDE_DIR spng.h)
-find_library(SPNG_LIBRARY spng)
-if(SPNG_INCLUDE_DIR AND SPNG_LIBRARY)
+if(PLINTH_WITH_SPNG)
   target_compile_definitions(plinth-cli PRIVATE APP_HAS_SPNG)
   target_include_directories(plinth-cli SYSTEM PRIVATE ${SPNG_INCLUDE_DIR})
   target_link_libraries(plinth-cli PRIVATE ${SPNG_LIBRARY})

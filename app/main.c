@@ -16,7 +16,8 @@ static exit_status run(const invocation *call) {
     } else if (call->chosen.help) {
         print_program_help(commands);
     } else if (call->chosen.version) {
-        printf("plinth %s\nformats: reads obj, writes glb\n", plinth_version());
+        printf("plinth %s\nformats: reads obj, writes glb\nfeatures: %s\n", plinth_version(),
+               plinth_features());
     } else {
         return call->command->run(&call->chosen);
     }

@@ -18,10 +18,11 @@ install(FILES cmake/plinth-config.cmake ${PROJECT_BINARY_DIR}/plinth-config-vers
 set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_to_includedir ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 # `pkg-config --libs` must be enough to link, also where the only library is the static one.
+string(JOIN " " pc_libs ${optional_link_flags} -pthread -lm)
 if(BUILD_SHARED_LIBS)
-  set(pc_private_libs "-pthread -lm")
+  set(pc_private_libs ${pc_libs})
 else()
-  set(pc_public_libs "-pthread -lm")
+  set(pc_public_libs ${pc_libs})
 endif()
 configure_file(cmake/plinth.pc.in plinth.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/plinth.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

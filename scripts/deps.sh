@@ -7,7 +7,8 @@ cd "$(dirname "$0")/.."
 # Each need is a Debian package, or COMMAND:PACKAGE where the command may come from anywhere.
 needs_of() {
     case $1 in
-    build) echo cc:gcc libc6-dev cmake:cmake libgl-dev ;;
+    build) echo cc:gcc libc6-dev cmake:cmake libgl-dev \
+        libspng-dev libdeflate-dev libturbojpeg0-dev libwebp-dev libstb-dev libzstd-dev ;;
     test) echo c++:g++ libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm ;;
     lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
         shellcheck:shellcheck ;;

@@ -194,6 +194,10 @@ typedef struct plinth_image {
     plinth_alpha_mode alpha; /* whether and how its pixels use their alpha */
     plinth_relief relief;
     bool found;
+
+    /* The file's bytes, if the model holds them itself; `file` is then NULL. Otherwise NULL. */
+    const void *embedded;
+    size_t embedded_size;
 } plinth_image;
 
 /* ---- Materials ----------------------------------------------------------------------------- */

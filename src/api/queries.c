@@ -21,6 +21,27 @@ const char *plinth_semantic_name(plinth_semantic semantic) {
     return (unsigned)semantic < PL_COUNT_OF(names) ? names[semantic] : NULL;
 }
 
+const char *plinth_features(void) {
+    static const char features[] = ""
+#if defined(PL_HAS_SPNG) || defined(PL_HAS_STB)
+                                   " png"
+#endif
+#if defined(PL_HAS_TURBOJPEG) || defined(PL_HAS_STB)
+                                   " jpeg"
+#endif
+#ifdef PL_HAS_WEBP
+                                   " webp"
+#endif
+#ifdef PL_HAS_STB
+                                   " bmp tga"
+#endif
+#ifdef PL_HAS_ZSTD
+                                   " zstd"
+#endif
+        ;
+    return features + (features[0] == ' ');
+}
+
 const char *plinth_version(void) {
     return PLINTH_VERSION;
 }

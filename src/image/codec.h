@@ -11,6 +11,7 @@ typedef struct pl_decoding {
     pl_span bytes; /* the whole file */
     plinth_image *image;
     bool states_color_space; /* the file does, and image->color_space is that */
+    bool is_opaque;          /* the file has no alpha, so nothing need look for any */
     plinth_status status;    /* of the fault */
     char fault[200];         /* what is wrong, to follow the file's name */
 } pl_decoding;
@@ -32,6 +33,10 @@ typedef struct pl_codec {
 
 /* Also sets the block's size in bytes and pixels; for ASTC the caller then sets the latter. */
 void pl_set_pixel_format(plinth_image *image, plinth_pixel_format format);
+
+/* One level for the image's size and format, with its pixels unset. They are a scratch block until
+ * the whole image has been read, so they may be released. NULL if the load failed. */
+const plinth_image_level *pl_new_level(pl_load *load, const plinth_image *image, size_t index);
 
 /* Gives the image its `level_count` levels, for its size and format, with their pixels unset. */
 bool pl_allocate_levels(pl_decoding *decoding);

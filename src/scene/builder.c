@@ -1,11 +1,11 @@
 #include "scene/builder.h"
 
 #include "base/diagnostics.h"
-#include "base/jobs.h"
 #include "mesh/buffers.h"
 #include "scene/draws.h"
 #include "scene/matrix.h"
 #include "scene/space.h"
+#include "scene/textures.h"
 
 plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent) {
     plinth_node *node = pl_record(builder->load, 1, sizeof *node);
@@ -129,7 +129,11 @@ static bool build_geometry(void *context) {
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
     scene->format = builder->format;
-    pl_side_tasks images = {0};
-    return pl_run_alongside(load, build_geometry, &(build){builder, scene}, &images) &&
-           pl_publish_materials(&builder->materials, scene) && pl_publish_warnings(load, scene);
+    pl_image_batch images;
+    if (!pl_plan_textures(&builder->materials, &images) ||
+        !pl_read_images(&images, build_geometry, &(build){builder, scene})) {
+        return false;
+    }
+    pl_settle_textures(&builder->materials, &images);
+    return pl_publish_materials(&builder->materials, scene) && pl_publish_warnings(load, scene);
 }

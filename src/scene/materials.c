@@ -1,6 +1,7 @@
 #include "scene/materials.h"
 
 #include "image/find/names.h"
+#include "image/image.h"
 
 #include <math.h>
 
@@ -89,32 +90,39 @@ plinth_texture pl_default_texture(plinth_slot slot) {
     };
 }
 
-/* Unlike pl_scene_string, this keeps bytes that are not UTF-8: the file must still open. */
-static const char *keep_file_name(pl_load *load, const char *file) {
-    size_t size = strlen(file) + 1;
-    char *copy = pl_record(load, size, 1);
-    return copy ? memcpy(copy, file, size) : NULL;
+static plinth_image *append_image(pl_materials *materials, pl_span path, const char *file) {
+    plinth_image *image = pl_record(materials->load, 1, sizeof *image);
+    if (!image || !pl_name_image(materials->load, image, path, file) ||
+        !PL_APPEND(materials->load, &materials->images, image)) {
+        return NULL;
+    }
+    image->index = materials->images.count - 1;
+    return image;
 }
 
 const plinth_image *pl_add_image(pl_materials *materials, pl_span name, const pl_found *found) {
-    pl_load *load = materials->load;
     bool is_found = found->file != NULL;
     pl_span path = is_found ? pl_span_of(found->path) : pl_unquote(name);
-    uint32_t *index = pl_table_place(load, &materials->images_by_file, is_found,
+    uint32_t *index = pl_table_place(materials->load, &materials->images_by_file, is_found,
                                      is_found ? pl_span_of(found->file) : path);
     if (!index || *index != PL_NONE) {
         return index ? materials->images.items[*index] : NULL;
     }
-    plinth_image *image = pl_record(load, 1, sizeof *image);
-    if (!image || !PL_APPEND(load, &materials->images, image)) {
+    *index = (uint32_t)materials->images.count;
+    return append_image(materials, path, found->file);
+}
+
+const plinth_image *pl_add_embedded_image(pl_materials *materials, pl_span name, pl_span bytes) {
+    plinth_image *image = append_image(materials, name, NULL);
+    void *copy = image ? pl_allocate(materials->load, bytes.size, 1) : NULL;
+    if (!copy) {
         return NULL;
     }
-    *index = (uint32_t)materials->images.count - 1;
-    image->index = *index;
-    image->path = pl_scene_string(load, path);
-    image->file = is_found ? keep_file_name(load, found->file) : NULL;
-    image->found = is_found;
-    return pl_failed(load) ? NULL : image;
+    memcpy(copy, bytes.start, bytes.size);
+    image->embedded = pl_keep(materials->load, copy, bytes.size);
+    image->embedded_size = bytes.size;
+    image->found = true;
+    return image->embedded ? image : NULL;
 }
 
 bool pl_set_textures(pl_materials *materials, plinth_material *material,

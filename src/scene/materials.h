@@ -8,6 +8,9 @@
 
 #define PL_SLOT_COUNT (PLINTH_SLOT_DECAL + 1)
 
+/* For an opacity map whose file leaves the channel open. The image's pixels settle it. */
+#define PL_CHANNEL_UNSTATED PLINTH_CHANNEL_ALL
+
 /* Zero, with `load` set, is an empty set. */
 typedef struct pl_materials {
     pl_load *load;
@@ -25,6 +28,9 @@ plinth_texture pl_default_texture(plinth_slot slot);
 
 /* The image for the answer to a search for `name`, added if it is new. NULL if the load failed. */
 const plinth_image *pl_add_image(pl_materials *materials, pl_span name, const pl_found *found);
+
+/* A new image from bytes within the model, which are copied. NULL if the load failed. */
+const plinth_image *pl_add_embedded_image(pl_materials *materials, pl_span name, pl_span bytes);
 
 /* Gives a material copies of `textures`, which are in slot order. */
 bool pl_set_textures(pl_materials *materials, plinth_material *material,

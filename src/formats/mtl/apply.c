@@ -44,10 +44,8 @@ static bool apply_maps(pl_materials *materials, pl_mtl_stated *stated, plinth_ma
                                         "only the last face of a cube map is kept"))) {
             return false;
         }
-        /* Naming the colour image again is how exporters ask for its alpha. */
-        if (slot == PLINTH_SLOT_OPACITY && !map->states_channel &&
-            map->texture.image == stated->maps[PLINTH_SLOT_DIFFUSE].texture.image) {
-            map->texture.channel = PLINTH_CHANNEL_ALPHA;
+        if (slot == PLINTH_SLOT_OPACITY && !map->states_channel) {
+            map->texture.channel = PL_CHANNEL_UNSTATED;
         }
         textures[count++] = map->texture;
     }

@@ -1,0 +1,47 @@
+# The libraries that the core can use. Each has an option PLINTH_WITH_<NAME>, which is on if it is
+# found and then defines PL_HAS_<NAME>. With all of them off, the core needs only libc.
+
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+
+set(optional_definitions "")
+set(optional_include_dirs "")
+set(optional_libraries "")
+set(optional_link_flags "") # the same libraries, for pkg-config
+
+# `library` is "" for one that is only a header.
+macro(plinth_optional_library name header library purpose)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES stb)
+  set(found ON)
+  if(NOT "${library}" STREQUAL "")
+    find_library(${name}_LIBRARY ${library})
+  endif()
+  if(NOT ${name}_INCLUDE_DIR OR "${${name}_LIBRARY}" MATCHES "-NOTFOUND$")
+    set(found OFF)
+  endif()
+  option(PLINTH_WITH_${name} "${purpose}" ${found})
+
+  if(PLINTH_WITH_${name})
+    if(NOT found)
+      message(FATAL_ERROR "${header} or its library was not found: run `make deps`, or set "
+        "PLINTH_WITH_${name}=OFF.")
+    endif()
+    list(APPEND optional_definitions PL_HAS_${name})
+    list(APPEND optional_include_dirs ${${name}_INCLUDE_DIR})
+  endif()
+  if(PLINTH_WITH_${name} AND ${name}_LIBRARY)
+    list(APPEND optional_libraries ${${name}_LIBRARY})
+    get_filename_component(folder ${${name}_LIBRARY} DIRECTORY)
+    if(NOT folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+      list(APPEND optional_link_flags -L${folder})
+    endif()
+    list(APPEND optional_link_flags -l${library})
+  endif()
+endmacro()
+
+plinth_optional_library(SPNG spng.h spng "Decode PNG with libspng")
+plinth_optional_library(DEFLATE libdeflate.h deflate "Decode the usual kinds of PNG faster")
+plinth_optional_library(TURBOJPEG turbojpeg.h turbojpeg "Decode JPEG with libjpeg-turbo")
+plinth_optional_library(WEBP webp/decode.h webp "Decode WebP with libwebp")
+plinth_optional_library(STB stb_image.h "" "Decode BMP and TGA, and PNG and JPEG if nothing else does")
+plinth_optional_library(ZSTD zstd.h zstd "Read KTX2 files that are packed with Zstandard")

@@ -1,0 +1,108 @@
+#include "image/batch.h"
+
+#include "base/diagnostics.h"
+#include "base/jobs.h"
+#include "base/memory.h"
+#include "image/classify.h"
+
+#include <stdlib.h>
+
+#define SHARE_OF_PROGRESS 0.8F
+
+bool pl_begin_image_batch(pl_image_batch *batch, pl_load *load, plinth_image *const *images,
+                          size_t count) {
+    *batch = (pl_image_batch){.load = load, .count = count};
+    batch->jobs = pl_scratch_record(load, count, sizeof *batch->jobs);
+    batch->queue = pl_scratch_record(load, count, sizeof(void *));
+    for (size_t i = 0; batch->jobs && i < count; i++) {
+        batch->jobs[i].decoding = (pl_decoding){.load = load, .image = images[i]};
+        batch->jobs[i].use = PL_USED_AS_DATA;
+    }
+    return batch->jobs && batch->queue;
+}
+
+static bool open_image(pl_image_batch *batch, pl_decoding *decoding, pl_file *file) {
+    const plinth_image *image = decoding->image;
+    if (image->embedded) {
+        *file = pl_file_in_memory(image->path, image->embedded, image->embedded_size);
+        return true;
+    }
+    pl_lock_take(&batch->files_lock);
+    const char *refusal = pl_file_open(batch->load, image->file, file);
+    pl_lock_give(&batch->files_lock);
+    return !refusal || pl_refuse_image(decoding, PLINTH_ERROR_FILE, "%s", refusal);
+}
+
+static void close_image(pl_image_batch *batch, pl_file *file) {
+    pl_lock_take(&batch->files_lock);
+    pl_file_close(batch->load, file);
+    pl_lock_give(&batch->files_lock);
+}
+
+static int compare_sizes(const void *a, const void *b) {
+    uint64_t first = (*(pl_image_job *const *)a)->file_size;
+    uint64_t second = (*(pl_image_job *const *)b)->file_size;
+    return (first < second) - (first > second);
+}
+
+/* Largest first, so that no thread starts a long image when the others are nearly done. */
+static size_t fill_queue(pl_image_batch *batch) {
+    size_t count = 0;
+    for (pl_image_job *job = batch->jobs; job < batch->jobs + batch->count; job++) {
+        pl_file file;
+        if (job->decoding.image->found && open_image(batch, &job->decoding, &file)) {
+            job->file_size = file.size;
+            close_image(batch, &file);
+            batch->queue[count++] = job;
+        }
+    }
+    qsort((void *)batch->queue, count, sizeof(void *), compare_sizes);
+    return count;
+}
+
+static bool run_job(void *context, size_t task) {
+    pl_image_batch *batch = context;
+    pl_image_job *job = batch->queue[task];
+    const plinth_image *image = job->decoding.image;
+    pl_file file;
+    if (!open_image(batch, &job->decoding, &file)) {
+        return true;
+    }
+    bool is_read = pl_read_image(&job->decoding, &file, job->use);
+    close_image(batch, &file);
+    if (is_read && job->is_opacity_map && image->levels) {
+        job->brightness_coverage = image->format == PLINTH_PIXELS_RGBA8
+                                       ? pl_classify_coverage(image, PLINTH_CHANNEL_GREEN)
+                                       : PLINTH_ALPHA_BLEND;
+    }
+    return !pl_failed(batch->load);
+}
+
+static const char *warning_code(plinth_status status) {
+    switch (status) {
+    case PLINTH_ERROR_FILE: return "missing-texture";
+    case PLINTH_ERROR_FORMAT: return "unsupported-texture";
+    case PLINTH_ERROR_LIMIT:
+    case PLINTH_ERROR_OUT_OF_MEMORY: return "oversized-texture";
+    default: return "damaged-texture";
+    }
+}
+
+static bool warn_of_faults(const pl_image_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const pl_decoding *decoding = &batch->jobs[i].decoding;
+        if (decoding->status != PLINTH_OK &&
+            !pl_warn(batch->load, warning_code(decoding->status), pl_whole_model(batch->load),
+                     "'%.*s' is left out: %s", PL_SPAN_ARGS(pl_span_of(decoding->image->path)),
+                     decoding->fault)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool pl_read_images(pl_image_batch *batch, bool (*other_work)(void *context), void *context) {
+    bool is_skipped = batch->load->options.images == PLINTH_IMAGES_SKIP;
+    pl_side_tasks tasks = {is_skipped ? 0 : fill_queue(batch), run_job, batch, SHARE_OF_PROGRESS};
+    return pl_run_alongside(batch->load, other_work, context, &tasks) && warn_of_faults(batch);
+}

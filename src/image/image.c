@@ -1,0 +1,185 @@
+#include "image/image.h"
+
+#include "base/memory.h"
+#include "image/classify.h"
+#include "image/codecs/codecs.h"
+#include "image/mipmaps.h"
+
+#define DEFAULT_PIXEL_LIMIT ((uint64_t)16384 * 16384)
+#define USUAL_HEADER_SIZE ((size_t)64 << 10)
+
+/* TGA comes last, since it has no signature. */
+static const pl_codec *const codecs[] = {
+    &pl_png_codec, &pl_jpeg_codec, &pl_webp_codec, &pl_bmp_codec, &pl_tga_codec,
+};
+
+bool pl_name_image(pl_load *load, plinth_image *image, pl_span path, const char *file) {
+    image->path = pl_scene_string(load, path);
+    image->encoding = "";
+    image->found = file != NULL;
+    if (file) {
+        /* Unlike the path, this keeps bytes that are not UTF-8: the file must still open. */
+        size_t size = strlen(file) + 1;
+        char *copy = pl_record(load, size, 1);
+        image->file = copy ? memcpy(copy, file, size) : NULL;
+    }
+    return !pl_failed(load);
+}
+
+/* ---- The header ---------------------------------------------------------------------------- */
+
+static bool refuse_unknown_type(pl_decoding *decoding) {
+    static const struct {
+        const char *signature, *fault;
+    } others[] = {
+        {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with 'git lfs pull'"},
+        {"GIF8", "GIF is not supported; save it as PNG"},
+        {"II*", "TIFF is not supported; save it as PNG"},
+        {"8BPS", "Photoshop files are not supported; save it as PNG"},
+        {"v/1\1", "OpenEXR is not supported; save it as PNG"},
+        {"#?RADIANCE", "Radiance HDR is not supported; save it as PNG"},
+    };
+    const char *fault = decoding->bytes.size == 0
+                            ? "the file is empty"
+                            : "it is not a PNG, JPEG, WebP, BMP, TGA, DDS or KTX image";
+    for (size_t i = 0; i < PL_COUNT_OF(others); i++) {
+        fault = pl_has_signature(decoding->bytes, 0, others[i].signature) ? others[i].fault : fault;
+    }
+    return pl_refuse_image(decoding, PLINTH_ERROR_FORMAT, "%s", fault);
+}
+
+static const pl_codec *pick_codec(pl_span bytes) {
+    for (size_t i = 0; i < PL_COUNT_OF(codecs); i++) {
+        if (codecs[i]->recognizes(bytes)) {
+            return codecs[i];
+        }
+    }
+    return NULL;
+}
+
+static void forget_header(plinth_image *image) {
+    image->encoding = "";
+    image->width = image->height = image->layer_count = image->face_count = 0;
+    image->level_count = 0;
+    pl_set_pixel_format(image, PLINTH_PIXELS_UNKNOWN);
+}
+
+static bool read_header(pl_decoding *decoding, const pl_codec *codec) {
+    plinth_image *image = decoding->image;
+    image->encoding = codec->encoding;
+    decoding->status = PLINTH_OK;
+    if (codec->read_header(decoding) &&
+        ((image->width > 0 && image->height > 0) ||
+         pl_refuse_image(decoding, PLINTH_ERROR_DATA, "its width or height is zero"))) {
+        return true;
+    }
+    forget_header(image);
+    return false;
+}
+
+static bool check_pixel_limit(pl_decoding *decoding) {
+    const plinth_image *image = decoding->image;
+    uint64_t limit = decoding->load->options.pixel_limit;
+    limit = limit ? limit : DEFAULT_PIXEL_LIMIT;
+    uint64_t faces = PL_MAX((uint64_t)image->layer_count * image->face_count, 1);
+    return (uint64_t)image->width * image->height <= limit / faces ||
+           pl_refuse_image(decoding, PLINTH_ERROR_LIMIT,
+                           "at %lux%lu, it has more than the limit of %llu pixels; shrink it, or "
+                           "raise pixel_limit",
+                           (unsigned long)image->width, (unsigned long)image->height,
+                           (unsigned long long)limit);
+}
+
+/* ---- The pixels ---------------------------------------------------------------------------- */
+
+static void classify(pl_decoding *decoding) {
+    plinth_image *image = decoding->image;
+    if (image->format == PLINTH_PIXELS_RGBA8) {
+        image->alpha = decoding->is_opaque ? PLINTH_ALPHA_OPAQUE
+                                           : pl_classify_coverage(image, PLINTH_CHANNEL_ALPHA);
+        image->relief = pl_classify_relief(image);
+    }
+}
+
+static void settle_color_space(pl_decoding *decoding, pl_image_use use) {
+    plinth_image *image = decoding->image;
+    if (use != PL_USED_ALONE || !decoding->states_color_space) {
+        bool is_color =
+            use == PL_USED_ALONE ? image->relief != PLINTH_RELIEF_NORMALS : use == PL_USED_AS_COLOR;
+        image->color_space = is_color ? PLINTH_COLOR_SPACE_SRGB : PLINTH_COLOR_SPACE_DATA;
+    }
+}
+
+static bool keep_levels(pl_load *load, plinth_image *image) {
+    for (size_t i = 0; i < image->level_count; i++) {
+        plinth_image_level *level = (plinth_image_level *)image->levels[i];
+        level->pixels = pl_keep(load, (void *)level->pixels,
+                                level->face_size * image->layer_count * image->face_count);
+    }
+    return !pl_failed(load);
+}
+
+static void release_levels(pl_load *load, plinth_image *image) {
+    for (size_t i = 0; image->levels && i < image->level_count; i++) {
+        pl_release(load, (void *)image->levels[i]->pixels);
+    }
+    image->levels = NULL;
+}
+
+static bool decode(pl_decoding *decoding, const pl_codec *codec) {
+    if (!check_pixel_limit(decoding) || !codec->decode(decoding)) {
+        release_levels(decoding->load, decoding->image);
+        return false;
+    }
+    classify(decoding);
+    return true;
+}
+
+/* ---- The file ------------------------------------------------------------------------------ */
+
+/* Makes decoding->bytes the first `size` bytes of the file. */
+static bool fetch(pl_decoding *decoding, const pl_file *file, uint64_t size) {
+    if (file->bytes) {
+        decoding->bytes = (pl_span){file->bytes, (size_t)file->size};
+        return true;
+    }
+    size_t count = (size_t)PL_MIN(PL_MIN(size, file->size), SIZE_MAX);
+    if (decoding->bytes.start && decoding->bytes.size == count) {
+        return true;
+    }
+    pl_release(decoding->load, (void *)decoding->bytes.start);
+    char *bytes = pl_allocate(decoding->load, count, 1);
+    decoding->bytes = (pl_span){bytes, count};
+    return bytes && pl_file_read(decoding->load, file, 0, bytes, count);
+}
+
+static bool read_file(pl_decoding *decoding, const pl_file *file) {
+    if (!fetch(decoding, file, USUAL_HEADER_SIZE)) {
+        return false;
+    }
+    const pl_codec *codec = pick_codec(decoding->bytes);
+    if (!codec) {
+        return refuse_unknown_type(decoding);
+    }
+    bool wants_pixels = decoding->load->options.images < PLINTH_IMAGES_HEADERS;
+    if (!wants_pixels && read_header(decoding, codec)) {
+        return true;
+    }
+    return fetch(decoding, file, file->size) && read_header(decoding, codec) &&
+           (!wants_pixels || decode(decoding, codec));
+}
+
+bool pl_read_image(pl_decoding *decoding, const pl_file *file, pl_image_use use) {
+    pl_load *load = decoding->load;
+    plinth_image *image = decoding->image;
+    bool is_read = read_file(decoding, file);
+    if (!file->bytes) {
+        pl_release(load, (void *)decoding->bytes.start);
+    }
+    decoding->bytes = (pl_span){0};
+    settle_color_space(decoding, use);
+    if (!is_read || !image->levels) {
+        return is_read;
+    }
+    return (!load->options.mipmaps || pl_add_mipmaps(load, image)) && keep_levels(load, image);
+}

@@ -1,0 +1,20 @@
+/* Reads one image, from its file or from the bytes that a model embeds. */
+#ifndef PL_IMAGE_IMAGE_H
+#define PL_IMAGE_IMAGE_H
+
+#include "base/file.h"
+#include "image/codec.h"
+
+/* Starts a zeroed image. `file` is NULL if there is none. False if the load failed. */
+bool pl_name_image(pl_load *load, plinth_image *image, pl_span path, const char *file);
+
+typedef enum pl_image_use {
+    PL_USED_ALONE, /* so the file or its pixels must tell its colour space */
+    PL_USED_AS_DATA,
+    PL_USED_AS_COLOR
+} pl_image_use;
+
+/* Fills in decoding->image, as far as the load's options ask. Fails as a codec's steps do. */
+bool pl_read_image(pl_decoding *decoding, const pl_file *file, pl_image_use use);
+
+#endif

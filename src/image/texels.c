@@ -1,0 +1,94 @@
+#include "image/texels.h"
+
+#include "base/compiler.h"
+
+#include <math.h>
+
+/* The power 2.4 is a square times the fifth root of a square. Newton's method finds that root,
+ * because pow rounds differently in each libm. */
+static double linear_from_srgb(double value) {
+    if (value <= 0.04045) {
+        return value / 12.92;
+    }
+    double base = (value + 0.055) / 1.055;
+    double root = sqrt(base);
+    for (int step = 0; step < 6; step++) {
+        root = (4 * root + base * base / (root * root * root * root)) / 5;
+    }
+    return base * base * root;
+}
+
+void pl_prepare_texel_format(pl_texel_format *format, const plinth_image *image) {
+    format->pixels = image->format;
+    bool is_srgb = image->color_space == PLINTH_COLOR_SPACE_SRGB;
+    for (int code = 0; code < 256; code++) {
+        double value = code / 255.0;
+        double bound = (code + 0.5) / 255;
+        format->linear[code] = (float)(is_srgb ? linear_from_srgb(value) : value);
+        format->upper_bounds[code] = (float)(is_srgb ? linear_from_srgb(bound) : bound);
+    }
+    uint8_t code = 0;
+    for (int step = 0; step <= PL_LINEAR_STEPS; step++) {
+        code = (uint8_t)(code + ((float)step / PL_LINEAR_STEPS >= format->upper_bounds[code]));
+        format->first_code[step] = code;
+    }
+}
+
+static uint8_t code_from_linear(const pl_texel_format *format, float value) {
+    value = PL_MIN(value, 1);
+    uint8_t code = format->first_code[(int)(value * PL_LINEAR_STEPS)];
+    return (uint8_t)(code + (value >= format->upper_bounds[code]));
+}
+
+/* Infinities and NaNs become large numbers, which can be averaged. */
+static float float_from_half(uint16_t half) {
+    int exponent = half >> 10 & 31;
+    int mantissa = (half & 1023) + (exponent > 0 ? 1024 : 0);
+    float size = ldexpf((float)mantissa, PL_MAX(exponent, 1) - 25);
+    return half >> 15 ? -size : size;
+}
+
+static uint16_t half_from_float(float value) {
+    float size = PL_MIN(fabsf(value), 65504);
+    int exponent = size < 0x1p-14F ? 1 : ilogbf(size) + 15;
+    /* The mantissa's leading one, and any carry from rounding, add to the exponent. */
+    long bits = (exponent - 1) * 1024L + lrintf(ldexpf(size, 25 - exponent));
+    return (uint16_t)(value < 0 ? bits | 0x8000 : bits);
+}
+
+void pl_load_texels(const pl_texel_format *format, const void *pixels, pl_texel *texels,
+                    size_t count) {
+    if (format->pixels == PLINTH_PIXELS_RGBA8) {
+        const float *linear = format->linear;
+        const uint8_t *pixel = pixels;
+        for (size_t i = 0; i < count; i++, pixel += 4) {
+            texels[i] = (pl_texel){{linear[pixel[0]], linear[pixel[1]], linear[pixel[2]],
+                                    (float)pixel[3] * (1.0F / 255)}};
+        }
+    } else if (format->pixels == PLINTH_PIXELS_RGBA16F) {
+        for (size_t i = 0; i < count * 4; i++) {
+            texels[i / 4].values[i % 4] = float_from_half(((const uint16_t *)pixels)[i]);
+        }
+    } else {
+        memcpy(texels, pixels, count * sizeof *texels);
+    }
+}
+
+void pl_store_texels(const pl_texel_format *format, const pl_texel *texels, void *pixels,
+                     size_t count) {
+    if (format->pixels == PLINTH_PIXELS_RGBA8) {
+        uint8_t *pixel = pixels;
+        for (size_t i = 0; i < count; i++, pixel += 4) {
+            for (size_t channel = 0; channel < 3; channel++) {
+                pixel[channel] = code_from_linear(format, texels[i].values[channel]);
+            }
+            pixel[3] = (uint8_t)(texels[i].values[3] * 255 + 0.5F);
+        }
+    } else if (format->pixels == PLINTH_PIXELS_RGBA16F) {
+        for (size_t i = 0; i < count * 4; i++) {
+            ((uint16_t *)pixels)[i] = half_from_float(texels[i / 4].values[i % 4]);
+        }
+    } else {
+        memcpy(pixels, texels, count * sizeof *texels);
+    }
+}

@@ -1,0 +1,120 @@
+#include "scene/textures.h"
+
+/* ---- The caller's texture ------------------------------------------------------------------ */
+
+static bool check_file(pl_load *load, const char *path) {
+    pl_file file;
+    const char *refusal = pl_file_open(load, path, &file);
+    if (refusal) {
+        return pl_fail(load, PLINTH_ERROR_FILE, (pl_place){.file = path},
+                       "the texture can't be opened: %s", refusal);
+    }
+    pl_file_close(load, &file);
+    return true;
+}
+
+static bool set_diffuse_map(pl_materials *materials, plinth_material *material,
+                            const plinth_image *image) {
+    plinth_texture textures[PL_SLOT_COUNT] = {pl_default_texture(PLINTH_SLOT_DIFFUSE)};
+    size_t count = 1;
+    for (size_t i = 0; i < material->texture_count; i++) {
+        const plinth_texture *texture = material->textures[i];
+        textures[texture->slot == PLINTH_SLOT_DIFFUSE ? 0 : count++] = *texture;
+    }
+    textures[0].image = image;
+    /* Black would hide it. */
+    float *color = material->diffuse;
+    if (color[0] == 0 && color[1] == 0 && color[2] == 0) {
+        color[0] = color[1] = color[2] = 1;
+    }
+    return pl_set_textures(materials, material, textures, count);
+}
+
+static bool apply_texture_option(pl_materials *materials, const char *path) {
+    if (!check_file(materials->load, path)) {
+        return false;
+    }
+    for (size_t i = 0; i < materials->list.count; i++) {
+        plinth_material *material = materials->list.items[i];
+        const plinth_texture *own = plinth_find_texture(material, PLINTH_SLOT_DIFFUSE);
+        if (own && own->image->found) {
+            continue;
+        }
+        const plinth_image *image =
+            pl_add_image(materials, pl_span_of(path), &(pl_found){.file = path, .path = path});
+        if (!image || !set_diffuse_map(materials, material, image)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Before the images are read ------------------------------------------------------------ */
+
+static void note_use(pl_materials *materials, pl_image_batch *batch,
+                     const plinth_texture *texture) {
+    pl_image_job *job = &batch->jobs[texture->image->index];
+    job->is_opacity_map |= texture->slot == PLINTH_SLOT_OPACITY;
+    if (texture->color_space == PLINTH_COLOR_SPACE_SRGB) {
+        job->use = PL_USED_AS_COLOR;
+        materials->images.items[texture->image->index]->color_space = PLINTH_COLOR_SPACE_SRGB;
+    }
+}
+
+bool pl_plan_textures(pl_materials *materials, pl_image_batch *batch) {
+    pl_load *load = materials->load;
+    if ((load->options.texture && !apply_texture_option(materials, load->options.texture)) ||
+        !pl_begin_image_batch(batch, load, materials->images.items, materials->images.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < materials->list.count; i++) {
+        const plinth_material *material = materials->list.items[i];
+        for (size_t j = 0; j < material->texture_count; j++) {
+            note_use(materials, batch, material->textures[j]);
+        }
+    }
+    return true;
+}
+
+/* ---- Afterwards ---------------------------------------------------------------------------- */
+
+/* Naming the colour image again is how exporters ask for its alpha, even if it has none. */
+static plinth_channel pick_opacity_channel(const plinth_image *image,
+                                           const plinth_texture *diffuse) {
+    bool uses_alpha = image->alpha != PLINTH_ALPHA_OPAQUE || (diffuse && diffuse->image == image);
+    return uses_alpha ? PLINTH_CHANNEL_ALPHA : PLINTH_CHANNEL_LUMINANCE;
+}
+
+static plinth_alpha_mode mode_of_opacity_map(const plinth_texture *map,
+                                             const pl_image_batch *batch) {
+    if (!map || !map->image->levels) {
+        return PLINTH_ALPHA_OPAQUE;
+    }
+    if (map->bias != 0 || map->gain != 1) {
+        return PLINTH_ALPHA_BLEND;
+    }
+    switch (map->channel) {
+    case PLINTH_CHANNEL_ALPHA: return map->image->alpha;
+    case PLINTH_CHANNEL_LUMINANCE: return batch->jobs[map->image->index].brightness_coverage;
+    default: return PLINTH_ALPHA_BLEND;
+    }
+}
+
+static void settle_material(plinth_material *material, const pl_image_batch *batch) {
+    const plinth_texture *diffuse = plinth_find_texture(material, PLINTH_SLOT_DIFFUSE);
+    plinth_texture *opacity = (plinth_texture *)plinth_find_texture(material, PLINTH_SLOT_OPACITY);
+    if (opacity && opacity->channel == PL_CHANNEL_UNSTATED) {
+        opacity->channel = pick_opacity_channel(opacity->image, diffuse);
+    }
+    if (batch->load->options.images < PLINTH_IMAGES_HEADERS && material->opacity >= 1) {
+        plinth_alpha_mode of_diffuse = diffuse ? diffuse->image->alpha : PLINTH_ALPHA_OPAQUE;
+        plinth_alpha_mode of_opacity = mode_of_opacity_map(opacity, batch);
+        material->alpha_mode = PL_MAX(of_diffuse, of_opacity);
+    }
+}
+
+void pl_settle_textures(pl_materials *materials, const pl_image_batch *batch) {
+    for (size_t i = 0; i < materials->list.count; i++) {
+        settle_material(materials->list.items[i], batch);
+    }
+}

@@ -1,0 +1,14 @@
+/* What passes between materials and their images, before and after those are read. */
+#ifndef PL_SCENE_TEXTURES_H
+#define PL_SCENE_TEXTURES_H
+
+#include "image/batch.h"
+#include "scene/materials.h"
+
+/* Applies the `texture` option, and starts a batch that knows how each image is used. */
+bool pl_plan_textures(pl_materials *materials, pl_image_batch *batch);
+
+/* Sets what only pixels can tell: alpha modes, and the channels of opacity maps. */
+void pl_settle_textures(pl_materials *materials, const pl_image_batch *batch);
+
+#endif
