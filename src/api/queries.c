@@ -35,6 +35,7 @@ const char *plinth_features(void) {
 #ifdef PL_HAS_STB
                                    " bmp tga"
 #endif
+                                   " dds ktx ktx2"
 #ifdef PL_HAS_ZSTD
                                    " zstd"
 #endif

@@ -1,6 +1,9 @@
 #include "image/image.h"
 
 #include "base/memory.h"
+#include "image/blocks/codecs.h"
+#include "image/blocks/decompress.h"
+#include "image/blocks/survey.h"
 #include "image/classify.h"
 #include "image/codecs/codecs.h"
 #include "image/mipmaps.h"
@@ -10,7 +13,8 @@
 
 /* TGA comes last, since it has no signature. */
 static const pl_codec *const codecs[] = {
-    &pl_png_codec, &pl_jpeg_codec, &pl_webp_codec, &pl_bmp_codec, &pl_tga_codec,
+    &pl_png_codec, &pl_jpeg_codec, &pl_webp_codec, &pl_bmp_codec,
+    &pl_dds_codec, &pl_ktx_codec,  &pl_ktx2_codec, &pl_tga_codec,
 };
 
 bool pl_name_image(pl_load *load, plinth_image *image, pl_span path, const char *file) {
@@ -92,13 +96,15 @@ static bool check_pixel_limit(pl_decoding *decoding) {
 
 /* ---- The pixels ---------------------------------------------------------------------------- */
 
-static void classify(pl_decoding *decoding) {
+static bool classify(pl_decoding *decoding) {
     plinth_image *image = decoding->image;
-    if (image->format == PLINTH_PIXELS_RGBA8) {
-        image->alpha = decoding->is_opaque ? PLINTH_ALPHA_OPAQUE
-                                           : pl_classify_coverage(image, PLINTH_CHANNEL_ALPHA);
-        image->relief = pl_classify_relief(image);
+    if (image->format != PLINTH_PIXELS_RGBA8) {
+        return pl_survey_blocks(decoding);
     }
+    image->alpha = decoding->is_opaque ? PLINTH_ALPHA_OPAQUE
+                                       : pl_classify_coverage(image, PLINTH_CHANNEL_ALPHA);
+    image->relief = pl_classify_relief(image);
+    return true;
 }
 
 static void settle_color_space(pl_decoding *decoding, pl_image_use use) {
@@ -131,8 +137,7 @@ static bool decode(pl_decoding *decoding, const pl_codec *codec) {
         release_levels(decoding->load, decoding->image);
         return false;
     }
-    classify(decoding);
-    return true;
+    return classify(decoding);
 }
 
 /* ---- The file ------------------------------------------------------------------------------ */
@@ -181,5 +186,6 @@ bool pl_read_image(pl_decoding *decoding, const pl_file *file, pl_image_use use)
     if (!is_read || !image->levels) {
         return is_read;
     }
-    return (!load->options.mipmaps || pl_add_mipmaps(load, image)) && keep_levels(load, image);
+    return (load->options.images != PLINTH_IMAGES_DECOMPRESS || pl_decompress_blocks(decoding)) &&
+           (!load->options.mipmaps || pl_add_mipmaps(load, image)) && keep_levels(load, image);
 }

@@ -1,0 +1,102 @@
+#include "image/blocks/decompress.h"
+
+#include "base/memory.h"
+#include "image/texels.h"
+
+pl_block_decoder *pl_find_block_decoder(plinth_pixel_format format) {
+    switch (format) {
+    case PLINTH_PIXELS_BC1: return pl_decode_bc1;
+    case PLINTH_PIXELS_BC2: return pl_decode_bc2;
+    case PLINTH_PIXELS_BC3: return pl_decode_bc3;
+    case PLINTH_PIXELS_BC4: return pl_decode_bc4;
+    case PLINTH_PIXELS_BC4_SIGNED: return pl_decode_bc4_signed;
+    case PLINTH_PIXELS_BC5: return pl_decode_bc5;
+    case PLINTH_PIXELS_BC5_SIGNED: return pl_decode_bc5_signed;
+    case PLINTH_PIXELS_BC7: return pl_decode_bc7;
+    case PLINTH_PIXELS_ETC2_RGB: return pl_decode_etc2_rgb;
+    case PLINTH_PIXELS_ETC2_RGB_A1: return pl_decode_etc2_rgb_a1;
+    case PLINTH_PIXELS_ETC2_RGBA: return pl_decode_etc2_rgba;
+    case PLINTH_PIXELS_EAC_R11: return pl_decode_eac_r11;
+    case PLINTH_PIXELS_EAC_RG11: return pl_decode_eac_rg11;
+    default: return NULL;
+    }
+}
+
+/* Blocks at the right and bottom edges may hold pixels that lie outside the level. */
+static void decode_face(const plinth_image *image, const uint8_t *block,
+                        const plinth_image_level *to, uint8_t *out) {
+    pl_block_decoder *decode = pl_find_block_decoder(image->format);
+    for (size_t y = 0; y < to->height; y += PL_BLOCK_SIDE) {
+        size_t rows = PL_MIN(to->height - y, PL_BLOCK_SIDE);
+        for (size_t x = 0; x < to->width; x += PL_BLOCK_SIDE, block += image->block_size) {
+            pl_tile tile;
+            decode(block, &tile);
+            for (size_t row = 0; row < rows; row++) {
+                uint8_t *place = out + (y + row) * to->row_size + 4 * x;
+                if (PL_LIKELY(to->width - x >= PL_BLOCK_SIDE)) {
+                    memcpy(place, tile.pixels[row * PL_BLOCK_SIDE], 4 * PL_BLOCK_SIDE);
+                } else {
+                    memcpy(place, tile.pixels[row * PL_BLOCK_SIDE], 4 * (to->width - x));
+                }
+            }
+        }
+    }
+}
+
+static void narrow_floats(const plinth_image *image, const uint8_t *from, size_t count,
+                          uint8_t *out) {
+    pl_texel_format format;
+    pl_prepare_texel_format(&format, image);
+    for (size_t i = 0; i < count; i++) {
+        pl_texel texel;
+        format.pixels = image->format;
+        pl_load_texels(&format, from + i * image->block_size, &texel, 1);
+        for (int c = 0; c < 4; c++) {
+            texel.values[c] = texel.values[c] > 0 ? PL_MIN(texel.values[c], 1) : 0; /* NaN too */
+        }
+        format.pixels = PLINTH_PIXELS_RGBA8;
+        pl_store_texels(&format, &texel, out + 4 * i, 1);
+    }
+}
+
+const plinth_image_level *pl_decompress_level(const pl_decoding *decoding, size_t index) {
+    const plinth_image *image = decoding->image;
+    plinth_image plain = *image;
+    pl_set_pixel_format(&plain, PLINTH_PIXELS_RGBA8);
+    const plinth_image_level *from = image->levels[index];
+    const plinth_image_level *to = pl_new_level(decoding->load, &plain, index);
+    if (!to) {
+        return NULL;
+    }
+    const uint8_t *in = from->pixels;
+    uint8_t *out = (uint8_t *)to->pixels;
+    size_t faces = (size_t)image->layer_count * image->face_count;
+    if (pl_holds_floats(image->format)) {
+        narrow_floats(image, in, faces * to->face_size / 4, out);
+    } else {
+        for (size_t face = 0; face < faces; face++) {
+            decode_face(image, in + face * from->face_size, to, out + face * to->face_size);
+        }
+    }
+    for (size_t at = 3; decoding->is_opaque && at < faces * to->face_size; at += 4) {
+        out[at] = 255;
+    }
+    return to;
+}
+
+bool pl_decompress_blocks(pl_decoding *decoding) {
+    plinth_image *image = decoding->image;
+    if (!pl_find_block_decoder(image->format) && !pl_holds_floats(image->format)) {
+        return true;
+    }
+    for (size_t i = 0; i < image->level_count; i++) {
+        const plinth_image_level *level = pl_decompress_level(decoding, i);
+        if (!level) {
+            return false;
+        }
+        pl_release(decoding->load, pl_level_pixels(decoding, i));
+        *(plinth_image_level *)image->levels[i] = *level;
+    }
+    pl_set_pixel_format(image, PLINTH_PIXELS_RGBA8);
+    return true;
+}

@@ -1,0 +1,104 @@
+#include "image/blocks/survey.h"
+
+#include "base/memory.h"
+#include "image/blocks/decompress.h"
+#include "image/classify.h"
+
+#define SAMPLED_BLOCKS 256
+
+/* Some decoded blocks, in the shape of an image for the classifiers. */
+typedef struct sample {
+    plinth_image image;
+    plinth_image_level level;
+    const plinth_image_level *levels[1];
+} sample;
+
+static void point_at(sample *view, const pl_tile *tiles, uint32_t count) {
+    view->level = (plinth_image_level){.pixels = tiles};
+    view->levels[0] = &view->level;
+    view->image = (plinth_image){.width = PL_BLOCK_SIDE,
+                                 .height = PL_BLOCK_SIDE * count,
+                                 .layer_count = 1,
+                                 .face_count = 1,
+                                 .levels = view->levels};
+}
+
+static size_t count_blocks(const plinth_image *image) {
+    return image->levels[0]->face_size / image->block_size * image->layer_count * image->face_count;
+}
+
+static plinth_relief find_relief(const plinth_image *image, pl_block_decoder *decode) {
+    if (decode == pl_decode_bc5 || decode == pl_decode_bc5_signed || decode == pl_decode_eac_rg11) {
+        return PLINTH_RELIEF_NORMALS;
+    }
+    const uint8_t *blocks = image->levels[0]->pixels;
+    size_t count = count_blocks(image);
+    pl_tile tiles[SAMPLED_BLOCKS];
+    for (uint64_t i = 0; i < SAMPLED_BLOCKS; i++) {
+        /* Steps of a large prime fall in with no pattern in the picture. */
+        decode(blocks + (size_t)(i * 2654435761U % count) * image->block_size, &tiles[i]);
+    }
+    sample view;
+    point_at(&view, tiles, SAMPLED_BLOCKS);
+    return pl_classify_relief(&view.image);
+}
+
+/* Settles most opaque blocks without decoding them. `known` is one that is opaque, or NULL. */
+static bool is_plainly_opaque(plinth_pixel_format format, const uint8_t *block,
+                              const uint8_t *known) {
+    uint64_t bits = pl_load_u64(block);
+    switch (format) {
+    case PLINTH_PIXELS_BC1: /* four colours, or no index of 3 */
+        return (bits & 0xffff) > (bits >> 16 & 0xffff) || !(bits >> 32 & bits >> 33 & 0x55555555);
+    case PLINTH_PIXELS_BC2:
+    case PLINTH_PIXELS_BC3:
+    case PLINTH_PIXELS_ETC2_RGBA: return known && bits == pl_load_u64(known);
+    case PLINTH_PIXELS_BC7: return block[0] & 0xf; /* modes 0 to 3 */
+    case PLINTH_PIXELS_ETC2_RGB_A1: return block[3] & 2;
+    default: return true;
+    }
+}
+
+static bool are_all_opaque(const plinth_image *image, pl_block_decoder *decode) {
+    pl_tile tile;
+    sample view;
+    point_at(&view, &tile, 1);
+    const uint8_t *known = NULL;
+    const uint8_t *block = image->levels[0]->pixels;
+    for (size_t left = count_blocks(image); left > 0; left--, block += image->block_size) {
+        if (!is_plainly_opaque(image->format, block, known)) {
+            decode(block, &tile);
+            if (pl_classify_coverage(&view.image, PLINTH_CHANNEL_ALPHA) != PLINTH_ALPHA_OPAQUE) {
+                return false;
+            }
+            known = block;
+        }
+    }
+    return true;
+}
+
+/* Telling a cut-out from a blend takes each pixel's neighbours, and so the whole level. */
+static bool classify_decompressed(pl_decoding *decoding) {
+    plinth_image *image = decoding->image;
+    const plinth_image_level *level = pl_decompress_level(decoding, 0);
+    if (!level) {
+        return false;
+    }
+    plinth_image plain = *image;
+    plain.levels = &level;
+    pl_set_pixel_format(&plain, PLINTH_PIXELS_RGBA8);
+    image->alpha = pl_classify_coverage(&plain, PLINTH_CHANNEL_ALPHA);
+    image->relief = pl_classify_relief(&plain);
+    pl_release(decoding->load, (void *)level->pixels);
+    return true;
+}
+
+bool pl_survey_blocks(pl_decoding *decoding) {
+    plinth_image *image = decoding->image;
+    pl_block_decoder *decode = pl_find_block_decoder(image->format);
+    if (decode && (decoding->is_opaque || are_all_opaque(image, decode))) {
+        image->relief = find_relief(image, decode);
+        return true;
+    }
+    return (!decode && !pl_holds_floats(image->format)) || classify_decompressed(decoding);
+}
