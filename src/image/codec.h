@@ -8,7 +8,8 @@
  * can do without it: a step returns false with `fault` set, or else with the load failed. */
 typedef struct pl_decoding {
     pl_load *load;
-    pl_span bytes; /* the whole file */
+    pl_span bytes; /* the whole file, though `read_header` may first be tried on its start */
+    uint64_t file_size;
     plinth_image *image;
     bool states_color_space; /* the file does, and image->color_space is that */
     bool is_opaque;          /* the file has no alpha, so nothing need look for any */

@@ -159,6 +159,7 @@ static bool fetch(pl_decoding *decoding, const pl_file *file, uint64_t size) {
 }
 
 static bool read_file(pl_decoding *decoding, const pl_file *file) {
+    decoding->file_size = PL_MIN(file->size, SIZE_MAX);
     if (!fetch(decoding, file, USUAL_HEADER_SIZE)) {
         return false;
     }

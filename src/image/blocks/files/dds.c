@@ -134,7 +134,7 @@ static uint64_t place_levels(pl_container *container, uint64_t start, unsigned r
 /* Some tools count levels that they don't write, and some write the levels that are smaller than
  * a block at less than a block each. Any other shortfall is damage. */
 static bool fit_levels(pl_decoding *decoding, pl_container *container, uint64_t start) {
-    uint64_t size = decoding->bytes.size;
+    uint64_t size = decoding->file_size;
     if (place_levels(container, start, 4) == size || place_levels(container, start, 1) <= size) {
         return true;
     }

@@ -44,7 +44,7 @@ static bool place_levels(pl_decoding *decoding, pl_container *container, bool co
             return pl_refuse_as_cut_short(decoding);
         }
         memcpy(&entry, decoding->bytes.start + at, sizeof entry);
-        if (!pl_holds(decoding->bytes, entry.offset, entry.size)) {
+        if (entry.offset > decoding->file_size || entry.size > decoding->file_size - entry.offset) {
             return pl_refuse_as_cut_short(decoding);
         }
         pl_stored_level level = pl_measure_level(container, i, 1);

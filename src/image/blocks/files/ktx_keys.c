@@ -23,7 +23,7 @@ static bool is_plain(const char *swizzle, plinth_pixel_format format) {
 
 static void read_swizzle(pl_span value, pl_container *container) {
     for (size_t c = 0; c < 4; c++) {
-        if (c == value.size || !memchr("rgba01", value.start[c], 6)) {
+        if (c == value.size || value.start[c] == '\0' || !strchr("rgba01", value.start[c])) {
             return;
         }
     }
