@@ -10,13 +10,16 @@ add_executable(plinth-cli
   commands/info.c
   commands/info_json.c
   commands/info_text.c
+  glb/bake.c
   glb/container.c
   glb/document.c
+  glb/encode.c
   glb/geometry.c
-  glb/image_file.c
+  glb/maps.c
   glb/materials.c
   glb/nodes.c
   glb/plan.c
+  glb/recipe.c
   glb/textures.c
   renderer/view.c
   support/decimal.c

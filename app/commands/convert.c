@@ -80,7 +80,9 @@ static exit_status run_convert(const settings *chosen) {
         return STATUS_USAGE;
     }
     progress_bar bar = progress_start();
-    const plinth_scene *scene = load_model(chosen, &bar);
+    settings with_pixels = *chosen;
+    with_pixels.load.images = PLINTH_IMAGES_DECOMPRESS;
+    const plinth_scene *scene = load_model(&with_pixels, &bar);
     exit_status status = scene ? write_model(chosen, scene, &bar) : STATUS_FAILED;
     plinth_scene_free(scene);
     return status;
@@ -90,8 +92,8 @@ const command convert_command = {
     .name = "convert",
     .operands = "FILE -o OUT.glb",
     .summary = "write a model as one GLB file, with its images embedded",
-    .description = "Writes a model as binary glTF 2.0, with its PNG, JPEG and WebP images\n"
-                   "embedded. The output appears whole or not at all.",
+    .description = "Writes a model as binary glTF 2.0, with its images embedded as PNG or\n"
+                   "JPEG. The output appears whole or not at all.",
     .option_groups = OPTIONS_OUTPUT | OPTIONS_LOAD,
     .run = run_convert,
 };

@@ -9,8 +9,7 @@ enum {
     GLB_VERSION = 2,
     FILE_HEADER_SIZE = 12,
     CHUNK_HEADER_SIZE = 8,
-    MEMORY_PIECE_SIZE = 1 << 20, /* small enough to keep the progress bar moving */
-    FILE_PIECE_SIZE = 1 << 16
+    PIECE_SIZE = 1 << 20 /* small enough to keep the progress bar moving */
 };
 
 typedef struct binary_writer {
@@ -36,10 +35,6 @@ static void write_padding(FILE *stream, uint64_t size, char filler) {
     }
 }
 
-static size_t next_piece_size(const glb_view *view, uint64_t done, size_t limit) {
-    return view->size - done < limit ? (size_t)(view->size - done) : limit;
-}
-
 static void write_piece(binary_writer *writer, const void *bytes, size_t size) {
     writer->written += fwrite(bytes, 1, size, writer->stream);
     if (!ferror(writer->stream)) {
@@ -47,48 +42,21 @@ static void write_piece(binary_writer *writer, const void *bytes, size_t size) {
     }
 }
 
-static void write_memory(binary_writer *writer, const glb_view *view) {
+static void write_view(binary_writer *writer, const glb_view *view) {
     const unsigned char *bytes = view->memory;
-    for (uint64_t at = 0; at < view->size && !ferror(writer->stream); at += MEMORY_PIECE_SIZE) {
-        write_piece(writer, bytes + at, next_piece_size(view, at, MEMORY_PIECE_SIZE));
+    for (uint64_t at = 0; at < view->size && !ferror(writer->stream); at += PIECE_SIZE) {
+        write_piece(writer, bytes + at, view->size - at < PIECE_SIZE ? view->size - at : PIECE_SIZE);
     }
+    write_padding(writer->stream, view->size, 0);
 }
 
-/* False if the file no longer has the bytes that were planned for. */
-static bool copy_file(binary_writer *writer, const glb_view *view) {
-    FILE *source = fopen(view->file, "rb");
-    if (!source) {
-        return false;
-    }
-    bool whole = true;
-    for (uint64_t at = 0; at < view->size && whole && !ferror(writer->stream);
-         at += FILE_PIECE_SIZE) {
-        unsigned char piece[FILE_PIECE_SIZE];
-        size_t wanted = next_piece_size(view, at, sizeof piece);
-        size_t got = fread(piece, 1, wanted, source);
-        write_piece(writer, piece, got);
-        whole = got == wanted;
-    }
-    fclose(source);
-    return whole;
-}
-
-static bool write_binary_chunk(FILE *stream, const glb_plan *plan, progress_bar *bar) {
+static void write_binary_chunk(FILE *stream, const glb_plan *plan, progress_bar *bar) {
     binary_writer writer = {.stream = stream, .bar = bar, .total = plan->binary_size};
     write_chunk_header(stream, plan->binary_size, "BIN");
     for (size_t i = 0; i < plan->view_count && !ferror(stream); i++) {
-        const glb_view *view = &plan->views[i];
-        if (view->memory) {
-            write_memory(&writer, view);
-        } else if (!copy_file(&writer, view)) {
-            progress_clear(bar);
-            report_error(view->file, "the image changed while it was read; convert again");
-            return false;
-        }
-        write_padding(stream, view->size, 0);
+        write_view(&writer, &plan->views[i]);
     }
     progress_clear(bar);
-    return true;
 }
 
 static bool write_container(FILE *stream, const glb_plan *plan, progress_bar *bar) {
@@ -111,16 +79,15 @@ static bool write_container(FILE *stream, const glb_plan *plan, progress_bar *ba
     write_chunk_header(stream, glb_aligned(json_size), "JSON");
     write_gltf_document(stream, plan);
     write_padding(stream, json_size, ' ');
-    return !has_binary || write_binary_chunk(stream, plan, bar);
+    if (has_binary) {
+        write_binary_chunk(stream, plan, bar);
+    }
+    return true;
 }
 
 bool write_glb(FILE *stream, const plinth_scene *scene, const char *model_name, progress_bar *bar) {
     glb_plan plan;
-    bool planned = make_glb_plan(&plan, scene, model_name);
-    if (!planned) {
-        report_error(model_name, "out of memory");
-    }
-    bool written = planned && write_container(stream, &plan, bar);
+    bool written = make_glb_plan(&plan, scene, model_name) && write_container(stream, &plan, bar);
     free_glb_plan(&plan);
     return written;
 }

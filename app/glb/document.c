@@ -11,9 +11,9 @@ static const struct {
 } extensions[GLTF_EXTENSION_COUNT] = {
     [GLTF_EMISSIVE_STRENGTH] = {"KHR_materials_emissive_strength", false},
     [GLTF_IOR] = {"KHR_materials_ior", false},
+    [GLTF_SPECULAR] = {"KHR_materials_specular", false},
     [GLTF_UNLIT] = {"KHR_materials_unlit", false},
     [GLTF_TEXTURE_TRANSFORM] = {"KHR_texture_transform", false},
-    [GLTF_TEXTURE_WEBP] = {"EXT_texture_webp", true},
 };
 
 void begin_gltf_extension(gltf_document *document, gltf_extension extension) {

@@ -13,9 +13,9 @@ uint64_t write_gltf_document(FILE *stream, const glb_plan *plan);
 typedef enum gltf_extension {
     GLTF_EMISSIVE_STRENGTH,
     GLTF_IOR,
+    GLTF_SPECULAR,
     GLTF_UNLIT,
     GLTF_TEXTURE_TRANSFORM,
-    GLTF_TEXTURE_WEBP,
     GLTF_EXTENSION_COUNT
 } gltf_extension;
 
@@ -34,8 +34,8 @@ void write_gltf_geometry(gltf_document *document);  /* meshes, accessors */
 void write_gltf_materials(gltf_document *document); /* materials */
 void write_gltf_textures(gltf_document *document);  /* textures, images, samplers */
 
-/* A material's reference to the texture in `slot`, if the plan has one. */
+/* A material's reference to the texture of `map`, if the plan has one. */
 void write_gltf_texture_use(gltf_document *document, const char *key,
-                            const plinth_material *material, plinth_slot slot);
+                            const plinth_material *material, gltf_map map);
 
 #endif

@@ -1,6 +1,7 @@
 /* Writes a scene as binary glTF 2.0, in three steps:
  *
- *     plan.c        decides what goes in, and gives each thing its index and place
+ *     plan.c        decides what goes in, and gives each thing its index and place;
+ *                   maps.c does so for images, through recipe.c, bake.c and encode.c
  *     document.c    writes the JSON, through nodes.c, geometry.c, materials.c and textures.c
  *     container.c   frames it, and streams the buffers and images after it */
 #ifndef APP_GLB_GLB_H

@@ -24,7 +24,8 @@ static void write_metallic_roughness(gltf_document *document, const plinth_mater
     json_begin_object(json, "pbrMetallicRoughness");
     json_floats(json, "baseColorFactor", base_color, 4);
     if (textured) {
-        write_gltf_texture_use(document, "baseColorTexture", material, PLINTH_SLOT_DIFFUSE);
+        write_gltf_texture_use(document, "baseColorTexture", material, MAP_BASE_COLOR);
+        write_gltf_texture_use(document, "metallicRoughnessTexture", material, MAP_METALLIC_ROUGHNESS);
     }
     json_float(json, "metallicFactor", clamp_to_unit(material->metallic));
     json_float(json, "roughnessFactor", clamp_to_unit(material->roughness));
@@ -53,13 +54,14 @@ static void write_coverage(json_writer *json, const plinth_material *material) {
     }
 }
 
-static void write_extensions(gltf_document *document, const plinth_material *material) {
+static void write_extensions(gltf_document *document, const plinth_material *material, bool textured) {
     json_writer *json = document->json;
     /* Unlit rules out the others. An index below 1 is an exporter's way to say "not set". */
     bool unlit = material->illumination == 0;
     bool bright = !unlit && emissive_strength(material) > 1;
     bool has_ior = !unlit && material->ior >= 1 && material->ior != default_ior;
-    if (!unlit && !bright && !has_ior) {
+    bool has_specular = textured && document->plan->maps.of_material[material->index][MAP_SPECULAR_COLOR].lead;
+    if (!unlit && !bright && !has_ior && !has_specular) {
         return;
     }
     json_begin_object(json, "extensions");
@@ -70,6 +72,11 @@ static void write_extensions(gltf_document *document, const plinth_material *mat
     if (bright) {
         begin_gltf_extension(document, GLTF_EMISSIVE_STRENGTH);
         json_float(json, "emissiveStrength", emissive_strength(material));
+        json_end_object(json);
+    }
+    if (has_specular) {
+        begin_gltf_extension(document, GLTF_SPECULAR);
+        write_gltf_texture_use(document, "specularColorTexture", material, MAP_SPECULAR_COLOR);
         json_end_object(json);
     }
     if (has_ior) {
@@ -86,13 +93,13 @@ static void write_material(gltf_document *document, const plinth_material *mater
     json_string(document->json, "name", material->name);
     write_metallic_roughness(document, material, textured);
     if (textured) {
-        write_gltf_texture_use(document, "normalTexture", material, PLINTH_SLOT_NORMAL);
-        write_gltf_texture_use(document, "occlusionTexture", material, PLINTH_SLOT_OCCLUSION);
-        write_gltf_texture_use(document, "emissiveTexture", material, PLINTH_SLOT_EMISSIVE);
+        write_gltf_texture_use(document, "normalTexture", material, MAP_NORMAL);
+        write_gltf_texture_use(document, "occlusionTexture", material, MAP_OCCLUSION);
+        write_gltf_texture_use(document, "emissiveTexture", material, MAP_EMISSIVE);
     }
     write_emissive_color(document->json, material);
     write_coverage(document->json, material);
-    write_extensions(document, material);
+    write_extensions(document, material, textured);
     json_end_object(document->json);
 }
 

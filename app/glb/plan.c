@@ -1,4 +1,3 @@
-/* Every decision to leave something out of a GLB is made, and warned of, in this file. */
 #include "glb/plan.h"
 
 #include "support/report.h"
@@ -23,122 +22,20 @@ static void plan_buffers(glb_plan *plan, const plinth_buffers *buffers) {
                               .holds_indices = true});
 }
 
-/* ---- Textures ------------------------------------------------------------------------------ */
-
-/* The slots that glTF has a place for with no change to the pixels. */
-static bool gltf_has_slot(plinth_slot slot) {
-    return slot == PLINTH_SLOT_DIFFUSE || slot == PLINTH_SLOT_NORMAL ||
-           slot == PLINTH_SLOT_EMISSIVE || slot == PLINTH_SLOT_OCCLUSION;
-}
-
-static bool is_lost_with_its_slot(const plinth_material *material, const plinth_texture *texture) {
-    /* glTF takes opacity from the base colour's alpha, so nothing is lost if they are one image. */
-    const plinth_texture *diffuse = plinth_find_texture(material, PLINTH_SLOT_DIFFUSE);
-    bool is_diffuse_alpha =
-        texture->slot == PLINTH_SLOT_OPACITY && diffuse && diffuse->image == texture->image;
-    return texture->image->found && !gltf_has_slot(texture->slot) && !is_diffuse_alpha;
-}
-
-static void warn_of_lost_slot(const glb_plan *plan, plinth_slot slot) {
-    const plinth_texture *first = NULL;
-    uint64_t count = 0;
-    for (size_t i = 0; i < plan->scene->material_count; i++) {
-        const plinth_material *material = plan->scene->materials[i];
-        const plinth_texture *texture = plinth_find_texture(material, slot);
-        if (texture && is_lost_with_its_slot(material, texture)) {
-            first = first ? first : texture;
-            count++;
-        }
+static void plan_images(glb_plan *plan) {
+    plan->first_image_view = plan->view_count;
+    for (size_t i = 0; i < plan->maps.image_count; i++) {
+        const glb_image *image = &plan->maps.images[i];
+        add_view(plan, (glb_view){.memory = image->bytes, .size = image->size});
     }
-    if (first) {
-        report_new_warning(plan->model_name, "texture-left-out", count,
-                           "the %s map '%s' is left out: glTF has no slot that takes it as it is",
-                           plinth_slot_name(slot), first->image->path);
-    }
-}
-
-/* An image that was not found needs no warning here: the load gave one. */
-static glb_image_fate *plan_image(glb_plan *plan, const plinth_image *image) {
-    glb_image_fate *fate = &plan->image_fates[image->index];
-    if (fate->inspected || !image->found) {
-        return fate;
-    }
-    fate->inspected = true;
-    image_file file = inspect_image_file(image->file);
-    if (file.problem) {
-        report_new_warning(plan->model_name, "image-left-out", 1, "the image '%s' is left out: %s",
-                           image->path, file.problem);
-        return fate;
-    }
-    size_t view = add_view(plan, (glb_view){.file = image->file, .size = file.size});
-    fate->embedded = true;
-    fate->image = plan->image_count++;
-    plan->images[fate->image] = (glb_image){.source = image, .type = file.type, .view = view};
-    return fate;
-}
-
-/* Returns sampler_count if the plan has none like it. */
-static size_t find_sampler(const glb_plan *plan, const plinth_texture *texture) {
-    size_t i = 0;
-    while (i < plan->sampler_count && (plan->samplers[i].wrap_u != texture->wrap_u ||
-                                       plan->samplers[i].wrap_v != texture->wrap_v)) {
-        i++;
-    }
-    return i;
-}
-
-static void plan_texture(glb_plan *plan, const plinth_texture *texture) {
-    if (!gltf_has_slot(texture->slot)) {
-        return;
-    }
-    glb_image_fate *fate = plan_image(plan, texture->image);
-    if (!fate->embedded) {
-        return;
-    }
-    size_t sampler = find_sampler(plan, texture);
-    if (sampler == plan->sampler_count) {
-        plan->samplers[plan->sampler_count++] = (glb_sampler){texture->wrap_u, texture->wrap_v};
-    }
-    if (fate->texture_numbers[sampler] == 0) {
-        plan->textures[plan->texture_count++] = (glb_texture){fate->image, sampler};
-        fate->texture_numbers[sampler] = plan->texture_count;
-    }
-}
-
-static void plan_textures(glb_plan *plan) {
-    for (size_t i = 0; i < plan->scene->material_count; i++) {
-        const plinth_material *material = plan->scene->materials[i];
-        for (size_t j = 0; j < material->texture_count; j++) {
-            plan_texture(plan, material->textures[j]);
-        }
-    }
-    for (plinth_slot slot = PLINTH_SLOT_DIFFUSE; plinth_slot_name(slot); slot++) {
-        warn_of_lost_slot(plan, slot);
-    }
-}
-
-static bool is_planned(const glb_plan *plan, const plinth_texture *texture) {
-    return gltf_has_slot(texture->slot) && plan->image_fates[texture->image->index].embedded;
-}
-
-const plinth_texture *planned_texture(const glb_plan *plan, const plinth_material *material,
-                                      plinth_slot slot, size_t *index) {
-    const plinth_texture *texture = plinth_find_texture(material, slot);
-    if (!texture || !is_planned(plan, texture)) {
-        return NULL;
-    }
-    const glb_image_fate *fate = &plan->image_fates[texture->image->index];
-    *index = fate->texture_numbers[find_sampler(plan, texture)] - 1;
-    return texture;
 }
 
 /* ---- Materials ----------------------------------------------------------------------------- */
 
 static bool lacks_uvs_for_textures(const glb_plan *plan, const plinth_part *part) {
-    for (size_t i = 0; i < part->material->texture_count; i++) {
-        const plinth_texture *texture = part->material->textures[i];
-        if (is_planned(plan, texture) &&
-            !plinth_find_attribute(part->buffers, PLINTH_UV, texture->uv_set)) {
+    for (gltf_map map = 0; map < MAP_COUNT; map++) {
+        const plinth_texture *lead = plan->maps.of_material[part->material->index][map].lead;
+        if (lead && !plinth_find_attribute(part->buffers, PLINTH_UV, lead->uv_set)) {
             return true;
         }
     }
@@ -181,34 +78,32 @@ static void *zeroed_array(size_t count, size_t item_size) {
 /* Each list gets room for the most that the scene can put in it. */
 static bool allocate_lists(glb_plan *plan) {
     const plinth_scene *scene = plan->scene;
-    plan->views = zeroed_array(2 * scene->buffers_count + scene->image_count, sizeof(glb_view));
-    plan->images = zeroed_array(scene->image_count, sizeof(glb_image));
-    plan->textures = zeroed_array(scene->image_count * GLB_SAMPLERS, sizeof(glb_texture));
-    plan->image_fates = zeroed_array(scene->image_count, sizeof(glb_image_fate));
+    plan->views = zeroed_array(2 * scene->buffers_count + plan->maps.image_count, sizeof(glb_view));
     plan->bare_copies = zeroed_array(scene->material_count, sizeof(const plinth_material *));
     plan->bare_copy_indices = zeroed_array(scene->material_count, sizeof(size_t));
-    return plan->views && plan->images && plan->textures && plan->image_fates &&
-           plan->bare_copies && plan->bare_copy_indices;
+    return plan->views && plan->bare_copies && plan->bare_copy_indices;
 }
 
 bool make_glb_plan(glb_plan *plan, const plinth_scene *scene, const char *model_name) {
     *plan = (glb_plan){.scene = scene, .model_name = model_name};
+    if (!make_glb_maps(&plan->maps, scene, model_name)) {
+        return false;
+    }
     if (!allocate_lists(plan)) {
+        report_error(model_name, "out of memory");
         return false;
     }
     for (size_t i = 0; i < scene->buffers_count; i++) {
         plan_buffers(plan, scene->buffers[i]);
     }
-    plan_textures(plan);
+    plan_images(plan);
     plan_bare_copies(plan);
     return true;
 }
 
 void free_glb_plan(glb_plan *plan) {
     free(plan->views);
-    free(plan->images);
-    free(plan->textures);
-    free(plan->image_fates);
+    free_glb_maps(&plan->maps);
     free(plan->bare_copies);
     free(plan->bare_copy_indices);
 }

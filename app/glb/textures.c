@@ -37,46 +37,37 @@ static void write_uv_transform(gltf_document *document, const plinth_texture *te
 }
 
 void write_gltf_texture_use(gltf_document *document, const char *key,
-                            const plinth_material *material, plinth_slot slot) {
+                            const plinth_material *material, gltf_map map) {
     json_writer *json = document->json;
-    size_t index = 0;
-    const plinth_texture *texture = planned_texture(document->plan, material, slot, &index);
+    const glb_map *planned = &document->plan->maps.of_material[material->index][map];
+    const plinth_texture *texture = planned->lead;
     if (!texture) {
         return;
     }
     json_begin_object(json, key);
-    json_integer(json, "index", index);
+    json_integer(json, "index", planned->texture);
     if (texture->uv_set > 0) {
         json_integer(json, "texCoord", texture->uv_set);
     }
-    if (slot == PLINTH_SLOT_NORMAL && texture->strength != 1) {
+    if (map == MAP_NORMAL && !planned->is_from_heights && texture->strength != 1) {
         json_float(json, "scale", texture->strength);
     }
     write_uv_transform(document, texture);
     json_end_object(json);
 }
 
-static void write_texture(gltf_document *document, const glb_texture *texture) {
-    json_writer *json = document->json;
+static void write_texture(json_writer *json, const glb_texture *texture) {
     json_begin_object(json, NULL);
     json_integer(json, "sampler", texture->sampler);
-    if (document->plan->images[texture->image].type == IMAGE_WEBP) {
-        json_begin_object(json, "extensions");
-        begin_gltf_extension(document, GLTF_TEXTURE_WEBP);
-        json_integer(json, "source", texture->image);
-        json_end_object(json);
-        json_end_object(json);
-    } else {
-        json_integer(json, "source", texture->image);
-    }
+    json_integer(json, "source", texture->image);
     json_end_object(json);
 }
 
-static void write_image(json_writer *json, const glb_image *image) {
+static void write_image(json_writer *json, const glb_image *image, size_t view) {
     json_begin_object(json, NULL);
-    json_string(json, "name", image->source->path);
-    json_string(json, "mimeType", image_media_type(image->type));
-    json_integer(json, "bufferView", image->view);
+    json_string(json, "name", image->name);
+    json_string(json, "mimeType", image->media_type);
+    json_integer(json, "bufferView", view);
     json_end_object(json);
 }
 
@@ -91,23 +82,23 @@ static void write_sampler(json_writer *json, const glb_sampler *sampler) {
 
 void write_gltf_textures(gltf_document *document) {
     json_writer *json = document->json;
-    const glb_plan *plan = document->plan;
-    if (plan->texture_count == 0) {
+    const glb_maps *maps = &document->plan->maps;
+    if (maps->texture_count == 0) {
         return;
     }
     json_begin_array(json, "textures");
-    for (size_t i = 0; i < plan->texture_count; i++) {
-        write_texture(document, &plan->textures[i]);
+    for (size_t i = 0; i < maps->texture_count; i++) {
+        write_texture(json, &maps->textures[i]);
     }
     json_end_array(json);
     json_begin_array(json, "images");
-    for (size_t i = 0; i < plan->image_count; i++) {
-        write_image(json, &plan->images[i]);
+    for (size_t i = 0; i < maps->image_count; i++) {
+        write_image(json, &maps->images[i], document->plan->first_image_view + i);
     }
     json_end_array(json);
     json_begin_array(json, "samplers");
-    for (size_t i = 0; i < plan->sampler_count; i++) {
-        write_sampler(json, &plan->samplers[i]);
+    for (size_t i = 0; i < maps->sampler_count; i++) {
+        write_sampler(json, &maps->samplers[i]);
     }
     json_end_array(json);
 }

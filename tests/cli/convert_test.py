@@ -8,9 +8,13 @@ import unittest
 from pathlib import Path
 
 from glb import Glb, validation_errors
-from program import POSITIONS, TRIANGLE, UV_TRIANGLE, ProgramTest, png, strip
+from program import POSITIONS, TRIANGLE, UV_TRIANGLE, ProgramTest, png, strip, tga
 
 JPEG = (Path(__file__).resolve().parents[1] / "cases/obj/tr-one-without-d/scan.jpg").read_bytes()
+
+
+def grey(level):
+    return level, level, level, 255
 
 
 def webp():
@@ -109,7 +113,7 @@ class Convert(ProgramTest):
 
     def test_an_image_is_embedded_once_for_all_its_uses(self):
         self.write("a.png", png())
-        statements = "map_Kd a.png\nmap_d a.png\nmap_Ke -clamp on a.png\nnorm -bm 0.5 a.png"
+        statements = "map_Kd a.png\nmap_Ks a.png\nmap_Ke -clamp on a.png\nnorm -bm 0.5 a.png"
         model = self.write_with_material(statements)
         gltf = self.convert(model).json
         (material,) = (m for m in gltf["materials"] if m["name"] == "paint")
@@ -119,27 +123,85 @@ class Convert(ProgramTest):
         self.assertEqual(material["normalTexture"]["scale"], 0.5)
         self.convert(model, "--normals", "keep")
 
-    def test_images_are_known_by_content(self):
-        for media_type, content in ("png", png()), ("jpeg", JPEG), ("webp", webp()):
+    def pixels(self, statements, *keys):
+        """The rows of RGBA pixels of the map that `keys` lead to in the material."""
+        glb = self.convert(self.write_with_material(statements))
+        (use,) = (m for m in glb.json["materials"] if m["name"] == "paint")
+        for key in keys:
+            use = use[key]
+        self.use = use
+        return glb.pixels(glb.json["textures"][use["index"]]["source"])
+
+    def base_color(self, statements):
+        return self.pixels(statements, "pbrMetallicRoughness", "baseColorTexture")
+
+    def test_png_and_jpeg_are_known_by_content_and_kept(self):
+        for media_type, content in ("png", png()), ("jpeg", JPEG):
             self.write("a.bmp", content)
             glb = self.convert(self.write_with_material("map_Kd a.bmp"))
             (image,) = glb.json["images"]
             self.assertEqual(image["mimeType"], f"image/{media_type}")
             self.assertEqual(glb.view(image["bufferView"]), content)
-            self.assertEqual("extensionsRequired" in glb.json, media_type == "webp")
 
-    def test_other_and_damaged_images_are_left_out(self):
-        for content in (b"GIF89a" + bytes(40), b"", png()[:-20], JPEG[:60], webp()[:-2]):
+    def test_other_images_become_png(self):
+        rows = [[(1, 2, 3, 255), (4, 5, 6, 100)], [(7, 8, 9, 255), (10, 11, 12, 255)]]
+        self.write("a.tga", tga(rows))
+        self.assertEqual(self.base_color("map_Kd a.tga"), rows)
+        self.write("a.webp", webp())
+        self.assertEqual(self.base_color("map_Kd a.webp"), [[(0, 0, 0, 0)]])
+
+    def test_damaged_images_are_left_out(self):
+        for content in (b"GIF89a" + bytes(40), b"", png()[:-24], JPEG[:60], webp()[:-8]):
             self.write("a.png", content)
             self.assertNotIn("images", self.convert(self.write_with_material("map_Kd a.png")).json)
-            self.assertRegex(self.warnings, r"^model\.obj: warning: .*'a\.png'.*\[image-left-out\]")
+            self.assertRegex(self.warnings, r"warning: .*a\.png")
+
+    def test_an_opacity_map_becomes_alpha(self):
+        self.write("color.tga", tga([[(10, 20, 30, 255)] * 2]))
+        self.write("mask.tga", tga([[grey(0), grey(200)]]))
+        both = self.base_color("map_Kd color.tga\nmap_d mask.tga")
+        self.assertEqual(both, [[(10, 20, 30, 0), (10, 20, 30, 200)]])
+        self.assertEqual(self.base_color("map_d mask.tga"), [[(255,) * 3 + (a,) for a in (0, 200)]])
+
+    def test_a_finer_map_repeats_within_the_coarser(self):
+        self.write("color.png", png(9))
+        self.write("mask.tga", tga([[grey(0), grey(200)]]))
+        (row,) = self.base_color("map_Kd color.png\nmap_d -s 2 1 mask.tga")
+        self.assertEqual((row, self.warnings), ([(9, 9, 9, a) for a in (0, 200, 0, 200)], ""))
+        self.base_color("map_Kd color.png\nmap_d -s 1.5 1 mask.tga")
+        self.assertIn("[textures-misaligned]", self.warnings)
+
+    def test_roughness_and_metallic_share_an_image(self):
+        self.write("r.png", png(50))
+        self.write("m.png", png(200))
+        keys = "pbrMetallicRoughness", "metallicRoughnessTexture"
+        for statements, green_and_blue in (
+            ("map_Pr r.png\nmap_Pm m.png", (50, 200)),
+            ("map_Pr -mm 0.2 2 r.png", (151, 255)),
+            ("map_Pm m.png", (255, 200)),
+        ):
+            self.assertEqual(self.pixels(statements, *keys)[0][0][1:3], green_and_blue)
+
+    def test_a_normal_map_in_the_bump_slot_stays_as_it_is(self):
+        rows = [[(128, 128, 255, 255), (180, 128, 244, 255)] * 4] * 8
+        self.write("n.tga", tga(rows))
+        self.assertEqual(self.pixels("map_Bump -bm 2 n.tga", "normalTexture"), rows)
+        self.assertEqual(self.use["scale"], 2)
+
+    def test_heights_become_normals(self):
+        # 51 levels in a fifth of the image is a rise of 1, and so a slope of 0.02 * 50.
+        for step_right, step_down, normal in (51, 0, (37, 128, 218)), (0, 51, (128, 218, 218)):
+            rows = [[grey(x * step_right + y * step_down) for x in range(5)] for y in range(5)]
+            self.write("h.tga", tga(rows))
+            self.assertEqual(self.pixels("bump -bm 50 h.tga", "normalTexture")[2][2][:3], normal)
+            self.assertNotIn("scale", self.use)
 
     def test_a_slot_that_gltf_lacks_is_left_out(self):
         self.write("a.png", png())
-        library = "map_Ks a.png\nnewmtl other\nmap_Ks a.png"
+        library = "disp a.png\nnewmtl other\ndisp a.png"
         glb = self.convert(self.write_with_material(library, UV_TRIANGLE + "usemtl other\nl 1 2"))
         self.assertNotIn("images", glb.json)
-        self.assertRegex(self.warnings, r"specular.*'a\.png'.*\(2 times\) \[texture-left-out\]")
+        self.assertRegex(self.warnings, r"displacement.*'a\.png'.*\(2 times\) \[texture-left-out\]")
 
     def test_only_geometry_with_uvs_gets_textures(self):
         self.write("a.png", png())

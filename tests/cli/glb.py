@@ -46,6 +46,10 @@ class Glb:
         view = self.json["bufferViews"][index]
         return self.binary[view["byteOffset"] : view["byteOffset"] + view["byteLength"]]
 
+    def pixels(self, image):
+        """Rows of RGBA pixels."""
+        return png_pixels(self.view(self.json["images"][image]["bufferView"]))
+
     def accessor(self, index):
         accessor = self.json["accessors"][index]
         width = 1 if accessor["type"] == "SCALAR" else int(accessor["type"][-1])

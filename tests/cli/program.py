@@ -36,6 +36,12 @@ def png(grey=128):
     return b"\x89PNG\r\n\x1a\n" + header + pixels + png_chunk(b"IEND", b"")
 
 
+def tga(rows):
+    """An image of any RGBA pixels, top row first."""
+    header = struct.pack("<3B5x4H2B", 0, 0, 2, 0, 0, len(rows[0]), len(rows), 32, 0x28)
+    return header + bytes(c for row in rows for r, g, b, a in row for c in (b, g, r, a))
+
+
 def strip(triangles):
     """A model of any size."""
     positions = "".join(f"v {i // 2} {i % 2} 0\n" for i in range(triangles + 2))
