@@ -163,13 +163,18 @@ static void derives_what_is_not_stated(void **state) {
 
 static void puts_each_map_in_its_slot(void **state) {
     static const char *const cases[][2] = {
-        {"map_Kd", "diffuse"},        {"map_Ka", "ambient"},   {"map_Ks", "specular"},
-        {"map_Ke", "emissive"},       {"map_Ns", "shininess"}, {"map_d", "opacity"},
-        {"map_Tr", "opacity"},        {"bump", "bump"},        {"Map_Bump", "bump"},
-        {"norm", "normal"},           {"map_Kn", "normal"},    {"disp", "displacement"},
-        {"map_Disp", "displacement"}, {"refl", "reflection"},  {"map_refl", "reflection"},
-        {"map_Pr", "roughness"},      {"map_Pm", "metallic"},  {"map_Ps", "sheen"},
-        {"map_ao", "occlusion"},      {"decal", "decal"},
+        {"map_Kd", "diffuse"},          {"map_Ka", "ambient"},
+        {"map_Ks", "specular"},         {"map_Ke", "emissive"},
+        {"map_Ns", "shininess"},        {"map_d", "opacity"},
+        {"map_Tr", "opacity"},          {"bump", "bump"},
+        {"Map_Bump", "bump"},           {"norm", "normal"},
+        {"map_Kn", "normal"},           {"disp", "displacement"},
+        {"map_Disp", "displacement"},   {"refl", "reflection"},
+        {"map_refl", "reflection"},     {"map_Pr", "roughness"},
+        {"map_Pm", "metallic"},         {"map_Ps", "sheen"},
+        {"map_ao", "occlusion"},        {"decal", "decal"},
+        {"normal", "normal"},           {"map_displacement", "displacement"},
+        {"map_roughness", "roughness"}, {"map_metallic", "metallic"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char text[64];
