@@ -30,9 +30,10 @@ static size_t wrapped(int64_t texel, int64_t size, plinth_wrap wrap) {
 
 /* From 0 to 255, before bias and gain. */
 static float texel_at(sampler from, int64_t x, int64_t y) {
-    const uint8_t *rgba = (const uint8_t *)from.level->pixels +
-                          wrapped(y, from.level->height, from.taken->wrap_v) * from.level->row_size +
-                          wrapped(x, from.level->width, from.taken->wrap_u) * 4;
+    const uint8_t *rgba =
+        (const uint8_t *)from.level->pixels +
+        wrapped(y, from.level->height, from.taken->wrap_v) * from.level->row_size +
+        wrapped(x, from.level->width, from.taken->wrap_u) * 4;
     return from.taken->channel == PLINTH_CHANNEL_LUMINANCE
                ? 0.2126F * (float)rgba[0] + 0.7152F * (float)rgba[1] + 0.0722F * (float)rgba[2]
                : (float)rgba[from.taken->channel - PLINTH_CHANNEL_RED];
@@ -73,8 +74,9 @@ static void bake_channel(sampler from, const baked_map *map, size_t channel) {
     uint8_t *out = map->rgba + channel;
     for (uint32_t y = 0; y < map->height; y++) {
         for (uint32_t x = 0; x < map->width; x++, out += 4) {
-            float value = is_direct ? texel_at(from, x, y)
-                                    : filtered(from, (x + 0.5) / map->width, (y + 0.5) / map->height);
+            float value = is_direct
+                              ? texel_at(from, x, y)
+                              : filtered(from, (x + 0.5) / map->width, (y + 0.5) / map->height);
             *out = to_byte(255 * from.taken->bias + from.taken->gain * value);
         }
     }

@@ -45,7 +45,8 @@ static void write_piece(binary_writer *writer, const void *bytes, size_t size) {
 static void write_view(binary_writer *writer, const glb_view *view) {
     const unsigned char *bytes = view->memory;
     for (uint64_t at = 0; at < view->size && !ferror(writer->stream); at += PIECE_SIZE) {
-        write_piece(writer, bytes + at, view->size - at < PIECE_SIZE ? view->size - at : PIECE_SIZE);
+        write_piece(writer, bytes + at,
+                    view->size - at < PIECE_SIZE ? view->size - at : PIECE_SIZE);
     }
     write_padding(writer->stream, view->size, 0);
 }

@@ -84,8 +84,8 @@ static void warn_of_losses(const survey *found, const char *model_name) {
     if (found->unconvertible.first) {
         const plinth_image *image = found->unconvertible.first->image;
         report_new_warning(model_name, "image-left-out", found->unconvertible.count,
-                           "the image '%s' is left out: plinth can't turn %s into PNG",
-                           image->path, plinth_pixel_format_name(image->format));
+                           "the image '%s' is left out: plinth can't turn %s into PNG", image->path,
+                           plinth_pixel_format_name(image->format));
     }
     if (found->approximate.first) {
         report_new_warning(model_name, "textures-misaligned", found->approximate.count,

@@ -25,7 +25,8 @@ static void write_metallic_roughness(gltf_document *document, const plinth_mater
     json_floats(json, "baseColorFactor", base_color, 4);
     if (textured) {
         write_gltf_texture_use(document, "baseColorTexture", material, MAP_BASE_COLOR);
-        write_gltf_texture_use(document, "metallicRoughnessTexture", material, MAP_METALLIC_ROUGHNESS);
+        write_gltf_texture_use(document, "metallicRoughnessTexture", material,
+                               MAP_METALLIC_ROUGHNESS);
     }
     json_float(json, "metallicFactor", clamp_to_unit(material->metallic));
     json_float(json, "roughnessFactor", clamp_to_unit(material->roughness));
@@ -54,13 +55,15 @@ static void write_coverage(json_writer *json, const plinth_material *material) {
     }
 }
 
-static void write_extensions(gltf_document *document, const plinth_material *material, bool textured) {
+static void write_extensions(gltf_document *document, const plinth_material *material,
+                             bool textured) {
     json_writer *json = document->json;
     /* Unlit rules out the others. An index below 1 is an exporter's way to say "not set". */
     bool unlit = material->illumination == 0;
     bool bright = !unlit && emissive_strength(material) > 1;
     bool has_ior = !unlit && material->ior >= 1 && material->ior != default_ior;
-    bool has_specular = textured && document->plan->maps.of_material[material->index][MAP_SPECULAR_COLOR].lead;
+    bool has_specular =
+        textured && document->plan->maps.of_material[material->index][MAP_SPECULAR_COLOR].lead;
     if (!unlit && !bright && !has_ior && !has_specular) {
         return;
     }

@@ -10,7 +10,8 @@ static const float same_uvs[6] = {1, 0, 0, 1, 0, 0};
 
 static const plinth_texture *usable_texture(const plinth_material *material, plinth_slot slot) {
     const plinth_texture *texture = plinth_find_texture(material, slot);
-    bool usable = texture && texture->image->levels && texture->image->format == PLINTH_PIXELS_RGBA8;
+    bool usable =
+        texture && texture->image->levels && texture->image->format == PLINTH_PIXELS_RGBA8;
     return usable ? texture : NULL;
 }
 
