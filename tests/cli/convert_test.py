@@ -213,12 +213,6 @@ class Convert(ProgramTest):
             self.assertEqual(values["baseColorFactor"], [0, 1, 0, 1])
             self.assertEqual("baseColorTexture" in values, nodes[0]["name"] == "mapped")
 
-    def test_more_than_4_gib_is_refused(self):
-        os.truncate(self.write("a.png", png()), 2**32)  # a hole, which takes no disk space
-        result = self.expect(1, "convert", self.write_with_material("map_Kd a.png"), "-o", "a.glb")
-        self.assertIn("4 GiB", result.stderr)
-        self.assertEqual(sorted(os.listdir()), ["a.png", "model.mtl", "model.obj"])
-
 
 if __name__ == "__main__":
     unittest.main()

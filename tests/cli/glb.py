@@ -6,6 +6,8 @@ import struct
 import subprocess
 from pathlib import Path
 
+from png_reader import png_pixels
+
 POINTS, LINES, TRIANGLES = 0, 1, 4
 
 
