@@ -60,7 +60,7 @@ static float filtered(sampler from, double u, double v) {
 }
 
 static uint8_t to_byte(float value) {
-    return value > 0 ? (uint8_t)(fminf(value, 255) + 0.5F) : 0;
+    return value > 0 ? (uint8_t)lroundf(fminf(value, 255)) : 0;
 }
 
 static bool lines_up(sampler from, const baked_map *map) {

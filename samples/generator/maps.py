@@ -36,7 +36,7 @@ def png(colours: Array) -> bytes:
 def coordinates(width: int, height: int) -> tuple[Array, Array]:
     """u and v as OBJ has them, with v rising toward the top row."""
     u, v = np.meshgrid((np.arange(width) + 0.5) / width, (np.arange(height) + 0.5) / height)
-    return u, 1 - v
+    return u, 1.0 - v
 
 
 def filtered(field: Array, gains: Array) -> Array:
@@ -45,7 +45,7 @@ def filtered(field: Array, gains: Array) -> Array:
 
 def frequencies(field: Array) -> Array:
     """In cycles for each pixel."""
-    down, across = (np.fft.fftfreq(size) for size in field.shape)
+    down, across = (np.fft.fftfreq(size, 1.0) for size in field.shape)
     result: Array = np.hypot(down[:, None], across)
     return result
 
