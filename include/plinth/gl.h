@@ -93,8 +93,7 @@ typedef struct plinth_gl_buffers {
     uint32_t vertex_buffer, index_buffer;
 } plinth_gl_buffers;
 
-/* A scene on the GPU. Its buffers, materials and draws have the indices that the scene gave them.
- */
+/* A scene on the GPU. Its buffers, materials and draws keep the scene's indices. */
 typedef struct plinth_gl_model {
     const plinth_gl_buffers *const *buffers;
     size_t buffers_count;
@@ -151,7 +150,8 @@ plinth_gl_upload(const plinth_scene *scene, const plinth_gl_options *options, pl
 }
 
 /* The same for one image, in its own colour space. Six faces make a GL_TEXTURE_CUBE_MAP, and layers
- * a GL_TEXTURE_2D_ARRAY. The texture is filtered and complete without a sampler object. */
+ * a GL_TEXTURE_2D_ARRAY. The texture is filtered and complete without a sampler object. An image
+ * that the driver can't take is PLINTH_ERROR_LIMIT. */
 static inline const plinth_gl_texture *plinth_gl_upload_image(const plinth_image *image,
                                                               const plinth_gl_options *options,
                                                               plinth_error *error) {

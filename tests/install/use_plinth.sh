@@ -21,15 +21,22 @@ build_consumer() {
     "$CMAKE" --build .
 }
 
+has_gl() {
+    [ -f "$build/plinth-gl.pc" ]
+}
+
 check_program() {
     printf 'o tile\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n' >tile.obj
     ./program tile.obj | grep '^draw tile .* 6 indices from 0'
+    if has_gl; then
+        ./no_context | grep '^plinth-gl: .* context current'
+    fi
 }
 
 case $way in
 header)
     install_plinth
-    echo '#include <plinth/plinth.h>' >includes_plinth
+    printf '#include <plinth/%s.h>\n' plinth gl >includes_plinth
     set -- -I"$prefix/include" -Wall -Wextra -Wconversion -Wpedantic -Werror -fsyntax-only
     "$CC" "$@" -std=c99 -x c includes_plinth
     "${CXX:-c++}" "$@" -std=c++11 -x c++ includes_plinth
@@ -39,6 +46,11 @@ pkg_config)
     flags=$(pkg-config --cflags --libs "$(find "$prefix" -name plinth.pc)")
     # shellcheck disable=SC2086 # each flag is a word of its own
     "$CC" "$example" $flags -o program
+    if has_gl; then
+        flags=$(PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig) pkg-config --cflags --libs plinth-gl)
+        # shellcheck disable=SC2086 # each flag is a word of its own
+        "$CC" "$source/tests/install/consumer/no_context.c" $flags -o no_context
+    fi
     check_program
     ;;
 find_package)

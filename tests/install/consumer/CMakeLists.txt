@@ -22,3 +22,8 @@ endforeach()
 
 add_executable(program ${PROGRAM_SOURCE})
 target_link_libraries(program PRIVATE plinth::plinth)
+
+if(TARGET plinth::gl)
+  add_executable(no_context no_context.c)
+  target_link_libraries(no_context PRIVATE plinth::gl)
+endif()

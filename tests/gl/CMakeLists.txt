@@ -1,0 +1,24 @@
+# These draw through EGL with no display, so a software driver such as Mesa's is enough.
+find_path(EPOXY_INCLUDE_DIR epoxy/egl.h)
+find_library(EPOXY_LIBRARY epoxy)
+if(NOT EPOXY_INCLUDE_DIR OR NOT EPOXY_LIBRARY)
+  message(WARNING "libplinth-gl goes untested without libepoxy: run `make deps`.")
+  return()
+endif()
+
+add_library(gl-stage STATIC stage.c)
+target_include_directories(gl-stage SYSTEM PUBLIC ${EPOXY_INCLUDE_DIR})
+target_link_libraries(gl-stage PUBLIC plinth::gl test-support ${EPOXY_LIBRARY})
+
+foreach(name gl_draw_test gl_texture_test gl_upload_test)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE gl-stage)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+# The examples are tried as a user builds them; X and SDL don't pass the sanitizers.
+if(TARGET textured_model AND NOT PLINTH_SANITIZE)
+  set(watch xvfb-run -a -s "-screen 0 800x600x24" ${CMAKE_CURRENT_SOURCE_DIR}/watch_examples.sh)
+  add_test(NAME gl_examples COMMAND ${watch} $<TARGET_FILE_DIR:textured_model>)
+  set_tests_properties(gl_examples PROPERTIES TIMEOUT 120)
+endif()
