@@ -123,7 +123,8 @@ typedef struct plinth_gl_options {
     /* Upload and bind only the units below this one, and leave the rest to you. 0: every slot. */
     uint32_t unit_count;
     uint32_t max_texture_size; /* larger images are reduced; 0: the driver's limit */
-    float anisotropy;          /* the most, where the driver has it; 0: 16; 1: none */
+    /* The most, where the driver has it. 1: none. 0: 16, but none on llvmpipe, where it blurs. */
+    float anisotropy;
     /* Upload colour textures as they are stored, not as sRGB: for shaders that write what they
      * sample with no gamma correction. */
     bool no_srgb;

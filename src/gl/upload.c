@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_ANISOTROPY 16.0F
 /* A lost context may report errors for ever. */
 #define MOST_PENDING_ERRORS 32
 
@@ -115,6 +114,11 @@ static bool find_context(pl_gl_upload *upload) {
     return true;
 }
 
+/* The anisotropic filter of Mesa's software driver blurs even a texture that is seen head on. */
+static float default_anisotropy(const pl_gl *gl) {
+    return strstr((const char *)gl->GetString(GL_RENDERER), "llvmpipe") ? 1 : 16;
+}
+
 static void limit_options(pl_gl_upload *upload) {
     plinth_gl_options *options = &upload->options;
     GLuint largest = pl_gl_get(upload->gl, GL_MAX_TEXTURE_SIZE);
@@ -124,7 +128,7 @@ static void limit_options(pl_gl_upload *upload) {
     float most = pl_gl_supports(upload, 46, "GL_EXT_texture_filter_anisotropic")
                      ? (float)pl_gl_get(upload->gl, GL_MAX_TEXTURE_MAX_ANISOTROPY)
                      : 1;
-    float wanted = options->anisotropy > 0 ? options->anisotropy : DEFAULT_ANISOTROPY;
+    float wanted = options->anisotropy > 0 ? options->anisotropy : default_anisotropy(upload->gl);
     options->anisotropy = wanted < most ? wanted : most;
 }
 

@@ -14,9 +14,11 @@ foreach(name gl_draw_test gl_texture_test gl_upload_test)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE gl-stage)
   add_test(NAME ${name} COMMAND ${name})
+  # ThreadSanitizer can't follow the software driver's own threads, so it runs without them.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT LP_NUM_THREADS=0)
 endforeach()
 
-# The examples are tried as a user builds them; X and SDL don't pass the sanitizers.
+# The examples are tried as a user builds them, with no sanitizer.
 if(TARGET textured_model AND NOT PLINTH_SANITIZE)
   set(watch xvfb-run -a -s "-screen 0 800x600x24" ${CMAKE_CURRENT_SOURCE_DIR}/watch_examples.sh)
   add_test(NAME gl_examples COMMAND ${watch} $<TARGET_FILE_DIR:textured_model>)

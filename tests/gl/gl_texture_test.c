@@ -46,6 +46,18 @@ static void the_top_row_lands_at_the_top(void **state) {
     assert_pixel(0, 7, 0, 0, 1);
 }
 
+static void a_texel_for_each_pixel_stays_sharp(void **state) {
+    (void)state;
+    static const uint8_t stripes[STAGE_SIZE][4] = {[1] = {255}, [3] = {255}};
+    test_square square;
+    test_image image;
+    image_init_rgba(&image, STAGE_SIZE, 1, stripes[0]);
+    square_with(&square, &image, DATA);
+    show(&square.scene, NULL, DIFFUSE);
+    assert_pixel(2, 4, 0);
+    assert_pixel(3, 4, 1);
+}
+
 static void wraps_follow_the_texture(void **state) {
     (void)state;
     test_square square;
@@ -54,14 +66,12 @@ static void wraps_follow_the_texture(void **state) {
     plinth_texture *texture = square_with(&square, &image, SRGB);
     texture->uv_transform[6] = 1.75F; /* repeated, column 1; mirrored, column 0 */
     texture->uv_transform[7] = 1.25F; /* repeated, row 0; clamped, row 1 */
-    /* An anisotropic filter is the driver's own, and may mix in a texel's neighbours. */
-    const plinth_gl_options bilinear = {.anisotropy = 1};
     const char *sample = "texture(plinth_diffuse_map, plinth_uv_transform[2].xy)";
-    show(&square.scene, &bilinear, sample);
+    show(&square.scene, NULL, sample);
     assert_pixel(0, 0, 0, 1, 0);
     texture->wrap_u = PLINTH_WRAP_MIRROR;
     texture->wrap_v = PLINTH_WRAP_CLAMP;
-    show(&square.scene, &bilinear, sample);
+    show(&square.scene, NULL, sample);
     assert_pixel(0, 0, 0, 0, 1);
 }
 
@@ -327,7 +337,7 @@ static void anisotropy_follows_the_option(void **state) {
     (void)state;
     test_square square;
     square_init(&square);
-    static const float asked_and_given[][2] = {{0, 16}, {1, 1}, {4, 4}};
+    static const float asked_and_given[][2] = {{1, 1}, {4, 4}, {1000, 16}};
     for (size_t i = 0; i < COUNT_OF(asked_and_given); i++) {
         const plinth_gl_model *model =
             upload(&square.scene, &(plinth_gl_options){.anisotropy = asked_and_given[i][0]});
@@ -342,6 +352,7 @@ static void anisotropy_follows_the_option(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_top_row_lands_at_the_top),
+        STAGE_TEST(a_texel_for_each_pixel_stays_sharp),
         STAGE_TEST(wraps_follow_the_texture),
         STAGE_TEST(empty_slots_and_missing_images_are_neutral),
         STAGE_TEST(one_image_serves_as_colour_and_as_data),

@@ -89,6 +89,21 @@ static void no_context_is_named(void **state) {
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, *state);
 }
 
+static const char *get_gpu_name(GLenum name) {
+    return name == GL_RENDERER ? "A GPU" : (const char *)glGetString(name);
+}
+
+static void a_gpu_filters_anisotropically_by_default(void **state) {
+    (void)state;
+    textured_square made;
+    const plinth_gl_options options = swapping("glGetString", (void *)get_gpu_name);
+    const plinth_gl_model *model = upload(make_scene(&made), &options);
+    GLint given;
+    glGetSamplerParameteriv(model->materials[0]->samplers[0], GL_TEXTURE_MAX_ANISOTROPY, &given);
+    assert_int_equal(given, 16);
+    plinth_gl_free(model);
+}
+
 static const char *get_no_extension(GLenum name, GLuint index) {
     (void)name, (void)index;
     return "GL_other";
@@ -228,6 +243,7 @@ int main(void) {
         STAGE_TEST(each_model_keeps_its_own_functions),
         STAGE_TEST(an_unfit_context_is_named),
         STAGE_TEST(no_context_is_named),
+        STAGE_TEST(a_gpu_filters_anisotropically_by_default),
         STAGE_TEST(extensions_are_used_only_if_listed),
         STAGE_TEST(bad_arguments_are_named),
         STAGE_TEST(uploading_ignores_and_keeps_the_callers_state),
