@@ -25,7 +25,8 @@ demo: deps
 	$(CONFIGURE)
 	$(COMPILE) --target plinth-cli
 	$(BUILD)/plinth info $(SAMPLE)
-	$(BUILD)/plinth convert $(SAMPLE) -o $(BUILD)/demo.glb
+	$(BUILD)/plinth render $(SAMPLE) -o $(BUILD)/demo.png
+	@echo "The picture is $(BUILD)/demo.png"
 
 test: deps
 	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON
@@ -46,7 +47,7 @@ format:
 bench:
 	@scripts/deps.sh build peers bench
 	$(CONFIGURE) -DPLINTH_BUILD_BENCHMARK=ON
-	$(COMPILE) --target bench-runners
+	$(COMPILE) --target bench-runners plinth-cli
 	python3 -m bench --runners $(BUILD)/bench --workloads $(WORKLOADS) --rounds $(ROUNDS) $(SUITES)
 
 install: all

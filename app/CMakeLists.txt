@@ -11,6 +11,7 @@ add_executable(plinth-cli
   commands/info_json.c
   commands/info_text.c
   glb/bake.c
+  commands/render.c
   glb/container.c
   glb/document.c
   glb/encode.c
@@ -41,6 +42,8 @@ if(PLINTH_WITH_SPNG)
   target_include_directories(plinth-cli SYSTEM PRIVATE ${SPNG_INCLUDE_DIR})
   target_link_libraries(plinth-cli PRIVATE ${SPNG_LIBRARY})
 endif()
+
+add_subdirectory(renderer)
 
 if(PLINTH_INSTALL)
   include(GNUInstallDirs)

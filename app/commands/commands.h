@@ -22,5 +22,6 @@ typedef struct command {
 extern const command info_command;
 extern const command check_command;
 extern const command convert_command;
+extern const command render_command;
 
 #endif

@@ -47,15 +47,6 @@ static bool output_is_acceptable(const settings *chosen) {
     return false;
 }
 
-static bool is_an_image_of(const plinth_scene *scene, const char *path) {
-    for (size_t i = 0; i < scene->image_count; i++) {
-        if (scene->images[i]->found && platform_is_same_file(path, scene->images[i]->file)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static exit_status write_model(const settings *chosen, const plinth_scene *scene,
                                progress_bar *bar) {
     if (is_an_image_of(scene, chosen->output)) {

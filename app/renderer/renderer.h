@@ -21,6 +21,12 @@ void renderer_free(renderer *self);
 render_model *renderer_upload(renderer *self, const plinth_scene *scene);
 void render_model_free(render_model *model);
 
+/* True if the driver refused a compressed image: load again with PLINTH_IMAGES_DECOMPRESS. */
+bool render_model_needs_decompressing(const render_model *model);
+
+/* Warns of each texture that the driver could not take whole. */
+void render_model_report_textures(const render_model *model);
+
 /* Draws into the renderer's own target. `model` may be NULL, for the background alone. */
 bool renderer_draw(renderer *self, const render_model *model, const render_view *view);
 

@@ -19,3 +19,9 @@ add_cli_test(cli_usage usage_test.py)
 add_cli_test(cli_info info_test.py)
 add_cli_test(cli_convert convert_test.py)
 add_cli_test(cli_output output_test.py)
+if(TARGET plinth-renderer)
+  add_cli_test(cli_render render_test.py)
+  # The driver is not instrumented, so ThreadSanitizer can't see how its threads synchronise.
+  set_property(TEST cli_render APPEND PROPERTY ENVIRONMENT
+    TSAN_OPTIONS=ignore_noninstrumented_modules=1 LP_NUM_THREADS=0)
+endif()

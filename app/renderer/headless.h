@@ -1,0 +1,13 @@
+/* An OpenGL 3.3 core context that needs no display, through EGL. */
+#ifndef APP_RENDERER_HEADLESS_H
+#define APP_RENDERER_HEADLESS_H
+
+#include <stdbool.h>
+
+/* Makes the context and makes it current. Reports a failure. */
+bool headless_start(void);
+void headless_stop(void);
+
+void *headless_get_proc(const char *name);
+
+#endif

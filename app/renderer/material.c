@@ -1,0 +1,115 @@
+#include "renderer/material.h"
+
+#include <math.h>
+
+#define MAP(slot) (1U << PLINTH_SLOT_##slot)
+
+enum {
+    PAINT_MAPS = MAP(DIFFUSE) | MAP(OPACITY),
+    RELIEF_MAPS = MAP(NORMAL) | MAP(BUMP),
+    LIGHT_MAPS = PAINT_MAPS | RELIEF_MAPS | MAP(SPECULAR) | MAP(EMISSIVE) | MAP(SHININESS)
+};
+
+static const unsigned maps_read[SHADING_COUNT] = {
+    [SHADING_LIT] = LIGHT_MAPS | MAP(ROUGHNESS) | MAP(METALLIC) | MAP(OCCLUSION),
+    [SHADING_PHONG] = LIGHT_MAPS | MAP(AMBIENT),
+    [SHADING_UNLIT] = PAINT_MAPS,
+    [SHADING_NORMALS] = PAINT_MAPS | RELIEF_MAPS,
+};
+
+static const float channel_weights[][4] = {
+    [PLINTH_CHANNEL_ALL] = {0.2126F, 0.7152F, 0.0722F, 0},
+    [PLINTH_CHANNEL_RED] = {1, 0, 0, 0},
+    [PLINTH_CHANNEL_GREEN] = {0, 1, 0, 0},
+    [PLINTH_CHANNEL_BLUE] = {0, 0, 1, 0},
+    [PLINTH_CHANNEL_ALPHA] = {0, 0, 0, 1},
+    [PLINTH_CHANNEL_LUMINANCE] = {0.2126F, 0.7152F, 0.0722F, 0},
+};
+
+/* The texture to shade with on this slot's unit, or NULL. */
+static const plinth_texture *texture_on(const plinth_gl_model *model,
+                                        const plinth_material *material, plinth_slot slot) {
+    const plinth_gl_material *uploaded = model->materials[material->index];
+    plinth_gl_content content = uploaded->textures[slot]->content;
+    if (content == PLINTH_GL_EMPTY || content == PLINTH_GL_UNSUITABLE) {
+        return NULL;
+    }
+    if (slot == PLINTH_SLOT_NORMAL && uploaded->normal_from_bump) {
+        return plinth_find_texture(material, PLINTH_SLOT_BUMP);
+    }
+    const plinth_texture *texture = plinth_find_texture(material, slot);
+    bool misplaced = slot == PLINTH_SLOT_BUMP && texture->image->relief == PLINTH_RELIEF_NORMALS;
+    return misplaced ? NULL : texture;
+}
+
+static unsigned map_features(const plinth_texture *const maps[MAP_COUNT]) {
+    unsigned features = 0;
+    const plinth_texture *diffuse = maps[PLINTH_SLOT_DIFFUSE];
+    const plinth_texture *opacity = maps[PLINTH_SLOT_OPACITY];
+    if (diffuse && opacity && diffuse->image == opacity->image) {
+        features |= OPACITY_IS_DIFFUSE;
+    }
+    switch (maps[PLINTH_SLOT_NORMAL] ? maps[PLINTH_SLOT_NORMAL]->image->format : 0) {
+    case PLINTH_PIXELS_BC5_SIGNED: return features | NORMAL_IS_SIGNED | NORMAL_LACKS_Z;
+    case PLINTH_PIXELS_BC5:
+    case PLINTH_PIXELS_EAC_RG11: return features | NORMAL_LACKS_Z;
+    default: return features;
+    }
+}
+
+static unsigned alpha_features(const plinth_material *material, shading mode) {
+    if (material->alpha_mode == PLINTH_ALPHA_OPAQUE || !(maps_read[mode] & PAINT_MAPS)) {
+        return 0;
+    }
+    bool blends = material->alpha_mode == PLINTH_ALPHA_BLEND && mode != SHADING_NORMALS;
+    return blends ? CUTS_OUT | BLENDS : CUTS_OUT;
+}
+
+program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw, shading mode) {
+    program_key key = {.shading = mode, .features = alpha_features(draw->material, mode)};
+    key.features |= draw->topology == PLINTH_TRIANGLES ? IS_TRIANGLE : 0;
+    key.features |= plinth_find_attribute(draw->buffers, PLINTH_NORMAL, 0) ? HAS_VERTEX_NORMALS : 0;
+    bool faces_a_way = key.features & (IS_TRIANGLE | HAS_VERTEX_NORMALS);
+    if (!faces_a_way && (mode == SHADING_LIT || mode == SHADING_PHONG)) {
+        key.shading = SHADING_UNLIT;
+    }
+    const plinth_texture *maps[MAP_COUNT] = {0};
+    for (plinth_slot slot = 0; slot < (plinth_slot)MAP_COUNT; slot++) {
+        if (maps_read[key.shading] >> slot & 1) {
+            maps[slot] = texture_on(model, draw->material, slot);
+            key.maps |= maps[slot] ? 1U << slot : 0;
+        }
+    }
+    key.features |= map_features(maps);
+    return key;
+}
+
+static void use_map(const shader_program *program, plinth_slot slot, const plinth_texture *map) {
+    glUniform1i(map_uniform(program, slot, "_image"), (GLint)slot);
+    glUniformMatrix3fv(map_uniform(program, slot, "_map.uv_transform"), 1, GL_FALSE,
+                       map->uv_transform);
+    glUniform4fv(map_uniform(program, slot, "_map.channel"), 1, channel_weights[map->channel]);
+    glUniform2f(map_uniform(program, slot, "_map.range"), map->bias, map->gain);
+    glUniform1f(map_uniform(program, slot, "_map.strength"), map->strength);
+}
+
+void use_material(const shader_program *program, const plinth_gl_model *model,
+                  const plinth_material *material) {
+    plinth_gl_bind_material(model, material->index);
+    for (plinth_slot slot = 0; slot < (plinth_slot)MAP_COUNT; slot++) {
+        if (program->key.maps >> slot & 1) {
+            use_map(program, slot, texture_on(model, material, slot));
+        }
+    }
+    glUniform3fv(uniform(program, "diffuse"), 1, material->diffuse);
+    glUniform3fv(uniform(program, "ambient"), 1, material->ambient);
+    glUniform3fv(uniform(program, "specular"), 1, material->specular);
+    glUniform3fv(uniform(program, "emissive"), 1, material->emissive);
+    glUniform1f(uniform(program, "opacity"), material->opacity);
+    glUniform1f(uniform(program, "shininess"), material->shininess);
+    glUniform1f(uniform(program, "roughness"), material->roughness);
+    glUniform1f(uniform(program, "metallic"), material->metallic);
+    /* Exporters write an index of 0 or 1 to say that nothing refracts, not that nothing shines. */
+    glUniform1f(uniform(program, "ior"), material->ior > 1 ? fminf(material->ior, 3) : 1.5F);
+    glUniform1i(uniform(program, "illumination"), material->illumination);
+}

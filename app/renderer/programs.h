@@ -1,0 +1,50 @@
+/* Shader programs, each compiled on first use for just the features that its draws have. */
+#ifndef APP_RENDERER_PROGRAMS_H
+#define APP_RENDERER_PROGRAMS_H
+
+#include "renderer/view.h"
+
+#include <epoxy/gl.h>
+
+enum {
+    MAP_COUNT = PLINTH_SLOT_SHININESS + 1 /* the slots below this are shaded */
+};
+
+/* Each is a `const bool` of the shaders, with its name in lower case. */
+typedef enum feature {
+    IS_TRIANGLE = 1 << 0,
+    HAS_VERTEX_NORMALS = 1 << 1,
+    CUTS_OUT = 1 << 2,
+    BLENDS = 1 << 3,
+    OPACITY_IS_DIFFUSE = 1 << 4, /* both slots read one image, whose alpha must count only once */
+    NORMAL_IS_SIGNED = 1 << 5,
+    NORMAL_LACKS_Z = 1 << 6
+} feature;
+
+typedef struct program_key {
+    shading shading;
+    unsigned features;
+    unsigned maps; /* a bit for each plinth_slot */
+} program_key;
+
+/* Also a list of them, which starts as NULL. */
+typedef struct shader_program {
+    struct shader_program *next;
+    program_key key;
+    GLuint name;
+    GLint mesh_to_view, normal_to_view; /* the uniforms that change with every draw */
+} shader_program;
+
+/* Adds to `*programs` if need be. Reports a failure and returns NULL. */
+const shader_program *find_program(shader_program **programs, program_key key);
+void free_programs(shader_program *programs);
+
+/* The location of a uniform; -1, which OpenGL ignores, if the program has no use for it. */
+static inline GLint uniform(const shader_program *program, const char *name) {
+    return glGetUniformLocation(program->name, name);
+}
+
+/* The same for "diffuse_map.range" and the like: a slot's name, then `suffix`. */
+GLint map_uniform(const shader_program *program, plinth_slot slot, const char *suffix);
+
+#endif

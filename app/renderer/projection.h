@@ -1,0 +1,26 @@
+/* A camera as matrices. View space has +X to the right, +Y up and +Z toward the viewer, and its
+ * unit is the distance to the scene's farthest corner, so floats serve a scene of any size. */
+#ifndef APP_RENDERER_PROJECTION_H
+#define APP_RENDERER_PROJECTION_H
+
+#include "renderer/view.h"
+
+typedef struct projection {
+    double eye[3];
+    double axes[3][3]; /* view space's, in world space */
+    double scale;      /* view units in one world unit */
+    /* Depth is 1 at the near plane and 0 at infinity, which suits how floats are spaced. */
+    float view_to_clip[16];
+} projection;
+
+typedef struct placement {
+    float mesh_to_view[16];
+    float normal_to_view[9];
+} placement;
+
+projection project(const render_view *view, const plinth_bounds *bounds);
+
+void point_to_view(const projection *lens, const float in_world[3], float in_view[3]);
+placement place_in_view(const projection *lens, const float mesh_to_world[16]);
+
+#endif

@@ -1,0 +1,66 @@
+// Metallic-roughness shading: Lambert, and GGX with Smith's shadowing and Schlick's Fresnel term.
+uniform float ior;
+
+// GGX's distribution times the visibility term, times pi, as the lights' colours are divided by it.
+float ggx(float alpha, float normal_half, float normal_light, float normal_eye) {
+    float spread = alpha / (normal_half * normal_half * (alpha * alpha - 1.0) + 1.0);
+    float shadowing = mix(2.0 * normal_light * normal_eye, normal_light + normal_eye, alpha);
+    return spread * spread * 0.5 / shadowing;
+}
+
+float grazing(float cosine) {
+    float rest = clamp(1.0 - cosine, 0.0, 1.0);
+    return rest * rest * rest * rest * rest;
+}
+
+// Leaves colours below the knee as they are. Brighter ones keep their hue and fade toward white.
+vec3 tone_map(vec3 color) {
+    const float knee = 0.7;
+    float peak = max(max(color.r, color.g), max(color.b, knee));
+    float excess = peak - knee;
+    float shown = knee + (1.0 - knee) * excess / (excess + 1.0 - knee);
+    float lost = peak - shown;
+    return mix(color * shown / peak, vec3(shown), lost / (lost + 5.0));
+}
+
+void main() {
+    vec4 painted = paint();
+    vec3 base = diffuse * painted.rgb;
+    float metal = clamp(metallic * VALUE_MAP(metallic), 0.0, 1.0);
+    float rough = clamp(roughness * VALUE_MAP(roughness), 0.0, 1.0);
+    if (has_shininess && !has_roughness) {
+        rough = pow(2.0 / (shininess * VALUE_MAP(shininess) + 2.0), 0.25);
+    }
+    float alpha = rough * rough;
+
+    // The reflectance head on, and at the rim.
+    vec3 gloss = COLOR_MAP(specular).rgb;
+    float contrast = (ior - 1.0) / (ior + 1.0);
+    vec3 head_on = mix(contrast * contrast * gloss, base, metal);
+    vec3 rim = mix(gloss, vec3(1.0), metal);
+
+    vec3 normal = shading_normal();
+    vec3 eye = toward_eye();
+    float normal_eye = max(dot(normal, eye), 1e-3);
+
+    // The room. Rough surfaces mirror from nearer their normal, and brighten less at the rim.
+    float occlusion = mix(1.0, VALUE_MAP(occlusion), has_occlusion ? occlusion_map.strength : 0.0);
+    vec3 ray = normalize(mix(reflect(-eye, normal), normal, alpha * alpha));
+    vec3 reflectance = mix(head_on, rim, grazing(normal_eye) * (1.0 - rough));
+    vec3 mirrored = studio_reflection(ray, alpha) * reflectance * occlusion;
+    vec3 matte = studio_ambient(normal) * occlusion;
+
+    for (int i = 0; i < light_count; i++) {
+        matte += light(i).color * max(dot(normal, light(i).direction), 0.0);
+    }
+
+    // Only the key light has a highlight of its own, and its size keeps that from being a dot.
+    Light key = light(0);
+    float normal_light = max(dot(normal, key.direction), 0.0);
+    vec3 halfway = unit_or(key.direction + eye, normal);
+    mirrored += key.color * normal_light * mix(head_on, rim, grazing(dot(eye, halfway))) *
+                ggx(max(alpha, 0.03), dot(normal, halfway), normal_light, normal_eye);
+
+    vec3 color = base * (1.0 - metal) * (1.0 - reflectance) * matte + mirrored;
+    finish(tone_map(color + emissive * COLOR_MAP(emissive).rgb), painted.a);
+}

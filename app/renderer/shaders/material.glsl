@@ -1,0 +1,66 @@
+// A material's values at this fragment. programs.c puts constants such as `has_diffuse` and
+// `cuts_out` before this text, so a shader holds only the look-ups that its material needs.
+in vec3 view_position;
+in vec3 view_normal;
+in vec4 vertex_color;
+in vec2 vertex_uv;
+
+out vec4 fragment; // premultiplied
+
+uniform vec3 diffuse, ambient, specular, emissive;
+uniform float opacity, shininess, roughness, metallic;
+uniform float alpha_cutoff;
+
+struct Map {
+    mat3 uv_transform;
+    vec4 channel; // weights that pick a one-value map's value
+    vec2 range;   // bias and gain
+    float strength;
+};
+
+#define MAP(slot) uniform sampler2D slot##_image; uniform Map slot##_map
+MAP(diffuse);
+MAP(specular);
+MAP(normal);
+MAP(bump);
+MAP(emissive);
+MAP(opacity);
+MAP(roughness);
+MAP(metallic);
+MAP(occlusion);
+MAP(ambient);
+MAP(shininess);
+
+vec2 map_uv(Map map) {
+    return (map.uv_transform * vec3(vertex_uv, 1.0)).xy;
+}
+
+vec4 map_color(sampler2D image, Map map) {
+    vec4 texel = texture(image, map_uv(map));
+    return vec4(map.range.x + map.range.y * texel.rgb, texel.a);
+}
+
+float map_value(sampler2D image, Map map, vec2 uv) {
+    return map.range.x + map.range.y * dot(texture(image, uv), map.channel);
+}
+
+#define COLOR_MAP(slot) (has_##slot ? max(map_color(slot##_image, slot##_map), 0.0) : vec4(1.0))
+#define VALUE_MAP(slot) \
+    (has_##slot ? max(map_value(slot##_image, slot##_map, map_uv(slot##_map)), 0.0) : 1.0)
+
+// What multiplies the diffuse colour, and the fragment's alpha.
+vec4 paint() {
+    vec4 texel = COLOR_MAP(diffuse);
+    // With multisampling, a pixel's centre may lie outside its triangle, where colours overshoot.
+    vec4 tint = clamp(vertex_color, 0.0, 1.0);
+    float alpha = opacity * tint.a * VALUE_MAP(opacity) * (opacity_is_diffuse ? 1.0 : texel.a);
+    return vec4(texel.rgb * tint.rgb, min(alpha, 1.0));
+}
+
+// Call it last, since derivatives are undefined after a discard.
+void finish(vec3 color, float alpha) {
+    if (cuts_out && alpha < alpha_cutoff) {
+        discard;
+    }
+    fragment = vec4(clamp(color, 0.0, 1.0), 1.0) * (blends ? alpha : 1.0);
+}
