@@ -10,6 +10,7 @@ add_executable(plinth-cli
   commands/info.c
   commands/info_json.c
   commands/info_text.c
+  commands/view.c
   glb/bake.c
   commands/render.c
   glb/container.c
@@ -44,6 +45,9 @@ if(PLINTH_WITH_SPNG)
 endif()
 
 add_subdirectory(renderer)
+if(TARGET plinth-renderer)
+  add_subdirectory(viewer)
+endif()
 
 if(PLINTH_INSTALL)
   include(GNUInstallDirs)

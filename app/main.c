@@ -8,8 +8,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const command *const commands[] = {&info_command, &check_command, &convert_command,
-                                          &render_command, NULL};
+static const command *const commands[] = {&info_command,   &check_command, &convert_command,
+                                          &render_command, &view_command,  NULL};
 
 static exit_status run(const invocation *call) {
     if (call->chosen.help && call->command) {

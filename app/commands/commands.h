@@ -23,5 +23,6 @@ extern const command info_command;
 extern const command check_command;
 extern const command convert_command;
 extern const command render_command;
+extern const command view_command;
 
 #endif

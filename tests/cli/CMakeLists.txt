@@ -25,3 +25,7 @@ if(TARGET plinth-renderer)
   set_property(TEST cli_render APPEND PROPERTY ENVIRONMENT
     TSAN_OPTIONS=ignore_noninstrumented_modules=1 LP_NUM_THREADS=0)
 endif()
+if(TARGET plinth-viewer)
+  add_cli_test(cli_view view_test.py)
+  set_tests_properties(cli_view PROPERTIES TIMEOUT 900)
+endif()

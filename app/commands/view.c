@@ -1,0 +1,26 @@
+/* plinth view: shows a model in a window. */
+#include "commands/commands.h"
+#include "support/report.h"
+#include "viewer/viewer.h"
+
+static exit_status run_view(const settings *chosen) {
+#ifdef APP_HAS_VIEWER
+    return run_viewer(chosen) ? STATUS_OK : STATUS_FAILED;
+#else
+    (void)chosen;
+    report_error(NULL, "this build has no viewer, which needs SDL2, libepoxy and stb; run "
+                       "'make deps' and build again, or use 'plinth render'");
+    return STATUS_FAILED;
+#endif
+}
+
+const command view_command = {
+    .name = "view",
+    .operands = "FILE",
+    .summary = "look at a model in a window",
+    .description = "Shows a model in a window, and reloads it when its files change. Drag to\n"
+                   "orbit, turn the wheel to zoom, and press H for the other controls. The window\n"
+                   "suits the screen unless it is given a size.",
+    .option_groups = OPTIONS_PICTURE | OPTIONS_LOAD,
+    .run = run_view,
+};

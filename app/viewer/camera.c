@@ -1,0 +1,127 @@
+#include "viewer/camera.h"
+
+#include <float.h>
+#include <math.h>
+
+/* Straight up or down, +Y could not say which way the picture is turned. */
+static const double steepest_pitch = 89.5 * M_PI / 180;
+static const double orbit_per_height = 1.25 * M_PI;
+static const double look_per_height = 0.6 * M_PI;
+static const double zoom_per_step = 0.85;
+static const double distances_per_second = 0.5;
+
+typedef struct axes {
+    double right[3], up[3], back[3];
+} axes;
+
+static double clamp(double value, double low, double high) {
+    return fmax(fmin(value, high), low);
+}
+
+static double length_of(const double vector[3]) {
+    return hypot(hypot(vector[0], vector[2]), vector[1]);
+}
+
+static axes axes_of(const camera_rig *rig) {
+    double sin_yaw = sin(rig->yaw);
+    double cos_yaw = cos(rig->yaw);
+    double sin_pitch = sin(rig->pitch);
+    double cos_pitch = cos(rig->pitch);
+    return (axes){.right = {cos_yaw, 0, -sin_yaw},
+                  .up = {-sin_yaw * sin_pitch, cos_pitch, -cos_yaw * sin_pitch},
+                  .back = {sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch}};
+}
+
+static void move_pivot(camera_rig *rig, const double direction[3], double length) {
+    for (int i = 0; i < 3; i++) {
+        rig->pivot[i] += direction[i] * length;
+    }
+}
+
+static void turn(camera_rig *rig, screen_vector drag, double radians_per_height) {
+    rig->yaw -= drag.x * radians_per_height;
+    rig->pitch = clamp(rig->pitch - drag.y * radians_per_height, -steepest_pitch, steepest_pitch);
+}
+
+/* Any closer, and eye and pivot as floats would no longer give a steady direction. */
+static double least_distance(const camera_rig *rig) {
+    return fmax(rig->model_size * 1e-4, length_of(rig->pivot) * 256 * FLT_EPSILON);
+}
+
+float to_float(double value) {
+    return (float)clamp(value, -FLT_MAX, FLT_MAX);
+}
+
+double bounds_size(const plinth_bounds *bounds) {
+    double diagonal[3];
+    for (int i = 0; i < 3; i++) {
+        diagonal[i] = (double)bounds->max[i] - bounds->min[i];
+    }
+    return length_of(diagonal) > 0 ? length_of(diagonal) : 1;
+}
+
+camera_rig rig_from_camera(const camera *start, const plinth_bounds *model) {
+    camera_rig rig = {.fov = start->fov, .model_size = bounds_size(model)};
+    double back[3];
+    for (int i = 0; i < 3; i++) {
+        rig.pivot[i] = start->target[i];
+        back[i] = (double)start->eye[i] - start->target[i];
+    }
+    rig.distance = length_of(back) > 0 ? length_of(back) : rig.model_size;
+    rig.yaw = atan2(back[0], back[2]);
+    rig.pitch = clamp(atan2(back[1], hypot(back[0], back[2])), -steepest_pitch, steepest_pitch);
+    return rig;
+}
+
+camera rig_camera(const camera_rig *rig) {
+    axes frame = axes_of(rig);
+    camera result = {.fov = rig->fov};
+    for (int i = 0; i < 3; i++) {
+        result.target[i] = to_float(rig->pivot[i]);
+        result.eye[i] = to_float(rig->pivot[i] + frame.back[i] * rig->distance);
+    }
+    return result;
+}
+
+void rig_set_model(camera_rig *rig, const plinth_bounds *model) {
+    rig->model_size = bounds_size(model);
+}
+
+void rig_orbit(camera_rig *rig, screen_vector drag) {
+    turn(rig, drag, orbit_per_height);
+}
+
+void rig_pan(camera_rig *rig, screen_vector drag) {
+    axes frame = axes_of(rig);
+    double visible_height = 2 * rig->distance * tan(rig->fov * M_PI / 360);
+    move_pivot(rig, frame.right, -drag.x * visible_height);
+    move_pivot(rig, frame.up, -drag.y * visible_height);
+}
+
+void rig_zoom(camera_rig *rig, double steps, screen_vector pointer) {
+    /* A camera that starts outside the limits doesn't jump to them. */
+    double nearest = fmin(least_distance(rig), rig->distance);
+    double farthest = fmax(rig->model_size * 100, rig->distance);
+    rig_pan(rig, (screen_vector){-pointer.x, -pointer.y});
+    rig->distance = clamp(rig->distance * pow(zoom_per_step, steps), nearest, farthest);
+    rig_pan(rig, pointer);
+}
+
+void rig_look(camera_rig *rig, screen_vector drag) {
+    axes before = axes_of(rig);
+    turn(rig, drag, look_per_height);
+    axes after = axes_of(rig);
+    move_pivot(rig, before.back, rig->distance);
+    move_pivot(rig, after.back, -rig->distance);
+}
+
+void rig_fly(camera_rig *rig, int right, int up, int forward, double seconds) {
+    axes frame = axes_of(rig);
+    double direction[3];
+    for (int i = 0; i < 3; i++) {
+        direction[i] = frame.right[i] * right - frame.back[i] * forward;
+    }
+    direction[1] += up;
+    double speed = fmax(rig->distance, rig->model_size / 100) * distances_per_second;
+    move_pivot(rig, direction, speed * seconds / fmax(length_of(direction), 1));
+}

@@ -1,0 +1,24 @@
+/* What the mouse and the keys do. */
+#ifndef APP_VIEWER_CONTROLS_H
+#define APP_VIEWER_CONTROLS_H
+
+#include "viewer/state.h"
+
+typedef struct control_help {
+    const char *input, *effect;
+} control_help;
+
+extern const control_help control_helps[];
+extern const size_t control_help_count;
+
+void handle_event(viewer *self, const SDL_Event *event);
+
+/* Goes back to the three-quarter view that shows all of the model. */
+void frame_model(viewer *self);
+
+bool is_flying(const viewer *self);
+
+/* Moves the camera as the held keys say. */
+void fly(viewer *self, double seconds);
+
+#endif

@@ -1,0 +1,143 @@
+#include "viewer/document.h"
+
+#include "model.h"
+#include "support/report.h"
+
+#include <stdio.h>
+
+static void set_path(char destination[PATH_SIZE], const char *path) {
+    snprintf(destination, PATH_SIZE, "%s", path ? path : "");
+}
+
+static void start_load(document *self) {
+    self->is_queued = false;
+    self->loading = self->wanted;
+    plinth_options options = self->options;
+    options.texture = self->loading.texture[0] ? self->loading.texture : NULL;
+    options.up = self->loading.up;
+    options.flip_v = self->loading.flip_v;
+    watcher_accept(&self->watcher);
+    loader_start(&self->loader, self->loading.path, &options);
+}
+
+static void free_model(document *self) {
+    render_model_free(self->model);
+    plinth_scene_free(self->scene);
+}
+
+static document_change show(document *self, const load_result *result, render_model *model) {
+    bool is_same_file = self->scene && strcmp(self->shown.path, self->loading.path) == 0;
+    bool is_same_way_up = self->shown.up == self->loading.up;
+    free_model(self);
+    self->scene = result->scene;
+    self->model = model;
+    self->load_seconds = result->seconds;
+    self->shown = self->loading;
+    self->error[0] = '\0';
+    watcher_follow(&self->watcher, self->shown.path, self->shown.texture, self->scene);
+    report_first_warnings(self->scene);
+    render_model_report_textures(model);
+    return is_same_file && is_same_way_up ? DOCUMENT_RELOADED : DOCUMENT_REPLACED;
+}
+
+/* What was asked for is given up, so that the keys go on from what shows. */
+static document_change fail(document *self, const char *message) {
+    snprintf(self->error, sizeof self->error, "%s", message);
+    self->wanted = self->shown;
+    return DOCUMENT_FAILED;
+}
+
+static document_change upload(document *self, const load_result *result, renderer *painter) {
+    render_model *model = renderer_upload(painter, result->scene);
+    if (!model) {
+        plinth_scene_free(result->scene);
+        return fail(self, "OpenGL can't hold this model");
+    }
+    if (self->options.images == PLINTH_IMAGES_DECODE && render_model_needs_decompressing(model)) {
+        render_model_free(model);
+        plinth_scene_free(result->scene);
+        self->options.images = PLINTH_IMAGES_DECOMPRESS;
+        self->is_queued = true;
+        return DOCUMENT_UNCHANGED;
+    }
+    return show(self, result, model);
+}
+
+static document_change finish_load(document *self, renderer *painter) {
+    load_result result = loader_finish(&self->loader);
+    if (result.scene) {
+        return upload(self, &result, painter);
+    }
+    if (result.error.status == PLINTH_ERROR_CANCELLED) {
+        return DOCUMENT_UNCHANGED;
+    }
+    report_load_error(&result.error);
+    return fail(self, result.error.message);
+}
+
+void document_open(document *self, const char *path, const plinth_options *options) {
+    *self =
+        (document){.options = *options, .wanted = {.up = options->up, .flip_v = options->flip_v}};
+    set_path(self->wanted.path, path);
+    set_path(self->wanted.texture, options->texture);
+    start_load(self);
+}
+
+void document_close(document *self) {
+    if (self->loader.is_running) {
+        loader_cancel(&self->loader);
+        loader_finish(&self->loader);
+    }
+    free_model(self);
+    watcher_free(&self->watcher);
+}
+
+void document_reload(document *self) {
+    loader_cancel(&self->loader);
+    self->is_queued = true;
+}
+
+static bool is_image(const char *path) {
+    const plinth_options options = {.images = PLINTH_IMAGES_HEADERS};
+    const plinth_image *image = plinth_load_image(path, &options, NULL);
+    bool loaded = image != NULL;
+    plinth_image_free(image);
+    return loaded;
+}
+
+void document_drop(document *self, const char *path) {
+    if (is_image(path)) {
+        set_path(self->wanted.texture, path);
+    } else {
+        set_path(self->wanted.path, path);
+        set_path(self->wanted.texture, NULL);
+    }
+    document_reload(self);
+}
+
+void document_cancel(document *self) {
+    loader_cancel(&self->loader);
+    self->is_queued = false;
+    self->wanted = self->shown;
+}
+
+bool document_is_loading(const document *self) {
+    return self->is_queued || (self->loader.is_running && !self->loader.is_cancelled);
+}
+
+int document_progress(const document *self) {
+    if (!document_is_loading(self)) {
+        return -1;
+    }
+    return self->is_queued ? 0 : self->loader.percent;
+}
+
+document_change document_update(document *self, renderer *painter) {
+    if (self->loader.is_running) {
+        return self->loader.is_done ? finish_load(self, painter) : DOCUMENT_UNCHANGED;
+    }
+    if (self->is_queued || watcher_poll(&self->watcher)) {
+        start_load(self);
+    }
+    return DOCUMENT_UNCHANGED;
+}

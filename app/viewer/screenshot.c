@@ -1,0 +1,45 @@
+#include "viewer/screenshot.h"
+
+#include "support/output.h"
+#include "support/png.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static void pick_name(const char *model, char name[PATH_SIZE]) {
+    const char *stem = file_name_of(model);
+    const char *dot = strrchr(stem, '.');
+    int length = (int)(dot && dot > stem ? (size_t)(dot - stem) : strlen(stem));
+    struct stat status;
+    unsigned number = 1;
+    do {
+        snprintf(name, PATH_SIZE, "%.*s-%u.png", length, stem, number++);
+    } while (lstat(name, &status) == 0);
+}
+
+static bool write_picture(const char *name, const uint8_t *pixels, const render_view *view) {
+    output_file output;
+    if (!output_open(&output, name)) {
+        return false;
+    }
+    if (!write_png(output.stream, pixels, view->width, view->height)) {
+        output_discard(&output);
+        return false;
+    }
+    return output_commit(&output);
+}
+
+bool save_screenshot(renderer *painter, const render_view *view, const char *model,
+                     char name[PATH_SIZE]) {
+    pick_name(model, name);
+    uint8_t *pixels = renderer_read_pixels(painter);
+    bool is_saved = pixels && write_picture(name, pixels, view);
+    free(pixels);
+    if (is_saved) {
+        print_escaped(stdout, name);
+        putchar('\n');
+        fflush(stdout);
+    }
+    return is_saved;
+}

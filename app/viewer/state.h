@@ -1,0 +1,52 @@
+/* All that the viewer knows. The controls change it, and the main loop draws it. */
+#ifndef APP_VIEWER_STATE_H
+#define APP_VIEWER_STATE_H
+
+#include "options.h"
+#include "viewer/camera.h"
+#include "viewer/canvas.h"
+#include "viewer/document.h"
+#include "viewer/window.h"
+
+typedef enum light_mode {
+    LIGHT_STUDIO,
+    LIGHT_ORBITING,
+    LIGHT_PAUSED,
+    LIGHT_MODE_COUNT
+} light_mode;
+
+typedef struct input_state {
+    unsigned held_keys;   /* a bit for each key that flies */
+    unsigned tapped_keys; /* pressed since the last step, even if let go again */
+    bool holds_control;
+    SDL_Point pointer;
+} input_state;
+
+typedef struct viewer {
+    const settings *chosen;
+    window window;
+    window_size size;
+    renderer *renderer;
+    canvas *canvas;
+    document document;
+
+    camera_rig rig;
+    double origin[3]; /* of the scene whose coordinates the rig is in */
+    render_view view;
+    light_mode light;
+    double light_angle;
+    input_state input;
+    bool was_moving;
+    double step_time; /* when the camera and the light last moved on */
+
+    bool shows_help, hides_text;
+    int shown_progress; /* see document_progress */
+    char notice[512];   /* "" for none */
+    double notice_end_time;
+
+    bool needs_render;  /* the model must be drawn again */
+    bool needs_present; /* the window must be, but the last picture of the model will do */
+    bool wants_screenshot, wants_to_quit;
+} viewer;
+
+#endif

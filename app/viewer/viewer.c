@@ -1,0 +1,196 @@
+/* The main loop: sleep until something is due, take in events and loads, and draw what changed. */
+#include "viewer/viewer.h"
+
+#include "support/platform.h"
+#include "viewer/controls.h"
+#include "viewer/overlay.h"
+#include "viewer/screenshot.h"
+
+#include <math.h>
+
+/* All in seconds. */
+static const double frame_interval = 1.0 / 120; /* where the screen doesn't set the pace */
+static const double longest_step = 0.25;        /* so that a stall doesn't fling the camera away */
+static const double loading_interval = 0.02;
+static const double idle_interval = 0.25;
+static const double notice_time = 4;
+static const double light_period = 8;
+/* The window waits this long for the first model, so that a bad file doesn't make it flash. */
+static const double opening_delay = 0.25;
+
+/* ---- Change -------------------------------------------------------------------------------- */
+
+static bool is_moving(const viewer *self) {
+    return self->document.scene && !window_is_minimised(&self->window) &&
+           (is_flying(self) || self->light == LIGHT_ORBITING);
+}
+
+static double time_to_sleep(const viewer *self) {
+    if (is_moving(self)) {
+        return self->step_time + frame_interval - platform_seconds();
+    }
+    const document *open = &self->document;
+    return open->loader.is_running || open->is_queued ? loading_interval : idle_interval;
+}
+
+/* What follows a request for a screenshot waits, so that it can't change the picture. */
+static void take_events(viewer *self) {
+    SDL_Event event;
+    int milliseconds = (int)ceil(fmax(time_to_sleep(self), 0) * 1000);
+    bool has_event = sdl.WaitEventTimeout(&event, milliseconds);
+    while (has_event) {
+        handle_event(self, &event);
+        has_event = !self->wants_screenshot && sdl.PollEvent(&event);
+    }
+}
+
+static void start_where_asked(viewer *self) {
+    const plinth_scene *scene = self->document.scene;
+    view_request request = self->chosen->view;
+    request.width = self->size.width;
+    request.height = self->size.height;
+    camera start = resolve_view(&request, scene).camera;
+    self->rig = rig_from_camera(&start, &scene->bounds);
+}
+
+/* The camera keeps its place in the file's coordinates, even if the scene's origin has moved. */
+static void keep_camera(viewer *self) {
+    const plinth_scene *scene = self->document.scene;
+    rig_set_model(&self->rig, &scene->bounds);
+    for (int i = 0; i < 3; i++) {
+        self->rig.pivot[i] += self->origin[i] - scene->origin[i];
+    }
+}
+
+/* False if the first model failed. */
+static bool take_load(viewer *self) {
+    document *open = &self->document;
+    bool is_first = !open->scene;
+    switch (document_update(open, self->renderer)) {
+    case DOCUMENT_UNCHANGED: return true;
+    case DOCUMENT_FAILED: self->needs_present = true; return !is_first;
+    case DOCUMENT_RELOADED: keep_camera(self); break;
+    case DOCUMENT_REPLACED: (is_first ? start_where_asked : frame_model)(self); break;
+    }
+    memcpy(self->origin, open->scene->origin, sizeof self->origin);
+    self->needs_render = true;
+    return true;
+}
+
+static void move(viewer *self) {
+    double now = platform_seconds();
+    double seconds = self->was_moving ? fmin(now - self->step_time, longest_step) : frame_interval;
+    self->step_time = now;
+    self->was_moving = is_moving(self);
+    if (self->was_moving) {
+        fly(self, seconds);
+        self->light_angle += self->light == LIGHT_ORBITING ? 2 * M_PI * seconds / light_period : 0;
+        self->needs_render = true;
+    }
+}
+
+static void update_messages(viewer *self) {
+    int percent = document_progress(&self->document);
+    self->needs_present |= percent != self->shown_progress;
+    self->shown_progress = percent;
+    if (self->notice[0] && platform_seconds() > self->notice_end_time) {
+        self->notice[0] = '\0';
+        self->needs_present = true;
+    }
+}
+
+/* ---- Drawing ------------------------------------------------------------------------------- */
+
+/* It circles above the model, just clear of it. */
+static void place_light(viewer *self) {
+    const plinth_bounds *bounds = &self->document.scene->bounds;
+    const double direction[3] = {sin(self->light_angle), 0.6, cos(self->light_angle)};
+    for (int i = 0; i < 3; i++) {
+        double centre = bounds->min[i] / 2.0 + bounds->max[i] / 2.0;
+        self->view.point_light[i] = to_float(centre + 0.6 * bounds_size(bounds) * direction[i]);
+    }
+    self->view.has_point_light = self->light != LIGHT_STUDIO;
+}
+
+static bool render(viewer *self) {
+    self->view.width = self->size.width;
+    self->view.height = self->size.height;
+    if (self->document.scene) {
+        self->view.camera = rig_camera(&self->rig);
+        place_light(self);
+    }
+    self->needs_render = false;
+    self->needs_present = true;
+    return renderer_draw(self->renderer, self->document.model, &self->view);
+}
+
+static void take_screenshot(viewer *self) {
+    char name[PATH_SIZE];
+    bool is_saved = save_screenshot(self->renderer, &self->view, self->document.shown.path, name);
+    snprintf(self->notice, sizeof self->notice, "%s %.300s", is_saved ? "Saved" : "Can't save",
+             name);
+    self->notice_end_time = platform_seconds() + notice_time;
+    self->needs_present = true;
+}
+
+static void present(viewer *self) {
+    renderer_present(self->renderer);
+    draw_overlay(self);
+    window_show_frame(&self->window);
+    char title[TITLE_SIZE];
+    write_title(self, title);
+    window_set_title(&self->window, title);
+    self->needs_present = false;
+}
+
+static bool draw(viewer *self) {
+    if (self->needs_render && !render(self)) {
+        return false;
+    }
+    if (self->wants_screenshot && self->document.scene) {
+        take_screenshot(self);
+    }
+    self->wants_screenshot = false;
+    if (self->needs_present) {
+        present(self);
+    }
+    return true;
+}
+
+/* ---- The loop ------------------------------------------------------------------------------ */
+
+static bool run_until_closed(viewer *self) {
+    double opening_time = platform_seconds() + opening_delay;
+    while (!self->wants_to_quit) {
+        if (!take_load(self)) {
+            return false;
+        }
+        move(self);
+        update_messages(self);
+        if ((self->document.scene || platform_seconds() > opening_time) && !draw(self)) {
+            return false;
+        }
+        take_events(self);
+    }
+    return true;
+}
+
+bool run_viewer(const settings *chosen) {
+    viewer self = {.chosen = chosen, .view = resolve_view(&chosen->view, NULL)};
+    if (!window_open(&self.window, chosen->view.width, chosen->view.height)) {
+        return false;
+    }
+    self.size = window_measure(&self.window);
+    self.needs_render = true;
+    document_open(&self.document, chosen->file, &chosen->load);
+    self.renderer = renderer_create(sdl.GL_GetProcAddress);
+    self.canvas = self.renderer ? canvas_create() : NULL;
+    bool succeeded = self.canvas && run_until_closed(&self);
+
+    sdl.HideWindow(self.window.handle); /* a load may take a moment to stop */
+    document_close(&self.document);
+    canvas_free(self.canvas);
+    renderer_free(self.renderer);
+    window_close(&self.window);
+    return succeeded;
+}
