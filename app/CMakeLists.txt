@@ -1,6 +1,7 @@
 add_executable(plinth-cli
   arguments.c
   help.c
+  lone_image.c
   main.c
   measure.c
   model.c
@@ -8,6 +9,7 @@ add_executable(plinth-cli
   commands/check.c
   commands/convert.c
   commands/info.c
+  commands/info_image.c
   commands/info_json.c
   commands/info_text.c
   commands/view.c

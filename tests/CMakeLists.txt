@@ -14,6 +14,8 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support})
 target_include_directories(test-support PUBLIC . ../src)
 target_include_directories(test-support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
+target_include_directories(test-support SYSTEM PUBLIC ${optional_include_dirs})
+target_compile_definitions(test-support PUBLIC ${optional_definitions})
 target_link_libraries(test-support PUBLIC plinth ${CMOCKA_LIBRARY} Threads::Threads m)
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.c)

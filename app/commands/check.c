@@ -1,10 +1,11 @@
 /* plinth check: loads a model and prints every warning. */
 #include "commands/commands.h"
+#include "lone_image.h"
 #include "model.h"
 #include "support/report.h"
 #include "support/text.h"
 
-static exit_status run_check(const settings *chosen) {
+static exit_status check_model(const settings *chosen) {
     progress_bar bar = progress_start();
     const plinth_scene *scene = load_model(chosen, &bar);
     if (!scene) {
@@ -25,12 +26,26 @@ static exit_status run_check(const settings *chosen) {
     return chosen->strict && count > 0 ? STATUS_FAILED : STATUS_OK;
 }
 
+static exit_status run_check(const settings *chosen) {
+    const plinth_image *image = NULL;
+    if (!load_if_image(chosen, &image)) {
+        return check_model(chosen);
+    }
+    if (!image) {
+        return STATUS_FAILED;
+    }
+    plinth_image_free(image);
+    print_escaped(stdout, chosen->file);
+    puts(": ok");
+    return STATUS_OK;
+}
+
 const command check_command = {
     .name = "check",
     .operands = "FILE",
     .summary = "print what was skipped, repaired or guessed in a model",
-    .description = "Loads a model and prints a warning for all that was skipped, repaired or\n"
-                   "guessed.",
+    .description = "Loads a model, decodes its textures and prints a warning for all that was\n"
+                   "skipped, repaired or guessed.",
     .option_groups = OPTIONS_CHECK | OPTIONS_LOAD,
     .run = run_check,
 };

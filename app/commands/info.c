@@ -2,6 +2,7 @@
 #include "commands/info.h"
 
 #include "commands/commands.h"
+#include "lone_image.h"
 #include "model.h"
 #include "support/report.h"
 
@@ -21,7 +22,7 @@ static bool describe(const settings *chosen, const plinth_scene *scene) {
     return true;
 }
 
-static exit_status run_info(const settings *chosen) {
+static exit_status describe_model(const settings *chosen) {
     progress_bar bar = progress_start();
     const plinth_scene *scene = load_model(chosen, &bar);
     bool described = scene && describe(chosen, scene);
@@ -29,12 +30,32 @@ static exit_status run_info(const settings *chosen) {
     return described ? STATUS_OK : STATUS_FAILED;
 }
 
+static exit_status describe_image(const settings *chosen, const plinth_image *image) {
+    if (chosen->json) {
+        print_image_json(image);
+    } else {
+        print_image_text(chosen->file, image);
+    }
+    plinth_image_free(image);
+    return STATUS_OK;
+}
+
+static exit_status run_info(const settings *given) {
+    settings chosen = *given;
+    chosen.load.images = PLINTH_IMAGES_HEADERS;
+    const plinth_image *image = NULL;
+    if (!load_if_image(&chosen, &image)) {
+        return describe_model(&chosen);
+    }
+    return image ? describe_image(&chosen, image) : STATUS_FAILED;
+}
+
 const command info_command = {
     .name = "info",
     .operands = "FILE",
     .summary = "describe a model: counts, size, nodes, materials and textures",
     .description = "Describes a model as it is drawn: its counts, size, buffers, nodes, materials\n"
-                   "and textures.",
+                   "and textures. Given an image file, it describes that. No pixels are decoded.",
     .option_groups = OPTIONS_INFO | OPTIONS_LOAD,
     .run = run_info,
 };

@@ -7,4 +7,7 @@
 void print_info_text(const char *file, const plinth_scene *scene, const measurements *measured);
 void print_info_json(const plinth_scene *scene, const measurements *measured);
 
+void print_image_text(const char *file, const plinth_image *image);
+void print_image_json(const plinth_image *image);
+
 #endif

@@ -120,6 +120,15 @@ static void print_node(const plinth_node *node) {
     putchar('\n');
 }
 
+static void print_image_note(const plinth_image *image) {
+    if (image->width > 0) {
+        printf(" (%s, %lu x %lu)\n", image->encoding, (unsigned long)image->width,
+               (unsigned long)image->height);
+    } else {
+        puts(image->found ? " (not readable)" : " (not found)");
+    }
+}
+
 static void print_material(const plinth_material *material, const primitive_counts *counts) {
     fputs("  ", stdout);
     print_name(material->name);
@@ -135,7 +144,7 @@ static void print_material(const plinth_material *material, const primitive_coun
         const plinth_texture *texture = material->textures[i];
         printf("    %-12s ", plinth_slot_name(texture->slot));
         print_escaped(stdout, texture->image->path);
-        puts(texture->image->found ? "" : " (not found)");
+        print_image_note(texture->image);
     }
 }
 

@@ -42,6 +42,10 @@ static void count_output(const plinth_scene *scene, sample *measured) {
         measured->output_bytes += buffers->vertex_count * buffers->vertex_stride +
                                   buffers->index_count * buffers->index_size;
     }
+    for (size_t i = 0; i < scene->image_count; i++) {
+        const plinth_image *image = scene->images[i];
+        measured->output_bytes += image->levels ? image->levels[0]->face_size : 0;
+    }
 }
 
 int main(int argc, char **argv) {

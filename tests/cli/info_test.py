@@ -7,7 +7,7 @@ import struct
 import unittest
 
 from glb import Glb
-from program import POSITIONS, TRIANGLE, ProgramTest, strip
+from program import POSITIONS, TRIANGLE, ProgramTest, png, strip
 
 CONTROLS = "\x1b\x07\x7f\x9b\u202e\u2066"
 HOSTILE_NAME = f'a"b\\c{CONTROLS}[31m %s%n \u00e9\U0001f600'
@@ -24,6 +24,19 @@ class Report(ProgramTest):
         for part in ("band: 1,200 triangles", "600 x 1 x 0", "diffuse 1 0.5 0"):
             self.assertIn(part, text)
         self.assertIn("gone.png (not found)", text)
+
+    def test_an_image_file(self):
+        counts = dict.fromkeys(("width", "height", "levels", "layers", "faces"), 1)
+        expected = {"encoding": "png", "format": "rgba8", **counts}
+        self.assertEqual(self.info(self.write("a.dat", png())), expected)
+        self.assertIn("GIF", self.expect(1, "info", self.write("a.gif", "GIF89a")).stderr)
+
+    def test_only_check_decodes_pixels(self):
+        model = self.write_with_material("map_Kd " + self.write("cut.png", png()[:-22]))
+        self.assertEqual(self.info(model)["warnings"], [])
+        self.assertIn("cut.png (png, 1 x 1)", self.expect(0, "info", model).stdout)
+        self.assertIn("cut short", self.expect(0, "check", model).stderr)
+        self.assertIn("cut short", self.expect(1, "check", "cut.png").stderr)
 
     def test_long_lists_are_cut_for_people_only(self):
         model = self.write("a.obj", POSITIONS + "".join(f"o n{i}\nf 1 2 3\n" for i in range(100)))

@@ -12,6 +12,9 @@
 #define TRIANGLE "usemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 #define MODEL "mtllib m.mtl\n" TRIANGLE
 
+/* The image files here are empty. */
+#define FIND_ONLY .images = PLINTH_IMAGES_SKIP
+
 typedef struct expectation {
     const char *name;
     const char *path;    /* NULL: not found */
@@ -42,7 +45,8 @@ static void check_names(test_folder *folder, const char *root, const expectation
         char text[1024];
         snprintf(text, sizeof text, "newmtl m\nmap_Kd %s\n", cases[i].name);
         folder_write(folder, "model/m.mtl", text);
-        check_scene(plinth_load_file(model, &(plinth_options){.root = root}, NULL), cases[i]);
+        check_scene(plinth_load_file(model, &(plinth_options){FIND_ONLY, .root = root}, NULL),
+                    cases[i]);
     }
 }
 
@@ -122,7 +126,7 @@ static void root_can_narrow_the_reach(void **state) {
 static void reaches_no_library_beside_the_model(void **state) {
     folder_write(*state, "textures/m.mtl", "newmtl m\nNs 5\n");
     const char *model = folder_write(*state, "a/b.obj", "mtllib ../textures/m.mtl\n" TRIANGLE);
-    const plinth_scene *scene = plinth_load_file(model, NULL, NULL);
+    const plinth_scene *scene = plinth_load_file(model, &(plinth_options){FIND_ONLY}, NULL);
     assert_non_null(scene);
     assert_true(scene->materials[0]->shininess != 5);
     assert_string_equal(scene->warnings[0]->code, "outside-reach");
@@ -133,9 +137,11 @@ static void looks_beside_the_library_first(void **state) {
     const char *model = folder_write(*state, "m.obj", "mtllib lib\\m.mtl\n" TRIANGLE);
     folder_write(*state, "lib/m.mtl", "newmtl m\nmap_Kd a.png\n");
     folder_write(*state, "a.png", "");
-    check_scene(plinth_load_file(model, NULL, NULL), (expectation){.path = "a.png"});
+    check_scene(plinth_load_file(model, &(plinth_options){FIND_ONLY}, NULL),
+                (expectation){.path = "a.png"});
     folder_write(*state, "lib/a.png", "");
-    check_scene(plinth_load_file(model, NULL, NULL), (expectation){.path = "lib/a.png"});
+    check_scene(plinth_load_file(model, &(plinth_options){FIND_ONLY}, NULL),
+                (expectation){.path = "lib/a.png"});
 }
 
 static void accepts_any_path_to_the_model(void **state) {
@@ -156,7 +162,8 @@ static void accepts_any_path_to_the_model(void **state) {
     assert_non_null(getcwd(original, sizeof original));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_int_equal(chdir(folder_path(*state, cases[i][0])), 0);
-        const plinth_scene *scene = plinth_load_file(cases[i][1], NULL, NULL);
+        const plinth_scene *scene =
+            plinth_load_file(cases[i][1], &(plinth_options){FIND_ONLY}, NULL);
         assert_int_equal(chdir(original), 0);
         check_scene(scene, (expectation){.path = cases[i][2]});
     }
@@ -165,7 +172,7 @@ static void accepts_any_path_to_the_model(void **state) {
 static void memory_needs_a_path_to_open_files(void **state) {
     folder_write(*state, "m.mtl", "newmtl m\nmap_Kd a.png\n");
     folder_write(*state, "a.png", "");
-    plinth_options options = {.root = folder_path(*state, "")};
+    plinth_options options = {FIND_ONLY, .root = folder_path(*state, "")};
     const plinth_scene *scene = plinth_load_memory(MODEL, strlen(MODEL), &options, NULL);
     assert_non_null(scene);
     assert_int_equal(scene->image_count, 0);
@@ -219,7 +226,8 @@ static void list_archived(void *user, const char *folder, plinth_visit_fn *visit
 static void check_archive(plinth_list_fn *list, bool lists_backwards, expectation expected) {
     archive files = {.lists_backwards = lists_backwards};
     snprintf(files.library, sizeof files.library, "newmtl m\nmap_Kd %s\n", expected.name);
-    plinth_options options = {.path = "pak://ship/./m.obj",
+    plinth_options options = {FIND_ONLY,
+                              .path = "pak://ship/./m.obj",
                               .open = open_archived,
                               .read = read_archived,
                               .close = close_archived,

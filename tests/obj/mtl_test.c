@@ -15,7 +15,9 @@
 static const plinth_scene *load_obj(test_folder *folder, const char *statements) {
     char text[1024];
     snprintf(text, sizeof text, CORNERS "%s" FACE, statements);
-    const plinth_scene *scene = plinth_load_file(folder_write(folder, "m.obj", text), NULL, NULL);
+    plinth_options options = {.images = PLINTH_IMAGES_SKIP}; /* the image files here are empty */
+    const plinth_scene *scene =
+        plinth_load_file(folder_write(folder, "m.obj", text), &options, NULL);
     assert_non_null(scene);
     return scene;
 }

@@ -7,6 +7,7 @@ static bool recognizes(pl_span bytes) {
 #ifdef PL_HAS_SPNG
 
 #include "image/codecs/heap.h"
+#include "image/codecs/png_plain.h"
 
 #include <spng.h>
 
@@ -44,8 +45,7 @@ static bool read_size(pl_decoding *decoding, spng_ctx *reader) {
 }
 
 static bool read_pixels(pl_decoding *decoding, spng_ctx *reader) {
-    return pl_allocate_levels(decoding) &&
-           succeeded(decoding, spng_decode_image(reader, pl_level_pixels(decoding, 0),
+    return succeeded(decoding, spng_decode_image(reader, pl_level_pixels(decoding, 0),
                                                  decoding->image->levels[0]->face_size,
                                                  SPNG_FMT_RGBA8, SPNG_DECODE_TRNS));
 }
@@ -55,7 +55,11 @@ static bool read_header(pl_decoding *decoding) {
 }
 
 static bool decode(pl_decoding *decoding) {
-    return pl_check_ratio(decoding, MOST_PIXELS_PER_BYTE) && with_reader(decoding, read_pixels);
+    if (!pl_check_ratio(decoding, MOST_PIXELS_PER_BYTE) || !pl_allocate_levels(decoding)) {
+        return false;
+    }
+    return pl_try_plain_png(decoding) ||
+           (!pl_failed(decoding->load) && with_reader(decoding, read_pixels));
 }
 
 const pl_codec pl_png_codec = {"png", recognizes, read_header, decode};
