@@ -91,6 +91,15 @@ static bool has_direction(const camera *lens) {
            lens->eye[2] != lens->target[2];
 }
 
+static bool is_invisible(const plinth_scene *scene) {
+    for (size_t i = 0; i < scene->draw_count; i++) {
+        if (scene->draws[i]->material->opacity > 0) {
+            return false;
+        }
+    }
+    return scene->draw_count > 0;
+}
+
 static exit_status render_scene(const settings *chosen, const plinth_scene **scene) {
     const char *name = render_command.name;
     if (is_an_image_of(*scene, chosen->output)) {
@@ -103,6 +112,11 @@ static exit_status render_scene(const settings *chosen, const plinth_scene **sce
         return STATUS_USAGE;
     }
     report_first_warnings(*scene);
+    if (is_invisible(*scene) && view.shading != SHADING_UV && view.shading != SHADING_WIREFRAME) {
+        report_new_warning(chosen->file, "invisible-model", 1,
+                           "every material has an opacity of 0, so the picture is blank; "
+                           "--shading wireframe shows the shape");
+    }
     return draw(chosen, scene, &view) ? STATUS_OK : STATUS_FAILED;
 }
 

@@ -197,6 +197,10 @@ class RenderTest(ProgramTest):
         model = self.write("a.obj", "v -1 0 1\nv 1 0 1\nv 0 0 -1\nf 1 2 3\n")
         self.check(self.render(model, "--eye=0,3,0", "--shading=normals"), stored(0, 1, 0))
 
+    def test_a_blank_picture_is_explained(self):
+        result = self.expect(0, "render", self.write_with_material("d 0"), "-o", "out.png")
+        self.assertIn("[invisible-model]", result.stderr)
+
     def test_refusals_write_nothing(self):
         self.write("a.obj", TRIANGLE)
         self.write("t.png", image([RED]))

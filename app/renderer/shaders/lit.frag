@@ -1,6 +1,9 @@
 // Metallic-roughness shading: Lambert, and GGX with Smith's shadowing and Schlick's Fresnel term.
 uniform float ior;
 
+// The room adds its light to the lamps', so they are dimmed to keep form in what is white.
+const float lamp_share = 0.72;
+
 // GGX's distribution times the visibility term, times pi, as the lights' colours are divided by it.
 float ggx(float alpha, float normal_half, float normal_light, float normal_eye) {
     float spread = alpha / (normal_half * normal_half * (alpha * alpha - 1.0) + 1.0);
@@ -51,7 +54,7 @@ void main() {
     vec3 matte = studio_ambient(normal) * occlusion;
 
     for (int i = 0; i < light_count; i++) {
-        matte += light(i).color * max(dot(normal, light(i).direction), 0.0);
+        matte += lamp_share * light(i).color * max(dot(normal, light(i).direction), 0.0);
     }
 
     // Only the key light has a highlight of its own, and its size keeps that from being a dot.

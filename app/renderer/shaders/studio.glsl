@@ -30,5 +30,5 @@ vec3 studio_reflection(vec3 ray, float alpha) {
 
 // What the room, less the lights, casts on a matte surface.
 vec3 studio_ambient(vec3 normal) {
-    return mix(vec3(0.07, 0.062, 0.055), vec3(0.2, 0.215, 0.24), 0.5 + 0.5 * normal.y);
+    return mix(vec3(0.05, 0.045, 0.04), vec3(0.15, 0.16, 0.18), 0.5 + 0.5 * normal.y);
 }

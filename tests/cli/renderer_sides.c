@@ -1,0 +1,71 @@
+/* Mirrored and single-sided draws. OBJ can state neither, so a loaded scene is altered here. */
+#include "renderer/headless.h"
+#include "renderer/renderer.h"
+#include "support/testing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Faces +Z, with a normal that leans toward +X. */
+static const char triangle[] = "v -9 -9 0\nv 9 -9 0\nv 0 9 0\nvn 0.6 0 0.8\nf 1//1 2//1 3//1\n";
+
+typedef struct setup {
+    bool mirrored; /* in x */
+    bool double_sided;
+    float eye_z;
+} setup;
+
+static void expect_normal(setup given, const uint8_t expected[4]) {
+    const plinth_scene *loaded = plinth_load_memory(triangle, strlen(triangle), NULL, NULL);
+    assert_non_null(loaded);
+    plinth_material material = *loaded->draws[0]->material;
+    material.double_sided = given.double_sided;
+    plinth_draw draw = *loaded->draws[0];
+    draw.material = &material;
+    draw.mesh_to_world[0] = given.mirrored ? -1 : 1;
+    plinth_scene scene = *loaded;
+    scene.draws = (const plinth_draw *[]){&draw};
+
+    render_view view = {.width = 1, .height = 1, .shading = SHADING_NORMALS};
+    view.camera = (camera){.eye = {0, 0, given.eye_z}, .fov = 30};
+    renderer *drawer = renderer_create(headless_get_proc);
+    render_model *model = renderer_upload(drawer, &scene);
+    assert_non_null(model);
+    assert_true(renderer_draw(drawer, model, &view));
+    uint8_t *pixel = renderer_read_pixels(drawer);
+    for (size_t i = 0; i < 4; i++) {
+        assert_in_range(abs(pixel[i] - expected[i]), 0, 1);
+    }
+    free(pixel);
+    render_model_free(model);
+    renderer_free(drawer);
+    plinth_scene_free(loaded);
+}
+
+static const uint8_t nothing[4] = {0};
+
+static void only_a_double_sided_face_shows_its_back(void **state) {
+    (void)state;
+    expect_normal((setup){.eye_z = 1}, (uint8_t[]){204, 128, 230, 255});
+    expect_normal((setup){.eye_z = -1}, nothing);
+    expect_normal((setup){.double_sided = true, .eye_z = -1}, (uint8_t[]){51, 128, 25, 255});
+}
+
+static void a_mirrored_face_keeps_its_front(void **state) {
+    (void)state;
+    expect_normal((setup){.mirrored = true, .eye_z = 1}, (uint8_t[]){51, 128, 230, 255});
+    expect_normal((setup){.mirrored = true, .eye_z = -1}, nothing);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_a_double_sided_face_shows_its_back),
+        cmocka_unit_test(a_mirrored_face_keeps_its_front),
+    };
+    if (!headless_start()) {
+        return 1;
+    }
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    headless_stop();
+    return failures;
+}
