@@ -120,13 +120,15 @@ static exit_status render_scene(const settings *chosen, const plinth_scene **sce
     return draw(chosen, scene, &view) ? STATUS_OK : STATUS_FAILED;
 }
 
-static exit_status run_render(const settings *chosen) {
-    if (!output_is_acceptable(chosen)) {
+static exit_status run_render(const settings *given) {
+    if (!output_is_acceptable(given)) {
         return STATUS_USAGE;
     }
+    settings chosen = *given;
+    chosen.load.mipmaps = true; /* a software driver is far slower at making them */
     progress_bar bar = progress_start();
-    const plinth_scene *scene = load_model(chosen, &bar);
-    exit_status status = scene ? render_scene(chosen, &scene) : STATUS_FAILED;
+    const plinth_scene *scene = load_model(&chosen, &bar);
+    exit_status status = scene ? render_scene(&chosen, &scene) : STATUS_FAILED;
     plinth_scene_free(scene);
     return status;
 }
