@@ -3,6 +3,7 @@
 #include "support/report.h"
 
 #include <epoxy/egl.h>
+#include <stdlib.h>
 
 enum {
     MAX_DEVICES = 16
@@ -48,6 +49,8 @@ static bool start_on_a_device(void) {
 }
 
 bool headless_start(void) {
+    /* For one picture, Mesa's software renderer spends longer optimising shaders than it saves. */
+    setenv("GALLIVM_PERF", "nopt", 0);
     if (start_on_a_device() || (has_client_extension("EGL_MESA_platform_surfaceless") &&
                                 start_on(EGL_PLATFORM_SURFACELESS_MESA, NULL))) {
         return true;

@@ -21,7 +21,9 @@ SAMPLE = Path(__file__).parents[2] / "samples/plinth/plinth.obj"
 def x_display() -> Iterator[str]:
     """f3d needs one. It is started once, so that f3d's times leave it out."""
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x1024x24"]
-    with subprocess.Popen([*command, "-noreset"], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [*command, "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
         assert server.stdout
         try:
             yield ":" + server.stdout.readline().strip()
