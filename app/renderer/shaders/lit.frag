@@ -2,7 +2,7 @@
 uniform float ior;
 
 // The room adds its light to the lamps', so they are dimmed to keep form in what is white.
-const float lamp_share = 0.72;
+const float lamp_share = 0.85;
 
 // GGX's distribution times the visibility term, times pi, as the lights' colours are divided by it.
 float ggx(float alpha, float normal_half, float normal_light, float normal_eye) {
