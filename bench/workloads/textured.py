@@ -55,7 +55,7 @@ def write_material(model: Path, extension: str, seed: int) -> str:
     length = np.sqrt(slopes[0] ** 2 + slopes[1] ** 2 + 1)
     maps = {
         "map_Kd": color + [3 + 8 * stain] if extension == "png" else color,
-        "norm": [0.5 + 0.5 * part / length for part in (slopes[0], slopes[1], 1)],
+        "norm": [0.5 + 0.5 * part / length for part in (*slopes, np.ones_like(length))],
         "map_Pr": [0.6 + 0.25 * stain] * 3,
         "map_Ks": [0.2 + 0.1 * stain, 0.2 + 0.08 * stain, 0.2 + 0.05 * height],
     }

@@ -5,8 +5,13 @@
 
 #include "image/codecs/heap.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
+#ifndef __clang_analyzer__ /* which has only this project's code to judge */
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
+#endif
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_ONLY_BMP
