@@ -73,7 +73,8 @@ class ViewTest(ProgramTest):
 
     def find_window(self):
         self.assertIsNone(self.process.poll(), self.stderr())
-        return self.desktop.xdotool("search --onlyvisible --name .-.plinth")
+        pid = self.process.pid
+        return self.desktop.xdotool(f"search --all --onlyvisible --pid {pid} --name .-.plinth")
 
     def quit(self, key="q"):
         """Every test ends so, which lets a sanitizer have its say."""
