@@ -5,7 +5,7 @@ set -u
 
 build=$1
 shift
-tidy_files=${*:-$(scripts/sources.sh c cpp)}
+tidy_files=$(echo "${*:-$(scripts/sources.sh c cpp)}" | xargs -n 1 | grep -E '\.(c|cpp)$')
 failed=
 
 lint_format() {
@@ -15,7 +15,7 @@ lint_format() {
 # Without carets, clang doesn't print its count of the warnings that it hid in system headers.
 lint_tidy() {
     echo "$tidy_files" |
-        xargs -n 1 -P "${JOBS:-1}" clang-tidy -p "$build" --quiet --extra-arg=-fno-caret-diagnostics
+        xargs -r -n 1 -P "${JOBS:-1}" clang-tidy -p "$build" --quiet --extra-arg=-fno-caret-diagnostics
 }
 
 lint_python() {

@@ -20,6 +20,11 @@ target_link_libraries(test-support PUBLIC plinth ${CMOCKA_LIBRARY} Threads::Thre
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.c)
 list(FILTER tests EXCLUDE REGEX "/gl/[^/]*$")
+if(TARGET plinth-app)
+  target_link_libraries(test-support PUBLIC plinth-app)
+else()
+  list(FILTER tests EXCLUDE REGEX "/app/[^/]*$")
+endif()
 foreach(source ${tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})

@@ -2,7 +2,7 @@
 #ifndef APP_COMMANDS_INFO_H
 #define APP_COMMANDS_INFO_H
 
-#include "measure.h"
+#include "inspect/measure.h"
 
 void print_info_text(const char *file, const plinth_scene *scene, const measurements *measured);
 void print_info_json(const plinth_scene *scene, const measurements *measured);

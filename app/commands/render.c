@@ -3,7 +3,6 @@
 #include "model.h"
 #include "renderer/headless.h"
 #include "renderer/renderer.h"
-#include "support/output.h"
 #include "support/platform.h"
 #include "support/png.h"
 #include "support/report.h"
@@ -31,14 +30,9 @@ static bool output_is_acceptable(const settings *chosen) {
 
 static bool write_picture(const char *path, renderer *drawer, const render_view *view) {
     uint8_t *pixels = renderer_read_pixels(drawer);
-    output_file output;
-    bool written = pixels && output_open(&output, path);
-    if (written && !write_png(output.stream, pixels, view->width, view->height)) {
-        output_discard(&output);
-        written = false;
-    }
+    bool written = pixels && save_png(path, pixels, view->width, view->height);
     free(pixels);
-    return written && output_commit(&output);
+    return written;
 }
 
 /* Replaces `*scene` if the driver needs its images decompressed. */

@@ -4,6 +4,7 @@
 #include "support/png.h"
 #include "support/report.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

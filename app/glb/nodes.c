@@ -1,6 +1,6 @@
 /* glTF's scene and nodes. */
 #include "glb/document.h"
-#include "measure.h"
+#include "inspect/measure.h"
 
 static bool is_identity(const float matrix[16]) {
     for (size_t i = 0; i < 16; i++) {

@@ -23,16 +23,11 @@ foreach(shader ${shaders})
 endforeach()
 file(GENERATE OUTPUT shader_texts.h CONTENT "${code}")
 
-add_library(plinth-renderer OBJECT
-  headless.c
-  material.c
-  programs.c
-  projection.c
-  renderer.c
-  sorting.c
-  target.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/view\\.c$")
+add_library(plinth-renderer OBJECT ${sources})
 target_include_directories(plinth-renderer PUBLIC .. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(plinth-renderer SYSTEM PUBLIC ${EPOXY_INCLUDE_DIR})
 target_compile_definitions(plinth-renderer PUBLIC APP_HAS_RENDERER EGL_NO_X11)
-target_link_libraries(plinth-renderer PUBLIC plinth::gl ${EPOXY_LIBRARY} m)
+target_link_libraries(plinth-renderer PUBLIC plinth-app plinth::gl ${EPOXY_LIBRARY} m)
 target_link_libraries(plinth-cli PRIVATE plinth-renderer)

@@ -1,5 +1,6 @@
 #include "support/png.h"
 
+#include "support/output.h"
 #include "support/report.h"
 
 #include <stdlib.h>
@@ -97,13 +98,14 @@ void *encode_png(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *s
 
 #endif
 
-bool write_png(FILE *stream, const uint8_t *rgba, uint32_t width, uint32_t height) {
+bool save_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height) {
     size_t size = 0;
     void *png = encode_png(rgba, width, height, &size);
-    if (!png) {
-        return false;
+    output_file output;
+    bool is_open = png && output_open(&output, path);
+    if (is_open) {
+        fwrite(png, 1, size, output.stream);
     }
-    fwrite(png, 1, size, stream);
     free(png);
-    return true;
+    return is_open && output_commit(&output);
 }

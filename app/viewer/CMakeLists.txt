@@ -9,18 +9,8 @@ if(NOT PLINTH_BUILD_VIEWER)
   return()
 endif()
 
-add_library(plinth-viewer OBJECT
-  camera.c
-  canvas.c
-  controls.c
-  document.c
-  loader.c
-  overlay.c
-  screenshot.c
-  sdl.c
-  viewer.c
-  watcher.c
-  window.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(plinth-viewer OBJECT ${sources})
 target_include_directories(plinth-viewer SYSTEM PRIVATE ${SDL2_INCLUDE_DIR} ${STB_INCLUDE_DIR})
 target_compile_definitions(plinth-viewer
   PRIVATE APP_SDL_LIBRARY="$<IF:$<PLATFORM_ID:Darwin>,libSDL2-2.0.0.dylib,libSDL2-2.0.so.0>"

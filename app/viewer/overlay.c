@@ -2,7 +2,7 @@
  * corner, and messages pile up from the bottom. */
 #include "viewer/overlay.h"
 
-#include "measure.h"
+#include "inspect/measure.h"
 #include "support/report.h"
 #include "support/text.h"
 #include "viewer/controls.h"

@@ -1,6 +1,5 @@
 #include "viewer/screenshot.h"
 
-#include "support/output.h"
 #include "support/png.h"
 #include "support/text.h"
 
@@ -18,23 +17,11 @@ static void pick_name(const char *model, char name[PATH_SIZE]) {
     } while (lstat(name, &status) == 0);
 }
 
-static bool write_picture(const char *name, const uint8_t *pixels, const render_view *view) {
-    output_file output;
-    if (!output_open(&output, name)) {
-        return false;
-    }
-    if (!write_png(output.stream, pixels, view->width, view->height)) {
-        output_discard(&output);
-        return false;
-    }
-    return output_commit(&output);
-}
-
 bool save_screenshot(renderer *painter, const render_view *view, const char *model,
                      char name[PATH_SIZE]) {
     pick_name(model, name);
     uint8_t *pixels = renderer_read_pixels(painter);
-    bool is_saved = pixels && write_picture(name, pixels, view);
+    bool is_saved = pixels && save_png(name, pixels, view->width, view->height);
     free(pixels);
     if (is_saved) {
         print_escaped(stdout, name);

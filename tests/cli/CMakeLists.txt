@@ -21,7 +21,7 @@ add_cli_test(cli_convert convert_test.py)
 add_cli_test(cli_output output_test.py)
 if(TARGET plinth-renderer)
   add_cli_test(cli_render render_test.py)
-  add_executable(renderer_sides renderer_sides.c ../../app/support/report.c ../../app/support/text.c)
+  add_executable(renderer_sides renderer_sides.c)
   target_link_libraries(renderer_sides PRIVATE plinth-renderer test-support)
   add_test(NAME renderer_sides COMMAND renderer_sides)
   # The driver is not instrumented, so ThreadSanitizer can't see how its threads synchronise.

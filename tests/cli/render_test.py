@@ -7,6 +7,7 @@ import unittest
 import zlib
 from pathlib import Path
 
+from png_reader import png_pixels
 from program import TRIANGLE, ProgramTest, png_chunk
 
 SIDE = 33  # odd, so that one pixel's centre is on the camera's axis
@@ -29,22 +30,7 @@ def image(*rows):
 
 
 def read_picture(path):
-    """Rows of RGBA tuples. The program writes only the filters None and Up."""
-    data = Path(path).read_bytes()
-    width, _, _, color_type = struct.unpack(">IIBB", data[16:26])
-    packed, at = b"", 8
-    while at < len(data):
-        size, name = struct.unpack(">I4s", data[at : at + 8])
-        packed += data[at + 8 : at + 8 + size] if name == b"IDAT" else b""
-        at += size + 12
-    count = {0: 1, 4: 2, 2: 3, 6: 4}[color_type]
-    raw, row, rows = zlib.decompress(packed), bytes(width * count), []
-    for at in range(0, len(raw), len(row) + 1):
-        above = {0: bytes(len(row)), 2: row}[raw[at]]
-        row = bytes((a + b) % 256 for a, b in zip(above, raw[at + 1 : at + 1 + len(row)]))
-        pixels = (tuple(row[x : x + count]) for x in range(0, len(row), count))
-        rows.append([((p[:1] * 2 if count < 3 else ()) + p + (255,))[:4] for p in pixels])
-    return rows
+    return png_pixels(Path(path).read_bytes())
 
 
 def srgb(*values):

@@ -81,11 +81,11 @@ static bool fail_on_position_index(const pl_obj_model *model) {
         return pl_fail(model->load, PLINTH_ERROR_DATA, index.place,
                        "vertex index 0 is out of range: OBJ counts vertices from 1");
     }
+    uint32_t count = index.value < 0 ? index.count_so_far : positions->count;
     return pl_fail(model->load, PLINTH_ERROR_DATA, index.place,
-                   "vertex index %d%s is out of range: the file has %u vertices%s", index.value,
-                   index.value == INT32_MAX || index.value == -INT32_MAX ? " or beyond" : "",
-                   index.value < 0 ? index.count_so_far : positions->count,
-                   index.value < 0 ? " before this line" : "");
+                   "vertex index %d%s is out of range: the file has %u %s%s", index.value,
+                   index.value == INT32_MAX || index.value == -INT32_MAX ? " or beyond" : "", count,
+                   count == 1 ? "vertex" : "vertices", index.value < 0 ? " before this line" : "");
 }
 
 /* Those that are no number were stored with a NaN for x. */
