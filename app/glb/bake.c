@@ -69,6 +69,7 @@ static bool lines_up(sampler from, const baked_map *map) {
            m[1] == 0 && m[2] == 0 && m[3] == 1 && m[4] == 0 && m[5] == 0;
 }
 
+/* Multiplies the channel, which starts out white, by what the sampler reads. */
 static void bake_channel(sampler from, const baked_map *map, size_t channel) {
     bool is_direct = lines_up(from, map);
     uint8_t *out = map->rgba + channel;
@@ -77,7 +78,8 @@ static void bake_channel(sampler from, const baked_map *map, size_t channel) {
             float value = is_direct
                               ? texel_at(from, x, y)
                               : filtered(from, (x + 0.5) / map->width, (y + 0.5) / map->height);
-            *out = to_byte(255 * from.taken->bias + from.taken->gain * value);
+            *out =
+                to_byte((255 * from.taken->bias + from.taken->gain * value) * ((float)*out / 255));
         }
     }
 }
@@ -129,9 +131,9 @@ baked_map bake_map(const plinth_scene *scene, const recipe *wanted) {
         bake_normals(sampler_for(scene, wanted->channels), wanted->steepness, &map);
         return map;
     }
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i <= ALPHA_FACTOR; i++) {
         if (wanted->channels[i].image_number != 0) {
-            bake_channel(sampler_for(scene, &wanted->channels[i]), &map, i);
+            bake_channel(sampler_for(scene, &wanted->channels[i]), &map, i == ALPHA_FACTOR ? 3 : i);
         }
     }
     return map;

@@ -28,6 +28,19 @@ static bool has_png_ending(const uint8_t *bytes, size_t size) {
     return size >= 8 && memcmp(bytes + size - 8, "IEND", 4) == 0;
 }
 
+/* Looks back for the end marker, as far as the last scan. Cameras put other data after it. */
+static bool has_jpeg_ending(const uint8_t *bytes, size_t size) {
+    enum {
+        END_OF_IMAGE = 0xFFD9,
+        START_OF_SCAN = 0xFFDA
+    };
+    int marker = 0;
+    for (; size >= 2 && marker != END_OF_IMAGE && marker != START_OF_SCAN; size--) {
+        marker = bytes[size - 2] << 8 | bytes[size - 1];
+    }
+    return marker == END_OF_IMAGE;
+}
+
 /* Browsers decode neither arithmetic coding nor lossless frames, and differ on CMYK. */
 static bool is_common_jpeg(const uint8_t *bytes, size_t size) {
     enum {
@@ -40,7 +53,7 @@ static bool is_common_jpeg(const uint8_t *bytes, size_t size) {
     while (at + COMPONENT_COUNT_AT < size && bytes[at] == FILL) {
         uint8_t marker = bytes[at + 1];
         if (marker >= BASELINE_FRAME && marker <= PROGRESSIVE_FRAME) {
-            return bytes[at + COMPONENT_COUNT_AT] <= 3;
+            return bytes[at + COMPONENT_COUNT_AT] <= 3 && has_jpeg_ending(bytes, size);
         }
         at += marker == FILL ? 1 : 2 + ((size_t)bytes[at + 2] << 8 | bytes[at + 3]);
     }

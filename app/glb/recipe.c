@@ -94,6 +94,13 @@ static map_source color_source(const plinth_texture *texture) {
     return source;
 }
 
+/* Bias and gain apply only to a colour map's colours. */
+static void take_alpha(map_source *source, size_t into, const plinth_texture *texture) {
+    take(source, into, texture, PLINTH_CHANNEL_ALPHA);
+    source->recipe.channels[into].bias = 0;
+    source->recipe.channels[into].gain = 1;
+}
+
 static map_source base_color_source(const plinth_material *material) {
     const plinth_texture *diffuse = usable_texture(material, PLINTH_SLOT_DIFFUSE);
     const plinth_texture *opacity = usable_texture(material, PLINTH_SLOT_OPACITY);
@@ -101,10 +108,12 @@ static map_source base_color_source(const plinth_material *material) {
     take_color(&source, diffuse);
     if (opacity) {
         take_scalar(&source, 3, opacity);
+        if (diffuse && diffuse->image != opacity->image &&
+            diffuse->image->alpha != PLINTH_ALPHA_OPAQUE) {
+            take_alpha(&source, ALPHA_FACTOR, diffuse);
+        }
     } else if (diffuse) {
-        take(&source, 3, diffuse, PLINTH_CHANNEL_ALPHA);
-        source.recipe.channels[3].bias = 0;
-        source.recipe.channels[3].gain = 1;
+        take_alpha(&source, 3, diffuse);
     }
     /* With no diffuse map the colour must be white, not just any value. */
     for (size_t i = 0; opacity && !diffuse && i < 3; i++) {

@@ -24,9 +24,13 @@ typedef struct ingredient {
     plinth_wrap wrap_u, wrap_v;
 } ingredient;
 
+enum {
+    ALPHA_FACTOR = 4 /* after red, green, blue and alpha comes what multiplies alpha */
+};
+
 /* Recipes have no pointers or padding, so memcmp orders them the same way in every run. */
 typedef struct recipe {
-    ingredient channels[4];
+    ingredient channels[ALPHA_FACTOR + 1];
     float steepness; /* if it is not 0, channel 0 holds heights, to be turned into normals */
 } recipe;
 

@@ -3,7 +3,7 @@
 #include "base/diagnostics.h"
 #include "base/jobs.h"
 #include "base/memory.h"
-#include "image/classify.h"
+#include "image/blocks/survey.h"
 
 #include <stdlib.h>
 
@@ -71,9 +71,7 @@ static bool run_job(void *context, size_t task) {
     bool is_read = pl_read_image(&job->decoding, &file, job->use);
     close_image(batch, &file);
     if (is_read && job->is_opacity_map && image->levels) {
-        job->brightness_coverage = image->format == PLINTH_PIXELS_RGBA8
-                                       ? pl_classify_coverage(image, PLINTH_CHANNEL_GREEN)
-                                       : PLINTH_ALPHA_BLEND;
+        job->brightness_coverage = pl_survey_brightness(&job->decoding);
     }
     return !pl_failed(batch->load);
 }

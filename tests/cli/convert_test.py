@@ -163,6 +163,13 @@ class Convert(ProgramTest):
         self.assertEqual(both, [[(10, 20, 30, 0), (10, 20, 30, 200)]])
         self.assertEqual(self.base_color("map_d mask.tga"), [[(255,) * 3 + (a,) for a in (0, 200)]])
 
+    def test_an_opacity_map_multiplies_the_diffuse_alpha(self):
+        self.write("color.tga", tga([[(10, 20, 30, 255), (10, 20, 30, 51)]]))
+        self.write("mask.tga", tga([[grey(100), grey(200)]]))
+        for opacity, alphas in (("mask.tga", [100, 40]), ("color.tga", [255, 51])):
+            (row,) = self.base_color(f"map_Kd color.tga\nmap_d {opacity}")
+            self.assertEqual([pixel[3] for pixel in row], alphas)
+
     def test_a_finer_map_repeats_within_the_coarser(self):
         self.write("color.png", png(9))
         self.write("mask.tga", tga([[grey(0), grey(200)]]))

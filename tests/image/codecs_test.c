@@ -188,6 +188,7 @@ static void reads_every_kind_of_jpeg(void **state) {
                                      cases[i].flags),
                          0);
         check_corners(*state, bytes, size, "jpeg", cases[i].wanted, 4);
+        check_corners(*state, bytes, size - 2, "jpeg", cases[i].wanted, 4); /* no end marker */
         /* Stray bytes before a marker lose no pixels. */
         uint8_t padded[8192] = {0};
         size_t first_end = 4 + (size_t)bytes[5];
@@ -234,6 +235,23 @@ static void reads_bmp_either_way_up(void **state) {
     check_corners(*state, bytes, sizeof bytes, "bmp", (uint32_t[]){RED, GREEN, BLUE, WHITE}, 0);
 }
 
+static void reads_run_length_bmp(void **state) {
+    uint8_t bytes[86] = {'B', 'M', [10] = 70, [14] = 40, [18] = 3, [22] = 2, [26] = 1};
+    static const uint8_t palette[] = {255, 255, 255, 0, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0, 0};
+    /* Three pixels spelled out and the row's end; then a skip, and a run that is too long. */
+    static const uint8_t codes[2][14] = {{0, 3, 1, 0, 2, 0, 0, 0, 0, 2, 1, 0, 3, 3},
+                                         {0, 3, 0x10, 0x20, 0, 0, 0, 2, 1, 0, 3, 0x13}};
+    memcpy(bytes + 54, palette, sizeof palette);
+    for (size_t i = 0; i < 2; i++) {
+        bytes[28] = (uint8_t)(8 >> i);
+        bytes[30] = (uint8_t)(1 + i);
+        memcpy(bytes + 70, codes[i], sizeof codes[i]);
+        check_corners(*state, bytes, 84 - 2 * i, "bmp", (uint32_t[]){WHITE, BLUE, RED, GREEN}, 0);
+    }
+    memcpy(bytes + 22, &(int32_t){-2}, 4);
+    check_corners(*state, bytes, 82, "bmp", (uint32_t[]){RED, GREEN, WHITE, BLUE}, 0);
+}
+
 static void reads_tga_from_any_corner(void **state) {
     need_feature("tga");
     /* Its alpha is all zero, which stands for none. */
@@ -275,13 +293,10 @@ static void names_what_it_can_not_read(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(reads_every_kind_of_png),
-        FOLDER_TEST(refuses_a_cut_or_oversized_png),
-        FOLDER_TEST(reads_every_kind_of_jpeg),
-        FOLDER_TEST(reads_webp),
-        FOLDER_TEST(reads_bmp_either_way_up),
-        FOLDER_TEST(reads_tga_from_any_corner),
-        FOLDER_TEST(allocates_nothing_for_a_header_alone),
+        FOLDER_TEST(reads_every_kind_of_png),    FOLDER_TEST(refuses_a_cut_or_oversized_png),
+        FOLDER_TEST(reads_every_kind_of_jpeg),   FOLDER_TEST(reads_webp),
+        FOLDER_TEST(reads_bmp_either_way_up),    FOLDER_TEST(reads_run_length_bmp),
+        FOLDER_TEST(reads_tga_from_any_corner),  FOLDER_TEST(allocates_nothing_for_a_header_alone),
         FOLDER_TEST(names_what_it_can_not_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

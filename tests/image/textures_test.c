@@ -63,6 +63,11 @@ static const char *write_model(test_folder *folder, const char *statements) {
     paint(folder, "leaf.png", leaf);
     paint(folder, "stencil.png", stencil);
     paint(folder, "window.png", window);
+    /* One BC1 block, half white and half black. */
+    static const uint8_t blocks[136] = {
+        'D',      'D',        'S', ' ', 124, [8] = 7,     16,  [12] = 4,     [16] = 4, [76] = 32,
+        [80] = 4, [84] = 'D', 'X', 'T', '1', [128] = 255, 255, [132] = 0x55, 0x55};
+    folder_write_bytes(folder, "stencil.dds", blocks, sizeof blocks);
     folder_write(folder, "cut.png", "\x89PNG\r\n\x1A\n");
     folder_write(folder, "text.png", "hello");
     char text[512];
@@ -102,6 +107,7 @@ static void settles_alpha_modes_and_channels(void **state) {
         {"map_Ks window.png", PLINTH_ALPHA_OPAQUE, 0},
         {"map_d leaf.png", PLINTH_ALPHA_MASK, PLINTH_CHANNEL_ALPHA},
         {"map_d stencil.png", PLINTH_ALPHA_MASK, PLINTH_CHANNEL_LUMINANCE},
+        {"map_d stencil.dds", PLINTH_ALPHA_MASK, PLINTH_CHANNEL_LUMINANCE},
         {"map_d ramp.png", PLINTH_ALPHA_BLEND, PLINTH_CHANNEL_LUMINANCE},
         {"map_d -imfchan l leaf.png", PLINTH_ALPHA_BLEND, PLINTH_CHANNEL_LUMINANCE},
         {"map_Kd ramp.png\nmap_d ramp.png", PLINTH_ALPHA_OPAQUE, PLINTH_CHANNEL_ALPHA},

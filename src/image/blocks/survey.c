@@ -60,7 +60,7 @@ static bool is_plainly_opaque(plinth_pixel_format format, const uint8_t *block,
 }
 
 static bool are_all_opaque(const plinth_image *image, pl_block_decoder *decode) {
-    pl_tile tile;
+    pl_tile tile = {0};
     sample view;
     point_at(&view, &tile, 1);
     const uint8_t *known = NULL;
@@ -101,4 +101,20 @@ bool pl_survey_blocks(pl_decoding *decoding) {
         return true;
     }
     return (!decode && !pl_holds_floats(image->format)) || classify_decompressed(decoding);
+}
+
+plinth_alpha_mode pl_survey_brightness(const pl_decoding *decoding) {
+    plinth_image plain = *decoding->image;
+    if (plain.format == PLINTH_PIXELS_RGBA8) {
+        return pl_classify_coverage(&plain, PLINTH_CHANNEL_GREEN);
+    }
+    bool is_readable = pl_find_block_decoder(plain.format) || pl_holds_floats(plain.format);
+    const plinth_image_level *level = is_readable ? pl_decompress_level(decoding, 0) : NULL;
+    if (!level) {
+        return PLINTH_ALPHA_BLEND;
+    }
+    plain.levels = &level;
+    plinth_alpha_mode mode = pl_classify_coverage(&plain, PLINTH_CHANNEL_GREEN);
+    pl_release(decoding->load, (void *)level->pixels);
+    return mode;
 }

@@ -7,6 +7,7 @@ static bool recognizes(pl_span bytes) {
 #ifdef PL_HAS_TURBOJPEG
 
 #include "base/diagnostics.h"
+#include "base/memory.h"
 
 #include <turbojpeg.h>
 
@@ -29,7 +30,7 @@ static bool succeeded(const reader *jpeg, int result) {
     }
     bool is_warning = tjGetErrorCode(jpeg->handle) == TJERR_WARNING;
     const char *text = tjGetErrorStr2(jpeg->handle);
-    if (strstr(text, "Premature end")) {
+    if (strstr(text, "Premature end") || strstr(text, "premature end")) {
         return pl_refuse_as_cut_short(jpeg->decoding);
     }
     if (is_warning && (!strstr(text, "Corrupt") || strstr(text, "extraneous bytes"))) {
@@ -83,6 +84,26 @@ static bool read_pixels(reader *jpeg) {
            pl_refuse_image(decoding, PLINTH_ERROR_DATA, "the JPEG data is damaged");
 }
 
+/* libjpeg gives the same warning for a lost end marker as for lost pixels. Once the marker is back,
+ * it warns only of the latter. */
+static bool read_pixels_to_an_end(reader *jpeg) {
+    static const unsigned char end_marker[] = {0xFF, 0xD9};
+    if (memcmp(jpeg->bytes + jpeg->size - sizeof end_marker, end_marker, sizeof end_marker) == 0) {
+        return read_pixels(jpeg);
+    }
+    unsigned char *ended = pl_allocate(jpeg->decoding->load, jpeg->size + sizeof end_marker, 1);
+    if (!ended) {
+        return false;
+    }
+    memcpy(ended, jpeg->bytes, jpeg->size);
+    memcpy(ended + jpeg->size, end_marker, sizeof end_marker);
+    jpeg->bytes = ended;
+    jpeg->size += sizeof end_marker;
+    bool done = read_pixels(jpeg);
+    pl_release(jpeg->decoding->load, ended);
+    return done;
+}
+
 static bool with_reader(pl_decoding *decoding, bool (*step)(reader *)) {
     reader jpeg = {.decoding = decoding,
                    .handle = tjInitDecompress(),
@@ -102,7 +123,8 @@ static bool read_header(pl_decoding *decoding) {
 }
 
 static bool decode(pl_decoding *decoding) {
-    return pl_check_ratio(decoding, MOST_PIXELS_PER_BYTE) && with_reader(decoding, read_pixels);
+    return pl_check_ratio(decoding, MOST_PIXELS_PER_BYTE) &&
+           with_reader(decoding, read_pixels_to_an_end);
 }
 
 const pl_codec pl_jpeg_codec = {"jpeg", recognizes, read_header, decode};
