@@ -2,6 +2,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 /* The nearest that the near plane comes, in view units: a centimetre in a city. */
 static const double least_near = 1e-6;
@@ -102,4 +103,88 @@ placement place_in_view(const projection *lens, const float mesh_to_world[16]) {
         narrow(cofactors[i], handedness / longest, placed.normal_to_view + 3 * i);
     }
     return placed;
+}
+
+/* ---- Closing in ------------------------------------------------------------------------------ */
+
+/* How much of the picture's width or height the model fills. */
+static const double fill = 0.92;
+
+/* Each side of the view is a plane. Slid inward until they touch the model, two opposite planes
+ * meet where the camera should stand. All is in view space, where the camera looks along -z. Pairs
+ * are for x and y. */
+typedef struct planes {
+    double slope[2];
+    double high[2], low[2]; /* where they cross z = 0 */
+    double nearest;
+} planes;
+
+static void enclose(planes *sides, const double point[3]) {
+    for (size_t i = 0; i < 2; i++) {
+        double high = point[i] + sides->slope[i] * point[2];
+        double low = point[i] - sides->slope[i] * point[2];
+        sides->high[i] = high > sides->high[i] ? high : sides->high[i];
+        sides->low[i] = low < sides->low[i] ? low : sides->low[i];
+    }
+    sides->nearest = point[2] > sides->nearest ? point[2] : sides->nearest;
+}
+
+static void enclose_draw(planes *sides, const projection *lens, const plinth_draw *draw) {
+    double to_view[4][3] = {0};
+    for (size_t column = 0; column < 4; column++) {
+        for (size_t i = 0; i < 3; i++) {
+            double world = draw->mesh_to_world[4 * column + i] - (column == 3 ? lens->eye[i] : 0);
+            for (size_t row = 0; row < 3; row++) {
+                to_view[column][row] += lens->axes[row][i] * world;
+            }
+        }
+    }
+    const plinth_buffers *buffers = draw->buffers;
+    const char *positions = (const char *)buffers->vertices +
+                            plinth_find_attribute(buffers, PLINTH_POSITION, 0)->offset;
+    for (size_t vertex = 0; vertex < draw->vertex_count; vertex++) {
+        float p[3];
+        memcpy(p, positions + (draw->base_vertex + vertex) * buffers->vertex_stride, sizeof p);
+        double point[3];
+        for (size_t i = 0; i < 3; i++) {
+            point[i] =
+                to_view[0][i] * p[0] + to_view[1][i] * p[1] + to_view[2][i] * p[2] + to_view[3][i];
+        }
+        enclose(sides, point);
+    }
+}
+
+/* A model that is seen end on, or is a single point, must not come up to the eye. */
+static void find_step(const planes *sides, double step[3]) {
+    step[2] = 0.9 * sides->nearest;
+    for (size_t i = 0; i < 2; i++) {
+        step[i] = (sides->high[i] + sides->low[i]) / 2;
+        step[2] = fmax(step[2], (sides->high[i] - sides->low[i]) / (2 * sides->slope[i]));
+    }
+}
+
+camera close_in(const render_view *view, const plinth_scene *scene) {
+    projection lens = project(view, &scene->bounds);
+    planes sides = {.slope = {fill / lens.view_to_clip[0], fill / lens.view_to_clip[5]},
+                    .high = {-INFINITY, -INFINITY},
+                    .low = {INFINITY, INFINITY},
+                    .nearest = -INFINITY};
+    for (size_t i = 0; i < scene->draw_count; i++) {
+        enclose_draw(&sides, &lens, scene->draws[i]);
+    }
+    double step[3];
+    find_step(&sides, step);
+    camera moved = view->camera;
+    for (size_t i = 0; i < 3; i++) {
+        double shift =
+            step[0] * lens.axes[0][i] + step[1] * lens.axes[1][i] + step[2] * lens.axes[2][i];
+        double eye = moved.eye[i] + shift;
+        double target = moved.target[i] + shift;
+        if (!(fabs(eye) <= FLT_MAX && fabs(target) <= FLT_MAX)) { /* also with no vertices */
+            return view->camera;
+        }
+        moved.eye[i] = (float)eye;
+        moved.target[i] = (float)target;
+    }
+    return moved;
 }

@@ -23,4 +23,8 @@ projection project(const render_view *view, const plinth_bounds *bounds);
 void point_to_view(const projection *lens, const float in_world[3], float in_view[3]);
 placement place_in_view(const projection *lens, const float mesh_to_world[16]);
 
+/* Moves a camera that shows the whole scene, without turning it, until the vertices are centred and
+ * fill the picture. A round model fills little of its bounds. */
+camera close_in(const render_view *view, const plinth_scene *scene);
+
 #endif

@@ -290,7 +290,11 @@ bool renderer_draw(renderer *self, const render_model *model, const render_view 
     if (!target_begin(&self->target, view->width, view->height, view->background, holds_light)) {
         return false;
     }
-    bool drawn = !model || draw_model(self, model, view);
+    render_view framed = *view;
+    if (model && view->closes_in) {
+        framed.camera = close_in(view, model->scene);
+    }
+    bool drawn = !model || draw_model(self, model, &framed);
     target_end(&self->target);
     GLenum error = glGetError();
     if (error != GL_NO_ERROR) {

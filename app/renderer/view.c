@@ -97,6 +97,7 @@ render_view resolve_view(const view_request *request, const plinth_scene *scene)
         .width = request->width ? request->width : DEFAULT_WIDTH,
         .height = request->height ? request->height : DEFAULT_HEIGHT,
         .shading = request->shading,
+        .closes_in = scene && !request->has_eye && !request->has_target,
     };
     float aspect = (float)view.width / (float)view.height;
     view.camera = resolve_camera(request, scene ? scene : &empty, aspect);

@@ -27,6 +27,7 @@ typedef struct camera {
 typedef struct render_view {
     uint32_t width, height;
     camera camera;
+    bool closes_in; /* the renderer draws from close_in(), not from `camera` itself */
     shading shading;
     uint8_t background[4]; /* sRGB and alpha */
     bool has_point_light;  /* it takes the place of the studio's key light */

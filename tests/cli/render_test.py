@@ -179,6 +179,16 @@ class RenderTest(ProgramTest):
         self.assertGreater(len(covered(1, 0, "l 1 2")), 20)
         self.assertIn((MIDDLE, MIDDLE), covered(1, 0, "p 2"))
 
+    def test_a_model_that_fills_little_of_its_bounds_fills_the_picture(self):
+        model = self.write("a.obj", "v 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n")
+        picture = self.render(model)
+        spans = []
+        for lines in (picture, zip(*picture)):
+            seen = [i for i, line in enumerate(lines) if any(pixel[3] for pixel in line)]
+            self.assertAlmostEqual((seen[0] + seen[-1]) / 2, MIDDLE, delta=1.5)
+            spans.append(len(seen))
+        self.assertGreaterEqual(max(spans), 0.9 * SIDE)
+
     def test_looking_straight_down(self):
         model = self.write("a.obj", "v -1 0 1\nv 1 0 1\nv 0 0 -1\nf 1 2 3\n")
         self.check(self.render(model, "--eye=0,3,0", "--shading=normals"), stored(0, 1, 0))
