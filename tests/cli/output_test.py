@@ -56,9 +56,9 @@ class Output(ProgramTest):
     def test_a_signal_leaves_no_temporary_file(self):
         self.write("out.glb", "old")
         self.write("a.png", png())
-        command = [PLINTH, "convert", self.write_with_material("map_Ks a.png"), "-o", "out.glb"]
+        command = [PLINTH, "convert", self.write_with_material("disp a.png"), "-o", "out.glb"]
         files_before = set(os.listdir())
-        # The warning about the specular map blocks on a full pipe while the output is open.
+        # The warning about the displacement map blocks on a full pipe while the output is open.
         reader, writer = os.pipe()
         self.addCleanup(os.close, reader)
         self.addCleanup(os.close, writer)
