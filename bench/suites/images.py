@@ -5,13 +5,13 @@ from __future__ import annotations
 from .. import report
 from ..contenders import ONE_THREAD, TWO_THREADS
 from ..harness import BenchError, Contender, Harness, load_into_cache
-from ..workloads import TEXTURED, Workloads
+from ..workloads import EIGHT_MAPS, Workloads
 
 TARGET = 2.2
 
 
 def run(harness: Harness, workloads: Workloads) -> None:
-    model = workloads.get(TEXTURED)
+    model = workloads.get(EIGHT_MAPS)
     images = sorted(model.parent.glob(f"{model.stem}-*"))
     for image in images:
         load_into_cache(image)

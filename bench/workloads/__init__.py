@@ -12,7 +12,7 @@ from pathlib import Path
 from ..harness import BenchError
 from . import respellings, shapes
 
-TEXTURED = "textured.obj"
+EIGHT_MAPS = "eight_maps.obj"
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Workloads:
 
 
 def run_blender(file: Path) -> None:
-    script = Path(__file__).with_name("textured.py" if file.name == TEXTURED else "blender_models.py")
+    script = Path(__file__).with_name("textured.py" if file.name == EIGHT_MAPS else "blender_models.py")
     # One thread, because more change the last digit of some normals.
     blender = ["blender", "--background", "--threads", "1", "--factory-startup"]
     command = [*blender, "--python-exit-code", "1", "--python", str(script), "--", str(file)]
