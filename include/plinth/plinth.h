@@ -8,7 +8,7 @@
  *
  * Conventions. Right-handed, +Y up, metres where the file states units. Front faces are
  * counter-clockwise. The uv origin is at the top left. Matrices are column-major. Vertex colours
- * are linear.
+ * are linear. Options can change the handedness, the winding and the uv origin.
  *
  * Guarantees. Indices are in range, floats are finite, normals have unit length, names are valid
  * UTF-8 and never NULL, parents come before their children and every draw has a material. The same
@@ -78,39 +78,64 @@ typedef struct plinth_warning {
 
 /* ---- Buffers ------------------------------------------------------------------------------- */
 
+/* Each with what a vertex gets if the layout asks for it and the mesh lacks it. Components past
+ * those listed are 0, but for a position's w, which is 1. */
 typedef enum plinth_semantic {
     PLINTH_POSITION, /* x, y, z */
-    PLINTH_NORMAL,   /* x, y, z */
-    PLINTH_UV,       /* u, v */
-    PLINTH_COLOR     /* linear red, green, blue and alpha, from 0 to 1 */
+    PLINTH_NORMAL,   /* x, y, z; (0, 0, 1) */
+    PLINTH_UV,       /* u, v; (0, 0) */
+    PLINTH_COLOR,    /* linear red, green, blue and alpha, from 0 to 1; (1, 1, 1, 1) */
+    /* x, y, z toward +u, and w, which is 1 or -1: cross(normal, xyz) * w points toward the top of
+     * the image; (1, 0, 0, 1) */
+    PLINTH_TANGENT
 } plinth_semantic;
 
-/* How each component of an attribute is stored. */
+/* How each component of an attribute is stored. SNORM types stand for -1 to 1, UNORM for 0 to 1. */
 typedef enum plinth_component_type {
-    PLINTH_FLOAT32
+    PLINTH_FLOAT32,
+    PLINTH_FLOAT16,
+    PLINTH_SNORM8,
+    PLINTH_UNORM8,
+    PLINTH_SNORM16,
+    PLINTH_UNORM16,
+    /* Four components in 32 bits, with x in the lowest ten. */
+    PLINTH_SNORM_10_10_10_2,
+    PLINTH_UNORM_10_10_10_2
 } plinth_component_type;
 
-/* One member of a vertex. */
+/* One member of a vertex. Its size never changes, so a layout is a plain array of these. */
 typedef struct plinth_attribute {
     plinth_semantic semantic;
-    uint32_t set; /* tells several uv or colour attributes apart; the first is 0 */
     plinth_component_type type;
-    uint32_t component_count;
-    uint32_t offset; /* in bytes from the start of the vertex */
+    uint32_t component_count; /* 1 to 4 */
+    uint32_t offset;          /* in bytes from the start of the vertex, in its stream */
+    uint32_t stream;          /* which of the vertex buffers holds it; the first is 0 */
+    uint32_t set;             /* tells several uv or colour attributes apart; the first is 0 */
 } plinth_attribute;
 
-/* A vertex buffer and its index buffer, shared by all meshes of one vertex layout. The layout is
- * position, normal, uv and colour, in that order, less those that the meshes lack. */
+#define PLINTH_MAX_STREAMS 8
+
+/* One vertex buffer. Bytes that no attribute covers are zero. */
+typedef struct plinth_stream {
+    const void *vertices; /* vertex_count * stride bytes */
+    size_t stride;
+} plinth_stream;
+
+/* The vertex and index buffers that all meshes of one vertex layout share. Unless the options give
+ * a layout, it is one stream of floats: position, normal, uv, colour and tangent, in that order,
+ * less those that the meshes lack. */
 typedef struct plinth_buffers {
     size_t index; /* in plinth_scene.buffers */
     const plinth_attribute *const *attributes;
     size_t attribute_count;
-    const void *vertices; /* interleaved: vertex_count * vertex_stride bytes */
+    const void *vertices; /* of the first stream: vertex_count * vertex_stride bytes */
     size_t vertex_count;
     size_t vertex_stride;
+    const plinth_stream *const *streams; /* at least one */
+    size_t stream_count;
     const void *indices; /* unsigned: index_count * index_size bytes */
     size_t index_count;
-    size_t index_size; /* 4 */
+    size_t index_size; /* 4, 2, or 0 if there are none: then draw the vertices in order */
 } plinth_buffers;
 
 /* ---- Images -------------------------------------------------------------------------------- */
@@ -287,6 +312,12 @@ typedef enum plinth_topology {
     PLINTH_POINTS
 } plinth_topology;
 
+/* A coarser version of a part: other indices over the same vertices, in the same index buffer. */
+typedef struct plinth_lod {
+    uint32_t first_index, index_count;
+    float error; /* about how far it strays from the part's surface, in mesh space */
+} plinth_lod;
+
 /* The primitives of a mesh that have one material and topology. Its indices count from
  * base_vertex, as in glDrawElementsBaseVertex and DrawIndexed, and use each of its vertices. */
 typedef struct plinth_part {
@@ -295,7 +326,11 @@ typedef struct plinth_part {
     plinth_topology topology;
     uint32_t first_index, index_count;
     uint32_t base_vertex, vertex_count;
-    plinth_bounds bounds; /* in mesh space */
+    plinth_bounds bounds;          /* in mesh space */
+    const plinth_lod *const *lods; /* each coarser than the one before; see options.lod_count */
+    size_t lod_count;
+    /* With options.adjacency, six indices for each triangle, as GL_TRIANGLES_ADJACENCY has them. */
+    uint32_t first_adjacency_index, adjacency_index_count;
 } plinth_part;
 
 /* Geometry that is stored once, however many nodes place it. */
@@ -356,6 +391,7 @@ typedef struct plinth_scene {
     /* Where world space's zero lies in the file's coordinates. It is zero unless the model lies
      * so far out that floats there are more than 1/100,000 of its size apart. */
     double origin[3];
+    bool left_handed, clockwise, bottom_left_uvs; /* as the options asked */
 } plinth_scene;
 
 /* ---- Options ------------------------------------------------------------------------------- */
@@ -389,8 +425,27 @@ typedef enum plinth_normals {
     /* Keep the file's normals and make those that are missing or unusable. */
     PLINTH_NORMALS_MISSING,
     /* Make none for parts that have none. A part that has some still gets its gaps filled. */
-    PLINTH_NORMALS_KEEP
+    PLINTH_NORMALS_KEEP,
+    /* Make them all anew, smooth up to the crease angle, whatever the file's smoothing groups. */
+    PLINTH_NORMALS_SMOOTH,
+    /* Make them all anew, one for each face. */
+    PLINTH_NORMALS_FLAT
 } plinth_normals;
+
+/* Which triangles get tangents, as MikkTSpace makes them. They need normals and uvs. A file's own
+ * tangents are kept. */
+typedef enum plinth_tangents {
+    /* Those with a normal or bump map; with a layout, all if it has a tangent, and else none. */
+    PLINTH_TANGENTS_NEEDED,
+    PLINTH_TANGENTS_ALL,
+    PLINTH_TANGENTS_KEEP /* make none */
+} plinth_tangents;
+
+typedef enum plinth_indices {
+    PLINTH_INDICES_32,
+    PLINTH_INDICES_16,  /* a part with more than 65,535 vertices is split into several */
+    PLINTH_INDICES_NONE /* a vertex for each corner */
+} plinth_indices;
 
 /* The widest vector instructions to use, where the processor has them. The result is the same. */
 typedef enum plinth_simd {
@@ -471,7 +526,29 @@ typedef struct plinth_options {
     /* Don't ask for huge pages. They halve the time of a large load, but can cost time on a
      * virtual machine that gives idle memory back to its host. */
     bool no_huge_pages;
-    uint8_t reserved[8]; /* leave zero */
+
+    /* The vertex layout of every mesh, in place of the default. It needs a position. Vertices that
+     * differ only in what it leaves out are welded. */
+    const plinth_attribute *layout;
+    uint32_t layout_count;
+    /* Of each stream; 0: the end of its last attribute, rounded up to four bytes. */
+    uint32_t strides[PLINTH_MAX_STREAMS];
+    plinth_indices indices;
+    plinth_tangents tangents;
+
+    float weld_distance; /* for `weld`, in the file's units */
+    float simplify;      /* keep about this share of each part's triangles; 0: all */
+    uint32_t lod_count;  /* give each part up to this many levels, each about half of the last */
+
+    bool weld;      /* join positions within weld_distance, before normals are made */
+    bool optimize;  /* order triangles and vertices for the GPU's caches, and against overdraw */
+    bool merge;     /* bake the nodes' transforms, to leave one draw for each material */
+    bool adjacency; /* see plinth_part */
+
+    bool left_handed;     /* negate z; front faces still look counter-clockwise */
+    bool clockwise;       /* reverse each triangle */
+    bool bottom_left_uvs; /* v rises toward the top, and decoded images start at their bottom row */
+    uint8_t reserved[9];  /* leave zero */
 } plinth_options;
 
 /* ---- Functions ----------------------------------------------------------------------------- */

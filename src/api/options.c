@@ -16,10 +16,29 @@ static bool is_zero(const void *bytes, size_t from, size_t to) {
     return from >= to;
 }
 
-static const char *find_fault(const plinth_options *options) {
-    if ((unsigned)options->normals > PLINTH_NORMALS_KEEP) {
+static const char *find_geometry_fault(const plinth_options *options) {
+    if ((unsigned)options->normals > PLINTH_NORMALS_FLAT) {
         return "options.normals is not a plinth_normals";
     }
+    if ((unsigned)options->tangents > PLINTH_TANGENTS_KEEP) {
+        return "options.tangents is not a plinth_tangents";
+    }
+    if ((unsigned)options->indices > PLINTH_INDICES_NONE) {
+        return "options.indices is not a plinth_indices";
+    }
+    if (!isfinite(options->weld_distance) || options->weld_distance < 0) {
+        return "options.weld_distance is not a distance";
+    }
+    if (!(options->simplify >= 0 && options->simplify <= 1)) {
+        return "options.simplify is not a share from 0 to 1";
+    }
+    if (options->indices == PLINTH_INDICES_NONE && (options->lod_count > 0 || options->adjacency)) {
+        return "levels of detail and adjacency are indices, so they can't go with no indices";
+    }
+    return NULL;
+}
+
+static const char *find_fault(const plinth_options *options) {
     if ((unsigned)options->simd > PLINTH_SIMD_AVX2) {
         return "options.simd is not a plinth_simd";
     }
@@ -42,7 +61,7 @@ static const char *find_fault(const plinth_options *options) {
         (options->list && !options->open)) {
         return "options.open, options.read and options.close must be given together";
     }
-    return NULL;
+    return find_geometry_fault(options);
 }
 
 bool pl_begin_with_options(pl_load *load, const plinth_options *options, size_t size,

@@ -17,7 +17,8 @@ const char *plinth_semantic_name(plinth_semantic semantic) {
     static const char *const names[] = {[PLINTH_POSITION] = "position",
                                         [PLINTH_NORMAL] = "normal",
                                         [PLINTH_UV] = "uv",
-                                        [PLINTH_COLOR] = "color"};
+                                        [PLINTH_COLOR] = "color",
+                                        [PLINTH_TANGENT] = "tangent"};
     return (unsigned)semantic < PL_COUNT_OF(names) ? names[semantic] : NULL;
 }
 

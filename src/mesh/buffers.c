@@ -3,7 +3,7 @@
  * vertices are gathered in a second pass. */
 #include "mesh/buffers.h"
 
-#include "mesh/channels.h"
+#include "mesh/complete.h"
 #include "mesh/direct.h"
 #include "mesh/outputs.h"
 #include "mesh/pack.h"
@@ -126,25 +126,27 @@ static bool pack_slice(void *context, pl_slice *slice, uint32_t worker) {
     return true;
 }
 
-bool pl_build_buffers(pl_load *load, pl_source *const *sources, size_t source_count,
+bool pl_build_buffers(pl_load *load, pl_source *const *sources, size_t source_count, bool are_final,
                       plinth_scene *scene) {
-    pl_begin_stage(load, 0.6F, 0.7F);
+    float step = are_final ? 0.1F : 0.05F;
+    pl_begin_stage(load, 0.6F, 0.6F + step);
     for (size_t i = 0; i < source_count; i++) {
         if (!pl_complete_channels(load, sources[i])) {
             return false;
         }
     }
-    assembly work = {.load = load, .outputs = {.load = load, .slices = &work.slices}};
+    assembly work = {.load = load,
+                     .outputs = {.load = load, .slices = &work.slices, .are_final = are_final}};
     if (!pl_make_slices(load, sources, source_count, &work.slices) ||
         !pl_find_direct_parts(load, &work.slices)) {
         return false;
     }
-    pl_begin_stage(load, 0.7F, 0.85F);
+    pl_begin_stage(load, 0.6F + step, 0.6F + 2.5F * step);
     if (!pl_make_index_buffers(&work.outputs) || !prepare_welding(&work) || !weld_all(&work)) {
         return false;
     }
     pl_release_corners(&work.outputs, sources, source_count);
-    pl_begin_stage(load, 0.85F, 1);
+    pl_begin_stage(load, 0.6F + 2.5F * step, are_final ? 1 : 0.8F);
     return pl_make_vertex_buffers(&work.outputs) &&
            pl_for_each_slice(load, &work.slices, pack_slice, &work) &&
            pl_publish_buffers(&work.outputs, scene);

@@ -1,18 +1,8 @@
 #include "mesh/outputs.h"
 
-#include "base/diagnostics.h"
 #include "mesh/bounds.h"
-#include "mesh/pack.h"
+#include "mesh/layout/describe.h"
 #include "mesh/primitives.h"
-
-/* Graphics APIs take the base vertex as a signed number. */
-#define MOST_VERTICES INT32_MAX
-#define MOST_INDICES UINT32_MAX
-
-static bool fail_too_large(pl_load *load, const char *what, unsigned most) {
-    return pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
-                   "the model needs more than %u %s in one buffer; split it", most, what);
-}
 
 static bool begin_output(pl_outputs *outputs, const pl_slice *slice) {
     pl_output *to = pl_output_of(outputs, slice);
@@ -23,7 +13,7 @@ static bool begin_output(pl_outputs *outputs, const pl_slice *slice) {
     *to->buffers = (plinth_buffers){.index = outputs->count++, .index_size = sizeof(uint32_t)};
     to->only_part = slice->source->parts.count == 1 ? slice : NULL;
     to->indices_are_corners = true;
-    return pl_describe_layout(outputs->load, slice->part->channels, to->buffers);
+    return pl_describe_default_layout(outputs->load, slice->part->channels, to->buffers);
 }
 
 static bool place_indices(pl_outputs *outputs, pl_slice *slice) {
@@ -32,8 +22,8 @@ static bool place_indices(pl_outputs *outputs, pl_slice *slice) {
         return false;
     }
     uint64_t count = pl_count_indices(slice);
-    if (count > MOST_INDICES - to->buffers->index_count) {
-        return fail_too_large(outputs->load, "indices", MOST_INDICES);
+    if (count > PL_MOST_INDICES - to->buffers->index_count) {
+        return pl_fail_too_large(outputs->load, "indices", PL_MOST_INDICES);
     }
     if (to->only_part && to->only_part->part != slice->part) {
         to->only_part = NULL;
@@ -52,26 +42,30 @@ static bool place_indices(pl_outputs *outputs, pl_slice *slice) {
     return true;
 }
 
+/* Buffers that will be refined are not the scene's, and stay in scratch memory. */
+static void *keep(const pl_outputs *outputs, void *block, size_t size) {
+    return block && outputs->are_final ? pl_keep(outputs->load, block, size) : block;
+}
+
 /* These two hand the scene one of a source's arrays. */
 
-static bool adopt_corners(pl_load *load, pl_output *to) {
+static bool adopt_corners(const pl_outputs *outputs, pl_output *to) {
     pl_channel *positions = &to->only_part->source->channels[PL_POSITIONS];
-    to->indices = pl_keep(load, positions->indices, to->buffers->index_count * sizeof(uint32_t));
+    to->indices = keep(outputs, positions->indices, to->buffers->index_count * sizeof(uint32_t));
     to->buffers->indices = positions->indices = to->indices;
     return to->indices != NULL;
 }
 
-static bool adopt_positions(pl_load *load, const pl_output *to) {
+static bool adopt_positions(const pl_outputs *outputs, const pl_output *to) {
     pl_channel *positions = &to->only_part->source->channels[PL_POSITIONS];
     positions->values =
-        pl_keep(load, positions->values, positions->count * to->buffers->vertex_stride);
+        keep(outputs, positions->values, positions->count * to->buffers->vertex_stride);
     to->buffers->vertices = positions->values;
     return positions->values != NULL;
 }
 
-static void *allocate_for_scene(pl_load *load, size_t count, size_t item_size) {
-    void *block = pl_allocate(load, count, item_size);
-    return block ? pl_keep(load, block, count * item_size) : NULL;
+static void *allocate_output(const pl_outputs *outputs, size_t count, size_t item_size) {
+    return keep(outputs, pl_allocate(outputs->load, count, item_size), count * item_size);
 }
 
 bool pl_make_index_buffers(pl_outputs *outputs) {
@@ -83,10 +77,9 @@ bool pl_make_index_buffers(pl_outputs *outputs) {
     for (pl_output *to = outputs->by_channels;
          to < outputs->by_channels + PL_COUNT_OF(outputs->by_channels); to++) {
         if (to->buffers && to->indices_are_corners) {
-            adopt_corners(outputs->load, to);
+            adopt_corners(outputs, to);
         } else if (to->buffers) {
-            to->indices =
-                allocate_for_scene(outputs->load, to->buffers->index_count, sizeof(uint32_t));
+            to->indices = allocate_output(outputs, to->buffers->index_count, sizeof(uint32_t));
             to->buffers->indices = to->indices;
         }
     }
@@ -108,8 +101,8 @@ void pl_release_corners(pl_outputs *outputs, pl_source *const *sources, size_t s
 static bool place_vertices(pl_outputs *outputs, pl_slice *slice) {
     plinth_buffers *buffers = pl_output_of(outputs, slice)->buffers;
     plinth_part *part = slice->part->result;
-    if (slice->vertex_count > MOST_VERTICES - buffers->vertex_count) {
-        return fail_too_large(outputs->load, "vertices", MOST_VERTICES);
+    if (slice->vertex_count > PL_MOST_VERTICES - buffers->vertex_count) {
+        return pl_fail_too_large(outputs->load, "vertices", PL_MOST_VERTICES);
     }
     if (slice->place_in_part == 0) {
         part->base_vertex = (uint32_t)buffers->vertex_count;
@@ -129,10 +122,10 @@ bool pl_make_vertex_buffers(pl_outputs *outputs) {
     for (pl_output *to = outputs->by_channels;
          to < outputs->by_channels + PL_COUNT_OF(outputs->by_channels); to++) {
         if (to->only_part && to->only_part->is_direct && to->buffers->attribute_count == 1) {
-            adopt_positions(outputs->load, to);
+            adopt_positions(outputs, to);
         } else if (to->buffers) {
-            to->vertices = allocate_for_scene(outputs->load, to->buffers->vertex_count,
-                                              to->buffers->vertex_stride);
+            to->vertices =
+                allocate_output(outputs, to->buffers->vertex_count, to->buffers->vertex_stride);
             to->buffers->vertices = to->vertices;
         }
     }
@@ -148,8 +141,10 @@ bool pl_publish_buffers(pl_outputs *outputs, plinth_scene *scene) {
     }
     const plinth_buffers **list = pl_record(outputs->load, outputs->count, sizeof(void *));
     for (size_t i = 0; list && i < PL_COUNT_OF(outputs->by_channels); i++) {
-        if (outputs->by_channels[i].buffers) {
-            list[outputs->by_channels[i].buffers->index] = outputs->by_channels[i].buffers;
+        plinth_buffers *buffers = outputs->by_channels[i].buffers;
+        if (buffers) {
+            list[buffers->index] = buffers;
+            pl_set_stream(buffers, 0, buffers->vertices);
         }
     }
     scene->buffers = list;

@@ -13,10 +13,11 @@ typedef struct pl_output {
     bool indices_are_corners;  /* one for one, so that they can be written over them */
 } pl_output;
 
-/* Zero, with `load` and `slices` set, is ready to use. */
+/* Zero, with its first three fields set, is ready to use. */
 typedef struct pl_outputs {
     pl_load *load;
     pl_slices *slices;
+    bool are_final;
     pl_output by_channels[1 << PL_CHANNEL_COUNT];
     size_t count;
 } pl_outputs;

@@ -7,30 +7,6 @@
 /* In floats. The processor's own prefetching stops at each 4 KB boundary. */
 #define PREFETCH_DISTANCE 512
 
-bool pl_describe_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers) {
-    static const plinth_semantic semantics[] = {[PL_POSITIONS] = PLINTH_POSITION,
-                                                [PL_NORMALS] = PLINTH_NORMAL,
-                                                [PL_UVS] = PLINTH_UV,
-                                                [PL_COLORS] = PLINTH_COLOR};
-    plinth_attribute *attributes = pl_record(load, PL_CHANNEL_COUNT, sizeof *attributes);
-    const plinth_attribute **list = pl_record(load, PL_CHANNEL_COUNT, sizeof(void *));
-    if (!attributes || !list) {
-        return false;
-    }
-    buffers->attributes = list;
-    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
-        if (channels >> id & 1) {
-            attributes[id] = (plinth_attribute){.semantic = semantics[id],
-                                                .type = PLINTH_FLOAT32,
-                                                .component_count = pl_channel_width(id),
-                                                .offset = (uint32_t)buffers->vertex_stride};
-            list[buffers->attribute_count++] = &attributes[id];
-            buffers->vertex_stride += pl_channel_width(id) * sizeof(float);
-        }
-    }
-    return true;
-}
-
 PL_SPECIALIZED void pack(pl_slice *slice, uint32_t channels, uint32_t keyed, float *restrict out) {
     const pl_channel *sources = slice->source->channels;
     const uint32_t *key = slice->keys;

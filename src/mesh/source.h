@@ -6,21 +6,7 @@
 #define PL_MESH_SOURCE_H
 
 #include "base/array.h"
-
-typedef enum pl_channel_id {
-    PL_POSITIONS,
-    PL_NORMALS,
-    PL_UVS,
-    PL_COLORS,
-    PL_CHANNEL_COUNT
-} pl_channel_id;
-
-#define PL_CHANNEL_BIT(id) (1U << (id))
-
-/* How many floats make one value. */
-static inline uint32_t pl_channel_width(pl_channel_id channel) {
-    return channel == PL_UVS ? 2 : channel == PL_COLORS ? 4 : 3;
-}
+#include "mesh/channel.h"
 
 typedef struct pl_channel {
     float *values;     /* NULL if the source lacks the channel; else as plinth.h guarantees them */

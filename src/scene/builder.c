@@ -4,7 +4,7 @@
 #include "mesh/buffers.h"
 #include "scene/draws.h"
 #include "scene/matrix.h"
-#include "scene/space.h"
+#include "scene/refine.h"
 #include "scene/textures.h"
 
 plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent) {
@@ -46,7 +46,6 @@ uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
     }
     part->material = material;
     part->topology = topology;
-    mesh->part_count++;
     return (uint32_t)source->parts.count - 1;
 }
 
@@ -57,6 +56,9 @@ static bool publish_meshes(pl_builder *builder, plinth_scene *scene) {
     const plinth_part **parts = pl_record(builder->load, builder->parts.count, sizeof(void *));
     if (!meshes || !parts) {
         return false;
+    }
+    for (size_t i = 0; i < builder->parts.count; i++) {
+        builder->parts.items[i].mesh->part_count++;
     }
     for (size_t i = 0, first = 0; i < builder->meshes.count; i++) {
         plinth_mesh *mesh = builder->meshes.items[i];
@@ -116,19 +118,24 @@ typedef struct build {
 static bool build_geometry(void *context) {
     pl_builder *builder = ((build *)context)->builder;
     plinth_scene *scene = ((build *)context)->scene;
-    if (!publish_meshes(builder, scene) || !publish_nodes(builder, scene) ||
-        !pl_convert_space(builder)) {
+    pl_load *load = builder->load;
+    bool refines = pl_wants_refining(builder);
+    if (!pl_build_buffers(load, builder->sources.items, builder->sources.count, !refines, scene) ||
+        (refines && !pl_refine(builder, scene)) || !publish_meshes(builder, scene) ||
+        !publish_nodes(builder, scene)) {
         return false;
     }
     memcpy(scene->origin, builder->origin, sizeof scene->origin);
     pl_place_nodes(builder);
-    return pl_build_buffers(builder->load, builder->sources.items, builder->sources.count, scene) &&
-           pl_make_draws(builder->load, builder->nodes.items, builder->nodes.count, scene);
+    return pl_make_draws(load, builder->nodes.items, builder->nodes.count, scene);
 }
 
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
     scene->format = builder->format;
+    scene->left_handed = load->options.left_handed;
+    scene->clockwise = load->options.clockwise;
+    scene->bottom_left_uvs = load->options.bottom_left_uvs;
     pl_image_batch images;
     if (!pl_plan_textures(&builder->materials, &images) ||
         !pl_read_images(&images, build_geometry, &(build){builder, scene})) {

@@ -7,7 +7,7 @@
 
 typedef struct pl_mesh_part {
     plinth_mesh *mesh;
-    const plinth_part *part;
+    plinth_part *part;
 } pl_mesh_part;
 
 /* Zero, with both `load` pointers set, is an empty scene. */

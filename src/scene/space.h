@@ -1,12 +1,30 @@
-/* The `up`, `scale`, `fit` and `flip_v` options, for every format. */
+/* Moves a scene into the space that the options ask for. The vertices change, and the nodes'
+ * matrices change to match, so no transform is added. */
 #ifndef PL_SCENE_SPACE_H
 #define PL_SCENE_SPACE_H
 
+#include "mesh/geometry.h"
 #include "scene/builder.h"
 
-/* Changes the sources' values, the nodes' local matrices and the origin. The meshes must have their
- * parts. A turn or scale goes into the vertices, not into a root's matrix, so a model that needed
- * no matrices before needs none afterwards. */
-bool pl_convert_space(pl_builder *builder);
+/* A point is moved by -centre; then new axis i is sign[i] * scale times old axis from[i]. Zero
+ * changes nothing. */
+typedef struct pl_space_change {
+    double centre[3];
+    size_t from[3];
+    float sign[3];
+    double scale;
+} pl_space_change;
+
+bool pl_changes_space(const plinth_options *options);
+
+/* These change the nodes and the origin, and say what must be done to each geometry: the first for
+ * up, scale and fit, and the second for left_handed. */
+bool pl_place_scene(pl_builder *builder, const pl_geometries *geometries, pl_space_change *change);
+bool pl_mirror_scene(pl_builder *builder, pl_space_change *change);
+
+bool pl_change_geometry(pl_load *load, const pl_space_change *change, pl_geometry *geometry);
+
+/* Turns the uvs upside down, and with them the bitangents. */
+void pl_flip_v(pl_geometry *geometry);
 
 #endif

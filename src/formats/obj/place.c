@@ -149,7 +149,7 @@ static bool make_room_for_chunk(pl_obj_model *model, size_t index) {
     const pl_obj_counts *before = &model->counts_before[index];
     const pl_obj_counts *after = before + 1;
     size_t chunks_left = model->chunk_count - 1 - index;
-    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT && !pl_failed(model->load); id++) {
+    for (pl_channel_id id = 0; id <= PL_COLORS && !pl_failed(model->load); id++) {
         pl_channel *channel = &model->source->channels[id];
         pl_channel_id list = id == PL_COLORS ? PL_POSITIONS : id;
         if (id != PL_COLORS || model->colors.listed.count > 0) {

@@ -1,6 +1,6 @@
 /* Decides which attributes each part's vertices have, and completes them. */
-#ifndef PL_MESH_CHANNELS_H
-#define PL_MESH_CHANNELS_H
+#ifndef PL_MESH_COMPLETE_H
+#define PL_MESH_COMPLETE_H
 
 #include "mesh/source.h"
 

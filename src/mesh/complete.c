@@ -1,4 +1,4 @@
-#include "mesh/channels.h"
+#include "mesh/complete.h"
 
 #include "mesh/normals/normals.h"
 

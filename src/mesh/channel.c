@@ -1,0 +1,28 @@
+#include "mesh/channel.h"
+
+pl_channel_id pl_find_channel(plinth_semantic semantic, uint32_t set) {
+    pl_channel_id id = 0;
+    while (id < PL_CHANNEL_COUNT &&
+           (pl_kind_of(id)->semantic != semantic || pl_kind_of(id)->set != set)) {
+        id++;
+    }
+    return id;
+}
+
+uint32_t pl_channel_offset(uint32_t channels, pl_channel_id id) {
+    uint32_t offset = 0;
+    for (uint32_t before = channels & (PL_CHANNEL_BIT(id) - 1); before; before &= before - 1) {
+        offset += pl_channel_width(pl_lowest_bit(before));
+    }
+    return offset;
+}
+
+uint32_t pl_wanted_channels(const plinth_options *options) {
+    const uint32_t all = PL_CHANNEL_BIT(PL_CHANNEL_COUNT) - 1;
+    uint32_t wanted = options->layout ? 0 : all;
+    for (uint32_t i = 0; options->layout && i < options->layout_count; i++) {
+        wanted |=
+            PL_CHANNEL_BIT(pl_find_channel(options->layout[i].semantic, options->layout[i].set));
+    }
+    return wanted & all;
+}

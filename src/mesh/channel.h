@@ -1,0 +1,57 @@
+/* The kinds of value that a vertex can have. A set of them is a bit mask. */
+#ifndef PL_MESH_CHANNEL_H
+#define PL_MESH_CHANNEL_H
+
+#include "base/compiler.h"
+
+#include <plinth/plinth.h>
+
+/* In the order of the default layout. */
+typedef enum pl_channel_id {
+    PL_POSITIONS,
+    PL_NORMALS,
+    PL_UVS,
+    PL_COLORS,
+    PL_TANGENTS,
+    PL_CHANNEL_COUNT
+} pl_channel_id;
+
+#define PL_CHANNEL_BIT(id) (1U << (id))
+
+typedef struct pl_channel_kind {
+    plinth_semantic semantic;
+    uint32_t set;
+    uint32_t width;    /* how many floats make one value */
+    float fallback[4]; /* for a vertex that lacks one; past `width`, for every vertex */
+} pl_channel_kind;
+
+/* In the header, so that a constant channel gives a constant width. */
+static inline const pl_channel_kind *pl_kind_of(pl_channel_id id) {
+    static const pl_channel_kind kinds[PL_CHANNEL_COUNT] = {
+        [PL_POSITIONS] = {PLINTH_POSITION, 0, 3, {0, 0, 0, 1}},
+        [PL_NORMALS] = {PLINTH_NORMAL, 0, 3, {0, 0, 1, 0}},
+        [PL_UVS] = {PLINTH_UV, 0, 2, {0, 0, 0, 0}},
+        [PL_COLORS] = {PLINTH_COLOR, 0, 4, {1, 1, 1, 1}},
+        [PL_TANGENTS] = {PLINTH_TANGENT, 0, 4, {1, 0, 0, 1}},
+    };
+    return &kinds[id];
+}
+
+static inline uint32_t pl_channel_width(pl_channel_id id) {
+    return pl_kind_of(id)->width;
+}
+
+/* PL_CHANNEL_COUNT if there is none for it. */
+pl_channel_id pl_find_channel(plinth_semantic semantic, uint32_t set);
+
+/* Where a channel starts, in floats, in a vertex that has `channels`. */
+uint32_t pl_channel_offset(uint32_t channels, pl_channel_id id);
+
+static inline uint32_t pl_vertex_width(uint32_t channels) {
+    return pl_channel_offset(channels, PL_CHANNEL_COUNT);
+}
+
+/* The channels that the options' layout has a place for; all, if there is no layout. */
+uint32_t pl_wanted_channels(const plinth_options *options);
+
+#endif

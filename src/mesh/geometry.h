@@ -1,0 +1,64 @@
+/* One part as indexed vertices: what welding leaves, and what the refining steps work on. A step
+ * takes one geometry, on one thread, and leaves it as this file describes it. */
+#ifndef PL_MESH_GEOMETRY_H
+#define PL_MESH_GEOMETRY_H
+
+#include "base/array.h"
+#include "mesh/channel.h"
+
+typedef struct pl_lod {
+    uint32_t *indices;
+    uint32_t index_count;
+    float error;
+} pl_lod;
+
+typedef struct pl_geometry {
+    plinth_mesh *mesh;
+    const plinth_material *material;
+    plinth_topology topology;
+
+    uint32_t channels;
+    uint32_t width; /* the floats in one vertex */
+    /* Interleaved in channel order, so the position is first. Every vertex is in use. Steps may
+     * write to both arrays, and replace them through the functions below. */
+    float *vertices;
+    uint32_t *indices;
+    uint32_t vertex_count, index_count; /* neither is 0 */
+    bool owns_vertices, owns_indices;   /* they are blocks, not ranges of the welded buffers */
+
+    pl_lod *lods;
+    uint32_t lod_count;
+    uint32_t *adjacency; /* NULL, or twice index_count */
+
+    struct pl_geometry *next_piece; /* if it has been split */
+    plinth_part *part;              /* set by packing */
+} pl_geometry;
+
+typedef PL_ARRAY(pl_geometry *) pl_geometries;
+
+/* The first vertex's value in a channel, with the others `width` floats apart; NULL if none. */
+static inline float *pl_values_of(const pl_geometry *geometry, pl_channel_id id) {
+    return geometry->channels & PL_CHANNEL_BIT(id)
+               ? geometry->vertices + pl_channel_offset(geometry->channels, id)
+               : NULL;
+}
+
+/* Writes `count` vertices that have `channels`, each a copy of the vertex that `from` names, or of
+ * the one with its own number if `from` is NULL. A new channel gets its fallback. */
+void pl_copy_vertices(const pl_geometry *geometry, uint32_t channels, const uint32_t *from,
+                      uint32_t count, float *out);
+
+/* Replaces the vertices with such copies. The caller renumbers the indices. */
+bool pl_rebuild_vertices(pl_load *load, pl_geometry *geometry, uint32_t channels,
+                         const uint32_t *from, uint32_t count);
+
+/* Replaces the indices with a block, which the geometry then owns. */
+void pl_replace_indices(pl_load *load, pl_geometry *geometry, uint32_t *block, uint32_t count);
+
+/* Renumbers the vertices in the order of their first use, and drops those that have none. */
+bool pl_order_vertices_by_use(pl_load *load, pl_geometry *geometry);
+
+/* Frees the vertices and indices, if they are its own. */
+void pl_release_geometry(pl_load *load, pl_geometry *geometry);
+
+#endif

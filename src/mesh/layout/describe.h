@@ -1,0 +1,18 @@
+/* The records that tell a caller what is in a set of buffers, and the most that they can hold. */
+#ifndef PL_MESH_LAYOUT_DESCRIBE_H
+#define PL_MESH_LAYOUT_DESCRIBE_H
+
+#include "base/load.h"
+
+/* Graphics APIs take the base vertex as a signed number. */
+#define PL_MOST_VERTICES INT32_MAX
+#define PL_MOST_INDICES UINT32_MAX
+
+bool pl_fail_too_large(pl_load *load, const char *what, unsigned most);
+
+/* Sets the attributes, streams and strides of buffers whose vertices have these channels. */
+bool pl_describe_default_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers);
+
+void pl_set_stream(plinth_buffers *buffers, size_t stream, const void *vertices);
+
+#endif

@@ -1,0 +1,163 @@
+#include "scene/refine.h"
+
+#include "base/jobs.h"
+#include "mesh/layout/repack.h"
+#include "scene/space.h"
+
+#include <stdlib.h>
+
+#define INDICES_PER_WORKER ((uint64_t)16 << 10)
+
+typedef struct refinement {
+    pl_builder *builder;
+    pl_load *load;
+    pl_geometries geometries;
+    pl_space_change placing, mirroring;
+} refinement;
+
+/* ---- The steps, in order ------------------------------------------------------------------- */
+
+/* What depends on the mesh's own space and on all of its attributes. */
+static bool complete(const refinement *work, pl_geometry *geometry) {
+    const plinth_options *options = &work->load->options;
+    if (options->flip_v) {
+        pl_flip_v(geometry);
+    }
+    return true;
+}
+
+/* What is done to each piece of a part that had to be split, or else to the whole part. */
+static bool finish_piece(const refinement *work, pl_geometry *piece) {
+    return pl_change_geometry(work->load, &work->mirroring, piece);
+}
+
+static bool finish(const refinement *work, pl_geometry *geometry) {
+    if (!pl_change_geometry(work->load, &work->placing, geometry)) {
+        return false;
+    }
+    for (pl_geometry *piece = geometry; piece; piece = piece->next_piece) {
+        if (!finish_piece(work, piece)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool pl_wants_refining(const pl_builder *builder) {
+    const plinth_options *options = &builder->load->options;
+    return pl_changes_space(options) || options->flip_v || options->clockwise ||
+           options->bottom_left_uvs || options->layout || options->indices != PLINTH_INDICES_32 ||
+           options->weld || options->optimize || options->merge || options->adjacency ||
+           options->simplify > 0 || options->lod_count > 0;
+}
+
+/* ---- Running them -------------------------------------------------------------------------- */
+
+typedef bool step_fn(const refinement *work, pl_geometry *geometry);
+
+typedef struct pass {
+    const refinement *work;
+    step_fn *step;
+    pl_geometry **order;
+} pass;
+
+static int compare_sizes(const void *first, const void *second) {
+    uint32_t a = (*(pl_geometry *const *)first)->index_count;
+    uint32_t b = (*(pl_geometry *const *)second)->index_count;
+    return (a < b) - (a > b);
+}
+
+static bool run_step(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    const pass *running = context;
+    return running->step(running->work, running->order[task]);
+}
+
+/* The largest go first, so that the threads finish together. */
+static bool run_pass(const refinement *work, step_fn *step) {
+    size_t count = work->geometries.count;
+    pass running = {work, step, pl_allocate(work->load, count, sizeof(void *))};
+    if (!running.order) {
+        return false;
+    }
+    uint64_t index_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        running.order[i] = work->geometries.items[i];
+        index_count += running.order[i]->index_count;
+    }
+    qsort(running.order, count, sizeof(void *), compare_sizes);
+    uint32_t workers = pl_worker_count(work->load, index_count, INDICES_PER_WORKER);
+    bool done = pl_run_tasks(work->load, workers, count, run_step, &running);
+    pl_release(work->load, running.order);
+    return done;
+}
+
+static pl_geometry geometry_of(pl_mesh_part welded) {
+    const plinth_part *part = welded.part;
+    const plinth_buffers *buffers = part->buffers;
+    pl_geometry geometry = {.mesh = welded.mesh,
+                            .material = part->material,
+                            .topology = part->topology,
+                            .width = (uint32_t)(buffers->vertex_stride / sizeof(float)),
+                            .indices = (uint32_t *)buffers->indices + part->first_index,
+                            .vertex_count = part->vertex_count,
+                            .index_count = part->index_count};
+    geometry.vertices = (float *)buffers->vertices + (size_t)part->base_vertex * geometry.width;
+    for (size_t i = 0; i < buffers->attribute_count; i++) {
+        const plinth_attribute *attribute = buffers->attributes[i];
+        geometry.channels |= PL_CHANNEL_BIT(pl_find_channel(attribute->semantic, attribute->set));
+    }
+    return geometry;
+}
+
+static bool list_geometries(refinement *work) {
+    size_t count = work->builder->parts.count;
+    pl_geometry *geometries = pl_allocate(work->load, count, sizeof *geometries);
+    if (!geometries || !PL_RESERVE(work->load, &work->geometries, count)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        geometries[i] = geometry_of(work->builder->parts.items[i]);
+        work->geometries.items[work->geometries.count++] = &geometries[i];
+    }
+    return true;
+}
+
+static bool pack_pieces(const refinement *work, plinth_scene *scene) {
+    pl_geometries pieces = {0};
+    for (size_t i = 0; i < work->geometries.count; i++) {
+        for (pl_geometry *piece = work->geometries.items[i]; piece; piece = piece->next_piece) {
+            if (!PL_APPEND(work->load, &pieces, piece)) {
+                return false;
+            }
+        }
+    }
+    pl_builder *builder = work->builder;
+    builder->parts.count = 0;
+    if (!pl_repack(work->load, &pieces, scene) ||
+        !PL_RESERVE(work->load, &builder->parts, pieces.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < pieces.count; i++) {
+        builder->parts.items[builder->parts.count++] =
+            (pl_mesh_part){pieces.items[i]->mesh, pieces.items[i]->part};
+    }
+    return true;
+}
+
+bool pl_refine(pl_builder *builder, plinth_scene *scene) {
+    pl_load *load = builder->load;
+    refinement work = {.builder = builder, .load = load};
+    pl_begin_stage(load, 0.8F, 0.86F);
+    if (!list_geometries(&work) || !run_pass(&work, complete) ||
+        !pl_place_scene(builder, &work.geometries, &work.placing) ||
+        !pl_mirror_scene(builder, &work.mirroring)) {
+        return false;
+    }
+    pl_begin_stage(load, 0.86F, 0.96F);
+    if (!run_pass(&work, finish)) {
+        return false;
+    }
+    pl_begin_stage(load, 0.96F, 1);
+    return pack_pieces(&work, scene);
+}
