@@ -1,208 +1,6 @@
 #include "options.h"
 
-#include "support/platform.h"
-
-#include <ctype.h>
-#include <errno.h>
-#include <float.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* Reads a number that has no sign, and returns what follows it; NULL if there is no number. */
-static const char *read_number(const char *text, double *number) {
-    if (!isdigit((unsigned char)text[0]) && text[0] != '.') {
-        return NULL;
-    }
-    char *rest = NULL;
-    errno = 0;
-    *number = strtod(text, &rest);
-    return rest != text && errno == 0 ? rest : NULL;
-}
-
-static bool read_number_up_to(const char *text, double limit, double *number) {
-    const char *rest = read_number(text, number);
-    return rest && *rest == '\0' && *number <= limit;
-}
-
-/* The bytes in one "K", "MB", "GiB" and so on; 0 for an unknown unit. */
-static double unit_size(const char *unit) {
-    static const char prefixes[] = "KMGT";
-    double size = 1;
-    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
-    if (prefix) {
-        size = (double)(UINT64_C(1024) << (10 * (prefix - prefixes)));
-        unit += strcmp(unit + 1, "iB") == 0 ? 2 : 1;
-    }
-    return *unit == '\0' || strcmp(unit, "B") == 0 ? size : 0;
-}
-
-static bool set_output(settings *chosen, const char *value) {
-    chosen->output = value;
-    return *value != '\0';
-}
-
-static bool set_threads(settings *chosen, const char *value) {
-    double count = 0;
-    if (!read_number_up_to(value, UINT32_MAX, &count)) {
-        return false;
-    }
-    chosen->load.threads = (uint32_t)count;
-    return chosen->load.threads == count;
-}
-
-static bool set_normals(settings *chosen, const char *value) {
-    if (strcmp(value, "keep") == 0) {
-        chosen->load.normals = PLINTH_NORMALS_KEEP;
-    } else if (strcmp(value, "missing") == 0) {
-        chosen->load.normals = PLINTH_NORMALS_MISSING;
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static bool set_crease(settings *chosen, const char *value) {
-    double degrees = 0;
-    if (!read_number_up_to(value, 180, &degrees)) {
-        return false;
-    }
-    /* The library takes 0 for its default, and a negative angle for flat faces. */
-    chosen->load.crease_angle = (float)degrees > 0 ? (float)degrees : -1;
-    return true;
-}
-
-static bool set_root(settings *chosen, const char *value) {
-    chosen->load.root = value;
-    return platform_is_folder(value);
-}
-
-static bool set_memory_limit(settings *chosen, const char *value) {
-    double count = 0;
-    const char *unit = read_number(value, &count);
-    if (!unit || unit_size(unit) == 0) {
-        return false;
-    }
-    double bytes = count * unit_size(unit);
-    if (bytes >= 0x1p64 || (bytes > 0 && bytes < 1)) {
-        return false;
-    }
-    chosen->load.memory_limit = (uint64_t)bytes;
-    return true;
-}
-
-static bool set_simd(settings *chosen, const char *value) {
-    if (strcmp(value, "best") == 0) {
-        chosen->load.simd = PLINTH_SIMD_BEST;
-    } else if (strcmp(value, "avx2") == 0) {
-        chosen->load.simd = PLINTH_SIMD_AVX2;
-    } else if (strcmp(value, "none") == 0) {
-        chosen->load.simd = PLINTH_SIMD_NONE;
-    } else {
-        return false;
-    }
-    return true;
-}
-
-static bool set_up(settings *chosen, const char *value) {
-    int axis = tolower((unsigned char)value[0]) - 'x';
-    chosen->load.up = (plinth_axis)(PLINTH_AXIS_X + axis);
-    return axis >= 0 && axis < 3 && value[1] == '\0';
-}
-
-static bool set_scale(settings *chosen, const char *value) {
-    double scale = 0;
-    if (!read_number_up_to(value, FLT_MAX, &scale)) {
-        return false;
-    }
-    chosen->load.scale = (float)scale;
-    return chosen->load.scale > 0;
-}
-
-static bool set_texture(settings *chosen, const char *value) {
-    chosen->load.texture = value;
-    return *value != '\0';
-}
-
-static bool set_pixel_limit(settings *chosen, const char *value) {
-    double count = 0;
-    if (!read_number_up_to(value, 0x1p62, &count)) {
-        return false;
-    }
-    chosen->load.pixel_limit = (uint64_t)count;
-    return count >= 1;
-}
-
-static bool is_a_side(unsigned long long pixels) {
-    return pixels >= 1 && pixels <= INT32_MAX;
-}
-
-static bool set_size(settings *chosen, const char *value) {
-    char *rest = NULL;
-    unsigned long long width = strtoull(value, &rest, 10);
-    if (value[strspn(value, "0123456789xX")] != '\0' || *rest == '\0') {
-        return false;
-    }
-    unsigned long long height = strtoull(rest + 1, &rest, 10);
-    chosen->view.width = (uint32_t)width;
-    chosen->view.height = (uint32_t)height;
-    return *rest == '\0' && is_a_side(width) && is_a_side(height);
-}
-
-static bool read_point(const char *text, double point[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        char *rest = NULL;
-        point[axis] = strtod(text, &rest);
-        if (rest == text || !(fabs(point[axis]) <= FLT_MAX) || *rest != (axis < 2 ? ',' : '\0')) {
-            return false;
-        }
-        text = rest + 1;
-    }
-    return true;
-}
-
-static bool set_eye(settings *chosen, const char *value) {
-    chosen->view.has_eye = true;
-    return read_point(value, chosen->view.eye);
-}
-
-static bool set_target(settings *chosen, const char *value) {
-    chosen->view.has_target = true;
-    return read_point(value, chosen->view.target);
-}
-
-static bool set_fov(settings *chosen, const char *value) {
-    double degrees = 0;
-    if (!read_number_up_to(value, 179, &degrees)) {
-        return false;
-    }
-    chosen->view.fov = (float)degrees;
-    return degrees >= 0.01;
-}
-
-static bool set_shading(settings *chosen, const char *value) {
-    for (shading mode = 0; mode < SHADING_COUNT; mode++) {
-        if (strcmp(value, shading_name(mode)) == 0) {
-            chosen->view.shading = mode;
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool set_background(settings *chosen, const char *value) {
-    unsigned long rgba = 0;
-    if (value[0] == '#' && strlen(value) == 7 && strspn(value + 1, "0123456789abcdefABCDEF") == 6) {
-        rgba = strtoul(value + 1, NULL, 16) << 8 | 0xff;
-    } else if (strcmp(value, "transparent") != 0) {
-        return false;
-    }
-    chosen->view.has_background = true;
-    for (int i = 0; i < 4; i++) {
-        chosen->view.background[i] = (uint8_t)(rgba >> (24 - 8 * i));
-    }
-    return true;
-}
+#include "option_values.h"
 
 const option_spec option_specs[] = {
     {.name = "json",
@@ -220,6 +18,41 @@ const option_spec option_specs[] = {
      .expected = "a file name",
      .help = "the file to write",
      .set = set_output},
+    {.name = "indices",
+     .group = OPTIONS_BUFFERS,
+     .value_name = "16|32|none",
+     .help = "the bits in an index (default: 32)",
+     .set = set_indices},
+    {.name = "layout",
+     .group = OPTIONS_BUFFERS,
+     .value_name = "SPEC",
+     .expected = "a list such as position:f32x3,normal:snorm10/uv:f16, where / starts a "
+                 "stream. It needs position, and may have normal, uv, color and tangent, once "
+                 "each, as f32, f16, snorm8, unorm8, snorm16, unorm16, snorm10 or unorm10",
+     .help = "the vertex, such as position/normal:snorm8,uv:f16",
+     .set = set_layout},
+    {.name = "lods",
+     .group = OPTIONS_INFO,
+     .value_name = "N",
+     .expected = "a whole number",
+     .help = "make up to N coarser levels of detail",
+     .set = set_lods},
+    {.name = "adjacency",
+     .group = OPTIONS_INFO,
+     .help = "add indices for each triangle's neighbours",
+     .flag = offsetof(settings, load.adjacency)},
+    {.name = "left-handed",
+     .group = OPTIONS_INFO,
+     .help = "negate z",
+     .flag = offsetof(settings, load.left_handed)},
+    {.name = "clockwise",
+     .group = OPTIONS_INFO,
+     .help = "reverse each triangle",
+     .flag = offsetof(settings, load.clockwise)},
+    {.name = "bottom-left-uvs",
+     .group = OPTIONS_INFO,
+     .help = "put the uv origin at the bottom left",
+     .flag = offsetof(settings, load.bottom_left_uvs)},
     {.name = "size",
      .group = OPTIONS_PICTURE,
      .value_name = "WxH",
@@ -283,8 +116,9 @@ const option_spec option_specs[] = {
      .set = set_texture},
     {.name = "normals",
      .group = OPTIONS_LOAD,
-     .value_name = "keep|missing",
-     .help = "make no normals, or the missing ones (default)",
+     .value_name = "MODE",
+     .expected = "keep, missing, smooth or flat",
+     .help = "keep, missing (default), or all anew: smooth, flat",
      .set = set_normals},
     {.name = "crease",
      .group = OPTIONS_LOAD,
@@ -292,6 +126,34 @@ const option_spec option_specs[] = {
      .expected = "an angle from 0 to 180",
      .help = "smooth made normals up to this angle (60; 0: flat)",
      .set = set_crease},
+    {.name = "tangents",
+     .group = OPTIONS_LOAD,
+     .help = "make tangents everywhere, not just for normal maps",
+     .set = set_all_tangents},
+    {.name = "no-tangents",
+     .group = OPTIONS_LOAD,
+     .help = "make no tangents",
+     .set = set_no_tangents},
+    {.name = "weld",
+     .group = OPTIONS_LOAD,
+     .value_name = "DISTANCE",
+     .expected = "a distance, or 0 to join equal positions",
+     .help = "join positions this close (0: equal ones)",
+     .set = set_weld},
+    {.name = "optimize",
+     .group = OPTIONS_LOAD,
+     .help = "order triangles and vertices for the GPU's caches",
+     .flag = offsetof(settings, load.optimize)},
+    {.name = "merge",
+     .group = OPTIONS_LOAD,
+     .help = "leave one draw for each material",
+     .flag = offsetof(settings, load.merge)},
+    {.name = "simplify",
+     .group = OPTIONS_LOAD,
+     .value_name = "RATIO",
+     .expected = "a number above 0 and up to 1, such as 0.25",
+     .help = "keep about this share of the triangles",
+     .set = set_simplify},
     {.name = "root",
      .group = OPTIONS_LOAD,
      .value_name = "DIR",

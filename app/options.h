@@ -4,6 +4,7 @@
 #define APP_OPTIONS_H
 
 #include "renderer/view.h"
+#include "support/layout_text.h"
 
 /* What the command line asks for. Zero is the default for every field. */
 typedef struct settings {
@@ -14,6 +15,7 @@ typedef struct settings {
     bool help;
     bool version;
     plinth_options load;
+    plinth_attribute layout[MAX_LAYOUT_ATTRIBUTES]; /* what load.layout points to */
     view_request view;
 } settings;
 
@@ -24,7 +26,8 @@ typedef enum option_group {
     OPTIONS_OUTPUT = 1 << 2,
     OPTIONS_INFO = 1 << 3,
     OPTIONS_CHECK = 1 << 4,
-    OPTIONS_PICTURE = 1 << 5
+    OPTIONS_BUFFERS = 1 << 5,
+    OPTIONS_PICTURE = 1 << 6
 } option_group;
 
 typedef struct option_spec {
@@ -34,7 +37,7 @@ typedef struct option_spec {
     const char *help;
 
     /* For a switch: */
-    size_t flag; /* the offset in `settings` of the bool that it turns on */
+    size_t flag; /* the offset in `settings` of the bool that it turns on, unless it has `set` */
 
     /* For an option with a value: */
     const char *value_name;

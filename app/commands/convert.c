@@ -85,6 +85,6 @@ const command convert_command = {
     .summary = "write a model as one GLB file, with its images embedded",
     .description = "Writes a model as binary glTF 2.0, with its images embedded as PNG or\n"
                    "JPEG. The output appears whole or not at all.",
-    .option_groups = OPTIONS_OUTPUT | OPTIONS_LOAD,
+    .option_groups = OPTIONS_OUTPUT | OPTIONS_BUFFERS | OPTIONS_LOAD,
     .run = run_convert,
 };

@@ -1,0 +1,268 @@
+#include "option_values.h"
+
+#include "support/layout_text.h"
+#include "support/platform.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Reads a number that has no sign, and returns what follows it; NULL if there is no number. */
+static const char *read_number(const char *text, double *number) {
+    if (!isdigit((unsigned char)text[0]) && text[0] != '.') {
+        return NULL;
+    }
+    char *rest = NULL;
+    errno = 0;
+    *number = strtod(text, &rest);
+    return rest != text && errno == 0 ? rest : NULL;
+}
+
+static bool read_number_up_to(const char *text, double limit, double *number) {
+    const char *rest = read_number(text, number);
+    return rest && *rest == '\0' && *number <= limit;
+}
+
+static bool read_whole_number(const char *text, uint32_t *number) {
+    double value = 0;
+    if (!read_number_up_to(text, UINT32_MAX, &value)) {
+        return false;
+    }
+    *number = (uint32_t)value;
+    return *number == value;
+}
+
+/* The place of `word` in a list that ends with NULL; -1 if it is not there. */
+static int find_word(const char *word, const char *const *words) {
+    for (int i = 0; words[i]; i++) {
+        if (strcmp(word, words[i]) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+/* The bytes in one "K", "MB", "GiB" and so on; 0 for an unknown unit. */
+static double unit_size(const char *unit) {
+    static const char prefixes[] = "KMGT";
+    double size = 1;
+    const char *prefix = *unit ? strchr(prefixes, toupper((unsigned char)*unit)) : NULL;
+    if (prefix) {
+        size = (double)(UINT64_C(1024) << (10 * (prefix - prefixes)));
+        unit += strcmp(unit + 1, "iB") == 0 ? 2 : 1;
+    }
+    return *unit == '\0' || strcmp(unit, "B") == 0 ? size : 0;
+}
+
+bool set_output(settings *chosen, const char *value) {
+    chosen->output = value;
+    return *value != '\0';
+}
+
+bool set_threads(settings *chosen, const char *value) {
+    return read_whole_number(value, &chosen->load.threads);
+}
+
+bool set_normals(settings *chosen, const char *value) {
+    static const char *const words[] = {[PLINTH_NORMALS_MISSING] = "missing",
+                                        [PLINTH_NORMALS_KEEP] = "keep",
+                                        [PLINTH_NORMALS_SMOOTH] = "smooth",
+                                        [PLINTH_NORMALS_FLAT] = "flat",
+                                        NULL};
+    int word = find_word(value, words);
+    chosen->load.normals = (plinth_normals)word;
+    return word >= 0;
+}
+
+bool set_indices(settings *chosen, const char *value) {
+    static const char *const words[] = {[PLINTH_INDICES_32] = "32",
+                                        [PLINTH_INDICES_16] = "16",
+                                        [PLINTH_INDICES_NONE] = "none",
+                                        NULL};
+    int word = find_word(value, words);
+    chosen->load.indices = (plinth_indices)word;
+    return word >= 0;
+}
+
+bool set_all_tangents(settings *chosen, const char *value) {
+    (void)value;
+    chosen->load.tangents = PLINTH_TANGENTS_ALL;
+    return true;
+}
+
+bool set_no_tangents(settings *chosen, const char *value) {
+    (void)value;
+    chosen->load.tangents = PLINTH_TANGENTS_KEEP;
+    return true;
+}
+
+bool set_weld(settings *chosen, const char *value) {
+    double distance = 0;
+    if (!read_number_up_to(value, FLT_MAX, &distance)) {
+        return false;
+    }
+    chosen->load.weld = true;
+    chosen->load.weld_distance = (float)distance;
+    return true;
+}
+
+bool set_simplify(settings *chosen, const char *value) {
+    double ratio = 0;
+    if (!read_number_up_to(value, 1, &ratio)) {
+        return false;
+    }
+    chosen->load.simplify = (float)ratio;
+    return chosen->load.simplify > 0;
+}
+
+bool set_lods(settings *chosen, const char *value) {
+    return read_whole_number(value, &chosen->load.lod_count);
+}
+
+bool set_layout(settings *chosen, const char *value) {
+    chosen->load.layout = chosen->layout;
+    chosen->load.layout_count = parse_layout(value, chosen->layout);
+    return chosen->load.layout_count > 0;
+}
+
+bool set_crease(settings *chosen, const char *value) {
+    double degrees = 0;
+    if (!read_number_up_to(value, 180, &degrees)) {
+        return false;
+    }
+    /* The library takes 0 for its default, and a negative angle for flat faces. */
+    chosen->load.crease_angle = (float)degrees > 0 ? (float)degrees : -1;
+    return true;
+}
+
+bool set_root(settings *chosen, const char *value) {
+    chosen->load.root = value;
+    return platform_is_folder(value);
+}
+
+bool set_memory_limit(settings *chosen, const char *value) {
+    double count = 0;
+    const char *unit = read_number(value, &count);
+    if (!unit || unit_size(unit) == 0) {
+        return false;
+    }
+    double bytes = count * unit_size(unit);
+    if (bytes >= 0x1p64 || (bytes > 0 && bytes < 1)) {
+        return false;
+    }
+    chosen->load.memory_limit = (uint64_t)bytes;
+    return true;
+}
+
+bool set_simd(settings *chosen, const char *value) {
+    static const char *const words[] = {[PLINTH_SIMD_BEST] = "best",
+                                        [PLINTH_SIMD_NONE] = "none",
+                                        [PLINTH_SIMD_AVX2] = "avx2",
+                                        NULL};
+    int word = find_word(value, words);
+    chosen->load.simd = (plinth_simd)word;
+    return word >= 0;
+}
+
+bool set_up(settings *chosen, const char *value) {
+    int axis = tolower((unsigned char)value[0]) - 'x';
+    chosen->load.up = (plinth_axis)(PLINTH_AXIS_X + axis);
+    return axis >= 0 && axis < 3 && value[1] == '\0';
+}
+
+bool set_scale(settings *chosen, const char *value) {
+    double scale = 0;
+    if (!read_number_up_to(value, FLT_MAX, &scale)) {
+        return false;
+    }
+    chosen->load.scale = (float)scale;
+    return chosen->load.scale > 0;
+}
+
+bool set_texture(settings *chosen, const char *value) {
+    chosen->load.texture = value;
+    return *value != '\0';
+}
+
+bool set_pixel_limit(settings *chosen, const char *value) {
+    double count = 0;
+    if (!read_number_up_to(value, 0x1p62, &count)) {
+        return false;
+    }
+    chosen->load.pixel_limit = (uint64_t)count;
+    return count >= 1;
+}
+
+static bool is_a_side(unsigned long long pixels) {
+    return pixels >= 1 && pixels <= INT32_MAX;
+}
+
+bool set_size(settings *chosen, const char *value) {
+    char *rest = NULL;
+    unsigned long long width = strtoull(value, &rest, 10);
+    if (value[strspn(value, "0123456789xX")] != '\0' || *rest == '\0') {
+        return false;
+    }
+    unsigned long long height = strtoull(rest + 1, &rest, 10);
+    chosen->view.width = (uint32_t)width;
+    chosen->view.height = (uint32_t)height;
+    return *rest == '\0' && is_a_side(width) && is_a_side(height);
+}
+
+static bool read_point(const char *text, double point[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        char *rest = NULL;
+        point[axis] = strtod(text, &rest);
+        if (rest == text || !(fabs(point[axis]) <= FLT_MAX) || *rest != (axis < 2 ? ',' : '\0')) {
+            return false;
+        }
+        text = rest + 1;
+    }
+    return true;
+}
+
+bool set_eye(settings *chosen, const char *value) {
+    chosen->view.has_eye = true;
+    return read_point(value, chosen->view.eye);
+}
+
+bool set_target(settings *chosen, const char *value) {
+    chosen->view.has_target = true;
+    return read_point(value, chosen->view.target);
+}
+
+bool set_fov(settings *chosen, const char *value) {
+    double degrees = 0;
+    if (!read_number_up_to(value, 179, &degrees)) {
+        return false;
+    }
+    chosen->view.fov = (float)degrees;
+    return degrees >= 0.01;
+}
+
+bool set_shading(settings *chosen, const char *value) {
+    for (shading mode = 0; mode < SHADING_COUNT; mode++) {
+        if (strcmp(value, shading_name(mode)) == 0) {
+            chosen->view.shading = mode;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool set_background(settings *chosen, const char *value) {
+    unsigned long rgba = 0;
+    if (value[0] == '#' && strlen(value) == 7 && strspn(value + 1, "0123456789abcdefABCDEF") == 6) {
+        rgba = strtoul(value + 1, NULL, 16) << 8 | 0xff;
+    } else if (strcmp(value, "transparent") != 0) {
+        return false;
+    }
+    chosen->view.has_background = true;
+    for (int i = 0; i < 4; i++) {
+        chosen->view.background[i] = (uint8_t)(rgba >> (24 - 8 * i));
+    }
+    return true;
+}

@@ -1,0 +1,32 @@
+/* Reads the values of the options in options.c. Each is false for a value that it doesn't take. */
+#ifndef APP_OPTION_VALUES_H
+#define APP_OPTION_VALUES_H
+
+#include "options.h"
+
+bool set_output(settings *chosen, const char *value);
+bool set_threads(settings *chosen, const char *value);
+bool set_normals(settings *chosen, const char *value);
+bool set_indices(settings *chosen, const char *value);
+bool set_all_tangents(settings *chosen, const char *value);
+bool set_no_tangents(settings *chosen, const char *value);
+bool set_weld(settings *chosen, const char *value);
+bool set_simplify(settings *chosen, const char *value);
+bool set_lods(settings *chosen, const char *value);
+bool set_layout(settings *chosen, const char *value);
+bool set_crease(settings *chosen, const char *value);
+bool set_root(settings *chosen, const char *value);
+bool set_memory_limit(settings *chosen, const char *value);
+bool set_simd(settings *chosen, const char *value);
+bool set_up(settings *chosen, const char *value);
+bool set_scale(settings *chosen, const char *value);
+bool set_texture(settings *chosen, const char *value);
+bool set_pixel_limit(settings *chosen, const char *value);
+bool set_size(settings *chosen, const char *value);
+bool set_eye(settings *chosen, const char *value);
+bool set_target(settings *chosen, const char *value);
+bool set_fov(settings *chosen, const char *value);
+bool set_shading(settings *chosen, const char *value);
+bool set_background(settings *chosen, const char *value);
+
+#endif
