@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "image/blocks/codecs.h"
 #include "image/blocks/decompress.h"
+#include "image/blocks/files/normalize.h"
 #include "image/blocks/survey.h"
 #include "image/classify.h"
 #include "image/codecs/codecs.h"
@@ -133,7 +134,9 @@ static void release_levels(pl_load *load, plinth_image *image) {
 }
 
 static bool decode(pl_decoding *decoding, const pl_codec *codec) {
-    if (!check_pixel_limit(decoding) || !codec->decode(decoding)) {
+    const pl_container turned = {.bottom_up = true};
+    if (!check_pixel_limit(decoding) || !codec->decode(decoding) ||
+        (decoding->load->options.bottom_left_uvs && !pl_normalize_levels(decoding, &turned))) {
         release_levels(decoding->load, decoding->image);
         return false;
     }

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "mesh/buffers.h"
+#include "scene/conventions.h"
 #include "scene/draws.h"
 #include "scene/matrix.h"
 #include "scene/refine.h"
@@ -142,5 +143,6 @@ bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
         return false;
     }
     pl_settle_textures(&builder->materials, &images);
+    pl_apply_texture_conventions(&builder->materials);
     return pl_publish_materials(&builder->materials, scene) && pl_publish_warnings(load, scene);
 }

@@ -2,6 +2,8 @@
 
 #include "base/jobs.h"
 #include "mesh/layout/repack.h"
+#include "scene/conventions.h"
+#include "scene/merge.h"
 #include "scene/space.h"
 
 #include <stdlib.h>
@@ -26,15 +28,17 @@ static bool complete(const refinement *work, pl_geometry *geometry) {
     return true;
 }
 
+static bool place(const refinement *work, pl_geometry *geometry) {
+    return pl_change_geometry(work->load, &work->placing, geometry);
+}
+
 /* What is done to each piece of a part that had to be split, or else to the whole part. */
 static bool finish_piece(const refinement *work, pl_geometry *piece) {
+    pl_apply_conventions(&work->load->options, piece);
     return pl_change_geometry(work->load, &work->mirroring, piece);
 }
 
 static bool finish(const refinement *work, pl_geometry *geometry) {
-    if (!pl_change_geometry(work->load, &work->placing, geometry)) {
-        return false;
-    }
     for (pl_geometry *piece = geometry; piece; piece = piece->next_piece) {
         if (!finish_piece(work, piece)) {
             return false;
@@ -150,7 +154,12 @@ bool pl_refine(pl_builder *builder, plinth_scene *scene) {
     refinement work = {.builder = builder, .load = load};
     pl_begin_stage(load, 0.8F, 0.86F);
     if (!list_geometries(&work) || !run_pass(&work, complete) ||
-        !pl_place_scene(builder, &work.geometries, &work.placing) ||
+        !pl_place_scene(builder, &work.geometries, &work.placing)) {
+        return false;
+    }
+    pl_begin_stage(load, 0.86F, 0.86F);
+    if ((work.placing.scale != 0 && !run_pass(&work, place)) ||
+        (load->options.merge && !pl_merge(builder, &work.geometries)) ||
         !pl_mirror_scene(builder, &work.mirroring)) {
         return false;
     }

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "mesh/bounds.h"
+#include "scene/bake.h"
 #include "scene/matrix.h"
 
 #include <math.h>
@@ -111,31 +112,19 @@ static bool change_scene(pl_builder *builder, pl_space_change moving, pl_space_c
 
 static bool measure_scene(pl_builder *builder, const pl_geometries *geometries,
                           plinth_bounds *bounds) {
-    plinth_bounds *of_mesh = pl_allocate(builder->load, builder->meshes.count, sizeof *of_mesh);
-    if (!of_mesh) {
+    pl_mesh_index by_mesh;
+    if (!pl_index_by_mesh(builder->load, geometries, builder->meshes.count, &by_mesh)) {
         return false;
     }
-    for (size_t i = 0; i < builder->meshes.count; i++) {
-        of_mesh[i] = pl_empty_bounds();
-    }
-    for (size_t i = 0; i < geometries->count; i++) {
-        const pl_geometry *geometry = geometries->items[i];
-        for (size_t vertex = 0; vertex < geometry->vertex_count; vertex++) {
-            pl_include_point(&of_mesh[geometry->mesh->index],
-                             geometry->vertices + vertex * geometry->width);
-        }
-    }
     pl_place_nodes(builder);
-    *bounds = pl_empty_bounds();
+    *bounds = geometries->count > 0 ? pl_empty_bounds() : (plinth_bounds){0};
     for (size_t i = 0; i < builder->nodes.count; i++) {
         const plinth_node *node = builder->nodes.items[i];
-        if (node->mesh) {
-            plinth_bounds placed =
-                pl_transform_bounds(node->node_to_world, &of_mesh[node->mesh->index]);
-            pl_include_bounds(bounds, &placed);
+        for (uint32_t at = node->mesh ? by_mesh.first[node->mesh->index] : PL_NONE; at != PL_NONE;
+             at = by_mesh.next[at]) {
+            pl_include_placed(bounds, geometries->items[at], node->node_to_world);
         }
     }
-    pl_release(builder->load, of_mesh);
     return true;
 }
 
@@ -174,15 +163,4 @@ bool pl_place_scene(pl_builder *builder, const pl_geometries *geometries, pl_spa
 bool pl_mirror_scene(pl_builder *builder, pl_space_change *change) {
     const pl_space_change mirror = {.from = {0, 1, 2}, .sign = {1, 1, -1}, .scale = 1};
     return !builder->load->options.left_handed || change_scene(builder, mirror, change);
-}
-
-void pl_flip_v(pl_geometry *geometry) {
-    float *uvs = pl_values_of(geometry, PL_UVS);
-    float *tangents = pl_values_of(geometry, PL_TANGENTS);
-    for (size_t i = 0; uvs && i < geometry->vertex_count; i++) {
-        uvs[i * geometry->width + 1] = 1 - uvs[i * geometry->width + 1];
-        if (tangents) {
-            tangents[i * geometry->width + 3] *= -1;
-        }
-    }
 }

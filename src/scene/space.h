@@ -24,7 +24,4 @@ bool pl_mirror_scene(pl_builder *builder, pl_space_change *change);
 
 bool pl_change_geometry(pl_load *load, const pl_space_change *change, pl_geometry *geometry);
 
-/* Turns the uvs upside down, and with them the bitangents. */
-void pl_flip_v(pl_geometry *geometry);
-
 #endif

@@ -125,9 +125,9 @@ bool pl_normalize_levels(pl_decoding *decoding, const pl_container *container) {
             return false;
         }
         if (must_move && image->block_width > 1) {
-            return pl_refuse_image(decoding, PLINTH_ERROR_FORMAT,
-                                   "BC6H and ASTC blocks can't be flipped; save it with its origin "
-                                   "at the top left");
+            return pl_refuse_image(
+                decoding, PLINTH_ERROR_FORMAT,
+                "BC6H and ASTC blocks can't be flipped; save it the other way up");
         }
     }
     for (size_t i = 0; i < image->level_count; i++) {

@@ -1,0 +1,18 @@
+/* The winding and the uv origin. Handedness is a change of space: see space.h. */
+#ifndef PL_SCENE_CONVENTIONS_H
+#define PL_SCENE_CONVENTIONS_H
+
+#include "mesh/geometry.h"
+#include "scene/materials.h"
+
+/* Turns the uvs upside down over the same images, which turns the bitangents too. */
+void pl_flip_v(pl_geometry *geometry);
+
+/* Each triangle keeps its first corner. */
+void pl_reverse_triangles(uint32_t *indices, size_t count);
+
+/* These apply the options' `clockwise` and `bottom_left_uvs`. */
+void pl_apply_conventions(const plinth_options *options, pl_geometry *geometry);
+void pl_apply_texture_conventions(const pl_materials *materials);
+
+#endif

@@ -1,0 +1,142 @@
+#include "scene/merge.h"
+
+#include "base/diagnostics.h"
+#include "base/jobs.h"
+#include "base/table.h"
+#include "mesh/layout/describe.h"
+#include "scene/bake.h"
+
+#define VERTICES_PER_WORKER ((uint64_t)32 << 10)
+
+/* One geometry as one node places it, and where that goes. */
+typedef struct placement {
+    const pl_geometry *from;
+    const plinth_node *node;
+    pl_geometry *to;
+    uint32_t first_vertex, first_index;
+} placement;
+
+typedef struct merger {
+    pl_builder *builder;
+    pl_load *load;
+    plinth_mesh *mesh;
+    pl_geometries merged;
+    pl_table merged_by_kind;
+    PL_ARRAY(placement) placements;
+    uint64_t vertex_count;
+} merger;
+
+/* No fallback can stand in for a normal, so what has none stays apart from what has. */
+static pl_geometry *destination_of(merger *work, const pl_geometry *geometry) {
+    uint64_t kind = (uint64_t)geometry->material->index << 3 | geometry->topology << 1 |
+                    (pl_values_of(geometry, PL_NORMALS) != NULL);
+    uint32_t *index = pl_table_place(work->load, &work->merged_by_kind, kind, pl_span_of(""));
+    if (!index || *index != PL_NONE) {
+        return index ? work->merged.items[*index] : NULL;
+    }
+    *index = (uint32_t)work->merged.count;
+    pl_geometry *merged = pl_scratch_record(work->load, 1, sizeof *merged);
+    if (!merged || !PL_APPEND(work->load, &work->merged, merged)) {
+        return NULL;
+    }
+    *merged = (pl_geometry){
+        .mesh = work->mesh, .material = geometry->material, .topology = geometry->topology};
+    return merged;
+}
+
+static bool place(merger *work, const pl_geometry *from, const plinth_node *node) {
+    pl_geometry *to = destination_of(work, from);
+    if (!to || !PL_APPEND(work->load, &work->placements,
+                          (placement){from, node, to, to->vertex_count, to->index_count})) {
+        return false;
+    }
+    if (from->vertex_count > PL_MOST_VERTICES - to->vertex_count) {
+        return pl_fail_too_large(work->load, "vertices", PL_MOST_VERTICES);
+    }
+    if (from->index_count > PL_MOST_INDICES - to->index_count) {
+        return pl_fail_too_large(work->load, "indices", PL_MOST_INDICES);
+    }
+    to->channels |= from->channels;
+    to->vertex_count += from->vertex_count;
+    to->index_count += from->index_count;
+    work->vertex_count += from->vertex_count;
+    return true;
+}
+
+static bool place_all(merger *work, const pl_geometries *geometries) {
+    pl_mesh_index by_mesh;
+    if (!pl_index_by_mesh(work->load, geometries, work->builder->meshes.count, &by_mesh)) {
+        return false;
+    }
+    for (size_t i = 0; i < work->builder->nodes.count; i++) {
+        plinth_node *node = work->builder->nodes.items[i];
+        for (uint32_t at = node->mesh ? by_mesh.first[node->mesh->index] : PL_NONE; at != PL_NONE;
+             at = by_mesh.next[at]) {
+            if (!place(work, geometries->items[at], node)) {
+                return false;
+            }
+        }
+        node->mesh = NULL;
+    }
+    return true;
+}
+
+static bool allocate_merged(const merger *work) {
+    for (size_t i = 0; i < work->merged.count && !pl_failed(work->load); i++) {
+        pl_geometry *merged = work->merged.items[i];
+        merged->width = pl_vertex_width(merged->channels);
+        merged->vertices =
+            pl_allocate(work->load, merged->vertex_count, merged->width * sizeof(float));
+        merged->indices = pl_allocate(work->load, merged->index_count, sizeof(uint32_t));
+        merged->owns_vertices = merged->owns_indices = true;
+    }
+    return !pl_failed(work->load);
+}
+
+static bool copy_placement(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    const merger *work = context;
+    const placement *at = &work->placements.items[task];
+    pl_geometry copy = *at->to;
+    copy.vertices += (size_t)at->first_vertex * copy.width;
+    copy.indices += at->first_index;
+    copy.vertex_count = at->from->vertex_count;
+    copy.index_count = at->from->index_count;
+    pl_copy_vertices(at->from, copy.channels, NULL, copy.vertex_count, copy.vertices);
+    for (size_t i = 0; i < copy.index_count; i++) {
+        copy.indices[i] = at->first_vertex + at->from->indices[i];
+    }
+    return pl_bake_transform(&copy, at->node->node_to_world) ||
+           pl_fail(work->load, PLINTH_ERROR_DATA, pl_whole_model(work->load),
+                   "a node places its mesh too far out for floats, so it can't be merged");
+}
+
+static bool adopt_merged(merger *work, pl_geometries *geometries) {
+    pl_builder *builder = work->builder;
+    for (size_t i = 0; i < geometries->count; i++) {
+        pl_release_geometry(work->load, geometries->items[i]);
+    }
+    *geometries = work->merged;
+    builder->meshes.count = 0;
+    if (geometries->count == 0) {
+        return true;
+    }
+    work->mesh->index = 0;
+    builder->meshes.items[builder->meshes.count++] = work->mesh;
+    plinth_node *node = pl_add_node(builder, pl_span_of(work->mesh->name), NULL);
+    if (node) {
+        node->mesh = work->mesh;
+    }
+    return node != NULL;
+}
+
+bool pl_merge(pl_builder *builder, pl_geometries *geometries) {
+    merger work = {.builder = builder, .load = builder->load};
+    work.mesh = pl_add_mesh(builder, pl_span_of("merged"));
+    pl_place_nodes(builder);
+    return work.mesh && place_all(&work, geometries) && allocate_merged(&work) &&
+           pl_run_tasks(work.load,
+                        pl_worker_count(work.load, work.vertex_count, VERTICES_PER_WORKER),
+                        work.placements.count, copy_placement, &work) &&
+           adopt_merged(&work, geometries);
+}
