@@ -1,5 +1,6 @@
 #include "mesh/complete.h"
 
+#include "mesh/join.h"
 #include "mesh/normals/normals.h"
 
 /* What a part's corners have of one channel. */
@@ -84,8 +85,63 @@ static void drop_redundant_indices(pl_load *load, pl_source *source, pl_channel 
     }
 }
 
-bool pl_complete_channels(pl_load *load, pl_source *source) {
+/* Whether any part is of triangles, or whether any isn't. */
+static bool has_parts(const pl_source *source, bool of_triangles) {
+    for (size_t i = 0; i < source->parts.count; i++) {
+        if ((source->parts.items[i].result->topology == PLINTH_TRIANGLES) == of_triangles) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Lines and points have no faces to make new normals from, so they keep theirs. */
+static bool discard_normals(pl_load *load, pl_source *source) {
+    pl_channel *normals = &source->channels[PL_NORMALS];
+    pl_release_channel(load, &source->channels[PL_TANGENTS]);
+    source->has_smoothing_groups = false;
+    if (!normals->values || !has_parts(source, false)) {
+        pl_release_channel(load, normals);
+        return true;
+    }
+    if (!pl_give_own_indices(load, source, PL_NORMALS)) {
+        return false;
+    }
+    for (size_t i = 0; i < source->runs.count; i++) {
+        const pl_run *run = &source->runs.items[i];
+        if (source->parts.items[run->part].result->topology == PLINTH_TRIANGLES) {
+            memset(normals->indices + run->first_corner, 0xFF,
+                   (size_t)run->face_count * run->face_size * sizeof(uint32_t));
+            normals->has_gaps = true;
+        }
+    }
+    return true;
+}
+
+/* The layout's channels, and those that its tangents are made from. */
+static uint32_t needed_channels(const plinth_options *options) {
+    uint32_t wanted = pl_wanted_channels(options);
+    bool makes_tangents =
+        wanted & PL_CHANNEL_BIT(PL_TANGENTS) && options->tangents != PLINTH_TANGENTS_KEEP;
+    return wanted | (makes_tangents ? PL_CHANNEL_BIT(PL_NORMALS) | PL_CHANNEL_BIT(PL_UVS) : 0);
+}
+
+/* Returns whether the vertices would have had any of them. */
+static bool drop_other_channels(pl_load *load, pl_source *source, uint32_t needed) {
+    bool dropped = !(needed & PL_CHANNEL_BIT(PL_NORMALS)) &&
+                   load->options.normals != PLINTH_NORMALS_KEEP && has_parts(source, true);
     for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+        if (!(needed & PL_CHANNEL_BIT(id))) {
+            dropped |= source->channels[id].values != NULL;
+            pl_release_channel(load, &source->channels[id]);
+        }
+    }
+    return dropped;
+}
+
+static bool complete_each(pl_load *load, pl_source *source, uint32_t channels) {
+    for (uint32_t left = channels; left; left &= left - 1) {
+        pl_channel_id id = pl_lowest_bit(left);
         if (id != PL_POSITIONS) {
             drop_redundant_indices(load, source, &source->channels[id]);
         }
@@ -94,4 +150,21 @@ bool pl_complete_channels(pl_load *load, pl_source *source) {
         }
     }
     return true;
+}
+
+bool pl_complete_channels(pl_load *load, pl_source *source) {
+    const plinth_options *options = &load->options;
+    uint32_t needed = needed_channels(options);
+    bool dropped = drop_other_channels(load, source, needed);
+    bool smooths = options->normals == PLINTH_NORMALS_SMOOTH;
+    if ((smooths || options->normals == PLINTH_NORMALS_FLAT) && !discard_normals(load, source)) {
+        return false;
+    }
+    if (options->weld || smooths) {
+        return pl_join_positions(load, source, options->weld ? options->weld_distance : 0) &&
+               complete_each(load, source, needed);
+    }
+    /* A file may repeat a position for the sake of a dropped channel. Joining those comes last, so
+     * that a layout never changes the normals. */
+    return complete_each(load, source, needed) && (!dropped || pl_join_positions(load, source, 0));
 }

@@ -4,8 +4,9 @@
 
 #include "mesh/source.h"
 
-/* Sets each part's `channels` and makes the normals that are wanted. Afterwards every corner of a
- * part has a value in each of that part's channels. */
+/* Joins positions and drops channels as the options ask, sets each part's `channels`, and makes the
+ * normals that are wanted. Afterwards every corner of a part has a value in each of that part's
+ * channels. */
 bool pl_complete_channels(pl_load *load, pl_source *source);
 
 #endif

@@ -14,6 +14,19 @@ bool pl_add_run(pl_load *load, pl_source *source, pl_run run) {
     return PL_APPEND(load, &source->runs, run);
 }
 
+bool pl_give_own_indices(pl_load *load, pl_source *source, pl_channel_id id) {
+    if (source->channels[id].indices) {
+        return true;
+    }
+    const uint32_t *positions = source->channels[PL_POSITIONS].indices;
+    uint32_t *indices = pl_allocate(load, source->corner_count, sizeof *indices);
+    for (size_t corner = 0, count = indices ? source->corner_count : 0; corner < count; corner++) {
+        indices[corner] = positions ? positions[corner] : (uint32_t)corner;
+    }
+    source->channels[id].indices = indices;
+    return indices != NULL;
+}
+
 void pl_release_indices(pl_load *load, pl_source *source) {
     for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
         pl_release(load, source->channels[id].indices);

@@ -30,6 +30,7 @@ typedef struct pl_source_part {
     plinth_part
         *result;       /* the reader sets its material and topology, and the mesh steps the rest */
     uint32_t channels; /* set by the mesh steps: bit i says that its vertices have channel i */
+    uint32_t mesh;     /* the index of the mesh that it belongs to */
 } pl_source_part;
 
 typedef struct pl_source {
@@ -54,6 +55,10 @@ static inline pl_run pl_take_faces(pl_run *from, uint32_t corner_count) {
     from->first_corner += taken.face_count * taken.face_size;
     return taken;
 }
+
+/* Gives a channel that has no indices a copy of the positions', or the corners' own numbers if the
+ * positions have none either. */
+bool pl_give_own_indices(pl_load *load, pl_source *source, pl_channel_id id);
 
 /* Frees what is no longer needed once the corners are welded. */
 void pl_release_indices(pl_load *load, pl_source *source);

@@ -42,7 +42,8 @@ uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
                      const plinth_material *material, plinth_topology topology) {
     plinth_part *part = pl_record(builder->load, 1, sizeof *part);
     if (!part || !PL_APPEND(builder->load, &builder->parts, (pl_mesh_part){mesh, part}) ||
-        !PL_APPEND(builder->load, &source->parts, (pl_source_part){.result = part})) {
+        !PL_APPEND(builder->load, &source->parts,
+                   (pl_source_part){.result = part, .mesh = (uint32_t)mesh->index})) {
         return PL_NONE;
     }
     part->material = material;

@@ -2,6 +2,7 @@
 
 #include "base/jobs.h"
 #include "mesh/layout/repack.h"
+#include "mesh/refine/prune.h"
 #include "scene/conventions.h"
 #include "scene/merge.h"
 #include "scene/space.h"
@@ -22,10 +23,13 @@ typedef struct refinement {
 /* What depends on the mesh's own space and on all of its attributes. */
 static bool complete(const refinement *work, pl_geometry *geometry) {
     const plinth_options *options = &work->load->options;
+    if (options->weld && !pl_drop_collapsed(work->load, geometry)) {
+        return false;
+    }
     if (options->flip_v) {
         pl_flip_v(geometry);
     }
-    return true;
+    return pl_drop_unwanted_channels(work->load, geometry);
 }
 
 static bool place(const refinement *work, pl_geometry *geometry) {

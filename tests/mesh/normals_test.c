@@ -30,7 +30,8 @@ static void begin_with(test_mesh *mesh, plinth_options options) {
     *mesh = (test_mesh){.parts[LINE_PART].topology = PLINTH_LINES};
     pl_load_begin(&mesh->load, &options, "test");
     for (size_t i = 0; i < PART_COUNT; i++) {
-        pl_source_part part = {&mesh->parts[i], i == LIT_PART ? 1U << PL_NORMALS : 0};
+        pl_source_part part = {.result = &mesh->parts[i],
+                               .channels = i == LIT_PART ? 1U << PL_NORMALS : 0};
         assert_true(PL_APPEND(&mesh->load, &mesh->source.parts, part));
     }
 }

@@ -61,7 +61,8 @@ static bool lacks_normals(const pl_source *source) {
 }
 
 static uint32_t group_of(const pl_load *load, const pl_source *source, const pl_run *run) {
-    if (!is_triangles(&source->parts.items[run->part])) {
+    if (!is_triangles(&source->parts.items[run->part]) ||
+        load->options.normals == PLINTH_NORMALS_FLAT) {
         return 0;
     }
     return source->has_smoothing_groups ? run->smoothing_group : load->options.crease_angle >= 0;
