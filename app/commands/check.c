@@ -1,5 +1,6 @@
 /* plinth check: loads a model and prints every warning. */
 #include "commands/commands.h"
+#include "inspect/flaws.h"
 #include "lone_image.h"
 #include "model.h"
 #include "support/report.h"
@@ -15,7 +16,12 @@ static exit_status check_model(const settings *chosen) {
     for (size_t i = 0; i < count; i++) {
         report_warning(scene->warnings[i]);
     }
+    bool inspected = report_flaws(scene, chosen->file, &count);
     plinth_scene_free(scene);
+    if (!inspected) {
+        report_error(chosen->file, "out of memory");
+        return STATUS_FAILED;
+    }
 
     print_escaped(stdout, chosen->file);
     if (count == 0) {
@@ -43,9 +49,10 @@ static exit_status run_check(const settings *chosen) {
 const command check_command = {
     .name = "check",
     .operands = "FILE",
-    .summary = "print what was skipped, repaired or guessed in a model",
+    .summary = "print what was skipped, repaired or guessed, or hurts drawing",
     .description = "Loads a model, decodes its textures and prints a warning for all that was\n"
-                   "skipped, repaired or guessed.",
+                   "skipped, repaired or guessed, and for what hurts drawing: triangles with no\n"
+                   "area, normals that oppose the winding, textures without uvs, unused materials.",
     .option_groups = OPTIONS_CHECK | OPTIONS_LOAD,
     .run = run_check,
 };

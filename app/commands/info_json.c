@@ -2,6 +2,7 @@
 #include "commands/info.h"
 
 #include "support/json.h"
+#include "support/layout_text.h"
 
 #include <float.h>
 #include <math.h>
@@ -20,6 +21,13 @@ static void write_point(json_writer *json, const char *key, const double point[3
     json_end_array(json);
 }
 
+static void write_bounds(json_writer *json, const plinth_scene *scene, const extent *bounds) {
+    json_begin_object(json, "bounds");
+    write_point(json, "min", bounds->min, has_origin(scene));
+    write_point(json, "max", bounds->max, has_origin(scene));
+    json_end_object(json);
+}
+
 static void write_primitives(json_writer *json, const primitive_counts *counts) {
     json_integer(json, "triangles", counts->triangles);
     json_integer(json, "lines", counts->lines);
@@ -34,14 +42,98 @@ static void write_summary(json_writer *json, const plinth_scene *scene,
     json_integer(json, "draws", scene->draw_count);
     json_double(json, "area", measured->area);
     if (measured->vertices > 0) {
-        json_begin_object(json, "bounds");
-        write_point(json, "min", measured->min, has_origin(scene));
-        write_point(json, "max", measured->max, has_origin(scene));
-        json_end_object(json);
+        write_bounds(json, scene, &measured->bounds);
     } else {
         json_null(json, "bounds");
     }
     write_point(json, "origin", scene->origin, true);
+}
+
+static void write_costs(json_writer *json, const measurements *measured) {
+    json_begin_object(json, "gpu_bytes");
+    json_integer(json, "vertices", measured->bytes.vertices);
+    json_integer(json, "indices", measured->bytes.indices);
+    json_integer(json, "textures", measured->bytes.textures);
+    json_integer(json, "total", measured->bytes.total);
+    json_end_object(json);
+    json_double(json, "cache_misses_per_triangle", measured->misses_per_triangle);
+    json_integer(json, "cache_size", VERTEX_CACHE_SIZE);
+}
+
+static void write_attribute(json_writer *json, const plinth_attribute *attribute) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", plinth_semantic_name(attribute->semantic));
+    json_integer(json, "set", attribute->set);
+    json_string(json, "type", component_type_name(attribute->type));
+    json_integer(json, "count", attribute->component_count);
+    json_integer(json, "stream", attribute->stream);
+    json_integer(json, "offset", attribute->offset);
+    json_end_object(json);
+}
+
+static void write_buffers(json_writer *json, const plinth_buffers *buffers) {
+    json_begin_object(json, NULL);
+    json_integer(json, "vertices", buffers->vertex_count);
+    json_integer(json, "indices", buffers->index_count);
+    json_integer(json, "index_size", buffers->index_size);
+    json_begin_array(json, "strides");
+    for (size_t i = 0; i < buffers->stream_count; i++) {
+        json_integer(json, NULL, buffers->streams[i]->stride);
+    }
+    json_end_array(json);
+    json_begin_array(json, "layout");
+    for (size_t i = 0; i < buffers->attribute_count; i++) {
+        write_attribute(json, buffers->attributes[i]);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void write_level(json_writer *json, detail_level level) {
+    json_begin_object(json, NULL);
+    json_integer(json, "triangles", level.triangles);
+    json_float(json, "error", level.error);
+    json_end_object(json);
+}
+
+static void write_draw(json_writer *json, const plinth_scene *scene, const plinth_draw *draw,
+                       const extent *bounds) {
+    primitive_counts counts = {0};
+    count_primitives(&counts, draw);
+    json_begin_object(json, NULL);
+    json_integer(json, "node", draw->node->index);
+    json_integer(json, "material", draw->material->index);
+    json_integer(json, "buffers", draw->buffers->index);
+    write_primitives(json, &counts);
+    json_integer(json, "vertices", draw->vertex_count);
+    json_integer(json, "adjacency_indices", draw->part->adjacency_index_count);
+    write_bounds(json, scene, bounds);
+    json_begin_array(json, "lods");
+    for (size_t i = 0; i < draw->part->lod_count; i++) {
+        const plinth_lod *lod = draw->part->lods[i];
+        write_level(json, (detail_level){lod->index_count / 3, lod->error});
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void write_drawing(json_writer *json, const plinth_scene *scene,
+                          const measurements *measured) {
+    json_begin_array(json, "lods");
+    for (size_t i = 0; i < measured->level_count; i++) {
+        write_level(json, measure_level(scene, i));
+    }
+    json_end_array(json);
+    json_begin_array(json, "buffers");
+    for (size_t i = 0; i < scene->buffers_count; i++) {
+        write_buffers(json, scene->buffers[i]);
+    }
+    json_end_array(json);
+    json_begin_array(json, "draw_list");
+    for (size_t i = 0; i < scene->draw_count; i++) {
+        write_draw(json, scene, scene->draws[i], &measured->draw_bounds[i]);
+    }
+    json_end_array(json);
 }
 
 static void write_node(json_writer *json, const plinth_node *node) {
@@ -154,6 +246,8 @@ void print_info_json(const plinth_scene *scene, const measurements *measured) {
     json_writer json = {.stream = stdout, .line_levels = 2};
     json_begin_object(&json, NULL);
     write_summary(&json, scene, measured);
+    write_costs(&json, measured);
+    write_drawing(&json, scene, measured);
     write_contents(&json, scene, measured);
     write_empty_lists(&json);
     json_begin_array(&json, "warnings");

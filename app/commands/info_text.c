@@ -2,6 +2,7 @@
 #include "commands/info.h"
 
 #include "support/decimal.h"
+#include "support/layout_text.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -14,8 +15,7 @@ static void print_label(const char *label) {
     printf("  %-10s ", label);
 }
 
-/* As in "1,234,567 triangles". */
-static void print_count(uint64_t count, const char *one, const char *many) {
+static void print_number(uint64_t count, const char *after) {
     decimal digits = decimal_from_integer(count);
     for (const char *digit = digits.text; *digit; digit++) {
         if (digit != digits.text && strlen(digit) % 3 == 0) {
@@ -23,7 +23,13 @@ static void print_count(uint64_t count, const char *one, const char *many) {
         }
         putchar(*digit);
     }
-    printf(" %s", count == 1 ? one : many);
+    fputs(after, stdout);
+}
+
+/* As in "1,234,567 triangles". */
+static void print_count(uint64_t count, const char *one, const char *many) {
+    print_number(count, " ");
+    fputs(count == 1 ? one : many, stdout);
 }
 
 static void print_primitives(const primitive_counts *counts) {
@@ -49,8 +55,8 @@ static void print_point(const double point[3], int digits) {
 }
 
 static void print_extent(const plinth_scene *scene, const measurements *measured) {
-    const double *min = measured->min;
-    const double *max = measured->max;
+    const double *min = measured->bounds.min;
+    const double *max = measured->bounds.max;
     /* Far from zero, the digits that tell the two corners apart come late. */
     int digits = has_origin(scene) ? 12 : 7;
     print_label("size");
@@ -72,13 +78,47 @@ static void print_extent(const plinth_scene *scene, const measurements *measured
 static void print_buffers(const plinth_buffers *buffers) {
     print_label("buffers");
     print_count(buffers->vertex_count, "vertex", "vertices");
-    printf(" of %zu bytes (", buffers->vertex_stride);
-    for (size_t i = 0; i < buffers->attribute_count; i++) {
-        printf("%s%s", i > 0 ? ", " : "", plinth_semantic_name(buffers->attributes[i]->semantic));
+    for (size_t i = 0; i < buffers->stream_count; i++) {
+        printf("%s%zu", i > 0 ? " + " : " of ", buffers->streams[i]->stride);
     }
-    fputs("), ", stdout);
-    print_count(buffers->index_count, "index", "indices");
+    fputs(" bytes, ", stdout);
+    if (buffers->index_size > 0) {
+        print_count(buffers->index_count, "index", "indices");
+        printf(" of %zu bytes\n", buffers->index_size);
+    } else {
+        puts("no indices");
+    }
+    print_label("  layout");
+    for (size_t i = 0; i < buffers->attribute_count; i++) {
+        if (i > 0) {
+            putchar(buffers->attributes[i]->stream == buffers->attributes[i - 1]->stream ? ','
+                                                                                         : '/');
+        }
+        fputs(spell_attribute(buffers->attributes[i]).text, stdout);
+    }
     putchar('\n');
+}
+
+static void print_costs(const measurements *measured) {
+    print_label("GPU bytes");
+    print_number(measured->bytes.total, " in all: ");
+    print_number(measured->bytes.vertices, " of vertices, ");
+    print_number(measured->bytes.indices, " of indices, ");
+    print_number(measured->bytes.textures, " of textures\n");
+    if (measured->primitives.triangles > 0) {
+        print_label("cache");
+        printf("%.3f misses per triangle (FIFO of %d vertices)\n", measured->misses_per_triangle,
+               VERTEX_CACHE_SIZE);
+    }
+}
+
+static void print_levels(const plinth_scene *scene, const measurements *measured) {
+    for (size_t i = 0; i < measured->level_count; i++) {
+        detail_level level = measure_level(scene, i);
+        printf("  lod %-6zu ", i + 1);
+        print_count(level.triangles, "triangle", "triangles");
+        printf(", error %.3g\n", (double)level.error);
+    }
 }
 
 static void print_summary(const plinth_scene *scene, const measurements *measured) {
@@ -87,11 +127,13 @@ static void print_summary(const plinth_scene *scene, const measurements *measure
     print_label("geometry");
     print_primitives(&measured->primitives);
     fputs(" in ", stdout);
-    print_count(scene->draw_count, "draw", "draws");
+    print_count(scene->draw_count, "draw call", "draw calls");
     putchar('\n');
     for (size_t i = 0; i < scene->buffers_count; i++) {
         print_buffers(scene->buffers[i]);
     }
+    print_costs(measured);
+    print_levels(scene, measured);
     if (measured->vertices > 0) {
         print_extent(scene, measured);
     }
@@ -159,8 +201,7 @@ static size_t begin_list(size_t count, const char *one, const char *many) {
 static void end_list(size_t count) {
     if (count > LISTED_ITEMS) {
         fputs("  ... and ", stdout);
-        print_count(count - LISTED_ITEMS, "more", "more");
-        puts("; --json lists them all");
+        print_number(count - LISTED_ITEMS, " more; --json lists them all\n");
     }
 }
 

@@ -14,6 +14,7 @@ static const struct {
     [GLTF_SPECULAR] = {"KHR_materials_specular", false},
     [GLTF_UNLIT] = {"KHR_materials_unlit", false},
     [GLTF_TEXTURE_TRANSFORM] = {"KHR_texture_transform", false},
+    [GLTF_MESH_QUANTIZATION] = {"KHR_mesh_quantization", true},
 };
 
 void begin_gltf_extension(gltf_document *document, gltf_extension extension) {

@@ -16,6 +16,7 @@ typedef enum gltf_extension {
     GLTF_SPECULAR,
     GLTF_UNLIT,
     GLTF_TEXTURE_TRANSFORM,
+    GLTF_MESH_QUANTIZATION,
     GLTF_EXTENSION_COUNT
 } gltf_extension;
 

@@ -1,13 +1,31 @@
 /* glTF's meshes and accessors. A part becomes a primitive, with an accessor for each attribute and
- * then one for its indices, all pointing into the scene's buffers as they are. */
+ * then one for any indices, all pointing into the scene's buffers as they are. */
 #include "glb/document.h"
+#include "glb/layout.h"
+#include "inspect/corners.h"
+#include "inspect/measure.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum {
+    GLTF_BYTE = 5120,
+    GLTF_UNSIGNED_BYTE = 5121,
+    GLTF_SHORT = 5122,
+    GLTF_UNSIGNED_SHORT = 5123,
     GLTF_UNSIGNED_INT = 5125,
     GLTF_FLOAT = 5126
 };
+
+static unsigned component_type(plinth_component_type type) {
+    switch (type) {
+    case PLINTH_SNORM8: return GLTF_BYTE;
+    case PLINTH_UNORM8: return GLTF_UNSIGNED_BYTE;
+    case PLINTH_SNORM16: return GLTF_SHORT;
+    case PLINTH_UNORM16: return GLTF_UNSIGNED_SHORT;
+    default: return GLTF_FLOAT; /* layout.c refuses the other types */
+    }
+}
 
 static unsigned primitive_mode(plinth_topology topology) {
     static const unsigned modes[] = {
@@ -37,7 +55,9 @@ static void write_primitive(gltf_document *document, const plinth_part *part,
         write_attribute(json, part->buffers->attributes[i], (*next_accessor)++);
     }
     json_end_object(json);
-    json_integer(json, "indices", (*next_accessor)++);
+    if (part->buffers->index_size > 0) {
+        json_integer(json, "indices", (*next_accessor)++);
+    }
     json_integer(json, "material", planned_material(document->plan, part));
     json_integer(json, "mode", primitive_mode(part->topology));
     json_end_object(json);
@@ -55,41 +75,69 @@ static void write_mesh(gltf_document *document, const plinth_mesh *mesh, size_t 
     json_end_object(json);
 }
 
-/* glTF has no base vertex, so the accessor starts there and the indices stay as they are. */
-static void write_attribute_accessor(json_writer *json, const plinth_part *part,
-                                     const plinth_attribute *attribute) {
-    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
-    uint64_t first_vertex = (uint64_t)part->base_vertex * part->buffers->vertex_stride;
-    json_begin_object(json, NULL);
-    json_integer(json, "bufferView", planned_vertex_view(part->buffers));
-    json_integer(json, "byteOffset", first_vertex + attribute->offset);
-    json_integer(json, "componentType", GLTF_FLOAT);
-    json_integer(json, "count", part->vertex_count);
-    json_string(json, "type", types[attribute->component_count - 1]);
-    if (attribute->semantic == PLINTH_POSITION) {
-        json_floats(json, "min", part->bounds.min, 3);
-        json_floats(json, "max", part->bounds.max, 3);
+/* glTF wants the extremes as they are stored, so for a normalised type they are integers. */
+static void write_position_range(json_writer *json, const plinth_part *part,
+                                 plinth_component_type type) {
+    plinth_bounds range = part->bounds;
+    if (type != PLINTH_FLOAT32) {
+        static const float identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+        extent stored = measure_positions(part, identity);
+        for (size_t axis = 0; axis < 3; axis++) {
+            range.min[axis] = (float)round(stored.min[axis] * component_unit(type));
+            range.max[axis] = (float)round(stored.max[axis] * component_unit(type));
+        }
     }
-    json_end_object(json);
+    json_floats(json, "min", range.min, 3);
+    json_floats(json, "max", range.max, 3);
 }
 
-static void write_index_accessor(json_writer *json, const plinth_part *part) {
+/* glTF has no base vertex, so the accessor starts there and the indices stay as they are. */
+static void write_attribute_accessor(gltf_document *document, const plinth_part *part,
+                                     const plinth_attribute *attribute) {
+    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    json_writer *json = document->json;
+    const plinth_buffers *buffers = part->buffers;
+    uint64_t start = (uint64_t)part->base_vertex * buffers->streams[attribute->stream]->stride;
     json_begin_object(json, NULL);
-    json_integer(json, "bufferView", planned_index_view(part->buffers));
+    json_integer(json, "bufferView",
+                 planned_vertex_view(document->plan, buffers, attribute->stream));
+    json_integer(json, "byteOffset", start + attribute->offset);
+    json_integer(json, "componentType", component_type(attribute->type));
+    if (attribute->type != PLINTH_FLOAT32) {
+        json_bool(json, "normalized", true);
+    }
+    json_integer(json, "count", part->vertex_count);
+    json_string(json, "type", types[gltf_component_count(attribute) - 1]);
+    if (attribute->semantic == PLINTH_POSITION) {
+        write_position_range(json, part, attribute->type);
+    }
+    json_end_object(json);
+    if (needs_quantization(attribute)) {
+        document->uses[GLTF_MESH_QUANTIZATION] = true;
+    }
+}
+
+static void write_index_accessor(gltf_document *document, const plinth_part *part) {
+    json_writer *json = document->json;
+    bool is_short = part->buffers->index_size == sizeof(uint16_t);
+    json_begin_object(json, NULL);
+    json_integer(json, "bufferView", planned_index_view(document->plan, part->buffers));
     json_integer(json, "byteOffset", (uint64_t)part->first_index * part->buffers->index_size);
-    json_integer(json, "componentType", GLTF_UNSIGNED_INT);
+    json_integer(json, "componentType", is_short ? GLTF_UNSIGNED_SHORT : GLTF_UNSIGNED_INT);
     json_integer(json, "count", part->index_count);
     json_string(json, "type", "SCALAR");
     json_end_object(json);
 }
 
-static void write_accessors(json_writer *json, const plinth_mesh *mesh) {
+static void write_accessors(gltf_document *document, const plinth_mesh *mesh) {
     for (size_t i = 0; i < mesh->part_count; i++) {
         const plinth_part *part = mesh->parts[i];
         for (size_t j = 0; j < part->buffers->attribute_count; j++) {
-            write_attribute_accessor(json, part, part->buffers->attributes[j]);
+            write_attribute_accessor(document, part, part->buffers->attributes[j]);
         }
-        write_index_accessor(json, part);
+        if (part->buffers->index_size > 0) {
+            write_index_accessor(document, part);
+        }
     }
 }
 
@@ -107,7 +155,7 @@ void write_gltf_geometry(gltf_document *document) {
     json_end_array(json);
     json_begin_array(json, "accessors");
     for (size_t i = 0; i < scene->mesh_count; i++) {
-        write_accessors(json, scene->meshes[i]);
+        write_accessors(document, scene->meshes[i]);
     }
     json_end_array(json);
 }

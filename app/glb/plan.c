@@ -14,12 +14,18 @@ static size_t add_view(glb_plan *plan, glb_view view) {
 }
 
 static void plan_buffers(glb_plan *plan, const plinth_buffers *buffers) {
-    add_view(plan, (glb_view){.memory = buffers->vertices,
-                              .size = (uint64_t)buffers->vertex_count * buffers->vertex_stride,
-                              .vertex_stride = buffers->vertex_stride});
-    add_view(plan, (glb_view){.memory = buffers->indices,
-                              .size = (uint64_t)buffers->index_count * buffers->index_size,
-                              .holds_indices = true});
+    plan->first_views[buffers->index] = plan->view_count;
+    for (size_t i = 0; i < buffers->stream_count; i++) {
+        const plinth_stream *stream = buffers->streams[i];
+        add_view(plan, (glb_view){.memory = stream->vertices,
+                                  .size = (uint64_t)buffers->vertex_count * stream->stride,
+                                  .vertex_stride = stream->stride});
+    }
+    if (buffers->index_size > 0) {
+        add_view(plan, (glb_view){.memory = buffers->indices,
+                                  .size = (uint64_t)buffers->index_count * buffers->index_size,
+                                  .holds_indices = true});
+    }
 }
 
 static void plan_images(glb_plan *plan) {
@@ -78,10 +84,12 @@ static void *zeroed_array(size_t count, size_t item_size) {
 /* Each list gets room for the most that the scene can put in it. */
 static bool allocate_lists(glb_plan *plan) {
     const plinth_scene *scene = plan->scene;
-    plan->views = zeroed_array(2 * scene->buffers_count + plan->maps.image_count, sizeof(glb_view));
+    size_t buffer_views = (PLINTH_MAX_STREAMS + 1) * scene->buffers_count;
+    plan->views = zeroed_array(buffer_views + plan->maps.image_count, sizeof(glb_view));
+    plan->first_views = zeroed_array(scene->buffers_count, sizeof(size_t));
     plan->bare_copies = zeroed_array(scene->material_count, sizeof(const plinth_material *));
     plan->bare_copy_indices = zeroed_array(scene->material_count, sizeof(size_t));
-    return plan->views && plan->bare_copies && plan->bare_copy_indices;
+    return plan->views && plan->first_views && plan->bare_copies && plan->bare_copy_indices;
 }
 
 bool make_glb_plan(glb_plan *plan, const plinth_scene *scene, const char *model_name) {
@@ -103,6 +111,7 @@ bool make_glb_plan(glb_plan *plan, const plinth_scene *scene, const char *model_
 
 void free_glb_plan(glb_plan *plan) {
     free(plan->views);
+    free(plan->first_views);
     free_glb_maps(&plan->maps);
     free(plan->bare_copies);
     free(plan->bare_copy_indices);

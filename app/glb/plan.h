@@ -24,6 +24,7 @@ typedef struct glb_plan {
     glb_view *views;
     size_t view_count;
     uint64_t binary_size;
+    size_t *first_views; /* for each of the scene's buffers: its streams, then any indices */
 
     glb_maps maps;
     size_t first_image_view;
@@ -41,12 +42,13 @@ void free_glb_plan(glb_plan *plan);
 
 size_t planned_material(const glb_plan *plan, const plinth_part *part);
 
-static inline size_t planned_vertex_view(const plinth_buffers *buffers) {
-    return 2 * buffers->index;
+static inline size_t planned_vertex_view(const glb_plan *plan, const plinth_buffers *buffers,
+                                         size_t stream) {
+    return plan->first_views[buffers->index] + stream;
 }
 
-static inline size_t planned_index_view(const plinth_buffers *buffers) {
-    return 2 * buffers->index + 1;
+static inline size_t planned_index_view(const glb_plan *plan, const plinth_buffers *buffers) {
+    return plan->first_views[buffers->index] + buffers->stream_count;
 }
 
 static inline uint64_t glb_aligned(uint64_t size) {

@@ -1,0 +1,70 @@
+#include "inspect/corners.h"
+
+#include <math.h>
+
+attribute_reader read_attribute(const plinth_part *part, plinth_semantic semantic) {
+    const plinth_attribute *attribute = plinth_find_attribute(part->buffers, semantic, 0);
+    if (!attribute) {
+        return (attribute_reader){0};
+    }
+    const plinth_stream *stream = part->buffers->streams[attribute->stream];
+    size_t start = part->base_vertex * stream->stride + attribute->offset;
+    return (attribute_reader){
+        .attribute = attribute,
+        .first = (const unsigned char *)stream->vertices + start,
+        .stride = stream->stride,
+        .is_three_floats = attribute->type == PLINTH_FLOAT32 && attribute->component_count >= 3,
+    };
+}
+
+double component_unit(plinth_component_type type) {
+    static const double units[] = {
+        [PLINTH_FLOAT32] = 1,
+        [PLINTH_FLOAT16] = 1,
+        [PLINTH_SNORM8] = INT8_MAX,
+        [PLINTH_UNORM8] = UINT8_MAX,
+        [PLINTH_SNORM16] = INT16_MAX,
+        [PLINTH_UNORM16] = UINT16_MAX,
+        [PLINTH_SNORM_10_10_10_2] = 511,
+        [PLINTH_UNORM_10_10_10_2] = 1023,
+    };
+    return units[type];
+}
+
+/* A scene's floats are finite, so the highest exponent needs no case. */
+static double from_half(uint16_t half) {
+    int exponent = half >> 10 & 0x1F;
+    int fraction = half & 0x3FF;
+    double size = exponent > 0 ? ldexp(0x400 + fraction, exponent - 25) : ldexp(fraction, -24);
+    return half & 0x8000 ? -size : size;
+}
+
+static double stored_component(plinth_component_type type, const unsigned char *bytes, size_t i) {
+    union {
+        float f32;
+        uint32_t u32;
+        uint16_t u16;
+        int16_t i16;
+    } word;
+    switch (type) {
+    case PLINTH_FLOAT32: memcpy(&word, bytes + 4 * i, 4); return word.f32;
+    case PLINTH_FLOAT16: memcpy(&word, bytes + 2 * i, 2); return from_half(word.u16);
+    case PLINTH_SNORM8: return (int8_t)bytes[i];
+    case PLINTH_UNORM8: return bytes[i];
+    case PLINTH_SNORM16: memcpy(&word, bytes + 2 * i, 2); return word.i16;
+    case PLINTH_UNORM16: memcpy(&word, bytes + 2 * i, 2); return word.u16;
+    case PLINTH_SNORM_10_10_10_2:
+    case PLINTH_UNORM_10_10_10_2: break;
+    }
+    memcpy(&word, bytes, 4);
+    int field = (int)(word.u32 >> (10 * i) & 0x3FF);
+    return type == PLINTH_SNORM_10_10_10_2 && field >= 0x200 ? field - 0x400 : field;
+}
+
+vector unpack_attribute(const plinth_attribute *attribute, const unsigned char *bytes) {
+    double values[3] = {0};
+    for (size_t i = 0; i < 3 && i < attribute->component_count; i++) {
+        values[i] = stored_component(attribute->type, bytes, i) / component_unit(attribute->type);
+    }
+    return (vector){values[0], values[1], values[2]};
+}
