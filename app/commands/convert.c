@@ -1,6 +1,7 @@
 /* plinth convert: writes a model as one GLB file. */
 #include "commands/commands.h"
 #include "glb/glb.h"
+#include "glb/layout.h"
 #include "model.h"
 #include "support/output.h"
 #include "support/platform.h"
@@ -67,7 +68,7 @@ static exit_status write_model(const settings *chosen, const plinth_scene *scene
 }
 
 static exit_status run_convert(const settings *chosen) {
-    if (!output_is_acceptable(chosen)) {
+    if (!output_is_acceptable(chosen) || !glb_accepts_layout(&chosen->load, convert_command.name)) {
         return STATUS_USAGE;
     }
     progress_bar bar = progress_start();

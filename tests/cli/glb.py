@@ -9,6 +9,15 @@ from pathlib import Path
 from png_reader import png_pixels
 
 POINTS, LINES, TRIANGLES = 0, 1, 4
+# For each component type, its letter for `struct` and the value that stands for 1 if normalised.
+COMPONENTS = {
+    5120: ("b", 127),
+    5121: ("B", 255),
+    5122: ("h", 32767),
+    5123: ("H", 65535),
+    5125: ("I", None),
+    5126: ("f", None),
+}
 
 
 def validation_errors(paths):
@@ -55,11 +64,22 @@ class Glb:
     def accessor(self, index):
         accessor = self.json["accessors"][index]
         width = 1 if accessor["type"] == "SCALAR" else int(accessor["type"][-1])
-        layout = "<" + {5125: "I", 5126: "f"}[accessor["componentType"]] * width
-        stride = self.json["bufferViews"][accessor["bufferView"]].get("byteStride", 4 * width)
+        letter, unit = COMPONENTS[accessor["componentType"]]
+        layout = "<" + letter * width
+        size = struct.calcsize(layout)
+        stride = self.json["bufferViews"][accessor["bufferView"]].get("byteStride", size)
         content = self.view(accessor["bufferView"])
         starts = (accessor["byteOffset"] + i * stride for i in range(accessor["count"]))
-        return [struct.unpack_from(layout, content, start) for start in starts]
+        values = [struct.unpack_from(layout, content, start) for start in starts]
+        if accessor.get("normalized"):
+            return [tuple(component / unit for component in value) for value in values]
+        return values
+
+    def corners(self, primitive):
+        """The vertex of each corner."""
+        if "indices" in primitive:
+            return [i for (i,) in self.accessor(primitive["indices"])]
+        return range(self.json["accessors"][primitive["attributes"]["POSITION"]]["count"])
 
     def primitives(self, indices=None, ancestors=()):
         """Each primitive that the scene draws, with the nodes that place it."""
@@ -83,8 +103,7 @@ class Glb:
         corners = {POINTS: [], LINES: [], TRIANGLES: []}
         for primitive, nodes in self.primitives():
             points = [placed(p, nodes) for p in self.accessor(primitive["attributes"]["POSITION"])]
-            indices = self.accessor(primitive["indices"])
-            corners[primitive["mode"]] += [points[i] for (i,) in indices]
+            corners[primitive["mode"]] += [points[i] for i in self.corners(primitive)]
         normals = [half_cross(*triangle) for triangle in zip(*[iter(corners[TRIANGLES])] * 3)]
         axes = list(zip(*corners[POINTS], *corners[LINES], *corners[TRIANGLES]))
         return {

@@ -46,7 +46,7 @@ class Usage(ProgramTest):
             "info a.obj --threads -1": "not '-1'",
             "info a.obj --threads 1.5": "not '1.5'",
             "info a.obj --threads 99999999999": "whole number",
-            "info a.obj --normals wavy": "keep|missing",
+            "info a.obj --normals wavy": "keep, missing, smooth or flat",
             "info a.obj --crease 181": "from 0 to 180",
             "info a.obj --crease nan": "from 0 to 180",
             "info a.obj --memory-limit 3Q": "a size such as",
