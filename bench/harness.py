@@ -35,6 +35,7 @@ class Sample:
     peak_bytes: int
     triangles: int
     output_bytes: int
+    cache_misses: int
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 /* Times Assimp's import with the post-processing steps named. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <assimp/cimport.h>
@@ -9,7 +10,7 @@
 #include "sample.h"
 
 static int usage(void) {
-    fprintf(stderr, "usage: run-assimp FILE [triangulate] [join]\n");
+    fprintf(stderr, "usage: run-assimp FILE [triangulate] [join] [tangents] [optimize]\n");
     return 2;
 }
 
@@ -20,15 +21,34 @@ static unsigned step_named(const char *name) {
     if (strcmp(name, "join") == 0) {
         return aiProcess_JoinIdenticalVertices;
     }
+    if (strcmp(name, "tangents") == 0) {
+        return aiProcess_CalcTangentSpace;
+    }
+    if (strcmp(name, "optimize") == 0) {
+        return aiProcess_ImproveCacheLocality;
+    }
     return 0;
+}
+
+static void count_triangles(const struct aiMesh *mesh, sample *measured) {
+    uint64_t *loaded_at = calloc(mesh->mNumVertices, sizeof *loaded_at);
+    if (!loaded_at) {
+        abort();
+    }
+    for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
+        if (face->mNumIndices == 3) {
+            measured->triangles++;
+            for (int corner = 0; corner < 3; corner++) {
+                sample_use_vertex(measured, loaded_at, face->mIndices[corner]);
+            }
+        }
+    }
+    free(loaded_at);
 }
 
 static void count_output(const struct aiScene *scene, sample *measured) {
     for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        const struct aiMesh *mesh = scene->mMeshes[i];
-        for (unsigned face = 0; face < mesh->mNumFaces; face++) {
-            measured->triangles += mesh->mFaces[face].mNumIndices == 3;
-        }
+        count_triangles(scene->mMeshes[i], measured);
     }
     struct aiMemoryInfo memory;
     aiGetMemoryRequirements(scene, &memory);

@@ -9,9 +9,18 @@
 
 static int usage(void) {
     fprintf(stderr, "usage: run-plinth FILE [threads=N] [simd=avx2|none] [normals=keep] "
-                    "[huge-pages=no]\n");
+                    "[huge-pages=no] [tangents] [optimize] [layout=packed]\n");
     return 2;
 }
+
+static const plinth_attribute packed_layout[] = {
+    {.semantic = PLINTH_POSITION, .type = PLINTH_FLOAT32, .component_count = 3},
+    {.semantic = PLINTH_NORMAL,
+     .type = PLINTH_SNORM_10_10_10_2,
+     .component_count = 4,
+     .offset = 12},
+    {.semantic = PLINTH_UV, .type = PLINTH_FLOAT16, .component_count = 2, .offset = 16},
+};
 
 static bool apply_setting(plinth_options *options, const char *setting) {
     static const char threads[] = "threads=";
@@ -25,16 +34,36 @@ static bool apply_setting(plinth_options *options, const char *setting) {
         options->normals = PLINTH_NORMALS_KEEP;
     } else if (strcmp(setting, "huge-pages=no") == 0) {
         options->no_huge_pages = true;
+    } else if (strcmp(setting, "tangents") == 0) {
+        options->tangents = PLINTH_TANGENTS_ALL;
+    } else if (strcmp(setting, "optimize") == 0) {
+        options->optimize = true;
+    } else if (strcmp(setting, "layout=packed") == 0) {
+        options->layout = packed_layout;
+        options->layout_count = sizeof packed_layout / sizeof *packed_layout;
     } else {
         return false;
     }
     return true;
 }
 
+static void count_triangles(const plinth_draw *draw, sample *measured) {
+    uint64_t *loaded_at = calloc(draw->vertex_count, sizeof *loaded_at);
+    if (!loaded_at) {
+        abort();
+    }
+    const uint32_t *indices = (const uint32_t *)draw->buffers->indices + draw->first_index;
+    for (uint32_t i = 0; i < draw->index_count; i++) {
+        sample_use_vertex(measured, loaded_at, indices[i]);
+    }
+    measured->triangles += draw->index_count / 3;
+    free(loaded_at);
+}
+
 static void count_output(const plinth_scene *scene, sample *measured) {
     for (size_t i = 0; i < scene->draw_count; i++) {
         if (scene->draws[i]->topology == PLINTH_TRIANGLES) {
-            measured->triangles += scene->draws[i]->index_count / 3;
+            count_triangles(scene->draws[i], measured);
         }
     }
     for (size_t i = 0; i < scene->buffers_count; i++) {

@@ -38,9 +38,17 @@ void sample_stop(sample *measured) {
     measured->peak_bytes = peak_resident_bytes();
 }
 
+void sample_use_vertex(sample *measured, uint64_t *loaded_at, size_t vertex) {
+    const uint64_t cache_size = 16;
+    if (loaded_at[vertex] == 0 || measured->cache_misses - loaded_at[vertex] >= cache_size) {
+        loaded_at[vertex] = ++measured->cache_misses;
+    }
+}
+
 void sample_print(const sample *measured) {
     printf("{\"seconds\": %.7f, \"start_bytes\": %" PRIu64 ", \"peak_bytes\": %" PRIu64
-           ", \"triangles\": %" PRIu64 ", \"output_bytes\": %" PRIu64 "}\n",
+           ", \"triangles\": %" PRIu64 ", \"output_bytes\": %" PRIu64 ", \"cache_misses\": %" PRIu64
+           "}\n",
            measured->seconds, measured->start_bytes, measured->peak_bytes, measured->triangles,
-           measured->output_bytes);
+           measured->output_bytes, measured->cache_misses);
 }

@@ -6,12 +6,13 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import idle, images, obj, render, scaling, spellings
+from . import engine, idle, images, obj, render, scaling, spellings
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
     "spellings": spellings.run,
     "scaling": scaling.run,
+    "engine": engine.run,
     "images": images.run,
     "idle": idle.run,
     "render": render.run,

@@ -40,6 +40,9 @@ const char *plinth_features(void) {
 #ifdef PL_HAS_ZSTD
                                    " zstd"
 #endif
+#ifdef PL_HAS_MESHOPTIMIZER
+                                   " meshoptimizer"
+#endif
         ;
     return features + (features[0] == ' ');
 }

@@ -2,7 +2,12 @@
 
 #include "base/jobs.h"
 #include "mesh/layout/repack.h"
+#include "mesh/refine/adjacency.h"
+#include "mesh/refine/lods.h"
+#include "mesh/refine/optimize.h"
 #include "mesh/refine/prune.h"
+#include "mesh/refine/simplify.h"
+#include "mesh/refine/split.h"
 #include "scene/conventions.h"
 #include "scene/merge.h"
 #include "scene/space.h"
@@ -37,14 +42,29 @@ static bool place(const refinement *work, pl_geometry *geometry) {
 }
 
 /* What is done to each piece of a part that had to be split, or else to the whole part. */
-static bool finish_piece(const refinement *work, pl_geometry *piece) {
-    pl_apply_conventions(&work->load->options, piece);
-    return pl_change_geometry(work->load, &work->mirroring, piece);
+static bool finish_piece(const refinement *work, pl_geometry *piece, pl_borders borders) {
+    pl_load *load = work->load;
+    const plinth_options *options = &load->options;
+    if ((options->optimize && !pl_optimize_vertices(load, piece)) ||
+        !pl_make_lods(load, piece, borders) ||
+        (options->optimize && !pl_optimize_lods(load, piece))) {
+        return false;
+    }
+    pl_apply_conventions(options, piece);
+    return pl_change_geometry(load, &work->mirroring, piece) &&
+           (!options->adjacency || pl_find_adjacency(load, piece));
 }
 
 static bool finish(const refinement *work, pl_geometry *geometry) {
+    pl_load *load = work->load;
+    pl_borders borders = work->geometries.count > 1 ? PL_BORDERS_SHARED : PL_BORDERS_FREE;
+    if (!pl_simplify(load, geometry, borders) ||
+        (load->options.optimize && !pl_optimize_triangles(load, geometry)) ||
+        (load->options.indices == PLINTH_INDICES_16 && !pl_split_geometry(load, geometry))) {
+        return false;
+    }
     for (pl_geometry *piece = geometry; piece; piece = piece->next_piece) {
-        if (!finish_piece(work, piece)) {
+        if (!finish_piece(work, piece, geometry->next_piece ? PL_BORDERS_FIXED : borders)) {
             return false;
         }
     }
@@ -168,7 +188,9 @@ bool pl_refine(pl_builder *builder, plinth_scene *scene) {
         return false;
     }
     pl_begin_stage(load, 0.86F, 0.96F);
-    if (!run_pass(&work, finish)) {
+    uint64_t triangles = pl_count_triangles(&work.geometries);
+    if (!run_pass(&work, finish) ||
+        !pl_review_simplifying(load, triangles, pl_count_triangles(&work.geometries))) {
         return false;
     }
     pl_begin_stage(load, 0.96F, 1);
