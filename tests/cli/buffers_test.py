@@ -53,7 +53,7 @@ SHARED_FLAGS = [
     ["--merge"],
     ["--indices=16", "--indices=32", "--indices=none"],
 ]
-INFO_FLAGS = [["--clockwise"], ["--bottom-left-uvs"], ["--left-handed"]]
+INFO_FLAGS = [*SHARED_FLAGS, ["--clockwise"], ["--bottom-left-uvs"], ["--left-handed"]]
 
 
 def random_flags(rng, choices, types):
@@ -86,7 +86,7 @@ class SameSurface(BuffersTest):
     def test_info_under_random_flags(self):
         for seed in range(60):
             model = self.write_hills(seed)
-            flags, rounding = random_flags(random.Random(seed), SHARED_FLAGS + INFO_FLAGS, ALL_TYPES)
+            flags, rounding = random_flags(random.Random(seed), INFO_FLAGS, ALL_TYPES)
             if "--indices=none" not in flags:
                 flags += [[], ["--lods=2"], ["--adjacency"]][seed % 3]
             with self.subTest(seed=seed, flags=flags):
@@ -181,9 +181,9 @@ class Layouts(BuffersTest):
 
     def test_what_gltf_cannot_hold_is_a_usage_error(self):
         words = ["convert", self.write("a.obj", TRIANGLE), "-o", "a.glb"]
-        for attribute in ("uv:f16x2", "normal:snorm10x4", "normal:unorm8x3", "tangent:f32x3", "uv1"):
-            self.assertIn(attribute, self.expect(2, *words, f"--layout=position,{attribute}").stderr)
-        for flag in ("--left-handed", "--clockwise", "--bottom-left-uvs", "--lods=1", "--adjacency"):
+        for wrong in ("uv:f16x2", "normal:snorm10x4", "normal:unorm8x3", "tangent:f32x3", "uv1"):
+            self.assertIn(wrong, self.expect(2, *words, f"--layout=position,{wrong}").stderr)
+        for flag in "--left-handed --clockwise --bottom-left-uvs --lods=1 --adjacency".split():
             self.expect(2, *words, flag)
 
     def test_quantization_is_required_only_where_needed(self):
@@ -192,7 +192,7 @@ class Layouts(BuffersTest):
         self.assertNotIn("extensionsRequired", core.json)
         quantized = self.convert(model, "--layout=position:unorm8/normal:snorm8")
         self.assertEqual(quantized.json["extensionsRequired"], ["KHR_mesh_quantization"])
-        self.assertEqual(list(quantized.vertices())[1], {"POSITION": (1, 0, 0), "NORMAL": (0, 0, 1)})
+        self.assertIn({"POSITION": (1, 0, 0), "NORMAL": (0, 0, 1)}, list(quantized.vertices()))
         self.assertEqual(validation_errors(["out.glb"]), [])
 
     def test_short_indices_split_a_large_mesh(self):

@@ -5,7 +5,7 @@ import re
 import unittest
 from pathlib import Path
 
-from program import POSITIONS, TRIANGLE, ProgramTest, png, strip
+from program import POSITIONS, TRIANGLE, UV_TRIANGLE, ProgramTest, png, strip
 
 MANUAL = Path(__file__).resolve().parents[2] / "docs" / "command-line.md"
 RIGHT_ANGLED_ROOF = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 2 1 4\n"
@@ -92,8 +92,8 @@ class Usage(ProgramTest):
 
     def test_only_check_prints_every_warning(self):
         library = "".join(f"newmtl {i}\nmap_Kd {i}.png\n" for i in range(15))
-        uses = "".join(f"usemtl {i}\nf 1 2 3\n" for i in range(15))
-        model = self.write_with_material(library, POSITIONS + uses)
+        uses = "".join(f"usemtl {i}\nf 1/1 2/2 3/3\n" for i in range(15))
+        model = self.write_with_material(library, UV_TRIANGLE + uses)
         self.assertEqual(self.expect(0, "check", model).stderr.count(": warning: "), 15)
         shortened = self.expect(0, "info", model).stderr
         self.assertEqual(shortened.count(": warning: "), 10)
@@ -126,7 +126,7 @@ class LoadOptions(ProgramTest):
     def test_root(self):
         self.write("art/paint.png", png())
         self.write("models/a.mtl", "newmtl paint\nmap_Kd ../art/paint.png\n")
-        model = self.write("models/a.obj", "mtllib a.mtl\nusemtl paint\n" + TRIANGLE)
+        model = self.write("models/a.obj", "mtllib a.mtl\nusemtl paint\n" + UV_TRIANGLE)
         self.expect(1, "check", "--strict", model)
         self.expect(0, "check", "--strict", model, "--root", ".")
 
