@@ -2,14 +2,14 @@
 file(GLOB shared_sources CONFIGURE_DEPENDS support/*.c glb/*.c inspect/*.c)
 add_library(plinth-app STATIC ${shared_sources} renderer/view.c)
 target_include_directories(plinth-app PUBLIC .)
-target_link_libraries(plinth-app PUBLIC plinth::plinth m)
+target_link_libraries(plinth-app PUBLIC plinth::plinth Threads::Threads m)
 if(PLINTH_WITH_SPNG)
   target_compile_definitions(plinth-app PRIVATE APP_HAS_SPNG)
   target_include_directories(plinth-app SYSTEM PRIVATE ${SPNG_INCLUDE_DIR})
   target_link_libraries(plinth-app PRIVATE ${SPNG_LIBRARY})
 endif()
 
-file(GLOB command_sources CONFIGURE_DEPENDS *.c commands/*.c)
+file(GLOB command_sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c)
 add_executable(plinth-cli ${command_sources})
 target_link_libraries(plinth-cli PRIVATE plinth-app)
 set_target_properties(plinth-cli PROPERTIES

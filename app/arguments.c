@@ -88,12 +88,14 @@ static bool take_operand(parser *state, const char *word) {
     if (!state->result->command) {
         return take_command(state, word);
     }
-    if (state->result->chosen.file) {
+    settings *chosen = &state->result->chosen;
+    if (chosen->file && !state->result->command->takes_many_files) {
         report_usage_error(command_name(state), "'%s' is one file too many; use 'plinth %s %s'",
                            word, command_name(state), state->result->command->operands);
         return false;
     }
-    state->result->chosen.file = word;
+    chosen->files[chosen->file_count++] = word;
+    chosen->file = chosen->files[0];
     return true;
 }
 
@@ -170,7 +172,8 @@ static bool options_suit_command(const parser *state) {
 }
 
 bool parse_arguments(int argc, char **argv, const command *const *commands, invocation *result) {
-    *result = (invocation){0};
+    /* The files are gathered at the front of argv, over words that have been read. */
+    *result = (invocation){.chosen.files = (const char **)argv + 1};
     parser state = {.commands = commands, .result = result};
     if (!take_words(&state, argc, argv)) {
         return false;

@@ -1,6 +1,5 @@
 #include "model.h"
 
-#include "support/platform.h"
 #include "support/report.h"
 #include "support/text.h"
 
@@ -34,16 +33,7 @@ void report_first_warnings(const plinth_scene *scene) {
     }
     if (scene->warning_count > FIRST_WARNINGS) {
         size_t rest = scene->warning_count - FIRST_WARNINGS;
-        fprintf(stderr, "plinth: %zu more warning%s; 'plinth check' prints them all\n", rest,
-                plural(rest));
+        fprintf(report_stream(), "plinth: %zu more warning%s; 'plinth check' prints them all\n",
+                rest, plural(rest));
     }
-}
-
-bool is_an_image_of(const plinth_scene *scene, const char *path) {
-    for (size_t i = 0; i < scene->image_count; i++) {
-        if (scene->images[i]->found && platform_is_same_file(path, scene->images[i]->file)) {
-            return true;
-        }
-    }
-    return false;
 }

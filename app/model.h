@@ -11,7 +11,4 @@ const plinth_scene *load_model(const settings *chosen, progress_bar *bar);
 /* Reports enough warnings to notice, for commands whose result they should not bury. */
 void report_first_warnings(const plinth_scene *scene);
 
-/* True if writing to `path` would overwrite one of the scene's image files. */
-bool is_an_image_of(const plinth_scene *scene, const char *path);
-
 #endif

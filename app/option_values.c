@@ -62,6 +62,11 @@ bool set_output(settings *chosen, const char *value) {
     return *value != '\0';
 }
 
+bool set_depfile(settings *chosen, const char *value) {
+    chosen->depfile = value;
+    return *value != '\0';
+}
+
 bool set_threads(settings *chosen, const char *value) {
     return read_whole_number(value, &chosen->load.threads);
 }

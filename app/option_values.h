@@ -5,6 +5,7 @@
 #include "options.h"
 
 bool set_output(settings *chosen, const char *value);
+bool set_depfile(settings *chosen, const char *value);
 bool set_threads(settings *chosen, const char *value);
 bool set_normals(settings *chosen, const char *value);
 bool set_indices(settings *chosen, const char *value);

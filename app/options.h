@@ -9,7 +9,10 @@
 /* What the command line asks for. Zero is the default for every field. */
 typedef struct settings {
     const char *file;
+    const char **files; /* all of them, of which `file` is the first */
+    size_t file_count;
     const char *output;
+    const char *depfile;
     bool json;
     bool strict;
     bool help;

@@ -12,7 +12,7 @@ needs_of() {
         libmeshoptimizer-dev \
         libepoxy-dev libsdl2-dev libcglm-dev libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri ;;
     test) echo c++:g++ libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \
-        xvfb xauth xdotool imagemagick ;;
+        make:make ninja:ninja-build xvfb xauth xdotool imagemagick ;;
     lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
         shellcheck:shellcheck ;;
     peers) echo c++:g++ libtinyobjloader-dev libassimp-dev zlib1g-dev ;;

@@ -16,6 +16,7 @@ typedef struct command {
     const char *summary;  /* one line, for the list of commands */
     const char *description;
     unsigned option_groups; /* option_group bits, besides OPTIONS_GENERAL */
+    bool takes_many_files;
     exit_status (*run)(const settings *chosen);
 } command;
 

@@ -1,10 +1,9 @@
-/* plinth convert: writes a model as one GLB file. */
+/* plinth convert: writes each model as one GLB file. */
+#include "batch/batch.h"
+#include "batch/targets.h"
 #include "commands/commands.h"
 #include "glb/glb.h"
 #include "glb/layout.h"
-#include "model.h"
-#include "support/output.h"
-#include "support/platform.h"
 #include "support/report.h"
 
 #include <ctype.h>
@@ -38,9 +37,7 @@ static bool output_is_acceptable(const settings *chosen) {
     const char *name = convert_command.name;
     if (!chosen->output) {
         report_usage_error(name, "name the file to write with -o OUT.glb");
-    } else if (platform_is_same_file(chosen->file, chosen->output)) {
-        report_usage_error(name, "writing '%s' would overwrite the model", chosen->output);
-    } else if (names_another_format(chosen->output)) {
+    } else if (!writes_into_folder(chosen) && names_another_format(chosen->output)) {
         report_usage_error(name, "convert writes GLB, so end '%s' in .glb", chosen->output);
     } else {
         return true;
@@ -48,44 +45,33 @@ static bool output_is_acceptable(const settings *chosen) {
     return false;
 }
 
-static exit_status write_model(const settings *chosen, const plinth_scene *scene,
-                               progress_bar *bar) {
-    if (is_an_image_of(scene, chosen->output)) {
-        report_usage_error(convert_command.name, "writing '%s' would overwrite a texture",
-                           chosen->output);
-        return STATUS_USAGE;
-    }
-    report_first_warnings(scene);
-    output_file output;
-    if (!output_open(&output, chosen->output)) {
-        return STATUS_FAILED;
-    }
-    if (!write_glb(output.stream, scene, chosen->file, bar)) {
-        output_discard(&output);
-        return STATUS_FAILED;
-    }
-    return output_commit(&output) ? STATUS_OK : STATUS_FAILED;
+static exit_status write_model(void *context, batch_job *job) {
+    (void)context;
+    return write_glb(job->stream, job->scene, job->chosen.file, &job->bar) ? STATUS_OK
+                                                                           : STATUS_FAILED;
 }
 
 static exit_status run_convert(const settings *chosen) {
     if (!output_is_acceptable(chosen) || !glb_accepts_layout(&chosen->load, convert_command.name)) {
         return STATUS_USAGE;
     }
-    progress_bar bar = progress_start();
     settings with_pixels = *chosen;
     with_pixels.load.images = PLINTH_IMAGES_DECOMPRESS;
-    const plinth_scene *scene = load_model(&with_pixels, &bar);
-    exit_status status = scene ? write_model(chosen, scene, &bar) : STATUS_FAILED;
-    plinth_scene_free(scene);
-    return status;
+    const batch_product glb = {.maker = &convert_command,
+                               .extension = ".glb",
+                               .activity = "converting",
+                               .write = write_model};
+    return run_batch(&with_pixels, &glb);
 }
 
 const command convert_command = {
     .name = "convert",
-    .operands = "FILE -o OUT.glb",
+    .operands = "FILE... -o OUT.glb|DIR",
     .summary = "write a model as one GLB file, with its images embedded",
     .description = "Writes a model as binary glTF 2.0, with its images embedded as PNG or\n"
-                   "JPEG. The output appears whole or not at all.",
+                   "JPEG. The output appears whole or not at all. Several models go into\n"
+                   "a folder, as DIR/STEM.glb.",
     .option_groups = OPTIONS_OUTPUT | OPTIONS_BUFFERS | OPTIONS_LOAD,
+    .takes_many_files = true,
     .run = run_convert,
 };

@@ -1,4 +1,6 @@
-/* plinth render: draws a model into a PNG file, with no display. */
+/* plinth render: draws each model into a PNG file, with no display. */
+#include "batch/batch.h"
+#include "batch/targets.h"
 #include "commands/commands.h"
 #include "model.h"
 #include "renderer/headless.h"
@@ -16,9 +18,8 @@ static bool output_is_acceptable(const settings *chosen) {
     const char *extension = chosen->output ? strrchr(chosen->output, '.') : NULL;
     if (!chosen->output) {
         report_usage_error(name, "name the file to write with -o OUT.png");
-    } else if (platform_is_same_file(chosen->file, chosen->output)) {
-        report_usage_error(name, "writing '%s' would overwrite the model", chosen->output);
-    } else if (extension && !strchr(extension, '/') && strcasecmp(extension, ".png") != 0) {
+    } else if (!writes_into_folder(chosen) && extension && !strchr(extension, '/') &&
+               strcasecmp(extension, ".png") != 0) {
         report_usage_error(name, "render writes PNG, so end '%s' in .png", chosen->output);
     } else {
         return true;
@@ -26,17 +27,19 @@ static bool output_is_acceptable(const settings *chosen) {
     return false;
 }
 
+/* One context and its shaders serve every model. Threads take turns at it, and load and compress
+ * side by side. */
+typedef struct studio {
+    platform_lock *lock;
+    bool has_context;
+    renderer *drawer;
+} studio;
+
 #ifdef APP_HAS_RENDERER
 
-static bool write_picture(const char *path, renderer *drawer, const render_view *view) {
-    uint8_t *pixels = renderer_read_pixels(drawer);
-    bool written = pixels && save_png(path, pixels, view->width, view->height);
-    free(pixels);
-    return written;
-}
-
 /* Replaces `*scene` if the driver needs its images decompressed. */
-static render_model *upload(renderer *drawer, const settings *chosen, const plinth_scene **scene) {
+static render_model *upload(renderer *drawer, const settings *chosen, const plinth_scene **scene,
+                            progress_bar *bar) {
     render_model *model = renderer_upload(drawer, *scene);
     if (!model || !render_model_needs_decompressing(model)) {
         return model;
@@ -45,37 +48,57 @@ static render_model *upload(renderer *drawer, const settings *chosen, const plin
     plinth_scene_free(*scene);
     settings again = *chosen;
     again.load.images = PLINTH_IMAGES_DECOMPRESS;
-    progress_bar bar = progress_start();
-    *scene = load_model(&again, &bar);
+    *scene = load_model(&again, bar);
     return *scene ? renderer_upload(drawer, *scene) : NULL;
 }
 
-static bool draw(const settings *chosen, const plinth_scene **scene, const render_view *view) {
-    if (!headless_start()) {
-        return false;
+/* The context is made for the first model that gets this far. */
+static bool enter(studio *shared) {
+    if (shared->has_context) {
+        return headless_resume() && shared->drawer;
     }
-    renderer *drawer = renderer_create(headless_get_proc);
-    render_model *model = drawer ? upload(drawer, chosen, scene) : NULL;
+    shared->has_context = headless_start();
+    shared->drawer = shared->has_context ? renderer_create(headless_get_proc) : NULL;
+    return shared->drawer != NULL;
+}
+
+static uint8_t *draw(studio *shared, batch_job *job, const render_view *view) {
+    platform_lock_take(shared->lock);
+    render_model *model =
+        enter(shared) ? upload(shared->drawer, &job->chosen, &job->scene, &job->bar) : NULL;
     if (model) {
         render_model_report_textures(model);
     }
-    bool drawn =
-        model && renderer_draw(drawer, model, view) && write_picture(chosen->output, drawer, view);
+    bool drawn = model && renderer_draw(shared->drawer, model, view);
+    uint8_t *pixels = drawn ? renderer_read_pixels(shared->drawer) : NULL;
     render_model_free(model);
-    renderer_free(drawer);
-    headless_stop();
-    return drawn;
+    if (shared->has_context) {
+        headless_suspend();
+    }
+    platform_lock_give(shared->lock);
+    return pixels;
+}
+
+static void close_studio(studio *shared) {
+    if (shared->has_context && headless_resume()) {
+        renderer_free(shared->drawer);
+        headless_stop();
+    }
 }
 
 #else
 
-static bool draw(const settings *chosen, const plinth_scene **scene, const render_view *view) {
-    (void)chosen;
-    (void)scene;
+static void close_studio(studio *shared) {
+    (void)shared;
+}
+
+static uint8_t *draw(studio *shared, batch_job *job, const render_view *view) {
+    (void)shared;
+    (void)job;
     (void)view;
     report_error("plinth", "this build can't render; install libepoxy and EGL (on Debian: "
                            "libepoxy-dev) and build it again");
-    return false;
+    return NULL;
 }
 
 #endif
@@ -94,24 +117,24 @@ static bool is_invisible(const plinth_scene *scene) {
     return scene->draw_count > 0;
 }
 
-static exit_status render_scene(const settings *chosen, const plinth_scene **scene) {
+static exit_status render_scene(void *shared, batch_job *job) {
     const char *name = render_command.name;
-    if (is_an_image_of(*scene, chosen->output)) {
-        report_usage_error(name, "writing '%s' would overwrite a texture", chosen->output);
-        return STATUS_USAGE;
-    }
-    render_view view = resolve_view(&chosen->view, *scene);
+    const settings *chosen = &job->chosen;
+    render_view view = resolve_view(&chosen->view, job->scene);
     if (chosen->view.has_eye && !has_direction(&view.camera)) {
         report_usage_error(name, "the eye is at the target; give another --eye or --target");
         return STATUS_USAGE;
     }
-    report_first_warnings(*scene);
-    if (is_invisible(*scene) && view.shading != SHADING_UV && view.shading != SHADING_WIREFRAME) {
+    if (is_invisible(job->scene) && view.shading != SHADING_UV &&
+        view.shading != SHADING_WIREFRAME) {
         report_new_warning(chosen->file, "invisible-model", 1,
                            "every material has an opacity of 0, so the picture is blank; "
                            "--shading wireframe shows the shape");
     }
-    return draw(chosen, scene, &view) ? STATUS_OK : STATUS_FAILED;
+    uint8_t *pixels = draw(shared, job, &view);
+    bool written = pixels && write_png(job->stream, pixels, view.width, view.height);
+    free(pixels);
+    return written ? STATUS_OK : STATUS_FAILED;
 }
 
 static exit_status run_render(const settings *given) {
@@ -120,19 +143,30 @@ static exit_status run_render(const settings *given) {
     }
     settings chosen = *given;
     chosen.load.mipmaps = true; /* a software driver is far slower at making them */
-    progress_bar bar = progress_start();
-    const plinth_scene *scene = load_model(&chosen, &bar);
-    exit_status status = scene ? render_scene(&chosen, &scene) : STATUS_FAILED;
-    plinth_scene_free(scene);
+    studio shared = {.lock = platform_lock_create()};
+    if (!shared.lock) {
+        report_error(NULL, "out of memory");
+        return STATUS_FAILED;
+    }
+    const batch_product png = {.maker = &render_command,
+                               .extension = ".png",
+                               .activity = "rendering",
+                               .write = render_scene,
+                               .context = &shared};
+    exit_status status = run_batch(&chosen, &png);
+    close_studio(&shared);
+    platform_lock_free(shared.lock);
     return status;
 }
 
 const command render_command = {
     .name = "render",
-    .operands = "FILE -o OUT.png",
+    .operands = "FILE... -o OUT.png|DIR",
     .summary = "draw a model into a PNG file, with no display",
     .description = "Draws a model with OpenGL, on a GPU or in software. With no camera given, it\n"
-                   "frames the whole model. The output appears whole or not at all.",
+                   "frames the whole model. The output appears whole or not at all. Several\n"
+                   "models go into a folder, as DIR/STEM.png.",
     .option_groups = OPTIONS_OUTPUT | OPTIONS_PICTURE | OPTIONS_LOAD,
+    .takes_many_files = true,
     .run = run_render,
 };

@@ -68,6 +68,29 @@ void headless_stop(void) {
     eglDestroyContext(display, context);
 }
 
+static struct {
+    EGLDisplay display;
+    EGLContext context;
+} suspended;
+
+void headless_suspend(void) {
+    if (eglGetCurrentContext()) {
+        suspended.display = eglGetCurrentDisplay();
+        suspended.context = eglGetCurrentContext();
+        eglMakeCurrent(suspended.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+        eglReleaseThread();
+    }
+}
+
+bool headless_resume(void) {
+    if (eglBindAPI(EGL_OPENGL_API) &&
+        eglMakeCurrent(suspended.display, EGL_NO_SURFACE, EGL_NO_SURFACE, suspended.context)) {
+        return true;
+    }
+    report_error("plinth", "the OpenGL context was lost");
+    return false;
+}
+
 void *headless_get_proc(const char *name) {
     return (void *)eglGetProcAddress(name);
 }

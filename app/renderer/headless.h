@@ -8,6 +8,10 @@
 bool headless_start(void);
 void headless_stop(void);
 
+/* The context is current on one thread at a time: suspend it there to resume it on another. */
+void headless_suspend(void);
+bool headless_resume(void);
+
 void *headless_get_proc(const char *name);
 
 #endif

@@ -20,22 +20,30 @@ bool output_open(output_file *output, const char *path) {
     } else {
         /* Renaming over a symbolic link would replace the link, not the file that it names. */
         output->target = platform_follow_links(path);
-        output->stream = output->target ? platform_create_temporary(output->target) : NULL;
+        output->stream =
+            output->target ? platform_create_temporary(output->target, &output->temporary) : NULL;
     }
     return output->stream ? true : fail(output);
 }
 
-bool output_commit(output_file *output) {
+bool output_close(output_file *output) {
     if (ferror(output->stream)) {
         return fail(output);
     }
     bool closed = fclose(output->stream) == 0;
     output->stream = NULL;
-    if (!closed || (output->target && !platform_keep_temporary(output->target))) {
+    return closed ? true : fail(output);
+}
+
+bool output_commit(output_file *output) {
+    if (output->stream && !output_close(output)) {
+        return false;
+    }
+    if (output->temporary && !platform_keep_temporary(output->temporary, output->target)) {
         return fail(output);
     }
     free(output->target);
-    output->target = NULL;
+    *output = (output_file){.path = output->path};
     return true;
 }
 
@@ -43,9 +51,9 @@ void output_discard(output_file *output) {
     if (output->stream) {
         fclose(output->stream);
     }
-    if (output->target) {
-        platform_remove_temporary();
-        free(output->target);
+    if (output->temporary) {
+        platform_remove_temporary(output->temporary);
     }
+    free(output->target);
     *output = (output_file){.path = output->path};
 }

@@ -2,17 +2,20 @@
 #ifndef APP_SUPPORT_OUTPUT_H
 #define APP_SUPPORT_OUTPUT_H
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "support/platform.h"
 
 typedef struct output_file {
     FILE *stream;
     const char *path;
     char *target; /* the file to replace; NULL for a device or pipe, which is written in place */
+    temporary_file *temporary;
 } output_file;
 
-/* After it succeeds, call one of the two below. */
+/* After it succeeds, end with output_commit or output_discard. */
 bool output_open(output_file *output, const char *path);
+
+/* Ends the writing, for a file that is to be committed later. A failure discards it. */
+bool output_close(output_file *output);
 
 /* Puts the file in place, unless any write to its stream has failed. */
 bool output_commit(output_file *output);

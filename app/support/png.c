@@ -98,14 +98,25 @@ void *encode_png(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *s
 
 #endif
 
-bool save_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height) {
+bool write_png(FILE *stream, const uint8_t *rgba, uint32_t width, uint32_t height) {
     size_t size = 0;
     void *png = encode_png(rgba, width, height, &size);
-    output_file output;
-    bool is_open = png && output_open(&output, path);
-    if (is_open) {
-        fwrite(png, 1, size, output.stream);
+    if (!png) {
+        return false;
     }
+    fwrite(png, 1, size, stream);
     free(png);
-    return is_open && output_commit(&output);
+    return true;
+}
+
+bool save_png(const char *path, const uint8_t *rgba, uint32_t width, uint32_t height) {
+    output_file output;
+    if (!output_open(&output, path)) {
+        return false;
+    }
+    if (!write_png(output.stream, rgba, width, height)) {
+        output_discard(&output);
+        return false;
+    }
+    return output_commit(&output);
 }

@@ -9,19 +9,29 @@ enum {
     MESSAGE_SIZE = 2048
 };
 
+static _Thread_local FILE *diversion;
+
+void report_into(FILE *stream) {
+    diversion = stream;
+}
+
+FILE *report_stream(void) {
+    return diversion ? diversion : stderr;
+}
+
 static void print_place(const char *file, uint64_t line, uint64_t offset) {
-    print_escaped(stderr, file && *file ? file : "plinth");
+    print_escaped(report_stream(), file && *file ? file : "plinth");
     if (line > 0) {
-        fprintf(stderr, ":%" PRIu64, line);
+        fprintf(report_stream(), ":%" PRIu64, line);
     } else if (offset > 0) {
-        fprintf(stderr, ": byte %" PRIu64, offset);
+        fprintf(report_stream(), ": byte %" PRIu64, offset);
     }
 }
 
 static void print_error(const char *cause) {
-    fputs(": error: ", stderr);
-    print_escaped(stderr, cause);
-    fputc('\n', stderr);
+    fputs(": error: ", report_stream());
+    print_escaped(report_stream(), cause);
+    fputc('\n', report_stream());
 }
 
 void report_error(const char *file, const char *format, ...) {
@@ -47,20 +57,20 @@ void report_usage_error(const char *command_name, const char *format, ...) {
     va_end(values);
     report_error(NULL, "%s", cause);
     if (command_name) {
-        fprintf(stderr, "See 'plinth %s --help'.\n", command_name);
+        fprintf(report_stream(), "See 'plinth %s --help'.\n", command_name);
     } else {
-        fputs("See 'plinth --help'.\n", stderr);
+        fputs("See 'plinth --help'.\n", report_stream());
     }
 }
 
 void report_warning(const plinth_warning *warning) {
     print_place(warning->file, warning->line, warning->offset);
-    fputs(": warning: ", stderr);
-    print_escaped(stderr, warning->message);
+    fputs(": warning: ", report_stream());
+    print_escaped(report_stream(), warning->message);
     if (warning->count > 1) {
-        fprintf(stderr, " (%" PRIu64 " times)", warning->count);
+        fprintf(report_stream(), " (%" PRIu64 " times)", warning->count);
     }
-    fprintf(stderr, " [%s]\n", warning->code);
+    fprintf(report_stream(), " [%s]\n", warning->code);
 }
 
 void report_new_warning(const char *file, const char *code, uint64_t count, const char *format,

@@ -3,12 +3,17 @@
 #define APP_SUPPORT_REPORT_H
 
 #include <plinth/plinth.h>
+#include <stdio.h>
 
 #if defined(__GNUC__)
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #else
 #define PRINTF_LIKE(format_at)
 #endif
+
+/* Sends this thread's diagnostics to `stream`, or with NULL to stderr again. */
+void report_into(FILE *stream);
+FILE *report_stream(void);
 
 /* "file: error: ..." */
 PRINTF_LIKE(2) void report_error(const char *file, const char *format, ...);

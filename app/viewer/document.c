@@ -34,7 +34,7 @@ static document_change show(document *self, const load_result *result, render_mo
     self->load_seconds = result->seconds;
     self->shown = self->loading;
     self->error[0] = '\0';
-    watcher_follow(&self->watcher, self->shown.path, self->shown.texture, self->scene);
+    watcher_follow(&self->watcher, self->shown.path, self->scene);
     report_first_warnings(self->scene);
     render_model_report_textures(model);
     return is_same_file && is_same_way_up ? DOCUMENT_RELOADED : DOCUMENT_REPLACED;

@@ -3,7 +3,6 @@
 #include "support/platform.h"
 #include "viewer/paths.h"
 
-#include <glob.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,9 +20,6 @@ static const double polling_share = 0.01;
 static const double quiet_time = 0.15;
 /* Files are dated by a clock that may be this far behind. */
 static const double date_precision = 0.01;
-
-/* A scene doesn't list its material libraries, so all that lie near the model are watched. */
-static const char *const library_patterns[] = {"*.[mM][tTaA][lLtT]", "*/*.[mM][tTaA][lLtT]"};
 
 /* Zeros if there is no file. */
 typedef struct file_stamp {
@@ -66,10 +62,6 @@ static void note_if_recent(watcher *self, double date) {
     }
 }
 
-static void check_date(watcher *self, const char *path) {
-    note_if_recent(self, stamp_of(path).date);
-}
-
 static void add_file(watcher *self, const char *path) {
     if (self->count == self->capacity) {
         size_t capacity = 2 * self->capacity + 16;
@@ -87,31 +79,23 @@ static void add_file(watcher *self, const char *path) {
     }
 }
 
-static void for_each_match(watcher *self, const char *names,
-                           void (*visit)(watcher *self, const char *path)) {
-    char pattern[3 * PATH_SIZE];
-    size_t length = 0;
-    for (const char *letter = self->folder; *letter; letter++) {
-        if (strchr("*?[\\", *letter)) {
-            pattern[length++] = '\\';
-        }
-        pattern[length++] = *letter;
-    }
-    snprintf(pattern + length, sizeof pattern - length, "%s", names);
-    glob_t matches = {0};
-    glob(pattern, GLOB_NOSORT, NULL, &matches);
-    for (size_t i = 0; i < matches.gl_pathc; i++) {
-        visit(self, matches.gl_pathv[i]);
-    }
-    globfree(&matches);
-}
-
-/* A missing one is watched where the model says that it should be. */
-static void add_image(watcher *self, const plinth_image *image) {
+/* A missing image is watched where the model says that it should be. */
+static void add_missing_image(watcher *self, const plinth_image *image) {
     char expected[2 * PATH_SIZE];
     snprintf(expected, sizeof expected, "%s%s", image->path[0] == '/' ? "" : self->folder,
              image->path);
     add_file(self, image->file ? image->file : expected);
+}
+
+/* A library that is missing may turn up under several names, and any of them changes the folder. */
+static bool lacks_a_library(const plinth_scene *scene) {
+    for (size_t i = 0; i < scene->warning_count; i++) {
+        const char *code = scene->warnings[i]->code;
+        if (strcmp(code, "missing-library") == 0 || strcmp(code, "undefined-material") == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void restamp_files(watcher *self) {
@@ -125,22 +109,13 @@ static void restamp_files(watcher *self) {
     }
 }
 
-static void look_for_new_libraries(watcher *self) {
-    double date = stamp_of(self->folder).date;
-    if (date != self->folder_date) {
-        self->folder_date = date;
-        for_each_match(self, library_patterns[0], check_date);
-    }
-}
-
 void watcher_accept(watcher *self) {
     self->read_date = current_date();
     restamp_files(self);
     self->has_changes = false;
 }
 
-void watcher_follow(watcher *self, const char *model, const char *texture,
-                    const plinth_scene *scene) {
+void watcher_follow(watcher *self, const char *model, const plinth_scene *scene) {
     double read_date = self->read_date;
     watcher_free(self);
     self->read_date = read_date;
@@ -148,16 +123,16 @@ void watcher_follow(watcher *self, const char *model, const char *texture,
     if (!self->folder) {
         return;
     }
-    self->folder_date = stamp_of(self->folder).date;
-    add_file(self, model);
-    if (*texture) {
-        add_file(self, texture);
+    for (size_t i = 0; i < scene->file_count; i++) {
+        add_file(self, scene->files[i]);
     }
     for (size_t i = 0; i < scene->image_count; i++) {
-        add_image(self, scene->images[i]);
+        if (!scene->images[i]->found) {
+            add_missing_image(self, scene->images[i]);
+        }
     }
-    for (size_t i = 0; i < sizeof library_patterns / sizeof *library_patterns; i++) {
-        for_each_match(self, library_patterns[i], add_file);
+    if (lacks_a_library(scene)) {
+        add_file(self, self->folder);
     }
 }
 
@@ -167,7 +142,6 @@ bool watcher_poll(watcher *self) {
         return false;
     }
     restamp_files(self);
-    look_for_new_libraries(self);
     double cost = platform_seconds() - start;
     self->next_poll_time = start + fmin(fmax(poll_interval, cost / polling_share), 2);
     return self->has_changes && start - self->last_change_time >= quiet_time;

@@ -11,8 +11,7 @@ typedef struct watched_file watched_file;
 typedef struct watcher {
     watched_file *files;
     size_t count, capacity;
-    char *folder; /* the model's, with its last slash */
-    double folder_date;
+    char *folder;     /* the model's, with its last slash */
     double read_date; /* when the latest load began */
     bool has_changes;
     double last_change_time, next_poll_time; /* in platform_seconds */
@@ -22,9 +21,8 @@ typedef struct watcher {
 void watcher_accept(watcher *self);
 
 /* Turns to the files of a scene that has loaded; one that was written meanwhile counts as changed.
- * `texture` is the one that the user chose, or "". */
-void watcher_follow(watcher *self, const char *model, const char *texture,
-                    const plinth_scene *scene);
+ */
+void watcher_follow(watcher *self, const char *model, const plinth_scene *scene);
 
 /* True once files have changed and then lain still for a moment, until watcher_accept. */
 bool watcher_poll(watcher *self);

@@ -392,6 +392,10 @@ typedef struct plinth_scene {
      * so far out that floats there are more than 1/100,000 of its size apart. */
     double origin[3];
     bool left_handed, clockwise, bottom_left_uvs; /* as the options asked */
+    /* Every file that the load read, once each: the model, unless it was in memory, and then its
+     * libraries and images. The paths are the bytes that were opened, so may not be UTF-8. */
+    const char *const *files;
+    size_t file_count;
 } plinth_scene;
 
 /* ---- Options ------------------------------------------------------------------------------- */

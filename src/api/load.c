@@ -1,6 +1,7 @@
 /* The public entry points: from the caller's arguments to a scene, and back to nothing. */
 #include "api/options.h"
 #include "base/diagnostics.h"
+#include "base/inputs.h"
 #include "formats/formats.h"
 
 /* A scene is the first member of this, which is itself among the memory that it lists. */
@@ -16,7 +17,7 @@ static const plinth_scene *load_scene(pl_load *load, const pl_file *file) {
     owned_scene *owned = pl_record(load, 1, sizeof *owned);
     pl_begin_stage(load, 0, 0.6F);
     if (!owned || !pl_read_model(&builder, file) || !pl_build_scene(&builder, &owned->scene) ||
-        !pl_progress(load, 1, 1)) {
+        !pl_list_inputs(load, &owned->scene) || !pl_progress(load, 1, 1)) {
         return NULL;
     }
     owned->memory = load->result;
@@ -38,7 +39,7 @@ static const plinth_scene *load_file(pl_load *load, const char *path) {
         pl_fail(load, PLINTH_ERROR_FILE, pl_whole_model(load), "%s", refusal);
         return NULL;
     }
-    const plinth_scene *scene = load_scene(load, &file);
+    const plinth_scene *scene = pl_note_input(load, path) ? load_scene(load, &file) : NULL;
     pl_file_close(load, &file);
     return scene;
 }

@@ -33,6 +33,7 @@ typedef struct pl_load {
     atomic_bool failed;
     plinth_error error; /* the first failure */
     struct pl_warnings *warnings;
+    struct pl_inputs *inputs;
 
     struct pl_team *team; /* while pl_run_alongside runs; see jobs.h */
 

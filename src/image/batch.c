@@ -1,6 +1,7 @@
 #include "image/batch.h"
 
 #include "base/diagnostics.h"
+#include "base/inputs.h"
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "image/blocks/survey.h"
@@ -99,8 +100,21 @@ static bool warn_of_faults(const pl_image_batch *batch) {
     return true;
 }
 
+static bool note_inputs(const pl_image_batch *batch) {
+    for (size_t i = 0; i < batch->count; i++) {
+        const pl_decoding *decoding = &batch->jobs[i].decoding;
+        const plinth_image *image = decoding->image;
+        bool was_opened = image->found && !image->embedded && decoding->status == PLINTH_OK;
+        if (was_opened && !pl_note_input(batch->load, image->file)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool pl_read_images(pl_image_batch *batch, bool (*other_work)(void *context), void *context) {
     bool is_skipped = batch->load->options.images == PLINTH_IMAGES_SKIP;
     pl_side_tasks tasks = {is_skipped ? 0 : fill_queue(batch), run_job, batch, SHARE_OF_PROGRESS};
-    return pl_run_alongside(batch->load, other_work, context, &tasks) && warn_of_faults(batch);
+    return (is_skipped || note_inputs(batch)) &&
+           pl_run_alongside(batch->load, other_work, context, &tasks) && warn_of_faults(batch);
 }

@@ -1,5 +1,7 @@
 #include "scene/textures.h"
 
+#include "base/inputs.h"
+
 /* ---- The caller's texture ------------------------------------------------------------------ */
 
 static bool check_file(pl_load *load, const char *path) {
@@ -10,7 +12,7 @@ static bool check_file(pl_load *load, const char *path) {
                        "the texture can't be opened: %s", refusal);
     }
     pl_file_close(load, &file);
-    return true;
+    return pl_note_input(load, path);
 }
 
 static bool set_diffuse_map(pl_materials *materials, plinth_material *material,

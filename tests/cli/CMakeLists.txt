@@ -20,13 +20,16 @@ add_cli_test(cli_info info_test.py)
 add_cli_test(cli_check check_test.py)
 add_cli_test(cli_convert convert_test.py)
 add_cli_test(cli_output output_test.py)
+add_cli_test(cli_batch batch_test.py Batches SameBytes)
+add_cli_test(cli_depfile depfile_test.py)
 if(TARGET plinth-renderer)
+  add_cli_test(cli_render_batch batch_test.py Pictures)
   add_cli_test(cli_render render_test.py)
   add_executable(renderer_sides renderer_sides.c)
   target_link_libraries(renderer_sides PRIVATE plinth-renderer test-support)
   add_test(NAME renderer_sides COMMAND renderer_sides)
   # The driver is not instrumented, so ThreadSanitizer can't see how its threads synchronise.
-  set_property(TEST cli_render renderer_sides APPEND PROPERTY ENVIRONMENT
+  set_property(TEST cli_render cli_render_batch renderer_sides APPEND PROPERTY ENVIRONMENT
     TSAN_OPTIONS=ignore_noninstrumented_modules=1 LP_NUM_THREADS=0)
 endif()
 if(TARGET plinth-viewer)

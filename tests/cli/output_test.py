@@ -104,7 +104,7 @@ class Output(ProgramTest):
     def test_a_place_that_takes_no_file(self):
         model = self.write("a.obj", TRIANGLE)
         os.symlink("loop.glb", "loop.glb")
-        for output in ("nowhere/a.glb", ".", "loop.glb"):
+        for output in ("nowhere/a.glb", "a.obj/out/", "loop.glb"):
             result = self.expect(1, "convert", model, "-o", output)
             self.assertIn(f"{output}: error: ", result.stderr)
 

@@ -1,0 +1,222 @@
+/* Outputs stay temporary until every model has loaded. Only then is it known that none of them
+ * replaces another model's texture, and no model can find a file that the batch itself has made. */
+#include "batch/batch.h"
+
+#include "batch/depfile.h"
+#include "batch/targets.h"
+#include "model.h"
+#include "support/output.h"
+#include "support/report.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* What is left of a job once its scene is freed. */
+typedef struct outcome {
+    exit_status status;
+    bool is_finished;
+    output_file output;
+    char **inputs; /* ends with NULL */
+    memory_stream diagnostics;
+} outcome;
+
+typedef struct batch {
+    const settings *chosen;
+    const batch_product *product;
+    targets outputs;
+    outcome *outcomes;
+    size_t count;
+    uint32_t threads_per_job;
+    atomic_size_t next_job;
+    atomic_bool is_refused; /* an output would overwrite an input */
+
+    platform_lock *lock; /* over stderr, `is_finished` and what follows */
+    size_t finished_count, printed_count;
+    progress_bar bar;
+} batch;
+
+/* ---- One model ----------------------------------------------------------------------------- */
+
+static bool spares_inputs(batch *self, const plinth_scene *scene) {
+    for (size_t i = 0; i < scene->file_count; i++) {
+        const char *file = scene->files[i];
+        if (targets_overwrite(&self->outputs, file, "a texture or other input")) {
+            self->is_refused = true;
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool copy_inputs(outcome *result, const plinth_scene *scene) {
+    result->inputs = (char **)calloc(scene->file_count + 1, sizeof *result->inputs);
+    bool copied = result->inputs != NULL;
+    for (size_t i = 0; copied && i < scene->file_count; i++) {
+        result->inputs[i] = strdup(scene->files[i]);
+        copied = result->inputs[i] != NULL;
+    }
+    if (!copied) {
+        report_error(NULL, "out of memory");
+    }
+    return copied;
+}
+
+static exit_status write_output(batch *self, batch_job *job, outcome *result) {
+    if (!spares_inputs(self, job->scene)) {
+        return STATUS_USAGE;
+    }
+    report_first_warnings(job->scene);
+    if (!copy_inputs(result, job->scene) || !output_open(&result->output, job->chosen.output)) {
+        return STATUS_FAILED;
+    }
+    job->stream = result->output.stream;
+    exit_status status = self->product->write(self->product->context, job);
+    if (status != STATUS_OK) {
+        output_discard(&result->output);
+        return status;
+    }
+    return output_close(&result->output) ? STATUS_OK : STATUS_FAILED;
+}
+
+static void run_job(batch *self, size_t index, progress_bar bar) {
+    batch_job job = {.chosen = *self->chosen, .bar = bar};
+    job.chosen.file = self->chosen->files[index];
+    job.chosen.output = self->outputs.paths[index];
+    job.chosen.load.threads = self->threads_per_job;
+    job.scene = load_model(&job.chosen, &job.bar);
+    outcome *result = &self->outcomes[index];
+    result->status = job.scene ? write_output(self, &job, result) : STATUS_FAILED;
+    plinth_scene_free(job.scene);
+}
+
+/* ---- Several at a time --------------------------------------------------------------------- */
+
+/* A job's diagnostics wait for those of all the jobs before it. */
+static void finish_job(batch *self, outcome *result) {
+    platform_lock_take(self->lock);
+    result->is_finished = true;
+    self->finished_count++;
+    while (self->printed_count < self->count && self->outcomes[self->printed_count].is_finished) {
+        const memory_stream *said = &self->outcomes[self->printed_count++].diagnostics;
+        if (said->size > 0) {
+            progress_clear(&self->bar);
+            fwrite(said->text, 1, said->size, stderr);
+        }
+    }
+    progress_show(&self->bar, self->product->activity,
+                  (double)self->finished_count / (double)self->count);
+    platform_lock_give(self->lock);
+}
+
+static void work(void *context) {
+    batch *self = context;
+    while (!self->is_refused) {
+        size_t index = self->next_job++;
+        if (index >= self->count) {
+            return;
+        }
+        outcome *result = &self->outcomes[index];
+        report_into(platform_open_memory_stream(&result->diagnostics));
+        run_job(self, index, (progress_bar){.enabled = false});
+        report_into(NULL);
+        platform_close_memory_stream(&result->diagnostics);
+        finish_job(self, result);
+    }
+}
+
+static void run_jobs(batch *self) {
+    uint32_t threads = self->chosen->load.threads;
+    if (self->count == 1) {
+        self->threads_per_job = threads;
+        run_job(self, 0, self->bar);
+        return;
+    }
+    threads = threads > 0 ? threads : platform_processor_count();
+    uint32_t workers = threads < MAX_WORKERS ? threads : MAX_WORKERS;
+    workers = self->count < workers ? (uint32_t)self->count : workers;
+    self->threads_per_job = threads / workers;
+    platform_run_workers(workers, work, self);
+    progress_clear(&self->bar);
+}
+
+/* ---- Afterwards ---------------------------------------------------------------------------- */
+
+static size_t count_failures(const batch *self) {
+    size_t count = 0;
+    for (size_t i = 0; i < self->count; i++) {
+        count += self->outcomes[i].status != STATUS_OK;
+    }
+    return count;
+}
+
+static bool write_depfile(const batch *self) {
+    output_file depfile;
+    if (!output_open(&depfile, self->chosen->depfile)) {
+        return false;
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        const outcome *result = &self->outcomes[i];
+        if (result->status == STATUS_OK &&
+            !write_dependencies(depfile.stream, self->outputs.paths[i], result->inputs)) {
+            output_discard(&depfile);
+            return false;
+        }
+    }
+    return output_commit(&depfile);
+}
+
+static exit_status publish(batch *self) {
+    if (self->is_refused) {
+        return STATUS_USAGE;
+    }
+    /* The depfile goes first: without it, a new output would pass for up to date for ever. */
+    if (self->chosen->depfile && count_failures(self) < self->count && !write_depfile(self)) {
+        return STATUS_FAILED;
+    }
+    for (outcome *result = self->outcomes; result < self->outcomes + self->count; result++) {
+        if (result->status == STATUS_OK && !output_commit(&result->output)) {
+            result->status = STATUS_FAILED;
+        }
+    }
+    if (self->count == 1) {
+        return self->outcomes[0].status;
+    }
+    size_t failures = count_failures(self);
+    if (failures > 0) {
+        report_error(NULL, "%zu of %zu files failed", failures, self->count);
+    }
+    return failures > 0 ? STATUS_FAILED : STATUS_OK;
+}
+
+static void free_outcome(outcome *result) {
+    output_discard(&result->output);
+    for (char **input = result->inputs; input && *input; input++) {
+        free(*input);
+    }
+    free((void *)result->inputs);
+    free(result->diagnostics.text);
+}
+
+exit_status run_batch(const settings *chosen, const batch_product *product) {
+    batch self = {
+        .chosen = chosen, .product = product, .count = chosen->file_count, .bar = progress_start()};
+    exit_status status =
+        targets_plan(&self.outputs, chosen, product->maker->name, product->extension);
+    self.outcomes = calloc(self.count, sizeof *self.outcomes);
+    self.lock = platform_lock_create();
+    if (!self.outcomes || !self.lock) {
+        report_error(NULL, "out of memory");
+        status = STATUS_FAILED;
+    } else if (status == STATUS_OK) {
+        run_jobs(&self);
+        status = publish(&self);
+    }
+    for (size_t i = 0; self.outcomes && i < self.count; i++) {
+        free_outcome(&self.outcomes[i]);
+    }
+    free(self.outcomes);
+    platform_lock_free(self.lock);
+    targets_free(&self.outputs);
+    return status;
+}

@@ -1,0 +1,30 @@
+/* Turns each model of the command line into an output file, several at a time. */
+#ifndef APP_BATCH_BATCH_H
+#define APP_BATCH_BATCH_H
+
+#include "commands/commands.h"
+#include "support/progress.h"
+
+#include <stdio.h>
+
+/* One model, loaded, and where its output goes. */
+typedef struct batch_job {
+    settings chosen;           /* as for a run on this file alone */
+    const plinth_scene *scene; /* may be replaced; the batch frees it */
+    FILE *stream;
+    progress_bar bar;
+} batch_job;
+
+/* What a command makes of a model. */
+typedef struct batch_product {
+    const command *maker;
+    const char *extension; /* with its dot */
+    const char *activity;  /* for the progress bar */
+    /* Runs on several threads at once, and reports its own failures. */
+    exit_status (*write)(void *context, batch_job *job);
+    void *context;
+} batch_product;
+
+exit_status run_batch(const settings *chosen, const batch_product *product);
+
+#endif

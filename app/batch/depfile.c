@@ -1,0 +1,62 @@
+#include "batch/depfile.h"
+
+#include "support/report.h"
+
+#include <string.h>
+
+/* Make gives these a meaning or Ninja ends a name at them, and no escape suits both. */
+static bool is_unwritable(unsigned char letter) {
+    return letter < ' ' || letter == 0x7F || strchr("\"&'*;<=>?^`|", letter);
+}
+
+/* The character that keeps a name out of a depfile, or NULL. */
+static const char *find_obstacle(const char *name, bool is_output) {
+    if (name[strspn(name, "./")] == '~') { /* a home folder to make, even after "./" */
+        return strchr(name, '~');
+    }
+    for (const char *at = name; *at; at++) {
+        bool is_bad_ending = at[1] == '\0' && strchr("\\: )", *at); /* "a(b)" is in an archive */
+        bool is_ambiguous_escape = *at == '\\' && strchr("#:$", at[1]);
+        bool makes_a_pattern = *at == '%' && is_output;
+        if (is_unwritable((unsigned char)*at) || is_bad_ending || is_ambiguous_escape ||
+            makes_a_pattern) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+static bool write_name(FILE *stream, const char *name, bool is_output) {
+    const char *obstacle = find_obstacle(name, is_output);
+    if (obstacle) {
+        report_error(name, "a depfile can't express the '%c' in this name; rename the file",
+                     *obstacle);
+        return false;
+    }
+    for (const char *at = name; *at; at++) {
+        /* Backslashes stand for themselves, except in a run that leads up to a space. */
+        if (at[strspn(at, "\\")] == ' ' || *at == '#' || *at == ':') {
+            fputc('\\', stream);
+        } else if (*at == '$') {
+            fputc('$', stream);
+        }
+        fputc(*at, stream);
+    }
+    return true;
+}
+
+bool write_dependencies(FILE *stream, const char *output, char *const *inputs) {
+    bool written = write_name(stream, output, true);
+    fputc(':', stream);
+    for (char *const *input = inputs; written && *input; input++) {
+        fputs(" \\\n  ", stream);
+        written = write_name(stream, *input, false);
+    }
+    fputc('\n', stream);
+    /* With an empty rule, a deleted texture makes make build again instead of giving up. */
+    for (char *const *input = inputs + 1; written && *input; input++) {
+        written = write_name(stream, *input, false);
+        fputs(":\n", stream);
+    }
+    return written;
+}

@@ -1,0 +1,155 @@
+#include "batch/targets.h"
+
+#include "support/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool ends_in_separator(const char *path) {
+    return *platform_file_name(path) == '\0';
+}
+
+bool writes_into_folder(const settings *chosen) {
+    return chosen->file_count > 1 || ends_in_separator(chosen->output) ||
+           platform_is_folder(chosen->output);
+}
+
+static char *path_in_folder(const char *folder, const char *model, const char *extension) {
+    const char *name = platform_file_name(model);
+    const char *dot = strrchr(name, '.');
+    size_t stem_size = dot && dot != name ? (size_t)(dot - name) : strlen(name);
+    size_t size = strlen(folder) + 1 + stem_size + strlen(extension) + 1;
+    char *path = malloc(size);
+    if (path) {
+        snprintf(path, size, "%s%s%.*s%s", folder, ends_in_separator(folder) ? "" : "/",
+                 (int)stem_size, name, extension);
+    }
+    return path;
+}
+
+static bool name_outputs(targets *self, const settings *chosen, const char *extension) {
+    bool into_folder = writes_into_folder(chosen);
+    for (; self->count < chosen->file_count; self->count++) {
+        const char *model = chosen->files[self->count];
+        self->paths[self->count] =
+            into_folder ? path_in_folder(chosen->output, model, extension) : strdup(chosen->output);
+        if (!self->paths[self->count]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+typedef struct assignment {
+    const char *model, *output;
+} assignment;
+
+static int compare_assignments(const void *a, const void *b) {
+    const assignment *first = a;
+    const assignment *second = b;
+    int order = strcmp(first->output, second->output);
+    return order != 0 ? order : strcmp(first->model, second->model);
+}
+
+static exit_status check_names_differ(const targets *self, const settings *chosen) {
+    assignment *sorted = calloc(chosen->file_count, sizeof *sorted);
+    if (!sorted) {
+        report_error(NULL, "out of memory");
+        return STATUS_FAILED;
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        sorted[i] = (assignment){chosen->files[i], self->paths[i]};
+    }
+    qsort(sorted, self->count, sizeof *sorted, compare_assignments);
+    exit_status status = STATUS_OK;
+    for (size_t i = 1; i < self->count && status == STATUS_OK; i++) {
+        if (strcmp(sorted[i - 1].output, sorted[i].output) == 0) {
+            report_usage_error(self->command_name, "'%s' and '%s' would both be written to '%s'",
+                               sorted[i - 1].model, sorted[i].model, sorted[i].output);
+            status = STATUS_USAGE;
+        }
+    }
+    free(sorted);
+    return status;
+}
+
+static int compare_identities(const void *a, const void *b) {
+    return memcmp(a, b, sizeof(file_identity));
+}
+
+static void note_if_replaced(targets *self, const char *path) {
+    if (path && platform_identify(path, &self->replaced[self->replaced_count])) {
+        self->replaced_count++;
+    }
+}
+
+bool targets_overwrite(const targets *self, const char *input, const char *description) {
+    file_identity identity;
+    if (!platform_identify(input, &identity) ||
+        !bsearch(&identity, self->replaced, self->replaced_count, sizeof identity,
+                 compare_identities)) {
+        return false;
+    }
+    report_usage_error(self->command_name, "the output would overwrite %s, '%s'", description,
+                       input);
+    return true;
+}
+
+static exit_status check_models_are_spared(targets *self, const settings *chosen) {
+    for (size_t i = 0; i < self->count; i++) {
+        note_if_replaced(self, self->paths[i]);
+    }
+    note_if_replaced(self, chosen->depfile);
+    qsort(self->replaced, self->replaced_count, sizeof *self->replaced, compare_identities);
+    for (size_t i = 0; i < self->count; i++) {
+        if (targets_overwrite(self, chosen->files[i], "the model")) {
+            return STATUS_USAGE;
+        }
+    }
+    bool loses_texture =
+        chosen->load.texture && targets_overwrite(self, chosen->load.texture, "a texture");
+    return loses_texture ? STATUS_USAGE : STATUS_OK;
+}
+
+static exit_status check_depfile(const targets *self, const char *depfile) {
+    for (size_t i = 0; depfile && i < self->count; i++) {
+        if (platform_is_same_place(depfile, self->paths[i])) {
+            report_usage_error(self->command_name, "'%s' can't be both an output and the depfile",
+                               depfile);
+            return STATUS_USAGE;
+        }
+    }
+    return STATUS_OK;
+}
+
+static exit_status make_folder(const settings *chosen) {
+    if (writes_into_folder(chosen) && !platform_make_folders(chosen->output)) {
+        report_error(chosen->output, "can't make the folder: %s", strerror(errno));
+        return STATUS_FAILED;
+    }
+    return STATUS_OK;
+}
+
+exit_status targets_plan(targets *self, const settings *chosen, const char *command_name,
+                         const char *extension) {
+    *self = (targets){.command_name = command_name};
+    self->paths = (char **)calloc(chosen->file_count, sizeof *self->paths);
+    self->replaced = calloc(chosen->file_count + 1, sizeof *self->replaced);
+    if (!self->paths || !self->replaced || !name_outputs(self, chosen, extension)) {
+        report_error(NULL, "out of memory");
+        return STATUS_FAILED;
+    }
+    exit_status status = check_names_differ(self, chosen);
+    status = status == STATUS_OK ? check_models_are_spared(self, chosen) : status;
+    status = status == STATUS_OK ? make_folder(chosen) : status;
+    return status == STATUS_OK ? check_depfile(self, chosen->depfile) : status;
+}
+
+void targets_free(targets *self) {
+    for (size_t i = 0; i < self->count; i++) {
+        free(self->paths[i]);
+    }
+    free((void *)self->paths);
+    free(self->replaced);
+}

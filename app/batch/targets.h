@@ -1,0 +1,28 @@
+/* The files that a command is about to write: their names, and what they would replace. */
+#ifndef APP_BATCH_TARGETS_H
+#define APP_BATCH_TARGETS_H
+
+#include "commands/commands.h"
+#include "support/platform.h"
+
+typedef struct targets {
+    const char *command_name;
+    char **paths; /* one for each model */
+    size_t count;
+    file_identity *replaced; /* sorted */
+    size_t replaced_count;
+} targets;
+
+/* True if -o names a folder for the outputs, and not the one output. */
+bool writes_into_folder(const settings *chosen);
+
+/* Names the outputs, makes their folder, and reports any clash. Free them whatever it returns. */
+exit_status targets_plan(targets *self, const settings *chosen, const char *command_name,
+                         const char *extension);
+
+/* True, with a usage error, if an output or the depfile would overwrite `input`. */
+bool targets_overwrite(const targets *self, const char *input, const char *description);
+
+void targets_free(targets *self);
+
+#endif

@@ -1,0 +1,72 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT: the C library's own switch, for sched_getaffinity */
+#endif
+
+#include "support/platform.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct platform_lock {
+    pthread_mutex_t mutex;
+};
+
+typedef struct task {
+    void (*work)(void *context);
+    void *context;
+} task;
+
+uint32_t platform_processor_count(void) {
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return (uint32_t)CPU_COUNT(&allowed);
+    }
+#endif
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (uint32_t)count : 1;
+}
+
+static void *run_task(void *argument) {
+    const task *shared = argument;
+    shared->work(shared->context);
+    return NULL;
+}
+
+void platform_run_workers(uint32_t count, void (*work)(void *context), void *context) {
+    task shared = {work, context};
+    pthread_t threads[MAX_WORKERS];
+    uint32_t started = 0;
+    while (started + 1 < count && pthread_create(&threads[started], NULL, run_task, &shared) == 0) {
+        started++;
+    }
+    work(context);
+    for (uint32_t i = 0; i < started; i++) {
+        pthread_join(threads[i], NULL);
+    }
+}
+
+platform_lock *platform_lock_create(void) {
+    platform_lock *lock = malloc(sizeof *lock);
+    if (lock) {
+        pthread_mutex_init(&lock->mutex, NULL);
+    }
+    return lock;
+}
+
+void platform_lock_take(platform_lock *lock) {
+    pthread_mutex_lock(&lock->mutex);
+}
+
+void platform_lock_give(platform_lock *lock) {
+    pthread_mutex_unlock(&lock->mutex);
+}
+
+void platform_lock_free(platform_lock *lock) {
+    if (lock) {
+        pthread_mutex_destroy(&lock->mutex);
+        free(lock);
+    }
+}
