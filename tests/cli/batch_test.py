@@ -112,7 +112,11 @@ class Pictures(BatchTest):
 
 
 class SameBytes(ProgramTest):
-    OPTION_SETS = ("", "--up z --fit --flip-v --crease 20")
+    OPTION_SETS = (
+        "",
+        "--up z --fit --flip-v --crease 20",
+        "--optimize --merge --simplify 0.5",
+    )
 
     def convert(self, model, *options, cwd="."):
         output = Path("out.glb").resolve()
