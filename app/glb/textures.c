@@ -1,5 +1,6 @@
 /* glTF's textures, images and samplers, and the references to them from materials. */
 #include "glb/document.h"
+#include "support/platform.h"
 
 #include <math.h>
 
@@ -65,7 +66,8 @@ static void write_texture(json_writer *json, const glb_texture *texture) {
 
 static void write_image(json_writer *json, const glb_image *image, size_t view) {
     json_begin_object(json, NULL);
-    json_string(json, "name", image->name);
+    /* With its folders, the bytes would depend on how the user spelled --texture. */
+    json_string(json, "name", platform_file_name(image->name));
     json_string(json, "mimeType", image->media_type);
     json_integer(json, "bufferView", view);
     json_end_object(json);

@@ -115,6 +115,7 @@ class SameBytes(ProgramTest):
     OPTION_SETS = (
         "",
         "--up z --fit --flip-v --crease 20",
+        "--weld 0.001 --normals smooth --tangents --indices 16",
         "--optimize --merge --simplify 0.5",
     )
 

@@ -41,12 +41,12 @@ def version(path):
 
 
 class Depfiles(ProgramTest):
-    def write_crate(self):
+    def write_crate(self, texture="oak $1.png"):
         """Returns the inputs."""
         return [
             self.write("models/crate.obj", f"mtllib the wood.mtl\nusemtl wood\n{UV_TRIANGLE}"),
-            self.write("models/the wood.mtl", "newmtl wood\nmap_Kd oak $1.png\n"),
-            self.write("models/oak $1.png", png()),
+            self.write("models/the wood.mtl", f"newmtl wood\nmap_Kd {texture}\n"),
+            self.write(f"models/{texture}", png()),
         ]
 
     def assert_follows(self, command, output, inputs):
@@ -76,7 +76,7 @@ class Depfiles(ProgramTest):
 
     def test_the_cmake_rule(self):
         self.write("CMakeLists.txt", example("cmake"))
-        inputs = self.write_crate()
+        inputs = self.write_crate("oak 1.png")  # CMake loses the escape of a $, as the manual says
         for generator, folder in ("Ninja", "ninja"), ("Unix Makefiles", "make"):
             build("cmake", "-S", ".", "-B", folder, "-G", generator)
             self.assert_follows(["cmake", "--build", folder], f"{folder}/crate.glb", inputs)
