@@ -80,6 +80,9 @@ program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw
             key.maps |= maps[slot] ? 1U << slot : 0;
         }
     }
+    if (key.maps & RELIEF_MAPS && plinth_find_attribute(draw->buffers, PLINTH_TANGENT, 0)) {
+        key.features |= HAS_VERTEX_TANGENTS;
+    }
     key.features |= map_features(maps);
     return key;
 }

@@ -17,7 +17,7 @@ static const char version[] = "#version 330 core\n";
 /* In the order of `feature`. */
 static const char *const feature_names[] = {
     "is_triangle",        "has_vertex_normals", "cuts_out",       "blends",
-    "opacity_is_diffuse", "normal_is_signed",   "normal_lacks_z",
+    "opacity_is_diffuse", "normal_is_signed",   "normal_lacks_z", "has_vertex_tangents",
 };
 
 static const char *const main_texts[SHADING_COUNT] = {

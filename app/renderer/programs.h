@@ -18,7 +18,8 @@ typedef enum feature {
     BLENDS = 1 << 3,
     OPACITY_IS_DIFFUSE = 1 << 4, /* both slots read one image, whose alpha must count only once */
     NORMAL_IS_SIGNED = 1 << 5,
-    NORMAL_LACKS_Z = 1 << 6
+    NORMAL_LACKS_Z = 1 << 6,
+    HAS_VERTEX_TANGENTS = 1 << 7
 } feature;
 
 typedef struct program_key {

@@ -14,6 +14,7 @@ static const shader_input inputs[] = {
     {PLINTH_UV, 0, PLINTH_GL_UV, false},
     {PLINTH_UV, 1, PLINTH_GL_UV1, false},
     {PLINTH_COLOR, 0, PLINTH_GL_COLOR, false},
+    {PLINTH_TANGENT, 0, PLINTH_GL_TANGENT, false},
 };
 
 static const struct {

@@ -8,6 +8,7 @@
 #include "mesh/refine/prune.h"
 #include "mesh/refine/simplify.h"
 #include "mesh/refine/split.h"
+#include "mesh/refine/tangents/tangents.h"
 #include "scene/conventions.h"
 #include "scene/merge.h"
 #include "scene/space.h"
@@ -34,7 +35,7 @@ static bool complete(const refinement *work, pl_geometry *geometry) {
     if (options->flip_v) {
         pl_flip_v(geometry);
     }
-    return pl_drop_unwanted_channels(work->load, geometry);
+    return pl_add_tangents(work->load, geometry) && pl_drop_unwanted_channels(work->load, geometry);
 }
 
 static bool place(const refinement *work, pl_geometry *geometry) {
@@ -73,6 +74,11 @@ static bool finish(const refinement *work, pl_geometry *geometry) {
 
 bool pl_wants_refining(const pl_builder *builder) {
     const plinth_options *options = &builder->load->options;
+    for (size_t i = 0; i < builder->sources.count; i++) {
+        if (pl_will_get_tangents(options, builder->sources.items[i])) {
+            return true;
+        }
+    }
     return pl_changes_space(options) || options->flip_v || options->clockwise ||
            options->bottom_left_uvs || options->layout || options->indices != PLINTH_INDICES_32 ||
            options->weld || options->optimize || options->merge || options->adjacency ||

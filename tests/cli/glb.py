@@ -55,7 +55,8 @@ class Glb:
 
     def view(self, index):
         view = self.json["bufferViews"][index]
-        return self.binary[view["byteOffset"] : view["byteOffset"] + view["byteLength"]]
+        start = view.get("byteOffset", 0)
+        return self.binary[start : start + view["byteLength"]]
 
     def pixels(self, image):
         """Rows of RGBA pixels."""
@@ -69,7 +70,7 @@ class Glb:
         size = struct.calcsize(layout)
         stride = self.json["bufferViews"][accessor["bufferView"]].get("byteStride", size)
         content = self.view(accessor["bufferView"])
-        starts = (accessor["byteOffset"] + i * stride for i in range(accessor["count"]))
+        starts = (accessor.get("byteOffset", 0) + i * stride for i in range(accessor["count"]))
         values = [struct.unpack_from(layout, content, start) for start in starts]
         if accessor.get("normalized"):
             return [tuple(component / unit for component in value) for value in values]

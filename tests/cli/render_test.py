@@ -113,6 +113,26 @@ class RenderTest(ProgramTest):
         self.check(self.front("normals", "norm n.png", mirrored), stored(-x, y, z))
         self.check(self.front("normals", "norm n.png", eye="0,0,-1"), stored(-x, -y, -z))
 
+    def test_the_meshs_tangents_turn_the_normal_map(self):
+        # Two faces share the middle edge. u grows along x on one, and along x + y on the other.
+        self.write("n.png", image([(204, 128, 230)]))
+        x, y, z = (value / 127.5 - 1 for value in (204, 128, 230))
+        kite = "v 0 -1 0\nv 0 1 0\nv -1 0 0\nv 1 0 0\nvt 0 -1\nvt 0 1\nvt -1 0\nvt 1 -1\n"
+        picture = self.front("normals", "norm n.png", kite + "f 1/1 2/2 3/3\nf 1/1 4/4 2/2\n")
+        c, s = math.cos(math.pi / 8), math.sin(math.pi / 8)
+        for column in (MIDDLE - 1, MIDDLE + 1):
+            self.check(picture, stored(x * c - y * s, x * s + y * c, z), x=column, within=3)
+
+    def test_tangents_and_derivatives_agree_on_flat_faces(self):
+        self.write("n.png", image([(166, 204, 222)]))
+        mirrored = square(corners="-4/2 -3/1 -2/4 -1/3")
+        rewound = "vn 0 0 1\n" + square(corners="4/4/1 3/3/1 2/2/1 1/1/1")
+        for geometry in (square(), mirrored, rewound):
+            for scale, eye in (("-1 1", "0,0,1"), ("2 -1", "0,0,-1"), ("-1 -3", "0,0,1")):
+                scene = ("normals", f"norm -s {scale} n.png", geometry)
+                derived = self.front(*scene, "--no-tangents", eye=eye)
+                self.check(self.front(*scene, eye=eye), derived[MIDDLE][MIDDLE])
+
     def test_height_maps_tilt_downhill(self):
         rows = ([(8 * x + 4 * (15 - y),) * 3 for x in range(16)] for y in range(16))
         self.write("h.png", image(*rows))

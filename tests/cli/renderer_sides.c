@@ -1,7 +1,7 @@
 /* Mirrored and single-sided draws. OBJ can state neither, so a loaded scene is altered here. */
 #include "renderer/headless.h"
 #include "renderer/renderer.h"
-#include "support/testing.h"
+#include "support/pictures.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,10 +13,13 @@ typedef struct setup {
     bool mirrored; /* in x */
     bool double_sided;
     float eye_z;
+    const char *path; /* of a model to draw in place of the triangle */
 } setup;
 
 static void expect_normal(setup given, const uint8_t expected[4]) {
-    const plinth_scene *loaded = plinth_load_memory(triangle, strlen(triangle), NULL, NULL);
+    const plinth_scene *loaded = given.path
+                                     ? plinth_load_file(given.path, NULL, NULL)
+                                     : plinth_load_memory(triangle, strlen(triangle), NULL, NULL);
     assert_non_null(loaded);
     plinth_material material = *loaded->draws[0]->material;
     material.double_sided = given.double_sided;
@@ -57,10 +60,23 @@ static void a_mirrored_face_keeps_its_front(void **state) {
     expect_normal((setup){.mirrored = true, .eye_z = -1}, nothing);
 }
 
+static void a_normal_map_is_mirrored_with_its_draw(void **state) {
+    write_rgba_png(*state, "n.png", 1, 1, (uint32_t[]){0xA6CCDEFF});
+    folder_write(*state, "a.mtl", "newmtl a\nnorm n.png\n");
+    setup given = {.mirrored = true, .double_sided = true, .eye_z = 1};
+    given.path = folder_write(*state, "a.obj",
+                              "mtllib a.mtl\nusemtl a\nv -9 -9 0\nv 9 -9 0\nv 0 9 0\n"
+                              "vt 0 0\nvt 1 0\nvt 0.5 1\nf 1/1 2/2 3/3\n");
+    expect_normal(given, (uint8_t[]){255 - 0xA6, 0xCC, 0xDE, 255});
+    given.eye_z = -1;
+    expect_normal(given, (uint8_t[]){0xA6, 255 - 0xCC, 255 - 0xDE, 255});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_double_sided_face_shows_its_back),
         cmocka_unit_test(a_mirrored_face_keeps_its_front),
+        FOLDER_TEST(a_normal_map_is_mirrored_with_its_draw),
     };
     if (!headless_start()) {
         return 1;

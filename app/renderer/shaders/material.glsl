@@ -2,6 +2,7 @@
 // `cuts_out` before this text, so a shader holds only the look-ups that its material needs.
 in vec3 view_position;
 in vec3 view_normal;
+in vec4 view_tangent;
 in vec4 vertex_color;
 in vec2 vertex_uv;
 
