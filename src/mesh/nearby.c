@@ -9,27 +9,38 @@
 #include "base/table.h"
 #include "mesh/vector.h"
 
-#include <math.h>
-
-#define CELL_SIZE                                                                                  \
-    6 /* in distances: in wider cells fewer searches cross a wall, but each is longer */
-#define POSITIONS_PER_CANCEL_CHECK 4096
+/* In distances. In wider cells fewer searches cross a wall, but each is longer. */
+#define CELL_SIZE 8
+#define BATCH_SIZE 32
+#define BATCHES_PER_CANCEL_CHECK 128
 
 /* A position's owner is its mesh's index, or one of these. */
 #define UNUSED PL_NONE
 #define SHARED (PL_NONE - 1)
 
+typedef struct bucket {
+    uint32_t newest;
+    uint32_t marks; /* a bit for each cell in it, so that most searches needn't follow the chain */
+} bucket;
+
 typedef struct grid {
     const float *positions;
     uint32_t count;
     double distance, cells_per_unit;
-    uint64_t seed; /* from an address, so that no file can be made to collide */
+    uint64_t multipliers[3]; /* from an address, so that no file can be made to collide */
     uint32_t *owners;
-    /* A chained hash table of anchors, by owner and cell. Both hold an anchor plus one, or 0. */
-    uint32_t *buckets, *older;
+    /* A chained hash table of anchors, by owner and cell. A link is an anchor plus one, or 0. */
+    bucket *buckets;
+    uint32_t *older;
     bool has_shared, has_moved;
     uint32_t *targets;
 } grid;
+
+/* The hashes of the cells that are within reach of a point. The first is its own. */
+typedef struct neighbourhood {
+    uint64_t hashes[8];
+    uint32_t count;
+} neighbourhood;
 
 typedef struct match {
     uint32_t anchor;
@@ -49,16 +60,39 @@ static void find_owners(const grid *cells, const pl_source *source) {
     }
 }
 
-/* The bits of a double, since no integer can count the cells of every model. The half keeps walls
- * away from zero, where flat models lie. */
+/* Adding 1.5 * 2^52 rounds to a whole number of cells. Where that fails, floats are so much coarser
+ * than the distance that no two are within it. */
 static uint64_t cell_of(const grid *cells, double coordinate) {
-    double cell = floor(coordinate * cells->cells_per_unit + 0.5);
+    double cell = coordinate * cells->cells_per_unit + 0x1.8p52;
     return pl_load_u64(&cell);
 }
 
-static uint32_t *bucket_of(const grid *cells, uint32_t owner, uint64_t x, uint64_t y, uint64_t z) {
-    uint64_t hash = pl_hash_mix(pl_hash_mix(pl_hash_mix(cells->seed * (owner + 1U) ^ x) ^ y) ^ z);
+static bucket *bucket_of(const grid *cells, uint64_t hash) {
     return &cells->buckets[(hash >> 32) * cells->count >> 32];
+}
+
+static uint32_t mark_of(uint64_t hash) {
+    return 1U << (hash & 31);
+}
+
+static void look_around(const grid *cells, uint32_t position, uint32_t owner, neighbourhood *near) {
+    near->hashes[0] = owner;
+    near->count = 1;
+    for (size_t axis = 0; axis < 3; axis++) {
+        double coordinate = cells->positions[(size_t)position * 3 + axis];
+        uint64_t own = cell_of(cells, coordinate);
+        uint64_t below = cell_of(cells, coordinate - cells->distance);
+        uint64_t other = below != own ? below : cell_of(cells, coordinate + cells->distance);
+        for (uint32_t i = 0; i < near->count; i++) {
+            near->hashes[near->count + i] = near->hashes[i] + other * cells->multipliers[axis];
+            near->hashes[i] += own * cells->multipliers[axis];
+        }
+        near->count <<= other != own;
+    }
+    for (uint32_t i = 0; i < near->count; i++) {
+        near->hashes[i] = pl_hash_mix(near->hashes[i]);
+        PL_PREFETCH(bucket_of(cells, near->hashes[i]));
+    }
 }
 
 /* The earlier of two anchors wins a tie, so that the hash has no say. */
@@ -76,49 +110,56 @@ static void search_bucket(const grid *cells, uint32_t link, uint32_t owner, pl_v
     }
 }
 
-static void search_around(const grid *cells, uint32_t owner, pl_vector point, match *best) {
-    double reach = cells->distance;
-    const uint64_t x[2] = {cell_of(cells, point.x - reach), cell_of(cells, point.x + reach)};
-    const uint64_t y[2] = {cell_of(cells, point.y - reach), cell_of(cells, point.y + reach)};
-    const uint64_t z[2] = {cell_of(cells, point.z - reach), cell_of(cells, point.z + reach)};
-    for (int i = 0; i <= (x[0] != x[1]); i++) {
-        for (int j = 0; j <= (y[0] != y[1]); j++) {
-            for (int k = 0; k <= (z[0] != z[1]); k++) {
-                search_bucket(cells, *bucket_of(cells, owner, x[i], y[j], z[k]), owner, point,
-                              best);
-            }
+static void search(const grid *cells, const neighbourhood *near, uint32_t owner, pl_vector point,
+                   match *best) {
+    for (uint32_t i = 0; i < near->count; i++) {
+        const bucket *chain = bucket_of(cells, near->hashes[i]);
+        if (chain->marks & mark_of(near->hashes[i])) {
+            search_bucket(cells, chain->newest, owner, point, best);
         }
     }
 }
 
-static void place(grid *cells, uint32_t position) {
+static void place(grid *cells, uint32_t position, const neighbourhood *near) {
     uint32_t owner = cells->owners[position];
     pl_vector point = pl_vector_at(cells->positions, position);
     match best = {PL_NONE, cells->distance * cells->distance};
-    search_around(cells, owner, point, &best);
+    search(cells, near, owner, point, &best);
     if (cells->has_shared && owner != SHARED) {
-        search_around(cells, SHARED, point, &best);
+        neighbourhood shared;
+        look_around(cells, position, SHARED, &shared);
+        search(cells, &shared, SHARED, point, &best);
     }
     if (best.anchor != PL_NONE) {
         cells->targets[position] = best.anchor;
         cells->has_moved = true;
         return;
     }
-    uint32_t *bucket = bucket_of(cells, owner, cell_of(cells, point.x), cell_of(cells, point.y),
-                                 cell_of(cells, point.z));
-    cells->older[position] = *bucket;
-    *bucket = position + 1;
+    bucket *chain = bucket_of(cells, near->hashes[0]);
+    cells->older[position] = chain->newest;
+    *chain = (bucket){position + 1, chain->marks | mark_of(near->hashes[0])};
     cells->targets[position] = position;
     cells->has_shared |= owner == SHARED;
 }
 
+/* A batch asks for all of its buckets before it needs any. */
 static bool place_all(pl_load *load, grid *cells, bool shared) {
-    for (uint32_t position = 0; position < cells->count; position++) {
-        if (position % POSITIONS_PER_CANCEL_CHECK == 0 && !pl_progress(load, 0, 1)) {
+    for (uint32_t next = 0, batch = 0; next < cells->count; batch++) {
+        if (batch % BATCHES_PER_CANCEL_CHECK == 0 && !pl_progress(load, 0, 1)) {
             return false;
         }
-        if (cells->owners[position] != UNUSED && (cells->owners[position] == SHARED) == shared) {
-            place(cells, position);
+        uint32_t positions[BATCH_SIZE];
+        neighbourhood near[BATCH_SIZE];
+        size_t count = 0;
+        for (; next < cells->count && count < BATCH_SIZE; next++) {
+            uint32_t owner = cells->owners[next];
+            if (owner != UNUSED && (owner == SHARED) == shared) {
+                look_around(cells, next, owner, &near[count]);
+                positions[count++] = next;
+            }
+        }
+        for (size_t i = 0; i < count; i++) {
+            place(cells, positions[i], &near[i]);
         }
     }
     return true;
@@ -130,13 +171,15 @@ bool pl_find_nearby(pl_load *load, const pl_source *source, float distance, uint
                   .count = positions->count,
                   .distance = distance,
                   .cells_per_unit = 1 / ((double)distance * CELL_SIZE),
-                  .seed = pl_hash_mix((uintptr_t)source) | 1,
                   .owners = pl_allocate(load, positions->count, sizeof(uint32_t)),
-                  .buckets = pl_allocate_zeroed(load, positions->count, sizeof(uint32_t)),
+                  .buckets = pl_allocate_zeroed(load, positions->count, sizeof(bucket)),
                   .older = pl_allocate(load, positions->count, sizeof(uint32_t)),
                   .targets = pl_allocate(load, positions->count, sizeof(uint32_t))};
     if (!cells.owners || !cells.buckets || !cells.older || !cells.targets) {
         return false;
+    }
+    for (size_t axis = 0; axis < 3; axis++) {
+        cells.multipliers[axis] = pl_hash_mix((uintptr_t)source + axis) | 1;
     }
     find_owners(&cells, source);
     bool done = place_all(load, &cells, true) && place_all(load, &cells, false);

@@ -59,7 +59,27 @@ static bool is_smooth(const pl_fan_corner *corners, uint32_t a, uint32_t b, doub
            !pl_is_zero(second);
 }
 
-static void join_across_edges(pl_corner_fan fan, double crease_cosine) {
+/* For a few corners, trying every pair is quicker than sorting. */
+static void join_all_pairs(pl_corner_fan fan, double crease_cosine) {
+    uint32_t origins[MOST_FACES_COMPARED / 2];
+    for (uint32_t i = 0; i < fan.count; i++) {
+        origins[i] = fan.corners[i].neighbours[0];
+    }
+    for (uint32_t i = 0; i < fan.count; i++) {
+        uint32_t across = 0;
+        for (uint32_t j = 0; j < fan.count; j++) {
+            across |= (uint32_t)(origins[j] == fan.corners[i].neighbours[1]) << j;
+        }
+        for (; across; across &= across - 1) {
+            uint32_t j = pl_lowest_bit(across);
+            if (is_smooth(fan.corners, 2 * i + 1, 2 * j, crease_cosine)) {
+                join(fan.corners, i, j);
+            }
+        }
+    }
+}
+
+static void join_sorted_edges(pl_corner_fan fan, double crease_cosine) {
     size_t edge_count = (size_t)fan.count * 2;
     uint32_t *edges = fan.scratch;
     for (size_t i = 0; i < edge_count; i++) {
@@ -73,6 +93,14 @@ static void join_across_edges(pl_corner_fan fan, double crease_cosine) {
                 join(fan.corners, edges[i] / 2, edges[j] / 2);
             }
         }
+    }
+}
+
+static void join_across_edges(pl_corner_fan fan, double crease_cosine) {
+    if (fan.count <= MOST_FACES_COMPARED / 2) {
+        join_all_pairs(fan, crease_cosine);
+    } else {
+        join_sorted_edges(fan, crease_cosine);
     }
     for (uint32_t i = 1; i < fan.count; i++) {
         if (fan.corners[i - 1].face == fan.corners[i].face) {

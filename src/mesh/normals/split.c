@@ -1,8 +1,11 @@
 /* The thorough way to normals, for the positions in doubt: list the corners at each, and give every
- * cluster of them a normal. The first cluster keeps the position's own. */
+ * cluster of them a normal. The first cluster keeps the position's own. Positions are taken a
+ * window at a time, so that the lists stay in cache even if nearly every edge is a crease. */
 #include "mesh/normals/clusters.h"
 
 #define STEPS_PER_CANCEL_CHECK 4096
+#define NARROWEST_WINDOW 4096
+#define USUAL_FAN_SIZE 6
 
 typedef struct listed_face {
     pl_vector normal;
@@ -17,7 +20,8 @@ typedef struct listed_corner {
 typedef struct corner_lists {
     const pl_normals_job *job;
     pl_position_range *range;
-    uint32_t *heads; /* for each position, its latest corner, or 0 */
+    pl_position_range window; /* the part of the range that is listed */
+    uint32_t *heads;          /* for each position there, its latest corner, or 0 */
     PL_ARRAY(listed_face) faces;
     PL_ARRAY(listed_corner) corners; /* from 1 */
     PL_ARRAY(pl_fan_corner) fan;
@@ -40,7 +44,7 @@ static bool list_corner(corner_lists *lists, const pl_face_span *span, uint32_t 
             return false;
         }
     }
-    uint32_t *head = &lists->heads[lists->job->position_indices[corner] - lists->range->first];
+    uint32_t *head = &lists->heads[lists->job->position_indices[corner] - lists->window.first];
     listed_corner listed = {corner, (uint32_t)lists->faces.count - 1, *head};
     *head = (uint32_t)lists->corners.count;
     return PL_APPEND(load, &lists->corners, listed);
@@ -48,9 +52,9 @@ static bool list_corner(corner_lists *lists, const pl_face_span *span, uint32_t 
 
 static bool list_span(corner_lists *lists, const pl_face_span *span) {
     const uint32_t *indices = lists->job->position_indices;
-    const uint8_t *in_doubt = lists->range->in_doubt;
-    uint32_t first = lists->range->first;
-    uint32_t count = lists->range->count;
+    const uint8_t *in_doubt = lists->window.in_doubt;
+    uint32_t first = lists->window.first;
+    uint32_t count = lists->window.count;
     uint32_t end = span->first_corner + span->face_count * span->face_size;
     for (uint32_t corner = span->first_corner; corner < end; corner++) {
         uint32_t at = indices[corner] - first;
@@ -73,7 +77,8 @@ static bool list_corners(corner_lists *lists) {
     const pl_normals_job *job = lists->job;
     for (size_t i = 0; i < job->spans.count; i++) {
         const pl_face_span *span = &job->spans.items[i];
-        bool needed = pl_span_smooths_in(span, lists->range) && may_have_doubts(span, lists->range);
+        bool needed =
+            pl_span_smooths_in(span, &lists->window) && may_have_doubts(span, &lists->window);
         if (!may_go_on(job->load, i) || (needed && !list_span(lists, span))) {
             return false;
         }
@@ -145,6 +150,23 @@ static bool store_clusters(const pl_normals_job *job, pl_position_range *range, 
     return true;
 }
 
+/* A corner that is a cluster by itself has its face's normal, whatever its weight. */
+static void weigh_corners(const corner_lists *lists, pl_corner_fan fan) {
+    uint32_t *has_company = fan.scratch;
+    for (uint32_t i = 0; i < fan.count; i++) {
+        uint32_t leader = fan.corners[i].leader;
+        has_company[i] = has_company[leader] = leader != i;
+    }
+    for (uint32_t i = 0; i < fan.count; i++) {
+        pl_fan_corner *corner = &fan.corners[i];
+        const listed_face *owner = &lists->faces.items[corner->face];
+        corner->angle = has_company[i]
+                            ? pl_corner_angle(face_of(lists->job, owner),
+                                              corner->corner - owner->first_corner, owner->normal)
+                            : 1;
+    }
+}
+
 static bool split_position(corner_lists *lists, uint32_t at) {
     const pl_normals_job *job = lists->job;
     pl_corner_fan fan;
@@ -154,18 +176,13 @@ static bool split_position(corner_lists *lists, uint32_t at) {
     if (pl_cluster_corners(job, fan) == 1 && job->has_creases) {
         return true; /* no crease after all, so the mean stands */
     }
-    for (uint32_t i = 0; i < fan.count; i++) {
-        pl_fan_corner *corner = &fan.corners[i];
-        const listed_face *owner = &lists->faces.items[corner->face];
-        corner->angle = pl_corner_angle(face_of(job, owner), corner->corner - owner->first_corner,
-                                        owner->normal);
-    }
+    weigh_corners(lists, fan);
     pl_sum_clusters(fan);
-    return store_clusters(job, lists->range, fan, lists->range->first + at);
+    return store_clusters(job, lists->range, fan, lists->window.first + at);
 }
 
 static bool split_listed_positions(corner_lists *lists) {
-    pl_position_range *range = lists->range;
+    const pl_position_range *range = &lists->window;
     for (uint32_t at = 0; at < range->count; at++) {
         bool listed = range->in_doubt[at] && lists->heads[at] != 0;
         if (!may_go_on(lists->job->load, at) || (listed && !split_position(lists, at))) {
@@ -175,15 +192,67 @@ static bool split_listed_positions(corner_lists *lists) {
     return true;
 }
 
+/* Each window looks at every span, and reads those that reach into it. So it is wider than the mean
+ * span, and there are no more windows than a span has corners. */
+static uint32_t window_width(const pl_normals_job *job, const pl_position_range *range) {
+    uint64_t corners = 1;
+    uint64_t reach = 0;
+    for (size_t i = 0; i < job->spans.count; i++) {
+        const pl_face_span *span = &job->spans.items[i];
+        if (pl_span_smooths_in(span, range)) {
+            uint64_t size = (uint64_t)span->face_count * span->face_size;
+            corners += size;
+            reach += size * (span->highest - span->lowest);
+        }
+    }
+    uint64_t width =
+        PL_MAX(2 * (reach / corners), (uint64_t)range->count * job->spans.count / corners);
+    return (uint32_t)PL_MIN(PL_MAX(width, NARROWEST_WINDOW), range->count);
+}
+
+/* Room costs nothing until it is touched, and saves moving the results as they grow. */
+static void make_room(pl_load *load, pl_position_range *range, size_t doubt_count) {
+    size_t count = doubt_count * USUAL_FAN_SIZE;
+    range->extras.items = pl_allocate_if_plentiful(load, count, 3 * sizeof(float));
+    range->extras.capacity = range->extras.items ? count * 3 : 0;
+    range->moved.items = pl_allocate_if_plentiful(load, count, sizeof(pl_moved_corner));
+    range->moved.capacity = range->moved.items ? count : 0;
+}
+
+static bool split_windows(corner_lists *lists, uint32_t width) {
+    const pl_position_range *range = lists->range;
+    for (uint32_t done = 0; done < range->count; done += lists->window.count) {
+        lists->window = (pl_position_range){.first = range->first + done,
+                                            .count = PL_MIN(width, range->count - done),
+                                            .in_doubt = range->in_doubt + done};
+        if (!memchr(lists->window.in_doubt, true, lists->window.count)) {
+            continue;
+        }
+        lists->faces.count = 0;
+        lists->corners.count = 1;
+        memset(lists->heads, 0, lists->window.count * sizeof *lists->heads);
+        if (!list_corners(lists) || !split_listed_positions(lists)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool pl_split_normals(const pl_normals_job *job, pl_position_range *range) {
-    if (!memchr(range->in_doubt, true, range->count)) {
+    uint32_t doubt_count = 0;
+    for (size_t at = 0; at < range->count; at++) {
+        doubt_count += range->in_doubt[at];
+    }
+    if (doubt_count == 0) {
         return true;
     }
     pl_load *load = job->load;
+    make_room(load, range, doubt_count);
+    uint32_t width = window_width(job, range);
     corner_lists lists = {.job = job, .range = range};
-    lists.heads = pl_allocate_zeroed(load, range->count, sizeof *lists.heads);
+    lists.heads = pl_allocate(load, width, sizeof *lists.heads);
     bool done = lists.heads && PL_APPEND(load, &lists.corners, (listed_corner){0}) &&
-                list_corners(&lists) && split_listed_positions(&lists);
+                split_windows(&lists, width);
     pl_release(load, lists.heads);
     pl_release(load, lists.faces.items);
     pl_release(load, lists.corners.items);
