@@ -1,6 +1,7 @@
 #include "api/options.h"
 
 #include "base/diagnostics.h"
+#include "mesh/layout/validate.h"
 
 #include <math.h>
 
@@ -76,5 +77,6 @@ bool pl_begin_with_options(pl_load *load, const plinth_options *options, size_t 
                       "options first, or link the version whose header you use";
     }
     pl_load_begin(load, &known, path);
-    return !fault || pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load), "%s", fault);
+    return fault ? pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load), "%s", fault)
+                 : pl_validate_layout(load);
 }

@@ -19,19 +19,115 @@ plinth_error load_bad_text(const char *text, const plinth_options *options) {
     return error;
 }
 
-uint32_t index_at(const plinth_draw *draw, size_t i) {
-    return ((const uint32_t *)draw->buffers->indices)[draw->first_index + i];
+static const struct {
+    uint32_t bits;
+    bool is_float, is_signed;
+} types[] = {
+    [PLINTH_FLOAT32] = {32, true, true},
+    [PLINTH_FLOAT16] = {16, true, true},
+    [PLINTH_SNORM8] = {8, false, true},
+    [PLINTH_UNORM8] = {8, false, false},
+    [PLINTH_SNORM16] = {16, false, true},
+    [PLINTH_UNORM16] = {16, false, false},
+    [PLINTH_SNORM_10_10_10_2] = {10, false, true},
+    [PLINTH_UNORM_10_10_10_2] = {10, false, false},
+};
+
+static uint32_t bits_in(const plinth_attribute *attribute, uint32_t component) {
+    return types[attribute->type].bits == 10 && component == 3 ? 2 : types[attribute->type].bits;
 }
 
-static const float *vertex_value(const plinth_draw *draw, size_t vertex, plinth_semantic semantic) {
-    const plinth_buffers *buffers = draw->buffers;
-    const plinth_attribute *attribute = plinth_find_attribute(buffers, semantic, 0);
-    size_t start = (draw->base_vertex + vertex) * buffers->vertex_stride;
-    return attribute ? (const float *)buffers->vertices + (start + attribute->offset) / 4 : NULL;
+uint32_t attribute_size(const plinth_attribute *attribute) {
+    uint32_t bits = types[attribute->type].bits;
+    return bits == 10 ? 4 : bits / 8 * attribute->component_count;
+}
+
+static double integer_for_one(const plinth_attribute *attribute, uint32_t component) {
+    return (1 << (bits_in(attribute, component) - types[attribute->type].is_signed)) - 1;
+}
+
+static bool is_biased(const plinth_attribute *attribute, uint32_t component) {
+    return !types[attribute->type].is_signed &&
+           (attribute->semantic == PLINTH_TANGENT ||
+            (attribute->semantic == PLINTH_NORMAL && component < 3));
+}
+
+double rounding_error(const plinth_attribute *attribute, uint32_t component, float value) {
+    if (types[attribute->type].is_float) {
+        return attribute->type == PLINTH_FLOAT32
+                   ? 0
+                   : ldexp(1, ilogbf(fmaxf(fabsf(value), 0x1p-14F)) - 11);
+    }
+    double half_step =
+        (is_biased(attribute, component) ? 1 : 0.5) / integer_for_one(attribute, component);
+    return half_step + 0x1p-24; /* it is decoded to a float */
+}
+
+static float decode_half(uint32_t half) {
+    int exponent = half >> 10 & 31;
+    float fraction = (float)(half & 1023) / 1024;
+    float size = exponent == 0 ? ldexpf(fraction, -14) : ldexpf(1 + fraction, exponent - 15);
+    return (half >> 15 ? -1.0F : 1.0F) * (exponent == 31 ? INFINITY : size);
+}
+
+static float decode(const plinth_attribute *attribute, const char *bytes, uint32_t component) {
+    if (attribute->type == PLINTH_FLOAT32) {
+        return ((const float *)bytes)[component];
+    }
+    uint64_t all = 0;
+    memcpy(&all, bytes, attribute_size(attribute));
+    uint32_t bits = bits_in(attribute, component);
+    uint32_t code = (uint32_t)(all >> component * types[attribute->type].bits) & ((1U << bits) - 1);
+    if (attribute->type == PLINTH_FLOAT16) {
+        return decode_half(code);
+    }
+    bool is_negative = types[attribute->type].is_signed && code >> (bits - 1);
+    double value =
+        ((double)code - (is_negative ? 1 << bits : 0)) / integer_for_one(attribute, component);
+    return (float)(is_biased(attribute, component) ? 2 * value - 1 : value);
+}
+
+static const char *bytes_of(const plinth_draw *draw, size_t vertex,
+                            const plinth_attribute *attribute) {
+    const plinth_stream *stream = draw->buffers->streams[attribute->stream];
+    return (const char *)stream->vertices + (draw->base_vertex + vertex) * stream->stride +
+           attribute->offset;
+}
+
+static decoded_value decoded_vertex(const plinth_draw *draw, size_t vertex,
+                                    const plinth_attribute *attribute) {
+    decoded_value value = {{0}};
+    for (uint32_t i = 0; i < attribute->component_count; i++) {
+        value.at[i] = decode(attribute, bytes_of(draw, vertex, attribute), i);
+    }
+    return value;
+}
+
+static uint32_t stored_index(const plinth_buffers *buffers, size_t i) {
+    return buffers->index_size == 2 ? ((const uint16_t *)buffers->indices)[i]
+                                    : ((const uint32_t *)buffers->indices)[i];
+}
+
+uint32_t index_at(const plinth_draw *draw, size_t i) {
+    return draw->buffers->indices ? stored_index(draw->buffers, draw->first_index + i)
+                                  : (uint32_t)i;
+}
+
+size_t draw_corner_count(const plinth_draw *draw) {
+    return draw->buffers->indices ? draw->index_count : draw->vertex_count;
 }
 
 const float *corner_value(const plinth_draw *draw, size_t i, plinth_semantic semantic) {
-    return vertex_value(draw, index_at(draw, i), semantic);
+    const plinth_attribute *attribute = plinth_find_attribute(draw->buffers, semantic, 0);
+    assert_true(!attribute || attribute->type == PLINTH_FLOAT32);
+    return attribute ? (const float *)bytes_of(draw, index_at(draw, i), attribute) : NULL;
+}
+
+decoded_value decoded_corner(const plinth_draw *draw, size_t i, plinth_semantic semantic,
+                             uint32_t set) {
+    const plinth_attribute *attribute = plinth_find_attribute(draw->buffers, semantic, set);
+    assert_non_null(attribute);
+    return decoded_vertex(draw, index_at(draw, i), attribute);
 }
 
 const plinth_warning *find_warning(const plinth_scene *scene, const char *code) {
@@ -43,36 +139,81 @@ const plinth_warning *find_warning(const plinth_scene *scene, const char *code) 
     return NULL;
 }
 
-static void assert_indices_use_every_vertex(const plinth_draw *draw) {
-    assert_true((size_t)draw->first_index + draw->index_count <= draw->buffers->index_count);
+static void assert_indices_in_range(const plinth_draw *draw, size_t first, size_t count) {
+    assert_true(first + count <= draw->buffers->index_count);
+    for (size_t i = first; i < first + count; i++) {
+        assert_true(stored_index(draw->buffers, i) < draw->vertex_count);
+    }
+}
+
+static void assert_sound_indices(const plinth_draw *draw) {
+    const plinth_part *part = draw->part;
     assert_true((size_t)draw->base_vertex + draw->vertex_count <= draw->buffers->vertex_count);
-    assert_int_equal(draw->index_count % (3 - draw->topology), 0);
+    assert_int_equal(draw_corner_count(draw) % (3 - draw->topology), 0);
+    assert_true(draw->buffers->index_size != 2 || draw->vertex_count <= UINT16_MAX);
+    assert_indices_in_range(draw, draw->first_index, draw->index_count);
+    assert_indices_in_range(draw, part->first_adjacency_index, part->adjacency_index_count);
+    for (size_t i = 0; i < part->lod_count; i++) {
+        assert_indices_in_range(draw, part->lods[i]->first_index, part->lods[i]->index_count);
+    }
     char *used = calloc(draw->vertex_count, 1);
-    for (size_t i = 0; i < draw->index_count; i++) {
-        assert_true(index_at(draw, i) < draw->vertex_count);
+    for (size_t i = 0; i < draw_corner_count(draw); i++) {
         used[index_at(draw, i)] = 1;
     }
     assert_null(memchr(used, 0, draw->vertex_count));
     free(used);
 }
 
-static void assert_sound_vertices(const plinth_draw *draw) {
+static void assert_sound_attribute(const plinth_draw *draw, const plinth_attribute *attribute) {
+    bool is_normal = attribute->semantic == PLINTH_NORMAL && attribute->component_count >= 3;
+    double tolerance = 1e-5 + 4 * rounding_error(attribute, 0, 1);
+    for (size_t vertex = 0; vertex < draw->vertex_count; vertex++) {
+        decoded_value value = decoded_vertex(draw, vertex, attribute);
+        const float *v = value.at;
+        assert_true(isfinite(v[0]) && isfinite(v[1]) && isfinite(v[2]) && isfinite(v[3]));
+        assert_true(!is_normal || fabsf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2] - 1) < tolerance);
+    }
+}
+
+static void assert_exact_bounds(const plinth_draw *draw) {
+    const plinth_attribute *attribute = plinth_find_attribute(draw->buffers, PLINTH_POSITION, 0);
     plinth_bounds bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t vertex = 0; vertex < draw->vertex_count; vertex++) {
-        const float *position = vertex_value(draw, vertex, PLINTH_POSITION);
-        for (size_t i = 0; i < draw->buffers->vertex_stride / sizeof(float); i++) {
-            assert_true(isfinite(position[i]));
-        }
+        decoded_value position = decoded_vertex(draw, vertex, attribute);
         for (int axis = 0; axis < 3; axis++) {
-            bounds.min[axis] = fminf(bounds.min[axis], position[axis]);
-            bounds.max[axis] = fmaxf(bounds.max[axis], position[axis]);
+            bounds.min[axis] = fminf(bounds.min[axis], position.at[axis]);
+            bounds.max[axis] = fmaxf(bounds.max[axis], position.at[axis]);
         }
-        const float *n = vertex_value(draw, vertex, PLINTH_NORMAL);
-        assert_true(!n || fabsf(n[0] * n[0] + n[1] * n[1] + n[2] * n[2] - 1) < 1e-5F);
     }
     for (int axis = 0; axis < 3; axis++) {
         assert_true(bounds.min[axis] == draw->part->bounds.min[axis]);
         assert_true(bounds.max[axis] == draw->part->bounds.max[axis]);
+    }
+}
+
+static bool is_padding(const plinth_buffers *buffers, size_t stream, size_t byte) {
+    for (size_t i = 0; i < buffers->attribute_count; i++) {
+        const plinth_attribute *attribute = buffers->attributes[i];
+        if (attribute->stream == stream && byte - attribute->offset < attribute_size(attribute)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void assert_sound_buffers(const plinth_buffers *buffers) {
+    assert_ptr_equal(buffers->vertices, buffers->streams[0]->vertices);
+    assert_int_equal(buffers->vertex_stride, buffers->streams[0]->stride);
+    assert_int_equal(!buffers->indices, !buffers->index_size);
+    assert_int_equal(!buffers->indices, !buffers->index_count);
+    for (size_t i = 0; i < buffers->stream_count; i++) {
+        const plinth_stream *stream = buffers->streams[i];
+        for (size_t byte = 0; byte < stream->stride; byte++) {
+            for (size_t left = is_padding(buffers, i, byte) ? buffers->vertex_count : 0;
+                 left-- > 0;) {
+                assert_int_equal(((const char *)stream->vertices)[left * stream->stride + byte], 0);
+            }
+        }
     }
 }
 
@@ -95,8 +236,14 @@ void assert_guarantees(const plinth_scene *scene) {
         const plinth_draw *draw = scene->draws[i];
         assert_ptr_equal(draw->material, scene->materials[draw->material->index]);
         assert_ptr_equal(draw->buffers, scene->buffers[draw->buffers->index]);
-        assert_indices_use_every_vertex(draw);
-        assert_sound_vertices(draw);
+        assert_sound_indices(draw);
+        assert_exact_bounds(draw);
+        for (size_t attribute = 0; attribute < draw->buffers->attribute_count; attribute++) {
+            assert_sound_attribute(draw, draw->buffers->attributes[attribute]);
+        }
+    }
+    for (size_t i = 0; i < scene->buffers_count; i++) {
+        assert_sound_buffers(scene->buffers[i]);
     }
 }
 
@@ -105,10 +252,17 @@ void assert_guarantees(const plinth_scene *scene) {
 
 static void assert_same_buffers(const plinth_buffers *a, const plinth_buffers *b) {
     assert_int_equal(a->vertex_count, b->vertex_count);
-    assert_int_equal(a->vertex_stride, b->vertex_stride);
+    assert_int_equal(a->stream_count, b->stream_count);
+    assert_int_equal(a->index_size, b->index_size);
     assert_int_equal(a->index_count, b->index_count);
-    assert_same_bytes(a->vertices, b->vertices, a->vertex_count * a->vertex_stride);
-    assert_same_bytes(a->indices, b->indices, a->index_count * a->index_size);
+    for (size_t i = 0; i < a->stream_count; i++) {
+        const plinth_stream *own = a->streams[i], *other = b->streams[i];
+        assert_int_equal(own->stride, other->stride);
+        assert_same_bytes(own->vertices, other->vertices, a->vertex_count * own->stride);
+    }
+    if (a->indices) {
+        assert_same_bytes(a->indices, b->indices, a->index_count * a->index_size);
+    }
 }
 
 static void assert_same_draw(const plinth_draw *a, const plinth_draw *b) {

@@ -18,8 +18,25 @@ void assert_same_scene(const plinth_scene *a, const plinth_scene *b);
 /* The vertex that a draw's i-th index names, counted from its base vertex. */
 uint32_t index_at(const plinth_draw *draw, size_t i);
 
-/* An attribute of that vertex; NULL if the layout lacks it. */
+/* How many indices a draw has, or how many vertices if there are no indices. */
+size_t draw_corner_count(const plinth_draw *draw);
+
+/* An attribute of that vertex, which must be of floats; NULL if the layout lacks it. */
 const float *corner_value(const plinth_draw *draw, size_t i, plinth_semantic semantic);
+
+typedef struct decoded_value {
+    float at[4]; /* 0 past the attribute's components */
+} decoded_value;
+
+/* An attribute of any type, which the layout must have. Directions get their signs back. */
+decoded_value decoded_corner(const plinth_draw *draw, size_t i, plinth_semantic semantic,
+                             uint32_t set);
+
+/* The most that storing `value` in this component of the attribute may move it. */
+double rounding_error(const plinth_attribute *attribute, uint32_t component, float value);
+
+/* In bytes. */
+uint32_t attribute_size(const plinth_attribute *attribute);
 
 /* NULL if the scene has no warning with this code. */
 const plinth_warning *find_warning(const plinth_scene *scene, const char *code);

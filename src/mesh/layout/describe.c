@@ -3,37 +3,64 @@
 #include "base/diagnostics.h"
 #include "base/memory.h"
 #include "mesh/channel.h"
+#include "mesh/layout/encode.h"
 
 bool pl_fail_too_large(pl_load *load, const char *what, unsigned most) {
     return pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
                    "the model needs more than %u %s in one buffer; split it", most, what);
 }
 
-bool pl_describe_default_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers) {
-    plinth_attribute *attributes = pl_record(load, PL_CHANNEL_COUNT, sizeof *attributes);
-    const plinth_attribute **list = pl_record(load, PL_CHANNEL_COUNT, sizeof(void *));
-    plinth_stream *stream = pl_record(load, 1, sizeof *stream);
-    const plinth_stream **streams = pl_record(load, 1, sizeof(void *));
-    if (!attributes || !list || !stream || !streams) {
+/* Copies a layout into the scene. A stride of 0 is worked out. */
+static bool describe(pl_load *load, const plinth_attribute *layout, size_t count,
+                     const uint32_t strides[PLINTH_MAX_STREAMS], plinth_buffers *buffers) {
+    size_t stream_count = 1;
+    for (size_t i = 0; i < count; i++) {
+        stream_count = PL_MAX(stream_count, layout[i].stream + 1);
+    }
+    plinth_attribute *attributes = pl_record(load, count, sizeof *attributes);
+    const plinth_attribute **attribute_list = pl_record(load, count, sizeof(void *));
+    plinth_stream *streams = pl_record(load, stream_count, sizeof *streams);
+    const plinth_stream **stream_list = pl_record(load, stream_count, sizeof(void *));
+    if (!attributes || !attribute_list || !streams || !stream_list) {
         return false;
     }
-    buffers->attributes = list;
-    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
-        if (channels >> id & 1) {
-            attributes[id] = (plinth_attribute){.semantic = pl_kind_of(id)->semantic,
-                                                .set = pl_kind_of(id)->set,
-                                                .type = PLINTH_FLOAT32,
-                                                .component_count = pl_channel_width(id),
-                                                .offset = (uint32_t)buffers->vertex_stride};
-            list[buffers->attribute_count++] = &attributes[id];
-            buffers->vertex_stride += pl_channel_width(id) * sizeof(float);
-        }
+    for (size_t i = 0; i < count; i++) {
+        attributes[i] = layout[i];
+        attribute_list[i] = &attributes[i];
+        size_t end = (layout[i].offset + pl_attribute_size(&layout[i]) + 3) & ~3U;
+        streams[layout[i].stream].stride = PL_MAX(streams[layout[i].stream].stride, end);
     }
-    stream->stride = buffers->vertex_stride;
-    streams[0] = stream;
-    buffers->streams = streams;
-    buffers->stream_count = 1;
+    for (size_t i = 0; i < stream_count; i++) {
+        streams[i].stride = strides[i] > 0 ? strides[i] : streams[i].stride;
+        stream_list[i] = &streams[i];
+    }
+    buffers->attributes = attribute_list;
+    buffers->attribute_count = count;
+    buffers->streams = stream_list;
+    buffers->stream_count = stream_count;
+    buffers->vertex_stride = streams[0].stride;
     return true;
+}
+
+bool pl_describe_default_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers) {
+    static const uint32_t strides[PLINTH_MAX_STREAMS] = {0};
+    plinth_attribute layout[PL_CHANNEL_COUNT] = {0};
+    size_t count = 0;
+    for (uint32_t left = channels, offset = 0; left; left &= left - 1) {
+        const pl_channel_kind *kind = pl_kind_of(pl_lowest_bit(left));
+        layout[count] = (plinth_attribute){.semantic = kind->semantic,
+                                           .set = kind->set,
+                                           .type = PLINTH_FLOAT32,
+                                           .component_count = kind->width,
+                                           .offset = offset};
+        offset += pl_attribute_size(&layout[count++]);
+    }
+    return describe(load, layout, count, strides, buffers);
+}
+
+bool pl_describe_given_layout(pl_load *load, plinth_buffers *buffers) {
+    const plinth_options *options = &load->options;
+    return describe(load, options->layout, options->layout_count, options->strides, buffers);
 }
 
 void pl_set_stream(plinth_buffers *buffers, size_t stream, const void *vertices) {

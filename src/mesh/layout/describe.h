@@ -13,6 +13,9 @@ bool pl_fail_too_large(pl_load *load, const char *what, unsigned most);
 /* Sets the attributes, streams and strides of buffers whose vertices have these channels. */
 bool pl_describe_default_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers);
 
+/* The same for the layout that the options give. */
+bool pl_describe_given_layout(pl_load *load, plinth_buffers *buffers);
+
 void pl_set_stream(plinth_buffers *buffers, size_t stream, const void *vertices);
 
 #endif

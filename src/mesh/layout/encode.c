@@ -1,0 +1,191 @@
+#include "mesh/layout/encode.h"
+
+#include <float.h>
+#include <math.h>
+
+#if PL_X86
+#include <immintrin.h>
+/* Every processor that has AVX2 has F16C. */
+#define FOR_F16C __attribute__((target("avx2,f16c")))
+#endif
+
+#define LARGEST_HALF 65504.0F
+#define HALF_OVERFLOW 65520.0F /* from here on, the nearest is infinity */
+#define SMALLEST_NORMAL_HALF 0x1p-14F
+#define HALF_REBIAS ((127U - 15U) << 23)
+
+const pl_component_kind *pl_component_kind_of(plinth_component_type type) {
+    static const pl_component_kind kinds[] = {
+        [PLINTH_FLOAT32] = {"FLOAT32", 4, false, -FLT_MAX, FLT_MAX, 0},
+        [PLINTH_FLOAT16] = {"FLOAT16", 2, false, -LARGEST_HALF, LARGEST_HALF, 0},
+        [PLINTH_SNORM8] = {"SNORM8", 1, false, -1, 1, INT8_MAX},
+        [PLINTH_UNORM8] = {"UNORM8", 1, false, 0, 1, UINT8_MAX},
+        [PLINTH_SNORM16] = {"SNORM16", 2, false, -1, 1, INT16_MAX},
+        [PLINTH_UNORM16] = {"UNORM16", 2, false, 0, 1, UINT16_MAX},
+        [PLINTH_SNORM_10_10_10_2] = {"SNORM_10_10_10_2", 4, true, -1, 1, 511},
+        [PLINTH_UNORM_10_10_10_2] = {"UNORM_10_10_10_2", 4, true, 0, 1, 1023},
+    };
+    return (size_t)type < PL_COUNT_OF(kinds) ? &kinds[type] : NULL;
+}
+
+pl_encoder pl_make_encoder(plinth_component_type type, uint32_t signed_count, pl_cpu cpu) {
+    const pl_component_kind *kind = pl_component_kind_of(type);
+    bool is_unsigned = kind->low == 0;
+    pl_encoder encoder = {.type = type, .cpu = cpu};
+    for (uint32_t i = 0; i < 4; i++) {
+        double one = kind->packed && i == 3 ? (is_unsigned ? 3 : 1) : kind->one;
+        encoder.bias[i] = is_unsigned && i < signed_count ? one / 2 : 0;
+        encoder.scale[i] = one - encoder.bias[i];
+        encoder.least[i] = one * kind->low;
+        encoder.most[i] = one * kind->high;
+    }
+    return encoder;
+}
+
+/* ---- Halves -------------------------------------------------------------------------------- */
+
+static uint32_t bits_of(float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static uint16_t half_of(float value) {
+    float size = PL_MIN(fabsf(value), LARGEST_HALF);
+    uint32_t sign = bits_of(value) >> 16 & 0x8000;
+    if (size < SMALLEST_NORMAL_HALF) {
+        /* Floats just above 0.5 are as far apart as the smallest halves, so the sum rounds it. */
+        return (uint16_t)(sign | (bits_of(size + 0.5F) - bits_of(0.5F)));
+    }
+    uint32_t bits = bits_of(size) - HALF_REBIAS, is_odd = bits >> 13 & 1;
+    return (uint16_t)(sign | (bits + 0xFFF + is_odd) >> 13);
+}
+
+static float value_of_half(uint16_t half) {
+    int exponent = half >> 10 & 31, fraction = half & 1023;
+    float size = ldexpf((float)(exponent ? fraction + 1024 : fraction), PL_MAX(exponent, 1) - 25);
+    return half & 0x8000 ? -size : size;
+}
+
+#if PL_X86
+FOR_F16C static size_t make_halves_f16c(const float *values, size_t count, uint16_t *halves) {
+    const __m128 sign = _mm_set1_ps(-0.0F);
+    size_t clamped = 0;
+    for (size_t i = 0; i < 4 * count; i += 4) {
+        __m128 value = _mm_loadu_ps(values + i);
+        int past =
+            _mm_movemask_ps(_mm_cmpge_ps(_mm_andnot_ps(sign, value), _mm_set1_ps(HALF_OVERFLOW)));
+        if (PL_UNLIKELY(past)) {
+            clamped += (size_t)_mm_popcnt_u32((unsigned)past);
+            value = _mm_min_ps(value, _mm_set1_ps(LARGEST_HALF));
+            value = _mm_max_ps(value, _mm_set1_ps(-LARGEST_HALF));
+        }
+        _mm_storel_epi64((void *)(halves + i), _mm_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+    }
+    return clamped;
+}
+#endif
+
+static size_t make_halves(const pl_encoder *encoder, const float *values, size_t count,
+                          uint16_t *halves) {
+#if PL_X86
+    if (encoder->cpu >= PL_CPU_AVX2) {
+        return make_halves_f16c(values, count, halves);
+    }
+#else
+    (void)encoder;
+#endif
+    size_t clamped = 0;
+    for (size_t i = 0; i < 4 * count; i++) {
+        clamped += fabsf(values[i]) >= HALF_OVERFLOW;
+        halves[i] = half_of(values[i]);
+    }
+    return clamped;
+}
+
+/* ---- Integers ------------------------------------------------------------------------------ */
+
+/* In doubles, where the product is exact, so that it is rounded only once. */
+static inline int32_t integer_of(const pl_encoder *encoder, size_t component, float value,
+                                 size_t *clamped) {
+    double exact = value * encoder->scale[component] + encoder->bias[component];
+    double within = PL_MAX(PL_MIN(exact, encoder->most[component]), encoder->least[component]);
+    *clamped += fabs(exact - within) > 0.5;
+    return (int32_t)lrint(within);
+}
+
+#if PL_X86
+PL_FOR_AVX2 static size_t make_integers_avx2(const pl_encoder *encoder, const float *values,
+                                             size_t count, int32_t *integers) {
+    const __m256d scale = _mm256_loadu_pd(encoder->scale), bias = _mm256_loadu_pd(encoder->bias);
+    const __m256d least = _mm256_loadu_pd(encoder->least), most = _mm256_loadu_pd(encoder->most);
+    size_t clamped = 0;
+    for (size_t i = 0; i < 4 * count; i += 4) {
+        __m256d value = _mm256_cvtps_pd(_mm_loadu_ps(values + i));
+        __m256d exact = _mm256_add_pd(_mm256_mul_pd(value, scale), bias);
+        __m256d within = _mm256_max_pd(_mm256_min_pd(exact, most), least);
+        __m256d moved = _mm256_andnot_pd(_mm256_set1_pd(-0.0), _mm256_sub_pd(exact, within));
+        int past = _mm256_movemask_pd(_mm256_cmp_pd(moved, _mm256_set1_pd(0.5), _CMP_GT_OQ));
+        clamped += (size_t)_mm_popcnt_u32((unsigned)past);
+        _mm_storeu_si128((void *)(integers + i), _mm256_cvtpd_epi32(within));
+    }
+    return clamped;
+}
+#endif
+
+static size_t make_integers(const pl_encoder *encoder, const float *values, size_t count,
+                            int32_t *integers) {
+#if PL_X86
+    if (encoder->cpu >= PL_CPU_AVX2) {
+        return make_integers_avx2(encoder, values, count, integers);
+    }
+#endif
+    size_t clamped = 0;
+    for (size_t i = 0; i < 4 * count; i++) {
+        integers[i] = integer_of(encoder, i % 4, values[i], &clamped);
+    }
+    return clamped;
+}
+
+static void narrow(const pl_component_kind *kind, const uint32_t *integers, size_t count,
+                   pl_batch *out) {
+    if (kind->packed) {
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t *value = integers + 4 * i;
+            out->packed[i] = (value[0] & 1023) | (value[1] & 1023) << 10 | (value[2] & 1023) << 20 |
+                             value[3] << 30;
+        }
+    } else if (kind->size == 2) {
+        for (size_t i = 0; i < 4 * count; i++) {
+            out->shorts[i] = (uint16_t)integers[i];
+        }
+    } else {
+        for (size_t i = 0; i < 4 * count; i++) {
+            out->bytes[i] = (uint8_t)integers[i];
+        }
+    }
+}
+
+/* ---- Either -------------------------------------------------------------------------------- */
+
+size_t pl_encode(const pl_encoder *encoder, const float *values, size_t count, pl_batch *out) {
+    if (encoder->type == PLINTH_FLOAT16) {
+        return make_halves(encoder, values, count, out->shorts);
+    }
+    int32_t integers[PL_BATCH_SIZE * 4];
+    size_t clamped = make_integers(encoder, values, count, integers);
+    narrow(pl_component_kind_of(encoder->type), (const uint32_t *)integers, count, out);
+    return clamped;
+}
+
+bool pl_round_as_stored(const pl_encoder *encoder, uint32_t component, float *value) {
+    size_t clamped = 0;
+    if (encoder->type == PLINTH_FLOAT16) {
+        clamped = fabsf(*value) >= HALF_OVERFLOW;
+        *value = value_of_half(half_of(*value));
+    } else if (encoder->type != PLINTH_FLOAT32) {
+        int32_t stored = integer_of(encoder, component, *value, &clamped);
+        *value = (float)((stored - encoder->bias[component]) / encoder->scale[component]);
+    }
+    return clamped == 0;
+}

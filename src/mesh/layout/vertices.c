@@ -1,0 +1,151 @@
+#include "mesh/layout/vertices.h"
+
+#include "base/float4.h"
+#include "base/memory.h"
+#include "mesh/bounds.h"
+#include "mesh/layout/encode.h"
+
+/* Items that lie `stride` bytes apart, to be taken in the order of `picks` unless that is NULL. */
+typedef struct column {
+    const void *start;
+    size_t stride;
+    const uint32_t *picks;
+} column;
+
+PL_SPECIALIZED void copy_items_of_size(column from, char *to, size_t stride, size_t count,
+                                       size_t size) {
+    const char *start = from.start;
+    if (from.picks) {
+        for (size_t i = 0; i < count; i++) {
+            memcpy(to + i * stride, start + from.picks[i] * from.stride, size);
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            memcpy(to + i * stride, start + i * from.stride, size);
+        }
+    }
+}
+
+/* A constant size makes each copy a move or two. */
+static void copy_items(column from, void *to, size_t stride, size_t count, size_t size) {
+    switch (size) {
+    case 1: copy_items_of_size(from, to, stride, count, 1); break;
+    case 2: copy_items_of_size(from, to, stride, count, 2); break;
+    case 3: copy_items_of_size(from, to, stride, count, 3); break;
+    case 4: copy_items_of_size(from, to, stride, count, 4); break;
+    case 6: copy_items_of_size(from, to, stride, count, 6); break;
+    case 8: copy_items_of_size(from, to, stride, count, 8); break;
+    case 12: copy_items_of_size(from, to, stride, count, 12); break;
+    case 16: copy_items_of_size(from, to, stride, count, 16); break;
+    default: copy_items_of_size(from, to, stride, count, size);
+    }
+}
+
+/* Where the range's vertices have the float that is at `first_value` in the first of all. */
+static column column_of(const pl_geometry *geometry, const float *first_value, pl_range range) {
+    size_t stride = geometry->width * sizeof(float);
+    return geometry->part->buffers->index_size == 0
+               ? (column){first_value, stride, geometry->indices + range.first}
+               : (column){first_value + (size_t)range.first * geometry->width, stride, NULL};
+}
+
+static char *place_of(const plinth_part *part, size_t stream, uint32_t vertex) {
+    const plinth_stream *target = part->buffers->streams[stream];
+    return (char *)target->vertices + ((size_t)part->base_vertex + vertex) * target->stride;
+}
+
+/* Returns how many components were clamped. */
+static size_t write_attribute(const pl_load *load, const pl_geometry *geometry,
+                              const plinth_attribute *attribute, pl_range range) {
+    const pl_channel_kind *kind = pl_kind_of(pl_find_channel(attribute->semantic, 0));
+    pl_channel_id id = pl_find_channel(attribute->semantic, attribute->set);
+    const float *given = id < PL_CHANNEL_COUNT ? pl_values_of(geometry, id) : NULL;
+    const float *fallback = (id < PL_CHANNEL_COUNT ? pl_kind_of(id) : kind)->fallback;
+    column from = given ? column_of(geometry, given, range) : (column){fallback, 0, NULL};
+    uint32_t width = PL_MIN(kind->width, attribute->component_count);
+
+    float padded[PL_BATCH_SIZE * 4];
+    if (attribute->type != PLINTH_FLOAT32 || width < attribute->component_count) {
+        const size_t size = 4 * sizeof(float);
+        copy_items((column){fallback, 0, NULL}, padded, size, range.count, size);
+        copy_items(from, padded, size, range.count, width * sizeof(float));
+        from = (column){padded, size, NULL};
+    }
+    pl_batch encoded;
+    size_t clamped = 0;
+    if (attribute->type != PLINTH_FLOAT32) {
+        bool is_direction = kind->semantic == PLINTH_NORMAL || kind->semantic == PLINTH_TANGENT;
+        pl_encoder encoder = pl_make_encoder(attribute->type, is_direction ? width : 0, load->cpu);
+        const pl_component_kind *type = pl_component_kind_of(attribute->type);
+        clamped = pl_encode(&encoder, padded, range.count, &encoded);
+        from = (column){&encoded, type->packed ? type->size : 4 * type->size, NULL};
+    }
+    copy_items(from, place_of(geometry->part, attribute->stream, range.first) + attribute->offset,
+               geometry->part->buffers->streams[attribute->stream]->stride, range.count,
+               pl_attribute_size(attribute));
+    return clamped;
+}
+
+static void write_in_layout(const pl_load *load, const pl_geometry *geometry, pl_range range,
+                            _Atomic uint64_t *clamped) {
+    const plinth_buffers *buffers = geometry->part->buffers;
+    for (size_t i = 0; i < buffers->stream_count; i++) {
+        memset(place_of(geometry->part, i, range.first), 0,
+               range.count * buffers->streams[i]->stride);
+    }
+    for (size_t i = 0; i < buffers->attribute_count; i++) {
+        size_t count = write_attribute(load, geometry, buffers->attributes[i], range);
+        if (count > 0) {
+            atomic_fetch_add_explicit(&clamped[i], count, memory_order_relaxed);
+        }
+    }
+}
+
+/* The default layout is the geometry's own. */
+static void write_unchanged(const pl_geometry *geometry, pl_range range) {
+    column from = column_of(geometry, geometry->vertices, range);
+    char *to = place_of(geometry->part, 0, range.first);
+    if (from.picks) {
+        copy_items(from, to, from.stride, range.count, from.stride);
+    } else {
+        memcpy(to, from.start, range.count * from.stride);
+    }
+}
+
+/* The fourth float is the next value's, or lies in the block's slack, and is ignored. */
+static void include_positions(plinth_bounds *bounds, const pl_geometry *geometry, pl_range range) {
+    column from = column_of(geometry, geometry->vertices, range);
+    pl_float4 low = pl_float4_of(FLT_MAX), high = pl_float4_of(-FLT_MAX);
+    for (size_t i = 0; i < range.count; i++) {
+        size_t vertex = from.picks ? from.picks[i] : i;
+        pl_float4 position = pl_float4_at((const float *)from.start + vertex * geometry->width);
+        low = pl_float4_min(low, position);
+        high = pl_float4_max(high, position);
+    }
+    plinth_bounds found;
+    memcpy(found.min, &low, sizeof found.min);
+    memcpy(found.max, &high, sizeof found.max);
+    pl_include_bounds(bounds, &found);
+}
+
+plinth_bounds pl_write_vertices(const pl_load *load, const pl_geometry *geometry, pl_range range,
+                                _Atomic uint64_t *clamped) {
+    plinth_bounds bounds = pl_empty_bounds();
+    for (uint32_t done = 0; done < range.count; done += PL_BATCH_SIZE) {
+        pl_range batch = {range.first + done, PL_MIN(range.count - done, PL_BATCH_SIZE)};
+        include_positions(&bounds, geometry, batch);
+        if (load->options.layout) {
+            write_in_layout(load, geometry, batch, clamped);
+        } else {
+            write_unchanged(geometry, batch);
+        }
+    }
+    const plinth_part *part = geometry->part;
+    size_t first = (size_t)part->base_vertex + range.first;
+    for (size_t i = 0; i < part->buffers->stream_count; i++) {
+        const plinth_stream *stream = part->buffers->streams[i];
+        pl_note_filled((void *)stream->vertices, first * stream->stride,
+                       (first + range.count) * stream->stride);
+    }
+    return bounds;
+}
