@@ -198,11 +198,24 @@ static void free_outcome(outcome *result) {
     free(result->diagnostics.text);
 }
 
+static exit_status plan(batch *self) {
+    const batch_product *product = self->product;
+    const char *name = product->maker->name;
+    if (!self->chosen->output) {
+        report_usage_error(name, "name the file to write with -o OUT%s", product->extension);
+        return STATUS_USAGE;
+    }
+    exit_status status = targets_plan(&self->outputs, self->chosen, name, product->extension);
+    if (status != STATUS_OK || writes_into_folder(self->chosen)) {
+        return status;
+    }
+    return product->accepts_name(self->chosen->output) ? STATUS_OK : STATUS_USAGE;
+}
+
 exit_status run_batch(const settings *chosen, const batch_product *product) {
     batch self = {
         .chosen = chosen, .product = product, .count = chosen->file_count, .bar = progress_start()};
-    exit_status status =
-        targets_plan(&self.outputs, chosen, product->maker->name, product->extension);
+    exit_status status = plan(&self);
     self.outcomes = calloc(self.count, sizeof *self.outcomes);
     self.lock = platform_lock_create();
     if (!self.outcomes || !self.lock) {

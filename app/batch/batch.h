@@ -20,6 +20,8 @@ typedef struct batch_product {
     const command *maker;
     const char *extension; /* with its dot */
     const char *activity;  /* for the progress bar */
+    /* Judges the name that -o gives to a single output, and reports a usage error. */
+    bool (*accepts_name)(const char *output);
     /* Runs on several threads at once, and reports its own failures. */
     exit_status (*write)(void *context, batch_job *job);
     void *context;

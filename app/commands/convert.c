@@ -1,6 +1,5 @@
 /* plinth convert: writes each model as one GLB file. */
 #include "batch/batch.h"
-#include "batch/targets.h"
 #include "commands/commands.h"
 #include "glb/glb.h"
 #include "glb/layout.h"
@@ -33,16 +32,12 @@ static bool names_another_format(const char *path) {
     return false;
 }
 
-static bool output_is_acceptable(const settings *chosen) {
-    const char *name = convert_command.name;
-    if (!chosen->output) {
-        report_usage_error(name, "name the file to write with -o OUT.glb");
-    } else if (!writes_into_folder(chosen) && names_another_format(chosen->output)) {
-        report_usage_error(name, "convert writes GLB, so end '%s' in .glb", chosen->output);
-    } else {
-        return true;
+static bool accepts_name(const char *output) {
+    if (names_another_format(output)) {
+        report_usage_error(convert_command.name, "convert writes GLB, so end '%s' in .glb", output);
+        return false;
     }
-    return false;
+    return true;
 }
 
 static exit_status write_model(void *context, batch_job *job) {
@@ -52,7 +47,7 @@ static exit_status write_model(void *context, batch_job *job) {
 }
 
 static exit_status run_convert(const settings *chosen) {
-    if (!output_is_acceptable(chosen) || !glb_accepts_layout(&chosen->load, convert_command.name)) {
+    if (!glb_accepts_layout(&chosen->load, convert_command.name)) {
         return STATUS_USAGE;
     }
     settings with_pixels = *chosen;
@@ -60,6 +55,7 @@ static exit_status run_convert(const settings *chosen) {
     const batch_product glb = {.maker = &convert_command,
                                .extension = ".glb",
                                .activity = "converting",
+                               .accepts_name = accepts_name,
                                .write = write_model};
     return run_batch(&with_pixels, &glb);
 }

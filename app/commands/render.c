@@ -1,6 +1,5 @@
 /* plinth render: draws each model into a PNG file, with no display. */
 #include "batch/batch.h"
-#include "batch/targets.h"
 #include "commands/commands.h"
 #include "model.h"
 #include "renderer/headless.h"
@@ -13,18 +12,13 @@
 #include <string.h>
 #include <strings.h>
 
-static bool output_is_acceptable(const settings *chosen) {
-    const char *name = render_command.name;
-    const char *extension = chosen->output ? strrchr(chosen->output, '.') : NULL;
-    if (!chosen->output) {
-        report_usage_error(name, "name the file to write with -o OUT.png");
-    } else if (!writes_into_folder(chosen) && extension && !strchr(extension, '/') &&
-               strcasecmp(extension, ".png") != 0) {
-        report_usage_error(name, "render writes PNG, so end '%s' in .png", chosen->output);
-    } else {
-        return true;
+static bool accepts_name(const char *output) {
+    const char *extension = strrchr(platform_file_name(output), '.');
+    if (extension && strcasecmp(extension, ".png") != 0) {
+        report_usage_error(render_command.name, "render writes PNG, so end '%s' in .png", output);
+        return false;
     }
-    return false;
+    return true;
 }
 
 /* One context and its shaders serve every model. Threads take turns at it, and load and compress
@@ -138,9 +132,6 @@ static exit_status render_scene(void *shared, batch_job *job) {
 }
 
 static exit_status run_render(const settings *given) {
-    if (!output_is_acceptable(given)) {
-        return STATUS_USAGE;
-    }
     settings chosen = *given;
     chosen.load.mipmaps = true; /* a software driver is far slower at making them */
     studio shared = {.lock = platform_lock_create()};
@@ -151,6 +142,7 @@ static exit_status run_render(const settings *given) {
     const batch_product png = {.maker = &render_command,
                                .extension = ".png",
                                .activity = "rendering",
+                               .accepts_name = accepts_name,
                                .write = render_scene,
                                .context = &shared};
     exit_status status = run_batch(&chosen, &png);
