@@ -11,7 +11,8 @@
 #define NEAR 1.1          /* times the target */
 #define FAR 1.5           /* times the target */
 #define SMALL_ERROR 0.01F /* of the geometry's size */
-#define FEW_INDICES 24    /* not worth a crack or a change of topology */
+#define LARGE_ERROR 0.05F
+#define FEW_INDICES 24 /* not worth a crack or a change of topology */
 
 #define EVERYTHING (PL_CHANNEL_BIT(PL_CHANNEL_COUNT) - 1)
 #define SHADING (PL_CHANNEL_BIT(PL_NORMALS) | PL_CHANNEL_BIT(PL_TANGENTS))
@@ -100,7 +101,9 @@ static bool try_methods(attempt *work, pl_borders borders) {
     if (borders == PL_BORDERS_FIXED) {
         return true;
     }
-    if ((borders == PL_BORDERS_FREE || is_stuck(work)) && !try_collapses(work, PL_COLLAPSE_ALL)) {
+    /* With its borders held, a part may reach the target only by giving up its shape. */
+    bool failed = is_stuck(work) || work->best.error > LARGE_ERROR;
+    if ((borders == PL_BORDERS_FREE || failed) && !try_collapses(work, PL_COLLAPSE_ALL)) {
         return false;
     }
     return !is_stuck(work) || try_method(work, PL_CHANNEL_BIT(PL_POSITIONS), PL_CLUSTER);
