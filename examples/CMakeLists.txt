@@ -1,5 +1,7 @@
-add_executable(list_draws list_draws.c)
-target_link_libraries(list_draws PRIVATE plinth::plinth)
+foreach(name list_draws own_vertex)
+  add_executable(${name} ${name}.c)
+  target_link_libraries(${name} PRIVATE plinth::plinth)
+endforeach()
 
 find_package(SDL2 CONFIG QUIET)
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h)

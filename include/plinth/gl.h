@@ -90,7 +90,9 @@ typedef struct plinth_gl_material {
 
 typedef struct plinth_gl_buffers {
     uint32_t vertex_array;
-    uint32_t vertex_buffer, index_buffer;
+    uint32_t vertex_buffer;                      /* of the first stream */
+    uint32_t index_buffer;                       /* 0 if there are no indices */
+    uint32_t stream_buffers[PLINTH_MAX_STREAMS]; /* 0 past the last stream */
 } plinth_gl_buffers;
 
 /* A scene on the GPU. Its buffers, materials and draws keep the scene's indices. */
@@ -180,6 +182,13 @@ PLINTH_GL_API void plinth_gl_draw_instanced(const plinth_gl_model *model, uint32
                                             size_t first, size_t count);
 PLINTH_GL_API void plinth_gl_draw_one_instanced(const plinth_gl_model *model, size_t draw,
                                                 uint32_t matrices, size_t first, size_t count);
+
+/* One draw at a level of detail: 0 is the whole part, 1 is plinth_part.lods[0], and so on. A level
+ * past the last draws the last. */
+PLINTH_GL_API void plinth_gl_draw_lod(const plinth_gl_model *model, size_t draw, size_t level);
+PLINTH_GL_API void plinth_gl_draw_lod_instanced(const plinth_gl_model *model, size_t draw,
+                                                size_t level, uint32_t matrices, size_t first,
+                                                size_t count);
 
 /* ---- Drawing in pieces, for a renderer that sets its own uniforms and culling ---------------- */
 

@@ -22,6 +22,13 @@ static const struct {
     GLboolean normalized;
 } component_types[] = {
     [PLINTH_FLOAT32] = {GL_FLOAT, GL_FALSE},
+    [PLINTH_FLOAT16] = {GL_HALF_FLOAT, GL_FALSE},
+    [PLINTH_SNORM8] = {GL_BYTE, GL_TRUE},
+    [PLINTH_UNORM8] = {GL_UNSIGNED_BYTE, GL_TRUE},
+    [PLINTH_SNORM16] = {GL_SHORT, GL_TRUE},
+    [PLINTH_UNORM16] = {GL_UNSIGNED_SHORT, GL_TRUE},
+    [PLINTH_SNORM_10_10_10_2] = {GL_INT_2_10_10_10_REV, GL_TRUE},
+    [PLINTH_UNORM_10_10_10_2] = {GL_UNSIGNED_INT_2_10_10_10_REV, GL_TRUE},
 };
 
 static const GLenum index_types[] = {
@@ -86,8 +93,12 @@ static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
     const pl_gl *gl = upload->gl;
     gl->GenVertexArrays(1, &buffers->base.vertex_array);
     gl->BindVertexArray(buffers->base.vertex_array);
-    buffers->base.vertex_buffer = make_buffer(gl, GL_ARRAY_BUFFER, source->vertices,
-                                              source->vertex_count * source->vertex_stride);
+    for (size_t i = 0; i < source->stream_count; i++) {
+        const plinth_stream *stream = source->streams[i];
+        buffers->base.stream_buffers[i] = make_buffer(gl, GL_ARRAY_BUFFER, stream->vertices,
+                                                      source->vertex_count * stream->stride);
+    }
+    buffers->base.vertex_buffer = buffers->base.stream_buffers[0];
     if (source->indices) {
         buffers->index_size = source->index_size;
         buffers->index_type = index_types[source->index_size];
@@ -100,7 +111,8 @@ static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
         if (!attribute) {
             continue;
         }
-        if (!connect_input(upload, input, attribute, source->vertex_stride)) {
+        gl->BindBuffer(GL_ARRAY_BUFFER, buffers->base.stream_buffers[attribute->stream]);
+        if (!connect_input(upload, input, attribute, source->streams[attribute->stream]->stride)) {
             return false;
         }
         buffers->locations |= 1U << input->location;

@@ -11,12 +11,13 @@
 typedef struct instances {
     GLuint buffer;
     size_t first, count;
+    size_t level; /* of detail, for all of them */
 } instances;
 
 static const instances once = {.count = 1};
 
 static instances instances_in(GLuint buffer, size_t first, size_t count) {
-    return (instances){buffer, first, buffer && count <= INT_MAX ? count : 0};
+    return (instances){buffer, first, buffer && count <= INT_MAX ? count : 0, 0};
 }
 
 static const pl_gl_model *whole(const plinth_gl_model *model) {
@@ -55,15 +56,17 @@ static void reverse_front_face(const pl_gl *gl) {
 }
 
 static void issue_draw(const pl_gl *gl, const pl_gl_draw *draw, instances copies) {
+    size_t lod = copies.level < draw->lod_count ? copies.level : draw->lod_count;
+    pl_gl_level level = lod > 0 ? draw->lods[lod - 1] : draw->whole;
     if (draw->mirrored) {
         reverse_front_face(gl);
     }
     if (draw->buffers->index_type) {
-        gl->DrawElementsInstancedBaseVertex(draw->mode, draw->count, draw->buffers->index_type,
-                                            pl_gl_offset(draw->index_offset), (GLsizei)copies.count,
+        gl->DrawElementsInstancedBaseVertex(draw->mode, level.count, draw->buffers->index_type,
+                                            pl_gl_offset(level.index_offset), (GLsizei)copies.count,
                                             draw->base_vertex);
     } else {
-        gl->DrawArraysInstanced(draw->mode, draw->base_vertex, draw->count, (GLsizei)copies.count);
+        gl->DrawArraysInstanced(draw->mode, draw->base_vertex, level.count, (GLsizei)copies.count);
     }
     if (draw->mirrored) {
         reverse_front_face(gl);
@@ -178,4 +181,15 @@ void plinth_gl_draw_instanced(const plinth_gl_model *model, uint32_t matrices, s
 void plinth_gl_draw_one_instanced(const plinth_gl_model *model, size_t draw, uint32_t matrices,
                                   size_t first, size_t count) {
     draw_range(model, draw, 1, instances_in(matrices, first, count));
+}
+
+void plinth_gl_draw_lod(const plinth_gl_model *model, size_t draw, size_t level) {
+    draw_range(model, draw, 1, (instances){.count = 1, .level = level});
+}
+
+void plinth_gl_draw_lod_instanced(const plinth_gl_model *model, size_t draw, size_t level,
+                                  uint32_t matrices, size_t first, size_t count) {
+    instances copies = instances_in(matrices, first, count);
+    copies.level = level;
+    draw_range(model, draw, 1, copies);
 }

@@ -27,6 +27,20 @@ static void find_normal_matrix(pl_gl_draw *draw) {
     }
 }
 
+static bool record_lods(pl_gl_upload *upload, const plinth_part *part, pl_gl_draw *draw) {
+    pl_gl_level *lods = PL_GL_NEW(upload, pl_gl_level, part->lod_count);
+    if (!lods) {
+        return false;
+    }
+    for (size_t i = 0; i < part->lod_count; i++) {
+        lods[i] = (pl_gl_level){part->lods[i]->first_index * draw->buffers->index_size,
+                                (GLsizei)part->lods[i]->index_count};
+    }
+    draw->lods = lods;
+    draw->lod_count = part->lod_count;
+    return true;
+}
+
 bool pl_gl_record_draws(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model) {
     static const GLenum modes[] = {
         [PLINTH_TRIANGLES] = GL_TRIANGLES, [PLINTH_LINES] = GL_LINES, [PLINTH_POINTS] = GL_POINTS};
@@ -48,11 +62,13 @@ bool pl_gl_record_draws(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_m
         draw->buffers = buffers;
         draw->material = (const pl_gl_material *)model->base.materials[source->material->index];
         draw->mode = modes[source->topology];
-        draw->index_offset = source->first_index * buffers->index_size;
-        draw->count = (GLsizei)count;
+        draw->whole = (pl_gl_level){source->first_index * buffers->index_size, (GLsizei)count};
         draw->base_vertex = (GLint)source->base_vertex;
         memcpy(draw->mesh_to_world, source->mesh_to_world, sizeof draw->mesh_to_world);
         find_normal_matrix(draw);
+        if (source->part->lod_count > 0 && !record_lods(upload, source->part, draw)) {
+            return false;
+        }
     }
     model->base.draw_count = scene->draw_count;
     return true;

@@ -5,7 +5,7 @@ static void delete_objects(const pl_gl *gl, const pl_gl_model *model) {
     for (size_t i = 0; i < model->base.buffers_count; i++) {
         const plinth_gl_buffers *buffers = model->base.buffers[i];
         gl->DeleteVertexArrays(1, &buffers->vertex_array);
-        gl->DeleteBuffers(1, &buffers->vertex_buffer);
+        gl->DeleteBuffers(PLINTH_MAX_STREAMS, buffers->stream_buffers);
         gl->DeleteBuffers(1, &buffers->index_buffer);
     }
     for (size_t i = 0; i < model->base.texture_count; i++) {

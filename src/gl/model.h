@@ -25,12 +25,18 @@ typedef struct pl_gl_material {
     bool double_sided;
 } pl_gl_material;
 
+typedef struct pl_gl_level {
+    size_t index_offset; /* in bytes */
+    GLsizei count;       /* of indices, or of vertices if there are none */
+} pl_gl_level;
+
 typedef struct pl_gl_draw {
     const pl_gl_buffers *buffers;
     const pl_gl_material *material;
     GLenum mode;
-    size_t index_offset; /* in bytes */
-    GLsizei count;       /* of indices, or of vertices if there are none */
+    pl_gl_level whole;
+    const pl_gl_level *lods;
+    size_t lod_count;
     GLint base_vertex;
     float mesh_to_world[16], normal_to_world[9];
     bool mirrored;

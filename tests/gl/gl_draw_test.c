@@ -68,6 +68,39 @@ static void draws_short_and_absent_indices(void **state) {
     assert_untouched(0, 0);
 }
 
+static void draws_every_type_from_several_streams(void **state) {
+    (void)state;
+    for (plinth_component_type type = 0; type <= PLINTH_UNORM_10_10_10_2; type++) {
+        const plinth_attribute layout[] = {{PLINTH_COLOR, type, 4, 4, 0, 0},
+                                           {PLINTH_POSITION, PLINTH_SNORM16, 3, 2, 1, 0}};
+        const plinth_options options = {.layout = layout, .layout_count = 2, .indices = type % 3};
+        const plinth_scene *scene = load_text(three_corners, &options);
+        show(scene, NULL, "color");
+        assert_pixel(0, 7, 1, 0, 0, 1);
+        assert_pixel(7, 7, 0, 1, 0, 1);
+        assert_pixel(7, 0, 0, 0, 1, 1);
+        assert_untouched(0, 0);
+        assert_int_equal(count_objects(), 0);
+        plinth_scene_free(scene);
+    }
+}
+
+static void draws_a_level_of_detail_or_the_last(void **state) {
+    (void)state;
+    test_square square;
+    square_init(&square);
+    square.part.lods = (const plinth_lod *[]){&(plinth_lod){.first_index = 3, .index_count = 3}};
+    square.part.lod_count = 1;
+    const plinth_gl_model *model = upload(&square.scene, NULL);
+    for (size_t level = 0; level < 3; level++) {
+        shade_with("color");
+        plinth_gl_draw_lod(model, 0, level);
+        assert_pixel(0, 0, 1);
+        assert_pixel(7, 7, level == 0 ? 1 : -1);
+    }
+    plinth_gl_free(model);
+}
+
 static void missing_attributes_are_constants(void **state) {
     (void)state;
     test_square square;
@@ -221,6 +254,8 @@ int main(void) {
         STAGE_TEST(draws_each_range_after_the_scene_is_freed),
         STAGE_TEST(draws_lines_and_points),
         STAGE_TEST(draws_short_and_absent_indices),
+        STAGE_TEST(draws_every_type_from_several_streams),
+        STAGE_TEST(draws_a_level_of_detail_or_the_last),
         STAGE_TEST(missing_attributes_are_constants),
         STAGE_TEST(uniforms_follow_each_draws_material),
         STAGE_TEST(normals_stay_perpendicular_under_a_mirroring_shear),

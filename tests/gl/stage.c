@@ -143,6 +143,8 @@ void square_init(test_square *square) {
     static const plinth_attribute uv = {
         .semantic = PLINTH_UV, .type = PLINTH_FLOAT32, .component_count = 2, .offset = 12};
     static const plinth_attribute *const attributes[] = {&position, &uv};
+    static const plinth_stream stream = {vertices, sizeof *vertices};
+    static const plinth_stream *const streams[] = {&stream};
     *square = (test_square){.scene = {.draws = square->draw_list,
                                       .draw_count = 1,
                                       .buffers = square->buffers_list,
@@ -155,12 +157,15 @@ void square_init(test_square *square) {
                                         .vertices = vertices,
                                         .vertex_count = COUNT_OF(vertices),
                                         .vertex_stride = sizeof *vertices,
+                                        .streams = streams,
+                                        .stream_count = 1,
                                         .indices = indices,
                                         .index_count = COUNT_OF(indices),
                                         .index_size = sizeof *indices},
                             .material = {.textures = square->texture_list},
                             .draw = {.buffers = &square->buffers,
                                      .material = &square->material,
+                                     .part = &square->part,
                                      .index_count = COUNT_OF(indices),
                                      .vertex_count = COUNT_OF(vertices),
                                      .mesh_to_world = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}},

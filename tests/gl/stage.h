@@ -58,6 +58,7 @@ typedef struct test_square {
     plinth_scene scene;
     plinth_buffers buffers;
     plinth_material material;
+    plinth_part part;
     plinth_draw draw;
     plinth_texture textures[4];
     const plinth_buffers *buffers_list[1];
