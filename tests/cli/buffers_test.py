@@ -92,6 +92,9 @@ class SameSurface(BuffersTest):
             with self.subTest(seed=seed, flags=flags):
                 expected = self.info(model)
                 if "--left-handed" in flags:
+                    if "position:unorm" in " ".join(flags):
+                        self.assertIn("holds 0 to 1", self.expect(1, "info", model, *flags).stderr)
+                        continue
                     low, high = expected["bounds"]["min"], expected["bounds"]["max"]
                     low[2], high[2] = -high[2], -low[2]
                 self.assert_same(self.info(model, *flags), expected, rounding)
