@@ -35,7 +35,7 @@ class Sample:
     peak_bytes: int
     triangles: int
     output_bytes: int
-    cache_misses: int
+    cache_misses: int = 0
 
 
 @dataclass(frozen=True)
