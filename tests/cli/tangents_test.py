@@ -139,6 +139,13 @@ class TangentsTest(ProgramTest):
         text = POSITIONS + "v -1 0 0\nvt 0 0\nvt 0 1\nvt 1 0\nf 1/1 2/2 3/3\nf 1/1 3/3 4/1\n"
         self.assertEqual(self.tangents(text), [(0, 1, 0, -1)] * 5 + [(1, 0, 0, 1)])
 
+    def test_every_instruction_set_gives_the_same_bytes(self):
+        model = self.write("model.obj", terrain(2))
+        self.assertEqual(
+            self.convert(model, "--tangents").binary,
+            self.convert(model, "--tangents", "--simd=none").binary,
+        )
+
     def test_size_makes_no_difference(self):
         expected = self.tangents(terrain(1))
         for scale in (2.0**-80, 2.0**80):

@@ -1,5 +1,6 @@
 /* A fan's tangent is the mean of the directions in which u grows on its triangles, each laid flat
  * against the vertex's normal and weighted by the triangle's angle there. */
+#include "base/cpu.h"
 #include "mesh/refine/tangents/job.h"
 #include "mesh/vector.h"
 
@@ -55,7 +56,7 @@ PL_SPECIALIZED float angle_between(triple a, triple b) {
 }
 
 /* The shares point toward +u on mirrored triangles, and away from it on the others. */
-static void weigh_corners(batch *work) {
+PL_SPECIALIZED void weigh_corners(batch *work) {
     for (size_t lane = 0; lane < BATCH; lane++) {
         triple a = lane_of(work->positions[0], lane);
         triple b = lane_of(work->positions[1], lane);
@@ -77,7 +78,7 @@ static void weigh_corners(batch *work) {
     }
 }
 
-static void add_batch(const pl_tangent_job *job, batch *work, size_t first, size_t count) {
+PL_SPECIALIZED void add_batch(const pl_tangent_job *job, batch *work, size_t first, size_t count) {
     const uint32_t *indices = job->geometry->indices + 3 * first;
     size_t width = job->geometry->width;
     size_t v_offset = pl_channel_offset(job->geometry->channels, job->uvs) + 1;
@@ -112,6 +113,18 @@ static void add_batch(const pl_tangent_job *job, batch *work, size_t first, size
     }
 }
 
+PL_SPECIALIZED void add_triangles(const pl_tangent_job *job) {
+    batch work = {0};
+    size_t count = job->geometry->index_count / 3;
+    for (size_t first = 0; first < count; first += BATCH) {
+        add_batch(job, &work, first, PL_MIN(BATCH, count - first));
+    }
+}
+
+PL_FOR_AVX2 static void add_triangles_avx2(const pl_tangent_job *job) {
+    add_triangles(job);
+}
+
 /* Where the uvs give no direction, any that lies along the surface will do. */
 static void finish_tangent(float *tangent, pl_vector normal) {
     pl_vector sum = pl_scaled(pl_vector_at(tangent, 0), -tangent[3]);
@@ -136,10 +149,10 @@ void pl_average_tangents(const pl_tangent_job *job) {
     for (size_t i = 0; i < geometry.vertex_count; i++) {
         tangents[i * width] = 0; /* the rest of the fallback suits an empty sum */
     }
-    batch work = {0};
-    size_t triangle_count = geometry.index_count / 3;
-    for (size_t first = 0; first < triangle_count; first += BATCH) {
-        add_batch(job, &work, first, PL_MIN(BATCH, triangle_count - first));
+    if (job->load->cpu >= PL_CPU_AVX2) {
+        add_triangles_avx2(job);
+    } else {
+        add_triangles(job);
     }
     for (size_t i = 0; i < geometry.vertex_count; i++) {
         if (job->leaders[i] == i) {

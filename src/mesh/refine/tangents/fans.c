@@ -15,7 +15,7 @@ static inline uint64_t edge_mark(uint32_t far_end, uint8_t kind) {
 }
 
 static inline bool coincide(const float *a, const float *b) {
-    return (a[0] == b[0]) & (a[1] == b[1]) & (a[2] == b[2]);
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
 
 static inline uint8_t kind_of(const float *a, const float *b, const float *c, size_t u) {
