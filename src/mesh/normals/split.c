@@ -44,6 +44,9 @@ static bool list_corner(corner_lists *lists, const pl_face_span *span, uint32_t 
             return false;
         }
     }
+    if (lists->job->has_creases && pl_is_zero(PL_LAST(&lists->faces).normal)) {
+        return true; /* it joins no cluster, and welding can leave millions of them at one place */
+    }
     uint32_t *head = &lists->heads[lists->job->position_indices[corner] - lists->window.first];
     listed_corner listed = {corner, (uint32_t)lists->faces.count - 1, *head};
     *head = (uint32_t)lists->corners.count;
