@@ -11,11 +11,12 @@ enum {
 
 static uint8_t *survey_parts(pl_load *load, const pl_source *source, const pl_channel *channel) {
     uint8_t *surveys = pl_allocate_zeroed(load, source->parts.count, 1);
+    bool may_have_gaps = channel->has_gaps && channel->values && channel->indices;
     for (size_t i = 0; surveys && i < source->runs.count; i++) {
         const pl_run *run = &source->runs.items[i];
         uint32_t size = run->face_count * run->face_size;
         uint32_t gaps = channel->values ? 0 : size;
-        for (uint32_t corner = 0; channel->has_gaps && channel->values && corner < size; corner++) {
+        for (uint32_t corner = 0; may_have_gaps && corner < size; corner++) {
             gaps += channel->indices[run->first_corner + corner] == PL_NONE;
         }
         surveys[run->part] |= (gaps < size ? SOME_HAVE_IT : 0) | (gaps > 0 ? SOME_LACK_IT : 0);
