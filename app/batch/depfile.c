@@ -4,9 +4,9 @@
 
 #include <string.h>
 
-/* Make gives these a meaning or Ninja ends a name at them, and no escape suits both. */
+/* Make gives these a meaning, and no escape suits both it and Ninja. */
 static bool is_unwritable(unsigned char letter) {
-    return letter < ' ' || letter == 0x7F || strchr("\"&'*;<=>?^`|", letter);
+    return letter < ' ' || letter == 0x7F || strchr("*;=?|", letter);
 }
 
 /* The character that keeps a name out of a depfile, or NULL. */

@@ -95,6 +95,12 @@ class Depfiles(ProgramTest):
                     Path("a.glb").unlink(missing_ok=True)
                     self.assert_follows([tool], "a.glb", [texture])
 
+    def test_make_follows_names_with_quotes_and_ampersands(self):
+        self.write("Makefile", "a.glb: ; plinth convert model.obj -o $@ --depfile a.d\n-include a.d")
+        texture = self.write("Bob's R&D.png", png())
+        self.write_with_material(f"map_Kd {texture}")
+        self.assert_follows(["make"], "a.glb", [texture])
+
     def test_one_depfile_covers_a_batch(self):
         inputs = [*self.write_crate(), self.write("b #.obj", TRIANGLE)]
         command = "plinth convert models/crate.obj 'b #.obj' -o out --depfile all.d"
