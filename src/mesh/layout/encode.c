@@ -150,10 +150,10 @@ static size_t make_integers(const pl_encoder *encoder, const float *values, size
 static void narrow(const pl_component_kind *kind, const uint32_t *integers, size_t count,
                    pl_batch *out) {
     if (kind->packed) {
-        for (size_t i = 0; i < count; i++) {
-            const uint32_t *value = integers + 4 * i;
-            out->packed[i] = (value[0] & 1023) | (value[1] & 1023) << 10 | (value[2] & 1023) << 20 |
-                             value[3] << 30;
+        for (size_t i = 0; i < 4 * count; i += 4) {
+            const uint32_t *value = integers + i;
+            out->packed[i / 4] = (value[0] & 1023) | (value[1] & 1023) << 10 |
+                                 (value[2] & 1023) << 20 | value[3] << 30;
         }
     } else if (kind->size == 2) {
         for (size_t i = 0; i < 4 * count; i++) {
