@@ -123,6 +123,20 @@ static exit_status check_depfile(const targets *self, const char *depfile) {
     return STATUS_OK;
 }
 
+/* Whoever writes `a.obj b.obj -o both.glb` hopes for one file, not for a folder of that name. */
+static exit_status check_folder_is_meant(const targets *self, const settings *chosen,
+                                         const char *extension) {
+    const char *dot = strrchr(chosen->output, '.');
+    if (chosen->file_count > 1 && dot && strcmp(dot, extension) == 0 &&
+        !platform_is_folder(chosen->output)) {
+        report_usage_error(self->command_name,
+                           "%zu models can't go into the one file '%s'; name a folder with -o DIR/",
+                           chosen->file_count, chosen->output);
+        return STATUS_USAGE;
+    }
+    return STATUS_OK;
+}
+
 static exit_status make_folder(const settings *chosen) {
     if (writes_into_folder(chosen) && !platform_make_folders(chosen->output)) {
         report_error(chosen->output, "can't make the folder: %s", strerror(errno));
@@ -140,7 +154,8 @@ exit_status targets_plan(targets *self, const settings *chosen, const char *comm
         report_error(NULL, "out of memory");
         return STATUS_FAILED;
     }
-    exit_status status = check_names_differ(self, chosen);
+    exit_status status = check_folder_is_meant(self, chosen, extension);
+    status = status == STATUS_OK ? check_names_differ(self, chosen) : status;
     status = status == STATUS_OK ? check_models_are_spared(self, chosen) : status;
     status = status == STATUS_OK ? make_folder(chosen) : status;
     return status == STATUS_OK ? check_depfile(self, chosen->depfile) : status;

@@ -47,6 +47,15 @@ class Batches(BatchTest):
             self.expect(0, "convert", model, "-o", folder)
             self.assertEqual(os.listdir(folder), ["a.glb"])
 
+    def test_several_models_are_refused_for_what_is_plainly_one_file(self):
+        models = [self.write(name, TRIANGLE) for name in ("a.obj", "b.obj")]
+        result = self.expect(2, "convert", *models, "-o", "both.glb")
+        self.assertIn("2 models can't go into the one file 'both.glb'", result.stderr)
+        self.assertFalse(os.path.exists("both.glb"))
+        for folder in ("both.glb/", "both.glb"):
+            self.expect(0, "convert", *models, "-o", folder)
+            self.assertEqual(sorted(os.listdir(folder)), ["a.glb", "b.glb"])
+
     def test_clashes_are_refused_before_any_work(self):
         models = [self.write(name, BROKEN) for name in ("a.obj", "sub/a.obj", "b.glb")]
         for arguments, cause in (
