@@ -40,6 +40,8 @@ static void write_attribute(json_writer *json, const plinth_attribute *attribute
     case PLINTH_POSITION: name = "POSITION"; break;
     case PLINTH_NORMAL: name = "NORMAL"; break;
     case PLINTH_TANGENT: name = "TANGENT"; break;
+    case PLINTH_JOINTS: name = "JOINTS_0"; break;
+    case PLINTH_WEIGHTS: name = "WEIGHTS_0"; break;
     case PLINTH_UV: snprintf(numbered, sizeof numbered, "TEXCOORD_%" PRIu32, attribute->set); break;
     case PLINTH_COLOR: snprintf(numbered, sizeof numbered, "COLOR_%" PRIu32, attribute->set); break;
     }

@@ -20,6 +20,8 @@ static const struct {
     [PLINTH_UV] = {FLOATS | UNORMS, SNORMS, 2, 2, "f32, snorm8, unorm8, snorm16 or unorm16"},
     [PLINTH_COLOR] = {FLOATS | UNORMS, 0, 3, 4, "f32, unorm8 or unorm16"},
     [PLINTH_TANGENT] = {FLOATS, SNORMS, 4, 4, "f32, snorm8 or snorm16"},
+    [PLINTH_JOINTS] = {1 << PLINTH_UINT8 | 1 << PLINTH_UINT16, 0, 4, 4, "u8 or u16"},
+    [PLINTH_WEIGHTS] = {FLOATS, 0, 4, 4, "f32"},
 };
 
 bool needs_quantization(const plinth_attribute *attribute) {

@@ -27,6 +27,8 @@ double component_unit(plinth_component_type type) {
         [PLINTH_UNORM16] = UINT16_MAX,
         [PLINTH_SNORM_10_10_10_2] = 511,
         [PLINTH_UNORM_10_10_10_2] = 1023,
+        [PLINTH_UINT8] = 1,
+        [PLINTH_UINT16] = 1,
     };
     return units[type];
 }
@@ -50,8 +52,10 @@ static double stored_component(plinth_component_type type, const unsigned char *
     case PLINTH_FLOAT32: memcpy(&word, bytes + 4 * i, 4); return word.f32;
     case PLINTH_FLOAT16: memcpy(&word, bytes + 2 * i, 2); return from_half(word.u16);
     case PLINTH_SNORM8: return (int8_t)bytes[i];
+    case PLINTH_UINT8:
     case PLINTH_UNORM8: return bytes[i];
     case PLINTH_SNORM16: memcpy(&word, bytes + 2 * i, 2); return word.i16;
+    case PLINTH_UINT16:
     case PLINTH_UNORM16: memcpy(&word, bytes + 2 * i, 2); return word.u16;
     case PLINTH_SNORM_10_10_10_2:
     case PLINTH_UNORM_10_10_10_2: break;

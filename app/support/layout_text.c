@@ -16,6 +16,8 @@ static const struct {
     [PLINTH_UNORM16] = {"unorm16", 16, false},
     [PLINTH_SNORM_10_10_10_2] = {"snorm10", 8, true},
     [PLINTH_UNORM_10_10_10_2] = {"unorm10", 8, true},
+    [PLINTH_UINT8] = {"u8", 8, false},
+    [PLINTH_UINT16] = {"u16", 16, false},
 };
 
 /* Each `take` function moves `text` past what it reads, and is false if that is not there. */
@@ -57,11 +59,9 @@ static bool take_type(const char **text, plinth_attribute *attribute) {
 }
 
 static uint32_t usual_count(const plinth_attribute *attribute) {
-    static const uint32_t counts[] = {[PLINTH_POSITION] = 3,
-                                      [PLINTH_NORMAL] = 3,
-                                      [PLINTH_UV] = 2,
-                                      [PLINTH_COLOR] = 4,
-                                      [PLINTH_TANGENT] = 4};
+    static const uint32_t counts[] = {
+        [PLINTH_POSITION] = 3, [PLINTH_NORMAL] = 3, [PLINTH_UV] = 2,     [PLINTH_COLOR] = 4,
+        [PLINTH_TANGENT] = 4,  [PLINTH_JOINTS] = 4, [PLINTH_WEIGHTS] = 4};
     return types[attribute->type].packed ? 4 : counts[attribute->semantic];
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static void pick_name(const char *model, char name[PATH_SIZE]) {
+static void pick_name(const char *model, char name[static PATH_SIZE]) {
     const char *stem = file_name_of(model);
     const char *dot = strrchr(stem, '.');
     int length = (int)(dot && dot > stem ? (size_t)(dot - stem) : strlen(stem));

@@ -87,7 +87,9 @@ typedef enum plinth_semantic {
     PLINTH_COLOR,    /* linear red, green, blue and alpha, from 0 to 1; (1, 1, 1, 1) */
     /* x, y, z toward +u, and w, which is 1 or -1: cross(normal, xyz) * w points toward the top of
      * the image; (1, 0, 0, 1) */
-    PLINTH_TANGENT
+    PLINTH_TANGENT,
+    PLINTH_JOINTS, /* four indices into plinth_skin.joints; (0, 0, 0, 0) */
+    PLINTH_WEIGHTS /* of those joints, which add up to 1; (1, 0, 0, 0) */
 } plinth_semantic;
 
 /* How each component of an attribute is stored. SNORM types stand for -1 to 1, UNORM for 0 to 1. */
@@ -100,7 +102,10 @@ typedef enum plinth_component_type {
     PLINTH_UNORM16,
     /* Four components in 32 bits, with x in the lowest ten. */
     PLINTH_SNORM_10_10_10_2,
-    PLINTH_UNORM_10_10_10_2
+    PLINTH_UNORM_10_10_10_2,
+    /* Whole numbers, for joints. */
+    PLINTH_UINT8,
+    PLINTH_UINT16
 } plinth_component_type;
 
 /* One member of a vertex. Its size never changes, so a layout is a plain array of these. */
@@ -122,8 +127,9 @@ typedef struct plinth_stream {
 } plinth_stream;
 
 /* The vertex and index buffers that all meshes of one vertex layout share. Unless the options give
- * a layout, it is one stream of floats: position, normal, uv, colour and tangent, in that order,
- * less those that the meshes lack. */
+ * a layout, it is one stream: position, normal, uv, colour, tangent, further uvs and colours,
+ * joints and weights, in that order, less those that the meshes lack. Joints are PLINTH_UINT16 and
+ * the rest are floats. */
 typedef struct plinth_buffers {
     size_t index; /* in plinth_scene.buffers */
     const plinth_attribute *const *attributes;
@@ -242,7 +248,8 @@ typedef enum plinth_slot {
     PLINTH_SLOT_DISPLACEMENT,
     PLINTH_SLOT_REFLECTION,
     PLINTH_SLOT_SHEEN,
-    PLINTH_SLOT_DECAL
+    PLINTH_SLOT_DECAL,
+    PLINTH_SLOT_SPECULAR_WEIGHT
 } plinth_slot;
 
 /* Which part of a texel a texture supplies. */
@@ -261,6 +268,12 @@ typedef enum plinth_wrap {
     PLINTH_WRAP_MIRROR
 } plinth_wrap;
 
+typedef enum plinth_filter {
+    PLINTH_FILTER_LINEAR,
+    PLINTH_FILTER_NEAREST,
+    PLINTH_FILTER_NONE /* between mip levels: use the first alone */
+} plinth_filter;
+
 /* One use of an image by a material. */
 typedef struct plinth_texture {
     const plinth_image *image; /* never NULL, but its `levels` may be */
@@ -272,8 +285,9 @@ typedef struct plinth_texture {
     float uv_transform[9];
     float scale[2], offset[2]; /* as the file states them, in its own uv convention */
     plinth_wrap wrap_u, wrap_v;
-    float strength;   /* of a bump or normal map; 1 by default */
+    float strength;   /* of a bump, normal or occlusion map; 1 by default */
     float bias, gain; /* a texel stands for bias + gain * texel; 0 and 1 by default */
+    plinth_filter mag_filter, min_filter, mip_filter;
 } plinth_texture;
 
 /* Phong and metallic-roughness values are both filled in: what the file states is kept as it is
@@ -297,6 +311,12 @@ typedef struct plinth_material {
     bool double_sided;
     const plinth_texture *const *textures; /* at most one for each slot, in slot order */
     size_t texture_count;
+    /* These scale and tint what a non-metal reflects, in metallic-roughness shading; 1 by default.
+     * The specular map multiplies the tint there, and `specular` in Phong shading. */
+    float specular_weight, specular_tint[3];
+    /* JSON objects, or NULL: the glTF extensions that the fields above don't cover, and `extras`.
+     */
+    const char *extensions, *extras;
 } plinth_material;
 
 /* ---- The scene ----------------------------------------------------------------------------- */
@@ -318,6 +338,12 @@ typedef struct plinth_lod {
     float error; /* about how far it strays from the part's surface, in mesh space */
 } plinth_lod;
 
+/* What one morph target adds to a part at weight 1: three floats for each of its vertices, or NULL
+ * where it adds nothing. */
+typedef struct plinth_morph {
+    const float *positions, *normals, *tangents;
+} plinth_morph;
+
 /* The primitives of a mesh that have one material and topology. Its indices count from
  * base_vertex, as in glDrawElementsBaseVertex and DrawIndexed, and use each of its vertices. */
 typedef struct plinth_part {
@@ -331,6 +357,8 @@ typedef struct plinth_part {
     size_t lod_count;
     /* With options.adjacency, six indices for each triangle, as GL_TRIANGLES_ADJACENCY has them. */
     uint32_t first_adjacency_index, adjacency_index_count;
+    const plinth_morph *const *morphs; /* one for each of its mesh's targets */
+    size_t morph_count;
 } plinth_part;
 
 /* Geometry that is stored once, however many nodes place it. */
@@ -339,9 +367,111 @@ typedef struct plinth_mesh {
     const char *name;
     const plinth_part *const *parts; /* at least one */
     size_t part_count;
+    const char *const *morph_names;
+    size_t morph_count;
+    const char *extras; /* JSON, or NULL */
 } plinth_mesh;
 
 typedef struct plinth_node plinth_node;
+
+typedef enum plinth_projection {
+    PLINTH_PERSPECTIVE,
+    PLINTH_ORTHOGRAPHIC
+} plinth_projection;
+
+/* A camera, as one node places it. Directions have unit length. */
+typedef struct plinth_camera {
+    size_t index; /* in plinth_scene.cameras */
+    const char *name;
+    const plinth_node *node;
+    plinth_projection projection;
+    float fov;                   /* vertical, in radians; 0 if it is orthographic */
+    float height;                /* of all that an orthographic camera shows; otherwise 0 */
+    float aspect;                /* width over height; 0 if the file leaves it to the window */
+    float near_plane, far_plane; /* distances; a far_plane of 0 is infinite */
+    float position[3], direction[3], up[3]; /* in world space */
+    float node_direction[3], node_up[3];    /* in its node's space, at whose origin it is */
+    const char *extras;                     /* JSON, or NULL */
+} plinth_camera;
+
+typedef enum plinth_light_type {
+    PLINTH_LIGHT_POINT,
+    PLINTH_LIGHT_SPOT,
+    PLINTH_LIGHT_DIRECTIONAL,
+    PLINTH_LIGHT_AMBIENT
+} plinth_light_type;
+
+/* A light, as one node places it. */
+typedef struct plinth_light {
+    size_t index; /* in plinth_scene.lights */
+    const char *name;
+    const plinth_node *node;
+    plinth_light_type type;
+    float color[3];  /* linear */
+    float intensity; /* as in glTF: candela for a point or spot, and otherwise lux */
+    /* At distance d the intensity is divided by a[0] + a[1] * d + a[2] * d * d. */
+    float attenuation[3];
+    float range;                     /* where it has faded out; 0: nowhere */
+    float inner_cone, outer_cone;    /* of a spot, in radians from its axis */
+    float position[3], direction[3]; /* in world space; it shines along the unit `direction` */
+    float node_direction[3];         /* in its node's space, at whose origin it is */
+    const char *extras;              /* JSON, or NULL */
+} plinth_light;
+
+/* A skinned vertex is, in world space, the weighted sum over its joints of the joint's
+ * node_to_world times its mesh_to_joint times the vertex. mesh_to_world plays no part. */
+typedef struct plinth_skin {
+    size_t index; /* in plinth_scene.skins */
+    const char *name;
+    const plinth_node *const *joints; /* at least one, and more than any index that a vertex has */
+    size_t joint_count;
+    const float *mesh_to_joint; /* a matrix for each joint: its inverse bind matrix */
+    const char *extras;         /* JSON, or NULL */
+} plinth_skin;
+
+/* A matrix in the pieces that animations move. A point is scaled, rotated, scaled by outer_scale
+ * and translated. Its size never changes. */
+typedef struct plinth_transform {
+    float translation[3];
+    float rotation[4]; /* a unit quaternion: x, y, z, w */
+    float scale[3];
+    float outer_scale[3]; /* 1, but where an FBX node undoes its parent's scale */
+} plinth_transform;
+
+typedef enum plinth_property {
+    PLINTH_PROPERTY_TRANSLATION,
+    PLINTH_PROPERTY_ROTATION,
+    PLINTH_PROPERTY_SCALE,
+    PLINTH_PROPERTY_OUTER_SCALE,
+    PLINTH_PROPERTY_MORPH_WEIGHTS
+} plinth_property;
+
+typedef enum plinth_interpolation {
+    PLINTH_INTERPOLATION_LINEAR, /* along the shorter arc, for a rotation */
+    PLINTH_INTERPOLATION_STEP,
+    /* A Hermite spline. Each key has three values: the slope in, its own, and the slope out. */
+    PLINTH_INTERPOLATION_CUBIC
+} plinth_interpolation;
+
+/* The keys of one property of one node. Before the first and after the last, those hold. */
+typedef struct plinth_track {
+    const plinth_node *node;
+    plinth_property property;
+    plinth_interpolation interpolation;
+    const float *times; /* in seconds from the animation's start, each above the one before */
+    size_t key_count;   /* at least one */
+    const float *values;
+    size_t width; /* the floats in one value: 3, 4, or the morph_count of the node's mesh */
+} plinth_track;
+
+typedef struct plinth_animation {
+    size_t index; /* in plinth_scene.animations */
+    const char *name;
+    float duration;                    /* in seconds */
+    const plinth_track *const *tracks; /* at most one for each property of each node */
+    size_t track_count;
+    const char *extras; /* JSON, or NULL */
+} plinth_animation;
 
 /* One draw call: a part of a mesh, placed by a node. */
 typedef struct plinth_draw {
@@ -352,7 +482,7 @@ typedef struct plinth_draw {
     uint32_t base_vertex, vertex_count; /* add base_vertex to each index */
     float mesh_to_world[16];
     float mesh_to_node[16];
-    plinth_bounds bounds; /* in world space */
+    plinth_bounds bounds; /* in world space, before any skinning or morphing */
     const plinth_node *node;
     const plinth_mesh *mesh;
     const plinth_part *part;
@@ -369,10 +499,22 @@ struct plinth_node {
     const plinth_mesh *mesh; /* may be NULL */
     const plinth_draw *const *draws;
     size_t draw_count;
+    /* node_to_parent in pieces. They leave out any shear that they can't express, but not for a
+     * node that is animated. */
+    plinth_transform transform;
+    /* The node places its mesh once for each of these matrices, which its children don't inherit.
+     * Most nodes have one, the identity. */
+    const float *mesh_to_node;
+    size_t instance_count;
+    const plinth_skin *skin;     /* or NULL; if it has one, all its parts have joints and weights */
+    const float *morph_weights;  /* one for each of its mesh's targets, or NULL if that has none */
+    const plinth_camera *camera; /* or NULL */
+    const plinth_light *light;   /* or NULL */
+    const char *extras;          /* JSON, or NULL */
 };
 
 typedef struct plinth_scene {
-    const char *format; /* "obj" */
+    const char *format; /* such as "obj", "gltf", "ply" or "stl" */
     const plinth_draw *const *draws;
     size_t draw_count;
     const plinth_buffers *const *buffers;
@@ -396,6 +538,18 @@ typedef struct plinth_scene {
      * libraries and images. The paths are the bytes that were opened, so may not be UTF-8. */
     const char *const *files;
     size_t file_count;
+    const plinth_camera *const *cameras;
+    size_t camera_count;
+    const plinth_light *const *lights;
+    size_t light_count;
+    const plinth_skin *const *skins;
+    size_t skin_count;
+    const plinth_animation *const *animations;
+    size_t animation_count;
+    /* Of a glTF file: the names of all its scenes, and which of them this is. */
+    const char *const *scene_names;
+    size_t scene_count, scene_index;
+    const char *extras; /* JSON, or NULL */
 } plinth_scene;
 
 /* ---- Options ------------------------------------------------------------------------------- */
@@ -472,6 +626,9 @@ typedef enum plinth_axis {
     PLINTH_AXIS_Z
 } plinth_axis;
 
+/* A reader of more formats, such as plinth_assimp_reader() in plinth/assimp.h. */
+typedef struct plinth_reader plinth_reader;
+
 /* Zero is the default for every field, so start from `plinth_options options = {0};`. The load
  * keeps no pointer to the options or their strings. */
 typedef struct plinth_options {
@@ -530,6 +687,11 @@ typedef struct plinth_options {
     /* Don't ask for huge pages. They halve the time of a large load, but can cost time on a
      * virtual machine that gives idle memory back to its host. */
     bool no_huge_pages;
+
+    /* Which of a glTF file's scenes to load: its name, or else its number from 0. NULL: the one
+     * that the file names. */
+    const char *scene;
+    const plinth_reader *reader; /* for the formats that plinth doesn't read itself */
 
     /* The vertex layout of every mesh, in place of the default. It needs a position. Vertices that
      * differ only in what it leaves out are welded. */
@@ -603,6 +765,9 @@ PLINTH_API const plinth_attribute *plinth_find_attribute(const plinth_buffers *b
 /* The texture in this slot, or NULL if it is empty. */
 PLINTH_API const plinth_texture *plinth_find_texture(const plinth_material *material,
                                                      plinth_slot slot);
+
+/* The first node with this name, or NULL. */
+PLINTH_API const plinth_node *plinth_find_node(const plinth_scene *scene, const char *name);
 
 /* Lower-case names, such as "position" and "diffuse". NULL for a value that has none. */
 PLINTH_API const char *plinth_semantic_name(plinth_semantic semantic);

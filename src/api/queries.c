@@ -13,12 +13,20 @@ const plinth_attribute *plinth_find_attribute(const plinth_buffers *buffers,
     return NULL;
 }
 
+const plinth_node *plinth_find_node(const plinth_scene *scene, const char *name) {
+    for (size_t i = 0; i < scene->node_count; i++) {
+        if (strcmp(scene->nodes[i]->name, name) == 0) {
+            return scene->nodes[i];
+        }
+    }
+    return NULL;
+}
+
 const char *plinth_semantic_name(plinth_semantic semantic) {
-    static const char *const names[] = {[PLINTH_POSITION] = "position",
-                                        [PLINTH_NORMAL] = "normal",
-                                        [PLINTH_UV] = "uv",
-                                        [PLINTH_COLOR] = "color",
-                                        [PLINTH_TANGENT] = "tangent"};
+    static const char *const names[] = {
+        [PLINTH_POSITION] = "position", [PLINTH_NORMAL] = "normal",   [PLINTH_UV] = "uv",
+        [PLINTH_COLOR] = "color",       [PLINTH_TANGENT] = "tangent", [PLINTH_JOINTS] = "joints",
+        [PLINTH_WEIGHTS] = "weights"};
     return (unsigned)semantic < PL_COUNT_OF(names) ? names[semantic] : NULL;
 }
 

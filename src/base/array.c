@@ -18,3 +18,8 @@ bool pl_array_grow(pl_load *load, void *items, size_t *capacity, size_t count, s
     *capacity = wanted;
     return true;
 }
+
+void *pl_publish_items(pl_load *load, const void *items, size_t count, size_t item_size) {
+    void *copy = pl_record(load, count, item_size);
+    return copy && count > 0 ? memcpy(copy, items, count * item_size) : copy;
+}

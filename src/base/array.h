@@ -23,6 +23,12 @@
 
 #define PL_LAST(array) ((array)->items[(array)->count - 1])
 
+/* A copy of the items that belongs to the scene. NULL if the load failed. */
+#define PL_PUBLISH(load, array)                                                                    \
+    pl_publish_items(load, (array)->items, (array)->count, sizeof *(array)->items)
+
+void *pl_publish_items(pl_load *load, const void *items, size_t count, size_t item_size);
+
 /* `items` is the address of the array's pointer. */
 bool pl_array_grow(pl_load *load, void *items, size_t *capacity, size_t count, size_t extra,
                    size_t item_size);

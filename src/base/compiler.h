@@ -43,6 +43,13 @@ static inline unsigned pl_lowest_bit(uint64_t bits) {
 #endif
 }
 
+/* Written out, since it then folds for a constant and needs no instruction that may be missing. */
+static inline uint32_t pl_count_bits(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
+}
+
 /* Eight bytes from any address, the first in the lowest bits: all targets are little-endian. */
 static inline uint64_t pl_load_u64(const void *bytes) {
     uint64_t word;

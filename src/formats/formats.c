@@ -4,62 +4,142 @@
 #include "formats/obj/obj.h"
 #include "text/words.h"
 
-#define SAMPLE_SIZE 512
+#include <stdio.h>
+
+static const plinth_reader *const readers[] = {
+    &pl_obj_reader,
+};
+
+/* The caller's reader comes after plinth's own, and then NULL. */
+static const plinth_reader *reader_at(const pl_load *load, size_t index) {
+    return index < PL_COUNT_OF(readers)    ? readers[index]
+           : index == PL_COUNT_OF(readers) ? load->options.reader
+                                           : NULL;
+}
+
+static const plinth_reader *pick_by_content(const pl_load *load, pl_span start, uint64_t size) {
+    size_t i = 0;
+    while (reader_at(load, i) && !reader_at(load, i)->recognizes(start, size)) {
+        i++;
+    }
+    return reader_at(load, i);
+}
+
+static bool lists_extension(const char *list, pl_span extension) {
+    for (pl_span rest = pl_span_of(list); rest.size > 0;) {
+        pl_span listed = pl_take_word(&rest);
+        bool same = listed.size == extension.size;
+        for (size_t i = 0; same && i < listed.size; i++) {
+            same = listed.start[i] == pl_ascii_lower(extension.start[i]);
+        }
+        if (same) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const plinth_reader *pick_by_extension(const pl_load *load, const char *path) {
+    pl_span extension = pl_path_extension(pl_span_of(path));
+    size_t i = 0;
+    while (reader_at(load, i) && !lists_extension(reader_at(load, i)->extensions, extension)) {
+        i++;
+    }
+    return reader_at(load, i);
+}
+
+/* ---- Files that are no models -------------------------------------------------------------- */
 
 static bool starts_with(pl_span text, const char *prefix) {
     size_t size = strlen(prefix);
     return text.size >= size && pl_span_is((pl_span){text.start, size}, prefix);
 }
 
-/* What turns up under a model's name after a failed download or a mix-up. */
-static const char *name_impostor(pl_span start) {
-    static const struct {
-        const char *prefix, *what;
-    } impostors[] = {
-        {"<!doctype html", "a web page; the download may have failed"},
-        {"<html", "a web page; the download may have failed"},
-        {"<", "XML"},
-        {"{", "JSON"},
-        {"version https://git-lfs", "a Git LFS pointer; fetch the file with 'git lfs pull'"},
-        {"PK\3\4", "a ZIP archive; unpack it first"},
-        {"\x1F\x8B", "gzip data; unpack it first"},
-        {"newmtl", "a material library; load the model that names it"},
-    };
-    pl_span text = pl_trim(pl_skip_byte_order_mark(start));
-    for (size_t i = 0; i < PL_COUNT_OF(impostors); i++) {
-        if (starts_with(text, impostors[i].prefix)) {
-            return impostors[i].what;
-        }
-    }
-    /* A comment may hold anything: some exporters copy a C string into it, NUL and all. */
+/* A comment may hold anything: some exporters copy a C string into it, NUL and all. */
+static bool is_binary(pl_span text) {
     while (text.size > 0) {
         pl_span line = pl_trim(pl_take_line(&text));
         if (!starts_with(line, "#") && memchr(line.start, '\0', line.size)) {
-            return "binary data";
+            return true;
         }
     }
-    return NULL;
+    return false;
+}
+
+/* What turns up under a model's name after a failed download or a mix-up. The last few, and binary
+ * data, may well be models, so they count only where `expects_obj`. */
+static const char *name_impostor(pl_span start, bool expects_obj) {
+    static const struct {
+        const char *prefix, *what;
+        bool may_be_model;
+    } impostors[] = {
+        {"<!doctype html", "a web page; the download may have failed", false},
+        {"<html", "a web page; the download may have failed", false},
+        {"version https://git-lfs", "a Git LFS pointer; fetch the file with 'git lfs pull'", false},
+        {"newmtl", "a material library; load the model that names it", false},
+        {"PK\3\4", "a ZIP archive; unpack it first", true},
+        {"\x1F\x8B", "gzip data; unpack it first", true},
+        {"<", "XML", true},
+        {"{", "JSON", true},
+    };
+    pl_span text = pl_trim(pl_skip_byte_order_mark(start));
+    for (size_t i = 0; i < PL_COUNT_OF(impostors); i++) {
+        if ((expects_obj || !impostors[i].may_be_model) && starts_with(text, impostors[i].prefix)) {
+            return impostors[i].what;
+        }
+    }
+    return expects_obj && is_binary(text) ? "binary data" : NULL;
+}
+
+static bool refuse(pl_load *load, const plinth_reader *expected, const char *impostor) {
+    if (expected && impostor) {
+        return pl_fail(load, PLINTH_ERROR_FORMAT, pl_model_line(load, 1), "this is not %s but %s",
+                       expected == &pl_obj_reader ? "an OBJ file" : "a model", impostor);
+    }
+    char titles[320] = "";
+    for (size_t i = 0; reader_at(load, i); i++) {
+        size_t used = strlen(titles);
+        snprintf(titles + used, sizeof titles - used, "%s%s", i > 0 ? ", " : "",
+                 reader_at(load, i)->title);
+    }
+    return pl_fail(load, PLINTH_ERROR_FORMAT, pl_whole_model(load),
+                   "the format is not one of those supported (%s)%s%s", titles,
+                   impostor ? "; this is " : "", impostor ? impostor : "");
+}
+
+/* ---- Picking ------------------------------------------------------------------------------- */
+
+/* OBJ has no signature, so it is the last guess. NULL if the load failed. */
+static const plinth_reader *guess_reader(pl_load *load, const pl_file *file, pl_span start) {
+    const plinth_reader *reader = pick_by_extension(load, file->path);
+    if (!reader && (!load->options.path || pl_resembles_obj(start))) {
+        reader = &pl_obj_reader;
+    }
+    bool expects_obj = !reader || reader == &pl_obj_reader;
+    if (expects_obj && pl_looks_like_utf16(start)) {
+        pl_fail(load, PLINTH_ERROR_FORMAT, pl_model_line(load, 1),
+                "the text is UTF-16; save it as UTF-8");
+        return NULL;
+    }
+    const char *impostor = name_impostor(start, expects_obj);
+    return (reader && !impostor) || refuse(load, reader, impostor) ? reader : NULL;
 }
 
 bool pl_read_model(pl_builder *builder, const pl_file *file) {
     pl_load *load = builder->load;
-    char sample[SAMPLE_SIZE];
-    pl_span start = {sample, (size_t)PL_MIN(file->size, SAMPLE_SIZE)};
+    char sample[PL_SAMPLE_SIZE];
+    pl_span start = {sample, (size_t)PL_MIN(file->size, sizeof sample)};
     if (start.size == 0) {
         return pl_fail(load, PLINTH_ERROR_EMPTY, pl_whole_model(load), "the file is empty");
     }
     if (!pl_file_read(load, file, 0, sample, start.size)) {
         return false;
     }
-    if (pl_looks_like_utf16(start)) {
-        return pl_fail(load, PLINTH_ERROR_FORMAT, pl_model_line(load, 1),
-                       "the text is UTF-16; save it as UTF-8");
+    const plinth_reader *reader = pick_by_content(load, start, file->size);
+    reader = reader ? reader : guess_reader(load, file, start);
+    if (!reader) {
+        return false;
     }
-    const char *impostor = name_impostor(start);
-    if (impostor) {
-        return pl_fail(load, PLINTH_ERROR_FORMAT, pl_model_line(load, 1),
-                       "this is not an OBJ file but %s", impostor);
-    }
-    builder->format = "obj";
-    return pl_read_obj(builder, file);
+    builder->format = reader->name;
+    return reader->read(builder, file);
 }

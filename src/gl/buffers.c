@@ -15,6 +15,8 @@ static const shader_input inputs[] = {
     {PLINTH_UV, 1, PLINTH_GL_UV1, false},
     {PLINTH_COLOR, 0, PLINTH_GL_COLOR, false},
     {PLINTH_TANGENT, 0, PLINTH_GL_TANGENT, false},
+    {PLINTH_JOINTS, 0, PLINTH_GL_JOINTS, true},
+    {PLINTH_WEIGHTS, 0, PLINTH_GL_WEIGHTS, false},
 };
 
 static const struct {
@@ -29,6 +31,8 @@ static const struct {
     [PLINTH_UNORM16] = {GL_UNSIGNED_SHORT, GL_TRUE},
     [PLINTH_SNORM_10_10_10_2] = {GL_INT_2_10_10_10_REV, GL_TRUE},
     [PLINTH_UNORM_10_10_10_2] = {GL_UNSIGNED_INT_2_10_10_10_REV, GL_TRUE},
+    [PLINTH_UINT8] = {GL_UNSIGNED_BYTE, GL_FALSE},
+    [PLINTH_UINT16] = {GL_UNSIGNED_SHORT, GL_FALSE},
 };
 
 static const GLenum index_types[] = {

@@ -19,7 +19,7 @@ uint32_t pl_channel_offset(uint32_t channels, pl_channel_id id) {
 
 uint32_t pl_wanted_channels(const plinth_options *options) {
     const uint32_t all = PL_CHANNEL_BIT(PL_CHANNEL_COUNT) - 1;
-    uint32_t wanted = options->layout ? 0 : all;
+    uint32_t wanted = options->layout ? PL_CHANNEL_BIT(PL_ORIGINS) : all;
     for (uint32_t i = 0; options->layout && i < options->layout_count; i++) {
         wanted |=
             PL_CHANNEL_BIT(pl_find_channel(options->layout[i].semantic, options->layout[i].set));

@@ -13,6 +13,11 @@ typedef enum pl_channel_id {
     PL_UVS,
     PL_COLORS,
     PL_TANGENTS,
+    PL_MORE_UVS,
+    PL_MORE_COLORS = PL_MORE_UVS + 7,
+    PL_JOINTS = PL_MORE_COLORS + 3,
+    PL_WEIGHTS,
+    PL_ORIGINS, /* never in the scene; see morphs.h */
     PL_CHANNEL_COUNT
 } pl_channel_id;
 
@@ -33,6 +38,19 @@ static inline const pl_channel_kind *pl_kind_of(pl_channel_id id) {
         [PL_UVS] = {PLINTH_UV, 0, 2, {0, 0, 0, 0}},
         [PL_COLORS] = {PLINTH_COLOR, 0, 4, {1, 1, 1, 1}},
         [PL_TANGENTS] = {PLINTH_TANGENT, 0, 4, {1, 0, 0, 1}},
+        [PL_MORE_UVS] = {PLINTH_UV, 1, 2, {0, 0, 0, 0}},
+        [PL_MORE_UVS + 1] = {PLINTH_UV, 2, 2, {0, 0, 0, 0}},
+        [PL_MORE_UVS + 2] = {PLINTH_UV, 3, 2, {0, 0, 0, 0}},
+        [PL_MORE_UVS + 3] = {PLINTH_UV, 4, 2, {0, 0, 0, 0}},
+        [PL_MORE_UVS + 4] = {PLINTH_UV, 5, 2, {0, 0, 0, 0}},
+        [PL_MORE_UVS + 5] = {PLINTH_UV, 6, 2, {0, 0, 0, 0}},
+        [PL_MORE_UVS + 6] = {PLINTH_UV, 7, 2, {0, 0, 0, 0}},
+        [PL_MORE_COLORS] = {PLINTH_COLOR, 1, 4, {1, 1, 1, 1}},
+        [PL_MORE_COLORS + 1] = {PLINTH_COLOR, 2, 4, {1, 1, 1, 1}},
+        [PL_MORE_COLORS + 2] = {PLINTH_COLOR, 3, 4, {1, 1, 1, 1}},
+        [PL_JOINTS] = {PLINTH_JOINTS, 0, 4, {0, 0, 0, 0}},
+        [PL_WEIGHTS] = {PLINTH_WEIGHTS, 0, 4, {1, 0, 0, 0}},
+        [PL_ORIGINS] = {PLINTH_POSITION, UINT32_MAX, 2, {0, 0, 0, 0}},
     };
     return &kinds[id];
 }
@@ -50,6 +68,11 @@ uint32_t pl_channel_offset(uint32_t channels, pl_channel_id id);
 static inline uint32_t pl_vertex_width(uint32_t channels) {
     return pl_channel_offset(channels, PL_CHANNEL_COUNT);
 }
+
+/* What one morph target adds at each of a source's positions: three floats, or NULL for none. */
+typedef struct pl_morph {
+    float *positions, *normals, *tangents;
+} pl_morph;
 
 /* The channels that the options' layout has a place for; all, if there is no layout. */
 uint32_t pl_wanted_channels(const plinth_options *options);

@@ -24,7 +24,7 @@ static uint8_t *survey_parts(pl_load *load, const pl_source *source, const pl_ch
     return surveys;
 }
 
-/* Points every gap at a new last value: zero, or white for a colour. */
+/* Points every gap at a new last value, the channel's fallback. */
 static bool fill_gaps(pl_load *load, pl_source *source, pl_channel_id id) {
     pl_channel *channel = &source->channels[id];
     size_t width = pl_channel_width(id);
@@ -34,7 +34,7 @@ static bool fill_gaps(pl_load *load, pl_source *source, pl_channel_id id) {
     }
     memcpy(values, channel->values, channel->count * width * sizeof(float));
     for (size_t i = 0; i < width; i++) {
-        values[channel->count * width + i] = id == PL_COLORS ? 1 : 0;
+        values[channel->count * width + i] = pl_kind_of(id)->fallback[i];
     }
     for (uint32_t corner = 0; corner < source->corner_count; corner++) {
         channel->indices[corner] = PL_MIN(channel->indices[corner], channel->count);
@@ -101,6 +101,9 @@ static bool discard_normals(pl_load *load, pl_source *source) {
     pl_channel *normals = &source->channels[PL_NORMALS];
     pl_release_channel(load, &source->channels[PL_TANGENTS]);
     source->has_smoothing_groups = false;
+    for (uint32_t i = 0; i < source->morph_count; i++) {
+        source->morphs[i].normals = source->morphs[i].tangents = NULL;
+    }
     if (!normals->values || !has_parts(source, false)) {
         pl_release_channel(load, normals);
         return true;
@@ -143,6 +146,9 @@ static bool drop_other_channels(pl_load *load, pl_source *source, uint32_t neede
 static bool complete_each(pl_load *load, pl_source *source, uint32_t channels) {
     for (uint32_t left = channels; left; left &= left - 1) {
         pl_channel_id id = pl_lowest_bit(left);
+        if (!source->channels[id].values && id != PL_NORMALS) {
+            continue;
+        }
         if (id != PL_POSITIONS) {
             drop_redundant_indices(load, source, &source->channels[id]);
         }

@@ -16,6 +16,7 @@ typedef struct pl_geometry {
     plinth_mesh *mesh;
     const plinth_material *material;
     plinth_topology topology;
+    const pl_morph *morphs; /* its source's, or NULL */
 
     uint32_t channels;
     uint32_t width; /* the floats in one vertex */

@@ -5,22 +5,29 @@
 #include "mesh/primitives.h"
 
 static bool begin_output(pl_outputs *outputs, const pl_slice *slice) {
-    pl_output *to = pl_output_of(outputs, slice);
+    if (!PL_APPEND(outputs->load, &outputs->list, (pl_output){.channels = slice->part->channels})) {
+        return false;
+    }
+    pl_output *to = &PL_LAST(&outputs->list);
     to->buffers = pl_record(outputs->load, 1, sizeof *to->buffers);
     if (!to->buffers) {
         return false;
     }
-    *to->buffers = (plinth_buffers){.index = outputs->count++, .index_size = sizeof(uint32_t)};
+    *to->buffers = (plinth_buffers){.index = slice->output, .index_size = sizeof(uint32_t)};
     to->only_part = slice->source->parts.count == 1 ? slice : NULL;
     to->indices_are_corners = true;
-    return pl_describe_default_layout(outputs->load, slice->part->channels, to->buffers);
+    return pl_describe_floats(outputs->load, slice->part->channels, to->buffers);
 }
 
 static bool place_indices(pl_outputs *outputs, pl_slice *slice) {
-    pl_output *to = pl_output_of(outputs, slice);
-    if (!to->buffers && !begin_output(outputs, slice)) {
+    while (slice->output < outputs->list.count &&
+           pl_output_of(outputs, slice)->channels != slice->part->channels) {
+        slice->output++;
+    }
+    if (slice->output == outputs->list.count && !begin_output(outputs, slice)) {
         return false;
     }
+    pl_output *to = pl_output_of(outputs, slice);
     uint64_t count = pl_count_indices(slice);
     if (count > PL_MOST_INDICES - to->buffers->index_count) {
         return pl_fail_too_large(outputs->load, "indices", PL_MOST_INDICES);
@@ -74,11 +81,11 @@ bool pl_make_index_buffers(pl_outputs *outputs) {
             return false;
         }
     }
-    for (pl_output *to = outputs->by_channels;
-         to < outputs->by_channels + PL_COUNT_OF(outputs->by_channels); to++) {
-        if (to->buffers && to->indices_are_corners) {
+    for (size_t i = 0; i < outputs->list.count; i++) {
+        pl_output *to = &outputs->list.items[i];
+        if (to->indices_are_corners) {
             adopt_corners(outputs, to);
-        } else if (to->buffers) {
+        } else {
             to->indices = allocate_output(outputs, to->buffers->index_count, sizeof(uint32_t));
             to->buffers->indices = to->indices;
         }
@@ -87,9 +94,9 @@ bool pl_make_index_buffers(pl_outputs *outputs) {
 }
 
 void pl_release_corners(pl_outputs *outputs, pl_source *const *sources, size_t source_count) {
-    for (pl_output *to = outputs->by_channels;
-         to < outputs->by_channels + PL_COUNT_OF(outputs->by_channels); to++) {
-        if (to->buffers && to->indices_are_corners) {
+    for (size_t i = 0; i < outputs->list.count; i++) {
+        pl_output *to = &outputs->list.items[i];
+        if (to->indices_are_corners) {
             to->only_part->source->channels[PL_POSITIONS].indices = NULL;
         }
     }
@@ -119,11 +126,11 @@ bool pl_make_vertex_buffers(pl_outputs *outputs) {
             return false;
         }
     }
-    for (pl_output *to = outputs->by_channels;
-         to < outputs->by_channels + PL_COUNT_OF(outputs->by_channels); to++) {
+    for (size_t i = 0; i < outputs->list.count; i++) {
+        pl_output *to = &outputs->list.items[i];
         if (to->only_part && to->only_part->is_direct && to->buffers->attribute_count == 1) {
             adopt_positions(outputs, to);
-        } else if (to->buffers) {
+        } else {
             to->vertices =
                 allocate_output(outputs, to->buffers->vertex_count, to->buffers->vertex_stride);
             to->buffers->vertices = to->vertices;
@@ -139,15 +146,13 @@ bool pl_publish_buffers(pl_outputs *outputs, plinth_scene *scene) {
         *bounds = slice->place_in_part == 0 ? pl_empty_bounds() : *bounds;
         pl_include_bounds(bounds, &slice->bounds);
     }
-    const plinth_buffers **list = pl_record(outputs->load, outputs->count, sizeof(void *));
-    for (size_t i = 0; list && i < PL_COUNT_OF(outputs->by_channels); i++) {
-        plinth_buffers *buffers = outputs->by_channels[i].buffers;
-        if (buffers) {
-            list[buffers->index] = buffers;
-            pl_set_stream(buffers, 0, buffers->vertices);
-        }
+    const plinth_buffers **list = pl_record(outputs->load, outputs->list.count, sizeof(void *));
+    for (size_t i = 0; list && i < outputs->list.count; i++) {
+        plinth_buffers *buffers = outputs->list.items[i].buffers;
+        pl_set_stream(buffers, 0, buffers->vertices);
+        list[i] = buffers;
     }
     scene->buffers = list;
-    scene->buffers_count = outputs->count;
+    scene->buffers_count = outputs->list.count;
     return list != NULL;
 }

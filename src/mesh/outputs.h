@@ -6,6 +6,7 @@
 
 /* The buffers of one vertex layout. */
 typedef struct pl_output {
+    uint32_t channels;
     plinth_buffers *buffers;
     uint32_t *indices;
     float *vertices;           /* NULL if the source's positions became the vertex buffer */
@@ -18,12 +19,11 @@ typedef struct pl_outputs {
     pl_load *load;
     pl_slices *slices;
     bool are_final;
-    pl_output by_channels[1 << PL_CHANNEL_COUNT];
-    size_t count;
+    PL_ARRAY(pl_output) list;
 } pl_outputs;
 
 static inline pl_output *pl_output_of(pl_outputs *outputs, const pl_slice *slice) {
-    return &outputs->by_channels[slice->part->channels];
+    return &outputs->list.items[slice->output];
 }
 
 /* Sets each part's buffers and range of indices, and each slice's index_count. */

@@ -20,6 +20,7 @@ typedef struct pl_slice {
     /* The source's positions are this part's vertices as they stand, so it needs no welding. */
     bool is_direct;
 
+    uint32_t output;   /* see outputs.h */
     uint32_t *indices; /* its share of the index buffer, which may be its own corners */
     uint32_t index_count;
 

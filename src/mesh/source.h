@@ -39,6 +39,8 @@ typedef struct pl_source {
     PL_ARRAY(pl_run) runs; /* in the order of their corners, covering all of them */
     PL_ARRAY(pl_source_part) parts;
     bool has_smoothing_groups;
+    pl_morph *morphs; /* see morphs.h */
+    uint32_t morph_count, morph_length;
 } pl_source;
 
 /* Adds faces whose corners are the next ones; the run's `first_corner` is set here. */

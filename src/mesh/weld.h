@@ -12,12 +12,7 @@ uint32_t pl_keyed_channels(const pl_source *source, const pl_source_part *part);
 
 /* Where in a key a channel's index is. For PL_CHANNEL_COUNT, the key's size. */
 static inline uint32_t pl_place_in_key(uint32_t keyed, pl_channel_id channel) {
-    uint32_t place = 0;
-    PL_UNROLLED
-    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
-        place += id < channel ? keyed >> id & 1 : 0;
-    }
-    return place;
+    return pl_count_bits(keyed & (PL_CHANNEL_BIT(channel) - 1));
 }
 
 /* Zero is ready for pl_weld_begin, and its memory serves one weld after another. */

@@ -4,9 +4,12 @@
 #include "mesh/buffers.h"
 #include "scene/conventions.h"
 #include "scene/draws.h"
+#include "scene/fixtures.h"
 #include "scene/matrix.h"
 #include "scene/refine.h"
+#include "scene/rigs.h"
 #include "scene/textures.h"
+#include "scene/transform.h"
 
 plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent) {
     plinth_node *node = pl_record(builder->load, 1, sizeof *node);
@@ -16,7 +19,10 @@ plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent)
     node->index = builder->nodes.count - 1;
     node->name = pl_scene_string(builder->load, name);
     node->parent = parent;
+    node->transform = pl_identity_transform();
     pl_set_identity(node->node_to_parent);
+    node->mesh_to_node = pl_identity;
+    node->instance_count = 1;
     if (parent) {
         parent->child_count++;
     }
@@ -41,7 +47,7 @@ pl_source *pl_add_source(pl_builder *builder) {
 uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
                      const plinth_material *material, plinth_topology topology) {
     plinth_part *part = pl_record(builder->load, 1, sizeof *part);
-    if (!part || !PL_APPEND(builder->load, &builder->parts, (pl_mesh_part){mesh, part}) ||
+    if (!part || !PL_APPEND(builder->load, &builder->parts, (pl_mesh_part){mesh, part, source}) ||
         !PL_APPEND(builder->load, &source->parts,
                    (pl_source_part){.result = part, .mesh = (uint32_t)mesh->index})) {
         return PL_NONE;
@@ -78,6 +84,15 @@ static bool publish_meshes(pl_builder *builder, plinth_scene *scene) {
     return true;
 }
 
+/* Leaves weights just where there are targets. Those that the reader left out are zero. */
+static bool settle_morph_weights(pl_load *load, plinth_node *node) {
+    size_t count = node->mesh ? node->mesh->morph_count : 0;
+    if (count == 0 || !node->morph_weights) {
+        node->morph_weights = count > 0 ? pl_record(load, count, sizeof(float)) : NULL;
+    }
+    return !pl_failed(load);
+}
+
 static bool publish_nodes(pl_builder *builder, plinth_scene *scene) {
     const plinth_node **nodes = pl_record(builder->load, builder->nodes.count, sizeof(void *));
     const plinth_node **children = pl_record(builder->load, builder->nodes.count, sizeof(void *));
@@ -86,6 +101,9 @@ static bool publish_nodes(pl_builder *builder, plinth_scene *scene) {
     }
     for (size_t i = 0, first = 0; i < builder->nodes.count; i++) {
         plinth_node *node = builder->nodes.items[i];
+        if (!settle_morph_weights(builder->load, node)) {
+            return false;
+        }
         nodes[i] = node;
         node->children = children + first;
         first += node->child_count;
@@ -129,12 +147,17 @@ static bool build_geometry(void *context) {
     }
     memcpy(scene->origin, builder->origin, sizeof scene->origin);
     pl_place_nodes(builder);
-    return pl_make_draws(load, builder->nodes.items, builder->nodes.count, scene);
+    return pl_make_draws(load, builder->nodes.items, builder->nodes.count, scene) &&
+           pl_publish_fixtures(builder, scene) && pl_publish_rigs(builder, scene);
 }
 
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
     scene->format = builder->format;
+    scene->scene_names = builder->scene_names;
+    scene->scene_count = builder->scene_count;
+    scene->scene_index = builder->scene_index;
+    scene->extras = builder->extras;
     scene->left_handed = load->options.left_handed;
     scene->clockwise = load->options.clockwise;
     scene->bottom_left_uvs = load->options.bottom_left_uvs;

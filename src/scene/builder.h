@@ -8,6 +8,7 @@
 typedef struct pl_mesh_part {
     plinth_mesh *mesh;
     plinth_part *part;
+    const pl_source *source;
 } pl_mesh_part;
 
 /* Zero, with both `load` pointers set, is an empty scene. */
@@ -20,13 +21,25 @@ typedef struct pl_builder {
     PL_ARRAY(plinth_mesh *) meshes;
     PL_ARRAY(pl_mesh_part) parts;
     PL_ARRAY(pl_source *) sources;
+    PL_ARRAY(plinth_camera *) cameras; /* see fixtures.h */
+    PL_ARRAY(plinth_light *) lights;
+    PL_ARRAY(plinth_skin *) skins; /* see rigs.h */
+    PL_ARRAY(plinth_animation *) animations;
+    PL_ARRAY(plinth_track *) tracks;
+    /* The reader may set these, to the scene's memory. */
+    const char *const *scene_names;
+    size_t scene_count, scene_index;
+    const char *extras;
 } pl_builder;
 
 /* These return NULL if the load failed. */
 
-/* The reader may then set the node's `node_to_parent` and `mesh`. Nodes may share a mesh. */
+/* The reader may then place the node through transform.h, and set its `mesh`, `skin`,
+ * `morph_weights`, `mesh_to_node` with `instance_count`, and `extras`. What they point to is from
+ * pl_record. Nodes may share a mesh or a skin, but not those arrays. */
 plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent);
 
+/* The reader may then set its `morph_count`, `morph_names` and `extras`. */
 plinth_mesh *pl_add_mesh(pl_builder *builder, pl_span name);
 
 /* One source may hold the faces of any number of meshes. */

@@ -29,6 +29,8 @@ static const struct {
     [PLINTH_SLOT_REFLECTION] = {"reflection", PLINTH_COLOR_SPACE_SRGB, PLINTH_CHANNEL_ALL},
     [PLINTH_SLOT_SHEEN] = {"sheen", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_LUMINANCE},
     [PLINTH_SLOT_DECAL] = {"decal", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_ALPHA},
+    [PLINTH_SLOT_SPECULAR_WEIGHT] = {"specular_weight", PLINTH_COLOR_SPACE_DATA,
+                                     PLINTH_CHANNEL_ALPHA},
 };
 
 const char *plinth_slot_name(plinth_slot slot) {
@@ -74,6 +76,8 @@ plinth_material *pl_add_material(pl_materials *materials, pl_span name) {
         .illumination = 2,
         .alpha_cutoff = 0.5F,
         .double_sided = true,
+        .specular_weight = 1,
+        .specular_tint = {1, 1, 1},
     };
     return material->name && PL_APPEND(load, &materials->list, material) ? material : NULL;
 }
@@ -145,21 +149,9 @@ bool pl_set_textures(pl_materials *materials, plinth_material *material,
 }
 
 bool pl_publish_materials(pl_materials *materials, plinth_scene *scene) {
-    pl_load *load = materials->load;
-    const plinth_material **list = pl_record(load, materials->list.count, sizeof(void *));
-    const plinth_image **images = pl_record(load, materials->images.count, sizeof(void *));
-    if (!list || !images) {
-        return false;
-    }
-    for (size_t i = 0; i < materials->list.count; i++) {
-        list[i] = materials->list.items[i];
-    }
-    for (size_t i = 0; i < materials->images.count; i++) {
-        images[i] = materials->images.items[i];
-    }
-    scene->materials = list;
+    scene->materials = PL_PUBLISH(materials->load, &materials->list);
     scene->material_count = materials->list.count;
-    scene->images = images;
+    scene->images = PL_PUBLISH(materials->load, &materials->images);
     scene->image_count = materials->images.count;
-    return true;
+    return scene->materials && scene->images;
 }

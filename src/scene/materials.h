@@ -6,7 +6,7 @@
 #include "base/span.h"
 #include "image/find/find.h"
 
-#define PL_SLOT_COUNT (PLINTH_SLOT_DECAL + 1)
+#define PL_SLOT_COUNT (PLINTH_SLOT_SPECULAR_WEIGHT + 1)
 
 /* For an opacity map whose file leaves the channel open. The image's pixels settle it. */
 #define PL_CHANNEL_UNSTATED PLINTH_CHANNEL_ALL
@@ -18,6 +18,7 @@ typedef struct pl_materials {
     PL_ARRAY(plinth_image *) images;
     pl_table images_by_file;
     pl_finder finder;
+    bool states_alpha_modes; /* the format does, so the images' pixels have no say */
 } pl_materials;
 
 /* Adds a material with default values. NULL if the load failed. */

@@ -2,9 +2,12 @@
 
 #include "base/compiler.h"
 
+#include <math.h>
+
+const float pl_identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+
 void pl_set_identity(float matrix[16]) {
-    static const float identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
-    memcpy(matrix, identity, sizeof identity);
+    memcpy(matrix, pl_identity, sizeof pl_identity);
 }
 
 bool pl_is_identity(const float matrix[16]) {
@@ -23,6 +26,28 @@ void pl_multiply_matrices(const float first[16], const float second[16], float p
                                     first[8 + row] * weights[2] + first[12 + row] * weights[3];
         }
     }
+}
+
+void pl_turn_direction(const float matrix[16], float direction[3]) {
+    double turned[3] = {0};
+    double squared = 0;
+    for (size_t row = 0; row < 3; row++) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            turned[row] += (double)matrix[4 * axis + row] * direction[axis];
+        }
+        squared += turned[row] * turned[row];
+    }
+    for (size_t row = 0; squared > 0 && row < 3; row++) {
+        direction[row] = (float)(turned[row] / sqrt(squared));
+    }
+}
+
+bool pl_are_finite(const float *values, size_t count) {
+    bool finite = true;
+    for (size_t i = 0; i < count; i++) {
+        finite &= isfinite(values[i]) != 0;
+    }
+    return finite;
 }
 
 plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *bounds) {

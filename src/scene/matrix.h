@@ -5,11 +5,18 @@
 
 #include <plinth/plinth.h>
 
+extern const float pl_identity[16];
+
 void pl_set_identity(float matrix[16]);
 bool pl_is_identity(const float matrix[16]);
 
 /* `product` applies `second` and then `first`. It must be neither of them. */
 void pl_multiply_matrices(const float first[16], const float second[16], float product[16]);
+
+/* Applies the matrix and makes the result a unit vector, unless that has no length. */
+void pl_turn_direction(const float matrix[16], float direction[3]);
+
+bool pl_are_finite(const float *values, size_t count);
 
 /* The box around a transformed box. */
 plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *bounds);

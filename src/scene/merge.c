@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "mesh/layout/describe.h"
 #include "scene/bake.h"
+#include "scene/matrix.h"
 
 #define VERTICES_PER_WORKER ((uint64_t)32 << 10)
 
@@ -12,6 +13,7 @@
 typedef struct placement {
     const pl_geometry *from;
     const plinth_node *node;
+    size_t instance;
     pl_geometry *to;
     uint32_t first_vertex, first_index;
 } placement;
@@ -20,6 +22,8 @@ typedef struct merger {
     pl_builder *builder;
     pl_load *load;
     plinth_mesh *mesh;
+    bool *moves;   /* for each node */
+    bool *is_kept; /* for each mesh */
     pl_geometries merged;
     pl_table merged_by_kind;
     PL_ARRAY(placement) placements;
@@ -44,10 +48,11 @@ static pl_geometry *destination_of(merger *work, const pl_geometry *geometry) {
     return merged;
 }
 
-static bool place(merger *work, const pl_geometry *from, const plinth_node *node) {
+static bool place(merger *work, const pl_geometry *from, const plinth_node *node, size_t instance) {
     pl_geometry *to = destination_of(work, from);
-    if (!to || !PL_APPEND(work->load, &work->placements,
-                          (placement){from, node, to, to->vertex_count, to->index_count})) {
+    if (!to ||
+        !PL_APPEND(work->load, &work->placements,
+                   (placement){from, node, instance, to, to->vertex_count, to->index_count})) {
         return false;
     }
     if (from->vertex_count > PL_MOST_VERTICES - to->vertex_count) {
@@ -56,29 +61,57 @@ static bool place(merger *work, const pl_geometry *from, const plinth_node *node
     if (from->index_count > PL_MOST_INDICES - to->index_count) {
         return pl_fail_too_large(work->load, "indices", PL_MOST_INDICES);
     }
-    to->channels |= from->channels;
+    to->channels |= from->channels & (PL_CHANNEL_BIT(PL_JOINTS) - 1);
     to->vertex_count += from->vertex_count;
     to->index_count += from->index_count;
     work->vertex_count += from->vertex_count;
     return true;
 }
 
-static bool place_all(merger *work, const pl_geometries *geometries) {
-    pl_mesh_index by_mesh;
-    if (!pl_index_by_mesh(work->load, geometries, work->builder->meshes.count, &by_mesh)) {
+static bool find_what_moves(merger *work) {
+    const pl_builder *builder = work->builder;
+    work->moves = pl_scratch_record(work->load, builder->nodes.count, sizeof(bool));
+    work->is_kept = pl_scratch_record(work->load, builder->meshes.count, sizeof(bool));
+    if (!work->moves || !work->is_kept) {
         return false;
     }
-    for (size_t i = 0; i < work->builder->nodes.count; i++) {
-        plinth_node *node = work->builder->nodes.items[i];
-        for (uint32_t at = node->mesh ? by_mesh.first[node->mesh->index] : PL_NONE; at != PL_NONE;
-             at = by_mesh.next[at]) {
-            if (!place(work, geometries->items[at], node)) {
+    for (size_t i = 0; i < builder->tracks.count; i++) {
+        const plinth_track *track = builder->tracks.items[i];
+        work->moves[track->node->index] |= track->property != PLINTH_PROPERTY_MORPH_WEIGHTS;
+    }
+    for (size_t i = 0; i < builder->nodes.count; i++) {
+        const plinth_node *parent = builder->nodes.items[i]->parent;
+        work->moves[i] |= parent && work->moves[parent->index];
+    }
+    return true;
+}
+
+static bool place_node(merger *work, const pl_geometries *geometries, const pl_mesh_index *by_mesh,
+                       plinth_node *node) {
+    if (work->moves[node->index] || node->skin || node->mesh->morph_count > 0) {
+        work->is_kept[node->mesh->index] = true;
+        return true;
+    }
+    for (uint32_t at = by_mesh->first[node->mesh->index]; at != PL_NONE; at = by_mesh->next[at]) {
+        for (size_t instance = 0; instance < node->instance_count; instance++) {
+            if (!place(work, geometries->items[at], node, instance)) {
                 return false;
             }
         }
-        node->mesh = NULL;
     }
+    node->mesh = NULL;
     return true;
+}
+
+static bool place_all(merger *work, const pl_geometries *geometries) {
+    pl_mesh_index by_mesh;
+    bool placed = find_what_moves(work) &&
+                  pl_index_by_mesh(work->load, geometries, work->builder->meshes.count, &by_mesh);
+    for (size_t i = 0; placed && i < work->builder->nodes.count; i++) {
+        plinth_node *node = work->builder->nodes.items[i];
+        placed = !node->mesh || place_node(work, geometries, &by_mesh, node);
+    }
+    return placed;
 }
 
 static bool allocate_merged(const merger *work) {
@@ -106,23 +139,42 @@ static bool copy_placement(void *context, size_t task, uint32_t worker) {
     for (size_t i = 0; i < copy.index_count; i++) {
         copy.indices[i] = at->first_vertex + at->from->indices[i];
     }
-    return pl_bake_transform(&copy, at->node->node_to_world) ||
+    float matrix[16];
+    pl_multiply_matrices(at->node->node_to_world, at->node->mesh_to_node + 16 * at->instance,
+                         matrix);
+    return pl_bake_transform(&copy, matrix) ||
            pl_fail(work->load, PLINTH_ERROR_DATA, pl_whole_model(work->load),
                    "a node places its mesh too far out for floats, so it can't be merged");
 }
 
+static void drop_other_meshes(const merger *work) {
+    pl_builder *builder = work->builder;
+    size_t count = 0;
+    for (size_t i = 0; i < builder->meshes.count; i++) {
+        if (work->is_kept[i]) {
+            builder->meshes.items[i]->index = count;
+            builder->meshes.items[count++] = builder->meshes.items[i];
+        }
+    }
+    builder->meshes.count = count;
+}
+
 static bool adopt_merged(merger *work, pl_geometries *geometries) {
     pl_builder *builder = work->builder;
+    bool has_merged = work->merged.count > 0;
     for (size_t i = 0; i < geometries->count; i++) {
-        pl_release_geometry(work->load, geometries->items[i]);
+        if (!work->is_kept[geometries->items[i]->mesh->index]) {
+            pl_release_geometry(work->load, geometries->items[i]);
+        } else if (!PL_APPEND(work->load, &work->merged, geometries->items[i])) {
+            return false;
+        }
     }
     *geometries = work->merged;
-    builder->meshes.count = 0;
-    if (geometries->count == 0) {
+    work->is_kept[work->mesh->index] = has_merged;
+    drop_other_meshes(work);
+    if (!has_merged) {
         return true;
     }
-    work->mesh->index = 0;
-    builder->meshes.items[builder->meshes.count++] = work->mesh;
     plinth_node *node = pl_add_node(builder, pl_span_of(work->mesh->name), NULL);
     if (node) {
         node->mesh = work->mesh;

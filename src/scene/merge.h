@@ -5,8 +5,8 @@
 #include "mesh/geometry.h"
 #include "scene/builder.h"
 
-/* Replaces the geometries, and the builder's meshes with one that a new root node places. The other
- * nodes stay, with no meshes. */
+/* Puts all that never moves into one mesh, which a new root node places. The other nodes stay, and
+ * keep their meshes only if those are skinned, morphed or animated. */
 bool pl_merge(pl_builder *builder, pl_geometries *geometries);
 
 #endif

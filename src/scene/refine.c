@@ -2,6 +2,7 @@
 
 #include "base/jobs.h"
 #include "mesh/layout/repack.h"
+#include "mesh/morphs.h"
 #include "mesh/refine/adjacency.h"
 #include "mesh/refine/lods.h"
 #include "mesh/refine/optimize.h"
@@ -11,6 +12,7 @@
 #include "mesh/refine/tangents/tangents.h"
 #include "scene/conventions.h"
 #include "scene/merge.h"
+#include "scene/rigs.h"
 #include "scene/space.h"
 
 #include <stdlib.h>
@@ -75,14 +77,16 @@ static bool finish(const refinement *work, pl_geometry *geometry) {
 bool pl_wants_refining(const pl_builder *builder) {
     const plinth_options *options = &builder->load->options;
     for (size_t i = 0; i < builder->sources.count; i++) {
-        if (pl_will_get_tangents(options, builder->sources.items[i])) {
+        const pl_source *source = builder->sources.items[i];
+        if (pl_will_get_tangents(options, source) || source->channels[PL_JOINTS].values ||
+            source->morph_count > 0) {
             return true;
         }
     }
-    return pl_changes_space(options) || options->flip_v || options->clockwise ||
-           options->bottom_left_uvs || options->layout || options->indices != PLINTH_INDICES_32 ||
-           options->weld || options->optimize || options->merge || options->adjacency ||
-           options->simplify > 0 || options->lod_count > 0;
+    return builder->skins.count > 0 || pl_changes_space(options) || options->flip_v ||
+           options->clockwise || options->bottom_left_uvs || options->layout ||
+           options->indices != PLINTH_INDICES_32 || options->weld || options->optimize ||
+           options->merge || options->adjacency || options->simplify > 0 || options->lod_count > 0;
 }
 
 /* ---- Running them -------------------------------------------------------------------------- */
@@ -132,6 +136,7 @@ static pl_geometry geometry_of(pl_mesh_part welded) {
     pl_geometry geometry = {.mesh = welded.mesh,
                             .material = part->material,
                             .topology = part->topology,
+                            .morphs = welded.source->morphs,
                             .width = (uint32_t)(buffers->vertex_stride / sizeof(float)),
                             .indices = (uint32_t *)buffers->indices + part->first_index,
                             .vertex_count = part->vertex_count,
@@ -161,6 +166,7 @@ static bool pack_pieces(const refinement *work, plinth_scene *scene) {
     pl_geometries pieces = {0};
     for (size_t i = 0; i < work->geometries.count; i++) {
         for (pl_geometry *piece = work->geometries.items[i]; piece; piece = piece->next_piece) {
+            piece->morphs = work->geometries.items[i]->morphs;
             if (!PL_APPEND(work->load, &pieces, piece)) {
                 return false;
             }
@@ -174,7 +180,10 @@ static bool pack_pieces(const refinement *work, plinth_scene *scene) {
     }
     for (size_t i = 0; i < pieces.count; i++) {
         builder->parts.items[builder->parts.count++] =
-            (pl_mesh_part){pieces.items[i]->mesh, pieces.items[i]->part};
+            (pl_mesh_part){.mesh = pieces.items[i]->mesh, .part = pieces.items[i]->part};
+        if (!pl_gather_morphs(work->load, pieces.items[i])) {
+            return false;
+        }
     }
     return true;
 }
@@ -184,6 +193,7 @@ bool pl_refine(pl_builder *builder, plinth_scene *scene) {
     refinement work = {.builder = builder, .load = load};
     pl_begin_stage(load, 0.8F, 0.86F);
     if (!list_geometries(&work) || !run_pass(&work, complete) ||
+        !pl_check_skins(builder, &work.geometries) ||
         !pl_place_scene(builder, &work.geometries, &work.placing)) {
         return false;
     }

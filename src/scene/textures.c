@@ -116,7 +116,7 @@ static void settle_material(plinth_material *material, const pl_image_batch *bat
 }
 
 void pl_settle_textures(pl_materials *materials, const pl_image_batch *batch) {
-    for (size_t i = 0; i < materials->list.count; i++) {
+    for (size_t i = 0; !materials->states_alpha_modes && i < materials->list.count; i++) {
         settle_material(materials->list.items[i], batch);
     }
 }

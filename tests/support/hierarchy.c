@@ -2,6 +2,7 @@
 
 #include "mesh/vector.h"
 #include "scene/builder.h"
+#include "scene/transform.h"
 #include "support/scenes.h"
 
 #include <math.h>
@@ -58,7 +59,7 @@ static void add_meshes(pl_builder *builder, uint64_t *seed, plinth_mesh *meshes[
 
 /* Its diagonal outweighs the rest, so that it is far from singular. */
 static void fill_matrix(float matrix[16], uint64_t *seed) {
-    for (size_t i = 0; i < 15; i++) {
+    for (size_t i = 0; i < 16; i++) {
         double diagonal = i % 5 != 0 ? 0 : random_below(seed, 2) ? 1 : -1;
         matrix[i] = i % 4 == 3 ? 0 : (float)(diagonal + random_between(seed, -0.25, 0.25));
     }
@@ -74,7 +75,9 @@ plinth_scene build_hierarchy(pl_load *load, uint64_t seed, const plinth_options 
         plinth_node *node = pl_add_node(&builder, pl_span_of("node"),
                                         parent < i ? builder.nodes.items[parent] : NULL);
         node->mesh = meshes[i % 2];
-        fill_matrix(node->node_to_parent, &seed);
+        float matrix[16];
+        fill_matrix(matrix, &seed);
+        pl_set_node_matrix(node, matrix);
     }
     plinth_scene scene = {0};
     assert_true(pl_build_scene(&builder, &scene));

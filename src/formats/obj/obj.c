@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "formats/obj/model.h"
 #include "scene/origin.h"
+#include "text/words.h"
 
 #include <math.h>
 
@@ -173,7 +174,7 @@ static bool begin_reader(obj_reader *reader, pl_builder *builder, const pl_file 
     return !pl_failed(load) && pl_obj_begin_groups(&model->groups, builder, model->source);
 }
 
-bool pl_read_obj(pl_builder *builder, const pl_file *file) {
+static bool read_obj(pl_builder *builder, const pl_file *file) {
     obj_reader reader;
     pl_obj_model *model = &reader.model;
     if (!begin_reader(&reader, builder, file) || !for_each_chunk(&reader, read_chunk, NULL)) {
@@ -190,3 +191,27 @@ bool pl_read_obj(pl_builder *builder, const pl_file *file) {
                                 findings.brightest_color) &&
            pl_obj_read_libraries(&model->groups.libraries);
 }
+
+bool pl_resembles_obj(pl_span start) {
+    static const char *const keywords[] = {"v", "vt", "vn", "f", "o", "g", "s", "mtllib", "usemtl"};
+    bool only_comments = true;
+    for (pl_span rest = pl_skip_byte_order_mark(start); rest.size > 0;) {
+        pl_span line = pl_take_line(&rest);
+        pl_span word = pl_take_word(&line);
+        for (size_t i = 0; i < PL_COUNT_OF(keywords); i++) {
+            if (pl_span_is(word, keywords[i])) {
+                return true;
+            }
+        }
+        only_comments &= word.size == 0 || word.start[0] == '#';
+    }
+    return only_comments;
+}
+
+static bool has_no_signature(pl_span start, uint64_t file_size) {
+    (void)start;
+    (void)file_size;
+    return false;
+}
+
+const plinth_reader pl_obj_reader = {"obj", "OBJ", "obj", has_no_signature, read_obj};

@@ -2,9 +2,11 @@
 #ifndef PL_FORMATS_OBJ_OBJ_H
 #define PL_FORMATS_OBJ_OBJ_H
 
-#include "base/file.h"
-#include "scene/builder.h"
+#include "formats/reader.h"
 
-bool pl_read_obj(pl_builder *builder, const pl_file *file);
+extern const plinth_reader pl_obj_reader;
+
+/* Whether a file's first bytes are comments, or start as OBJ's statements do. */
+bool pl_resembles_obj(pl_span start);
 
 #endif

@@ -42,20 +42,30 @@ static bool describe(pl_load *load, const plinth_attribute *layout, size_t count
     return true;
 }
 
-bool pl_describe_default_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers) {
+static bool describe_channels(pl_load *load, uint32_t channels, plinth_component_type of_joints,
+                              plinth_buffers *buffers) {
     static const uint32_t strides[PLINTH_MAX_STREAMS] = {0};
     plinth_attribute layout[PL_CHANNEL_COUNT] = {0};
     size_t count = 0;
     for (uint32_t left = channels, offset = 0; left; left &= left - 1) {
         const pl_channel_kind *kind = pl_kind_of(pl_lowest_bit(left));
-        layout[count] = (plinth_attribute){.semantic = kind->semantic,
-                                           .set = kind->set,
-                                           .type = PLINTH_FLOAT32,
-                                           .component_count = kind->width,
-                                           .offset = offset};
+        layout[count] =
+            (plinth_attribute){.semantic = kind->semantic,
+                               .set = kind->set,
+                               .type = kind->semantic == PLINTH_JOINTS ? of_joints : PLINTH_FLOAT32,
+                               .component_count = kind->width,
+                               .offset = offset};
         offset += pl_attribute_size(&layout[count++]);
     }
     return describe(load, layout, count, strides, buffers);
+}
+
+bool pl_describe_floats(pl_load *load, uint32_t channels, plinth_buffers *buffers) {
+    return describe_channels(load, channels, PLINTH_FLOAT32, buffers);
+}
+
+bool pl_describe_default_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers) {
+    return describe_channels(load, channels, PLINTH_UINT16, buffers);
 }
 
 bool pl_describe_given_layout(pl_load *load, plinth_buffers *buffers) {

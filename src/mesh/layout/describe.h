@@ -11,6 +11,7 @@
 bool pl_fail_too_large(pl_load *load, const char *what, unsigned most);
 
 /* Sets the attributes, streams and strides of buffers whose vertices have these channels. */
+bool pl_describe_floats(pl_load *load, uint32_t channels, plinth_buffers *buffers);
 bool pl_describe_default_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers);
 
 /* The same for the layout that the options give. */

@@ -24,6 +24,8 @@ const pl_component_kind *pl_component_kind_of(plinth_component_type type) {
         [PLINTH_UNORM16] = {"UNORM16", 2, false, 0, 1, UINT16_MAX},
         [PLINTH_SNORM_10_10_10_2] = {"SNORM_10_10_10_2", 4, true, -1, 1, 511},
         [PLINTH_UNORM_10_10_10_2] = {"UNORM_10_10_10_2", 4, true, 0, 1, 1023},
+        [PLINTH_UINT8] = {"UINT8", 1, false, 0, UINT8_MAX, 1},
+        [PLINTH_UINT16] = {"UINT16", 2, false, 0, UINT16_MAX, 1},
     };
     return (size_t)type < PL_COUNT_OF(kinds) ? &kinds[type] : NULL;
 }

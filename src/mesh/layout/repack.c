@@ -37,20 +37,20 @@ static plinth_buffers *buffers_for(packing *work, const pl_geometry *geometry) {
     static const size_t index_sizes[] = {
         [PLINTH_INDICES_32] = 4, [PLINTH_INDICES_16] = 2, [PLINTH_INDICES_NONE] = 0};
     pl_load *load = work->load;
+    uint32_t channels = geometry->channels & ~PL_CHANNEL_BIT(PL_ORIGINS);
     for (size_t i = 0; i < work->buffers_count; i++) {
-        if (load->options.layout || work->channels[i] == geometry->channels) {
+        if (load->options.layout || work->channels[i] == channels) {
             return work->buffers[i];
         }
     }
     plinth_buffers *buffers = pl_record(load, 1, sizeof *buffers);
-    if (!buffers ||
-        !(load->options.layout ? pl_describe_given_layout(load, buffers)
-                               : pl_describe_default_layout(load, geometry->channels, buffers))) {
+    if (!buffers || !(load->options.layout ? pl_describe_given_layout(load, buffers)
+                                           : pl_describe_default_layout(load, channels, buffers))) {
         return NULL;
     }
     buffers->index = work->buffers_count++;
     buffers->index_size = index_sizes[load->options.indices];
-    work->channels[buffers->index] = geometry->channels;
+    work->channels[buffers->index] = channels;
     return work->buffers[buffers->index] = buffers;
 }
 

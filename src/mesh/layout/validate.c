@@ -22,6 +22,11 @@ static bool check_fields(pl_load *load, const plinth_attribute *attribute, const
     if (!kind) {
         return REFUSE(load, "%s has a type that is not a plinth_component_type", name);
     }
+    bool is_whole = attribute->type == PLINTH_UINT8 || attribute->type == PLINTH_UINT16;
+    if (attribute->type != PLINTH_FLOAT32 && is_whole != (attribute->semantic == PLINTH_JOINTS)) {
+        return REFUSE(load, "%s can't be %s: joints, and only they, are whole numbers", name,
+                      kind->name);
+    }
     uint32_t count = attribute->component_count;
     if (count > 4 || count < (kind->packed ? 4 : 1)) {
         return REFUSE(load, "%s has a component_count of %u, but %s takes %s", name, count,

@@ -101,7 +101,7 @@ static void write_in_layout(const pl_load *load, const pl_geometry *geometry, pl
     }
 }
 
-/* The default layout is the geometry's own. */
+/* Without a rig, the default layout is the geometry's own. */
 static void write_unchanged(const pl_geometry *geometry, pl_range range) {
     column from = column_of(geometry, geometry->vertices, range);
     char *to = place_of(geometry->part, 0, range.first);
@@ -134,7 +134,7 @@ plinth_bounds pl_write_vertices(const pl_load *load, const pl_geometry *geometry
     for (uint32_t done = 0; done < range.count; done += PL_BATCH_SIZE) {
         pl_range batch = {range.first + done, PL_MIN(range.count - done, PL_BATCH_SIZE)};
         include_positions(&bounds, geometry, batch);
-        if (load->options.layout) {
+        if (load->options.layout || geometry->channels >> PL_JOINTS) {
             write_in_layout(load, geometry, batch, clamped);
         } else {
             write_unchanged(geometry, batch);

@@ -1,0 +1,23 @@
+/* Applies one change of space to everything in a scene. The vertices change, and all matrices and
+ * keys change to match, so no transform is added. */
+#ifndef PL_SCENE_CHANGE_H
+#define PL_SCENE_CHANGE_H
+
+#include "mesh/geometry.h"
+#include "scene/builder.h"
+
+/* A point is moved by -centre; then new axis i is sign[i] * scale times old axis from[i]. Zero
+ * changes nothing. */
+typedef struct pl_space_change {
+    double centre[3];
+    size_t from[3];
+    float sign[3];
+    double scale;
+} pl_space_change;
+
+/* Changes all but the geometries, and says in `of_meshes` what must be done to each of those. */
+bool pl_change_scene(pl_builder *builder, pl_space_change by, pl_space_change *of_meshes);
+
+bool pl_change_geometry(pl_load *load, const pl_space_change *by, pl_geometry *geometry);
+
+#endif
