@@ -5,7 +5,7 @@ import math
 import random
 import unittest
 
-from glb import Glb, validation_errors
+from glb import Glb, half_cross, validation_errors
 from program import TRIANGLE, ProgramTest, strip, tga
 
 
@@ -161,6 +161,25 @@ class Costs(BuffersTest):
         self.assertEqual(sum(level["triangles"] for level in levels), fine["triangles"])
         self.assertRegex(self.expect(0, "info", model, *flags).stdout, r"lod 2 +[\d,]+ triangles")
         self.assertLess(self.info(model, "--simplify=0.3")["triangles"], info["triangles"])
+
+    def test_a_flat_model_is_flat_after_simplifying(self):
+        if "meshopt" not in self.expect(0, "--version").stdout:
+            self.skipTest("this build has no meshoptimizer")
+        flags = ["--normals=flat", "--simplify=0.2", "--tangents"]
+        glb = self.convert(self.write_hills(side=12), *flags)
+        parts = [part for part, _ in glb.primitives() if part["mode"] == 4]
+        self.assertEqual(len(parts), 3)
+        for part in parts:
+            positions, normals, tangents = (
+                glb.accessor(part["attributes"][name]) for name in ("POSITION", "NORMAL", "TANGENT")
+            )
+            for corners in zip(*[iter(glb.corners(part))] * 3):
+                cross = half_cross(*(positions[i] for i in corners))
+                facing = [value / math.hypot(*cross) for value in cross]
+                for i in corners:
+                    self.assertLess(math.dist(normals[i], facing), 1e-5)
+                    self.assertLess(abs(sum(t * n for t, n in zip(tangents[i], facing))), 1e-5)
+        self.assertEqual(validation_errors(["out.glb"]), [])
 
 
 class Layouts(BuffersTest):

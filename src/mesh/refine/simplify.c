@@ -3,6 +3,7 @@
 #include "mesh/refine/simplify.h"
 
 #include "base/diagnostics.h"
+#include "mesh/refine/facets.h"
 #include "mesh/refine/meshopt.h"
 #include "mesh/refine/seams.h"
 
@@ -156,7 +157,10 @@ bool pl_simplify(pl_load *load, pl_geometry *geometry, pl_borders borders) {
         return false;
     }
     pl_replace_indices(load, geometry, coarse.indices, coarse.index_count);
-    return pl_order_vertices_by_use(load, geometry);
+    bool is_flat =
+        load->options.normals == PLINTH_NORMALS_FLAT && pl_values_of(geometry, PL_NORMALS);
+    return (!is_flat || pl_flatten_triangles(load, geometry)) &&
+           pl_order_vertices_by_use(load, geometry);
 }
 
 uint64_t pl_count_triangles(const pl_geometries *geometries) {
