@@ -143,8 +143,17 @@ def build_scene() -> None:
         placed.scale = [rng.uniform(0.3, 3)] * 3
 
 
+def export_glb(filepath: str) -> None:
+    vars(np)["bool"] = bool  # Blender 3.4's exporter uses this name, which NumPy has dropped
+    bpy.ops.export_scene.gltf(filepath=filepath, export_format="GLB", export_animations=False)
+
+
 BUILDERS = {"textured": build_textured, "scene": build_scene, "small": build_small}
-EXPORTERS: dict[str, Callable[..., Any]] = {".obj": bpy.ops.wm.obj_export}
+EXPORTERS: dict[str, Callable[..., Any]] = {
+    ".obj": bpy.ops.wm.obj_export,
+    ".glb": export_glb,
+    ".fbx": lambda filepath: bpy.ops.export_scene.fbx(filepath=filepath, bake_anim=False),
+}
 
 
 def main() -> None:
