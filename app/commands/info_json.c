@@ -1,6 +1,7 @@
 /* `plinth info --json`. Scripts depend on these keys: add to them, but never rename one. */
 #include "commands/info.h"
 
+#include "inspect/names.h"
 #include "support/json.h"
 #include "support/layout_text.h"
 
@@ -144,6 +145,19 @@ static void write_node(json_writer *json, const plinth_node *node) {
     }
     if (node->mesh) {
         json_integer(json, "mesh", node->mesh->index);
+        json_integer(json, "instances", node->instance_count);
+    }
+    if (node->mesh && node->morph_weights) {
+        json_floats(json, "morph_weights", node->morph_weights, node->mesh->morph_count);
+    }
+    if (node->skin) {
+        json_integer(json, "skin", node->skin->index);
+    }
+    if (node->camera) {
+        json_integer(json, "camera", node->camera->index);
+    }
+    if (node->light) {
+        json_integer(json, "light", node->light->index);
     }
     json_end_object(json);
 }
@@ -157,6 +171,15 @@ static bool has_attribute(const plinth_mesh *mesh, plinth_semantic semantic) {
     return false;
 }
 
+static void write_names(json_writer *json, const char *key, const char *const *names,
+                        size_t count) {
+    json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++) {
+        json_string(json, NULL, names[i]);
+    }
+    json_end_array(json);
+}
+
 static void write_mesh(json_writer *json, const plinth_mesh *mesh) {
     json_begin_object(json, NULL);
     json_string(json, "name", mesh->name);
@@ -167,6 +190,7 @@ static void write_mesh(json_writer *json, const plinth_mesh *mesh) {
         }
     }
     json_end_array(json);
+    write_names(json, "morph_targets", mesh->morph_names, mesh->morph_count);
     json_end_object(json);
 }
 
@@ -233,13 +257,88 @@ static void write_contents(json_writer *json, const plinth_scene *scene,
     json_end_array(json);
 }
 
-/* OBJ has none of these. The keys are there so that a script needs no case for each format. */
-static void write_empty_lists(json_writer *json) {
-    static const char *const keys[] = {"cameras", "lights", "skins", "animations"};
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        json_begin_array(json, keys[i]);
-        json_end_array(json);
+static void write_placement(json_writer *json, const plinth_scene *scene, const plinth_node *node,
+                            const float position[3], const float direction[3]) {
+    const double *origin = scene->origin;
+    const double point[] = {position[0] + origin[0], position[1] + origin[1],
+                            position[2] + origin[2]};
+    json_integer(json, "node", node->index);
+    write_point(json, "position", point, has_origin(scene));
+    json_floats(json, "direction", direction, 3);
+}
+
+static void write_camera(json_writer *json, const plinth_scene *scene,
+                         const plinth_camera *camera) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", camera->name);
+    json_string(json, "type", projection_name(camera->projection));
+    write_placement(json, scene, camera->node, camera->position, camera->direction);
+    json_floats(json, "up", camera->up, 3);
+    json_float(json, "fov", camera->fov);
+    json_float(json, "height", camera->height);
+    json_float(json, "aspect", camera->aspect);
+    json_float(json, "near", camera->near_plane);
+    json_float(json, "far", camera->far_plane);
+    json_end_object(json);
+}
+
+static void write_light(json_writer *json, const plinth_scene *scene, const plinth_light *light) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", light->name);
+    json_string(json, "type", light_type_name(light->type));
+    write_placement(json, scene, light->node, light->position, light->direction);
+    json_floats(json, "color", light->color, 3);
+    json_float(json, "intensity", light->intensity);
+    json_floats(json, "attenuation", light->attenuation, 3);
+    json_float(json, "range", light->range);
+    if (light->type == PLINTH_LIGHT_SPOT) {
+        json_float(json, "inner_cone", light->inner_cone);
+        json_float(json, "outer_cone", light->outer_cone);
     }
+    json_end_object(json);
+}
+
+static void write_staging(json_writer *json, const plinth_scene *scene) {
+    json_begin_array(json, "cameras");
+    for (size_t i = 0; i < scene->camera_count; i++) {
+        write_camera(json, scene, scene->cameras[i]);
+    }
+    json_end_array(json);
+    json_begin_array(json, "lights");
+    for (size_t i = 0; i < scene->light_count; i++) {
+        write_light(json, scene, scene->lights[i]);
+    }
+    json_end_array(json);
+    write_names(json, "scenes", scene->scene_names, scene->scene_count);
+    json_integer(json, "scene", scene->scene_index);
+}
+
+static void write_skin(json_writer *json, const plinth_skin *skin) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", skin->name);
+    json_begin_array(json, "joints");
+    for (size_t i = 0; i < skin->joint_count; i++) {
+        json_integer(json, NULL, skin->joints[i]->index);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void write_motion(json_writer *json, const plinth_scene *scene) {
+    json_begin_array(json, "skins");
+    for (size_t i = 0; i < scene->skin_count; i++) {
+        write_skin(json, scene->skins[i]);
+    }
+    json_end_array(json);
+    json_begin_array(json, "animations");
+    for (size_t i = 0; i < scene->animation_count; i++) {
+        json_begin_object(json, NULL);
+        json_string(json, "name", scene->animations[i]->name);
+        json_float(json, "duration", scene->animations[i]->duration);
+        json_integer(json, "tracks", scene->animations[i]->track_count);
+        json_end_object(json);
+    }
+    json_end_array(json);
 }
 
 void print_info_json(const plinth_scene *scene, const measurements *measured) {
@@ -249,7 +348,8 @@ void print_info_json(const plinth_scene *scene, const measurements *measured) {
     write_costs(&json, measured);
     write_drawing(&json, scene, measured);
     write_contents(&json, scene, measured);
-    write_empty_lists(&json);
+    write_staging(&json, scene);
+    write_motion(&json, scene);
     json_begin_array(&json, "warnings");
     for (size_t i = 0; i < scene->warning_count; i++) {
         write_warning(&json, scene->warnings[i]);

@@ -1,6 +1,7 @@
 /* `plinth info` for people: a screenful, however large the model. */
 #include "commands/info.h"
 
+#include "inspect/names.h"
 #include "support/decimal.h"
 #include "support/layout_text.h"
 #include "support/text.h"
@@ -8,7 +9,8 @@
 #include <string.h>
 
 enum {
-    LISTED_ITEMS = 12
+    LISTED_ITEMS = 12, /* also of one node's children */
+    LISTED_NODES = 32
 };
 
 static void print_label(const char *label) {
@@ -143,23 +145,76 @@ static void print_name(const char *name) {
     print_escaped(stdout, *name ? name : "(unnamed)");
 }
 
-static void print_node(const plinth_node *node) {
+/* Starts the next of the things that a node holds. */
+static void begin_holding(bool *is_first) {
+    fputs(*is_first ? ": " : ", ", stdout);
+    *is_first = false;
+}
+
+static void print_mesh_use(const plinth_node *node) {
     primitive_counts counts = {0};
     for (size_t i = 0; i < node->draw_count; i++) {
         count_primitives(&counts, node->draws[i]);
     }
-    fputs("  ", stdout);
-    print_name(node->name);
-    if (node->parent) {
-        fputs(" (in ", stdout);
-        print_name(node->parent->name);
-        putchar(')');
+    print_primitives(&counts);
+    if (node->instance_count > 1) {
+        fputs(" in ", stdout);
+        print_number(node->instance_count, " instances");
     }
-    if (node->draw_count > 0) {
-        fputs(": ", stdout);
-        print_primitives(&counts);
+    if (node->skin) {
+        fputs(", skin of ", stdout);
+        print_count(node->skin->joint_count, "joint", "joints");
+    }
+    if (node->mesh->morph_count > 0) {
+        fputs(", ", stdout);
+        print_count(node->mesh->morph_count, "morph target", "morph targets");
+    }
+}
+
+static void print_node(const plinth_node *node, size_t depth) {
+    bool is_first = true;
+    printf("%*s", 2 * (int)depth, "");
+    print_name(node->name);
+    if (node->mesh) {
+        begin_holding(&is_first);
+        print_mesh_use(node);
+    }
+    if (node->camera) {
+        begin_holding(&is_first);
+        printf("%s camera ", projection_name(node->camera->projection));
+        print_name(node->camera->name);
+    }
+    if (node->light) {
+        begin_holding(&is_first);
+        printf("%s light ", light_type_name(node->light->type));
+        print_name(node->light->name);
     }
     putchar('\n');
+}
+
+/* Prints a root and what lies below it, depth first, until LISTED_NODES have been printed. */
+static void print_branch(const plinth_node *root, size_t *printed) {
+    struct {
+        const plinth_node *node;
+        size_t next_child;
+    } path[LISTED_NODES] = {{root, 0}};
+    size_t depth = 1;
+    print_node(root, depth);
+    for (++*printed; depth > 0 && *printed < LISTED_NODES;) {
+        const plinth_node *parent = path[depth - 1].node;
+        size_t child = path[depth - 1].next_child++;
+        if (child < parent->child_count && child < LISTED_ITEMS) {
+            path[depth].node = parent->children[child];
+            path[depth++].next_child = 0;
+            print_node(parent->children[child], depth);
+            ++*printed;
+        } else {
+            if (child < parent->child_count) {
+                printf("%*s...\n", 2 * (int)depth + 2, "");
+            }
+            depth--;
+        }
+    }
 }
 
 static void print_image_note(const plinth_image *image) {
@@ -198,11 +253,44 @@ static size_t begin_list(size_t count, const char *one, const char *many) {
     return count < LISTED_ITEMS ? count : LISTED_ITEMS;
 }
 
-static void end_list(size_t count) {
-    if (count > LISTED_ITEMS) {
+static void end_list(size_t count, size_t listed) {
+    if (count > listed) {
         fputs("  ... and ", stdout);
-        print_number(count - LISTED_ITEMS, " more; --json lists them all\n");
+        print_number(count - listed, " more; --json lists them all\n");
     }
+}
+
+static void print_tree(const plinth_scene *scene) {
+    size_t roots_left = begin_list(scene->node_count, "node", "nodes");
+    size_t printed = 0;
+    for (size_t i = 0; i < scene->node_count && roots_left > 0 && printed < LISTED_NODES; i++) {
+        if (!scene->nodes[i]->parent) {
+            print_branch(scene->nodes[i], &printed);
+            roots_left--;
+        }
+    }
+    end_list(scene->node_count, printed);
+}
+
+static void print_animations(const plinth_scene *scene) {
+    size_t listed = begin_list(scene->animation_count, "animation", "animations");
+    for (size_t i = 0; i < listed; i++) {
+        fputs("  ", stdout);
+        print_name(scene->animations[i]->name);
+        printf(": %g s, ", (double)scene->animations[i]->duration);
+        print_count(scene->animations[i]->track_count, "track\n", "tracks\n");
+    }
+    end_list(scene->animation_count, listed);
+}
+
+static void print_scenes(const plinth_scene *scene) {
+    size_t listed = begin_list(scene->scene_count, "scene", "scenes");
+    for (size_t i = 0; i < listed; i++) {
+        printf("  %zu: ", i);
+        print_name(scene->scene_names[i]);
+        puts(i == scene->scene_index ? " (this one)" : "");
+    }
+    end_list(scene->scene_count, listed);
 }
 
 void print_info_text(const char *file, const plinth_scene *scene, const measurements *measured) {
@@ -210,15 +298,17 @@ void print_info_text(const char *file, const plinth_scene *scene, const measurem
     putchar('\n');
     print_summary(scene, measured);
 
-    size_t listed = begin_list(scene->node_count, "node", "nodes");
-    for (size_t i = 0; i < listed; i++) {
-        print_node(scene->nodes[i]);
+    if (scene->scene_count > 1) {
+        print_scenes(scene);
     }
-    end_list(scene->node_count);
+    print_tree(scene);
+    if (scene->animation_count > 0) {
+        print_animations(scene);
+    }
 
-    listed = begin_list(scene->material_count, "material", "materials");
+    size_t listed = begin_list(scene->material_count, "material", "materials");
     for (size_t i = 0; i < listed; i++) {
         print_material(scene->materials[i], &measured->by_material[i]);
     }
-    end_list(scene->material_count);
+    end_list(scene->material_count, listed);
 }

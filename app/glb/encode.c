@@ -24,6 +24,12 @@ static void *read_whole_file(const char *path, size_t *size) {
     return bytes;
 }
 
+static void *copy_embedded(const plinth_image *image, size_t *size) {
+    *size = image->embedded_size;
+    void *bytes = malloc(*size);
+    return bytes ? memcpy(bytes, image->embedded, *size) : NULL;
+}
+
 static bool has_png_ending(const uint8_t *bytes, size_t size) {
     return size >= 8 && memcmp(bytes + size - 8, "IEND", 4) == 0;
 }
@@ -64,7 +70,8 @@ static glb_image copy_file(const plinth_image *source) {
     bool is_png = strcmp(source->encoding, "png") == 0;
     glb_image image = {.name = source->path, .media_type = is_png ? "image/png" : "image/jpeg"};
     if (is_png || strcmp(source->encoding, "jpeg") == 0) {
-        image.bytes = read_whole_file(source->file, &image.size);
+        image.bytes = source->embedded ? copy_embedded(source, &image.size)
+                                       : read_whole_file(source->file, &image.size);
     }
     if (image.bytes && !(is_png ? has_png_ending : is_common_jpeg)(image.bytes, image.size)) {
         free(image.bytes);

@@ -28,9 +28,8 @@ static inline vector position_at(const placed_positions *positions, size_t verte
                     m[2] * p.x + m[6] * p.y + m[10] * p.z + m[14]};
 }
 
-static double draw_area(const plinth_draw *draw) {
-    const plinth_part *part = draw->part;
-    placed_positions positions = place_positions(part, draw->mesh_to_world);
+static double measure_area(const plinth_part *part, const float transform[16]) {
+    placed_positions positions = place_positions(part, transform);
     double area = 0;
     for (size_t i = 0; i < corner_count(part); i += 3) {
         vector normal = face_normal(position_at(&positions, corner_vertex(part, i)),
@@ -58,15 +57,6 @@ extent measure_positions(const plinth_part *part, const float transform[16]) {
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
         vector p = position_at(&positions, vertex);
         extend(&box, (const double[3]){p.x, p.y, p.z});
-    }
-    return box;
-}
-
-static extent draw_bounds(const plinth_draw *draw, const double origin[3]) {
-    extent box = measure_positions(draw->part, draw->mesh_to_world);
-    for (size_t axis = 0; axis < 3; axis++) {
-        box.min[axis] += origin[axis];
-        box.max[axis] += origin[axis];
     }
     return box;
 }
@@ -143,24 +133,125 @@ static gpu_bytes count_bytes(const plinth_scene *scene) {
     return bytes;
 }
 
+/* ---- Instances ----------------------------------------------------------------------------- */
+
+/* A part's area and bounds under a transform that leaves zero where it is. */
+typedef struct shape {
+    float transform[16];
+    double area;
+    extent box;
+} shape;
+
+static shape unplaced_shape(const plinth_part *part) {
+    shape result = {.transform = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
+    result.area = part->topology == PLINTH_TRIANGLES ? measure_area(part, result.transform) : 0;
+    result.box = measure_positions(part, result.transform);
+    return result;
+}
+
+/* The factor by which the transform multiplies every area, or 0 if there is no one factor. */
+static double area_factor(const float m[16]) {
+    const vector x = {m[0], m[1], m[2]};
+    const vector y = {m[4], m[5], m[6]};
+    const vector z = {m[8], m[9], m[10]};
+    double factor = (vector_dot(x, x) + vector_dot(y, y) + vector_dot(z, z)) / 3;
+    double unevenness = fabs(vector_dot(x, x) - factor) + fabs(vector_dot(y, y) - factor) +
+                        fabs(vector_dot(x, y)) + fabs(vector_dot(y, z)) + fabs(vector_dot(z, x));
+    return unevenness <= 1e-6 * factor ? factor : 0;
+}
+
+/* False if the transform tilts the box, whose corners then say too little of the vertices. */
+static bool transform_box(const extent *box, const float m[16], extent *result) {
+    for (size_t row = 0; row < 3; row++) {
+        if ((m[row] != 0) + (m[4 + row] != 0) + (m[8 + row] != 0) > 1) {
+            return false;
+        }
+        double from = m[row] * box->min[0] + m[4 + row] * box->min[1] + m[8 + row] * box->min[2];
+        double to = m[row] * box->max[0] + m[4 + row] * box->max[1] + m[8 + row] * box->max[2];
+        result->min[row] = fmin(from, to);
+        result->max[row] = fmax(from, to);
+    }
+    return true;
+}
+
+/* Brings `placed` up to date for a draw, and reads vertices only if nothing else will do. */
+static void place_shape(shape *placed, const shape *unplaced, const plinth_draw *draw) {
+    bool differs = false;
+    for (size_t i = 0; i < 12; i++) {
+        differs |= placed->transform[i] != draw->mesh_to_world[i];
+        placed->transform[i] = draw->mesh_to_world[i];
+    }
+    if (differs && draw->topology == PLINTH_TRIANGLES) {
+        double factor = area_factor(placed->transform);
+        placed->area =
+            factor > 0 ? factor * unplaced->area : measure_area(draw->part, placed->transform);
+    }
+    if (differs && !transform_box(&unplaced->box, placed->transform, &placed->box)) {
+        placed->box = measure_positions(draw->part, placed->transform);
+    }
+}
+
+typedef struct numbered_draw {
+    const plinth_draw *draw;
+    size_t index;
+} numbered_draw;
+
+/* Puts the draws of each part together, in an order that no address decides. */
+static int compare_draws(const void *first, const void *second) {
+    const numbered_draw *a = first;
+    const numbered_draw *b = second;
+    const size_t keys[][2] = {{a->draw->mesh->index, b->draw->mesh->index},
+                              {a->draw->buffers->index, b->draw->buffers->index},
+                              {a->draw->base_vertex, b->draw->base_vertex},
+                              {a->draw->first_index, b->draw->first_index},
+                              {a->index, b->index}};
+    size_t i = 0;
+    while (i + 1 < sizeof keys / sizeof *keys && keys[i][0] == keys[i][1]) {
+        i++;
+    }
+    return (keys[i][0] > keys[i][1]) - (keys[i][0] < keys[i][1]);
+}
+
 /* ---- The whole scene ----------------------------------------------------------------------- */
 
-static void measure_draws(const plinth_scene *scene, measurements *result, uint64_t *cache) {
-    uint64_t misses = 0;
+static void add_draw(measurements *result, const plinth_scene *scene, size_t index,
+                     const shape *placed) {
+    const plinth_draw *draw = scene->draws[index];
+    count_primitives(&result->primitives, draw);
+    count_primitives(&result->by_material[draw->material->index], draw);
+    result->vertices += draw->vertex_count;
+    result->area += placed->area;
+    extent *box = &result->draw_bounds[index];
+    for (size_t axis = 0; axis < 3; axis++) {
+        box->min[axis] =
+            placed->box.min[axis] + draw->mesh_to_world[12 + axis] + scene->origin[axis];
+        box->max[axis] =
+            placed->box.max[axis] + draw->mesh_to_world[12 + axis] + scene->origin[axis];
+    }
+    extend(&result->bounds, box->min);
+    extend(&result->bounds, box->max);
+    if (draw->part->lod_count > result->level_count) {
+        result->level_count = draw->part->lod_count;
+    }
+}
+
+static void measure_draws(const plinth_scene *scene, measurements *result, uint64_t *cache,
+                          numbered_draw *sorted) {
     for (size_t i = 0; i < scene->draw_count; i++) {
-        const plinth_draw *draw = scene->draws[i];
-        count_primitives(&result->primitives, draw);
-        count_primitives(&result->by_material[draw->material->index], draw);
-        result->vertices += draw->vertex_count;
-        result->draw_bounds[i] = draw_bounds(draw, scene->origin);
-        extend(&result->bounds, result->draw_bounds[i].min);
-        extend(&result->bounds, result->draw_bounds[i].max);
-        if (draw->topology == PLINTH_TRIANGLES) {
-            result->area += draw_area(draw);
-            misses += count_cache_misses(draw->part, cache);
-        }
-        if (draw->part->lod_count > result->level_count) {
-            result->level_count = draw->part->lod_count;
+        sorted[i] = (numbered_draw){scene->draws[i], i};
+    }
+    qsort(sorted, scene->draw_count, sizeof *sorted, compare_draws);
+    uint64_t misses = 0;
+    for (size_t i = 0; i < scene->draw_count;) {
+        const plinth_part *part = sorted[i].draw->part;
+        uint64_t part_misses =
+            part->topology == PLINTH_TRIANGLES ? count_cache_misses(part, cache) : 0;
+        const shape unplaced = unplaced_shape(part);
+        shape placed = unplaced;
+        for (; i < scene->draw_count && sorted[i].draw->part == part; i++) {
+            place_shape(&placed, &unplaced, sorted[i].draw);
+            add_draw(result, scene, sorted[i].index, &placed);
+            misses += part_misses;
         }
     }
     if (result->primitives.triangles > 0) {
@@ -185,13 +276,15 @@ bool measure_scene(const plinth_scene *scene, measurements *result) {
         .draw_bounds = calloc(scene->draw_count + 1, sizeof(extent)),
     };
     uint64_t *cache = calloc(most_vertices_in_a_draw(scene) + 1, sizeof *cache);
-    bool has_memory = result->by_material && result->draw_bounds && cache;
+    numbered_draw *sorted = calloc(scene->draw_count + 1, sizeof *sorted);
+    bool has_memory = result->by_material && result->draw_bounds && cache && sorted;
     if (has_memory) {
-        measure_draws(scene, result, cache);
+        measure_draws(scene, result, cache, sorted);
     } else {
         free_measurements(result);
     }
     free(cache);
+    free(sorted);
     return has_memory;
 }
 
