@@ -45,4 +45,5 @@ plinth_optional_library(TURBOJPEG turbojpeg.h turbojpeg "Decode JPEG with libjpe
 plinth_optional_library(WEBP webp/decode.h webp "Decode WebP with libwebp")
 plinth_optional_library(STB stb_image.h "" "Decode BMP and TGA, and PNG and JPEG if nothing else does")
 plinth_optional_library(ZSTD zstd.h zstd "Read KTX2 files that are packed with Zstandard")
+plinth_optional_library(JSMN jsmn.h "" "Read glTF, whose JSON jsmn splits into tokens")
 plinth_optional_library(MESHOPTIMIZER meshoptimizer.h meshoptimizer "Optimize and simplify meshes")

@@ -1,0 +1,30 @@
+/* A glTF 2.0 file while it is read: what all parts of the reader share. */
+#ifndef PL_FORMATS_GLTF_GLTF_H
+#define PL_FORMATS_GLTF_GLTF_H
+
+#include "formats/gltf/json.h"
+#include "formats/reader.h"
+
+extern const plinth_reader pl_gltf_reader;
+
+typedef struct pl_gltf {
+    pl_load *load;
+    pl_builder *builder;
+    const pl_file *file;
+
+    pl_json root;
+    pl_json_list accessors, animations, buffers, views, cameras, images, lights, materials, meshes,
+        nodes, samplers, scenes, skins, textures;
+
+    /* Where a .glb's binary chunk lies in `file`, which holds all of it. It has not been read. */
+    bool has_binary;
+    uint64_t binary_offset, binary_size;
+
+    struct pl_gltf_geometry *geometry;
+    plinth_material **made_materials; /* one for each of `materials`, and then the default */
+} pl_gltf;
+
+/* The material for a primitive's index, or the default one for PL_NONE. NULL if the load failed. */
+const plinth_material *pl_gltf_material(pl_gltf *gltf, uint32_t index);
+
+#endif
