@@ -6,15 +6,17 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static void pick_name(const char *model, char name[static PATH_SIZE]) {
+static void pick_name(const char *model, char name[PATH_SIZE]) {
     const char *stem = file_name_of(model);
     const char *dot = strrchr(stem, '.');
     int length = (int)(dot && dot > stem ? (size_t)(dot - stem) : strlen(stem));
     struct stat status;
     unsigned number = 1;
+    char tried[PATH_SIZE];
     do {
-        snprintf(name, PATH_SIZE, "%.*s-%u.png", length, stem, number++);
-    } while (lstat(name, &status) == 0);
+        snprintf(tried, sizeof tried, "%.*s-%u.png", length, stem, number++);
+    } while (lstat(tried, &status) == 0);
+    memcpy(name, tried, strlen(tried) + 1);
 }
 
 bool save_screenshot(renderer *painter, const render_view *view, const char *model,

@@ -1,7 +1,10 @@
 #include "support/hierarchy.h"
 
+#include "mesh/influences.h"
+#include "mesh/morphs.h"
 #include "mesh/vector.h"
-#include "scene/builder.h"
+#include "scene/fixtures.h"
+#include "scene/rigs.h"
 #include "scene/transform.h"
 #include "support/scenes.h"
 
@@ -33,7 +36,7 @@ static void fill_frames(pl_source *source, uint64_t *seed) {
     }
 }
 
-static void add_meshes(pl_builder *builder, uint64_t *seed, plinth_mesh *meshes[2]) {
+static pl_source *add_meshes(pl_builder *builder, uint64_t *seed, plinth_mesh *meshes[2]) {
     pl_load *load = builder->load;
     pl_source *source = pl_add_source(builder);
     static const pl_channel_id channels[] = {PL_POSITIONS, PL_NORMALS, PL_UVS, PL_TANGENTS};
@@ -55,6 +58,7 @@ static void add_meshes(pl_builder *builder, uint64_t *seed, plinth_mesh *meshes[
                                     builder->materials.list.items[i % 2], PLINTH_TRIANGLES);
         pl_add_run(load, source, (pl_run){.face_count = 1, .face_size = 3, .part = part});
     }
+    return source;
 }
 
 /* Its diagonal outweighs the rest, so that it is far from singular. */
@@ -65,24 +69,111 @@ static void fill_matrix(float matrix[16], uint64_t *seed) {
     }
 }
 
+static void add_nodes(pl_builder *builder, uint64_t *seed, plinth_mesh *meshes[2]) {
+    for (uint32_t i = 0; i < NODES; i++) {
+        uint32_t parent = random_below(seed, i + 1);
+        plinth_node *node = pl_add_node(builder, pl_span_of("node"),
+                                        parent < i ? builder->nodes.items[parent] : NULL);
+        node->mesh = meshes[i % 2];
+        float matrix[16];
+        fill_matrix(matrix, seed);
+        pl_set_node_matrix(node, matrix);
+    }
+}
+
+static plinth_scene finish(pl_builder *builder) {
+    plinth_scene scene = {0};
+    assert_true(pl_build_scene(builder, &scene));
+    assert_guarantees(&scene);
+    return scene;
+}
+
 plinth_scene build_hierarchy(pl_load *load, uint64_t seed, const plinth_options *options) {
     pl_load_begin(load, options, "hierarchy");
     pl_builder builder = {.load = load, .materials = {.load = load}};
     plinth_mesh *meshes[2];
     add_meshes(&builder, &seed, meshes);
-    for (uint32_t i = 0; i < NODES; i++) {
-        uint32_t parent = random_below(&seed, i + 1);
-        plinth_node *node = pl_add_node(&builder, pl_span_of("node"),
-                                        parent < i ? builder.nodes.items[parent] : NULL);
-        node->mesh = meshes[i % 2];
-        float matrix[16];
-        fill_matrix(matrix, &seed);
-        pl_set_node_matrix(node, matrix);
+    add_nodes(&builder, &seed, meshes);
+    return finish(&builder);
+}
+
+static float *random_floats(pl_load *load, uint64_t *seed, size_t count, double low, double high) {
+    float *values = pl_record(load, count, sizeof(float));
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (float)random_between(seed, low, high);
     }
-    plinth_scene scene = {0};
-    assert_true(pl_build_scene(&builder, &scene));
-    assert_guarantees(&scene);
-    return scene;
+    return values;
+}
+
+static float *random_matrices(pl_load *load, uint64_t *seed, size_t count) {
+    float *matrices = pl_record(load, count, 16 * sizeof(float));
+    for (size_t i = 0; i < count; i++) {
+        fill_matrix(matrices + 16 * i, seed);
+        matrices[16 * i + 15] = 1;
+    }
+    return matrices;
+}
+
+static void add_deformers(pl_builder *builder, pl_source *source, uint64_t *seed) {
+    pl_load *load = builder->load;
+    assert_true(pl_add_morphs(load, source, 1));
+    source->morphs[0].positions = random_floats(load, seed, (size_t)3 * CORNERS, -1, 1);
+    float *joints = pl_allocate_zeroed(load, CORNERS, 4 * sizeof(float));
+    float *weights = pl_allocate_zeroed(load, CORNERS, 4 * sizeof(float));
+    for (size_t i = 0; i < (size_t)4 * CORNERS; i += 4) {
+        for (uint32_t count = 0; count < 3; count++) {
+            pl_add_influence(joints + i, weights + i, random_below(seed, NODES),
+                             (float)random_between(seed, 0.1, 1));
+        }
+        pl_finish_influences(joints + i, weights + i, 0);
+    }
+    source->channels[PL_JOINTS] = (pl_channel){.values = joints, .count = CORNERS};
+    source->channels[PL_WEIGHTS] = (pl_channel){.values = weights, .count = CORNERS};
+
+    pl_new_skin added;
+    assert_true(pl_add_skin(builder, pl_span_of("skin"), NODES, &added));
+    memcpy(added.mesh_to_joint, random_matrices(load, seed, NODES), sizeof(float[NODES][16]));
+    for (size_t i = 0; i < NODES; i++) {
+        added.joints[i] = builder->nodes.items[i];
+    }
+    builder->nodes.items[0]->skin = added.skin;
+}
+
+static void add_tracks(pl_builder *builder, plinth_node *node, uint64_t *seed) {
+    static const float times[] = {0.25F, 1, 2};
+    for (plinth_property property = 0; property <= PLINTH_PROPERTY_MORPH_WEIGHTS; property++) {
+        plinth_track track = {.node = node,
+                              .property = property,
+                              .interpolation = (plinth_interpolation)random_below(seed, 3),
+                              .times = times,
+                              .key_count = COUNT_OF(times),
+                              .values = random_floats(builder->load, seed, 36, 0.5, 1.25),
+                              .width = property == PLINTH_PROPERTY_MORPH_WEIGHTS ? 1
+                                       : property == PLINTH_PROPERTY_ROTATION    ? 4
+                                                                                 : 3};
+        assert_true(pl_add_track(builder, &track));
+    }
+}
+
+plinth_scene build_rig(pl_load *load, uint64_t seed, const plinth_options *options) {
+    pl_load_begin(load, options, "rig");
+    pl_builder builder = {.load = load, .materials = {.load = load}};
+    plinth_mesh *meshes[2];
+    pl_source *source = add_meshes(&builder, &seed, meshes);
+    meshes[0]->morph_count = meshes[1]->morph_count = 1;
+    add_nodes(&builder, &seed, meshes);
+    add_deformers(&builder, source, &seed);
+    plinth_node **nodes = builder.nodes.items;
+    nodes[1]->mesh_to_node = random_matrices(load, &seed, 2);
+    nodes[1]->instance_count = 2;
+    assert_non_null(pl_add_camera(&builder, nodes[5], pl_span_of("camera")));
+    assert_non_null(pl_add_light(&builder, nodes[6], pl_span_of("light")));
+    assert_non_null(pl_add_animation(&builder, pl_span_of("clip")));
+    for (size_t i = 0; i < NODES; i += 2) {
+        pl_set_node_transform(nodes[i], &nodes[i]->transform);
+        add_tracks(&builder, nodes[i], &seed);
+    }
+    return finish(&builder);
 }
 
 static pl_vector transformed(const float matrix[16], pl_vector v) {

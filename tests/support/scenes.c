@@ -31,6 +31,8 @@ static const struct {
     [PLINTH_UNORM16] = {16, false, false},
     [PLINTH_SNORM_10_10_10_2] = {10, false, true},
     [PLINTH_UNORM_10_10_10_2] = {10, false, false},
+    [PLINTH_UINT8] = {8, false, false},
+    [PLINTH_UINT16] = {16, false, false},
 };
 
 static uint32_t bits_in(const plinth_attribute *attribute, uint32_t component) {
@@ -43,6 +45,9 @@ uint32_t attribute_size(const plinth_attribute *attribute) {
 }
 
 static double integer_for_one(const plinth_attribute *attribute, uint32_t component) {
+    if (attribute->semantic == PLINTH_JOINTS) {
+        return 1;
+    }
     return (1 << (bits_in(attribute, component) - types[attribute->type].is_signed)) - 1;
 }
 

@@ -200,8 +200,8 @@ static bool fail_to_fit(pl_load *load, size_t attribute, float coordinate) {
     return pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
                    "%s is %s, which holds %g to %g, but a coordinate is %g; use %s", name.text,
                    kind->name, kind->low, kind->high, coordinate,
-                   kind->low < 0 ? "options.fit, a smaller options.scale or a wider type"
-                                 : "a signed type with options.fit, or a wider type");
+                   kind->low < 0 ? "options.fit (--fit), a smaller scale or a wider type"
+                                 : "a signed type with options.fit (--fit), or a wider type");
 }
 
 /* Rounding keeps the order of numbers, so the rounded bounds are those of the rounded positions. */
