@@ -14,6 +14,7 @@ typedef struct settings {
     const char *output;
     const char *depfile;
     bool json;
+    bool gltf;
     bool strict;
     bool help;
     bool version;
@@ -30,7 +31,8 @@ typedef enum option_group {
     OPTIONS_INFO = 1 << 3,
     OPTIONS_CHECK = 1 << 4,
     OPTIONS_BUFFERS = 1 << 5,
-    OPTIONS_PICTURE = 1 << 6
+    OPTIONS_PICTURE = 1 << 6,
+    OPTIONS_CONVERT = 1 << 7
 } option_group;
 
 typedef struct option_spec {

@@ -16,7 +16,7 @@
 typedef struct outcome {
     exit_status status;
     bool is_finished;
-    output_file output;
+    output_file output, companion;
     char **inputs; /* ends with NULL */
     memory_stream diagnostics;
 } outcome;
@@ -62,6 +62,14 @@ static bool copy_inputs(outcome *result, const plinth_scene *scene) {
     return copied;
 }
 
+static bool close_companion(output_file *companion) {
+    if (companion->stream && !ferror(companion->stream) && ftell(companion->stream) == 0) {
+        output_discard(companion);
+    }
+    return !companion->stream || output_close(companion);
+}
+
+/* What it leaves unfinished is discarded by the caller. */
 static exit_status write_output(batch *self, batch_job *job, outcome *result) {
     if (!spares_inputs(self, job->scene)) {
         return STATUS_USAGE;
@@ -70,23 +78,32 @@ static exit_status write_output(batch *self, batch_job *job, outcome *result) {
     if (!copy_inputs(result, job->scene) || !output_open(&result->output, job->chosen.output)) {
         return STATUS_FAILED;
     }
+    if (job->companion_path && !output_open(&result->companion, job->companion_path)) {
+        return STATUS_FAILED;
+    }
     job->stream = result->output.stream;
+    job->companion = result->companion.stream;
     exit_status status = self->product->write(self->product->context, job);
     if (status != STATUS_OK) {
-        output_discard(&result->output);
         return status;
     }
-    return output_close(&result->output) ? STATUS_OK : STATUS_FAILED;
+    return output_close(&result->output) && close_companion(&result->companion) ? STATUS_OK
+                                                                                : STATUS_FAILED;
 }
 
 static void run_job(batch *self, size_t index, progress_bar bar) {
     batch_job job = {.chosen = *self->chosen, .bar = bar};
     job.chosen.file = self->chosen->files[index];
     job.chosen.output = self->outputs.paths[index];
+    job.companion_path = self->outputs.companions[index];
     job.chosen.load.threads = self->threads_per_job;
     job.scene = load_model(&job.chosen, &job.bar);
     outcome *result = &self->outcomes[index];
     result->status = job.scene ? write_output(self, &job, result) : STATUS_FAILED;
+    if (result->status != STATUS_OK) {
+        output_discard(&result->output);
+        output_discard(&result->companion);
+    }
     plinth_scene_free(job.scene);
 }
 
@@ -175,7 +192,9 @@ static exit_status publish(batch *self) {
         return STATUS_FAILED;
     }
     for (outcome *result = self->outcomes; result < self->outcomes + self->count; result++) {
-        if (result->status == STATUS_OK && !output_commit(&result->output)) {
+        /* An output names its companion, so that must be there first. */
+        if (result->status == STATUS_OK &&
+            !(output_commit(&result->companion) && output_commit(&result->output))) {
             result->status = STATUS_FAILED;
         }
     }
@@ -190,6 +209,7 @@ static exit_status publish(batch *self) {
 }
 
 static void free_outcome(outcome *result) {
+    output_discard(&result->companion);
     output_discard(&result->output);
     for (char **input = result->inputs; input && *input; input++) {
         free(*input);
@@ -205,11 +225,11 @@ static exit_status plan(batch *self) {
         report_usage_error(name, "name the file to write with -o OUT%s", product->extension);
         return STATUS_USAGE;
     }
-    exit_status status = targets_plan(&self->outputs, self->chosen, name, product->extension);
-    if (status != STATUS_OK || writes_into_folder(self->chosen)) {
-        return status;
+    if (!writes_into_folder(self->chosen) && !product->accepts_name(self->chosen->output)) {
+        return STATUS_USAGE;
     }
-    return product->accepts_name(self->chosen->output) ? STATUS_OK : STATUS_USAGE;
+    return targets_plan(&self->outputs, self->chosen, name, product->extension,
+                        product->companion_extension);
 }
 
 exit_status run_batch(const settings *chosen, const batch_product *product) {

@@ -12,14 +12,17 @@ typedef struct batch_job {
     settings chosen;           /* as for a run on this file alone */
     const plinth_scene *scene; /* may be replaced; the batch frees it */
     FILE *stream;
+    FILE *companion; /* if the product has one; it is kept only if something is written to it */
+    const char *companion_path;
     progress_bar bar;
 } batch_job;
 
 /* What a command makes of a model. */
 typedef struct batch_product {
     const command *maker;
-    const char *extension; /* with its dot */
-    const char *activity;  /* for the progress bar */
+    const char *extension;           /* with its dot */
+    const char *companion_extension; /* of a second file beside each output, or NULL */
+    const char *activity;            /* for the progress bar */
     /* Judges the name that -o gives to a single output, and reports a usage error. */
     bool (*accepts_name)(const char *output);
     /* Runs on several threads at once, and reports its own failures. */

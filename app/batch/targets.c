@@ -41,6 +41,21 @@ static bool name_outputs(targets *self, const settings *chosen, const char *exte
     return true;
 }
 
+static bool name_companions(targets *self, const char *extension) {
+    for (size_t i = 0; extension && i < self->count; i++) {
+        const char *path = self->paths[i];
+        const char *dot = strrchr(platform_file_name(path), '.');
+        size_t stem_size = dot ? (size_t)(dot - path) : strlen(path);
+        size_t size = stem_size + strlen(extension) + 1;
+        self->companions[i] = malloc(size);
+        if (!self->companions[i]) {
+            return false;
+        }
+        snprintf(self->companions[i], size, "%.*s%s", (int)stem_size, path, extension);
+    }
+    return true;
+}
+
 typedef struct assignment {
     const char *model, *output;
 } assignment;
@@ -99,6 +114,7 @@ bool targets_overwrite(const targets *self, const char *input, const char *descr
 static exit_status check_models_are_spared(targets *self, const settings *chosen) {
     for (size_t i = 0; i < self->count; i++) {
         note_if_replaced(self, self->paths[i]);
+        note_if_replaced(self, self->companions[i]);
     }
     note_if_replaced(self, chosen->depfile);
     qsort(self->replaced, self->replaced_count, sizeof *self->replaced, compare_identities);
@@ -114,7 +130,8 @@ static exit_status check_models_are_spared(targets *self, const settings *chosen
 
 static exit_status check_depfile(const targets *self, const char *depfile) {
     for (size_t i = 0; depfile && i < self->count; i++) {
-        if (platform_is_same_place(depfile, self->paths[i])) {
+        if (platform_is_same_place(depfile, self->paths[i]) ||
+            (self->companions[i] && platform_is_same_place(depfile, self->companions[i]))) {
             report_usage_error(self->command_name, "'%s' can't be both an output and the depfile",
                                depfile);
             return STATUS_USAGE;
@@ -146,11 +163,13 @@ static exit_status make_folder(const settings *chosen) {
 }
 
 exit_status targets_plan(targets *self, const settings *chosen, const char *command_name,
-                         const char *extension) {
+                         const char *extension, const char *companion_extension) {
     *self = (targets){.command_name = command_name};
     self->paths = (char **)calloc(chosen->file_count, sizeof *self->paths);
-    self->replaced = calloc(chosen->file_count + 1, sizeof *self->replaced);
-    if (!self->paths || !self->replaced || !name_outputs(self, chosen, extension)) {
+    self->companions = (char **)calloc(chosen->file_count, sizeof *self->companions);
+    self->replaced = calloc(2 * chosen->file_count + 1, sizeof *self->replaced);
+    if (!self->paths || !self->companions || !self->replaced ||
+        !name_outputs(self, chosen, extension) || !name_companions(self, companion_extension)) {
         report_error(NULL, "out of memory");
         return STATUS_FAILED;
     }
@@ -164,7 +183,9 @@ exit_status targets_plan(targets *self, const settings *chosen, const char *comm
 void targets_free(targets *self) {
     for (size_t i = 0; i < self->count; i++) {
         free(self->paths[i]);
+        free(self->companions[i]);
     }
     free((void *)self->paths);
+    free((void *)self->companions);
     free(self->replaced);
 }

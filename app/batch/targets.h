@@ -7,7 +7,8 @@
 
 typedef struct targets {
     const char *command_name;
-    char **paths; /* one for each model */
+    char **paths;      /* one for each model */
+    char **companions; /* for each, the file that goes with it, or NULL */
     size_t count;
     file_identity *replaced; /* sorted */
     size_t replaced_count;
@@ -18,7 +19,7 @@ bool writes_into_folder(const settings *chosen);
 
 /* Names the outputs, makes their folder, and reports any clash. Free them whatever it returns. */
 exit_status targets_plan(targets *self, const settings *chosen, const char *command_name,
-                         const char *extension);
+                         const char *extension, const char *companion_extension);
 
 /* True, with a usage error, if an output or the depfile would overwrite `input`. */
 bool targets_overwrite(const targets *self, const char *input, const char *description);

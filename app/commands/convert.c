@@ -1,8 +1,10 @@
-/* plinth convert: writes each model as one GLB file. */
+/* plinth convert: writes each model as glTF, in one binary file or as JSON with its buffer beside
+ * it. */
 #include "batch/batch.h"
 #include "commands/commands.h"
 #include "glb/glb.h"
 #include "glb/layout.h"
+#include "support/platform.h"
 #include "support/report.h"
 
 #include <ctype.h>
@@ -22,8 +24,7 @@ static bool has_extension(const char *path, const char *lower_case) {
 
 /* Such a name means swapped arguments, or a hope for that format. Any other name is fine. */
 static bool names_another_format(const char *path) {
-    static const char *const extensions[] = {".gltf", ".obj", ".mtl", ".fbx",
-                                             ".ply",  ".stl", ".dae"};
+    static const char *const extensions[] = {".obj", ".mtl", ".fbx", ".ply", ".stl", ".dae"};
     for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
         if (has_extension(path, extensions[i])) {
             return true;
@@ -34,16 +35,35 @@ static bool names_another_format(const char *path) {
 
 static bool accepts_name(const char *output) {
     if (names_another_format(output)) {
-        report_usage_error(convert_command.name, "convert writes GLB, so end '%s' in .glb", output);
+        report_usage_error(convert_command.name,
+                           "convert writes glTF, so end '%s' in .glb or .gltf", output);
         return false;
     }
     return true;
 }
 
+static bool accepts_json_name(const char *output) {
+    if (!has_extension(output, ".gltf")) {
+        report_usage_error(convert_command.name, "--gltf writes JSON, so end '%s' in .gltf",
+                           output);
+        return false;
+    }
+    return true;
+}
+
+static bool wants_json(const settings *chosen) {
+    const char *output = chosen->output;
+    return chosen->gltf ||
+           (output && has_extension(output, ".gltf") && !platform_is_folder(output));
+}
+
 static exit_status write_model(void *context, batch_job *job) {
     (void)context;
-    return write_glb(job->stream, job->scene, job->chosen.file, &job->bar) ? STATUS_OK
-                                                                           : STATUS_FAILED;
+    const char *name = job->chosen.file;
+    bool written = job->companion ? write_gltf(job->stream, job->companion, job->companion_path,
+                                               job->scene, name, &job->bar)
+                                  : write_glb(job->stream, job->scene, name, &job->bar);
+    return written ? STATUS_OK : STATUS_FAILED;
 }
 
 static exit_status run_convert(const settings *chosen) {
@@ -52,22 +72,24 @@ static exit_status run_convert(const settings *chosen) {
     }
     settings with_pixels = *chosen;
     with_pixels.load.images = PLINTH_IMAGES_DECOMPRESS;
-    const batch_product glb = {.maker = &convert_command,
-                               .extension = ".glb",
-                               .activity = "converting",
-                               .accepts_name = accepts_name,
-                               .write = write_model};
-    return run_batch(&with_pixels, &glb);
+    bool is_json = wants_json(chosen);
+    const batch_product product = {.maker = &convert_command,
+                                   .extension = is_json ? ".gltf" : ".glb",
+                                   .companion_extension = is_json ? ".bin" : NULL,
+                                   .activity = "converting",
+                                   .accepts_name = is_json ? accepts_json_name : accepts_name,
+                                   .write = write_model};
+    return run_batch(&with_pixels, &product);
 }
 
 const command convert_command = {
     .name = "convert",
-    .operands = "FILE... -o OUT.glb|DIR",
-    .summary = "write a model as one GLB file, with its images embedded",
-    .description = "Writes a model as binary glTF 2.0, with its images embedded as PNG or\n"
-                   "JPEG. The output appears whole or not at all. Several models go into\n"
-                   "a folder, as DIR/STEM.glb.",
-    .option_groups = OPTIONS_OUTPUT | OPTIONS_BUFFERS | OPTIONS_LOAD,
+    .operands = "FILE... -o OUT.glb|OUT.gltf|DIR",
+    .summary = "write a model as glTF, with its images embedded",
+    .description = "Writes a scene as glTF 2.0, with its images embedded as PNG or JPEG: as one\n"
+                   "binary file, or as OUT.gltf and OUT.bin. The output appears whole or not at\n"
+                   "all. Several models go into a folder, as DIR/STEM.glb.",
+    .option_groups = OPTIONS_CONVERT | OPTIONS_OUTPUT | OPTIONS_BUFFERS | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_convert,
 };

@@ -3,7 +3,11 @@
  * on a little-endian machine. */
 #include "glb/document.h"
 #include "glb/glb.h"
+#include "support/platform.h"
 #include "support/report.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     GLB_VERSION = 2,
@@ -51,9 +55,8 @@ static void write_view(binary_writer *writer, const glb_view *view) {
     write_padding(writer->stream, view->size, 0);
 }
 
-static void write_binary_chunk(FILE *stream, const glb_plan *plan, progress_bar *bar) {
+static void write_binary(FILE *stream, const glb_plan *plan, progress_bar *bar) {
     binary_writer writer = {.stream = stream, .bar = bar, .total = plan->binary_size};
-    write_chunk_header(stream, plan->binary_size, "BIN");
     for (size_t i = 0; i < plan->view_count && !ferror(stream); i++) {
         write_view(&writer, &plan->views[i]);
     }
@@ -68,8 +71,8 @@ static bool write_container(FILE *stream, const glb_plan *plan, progress_bar *ba
                          (has_binary ? CHUNK_HEADER_SIZE + plan->binary_size : 0);
     if (file_size > UINT32_MAX) {
         report_error(plan->model_name,
-                     "it needs %.2f GiB as a GLB, and the format ends at 4 GiB; split the model or "
-                     "shrink its images",
+                     "it needs %.2f GiB as a GLB, and the format ends at 4 GiB; write a .gltf "
+                     "file, split the model or shrink its images",
                      (double)file_size / (1 << 30));
         return false;
     }
@@ -81,7 +84,8 @@ static bool write_container(FILE *stream, const glb_plan *plan, progress_bar *ba
     write_gltf_document(stream, plan);
     write_padding(stream, json_size, ' ');
     if (has_binary) {
-        write_binary_chunk(stream, plan, bar);
+        write_chunk_header(stream, plan->binary_size, "BIN");
+        write_binary(stream, plan, bar);
     }
     return true;
 }
@@ -91,4 +95,38 @@ bool write_glb(FILE *stream, const plinth_scene *scene, const char *model_name, 
     bool written = make_glb_plan(&plan, scene, model_name) && write_container(stream, &plan, bar);
     free_glb_plan(&plan);
     return written;
+}
+
+static char *percent_encoded(const char *name) {
+    static const char unreserved[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~";
+    char *uri = calloc(strlen(name) + 1, 3);
+    for (char *end = uri; uri && *name; name++) {
+        if (strchr(unreserved, *name)) {
+            *end++ = *name;
+        } else {
+            end += snprintf(end, 4, "%%%02X", (unsigned)(unsigned char)*name);
+        }
+    }
+    return uri;
+}
+
+bool write_gltf(FILE *stream, FILE *binary, const char *binary_path, const plinth_scene *scene,
+                const char *model_name, progress_bar *bar) {
+    char *uri = percent_encoded(platform_file_name(binary_path));
+    if (!uri) {
+        report_error(model_name, "out of memory");
+        return false;
+    }
+    glb_plan plan;
+    bool planned = make_glb_plan(&plan, scene, model_name);
+    if (planned) {
+        plan.binary_uri = uri;
+        write_gltf_document(stream, &plan);
+        fputc('\n', stream);
+        write_binary(binary, &plan, bar);
+    }
+    free_glb_plan(&plan);
+    free(uri);
+    return planned;
 }

@@ -1,5 +1,7 @@
 #include "glb/document.h"
 
+#include <string.h>
+
 enum {
     GLTF_ARRAY_BUFFER = 34962,
     GLTF_ELEMENT_ARRAY_BUFFER = 34963
@@ -15,6 +17,7 @@ static const struct {
     [GLTF_UNLIT] = {"KHR_materials_unlit", false},
     [GLTF_TEXTURE_TRANSFORM] = {"KHR_texture_transform", false},
     [GLTF_MESH_QUANTIZATION] = {"KHR_mesh_quantization", true},
+    [GLTF_LIGHTS] = {"KHR_lights_punctual", false},
 };
 
 void begin_gltf_extension(gltf_document *document, gltf_extension extension) {
@@ -22,21 +25,33 @@ void begin_gltf_extension(gltf_document *document, gltf_extension extension) {
     json_begin_object(document->json, extensions[extension].name);
 }
 
+void write_gltf_extras(json_writer *json, const char *extras) {
+    if (extras) {
+        json_verbatim(json, "extras", extras, strlen(extras));
+    }
+}
+
 static void declare_extensions(const gltf_document *document, const char *key, bool only_required) {
-    bool any = false;
+    const char *names[GLTF_EXTENSION_COUNT];
+    size_t count = 0;
     for (size_t i = 0; i < GLTF_EXTENSION_COUNT; i++) {
-        if (!document->uses[i] || (only_required && !extensions[i].required)) {
-            continue;
+        if (document->uses[i] && (!only_required || extensions[i].required)) {
+            names[count++] = extensions[i].name;
         }
-        if (!any) {
-            json_begin_array(document->json, key);
-            any = true;
-        }
-        json_string(document->json, NULL, extensions[i].name);
     }
-    if (any) {
-        json_end_array(document->json);
+    size_t copied_count = only_required ? 0 : document->plan->copied_extension_count;
+    if (count + copied_count == 0) {
+        return;
     }
+    json_begin_array(document->json, key);
+    for (size_t i = 0; i < count; i++) {
+        json_string(document->json, NULL, names[i]);
+    }
+    for (size_t i = 0; i < copied_count; i++) {
+        const json_member *copied = &document->plan->copied_extensions[i];
+        json_verbatim(document->json, NULL, copied->start, copied->key_size);
+    }
+    json_end_array(document->json);
 }
 
 static void write_view(json_writer *json, const glb_view *view) {
@@ -65,12 +80,15 @@ static void write_binary_layout(json_writer *json, const glb_plan *plan) {
     json_begin_array(json, "buffers");
     json_begin_object(json, NULL);
     json_integer(json, "byteLength", plan->binary_size);
+    if (plan->binary_uri) {
+        json_string(json, "uri", plan->binary_uri);
+    }
     json_end_object(json);
     json_end_array(json);
 }
 
 uint64_t write_gltf_document(FILE *stream, const glb_plan *plan) {
-    json_writer json = {.stream = stream};
+    json_writer json = {.stream = stream, .line_levels = plan->binary_uri ? 2 : 0};
     gltf_document document = {.plan = plan, .json = &json};
     json_begin_object(&json, NULL);
     json_begin_object(&json, "asset");
@@ -81,6 +99,10 @@ uint64_t write_gltf_document(FILE *stream, const glb_plan *plan) {
     write_gltf_geometry(&document);
     write_gltf_materials(&document);
     write_gltf_textures(&document);
+    write_gltf_cameras(&document);
+    write_gltf_lights(&document);
+    write_gltf_skins(&document);
+    write_gltf_animations(&document);
     write_binary_layout(&json, plan);
     declare_extensions(&document, "extensionsUsed", false);
     declare_extensions(&document, "extensionsRequired", true);

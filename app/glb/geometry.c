@@ -1,5 +1,6 @@
 /* glTF's meshes and accessors. A part becomes a primitive, with an accessor for each attribute and
- * then one for any indices, all pointing into the scene's buffers as they are. */
+ * then one for any indices, all pointing into the scene's buffers as they are. The planned
+ * arrays come before all those. */
 #include "glb/document.h"
 #include "glb/layout.h"
 #include "inspect/corners.h"
@@ -20,8 +21,10 @@ enum {
 static unsigned component_type(plinth_component_type type) {
     switch (type) {
     case PLINTH_SNORM8: return GLTF_BYTE;
+    case PLINTH_UINT8:
     case PLINTH_UNORM8: return GLTF_UNSIGNED_BYTE;
     case PLINTH_SNORM16: return GLTF_SHORT;
+    case PLINTH_UINT16:
     case PLINTH_UNORM16: return GLTF_UNSIGNED_SHORT;
     default: return GLTF_FLOAT; /* layout.c refuses the other types */
     }
@@ -33,47 +36,152 @@ static unsigned primitive_mode(plinth_topology topology) {
     return modes[topology];
 }
 
-static void write_attribute(json_writer *json, const plinth_attribute *attribute, size_t accessor) {
-    char numbered[32];
-    const char *name = numbered;
-    switch (attribute->semantic) {
-    case PLINTH_POSITION: name = "POSITION"; break;
-    case PLINTH_NORMAL: name = "NORMAL"; break;
-    case PLINTH_TANGENT: name = "TANGENT"; break;
-    case PLINTH_JOINTS: name = "JOINTS_0"; break;
-    case PLINTH_WEIGHTS: name = "WEIGHTS_0"; break;
-    case PLINTH_UV: snprintf(numbered, sizeof numbered, "TEXCOORD_%" PRIu32, attribute->set); break;
-    case PLINTH_COLOR: snprintf(numbered, sizeof numbered, "COLOR_%" PRIu32, attribute->set); break;
-    }
+/* The next accessor of each kind, which are numbered in the order of their use. */
+typedef struct numbering {
+    size_t of_buffers, of_morphs;
+} numbering;
+
+static void write_set(json_writer *json, const char *prefix, uint32_t set, size_t accessor) {
+    char name[32];
+    snprintf(name, sizeof name, "%s_%" PRIu32, prefix, set);
     json_integer(json, name, accessor);
 }
 
-static void write_primitive(gltf_document *document, const plinth_part *part,
-                            size_t *next_accessor) {
+/* Sets may have no gaps. Textures name uv sets by number, so the next one fills a gap too. */
+static void write_uv_set(json_writer *json, const plinth_buffers *buffers, uint32_t set,
+                         size_t accessor) {
+    do {
+        write_set(json, "TEXCOORD", set, accessor);
+    } while (set > 0 && !plinth_find_attribute(buffers, PLINTH_UV, --set));
+}
+
+static uint32_t count_colors_before(const plinth_buffers *buffers, uint32_t set) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < buffers->attribute_count; i++) {
+        count +=
+            buffers->attributes[i]->semantic == PLINTH_COLOR && buffers->attributes[i]->set < set;
+    }
+    return count;
+}
+
+static void write_attribute(json_writer *json, const plinth_buffers *buffers,
+                            const plinth_attribute *attribute, size_t accessor) {
+    switch (attribute->semantic) {
+    case PLINTH_POSITION: json_integer(json, "POSITION", accessor); break;
+    case PLINTH_NORMAL: json_integer(json, "NORMAL", accessor); break;
+    case PLINTH_TANGENT: json_integer(json, "TANGENT", accessor); break;
+    case PLINTH_JOINTS: write_set(json, "JOINTS", attribute->set, accessor); break;
+    case PLINTH_WEIGHTS: write_set(json, "WEIGHTS", attribute->set, accessor); break;
+    case PLINTH_UV: write_uv_set(json, buffers, attribute->set, accessor); break;
+    case PLINTH_COLOR:
+        write_set(json, "COLOR", count_colors_before(buffers, attribute->set), accessor);
+        break;
+    }
+}
+
+static void write_targets(json_writer *json, const plinth_part *part, numbering *next) {
+    static const char *const names[MORPH_ATTRIBUTES] = {"POSITION", "NORMAL", "TANGENT"};
+    json_begin_array(json, "targets");
+    for (size_t target = 0; target < part->morph_count; target++) {
+        glb_array arrays[MORPH_ATTRIBUTES];
+        describe_morph(part, target, arrays);
+        json_begin_object(json, NULL);
+        for (size_t i = 0; i < MORPH_ATTRIBUTES; i++) {
+            if (arrays[i].count > 0) {
+                json_integer(json, names[i], next->of_morphs++);
+            }
+        }
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+static void write_primitive(gltf_document *document, const plinth_part *part, numbering *next) {
     json_writer *json = document->json;
     json_begin_object(json, NULL);
     json_begin_object(json, "attributes");
     for (size_t i = 0; i < part->buffers->attribute_count; i++) {
-        write_attribute(json, part->buffers->attributes[i], (*next_accessor)++);
+        write_attribute(json, part->buffers, part->buffers->attributes[i], next->of_buffers++);
     }
     json_end_object(json);
     if (part->buffers->index_size > 0) {
-        json_integer(json, "indices", (*next_accessor)++);
+        json_integer(json, "indices", next->of_buffers++);
     }
     json_integer(json, "material", planned_material(document->plan, part));
     json_integer(json, "mode", primitive_mode(part->topology));
+    if (part->morph_count > 0) {
+        write_targets(json, part, next);
+    }
     json_end_object(json);
 }
 
-static void write_mesh(gltf_document *document, const plinth_mesh *mesh, size_t *next_accessor) {
+/* By custom, the names of the morph targets are among the extras. */
+static void write_mesh_extras(json_writer *json, const plinth_mesh *mesh) {
+    bool has_names = false;
+    for (size_t i = 0; i < mesh->morph_count; i++) {
+        has_names |= *mesh->morph_names[i] != '\0';
+    }
+    if (!has_names || (mesh->extras && !is_json_object(mesh->extras))) {
+        write_gltf_extras(json, mesh->extras);
+        return;
+    }
+    json_begin_object(json, "extras");
+    for (json_member each = {0}; next_member(mesh->extras, &each);) {
+        if (!member_is(&each, "targetNames")) {
+            json_verbatim(json, NULL, each.start, each.size);
+        }
+    }
+    json_begin_array(json, "targetNames");
+    for (size_t i = 0; i < mesh->morph_count; i++) {
+        json_string(json, NULL, mesh->morph_names[i]);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+static void write_mesh(gltf_document *document, const plinth_mesh *mesh, numbering *next) {
     json_writer *json = document->json;
     json_begin_object(json, NULL);
     json_string(json, "name", mesh->name);
     json_begin_array(json, "primitives");
     for (size_t i = 0; i < mesh->part_count; i++) {
-        write_primitive(document, mesh->parts[i], next_accessor);
+        write_primitive(document, mesh->parts[i], next);
     }
     json_end_array(json);
+    write_mesh_extras(json, mesh);
+    json_end_object(json);
+}
+
+static const char *accessor_type(size_t width) {
+    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    return width <= 4 ? types[width - 1] : "MAT4";
+}
+
+static void write_array_range(json_writer *json, const glb_array *array) {
+    plinth_bounds range = {{0}, {0}};
+    for (size_t i = 0; array->values && i < array->count; i++) {
+        for (size_t axis = 0; axis < array->width; axis++) {
+            float value = array->values[i * array->width + axis];
+            range.min[axis] = i == 0 || value < range.min[axis] ? value : range.min[axis];
+            range.max[axis] = i == 0 || value > range.max[axis] ? value : range.max[axis];
+        }
+    }
+    json_floats(json, "min", range.min, array->width);
+    json_floats(json, "max", range.max, array->width);
+}
+
+/* One with no view reads as zeros. */
+static void write_array_accessor(json_writer *json, const glb_array *array) {
+    json_begin_object(json, NULL);
+    if (array->values) {
+        json_integer(json, "bufferView", array->view);
+    }
+    json_integer(json, "componentType", GLTF_FLOAT);
+    json_integer(json, "count", array->count);
+    json_string(json, "type", accessor_type(array->width));
+    if (array->has_range) {
+        write_array_range(json, array);
+    }
     json_end_object(json);
 }
 
@@ -96,7 +204,6 @@ static void write_position_range(json_writer *json, const plinth_part *part,
 /* glTF has no base vertex, so the accessor starts there and the indices stay as they are. */
 static void write_attribute_accessor(gltf_document *document, const plinth_part *part,
                                      const plinth_attribute *attribute) {
-    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
     json_writer *json = document->json;
     const plinth_buffers *buffers = part->buffers;
     uint64_t start = (uint64_t)part->base_vertex * buffers->streams[attribute->stream]->stride;
@@ -105,11 +212,11 @@ static void write_attribute_accessor(gltf_document *document, const plinth_part 
                  planned_vertex_view(document->plan, buffers, attribute->stream));
     json_integer(json, "byteOffset", start + attribute->offset);
     json_integer(json, "componentType", component_type(attribute->type));
-    if (attribute->type != PLINTH_FLOAT32) {
+    if (attribute->type != PLINTH_FLOAT32 && attribute->semantic != PLINTH_JOINTS) {
         json_bool(json, "normalized", true);
     }
     json_integer(json, "count", part->vertex_count);
-    json_string(json, "type", types[gltf_component_count(attribute) - 1]);
+    json_string(json, "type", accessor_type(gltf_component_count(attribute)));
     if (attribute->semantic == PLINTH_POSITION) {
         write_position_range(json, part, attribute->type);
     }
@@ -146,16 +253,21 @@ static void write_accessors(gltf_document *document, const plinth_mesh *mesh) {
 void write_gltf_geometry(gltf_document *document) {
     json_writer *json = document->json;
     const plinth_scene *scene = document->plan->scene;
-    if (scene->mesh_count == 0) {
+    const glb_arrays *arrays = &document->plan->arrays;
+    if (scene->mesh_count > 0) {
+        numbering next = {.of_buffers = arrays->count};
+        json_begin_array(json, "meshes");
+        for (size_t i = 0; i < scene->mesh_count; i++) {
+            write_mesh(document, scene->meshes[i], &next);
+        }
+        json_end_array(json);
+    } else if (arrays->count == 0) {
         return;
     }
-    size_t next_accessor = 0;
-    json_begin_array(json, "meshes");
-    for (size_t i = 0; i < scene->mesh_count; i++) {
-        write_mesh(document, scene->meshes[i], &next_accessor);
-    }
-    json_end_array(json);
     json_begin_array(json, "accessors");
+    for (size_t i = 0; i < arrays->count; i++) {
+        write_array_accessor(json, &arrays->items[i]);
+    }
     for (size_t i = 0; i < scene->mesh_count; i++) {
         write_accessors(document, scene->meshes[i]);
     }

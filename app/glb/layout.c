@@ -42,6 +42,16 @@ static bool skips_a_set(const plinth_options *options, const plinth_attribute *a
     return lower_sets < attribute->set;
 }
 
+static bool lacks_its_partner(const plinth_options *options, const plinth_attribute *attribute) {
+    int balance = 0;
+    for (uint32_t i = 0; i < options->layout_count; i++) {
+        plinth_semantic other = options->layout[i].semantic;
+        balance += (other == PLINTH_JOINTS) - (other == PLINTH_WEIGHTS);
+    }
+    return balance != 0 &&
+           (attribute->semantic == PLINTH_JOINTS || attribute->semantic == PLINTH_WEIGHTS);
+}
+
 static bool accepts_attribute(const plinth_options *options, const plinth_attribute *attribute,
                               const char *command_name) {
     attribute_text name = spell_attribute(attribute);
@@ -54,6 +64,9 @@ static bool accepts_attribute(const plinth_options *options, const plinth_attrib
                            (unsigned)rules[semantic].fewest);
     } else if (skips_a_set(options, attribute)) {
         report_usage_error(command_name, "glTF can't hold %s without the sets before it",
+                           name.text);
+    } else if (lacks_its_partner(options, attribute)) {
+        report_usage_error(command_name, "glTF can't hold %s alone; give both joints and weights",
                            name.text);
     } else if (attribute->offset + 4 * attribute->component_count > GLTF_MAX_STRIDE) {
         report_usage_error(command_name, "glTF can't hold %s so far into a vertex; start a stream",

@@ -107,7 +107,8 @@ static int compare_uses(const void *first, const void *second) {
 }
 
 static size_t place_sampler(glb_maps *maps, const plinth_texture *texture) {
-    glb_sampler wanted = {texture->wrap_u, texture->wrap_v};
+    glb_sampler wanted = {texture->wrap_u, texture->wrap_v, texture->mag_filter,
+                          texture->min_filter, texture->mip_filter};
     size_t i = 0;
     while (i < maps->sampler_count && memcmp(&maps->samplers[i], &wanted, sizeof wanted) != 0) {
         i++;

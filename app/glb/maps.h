@@ -6,11 +6,13 @@
 
 enum {
     GLB_WRAP_MODES = PLINTH_WRAP_MIRROR + 1,
-    GLB_SAMPLERS = GLB_WRAP_MODES * GLB_WRAP_MODES
+    GLB_FILTERS = PLINTH_FILTER_NONE + 1,
+    GLB_SAMPLERS = GLB_WRAP_MODES * GLB_WRAP_MODES * GLB_FILTERS * GLB_FILTERS * GLB_FILTERS
 };
 
 typedef struct glb_sampler {
     plinth_wrap wrap_u, wrap_v;
+    plinth_filter mag_filter, min_filter, mip_filter;
 } glb_sampler;
 
 /* In glTF, a texture is a pair of an image and a sampler. */

@@ -15,19 +15,15 @@ static float emissive_strength(const plinth_material *material) {
     return fmaxf(fmaxf(color[0], color[1]), fmaxf(color[2], 1));
 }
 
-static void write_metallic_roughness(gltf_document *document, const plinth_material *material,
-                                     bool textured) {
+static void write_metallic_roughness(gltf_document *document, const plinth_material *material) {
     json_writer *json = document->json;
     const float *diffuse = material->diffuse;
     const float base_color[] = {clamp_to_unit(diffuse[0]), clamp_to_unit(diffuse[1]),
                                 clamp_to_unit(diffuse[2]), clamp_to_unit(material->opacity)};
     json_begin_object(json, "pbrMetallicRoughness");
     json_floats(json, "baseColorFactor", base_color, 4);
-    if (textured) {
-        write_gltf_texture_use(document, "baseColorTexture", material, MAP_BASE_COLOR);
-        write_gltf_texture_use(document, "metallicRoughnessTexture", material,
-                               MAP_METALLIC_ROUGHNESS);
-    }
+    write_gltf_texture_use(document, "baseColorTexture", material, MAP_BASE_COLOR);
+    write_gltf_texture_use(document, "metallicRoughnessTexture", material, MAP_METALLIC_ROUGHNESS);
     json_float(json, "metallicFactor", clamp_to_unit(material->metallic));
     json_float(json, "roughnessFactor", clamp_to_unit(material->roughness));
     json_end_object(json);
@@ -55,16 +51,43 @@ static void write_coverage(json_writer *json, const plinth_material *material) {
     }
 }
 
-static void write_extensions(gltf_document *document, const plinth_material *material,
-                             bool textured) {
+static bool has_specular_values(const gltf_document *document, const plinth_material *material) {
+    static const float white[3] = {1, 1, 1};
+    const glb_map *maps = document->plan->maps.of_material[material->index];
+    return maps[MAP_SPECULAR_COLOR].lead || maps[MAP_SPECULAR_WEIGHT].lead ||
+           material->specular_weight != 1 || !floats_equal(material->specular_tint, white, 3);
+}
+
+static void write_specular(gltf_document *document, const plinth_material *material) {
+    const float *given = material->specular_tint;
+    const float tint[] = {fmaxf(given[0], 0), fmaxf(given[1], 0), fmaxf(given[2], 0)};
+    begin_gltf_extension(document, GLTF_SPECULAR);
+    json_float(document->json, "specularFactor", clamp_to_unit(material->specular_weight));
+    json_floats(document->json, "specularColorFactor", tint, 3);
+    write_gltf_texture_use(document, "specularTexture", material, MAP_SPECULAR_WEIGHT);
+    write_gltf_texture_use(document, "specularColorTexture", material, MAP_SPECULAR_COLOR);
+    json_end_object(document->json);
+}
+
+static bool next_portable_extension(const plinth_material *material, json_member *extension) {
+    while (next_member(material->extensions, extension)) {
+        if (is_portable_extension(extension)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_extensions(gltf_document *document, const plinth_material *material) {
     json_writer *json = document->json;
     /* Unlit rules out the others. An index below 1 is an exporter's way to say "not set". */
     bool unlit = material->illumination == 0;
     bool bright = !unlit && emissive_strength(material) > 1;
     bool has_ior = !unlit && material->ior >= 1 && material->ior != default_ior;
-    bool has_specular =
-        textured && document->plan->maps.of_material[material->index][MAP_SPECULAR_COLOR].lead;
-    if (!unlit && !bright && !has_ior && !has_specular) {
+    bool has_specular = !unlit && has_specular_values(document, material);
+    json_member copied = {0};
+    bool has_copy = next_portable_extension(material, &copied);
+    if (!unlit && !bright && !has_ior && !has_specular && !has_copy) {
         return;
     }
     json_begin_object(json, "extensions");
@@ -78,9 +101,10 @@ static void write_extensions(gltf_document *document, const plinth_material *mat
         json_end_object(json);
     }
     if (has_specular) {
-        begin_gltf_extension(document, GLTF_SPECULAR);
-        write_gltf_texture_use(document, "specularColorTexture", material, MAP_SPECULAR_COLOR);
-        json_end_object(json);
+        write_specular(document, material);
+    }
+    for (; has_copy; has_copy = next_portable_extension(material, &copied)) {
+        json_verbatim(json, NULL, copied.start, copied.size);
     }
     if (has_ior) {
         begin_gltf_extension(document, GLTF_IOR);
@@ -91,18 +115,18 @@ static void write_extensions(gltf_document *document, const plinth_material *mat
 }
 
 static void write_material(gltf_document *document, const plinth_material *material,
-                           bool textured) {
+                           uint32_t omitted_maps) {
+    document->omitted_maps = omitted_maps;
     json_begin_object(document->json, NULL);
     json_string(document->json, "name", material->name);
-    write_metallic_roughness(document, material, textured);
-    if (textured) {
-        write_gltf_texture_use(document, "normalTexture", material, MAP_NORMAL);
-        write_gltf_texture_use(document, "occlusionTexture", material, MAP_OCCLUSION);
-        write_gltf_texture_use(document, "emissiveTexture", material, MAP_EMISSIVE);
-    }
+    write_metallic_roughness(document, material);
+    write_gltf_texture_use(document, "normalTexture", material, MAP_NORMAL);
+    write_gltf_texture_use(document, "occlusionTexture", material, MAP_OCCLUSION);
+    write_gltf_texture_use(document, "emissiveTexture", material, MAP_EMISSIVE);
     write_emissive_color(document->json, material);
     write_coverage(document->json, material);
-    write_extensions(document, material, textured);
+    write_extensions(document, material);
+    write_gltf_extras(document->json, material->extras);
     json_end_object(document->json);
 }
 
@@ -113,10 +137,10 @@ void write_gltf_materials(gltf_document *document) {
     }
     json_begin_array(document->json, "materials");
     for (size_t i = 0; i < plan->scene->material_count; i++) {
-        write_material(document, plan->scene->materials[i], true);
+        write_material(document, plan->scene->materials[i], 0);
     }
     for (size_t i = 0; i < plan->bare_copy_count; i++) {
-        write_material(document, plan->bare_copies[i], false);
+        write_material(document, plan->bare_copies[i].material, plan->bare_copies[i].omitted_maps);
     }
     json_end_array(document->json);
 }

@@ -1,86 +1,98 @@
-/* glTF's scene and nodes. */
+/* glTF's scene and nodes. Transforms are always in pieces: a matrix may be neither animated nor
+ * flat, and validators refuse one that rounding has skewed. */
 #include "glb/document.h"
-#include "inspect/measure.h"
 
-static bool is_identity(const float matrix[16]) {
-    for (size_t i = 0; i < 16; i++) {
-        if (matrix[i] != (i % 5 == 0 ? 1.0F : 0.0F)) {
-            return false;
-        }
+static void write_unless(json_writer *json, const char *key, const float *values,
+                         const float *defaults, size_t count) {
+    if (!floats_equal(values, defaults, count)) {
+        json_floats(json, key, values, count);
     }
-    return true;
 }
 
-static void write_node(json_writer *json, const plinth_node *node) {
-    json_begin_object(json, NULL);
-    json_string(json, "name", node->name);
-    if (node->mesh) {
-        json_integer(json, "mesh", node->mesh->index);
+static void write_siblings(json_writer *json, const char *key, const glb_tree *tree, size_t first) {
+    if (first == NO_NODE) {
+        return;
     }
-    if (!is_identity(node->node_to_parent)) {
-        json_floats(json, "matrix", node->node_to_parent, 16);
-    }
-    if (node->child_count > 0) {
-        json_begin_array(json, "children");
-        for (size_t i = 0; i < node->child_count; i++) {
-            json_integer(json, NULL, node->children[i]->index);
-        }
-        json_end_array(json);
-    }
-    json_end_object(json);
-}
-
-static void write_roots(json_writer *json, const char *key, const plinth_scene *scene) {
     json_begin_array(json, key);
-    for (size_t i = 0; i < scene->node_count; i++) {
-        if (!scene->nodes[i]->parent) {
-            json_integer(json, NULL, i);
-        }
+    for (size_t i = first; i != NO_NODE; i = tree->nodes[i].next_sibling) {
+        json_integer(json, NULL, i);
     }
     json_end_array(json);
 }
 
 /* JSON numbers are not bound to float precision, so a translation holds the origin exactly. */
-static void write_origin_node(json_writer *json, const plinth_scene *scene) {
-    json_begin_object(json, NULL);
-    json_string(json, "name", "origin");
+static void write_origin(json_writer *json, const plinth_scene *scene) {
     json_begin_array(json, "translation");
     for (size_t axis = 0; axis < 3; axis++) {
         json_double(json, NULL, scene->origin[axis]);
     }
     json_end_array(json);
-    write_roots(json, "children", scene);
+}
+
+static void write_contents(gltf_document *document, const glb_node *node) {
+    json_writer *json = document->json;
+    const plinth_node *source = node->source;
+    if (node->has_mesh) {
+        json_integer(json, "mesh", source->mesh->index);
+    }
+    if (node->has_mesh && source->morph_weights && source->mesh->morph_count > 0) {
+        json_floats(json, "weights", source->morph_weights, source->mesh->morph_count);
+    }
+    if (node->has_skin) {
+        json_integer(json, "skin", source->skin->index);
+    }
+    if (node->has_camera) {
+        json_integer(json, "camera", source->camera->index);
+    }
+    if (node->has_light) {
+        json_begin_object(json, "extensions");
+        begin_gltf_extension(document, GLTF_LIGHTS);
+        json_integer(json, "light", document->plan->light_indices[source->light->index]);
+        json_end_object(json);
+        json_end_object(json);
+    }
+    write_gltf_extras(json, node->role ? NULL : source->extras);
+}
+
+static void write_node(gltf_document *document, const glb_node *node) {
+    json_writer *json = document->json;
+    json_begin_object(json, NULL);
+    json_string(json, "name", node->role ? node->role : node->source->name);
+    if (node->source) {
+        write_contents(document, node);
+    } else {
+        write_origin(json, document->plan->scene);
+    }
+    write_unless(json, "translation", node->transform.translation, identity_trs.translation, 3);
+    write_unless(json, "rotation", node->transform.rotation, identity_trs.rotation, 4);
+    write_unless(json, "scale", node->transform.scale, identity_trs.scale, 3);
+    write_siblings(json, "children", &document->plan->tree, node->first_child);
     json_end_object(json);
 }
 
-static void write_scene(json_writer *json, const plinth_scene *scene) {
+static void write_scene(json_writer *json, const glb_plan *plan) {
+    const plinth_scene *scene = plan->scene;
     json_integer(json, "scene", 0);
     json_begin_array(json, "scenes");
     json_begin_object(json, NULL);
-    if (has_origin(scene)) {
-        json_begin_array(json, "nodes");
-        json_integer(json, NULL, scene->node_count); /* the origin's node comes last */
-        json_end_array(json);
-    } else {
-        write_roots(json, "nodes", scene);
+    if (scene->scene_index < scene->scene_count) {
+        json_string(json, "name", scene->scene_names[scene->scene_index]);
     }
+    write_siblings(json, "nodes", &plan->tree, plan->tree.first_root);
+    write_gltf_extras(json, scene->extras);
     json_end_object(json);
     json_end_array(json);
 }
 
 void write_gltf_nodes(gltf_document *document) {
-    json_writer *json = document->json;
-    const plinth_scene *scene = document->plan->scene;
-    if (scene->node_count == 0) {
+    const glb_tree *tree = &document->plan->tree;
+    write_scene(document->json, document->plan);
+    if (tree->count == 0) {
         return;
     }
-    write_scene(json, scene);
-    json_begin_array(json, "nodes");
-    for (size_t i = 0; i < scene->node_count; i++) {
-        write_node(json, scene->nodes[i]);
+    json_begin_array(document->json, "nodes");
+    for (size_t i = 0; i < tree->count; i++) {
+        write_node(document, &tree->nodes[i]);
     }
-    if (has_origin(scene)) {
-        write_origin_node(json, scene);
-    }
-    json_end_array(json);
+    json_end_array(document->json);
 }

@@ -3,7 +3,10 @@
 #ifndef APP_GLB_PLAN_H
 #define APP_GLB_PLAN_H
 
+#include "glb/arrays.h"
 #include "glb/maps.h"
+#include "glb/members.h"
+#include "glb/tree.h"
 
 enum {
     GLB_ALIGNMENT = 4
@@ -17,6 +20,11 @@ typedef struct glb_view {
     bool holds_indices;
 } glb_view;
 
+typedef struct bare_copy {
+    const plinth_material *material;
+    uint32_t omitted_maps; /* a bit for each */
+} bare_copy;
+
 typedef struct glb_plan {
     const plinth_scene *scene;
     const char *model_name;
@@ -24,16 +32,25 @@ typedef struct glb_plan {
     glb_view *views;
     size_t view_count;
     uint64_t binary_size;
-    size_t *first_views; /* for each of the scene's buffers: its streams, then any indices */
+    const char *binary_uri; /* NULL in a GLB */
+    size_t *first_views;    /* for each of the scene's buffers: its streams, then any indices */
 
+    glb_tree tree;
+    glb_arrays arrays;
     glb_maps maps;
     size_t first_image_view;
 
-    /* glTF forbids a texture on a primitive that has no uvs. Such a part gets a bare copy of its
-     * material, and these copies follow the scene's materials. */
-    const plinth_material **bare_copies;
+    size_t *light_indices;               /* for each of the scene's lights */
+    size_t light_count, animation_count; /* of those that glTF can hold */
+
+    /* glTF forbids a texture on a primitive that lacks its uv set. Such a part gets a copy of its
+     * material without those maps, and these copies follow the scene's materials. */
+    bare_copy *bare_copies;
     size_t bare_copy_count;
     size_t *bare_copy_indices; /* for each of the scene's materials; 0 if it has no copy */
+
+    json_member *copied_extensions; /* one of each name */
+    size_t copied_extension_count;
 } glb_plan;
 
 /* Warns of what is left out. Reports a failure. Free the plan in either case. */

@@ -160,9 +160,9 @@ static map_source normal_source(const plinth_material *material) {
     return source;
 }
 
-static map_source occlusion_source(const plinth_material *material) {
-    map_source source = {.lead = usable_texture(material, PLINTH_SLOT_OCCLUSION)};
-    take_scalar(&source, 0, source.lead);
+static map_source scalar_source(const plinth_material *material, plinth_slot slot, size_t into) {
+    map_source source = {.lead = usable_texture(material, slot)};
+    take_scalar(&source, into, source.lead);
     return source;
 }
 
@@ -171,7 +171,8 @@ map_source find_map_source(const plinth_material *material, gltf_map map) {
     case MAP_BASE_COLOR: return base_color_source(material);
     case MAP_METALLIC_ROUGHNESS: return metallic_roughness_source(material);
     case MAP_NORMAL: return normal_source(material);
-    case MAP_OCCLUSION: return occlusion_source(material);
+    case MAP_OCCLUSION: return scalar_source(material, PLINTH_SLOT_OCCLUSION, 0);
+    case MAP_SPECULAR_WEIGHT: return scalar_source(material, PLINTH_SLOT_SPECULAR_WEIGHT, 3);
     case MAP_EMISSIVE: return color_source(usable_texture(material, PLINTH_SLOT_EMISSIVE));
     default: return color_source(usable_texture(material, PLINTH_SLOT_SPECULAR));
     }

@@ -12,6 +12,7 @@ typedef enum gltf_map {
     MAP_OCCLUSION,
     MAP_EMISSIVE,
     MAP_SPECULAR_COLOR,
+    MAP_SPECULAR_WEIGHT,
     MAP_COUNT
 } gltf_map;
 

@@ -42,7 +42,7 @@ void write_gltf_texture_use(gltf_document *document, const char *key,
     json_writer *json = document->json;
     const glb_map *planned = &document->plan->maps.of_material[material->index][map];
     const plinth_texture *texture = planned->lead;
-    if (!texture) {
+    if (!texture || document->omitted_maps >> map & 1) {
         return;
     }
     json_begin_object(json, key);
@@ -52,6 +52,9 @@ void write_gltf_texture_use(gltf_document *document, const char *key,
     }
     if (map == MAP_NORMAL && !planned->is_from_heights && texture->strength != 1) {
         json_float(json, "scale", texture->strength);
+    }
+    if (map == MAP_OCCLUSION && texture->strength < 1) {
+        json_float(json, "strength", fmaxf(texture->strength, 0));
     }
     write_uv_transform(document, texture);
     json_end_object(json);
@@ -73,12 +76,26 @@ static void write_image(json_writer *json, const glb_image *image, size_t view) 
     json_end_object(json);
 }
 
+/* Linear throughout is what readers choose when a sampler doesn't say. */
+static void write_filters(json_writer *json, const glb_sampler *sampler) {
+    /* Of the nearest texel. The code for a linear filter is the next one. */
+    static const unsigned codes[GLB_FILTERS] = {
+        [PLINTH_FILTER_NONE] = 9728, [PLINTH_FILTER_NEAREST] = 9984, [PLINTH_FILTER_LINEAR] = 9986};
+    bool magnifies_smoothly = sampler->mag_filter != PLINTH_FILTER_NEAREST;
+    bool minifies_smoothly = sampler->min_filter != PLINTH_FILTER_NEAREST;
+    if (!magnifies_smoothly || !minifies_smoothly || sampler->mip_filter != PLINTH_FILTER_LINEAR) {
+        json_integer(json, "magFilter", codes[PLINTH_FILTER_NONE] + magnifies_smoothly);
+        json_integer(json, "minFilter", codes[sampler->mip_filter] + minifies_smoothly);
+    }
+}
+
 static void write_sampler(json_writer *json, const glb_sampler *sampler) {
     static const unsigned wrap_codes[GLB_WRAP_MODES] = {
         [PLINTH_WRAP_REPEAT] = 10497, [PLINTH_WRAP_CLAMP] = 33071, [PLINTH_WRAP_MIRROR] = 33648};
     json_begin_object(json, NULL);
     json_integer(json, "wrapS", wrap_codes[sampler->wrap_u]);
     json_integer(json, "wrapT", wrap_codes[sampler->wrap_v]);
+    write_filters(json, sampler);
     json_end_object(json);
 }
 

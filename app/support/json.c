@@ -152,6 +152,13 @@ void json_string(json_writer *json, const char *key, const char *text) {
     put_quoted(json, text);
 }
 
+void json_verbatim(json_writer *json, const char *key, const char *text, size_t size) {
+    begin_value(json, key);
+    for (size_t i = 0; i < size; i++) {
+        put(json, text[i]);
+    }
+}
+
 uint64_t json_finish(json_writer *json) {
     flush(json);
     return json->flushed_size;

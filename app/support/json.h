@@ -32,6 +32,8 @@ void json_double(json_writer *json, const char *key, double value);
 void json_floats(json_writer *json, const char *key, const float *values, size_t count);
 /* Control characters are escaped, and bytes that are not UTF-8 become U+FFFD. */
 void json_string(json_writer *json, const char *key, const char *text);
+/* Copies text that is JSON already: a value, or with no key in an object, whole members. */
+void json_verbatim(json_writer *json, const char *key, const char *text, size_t size);
 
 /* Hands the rest of the text to the stream, and returns the size of all of it. */
 uint64_t json_finish(json_writer *json);

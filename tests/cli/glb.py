@@ -29,12 +29,22 @@ def validation_errors(paths):
     return result.stdout.splitlines()
 
 
+def cross(a, b):
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def rotated(point, quaternion):
+    once = cross(quaternion, point)
+    twice = cross(quaternion, once)
+    return [p + 2 * (quaternion[3] * a + b) for p, a, b in zip(point, once, twice)]
+
+
 def placed(point, nodes):
     """Takes a point to world space through `nodes`, innermost first."""
     for node in nodes:
-        if "matrix" in node:
-            m, (x, y, z) = node["matrix"], point
-            point = [m[i] * x + m[4 + i] * y + m[8 + i] * z + m[12 + i] for i in range(3)]
+        point = [p * s for p, s in zip(point, node.get("scale", (1, 1, 1)))]
+        if "rotation" in node:
+            point = rotated(point, node["rotation"])
         point = [p + t for p, t in zip(point, node.get("translation", (0, 0, 0)))]
     return point
 

@@ -55,7 +55,8 @@ class Usage(ProgramTest):
             "info a.obj --root nowhere": "a folder that exists",
             "convert a.obj": "-o OUT.glb",
             "convert a.obj -o": "--output needs a value",
-            "convert a.obj -o b.GLTF": "writes GLB",
+            "convert a.obj -o b.FBX": ".glb or .gltf",
+            "convert a.obj --gltf -o b.glb": "in .gltf",
         }.items():
             with self.subTest(words):
                 result = self.expect(2, *words.split())
