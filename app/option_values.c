@@ -192,6 +192,11 @@ bool set_texture(settings *chosen, const char *value) {
     return *value != '\0';
 }
 
+bool set_scene(settings *chosen, const char *value) {
+    chosen->load.scene = value;
+    return *value != '\0';
+}
+
 bool set_pixel_limit(settings *chosen, const char *value) {
     double count = 0;
     if (!read_number_up_to(value, 0x1p62, &count)) {

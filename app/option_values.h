@@ -22,6 +22,7 @@ bool set_simd(settings *chosen, const char *value);
 bool set_up(settings *chosen, const char *value);
 bool set_scale(settings *chosen, const char *value);
 bool set_texture(settings *chosen, const char *value);
+bool set_scene(settings *chosen, const char *value);
 bool set_pixel_limit(settings *chosen, const char *value);
 bool set_size(settings *chosen, const char *value);
 bool set_eye(settings *chosen, const char *value);

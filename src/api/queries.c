@@ -45,6 +45,9 @@ const char *plinth_features(void) {
                                    " bmp tga"
 #endif
                                    " dds ktx ktx2"
+#ifdef PL_HAS_JSMN
+                                   " gltf"
+#endif
 #ifdef PL_HAS_ZSTD
                                    " zstd"
 #endif

@@ -22,9 +22,13 @@ typedef struct pl_gltf {
 
     struct pl_gltf_geometry *geometry;
     plinth_material **made_materials; /* one for each of `materials`, and then the default */
+    plinth_node **made_nodes;         /* for each of `nodes`; NULL if the scene leaves it out */
 } pl_gltf;
 
 /* The material for a primitive's index, or the default one for PL_NONE. NULL if the load failed. */
 const plinth_material *pl_gltf_material(pl_gltf *gltf, uint32_t index);
+
+/* An element's name, or "". */
+bool pl_gltf_name(pl_json element, pl_span *name);
 
 #endif

@@ -37,6 +37,11 @@ static pl_json unless_null(pl_json value) {
     return pl_json_type_of(value) == PL_JSON_NULL ? absent : value;
 }
 
+pl_span pl_json_spelling(pl_json value) {
+    const pl_json_token *token = pl_json_token_of(value);
+    return (pl_span){value.document->text.start + token->start, token->end - token->start};
+}
+
 static bool spells(pl_json string, pl_span wanted) {
     pl_span spelling = pl_json_spelling(string);
     return pl_json_token_of(string)->has_escapes ? pl_json_unescapes_to(spelling, wanted)
@@ -45,6 +50,13 @@ static bool spells(pl_json string, pl_span wanted) {
 
 bool pl_json_is(pl_json value, const char *string) {
     return pl_json_type_of(value) == PL_JSON_STRING && spells(value, pl_span_of(string));
+}
+
+bool pl_json_is_among(pl_json value, const char *const *strings) {
+    while (*strings && !pl_json_is(value, *strings)) {
+        strings++;
+    }
+    return *strings != NULL;
 }
 
 pl_json pl_json_get(pl_json object, const char *key) {
@@ -65,6 +77,19 @@ pl_json pl_json_get(pl_json object, const char *key) {
 
 pl_json pl_json_extension(pl_json object, const char *name) {
     return pl_json_get(pl_json_get(object, "extensions"), name);
+}
+
+bool pl_json_search(pl_json within, const char *key, bool (*visit)(void *context, pl_json value),
+                    void *context) {
+    uint32_t end = pl_json_token_of(within)->end;
+    for (pl_json at = within;
+         at.token < at.document->token_count && pl_json_token_of(at)->start < end; at.token++) {
+        pl_json value = pl_json_get(at, key);
+        if (pl_json_exists(value) && !visit(context, value)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* ---- Getters ------------------------------------------------------------------------------- */
@@ -224,6 +249,10 @@ bool pl_json_string(pl_json object, const char *key, pl_span *value) {
 }
 
 /* ---- Messages ------------------------------------------------------------------------------ */
+
+pl_load *pl_json_load(pl_json value) {
+    return value.document->load;
+}
 
 pl_place pl_json_place(pl_json value) {
     return pl_json_place_at(value.document, pl_json_token_of(value)->start);

@@ -33,8 +33,8 @@ typedef struct pl_json_list {
     uint32_t count;
 } pl_json_list;
 
-/* `text` must outlive the document. `offset` is where it lies in a binary file; if that is 0,
- * messages give lines. */
+/* `text` must be under 2 GiB, and outlive the document. `offset` is where it lies in a binary file;
+ * if that is 0, messages give lines. */
 bool pl_json_parse(pl_load *load, pl_span text, uint64_t offset, pl_json *root);
 
 /* Frees the document, after which none of its values may be used. */
@@ -67,6 +67,10 @@ static inline pl_json pl_json_item(const pl_json_list *list, size_t index) {
     return (pl_json){list->array.document, list->tokens[index]};
 }
 
+/* Calls `visit` with the value of each member named `key`, at any depth, until it returns false. */
+bool pl_json_search(pl_json within, const char *key, bool (*visit)(void *context, pl_json value),
+                    void *context);
+
 /* ---- Getters ------------------------------------------------------------------------------- */
 
 /* Fails the load if the member is absent. `object` must exist. */
@@ -91,6 +95,10 @@ bool pl_json_string(pl_json object, const char *key, pl_span *value);
 
 /* Whether the value is this string, which must be ASCII. */
 bool pl_json_is(pl_json value, const char *string);
+bool pl_json_is_among(pl_json value, const char *const *strings); /* which end in NULL */
+
+/* A value that exists, as it is written, but for a string's quotes. */
+pl_span pl_json_spelling(pl_json value);
 
 /* ---- Text ---------------------------------------------------------------------------------- */
 
@@ -104,6 +112,7 @@ bool pl_json_text_without(pl_json object, const char *const *omitted, const char
 /* ---- Messages ------------------------------------------------------------------------------ */
 
 /* `value` must exist for all of these. */
+pl_load *pl_json_load(pl_json value);
 pl_place pl_json_place(pl_json value);
 
 /* Fails the load with PLINTH_ERROR_DATA and "<the value's path> <message>". Returns false. */

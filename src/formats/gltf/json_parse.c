@@ -4,8 +4,6 @@
 #include "formats/gltf/json_tokens.h"
 #include "text/words.h"
 
-#include <limits.h>
-
 #define MAX_DEPTH 256
 #define TOKENS_PER_STEP 256
 
@@ -218,6 +216,7 @@ static void convert_tokens(pl_json_document *document, jsmntok_t *tokens, size_t
         memcpy(&tokens[i], &made, sizeof made);
     }
     document->tokens = (pl_json_token *)tokens;
+    document->token_count = count;
 }
 
 static bool tokenize(pl_json_document *document) {
@@ -275,10 +274,6 @@ static bool index_lines(pl_json_document *document) {
 }
 
 bool pl_json_parse(pl_load *load, pl_span text, uint64_t offset, pl_json *root) {
-    if (text.size > INT_MAX) {
-        return pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
-                       "the JSON is larger than 2 GiB; save the model as .glb");
-    }
     pl_json_document *document = pl_scratch_record(load, 1, sizeof *document);
     if (!document) {
         return false;

@@ -18,6 +18,7 @@ typedef struct pl_json_document {
     pl_span text;
     uint64_t offset;
     pl_json_token *tokens;
+    size_t token_count;
     uint32_t *newlines; /* how many come before each PL_JSON_LINE_STEP bytes of a text file */
 } pl_json_document;
 
@@ -25,11 +26,6 @@ typedef struct pl_json_document {
 
 static inline const pl_json_token *pl_json_token_of(pl_json value) {
     return &value.document->tokens[value.token];
-}
-
-static inline pl_span pl_json_spelling(pl_json value) {
-    const pl_json_token *token = pl_json_token_of(value);
-    return (pl_span){value.document->text.start + token->start, token->end - token->start};
 }
 
 pl_place pl_json_place_at(const pl_json_document *document, size_t position);
