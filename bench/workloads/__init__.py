@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..harness import BenchError
-from . import respellings, shapes
+from . import respellings, scans, shapes
 
 EIGHT_MAPS = "eight_maps.obj"
 
@@ -35,6 +35,9 @@ class Workloads:
             if file.name in respellers:
                 respellings.write(self.get(source), file, respellers[file.name])
                 return
+        if file.name in scans.WRITERS:
+            scans.write(self.get(scans.SOURCE), file)
+            return
         for shape in shapes.SHAPES:
             for count in shape.counts:
                 if file.name == shape.file_name(count):

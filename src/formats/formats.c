@@ -2,12 +2,16 @@
 
 #include "base/diagnostics.h"
 #include "formats/obj/obj.h"
+#include "formats/ply/ply.h"
+#include "formats/stl/stl.h"
 #include "text/words.h"
 
 #include <stdio.h>
 
 static const plinth_reader *const readers[] = {
     &pl_obj_reader,
+    &pl_ply_reader,
+    &pl_stl_reader,
 };
 
 /* The caller's reader comes after plinth's own, and then NULL. */

@@ -1,0 +1,124 @@
+#include "formats/ply/record.h"
+
+#include "text/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+pl_place pl_ply_place(const pl_ply_record *record) {
+    const pl_stream *stream = record->stream;
+    return record->header->is_binary
+               ? (pl_place){stream->load->path, .offset = pl_stream_offset(stream)}
+               : pl_model_line(stream->load, stream->line);
+}
+
+static bool fail_on_end(const pl_ply_record *record) {
+    return pl_fail(record->stream->load, PLINTH_ERROR_DATA, record->place,
+                   "the file ends in %.40s %" PRIu32 " of %" PRIu32
+                   "; it is cut off, or a count is wrong",
+                   record->element->name, record->index, record->element->count);
+}
+
+static double take_number(pl_stream *stream, pl_ply_type type, bool wants_double) {
+    int32_t whole;
+    float single;
+    double wide;
+    if (type < PL_PLY_FLOAT32 && pl_stream_try_integer(stream, &whole)) {
+        return whole;
+    }
+    if (type < PL_PLY_FLOAT32 || wants_double) {
+        return pl_parse_double(pl_stream_word(stream), &wide) ? wide : NAN;
+    }
+    return pl_stream_try_float(stream, &single) || pl_parse_float(pl_stream_word(stream), &single)
+               ? single
+               : NAN;
+}
+
+static inline bool read_value(const pl_ply_record *record, pl_ply_type type, double *value) {
+    pl_stream *stream = record->stream;
+    bool is_binary = record->header->is_binary;
+    if (is_binary ? !pl_stream_has(stream, pl_ply_size_of(type)) : !pl_stream_find_word(stream)) {
+        return fail_on_end(record);
+    }
+    if (is_binary) {
+        *value = pl_ply_decode(stream->at, type, record->header->is_big_endian);
+        stream->at += pl_ply_size_of(type);
+    } else {
+        *value = take_number(stream, type, record->wants_doubles);
+    }
+    return true;
+}
+
+static bool read_list(pl_ply_record *record, pl_ply_property property) {
+    pl_load *load = record->stream->load;
+    double length = 0;
+    if (!read_value(record, property.length_type, &length)) {
+        return false;
+    }
+    if (!(length >= 0 && length <= PL_PLY_MOST_ITEMS) || length != (uint32_t)length) {
+        return pl_fail(load, PLINTH_ERROR_DATA, record->place,
+                       "%.40s %" PRIu32 " has a list whose length is not a count",
+                       record->element->name, record->index);
+    }
+    uint32_t count = (uint32_t)length;
+    uint64_t item_size = record->header->is_binary ? pl_ply_size_of(property.type) : 2;
+    if (count * item_size > pl_stream_left(record->stream)) {
+        return fail_on_end(record);
+    }
+    pl_ply_list *list = property.role == PL_PLY_CORNERS ? &record->corners : &record->corner_uvs;
+    for (uint32_t i = 0; i < count; i++) {
+        double value = 0;
+        if (!read_value(record, property.type, &value) ||
+            (property.role != PL_PLY_UNUSED && !PL_APPEND(load, list, value))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A record may take several lines, but one that then ends within a line has lost step. */
+static bool end_line(const pl_ply_record *record) {
+    pl_stream *stream = record->stream;
+    if (!pl_stream_find_word_in_line(stream)) {
+        return true;
+    }
+    if (stream->line != record->place.line) {
+        return pl_fail(stream->load, PLINTH_ERROR_DATA, record->place,
+                       "%.40s %" PRIu32 " has fewer values than the header lists",
+                       record->element->name, record->index);
+    }
+    pl_stream_line(stream);
+    return pl_warn(stream->load, "extra-values", record->place,
+                   "a %.40s has more values than the header lists; they are skipped",
+                   record->element->name);
+}
+
+/* A header that lost its "element face" line gives the vertices a list that they lack. */
+static bool lacks_last_list(const pl_ply_record *record, size_t i) {
+    const pl_ply_element *element = record->element;
+    return !record->header->is_binary && i > 0 && i + 1 == element->properties.count &&
+           element->kind == PL_PLY_VERTICES && !pl_stream_find_word_in_line(record->stream);
+}
+
+bool pl_ply_read_record(pl_ply_record *record, const pl_ply_element *element, uint32_t index) {
+    if (!record->header->is_binary) {
+        pl_stream_find_word(record->stream);
+    }
+    record->element = element;
+    record->index = index;
+    record->place = pl_ply_place(record);
+    record->corners.count = record->corner_uvs.count = 0;
+    for (size_t i = 0; i < element->properties.count; i++) {
+        pl_ply_property property = element->properties.items[i];
+        if (property.length_type && lacks_last_list(record, i)) {
+            return pl_warn(record->stream->load, "missing-values", record->place,
+                           "a vertex lacks a list that the header gives it");
+        }
+        if (property.length_type
+                ? !read_list(record, property)
+                : !read_value(record, property.type, &record->values[property.role])) {
+            return false;
+        }
+    }
+    return record->header->is_binary || end_line(record);
+}

@@ -1,0 +1,100 @@
+#include "formats/pieces.h"
+#include "formats/ply/model.h"
+
+/* Where the values of one role go. */
+typedef struct column {
+    float *values; /* NULL for nowhere */
+    size_t width;
+    double origin;
+} column;
+
+typedef struct vertex_table {
+    const pl_ply_header *header;
+    column columns[PL_PLY_ROLE_COUNT];
+} vertex_table;
+
+static bool plan_columns(pl_ply_model *model, vertex_table *table, const double *origin) {
+    static const pl_ply_role first_roles[] = {[PL_POSITIONS] = PL_PLY_X,
+                                              [PL_NORMALS] = PL_PLY_NX,
+                                              [PL_UVS] = PL_PLY_U,
+                                              [PL_COLORS] = PL_PLY_RED};
+    const pl_ply_element *element = model->header.vertices;
+    for (pl_channel_id id = 0; id <= (origin ? PL_POSITIONS : PL_COLORS); id++) {
+        pl_channel *channel = &model->source->channels[id];
+        size_t width = pl_channel_width(id);
+        const pl_ply_type *types = element->types + first_roles[id];
+        if (types[0] && !channel->values) {
+            channel->count = element->count;
+            channel->values = (types[width - 1] ? pl_allocate : pl_allocate_zeroed)(
+                model->load, element->count, width * sizeof(float));
+        }
+        for (size_t i = 0; channel->values && i < width; i++) {
+            table->columns[first_roles[id] + i] =
+                (column){types[i] ? channel->values + i : NULL, width, origin ? origin[i] : 0};
+        }
+    }
+    return !pl_failed(model->load);
+}
+
+PL_SPECIALIZED void copy_column(column to, pl_piece piece, size_t stride, pl_ply_type type,
+                                bool is_big_endian) {
+    float *out = to.values + piece.first * to.width;
+    for (size_t i = 0; i < piece.count; i++) {
+        out[i * to.width] =
+            (float)(pl_ply_decode(piece.bytes + i * stride, type, is_big_endian) - to.origin);
+    }
+}
+
+static bool take_vertices(const void *context, pl_piece piece) {
+    const vertex_table *table = context;
+    const pl_ply_element *element = table->header->vertices;
+    bool is_big_endian = table->header->is_big_endian;
+    for (size_t i = 0; i < element->properties.count; i++) {
+        pl_ply_type type = element->properties.items[i].type;
+        column to = table->columns[element->properties.items[i].role];
+        if (to.values && type == PL_PLY_FLOAT32 && !is_big_endian) {
+            copy_column(to, piece, element->least_size, PL_PLY_FLOAT32, false);
+        } else if (to.values && type == PL_PLY_UINT8) {
+            copy_column(to, piece, element->least_size, PL_PLY_UINT8, false);
+        } else if (to.values) {
+            copy_column(to, piece, element->least_size, type, is_big_endian);
+        }
+        piece.bytes += pl_ply_size_of(type);
+    }
+    return true;
+}
+
+static bool read_in_pieces(pl_ply_model *model, const vertex_table *table) {
+    const pl_ply_element *element = model->header.vertices;
+    pl_stream *stream = &model->stream;
+    pl_records records = {stream->file,   pl_stream_offset(stream),
+                          element->count, element->least_size,
+                          take_vertices,  table};
+    pl_stream_seek(stream, records.offset + (uint64_t)records.count * records.size);
+    return pl_read_pieces(model->load, &records);
+}
+
+bool pl_ply_read_vertices(pl_ply_model *model, const double *origin) {
+    const pl_ply_element *element = model->header.vertices;
+    vertex_table table = {.header = &model->header};
+    if (!plan_columns(model, &table, origin)) {
+        return false;
+    }
+    if (model->header.is_binary && !element->has_lists &&
+        (uint64_t)element->count * element->least_size <= pl_stream_left(&model->stream)) {
+        return read_in_pieces(model, &table);
+    }
+    model->record.wants_doubles = origin != NULL;
+    for (uint32_t i = 0; i < element->count; i++) {
+        if (!pl_ply_read_record(&model->record, element, i)) {
+            return false;
+        }
+        for (pl_ply_role role = PL_PLY_X; role <= PL_PLY_ALPHA; role++) {
+            const column *to = &table.columns[role];
+            if (to->values) {
+                to->values[i * to->width] = (float)(model->record.values[role] - to->origin);
+            }
+        }
+    }
+    return true;
+}
