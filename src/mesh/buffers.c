@@ -130,13 +130,14 @@ bool pl_build_buffers(pl_load *load, pl_source *const *sources, size_t source_co
                       plinth_scene *scene) {
     float step = are_final ? 0.1F : 0.05F;
     pl_begin_stage(load, 0.6F, 0.6F + step);
+    assembly work = {.load = load,
+                     .outputs = {.load = load, .slices = &work.slices, .are_final = are_final}};
     for (size_t i = 0; i < source_count; i++) {
-        if (!pl_complete_channels(load, sources[i])) {
+        if (sources[i]->interleaved ? !pl_begin_with_source(&work.outputs, sources[i])
+                                    : !pl_complete_channels(load, sources[i])) {
             return false;
         }
     }
-    assembly work = {.load = load,
-                     .outputs = {.load = load, .slices = &work.slices, .are_final = are_final}};
     if (!pl_make_slices(load, sources, source_count, &work.slices) ||
         !pl_find_direct_parts(load, &work.slices)) {
         return false;

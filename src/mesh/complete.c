@@ -175,3 +175,10 @@ bool pl_complete_channels(pl_load *load, pl_source *source) {
      * that a layout never changes the normals. */
     return complete_each(load, source, needed) && (!dropped || pl_join_positions(load, source, 0));
 }
+
+bool pl_is_complete(const plinth_options *options, uint32_t channels, plinth_topology topology) {
+    bool has_normals = channels & PL_CHANNEL_BIT(PL_NORMALS) || topology != PLINTH_TRIANGLES;
+    bool keeps_normals = options->normals == PLINTH_NORMALS_KEEP ||
+                         (options->normals == PLINTH_NORMALS_MISSING && has_normals);
+    return keeps_normals && !options->weld && (channels & ~needed_channels(options)) == 0;
+}

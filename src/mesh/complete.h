@@ -9,4 +9,7 @@
  * channels. */
 bool pl_complete_channels(pl_load *load, pl_source *source);
 
+/* Whether that would leave a part as it is, if all its vertices have just these channels. */
+bool pl_is_complete(const plinth_options *options, uint32_t channels, plinth_topology topology);
+
 #endif

@@ -4,8 +4,8 @@
 #include "mesh/layout/describe.h"
 #include "mesh/primitives.h"
 
-static bool begin_output(pl_outputs *outputs, const pl_slice *slice) {
-    if (!PL_APPEND(outputs->load, &outputs->list, (pl_output){.channels = slice->part->channels})) {
+static bool begin_output(pl_outputs *outputs, uint32_t channels, const pl_slice *only_part) {
+    if (!PL_APPEND(outputs->load, &outputs->list, (pl_output){.channels = channels})) {
         return false;
     }
     pl_output *to = &PL_LAST(&outputs->list);
@@ -13,10 +13,25 @@ static bool begin_output(pl_outputs *outputs, const pl_slice *slice) {
     if (!to->buffers) {
         return false;
     }
-    *to->buffers = (plinth_buffers){.index = slice->output, .index_size = sizeof(uint32_t)};
-    to->only_part = slice->source->parts.count == 1 ? slice : NULL;
-    to->indices_are_corners = true;
-    return pl_describe_floats(outputs->load, slice->part->channels, to->buffers);
+    *to->buffers =
+        (plinth_buffers){.index = outputs->list.count - 1, .index_size = sizeof(uint32_t)};
+    to->only_part = only_part;
+    to->indices_are_corners = only_part != NULL;
+    return pl_describe_floats(outputs->load, channels, to->buffers);
+}
+
+bool pl_begin_with_source(pl_outputs *outputs, pl_source *source) {
+    if (!begin_output(outputs, source->interleaved, NULL)) {
+        return false;
+    }
+    pl_output *to = &PL_LAST(&outputs->list);
+    to->head = source;
+    to->buffers->vertex_count = source->channels[PL_POSITIONS].count;
+    to->buffers->index_count = source->corner_count;
+    for (size_t i = 0; i < source->parts.count; i++) {
+        source->parts.items[i].result->buffers = to->buffers;
+    }
+    return true;
 }
 
 static bool place_indices(pl_outputs *outputs, pl_slice *slice) {
@@ -24,7 +39,9 @@ static bool place_indices(pl_outputs *outputs, pl_slice *slice) {
            pl_output_of(outputs, slice)->channels != slice->part->channels) {
         slice->output++;
     }
-    if (slice->output == outputs->list.count && !begin_output(outputs, slice)) {
+    if (slice->output == outputs->list.count &&
+        !begin_output(outputs, slice->part->channels,
+                      slice->source->parts.count == 1 ? slice : NULL)) {
         return false;
     }
     pl_output *to = pl_output_of(outputs, slice);
@@ -71,8 +88,33 @@ static bool adopt_positions(const pl_outputs *outputs, const pl_output *to) {
     return positions->values != NULL;
 }
 
-static void *allocate_output(const pl_outputs *outputs, size_t count, size_t item_size) {
-    return keep(outputs, pl_allocate(outputs->load, count, item_size), count * item_size);
+/* A buffer that starts with the items of the block `head`, if there is one, and takes it over. */
+static void *make_buffer(const pl_outputs *outputs, void *head, size_t head_count, size_t count,
+                         size_t item_size) {
+    void *block = head && head_count == count ? head : pl_allocate(outputs->load, count, item_size);
+    if (head && block && block != head) {
+        memcpy(block, head, head_count * item_size);
+        pl_release(outputs->load, head);
+    }
+    return keep(outputs, block, count * item_size);
+}
+
+static void make_indices(const pl_outputs *outputs, pl_output *to) {
+    pl_channel *head = to->head ? &to->head->channels[PL_POSITIONS] : NULL;
+    to->indices =
+        make_buffer(outputs, head ? head->indices : NULL, head ? to->head->corner_count : 0,
+                    to->buffers->index_count, sizeof(uint32_t));
+    to->buffers->indices = to->indices;
+    if (head) {
+        head->indices = NULL;
+    }
+}
+
+static void make_vertices(const pl_outputs *outputs, pl_output *to) {
+    pl_channel head = to->head ? to->head->channels[PL_POSITIONS] : (pl_channel){0};
+    to->vertices = make_buffer(outputs, head.values, head.count, to->buffers->vertex_count,
+                               to->buffers->vertex_stride);
+    to->buffers->vertices = to->vertices;
 }
 
 bool pl_make_index_buffers(pl_outputs *outputs) {
@@ -86,8 +128,7 @@ bool pl_make_index_buffers(pl_outputs *outputs) {
         if (to->indices_are_corners) {
             adopt_corners(outputs, to);
         } else {
-            to->indices = allocate_output(outputs, to->buffers->index_count, sizeof(uint32_t));
-            to->buffers->indices = to->indices;
+            make_indices(outputs, to);
         }
     }
     return !pl_failed(outputs->load);
@@ -131,9 +172,7 @@ bool pl_make_vertex_buffers(pl_outputs *outputs) {
         if (to->only_part && to->only_part->is_direct && to->buffers->attribute_count == 1) {
             adopt_positions(outputs, to);
         } else {
-            to->vertices =
-                allocate_output(outputs, to->buffers->vertex_count, to->buffers->vertex_stride);
-            to->buffers->vertices = to->vertices;
+            make_vertices(outputs, to);
         }
     }
     return !pl_failed(outputs->load);

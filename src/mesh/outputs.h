@@ -12,6 +12,7 @@ typedef struct pl_output {
     float *vertices;           /* NULL if the source's positions became the vertex buffer */
     const pl_slice *only_part; /* its first slice, if the layout and the source have no other */
     bool indices_are_corners;  /* one for one, so that they can be written over them */
+    pl_source *head;           /* an interleaved source, which comes first in both buffers */
 } pl_output;
 
 /* Zero, with its first three fields set, is ready to use. */
@@ -25,6 +26,9 @@ typedef struct pl_outputs {
 static inline pl_output *pl_output_of(pl_outputs *outputs, const pl_slice *slice) {
     return &outputs->list.items[slice->output];
 }
+
+/* Begins an output with an interleaved source. All of these come before the steps below. */
+bool pl_begin_with_source(pl_outputs *outputs, pl_source *source);
 
 /* Sets each part's buffers and range of indices, and each slice's index_count. */
 bool pl_make_index_buffers(pl_outputs *outputs);

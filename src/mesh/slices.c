@@ -112,11 +112,11 @@ bool pl_make_slices(pl_load *load, pl_source *const *sources, size_t source_coun
                     pl_slices *slices) {
     *slices = (pl_slices){0};
     for (size_t i = 0; i < source_count; i++) {
-        slices->corner_count += sources[i]->corner_count;
+        slices->corner_count += sources[i]->interleaved ? 0 : sources[i]->corner_count;
     }
     slices->worker_count = pl_worker_count(load, slices->corner_count, CORNERS_PER_WORKER);
     for (size_t i = 0; i < source_count; i++) {
-        if (!slice_source(load, sources[i], slices)) {
+        if (!sources[i]->interleaved && !slice_source(load, sources[i], slices)) {
             return false;
         }
     }

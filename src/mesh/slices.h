@@ -40,7 +40,8 @@ typedef struct pl_slices {
     uint32_t worker_count;
 } pl_slices;
 
-/* The slices of a part follow each other, and the parts are in the sources' order. */
+/* The slices of a part follow each other, and the parts are in the sources' order. Interleaved
+ * sources have none. */
 bool pl_make_slices(pl_load *load, pl_source *const *sources, size_t source_count,
                     pl_slices *slices);
 

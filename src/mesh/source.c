@@ -14,6 +14,17 @@ bool pl_add_run(pl_load *load, pl_source *source, pl_run run) {
     return PL_APPEND(load, &source->runs, run);
 }
 
+void pl_set_interleaved(pl_source *source, uint32_t channels, float *vertices,
+                        uint32_t vertex_count, uint32_t *indices) {
+    for (uint32_t left = channels; left; left &= left - 1) {
+        pl_channel *channel = &source->channels[pl_lowest_bit(left)];
+        channel->values = vertices + pl_channel_offset(channels, pl_lowest_bit(left));
+        channel->count = vertex_count;
+    }
+    source->channels[PL_POSITIONS].indices = indices;
+    source->interleaved = channels;
+}
+
 bool pl_give_own_indices(pl_load *load, pl_source *source, pl_channel_id id) {
     if (source->channels[id].indices) {
         return true;

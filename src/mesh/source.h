@@ -41,7 +41,14 @@ typedef struct pl_source {
     bool has_smoothing_groups;
     pl_morph *morphs; /* see morphs.h */
     uint32_t morph_count, morph_length;
+    uint32_t interleaved; /* its channels, after pl_set_interleaved; otherwise 0 */
 } pl_source;
+
+/* Makes a source of two blocks that are fit to be the scene's buffers, as pl_is_complete judges,
+ * and that the mesh steps then leave alone. No other such source may have the same channels. The
+ * reader adds parts and runs as usual, and sets each part's ranges and bounds itself. */
+void pl_set_interleaved(pl_source *source, uint32_t channels, float *vertices,
+                        uint32_t vertex_count, uint32_t *indices);
 
 /* Adds faces whose corners are the next ones; the run's `first_corner` is set here. */
 bool pl_add_run(pl_load *load, pl_source *source, pl_run run);
