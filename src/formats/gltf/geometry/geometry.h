@@ -1,0 +1,27 @@
+/* A glTF file's buffers, accessors and meshes. Each is read when it is first named, and the meshes'
+ * vertices all at the end. Only one thread may call these. */
+#ifndef PL_FORMATS_GLTF_GEOMETRY_GEOMETRY_H
+#define PL_FORMATS_GLTF_GEOMETRY_GEOMETRY_H
+
+#include "formats/gltf/gltf.h"
+
+/* Once the lists are set. Every index below must be within its list. */
+bool pl_gltf_begin_geometry(pl_gltf *gltf);
+
+/* The same mesh each time, with its morph targets' names and its extras; NULL if it has nothing to
+ * draw. It gets its parts in pl_gltf_finish_geometry. */
+bool pl_gltf_mesh(pl_gltf *gltf, size_t index, plinth_mesh **mesh);
+
+/* A new block of `count` items, each of `width` finite floats. An accessor whose type has another
+ * number of components fails the load. */
+bool pl_gltf_read_floats(pl_gltf *gltf, size_t accessor, uint32_t width, float **values,
+                         size_t *count);
+
+/* The bytes last until pl_gltf_finish_geometry. */
+bool pl_gltf_read_view(pl_gltf *gltf, size_t view, pl_span *bytes);
+
+/* Reads the vertices and closes the buffers' files. It must be called after a failure too, while
+ * the JSON document lasts. */
+bool pl_gltf_finish_geometry(pl_gltf *gltf);
+
+#endif

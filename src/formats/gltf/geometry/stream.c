@@ -1,0 +1,352 @@
+/* The fast route. Most primitives are indexed lists that use each of their vertices, so their place
+ * in the output is known from the JSON alone. They are read in batches that stay in cache, checked
+ * there, and written once, to that place. One that turns out to need more is left to gather.c. */
+#include "base/jobs.h"
+#include "base/ranges.h"
+#include "formats/gltf/geometry/primitive.h"
+#include "formats/gltf/geometry/repair.h"
+#include "mesh/bounds.h"
+#include "mesh/complete.h"
+#include "mesh/layout/describe.h"
+#include "mesh/pack.h"
+
+#define BATCH_BYTES ((uint32_t)64 << 10)
+#define VERTICES_PER_BATCH (BATCH_BYTES / 16)
+#define INDICES_PER_BATCH (BATCH_BYTES / 4)
+#define BYTES_PER_TASK ((uint32_t)1 << 20)
+
+typedef struct streamed {
+    pl_gltf_primitive *primitive;
+    struct layout *layout;
+    size_t first_mark;
+    bool has_fault;
+} streamed;
+
+/* The output for the primitives that have the same channels. */
+typedef struct layout {
+    uint32_t channels, width;
+    uint32_t vertex_count, index_count;
+    float *vertices;
+    uint32_t *indices;
+    pl_source *source;
+} layout;
+
+/* Some of one primitive's vertices, or of its indices. */
+typedef struct piece {
+    streamed *of;
+    uint32_t first, count;
+    bool is_indices, has_fault;
+    plinth_bounds bounds;
+} piece;
+
+typedef struct room {
+    char bytes[BATCH_BYTES];
+    float values[]; /* a batch of each channel */
+} room;
+
+typedef struct stream {
+    pl_load *load;
+    PL_ARRAY(layout *) layouts;
+    PL_ARRAY(streamed) list;
+    PL_ARRAY(piece) pieces;
+    PL_ARRAY(size_t) task_ends;
+    uint64_t size; /* of the output */
+    size_t vertex_count;
+    uint32_t widest;
+    atomic_uchar *marks; /* for each vertex, whether an index names it */
+    room *rooms[PL_MAX_THREADS];
+} stream;
+
+/* ---- Planning ------------------------------------------------------------------------------ */
+
+static bool is_plain(const pl_gltf_accessor *accessor) {
+    return !accessor || (accessor->items.view && accessor->sparse_places.count == 0);
+}
+
+/* 0 if the primitive can't be streamed. */
+static uint32_t streamable_channels(const pl_load *load, const pl_gltf_primitive *primitive) {
+    if (primitive->draco || primitive->joint_set_count > 0 || primitive->mesh->morph_count > 0 ||
+        !pl_gltf_is_list(primitive->mode) || !is_plain(primitive->indices) ||
+        pl_gltf_vertex_count(primitive) > pl_gltf_corner_count(primitive)) {
+        return 0;
+    }
+    uint32_t channels = 0;
+    for (pl_channel_id id = 0; id < PL_JOINTS; id++) {
+        if (!is_plain(primitive->attributes[id].accessor)) {
+            return 0;
+        }
+        channels |= primitive->attributes[id].accessor ? PL_CHANNEL_BIT(id) : 0;
+    }
+    plinth_topology topology = pl_gltf_topology(primitive->mode);
+    return pl_is_complete(&load->options, channels, topology) ? channels : 0;
+}
+
+static layout *find_layout(stream *work, uint32_t channels) {
+    for (size_t i = 0; i < work->layouts.count; i++) {
+        if (work->layouts.items[i]->channels == channels) {
+            return work->layouts.items[i];
+        }
+    }
+    layout *added = pl_scratch_record(work->load, 1, sizeof *added);
+    if (!added || !PL_APPEND(work->load, &work->layouts, added)) {
+        return NULL;
+    }
+    *added = (layout){.channels = channels, .width = pl_vertex_width(channels)};
+    work->widest = PL_MAX(work->widest, added->width);
+    return added;
+}
+
+static bool want_if_compressed(pl_gltf_loader *loader, const pl_gltf_accessor *accessor) {
+    return !accessor || accessor->items.view->meshopt.mode == PL_MESHOPT_NONE ||
+           pl_gltf_want_view(loader, accessor->items.view);
+}
+
+static bool place(stream *work, pl_gltf_loader *loader, pl_gltf_primitive *primitive, layout *to) {
+    plinth_part *part = &primitive->placed;
+    *part = (plinth_part){.first_index = to->index_count,
+                          .index_count = (uint32_t)pl_gltf_corner_count(primitive),
+                          .base_vertex = to->vertex_count,
+                          .vertex_count = pl_gltf_vertex_count(primitive),
+                          .bounds = pl_empty_bounds()};
+    if (part->vertex_count > PL_MOST_VERTICES - to->vertex_count) {
+        return pl_fail_too_large(work->load, "vertices", PL_MOST_VERTICES);
+    }
+    streamed added = {.primitive = primitive, .layout = to, .first_mark = work->vertex_count};
+    to->index_count += part->index_count;
+    to->vertex_count += part->vertex_count;
+    work->vertex_count += part->vertex_count;
+    for (uint32_t left = to->channels; left; left &= left - 1) {
+        want_if_compressed(loader, primitive->attributes[pl_lowest_bit(left)].accessor);
+    }
+    return want_if_compressed(loader, primitive->indices) &&
+           PL_APPEND(work->load, &work->list, added);
+}
+
+static bool add_pieces(stream *work, streamed *of, bool is_indices) {
+    const plinth_part *part = &of->primitive->placed;
+    uint32_t count = is_indices ? part->index_count : part->vertex_count;
+    uint32_t item_size = (is_indices ? 1 : of->layout->width) * (uint32_t)sizeof(float);
+    for (piece next = {.of = of, .is_indices = is_indices}; next.first < count;) {
+        next.count = PL_MIN(count - next.first, BYTES_PER_TASK / item_size);
+        work->size += (uint64_t)next.count * item_size;
+        if (!PL_APPEND(work->load, &work->pieces, next)) {
+            return false;
+        }
+        if (work->size >= (work->task_ends.count + 1) * (uint64_t)BYTES_PER_TASK &&
+            !PL_APPEND(work->load, &work->task_ends, work->pieces.count)) {
+            return false;
+        }
+        next.first += next.count;
+    }
+    return true;
+}
+
+static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primitives) {
+    for (size_t i = 0; i < primitives->count; i++) {
+        uint32_t channels = streamable_channels(work->load, &primitives->items[i]);
+        layout *to = channels ? find_layout(work, channels) : NULL;
+        if (channels && !(to && place(work, loader, &primitives->items[i], to))) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < work->list.count; i++) {
+        if (!add_pieces(work, &work->list.items[i], false) ||
+            !add_pieces(work, &work->list.items[i], true)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < work->layouts.count; i++) {
+        layout *to = work->layouts.items[i];
+        to->vertices = pl_allocate(work->load, to->vertex_count, to->width * sizeof(float));
+        to->indices = pl_allocate(work->load, to->index_count, sizeof(uint32_t));
+    }
+    work->marks = pl_allocate_zeroed(work->load, work->vertex_count, sizeof *work->marks);
+    return PL_APPEND(work->load, &work->task_ends, work->pieces.count) && !pl_failed(work->load);
+}
+
+/* ---- Reading ------------------------------------------------------------------------------- */
+
+/* Reads items as `width` floats each or, if that is 0, as indices. Those that the file stores in
+ * that very form go straight to `out`. */
+static bool read_items(pl_load *load, const pl_gltf_items *items, pl_range range, uint32_t width,
+                       char *room, void *out) {
+    bool is_same = items->component == (width ? PL_GLTF_FLOAT : PL_GLTF_UINT32) &&
+                   items->width == PL_MAX(width, 1) && items->stride == pl_gltf_item_size(items);
+    for (uint32_t count; range.count > 0; range.first += count, range.count -= count) {
+        count = PL_MIN(range.count, BATCH_BYTES / items->stride);
+        const char *bytes =
+            pl_gltf_fetch(load, items->view, items->offset + (uint64_t)range.first * items->stride,
+                          (size_t)pl_gltf_extent(items, count), is_same ? out : room);
+        if (!bytes) {
+            return false;
+        }
+        if (bytes != out && width > 0) {
+            pl_gltf_convert_floats(items, bytes, (pl_gltf_pick){.count = count}, width, out);
+        } else if (bytes != out) {
+            pl_gltf_convert_indices(items, bytes, count, out);
+        }
+        out = (char *)out + (size_t)count * PL_MAX(width, 1) * sizeof(float);
+    }
+    return true;
+}
+
+static bool stream_vertices(stream *work, piece *self, pl_range batch, room *room) {
+    const pl_gltf_primitive *primitive = self->of->primitive;
+    const layout *to = self->of->layout;
+    pl_channel channels[PL_CHANNEL_COUNT];
+    float *values = room->values;
+    for (uint32_t left = to->channels; left; left &= left - 1) {
+        pl_channel_id id = pl_lowest_bit(left);
+        const pl_gltf_items *items = &primitive->attributes[id].accessor->items;
+        if (!read_items(work->load, items, batch, pl_channel_width(id), room->bytes, values)) {
+            return false;
+        }
+        self->has_fault |= pl_gltf_repair(id, values, batch.count) > 0;
+        channels[id].values = values;
+        values += (size_t)batch.count * pl_channel_width(id);
+    }
+    size_t first = ((size_t)primitive->placed.base_vertex + batch.first) * to->width;
+    size_t end = first + (size_t)batch.count * to->width;
+    pl_note_filled(to->vertices, first * sizeof(float), end * sizeof(float));
+    plinth_bounds bounds = pl_interleave(channels, to->channels, batch.count, to->vertices + first);
+    pl_include_bounds(&self->bounds, &bounds);
+    return true;
+}
+
+static bool mark_vertices(const uint32_t *indices, size_t count, uint32_t vertex_count,
+                          atomic_uchar *marks) {
+    uint32_t any_outside = 0;
+    for (size_t i = 0; i < count; i++) {
+        any_outside |= indices[i] >= vertex_count;
+    }
+    if (any_outside) {
+        return false;
+    }
+    PL_UNROLLED
+    for (size_t i = 0; i < count; i++) {
+        atomic_store_explicit(&marks[indices[i]], 1, memory_order_relaxed);
+    }
+    return true;
+}
+
+static bool stream_indices(stream *work, piece *self, pl_range batch, room *room) {
+    const pl_gltf_primitive *primitive = self->of->primitive;
+    size_t first = (size_t)primitive->placed.first_index + batch.first;
+    uint32_t *all = self->of->layout->indices;
+    pl_note_filled(all, first * sizeof *all, (first + batch.count) * sizeof *all);
+    if (!primitive->indices) {
+        for (uint32_t i = 0; i < batch.count; i++) {
+            all[first + i] = batch.first + i;
+        }
+    } else if (!read_items(work->load, &primitive->indices->items, batch, 0, room->bytes,
+                           all + first)) {
+        return false;
+    }
+    self->has_fault |= !mark_vertices(all + first, batch.count, primitive->placed.vertex_count,
+                                      work->marks + self->of->first_mark);
+    return true;
+}
+
+static bool stream_piece(stream *work, piece *self, room *room) {
+    uint32_t most = self->is_indices ? INDICES_PER_BATCH : VERTICES_PER_BATCH;
+    self->bounds = pl_empty_bounds();
+    for (uint32_t done = 0; done < self->count; done += most) {
+        pl_range batch = {self->first + done, PL_MIN(most, self->count - done)};
+        if (!(self->is_indices ? stream_indices : stream_vertices)(work, self, batch, room)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool run_task(void *context, size_t task, uint32_t worker) {
+    stream *work = context;
+    size_t floats = PL_MIN(work->vertex_count, VERTICES_PER_BATCH) * work->widest;
+    if (!work->rooms[worker]) {
+        work->rooms[worker] = pl_allocate(work->load, 1, sizeof(room) + floats * sizeof(float));
+    }
+    const size_t *ends = work->task_ends.items;
+    bool done = work->rooms[worker] != NULL;
+    for (size_t i = task > 0 ? ends[task - 1] : 0; done && i < ends[task]; i++) {
+        done = stream_piece(work, &work->pieces.items[i], work->rooms[worker]);
+    }
+    return done;
+}
+
+/* ---- Handing over -------------------------------------------------------------------------- */
+
+/* Closes the gap that the primitives with faults have left before this one. */
+static void move_down(layout *to, plinth_part *part) {
+    if (part->first_index != to->index_count) {
+        size_t width = to->width;
+        memmove(to->indices + to->index_count, to->indices + part->first_index,
+                part->index_count * sizeof(uint32_t));
+        memmove(to->vertices + to->vertex_count * width, to->vertices + part->base_vertex * width,
+                part->vertex_count * width * sizeof(float));
+        part->first_index = to->index_count;
+        part->base_vertex = to->vertex_count;
+    }
+    to->index_count += part->index_count;
+    to->vertex_count += part->vertex_count;
+}
+
+static void keep_sound_primitives(stream *work) {
+    for (size_t i = 0; i < work->pieces.count; i++) {
+        const piece *done = &work->pieces.items[i];
+        done->of->has_fault |= done->has_fault;
+        pl_include_bounds(&done->of->primitive->placed.bounds, &done->bounds);
+    }
+    for (size_t i = 0; i < work->layouts.count; i++) {
+        work->layouts.items[i]->vertex_count = work->layouts.items[i]->index_count = 0;
+    }
+    for (size_t i = 0; i < work->list.count; i++) {
+        streamed *self = &work->list.items[i];
+        plinth_part *part = &self->primitive->placed;
+        const void *marks = (const void *)(work->marks + self->first_mark);
+        self->has_fault |= memchr(marks, 0, part->vertex_count * sizeof *work->marks) != NULL;
+        if (!self->has_fault) {
+            move_down(self->layout, part);
+        }
+    }
+}
+
+static bool make_sources(stream *work, pl_builder *builder) {
+    for (size_t i = 0; i < work->layouts.count; i++) {
+        layout *from = work->layouts.items[i];
+        if (from->vertex_count == 0) {
+            pl_release(work->load, from->vertices);
+            pl_release(work->load, from->indices);
+            continue;
+        }
+        from->source = pl_add_source(builder);
+        if (!from->source) {
+            return false;
+        }
+        pl_set_interleaved(from->source, from->channels, from->vertices, from->vertex_count,
+                           from->indices);
+    }
+    for (size_t i = 0; i < work->list.count; i++) {
+        const streamed *self = &work->list.items[i];
+        self->primitive->source = self->has_fault ? NULL : self->layout->source;
+    }
+    return true;
+}
+
+bool pl_gltf_stream(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives) {
+    pl_load *load = builder->load;
+    stream work = {.load = load};
+    if (!plan(&work, loader, primitives) || !pl_gltf_load_views(loader)) {
+        return false;
+    }
+    uint32_t workers = pl_worker_count(load, work.size, BYTES_PER_TASK);
+    if (!pl_run_tasks(load, workers, work.task_ends.count, run_task, &work)) {
+        return false;
+    }
+    keep_sound_primitives(&work);
+    for (uint32_t i = 0; i < workers; i++) {
+        pl_release(load, work.rooms[i]);
+    }
+    pl_release(load, (void *)work.marks);
+    pl_release(load, work.pieces.items);
+    return make_sources(&work, builder);
+}

@@ -1,0 +1,34 @@
+/* The buffers, views and accessors that the JSON describes, each checked when it is first named. */
+#ifndef PL_FORMATS_GLTF_GEOMETRY_TABLES_H
+#define PL_FORMATS_GLTF_GEOMETRY_TABLES_H
+
+#include "formats/gltf/geometry/primitive.h"
+#include "formats/gltf/gltf.h"
+
+typedef struct pl_gltf_made_mesh {
+    plinth_mesh *mesh;
+    bool is_known;
+} pl_gltf_made_mesh;
+
+typedef struct pl_gltf_geometry {
+    /* One for each in the file. */
+    pl_gltf_buffer *buffers;
+    pl_gltf_view *views;
+    pl_gltf_accessor *accessors;
+    pl_gltf_made_mesh *meshes;
+
+    pl_gltf_loader loader;
+    pl_gltf_primitives primitives;
+    uint64_t input_size; /* of the model and of the buffers so far */
+    uint64_t corner_count;
+    uint32_t open_file_count;
+} pl_gltf_geometry;
+
+/* These return NULL if the load failed. */
+pl_gltf_view *pl_gltf_view_at(pl_gltf *gltf, size_t index);
+const pl_gltf_accessor *pl_gltf_accessor_at(pl_gltf *gltf, size_t index);
+
+/* An accessor with no view may state any count, so check it before it decides a size. */
+bool pl_gltf_check_count(pl_gltf *gltf, const pl_gltf_accessor *accessor);
+
+#endif

@@ -1,0 +1,83 @@
+#include "formats/gltf/geometry/views.h"
+
+#include "base/jobs.h"
+
+#define BYTES_PER_WORKER ((uint64_t)512 << 10)
+
+static const char *plan_transfer(pl_gltf_loader *loader, pl_gltf_transfer transfer, uint64_t size) {
+    transfer.to = pl_allocate(loader->load, (size_t)PL_MIN(size, SIZE_MAX), 1);
+    return transfer.to && PL_APPEND(loader->load, &loader->transfers, transfer) ? transfer.to
+                                                                                : NULL;
+}
+
+bool pl_gltf_want_view(pl_gltf_loader *loader, pl_gltf_view *view) {
+    pl_gltf_buffer *buffer = view->buffer;
+    if (view->bytes) {
+        return true;
+    }
+    bool is_compressed = view->meshopt.mode != PL_MESHOPT_NONE;
+    /* Views may overlap, so past the buffer's own size they share one copy of it. */
+    buffer->bytes_wanted += is_compressed ? 0 : view->size;
+    if (!buffer->bytes && buffer->bytes_wanted > buffer->size) {
+        pl_gltf_transfer whole = {.from = buffer, .size = (size_t)buffer->size};
+        buffer->bytes = plan_transfer(loader, whole, buffer->size);
+    }
+    pl_gltf_transfer own = {.from = buffer,
+                            .offset = view->offset,
+                            .size = (size_t)view->stored_size,
+                            .compressed = is_compressed ? view : NULL};
+    view->bytes = buffer->bytes && !is_compressed ? buffer->bytes + view->offset
+                                                  : plan_transfer(loader, own, view->size);
+    return !pl_failed(loader->load);
+}
+
+static bool run_transfer(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    const pl_gltf_loader *loader = context;
+    pl_load *load = loader->load;
+    const pl_gltf_transfer *transfer = &loader->transfers.items[loader->done + task];
+    const pl_file *file = &transfer->from->file;
+    uint64_t offset = transfer->from->start + transfer->offset;
+    const pl_gltf_view *view = transfer->compressed;
+    if (!view) {
+        return pl_file_read(load, file, offset, transfer->to, transfer->size);
+    }
+    char *stored = pl_allocate(load, transfer->size, 1);
+    bool done = stored && pl_file_read(load, file, offset, stored, transfer->size) &&
+                pl_decode_meshopt(load, view->index, &view->meshopt,
+                                  (pl_span){stored, transfer->size}, transfer->to);
+    pl_release(load, stored);
+    return done;
+}
+
+bool pl_gltf_load_views(pl_gltf_loader *loader) {
+    uint64_t size = 0;
+    for (size_t i = loader->done; i < loader->transfers.count; i++) {
+        size += loader->transfers.items[i].size;
+    }
+    uint32_t workers = pl_worker_count(loader->load, size, BYTES_PER_WORKER);
+    size_t count = loader->transfers.count - loader->done;
+    bool loaded = pl_run_tasks(loader->load, workers, count, run_transfer, loader);
+    loader->done += count;
+    return loaded;
+}
+
+void pl_gltf_release_views(pl_gltf_loader *loader) {
+    for (size_t i = 0; i < loader->transfers.count; i++) {
+        pl_release(loader->load, loader->transfers.items[i].to);
+    }
+    loader->transfers.count = loader->done = 0;
+}
+
+const char *pl_gltf_fetch(pl_load *load, const pl_gltf_view *view, uint64_t offset, size_t size,
+                          void *room) {
+    const pl_gltf_buffer *buffer = view->buffer;
+    if (view->bytes) {
+        return view->bytes + offset;
+    }
+    offset += view->offset;
+    if (buffer->bytes) {
+        return buffer->bytes + offset;
+    }
+    return pl_file_read(load, &buffer->file, buffer->start + offset, room, size) ? room : NULL;
+}
