@@ -1,6 +1,7 @@
 #include "formats/formats.h"
 
 #include "base/diagnostics.h"
+#include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
 #include "formats/stl/stl.h"
@@ -10,6 +11,7 @@
 
 static const plinth_reader *const readers[] = {
     &pl_obj_reader,
+    &pl_gltf_reader,
     &pl_ply_reader,
     &pl_stl_reader,
 };

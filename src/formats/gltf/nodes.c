@@ -1,0 +1,168 @@
+#include "formats/gltf/nodes.h"
+
+#include "formats/gltf/geometry/geometry.h"
+#include "scene/rigs.h"
+#include "scene/transform.h"
+
+/* A file should state a matrix or the pieces. If it has both, one is usually the identity. */
+static bool read_transform(pl_json stated, plinth_node *node) {
+    static const float identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+    plinth_transform transform = pl_identity_transform();
+    float matrix[16];
+    memcpy(matrix, identity, sizeof matrix);
+    if (!pl_json_floats(stated, "matrix", matrix, 16) ||
+        !pl_json_floats(stated, "translation", transform.translation, 3) ||
+        !pl_json_floats(stated, "rotation", transform.rotation, 4) ||
+        !pl_json_floats(stated, "scale", transform.scale, 3)) {
+        return false;
+    }
+    for (size_t i = 0; i < 16; i++) {
+        if (matrix[i] != identity[i]) {
+            pl_set_node_matrix(node, matrix);
+            return true;
+        }
+    }
+    pl_set_node_transform(node, &transform);
+    return true;
+}
+
+plinth_node *pl_gltf_add_node(pl_gltf *gltf, pl_json stated, plinth_node *parent) {
+    pl_span name;
+    plinth_node *node =
+        pl_gltf_name(stated, &name) ? pl_add_node(gltf->builder, name, parent) : NULL;
+    return node && read_transform(stated, node) && pl_json_text(stated, "extras", &node->extras)
+               ? node
+               : NULL;
+}
+
+/* ---- Meshes -------------------------------------------------------------------------------- */
+
+static bool read_morph_weights(pl_gltf *gltf, pl_json stated, uint32_t mesh, plinth_node *node) {
+    size_t count = node->mesh->morph_count;
+    pl_json weights;
+    if (count == 0) {
+        return true;
+    }
+    pl_json owner =
+        pl_json_exists(pl_json_get(stated, "weights")) ? stated : pl_json_item(&gltf->meshes, mesh);
+    float *values = pl_record(gltf->load, count, sizeof *values);
+    if (!values || !pl_json_array(owner, "weights", &weights)) {
+        return false;
+    }
+    node->morph_weights = values;
+    pl_json item = pl_json_first(weights);
+    for (size_t i = 0; i < count && pl_json_exists(item); i++, item = pl_json_next(item)) {
+        if (!pl_json_float(item, NULL, &values[i])) {
+            return false;
+        }
+    }
+    return !pl_json_exists(weights) || pl_json_count(weights) == count ||
+           pl_warn(gltf->load, "bad-morph-weights", pl_json_place(weights),
+                   "there is not one weight for each morph target; those left out are 0");
+}
+
+/* `count` is that of the attributes so far, or 0. */
+static bool read_instance_attribute(pl_gltf *gltf, pl_json attributes, const char *key,
+                                    uint32_t width, float **values, size_t *count) {
+    uint32_t accessor = PL_NONE;
+    size_t before = *count;
+    if (!pl_json_index(attributes, key, &gltf->accessors, &accessor) ||
+        (accessor != PL_NONE && !pl_gltf_read_floats(gltf, accessor, width, values, count))) {
+        return false;
+    }
+    return before == 0 || before == *count ||
+           pl_json_fail(pl_json_get(attributes, key), "has %zu instances, and the others %zu",
+                        *count, before);
+}
+
+static bool read_instances(pl_gltf *gltf, pl_json stated, plinth_node *node) {
+    pl_json attributes =
+        pl_json_get(pl_json_extension(stated, "EXT_mesh_gpu_instancing"), "attributes");
+    float *translations = NULL, *rotations = NULL, *scales = NULL;
+    size_t count = 0;
+    if (!read_instance_attribute(gltf, attributes, "TRANSLATION", 3, &translations, &count) ||
+        !read_instance_attribute(gltf, attributes, "ROTATION", 4, &rotations, &count) ||
+        !read_instance_attribute(gltf, attributes, "SCALE", 3, &scales, &count)) {
+        return false;
+    }
+    float *matrices = count > 0 ? pl_record(gltf->load, count, 16 * sizeof(float)) : NULL;
+    for (size_t i = 0; matrices && i < count; i++) {
+        plinth_transform transform = pl_identity_transform();
+        if (translations) {
+            memcpy(transform.translation, translations + 3 * i, sizeof transform.translation);
+        }
+        if (rotations) {
+            memcpy(transform.rotation, rotations + 4 * i, sizeof transform.rotation);
+            pl_normalize_quaternion(transform.rotation);
+        }
+        if (scales) {
+            memcpy(transform.scale, scales + 3 * i, sizeof transform.scale);
+        }
+        pl_compose(&transform, matrices + 16 * i);
+    }
+    if (matrices) {
+        node->mesh_to_node = matrices;
+        node->instance_count = count;
+    }
+    pl_release(gltf->load, translations);
+    pl_release(gltf->load, rotations);
+    pl_release(gltf->load, scales);
+    return !pl_failed(gltf->load);
+}
+
+bool pl_gltf_place_mesh(pl_gltf *gltf, pl_json stated, uint32_t mesh, plinth_node *node) {
+    plinth_mesh *made = NULL;
+    if (!pl_gltf_mesh(gltf, mesh, &made)) {
+        return false;
+    }
+    node->mesh = made;
+    return !made ||
+           (read_morph_weights(gltf, stated, mesh, node) && read_instances(gltf, stated, node));
+}
+
+/* ---- Skins --------------------------------------------------------------------------------- */
+
+static bool read_bind_matrices(pl_gltf *gltf, pl_json stated, const pl_new_skin *added) {
+    size_t needed = added->skin->joint_count;
+    uint32_t accessor = PL_NONE;
+    float *matrices = NULL;
+    size_t count = 0;
+    if (!pl_json_index(stated, "inverseBindMatrices", &gltf->accessors, &accessor)) {
+        return false;
+    }
+    if (accessor == PL_NONE) {
+        return true;
+    }
+    if (!pl_gltf_read_floats(gltf, accessor, 16, &matrices, &count)) {
+        return false;
+    }
+    if (count < needed) {
+        return pl_json_fail(stated, "has %zu joints, but only %zu inverseBindMatrices", needed,
+                            count);
+    }
+    memcpy(added->mesh_to_joint, matrices, needed * 16 * sizeof(float));
+    pl_release(gltf->load, matrices);
+    return true;
+}
+
+const plinth_skin *pl_gltf_add_skin(pl_gltf *gltf, pl_json stated) {
+    pl_json joints = pl_json_get(stated, "joints");
+    pl_new_skin added;
+    pl_span name;
+    if (!pl_gltf_name(stated, &name) ||
+        !pl_add_skin(gltf->builder, name, pl_json_count(joints), &added)) {
+        return NULL;
+    }
+    const plinth_node **joint = added.joints;
+    for (pl_json item = pl_json_first(joints); pl_json_exists(item); item = pl_json_next(item)) {
+        uint32_t index = 0;
+        if (!pl_json_index(item, NULL, &gltf->nodes, &index)) {
+            return NULL;
+        }
+        *joint++ = gltf->made_nodes[index];
+    }
+    return read_bind_matrices(gltf, stated, &added) &&
+                   pl_json_text(stated, "extras", &added.skin->extras)
+               ? added.skin
+               : NULL;
+}

@@ -1,0 +1,240 @@
+/* Picks one of the file's scenes, and makes the nodes that it needs: its own, and the joints that
+ * their skins have elsewhere. */
+#include "formats/gltf/hierarchy.h"
+#include "formats/gltf/nodes.h"
+#include "formats/gltf/stages.h"
+#include "text/number.h"
+
+#include <stdio.h>
+
+/* ---- Which scene --------------------------------------------------------------------------- */
+
+static bool list_scene_names(pl_gltf *gltf) {
+    const char **names = pl_record(gltf->load, gltf->scenes.count, sizeof *names);
+    for (uint32_t i = 0; !pl_failed(gltf->load) && i < gltf->scenes.count; i++) {
+        pl_span name;
+        if (pl_gltf_name(pl_json_item(&gltf->scenes, i), &name)) {
+            names[i] = pl_scene_string(gltf->load, name);
+        }
+    }
+    gltf->builder->scene_names = names;
+    gltf->builder->scene_count = gltf->scenes.count;
+    return !pl_failed(gltf->load);
+}
+
+static bool find_scene(const pl_gltf *gltf, const char *wanted, uint32_t *index) {
+    char choices[320] = "none";
+    for (size_t i = 0, used = 0; i < gltf->scenes.count; i++, used = strlen(choices)) {
+        const char *name = gltf->builder->scene_names[i];
+        if (strcmp(name, wanted) == 0) {
+            *index = (uint32_t)i;
+            return true;
+        }
+        snprintf(choices + used, sizeof choices - used, "%s%zu '%.60s'", i ? ", " : "", i, name);
+    }
+    int32_t number;
+    if (pl_parse_integer(pl_span_of(wanted), &number) && (uint32_t)number < gltf->scenes.count) {
+        *index = (uint32_t)number;
+        return true;
+    }
+    return pl_fail(gltf->load, PLINTH_ERROR_ARGUMENT, pl_whole_model(gltf->load),
+                   "there is no scene '%.100s'; the file has %s", wanted, choices);
+}
+
+/* `scene` is absent if the file has none. */
+static bool pick_scene(pl_gltf *gltf, pl_json *scene) {
+    const char *wanted = gltf->load->options.scene;
+    uint32_t index = 0;
+    if (!list_scene_names(gltf) ||
+        (wanted ? !find_scene(gltf, wanted, &index)
+                : gltf->scenes.count > 0 &&
+                      !pl_json_index(gltf->root, "scene", &gltf->scenes, &index))) {
+        return false;
+    }
+    gltf->builder->scene_index = index;
+    *scene = gltf->scenes.count > 0 ? pl_json_item(&gltf->scenes, index) : (pl_json){0};
+    pl_json owner = pl_json_exists(pl_json_get(*scene, "extras")) ? *scene : gltf->root;
+    return pl_json_text(owner, "extras", &gltf->builder->extras);
+}
+
+/* ---- Which nodes --------------------------------------------------------------------------- */
+
+typedef enum role {
+    UNUSED,
+    BARE, /* outside the scene, but needed for its transform */
+    SHOWN
+} role;
+
+typedef struct selection {
+    pl_gltf *gltf;
+    pl_gltf_links *links;
+    uint8_t *roles;
+    PL_ARRAY(uint32_t) roots; /* of the trees that have a node with a role */
+    bool *uses_skin;
+} selection;
+
+static bool need_node(selection *chosen, uint32_t node) {
+    for (; node != PL_NONE && chosen->roles[node] == UNUSED; node = chosen->links[node].parent) {
+        chosen->roles[node] = BARE;
+        if (chosen->links[node].root == node &&
+            !PL_APPEND(chosen->gltf->load, &chosen->roots, node)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool need_nodes(selection *chosen, pl_json owner, const char *key, role given) {
+    pl_json list;
+    if (!pl_json_array(owner, key, &list)) {
+        return false;
+    }
+    for (pl_json item = pl_json_first(list); pl_json_exists(item); item = pl_json_next(item)) {
+        uint32_t node = 0;
+        if (!pl_json_index(item, NULL, &chosen->gltf->nodes, &node) || !need_node(chosen, node)) {
+            return false;
+        }
+        chosen->roles[node] = (uint8_t)PL_MAX(chosen->roles[node], given);
+    }
+    return true;
+}
+
+/* With no scene, all nodes are shown. */
+static bool show_nodes(selection *chosen, pl_json scene) {
+    const pl_gltf_links *links = chosen->links;
+    for (uint32_t i = 0; !pl_json_exists(scene) && i < chosen->gltf->nodes.count; i++) {
+        if (!need_node(chosen, i)) {
+            return false;
+        }
+        chosen->roles[i] = SHOWN;
+    }
+    if (!need_nodes(chosen, scene, "nodes", SHOWN)) {
+        return false;
+    }
+    for (size_t i = 0; i < chosen->roots.count; i++) {
+        for (uint32_t node = pl_gltf_next_in_tree(links, chosen->roots.items[i]); node != PL_NONE;
+             node = pl_gltf_next_in_tree(links, node)) {
+            if (chosen->roles[links[node].parent] == SHOWN) {
+                chosen->roles[node] = SHOWN;
+            }
+        }
+    }
+    return true;
+}
+
+static bool find_skin(const selection *chosen, uint32_t node, uint32_t *skin) {
+    const pl_gltf *gltf = chosen->gltf;
+    *skin = PL_NONE;
+    return chosen->roles[node] != SHOWN ||
+           pl_json_index(pl_json_item(&gltf->nodes, node), "skin", &gltf->skins, skin);
+}
+
+static bool need_joints(selection *chosen) {
+    const pl_gltf *gltf = chosen->gltf;
+    for (uint32_t node = 0; node < gltf->nodes.count; node++) {
+        uint32_t skin;
+        if (!find_skin(chosen, node, &skin)) {
+            return false;
+        }
+        if (skin == PL_NONE || chosen->uses_skin[skin]) {
+            continue;
+        }
+        pl_json stated = pl_json_item(&gltf->skins, skin);
+        chosen->uses_skin[skin] = true;
+        if (pl_json_count(pl_json_get(stated, "joints")) == 0) {
+            return pl_json_fail(stated, "has no joints");
+        }
+        if (!need_nodes(chosen, stated, "joints", BARE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Making them --------------------------------------------------------------------------- */
+
+static bool make_node(const selection *chosen, uint32_t index) {
+    pl_gltf *gltf = chosen->gltf;
+    pl_json stated = pl_json_item(&gltf->nodes, index);
+    uint32_t parent = chosen->links[index].parent;
+    uint32_t mesh = PL_NONE;
+    plinth_node *node =
+        pl_gltf_add_node(gltf, stated, parent == PL_NONE ? NULL : gltf->made_nodes[parent]);
+    gltf->made_nodes[index] = node;
+    if (!node || chosen->roles[index] != SHOWN) {
+        return node != NULL;
+    }
+    return pl_json_index(stated, "mesh", &gltf->meshes, &mesh) &&
+           (mesh == PL_NONE || pl_gltf_place_mesh(gltf, stated, mesh, node)) &&
+           pl_gltf_place_fixtures(gltf, stated, node);
+}
+
+static bool make_nodes(const selection *chosen) {
+    for (size_t i = 0; i < chosen->roots.count; i++) {
+        for (uint32_t node = chosen->roots.items[i]; node != PL_NONE;
+             node = pl_gltf_next_in_tree(chosen->links, node)) {
+            if (chosen->roles[node] != UNUSED && !make_node(chosen, node)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool make_skins(const selection *chosen) {
+    pl_gltf *gltf = chosen->gltf;
+    const plinth_skin **skins = pl_scratch_record(gltf->load, gltf->skins.count, sizeof(void *));
+    for (uint32_t i = 0; !pl_failed(gltf->load) && i < gltf->skins.count; i++) {
+        skins[i] =
+            chosen->uses_skin[i] ? pl_gltf_add_skin(gltf, pl_json_item(&gltf->skins, i)) : NULL;
+    }
+    for (uint32_t node = 0; !pl_failed(gltf->load) && node < gltf->nodes.count; node++) {
+        uint32_t skin;
+        if (find_skin(chosen, node, &skin) && skin != PL_NONE) {
+            gltf->made_nodes[node]->skin = skins[skin];
+        }
+    }
+    return !pl_failed(gltf->load);
+}
+
+/* A file with no nodes is a library, and each of its meshes is shown where it lies. */
+static bool place_loose_meshes(pl_gltf *gltf) {
+    for (uint32_t i = 0; gltf->nodes.count == 0 && i < gltf->meshes.count; i++) {
+        pl_span name;
+        plinth_node *node = pl_gltf_name(pl_json_item(&gltf->meshes, i), &name)
+                                ? pl_add_node(gltf->builder, name, NULL)
+                                : NULL;
+        if (!node || !pl_gltf_place_mesh(gltf, (pl_json){0}, i, node)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool refuse_empty(const pl_gltf *gltf, pl_json scene) {
+    if (gltf->nodes.count == 0) {
+        return pl_fail(gltf->load, PLINTH_ERROR_EMPTY, pl_whole_model(gltf->load),
+                       "the file has no nodes and no meshes");
+    }
+    return pl_json_fail_as(PLINTH_ERROR_EMPTY, scene, "has no nodes%s",
+                           gltf->scenes.count > 1 ? "; pick another with the scene option (--scene)"
+                                                  : "");
+}
+
+bool pl_gltf_read_scene(pl_gltf *gltf) {
+    pl_load *load = gltf->load;
+    pl_json scene;
+    selection chosen = {.gltf = gltf,
+                        .links = pl_gltf_link_nodes(gltf),
+                        .roles = pl_scratch_record(load, gltf->nodes.count, sizeof(uint8_t)),
+                        .uses_skin = pl_scratch_record(load, gltf->skins.count, sizeof(bool))};
+    gltf->made_nodes = pl_scratch_record(load, gltf->nodes.count, sizeof(void *));
+    if (pl_failed(load) || !pick_scene(gltf, &scene) || !show_nodes(&chosen, scene) ||
+        !need_joints(&chosen) || !make_nodes(&chosen) || !make_skins(&chosen) ||
+        !place_loose_meshes(gltf)) {
+        return false;
+    }
+    pl_release(load, chosen.links);
+    pl_release(load, chosen.roots.items);
+    return gltf->builder->nodes.count > 0 || refuse_empty(gltf, scene);
+}

@@ -1,0 +1,187 @@
+#include "formats/gltf/textures.h"
+
+#include "formats/gltf/geometry/geometry.h"
+#include "formats/gltf/uri.h"
+
+#include <math.h>
+#include <stdio.h>
+
+bool pl_gltf_begin_textures(pl_gltf *gltf, pl_gltf_textures *textures) {
+    *textures =
+        (pl_gltf_textures){gltf, pl_scratch_record(gltf->load, gltf->images.count, sizeof(void *)),
+                           pl_scratch_record(gltf->load, gltf->views.count, sizeof(void *))};
+    return !pl_failed(gltf->load);
+}
+
+/* Exporters write -1 for "none", and a model is still of use without a map, so a reference that
+ * leads nowhere gives PL_NONE. */
+static bool follow(pl_json owner, const char *key, const pl_json_list *list, uint32_t *index) {
+    pl_json reference = pl_json_get(owner, key);
+    float number = -1;
+    *index = PL_NONE;
+    if (!pl_json_float(reference, NULL, &number)) {
+        return false;
+    }
+    if (number >= 0 && number < (float)list->count) {
+        return pl_json_index(reference, NULL, list, index);
+    }
+    return !pl_json_exists(reference) ||
+           pl_warn(pl_json_load(owner), "bad-texture", pl_json_place(reference),
+                   "a reference to one of the %s leads nowhere, so it is ignored", list->name);
+}
+
+/* ---- Images -------------------------------------------------------------------------------- */
+
+static const plinth_image *embed(pl_gltf *gltf, uint32_t index, pl_span bytes) {
+    char number[32];
+    pl_span name;
+    if (!pl_gltf_name(pl_json_item(&gltf->images, index), &name)) {
+        return NULL;
+    }
+    snprintf(number, sizeof number, "images[%lu]", (unsigned long)index);
+    return pl_add_embedded_image(&gltf->builder->materials,
+                                 name.size > 0 ? name : pl_span_of(number), bytes);
+}
+
+static const plinth_image *read_image_uri(pl_gltf *gltf, uint32_t index, pl_json uri) {
+    if (!pl_gltf_is_data_uri(pl_json_spelling(uri))) {
+        return pl_gltf_find_image(gltf, uri);
+    }
+    char *block;
+    size_t size;
+    if (!pl_gltf_decode_data_uri(uri, &block, &size)) {
+        return NULL;
+    }
+    const plinth_image *image = embed(gltf, index, (pl_span){block, size});
+    pl_release(gltf->load, block);
+    return image;
+}
+
+static bool read_image(pl_gltf_textures *textures, uint32_t index) {
+    pl_gltf *gltf = textures->gltf;
+    pl_json image = pl_json_item(&gltf->images, index);
+    pl_json uri = pl_json_get(image, "uri");
+    uint32_t view = PL_NONE;
+    pl_span bytes;
+    if (!pl_json_index(image, "bufferView", &gltf->views, &view)) {
+        return false;
+    }
+    if (view != PL_NONE) {
+        if (!textures->images_of_views[view] && pl_gltf_read_view(gltf, view, &bytes)) {
+            textures->images_of_views[view] = embed(gltf, index, bytes);
+        }
+        textures->images[index] = textures->images_of_views[view];
+    } else if (pl_json_exists(uri)) {
+        textures->images[index] = read_image_uri(gltf, index, uri);
+    } else {
+        return pl_warn(gltf->load, "bad-texture", pl_json_place(image),
+                       "an image has neither a uri nor a bufferView, so it is ignored");
+    }
+    return textures->images[index] != NULL;
+}
+
+/* Extensions offer the image in other encodings, and the texture's own is then a fallback. */
+static pl_json pick_source_holder(pl_json texture) {
+#ifdef PL_HAS_WEBP
+    pl_json webp = pl_json_extension(texture, "EXT_texture_webp");
+    if (pl_json_exists(pl_json_get(webp, "source"))) {
+        return webp;
+    }
+#endif
+    pl_json extensions;
+    pl_json holder = texture;
+    pl_json key = pl_json_object(texture, "extensions", &extensions) ? pl_json_first(extensions)
+                                                                     : (pl_json){0};
+    for (; pl_json_exists(key) && !pl_json_exists(pl_json_get(holder, "source"));
+         key = pl_json_next(key)) {
+        holder = pl_json_value_of(key);
+    }
+    return holder;
+}
+
+/* ---- Sampling ------------------------------------------------------------------------------ */
+
+enum {
+    NEAREST = 9728,
+    LINEAR = 9729,
+    NEAREST_MIPMAP_NEAREST = 9984,
+    LINEAR_MIPMAP_NEAREST = 9985,
+    NEAREST_MIPMAP_LINEAR = 9986,
+    CLAMP_TO_EDGE = 33071,
+    MIRRORED_REPEAT = 33648
+};
+
+static plinth_wrap wrap_of(float code) {
+    return code == CLAMP_TO_EDGE     ? PLINTH_WRAP_CLAMP
+           : code == MIRRORED_REPEAT ? PLINTH_WRAP_MIRROR
+                                     : PLINTH_WRAP_REPEAT;
+}
+
+static plinth_filter nearest_if(bool condition) {
+    return condition ? PLINTH_FILTER_NEAREST : PLINTH_FILTER_LINEAR;
+}
+
+/* A code that is not known, such as -1, leaves the default. */
+static bool read_sampler(pl_json sampler, plinth_texture *texture) {
+    float mag = 0, min = 0, wrap_s = 0, wrap_t = 0;
+    if (!pl_json_float(sampler, "magFilter", &mag) || !pl_json_float(sampler, "minFilter", &min) ||
+        !pl_json_float(sampler, "wrapS", &wrap_s) || !pl_json_float(sampler, "wrapT", &wrap_t)) {
+        return false;
+    }
+    texture->wrap_u = wrap_of(wrap_s);
+    texture->wrap_v = wrap_of(wrap_t);
+    texture->mag_filter = nearest_if(mag == NEAREST);
+    texture->min_filter =
+        nearest_if(min == NEAREST || min == NEAREST_MIPMAP_NEAREST || min == NEAREST_MIPMAP_LINEAR);
+    texture->mip_filter =
+        min == NEAREST || min == LINEAR
+            ? PLINTH_FILTER_NONE
+            : nearest_if(min == NEAREST_MIPMAP_NEAREST || min == LINEAR_MIPMAP_NEAREST);
+    return true;
+}
+
+/* The uvs are scaled, turned counter-clockwise as the image is seen, and then offset. */
+static bool read_mapping(pl_json reference, plinth_texture *texture) {
+    pl_json transform = pl_json_extension(reference, "KHR_texture_transform");
+    uint64_t set = 0;
+    float rotation = 0;
+    if (!pl_json_size(reference, "texCoord", &set) || !pl_json_size(transform, "texCoord", &set) ||
+        !pl_json_floats(transform, "offset", texture->offset, 2) ||
+        !pl_json_floats(transform, "scale", texture->scale, 2) ||
+        !pl_json_float(transform, "rotation", &rotation)) {
+        return false;
+    }
+    double cosine = cos((double)rotation);
+    double sine = sin((double)rotation);
+    texture->uv_set = (uint32_t)PL_MIN(set, INT32_MAX);
+    texture->uv_transform[0] = (float)(cosine * texture->scale[0]);
+    texture->uv_transform[1] = (float)(-sine * texture->scale[0]) + 0.0F;
+    texture->uv_transform[3] = (float)(sine * texture->scale[1]) + 0.0F;
+    texture->uv_transform[4] = (float)(cosine * texture->scale[1]);
+    texture->uv_transform[6] = texture->offset[0];
+    texture->uv_transform[7] = texture->offset[1];
+    return true;
+}
+
+bool pl_gltf_read_texture(pl_gltf_textures *textures, pl_json owner, const char *key,
+                          plinth_texture *texture) {
+    const pl_gltf *gltf = textures->gltf;
+    pl_json reference;
+    uint32_t index, image, sampler;
+    if (!pl_json_object(owner, key, &reference) ||
+        !follow(reference, "index", &gltf->textures, &index)) {
+        return false;
+    }
+    if (index == PL_NONE) {
+        return true;
+    }
+    pl_json stated = pl_json_item(&gltf->textures, index);
+    if (!follow(pick_source_holder(stated), "source", &gltf->images, &image) ||
+        !follow(stated, "sampler", &gltf->samplers, &sampler) ||
+        (image != PL_NONE && !textures->images[image] && !read_image(textures, image)) ||
+        (sampler != PL_NONE && !read_sampler(pl_json_item(&gltf->samplers, sampler), texture))) {
+        return false;
+    }
+    texture->image = image != PL_NONE ? textures->images[image] : NULL;
+    return read_mapping(reference, texture) && !pl_failed(gltf->load);
+}
