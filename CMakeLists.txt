@@ -7,7 +7,8 @@ include(cmake/dependencies.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB gl_sources CONFIGURE_DEPENDS src/gl/*.c)
-list(REMOVE_ITEM sources ${gl_sources})
+file(GLOB assimp_sources CONFIGURE_DEPENDS src/assimp/*.c)
+list(REMOVE_ITEM sources ${gl_sources} ${assimp_sources})
 add_library(plinth ${sources})
 add_library(plinth::plinth ALIAS plinth)
 target_include_directories(plinth
@@ -25,6 +26,9 @@ set_target_properties(plinth PROPERTIES
 
 if(PLINTH_BUILD_GL)
   include(cmake/gl.cmake)
+endif()
+if(PLINTH_BUILD_ASSIMP)
+  include(cmake/assimp.cmake)
 endif()
 if(PLINTH_BUILD_PROGRAM)
   add_subdirectory(app)

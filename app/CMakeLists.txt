@@ -12,6 +12,10 @@ endif()
 file(GLOB command_sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c)
 add_executable(plinth-cli ${command_sources})
 target_link_libraries(plinth-cli PRIVATE plinth-app)
+if(TARGET plinth-assimp)
+  target_compile_definitions(plinth-cli PRIVATE APP_HAS_ASSIMP)
+  target_link_libraries(plinth-cli PRIVATE plinth::assimp)
+endif()
 set_target_properties(plinth-cli PROPERTIES
   OUTPUT_NAME plinth
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -5,6 +5,7 @@
 #include "support/report.h"
 
 #include <errno.h>
+#include <plinth/assimp.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,6 +20,9 @@ static exit_status run(const invocation *call) {
     } else if (call->chosen.version) {
         printf("plinth %s\nformats: reads obj, writes glb\nfeatures: %s\n", plinth_version(),
                plinth_features());
+        if (call->chosen.load.reader) {
+            puts("through assimp: reads collada 3ds x fbx and more");
+        }
     } else {
         return call->command->run(&call->chosen);
     }
@@ -44,6 +48,9 @@ int main(int argc, char **argv) {
     if (!parse_arguments(argc, argv, commands, &call)) {
         return STATUS_USAGE;
     }
+#ifdef APP_HAS_ASSIMP
+    call.chosen.load.reader = plinth_assimp_reader();
+#endif
     exit_status status = run(&call);
     return finish_stdout() ? (int)status : STATUS_FAILED;
 }

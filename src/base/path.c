@@ -145,3 +145,12 @@ bool pl_path_between(pl_path *way, pl_span folder, pl_span path) {
     }
     return pl_path_append(way, path);
 }
+
+pl_span pl_path_suffix(pl_span path) {
+    pl_span name = pl_path_name(path);
+    size_t start = name.size;
+    while (start > 0 && name.start[start - 1] != '.') {
+        start--;
+    }
+    return (pl_span){name.start + start, start > 0 ? name.size - start : 0};
+}

@@ -40,4 +40,7 @@ pl_span pl_path_name(pl_span path);
 pl_span pl_path_stem(pl_span path);
 pl_span pl_path_extension(pl_span path);
 
+/* All that follows the name's last dot, such as "3ds". Empty if it has none. */
+pl_span pl_path_suffix(pl_span path);
+
 #endif

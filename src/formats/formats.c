@@ -4,6 +4,7 @@
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
+#include "formats/signatures.h"
 #include "formats/stl/stl.h"
 #include "text/words.h"
 
@@ -46,7 +47,7 @@ static bool lists_extension(const char *list, pl_span extension) {
 }
 
 static const plinth_reader *pick_by_extension(const pl_load *load, const char *path) {
-    pl_span extension = pl_path_extension(pl_span_of(path));
+    pl_span extension = pl_path_suffix(pl_span_of(path));
     size_t i = 0;
     while (reader_at(load, i) && !lists_extension(reader_at(load, i)->extensions, extension)) {
         i++;
@@ -117,6 +118,12 @@ static bool refuse(pl_load *load, const plinth_reader *expected, const char *imp
 
 /* OBJ has no signature, so it is the last guess. NULL if the load failed. */
 static const plinth_reader *guess_reader(pl_load *load, const pl_file *file, pl_span start) {
+    if (pl_identify_assimp_format(start)) {
+        pl_fail(load, PLINTH_ERROR_FORMAT, pl_whole_model(load),
+                "Collada, 3DS and .x files need libplinth-assimp: build it, and set options.reader "
+                "to plinth_assimp_reader()");
+        return NULL;
+    }
     const plinth_reader *reader = pick_by_extension(load, file->path);
     if (!reader && (!load->options.path || pl_resembles_obj(start))) {
         reader = &pl_obj_reader;

@@ -151,8 +151,19 @@ static bool build_geometry(void *context) {
            pl_publish_fixtures(builder, scene) && pl_publish_rigs(builder, scene);
 }
 
+/* Later steps know the identity by its address, and a reader in another library has its own. */
+static void share_identity(const pl_builder *builder) {
+    for (size_t i = 0; i < builder->nodes.count; i++) {
+        plinth_node *node = builder->nodes.items[i];
+        if (node->instance_count == 1 && pl_is_identity(node->mesh_to_node)) {
+            node->mesh_to_node = pl_identity;
+        }
+    }
+}
+
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
+    share_identity(builder);
     scene->format = builder->format;
     scene->scene_names = builder->scene_names;
     scene->scene_count = builder->scene_count;

@@ -1,0 +1,187 @@
+#include "assimp/import.h"
+
+#include "assimp/properties.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define TGA_HEADER_SIZE 18
+
+/* In slot order. Of two for one slot, the first that a material has wins. */
+static const struct {
+    plinth_slot slot;
+    enum aiTextureType type;
+} uses[] = {
+    {PLINTH_SLOT_DIFFUSE, aiTextureType_BASE_COLOR},
+    {PLINTH_SLOT_DIFFUSE, aiTextureType_DIFFUSE},
+    {PLINTH_SLOT_SPECULAR, aiTextureType_SPECULAR},
+    {PLINTH_SLOT_NORMAL, aiTextureType_NORMALS},
+    {PLINTH_SLOT_NORMAL, aiTextureType_NORMAL_CAMERA},
+    {PLINTH_SLOT_BUMP, aiTextureType_HEIGHT},
+    {PLINTH_SLOT_EMISSIVE, aiTextureType_EMISSION_COLOR},
+    {PLINTH_SLOT_EMISSIVE, aiTextureType_EMISSIVE},
+    {PLINTH_SLOT_OPACITY, aiTextureType_OPACITY},
+    {PLINTH_SLOT_ROUGHNESS, aiTextureType_DIFFUSE_ROUGHNESS},
+    {PLINTH_SLOT_METALLIC, aiTextureType_METALNESS},
+    {PLINTH_SLOT_OCCLUSION, aiTextureType_AMBIENT_OCCLUSION},
+    {PLINTH_SLOT_AMBIENT, aiTextureType_AMBIENT},
+    {PLINTH_SLOT_AMBIENT, aiTextureType_LIGHTMAP}, /* where Collada's <ambient> goes */
+    {PLINTH_SLOT_SHININESS, aiTextureType_SHININESS},
+    {PLINTH_SLOT_DISPLACEMENT, aiTextureType_DISPLACEMENT},
+    {PLINTH_SLOT_REFLECTION, aiTextureType_REFLECTION},
+    {PLINTH_SLOT_SHEEN, aiTextureType_SHEEN},
+};
+
+/* ---- Images -------------------------------------------------------------------------------- */
+
+/* Assimp's raw texels are the body of a TGA file: BGRA, top row first. */
+static const plinth_image *add_texels(pl_assimp_import *import, pl_span name,
+                                      const struct aiTexture *from) {
+    size_t size = (size_t)from->mWidth * from->mHeight * sizeof(struct aiTexel);
+    uint8_t *file = pl_allocate(import->load, TGA_HEADER_SIZE + size, 1);
+    if (!file) {
+        return NULL;
+    }
+    const uint8_t header[TGA_HEADER_SIZE] = {
+        [2] = 2, /* uncompressed colour */
+        [12] = (uint8_t)from->mWidth,
+        [13] = (uint8_t)(from->mWidth >> 8),
+        [14] = (uint8_t)from->mHeight,
+        [15] = (uint8_t)(from->mHeight >> 8),
+        [16] = 32,
+        [17] = 0x28, /* top row first, with eight bits of alpha */
+    };
+    memcpy(file, header, sizeof header);
+    memcpy(file + sizeof header, from->pcData, size);
+    const plinth_image *image = pl_add_embedded_image(
+        &import->builder->materials, name, (pl_span){(const char *)file, sizeof header + size});
+    pl_release(import->load, file);
+    return image;
+}
+
+static bool is_usable(const struct aiTexture *texture) {
+    return texture && texture->pcData && texture->mWidth > 0 &&
+           (texture->mHeight == 0 || PL_MAX(texture->mWidth, texture->mHeight) <= UINT16_MAX);
+}
+
+/* An embedded image is named "*" and its number, or as the file that it once was. */
+static uint32_t find_embedded(const struct aiScene *scene, const struct aiString *name) {
+    if (name->data[0] == '*') {
+        unsigned long index = strtoul(name->data + 1, NULL, 10);
+        return index < scene->mNumTextures && is_usable(scene->mTextures[index]) ? (uint32_t)index
+                                                                                 : PL_NONE;
+    }
+    uint32_t namesake = PL_NONE;
+    for (uint32_t i = 0; i < scene->mNumTextures; i++) {
+        if (!is_usable(scene->mTextures[i])) {
+            continue;
+        }
+        pl_span path = pl_assimp_span(&scene->mTextures[i]->mFilename);
+        if (pl_span_equals(path, pl_assimp_span(name))) {
+            return i;
+        }
+        if (pl_span_equals(pl_path_name(path), pl_path_name(pl_assimp_span(name)))) {
+            namesake = PL_MIN(namesake, i);
+        }
+    }
+    return namesake;
+}
+
+static const plinth_image *add_image(pl_assimp_import *import, const struct aiString *stated) {
+    pl_materials *materials = &import->builder->materials;
+    pl_span name = pl_assimp_span(stated);
+    uint32_t index = find_embedded(import->scene, stated);
+    if (index == PL_NONE) {
+        pl_wanted wanted = {.name = name, .is_image = true};
+        const pl_found *found = pl_find_file(import->load, &materials->finder, wanted);
+        return found && pl_warn_of_find(import->load, wanted, found, "missing-texture",
+                                        pl_whole_model(import->load))
+                   ? pl_add_image(materials, name, found)
+                   : NULL;
+    }
+    if (!import->embedded_images[index]) {
+        const struct aiTexture *from = import->scene->mTextures[index];
+        name = from->mFilename.length > 0 ? pl_assimp_span(&from->mFilename) : name;
+        import->embedded_images[index] =
+            from->mHeight > 0
+                ? add_texels(import, name, from)
+                : pl_add_embedded_image(materials, name,
+                                        (pl_span){(const char *)from->pcData, from->mWidth});
+    }
+    return import->embedded_images[index];
+}
+
+/* ---- Sampling ------------------------------------------------------------------------------ */
+
+static plinth_wrap wrap_of(int mode) {
+    return mode == aiTextureMapMode_Mirror                                    ? PLINTH_WRAP_MIRROR
+           : mode == aiTextureMapMode_Clamp || mode == aiTextureMapMode_Decal ? PLINTH_WRAP_CLAMP
+                                                                              : PLINTH_WRAP_REPEAT;
+}
+
+/* With v upward, uvs are scaled, offset and then turned about the middle of the image. */
+static void read_transform(pl_assimp_properties from, unsigned type, plinth_texture *texture) {
+    float stated[5]; /* an aiUVTransform: offset, scale and angle */
+    if (!pl_assimp_floats(from, stated, 5, AI_MATKEY_UVTRANSFORM(type, 0))) {
+        return;
+    }
+    const float *offset = stated;
+    const float *scale = stated + 2;
+    float cosine = cosf(stated[4]);
+    float sine = sinf(stated[4]);
+    float u = offset[0] - 0.5F;
+    float v = 0.5F - scale[1] - offset[1];
+    const float matrix[9] = {
+        cosine * scale[0],
+        -sine * scale[0],
+        0,
+        sine * scale[1],
+        cosine * scale[1],
+        0,
+        cosine * u + sine * v + 0.5F,
+        cosine * v - sine * u + 0.5F,
+        1,
+    };
+    if (pl_are_finite(matrix, 9)) {
+        memcpy(texture->uv_transform, matrix, sizeof matrix);
+        memcpy(texture->offset, offset, sizeof texture->offset);
+        memcpy(texture->scale, scale, sizeof texture->scale);
+    }
+}
+
+static void read_sampling(pl_assimp_properties from, unsigned type, const struct aiMesh *mesh,
+                          plinth_texture *texture) {
+    /* Assimp guesses a Collada map's set from the digits in a name. */
+    int set = pl_assimp_integer(from, 0, AI_MATKEY_UVWSRC(type, 0));
+    bool has_set = set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[set];
+    texture->uv_set = has_set ? (uint32_t)set : 0;
+    texture->wrap_u = wrap_of(pl_assimp_integer(from, 0, AI_MATKEY_MAPPINGMODE_U(type, 0)));
+    texture->wrap_v = wrap_of(pl_assimp_integer(from, 0, AI_MATKEY_MAPPINGMODE_V(type, 0)));
+    read_transform(from, type, texture);
+    if (texture->slot == PLINTH_SLOT_OPACITY) {
+        texture->channel = PL_CHANNEL_UNSTATED;
+    } else if (texture->slot == PLINTH_SLOT_BUMP) {
+        pl_assimp_floats(from, &texture->strength, 1, AI_MATKEY_BUMPSCALING);
+    }
+}
+
+bool pl_assimp_add_textures(pl_assimp_import *import, const struct aiMesh *mesh,
+                            const struct aiMaterial *from, plinth_material *material) {
+    plinth_texture textures[PL_SLOT_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; i < PL_COUNT_OF(uses); i++) {
+        struct aiString name = {0};
+        import->library.get_string(from, AI_MATKEY_TEXTURE(uses[i].type, 0), &name);
+        if (name.length == 0 || (count > 0 && textures[count - 1].slot == uses[i].slot)) {
+            continue;
+        }
+        plinth_texture *texture = &textures[count++];
+        *texture = pl_default_texture(uses[i].slot);
+        read_sampling((pl_assimp_properties){&import->library, from}, uses[i].type, mesh, texture);
+        texture->image = add_image(import, &name);
+        if (!texture->image) {
+            return false;
+        }
+    }
+    return pl_set_textures(&import->builder->materials, material, textures, count);
+}
