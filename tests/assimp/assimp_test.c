@@ -1,0 +1,260 @@
+/* libplinth-assimp, on small files whose right values can be worked out by hand. */
+#include "support/folder.h"
+#include "support/scenes.h"
+
+#include <plinth/assimp.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SOURCE(id, numbers, size, count, stride, params)                                           \
+    "<source id='" id "'><float_array id='" id "-a' count='" size "'>" numbers "</float_array>"    \
+    "<technique_common><accessor source='#" id "-a' count='" count "' stride='" stride "'>" params \
+    "</accessor></technique_common></source>"
+#define WORDS(id, kind, word)                                                                      \
+    "<source id='" id "'><" kind "_array id='" id "-a' count='1'>" word "</" kind "_array>"        \
+    "<technique_common><accessor source='#" id "-a' count='1'><param type='" kind "'/>"            \
+    "</accessor></technique_common></source>"
+#define PARAM(name) "<param name='" name "' type='float'/>"
+#define SQUARE(id, z)                                                                              \
+    "<geometry id='" id "'><mesh>" SOURCE(id "-p", "0 0 0 1 0 0 1 1 0 0 1 " z, "12", "4", "3",     \
+                                          PARAM("X") PARAM("Y") PARAM("Z"))                        \
+        SOURCE(id "-t", "0.25 0.125", "2", "1", "2",                                               \
+               PARAM("S")                                                                          \
+                   PARAM("T")) "<vertices id='" id "-v'><input semantic='POSITION' source='#" id   \
+                               "-p'/></vertices>"                                                  \
+                               "<triangles count='2'><input semantic='VERTEX' source='#" id        \
+                               "-v' offset='0'/>"                                                  \
+                               "<input semantic='TEXCOORD' source='#" id "-t' offset='1'/>"        \
+                               "<p>0 0 1 0 2 0 0 0 2 0 3 0</p></triangles></mesh></geometry>"
+#define COLLADA(libraries, nodes)                                                                  \
+    "<?xml version='1.0'?><COLLADA version='1.4.1'><asset><unit meter='0.5'/>"                     \
+    "<up_axis>Z_UP</up_axis></asset>" libraries                                                    \
+    "<library_visual_scenes><visual_scene id='s'>" nodes "</visual_scene></library_visual_scenes>" \
+    "<scene><instance_visual_scene url='#s'/></scene></COLLADA>"
+#define GEOMETRIES(list) "<library_geometries>" list "</library_geometries>"
+
+#define X_TRIANGLE(positions, rest)                                                                \
+    "xof 0303txt 0032\nMesh m {\n3;\n" positions "\n1;\n3;0,1,2;;\n" rest "}\n"
+#define X_POSITIONS "0;0;1;,\n1;0;1;,\n0;1;1;;"
+
+static const char two_squares[] =
+    COLLADA(GEOMETRIES(SQUARE("g", "0")),
+            "<node id='a'><instance_geometry url='#g'/></node>"
+            "<node id='b'><translate>4 0 0</translate><instance_geometry url='#g'/></node>");
+
+static const plinth_scene *load(const char *text) {
+    return load_text(text, &(plinth_options){.reader = plinth_assimp_reader()});
+}
+
+static void instances_share_one_welded_mesh_in_metres(void **state) {
+    (void)state;
+    const plinth_scene *scene = load(two_squares);
+    assert_string_equal(scene->format, "collada");
+    assert_int_equal(scene->mesh_count, 1);
+    assert_int_equal(scene->draw_count, 2);
+    assert_int_equal(scene->draws[0]->vertex_count, 4);
+    assert_vector(scene->bounds.min, 1e-6F, 0, 0, -0.5F);
+    assert_vector(scene->bounds.max, 1e-6F, 2.5F, 0, 0);
+    assert_vector(corner_value(scene->draws[0], 0, PLINTH_UV), 0, 0.25F, 0.875F);
+    plinth_scene_free(scene);
+}
+
+static void cameras_and_lights_need_no_mesh(void **state) {
+    (void)state;
+    const plinth_scene *scene = load(COLLADA(
+        "<library_cameras><camera id='c'><optics><technique_common><perspective><yfov>90</yfov>"
+        "<aspect_ratio>2</aspect_ratio><znear>1</znear><zfar>8</zfar></perspective>"
+        "</technique_common></optics></camera></library_cameras>"
+        "<library_lights><light id='l'><technique_common><spot><color>4 2 0</color>"
+        "<falloff_angle>90</falloff_angle></spot></technique_common></light></library_lights>",
+        "<node id='n'><translate>0 0 6</translate><instance_camera url='#c'/>"
+        "<instance_light url='#l'/></node>"));
+    assert_int_equal(scene->draw_count, 0);
+    const plinth_camera *camera = scene->cameras[0];
+    assert_float_equal(camera->fov, 1.5708F, 1e-4F);
+    assert_float_equal(camera->far_plane, 4, 1e-6F);
+    assert_vector(camera->position, 1e-6F, 0, 3, 0);
+    assert_vector(camera->direction, 1e-6F, 0, -1, 0);
+    const plinth_light *light = scene->lights[0];
+    assert_vector(light->direction, 1e-6F, 0, -1, 0);
+    assert_vector(light->color, 0, 1, 0.5F, 0);
+    assert_float_equal(light->intensity, 4, 0);
+    assert_float_equal(light->inner_cone, 0.7854F, 1e-4F);
+    plinth_scene_free(scene);
+}
+
+static void morphs_become_deltas(void **state) {
+    (void)state;
+    const plinth_scene *scene = load(COLLADA(
+        GEOMETRIES(SQUARE("g", "0") SQUARE(
+            "h", "3")) "<library_controllers><controller id='m'><morph source='#g' "
+                       "method='NORMALIZED'>" WORDS("t", "IDREF", "h")
+                           SOURCE(
+                               "w", "0.25", "1", "1", "1",
+                               PARAM("MORPH_WEIGHT")) "<targets><input semantic='MORPH_TARGET' "
+                                                      "source='#t'/>"
+                                                      "<input semantic='MORPH_WEIGHT' "
+                                                      "source='#w'/></targets></morph></controller>"
+                                                      "</library_controllers>",
+        "<node id='a'><instance_geometry url='#g'/></node>"));
+    const plinth_draw *draw = scene->draws[0];
+    assert_int_equal(draw->part->morph_count, 1);
+    assert_float_equal(draw->node->morph_weights[0], 0.25F, 0);
+    for (size_t i = 0; i < 6; i++) {
+        const float *delta = draw->part->morphs[0]->positions + 3 * (size_t)index_at(draw, i);
+        assert_vector(delta, 0, 0, 0, i == 5 ? 3.0F : 0.0F);
+    }
+    plinth_scene_free(scene);
+}
+
+static void skins_and_keys_in_seconds(void **state) {
+    (void)state;
+    const plinth_scene *scene =
+        load(X_TRIANGLE(X_POSITIONS, "SkinWeights "
+                                     "{\n\"bone\";\n1;\n0;\n0.5;\n1,0,0,0,0,1,0,0,0,0,1,0,7,0,0,1;;"
+                                     "\n}\n") "Frame bone {\n}\nAnimTicksPerSecond "
+                                              "{\n10;\n}\nAnimationSet go {\nAnimation {\n{bone}\n"
+                                              "AnimationKey "
+                                              "{\n2;\n2;\n0;3;0,0,0;;,\n15;3;2,0,0;;;\n}\n}\n}\n");
+    assert_string_equal(scene->format, "x");
+    const plinth_node *node = scene->draws[0]->node;
+    assert_int_equal(node->skin->joint_count, 2);
+    assert_string_equal(node->skin->joints[0]->name, "bone");
+    assert_ptr_equal(node->skin->joints[1], node);
+    assert_float_equal(node->skin->mesh_to_joint[12], 7, 0);
+    assert_float_equal(scene->animations[0]->duration, 1.5F, 0);
+    assert_vector(scene->animations[0]->tracks[0]->values + 3, 0, 2, 0, 0);
+    plinth_scene_free(scene);
+}
+
+static void bad_numbers_are_mended_or_refused(void **state) {
+    (void)state;
+    const plinth_scene *scene =
+        load(X_TRIANGLE(X_POSITIONS, "MeshNormals {\n1;\n0;0;0;;\n1;\n3;0,0,0;;\n}\n"));
+    assert_non_null(find_warning(scene, "bad-normal"));
+    plinth_scene_free(scene);
+    plinth_error error = load_bad_text(X_TRIANGLE("0;0;1e60;,\n1;0;1;,\n0;1;1;;", ""),
+                                       &(plinth_options){.reader = plinth_assimp_reader()});
+    assert_non_null(strstr(error.cause, "no number"));
+}
+
+static void content_outranks_the_extension(void **state) {
+    plinth_options options = {.reader = plinth_assimp_reader()};
+    const char *path = folder_write(*state, "misnamed.obj", two_squares);
+    const plinth_scene *scene = plinth_load_file(path, &options, NULL);
+    assert_non_null(scene);
+    assert_int_equal(scene->file_count, 1);
+    plinth_scene_free(scene);
+    assert_non_null(strstr(load_bad_text(two_squares, NULL).cause, "libplinth-assimp"));
+}
+
+static void named_files_stay_within_reach(void **state) {
+    static const char lightwave_scene[] = "LWSC\n3\n\nLoadObjectLayer 1 ../far/part.x\n";
+    folder_write(*state, "far/part.x", X_TRIANGLE(X_POSITIONS, ""));
+    plinth_options options = {.reader = plinth_assimp_reader(),
+                              .path = folder_write(*state, "near/scene.lws", "")};
+    const plinth_scene *scene = load_text(lightwave_scene, &options);
+    assert_int_equal(scene->draw_count, 0);
+    assert_int_equal(scene->file_count, 0);
+    assert_true(scene->warning_count > 0);
+    plinth_scene_free(scene);
+    options.root = folder_path(*state, "");
+    scene = load_text(lightwave_scene, &options);
+    assert_int_equal(scene->draw_count, 1);
+    assert_int_equal(scene->file_count, 1);
+    plinth_scene_free(scene);
+}
+
+static void running_out_of_memory_is_an_error(void **state) {
+    (void)state;
+    plinth_options options = {.reader = plinth_assimp_reader()};
+    const plinth_scene *scene = NULL;
+    while (!scene) {
+        plinth_error error;
+        options.memory_limit += 512;
+        scene = plinth_load_memory(two_squares, sizeof two_squares - 1, &options, &error);
+        assert_int_equal(error.status, scene ? PLINTH_OK : PLINTH_ERROR_LIMIT);
+    }
+    plinth_scene_free(scene);
+}
+
+/* Returns NULL if every failure quoted this thread's own file. */
+static void *fail_repeatedly(void *version) {
+    char text[64];
+    int size = snprintf(text, sizeof text, "xof 0303%s 0032\n", (const char *)version);
+    for (int i = 0; i < 20; i++) {
+        plinth_error error;
+        plinth_options options = {.reader = plinth_assimp_reader()};
+        if (plinth_load_memory(text, (size_t)size, &options, &error) ||
+            !strstr(error.cause, version)) {
+            return version;
+        }
+    }
+    return NULL;
+}
+
+static void each_load_gets_its_own_error(void **state) {
+    (void)state;
+    char versions[][4] = {"aaa", "bbb", "ccc"};
+    pthread_t threads[COUNT_OF(versions)];
+    for (size_t i = 0; i < COUNT_OF(versions); i++) {
+        assert_int_equal(pthread_create(&threads[i], NULL, fail_repeatedly, versions[i]), 0);
+    }
+    for (size_t i = 0; i < COUNT_OF(versions); i++) {
+        void *mixed_up;
+        pthread_join(threads[i], &mixed_up);
+        assert_null(mixed_up);
+    }
+}
+
+static void packaged_models_keep_the_guarantees(void **state) {
+    (void)state;
+    static const struct {
+        const char *name, *format;
+        size_t decoded_images;
+    } models[] = {
+        {"Collada/duck.zae", "collada", 1},
+        {"Collada/cube_UTF16LE.dae", "collada", 0},
+        {"3DS/testFormatDetection", "3ds", 0},
+        {"3DS/CameraRollAnim.3ds", "3ds", 0},
+        {"X/BCN_Epileptic.X", "x", 0},
+        {"X/test.x", "x", 1},
+        {"3MF/box.3mf", "3mf", 0},
+        {"MDL/MDL3 (3DGS A4)/minigun.MDL", "mdl", 1},
+    };
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        char path[128];
+        snprintf(path, sizeof path, "/usr/share/assimp/models/%s", models[i].name);
+        plinth_error error;
+        const plinth_scene *scene =
+            plinth_load_file(path, &(plinth_options){.reader = plinth_assimp_reader()}, &error);
+        if (error.status == PLINTH_ERROR_FILE) {
+            print_message("skipped: the package assimp-testmodels is not installed\n");
+            skip();
+        }
+        assert_string_equal(error.message, "");
+        assert_guarantees(scene);
+        assert_string_equal(scene->format, models[i].format);
+        for (size_t k = 0; k < models[i].decoded_images; k++) {
+            assert_true(k < scene->image_count && scene->images[k]->levels);
+        }
+        plinth_scene_free(scene);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(instances_share_one_welded_mesh_in_metres),
+        cmocka_unit_test(cameras_and_lights_need_no_mesh),
+        cmocka_unit_test(morphs_become_deltas),
+        cmocka_unit_test(skins_and_keys_in_seconds),
+        cmocka_unit_test(bad_numbers_are_mended_or_refused),
+        FOLDER_TEST(content_outranks_the_extension),
+        FOLDER_TEST(named_files_stay_within_reach),
+        cmocka_unit_test(running_out_of_memory_is_an_error),
+        cmocka_unit_test(each_load_gets_its_own_error),
+        cmocka_unit_test(packaged_models_keep_the_guarantees),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
