@@ -17,7 +17,9 @@ static bool find_function(void *handle, const char *name, void *function) {
 /* It is never closed, so that only the first load pays for it. */
 bool pl_assimp_open_library(pl_load *load, pl_assimp_library *library) {
     void *handle = dlopen(PL_ASSIMP_LIBRARY, RTLD_LAZY);
-    return (handle && find_function(handle, "aiCreatePropertyStore", &library->create_properties) &&
+    return (handle && find_function(handle, "aiGetVersionMajor", &library->major_version) &&
+            find_function(handle, "aiGetVersionMinor", &library->minor_version) &&
+            find_function(handle, "aiCreatePropertyStore", &library->create_properties) &&
             find_function(handle, "aiSetImportPropertyInteger", &library->set_property) &&
             find_function(handle, "aiReleasePropertyStore", &library->release_properties) &&
             find_function(handle, "aiImportFileExWithProperties", &library->import) &&

@@ -1,6 +1,7 @@
 /* Which files go to Assimp, and the order of the work on them. */
 #include "formats/reader.h"
 
+#include "assimp/collada_text.h"
 #include "assimp/files.h"
 #include "assimp/import.h"
 #include "formats/signatures.h"
@@ -65,13 +66,29 @@ static bool convert(pl_assimp_import *import) {
            pl_assimp_add_animations(import);
 }
 
+static const struct aiScene *parse(pl_assimp_import *import, const pl_file *file,
+                                   const char *name) {
+    if (!pl_span_is(pl_path_suffix(pl_span_of(name)), "dae")) {
+        return pl_assimp_parse_file(import->builder, &import->library, file, name);
+    }
+    pl_file tidy;
+    bool is_5_2 = import->library.major_version() == 5 && import->library.minor_version() == 2;
+    if (!pl_tidy_collada(import->load, file, is_5_2, &tidy)) {
+        return NULL;
+    }
+    const struct aiScene *scene =
+        pl_assimp_parse_file(import->builder, &import->library, &tidy, name);
+    pl_release(import->load, (void *)tidy.bytes);
+    return scene;
+}
+
 static bool read_model(pl_builder *builder, const pl_file *file) {
     pl_assimp_import import = {.load = builder->load, .builder = builder};
     char *name = name_for_assimp(import.load, file);
     if (!name || !pl_assimp_open_library(import.load, &import.library)) {
         return false;
     }
-    import.scene = pl_assimp_parse_file(builder, &import.library, file, name);
+    import.scene = parse(&import, file, name);
     if (!import.scene) {
         return false;
     }

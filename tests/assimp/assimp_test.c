@@ -89,14 +89,13 @@ static void morphs_become_deltas(void **state) {
     const plinth_scene *scene = load(COLLADA(
         GEOMETRIES(SQUARE("g", "0") SQUARE(
             "h", "3")) "<library_controllers><controller id='m'><morph source='#g' "
-                       "method='NORMALIZED'>" WORDS("t", "IDREF", "h")
-                           SOURCE(
-                               "w", "0.25", "1", "1", "1",
-                               PARAM("MORPH_WEIGHT")) "<targets><input semantic='MORPH_TARGET' "
-                                                      "source='#t'/>"
-                                                      "<input semantic='MORPH_WEIGHT' "
-                                                      "source='#w'/></targets></morph></controller>"
-                                                      "</library_controllers>",
+                       "method='NORMALIZED'>" WORDS("t", "IDREF", "h") SOURCE(
+                           "w", "0.25", "1", "1", "1",
+                           PARAM("MORPH_WEIGHT")) "<targets><input semantic='MORPH_TARGET' "
+                                                  "source='#t'/>"
+                                                  "<input semantic='MORPH_WEIGHT' "
+                                                  "source='#w'/></targets></morph></controller>"
+                                                  "</library_controllers>",
         "<node id='a'><instance_geometry url='#g'/></node>"));
     const plinth_draw *draw = scene->draws[0];
     assert_int_equal(draw->part->morph_count, 1);
@@ -110,13 +109,14 @@ static void morphs_become_deltas(void **state) {
 
 static void skins_and_keys_in_seconds(void **state) {
     (void)state;
-    const plinth_scene *scene =
-        load(X_TRIANGLE(X_POSITIONS, "SkinWeights "
-                                     "{\n\"bone\";\n1;\n0;\n0.5;\n1,0,0,0,0,1,0,0,0,0,1,0,7,0,0,1;;"
-                                     "\n}\n") "Frame bone {\n}\nAnimTicksPerSecond "
-                                              "{\n10;\n}\nAnimationSet go {\nAnimation {\n{bone}\n"
-                                              "AnimationKey "
-                                              "{\n2;\n2;\n0;3;0,0,0;;,\n15;3;2,0,0;;;\n}\n}\n}\n");
+    const plinth_scene *scene = load(X_TRIANGLE(
+        X_POSITIONS, "SkinWeights "
+                     "{\n\"bone\";\n1;\n0;\n0.5;\n1.0,0.0,0.0,0.0,0.0,1.0,0.0,0.0,0.0,0.0,1.0,0.0,"
+                     "7.0,0.0,0.0,1.0;;"
+                     "\n}\n") "Frame bone {\n}\nAnimTicksPerSecond "
+                              "{\n10;\n}\nAnimationSet go {\nAnimation {\n{bone}\n"
+                              "AnimationKey "
+                              "{\n2;\n2;\n0;3;0.0,0.0,0.0;;,\n15;3;2.0,0.0,0.0;;;\n}\n}\n}\n");
     assert_string_equal(scene->format, "x");
     const plinth_node *node = scene->draws[0]->node;
     assert_int_equal(node->skin->joint_count, 2);
@@ -214,6 +214,7 @@ static void packaged_models_keep_the_guarantees(void **state) {
         const char *name, *format;
         size_t decoded_images;
     } models[] = {
+        {"Collada/library_animation_clips.dae", "collada", 0},
         {"Collada/duck.zae", "collada", 1},
         {"Collada/cube_UTF16LE.dae", "collada", 0},
         {"3DS/testFormatDetection", "3ds", 0},
