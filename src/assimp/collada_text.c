@@ -1,5 +1,6 @@
 #include "assimp/collada_text.h"
 
+#include "base/diagnostics.h"
 #include "base/memory.h"
 #include "base/span.h"
 
@@ -34,48 +35,48 @@ static uint8_t *to_utf8(pl_load *load, uint8_t *text, size_t *size) {
     return out;
 }
 
-static size_t put(uint8_t *out, size_t at, const char *text, size_t size) {
-    if (out) {
-        memcpy(out + at, text, size);
+typedef struct copy {
+    uint8_t *out; /* NULL to measure it */
+    size_t size;
+    bool is_5_2, has_morphs;
+} copy;
+
+static void put(copy *to, pl_span text) {
+    if (to->out) {
+        memcpy(to->out + to->size, text.start, text.size);
     }
-    return at + size;
+    to->size += text.size;
 }
 
-static bool opens(pl_span tag, const char *start) {
-    size_t size = strlen(start);
-    return tag.size > size && memcmp(tag.start, start, size) == 0 && tag.start[size] <= ' ';
-}
-
-/* Copies the text, which starts with no space, up to and including its first '>'. */
-static size_t put_piece(uint8_t *out, size_t at, pl_span piece, bool is_5_2) {
-    const char *end = piece.start + piece.size;
-    const char *mark =
-        is_5_2 && opens(piece, "<morph") ? memchr(piece.start, '#', piece.size) : NULL;
-    if (mark) {
-        at = put(out, at, piece.start, (size_t)(mark - piece.start));
-        piece = pl_span_between(mark + 1, end);
-    } else if (is_5_2 && opens(piece, "<camera")) {
-        static const char named[] = "<camera name=''"; /* a second name does no harm */
-        at = put(out, at, named, strlen(named));
-        piece = pl_span_between(piece.start + strlen("<camera"), end);
+/* Renames the tag that `piece` starts with, if it is `name`. */
+static bool replace_tag(copy *to, pl_span *piece, const char *name, const char *replacement) {
+    size_t size = strlen(name);
+    if (piece->size <= size || memcmp(piece->start, name, size) != 0 ||
+        (piece->start[size] > ' ' && piece->start[size] != '>')) {
+        return false;
     }
-    return put(out, at, piece.start, piece.size);
+    put(to, pl_span_of(replacement));
+    *piece = (pl_span){piece->start + size, piece->size - size};
+    return true;
 }
 
-/* Returns the size of the copy. `out` may be NULL. */
-static size_t rewrite(const uint8_t *text, size_t size, bool is_5_2, uint8_t *out) {
-    size_t written = 0;
+static copy rewrite(const uint8_t *text, size_t size, copy to) {
     for (size_t i = 0; i < size;) {
         if (text[i] <= ' ') {
             i++;
             continue;
         }
         const uint8_t *close = memchr(text + i, '>', size - i);
-        size_t length = close ? (size_t)(close - text) + 1 - i : size - i;
-        written = put_piece(out, written, (pl_span){(const char *)text + i, length}, is_5_2);
-        i += length;
+        pl_span piece = {(const char *)text + i, close ? (size_t)(close - text) + 1 - i : size - i};
+        i += piece.size;
+        if (to.is_5_2) {
+            replace_tag(&to, &piece, "<camera", "<camera name=''"); /* a second does no harm */
+            to.has_morphs |= replace_tag(&to, &piece, "<morph", "<skin");
+            replace_tag(&to, &piece, "</morph", "</skin");
+        }
+        put(&to, piece);
     }
-    return written;
+    return to;
 }
 
 bool pl_tidy_collada(pl_load *load, const pl_file *file, bool is_5_2, pl_file *tidy) {
@@ -87,10 +88,18 @@ bool pl_tidy_collada(pl_load *load, const pl_file *file, bool is_5_2, pl_file *t
     if (size >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0)) {
         text = to_utf8(load, text, &size);
     }
-    uint8_t *out = text ? pl_allocate(load, rewrite(text, size, is_5_2, NULL), 1) : NULL;
-    if (out) {
-        *tidy = pl_file_in_memory(file->path, out, rewrite(text, size, is_5_2, out));
+    if (!text) {
+        return false;
     }
+    copy measured = rewrite(text, size, (copy){.is_5_2 = is_5_2});
+    uint8_t *out = pl_allocate(load, measured.size, 1);
+    if (!out) {
+        return false;
+    }
+    rewrite(text, size, (copy){.out = out, .is_5_2 = is_5_2});
+    *tidy = pl_file_in_memory(file->path, out, measured.size);
     pl_release(load, text);
-    return out != NULL;
+    return !measured.has_morphs ||
+           pl_warn(load, "unsupported-morph", pl_whole_model(load),
+                   "Assimp 5.2 can't read Collada's morph targets, so they are left out");
 }

@@ -1,6 +1,6 @@
 /* Assimp refuses two things that Collada allows: UTF-16, and space before an element's numbers.
- * Version 5.2 also ignores a camera that has no name, and takes the '#' for part of the id of a
- * morph's source. */
+ * Version 5.2 also ignores a camera that has no name, and fails on any morph, even one that no node
+ * uses. A skin in its place lets the rest load. */
 #ifndef PL_ASSIMP_COLLADA_TEXT_H
 #define PL_ASSIMP_COLLADA_TEXT_H
 

@@ -36,7 +36,7 @@ check_program() {
 case $way in
 header)
     install_plinth
-    printf '#include <plinth/%s.h>\n' plinth gl >includes_plinth
+    printf '#include <plinth/%s.h>\n' plinth gl assimp >includes_plinth
     set -- -I"$prefix/include" -Wall -Wextra -Wconversion -Wpedantic -Werror -fsyntax-only
     "$CC" "$@" -std=c99 -x c includes_plinth
     "${CXX:-c++}" "$@" -std=c++11 -x c++ includes_plinth
