@@ -116,6 +116,31 @@ static void cut_files_fail_and_damaged_ones_keep_the_guarantees(void **state) {
     free(file.bytes);
 }
 
+static bool stop_once_begun(void *user, float fraction) {
+    (void)user;
+    return fraction == 0;
+}
+
+static void a_large_file_is_shared_by_threads_and_can_be_stopped(void **state) {
+    (void)state;
+    test_text file =
+        write_model(&(encoding){"binary_little_endian", "\n", "double", "int", false}, 140000);
+    plinth_options options = {.threads = 1, .normals = PLINTH_NORMALS_KEEP};
+    const plinth_scene *alone = plinth_load_memory(file.bytes, file.size, &options, NULL);
+    options.threads = 3;
+    const plinth_scene *shared = plinth_load_memory(file.bytes, file.size, &options, NULL);
+    assert_non_null(alone);
+    assert_non_null(shared);
+    assert_same_scene(alone, shared);
+    plinth_error error;
+    options.progress = stop_once_begun;
+    assert_null(plinth_load_memory(file.bytes, file.size, &options, &error));
+    assert_int_equal(error.status, PLINTH_ERROR_CANCELLED);
+    plinth_scene_free(alone);
+    plinth_scene_free(shared);
+    free(file.bytes);
+}
+
 static void faults_name_their_element_and_line(void **state) {
     (void)state;
     static const struct {
@@ -215,6 +240,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_encoding_gives_the_same_scene),
         cmocka_unit_test(cut_files_fail_and_damaged_ones_keep_the_guarantees),
+        cmocka_unit_test(a_large_file_is_shared_by_threads_and_can_be_stopped),
         cmocka_unit_test(faults_name_their_element_and_line),
         cmocka_unit_test(colors_have_the_range_of_their_type_or_values),
         FOLDER_TEST(faces_have_colors_uvs_and_textures),

@@ -73,11 +73,10 @@ static bool settle_count(const pl_stl_model *model, uint32_t stated, uint64_t *c
         return true;
     }
     if (is_whole && held > 0 && (stated == 0 || is_facet(model, stated < held ? stated : 0))) {
-        return pl_warn(model->load, "wrong-count",
-                       (pl_place){model->load->path, .offset = PL_STL_TITLE_SIZE},
-                       "the header counts %" PRIu32 " facets but the file holds %" PRIu64
-                       ", which are read; it may be cut off",
-                       stated, held);
+        return pl_warn(
+            model->load, "wrong-count", (pl_place){model->load->path, .offset = PL_STL_TITLE_SIZE},
+            "the header counts %" PRIu32 " facets but the file holds %" PRIu64 ", which are read%s",
+            stated, held, stated > held ? "; it may be cut off" : "");
     }
     if (stated > held) {
         return pl_fail(model->load, PLINTH_ERROR_DATA, place_of_facet(model, held),
