@@ -88,10 +88,16 @@ static bool survey_uses(survey *uses, pl_json root) {
 }
 
 /* Names go PREFIX_scope_feature. */
-static bool has_scope(pl_span name, const char *scope) {
+static bool has_scope_of_materials(pl_span name) {
+    static const char *const scopes[] = {"_materials_", "_texture_", "_technique"};
     const char *rest = memchr(name.start, '_', name.size);
-    return rest && (size_t)(name.start + name.size - rest) > strlen(scope) &&
-           memcmp(rest, scope, strlen(scope)) == 0;
+    for (size_t i = 0; rest && i < PL_COUNT_OF(scopes); i++) {
+        size_t size = strlen(scopes[i]);
+        if ((size_t)(name.start + name.size - rest) > size && memcmp(rest, scopes[i], size) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool check_extension(survey *uses, pl_json root, pl_json item) {
@@ -104,7 +110,7 @@ static bool check_extension(survey *uses, pl_json root, pl_json item) {
     if (!places) {
         return false;
     }
-    if (*places == IN_MATERIALS || has_scope(name, "_materials_") || has_scope(name, "_texture_")) {
+    if (*places == IN_MATERIALS || has_scope_of_materials(name)) {
         return pl_warn(uses->load, "unsupported-extension", pl_json_place(item),
                        "the required extension %.*s is not supported, so materials may look wrong",
                        PL_SPAN_ARGS(name));
