@@ -189,6 +189,9 @@ static bool fill_normals(const filling *job) {
 
 /* All or none: the mesh steps make any that are needed. */
 static bool fill_tangents(const filling *job) {
+    if (!job->mesh->mNormals || !job->mesh->mTangents || !job->mesh->mBitangents) {
+        return true;
+    }
     float *values = pl_allocate(job->load, job->count, 4 * sizeof(float));
     for (size_t i = 0; values && i < job->count; i++) {
         uint32_t vertex = job->corners[i];
@@ -243,9 +246,8 @@ static bool fill_influences(const filling *job, pl_assimp_import *import, pl_ass
 bool pl_assimp_fill_source(pl_assimp_import *import, pl_assimp_shape *shape,
                            const struct aiMesh *mesh, const uint32_t *corners, pl_source *source) {
     const filling job = {import->load, mesh, corners, source->corner_count, source};
-    bool has_tangents = mesh->mNormals && mesh->mTangents && mesh->mBitangents;
     bool going = fill_positions(&job, (uint32_t)shape->mesh->morph_count) &&
-                 (!mesh->mNormals || fill_normals(&job)) && (!has_tangents || fill_tangents(&job));
+                 (!mesh->mNormals || fill_normals(&job)) && fill_tangents(&job);
     for (uint32_t set = 0; going && set < AI_MAX_NUMBER_OF_TEXTURECOORDS; set++) {
         going = !mesh->mTextureCoords[set] || fill_uvs(&job, set);
     }
