@@ -1,4 +1,5 @@
 """Holds `plinth info --json` and `plinth convert` against known results, and validates each GLB.
+Each GLB must also load as the scene that it was made from.
 
 usage: check_models.py cases|corpus
 
@@ -10,6 +11,7 @@ import math
 import os
 import sys
 import tempfile
+from collections import Counter
 from pathlib import Path
 
 from glb import Glb, validation_errors
@@ -19,7 +21,9 @@ SKIPPED = 77
 COUNTS = ("triangles", "lines", "points")
 LISTS = ("cameras", "lights", "skins", "animations")
 KNOWN_KEYS = {*COUNTS, *LISTS, "why", "model", "error", "tolerance", "area", "bounds", "vertices"}
-KNOWN_KEYS |= {"warns", "nodes", "attributes", "materials", "facing", "samples"}
+KNOWN_KEYS |= {"warns", "nodes", "attributes", "materials", "facing", "samples", "placed"}
+KNOWN_KEYS |= {"poses"}  # not checked: nothing plays animations yet
+CORPUS_FOLDERS = ("obj", "gltf", "other")
 
 
 def matches(actual, expected, margin):
@@ -29,9 +33,44 @@ def matches(actual, expected, margin):
     if isinstance(expected, list):
         pairs = zip(actual, expected)
         return len(actual) >= len(expected) and all(matches(a, e, margin) for a, e in pairs)
-    if isinstance(expected, (str, bool)):
+    if isinstance(expected, (str, bool)) or actual is None or expected is None:
         return actual == expected
     return abs(actual - expected) <= margin
+
+
+def margin_of_bounds(bounds, tolerance):
+    corners = [bounds["min"], bounds["max"]]
+    float_spacing = max(abs(value) for corner in corners for value in corner) / 2**23
+    return tolerance * math.dist(*corners) + float_spacing
+
+
+def picked(items, *keys):
+    return [{key: item[key] for key in keys} for item in items]
+
+
+def lasting_facts(info):
+    """What a conversion must keep, and in the same order."""
+    lights = [light for light in info["lights"] if light["type"] != "ambient"]
+    animations = [animation for animation in info["animations"] if animation["tracks"]]
+    return {
+        "cameras": picked(info["cameras"], "name", "type", "position", "direction", "up", "fov"),
+        "lights": picked(lights, "name", "type", "position"),
+        "beams": picked((light for light in lights if light["type"] != "point"), "direction"),
+        "skins": [[skin["name"], len(skin["joints"])] for skin in info["skins"]],
+        "animations": picked(animations, "name", "duration"),
+        "meshes": sorted([mesh["name"], *mesh["morph_targets"]] for mesh in info["meshes"]),
+    }
+
+
+def lineages(info):
+    """The name of each node, and of each beside its nearest ancestor that is no extra node."""
+    extra = {"origin", "shear", "outer scale", "mesh", "camera", "light", "joint"}
+    above = {None: None}
+    for index, node in enumerate(info["nodes"]):
+        parent = above[node.get("parent")]
+        above[index] = parent if node["name"] in extra else node["name"]
+        if node["name"] not in extra:
+            yield node["name"], parent
 
 
 class ModelCheck:
@@ -56,12 +95,41 @@ class ModelCheck:
         for key in COUNTS:
             self.compare(source, key, measured[key])
         self.compare(source, "area", measured["area"], tolerance * measured["area"] + 1e-12)
-        corners = [measured["bounds"]["min"], measured["bounds"]["max"]]
-        float_spacing = max(abs(value) for corner in corners for value in corner) / 2**23
-        self.compare(source, "bounds", corners, tolerance * math.dist(*corners) + float_spacing)
+        bounds = measured["bounds"]
+        margin = margin_of_bounds(bounds, tolerance) if bounds else 0
+        self.compare(source, "bounds", bounds and [bounds["min"], bounds["max"]], margin)
+
+    def check_placements(self, info):
+        for kind, placements in self.expected.get("placed", {}).items():
+            for placement in placements:
+                margins = {key: 1e-3 * (0.01 + math.hypot(*placement[key])) for key in placement}
+                if not any(
+                    all(matches(item[key], placement[key], margins[key]) for key in placement)
+                    for item in info[kind]
+                ):
+                    self.failures.append(f"none of the {kind} is at {placement}")
+
+    def check_round_trip(self, before, output):
+        result = run("info", "--json", output)
+        if result.returncode != 0:
+            self.failures.append(f"the GLB doesn't load: {result.stderr}")
+            return
+        after = json.loads(result.stdout)
+        bounds = before["bounds"]
+        margins = {"area": 1e-4 * before["area"], "bounds": bounds and margin_of_bounds(bounds, 1e-4)}
+        for key in (*COUNTS, *margins):
+            if not matches(after[key], before[key], margins.get(key, 0)):
+                self.failures.append(f"the GLB loads with {key} {after[key]}, not {before[key]}")
+        kept = lasting_facts(after)
+        for key, facts in lasting_facts(before).items():
+            if len(kept[key]) != len(facts) or not matches(kept[key], facts, 1e-3):
+                self.failures.append(f"the GLB loads with {key} {kept[key]}, not {facts}")
+        if Counter(lineages(after)) != Counter(lineages(before)):
+            self.failures.append("the GLB loads with another hierarchy")
 
     def check_info(self, info):
         self.check_geometry("info", info)
+        self.check_placements(info)
         self.compare("info", "vertices", info["vertices"])
         self.compare("info", "warns", len(info["warnings"]) > 0)
         self.compare("info", "materials", {m["name"]: m for m in info["materials"]}, 1e-3)
@@ -96,6 +164,7 @@ class ModelCheck:
         else:
             self.check_info(json.loads(info.stdout))
             self.check_glb(Glb(output))
+            self.check_round_trip(json.loads(info.stdout), output)
         return [f"{self.model}: {failure}" for failure in self.failures]
 
 
@@ -109,9 +178,9 @@ def corpus():
     if not os.environ.get("PLINTH_CORPUS"):
         print("skipped: set PLINTH_CORPUS to the folder of public models")
         sys.exit(SKIPPED)
-    folder = Path(os.environ["PLINTH_CORPUS"]).resolve() / "obj"
-    for name, expected in json.loads((folder / "expected.json").read_bytes()).items():
-        yield ModelCheck(folder / name, expected)
+    for folder in (Path(os.environ["PLINTH_CORPUS"]).resolve() / name for name in CORPUS_FOLDERS):
+        for name, expected in json.loads((folder / "expected.json").read_bytes()).items():
+            yield ModelCheck(folder / name, expected)
 
 
 def main():

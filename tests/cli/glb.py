@@ -94,7 +94,7 @@ class Glb:
 
     def primitives(self, indices=None, ancestors=()):
         """Each primitive that the scene draws, with the nodes that place it."""
-        for index in self.json["scenes"][0]["nodes"] if indices is None else indices:
+        for index in self.json["scenes"][0].get("nodes", []) if indices is None else indices:
             node = self.json["nodes"][index]
             nodes = (node, *ancestors)
             if "mesh" in node:
@@ -117,11 +117,12 @@ class Glb:
             corners[primitive["mode"]] += [points[i] for i in self.corners(primitive)]
         normals = [half_cross(*triangle) for triangle in zip(*[iter(corners[TRIANGLES])] * 3)]
         axes = list(zip(*corners[POINTS], *corners[LINES], *corners[TRIANGLES]))
+        bounds = {"min": [min(axis) for axis in axes], "max": [max(axis) for axis in axes]}
         return {
             "triangles": len(normals),
             "lines": len(corners[LINES]) // 2,
             "points": len(corners[POINTS]),
             "area": math.fsum(math.hypot(*normal) for normal in normals),
             "facing": [math.fsum(normal[axis] for normal in normals) for axis in range(3)],
-            "bounds": {"min": [min(axis) for axis in axes], "max": [max(axis) for axis in axes]},
+            "bounds": bounds if axes else None,
         }
