@@ -28,30 +28,30 @@ static char *path_in_folder(const char *folder, const char *model, const char *e
     return path;
 }
 
-static bool name_outputs(targets *self, const settings *chosen, const char *extension) {
-    bool into_folder = writes_into_folder(chosen);
-    for (; self->count < chosen->file_count; self->count++) {
-        const char *model = chosen->files[self->count];
-        self->paths[self->count] =
-            into_folder ? path_in_folder(chosen->output, model, extension) : strdup(chosen->output);
-        if (!self->paths[self->count]) {
-            return false;
-        }
+static char *path_beside(const char *path, const char *extension) {
+    const char *dot = strrchr(platform_file_name(path), '.');
+    size_t stem_size = dot ? (size_t)(dot - path) : strlen(path);
+    size_t size = stem_size + strlen(extension) + 1;
+    char *beside = malloc(size);
+    if (beside) {
+        snprintf(beside, size, "%.*s%s", (int)stem_size, path, extension);
     }
-    return true;
+    return beside;
 }
 
-static bool name_companions(targets *self, const char *extension) {
-    for (size_t i = 0; extension && i < self->count; i++) {
-        const char *path = self->paths[i];
-        const char *dot = strrchr(platform_file_name(path), '.');
-        size_t stem_size = dot ? (size_t)(dot - path) : strlen(path);
-        size_t size = stem_size + strlen(extension) + 1;
-        self->companions[i] = malloc(size);
-        if (!self->companions[i]) {
+static bool name_outputs(targets *self, const settings *chosen, const char *extension,
+                         const char *companion_extension) {
+    bool into_folder = writes_into_folder(chosen);
+    while (self->count < chosen->file_count) {
+        size_t i = self->count++;
+        char *path = into_folder ? path_in_folder(chosen->output, chosen->files[i], extension)
+                                 : strdup(chosen->output);
+        self->paths[i] = path;
+        self->companions[i] =
+            path && companion_extension ? path_beside(path, companion_extension) : NULL;
+        if (!path || (companion_extension && !self->companions[i])) {
             return false;
         }
-        snprintf(self->companions[i], size, "%.*s%s", (int)stem_size, path, extension);
     }
     return true;
 }
@@ -169,7 +169,7 @@ exit_status targets_plan(targets *self, const settings *chosen, const char *comm
     self->companions = (char **)calloc(chosen->file_count, sizeof *self->companions);
     self->replaced = calloc(2 * chosen->file_count + 1, sizeof *self->replaced);
     if (!self->paths || !self->companions || !self->replaced ||
-        !name_outputs(self, chosen, extension) || !name_companions(self, companion_extension)) {
+        !name_outputs(self, chosen, extension, companion_extension)) {
         report_error(NULL, "out of memory");
         return STATUS_FAILED;
     }
