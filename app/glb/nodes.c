@@ -38,7 +38,7 @@ static void write_contents(gltf_document *document, const glb_node *node) {
     if (node->has_mesh && source->morph_weights && source->mesh->morph_count > 0) {
         json_floats(json, "weights", source->morph_weights, source->mesh->morph_count);
     }
-    if (node->has_skin) {
+    if (node->has_mesh && source->skin) {
         json_integer(json, "skin", source->skin->index);
     }
     if (node->has_camera) {

@@ -204,7 +204,7 @@ bool make_glb_plan(glb_plan *plan, const plinth_scene *scene, const char *model_
     if (!make_glb_maps(&plan->maps, scene, model_name)) {
         return false;
     }
-    if (!make_glb_tree(&plan->tree, scene, model_name) || !make_glb_arrays(&plan->arrays, scene) ||
+    if (!make_glb_tree(&plan->tree, scene) || !make_glb_arrays(&plan->arrays, scene) ||
         !allocate_lists(plan)) {
         report_error(model_name, "out of memory");
         return false;

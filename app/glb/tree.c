@@ -1,7 +1,6 @@
 #include "glb/tree.h"
 
 #include "inspect/measure.h"
-#include "support/report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -66,12 +65,6 @@ static void place_transform(glb_tree *tree, const plinth_node *node, const node_
     }
 }
 
-/* A layout may leave out what a skin needs. */
-static bool can_keep_skin(const plinth_node *node) {
-    return node->skin && node->mesh &&
-           plinth_find_attribute(node->mesh->parts[0]->buffers, PLINTH_JOINTS, 0);
-}
-
 static void place_mesh(glb_tree *tree, const plinth_node *node) {
     bool is_plain = node->instance_count == 1 && trs_matches(&identity_trs, node->mesh_to_node);
     node_places *places = &tree->places[node->index];
@@ -86,7 +79,6 @@ static void place_mesh(glb_tree *tree, const plinth_node *node) {
                 pieces.is_sheared ? add_node(tree, node, "mesh", holder, pieces.inner) : holder;
         }
         tree->nodes[holder].has_mesh = true;
-        tree->nodes[holder].has_skin = can_keep_skin(node);
         places->holder_end = holder + 1;
     }
 }
@@ -214,18 +206,7 @@ static void note_motion(const plinth_animation *animation, node_notes *notes) {
     }
 }
 
-static void warn_of_lost_skins(const plinth_scene *scene, const char *model_name) {
-    uint64_t count = 0;
-    for (size_t i = 0; i < scene->node_count; i++) {
-        count += scene->nodes[i]->skin && scene->nodes[i]->mesh && !can_keep_skin(scene->nodes[i]);
-    }
-    if (count > 0) {
-        report_new_warning(model_name, "skin-left-out", count,
-                           "a mesh loses its skin; add joints and weights to the layout");
-    }
-}
-
-bool make_glb_tree(glb_tree *tree, const plinth_scene *scene, const char *model_name) {
+bool make_glb_tree(glb_tree *tree, const plinth_scene *scene) {
     *tree = (glb_tree){.first_root = NO_NODE,
                        .places = calloc(scene->node_count + 1, sizeof(node_places))};
     node_notes *notes = calloc(scene->node_count + 1, sizeof *notes);
@@ -236,7 +217,6 @@ bool make_glb_tree(glb_tree *tree, const plinth_scene *scene, const char *model_
                 place_joints(tree, scene, notes) && place_root(tree, scene, notes);
     if (made) {
         link_children(tree, scene);
-        warn_of_lost_skins(scene, model_name);
     }
     free(notes);
     return made;

@@ -12,7 +12,7 @@ typedef struct glb_node {
     const char *role;          /* names an extra node; NULL for the source itself */
     trs transform;
     size_t parent, first_child, next_sibling;
-    bool has_mesh, has_skin, has_camera, has_light; /* those of its source */
+    bool has_mesh, has_camera, has_light; /* those of its source */
 } glb_node;
 
 /* Where the properties of one of the scene's nodes went. */
@@ -30,7 +30,7 @@ typedef struct glb_tree {
 } glb_tree;
 
 /* False if memory ran out. Free the tree in either case. */
-bool make_glb_tree(glb_tree *tree, const plinth_scene *scene, const char *model_name);
+bool make_glb_tree(glb_tree *tree, const plinth_scene *scene);
 void free_glb_tree(glb_tree *tree);
 
 #endif
