@@ -234,6 +234,16 @@ static bool read_point(const char *text, double point[3]) {
     return true;
 }
 
+bool set_camera(settings *chosen, const char *value) {
+    chosen->view.camera = value;
+    return value[0] != '\0';
+}
+
+bool set_lights(settings *chosen, const char *value) {
+    chosen->view.studio_lights = strcmp(value, "studio") == 0;
+    return chosen->view.studio_lights || strcmp(value, "scene") == 0;
+}
+
 bool set_eye(settings *chosen, const char *value) {
     chosen->view.has_eye = true;
     return read_point(value, chosen->view.eye);

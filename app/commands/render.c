@@ -2,6 +2,7 @@
 #include "batch/batch.h"
 #include "commands/commands.h"
 #include "model.h"
+#include "renderer/cameras.h"
 #include "renderer/headless.h"
 #include "renderer/renderer.h"
 #include "support/platform.h"
@@ -104,7 +105,8 @@ static bool has_direction(const camera *lens) {
 
 static bool is_invisible(const plinth_scene *scene) {
     for (size_t i = 0; i < scene->draw_count; i++) {
-        if (scene->draws[i]->material->opacity > 0) {
+        const plinth_material *material = scene->draws[i]->material;
+        if (material->opacity > 0 || material->alpha_mode == PLINTH_ALPHA_OPAQUE) {
             return false;
         }
     }
@@ -114,8 +116,11 @@ static bool is_invisible(const plinth_scene *scene) {
 static exit_status render_scene(void *shared, batch_job *job) {
     const char *name = render_command.name;
     const settings *chosen = &job->chosen;
+    if (!check_camera_name(job->scene, chosen->view.camera, chosen->file)) {
+        return STATUS_USAGE;
+    }
     render_view view = resolve_view(&chosen->view, job->scene);
-    if (chosen->view.has_eye && !has_direction(&view.camera)) {
+    if ((chosen->view.has_eye || chosen->view.has_target) && !has_direction(&view.camera)) {
         report_usage_error(name, "the eye is at the target; give another --eye or --target");
         return STATUS_USAGE;
     }
@@ -156,8 +161,8 @@ const command render_command = {
     .operands = "FILE... -o OUT.png|DIR",
     .summary = "draw a model into a PNG file, with no display",
     .description = "Draws a model with OpenGL, on a GPU or in software. With no camera given, it\n"
-                   "frames the whole model. The output appears whole or not at all. Several\n"
-                   "models go into a folder, as DIR/STEM.png.",
+                   "uses the scene's first or frames the whole model. The output appears whole or\n"
+                   "not at all. Several models go into a folder, as DIR/STEM.png.",
     .option_groups = OPTIONS_OUTPUT | OPTIONS_PICTURE | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_render,

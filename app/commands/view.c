@@ -5,7 +5,11 @@
 
 static exit_status run_view(const settings *chosen) {
 #ifdef APP_HAS_VIEWER
-    return run_viewer(chosen) ? STATUS_OK : STATUS_FAILED;
+    switch (run_viewer(chosen)) {
+    case VIEWER_CLOSED: return STATUS_OK;
+    case VIEWER_LACKS_CAMERA: return STATUS_USAGE;
+    default: return STATUS_FAILED;
+    }
 #else
     (void)chosen;
     report_error(NULL, "this build has no viewer, which needs SDL2, libepoxy and stb; run "

@@ -11,7 +11,8 @@ enum {
 };
 
 static const unsigned maps_read[SHADING_COUNT] = {
-    [SHADING_LIT] = LIGHT_MAPS | MAP(ROUGHNESS) | MAP(METALLIC) | MAP(OCCLUSION),
+    [SHADING_LIT] =
+        LIGHT_MAPS | MAP(ROUGHNESS) | MAP(METALLIC) | MAP(OCCLUSION) | MAP(SPECULAR_WEIGHT),
     [SHADING_PHONG] = LIGHT_MAPS | MAP(AMBIENT),
     [SHADING_UNLIT] = PAINT_MAPS,
     [SHADING_NORMALS] = PAINT_MAPS | RELIEF_MAPS,
@@ -30,6 +31,9 @@ static const float channel_weights[][4] = {
 static const plinth_texture *texture_on(const plinth_gl_model *model,
                                         const plinth_material *material, plinth_slot slot) {
     const plinth_gl_material *uploaded = model->materials[material->index];
+    if ((size_t)slot >= uploaded->unit_count) {
+        return NULL;
+    }
     plinth_gl_content content = uploaded->textures[slot]->content;
     if (content == PLINTH_GL_EMPTY || content == PLINTH_GL_UNSUITABLE) {
         return NULL;
@@ -65,19 +69,36 @@ static unsigned alpha_features(const plinth_material *material, shading mode) {
     return blends ? CUTS_OUT | BLENDS : CUTS_OUT;
 }
 
-program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw, shading mode) {
-    program_key key = {.shading = mode, .features = alpha_features(draw->material, mode)};
+uint32_t count_units(const plinth_scene *scene) {
+    for (size_t i = 0; i < scene->material_count; i++) {
+        if (plinth_find_texture(scene->materials[i], PLINTH_SLOT_SPECULAR_WEIGHT)) {
+            return MAP_COUNT;
+        }
+    }
+    return PLINTH_SLOT_SHININESS + 1; /* which spares uploading the maps that are never drawn */
+}
+
+program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw,
+                           program_key picture) {
+    program_key key = picture;
+    shading mode = picture.shading;
+    key.features |= alpha_features(draw->material, mode);
     key.features |= draw->topology == PLINTH_TRIANGLES ? IS_TRIANGLE : 0;
     key.features |= plinth_find_attribute(draw->buffers, PLINTH_NORMAL, 0) ? HAS_VERTEX_NORMALS : 0;
     bool faces_a_way = key.features & (IS_TRIANGLE | HAS_VERTEX_NORMALS);
-    if (!faces_a_way && (mode == SHADING_LIT || mode == SHADING_PHONG)) {
+    /* Many MTL files say illum 0 by accident, but a glTF file never does. */
+    bool is_unlit = key.features & IS_GLTF && draw->material->illumination == 0;
+    if ((is_unlit || !faces_a_way) && (mode == SHADING_LIT || mode == SHADING_PHONG)) {
         key.shading = SHADING_UNLIT;
     }
     const plinth_texture *maps[MAP_COUNT] = {0};
     for (plinth_slot slot = 0; slot < (plinth_slot)MAP_COUNT; slot++) {
         if (maps_read[key.shading] >> slot & 1) {
             maps[slot] = texture_on(model, draw->material, slot);
-            key.maps |= maps[slot] ? 1U << slot : 0;
+        }
+        if (maps[slot]) {
+            key.maps |= 1U << slot;
+            key.uv_sets[slot] = maps[slot]->uv_set < UV_SET_COUNT ? (uint8_t)maps[slot]->uv_set : 0;
         }
     }
     if (key.maps & RELIEF_MAPS && plinth_find_attribute(draw->buffers, PLINTH_TANGENT, 0)) {
@@ -96,6 +117,14 @@ static void use_map(const shader_program *program, plinth_slot slot, const plint
     glUniform1f(map_uniform(program, slot, "_map.strength"), map->strength);
 }
 
+static float index_of_refraction(const plinth_material *material, unsigned features) {
+    if (features & IS_GLTF) {
+        return fmaxf(material->ior, 0);
+    }
+    /* Exporters write an index of 0 or 1 to say that nothing refracts, not that nothing shines. */
+    return material->ior > 1 ? fminf(material->ior, 3) : 1.5F;
+}
+
 void use_material(const shader_program *program, const plinth_gl_model *model,
                   const plinth_material *material) {
     plinth_gl_bind_material(model, material->index);
@@ -112,7 +141,8 @@ void use_material(const shader_program *program, const plinth_gl_model *model,
     glUniform1f(uniform(program, "shininess"), material->shininess);
     glUniform1f(uniform(program, "roughness"), material->roughness);
     glUniform1f(uniform(program, "metallic"), material->metallic);
-    /* Exporters write an index of 0 or 1 to say that nothing refracts, not that nothing shines. */
-    glUniform1f(uniform(program, "ior"), material->ior > 1 ? fminf(material->ior, 3) : 1.5F);
+    glUniform1f(uniform(program, "ior"), index_of_refraction(material, program->key.features));
+    glUniform1f(uniform(program, "specular_weight"), material->specular_weight);
+    glUniform3fv(uniform(program, "specular_tint"), 1, material->specular_tint);
     glUniform1i(uniform(program, "illumination"), material->illumination);
 }

@@ -6,7 +6,12 @@
 
 #include <plinth/gl.h>
 
-program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw, shading mode);
+/* `picture` has the shading, and the features that all draws share. */
+program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw,
+                           program_key picture);
+
+/* How many texture units the scene's materials need. */
+uint32_t count_units(const plinth_scene *scene);
 
 /* Binds its textures, and sets its uniforms in `program`, which must be current. */
 void use_material(const shader_program *program, const plinth_gl_model *model,

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum {
-    TEXT_SIZE = 2048,
+    TEXT_SIZE = 4096,
     NAME_SIZE = 64
 };
 
@@ -16,8 +16,10 @@ static const char version[] = "#version 330 core\n";
 
 /* In the order of `feature`. */
 static const char *const feature_names[] = {
-    "is_triangle",        "has_vertex_normals", "cuts_out",       "blends",
-    "opacity_is_diffuse", "normal_is_signed",   "normal_lacks_z", "has_vertex_tangents",
+    "is_triangle",      "has_vertex_normals",  "cuts_out",
+    "blends",           "opacity_is_diffuse",  "normal_is_signed",
+    "normal_lacks_z",   "has_vertex_tangents", "is_gltf",
+    "has_scene_lights", "is_orthographic",
 };
 
 static const char *const main_texts[SHADING_COUNT] = {
@@ -38,6 +40,9 @@ static void write_constants(char text[TEXT_SIZE], program_key key) {
     }
     for (plinth_slot slot = 0; slot < (plinth_slot)MAP_COUNT; slot++) {
         add_constant(text, "has_", plinth_slot_name(slot), key.maps >> slot & 1);
+        size_t used = strlen(text);
+        snprintf(text + used, TEXT_SIZE - used, "#define %s_uv vertex_uv%d\n",
+                 plinth_slot_name(slot), key.uv_sets[slot]);
     }
 }
 
@@ -95,8 +100,6 @@ const shader_program *find_program(shader_program **programs, program_key key) {
         free(program);
         return NULL;
     }
-    program->mesh_to_view = uniform(program, "mesh_to_view");
-    program->normal_to_view = uniform(program, "normal_to_view");
     *programs = program;
     return program;
 }

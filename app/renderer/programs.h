@@ -7,7 +7,8 @@
 #include <epoxy/gl.h>
 
 enum {
-    MAP_COUNT = PLINTH_SLOT_SHININESS + 1 /* the slots below this are shaded */
+    MAP_COUNT = PLINTH_SLOT_SPECULAR_WEIGHT + 1, /* no slot from this on is shaded */
+    UV_SET_COUNT = 4
 };
 
 /* Each is a `const bool` of the shaders, with its name in lower case. */
@@ -19,13 +20,17 @@ typedef enum feature {
     OPACITY_IS_DIFFUSE = 1 << 4, /* both slots read one image, whose alpha must count only once */
     NORMAL_IS_SIGNED = 1 << 5,
     NORMAL_LACKS_Z = 1 << 6,
-    HAS_VERTEX_TANGENTS = 1 << 7
+    HAS_VERTEX_TANGENTS = 1 << 7,
+    IS_GLTF = 1 << 8, /* whose tangents and reflectances mean just what they say */
+    HAS_SCENE_LIGHTS = 1 << 9,
+    IS_ORTHOGRAPHIC = 1 << 10
 } feature;
 
 typedef struct program_key {
     shading shading;
     unsigned features;
     unsigned maps; /* a bit for each plinth_slot */
+    uint8_t uv_sets[MAP_COUNT];
 } program_key;
 
 /* Also a list of them, which starts as NULL. */
@@ -33,7 +38,6 @@ typedef struct shader_program {
     struct shader_program *next;
     program_key key;
     GLuint name;
-    GLint mesh_to_view, normal_to_view; /* the uniforms that change with every draw */
 } shader_program;
 
 /* Adds to `*programs` if need be. Reports a failure and returns NULL. */

@@ -27,15 +27,42 @@ static void normalize(double vector[3], size_t fallback) {
 
 /* Looking straight up or down, +X stays to the right. */
 static void aim(projection *lens, const camera *from) {
-    static const double world_up[3] = {0, 1, 0};
+    double up[3] = {from->up[0], from->up[1], from->up[2]};
+    normalize(up, 1);
     for (size_t i = 0; i < 3; i++) {
         lens->eye[i] = from->eye[i];
         lens->axes[2][i] = lens->eye[i] - from->target[i];
     }
     normalize(lens->axes[2], 2);
-    cross(world_up, lens->axes[2], lens->axes[0]);
+    cross(up, lens->axes[2], lens->axes[0]);
     normalize(lens->axes[0], 0);
     cross(lens->axes[2], lens->axes[0], lens->axes[1]);
+}
+
+/* The planes come as near to the scene as they can, which spends depth where it is needed. */
+static void set_perspective(projection *lens, const camera *from, double nearest) {
+    double front = fmax(fmax(nearest / 2, from->near_plane * lens->scale), least_near);
+    double back = fmax(from->far_plane * lens->scale, front * 1.001);
+    double slope = from->far_plane > 0 ? front / (back - front) : 0;
+    lens->view_to_clip[5] = (float)(1 / tan(from->fov * acos(-1) / 360));
+    lens->view_to_clip[10] = (float)slope;
+    lens->view_to_clip[11] = -1;
+    lens->view_to_clip[14] = (float)(front * (1 + slope));
+}
+
+static void set_orthographic(projection *lens, const camera *from, double nearest) {
+    const double margin = 0.01;
+    double front = nearest - margin;
+    double back = 1 + margin;
+    if (from->near_plane != 0 || from->far_plane != 0) {
+        front = fmax(front, from->near_plane * lens->scale);
+        back = from->far_plane > 0 ? fmin(back, from->far_plane * lens->scale) : back;
+    }
+    double depth = fmax(back - front, least_near);
+    lens->view_to_clip[5] = (float)fmin(2 / (from->height * lens->scale), 1e30);
+    lens->view_to_clip[10] = (float)(1 / depth);
+    lens->view_to_clip[14] = (float)(1 + front / depth);
+    lens->view_to_clip[15] = 1;
 }
 
 projection project(const render_view *view, const plinth_bounds *bounds) {
@@ -53,11 +80,12 @@ projection project(const render_view *view, const plinth_bounds *bounds) {
     }
     lens.scale = farthest > 0 ? 1 / farthest : 1;
 
-    double zoom = 1 / tan(view->camera.fov * acos(-1) / 360);
-    lens.view_to_clip[0] = (float)(zoom * view->height / view->width);
-    lens.view_to_clip[5] = (float)zoom;
-    lens.view_to_clip[11] = -1;
-    lens.view_to_clip[14] = (float)fmax(nearest * lens.scale / 2, least_near);
+    (view->camera.height > 0 ? set_orthographic : set_perspective)(&lens, &view->camera,
+                                                                   nearest * lens.scale);
+    lens.view_to_clip[0] = (float)((double)lens.view_to_clip[5] * view->height / view->width);
+    lens.point_size = fmaxf(3, (float)view->height / 256);
+    lens.reach[0] = 1 + (double)lens.point_size / view->width;
+    lens.reach[1] = 1 + (double)lens.point_size / view->height;
     return lens;
 }
 
@@ -84,25 +112,57 @@ void point_to_view(const projection *lens, const float in_world[3], float in_vie
     narrow(point, 1, in_view);
 }
 
+void direction_to_view(const projection *lens, const float in_world[3], float in_view[3]) {
+    double direction[3];
+    to_view(lens, in_world, 0, direction);
+    narrow(direction, 1 / lens->scale, in_view);
+}
+
 placement place_in_view(const projection *lens, const float mesh_to_world[16]) {
     placement placed = {.mesh_to_view[15] = 1};
-    double columns[4][3];
     for (size_t i = 0; i < 4; i++) {
-        to_view(lens, mesh_to_world + 4 * i, i == 3, columns[i]);
-        narrow(columns[i], 1, placed.mesh_to_view + 4 * i);
-    }
-    /* The cofactors are the inverse transpose but for a factor, and exist for any matrix. */
-    double cofactors[3][3];
-    double longest = DBL_MIN;
-    for (size_t i = 0; i < 3; i++) {
-        cross(columns[(i + 1) % 3], columns[(i + 2) % 3], cofactors[i]);
-        longest = fmax(longest, sqrt(dot(cofactors[i], cofactors[i])));
-    }
-    double handedness = dot(columns[0], cofactors[0]) < 0 ? -1 : 1;
-    for (size_t i = 0; i < 3; i++) {
-        narrow(cofactors[i], handedness / longest, placed.normal_to_view + 3 * i);
+        double column[3];
+        to_view(lens, mesh_to_world + 4 * i, i == 3, column);
+        narrow(column, 1, placed.mesh_to_view + 4 * i);
     }
     return placed;
+}
+
+bool is_mirroring(const float matrix[16]) {
+    double columns[3][3];
+    for (size_t i = 0; i < 9; i++) {
+        columns[i / 3][i % 3] = matrix[i / 3 * 4 + i % 3];
+    }
+    double normal[3];
+    cross(columns[1], columns[2], normal);
+    return dot(columns[0], normal) < 0;
+}
+
+/* A bit for each of the view's six planes that a point in view space lies beyond. */
+static unsigned planes_passed(const projection *lens, const double point[3]) {
+    const float *to_clip = lens->view_to_clip;
+    double x = to_clip[0] * point[0] / lens->reach[0];
+    double y = to_clip[5] * point[1] / lens->reach[1];
+    double z = to_clip[10] * point[2] + to_clip[14];
+    double w = to_clip[11] * point[2] + to_clip[15];
+    return (x < -w ? 1U : 0) | (x > w ? 2U : 0) | (y < -w ? 4U : 0) | (y > w ? 8U : 0) |
+           (z < 0 ? 16U : 0) | (z > w ? 32U : 0);
+}
+
+bool may_show(const projection *lens, const placement *placed, const plinth_bounds *bounds) {
+    const float *matrix = placed->mesh_to_view;
+    unsigned passed_by_all = ~0U;
+    for (size_t corner = 0; corner < 8 && passed_by_all; corner++) {
+        double point[3] = {matrix[12], matrix[13], matrix[14]};
+        for (size_t axis = 0; axis < 3; axis++) {
+            double side = (corner >> axis & 1 ? bounds->max : bounds->min)[axis];
+            for (size_t i = 0; i < 3; i++) {
+                point[i] += side * matrix[4 * axis + i];
+            }
+        }
+        passed_by_all &= planes_passed(lens, point);
+    }
+    return !passed_by_all;
 }
 
 /* ---- Closing in ------------------------------------------------------------------------------ */

@@ -1,27 +1,32 @@
-/* A picture is two passes over the draws: what is solid, in the scene's order, and then what is
- * blended, from back to front. */
+/* A picture is two passes over the draws: what is solid, with one call for all the copies of a
+ * part, and then what is blended, from back to front. */
 #include "renderer/renderer.h"
 
+#include "renderer/lighting.h"
 #include "renderer/material.h"
+#include "renderer/queue.h"
 #include "renderer/sorting.h"
 #include "renderer/target.h"
 #include "support/report.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct renderer {
     render_get_proc_fn *get_proc;
     shader_program *programs;
     render_target target;
     bool has_clip_control;
+    GLuint instance_buffer;
+    render_counts counts;
 };
 
 struct render_model {
     const plinth_scene *scene;
     const plinth_gl_model *uploaded;
     bool has_lines_or_points;
-    depth_entry *blended; /* room to sort every draw */
+    draw_queue queue;
+    lighting lights;
 };
 
 typedef enum render_pass {
@@ -32,8 +37,9 @@ typedef enum render_pass {
 /* A picture in the making. */
 typedef struct frame {
     renderer *owner;
-    const render_model *model;
+    render_model *model;
     const render_view *view;
+    program_key shared_key;
     projection lens;
     render_pass pass;
     const shader_program *program;   /* in use */
@@ -53,6 +59,7 @@ renderer *renderer_create(render_get_proc_fn *get_proc) {
     if (self) {
         self->get_proc = get_proc;
         self->has_clip_control = epoxy_has_gl_extension("GL_ARB_clip_control");
+        glGenBuffers(1, &self->instance_buffer);
     }
     return self;
 }
@@ -60,6 +67,7 @@ renderer *renderer_create(render_get_proc_fn *get_proc) {
 void renderer_free(renderer *self) {
     if (self) {
         free_programs(self->programs);
+        glDeleteBuffers(1, &self->instance_buffer);
         target_free(&self->target);
         free(self);
     }
@@ -76,14 +84,19 @@ render_model *renderer_upload(renderer *self, const plinth_scene *scene) {
     for (size_t i = 0; i < scene->draw_count; i++) {
         model->has_lines_or_points |= scene->draws[i]->topology != PLINTH_TRIANGLES;
     }
-    plinth_gl_options options = {.get_proc_address = self->get_proc, .unit_count = MAP_COUNT};
+    plinth_gl_options options = {.get_proc_address = self->get_proc,
+                                 .unit_count = count_units(scene)};
     plinth_error error;
     model->uploaded = plinth_gl_upload(scene, &options, &error);
     if (!model->uploaded) {
         report_error("plinth", "%s", error.cause);
     }
-    model->blended = allocate(scene->draw_count + 1, sizeof *model->blended); /* never 0 */
-    if (!model->uploaded || !model->blended) {
+    model->lights = meter_lights(scene);
+    bool has_queue = queue_init(&model->queue, scene);
+    if (!has_queue) {
+        report_error("plinth", "out of memory");
+    }
+    if (!model->uploaded || !has_queue) {
         render_model_free(model);
         return NULL;
     }
@@ -93,7 +106,7 @@ render_model *renderer_upload(renderer *self, const plinth_scene *scene) {
 void render_model_free(render_model *model) {
     if (model) {
         plinth_gl_free(model->uploaded);
-        free(model->blended);
+        queue_free(&model->queue);
         free(model);
     }
 }
@@ -107,6 +120,10 @@ bool render_model_needs_decompressing(const render_model *model) {
         }
     }
     return false;
+}
+
+bool render_model_has_lights(const render_model *model) {
+    return model->lights.exposure > 0;
 }
 
 void render_model_report_textures(const render_model *model) {
@@ -133,10 +150,23 @@ static bool has_bright_background(const render_view *view) {
     return view->background[0] + 3 * view->background[1] + view->background[2] > 5 * 140;
 }
 
+/* Without clip control, OpenGL clips depth at -1 and not at 0, so it is stretched to suit. */
+static void use_projection(const frame *now) {
+    float matrix[16];
+    memcpy(matrix, now->lens.view_to_clip, sizeof matrix);
+    for (size_t i = 2; i < 16 && !now->owner->has_clip_control; i += 4) {
+        matrix[i] = 2 * matrix[i] - matrix[i + 1];
+    }
+    glUniformMatrix4fv(uniform(now->program, "view_to_clip"), 1, GL_FALSE, matrix);
+}
+
 static void use_program(const frame *now) {
     const shader_program *program = now->program;
     glUseProgram(program->name);
-    glUniformMatrix4fv(uniform(program, "view_to_clip"), 1, GL_FALSE, now->lens.view_to_clip);
+    use_projection(now);
+    if (program->key.features & HAS_SCENE_LIGHTS) {
+        use_lights(program, &now->model->lights, &now->lens);
+    }
     float view_to_world[9];
     for (size_t i = 0; i < 9; i++) {
         view_to_world[i] = (float)now->lens.axes[i / 3][i % 3];
@@ -182,21 +212,29 @@ static bool use_shading(frame *now, program_key key, const plinth_material *mate
 }
 
 static program_key key_of(const frame *now, const plinth_draw *draw) {
-    return choose_program(now->model->uploaded, draw, now->view->shading);
+    return choose_program(now->model->uploaded, draw, now->shared_key);
 }
 
-static bool issue_draw(frame *now, size_t index) {
-    const plinth_draw *draw = now->model->scene->draws[index];
+static const plinth_draw *queued_draw(const frame *now, size_t place) {
+    return now->model->scene->draws[now->model->queue.entries[place].draw];
+}
+
+/* Draws `count` of the queue's entries as instances of the first. */
+static bool issue_draw(frame *now, size_t first, size_t count) {
+    const queue_entry *entry = &now->model->queue.entries[first];
+    const plinth_draw *draw = queued_draw(now, first);
     if (!use_shading(now, key_of(now, draw), draw->material)) {
         return false;
     }
-    placement placed = place_in_view(&now->lens, draw->mesh_to_world);
-    glUniformMatrix4fv(now->program->mesh_to_view, 1, GL_FALSE, placed.mesh_to_view);
-    glUniformMatrix3fv(now->program->normal_to_view, 1, GL_FALSE, placed.normal_to_view);
     if (now->pass == PASS_BLENDED) {
-        sort_triangles(now->model->uploaded, draw, &placed);
+        sort_triangles(now->model->uploaded, draw, &entry->placed);
     }
-    plinth_gl_draw_geometry(now->model->uploaded, index);
+    /* plinth-gl allows for the mirroring of the scene's matrix, which the queue's need not share.
+     */
+    glFrontFace(entry->is_mirrored == is_mirroring(draw->mesh_to_world) ? GL_CCW : GL_CW);
+    plinth_gl_draw_geometry_instanced(now->model->uploaded, entry->draw,
+                                      now->owner->instance_buffer, first, count);
+    now->owner->counts.calls++;
     return true;
 }
 
@@ -206,35 +244,39 @@ static bool is_blended(const frame *now, const plinth_draw *draw) {
     return draw->material->alpha_mode == PLINTH_ALPHA_BLEND && key_of(now, draw).features & BLENDS;
 }
 
+static void send_placements(const frame *now) {
+    const draw_queue *queue = &now->model->queue;
+    glBindBuffer(GL_COPY_WRITE_BUFFER, now->owner->instance_buffer);
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)(queue->count * sizeof *queue->placements),
+                 queue->placements, GL_STREAM_DRAW);
+}
+
 static bool draw_solid(frame *now) {
-    const plinth_scene *scene = now->model->scene;
+    draw_queue *queue = &now->model->queue;
+    queue_sort_by_group(queue);
+    send_placements(now);
     bool drawn = true;
-    for (size_t i = 0; i < scene->draw_count && drawn; i++) {
-        if (!is_blended(now, scene->draws[i]) || scene->draws[i]->material->opacity == 1) {
-            drawn = issue_draw(now, i);
+    for (size_t first = 0, count; first < queue->count && drawn; first += count) {
+        const plinth_draw *draw = queued_draw(now, first);
+        count = queue_run_length(queue, first);
+        if (!is_blended(now, draw) || draw->material->opacity == 1) {
+            drawn = issue_draw(now, first, count);
         }
     }
     return drawn;
 }
 
-static float centre_z(const projection *lens, const plinth_bounds *bounds) {
-    float low[3];
-    float high[3];
-    point_to_view(lens, bounds->min, low);
-    point_to_view(lens, bounds->max, high);
-    return (low[2] + high[2]) / 2;
-}
-
 static bool draw_blended(frame *now) {
-    const plinth_scene *scene = now->model->scene;
-    depth_entry *order = now->model->blended;
+    draw_queue *queue = &now->model->queue;
     size_t count = 0;
-    for (uint32_t i = 0; i < scene->draw_count; i++) {
-        if (is_blended(now, scene->draws[i])) {
-            order[count++] = (depth_entry){centre_z(&now->lens, &scene->draws[i]->bounds), i};
+    for (size_t i = 0; i < queue->count; i++) {
+        if (is_blended(now, queued_draw(now, i))) {
+            queue->entries[count++] = queue->entries[i];
         }
     }
-    sort_back_to_front(order, count);
+    queue->count = count;
+    queue_sort_back_to_front(queue);
+    send_placements(now);
 
     now->pass = PASS_BLENDED;
     now->material = NULL;
@@ -243,7 +285,7 @@ static bool draw_blended(frame *now) {
     glDepthMask(GL_FALSE);
     bool drawn = true;
     for (size_t i = 0; i < count && drawn; i++) {
-        drawn = issue_draw(now, order[i].index);
+        drawn = issue_draw(now, i, 1);
     }
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
@@ -258,7 +300,7 @@ static void begin_model(const frame *now) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_GEQUAL);
     glPolygonMode(GL_FRONT_AND_BACK, now->view->shading == SHADING_WIREFRAME ? GL_LINE : GL_FILL);
-    glPointSize(fmaxf(3, (float)now->view->height / 256));
+    glPointSize(now->lens.point_size);
     /* Faces give way to the lines and points that lie on them. */
     set_enabled(GL_POLYGON_OFFSET_FILL, now->model->has_lines_or_points);
     glPolygonOffset(-1, -4);
@@ -272,20 +314,37 @@ static void end_model(const frame *now) {
     glDisable(GL_CULL_FACE);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    glFrontFace(GL_CCW);
     glUseProgram(0);
     plinth_gl_unbind(now->model->uploaded);
 }
 
-static bool draw_model(renderer *self, const render_model *model, const render_view *view) {
+static program_key key_of_picture(const render_model *model, const render_view *view) {
+    program_key key = {.shading = view->shading};
+    key.features |= strcmp(model->scene->format, "gltf") == 0 ? IS_GLTF : 0;
+    key.features |= view->camera.height > 0 ? IS_ORTHOGRAPHIC : 0;
+    bool is_lit = view->shading == SHADING_LIT || view->shading == SHADING_PHONG;
+    if (is_lit && render_model_has_lights(model) && !view->studio_lights &&
+        !view->has_point_light) {
+        key.features |= HAS_SCENE_LIGHTS;
+    }
+    return key;
+}
+
+static bool draw_model(renderer *self, render_model *model, const render_view *view) {
     frame now = {.owner = self, .model = model, .view = view, .pass = PASS_SOLID};
     now.lens = project(view, &model->scene->bounds);
+    now.shared_key = key_of_picture(model, view);
+    queue_fill(&model->queue, &now.lens);
+    self->counts.culled = model->scene->draw_count - model->queue.count;
     begin_model(&now);
     bool drawn = draw_solid(&now) && draw_blended(&now);
     end_model(&now);
     return drawn;
 }
 
-bool renderer_draw(renderer *self, const render_model *model, const render_view *view) {
+bool renderer_draw(renderer *self, render_model *model, const render_view *view) {
+    self->counts = (render_counts){0};
     bool holds_light = view->shading != SHADING_NORMALS && view->shading != SHADING_UV;
     if (!target_begin(&self->target, view->width, view->height, view->background, holds_light)) {
         return false;
@@ -301,6 +360,10 @@ bool renderer_draw(renderer *self, const render_model *model, const render_view 
         report_error("plinth", "drawing failed with OpenGL error 0x%04x", error);
     }
     return drawn && error == GL_NO_ERROR;
+}
+
+render_counts renderer_counts(const renderer *self) {
+    return self->counts;
 }
 
 void renderer_present(renderer *self) {

@@ -24,11 +24,22 @@ void render_model_free(render_model *model);
 /* True if the driver refused a compressed image: load again with PLINTH_IMAGES_DECOMPRESS. */
 bool render_model_needs_decompressing(const render_model *model);
 
+/* Whether any of the scene's own lights reaches the model. */
+bool render_model_has_lights(const render_model *model);
+
 /* Warns of each texture that the driver could not take whole. */
 void render_model_report_textures(const render_model *model);
 
 /* Draws into the renderer's own target. `model` may be NULL, for the background alone. */
-bool renderer_draw(renderer *self, const render_model *model, const render_view *view);
+bool renderer_draw(renderer *self, render_model *model, const render_view *view);
+
+typedef struct render_counts {
+    size_t calls;  /* OpenGL's draw calls */
+    size_t culled; /* the scene's draws that lay outside the view */
+} render_counts;
+
+/* Of the last picture. */
+render_counts renderer_counts(const renderer *self);
 
 /* Copies the last picture to the window's framebuffer, and leaves that bound. */
 void renderer_present(renderer *self);

@@ -8,15 +8,16 @@ enum {
     MAX_SORTED_TRIANGLES = 250000
 };
 
+typedef struct depth_entry {
+    float z; /* in view space, so the lowest is the farthest */
+    uint32_t index;
+} depth_entry;
+
 static int compare_entries(const void *first, const void *second) {
     const depth_entry *a = first;
     const depth_entry *b = second;
     int order = (a->z > b->z) - (a->z < b->z);
     return order ? order : (a->index > b->index) - (a->index < b->index);
-}
-
-void sort_back_to_front(depth_entry *entries, size_t count) {
-    qsort(entries, count, sizeof *entries, compare_entries);
 }
 
 /* Three times the z of a triangle's centre, less what all triangles of the draw share. */
@@ -48,7 +49,7 @@ void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw,
             float z = triangle_z(draw, indices + 3 * i, placed->mesh_to_view);
             entries[i] = (depth_entry){z, (uint32_t)i};
         }
-        sort_back_to_front(entries, count);
+        qsort(entries, count, sizeof *entries, compare_entries);
         for (size_t i = 0; i < count; i++) {
             memcpy(sorted[i], indices + 3 * (size_t)entries[i].index, sizeof *sorted);
         }

@@ -1,18 +1,10 @@
-/* Back-to-front order, for what is blended. */
+/* Back-to-front order, for the triangles of what is blended. */
 #ifndef APP_RENDERER_SORTING_H
 #define APP_RENDERER_SORTING_H
 
 #include "renderer/projection.h"
 
 #include <plinth/gl.h>
-
-typedef struct depth_entry {
-    float z; /* in view space, so the lowest is the farthest */
-    uint32_t index;
-} depth_entry;
-
-/* Entries of equal depth go by index. */
-void sort_back_to_front(depth_entry *entries, size_t count);
 
 /* Reorders a draw's triangles in the model's index buffer. A draw that is too large to sort for
  * each picture is left as it is. */

@@ -2,6 +2,8 @@
  * corner of the bounds is in the picture. Sums are in double, so any scale of float works. */
 #include "renderer/view.h"
 
+#include "renderer/cameras.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -79,11 +81,27 @@ static void to_world(const plinth_scene *scene, const double in_file[3], float i
     }
 }
 
-static camera resolve_camera(const view_request *request, const plinth_scene *scene, float aspect) {
-    camera lens = frame_bounds(&scene->bounds, request->fov, aspect);
+static const plinth_camera *choose_camera(const view_request *request, const plinth_scene *scene,
+                                          const render_view *view) {
+    if (request->camera) {
+        return find_camera(scene, request->camera);
+    }
+    bool is_open = scene->camera_count > 0 && !request->has_eye && !request->has_target;
+    return is_open && sees_model(scene->cameras[0], scene, view) ? scene->cameras[0] : NULL;
+}
+
+static camera resolve_camera(const view_request *request, const plinth_scene *scene,
+                             const render_view *view) {
+    float aspect = (float)view->width / (float)view->height;
+    const plinth_camera *own = choose_camera(request, scene, view);
+    camera lens = own ? look_through(own, &scene->bounds)
+                      : frame_bounds(&scene->bounds, request->fov, aspect);
+    lens.fov = request->fov > 0 ? request->fov : lens.fov;
     if (request->has_target) {
         to_world(scene, request->target, lens.target);
-        back_away(&lens, &scene->bounds, aspect);
+        if (!own) {
+            back_away(&lens, &scene->bounds, aspect);
+        }
     }
     if (request->has_eye) {
         to_world(scene, request->eye, lens.eye);
@@ -97,10 +115,10 @@ render_view resolve_view(const view_request *request, const plinth_scene *scene)
         .width = request->width ? request->width : DEFAULT_WIDTH,
         .height = request->height ? request->height : DEFAULT_HEIGHT,
         .shading = request->shading,
-        .closes_in = scene && !request->has_eye && !request->has_target,
+        .studio_lights = request->studio_lights,
     };
-    float aspect = (float)view.width / (float)view.height;
-    view.camera = resolve_camera(request, scene ? scene : &empty, aspect);
+    view.camera = resolve_camera(request, scene ? scene : &empty, &view);
+    view.closes_in = scene && !view.camera.source && !request->has_eye && !request->has_target;
     memcpy(view.background, request->has_background ? request->background : default_background,
            sizeof view.background);
     return view;

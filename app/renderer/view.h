@@ -17,11 +17,14 @@ typedef enum shading {
 /* As --shading spells it. */
 const char *shading_name(shading mode);
 
-/* In the scene's world space, so without its origin. Up is +Y. The renderer picks the clip planes.
- */
+/* In the scene's world space, so without its origin. */
 typedef struct camera {
     float eye[3], target[3];
-    float fov; /* vertical, in degrees */
+    float fov;                   /* vertical, in degrees */
+    float height;                /* of all that shows, if it is orthographic; otherwise 0 */
+    float up[3];                 /* zero: +Y */
+    float near_plane, far_plane; /* with both 0, nothing that could show is clipped */
+    const plinth_camera *source; /* the scene's camera that it is, or NULL */
 } camera;
 
 typedef struct render_view {
@@ -30,7 +33,8 @@ typedef struct render_view {
     bool closes_in; /* the renderer draws from close_in(), not from `camera` itself */
     shading shading;
     uint8_t background[4]; /* sRGB and alpha */
-    bool has_point_light;  /* it takes the place of the studio's key light */
+    bool studio_lights;    /* even if the scene has lights of its own */
+    bool has_point_light;  /* the studio's lights, with this in place of the key light */
     float point_light[3];
 } render_view;
 
@@ -39,12 +43,15 @@ typedef struct view_request {
     uint32_t width, height;
     bool has_eye, has_target, has_background;
     double eye[3], target[3]; /* in the file's coordinates, so with the scene's origin */
+    const char *camera;       /* a name, a number or "default" */
+    bool studio_lights;
     float fov;
     shading shading;
     uint8_t background[4];
 } view_request;
 
-/* Fills in what `request` leaves open, so that all of `scene` shows. `scene` may be NULL. */
+/* Fills in what `request` leaves open, from the scene's first camera or so that all of it shows.
+ * `scene` may be NULL. A camera that it lacks counts as "default". */
 render_view resolve_view(const view_request *request, const plinth_scene *scene);
 
 /* A three-quarter view that shows all of `bounds`. A `fov` of 0 picks the default. */

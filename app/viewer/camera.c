@@ -33,12 +33,14 @@ static axes axes_of(const camera_rig *rig) {
 }
 
 static void move_pivot(camera_rig *rig, const double direction[3], double length) {
+    rig->placed.source = NULL;
     for (int i = 0; i < 3; i++) {
         rig->pivot[i] += direction[i] * length;
     }
 }
 
 static void turn(camera_rig *rig, screen_vector drag, double radians_per_height) {
+    rig->placed.source = NULL;
     rig->yaw -= drag.x * radians_per_height;
     rig->pitch = clamp(rig->pitch - drag.y * radians_per_height, -steepest_pitch, steepest_pitch);
 }
@@ -61,7 +63,10 @@ double bounds_size(const plinth_bounds *bounds) {
 }
 
 camera_rig rig_from_camera(const camera *start, const plinth_bounds *model) {
-    camera_rig rig = {.fov = start->fov, .model_size = bounds_size(model)};
+    camera_rig rig = {.fov = start->fov,
+                      .model_size = bounds_size(model),
+                      .is_orthographic = start->height > 0,
+                      .placed = *start};
     double back[3];
     for (int i = 0; i < 3; i++) {
         rig.pivot[i] = start->target[i];
@@ -73,9 +78,17 @@ camera_rig rig_from_camera(const camera *start, const plinth_bounds *model) {
     return rig;
 }
 
+static double visible_height(const camera_rig *rig) {
+    return 2 * rig->distance * tan(rig->fov * M_PI / 360);
+}
+
 camera rig_camera(const camera_rig *rig) {
+    if (rig->placed.source) {
+        return rig->placed;
+    }
     axes frame = axes_of(rig);
-    camera result = {.fov = rig->fov};
+    camera result = {.fov = rig->fov,
+                     .height = rig->is_orthographic ? to_float(visible_height(rig)) : 0};
     for (int i = 0; i < 3; i++) {
         result.target[i] = to_float(rig->pivot[i]);
         result.eye[i] = to_float(rig->pivot[i] + frame.back[i] * rig->distance);
@@ -93,9 +106,8 @@ void rig_orbit(camera_rig *rig, screen_vector drag) {
 
 void rig_pan(camera_rig *rig, screen_vector drag) {
     axes frame = axes_of(rig);
-    double visible_height = 2 * rig->distance * tan(rig->fov * M_PI / 360);
-    move_pivot(rig, frame.right, -drag.x * visible_height);
-    move_pivot(rig, frame.up, -drag.y * visible_height);
+    move_pivot(rig, frame.right, -drag.x * visible_height(rig));
+    move_pivot(rig, frame.up, -drag.y * visible_height(rig));
 }
 
 void rig_zoom(camera_rig *rig, double steps, screen_vector pointer) {

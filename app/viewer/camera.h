@@ -12,6 +12,10 @@ typedef struct camera_rig {
     double distance;
     double model_size; /* sets the limits of zooming and the least speed of flight */
     float fov;
+    bool is_orthographic;
+    /* A scene's camera, with the roll and clip planes that a rig lacks. A move clears its source.
+     */
+    camera placed;
 } camera_rig;
 
 /* A move or a place on the screen, in window heights. +x is right and +y is up. */

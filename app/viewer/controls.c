@@ -1,5 +1,7 @@
 #include "viewer/controls.h"
 
+#include "renderer/cameras.h"
+
 const control_help control_helps[] = {
     {"Drag", "orbit"},
     {"Middle or Ctrl drag", "pan"},
@@ -8,6 +10,7 @@ const control_help control_helps[] = {
     {"W A S D", "fly"},
     {"Space, Shift", "fly up, down"},
     {"F", "frame the model"},
+    {"C, K", "scene's cameras, its lights"},
     {"M, 1 to 6", "shading"},
     {"L", "point light: orbit, stop, off"},
     {"V", "flip v"},
@@ -62,10 +65,22 @@ void fly(viewer *self, double seconds) {
 void frame_model(viewer *self) {
     if (self->document.scene) {
         const plinth_bounds *bounds = &self->document.scene->bounds;
-        camera framed =
-            frame_bounds(bounds, self->rig.fov, (float)self->size.width / (float)self->size.height);
+        camera framed = frame_bounds(bounds, self->chosen->view.fov,
+                                     (float)self->size.width / (float)self->size.height);
         self->rig = rig_from_camera(&framed, bounds);
+        self->camera_number = 0;
     }
+}
+
+void take_camera(viewer *self, size_t number) {
+    const plinth_scene *scene = self->document.scene;
+    if (!scene || number == 0 || number > scene->camera_count) {
+        frame_model(self);
+        return;
+    }
+    camera own = look_through(scene->cameras[number - 1], &scene->bounds);
+    self->rig = rig_from_camera(&own, &scene->bounds);
+    self->camera_number = number;
 }
 
 /* Z comes first, as the usual reason for a model to lie on its back. */
@@ -94,6 +109,8 @@ static bool press_picture_key(viewer *self, const SDL_Keysym *key) {
     }
     switch (key->sym) {
     case SDLK_f: frame_model(self); return true;
+    case SDLK_c: take_camera(self, self->camera_number + 1); return true;
+    case SDLK_k: self->view.studio_lights = !self->view.studio_lights; return true;
     case SDLK_m: self->view.shading = (self->view.shading + 1) % SHADING_COUNT; return true;
     case SDLK_l: self->light = (self->light + 1) % LIGHT_MODE_COUNT; return true;
     default: return false;

@@ -16,6 +16,9 @@ void handle_event(viewer *self, const SDL_Event *event);
 /* Goes back to the three-quarter view that shows all of the model. */
 void frame_model(viewer *self);
 
+/* Looks through the scene's camera with this number, from 1, or else frames the model. */
+void take_camera(viewer *self, size_t number);
+
 bool is_flying(const viewer *self);
 
 /* Moves the camera as the held keys say. */

@@ -3,6 +3,7 @@
 #include "viewer/overlay.h"
 
 #include "inspect/measure.h"
+#include "renderer/cameras.h"
 #include "support/report.h"
 #include "support/text.h"
 #include "viewer/controls.h"
@@ -19,7 +20,7 @@ enum {
     BAR_WIDTH = 160,
     /* The room, in font pixels, that the counts and the help need. */
     FULL_WIDTH = 300,
-    FULL_HEIGHT = 260
+    FULL_HEIGHT = 284
 };
 
 static const color panel_color = {16, 18, 22, 216};
@@ -105,6 +106,14 @@ static void add_modes(phrase *words, const viewer *self) {
     const model_source *shown = &self->document.shown;
     add(words, "%s%s%s", shading_name(self->view.shading), lights[self->light],
         shown->flip_v ? ", v flipped" : "");
+    if (self->light == LIGHT_STUDIO && render_model_has_lights(self->document.model)) {
+        add(words, ", %s lights", self->view.studio_lights ? "studio" : "scene");
+    }
+    const plinth_camera *own = self->rig.placed.source;
+    if (own) {
+        add(words, ", camera %zu%s", own->index, camera_name(own)[0] ? " " : "");
+        add_escaped(words, camera_name(own), true);
+    }
     if (shown->up != PLINTH_AXIS_DEFAULT) {
         add(words, ", %c up", 'x' + (int)(shown->up - PLINTH_AXIS_X));
     }
@@ -186,6 +195,11 @@ static void draw_counts(layout *page, const viewer *self) {
     add_count(&words, "\n", scene->draw_count, "draw");
     add_count(&words, ", ", scene->material_count, "material");
     add_count(&words, ", ", scene->image_count, "image");
+    render_counts drawn = renderer_counts(self->renderer);
+    add_count(&words, "\n", drawn.calls, "draw call");
+    add(&words, ", ");
+    add_grouped(&words, drawn.culled);
+    add(&words, " culled");
     add(&words, "\nloaded in %.*f ms", open->load_seconds < 0.01, open->load_seconds * 1000);
     add_count(&words, ", ", scene->warning_count, "warning");
     add(&words, "\n");

@@ -31,7 +31,8 @@ typedef struct viewer {
     document document;
 
     camera_rig rig;
-    double origin[3]; /* of the scene whose coordinates the rig is in */
+    size_t camera_number; /* of the scene's camera that was last taken, from 1; 0 for none */
+    double origin[3];     /* of the scene whose coordinates the rig is in */
     render_view view;
     light_mode light;
     double light_angle;
@@ -47,6 +48,7 @@ typedef struct viewer {
     bool needs_render;  /* the model must be drawn again */
     bool needs_present; /* the window must be, but the last picture of the model will do */
     bool wants_screenshot, wants_to_quit;
+    bool lacks_camera; /* that --camera names */
 } viewer;
 
 #endif

@@ -1,6 +1,7 @@
 /* The main loop: sleep until something is due, take in events and loads, and draw what changed. */
 #include "viewer/viewer.h"
 
+#include "renderer/cameras.h"
 #include "support/platform.h"
 #include "viewer/controls.h"
 #include "viewer/overlay.h"
@@ -44,33 +45,45 @@ static void take_events(viewer *self) {
     }
 }
 
-static void start_where_asked(viewer *self) {
+static void start_from(viewer *self, view_request request) {
     const plinth_scene *scene = self->document.scene;
-    view_request request = self->chosen->view;
     request.width = self->size.width;
     request.height = self->size.height;
     camera start = resolve_view(&request, scene).camera;
     self->rig = rig_from_camera(&start, &scene->bounds);
+    self->camera_number = start.source ? start.source->index + 1 : 0;
 }
 
-/* The camera keeps its place in the file's coordinates, even if the scene's origin has moved. */
+/* The camera keeps its place in the file's coordinates, even if the scene's origin has moved. One
+ * that is still the scene's own follows the file. */
 static void keep_camera(viewer *self) {
     const plinth_scene *scene = self->document.scene;
+    if (self->rig.placed.source) {
+        take_camera(self, self->camera_number);
+        return;
+    }
     rig_set_model(&self->rig, &scene->bounds);
     for (int i = 0; i < 3; i++) {
         self->rig.pivot[i] += self->origin[i] - scene->origin[i];
     }
 }
 
-/* False if the first model failed. */
+/* False if the first model failed, or lacks the camera that was asked for. */
 static bool take_load(viewer *self) {
     document *open = &self->document;
+    const view_request *asked = &self->chosen->view;
     bool is_first = !open->scene;
     switch (document_update(open, self->renderer)) {
     case DOCUMENT_UNCHANGED: return true;
     case DOCUMENT_FAILED: self->needs_present = true; return !is_first;
     case DOCUMENT_RELOADED: keep_camera(self); break;
-    case DOCUMENT_REPLACED: (is_first ? start_where_asked : frame_model)(self); break;
+    case DOCUMENT_REPLACED:
+        start_from(self, is_first ? *asked : (view_request){.fov = asked->fov});
+        break;
+    }
+    if (is_first && !check_camera_name(open->scene, asked->camera, open->shown.path)) {
+        self->lacks_camera = true;
+        return false;
     }
     memcpy(self->origin, open->scene->origin, sizeof self->origin);
     self->needs_render = true;
@@ -175,10 +188,10 @@ static bool run_until_closed(viewer *self) {
     return true;
 }
 
-bool run_viewer(const settings *chosen) {
+viewer_outcome run_viewer(const settings *chosen) {
     viewer self = {.chosen = chosen, .view = resolve_view(&chosen->view, NULL)};
     if (!window_open(&self.window, chosen->view.width, chosen->view.height)) {
-        return false;
+        return VIEWER_FAILED;
     }
     self.size = window_measure(&self.window);
     self.needs_render = true;
@@ -192,5 +205,8 @@ bool run_viewer(const settings *chosen) {
     canvas_free(self.canvas);
     renderer_free(self.renderer);
     window_close(&self.window);
-    return succeeded;
+    if (self.lacks_camera) {
+        return VIEWER_LACKS_CAMERA;
+    }
+    return succeeded ? VIEWER_CLOSED : VIEWER_FAILED;
 }

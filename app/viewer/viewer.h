@@ -4,8 +4,13 @@
 
 #include "options.h"
 
-/* Returns when the user closes it. False, with the cause reported, if there is no window to be had
- * or the first model doesn't load. */
-bool run_viewer(const settings *chosen);
+typedef enum viewer_outcome {
+    VIEWER_CLOSED,
+    VIEWER_FAILED,      /* there is no window to be had, or the first model doesn't load */
+    VIEWER_LACKS_CAMERA /* that --camera names */
+} viewer_outcome;
+
+/* Returns when the user closes it, or else with the cause reported. */
+viewer_outcome run_viewer(const settings *chosen);
 
 #endif

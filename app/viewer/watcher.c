@@ -82,6 +82,9 @@ static void add_file(watcher *self, const char *path) {
 /* A missing image is watched where the model says that it should be. */
 static void add_missing_image(watcher *self, const plinth_image *image) {
     char expected[2 * PATH_SIZE];
+    if (image->embedded) {
+        return;
+    }
     snprintf(expected, sizeof expected, "%s%s", image->path[0] == '/' ? "" : self->folder,
              image->path);
     add_file(self, image->file ? image->file : expected);

@@ -32,14 +32,16 @@ extern "C" {
 /* Attribute locations, and the constant that the shader reads where a mesh lacks one. */
 typedef enum plinth_gl_location {
     PLINTH_GL_POSITION = 0,
-    PLINTH_GL_NORMAL = 1,  /* (0, 0, 1) */
-    PLINTH_GL_UV = 2,      /* (0, 0) */
-    PLINTH_GL_COLOR = 3,   /* (1, 1, 1, 1) */
-    PLINTH_GL_TANGENT = 4, /* (1, 0, 0, 1) */
-    PLINTH_GL_UV1 = 5,     /* (0, 0) */
-    PLINTH_GL_JOINTS = 6,  /* a uvec4; (0, 0, 0, 0) */
-    PLINTH_GL_WEIGHTS = 7, /* (0, 0, 0, 0) */
-    PLINTH_GL_INSTANCE = 8 /* a mat4, so 8 to 11; the identity unless the draw is instanced */
+    PLINTH_GL_NORMAL = 1,   /* (0, 0, 1) */
+    PLINTH_GL_UV = 2,       /* (0, 0) */
+    PLINTH_GL_COLOR = 3,    /* (1, 1, 1, 1) */
+    PLINTH_GL_TANGENT = 4,  /* (1, 0, 0, 1) */
+    PLINTH_GL_UV1 = 5,      /* (0, 0) */
+    PLINTH_GL_JOINTS = 6,   /* a uvec4; (0, 0, 0, 0) */
+    PLINTH_GL_WEIGHTS = 7,  /* (0, 0, 0, 0) */
+    PLINTH_GL_INSTANCE = 8, /* a mat4, so 8 to 11; the identity unless the draw is instanced */
+    PLINTH_GL_UV2 = 12,     /* (0, 0) */
+    PLINTH_GL_UV3 = 13      /* (0, 0) */
 } plinth_gl_location;
 
 /* Texture units. A slot's unit is its plinth_slot: diffuse 0, specular 1, normal 2, bump 3, and so
@@ -83,7 +85,7 @@ typedef struct plinth_gl_texture {
 /* What a material binds to each unit. */
 typedef struct plinth_gl_material {
     const plinth_gl_texture *const *textures; /* unit_count of them, none NULL */
-    const uint32_t *samplers;                 /* as many sampler objects */
+    const uint32_t *samplers; /* as many sampler objects, with its wraps and filters */
     size_t unit_count;
     bool normal_from_bump; /* unit 2 has the bump slot's texture */
 } plinth_gl_material;

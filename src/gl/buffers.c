@@ -13,6 +13,8 @@ static const shader_input inputs[] = {
     {PLINTH_NORMAL, 0, PLINTH_GL_NORMAL, false},
     {PLINTH_UV, 0, PLINTH_GL_UV, false},
     {PLINTH_UV, 1, PLINTH_GL_UV1, false},
+    {PLINTH_UV, 2, PLINTH_GL_UV2, false},
+    {PLINTH_UV, 3, PLINTH_GL_UV3, false},
     {PLINTH_COLOR, 0, PLINTH_GL_COLOR, false},
     {PLINTH_TANGENT, 0, PLINTH_GL_TANGENT, false},
     {PLINTH_JOINTS, 0, PLINTH_GL_JOINTS, true},
@@ -44,7 +46,8 @@ static const float constants[][4] = {
     [PLINTH_GL_TANGENT] = {1, 0, 0, 1},      [PLINTH_GL_UV1] = {0, 0, 0, 1},
     [PLINTH_GL_WEIGHTS] = {0, 0, 0, 0},      [PLINTH_GL_INSTANCE] = {1, 0, 0, 0},
     [PLINTH_GL_INSTANCE + 1] = {0, 1, 0, 0}, [PLINTH_GL_INSTANCE + 2] = {0, 0, 1, 0},
-    [PLINTH_GL_INSTANCE + 3] = {0, 0, 0, 1},
+    [PLINTH_GL_INSTANCE + 3] = {0, 0, 0, 1}, [PLINTH_GL_UV2] = {0, 0, 0, 1},
+    [PLINTH_GL_UV3] = {0, 0, 0, 1},
 };
 
 void pl_gl_set_constants(const pl_gl *gl, uint32_t with_arrays) {

@@ -113,17 +113,28 @@ static GLuint sampler_for(material_upload *job, const plinth_texture *use) {
     static const GLint wraps[PL_GL_WRAP_COUNT] = {[PLINTH_WRAP_REPEAT] = GL_REPEAT,
                                                   [PLINTH_WRAP_CLAMP] = GL_CLAMP_TO_EDGE,
                                                   [PLINTH_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
-    plinth_wrap u = use ? use->wrap_u : PLINTH_WRAP_REPEAT;
-    plinth_wrap v = use ? use->wrap_v : PLINTH_WRAP_REPEAT;
-    GLuint *sampler = &job->model->samplers[u][v];
+    /* By mip_filter and min_filter. */
+    static const GLint minifiers[3][2] = {
+        [PLINTH_FILTER_LINEAR] = {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_LINEAR},
+        [PLINTH_FILTER_NEAREST] = {GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_NEAREST},
+        [PLINTH_FILTER_NONE] = {GL_LINEAR, GL_NEAREST}};
+    static const plinth_texture unused = {0};
+    use = use ? use : &unused;
+    size_t u = use->wrap_u, v = use->wrap_v, mip = use->mip_filter;
+    size_t sharp_min = use->min_filter == PLINTH_FILTER_NEAREST;
+    size_t sharp_mag = use->mag_filter == PLINTH_FILTER_NEAREST;
+    GLuint *sampler =
+        &job->model->samplers[u * PL_GL_WRAP_COUNT + v][4 * mip + 2 * sharp_min + sharp_mag];
     if (!*sampler) {
         const pl_gl *gl = job->upload->gl;
         float anisotropy = job->upload->options.anisotropy;
         gl->GenSamplers(1, sampler);
         gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, wraps[u]);
         gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, wraps[v]);
-        gl->SamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-        if (anisotropy > 1) {
+        gl->SamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, minifiers[mip][sharp_min]);
+        gl->SamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, sharp_mag ? GL_NEAREST : GL_LINEAR);
+        /* With anisotropy, many drivers smooth whatever the filters say. */
+        if (anisotropy > 1 && !sharp_min && !sharp_mag && mip != PLINTH_FILTER_NONE) {
             gl->SamplerParameterf(*sampler, GL_TEXTURE_MAX_ANISOTROPY, anisotropy);
         }
     }

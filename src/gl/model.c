@@ -14,8 +14,8 @@ static void delete_objects(const pl_gl *gl, const pl_gl_model *model) {
             gl->DeleteTextures(1, &model->base.textures[i]->name);
         }
     }
-    for (size_t u = 0; u < PL_GL_WRAP_COUNT; u++) {
-        gl->DeleteSamplers(PL_GL_WRAP_COUNT, model->samplers[u]);
+    for (size_t i = 0; i < PL_GL_COUNT_OF(model->samplers); i++) {
+        gl->DeleteSamplers(PL_GL_FILTERING_COUNT, model->samplers[i]);
     }
 }
 

@@ -5,6 +5,8 @@
 #include "upload.h"
 
 #define PL_GL_WRAP_COUNT 3
+#define PL_GL_FILTERING_COUNT                                                                      \
+    12 /* two to magnify, times two to minify, times three for mip levels */
 
 typedef struct pl_gl_buffers {
     plinth_gl_buffers base;
@@ -47,8 +49,9 @@ typedef struct pl_gl_model {
     pl_gl_owner owner;
     pl_gl_draw *draws;
     uint32_t unit_count;
-    char map_uniforms[PLINTH_GL_FIRST_FREE_UNIT][32];    /* the name for each unit */
-    GLuint samplers[PL_GL_WRAP_COUNT][PL_GL_WRAP_COUNT]; /* by wrap_u and wrap_v; 0 if unused */
+    char map_uniforms[PLINTH_GL_FIRST_FREE_UNIT][32]; /* the name for each unit */
+    /* By wrap_u, wrap_v and filters; 0 if unused. */
+    GLuint samplers[PL_GL_WRAP_COUNT * PL_GL_WRAP_COUNT][PL_GL_FILTERING_COUNT];
 } pl_gl_model;
 
 /* The steps of an upload, in order. Each lists a GL object in the model as soon as it has made it,

@@ -1,8 +1,12 @@
 // Metallic-roughness shading: Lambert, and GGX with Smith's shadowing and Schlick's Fresnel term.
-uniform float ior;
+uniform float ior, specular_weight;
+uniform vec3 specular_tint;
 
 // The room adds its light to the lamps', so they are dimmed to keep form in what is white.
 const float lamp_share = 0.85;
+
+// Under a scene's own lights some of the room stays, since metal shows only what it mirrors.
+const float room_share = has_scene_lights ? 0.5 : 1.0;
 
 // GGX's distribution times the visibility term, times pi, as the lights' colours are divided by it.
 float ggx(float alpha, float normal_half, float normal_light, float normal_eye) {
@@ -14,6 +18,14 @@ float ggx(float alpha, float normal_half, float normal_light, float normal_eye) 
 float grazing(float cosine) {
     float rest = clamp(1.0 - cosine, 0.0, 1.0);
     return rest * rest * rest * rest * rest;
+}
+
+// A light's size keeps its highlight from being a dot.
+vec3 highlight(Light source, vec3 normal, vec3 eye, float alpha, vec3 head_on, vec3 rim) {
+    float normal_light = max(dot(normal, source.direction), 0.0);
+    vec3 halfway = unit_or(source.direction + eye, normal);
+    return source.color * normal_light * mix(head_on, rim, grazing(dot(eye, halfway))) *
+           ggx(max(alpha, 0.03), dot(normal, halfway), normal_light, max(dot(normal, eye), 1e-3));
 }
 
 // Leaves colours below the knee as they are. Brighter ones keep their hue and fade toward white.
@@ -37,10 +49,11 @@ void main() {
     float alpha = rough * rough;
 
     // The reflectance head on, and at the rim.
-    vec3 gloss = COLOR_MAP(specular).rgb;
+    vec3 gloss = specular_tint * COLOR_MAP(specular).rgb;
+    float weight = specular_weight * VALUE_MAP(specular_weight);
     float contrast = (ior - 1.0) / (ior + 1.0);
-    vec3 head_on = mix(contrast * contrast * gloss, base, metal);
-    vec3 rim = mix(gloss, vec3(1.0), metal);
+    vec3 head_on = mix(weight * min(contrast * contrast * gloss, 1.0), base, metal);
+    vec3 rim = mix(weight * (is_gltf ? vec3(1.0) : gloss), vec3(1.0), metal);
 
     vec3 normal = shading_normal();
     vec3 eye = toward_eye();
@@ -50,20 +63,24 @@ void main() {
     float occlusion = mix(1.0, VALUE_MAP(occlusion), has_occlusion ? occlusion_map.strength : 0.0);
     vec3 ray = normalize(mix(reflect(-eye, normal), normal, alpha * alpha));
     vec3 reflectance = mix(head_on, rim, grazing(normal_eye) * (1.0 - rough));
-    vec3 mirrored = studio_reflection(ray, alpha) * reflectance * occlusion;
-    vec3 matte = studio_ambient(normal) * occlusion;
+    vec3 mirrored = studio_reflection(ray, alpha) * reflectance * (room_share * occlusion);
+    vec3 matte = studio_ambient(normal) * (room_share * occlusion);
 
-    for (int i = 0; i < light_count; i++) {
-        matte += lamp_share * light(i).color * max(dot(normal, light(i).direction), 0.0);
+    if (has_scene_lights) {
+        matte += scene_ambient * occlusion;
+        mirrored += scene_ambient * reflectance * occlusion;
+    } else { // the studio's other lights have softboxes for highlights
+        mirrored += highlight(light(0), normal, eye, alpha, head_on, rim);
+    }
+    for (int i = 0; i < light_count(); i++) {
+        Light source = light(i);
+        matte += lamp_share * source.color * max(dot(normal, source.direction), 0.0);
+        if (has_scene_lights) {
+            mirrored += highlight(source, normal, eye, alpha, head_on, rim);
+        }
     }
 
-    // Only the key light has a highlight of its own, and its size keeps that from being a dot.
-    Light key = light(0);
-    float normal_light = max(dot(normal, key.direction), 0.0);
-    vec3 halfway = unit_or(key.direction + eye, normal);
-    mirrored += key.color * normal_light * mix(head_on, rim, grazing(dot(eye, halfway))) *
-                ggx(max(alpha, 0.03), dot(normal, halfway), normal_light, normal_eye);
-
-    vec3 color = base * (1.0 - metal) * (1.0 - reflectance) * matte + mirrored;
+    float reflected = max(max(reflectance.r, reflectance.g), reflectance.b);
+    vec3 color = base * (1.0 - metal) * (1.0 - reflected) * matte + mirrored;
     finish(tone_map(color + emissive * COLOR_MAP(emissive).rgb), painted.a);
 }

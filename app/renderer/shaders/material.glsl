@@ -1,10 +1,11 @@
 // A material's values at this fragment. programs.c puts constants such as `has_diffuse` and
-// `cuts_out` before this text, so a shader holds only the look-ups that its material needs.
+// `cuts_out` before this text, so a shader holds only the look-ups that its material needs. It also
+// defines `diffuse_uv` and the like, as the uv set that the slot reads.
 in vec3 view_position;
 in vec3 view_normal;
 in vec4 view_tangent;
 in vec4 vertex_color;
-in vec2 vertex_uv;
+in vec2 vertex_uv0, vertex_uv1, vertex_uv2, vertex_uv3;
 
 out vec4 fragment; // premultiplied
 
@@ -31,13 +32,12 @@ MAP(metallic);
 MAP(occlusion);
 MAP(ambient);
 MAP(shininess);
+MAP(specular_weight);
 
-vec2 map_uv(Map map) {
-    return (map.uv_transform * vec3(vertex_uv, 1.0)).xy;
-}
+#define MAP_UV(slot) (slot##_map.uv_transform * vec3(slot##_uv, 1.0)).xy
 
-vec4 map_color(sampler2D image, Map map) {
-    vec4 texel = texture(image, map_uv(map));
+vec4 map_color(sampler2D image, Map map, vec2 uv) {
+    vec4 texel = texture(image, uv);
     return vec4(map.range.x + map.range.y * texel.rgb, texel.a);
 }
 
@@ -45,9 +45,10 @@ float map_value(sampler2D image, Map map, vec2 uv) {
     return map.range.x + map.range.y * dot(texture(image, uv), map.channel);
 }
 
-#define COLOR_MAP(slot) (has_##slot ? max(map_color(slot##_image, slot##_map), 0.0) : vec4(1.0))
+#define COLOR_MAP(slot) \
+    (has_##slot ? max(map_color(slot##_image, slot##_map, MAP_UV(slot)), 0.0) : vec4(1.0))
 #define VALUE_MAP(slot) \
-    (has_##slot ? max(map_value(slot##_image, slot##_map, map_uv(slot##_map)), 0.0) : 1.0)
+    (has_##slot ? max(map_value(slot##_image, slot##_map, MAP_UV(slot)), 0.0) : 1.0)
 
 // What multiplies the diffuse colour, and the fragment's alpha.
 vec4 paint() {

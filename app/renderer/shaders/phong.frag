@@ -9,8 +9,9 @@ void main() {
     vec3 mirrored = reflect(-toward_eye(), normal);
     float exponent = max(shininess * VALUE_MAP(shininess), 1.0);
 
-    vec3 matte = vec3(0.0), highlight = vec3(0.0);
-    for (int i = 0; i < light_count; i++) {
+    vec3 matte = has_scene_lights ? scene_ambient + ambient_light : vec3(0.0);
+    vec3 highlight = vec3(0.0);
+    for (int i = 0; i < light_count(); i++) {
         Light source = light(i);
         float facing = dot(normal, source.direction);
         if (facing > 0.0) {

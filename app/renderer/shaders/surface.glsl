@@ -9,7 +9,7 @@ vec3 unit_or(vec3 vector, vec3 fallback) {
 }
 
 vec3 toward_eye() {
-    return normalize(-view_position);
+    return is_orthographic ? vec3(0.0, 0.0, 1.0) : normalize(-view_position);
 }
 
 // Columns: toward the image's right, toward its top, and `normal`. The first two come from how
@@ -37,19 +37,19 @@ mat3 vertex_frame(vec3 normal, Map map, float winding) {
                 turn * (right.x * against_v - right.y * along_u), normal);
 }
 
-mat3 tangent_frame(vec3 normal, Map map, float winding) {
-    return has_vertex_tangents ? vertex_frame(normal, map, winding)
-                               : derived_frame(normal, map_uv(map));
+mat3 tangent_frame(vec3 normal, Map map, vec2 uv, float winding) {
+    return has_vertex_tangents ? vertex_frame(normal, map, winding) : derived_frame(normal, uv);
 }
 
 vec3 apply_normal_map(vec3 normal, float winding) {
-    vec3 tilt = map_color(normal_image, normal_map).rgb;
+    vec2 uv = MAP_UV(normal);
+    vec3 tilt = map_color(normal_image, normal_map, uv).rgb;
     tilt = normal_is_signed ? tilt : 2.0 * tilt - 1.0;
     if (normal_lacks_z) {
         tilt.z = sqrt(max(1.0 - dot(tilt.xy, tilt.xy), 0.0));
     }
     tilt.xy *= normal_map.strength;
-    return unit_or(tangent_frame(normal, normal_map, winding) * tilt, normal);
+    return unit_or(tangent_frame(normal, normal_map, uv, winding) * tilt, normal);
 }
 
 float height_change(vec2 uv, vec2 reach) {
@@ -59,11 +59,11 @@ float height_change(vec2 uv, vec2 reach) {
 
 // Central differences, over a texel or a pixel to each side, whichever is larger.
 vec3 apply_height_map(vec3 normal, float winding) {
-    vec2 uv = map_uv(bump_map);
+    vec2 uv = MAP_UV(bump);
     vec2 reach = max(1.0 / vec2(textureSize(bump_image, 0)), 0.5 * fwidth(uv));
     vec2 rise = vec2(height_change(uv, vec2(reach.s, 0.0)), height_change(uv, vec2(0.0, -reach.t)));
     vec2 slope = height_scale * bump_map.strength * rise / (2.0 * reach);
-    return unit_or(tangent_frame(normal, bump_map, winding) * vec3(-slope, 1.0), normal);
+    return unit_or(tangent_frame(normal, bump_map, uv, winding) * vec3(-slope, 1.0), normal);
 }
 
 // 1 if we see the side that `normal` stands on, and otherwise -1. The winding decides, unless the
@@ -80,7 +80,7 @@ vec3 shading_normal() {
     }
     vec3 normal = has_vertex_normals ? unit_or(view_normal, facet) : facet;
     float side = side_seen(normal, facet);
-    float winding = gl_FrontFacing ? side : -side;
+    float winding = is_gltf ? 1.0 : gl_FrontFacing ? side : -side;
     if (has_normal) {
         normal = apply_normal_map(normal, winding);
     }

@@ -1,0 +1,235 @@
+/* Exporters agree on no unit of light, so this meters it as a photographer would: it measures what
+ * arrives at points all over the model, and exposes for the brightest but a few. */
+#include "renderer/lighting.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PROBE_COUNT = 1024
+};
+
+static const double metered_percentile = 0.95;
+static const double metered_brightness = 0.9;
+
+typedef struct probe {
+    double at[3];
+} probe;
+
+/* ---- Where to measure ------------------------------------------------------------------------ */
+
+/* From 0 to 1. Multiples of an irrational step spread evenly, and never repeat. */
+static double spread(size_t index, double step) {
+    return fmod(0.5 + (double)index * step, 1);
+}
+
+static void add_corner(probe *point, const plinth_draw *draw, size_t corner, double weight) {
+    const plinth_buffers *buffers = draw->buffers;
+    size_t vertex = draw->base_vertex +
+                    (size_t)((const uint32_t *)buffers->indices)[draw->first_index + corner];
+    const char *positions = (const char *)buffers->vertices +
+                            plinth_find_attribute(buffers, PLINTH_POSITION, 0)->offset;
+    float position[4] = {0, 0, 0, 1};
+    memcpy(position, positions + vertex * buffers->vertex_stride, 3 * sizeof *position);
+    for (size_t column = 0; column < 4; column++) {
+        for (size_t i = 0; i < 3; i++) {
+            point->at[i] += weight * position[column] * draw->mesh_to_world[4 * column + i];
+        }
+    }
+}
+
+/* Every draw gets as many, so that a vast floor doesn't outvote what stands on it. */
+static probe place_probe(const plinth_scene *scene, size_t index) {
+    const plinth_draw *draw = scene->draws[(uint64_t)index * scene->draw_count / PROBE_COUNT];
+    size_t corner = (size_t)(spread(index, 0.8191725134) * draw->index_count);
+    probe point = {0};
+    if (draw->topology != PLINTH_TRIANGLES) {
+        add_corner(&point, draw, corner, 1);
+        return point;
+    }
+    double away = sqrt(spread(index, 0.6710436067));
+    double across = spread(index, 0.5497004779);
+    const double weights[3] = {1 - away, away * across, away * (1 - across)};
+    for (size_t i = 0; i < 3; i++) {
+        add_corner(&point, draw, corner - corner % 3 + i, weights[i]);
+    }
+    return point;
+}
+
+/* ---- What arrives there, as lights.glsl has it ----------------------------------------------- */
+
+static double brightest(const float color[3]) {
+    return fmaxf(fmaxf(color[0], color[1]), color[2]);
+}
+
+/* A spot's share at some cosine from its axis is the square of scale * cosine + offset. */
+typedef struct cone {
+    double scale, offset;
+} cone;
+
+static cone cone_of(const plinth_light *light) {
+    if (light->type != PLINTH_LIGHT_SPOT) {
+        return (cone){0, 1};
+    }
+    double edge = cosf(light->outer_cone);
+    double scale = 1 / fmax(cosf(light->inner_cone) - edge, 1e-4);
+    return (cone){scale, -edge * scale};
+}
+
+static double illuminance(const plinth_light *light, const probe *point) {
+    double strength = fmax(light->intensity * brightest(light->color), 0);
+    if (light->type == PLINTH_LIGHT_DIRECTIONAL) {
+        return strength;
+    }
+    double square = 0;
+    double along = 0;
+    for (size_t i = 0; i < 3; i++) {
+        double offset = point->at[i] - light->position[i];
+        square += offset * offset;
+        along += offset * light->direction[i];
+    }
+    double distance = sqrt(square);
+    const float *terms = light->attenuation;
+    double divisor = terms[0] + terms[1] * distance + terms[2] * square;
+    if (distance == 0 || divisor <= 0) {
+        return 0;
+    }
+    cone spot = cone_of(light);
+    double in_cone = fmax(0, fmin(spot.scale * along / distance + spot.offset, 1));
+    double in_range = light->range > 0 ? fmax(1 - pow(distance / light->range, 4), 0) : 1;
+    return strength * in_cone * in_cone * in_range / divisor;
+}
+
+/* ---- Metering -------------------------------------------------------------------------------- */
+
+/* `strengths` go with the lamps, and fall. The weakest drops off the end. */
+static void rank_lamp(lighting *lights, double strengths[MAX_LAMPS], const plinth_light *lamp,
+                      double strength) {
+    size_t place = lights->lamp_count;
+    for (; place > 0 && strengths[place - 1] < strength; place--) {
+        if (place < MAX_LAMPS) {
+            strengths[place] = strengths[place - 1];
+            lights->lamps[place] = lights->lamps[place - 1];
+        }
+    }
+    if (place < MAX_LAMPS) {
+        strengths[place] = strength;
+        lights->lamps[place] = lamp;
+    }
+    lights->lamp_count += lights->lamp_count < MAX_LAMPS;
+}
+
+static void choose_lights(lighting *lights, const plinth_scene *scene, const probe *probes) {
+    double strengths[MAX_LAMPS] = {0};
+    for (size_t i = 0; i < scene->light_count; i++) {
+        const plinth_light *light = scene->lights[i];
+        if (light->type == PLINTH_LIGHT_AMBIENT) {
+            for (size_t channel = 0; channel < 3; channel++) {
+                lights->ambient[channel] +=
+                    fmax((double)light->intensity * light->color[channel], 0);
+            }
+            continue;
+        }
+        double strength = 0;
+        for (size_t p = 0; p < PROBE_COUNT; p++) {
+            strength += illuminance(light, &probes[p]);
+        }
+        if (light->intensity > 0 && brightest(light->color) > 0) {
+            rank_lamp(lights, strengths, light, strength);
+        }
+    }
+}
+
+static int compare_readings(const void *first, const void *second) {
+    double a = *(const double *)first;
+    double b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+static double find_exposure(const lighting *lights, const probe *probes) {
+    double readings[PROBE_COUNT];
+    size_t count = 0;
+    for (size_t p = 0; p < PROBE_COUNT; p++) {
+        readings[count] = 0;
+        for (size_t i = 0; i < lights->lamp_count; i++) {
+            readings[count] += illuminance(lights->lamps[i], &probes[p]);
+        }
+        count += readings[count] > 0;
+    }
+    qsort(readings, count, sizeof *readings, compare_readings);
+    double level = fmax(fmax(lights->ambient[0], lights->ambient[1]), lights->ambient[2]);
+    level += count > 0 ? readings[(size_t)(metered_percentile * (double)count)] : 0;
+    return level > 0 ? metered_brightness / level : 0;
+}
+
+lighting meter_lights(const plinth_scene *scene) {
+    lighting lights = {0};
+    if (scene->light_count > 0 && scene->draw_count > 0) {
+        probe probes[PROBE_COUNT];
+        for (size_t i = 0; i < PROBE_COUNT; i++) {
+            probes[i] = place_probe(scene, i);
+        }
+        choose_lights(&lights, scene, probes);
+        lights.exposure = find_exposure(&lights, probes);
+    }
+    return lights;
+}
+
+/* ---- Uniforms -------------------------------------------------------------------------------- */
+
+static float capped(double value) {
+    return (float)fmin(value, 1e30);
+}
+
+static GLint lamp_uniform(const shader_program *program, size_t index, const char *member) {
+    char name[64];
+    snprintf(name, sizeof name, "lamps[%zu].%s", index, member);
+    return uniform(program, name);
+}
+
+/* The strength goes into the attenuation, where it cancels the scene's scale while in double. */
+static void use_lamp(const shader_program *program, size_t index, const lighting *lights,
+                     const projection *lens) {
+    const plinth_light *lamp = lights->lamps[index];
+    double peak = brightest(lamp->color);
+    double strength = lights->exposure * lamp->intensity * peak;
+    float color[3];
+    float axis[3];
+    float place[4] = {0};
+    float attenuation[3] = {capped(1 / strength), 0, 0};
+    direction_to_view(lens, lamp->direction, axis);
+    for (size_t i = 0; i < 3; i++) {
+        color[i] = (float)fmax(lamp->color[i] / peak, 0);
+        place[i] = -axis[i];
+    }
+    double per_range = 0;
+    if (lamp->type != PLINTH_LIGHT_DIRECTIONAL) {
+        point_to_view(lens, lamp->position, place);
+        place[3] = 1;
+        per_range = lamp->range > 0 ? 1 / (lamp->range * lens->scale) : 0;
+        for (size_t i = 0; i < 3; i++) {
+            attenuation[i] = capped(lamp->attenuation[i] / strength / pow(lens->scale, (double)i));
+        }
+    }
+    cone spot = cone_of(lamp);
+    glUniform4fv(lamp_uniform(program, index, "place"), 1, place);
+    glUniform3fv(lamp_uniform(program, index, "axis"), 1, axis);
+    glUniform3fv(lamp_uniform(program, index, "color"), 1, color);
+    glUniform3fv(lamp_uniform(program, index, "attenuation"), 1, attenuation);
+    glUniform1f(lamp_uniform(program, index, "per_range"), capped(per_range));
+    glUniform2f(lamp_uniform(program, index, "cone"), (float)spot.scale, (float)spot.offset);
+}
+
+void use_lights(const shader_program *program, const lighting *lights, const projection *lens) {
+    float ambient[3];
+    for (size_t i = 0; i < 3; i++) {
+        ambient[i] = (float)(lights->exposure * lights->ambient[i]);
+    }
+    glUniform3fv(uniform(program, "scene_ambient"), 1, ambient);
+    glUniform1i(uniform(program, "lamp_count"), (GLint)lights->lamp_count);
+    for (size_t i = 0; i < lights->lamp_count; i++) {
+        use_lamp(program, i, lights, lens);
+    }
+}

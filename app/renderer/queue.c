@@ -1,0 +1,123 @@
+#include "renderer/queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef struct part_use {
+    uintptr_t part;
+    uint32_t draw;
+} part_use;
+
+static int compare_uses(const void *first, const void *second) {
+    const part_use *a = first;
+    const part_use *b = second;
+    return a->part != b->part ? COMPARE(a->part, b->part) : COMPARE(a->draw, b->draw);
+}
+
+static bool find_groups(const plinth_scene *scene, uint32_t *groups) {
+    part_use *uses = calloc(scene->draw_count + 1, sizeof *uses);
+    if (!uses) {
+        return false;
+    }
+    for (uint32_t i = 0; i < scene->draw_count; i++) {
+        uses[i] = (part_use){(uintptr_t)scene->draws[i]->part, i};
+    }
+    qsort(uses, scene->draw_count, sizeof *uses, compare_uses);
+    for (size_t i = 0, first = 0; i < scene->draw_count; i++) {
+        first = uses[i].part == uses[first].part ? first : i;
+        groups[uses[i].draw] = uses[first].draw;
+    }
+    free(uses);
+    return true;
+}
+
+bool queue_init(draw_queue *queue, const plinth_scene *scene) {
+    size_t room = scene->draw_count + 1; /* never 0 */
+    *queue = (draw_queue){.scene = scene,
+                          .mesh_to_world = calloc(room, sizeof *queue->mesh_to_world),
+                          .groups = calloc(room, sizeof *queue->groups),
+                          .entries = calloc(room, sizeof *queue->entries),
+                          .placements = calloc(room, sizeof *queue->placements)};
+    if (!queue->mesh_to_world || !queue->groups || !queue->entries || !queue->placements) {
+        return false;
+    }
+    for (size_t i = 0; i < scene->draw_count; i++) {
+        memcpy(queue->mesh_to_world[i], scene->draws[i]->mesh_to_world,
+               sizeof *queue->mesh_to_world);
+    }
+    return find_groups(scene, queue->groups);
+}
+
+void queue_free(draw_queue *queue) {
+    free(queue->mesh_to_world);
+    free(queue->groups);
+    free(queue->entries);
+    free(queue->placements);
+}
+
+static float centre_z(const placement *placed, const plinth_bounds *bounds) {
+    float z = placed->mesh_to_view[14];
+    for (size_t i = 0; i < 3; i++) {
+        z += placed->mesh_to_view[4 * i + 2] * (bounds->min[i] / 2 + bounds->max[i] / 2);
+    }
+    return z;
+}
+
+void queue_fill(draw_queue *queue, const projection *lens) {
+    queue->count = 0;
+    for (uint32_t i = 0; i < queue->scene->draw_count; i++) {
+        const plinth_bounds *bounds = &queue->scene->draws[i]->part->bounds;
+        placement placed = place_in_view(lens, queue->mesh_to_world[i]);
+        if (may_show(lens, &placed, bounds)) {
+            queue->entries[queue->count++] =
+                (queue_entry){.draw = i,
+                              .group = queue->groups[i],
+                              .is_mirrored = is_mirroring(queue->mesh_to_world[i]),
+                              .z = centre_z(&placed, bounds),
+                              .placed = placed};
+        }
+    }
+}
+
+static int compare_calls(const queue_entry *a, const queue_entry *b) {
+    return a->group != b->group ? COMPARE(a->group, b->group) : a->is_mirrored - b->is_mirrored;
+}
+
+static int compare_groups(const void *first, const void *second) {
+    const queue_entry *a = first;
+    const queue_entry *b = second;
+    int order = compare_calls(a, b);
+    return order ? order : COMPARE(a->draw, b->draw);
+}
+
+static int compare_depths(const void *first, const void *second) {
+    const queue_entry *a = first;
+    const queue_entry *b = second;
+    int order = COMPARE(a->z, b->z);
+    return order ? order : COMPARE(a->draw, b->draw);
+}
+
+static void sort(draw_queue *queue, int (*compare)(const void *, const void *)) {
+    qsort(queue->entries, queue->count, sizeof *queue->entries, compare);
+    for (size_t i = 0; i < queue->count; i++) {
+        queue->placements[i] = queue->entries[i].placed;
+    }
+}
+
+void queue_sort_by_group(draw_queue *queue) {
+    sort(queue, compare_groups);
+}
+
+void queue_sort_back_to_front(draw_queue *queue) {
+    sort(queue, compare_depths);
+}
+
+size_t queue_run_length(const draw_queue *queue, size_t first) {
+    size_t end = first + 1;
+    while (end < queue->count && compare_calls(&queue->entries[first], &queue->entries[end]) == 0) {
+        end++;
+    }
+    return end - first;
+}

@@ -1,0 +1,40 @@
+/* Which of a model's draws a picture needs, in what order, and which of them share a draw call. */
+#ifndef APP_RENDERER_QUEUE_H
+#define APP_RENDERER_QUEUE_H
+
+#include "renderer/projection.h"
+
+typedef struct queue_entry {
+    uint32_t draw;
+    uint32_t group; /* the first of the scene's draws that has the same part */
+    bool is_mirrored;
+    float z; /* of its centre in view space, so the lowest is the farthest */
+    placement placed;
+} queue_entry;
+
+typedef struct draw_queue {
+    const plinth_scene *scene;
+    /* These two are by draw. Only this matrix says where a draw is drawn. */
+    float (*mesh_to_world)[16];
+    uint32_t *groups;
+    /* These two are by place in the queue. */
+    queue_entry *entries;
+    placement *placements;
+    size_t count;
+} draw_queue;
+
+/* False if memory ran out. Free it either way. */
+bool queue_init(draw_queue *queue, const plinth_scene *scene);
+void queue_free(draw_queue *queue);
+
+/* Queues the draws that may show. */
+void queue_fill(draw_queue *queue, const projection *lens);
+
+/* Each of these orders the entries, and then fills `placements`. */
+void queue_sort_by_group(draw_queue *queue);
+void queue_sort_back_to_front(draw_queue *queue);
+
+/* How many entries from `first` on can be instances of one draw call. */
+size_t queue_run_length(const draw_queue *queue, size_t first);
+
+#endif
