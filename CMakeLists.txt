@@ -9,7 +9,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB gl_sources CONFIGURE_DEPENDS src/gl/*.c)
 file(GLOB assimp_sources CONFIGURE_DEPENDS src/assimp/*.c)
 list(REMOVE_ITEM sources ${gl_sources} ${assimp_sources})
-add_library(plinth ${sources})
+add_library(plinth ${sources} ${optional_objects})
 add_library(plinth::plinth ALIAS plinth)
 target_include_directories(plinth
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>

@@ -47,3 +47,4 @@ plinth_optional_library(STB stb_image.h "" "Decode BMP and TGA, and PNG and JPEG
 plinth_optional_library(ZSTD zstd.h zstd "Read KTX2 files that are packed with Zstandard")
 plinth_optional_library(JSMN jsmn.h "" "Read glTF, whose JSON jsmn splits into tokens")
 plinth_optional_library(MESHOPTIMIZER meshoptimizer.h meshoptimizer "Optimize and simplify meshes")
+include(${CMAKE_CURRENT_LIST_DIR}/draco.cmake)

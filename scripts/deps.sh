@@ -9,13 +9,13 @@ needs_of() {
     case $1 in
     build) echo cc:gcc libc6-dev cmake:cmake libgl-dev \
         libspng-dev libdeflate-dev libturbojpeg0-dev libwebp-dev libstb-dev libzstd-dev \
-        libassimp-dev libmeshoptimizer-dev libjsmn-dev \
+        libassimp-dev libmeshoptimizer-dev libdraco-dev c++:g++ libjsmn-dev \
         libepoxy-dev libsdl2-dev libcglm-dev libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri ;;
-    test) echo c++:g++ libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \
+    test) echo libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \
         make:make ninja:ninja-build xvfb xauth xdotool imagemagick assimp-testmodels ;;
     lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
         shellcheck:shellcheck ;;
-    peers) echo c++:g++ libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
+    peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
     bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth ;;
     *) echo "deps.sh: no set is named $1" >&2 && exit 2 ;;
     esac

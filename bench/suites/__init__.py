@@ -6,12 +6,13 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import engine, idle, images, obj, render, scaling, scans, spellings
+from . import engine, gltf, idle, images, obj, render, scaling, scans, spellings
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
     "spellings": spellings.run,
     "scaling": scaling.run,
+    "gltf": gltf.run,
     "scans": scans.run,
     "engine": engine.run,
     "images": images.run,

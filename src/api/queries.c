@@ -54,6 +54,9 @@ const char *plinth_features(void) {
 #ifdef PL_HAS_MESHOPTIMIZER
                                    " meshoptimizer"
 #endif
+#ifdef PL_HAS_DRACO
+                                   " draco"
+#endif
         ;
     return features + (features[0] == ' ');
 }
