@@ -1,4 +1,5 @@
-/* Mirrored and single-sided draws. OBJ can state neither, so a loaded scene is altered here. */
+/* Mirrored, single-sided and repeated draws. OBJ can state none, so a loaded scene is altered here.
+ */
 #include "renderer/headless.h"
 #include "renderer/renderer.h"
 #include "support/pictures.h"
@@ -72,10 +73,52 @@ static void a_normal_map_is_mirrored_with_its_draw(void **state) {
     expect_normal(given, (uint8_t[]){0xA6, 255 - 0xCC, 255 - 0xDE, 255});
 }
 
+/* Six copies: two as they are, two mirrored, one to the side and one behind the eye. */
+static render_counts count_calls(plinth_alpha_mode mode) {
+    const plinth_scene *loaded = plinth_load_memory(triangle, strlen(triangle), NULL, NULL);
+    assert_non_null(loaded);
+    plinth_material material = *loaded->draws[0]->material;
+    material.alpha_mode = mode;
+    material.opacity = 0.5F;
+    plinth_draw draws[6];
+    const plinth_draw *list[6];
+    for (size_t i = 0; i < 6; i++) {
+        draws[i] = *loaded->draws[0];
+        draws[i].material = &material;
+        draws[i].mesh_to_world[0] = i % 2 ? -1 : 1;
+        list[i] = &draws[i];
+    }
+    draws[4].mesh_to_world[12] = 20;
+    draws[5].mesh_to_world[14] = 2;
+    plinth_scene scene = *loaded;
+    scene.draws = list;
+    scene.draw_count = 6;
+
+    render_view view = {.width = 8, .height = 8, .shading = SHADING_UNLIT};
+    view.camera = (camera){.eye = {0, 0, 1}, .fov = 30};
+    renderer *drawer = renderer_create(headless_get_proc);
+    render_model *model = renderer_upload(drawer, &scene);
+    assert_true(renderer_draw(drawer, model, &view));
+    render_counts counts = renderer_counts(drawer);
+    render_model_free(model);
+    renderer_free(drawer);
+    plinth_scene_free(loaded);
+    return counts;
+}
+
+static void solid_copies_in_view_share_a_call(void **state) {
+    (void)state;
+    render_counts solid = count_calls(PLINTH_ALPHA_OPAQUE);
+    assert_int_equal(solid.calls, 2);
+    assert_int_equal(solid.culled, 2);
+    assert_int_equal(count_calls(PLINTH_ALPHA_BLEND).calls, 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_a_double_sided_face_shows_its_back),
         cmocka_unit_test(a_mirrored_face_keeps_its_front),
+        cmocka_unit_test(solid_copies_in_view_share_a_call),
         FOLDER_TEST(a_normal_map_is_mirrored_with_its_draw),
     };
     if (!headless_start()) {

@@ -38,6 +38,25 @@ static void draws_each_range_after_the_scene_is_freed(void **state) {
     plinth_gl_free(model);
 }
 
+static void scenes_are_drawn_together_and_freed_apart(void **state) {
+    (void)state;
+    const plinth_gl_model *first = upload_text(three_corners);
+    const plinth_gl_model *second =
+        upload_text("v -1 1 0 1 1 0\nv -1 0 0 1 1 0\nv 0 1 0 1 1 0\nf 1 2 3\n");
+    shade_with("color");
+    plinth_gl_draw(first);
+    plinth_gl_draw(second);
+    assert_pixel(0, 7, 1, 0, 0);
+    assert_pixel(0, 0, 1, 1, 0);
+    plinth_gl_free(first);
+    shade_with("color");
+    plinth_gl_draw(second);
+    assert_untouched(0, 7);
+    assert_pixel(0, 0, 1, 1, 0);
+    plinth_gl_free(second);
+    assert_int_equal(count_objects(), 0);
+}
+
 static void draws_lines_and_points(void **state) {
     (void)state;
     const plinth_gl_model *model =
@@ -252,6 +271,7 @@ static void the_pieces_bind_and_unbind(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(draws_each_range_after_the_scene_is_freed),
+        STAGE_TEST(scenes_are_drawn_together_and_freed_apart),
         STAGE_TEST(draws_lines_and_points),
         STAGE_TEST(draws_short_and_absent_indices),
         STAGE_TEST(draws_every_type_from_several_streams),
