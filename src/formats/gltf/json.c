@@ -261,7 +261,7 @@ pl_place pl_json_place(pl_json value) {
 void pl_json_path(pl_json value, char *path, size_t capacity) {
     snprintf(path, capacity, "%s", value.token == 0 ? "the JSON" : "");
     for (pl_json at = {value.document, 0}; at.token < value.token;) {
-        pl_json child = pl_json_first(at);
+        pl_json child = {at.document, at.token + 1};
         size_t index = 0;
         for (pl_json next = pl_json_next(child); pl_json_exists(next) && next.token <= value.token;
              next = pl_json_next(next), index++) {
