@@ -104,9 +104,6 @@ static uint32_t count_joint_sets(pl_json attributes) {
 
 static bool read_attributes(pl_gltf *gltf, pl_json attributes, const pl_gltf_accessor *positions,
                             pl_gltf_primitive *primitive) {
-    if (positions->items.width != 3) {
-        return pl_json_fail(pl_json_get(attributes, "POSITION"), "names an accessor of no VEC3");
-    }
     primitive->joint_set_count = count_joint_sets(attributes);
     size_t count = pl_gltf_attribute_count(primitive);
     primitive->attributes = pl_scratch_record(gltf->load, count, sizeof(pl_gltf_attribute));
@@ -117,6 +114,10 @@ static bool read_attributes(pl_gltf *gltf, pl_json attributes, const pl_gltf_acc
         primitive->attributes[i].draco_id = PL_NONE;
     }
     primitive->attributes[PL_POSITIONS].accessor = positions;
+    if (positions->items.width != 3) {
+        return pl_json_fail(pl_json_get(attributes, "POSITION"),
+                            "names an accessor that is not VEC3");
+    }
     for (pl_json key = pl_json_first(attributes); pl_json_exists(key); key = pl_json_next(key)) {
         if (!read_attribute(gltf, key, primitive)) {
             return false;
@@ -240,7 +241,8 @@ static bool read_indices(pl_gltf *gltf, pl_json json, pl_gltf_primitive *primiti
     primitive->mode = (pl_gltf_mode)mode;
     const pl_gltf_items *items = primitive->indices ? &primitive->indices->items : NULL;
     return !items || (items->width == 1 && items->component != PL_GLTF_FLOAT) ||
-           pl_json_fail(pl_json_get(json, "indices"), "names an accessor of no SCALAR integers");
+           pl_json_fail(pl_json_get(json, "indices"),
+                        "names an accessor that is not SCALAR integers");
 }
 
 static bool check_counts(pl_gltf *gltf, const pl_gltf_primitive *primitive) {
