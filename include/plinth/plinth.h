@@ -514,7 +514,7 @@ struct plinth_node {
 };
 
 typedef struct plinth_scene {
-    const char *format; /* such as "obj", "gltf", "ply" or "stl" */
+    const char *format; /* such as "obj", "gltf", "fbx", "ply" or "stl" */
     const plinth_draw *const *draws;
     size_t draw_count;
     const plinth_buffers *const *buffers;
@@ -779,6 +779,50 @@ PLINTH_API const char *plinth_features(void);
 
 /* The linked library's version; PLINTH_VERSION is the header's. */
 PLINTH_API const char *plinth_version(void);
+
+/* ---- Poses --------------------------------------------------------------------------------- */
+
+/* A scene's nodes at one moment. Only creating it allocates. The nodes, skins, animations and other
+ * poses that you pass must be of its scene. Threads may each change a pose of their own. */
+typedef struct plinth_pose plinth_pose;
+
+/* Returns a pose at rest for plinth_pose_free, or NULL if the scene's allocator refuses. */
+PLINTH_API plinth_pose *plinth_pose_create(const plinth_scene *scene);
+
+/* This alone may come after the scene is freed. NULL is allowed. */
+PLINTH_API void plinth_pose_free(plinth_pose *pose);
+
+/* Puts the pose as it is `seconds` after the animation's start; outside it, as at its nearer end.
+ * What the animation doesn't move is at rest, and with NULL everything is. */
+PLINTH_API void plinth_pose_sample(plinth_pose *pose, const plinth_animation *animation,
+                                   float seconds);
+
+/* Puts the pose between two, either of which it may be: at `from` for 0, and at `to` for 1. */
+PLINTH_API void plinth_pose_blend(plinth_pose *pose, const plinth_pose *from, const plinth_pose *to,
+                                  float share);
+
+/* To move things yourself, set any number of them and then call plinth_pose_update. */
+PLINTH_API void plinth_pose_set_transform(plinth_pose *pose, const plinth_node *node,
+                                          const plinth_transform *transform);
+PLINTH_API void plinth_pose_set_morph_weight(plinth_pose *pose, const plinth_node *node,
+                                             size_t target, float weight);
+PLINTH_API void plinth_pose_update(plinth_pose *pose);
+
+/* What these point to changes with the pose, and lasts as long. */
+PLINTH_API const plinth_transform *plinth_pose_transform(const plinth_pose *pose,
+                                                         const plinth_node *node);
+PLINTH_API const float *plinth_pose_node_to_world(const plinth_pose *pose, const plinth_node *node);
+/* For each joint, a matrix from mesh space to world space. NULL if `skin` is. */
+PLINTH_API const float *plinth_pose_joint_matrices(const plinth_pose *pose,
+                                                   const plinth_skin *skin);
+/* For each morph target of the node's mesh. NULL if there are none. */
+PLINTH_API const float *plinth_pose_morph_weights(const plinth_pose *pose, const plinth_node *node);
+
+/* What places a draw whose node has no skin. */
+PLINTH_API void plinth_pose_mesh_to_world(const plinth_pose *pose, const plinth_draw *draw,
+                                          float matrix[16]);
+
+PLINTH_API const plinth_scene *plinth_pose_scene(const plinth_pose *pose);
 
 #ifdef __cplusplus
 }

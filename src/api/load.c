@@ -3,24 +3,18 @@
 #include "base/diagnostics.h"
 #include "base/inputs.h"
 #include "formats/formats.h"
-
-/* A scene is the first member of this, which is itself among the memory that it lists. */
-typedef struct owned_scene {
-    plinth_scene scene;
-    pl_pool memory;
-    plinth_release_fn *release;
-    void *allocator_user;
-} owned_scene;
+#include "scene/owner.h"
 
 static const plinth_scene *load_scene(pl_load *load, const pl_file *file) {
     pl_builder builder = {.load = load, .materials = {.load = load}};
-    owned_scene *owned = pl_record(load, 1, sizeof *owned);
+    pl_owned_scene *owned = pl_record(load, 1, sizeof *owned);
     pl_begin_stage(load, 0, 0.6F);
     if (!owned || !pl_read_model(&builder, file) || !pl_build_scene(&builder, &owned->scene) ||
         !pl_list_inputs(load, &owned->scene) || !pl_progress(load, 1, 1)) {
         return NULL;
     }
     owned->memory = load->result;
+    owned->allocate = load->options.allocate;
     owned->release = load->options.release;
     owned->allocator_user = load->options.allocator_user;
     load->result = (pl_pool){0};
@@ -79,7 +73,7 @@ const plinth_scene *plinth_load_memory_sized(const void *data, size_t size,
 
 void plinth_scene_free(const plinth_scene *scene) {
     if (scene) {
-        owned_scene owned = *(const owned_scene *)scene;
+        pl_owned_scene owned = *pl_owner_of(scene);
         pl_pool_free(&owned.memory, owned.release, owned.allocator_user);
     }
 }

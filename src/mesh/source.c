@@ -38,6 +38,29 @@ bool pl_give_own_indices(pl_load *load, pl_source *source, pl_channel_id id) {
     return indices != NULL;
 }
 
+static void reverse_run(const pl_run *run, uint32_t *indices) {
+    uint32_t *face = indices + run->first_corner;
+    for (uint32_t i = 0; i < run->face_count; i++, face += run->face_size) {
+        for (uint32_t *a = face + 1, *b = face + run->face_size - 1; a < b; a++, b--) {
+            uint32_t index = *a;
+            *a = *b;
+            *b = index;
+        }
+    }
+}
+
+void pl_reverse_faces(pl_source *source) {
+    for (size_t i = 0; i < source->runs.count; i++) {
+        const pl_run *run = &source->runs.items[i];
+        bool has_faces = source->parts.items[run->part].result->topology == PLINTH_TRIANGLES;
+        for (pl_channel_id id = 0; has_faces && id < PL_CHANNEL_COUNT; id++) {
+            if (source->channels[id].indices) {
+                reverse_run(run, source->channels[id].indices);
+            }
+        }
+    }
+}
+
 void pl_release_indices(pl_load *load, pl_source *source) {
     for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
         pl_release(load, source->channels[id].indices);

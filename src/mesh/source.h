@@ -69,6 +69,9 @@ static inline pl_run pl_take_faces(pl_run *from, uint32_t corner_count) {
  * positions have none either. */
 bool pl_give_own_indices(pl_load *load, pl_source *source, pl_channel_id id);
 
+/* Reverses the corners of every polygon, each of which keeps its first. */
+void pl_reverse_faces(pl_source *source);
+
 /* Frees what is no longer needed once the corners are welded. */
 void pl_release_indices(pl_load *load, pl_source *source);
 

@@ -1,10 +1,13 @@
 #include "scene/change.h"
 
 #include "base/diagnostics.h"
+#include "base/jobs.h"
 #include "scene/matrix.h"
 #include "scene/rigs.h"
 
 #include <math.h>
+
+#define CORNERS_PER_WORKER ((uint64_t)256 << 10)
 
 /* ---- Values. Those that return false have become too large for a float. --------------------- */
 
@@ -74,6 +77,7 @@ static bool change_matrices(const pl_space_change *by, float *matrices, size_t c
 /* Only the roots are moved; everything below them is relative, and changes in place. */
 typedef struct changes {
     pl_space_change moving, in_place;
+    bool keeps_brightness;
 } changes;
 
 static bool change_node(const changes *both, plinth_node *node) {
@@ -94,14 +98,13 @@ static bool change_camera(const pl_space_change *by, plinth_camera *camera) {
            change_length(by, &camera->far_plane);
 }
 
-/* Surfaces stay as brightly lit as they were. */
-static bool change_light(const pl_space_change *by, plinth_light *light) {
+static bool change_light(const pl_space_change *by, bool keeps_brightness, plinth_light *light) {
     change_direction(by, light->node_direction);
     bool fits = change_length(by, &light->range);
     float *const grown[] = {&light->intensity, &light->intensity, &light->attenuation[0],
                             &light->attenuation[0], &light->attenuation[1]};
     bool has_place = light->type == PLINTH_LIGHT_POINT || light->type == PLINTH_LIGHT_SPOT;
-    for (size_t i = 0; has_place && i < PL_COUNT_OF(grown); i++) {
+    for (size_t i = 0; keeps_brightness && has_place && i < PL_COUNT_OF(grown); i++) {
         fits &= change_length(by, grown[i]);
     }
     return fits;
@@ -152,7 +155,7 @@ static bool change_records(pl_builder *builder, const changes *both) {
         fits &= change_camera(by, builder->cameras.items[i]);
     }
     for (size_t i = 0; i < builder->lights.count; i++) {
-        fits &= change_light(by, builder->lights.items[i]);
+        fits &= change_light(by, both->keeps_brightness, builder->lights.items[i]);
     }
     for (size_t i = 0; i < builder->skins.count; i++) {
         const plinth_skin *skin = builder->skins.items[i];
@@ -186,17 +189,21 @@ static bool has_pivots(const pl_builder *builder) {
     return builder->tracks.count > 0;
 }
 
+static void change_origin(const pl_space_change *by, double origin[3]) {
+    const double old[3] = {origin[0], origin[1], origin[2]};
+    for (size_t axis = 0; axis < 3; axis++) {
+        origin[axis] = old[by->from[axis]] * by->sign[axis] * by->scale + 0.0;
+    }
+}
+
 bool pl_change_scene(pl_builder *builder, pl_space_change by, pl_space_change *of_meshes) {
-    changes both = {by, by};
+    changes both = {by, by, true};
     memset(both.in_place.centre, 0, sizeof by.centre);
     bool roots_move = has_pivots(builder);
     *of_meshes = roots_move ? both.in_place : by;
     both.moving = roots_move ? by : both.in_place;
 
-    const double origin[3] = {builder->origin[0], builder->origin[1], builder->origin[2]};
-    for (size_t axis = 0; axis < 3; axis++) {
-        builder->origin[axis] = origin[by.from[axis]] * by.sign[axis] * by.scale + 0.0;
-    }
+    change_origin(&by, builder->origin);
     return change_records(builder, &both) || fail_too_large(builder->load);
 }
 
@@ -220,4 +227,52 @@ bool pl_change_geometry(pl_load *load, const pl_space_change *by, pl_geometry *g
         }
     }
     return fits || fail_too_large(load);
+}
+
+/* ---- Sources ------------------------------------------------------------------------------- */
+
+static bool fail_in_metres(pl_load *load) {
+    return pl_fail(load, PLINTH_ERROR_DATA, pl_whole_model(load),
+                   "in metres the model is too large for floats; check the file's units");
+}
+
+typedef struct departure {
+    pl_builder *builder;
+    pl_space_change by;
+} departure;
+
+static bool change_source(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    const departure *work = context;
+    pl_source *source = work->builder->sources.items[task];
+    const pl_channel *channels = source->channels;
+    const pl_space_change by = work->by;
+    bool turns = by.from[0] != 0 || by.from[1] != 1 || by.sign[0] + by.sign[1] + by.sign[2] != 3;
+    bool fits = true;
+    for (size_t i = 0; i < channels[PL_POSITIONS].count; i++) {
+        fits &= change_point(&by, channels[PL_POSITIONS].values + 3 * i);
+    }
+    for (size_t i = 0; turns && i < channels[PL_NORMALS].count; i++) {
+        change_direction(&by, channels[PL_NORMALS].values + 3 * i);
+    }
+    for (size_t i = 0; turns && i < channels[PL_TANGENTS].count; i++) {
+        change_direction(&by, channels[PL_TANGENTS].values + 4 * i);
+        channels[PL_TANGENTS].values[4 * i + 3] *= handedness_of(&by);
+    }
+    if (handedness_of(&by) < 0) {
+        pl_reverse_faces(source);
+    }
+    return fits || fail_in_metres(work->builder->load);
+}
+
+bool pl_leave_file_space(pl_builder *builder, pl_space_change by) {
+    pl_load *load = builder->load;
+    uint64_t corners = 0;
+    for (size_t i = 0; i < builder->sources.count; i++) {
+        corners += builder->sources.items[i]->corner_count;
+    }
+    change_origin(&by, builder->origin);
+    return (change_records(builder, &(changes){by, by, false}) || fail_in_metres(load)) &&
+           pl_run_tasks(load, pl_worker_count(load, corners, CORNERS_PER_WORKER),
+                        builder->sources.count, change_source, &(departure){builder, by});
 }

@@ -18,6 +18,10 @@ typedef struct pl_space_change {
 /* Changes all but the geometries, and says in `of_meshes` what must be done to each of those. */
 bool pl_change_scene(pl_builder *builder, pl_space_change by, pl_space_change *of_meshes);
 
+/* For a reader whose file has other axes or units than plinth's, once it has added everything.
+ * Faces keep facing the way they did, and lights keep their numbers but for `range`. */
+bool pl_leave_file_space(pl_builder *builder, pl_space_change by);
+
 bool pl_change_geometry(pl_load *load, const pl_space_change *by, pl_geometry *geometry);
 
 #endif

@@ -1,0 +1,68 @@
+/* A document's objects, their properties and the links between them, the same for every version.
+ * Links are as the file has them, so they may form cycles. Once built it never changes. Every
+ * function takes NULL for an object, and finds nothing in it. */
+#ifndef PL_FORMATS_FBX_GRAPH_GRAPH_H
+#define PL_FORMATS_FBX_GRAPH_GRAPH_H
+
+#include "base/table.h"
+#include "formats/fbx/syntax/document.h"
+
+typedef struct pl_fbx_object pl_fbx_object;
+
+/* A source feeds a destination, or one of its properties: a mesh its model, a model its parent, a
+ * texture a material's "DiffuseColor". */
+typedef struct pl_fbx_link {
+    const pl_fbx_object *object; /* the one at the other end */
+    pl_span property;            /* the destination's, or empty */
+} pl_fbx_link;
+
+struct pl_fbx_object {
+    const pl_fbx_record *record;
+    size_t index;     /* in the graph, so that a converter can keep arrays beside it */
+    pl_span kind;     /* the record's name: "Model", "Geometry", "Deformer" */
+    pl_span subclass; /* "Mesh", "LimbNode", "Cluster" */
+    pl_span name;     /* without its class, so "pCube1" and not "Model::pCube1" */
+    const pl_fbx_link *sources, *destinations; /* in the file's order */
+    size_t source_count, destination_count;
+    const struct pl_fbx_properties *properties;
+};
+
+typedef struct pl_fbx_graph {
+    const pl_fbx_document *document;
+    const pl_fbx_object *objects; /* in the file's order */
+    size_t object_count;
+    const pl_fbx_object *root;     /* stands for the scene; its kind is empty */
+    const pl_fbx_object *settings; /* GlobalSettings, or NULL */
+    pl_table by_name;
+} pl_fbx_graph;
+
+bool pl_fbx_build_graph(const pl_fbx_document *document, pl_fbx_graph *graph);
+
+/* A NULL subclass matches any. */
+bool pl_fbx_is(const pl_fbx_object *object, const char *kind, const char *subclass);
+
+/* The first such object that is linked, or NULL. */
+const pl_fbx_object *pl_fbx_source(const pl_fbx_object *object, const char *kind,
+                                   const char *subclass);
+const pl_fbx_object *pl_fbx_destination(const pl_fbx_object *object, const char *kind,
+                                        const char *subclass);
+
+/* By a name with its class, such as "Model::pCube1", as the takes of version 6 give it. */
+const pl_fbx_object *pl_fbx_find_object(const pl_fbx_graph *graph, pl_span full_name);
+
+/* A property's values start at index `first` of its record, which is NULL if there is none. */
+typedef struct pl_fbx_property {
+    const pl_fbx_record *record;
+    size_t first;
+    bool is_own; /* and not its template's */
+} pl_fbx_property;
+
+/* The object's own, or else its template's. */
+pl_fbx_property pl_fbx_find_property(const pl_fbx_object *object, const char *name);
+
+double pl_fbx_number(const pl_fbx_object *object, const char *name, double fallback);
+pl_span pl_fbx_string(const pl_fbx_object *object, const char *name);
+/* Leaves `vector` as it is, and returns false, if there is no such property. */
+bool pl_fbx_vector(const pl_fbx_object *object, const char *name, double vector[3]);
+
+#endif

@@ -1,0 +1,20 @@
+/* What stands behind a scene that a caller holds. */
+#ifndef PL_SCENE_OWNER_H
+#define PL_SCENE_OWNER_H
+
+#include "base/load.h"
+
+/* A scene is the first member of this, which is itself among the memory that it lists. */
+typedef struct pl_owned_scene {
+    plinth_scene scene;
+    pl_pool memory;
+    plinth_allocate_fn *allocate;
+    plinth_release_fn *release;
+    void *allocator_user;
+} pl_owned_scene;
+
+static inline const pl_owned_scene *pl_owner_of(const plinth_scene *scene) {
+    return (const pl_owned_scene *)scene;
+}
+
+#endif
