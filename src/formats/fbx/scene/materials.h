@@ -1,0 +1,14 @@
+/* FBX's materials, whichever shader they describe, as plinth's one record. */
+#ifndef PL_FORMATS_FBX_SCENE_MATERIALS_H
+#define PL_FORMATS_FBX_SCENE_MATERIALS_H
+
+#include "formats/fbx/scene/conversion.h"
+
+/* The scene's material for `material` on this model, made at its first use; NULL asks for the
+ * default. The geometry names the uv sets, and in version 6 the model holds the textures. NULL if
+ * the load failed. */
+const plinth_material *pl_fbx_material(pl_fbx *fbx, const pl_fbx_object *model,
+                                       const pl_fbx_object *geometry,
+                                       const pl_fbx_object *material);
+
+#endif
