@@ -234,6 +234,18 @@ static bool read_point(const char *text, double point[3]) {
     return true;
 }
 
+bool set_animation(settings *chosen, const char *value) {
+    chosen->animation = value;
+    return value[0] != '\0';
+}
+
+bool set_time(settings *chosen, const char *value) {
+    double seconds = 0;
+    chosen->has_time = read_number_up_to(value, FLT_MAX, &seconds);
+    chosen->time = chosen->has_time ? (float)seconds : 0;
+    return chosen->has_time;
+}
+
 bool set_camera(settings *chosen, const char *value) {
     chosen->view.camera = value;
     return value[0] != '\0';

@@ -25,6 +25,8 @@ bool set_texture(settings *chosen, const char *value);
 bool set_scene(settings *chosen, const char *value);
 bool set_pixel_limit(settings *chosen, const char *value);
 bool set_size(settings *chosen, const char *value);
+bool set_animation(settings *chosen, const char *value);
+bool set_time(settings *chosen, const char *value);
 bool set_camera(settings *chosen, const char *value);
 bool set_lights(settings *chosen, const char *value);
 bool set_eye(settings *chosen, const char *value);

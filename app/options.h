@@ -13,6 +13,9 @@ typedef struct settings {
     size_t file_count;
     const char *output;
     const char *depfile;
+    const char *animation;
+    float time;
+    bool has_time;
     bool json;
     bool gltf;
     bool strict;
@@ -32,7 +35,8 @@ typedef enum option_group {
     OPTIONS_CHECK = 1 << 4,
     OPTIONS_BUFFERS = 1 << 5,
     OPTIONS_PICTURE = 1 << 6,
-    OPTIONS_CONVERT = 1 << 7
+    OPTIONS_CONVERT = 1 << 7,
+    OPTIONS_MOMENT = 1 << 8
 } option_group;
 
 typedef struct option_spec {

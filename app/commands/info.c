@@ -2,13 +2,20 @@
 #include "commands/info.h"
 
 #include "commands/commands.h"
+#include "inspect/posed.h"
 #include "lone_image.h"
 #include "model.h"
 #include "support/report.h"
 
 static bool describe(const settings *chosen, const plinth_scene *scene) {
+    plinth_pose *pose = asks_for_moment(chosen) ? pose_for_moment(scene, chosen) : NULL;
+    if (asks_for_moment(chosen) && !pose) {
+        return false;
+    }
     measurements measured;
-    if (!measure_scene(scene, &measured)) {
+    bool has_memory = measure_scene(scene, pose, &measured);
+    plinth_pose_free(pose);
+    if (!has_memory) {
         report_error(chosen->file, "out of memory");
         return false;
     }
@@ -56,6 +63,6 @@ const command info_command = {
     .summary = "describe a model: counts, size, nodes, materials and textures",
     .description = "Describes a model as it is drawn: its counts, size, buffers, nodes, materials\n"
                    "and textures. Given an image file, it describes that. No pixels are decoded.",
-    .option_groups = OPTIONS_INFO | OPTIONS_BUFFERS | OPTIONS_LOAD,
+    .option_groups = OPTIONS_INFO | OPTIONS_MOMENT | OPTIONS_BUFFERS | OPTIONS_LOAD,
     .run = run_info,
 };

@@ -163,7 +163,7 @@ const command render_command = {
     .description = "Draws a model with OpenGL, on a GPU or in software. With no camera given, it\n"
                    "uses the scene's first or frames the whole model. The output appears whole or\n"
                    "not at all. Several models go into a folder, as DIR/STEM.png.",
-    .option_groups = OPTIONS_OUTPUT | OPTIONS_PICTURE | OPTIONS_LOAD,
+    .option_groups = OPTIONS_OUTPUT | OPTIONS_PICTURE | OPTIONS_MOMENT | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_render,
 };

@@ -72,3 +72,12 @@ vector unpack_attribute(const plinth_attribute *attribute, const unsigned char *
     }
     return (vector){values[0], values[1], values[2]};
 }
+
+double component_at(const attribute_reader *reader, size_t vertex, size_t component) {
+    const plinth_attribute *attribute = reader->attribute;
+    const unsigned char *bytes = reader->first + vertex * reader->stride;
+    return component < attribute->component_count
+               ? stored_component(attribute->type, bytes, component) /
+                     component_unit(attribute->type)
+               : 0;
+}

@@ -54,6 +54,9 @@ double component_unit(plinth_component_type type);
 /* The x, y and z that a shader would get. */
 vector unpack_attribute(const plinth_attribute *attribute, const unsigned char *bytes);
 
+/* Any one component; 0 for one that the attribute lacks. */
+double component_at(const attribute_reader *reader, size_t vertex, size_t component);
+
 static inline vector attribute_at(const attribute_reader *reader, size_t vertex) {
     const unsigned char *bytes = reader->first + vertex * reader->stride;
     if (!reader->is_three_floats) {

@@ -1,6 +1,6 @@
 #include "inspect/measure.h"
 
-#include "inspect/corners.h"
+#include "inspect/posed.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -212,6 +212,35 @@ static int compare_draws(const void *first, const void *second) {
     return (keys[i][0] > keys[i][1]) - (keys[i][0] < keys[i][1]);
 }
 
+/* ---- Poses --------------------------------------------------------------------------------- */
+
+/* Replaces the area and bounds. `placed` has room for any draw's vertices. */
+static void measure_pose(const plinth_pose *pose, measurements *result, vector *placed) {
+    const plinth_scene *scene = plinth_pose_scene(pose);
+    const double *origin = scene->origin;
+    result->area = 0;
+    result->bounds = empty_extent;
+    for (size_t i = 0; i < scene->draw_count; i++) {
+        const plinth_part *part = scene->draws[i]->part;
+        posed_reader reader = read_posed(pose, scene->draws[i]);
+        extent *box = &result->draw_bounds[i];
+        *box = empty_extent;
+        for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
+            vector p = placed[vertex] = posed_position(&reader, vertex);
+            extend(box, (const double[3]){p.x + origin[0], p.y + origin[1], p.z + origin[2]});
+        }
+        extend(&result->bounds, box->min);
+        extend(&result->bounds, box->max);
+        for (size_t at = 0; part->topology == PLINTH_TRIANGLES && at < corner_count(part);
+             at += 3) {
+            vector normal =
+                face_normal(placed[corner_vertex(part, at)], placed[corner_vertex(part, at + 1)],
+                            placed[corner_vertex(part, at + 2)]);
+            result->area += sqrt(vector_dot(normal, normal)) / 2;
+        }
+    }
+}
+
 /* ---- The whole scene ----------------------------------------------------------------------- */
 
 static void add_draw(measurements *result, const plinth_scene *scene, size_t index,
@@ -267,7 +296,7 @@ static size_t most_vertices_in_a_draw(const plinth_scene *scene) {
     return most;
 }
 
-bool measure_scene(const plinth_scene *scene, measurements *result) {
+bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, measurements *result) {
     /* One more of each, because calloc may answer a request for nothing with NULL. */
     *result = (measurements){
         .bounds = empty_extent,
@@ -277,12 +306,17 @@ bool measure_scene(const plinth_scene *scene, measurements *result) {
     };
     uint64_t *cache = calloc(most_vertices_in_a_draw(scene) + 1, sizeof *cache);
     numbered_draw *sorted = calloc(scene->draw_count + 1, sizeof *sorted);
-    bool has_memory = result->by_material && result->draw_bounds && cache && sorted;
+    vector *placed = calloc(pose ? most_vertices_in_a_draw(scene) + 1 : 1, sizeof *placed);
+    bool has_memory = result->by_material && result->draw_bounds && cache && sorted && placed;
     if (has_memory) {
         measure_draws(scene, result, cache, sorted);
     } else {
         free_measurements(result);
     }
+    if (has_memory && pose) {
+        measure_pose(pose, result, placed);
+    }
+    free(placed);
     free(cache);
     free(sorted);
     return has_memory;

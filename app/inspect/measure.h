@@ -34,8 +34,8 @@ typedef struct measurements {
     extent *draw_bounds;           /* in the order of the scene's draws */
 } measurements;
 
-/* False if memory ran out. */
-bool measure_scene(const plinth_scene *scene, measurements *result);
+/* Without a pose, the meshes are neither skinned nor morphed. False if memory ran out. */
+bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, measurements *result);
 void free_measurements(measurements *result);
 
 void count_primitives(primitive_counts *counts, const plinth_draw *draw);
