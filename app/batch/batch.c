@@ -225,11 +225,11 @@ static exit_status plan(batch *self) {
         report_usage_error(name, "name the file to write with -o OUT%s", product->extension);
         return STATUS_USAGE;
     }
-    if (!writes_into_folder(self->chosen) && !product->accepts_name(self->chosen->output)) {
-        return STATUS_USAGE;
-    }
-    return targets_plan(&self->outputs, self->chosen, name, product->extension,
-                        product->companion_extension);
+    exit_status status = targets_plan(&self->outputs, self->chosen, name, product->extension,
+                                      product->companion_extension);
+    bool is_misnamed = status == STATUS_OK && !writes_into_folder(self->chosen) &&
+                       !product->accepts_name(self->chosen->output);
+    return is_misnamed ? STATUS_USAGE : status;
 }
 
 exit_status run_batch(const settings *chosen, const batch_product *product) {

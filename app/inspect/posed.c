@@ -42,7 +42,11 @@ bool find_animation(const plinth_scene *scene, const settings *chosen,
         }
         return !asks_for_moment(chosen);
     }
-    *animation = chosen->animation ? look_up(scene, chosen->animation) : scene->animations[0];
+    if (!chosen->animation) {
+        *animation = scene->animations[0];
+        return true;
+    }
+    *animation = look_up(scene, chosen->animation);
     if (!*animation) {
         report_choices(scene, chosen);
     }

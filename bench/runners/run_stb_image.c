@@ -2,7 +2,10 @@
 #include <stdio.h>
 
 /* Compiled here, so that it has the same compiler and flags as plinth. */
+/* The linter is for this project's code. */
+#ifndef __clang_analyzer__
 #define STB_IMAGE_IMPLEMENTATION
+#endif
 #include <stb_image.h>
 
 #include "sample.h"

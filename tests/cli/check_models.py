@@ -21,8 +21,7 @@ SKIPPED = 77
 COUNTS = ("triangles", "lines", "points")
 LISTS = ("cameras", "lights", "skins", "animations")
 KNOWN_KEYS = {*COUNTS, *LISTS, "why", "model", "error", "tolerance", "area", "bounds", "vertices"}
-KNOWN_KEYS |= {"warns", "nodes", "attributes", "materials", "facing", "samples", "placed"}
-KNOWN_KEYS |= {"poses"}  # not checked: nothing plays animations yet
+KNOWN_KEYS |= {"warns", "nodes", "attributes", "materials", "facing", "samples", "placed", "poses"}
 CORPUS_FOLDERS = ("obj", "gltf", "other")
 
 
@@ -109,6 +108,15 @@ class ModelCheck:
                 ):
                     self.failures.append(f"none of the {kind} is at {placement}")
 
+    def check_poses(self, model):
+        for pose in self.expected.get("poses", []):
+            moment = "--animation", str(pose["animation"]), "--time", str(pose["time"])
+            result = run("info", "--json", *moment, model)
+            bounds = result.returncode == 0 and json.loads(result.stdout)["bounds"]
+            box = [bounds["min"], bounds["max"]] if bounds else []
+            if not matches(box, pose["bounds"], 1e-2 * math.dist(*pose["bounds"])):
+                self.failures.append(f"{model.name} has {box} for {pose}: {result.stderr}")
+
     def check_round_trip(self, before, output):
         result = run("info", "--json", output)
         if result.returncode != 0:
@@ -165,6 +173,8 @@ class ModelCheck:
             self.check_info(json.loads(info.stdout))
             self.check_glb(Glb(output))
             self.check_round_trip(json.loads(info.stdout), output)
+            self.check_poses(self.model)
+            self.check_poses(output)
         return [f"{self.model}: {failure}" for failure in self.failures]
 
 
