@@ -11,6 +11,7 @@
 typedef struct pl_fbx_made {
     plinth_node *node;               /* of a model */
     const plinth_material *material; /* of a material */
+    const plinth_skin *skin;         /* of a geometry: the latest */
 } pl_fbx_made;
 
 typedef struct pl_fbx {

@@ -22,6 +22,11 @@ typedef struct pl_fbx_blend_channels {
     size_t count;
 } pl_fbx_blend_channels;
 
+/* Gives a mesh the targets of its geometry, and the nodes of `models` their weights. The source's
+ * positions must still be the geometry's control points. */
+bool pl_fbx_add_shapes(pl_fbx *fbx, const pl_fbx_object *geometry, plinth_mesh *mesh,
+                       pl_source *source, const pl_fbx_object *const *models, size_t model_count);
+
 /* Once the meshes are made: those of a node, which together cover its mesh's targets in order. */
 pl_fbx_blend_channels pl_fbx_channels_of(const pl_fbx *fbx, const plinth_node *node);
 
