@@ -1,0 +1,236 @@
+#include "formats/fbx/scene/meshes.h"
+
+#include "formats/fbx/scene/geometry/geometry.h"
+#include "formats/fbx/scene/materials.h"
+
+/* A range of the mesh maker's `slots`. */
+typedef struct slot_list {
+    size_t first, count;
+} slot_list;
+
+typedef struct instance {
+    const pl_fbx_object *model;
+    uint32_t geometry;
+    slot_list slots;
+} instance;
+
+/* What the instances of one geometry have in common. */
+typedef struct sharing {
+    slot_list slots;     /* the first that any has, for those that have too few */
+    uint32_t mesh_count; /* that still need its source */
+} sharing;
+
+/* A geometry with one choice of materials. */
+typedef struct variant {
+    uint32_t geometry;
+    size_t first_material; /* of one for each face set */
+    plinth_mesh *mesh;
+    pl_source *source; /* its own, with a position for each of the geometry's vertices */
+} variant;
+
+typedef struct mesh_maker {
+    pl_fbx *fbx;
+    pl_load *load;
+    uint32_t *geometry_numbers; /* for each object, its place in the next two plus one, or 0 */
+    PL_ARRAY(pl_fbx_geometry) geometries;
+    PL_ARRAY(sharing) sharings;
+    PL_ARRAY(instance) instances;
+    PL_ARRAY(const pl_fbx_object *) slots;
+    PL_ARRAY(variant) variants;
+    PL_ARRAY(const plinth_material *) materials;
+    pl_table variant_numbers, part_numbers;
+    PL_ARRAY(uint32_t) parts; /* for each face set of the variant at hand */
+} mesh_maker;
+
+static bool has_vertices(const pl_fbx_object *object) {
+    bool is_line = pl_span_is(object->subclass, "Line");
+    return pl_fbx_count(pl_fbx_child(object->record, is_line ? "Points" : "Vertices")) > 0 ||
+           pl_fbx_count(pl_fbx_child(object->record, "PolygonVertexIndex")) > 0;
+}
+
+static const pl_fbx_object *geometry_of(const pl_fbx_object *model) {
+    const pl_fbx_object *geometry = pl_fbx_source(model, "Geometry", "Mesh");
+    geometry = geometry ? geometry : pl_fbx_source(model, "Geometry", "Line");
+    geometry = geometry ? geometry : model;
+    return has_vertices(geometry) ? geometry : NULL;
+}
+
+static bool list_slots(mesh_maker *self, const pl_fbx_object *owner, slot_list *list) {
+    list->first = self->slots.count;
+    for (size_t i = 0; i < owner->source_count; i++) {
+        const pl_fbx_object *source = owner->sources[i].object;
+        if (pl_fbx_is(source, "Material", NULL) && !PL_APPEND(self->load, &self->slots, source)) {
+            return false;
+        }
+    }
+    list->count = self->slots.count - list->first;
+    return true;
+}
+
+static bool add_geometry(mesh_maker *self, const pl_fbx_object *object) {
+    sharing shared = {0};
+    self->geometry_numbers[object->index] = (uint32_t)self->geometries.count + 1;
+    return list_slots(self, object, &shared.slots) &&
+           PL_APPEND(self->load, &self->sharings, shared) &&
+           PL_APPEND(self->load, &self->geometries,
+                     (pl_fbx_geometry){.document = self->fbx->document,
+                                       .object = object,
+                                       .slot_count = (uint32_t)shared.slots.count});
+}
+
+static bool add_instance(mesh_maker *self, const pl_fbx_object *model) {
+    const pl_fbx_object *object = geometry_of(model);
+    if (!object) {
+        return true;
+    }
+    instance added = {.model = model};
+    if ((self->geometry_numbers[object->index] == 0 && !add_geometry(self, object)) ||
+        !list_slots(self, model, &added.slots)) {
+        return false;
+    }
+    added.geometry = self->geometry_numbers[object->index] - 1;
+    pl_fbx_geometry *geometry = &self->geometries.items[added.geometry];
+    geometry->slot_count = PL_MAX(geometry->slot_count, (uint32_t)added.slots.count);
+    sharing *shared = &self->sharings.items[added.geometry];
+    shared->slots = shared->slots.count > 0 ? shared->slots : added.slots;
+    return PL_APPEND(self->load, &self->instances, added);
+}
+
+static bool read_geometries(mesh_maker *self) {
+    for (size_t i = 0; i < self->fbx->models.count; i++) {
+        if (!add_instance(self, self->fbx->models.items[i])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < self->geometries.count; i++) {
+        if (!pl_fbx_plan_geometry(&self->geometries.items[i])) {
+            return false;
+        }
+    }
+    return pl_fbx_read_geometries(self->load, self->geometries.items, self->geometries.count);
+}
+
+static const pl_fbx_object *material_in_slot(const mesh_maker *self, const instance *placed,
+                                             uint32_t slot) {
+    slot_list own = placed->slots;
+    slot_list shared = self->sharings.items[placed->geometry].slots;
+    slot = slot < PL_MAX(own.count, shared.count) ? slot : 0;
+    slot_list list = slot < own.count ? own : shared;
+    return slot < list.count ? self->slots.items[list.first + slot] : NULL;
+}
+
+static bool choose_materials(mesh_maker *self, const instance *placed) {
+    const pl_fbx_geometry *geometry = &self->geometries.items[placed->geometry];
+    for (size_t i = 0; i < geometry->face_sets.count; i++) {
+        const plinth_material *material =
+            pl_fbx_material(self->fbx, placed->model, geometry->object,
+                            material_in_slot(self, placed, geometry->face_sets.items[i].slot));
+        if (!material || !PL_APPEND(self->load, &self->materials, material)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_variant(mesh_maker *self, const instance *placed, size_t first_material) {
+    pl_span name = self->geometries.items[placed->geometry].object->name;
+    variant added = {placed->geometry, first_material,
+                     pl_add_mesh(self->fbx->builder, name.size > 0 ? name : placed->model->name),
+                     pl_add_source(self->fbx->builder)};
+    self->sharings.items[placed->geometry].mesh_count++;
+    return added.mesh && added.source && PL_APPEND(self->load, &self->variants, added);
+}
+
+static bool place_instance(mesh_maker *self, const instance *placed) {
+    size_t first = self->materials.count;
+    if (!choose_materials(self, placed)) {
+        return false;
+    }
+    pl_span choice = {(const char *)(self->materials.items + first),
+                      (self->materials.count - first) * sizeof(void *)};
+    uint32_t *number = pl_table_place(self->load, &self->variant_numbers, placed->geometry, choice);
+    if (!number) {
+        return false;
+    }
+    if (*number == PL_NONE) {
+        *number = (uint32_t)self->variants.count;
+        if (!add_variant(self, placed, first)) {
+            return false;
+        }
+    }
+    self->fbx->made[placed->model->index].node->mesh = self->variants.items[*number].mesh;
+    return true;
+}
+
+static void *copy_block(pl_load *load, const void *block, size_t count, size_t item_size) {
+    void *copy = block ? pl_allocate(load, count, item_size) : NULL;
+    return copy ? memcpy(copy, block, count * item_size) : NULL;
+}
+
+/* The mesh steps use a source's arrays up, so two sources can't share them. */
+static bool copy_arrays(pl_load *load, pl_source *source) {
+    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+        pl_channel *channel = &source->channels[id];
+        channel->values =
+            copy_block(load, channel->values, channel->count, pl_channel_width(id) * sizeof(float));
+        channel->indices =
+            copy_block(load, channel->indices, source->corner_count, sizeof(uint32_t));
+    }
+    source->runs.items = copy_block(load, source->runs.items, source->runs.count, sizeof(pl_run));
+    source->runs.capacity = source->runs.count;
+    return !pl_failed(load);
+}
+
+/* Slots that hold the same material share a part. */
+static uint32_t find_part(mesh_maker *self, const variant *made, const plinth_material *material,
+                          plinth_topology topology) {
+    const uint64_t key[2] = {(uintptr_t)material, topology};
+    uint32_t *part = pl_table_place(self->load, &self->part_numbers, made->mesh->index,
+                                    (pl_span){(const char *)key, sizeof key});
+    if (part && *part == PL_NONE) {
+        *part = pl_add_part(self->fbx->builder, made->source, made->mesh, material, topology);
+    }
+    return part ? *part : PL_NONE;
+}
+
+static bool fill_source(mesh_maker *self, const variant *made) {
+    const pl_fbx_geometry *geometry = &self->geometries.items[made->geometry];
+    pl_source *source = made->source;
+    *source = geometry->source;
+    bool is_last = --self->sharings.items[made->geometry].mesh_count == 0;
+    if ((!is_last && !copy_arrays(self->load, source)) ||
+        !PL_RESERVE(self->load, &self->parts, geometry->face_sets.count)) {
+        return false;
+    }
+    for (size_t i = 0; i < geometry->face_sets.count; i++) {
+        self->parts.items[i] =
+            find_part(self, made, self->materials.items[made->first_material + i],
+                      geometry->face_sets.items[i].topology);
+    }
+    bool has_merged = source->parts.count < geometry->face_sets.count;
+    for (size_t i = 0; has_merged && i < source->runs.count; i++) {
+        source->runs.items[i].part = self->parts.items[source->runs.items[i].part];
+    }
+    return !pl_failed(self->load);
+}
+
+bool pl_fbx_add_meshes(pl_fbx *fbx) {
+    mesh_maker self = {.fbx = fbx, .load = fbx->load};
+    self.geometry_numbers =
+        pl_allocate_zeroed(fbx->load, fbx->graph->object_count, sizeof *self.geometry_numbers);
+    if (!self.geometry_numbers || !read_geometries(&self)) {
+        return false;
+    }
+    for (size_t i = 0; i < self.instances.count; i++) {
+        if (!place_instance(&self, &self.instances.items[i])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < self.variants.count; i++) {
+        if (!fill_source(&self, &self.variants.items[i])) {
+            return false;
+        }
+    }
+    pl_release(fbx->load, self.geometries.items);
+    return true;
+}
