@@ -6,13 +6,14 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import engine, gltf, idle, images, obj, render, scaling, scans, spellings
+from . import engine, fbx, gltf, idle, images, obj, render, scaling, scans, spellings
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
     "spellings": spellings.run,
     "scaling": scaling.run,
     "gltf": gltf.run,
+    "fbx": fbx.run,
     "scans": scans.run,
     "engine": engine.run,
     "images": images.run,
