@@ -3,6 +3,10 @@
 #include "base/diagnostics.h"
 #include "base/memory.h"
 #include "base/span.h"
+#include "text/number.h"
+#include "text/words.h"
+
+#include <stdio.h>
 
 static size_t put_utf8(uint8_t *out, uint32_t code) {
     static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
@@ -39,6 +43,8 @@ typedef struct copy {
     uint8_t *out; /* NULL to measure it */
     size_t size;
     bool is_5_2, has_morphs;
+    pl_collada_lenses lenses; /* only counted while it is measured */
+    pl_collada_lens lens;     /* the one that is being read */
 } copy;
 
 static void put(copy *to, pl_span text) {
@@ -48,16 +54,46 @@ static void put(copy *to, pl_span text) {
     to->size += text.size;
 }
 
+static bool has_tag(pl_span piece, const char *name) {
+    size_t size = strlen(name);
+    return piece.size > size && memcmp(piece.start, name, size) == 0 &&
+           ((uint8_t)piece.start[size] <= ' ' || piece.start[size] == '>');
+}
+
 /* Renames the tag that `piece` starts with, if it is `name`. */
 static bool replace_tag(copy *to, pl_span *piece, const char *name, const char *replacement) {
     size_t size = strlen(name);
-    if (piece->size <= size || memcmp(piece->start, name, size) != 0 ||
-        (piece->start[size] > ' ' && piece->start[size] != '>')) {
+    if (!has_tag(*piece, name)) {
         return false;
     }
     put(to, pl_span_of(replacement));
     *piece = (pl_span){piece->start + size, piece->size - size};
     return true;
+}
+
+/* A piece ends with a tag, so an element's text is in one piece with its closing tag. */
+static void read_lens(copy *to, pl_span piece) {
+    const char *open = memchr(piece.start, '<', piece.size);
+    pl_span text = {piece.start, open ? (size_t)(open - piece.start) : piece.size};
+    pl_span tag = {piece.start + text.size, piece.size - text.size};
+    pl_collada_lens *lens = &to->lens;
+    float *value = has_tag(tag, "</xfov") || has_tag(tag, "</xmag")   ? &lens->x
+                   : has_tag(tag, "</yfov") || has_tag(tag, "</ymag") ? &lens->y
+                   : has_tag(tag, "</aspect_ratio")                   ? &lens->aspect
+                                                                      : NULL;
+    lens->is_orthographic = has_tag(tag, "</orthographic");
+    if (value && !pl_parse_float(pl_trim(text), value)) {
+        *value = 0;
+    } else if (has_tag(tag, "<optics")) {
+        *lens = (pl_collada_lens){0};
+    } else if (lens->is_orthographic || has_tag(tag, "</perspective")) {
+        char number[48];
+        if (to->out) {
+            to->lenses.items[to->lenses.count] = *lens;
+        }
+        snprintf(number, sizeof number, "<xfov>-%zu</xfov>", ++to->lenses.count);
+        put(to, pl_span_of(number));
+    }
 }
 
 static copy rewrite(const uint8_t *text, size_t size, copy to) {
@@ -69,6 +105,7 @@ static copy rewrite(const uint8_t *text, size_t size, copy to) {
         const uint8_t *close = memchr(text + i, '>', size - i);
         pl_span piece = {(const char *)text + i, close ? (size_t)(close - text) + 1 - i : size - i};
         i += piece.size;
+        read_lens(&to, piece);
         if (to.is_5_2) {
             replace_tag(&to, &piece, "<camera", "<camera name=''"); /* a second does no harm */
             to.has_morphs |= replace_tag(&to, &piece, "<morph", "<skin");
@@ -79,7 +116,8 @@ static copy rewrite(const uint8_t *text, size_t size, copy to) {
     return to;
 }
 
-bool pl_tidy_collada(pl_load *load, const pl_file *file, bool is_5_2, pl_file *tidy) {
+bool pl_tidy_collada(pl_load *load, const pl_file *file, bool is_5_2, pl_file *tidy,
+                     pl_collada_lenses *lenses) {
     size_t size = (size_t)PL_MIN(file->size, SIZE_MAX);
     uint8_t *text = pl_allocate(load, size, 1);
     if (!text || !pl_file_read(load, file, 0, text, size)) {
@@ -93,10 +131,11 @@ bool pl_tidy_collada(pl_load *load, const pl_file *file, bool is_5_2, pl_file *t
     }
     copy measured = rewrite(text, size, (copy){.is_5_2 = is_5_2});
     uint8_t *out = pl_allocate(load, measured.size, 1);
-    if (!out) {
+    lenses->items = pl_scratch_record(load, measured.lenses.count, sizeof *lenses->items);
+    if (pl_failed(load)) {
         return false;
     }
-    rewrite(text, size, (copy){.out = out, .is_5_2 = is_5_2});
+    *lenses = rewrite(text, size, (copy){.out = out, .is_5_2 = is_5_2, .lenses = *lenses}).lenses;
     *tidy = pl_file_in_memory(file->path, out, measured.size);
     pl_release(load, text);
     return !measured.has_morphs ||

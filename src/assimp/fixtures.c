@@ -77,14 +77,43 @@ static float horizontal_fov(const pl_assimp_import *import, const struct aiCamer
     return pl_assimp_is(import, "blend") ? 2 * stated : stated;
 }
 
+/* Half of what a camera shows, at a distance of 1 unless it is orthographic. 0 is unknown. */
+typedef struct opening {
+    bool is_orthographic;
+    float across, up, aspect;
+} opening;
+
+static float positive(float value) {
+    return isnormal(value) && value > 0 ? value : 0;
+}
+
+static float half_size_of(float angle) {
+    return angle > 0 && angle < PI ? tanf(angle / 2) : 0;
+}
+
+static opening opening_of(const pl_assimp_import *import, const struct aiCamera *from) {
+    double number = round(-(double)from->mHorizontalFOV / DEGREE);
+    if (number >= 1 && number <= (double)import->lenses.count) {
+        pl_collada_lens lens = import->lenses.items[(size_t)number - 1];
+        return lens.is_orthographic
+                   ? (opening){true, positive(lens.x), positive(lens.y), positive(lens.aspect)}
+                   : (opening){false, half_size_of(lens.x * DEGREE), half_size_of(lens.y * DEGREE),
+                               positive(lens.aspect)};
+    }
+    float width = positive(from->mOrthographicWidth);
+    return (opening){.is_orthographic = width > 0,
+                     .across = width > 0 ? width : half_size_of(horizontal_fov(import, from)),
+                     .aspect = positive(from->mAspect)};
+}
+
 static void set_lens(const pl_assimp_import *import, const struct aiCamera *from,
                      plinth_camera *camera) {
     float unit = unit_of(import);
-    camera->aspect = isnormal(from->mAspect) && from->mAspect > 0 ? from->mAspect : 0;
-    float aspect = camera->aspect > 0 ? camera->aspect : 1;
-    float height = finite_or(2 * from->mOrthographicWidth * unit / aspect, 0);
-    float across = horizontal_fov(import, from);
-    float fov = across > 0 && across < PI ? 2 * atanf(tanf(across / 2) / aspect) : 0;
+    opening half = opening_of(import, from);
+    camera->aspect = half.across > 0 && half.up > 0 ? positive(half.across / half.up) : half.aspect;
+    float up = half.up > 0 ? half.up : half.across / (half.aspect > 0 ? half.aspect : 1);
+    float height = half.is_orthographic ? finite_or(2 * up * unit, 0) : 0;
+    float fov = 2 * atanf(up);
     if (height > 0) {
         camera->projection = PLINTH_ORTHOGRAPHIC;
         camera->height = height;

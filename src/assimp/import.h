@@ -4,6 +4,7 @@
 #ifndef PL_ASSIMP_IMPORT_H
 #define PL_ASSIMP_IMPORT_H
 
+#include "assimp/collada_text.h"
 #include "assimp/library.h"
 #include "scene/builder.h"
 
@@ -33,6 +34,7 @@ typedef struct pl_assimp_import {
     pl_table joints;          /* their numbers, in the scope of their mesh */
     const plinth_material **materials;
     const plinth_image **embedded_images;
+    pl_collada_lenses lenses;
 } pl_assimp_import;
 
 static inline pl_span pl_assimp_span(const struct aiString *string) {

@@ -1,7 +1,6 @@
 /* Which files go to Assimp, and the order of the work on them. */
 #include "formats/reader.h"
 
-#include "assimp/collada_text.h"
 #include "assimp/files.h"
 #include "assimp/import.h"
 #include "formats/signatures.h"
@@ -73,7 +72,7 @@ static const struct aiScene *parse(pl_assimp_import *import, const pl_file *file
     }
     pl_file tidy;
     bool is_5_2 = import->library.major_version() == 5 && import->library.minor_version() == 2;
-    if (!pl_tidy_collada(import->load, file, is_5_2, &tidy)) {
+    if (!pl_tidy_collada(import->load, file, is_5_2, &tidy, &import->lenses)) {
         return NULL;
     }
     const struct aiScene *scene =

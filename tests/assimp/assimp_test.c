@@ -86,6 +86,32 @@ static void cameras_and_lights_need_no_mesh(void **state) {
     plinth_scene_free(scene);
 }
 
+#define CAMERA(id, kind, lens)                                                                     \
+    "<camera id='" id "'><optics><technique_common><" kind ">" lens "</" kind                      \
+    "></technique_common></optics></camera>"
+#define CAMERA_NODE(id) "<node id='n" id "'><instance_camera url='#" id "'/></node>"
+
+static void every_collada_lens_is_kept(void **state) {
+    (void)state;
+    static const char text[] =
+        COLLADA("<library_cameras>" CAMERA("a", "perspective", "<yfov sid='y'> 90 </yfov>")
+                    CAMERA("b", "perspective", "<xfov>90</xfov><yfov>60</yfov>")
+                        CAMERA("c", "orthographic", "<xmag>8</xmag><aspect_ratio>2</aspect_ratio>")
+                            CAMERA("d", "orthographic", "<ymag>3</ymag>") "</library_cameras>",
+                CAMERA_NODE("d") CAMERA_NODE("c") CAMERA_NODE("b") CAMERA_NODE("a"));
+    const plinth_scene *scene = load(text);
+    assert_int_equal(scene->camera_count, 4);
+    for (size_t i = 0; i < 4; i++) {
+        static const float wanted[][3] = {
+            {1.5708F, 0, 0}, {1.0472F, 0, 1.73205F}, {0, 4, 2}, {0, 3, 0}};
+        const plinth_camera *camera = scene->cameras[i];
+        const float *lens = wanted[camera->name[1] - 'a'];
+        assert_int_equal(camera->projection == PLINTH_ORTHOGRAPHIC, lens[1] > 0);
+        assert_vector(lens, 1e-4F, camera->fov, camera->height, camera->aspect);
+    }
+    plinth_scene_free(scene);
+}
+
 static void a_collada_morph_never_costs_the_mesh(void **state) {
     (void)state;
     const plinth_scene *scene = load(COLLADA(
@@ -276,6 +302,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(instances_share_one_welded_mesh_in_metres),
         cmocka_unit_test(cameras_and_lights_need_no_mesh),
+        cmocka_unit_test(every_collada_lens_is_kept),
         cmocka_unit_test(a_collada_morph_never_costs_the_mesh),
         cmocka_unit_test(corners_that_morph_apart_stay_apart),
         cmocka_unit_test(skins_and_keys_in_seconds),
