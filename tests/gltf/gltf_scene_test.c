@@ -21,8 +21,20 @@ static void test_a_scene_is_picked_by_name_or_number(void **state) {
     }
     test_text text = gltf_text(members, NULL);
     assert_cause(load_bad_text(text.bytes, &(plinth_options){.scene = "3"}), "2 'none'");
-    assert_cause(load_bad_text(text.bytes, &(plinth_options){.scene = "none"}), "scenes[2] has no");
     free(text.bytes);
+}
+
+static void a_scene_may_be_empty(void **state) {
+    (void)state;
+    const char *members[] = {"'scene':0", "'scenes':[{}]",
+                             "'nodes':[{}],'scenes':[{},{'nodes':[0]}]"};
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        const plinth_scene *scene = load_gltf(members[i], NULL, NULL);
+        assert_int_equal(scene->node_count, 0);
+        assert_int_equal(strstr(find_warning(scene, "empty-scene")->message, "--scene") != NULL,
+                         i == 2);
+        plinth_scene_free(scene);
+    }
 }
 
 static void test_nodes_must_form_trees(void **state) {
@@ -206,6 +218,7 @@ static void test_damaged_files_fail_or_keep_the_guarantees(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_scene_may_be_empty),
         cmocka_unit_test(test_a_scene_is_picked_by_name_or_number),
         cmocka_unit_test(test_nodes_must_form_trees),
         cmocka_unit_test(test_a_deep_hierarchy_loads),

@@ -211,14 +211,10 @@ static bool place_loose_meshes(pl_gltf *gltf) {
     return true;
 }
 
-static bool refuse_empty(const pl_gltf *gltf, pl_json scene) {
-    if (gltf->nodes.count == 0) {
-        return pl_fail(gltf->load, PLINTH_ERROR_EMPTY, pl_whole_model(gltf->load),
-                       "the file has no nodes and no meshes");
-    }
-    return pl_json_fail_as(PLINTH_ERROR_EMPTY, scene, "has no nodes%s",
-                           gltf->scenes.count > 1 ? "; pick another with the scene option (--scene)"
-                                                  : "");
+static bool warn_of_empty(const pl_gltf *gltf) {
+    return pl_warn(gltf->load, "empty-scene", pl_whole_model(gltf->load),
+                   "the scene has no nodes%s",
+                   gltf->scenes.count > 1 ? "; pick another with the scene option (--scene)" : "");
 }
 
 bool pl_gltf_read_scene(pl_gltf *gltf) {
@@ -236,5 +232,5 @@ bool pl_gltf_read_scene(pl_gltf *gltf) {
     }
     pl_release(load, chosen.links);
     pl_release(load, chosen.roots.items);
-    return gltf->builder->nodes.count > 0 || refuse_empty(gltf, scene);
+    return gltf->builder->nodes.count > 0 || warn_of_empty(gltf);
 }
