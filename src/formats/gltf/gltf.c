@@ -38,10 +38,9 @@ static bool read_gltf(pl_builder *builder, const pl_file *file) {
     bool described = pl_gltf_begin_geometry(&gltf) && pl_gltf_read_materials(&gltf) &&
                      pl_gltf_read_scene(&gltf) && pl_gltf_read_animations(&gltf) &&
                      pl_gltf_choose_origin(&gltf);
-    bool finished = pl_gltf_finish_geometry(&gltf);
     pl_json_release(gltf.root);
     pl_release(gltf.load, text);
-    return described && finished;
+    return pl_gltf_finish_geometry(&gltf) && described;
 }
 
 /* The members of a .gltf come in any order, so "asset" may be far from its start. */

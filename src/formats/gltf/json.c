@@ -67,8 +67,12 @@ pl_json pl_json_get(pl_json object, const char *key) {
         return absent;
     }
     pl_span wanted = pl_span_of(key);
-    for (pl_json name = pl_json_first(object); pl_json_exists(name); name = pl_json_next(name)) {
-        if (spells(name, wanted)) {
+    const pl_json_token *tokens = object.document->tokens;
+    for (uint32_t at = pl_json_first(object).token; at > 0; at = tokens[at].next) {
+        /* The length alone rules out most names. */
+        bool may_match = tokens[at].end - tokens[at].start == wanted.size || tokens[at].has_escapes;
+        pl_json name = {object.document, at};
+        if (may_match && spells(name, wanted)) {
             return unless_null(pl_json_value_of(name));
         }
     }

@@ -198,24 +198,24 @@ static void convert_tokens(pl_json_document *document, jsmntok_t *tokens, size_t
         uint32_t item;
     } open[2 * MAX_DEPTH + 2] = {{-1, 0}};
     size_t top = 0;
-    for (size_t i = count; i-- > 0;) {
-        jsmntok_t token = tokens[i];
-        top -= open[top].parent == (int)i;
-        pl_json_token made = {.start = (uint32_t)token.start,
-                              .end = (uint32_t)token.end,
-                              .count = (uint32_t)token.size,
-                              .type = (uint16_t)type_of(&token, text[token.start])};
-        made.has_escapes = any_escapes && token.type == JSMN_STRING &&
-                           memchr(text + made.start, '\\', made.end - made.start);
-        if (open[top].parent == token.parent) {
-            made.next = open[top].item;
-        } else {
-            open[++top].parent = token.parent;
-        }
-        open[top].item = (uint32_t)i;
-        memcpy(&tokens[i], &made, sizeof made);
-    }
     document->tokens = (pl_json_token *)tokens;
+    for (size_t i = count; i-- > 0;) {
+        jsmntok_t token;
+        memcpy(&token, &tokens[i], sizeof token);
+        top -= open[top].parent == (int)i;
+        bool has_next = open[top].parent == token.parent;
+        document->tokens[i] = (pl_json_token){
+            .start = (uint32_t)token.start,
+            .end = (uint32_t)token.end,
+            .count = (uint32_t)token.size,
+            .next = has_next ? open[top].item : 0,
+            .type = (uint16_t)type_of(&token, text[token.start]),
+            .has_escapes = any_escapes && token.type == JSMN_STRING &&
+                           memchr(text + token.start, '\\', (size_t)(token.end - token.start))};
+        top += !has_next;
+        open[top].parent = token.parent;
+        open[top].item = (uint32_t)i;
+    }
     document->token_count = count;
 }
 

@@ -20,8 +20,8 @@ bool pl_gltf_read_floats(pl_gltf *gltf, size_t accessor, uint32_t width, float *
 /* The bytes last until pl_gltf_finish_geometry. */
 bool pl_gltf_read_view(pl_gltf *gltf, size_t view, pl_span *bytes);
 
-/* Reads the vertices and closes the buffers' files. It must be called after a failure too, while
- * the JSON document lasts. */
+/* Reads the vertices and closes the buffers' files. It must be called after a failure too. It
+ * needs no JSON. */
 bool pl_gltf_finish_geometry(pl_gltf *gltf);
 
 #endif

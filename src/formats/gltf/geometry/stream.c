@@ -13,6 +13,7 @@
 #define BATCH_BYTES ((uint32_t)64 << 10)
 #define VERTICES_PER_BATCH (BATCH_BYTES / 16)
 #define INDICES_PER_BATCH (BATCH_BYTES / 4)
+#define WINDOW_BYTES ((uint32_t)128 << 10)
 #define BYTES_PER_TASK ((uint32_t)1 << 20)
 
 typedef struct streamed {
@@ -39,7 +40,16 @@ typedef struct piece {
     plinth_bounds bounds;
 } piece;
 
+/* Bytes of a buffer that is not in memory. Zero holds none. */
+typedef struct window {
+    const pl_gltf_buffer *buffer;
+    uint64_t start, end;
+    uint64_t wanted; /* how many of them are of use */
+} window;
+
 typedef struct room {
+    window held;
+    char held_bytes[WINDOW_BYTES];
     char bytes[BATCH_BYTES];
     float values[]; /* a batch of each channel */
 } room;
@@ -164,19 +174,74 @@ static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primi
     return PL_APPEND(work->load, &work->task_ends, work->pieces.count) && !pl_failed(work->load);
 }
 
+/* ---- Reading ahead ------------------------------------------------------------------------- */
+
+static bool widen_window(window *to, const pl_gltf_items *items, pl_range range) {
+    const pl_gltf_view *view = items->view;
+    uint64_t start = view->offset + items->offset + (uint64_t)range.first * items->stride;
+    uint64_t size = pl_gltf_extent(items, range.count);
+    if (view->bytes || view->buffer->bytes || (to->buffer && to->buffer != view->buffer)) {
+        return false;
+    }
+    *to = (window){view->buffer, to->buffer ? PL_MIN(to->start, start) : start,
+                   PL_MAX(to->end, start + size), to->wanted + size};
+    return to->end - to->start <= WINDOW_BYTES;
+}
+
+static bool include_piece(window *to, const piece *self) {
+    const pl_gltf_primitive *primitive = self->of->primitive;
+    pl_range range = {self->first, self->count};
+    if (self->is_indices) {
+        return !primitive->indices || widen_window(to, &primitive->indices->items, range);
+    }
+    bool fits = true;
+    for (uint32_t left = self->of->layout->channels; fits && left; left &= left - 1) {
+        fits = widen_window(to, &primitive->attributes[pl_lowest_bit(left)].accessor->items, range);
+    }
+    return fits;
+}
+
+/* A read costs more than a small accessor's bytes, so pieces that lie together share one. Returns
+ * how many pieces need no further call, or 0 if the load failed. */
+static size_t read_ahead(pl_load *load, const piece *pieces, size_t count, room *room) {
+    window best = {0};
+    size_t taken = 0;
+    for (window wider = best; taken < count && include_piece(&wider, &pieces[taken]); taken++) {
+        best = wider;
+    }
+    size_t size = (size_t)(best.end - best.start);
+    room->held = size <= 2 * best.wanted ? best : (window){0};
+    const pl_gltf_buffer *from = room->held.buffer;
+    return !from ||
+                   pl_file_read(load, &from->file, from->start + best.start, room->held_bytes, size)
+               ? PL_MAX(taken, 1)
+               : 0;
+}
+
+/* As pl_gltf_fetch, but it looks in the window first. */
+static const char *fetch(pl_load *load, const pl_gltf_view *view, uint64_t offset, size_t size,
+                         const room *room, void *spare) {
+    const window *held = &room->held;
+    uint64_t start = view->offset + offset;
+    bool is_held = !view->bytes && view->buffer == held->buffer && start >= held->start &&
+                   start + size <= held->end;
+    return is_held ? room->held_bytes + (start - held->start)
+                   : pl_gltf_fetch(load, view, offset, size, spare);
+}
+
 /* ---- Reading ------------------------------------------------------------------------------- */
 
 /* Reads items as `width` floats each or, if that is 0, as indices. Those that the file stores in
  * that very form go straight to `out`. */
 static bool read_items(pl_load *load, const pl_gltf_items *items, pl_range range, uint32_t width,
-                       char *room, void *out) {
+                       room *room, void *out) {
     bool is_same = items->component == (width ? PL_GLTF_FLOAT : PL_GLTF_UINT32) &&
                    items->width == PL_MAX(width, 1) && items->stride == pl_gltf_item_size(items);
     for (uint32_t count; range.count > 0; range.first += count, range.count -= count) {
         count = PL_MIN(range.count, BATCH_BYTES / items->stride);
         const char *bytes =
-            pl_gltf_fetch(load, items->view, items->offset + (uint64_t)range.first * items->stride,
-                          (size_t)pl_gltf_extent(items, count), is_same ? out : room);
+            fetch(load, items->view, items->offset + (uint64_t)range.first * items->stride,
+                  (size_t)pl_gltf_extent(items, count), room, is_same ? out : room->bytes);
         if (!bytes) {
             return false;
         }
@@ -198,7 +263,7 @@ static bool stream_vertices(stream *work, piece *self, pl_range batch, room *roo
     for (uint32_t left = to->channels; left; left &= left - 1) {
         pl_channel_id id = pl_lowest_bit(left);
         const pl_gltf_items *items = &primitive->attributes[id].accessor->items;
-        if (!read_items(work->load, items, batch, pl_channel_width(id), room->bytes, values)) {
+        if (!read_items(work->load, items, batch, pl_channel_width(id), room, values)) {
             return false;
         }
         self->has_fault |= pl_gltf_repair(id, values, batch.count) > 0;
@@ -238,8 +303,7 @@ static bool stream_indices(stream *work, piece *self, pl_range batch, room *room
         for (uint32_t i = 0; i < batch.count; i++) {
             all[first + i] = batch.first + i;
         }
-    } else if (!read_items(work->load, &primitive->indices->items, batch, 0, room->bytes,
-                           all + first)) {
+    } else if (!read_items(work->load, &primitive->indices->items, batch, 0, room, all + first)) {
         return false;
     }
     self->has_fault |= !mark_vertices(all + first, batch.count, primitive->placed.vertex_count,
@@ -267,8 +331,13 @@ static bool run_task(void *context, size_t task, uint32_t worker) {
     }
     const size_t *ends = work->task_ends.items;
     bool done = work->rooms[worker] != NULL;
-    for (size_t i = task > 0 ? ends[task - 1] : 0; done && i < ends[task]; i++) {
-        done = stream_piece(work, &work->pieces.items[i], work->rooms[worker]);
+    for (size_t i = task > 0 ? ends[task - 1] : 0, ahead = 0; done && i < ends[task];
+         i++, ahead--) {
+        piece *next = &work->pieces.items[i];
+        if (ahead == 0) {
+            ahead = read_ahead(work->load, next, ends[task] - i, work->rooms[worker]);
+        }
+        done = ahead > 0 && stream_piece(work, next, work->rooms[worker]);
     }
     return done;
 }
