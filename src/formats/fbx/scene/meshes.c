@@ -2,6 +2,8 @@
 
 #include "formats/fbx/scene/geometry/geometry.h"
 #include "formats/fbx/scene/materials.h"
+#include "formats/fbx/scene/shapes.h"
+#include "formats/fbx/scene/skins.h"
 
 /* A range of the mesh maker's `slots`. */
 typedef struct slot_list {
@@ -26,6 +28,7 @@ typedef struct variant {
     size_t first_material; /* of one for each face set */
     plinth_mesh *mesh;
     pl_source *source; /* its own, with a position for each of the geometry's vertices */
+    PL_ARRAY(const pl_fbx_object *) models;
 } variant;
 
 typedef struct mesh_maker {
@@ -38,6 +41,7 @@ typedef struct mesh_maker {
     PL_ARRAY(const pl_fbx_object *) slots;
     PL_ARRAY(variant) variants;
     PL_ARRAY(const plinth_material *) materials;
+    pl_table holders; /* from a version 6 geometry's name to the index of the model that has it */
     pl_table variant_numbers, part_numbers;
     PL_ARRAY(uint32_t) parts; /* for each face set of the variant at hand */
 } mesh_maker;
@@ -48,11 +52,30 @@ static bool has_vertices(const pl_fbx_object *object) {
            pl_fbx_count(pl_fbx_child(object->record, "PolygonVertexIndex")) > 0;
 }
 
-static const pl_fbx_object *geometry_of(const pl_fbx_object *model) {
+static pl_span attribute_name(const pl_fbx_object *model) {
+    return pl_fbx_text(pl_fbx_child(model->record, "NodeAttributeName"), 0);
+}
+
+static bool note_holder(mesh_maker *self, const pl_fbx_object *model) {
+    if (!has_vertices(model) || attribute_name(model).size == 0) {
+        return true;
+    }
+    uint32_t *holder = pl_table_place(self->load, &self->holders, 0, attribute_name(model));
+    if (holder) {
+        *holder = PL_MIN(*holder, (uint32_t)model->index);
+    }
+    return holder != NULL;
+}
+
+static const pl_fbx_object *geometry_of(const mesh_maker *self, const pl_fbx_object *model) {
     const pl_fbx_object *geometry = pl_fbx_source(model, "Geometry", "Mesh");
     geometry = geometry ? geometry : pl_fbx_source(model, "Geometry", "Line");
     geometry = geometry ? geometry : model;
-    return has_vertices(geometry) ? geometry : NULL;
+    if (has_vertices(geometry)) {
+        return geometry;
+    }
+    uint32_t holder = pl_table_find(&self->holders, 0, attribute_name(model));
+    return holder == PL_NONE ? NULL : &self->fbx->graph->objects[holder];
 }
 
 static bool list_slots(mesh_maker *self, const pl_fbx_object *owner, slot_list *list) {
@@ -79,7 +102,7 @@ static bool add_geometry(mesh_maker *self, const pl_fbx_object *object) {
 }
 
 static bool add_instance(mesh_maker *self, const pl_fbx_object *model) {
-    const pl_fbx_object *object = geometry_of(model);
+    const pl_fbx_object *object = geometry_of(self, model);
     if (!object) {
         return true;
     }
@@ -97,6 +120,11 @@ static bool add_instance(mesh_maker *self, const pl_fbx_object *model) {
 }
 
 static bool read_geometries(mesh_maker *self) {
+    for (size_t i = 0; i < self->fbx->models.count; i++) {
+        if (!note_holder(self, self->fbx->models.items[i])) {
+            return false;
+        }
+    }
     for (size_t i = 0; i < self->fbx->models.count; i++) {
         if (!add_instance(self, self->fbx->models.items[i])) {
             return false;
@@ -134,9 +162,11 @@ static bool choose_materials(mesh_maker *self, const instance *placed) {
 
 static bool add_variant(mesh_maker *self, const instance *placed, size_t first_material) {
     pl_span name = self->geometries.items[placed->geometry].object->name;
-    variant added = {placed->geometry, first_material,
-                     pl_add_mesh(self->fbx->builder, name.size > 0 ? name : placed->model->name),
-                     pl_add_source(self->fbx->builder)};
+    variant added = {
+        .geometry = placed->geometry,
+        .first_material = first_material,
+        .mesh = pl_add_mesh(self->fbx->builder, name.size > 0 ? name : placed->model->name),
+        .source = pl_add_source(self->fbx->builder)};
     self->sharings.items[placed->geometry].mesh_count++;
     return added.mesh && added.source && PL_APPEND(self->load, &self->variants, added);
 }
@@ -158,8 +188,9 @@ static bool place_instance(mesh_maker *self, const instance *placed) {
             return false;
         }
     }
-    self->fbx->made[placed->model->index].node->mesh = self->variants.items[*number].mesh;
-    return true;
+    variant *made = &self->variants.items[*number];
+    self->fbx->made[placed->model->index].node->mesh = made->mesh;
+    return PL_APPEND(self->load, &made->models, placed->model);
 }
 
 static void *copy_block(pl_load *load, const void *block, size_t count, size_t item_size) {
@@ -214,6 +245,14 @@ static bool fill_source(mesh_maker *self, const variant *made) {
     return !pl_failed(self->load);
 }
 
+static bool add_deformers(const mesh_maker *self, const variant *made) {
+    const pl_fbx_object *geometry = self->geometries.items[made->geometry].object;
+    return pl_fbx_add_skin(self->fbx, geometry, made->source, made->models.items,
+                           made->models.count) &&
+           pl_fbx_add_shapes(self->fbx, geometry, made->mesh, made->source, made->models.items,
+                             made->models.count);
+}
+
 bool pl_fbx_add_meshes(pl_fbx *fbx) {
     mesh_maker self = {.fbx = fbx, .load = fbx->load};
     self.geometry_numbers =
@@ -227,7 +266,8 @@ bool pl_fbx_add_meshes(pl_fbx *fbx) {
         }
     }
     for (size_t i = 0; i < self.variants.count; i++) {
-        if (!fill_source(&self, &self.variants.items[i])) {
+        const variant *made = &self.variants.items[i];
+        if (!fill_source(&self, made) || !add_deformers(&self, made)) {
             return false;
         }
     }
