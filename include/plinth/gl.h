@@ -38,7 +38,7 @@ typedef enum plinth_gl_location {
     PLINTH_GL_TANGENT = 4,  /* (1, 0, 0, 1) */
     PLINTH_GL_UV1 = 5,      /* (0, 0) */
     PLINTH_GL_JOINTS = 6,   /* a uvec4; (0, 0, 0, 0) */
-    PLINTH_GL_WEIGHTS = 7,  /* (0, 0, 0, 0) */
+    PLINTH_GL_WEIGHTS = 7,  /* (1, 0, 0, 0) */
     PLINTH_GL_INSTANCE = 8, /* a mat4, so 8 to 11; the identity unless the draw is instanced */
     PLINTH_GL_UV2 = 12,     /* (0, 0) */
     PLINTH_GL_UV3 = 13      /* (0, 0) */
@@ -59,6 +59,29 @@ typedef enum plinth_gl_location {
  *     float plinth_shininess, plinth_opacity, plinth_roughness, plinth_metallic
  *     float plinth_alpha_cutoff      0 unless the material is cut out
  *     sampler2D plinth_diffuse_map, plinth_normal_map, ...    one for each plinth_slot_name */
+
+/* Skinning and morphing. Put this GLSL between your vertex shader's #version, 330 or later, and the
+ * rest. It declares locations 6 and 7, the uniforms below, and a function to call first of all:
+ *
+ *     void plinth_pose_vertex(inout vec3 position, inout vec3 normal, inout vec4 tangent);
+ *
+ * Then go on with plinth_mesh_to_world as usual: for a skinned draw it is the identity. The text
+ * is static, and needs no context. */
+PLINTH_GL_API const char *plinth_gl_pose_glsl(void);
+
+/* What that function reads, should you write your own. The draw functions set these too:
+ *
+ *     int plinth_influence_count     how many of a vertex's joints count; 0: it is not skinned
+ *     samplerBuffer plinth_joint_matrices    four texels for each joint: its matrix's columns
+ *     int plinth_target_count        of the draw's morph targets whose weight is not 0
+ *     isamplerBuffer plinth_morph_weights    a texel for each of those: x, y and z say where its
+ *                                    positions, normals and tangents start among the deltas, or
+ *                                    are -1; w has the bits of its weight
+ *     samplerBuffer plinth_morph_deltas      one float a texel, and three for each vertex
+ *     int plinth_base_vertex         the gl_VertexID of the first of those vertices */
+#define PLINTH_GL_JOINT_MATRICES_UNIT 29
+#define PLINTH_GL_MORPH_DELTAS_UNIT 30
+#define PLINTH_GL_MORPH_WEIGHTS_UNIT 31
 
 /* ---- What an upload made ------------------------------------------------------------------- */
 
@@ -192,6 +215,14 @@ PLINTH_GL_API void plinth_gl_draw_lod_instanced(const plinth_gl_model *model, si
                                                 size_t level, uint32_t matrices, size_t first,
                                                 size_t count);
 
+/* In a pose of the scene that was uploaded, which must therefore still exist. They allocate nothing
+ * and keep nothing, so one model serves any number of poses. A skinned draw counts as mirrored if
+ * most of its skin's joints are. The other functions neither skin nor morph, nor do these with a
+ * NULL pose. */
+PLINTH_GL_API void plinth_gl_draw_posed(const plinth_gl_model *model, const plinth_pose *pose);
+PLINTH_GL_API void plinth_gl_draw_one_posed(const plinth_gl_model *model, size_t draw,
+                                            const plinth_pose *pose);
+
 /* ---- Drawing in pieces, for a renderer that sets its own uniforms and culling ---------------- */
 
 /* Binds the textures and samplers of the material with this index. Leaves unit 0 active. */
@@ -202,6 +233,14 @@ PLINTH_GL_API void plinth_gl_bind_material(const plinth_gl_model *model, size_t 
 PLINTH_GL_API void plinth_gl_draw_geometry(const plinth_gl_model *model, size_t draw);
 PLINTH_GL_API void plinth_gl_draw_geometry_instanced(const plinth_gl_model *model, size_t draw,
                                                      uint32_t matrices, size_t first, size_t count);
+
+/* The same in a pose. Of the uniforms, these set only those that plinth_pose_vertex reads. */
+PLINTH_GL_API void plinth_gl_draw_geometry_posed(const plinth_gl_model *model, size_t draw,
+                                                 const plinth_pose *pose);
+PLINTH_GL_API void plinth_gl_draw_geometry_posed_instanced(const plinth_gl_model *model,
+                                                           size_t draw, const plinth_pose *pose,
+                                                           uint32_t matrices, size_t first,
+                                                           size_t count);
 
 /* Unbinds the vertex array and the sampler objects that the pieces left bound. */
 PLINTH_GL_API void plinth_gl_unbind(const plinth_gl_model *model);

@@ -44,7 +44,7 @@ static const float constants[][4] = {
     [PLINTH_GL_POSITION] = {0, 0, 0, 1},     [PLINTH_GL_NORMAL] = {0, 0, 1, 0},
     [PLINTH_GL_UV] = {0, 0, 0, 1},           [PLINTH_GL_COLOR] = {1, 1, 1, 1},
     [PLINTH_GL_TANGENT] = {1, 0, 0, 1},      [PLINTH_GL_UV1] = {0, 0, 0, 1},
-    [PLINTH_GL_WEIGHTS] = {0, 0, 0, 0},      [PLINTH_GL_INSTANCE] = {1, 0, 0, 0},
+    [PLINTH_GL_WEIGHTS] = {1, 0, 0, 0},      [PLINTH_GL_INSTANCE] = {1, 0, 0, 0},
     [PLINTH_GL_INSTANCE + 1] = {0, 1, 0, 0}, [PLINTH_GL_INSTANCE + 2] = {0, 0, 1, 0},
     [PLINTH_GL_INSTANCE + 3] = {0, 0, 0, 1}, [PLINTH_GL_UV2] = {0, 0, 0, 1},
     [PLINTH_GL_UV3] = {0, 0, 0, 1},
@@ -95,6 +95,17 @@ static bool connect_input(pl_gl_upload *upload, const shader_input *input,
     return true;
 }
 
+/* OpenGL makes a fourth component that an attribute lacks 1, so a shader must know when to stop. */
+static GLint count_influences(const plinth_buffers *source) {
+    const plinth_attribute *joints = plinth_find_attribute(source, PLINTH_JOINTS, 0);
+    const plinth_attribute *weights = plinth_find_attribute(source, PLINTH_WEIGHTS, 0);
+    if (!joints || !weights) {
+        return 1;
+    }
+    return (GLint)(joints->component_count < weights->component_count ? joints : weights)
+        ->component_count;
+}
+
 static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
                           pl_gl_buffers *buffers) {
     const pl_gl *gl = upload->gl;
@@ -105,6 +116,7 @@ static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
         buffers->base.stream_buffers[i] = make_buffer(gl, GL_ARRAY_BUFFER, stream->vertices,
                                                       source->vertex_count * stream->stride);
     }
+    buffers->influence_count = count_influences(source);
     buffers->base.vertex_buffer = buffers->base.stream_buffers[0];
     if (source->indices) {
         buffers->index_size = source->index_size;

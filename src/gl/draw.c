@@ -1,4 +1,5 @@
 /* The draw functions: first the pieces, then the whole that is made of them. */
+#include "posing.h"
 #include "uniforms.h"
 
 #include <limits.h>
@@ -11,13 +12,14 @@
 typedef struct instances {
     GLuint buffer;
     size_t first, count;
-    size_t level; /* of detail, for all of them */
+    size_t level;            /* of detail, for all of them */
+    const plinth_pose *pose; /* likewise; may be NULL */
 } instances;
 
 static const instances once = {.count = 1};
 
 static instances instances_in(GLuint buffer, size_t first, size_t count) {
-    return (instances){buffer, first, buffer && count <= INT_MAX ? count : 0, 0};
+    return (instances){buffer, first, buffer && count <= INT_MAX ? count : 0, 0, NULL};
 }
 
 static const pl_gl_model *whole(const plinth_gl_model *model) {
@@ -90,8 +92,14 @@ static void bind_units(const pl_gl *gl, const plinth_gl_material *material,
 static void draw_geometry(const pl_gl_model *model, size_t index, instances copies) {
     if (index < model->base.draw_count && copies.count > 0) {
         const pl_gl *gl = &model->owner.gl;
-        bind_buffers(gl, model->draws[index].buffers, copies);
-        issue_draw(gl, &model->draws[index], copies);
+        const pl_gl_draw *draw = &model->draws[index];
+        pl_gl_draw moved;
+        if (copies.pose) {
+            pl_gl_posing posing = pl_gl_begin_posing(model, copies.pose);
+            draw = pl_gl_pose_draw(&posing, index, &moved);
+        }
+        bind_buffers(gl, draw->buffers, copies);
+        issue_draw(gl, draw, copies);
         detach_instances(gl, copies);
     }
 }
@@ -111,6 +119,19 @@ void plinth_gl_draw_geometry_instanced(const plinth_gl_model *model, size_t draw
     draw_geometry(whole(model), draw, instances_in(matrices, first, count));
 }
 
+void plinth_gl_draw_geometry_posed(const plinth_gl_model *model, size_t draw,
+                                   const plinth_pose *pose) {
+    draw_geometry(whole(model), draw, (instances){.count = 1, .pose = pose});
+}
+
+void plinth_gl_draw_geometry_posed_instanced(const plinth_gl_model *model, size_t draw,
+                                             const plinth_pose *pose, uint32_t matrices,
+                                             size_t first, size_t count) {
+    instances copies = instances_in(matrices, first, count);
+    copies.pose = pose;
+    draw_geometry(whole(model), draw, copies);
+}
+
 void plinth_gl_unbind(const plinth_gl_model *model) {
     const pl_gl *gl = &whole(model)->owner.gl;
     gl->BindVertexArray(0);
@@ -124,6 +145,7 @@ static void draw_each(const pl_gl_model *model, size_t first, size_t end, instan
                       bool culling) {
     const pl_gl *gl = &model->owner.gl;
     pl_gl_uniforms uniforms = pl_gl_find_uniforms(model);
+    pl_gl_posing posing = pl_gl_begin_posing(model, copies.pose);
     const pl_gl_draw *previous = NULL;
     for (const pl_gl_draw *draw = model->draws + first; draw < model->draws + end; draw++) {
         if (!previous || draw->material != previous->material) {
@@ -139,8 +161,10 @@ static void draw_each(const pl_gl_model *model, size_t first, size_t end, instan
             }
             bind_buffers(gl, draw->buffers, copies);
         }
-        pl_gl_set_draw_uniforms(gl, &uniforms, draw);
-        issue_draw(gl, draw, copies);
+        pl_gl_draw moved;
+        const pl_gl_draw *posed = pl_gl_pose_draw(&posing, (size_t)(draw - model->draws), &moved);
+        pl_gl_set_draw_uniforms(gl, &uniforms, posed);
+        issue_draw(gl, posed, copies);
         previous = draw;
     }
     detach_instances(gl, copies);
@@ -181,6 +205,14 @@ void plinth_gl_draw_instanced(const plinth_gl_model *model, uint32_t matrices, s
 void plinth_gl_draw_one_instanced(const plinth_gl_model *model, size_t draw, uint32_t matrices,
                                   size_t first, size_t count) {
     draw_range(model, draw, 1, instances_in(matrices, first, count));
+}
+
+void plinth_gl_draw_posed(const plinth_gl_model *model, const plinth_pose *pose) {
+    draw_range(model, 0, model->draw_count, (instances){.count = 1, .pose = pose});
+}
+
+void plinth_gl_draw_one_posed(const plinth_gl_model *model, size_t draw, const plinth_pose *pose) {
+    draw_range(model, draw, 1, (instances){.count = 1, .pose = pose});
 }
 
 void plinth_gl_draw_lod(const plinth_gl_model *model, size_t draw, size_t level) {

@@ -5,9 +5,16 @@
 #include <math.h>
 #include <string.h>
 
+double pl_gl_determinant(const float matrix[16]) {
+    const float *x = matrix, *y = matrix + 4, *z = matrix + 8;
+    return x[0] * ((double)y[1] * z[2] - (double)y[2] * z[1]) +
+           x[1] * ((double)y[2] * z[0] - (double)y[0] * z[2]) +
+           x[2] * ((double)y[0] * z[1] - (double)y[1] * z[0]);
+}
+
 /* The cofactors are the inverse transpose times the determinant, and exist even for a matrix that
  * flattens. They are scaled to about 1, so that a shader can normalise at any scale. */
-static void find_normal_matrix(pl_gl_draw *draw) {
+void pl_gl_find_normal_matrix(pl_gl_draw *draw) {
     const float *matrix = draw->mesh_to_world;
     double cofactors[9], largest = 0;
     for (size_t column = 0; column < 3; column++) {
@@ -19,8 +26,7 @@ static void find_normal_matrix(pl_gl_draw *draw) {
             largest = fmax(largest, fabs(cofactor));
         }
     }
-    draw->mirrored =
-        matrix[0] * cofactors[0] + matrix[1] * cofactors[1] + matrix[2] * cofactors[2] < 0;
+    draw->mirrored = pl_gl_determinant(matrix) < 0;
     double scale = largest > 0 ? (draw->mirrored ? -1 : 1) / largest : 0;
     for (size_t i = 0; i < 9; i++) {
         draw->normal_to_world[i] = (float)(cofactors[i] * scale);
@@ -65,7 +71,7 @@ bool pl_gl_record_draws(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_m
         draw->whole = (pl_gl_level){source->first_index * buffers->index_size, (GLsizei)count};
         draw->base_vertex = (GLint)source->base_vertex;
         memcpy(draw->mesh_to_world, source->mesh_to_world, sizeof draw->mesh_to_world);
-        find_normal_matrix(draw);
+        pl_gl_find_normal_matrix(draw);
         if (source->part->lod_count > 0 && !record_lods(upload, source->part, draw)) {
             return false;
         }

@@ -13,6 +13,7 @@
     X(PFNGLBINDTEXTUREPROC, BindTexture)                                                           \
     X(PFNGLBINDVERTEXARRAYPROC, BindVertexArray)                                                   \
     X(PFNGLBUFFERDATAPROC, BufferData)                                                             \
+    X(PFNGLBUFFERSUBDATAPROC, BufferSubData)                                                       \
     X(PFNGLCOMPRESSEDTEXIMAGE2DPROC, CompressedTexImage2D)                                         \
     X(PFNGLCOMPRESSEDTEXIMAGE3DPROC, CompressedTexImage3D)                                         \
     X(PFNGLDELETEBUFFERSPROC, DeleteBuffers)                                                       \
@@ -40,6 +41,7 @@
     X(PFNGLPIXELSTOREIPROC, PixelStorei)                                                           \
     X(PFNGLSAMPLERPARAMETERFPROC, SamplerParameterf)                                               \
     X(PFNGLSAMPLERPARAMETERIPROC, SamplerParameteri)                                               \
+    X(PFNGLTEXBUFFERPROC, TexBuffer)                                                               \
     X(PFNGLTEXIMAGE2DPROC, TexImage2D)                                                             \
     X(PFNGLTEXIMAGE3DPROC, TexImage3D)                                                             \
     X(PFNGLTEXPARAMETERFPROC, TexParameterf)                                                       \

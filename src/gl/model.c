@@ -17,6 +17,8 @@ static void delete_objects(const pl_gl *gl, const pl_gl_model *model) {
     for (size_t i = 0; i < PL_GL_COUNT_OF(model->samplers); i++) {
         gl->DeleteSamplers(PL_GL_FILTERING_COUNT, model->samplers[i]);
     }
+    gl->DeleteTextures(PL_GL_RIG_BUFFER_COUNT, model->rig.textures);
+    gl->DeleteBuffers(PL_GL_RIG_BUFFER_COUNT, model->rig.buffers);
 }
 
 static const plinth_gl_model *upload_scene(pl_gl_upload *upload, const plinth_scene *scene) {
@@ -30,7 +32,7 @@ static const plinth_gl_model *upload_scene(pl_gl_upload *upload, const plinth_sc
     }
     if (!pl_gl_upload_buffers(upload, scene, model) ||
         !pl_gl_upload_materials(upload, scene, model) ||
-        !pl_gl_record_draws(upload, scene, model)) {
+        !pl_gl_record_draws(upload, scene, model) || !pl_gl_upload_rig(upload, scene, model)) {
         delete_objects(upload->gl, model);
         return NULL;
     }

@@ -12,20 +12,21 @@ static const struct {
     UNIFORM(metallic, 1),     UNIFORM(alpha_cutoff, 1),
 };
 
-static GLint locate(const pl_gl *gl, GLuint program, const char *name) {
+GLint pl_gl_locate(const pl_gl *gl, GLuint program, const char *name) {
     return program ? gl->GetUniformLocation(program, name) : -1;
 }
 
 pl_gl_uniforms pl_gl_find_uniforms(const pl_gl_model *model) {
     const pl_gl *gl = &model->owner.gl;
     GLuint program = pl_gl_get(gl, GL_CURRENT_PROGRAM);
-    pl_gl_uniforms uniforms = {.mesh_to_world = locate(gl, program, "plinth_mesh_to_world"),
-                               .normal_to_world = locate(gl, program, "plinth_normal_to_world")};
+    pl_gl_uniforms uniforms = {.mesh_to_world = pl_gl_locate(gl, program, "plinth_mesh_to_world"),
+                               .normal_to_world =
+                                   pl_gl_locate(gl, program, "plinth_normal_to_world")};
     for (size_t i = 0; i < PL_GL_MATERIAL_UNIFORM_COUNT; i++) {
-        uniforms.material[i] = locate(gl, program, material_uniforms[i].name);
+        uniforms.material[i] = pl_gl_locate(gl, program, material_uniforms[i].name);
     }
     for (uint32_t unit = 0; unit < model->unit_count; unit++) {
-        GLint location = locate(gl, program, model->map_uniforms[unit]);
+        GLint location = pl_gl_locate(gl, program, model->map_uniforms[unit]);
         if (location >= 0) {
             gl->Uniform1i(location, (GLint)unit);
         }

@@ -12,6 +12,9 @@ typedef struct pl_gl_uniforms {
     GLint material[PL_GL_MATERIAL_UNIFORM_COUNT];
 } pl_gl_uniforms;
 
+/* -1 also if `program` is 0. */
+GLint pl_gl_locate(const pl_gl *gl, GLuint program, const char *name);
+
 /* Also points the program's samplers at their units. The result can't be kept for later calls: a
  * program may be relinked, or its name reused. */
 pl_gl_uniforms pl_gl_find_uniforms(const pl_gl_model *model);
