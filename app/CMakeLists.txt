@@ -1,7 +1,7 @@
 # What the commands are made of is a library, so that tests can call it too.
 file(GLOB shared_sources CONFIGURE_DEPENDS support/*.c glb/*.c inspect/*.c)
-add_library(plinth-app STATIC ${shared_sources} renderer/cameras.c renderer/projection.c
-  renderer/view.c)
+add_library(plinth-app STATIC ${shared_sources} renderer/cameras.c renderer/envelope.c
+  renderer/motion.c renderer/projection.c renderer/view.c)
 target_include_directories(plinth-app PUBLIC .)
 target_link_libraries(plinth-app PUBLIC plinth::plinth Threads::Threads m)
 if(PLINTH_WITH_SPNG)

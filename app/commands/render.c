@@ -1,9 +1,11 @@
 /* plinth render: draws each model into a PNG file, with no display. */
 #include "batch/batch.h"
 #include "commands/commands.h"
+#include "inspect/posed.h"
 #include "model.h"
 #include "renderer/cameras.h"
 #include "renderer/headless.h"
+#include "renderer/motion.h"
 #include "renderer/renderer.h"
 #include "support/platform.h"
 #include "support/png.h"
@@ -29,6 +31,13 @@ typedef struct studio {
     bool has_context;
     renderer *drawer;
 } studio;
+
+/* `*pose` is NULL if the scene can't move. False on failure. */
+static bool strike_pose(const batch_job *job, plinth_pose **pose) {
+    bool moves = can_move(job->scene);
+    *pose = moves ? pose_for_moment(job->scene, &job->chosen) : NULL;
+    return !moves || *pose;
+}
 
 #ifdef APP_HAS_RENDERER
 
@@ -64,7 +73,12 @@ static uint8_t *draw(studio *shared, batch_job *job, const render_view *view) {
     if (model) {
         render_model_report_textures(model);
     }
-    bool drawn = model && renderer_draw(shared->drawer, model, view);
+    plinth_pose *pose = NULL; /* only now, as `upload` may replace the scene */
+    bool is_posed = model && strike_pose(job, &pose);
+    render_view posed = *view;
+    posed.pose = pose;
+    bool drawn = is_posed && renderer_draw(shared->drawer, model, &posed);
+    plinth_pose_free(pose);
     uint8_t *pixels = drawn ? renderer_read_pixels(shared->drawer) : NULL;
     render_model_free(model);
     if (shared->has_context) {
@@ -116,10 +130,18 @@ static bool is_invisible(const plinth_scene *scene) {
 static exit_status render_scene(void *shared, batch_job *job) {
     const char *name = render_command.name;
     const settings *chosen = &job->chosen;
-    if (!check_camera_name(job->scene, chosen->view.camera, chosen->file)) {
+    const plinth_animation *clip = NULL;
+    if (!check_camera_name(job->scene, chosen->view.camera, chosen->file) ||
+        !find_animation(job->scene, chosen, &clip)) {
         return STATUS_USAGE;
     }
-    render_view view = resolve_view(&chosen->view, job->scene);
+    plinth_pose *pose = NULL;
+    if (!strike_pose(job, &pose)) {
+        return STATUS_FAILED;
+    }
+    render_view view = resolve_view(&chosen->view, job->scene, pose);
+    plinth_pose_free(pose);
+    view.pose = NULL;
     if ((chosen->view.has_eye || chosen->view.has_target) && !has_direction(&view.camera)) {
         report_usage_error(name, "the eye is at the target; give another --eye or --target");
         return STATUS_USAGE;

@@ -7,7 +7,7 @@ static exit_status run_view(const settings *chosen) {
 #ifdef APP_HAS_VIEWER
     switch (run_viewer(chosen)) {
     case VIEWER_CLOSED: return STATUS_OK;
-    case VIEWER_LACKS_CAMERA: return STATUS_USAGE;
+    case VIEWER_LACKS_CHOICE: return STATUS_USAGE;
     default: return STATUS_FAILED;
     }
 #else

@@ -1,5 +1,7 @@
 #include "renderer/cameras.h"
 
+#include "renderer/envelope.h"
+#include "renderer/motion.h"
 #include "renderer/projection.h"
 #include "support/report.h"
 #include "support/text.h"
@@ -44,21 +46,23 @@ bool check_camera_name(const plinth_scene *scene, const char *name, const char *
     return false;
 }
 
-static double pivot_distance(const plinth_camera *own, const plinth_bounds *bounds) {
+static double pivot_distance(const bearing *placed, const plinth_bounds *bounds) {
     double ahead = 0;
     double least = 0;
     for (size_t i = 0; i < 3; i++) {
         double centre = bounds->min[i] / 2.0 + bounds->max[i] / 2.0;
-        ahead += (centre - own->position[i]) * own->direction[i];
+        ahead += (centre - placed->position[i]) * placed->direction[i];
         least = fmax(least, ((double)bounds->max[i] - bounds->min[i]) / 10);
-        least = fmax(least, fabsf(own->position[i]) / 100.0); /* so floats keep the direction */
+        least = fmax(least, fabsf(placed->position[i]) / 100.0); /* so floats keep the direction */
     }
     double distance = fmax(ahead, least);
     return distance > 0 ? distance : 1;
 }
 
-camera look_through(const plinth_camera *own, const plinth_bounds *bounds) {
-    double distance = pivot_distance(own, bounds);
+camera look_through(const plinth_camera *own, const plinth_pose *pose,
+                    const plinth_bounds *bounds) {
+    bearing placed = camera_bearing(own, pose);
+    double distance = pivot_distance(&placed, bounds);
     bool is_flat = own->projection == PLINTH_ORTHOGRAPHIC;
     /* An orthographic camera's angle is that of its height at the target. */
     double radians = is_flat ? 2 * atan(own->height / 2 / distance) : own->fov;
@@ -68,21 +72,34 @@ camera look_through(const plinth_camera *own, const plinth_bounds *bounds) {
                    .far_plane = own->far_plane,
                    .source = own};
     for (size_t i = 0; i < 3; i++) {
-        double target = own->position[i] + distance * own->direction[i];
-        lens.eye[i] = own->position[i];
+        double target = placed.position[i] + distance * placed.direction[i];
+        lens.eye[i] = placed.position[i];
         lens.target[i] = (float)fmax(-FLT_MAX, fmin(target, FLT_MAX));
-        lens.up[i] = own->up[i];
+        lens.up[i] = placed.up[i];
     }
     return lens;
 }
 
-bool sees_model(const plinth_camera *own, const plinth_scene *scene, const render_view *view) {
+static bool sees_draw(const projection *lens, const plinth_draw *draw, const plinth_pose *pose) {
+    float matrix[16];
+    place_draw(draw, pose, matrix);
+    plinth_bounds bounds = draw->part->bounds;
+    if (pose && is_deformed(draw)) {
+        envelope reach;
+        bounds = envelope_init(&reach, draw->part) ? envelope_bounds(&reach, draw, pose) : bounds;
+        envelope_free(&reach);
+    }
+    placement placed = place_in_view(lens, matrix);
+    return may_show(lens, &placed, &bounds);
+}
+
+bool sees_model(const plinth_camera *own, const plinth_scene *scene, const plinth_bounds *bounds,
+                const render_view *view) {
     render_view through = *view;
-    through.camera = look_through(own, &scene->bounds);
-    projection lens = project(&through, &scene->bounds);
+    through.camera = look_through(own, view->pose, bounds);
+    projection lens = project(&through, bounds);
     for (size_t i = 0; i < scene->draw_count; i++) {
-        placement placed = place_in_view(&lens, scene->draws[i]->mesh_to_world);
-        if (may_show(&lens, &placed, &scene->draws[i]->part->bounds)) {
+        if (sees_draw(&lens, scene->draws[i], view->pose)) {
             return true;
         }
     }

@@ -2,6 +2,9 @@
  * arrives at points all over the model, and exposes for the brightest but a few. */
 #include "renderer/lighting.h"
 
+#include "inspect/posed.h"
+#include "renderer/motion.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,14 +28,23 @@ static double spread(size_t index, double step) {
     return fmod(0.5 + (double)index * step, 1);
 }
 
-static void add_corner(probe *point, const plinth_draw *draw, size_t corner, double weight) {
+static void add_corner(probe *point, const plinth_draw *draw, const plinth_pose *rest,
+                       size_t corner, double weight) {
     const plinth_buffers *buffers = draw->buffers;
-    size_t vertex = draw->base_vertex +
-                    (size_t)((const uint32_t *)buffers->indices)[draw->first_index + corner];
+    size_t vertex = ((const uint32_t *)buffers->indices)[draw->first_index + corner];
+    if (is_deformed(draw)) {
+        posed_reader reader = read_posed(rest, draw);
+        vector p = posed_position(&reader, vertex);
+        point->at[0] += weight * p.x;
+        point->at[1] += weight * p.y;
+        point->at[2] += weight * p.z;
+        return;
+    }
     const char *positions = (const char *)buffers->vertices +
                             plinth_find_attribute(buffers, PLINTH_POSITION, 0)->offset;
     float position[4] = {0, 0, 0, 1};
-    memcpy(position, positions + vertex * buffers->vertex_stride, 3 * sizeof *position);
+    memcpy(position, positions + (draw->base_vertex + vertex) * buffers->vertex_stride,
+           3 * sizeof *position);
     for (size_t column = 0; column < 4; column++) {
         for (size_t i = 0; i < 3; i++) {
             point->at[i] += weight * position[column] * draw->mesh_to_world[4 * column + i];
@@ -41,19 +53,19 @@ static void add_corner(probe *point, const plinth_draw *draw, size_t corner, dou
 }
 
 /* Every draw gets as many, so that a vast floor doesn't outvote what stands on it. */
-static probe place_probe(const plinth_scene *scene, size_t index) {
+static probe place_probe(const plinth_scene *scene, const plinth_pose *rest, size_t index) {
     const plinth_draw *draw = scene->draws[(uint64_t)index * scene->draw_count / PROBE_COUNT];
     size_t corner = (size_t)(spread(index, 0.8191725134) * draw->index_count);
     probe point = {0};
     if (draw->topology != PLINTH_TRIANGLES) {
-        add_corner(&point, draw, corner, 1);
+        add_corner(&point, draw, rest, corner, 1);
         return point;
     }
     double away = sqrt(spread(index, 0.6710436067));
     double across = spread(index, 0.5497004779);
     const double weights[3] = {1 - away, away * across, away * (1 - across)};
     for (size_t i = 0; i < 3; i++) {
-        add_corner(&point, draw, corner - corner % 3 + i, weights[i]);
+        add_corner(&point, draw, rest, corner - corner % 3 + i, weights[i]);
     }
     return point;
 }
@@ -164,12 +176,12 @@ static double find_exposure(const lighting *lights, const probe *probes) {
     return level > 0 ? metered_brightness / level : 0;
 }
 
-lighting meter_lights(const plinth_scene *scene) {
+lighting meter_lights(const plinth_scene *scene, const plinth_pose *rest) {
     lighting lights = {0};
     if (scene->light_count > 0 && scene->draw_count > 0) {
         probe probes[PROBE_COUNT];
         for (size_t i = 0; i < PROBE_COUNT; i++) {
-            probes[i] = place_probe(scene, i);
+            probes[i] = place_probe(scene, rest, i);
         }
         choose_lights(&lights, scene, probes);
         lights.exposure = find_exposure(&lights, probes);
@@ -191,7 +203,7 @@ static GLint lamp_uniform(const shader_program *program, size_t index, const cha
 
 /* The strength goes into the attenuation, where it cancels the scene's scale while in double. */
 static void use_lamp(const shader_program *program, size_t index, const lighting *lights,
-                     const projection *lens) {
+                     const plinth_pose *pose, const projection *lens) {
     const plinth_light *lamp = lights->lamps[index];
     double peak = brightest(lamp->color);
     double strength = lights->exposure * lamp->intensity * peak;
@@ -199,14 +211,15 @@ static void use_lamp(const shader_program *program, size_t index, const lighting
     float axis[3];
     float place[4] = {0};
     float attenuation[3] = {capped(1 / strength), 0, 0};
-    direction_to_view(lens, lamp->direction, axis);
+    bearing placed = light_bearing(lamp, pose);
+    direction_to_view(lens, placed.direction, axis);
     for (size_t i = 0; i < 3; i++) {
         color[i] = (float)fmax(lamp->color[i] / peak, 0);
         place[i] = -axis[i];
     }
     double per_range = 0;
     if (lamp->type != PLINTH_LIGHT_DIRECTIONAL) {
-        point_to_view(lens, lamp->position, place);
+        point_to_view(lens, placed.position, place);
         place[3] = 1;
         per_range = lamp->range > 0 ? 1 / (lamp->range * lens->scale) : 0;
         for (size_t i = 0; i < 3; i++) {
@@ -222,7 +235,8 @@ static void use_lamp(const shader_program *program, size_t index, const lighting
     glUniform2f(lamp_uniform(program, index, "cone"), (float)spot.scale, (float)spot.offset);
 }
 
-void use_lights(const shader_program *program, const lighting *lights, const projection *lens) {
+void use_lights(const shader_program *program, const lighting *lights, const plinth_pose *pose,
+                const projection *lens) {
     float ambient[3];
     for (size_t i = 0; i < 3; i++) {
         ambient[i] = (float)(lights->exposure * lights->ambient[i]);
@@ -230,6 +244,6 @@ void use_lights(const shader_program *program, const lighting *lights, const pro
     glUniform3fv(uniform(program, "scene_ambient"), 1, ambient);
     glUniform1i(uniform(program, "lamp_count"), (GLint)lights->lamp_count);
     for (size_t i = 0; i < lights->lamp_count; i++) {
-        use_lamp(program, i, lights, lens);
+        use_lamp(program, i, lights, pose, lens);
     }
 }

@@ -16,9 +16,11 @@ typedef struct lighting {
     double exposure;   /* multiplies every intensity; 0 if no light reaches the model */
 } lighting;
 
-lighting meter_lights(const plinth_scene *scene);
+/* Metered once, at rest, the exposure holds steady while things move. */
+lighting meter_lights(const plinth_scene *scene, const plinth_pose *rest);
 
 /* Sets their uniforms in `program`, which must be current. */
-void use_lights(const shader_program *program, const lighting *lights, const projection *lens);
+void use_lights(const shader_program *program, const lighting *lights, const plinth_pose *pose,
+                const projection *lens);
 
 #endif

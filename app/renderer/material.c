@@ -1,5 +1,7 @@
 #include "renderer/material.h"
 
+#include "renderer/motion.h"
+
 #include <math.h>
 
 #define MAP(slot) (1U << PLINTH_SLOT_##slot)
@@ -83,6 +85,7 @@ program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw
     program_key key = picture;
     shading mode = picture.shading;
     key.features |= alpha_features(draw->material, mode);
+    key.features |= is_deformed(draw) ? IS_DEFORMED : 0;
     key.features |= draw->topology == PLINTH_TRIANGLES ? IS_TRIANGLE : 0;
     key.features |= plinth_find_attribute(draw->buffers, PLINTH_NORMAL, 0) ? HAS_VERTEX_NORMALS : 0;
     bool faces_a_way = key.features & (IS_TRIANGLE | HAS_VERTEX_NORMALS);

@@ -3,6 +3,7 @@
 #include "shader_texts.h"
 #include "support/report.h"
 
+#include <plinth/gl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,7 @@ static const char *const feature_names[] = {
     "is_triangle",      "has_vertex_normals",  "cuts_out",
     "blends",           "opacity_is_diffuse",  "normal_is_signed",
     "normal_lacks_z",   "has_vertex_tangents", "is_gltf",
-    "has_scene_lights", "is_orthographic",
+    "has_scene_lights", "is_orthographic",     "is_deformed",
 };
 
 static const char *const main_texts[SHADING_COUNT] = {
@@ -65,9 +66,12 @@ static void add_shader(GLuint program, GLenum stage, const char *const *texts, s
 static GLuint build(program_key key) {
     char constants[TEXT_SIZE] = "";
     write_constants(constants, key);
-    const char *vertex[] = {version, mesh_vert};
-    const char *fragment[] = {version,     constants,   material_glsl,          surface_glsl,
-                              lights_glsl, studio_glsl, main_texts[key.shading]};
+    bool deforms = key.features & IS_DEFORMED;
+    const char *vertex[] = {version, deforms ? "#define IS_DEFORMED\n" : "",
+                            deforms ? plinth_gl_pose_glsl() : "", mesh_vert};
+    const char *lamps = key.features & HAS_SCENE_LIGHTS ? "#define HAS_SCENE_LIGHTS\n" : "";
+    const char *fragment[] = {version,      lamps,       constants,   material_glsl,
+                              surface_glsl, lights_glsl, studio_glsl, main_texts[key.shading]};
     GLuint program = glCreateProgram();
     add_shader(program, GL_VERTEX_SHADER, vertex, sizeof vertex / sizeof *vertex);
     add_shader(program, GL_FRAGMENT_SHADER, fragment, sizeof fragment / sizeof *fragment);

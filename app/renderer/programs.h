@@ -11,7 +11,8 @@ enum {
     UV_SET_COUNT = 4
 };
 
-/* Each is a `const bool` of the shaders, with its name in lower case. */
+/* Each is a `const bool` of the shaders, with its name in lower case. HAS_SCENE_LIGHTS and
+ * IS_DEFORMED are also macros, where they hold: compiling is most of a picture's time. */
 typedef enum feature {
     IS_TRIANGLE = 1 << 0,
     HAS_VERTEX_NORMALS = 1 << 1,
@@ -23,7 +24,8 @@ typedef enum feature {
     HAS_VERTEX_TANGENTS = 1 << 7,
     IS_GLTF = 1 << 8, /* whose tangents and reflectances mean just what they say */
     HAS_SCENE_LIGHTS = 1 << 9,
-    IS_ORTHOGRAPHIC = 1 << 10
+    IS_ORTHOGRAPHIC = 1 << 10,
+    IS_DEFORMED = 1 << 11
 } feature;
 
 typedef struct program_key {

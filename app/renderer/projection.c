@@ -1,5 +1,7 @@
 #include "renderer/projection.h"
 
+#include "inspect/posed.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -214,6 +216,18 @@ static void enclose_draw(planes *sides, const projection *lens, const plinth_dra
     }
 }
 
+static void enclose_posed(planes *sides, const projection *lens, const plinth_draw *draw,
+                          const plinth_pose *pose) {
+    posed_reader reader = read_posed(pose, draw);
+    for (size_t vertex = 0; vertex < draw->vertex_count; vertex++) {
+        vector p = posed_position(&reader, vertex);
+        const double offset[3] = {p.x - lens->eye[0], p.y - lens->eye[1], p.z - lens->eye[2]};
+        const double point[3] = {dot(offset, lens->axes[0]), dot(offset, lens->axes[1]),
+                                 dot(offset, lens->axes[2])};
+        enclose(sides, point);
+    }
+}
+
 /* A model that is seen end on, or is a single point, must not come up to the eye. */
 static void find_step(const planes *sides, double step[3]) {
     step[2] = 0.9 * sides->nearest;
@@ -230,7 +244,11 @@ camera close_in(const render_view *view, const plinth_scene *scene) {
                     .low = {INFINITY, INFINITY},
                     .nearest = -INFINITY};
     for (size_t i = 0; i < scene->draw_count; i++) {
-        enclose_draw(&sides, &lens, scene->draws[i]);
+        if (view->pose) {
+            enclose_posed(&sides, &lens, scene->draws[i], view->pose);
+        } else {
+            enclose_draw(&sides, &lens, scene->draws[i]);
+        }
     }
     double step[3];
     find_step(&sides, step);

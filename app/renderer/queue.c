@@ -1,7 +1,8 @@
 #include "renderer/queue.h"
 
+#include "renderer/motion.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -33,28 +34,64 @@ static bool find_groups(const plinth_scene *scene, uint32_t *groups) {
     return true;
 }
 
-bool queue_init(draw_queue *queue, const plinth_scene *scene) {
-    size_t room = scene->draw_count + 1; /* never 0 */
-    *queue = (draw_queue){.scene = scene,
-                          .mesh_to_world = calloc(room, sizeof *queue->mesh_to_world),
-                          .groups = calloc(room, sizeof *queue->groups),
-                          .entries = calloc(room, sizeof *queue->entries),
-                          .placements = calloc(room, sizeof *queue->placements)};
-    if (!queue->mesh_to_world || !queue->groups || !queue->entries || !queue->placements) {
+static bool find_envelopes(draw_queue *queue) {
+    const plinth_scene *scene = queue->scene;
+    queue->envelopes = calloc(scene->draw_count + 1, sizeof *queue->envelopes);
+    if (!queue->envelopes) {
         return false;
     }
     for (size_t i = 0; i < scene->draw_count; i++) {
-        memcpy(queue->mesh_to_world[i], scene->draws[i]->mesh_to_world,
-               sizeof *queue->mesh_to_world);
+        envelope *shared = &queue->envelopes[queue->groups[i]];
+        if (is_deformed(scene->draws[i]) && !shared->deltas &&
+            !envelope_init(shared, scene->draws[i]->part)) {
+            return false;
+        }
     }
-    return find_groups(scene, queue->groups);
+    return true;
+}
+
+bool queue_init(draw_queue *queue, const plinth_scene *scene) {
+    size_t room = scene->draw_count + 1; /* never 0 */
+    *queue = (draw_queue){.scene = scene,
+                          .bounds = scene->bounds,
+                          .mesh_to_world = calloc(room, sizeof *queue->mesh_to_world),
+                          .boxes = calloc(room, sizeof *queue->boxes),
+                          .groups = calloc(room, sizeof *queue->groups),
+                          .entries = calloc(room, sizeof *queue->entries),
+                          .placements = calloc(room, sizeof *queue->placements)};
+    if (!queue->mesh_to_world || !queue->boxes || !queue->groups || !queue->entries ||
+        !queue->placements) {
+        return false;
+    }
+    for (size_t i = 0; i < scene->draw_count; i++) {
+        place_draw(scene->draws[i], NULL, queue->mesh_to_world[i]);
+        queue->boxes[i] = scene->draws[i]->part->bounds;
+    }
+    return find_groups(scene, queue->groups) && (!can_move(scene) || find_envelopes(queue));
 }
 
 void queue_free(draw_queue *queue) {
+    for (size_t i = 0; queue->envelopes && i < queue->scene->draw_count; i++) {
+        envelope_free(&queue->envelopes[i]);
+    }
+    free(queue->envelopes);
     free(queue->mesh_to_world);
+    free(queue->boxes);
     free(queue->groups);
     free(queue->entries);
     free(queue->placements);
+}
+
+void queue_pose(draw_queue *queue, const plinth_pose *pose) {
+    queue->bounds = queue->scene->draw_count > 0 ? no_bounds : queue->scene->bounds;
+    for (size_t i = 0; i < queue->scene->draw_count; i++) {
+        const plinth_draw *draw = queue->scene->draws[i];
+        place_draw(draw, pose, queue->mesh_to_world[i]);
+        if (is_deformed(draw)) {
+            queue->boxes[i] = envelope_bounds(&queue->envelopes[queue->groups[i]], draw, pose);
+        }
+        include_box(&queue->bounds, &queue->boxes[i], queue->mesh_to_world[i]);
+    }
 }
 
 static float centre_z(const placement *placed, const plinth_bounds *bounds) {
@@ -68,12 +105,14 @@ static float centre_z(const placement *placed, const plinth_bounds *bounds) {
 void queue_fill(draw_queue *queue, const projection *lens) {
     queue->count = 0;
     for (uint32_t i = 0; i < queue->scene->draw_count; i++) {
-        const plinth_bounds *bounds = &queue->scene->draws[i]->part->bounds;
+        const plinth_bounds *bounds = &queue->boxes[i];
+        const plinth_draw *draw = queue->scene->draws[i];
         placement placed = place_in_view(lens, queue->mesh_to_world[i]);
         if (may_show(lens, &placed, bounds)) {
             queue->entries[queue->count++] =
                 (queue_entry){.draw = i,
                               .group = queue->groups[i],
+                              .deformer = is_deformed(draw) ? draw->node->index + 1 : 0,
                               .is_mirrored = is_mirroring(queue->mesh_to_world[i]),
                               .z = centre_z(&placed, bounds),
                               .placed = placed};
@@ -82,7 +121,11 @@ void queue_fill(draw_queue *queue, const projection *lens) {
 }
 
 static int compare_calls(const queue_entry *a, const queue_entry *b) {
-    return a->group != b->group ? COMPARE(a->group, b->group) : a->is_mirrored - b->is_mirrored;
+    if (a->group != b->group) {
+        return COMPARE(a->group, b->group);
+    }
+    return a->deformer != b->deformer ? COMPARE(a->deformer, b->deformer)
+                                      : a->is_mirrored - b->is_mirrored;
 }
 
 static int compare_groups(const void *first, const void *second) {

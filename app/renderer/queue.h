@@ -2,11 +2,13 @@
 #ifndef APP_RENDERER_QUEUE_H
 #define APP_RENDERER_QUEUE_H
 
+#include "renderer/envelope.h"
 #include "renderer/projection.h"
 
 typedef struct queue_entry {
     uint32_t draw;
-    uint32_t group; /* the first of the scene's draws that has the same part */
+    uint32_t group;  /* the first of the scene's draws that has the same part */
+    size_t deformer; /* the node whose skin or morph weights it has, from 1; 0 for none */
     bool is_mirrored;
     float z; /* of its centre in view space, so the lowest is the farthest */
     placement placed;
@@ -14,9 +16,12 @@ typedef struct queue_entry {
 
 typedef struct draw_queue {
     const plinth_scene *scene;
-    /* These two are by draw. Only this matrix says where a draw is drawn. */
+    plinth_bounds bounds; /* hold all draws, in world space */
+    /* These are by draw. Only this matrix says where a draw is drawn. */
     float (*mesh_to_world)[16];
+    plinth_bounds *boxes; /* what that matrix places */
     uint32_t *groups;
+    envelope *envelopes; /* of each group that deforms; NULL if the scene can't move */
     /* These two are by place in the queue. */
     queue_entry *entries;
     placement *placements;
@@ -26,6 +31,9 @@ typedef struct draw_queue {
 /* False if memory ran out. Free it either way. */
 bool queue_init(draw_queue *queue, const plinth_scene *scene);
 void queue_free(draw_queue *queue);
+
+/* Moves the draws and their bounds to where a pose has them. */
+void queue_pose(draw_queue *queue, const plinth_pose *pose);
 
 /* Queues the draws that may show. */
 void queue_fill(draw_queue *queue, const projection *lens);

@@ -4,6 +4,7 @@
 
 #include "renderer/lighting.h"
 #include "renderer/material.h"
+#include "renderer/motion.h"
 #include "renderer/queue.h"
 #include "renderer/sorting.h"
 #include "renderer/target.h"
@@ -75,6 +76,18 @@ void renderer_free(renderer *self) {
 
 /* ---- Models -------------------------------------------------------------------------------- */
 
+/* False if memory ran out. */
+static bool meter(render_model *model) {
+    bool needs_pose = model->scene->light_count > 0 && can_move(model->scene);
+    plinth_pose *rest = needs_pose ? plinth_pose_create(model->scene) : NULL;
+    if (needs_pose && !rest) {
+        return false;
+    }
+    model->lights = meter_lights(model->scene, rest);
+    plinth_pose_free(rest);
+    return true;
+}
+
 render_model *renderer_upload(renderer *self, const plinth_scene *scene) {
     render_model *model = allocate(1, sizeof *model);
     if (!model) {
@@ -91,12 +104,11 @@ render_model *renderer_upload(renderer *self, const plinth_scene *scene) {
     if (!model->uploaded) {
         report_error("plinth", "%s", error.cause);
     }
-    model->lights = meter_lights(scene);
-    bool has_queue = queue_init(&model->queue, scene);
-    if (!has_queue) {
+    bool has_memory = queue_init(&model->queue, scene) && meter(model);
+    if (!has_memory) {
         report_error("plinth", "out of memory");
     }
-    if (!model->uploaded || !has_queue) {
+    if (!model->uploaded || !has_memory) {
         render_model_free(model);
         return NULL;
     }
@@ -165,7 +177,7 @@ static void use_program(const frame *now) {
     glUseProgram(program->name);
     use_projection(now);
     if (program->key.features & HAS_SCENE_LIGHTS) {
-        use_lights(program, &now->model->lights, &now->lens);
+        use_lights(program, &now->model->lights, now->view->pose, &now->lens);
     }
     float view_to_world[9];
     for (size_t i = 0; i < 9; i++) {
@@ -227,13 +239,15 @@ static bool issue_draw(frame *now, size_t first, size_t count) {
         return false;
     }
     if (now->pass == PASS_BLENDED) {
-        sort_triangles(now->model->uploaded, draw, &entry->placed);
+        sort_triangles(now->model->uploaded, draw, now->view->pose, &entry->placed);
     }
-    /* plinth-gl allows for the mirroring of the scene's matrix, which the queue's need not share.
-     */
-    glFrontFace(entry->is_mirrored == is_mirroring(draw->mesh_to_world) ? GL_CCW : GL_CW);
-    plinth_gl_draw_geometry_instanced(now->model->uploaded, entry->draw,
-                                      now->owner->instance_buffer, first, count);
+    /* plinth-gl allows for mirroring in the pose that it is given, or else in the scene's matrix.
+     * Rigid draws are quicker without the pose, as the queue has placed them already. */
+    const plinth_pose *pose = is_deformed(draw) ? now->view->pose : NULL;
+    bool keeps_front = pose || entry->is_mirrored == is_mirroring(draw->mesh_to_world);
+    glFrontFace(keeps_front ? GL_CCW : GL_CW);
+    plinth_gl_draw_geometry_posed_instanced(now->model->uploaded, entry->draw, pose,
+                                            now->owner->instance_buffer, first, count);
     now->owner->counts.calls++;
     return true;
 }
@@ -333,7 +347,10 @@ static program_key key_of_picture(const render_model *model, const render_view *
 
 static bool draw_model(renderer *self, render_model *model, const render_view *view) {
     frame now = {.owner = self, .model = model, .view = view, .pass = PASS_SOLID};
-    now.lens = project(view, &model->scene->bounds);
+    if (view->pose) {
+        queue_pose(&model->queue, view->pose);
+    }
+    now.lens = project(view, &model->queue.bounds);
     now.shared_key = key_of_picture(model, view);
     queue_fill(&model->queue, &now.lens);
     self->counts.culled = model->scene->draw_count - model->queue.count;

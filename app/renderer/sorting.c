@@ -1,5 +1,8 @@
 #include "renderer/sorting.h"
 
+#include "inspect/posed.h"
+#include "renderer/motion.h"
+
 #include <epoxy/gl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,22 +23,23 @@ static int compare_entries(const void *first, const void *second) {
     return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
-/* Three times the z of a triangle's centre, less what all triangles of the draw share. */
-static float triangle_z(const plinth_draw *draw, const uint32_t corners[3], const float *to_view) {
-    const plinth_buffers *buffers = draw->buffers;
-    const char *positions = (const char *)buffers->vertices +
-                            plinth_find_attribute(buffers, PLINTH_POSITION, 0)->offset;
-    float z = 0;
-    for (size_t i = 0; i < 3; i++) {
-        size_t vertex = (size_t)draw->base_vertex + corners[i];
-        float point[3];
-        memcpy(point, positions + vertex * buffers->vertex_stride, sizeof point);
-        z += to_view[2] * point[0] + to_view[6] * point[1] + to_view[10] * point[2];
+/* The z of each vertex, less what they all share. */
+static void find_depths(const plinth_draw *draw, const plinth_pose *pose, const float *to_view,
+                        float *depths) {
+    posed_reader reader = {.positions = read_attribute(draw->part, PLINTH_POSITION)};
+    bool deforms = is_deformed(draw);
+    if (deforms) { /* to where `to_view` takes over: the world if it is skinned, or else the mesh */
+        static const float identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+        reader = read_posed(pose, draw);
+        memcpy(reader.mesh_to_world, identity, sizeof identity);
     }
-    return z;
+    for (size_t i = 0; i < draw->vertex_count; i++) {
+        vector p = deforms ? posed_position(&reader, i) : attribute_at(&reader.positions, i);
+        depths[i] = (float)(to_view[2] * p.x + to_view[6] * p.y + to_view[10] * p.z);
+    }
 }
 
-void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw,
+void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw, const plinth_pose *pose,
                     const placement *placed) {
     size_t count = draw->index_count / 3;
     if (draw->topology != PLINTH_TRIANGLES || count < 2 || count > MAX_SORTED_TRIANGLES) {
@@ -44,9 +48,12 @@ void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw,
     const uint32_t *indices = (const uint32_t *)draw->buffers->indices + draw->first_index;
     depth_entry *entries = malloc(count * sizeof *entries);
     uint32_t(*sorted)[3] = malloc(count * sizeof *sorted);
-    if (entries && sorted) {
+    float *depths = malloc(draw->vertex_count * sizeof *depths);
+    if (entries && sorted && depths) {
+        find_depths(draw, pose, placed->mesh_to_view, depths);
         for (size_t i = 0; i < count; i++) {
-            float z = triangle_z(draw, indices + 3 * i, placed->mesh_to_view);
+            const uint32_t *corners = indices + 3 * i;
+            float z = depths[corners[0]] + depths[corners[1]] + depths[corners[2]];
             entries[i] = (depth_entry){z, (uint32_t)i};
         }
         qsort(entries, count, sizeof *entries, compare_entries);
@@ -59,4 +66,5 @@ void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw,
     }
     free(entries);
     free(sorted);
+    free(depths);
 }

@@ -3,6 +3,7 @@
 #include "renderer/view.h"
 
 #include "renderer/cameras.h"
+#include "renderer/motion.h"
 
 #include <float.h>
 #include <math.h>
@@ -82,25 +83,26 @@ static void to_world(const plinth_scene *scene, const double in_file[3], float i
 }
 
 static const plinth_camera *choose_camera(const view_request *request, const plinth_scene *scene,
-                                          const render_view *view) {
+                                          const plinth_bounds *bounds, const render_view *view) {
     if (request->camera) {
         return find_camera(scene, request->camera);
     }
     bool is_open = scene->camera_count > 0 && !request->has_eye && !request->has_target;
-    return is_open && sees_model(scene->cameras[0], scene, view) ? scene->cameras[0] : NULL;
+    return is_open && sees_model(scene->cameras[0], scene, bounds, view) ? scene->cameras[0] : NULL;
 }
 
 static camera resolve_camera(const view_request *request, const plinth_scene *scene,
                              const render_view *view) {
     float aspect = (float)view->width / (float)view->height;
-    const plinth_camera *own = choose_camera(request, scene, view);
-    camera lens = own ? look_through(own, &scene->bounds)
-                      : frame_bounds(&scene->bounds, request->fov, aspect);
+    plinth_bounds bounds = bounds_in_pose(scene, view->pose);
+    const plinth_camera *own = choose_camera(request, scene, &bounds, view);
+    camera lens =
+        own ? look_through(own, view->pose, &bounds) : frame_bounds(&bounds, request->fov, aspect);
     lens.fov = request->fov > 0 ? request->fov : lens.fov;
     if (request->has_target) {
         to_world(scene, request->target, lens.target);
         if (!own) {
-            back_away(&lens, &scene->bounds, aspect);
+            back_away(&lens, &bounds, aspect);
         }
     }
     if (request->has_eye) {
@@ -109,11 +111,13 @@ static camera resolve_camera(const view_request *request, const plinth_scene *sc
     return lens;
 }
 
-render_view resolve_view(const view_request *request, const plinth_scene *scene) {
+render_view resolve_view(const view_request *request, const plinth_scene *scene,
+                         const plinth_pose *pose) {
     static const plinth_scene empty = {0};
     render_view view = {
         .width = request->width ? request->width : DEFAULT_WIDTH,
         .height = request->height ? request->height : DEFAULT_HEIGHT,
+        .pose = pose,
         .shading = request->shading,
         .studio_lights = request->studio_lights,
     };

@@ -29,6 +29,7 @@ typedef struct camera {
 
 typedef struct render_view {
     uint32_t width, height;
+    const plinth_pose *pose; /* NULL only if the scene can't move; see motion.h */
     camera camera;
     bool closes_in; /* the renderer draws from close_in(), not from `camera` itself */
     shading shading;
@@ -51,8 +52,9 @@ typedef struct view_request {
 } view_request;
 
 /* Fills in what `request` leaves open, from the scene's first camera or so that all of it shows.
- * `scene` may be NULL. A camera that it lacks counts as "default". */
-render_view resolve_view(const view_request *request, const plinth_scene *scene);
+ * `scene` and `pose` may be NULL. A camera that the scene lacks counts as "default". */
+render_view resolve_view(const view_request *request, const plinth_scene *scene,
+                         const plinth_pose *pose);
 
 /* A three-quarter view that shows all of `bounds`. A `fov` of 0 picks the default. */
 camera frame_bounds(const plinth_bounds *bounds, float fov, float aspect);

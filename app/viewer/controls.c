@@ -1,6 +1,7 @@
 #include "viewer/controls.h"
 
 #include "renderer/cameras.h"
+#include "renderer/motion.h"
 
 const control_help control_helps[] = {
     {"Drag", "orbit"},
@@ -11,6 +12,9 @@ const control_help control_helps[] = {
     {"Space, Shift", "fly up, down"},
     {"F", "frame the model"},
     {"C, K", "scene's cameras, its lights"},
+    {"Enter", "play, pause"},
+    {"Left, Right, Home", "scrub, or drag the timeline"},
+    {"Down, Up", "next clip, previous"},
     {"M, 1 to 6", "shading"},
     {"L", "point light: orbit, stop, off"},
     {"V", "flip v"},
@@ -23,6 +27,8 @@ const control_help control_helps[] = {
 };
 
 const size_t control_help_count = sizeof control_helps / sizeof *control_helps;
+
+static const double scrub_step = 1.0 / 30; /* in seconds */
 
 enum {
     FLY_FORWARD = 1 << 0,
@@ -64,10 +70,10 @@ void fly(viewer *self, double seconds) {
 
 void frame_model(viewer *self) {
     if (self->document.scene) {
-        const plinth_bounds *bounds = &self->document.scene->bounds;
-        camera framed = frame_bounds(bounds, self->chosen->view.fov,
+        self->bounds = bounds_in_pose(self->document.scene, self->player.pose);
+        camera framed = frame_bounds(&self->bounds, self->chosen->view.fov,
                                      (float)self->size.width / (float)self->size.height);
-        self->rig = rig_from_camera(&framed, bounds);
+        self->rig = rig_from_camera(&framed, &self->bounds);
         self->camera_number = 0;
     }
 }
@@ -78,8 +84,8 @@ void take_camera(viewer *self, size_t number) {
         frame_model(self);
         return;
     }
-    camera own = look_through(scene->cameras[number - 1], &scene->bounds);
-    self->rig = rig_from_camera(&own, &scene->bounds);
+    camera own = look_through(scene->cameras[number - 1], self->player.pose, &self->bounds);
+    self->rig = rig_from_camera(&own, &self->bounds);
     self->camera_number = number;
 }
 
@@ -100,6 +106,12 @@ static void cancel_or_quit(viewer *self) {
     }
 }
 
+static void scrub_to(viewer *self, double time) {
+    self->player.is_paused = true;
+    player_seek(&self->player, time);
+    self->needs_render = true;
+}
+
 /* False for any other key. */
 static bool press_picture_key(viewer *self, const SDL_Keysym *key) {
     int digit = (int)key->scancode - SDL_SCANCODE_1;
@@ -110,6 +122,11 @@ static bool press_picture_key(viewer *self, const SDL_Keysym *key) {
     switch (key->sym) {
     case SDLK_f: frame_model(self); return true;
     case SDLK_c: take_camera(self, self->camera_number + 1); return true;
+    case SDLK_RETURN:
+    case SDLK_KP_ENTER: self->player.is_paused = !self->player.is_paused; return true;
+    case SDLK_DOWN: player_switch(&self->player, 1); return true;
+    case SDLK_UP: player_switch(&self->player, -1); return true;
+    case SDLK_HOME: player_seek(&self->player, 0); return true;
     case SDLK_k: self->view.studio_lights = !self->view.studio_lights; return true;
     case SDLK_m: self->view.shading = (self->view.shading + 1) % SHADING_COUNT; return true;
     case SDLK_l: self->light = (self->light + 1) % LIGHT_MODE_COUNT; return true;
@@ -160,6 +177,8 @@ static void press_key(viewer *self, const SDL_KeyboardEvent *event) {
     } else if (zoom_steps(key->sym) != 0) {
         rig_zoom(&self->rig, zoom_steps(key->sym), (screen_vector){0});
         self->needs_render = true;
+    } else if (key->sym == SDLK_LEFT || key->sym == SDLK_RIGHT) {
+        scrub_to(self, self->player.time + (key->sym == SDLK_LEFT ? -scrub_step : scrub_step));
     } else if (event->repeat) {
         return;
     } else if (press_picture_key(self, key)) {
@@ -173,12 +192,31 @@ static screen_vector in_window_heights(const viewer *self, double right, double 
     return (screen_vector){right / self->size.pointer_height, -down / self->size.pointer_height};
 }
 
+static void drag_timeline(viewer *self) {
+    if (self->player.clip) {
+        double share = (double)self->input.pointer.x / SDL_max(self->size.pointer_width - 1, 1);
+        scrub_to(self, share * self->player.clip->duration);
+    }
+}
+
+static void press_button(viewer *self, const SDL_MouseButtonEvent *event) {
+    self->input.pointer = (SDL_Point){event->x, event->y};
+    self->input.holds_timeline = event->button == SDL_BUTTON_LEFT && self->player.clip &&
+                                 !self->hides_text &&
+                                 event->y >= self->size.pointer_height - TIMELINE_REACH;
+    if (self->input.holds_timeline) {
+        drag_timeline(self);
+    }
+}
+
 static void move_pointer(viewer *self, const SDL_MouseMotionEvent *event) {
     screen_vector drag =
         in_window_heights(self, event->x - self->input.pointer.x, event->y - self->input.pointer.y);
     self->input.pointer = (SDL_Point){event->x, event->y};
     bool has_left = event->state & SDL_BUTTON_LMASK;
-    if (event->state & SDL_BUTTON_RMASK) {
+    if (has_left && self->input.holds_timeline) {
+        drag_timeline(self);
+    } else if (event->state & SDL_BUTTON_RMASK) {
         rig_look(&self->rig, drag);
     } else if (event->state & SDL_BUTTON_MMASK || (has_left && self->input.holds_control)) {
         rig_pan(&self->rig, drag);
@@ -224,9 +262,7 @@ void handle_event(viewer *self, const SDL_Event *event) {
     case SDL_QUIT: self->wants_to_quit = true; break;
     case SDL_KEYDOWN:
     case SDL_KEYUP: handle_key(self, &event->key); break;
-    case SDL_MOUSEBUTTONDOWN:
-        self->input.pointer = (SDL_Point){event->button.x, event->button.y};
-        break;
+    case SDL_MOUSEBUTTONDOWN: press_button(self, &event->button); break;
     case SDL_MOUSEMOTION: move_pointer(self, &event->motion); break;
     case SDL_MOUSEWHEEL: turn_wheel(self, &event->wheel); break;
     case SDL_WINDOWEVENT: handle_window_event(self, &event->window); break;

@@ -1,6 +1,7 @@
 #include "viewer/document.h"
 
 #include "model.h"
+#include "renderer/motion.h"
 #include "support/report.h"
 
 #include <stdio.h>
@@ -22,22 +23,8 @@ static void start_load(document *self) {
 
 static void free_model(document *self) {
     render_model_free(self->model);
+    plinth_pose_free(self->pose);
     plinth_scene_free(self->scene);
-}
-
-static document_change show(document *self, const load_result *result, render_model *model) {
-    bool is_same_file = self->scene && strcmp(self->shown.path, self->loading.path) == 0;
-    bool is_same_way_up = self->shown.up == self->loading.up;
-    free_model(self);
-    self->scene = result->scene;
-    self->model = model;
-    self->load_seconds = result->seconds;
-    self->shown = self->loading;
-    self->error[0] = '\0';
-    watcher_follow(&self->watcher, self->shown.path, self->scene);
-    report_first_warnings(self->scene);
-    render_model_report_textures(model);
-    return is_same_file && is_same_way_up ? DOCUMENT_RELOADED : DOCUMENT_REPLACED;
 }
 
 /* What was asked for is given up, so that the keys go on from what shows. */
@@ -45,6 +32,29 @@ static document_change fail(document *self, const char *message) {
     snprintf(self->error, sizeof self->error, "%s", message);
     self->wanted = self->shown;
     return DOCUMENT_FAILED;
+}
+
+static document_change show(document *self, const load_result *result, render_model *model) {
+    bool moves = can_move(result->scene);
+    plinth_pose *pose = moves ? plinth_pose_create(result->scene) : NULL;
+    if (moves && !pose) {
+        render_model_free(model);
+        plinth_scene_free(result->scene);
+        return fail(self, "out of memory");
+    }
+    bool is_same_file = self->scene && strcmp(self->shown.path, self->loading.path) == 0;
+    bool is_same_way_up = self->shown.up == self->loading.up;
+    free_model(self);
+    self->scene = result->scene;
+    self->model = model;
+    self->pose = pose;
+    self->load_seconds = result->seconds;
+    self->shown = self->loading;
+    self->error[0] = '\0';
+    watcher_follow(&self->watcher, self->shown.path, self->scene);
+    report_first_warnings(self->scene);
+    render_model_report_textures(model);
+    return is_same_file && is_same_way_up ? DOCUMENT_RELOADED : DOCUMENT_REPLACED;
 }
 
 static document_change upload(document *self, const load_result *result, renderer *painter) {

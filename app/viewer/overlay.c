@@ -20,7 +20,7 @@ enum {
     BAR_WIDTH = 160,
     /* The room, in font pixels, that the counts and the help need. */
     FULL_WIDTH = 300,
-    FULL_HEIGHT = 284
+    FULL_HEIGHT = 300
 };
 
 static const color panel_color = {16, 18, 22, 216};
@@ -119,6 +119,23 @@ static void add_modes(phrase *words, const viewer *self) {
     }
 }
 
+static void add_clip(phrase *words, const viewer *self, bool ascii_only) {
+    const plinth_animation *clip = self->player.clip;
+    if (!clip) {
+        add(words, "at rest");
+        return;
+    }
+    add(words, "clip %zu%s", clip->index, clip->name[0] ? " " : "");
+    add_escaped(words, clip->name, ascii_only);
+}
+
+static void add_time(phrase *words, const player *shown) {
+    if (shown->clip) {
+        add(words, ", %s%.2f of %.2f s", shown->is_paused ? "paused at " : "", shown->time,
+            (double)shown->clip->duration);
+    }
+}
+
 void write_title(const viewer *self, char title[TITLE_SIZE]) {
     const document *open = &self->document;
     phrase words = {0};
@@ -131,6 +148,13 @@ void write_title(const viewer *self, char title[TITLE_SIZE]) {
         add_primitives(&words, open->scene);
         add(&words, ", ");
         add_modes(&words, self);
+        if (open->scene->animation_count > 0) {
+            add(&words, ", ");
+            add_clip(&words, self, false);
+        }
+        if (self->player.is_paused) { /* a title that changed with each frame would flicker */
+            add_time(&words, &self->player);
+        }
     }
     snprintf(title, TITLE_SIZE, "%s - plinth", words.text);
 }
@@ -240,6 +264,23 @@ static void draw_progress(layout *page, const document *open, int percent) {
     draw_message(page, words.text, panel_color);
 }
 
+/* It runs along the window's foot, where the controls expect it. */
+static void draw_timeline(layout *page, const viewer *self) {
+    const player *shown = &self->player;
+    if (shown->clip) {
+        int width = page->width + 2 * (MARGIN + PADDING);
+        double share = shown->clip->duration > 0 ? shown->time / shown->clip->duration : 1;
+        canvas_box(page->canvas, 0, page->bottom, width + 1, MARGIN + 1, panel_color);
+        canvas_box(page->canvas, 0, page->bottom + 1, (int)lround(width * share), MARGIN,
+                   accent_color);
+    }
+    page->bottom -= MARGIN;
+    phrase words = {0};
+    add_clip(&words, self, true);
+    add_time(&words, shown);
+    draw_message(page, words.text, panel_color);
+}
+
 /* Whole pixels keep the letters sharp. A small window gets smaller ones, so that the help fits. */
 static int pixels_per_unit(const window_size *size) {
     int fitting = (int)SDL_min(size->width / FULL_WIDTH, size->height / FULL_HEIGHT);
@@ -259,6 +300,9 @@ void draw_overlay(const viewer *self) {
     }
     if (self->shows_help && !self->hides_text) {
         draw_help(&page);
+    }
+    if (open->scene && open->scene->animation_count > 0 && !self->hides_text) {
+        draw_timeline(&page, self);
     }
     if (document_is_loading(open)) {
         draw_progress(&page, open, self->shown_progress);

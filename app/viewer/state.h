@@ -6,7 +6,12 @@
 #include "viewer/camera.h"
 #include "viewer/canvas.h"
 #include "viewer/document.h"
+#include "viewer/player.h"
 #include "viewer/window.h"
+
+enum {
+    TIMELINE_REACH = 14 /* how near the window's foot the pointer takes hold of the timeline */
+};
 
 typedef enum light_mode {
     LIGHT_STUDIO,
@@ -19,6 +24,7 @@ typedef struct input_state {
     unsigned held_keys;   /* a bit for each key that flies */
     unsigned tapped_keys; /* pressed since the last step, even if let go again */
     bool holds_control;
+    bool holds_timeline; /* the left button went down on it */
     SDL_Point pointer;
 } input_state;
 
@@ -29,6 +35,8 @@ typedef struct viewer {
     renderer *renderer;
     canvas *canvas;
     document document;
+    player player;
+    plinth_bounds bounds; /* of the model, as it was posed when last loaded or framed */
 
     camera_rig rig;
     size_t camera_number; /* of the scene's camera that was last taken, from 1; 0 for none */
@@ -38,7 +46,7 @@ typedef struct viewer {
     double light_angle;
     input_state input;
     bool was_moving;
-    double step_time; /* when the camera and the light last moved on */
+    double step_time; /* when the camera, the light and the clip last moved on */
 
     bool shows_help, hides_text;
     int shown_progress; /* see document_progress */
@@ -48,7 +56,7 @@ typedef struct viewer {
     bool needs_render;  /* the model must be drawn again */
     bool needs_present; /* the window must be, but the last picture of the model will do */
     bool wants_screenshot, wants_to_quit;
-    bool lacks_camera; /* that --camera names */
+    bool lacks_choice; /* see VIEWER_LACKS_CHOICE */
 } viewer;
 
 #endif

@@ -1,7 +1,9 @@
 /* The main loop: sleep until something is due, take in events and loads, and draw what changed. */
 #include "viewer/viewer.h"
 
+#include "inspect/posed.h"
 #include "renderer/cameras.h"
+#include "renderer/motion.h"
 #include "support/platform.h"
 #include "viewer/controls.h"
 #include "viewer/overlay.h"
@@ -23,7 +25,7 @@ static const double opening_delay = 0.25;
 
 static bool is_moving(const viewer *self) {
     return self->document.scene && !window_is_minimised(&self->window) &&
-           (is_flying(self) || self->light == LIGHT_ORBITING);
+           (is_flying(self) || self->light == LIGHT_ORBITING || player_is_playing(&self->player));
 }
 
 static double time_to_sleep(const viewer *self) {
@@ -49,8 +51,8 @@ static void start_from(viewer *self, view_request request) {
     const plinth_scene *scene = self->document.scene;
     request.width = self->size.width;
     request.height = self->size.height;
-    camera start = resolve_view(&request, scene).camera;
-    self->rig = rig_from_camera(&start, &scene->bounds);
+    camera start = resolve_view(&request, scene, self->player.pose).camera;
+    self->rig = rig_from_camera(&start, &self->bounds);
     self->camera_number = start.source ? start.source->index + 1 : 0;
 }
 
@@ -62,32 +64,57 @@ static void keep_camera(viewer *self) {
         take_camera(self, self->camera_number);
         return;
     }
-    rig_set_model(&self->rig, &scene->bounds);
+    rig_set_model(&self->rig, &self->bounds);
     for (int i = 0; i < 3; i++) {
         self->rig.pivot[i] += self->origin[i] - scene->origin[i];
     }
 }
 
-/* False if the first model failed, or lacks the camera that was asked for. */
+static void play_from(viewer *self, size_t clip_number, double time) {
+    self->player.pose = self->document.pose;
+    player_choose(&self->player, clip_number);
+    player_seek(&self->player, time);
+    self->bounds = bounds_in_pose(self->document.scene, self->player.pose);
+}
+
+/* False if the model lacks the camera or the animation that was asked for. */
+static bool start_as_asked(viewer *self) {
+    const settings *chosen = self->chosen;
+    const plinth_scene *scene = self->document.scene;
+    const plinth_animation *clip = NULL;
+    if (!check_camera_name(scene, chosen->view.camera, chosen->file) ||
+        !find_animation(scene, chosen, &clip)) {
+        return false;
+    }
+    self->player.is_paused = chosen->has_time;
+    play_from(self, clip ? clip->index + 1 : 0, chosen->time);
+    start_from(self, chosen->view);
+    return true;
+}
+
+/* False if the first model failed, or lacks what was asked for. */
 static bool take_load(viewer *self) {
     document *open = &self->document;
-    const view_request *asked = &self->chosen->view;
     bool is_first = !open->scene;
     switch (document_update(open, self->renderer)) {
     case DOCUMENT_UNCHANGED: return true;
     case DOCUMENT_FAILED: self->needs_present = true; return !is_first;
-    case DOCUMENT_RELOADED: keep_camera(self); break;
-    case DOCUMENT_REPLACED:
-        start_from(self, is_first ? *asked : (view_request){.fov = asked->fov});
+    case DOCUMENT_RELOADED:
+        play_from(self, self->player.clip_number, self->player.time);
+        keep_camera(self);
         break;
-    }
-    if (is_first && !check_camera_name(open->scene, asked->camera, open->shown.path)) {
-        self->lacks_camera = true;
-        return false;
+    case DOCUMENT_REPLACED:
+        if (is_first) {
+            self->lacks_choice = !start_as_asked(self);
+        } else {
+            play_from(self, 1, 0);
+            start_from(self, (view_request){.fov = self->chosen->view.fov});
+        }
+        break;
     }
     memcpy(self->origin, open->scene->origin, sizeof self->origin);
     self->needs_render = true;
-    return true;
+    return !self->lacks_choice;
 }
 
 static void move(viewer *self) {
@@ -96,7 +123,10 @@ static void move(viewer *self) {
     self->step_time = now;
     self->was_moving = is_moving(self);
     if (self->was_moving) {
-        fly(self, seconds);
+        if (is_flying(self)) { /* even a step of nothing would leave the scene's camera */
+            fly(self, seconds);
+        }
+        player_advance(&self->player, seconds);
         self->light_angle += self->light == LIGHT_ORBITING ? 2 * M_PI * seconds / light_period : 0;
         self->needs_render = true;
     }
@@ -116,7 +146,7 @@ static void update_messages(viewer *self) {
 
 /* It circles above the model, just clear of it. */
 static void place_light(viewer *self) {
-    const plinth_bounds *bounds = &self->document.scene->bounds;
+    const plinth_bounds *bounds = &self->bounds;
     const double direction[3] = {sin(self->light_angle), 0.6, cos(self->light_angle)};
     for (int i = 0; i < 3; i++) {
         double centre = bounds->min[i] / 2.0 + bounds->max[i] / 2.0;
@@ -129,6 +159,10 @@ static bool render(viewer *self) {
     self->view.width = self->size.width;
     self->view.height = self->size.height;
     if (self->document.scene) {
+        if (self->rig.placed.source) { /* it may have moved with the clip */
+            take_camera(self, self->camera_number);
+        }
+        self->view.pose = self->player.pose;
         self->view.camera = rig_camera(&self->rig);
         place_light(self);
     }
@@ -189,7 +223,7 @@ static bool run_until_closed(viewer *self) {
 }
 
 viewer_outcome run_viewer(const settings *chosen) {
-    viewer self = {.chosen = chosen, .view = resolve_view(&chosen->view, NULL)};
+    viewer self = {.chosen = chosen, .view = resolve_view(&chosen->view, NULL, NULL)};
     if (!window_open(&self.window, chosen->view.width, chosen->view.height)) {
         return VIEWER_FAILED;
     }
@@ -205,8 +239,8 @@ viewer_outcome run_viewer(const settings *chosen) {
     canvas_free(self.canvas);
     renderer_free(self.renderer);
     window_close(&self.window);
-    if (self.lacks_camera) {
-        return VIEWER_LACKS_CAMERA;
+    if (self.lacks_choice) {
+        return VIEWER_LACKS_CHOICE;
     }
     return succeeded ? VIEWER_CLOSED : VIEWER_FAILED;
 }

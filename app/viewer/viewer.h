@@ -7,7 +7,7 @@
 typedef enum viewer_outcome {
     VIEWER_CLOSED,
     VIEWER_FAILED,      /* there is no window to be had, or the first model doesn't load */
-    VIEWER_LACKS_CAMERA /* that --camera names */
+    VIEWER_LACKS_CHOICE /* the model lacks the camera or the animation that was asked for */
 } viewer_outcome;
 
 /* Returns when the user closes it, or else with the cause reported. */

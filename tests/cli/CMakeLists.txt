@@ -36,12 +36,13 @@ if(TARGET plinth-renderer)
   add_cli_test(cli_render_batch batch_test.py Pictures)
   add_cli_test(cli_render render_test.py)
   add_cli_test(cli_render_scene render_scene_test.py)
+  add_cli_test(cli_render_pose render_pose_test.py)
   add_executable(renderer_sides renderer_sides.c)
   target_link_libraries(renderer_sides PRIVATE plinth-renderer test-support)
   add_test(NAME renderer_sides COMMAND renderer_sides)
   # The driver is not instrumented, so ThreadSanitizer can't see how its threads synchronise.
-  set_property(TEST cli_render cli_render_batch cli_render_scene renderer_sides APPEND PROPERTY
-    ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=1 LP_NUM_THREADS=0)
+  set_property(TEST cli_render cli_render_batch cli_render_scene cli_render_pose renderer_sides
+    APPEND PROPERTY ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=1 LP_NUM_THREADS=0)
 endif()
 if(TARGET plinth-viewer)
   add_cli_test(cli_view view_test.py)

@@ -11,6 +11,7 @@ import unittest
 import zlib
 from pathlib import Path
 
+import rigs
 from desktop import HEIGHT, PATIENCE, WIDTH, Desktop, wait_for
 from program import PLINTH, ProgramTest, png_chunk
 
@@ -29,6 +30,10 @@ def square(half_width=1, library="model.mtl"):
     corners = "".join(f"v {x * half_width} {y} 0\nvt {(x + 1) / 2} {(y + 1) / 2}\n"
                       for x, y in [(-1, -1), (1, -1), (1, 1), (-1, 1)])
     return f"mtllib {library}\nusemtl paint\n{corners}f 1/1 2/2 3/3 4/4\n"
+
+
+def shifted(units):
+    return (HOME[0] + 30 * units, HOME[1], HOME[2] + 30 * units, HOME[3])
 
 
 def paint(statements):
@@ -275,6 +280,100 @@ class KeysTest(ViewTest):
         self.assertIn(r"%s\x1b[2J\x0a\u202e" + "\u00e9.obj - ", self.title())
         self.do("key p")
         self.assertNotIn("\x1b", wait_for(Path("stdout").read_text))
+
+
+class SceneTest(ViewTest):
+    def test_c_steps_through_the_cameras_and_one_follows_its_clip(self):
+        rig = rigs.Rig([{"mesh": 0}, {"camera": 0, "translation": [0, 0, 5]},
+                        {"camera": 0, "translation": [1, 0, 5]}], cameras=[rigs.WIDE_LENS])
+        rig.add_mesh()
+        rig.add_clip("dolly", 2, "translation", [(1, 0, 5), (-1, 0, 5)])
+        self.open(self.write("a.gltf", rig.text()), "--time=0", camera=[])
+        self.see_title("camera 0")
+        self.do("key t")
+        self.see_box(HOME)
+        self.do("key c")
+        self.see_title("camera 1")
+        self.see_box(shifted(-1))
+        self.do("key " + "Right " * 15)
+        self.see_box(HOME)
+        self.do("key Return")
+        wait_for(self.box, lambda box: box and box[0] > HOME[0] + 10)
+        self.see_title("camera 1")
+        self.do("key c")
+        wait_for(self.title, lambda title: "camera" not in title)
+
+    def test_k_switches_between_the_scenes_lights_and_the_studios(self):
+        rig = rigs.Rig([{"mesh": 0}, rigs.LAMP], materials=[rigs.WHITE],
+                       extensions=rigs.lights(type="directional", color=[0, 0, 1]))
+        rig.add_mesh()
+        self.open(self.write("a.gltf", rig.text()), "--shading=phong")
+        for title, is_blue in ("scene lights", True), ("studio lights", False), ("scene", True):
+            self.see_title(title)
+            wait_for(lambda: self.desktop.color_at(*LOWER),
+                     lambda color: color[2] > 150 and (color[2] > color[0] + 80) == is_blue)
+            self.do("key k")
+
+
+class PlayerTest(ViewTest):
+    def setUp(self):
+        super().setUp()
+        rig = rigs.skinned_square()
+        rig.add_clip("slide", 1, "translation", [(0, 0, 0), (3, 0, 0)])
+        rig.add_clip("back", 1, "translation", [(-2, 0, 0), (-4, 0, 0)])
+        self.write("rig.gltf", rig.text())
+
+    def test_it_plays_in_a_loop_and_sleeps_when_paused(self):
+        self.open("rig.gltf")
+        self.do("key t")
+        wait_for(self.box, lambda box: box and box[0] > HOME[0] + 50)
+        wait_for(self.box, lambda box: box and box[0] < HOME[0] + 40)
+        self.do("key Return")
+        self.see_box(shifted(3 * float(re.search(r"at (\S+)", self.see_title("paused"))[1])))
+        self.see_it_sleep()
+
+    def test_keys_and_the_timeline_scrub(self):
+        self.open("rig.gltf", "--time=0.5")
+        self.see_title("clip 0 slide, paused at 0.50 of 1.00 s")
+        self.see_color((190, HEIGHT - 2), ACCENT)
+        self.assertNotEqual(self.desktop.color_at(210, HEIGHT - 2), ACCENT)
+        self.do("key Right Right Right Right Left")
+        self.see_title("at 0.60")
+        self.see_box(shifted(1.8))
+        self.do(f"mousemove 50 {HEIGHT - 3} mousedown 1 mousemove 320 200 mouseup 1")
+        self.see_title("at 0.80")
+        self.see_box(shifted(2.4))
+        self.do("key Home")
+        self.see_title("at 0.00")
+
+    def test_clips_switch_and_outlast_a_reload(self):
+        self.open("rig.gltf", "--animation=back", "--time=0.5")
+        self.do("key t")
+        self.see_box(shifted(-3))
+        self.write("rig.gltf", Path("rig.gltf").read_text().replace("back", "home"))
+        self.see_title("clip 1 home, paused at 0.50")
+        self.do("key Down")
+        self.see_title("at rest")
+        self.see_box(HOME)
+        self.do("key Down")
+        self.see_title("clip 0 slide")
+        self.do("key Up Up")
+        self.see_box(shifted(-2))
+
+    def test_the_posed_model_is_framed(self):
+        self.open("rig.gltf", "--time=1", camera=[])
+        self.do("key t")
+        self.see_color((6, 6), BACKGROUND)
+        framed = self.box()
+        self.assertAlmostEqual(framed[0] + framed[2], WIDTH, delta=60)
+        self.do("key Home")
+        wait_for(self.box, lambda box: not is_near(box, framed))
+        self.do("key f")
+        self.see_box(framed)
+
+    def test_a_missing_clip_is_bad_usage(self):
+        result = self.expect(2, "view", "rig.gltf", "--animation=run", env=self.desktop.environment)
+        self.assertIn("'slide'", result.stderr)
 
 
 class FilesTest(ViewTest):

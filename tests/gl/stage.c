@@ -42,8 +42,12 @@ static const char vertex_shader[] =
     "uniform mat4 plinth_mesh_to_world;"
     "out vec3 normal; out vec2 uv; out vec4 color, tangent;"
     "void main() {"
-    "    gl_Position = in_instance * plinth_mesh_to_world * in_position;"
-    "    normal = in_normal; uv = in_uv; color = in_color; tangent = in_tangent;";
+    "    vec4 position = in_position;"
+    "    normal = in_normal; uv = in_uv; color = in_color; tangent = in_tangent;\n"
+    "#ifdef POSED\n"
+    "    plinth_pose_vertex(position.xyz, normal, tangent);\n"
+    "#endif\n"
+    "    gl_Position = in_instance * plinth_mesh_to_world * position;";
 
 static const char fragment_shader[] =
     "in vec3 normal; in vec2 uv; in vec4 color, tangent;"
@@ -57,22 +61,36 @@ static const char fragment_shader[] =
     "out vec4 result;"
     "void main() { result = ";
 
-static void attach(GLuint program, GLenum stage, const char *start, const char *expression) {
-    const char *parts[] = {"#version 330 core\n", start, expression, "; }"};
+static void attach(GLuint program, GLenum stage, bool posed, const char *start,
+                   const char *expression) {
+    const char *parts[] = {"#version 330 core\n",
+                           posed ? "#define POSED\n" : "",
+                           posed ? plinth_gl_pose_glsl() : "",
+                           start,
+                           expression,
+                           "; }"};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, COUNT_OF(parts), parts, NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
 }
 
-void shade_with(const char *expression) {
+static void shade(bool posed, const char *expression) {
     GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER, vertex_shader, "");
-    attach(program, GL_FRAGMENT_SHADER, fragment_shader, expression);
+    attach(program, GL_VERTEX_SHADER, posed, vertex_shader, "");
+    attach(program, GL_FRAGMENT_SHADER, false, fragment_shader, expression);
     glLinkProgram(program);
     glUseProgram(program);
     assert_int_equal(glGetError(), GL_NO_ERROR);
     glClearBufferfv(GL_COLOR, 0, (const float[]){-1, -1, -1, -1});
+}
+
+void shade_with(const char *expression) {
+    shade(false, expression);
+}
+
+void shade_posed_with(const char *expression) {
+    shade(true, expression);
 }
 
 void read_pixel(int x, int y, float rgba[4]) {

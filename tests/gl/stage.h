@@ -21,6 +21,9 @@ int stage_teardown(void **state);
  * World space is clip space. */
 void shade_with(const char *expression);
 
+/* The same with plinth_pose_vertex, which moves those inputs too. */
+void shade_posed_with(const char *expression);
+
 /* Counted from the top left. */
 void read_pixel(int x, int y, float rgba[4]);
 

@@ -7,6 +7,8 @@ examples=$1
 scratch=$(mktemp -d)
 running=
 trap '[ -z "$running" ] || kill "$running"; rm -rf "$scratch"' EXIT
+PYTHONPATH=$(dirname "$0")/../cli python3 -B -c 'import rigs; print(rigs.walker().text())' \
+    >"$scratch/walker.gltf"
 cd "$scratch"
 
 # Waits until the mean colour of a region of the screen meets a condition on r, g and b.
@@ -52,3 +54,11 @@ start "$examples/rocks"
 await 40x40+400+240 'r > 0.2 && r > 1.1 * b' # the planet
 await 80x60+90+290 'r > 0.02'                # the ring, to its left
 close rocks
+
+# A red square that one clip's joint moves to the left, and the next one's to the right.
+start "$examples/character" walker.gltf
+await 20x20+240+280 'r > 0.5'
+xdotool mousemove 400 300 windowfocus "$(xdotool search --onlyvisible --name walker)" key space
+await 20x20+240+280 'r < 0.1'
+await 20x20+560+340 'r > 0.5'
+close walker.gltf

@@ -5,6 +5,8 @@ struct Light {
     vec3 color;     // of a white matte surface that faces it
 };
 
+#ifdef HAS_SCENE_LIGHTS
+
 // One of the scene's lights. lighting.c fills it in.
 struct Lamp {
     vec4 place; // the direction toward it, or with w = 1 a point
@@ -17,7 +19,6 @@ struct Lamp {
 uniform Lamp lamps[16];
 uniform int lamp_count;
 uniform vec3 scene_ambient;
-uniform vec4 key_light; // as Lamp.place
 
 // Range and cone fade as KHR_lights_punctual recommends.
 Light scene_light(Lamp lamp) {
@@ -32,16 +33,27 @@ Light scene_light(Lamp lamp) {
 }
 
 int light_count() {
-    return has_scene_lights ? lamp_count : 3;
+    return lamp_count;
 }
 
 Light light(int index) {
-    if (has_scene_lights) {
-        return scene_light(lamps[index]);
-    }
+    return scene_light(lamps[index]);
+}
+
+#else
+
+uniform vec4 key_light; // as Lamp.place
+
+int light_count() {
+    return 3;
+}
+
+Light light(int index) {
     if (index == 0) {
         return Light(normalize(key_light.xyz - key_light.w * view_position), vec3(0.8));
     }
     return index == 1 ? Light(vec3(6.0, 2.0, 3.0) / 7.0, vec3(0.25))
                       : Light(vec3(0.0, 0.0, 1.0), vec3(0.15));
 }
+
+#endif

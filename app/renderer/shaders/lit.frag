@@ -66,18 +66,18 @@ void main() {
     vec3 mirrored = studio_reflection(ray, alpha) * reflectance * (room_share * occlusion);
     vec3 matte = studio_ambient(normal) * (room_share * occlusion);
 
-    if (has_scene_lights) {
-        matte += scene_ambient * occlusion;
-        mirrored += scene_ambient * reflectance * occlusion;
-    } else { // the studio's other lights have softboxes for highlights
-        mirrored += highlight(light(0), normal, eye, alpha, head_on, rim);
-    }
+#ifdef HAS_SCENE_LIGHTS
+    matte += scene_ambient * occlusion;
+    mirrored += scene_ambient * reflectance * occlusion;
+#else // the studio's other lights have softboxes for highlights
+    mirrored += highlight(light(0), normal, eye, alpha, head_on, rim);
+#endif
     for (int i = 0; i < light_count(); i++) {
         Light source = light(i);
         matte += lamp_share * source.color * max(dot(normal, source.direction), 0.0);
-        if (has_scene_lights) {
-            mirrored += highlight(source, normal, eye, alpha, head_on, rim);
-        }
+#ifdef HAS_SCENE_LIGHTS
+        mirrored += highlight(source, normal, eye, alpha, head_on, rim);
+#endif
     }
 
     float reflected = max(max(reflectance.r, reflectance.g), reflectance.b);

@@ -19,8 +19,7 @@ out vec4 view_tangent;
 out vec4 vertex_color;
 out vec2 vertex_uv0, vertex_uv1, vertex_uv2, vertex_uv3;
 
-// All that moves a vertex is here.
-void place() {
+void place(vec3 position, vec3 normal, vec4 tangent) {
     view_position = (mesh_to_view * vec4(position, 1.0)).xyz;
 
     mat3 axes = mat3(mesh_to_view);
@@ -34,7 +33,14 @@ void place() {
 }
 
 void main() {
-    place();
+#ifdef IS_DEFORMED
+    vec3 posed_position = position, posed_normal = normal;
+    vec4 posed_tangent = tangent;
+    plinth_pose_vertex(posed_position, posed_normal, posed_tangent);
+    place(posed_position, posed_normal, posed_tangent);
+#else
+    place(position, normal, tangent);
+#endif
     vertex_color = color;
     vertex_uv0 = uv0;
     vertex_uv1 = uv1;

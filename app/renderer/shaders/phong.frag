@@ -9,7 +9,11 @@ void main() {
     vec3 mirrored = reflect(-toward_eye(), normal);
     float exponent = max(shininess * VALUE_MAP(shininess), 1.0);
 
-    vec3 matte = has_scene_lights ? scene_ambient + ambient_light : vec3(0.0);
+#ifdef HAS_SCENE_LIGHTS
+    vec3 matte = scene_ambient + ambient_light;
+#else
+    vec3 matte = vec3(0.0);
+#endif
     vec3 highlight = vec3(0.0);
     for (int i = 0; i < light_count(); i++) {
         Light source = light(i);

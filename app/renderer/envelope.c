@@ -1,0 +1,126 @@
+#include "renderer/envelope.h"
+
+#include "inspect/corners.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+const plinth_bounds no_bounds = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+
+static void include_point(plinth_bounds *box, const float point[3]) {
+    for (size_t i = 0; i < 3; i++) {
+        box->min[i] = point[i] < box->min[i] ? point[i] : box->min[i];
+        box->max[i] = point[i] > box->max[i] ? point[i] : box->max[i];
+    }
+}
+
+/* Arvo's method, from Graphics Gems: each term is least at one end of its axis. */
+void include_box(plinth_bounds *whole, const plinth_bounds *box, const float matrix[16]) {
+    for (size_t row = 0; row < 3; row++) {
+        double low = matrix[12 + row];
+        double high = low;
+        for (size_t axis = 0; axis < 3; axis++) {
+            double factor = matrix[4 * axis + row];
+            low += factor * (factor < 0 ? box->max : box->min)[axis];
+            high += factor * (factor < 0 ? box->min : box->max)[axis];
+        }
+        whole->min[row] = (float)fmax(fmin(whole->min[row], low), -FLT_MAX);
+        whole->max[row] = (float)fmin(fmax(whole->max[row], high), FLT_MAX);
+    }
+}
+
+static size_t count_joints(const plinth_part *part, const attribute_reader *joints) {
+    size_t count = 1;
+    for (size_t i = 0; i < 4 * (size_t)part->vertex_count; i++) {
+        size_t joint = (size_t)component_at(joints, i / 4, i % 4);
+        count = joint < count ? count : joint + 1;
+    }
+    return count;
+}
+
+static void fill_joint_boxes(joint_box *boxes, const plinth_part *part,
+                             const attribute_reader *joints) {
+    attribute_reader positions = read_attribute(part, PLINTH_POSITION);
+    attribute_reader weights = read_attribute(part, PLINTH_WEIGHTS);
+    for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
+        vector p = attribute_at(&positions, vertex);
+        const float point[3] = {(float)p.x, (float)p.y, (float)p.z};
+        for (size_t i = 0; i < 4; i++) {
+            if (component_at(&weights, vertex, i) > 0) {
+                include_point(&boxes[(size_t)component_at(joints, vertex, i)].vertices, point);
+            }
+        }
+    }
+}
+
+static bool measure_joints(envelope *self, const plinth_part *part) {
+    attribute_reader joints = read_attribute(part, PLINTH_JOINTS);
+    size_t count = count_joints(part, &joints);
+    joint_box *boxes = malloc(count * sizeof *boxes);
+    if (!boxes) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        boxes[i] = (joint_box){i, no_bounds};
+    }
+    fill_joint_boxes(boxes, part, &joints);
+    for (size_t i = 0; i < count; i++) {
+        if (boxes[i].vertices.min[0] <= boxes[i].vertices.max[0]) {
+            boxes[self->joint_count++] = boxes[i];
+        }
+    }
+    joint_box *fewer = realloc(boxes, (self->joint_count + 1) * sizeof *boxes);
+    self->joints = fewer ? fewer : boxes;
+    return true;
+}
+
+static bool measure_targets(envelope *self, const plinth_part *part) {
+    self->deltas = calloc(part->morph_count + 1, sizeof *self->deltas);
+    for (size_t i = 0; self->deltas && i < part->morph_count; i++) {
+        const float *deltas = part->morphs[i]->positions;
+        for (size_t vertex = 0; deltas && vertex < part->vertex_count; vertex++) {
+            include_point(&self->deltas[i], deltas + 3 * vertex);
+        }
+    }
+    return self->deltas != NULL;
+}
+
+bool envelope_init(envelope *self, const plinth_part *part) {
+    *self = (envelope){0};
+    bool has_joints = plinth_find_attribute(part->buffers, PLINTH_JOINTS, 0) &&
+                      plinth_find_attribute(part->buffers, PLINTH_WEIGHTS, 0);
+    return measure_targets(self, part) && (!has_joints || measure_joints(self, part));
+}
+
+void envelope_free(envelope *self) {
+    free(self->joints);
+    free(self->deltas);
+}
+
+static plinth_bounds add_scaled(plinth_bounds box, const plinth_bounds *added, float factor) {
+    for (size_t i = 0; i < 3; i++) {
+        box.min[i] += factor * (factor < 0 ? added->max : added->min)[i];
+        box.max[i] += factor * (factor < 0 ? added->min : added->max)[i];
+    }
+    return box;
+}
+
+plinth_bounds envelope_bounds(const envelope *self, const plinth_draw *draw,
+                              const plinth_pose *pose) {
+    const float *weights = plinth_pose_morph_weights(pose, draw->node);
+    plinth_bounds morphing = {0};
+    for (size_t i = 0; i < draw->part->morph_count; i++) {
+        morphing = add_scaled(morphing, &self->deltas[i], weights[i]);
+    }
+    const float *matrices = plinth_pose_joint_matrices(pose, draw->node->skin);
+    if (!matrices) {
+        return add_scaled(draw->part->bounds, &morphing, 1);
+    }
+    plinth_bounds whole = no_bounds;
+    for (size_t i = 0; i < self->joint_count; i++) {
+        plinth_bounds box = add_scaled(self->joints[i].vertices, &morphing, 1);
+        include_box(&whole, &box, matrices + 16 * (size_t)self->joints[i].joint);
+    }
+    return whole;
+}

@@ -1,0 +1,30 @@
+/* Where a pose puts a scene's draws, cameras and lights. None of this needs OpenGL. Throughout the
+ * renderer, a scene that can't move has a NULL pose, and so pays for none. */
+#ifndef APP_RENDERER_MOTION_H
+#define APP_RENDERER_MOTION_H
+
+#include <plinth/plinth.h>
+
+/* Whether it has any animation, skin or morph target. */
+bool can_move(const plinth_scene *scene);
+
+/* Whether a pose moves its vertices one by one. */
+static inline bool is_deformed(const plinth_draw *draw) {
+    return draw->node->skin || draw->part->morph_count > 0;
+}
+
+/* For a skinned draw it is the identity, since its joints take it to world space. */
+void place_draw(const plinth_draw *draw, const plinth_pose *pose, float mesh_to_world[16]);
+
+/* Of all the vertices, each of which is visited unless `pose` is NULL. */
+plinth_bounds bounds_in_pose(const plinth_scene *scene, const plinth_pose *pose);
+
+/* In world space. A light has no `up`. */
+typedef struct bearing {
+    float position[3], direction[3], up[3];
+} bearing;
+
+bearing camera_bearing(const plinth_camera *own, const plinth_pose *pose);
+bearing light_bearing(const plinth_light *light, const plinth_pose *pose);
+
+#endif
