@@ -1,0 +1,317 @@
+/* A take is baked as one job for each node that it moves, and one for each that it morphs. */
+#include "formats/fbx/animation/animations.h"
+
+#include "base/jobs.h"
+#include "formats/fbx/animation/sampling.h"
+#include "formats/fbx/scene/shapes.h"
+#include "formats/fbx/scene/transforms.h"
+#include "scene/rigs.h"
+
+/* The work that all of a file's jobs share for samples between keys. */
+#define LEEWAY (1 << 27)
+#define WORK_PER_WORKER 20000
+#define TRANSFORM_WIDTH (sizeof(plinth_transform) / sizeof(float))
+
+enum {
+    ROTATION_PROPERTY = 1,
+    SCALING_PROPERTY = 2
+};
+
+/* A child that doesn't inherit its parent's matrix is an heir: its own transform depends on the
+ * scale above it. All but the first two fields are for the take in hand. */
+typedef struct node_state {
+    pl_fbx_placement placement; /* at rest */
+    bool has_heirs;
+    pl_fbx_heritage heritage;
+    bool heritage_is_driven, heritage_changes;
+} node_state;
+
+typedef struct job {
+    const plinth_node *node;
+    bool is_morph;
+    pl_fbx_baked baked;
+    const pl_fbx_record *damaged_record;
+} job;
+
+typedef struct baker {
+    pl_fbx *fbx;
+    pl_fbx_takes takes;
+    const pl_fbx_take *take;
+    node_state *states; /* for each node */
+    PL_ARRAY(job) jobs;
+} baker;
+
+/* The state of the node's parent if the node is an heir, and otherwise NULL. */
+static node_state *benefactor_of(const baker *b, const plinth_node *node) {
+    bool is_heir = b->states[node->index].placement.inheritance != PL_FBX_INHERIT_MATRIX;
+    return node->parent && is_heir ? &b->states[node->parent->index] : NULL;
+}
+
+static const pl_fbx_heritage *heritage_of_parent(const baker *b, const plinth_node *node) {
+    return node->parent ? &b->states[node->parent->index].heritage : NULL;
+}
+
+static bool connect_placement(const baker *b, pl_fbx_mixer *mixer, const plinth_node *node,
+                              size_t property, pl_fbx_placement *placement) {
+    pl_fbx_variable variable = {
+        .values = (void *)((char *)placement + pl_fbx_placement_properties[property].offset),
+        .width = 3,
+        .is_scale = property == SCALING_PROPERTY,
+        .rotation_axes = property == ROTATION_PROPERTY ? placement->rotation_axes : NULL};
+    return pl_fbx_connect(mixer, b->fbx->models.items[node->index],
+                          pl_fbx_placement_properties[property].name, variable);
+}
+
+/* ---- Transforms ---------------------------------------------------------------------------- */
+
+/* A node, and then those above it whose changing scale reaches it. */
+typedef struct lineage {
+    PL_ARRAY(pl_fbx_placement) placements;
+    const pl_fbx_heritage *above; /* what the last of them inherits */
+    const double *origin;
+} lineage;
+
+static void evaluate_transform(void *context, float *values) {
+    const lineage *line = context;
+    const pl_fbx_heritage *parent = line->above;
+    pl_fbx_heritage heritages[2];
+    for (size_t i = line->placements.count; i-- > 0;) {
+        plinth_transform transform = pl_fbx_evaluate_placement(&line->placements.items[i], parent,
+                                                               line->origin, &heritages[i % 2]);
+        memcpy(values, &transform, sizeof transform);
+        parent = &heritages[i % 2];
+    }
+}
+
+static bool trace_lineage(const baker *b, pl_fbx_mixer *mixer, const plinth_node *node,
+                          lineage *line) {
+    for (const plinth_node *at = node;; at = at->parent) {
+        if (!PL_APPEND(b->fbx->load, &line->placements, b->states[at->index].placement)) {
+            return false;
+        }
+        line->above = heritage_of_parent(b, at);
+        const node_state *benefactor = benefactor_of(b, at);
+        if (!benefactor || !benefactor->heritage_changes) {
+            break;
+        }
+    }
+    pl_fbx_placement *placements = line->placements.items;
+    for (size_t i = 0; i < PL_FBX_PLACEMENT_PROPERTY_COUNT; i++) {
+        if (!connect_placement(b, mixer, node, i, placements)) {
+            return false;
+        }
+    }
+    for (size_t i = 1; i < line->placements.count; i++) {
+        node = node->parent;
+        if (!connect_placement(b, mixer, node, SCALING_PROPERTY, &placements[i])) {
+            return false;
+        }
+    }
+    return pl_fbx_spend(mixer->takes, line->placements.count * TRANSFORM_WIDTH);
+}
+
+static bool bake_transform(const baker *b, job *work, pl_fbx_motion motion) {
+    lineage line = {.origin = b->fbx->builder->origin};
+    if (!trace_lineage(b, motion.mixer, work->node, &line)) {
+        return false;
+    }
+    float rest[TRANSFORM_WIDTH];
+    memcpy(rest, &work->node->transform, sizeof rest);
+    motion.evaluate = evaluate_transform;
+    motion.context = &line;
+    motion.width = TRANSFORM_WIDTH;
+    motion.rest = rest;
+    motion.cost = TRANSFORM_WIDTH + 2 * line.placements.count;
+    work->baked = (pl_fbx_baked){.tracks = {{.property = PLINTH_PROPERTY_TRANSLATION, .width = 3},
+                                            {.property = PLINTH_PROPERTY_ROTATION, .width = 4},
+                                            {.property = PLINTH_PROPERTY_SCALE, .width = 3},
+                                            {.property = PLINTH_PROPERTY_OUTER_SCALE, .width = 3}},
+                                 .track_count = 4};
+    bool is_baked = pl_fbx_bake(&motion, &work->baked);
+    pl_release(b->fbx->load, line.placements.items);
+    return is_baked;
+}
+
+/* ---- Morph weights ------------------------------------------------------------------------- */
+
+typedef struct face {
+    pl_fbx_blend_channels channels;
+    double *percents;
+} face;
+
+static void evaluate_weights(void *context, float *values) {
+    const face *shapes = context;
+    for (size_t i = 0; i < shapes->channels.count; i++) {
+        pl_fbx_weigh_targets(&shapes->channels.items[i], shapes->percents[i], values);
+    }
+}
+
+static bool bake_weights(const baker *b, job *work, pl_fbx_motion motion) {
+    pl_load *load = b->fbx->load;
+    face shapes = {.channels = pl_fbx_channels_of(b->fbx, work->node)};
+    const pl_fbx_blend_channel *last = &shapes.channels.items[shapes.channels.count - 1];
+    motion.width = last->first_target + last->target_count;
+    shapes.percents = pl_allocate(load, shapes.channels.count, sizeof(double));
+    float *rest = pl_allocate(load, motion.width, sizeof(float));
+    if (!shapes.percents || !rest || !pl_fbx_spend(motion.mixer->takes, motion.width)) {
+        return false;
+    }
+    for (size_t i = 0; i < shapes.channels.count; i++) {
+        const pl_fbx_blend_channel *channel = &shapes.channels.items[i];
+        shapes.percents[i] = channel->percent;
+        pl_fbx_variable percent = {.values = &shapes.percents[i], .width = 1};
+        if (*channel->property &&
+            !pl_fbx_connect(motion.mixer, channel->object, channel->property, percent)) {
+            return false;
+        }
+    }
+    evaluate_weights(&shapes, rest);
+    motion.evaluate = evaluate_weights;
+    motion.context = &shapes;
+    motion.rest = rest;
+    motion.cost = motion.width;
+    work->baked = (pl_fbx_baked){
+        .tracks = {{.property = PLINTH_PROPERTY_MORPH_WEIGHTS, .width = motion.width}},
+        .track_count = 1};
+    bool is_baked = pl_fbx_bake(&motion, &work->baked);
+    pl_release(load, shapes.percents);
+    pl_release(load, rest);
+    return is_baked;
+}
+
+/* ---- Takes --------------------------------------------------------------------------------- */
+
+static bool run_job(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    baker *b = context;
+    job *work = &b->jobs.items[task];
+    pl_fbx_mixer mixer = {.takes = &b->takes, .take = b->take};
+    pl_fbx_motion motion = {.mixer = &mixer,
+                            .leeway = LEEWAY / b->takes.list.count / b->jobs.count};
+    bool is_baked = (work->is_morph ? bake_weights : bake_transform)(b, work, motion);
+    work->damaged_record = mixer.damaged_record;
+    pl_fbx_release_mixer(&mixer);
+    return is_baked;
+}
+
+static bool find_heritage(baker *b, const plinth_node *node) {
+    node_state *state = &b->states[node->index];
+    const node_state *benefactor = benefactor_of(b, node);
+    pl_fbx_placement placement = state->placement;
+    pl_fbx_mixer mixer = {.takes = &b->takes, .take = b->take};
+    if (!connect_placement(b, &mixer, node, SCALING_PROPERTY, &placement)) {
+        return false;
+    }
+    pl_fbx_mix(&mixer, b->take->start);
+    pl_fbx_evaluate_placement(&placement, heritage_of_parent(b, node), b->fbx->builder->origin,
+                              &state->heritage);
+    state->heritage_is_driven =
+        mixer.terms.count > 0 || (benefactor && benefactor->heritage_is_driven);
+    state->heritage_changes =
+        mixer.curves.count > 0 || (benefactor && benefactor->heritage_changes);
+    pl_fbx_release_mixer(&mixer);
+    return true;
+}
+
+static bool add_jobs(baker *b, const plinth_node *node) {
+    pl_fbx_blend_channels channels = pl_fbx_channels_of(b->fbx, node);
+    if (!pl_fbx_spend(&b->takes, 1 + channels.count) ||
+        (b->states[node->index].has_heirs && !find_heritage(b, node))) {
+        return false;
+    }
+    const node_state *benefactor = benefactor_of(b, node);
+    bool moves = (benefactor && benefactor->heritage_is_driven) ||
+                 pl_fbx_find_driver(&b->takes, b->take, b->fbx->models.items[node->index], "");
+    bool morphs = false;
+    for (size_t i = 0; i < channels.count && !morphs; i++) {
+        const pl_fbx_blend_channel *channel = &channels.items[i];
+        morphs = pl_fbx_find_driver(&b->takes, b->take, channel->object, channel->property);
+    }
+    return (!moves || PL_APPEND(b->fbx->load, &b->jobs, (job){.node = node})) &&
+           (!morphs || PL_APPEND(b->fbx->load, &b->jobs, (job){.node = node, .is_morph = true}));
+}
+
+/* `previous` is the track added before it, whose times it shares if they are the same. */
+static bool add_track(pl_fbx *fbx, plinth_track track, plinth_track *previous) {
+    const float *times = track.times;
+    bool shares_times = track.key_count == previous->key_count &&
+                        memcmp(times, previous->times, track.key_count * sizeof(float)) == 0;
+    track.times = shares_times ? previous->times
+                               : pl_publish_items(fbx->load, times, track.key_count, sizeof(float));
+    *previous = track;
+    bool is_added = track.times && pl_add_track(fbx->builder, &track);
+    pl_release(fbx->load, (void *)times);
+    pl_release(fbx->load, (void *)track.values);
+    return is_added;
+}
+
+static bool add_results(const baker *b, job *done, plinth_track *previous) {
+    pl_fbx *fbx = b->fbx;
+    for (size_t i = 0; i < done->baked.track_count; i++) {
+        plinth_track *track = &done->baked.tracks[i];
+        track->node = done->node;
+        if (track->key_count > 0 && !add_track(fbx, *track, previous)) {
+            return false;
+        }
+    }
+    return (!done->damaged_record ||
+            pl_warn(fbx->load, "bad-keys", pl_fbx_place(fbx->document, done->damaged_record),
+                    "keys that are out of order or can't be read are left out of a curve")) &&
+           (!done->baked.is_coarse ||
+            pl_warn(fbx->load, "coarse-animation", pl_whole_model(fbx->load),
+                    "'%.*s' is too long or too fast to follow closely between its keys; export it "
+                    "with its animation baked",
+                    PL_SPAN_ARGS(b->take->name)));
+}
+
+static bool add_animation(baker *b) {
+    pl_fbx *fbx = b->fbx;
+    b->jobs.count = 0;
+    for (size_t i = 0; i < fbx->models.count; i++) {
+        if (!add_jobs(b, fbx->builder->nodes.items[i])) {
+            return false;
+        }
+    }
+    plinth_animation *animation = pl_add_animation(fbx->builder, b->take->name);
+    uint32_t workers = pl_worker_count(fbx->load, b->take->key_count, WORK_PER_WORKER);
+    if (!animation || !pl_run_tasks(fbx->load, workers, b->jobs.count, run_job, b)) {
+        return false;
+    }
+    animation->duration = (float)(b->take->stop - b->take->start);
+    plinth_track previous = {0};
+    for (size_t i = 0; i < b->jobs.count; i++) {
+        if (!add_results(b, &b->jobs.items[i], &previous)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool pl_fbx_add_animations(pl_fbx *fbx) {
+    baker b = {.fbx = fbx};
+    if (!pl_fbx_read_takes(fbx->graph, &b.takes)) {
+        return false;
+    }
+    if (b.takes.list.count == 0) {
+        return true;
+    }
+    b.states = pl_allocate_zeroed(fbx->load, fbx->models.count, sizeof *b.states);
+    if (!b.states) {
+        return false;
+    }
+    for (size_t i = 0; i < fbx->models.count; i++) {
+        b.states[i].placement = pl_fbx_read_placement(fbx->models.items[i]);
+        node_state *benefactor = benefactor_of(&b, fbx->builder->nodes.items[i]);
+        if (benefactor) {
+            benefactor->has_heirs = true;
+        }
+    }
+    for (size_t i = 0; i < b.takes.list.count; i++) {
+        b.take = &b.takes.list.items[i];
+        if (!add_animation(&b)) {
+            return false;
+        }
+    }
+    pl_release(fbx->load, b.states);
+    return true;
+}

@@ -1,0 +1,30 @@
+/* From a motion that can be evaluated at any time to tracks with linear keys. */
+#ifndef PL_FORMATS_FBX_ANIMATION_SAMPLING_H
+#define PL_FORMATS_FBX_ANIMATION_SAMPLING_H
+
+#include "formats/fbx/animation/mixer.h"
+
+#define PL_FBX_MAX_TRACKS 4
+
+typedef struct pl_fbx_motion {
+    pl_fbx_mixer *mixer;
+    /* Turns the mixer's variables into `width` finite floats: each track's value in turn. */
+    void (*evaluate)(void *context, float *values);
+    void *context;
+    size_t width;
+    const float *rest;
+    size_t cost;   /* of one evaluation, beside the mixer's, as pl_fbx_spend counts */
+    size_t leeway; /* the work that it may take for samples between keys */
+} pl_fbx_motion;
+
+typedef struct pl_fbx_baked {
+    /* The caller sets each one's property and width. Times and values are blocks, and a track that
+     * stays at rest gets no keys. */
+    plinth_track tracks[PL_FBX_MAX_TRACKS];
+    size_t track_count;
+    bool is_coarse; /* it needed more samples than it was allowed */
+} pl_fbx_baked;
+
+bool pl_fbx_bake(const pl_fbx_motion *motion, pl_fbx_baked *baked);
+
+#endif
