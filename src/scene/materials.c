@@ -58,15 +58,8 @@ float pl_shininess_from_roughness(float roughness) {
     return is_mirror ? GREATEST_SHININESS : 2 / width_squared - 2;
 }
 
-plinth_material *pl_add_material(pl_materials *materials, pl_span name) {
-    pl_load *load = materials->load;
-    plinth_material *material = pl_record(load, 1, sizeof *material);
-    if (!material) {
-        return NULL;
-    }
-    *material = (plinth_material){
-        .index = materials->list.count,
-        .name = pl_scene_string(load, name),
+plinth_material pl_default_material(void) {
+    return (plinth_material){
         .diffuse = {1, 1, 1}, /* so that vertex colours and maps show unchanged */
         .transmission_filter = {1, 1, 1},
         .shininess = DEFAULT_SHININESS,
@@ -79,6 +72,17 @@ plinth_material *pl_add_material(pl_materials *materials, pl_span name) {
         .specular_weight = 1,
         .specular_tint = {1, 1, 1},
     };
+}
+
+plinth_material *pl_add_material(pl_materials *materials, pl_span name) {
+    pl_load *load = materials->load;
+    plinth_material *material = pl_record(load, 1, sizeof *material);
+    if (!material) {
+        return NULL;
+    }
+    *material = pl_default_material();
+    material->index = materials->list.count;
+    material->name = pl_scene_string(load, name);
     return material->name && PL_APPEND(load, &materials->list, material) ? material : NULL;
 }
 

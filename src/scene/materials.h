@@ -21,6 +21,9 @@ typedef struct pl_materials {
     bool states_alpha_modes; /* the format does, so the images' pixels have no say */
 } pl_materials;
 
+/* Default values, with no name or index yet. */
+plinth_material pl_default_material(void);
+
 /* Adds a material with default values. NULL if the load failed. */
 plinth_material *pl_add_material(pl_materials *materials, pl_span name);
 

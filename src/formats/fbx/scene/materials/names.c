@@ -1,0 +1,43 @@
+#include "formats/fbx/scene/materials/names.h"
+
+bool pl_fbx_names_input(pl_span property, const char *input) {
+    size_t left = property.size;
+    size_t wanted = strlen(input);
+    for (; left > 0 && property.start[left - 1] != '|'; left--) {
+        char letter = property.start[left - 1];
+        if (letter != '_' &&
+            (wanted == 0 || pl_ascii_lower(letter) != pl_ascii_lower(input[--wanted]))) {
+            return false;
+        }
+    }
+    return wanted == 0;
+}
+
+pl_fbx_property pl_fbx_find_input(const pl_fbx_object *object, const char *input) {
+    const pl_fbx_record *modern = pl_fbx_child(object->record, "Properties70");
+    const pl_fbx_record *list = modern ? modern : pl_fbx_child(object->record, "Properties60");
+    for (const pl_fbx_record *row = list && input ? list->first_child : NULL; row;
+         row = row->next) {
+        pl_span name = pl_fbx_text(row, 0);
+        if (name.size > 0 && pl_fbx_names_input(name, input) &&
+            memchr(name.start, '|', name.size)) {
+            return (pl_fbx_property){row, modern ? 4 : 3, true};
+        }
+    }
+    return (pl_fbx_property){0};
+}
+
+double pl_fbx_input_number(const pl_fbx_object *object, const char *input, double fallback) {
+    pl_fbx_property property = pl_fbx_find_input(object, input);
+    return pl_fbx_real(property.record, property.first, fallback);
+}
+
+const pl_fbx_object *pl_fbx_input_texture(const pl_fbx_object *object, const char *input) {
+    for (size_t i = 0; i < object->source_count; i++) {
+        const pl_fbx_link *link = &object->sources[i];
+        if (pl_fbx_names_input(link->property, input) && pl_fbx_is_texture(link->object)) {
+            return link->object;
+        }
+    }
+    return NULL;
+}
