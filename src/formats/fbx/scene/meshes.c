@@ -34,7 +34,7 @@ typedef struct variant {
 typedef struct mesh_maker {
     pl_fbx *fbx;
     pl_load *load;
-    uint32_t *geometry_numbers; /* for each object, its place in the next two plus one, or 0 */
+    pl_table geometry_numbers; /* from an object's index to its place in the next two */
     PL_ARRAY(pl_fbx_geometry) geometries;
     PL_ARRAY(sharing) sharings;
     PL_ARRAY(instance) instances;
@@ -90,15 +90,22 @@ static bool list_slots(mesh_maker *self, const pl_fbx_object *owner, slot_list *
     return true;
 }
 
-static bool add_geometry(mesh_maker *self, const pl_fbx_object *object) {
+/* Returns its number, or PL_NONE if the load failed. */
+static uint32_t find_geometry(mesh_maker *self, const pl_fbx_object *object) {
+    uint32_t *number =
+        pl_table_place(self->load, &self->geometry_numbers, object->index, pl_span_of(""));
+    if (!number || *number != PL_NONE) {
+        return number ? *number : PL_NONE;
+    }
+    *number = (uint32_t)self->geometries.count;
     sharing shared = {0};
-    self->geometry_numbers[object->index] = (uint32_t)self->geometries.count + 1;
-    return list_slots(self, object, &shared.slots) &&
-           PL_APPEND(self->load, &self->sharings, shared) &&
-           PL_APPEND(self->load, &self->geometries,
-                     (pl_fbx_geometry){.document = self->fbx->document,
-                                       .object = object,
-                                       .slot_count = (uint32_t)shared.slots.count});
+    bool added = list_slots(self, object, &shared.slots) &&
+                 PL_APPEND(self->load, &self->sharings, shared) &&
+                 PL_APPEND(self->load, &self->geometries,
+                           (pl_fbx_geometry){.document = self->fbx->document,
+                                             .object = object,
+                                             .slot_count = (uint32_t)shared.slots.count});
+    return added ? *number : PL_NONE;
 }
 
 static bool add_instance(mesh_maker *self, const pl_fbx_object *model) {
@@ -106,12 +113,10 @@ static bool add_instance(mesh_maker *self, const pl_fbx_object *model) {
     if (!object) {
         return true;
     }
-    instance added = {.model = model};
-    if ((self->geometry_numbers[object->index] == 0 && !add_geometry(self, object)) ||
-        !list_slots(self, model, &added.slots)) {
+    instance added = {.model = model, .geometry = find_geometry(self, object)};
+    if (added.geometry == PL_NONE || !list_slots(self, model, &added.slots)) {
         return false;
     }
-    added.geometry = self->geometry_numbers[object->index] - 1;
     pl_fbx_geometry *geometry = &self->geometries.items[added.geometry];
     geometry->slot_count = PL_MAX(geometry->slot_count, (uint32_t)added.slots.count);
     sharing *shared = &self->sharings.items[added.geometry];
@@ -255,9 +260,7 @@ static bool add_deformers(const mesh_maker *self, const variant *made) {
 
 bool pl_fbx_add_meshes(pl_fbx *fbx) {
     mesh_maker self = {.fbx = fbx, .load = fbx->load};
-    self.geometry_numbers =
-        pl_allocate_zeroed(fbx->load, fbx->graph->object_count, sizeof *self.geometry_numbers);
-    if (!self.geometry_numbers || !read_geometries(&self)) {
+    if (!read_geometries(&self)) {
         return false;
     }
     for (size_t i = 0; i < self.instances.count; i++) {
