@@ -10,14 +10,14 @@ typedef struct pl_table_entry {
     uint32_t value;
 } pl_table_entry;
 
-static uint32_t hash_key(uint64_t scope, pl_span name) {
+uint64_t pl_hash_span(uint64_t scope, pl_span name) {
     uint64_t hash = pl_hash_mix(scope) + name.size;
     for (size_t at = 0; at < name.size; at += 8) {
         uint64_t word = 0;
         memcpy(&word, name.start + at, PL_MIN(name.size - at, 8));
         hash = pl_hash_mix(hash ^ word);
     }
-    return (uint32_t)hash;
+    return hash;
 }
 
 /* The entry that holds the key, or the free one where it belongs. */
@@ -52,7 +52,7 @@ uint32_t pl_table_find(const pl_table *table, uint64_t scope, pl_span name) {
     if (table->count == 0) {
         return PL_NONE;
     }
-    const pl_table_entry *entry = probe(table, hash_key(scope, name), scope, name);
+    const pl_table_entry *entry = probe(table, (uint32_t)pl_hash_span(scope, name), scope, name);
     return entry->name.start ? entry->value : PL_NONE;
 }
 
@@ -60,7 +60,7 @@ uint32_t *pl_table_place(pl_load *load, pl_table *table, uint64_t scope, pl_span
     if (table->count * 2 >= table->capacity && !grow_table(load, table)) {
         return NULL;
     }
-    uint32_t hash = hash_key(scope, name);
+    uint32_t hash = (uint32_t)pl_hash_span(scope, name);
     pl_table_entry *entry = probe(table, hash, scope, name);
     if (!entry->name.start) {
         const char *copy = name.size > 0 ? pl_scratch_string(load, name) : "";

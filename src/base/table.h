@@ -18,6 +18,9 @@ uint32_t pl_table_find(const pl_table *table, uint64_t scope, pl_span name);
  * copied. NULL if the load failed. */
 uint32_t *pl_table_place(pl_load *load, pl_table *table, uint64_t scope, pl_span name);
 
+/* The hash that the table gives a key. */
+uint64_t pl_hash_span(uint64_t scope, pl_span name);
+
 /* Spreads every bit of `value` over the whole result. */
 static inline uint64_t pl_hash_mix(uint64_t value) {
     value = (value ^ value >> 32) * 0x9E3779B97F4A7C15U;

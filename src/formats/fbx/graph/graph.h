@@ -29,7 +29,7 @@ struct pl_fbx_object {
 
 typedef struct pl_fbx_graph {
     const pl_fbx_document *document;
-    const pl_fbx_object *objects; /* in the file's order */
+    const pl_fbx_object *objects; /* the root, and then the rest in the file's order */
     size_t object_count;
     const pl_fbx_object *root;     /* stands for the scene; its kind is empty */
     const pl_fbx_object *settings; /* GlobalSettings, or NULL */

@@ -24,7 +24,8 @@ typedef struct pl_fbx_value {
     } as;
 } pl_fbx_value;
 
-/* A record's values are read either one by one, or all together as an array of numbers. */
+/* A record's values are read either one by one, or all together as an array of numbers. A
+ * long run of nothing but numbers can be read only as an array. */
 typedef struct pl_fbx_record {
     pl_span name;
     const struct pl_fbx_record *first_child, *next;
@@ -39,6 +40,8 @@ typedef struct pl_fbx_document {
     pl_fbx_record root;
     uint32_t version; /* such as 7400 */
     bool is_binary;
+    struct pl_fbx_chunk *chunks; /* that hold the records */
+    char *bytes;                 /* the file's, unless they are the caller's */
 } pl_fbx_document;
 
 bool pl_fbx_has_signature(pl_span start);
