@@ -1,6 +1,7 @@
 #include "formats/formats.h"
 
 #include "base/diagnostics.h"
+#include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
@@ -11,10 +12,7 @@
 #include <stdio.h>
 
 static const plinth_reader *const readers[] = {
-    &pl_obj_reader,
-    &pl_gltf_reader,
-    &pl_ply_reader,
-    &pl_stl_reader,
+    &pl_obj_reader, &pl_gltf_reader, &pl_fbx_reader, &pl_ply_reader, &pl_stl_reader,
 };
 
 /* The caller's reader comes after plinth's own, and then NULL. */

@@ -46,3 +46,38 @@ bool pl_choose_origin(const pl_source *source, double origin[3]) {
     }
     return true;
 }
+
+pl_box pl_empty_box(void) {
+    return (pl_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+void pl_include_in_box(pl_box *box, const double point[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        box->min[axis] = fmin(box->min[axis], point[axis]);
+        box->max[axis] = fmax(box->max[axis], point[axis]);
+    }
+}
+
+double pl_longest_side(const pl_box *box) {
+    const double *min = box->min, *max = box->max;
+    return fmax(0, fmax(max[0] - min[0], fmax(max[1] - min[1], max[2] - min[2])));
+}
+
+double pl_least_size_in(const pl_box *box) {
+    double reach = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        reach = fmax(reach, fmax(-box->min[axis], box->max[axis]));
+    }
+    int exponent;
+    frexp(reach, &exponent);
+    return reach > 0 ? ldexp(1, exponent - FLT_MANT_DIG) / COARSEST_SPACING : 0;
+}
+
+double pl_greatest_scale(const float matrix[16]) {
+    double squared = 0;
+    for (const float *column = matrix; column < matrix + 12; column += 4) {
+        double x = column[0], y = column[1], z = column[2];
+        squared = fmax(squared, x * x + y * y + z * z);
+    }
+    return sqrt(squared);
+}

@@ -1,31 +1,12 @@
 /* A model far from zero, such as a survey, has the large part of its coordinates in the
  * translations of its roots. Those are read again in double precision, less the scene's origin. */
+#include "scene/origin.h"
 #include "formats/gltf/stages.h"
 #include "scene/rigs.h"
 #include "text/number.h"
 
 #include <float.h>
 #include <math.h>
-
-#define COARSEST_SPACING 1e-5
-
-typedef struct box {
-    double min[3], max[3];
-} box;
-
-static const box empty_box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-
-static void include(box *bounds, const double point[3]) {
-    for (size_t axis = 0; axis < 3; axis++) {
-        bounds->min[axis] = fmin(bounds->min[axis], point[axis]);
-        bounds->max[axis] = fmax(bounds->max[axis], point[axis]);
-    }
-}
-
-static double longest_side(const box *bounds) {
-    const double *min = bounds->min, *max = bounds->max;
-    return fmax(0, fmax(max[0] - min[0], fmax(max[1] - min[1], max[2] - min[2])));
-}
 
 static bool is_root(const plinth_node *node) {
     return node && !node->parent;
@@ -71,19 +52,10 @@ static bool measure_mesh(const pl_gltf *gltf, uint32_t mesh, double *size) {
     return true;
 }
 
-static double greatest_scale(const float *matrix) {
-    double squared = 0;
-    for (const float *column = matrix; column < matrix + 12; column += 4) {
-        double x = column[0], y = column[1], z = column[2];
-        squared = fmax(squared, x * x + y * y + z * z);
-    }
-    return sqrt(squared);
-}
-
 /* Stops as soon as the model is known to be at least `enough` in size. */
 static bool measure_model(pl_gltf *gltf, double enough, double *size) {
     double *mesh_sizes = pl_scratch_record(gltf->load, gltf->meshes.count, sizeof *mesh_sizes);
-    box places = empty_box;
+    pl_box places = pl_empty_box();
     pl_place_nodes(gltf->builder);
     for (uint32_t i = 0; mesh_sizes && *size < enough && i < gltf->nodes.count; i++) {
         const plinth_node *node = gltf->made_nodes[i];
@@ -96,8 +68,9 @@ static bool measure_model(pl_gltf *gltf, double enough, double *size) {
             return false;
         }
         const float *world = node->node_to_world;
-        include(&places, (const double[]){world[12], world[13], world[14]});
-        *size = fmax(*size, fmax(longest_side(&places), mesh_sizes[mesh] * greatest_scale(world)));
+        pl_include_in_box(&places, (const double[]){world[12], world[13], world[14]});
+        *size = fmax(*size,
+                     fmax(pl_longest_side(&places), mesh_sizes[mesh] * pl_greatest_scale(world)));
     }
     return mesh_sizes != NULL;
 }
@@ -136,19 +109,15 @@ static bool shift_roots(const pl_gltf *gltf) {
 }
 
 bool pl_gltf_choose_origin(pl_gltf *gltf) {
-    box roots = empty_box;
-    double reach = 0;
+    pl_box roots = pl_empty_box();
     for (uint32_t i = 0; i < gltf->nodes.count; i++) {
         double at[3];
         if (is_root(gltf->made_nodes[i]) && read_translation(gltf, i, at)) {
-            include(&roots, at);
-            reach = fmax(reach, fmax(fabs(at[0]), fmax(fabs(at[1]), fabs(at[2]))));
+            pl_include_in_box(&roots, at);
         }
     }
-    int exponent;
-    frexp(reach, &exponent);
-    double enough = reach > 0 ? ldexp(1, exponent - FLT_MANT_DIG) / COARSEST_SPACING : 0;
-    double size = longest_side(&roots);
+    double enough = pl_least_size_in(&roots);
+    double size = pl_longest_side(&roots);
     if (pl_failed(gltf->load) || (size < enough && !measure_model(gltf, enough, &size))) {
         return false;
     }

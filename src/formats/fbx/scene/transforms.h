@@ -49,7 +49,7 @@ plinth_transform pl_fbx_evaluate_placement(const pl_fbx_placement *placement,
 /* The translation of that transform, in full precision. */
 void pl_fbx_find_position(const pl_fbx_placement *placement, double position[3]);
 
-/* What places a model's mesh, camera or light in it, and not its children. */
+/* What places a model's mesh in it, and not its children. */
 plinth_transform pl_fbx_read_geometric_transform(const pl_fbx_object *model);
 
 #endif

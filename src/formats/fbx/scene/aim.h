@@ -1,0 +1,16 @@
+/* Cameras and lights that point at other models, whatever their own rotation. */
+#ifndef PL_FORMATS_FBX_SCENE_AIM_H
+#define PL_FORMATS_FBX_SCENE_AIM_H
+
+#include "formats/fbx/scene/conversion.h"
+#include "mesh/vector.h"
+
+/* The unit vector, in the model's space, toward the model that is linked to its `property`. False,
+ * with `direction` left as it is, if there is no such model or it lies in no direction. */
+bool pl_fbx_find_target(const pl_fbx *fbx, const pl_fbx_object *model, const char *property,
+                        float direction[3]);
+
+/* The same for a direction in the world. */
+bool pl_fbx_direction_in_node(const plinth_node *node, pl_vector world, float direction[3]);
+
+#endif

@@ -1,0 +1,9 @@
+/* What a file may hold and a scene can't. */
+#ifndef PL_FORMATS_FBX_SCENE_UNSUPPORTED_H
+#define PL_FORMATS_FBX_SCENE_UNSUPPORTED_H
+
+#include "formats/fbx/scene/conversion.h"
+
+bool pl_fbx_warn_of_unsupported(const pl_fbx *fbx);
+
+#endif
