@@ -10,12 +10,13 @@
 #define P(name, values) "P: '" name "', '', '', ''," values "\n"
 #define OBJECT(kind, id, name, subclass, properties)                                               \
     kind ": " #id ", '" kind "::" name "', '" subclass "' {\nProperties70: {\n" properties "}\n}"  \
-                                                                                           "\n"
+         "\n"
 #define MODEL(id, name, properties) OBJECT("Model", id, name, "Null", properties)
 #define LINK(source, destination) "C: 'OO'," #source "," #destination "\n"
 #define TRIANGLE(id)                                                                               \
     "Geometry: " #id ", 'Geometry::', 'Mesh' {\nVertices: *9 {\na: 0,0,0,1,0,0,0,1,0\n}\n"         \
     "PolygonVertexIndex: *3 {\na: 0,1,-3\n}\n}\n"
+#define HEADER "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
 #define METRES P("UnitScaleFactor", "100")
 #define CLOSE 1e-5F
 
@@ -29,7 +30,7 @@ static char *with_double_quotes(test_text text) {
 static char *fbx_text(const char *settings, const char *objects, const char *links) {
     test_text text = {0};
     text_add(&text,
-             "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
+             HEADER
              "GlobalSettings: {\nProperties70: {\n%s}\n}\nObjects: {\n%s}\nConnections: {\n%s}\n",
              settings, objects, links);
     return with_double_quotes(text);
@@ -191,17 +192,20 @@ static void test_far_roots_are_placed_from_the_origin(void **state) {
 
 static void test_a_long_chain_listed_from_its_end(void **state) {
     (void)state;
-    test_text models = {0}, links = {0};
+    test_text text = {0};
+    text_add(&text, HEADER "Objects: {\n");
     for (int id = 20000; id > 0; id--) {
-        text_add(&models, "Model: %d, 'Model::m', 'Null' {\n}\n", id);
-        text_add(&links, "C: 'OO',%d,%d\n", id, id - 1);
+        text_add(&text, "Model: %d, 'Model::m', 'Null' {\n}\n", id);
     }
-    const plinth_scene *scene = load_fbx(models.bytes, links.bytes);
+    text_add(&text, "}\nConnections: {\n");
+    for (int id = 20000; id > 0; id--) {
+        text_add(&text, "C: 'OO',%d,%d\n", id, id - 1);
+    }
+    text_add(&text, "}\n");
+    const plinth_scene *scene = load_and_free(with_double_quotes(text));
     assert_int_equal(scene->node_count, 20000);
     assert_ptr_equal(scene->nodes[19999]->parent, scene->nodes[19998]);
     plinth_scene_free(scene);
-    free(models.bytes);
-    free(links.bytes);
 }
 
 static void test_odd_trees(void **state) {
