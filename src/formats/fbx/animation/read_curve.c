@@ -108,11 +108,10 @@ typedef struct key_list {
     size_t at;
 } key_list;
 
-/* 0 if the value is no letter. A binary file has them as one-byte numbers. */
+/* 0 if the value is no letter. */
 static char letter_at(const pl_fbx_record *record, size_t index) {
     pl_span text = pl_fbx_text(record, index);
-    int64_t code = text.size == 1 ? text.start[0] : pl_fbx_integer(record, index, 0);
-    return (char)(code >= 'A' && code <= 'z' ? code : 0);
+    return (char)(text.size == 1 ? text.start[0] : 0);
 }
 
 static char take_letter(key_list *list) {
@@ -162,7 +161,7 @@ static bool take_cubic(key_list *list, pl_fbx_key *key) {
 }
 
 static bool take_key(key_list *list, double ticks_per_second, pl_fbx_key *key) {
-    key->time = take_number(list) / ticks_per_second;
+    key->time = round(take_number(list)) / ticks_per_second;
     double value = take_number(list);
     key->value = fabs(value) <= FLT_MAX ? (float)value : NAN;
     char letter = take_letter(list);
