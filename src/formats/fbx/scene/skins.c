@@ -77,6 +77,9 @@ static bool read_binding(const pl_fbx *fbx, const pl_fbx_object *cluster, joint 
     }
     float bone_to_world[16];
     bool is_stated = read_matrix(fbx, cluster, "TransformLink", bone_to_world);
+    for (size_t axis = 0; is_stated && axis < 3; axis++) {
+        bone_to_world[12 + axis] -= (float)fbx->builder->origin[axis];
+    }
     invert(is_stated ? bone_to_world : bound->bone->node_to_world, bound->to_bone);
     return !pl_failed(fbx->load) &&
            pl_warn(fbx->load, "bad-bind-matrix", place_of(fbx, cluster),
