@@ -16,6 +16,7 @@ needs_of() {
     lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
         shellcheck:shellcheck ;;
     peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
+    motion) echo blender:blender python3-numpy ;;
     bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth ;;
     *) echo "deps.sh: no set is named $1" >&2 && exit 2 ;;
     esac
