@@ -68,8 +68,25 @@ static bool index_corners(pl_fbx_geometry *geometry, pl_fbx_layer *layer, pl_cha
     return true;
 }
 
-/* Most files list a normal anew for each corner. Dropping those that repeat their position's last
- * one leaves far fewer to normalise, and lets welding compare indices alone. */
+/* Every value has two to four floats, so its first and its last eight bytes cover it. */
+PL_SPECIALIZED bool are_same(const float *a, const float *b, size_t width) {
+    return pl_load_u64(a) == pl_load_u64(b) &&
+           pl_load_u64(a + width - 2) == pl_load_u64(b + width - 2);
+}
+
+static bool shrink_values(pl_load *load, pl_channel *channel, size_t width) {
+    float *values = pl_allocate(load, channel->count, width * sizeof *values);
+    if (values) {
+        memcpy(values, channel->values, channel->count * width * sizeof *values);
+        pl_release(load, channel->values);
+        channel->values = values;
+    }
+    return values != NULL;
+}
+
+/* Most files list a normal anew for each corner. On a smooth surface it repeats its position's last
+ * one, and on a flat face the corner's before it. Without those there are far fewer to normalise
+ * and to hold, and welding can compare indices alone. */
 PL_SPECIALIZED bool share_repeats(pl_load *load, const pl_source *source, pl_channel *channel,
                                   size_t width) {
     const pl_channel *positions = &source->channels[PL_POSITIONS];
@@ -84,18 +101,18 @@ PL_SPECIALIZED bool share_repeats(pl_load *load, const pl_source *source, pl_cha
     for (size_t corner = 0, end = source->corner_count; corner < end; corner++) {
         const float *value = values + corner * width;
         uint32_t *known = &latest[position_of[corner]];
-        const float *other = *known ? values + (*known - 1) * width : NULL;
-        if (!other || pl_load_u64(value) != pl_load_u64(other) ||
-            pl_load_u64(value + width - 2) != pl_load_u64(other + width - 2)) {
-            memmove(values + count * width, value, width * sizeof(float));
-            *known = ++count;
+        if (!*known || !are_same(value, values + (*known - 1) * width, width)) {
+            if (count == 0 || !are_same(value, values + (count - 1) * width, width)) {
+                memmove(values + count++ * width, value, width * sizeof(float));
+            }
+            *known = count;
         }
         indices[corner] = *known - 1;
     }
     pl_release(load, latest);
     channel->indices = indices;
     channel->count = count;
-    return true;
+    return count > source->corner_count / 4 * 3 || shrink_values(load, channel, width);
 }
 
 static bool map_values(pl_fbx_geometry *geometry, pl_fbx_layer *layer, pl_channel_id id) {
