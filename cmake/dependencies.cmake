@@ -40,7 +40,7 @@ macro(plinth_optional_library name header library purpose)
 endmacro()
 
 plinth_optional_library(SPNG spng.h spng "Decode PNG with libspng")
-plinth_optional_library(DEFLATE libdeflate.h deflate "Decode the usual kinds of PNG faster")
+plinth_optional_library(DEFLATE libdeflate.h deflate "Decode the usual kinds of PNG, and inflate FBX, faster")
 plinth_optional_library(TURBOJPEG turbojpeg.h turbojpeg "Decode JPEG with libjpeg-turbo")
 plinth_optional_library(WEBP webp/decode.h webp "Decode WebP with libwebp")
 plinth_optional_library(STB stb_image.h "" "Decode BMP and TGA, and PNG and JPEG if nothing else does")

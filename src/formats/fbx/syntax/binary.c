@@ -7,6 +7,7 @@
 #define MAGIC "Kaydara FBX Binary"
 
 enum {
+    MAGIC_ZERO_AT = 20,
     BYTE_ORDER_AT = 22,
     VERSION_AT = 23,
     FIRST_RECORD_AT = 27,
@@ -230,6 +231,11 @@ bool pl_fbx_parse_binary(pl_fbx_document *document, pl_span bytes) {
     parser p = {.store.document = document, .file = bytes};
     if (bytes.size < FIRST_RECORD_AT) {
         return fail_cut_off(&p, bytes.size);
+    }
+    if (bytes.start[MAGIC_ZERO_AT] != 0) {
+        return pl_fail(
+            document->load, PLINTH_ERROR_DATA, pl_whole_model(document->load),
+            "this binary FBX file has lost its zero bytes, as if saved by a text editor");
     }
     p.is_big_endian = bytes.start[BYTE_ORDER_AT] != 0;
     document->version = load_u32(&p, bytes.start + VERSION_AT);

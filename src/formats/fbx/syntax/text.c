@@ -148,7 +148,7 @@ static bool set_array(parser *p, pl_fbx_record *record, pl_span numbers, size_t 
     return array != NULL;
 }
 
-/* `text` must follow a byte of the file. Written so that compilers can vectorize it. */
+/* Written so that compilers can vectorize it. */
 static size_t count_words(pl_span text) {
     size_t count = text.size > 0 && !pl_fbx_is_separator(text.start[0]);
     for (size_t i = 1; i < text.size; i++) {
