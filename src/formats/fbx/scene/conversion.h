@@ -9,9 +9,8 @@
 
 /* What has been made of one object so far. */
 typedef struct pl_fbx_made {
-    plinth_node *node;               /* of a model */
-    const plinth_material *material; /* of a material */
-    const plinth_skin *skin;         /* of a geometry: the latest */
+    plinth_node *node;       /* of a model */
+    const plinth_skin *skin; /* of a geometry: the latest */
 } pl_fbx_made;
 
 typedef struct pl_fbx {

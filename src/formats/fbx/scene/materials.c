@@ -2,6 +2,7 @@
  * numbers and version 6 textures that meshes give that look, which is nearly always one. */
 #include "formats/fbx/scene/materials.h"
 
+#include "formats/fbx/scene/geometry/geometry.h"
 #include "formats/fbx/scene/materials/look.h"
 
 #include <float.h>
@@ -73,10 +74,10 @@ static const pl_span *read_uv_names(pl_fbx *fbx, const pl_fbx_object *geometry) 
     pl_fbx_notes *notes = &fbx->materials->notes[geometry->index];
     if (!notes->uv_names) {
         pl_span *names = pl_scratch_record(fbx->load, PL_FBX_MOST_UV_SETS, sizeof *names);
-        const pl_fbx_record *layer = pl_fbx_child(geometry->record, "LayerElementUV");
-        for (size_t i = 0; names && layer && i < PL_FBX_MOST_UV_SETS; i++) {
-            names[i] = pl_fbx_text(pl_fbx_child(layer, "Name"), 0);
-            layer = pl_fbx_next_alike(layer);
+        const pl_fbx_record *sets[PL_FBX_MOST_UV_SETS];
+        size_t count = names ? pl_fbx_find_uv_sets(geometry, sets) : 0;
+        for (size_t i = 0; i < count; i++) {
+            names[i] = pl_fbx_text(pl_fbx_child(sets[i], "Name"), 0);
         }
         notes->uv_names = names;
     }

@@ -5,8 +5,6 @@
 
 #include "formats/fbx/scene/conversion.h"
 
-#define PL_FBX_MOST_UV_SETS 16
-
 /* A texture for a slot, still without its uv set's number. There is none if it has no image. */
 typedef struct pl_fbx_map {
     plinth_texture texture;
