@@ -18,9 +18,9 @@ enum {
     PADDING = 3,
     HELP_INDENT = 112,
     BAR_WIDTH = 160,
-    /* The room, in font pixels, that the counts and the help need. */
+    /* The room, in font pixels, that the counts, the help and the timeline need. */
     FULL_WIDTH = 300,
-    FULL_HEIGHT = 300
+    FULL_HEIGHT = 328
 };
 
 static const color panel_color = {16, 18, 22, 216};
