@@ -32,9 +32,15 @@ static bool describe(const settings *chosen, const plinth_scene *scene) {
 static exit_status describe_model(const settings *chosen) {
     progress_bar bar = progress_start();
     const plinth_scene *scene = load_model(chosen, &bar);
-    bool described = scene && describe(chosen, scene);
+    const plinth_animation *animation = NULL;
+    exit_status status = STATUS_FAILED;
+    if (scene && !find_animation(scene, chosen, &animation)) {
+        status = STATUS_USAGE;
+    } else if (scene && describe(chosen, scene)) {
+        status = STATUS_OK;
+    }
     plinth_scene_free(scene);
-    return described ? STATUS_OK : STATUS_FAILED;
+    return status;
 }
 
 static exit_status describe_image(const settings *chosen, const plinth_image *image) {

@@ -22,7 +22,7 @@ COUNTS = ("triangles", "lines", "points")
 LISTS = ("cameras", "lights", "skins", "animations")
 KNOWN_KEYS = {*COUNTS, *LISTS, "why", "model", "error", "tolerance", "area", "bounds", "vertices"}
 KNOWN_KEYS |= {"warns", "nodes", "attributes", "materials", "facing", "samples", "placed", "poses"}
-CORPUS_FOLDERS = ("obj", "gltf", "other")
+CORPUS_FOLDERS = ("obj", "gltf", "fbx", "other")
 
 
 def matches(actual, expected, margin):

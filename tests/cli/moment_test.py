@@ -62,10 +62,10 @@ class Moment(ProgramTest):
     def test_a_moment_that_is_not_there_is_named(self):
         model = self.write("a.gltf", sliding_triangle())
         for wanted in ("walk", "2"):
-            message = self.expect(1, "info", model, "--animation", wanted).stderr
+            message = self.expect(2, "info", model, "--animation", wanted).stderr
             self.assertIn(f"no animation '{wanted}'; the model has 0 '1', 1 'grow'", message)
         still = self.write("a.obj", TRIANGLE)
-        self.assertIn("no animations", self.expect(1, "info", still, "--time", "1").stderr)
+        self.assertIn("no animations", self.expect(2, "info", still, "--time", "1").stderr)
         self.expect(2, "info", model, "--time", "soon")
 
 
