@@ -127,12 +127,10 @@ static bool add_objects(builder *b, const pl_fbx_record *top) {
     return claim_id(b, 0, 0);
 }
 
-static pl_fbx_object *find_end(const builder *b, const pl_fbx_record *record, size_t index) {
-    uint32_t found =
-        is_id(record, index)
-            ? pl_table_find(&b->by_id, (uint64_t)record->values[index].as.integer, nothing)
-            : find_name(b->graph, pl_fbx_text(record, index));
-    return found == PL_NONE ? NULL : &b->objects[found];
+static uint32_t find_end(const builder *b, const pl_fbx_record *record, size_t index) {
+    return is_id(record, index)
+               ? pl_table_find(&b->by_id, (uint64_t)record->values[index].as.integer, nothing)
+               : find_name(b->graph, pl_fbx_text(record, index));
 }
 
 /* Two letters say whether each end is an Object or a Property, whose name then follows its object.
@@ -144,11 +142,13 @@ static bool add_connection(builder *b, const pl_fbx_record *record) {
         return true;
     }
     size_t destination_at = ends.start[0] == 'P' ? 3 : 2;
-    connection link = {find_end(b, record, 1), find_end(b, record, destination_at),
-                       ends.start[1] == 'P' ? pl_fbx_text(record, destination_at + 1) : nothing};
-    if (!link.source || !link.destination) {
+    uint32_t source = find_end(b, record, 1);
+    uint32_t destination = find_end(b, record, destination_at);
+    if (source == PL_NONE || destination == PL_NONE) {
         return true;
     }
+    connection link = {&b->objects[source], &b->objects[destination],
+                       ends.start[1] == 'P' ? pl_fbx_text(record, destination_at + 1) : nothing};
     link.source->destination_count++;
     link.destination->source_count++;
     return PL_APPEND(b->load, &b->connections, link);
