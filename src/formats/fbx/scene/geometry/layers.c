@@ -112,7 +112,7 @@ PL_SPECIALIZED bool share_repeats(pl_load *load, const pl_source *source, pl_cha
     pl_release(load, latest);
     channel->indices = indices;
     channel->count = count;
-    return count > source->corner_count / 4 * 3 || shrink_values(load, channel, width);
+    return count > source->corner_count / 16 * 15 || shrink_values(load, channel, width);
 }
 
 static bool map_values(pl_fbx_geometry *geometry, pl_fbx_layer *layer, pl_channel_id id) {

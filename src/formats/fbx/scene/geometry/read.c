@@ -142,6 +142,7 @@ bool pl_fbx_read_geometries(pl_load *load, pl_fbx_geometry *geometries, size_t c
         if (!finish(&geometries[i])) {
             return false;
         }
+        pl_release(load, geometries[i].layers.items);
     }
     return true;
 }
