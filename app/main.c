@@ -21,7 +21,7 @@ static exit_status run(const invocation *call) {
         printf("plinth %s\nformats: reads obj gltf fbx ply stl, writes glb gltf\nfeatures: %s\n",
                plinth_version(), plinth_features());
         if (call->chosen.load.reader) {
-            puts("through assimp: reads collada 3ds x fbx and more");
+            puts("through assimp: reads collada 3ds x and more");
         }
     } else {
         return call->command->run(&call->chosen);

@@ -15,6 +15,7 @@
 typedef struct mesh_worker {
     pl_welder welder;
     pl_primitive_scratch scratch;
+    PL_ARRAY(uint32_t *) key_blocks;
     uint32_t *key_room;
     size_t key_room_size;
     char padding[64]; /* keeps it off its neighbours' cache lines */
@@ -58,6 +59,9 @@ static uint32_t *find_key_room(assembly *work, mesh_worker *self, const pl_slice
         size_t usual = (size_t)PL_MIN(work->slices.corner_count * 3, KEY_BLOCK_SIZE);
         self->key_room_size = PL_MAX(key_room_for(slice), usual);
         self->key_room = pl_allocate(work->load, self->key_room_size, sizeof(uint32_t));
+        if (!PL_APPEND(work->load, &self->key_blocks, self->key_room)) {
+            return NULL;
+        }
     }
     return self->key_room;
 }
@@ -126,6 +130,18 @@ static bool pack_slice(void *context, pl_slice *slice, uint32_t worker) {
     return true;
 }
 
+static bool pack_all(assembly *work) {
+    if (!pl_for_each_slice(work->load, &work->slices, pack_slice, work)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < work->slices.worker_count; i++) {
+        for (size_t block = 0; block < work->workers[i].key_blocks.count; block++) {
+            pl_release(work->load, work->workers[i].key_blocks.items[block]);
+        }
+    }
+    return true;
+}
+
 bool pl_build_buffers(pl_load *load, pl_source *const *sources, size_t source_count, bool are_final,
                       plinth_scene *scene) {
     float step = are_final ? 0.1F : 0.05F;
@@ -148,7 +164,6 @@ bool pl_build_buffers(pl_load *load, pl_source *const *sources, size_t source_co
     }
     pl_release_corners(&work.outputs, sources, source_count);
     pl_begin_stage(load, 0.6F + 2.5F * step, are_final ? 1 : 0.8F);
-    return pl_make_vertex_buffers(&work.outputs) &&
-           pl_for_each_slice(load, &work.slices, pack_slice, &work) &&
+    return pl_make_vertex_buffers(&work.outputs) && pack_all(&work) &&
            pl_publish_buffers(&work.outputs, scene);
 }
