@@ -108,6 +108,19 @@ static void binary_reads_alike_in_every_layout(void **state) {
     }
 }
 
+static void a_childless_record_need_not_state_its_end(void **state) {
+    (void)state;
+    for (uint32_t version = 7400; version <= 7500; version += 100) {
+        write_sample(version, false);
+        assert_true(parse(out.bytes, out.size));
+        const pl_fbx_record *key = graph.objects[1].record->first_child;
+        memset(out.bytes + key->where, 0, out.field_size);
+        assert_true(parse(out.bytes, out.size));
+        assert_span(pl_fbx_text(graph.objects[1].record->first_child, 2), "U");
+        assert_run(&graph.objects[1]);
+    }
+}
+
 static void text_reads_with_its_quirks(void **state) {
     (void)state;
     assert_true(parse(sample_text, strlen(sample_text)));
@@ -218,6 +231,7 @@ static void a_mutated_file_is_read_or_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(binary_reads_alike_in_every_layout),
+                                       cmocka_unit_test(a_childless_record_need_not_state_its_end),
                                        cmocka_unit_test(text_reads_with_its_quirks),
                                        cmocka_unit_test(old_text_links_names_and_packs_runs),
                                        cmocka_unit_test(faults_are_named),

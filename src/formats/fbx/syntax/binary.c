@@ -168,6 +168,11 @@ static size_t header_size(const parser *p) {
     return 3 * p->field_size + 1;
 }
 
+/* Some writers leave the end of a record without children at zero. */
+static uint64_t end_of_values(const parser *p, header head, size_t at) {
+    return at + header_size(p) + head.name_size + PL_MIN(head.values_size, p->file.size);
+}
+
 /* Parses all but the children, and moves `at` to them. NULL if the load failed. */
 static pl_fbx_record *parse_record(parser *p, header head, size_t *at, size_t parent_end) {
     size_t name_at = *at + header_size(p);
@@ -212,6 +217,7 @@ static bool parse_records(parser *p) {
             open--;
             continue;
         }
+        head.end = head.end > 0 ? head.end : end_of_values(p, head, at);
         pl_fbx_record *record = parse_record(p, head, &at, open->end);
         if (!record) {
             return false;
