@@ -310,6 +310,8 @@ static void test_version_6_hangs_textures_from_the_model(void **state) {
         "PolygonVertexIndex: 0,1,-3,2,1,-1\n"
         "LayerElementMaterial: 0 {\nMappingInformationType: 'ByPolygon'\nMaterials: 0,1\n}\n"
         "LayerElementTexture: 0 {\nMappingInformationType: 'ByPolygon'\nTextureId: 1,-1\n}\n"
+        "LayerElementSpecularFactorTextures: 0 {\nMappingInformationType: 'ByPolygon'\n"
+        "TextureId: 0,-1\n}\n"
         "LayerElementEmissive_Textures: 0 {\nMappingInformationType: 'AllSame'\n"
         "TextureId: 0\n}\n}\n"
         "Material: 'Material::x', '' {\n}\nMaterial: 'Material::y', '' {\n}\n"
@@ -321,6 +323,7 @@ static void test_version_6_hangs_textures_from_the_model(void **state) {
     const plinth_scene *scene = load_beside_images(*state, text);
     map_of(scene, PLINTH_SLOT_DIFFUSE, "b.png");
     map_of(scene, PLINTH_SLOT_EMISSIVE, "a.png");
+    map_of(scene, PLINTH_SLOT_SPECULAR, "a.png");
     assert_int_equal(scene->draws[1]->material->texture_count, 1);
     assert_int_equal(scene->draws[1]->material->textures[0]->slot, PLINTH_SLOT_EMISSIVE);
     plinth_scene_free(scene);

@@ -74,27 +74,39 @@ static bool read_layer(pl_fbx *fbx, const layered_model *from, const pl_fbx_reco
     return ok;
 }
 
+static const pl_fbx_record *find_layer(const pl_fbx_record *geometry, const char *name) {
+    const pl_fbx_record *layer = name ? geometry->first_child : NULL;
+    while (layer && !pl_fbx_names_input(layer->name, name)) {
+        layer = layer->next;
+    }
+    return layer;
+}
+
+/* A factor's map serves where its colour has none, as in version 7. */
 static bool read_layers(pl_fbx *fbx, const layered_model *from, const pl_fbx_record *geometry) {
     static const struct {
         const char *name;
         plinth_slot slot;
+        const char *factor;
     } kinds[] = {
-        {"LayerElementTexture", PLINTH_SLOT_DIFFUSE},
-        {"LayerElementSpecularTextures", PLINTH_SLOT_SPECULAR},
-        {"LayerElementEmissiveTextures", PLINTH_SLOT_EMISSIVE},
-        {"LayerElementAmbientTextures", PLINTH_SLOT_AMBIENT},
-        {"LayerElementNormalMapTextures", PLINTH_SLOT_NORMAL},
-        {"LayerElementBumpTextures", PLINTH_SLOT_BUMP},
-        {"LayerElementTransparentTextures", PLINTH_SLOT_OPACITY},
-        {"LayerElementShininessTextures", PLINTH_SLOT_SHININESS},
-        {"LayerElementReflectionTextures", PLINTH_SLOT_REFLECTION},
-        {"LayerElementDisplacementTextures", PLINTH_SLOT_DISPLACEMENT},
+        {"LayerElementTexture", PLINTH_SLOT_DIFFUSE, NULL},
+        {"LayerElementSpecularTextures", PLINTH_SLOT_SPECULAR,
+         "LayerElementSpecularFactorTextures"},
+        {"LayerElementEmissiveTextures", PLINTH_SLOT_EMISSIVE,
+         "LayerElementEmissiveFactorTextures"},
+        {"LayerElementAmbientTextures", PLINTH_SLOT_AMBIENT, NULL},
+        {"LayerElementNormalMapTextures", PLINTH_SLOT_NORMAL, NULL},
+        {"LayerElementBumpTextures", PLINTH_SLOT_BUMP, NULL},
+        {"LayerElementTransparentTextures", PLINTH_SLOT_OPACITY,
+         "LayerElementTransparencyFactorTextures"},
+        {"LayerElementShininessTextures", PLINTH_SLOT_SHININESS, NULL},
+        {"LayerElementReflectionTextures", PLINTH_SLOT_REFLECTION,
+         "LayerElementReflectionFactorTextures"},
+        {"LayerElementDisplacementTextures", PLINTH_SLOT_DISPLACEMENT, NULL},
     };
     for (size_t i = 0; i < PL_COUNT_OF(kinds); i++) {
-        const pl_fbx_record *layer = geometry->first_child;
-        while (layer && !pl_fbx_names_input(layer->name, kinds[i].name)) {
-            layer = layer->next;
-        }
+        const pl_fbx_record *layer = find_layer(geometry, kinds[i].name);
+        layer = layer ? layer : find_layer(geometry, kinds[i].factor);
         if (layer && !read_layer(fbx, from, layer, kinds[i].slot)) {
             return false;
         }
