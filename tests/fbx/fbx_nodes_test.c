@@ -221,9 +221,14 @@ static void test_odd_trees(void **state) {
     assert_non_null(strstr(error.cause, "'b' is its own ancestor"));
     assert_int_equal(error.line, 14);
     free(text);
-    text = fbx_text("", "", "");
-    assert_int_equal(load_bad_text(text, NULL).status, PLINTH_ERROR_EMPTY);
-    free(text);
+}
+
+static void test_a_file_without_models_loads_empty(void **state) {
+    (void)state;
+    const plinth_scene *scene = load_fbx(OBJECT("Material", 1, "unused", "", ""), "");
+    assert_int_equal(scene->node_count, 0);
+    assert_non_null(find_warning(scene, "empty-scene"));
+    plinth_scene_free(scene);
 }
 
 static void test_nurbs_are_counted(void **state) {
@@ -357,6 +362,7 @@ int main(void) {
         cmocka_unit_test(test_far_roots_are_placed_from_the_origin),
         cmocka_unit_test(test_a_long_chain_listed_from_its_end),
         cmocka_unit_test(test_odd_trees),
+        cmocka_unit_test(test_a_file_without_models_loads_empty),
         cmocka_unit_test(test_nurbs_are_counted),
         cmocka_unit_test(test_fields_of_view),
         cmocka_unit_test(test_an_orthographic_camera_with_targets),

@@ -119,6 +119,6 @@ bool pl_fbx_add_nodes(pl_fbx *fbx) {
         return false;
     }
     pl_place_nodes(fbx->builder);
-    return has_models || pl_fail(fbx->load, PLINTH_ERROR_EMPTY, pl_whole_model(fbx->load),
+    return has_models || pl_warn(fbx->load, "empty-scene", pl_whole_model(fbx->load),
                                  "the file has no models; was anything selected for export?");
 }
