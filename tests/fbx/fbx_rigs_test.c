@@ -309,6 +309,32 @@ static void version_6_has_skins_and_shapes_too(void **state) {
     plinth_scene_free(scene);
 }
 
+#define OLD_INSTANCE(name, vertices)                                                               \
+    "Model: \"Model::" name "\", \"Mesh\" {\nVertices: " vertices "\nPolygonVertexIndex: 0,1,-3\n" \
+    "NodeAttributeName: \"Geometry::shape\"\n}\n"
+
+static void version_6_instances_share_the_skin_of_the_first(void **state) {
+    (void)state;
+    test_text text = {0};
+    text_add(&text, "; FBX 6.1.0 project file\nObjects: {\n");
+    text_add(&text, OLD_INSTANCE("first", "0,0,0,1,0,0,0,1,0"));
+    text_add(&text, OLD_INSTANCE("twin", "0,0,0,1,0,0,0,1,0"));
+    text_add(&text, OLD_INSTANCE("namesake", "0,0,0,1,0,0,0,1,0,1,1,1"));
+    text_add(&text,
+             "Model: \"Model::bone\", \"LimbNode\" {\n}\nDeformer: \"Deformer::s\", \"Skin\" {\n}\n"
+             "Deformer: \"SubDeformer::c\", \"Cluster\" {\nIndexes: 0,1,2\nWeights: 1,1,1\n"
+             "Transform: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1\n}\n}\nConnections: {\n"
+             "Connect: \"OO\", \"Deformer::s\", \"Model::first\"\n"
+             "Connect: \"OO\", \"SubDeformer::c\", \"Deformer::s\"\n"
+             "Connect: \"OO\", \"Model::bone\", \"SubDeformer::c\"\n}\n");
+    const plinth_scene *scene = load_text(text.bytes, NULL);
+    free(text.bytes);
+    assert_int_equal(scene->skin_count, 1);
+    assert_ptr_equal(plinth_find_node(scene, "twin")->skin, scene->skins[0]);
+    assert_null(plinth_find_node(scene, "namesake")->skin);
+    plinth_scene_free(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_skin_ignores_where_its_mesh_was_moved_after_binding),
@@ -322,6 +348,7 @@ int main(void) {
         cmocka_unit_test(extreme_percents_give_finite_weights),
         cmocka_unit_test(a_full_weight_for_each_point_is_a_mask),
         cmocka_unit_test(version_6_has_skins_and_shapes_too),
+        cmocka_unit_test(version_6_instances_share_the_skin_of_the_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,15 +67,25 @@ static bool note_holder(mesh_maker *self, const pl_fbx_object *model) {
     return holder != NULL;
 }
 
+static bool have_as_many(const pl_fbx_object *a, const pl_fbx_object *b, const char *name) {
+    return pl_fbx_count(pl_fbx_child(a->record, name)) ==
+           pl_fbx_count(pl_fbx_child(b->record, name));
+}
+
+/* Version 6 repeats a geometry in each of its instances, but links its skin to the first alone. */
+static bool lacks_skin_of(const pl_fbx_object *model, const pl_fbx_object *holder) {
+    return holder && pl_fbx_source(holder, "Deformer", "Skin") &&
+           !pl_fbx_source(model, "Deformer", "Skin") && have_as_many(model, holder, "Vertices") &&
+           have_as_many(model, holder, "PolygonVertexIndex");
+}
+
 static const pl_fbx_object *geometry_of(const mesh_maker *self, const pl_fbx_object *model) {
     const pl_fbx_object *geometry = pl_fbx_source(model, "Geometry", "Mesh");
     geometry = geometry ? geometry : pl_fbx_source(model, "Geometry", "Line");
     geometry = geometry ? geometry : model;
-    if (has_vertices(geometry)) {
-        return geometry;
-    }
-    uint32_t holder = pl_table_find(&self->holders, 0, attribute_name(model));
-    return holder == PL_NONE ? NULL : &self->fbx->graph->objects[holder];
+    uint32_t index = pl_table_find(&self->holders, 0, attribute_name(model));
+    const pl_fbx_object *holder = index == PL_NONE ? NULL : &self->fbx->graph->objects[index];
+    return has_vertices(geometry) && !lacks_skin_of(geometry, holder) ? geometry : holder;
 }
 
 static bool list_slots(mesh_maker *self, const pl_fbx_object *owner, slot_list *list) {
