@@ -245,12 +245,38 @@ static bool add_track(pl_fbx *fbx, plinth_track track, plinth_track *previous) {
     return is_added;
 }
 
+/* One track lasts as long as the take, since glTF and most engines take the duration from keys. */
+static bool hold_to_the_end(pl_fbx *fbx, plinth_track *track) {
+    const plinth_animation *animation = PL_LAST(&fbx->builder->animations);
+    size_t count = track->key_count;
+    if (animation->track_count > 0 || track->times[count - 1] >= animation->duration) {
+        return true;
+    }
+    size_t value_size = track->width * sizeof(float);
+    float *times = pl_allocate(fbx->load, count + 1, sizeof(float));
+    float *values = pl_allocate(fbx->load, count + 1, value_size);
+    if (!times || !values) {
+        return false;
+    }
+    memcpy(times, track->times, count * sizeof(float));
+    memcpy(values, track->values, count * value_size);
+    times[count] = animation->duration;
+    memcpy(values + count * track->width, values + (count - 1) * track->width, value_size);
+    pl_release(fbx->load, (void *)track->times);
+    pl_release(fbx->load, (void *)track->values);
+    track->times = times;
+    track->values = values;
+    track->key_count++;
+    return true;
+}
+
 static bool add_results(const baker *b, job *done, plinth_track *previous) {
     pl_fbx *fbx = b->fbx;
     for (size_t i = 0; i < done->baked.track_count; i++) {
         plinth_track *track = &done->baked.tracks[i];
         track->node = done->node;
-        if (track->key_count > 0 && !add_track(fbx, *track, previous)) {
+        if (track->key_count > 0 &&
+            !(hold_to_the_end(fbx, track) && add_track(fbx, *track, previous))) {
             return false;
         }
     }
