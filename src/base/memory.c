@@ -1,7 +1,7 @@
 #include "base/memory.h"
 
 #include "base/diagnostics.h"
-#include "base/pages.h"
+#include "base/system/system.h"
 
 #include <stdlib.h>
 
@@ -83,7 +83,7 @@ static uint64_t memory_left(const pl_load *load) {
 static pl_block *try_new_block(pl_load *load, pl_pool *pool, size_t payload) {
     const plinth_options *options = &load->options;
     size_t size = payload + OVERHEAD;
-    bool mapped = !options->allocate && size >= PL_HUGE_PAGE;
+    bool mapped = PL_HAS_PAGES && !options->allocate && size >= PL_HUGE_PAGE;
     pl_block *block = mapped              ? map_block(load, size)
                       : options->allocate ? options->allocate(options->allocator_user, size)
                                           : malloc(size);
@@ -131,7 +131,8 @@ void *pl_allocate_zeroed(pl_load *load, size_t count, size_t item_size) {
 void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size) {
     size_t payload = bytes_for(count, item_size);
     pl_lock_take(&load->memory_lock);
-    bool plentiful = !load->options.allocate && payload + OVERHEAD <= memory_left(load) / 16;
+    bool plentiful =
+        PL_HAS_PAGES && !load->options.allocate && payload + OVERHEAD <= memory_left(load) / 16;
     pl_block *block = plentiful ? try_new_block(load, &load->scratch, payload) : NULL;
     pl_lock_give(&load->memory_lock);
     return block ? block + 1 : NULL;
@@ -161,9 +162,8 @@ void pl_note_filled(void *block, size_t from, size_t to) {
 }
 
 static void trim_mapped_block(pl_load *load, pl_block *block, size_t size) {
-    size_t kept = mapping_size(block->stagger, size);
-    pl_pages_unmap((char *)block - block->stagger + kept,
-                   mapping_size(block->stagger, block->size) - kept);
+    pl_pages_shrink((char *)block - block->stagger, mapping_size(block->stagger, block->size),
+                    mapping_size(block->stagger, size));
     load->memory_used -= block->size - size;
     block->size = size;
 }

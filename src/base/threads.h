@@ -1,20 +1,23 @@
-/* The little that plinth needs from the system's threads. */
+/* Waiting for another thread, and locks. */
 #ifndef PL_BASE_THREADS_H
 #define PL_BASE_THREADS_H
 
-#include <plinth/plinth.h>
+#include "base/system/system.h"
+
 #include <stdatomic.h>
 
-#define PL_MAX_THREADS 64
-
-/* How many processors this process may run on. */
-uint32_t pl_processor_count(void);
-
-/* The default plinth_run_jobs_fn: a thread for each job, the first being the caller's. */
-void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t count);
-
 /* One step of a wait loop: spins at first, then yields, then sleeps. Start `attempts` at zero. */
-void pl_wait_a_moment(uint32_t *attempts);
+static inline void pl_wait_a_moment(uint32_t *attempts) {
+    enum {
+        SPINS = 200,
+        YIELDS = 2000
+    };
+    if (*attempts >= SPINS + YIELDS) {
+        pl_nap();
+    } else if (++*attempts > SPINS) {
+        pl_yield();
+    }
+}
 
 /* A lock for short sections. Zero is unlocked, and it needs no cleaning up. */
 typedef struct pl_lock {

@@ -1,6 +1,6 @@
-#include "base/threads.h"
+#include "base/system/system.h"
 
-#include "base/compiler.h"
+#ifdef PL_SYSTEM_POSIX
 
 #include <pthread.h>
 #include <sched.h>
@@ -62,14 +62,12 @@ void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t c
     }
 }
 
-void pl_wait_a_moment(uint32_t *attempts) {
-    enum {
-        SPINS = 200,
-        YIELDS = 2000
-    };
-    if (*attempts >= SPINS + YIELDS) {
-        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
-    } else if (++*attempts > SPINS) {
-        sched_yield();
-    }
+void pl_yield(void) {
+    sched_yield();
 }
+
+void pl_nap(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+}
+
+#endif

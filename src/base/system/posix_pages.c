@@ -1,6 +1,7 @@
-#include "base/pages.h"
+#include "base/system/system.h"
 
-#include <stdint.h>
+#ifdef PL_SYSTEM_POSIX
+
 #include <sys/mman.h>
 
 void *pl_pages_map(size_t size, size_t huge_size) {
@@ -31,8 +32,14 @@ void pl_pages_populate(void *start) {
 #endif
 }
 
+void pl_pages_shrink(void *start, size_t size, size_t kept) {
+    pl_pages_unmap((char *)start + kept, size - kept);
+}
+
 void pl_pages_unmap(void *start, size_t size) {
     if (size > 0) {
         munmap(start, size);
     }
 }
+
+#endif

@@ -1,0 +1,69 @@
+/* No system at all, as in WebAssembly: one thread, malloc, and files through callbacks alone. */
+#include "base/system/system.h"
+
+#ifdef PL_SYSTEM_NONE
+
+uint32_t pl_processor_count(void) {
+    return 1;
+}
+
+void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t count) {
+    (void)user;
+    for (uint32_t i = 0; i < count; i++) {
+        job(context, i);
+    }
+}
+
+void pl_yield(void) {
+}
+
+void pl_nap(void) {
+}
+
+void *pl_pages_map(size_t size, size_t huge_size) {
+    (void)size, (void)huge_size;
+    return NULL;
+}
+
+void pl_pages_populate(void *start) {
+    (void)start;
+}
+
+void pl_pages_shrink(void *start, size_t size, size_t kept) {
+    (void)start, (void)size, (void)kept;
+}
+
+void pl_pages_unmap(void *start, size_t size) {
+    (void)start, (void)size;
+}
+
+const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *size) {
+    (void)path, (void)descriptor, (void)size;
+    return "there is no file system here; give options.open, options.read and options.close";
+}
+
+bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t size) {
+    (void)descriptor, (void)offset, (void)buffer, (void)size;
+    return false;
+}
+
+void pl_system_close(intptr_t descriptor) {
+    (void)descriptor;
+}
+
+bool pl_system_resolve(const char *path, char *resolved) {
+    (void)path, (void)resolved;
+    return false;
+}
+
+bool pl_system_is_regular_file(const char *path) {
+    (void)path;
+    return false;
+}
+
+bool pl_system_list(const char *folder, plinth_visit_fn *visit, void *context) {
+    (void)folder, (void)visit, (void)context;
+    return false;
+}
+
+#endif

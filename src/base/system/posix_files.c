@@ -1,0 +1,94 @@
+/* Files are read with pread and not mapped: it is faster, and a file that an exporter rewrites
+ * meanwhile gives a short read where a mapping would raise SIGBUS. */
+#include "base/system/system.h"
+
+#ifdef PL_SYSTEM_POSIX
+
+#include "base/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+_Static_assert(PL_PATH_CAPACITY >= PATH_MAX, "realpath writes up to PATH_MAX bytes");
+
+/* strerror is neither thread-safe nor the same in every locale. */
+static const char *describe_open_failure(int code) {
+    switch (code) {
+    case ENOENT:
+    case ENOTDIR: return PL_NO_SUCH_FILE;
+    case EACCES:
+    case EPERM: return "permission to read it is denied";
+    case ELOOP: return "its symbolic links form a loop";
+    case ENAMETOOLONG: return "its name is too long";
+    case EMFILE:
+    case ENFILE: return "too many files are open";
+    default: return "the system can't open it";
+    }
+}
+
+const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *size) {
+    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+    int opened = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (opened < 0) {
+        return describe_open_failure(errno);
+    }
+    struct stat status = {0};
+    if (fstat(opened, &status) != 0 || !S_ISREG(status.st_mode)) {
+        close(opened);
+        return S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file";
+    }
+    *descriptor = opened;
+    *size = (uint64_t)status.st_size;
+    return NULL;
+}
+
+bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t size) {
+    while (size > 0) {
+        ssize_t got = pread((int)descriptor, buffer, size, (off_t)offset);
+        if (got < 0 && errno == EINTR) {
+            continue;
+        }
+        if (got <= 0) {
+            return false;
+        }
+        buffer = (char *)buffer + got;
+        offset += (uint64_t)got;
+        size -= (size_t)got;
+    }
+    return true;
+}
+
+void pl_system_close(intptr_t descriptor) {
+    close((int)descriptor);
+}
+
+bool pl_system_resolve(const char *path, char *resolved) {
+    /* realpath makes a call for each component, which is a slow way to learn of a miss. */
+    struct stat status;
+    return stat(path, &status) == 0 && realpath(path, resolved);
+}
+
+bool pl_system_is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool pl_system_list(const char *folder, plinth_visit_fn *visit, void *context) {
+    DIR *stream = opendir(folder);
+    if (!stream) {
+        return false;
+    }
+    /* NOLINTNEXTLINE(concurrency-mt-unsafe): safe while no other thread has this stream */
+    for (const struct dirent *entry; (entry = readdir(stream)) != NULL;) {
+        visit(context, entry->d_name);
+    }
+    closedir(stream);
+    return true;
+}
+
+#endif

@@ -1,0 +1,75 @@
+/* All that the library asks of the operating system. Each file beside this one answers for one kind
+ * of system and is empty on the others. Paths are UTF-8 on Windows, and bytes elsewhere. */
+#ifndef PL_BASE_SYSTEM_SYSTEM_H
+#define PL_BASE_SYSTEM_SYSTEM_H
+
+#include <plinth/plinth.h>
+
+#if defined(__wasm__)
+#define PL_SYSTEM_NONE
+#elif defined(_WIN32)
+#define PL_SYSTEM_WINDOWS
+#else
+#define PL_SYSTEM_POSIX
+#endif
+
+/* ---- Threads ------------------------------------------------------------------------------- */
+
+#define PL_MAX_THREADS 64
+
+/* How many processors this process may run on. */
+uint32_t pl_processor_count(void);
+
+/* The default plinth_run_jobs_fn: a thread for each job, the first being the caller's. */
+void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t count);
+
+/* Let another thread run: one that is ready now, or any for the shortest sleep there is. */
+void pl_yield(void);
+void pl_nap(void);
+
+/* ---- Pages --------------------------------------------------------------------------------- */
+
+/* Fresh, zeroed memory straight from the system, for large blocks. Faulting in 4 KB pages costs
+ * more than parsing what goes into them, so these ask for huge pages. */
+#define PL_HUGE_PAGE ((size_t)2 << 20)
+
+#ifdef PL_SYSTEM_NONE
+#define PL_HAS_PAGES false
+#else
+#define PL_HAS_PAGES true
+#endif
+
+/* Sizes are multiples of PL_HUGE_PAGE. The first `huge_size` bytes get huge pages. A page costs
+ * nothing until it is touched. */
+void *pl_pages_map(size_t size, size_t huge_size);
+
+/* Has the system supply the page at `start` now, where it can. */
+void pl_pages_populate(void *start);
+
+/* Gives back all but the first `kept` bytes of a mapping that now has `size`. */
+void pl_pages_shrink(void *start, size_t size, size_t kept);
+void pl_pages_unmap(void *start, size_t size);
+
+/* ---- Files --------------------------------------------------------------------------------- */
+
+#define PL_NO_DESCRIPTOR ((intptr_t)-1)
+#define PL_NO_SUCH_FILE "there is no such file"
+
+/* Opens a regular file. Returns NULL, or why it could not. */
+const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *size);
+
+/* Reads exactly `size` bytes. Several threads may read one file at once. */
+bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t size);
+void pl_system_close(intptr_t descriptor);
+
+/* Writes the absolute path, with forward slashes and no links in it, to PL_PATH_CAPACITY bytes.
+ * False if nothing is there. */
+bool pl_system_resolve(const char *path, char *resolved);
+
+/* Asks without opening anything: opening a device can have effects. */
+bool pl_system_is_regular_file(const char *path);
+
+/* Visits the names in a folder, in any order. False if they can't be known. */
+bool pl_system_list(const char *folder, plinth_visit_fn *visit, void *context);
+
+#endif
