@@ -11,7 +11,7 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = MAKEFLAGS=-s cmake --build $(BUILD) --parallel $(JOBS)
 SAMPLE = samples/plinth/plinth.obj
 
-.PHONY: all deps demo test lint format bench install clean
+.PHONY: all deps program demo test lint format bench install clean
 .NOTPARALLEL:
 
 all:
@@ -21,9 +21,11 @@ all:
 deps:
 	@scripts/deps.sh build test
 
-demo: deps
+program: deps
 	$(CONFIGURE)
 	$(COMPILE) --target plinth-cli
+
+demo: program
 	$(BUILD)/plinth info $(SAMPLE)
 	$(BUILD)/plinth render $(SAMPLE) -o $(BUILD)/demo.png
 	@echo "The picture is $(BUILD)/demo.png"
@@ -55,3 +57,6 @@ install: all
 
 clean:
 	rm -rf $(BUILD)
+
+# Each other platform has its own targets. Their tests compare with this system's program.
+include tests/platforms/*/targets.mk

@@ -16,6 +16,12 @@ needs_of() {
     lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
         shellcheck:shellcheck ;;
     peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
+    windows) echo gcc-mingw-w64-x86-64-win32 wine wine64 xvfb xauth xdotool imagemagick \
+        python3:python3 ;;
+    web) echo clang lld wasi-libc libclang-rt-dev-wasm32 libjsmn-dev libstb-dev cmake:cmake \
+        node:nodejs npm:npm ;;
+    browser) echo chromium:chromium python3:python3 ;;
+    arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3:python3 ;;
     motion) echo blender:blender python3-numpy ;;
     bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth ;;
     *) echo "deps.sh: no set is named $1" >&2 && exit 2 ;;
