@@ -12,6 +12,8 @@ pl_cpu pl_pick_cpu(plinth_simd widest) {
                   __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
                   __builtin_cpu_supports("avx512vbmi2");
     return avx512 && widest != PLINTH_SIMD_AVX2 ? PL_CPU_AVX512 : PL_CPU_AVX2;
+#elif PL_ARM
+    return widest == PLINTH_SIMD_NONE ? PL_CPU_SCALAR : PL_CPU_NEON;
 #else
     (void)widest;
     return PL_CPU_SCALAR;

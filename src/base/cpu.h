@@ -5,8 +5,10 @@
 
 #include <plinth/plinth.h>
 
+/* From the narrowest to the widest. */
 typedef enum pl_cpu {
     PL_CPU_SCALAR,
+    PL_CPU_NEON,
     PL_CPU_AVX2,
     PL_CPU_AVX512
 } pl_cpu;
@@ -20,6 +22,13 @@ typedef enum pl_cpu {
 #else
 #define PL_X86 0
 #define PL_FOR_AVX2
+#endif
+
+/* Every 64-bit ARM processor has NEON, so its code needs no mark. */
+#if defined(__aarch64__) && defined(__ARM_NEON) && defined(__GNUC__)
+#define PL_ARM 1
+#else
+#define PL_ARM 0
 #endif
 
 /* The widest that both this processor and the caller allow. */

@@ -5,6 +5,8 @@ static const pl_scan_kernels *kernels_for(pl_cpu cpu) {
 #if PL_X86
     case PL_CPU_AVX512: return &pl_avx512_kernels;
     case PL_CPU_AVX2: return &pl_avx2_kernels;
+#elif PL_ARM
+    case PL_CPU_NEON: return &pl_neon_kernels;
 #endif
     default: return &pl_scalar_kernels;
     }

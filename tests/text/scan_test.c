@@ -130,7 +130,10 @@ static void repeats_are_counted_in_whole_periods(void **state) {
 }
 
 int main(void) {
-    static const char *const names[] = {"scalar", "AVX2", "AVX-512"};
+    static const char *const names[] = {[PL_CPU_SCALAR] = "scalar",
+                                        [PL_CPU_NEON] = "NEON",
+                                        [PL_CPU_AVX2] = "AVX2",
+                                        [PL_CPU_AVX512] = "AVX-512"};
     print_message("the widest scans on this processor: %s\n", names[pl_pick_cpu(PLINTH_SIMD_BEST)]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(floats_equal_strtof),
