@@ -1,0 +1,3 @@
+export { LoadError, type Status } from './error.js';
+export type { Data, FileMap, Options, Source } from './options.js';
+export * from './scene.js';

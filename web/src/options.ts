@@ -1,0 +1,49 @@
+import type { Attribute } from './scene.js';
+
+export type Data = ArrayBuffer | ArrayBufferView | Blob;
+
+/** Files by their paths, which have forward slashes. */
+export type FileMap = ReadonlyMap<string, Data>;
+
+/** A URL or, in Node, a path; one file's content; or a set of files, one of which is the model. */
+export type Source = string | URL | Data | FileList | readonly File[] | DataTransfer | FileMap;
+
+/** Those from `normals` on are as in plinth_options. */
+export interface Options {
+  /** Of a set of files: which is the model. Of bytes: the path or URL that they stand for. */
+  path?: string | URL;
+  /** The folder tree in which the model may name other files. The default is its own. */
+  root?: string | URL;
+  /** Stops the load, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Gets a fraction that rises to 1. */
+  progress?: (fraction: number) => void;
+  /** Replaces the global fetch, to add headers or credentials. */
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /** Where plinth.wasm is, if not beside the package's scripts; or its compiled module. */
+  wasm?: string | URL | WebAssembly.Module;
+
+  normals?: 'missing' | 'keep' | 'smooth' | 'flat';
+  tangents?: 'needed' | 'all' | 'keep';
+  indices?: 32 | 16 | 'none';
+  /** With "skip", image files are found, but their bytes are not kept. */
+  images?: 'load' | 'decompress' | 'skip';
+  up?: 'x' | 'y' | 'z';
+  layout?: readonly (Omit<Attribute, 'stream' | 'set'> & Partial<Attribute>)[];
+  strides?: readonly number[];
+  scene?: string | number;
+  creaseAngle?: number;
+  scale?: number;
+  weldDistance?: number;
+  memoryLimit?: number;
+  pixelLimit?: number;
+  simd?: boolean;
+  fit?: boolean;
+  flipV?: boolean;
+  weld?: boolean;
+  merge?: boolean;
+  adjacency?: boolean;
+  leftHanded?: boolean;
+  clockwise?: boolean;
+  bottomLeftUvs?: boolean;
+}
