@@ -1,16 +1,40 @@
 # The libraries that the core can use. Each has an option PLINTH_WITH_<NAME>, which is on if it is
 # found and then defines PL_HAS_<NAME>. With all of them off, the core needs only libc.
 
-set(THREADS_PREFER_PTHREAD_FLAG ON)
-find_package(Threads REQUIRED)
+set(system_libraries "") # Windows has threads and maths without any
+if(NOT WIN32)
+  set(THREADS_PREFER_PTHREAD_FLAG ON)
+  find_package(Threads REQUIRED)
+  set(system_libraries Threads::Threads m)
+endif()
 
 set(optional_definitions "")
 set(optional_include_dirs "")
 set(optional_libraries "")
 set(optional_link_flags "") # the same libraries, for pkg-config
 
+# A library that is only a header suits every target, so a cross build takes the building system's.
+# It gets a copy, since the folder that the header lies in is full of headers that don't suit.
+function(plinth_borrow_header header)
+  find_file(host_${header} ${header} PATHS /usr/include /usr/local/include PATH_SUFFIXES stb
+    NO_CMAKE_FIND_ROOT_PATH)
+  mark_as_advanced(host_${header})
+  if(host_${header})
+    configure_file(${host_${header}} ${borrowed_headers}/${header} COPYONLY)
+  endif()
+endfunction()
+
+set(borrowed_headers ${PROJECT_BINARY_DIR}/borrowed)
+if(CMAKE_CROSSCOMPILING)
+  foreach(header jsmn.h stb_image.h stb_image_write.h)
+    plinth_borrow_header(${header})
+  endforeach()
+endif()
+
 # `library` is "" for one that is only a header.
 macro(plinth_optional_library name header library purpose)
+  find_path(${name}_INCLUDE_DIR ${header} PATHS ${borrowed_headers}
+    NO_DEFAULT_PATH NO_CMAKE_FIND_ROOT_PATH)
   find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES stb)
   set(found ON)
   if(NOT "${library}" STREQUAL "")

@@ -4,9 +4,15 @@
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+if(WIN32)
+  # MinGW's own printf knows %zu, and rounds as other systems do.
+  add_compile_definitions(WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS
+    __USE_MINGW_ANSI_STDIO=1)
+endif()
 
 if(MSVC)
-  add_compile_options(/W3 /fp:precise $<$<BOOL:${PLINTH_WERROR}>:/WX>)
+  add_compile_options($<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>
+    /utf-8 /W3 /fp:precise $<$<BOOL:${PLINTH_WERROR}>:/WX>)
   return()
 endif()
 
@@ -18,6 +24,17 @@ add_compile_options(
   -fno-math-errno
   # Stay fast inside a parent project that names no build type.
   $<$<CONFIG:>:-O3>)
+
+# GCC aligns the stack of 64-bit Windows to 16 bytes only, yet spills wider vectors to it with moves
+# that fault unless aligned (GCC bug 54412). The assembler can swap them for ones that don't.
+if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  add_compile_options(-Wa,-muse-unaligned-vector-move)
+endif()
+
+# MinGW's isnan and isfinite name their float versions whatever the argument's type.
+if(MINGW)
+  add_compile_options(-Wno-float-conversion)
+endif()
 
 if(PLINTH_SANITIZE)
   add_compile_options(

@@ -32,6 +32,7 @@ endif()
 
 option(PLINTH_BUILD_ASSIMP "Build libplinth-assimp (needs Assimp)" ${has_assimp})
 option(PLINTH_BUILD_GL "Build libplinth-gl (needs GL/glcorearb.h)" ${has_gl_header})
+option(PLINTH_BUILD_D3D11 "Build libplinth-d3d11 (Windows only)" ${WIN32})
 option(PLINTH_BUILD_PROGRAM "Build the plinth program" ${top_level})
 option(PLINTH_BUILD_EXAMPLES "Build the examples" ${top_level})
 option(PLINTH_BUILD_TESTS "Build the tests (needs cmocka)" ${can_test})

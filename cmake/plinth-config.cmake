@@ -1,4 +1,6 @@
 # Read by find_package(plinth). Defines plinth::plinth, and plinth::gl and plinth::assimp if built.
 include(CMakeFindDependencyMacro)
-find_dependency(Threads)
+if(NOT WIN32)
+  find_dependency(Threads)
+endif()
 include(${CMAKE_CURRENT_LIST_DIR}/plinth-targets.cmake)

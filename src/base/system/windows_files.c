@@ -1,0 +1,151 @@
+#include "base/system/system.h"
+
+#ifdef PL_SYSTEM_WINDOWS
+
+#include "base/system/windows_paths.h"
+
+#include <windows.h>
+
+#define LARGEST_READ ((size_t)1 << 30)
+
+/* FormatMessage would answer in the user's language. */
+static const char *describe_open_failure(DWORD code) {
+    switch (code) {
+    case ERROR_FILE_NOT_FOUND:
+    case ERROR_PATH_NOT_FOUND:
+    case ERROR_INVALID_NAME:
+    case ERROR_DIRECTORY: return PL_NO_SUCH_FILE;
+    case ERROR_ACCESS_DENIED: return "permission to read it is denied";
+    case ERROR_SHARING_VIOLATION: return "another program has locked it";
+    case ERROR_BAD_NETPATH:
+    case ERROR_BAD_NET_NAME: return "its network share can't be reached";
+    case ERROR_CANT_RESOLVE_FILENAME: return "its symbolic links form a loop";
+    case ERROR_FILENAME_EXCED_RANGE: return "its name is too long";
+    case ERROR_TOO_MANY_OPEN_FILES: return "too many files are open";
+    default: return "the system can't open it";
+    }
+}
+
+/* Opens folders too, and leaves an exporter free to rewrite or replace the file. */
+static HANDLE open_shared(const pl_wide_path *path, DWORD access, DWORD flags) {
+    return CreateFileW(path->text, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                       NULL, OPEN_EXISTING, flags | FILE_FLAG_BACKUP_SEMANTICS, NULL);
+}
+
+static const char *measure_regular_file(HANDLE file, uint64_t *size) {
+    FILE_STANDARD_INFO info;
+    if (GetFileType(file) != FILE_TYPE_DISK ||
+        !GetFileInformationByHandleEx(file, FileStandardInfo, &info, sizeof info)) {
+        return "it is not a regular file";
+    }
+    *size = (uint64_t)info.EndOfFile.QuadPart;
+    return info.Directory ? "it is a folder" : NULL;
+}
+
+const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *size) {
+    pl_wide_path wide;
+    const char *failure = pl_widen_path(path, &wide);
+    if (failure) {
+        return failure;
+    }
+    /* Reads of a file that isn't overlapped take turns. */
+    HANDLE file = open_shared(&wide, GENERIC_READ, FILE_FLAG_OVERLAPPED);
+    if (file == INVALID_HANDLE_VALUE) {
+        return describe_open_failure(GetLastError());
+    }
+    failure = measure_regular_file(file, size);
+    if (failure) {
+        CloseHandle(file);
+        return failure;
+    }
+    *descriptor = (intptr_t)file;
+    return NULL;
+}
+
+/* Returns how many bytes came. */
+static DWORD read_some(HANDLE file, HANDLE done, uint64_t offset, void *buffer, size_t size) {
+    OVERLAPPED request = {.hEvent = done};
+    request.Offset = (DWORD)offset;
+    request.OffsetHigh = (DWORD)(offset >> 32);
+    bool started = ReadFile(file, buffer, (DWORD)PL_MIN(size, LARGEST_READ), NULL, &request) ||
+                   GetLastError() == ERROR_IO_PENDING;
+    DWORD got = 0;
+    return started && GetOverlappedResult(file, &request, &got, TRUE) ? got : 0;
+}
+
+bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t size) {
+    /* Waiting on the file itself could end when another thread's read does. */
+    HANDLE done = CreateEventW(NULL, TRUE, FALSE, NULL);
+    if (!done) {
+        return false;
+    }
+    size_t filled = 0;
+    for (DWORD got = 1; filled < size && got > 0; filled += got) {
+        got = read_some((HANDLE)descriptor, done, offset + filled, (char *)buffer + filled,
+                        size - filled);
+    }
+    CloseHandle(done);
+    return filled == size;
+}
+
+void pl_system_close(intptr_t descriptor) {
+    CloseHandle((HANDLE)descriptor);
+}
+
+/* The final path has no links, junctions or 8.3 names, and has each name's own capitals. */
+bool pl_system_resolve(const char *path, char *resolved) {
+    pl_wide_path wide;
+    HANDLE file = pl_widen_path(path, &wide) ? INVALID_HANDLE_VALUE : open_shared(&wide, 0, 0);
+    if (file == INVALID_HANDLE_VALUE) {
+        return false;
+    }
+    DWORD length = GetFinalPathNameByHandleW(file, wide.text, PL_PATH_CAPACITY, VOLUME_NAME_DOS);
+    if (length == 0) { /* a volume without a drive letter */
+        length = GetFinalPathNameByHandleW(file, wide.text, PL_PATH_CAPACITY, VOLUME_NAME_GUID);
+    }
+    CloseHandle(file);
+    return length > 0 && length < PL_PATH_CAPACITY && pl_narrow_path(&wide, resolved);
+}
+
+bool pl_system_is_regular_file(const char *path) {
+    pl_wide_path wide;
+    DWORD attributes =
+        pl_widen_path(path, &wide) ? INVALID_FILE_ATTRIBUTES : GetFileAttributesW(wide.text);
+    return attributes != INVALID_FILE_ATTRIBUTES && !(attributes & FILE_ATTRIBUTE_DIRECTORY);
+}
+
+static bool make_pattern(const char *folder, pl_wide_path *pattern) {
+    if (pl_widen_path(folder, pattern)) {
+        return false;
+    }
+    size_t length = wcslen(pattern->text);
+    length -= pattern->text[length - 1] == L'\\';
+    if (length + 3 > PL_PATH_CAPACITY) {
+        return false;
+    }
+    wmemcpy(pattern->text + length, L"\\*", 3);
+    return true;
+}
+
+bool pl_system_list(const char *folder, plinth_visit_fn *visit, void *context) {
+    pl_wide_path pattern;
+    if (!make_pattern(folder, &pattern)) {
+        return false;
+    }
+    WIN32_FIND_DATAW entry;
+    HANDLE search = FindFirstFileExW(pattern.text, FindExInfoBasic, &entry, FindExSearchNameMatch,
+                                     NULL, FIND_FIRST_EX_LARGE_FETCH);
+    if (search == INVALID_HANDLE_VALUE) {
+        return false;
+    }
+    do {
+        char name[3 * MAX_PATH];
+        if (pl_narrow_text(entry.cFileName, name, sizeof name)) {
+            visit(context, name);
+        }
+    } while (FindNextFileW(search, &entry));
+    FindClose(search);
+    return true;
+}
+
+#endif
