@@ -1,9 +1,9 @@
 #include "lone_image.h"
 
+#include "support/platform.h"
 #include "support/report.h"
 
 #include <string.h>
-#include <strings.h>
 
 static bool is_named_as_image(const char *file) {
     static const char *const extensions[] = {".png", ".jpg",  ".jpeg", ".webp", ".bmp",

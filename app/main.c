@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <plinth/assimp.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const command *const commands[] = {&info_command,   &check_command, &convert_command,
@@ -38,7 +39,7 @@ static bool finish_stdout(void) {
     return true;
 }
 
-int main(int argc, char **argv) {
+static int run_program(int argc, char **argv) {
     /* Whole lines keep diagnostics apart when a build runs several of these at once. */
     static char stderr_buffer[BUFSIZ];
     setvbuf(stderr, stderr_buffer, _IOLBF, sizeof stderr_buffer);
@@ -54,3 +55,29 @@ int main(int argc, char **argv) {
     exit_status status = run(&call);
     return finish_stdout() ? (int)status : STATUS_FAILED;
 }
+
+#ifdef _WIN32
+
+#ifdef __MINGW32__
+/* Windows' shells leave *.obj for the program to expand. */
+int _dowildcard = -1; /* NOLINT: the C runtime's own switch */
+#endif
+
+/* main's arguments would have lost every character that the local code page lacks. */
+int wmain(int argc, wchar_t **wide_argv) {
+    char **argv = (char **)calloc((size_t)argc + 1, sizeof *argv);
+    if (!argv || !platform_narrow_arguments(argc, wide_argv, argv)) {
+        report_error(NULL, "out of memory");
+        free((void *)argv);
+        return STATUS_FAILED;
+    }
+    return run_program(argc, argv);
+}
+
+#else
+
+int main(int argc, char **argv) {
+    return run_program(argc, argv);
+}
+
+#endif

@@ -34,6 +34,8 @@ endif()
 # MinGW's isnan and isfinite name their float versions whatever the argument's type.
 if(MINGW)
   add_compile_options(-Wno-float-conversion)
+  # Standard C without variable-length arrays is what MSVC accepts.
+  add_compile_options(-Wpedantic -Wvla)
 endif()
 
 if(PLINTH_SANITIZE)

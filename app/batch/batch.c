@@ -119,6 +119,7 @@ static void finish_job(batch *self, outcome *result) {
         if (said->size > 0) {
             progress_clear(&self->bar);
             fwrite(said->text, 1, said->size, stderr);
+            fflush(stderr);
         }
     }
     progress_show(&self->bar, self->product->activity,

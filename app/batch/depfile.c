@@ -2,7 +2,19 @@
 
 #include "support/report.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#define IS_WINDOWS true
+#else
+#define IS_WINDOWS false
+#endif
+
+/* Windows' build tools know the colon in C:/ for what it is, and not all of them take an escape. */
+static bool ends_drive(const char *name, const char *colon) {
+    return IS_WINDOWS && colon == name + 1;
+}
 
 /* Make gives these a meaning, and no escape suits both it and Ninja. */
 static bool is_unwritable(unsigned char letter) {
@@ -26,7 +38,7 @@ static const char *find_obstacle(const char *name, bool is_output) {
     return NULL;
 }
 
-static bool write_name(FILE *stream, const char *name, bool is_output) {
+static bool write_escaped(FILE *stream, const char *name, bool is_output) {
     const char *obstacle = find_obstacle(name, is_output);
     if (obstacle) {
         report_error(name, "a depfile can't express the '%c' in this name; rename the file",
@@ -35,7 +47,7 @@ static bool write_name(FILE *stream, const char *name, bool is_output) {
     }
     for (const char *at = name; *at; at++) {
         /* Backslashes stand for themselves, except in a run that leads up to a space. */
-        if (at[strspn(at, "\\")] == ' ' || *at == '#' || *at == ':') {
+        if (at[strspn(at, "\\")] == ' ' || *at == '#' || (*at == ':' && !ends_drive(name, at))) {
             fputc('\\', stream);
         } else if (*at == '$') {
             fputc('$', stream);
@@ -43,6 +55,21 @@ static bool write_name(FILE *stream, const char *name, bool is_output) {
         fputc(*at, stream);
     }
     return true;
+}
+
+/* Forward slashes mean the same on Windows, and can't be taken for escapes. */
+static bool write_name(FILE *stream, const char *name, bool is_output) {
+    char *plain = strdup(name);
+    if (!plain) {
+        report_error(NULL, "out of memory");
+        return false;
+    }
+    for (char *at = plain; IS_WINDOWS && (at = strchr(at, '\\')) != NULL;) {
+        *at = '/';
+    }
+    bool written = write_escaped(stream, plain, is_output);
+    free(plain);
+    return written;
 }
 
 bool write_dependencies(FILE *stream, const char *output, char *const *inputs) {

@@ -63,7 +63,7 @@ typedef struct assignment {
 static int compare_assignments(const void *a, const void *b) {
     const assignment *first = a;
     const assignment *second = b;
-    int order = strcmp(first->output, second->output);
+    int order = platform_compare_paths(first->output, second->output);
     return order != 0 ? order : strcmp(first->model, second->model);
 }
 
@@ -79,7 +79,7 @@ static exit_status check_names_differ(const targets *self, const settings *chose
     qsort(sorted, self->count, sizeof *sorted, compare_assignments);
     exit_status status = STATUS_OK;
     for (size_t i = 1; i < self->count && status == STATUS_OK; i++) {
-        if (strcmp(sorted[i - 1].output, sorted[i].output) == 0) {
+        if (platform_compare_paths(sorted[i - 1].output, sorted[i].output) == 0) {
             report_usage_error(self->command_name, "'%s' and '%s' would both be written to '%s'",
                                sorted[i - 1].model, sorted[i].model, sorted[i].output);
             status = STATUS_USAGE;
@@ -128,10 +128,24 @@ static exit_status check_models_are_spared(targets *self, const settings *chosen
     return loses_texture ? STATUS_USAGE : STATUS_OK;
 }
 
+/* True if writing to either path makes the same file, which need not exist yet. */
+static bool is_same_place(const char *first, const char *second) {
+    char *one = platform_follow_links(first);
+    char *other = platform_follow_links(second);
+    file_identity folders[2];
+    bool is_same = one && other &&
+                   platform_compare_paths(platform_file_name(one), platform_file_name(other)) == 0 &&
+                   platform_identify_folder_of(one, &folders[0]) && platform_identify_folder_of(other, &folders[1]) &&
+                   memcmp(&folders[0], &folders[1], sizeof *folders) == 0;
+    free(one);
+    free(other);
+    return is_same;
+}
+
 static exit_status check_depfile(const targets *self, const char *depfile) {
     for (size_t i = 0; depfile && i < self->count; i++) {
-        if (platform_is_same_place(depfile, self->paths[i]) ||
-            (self->companions[i] && platform_is_same_place(depfile, self->companions[i]))) {
+        if (is_same_place(depfile, self->paths[i]) ||
+            (self->companions[i] && is_same_place(depfile, self->companions[i]))) {
             report_usage_error(self->command_name, "'%s' can't be both an output and the depfile",
                                depfile);
             return STATUS_USAGE;

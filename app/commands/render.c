@@ -13,7 +13,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static bool accepts_name(const char *output) {
     const char *extension = strrchr(platform_file_name(output), '.');

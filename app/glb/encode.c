@@ -1,6 +1,7 @@
 #include "glb/encode.h"
 
 #include "glb/bake.h"
+#include "support/platform.h"
 #include "support/png.h"
 #include "support/report.h"
 
@@ -9,7 +10,7 @@
 #include <string.h>
 
 static void *read_whole_file(const char *path, size_t *size) {
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = platform_open(path, false);
     if (!stream) {
         return NULL;
     }

@@ -16,7 +16,7 @@ static bool fail(output_file *output) {
 bool output_open(output_file *output, const char *path) {
     *output = (output_file){.path = path};
     if (platform_is_special(path)) {
-        output->stream = fopen(path, "wb");
+        output->stream = platform_open(path, true);
     } else {
         /* Renaming over a symbolic link would replace the link, not the file that it names. */
         output->target = platform_follow_links(path);

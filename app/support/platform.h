@@ -6,7 +6,18 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Makes signals that end the program remove every temporary file first. */
+#ifdef _MSC_VER
+#define strcasecmp _stricmp
+#else
+#include <strings.h>
+#endif
+
+#ifdef _WIN32
+/* Fills `narrow` with UTF-8 copies, which last as long as the program. */
+bool platform_narrow_arguments(int count, wchar_t **wide, char **narrow);
+#endif
+
+/* Readies the standard streams, and makes Ctrl-C and its like remove every temporary file. */
 void platform_start(void);
 
 /* On a clock that never goes back. */
@@ -24,8 +35,14 @@ typedef struct file_identity {
 } file_identity;
 
 bool platform_identify(const char *path, file_identity *identity);
-/* True if writing to either path makes the same file, which need not exist yet. */
-bool platform_is_same_place(const char *first, const char *second);
+/* The same for the folder that holds `path`, whether or not a file is there. */
+bool platform_identify_folder_of(const char *path, file_identity *identity);
+
+/* As strcmp, but blind to capitals on Windows. */
+int platform_compare_paths(const char *first, const char *second);
+
+/* As fopen, in binary mode. */
+FILE *platform_open(const char *path, bool for_writing);
 
 /* What follows the last separator. */
 const char *platform_file_name(const char *path);
@@ -38,7 +55,7 @@ char *platform_follow_links(const char *path);
 
 typedef struct temporary_file temporary_file;
 
-/* Creates a file in the folder of `target`, with its permissions. Close the stream, then either
+/* Creates a file in the folder of `target`, with its permissions on POSIX. Close the stream, then either
  * keep or remove the file. */
 FILE *platform_create_temporary(const char *target, temporary_file **file);
 /* Moves it over `target` in one step. After a failure it is still there to remove. */

@@ -1,5 +1,7 @@
 #include "support/platform.h"
 
+#ifndef _WIN32
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -109,6 +111,14 @@ const char *platform_file_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+int platform_compare_paths(const char *first, const char *second) {
+    return strcmp(first, second);
+}
+
+FILE *platform_open(const char *path, bool for_writing) {
+    return fopen(path, for_writing ? "wb" : "rb");
+}
+
 bool platform_make_folders(const char *path) {
     char *partial = strdup(path);
     bool made = partial != NULL;
@@ -153,23 +163,10 @@ char *platform_follow_links(const char *path) {
     return NULL;
 }
 
-static bool identify_folder_of(const char *path, file_identity *identity) {
+bool platform_identify_folder_of(const char *path, file_identity *identity) {
     char folder[PATH_MAX] = "";
     return replace_name(folder, path) && replace_name(folder, ".") &&
            platform_identify(folder, identity);
-}
-
-bool platform_is_same_place(const char *first, const char *second) {
-    char *one = platform_follow_links(first);
-    char *other = platform_follow_links(second);
-    file_identity folders[2];
-    bool is_same = one && other &&
-                   strcmp(platform_file_name(one), platform_file_name(other)) == 0 &&
-                   identify_folder_of(one, &folders[0]) && identify_folder_of(other, &folders[1]) &&
-                   memcmp(&folders[0], &folders[1], sizeof *folders) == 0;
-    free(one);
-    free(other);
-    return is_same;
 }
 
 /* Returns a descriptor, or -1. */
@@ -246,3 +243,5 @@ void platform_close_memory_stream(memory_stream *memory) {
         memory->stream = NULL;
     }
 }
+
+#endif

@@ -4,6 +4,8 @@
 
 #include "support/platform.h"
 
+#ifndef _WIN32
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -70,3 +72,5 @@ void platform_lock_free(platform_lock *lock) {
         free(lock);
     }
 }
+
+#endif

@@ -5,14 +5,7 @@
 
 #include <stdlib.h>
 
-#ifdef APP_HAS_SPNG
-
-#include <spng.h>
-
-/* Most of what zlib can save, in a fraction of its default's time. */
-enum {
-    COMPRESSION_LEVEL = 3
-};
+#if defined(APP_HAS_SPNG) || defined(APP_HAS_STB_WRITE)
 
 typedef struct used_channels {
     bool color, alpha;
@@ -26,13 +19,6 @@ static used_channels find_used_channels(const uint8_t *rgba, size_t pixel_count)
         opacity &= pixel[3];
     }
     return (used_channels){.color = tint != 0, .alpha = opacity != 255};
-}
-
-static uint8_t color_type(used_channels used) {
-    if (used.color) {
-        return used.alpha ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_TRUECOLOR;
-    }
-    return used.alpha ? SPNG_COLOR_TYPE_GRAYSCALE_ALPHA : SPNG_COLOR_TYPE_GRAYSCALE;
 }
 
 /* Returns the size of the packed row. */
@@ -49,6 +35,24 @@ static size_t pack_row(uint8_t *row, const uint8_t *rgba, size_t width, used_cha
         }
     }
     return (size_t)(next - row);
+}
+
+#endif
+
+#ifdef APP_HAS_SPNG
+
+#include <spng.h>
+
+/* Most of what zlib can save, in a fraction of its default's time. */
+enum {
+    COMPRESSION_LEVEL = 3
+};
+
+static uint8_t color_type(used_channels used) {
+    if (used.color) {
+        return used.alpha ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_TRUECOLOR;
+    }
+    return used.alpha ? SPNG_COLOR_TYPE_GRAYSCALE_ALPHA : SPNG_COLOR_TYPE_GRAYSCALE;
 }
 
 /* Returns a libspng error code. `row` has room for one row of RGBA. */
@@ -82,6 +86,38 @@ void *encode_png(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *s
     }
     free(row);
     spng_ctx_free(encoder);
+    return png;
+}
+
+#elif defined(APP_HAS_STB_WRITE)
+
+#include <limits.h>
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STBI_WRITE_NO_STDIO
+#include <stb_image_write.h>
+
+void *encode_png(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *size) {
+    size_t pixel_count = (size_t)width * height;
+    used_channels used = find_used_channels(rgba, pixel_count);
+    int channels = (used.color ? 3 : 1) + used.alpha;
+    /* stb counts in ints, and doubles a buffer that noise makes larger than the pixels. */
+    if ((pixel_count * (size_t)channels + height) > INT_MAX / 3) {
+        report_error("plinth", "can't encode a PNG this large without libspng");
+        return NULL;
+    }
+    uint8_t *packed = malloc(pixel_count * (size_t)channels);
+    void *png = NULL;
+    int png_size = 0;
+    if (packed) {
+        pack_row(packed, rgba, pixel_count, used);
+        png = stbi_write_png_to_mem(packed, 0, (int)width, (int)height, channels, &png_size);
+    }
+    if (!png) {
+        report_error("plinth", "can't encode a PNG: out of memory");
+    }
+    free(packed);
+    *size = (size_t)png_size;
     return png;
 }
 

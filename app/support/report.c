@@ -28,10 +28,16 @@ static void print_place(const char *file, uint64_t line, uint64_t offset) {
     }
 }
 
+/* Windows has no line buffering. */
+static void end_line(void) {
+    fputc('\n', report_stream());
+    fflush(report_stream());
+}
+
 static void print_error(const char *cause) {
     fputs(": error: ", report_stream());
     print_escaped(report_stream(), cause);
-    fputc('\n', report_stream());
+    end_line();
 }
 
 void report_error(const char *file, const char *format, ...) {
@@ -70,7 +76,8 @@ void report_warning(const plinth_warning *warning) {
     if (warning->count > 1) {
         fprintf(report_stream(), " (%" PRIu64 " times)", warning->count);
     }
-    fprintf(report_stream(), " [%s]\n", warning->code);
+    fprintf(report_stream(), " [%s]", warning->code);
+    end_line();
 }
 
 void report_new_warning(const char *file, const char *code, uint64_t count, const char *format,

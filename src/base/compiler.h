@@ -13,7 +13,7 @@
 #define PL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define PL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PL_PREFETCH(address) __builtin_prefetch(address)
-#if defined(__MINGW32__) && !defined(__clang__) /* where "printf" means that of Windows 95 */
+#if defined(__MINGW32__) && !defined(__clang__) /* where "printf" means one without %zu */
 #define PL_PRINTF(format_at, values_at) __attribute__((format(gnu_printf, format_at, values_at)))
 #else
 #define PL_PRINTF(format_at, values_at) __attribute__((format(printf, format_at, values_at)))

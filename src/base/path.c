@@ -1,29 +1,58 @@
 #include "base/path.h"
 
+#ifdef _WIN32
+#define IS_WINDOWS true
+#else
+#define IS_WINDOWS false
+#endif
+
+static bool is_slash(char c) {
+    return c == '/' || (IS_WINDOWS && c == '\\');
+}
+
 static const char *end_of(pl_span span) {
     return span.start + span.size;
 }
 
 static void skip_slashes(pl_span *path) {
-    while (path->size > 0 && path->start[0] == '/') {
+    while (path->size > 0 && is_slash(path->start[0])) {
         path->start++;
         path->size--;
     }
 }
 
+static const char *find_slash(pl_span path) {
+    for (const char *at = path.start; at < end_of(path); at++) {
+        if (is_slash(*at)) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
 pl_span pl_path_take_component(pl_span *path) {
     skip_slashes(path);
-    const char *slash = memchr(path->start, '/', path->size);
+    const char *slash = find_slash(*path);
     pl_span component = pl_span_between(path->start, slash ? slash : end_of(*path));
     *path = pl_span_between(end_of(component), end_of(*path));
     skip_slashes(path);
     return component;
 }
 
+/* The root of a path that starts with a slash. On Windows that may be "//server/share/", all of
+ * it, so that no ".." climbs to another machine. */
+static pl_span slash_root(pl_span path) {
+    pl_span rest = path;
+    bool is_shared = IS_WINDOWS && path.size > 2 && is_slash(path.start[1]) &&
+                     pl_path_take_component(&rest).size > 0 &&
+                     pl_path_take_component(&rest).size > 0;
+    return pl_span_between(path.start, is_shared ? rest.start : path.start + 1);
+}
+
 pl_span pl_path_root(pl_span path) {
-    const char *slash = memchr(path.start, '/', path.size);
+    const char *slash = find_slash(path);
     if (slash == path.start) {
-        return (pl_span){path.start, 1};
+        return slash_root(path);
     }
     if (!slash || slash[-1] != ':') {
         return (pl_span){path.start, 0};
@@ -35,7 +64,8 @@ pl_span pl_path_root(pl_span path) {
 }
 
 pl_span pl_path_folder(pl_span path) {
-    while (path.size > 0 && path.start[path.size - 1] != '/') {
+    size_t drive_size = IS_WINDOWS && path.size >= 2 && path.start[1] == ':' ? 2 : 0;
+    while (path.size > drive_size && !is_slash(path.start[path.size - 1])) {
         path.size--;
     }
     return path;
@@ -111,7 +141,14 @@ bool pl_path_append(pl_path *path, pl_span relative) {
 bool pl_path_set(pl_path *path, pl_span text) {
     pl_span root = pl_path_root(text);
     cut_to(path, 0);
-    return append_text(path, root) &&
+    if (!append_text(path, root)) {
+        return false;
+    }
+    for (char *at = path->text; IS_WINDOWS && (at = strchr(at, '\\')) != NULL;) {
+        *at = '/';
+    }
+    bool lacks_slash = root.size > 0 && !is_slash(end_of(root)[-1]); /* "//server/share" */
+    return (!lacks_slash || append_text(path, pl_span_of("/"))) &&
            pl_path_append(path, pl_span_between(end_of(root), end_of(text)));
 }
 

@@ -1,4 +1,5 @@
-/* Paths as text, with forward slashes. Nothing here looks at the file system. */
+/* Paths as text, with forward slashes; on Windows a backslash is read as one. Nothing here looks at
+ * the file system. */
 #ifndef PL_BASE_PATH_H
 #define PL_BASE_PATH_H
 

@@ -10,11 +10,9 @@ bool pl_resolve_path(pl_load *load, const char *path, pl_path *resolved) {
     if (load->options.open) {
         return pl_path_set(resolved, pl_span_of(path));
     }
-    if (!pl_system_resolve(or_current_folder(path), resolved->text)) {
-        return false;
-    }
-    resolved->size = strlen(resolved->text);
-    return true;
+    char text[PL_PATH_CAPACITY];
+    return pl_system_resolve(or_current_folder(path), text) &&
+           pl_path_set(resolved, pl_span_of(text));
 }
 
 bool pl_is_regular_file(pl_load *load, const char *path) {

@@ -66,8 +66,12 @@ bool pl_narrow_path(pl_wide_path *wide, char *path) {
     } else if (starts_with(start, VERBATIM) && starts_with_drive(start + LENGTH_OF(VERBATIM))) {
         start += LENGTH_OF(VERBATIM);
     }
-    for (wchar_t *slash = start; (slash = wcschr(slash, L'\\')) != NULL;) {
-        *slash = L'/';
+    for (wchar_t *at = start; *at; at++) {
+        /* Windows drops a name's final dots and spaces, so this path would open another file. */
+        if ((*at == L'.' || *at == L' ') && (at[1] == L'\\' || at[1] == L'\0')) {
+            return false;
+        }
+        *at = *at == L'\\' ? L'/' : *at;
     }
     return pl_narrow_text(start, path, PL_PATH_CAPACITY);
 }

@@ -47,7 +47,12 @@ bool pl_name_to_path(pl_span name, bool is_uri, pl_path *path) {
         }
         text[size++] = (char)(c == '\\' ? '/' : c);
     }
-    return pl_path_set(path, without_file_scheme((pl_span){text, size}));
+    pl_span plain = without_file_scheme((pl_span){text, size});
+    /* Windows would log in to the machine that "//server/share" names, at a model's word. */
+    while (plain.size > 1 && plain.start[0] == '/' && plain.start[1] == '/') {
+        plain = (pl_span){plain.start + 1, plain.size - 1};
+    }
+    return pl_path_set(path, plain);
 }
 
 uint32_t pl_image_extension_rank(pl_span path) {
