@@ -133,10 +133,12 @@ static bool is_same_place(const char *first, const char *second) {
     char *one = platform_follow_links(first);
     char *other = platform_follow_links(second);
     file_identity folders[2];
-    bool is_same = one && other &&
-                   platform_compare_paths(platform_file_name(one), platform_file_name(other)) == 0 &&
-                   platform_identify_folder_of(one, &folders[0]) && platform_identify_folder_of(other, &folders[1]) &&
-                   memcmp(&folders[0], &folders[1], sizeof *folders) == 0;
+    bool is_same =
+        one && other &&
+        platform_compare_paths(platform_file_name(one), platform_file_name(other)) == 0 &&
+        platform_identify_folder_of(one, &folders[0]) &&
+        platform_identify_folder_of(other, &folders[1]) &&
+        memcmp(&folders[0], &folders[1], sizeof *folders) == 0;
     free(one);
     free(other);
     return is_same;

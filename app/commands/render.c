@@ -104,8 +104,13 @@ static uint8_t *draw(studio *shared, batch_job *job, const render_view *view) {
     (void)shared;
     (void)job;
     (void)view;
+#ifdef _WIN32
+    report_error("plinth",
+                 "this build can't render: the Windows program has info, check and convert");
+#else
     report_error("plinth", "this build can't render; install libepoxy and EGL (on Debian: "
                            "libepoxy-dev) and build it again");
+#endif
     return NULL;
 }
 

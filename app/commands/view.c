@@ -10,6 +10,10 @@ static exit_status run_view(const settings *chosen) {
     case VIEWER_LACKS_CHOICE: return STATUS_USAGE;
     default: return STATUS_FAILED;
     }
+#elif defined(_WIN32)
+    (void)chosen;
+    report_error(NULL, "this build has no viewer: the Windows program has info, check and convert");
+    return STATUS_FAILED;
 #else
     (void)chosen;
     report_error(NULL, "this build has no viewer, which needs SDL2, libepoxy and stb; run "

@@ -55,8 +55,8 @@ char *platform_follow_links(const char *path);
 
 typedef struct temporary_file temporary_file;
 
-/* Creates a file in the folder of `target`, with its permissions on POSIX. Close the stream, then either
- * keep or remove the file. */
+/* Creates a file in the folder of `target`, with its permissions on POSIX. Close the stream, then
+ * either keep or remove the file. */
 FILE *platform_create_temporary(const char *target, temporary_file **file);
 /* Moves it over `target` in one step. After a failure it is still there to remove. */
 bool platform_keep_temporary(temporary_file *file, const char *target);
