@@ -92,26 +92,44 @@ void pl_system_close(intptr_t descriptor) {
     CloseHandle((HANDLE)descriptor);
 }
 
-/* The final path has no links, junctions or 8.3 names, and has each name's own capitals. */
+/* INVALID_FILE_ATTRIBUTES, which has every bit, if they can't be known. */
+static DWORD attributes_of(const char *path) {
+    pl_wide_path wide;
+    return pl_widen_path(path, &wide) ? INVALID_FILE_ATTRIBUTES : GetFileAttributesW(wide.text);
+}
+
+static bool is_free_of_links(const char *absolute) {
+    pl_path path;
+    bool is_free = pl_path_set(&path, pl_span_of(absolute));
+    while (is_free && path.size > pl_path_root(pl_path_span(&path)).size) {
+        is_free = !(attributes_of(path.text) & FILE_ATTRIBUTE_REPARSE_POINT) &&
+                  pl_path_append(&path, pl_span_of(".."));
+    }
+    return is_free;
+}
+
 bool pl_system_resolve(const char *path, char *resolved) {
     pl_wide_path wide;
     HANDLE file = pl_widen_path(path, &wide) ? INVALID_HANDLE_VALUE : open_shared(&wide, 0, 0);
     if (file == INVALID_HANDLE_VALUE) {
         return false;
     }
-    DWORD length = GetFinalPathNameByHandleW(file, wide.text, PL_PATH_CAPACITY, VOLUME_NAME_DOS);
+    /* The final path has no links, junctions or 8.3 names, and has each name's own capitals. */
+    pl_wide_path final;
+    DWORD length = GetFinalPathNameByHandleW(file, final.text, PL_PATH_CAPACITY, VOLUME_NAME_DOS);
     if (length == 0) { /* a volume without a drive letter */
-        length = GetFinalPathNameByHandleW(file, wide.text, PL_PATH_CAPACITY, VOLUME_NAME_GUID);
+        length = GetFinalPathNameByHandleW(file, final.text, PL_PATH_CAPACITY, VOLUME_NAME_GUID);
     }
     CloseHandle(file);
-    return length > 0 && length < PL_PATH_CAPACITY && pl_narrow_path(&wide, resolved);
+    if (length > 0) {
+        return length < PL_PATH_CAPACITY && pl_narrow_path(&final, resolved);
+    }
+    /* Some drivers, such as those of RAM disks, can't give it. Nor can Wine, of a long path. */
+    return pl_narrow_path(&wide, resolved) && is_free_of_links(resolved);
 }
 
 bool pl_system_is_regular_file(const char *path) {
-    pl_wide_path wide;
-    DWORD attributes =
-        pl_widen_path(path, &wide) ? INVALID_FILE_ATTRIBUTES : GetFileAttributesW(wide.text);
-    return attributes != INVALID_FILE_ATTRIBUTES && !(attributes & FILE_ATTRIBUTE_DIRECTORY);
+    return !(attributes_of(path) & FILE_ATTRIBUTE_DIRECTORY);
 }
 
 static bool make_pattern(const char *folder, pl_wide_path *pattern) {
