@@ -10,6 +10,12 @@ if(WIN32)
     __USE_MINGW_ANSI_STDIO=1)
 endif()
 
+# How a run path names the folder of the file that holds it.
+set(own_folder $ORIGIN)
+if(APPLE)
+  set(own_folder @loader_path)
+endif()
+
 if(MSVC)
   add_compile_options($<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>
     /utf-8 /W3 /fp:precise $<$<BOOL:${PLINTH_WERROR}>:/WX>)

@@ -18,7 +18,10 @@ install(FILES cmake/plinth-config.cmake ${PROJECT_BINARY_DIR}/plinth-config-vers
 set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_to_includedir ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 # `pkg-config --libs` must be enough to link, also where the only library is the static one.
-string(JOIN " " pc_libs ${optional_link_flags} -pthread -lm)
+if(NOT WIN32)
+  set(system_link_flags -pthread -lm)
+endif()
+string(JOIN " " pc_libs ${optional_link_flags} ${system_link_flags})
 if(BUILD_SHARED_LIBS)
   set(pc_private_libs ${pc_libs})
 else()
@@ -41,5 +44,5 @@ endforeach()
 # The program finds the shared library under any prefix.
 if(BUILD_SHARED_LIBS AND TARGET plinth-cli)
   file(RELATIVE_PATH bin_to_libdir ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(plinth-cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_libdir}")
+  set_target_properties(plinth-cli PROPERTIES INSTALL_RPATH "${own_folder}/${bin_to_libdir}")
 endif()

@@ -11,6 +11,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* As much as the first thread has. macOS would give 512 KB, and musl less. */
+#define STACK_SIZE ((size_t)8 << 20)
+
 struct platform_lock {
     pthread_mutex_t mutex;
 };
@@ -41,8 +44,14 @@ void platform_run_workers(uint32_t count, void (*work)(void *context), void *con
     task shared = {work, context};
     pthread_t threads[MAX_WORKERS];
     uint32_t started = 0;
-    while (started + 1 < count && pthread_create(&threads[started], NULL, run_task, &shared) == 0) {
-        started++;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) == 0) {
+        pthread_attr_setstacksize(&attributes, STACK_SIZE);
+        while (started + 1 < count &&
+               pthread_create(&threads[started], &attributes, run_task, &shared) == 0) {
+            started++;
+        }
+        pthread_attr_destroy(&attributes);
     }
     work(context);
     for (uint32_t i = 0; i < started; i++) {

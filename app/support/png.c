@@ -102,11 +102,11 @@ void *encode_png(const uint8_t *rgba, uint32_t width, uint32_t height, size_t *s
     used_channels used = find_used_channels(rgba, pixel_count);
     int channels = (used.color ? 3 : 1) + used.alpha;
     /* stb counts in ints, and doubles a buffer that noise makes larger than the pixels. */
-    if ((pixel_count * (size_t)channels + height) > INT_MAX / 3) {
+    if (pixel_count * (size_t)channels + height > INT_MAX / 3) {
         report_error("plinth", "can't encode a PNG this large without libspng");
         return NULL;
     }
-    uint8_t *packed = malloc(pixel_count * (size_t)channels);
+    uint8_t *packed = calloc(pixel_count, (size_t)channels);
     void *png = NULL;
     int png_size = 0;
     if (packed) {
