@@ -1,8 +1,8 @@
 # The libraries that the core can use. Each has an option PLINTH_WITH_<NAME>, which is on if it is
 # found and then defines PL_HAS_<NAME>. With all of them off, the core needs only libc.
 
-set(system_libraries "") # Windows has threads and maths without any
-if(NOT WIN32)
+set(system_libraries "") # Windows has threads and maths without any, and WebAssembly no threads
+if(NOT WIN32 AND NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
   set(THREADS_PREFER_PTHREAD_FLAG ON)
   find_package(Threads REQUIRED)
   set(system_libraries Threads::Threads m)

@@ -714,7 +714,8 @@ typedef struct plinth_options {
     bool left_handed;     /* negate z; front faces still look counter-clockwise */
     bool clockwise;       /* reverse each triangle */
     bool bottom_left_uvs; /* v rises toward the top, and decoded images start at their bottom row */
-    uint8_t reserved[9];  /* leave zero */
+
+    uint8_t reserved[17 - sizeof(void *)]; /* leave zero */
 } plinth_options;
 
 /* ---- Functions ----------------------------------------------------------------------------- */

@@ -14,6 +14,8 @@ pl_cpu pl_pick_cpu(plinth_simd widest) {
     return avx512 && widest != PLINTH_SIMD_AVX2 ? PL_CPU_AVX512 : PL_CPU_AVX2;
 #elif PL_ARM
     return widest == PLINTH_SIMD_NONE ? PL_CPU_SCALAR : PL_CPU_NEON;
+#elif PL_WASM
+    return widest == PLINTH_SIMD_NONE ? PL_CPU_SCALAR : PL_CPU_SIMD128;
 #else
     (void)widest;
     return PL_CPU_SCALAR;

@@ -8,6 +8,7 @@
 /* From the narrowest to the widest. */
 typedef enum pl_cpu {
     PL_CPU_SCALAR,
+    PL_CPU_SIMD128,
     PL_CPU_NEON,
     PL_CPU_AVX2,
     PL_CPU_AVX512
@@ -29,6 +30,13 @@ typedef enum pl_cpu {
 #define PL_ARM 1
 #else
 #define PL_ARM 0
+#endif
+
+/* A WebAssembly module that has vectors is refused as a whole by an engine that lacks them. */
+#ifdef __wasm_simd128__
+#define PL_WASM 1
+#else
+#define PL_WASM 0
 #endif
 
 /* The widest that both this processor and the caller allow. */

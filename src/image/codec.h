@@ -28,7 +28,7 @@ typedef struct pl_codec {
      * nothing large. A file that is sound but can't be decoded keeps PLINTH_PIXELS_UNKNOWN. */
     bool (*read_header)(pl_decoding *decoding);
     /* Called once the header has passed the pixel limit. Calls pl_allocate_levels and fills them.
-     */
+     * NULL if decoding is left to the host. */
     bool (*decode)(pl_decoding *decoding);
 } pl_codec;
 

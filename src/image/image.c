@@ -170,7 +170,7 @@ static bool read_file(pl_decoding *decoding, const pl_file *file) {
     if (!codec) {
         return refuse_unknown_type(decoding);
     }
-    bool wants_pixels = decoding->load->options.images < PLINTH_IMAGES_HEADERS;
+    bool wants_pixels = codec->decode && decoding->load->options.images < PLINTH_IMAGES_HEADERS;
     if (!wants_pixels && read_header(decoding, codec)) {
         return true;
     }

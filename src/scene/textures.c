@@ -84,6 +84,12 @@ bool pl_plan_textures(pl_materials *materials, pl_image_batch *batch) {
 static plinth_channel pick_opacity_channel(const plinth_image *image,
                                            const plinth_texture *diffuse) {
     bool uses_alpha = image->alpha != PLINTH_ALPHA_OPAQUE || (diffuse && diffuse->image == image);
+#ifdef PL_HOST_DECODES
+    /* Only the pixels can tell, so the host must. */
+    if (!uses_alpha && image->width > 0 && !image->levels) {
+        return PLINTH_CHANNEL_ALL;
+    }
+#endif
     return uses_alpha ? PLINTH_CHANNEL_ALPHA : PLINTH_CHANNEL_LUMINANCE;
 }
 

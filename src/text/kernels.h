@@ -11,6 +11,7 @@ typedef struct pl_scan_kernels {
 } pl_scan_kernels;
 
 extern const pl_scan_kernels pl_scalar_kernels;
+extern const pl_scan_kernels pl_simd128_kernels;
 extern const pl_scan_kernels pl_neon_kernels;
 extern const pl_scan_kernels pl_avx2_kernels;
 extern const pl_scan_kernels pl_avx512_kernels;

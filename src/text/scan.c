@@ -7,6 +7,8 @@ static const pl_scan_kernels *kernels_for(pl_cpu cpu) {
     case PL_CPU_AVX2: return &pl_avx2_kernels;
 #elif PL_ARM
     case PL_CPU_NEON: return &pl_neon_kernels;
+#elif PL_WASM
+    case PL_CPU_SIMD128: return &pl_simd128_kernels;
 #endif
     default: return &pl_scalar_kernels;
     }

@@ -169,7 +169,7 @@ KERNEL bool convert_long_floats(window bytes, const char *text, const plain_floa
     int_lanes results = low | (negative & INT32_MIN);
     memcpy(out, &results, sizeof results);
     /* The lanes past the last number hold nothing of use. */
-    int_lanes doubtful = (low != high) & (lane_bits < 1 << count_bits(ends));
+    int_lanes doubtful = (low != high) & ((lane_bits & (int32_t)bits_below(count_bits(ends))) != 0);
     word_lanes words_of_doubt = (word_lanes)doubtful;
     return !(words_of_doubt[0] | words_of_doubt[1] | words_of_doubt[2] | words_of_doubt[3]);
 }

@@ -131,6 +131,7 @@ static void repeats_are_counted_in_whole_periods(void **state) {
 
 int main(void) {
     static const char *const names[] = {[PL_CPU_SCALAR] = "scalar",
+                                        [PL_CPU_SIMD128] = "SIMD128",
                                         [PL_CPU_NEON] = "NEON",
                                         [PL_CPU_AVX2] = "AVX2",
                                         [PL_CPU_AVX512] = "AVX-512"};

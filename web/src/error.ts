@@ -20,3 +20,11 @@ export class LoadError extends Error {
     super(place ? `${place}: ${reason}` : reason);
   }
 }
+
+/** Node's fetch keeps the useful half of its message in `cause`. */
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) {
+    return String(error);
+  }
+  return error.cause instanceof Error ? `${error.message}: ${error.cause.message}` : error.message;
+}

@@ -82,7 +82,7 @@ static bool read_image(pl_gltf_textures *textures, uint32_t index) {
 
 /* Extensions offer the image in other encodings, and the texture's own is then a fallback. */
 static pl_json pick_source_holder(pl_json texture) {
-#ifdef PL_HAS_WEBP
+#if defined(PL_HAS_WEBP) || defined(PL_HOST_DECODES)
     pl_json webp = pl_json_extension(texture, "EXT_texture_webp");
     if (pl_json_exists(pl_json_get(webp, "source"))) {
         return webp;

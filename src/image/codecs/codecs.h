@@ -10,6 +10,11 @@ extern const pl_codec pl_png_codec, pl_jpeg_codec, pl_webp_codec, pl_bmp_codec, 
 bool pl_read_header_with_stb(pl_decoding *decoding);
 bool pl_decode_with_stb(pl_decoding *decoding);
 
+/* All that is read of these types where the host decodes them, as a browser does. */
+bool pl_read_png_size(pl_decoding *decoding);
+bool pl_read_jpeg_size(pl_decoding *decoding);
+bool pl_read_webp_size(pl_decoding *decoding);
+
 static inline bool pl_has_signature(pl_span bytes, size_t offset, const char *signature) {
     size_t size = strlen(signature);
     return bytes.size >= offset + size && memcmp(bytes.start + offset, signature, size) == 0;

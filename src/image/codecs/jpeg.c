@@ -129,6 +129,10 @@ static bool decode(pl_decoding *decoding) {
 
 const pl_codec pl_jpeg_codec = {"jpeg", recognizes, read_header, decode};
 
+#elif defined(PL_HOST_DECODES)
+
+const pl_codec pl_jpeg_codec = {"jpeg", recognizes, pl_read_jpeg_size, NULL};
+
 #else
 
 const pl_codec pl_jpeg_codec = {"jpeg", recognizes, pl_read_header_with_stb, pl_decode_with_stb};

@@ -64,6 +64,10 @@ static bool decode(pl_decoding *decoding) {
 
 const pl_codec pl_png_codec = {"png", recognizes, read_header, decode};
 
+#elif defined(PL_HOST_DECODES)
+
+const pl_codec pl_png_codec = {"png", recognizes, pl_read_png_size, NULL};
+
 #else
 
 const pl_codec pl_png_codec = {"png", recognizes, pl_read_header_with_stb, pl_decode_with_stb};

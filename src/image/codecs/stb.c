@@ -16,10 +16,10 @@
 #define STBI_NO_LINEAR
 #define STBI_ONLY_BMP
 #define STBI_ONLY_TGA
-#ifndef PL_HAS_SPNG
+#if !defined(PL_HAS_SPNG) && !defined(PL_HOST_DECODES)
 #define STBI_ONLY_PNG
 #endif
-#ifndef PL_HAS_TURBOJPEG
+#if !defined(PL_HAS_TURBOJPEG) && !defined(PL_HOST_DECODES)
 #define STBI_ONLY_JPEG
 #endif
 #define STBI_ASSERT(condition) ((void)0)

@@ -47,6 +47,10 @@ static bool decode(pl_decoding *decoding) {
 
 const pl_codec pl_webp_codec = {"webp", recognizes, read_header, decode};
 
+#elif defined(PL_HOST_DECODES)
+
+const pl_codec pl_webp_codec = {"webp", recognizes, pl_read_webp_size, NULL};
+
 #else
 
 static bool refuse(pl_decoding *decoding) {

@@ -1,0 +1,29 @@
+# The web: the core as WebAssembly inside the npm package in web/, tested in Node and Chromium.
+
+WEB = $(BUILD)/web
+
+.PHONY: web-package web test-web
+
+web/node_modules/.package-lock.json: web/package-lock.json
+	cd web && npm ci --no-audit --no-fund
+
+web-package:
+	@scripts/deps.sh web
+	@$(MAKE) -s web/node_modules/.package-lock.json
+	cmake -S . -B $(WEB) --log-level=WARNING \
+		-DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/toolchains/wasi.cmake $(CMAKE_FLAGS) $(WEB_FLAGS)
+	MAKEFLAGS=-s cmake --build $(WEB) --parallel $(JOBS) --target plinth-wasm
+	rm -rf web/dist
+	web/node_modules/.bin/tsc -p web
+	cp $(WEB)/plinth.wasm web/dist/src/
+
+web: web-package
+	node web/dist/viewer/serve.js
+
+test-web: WEB_FLAGS = -DPLINTH_WERROR=ON
+test-web: program web-package
+	@scripts/deps.sh browser
+	$(COMPILE) --target dump-arrays
+	node_modules/.bin/eslint --max-warnings 0 web
+	PLINTH=$(abspath $(BUILD))/plinth \
+		node --test --test-concurrency=1 $$(find web/dist/tests -name '*.test.js' | sort)

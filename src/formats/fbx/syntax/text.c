@@ -152,7 +152,7 @@ static bool set_array(parser *p, pl_fbx_record *record, pl_span numbers, size_t 
 static size_t count_words(pl_span text) {
     size_t count = text.size > 0 && !pl_fbx_is_separator(text.start[0]);
     for (size_t i = 1; i < text.size; i++) {
-        count += pl_fbx_is_separator(text.start[i - 1]) & !pl_fbx_is_separator(text.start[i]);
+        count += pl_fbx_is_separator(text.start[i - 1]) > pl_fbx_is_separator(text.start[i]);
     }
     return count;
 }

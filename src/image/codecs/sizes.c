@@ -1,0 +1,90 @@
+/* The sizes of pictures that the host decodes. */
+#include "image/codecs/codecs.h"
+
+#ifdef PL_HOST_DECODES
+
+static uint32_t big_endian(const pl_decoding *decoding, size_t at, size_t size) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < size; i++) {
+        value = value << 8 | (uint8_t)decoding->bytes.start[at + i];
+    }
+    return value;
+}
+
+static uint32_t little_endian(const pl_decoding *decoding, size_t at, size_t size) {
+    uint32_t value = 0;
+    for (size_t i = size; i-- > 0;) {
+        value = value << 8 | (uint8_t)decoding->bytes.start[at + i];
+    }
+    return value;
+}
+
+bool pl_read_png_size(pl_decoding *decoding) {
+    enum {
+        CHUNK_NAME_AT = 12,
+        WIDTH_AT = 16,
+        HEIGHT_AT = 20,
+        HEADER_SIZE = 33
+    };
+    if (decoding->bytes.size < HEADER_SIZE) {
+        return pl_refuse_as_cut_short(decoding);
+    }
+    if (!pl_has_signature(decoding->bytes, CHUNK_NAME_AT, "IHDR")) {
+        return pl_refuse_image(decoding, PLINTH_ERROR_DATA, "the PNG data is damaged");
+    }
+    return pl_describe_picture(decoding, big_endian(decoding, WIDTH_AT, 4),
+                               big_endian(decoding, HEIGHT_AT, 4));
+}
+
+/* Three of the sixteen markers from 0xC0 have other jobs. */
+static bool starts_frame(uint32_t marker) {
+    return marker >> 4 == 0xC && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
+}
+
+bool pl_read_jpeg_size(pl_decoding *decoding) {
+    enum {
+        LENGTH_AT = 2,
+        HEIGHT_AT = 5,
+        WIDTH_AT = 7,
+        FRAME_SIZE = 9
+    };
+    for (size_t at = 2; at + FRAME_SIZE <= decoding->bytes.size;) {
+        uint32_t marker = big_endian(decoding, at + 1, 1);
+        if (big_endian(decoding, at, 1) != 0xFF || marker == 0xFF || marker == 0) {
+            at++; /* padding between segments */
+        } else if (starts_frame(marker)) {
+            return pl_describe_picture(decoding, big_endian(decoding, at + WIDTH_AT, 2),
+                                       big_endian(decoding, at + HEIGHT_AT, 2));
+        } else {
+            at += LENGTH_AT + big_endian(decoding, at + LENGTH_AT, 2);
+        }
+    }
+    return pl_refuse_as_cut_short(decoding);
+}
+
+bool pl_read_webp_size(pl_decoding *decoding) {
+    enum {
+        KIND_AT = 12,
+        LOSSLESS_AT = 21,
+        EXTENDED_AT = 24,
+        LOSSY_AT = 26,
+        SIDE_MASK = 0x3FFF
+    };
+    bool is_lossless = pl_has_signature(decoding->bytes, KIND_AT, "VP8L");
+    if (decoding->bytes.size < (is_lossless ? LOSSLESS_AT : LOSSY_AT) + 4) {
+        return pl_refuse_as_cut_short(decoding);
+    }
+    if (is_lossless) {
+        uint32_t sides = little_endian(decoding, LOSSLESS_AT, 4);
+        return pl_describe_picture(decoding, (sides & SIDE_MASK) + 1,
+                                   (sides >> 14 & SIDE_MASK) + 1);
+    }
+    if (pl_has_signature(decoding->bytes, KIND_AT, "VP8X")) {
+        return pl_describe_picture(decoding, little_endian(decoding, EXTENDED_AT, 3) + 1,
+                                   little_endian(decoding, EXTENDED_AT + 3, 3) + 1);
+    }
+    return pl_describe_picture(decoding, little_endian(decoding, LOSSY_AT, 2) & SIDE_MASK,
+                               little_endian(decoding, LOSSY_AT + 2, 2) & SIDE_MASK);
+}
+
+#endif

@@ -1,0 +1,8 @@
+/* What passes between plinth.wasm and the scripts that run it. web/src/core/ has the other side. */
+#ifndef PL_WEB_HOST_H
+#define PL_WEB_HOST_H
+
+#define FROM_HOST(name) __attribute__((import_module("host"), import_name(#name)))
+#define FOR_HOST(name) __attribute__((export_name(#name)))
+
+#endif

@@ -1,0 +1,359 @@
+/* Tells the host where the fields of plinth.h's records lie, so that it knows no offset itself. */
+#include "host.h"
+
+#include <plinth/plinth.h>
+
+/* The scripts' names for the values of each enum, in order. */
+#define STATUSES "ok argument file format data empty out-of-memory limit cancelled"
+#define NORMALS "missing keep smooth flat"
+#define SIMD "true false"
+#define IMAGES "load decompress headers skip"
+#define AXES "default x y z"
+#define INDICES "32 16 none"
+#define TANGENTS "needed all keep"
+#define SEMANTICS "position normal uv color tangent joints weights"
+#define TYPES                                                                                      \
+    "float32 float16 snorm8 unorm8 snorm16 unorm16 snorm10-10-10-2 unorm10-10-10-2 uint8 uint16"
+#define FORMATS                                                                                    \
+    "unknown rgba8 rgba16f rgba32f bc1 bc2 bc3 bc4 bc4-signed bc5 bc5-signed bc6h bc6h-signed "    \
+    "bc7 etc2-rgb etc2-rgb-a1 etc2-rgba eac-r11 eac-rg11 astc"
+#define COLOR_SPACES "data srgb"
+#define ALPHA_MODES "opaque mask blend"
+#define RELIEFS "heights normals"
+#define SLOTS                                                                                      \
+    "diffuse specular normal bump emissive opacity roughness metallic occlusion ambient "          \
+    "shininess displacement reflection sheen decal specular-weight"
+#define CHANNELS "all red green blue alpha luminance"
+#define WRAPS "repeat clamp mirror"
+#define FILTERS "linear nearest none"
+#define TOPOLOGIES "triangles lines points"
+#define PROJECTIONS "perspective orthographic"
+#define LIGHTS "point spot directional ambient"
+#define PROPERTIES "translation rotation scale outer-scale morph-weights"
+#define INTERPOLATIONS "linear step cubic"
+
+typedef struct field {
+    const char *name, *kind;
+    const char *detail; /* an enum's names, or the type of a record */
+    uint16_t offset, size;
+    uint16_t count_offset; /* of a list */
+} field;
+
+#define MEMBER(name) (((RECORD *)0)->name)
+// clang-format off
+#define KIND_OF(value) _Generic((value), bool: "flag", int32_t: "signed", float: "float", \
+    float *: "floats", double *: "doubles", char *: "chars", const char *: "text", \
+    default: "unsigned")
+#define FIELD(name, kind, detail, count_offset) \
+    {#name, kind, detail, offsetof(RECORD, name), sizeof(__typeof__(MEMBER(name))), count_offset}
+// clang-format on
+
+/* A pointer to an array counts as a number: the host works out its length from other fields. */
+#define VALUE(name) FIELD(name, KIND_OF(MEMBER(name)), "", 0)
+#define ENUM(name, names) FIELD(name, "enum", names, 0)
+#define INLINE(name, type) FIELD(name, "inline", #type, 0)
+#define LINK(name, type) FIELD(name, "link", #type, 0)
+#define LIST(name, type, count) FIELD(name, "list", #type, offsetof(RECORD, count))
+
+#define RECORD plinth_error
+static const field error_fields[] = {ENUM(status, STATUSES), VALUE(line), VALUE(offset),
+                                     VALUE(file), VALUE(cause)};
+#undef RECORD
+
+#define RECORD plinth_options
+static const field options_fields[] = {ENUM(normals, NORMALS),
+                                       VALUE(crease_angle),
+                                       ENUM(simd, SIMD),
+                                       VALUE(memory_limit),
+                                       VALUE(root),
+                                       VALUE(pixel_limit),
+                                       ENUM(images, IMAGES),
+                                       ENUM(up, AXES),
+                                       VALUE(scale),
+                                       VALUE(fit),
+                                       VALUE(flip_v),
+                                       VALUE(scene),
+                                       VALUE(layout),
+                                       VALUE(layout_count),
+                                       VALUE(strides),
+                                       ENUM(indices, INDICES),
+                                       ENUM(tangents, TANGENTS),
+                                       VALUE(weld_distance),
+                                       VALUE(weld),
+                                       VALUE(merge),
+                                       VALUE(adjacency),
+                                       VALUE(left_handed),
+                                       VALUE(clockwise),
+                                       VALUE(bottom_left_uvs)};
+#undef RECORD
+
+#define RECORD plinth_warning
+static const field warning_fields[] = {VALUE(code), VALUE(message), VALUE(file),
+                                       VALUE(line), VALUE(offset),  VALUE(count)};
+#undef RECORD
+
+#define RECORD plinth_attribute
+static const field attribute_fields[] = {ENUM(semantic, SEMANTICS),
+                                         ENUM(type, TYPES),
+                                         VALUE(component_count),
+                                         VALUE(offset),
+                                         VALUE(stream),
+                                         VALUE(set)};
+#undef RECORD
+
+#define RECORD plinth_stream
+static const field stream_fields[] = {VALUE(vertices), VALUE(stride)};
+#undef RECORD
+
+#define RECORD plinth_buffers
+static const field buffers_fields[] = {VALUE(index),
+                                       LIST(attributes, attribute, attribute_count),
+                                       VALUE(vertex_count),
+                                       VALUE(vertex_stride),
+                                       LIST(streams, stream, stream_count),
+                                       VALUE(indices),
+                                       VALUE(index_count),
+                                       VALUE(index_size)};
+#undef RECORD
+
+#define RECORD plinth_image_level
+static const field image_level_fields[] = {VALUE(pixels), VALUE(face_size), VALUE(row_size),
+                                           VALUE(width), VALUE(height)};
+#undef RECORD
+
+#define RECORD plinth_image
+static const field image_fields[] = {VALUE(index),
+                                     VALUE(path),
+                                     VALUE(file),
+                                     VALUE(encoding),
+                                     VALUE(width),
+                                     VALUE(height),
+                                     VALUE(layer_count),
+                                     VALUE(face_count),
+                                     ENUM(format, FORMATS),
+                                     VALUE(block_width),
+                                     VALUE(block_height),
+                                     VALUE(block_size),
+                                     LIST(levels, image_level, level_count),
+                                     ENUM(color_space, COLOR_SPACES),
+                                     ENUM(alpha, ALPHA_MODES),
+                                     ENUM(relief, RELIEFS),
+                                     VALUE(found),
+                                     VALUE(embedded),
+                                     VALUE(embedded_size)};
+#undef RECORD
+
+#define RECORD plinth_texture
+static const field texture_fields[] = {LINK(image, image),
+                                       ENUM(slot, SLOTS),
+                                       ENUM(color_space, COLOR_SPACES),
+                                       ENUM(channel, CHANNELS),
+                                       VALUE(uv_set),
+                                       VALUE(uv_transform),
+                                       VALUE(scale),
+                                       VALUE(offset),
+                                       ENUM(wrap_u, WRAPS),
+                                       ENUM(wrap_v, WRAPS),
+                                       VALUE(strength),
+                                       VALUE(bias),
+                                       VALUE(gain),
+                                       ENUM(mag_filter, FILTERS),
+                                       ENUM(min_filter, FILTERS),
+                                       ENUM(mip_filter, FILTERS)};
+#undef RECORD
+
+#define RECORD plinth_material
+static const field material_fields[] = {VALUE(index),
+                                        VALUE(name),
+                                        VALUE(diffuse),
+                                        VALUE(ambient),
+                                        VALUE(specular),
+                                        VALUE(emissive),
+                                        VALUE(transmission_filter),
+                                        VALUE(shininess),
+                                        VALUE(opacity),
+                                        VALUE(ior),
+                                        VALUE(roughness),
+                                        VALUE(metallic),
+                                        VALUE(sheen),
+                                        VALUE(clearcoat),
+                                        VALUE(clearcoat_roughness),
+                                        VALUE(anisotropy),
+                                        VALUE(anisotropy_rotation),
+                                        VALUE(illumination),
+                                        ENUM(alpha_mode, ALPHA_MODES),
+                                        VALUE(alpha_cutoff),
+                                        VALUE(double_sided),
+                                        LIST(textures, texture, texture_count),
+                                        VALUE(specular_weight),
+                                        VALUE(specular_tint),
+                                        VALUE(extensions),
+                                        VALUE(extras)};
+#undef RECORD
+
+#define RECORD plinth_bounds
+static const field bounds_fields[] = {VALUE(min), VALUE(max)};
+#undef RECORD
+
+#define RECORD plinth_transform
+static const field transform_fields[] = {VALUE(translation), VALUE(rotation), VALUE(scale),
+                                         VALUE(outer_scale)};
+#undef RECORD
+
+#define RECORD plinth_morph
+static const field morph_fields[] = {VALUE(positions), VALUE(normals), VALUE(tangents)};
+#undef RECORD
+
+#define RECORD plinth_part
+static const field part_fields[] = {LINK(buffers, buffers),
+                                    LINK(material, material),
+                                    ENUM(topology, TOPOLOGIES),
+                                    VALUE(first_index),
+                                    VALUE(index_count),
+                                    VALUE(base_vertex),
+                                    VALUE(vertex_count),
+                                    INLINE(bounds, bounds),
+                                    VALUE(first_adjacency_index),
+                                    VALUE(adjacency_index_count),
+                                    LIST(morphs, morph, morph_count)};
+#undef RECORD
+
+#define RECORD plinth_mesh
+static const field mesh_fields[] = {VALUE(index), VALUE(name), LIST(parts, part, part_count),
+                                    LIST(morph_names, text, morph_count), VALUE(extras)};
+#undef RECORD
+
+#define RECORD plinth_camera
+static const field camera_fields[] = {VALUE(index),
+                                      VALUE(name),
+                                      LINK(node, node),
+                                      ENUM(projection, PROJECTIONS),
+                                      VALUE(fov),
+                                      VALUE(height),
+                                      VALUE(aspect),
+                                      VALUE(near_plane),
+                                      VALUE(far_plane),
+                                      VALUE(position),
+                                      VALUE(direction),
+                                      VALUE(up),
+                                      VALUE(node_direction),
+                                      VALUE(node_up),
+                                      VALUE(extras)};
+#undef RECORD
+
+#define RECORD plinth_light
+static const field light_fields[] = {VALUE(index),          VALUE(name),     LINK(node, node),
+                                     ENUM(type, LIGHTS),    VALUE(color),    VALUE(intensity),
+                                     VALUE(attenuation),    VALUE(range),    VALUE(inner_cone),
+                                     VALUE(outer_cone),     VALUE(position), VALUE(direction),
+                                     VALUE(node_direction), VALUE(extras)};
+#undef RECORD
+
+#define RECORD plinth_skin
+static const field skin_fields[] = {VALUE(index), VALUE(name), LIST(joints, node, joint_count),
+                                    VALUE(mesh_to_joint), VALUE(extras)};
+#undef RECORD
+
+#define RECORD plinth_track
+static const field track_fields[] = {
+    LINK(node, node), ENUM(property, PROPERTIES), ENUM(interpolation, INTERPOLATIONS),
+    VALUE(times),     VALUE(key_count),           VALUE(values),
+    VALUE(width)};
+#undef RECORD
+
+#define RECORD plinth_animation
+static const field animation_fields[] = {VALUE(index), VALUE(name), VALUE(duration),
+                                         LIST(tracks, track, track_count), VALUE(extras)};
+#undef RECORD
+
+#define RECORD plinth_draw
+static const field draw_fields[] = {
+    LINK(buffers, buffers), LINK(material, material), ENUM(topology, TOPOLOGIES),
+    VALUE(first_index),     VALUE(index_count),       VALUE(base_vertex),
+    VALUE(vertex_count),    VALUE(mesh_to_world),     VALUE(mesh_to_node),
+    INLINE(bounds, bounds), LINK(node, node),         LINK(mesh, mesh),
+    LINK(part, part)};
+#undef RECORD
+
+#define RECORD plinth_node
+static const field node_fields[] = {VALUE(index),
+                                    VALUE(name),
+                                    LINK(parent, node),
+                                    LIST(children, node, child_count),
+                                    VALUE(node_to_parent),
+                                    VALUE(node_to_world),
+                                    LINK(mesh, mesh),
+                                    LIST(draws, draw, draw_count),
+                                    INLINE(transform, transform),
+                                    VALUE(mesh_to_node),
+                                    VALUE(instance_count),
+                                    LINK(skin, skin),
+                                    VALUE(morph_weights),
+                                    LINK(camera, camera),
+                                    LINK(light, light),
+                                    VALUE(extras)};
+#undef RECORD
+
+#define RECORD plinth_scene
+static const field scene_fields[] = {VALUE(format),
+                                     LIST(draws, draw, draw_count),
+                                     LIST(buffers, buffers, buffers_count),
+                                     LIST(nodes, node, node_count),
+                                     LIST(meshes, mesh, mesh_count),
+                                     LIST(materials, material, material_count),
+                                     LIST(images, image, image_count),
+                                     LIST(warnings, warning, warning_count),
+                                     INLINE(bounds, bounds),
+                                     VALUE(origin),
+                                     VALUE(left_handed),
+                                     VALUE(clockwise),
+                                     VALUE(bottom_left_uvs),
+                                     LIST(files, text, file_count),
+                                     LIST(cameras, camera, camera_count),
+                                     LIST(lights, light, light_count),
+                                     LIST(skins, skin, skin_count),
+                                     LIST(animations, animation, animation_count),
+                                     LIST(scene_names, text, scene_count),
+                                     VALUE(scene_index),
+                                     VALUE(extras)};
+#undef RECORD
+
+FROM_HOST(record) void host_record(const char *type, size_t size);
+FROM_HOST(field)
+void host_field(const char *name, const char *kind, const char *detail, size_t offset, size_t size,
+                size_t count_offset);
+
+static void describe(const char *type, size_t size, const field *fields, size_t fields_size) {
+    host_record(type, size);
+    for (const field *at = fields; at < fields + fields_size / sizeof *at; at++) {
+        host_field(at->name, at->kind, at->detail, at->offset, at->size, at->count_offset);
+    }
+}
+
+#define DESCRIBE(type) describe(#type, sizeof(plinth_##type), type##_fields, sizeof type##_fields)
+
+FOR_HOST(describe) void describe_records(void) {
+    DESCRIBE(error);
+    DESCRIBE(options);
+    DESCRIBE(warning);
+    DESCRIBE(attribute);
+    DESCRIBE(stream);
+    DESCRIBE(buffers);
+    DESCRIBE(image_level);
+    DESCRIBE(image);
+    DESCRIBE(texture);
+    DESCRIBE(material);
+    DESCRIBE(bounds);
+    DESCRIBE(transform);
+    DESCRIBE(morph);
+    DESCRIBE(part);
+    DESCRIBE(mesh);
+    DESCRIBE(camera);
+    DESCRIBE(light);
+    DESCRIBE(skin);
+    DESCRIBE(track);
+    DESCRIBE(animation);
+    DESCRIBE(draw);
+    DESCRIBE(node);
+    DESCRIBE(scene);
+}

@@ -1,0 +1,21 @@
+# plinth.wasm: the core, and what the npm package's scripts call it through.
+
+add_executable(plinth-wasm web/native/load.c web/native/records.c)
+set_target_properties(plinth-wasm PROPERTIES OUTPUT_NAME plinth SUFFIX .wasm)
+target_include_directories(plinth-wasm PRIVATE src)
+target_link_libraries(plinth-wasm PRIVATE plinth)
+target_compile_options(plinth-wasm PRIVATE -Oz)
+# With the stack first, one that overflows traps and can't overwrite data.
+target_link_options(plinth-wasm PRIVATE -mexec-model=reactor
+  LINKER:--stack-first,-z,stack-size=1048576,--compress-relocations,--strip-all
+  LINKER:--wrap=pl_find_file)
+
+set_target_properties(plinth PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_definitions(plinth PRIVATE PL_HOST_DECODES STBI_NO_THREAD_LOCALS)
+
+# Users wait for the download too, so only the code that runs for every number is built for speed.
+target_compile_options(plinth PRIVATE -Oz)
+set(hot_sources ${sources})
+list(FILTER hot_sources INCLUDE REGEX
+  "/src/(text/|formats/obj/(parse_rows|store)|mesh/(weld|pack|direct|normals/))")
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -O2)

@@ -1,0 +1,170 @@
+// Runs the C core once, in an instance of its own. WebAssembly memory never shrinks, so dropping
+// the instance is the one way to give it back, and nothing can leak from one load to the next.
+
+import { LoadError, type Status } from '../error.js';
+import type { Files, OpenFile } from '../files/files.js';
+import type { Options } from '../options.js';
+import type { Bytes, Scene } from '../scene.js';
+import { copyArrays } from './arrays.js';
+import { Heap } from './heap.js';
+import { RecordReader, typeOf, writeRecords, type Field, type Schema } from './records.js';
+
+/** What native/ exports. */
+interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  describe(): void;
+  allocate(size: number): number;
+  visit(visit: number, state: number, name: number): void;
+  load(path: number, options: number, canList: boolean, error: number): number;
+}
+
+interface Failure {
+  status: Status | 'cancelled';
+  cause: string;
+  file: string;
+  line: number;
+  offset: number;
+}
+
+/** Returns false to stop the run. */
+export type Progress = (fraction: number) => boolean;
+
+const NAME_CAPACITY = 4096;
+const schemas = new WeakMap<WebAssembly.Module, Schema>();
+
+function camelCase(name: string): string {
+  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+/** The C library's formatting links these, but the core never prints. */
+const noStreams = { fd_write: () => 0, fd_seek: () => 0, fd_close: () => 0 };
+
+export class Run {
+  private core!: Exports;
+  private heap!: Heap;
+  private schema: Schema = new Map();
+  private describedFields: Field[] = [];
+  private readonly handles = new Map<number, OpenFile>();
+  private lastHandle = 0;
+  private listedName = 0;
+  private scene = 0;
+  private error = 0;
+
+  private constructor(
+    private readonly files: Files,
+    private readonly progress: Progress,
+  ) {}
+
+  static async start(module: WebAssembly.Module, files: Files, progress: Progress): Promise<Run> {
+    const run = new Run(files, progress);
+    const host = { ...run.fileImports(), ...run.schemaImports() };
+    const instance = await WebAssembly.instantiate(module, { host, wasi_snapshot_preview1: noStreams });
+    run.core = instance.exports as unknown as Exports;
+    run.heap = new Heap(run.core.memory, run.core.allocate);
+    run.core._initialize();
+    const schema = schemas.get(module);
+    if (schema) {
+      run.schema = schema;
+    } else {
+      run.core.describe();
+      schemas.set(module, run.schema);
+    }
+    return run;
+  }
+
+  load(options: Options): void {
+    const { heap, schema, files } = this;
+    const layout = options.layout && writeRecords(heap, typeOf(schema, 'attribute'), options.layout);
+    const fields = { ...options, root: files.root, layout, layoutCount: options.layout?.length };
+    const written = writeRecords(heap, typeOf(schema, 'options'), [fields]);
+    this.error = heap.allocate(typeOf(schema, 'error').size);
+    this.listedName = heap.allocate(NAME_CAPACITY);
+    try {
+      this.scene = this.core.load(heap.newText(files.model), written, !!files.list, this.error) >>> 0;
+    } finally {
+      this.handles.forEach((file) => file.close?.());
+    }
+  }
+
+  /** The scene that `load` made, or else throws why it made none. */
+  result(): Scene {
+    const reader = new RecordReader(this.heap, this.schema);
+    if (this.scene === 0) {
+      const { status, cause, file, line, offset } = reader.read('error', this.error) as unknown as Failure;
+      throw new LoadError(status as Status, cause, file, line, offset);
+    }
+    const scene = reader.read('scene', this.scene) as unknown as Scene;
+    return copyArrays(this.heap, scene, (path) => this.readWhole(path));
+  }
+
+  private readWhole(path: string): Bytes {
+    const file = this.files.open(path);
+    try {
+      const bytes = new Uint8Array(file?.size ?? 0);
+      if (!file?.read(0, bytes)) {
+        throw new LoadError('file', 'reading failed, or the file changed while it was read', path);
+      }
+      return bytes;
+    } finally {
+      file?.close?.();
+    }
+  }
+
+  private open(path: number, size: number): number {
+    const file = this.files.open(this.heap.text(path));
+    if (!file) {
+      return 0;
+    }
+    this.handles.set(++this.lastHandle, file);
+    this.heap.view.setBigUint64(size >>> 0, BigInt(file.size), true);
+    return this.lastHandle;
+  }
+
+  private list(folder: number, visit: number, state: number): void {
+    const encoder = new TextEncoder();
+    for (const name of this.files.list?.(this.heap.text(folder)) ?? []) {
+      const bytes = encoder.encode(`${name}\0`);
+      if (bytes.length <= NAME_CAPACITY) {
+        this.heap.bytes(this.listedName, bytes.length).set(bytes);
+        this.core.visit(visit, state, this.listedName);
+      }
+    }
+  }
+
+  private fileImports(): WebAssembly.ModuleImports {
+    return {
+      open: (_user: number, path: number, size: number) => this.open(path, size),
+      read: (_user: number, handle: number, offset: bigint, to: number, size: number) =>
+        this.handles.get(handle)?.read(Number(offset), this.heap.bytes(to, size)),
+      close: (_user: number, handle: number) => {
+        this.handles.get(handle)?.close?.();
+        this.handles.delete(handle);
+      },
+      list: (_user: number, folder: number, visit: number, state: number) => this.list(folder, visit, state),
+      progress: (_user: number, fraction: number) => this.progress(fraction),
+      beginSearch: (name: number, size: number, namedIn: number, isImage: number) =>
+        this.files.beginSearch?.(`${this.heap.text(namedIn)}\0${this.heap.text(name, size)}`, isImage !== 0),
+      endSearch: () => this.files.endSearch?.(),
+    };
+  }
+
+  private schemaImports(): WebAssembly.ModuleImports {
+    return {
+      record: (type: number, size: number) => {
+        this.describedFields = [];
+        this.schema.set(this.heap.text(type), { size, fields: this.describedFields });
+      },
+      field: (name: number, kind: number, details: number, offset: number, size: number, countOffset: number) => {
+        this.describedFields.push({
+          name: camelCase(this.heap.text(name)),
+          kind: this.heap.text(kind),
+          details: this.heap.text(details).split(' '),
+          offset,
+          size,
+          countOffset,
+        });
+      },
+    };
+  }
+}
