@@ -22,7 +22,8 @@ needs_of() {
     web) echo clang lld wasi-libc libclang-rt-dev-wasm32 libjsmn-dev libstb-dev cmake:cmake \
         node:nodejs npm:npm ;;
     browser) echo chromium:chromium python3:python3 ;;
-    arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user python3:python3 ;;
+    arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libjsmn-dev libstb-dev \
+        cmake:cmake python3:python3 ;;
     motion) echo blender:blender python3-numpy ;;
     bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth ;;
     *) echo "deps.sh: no set is named $1" >&2 && exit 2 ;;

@@ -1,11 +1,15 @@
-find_path(CMOCKA_INCLUDE_DIR cmocka.h)
-find_library(CMOCKA_LIBRARY cmocka)
+if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  add_subdirectory(platforms/arm)
+else()
+  find_path(CMOCKA_INCLUDE_DIR cmocka.h)
+  find_library(CMOCKA_LIBRARY cmocka)
+endif()
 if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
   message(FATAL_ERROR "The tests need cmocka: run `make deps`, or set PLINTH_BUILD_TESTS=OFF.")
 endif()
 
 # Sanitized code links only with the sanitizer's own flags, so it isn't fit to install.
-if(PLINTH_INSTALL AND NOT PLINTH_SANITIZE)
+if(PLINTH_INSTALL AND NOT PLINTH_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(install)
 endif()
 
@@ -40,7 +44,7 @@ endforeach()
 if(TARGET plinth-gl)
   add_subdirectory(gl)
 endif()
-if(TARGET plinth-cli)
+if(TARGET plinth-cli AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(cli)
 endif()
 

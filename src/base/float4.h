@@ -12,6 +12,21 @@ typedef __m128 pl_float4;
 #define pl_float4_at _mm_loadu_ps
 #define pl_float4_min _mm_min_ps
 #define pl_float4_max _mm_max_ps
+#elif defined(__ARM_NEON)
+#include <arm_neon.h>
+
+typedef float32x4_t pl_float4;
+#define pl_float4_of vdupq_n_f32
+#define pl_float4_at vld1q_f32
+
+/* NEON's own minimum and maximum put -0 below 0 and spread NaN, so they would give other bytes. */
+static inline pl_float4 pl_float4_min(pl_float4 a, pl_float4 b) {
+    return vbslq_f32(vcltq_f32(a, b), a, b);
+}
+
+static inline pl_float4 pl_float4_max(pl_float4 a, pl_float4 b) {
+    return vbslq_f32(vcgtq_f32(a, b), a, b);
+}
 #else
 typedef struct pl_float4 {
     float at[4];

@@ -91,8 +91,47 @@ PL_FOR_AVX2 PL_SPECIALIZED void unfilter_lanes(pl_png_row row, pl_png_filter fil
         row.pixels[x] = (uint32_t)_mm_cvtsi128_si32(_mm_packus_epi16(left, left)) | alpha;
     }
 }
+#elif PL_ARM
+#include <arm_neon.h>
 
-PL_FOR_AVX2 static void unfilter_avx2(pl_png_row row) {
+/* A pixel is four 8-bit lanes: NEON finds averages and distances without widening. */
+PL_SPECIALIZED uint8x8_t lanes_of(uint32_t pixel) {
+    return vreinterpret_u8_u32(vdup_n_u32(pixel));
+}
+
+PL_SPECIALIZED uint8x8_t predict_lanes(pl_png_filter filter, uint8x8_t left, uint8x8_t up,
+                                       uint8x8_t corner) {
+    switch (filter) {
+    case PL_PNG_NONE: return vdup_n_u8(0);
+    case PL_PNG_LEFT: return left;
+    case PL_PNG_UP: return up;
+    case PL_PNG_AVERAGE: return vhadd_u8(left, up);
+    default: break;
+    }
+    uint8x8_t to_left = vabd_u8(up, corner);
+    uint8x8_t to_up = vabd_u8(left, corner);
+    /* Held to 255 it still loses to the others, which win ties. */
+    uint8x8_t to_corner = vqmovn_u16(vabdq_u16(vaddl_u8(left, up), vshll_n_u8(corner, 1)));
+    uint8x8_t other = vbsl_u8(vcle_u8(to_up, to_corner), up, corner);
+    return vbsl_u8(vcle_u8(to_left, vmin_u8(to_up, to_corner)), left, other);
+}
+
+PL_SPECIALIZED void unfilter_lanes(pl_png_row row, pl_png_filter filter) {
+    uint8x8_t left = vdup_n_u8(0);
+    uint8x8_t corner = left;
+    uint8x8_t alpha = lanes_of(missing_alpha(row.channels));
+    for (size_t x = 0; x < row.width; x++) {
+        uint8x8_t change = lanes_of(widen(row.filtered + x * row.channels, row.channels));
+        uint8x8_t up = lanes_of(row.above[x]);
+        left = vadd_u8(change, predict_lanes(filter, left, up, corner));
+        corner = up;
+        row.pixels[x] = vget_lane_u32(vreinterpret_u32_u8(vorr_u8(left, alpha)), 0);
+    }
+}
+#endif
+
+#if PL_X86 || PL_ARM
+PL_FOR_AVX2 static void unfilter_vector(pl_png_row row) {
     switch (row.filter) {
     case PL_PNG_NONE: unfilter_lanes(row, PL_PNG_NONE); break;
     case PL_PNG_LEFT: unfilter_lanes(row, PL_PNG_LEFT); break;
@@ -102,12 +141,12 @@ PL_FOR_AVX2 static void unfilter_avx2(pl_png_row row) {
     }
 }
 #else
-#define unfilter_avx2 unfilter_scalar
+#define unfilter_vector unfilter_scalar
 #endif
 
 void pl_unfilter_png_row(pl_cpu cpu, const pl_png_row *row) {
-    if (cpu >= PL_CPU_AVX2) {
-        unfilter_avx2(*row);
+    if (cpu != PL_CPU_SCALAR) {
+        unfilter_vector(*row);
     } else {
         unfilter_scalar(*row);
     }

@@ -7,6 +7,8 @@
 #include <immintrin.h>
 /* Every processor that has AVX2 has F16C. */
 #define FOR_F16C __attribute__((target("avx2,f16c")))
+#elif PL_ARM
+#include <arm_neon.h>
 #endif
 
 #define LARGEST_HALF 65504.0F
@@ -86,6 +88,19 @@ FOR_F16C static size_t make_halves_f16c(const float *values, size_t count, uint1
     }
     return clamped;
 }
+#elif PL_ARM
+static PL_NOINLINE size_t make_halves_neon(const float *values, size_t count, uint16_t *halves) {
+    const uint32x4_t sign = vdupq_n_u32(1U << 31);
+    uint32x4_t clamped = vdupq_n_u32(0);
+    for (size_t i = 0; i < 4 * count; i += 4) {
+        float32x4_t value = vld1q_f32(values + i);
+        /* A comparison that holds gives -1. */
+        clamped = vsubq_u32(clamped, vcageq_f32(value, vdupq_n_f32(HALF_OVERFLOW)));
+        float32x4_t size = vminnmq_f32(vabsq_f32(value), vdupq_n_f32(LARGEST_HALF));
+        vst1_u16(halves + i, vreinterpret_u16_f16(vcvt_f16_f32(vbslq_f32(sign, value, size))));
+    }
+    return vaddvq_u32(clamped);
+}
 #endif
 
 static size_t make_halves(const pl_encoder *encoder, const float *values, size_t count,
@@ -93,6 +108,10 @@ static size_t make_halves(const pl_encoder *encoder, const float *values, size_t
 #if PL_X86
     if (encoder->cpu >= PL_CPU_AVX2) {
         return make_halves_f16c(values, count, halves);
+    }
+#elif PL_ARM
+    if (encoder->cpu == PL_CPU_NEON) {
+        return make_halves_neon(values, count, halves);
     }
 #else
     (void)encoder;
@@ -133,6 +152,24 @@ PL_FOR_AVX2 static size_t make_integers_avx2(const pl_encoder *encoder, const fl
     }
     return clamped;
 }
+#elif PL_ARM
+static PL_NOINLINE size_t make_integers_neon(const pl_encoder *encoder, const float *values,
+                                             size_t count, int32_t *integers) {
+    const float64x2x2_t scale = vld1q_f64_x2(encoder->scale), bias = vld1q_f64_x2(encoder->bias);
+    const float64x2x2_t least = vld1q_f64_x2(encoder->least), most = vld1q_f64_x2(encoder->most);
+    uint64x2_t clamped = vdupq_n_u64(0);
+    for (size_t i = 0; i < 4 * count; i += 4) {
+        PL_UNROLLED
+        for (size_t pair = 0; pair < 2; pair++) {
+            float64x2_t value = vcvt_f64_f32(vld1_f32(values + i + 2 * pair));
+            float64x2_t exact = vaddq_f64(vmulq_f64(value, scale.val[pair]), bias.val[pair]);
+            float64x2_t within = vmaxq_f64(vminnmq_f64(exact, most.val[pair]), least.val[pair]);
+            clamped = vsubq_u64(clamped, vcgtq_f64(vabdq_f64(exact, within), vdupq_n_f64(0.5)));
+            vst1_s32(integers + i + 2 * pair, vmovn_s64(vcvtnq_s64_f64(within)));
+        }
+    }
+    return vaddvq_u64(clamped);
+}
 #endif
 
 static size_t make_integers(const pl_encoder *encoder, const float *values, size_t count,
@@ -140,6 +177,10 @@ static size_t make_integers(const pl_encoder *encoder, const float *values, size
 #if PL_X86
     if (encoder->cpu >= PL_CPU_AVX2) {
         return make_integers_avx2(encoder, values, count, integers);
+    }
+#elif PL_ARM
+    if (encoder->cpu == PL_CPU_NEON) {
+        return make_integers_neon(encoder, values, count, integers);
     }
 #endif
     size_t clamped = 0;

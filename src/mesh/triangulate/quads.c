@@ -7,6 +7,8 @@
 
 #if PL_X86
 #include <immintrin.h>
+#elif PL_ARM
+#include <arm_neon.h>
 #endif
 
 /* The halves' area vectors u and v agree if u.v > BALANCE * (u.u + v.v) + TINY. The test fails if
@@ -69,10 +71,13 @@ static void cut_one_by_one(const pl_polygons *quads, size_t first, size_t end,
     }
 }
 
+/* Each instruction set has a type with a float for each quad of a group, and three functions. */
 #if PL_X86
-/* One corner of eight quads, as a vector for each axis. */
+typedef __m256 lanes;
+
+/* One corner of each quad, as a vector for each axis. */
 PL_SPECIALIZED PL_FOR_AVX2 void load_corners(const float *positions, const uint32_t *indices,
-                                             __m256 axes[3]) {
+                                             lanes axes[3]) {
     __m256 rows[4];
     PL_UNROLLED
     for (size_t i = 0; i < 4; i++) {
@@ -87,11 +92,63 @@ PL_SPECIALIZED PL_FOR_AVX2 void load_corners(const float *positions, const uint3
                                 _mm256_unpackhi_ps(rows[2], rows[3]), _MM_SHUFFLE(1, 0, 1, 0));
 }
 
-/* halves_agree for eight quads, operation for operation, so that both give the same answer. Returns
+/* A bit for each lane. */
+PL_SPECIALIZED PL_FOR_AVX2 unsigned lanes_above(lanes values, lanes limits) {
+    return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(values, limits, _CMP_GT_OQ));
+}
+
+/* write_halves from the first corner, for a group. */
+PL_SPECIALIZED PL_FOR_AVX2 void write_usual_halves(const uint32_t *vertices, uint32_t *triangles) {
+    const __m256i first_eight = _mm256_setr_epi32(0, 1, 2, 0, 2, 3, 4, 5);
+    const __m256i last_eight = _mm256_setr_epi32(2, 3, 4, 5, 6, 4, 6, 7);
+    PL_UNROLLED
+    for (size_t pair = 0; pair < 8; pair += 2) {
+        __m256i corners = _mm256_loadu_si256((const __m256i *)(vertices + pair * 4));
+        _mm256_storeu_si256((__m256i *)(triangles + pair * 6),
+                            _mm256_permutevar8x32_epi32(corners, first_eight));
+        _mm256_storeu_si256((__m256i *)(triangles + pair * 6 + 4),
+                            _mm256_permutevar8x32_epi32(corners, last_eight));
+    }
+}
+#elif PL_ARM
+typedef float32x4_t lanes;
+
+PL_SPECIALIZED void load_corners(const float *positions, const uint32_t *indices, lanes axes[3]) {
+    lanes rows[4];
+    PL_UNROLLED
+    for (size_t i = 0; i < 4; i++) {
+        rows[i] = vld1q_f32(positions + (size_t)indices[4 * i] * 3);
+    }
+    lanes even_xy = vzip1q_f32(rows[0], rows[2]);
+    lanes odd_xy = vzip1q_f32(rows[1], rows[3]);
+    axes[0] = vzip1q_f32(even_xy, odd_xy);
+    axes[1] = vzip2q_f32(even_xy, odd_xy);
+    axes[2] = vzip1q_f32(vzip2q_f32(rows[0], rows[2]), vzip2q_f32(rows[1], rows[3]));
+}
+
+PL_SPECIALIZED unsigned lanes_above(lanes values, lanes limits) {
+    const uint32x4_t lane_bits = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(vcgtq_f32(values, limits), lane_bits));
+}
+
+PL_SPECIALIZED void write_usual_halves(const uint32_t *vertices, uint32_t *triangles) {
+    uint32x4x4_t corners = vld4q_u32(vertices);
+    uint32x4_t a = corners.val[0], b = corners.val[1], c = corners.val[2], d = corners.val[3];
+    uint32x4x3_t first_four = {{vzip1q_u32(a, a), vzip1q_u32(b, c), vzip1q_u32(c, d)}};
+    uint32x4x3_t last_four = {{vzip2q_u32(a, a), vzip2q_u32(b, c), vzip2q_u32(c, d)}};
+    vst3q_u32(triangles, first_four);
+    vst3q_u32(triangles + 12, last_four);
+}
+#endif
+
+#if PL_X86 || PL_ARM
+#define GROUP_SIZE (sizeof(lanes) / sizeof(float))
+
+/* halves_agree for a group, operation for operation, so that both give the same answer. Returns
  * a bit for each. */
-PL_SPECIALIZED PL_FOR_AVX2 unsigned eight_agree(const float *positions, const uint32_t *indices) {
-    __m256 first[3];
-    __m256 spokes[3][3];
+PL_SPECIALIZED PL_FOR_AVX2 unsigned group_agrees(const float *positions, const uint32_t *indices) {
+    lanes first[3];
+    lanes spokes[3][3];
     load_corners(positions, indices, first);
     PL_UNROLLED
     for (size_t i = 0; i < 3; i++) {
@@ -100,36 +157,27 @@ PL_SPECIALIZED PL_FOR_AVX2 unsigned eight_agree(const float *positions, const ui
             spokes[i][axis] -= first[axis];
         }
     }
-    __m256 agreement = _mm256_setzero_ps();
-    __m256 size = _mm256_setzero_ps();
+    lanes agreement = {0};
+    lanes size = {0};
     PL_UNROLLED
     for (size_t axis = 0; axis < 3; axis++) {
         size_t next = (axis + 1) % 3;
-        __m256 u = spokes[0][axis] * spokes[1][next] - spokes[0][next] * spokes[1][axis];
-        __m256 v = spokes[1][axis] * spokes[2][next] - spokes[1][next] * spokes[2][axis];
+        lanes u = spokes[0][axis] * spokes[1][next] - spokes[0][next] * spokes[1][axis];
+        lanes v = spokes[1][axis] * spokes[2][next] - spokes[1][next] * spokes[2][axis];
         agreement += u * v;
         size += u * u + v * v;
     }
-    return (unsigned)_mm256_movemask_ps(
-        _mm256_cmp_ps(agreement, BALANCE * size + TINY, _CMP_GT_OQ));
+    return lanes_above(agreement, BALANCE * size + TINY);
 }
 
 /* Cuts all along the usual diagonal, and then redoes the exceptions. Returns how many it cut. */
-PL_FOR_AVX2 static size_t cut_in_eights(const pl_polygons *quads, uint32_t *triangles) {
-    const __m256i first_eight = _mm256_setr_epi32(0, 1, 2, 0, 2, 3, 4, 5);
-    const __m256i last_eight = _mm256_setr_epi32(2, 3, 4, 5, 6, 4, 6, 7);
+PL_FOR_AVX2 static PL_NOINLINE size_t cut_in_groups(const pl_polygons *quads, uint32_t *triangles) {
     const pl_polygons own = *quads;
     size_t first = 0;
-    for (; first + 8 <= own.face_count; first += 8) {
-        PL_UNROLLED
-        for (size_t pair = first; pair < first + 8; pair += 2) {
-            __m256i corners = _mm256_loadu_si256((const __m256i *)(own.vertex_indices + pair * 4));
-            _mm256_storeu_si256((__m256i *)(triangles + pair * 6),
-                                _mm256_permutevar8x32_epi32(corners, first_eight));
-            _mm256_storeu_si256((__m256i *)(triangles + pair * 6 + 4),
-                                _mm256_permutevar8x32_epi32(corners, last_eight));
-        }
-        unsigned others = ~eight_agree(own.positions, own.position_indices + first * 4) & 0xFF;
+    for (; first + GROUP_SIZE <= own.face_count; first += GROUP_SIZE) {
+        write_usual_halves(own.vertex_indices + first * 4, triangles + first * 6);
+        unsigned others = group_agrees(own.positions, own.position_indices + first * 4) ^
+                          ((1U << GROUP_SIZE) - 1);
         for (; PL_UNLIKELY(others); others &= others - 1) {
             size_t quad = first + pl_lowest_bit(others);
             write_halves(own.vertex_indices + quad * 4,
@@ -143,8 +191,8 @@ PL_FOR_AVX2 static size_t cut_in_eights(const pl_polygons *quads, uint32_t *tria
 
 void pl_cut_quads(pl_cpu cpu, const pl_polygons *quads, uint32_t *triangles) {
     size_t done = 0;
-#if PL_X86
-    done = cpu != PL_CPU_SCALAR ? cut_in_eights(quads, triangles) : 0;
+#if PL_X86 || PL_ARM
+    done = cpu != PL_CPU_SCALAR ? cut_in_groups(quads, triangles) : 0;
 #else
     (void)cpu;
 #endif

@@ -78,7 +78,7 @@ static unsigned take(bit_stream *stream, unsigned count) {
 }
 
 static void read_ends(bit_stream *stream, const mode *mode, uint8_t ends[6][4]) {
-    unsigned count = 2U * mode->subsets;
+    unsigned count = 2U * PL_MIN(mode->subsets, 3U); /* a bound that GCC can see */
     unsigned bits[4] = {mode->color_bits, mode->color_bits, mode->color_bits, mode->alpha_bits};
     for (unsigned c = 0; c < 4; c++) {
         for (unsigned e = 0; e < count; e++) {
