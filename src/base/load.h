@@ -24,11 +24,11 @@ typedef struct pl_load {
     const char *path;       /* of the model, for messages */
     pl_cpu cpu;
 
-    pl_lock memory_lock;
     uint64_t memory_used;
-    uint32_t mapping_count;
     pl_pool scratch; /* freed when the load ends */
     pl_pool result;  /* becomes the scene's */
+    uint32_t mapping_count;
+    pl_lock memory_lock;
 
     atomic_bool failed;
     plinth_error error; /* the first failure */

@@ -69,7 +69,7 @@ double rounding_error(const plinth_attribute *attribute, uint32_t component, flo
 }
 
 static float decode_half(uint32_t half) {
-    int exponent = half >> 10 & 31;
+    int exponent = (int)(half >> 10 & 31);
     float fraction = (float)(half & 1023) / 1024;
     float size = exponent == 0 ? ldexpf(fraction, -14) : ldexpf(1 + fraction, exponent - 15);
     return (half >> 15 ? -1.0F : 1.0F) * (exponent == 31 ? INFINITY : size);

@@ -234,7 +234,7 @@ static bool add_jobs(baker *b, const plinth_node *node) {
 /* `previous` is the track added before it, whose times it shares if they are the same. */
 static bool add_track(pl_fbx *fbx, plinth_track track, plinth_track *previous) {
     const float *times = track.times;
-    bool shares_times = track.key_count == previous->key_count &&
+    bool shares_times = previous->times && track.key_count == previous->key_count &&
                         memcmp(times, previous->times, track.key_count * sizeof(float)) == 0;
     track.times = shares_times ? previous->times
                                : pl_publish_items(fbx->load, times, track.key_count, sizeof(float));

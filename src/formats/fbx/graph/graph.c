@@ -110,8 +110,9 @@ static size_t count_children(const pl_fbx_record *record) {
 static bool add_objects(builder *b, const pl_fbx_record *top) {
     const pl_fbx_record *list = pl_fbx_child(top, "Objects");
     if (!list) {
-        return pl_fail(b->load, PLINTH_ERROR_DATA, pl_whole_model(b->load),
-                       "the file has no \"Objects\": it is cut off, or is not an FBX scene");
+        pl_fail(b->load, PLINTH_ERROR_DATA, pl_whole_model(b->load),
+                "the file has no \"Objects\": it is cut off, or is not an FBX scene");
+        return false;
     }
     b->objects = pl_allocate(b->load, count_children(list) + 2, sizeof *b->objects);
     /* Version 6 has the settings among the objects. */

@@ -56,6 +56,7 @@ static inline size_t pl_gltf_attribute_count(const pl_gltf_primitive *primitive)
 }
 
 static inline uint32_t pl_gltf_vertex_count(const pl_gltf_primitive *primitive) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): one without positions is skipped */
     return primitive->attributes[PL_POSITIONS].accessor->items.count;
 }
 

@@ -210,6 +210,7 @@ static bool list_vertices(splitter *self, const uint64_t *tallies) {
     self->waiting = self->first_blades + count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t leader = self->job->leaders[i];
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): room was reserved above */
         self->vertices.items[i] =
             (split_vertex){i, tallies[leader] == ONE_CLOSED_FAN ? leader : PL_NONE, i};
     }

@@ -60,7 +60,7 @@ static void read_highlight(const pl_fbx_object *material, pl_fbx_look *look) {
 /* Blender writes (10 - 10 * roughness) squared, and a quarter for the usual reflectance. */
 static void read_principled(const pl_fbx_object *material, pl_fbx_look *look) {
     plinth_material *values = &look->values;
-    values->roughness = pl_fbx_clamp(1 - sqrt(values->shininess) / 10, 0, 1);
+    values->roughness = pl_fbx_clamp(1 - sqrt((double)values->shininess) / 10, 0, 1);
     values->metallic = pl_fbx_clamp(pl_fbx_number(material, "ReflectionFactor", 0), 0, 1);
     values->specular_weight = pl_fbx_clamp(4.0 * look->specular_factor, 0, 1);
 }
