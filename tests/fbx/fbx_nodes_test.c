@@ -69,6 +69,16 @@ static void test_pivots_and_offsets_add_no_node(void **state) {
     plinth_scene_free(scene);
 }
 
+static void test_half_turns_are_exact(void **state) {
+    (void)state;
+    const plinth_scene *scene = load_fbx(MODEL(1, "a", P("Lcl Rotation", "180,0,0"))
+                                             MODEL(2, "b", P("Lcl Rotation", "720,-900,0")),
+                                         LINK(1, 0) LINK(2, 0));
+    assert_vector(world_of(scene, "a"), 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1);
+    assert_vector(world_of(scene, "b"), 0, -1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1);
+    plinth_scene_free(scene);
+}
+
 static void test_every_rotation_order(void **state) {
     (void)state;
     /* Where x and y go after a quarter turn about each axis. */
@@ -354,6 +364,7 @@ static void test_version_6_without_its_viewports(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_pivots_and_offsets_add_no_node),
+        cmocka_unit_test(test_half_turns_are_exact),
         cmocka_unit_test(test_every_rotation_order),
         cmocka_unit_test(test_pre_and_post_rotation_count_while_active),
         cmocka_unit_test(test_inherit_modes),

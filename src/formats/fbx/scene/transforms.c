@@ -48,10 +48,10 @@ static pl_vector rotated(quaternion q, pl_vector vector) {
 static quaternion from_angles(const double degrees[3], const uint8_t axes[3]) {
     quaternion all = {.w = 1};
     for (size_t i = 0; i < 3; i++) {
-        double half = degrees[axes[i]] * (PL_FBX_RADIANS_PER_DEGREE / 2);
-        if (half != 0 && isfinite(half)) {
+        if (degrees[axes[i]] != 0) {
+            pl_fbx_angle half = pl_fbx_angle_of(degrees[axes[i]] / 2);
             pl_vector axis = {axes[i] == 0, axes[i] == 1, axes[i] == 2};
-            all = product((quaternion){pl_scaled(axis, sin(half)), cos(half)}, all);
+            all = product((quaternion){pl_scaled(axis, half.sine), half.cosine}, all);
         }
     }
     return all;

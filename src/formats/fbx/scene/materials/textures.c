@@ -1,12 +1,12 @@
 /* From a texture, through any layers and shader nodes, to one image and how it is laid on. */
 #include "formats/fbx/scene/materials/look.h"
 #include "formats/fbx/scene/materials/names.h"
+#include "formats/fbx/scene/numbers.h"
 
 #include <float.h>
 #include <math.h>
 
 #define DEEPEST_NODE 16
-#define RADIANS_PER_DEGREE 0.017453292519943295
 
 static const pl_fbx_map no_map;
 
@@ -53,9 +53,10 @@ static void read_transform(const pl_fbx *fbx, const pl_fbx_object *file, plinth_
         texture->offset[i] = finite_float(at.offset[i]);
         at.scale[i] = is_inverse && at.scale[i] != 0 ? 1 / at.scale[i] : at.scale[i];
     }
-    double angle = at.rotation[2] * (is_inverse ? -1 : RADIANS_PER_DEGREE);
-    at.cosine = cos(angle);
-    at.sine = sin(angle);
+    pl_fbx_angle angle =
+        pl_fbx_angle_of(is_inverse ? -at.rotation[2] / PL_FBX_RADIANS_PER_DEGREE : at.rotation[2]);
+    at.cosine = angle.cosine;
+    at.sine = angle.sine;
     double origin[2];
     double along_u[2];
     double along_v[2];
