@@ -1,8 +1,8 @@
 /* glTF's textures, images and samplers, and the references to them from materials. */
 #include "glb/document.h"
-#include "support/platform.h"
 
 #include <math.h>
+#include <string.h>
 
 /* KHR_texture_transform scales, then rotates, then offsets. */
 typedef struct uv_placement {
@@ -67,10 +67,18 @@ static void write_texture(json_writer *json, const glb_texture *texture) {
     json_end_object(json);
 }
 
+/* A model may be from any system, so either slash ends a folder. */
+static const char *without_folders(const char *name) {
+    for (const char *slash; (slash = strpbrk(name, "/\\")) != NULL;) {
+        name = slash + 1;
+    }
+    return name;
+}
+
 static void write_image(json_writer *json, const glb_image *image, size_t view) {
     json_begin_object(json, NULL);
     /* With its folders, the bytes would depend on how the user spelled --texture. */
-    json_string(json, "name", platform_file_name(image->name));
+    json_string(json, "name", without_folders(image->name));
     json_string(json, "mimeType", image->media_type);
     json_integer(json, "bufferView", view);
     json_end_object(json);

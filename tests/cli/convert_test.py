@@ -111,6 +111,11 @@ class Convert(ProgramTest):
             {"scale": [2, 4], "offset": [0.25, -3.5], "rotation": 0},
         )
 
+    def test_an_image_is_named_without_folders_of_any_system(self):
+        self.write("a\\b.png", png())
+        glb = self.convert(self.write_with_material("Kd 1 1 1"), "--texture", "./a\\b.png")
+        self.assertEqual(glb.json["images"][0]["name"], "b.png")
+
     def test_an_image_is_embedded_once_for_all_its_uses(self):
         self.write("a.png", png())
         statements = "map_Kd a.png\nmap_Ks a.png\nmap_Ke -clamp on a.png\nnorm -bm 0.5 a.png"
