@@ -12,10 +12,14 @@ static void *find_in_process(const char *name) {
         return NULL;
     }
     typedef void *WINAPI wgl_get_proc_fn(const char *name);
-    wgl_get_proc_fn *get_proc =
-        (wgl_get_proc_fn *)(void *)GetProcAddress(library, "wglGetProcAddress");
-    void *exported = (void *)GetProcAddress(library, name);
-    return exported ? exported : get_proc(name);
+    /* Standard C has no cast between pointers to functions and to objects. */
+    union {
+        FARPROC found;
+        wgl_get_proc_fn *function;
+        void *address;
+    } exported = {GetProcAddress(library, name)},
+      get_proc = {GetProcAddress(library, "wglGetProcAddress")};
+    return exported.found ? exported.address : get_proc.function(name);
 }
 
 static plinth_gl_get_proc_fn *default_get_proc(void) {

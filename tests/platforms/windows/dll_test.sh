@@ -6,7 +6,7 @@ set -eu
 source=$1
 sample=$source/samples/plinth/plinth.obj
 
-cmake -S "$source" -B dll --log-level=WARNING \
+cmake -S "$source" -B dll --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF \
     -DCMAKE_TOOLCHAIN_FILE="$source/cmake/toolchains/mingw.cmake" -DBUILD_SHARED_LIBS=ON \
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG= -DPLINTH_BUILD_EXAMPLES=OFF -DPLINTH_WERROR=ON
 MAKEFLAGS=-s cmake --build dll --parallel 2
