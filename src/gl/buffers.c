@@ -76,9 +76,9 @@ static GLuint make_buffer(const pl_gl *gl, GLenum target, const void *bytes, siz
 static bool connect_input(pl_gl_upload *upload, const shader_input *input,
                           const plinth_attribute *attribute, size_t stride) {
     if ((size_t)attribute->type >= PL_GL_COUNT_OF(component_types)) {
-        return pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT,
-                          "an attribute has an unknown type; link the same version of plinth and "
-                          "plinth-gl");
+        return pl_gpu_fail(&upload->base, PLINTH_ERROR_ARGUMENT,
+                           "an attribute has an unknown type; link the same version of plinth and "
+                           "plinth-gl");
     }
     const pl_gl *gl = upload->gl;
     GLenum type = component_types[attribute->type].type;
@@ -95,17 +95,6 @@ static bool connect_input(pl_gl_upload *upload, const shader_input *input,
     return true;
 }
 
-/* OpenGL makes a fourth component that an attribute lacks 1, so a shader must know when to stop. */
-static GLint count_influences(const plinth_buffers *source) {
-    const plinth_attribute *joints = plinth_find_attribute(source, PLINTH_JOINTS, 0);
-    const plinth_attribute *weights = plinth_find_attribute(source, PLINTH_WEIGHTS, 0);
-    if (!joints || !weights) {
-        return 1;
-    }
-    return (GLint)(joints->component_count < weights->component_count ? joints : weights)
-        ->component_count;
-}
-
 static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
                           pl_gl_buffers *buffers) {
     const pl_gl *gl = upload->gl;
@@ -116,7 +105,7 @@ static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
         buffers->base.stream_buffers[i] = make_buffer(gl, GL_ARRAY_BUFFER, stream->vertices,
                                                       source->vertex_count * stream->stride);
     }
-    buffers->influence_count = count_influences(source);
+    buffers->influence_count = (GLint)pl_gpu_count_influences(source);
     buffers->base.vertex_buffer = buffers->base.stream_buffers[0];
     if (source->indices) {
         buffers->index_size = source->index_size;
@@ -140,9 +129,9 @@ static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
 }
 
 bool pl_gl_upload_buffers(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model) {
-    pl_gl_buffers *records = PL_GL_NEW(upload, pl_gl_buffers, scene->buffers_count);
+    pl_gl_buffers *records = PL_GPU_NEW(&upload->base, pl_gl_buffers, scene->buffers_count);
     const plinth_gl_buffers **list =
-        PL_GL_NEW(upload, const plinth_gl_buffers *, scene->buffers_count);
+        PL_GPU_NEW(&upload->base, const plinth_gl_buffers *, scene->buffers_count);
     if (!records || !list) {
         return false;
     }

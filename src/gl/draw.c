@@ -57,20 +57,26 @@ static void reverse_front_face(const pl_gl *gl) {
     gl->FrontFace(pl_gl_get(gl, GL_FRONT_FACE) == GL_CCW ? GL_CW : GL_CCW);
 }
 
-static void issue_draw(const pl_gl *gl, const pl_gl_draw *draw, instances copies) {
-    size_t lod = copies.level < draw->lod_count ? copies.level : draw->lod_count;
-    pl_gl_level level = lod > 0 ? draw->lods[lod - 1] : draw->whole;
-    if (draw->mirrored) {
+static void issue_draw(const pl_gl_model *model, const pl_gpu_draw *draw, bool mirrored,
+                       instances copies) {
+    static const GLenum modes[] = {
+        [PLINTH_TRIANGLES] = GL_TRIANGLES, [PLINTH_LINES] = GL_LINES, [PLINTH_POINTS] = GL_POINTS};
+    const pl_gl *gl = &model->owner.gl;
+    const pl_gl_buffers *buffers = pl_gl_buffers_of(model, draw);
+    pl_gpu_range range = pl_gpu_range_at(draw, copies.level);
+    if (mirrored) {
         reverse_front_face(gl);
     }
-    if (draw->buffers->index_type) {
-        gl->DrawElementsInstancedBaseVertex(draw->mode, level.count, draw->buffers->index_type,
-                                            pl_gl_offset(level.index_offset), (GLsizei)copies.count,
-                                            draw->base_vertex);
+    if (buffers->index_type) {
+        gl->DrawElementsInstancedBaseVertex(modes[draw->topology], (GLsizei)range.count,
+                                            buffers->index_type,
+                                            pl_gl_offset(range.first_index * buffers->index_size),
+                                            (GLsizei)copies.count, (GLint)draw->base_vertex);
     } else {
-        gl->DrawArraysInstanced(draw->mode, draw->base_vertex, level.count, (GLsizei)copies.count);
+        gl->DrawArraysInstanced(modes[draw->topology], (GLint)draw->base_vertex,
+                                (GLsizei)range.count, (GLsizei)copies.count);
     }
-    if (draw->mirrored) {
+    if (mirrored) {
         reverse_front_face(gl);
     }
 }
@@ -92,14 +98,14 @@ static void bind_units(const pl_gl *gl, const plinth_gl_material *material,
 static void draw_geometry(const pl_gl_model *model, size_t index, instances copies) {
     if (index < model->base.draw_count && copies.count > 0) {
         const pl_gl *gl = &model->owner.gl;
-        const pl_gl_draw *draw = &model->draws[index];
-        pl_gl_draw moved;
+        const pl_gpu_draw *draw = &model->draws[index];
+        bool mirrored = draw->placement.mirrored;
         if (copies.pose) {
             pl_gl_posing posing = pl_gl_begin_posing(model, copies.pose);
-            draw = pl_gl_pose_draw(&posing, index, &moved);
+            mirrored = pl_gl_pose_draw(&posing, index).mirrored;
         }
-        bind_buffers(gl, draw->buffers, copies);
-        issue_draw(gl, draw, copies);
+        bind_buffers(gl, pl_gl_buffers_of(model, draw), copies);
+        issue_draw(model, draw, mirrored, copies);
         detach_instances(gl, copies);
     }
 }
@@ -146,25 +152,27 @@ static void draw_each(const pl_gl_model *model, size_t first, size_t end, instan
     const pl_gl *gl = &model->owner.gl;
     pl_gl_uniforms uniforms = pl_gl_find_uniforms(model);
     pl_gl_posing posing = pl_gl_begin_posing(model, copies.pose);
-    const pl_gl_draw *previous = NULL;
-    for (const pl_gl_draw *draw = model->draws + first; draw < model->draws + end; draw++) {
+    const pl_gpu_draw *previous = NULL;
+    for (const pl_gpu_draw *draw = model->draws + first; draw < model->draws + end; draw++) {
         if (!previous || draw->material != previous->material) {
-            bind_units(gl, &draw->material->base, previous ? &previous->material->base : NULL);
-            pl_gl_set_material_uniforms(gl, &uniforms, &draw->material->values);
+            const pl_gl_material *material =
+                (const pl_gl_material *)model->base.materials[draw->material];
+            bind_units(gl, &material->base,
+                       previous ? model->base.materials[previous->material] : NULL);
+            pl_gl_set_material_uniforms(gl, &uniforms, &material->values);
             if (culling) {
-                (draw->material->double_sided ? gl->Disable : gl->Enable)(GL_CULL_FACE);
+                (material->double_sided ? gl->Disable : gl->Enable)(GL_CULL_FACE);
             }
         }
         if (!previous || draw->buffers != previous->buffers) {
             if (previous) {
                 detach_instances(gl, copies);
             }
-            bind_buffers(gl, draw->buffers, copies);
+            bind_buffers(gl, pl_gl_buffers_of(model, draw), copies);
         }
-        pl_gl_draw moved;
-        const pl_gl_draw *posed = pl_gl_pose_draw(&posing, (size_t)(draw - model->draws), &moved);
-        pl_gl_set_draw_uniforms(gl, &uniforms, posed);
-        issue_draw(gl, posed, copies);
+        pl_gpu_placement placement = pl_gl_pose_draw(&posing, (size_t)(draw - model->draws));
+        pl_gl_set_draw_uniforms(gl, &uniforms, &placement);
+        issue_draw(model, draw, placement.mirrored, copies);
         previous = draw;
     }
     detach_instances(gl, copies);

@@ -14,21 +14,19 @@ static GLenum target_of(const plinth_image *image) {
 }
 
 static const plinth_gl_texture *upload_image(pl_gl_upload *upload, const plinth_image *image) {
-    if (!image || !image->levels) {
-        pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT,
-                   "the image has no pixels; load it with PLINTH_IMAGES_DECODE");
+    if (!pl_gpu_check_image(&upload->base, image)) {
         return NULL;
     }
-    owned_texture *owned = PL_GL_NEW(upload, owned_texture, 1);
+    owned_texture *owned = PL_GPU_NEW(&upload->base, owned_texture, 1);
     if (!owned ||
         !pl_gl_make_texture(upload, image, target_of(image), image->color_space, &owned->texture)) {
         return NULL;
     }
     if (owned->texture.content == PLINTH_GL_UNSUITABLE) {
-        pl_gl_fail(upload, PLINTH_ERROR_LIMIT, owned->texture.problem);
+        pl_gpu_fail(&upload->base, PLINTH_ERROR_LIMIT, owned->texture.problem);
         return NULL;
     }
-    owned->owner = upload->owner;
+    owned->owner = (pl_gl_owner){upload->functions, upload->base.memory};
     return &owned->texture;
 }
 
@@ -46,6 +44,6 @@ void plinth_gl_free_texture(const plinth_gl_texture *texture) {
     if (texture) {
         const pl_gl_owner *owner = &((const owned_texture *)texture)->owner;
         owner->gl.DeleteTextures(1, &texture->name);
-        pl_gl_release_all(owner);
+        pl_gpu_release_all(&owner->memory);
     }
 }

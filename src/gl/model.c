@@ -14,30 +14,28 @@ static void delete_objects(const pl_gl *gl, const pl_gl_model *model) {
             gl->DeleteTextures(1, &model->base.textures[i]->name);
         }
     }
-    for (size_t i = 0; i < PL_GL_COUNT_OF(model->samplers); i++) {
-        gl->DeleteSamplers(PL_GL_FILTERING_COUNT, model->samplers[i]);
-    }
+    gl->DeleteSamplers(PL_GPU_SAMPLING_COUNT, model->samplers);
     gl->DeleteTextures(PL_GL_RIG_BUFFER_COUNT, model->rig.textures);
     gl->DeleteBuffers(PL_GL_RIG_BUFFER_COUNT, model->rig.buffers);
 }
 
 static const plinth_gl_model *upload_scene(pl_gl_upload *upload, const plinth_scene *scene) {
-    if (!scene) {
-        pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT, "the scene is NULL; check that it loaded");
+    if (!pl_gpu_check_scene(&upload->base, scene)) {
         return NULL;
     }
-    pl_gl_model *model = PL_GL_NEW(upload, pl_gl_model, 1);
+    pl_gl_model *model = PL_GPU_NEW(&upload->base, pl_gl_model, 1);
     if (!model) {
         return NULL;
     }
-    if (!pl_gl_upload_buffers(upload, scene, model) ||
-        !pl_gl_upload_materials(upload, scene, model) ||
-        !pl_gl_record_draws(upload, scene, model) || !pl_gl_upload_rig(upload, scene, model)) {
+    model->draws = pl_gpu_record_draws(&upload->base, scene);
+    if (!model->draws || !pl_gl_upload_buffers(upload, scene, model) ||
+        !pl_gl_upload_materials(upload, scene, model) || !pl_gl_upload_rig(upload, scene, model)) {
         delete_objects(upload->gl, model);
         return NULL;
     }
+    model->base.draw_count = scene->draw_count;
     model->base.bounds = scene->bounds;
-    model->owner = upload->owner;
+    model->owner = (pl_gl_owner){upload->functions, upload->base.memory};
     return &model->base;
 }
 
@@ -55,6 +53,6 @@ void plinth_gl_free(const plinth_gl_model *model) {
     if (model) {
         const pl_gl_model *whole = (const pl_gl_model *)model;
         delete_objects(&whole->owner.gl, whole);
-        pl_gl_release_all(&whole->owner);
+        pl_gpu_release_all(&whole->owner.memory);
     }
 }

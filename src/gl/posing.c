@@ -2,8 +2,6 @@
 
 #include "uniforms.h"
 
-#include <string.h>
-
 static const char pose_glsl[] =
     "layout(location = 6) in uvec4 plinth_joints;\n"
     "layout(location = 7) in vec4 plinth_weights;\n"
@@ -97,7 +95,7 @@ pl_gl_posing pl_gl_begin_posing(const pl_gl_model *model, const plinth_pose *pos
         bind_units(gl, &model->rig);
     }
     return (pl_gl_posing){.model = model,
-                          .pose = pose,
+                          .base.pose = pose,
                           .uniforms = {pl_gl_locate(gl, program, "plinth_influence_count"),
                                        pl_gl_locate(gl, program, "plinth_target_count"),
                                        pl_gl_locate(gl, program, "plinth_base_vertex")}};
@@ -114,14 +112,13 @@ static void send(const pl_gl_model *model, pl_gl_rig_buffer buffer, const void *
 }
 
 /* A face has hundreds of targets and uses a few at a time, so the shader sees only those. */
-static GLint send_targets(const pl_gl_posing *posing, const pl_gl_draw *draw,
-                          const plinth_draw *source) {
-    const float *weights = plinth_pose_morph_weights(posing->pose, source->node);
+static GLint send_targets(const pl_gl_posing *posing, size_t index, const plinth_draw *source) {
+    const float *weights = plinth_pose_morph_weights(posing->base.pose, source->node);
     pl_gl_target *in_use = posing->model->rig.in_use;
     size_t count = 0;
     for (size_t i = 0; i < source->part->morph_count; i++) {
         if (weights[i] != 0) {
-            in_use[count] = draw->targets[i];
+            in_use[count] = posing->model->rig.targets[index][i];
             in_use[count++].weight = weights[i];
         }
     }
@@ -131,49 +128,25 @@ static GLint send_targets(const pl_gl_posing *posing, const pl_gl_draw *draw,
     return (GLint)count;
 }
 
-/* A draw call has one front face, so the joints vote. */
-static void send_skin(pl_gl_posing *posing, const plinth_skin *skin) {
-    const float *matrices = plinth_pose_joint_matrices(posing->pose, skin);
-    send(posing->model, PL_GL_JOINT_MATRICES, matrices, skin->joint_count * 16 * sizeof *matrices);
-    ptrdiff_t votes = 0;
-    for (size_t i = 0; i < skin->joint_count; i++) {
-        double volume = pl_gl_determinant(matrices + 16 * i);
-        votes += (volume < 0) - (volume > 0);
-    }
-    posing->sent_skin = skin;
-    posing->skin_mirrors = votes > 0;
-}
-
-static void place(pl_gl_posing *posing, const plinth_draw *source, pl_gl_draw *draw) {
-    static const float identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
-    const plinth_skin *skin = source->node->skin;
-    if (!skin) {
-        plinth_pose_mesh_to_world(posing->pose, source, draw->mesh_to_world);
-        pl_gl_find_normal_matrix(draw);
-        return;
-    }
-    if (skin != posing->sent_skin) {
-        send_skin(posing, skin);
-    }
-    memcpy(draw->mesh_to_world, identity, sizeof identity);
-    pl_gl_find_normal_matrix(draw);
-    draw->mirrored = posing->skin_mirrors;
-}
-
-const pl_gl_draw *pl_gl_pose_draw(pl_gl_posing *posing, size_t index, pl_gl_draw *moved) {
-    const pl_gl *gl = &posing->model->owner.gl;
-    const pl_gl_draw *draw = &posing->model->draws[index];
+pl_gpu_placement pl_gl_pose_draw(pl_gl_posing *posing, size_t index) {
+    const pl_gl_model *model = posing->model;
+    const pl_gl *gl = &model->owner.gl;
+    const plinth_pose *pose = posing->base.pose;
+    const pl_gpu_draw *draw = &model->draws[index];
+    pl_gpu_placement placement = draw->placement;
     GLint influence_count = 0, target_count = 0;
-    if (posing->pose) {
-        const plinth_draw *source = plinth_pose_scene(posing->pose)->draws[index];
-        influence_count = source->node->skin ? draw->buffers->influence_count : 0;
-        target_count = send_targets(posing, draw, source);
-        *moved = *draw;
-        place(posing, source, moved);
-        draw = moved;
+    if (pose) {
+        const plinth_draw *source = plinth_pose_scene(pose)->draws[index];
+        influence_count = source->node->skin ? pl_gl_buffers_of(model, draw)->influence_count : 0;
+        target_count = send_targets(posing, index, source);
+        const plinth_skin *skin = pl_gpu_place_posed(&posing->base, source, &placement);
+        if (skin) {
+            send(model, PL_GL_JOINT_MATRICES, plinth_pose_joint_matrices(pose, skin),
+                 skin->joint_count * 16 * sizeof(float));
+        }
     }
     set_integer(gl, posing->uniforms.influence_count, influence_count);
     set_integer(gl, posing->uniforms.target_count, target_count);
-    set_integer(gl, posing->uniforms.base_vertex, draw->base_vertex);
-    return draw;
+    set_integer(gl, posing->uniforms.base_vertex, (GLint)draw->base_vertex);
+    return placement;
 }

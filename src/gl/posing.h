@@ -9,20 +9,16 @@ typedef struct pl_gl_rig_uniforms {
     GLint influence_count, target_count, base_vertex;
 } pl_gl_rig_uniforms;
 
-/* One call's way through some draws. It remembers the skin on the GPU, which parts often share. */
 typedef struct pl_gl_posing {
+    pl_gpu_posing base;
     const pl_gl_model *model;
-    const plinth_pose *pose; /* NULL: nothing moves */
     pl_gl_rig_uniforms uniforms;
-    const plinth_skin *sent_skin;
-    bool skin_mirrors;
 } pl_gl_posing;
 
 /* Points the current program's samplers at their units, and with a pose binds those units. */
 pl_gl_posing pl_gl_begin_posing(const pl_gl_model *model, const plinth_pose *pose);
 
-/* Sends a draw's joints and weights and sets their uniforms. Returns the draw as the pose places
- * it: the model's own record, or `moved`. */
-const pl_gl_draw *pl_gl_pose_draw(pl_gl_posing *posing, size_t index, pl_gl_draw *moved);
+/* Sends a draw's joints and weights and sets their uniforms. Returns where the pose puts it. */
+pl_gpu_placement pl_gl_pose_draw(pl_gl_posing *posing, size_t index);
 
 #endif

@@ -75,7 +75,8 @@ static GLint append_deltas(const pl_gl *gl, const float *deltas, size_t count, s
 /* The targets of each of the mesh's parts in turn. */
 static const pl_gl_target *upload_mesh(pl_gl_upload *upload, const plinth_mesh *mesh,
                                        size_t *used) {
-    pl_gl_target *targets = PL_GL_NEW(upload, pl_gl_target, mesh->part_count * mesh->morph_count);
+    pl_gl_target *targets =
+        PL_GPU_NEW(&upload->base, pl_gl_target, mesh->part_count * mesh->morph_count);
     for (size_t i = 0; targets && i < mesh->part_count * mesh->morph_count; i++) {
         const plinth_part *part = mesh->parts[i / mesh->morph_count];
         const plinth_morph *morph = part->morphs[i % mesh->morph_count];
@@ -97,8 +98,10 @@ static size_t find_part(const plinth_draw *draw, size_t last) {
 }
 
 static bool upload_morphs(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model) {
-    const pl_gl_target **by_mesh = PL_GL_NEW(upload, const pl_gl_target *, scene->mesh_count);
-    if (!by_mesh) {
+    const pl_gl_target **by_mesh =
+        PL_GPU_NEW(&upload->base, const pl_gl_target *, scene->mesh_count);
+    model->rig.targets = PL_GPU_NEW(&upload->base, const pl_gl_target *, scene->draw_count);
+    if (!by_mesh || !model->rig.targets) {
         return false;
     }
     upload->gl->BindBuffer(GL_ARRAY_BUFFER, model->rig.buffers[PL_GL_MORPH_DELTAS]);
@@ -114,7 +117,7 @@ static bool upload_morphs(pl_gl_upload *upload, const plinth_scene *scene, pl_gl
             return false;
         }
         part = find_part(scene->draws[i], part);
-        model->draws[i].targets = by_mesh[mesh->index] + part * mesh->morph_count;
+        model->rig.targets[i] = by_mesh[mesh->index] + part * mesh->morph_count;
     }
     return pl_gl_check(upload, upload->gl->GetError());
 }
@@ -127,12 +130,12 @@ bool pl_gl_upload_rig(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_mod
     }
     for (size_t i = 0; i < PL_GL_RIG_BUFFER_COUNT; i++) {
         if (sizes.texels[i] > pl_gl_get(upload->gl, GL_MAX_TEXTURE_BUFFER_SIZE)) {
-            return pl_gl_fail(upload, PLINTH_ERROR_LIMIT,
-                              "the joints or morph targets are past the driver's "
-                              "GL_MAX_TEXTURE_BUFFER_SIZE; split the model");
+            return pl_gpu_fail(&upload->base, PLINTH_ERROR_LIMIT,
+                               "the joints or morph targets are past the driver's "
+                               "GL_MAX_TEXTURE_BUFFER_SIZE; split the model");
         }
     }
-    model->rig.in_use = PL_GL_NEW(upload, pl_gl_target, most_targets);
+    model->rig.in_use = PL_GPU_NEW(&upload->base, pl_gl_target, most_targets);
     return model->rig.in_use && make_buffers(upload, &model->rig, &sizes) &&
            upload_morphs(upload, scene, model);
 }

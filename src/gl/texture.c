@@ -1,16 +1,10 @@
 #include "texture.h"
 
+#include "../gpu/reduce.h"
 #include "pixel_formats.h"
-#include "reduce.h"
 
 #include <limits.h>
 
-static const char reduced[] =
-    "the image is over the size limit, so a smaller copy is used; make it "
-    "smaller, or raise options.max_texture_size if you set it";
-static const char too_large[] =
-    "the image is over the size limit and has no mip level that fits; make it "
-    "smaller, or save it with mipmaps";
 static const char unknown_format[] = "the driver lacks the image's pixel format; load it with "
                                      "PLINTH_IMAGES_DECOMPRESS, or save it in another format";
 static const char refused[] = "the driver refused the image's size or layers; load it with "
@@ -21,12 +15,11 @@ typedef struct texture_plan {
     GLenum target, internal_format;
     pl_gl_pixel_format format;
     size_t face_count; /* over all layers */
-    const plinth_image_level *const *levels;
-    size_t level_count;
+    pl_gpu_levels levels;
 } texture_plan;
 
 static void send_level(const pl_gl *gl, const texture_plan *plan, GLint index) {
-    const plinth_image_level *level = plan->levels[index];
+    const plinth_image_level *level = plan->levels.list[index];
     GLsizei width = (GLsizei)level->width, height = (GLsizei)level->height;
     GLenum internal = plan->internal_format, type = plan->format.type;
 
@@ -54,19 +47,13 @@ static void send_level(const pl_gl *gl, const texture_plan *plan, GLint index) {
     }
 }
 
-static uint32_t longest_side(const plinth_image_level *level) {
-    return level->width > level->height ? level->width : level->height;
-}
-
 /* Returns how many levels the texture has. Drivers can't make those of a compressed format. */
 static uint32_t send_levels(const pl_gl *gl, const texture_plan *plan) {
-    bool generate = plan->level_count == 1 && plan->format.type;
-    uint32_t count = (uint32_t)plan->level_count;
-    while (generate && longest_side(plan->levels[0]) >> count) {
-        count++;
-    }
+    bool generate = plan->levels.count == 1 && plan->format.type;
+    uint32_t count =
+        generate ? pl_gpu_full_level_count(plan->levels.list[0]) : (uint32_t)plan->levels.count;
     gl->TexParameteri(plan->target, GL_TEXTURE_MAX_LEVEL, (GLint)count - 1);
-    for (size_t i = 0; i < plan->level_count; i++) {
+    for (size_t i = 0; i < plan->levels.count; i++) {
         send_level(gl, plan, (GLint)i);
     }
     if (generate && count > 1) {
@@ -103,14 +90,14 @@ static bool mark_unsuitable(plinth_gl_texture *texture, const char *problem) {
 static bool send_texture(pl_gl_upload *upload, const texture_plan *plan, const plinth_image *image,
                          plinth_gl_texture *texture) {
     const pl_gl *gl = upload->gl;
-    if (!plan->format.type && plan->face_count * plan->levels[0]->face_size > INT_MAX) {
-        return mark_unsuitable(texture, too_large);
+    if (!plan->format.type && plan->face_count * plan->levels.list[0]->face_size > INT_MAX) {
+        return mark_unsuitable(texture, pl_gpu_too_large);
     }
-    texture->width = plan->levels[0]->width;
-    texture->height = plan->levels[0]->height;
-    if (texture->width != image->width || texture->height != image->height) {
+    texture->width = plan->levels.list[0]->width;
+    texture->height = plan->levels.list[0]->height;
+    if (plan->levels.problem) {
         texture->content = PLINTH_GL_REDUCED;
-        texture->problem = reduced;
+        texture->problem = plan->levels.problem;
     }
     gl->GenTextures(1, &texture->name);
     gl->BindTexture(plan->target, texture->name);
@@ -137,9 +124,7 @@ bool pl_gl_make_texture(pl_gl_upload *upload, const plinth_image *image, GLenum 
                         plinth_color_space color_space, plinth_gl_texture *texture) {
     texture_plan plan = {
         .target = target,
-        .face_count = target == GL_TEXTURE_2D ? 1 : (size_t)image->layer_count * image->face_count,
-        .levels = image->levels,
-        .level_count = image->level_count};
+        .face_count = target == GL_TEXTURE_2D ? 1 : (size_t)image->layer_count * image->face_count};
     if (!pl_gl_find_pixel_format(upload, image, &plan.format)) {
         return mark_unsuitable(texture, unknown_format);
     }
@@ -152,23 +137,12 @@ bool pl_gl_make_texture(pl_gl_upload *upload, const plinth_image *image, GLenum 
                             .color_space = srgb ? PLINTH_COLOR_SPACE_SRGB : PLINTH_COLOR_SPACE_DATA,
                             .image_index = SIZE_MAX};
 
-    uint32_t limit = size_limit(upload, target);
-    while (plan.level_count > 1 && longest_side(plan.levels[0]) > limit) {
-        plan.levels++;
-        plan.level_count--;
-    }
-    if (longest_side(plan.levels[0]) <= limit) {
-        return send_texture(upload, &plan, image, texture);
-    }
-    if (image->format != PLINTH_PIXELS_RGBA8) {
-        return mark_unsuitable(texture, too_large);
-    }
-    plinth_image_level smaller;
-    if (!pl_gl_reduce(upload, plan.levels[0], plan.face_count, limit, color_space, &smaller)) {
+    if (!pl_gpu_fit_levels(&upload->base, image, plan.face_count, size_limit(upload, target),
+                           color_space, &plan.levels)) {
         return false;
     }
-    plan.levels = (const plinth_image_level *const[]){&smaller};
-    bool sent = send_texture(upload, &plan, image, texture);
-    pl_gl_release_latest(&upload->owner);
+    bool sent = plan.levels.list ? send_texture(upload, &plan, image, texture)
+                                 : mark_unsuitable(texture, plan.levels.problem);
+    pl_gpu_release(&upload->base.memory, plan.levels.copy.pixels);
     return sent;
 }

@@ -1,7 +1,7 @@
 #include "uniforms.h"
 
 #define UNIFORM(field, float_count)                                                                \
-    { "plinth_" #field, offsetof(pl_gl_material_values, field), float_count }
+    { "plinth_" #field, offsetof(pl_gpu_material_values, field), float_count }
 
 static const struct {
     const char *name;
@@ -47,7 +47,7 @@ static void set_floats(const pl_gl *gl, GLint location, const float *floats, siz
 }
 
 void pl_gl_set_material_uniforms(const pl_gl *gl, const pl_gl_uniforms *uniforms,
-                                 const pl_gl_material_values *values) {
+                                 const pl_gpu_material_values *values) {
     for (size_t i = 0; i < PL_GL_MATERIAL_UNIFORM_COUNT; i++) {
         const void *floats = (const char *)values + material_uniforms[i].offset;
         set_floats(gl, uniforms->material[i], floats, material_uniforms[i].float_count);
@@ -55,7 +55,7 @@ void pl_gl_set_material_uniforms(const pl_gl *gl, const pl_gl_uniforms *uniforms
 }
 
 void pl_gl_set_draw_uniforms(const pl_gl *gl, const pl_gl_uniforms *uniforms,
-                             const pl_gl_draw *draw) {
-    set_floats(gl, uniforms->mesh_to_world, draw->mesh_to_world, 16);
-    set_floats(gl, uniforms->normal_to_world, draw->normal_to_world, 9);
+                             const pl_gpu_placement *placement) {
+    set_floats(gl, uniforms->mesh_to_world, placement->mesh_to_world, 16);
+    set_floats(gl, uniforms->normal_to_world, placement->normal_to_world, 9);
 }

@@ -20,8 +20,8 @@ GLint pl_gl_locate(const pl_gl *gl, GLuint program, const char *name);
 pl_gl_uniforms pl_gl_find_uniforms(const pl_gl_model *model);
 
 void pl_gl_set_material_uniforms(const pl_gl *gl, const pl_gl_uniforms *uniforms,
-                                 const pl_gl_material_values *values);
+                                 const pl_gpu_material_values *values);
 void pl_gl_set_draw_uniforms(const pl_gl *gl, const pl_gl_uniforms *uniforms,
-                             const pl_gl_draw *draw);
+                             const pl_gpu_placement *placement);
 
 #endif

@@ -15,25 +15,17 @@ static const GLenum unpack_settings[PL_GL_UNPACK_SETTING_COUNT] = {
     GL_UNPACK_ALIGNMENT,   GL_UNPACK_ROW_LENGTH,  GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_ROWS,
     GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES};
 
-bool pl_gl_fail(pl_gl_upload *upload, plinth_status status, const char *cause) {
-    plinth_error *error = &upload->error;
-    *error = (plinth_error){.status = status, .file = "plinth-gl"};
-    snprintf(error->cause, sizeof error->cause, "%s", cause);
-    snprintf(error->message, sizeof error->message, "plinth-gl: %s", cause);
-    return false;
-}
-
 bool pl_gl_check(pl_gl_upload *upload, GLenum gl_error) {
     if (gl_error == GL_NO_ERROR) {
         return true;
     }
     if (gl_error == GL_OUT_OF_MEMORY) {
-        return pl_gl_fail(upload, PLINTH_ERROR_OUT_OF_MEMORY,
-                          "the GPU is out of memory; a lower options.max_texture_size may help");
+        return pl_gpu_fail(&upload->base, PLINTH_ERROR_OUT_OF_MEMORY,
+                           "the GPU is out of memory; a lower options.max_texture_size may help");
     }
     char cause[64];
     snprintf(cause, sizeof cause, "the driver refused the upload with error 0x%04X", gl_error);
-    return pl_gl_fail(upload, PLINTH_ERROR_DATA, cause);
+    return pl_gpu_fail(&upload->base, PLINTH_ERROR_DATA, cause);
 }
 
 bool pl_gl_supports(const pl_gl_upload *upload, uint32_t core_version, const char *extension) {
@@ -48,39 +40,14 @@ bool pl_gl_supports(const pl_gl_upload *upload, uint32_t core_version, const cha
     return false;
 }
 
-static void *default_allocate(void *user, size_t size) {
-    (void)user;
-    return malloc(size);
-}
-
-static void default_release(void *user, void *memory, size_t size) {
-    (void)user, (void)size;
-    free(memory);
-}
-
 static bool take_options(pl_gl_upload *upload, const plinth_gl_options *given, size_t size) {
     plinth_gl_options *options = &upload->options;
-    if (given) {
-        memcpy(options, given, size < sizeof *options ? size : sizeof *options);
-    }
-    for (size_t i = offsetof(plinth_gl_options, reserved); given && i < size; i++) {
-        if (((const char *)given)[i] != 0) {
-            return pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT,
-                              "an option is set that plinth " PLINTH_VERSION " doesn't have; zero "
-                              "the options first, or link the version whose header you use");
-        }
-    }
-    if (!options->allocate != !options->release) {
-        return pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT,
-                          "options.allocate and options.release must be given together");
-    }
-    if (!(options->anisotropy == 0 || options->anisotropy >= 1)) {
-        return pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT, "options.anisotropy is not 0, 1 or more");
-    }
-    options->allocate = options->allocate ? options->allocate : default_allocate;
-    upload->owner.release = options->release ? options->release : default_release;
-    upload->owner.allocator_user = options->allocator_user;
-    return true;
+    return pl_gpu_copy_options(&upload->base, options, offsetof(plinth_gl_options, reserved), given,
+                               size) &&
+           pl_gpu_take_options(
+               &upload->base,
+               (pl_gpu_allocator){options->allocate, options->release, options->allocator_user},
+               options->anisotropy);
 }
 
 /* Desktop OpenGL's text starts with "major.minor"; that of OpenGL ES doesn't, and gives 0. */
@@ -91,7 +58,7 @@ static uint32_t version_of(const char *text) {
 }
 
 static bool find_context(pl_gl_upload *upload) {
-    pl_gl *gl = &upload->owner.gl;
+    pl_gl *gl = &upload->functions;
     const char *missing = pl_gl_find_functions(gl, upload->options.get_proc_address);
     if (missing) {
         char cause[192];
@@ -99,16 +66,16 @@ static bool find_context(pl_gl_upload *upload) {
                  "%s was not found; make an OpenGL 3.3 context current on this thread, and check "
                  "options.get_proc_address",
                  missing);
-        return pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT, cause);
+        return pl_gpu_fail(&upload->base, PLINTH_ERROR_ARGUMENT, cause);
     }
     const char *version = (const char *)gl->GetString(GL_VERSION);
     upload->version = version ? version_of(version) : 0;
     if (upload->version < 33) {
-        return pl_gl_fail(upload, PLINTH_ERROR_ARGUMENT,
-                          version ? "the context is not desktop OpenGL 3.3 or later; ask for a "
-                                    "3.3 core profile"
-                                  : "there is no context; make an OpenGL 3.3 context current on "
-                                    "this thread");
+        return pl_gpu_fail(&upload->base, PLINTH_ERROR_ARGUMENT,
+                           version ? "the context is not desktop OpenGL 3.3 or later; ask for a "
+                                     "3.3 core profile"
+                                   : "there is no context; make an OpenGL 3.3 context current on "
+                                     "this thread");
     }
     upload->gl = gl;
     return true;
@@ -162,7 +129,7 @@ static void set_state(const pl_gl *gl, const pl_gl_saved_state *state) {
 }
 
 bool pl_gl_begin(pl_gl_upload *upload, const plinth_gl_options *options, size_t options_size) {
-    *upload = (pl_gl_upload){0};
+    *upload = (pl_gl_upload){.base.library = "plinth-gl"};
     if (!take_options(upload, options, options_size) || !find_context(upload)) {
         return false;
     }
@@ -179,10 +146,5 @@ void pl_gl_end(pl_gl_upload *upload, plinth_error *error) {
         set_state(upload->gl, &upload->saved);
         clear_errors(upload->gl);
     }
-    if (upload->error.status != PLINTH_OK) {
-        pl_gl_release_all(&upload->owner);
-    }
-    if (error) {
-        *error = upload->error;
-    }
+    pl_gpu_end(&upload->base, error);
 }

@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+static const char reduced[] =
+    "the image is over the size limit, so a smaller copy is used; make it "
+    "smaller, or raise options.max_texture_size if you set it";
+const char pl_gpu_too_large[] =
+    "the image is over the size limit and has no mip level that fits; make it "
+    "smaller, or save it with mipmaps";
+
 typedef struct box_filter {
     const plinth_image_level *from, *to;
     bool is_color;
@@ -48,15 +55,16 @@ static void average_box(const box_filter *filter, const uint8_t *face, uint32_t 
     result[3] = (uint8_t)lround(alphas / (double)((right - left) * (bottom - top)));
 }
 
-bool pl_gl_reduce(pl_gl_upload *upload, const plinth_image_level *level, size_t face_count,
-                  uint32_t limit, plinth_color_space color_space, plinth_image_level *result) {
+/* Halves a level until no side is over `limit`. */
+static bool shrink(pl_gpu_upload *upload, const plinth_image_level *level, size_t face_count,
+                   uint32_t limit, plinth_color_space color_space, plinth_image_level *result) {
     uint32_t width = level->width, height = level->height;
     while (width > limit || height > limit) {
         width = width > 1 ? width / 2 : 1;
         height = height > 1 ? height / 2 : 1;
     }
     size_t row_size = (size_t)width * 4;
-    uint8_t *pixel = pl_gl_allocate(upload, face_count, row_size * height);
+    uint8_t *pixel = pl_gpu_allocate(upload, face_count, row_size * height);
     if (!pixel) {
         return false;
     }
@@ -75,4 +83,38 @@ bool pl_gl_reduce(pl_gl_upload *upload, const plinth_image_level *level, size_t 
         }
     }
     return true;
+}
+
+static uint32_t longest_side(const plinth_image_level *level) {
+    return level->width > level->height ? level->width : level->height;
+}
+
+uint32_t pl_gpu_full_level_count(const plinth_image_level *level) {
+    uint32_t count = 1;
+    for (uint32_t side = longest_side(level); side > 1; side /= 2) {
+        count++;
+    }
+    return count;
+}
+
+bool pl_gpu_fit_levels(pl_gpu_upload *upload, const plinth_image *image, size_t face_count,
+                       uint32_t limit, plinth_color_space color_space, pl_gpu_levels *levels) {
+    *levels = (pl_gpu_levels){.list = image->levels, .count = image->level_count};
+    while (levels->count > 1 && longest_side(levels->list[0]) > limit) {
+        levels->list++;
+        levels->count--;
+        levels->problem = reduced;
+    }
+    const plinth_image_level *first = levels->list[0];
+    if (longest_side(first) <= limit) {
+        return true;
+    }
+    if (image->format != PLINTH_PIXELS_RGBA8) {
+        *levels = (pl_gpu_levels){.problem = pl_gpu_too_large};
+        return true;
+    }
+    levels->copy_list[0] = &levels->copy;
+    levels->list = levels->copy_list;
+    levels->problem = reduced;
+    return shrink(upload, first, face_count, limit, color_space, &levels->copy);
 }
