@@ -33,7 +33,7 @@ install(FILES ${PROJECT_BINARY_DIR}/plinth.pc DESTINATION ${CMAKE_INSTALL_LIBDIR
 if(CMAKE_DL_LIBS AND NOT BUILD_SHARED_LIBS)
   set(pc_dl_libs -l${CMAKE_DL_LIBS})
 endif()
-foreach(library plinth-gl plinth-assimp)
+foreach(library plinth-gl plinth-d3d11 plinth-assimp)
   if(TARGET ${library})
     install(TARGETS ${library} EXPORT plinth-targets)
     configure_file(cmake/${library}.pc.in ${library}.pc @ONLY)

@@ -103,8 +103,9 @@ typedef struct plinth_d3d11_material_constants {
     float emissive[3], metallic;
     float alpha_cutoff; /* 0 unless the material is cut out */
     float reserved[3];
-    /* For PLINTH_SAMPLE, by slot, each 0 or 1. x: the map is grey, and stored in red alone. z: it
-     * has normals that lack their z. w: it is opaque, whatever alpha its blocks have. */
+    /* For PLINTH_SAMPLE, by slot, each 0 or 1. x: the map is grey, and stored in red alone. y: it
+     * has signed normals. z: it has normals that lack their z. w: it is opaque, whatever alpha its
+     * blocks have. The HLSL calls them plinth_diffuse_fill, and so on. */
     float fill[PLINTH_D3D11_FIRST_FREE_TEXTURE][4];
 } plinth_d3d11_material_constants;
 

@@ -1,0 +1,75 @@
+#include "rasterizer.h"
+
+#include <string.h>
+
+static void release_state(ID3D11RasterizerState *state) {
+    if (state) {
+        ID3D11RasterizerState_Release(state);
+    }
+}
+
+void pl_d3d11_release_rasterizers(pl_d3d11_rasterizers *kept) {
+    for (size_t i = 0; i < PL_D3D11_COUNT_OF(kept->variants); i++) {
+        release_state(kept->variants[i].state);
+    }
+}
+
+pl_d3d11_facing pl_d3d11_begin_facing(ID3D11DeviceContext *context) {
+    pl_d3d11_facing facing = {.context = context,
+                              .callers_description = {.FillMode = D3D11_FILL_SOLID,
+                                                      .CullMode = D3D11_CULL_BACK,
+                                                      .DepthClipEnable = TRUE}};
+    ID3D11DeviceContext_RSGetState(context, &facing.callers);
+    if (facing.callers) {
+        ID3D11RasterizerState_GetDesc(facing.callers, &facing.callers_description);
+    }
+    facing.current = facing.callers_description;
+    return facing;
+}
+
+static bool same(const void *description, const void *other) {
+    return memcmp(description, other, sizeof(D3D11_RASTERIZER_DESC)) == 0;
+}
+
+static HRESULT find_variant(ID3D11Device *device, pl_d3d11_rasterizers *kept,
+                            const D3D11_RASTERIZER_DESC *wanted, ID3D11RasterizerState **state) {
+    for (size_t i = 0; i < PL_D3D11_COUNT_OF(kept->variants); i++) {
+        if (same(&kept->variants[i].description, wanted)) {
+            *state = kept->variants[i].state;
+            return S_OK;
+        }
+    }
+    HRESULT result = ID3D11Device_CreateRasterizerState(device, wanted, state);
+    if (SUCCEEDED(result)) {
+        release_state(kept->variants[kept->oldest].state);
+        kept->variants[kept->oldest] = (struct pl_d3d11_variant){*wanted, *state};
+        kept->oldest = (kept->oldest + 1) % PL_D3D11_COUNT_OF(kept->variants);
+    }
+    return result;
+}
+
+HRESULT pl_d3d11_face(pl_d3d11_facing *facing, ID3D11Device *device, pl_d3d11_rasterizers *kept,
+                      bool clockwise, bool double_sided) {
+    D3D11_RASTERIZER_DESC wanted = facing->callers_description;
+    wanted.FrontCounterClockwise = !clockwise;
+    wanted.CullMode = double_sided ? D3D11_CULL_NONE : wanted.CullMode;
+    if (same(&wanted, &facing->current)) {
+        return S_OK;
+    }
+    ID3D11RasterizerState *state = facing->callers;
+    HRESULT result = same(&wanted, &facing->callers_description)
+                         ? S_OK
+                         : find_variant(device, kept, &wanted, &state);
+    if (SUCCEEDED(result)) {
+        ID3D11DeviceContext_RSSetState(facing->context, state);
+        facing->current = wanted;
+    }
+    return result;
+}
+
+void pl_d3d11_end_facing(const pl_d3d11_facing *facing) {
+    if (!same(&facing->current, &facing->callers_description)) {
+        ID3D11DeviceContext_RSSetState(facing->context, facing->callers);
+    }
+    release_state(facing->callers);
+}

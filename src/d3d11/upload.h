@@ -1,0 +1,54 @@
+/* One upload: its device and options, and the Direct3D objects that it has made. */
+#ifndef PLINTH_D3D11_UPLOAD_H
+#define PLINTH_D3D11_UPLOAD_H
+
+#include "../gpu/upload.h"
+
+#define COBJMACROS
+#include <d3d11.h>
+#include <plinth/d3d11.h>
+
+#define PL_D3D11_LIBRARY "plinth-d3d11"
+#define PL_D3D11_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* What outlives an upload: all that freeing its result must release. */
+typedef struct pl_d3d11_owner {
+    pl_gpu_memory memory;
+    struct pl_d3d11_object *objects;
+} pl_d3d11_owner;
+
+typedef struct pl_d3d11_upload {
+    pl_gpu_upload base;
+    ID3D11Device *device;
+    plinth_d3d11_options options;     /* with the defaults filled in, and within the limits */
+    uint32_t most_pixels, most_faces; /* along a texture's side, and in an array */
+    struct pl_d3d11_object *objects;
+} pl_d3d11_upload;
+
+/* Call pl_d3d11_end afterwards, whatever this returns. */
+bool pl_d3d11_begin(pl_d3d11_upload *upload, ID3D11Device *device,
+                    const plinth_d3d11_options *options, size_t options_size);
+
+/* As pl_gpu_end; after a failure it also releases the objects. */
+void pl_d3d11_end(pl_d3d11_upload *upload, plinth_error *error);
+
+/* Fails if the device's method `call` did. Otherwise the upload owns what the call made, which
+ * `made` points to. */
+bool pl_d3d11_keep(pl_d3d11_upload *upload, const char *call, HRESULT result, void *made);
+
+/* Calls a method of the device that makes an object, and keeps that. */
+#define PL_D3D11_MAKE(upload, method, made, ...)                                                   \
+    pl_d3d11_keep(upload, #method, ID3D11Device_##method((upload)->device, __VA_ARGS__, made), made)
+
+/* An immutable buffer, or with no `bytes` a dynamic one. */
+bool pl_d3d11_make_buffer(pl_d3d11_upload *upload, D3D11_BIND_FLAG use, const void *bytes,
+                          uint64_t size, ID3D11Buffer **buffer);
+
+static inline pl_d3d11_owner pl_d3d11_owner_of(const pl_d3d11_upload *upload) {
+    return (pl_d3d11_owner){upload->base.memory, upload->objects};
+}
+
+/* The owner may itself lie in its memory. */
+void pl_d3d11_release(const pl_d3d11_owner *owner);
+
+#endif
