@@ -71,6 +71,7 @@ static void write_sample(uint32_t version, bool is_big_endian) {
     fbx_number(&out, 'Y', 0xFFFE, 2);
     fbx_number(&out, 'F', 0x3FC00000, 4);
     fbx_number(&out, 'C', 'U', 1);
+    fbx_number(&out, 'C', 0xFF, 1); /* true, whether or not char is signed */
     fbx_close(&out);
     fbx_open(&out, "Vertices");
     fbx_doubles(&out, (const double[]){1, -2.5, 3}, 3, CAN_INFLATE);
@@ -102,6 +103,7 @@ static void binary_reads_alike_in_every_layout(void **state) {
         const pl_fbx_record *key = pl_fbx_child(model->record, "Key");
         assert_true(pl_fbx_integer(key, 0, 0) == -2 && pl_fbx_real(key, 1, 0) == 1.5);
         assert_span(pl_fbx_text(key, 2), "U");
+        assert_true(pl_fbx_integer(key, 3, 0) != 0);
         const float expected[] = {1, -2.5F, 3};
         assert_memory_equal(pl_fbx_read_array(&document, key->next, PL_FBX_FLOATS), expected, 12);
         assert_run(model);

@@ -96,7 +96,7 @@ static bool parse_array(parser *p, pl_fbx_record *record, pl_span values) {
 
 /* The same type serves for truth values and for the letters in old animation keys. */
 static bool is_letter(const char *value) {
-    return value[0] == 'C' && value[1] > ' ';
+    return value[0] == 'C' && value[1] > ' ' && value[1] <= '~';
 }
 
 static bool is_run_of_numbers(pl_span values, size_t count) {
