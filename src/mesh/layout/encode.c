@@ -184,8 +184,11 @@ static size_t make_integers(const pl_encoder *encoder, const float *values, size
     }
 #endif
     size_t clamped = 0;
-    for (size_t i = 0; i < 4 * count; i++) {
-        integers[i] = integer_of(encoder, i % 4, values[i], &clamped);
+    for (size_t i = 0; i < 4 * count; i += 4) {
+        for (size_t component = 0; component < 4; component++) {
+            integers[i + component] =
+                integer_of(encoder, component, values[i + component], &clamped);
+        }
     }
     return clamped;
 }

@@ -10,17 +10,21 @@
 
 /* The same 64 bytes twice. In `dealt`, lane i of the four registers holds bytes 4i to 4i + 3. */
 typedef struct window {
-    uint8x16x4_t in_order, dealt;
+    uint8x16_t in_order[4], dealt[4];
 } window;
 
+/* GCC 12 would copy NEON's own groups of registers through the stack. */
 KERNEL window load_window(const char *text) {
-    return (window){vld1q_u8_x4((const uint8_t *)text), vld4q_u8((const uint8_t *)text)};
+    const uint8_t *at = (const uint8_t *)text;
+    uint8x16x4_t dealt = vld4q_u8(at);
+    return (window){{vld1q_u8(at), vld1q_u8(at + 16), vld1q_u8(at + 32), vld1q_u8(at + 48)},
+                    {dealt.val[0], dealt.val[1], dealt.val[2], dealt.val[3]}};
 }
 
 /* Shifts each lane's four answers into one nibble, and narrows two lanes into one byte. */
-KERNEL uint64_t mask_of(uint8x16x4_t answers) {
-    uint8x16_t first_two = vsriq_n_u8(answers.val[1], answers.val[0], 1);
-    uint8x16_t last_two = vsriq_n_u8(answers.val[3], answers.val[2], 1);
+KERNEL uint64_t mask_of(const uint8x16_t answers[4]) {
+    uint8x16_t first_two = vsriq_n_u8(answers[1], answers[0], 1);
+    uint8x16_t last_two = vsriq_n_u8(answers[3], answers[2], 1);
     uint8x16_t nibbles = vsriq_n_u8(last_two, first_two, 2);
     uint8x16_t doubled = vsriq_n_u8(nibbles, nibbles, 4);
     return vget_lane_u64(vreinterpret_u64_u8(vshrn_n_u16(vreinterpretq_u16_u8(doubled), 4)), 0);
@@ -31,20 +35,19 @@ KERNEL uint8x16_t each_byte(int value) {
 }
 
 KERNEL uint64_t bytes_equal(window bytes, char c) {
-    uint8x16x4_t answers;
+    uint8x16_t answers[4];
     PL_UNROLLED
     for (int i = 0; i < 4; i++) {
-        answers.val[i] = vceqq_u8(bytes.dealt.val[i], each_byte(c));
+        answers[i] = vceqq_u8(bytes.dealt[i], each_byte(c));
     }
     return mask_of(answers);
 }
 
 KERNEL uint64_t bytes_from_to(window bytes, char first, char end) {
-    uint8x16x4_t answers;
+    uint8x16_t answers[4];
     PL_UNROLLED
     for (int i = 0; i < 4; i++) {
-        answers.val[i] =
-            vcltq_u8(vsubq_u8(bytes.dealt.val[i], each_byte(first)), each_byte(end - first));
+        answers[i] = vcltq_u8(vsubq_u8(bytes.dealt[i], each_byte(first)), each_byte(end - first));
     }
     return mask_of(answers);
 }
@@ -53,7 +56,7 @@ KERNEL bool has_minus_or_foreign(window bytes, char letter) {
     uint8x16_t highest = each_byte(0);
     PL_UNROLLED
     for (int i = 0; i < 4; i++) {
-        uint8x16_t some = bytes.dealt.val[i];
+        uint8x16_t some = bytes.dealt[i];
         uint8x16_t without_letters = vbicq_u8(some, vceqq_u8(some, each_byte(letter)));
         highest = vmaxq_u8(highest, vorrq_u8(without_letters, vceqq_u8(some, each_byte('-'))));
     }
@@ -85,8 +88,8 @@ KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *o
     uint64_t starts = counts * 0x0101010101010100U;
     PL_UNROLLED
     for (int i = 0; i < 8; i++) {
-        uint8x16_t marked = vbslq_u8(bytes_of(numbers, i / 2), each_byte(PL_OUTLINE_NUMBER),
-                                     bytes.in_order.val[i / 2]);
+        uint8x16_t marked =
+            vbslq_u8(bytes_of(numbers, i / 2), each_byte(PL_OUTLINE_NUMBER), bytes.in_order[i / 2]);
         uint8x8_t places = vld1_u8((const uint8_t *)&places_of_bits[kept >> 8 * i & 0xFF]);
         vst1_u8((uint8_t *)out + (starts >> 8 * i & 0xFF),
                 vqtbl1_u8(marked, i % 2 ? vadd_u8(places, vdup_n_u8(8)) : places));
@@ -105,11 +108,11 @@ typedef struct surroundings {
     four_words before, after;
 } surroundings;
 
-/* The place of the lowest bit, which it clears; 64 if there is none. */
+/* The place of the lowest bit, which it clears; 63 if there is none. */
 KERNEL size_t take_place(uint64_t *bits) {
-    int place = *bits ? __builtin_ctzll(*bits) : 64;
+    size_t place = pl_lowest_bit(*bits | (uint64_t)1 << 63);
     *bits &= *bits - 1;
-    return (unsigned)place;
+    return place;
 }
 
 KERNEL surroundings load_around(const char *text, uint64_t *places) {
