@@ -41,7 +41,7 @@ static bool finish_stdout(void) {
 
 static int run_program(int argc, char **argv) {
     /* Whole lines keep diagnostics apart when a build runs several of these at once. */
-    static char stderr_buffer[BUFSIZ];
+    static char stderr_buffer[8192];
     setvbuf(stderr, stderr_buffer, _IOLBF, sizeof stderr_buffer);
     platform_start();
 

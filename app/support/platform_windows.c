@@ -94,6 +94,10 @@ void platform_start(void) {
         SetConsoleOutputCP(CP_UTF8);
         atexit(restore_console);
     }
+    if (platform_is_terminal(stdout)) {
+        /* Unbuffered, it would be written byte by byte, and a console needs whole characters. */
+        setvbuf(stdout, NULL, _IOFBF, (size_t)1 << 20);
+    }
     SetConsoleCtrlHandler(clean_up_and_end, TRUE);
     /* A model that names an empty card reader's drive must not bring up a dialog. */
     SetErrorMode(GetErrorMode() | SEM_FAILCRITICALERRORS);

@@ -1,5 +1,6 @@
 #include "support/report.h"
 
+#include "support/platform.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -28,8 +29,11 @@ static void print_place(const char *file, uint64_t line, uint64_t offset) {
     }
 }
 
-/* Windows has no line buffering. */
+/* Windows has no line buffering, so this does its work: on a terminal, lines come in order. */
 static void end_line(void) {
+    if (platform_is_terminal(stdout)) {
+        fflush(stdout);
+    }
     fputc('\n', report_stream());
     fflush(report_stream());
 }

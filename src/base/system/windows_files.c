@@ -62,6 +62,10 @@ const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *siz
     return NULL;
 }
 
+static HANDLE handle_of(intptr_t descriptor) {
+    return (HANDLE)descriptor; /* NOLINT(performance-no-int-to-ptr): a handle is no address */
+}
+
 /* Returns how many bytes came. */
 static DWORD read_some(HANDLE file, HANDLE done, uint64_t offset, void *buffer, size_t size) {
     OVERLAPPED request = {.hEvent = done};
@@ -81,7 +85,7 @@ bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t s
     }
     size_t filled = 0;
     for (DWORD got = 1; filled < size && got > 0; filled += got) {
-        got = read_some((HANDLE)descriptor, done, offset + filled, (char *)buffer + filled,
+        got = read_some(handle_of(descriptor), done, offset + filled, (char *)buffer + filled,
                         size - filled);
     }
     CloseHandle(done);
@@ -89,7 +93,7 @@ bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t s
 }
 
 void pl_system_close(intptr_t descriptor) {
-    CloseHandle((HANDLE)descriptor);
+    CloseHandle(handle_of(descriptor));
 }
 
 /* INVALID_FILE_ATTRIBUTES, which has every bit, if they can't be known. */

@@ -34,6 +34,7 @@ static unsigned __stdcall run_job_thread(void *argument) {
 }
 
 static HANDLE start_job_thread(job_thread *self) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime gives handles as integers */
     return (HANDLE)_beginthreadex(NULL, STACK_SIZE, run_job_thread, self,
                                   STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
 }

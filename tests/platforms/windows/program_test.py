@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import struct
 import subprocess
 import unittest
@@ -171,6 +172,13 @@ class Outputs(WindowsTest):
         result = self.expect(0, "info", "--json", self.write("é.obj", "o ξ\n" + TRIANGLE))
         self.assertNotIn("\r", result.stdout)
         self.assertEqual(json.loads(result.stdout)["nodes"][0]["name"], "ξ")
+
+    def test_a_console_shows_any_script(self):
+        model = self.write("жé.obj", TRIANGLE)
+        command = shlex.join(["wine", EXE, "check", model])
+        on_a_terminal = ["script", "--quiet", "--command", command, "/dev/null"]
+        shown = subprocess.check_output(on_a_terminal, stdin=subprocess.DEVNULL, timeout=120)
+        self.assertIn("жé.obj:", shown.decode())
 
     def test_pngs_hold_the_right_pixels(self):
         for pixel in (9, 9, 9, 255), (9, 9, 9, 70), (1, 2, 3, 255), (1, 2, 3, 70):
