@@ -120,6 +120,22 @@ static void damaged_text_stops_every_scan_at_the_same_line(void **state) {
     }
 }
 
+static void a_number_may_end_anywhere_in_a_window(void **state) {
+    (void)state;
+    static const char *const lasts[] = {"2.5", "25", "-2.12345678", "2.123456789012", "2.5e-3"};
+    for (size_t last = 0; last < COUNT_OF(lasts); last++) {
+        for (int gap = 1; gap < 70; gap++) {
+            test_text text = {0};
+            text_add(&text, "1.123456789e5%*s%s 7\n", gap, "", lasts[last]);
+            scanned wanted;
+            scan_text(PL_CPU_SCALAR, true, &text, &wanted);
+            assert_int_equal(wanted.number_count, 3);
+            assert_scans_give(true, &text, &wanted);
+            free(text.bytes);
+        }
+    }
+}
+
 static void repeats_are_counted_in_whole_periods(void **state) {
     (void)state;
     const char outline[64] = "f 0\nf 0\nf 0\nf 0\nf 0 0\n";
@@ -140,6 +156,7 @@ int main(void) {
         cmocka_unit_test(floats_equal_strtof),
         cmocka_unit_test(integers_are_what_was_printed),
         cmocka_unit_test(damaged_text_stops_every_scan_at_the_same_line),
+        cmocka_unit_test(a_number_may_end_anywhere_in_a_window),
         cmocka_unit_test(repeats_are_counted_in_whole_periods),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

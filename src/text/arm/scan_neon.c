@@ -108,9 +108,11 @@ typedef struct surroundings {
     four_words before, after;
 } surroundings;
 
-/* The place of the lowest bit, which it clears; 63 if there is none. */
+/* The place of the lowest bit, which it clears; 64 if there is none, which serves for a place just
+ * past the window. These two instructions give that, but GCC 12 adds a branch to any C for it. */
 KERNEL size_t take_place(uint64_t *bits) {
-    size_t place = pl_lowest_bit(*bits | (uint64_t)1 << 63);
+    size_t place;
+    __asm__("rbit %0, %1\n\tclz %0, %0" : "=r"(place) : "r"(*bits));
     *bits &= *bits - 1;
     return place;
 }
