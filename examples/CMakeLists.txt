@@ -3,6 +3,11 @@ foreach(name list_draws own_vertex)
   target_link_libraries(${name} PRIVATE plinth::plinth)
 endforeach()
 
+if(WIN32)
+  include(win32/examples.cmake)
+  return()
+endif()
+
 find_package(SDL2 CONFIG QUIET)
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h)
 find_path(EPOXY_INCLUDE_DIR epoxy/egl.h)

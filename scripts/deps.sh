@@ -16,7 +16,7 @@ needs_of() {
     lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
         shellcheck:shellcheck ;;
     peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
-    mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libjsmn-dev libstb-dev ;;
+    mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libjsmn-dev libstb-dev libcglm-dev ;;
     windows) echo wine wine64 xvfb xauth xdotool imagemagick \
         python3:python3 ;;
     web) echo clang lld wasi-libc libclang-rt-dev-wasm32 libjsmn-dev libstb-dev cmake:cmake \
