@@ -64,8 +64,10 @@ static bool write_name(FILE *stream, const char *name, bool is_output) {
         report_error(NULL, "out of memory");
         return false;
     }
-    for (char *at = plain; IS_WINDOWS && (at = strchr(at, '\\')) != NULL;) {
-        *at = '/';
+    for (char *at = plain; *at; at++) {
+        if (IS_WINDOWS && *at == '\\') {
+            *at = '/';
+        }
     }
     bool written = write_escaped(stream, plain, is_output);
     free(plain);

@@ -144,8 +144,10 @@ bool pl_path_set(pl_path *path, pl_span text) {
     if (!append_text(path, root)) {
         return false;
     }
-    for (char *at = path->text; IS_WINDOWS && (at = strchr(at, '\\')) != NULL;) {
-        *at = '/';
+    for (char *at = path->text; *at; at++) {
+        if (is_slash(*at)) {
+            *at = '/';
+        }
     }
     bool lacks_slash = root.size > 0 && !is_slash(end_of(root)[-1]); /* "//server/share" */
     return (!lacks_slash || append_text(path, pl_span_of("/"))) &&
