@@ -46,7 +46,7 @@ format:
 	@scripts/deps.sh lint
 	scripts/sources.sh c h cpp | xargs clang-format -i
 
-bench:
+bench: $(if $(filter web,$(or $(SUITES),web)),web-package)
 	@scripts/deps.sh build peers bench
 	$(CONFIGURE) -DPLINTH_BUILD_BENCHMARK=ON
 	$(COMPILE) --target bench-runners plinth-cli

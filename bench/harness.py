@@ -24,6 +24,7 @@ class Contender:
     settings: tuple[str, ...] = ()
     every: int = 1  # a slow contender runs only in every nth round
     idle_seconds: int = 0  # wait this long before a sample, instead of warming huge pages
+    interpreter: tuple[str, ...] = ()  # for a runner that is a script, given by its full path
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ class Harness:
     rounds: int
 
     def sample(self, contender: Contender, file: Path, address_limit: int = 0) -> Sample:
-        command = [str(self.runners / contender.runner), str(file), *contender.settings]
+        runner = str(self.runners / contender.runner)
+        command = [*contender.interpreter, runner, str(file), *contender.settings]
         if address_limit:
             command = ["sh", "-c", f'ulimit -v {address_limit // 1024} && exec "$@"', "-", *command]
         if contender.idle_seconds:

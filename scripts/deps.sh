@@ -19,7 +19,7 @@ needs_of() {
     mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libjsmn-dev libstb-dev libcglm-dev ;;
     windows) echo wine wine64 xvfb xauth xdotool imagemagick \
         python3:python3 ;;
-    web) echo clang lld wasi-libc libclang-rt-dev-wasm32 libjsmn-dev libstb-dev cmake:cmake \
+    web) echo clang lld binaryen wasi-libc libclang-rt-dev-wasm32 libjsmn-dev libstb-dev cmake:cmake \
         node:nodejs npm:npm ;;
     browser) echo chromium:chromium python3:python3 ;;
     arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libjsmn-dev libstb-dev \

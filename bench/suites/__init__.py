@@ -6,7 +6,7 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import engine, fbx, gltf, idle, images, obj, render, scaling, scans, spellings
+from . import engine, fbx, gltf, idle, images, obj, render, scaling, scans, spellings, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
@@ -19,4 +19,5 @@ SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "images": images.run,
     "idle": idle.run,
     "render": render.run,
+    "web": web.run,
 }

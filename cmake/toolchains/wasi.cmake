@@ -15,7 +15,7 @@ set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
 set(CMAKE_FIND_ROOT_PATH_MODE_PACKAGE ONLY)
 
 # The optimization level is set file by file. It must not reach the link, where it would make
-# clang run whichever wasm-opt is installed.
+# clang run wasm-opt without naming the features in use.
 set(CMAKE_C_FLAGS_RELEASE -DNDEBUG CACHE STRING "")
 foreach(part PROGRAM EXAMPLES TESTS)
   set(PLINTH_BUILD_${part} OFF CACHE BOOL "")

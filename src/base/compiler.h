@@ -7,7 +7,11 @@
 
 #if defined(__GNUC__)
 /* For a hot function whose callers pass constants, so that each gets a copy fitted to them. */
+#ifdef __OPTIMIZE_SIZE__
+#define PL_SPECIALIZED static inline
+#else
 #define PL_SPECIALIZED static inline __attribute__((always_inline))
+#endif
 #define PL_NOINLINE __attribute__((noinline))
 #define PL_UNROLLED _Pragma("GCC unroll 32")
 #define PL_LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -59,7 +59,8 @@ export class Run {
   static async start(module: WebAssembly.Module, files: Files, progress: Progress): Promise<Run> {
     const run = new Run(files, progress);
     const host = { ...run.fileImports(), ...run.schemaImports() };
-    const instance = await WebAssembly.instantiate(module, { host, wasi_snapshot_preview1: noStreams });
+    const imports = { host, Math: Math as never, wasi_snapshot_preview1: noStreams };
+    const instance = await WebAssembly.instantiate(module, imports);
     run.core = instance.exports as unknown as Exports;
     run.heap = new Heap(run.core.memory, run.core.allocate);
     run.core._initialize();

@@ -1,0 +1,27 @@
+/* The C library's versions of these and their tables would be a twentieth of the download, and the
+ * host has them already. Vertices don't depend on them; see docs/architecture.md. */
+#include <math.h>
+
+#define FROM_MATH(name) __attribute__((import_module("Math"), import_name(#name)))
+
+#define BORROW(name)                                                                               \
+    FROM_MATH(name) double host_##name(double x);                                                  \
+    double name(double x) {                                                                        \
+        return host_##name(x);                                                                     \
+    }
+
+#define BORROW_BINARY(name)                                                                        \
+    FROM_MATH(name) double host_##name(double x, double y);                                        \
+    double name(double x, double y) {                                                              \
+        return host_##name(x, y);                                                                  \
+    }
+
+BORROW(sin)
+BORROW(cos)
+BORROW(tan)
+BORROW(asin)
+BORROW(acos)
+BORROW(atan)
+BORROW(exp)
+BORROW_BINARY(atan2)
+BORROW_BINARY(pow)
