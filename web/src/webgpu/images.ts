@@ -1,0 +1,242 @@
+// Uploads each image once for each colour space in which it is used, and learns what its pixels say.
+import type {
+  AlphaMode, ColorSpace, Image, ImageLevel, Relief, Scene, Slot, Texture, Warning,
+} from '../scene.js';
+import { classifyCoverage, classifyRelief, type Pixels } from './classify.js';
+import { decode, readPixels, reduce } from './decode.js';
+import { fullLevelCount, MipMaker } from './mipmaps.js';
+import { featureFor, textureFormat } from './pixel-formats.js';
+import { checked, type Resources } from './resources.js';
+
+interface Traits {
+  alpha: AlphaMode;
+  /** How it would cover a surface if its brightness were the opacity. */
+  brightness: AlphaMode;
+  relief: Relief;
+}
+
+export interface UploadedImage extends Traits {
+  textures: Map<ColorSpace, GPUTexture>;
+}
+
+/** Each image in flight holds all its pixels. */
+const IMAGES_AT_ONCE = 4;
+
+const DECOMPRESS = "load the model with images: 'decompress'";
+
+function usesByImage(scene: Scene, slots: readonly Slot[]): Map<Image, Texture[]> {
+  // The bump slot may hold the normal map.
+  const isWanted = (slot: Slot): boolean =>
+    slots.includes(slot) || (slot === 'bump' && slots.includes('normal'));
+  const result = new Map<Image, Texture[]>();
+  for (const use of scene.materials.flatMap((material) => material.textures)) {
+    if (isWanted(use.slot)) {
+      const uses = result.get(use.image) ?? [];
+      result.set(use.image, uses);
+      uses.push(use);
+    }
+  }
+  return result;
+}
+
+function fills(uses: Texture[], slot: Slot): boolean {
+  return uses.some((use) => use.slot === slot);
+}
+
+function levelPixels({ pixels, width, height }: ImageLevel): Pixels {
+  return { data: pixels, width, height };
+}
+
+export class ImageUploader {
+  readonly uploaded = new Map<Image, UploadedImage>();
+  readonly #warnings: Warning[] = [];
+  readonly #mipMaker: MipMaker;
+
+  constructor(
+    readonly resources: Resources,
+    readonly scene: Scene,
+    readonly sizeLimit: number,
+  ) {
+    this.#mipMaker = new MipMaker(resources.device);
+  }
+
+  /** In the images' order, however long each took. */
+  get warnings(): Warning[] {
+    return this.#warnings.flat();
+  }
+
+  async uploadAll(slots: readonly Slot[]): Promise<void> {
+    const waiting = [...usesByImage(this.scene, slots)].reverse();
+    const work = async (): Promise<void> => {
+      try {
+        for (let next = waiting.pop(); next; next = waiting.pop()) {
+          await this.#upload(...next);
+        }
+      } finally {
+        waiting.length = 0;
+      }
+    };
+    // All must have stopped before a failure is reported, or one could make a texture afterwards.
+    const workers = Array.from({ length: IMAGES_AT_ONCE }, work);
+    await Promise.allSettled(workers);
+    await Promise.all(workers);
+  }
+
+  #warn(image: Image, code: string, problem: string): void {
+    const message = `${JSON.stringify(image.path)} ${problem}`;
+    const file = image.file ?? '';
+    this.#warnings[image.index] = { code, message, file, line: 0, offset: 0, count: 1 };
+  }
+
+  #warnOfReduction(image: Image): void {
+    const problem = `is reduced: the limit is ${this.sizeLimit} pixels a side`;
+    this.#warn(image, 'unsuitable-texture', problem);
+  }
+
+  #fits({ width, height }: { width: number; height: number }): boolean {
+    return Math.max(width, height) <= this.sizeLimit;
+  }
+
+  async #upload(image: Image, uses: Texture[]): Promise<void> {
+    if (image.levels) {
+      await this.#uploadLevels(image, image.levels, uses);
+    } else if (image.bytes) {
+      const bitmap = await decode(image, image.bytes, this.scene.bottomLeftUvs).catch(() => null);
+      if (bitmap) {
+        const survey = (fitted: ImageBitmap): Traits => this.#survey(image, fitted, uses);
+        await this.#uploadPicture(image, bitmap, uses, survey).finally(() => bitmap.close());
+      } else {
+        this.#warn(image, 'damaged-texture', "is left out: this browser can't decode it");
+      }
+    }
+  }
+
+  /** Reads the pixels back only where they decide something. */
+  #survey(image: Image, bitmap: ImageBitmap, uses: Texture[]): Traits {
+    let read: Pixels | undefined;
+    const pixels = (): Pixels => (read ??= readPixels(bitmap));
+    const decides = this.scene.format !== 'gltf';
+    const isMask = decides && fills(uses, 'opacity');
+    const mayBeClear = (isMask || (decides && fills(uses, 'diffuse'))) && image.encoding !== 'jpeg';
+    return {
+      alpha: mayBeClear ? classifyCoverage(pixels(), 3) : 'opaque',
+      brightness: isMask ? classifyCoverage(pixels(), 1) : 'opaque',
+      relief: fills(uses, 'bump') ? classifyRelief(pixels()) : 'heights',
+    };
+  }
+
+  async #uploadPicture(
+    image: Image,
+    picture: ImageBitmap | ImageData,
+    uses: Texture[],
+    survey: (bitmap: ImageBitmap) => Traits,
+  ): Promise<void> {
+    const isWhole = picture instanceof ImageBitmap && this.#fits(picture);
+    const source = isWhole ? picture : await reduce(picture, this.sizeLimit);
+    if (!isWhole) {
+      this.#warnOfReduction(image);
+    }
+    const size = [source.width, source.height];
+    try {
+      await this.#makeTextures(image, uses, survey(source), (colorSpace) => {
+        const format = colorSpace === 'srgb' ? 'rgba8unorm-srgb' : 'rgba8unorm';
+        const texture = this.#mippedTexture(image, format, source);
+        this.resources.device.queue.copyExternalImageToTexture({ source }, { texture }, size);
+        this.#mipMaker.fill(texture);
+        return texture;
+      });
+    } finally {
+      source.close();
+    }
+  }
+
+  async #uploadLevels(image: Image, all: ImageLevel[], uses: Texture[]): Promise<void> {
+    const levels = all.filter((level) => this.#fits(level));
+    const plain = image.format === 'rgba8' ? all.at(0) : undefined;
+    const brightness =
+      plain && fills(uses, 'opacity') ? classifyCoverage(levelPixels(plain), 1) : 'blend';
+    const traits: Traits = { alpha: image.alpha, brightness, relief: image.relief };
+    const [first] = levels;
+    if (!first && plain) {
+      const { buffer, byteOffset } = plain.pixels;
+      const data = new Uint8ClampedArray(buffer, byteOffset, plain.faceSize);
+      return this.#uploadPicture(image, new ImageData(data, plain.width), uses, () => traits);
+    }
+    const problem = this.#problemWith(image, first);
+    if (problem || !first) {
+      return this.#warn(image, 'unsuitable-texture', `is left out: ${problem}`);
+    }
+    if (levels.length < all.length) {
+      this.#warnOfReduction(image);
+    }
+    return this.#makeTextures(image, uses, traits, (colorSpace) =>
+      this.#textureOfLevels(image, textureFormat(image, colorSpace), first, levels),
+    );
+  }
+
+  #problemWith(image: Image, first: ImageLevel | undefined): string | null {
+    const feature = featureFor(image.format);
+    if (feature && !this.resources.device.features.has(feature)) {
+      return `the device lacks "${feature}"; request it, or ${DECOMPRESS}`;
+    }
+    if (!first) {
+      return `the limit is ${this.sizeLimit} pixels a side; ${DECOMPRESS}`;
+    }
+    if (first.width % image.blockWidth || first.height % image.blockHeight) {
+      return `WebGPU needs sides that are whole blocks; ${DECOMPRESS}`;
+    }
+    return null;
+  }
+
+  /** Of the first layer and face. */
+  #textureOfLevels(
+    image: Image,
+    format: GPUTextureFormat,
+    first: ImageLevel,
+    levels: ImageLevel[],
+  ): GPUTexture {
+    const needsMips = levels.length === 1 && image.blockWidth === 1;
+    const texture = needsMips
+      ? this.#mippedTexture(image, format, first)
+      : this.resources.texture({
+          label: image.path,
+          size: [first.width, first.height],
+          mipLevelCount: levels.length,
+          format,
+          usage: GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST,
+        });
+    levels.forEach(({ pixels, rowSize, faceSize }, mipLevel) => {
+      const size = [(rowSize / image.blockSize) * image.blockWidth, (faceSize / rowSize) * image.blockHeight];
+      const face = pixels.subarray(0, faceSize);
+      this.resources.device.queue.writeTexture({ texture, mipLevel }, face, { bytesPerRow: rowSize }, size);
+    });
+    if (needsMips) {
+      this.#mipMaker.fill(texture);
+    }
+    return texture;
+  }
+
+  #mippedTexture(image: Image, format: GPUTextureFormat, top: ImageLevel | ImageBitmap): GPUTexture {
+    const { TEXTURE_BINDING, COPY_DST, RENDER_ATTACHMENT } = GPUTextureUsage;
+    return this.resources.texture({
+      label: image.path,
+      size: [top.width, top.height],
+      mipLevelCount: fullLevelCount(top.width, top.height),
+      format,
+      usage: TEXTURE_BINDING | COPY_DST | RENDER_ATTACHMENT,
+    });
+  }
+
+  #makeTextures(
+    image: Image,
+    uses: Texture[],
+    traits: Traits,
+    make: (colorSpace: ColorSpace) => GPUTexture,
+  ): Promise<void> {
+    const colorSpaces = [...new Set(uses.map((use) => use.colorSpace))];
+    return checked(this.resources.device, `upload ${JSON.stringify(image.path)}`, () => {
+      const textures = new Map(colorSpaces.map((colorSpace) => [colorSpace, make(colorSpace)]));
+      this.uploaded.set(image, { ...traits, textures });
+    });
+  }
+}
