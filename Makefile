@@ -35,11 +35,14 @@ test: deps
 	$(COMPILE)
 	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 
-# The linter needs a compile command for every file, so it has a build folder with all parts on.
+# The linter needs a compile command for every file, so each platform has a folder with all on.
 lint: override BUILD := $(BUILD)/lint
 lint:
-	@scripts/deps.sh build test peers lint
+	@scripts/deps.sh build test peers lint mingw arm web
 	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON -DPLINTH_BUILD_BENCHMARK=ON
+	$(CONFIGURE_WINDOWS) -DPLINTH_BUILD_TESTS=ON
+	$(CONFIGURE_ARM) -DPLINTH_BUILD_TESTS=ON
+	$(CONFIGURE_WEB)
 	JOBS=$(JOBS) scripts/lint.sh $(BUILD) $(FILES)
 
 format:

@@ -1,6 +1,8 @@
 # The web: the core as WebAssembly inside the npm package in web/, tested in Node and Chromium.
 
 WEB = $(BUILD)/web
+CONFIGURE_WEB = cmake -S . -B $(WEB) --log-level=WARNING \
+	-DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/toolchains/wasi.cmake $(CMAKE_FLAGS)
 
 .PHONY: web-package web test-web
 
@@ -10,8 +12,7 @@ web/node_modules/.package-lock.json: web/package-lock.json
 web-package:
 	@scripts/deps.sh web
 	@$(MAKE) -s web/node_modules/.package-lock.json
-	cmake -S . -B $(WEB) --log-level=WARNING \
-		-DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/toolchains/wasi.cmake $(CMAKE_FLAGS) $(WEB_FLAGS)
+	$(CONFIGURE_WEB) $(WEB_FLAGS)
 	MAKEFLAGS=-s cmake --build $(WEB) --parallel $(JOBS) --target plinth-wasm
 	rm -rf web/dist
 	web/node_modules/.bin/tsc -p web
