@@ -40,8 +40,8 @@ endif()
 # MinGW's isnan and isfinite name their float versions whatever the argument's type.
 if(MINGW)
   add_compile_options(-Wno-float-conversion)
-  # Standard C without variable-length arrays is what MSVC accepts.
-  add_compile_options(-Wpedantic -Wvla)
+  # Standard C without variable-length arrays is what MSVC accepts. Its strings may have 64 KB.
+  add_compile_options(-Wpedantic -Wvla -Wno-overlength-strings)
 endif()
 
 if(PLINTH_SANITIZE)

@@ -4,8 +4,9 @@
 
 #define SLOTS_WITH_SAMPLERS(X)                                                                     \
     X(diffuse, 0)                                                                                  \
-    X(specular, 1) X(normal, 2) X(bump, 3) X(emissive, 4) X(opacity, 5) X(roughness, 6)            \
-        X(metallic, 7) X(occlusion, 8) X(ambient, 9) X(shininess, 10) X(displacement, 11)
+    X(specular, 1)                                                                                 \
+    X(normal, 2) X(bump, 3) X(emissive, 4) X(opacity, 5) X(roughness, 6) X(metallic, 7)            \
+        X(occlusion, 8) X(ambient, 9) X(shininess, 10) X(displacement, 11)
 #define LATER_SLOTS(X) X(reflection, 12) X(sheen, 13) X(decal, 14) X(specular_weight, 15)
 #define ALL_SLOTS(X) SLOTS_WITH_SAMPLERS(X) LATER_SLOTS(X)
 

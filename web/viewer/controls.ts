@@ -79,7 +79,7 @@ function followKeys(camera: Camera, onMove: () => void): void {
 }
 
 export function controlCamera(canvas: HTMLCanvasElement, camera: Camera, onMove: () => void): void {
-  const onWheel = (event: WheelEvent) => {
+  const onWheel = (event: WheelEvent): void => {
     event.preventDefault();
     camera.zoom(Math.exp((-event.deltaY * (WHEEL_UNITS[event.deltaMode] ?? 1)) / 700));
     onMove();

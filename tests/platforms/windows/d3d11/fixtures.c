@@ -77,7 +77,11 @@ const plinth_scene *load_rig(const plinth_options *options) {
 }
 
 void write_dds(const char *path, dds_shape shape, const void *pixels, size_t size) {
-    const uint32_t header[37] = {MAKEFOURCC('D', 'D', 'S', ' '),
+    enum {
+        DDS_MAGIC = 0x20534444,
+        DX10_CODE = 0x30315844
+    }; /* "DDS " and "DX10" */
+    const uint32_t header[37] = {DDS_MAGIC,
                                  124,
                                  0x21007,
                                  shape.height,
@@ -85,7 +89,7 @@ void write_dds(const char *path, dds_shape shape, const void *pixels, size_t siz
                                  [7] = max(shape.level_count, 1),
                                  [19] = 32,
                                  4,
-                                 MAKEFOURCC('D', 'X', '1', '0'),
+                                 DX10_CODE,
                                  [27] = 0x1000,
                                  [32] = shape.format,
                                  D3D11_RESOURCE_DIMENSION_TEXTURE2D,
