@@ -2,11 +2,11 @@
  * loop, so that Wine's compiler takes it as well as Microsoft's. */
 #include <plinth/d3d11.h>
 
-#define SLOTS_WITH_SAMPLERS(X)                                                                     \
-    X(diffuse, 0)                                                                                  \
-    X(specular, 1)                                                                                 \
-    X(normal, 2) X(bump, 3) X(emissive, 4) X(opacity, 5) X(roughness, 6) X(metallic, 7)            \
-        X(occlusion, 8) X(ambient, 9) X(shininess, 10) X(displacement, 11)
+/* clang-format off */
+#define SLOTS_WITH_SAMPLERS(X) \
+    X(diffuse, 0) X(specular, 1) X(normal, 2) X(bump, 3) X(emissive, 4) X(opacity, 5) \
+    X(roughness, 6) X(metallic, 7) X(occlusion, 8) X(ambient, 9) X(shininess, 10) \
+    X(displacement, 11)
 #define LATER_SLOTS(X) X(reflection, 12) X(sheen, 13) X(decal, 14) X(specular_weight, 15)
 #define ALL_SLOTS(X) SLOTS_WITH_SAMPLERS(X) LATER_SLOTS(X)
 
@@ -15,7 +15,6 @@
 #define SHARED_SAMPLER(name, slot) "#define plinth_" #name "_sampler plinth_diffuse_sampler\n"
 #define FILL(name, slot) "    float4 plinth_" #name "_fill;\n"
 
-/* clang-format off */
 static const char hlsl[] =
     "struct plinth_vertex {\n"
     "    float3 position : POSITION;\n"

@@ -48,7 +48,8 @@ export class MipMaker {
 
   /** Makes every level after the first. The texture must be usable as a render attachment. */
   fill(texture: GPUTexture): void {
-    const level = (baseMipLevel: number): GPUTextureView => texture.createView({ baseMipLevel, mipLevelCount: 1 });
+    const level = (baseMipLevel: number): GPUTextureView =>
+      texture.createView({ baseMipLevel, mipLevelCount: 1 });
     const pipeline = this.#pipelineFor(texture.format);
     const layout = pipeline.getBindGroupLayout(0);
     const encoder = this.device.createCommandEncoder();

@@ -30,7 +30,9 @@ static HRESULT note(HRESULT result, IUnknown **object) {
     }
     if (SUCCEEDED(result)) {
         CHECK(made_count < COUNT_OF(made));
-        IUnknown_AddRef(made[made_count++] = *object);
+        made[made_count] = *object;
+        IUnknown_AddRef(made[made_count]);
+        made_count++;
     }
     return result;
 }
