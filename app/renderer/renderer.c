@@ -162,10 +162,14 @@ static bool has_bright_background(const render_view *view) {
     return view->background[0] + 3 * view->background[1] + view->background[2] > 5 * 140;
 }
 
-/* Without clip control, OpenGL clips depth at -1 and not at 0, so it is stretched to suit. */
+/* The target holds its top row first, so y is negated, which also turns front faces clockwise.
+ * Without clip control, OpenGL clips depth at -1 and not at 0, so it is stretched to suit. */
 static void use_projection(const frame *now) {
     float matrix[16];
     memcpy(matrix, now->lens.view_to_clip, sizeof matrix);
+    for (size_t i = 1; i < 16; i += 4) {
+        matrix[i] = -matrix[i];
+    }
     for (size_t i = 2; i < 16 && !now->owner->has_clip_control; i += 4) {
         matrix[i] = 2 * matrix[i] - matrix[i + 1];
     }
@@ -245,7 +249,7 @@ static bool issue_draw(frame *now, size_t first, size_t count) {
      * Rigid draws are quicker without the pose, as the queue has placed them already. */
     const plinth_pose *pose = is_deformed(draw) ? now->view->pose : NULL;
     bool keeps_front = pose || entry->is_mirrored == is_mirroring(draw->mesh_to_world);
-    glFrontFace(keeps_front ? GL_CCW : GL_CW);
+    glFrontFace(keeps_front ? GL_CW : GL_CCW);
     plinth_gl_draw_geometry_posed_instanced(now->model->uploaded, entry->draw, pose,
                                             now->owner->instance_buffer, first, count);
     now->owner->counts.calls++;

@@ -4,7 +4,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     SAMPLES = 4 /* every OpenGL 3.3 driver has this many */
@@ -80,21 +79,22 @@ bool target_begin(render_target *target, uint32_t width, uint32_t height,
     return true;
 }
 
-static void copy(const render_target *target, GLuint from, GLuint to) {
+static void copy(const render_target *target, GLuint from, GLuint to, bool flips) {
+    GLint width = target->width, height = target->height;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, target->width, target->height, 0, 0, target->width, target->height,
+    glBlitFramebuffer(0, 0, width, height, 0, flips ? height : 0, width, flips ? 0 : height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, to);
 }
 
 void target_end(const render_target *target) {
-    copy(target, target->drawn, target->resolved);
+    copy(target, target->drawn, target->resolved, false);
     glDisable(GL_FRAMEBUFFER_SRGB);
 }
 
 void target_present(const render_target *target) {
-    copy(target, target->resolved, 0);
+    copy(target, target->resolved, 0, true);
 }
 
 static float srgb_to_linear(float value) {
@@ -114,27 +114,15 @@ static void divide_by_alpha(uint8_t pixel[4], bool holds_light) {
     }
 }
 
-static void flip_rows(uint8_t *pixels, size_t row_size, size_t height, uint8_t *spare_row) {
-    for (size_t y = 0; y < height / 2; y++) {
-        uint8_t *top = pixels + y * row_size;
-        uint8_t *bottom = pixels + (height - 1 - y) * row_size;
-        memcpy(spare_row, top, row_size);
-        memcpy(top, bottom, row_size);
-        memcpy(bottom, spare_row, row_size);
-    }
-}
-
 uint8_t *target_read(const render_target *target) {
-    size_t row_size = 4 * (size_t)target->width;
-    size_t size = row_size * (size_t)target->height;
-    uint8_t *pixels = calloc(size + row_size, 1);
+    size_t size = 4 * (size_t)target->width * (size_t)target->height;
+    uint8_t *pixels = calloc(size, 1);
     if (!pixels) {
         report_error("plinth", "out of memory for the picture; choose a smaller --size");
         return NULL;
     }
     glBindFramebuffer(GL_READ_FRAMEBUFFER, target->resolved);
     glReadPixels(0, 0, target->width, target->height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    flip_rows(pixels, row_size, (size_t)target->height, pixels + size);
     for (uint8_t *pixel = pixels; pixel < pixels + size; pixel += 4) {
         if (pixel[3] != 0 && pixel[3] != 255) {
             divide_by_alpha(pixel, target->holds_light);

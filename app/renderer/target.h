@@ -1,4 +1,5 @@
-/* The multisampled picture that the renderer draws into. Its colours are premultiplied. */
+/* The multisampled picture that the renderer draws into. Its colours are premultiplied.
+ * It holds its top row first, which puts a pixel's samples where Direct3D and WebGPU have them. */
 #ifndef APP_RENDERER_TARGET_H
 #define APP_RENDERER_TARGET_H
 

@@ -9,13 +9,16 @@ target_compile_options(plinth-wasm PRIVATE -Oz)
 target_link_options(plinth-wasm PRIVATE -mexec-model=reactor
   LINKER:--stack-first,-z,stack-size=1048576,--compress-relocations,--strip-all
   LINKER:--wrap=pl_find_file)
+# Strength reduction suits machines with addressing modes. Here it only lengthens loops.
+target_link_options(plinth-wasm PRIVATE -Wl,-mllvm,-disable-lsr)
 
 find_program(WASM_OPT wasm-opt)
 if(NOT WASM_OPT)
   message(FATAL_ERROR "wasm-opt was not found: install binaryen, or run `scripts/deps.sh web`.")
 endif()
 add_custom_command(TARGET plinth-wasm POST_BUILD
-  COMMAND ${WASM_OPT} -Oz --enable-simd --enable-bulk-memory --enable-sign-ext
+  COMMAND ${WASM_OPT} --low-memory-unused --zero-filled-memory --flatten --rereloop -Oz -Oz
+    --enable-simd --enable-bulk-memory --enable-sign-ext
     --enable-nontrapping-float-to-int $<TARGET_FILE:plinth-wasm> -o $<TARGET_FILE:plinth-wasm>)
 
 set_target_properties(plinth PROPERTIES POSITION_INDEPENDENT_CODE OFF)

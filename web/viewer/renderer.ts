@@ -13,6 +13,8 @@ export interface Look {
   steps: DrawOptions[];
 }
 
+type Attachments = Record<'color' | 'depth' | 'resolved', GPUTexture>;
+
 const SAMPLE_COUNT = 4;
 const DEPTH_FORMAT = 'depth32float';
 const HALF_STEP = 0.5 / 255;
@@ -26,7 +28,7 @@ export class Renderer {
   /** sRGB, from 0 to 255. */
   background = [0x30, 0x34, 0x3b];
   readonly #uniforms: GPUBuffer;
-  #attachments: { color: GPUTexture; depth: GPUTexture } | undefined;
+  #attachments: Attachments | undefined;
 
   private constructor(
     readonly device: GPUDevice,
@@ -37,7 +39,7 @@ export class Renderer {
     this.#uniforms = device.createBuffer({ size: 80, usage });
   }
 
-  /** `format` is the sRGB one as which its targets can be viewed. */
+  /** `format` is that of its targets, with `-srgb`. */
   static async create(device: GPUDevice, format: GPUTextureFormat): Promise<Renderer> {
     const response = await fetch(new URL('../mesh.wgsl', import.meta.url));
     if (!response.ok) {
@@ -80,14 +82,15 @@ export class Renderer {
     return { model, steps };
   }
 
+  /** It copies the picture to `target`, since some drivers resolve into a canvas without encoding to sRGB. */
   render(target: GPUTexture, camera: Camera, look: Look | undefined): void {
-    const { color, depth } = this.#attachmentsFor(target);
+    const { color, depth, resolved } = this.#attachmentsFor(target);
     this.device.queue.writeBuffer(this.#uniforms, 0, camera.uniforms(target.width / target.height));
     const encoder = this.device.createCommandEncoder();
     const pass = encoder.beginRenderPass({
       colorAttachments: [{
         view: color.createView(),
-        resolveTarget: target.createView({ format: this.format }),
+        resolveTarget: resolved.createView(),
         clearValue: [...this.background.map(toLinear), 1],
         loadOp: 'clear',
         storeOp: 'discard',
@@ -101,19 +104,23 @@ export class Renderer {
     });
     look?.steps.forEach((step) => look.model.draw(pass, { ...step, eye: camera.eye }));
     pass.end();
+    encoder.copyTextureToTexture({ texture: resolved }, { texture: target }, [target.width, target.height]);
     this.device.queue.submit([encoder.finish()]);
   }
 
-  #attachmentsFor({ width, height }: GPUTexture): { color: GPUTexture; depth: GPUTexture } {
+  #attachmentsFor({ width, height }: GPUTexture): Attachments {
     const old = this.#attachments;
     if (old?.color.width === width && old.color.height === height) {
       return old;
     }
-    old?.color.destroy();
-    old?.depth.destroy();
-    const usage = GPUTextureUsage.RENDER_ATTACHMENT;
-    const make = (format: GPUTextureFormat): GPUTexture =>
-      this.device.createTexture({ size: [width, height], sampleCount: SAMPLE_COUNT, format, usage });
-    return (this.#attachments = { color: make(this.format), depth: make(DEPTH_FORMAT) });
+    Object.values<GPUTexture>(old ?? {}).forEach((texture) => texture.destroy());
+    const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
+    const make = (format: GPUTextureFormat, sampleCount: number): GPUTexture =>
+      this.device.createTexture({ size: [width, height], sampleCount, format, usage });
+    return (this.#attachments = {
+      color: make(this.format, SAMPLE_COUNT),
+      depth: make(DEPTH_FORMAT, SAMPLE_COUNT),
+      resolved: make(this.format, 1),
+    });
   }
 }

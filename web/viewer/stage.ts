@@ -46,7 +46,7 @@ export class Stage {
     }
     const format = navigator.gpu.getPreferredCanvasFormat();
     const srgb = `${format}-srgb` as GPUTextureFormat;
-    context.configure({ device, format, viewFormats: [srgb] });
+    context.configure({ device, format, usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_DST });
     return new Stage(canvas, context, await Renderer.create(device, srgb));
   }
 

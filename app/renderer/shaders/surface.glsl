@@ -76,7 +76,7 @@ float side_seen(vec3 normal, vec3 facet) {
 vec3 shading_normal() {
     vec3 facet = toward_eye();
     if (is_triangle) {
-        facet = unit_or(cross(dFdx(view_position), dFdy(view_position)), facet);
+        facet = unit_or(cross(dFdy(view_position), dFdx(view_position)), facet);
     }
     vec3 normal = has_vertex_normals ? unit_or(view_normal, facet) : facet;
     float side = side_seen(normal, facet);

@@ -44,7 +44,7 @@ export async function encodeImage(pixels: ArrayLike<number>, width: number, type
 /** The pixels that `draw` leaves in a target. */
 async function capture(width: number, height: number, draw: (target: GPUTexture) => void): Promise<Uint8Array> {
   device.pushErrorScope('validation');
-  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC;
+  const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC | GPUTextureUsage.COPY_DST;
   const texture = device.createTexture({ size: [width, height], format: 'rgba8unorm-srgb', usage });
   draw(texture);
   const bytesPerRow = Math.ceil(width / 64) * 256;

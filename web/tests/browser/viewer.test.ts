@@ -51,8 +51,18 @@ async function snapshot(page: Page): Promise<string> {
     await spied.device.queue.onSubmittedWorkDone();
     await new Promise(requestAnimationFrame);
   });
-  const png = await page.locator('canvas').screenshot({ style: '* { outline: none !important }' });
-  return png.toString('base64');
+  const box = (await page.locator('canvas').boundingBox()) ?? assert.fail('the canvas is hidden');
+  const ring = 4; // that shows the focus
+  const clip = { x: box.x + ring, y: box.y + ring, width: box.width - 2 * ring, height: box.height - 2 * ring };
+  return (await page.screenshot({ clip })).toString('base64');
+}
+
+function firstPixel(page: Page, png: string): Promise<number[]> {
+  return page.evaluate(async (png) => {
+    const context = new OffscreenCanvas(1, 1).getContext('2d');
+    context?.drawImage(await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt(0))])), 0, 0);
+    return [...(context?.getImageData(0, 0, 1, 1).data ?? [])];
+  }, png);
 }
 
 async function eventually(what: string, holds: () => Promise<boolean>): Promise<void> {
@@ -74,6 +84,11 @@ test('the viewer', async (context) => {
     assert.match(await fact(page, 'Triangles'), /^\d+,\d{3}$/);
     assert.match(await fact(page, 'Load'), /^[\d,]+ ms$/);
     assert.equal(await page.innerText('#warning-count'), 'No warnings');
+  });
+
+  await context.test('shows colours as they are', async () => {
+    assert.deepEqual(await firstPixel(page, await snapshot(page)), [0x30, 0x34, 0x3b, 255]);
+    await page.screenshot({ path: join(REPOSITORY, 'build/web/pictures/viewer.png') });
   });
 
   await context.test('opens dropped files, and frees the model before', async () => {
