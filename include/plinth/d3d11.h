@@ -61,8 +61,8 @@ PLINTH_D3D11_API const char *plinth_d3d11_hlsl(void);
  *         float3 morph_position : MORPH0;    and morph_normal, morph_tangent: what a pose's morph
  *     };                                     targets add; (0, 0, 0)
  *
- * Any vertex layout will do. An attribute that Direct3D can't read as it is stored, such as three
- * 8-bit or 16-bit components or PLINTH_SNORM_10_10_10_2, is widened into one more vertex buffer.
+ * Any vertex layout will do. An attribute that is not of whole, aligned 32-bit words, or that is
+ * PLINTH_SNORM_10_10_10_2, is widened into one more vertex buffer.
  *
  *     PLINTH_POSE_VERTEX(vertex);       morphs and skins it; then go on with plinth_mesh_to_world,
  *                                       which for a skinned draw is the identity
@@ -75,7 +75,7 @@ PLINTH_D3D11_API const char *plinth_d3d11_hlsl(void);
  * the rest. plinth_diffuse_sampler is s0, and so on; the slots that are past the first free sampler
  * share s0.
  *
- *     PLINTH_SAMPLE(diffuse, uv)        samples a map, and fills in the channels that it lacks
+ *     plinth_sample_diffuse(uv)   samples a map, and fills in the channels that it lacks
  *
  * No version will use these registers or any above them: */
 #define PLINTH_D3D11_FIRST_FREE_TEXTURE 32
@@ -103,7 +103,7 @@ typedef struct plinth_d3d11_material_constants {
     float emissive[3], metallic;
     float alpha_cutoff; /* 0 unless the material is cut out */
     float reserved[3];
-    /* For PLINTH_SAMPLE, by slot, each 0 or 1. x: the map is grey, and stored in red alone. y: it
+    /* For sampling, by slot, each 0 or 1. x: the map is grey, and stored in red alone. y: it
      * has signed normals. z: it has normals that lack their z. w: it is opaque, whatever alpha its
      * blocks have. The HLSL calls them plinth_diffuse_fill, and so on. */
     float fill[PLINTH_D3D11_FIRST_FREE_TEXTURE][4];

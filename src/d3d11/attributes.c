@@ -32,9 +32,9 @@ static const component_type types[PL_D3D11_LAST_COMPONENT_TYPE + 1] = {
 DXGI_FORMAT pl_d3d11_stored_format(const plinth_buffers *buffers,
                                    const plinth_attribute *attribute) {
     const component_type *type = &types[attribute->type];
-    size_t size = type->bits * attribute->component_count / 8, alignment = size < 4 ? size : 4;
-    bool is_aligned = attribute->offset % alignment == 0 &&
-                      buffers->streams[attribute->stream]->stride % alignment == 0;
+    /* Wine reads only whole, aligned 32-bit words. */
+    bool is_aligned = type->bits * attribute->component_count >= 32 && attribute->offset % 4 == 0 &&
+                      buffers->streams[attribute->stream]->stride % 4 == 0;
     bool has_float_joints =
         attribute->semantic == PLINTH_JOINTS && attribute->type == PLINTH_FLOAT32;
     return is_aligned && !has_float_joints ? type->formats[attribute->component_count - 1]

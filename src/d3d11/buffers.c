@@ -45,7 +45,7 @@ static D3D11_INPUT_ELEMENT_DESC connect_input(const plinth_buffers *source,
     const plinth_attribute *attribute = plinth_find_attribute(source, input->semantic, input->set);
     D3D11_INPUT_ELEMENT_DESC element = {.SemanticName = input->name, .SemanticIndex = input->set};
     if (!attribute) {
-        element.Format = input->semantic == PLINTH_JOINTS ? DXGI_FORMAT_R32G32B32A32_UINT
+        element.Format = input->semantic == PLINTH_JOINTS ? DXGI_FORMAT_R8G8B8A8_UINT
                                                           : DXGI_FORMAT_R32G32B32A32_FLOAT;
         element.InputSlot = PLINTH_D3D11_NEUTRAL_SLOT;
         element.AlignedByteOffset = input->neutral_offset;

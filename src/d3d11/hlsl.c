@@ -1,5 +1,5 @@
-/* The HLSL that declares what the draw functions bind. It has macros in place of functions, and no
- * loop, so that Wine's compiler takes it as well as Microsoft's. */
+/* The HLSL that declares what the draw functions bind. It has macros in place of functions, none
+ * of which hands an argument on, and no loop, so that Wine's compiler takes it too. */
 #include <plinth/d3d11.h>
 
 /* clang-format off */
@@ -13,6 +13,10 @@
 #define MAP(name, slot) "Texture2D<float4> plinth_" #name "_map : register(t" #slot ");\n"
 #define SAMPLER(name, slot) "SamplerState plinth_" #name "_sampler : register(s" #slot ");\n"
 #define SHARED_SAMPLER(name, slot) "#define plinth_" #name "_sampler plinth_diffuse_sampler\n"
+#define TEXEL(name) "plinth_" #name "_map.Sample(plinth_" #name "_sampler, at)"
+#define SAMPLE(name, slot) \
+    "#define plinth_sample_" #name "(at) lerp(lerp(" TEXEL(name) ", " TEXEL(name) ".xxxw, plinth_" \
+    #name "_fill.x), float4(1, 1, 1, 1), plinth_" #name "_fill.yyzw * float4(0.5, 0.5, 1, 1))\n"
 #define FILL(name, slot) "    float4 plinth_" #name "_fill;\n"
 
 static const char hlsl[] =
@@ -58,10 +62,7 @@ static const char hlsl[] =
     LATER_SLOTS(SHARED_SAMPLER)
     "Texture2D<float4> plinth_joint_matrices : register(t31);\n"
     "\n"
-    "#define PLINTH_FILL(texel, fill) \\\n"
-    "    lerp(lerp(texel, texel.xxxw, fill.x), float4(1, 1, 1, 1), fill.yyzw * float4(0.5, 0.5, 1, 1))\n"
-    "#define PLINTH_SAMPLE(slot, at) \\\n"
-    "    PLINTH_FILL(plinth_##slot##_map.Sample(plinth_##slot##_sampler, at), plinth_##slot##_fill)\n"
+    ALL_SLOTS(SAMPLE)
     "\n"
     "#define PLINTH_INSTANCE(v, p) \\\n"
     "    (v.instance0 * (p).x + v.instance1 * (p).y + v.instance2 * (p).z + v.instance3 * (p).w)\n"

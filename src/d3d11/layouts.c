@@ -1,6 +1,8 @@
 /* Joins a model's input elements to a vertex shader. */
 #include "model.h"
 
+#include <string.h>
+
 typedef struct owned_layouts {
     plinth_d3d11_layouts layouts;
     pl_d3d11_owner owner;
@@ -36,6 +38,9 @@ const plinth_d3d11_layouts *plinth_d3d11_create_layouts(const plinth_d3d11_model
     } else if (!vertex_shader_code || code_size == 0) {
         pl_gpu_fail(&upload.base, PLINTH_ERROR_ARGUMENT,
                     "the vertex shader has no code; check that it compiled");
+    } else if (code_size < 4 || memcmp(vertex_shader_code, "DXBC", 4) != 0) {
+        pl_gpu_fail(&upload.base, PLINTH_ERROR_ARGUMENT,
+                    "the code is not that of a compiled vertex shader; pass D3DCompile's result");
     } else {
         const pl_d3d11_model *whole = (const pl_d3d11_model *)model;
         upload.base.memory.allocator = whole->owner.memory.allocator;

@@ -114,10 +114,27 @@ static void fill_levels(ID3D11Device *device, const texture_plan *plan,
                                                   0);
         }
     }
-    if (plan->generated_levels > 0) {
-        ID3D11DeviceContext_GenerateMips(context, texture->view);
-    }
     ID3D11DeviceContext_Release(context);
+}
+
+/* Wine makes no levels through a cube's view, so that gets one of its faces as an array. */
+static bool generate_levels(pl_d3d11_upload *upload, const texture_plan *plan,
+                            const plinth_d3d11_texture *texture) {
+    ID3D11ShaderResourceView *view = texture->view;
+    texture_plan faces = *plan;
+    faces.layer_count = count_slices(plan);
+    faces.face_count = 1;
+    D3D11_SHADER_RESOURCE_VIEW_DESC description = describe_view(&faces);
+    if (plan->face_count == 6 &&
+        !PL_D3D11_MAKE(upload, CreateShaderResourceView, &view, (ID3D11Resource *)texture->resource,
+                       &description)) {
+        return false;
+    }
+    ID3D11DeviceContext *context;
+    ID3D11Device_GetImmediateContext(upload->device, &context);
+    ID3D11DeviceContext_GenerateMips(context, view);
+    ID3D11DeviceContext_Release(context);
+    return true;
 }
 
 static bool mark_unsuitable(plinth_d3d11_texture *texture, const char *problem) {
@@ -159,6 +176,9 @@ static bool send_texture(pl_d3d11_upload *upload, texture_plan *plan, bool is_co
     }
     if (!is_immutable(plan)) {
         fill_levels(upload->device, plan, texture);
+    }
+    if (plan->generated_levels > 0 && !generate_levels(upload, plan, texture)) {
+        return false;
     }
     texture->width = first->width;
     texture->height = first->height;

@@ -4,10 +4,13 @@ import struct
 import zlib
 
 
-def predictions(left, up, corner):
-    """What each of the five filters expects a byte to be."""
-    paeth = min((left, up, corner), key=lambda value: abs(left + up - corner - value))
-    return 0, left, up, (left + up) // 2, paeth
+def paeth(left, up, corner):
+    a, b, c = abs(up - corner), abs(left - corner), abs(left + up - 2 * corner)
+    return left if a <= b and a <= c else up if b <= c else corner
+
+
+# What each filter but the first expects a byte to be.
+PREDICTORS = [None, lambda a, b, c: a, lambda a, b, c: b, lambda a, b, c: (a + b) // 2, paeth]
 
 
 def png_pixels(content):
@@ -23,8 +26,9 @@ def png_pixels(content):
     rows, above = [], bytes(size - 1 + step)
     for start in range(0, height * size, size):
         row = bytearray(step) + data[start + 1 : start + size]
-        for i in range(step, len(row)):
-            row[i] = (row[i] + predictions(row[i - step], above[i], above[i - step])[data[start]]) % 256
+        if predict := PREDICTORS[data[start]]:
+            for i in range(step, len(row)):
+                row[i] = (row[i] + predict(row[i - step], above[i], above[i - step])) % 256
         texels = (tuple(row[i : i + step]) for i in range(step, len(row), step))
         rows.append([((t[:1] * 2 if step < 3 else ()) + t + (255,))[:4] for t in texels])
         above = row

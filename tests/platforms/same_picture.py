@@ -52,7 +52,7 @@ def main(picture, shading, view=HERE / "sample_view.json"):
     render(json.loads(Path(view).read_text()), shading, reference)
     actual, expected = (png_pixels(path.read_bytes()) for path in (picture, reference))
     gaps = [
-        [max(abs(x - y) for x, y in zip(a[:3], b[:3])) for a, b in zip(*rows, strict=True)]
+        [max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2])) for a, b in zip(*rows, strict=True)]
         for rows in zip(actual, expected, strict=True)
     ]
     write_grey_png(picture.with_suffix(".difference.png"), [[min(g * 8, 255) for g in r] for r in gaps])

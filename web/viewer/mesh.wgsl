@@ -301,14 +301,9 @@ fn lit(p: Point, painted: vec3f, normal: vec3f) -> vec3f {
 
 // ---- The choice ----------------------------------------------------------------------------------
 
-// Undoes the target's sRGB encoding, so that the picture holds these very numbers.
-fn as_stored(value: vec3f) -> vec3f {
-  return select(value / 12.92, pow((abs(value) + 0.055) / 1.055, vec3f(2.4)), value > vec3f(0.04045));
-}
-
 fn shade(p: Point, painted: vec3f, is_front: bool) -> vec3f {
   if (shading == NORMALS) {
-    return as_stored(0.5 + 0.5 * (camera.view_to_world * shading_normal(p, is_front)));
+    return 0.5 + 0.5 * (camera.view_to_world * shading_normal(p, is_front));
   }
   // Many MTL files say illum 0 by accident, but a glTF file never does.
   let is_unlit = is_gltf && plinth_material.illumination == 0;
@@ -328,7 +323,7 @@ fn shade(p: Point, painted: vec3f, is_front: bool) -> vec3f {
   }
   if (shading == UV) { // values outside 0 to 1 repeat, but the edges stay as they are
     let uv = p.uv01.xy;
-    return vec4f(as_stored(vec3f(select(uv, fract(uv), abs(uv - 0.5) > vec2f(0.51)), 0)), 1);
+    return vec4f(select(uv, fract(uv), abs(uv - 0.5) > vec2f(0.51)), 0, 1);
   }
   let painted = paint(p);
   let color = saturate(shade(p, painted.rgb, is_front));

@@ -11,6 +11,8 @@ export type Shading = (typeof SHADINGS)[number];
 export interface Look {
   model: Model;
   steps: DrawOptions[];
+  /** Its colours are blended as light and stored as sRGB; otherwise they are plain numbers. */
+  holdsLight: boolean;
 }
 
 type Attachments = Record<'color' | 'depth' | 'resolved', GPUTexture>;
@@ -39,7 +41,7 @@ export class Renderer {
     this.#uniforms = device.createBuffer({ size: 80, usage });
   }
 
-  /** `format` is that of its targets, with `-srgb`. */
+  /** `format` is that of its targets, which is not an sRGB one. */
   static async create(device: GPUDevice, format: GPUTextureFormat): Promise<Renderer> {
     const response = await fetch(new URL('../mesh.wgsl', import.meta.url));
     if (!response.ok) {
@@ -50,9 +52,10 @@ export class Renderer {
 
   /** For "wireframe", the model must be of the scene's edges. */
   async prepare(model: Model, scene: Scene, shading: Shading): Promise<Look> {
+    const holdsLight = shading !== 'normals' && shading !== 'uv';
     const shader = (leastAlpha: number): Shader => ({
       code: this.code,
-      format: this.format,
+      format: this.#formatFor(holdsLight),
       depthFormat: DEPTH_FORMAT,
       depthCompare: 'greater',
       sampleCount: SAMPLE_COUNT,
@@ -65,7 +68,7 @@ export class Renderer {
     });
     const pipelines = await model.createPipelines(shader(0));
     if (!model.draws.some((draw) => draw.variant.blends)) {
-      return { model, steps: [{ pipelines }] };
+      return { model, steps: [{ pipelines }], holdsLight };
     }
     // A blended material's opaque texels go in first, with depth, so that they hide what lies behind
     // them however the triangles are ordered.
@@ -79,19 +82,20 @@ export class Renderer {
       { pipelines: opaque, only: 'blended' },
       { pipelines, only: 'blended' },
     ];
-    return { model, steps };
+    return { model, steps, holdsLight };
   }
 
   /** It copies the picture to `target`, since some drivers resolve into a canvas without encoding to sRGB. */
   render(target: GPUTexture, camera: Camera, look: Look | undefined): void {
-    const { color, depth, resolved } = this.#attachmentsFor(target);
+    const holdsLight = look?.holdsLight ?? false;
+    const { color, depth, resolved } = this.#attachmentsFor(target, this.#formatFor(holdsLight));
     this.device.queue.writeBuffer(this.#uniforms, 0, camera.uniforms(target.width / target.height));
     const encoder = this.device.createCommandEncoder();
     const pass = encoder.beginRenderPass({
       colorAttachments: [{
         view: color.createView(),
         resolveTarget: resolved.createView(),
-        clearValue: [...this.background.map(toLinear), 1],
+        clearValue: [...this.background.map((byte) => (holdsLight ? toLinear(byte) : byte / 255)), 1],
         loadOp: 'clear',
         storeOp: 'discard',
       }],
@@ -108,9 +112,13 @@ export class Renderer {
     this.device.queue.submit([encoder.finish()]);
   }
 
-  #attachmentsFor({ width, height }: GPUTexture): Attachments {
+  #formatFor(holdsLight: boolean): GPUTextureFormat {
+    return holdsLight ? (`${this.format}-srgb` as GPUTextureFormat) : this.format;
+  }
+
+  #attachmentsFor({ width, height }: GPUTexture, colorFormat: GPUTextureFormat): Attachments {
     const old = this.#attachments;
-    if (old?.color.width === width && old.color.height === height) {
+    if (old?.color.width === width && old.color.height === height && old.color.format === colorFormat) {
       return old;
     }
     Object.values<GPUTexture>(old ?? {}).forEach((texture) => texture.destroy());
@@ -118,9 +126,9 @@ export class Renderer {
     const make = (format: GPUTextureFormat, sampleCount: number): GPUTexture =>
       this.device.createTexture({ size: [width, height], sampleCount, format, usage });
     return (this.#attachments = {
-      color: make(this.format, SAMPLE_COUNT),
+      color: make(colorFormat, SAMPLE_COUNT),
       depth: make(DEPTH_FORMAT, SAMPLE_COUNT),
-      resolved: make(this.format, 1),
+      resolved: make(colorFormat, 1),
     });
   }
 }

@@ -45,9 +45,8 @@ export class Stage {
       throw new Error("This browser can't show WebGPU's pictures in a canvas.");
     }
     const format = navigator.gpu.getPreferredCanvasFormat();
-    const srgb = `${format}-srgb` as GPUTextureFormat;
     context.configure({ device, format, usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_DST });
-    return new Stage(canvas, context, await Renderer.create(device, srgb));
+    return new Stage(canvas, context, await Renderer.create(device, format));
   }
 
   show(look: Look): void {

@@ -62,7 +62,7 @@ async function capture(width: number, height: number, draw: (target: GPUTexture)
 
 /** A PNG of what the viewer shows. */
 export async function picture(scene: Scene, view: View, shading: Shading): Promise<number[]> {
-  const renderer = await Renderer.create(device, 'rgba8unorm-srgb');
+  const renderer = await Renderer.create(device, 'rgba8unorm');
   renderer.background = [1, 3, 5].map((start) => parseInt(view.background.slice(start, start + 2), 16));
   const camera = new Camera();
   camera.fov = view.fov;

@@ -1,8 +1,6 @@
 /* Indices, topologies, facing, instances, levels of detail and material values. */
 #include "fixtures.h"
 
-#include <stdio.h>
-
 static const corner_values bottom_left[] = {{3, {-1, -1, 0, 0, -1, 0, -1, 0, 0}}};
 
 /* Draws in the bottom left, mirrored to the bottom right, and turned away in the top left. */
@@ -130,24 +128,28 @@ static UINT64 count_vertices_drawn(const plinth_d3d11_layouts *layouts, size_t l
     return counts.IAVertices;
 }
 
+/* This build can't simplify, so the levels are written into copies of the scene's records. */
 static void draws_levels_of_detail(void) {
-    static char grid[16384];
-    char *at = grid;
-    for (int row = 0; row <= 8; row++) {
-        for (int column = 0; column <= 8; column++) {
-            at += sprintf(at, "v %g %g 0\n", column / 4.0 - 1, row / 4.0 - 1);
-            at += row && column ? sprintf(at, "f -11 -10 -1 -2\n") : 0;
-        }
-    }
-    const plinth_scene *scene = load_obj(grid, NULL, &(plinth_options){.lod_count = 2});
-    const plinth_part *part = scene->draws[0]->part;
-    CHECK(part->lod_count == 2);
+    const plinth_scene *scene = load_obj("v -1 -1 0\nv 0 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n"
+                                         "f 1 2 5\nf 2 4 5\nf 2 3 4\n",
+                                         NULL, NULL);
+    const plinth_lod *lods[] = {&(plinth_lod){0, 6, 0}, &(plinth_lod){6, 3, 0}};
+    plinth_part part = *scene->draws[0]->part;
+    part.lods = lods;
+    part.lod_count = 2;
+    plinth_draw draw = *scene->draws[0];
+    draw.part = &part;
+    plinth_scene with_levels = *scene;
+    with_levels.draws = (const plinth_draw *[]){&draw};
+
     shade_with("v.color", "seen");
-    const plinth_d3d11_layouts *layouts = upload(scene, NULL);
-    CHECK(count_vertices_drawn(layouts, 99) == part->lods[1]->index_count);
+    const plinth_d3d11_layouts *layouts = upload(&with_levels, NULL);
+    CHECK(count_vertices_drawn(layouts, 99) == 3);
+    CHECK_PIXEL(7, 7, 1, 1, 1, 1);
+    CHECK_UNTOUCHED(0, 7);
+    CHECK(count_vertices_drawn(layouts, 1) == 6);
+    CHECK(count_vertices_drawn(layouts, 0) == 9);
     CHECK(count_touched() == 64);
-    CHECK(count_vertices_drawn(layouts, 1) == part->lods[0]->index_count);
-    CHECK(count_vertices_drawn(layouts, 0) == part->index_count);
     discard(layouts);
     plinth_scene_free(scene);
 }

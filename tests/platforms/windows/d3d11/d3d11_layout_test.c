@@ -51,10 +51,10 @@ static void check_type(plinth_semantic semantic, plinth_component_type type, uin
                        const float value[4]) {
     for (uint32_t count = 1; count <= 4; count++) {
         CHECK(check_attribute((plinth_attribute){semantic, type, count, 12, 0, 0}, value) ==
-              (count == 3 && size < 4));
+              (count * size % 4 != 0));
         /* Aligned for its components, which is not always enough for Direct3D. */
         CHECK(check_attribute((plinth_attribute){semantic, type, count, size, 1, 0}, value) ==
-              (count > 1 && size < 4));
+              (size < 4));
     }
 }
 

@@ -33,7 +33,7 @@ static plinth_d3d11_texture draw_quad(const char *material, plinth_slot slot,
 static void gives_every_empty_slot_a_neutral_texture(void) {
     for (plinth_slot slot = 0; plinth_slot_name(slot); slot++) {
         char sample[64], declared[64];
-        snprintf(sample, sizeof sample, "PLINTH_SAMPLE(%s, seen.xy)", plinth_slot_name(slot));
+        snprintf(sample, sizeof sample, "plinth_sample_%s(seen.xy)", plinth_slot_name(slot));
         snprintf(declared, sizeof declared, "plinth_%s_map : register(t%d)", plinth_slot_name(slot),
                  slot);
         CHECK(strstr(plinth_d3d11_hlsl(), declared));
@@ -48,8 +48,8 @@ static void gives_every_empty_slot_a_neutral_texture(void) {
 
 static void samples_colours_as_srgb(void) {
     write_dds("a.dds", (dds_shape){.format = RGBA8, 1, 1}, &(uint32_t){0xFFFF8080}, 4);
-    shade_with(UV, "float4(PLINTH_SAMPLE(diffuse, seen.xy).x, PLINTH_SAMPLE(specular, seen.xy).z,"
-                   "PLINTH_SAMPLE(normal, seen.xy).x, 1)");
+    shade_with(UV, "float4(plinth_sample_diffuse(seen.xy).x, plinth_sample_specular(seen.xy).z,"
+                   "plinth_sample_normal(seen.xy).x, 1)");
     const char *material = "map_Kd a.dds\nmap_Ks a.dds\nnorm a.dds";
     CHECK(draw_quad(material, 0, NULL).color_space == PLINTH_COLOR_SPACE_SRGB);
     CHECK_PIXEL(3, 3, 0.216F, 1, 0.5F, 1);
@@ -60,10 +60,10 @@ static void samples_colours_as_srgb(void) {
 
 static void makes_mip_levels_and_reduces(void) {
     write_dds("a.dds", (dds_shape){.format = RGBA8, 2, 2}, checks, sizeof checks);
-    shade_with(UV, "PLINTH_SAMPLE(diffuse, seen.xy * 64 + 0.25)");
+    shade_with(UV, "plinth_sample_diffuse(seen.xy * 64 + 0.25)");
     CHECK(draw_quad("map_Kd a.dds", 0, NULL).level_count == 2);
     CHECK_PIXEL(3, 3, 0.5F, 0.5F, 0.5F, 1);
-    shade_with(UV, "PLINTH_SAMPLE(diffuse, seen.xy)");
+    shade_with(UV, "plinth_sample_diffuse(seen.xy)");
     draw_quad("map_Kd -clamp on a.dds", 0, &(plinth_d3d11_options){.anisotropy = 1});
     CHECK_PIXEL(0, 0, 0, 0, 0, 1);
     CHECK_PIXEL(7, 0, 1, 1, 1, 1);
@@ -84,7 +84,7 @@ static void takes_blocks_of_any_size(void) {
         char sample[96];
         snprintf(
             sample, sizeof sample,
-            "PLINTH_SAMPLE(diffuse, seen.xy * float2(8.0 / %u, 1) * 0.5 + float2(2.25 / %u, 0))",
+            "plinth_sample_diffuse(seen.xy * float2(8.0 / %u, 1) * 0.5 + float2(2.25 / %u, 0))",
             side, side);
         shade_with(UV, sample);
         plinth_d3d11_texture texture = draw_quad("map_Kd a.dds", 0, &sharp);
@@ -93,11 +93,11 @@ static void takes_blocks_of_any_size(void) {
         /* The centres of the texels on both sides of the blocks' border. */
         CHECK_PIXEL(2, 3, 1, 0, 0, 1);
         CHECK_PIXEL(4, 3, 0, 1, 0, 1);
-        shade_with(UV, "PLINTH_SAMPLE(diffuse, seen.xy * 64)");
+        shade_with(UV, "plinth_sample_diffuse(seen.xy * 64)");
         draw_quad("map_Kd a.dds", 0, &sharp);
         CHECK_PIXEL(3, 3, 0, 0, 1, 1);
     }
-    shade_with(UV, "PLINTH_SAMPLE(diffuse, seen.xy)");
+    shade_with(UV, "plinth_sample_diffuse(seen.xy)");
     CHECK(draw_quad("map_Kd a.dds", 0, &(plinth_d3d11_options){.max_texture_size = 4}).content ==
           PLINTH_D3D11_REDUCED);
     CHECK_PIXEL(3, 3, 0, 0, 1, 1);
@@ -123,9 +123,9 @@ static void reads_each_format(void) {
                  {DXGI_FORMAT_BC4_UNORM, 4, {0x33}, {0.2F, 0.2F, 0.2F, 1}},
                  {DXGI_FORMAT_BC5_UNORM, 4, {0x66, 0x99}, {0.4F, 0.6F, 1, 1}},
                  {DXGI_FORMAT_BC5_SNORM, 4, {0xE7, 0x19}, {0.4F, 0.6F, 1, 1}},
-                 /* Mode 6, with every endpoint and index bit set. */
-                 {DXGI_FORMAT_BC7_UNORM, 4, {0xFFFFFFFFFFE07FC0, UINT64_MAX}, {1, 0, 1, 1}}};
-    shade_with(UV, "PLINTH_SAMPLE(normal, seen.xy)");
+                 /* Mode 6, with every bit set but those of green's endpoints. */
+                 {DXGI_FORMAT_BC7_UNORM, 4, {0xFFFFFFF8001FFFC0, UINT64_MAX}, {1, 0, 1, 1}}};
+    shade_with(UV, "plinth_sample_normal(seen.xy)");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         dds_shape shape = {.format = cases[i].format, cases[i].side, cases[i].side};
         write_dds("a.dds", shape, cases[i].bytes, sizeof cases[i].bytes);
@@ -141,7 +141,7 @@ static void stands_in_for_etc(void) {
                                 0,          1,          1,          0,          8};
     FILE *file = fopen("a.ktx", "wb");
     CHECK(file && fwrite(words, sizeof words, 1, file) == 1 && fclose(file) == 0);
-    shade_with(UV, "PLINTH_SAMPLE(diffuse, seen.xy)");
+    shade_with(UV, "plinth_sample_diffuse(seen.xy)");
     plinth_d3d11_texture texture = draw_quad("map_Kd a.ktx", 0, NULL);
     CHECK(texture.content == PLINTH_D3D11_UNSUITABLE && texture.image_index == 0);
     CHECK(strstr(texture.problem, "PLINTH_IMAGES_DECOMPRESS"));
@@ -177,7 +177,11 @@ static void check_slices(dds_shape shape, D3D11_SRV_DIMENSION dimension) {
                                                   (ID3D11Resource *)texture->resource,
                                                   2 * slice + 1, NULL);
         read_back(one, sizeof pixel, &pixel);
-        CHECK(pixel == (0xFF000000 | slice));
+        if (pixel != (0xFF000000 | slice)) {
+            fprintf(stderr, "slice %u of %u, from %u levels, is %08x\n", slice, slices,
+                    shape.level_count, pixel);
+            fail_at(__FILE__, __LINE__, "a slice's second level");
+        }
     }
     plinth_d3d11_free_texture(texture);
 }

@@ -37,13 +37,13 @@ surface vertex_main(plinth_vertex v) {
     }
 
 float4 pixel_main(surface s) : SV_Target {
-    float3 paint = PLINTH_SAMPLE(diffuse, s.uv).xyz * s.color.xyz;
+    float3 paint = plinth_sample_diffuse(s.uv).xyz * s.color.xyz;
     float3 color = plinth_diffuse * paint;
 #if IS_PHONG
     float3 outward = normalize(s.normal);
     float3 across = s.tangent.xyz - outward * dot(outward, s.tangent.xyz);
     across = PLINTH_UNIT(across);
-    float3 tilt = PLINTH_SAMPLE(normal, s.uv).xyz * 2.0 - 1.0;
+    float3 tilt = plinth_sample_normal(s.uv).xyz * 2.0 - 1.0;
     float3 normal = normalize(across * tilt.x + cross(outward, across) * s.tangent.w * tilt.y +
                               outward * tilt.z);
     float3 toward_eye = normalize(-s.position);
@@ -53,7 +53,7 @@ float4 pixel_main(surface s) : SV_Target {
     LIGHT(float3(6, 2, 3) / 7.0, 0.25)
     LIGHT(float3(0, 0, 1), 0.15)
     color = plinth_emissive + 0.05 * plinth_ambient * paint + color * matte +
-            plinth_specular * PLINTH_SAMPLE(specular, s.uv).xyz * highlight;
+            plinth_specular * plinth_sample_specular(s.uv).xyz * highlight;
 #endif
     return float4(saturate(color), 1);
 }

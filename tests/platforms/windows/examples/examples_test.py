@@ -52,6 +52,11 @@ def red_box(window):
                max(rows) - min(rows), (width, height))
 
 
+def started(program):
+    """Wine kills a process that is slow to exit; `start` reports the program's own status."""
+    return "wine", "start", "/wait", "/b", "/unix", Path(program).resolve()
+
+
 class Example:
     def setUp(self):
         self.program = Path(os.environ["EXAMPLES"], f"{self.name}.exe")
@@ -66,9 +71,9 @@ class Example:
     def open_square(self):
         (self.folder / "orange.tga").write_bytes(ORANGE_TGA)
         self.write("square.mtl", "newmtl paint\nKd 1 1 1\nKs 0 0 0\nmap_Kd orange.tga\n")
-        self.process = subprocess.Popen(["wine", self.program, self.write("正方 é.obj", SQUARE)])
+        self.process = subprocess.Popen([*started(self.program), self.write("正方 é.obj", SQUARE)])
         self.addCleanup(self.process.wait)
-        self.addCleanup(self.process.kill)
+        self.addCleanup(run, "wine", "taskkill", "/f", "/im", self.program.name)
         self.window = wait_for(lambda: xdotool(f"search --onlyvisible --name {self.folder.name}"))
         self.see()
         xdotool(f"mousemove --window {self.window} 100 100 windowfocus --sync {self.window}")
@@ -92,14 +97,14 @@ class Example:
     def test_a_bad_file_or_none_gets_a_message(self):
         bad = self.write("дом.obj", "v 0 0 0\nf 1 2 x\n")
         for arguments, words in [([bad], "дом.obj"), (["absent.obj"], "absent.obj"), ([], "usage")]:
-            result = run("wine", self.program, *arguments, encoding="utf-8")
+            result = run(*started(self.program), *arguments, encoding="utf-8")
             self.assertEqual(result.returncode, 1)
             self.assertIn(words, result.stderr)
 
     def test_a_refused_call_is_reported_and_all_is_released(self):
         for method, words in self.refusals.items():
             with self.subTest(method):
-                result = run("wine", f"{self.name}_refused.exe", SAMPLE, text=True,
+                result = run(*started(f"{self.name}_refused.exe"), SAMPLE, text=True,
                              env={**os.environ, "REFUSE": method})
                 self.assertEqual((result.returncode, result.stdout), (1, "references left: 0\n"))
                 self.assertRegex(result.stderr, f"{words}.*8007000E")
@@ -111,7 +116,7 @@ class Direct3D9(Example, unittest.TestCase):
                 "CreateTexture": "texture", "DrawIndexedPrimitive": "draw", "Present": "show"}
 
     def assert_same_picture(self, name, view):
-        drawn = run("wine", "direct3d9_picture.exe", view["model"], *view["size"], *view["eye"],
+        drawn = run(*started("direct3d9_picture.exe"), view["model"], *view["size"], *view["eye"],
                     *view["target"], view["fov"], view["background"].replace("#", "0x"))
         self.assertEqual(drawn.returncode, 0, drawn.stderr)
         run("convert", "-size", "{}x{}".format(*view["size"]), "-depth", "8", "bgra:-", "-alpha",
