@@ -136,7 +136,7 @@ class Direct3D9(Example, unittest.TestCase):
         lines += [f"f {i} {i + 1} {i + side + 1} {i + side}"
                   for i in range(1, side * (side - 1)) if i % side]
         model = self.write("grid.obj", "\n".join([*lines, "l 1 9", "p 20", ""]))
-        self.assert_same_picture("direct3d9_grid", {**VIEW, "model": str(model)})
+        self.assert_same_picture("direct3d9_grid", {**VIEW, "size": [480, 480], "model": str(model)})
 
 
 class Direct3D11(Example, unittest.TestCase):
