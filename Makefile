@@ -6,12 +6,15 @@ CMAKE_FLAGS ?=
 WORKLOADS ?= $(BUILD)/workloads
 SUITES ?=
 ROUNDS ?= 9
+FUZZERS ?=
+FUZZ_SECONDS ?= 0
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = MAKEFLAGS=-s cmake --build $(BUILD) --parallel $(JOBS)
 SAMPLE = samples/plinth/plinth.obj
 
-.PHONY: all deps program demo test lint format bench install clean
+.PHONY: all deps program demo tests test fuzzers fuzz coverage lint format bench amalgamation package \
+	test-package install clean
 .NOTPARALLEL:
 
 all:
@@ -30,16 +33,41 @@ demo: program
 	$(BUILD)/plinth render $(SAMPLE) -o $(BUILD)/demo.png
 	@echo "The picture is $(BUILD)/demo.png"
 
-test: deps
+tests: deps
 	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON
 	$(COMPILE)
+
+test: tests
 	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
+
+# Draco is left out: plinth didn't write its parser, and can't mend it.
+fuzzers:
+	@scripts/deps.sh build test fuzz
+	cmake -S . -B $(BUILD)/fuzzers --log-level=WARNING -DCMAKE_C_COMPILER=clang \
+		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -gline-tables-only" \
+		-DPLINTH_SANITIZE=address,undefined,float-cast-overflow -DPLINTH_BUILD_FUZZERS=ON \
+		$(foreach part,TESTS PROGRAM EXAMPLES GL ASSIMP,-DPLINTH_BUILD_$(part)=OFF) \
+		-DPLINTH_WITH_DRACO=OFF
+	MAKEFLAGS=-s cmake --build $(BUILD)/fuzzers --parallel $(JOBS)
+
+fuzz: tests fuzzers
+	python3 fuzz/run.py $(BUILD) $(BUILD)/fuzzers/fuzz $(FUZZERS) \
+		--seconds $(FUZZ_SECONDS) --jobs $(JOBS)
+
+coverage:
+	@scripts/deps.sh coverage
+	find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
+	$(MAKE) test BUILD=$(BUILD)/coverage CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=Debug -DPLINTH_COVERAGE=ON"
+	gcovr -j $(JOBS) --root . --filter src/ --exclude-throw-branches --branches --print-summary \
+		--fail-under-branch 90 --html-details $(BUILD)/coverage/report.html \
+		--txt $(BUILD)/coverage/report.txt $(BUILD)/coverage
+	@echo "The report is $(BUILD)/coverage/report.html"
 
 # The linter needs a compile command for every file, so each platform has a folder with all on.
 lint: override BUILD := $(BUILD)/lint
 lint:
 	@scripts/deps.sh build test peers lint mingw arm web
-	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON -DPLINTH_BUILD_BENCHMARK=ON
+	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON -DPLINTH_BUILD_BENCHMARK=ON -DPLINTH_BUILD_FUZZERS=ON
 	$(CONFIGURE_WINDOWS) -DPLINTH_BUILD_TESTS=ON
 	$(CONFIGURE_ARM) -DPLINTH_BUILD_TESTS=ON
 	$(CONFIGURE_WEB)
@@ -54,6 +82,19 @@ bench: $(if $(filter web,$(or $(SUITES),web)),web-package)
 	$(CONFIGURE) -DPLINTH_BUILD_BENCHMARK=ON
 	$(COMPILE) --target bench-runners plinth-cli
 	python3 -m bench --runners $(BUILD)/bench --workloads $(WORKLOADS) --rounds $(ROUNDS) $(SUITES)
+
+amalgamation:
+	python3 scripts/amalgamate.py $(BUILD)/amalgamation
+
+package:
+	@scripts/deps.sh build package
+	cmake -S . -B $(BUILD)/package --log-level=WARNING -DBUILD_SHARED_LIBS=ON \
+		-DCMAKE_INSTALL_PREFIX=/usr -DPLINTH_BUILD_EXAMPLES=OFF $(CMAKE_FLAGS)
+	MAKEFLAGS=-s cmake --build $(BUILD)/package --parallel $(JOBS)
+	cd $(BUILD)/package && cpack -B $(abspath $(BUILD))
+
+test-package: package amalgamation deps
+	tests/install/use_packages.sh $(BUILD)
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))

@@ -148,18 +148,37 @@ bool set_root(settings *chosen, const char *value) {
     return platform_is_folder(value);
 }
 
-bool set_memory_limit(settings *chosen, const char *value) {
+/* As people mean it, 0 is the same as "none". */
+static bool read_limit(const char *text, bool is_size, uint64_t *limit) {
     double count = 0;
-    const char *unit = read_number(value, &count);
-    if (!unit || unit_size(unit) == 0) {
+    const char *unit = strcmp(text, "none") == 0 ? "" : read_number(text, &count);
+    double factor = !unit ? 0 : is_size ? unit_size(unit) : *unit == '\0';
+    count *= factor;
+    if (factor == 0 || count >= 0x1p64 || (count > 0 && count < 1)) {
         return false;
     }
-    double bytes = count * unit_size(unit);
-    if (bytes >= 0x1p64 || (bytes > 0 && bytes < 1)) {
-        return false;
-    }
-    chosen->load.memory_limit = (uint64_t)bytes;
+    *limit = count > 0 ? (uint64_t)count : PLINTH_NO_LIMIT;
     return true;
+}
+
+bool set_memory_limit(settings *chosen, const char *value) {
+    return read_limit(value, true, &chosen->load.memory_limit);
+}
+
+bool set_pixel_limit(settings *chosen, const char *value) {
+    return read_limit(value, false, &chosen->load.pixel_limit);
+}
+
+bool set_depth_limit(settings *chosen, const char *value) {
+    return read_limit(value, false, &chosen->load.depth_limit);
+}
+
+bool set_instance_limit(settings *chosen, const char *value) {
+    return read_limit(value, false, &chosen->load.instance_limit);
+}
+
+bool set_inflate_limit(settings *chosen, const char *value) {
+    return read_limit(value, true, &chosen->load.inflate_limit);
 }
 
 bool set_simd(settings *chosen, const char *value) {
@@ -188,22 +207,13 @@ bool set_scale(settings *chosen, const char *value) {
 }
 
 bool set_texture(settings *chosen, const char *value) {
-    chosen->load.texture = value;
+    chosen->load.fallback_texture = value;
     return *value != '\0';
 }
 
 bool set_scene(settings *chosen, const char *value) {
     chosen->load.scene = value;
     return *value != '\0';
-}
-
-bool set_pixel_limit(settings *chosen, const char *value) {
-    double count = 0;
-    if (!read_number_up_to(value, 0x1p62, &count)) {
-        return false;
-    }
-    chosen->load.pixel_limit = (uint64_t)count;
-    return count >= 1;
 }
 
 static bool is_a_side(unsigned long long pixels) {

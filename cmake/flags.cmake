@@ -44,6 +44,11 @@ if(MINGW)
   add_compile_options(-Wpedantic -Wvla -Wno-overlength-strings)
 endif()
 
+if(PLINTH_COVERAGE)
+  add_compile_options(--coverage -fprofile-update=atomic)
+  add_link_options(--coverage)
+endif()
+
 if(PLINTH_SANITIZE)
   add_compile_options(
     -fsanitize=${PLINTH_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)

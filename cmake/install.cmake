@@ -5,7 +5,8 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS plinth EXPORT plinth-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/plinth TYPE INCLUDE)
-install(FILES LICENSE TYPE DOC)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/plinth)
 install(EXPORT plinth-targets NAMESPACE plinth:: DESTINATION ${package_dir})
@@ -40,6 +41,37 @@ foreach(library plinth-gl plinth-d3d11 plinth-assimp)
     install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
   endif()
 endforeach()
+
+# A static library would show the names that its files share, so it is installed as one object that
+# keeps them to itself. That takes only the objects of a shared library, which thus gets a twin.
+function(install_sealed library)
+  string(REPLACE "-" "_" prefix ${library})
+  set(objects $<TARGET_OBJECTS:${library}> ${ARGN})
+  set(folder ${CMAKE_INSTALL_LIBDIR})
+  if(NOT IS_ABSOLUTE ${folder})
+    set(folder "\${CMAKE_INSTALL_PREFIX}/${folder}")
+  endif()
+  install(CODE "
+    set(archive \"${folder}/lib${library}.a\")
+    execute_process(RESULT_VARIABLE failed COMMAND sh \"${PROJECT_SOURCE_DIR}/scripts/seal.sh\"
+      \"\$ENV{DESTDIR}\${archive}\" ${prefix}_ \"$<JOIN:${objects},\" \">\")
+    if(failed)
+      message(FATAL_ERROR \"\${archive} could not be made\")
+    endif()
+    list(APPEND CMAKE_INSTALL_MANIFEST_FILES \"\${archive}\")")
+endfunction()
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  install_sealed(plinth ${optional_objects})
+  if(TARGET plinth-gl)
+    install_sealed(plinth-gl)
+  endif()
+  if(TARGET plinth-internals)
+    install_sealed(plinth-assimp $<TARGET_FILE:plinth-internals>)
+  elseif(TARGET plinth-assimp)
+    install_sealed(plinth-assimp $<TARGET_FILE:plinth>)
+  endif()
+endif()
 
 # The program finds the shared library under any prefix.
 if(BUILD_SHARED_LIBS AND TARGET plinth-cli)

@@ -12,9 +12,12 @@ needs_of() {
         libassimp-dev libmeshoptimizer-dev libdraco-dev c++:g++ libjsmn-dev \
         libepoxy-dev libsdl2-dev libcglm-dev libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri ;;
     test) echo libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \
-        make:make ninja:ninja-build xvfb xauth xdotool imagemagick assimp-testmodels ;;
+        git:git make:make ninja:ninja-build xvfb xauth xdotool imagemagick assimp-testmodels ;;
     lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
         shellcheck:shellcheck ;;
+    fuzz) echo clang libclang-rt-dev llvm ;;
+    coverage) echo gcovr:gcovr ;;
+    package) echo dpkg-dev file:file python3:python3 ;;
     peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
     mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libjsmn-dev libstb-dev libcglm-dev ;;
     windows) echo wine wine64 xvfb xauth xdotool imagemagick \

@@ -8,8 +8,8 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
   message(FATAL_ERROR "The tests need cmocka: run `make deps`, or set PLINTH_BUILD_TESTS=OFF.")
 endif()
 
-# Sanitized code links only with the sanitizer's own flags, so it isn't fit to install.
-if(PLINTH_INSTALL AND NOT PLINTH_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+# Instrumented code links only with its own flags, so it isn't fit to install.
+if(PLINTH_INSTALL AND NOT PLINTH_SANITIZE AND NOT PLINTH_COVERAGE AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(install)
 endif()
 
@@ -34,10 +34,21 @@ if(TARGET plinth-assimp)
 else()
   list(FILTER tests EXCLUDE REGEX "/assimp/[^/]*$")
 endif()
+target_compile_definitions(test-support PUBLIC MODELS_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/models")
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_library(keep-seeds STATIC ../fuzz/keep_seeds.c)
+  target_link_libraries(keep-seeds PUBLIC plinth)
+  foreach(kind file memory image)
+    target_link_options(keep-seeds INTERFACE
+      LINKER:--wrap=plinth_load_${kind}_sized,--undefined=__wrap_plinth_load_${kind}_sized)
+  endforeach()
+  set(keep_seeds keep-seeds)
+endif()
 foreach(source ${tests})
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE test-support)
+  target_link_libraries(${name} PRIVATE ${keep_seeds} test-support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

@@ -123,8 +123,8 @@ static exit_status check_models_are_spared(targets *self, const settings *chosen
             return STATUS_USAGE;
         }
     }
-    bool loses_texture =
-        chosen->load.texture && targets_overwrite(self, chosen->load.texture, "a texture");
+    bool loses_texture = chosen->load.fallback_texture &&
+                         targets_overwrite(self, chosen->load.fallback_texture, "a texture");
     return loses_texture ? STATUS_USAGE : STATUS_OK;
 }
 

@@ -14,7 +14,7 @@ static void start_load(document *self) {
     self->is_queued = false;
     self->loading = self->wanted;
     plinth_options options = self->options;
-    options.texture = self->loading.texture[0] ? self->loading.texture : NULL;
+    options.fallback_texture = self->loading.texture[0] ? self->loading.texture : NULL;
     options.up = self->loading.up;
     options.flip_v = self->loading.flip_v;
     watcher_accept(&self->watcher);
@@ -89,7 +89,7 @@ void document_open(document *self, const char *path, const plinth_options *optio
     *self =
         (document){.options = *options, .wanted = {.up = options->up, .flip_v = options->flip_v}};
     set_path(self->wanted.path, path);
-    set_path(self->wanted.texture, options->texture);
+    set_path(self->wanted.texture, options->fallback_texture);
     start_load(self);
 }
 

@@ -58,7 +58,7 @@ typedef enum plinth_status {
  * escaped, so they are safe to print. */
 typedef struct plinth_error {
     plinth_status status;
-    uint32_t reserved;
+    uint32_t reserved;  /* zero */
     uint64_t line;      /* from 1; 0 if the fault has no line */
     uint64_t offset;    /* of the faulty byte in a binary file; otherwise 0 */
     char file[512];     /* the file at fault */
@@ -151,8 +151,7 @@ typedef enum plinth_color_space {
     PLINTH_COLOR_SPACE_SRGB
 } plinth_color_space;
 
-/* PNG, JPEG, WebP, BMP and TGA always become PLINTH_PIXELS_RGBA8. The rest come from DDS and KTX.
- */
+/* PNG, JPEG, WebP, BMP and TGA become PLINTH_PIXELS_RGBA8. The rest come from DDS and KTX. */
 typedef enum plinth_pixel_format {
     PLINTH_PIXELS_UNKNOWN,
     PLINTH_PIXELS_RGBA8, /* alpha is not premultiplied */
@@ -206,6 +205,10 @@ typedef struct plinth_image {
     const char *path;
     /* What to open, byte for byte, so not always UTF-8. NULL if no file was found. */
     const char *file;
+    /* The file's bytes, if the model holds them itself; `file` is then NULL. Otherwise NULL. */
+    const void *embedded;
+    size_t embedded_size;
+    bool found; /* as a file, or embedded */
 
     /* From the file's header; "" and zeros if that was not read or not understood. */
     const char *encoding; /* "png", "jpeg", "webp", "bmp", "tga", "dds", "ktx" or "ktx2" */
@@ -224,11 +227,6 @@ typedef struct plinth_image {
     plinth_color_space color_space;
     plinth_alpha_mode alpha; /* whether and how its pixels use their alpha */
     plinth_relief relief;
-    bool found;
-
-    /* The file's bytes, if the model holds them itself; `file` is then NULL. Otherwise NULL. */
-    const void *embedded;
-    size_t embedded_size;
 } plinth_image;
 
 /* ---- Materials ----------------------------------------------------------------------------- */
@@ -285,9 +283,9 @@ typedef struct plinth_texture {
     float uv_transform[9];
     float scale[2], offset[2]; /* as the file states them, in its own uv convention */
     plinth_wrap wrap_u, wrap_v;
+    plinth_filter mag_filter, min_filter, mip_filter;
     float strength;   /* of a bump, normal or occlusion map; 1 by default */
     float bias, gain; /* a texel stands for bias + gain * texel; 0 and 1 by default */
-    plinth_filter mag_filter, min_filter, mip_filter;
 } plinth_texture;
 
 /* Phong and metallic-roughness values are both filled in: what the file states is kept as it is
@@ -304,6 +302,9 @@ typedef struct plinth_material {
     float opacity;   /* from 0 to 1 */
     float ior;       /* index of refraction */
     float roughness, metallic;
+    /* These scale and tint what a non-metal reflects, in metallic-roughness shading; 1 by default.
+     * The specular map multiplies the tint there, and `specular` in Phong shading. */
+    float specular_weight, specular_tint[3];
     float sheen, clearcoat, clearcoat_roughness, anisotropy, anisotropy_rotation;
     int32_t illumination; /* MTL's illum: 0 colour only, 1 no highlights, 2 and up highlights */
     plinth_alpha_mode alpha_mode;
@@ -311,11 +312,7 @@ typedef struct plinth_material {
     bool double_sided;
     const plinth_texture *const *textures; /* at most one for each slot, in slot order */
     size_t texture_count;
-    /* These scale and tint what a non-metal reflects, in metallic-roughness shading; 1 by default.
-     * The specular map multiplies the tint there, and `specular` in Phong shading. */
-    float specular_weight, specular_tint[3];
-    /* JSON objects, or NULL: the glTF extensions that the fields above don't cover, and `extras`.
-     */
+    /* JSON objects, or NULL: the glTF extensions that no field covers, and `extras`. */
     const char *extensions, *extras;
 } plinth_material;
 
@@ -514,30 +511,21 @@ struct plinth_node {
 };
 
 typedef struct plinth_scene {
-    const char *format; /* such as "obj", "gltf", "fbx", "ply" or "stl" */
+    /* What a renderer needs. */
     const plinth_draw *const *draws;
     size_t draw_count;
     const plinth_buffers *const *buffers;
     size_t buffers_count;
-    const plinth_node *const *nodes;
-    size_t node_count;
-    const plinth_mesh *const *meshes;
-    size_t mesh_count;
     const plinth_material *const *materials;
     size_t material_count;
     const plinth_image *const *images;
     size_t image_count;
-    const plinth_warning *const *warnings;
-    size_t warning_count;
-    plinth_bounds bounds; /* of all draws, in world space; zero if there are none */
-    /* Where world space's zero lies in the file's coordinates. It is zero unless the model lies
-     * so far out that floats there are more than 1/100,000 of its size apart. */
-    double origin[3];
-    bool left_handed, clockwise, bottom_left_uvs; /* as the options asked */
-    /* Every file that the load read, once each: the model, unless it was in memory, and then its
-     * libraries and images. The paths are the bytes that were opened, so may not be UTF-8. */
-    const char *const *files;
-    size_t file_count;
+
+    /* What the artist made. */
+    const plinth_node *const *nodes;
+    size_t node_count;
+    const plinth_mesh *const *meshes;
+    size_t mesh_count;
     const plinth_camera *const *cameras;
     size_t camera_count;
     const plinth_light *const *lights;
@@ -546,10 +534,25 @@ typedef struct plinth_scene {
     size_t skin_count;
     const plinth_animation *const *animations;
     size_t animation_count;
+    const char *extras; /* JSON, or NULL */
+
+    plinth_bounds bounds; /* of all draws, in world space; zero if there are none */
+    /* Where world space's zero lies in the file's coordinates. It is zero unless the model lies
+     * so far out that floats there are more than 1/100,000 of its size apart. */
+    double origin[3];
+    bool left_handed, clockwise, bottom_left_uvs; /* as the options asked */
+
+    /* How the load went. */
+    const char *format; /* such as "obj", "gltf", "fbx", "ply" or "stl" */
+    const plinth_warning *const *warnings;
+    size_t warning_count;
+    /* Every file that the load read, once each: the model, unless it was in memory, and then its
+     * libraries and images. The paths are the bytes that were opened, so may not be UTF-8. */
+    const char *const *files;
+    size_t file_count;
     /* Of a glTF file: the names of all its scenes, and which of them this is. */
     const char *const *scene_names;
     size_t scene_count, scene_index;
-    const char *extras; /* JSON, or NULL */
 } plinth_scene;
 
 /* ---- Options ------------------------------------------------------------------------------- */
@@ -629,25 +632,78 @@ typedef enum plinth_axis {
 /* A reader of more formats, such as plinth_assimp_reader() in plinth/assimp.h. */
 typedef struct plinth_reader plinth_reader;
 
+/* For any of the options' limits. */
+#define PLINTH_NO_LIMIT UINT64_MAX
+
 /* Zero is the default for every field, so start from `plinth_options options = {0};`. The load
  * keeps no pointer to the options or their strings. */
 typedef struct plinth_options {
-    uint32_t threads; /* at most this many at once; 0: all that the process may use */
+    /* -- What to load */
+
+    /* For plinth_load_memory: the path that the bytes stand for. It names them in messages, and
+     * the files that they name are sought beside it. NULL: no other file is opened. */
+    const char *path;
+    /* The folder tree in which the model may name other files, once symbolic links are resolved.
+     * NULL: the model's own folder tree, and images in a `textures` folder beside it. */
+    const char *root;
+    /* Which of a glTF file's scenes to load: its name, or else its number from 0. NULL: the one
+     * that the file names. */
+    const char *scene;
+    const plinth_reader *reader; /* for the formats that plinth doesn't read itself */
+
+    /* -- Space and conventions */
+
+    plinth_axis up;       /* which of the file's axes points up; it is turned to become +Y */
+    float scale;          /* multiplies every length; 0: 1 */
+    bool fit;             /* centre the model and make its longest side 1, before `scale` */
+    bool flip_v;          /* for files whose uvs are upside down */
+    bool left_handed;     /* negate z; front faces still look counter-clockwise */
+    bool clockwise;       /* reverse each triangle */
+    bool bottom_left_uvs; /* v rises toward the top, and decoded images start at their bottom row */
+
+    /* -- Geometry */
+
     plinth_normals normals;
     /* Made normals are smooth across edges up to this angle, in degrees, unless the file has
      * smoothing groups. 0: 60. Negative: every face is flat. */
     float crease_angle;
+    plinth_tangents tangents;
+    float weld_distance; /* for `weld`, in the file's units */
+    float simplify;      /* keep about this share of each part's triangles; 0: all */
+    uint32_t lod_count;  /* give each part up to this many levels, each about half of the last */
+    bool weld;           /* join positions within weld_distance, before normals are made */
+    bool optimize;  /* order triangles and vertices for the GPU's caches, and against overdraw */
+    bool merge;     /* bake the nodes' transforms, to leave one draw for each material */
+    bool adjacency; /* see plinth_part */
+
+    /* -- Buffers */
+
+    /* The vertex layout of every mesh, in place of the default. It needs a position. Vertices that
+     * differ only in what it leaves out are welded. */
+    const plinth_attribute *layout;
+    uint32_t layout_count;
+    /* Of each stream; 0: the end of its last attribute, rounded up to four bytes. */
+    uint32_t strides[PLINTH_MAX_STREAMS];
+    plinth_indices indices;
+
+    /* -- Images */
+
+    /* An image file for the materials that have no diffuse map, or whose map is missing. It is the
+     * caller's choice, so `root` doesn't apply to it. */
+    const char *fallback_texture;
+    plinth_images images;
+    /* Give uncompressed images that have one level all the rest, averaged in linear light. */
+    bool mipmaps;
+
+    /* -- Speed. None of these changes the result. */
+
+    uint32_t threads; /* at most this many at once; 0: all that the process may use */
     plinth_simd simd;
+    /* Don't ask for huge pages. They halve the time of a large load, but can cost time on a
+     * virtual machine that gives idle memory back to its host. */
+    bool no_huge_pages;
 
-    /* The most bytes that the load may hold at once, the scene included. 0: no limit. */
-    uint64_t memory_limit;
-
-    /* The folder tree in which the model may name other files, once symbolic links are resolved.
-     * NULL: the model's own folder tree, and images in a `textures` folder beside it. */
-    const char *root;
-    /* For plinth_load_memory: the path that the bytes stand for. It names them in messages, and
-     * the files that they name are sought beside it. NULL: no other file is opened. */
-    const char *path;
+    /* -- Callbacks */
 
     /* Give both or neither. The default is malloc, and fresh pages for large blocks. */
     plinth_allocate_fn *allocate;
@@ -669,53 +725,20 @@ typedef struct plinth_options {
     plinth_progress_fn *progress;
     void *progress_user;
 
-    /* An image file for the materials that have no diffuse map, or whose map is missing. It is the
-     * caller's choice, so `root` doesn't apply to it. */
-    const char *texture;
-    /* The most pixels in one image, over all its layers and faces. 0: 16384 x 16384. */
+    /* -- Limits. Passing one is PLINTH_ERROR_LIMIT, but a model's image is only left out. */
+
+    /* The bytes that the load holds at once, the scene included. 0: 256 MiB, plus 256 times the
+     * size of its files, plus 10 for each pixel that it decodes, up to pixel_limit of them. */
+    uint64_t memory_limit;
+    /* The pixels in one image, over all its layers and faces. 0: 16384 x 16384. */
     uint64_t pixel_limit;
-    plinth_images images;
-
-    /* Which of the file's axes points up; the model is turned so that it becomes +Y. */
-    plinth_axis up;
-    float scale; /* multiplies every length; 0: 1 */
-    bool fit;    /* centre the model and make its longest side 1, before `scale` */
-    bool flip_v; /* for files whose uvs are upside down */
-    /* Give uncompressed images that have one level all the rest, averaged in linear light. */
-    bool mipmaps;
-
-    /* Don't ask for huge pages. They halve the time of a large load, but can cost time on a
-     * virtual machine that gives idle memory back to its host. */
-    bool no_huge_pages;
-
-    /* Which of a glTF file's scenes to load: its name, or else its number from 0. NULL: the one
-     * that the file names. */
-    const char *scene;
-    const plinth_reader *reader; /* for the formats that plinth doesn't read itself */
-
-    /* The vertex layout of every mesh, in place of the default. It needs a position. Vertices that
-     * differ only in what it leaves out are welded. */
-    const plinth_attribute *layout;
-    uint32_t layout_count;
-    /* Of each stream; 0: the end of its last attribute, rounded up to four bytes. */
-    uint32_t strides[PLINTH_MAX_STREAMS];
-    plinth_indices indices;
-    plinth_tangents tangents;
-
-    float weld_distance; /* for `weld`, in the file's units */
-    float simplify;      /* keep about this share of each part's triangles; 0: all */
-    uint32_t lod_count;  /* give each part up to this many levels, each about half of the last */
-
-    bool weld;      /* join positions within weld_distance, before normals are made */
-    bool optimize;  /* order triangles and vertices for the GPU's caches, and against overdraw */
-    bool merge;     /* bake the nodes' transforms, to leave one draw for each material */
-    bool adjacency; /* see plinth_part */
-
-    bool left_handed;     /* negate z; front faces still look counter-clockwise */
-    bool clockwise;       /* reverse each triangle */
-    bool bottom_left_uvs; /* v rises toward the top, and decoded images start at their bottom row */
-
-    uint8_t reserved[17 - sizeof(void *)]; /* leave zero */
+    /* How deep glTF's JSON and FBX's records nest. Node hierarchies may be of any depth. 0: 256. */
+    uint64_t depth_limit;
+    /* The parts that nodes place, each of which is a draw unless `merge` joins them. 0: 4194304. */
+    uint64_t instance_limit;
+    /* The bytes that compressed geometry and keys expand to, in all. 0: 64 MiB, plus 100 times the
+     * size of the load's files. */
+    uint64_t inflate_limit;
 } plinth_options;
 
 /* ---- Functions ----------------------------------------------------------------------------- */

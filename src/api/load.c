@@ -2,6 +2,7 @@
 #include "api/options.h"
 #include "base/diagnostics.h"
 #include "base/inputs.h"
+#include "base/limits.h"
 #include "formats/formats.h"
 #include "scene/owner.h"
 
@@ -33,7 +34,8 @@ static const plinth_scene *load_file(pl_load *load, const char *path) {
         pl_fail(load, PLINTH_ERROR_FILE, pl_whole_model(load), "%s", refusal);
         return NULL;
     }
-    const plinth_scene *scene = pl_note_input(load, path) ? load_scene(load, &file) : NULL;
+    const plinth_scene *scene =
+        pl_note_input(load, path, file.size) ? load_scene(load, &file) : NULL;
     pl_file_close(load, &file);
     return scene;
 }
@@ -44,6 +46,7 @@ static const plinth_scene *load_memory(pl_load *load, const void *data, size_t s
         return NULL;
     }
     load->path = load->options.path ? load->options.path : load->path;
+    pl_count_input(load, size);
     pl_file file = pl_file_in_memory(load->path, data, size);
     return load_scene(load, &file);
 }

@@ -1,6 +1,7 @@
 /* The public entry points for an image on its own. */
 #include "api/options.h"
 #include "base/diagnostics.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "image/image.h"
@@ -19,6 +20,7 @@ static bool read_image(pl_load *load, plinth_image *image) {
     if (refusal) {
         return pl_fail(load, PLINTH_ERROR_FILE, pl_whole_model(load), "%s", refusal);
     }
+    pl_count_input(load, file.size);
     pl_decoding decoding = {.load = load, .image = image};
     bool is_read = load->options.images == PLINTH_IMAGES_SKIP ||
                    pl_read_image(&decoding, &file, PL_USED_ALONE);

@@ -5,8 +5,7 @@
 
 #include <math.h>
 
-_Static_assert(sizeof(plinth_options) ==
-                   offsetof(plinth_options, reserved) + sizeof(((plinth_options *)0)->reserved),
+_Static_assert(sizeof(plinth_options) == offsetof(plinth_options, inflate_limit) + sizeof(uint64_t),
                "a later field would land in what is padding to older callers");
 _Static_assert(sizeof(plinth_error) == 2112, "callers allocate it, so its size is frozen");
 
@@ -71,7 +70,7 @@ bool pl_begin_with_options(pl_load *load, const plinth_options *options, size_t 
     const char *fault = NULL;
     if (options) {
         memcpy(&known, options, PL_MIN(size, sizeof known));
-        fault = is_zero(options, offsetof(plinth_options, reserved), size)
+        fault = is_zero(options, sizeof known, size)
                     ? find_fault(&known)
                     : "an option is set that plinth " PLINTH_VERSION " doesn't have; zero the "
                       "options first, or link the version whose header you use";

@@ -24,7 +24,8 @@ static stream *stream_of(const struct aiFile *file) {
 
 static size_t read_items(struct aiFile *file, char *buffer, size_t item_size, size_t count) {
     stream *self = stream_of(file);
-    if (item_size == 0 || (self->must_note && !pl_note_input(self->load, self->file.path))) {
+    if (item_size == 0 ||
+        (self->must_note && !pl_note_input(self->load, self->file.path, self->file.size))) {
         return 0;
     }
     self->must_note = false;

@@ -14,7 +14,7 @@ typedef enum pl_cpu {
     PL_CPU_AVX512
 } pl_cpu;
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(PL_NO_VECTORS)
 #define PL_X86 1
 #define PL_FOR_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
 #define PL_FOR_AVX512                                                                              \

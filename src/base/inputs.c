@@ -1,6 +1,7 @@
 #include "base/inputs.h"
 
 #include "base/array.h"
+#include "base/limits.h"
 #include "base/table.h"
 
 struct pl_inputs {
@@ -8,7 +9,7 @@ struct pl_inputs {
     pl_table seen;
 };
 
-bool pl_note_input(pl_load *load, const char *path) {
+bool pl_note_input(pl_load *load, const char *path, uint64_t size) {
     if (!load->inputs) {
         load->inputs = pl_scratch_record(load, 1, sizeof *load->inputs);
     }
@@ -18,6 +19,7 @@ bool pl_note_input(pl_load *load, const char *path) {
         return seen != NULL;
     }
     *seen = 0;
+    pl_count_input(load, size);
     /* Not pl_scene_string: a path that was repaired into UTF-8 would name another file. */
     char *copy = pl_record(load, name.size + 1, 1);
     return copy && PL_APPEND(load, &load->inputs->paths, memcpy(copy, path, name.size + 1));

@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/diagnostics.h"
+#include "base/limits.h"
 #include "base/system/system.h"
 
 #include <stdlib.h>
@@ -18,6 +19,13 @@ typedef struct pl_block {
 #define RECORD_ALIGNMENT 8
 #define SMALLEST_RECORD_BLOCK ((size_t)4 << 10)
 #define LARGEST_RECORD_BLOCK (2 * PL_HUGE_PAGE - ((size_t)128 << 10))
+
+/* So that a sanitizer sees where each ends. */
+#ifdef PL_FUZZING
+#define RECORDS_STAND_ALONE true
+#else
+#define RECORDS_STAND_ALONE false
+#endif
 
 static size_t round_up(size_t size, size_t unit) {
     return (size + unit - 1) / unit * unit;
@@ -75,8 +83,7 @@ static void free_block(pl_block *block, plinth_release_fn *release, void *user) 
 }
 
 static uint64_t memory_left(const pl_load *load) {
-    uint64_t limit = load->options.memory_limit;
-    return limit ? limit - load->memory_used : UINT64_MAX;
+    return pl_memory_limit(load) - load->memory_used;
 }
 
 /* The caller holds the memory lock. */
@@ -102,7 +109,7 @@ static pl_block *new_block(pl_load *load, pl_pool *pool, size_t payload) {
         pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
                 "the model needs more than the memory limit of %llu bytes; raise memory_limit "
                 "(--memory-limit)",
-                (unsigned long long)load->options.memory_limit);
+                (unsigned long long)pl_memory_limit(load));
         return NULL;
     }
     pl_block *block = try_new_block(load, pool, payload);
@@ -193,7 +200,7 @@ void *pl_keep(pl_load *load, void *block, size_t size) {
 static char *cut_record(pl_load *load, pl_pool *pool, size_t size) {
     if (size > pool->room_size) {
         size_t usual = PL_MIN(SMALLEST_RECORD_BLOCK + pool->record_bytes, LARGEST_RECORD_BLOCK);
-        bool alone = size > usual / 4;
+        bool alone = size > usual / 4 || RECORDS_STAND_ALONE;
         pl_block *block = new_block(load, pool, alone ? size : usual);
         if (!block || alone) {
             return block ? (char *)(block + 1) : NULL;

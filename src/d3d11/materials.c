@@ -83,11 +83,11 @@ static ID3D11SamplerState *sampler_for(material_upload *job, const plinth_textur
 static void describe_fill(plinth_pixel_format format, const plinth_image *image, float fill[4]) {
     bool has_two = format == PLINTH_PIXELS_BC5 || format == PLINTH_PIXELS_BC5_SIGNED;
     bool lacks_z = has_two && image->relief == PLINTH_RELIEF_NORMALS;
-    fill[0] = format == PLINTH_PIXELS_BC4 || format == PLINTH_PIXELS_BC4_SIGNED;
-    fill[1] = lacks_z && format == PLINTH_PIXELS_BC5_SIGNED;
+    fill[0] = format == PLINTH_PIXELS_BC4 || format == PLINTH_PIXELS_BC4_SIGNED ? 1.0F : 0.0F;
+    fill[1] = lacks_z && format == PLINTH_PIXELS_BC5_SIGNED ? 1.0F : 0.0F;
     fill[2] = lacks_z;
     /* Encoders of opaque BC1 may use the transparent index to mean black. */
-    fill[3] = format == PLINTH_PIXELS_BC1 && image->alpha == PLINTH_ALPHA_OPAQUE;
+    fill[3] = format == PLINTH_PIXELS_BC1 && image->alpha == PLINTH_ALPHA_OPAQUE ? 1.0F : 0.0F;
 }
 
 static plinth_d3d11_material_constants constants_of(const plinth_material *source) {

@@ -105,7 +105,7 @@ static bool note_inputs(const pl_image_batch *batch) {
         const pl_decoding *decoding = &batch->jobs[i].decoding;
         const plinth_image *image = decoding->image;
         bool was_opened = image->found && !image->embedded && decoding->status == PLINTH_OK;
-        if (was_opened && !pl_note_input(batch->load, image->file)) {
+        if (was_opened && !pl_note_input(batch->load, image->file, batch->jobs[i].file_size)) {
             return false;
         }
     }

@@ -1,5 +1,6 @@
 #include "image/image.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "image/blocks/codecs.h"
 #include "image/blocks/decompress.h"
@@ -9,7 +10,6 @@
 #include "image/codecs/codecs.h"
 #include "image/mipmaps.h"
 
-#define DEFAULT_PIXEL_LIMIT ((uint64_t)16384 * 16384)
 #define USUAL_HEADER_SIZE ((size_t)64 << 10)
 
 /* TGA comes last, since it has no signature. */
@@ -84,15 +84,17 @@ static bool read_header(pl_decoding *decoding, const pl_codec *codec) {
 
 static bool check_pixel_limit(pl_decoding *decoding) {
     const plinth_image *image = decoding->image;
-    uint64_t limit = decoding->load->options.pixel_limit;
-    limit = limit ? limit : DEFAULT_PIXEL_LIMIT;
+    uint64_t limit = pl_pixel_limit(decoding->load);
     uint64_t faces = PL_MAX((uint64_t)image->layer_count * image->face_count, 1);
-    return (uint64_t)image->width * image->height <= limit / faces ||
-           pl_refuse_image(decoding, PLINTH_ERROR_LIMIT,
-                           "at %lux%lu, it has more than the limit of %llu pixels; shrink it, or "
-                           "raise pixel_limit",
-                           (unsigned long)image->width, (unsigned long)image->height,
-                           (unsigned long long)limit);
+    if ((uint64_t)image->width * image->height > limit / faces) {
+        return pl_refuse_image(decoding, PLINTH_ERROR_LIMIT,
+                               "at %lux%lu, it has more than the limit of %llu pixels; shrink it, "
+                               "or raise pixel_limit (--pixel-limit)",
+                               (unsigned long)image->width, (unsigned long)image->height,
+                               (unsigned long long)limit);
+    }
+    pl_count_pixels(decoding->load, faces * image->width * image->height);
+    return true;
 }
 
 /* ---- The pixels ---------------------------------------------------------------------------- */

@@ -1,6 +1,7 @@
 #include "scene/builder.h"
 
 #include "base/diagnostics.h"
+#include "base/limits.h"
 #include "mesh/buffers.h"
 #include "scene/conventions.h"
 #include "scene/draws.h"
@@ -161,6 +162,24 @@ static void share_identity(const pl_builder *builder) {
     }
 }
 
+static bool check_instances(const pl_builder *builder) {
+    uint64_t *part_counts =
+        pl_scratch_record(builder->load, builder->meshes.count, sizeof(uint64_t));
+    if (!part_counts) {
+        return false;
+    }
+    for (size_t i = 0; i < builder->parts.count; i++) {
+        part_counts[builder->parts.items[i].mesh->index]++;
+    }
+    uint64_t total = 0;
+    for (size_t i = 0; i < builder->nodes.count && !pl_failed(builder->load); i++) {
+        const plinth_node *node = builder->nodes.items[i];
+        total += node->mesh ? part_counts[node->mesh->index] * node->instance_count : 0;
+        pl_check_instances(builder->load, total);
+    }
+    return !pl_failed(builder->load);
+}
+
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
     share_identity(builder);
@@ -173,7 +192,7 @@ bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     scene->clockwise = load->options.clockwise;
     scene->bottom_left_uvs = load->options.bottom_left_uvs;
     pl_image_batch images;
-    if (!pl_plan_textures(&builder->materials, &images) ||
+    if (!check_instances(builder) || !pl_plan_textures(&builder->materials, &images) ||
         !pl_read_images(&images, build_geometry, &(build){builder, scene})) {
         return false;
     }

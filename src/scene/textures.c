@@ -12,7 +12,7 @@ static bool check_file(pl_load *load, const char *path) {
                        "the texture can't be opened: %s", refusal);
     }
     pl_file_close(load, &file);
-    return pl_note_input(load, path);
+    return pl_note_input(load, path, file.size);
 }
 
 static bool set_diffuse_map(pl_materials *materials, plinth_material *material,
@@ -65,7 +65,8 @@ static void note_use(pl_materials *materials, pl_image_batch *batch,
 
 bool pl_plan_textures(pl_materials *materials, pl_image_batch *batch) {
     pl_load *load = materials->load;
-    if ((load->options.texture && !apply_texture_option(materials, load->options.texture)) ||
+    if ((load->options.fallback_texture &&
+         !apply_texture_option(materials, load->options.fallback_texture)) ||
         !pl_begin_image_batch(batch, load, materials->images.items, materials->images.count)) {
         return false;
     }

@@ -5,7 +5,7 @@
 #include "image/batch.h"
 #include "scene/materials.h"
 
-/* Applies the `texture` option, and starts a batch that knows how each image is used. */
+/* Applies `fallback_texture`, and starts a batch that knows how each image is used. */
 bool pl_plan_textures(pl_materials *materials, pl_image_batch *batch);
 
 /* Sets what only pixels can tell: alpha modes, and the channels of opacity maps. */

@@ -53,7 +53,7 @@ class Output(ProgramTest):
             self.assertRegex(result.stderr, r"^out\.glb: error: .*File too large")
             self.assert_old_output_kept({"a.obj", "out.glb"})
 
-    def test_a_signal_leaves_no_temporary_file(self):
+    def test_a_signal_keeps_the_old_output(self):
         self.write("out.glb", "old")
         self.write("a.png", png())
         command = [PLINTH, "convert", self.write_with_material("disp a.png"), "-o", "out.glb"]
@@ -64,7 +64,7 @@ class Output(ProgramTest):
         self.addCleanup(os.close, writer)
         fill(writer)
         signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
             process = subprocess.Popen(command, stderr=writer)
             self.addCleanup(process.kill)
             deadline = time.monotonic() + TIMEOUT
@@ -73,6 +73,8 @@ class Output(ProgramTest):
                 time.sleep(0.01)
             process.send_signal(number)
             self.assertEqual(process.wait(TIMEOUT), -number)
+            if number == signal.SIGKILL:  # which no program can clear up after
+                os.remove(*(set(os.listdir()) - files_before))
             self.assert_old_output_kept(files_before)
 
     def test_inputs_are_never_overwritten(self):

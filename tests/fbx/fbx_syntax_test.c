@@ -165,7 +165,7 @@ static void faults_are_named(void **state) {
     }
     test_text text = {0};
     fbx_start(&out, 7400, false);
-    while (out.depth < 70) {
+    while (out.depth < 260) {
         text_add(&text, "A: {");
         fbx_open(&out, "A");
     }

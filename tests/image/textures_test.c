@@ -191,7 +191,7 @@ static void gives_the_texture_option_to_bare_materials(void **state) {
     static const char *const cases[][2] = {{"Kd 0 0 0\nmap_Ks ramp.png", "sky.png"},
                                            {"map_Kd gone.png", "sky.png"},
                                            {"map_Kd ramp.png", "ramp.png"}};
-    plinth_options options = {.texture = paint(*state, "sky.png", sky)};
+    plinth_options options = {.fallback_texture = paint(*state, "sky.png", sky)};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const plinth_scene *scene = load(write_model(*state, cases[i][0]), options);
         const plinth_material *material = scene->materials[0];
@@ -204,10 +204,10 @@ static void gives_the_texture_option_to_bare_materials(void **state) {
     const plinth_scene *scene = load_text(TRIANGLE, &options);
     assert_int_equal(pixel_at(scene->draws[0]->material->textures[0]->image, 0, 1, 2), sky(1, 2));
     plinth_scene_free(scene);
-    options.texture = folder_path(*state, "gone.png");
+    options.fallback_texture = folder_path(*state, "gone.png");
     plinth_error error = load_bad_text(TRIANGLE, &options);
     assert_int_equal(error.status, PLINTH_ERROR_FILE);
-    assert_string_equal(error.file, options.texture);
+    assert_string_equal(error.file, options.fallback_texture);
 }
 
 static bool do_nothing(void *context) {

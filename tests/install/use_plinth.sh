@@ -1,6 +1,6 @@
 #!/bin/sh
 # Builds and runs the example outside the checkout, taking plinth in the way named.
-# usage: use_plinth.sh header|pkg_config|find_package|subproject SOURCE_DIR BUILD_DIR
+# usage: use_plinth.sh header|pkg_config|find_package|fetch_content|names SOURCE_DIR BUILD_DIR
 set -eu
 
 way=$1 source=$2 build=$3
@@ -18,7 +18,7 @@ install_plinth() {
 
 build_consumer() {
     "$CMAKE" -S "$source/tests/install/consumer" -B . -DPROGRAM_SOURCE="$example" "$@"
-    "$CMAKE" --build .
+    "$CMAKE" --build . --parallel 2
 }
 
 has_gl() {
@@ -30,6 +30,10 @@ check_program() {
     ./program tile.obj | grep '^draw tile .* 6 indices from 0'
     if has_gl; then
         ./no_context | grep '^plinth-gl: .* context current'
+    fi
+    if [ -f more_formats ]; then
+        printf 'OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n' >tile.off
+        ./more_formats tile.off | grep '^3 indices'
     fi
 }
 
@@ -58,9 +62,20 @@ find_package)
     build_consumer -DCMAKE_PREFIX_PATH="$prefix"
     check_program
     ;;
-subproject)
-    build_consumer -DPLINTH_SOURCE="$source" -DCMAKE_BUILD_TYPE=Debug
+fetch_content)
+    # A repository of the files as they are now, committed or not.
+    git init --quiet --initial-branch main repository
+    for part in CMakeLists.txt cmake include src; do
+        cp -R "$source/$part" repository
+    done
+    git -C repository add .
+    git -C repository -c user.name=test -c user.email= commit --quiet --message Copy
+    build_consumer -DPLINTH_URL="file://$scratch/repository" -DCMAKE_BUILD_TYPE=Debug
     check_program
+    ;;
+names)
+    install_plinth
+    "$source/tests/install/check_names.sh" "$prefix"
     ;;
 *)
     echo "unknown way: $way" >&2

@@ -7,12 +7,12 @@
 #include <stdint.h>
 
 typedef struct fbx_writer {
-    char bytes[8192];
+    char bytes[16384];
     size_t size, field_size;
     bool is_big_endian;
     struct fbx_open_record {
         size_t start, values_start, values_end, value_count;
-    } open[80];
+    } open[260];
     size_t depth;
 } fbx_writer;
 

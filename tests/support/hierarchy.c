@@ -160,7 +160,9 @@ plinth_scene build_rig(pl_load *load, uint64_t seed, const plinth_options *optio
     pl_builder builder = {.load = load, .materials = {.load = load}};
     plinth_mesh *meshes[2];
     pl_source *source = add_meshes(&builder, &seed, meshes);
+    static const char *const names[] = {"target"};
     meshes[0]->morph_count = meshes[1]->morph_count = 1;
+    meshes[0]->morph_names = meshes[1]->morph_names = names;
     add_nodes(&builder, &seed, meshes);
     add_deformers(&builder, source, &seed);
     plinth_node **nodes = builder.nodes.items;

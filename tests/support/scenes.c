@@ -1,5 +1,7 @@
 #include "support/scenes.h"
 
+#include "support/records.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +17,7 @@ const plinth_scene *load_text(const char *text, const plinth_options *options) {
 plinth_error load_bad_text(const char *text, const plinth_options *options) {
     plinth_error error;
     assert_null(plinth_load_memory(text, strlen(text), options, &error));
-    assert_int_not_equal(error.status, PLINTH_OK);
+    assert_sound_error(&error);
     return error;
 }
 
@@ -196,6 +198,16 @@ static void assert_exact_bounds(const plinth_draw *draw) {
     }
 }
 
+static void assert_joints_in_range(const plinth_draw *draw) {
+    const plinth_attribute *joints = plinth_find_attribute(draw->buffers, PLINTH_JOINTS, 0);
+    for (size_t vertex = 0; joints && draw->node->skin && vertex < draw->vertex_count; vertex++) {
+        decoded_value value = decoded_vertex(draw, vertex, joints);
+        for (size_t i = 0; i < 4; i++) {
+            assert_true((size_t)value.at[i] < draw->node->skin->joint_count);
+        }
+    }
+}
+
 static bool is_padding(const plinth_buffers *buffers, size_t stream, size_t byte) {
     for (size_t i = 0; i < buffers->attribute_count; i++) {
         const plinth_attribute *attribute = buffers->attributes[i];
@@ -224,6 +236,7 @@ static void assert_sound_buffers(const plinth_buffers *buffers) {
 
 void assert_guarantees(const plinth_scene *scene) {
     assert_non_null(scene);
+    assert_sound_records(scene);
     size_t node_draws = 0;
     for (size_t i = 0; i < scene->node_count; i++) {
         const plinth_node *node = scene->nodes[i];
@@ -243,6 +256,7 @@ void assert_guarantees(const plinth_scene *scene) {
         assert_ptr_equal(draw->buffers, scene->buffers[draw->buffers->index]);
         assert_sound_indices(draw);
         assert_exact_bounds(draw);
+        assert_joints_in_range(draw);
         for (size_t attribute = 0; attribute < draw->buffers->attribute_count; attribute++) {
             assert_sound_attribute(draw, draw->buffers->attributes[attribute]);
         }

@@ -35,8 +35,12 @@ export interface Options {
   creaseAngle?: number;
   scale?: number;
   weldDistance?: number;
+  /** Each limit may be Infinity. */
   memoryLimit?: number;
   pixelLimit?: number;
+  depthLimit?: number;
+  instanceLimit?: number;
+  inflateLimit?: number;
   simd?: boolean;
   fit?: boolean;
   flipV?: boolean;

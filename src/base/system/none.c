@@ -38,7 +38,9 @@ void pl_pages_unmap(void *start, size_t size) {
 }
 
 const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *size) {
-    (void)path, (void)descriptor, (void)size;
+    (void)path;
+    *descriptor = PL_NO_DESCRIPTOR;
+    *size = 0;
     return "there is no file system here; give options.open, options.read and options.close";
 }
 
@@ -52,7 +54,8 @@ void pl_system_close(intptr_t descriptor) {
 }
 
 bool pl_system_resolve(const char *path, char *resolved) {
-    (void)path, (void)resolved;
+    (void)path;
+    resolved[0] = '\0';
     return false;
 }
 

@@ -23,6 +23,7 @@ typedef struct pl_gltf {
     struct pl_gltf_geometry *geometry;
     plinth_material **made_materials; /* one for each of `materials`, and then the default */
     plinth_node **made_nodes;         /* for each of `nodes`; NULL if the scene leaves it out */
+    uint64_t instance_count;          /* of those that EXT_mesh_gpu_instancing has stated so far */
 } pl_gltf;
 
 /* The material for a primitive's index, or the default one for PL_NONE. NULL if the load failed. */

@@ -1,11 +1,14 @@
 #include "formats/gltf/json_tokens.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "text/number.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+
+#define SLIGHT_EFFORT 256
 
 /* ---- Moving about -------------------------------------------------------------------------- */
 
@@ -59,11 +62,30 @@ bool pl_json_is_among(pl_json value, const char *const *strings) {
     return *strings != NULL;
 }
 
+/* Many things may refer to one object, and each reads it anew. That takes no time, unless it was
+ * made to: with a vast number of members, or a vast one. False if the load failed. */
+static bool spend_effort(const pl_json_document *document, uint64_t amount) {
+    if (amount <= SLIGHT_EFFORT) {
+        return true;
+    }
+    uint64_t effort = ((pl_json_document *)document)->effort += amount;
+    return effort <= pl_inflate_limit(document->load) ||
+           pl_fail(document->load, PLINTH_ERROR_LIMIT, pl_whole_model(document->load),
+                   "the JSON refers too often to very large values; raise inflate_limit "
+                   "(--inflate-limit)");
+}
+
+static uint64_t effort_to_read(pl_json value) {
+    return pl_json_type_of(value) >= PL_JSON_ARRAY ? pl_json_count(value)
+                                                   : pl_json_spelling(value).size;
+}
+
 pl_json pl_json_get(pl_json object, const char *key) {
     if (!key) {
         return object;
     }
-    if (pl_json_type_of(object) != PL_JSON_OBJECT) {
+    if (pl_json_type_of(object) != PL_JSON_OBJECT ||
+        !spend_effort(object.document, pl_json_count(object))) {
         return absent;
     }
     pl_span wanted = pl_span_of(key);
@@ -73,7 +95,9 @@ pl_json pl_json_get(pl_json object, const char *key) {
         bool may_match = tokens[at].end - tokens[at].start == wanted.size || tokens[at].has_escapes;
         pl_json name = {object.document, at};
         if (may_match && spells(name, wanted)) {
-            return unless_null(pl_json_value_of(name));
+            pl_json value = pl_json_value_of(name);
+            return spend_effort(object.document, effort_to_read(value)) ? unless_null(value)
+                                                                        : absent;
         }
     }
     return absent;

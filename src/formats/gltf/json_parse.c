@@ -1,10 +1,10 @@
 /* jsmn finds the tokens. Even when strict it takes "[1 2]" and "{"a",}", and deep nesting costs it
  * quadratic time, so it is run a few tokens at a time, and the grammar is checked behind it. */
 #include "base/array.h"
+#include "base/limits.h"
 #include "formats/gltf/json_tokens.h"
 #include "text/words.h"
 
-#define MAX_DEPTH 256
 #define TOKENS_PER_STEP 256
 
 static uint32_t count_newlines(const char *text, size_t size) {
@@ -54,8 +54,7 @@ typedef struct checker {
     size_t position;
     expectation expected;
     bool may_close;
-    size_t depth;
-    char closers[MAX_DEPTH];
+    PL_ARRAY(char) closers; /* of the containers that are open */
 } checker;
 
 static bool fail_at(const pl_json_document *document, size_t position, const char *what) {
@@ -75,8 +74,8 @@ static bool fail_unexpected(const checker *check) {
 }
 
 static void end_value(checker *check) {
-    check->expected = check->depth > 0 ? COMMA : NOTHING;
-    check->may_close = check->depth > 0;
+    check->expected = check->closers.count > 0 ? COMMA : NOTHING;
+    check->may_close = check->closers.count > 0;
 }
 
 /* Takes what lies between two tokens. */
@@ -86,10 +85,10 @@ static bool check_punctuation(checker *check, size_t end) {
         if (c == ':' && check->expected == COLON) {
             check->expected = VALUE;
         } else if (c == ',' && check->expected == COMMA) {
-            check->expected = check->closers[check->depth - 1] == '}' ? KEY : VALUE;
+            check->expected = PL_LAST(&check->closers) == '}' ? KEY : VALUE;
             check->may_close = false;
-        } else if (check->may_close && c == check->closers[check->depth - 1]) {
-            check->depth--;
+        } else if (check->may_close && c == PL_LAST(&check->closers)) {
+            check->closers.count--;
             end_value(check);
         } else if (!pl_is_blank(c)) {
             return fail_unexpected(check);
@@ -126,12 +125,14 @@ static bool is_primitive(pl_span word) {
 }
 
 static bool open_container(checker *check, bool is_object) {
-    if (check->depth == MAX_DEPTH) {
-        return pl_fail(check->document->load, PLINTH_ERROR_LIMIT,
-                       pl_json_place_at(check->document, check->position),
-                       "the JSON is nested more than %d deep", MAX_DEPTH);
+    pl_load *load = check->document->load;
+    if (pl_is_too_deep(load, check->closers.count + 1)) {
+        return pl_fail_too_deep(load, pl_json_place_at(check->document, check->position),
+                                "the JSON is");
     }
-    check->closers[check->depth++] = is_object ? '}' : ']';
+    if (!PL_APPEND(load, &check->closers, is_object ? '}' : ']')) {
+        return false;
+    }
     check->expected = is_object ? KEY : VALUE;
     check->may_close = true;
     check->position++;
@@ -188,15 +189,22 @@ static pl_json_type type_of(const jsmntok_t *token, char first) {
     }
 }
 
+/* A container or key that has had some of its items converted, and the first of those. */
+typedef struct open_parent {
+    int parent;
+    uint32_t item;
+} open_parent;
+
 /* Turns links to parents into links to siblings, going backward. */
-static void convert_tokens(pl_json_document *document, jsmntok_t *tokens, size_t count) {
+static bool convert_tokens(pl_json_document *document, jsmntok_t *tokens, size_t count,
+                           size_t most_depth) {
     const char *text = document->text.start;
     bool any_escapes = memchr(text, '\\', document->text.size) != NULL;
-    /* The containers that have had some of their items converted, and the first of those. */
-    struct {
-        int parent;
-        uint32_t item;
-    } open[2 * MAX_DEPTH + 2] = {{-1, 0}};
+    open_parent *open = pl_allocate(document->load, 2 * most_depth + 2, sizeof *open);
+    if (!open) {
+        return false;
+    }
+    open[0] = (open_parent){-1, 0};
     size_t top = 0;
     document->tokens = (pl_json_token *)tokens;
     for (size_t i = count; i-- > 0;) {
@@ -217,6 +225,8 @@ static void convert_tokens(pl_json_document *document, jsmntok_t *tokens, size_t
         open[top].item = (uint32_t)i;
     }
     document->token_count = count;
+    pl_release(document->load, open);
+    return true;
 }
 
 static bool tokenize(pl_json_document *document) {
@@ -241,11 +251,8 @@ static bool tokenize(pl_json_document *document) {
             }
         }
     }
-    if (!check_ending(&check, result, parser.pos)) {
-        return false;
-    }
-    convert_tokens(document, tokens.items, tokens.count);
-    return true;
+    return check_ending(&check, result, parser.pos) &&
+           convert_tokens(document, tokens.items, tokens.count, check.closers.capacity);
 }
 
 #else

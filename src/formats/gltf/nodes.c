@@ -1,5 +1,6 @@
 #include "formats/gltf/nodes.h"
 
+#include "base/limits.h"
 #include "formats/gltf/geometry/geometry.h"
 #include "scene/rigs.h"
 #include "scene/transform.h"
@@ -82,7 +83,8 @@ static bool read_instances(pl_gltf *gltf, pl_json stated, plinth_node *node) {
     size_t count = 0;
     if (!read_instance_attribute(gltf, attributes, "TRANSLATION", 3, &translations, &count) ||
         !read_instance_attribute(gltf, attributes, "ROTATION", 4, &rotations, &count) ||
-        !read_instance_attribute(gltf, attributes, "SCALE", 3, &scales, &count)) {
+        !read_instance_attribute(gltf, attributes, "SCALE", 3, &scales, &count) ||
+        !pl_check_instances(gltf->load, gltf->instance_count += count)) {
         return false;
     }
     float *matrices = count > 0 ? pl_record(gltf->load, count, 16 * sizeof(float)) : NULL;

@@ -136,13 +136,19 @@ bool pl_gltf_open_uri(pl_gltf *gltf, pl_json uri, pl_file *file) {
         return pl_json_fail_as(PLINTH_ERROR_FILE, uri, "names '%.*s', which %s",
                                PL_SPAN_ARGS(wanted.name), explain_miss(gltf->load, found));
     }
-    if (!pl_warn_of_find(gltf->load, wanted, found, "missing-buffer", pl_json_place(uri)) ||
-        !pl_note_input(gltf->load, found->file)) {
+    if (!pl_warn_of_find(gltf->load, wanted, found, "missing-buffer", pl_json_place(uri))) {
         return false;
     }
     const char *refusal = pl_file_open(gltf->load, found->file, file);
-    return !refusal || pl_json_fail_as(PLINTH_ERROR_FILE, uri, "names '%.*s': %s",
-                                       PL_SPAN_ARGS(wanted.name), refusal);
+    if (refusal) {
+        return pl_json_fail_as(PLINTH_ERROR_FILE, uri, "names '%.*s': %s",
+                               PL_SPAN_ARGS(wanted.name), refusal);
+    }
+    if (!pl_note_input(gltf->load, found->file, file->size)) {
+        pl_file_close(gltf->load, file);
+        return false;
+    }
+    return true;
 }
 
 const plinth_image *pl_gltf_find_image(pl_gltf *gltf, pl_json uri) {

@@ -138,7 +138,8 @@ bool pl_mtl_index_add(pl_load *load, pl_mtl_index *index, const pl_found *found)
     if (fault) {
         return skip_library(load, index, library, fault);
     }
-    bool was_read = pl_note_input(load, found->file) && read_library(load, index, library, &file);
+    bool was_read =
+        pl_note_input(load, found->file, file.size) && read_library(load, index, library, &file);
     pl_file_close(load, &file);
     return was_read;
 }

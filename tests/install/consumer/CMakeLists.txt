@@ -1,10 +1,12 @@
-# Someone else's project, which takes plinth from PLINTH_SOURCE if given, or else as installed.
+# Someone else's project, which takes plinth from PLINTH_URL if given, or else as installed.
 cmake_minimum_required(VERSION 3.16)
 project(consumer LANGUAGES C)
 
-if(PLINTH_SOURCE)
-  add_subdirectory(${PLINTH_SOURCE} plinth)
-  get_directory_property(extras DIRECTORY ${PLINTH_SOURCE} SUBDIRECTORIES)
+if(PLINTH_URL)
+  include(FetchContent)
+  FetchContent_Declare(plinth GIT_REPOSITORY ${PLINTH_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(plinth)
+  get_directory_property(extras DIRECTORY ${plinth_SOURCE_DIR} SUBDIRECTORIES)
   if(extras)
     message(FATAL_ERROR "plinth builds more than its library: ${extras}")
   endif()
@@ -26,4 +28,9 @@ target_link_libraries(program PRIVATE plinth::plinth)
 if(TARGET plinth::gl)
   add_executable(no_context no_context.c)
   target_link_libraries(no_context PRIVATE plinth::gl)
+endif()
+
+if(TARGET plinth::assimp)
+  add_executable(more_formats more_formats.c)
+  target_link_libraries(more_formats PRIVATE plinth::assimp)
 endif()

@@ -19,3 +19,8 @@ endif()
 
 add_subdirectory(d3d11)
 add_subdirectory(examples)
+
+foreach(name snippets compatibility)
+  add_test(NAME ${name} COMMAND python3 -B ${PROJECT_SOURCE_DIR}/tests/install/${name}_test.py)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT CC=${CMAKE_C_COMPILER})
+endforeach()

@@ -142,6 +142,8 @@ function writeValue(heap: Heap, field: Field, at: number, value: unknown): void 
   } else if (field.kind === 'enum') {
     const index = field.details.indexOf(String(value));
     heap.view.setUint32(at, index >= 0 ? index : refuse(field, `one of: ${field.details.join(', ')}`), true);
+  } else if (field.size === 8 && value === Infinity) {
+    heap.view.setBigInt64(at, -1n, true); // PLINTH_NO_LIMIT
   } else {
     writeWholeNumbers(heap, field, at, value);
   }

@@ -15,7 +15,8 @@ bool pl_fbx_spend(pl_fbx_takes *takes, uint64_t work) {
     return atomic_fetch_add(&takes->work, work) + work <= takes->work_limit ||
            pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
                    "baking its takes would handle more than %llu numbers, the limit for a file "
-                   "with so few keys; export it with its animation baked, or with fewer takes",
+                   "with so few keys; export it with its animation baked, or with fewer takes, "
+                   "or raise inflate_limit (--inflate-limit)",
                    (unsigned long long)takes->work_limit);
 }
 
@@ -268,7 +269,8 @@ bool pl_fbx_read_takes(const pl_fbx_graph *graph, pl_fbx_takes *takes) {
     }
     takes->document = graph->document;
     takes->frame_rate = read_frame_rate(graph);
-    takes->work_limit = WORK_FOR_ANY_FILE + WORK_PER_KEY * key_count;
+    takes->work_limit = PL_MAX(WORK_FOR_ANY_FILE + WORK_PER_KEY * key_count,
+                               graph->document->load->options.inflate_limit / sizeof(float));
     for (size_t i = 0; i < graph->object_count; i++) {
         const pl_fbx_object *object = &graph->objects[i];
         if (pl_fbx_is(object, "AnimationStack", NULL) && !read_stack(takes, object)) {

@@ -1,4 +1,5 @@
 /* A record's numbers, from however the file packs them to the type that the caller wants. */
+#include "base/limits.h"
 #include "base/memory.h"
 #include "formats/fbx/syntax/inflate.h"
 #include "formats/fbx/syntax/numbers.h"
@@ -157,8 +158,18 @@ static bool convert(const output *out, size_t count) {
     return true;
 }
 
+static bool may_inflate(const pl_fbx_document *document, const pl_fbx_record *record) {
+    const pl_fbx_array *array = record ? record->array : NULL;
+    return !array || array->packing != PL_FBX_DEFLATED ||
+           pl_count_inflated(document->load, pl_fbx_place(document, record),
+                             (uint64_t)array->count * pl_fbx_number_size(array->letter));
+}
+
 void *pl_fbx_read_array(const pl_fbx_document *document, const pl_fbx_record *record,
                         pl_fbx_element element) {
+    if (!may_inflate(document, record)) {
+        return NULL;
+    }
     size_t count = pl_fbx_count(record);
     void *items = pl_allocate(document->load, count, pl_fbx_number_size(element_letters[element]));
     output out = {document, record, element, items};

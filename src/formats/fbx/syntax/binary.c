@@ -1,6 +1,7 @@
 /* The binary form. A record is a header, a name, its values and then its children, which end with
  * a header of zeros. The header says where the record ends, how many values it has and their size,
  * in fields of 32 bits, or of 64 from version 7500 on. */
+#include "base/array.h"
 #include "formats/fbx/syntax/numbers.h"
 #include "formats/fbx/syntax/parser.h"
 
@@ -204,31 +205,33 @@ typedef struct level {
 } level;
 
 static bool parse_records(parser *p) {
-    level levels[PL_FBX_DEEPEST + 1] = {{&p->store.document->root.first_child, p->file.size}};
-    level *open = levels;
+    pl_fbx_document *document = p->store.document;
+    level open = {&document->root.first_child, p->file.size};
+    PL_ARRAY(level) outer = {0};
     for (size_t at = FIRST_RECORD_AT;;) {
-        bool has_room = open->end - at >= header_size(p);
+        bool has_room = open.end - at >= header_size(p);
         header head = has_room ? load_header(p, p->file.start + at) : (header){0};
         if (head.end == 0 && head.name_size == 0) {
-            if (open == levels) {
+            if (outer.count == 0) {
                 return has_room || fail_cut_off(p, at);
             }
-            at = open->end;
-            open--;
+            at = open.end;
+            open = outer.items[--outer.count];
             continue;
         }
         head.end = head.end > 0 ? head.end : end_of_values(p, head, at);
-        pl_fbx_record *record = parse_record(p, head, &at, open->end);
+        pl_fbx_record *record = parse_record(p, head, &at, open.end);
         if (!record) {
             return false;
         }
-        *open->link = record;
-        open->link = &record->next;
+        *open.link = record;
+        open.link = &record->next;
         if (at < head.end) {
-            if (open == levels + PL_FBX_DEEPEST) {
-                return pl_fbx_fail_too_deep(p->store.document, record);
+            if (!pl_fbx_check_depth(document, record, outer.count + 1) ||
+                !PL_APPEND(document->load, &outer, open)) {
+                return false;
             }
-            *++open = (level){&record->first_child, (size_t)head.end};
+            open = (level){&record->first_child, (size_t)head.end};
         }
     }
 }

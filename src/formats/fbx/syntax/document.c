@@ -1,6 +1,7 @@
 #include "formats/fbx/syntax/document.h"
 
 #include "base/jobs.h"
+#include "base/limits.h"
 #include "base/memory.h"
 #include "formats/fbx/syntax/parser.h"
 
@@ -38,9 +39,10 @@ bool pl_fbx_check_version(const pl_fbx_document *document) {
                    version / 1000, version / 100 % 10, version);
 }
 
-bool pl_fbx_fail_too_deep(const pl_fbx_document *document, const pl_fbx_record *record) {
-    return pl_fail(document->load, PLINTH_ERROR_LIMIT, pl_fbx_place(document, record),
-                   "records are nested more than %d deep", PL_FBX_DEEPEST);
+bool pl_fbx_check_depth(const pl_fbx_document *document, const pl_fbx_record *record,
+                        size_t depth) {
+    return !pl_is_too_deep(document->load, depth) ||
+           pl_fail_too_deep(document->load, pl_fbx_place(document, record), "records are");
 }
 
 bool pl_fbx_has_signature(pl_span start) {

@@ -4,7 +4,6 @@
 
 #include "formats/fbx/syntax/document.h"
 
-#define PL_FBX_DEEPEST 64
 #define PL_FBX_OLDEST_VERSION 6100
 /* Version 6 writes an array as a run of single numbers. A longer one than this stays packed. */
 #define PL_FBX_LONGEST_RUN 64
@@ -47,7 +46,8 @@ static inline void *pl_fbx_cut(pl_fbx_store *store, size_t size) {
 /* Fails the load if the document's version is too old. */
 bool pl_fbx_check_version(const pl_fbx_document *document);
 
-bool pl_fbx_fail_too_deep(const pl_fbx_document *document, const pl_fbx_record *record);
+/* Fails the load if the children of `record` would be past its limit, at this depth. */
+bool pl_fbx_check_depth(const pl_fbx_document *document, const pl_fbx_record *record, size_t depth);
 
 bool pl_fbx_is_binary(pl_span start);
 bool pl_fbx_parse_binary(pl_fbx_document *document, pl_span bytes);

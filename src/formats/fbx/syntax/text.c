@@ -285,31 +285,33 @@ static pl_fbx_record *parse_record(parser *p) {
 
 static bool parse_records(parser *p) {
     lexer *in = &p->in;
-    /* Where the next record of each open level goes. */
-    const pl_fbx_record **links[PL_FBX_DEEPEST + 1] = {&p->store.document->root.first_child};
-    size_t depth = 0;
-    while (in->kind != END || depth > 0) {
-        if (in->kind == CLOSE && depth > 0) {
-            depth--;
+    pl_fbx_document *document = p->store.document;
+    /* Where the next record goes, and the same for each level around it. */
+    const pl_fbx_record **link = &document->root.first_child;
+    PL_ARRAY(const pl_fbx_record **) outer = {0};
+    while (in->kind != END || outer.count > 0) {
+        if (in->kind == CLOSE && outer.count > 0) {
+            link = outer.items[--outer.count];
             advance(in);
             continue;
         }
         if (in->kind != NAME) {
             return fail_expecting(p, in->kind == OPEN_STRING ? "a closing quote"
-                                     : depth > 0             ? "a record or \"}\""
+                                     : outer.count > 0       ? "a record or \"}\""
                                                              : "an FBX record");
         }
         pl_fbx_record *record = parse_record(p);
         if (!record) {
             return false;
         }
-        *links[depth] = record;
-        links[depth] = &record->next;
+        *link = record;
+        link = &record->next;
         if (in->kind == OPEN) {
-            if (depth == PL_FBX_DEEPEST) {
-                return pl_fbx_fail_too_deep(p->store.document, record);
+            if (!pl_fbx_check_depth(document, record, outer.count + 1) ||
+                !PL_APPEND(document->load, &outer, link)) {
+                return false;
             }
-            links[++depth] = &record->first_child;
+            link = &record->first_child;
             advance(in);
         }
     }

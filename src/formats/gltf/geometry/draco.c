@@ -1,6 +1,7 @@
 #include "formats/gltf/geometry/draco.h"
 
 #include "base/diagnostics.h"
+#include "base/limits.h"
 #include "formats/gltf/geometry/draco_decoder.h"
 
 typedef struct pl_gltf_array {
@@ -88,7 +89,21 @@ static bool has_enough_items(const pl_gltf_primitive *primitive) {
     return has_enough;
 }
 
+/* As the JSON has it, which is all that is known before Draco sets to work. */
+static uint64_t stated_size(const pl_gltf_primitive *primitive) {
+    uint64_t size = primitive->indices ? UINT64_C(4) * primitive->indices->items.count : 0;
+    for (size_t i = 0; i < pl_gltf_attribute_count(primitive); i++) {
+        const pl_gltf_accessor *accessor = primitive->attributes[i].accessor;
+        size +=
+            accessor ? (uint64_t)accessor->items.count * pl_gltf_item_size(&accessor->items) : 0;
+    }
+    return size;
+}
+
 bool pl_gltf_unpack_draco(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_unpacked *unpacked) {
+    if (!pl_count_inflated(load, pl_whole_model(load), stated_size(primitive))) {
+        return false;
+    }
     size_t count = pl_gltf_attribute_count(primitive);
     pl_gltf_array *arrays = pl_allocate_zeroed(load, count + 1, sizeof *arrays);
     if (!arrays) {

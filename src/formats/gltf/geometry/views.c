@@ -1,6 +1,7 @@
 #include "formats/gltf/geometry/views.h"
 
 #include "base/jobs.h"
+#include "base/limits.h"
 
 #define BYTES_PER_WORKER ((uint64_t)512 << 10)
 
@@ -16,6 +17,10 @@ bool pl_gltf_want_view(pl_gltf_loader *loader, pl_gltf_view *view) {
         return true;
     }
     bool is_compressed = view->meshopt.mode != PL_MESHOPT_NONE;
+    if (is_compressed &&
+        !pl_count_inflated(loader->load, pl_whole_model(loader->load), view->size)) {
+        return false;
+    }
     /* Views may overlap, so past the buffer's own size they share one copy of it. */
     buffer->bytes_wanted += is_compressed ? 0 : view->size;
     if (!buffer->bytes && buffer->bytes_wanted > buffer->size) {

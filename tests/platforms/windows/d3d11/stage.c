@@ -151,7 +151,7 @@ bool has_pixel(int x, int y, float red, float green, float blue, float alpha) {
 }
 
 int count_touched(void) {
-    float pixels[SIDE * SIDE][4];
+    float pixels[SIDE * SIDE][4] = {{0}};
     read_back(target, sizeof pixels[0], pixels);
     int count = 0;
     for (size_t i = 0; i < COUNT_OF(pixels); i++) {

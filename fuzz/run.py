@@ -1,0 +1,103 @@
+"""Gathers seeds from the project's tests and models, and runs the fuzzers on them."""
+
+import argparse
+import hashlib
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Iterator
+
+ROOT = Path(__file__).resolve().parents[1]
+TARGETS = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "vectors")
+LARGEST_INPUT = 20000
+# See input.h.
+COMPANION_MARK = b"\n=companion=\n"
+DEFAULT_OPTIONS = bytes(8)
+# The tests that write models of their own.
+SEEDING_TESTS = "^(fbx|gltf|ply|stl|containers|blocks|statements|faults|mtl).*_test$"
+
+SIGNATURES = {
+    "dds": rb"DDS ",
+    "ktx": rb".KTX",
+    "ply": rb"(\xef\xbb\xbf)?\s*ply",
+    "gltf": rb"glTF|(\xef\xbb\xbf)?\s*\{",
+    "fbx": rb"Kaydara|.*(FBX|Objects:)",
+    "stl": rb"\s*solid|.{80}[^\0]\0\0\0",
+    "obj": rb"[^\0]*$",
+}
+READERS = {"obj": ("obj", "mtl"), "vectors": ("obj", "mtl"), "dds": (), "ktx": ()}
+
+
+def from_tests(build: Path) -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        command = ["ctest", "--quiet", "--tests-regex", SEEDING_TESTS]
+        subprocess.run(command, cwd=build, env={**os.environ, "PLINTH_SEEDS": folder}, check=True)
+        yield from (path.read_bytes() for path in Path(folder).iterdir())
+
+
+def from_files() -> Iterator[bytes]:
+    for path in [*ROOT.glob("tests/models/*.*"), *ROOT.glob("tests/cases/*/*/**/*.obj")]:
+        yield path.read_bytes()
+        for companion in (path.with_suffix(".mtl"), path.with_suffix(".bin")):
+            if companion.exists():
+                yield path.read_bytes() + COMPANION_MARK + companion.read_bytes()
+
+
+def targets_of(seed: bytes) -> list[str]:
+    names = [name for name, start in SIGNATURES.items() if re.match(start, seed, re.DOTALL)][:1]
+    is_text = names in (["obj"], ["ply"], ["stl"]) and b"\0" not in seed
+    return [*names, "vectors"] if is_text else names
+
+
+def write_dictionary(target: str, path: Path) -> None:
+    """The words that the parser's source spells out."""
+    folders = [ROOT / "src/formats" / name for name in READERS.get(target, (target,))]
+    texts = [source.read_text() for folder in folders for source in folder.rglob("*.c")]
+    words = {word for text in texts for word in re.findall(r'"[\w|#:.-]+(?: \w+)?"', text)}
+    words |= {'"1e38"', '"-1e-38"', '"4294967295"', '"2147483648"', '"nan"', '"65535"'}
+    path.write_text("".join(f"{word}\n" for word in sorted(words)))
+
+
+def prepare(tests: Path, fuzzers: Path) -> None:
+    for target in TARGETS:
+        for kind in ("seeds", "found"):
+            (fuzzers / kind / target).mkdir(parents=True, exist_ok=True)
+        write_dictionary(target, fuzzers / f"{target}.dict")
+    for seed in [*from_tests(tests), *from_files()]:
+        for target in targets_of(seed):
+            name = hashlib.sha1(seed).hexdigest()
+            (fuzzers / "seeds" / target / name).write_bytes(seed + DEFAULT_OPTIONS)
+
+
+def run(fuzzers: Path, target: str, seconds: int, runs: int) -> bool:
+    length = [f"-max_total_time={seconds}"] if seconds else [f"-runs={runs}", "-seed=1"]
+    limits = [f"-max_len={LARGEST_INPUT}", "-timeout=20", "-reload=0"]
+    files = [f"-dict={target}.dict", f"-artifact_prefix={target}-", f"found/{target}", f"seeds/{target}"]
+    command = [f"./fuzz-{target}", *length, *limits, *files]
+    done = subprocess.run(command, cwd=fuzzers, capture_output=True, text=True, errors="replace")
+    lines = done.stderr.splitlines()
+    print(f"{target}:", *lines[-1 if done.returncode == 0 else -80 :], sep="\n  ", flush=True)
+    return done.returncode == 0
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tests", type=Path, help="a build folder that has the tests")
+    parser.add_argument("fuzzers", type=Path, help="the folder of the fuzzers")
+    parser.add_argument("targets", nargs="*", default=TARGETS)
+    parser.add_argument("--seconds", type=int, default=0, help="for each; 0: a brief, seeded run")
+    parser.add_argument("--runs", type=int, default=10000, help="of a brief run")
+    parser.add_argument("--jobs", type=int, default=1)
+    given = parser.parse_intermixed_args()
+    prepare(given.tests, given.fuzzers)
+    with ThreadPoolExecutor(given.jobs) as pool:
+        results = pool.map(lambda name: run(given.fuzzers, name, given.seconds, given.runs), given.targets)
+        return 0 if all(list(results)) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,192 @@
+"""Small files that ask for much, and names that lead where they shouldn't."""
+
+import base64
+import json
+import os
+import stat
+import struct
+import unittest
+import zlib
+from pathlib import Path
+
+from program import UV_TRIANGLE, ProgramTest, png, png_chunk
+
+MODELS = Path(__file__).resolve().parents[1] / "models"
+CORNERS = struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0)
+PRIMITIVE = {"attributes": {"POSITION": 0}}
+
+
+def gltf(uri=None, zeros=0, **members):
+    """accessors[0] is a triangle, and accessors[1] has as many zero vectors as `zeros`."""
+    uri = uri or "data:application/octet-stream;base64," + base64.b64encode(CORNERS).decode()
+    vectors = {"componentType": 5126, "type": "VEC3"}
+    return json.dumps({
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": uri, "byteLength": 36}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{**vectors, "bufferView": 0, "count": 3}, {**vectors, "count": zeros or 1}],
+        "meshes": [{"primitives": [PRIMITIVE]}],
+        "nodes": [{"mesh": 0}],
+        **members,
+    })
+
+
+def fbx_records(start, records):
+    data = b""
+    for name, values, children in records:
+        joined = b"".join(values)
+        inner = start + len(data) + 13 + len(name) + len(joined)
+        nested = fbx_records(inner, children) if children else b""
+        data += struct.pack("<IIIB", inner + len(nested), len(values), len(joined), len(name))
+        data += name + joined + nested
+    return data + bytes(13)
+
+
+def fbx_of_zeros(count):
+    def text(value):
+        return b"S" + struct.pack("<I", len(value)) + value
+
+    def number(value):
+        return b"L" + struct.pack("<q", value)
+
+    def array(letter, length, data):
+        packed = zlib.compress(data, 1)
+        return letter + struct.pack("<III", length, 1, len(packed)) + packed
+
+    arrays = [(b"Vertices", [array(b"d", count, bytes(8 * count))], []),
+              (b"PolygonVertexIndex", [array(b"i", 3, struct.pack("<3i", 0, 1, -3))], [])]
+    objects = [(b"Geometry", [number(1), text(b"a\0\1Geometry"), text(b"Mesh")], arrays),
+               (b"Model", [number(2), text(b"a\0\1Model"), text(b"Mesh")], [])]
+    links = [(b"C", [text(b"OO"), number(a), number(b)], []) for a, b in ((1, 2), (2, 0))]
+    records = [(b"Objects", [], objects), (b"Connections", [], links)]
+    return b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400) + fbx_records(27, records)
+
+
+class Limits(ProgramTest):
+    def assert_past(self, limit, name, content, *options):
+        stderr = self.expect(1, "check", "--strict", self.write(name, content), *options).stderr
+        self.assertIn(f"{limit}_limit (--{limit}-limit)", stderr)
+
+    def test_nesting(self):
+        deep_json = gltf(extras="here").replace('"here"', "[" * 50000 + "]" * 50000)
+        deep_fbx = (MODELS / "rig-text.fbx").read_text() + "A: {" * 50000 + "}" * 50000
+        for name, content in (("a.gltf", deep_json), ("a.fbx", deep_fbx)):
+            self.assert_past("depth", name, content)
+            self.expect(0, "check", name, "--depth-limit", "none")
+        self.assert_past("depth", "a.gltf", gltf(), "--depth-limit", "5")
+        self.expect(0, "check", "a.gltf", "--depth-limit", "6")
+
+    def test_a_hierarchy_may_be_of_any_depth(self):
+        nodes = [{"children": [i + 1]} for i in range(50000)] + [{"mesh": 0}]
+        model = self.write("a.gltf", gltf(nodes=nodes))
+        self.assertLess(len(self.expect(0, "info", model).stdout), 10000)
+        self.expect(0, "convert", model, "-o", "a.glb")
+
+    def test_instances_of_many_parts(self):
+        bomb = gltf(meshes=[{"primitives": [PRIMITIVE] * 3000}], nodes=[{"mesh": 0}] * 3000)
+        self.assert_past("instance", "a.gltf", bomb)
+        self.assert_past("instance", "a.gltf", bomb, "--merge")
+        self.assert_past("instance", "a.gltf", gltf(nodes=[{"mesh": 0}] * 3), "--instance-limit=2")
+        self.assertEqual(self.info("a.gltf", "--instance-limit=3")["draws"], 3)
+
+    def test_instances_from_an_accessor(self):
+        copies = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}
+        bomb = gltf(zeros=1000000, nodes=[{"mesh": 0, "extensions": copies}] * 1000)
+        self.assert_past("instance", "a.gltf", bomb)
+        self.assert_past("memory", "a.gltf", bomb, "--instance-limit=none")
+
+    def test_vertices_from_nothing(self):
+        meshes = [{"primitives": [{"attributes": {"POSITION": 1}, "mode": 0}]}] * 1000
+        nodes = [{"mesh": i} for i in range(1000)]
+        self.assert_past("memory", "a.gltf", gltf(zeros=1000000, meshes=meshes, nodes=nodes))
+
+    def test_one_vast_value_that_all_refer_to(self):
+        sampler = {f"k{i}": 0 for i in range(40000)}
+        image = {"uri": "data:image/png;base64," + base64.b64encode(png()).decode()}
+        bomb = gltf(samplers=[sampler], images=[image], textures=[{"source": 0, "sampler": 0}],
+                    materials=[{"emissiveTexture": {"index": 0}}] * 20000)
+        self.assert_past("inflate", "a.gltf", bomb)
+
+    def test_inflating(self):
+        self.assert_past("inflate", "a.fbx", fbx_of_zeros(24000000))
+        self.assert_past("inflate", "a.fbx", fbx_of_zeros(3000), "--inflate-limit=23K")
+        self.expect(0, "check", "a.fbx", "--inflate-limit=24K")
+
+    def test_pixels(self):
+        header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", 60000, 60000, 8, 0, 0, 0, 0))
+        self.assert_past("pixel", "a.png", png()[:8] + header + png()[33:])
+        model = self.write_with_material("map_Kd a.png")
+        self.assertIn("[oversized-texture]", self.expect(0, "check", model).stderr)
+
+    def test_counts_that_the_file_does_not_hold(self):
+        axes = "".join(f"property float {axis}\n" for axis in "xyz")
+        files = {
+            "a.ply": f"ply\nformat ascii 1.0\nelement vertex 2000000000\n{axes}end_header\n0 0 0\n",
+            "b.ply": f"ply\nformat binary_little_endian 1.0\nelement vertex 2000000000\n{axes}end_header\n",
+            "a.stl": bytes(80) + struct.pack("<I", 1000000000) + bytes(50),
+            "a.gltf": gltf(zeros=4000000000, meshes=[{"primitives": [{"attributes": {"POSITION": 1}}]}]),
+            "a.obj": "v 0 0 0\nf 1 2 2000000000\n",
+        }
+        for name, content in files.items():
+            stderr = self.expect(1, "check", self.write(name, content), "--memory-limit=16M").stderr
+            self.assertNotIn("memory", stderr)
+
+
+class Names(ProgramTest):
+    """Each way to name a file, as a library, a buffer and an image."""
+
+    def lures(self, suffix, content):
+        """Makes them, and returns their names. Opening the pipe or the terminal would block."""
+        outside = Path(self.write(f"private/secret{suffix}", content)).resolve()
+        os.makedirs(f"model/folder{suffix}")
+        os.symlink(outside, f"model/link{suffix}")
+        os.symlink(f"loop{suffix}", f"model/loop{suffix}")
+        os.mkfifo(f"model/pipe{suffix}")
+        terminal = os.openpty()
+        for end in terminal:
+            self.addCleanup(os.close, end)
+        device = os.ttyname(terminal[1])
+        self.assertTrue(stat.S_ISCHR(os.stat(device).st_mode))
+        os.symlink(device, f"model/device{suffix}")
+        inside = [f"{stem}{suffix}" for stem in ("folder", "link", "loop", "pipe", "device")]
+        return [f"../private/secret{suffix}", str(outside), device, *inside]
+
+    def runs(self, names):
+        """Devices and pipes stay unread even where the root allows their place."""
+        yield from ((name, ()) for name in names)
+        yield from ((name, ("--root", "/")) for name in names if "secret" not in name and "link" not in name)
+
+    def test_libraries(self):
+        names = self.lures(".mtl", "newmtl paint\nNs 77\n")
+        for name, options in [*self.runs(names), (names[0], ("--root", "."))]:
+            with self.subTest(name):
+                info = self.info(self.write("model/a.obj", f"mtllib {name}\nusemtl paint\n{UV_TRIANGLE}"), *options)
+                self.assertEqual(info["materials"][0]["shininess"] == 77, "." in options)
+                self.assertEqual(not info["warnings"], "." in options)
+
+    def test_buffers(self):
+        names = self.lures(".bin", CORNERS)
+        for name, options in self.runs(names):
+            with self.subTest(name):
+                self.assertIn("buffers[0].uri", self.expect(1, "check", self.write("model/a.gltf", gltf(name)), *options).stderr)
+        self.expect(0, "check", self.write("model/a.gltf", gltf(names[0])), "--root", ".")
+
+    def test_images(self):
+        names = self.lures(".png", png())
+        self.write("model/a.obj", f"mtllib a.mtl\nusemtl paint\n{UV_TRIANGLE}")
+        for name, options in [*self.runs(names), (names[0], ("--root", "."))]:
+            self.write("model/a.mtl", f"newmtl paint\nmap_Kd {name}\n")
+            self.write("model/a.gltf", gltf(images=[{"uri": name}], textures=[{"source": 0}],
+                                            materials=[{"emissiveTexture": {"index": 0}}]))
+            for model in ("a.fbx", "a.ply"):
+                text = (MODELS / {"a.fbx": "rig-text.fbx", "a.ply": "tent-text.ply"}[model]).read_text()
+                self.write(f"model/{model}", text.replace("paint.png", name))
+            for model in ("a.obj", "a.gltf", "a.fbx", "a.ply"):
+                with self.subTest(f"{model}: {name}"):
+                    materials = self.info(f"model/{model}", *options)["materials"]
+                    found = [use["found"] for material in materials for use in material["textures"].values()]
+                    self.assertEqual(found, ["." in options])
+
+
+if __name__ == "__main__":
+    unittest.main()

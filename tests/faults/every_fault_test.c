@@ -1,0 +1,290 @@
+/* Whatever goes wrong, at whichever moment, a load of each format ends in a clean error or a sound
+ * scene, with nothing left allocated or open. */
+#include "support/records.h"
+#include "support/scenes.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct stored_file {
+    char name[256];
+    char bytes[8192];
+    size_t size;
+} stored_file;
+
+static stored_file files[32];
+static size_t file_count;
+
+/* Counts calls of one kind, and picks one of them, from 1. */
+typedef struct counter {
+    size_t calls, faulty_call;
+} counter;
+
+typedef struct world {
+    counter allocations, opens, reads, reports;
+    counter changes; /* from this read on, the files are other than they were */
+    const stored_file *cut_file;
+    size_t cut_size;
+    uint64_t change_seed;
+    size_t live_bytes;
+    int open_count;
+} world;
+
+static bool is_due(counter *kind) {
+    return ++kind->calls == kind->faulty_call;
+}
+
+static void *allocate(void *user, size_t size) {
+    world *self = user;
+    if (is_due(&self->allocations)) {
+        return NULL;
+    }
+    self->live_bytes += size;
+    return memset(malloc(size), 0xA5, size);
+}
+
+static void release(void *user, void *memory, size_t size) {
+    ((world *)user)->live_bytes -= size;
+    free(memory);
+}
+
+static size_t size_now(const world *self, const stored_file *file) {
+    return file == self->cut_file ? self->cut_size : file->size;
+}
+
+static stored_file *file_named(const char *name) {
+    for (stored_file *file = files; file < files + file_count; file++) {
+        if (strcmp(file->name, name) == 0) {
+            return file;
+        }
+    }
+    return NULL;
+}
+
+static void *open_file(void *user, const char *path, uint64_t *size) {
+    world *self = user;
+    stored_file *file = file_named(path);
+    if (!file || is_due(&self->opens)) {
+        return NULL;
+    }
+    self->open_count++;
+    *size = size_now(self, file);
+    return file;
+}
+
+/* A changed file has a few other bytes at each read, as if an exporter were still at work. */
+static bool read_file(void *user, void *handle, uint64_t offset, void *buffer, size_t size) {
+    world *self = user;
+    const stored_file *file = handle;
+    assert_true(offset + size <= size_now(self, file));
+    memcpy(buffer, file->bytes + offset, size);
+    is_due(&self->changes);
+    bool has_changed =
+        self->changes.faulty_call && self->changes.calls >= self->changes.faulty_call;
+    for (int i = 0; has_changed && i < 2; i++) {
+        ((char *)buffer)[random_below(&self->change_seed, (uint32_t)size)] =
+            file->bytes[random_below(&self->change_seed, (uint32_t)file->size)];
+    }
+    return !is_due(&self->reads);
+}
+
+static void close_file(void *user, void *handle) {
+    (void)handle;
+    ((world *)user)->open_count--;
+}
+
+static void list_folder(void *user, const char *folder, plinth_visit_fn *visit, void *context) {
+    (void)user;
+    for (size_t i = 0; (!*folder || strcmp(folder, ".") == 0) && i < file_count; i++) {
+        visit(context, files[i].name);
+    }
+}
+
+static bool report(void *user, float fraction) {
+    assert_true(fraction >= 0 && fraction <= 1);
+    return !is_due(&((world *)user)->reports);
+}
+
+static plinth_status load_once(const char *name, plinth_options options, world *self) {
+    options.threads = 1;
+    options.allocate = allocate;
+    options.release = release;
+    options.open = open_file;
+    options.read = read_file;
+    options.close = close_file;
+    options.list = list_folder;
+    options.progress = report;
+    options.allocator_user = options.files_user = options.progress_user = self;
+    plinth_error error;
+    bool is_image = strncmp(name, "blocks", 6) == 0 || strstr(name, ".png");
+    const plinth_image *image = is_image ? plinth_load_image(name, &options, &error) : NULL;
+    const plinth_scene *scene = is_image ? NULL : plinth_load_file(name, &options, &error);
+    assert_int_equal(scene || image, error.status == PLINTH_OK);
+    if (scene) {
+        assert_guarantees(scene);
+    } else if (image) {
+        assert_sound_image(image);
+    } else {
+        assert_sound_error(&error);
+    }
+    plinth_scene_free(scene);
+    plinth_image_free(image);
+    assert_int_equal(self->live_bytes, 0);
+    assert_int_equal(self->open_count, 0);
+    return error.status;
+}
+
+static const plinth_attribute packed[] = {{PLINTH_POSITION, PLINTH_FLOAT16, 4, 0, 0, 0},
+                                          {PLINTH_NORMAL, PLINTH_SNORM8, 4, 8, 0, 0},
+                                          {PLINTH_UV, PLINTH_FLOAT32, 2, 0, 1, 0},
+                                          {PLINTH_JOINTS, PLINTH_UINT8, 4, 8, 1, 0},
+                                          {PLINTH_WEIGHTS, PLINTH_UNORM8, 4, 12, 1, 0}};
+
+/* Between them, they run every step. */
+static const plinth_options variants[] = {
+    {.normals = PLINTH_NORMALS_MISSING},
+    {.normals = PLINTH_NORMALS_SMOOTH,
+     .weld = true,
+     .weld_distance = 0.01F,
+     .tangents = PLINTH_TANGENTS_ALL,
+     .merge = true,
+     .adjacency = true,
+     .images = PLINTH_IMAGES_DECOMPRESS,
+     .mipmaps = true,
+     .fallback_texture = "paint.png"},
+    {.normals = PLINTH_NORMALS_FLAT,
+     .layout = packed,
+     .layout_count = COUNT_OF(packed),
+     .indices = PLINTH_INDICES_NONE,
+     .up = PLINTH_AXIS_Z,
+     .fit = true,
+     .left_handed = true,
+     .clockwise = true,
+     .bottom_left_uvs = true},
+#ifdef PL_HAS_MESHOPTIMIZER
+    {.optimize = true, .simplify = 0.5F, .lod_count = 2, .indices = PLINTH_INDICES_16},
+#endif
+};
+
+static const char *const models[] = {"shed.obj",     "rig.gltf",      "rig.glb",    "rig.fbx",
+                                     "rig-text.fbx", "tent.ply",      "tent.stl",   "tent-text.ply",
+                                     "paint.png",    "tent-text.stl", "blocks.dds", "blocks.ktx",
+                                     "blocks.ktx2"};
+
+/* Fails each call that the counter at `member` counts. `statuses` has a bit for each fair result.
+ */
+static void fail_in_turn(size_t member, unsigned statuses) {
+    for (size_t i = 0; i < COUNT_OF(models) * COUNT_OF(variants); i++) {
+        const char *name = models[i / COUNT_OF(variants)];
+        plinth_options options = variants[i % COUNT_OF(variants)];
+        world whole = {0};
+        assert_int_equal(load_once(name, options, &whole), PLINTH_OK);
+        size_t calls = ((counter *)((char *)&whole + member))->calls;
+        assert_true(calls > 0);
+        for (size_t call = 1; call <= calls; call++) {
+            world faulty = {0};
+            ((counter *)((char *)&faulty + member))->faulty_call = call;
+            plinth_status status = load_once(name, options, &faulty);
+            if (!(statuses >> status & 1)) {
+                fail_msg("%s gave status %d for a fault in call %zu", name, (int)status, call);
+            }
+        }
+    }
+}
+
+static void every_allocation_may_fail(void **state) {
+    (void)state;
+    fail_in_turn(offsetof(world, allocations), 1 << PLINTH_ERROR_OUT_OF_MEMORY);
+}
+
+/* A model can do without its textures and libraries. */
+static void every_open_may_fail(void **state) {
+    (void)state;
+    fail_in_turn(offsetof(world, opens), 1 << PLINTH_ERROR_FILE | 1 << PLINTH_OK);
+}
+
+static void every_read_may_fail(void **state) {
+    (void)state;
+    fail_in_turn(offsetof(world, reads), 1 << PLINTH_ERROR_FILE);
+}
+
+static void every_report_may_cancel(void **state) {
+    (void)state;
+    fail_in_turn(offsetof(world, reports), 1 << PLINTH_ERROR_CANCELLED);
+}
+
+static size_t count_refused_cuts(const char *name, const stored_file *file) {
+    size_t count = 0;
+    for (size_t size = 0; size < file->size; size++) {
+        world cut = {.cut_file = file, .cut_size = size};
+        count += load_once(name, variants[size % COUNT_OF(variants)], &cut) != PLINTH_OK;
+    }
+    return count;
+}
+
+/* Text may end between any two statements, STL between facets, and images after a first level. */
+static size_t least_refusals(const stored_file *file) {
+    bool is_image = strstr(file->name, ".png") || strstr(file->name, "blocks");
+    size_t fair_ends = is_image ? 20 : strstr(file->name, ".stl") ? 3 : 0;
+    return memchr(file->bytes, 0, file->size) ? file->size - fair_ends : 1;
+}
+
+static void every_file_may_be_cut_at_any_length(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        const stored_file *file = file_named(models[i]);
+        assert_in_range(count_refused_cuts(models[i], file), least_refusals(file), file->size);
+    }
+    assert_int_equal(count_refused_cuts("rig.gltf", file_named("rig.bin")),
+                     file_named("rig.bin")->size);
+    assert_int_equal(count_refused_cuts("shed.obj", file_named("shed.mtl")), 0);
+    assert_int_equal(count_refused_cuts("shed.obj", file_named("paint.png")), 0);
+}
+
+static void files_may_change_while_they_are_read(void **state) {
+    (void)state;
+    size_t refusals = 0;
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        world whole = {0};
+        load_once(models[i], variants[0], &whole);
+        for (size_t round = 0; round < 600; round++) {
+            world changing = {.changes.faulty_call = 1 + round % whole.reads.calls,
+                              .change_seed = round};
+            plinth_options options = variants[round / whole.reads.calls % COUNT_OF(variants)];
+            refusals += load_once(models[i], options, &changing) != PLINTH_OK;
+        }
+    }
+    assert_true(refusals > 1000);
+}
+
+static int read_models(void **state) {
+    (void)state;
+    DIR *folder = opendir(MODELS_FOLDER);
+    for (struct dirent *entry;
+         folder && file_count < COUNT_OF(files) && (entry = readdir(folder));) {
+        char path[1024];
+        snprintf(path, sizeof path, "%s/%s", MODELS_FOLDER, entry->d_name);
+        FILE *stream = entry->d_name[0] != '.' ? fopen(path, "rb") : NULL;
+        if (stream) {
+            stored_file *file = &files[file_count++];
+            snprintf(file->name, sizeof file->name, "%s", entry->d_name);
+            file->size = fread(file->bytes, 1, sizeof file->bytes, stream);
+            fclose(stream);
+        }
+    }
+    return folder ? closedir(folder) : -1;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(every_open_may_fail),
+        cmocka_unit_test(every_read_may_fail),
+        cmocka_unit_test(every_report_may_cancel),
+        cmocka_unit_test(every_file_may_be_cut_at_any_length),
+        cmocka_unit_test(files_may_change_while_they_are_read),
+    };
+    return cmocka_run_group_tests(tests, read_models, NULL);
+}

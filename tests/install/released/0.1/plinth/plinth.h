@@ -1,0 +1,855 @@
+/* plinth: turns a 3D model file into what a GPU draws, in one call.
+ *
+ *     plinth_error error;
+ *     const plinth_scene *scene = plinth_load_file("bird.obj", NULL, &error);
+ *     if (!scene) { fprintf(stderr, "%s\n", error.message); return 1; }
+ *     for (size_t i = 0; i < scene->draw_count; i++) { draw(scene->draws[i]); }
+ *     plinth_scene_free(scene);
+ *
+ * Conventions. Right-handed, +Y up, metres where the file states units. Front faces are
+ * counter-clockwise. The uv origin is at the top left. Matrices are column-major. Vertex colours
+ * are linear. Options can change the handedness, the winding and the uv origin.
+ *
+ * Guarantees. Indices are in range, floats are finite, normals have unit length, names are valid
+ * UTF-8 and never NULL, parents come before their children and every draw has a material. The same
+ * input gives the same bytes for any thread count and instruction set.
+ *
+ * Ownership and threads. A scene owns all that it points to and never changes, so any number of
+ * threads may read it. The library has no global state: any number of loads may run at once.
+ *
+ * Growth. Later versions add fields at the end of records and values at the end of enums. That is
+ * why lists are arrays of pointers; don't copy a record or step through records by address. */
+#ifndef PLINTH_PLINTH_H
+#define PLINTH_PLINTH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PLINTH_VERSION "0.1.0"
+
+#if defined(_WIN32) && defined(PLINTH_BUILDING_DLL)
+#define PLINTH_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define PLINTH_API __attribute__((visibility("default")))
+#else
+#define PLINTH_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors and warnings ------------------------------------------------------------------- */
+
+typedef enum plinth_status {
+    PLINTH_OK,
+    PLINTH_ERROR_ARGUMENT,      /* an argument or option is invalid */
+    PLINTH_ERROR_FILE,          /* the file can't be opened or read */
+    PLINTH_ERROR_FORMAT,        /* not a format or encoding that plinth reads */
+    PLINTH_ERROR_DATA,          /* the format is right, but its content can't be trusted */
+    PLINTH_ERROR_EMPTY,         /* there is nothing in the file to load */
+    PLINTH_ERROR_OUT_OF_MEMORY, /* the allocator refused */
+    PLINTH_ERROR_LIMIT,         /* past a limit, which the message names */
+    PLINTH_ERROR_CANCELLED      /* the progress callback returned false */
+} plinth_status;
+
+/* Why a load failed. Its size never changes. The texts are valid UTF-8 with control characters
+ * escaped, so they are safe to print. */
+typedef struct plinth_error {
+    plinth_status status;
+    uint32_t reserved;  /* zero */
+    uint64_t line;      /* from 1; 0 if the fault has no line */
+    uint64_t offset;    /* of the faulty byte in a binary file; otherwise 0 */
+    char file[512];     /* the file at fault */
+    char cause[512];    /* what is wrong, and what to do */
+    char message[1064]; /* all of it: "file:line: cause" */
+} plinth_error;
+
+/* Something that was skipped, repaired or guessed. The texts are as safe as an error's. */
+typedef struct plinth_warning {
+    const char *code;    /* stable, such as "missing-texture"; the docs list them by topic */
+    const char *message; /* what happened, without the file and line */
+    const char *file;
+    uint64_t line;   /* of the first occurrence, from 1; 0 if it has no line */
+    uint64_t offset; /* of the first occurrence in a binary file; otherwise 0 */
+    uint64_t count;  /* how often it happened */
+} plinth_warning;
+
+/* ---- Buffers ------------------------------------------------------------------------------- */
+
+/* Each with what a vertex gets if the layout asks for it and the mesh lacks it. Components past
+ * those listed are 0, but for a position's w, which is 1. */
+typedef enum plinth_semantic {
+    PLINTH_POSITION, /* x, y, z */
+    PLINTH_NORMAL,   /* x, y, z; (0, 0, 1) */
+    PLINTH_UV,       /* u, v; (0, 0) */
+    PLINTH_COLOR,    /* linear red, green, blue and alpha, from 0 to 1; (1, 1, 1, 1) */
+    /* x, y, z toward +u, and w, which is 1 or -1: cross(normal, xyz) * w points toward the top of
+     * the image; (1, 0, 0, 1) */
+    PLINTH_TANGENT,
+    PLINTH_JOINTS, /* four indices into plinth_skin.joints; (0, 0, 0, 0) */
+    PLINTH_WEIGHTS /* of those joints, which add up to 1; (1, 0, 0, 0) */
+} plinth_semantic;
+
+/* How each component of an attribute is stored. SNORM types stand for -1 to 1, UNORM for 0 to 1. */
+typedef enum plinth_component_type {
+    PLINTH_FLOAT32,
+    PLINTH_FLOAT16,
+    PLINTH_SNORM8,
+    PLINTH_UNORM8,
+    PLINTH_SNORM16,
+    PLINTH_UNORM16,
+    /* Four components in 32 bits, with x in the lowest ten. */
+    PLINTH_SNORM_10_10_10_2,
+    PLINTH_UNORM_10_10_10_2,
+    /* Whole numbers, for joints. */
+    PLINTH_UINT8,
+    PLINTH_UINT16
+} plinth_component_type;
+
+/* One member of a vertex. Its size never changes, so a layout is a plain array of these. */
+typedef struct plinth_attribute {
+    plinth_semantic semantic;
+    plinth_component_type type;
+    uint32_t component_count; /* 1 to 4 */
+    uint32_t offset;          /* in bytes from the start of the vertex, in its stream */
+    uint32_t stream;          /* which of the vertex buffers holds it; the first is 0 */
+    uint32_t set;             /* tells several uv or colour attributes apart; the first is 0 */
+} plinth_attribute;
+
+#define PLINTH_MAX_STREAMS 8
+
+/* One vertex buffer. Bytes that no attribute covers are zero. */
+typedef struct plinth_stream {
+    const void *vertices; /* vertex_count * stride bytes */
+    size_t stride;
+} plinth_stream;
+
+/* The vertex and index buffers that all meshes of one vertex layout share. Unless the options give
+ * a layout, it is one stream: position, normal, uv, colour, tangent, further uvs and colours,
+ * joints and weights, in that order, less those that the meshes lack. Joints are PLINTH_UINT16 and
+ * the rest are floats. */
+typedef struct plinth_buffers {
+    size_t index; /* in plinth_scene.buffers */
+    const plinth_attribute *const *attributes;
+    size_t attribute_count;
+    const void *vertices; /* of the first stream: vertex_count * vertex_stride bytes */
+    size_t vertex_count;
+    size_t vertex_stride;
+    const plinth_stream *const *streams; /* at least one */
+    size_t stream_count;
+    const void *indices; /* unsigned: index_count * index_size bytes */
+    size_t index_count;
+    size_t index_size; /* 4, 2, or 0 if there are none: then draw the vertices in order */
+} plinth_buffers;
+
+/* ---- Images -------------------------------------------------------------------------------- */
+
+typedef enum plinth_color_space {
+    PLINTH_COLOR_SPACE_DATA, /* numbers, to use as they are */
+    PLINTH_COLOR_SPACE_SRGB
+} plinth_color_space;
+
+/* PNG, JPEG, WebP, BMP and TGA become PLINTH_PIXELS_RGBA8. The rest come from DDS and KTX. */
+typedef enum plinth_pixel_format {
+    PLINTH_PIXELS_UNKNOWN,
+    PLINTH_PIXELS_RGBA8, /* alpha is not premultiplied */
+    PLINTH_PIXELS_RGBA16F,
+    PLINTH_PIXELS_RGBA32F,
+    PLINTH_PIXELS_BC1,
+    PLINTH_PIXELS_BC2,
+    PLINTH_PIXELS_BC3,
+    PLINTH_PIXELS_BC4,
+    PLINTH_PIXELS_BC4_SIGNED,
+    PLINTH_PIXELS_BC5,
+    PLINTH_PIXELS_BC5_SIGNED,
+    PLINTH_PIXELS_BC6H,
+    PLINTH_PIXELS_BC6H_SIGNED,
+    PLINTH_PIXELS_BC7,
+    PLINTH_PIXELS_ETC2_RGB,
+    PLINTH_PIXELS_ETC2_RGB_A1,
+    PLINTH_PIXELS_ETC2_RGBA,
+    PLINTH_PIXELS_EAC_R11,
+    PLINTH_PIXELS_EAC_RG11,
+    PLINTH_PIXELS_ASTC /* of any block size; see plinth_image.block_width */
+} plinth_pixel_format;
+
+typedef enum plinth_alpha_mode {
+    PLINTH_ALPHA_OPAQUE,
+    PLINTH_ALPHA_MASK, /* cut out: drop the fragments whose alpha is below a cutoff */
+    PLINTH_ALPHA_BLEND
+} plinth_alpha_mode;
+
+/* Exporters put both kinds of map in a material's bump slot, so the pixels must tell. */
+typedef enum plinth_relief {
+    PLINTH_RELIEF_HEIGHTS, /* brighter is higher; also any image that is no normal map */
+    /* Tangent-space normals: red toward +u, green toward the top of the image. Formats with two
+     * channels leave z to be worked out. */
+    PLINTH_RELIEF_NORMALS
+} plinth_relief;
+
+/* One mip level: for each layer its faces, each of them top row first. Rows have no padding. */
+typedef struct plinth_image_level {
+    const void *pixels; /* layer_count * face_count * face_size bytes */
+    size_t face_size;
+    size_t row_size; /* the bytes in one row of blocks */
+    uint32_t width, height;
+} plinth_image_level;
+
+/* An image that the model names. Textures that name the same file share one. */
+typedef struct plinth_image {
+    size_t index; /* in plinth_scene.images */
+    /* Of the file found, relative to the model's folder, with forward slashes. If none was found,
+     * the name as the model gives it. */
+    const char *path;
+    /* What to open, byte for byte, so not always UTF-8. NULL if no file was found. */
+    const char *file;
+    /* The file's bytes, if the model holds them itself; `file` is then NULL. Otherwise NULL. */
+    const void *embedded;
+    size_t embedded_size;
+    bool found; /* as a file, or embedded */
+
+    /* From the file's header; "" and zeros if that was not read or not understood. */
+    const char *encoding; /* "png", "jpeg", "webp", "bmp", "tga", "dds", "ktx" or "ktx2" */
+    uint32_t width, height;
+    uint32_t layer_count;
+    uint32_t face_count; /* 1, or 6 for a cube: +x, -x, +y, -y, +z, -z */
+    plinth_pixel_format format;
+    uint32_t block_width, block_height; /* in pixels; 1 if the format is not compressed */
+    uint32_t block_size;                /* in bytes */
+    size_t level_count;
+
+    /* Largest first. NULL if the image is missing, damaged or unsupported, or was not decoded. */
+    const plinth_image_level *const *levels;
+    /* sRGB if any texture uses it as a colour, otherwise data. For an image that is loaded alone:
+     * as its file states, or else sRGB unless it is a normal map. */
+    plinth_color_space color_space;
+    plinth_alpha_mode alpha; /* whether and how its pixels use their alpha */
+    plinth_relief relief;
+} plinth_image;
+
+/* ---- Materials ----------------------------------------------------------------------------- */
+
+typedef enum plinth_slot {
+    PLINTH_SLOT_DIFFUSE,
+    PLINTH_SLOT_SPECULAR,
+    PLINTH_SLOT_NORMAL,
+    PLINTH_SLOT_BUMP,
+    PLINTH_SLOT_EMISSIVE,
+    PLINTH_SLOT_OPACITY,
+    PLINTH_SLOT_ROUGHNESS,
+    PLINTH_SLOT_METALLIC,
+    PLINTH_SLOT_OCCLUSION,
+    PLINTH_SLOT_AMBIENT,
+    PLINTH_SLOT_SHININESS,
+    PLINTH_SLOT_DISPLACEMENT,
+    PLINTH_SLOT_REFLECTION,
+    PLINTH_SLOT_SHEEN,
+    PLINTH_SLOT_DECAL,
+    PLINTH_SLOT_SPECULAR_WEIGHT
+} plinth_slot;
+
+/* Which part of a texel a texture supplies. */
+typedef enum plinth_channel {
+    PLINTH_CHANNEL_ALL,
+    PLINTH_CHANNEL_RED,
+    PLINTH_CHANNEL_GREEN,
+    PLINTH_CHANNEL_BLUE,
+    PLINTH_CHANNEL_ALPHA,
+    PLINTH_CHANNEL_LUMINANCE
+} plinth_channel;
+
+typedef enum plinth_wrap {
+    PLINTH_WRAP_REPEAT,
+    PLINTH_WRAP_CLAMP,
+    PLINTH_WRAP_MIRROR
+} plinth_wrap;
+
+typedef enum plinth_filter {
+    PLINTH_FILTER_LINEAR,
+    PLINTH_FILTER_NEAREST,
+    PLINTH_FILTER_NONE /* between mip levels: use the first alone */
+} plinth_filter;
+
+/* One use of an image by a material. */
+typedef struct plinth_texture {
+    const plinth_image *image; /* never NULL, but its `levels` may be */
+    plinth_slot slot;
+    plinth_color_space color_space;
+    plinth_channel channel;
+    uint32_t uv_set;
+    /* A 3x3 matrix that takes a vertex's (u, v, 1) to where the image is sampled. */
+    float uv_transform[9];
+    float scale[2], offset[2]; /* as the file states them, in its own uv convention */
+    plinth_wrap wrap_u, wrap_v;
+    plinth_filter mag_filter, min_filter, mip_filter;
+    float strength;   /* of a bump, normal or occlusion map; 1 by default */
+    float bias, gain; /* a texel stands for bias + gain * texel; 0 and 1 by default */
+} plinth_texture;
+
+/* Phong and metallic-roughness values are both filled in: what the file states is kept as it is
+ * stated, and the rest is derived from it. A texture multiplies the value of its slot. */
+typedef struct plinth_material {
+    size_t index; /* in plinth_scene.materials */
+    const char *name;
+    float diffuse[3]; /* also the base colour */
+    float ambient[3];
+    float specular[3];
+    float emissive[3];
+    float transmission_filter[3];
+    float shininess; /* the Phong exponent */
+    float opacity;   /* from 0 to 1 */
+    float ior;       /* index of refraction */
+    float roughness, metallic;
+    /* These scale and tint what a non-metal reflects, in metallic-roughness shading; 1 by default.
+     * The specular map multiplies the tint there, and `specular` in Phong shading. */
+    float specular_weight, specular_tint[3];
+    float sheen, clearcoat, clearcoat_roughness, anisotropy, anisotropy_rotation;
+    int32_t illumination; /* MTL's illum: 0 colour only, 1 no highlights, 2 and up highlights */
+    plinth_alpha_mode alpha_mode;
+    float alpha_cutoff;
+    bool double_sided;
+    const plinth_texture *const *textures; /* at most one for each slot, in slot order */
+    size_t texture_count;
+    /* JSON objects, or NULL: the glTF extensions that no field covers, and `extras`. */
+    const char *extensions, *extras;
+} plinth_material;
+
+/* ---- The scene ----------------------------------------------------------------------------- */
+
+/* An axis-aligned box. Its size never changes. */
+typedef struct plinth_bounds {
+    float min[3], max[3];
+} plinth_bounds;
+
+typedef enum plinth_topology {
+    PLINTH_TRIANGLES, /* three indices each */
+    PLINTH_LINES,     /* two indices each */
+    PLINTH_POINTS
+} plinth_topology;
+
+/* A coarser version of a part: other indices over the same vertices, in the same index buffer. */
+typedef struct plinth_lod {
+    uint32_t first_index, index_count;
+    float error; /* about how far it strays from the part's surface, in mesh space */
+} plinth_lod;
+
+/* What one morph target adds to a part at weight 1: three floats for each of its vertices, or NULL
+ * where it adds nothing. */
+typedef struct plinth_morph {
+    const float *positions, *normals, *tangents;
+} plinth_morph;
+
+/* The primitives of a mesh that have one material and topology. Its indices count from
+ * base_vertex, as in glDrawElementsBaseVertex and DrawIndexed, and use each of its vertices. */
+typedef struct plinth_part {
+    const plinth_buffers *buffers;
+    const plinth_material *material;
+    plinth_topology topology;
+    uint32_t first_index, index_count;
+    uint32_t base_vertex, vertex_count;
+    plinth_bounds bounds;          /* in mesh space */
+    const plinth_lod *const *lods; /* each coarser than the one before; see options.lod_count */
+    size_t lod_count;
+    /* With options.adjacency, six indices for each triangle, as GL_TRIANGLES_ADJACENCY has them. */
+    uint32_t first_adjacency_index, adjacency_index_count;
+    const plinth_morph *const *morphs; /* one for each of its mesh's targets */
+    size_t morph_count;
+} plinth_part;
+
+/* Geometry that is stored once, however many nodes place it. */
+typedef struct plinth_mesh {
+    size_t index; /* in plinth_scene.meshes */
+    const char *name;
+    const plinth_part *const *parts; /* at least one */
+    size_t part_count;
+    const char *const *morph_names;
+    size_t morph_count;
+    const char *extras; /* JSON, or NULL */
+} plinth_mesh;
+
+typedef struct plinth_node plinth_node;
+
+typedef enum plinth_projection {
+    PLINTH_PERSPECTIVE,
+    PLINTH_ORTHOGRAPHIC
+} plinth_projection;
+
+/* A camera, as one node places it. Directions have unit length. */
+typedef struct plinth_camera {
+    size_t index; /* in plinth_scene.cameras */
+    const char *name;
+    const plinth_node *node;
+    plinth_projection projection;
+    float fov;                   /* vertical, in radians; 0 if it is orthographic */
+    float height;                /* of all that an orthographic camera shows; otherwise 0 */
+    float aspect;                /* width over height; 0 if the file leaves it to the window */
+    float near_plane, far_plane; /* distances; a far_plane of 0 is infinite */
+    float position[3], direction[3], up[3]; /* in world space */
+    float node_direction[3], node_up[3];    /* in its node's space, at whose origin it is */
+    const char *extras;                     /* JSON, or NULL */
+} plinth_camera;
+
+typedef enum plinth_light_type {
+    PLINTH_LIGHT_POINT,
+    PLINTH_LIGHT_SPOT,
+    PLINTH_LIGHT_DIRECTIONAL,
+    PLINTH_LIGHT_AMBIENT
+} plinth_light_type;
+
+/* A light, as one node places it. */
+typedef struct plinth_light {
+    size_t index; /* in plinth_scene.lights */
+    const char *name;
+    const plinth_node *node;
+    plinth_light_type type;
+    float color[3];  /* linear */
+    float intensity; /* as in glTF: candela for a point or spot, and otherwise lux */
+    /* At distance d the intensity is divided by a[0] + a[1] * d + a[2] * d * d. */
+    float attenuation[3];
+    float range;                     /* where it has faded out; 0: nowhere */
+    float inner_cone, outer_cone;    /* of a spot, in radians from its axis */
+    float position[3], direction[3]; /* in world space; it shines along the unit `direction` */
+    float node_direction[3];         /* in its node's space, at whose origin it is */
+    const char *extras;              /* JSON, or NULL */
+} plinth_light;
+
+/* A skinned vertex is, in world space, the weighted sum over its joints of the joint's
+ * node_to_world times its mesh_to_joint times the vertex. mesh_to_world plays no part. */
+typedef struct plinth_skin {
+    size_t index; /* in plinth_scene.skins */
+    const char *name;
+    const plinth_node *const *joints; /* at least one, and more than any index that a vertex has */
+    size_t joint_count;
+    const float *mesh_to_joint; /* a matrix for each joint: its inverse bind matrix */
+    const char *extras;         /* JSON, or NULL */
+} plinth_skin;
+
+/* A matrix in the pieces that animations move. A point is scaled, rotated, scaled by outer_scale
+ * and translated. Its size never changes. */
+typedef struct plinth_transform {
+    float translation[3];
+    float rotation[4]; /* a unit quaternion: x, y, z, w */
+    float scale[3];
+    float outer_scale[3]; /* 1, but where an FBX node undoes its parent's scale */
+} plinth_transform;
+
+typedef enum plinth_property {
+    PLINTH_PROPERTY_TRANSLATION,
+    PLINTH_PROPERTY_ROTATION,
+    PLINTH_PROPERTY_SCALE,
+    PLINTH_PROPERTY_OUTER_SCALE,
+    PLINTH_PROPERTY_MORPH_WEIGHTS
+} plinth_property;
+
+typedef enum plinth_interpolation {
+    PLINTH_INTERPOLATION_LINEAR, /* along the shorter arc, for a rotation */
+    PLINTH_INTERPOLATION_STEP,
+    /* A Hermite spline. Each key has three values: the slope in, its own, and the slope out. */
+    PLINTH_INTERPOLATION_CUBIC
+} plinth_interpolation;
+
+/* The keys of one property of one node. Before the first and after the last, those hold. */
+typedef struct plinth_track {
+    const plinth_node *node;
+    plinth_property property;
+    plinth_interpolation interpolation;
+    const float *times; /* in seconds from the animation's start, each above the one before */
+    size_t key_count;   /* at least one */
+    const float *values;
+    size_t width; /* the floats in one value: 3, 4, or the morph_count of the node's mesh */
+} plinth_track;
+
+typedef struct plinth_animation {
+    size_t index; /* in plinth_scene.animations */
+    const char *name;
+    float duration;                    /* in seconds */
+    const plinth_track *const *tracks; /* at most one for each property of each node */
+    size_t track_count;
+    const char *extras; /* JSON, or NULL */
+} plinth_animation;
+
+/* One draw call: a part of a mesh, placed by a node. */
+typedef struct plinth_draw {
+    const plinth_buffers *buffers;
+    const plinth_material *material;
+    plinth_topology topology;
+    uint32_t first_index, index_count;
+    uint32_t base_vertex, vertex_count; /* add base_vertex to each index */
+    float mesh_to_world[16];
+    float mesh_to_node[16];
+    plinth_bounds bounds; /* in world space, before any skinning or morphing */
+    const plinth_node *node;
+    const plinth_mesh *mesh;
+    const plinth_part *part;
+} plinth_draw;
+
+struct plinth_node {
+    size_t index; /* in plinth_scene.nodes */
+    const char *name;
+    const plinth_node *parent; /* NULL for a root */
+    const plinth_node *const *children;
+    size_t child_count;
+    float node_to_parent[16];
+    float node_to_world[16];
+    const plinth_mesh *mesh; /* may be NULL */
+    const plinth_draw *const *draws;
+    size_t draw_count;
+    /* node_to_parent in pieces. They leave out any shear that they can't express, but not for a
+     * node that is animated. */
+    plinth_transform transform;
+    /* The node places its mesh once for each of these matrices, which its children don't inherit.
+     * Most nodes have one, the identity. */
+    const float *mesh_to_node;
+    size_t instance_count;
+    const plinth_skin *skin;     /* or NULL; if it has one, all its parts have joints and weights */
+    const float *morph_weights;  /* one for each of its mesh's targets, or NULL if that has none */
+    const plinth_camera *camera; /* or NULL */
+    const plinth_light *light;   /* or NULL */
+    const char *extras;          /* JSON, or NULL */
+};
+
+typedef struct plinth_scene {
+    /* What a renderer needs. */
+    const plinth_draw *const *draws;
+    size_t draw_count;
+    const plinth_buffers *const *buffers;
+    size_t buffers_count;
+    const plinth_material *const *materials;
+    size_t material_count;
+    const plinth_image *const *images;
+    size_t image_count;
+
+    /* What the artist made. */
+    const plinth_node *const *nodes;
+    size_t node_count;
+    const plinth_mesh *const *meshes;
+    size_t mesh_count;
+    const plinth_camera *const *cameras;
+    size_t camera_count;
+    const plinth_light *const *lights;
+    size_t light_count;
+    const plinth_skin *const *skins;
+    size_t skin_count;
+    const plinth_animation *const *animations;
+    size_t animation_count;
+    const char *extras; /* JSON, or NULL */
+
+    plinth_bounds bounds; /* of all draws, in world space; zero if there are none */
+    /* Where world space's zero lies in the file's coordinates. It is zero unless the model lies
+     * so far out that floats there are more than 1/100,000 of its size apart. */
+    double origin[3];
+    bool left_handed, clockwise, bottom_left_uvs; /* as the options asked */
+
+    /* How the load went. */
+    const char *format; /* such as "obj", "gltf", "fbx", "ply" or "stl" */
+    const plinth_warning *const *warnings;
+    size_t warning_count;
+    /* Every file that the load read, once each: the model, unless it was in memory, and then its
+     * libraries and images. The paths are the bytes that were opened, so may not be UTF-8. */
+    const char *const *files;
+    size_t file_count;
+    /* Of a glTF file: the names of all its scenes, and which of them this is. */
+    const char *const *scene_names;
+    size_t scene_count, scene_index;
+} plinth_scene;
+
+/* ---- Options ------------------------------------------------------------------------------- */
+
+/* `allocate` returns memory aligned as malloc's is, or NULL. `release` gets the size that was
+ * asked for. One load never makes two calls at once, but may make them from any of its threads.
+ * `user` must outlive the scene. */
+typedef void *plinth_allocate_fn(void *user, size_t size);
+typedef void plinth_release_fn(void *user, void *memory, size_t size);
+
+/* Opens a file for reading, stores its size and returns a handle, or NULL if there is no such
+ * file. Paths have forward slashes. */
+typedef void *plinth_open_fn(void *user, const char *path, uint64_t *size);
+/* Reads exactly `size` bytes. Several threads may read one handle at once. */
+typedef bool plinth_read_fn(void *user, void *handle, uint64_t offset, void *buffer, size_t size);
+typedef void plinth_close_fn(void *user, void *handle);
+/* Calls `visit` with the name of each file and folder directly in `folder`. */
+typedef void plinth_visit_fn(void *context, const char *name);
+typedef void plinth_list_fn(void *user, const char *folder, plinth_visit_fn *visit, void *context);
+
+/* Calls job(context, i) once for each i below `count`, and returns when all have returned. They
+ * may run on any threads, in any order, together or one after another. */
+typedef void plinth_job_fn(void *context, uint32_t index);
+typedef void plinth_run_jobs_fn(void *user, plinth_job_fn *job, void *context, uint32_t count);
+
+/* Gets a fraction that rises from 0 to 1, and returns false to cancel the load. One load never
+ * makes two calls at once, but may make them from any of its threads. */
+typedef bool plinth_progress_fn(void *user, float fraction);
+
+typedef enum plinth_normals {
+    /* Keep the file's normals and make those that are missing or unusable. */
+    PLINTH_NORMALS_MISSING,
+    /* Make none for parts that have none. A part that has some still gets its gaps filled. */
+    PLINTH_NORMALS_KEEP,
+    /* Make them all anew, smooth up to the crease angle, whatever the file's smoothing groups. */
+    PLINTH_NORMALS_SMOOTH,
+    /* Make them all anew, one for each face. */
+    PLINTH_NORMALS_FLAT
+} plinth_normals;
+
+/* Which triangles get tangents, as MikkTSpace makes them. They need normals and uvs. A file's own
+ * tangents are kept. */
+typedef enum plinth_tangents {
+    /* Those with a normal or bump map; with a layout, all if it has a tangent, and else none. */
+    PLINTH_TANGENTS_NEEDED,
+    PLINTH_TANGENTS_ALL,
+    PLINTH_TANGENTS_KEEP /* make none */
+} plinth_tangents;
+
+typedef enum plinth_indices {
+    PLINTH_INDICES_32,
+    PLINTH_INDICES_16,  /* a part with more than 65,535 vertices is split into several */
+    PLINTH_INDICES_NONE /* a vertex for each corner */
+} plinth_indices;
+
+/* The widest vector instructions to use, where the processor has them. The result is the same. */
+typedef enum plinth_simd {
+    PLINTH_SIMD_BEST,
+    PLINTH_SIMD_NONE,
+    PLINTH_SIMD_AVX2
+} plinth_simd;
+
+typedef enum plinth_images {
+    PLINTH_IMAGES_DECODE,     /* to pixels, with compressed blocks kept as they are */
+    PLINTH_IMAGES_DECOMPRESS, /* the same, but all formats except BC6H and ASTC become RGBA8 */
+    PLINTH_IMAGES_HEADERS,    /* learn sizes and formats only */
+    PLINTH_IMAGES_SKIP        /* find the files, but don't read them */
+} plinth_images;
+
+typedef enum plinth_axis {
+    PLINTH_AXIS_DEFAULT,
+    PLINTH_AXIS_X,
+    PLINTH_AXIS_Y,
+    PLINTH_AXIS_Z
+} plinth_axis;
+
+/* A reader of more formats, such as plinth_assimp_reader() in plinth/assimp.h. */
+typedef struct plinth_reader plinth_reader;
+
+/* For any of the options' limits. */
+#define PLINTH_NO_LIMIT UINT64_MAX
+
+/* Zero is the default for every field, so start from `plinth_options options = {0};`. The load
+ * keeps no pointer to the options or their strings. */
+typedef struct plinth_options {
+    /* -- What to load */
+
+    /* For plinth_load_memory: the path that the bytes stand for. It names them in messages, and
+     * the files that they name are sought beside it. NULL: no other file is opened. */
+    const char *path;
+    /* The folder tree in which the model may name other files, once symbolic links are resolved.
+     * NULL: the model's own folder tree, and images in a `textures` folder beside it. */
+    const char *root;
+    /* Which of a glTF file's scenes to load: its name, or else its number from 0. NULL: the one
+     * that the file names. */
+    const char *scene;
+    const plinth_reader *reader; /* for the formats that plinth doesn't read itself */
+
+    /* -- Space and conventions */
+
+    plinth_axis up;       /* which of the file's axes points up; it is turned to become +Y */
+    float scale;          /* multiplies every length; 0: 1 */
+    bool fit;             /* centre the model and make its longest side 1, before `scale` */
+    bool flip_v;          /* for files whose uvs are upside down */
+    bool left_handed;     /* negate z; front faces still look counter-clockwise */
+    bool clockwise;       /* reverse each triangle */
+    bool bottom_left_uvs; /* v rises toward the top, and decoded images start at their bottom row */
+
+    /* -- Geometry */
+
+    plinth_normals normals;
+    /* Made normals are smooth across edges up to this angle, in degrees, unless the file has
+     * smoothing groups. 0: 60. Negative: every face is flat. */
+    float crease_angle;
+    plinth_tangents tangents;
+    float weld_distance; /* for `weld`, in the file's units */
+    float simplify;      /* keep about this share of each part's triangles; 0: all */
+    uint32_t lod_count;  /* give each part up to this many levels, each about half of the last */
+    bool weld;           /* join positions within weld_distance, before normals are made */
+    bool optimize;  /* order triangles and vertices for the GPU's caches, and against overdraw */
+    bool merge;     /* bake the nodes' transforms, to leave one draw for each material */
+    bool adjacency; /* see plinth_part */
+
+    /* -- Buffers */
+
+    /* The vertex layout of every mesh, in place of the default. It needs a position. Vertices that
+     * differ only in what it leaves out are welded. */
+    const plinth_attribute *layout;
+    uint32_t layout_count;
+    /* Of each stream; 0: the end of its last attribute, rounded up to four bytes. */
+    uint32_t strides[PLINTH_MAX_STREAMS];
+    plinth_indices indices;
+
+    /* -- Images */
+
+    /* An image file for the materials that have no diffuse map, or whose map is missing. It is the
+     * caller's choice, so `root` doesn't apply to it. */
+    const char *fallback_texture;
+    plinth_images images;
+    /* Give uncompressed images that have one level all the rest, averaged in linear light. */
+    bool mipmaps;
+
+    /* -- Speed. None of these changes the result. */
+
+    uint32_t threads; /* at most this many at once; 0: all that the process may use */
+    plinth_simd simd;
+    /* Don't ask for huge pages. They halve the time of a large load, but can cost time on a
+     * virtual machine that gives idle memory back to its host. */
+    bool no_huge_pages;
+
+    /* -- Callbacks */
+
+    /* Give both or neither. The default is malloc, and fresh pages for large blocks. */
+    plinth_allocate_fn *allocate;
+    plinth_release_fn *release;
+    void *allocator_user;
+
+    /* Give open, read and close, or none. Without `list`, names must match in letter case. The
+     * default is the file system. */
+    plinth_open_fn *open;
+    plinth_read_fn *read;
+    plinth_close_fn *close;
+    plinth_list_fn *list;
+    void *files_user;
+
+    /* The default starts threads, and joins them before the load returns. */
+    plinth_run_jobs_fn *run_jobs;
+    void *jobs_user;
+
+    plinth_progress_fn *progress;
+    void *progress_user;
+
+    /* -- Limits. Passing one is PLINTH_ERROR_LIMIT, but a model's image is only left out. */
+
+    /* The bytes that the load holds at once, the scene included. 0: 256 MiB, plus 256 times the
+     * size of its files, plus 10 for each pixel that it decodes, up to pixel_limit of them. */
+    uint64_t memory_limit;
+    /* The pixels in one image, over all its layers and faces. 0: 16384 x 16384. */
+    uint64_t pixel_limit;
+    /* How deep glTF's JSON and FBX's records nest. Node hierarchies may be of any depth. 0: 256. */
+    uint64_t depth_limit;
+    /* The parts that nodes place, each of which is a draw unless `merge` joins them. 0: 4194304. */
+    uint64_t instance_limit;
+    /* The bytes that compressed geometry and keys expand to, in all. 0: 64 MiB, plus 100 times the
+     * size of the load's files. */
+    uint64_t inflate_limit;
+} plinth_options;
+
+/* ---- Functions ----------------------------------------------------------------------------- */
+
+/* Call these through the wrappers below, which tell them your version's size of the options. */
+PLINTH_API const plinth_scene *plinth_load_file_sized(const char *path,
+                                                      const plinth_options *options,
+                                                      size_t options_size, plinth_error *error);
+PLINTH_API const plinth_scene *plinth_load_memory_sized(const void *data, size_t size,
+                                                        const plinth_options *options,
+                                                        size_t options_size, plinth_error *error);
+
+PLINTH_API const plinth_image *plinth_load_image_sized(const char *path,
+                                                       const plinth_options *options,
+                                                       size_t options_size, plinth_error *error);
+
+/* Loads a model and the files that it names. Returns a scene for plinth_scene_free, or NULL with
+ * the reason in `error`. `options` and `error` may be NULL. */
+static inline const plinth_scene *plinth_load_file(const char *path, const plinth_options *options,
+                                                   plinth_error *error) {
+    return plinth_load_file_sized(path, options, sizeof(plinth_options), error);
+}
+
+/* The same for a model in memory, to which the scene keeps no pointer. See plinth_options.path. */
+static inline const plinth_scene *plinth_load_memory(const void *data, size_t size,
+                                                     const plinth_options *options,
+                                                     plinth_error *error) {
+    return plinth_load_memory_sized(data, size, options, sizeof(plinth_options), error);
+}
+
+/* Frees a scene and all that it points to. NULL is allowed. */
+PLINTH_API void plinth_scene_free(const plinth_scene *scene);
+
+/* Loads one image file, of any type that a model may name. Returns an image for plinth_image_free,
+ * or NULL with the reason in `error`: PLINTH_ERROR_FORMAT if it is no image at all. */
+static inline const plinth_image *plinth_load_image(const char *path, const plinth_options *options,
+                                                    plinth_error *error) {
+    return plinth_load_image_sized(path, options, sizeof(plinth_options), error);
+}
+
+/* Frees an image from plinth_load_image, not one of a scene. NULL is allowed. */
+PLINTH_API void plinth_image_free(const plinth_image *image);
+
+/* The attribute with this meaning and set, or NULL if the layout has none. */
+PLINTH_API const plinth_attribute *plinth_find_attribute(const plinth_buffers *buffers,
+                                                         plinth_semantic semantic, uint32_t set);
+
+/* The texture in this slot, or NULL if it is empty. */
+PLINTH_API const plinth_texture *plinth_find_texture(const plinth_material *material,
+                                                     plinth_slot slot);
+
+/* The first node with this name, or NULL. */
+PLINTH_API const plinth_node *plinth_find_node(const plinth_scene *scene, const char *name);
+
+/* Lower-case names, such as "position" and "diffuse". NULL for a value that has none. */
+PLINTH_API const char *plinth_semantic_name(plinth_semantic semantic);
+PLINTH_API const char *plinth_slot_name(plinth_slot slot);
+PLINTH_API const char *plinth_pixel_format_name(plinth_pixel_format format);
+
+/* The optional parts that this build has, separated by spaces, such as "png jpeg webp". */
+PLINTH_API const char *plinth_features(void);
+
+/* The linked library's version; PLINTH_VERSION is the header's. */
+PLINTH_API const char *plinth_version(void);
+
+/* ---- Poses --------------------------------------------------------------------------------- */
+
+/* A scene's nodes at one moment. Only creating it allocates. The nodes, skins, animations and other
+ * poses that you pass must be of its scene. Threads may each change a pose of their own. */
+typedef struct plinth_pose plinth_pose;
+
+/* Returns a pose at rest for plinth_pose_free, or NULL if the scene's allocator refuses. */
+PLINTH_API plinth_pose *plinth_pose_create(const plinth_scene *scene);
+
+/* This alone may come after the scene is freed. NULL is allowed. */
+PLINTH_API void plinth_pose_free(plinth_pose *pose);
+
+/* Puts the pose as it is `seconds` after the animation's start; outside it, as at its nearer end.
+ * What the animation doesn't move is at rest, and with NULL everything is. */
+PLINTH_API void plinth_pose_sample(plinth_pose *pose, const plinth_animation *animation,
+                                   float seconds);
+
+/* Puts the pose between two, either of which it may be: at `from` for 0, and at `to` for 1. */
+PLINTH_API void plinth_pose_blend(plinth_pose *pose, const plinth_pose *from, const plinth_pose *to,
+                                  float share);
+
+/* To move things yourself, set any number of them and then call plinth_pose_update. */
+PLINTH_API void plinth_pose_set_transform(plinth_pose *pose, const plinth_node *node,
+                                          const plinth_transform *transform);
+PLINTH_API void plinth_pose_set_morph_weight(plinth_pose *pose, const plinth_node *node,
+                                             size_t target, float weight);
+PLINTH_API void plinth_pose_update(plinth_pose *pose);
+
+/* What these point to changes with the pose, and lasts as long. */
+PLINTH_API const plinth_transform *plinth_pose_transform(const plinth_pose *pose,
+                                                         const plinth_node *node);
+PLINTH_API const float *plinth_pose_node_to_world(const plinth_pose *pose, const plinth_node *node);
+/* For each joint, a matrix from mesh space to world space. NULL if `skin` is. */
+PLINTH_API const float *plinth_pose_joint_matrices(const plinth_pose *pose,
+                                                   const plinth_skin *skin);
+/* For each morph target of the node's mesh. NULL if there are none. */
+PLINTH_API const float *plinth_pose_morph_weights(const plinth_pose *pose, const plinth_node *node);
+
+/* What places a draw whose node has no skin. */
+PLINTH_API void plinth_pose_mesh_to_world(const plinth_pose *pose, const plinth_draw *draw,
+                                          float matrix[16]);
+
+PLINTH_API const plinth_scene *plinth_pose_scene(const plinth_pose *pose);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
