@@ -119,7 +119,8 @@ class Amalgam:
 def main(folder: Path) -> None:
     amalgam = Amalgam()
     sources = (path for path in SOURCE.rglob("*.c") if path.relative_to(SOURCE).parts[0] not in OTHER_LIBRARIES)
-    for number, path in enumerate(sorted(sources)):
+    # The system's headers come last, since Windows' define words such as `near` and `small`.
+    for number, path in enumerate(sorted(sources, key=lambda path: (path.parent.name == "system", path))):
         amalgam.add_source(path, number)
     licence = "\n".join(f" * {line}".rstrip() for line in (ROOT / "LICENSE").read_text().splitlines())
     folder.mkdir(parents=True, exist_ok=True)

@@ -6,12 +6,13 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import engine, fbx, gltf, idle, images, obj, render, scaling, scans, spellings, web
+from . import engine, fbx, gltf, huge, idle, images, obj, render, scaling, scans, spellings, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
     "spellings": spellings.run,
     "scaling": scaling.run,
+    "huge": huge.run,
     "gltf": gltf.run,
     "fbx": fbx.run,
     "scans": scans.run,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import contenders, report
+from .. import chart, contenders, report
 from ..contenders import ASSIMP, AVX2_ONLY, MAKING_NORMALS, ONE_THREAD, TINYOBJLOADER, TWO_THREADS
 from ..harness import Contender, Harness, Result, agreed_triangles
 from ..workloads import Workloads
@@ -85,9 +85,20 @@ def print_memory(columns: list[Column]) -> None:
     print("\nThe target is at most twice the output plus 32 MB.")
 
 
+def write_chart(columns: list[Column], path: Path) -> None:
+    shown = (TWO_THREADS, ONE_THREAD, TINYOBJLOADER, ASSIMP)
+    groups = {
+        report.file_heading(column.file): {who.name: column.results[who.name].best for who in shown}
+        for column in columns
+    }
+    path.write_text(chart.draw(groups))
+
+
 def run(harness: Harness, workloads: Workloads) -> None:
     files = [workloads.get(f"{stem}.obj") for stem in (*LARGE_FILES, "small")]
     columns = [measure(harness, file) for file in files]
     print_times(columns)
     print_speeds(columns)
-    print_memory([column for column in columns if column.file.stem in LARGE_FILES])
+    large = [column for column in columns if column.file.stem in LARGE_FILES]
+    print_memory(large)
+    write_chart(large, harness.runners / "load-times.svg")

@@ -13,6 +13,7 @@ from ..harness import BenchError
 from . import respellings, scans, shapes
 
 EIGHT_MAPS = "eight_maps.obj"
+HUGE, HUGE_PIECE, HUGE_COPIES = "huge.obj", "scan-negative.obj", 40
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,9 @@ class Workloads:
             if file.name in respellers:
                 respellings.write(self.get(source), file, respellers[file.name])
                 return
+        if file.name == HUGE:
+            write_copies(self.get(HUGE_PIECE), file)
+            return
         if file.name in scans.WRITERS:
             scans.write(self.get(scans.SOURCE), file)
             return
@@ -44,6 +48,16 @@ class Workloads:
                     shape.write(file, count)
                     return
         run_blender(file)
+
+
+def write_copies(piece: Path, file: Path) -> None:
+    """The piece's indices count backward, so each copy has vertices of its own."""
+    text = piece.read_bytes()
+    with file.open("wb") as output:
+        for copy in range(HUGE_COPIES):
+            output.write(text.replace(b"\no ", f"\no {copy}".encode()))
+    if file.stat().st_size <= 1 << 32:
+        raise BenchError(f"{HUGE} is not over 4 GiB")
 
 
 def run_blender(file: Path) -> None:

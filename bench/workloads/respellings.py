@@ -57,7 +57,7 @@ BY_SOURCE: dict[str, dict[str, Respeller]] = {
         "textured-9g.obj": partial(with_number_format, "%.9g"),
         "textured-exponents.obj": partial(with_number_format, "%e"),
     },
-    "scan.obj": {"scan-colors.obj": with_colors},
+    "scan.obj": {"scan-colors.obj": with_colors, "scan-negative.obj": with_negative_indices},
 }
 
 
