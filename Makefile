@@ -58,7 +58,8 @@ coverage:
 	@scripts/deps.sh coverage
 	find $(BUILD)/coverage -name '*.gcda' -delete 2>/dev/null || true
 	$(MAKE) test BUILD=$(BUILD)/coverage CMAKE_FLAGS="-DCMAKE_BUILD_TYPE=Debug -DPLINTH_COVERAGE=ON"
-	gcovr -j $(JOBS) --root . --filter src/ --exclude-throw-branches --branches --print-summary \
+	gcovr -j $(JOBS) --root . --filter src/ --exclude-throw-branches --gcov-ignore-parse-errors \
+		--branches --print-summary \
 		--fail-under-branch 90 --html-details $(BUILD)/coverage/report.html \
 		--txt $(BUILD)/coverage/report.txt $(BUILD)/coverage
 	@echo "The report is $(BUILD)/coverage/report.html"

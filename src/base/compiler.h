@@ -7,7 +7,7 @@
 
 #if defined(__GNUC__)
 /* For a hot function whose callers pass constants, so that each gets a copy fitted to them. */
-#ifdef __OPTIMIZE_SIZE__
+#if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
 #define PL_SPECIALIZED static inline
 #else
 #define PL_SPECIALIZED static inline __attribute__((always_inline))

@@ -7,7 +7,9 @@
 #include <plinth/assimp.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SOURCE(id, numbers, size, count, stride, params)                                           \
     "<source id='" id "'><float_array id='" id "-a' count='" size "'>" numbers "</float_array>"    \
@@ -262,6 +264,19 @@ static void each_load_gets_its_own_error(void **state) {
     }
 }
 
+static const plinth_scene *load_packaged(const char *name, plinth_options options,
+                                         plinth_error *error) {
+    static const char folder[] = "/usr/share/assimp/models";
+    if (access(folder, R_OK) != 0) {
+        print_message("skipped: the package assimp-testmodels is not installed\n");
+        skip();
+    }
+    char path[128];
+    snprintf(path, sizeof path, "%s/%s", folder, name);
+    options.reader = plinth_assimp_reader();
+    return plinth_load_file(path, &options, error);
+}
+
 static void packaged_models_keep_the_guarantees(void **state) {
     (void)state;
     static const struct {
@@ -275,24 +290,68 @@ static void packaged_models_keep_the_guarantees(void **state) {
         {"3DS/CameraRollAnim.3ds", "3ds", 0},
         {"X/BCN_Epileptic.X", "x", 0},
         {"X/test.x", "x", 1},
+        {"Collada/cameras.dae", "collada", 0},
+        {"Collada/lights.dae", "collada", 0},
+        {"Collada/COLLADA.dae", "collada", 0},
+        {"Collada/cube_with_2UVs.DAE", "collada", 0},
+        {"Collada/earthCylindrical.DAE", "collada", 0},
+        {"Collada/box_nested_animation.dae", "collada", 0},
+        {"3DS/cube_with_specular_texture.3DS", "3ds", 0},
+        {"3DS/RotatingCube.3DS", "3ds", 0},
+        {"3DS/TargetCameraAnim.3ds", "3ds", 0},
+        {"X/Testwuson.X", "x", 0},
+        {"X/kwxport_test_cubewithvcolors.x", "x", 0},
+        {"AC/closedLine.ac", "ac", 0},
+        {"MD2/faerie.md2", "md2", 0},
+        {"MD5/SimpleCube.md5mesh", "md5mesh", 0},
         {"3MF/box.3mf", "3mf", 0},
         {"MDL/MDL3 (3DGS A4)/minigun.MDL", "mdl", 1},
     };
     for (size_t i = 0; i < COUNT_OF(models); i++) {
-        char path[128];
-        snprintf(path, sizeof path, "/usr/share/assimp/models/%s", models[i].name);
         plinth_error error;
-        const plinth_scene *scene =
-            plinth_load_file(path, &(plinth_options){.reader = plinth_assimp_reader()}, &error);
-        if (error.status == PLINTH_ERROR_FILE) {
-            print_message("skipped: the package assimp-testmodels is not installed\n");
-            skip();
-        }
+        const plinth_scene *scene = load_packaged(models[i].name, (plinth_options){0}, &error);
         assert_string_equal(error.message, "");
         assert_guarantees(scene);
         assert_string_equal(scene->format, models[i].format);
         for (size_t k = 0; k < models[i].decoded_images; k++) {
             assert_true(k < scene->image_count && scene->images[k]->levels);
+        }
+        plinth_scene_free(scene);
+    }
+}
+
+static void *allocate_but_once(void *user, size_t size) {
+    size_t *calls_left = user;
+    return (*calls_left)-- == 0 ? NULL : malloc(size);
+}
+
+static void release(void *user, void *memory, size_t size) {
+    (void)user, (void)size;
+    free(memory);
+}
+
+static void every_allocation_may_fail(void **state) {
+    (void)state;
+    static const char *const names[] = {"Collada/cameras.dae",
+                                        "Collada/lights.dae",
+                                        "Collada/box_nested_animation.dae",
+                                        "X/test.x",
+                                        "X/test_cube_text.x",
+                                        "3DS/TargetCameraAnim.3ds",
+                                        "MD5/SimpleCube.md5mesh"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const plinth_scene *scene = NULL;
+        for (size_t call = 0; !scene; call++) {
+            size_t calls_left = call;
+            plinth_options options = {.threads = 1,
+                                      .images = PLINTH_IMAGES_SKIP,
+                                      .allocate = allocate_but_once,
+                                      .release = release,
+                                      .allocator_user = &calls_left};
+            plinth_error error;
+            scene = load_packaged(names[i], options, &error);
+            assert_int_equal(error.status,
+                             calls_left > call ? PLINTH_ERROR_OUT_OF_MEMORY : PLINTH_OK);
         }
         plinth_scene_free(scene);
     }
@@ -311,6 +370,7 @@ int main(void) {
         FOLDER_TEST(named_files_stay_within_reach),
         cmocka_unit_test(running_out_of_memory_is_an_error),
         cmocka_unit_test(each_load_gets_its_own_error),
+        cmocka_unit_test(every_allocation_may_fail),
         cmocka_unit_test(packaged_models_keep_the_guarantees),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

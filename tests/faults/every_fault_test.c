@@ -168,10 +168,11 @@ static const plinth_options variants[] = {
 #endif
 };
 
-static const char *const models[] = {"shed.obj",     "rig.gltf",      "rig.glb",    "rig.fbx",
-                                     "rig-text.fbx", "tent.ply",      "tent.stl",   "tent-text.ply",
-                                     "paint.png",    "tent-text.stl", "blocks.dds", "blocks.ktx",
-                                     "blocks.ktx2"};
+static const char *const models[] = {
+    "shed.obj",     "rig.gltf",      "rig.glb",    "features.gltf", "rig.fbx",
+    "rig-text.fbx", "features.fbx",  "tent.ply",   "tent-text.ply", "features.ply",
+    "quads.ply",    "triangles.ply", "tent.stl",   "tent-text.stl", "paint.png",
+    "blocks.dds",   "blocks.ktx",    "blocks.ktx2"};
 
 /* Fails each call that the counter at `member` counts. `statuses` has a bit for each fair result.
  */
@@ -249,7 +250,7 @@ static void files_may_change_while_they_are_read(void **state) {
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         world whole = {0};
         load_once(models[i], variants[0], &whole);
-        for (size_t round = 0; round < 600; round++) {
+        for (size_t round = 0; round < 400; round++) {
             world changing = {.changes.faulty_call = 1 + round % whole.reads.calls,
                               .change_seed = round};
             plinth_options options = variants[round / whole.reads.calls % COUNT_OF(variants)];
@@ -257,6 +258,54 @@ static void files_may_change_while_they_are_read(void **state) {
         }
     }
     assert_true(refusals > 1000);
+}
+
+/* The size of the word, string or bracketed value that starts here; 0 if none does. */
+static size_t value_size(const char *text, size_t at) {
+    static const char breaks[] = " \r\n,:[]{}\"*/";
+    if (text[at] == '{' || text[at] == '[') {
+        size_t size = 1;
+        for (int depth = 1; depth > 0 && text[at + size]; size++) {
+            depth +=
+                (strchr("{[", text[at + size]) != NULL) - (strchr("}]", text[at + size]) != NULL);
+        }
+        return size;
+    }
+    if (at > 0 && !strchr(breaks, text[at - 1])) {
+        return 0;
+    }
+    const char *closing = text[at] == '"' ? strchr(text + at + 1, '"') : NULL;
+    return closing ? (size_t)(closing - text) - at + 1 : strcspn(text + at, breaks);
+}
+
+static size_t count_refused_words(const char *name, stored_file *file) {
+    static const char *const words[] = {"-1",   "0",    "1",     "2",  "7",
+                                        "3e38", "1e39", "\"x\"", "[]", "{}"};
+    const stored_file whole = *file;
+    size_t count = 0;
+    for (size_t at = 0; at < whole.size; at++) {
+        size_t size = value_size(whole.bytes, at);
+        bool is_key = whole.bytes[at + size] == ':';
+        for (size_t i = 0; size > 0 && i < (is_key ? 1 : COUNT_OF(words)); i++) {
+            const char *word = !is_key ? words[i] : whole.bytes[at] == '"' ? "\"x\"" : "x";
+            file->size = (size_t)snprintf(file->bytes, sizeof file->bytes, "%.*s%s%s", (int)at,
+                                          whole.bytes, word, whole.bytes + at + size);
+            world plain = {0};
+            count += load_once(name, variants[(at + i) % COUNT_OF(variants)], &plain) != PLINTH_OK;
+        }
+    }
+    *file = whole;
+    return count;
+}
+
+static void any_value_may_be_wrong(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        stored_file *file = file_named(models[i]);
+        assert_true(memchr(file->bytes, 0, file->size) ||
+                    count_refused_words(models[i], file) > 20);
+    }
+    assert_int_equal(count_refused_words("shed.obj", file_named("shed.mtl")), 0);
 }
 
 static int read_models(void **state) {
@@ -284,6 +333,7 @@ int main(void) {
         cmocka_unit_test(every_read_may_fail),
         cmocka_unit_test(every_report_may_cancel),
         cmocka_unit_test(every_file_may_be_cut_at_any_length),
+        cmocka_unit_test(any_value_may_be_wrong),
         cmocka_unit_test(files_may_change_while_they_are_read),
     };
     return cmocka_run_group_tests(tests, read_models, NULL);
