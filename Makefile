@@ -61,7 +61,7 @@ coverage:
 	gcovr -j $(JOBS) --root . --filter src/ --exclude-throw-branches --gcov-ignore-parse-errors \
 		--branches --print-summary \
 		--fail-under-branch 90 --html-details $(BUILD)/coverage/report.html \
-		--txt $(BUILD)/coverage/report.txt $(BUILD)/coverage
+		--txt $(BUILD)/coverage/report.txt $(BUILD)/coverage/CMakeFiles
 	@echo "The report is $(BUILD)/coverage/report.html"
 
 # The linter needs a compile command for every file, so each platform has a folder with all on.

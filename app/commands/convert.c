@@ -60,9 +60,10 @@ static bool wants_json(const settings *chosen) {
 static exit_status write_model(void *context, batch_job *job) {
     (void)context;
     const char *name = job->chosen.file;
-    bool written = job->companion ? write_gltf(job->stream, job->companion, job->companion_path,
-                                               job->scene, name, &job->bar)
-                                  : write_glb(job->stream, job->scene, name, &job->bar);
+    bool written = job->companion
+                       ? write_gltf(job->stream, job->companion, job->companion_path, job->scene,
+                                    &job->chosen.load, name, &job->bar)
+                       : write_glb(job->stream, job->scene, &job->chosen.load, name, &job->bar);
     return written ? STATUS_OK : STATUS_FAILED;
 }
 

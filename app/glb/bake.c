@@ -119,6 +119,11 @@ static baked_map size_map(const plinth_scene *scene, const recipe *wanted) {
     return map;
 }
 
+uint64_t count_baked_pixels(const plinth_scene *scene, const recipe *wanted) {
+    baked_map map = size_map(scene, wanted);
+    return (uint64_t)map.width * map.height;
+}
+
 baked_map bake_map(const plinth_scene *scene, const recipe *wanted) {
     baked_map map = size_map(scene, wanted);
     size_t size = (size_t)map.width * map.height * 4;

@@ -9,6 +9,7 @@ typedef struct baked_map {
     uint32_t width, height;
 } baked_map;
 
+uint64_t count_baked_pixels(const plinth_scene *scene, const recipe *wanted);
 baked_map bake_map(const plinth_scene *scene, const recipe *wanted);
 
 #endif

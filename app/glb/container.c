@@ -90,9 +90,11 @@ static bool write_container(FILE *stream, const glb_plan *plan, progress_bar *ba
     return true;
 }
 
-bool write_glb(FILE *stream, const plinth_scene *scene, const char *model_name, progress_bar *bar) {
+bool write_glb(FILE *stream, const plinth_scene *scene, const plinth_options *limits,
+               const char *model_name, progress_bar *bar) {
     glb_plan plan;
-    bool written = make_glb_plan(&plan, scene, model_name) && write_container(stream, &plan, bar);
+    bool written =
+        make_glb_plan(&plan, scene, limits, model_name) && write_container(stream, &plan, bar);
     free_glb_plan(&plan);
     return written;
 }
@@ -112,14 +114,14 @@ static char *percent_encoded(const char *name) {
 }
 
 bool write_gltf(FILE *stream, FILE *binary, const char *binary_path, const plinth_scene *scene,
-                const char *model_name, progress_bar *bar) {
+                const plinth_options *limits, const char *model_name, progress_bar *bar) {
     char *uri = percent_encoded(platform_file_name(binary_path));
     if (!uri) {
         report_error(model_name, "out of memory");
         return false;
     }
     glb_plan plan;
-    bool planned = make_glb_plan(&plan, scene, model_name);
+    bool planned = make_glb_plan(&plan, scene, limits, model_name);
     if (planned) {
         plan.binary_uri = uri;
         write_gltf_document(stream, &plan);

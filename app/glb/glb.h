@@ -15,12 +15,13 @@
 #include <stdio.h>
 
 /* Reports what it leaves out, and its failures, under `model_name`. A failed write is not one of
- * those: it stays in the stream, for ferror. */
-bool write_glb(FILE *stream, const plinth_scene *scene, const char *model_name, progress_bar *bar);
+ * those: it stays in the stream, for ferror. `limits` are the options of the scene's load. */
+bool write_glb(FILE *stream, const plinth_scene *scene, const plinth_options *limits,
+               const char *model_name, progress_bar *bar);
 
 /* The same as JSON, which names `binary` by the file name in `binary_path`. A scene with no
  * buffers writes nothing there. */
 bool write_gltf(FILE *stream, FILE *binary, const char *binary_path, const plinth_scene *scene,
-                const char *model_name, progress_bar *bar);
+                const plinth_options *limits, const char *model_name, progress_bar *bar);
 
 #endif

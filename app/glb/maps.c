@@ -1,9 +1,15 @@
 #include "glb/maps.h"
 
+#include "glb/bake.h"
 #include "support/report.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    MAPS_PER_IMAGE = 16,
+    PIXELS_FOR_ANY_SCENE = 8192 * 8192
+};
 
 typedef struct map_use {
     recipe recipe;
@@ -130,8 +136,29 @@ static size_t place_texture(glb_maps *maps, size_t sampler) {
     return maps->texture_count++;
 }
 
+/* A few lines of materials can ask for any number of maps, each made from the same image. */
+static bool check_pixels(const plinth_scene *scene, const survey *found, uint64_t stated_limit,
+                         const char *model_name) {
+    uint64_t made = 0, earned = 0;
+    for (const map_use *use = found->uses; use < found->uses + found->use_count; use++) {
+        bool is_new = use == found->uses || compare_recipes(use - 1, use) != 0;
+        made += is_new ? count_baked_pixels(scene, &use->recipe) : 0;
+    }
+    for (size_t i = 0; i < scene->image_count; i++) {
+        const plinth_image *image = scene->images[i];
+        earned += image->levels ? (uint64_t)MAPS_PER_IMAGE * image->width * image->height : 0;
+    }
+    if (made > earned && made - earned > (stated_limit ? stated_limit : PIXELS_FOR_ANY_SCENE)) {
+        report_error(model_name,
+                     "its materials need maps of %llu pixels in glTF, far more than its images "
+                     "have; raise pixel_limit (--pixel-limit)",
+                     (unsigned long long)made);
+        return false;
+    }
+    return true;
+}
+
 static bool encode_uses(glb_maps *maps, const plinth_scene *scene, const survey *found) {
-    qsort(found->uses, found->use_count, sizeof *found->uses, compare_uses);
     for (const map_use *use = found->uses; use < found->uses + found->use_count; use++) {
         if (use == found->uses || compare_recipes(use - 1, use) != 0) {
             maps->images[maps->image_count] = encode_map(scene, &use->recipe);
@@ -144,7 +171,8 @@ static bool encode_uses(glb_maps *maps, const plinth_scene *scene, const survey 
     return true;
 }
 
-bool make_glb_maps(glb_maps *maps, const plinth_scene *scene, const char *model_name) {
+bool make_glb_maps(glb_maps *maps, const plinth_scene *scene, const plinth_options *limits,
+                   const char *model_name) {
     size_t most_uses = 1; /* each map takes in a texture of its own */
     for (size_t i = 0; i < scene->material_count; i++) {
         most_uses += scene->materials[i]->texture_count;
@@ -159,7 +187,9 @@ bool make_glb_maps(glb_maps *maps, const plinth_scene *scene, const char *model_
             survey_material(&found, scene, scene->materials[i], maps->of_material[i]);
         }
         warn_of_losses(&found, model_name);
-        made = encode_uses(maps, scene, &found);
+        qsort(found.uses, found.use_count, sizeof *found.uses, compare_uses);
+        made = check_pixels(scene, &found, limits->pixel_limit, model_name) &&
+               encode_uses(maps, scene, &found);
     } else {
         report_error(model_name, "out of memory");
     }

@@ -37,7 +37,8 @@ typedef struct glb_maps {
 } glb_maps;
 
 /* Warns of what is left out, and reports a failure. Free the maps in either case. */
-bool make_glb_maps(glb_maps *maps, const plinth_scene *scene, const char *model_name);
+bool make_glb_maps(glb_maps *maps, const plinth_scene *scene, const plinth_options *limits,
+                   const char *model_name);
 void free_glb_maps(glb_maps *maps);
 
 #endif

@@ -177,6 +177,31 @@ static void plan_animations(glb_plan *plan) {
     }
 }
 
+/* Each instance becomes a node, with morph weights and animation channels of its own. */
+static bool check_instances(const plinth_scene *scene, uint64_t stated_limit,
+                            const char *model_name) {
+    uint64_t copies = 0;
+    for (size_t i = 0; i < scene->node_count; i++) {
+        const plinth_node *node = scene->nodes[i];
+        copies += node->mesh ? (uint64_t)(node->instance_count - 1) * node->mesh->morph_count : 0;
+    }
+    for (size_t i = 0; i < scene->animation_count; i++) {
+        for (size_t j = 0; j < scene->animations[i]->track_count; j++) {
+            const plinth_track *track = scene->animations[i]->tracks[j];
+            bool is_morph = track->property == PLINTH_PROPERTY_MORPH_WEIGHTS;
+            copies += is_morph ? track->node->instance_count - 1 : 0;
+        }
+    }
+    if (copies > (stated_limit ? stated_limit : 1 << 22)) {
+        report_error(model_name,
+                     "its instances need %llu copies of morph weights and channels in glTF; raise "
+                     "instance_limit (--instance-limit)",
+                     (unsigned long long)copies);
+        return false;
+    }
+    return true;
+}
+
 /* ---- The whole plan ------------------------------------------------------------------------ */
 
 /* Unlike calloc's, its NULL always means failure. */
@@ -199,9 +224,11 @@ static bool allocate_lists(glb_plan *plan) {
            plan->bare_copies && plan->bare_copy_indices;
 }
 
-bool make_glb_plan(glb_plan *plan, const plinth_scene *scene, const char *model_name) {
+bool make_glb_plan(glb_plan *plan, const plinth_scene *scene, const plinth_options *limits,
+                   const char *model_name) {
     *plan = (glb_plan){.scene = scene, .model_name = model_name};
-    if (!make_glb_maps(&plan->maps, scene, model_name)) {
+    if (!check_instances(scene, limits->instance_limit, model_name) ||
+        !make_glb_maps(&plan->maps, scene, limits, model_name)) {
         return false;
     }
     if (!make_glb_tree(&plan->tree, scene) || !make_glb_arrays(&plan->arrays, scene) ||

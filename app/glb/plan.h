@@ -54,7 +54,8 @@ typedef struct glb_plan {
 } glb_plan;
 
 /* Warns of what is left out. Reports a failure. Free the plan in either case. */
-bool make_glb_plan(glb_plan *plan, const plinth_scene *scene, const char *model_name);
+bool make_glb_plan(glb_plan *plan, const plinth_scene *scene, const plinth_options *limits,
+                   const char *model_name);
 void free_glb_plan(glb_plan *plan);
 
 size_t planned_material(const glb_plan *plan, const plinth_part *part);

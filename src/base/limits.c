@@ -5,6 +5,8 @@
 #define MEMORY_PER_PIXEL 10 /* decoded, with a working copy and mip levels */
 #define INFLATED_FOR_ANY_FILE (UINT64_C(64) << 20)
 #define INFLATED_PER_BYTE 100
+#define PIXELS_PER_BYTE 512 /* beyond one image of the largest size; deflate stops near half that  \
+                             */
 #define DEFAULT_PIXEL_LIMIT (UINT64_C(16384) * 16384)
 #define DEFAULT_INSTANCE_LIMIT (UINT64_C(1) << 22)
 #define DEFAULT_DEPTH_LIMIT 256
@@ -25,12 +27,18 @@ void pl_count_input(pl_load *load, uint64_t size) {
     atomic_fetch_add(&load->input_size, PL_MIN(size, LARGEST_COUNT));
 }
 
-void pl_count_pixels(pl_load *load, uint64_t count) {
-    atomic_fetch_add(&load->pixel_count, PL_MIN(count, LARGEST_COUNT));
-}
-
 uint64_t pl_pixel_limit(const pl_load *load) {
     return stated_or(load->options.pixel_limit, DEFAULT_PIXEL_LIMIT);
+}
+
+bool pl_count_pixels(pl_load *load, uint64_t count) {
+    count = PL_MIN(count, LARGEST_COUNT);
+    uint64_t total = atomic_fetch_add(&load->pixel_count, count) + count;
+    uint64_t earned = PIXELS_PER_BYTE * total_of(&load->input_size);
+    return total <= earned || total - earned <= pl_pixel_limit(load) ||
+           pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
+                   "its images have too many pixels for files so small; raise pixel_limit "
+                   "(--pixel-limit)");
 }
 
 uint64_t pl_memory_limit(const pl_load *load) {
@@ -40,18 +48,31 @@ uint64_t pl_memory_limit(const pl_load *load) {
                          MEMORY_PER_PIXEL * PL_MIN(pixels, pl_pixel_limit(load)));
 }
 
-uint64_t pl_inflate_limit(const pl_load *load) {
-    return stated_or(load->options.inflate_limit,
-                     INFLATED_FOR_ANY_FILE + INFLATED_PER_BYTE * total_of(&load->input_size));
+static uint64_t default_inflate_limit(const pl_load *load) {
+    return INFLATED_FOR_ANY_FILE + INFLATED_PER_BYTE * total_of(&load->input_size);
+}
+
+static uint64_t inflate_limit(const pl_load *load) {
+    return stated_or(load->options.inflate_limit, default_inflate_limit(load));
+}
+
+/* The option only raises this one, since ordinary files take some effort too. */
+bool pl_count_effort(pl_load *load, uint64_t steps) {
+    steps = PL_MIN(steps, LARGEST_COUNT);
+    uint64_t total = atomic_fetch_add(&load->effort, steps) + steps;
+    return total <= default_inflate_limit(load) || total <= load->options.inflate_limit ||
+           pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
+                   "it has the same data read too many times over; raise inflate_limit "
+                   "(--inflate-limit)");
 }
 
 bool pl_count_inflated(pl_load *load, pl_place place, uint64_t size) {
     size = PL_MIN(size, LARGEST_COUNT);
-    return atomic_fetch_add(&load->inflated_size, size) + size <= pl_inflate_limit(load) ||
+    return atomic_fetch_add(&load->inflated_size, size) + size <= inflate_limit(load) ||
            pl_fail(load, PLINTH_ERROR_LIMIT, place,
                    "its compressed data inflates to more than the limit of %llu bytes; raise "
                    "inflate_limit (--inflate-limit)",
-                   (unsigned long long)pl_inflate_limit(load));
+                   (unsigned long long)inflate_limit(load));
 }
 
 bool pl_check_instances(pl_load *load, uint64_t count) {

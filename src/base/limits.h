@@ -9,13 +9,17 @@
 void pl_count_input(pl_load *load, uint64_t size);
 
 uint64_t pl_memory_limit(const pl_load *load);
-uint64_t pl_inflate_limit(const pl_load *load);
 uint64_t pl_pixel_limit(const pl_load *load);
 
-/* Flat images compress without bound, so the default memory limit makes some room for them. */
-void pl_count_pixels(pl_load *load, uint64_t count);
-
 /* Each of these returns false, and fails the load, if it is past its limit. */
+
+/* Of all images together. The default memory limit makes some room for them. */
+bool pl_count_pixels(pl_load *load, uint64_t count);
+
+/* For work that a file can have repeated by naming one thing many times. A step takes a few
+ * nanoseconds. */
+bool pl_count_effort(pl_load *load, uint64_t steps);
+
 bool pl_count_inflated(pl_load *load, pl_place place, uint64_t size);
 bool pl_check_instances(pl_load *load, uint64_t count);
 

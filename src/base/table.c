@@ -20,6 +20,10 @@ uint64_t pl_hash_span(uint64_t scope, pl_span name) {
     return hash;
 }
 
+static uint32_t hash_in(const pl_table *table, uint64_t scope, pl_span name) {
+    return (uint32_t)pl_hash_span(scope ^ table->seed, name);
+}
+
 /* The entry that holds the key, or the free one where it belongs. */
 static pl_table_entry *probe(const pl_table *table, uint32_t hash, uint64_t scope, pl_span name) {
     for (size_t at = hash;; at++) {
@@ -33,6 +37,8 @@ static pl_table_entry *probe(const pl_table *table, uint32_t hash, uint64_t scop
 
 static bool grow_table(pl_load *load, pl_table *table) {
     pl_table grown = {.count = table->count, .capacity = PL_MAX(table->capacity * 2, 16)};
+    /* Taken from an address, so that no file can be made to collide. No result depends on it. */
+    grown.seed = table->seed ? table->seed : pl_hash_mix((uintptr_t)load);
     grown.entries = pl_allocate_zeroed(load, grown.capacity, sizeof *grown.entries);
     if (!grown.entries) {
         return false;
@@ -52,7 +58,7 @@ uint32_t pl_table_find(const pl_table *table, uint64_t scope, pl_span name) {
     if (table->count == 0) {
         return PL_NONE;
     }
-    const pl_table_entry *entry = probe(table, (uint32_t)pl_hash_span(scope, name), scope, name);
+    const pl_table_entry *entry = probe(table, hash_in(table, scope, name), scope, name);
     return entry->name.start ? entry->value : PL_NONE;
 }
 
@@ -60,7 +66,7 @@ uint32_t *pl_table_place(pl_load *load, pl_table *table, uint64_t scope, pl_span
     if (table->count * 2 >= table->capacity && !grow_table(load, table)) {
         return NULL;
     }
-    uint32_t hash = (uint32_t)pl_hash_span(scope, name);
+    uint32_t hash = hash_in(table, scope, name);
     pl_table_entry *entry = probe(table, hash, scope, name);
     if (!entry->name.start) {
         const char *copy = name.size > 0 ? pl_scratch_string(load, name) : "";

@@ -7,6 +7,7 @@
 typedef struct pl_table {
     struct pl_table_entry *entries;
     size_t count, capacity;
+    uint64_t seed;
 } pl_table;
 
 /* A key is a name within a scope, such as its parent's index. Use scope 0 if there is just one. */
@@ -18,7 +19,7 @@ uint32_t pl_table_find(const pl_table *table, uint64_t scope, pl_span name);
  * copied. NULL if the load failed. */
 uint32_t *pl_table_place(pl_load *load, pl_table *table, uint64_t scope, pl_span name);
 
-/* The hash that the table gives a key. */
+/* The same in every load, unlike the hashes within a table. */
 uint64_t pl_hash_span(uint64_t scope, pl_span name);
 
 /* Spreads every bit of `value` over the whole result. */

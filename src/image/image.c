@@ -93,8 +93,7 @@ static bool check_pixel_limit(pl_decoding *decoding) {
                                (unsigned long)image->width, (unsigned long)image->height,
                                (unsigned long long)limit);
     }
-    pl_count_pixels(decoding->load, faces * image->width * image->height);
-    return true;
+    return pl_count_pixels(decoding->load, faces * image->width * image->height);
 }
 
 /* ---- The pixels ---------------------------------------------------------------------------- */

@@ -13,9 +13,9 @@ static void refuses_more_than_4_gib_before_writing(void **state) {
 
     FILE *stream = tmpfile();
     progress_bar bar = {0};
-    assert_false(write_glb(stream, &large, "large.obj", &bar));
+    assert_false(write_glb(stream, &large, &(plinth_options){0}, "large.obj", &bar));
     assert_int_equal(ftell(stream), 0);
-    assert_true(write_glb(stream, small, "small.obj", &bar));
+    assert_true(write_glb(stream, small, &(plinth_options){0}, "small.obj", &bar));
     fclose(stream);
     plinth_scene_free(small);
 }

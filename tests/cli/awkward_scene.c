@@ -12,7 +12,8 @@ static const float instances[32] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 10, 0, 0
 static const float keys[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
 
 static bool print_scene(const plinth_scene *scene) {
-    return write_glb(stdout, scene, "scene", &(progress_bar){.enabled = false});
+    return write_glb(stdout, scene, &(plinth_options){0}, "scene",
+                     &(progress_bar){.enabled = false});
 }
 
 static bool print_awkward_scene(const plinth_scene *loaded) {

@@ -63,8 +63,8 @@ def fbx_of_zeros(count):
 
 
 class Limits(ProgramTest):
-    def assert_past(self, limit, name, content, *options):
-        stderr = self.expect(1, "check", "--strict", self.write(name, content), *options).stderr
+    def assert_past(self, limit, name, content, *options, command=("check", "--strict")):
+        stderr = self.expect(1, *command, self.write(name, content), *options).stderr
         self.assertIn(f"{limit}_limit (--{limit}-limit)", stderr)
 
     def test_nesting(self):
@@ -117,6 +117,47 @@ class Limits(ProgramTest):
         self.assert_past("pixel", "a.png", png()[:8] + header + png()[33:])
         model = self.write_with_material("map_Kd a.png")
         self.assertIn("[oversized-texture]", self.expect(0, "check", model).stderr)
+
+    def test_one_accessor_read_again_and_again(self):
+        channel = {"sampler": 0, "target": {"node": 0, "path": "translation"}}
+        document = json.loads(gltf(zeros=1000000))
+        document["accessors"] += [{"componentType": 5126, "type": "SCALAR", "count": 1},
+                                  {"componentType": 5121, "type": "VEC4", "count": 1000000, "normalized": True}]
+        clip = {"samplers": [{"input": 2, "output": 1}], "channels": [channel]}
+        self.assert_past("inflate", "a.gltf", json.dumps({**document, "animations": [clip] * 1000}))
+        sets = {f"{name}_{i}": 3 for name in ("JOINTS", "WEIGHTS") for i in range(1000)}
+        meshes = [{"primitives": [{"attributes": {"POSITION": 1, **sets}, "mode": 0}]}]
+        self.assert_past("inflate", "a.gltf", json.dumps({**document, "meshes": meshes}))
+
+    def test_links_that_multiply(self):
+        rig = (MODELS / "rig-text.fbx").read_text().rstrip("}\n")
+        for links in (((16, 1), (17, 16), (9, 17)), ((13, 1), (9, 13))):
+            repeated = "".join(f'\nC: "OO", {a}, {b}' * 1500 for a, b in links)
+            self.assert_past("inflate", "a.fbx", rig.replace('C: "OO", 2, 17', "").replace('"Cluster"', '"None"') + repeated + "}")
+
+    def test_a_long_record_that_many_use(self):
+        rig = (MODELS / "rig-text.fbx").read_text().rstrip("}\n")
+        long_geometry = rig.replace("Edges:", "A: 0\n" * 20000 + "Edges:")
+        self.assert_past("inflate", "a.fbx", long_geometry + '\nC: "OO", 1, 3' * 5000 + "}")
+
+    def test_pixels_of_all_images(self):
+        header = png_chunk(b"IHDR", struct.pack(">IIBBBBB", 2048, 2048, 1, 0, 0, 0, 0))
+        flat = png()[:8] + header + png_chunk(b"IDAT", zlib.compress(bytes(257 * 2048))) + png()[-12:]
+        images = [{"uri": self.write(f"{i}.png", flat)} for i in range(4)]
+        bomb = gltf(images=images, textures=[{"source": i} for i in range(4)],
+                    materials=[{"emissiveTexture": {"index": i}} for i in range(4)])
+        self.assert_past("pixel", "a.gltf", bomb, "--pixel-limit=5e6")
+        self.expect(0, "check", "a.gltf")
+
+    def test_what_convert_would_multiply(self):
+        convert = ("convert", "-o", "a.glb")
+        self.write("a.png", png())
+        self.write("a.mtl", "".join(f"newmtl m{i}\nmap_Kd a.png\nmap_d -s {3000 + i} 3000 a.png\n" for i in range(99)))
+        self.assert_past("pixel", "a.obj", f"mtllib a.mtl\n{UV_TRIANGLE}", command=convert)
+        copies = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}
+        bomb = gltf(zeros=10000, nodes=[{"mesh": 0, "extensions": copies}],
+                    meshes=[{"primitives": [{**PRIMITIVE, "targets": [{}] * 10000}]}])
+        self.assert_past("instance", "a.gltf", bomb, command=convert)
 
     def test_counts_that_the_file_does_not_hold(self):
         axes = "".join(f"property float {axis}\n" for axis in "xyz")

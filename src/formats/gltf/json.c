@@ -65,14 +65,7 @@ bool pl_json_is_among(pl_json value, const char *const *strings) {
 /* Many things may refer to one object, and each reads it anew. That takes no time, unless it was
  * made to: with a vast number of members, or a vast one. False if the load failed. */
 static bool spend_effort(const pl_json_document *document, uint64_t amount) {
-    if (amount <= SLIGHT_EFFORT) {
-        return true;
-    }
-    uint64_t effort = ((pl_json_document *)document)->effort += amount;
-    return effort <= pl_inflate_limit(document->load) ||
-           pl_fail(document->load, PLINTH_ERROR_LIMIT, pl_whole_model(document->load),
-                   "the JSON refers too often to very large values; raise inflate_limit "
-                   "(--inflate-limit)");
+    return amount <= SLIGHT_EFFORT || pl_count_effort(document->load, amount);
 }
 
 static uint64_t effort_to_read(pl_json value) {

@@ -19,7 +19,6 @@ typedef struct pl_json_document {
     uint64_t offset;
     pl_json_token *tokens;
     size_t token_count;
-    uint64_t effort;    /* see json.c */
     uint32_t *newlines; /* how many come before each PL_JSON_LINE_STEP bytes of a text file */
 } pl_json_document;
 

@@ -3,6 +3,7 @@
 #include "formats/fbx/graph/graph.h"
 
 #include "base/array.h"
+#include "base/limits.h"
 #include "formats/fbx/graph/properties.h"
 
 typedef struct split {
@@ -178,6 +179,21 @@ static bool place_links(builder *b) {
     return true;
 }
 
+/* Each user of an object looks through its record, which is short unless it was made to be long. */
+static bool count_readings(const builder *b) {
+    enum {
+        SHORT_RECORD = 256,
+        READINGS_PER_USER = 4
+    };
+    uint64_t steps = 0;
+    for (size_t i = 0; i < b->graph->object_count; i++) {
+        const pl_fbx_object *object = &b->objects[i];
+        uint64_t length = object->destination_count > 1 ? count_children(object->record) : 0;
+        steps += length > SHORT_RECORD ? length * object->destination_count : 0;
+    }
+    return pl_count_effort(b->load, READINGS_PER_USER * steps);
+}
+
 static bool link_objects(builder *b, const pl_fbx_record *list) {
     for (const pl_fbx_record *record = list ? list->first_child : NULL; record;
          record = record->next) {
@@ -185,7 +201,7 @@ static bool link_objects(builder *b, const pl_fbx_record *list) {
             return false;
         }
     }
-    return place_links(b);
+    return place_links(b) && count_readings(b);
 }
 
 bool pl_fbx_build_graph(const pl_fbx_document *document, pl_fbx_graph *graph) {

@@ -1,5 +1,6 @@
 #include "formats/fbx/scene/shapes.h"
 
+#include "base/limits.h"
 #include "mesh/morphs.h"
 #include "scene/matrix.h"
 
@@ -109,6 +110,9 @@ static pl_span without_prefix(pl_span name, pl_span prefix) {
 }
 
 static bool find_channel(blending *blend, const pl_fbx_object *channel, pl_span name) {
+    if (!pl_count_effort(blend->fbx->load, channel->source_count)) {
+        return false;
+    }
     size_t first = blend->targets.count;
     for (size_t i = 0; i < channel->source_count; i++) {
         const pl_fbx_object *shape = channel->sources[i].object;
@@ -134,6 +138,9 @@ static bool find_deformers(blending *blend, const pl_fbx_object *geometry) {
     for (size_t i = 0; i < geometry->source_count; i++) {
         const pl_fbx_object *deformer = geometry->sources[i].object;
         size_t count = pl_fbx_is(deformer, "Deformer", "BlendShape") ? deformer->source_count : 0;
+        if (!pl_count_effort(blend->fbx->load, 8 * (uint64_t)count)) {
+            return false;
+        }
         for (size_t j = 0; j < count; j++) {
             const pl_fbx_object *channel = deformer->sources[j].object;
             if (pl_fbx_is(channel, "Deformer", "BlendShapeChannel") &&

@@ -1,5 +1,6 @@
 #include "formats/fbx/scene/skins.h"
 
+#include "base/limits.h"
 #include "mesh/influences.h"
 #include "scene/matrix.h"
 #include "scene/rigs.h"
@@ -136,7 +137,12 @@ static bool read_cluster(skinning *skin, const pl_fbx_object *cluster) {
            read_weights(skin, cluster);
 }
 
+#define EFFORT_PER_CLUSTER 64
+
 static bool read_deformer(skinning *skin, const pl_fbx_object *deformer) {
+    if (!pl_count_effort(skin->fbx->load, EFFORT_PER_CLUSTER * (uint64_t)deformer->source_count)) {
+        return false;
+    }
     for (size_t i = 0; i < deformer->source_count; i++) {
         const pl_fbx_object *cluster = deformer->sources[i].object;
         if (pl_fbx_is(cluster, "Deformer", "Cluster") && !read_cluster(skin, cluster)) {

@@ -167,10 +167,10 @@ static bool may_inflate(const pl_fbx_document *document, const pl_fbx_record *re
 
 void *pl_fbx_read_array(const pl_fbx_document *document, const pl_fbx_record *record,
                         pl_fbx_element element) {
-    if (!may_inflate(document, record)) {
+    size_t count = pl_fbx_count(record);
+    if (!may_inflate(document, record) || !pl_count_effort(document->load, count)) {
         return NULL;
     }
-    size_t count = pl_fbx_count(record);
     void *items = pl_allocate(document->load, count, pl_fbx_number_size(element_letters[element]));
     output out = {document, record, element, items};
     return items && (count == 0 || convert(&out, count)) ? items : NULL;

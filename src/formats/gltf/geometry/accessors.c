@@ -111,7 +111,7 @@ const pl_gltf_accessor *pl_gltf_accessor_at(pl_gltf *gltf, size_t index) {
 
 bool pl_gltf_check_count(pl_gltf *gltf, const pl_gltf_accessor *accessor) {
     const pl_gltf_items *items = &accessor->items;
-    return items->view || items->count <= FREE_ITEMS + gltf->geometry->input_size ||
+    return items->view || items->count <= FREE_ITEMS + atomic_load(&gltf->load->input_size) ||
            pl_json_fail(pl_json_item(&gltf->accessors, accessor->index),
                         "has no bufferView and a count of %u, which is more than the file could "
                         "hold",

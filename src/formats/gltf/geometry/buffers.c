@@ -21,7 +21,6 @@ static bool open_buffer_file(pl_gltf *gltf, pl_json uri, pl_gltf_buffer *buffer)
     if (!pl_gltf_open_uri(gltf, uri, file)) {
         return false;
     }
-    gltf->geometry->input_size += file->size;
     if (gltf->geometry->open_file_count < MOST_OPEN_FILES) {
         gltf->geometry->open_file_count++;
         buffer->owns_file = true;

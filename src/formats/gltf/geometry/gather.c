@@ -1,6 +1,7 @@
 /* The complete route: each primitive becomes a source with just the vertices that it uses. */
 #include "base/diagnostics.h"
 #include "base/jobs.h"
+#include "base/limits.h"
 #include "formats/gltf/geometry/draco.h"
 #include "formats/gltf/geometry/repair.h"
 #include "mesh/influences.h"
@@ -152,6 +153,9 @@ static bool drop_unusable_normals(pl_load *load, pl_source *source, size_t corne
 
 static bool add_joint_set(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_pick pick,
                           const pl_gltf_attribute set[2], bool *dropped) {
+    if (!pl_count_effort(load, UINT64_C(4) * pick.count)) {
+        return false;
+    }
     pl_channel *channels = primitive->source->channels;
     float *joints = take(load, set[0].accessor, pick, 4);
     float *weights = take(load, set[1].accessor, pick, 4);

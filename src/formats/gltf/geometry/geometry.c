@@ -1,5 +1,6 @@
 #include "formats/gltf/geometry/geometry.h"
 
+#include "base/limits.h"
 #include "formats/gltf/geometry/repair.h"
 #include "formats/gltf/geometry/tables.h"
 #include "mesh/influences.h"
@@ -15,7 +16,6 @@ bool pl_gltf_begin_geometry(pl_gltf *gltf) {
     geometry->accessors = pl_scratch_record(load, gltf->accessors.count, sizeof(pl_gltf_accessor));
     geometry->meshes = pl_scratch_record(load, gltf->meshes.count, sizeof(pl_gltf_made_mesh));
     geometry->loader.load = load;
-    geometry->input_size = gltf->file->size;
     gltf->geometry = pl_failed(load) ? NULL : geometry;
     return gltf->geometry != NULL;
 }
@@ -49,6 +49,9 @@ bool pl_gltf_read_floats(pl_gltf *gltf, size_t accessor, uint32_t width, float *
         return pl_json_fail(pl_json_item(&gltf->accessors, accessor),
                             "has %u components in each item, but its use needs %u", items->width,
                             width);
+    }
+    if (!pl_count_effort(gltf->load, (uint64_t)items->count * width / 4)) {
+        return false;
     }
     *count = items->count;
     *values = pl_allocate(gltf->load, *count, width * sizeof(float));

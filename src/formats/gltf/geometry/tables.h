@@ -19,7 +19,6 @@ typedef struct pl_gltf_geometry {
 
     pl_gltf_loader loader;
     pl_gltf_primitives primitives;
-    uint64_t input_size; /* of the model and of the buffers so far */
     uint64_t corner_count;
     uint32_t open_file_count;
 } pl_gltf_geometry;

@@ -725,12 +725,13 @@ typedef struct plinth_options {
     plinth_progress_fn *progress;
     void *progress_user;
 
-    /* -- Limits. Passing one is PLINTH_ERROR_LIMIT, but a model's image is only left out. */
+    /* -- Limits. Passing one is PLINTH_ERROR_LIMIT, but one large image is only left out. */
 
     /* The bytes that the load holds at once, the scene included. 0: 256 MiB, plus 256 times the
      * size of its files, plus 10 for each pixel that it decodes, up to pixel_limit of them. */
     uint64_t memory_limit;
-    /* The pixels in one image, over all its layers and faces. 0: 16384 x 16384. */
+    /* The pixels in one image, over all its layers and faces; and in all images, beyond 512 for
+     * each byte of the load's files. 0: 16384 x 16384. */
     uint64_t pixel_limit;
     /* How deep glTF's JSON and FBX's records nest. Node hierarchies may be of any depth. 0: 256. */
     uint64_t depth_limit;
