@@ -5,8 +5,7 @@
 #define MEMORY_PER_PIXEL 10 /* decoded, with a working copy and mip levels */
 #define INFLATED_FOR_ANY_FILE (UINT64_C(64) << 20)
 #define INFLATED_PER_BYTE 100
-#define PIXELS_PER_BYTE 512 /* beyond one image of the largest size; deflate stops near half that  \
-                             */
+#define PIXELS_PER_BYTE 512 /* deflate packs flat RGB about 340 to a byte */
 #define DEFAULT_PIXEL_LIMIT (UINT64_C(16384) * 16384)
 #define DEFAULT_INSTANCE_LIMIT (UINT64_C(1) << 22)
 #define DEFAULT_DEPTH_LIMIT 256

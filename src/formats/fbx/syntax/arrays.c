@@ -173,5 +173,5 @@ void *pl_fbx_read_array(const pl_fbx_document *document, const pl_fbx_record *re
     }
     void *items = pl_allocate(document->load, count, pl_fbx_number_size(element_letters[element]));
     output out = {document, record, element, items};
-    return items && (count == 0 || convert(&out, count)) ? items : NULL;
+    return items && (!record || count == 0 || convert(&out, count)) ? items : NULL;
 }
