@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 
 PLINTH = os.path.abspath(os.environ["PLINTH"])
-TIMEOUT = 60
+TIMEOUT = 240  # only a hang should take this long, even under a sanitizer
 
 POSITIONS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 TRIANGLE = POSITIONS + "f 1 2 3\n"
