@@ -21,6 +21,7 @@ extern plinth_error error;
 extern plinth_pose *pose;
 extern float seconds, pixel_size;
 #ifdef _WIN32
+#include <d3d11.h>
 #include <plinth/d3d11.h>
 extern ID3D11Device *device;
 extern ID3D11DeviceContext *context;

@@ -26,12 +26,13 @@ static bool convert(pl_builder *builder, const pl_fbx_graph *graph) {
 static bool read_fbx(pl_builder *builder, const pl_file *file) {
     pl_fbx_document document;
     pl_fbx_graph graph;
-    if (!pl_fbx_parse(builder->load, file, &document)) {
+    if (!pl_fbx_parse(builder->load, file, &document) || !pl_fbx_build_graph(&document, &graph) ||
+        !convert(builder, &graph)) {
         return false;
     }
-    bool ok = pl_fbx_build_graph(&document, &graph) && convert(builder, &graph);
+    pl_fbx_release_graph(&graph);
     pl_fbx_release(&document);
-    return ok;
+    return true;
 }
 
 static bool recognizes_fbx(pl_span start, uint64_t file_size) {

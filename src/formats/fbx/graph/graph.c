@@ -216,6 +216,14 @@ bool pl_fbx_build_graph(const pl_fbx_document *document, pl_fbx_graph *graph) {
     return pl_fbx_index_properties(document, b.objects, graph->object_count);
 }
 
+/* The root's links and properties stand first in the arrays that hold everyone's. */
+void pl_fbx_release_graph(const pl_fbx_graph *graph) {
+    pl_load *load = graph->document->load;
+    pl_release(load, (void *)graph->root->sources);
+    pl_release(load, (void *)graph->root->properties);
+    pl_release(load, (void *)graph->objects);
+}
+
 bool pl_fbx_is(const pl_fbx_object *object, const char *kind, const char *subclass) {
     return object && pl_span_equals(object->kind, pl_span_of(kind)) &&
            (!subclass || pl_span_equals(object->subclass, pl_span_of(subclass)));

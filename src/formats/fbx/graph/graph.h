@@ -37,6 +37,7 @@ typedef struct pl_fbx_graph {
 } pl_fbx_graph;
 
 bool pl_fbx_build_graph(const pl_fbx_document *document, pl_fbx_graph *graph);
+void pl_fbx_release_graph(const pl_fbx_graph *graph);
 
 /* A NULL subclass matches any. */
 bool pl_fbx_is(const pl_fbx_object *object, const char *kind, const char *subclass);

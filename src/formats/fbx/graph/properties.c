@@ -16,9 +16,10 @@ typedef struct templates {
     PL_ARRAY(pl_fbx_properties *) lists;
 } templates;
 
-/* The slot that holds the name, or the free one where it belongs. */
+/* The slot that holds the name, or the free one where it belongs. An address seeds the hash, so
+ * that no file can be made to collide. */
 static const pl_fbx_record **probe(const pl_fbx_properties *properties, pl_span name) {
-    for (size_t at = (size_t)pl_hash_span(0, name);; at++) {
+    for (size_t at = (size_t)pl_hash_span((uintptr_t)properties->slots, name);; at++) {
         const pl_fbx_record **slot = &properties->slots[at & (properties->slot_count - 1)];
         if (!*slot || pl_span_equals((*slot)->values[0].as.text, name)) {
             return slot;
