@@ -20,7 +20,9 @@ endforeach()
 
 # The examples are tried as a user builds them, with no sanitizer.
 if(TARGET textured_model AND NOT PLINTH_SANITIZE)
-  set(watch xvfb-run -a -s "-screen 0 800x600x24" ${CMAKE_CURRENT_SOURCE_DIR}/watch_examples.sh)
+  # A server that resets whenever its last client leaves may turn away one that is just starting.
+  set(watch xvfb-run -a -s "-screen 0 800x600x24 -noreset"
+    ${CMAKE_CURRENT_SOURCE_DIR}/watch_examples.sh)
   add_test(NAME gl_examples COMMAND ${watch} $<TARGET_FILE_DIR:textured_model>)
   set_tests_properties(gl_examples PROPERTIES TIMEOUT 120)
 endif()

@@ -12,7 +12,7 @@ export WINEPREFIX WINEARCH=win64 WINEDEBUG=-all LC_ALL=C.UTF-8 \
 
 # Wine's services stay up throughout, so that no test starts them and leaves its pipes with them.
 # shellcheck disable=SC2016 # the inner shell expands these
-exec xvfb-run --auto-servernum --server-args='-screen 0 1280x1024x24' sh -c '
+exec xvfb-run --auto-servernum --server-args='-screen 0 1280x1024x24 -noreset' sh -c '
     trap "wineserver --kill; wineserver --wait" EXIT
     trap "exit 1" INT TERM HUP
     mkdir -p "$WINEPREFIX"
