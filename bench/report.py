@@ -40,6 +40,11 @@ def beside_target(figure: str, target: str, met: bool) -> str:
     return f"{figure}, target {target}" + ("" if met else " **missed**")
 
 
+def growth(small: float, large: float, most: float) -> str:
+    ratio = large / small
+    return beside_target(f"{ratio:.1f}", f"{most:g}", ratio <= most)
+
+
 def speedup(result: Result, baseline: Result, target: float | None = None) -> str:
     """Best against best, with median against median in brackets."""
     ratio = baseline.best / result.best

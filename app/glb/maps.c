@@ -136,13 +136,17 @@ static size_t place_texture(glb_maps *maps, size_t sampler) {
     return maps->texture_count++;
 }
 
+/* The uses are sorted, so those that share a recipe stand together. */
+static bool has_new_recipe(const survey *found, const map_use *use) {
+    return use == found->uses || compare_recipes(use - 1, use) != 0;
+}
+
 /* A few lines of materials can ask for any number of maps, each made from the same image. */
 static bool check_pixels(const plinth_scene *scene, const survey *found, uint64_t stated_limit,
                          const char *model_name) {
     uint64_t made = 0, earned = 0;
     for (const map_use *use = found->uses; use < found->uses + found->use_count; use++) {
-        bool is_new = use == found->uses || compare_recipes(use - 1, use) != 0;
-        made += is_new ? count_baked_pixels(scene, &use->recipe) : 0;
+        made += has_new_recipe(found, use) ? count_baked_pixels(scene, &use->recipe) : 0;
     }
     for (size_t i = 0; i < scene->image_count; i++) {
         const plinth_image *image = scene->images[i];
@@ -160,7 +164,7 @@ static bool check_pixels(const plinth_scene *scene, const survey *found, uint64_
 
 static bool encode_uses(glb_maps *maps, const plinth_scene *scene, const survey *found) {
     for (const map_use *use = found->uses; use < found->uses + found->use_count; use++) {
-        if (use == found->uses || compare_recipes(use - 1, use) != 0) {
+        if (has_new_recipe(found, use)) {
             maps->images[maps->image_count] = encode_map(scene, &use->recipe);
             if (!maps->images[maps->image_count++].bytes) {
                 return false;

@@ -12,11 +12,6 @@ from ..workloads import HUGE, HUGE_COPIES, HUGE_PIECE, Workloads
 MOST_GROWTH = 1.5 * HUGE_COPIES
 
 
-def growth(piece: float, whole: float) -> str:
-    ratio = whole / piece
-    return report.beside_target(f"{ratio:.1f}", f"{MOST_GROWTH:g}", ratio <= MOST_GROWTH)
-
-
 def run(harness: Harness, workloads: Workloads) -> None:
     files = [workloads.get(name) for name in (HUGE_PIECE, HUGE)]
     results = replace(harness, rounds=min(harness.rounds, 3)).race([TWO_THREADS], files)
@@ -28,12 +23,17 @@ def run(harness: Harness, workloads: Workloads) -> None:
             raise BenchError(f"{HUGE} doesn't have {HUGE_COPIES} times the {figure} of its piece")
     rows = [
         ["Triangles", f"{one.triangles:,}", f"{many.triangles:,}", f"{HUGE_COPIES}"],
-        ["ms", *map(report.milliseconds, (piece, whole)), growth(piece.best, whole.best)],
+        [
+            "ms",
+            *map(report.milliseconds, (piece, whole)),
+            report.growth(piece.best, whole.best, MOST_GROWTH),
+        ],
         [
             "Peak MB",
             *(report.megabytes(result.peak_bytes) for result in (piece, whole)),
-            growth(piece.peak_bytes, whole.peak_bytes),
+            report.growth(piece.peak_bytes, whole.peak_bytes, MOST_GROWTH),
         ],
     ]
     header = ["", *map(report.file_heading, files), "Growth"]
     report.print_table(f"{HUGE_COPIES} copies of a model in one file, on 2 threads", header, rows)
+    print(f"\nThese times are the best of {len(whole.samples)}.")

@@ -16,11 +16,6 @@ MOST_GROWTH = 15
 ADDRESS_LIMIT = 4 * 10**9
 
 
-def growth(small: float, large: float) -> str:
-    ratio = large / small
-    return report.beside_target(f"{ratio:.1f}", f"{MOST_GROWTH}", ratio <= MOST_GROWTH)
-
-
 def measure(harness: Harness, workloads: Workloads, shape: shapes.Shape) -> list[list[str]]:
     files = [workloads.get(shape.file_name(count)) for count in shape.counts]
     results = harness.race(CONTENDERS, files)
@@ -36,9 +31,9 @@ def measure(harness: Harness, workloads: Workloads, shape: shapes.Shape) -> list
                 f"{shape.counts[1]:,} {shape.description}",
                 "made" if contender == MAKING_NORMALS else "none",
                 f"{report.milliseconds(small)} to {report.milliseconds(large)}",
-                growth(small.best, large.best),
+                report.growth(small.best, large.best, MOST_GROWTH),
                 f"{report.megabytes(small.added_bytes)} to {report.megabytes(large.added_bytes)}",
-                growth(small.added_bytes, large.added_bytes),
+                report.growth(small.added_bytes, large.added_bytes, MOST_GROWTH),
             ]
         )
     return rows

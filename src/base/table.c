@@ -38,7 +38,7 @@ static pl_table_entry *probe(const pl_table *table, uint32_t hash, uint64_t scop
 static bool grow_table(pl_load *load, pl_table *table) {
     pl_table grown = {.count = table->count, .capacity = PL_MAX(table->capacity * 2, 16)};
     /* Taken from an address, so that no file can be made to collide. No result depends on it. */
-    grown.seed = table->seed ? table->seed : pl_hash_mix((uintptr_t)load);
+    grown.seed = pl_hash_mix((uintptr_t)load);
     grown.entries = pl_allocate_zeroed(load, grown.capacity, sizeof *grown.entries);
     if (!grown.entries) {
         return false;

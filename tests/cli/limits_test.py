@@ -9,6 +9,7 @@ import unittest
 import zlib
 from pathlib import Path
 
+from fbx import fbx_triangle
 from program import UV_TRIANGLE, ProgramTest, png, png_chunk
 
 MODELS = Path(__file__).resolve().parents[1] / "models"
@@ -29,37 +30,6 @@ def gltf(uri=None, zeros=0, **members):
         "nodes": [{"mesh": 0}],
         **members,
     })
-
-
-def fbx_records(start, records):
-    data = b""
-    for name, values, children in records:
-        joined = b"".join(values)
-        inner = start + len(data) + 13 + len(name) + len(joined)
-        nested = fbx_records(inner, children) if children else b""
-        data += struct.pack("<IIIB", inner + len(nested), len(values), len(joined), len(name))
-        data += name + joined + nested
-    return data + bytes(13)
-
-
-def fbx_of_zeros(count):
-    def text(value):
-        return b"S" + struct.pack("<I", len(value)) + value
-
-    def number(value):
-        return b"L" + struct.pack("<q", value)
-
-    def array(letter, length, data):
-        packed = zlib.compress(data, 1)
-        return letter + struct.pack("<III", length, 1, len(packed)) + packed
-
-    arrays = [(b"Vertices", [array(b"d", count, bytes(8 * count))], []),
-              (b"PolygonVertexIndex", [array(b"i", 3, struct.pack("<3i", 0, 1, -3))], [])]
-    objects = [(b"Geometry", [number(1), text(b"a\0\1Geometry"), text(b"Mesh")], arrays),
-               (b"Model", [number(2), text(b"a\0\1Model"), text(b"Mesh")], [])]
-    links = [(b"C", [text(b"OO"), number(a), number(b)], []) for a, b in ((1, 2), (2, 0))]
-    records = [(b"Objects", [], objects), (b"Connections", [], links)]
-    return b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400) + fbx_records(27, records)
 
 
 class Limits(ProgramTest):
@@ -108,8 +78,8 @@ class Limits(ProgramTest):
         self.assert_past("inflate", "a.gltf", bomb)
 
     def test_inflating(self):
-        self.assert_past("inflate", "a.fbx", fbx_of_zeros(24000000))
-        self.assert_past("inflate", "a.fbx", fbx_of_zeros(3000), "--inflate-limit=23K")
+        self.assert_past("inflate", "a.fbx", fbx_triangle(bytes(8 * 24000000)))
+        self.assert_past("inflate", "a.fbx", fbx_triangle(bytes(8 * 3000)), "--inflate-limit=23K")
         self.expect(0, "check", "a.fbx", "--inflate-limit=24K")
 
     def test_pixels(self):

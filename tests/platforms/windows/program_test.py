@@ -7,9 +7,9 @@ import shlex
 import struct
 import subprocess
 import unittest
-import zlib
 from pathlib import Path
 
+from fbx import fbx_triangle
 from glb import Glb
 from program import TRIANGLE, ProgramTest, png, tga
 
@@ -195,42 +195,10 @@ class Outputs(WindowsTest):
         self.assertEqual(os.listdir(), ["a.obj"])
 
 
-def fbx_records(at, records):
-    """Binary FBX for (name, properties, children), starting at byte `at`."""
-    data = b""
-    for name, properties, children in records:
-        values = b"".join(properties)
-        start = at + len(data) + 13 + len(name) + len(values)
-        nested = fbx_records(start, children) if children else b""
-        sizes = struct.pack("<IIIB", start + len(nested), len(properties), len(values), len(name))
-        data += sizes + name + values + nested
-    return data + bytes(13)
-
-
 class Formats(WindowsTest):
     def test_fbx_arrays_are_inflated(self):
-        def text(value):
-            return b"S" + struct.pack("<I", len(value)) + value
-
-        def number(value):
-            return b"L" + struct.pack("<q", value)
-
-        def deflated(kind, *values):
-            packed = zlib.compress(struct.pack(f"<{len(values)}{kind}", *values))
-            return kind.encode() + struct.pack("<III", len(values), 1, len(packed)) + packed
-
-        arrays = [
-            (b"Vertices", [deflated("d", 0, 0, 0, 300, 0, 0, 0, 400, 0)], []),
-            (b"PolygonVertexIndex", [deflated("i", 0, 1, -3)], []),
-        ]
-        objects = [
-            (b"Geometry", [number(1), text(b"a\0\1Geometry"), text(b"Mesh")], arrays),
-            (b"Model", [number(2), text(b"a\0\1Model"), text(b"Mesh")], []),
-        ]
-        links = [(b"C", [text(b"OO"), number(a), number(b)], []) for a, b in ((1, 2), (2, 0))]
-        header = b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", 7400)
-        records = fbx_records(len(header), [(b"Objects", [], objects), (b"Connections", [], links)])
-        self.assertAlmostEqual(self.info(self.write("a.fbx", header + records))["area"], 6, 4)
+        model = fbx_triangle(struct.pack("<9d", 0, 0, 0, 300, 0, 0, 0, 400, 0))
+        self.assertAlmostEqual(self.info(self.write("a.fbx", model))["area"], 6, 4)
 
 
 class Code(unittest.TestCase):
