@@ -20,7 +20,8 @@ needs_of() {
     package) echo dpkg-dev file:file python3:python3 ;;
     peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
     mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libjsmn-dev libstb-dev libcglm-dev ;;
-    windows) echo wine wine64 xvfb xauth xdotool imagemagick \
+    # The preloader keeps the heap off fixed addresses. Without it, 1 start in 3,000 fails.
+    windows) echo wine wine64 wine64-preloader xvfb xauth xdotool imagemagick \
         python3:python3 ;;
     web) echo clang lld binaryen wasi-libc libclang-rt-dev-wasm32 libjsmn-dev libstb-dev cmake:cmake \
         node:nodejs npm:npm ;;

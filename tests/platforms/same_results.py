@@ -131,6 +131,16 @@ def list_jobs(scratch: Path) -> list[Job]:
     return jobs
 
 
+def first_differences(expected: str, actual: str) -> list[str]:
+    """A few lines from each side, so that a long output can't hide the other's exit status."""
+    diff = list(difflib.unified_diff(expected.split("\n"), actual.split("\n"), n=0))[2:]
+    return [
+        f"{side}: {text}"
+        for side, sign in (("here", "-"), ("there", "+"))
+        for text in [line[1:400] for line in diff if line.startswith(sign)][:6]
+    ]
+
+
 def compare(foreign: list[str], lacking: set[str], job: Job, output: Path) -> str:
     expected, actual = (run(program, job, output) for program in ([os.environ["PLINTH"]], foreign))
     if job.options and not expected.startswith("exit status 0"):
@@ -143,8 +153,7 @@ def compare(foreign: list[str], lacking: set[str], job: Job, output: Path) -> st
     if needed and actual.startswith(("exit status 0\n", "exit status 1\n")):
         print(f"{job} needs {' and '.join(needed)}", flush=True)
         return "in need of a missing library"
-    lines = difflib.unified_diff(expected.split("\n"), actual.split("\n"), "here", "there", n=0)
-    print(f"{job} differs:", *[line.rstrip()[:400] for line in lines][2:14], sep="\n  ", flush=True)
+    print(f"{job} differs:", *first_differences(expected, actual), sep="\n  ", flush=True)
     return "different"
 
 
