@@ -342,7 +342,8 @@ typedef struct plinth_morph {
 } plinth_morph;
 
 /* The primitives of a mesh that have one material and topology. Its indices count from
- * base_vertex, as in glDrawElementsBaseVertex and DrawIndexed, and use each of its vertices. */
+ * base_vertex, as in glDrawElementsBaseVertex and DrawIndexed, and use each of its vertices. Parts
+ * may share their ranges, as when a file has one shape in several colours. */
 typedef struct plinth_part {
     const plinth_buffers *buffers;
     const plinth_material *material;

@@ -9,6 +9,7 @@
 #include "scene/matrix.h"
 #include "scene/refine.h"
 #include "scene/rigs.h"
+#include "scene/sharing.h"
 #include "scene/textures.h"
 #include "scene/transform.h"
 
@@ -48,7 +49,8 @@ pl_source *pl_add_source(pl_builder *builder) {
 uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
                      const plinth_material *material, plinth_topology topology) {
     plinth_part *part = pl_record(builder->load, 1, sizeof *part);
-    if (!part || !PL_APPEND(builder->load, &builder->parts, (pl_mesh_part){mesh, part, source}) ||
+    pl_mesh_part added = {mesh, part, source, builder->parts.count};
+    if (!part || !PL_APPEND(builder->load, &builder->parts, added) ||
         !PL_APPEND(builder->load, &source->parts,
                    (pl_source_part){.result = part, .mesh = (uint32_t)mesh->index})) {
         return PL_NONE;
@@ -142,7 +144,8 @@ static bool build_geometry(void *context) {
     pl_load *load = builder->load;
     bool refines = pl_wants_refining(builder);
     if (!pl_build_buffers(load, builder->sources.items, builder->sources.count, !refines, scene) ||
-        (refines && !pl_refine(builder, scene)) || !publish_meshes(builder, scene) ||
+        !pl_count_sharers(builder) || (refines && !pl_refine(builder, scene)) ||
+        !pl_add_sharers(builder) || !publish_meshes(builder, scene) ||
         !publish_nodes(builder, scene)) {
         return false;
     }
@@ -170,6 +173,9 @@ static bool check_instances(const pl_builder *builder) {
     }
     for (size_t i = 0; i < builder->parts.count; i++) {
         part_counts[builder->parts.items[i].mesh->index]++;
+    }
+    for (size_t i = 0; i < builder->sharers.count; i++) {
+        part_counts[builder->sharers.items[i].mesh->index]++;
     }
     uint64_t total = 0;
     for (size_t i = 0; i < builder->nodes.count && !pl_failed(builder->load); i++) {

@@ -9,7 +9,17 @@ typedef struct pl_mesh_part {
     plinth_mesh *mesh;
     plinth_part *part;
     const pl_source *source;
+    size_t whole; /* which of the reader's parts this is, or is a piece of */
 } pl_mesh_part;
+
+typedef PL_ARRAY(pl_mesh_part) pl_mesh_parts;
+
+/* See sharing.h. */
+typedef struct pl_sharer {
+    plinth_mesh *mesh;
+    const plinth_material *material;
+    size_t original, parts_before;
+} pl_sharer;
 
 /* Zero, with both `load` pointers set, is an empty scene. */
 typedef struct pl_builder {
@@ -19,7 +29,8 @@ typedef struct pl_builder {
     double origin[3];
     PL_ARRAY(plinth_node *) nodes;
     PL_ARRAY(plinth_mesh *) meshes;
-    PL_ARRAY(pl_mesh_part) parts;
+    pl_mesh_parts parts;
+    PL_ARRAY(pl_sharer) sharers;
     PL_ARRAY(pl_source *) sources;
     PL_ARRAY(plinth_camera *) cameras; /* see fixtures.h */
     PL_ARRAY(plinth_light *) lights;

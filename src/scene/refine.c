@@ -13,6 +13,7 @@
 #include "scene/conventions.h"
 #include "scene/merge.h"
 #include "scene/rigs.h"
+#include "scene/sharing.h"
 #include "scene/space.h"
 
 #include <stdlib.h>
@@ -60,7 +61,8 @@ static bool finish_piece(const refinement *work, pl_geometry *piece, pl_borders 
 
 static bool finish(const refinement *work, pl_geometry *geometry) {
     pl_load *load = work->load;
-    pl_borders borders = work->geometries.count > 1 ? PL_BORDERS_SHARED : PL_BORDERS_FREE;
+    size_t part_count = work->geometries.count + work->builder->sharers.count;
+    pl_borders borders = part_count > 1 ? PL_BORDERS_SHARED : PL_BORDERS_FREE;
     if (!pl_simplify(load, geometry, borders) ||
         (load->options.optimize && !pl_optimize_triangles(load, geometry)) ||
         (load->options.indices == PLINTH_INDICES_16 && !pl_split_geometry(load, geometry))) {
@@ -163,38 +165,40 @@ static bool list_geometries(refinement *work) {
 }
 
 static bool pack_pieces(const refinement *work, plinth_scene *scene) {
+    pl_builder *builder = work->builder;
     pl_geometries pieces = {0};
+    builder->parts.count = 0;
     for (size_t i = 0; i < work->geometries.count; i++) {
         for (pl_geometry *piece = work->geometries.items[i]; piece; piece = piece->next_piece) {
             piece->morphs = work->geometries.items[i]->morphs;
-            if (!PL_APPEND(work->load, &pieces, piece)) {
+            if (!PL_APPEND(work->load, &pieces, piece) ||
+                !PL_APPEND(work->load, &builder->parts,
+                           (pl_mesh_part){.mesh = piece->mesh, .whole = i})) {
                 return false;
             }
         }
     }
-    pl_builder *builder = work->builder;
-    builder->parts.count = 0;
-    if (!pl_repack(work->load, &pieces, scene) ||
-        !PL_RESERVE(work->load, &builder->parts, pieces.count)) {
-        return false;
+    bool done = pl_repack(work->load, &pieces, scene);
+    for (size_t i = 0; done && i < pieces.count; i++) {
+        builder->parts.items[i].part = pieces.items[i]->part;
+        done = pl_gather_morphs(work->load, pieces.items[i]);
     }
-    for (size_t i = 0; i < pieces.count; i++) {
-        builder->parts.items[builder->parts.count++] =
-            (pl_mesh_part){.mesh = pieces.items[i]->mesh, .part = pieces.items[i]->part};
-        if (!pl_gather_morphs(work->load, pieces.items[i])) {
-            return false;
-        }
-    }
-    return true;
+    return done;
+}
+
+/* These steps change the nodes, by what every mesh holds. */
+static bool settle_nodes(refinement *work) {
+    pl_geometries all = {0};
+    return pl_list_with_sharers(work->builder, &work->geometries, &all) &&
+           pl_check_skins(work->builder, &all) &&
+           pl_place_scene(work->builder, &all, &work->placing);
 }
 
 bool pl_refine(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
     refinement work = {.builder = builder, .load = load};
     pl_begin_stage(load, 0.8F, 0.86F);
-    if (!list_geometries(&work) || !run_pass(&work, complete) ||
-        !pl_check_skins(builder, &work.geometries) ||
-        !pl_place_scene(builder, &work.geometries, &work.placing)) {
+    if (!list_geometries(&work) || !run_pass(&work, complete) || !settle_nodes(&work)) {
         return false;
     }
     pl_begin_stage(load, 0.86F, 0.86F);

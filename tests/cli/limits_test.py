@@ -15,17 +15,17 @@ from program import UV_TRIANGLE, ProgramTest, png, png_chunk
 MODELS = Path(__file__).resolve().parents[1] / "models"
 CORNERS = struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0)
 PRIMITIVE = {"attributes": {"POSITION": 0}}
+VECTORS = {"componentType": 5126, "type": "VEC3"}
 
 
 def gltf(uri=None, zeros=0, **members):
     """accessors[0] is a triangle, and accessors[1] has as many zero vectors as `zeros`."""
     uri = uri or "data:application/octet-stream;base64," + base64.b64encode(CORNERS).decode()
-    vectors = {"componentType": 5126, "type": "VEC3"}
     return json.dumps({
         "asset": {"version": "2.0"},
         "buffers": [{"uri": uri, "byteLength": 36}],
         "bufferViews": [{"buffer": 0, "byteLength": 36}],
-        "accessors": [{**vectors, "bufferView": 0, "count": 3}, {**vectors, "count": zeros or 1}],
+        "accessors": [{**VECTORS, "bufferView": 0, "count": 3}, {**VECTORS, "count": zeros or 1}],
         "meshes": [{"primitives": [PRIMITIVE]}],
         "nodes": [{"mesh": 0}],
         **members,
@@ -66,9 +66,11 @@ class Limits(ProgramTest):
         self.assert_past("memory", "a.gltf", bomb, "--instance-limit=none")
 
     def test_vertices_from_nothing(self):
-        meshes = [{"primitives": [{"attributes": {"POSITION": 1}, "mode": 0}]}] * 1000
+        meshes = [{"primitives": [{"attributes": {"POSITION": i}, "mode": 0}]} for i in range(1000)]
         nodes = [{"mesh": i} for i in range(1000)]
-        self.assert_past("memory", "a.gltf", gltf(zeros=1000000, meshes=meshes, nodes=nodes))
+        for limit, step in ("memory", 1), ("inflate", 0):  # equal accessors share their memory
+            zeros = [{**VECTORS, "count": 1000000 - step * i} for i in range(1000)]
+            self.assert_past(limit, "a.gltf", gltf(accessors=zeros, meshes=meshes, nodes=nodes))
 
     def test_one_vast_value_that_all_refer_to(self):
         sampler = {f"k{i}": 0 for i in range(40000)}

@@ -163,6 +163,23 @@ static void instances_share_a_mesh_unless_their_materials_differ(void **state) {
     assert_string_equal(second->parts[0]->material->name, "red");
     assert_vector(first->parts[0]->bounds.max, 0, 1, 1, 0);
     assert_vector(second->parts[1]->bounds.max, 0, 1, 0, 1);
+    assert_int_equal(scene->buffers[0]->index_count, 6);
+    plinth_scene_free(scene);
+}
+
+static void meshes_share_buffers_only_if_their_parts_match(void **state) {
+    (void)state;
+    const plinth_scene *scene =
+        load_placed("Mesh", HINGE SLOTS("ByPolygon", 2, "1,0"),
+                    PLACE(11) PLACE(12) PLACE(13) PAINT(11, 21) PAINT(11, 21) PAINT(12, 22)
+                        PAINT(12, 21) PAINT(13, 22) PAINT(13, 22));
+    const plinth_node *red = plinth_find_node(scene, "m11"), *blue = plinth_find_node(scene, "m13");
+    assert_int_equal(plinth_find_node(scene, "m12")->draw_count, 2);
+    assert_int_equal(blue->draw_count, 1);
+    assert_string_equal(blue->draws[0]->material->name, "blue");
+    assert_int_equal(blue->draws[0]->first_index, red->draws[0]->first_index);
+    assert_int_equal(blue->draws[0]->index_count, 6);
+    assert_int_equal(scene->buffers[0]->index_count, 12);
     plinth_scene_free(scene);
 }
 
@@ -297,6 +314,7 @@ int main(void) {
         cmocka_unit_test(normals_are_normalised_welded_and_repaired),
         cmocka_unit_test(smoothing_decides_the_missing_normals),
         cmocka_unit_test(instances_share_a_mesh_unless_their_materials_differ),
+        cmocka_unit_test(meshes_share_buffers_only_if_their_parts_match),
         cmocka_unit_test(material_indices_are_repaired),
         cmocka_unit_test(polygons_of_any_size_are_drawn),
         cmocka_unit_test(a_version_6_model_holds_its_geometry),

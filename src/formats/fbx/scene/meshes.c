@@ -4,6 +4,7 @@
 #include "formats/fbx/scene/materials.h"
 #include "formats/fbx/scene/shapes.h"
 #include "formats/fbx/scene/skins.h"
+#include "scene/sharing.h"
 
 /* A range of the mesh maker's `slots`. */
 typedef struct slot_list {
@@ -22,12 +23,19 @@ typedef struct sharing {
     uint32_t mesh_count; /* that still need its source */
 } sharing;
 
+/* All that a face set's material decides about the vertices and indices. */
+typedef struct face_set_use {
+    uint32_t part, sharing_class;
+} face_set_use;
+
 /* A geometry with one choice of materials. */
 typedef struct variant {
     uint32_t geometry;
-    size_t first_material; /* of one for each face set */
+    uint32_t original; /* the variant whose buffers it draws: itself, or an earlier one */
+    size_t first_material, first_use; /* of one for each face set */
+    size_t first_part;                /* in the builder */
     plinth_mesh *mesh;
-    pl_source *source; /* its own, with a position for each of the geometry's vertices */
+    pl_source *source; /* an original's own, with a position for each of the geometry's vertices */
     PL_ARRAY(const pl_fbx_object *) models;
 } variant;
 
@@ -42,8 +50,8 @@ typedef struct mesh_maker {
     PL_ARRAY(variant) variants;
     PL_ARRAY(const plinth_material *) materials;
     pl_table holders; /* from a version 6 geometry's name to the index of the model that has it */
-    pl_table variant_numbers, part_numbers;
-    PL_ARRAY(uint32_t) parts; /* for each face set of the variant at hand */
+    PL_ARRAY(face_set_use) uses;
+    pl_table variant_numbers, part_numbers, originals;
 } mesh_maker;
 
 static bool has_vertices(const pl_fbx_object *object) {
@@ -175,15 +183,57 @@ static bool choose_materials(mesh_maker *self, const instance *placed) {
     return true;
 }
 
+/* Slots that hold the same material share a part. */
+static bool number_parts(mesh_maker *self, const variant *made) {
+    const pl_fbx_geometry *geometry = &self->geometries.items[made->geometry];
+    uint32_t part_count = 0;
+    for (size_t i = 0; i < geometry->face_sets.count; i++) {
+        const plinth_material *material = self->materials.items[made->first_material + i];
+        const uint64_t key[2] = {(uintptr_t)material, geometry->face_sets.items[i].topology};
+        uint32_t *part = pl_table_place(self->load, &self->part_numbers, made->mesh->index,
+                                        (pl_span){(const char *)key, sizeof key});
+        if (part && *part == PL_NONE) {
+            *part = part_count++;
+        }
+        if (!part || !PL_APPEND(self->load, &self->uses,
+                                (face_set_use){*part, pl_sharing_class(material)})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_original(mesh_maker *self, variant *made) {
+    const pl_fbx_object *object = self->geometries.items[made->geometry].object;
+    if (!pl_may_share_parts(self->fbx->builder) || pl_fbx_source(object, "Deformer", NULL) ||
+        pl_fbx_child(object->record, "Shape")) {
+        return true;
+    }
+    pl_span uses = {(const char *)(self->uses.items + made->first_use),
+                    (self->uses.count - made->first_use) * sizeof(face_set_use)};
+    uint32_t *first = pl_table_place(self->load, &self->originals, made->geometry, uses);
+    if (first) {
+        made->original = *first = PL_MIN(*first, made->original);
+    }
+    return first != NULL;
+}
+
 static bool add_variant(mesh_maker *self, const instance *placed, size_t first_material) {
     pl_span name = self->geometries.items[placed->geometry].object->name;
     variant added = {
         .geometry = placed->geometry,
+        .original = (uint32_t)self->variants.count,
         .first_material = first_material,
-        .mesh = pl_add_mesh(self->fbx->builder, name.size > 0 ? name : placed->model->name),
-        .source = pl_add_source(self->fbx->builder)};
-    self->sharings.items[placed->geometry].mesh_count++;
-    return added.mesh && added.source && PL_APPEND(self->load, &self->variants, added);
+        .first_use = self->uses.count,
+        .mesh = pl_add_mesh(self->fbx->builder, name.size > 0 ? name : placed->model->name)};
+    if (!added.mesh || !number_parts(self, &added) || !find_original(self, &added)) {
+        return false;
+    }
+    if (added.original == self->variants.count) {
+        added.source = pl_add_source(self->fbx->builder);
+        self->sharings.items[placed->geometry].mesh_count++;
+    }
+    return !pl_failed(self->load) && PL_APPEND(self->load, &self->variants, added);
 }
 
 static bool place_instance(mesh_maker *self, const instance *placed) {
@@ -227,35 +277,36 @@ static bool copy_arrays(pl_load *load, pl_source *source) {
     return !pl_failed(load);
 }
 
-/* Slots that hold the same material share a part. */
-static uint32_t find_part(mesh_maker *self, const variant *made, const plinth_material *material,
-                          plinth_topology topology) {
-    const uint64_t key[2] = {(uintptr_t)material, topology};
-    uint32_t *part = pl_table_place(self->load, &self->part_numbers, made->mesh->index,
-                                    (pl_span){(const char *)key, sizeof key});
-    if (part && *part == PL_NONE) {
-        *part = pl_add_part(self->fbx->builder, made->source, made->mesh, material, topology);
-    }
-    return part ? *part : PL_NONE;
-}
-
 static bool fill_source(mesh_maker *self, const variant *made) {
-    const pl_fbx_geometry *geometry = &self->geometries.items[made->geometry];
     pl_source *source = made->source;
-    *source = geometry->source;
+    *source = self->geometries.items[made->geometry].source;
     bool is_last = --self->sharings.items[made->geometry].mesh_count == 0;
-    if ((!is_last && !copy_arrays(self->load, source)) ||
-        !PL_RESERVE(self->load, &self->parts, geometry->face_sets.count)) {
+    if (!is_last && !copy_arrays(self->load, source)) {
         return false;
     }
-    for (size_t i = 0; i < geometry->face_sets.count; i++) {
-        self->parts.items[i] =
-            find_part(self, made, self->materials.items[made->first_material + i],
-                      geometry->face_sets.items[i].topology);
+    for (pl_run *run = source->runs.items; run < source->runs.items + source->runs.count; run++) {
+        run->part = self->uses.items[made->first_use + run->part].part;
     }
-    bool has_merged = source->parts.count < geometry->face_sets.count;
-    for (size_t i = 0; has_merged && i < source->runs.count; i++) {
-        source->runs.items[i].part = self->parts.items[source->runs.items[i].part];
+    return true;
+}
+
+static bool add_parts(mesh_maker *self, variant *made) {
+    pl_builder *builder = self->fbx->builder;
+    const pl_fbx_geometry *geometry = &self->geometries.items[made->geometry];
+    made->first_part = builder->parts.count;
+    size_t first_original = self->variants.items[made->original].first_part;
+    for (size_t i = 0, count = 0; i < geometry->face_sets.count; i++) {
+        if (self->uses.items[made->first_use + i].part < count) {
+            continue;
+        }
+        const plinth_material *material = self->materials.items[made->first_material + i];
+        if (made->source) {
+            pl_add_part(builder, made->source, made->mesh, material,
+                        geometry->face_sets.items[i].topology);
+        } else {
+            pl_share_part(builder, first_original + count, made->mesh, material);
+        }
+        count++;
     }
     return !pl_failed(self->load);
 }
@@ -279,8 +330,9 @@ bool pl_fbx_add_meshes(pl_fbx *fbx) {
         }
     }
     for (size_t i = 0; i < self.variants.count; i++) {
-        const variant *made = &self.variants.items[i];
-        if (!fill_source(&self, made) || !add_deformers(&self, made)) {
+        variant *made = &self.variants.items[i];
+        if ((made->source && !fill_source(&self, made)) || !add_parts(&self, made) ||
+            (made->source && !add_deformers(&self, made))) {
             return false;
         }
     }

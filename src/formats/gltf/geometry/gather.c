@@ -274,7 +274,7 @@ bool pl_gltf_gather(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primiti
     uint64_t cost = 0;
     for (size_t i = 0; i < primitives->count; i++) {
         pl_gltf_primitive *primitive = &primitives->items[i];
-        if (primitive->source) {
+        if (primitive->source || primitive->repeats) {
             continue;
         }
         cost += pl_gltf_corner_count(primitive) * (primitive->draco ? DRACO_COST : 1);

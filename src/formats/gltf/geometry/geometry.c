@@ -4,6 +4,7 @@
 #include "formats/gltf/geometry/repair.h"
 #include "formats/gltf/geometry/tables.h"
 #include "mesh/influences.h"
+#include "scene/sharing.h"
 
 bool pl_gltf_begin_geometry(pl_gltf *gltf) {
     pl_load *load = gltf->load;
@@ -80,7 +81,12 @@ static bool warn_of_primitive(pl_load *load, const pl_gltf_primitive *primitive)
            !pl_failed(load);
 }
 
-static bool add_part(pl_builder *builder, const pl_gltf_primitive *primitive) {
+static bool add_part(pl_builder *builder, pl_gltf_primitive *primitive) {
+    if (primitive->repeats) {
+        return pl_share_part(builder, primitive->repeats->place_in_builder, primitive->mesh,
+                             primitive->material);
+    }
+    primitive->place_in_builder = builder->parts.count;
     pl_source *source = primitive->source;
     const plinth_part *placed = &primitive->placed;
     pl_run run = {.face_size = pl_gltf_face_size(primitive->mode),
@@ -104,7 +110,8 @@ static bool add_part(pl_builder *builder, const pl_gltf_primitive *primitive) {
 static bool read_primitives(pl_gltf *gltf, pl_gltf_geometry *geometry) {
     pl_gltf_primitives *primitives = &geometry->primitives;
     pl_begin_stage(gltf->load, 0.1F, 0.35F);
-    bool done = pl_gltf_stream(gltf->builder, &geometry->loader, primitives);
+    bool done = pl_gltf_find_repeats(gltf->builder, primitives) &&
+                pl_gltf_stream(gltf->builder, &geometry->loader, primitives);
     pl_begin_stage(gltf->load, 0.35F, 0.6F);
     done = done && pl_gltf_gather(gltf->builder, &geometry->loader, primitives);
     for (size_t i = 0; done && i < primitives->count; i++) {

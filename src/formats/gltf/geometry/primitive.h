@@ -39,6 +39,8 @@ typedef struct pl_gltf_primitive {
     pl_gltf_target *targets;
     uint32_t target_count;
 
+    const struct pl_gltf_primitive *repeats; /* an earlier one whose geometry it shares, or NULL */
+    size_t place_in_builder;
     pl_source *source;
     plinth_part placed; /* its ranges and bounds, if that source is interleaved */
     struct {
@@ -88,6 +90,9 @@ static inline uint64_t pl_gltf_corner_count(const pl_gltf_primitive *primitive) 
     }
     return size * (primitive->mode == PL_GLTF_LINE_LOOP ? listed : listed - size + 1);
 }
+
+/* Sets `repeats`. The primitives that have it get no source. */
+bool pl_gltf_find_repeats(pl_builder *builder, pl_gltf_primitives *primitives);
 
 /* Gives an interleaved source to each primitive that is ready to draw as it stands. */
 bool pl_gltf_stream(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives);

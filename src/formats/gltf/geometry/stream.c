@@ -75,8 +75,9 @@ static bool is_plain(const pl_gltf_accessor *accessor) {
 
 /* 0 if the primitive can't be streamed. */
 static uint32_t streamable_channels(const pl_load *load, const pl_gltf_primitive *primitive) {
-    if (primitive->draco || primitive->joint_set_count > 0 || primitive->mesh->morph_count > 0 ||
-        !pl_gltf_is_list(primitive->mode) || !is_plain(primitive->indices) ||
+    if (primitive->repeats || primitive->draco || primitive->joint_set_count > 0 ||
+        primitive->mesh->morph_count > 0 || !pl_gltf_is_list(primitive->mode) ||
+        !is_plain(primitive->indices) ||
         pl_gltf_vertex_count(primitive) > pl_gltf_corner_count(primitive)) {
         return 0;
     }

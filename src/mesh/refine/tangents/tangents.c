@@ -12,6 +12,10 @@ static pl_channel_id relief_uvs(const plinth_material *material) {
     return map ? pl_find_channel(PLINTH_UV, map->uv_set) : PL_UVS;
 }
 
+uint32_t pl_tangent_uvs_wanted_by(const plinth_material *material) {
+    return relief_map(material) ? (uint32_t)relief_uvs(material) : PL_NONE;
+}
+
 static bool wants_tangents(const plinth_options *options, const plinth_material *material,
                            plinth_topology topology, uint32_t channels) {
     if (options->tangents == PLINTH_TANGENTS_KEEP || topology != PLINTH_TRIANGLES) {

@@ -5,6 +5,10 @@
 #include "mesh/geometry.h"
 #include "mesh/source.h"
 
+/* The channel of the uvs of its normal or bump map, or PL_NONE. Nothing else about a material has a
+ * say in the vertices. */
+uint32_t pl_tangent_uvs_wanted_by(const plinth_material *material);
+
 /* Whether some part of a source that is yet to be welded will be given tangents. */
 bool pl_will_get_tangents(const plinth_options *options, const pl_source *source);
 
