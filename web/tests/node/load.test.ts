@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import buffer from 'node:buffer';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,6 +9,9 @@ import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { Worker } from 'node:worker_threads';
 import { gzipSync } from 'node:zlib';
+
+// Node 18 has no global of this name.
+const File = buffer.File as unknown as typeof globalThis.File;
 
 import { load, type Options, type Scene } from '../../src/index.js';
 import { arraysOf, digest, encode, PNG, SAMPLE, TRIANGLE, writeTree } from './support.js';
