@@ -39,12 +39,12 @@ static void free_sheet(sheet made) {
 /* The sheet is drawn five times, with `a` to `d` as the later ones' positions. */
 #define FIVE_SHEETS(a, b, c, d)                                                                    \
     MATERIALS                                                                                      \
-        ",'nodes':[{'mesh':0},{'mesh':1,'translation':[0,0,9]},{'mesh':2,'scale':[-3,1,1]}],"      \
-        "'meshes':[{'primitives':[" SHEET(0, 0) "]},"                                              \
-                                                "{'primitives':[" SHEET(a, 1) "," DOTS "," SHEET(  \
-                                                    b, 2) "]},"                                    \
-                                                          "{'primitives':[" SHEET(c, 2) "," SHEET( \
-                                                              d, 0) "]}]"
+    ",'nodes':[{'mesh':0},{'mesh':1,'translation':[0,0,9]},{'mesh':2,'scale':[-3,1,1]}],"          \
+    "'meshes':[{'primitives':[" SHEET(0, 0) "]},"                                                  \
+                                            "{'primitives':[" SHEET(a, 1) "," DOTS "," SHEET(      \
+                                                b, 2) "]},"                                        \
+                                                      "{'primitives':[" SHEET(c, 2) "," SHEET(     \
+                                                          d, 0) "]}]"
 
 /* Accessors 0 and 2 to 5 have the same positions, each in a buffer of its own. */
 static const plinth_scene *load_sheets(const char *members, sheet from,

@@ -43,13 +43,35 @@ static bool make_key(pl_load *load, const pl_gltf_primitive *primitive, words *k
     return true;
 }
 
+static const pl_gltf_items *positions_of(const pl_gltf_primitive *primitive) {
+    return &primitive->attributes[PL_POSITIONS].accessor->items;
+}
+
+/* Most files have no repeats, which this shows without a table. */
+static void mark_views(const pl_gltf_primitives *primitives) {
+    for (size_t i = 0; i < primitives->count; i++) {
+        const pl_gltf_items *positions = positions_of(&primitives->items[i]);
+        if (positions->view) {
+            positions->view->may_have_repeats |=
+                positions->offset < positions->view->least_new_offset;
+            positions->view->least_new_offset = positions->offset + 1;
+        }
+    }
+}
+
+static bool may_repeat(const pl_gltf_primitive *primitive) {
+    const pl_gltf_view *view = positions_of(primitive)->view;
+    return (!view || view->may_have_repeats) && primitive->mesh->morph_count == 0;
+}
+
 bool pl_gltf_find_repeats(pl_builder *builder, pl_gltf_primitives *primitives) {
     pl_load *load = builder->load;
     pl_table firsts = {0};
     words key = {0};
+    mark_views(primitives);
     for (size_t i = 0; pl_may_share_parts(builder) && i < primitives->count; i++) {
         pl_gltf_primitive *primitive = &primitives->items[i];
-        if (primitive->mesh->morph_count > 0) {
+        if (!may_repeat(primitive)) {
             continue;
         }
         uint32_t *first =

@@ -23,6 +23,9 @@ typedef struct pl_gltf_view {
     uint32_t stride; /* 0 if its items are tight */
     pl_meshopt meshopt;
     const char *bytes; /* set by pl_gltf_want_view, and filled by pl_gltf_load_views */
+    /* For pl_gltf_find_repeats. Positions that start further in each time can't be repeats. */
+    uint64_t least_new_offset;
+    bool may_have_repeats;
 } pl_gltf_view;
 
 /* Memory to fill from a buffer. */
