@@ -81,3 +81,14 @@ double component_at(const attribute_reader *reader, size_t vertex, size_t compon
                      component_unit(attribute->type)
                : 0;
 }
+
+int compare_ranges(const plinth_part *a, const plinth_part *b) {
+    const size_t keys[][2] = {{a->buffers->index, b->buffers->index},
+                              {a->base_vertex, b->base_vertex},
+                              {a->first_index, b->first_index}};
+    size_t i = 0;
+    while (i + 1 < sizeof keys / sizeof *keys && keys[i][0] == keys[i][1]) {
+        i++;
+    }
+    return (keys[i][0] > keys[i][1]) - (keys[i][0] < keys[i][1]);
+}

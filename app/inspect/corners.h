@@ -67,4 +67,7 @@ static inline vector attribute_at(const attribute_reader *reader, size_t vertex)
     return (vector){values[0], values[1], values[2]};
 }
 
+/* An order that no address decides. It is 0 for parts that share their vertices and indices. */
+int compare_ranges(const plinth_part *a, const plinth_part *b);
+
 #endif

@@ -35,7 +35,12 @@ static bool has_no_area(const vector corners[3], vector normal) {
     return vector_dot(normal, normal) <= least * least;
 }
 
-static void count_flawed_triangles(const plinth_part *part, uint64_t counts[FLAW_COUNT]) {
+typedef struct tally {
+    uint64_t of[FLAW_COUNT];
+} tally;
+
+static tally count_flawed_triangles(const plinth_part *part) {
+    tally counts = {{0}};
     attribute_reader positions = read_attribute(part, PLINTH_POSITION);
     attribute_reader normals = read_attribute(part, PLINTH_NORMAL);
     for (size_t first = 0; first < corner_count(part); first += 3) {
@@ -45,15 +50,16 @@ static void count_flawed_triangles(const plinth_part *part, uint64_t counts[FLAW
         }
         vector front = face_normal(corners[0], corners[1], corners[2]);
         if (has_no_area(corners, front)) {
-            counts[FLAW_NO_AREA]++;
+            counts.of[FLAW_NO_AREA]++;
             continue;
         }
         double agreement = 0;
         for (size_t i = 0; i < 3 && normals.attribute; i++) {
             agreement += vector_dot(front, attribute_at(&normals, corner_vertex(part, first + i)));
         }
-        counts[FLAW_OPPOSED_NORMALS] += agreement < 0;
+        counts.of[FLAW_OPPOSED_NORMALS] += agreement < 0;
     }
+    return counts;
 }
 
 /* A reflection map is looked up by direction, so it needs none. */
@@ -68,15 +74,57 @@ static bool lacks_uvs(const plinth_part *part) {
     return false;
 }
 
-static size_t report_mesh(const plinth_mesh *mesh, const char *file) {
-    uint64_t counts[FLAW_COUNT] = {0};
-    for (size_t i = 0; i < mesh->part_count; i++) {
-        const plinth_part *part = mesh->parts[i];
-        if (part->topology == PLINTH_TRIANGLES) {
-            count_flawed_triangles(part, counts);
-            counts[FLAW_NO_UVS] += lacks_uvs(part) ? corner_count(part) / 3 : 0;
+typedef struct owned_part {
+    const plinth_part *part;
+    size_t mesh;
+} owned_part;
+
+static int compare_parts(const void *first, const void *second) {
+    return compare_ranges(((const owned_part *)first)->part, ((const owned_part *)second)->part);
+}
+
+/* The parts of triangles, with those that share a range together. NULL if out of memory. */
+static owned_part *list_surfaces(const plinth_scene *scene, size_t *count) {
+    size_t room = 1;
+    for (size_t i = 0; i < scene->mesh_count; i++) {
+        room += scene->meshes[i]->part_count;
+    }
+    owned_part *list = calloc(room, sizeof *list);
+    if (!list) {
+        return NULL;
+    }
+    for (size_t i = 0; i < scene->mesh_count; i++) {
+        for (size_t j = 0; j < scene->meshes[i]->part_count; j++) {
+            if (scene->meshes[i]->parts[j]->topology == PLINTH_TRIANGLES) {
+                list[(*count)++] = (owned_part){scene->meshes[i]->parts[j], i};
+            }
         }
     }
+    qsort(list, *count, sizeof *list, compare_parts);
+    return list;
+}
+
+static bool count_flaws(const plinth_scene *scene, tally *by_mesh) {
+    size_t count = 0;
+    owned_part *list = list_surfaces(scene, &count);
+    tally found = {{0}};
+    for (size_t i = 0; i < count; i++) {
+        const plinth_part *part = list[i].part;
+        if (i == 0 || compare_ranges(list[i - 1].part, part) != 0) {
+            found = count_flawed_triangles(part);
+        }
+        found.of[FLAW_NO_UVS] = lacks_uvs(part) ? corner_count(part) / 3 : 0;
+        for (flaw kind = 0; kind < FLAW_COUNT; kind++) {
+            by_mesh[list[i].mesh].of[kind] += found.of[kind];
+        }
+    }
+    bool had_memory = list != NULL;
+    free(list);
+    return had_memory;
+}
+
+static size_t report_mesh(const plinth_mesh *mesh, const uint64_t counts[FLAW_COUNT],
+                          const char *file) {
     size_t reported = 0;
     for (flaw kind = 0; kind < FLAW_COUNT; kind++) {
         if (counts[kind] > 0) {
@@ -90,12 +138,15 @@ static size_t report_mesh(const plinth_mesh *mesh, const char *file) {
 
 bool report_flaws(const plinth_scene *scene, const char *file, size_t *warning_count) {
     bool *is_used = calloc(scene->material_count + 1, sizeof *is_used); /* never 0 */
-    if (!is_used) {
+    tally *by_mesh = calloc(scene->mesh_count + 1, sizeof *by_mesh);
+    if (!is_used || !by_mesh || !count_flaws(scene, by_mesh)) {
+        free(is_used);
+        free(by_mesh);
         return false;
     }
     for (size_t i = 0; i < scene->mesh_count; i++) {
         const plinth_mesh *mesh = scene->meshes[i];
-        *warning_count += report_mesh(mesh, file);
+        *warning_count += report_mesh(mesh, by_mesh[i].of, file);
         for (size_t j = 0; j < mesh->part_count; j++) {
             is_used[mesh->parts[j]->material->index] = true;
         }
@@ -108,5 +159,6 @@ bool report_flaws(const plinth_scene *scene, const char *file, size_t *warning_c
         }
     }
     free(is_used);
+    free(by_mesh);
     return true;
 }

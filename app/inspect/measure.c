@@ -196,20 +196,11 @@ typedef struct numbered_draw {
     size_t index;
 } numbered_draw;
 
-/* Puts the draws of each part together, in an order that no address decides. */
 static int compare_draws(const void *first, const void *second) {
     const numbered_draw *a = first;
     const numbered_draw *b = second;
-    const size_t keys[][2] = {{a->draw->mesh->index, b->draw->mesh->index},
-                              {a->draw->buffers->index, b->draw->buffers->index},
-                              {a->draw->base_vertex, b->draw->base_vertex},
-                              {a->draw->first_index, b->draw->first_index},
-                              {a->index, b->index}};
-    size_t i = 0;
-    while (i + 1 < sizeof keys / sizeof *keys && keys[i][0] == keys[i][1]) {
-        i++;
-    }
-    return (keys[i][0] > keys[i][1]) - (keys[i][0] < keys[i][1]);
+    int order = compare_ranges(a->draw->part, b->draw->part);
+    return order != 0 ? order : (a->index > b->index) - (a->index < b->index);
 }
 
 /* ---- Poses --------------------------------------------------------------------------------- */
@@ -277,7 +268,7 @@ static void measure_draws(const plinth_scene *scene, measurements *result, uint6
             part->topology == PLINTH_TRIANGLES ? count_cache_misses(part, cache) : 0;
         const shape unplaced = unplaced_shape(part);
         shape placed = unplaced;
-        for (; i < scene->draw_count && sorted[i].draw->part == part; i++) {
+        for (; i < scene->draw_count && compare_ranges(sorted[i].draw->part, part) == 0; i++) {
             place_shape(&placed, &unplaced, sorted[i].draw);
             add_draw(result, scene, sorted[i].index, &placed);
             misses += part_misses;

@@ -194,6 +194,14 @@ static bool settle_nodes(refinement *work) {
            pl_place_scene(work->builder, &all, &work->placing);
 }
 
+static uint64_t count_triangles(const refinement *work) {
+    pl_geometries all = {0};
+    pl_list_with_sharers(work->builder, &work->geometries, &all);
+    uint64_t count = pl_count_triangles(&all);
+    pl_release(work->load, (void *)all.items);
+    return count;
+}
+
 bool pl_refine(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
     refinement work = {.builder = builder, .load = load};
@@ -208,9 +216,9 @@ bool pl_refine(pl_builder *builder, plinth_scene *scene) {
         return false;
     }
     pl_begin_stage(load, 0.86F, 0.96F);
-    uint64_t triangles = pl_count_triangles(&work.geometries);
+    uint64_t triangles = count_triangles(&work);
     if (!run_pass(&work, finish) ||
-        !pl_review_simplifying(load, triangles, pl_count_triangles(&work.geometries))) {
+        !pl_review_simplifying(load, triangles, count_triangles(&work))) {
         return false;
     }
     pl_begin_stage(load, 0.96F, 1);

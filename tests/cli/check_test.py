@@ -4,6 +4,7 @@ import unittest
 from pathlib import Path
 
 from program import POSITIONS, TRIANGLE, UV_TRIANGLE, ProgramTest, png
+from rigs import SQUARE, WHITE, Rig
 
 SAMPLE = Path(__file__).resolve().parents[2] / "samples/plinth/plinth.obj"
 
@@ -24,6 +25,21 @@ class Flaws(ProgramTest):
             self.write("a.obj", "o good\n" + TRIANGLE + "o bad\n" + in_line + repeated),
             "mesh 'bad' has a triangle with no area (2 times) [degenerate-triangle]",
         )
+
+    def test_meshes_that_share_a_shape_each_have_its_flaws(self):
+        rig = Rig([{"mesh": 0}, {"mesh": 1}, {"mesh": 2, "scale": [3, 1, 1]}])
+        rig.add_mesh(SQUARE + [(0, 0, 0)] * 3, name="red")
+        rig.add_mesh(name="sound")
+        again = {**rig.file["meshes"][0]["primitives"][0], "material": rig.add("materials", WHITE)}
+        rig.add("meshes", {"name": "white", "primitives": [again, again]})
+        self.assert_finds(
+            self.write("a.gltf", rig.text()),
+            "mesh 'red' has a triangle with no area [degenerate-triangle]",
+            "mesh 'white' has a triangle with no area (2 times) [degenerate-triangle]",
+        )
+        self.expect(0, "convert", "a.gltf", "-o", "a.glb")
+        for report in self.info("a.gltf"), self.info("a.glb"):
+            self.assertEqual((report["area"], report["buffers"][0]["vertices"]), (32, 15))
 
     def test_tiny_and_thin_triangles_are_fine(self):
         text = "v 0 0 0\nv 1e-20 0 0\nv 0 1e-20 0\nf 1 2 3\nv 100 0 0\nv 0 0.001 0\nf 1 4 5\n"

@@ -19,6 +19,11 @@ function lineIndices(part: Part): Uint32Array {
 
 type Outline = Pick<Draw, 'buffers' | 'topology' | 'firstIndex' | 'indexCount'>;
 
+/** The same for parts that share their vertices and indices. */
+function rangeOf(scene: Scene, part: Part): string {
+  return [scene.buffers.indexOf(part.buffers), part.baseVertex, part.firstIndex].join();
+}
+
 function outlineParts(source: Buffers, parts: Part[], outlines: Map<Part, Outline>): Buffers {
   const lists = parts.filter((part) => part.buffers === source).map((part) => ({ part, lines: lineIndices(part) }));
   const indices = new Uint32Array(lists.reduce((sum, { lines }) => sum + lines.length, 0));
@@ -35,13 +40,14 @@ function outlineParts(source: Buffers, parts: Part[], outlines: Map<Part, Outlin
 
 /** For `upload` alone: only its buffers, draws and materials are changed to match. */
 export function edgesOf(scene: Scene): Scene {
-  const parts = [...new Set(scene.draws.map((draw) => draw.part))];
+  const byRange = new Map(scene.draws.map(({ part }) => [rangeOf(scene, part), part]));
+  const parts = [...byRange.values()];
   const outlines = new Map<Part, Outline>();
   const buffers = scene.buffers.map((source) => outlineParts(source, parts, outlines));
   return {
     ...scene,
     buffers,
-    draws: scene.draws.map((draw) => ({ ...draw, ...outlines.get(draw.part) })),
+    draws: scene.draws.map((draw) => ({ ...draw, ...outlines.get(byRange.get(rangeOf(scene, draw.part)) ?? draw.part) })),
     materials: scene.materials.map((material) => ({ ...material, textures: [] })),
   };
 }

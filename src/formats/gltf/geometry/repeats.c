@@ -4,43 +4,36 @@
 #include "formats/gltf/geometry/primitive.h"
 #include "scene/sharing.h"
 
-typedef PL_ARRAY(uint64_t) words;
+/* With no padding, so that its bytes can be compared. */
+typedef struct entry {
+    uint64_t words[5];
+} entry;
 
-#define WORDS_PER_ACCESSOR 5
-#define OTHER_WORDS 3
-
-static void add_word(words *key, uint64_t word) {
-    key->items[key->count++] = word;
-}
+typedef PL_ARRAY(entry) entries;
 
 /* Writers often repeat an accessor rather than name it again, so its number won't do. */
-static void add_accessor(words *key, uint32_t use, pl_gltf_attribute attribute) {
-    if (!attribute.accessor) {
-        return;
-    }
-    const pl_gltf_items *items = &attribute.accessor->items;
-    bool is_sparse = attribute.accessor->sparse_places.count > 0;
-    add_word(key, (uint64_t)use << 32 | attribute.draco_id);
-    add_word(key, is_sparse ? (uintptr_t)attribute.accessor : (uintptr_t)items->view);
-    add_word(key, items->offset);
-    add_word(key, (uint64_t)items->count << 32 | items->stride);
-    add_word(key, (uint64_t)items->component << 32 | items->width << 1 | items->normalized);
+static entry describe(uint32_t use, const pl_gltf_accessor *accessor, uint32_t draco_id) {
+    const pl_gltf_items *items = &accessor->items;
+    bool is_sparse = accessor->sparse_places.count > 0;
+    return (entry){{(uint64_t)use << 32 | draco_id,
+                    is_sparse ? (uintptr_t)accessor : (uintptr_t)items->view, items->offset,
+                    (uint64_t)items->count << 32 | items->stride,
+                    (uint64_t)items->component << 32 | items->width << 1 | items->normalized}};
 }
 
-static bool make_key(pl_load *load, const pl_gltf_primitive *primitive, words *key) {
-    size_t count = pl_gltf_attribute_count(primitive);
+static bool make_key(pl_load *load, const pl_gltf_primitive *primitive, entries *key) {
+    entry whole = {
+        {primitive->mode, (uintptr_t)primitive->draco, pl_sharing_class(primitive->material)}};
     key->count = 0;
-    if (!PL_RESERVE(load, key, OTHER_WORDS + WORDS_PER_ACCESSOR * (count + 1))) {
-        return false;
+    bool done = PL_APPEND(load, key, whole) &&
+                (!primitive->indices ||
+                 PL_APPEND(load, key, describe(PL_NONE, primitive->indices, PL_NONE)));
+    for (uint32_t i = 0; done && i < pl_gltf_attribute_count(primitive); i++) {
+        const pl_gltf_attribute *attribute = &primitive->attributes[i];
+        done = !attribute->accessor ||
+               PL_APPEND(load, key, describe(i, attribute->accessor, attribute->draco_id));
     }
-    add_word(key, primitive->mode);
-    add_word(key, (uintptr_t)primitive->draco);
-    add_word(key, pl_sharing_class(primitive->material));
-    add_accessor(key, PL_NONE, (pl_gltf_attribute){primitive->indices, PL_NONE});
-    for (size_t i = 0; i < count; i++) {
-        add_accessor(key, (uint32_t)i, primitive->attributes[i]);
-    }
-    return true;
+    return done;
 }
 
 static const pl_gltf_items *positions_of(const pl_gltf_primitive *primitive) {
@@ -67,7 +60,7 @@ static bool may_repeat(const pl_gltf_primitive *primitive) {
 bool pl_gltf_find_repeats(pl_builder *builder, pl_gltf_primitives *primitives) {
     pl_load *load = builder->load;
     pl_table firsts = {0};
-    words key = {0};
+    entries key = {0};
     mark_views(primitives);
     for (size_t i = 0; pl_may_share_parts(builder) && i < primitives->count; i++) {
         pl_gltf_primitive *primitive = &primitives->items[i];
