@@ -6,9 +6,9 @@ add_library(d3d11-stage STATIC stage.c fixtures.c)
 target_link_libraries(d3d11-stage PUBLIC plinth::d3d11 d3d11 d3dcompiler)
 
 # Wine kills a process that is slow to exit, as one with a software renderer can be. `start` reports
-# the program's own status all the same.
+# the program's own status all the same. Without `/d .` it ignores the working directory.
 if(CMAKE_CROSSCOMPILING_EMULATOR)
-  set(launcher ${CMAKE_CROSSCOMPILING_EMULATOR} start /wait /b /unix)
+  set(launcher ${CMAKE_CROSSCOMPILING_EMULATOR} start /wait /b /d . /unix)
 endif()
 
 foreach(name d3d11_draw_test d3d11_layout_test d3d11_pose_test d3d11_texture_test d3d11_failure_test)

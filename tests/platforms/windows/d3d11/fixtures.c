@@ -1,8 +1,17 @@
 #include "fixtures.h"
 
 #include <stdio.h>
+#include <string.h>
+
+/* The tests run at once and use the same names, so each must be in its own `NAME-files`. */
+static bool is_in_own_folder(void) {
+    char folder[4096] = "";
+    GetCurrentDirectoryA(sizeof folder, folder);
+    return strstr(folder, "_test-files") != NULL;
+}
 
 static FILE *create(const char *path) {
+    CHECK(is_in_own_folder());
     FILE *file = fopen(path, "wb");
     CHECK(file);
     return file;

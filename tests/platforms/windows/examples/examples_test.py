@@ -54,7 +54,7 @@ def red_box(window):
 
 def started(program):
     """Wine kills a process that is slow to exit; `start` reports the program's own status."""
-    return "wine", "start", "/wait", "/b", "/unix", Path(program).resolve()
+    return "wine", "start", "/wait", "/b", "/d", ".", "/unix", Path(program).resolve()
 
 
 class Example:
