@@ -220,13 +220,14 @@ typedef struct plinth_image {
     uint32_t block_size;                /* in bytes */
     size_t level_count;
 
-    /* Largest first. NULL if the image is missing, damaged or unsupported, or was not decoded. */
+    /* Largest first. NULL if the image is missing or can't be decoded, or was not decoded. */
     const plinth_image_level *const *levels;
-    /* sRGB if any texture uses it as a colour, otherwise data. For an image that is loaded alone:
-     * as its file states, or else sRGB unless it is a normal map. */
+    /* sRGB if any texture uses it as a colour and its file doesn't say that it is linear. For an
+     * image that is loaded alone: as its file states, or else sRGB unless it is a normal map. */
     plinth_color_space color_space;
     plinth_alpha_mode alpha; /* whether and how its pixels use their alpha */
     plinth_relief relief;
+    bool damaged; /* `levels` holds what could be decoded, and the rest is grey */
 } plinth_image;
 
 /* ---- Materials ----------------------------------------------------------------------------- */
@@ -314,6 +315,8 @@ typedef struct plinth_material {
     size_t texture_count;
     /* JSON objects, or NULL: the glTF extensions that no field covers, and `extras`. */
     const char *extensions, *extras;
+    /* The file states the opacity in another way, so the diffuse map's alpha is no part of it. */
+    bool ignores_diffuse_alpha;
 } plinth_material;
 
 /* ---- The scene ----------------------------------------------------------------------------- */
@@ -417,7 +420,8 @@ typedef struct plinth_light {
 } plinth_light;
 
 /* A skinned vertex is, in world space, the weighted sum over its joints of the joint's
- * node_to_world times its mesh_to_joint times the vertex. mesh_to_world plays no part. */
+ * node_to_world times its mesh_to_joint times the vertex. A draw's mesh_to_world plays no part:
+ * it is for drawing without skinning, and puts the mesh about where its joints do at rest. */
 typedef struct plinth_skin {
     size_t index; /* in plinth_scene.skins */
     const char *name;
@@ -480,7 +484,7 @@ typedef struct plinth_draw {
     uint32_t base_vertex, vertex_count; /* add base_vertex to each index */
     float mesh_to_world[16];
     float mesh_to_node[16];
-    plinth_bounds bounds; /* in world space, before any skinning or morphing */
+    plinth_bounds bounds; /* in world space, skinned and morphed as it is at rest */
     const plinth_node *node;
     const plinth_mesh *mesh;
     const plinth_part *part;
@@ -494,8 +498,8 @@ struct plinth_node {
     size_t child_count;
     float node_to_parent[16];
     float node_to_world[16];
-    const plinth_mesh *mesh; /* may be NULL */
-    const plinth_draw *const *draws;
+    const plinth_mesh *mesh;         /* may be NULL */
+    const plinth_draw *const *draws; /* none unless it is visible */
     size_t draw_count;
     /* node_to_parent in pieces. They leave out any shear that they can't express, but not for a
      * node that is animated. */
@@ -509,10 +513,14 @@ struct plinth_node {
     const plinth_camera *camera; /* or NULL */
     const plinth_light *light;   /* or NULL */
     const char *extras;          /* JSON, or NULL */
+    /* The file hides it, or it is one of a group's coarser levels of detail. */
+    bool hidden;
+    /* Its mesh and light show: it is not hidden, and inherits that from no ancestor. */
+    bool visible;
 };
 
 typedef struct plinth_scene {
-    /* What a renderer needs. */
+    /* What a renderer needs. The draws are those of the visible nodes. */
     const plinth_draw *const *draws;
     size_t draw_count;
     const plinth_buffers *const *buffers;
@@ -554,6 +562,10 @@ typedef struct plinth_scene {
     /* Of a glTF file: the names of all its scenes, and which of them this is. */
     const char *const *scene_names;
     size_t scene_count, scene_index;
+    /* With options.list_named_files: the paths that the model's names stand for, used or not, so
+     * that a program can keep from overwriting them. Those out of reach may not exist. */
+    const char *const *named_files;
+    size_t named_file_count;
 } plinth_scene;
 
 /* ---- Options ------------------------------------------------------------------------------- */
@@ -630,6 +642,17 @@ typedef enum plinth_axis {
     PLINTH_AXIS_Z
 } plinth_axis;
 
+/* What the alpha in a material's maps does. */
+typedef enum plinth_alpha_use {
+    PLINTH_ALPHA_USE_STATED, /* what the file says; where it says nothing, the pixels decide */
+    PLINTH_ALPHA_USE_OPAQUE, /* nothing: every material is opaque, whatever its opacity */
+    PLINTH_ALPHA_USE_MASK,   /* it cuts out, but a material whose opacity is below 1 still blends */
+    PLINTH_ALPHA_USE_BLEND
+} plinth_alpha_use;
+
+/* What some folders hold; see plinth_folder_cache_create. */
+typedef struct plinth_folder_cache plinth_folder_cache;
+
 /* A reader of more formats, such as plinth_assimp_reader() in plinth/assimp.h. */
 typedef struct plinth_reader plinth_reader;
 
@@ -642,10 +665,11 @@ typedef struct plinth_options {
     /* -- What to load */
 
     /* For plinth_load_memory: the path that the bytes stand for. It names them in messages, and
-     * the files that they name are sought beside it. NULL: no other file is opened. */
+     * the files that they name are sought beside it. NULL: no other file is opened; see `name`. */
     const char *path;
     /* The folder tree in which the model may name other files, once symbolic links are resolved.
-     * NULL: the model's own folder tree, and images in a `textures` folder beside it. */
+     * NULL: the model's own folder tree; and if that folder has a name such as `source` or
+     * `models`, images in a `textures` folder beside it. */
     const char *root;
     /* Which of a glTF file's scenes to load: its name, or else its number from 0. NULL: the one
      * that the file names. */
@@ -698,7 +722,7 @@ typedef struct plinth_options {
 
     /* -- Speed. None of these changes the result. */
 
-    uint32_t threads; /* at most this many at once; 0: all that the process may use */
+    uint32_t threads; /* at most this many at once; 0: plinth_processor_count() */
     plinth_simd simd;
     /* Don't ask for huge pages. They halve the time of a large load, but can cost time on a
      * virtual machine that gives idle memory back to its host. */
@@ -741,6 +765,16 @@ typedef struct plinth_options {
     /* The bytes that compressed geometry and keys expand to, in all. 0: 64 MiB, plus 100 times the
      * size of the load's files. */
     uint64_t inflate_limit;
+
+    /* -- More of what to load */
+
+    plinth_alpha_use alpha;
+    bool list_named_files; /* see plinth_scene.named_files */
+    /* For plinth_load_memory, in place of `path`, for bytes that lie in no folder, as a pipe's do:
+     * what messages call them. The files that they name are sought in `root`, if that is set. */
+    const char *name;
+    /* For many loads from the same folders. NULL: each load lists the folders that it needs. */
+    plinth_folder_cache *folder_cache;
 } plinth_options;
 
 /* ---- Functions ----------------------------------------------------------------------------- */
@@ -799,6 +833,19 @@ PLINTH_API const plinth_node *plinth_find_node(const plinth_scene *scene, const 
 PLINTH_API const char *plinth_semantic_name(plinth_semantic semantic);
 PLINTH_API const char *plinth_slot_name(plinth_slot slot);
 PLINTH_API const char *plinth_pixel_format_name(plinth_pixel_format format);
+
+/* A load that doesn't find a file by its exact name lists folders. Loads that share a cache list
+ * each folder once between them, and don't notice files that appear later. They may run at once,
+ * and must have the same file callbacks. Give both `allocate` and `release`, or neither for
+ * malloc. NULL if memory ran out. */
+PLINTH_API plinth_folder_cache *plinth_folder_cache_create(plinth_allocate_fn *allocate,
+                                                           plinth_release_fn *release, void *user);
+
+/* Once no load uses it. Scenes keep no pointer to it. NULL is allowed. */
+PLINTH_API void plinth_folder_cache_free(plinth_folder_cache *cache);
+
+/* How many threads the process can keep busy, by its processors and its container's CPU quota. */
+PLINTH_API uint32_t plinth_processor_count(void);
 
 /* The optional parts that this build has, separated by spaces, such as "png jpeg webp". */
 PLINTH_API const char *plinth_features(void);

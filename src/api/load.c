@@ -45,7 +45,8 @@ static const plinth_scene *load_memory(pl_load *load, const void *data, size_t s
         pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load), "the data is NULL");
         return NULL;
     }
-    load->path = load->options.path ? load->options.path : load->path;
+    const char *name = load->options.path ? load->options.path : load->options.name;
+    load->path = name ? name : load->path;
     pl_count_input(load, size);
     pl_file file = pl_file_in_memory(load->path, data, size);
     return load_scene(load, &file);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-_Static_assert(sizeof(plinth_options) == offsetof(plinth_options, inflate_limit) + sizeof(uint64_t),
+_Static_assert(sizeof(plinth_options) == offsetof(plinth_options, folder_cache) + sizeof(void *),
                "a later field would land in what is padding to older callers");
 _Static_assert(sizeof(plinth_error) == 2112, "callers allocate it, so its size is frozen");
 
@@ -47,6 +47,9 @@ static const char *find_fault(const plinth_options *options) {
     }
     if ((unsigned)options->images > PLINTH_IMAGES_SKIP) {
         return "options.images is not a plinth_images";
+    }
+    if ((unsigned)options->alpha > PLINTH_ALPHA_USE_BLEND) {
+        return "options.alpha is not a plinth_alpha_use";
     }
     if ((unsigned)options->up > PLINTH_AXIS_Z) {
         return "options.up is not a plinth_axis";

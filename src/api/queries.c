@@ -1,5 +1,6 @@
 /* Small public functions that look something up. */
 #include "base/compiler.h"
+#include "base/system/system.h"
 
 #include <plinth/plinth.h>
 
@@ -42,9 +43,9 @@ const char *plinth_features(void) {
                                    " webp"
 #endif
 #ifdef PL_HAS_STB
-                                   " bmp tga"
+                                   " bmp"
 #endif
-                                   " dds ktx ktx2"
+                                   " tga dds ktx ktx2"
 #ifdef PL_HAS_JSMN
                                    " gltf"
 #endif
@@ -59,6 +60,10 @@ const char *plinth_features(void) {
 #endif
         ;
     return features + (features[0] == ' ');
+}
+
+uint32_t plinth_processor_count(void) {
+    return pl_processor_count();
 }
 
 const char *plinth_version(void) {

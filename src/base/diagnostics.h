@@ -4,6 +4,10 @@
 
 #include "base/load.h"
 
+/* For the messages about unfinished files, of any format. */
+#define PL_GET_IT_AGAIN "download or export it again"
+#define PL_ZEROED_TAIL "the file is unfinished: its data is cut off by zeros; " PL_GET_IT_AGAIN
+
 typedef struct pl_place {
     const char *file;
     uint64_t line;   /* from 1, or 0 */

@@ -8,9 +8,21 @@ typedef struct task_list {
     atomic_size_t next;
 } task_list;
 
-uint32_t pl_worker_count(const pl_load *load, uint64_t work, uint64_t work_per_worker) {
-    uint64_t deserved = PL_MAX(work / work_per_worker, 1);
-    return (uint32_t)PL_MIN(deserved, load->options.threads);
+/* Counting processors takes as long as loading a small file, so it waits until it matters. */
+static uint32_t count_threads(pl_load *load) {
+    uint32_t count = atomic_load(&load->thread_count);
+    if (count == 0) {
+        count = load->options.threads ? load->options.threads : pl_processor_count();
+        count = PL_MIN(count, PL_MAX_THREADS);
+        atomic_store(&load->thread_count, count);
+    }
+    return count;
+}
+
+uint32_t pl_worker_count(pl_load *load, uint64_t work, uint64_t work_per_worker) {
+    uint64_t deserved = work / work_per_worker;
+    uint32_t most = deserved > 1 ? count_threads(load) : 1;
+    return (uint32_t)PL_MIN(PL_MAX(deserved, 1), most);
 }
 
 static void work_through_tasks(void *context, uint32_t worker) {
@@ -83,7 +95,9 @@ static bool try_to_help(pl_team *team) {
     return list != NULL;
 }
 
-static void work_through_side_tasks(pl_team *team) {
+static void work_through_side_tasks(void *context, uint32_t index) {
+    (void)index;
+    pl_team *team = context;
     const pl_side_tasks *side = team->side;
     for (size_t task; (task = atomic_fetch_add(&team->next_side_task, 1)) < side->count;) {
         if (pl_failed(team->load) || !side->run(side->context, task) ||
@@ -95,13 +109,12 @@ static void work_through_side_tasks(pl_team *team) {
 
 /* The first job to start leads, so no job ever waits for one that hasn't started. */
 static void work_in_team(void *context, uint32_t index) {
-    (void)index;
     pl_team *team = context;
     if (!atomic_exchange(&team->has_lead, true)) {
         team->lead(team->context);
         atomic_store(&team->lead_is_done, true);
     }
-    work_through_side_tasks(team);
+    work_through_side_tasks(team, index);
     for (uint32_t attempts = 0; !atomic_load(&team->lead_is_done); pl_wait_a_moment(&attempts)) {
         attempts = try_to_help(team) ? 0 : attempts;
     }
@@ -113,9 +126,13 @@ bool pl_run_alongside(pl_load *load, bool (*lead)(void *context), void *context,
         return lead(context);
     }
     pl_team team = {.load = load, .lead = lead, .context = context, .side = side};
-    load->team = &team;
     pl_begin_side(load, side->share);
-    run_jobs(load, work_in_team, &team, load->options.threads);
+    if (load->options.run_jobs) {
+        run_jobs(load, work_through_side_tasks, &team, pl_worker_count(load, side->count, 1));
+        return !pl_failed(load) && lead(context);
+    }
+    load->team = &team;
+    run_jobs(load, work_in_team, &team, count_threads(load));
     load->team = NULL;
     return !pl_failed(load);
 }

@@ -9,7 +9,7 @@
 typedef bool pl_task_fn(void *context, size_t task, uint32_t worker);
 
 /* How many workers `work` deserves, if it takes `work_per_worker` to repay starting a thread. */
-uint32_t pl_worker_count(const pl_load *load, uint64_t work, uint64_t work_per_worker);
+uint32_t pl_worker_count(pl_load *load, uint64_t work, uint64_t work_per_worker);
 
 /* Runs every task and reports the stage's progress; false if the load failed or was cancelled.
  * Tasks are begun in order, and only by a worker that is running, so a task may wait for an earlier
@@ -26,7 +26,8 @@ typedef struct pl_side_tasks {
 } pl_side_tasks;
 
 /* Runs `lead` on one thread and the side tasks, in order, on the others. `lead` may call
- * pl_run_tasks, and a thread that finds no side task left helps with that. */
+ * pl_run_tasks, and a thread that finds no side task left waits to help with that. A caller's job
+ * threads have better things to do than wait, so with those the side tasks come first. */
 bool pl_run_alongside(pl_load *load, bool (*lead)(void *context), void *context,
                       const pl_side_tasks *side);
 

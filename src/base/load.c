@@ -7,8 +7,6 @@
 
 void pl_load_begin(pl_load *load, const plinth_options *options, const char *path) {
     *load = (pl_load){.options = *options, .path = path, .cpu = pl_pick_cpu(options->simd)};
-    uint32_t threads = options->threads ? options->threads : pl_processor_count();
-    load->options.threads = PL_MIN(threads, PL_MAX_THREADS);
     if (options->crease_angle == 0) {
         load->options.crease_angle = DEFAULT_CREASE_ANGLE;
     }

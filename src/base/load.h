@@ -20,7 +20,7 @@ typedef struct pl_pool {
 } pl_pool;
 
 typedef struct pl_load {
-    plinth_options options; /* with `threads` and `crease_angle` resolved */
+    plinth_options options; /* with `crease_angle` resolved */
     const char *path;       /* of the model, for messages */
     pl_cpu cpu;
 
@@ -37,7 +37,8 @@ typedef struct pl_load {
     struct pl_warnings *warnings;
     struct pl_inputs *inputs;
 
-    struct pl_team *team; /* while pl_run_alongside runs; see jobs.h */
+    atomic_uint thread_count; /* 0 until a job first needs it */
+    struct pl_team *team;     /* while pl_run_alongside runs; see jobs.h */
 
     pl_lock progress_lock;
     float stage_start, stage_end, progress;

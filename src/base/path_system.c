@@ -25,13 +25,26 @@ bool pl_is_regular_file(pl_load *load, const char *path) {
     return pl_system_is_regular_file(path);
 }
 
-bool pl_list_folder(pl_load *load, const char *folder, plinth_visit_fn *visit, void *context) {
+typedef struct visitor {
+    pl_entry_fn *visit;
+    void *context;
+} visitor;
+
+/* Autodesk's programs keep the images of "ship.fbx" in the folder "ship.fbm". */
+static void visit_by_name(void *context, const char *name) {
+    const visitor *inner = context;
+    pl_span extension = pl_path_extension(pl_span_of(name));
+    inner->visit(inner->context, name, extension.size == 0 || pl_span_is(extension, "fbm"));
+}
+
+bool pl_list_folder(pl_load *load, const char *folder, pl_entry_fn *visit, void *context) {
     const plinth_options *options = &load->options;
     if (!options->open) {
         return pl_system_list(or_current_folder(folder), visit, context);
     }
     if (options->list) {
-        options->list(options->files_user, or_current_folder(folder), visit, context);
+        options->list(options->files_user, or_current_folder(folder), visit_by_name,
+                      &(visitor){visit, context});
     }
     return options->list != NULL;
 }

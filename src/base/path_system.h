@@ -11,7 +11,8 @@ bool pl_resolve_path(pl_load *load, const char *path, pl_path *resolved);
 /* Asks the system without opening anything: opening a device can have effects. */
 bool pl_is_regular_file(pl_load *load, const char *path);
 
-/* Visits the names in a folder, in any order. False if they can't be known. */
-bool pl_list_folder(pl_load *load, const char *folder, plinth_visit_fn *visit, void *context);
+/* Visits the names in a folder, in any order. False if they can't be known. Callbacks don't say
+ * which are folders, so with them any name may be one that doesn't look like a file's. */
+bool pl_list_folder(pl_load *load, const char *folder, pl_entry_fn *visit, void *context);
 
 #endif

@@ -4,23 +4,22 @@
 
 #include "base/span.h"
 
-typedef struct pl_home {
-    const char *folder, *parent;
-} pl_home;
-
 typedef struct pl_reach {
-    /* The model's folder and, if the model is a symbolic link, its target's. A model in memory
-     * that has no path has none, and reaches nothing. */
-    pl_home homes[2];
-    size_t home_count;
-    bool has_root;    /* the caller's tree replaces the homes as the limit */
+    /* Where the model lies, once links are followed. One from a pipe or from memory has the root,
+     * if there is one, or else NULL, and then reaches nothing. */
+    const char *folder;
+    /* The folder above that, if the model's is named as one of an asset pack's. Otherwise NULL. */
+    const char *pack;
+    /* The folder of the link that led to the model. Names are sought there, within the reach. */
+    const char *link_folder;
+    bool has_root;    /* the caller's tree is the limit, in place of the model's own */
     const char *root; /* NULL if that doesn't exist */
 } pl_reach;
 
 /* False if the load failed. */
 bool pl_reach_begin(pl_load *load, pl_reach *reach);
 
-/* `is_image` admits a `textures` folder beside the model's. */
+/* `is_image` admits the `textures` folder of a pack. */
 bool pl_reach_holds(const pl_reach *reach, pl_span path, bool is_image);
 
 /* Whether a search has any reason to read the names in a folder. */

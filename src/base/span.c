@@ -14,6 +14,20 @@ bool pl_span_is(pl_span span, const char *word) {
     return i == span.size && !word[i];
 }
 
+bool pl_span_is_among(pl_span span, const char *words) {
+    for (size_t size; *words; words += size + (words[size] == ' ')) {
+        size = strcspn(words, " ");
+        size_t same = 0;
+        while (same < PL_MIN(size, span.size) && words[same] == pl_ascii_lower(span.start[same])) {
+            same++;
+        }
+        if (same == size && same == span.size) {
+            return true;
+        }
+    }
+    return false;
+}
+
 char *pl_scratch_string(pl_load *load, pl_span span) {
     char *copy = pl_scratch_record(load, span.size + 1, 1);
     return copy && span.size > 0 ? memcpy(copy, span.start, span.size) : copy;
@@ -40,6 +54,13 @@ static size_t character_length(pl_span text) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     bool surrogate = code >= 0xD800 && code <= 0xDFFF;
     return code >= smallest[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+}
+
+bool pl_is_utf8(pl_span span) {
+    for (size_t length; span.size > 0 && (length = character_length(span)) > 0;) {
+        span = (pl_span){span.start + length, span.size - length};
+    }
+    return span.size == 0;
 }
 
 /* Removes the first character from `text` and returns it, or its replacement. */

@@ -32,6 +32,11 @@ static inline char pl_ascii_lower(char c) {
 /* Compares without regard to ASCII letter case. */
 bool pl_span_is(pl_span span, const char *word);
 
+/* The same for a list in lower case, with a space between its words, such as "gltf glb". */
+bool pl_span_is_among(pl_span span, const char *words);
+
+bool pl_is_utf8(pl_span span);
+
 /* A NUL-terminated copy, byte for byte, that lasts until the end of the load. */
 char *pl_scratch_string(pl_load *load, pl_span span);
 

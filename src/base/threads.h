@@ -6,15 +6,19 @@
 
 #include <stdatomic.h>
 
-/* One step of a wait loop: spins at first, then yields, then sleeps. Start `attempts` at zero. */
+/* One step of a wait loop: spins for about a tenth of a millisecond, and then sleeps, for longer
+ * each time, so that a long wait costs next to nothing. Start `attempts` at zero. */
 static inline void pl_wait_a_moment(uint32_t *attempts) {
     enum {
         SPINS = 200,
-        YIELDS = 2000
+        YIELDS = 200,
+        NAP_STEP = 20, /* in microseconds */
+        LONGEST_NAP = 2000
     };
-    if (*attempts >= SPINS + YIELDS) {
-        pl_nap();
-    } else if (++*attempts > SPINS) {
+    *attempts += *attempts < SPINS + YIELDS + LONGEST_NAP / NAP_STEP;
+    if (*attempts > SPINS + YIELDS) {
+        pl_nap(NAP_STEP * (*attempts - SPINS - YIELDS));
+    } else if (*attempts > SPINS) {
         pl_yield();
     }
 }

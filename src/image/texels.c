@@ -1,6 +1,7 @@
 #include "image/texels.h"
 
 #include "base/compiler.h"
+#include "base/half.h"
 
 #include <math.h>
 
@@ -40,12 +41,9 @@ static uint8_t code_from_linear(const pl_texel_format *format, float value) {
     return (uint8_t)(code + (value >= format->upper_bounds[code]));
 }
 
-/* Infinities and NaNs become large numbers, which can be averaged. */
-static float float_from_half(uint16_t half) {
-    int exponent = half >> 10 & 31;
-    int mantissa = (half & 1023) + (exponent > 0 ? 1024 : 0);
-    float size = ldexpf((float)mantissa, PL_MAX(exponent, 1) - 25);
-    return half >> 15 ? -size : size;
+/* Infinities and NaNs become the largest half, which can be averaged. */
+static float finite_from_half(uint16_t half) {
+    return pl_float_from_half((half & 0x7C00) == 0x7C00 ? (half & 0x8000) | 0x7BFF : half);
 }
 
 static uint16_t half_from_float(float value) {
@@ -67,7 +65,7 @@ void pl_load_texels(const pl_texel_format *format, const void *pixels, pl_texel 
         }
     } else if (format->pixels == PLINTH_PIXELS_RGBA16F) {
         for (size_t i = 0; i < count * 4; i++) {
-            texels[i / 4].values[i % 4] = float_from_half(((const uint16_t *)pixels)[i]);
+            texels[i / 4].values[i % 4] = finite_from_half(((const uint16_t *)pixels)[i]);
         }
     } else {
         memcpy(texels, pixels, count * sizeof *texels);

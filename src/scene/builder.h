@@ -41,6 +41,7 @@ typedef struct pl_builder {
     const char *const *scene_names;
     size_t scene_count, scene_index;
     const char *extras;
+    bool has_skeleton; /* the file marks nodes as bones, whether or not a skin uses them */
 } pl_builder;
 
 /* These return NULL if the load failed. */

@@ -157,5 +157,7 @@ bool pl_publish_materials(pl_materials *materials, plinth_scene *scene) {
     scene->material_count = materials->list.count;
     scene->images = PL_PUBLISH(materials->load, &materials->images);
     scene->image_count = materials->images.count;
-    return scene->materials && scene->images;
+    scene->named_files = PL_PUBLISH(materials->load, &materials->finder.named_files);
+    scene->named_file_count = materials->finder.named_files.count;
+    return !pl_failed(materials->load);
 }

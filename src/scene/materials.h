@@ -44,7 +44,7 @@ bool pl_set_textures(pl_materials *materials, plinth_material *material,
 float pl_roughness_from_shininess(float shininess);
 float pl_shininess_from_roughness(float roughness);
 
-/* Puts the materials and their images into the scene. */
+/* Puts the materials, their images and the named files into the scene. */
 bool pl_publish_materials(pl_materials *materials, plinth_scene *scene);
 
 #endif

@@ -17,7 +17,8 @@ void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t c
 void pl_yield(void) {
 }
 
-void pl_nap(void) {
+void pl_nap(uint32_t microseconds) {
+    (void)microseconds;
 }
 
 void *pl_pages_map(size_t size, size_t huge_size) {
@@ -64,7 +65,7 @@ bool pl_system_is_regular_file(const char *path) {
     return false;
 }
 
-bool pl_system_list(const char *folder, plinth_visit_fn *visit, void *context) {
+bool pl_system_list(const char *folder, pl_entry_fn *visit, void *context) {
     (void)folder, (void)visit, (void)context;
     return false;
 }

@@ -49,7 +49,7 @@ const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *siz
 
 bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t size) {
     while (size > 0) {
-        ssize_t got = pread((int)descriptor, buffer, size, (off_t)offset);
+        ssize_t got = pread((int)descriptor, buffer, PL_MIN(size, PL_LARGEST_READ), (off_t)offset);
         if (got < 0 && errno == EINTR) {
             continue;
         }
@@ -78,14 +78,26 @@ bool pl_system_is_regular_file(const char *path) {
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-bool pl_system_list(const char *folder, plinth_visit_fn *visit, void *context) {
+/* Not every system or file system says so in the listing. */
+static bool is_folder(DIR *stream, const struct dirent *entry) {
+#ifdef DT_DIR
+    if (entry->d_type != DT_UNKNOWN) {
+        return entry->d_type == DT_DIR;
+    }
+#endif
+    struct stat status;
+    return fstatat(dirfd(stream), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+           S_ISDIR(status.st_mode);
+}
+
+bool pl_system_list(const char *folder, pl_entry_fn *visit, void *context) {
     DIR *stream = opendir(folder);
     if (!stream) {
         return false;
     }
     /* NOLINTNEXTLINE(concurrency-mt-unsafe): safe while no other thread has this stream */
     for (const struct dirent *entry; (entry = readdir(stream)) != NULL;) {
-        visit(context, entry->d_name);
+        visit(context, entry->d_name, is_folder(stream, entry));
     }
     closedir(stream);
     return true;

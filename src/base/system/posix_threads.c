@@ -14,7 +14,9 @@ uint32_t pl_processor_count(void) {
 #ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return (uint32_t)CPU_COUNT(&allowed);
+        uint32_t count = (uint32_t)CPU_COUNT(&allowed);
+        uint32_t quota = count > 1 ? pl_cpu_quota("") : 0;
+        return quota > 0 && quota < count ? quota : count;
     }
 #endif
     long online = sysconf(_SC_NPROCESSORS_ONLN);
@@ -66,8 +68,8 @@ void pl_yield(void) {
     sched_yield();
 }
 
-void pl_nap(void) {
-    nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+void pl_nap(uint32_t microseconds) {
+    nanosleep(&(struct timespec){.tv_nsec = 1000L * (long)microseconds}, NULL);
 }
 
 #endif

@@ -17,15 +17,19 @@
 
 #define PL_MAX_THREADS 64
 
-/* How many processors this process may run on. */
+/* How many processors this process may keep busy. */
 uint32_t pl_processor_count(void);
+
+/* The processors that Linux's control groups give this process time for, rounded up; 0 if there is
+ * no quota. `root` goes before /proc and /sys, and is "" but in tests. */
+uint32_t pl_cpu_quota(const char *root);
 
 /* The default plinth_run_jobs_fn: a thread for each job, the first being the caller's. */
 void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t count);
 
-/* Let another thread run: one that is ready now, or any for the shortest sleep there is. */
+/* Let another thread run: one that is ready now, or any for at least a while. */
 void pl_yield(void);
-void pl_nap(void);
+void pl_nap(uint32_t microseconds);
 
 /* ---- Pages --------------------------------------------------------------------------------- */
 
@@ -58,6 +62,9 @@ void pl_pages_unmap(void *start, size_t size);
 /* Opens a regular file. Returns NULL, or why it could not. */
 const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *size);
 
+/* macOS and Windows refuse a single read of 2 GiB or more. */
+#define PL_LARGEST_READ ((size_t)1 << 30)
+
 /* Reads exactly `size` bytes. Several threads may read one file at once. */
 bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t size);
 void pl_system_close(intptr_t descriptor);
@@ -69,7 +76,10 @@ bool pl_system_resolve(const char *path, char *resolved);
 /* Asks without opening anything: opening a device can have effects. */
 bool pl_system_is_regular_file(const char *path);
 
+/* A link to a folder doesn't count as one. */
+typedef void pl_entry_fn(void *context, const char *name, bool is_folder);
+
 /* Visits the names in a folder, in any order. False if they can't be known. */
-bool pl_system_list(const char *folder, plinth_visit_fn *visit, void *context);
+bool pl_system_list(const char *folder, pl_entry_fn *visit, void *context);
 
 #endif

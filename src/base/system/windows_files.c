@@ -6,8 +6,6 @@
 
 #include <windows.h>
 
-#define LARGEST_READ ((size_t)1 << 30)
-
 /* FormatMessage would answer in the user's language. */
 static const char *describe_open_failure(DWORD code) {
     switch (code) {
@@ -71,7 +69,7 @@ static DWORD read_some(HANDLE file, HANDLE done, uint64_t offset, void *buffer, 
     OVERLAPPED request = {.hEvent = done};
     request.Offset = (DWORD)offset;
     request.OffsetHigh = (DWORD)(offset >> 32);
-    bool started = ReadFile(file, buffer, (DWORD)PL_MIN(size, LARGEST_READ), NULL, &request) ||
+    bool started = ReadFile(file, buffer, (DWORD)PL_MIN(size, PL_LARGEST_READ), NULL, &request) ||
                    GetLastError() == ERROR_IO_PENDING;
     DWORD got = 0;
     return started && GetOverlappedResult(file, &request, &got, TRUE) ? got : 0;
@@ -149,7 +147,7 @@ static bool make_pattern(const char *folder, pl_wide_path *pattern) {
     return true;
 }
 
-bool pl_system_list(const char *folder, plinth_visit_fn *visit, void *context) {
+bool pl_system_list(const char *folder, pl_entry_fn *visit, void *context) {
     pl_wide_path pattern;
     if (!make_pattern(folder, &pattern)) {
         return false;
@@ -163,7 +161,8 @@ bool pl_system_list(const char *folder, plinth_visit_fn *visit, void *context) {
     do {
         char name[3 * MAX_PATH];
         if (pl_narrow_text(entry.cFileName, name, sizeof name)) {
-            visit(context, name);
+            DWORD kind = FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT;
+            visit(context, name, (entry.dwFileAttributes & kind) == FILE_ATTRIBUTE_DIRECTORY);
         }
     } while (FindNextFileW(search, &entry));
     FindClose(search);

@@ -60,8 +60,8 @@ void pl_yield(void) {
     SwitchToThread();
 }
 
-void pl_nap(void) {
-    Sleep(1);
+void pl_nap(uint32_t microseconds) {
+    Sleep(microseconds / 1000 + 1);
 }
 
 #endif

@@ -81,7 +81,7 @@ static void meet(void *arrived) {
     ++*count;
     ULONGLONG deadline = GetTickCount64() + PATIENCE_MS;
     while (*count < THREADS && EXPECT(GetTickCount64() < deadline)) {
-        pl_nap();
+        pl_nap(1);
     }
 }
 
