@@ -30,24 +30,10 @@ static const plinth_reader *pick_by_content(const pl_load *load, pl_span start, 
     return reader_at(load, i);
 }
 
-static bool lists_extension(const char *list, pl_span extension) {
-    for (pl_span rest = pl_span_of(list); rest.size > 0;) {
-        pl_span listed = pl_take_word(&rest);
-        bool same = listed.size == extension.size;
-        for (size_t i = 0; same && i < listed.size; i++) {
-            same = listed.start[i] == pl_ascii_lower(extension.start[i]);
-        }
-        if (same) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const plinth_reader *pick_by_extension(const pl_load *load, const char *path) {
     pl_span extension = pl_path_suffix(pl_span_of(path));
     size_t i = 0;
-    while (reader_at(load, i) && !lists_extension(reader_at(load, i)->extensions, extension)) {
+    while (reader_at(load, i) && !pl_span_is_among(extension, reader_at(load, i)->extensions)) {
         i++;
     }
     return reader_at(load, i);

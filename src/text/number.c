@@ -51,7 +51,7 @@ static bool split_decimal(pl_span word, decimal *number) {
     number->whole = take_digits(&at, end);
     at += at < end && (*at == '.' || *at == ',');
     number->fraction = take_digits(&at, end);
-    if (at < end && pl_ascii_lower(*at) == 'e') {
+    if (at < end && (pl_ascii_lower(*at) == 'e' || pl_ascii_lower(*at) == 'd')) {
         at++;
         bool negative = take_sign(&at, end);
         pl_span digits = take_digits(&at, end);

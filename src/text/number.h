@@ -5,7 +5,8 @@
 #include "base/span.h"
 
 /* True if all of `word` is a number that a float can hold. It is rounded exactly as strtof rounds.
- * The decimal point may be a comma. "nan" and "inf" are not numbers. */
+ * The decimal point may be a comma, and the exponent Fortran's D. "nan" and "inf" are not numbers.
+ */
 bool pl_parse_float(pl_span word, float *value);
 
 /* The same for a double, to within a few units in its last place. */

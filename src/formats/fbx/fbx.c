@@ -6,6 +6,7 @@
 #include "formats/fbx/scene/axes.h"
 #include "formats/fbx/scene/cameras.h"
 #include "formats/fbx/scene/lights.h"
+#include "formats/fbx/scene/materials.h"
 #include "formats/fbx/scene/meshes.h"
 #include "formats/fbx/scene/nodes.h"
 #include "formats/fbx/scene/origin.h"
@@ -16,7 +17,8 @@ static bool convert(pl_builder *builder, const pl_fbx_graph *graph) {
         .load = builder->load, .builder = builder, .document = graph->document, .graph = graph};
     fbx.made = pl_scratch_record(fbx.load, graph->object_count + 1, sizeof *fbx.made);
     if (!fbx.made || !pl_fbx_add_nodes(&fbx) || !pl_fbx_warn_of_unsupported(&fbx) ||
-        !pl_fbx_add_cameras(&fbx) || !pl_fbx_add_lights(&fbx) || !pl_fbx_add_meshes(&fbx)) {
+        !pl_fbx_add_cameras(&fbx) || !pl_fbx_add_lights(&fbx) || !pl_fbx_add_meshes(&fbx) ||
+        !pl_fbx_mention_files(&fbx)) {
         return false;
     }
     pl_fbx_choose_origin(&fbx);

@@ -1,6 +1,7 @@
 #include "formats/gltf/uri.h"
 
 #include "base/inputs.h"
+#include "image/find/names.h"
 
 /* ---- Data URIs ----------------------------------------------------------------------------- */
 
@@ -116,17 +117,8 @@ static const pl_found *find(pl_gltf *gltf, pl_json uri, pl_wanted *wanted) {
                : NULL;
 }
 
-static const char *explain_miss(const pl_load *load, const pl_found *found) {
-    if (!load->options.path) {
-        return "is not sought, as the model is in memory; set the path option to say where it lies";
-    }
-    return found->leads_outside
-               ? "is outside the folders that the model may name; copy it beside the model, or "
-                 "set the root option (--root) to a folder that holds both"
-               : "was not found; put it in the model's folder";
-}
-
 bool pl_gltf_open_uri(pl_gltf *gltf, pl_json uri, pl_file *file) {
+    const pl_finder *finder = &gltf->builder->materials.finder;
     pl_wanted wanted = {.name = {"", 0}};
     const pl_found *found = find(gltf, uri, &wanted);
     if (!found) {
@@ -134,9 +126,9 @@ bool pl_gltf_open_uri(pl_gltf *gltf, pl_json uri, pl_file *file) {
     }
     if (!found->file) {
         return pl_json_fail_as(PLINTH_ERROR_FILE, uri, "names '%.*s', which %s",
-                               PL_SPAN_ARGS(wanted.name), explain_miss(gltf->load, found));
+                               PL_SPAN_ARGS(wanted.name), pl_explain_miss(finder, found));
     }
-    if (!pl_warn_of_find(gltf->load, wanted, found, "missing-buffer", pl_json_place(uri))) {
+    if (!pl_warn_of_find(finder, wanted, found, "missing-buffer", pl_json_place(uri))) {
         return false;
     }
     const char *refusal = pl_file_open(gltf->load, found->file, file);
@@ -154,8 +146,26 @@ bool pl_gltf_open_uri(pl_gltf *gltf, pl_json uri, pl_file *file) {
 const plinth_image *pl_gltf_find_image(pl_gltf *gltf, pl_json uri) {
     pl_wanted wanted = {.name = {"", 0}, .is_image = true};
     const pl_found *found = find(gltf, uri, &wanted);
-    return found &&
-                   pl_warn_of_find(gltf->load, wanted, found, "missing-texture", pl_json_place(uri))
+    return found && pl_warn_of_find(&gltf->builder->materials.finder, wanted, found,
+                                    "missing-texture", pl_json_place(uri))
                ? pl_add_image(&gltf->builder->materials, wanted.name, found)
                : NULL;
+}
+
+static bool mention_uri(void *context, pl_json uri) {
+    pl_gltf *gltf = context;
+    pl_wanted wanted = {.name = {"", 0}};
+    if (pl_json_type_of(uri) != PL_JSON_STRING || pl_gltf_is_data_uri(pl_json_spelling(uri))) {
+        return true;
+    }
+    if (!pl_json_string(uri, NULL, &wanted.name)) {
+        return false;
+    }
+    wanted.is_image = pl_image_extension_rank(wanted.name) != PL_NONE;
+    return pl_mention_file(gltf->load, &gltf->builder->materials.finder, wanted);
+}
+
+bool pl_gltf_mention_files(pl_gltf *gltf) {
+    return !gltf->load->options.list_named_files ||
+           pl_json_search(gltf->root, "uri", mention_uri, gltf);
 }

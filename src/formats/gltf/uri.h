@@ -18,4 +18,7 @@ bool pl_gltf_open_uri(pl_gltf *gltf, pl_json uri, pl_file *file);
 /* Finds an image's file, with a warning if there is none. NULL if the load failed. */
 const plinth_image *pl_gltf_find_image(pl_gltf *gltf, pl_json uri);
 
+/* Mentions every URI, since other scenes and unknown extensions have files too. */
+bool pl_gltf_mention_files(pl_gltf *gltf);
+
 #endif

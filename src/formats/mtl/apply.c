@@ -27,7 +27,7 @@ static bool find_image(pl_materials *materials, const pl_mtl_stated *stated, pl_
     const pl_found *found = pl_find_file(stated->load, &materials->finder, wanted);
     map->texture.image = found ? pl_add_image(materials, map->file_name, found) : NULL;
     return map->texture.image &&
-           (!stated->warns || pl_warn_of_find(stated->load, wanted, found, "missing-texture",
+           (!stated->warns || pl_warn_of_find(&materials->finder, wanted, found, "missing-texture",
                                               pl_mtl_line(stated->library, map->line)));
 }
 
@@ -176,6 +176,7 @@ static void derive_unstated_values(const pl_mtl_stated *stated, plinth_material 
     }
     bool shows_through = material->opacity < 1 || has_image(stated, PLINTH_SLOT_OPACITY);
     material->alpha_mode = shows_through ? PLINTH_ALPHA_BLEND : PLINTH_ALPHA_OPAQUE;
+    material->ignores_diffuse_alpha = is_stated(stated, PL_MTL_D) || is_stated(stated, PL_MTL_TR);
 }
 
 bool pl_mtl_apply(pl_materials *materials, pl_mtl_stated *stated, plinth_material *material) {

@@ -74,6 +74,19 @@ static bool add_definitions(pl_load *load, pl_mtl_index *index, const pl_mtl_lib
 
 /* ---- Files --------------------------------------------------------------------------------- */
 
+/* Statements that are skipped, replaced or unknown name files too. */
+static bool mention_files(pl_load *load, const pl_mtl_library *library, pl_span text) {
+    pl_mtl_cursor cursor = {.rest = text};
+    while (load->options.list_named_files && pl_mtl_take_keyword(&cursor).size > 0) {
+        pl_wanted wanted = {pl_mtl_named_file(cursor), library->found, .is_image = true};
+        if (pl_path_extension(wanted.name).size > 0 &&
+            !pl_mention_file(load, library->finder, wanted)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* NULL if the file may be text. */
 static const char *judge_head(pl_span head) {
     if (pl_looks_like_utf16(head)) {
@@ -106,30 +119,35 @@ static bool read_library(pl_load *load, pl_mtl_index *index, const pl_mtl_librar
     char *text = pl_allocate(load, size, 1);
     return text && PL_APPEND(load, &index->texts, text) &&
            pl_file_read(load, file, 0, text, size) &&
-           add_definitions(load, index, library, (pl_span){text, size});
+           add_definitions(load, index, library, (pl_span){text, size}) &&
+           mention_files(load, library, (pl_span){text, size});
 }
 
-/* Messages name a library the way that the caller named the model. */
-static const pl_mtl_library *new_library(pl_load *load, const pl_found *found) {
+/* Messages name a library the way that the caller named the model, unless that was by a link. */
+static const pl_mtl_library *new_library(pl_load *load, pl_finder *finder, const pl_found *found) {
+    const pl_reach *reach = &finder->reach;
     pl_path path;
-    bool fits = pl_path_set(&path, pl_path_folder(pl_span_of(load->path))) &&
+    bool fits = reach->link_folder && strcmp(reach->link_folder, reach->folder) == 0 &&
+                pl_path_set(&path, pl_path_folder(pl_span_of(load->path))) &&
                 pl_path_append(&path, pl_span_of(found->path));
     pl_mtl_library *library = pl_scratch_record(load, 1, sizeof *library);
     if (!library) {
         return NULL;
     }
+    library->finder = finder;
     library->found = found;
     library->path = fits ? pl_scratch_string(load, pl_path_span(&path)) : found->file;
     return library->path ? library : NULL;
 }
 
-bool pl_mtl_index_add(pl_load *load, pl_mtl_index *index, const pl_found *found) {
+bool pl_mtl_index_add(pl_materials *materials, pl_mtl_index *index, const pl_found *found) {
+    pl_load *load = materials->load;
     uint32_t *seen = pl_table_place(load, &index->files_read, 0, pl_span_of(found->file));
     if (!seen || *seen != PL_NONE) {
         return seen != NULL;
     }
     *seen = 0;
-    const pl_mtl_library *library = new_library(load, found);
+    const pl_mtl_library *library = new_library(load, &materials->finder, found);
     if (!library) {
         return false;
     }

@@ -24,7 +24,7 @@ typedef struct pl_mtl_index {
 } pl_mtl_index;
 
 /* Adds a file's definitions, unless it was added before. The first definition of a name stands. */
-bool pl_mtl_index_add(pl_load *load, pl_mtl_index *index, const pl_found *found);
+bool pl_mtl_index_add(pl_materials *materials, pl_mtl_index *index, const pl_found *found);
 
 /* The definition with exactly this name or, failing that, with other letter case, quotes or
  * trailing comment. NULL if there is none, or the load failed. */

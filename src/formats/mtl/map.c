@@ -272,3 +272,7 @@ bool pl_mtl_read_map(pl_span keyword, pl_mtl_cursor *cursor, pl_mtl_map maps[PL_
     }
     return is_map;
 }
+
+pl_span pl_mtl_named_file(pl_mtl_cursor cursor) {
+    return read_arguments(&cursor, PLINTH_SLOT_DIFFUSE).file_name;
+}

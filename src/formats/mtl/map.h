@@ -16,4 +16,7 @@ typedef struct pl_mtl_map {
 /* Reads a statement into the slots that it fills. False if `keyword` is not a map's. */
 bool pl_mtl_read_map(pl_span keyword, pl_mtl_cursor *cursor, pl_mtl_map maps[PL_SLOT_COUNT]);
 
+/* The file that any statement names if it is read as a map's. */
+pl_span pl_mtl_named_file(pl_mtl_cursor cursor);
+
 #endif

@@ -5,6 +5,7 @@
 #include "formats/mtl/map.h"
 
 typedef struct pl_mtl_library {
+    pl_finder *finder;
     const pl_found *found;
     const char *path; /* for messages */
 } pl_mtl_library;

@@ -54,12 +54,12 @@ static const pl_found *find_library(pl_obj_libraries *libraries, pl_span name) {
 static bool add_library(pl_obj_libraries *libraries, pl_span name, uint64_t line) {
     pl_load *load = libraries->materials->load;
     const pl_found *found = find_library(libraries, name);
-    if (!found || !pl_warn_of_find(load, (pl_wanted){.name = name}, found, "missing-library",
-                                   pl_model_line(load, line))) {
+    if (!found || !pl_warn_of_find(&libraries->materials->finder, (pl_wanted){.name = name}, found,
+                                   "missing-library", pl_model_line(load, line))) {
         return false;
     }
     libraries->has_missing_library |= !found->file;
-    return !found->file || pl_mtl_index_add(load, &libraries->index, found);
+    return !found->file || pl_mtl_index_add(libraries->materials, &libraries->index, found);
 }
 
 /* Names may hold spaces, so one ends only at a closing quote or a library's extension. */
@@ -138,7 +138,7 @@ static bool fall_back_on_namesake(pl_obj_libraries *libraries) {
     const pl_obj_mention *use = lacks_library ? first_undefined_use(libraries) : NULL;
     const pl_found *found = use ? find_namesake_library(libraries) : NULL;
     size_t known = libraries->index.definitions.count;
-    if (!found || !pl_mtl_index_add(load, &libraries->index, found)) {
+    if (!found || !pl_mtl_index_add(libraries->materials, &libraries->index, found)) {
         return !pl_failed(load);
     }
     return libraries->index.definitions.count == known ||

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/jobs.h"
+#include "formats/obj/ending.h"
 #include "formats/obj/model.h"
 #include "scene/origin.h"
 #include "text/words.h"
@@ -177,7 +178,8 @@ static bool begin_reader(obj_reader *reader, pl_builder *builder, const pl_file 
 static bool read_obj(pl_builder *builder, const pl_file *file) {
     obj_reader reader;
     pl_obj_model *model = &reader.model;
-    if (!begin_reader(&reader, builder, file) || !for_each_chunk(&reader, read_chunk, NULL)) {
+    if (!pl_obj_check_ending(builder->load, file) || !begin_reader(&reader, builder, file) ||
+        !for_each_chunk(&reader, read_chunk, NULL)) {
         return false;
     }
     for (int list = 0; list < PL_OBJ_LIST_COUNT; list++) {

@@ -6,6 +6,8 @@
 
 /* Colours from 0 to 1 overshoot a little after filtering; those from 0 to 255 go far higher. */
 #define BRIGHTEST_FRACTION 2.0F
+/* The constant spherical harmonic, 1 / (2 sqrt(pi)). A splat's colour is 0.5 plus a multiple. */
+#define FIRST_HARMONIC 0.28209479F
 
 /* Wide types often hold bytes all the same, so the values have a say too. */
 static float full_scale(pl_ply_type type, float highest) {
@@ -17,6 +19,12 @@ static float full_scale(pl_ply_type type, float highest) {
 
 void pl_ply_scale_colors(pl_ply_model *model, const pl_ply_element *element, float *colors,
                          size_t count) {
+    if (element->has_harmonics) {
+        for (size_t i = 0; i < 4 * count; i++) {
+            colors[i] = i % 4 == 3 ? 1 : 0.5F + FIRST_HARMONIC * colors[i];
+        }
+        return;
+    }
     float highest[4] = {0};
     for (size_t i = 0; i < count; i++) {
         for (size_t c = 0; c < 4; c++) {

@@ -7,16 +7,8 @@
 /* The place in `spellings` of the list that has the word, or 0. */
 static int look_up(const char *const *spellings, size_t count, pl_span word) {
     for (size_t i = 1; i < count; i++) {
-        for (pl_span rest = pl_span_of(spellings[i]); rest.size > 0;) {
-            pl_span listed = pl_take_word(&rest);
-            size_t same = 0;
-            while (same < PL_MIN(listed.size, word.size) &&
-                   listed.start[same] == pl_ascii_lower(word.start[same])) {
-                same++;
-            }
-            if (same == listed.size && same == word.size) {
-                return (int)i;
-            }
+        if (pl_span_is_among(word, spellings[i])) {
+            return (int)i;
         }
     }
     return 0;
@@ -27,8 +19,9 @@ static pl_ply_type type_named(pl_span word) {
         [PL_PLY_INT8] = "char int8",        [PL_PLY_UINT8] = "uchar uint8 byte",
         [PL_PLY_INT16] = "short int16",     [PL_PLY_UINT16] = "ushort uint16",
         [PL_PLY_INT32] = "int int32",       [PL_PLY_UINT32] = "uint uint32",
-        [PL_PLY_INT64] = "int64",           [PL_PLY_UINT64] = "uint64",
+        [PL_PLY_INT64] = "long int64",      [PL_PLY_UINT64] = "ulong uint64",
         [PL_PLY_FLOAT32] = "float float32", [PL_PLY_FLOAT64] = "double float64",
+        [PL_PLY_FLOAT16] = "half float16",
     };
     return (pl_ply_type)look_up(spellings, PL_COUNT_OF(spellings), word);
 }
@@ -57,6 +50,11 @@ static pl_ply_role role_named(pl_span word) {
         [PL_PLY_GREEN] = "green g diffuse_green",
         [PL_PLY_BLUE] = "blue b diffuse_blue",
         [PL_PLY_ALPHA] = "alpha a diffuse_alpha",
+        [PL_PLY_HARMONIC_RED] = "f_dc_0",
+        [PL_PLY_HARMONIC_GREEN] = "f_dc_1",
+        [PL_PLY_HARMONIC_BLUE] = "f_dc_2",
+        [PL_PLY_PACKED_RGB] = "rgb",
+        [PL_PLY_PACKED_RGBA] = "rgba",
         [PL_PLY_TEXTURE] = "texnumber",
         [PL_PLY_FROM] = "vertex1",
         [PL_PLY_TO] = "vertex2",
@@ -72,7 +70,7 @@ static bool has_use_for(const pl_ply_element *element, pl_ply_role role, bool is
     }
     switch (element->kind) {
     case PL_PLY_UNKNOWN: return false;
-    case PL_PLY_VERTICES: return role >= PL_PLY_X && role <= PL_PLY_ALPHA;
+    case PL_PLY_VERTICES: return role >= PL_PLY_X && role <= PL_PLY_PACKED_RGBA;
     default: return role >= PL_PLY_RED;
     }
 }
@@ -161,11 +159,32 @@ static void require_together(pl_ply_element *element, pl_ply_role first, pl_ply_
     }
 }
 
+/* Where there are no plain colours, another kind serves. */
+static void find_other_colors(pl_ply_element *element) {
+    pl_ply_type *types = element->types;
+    pl_ply_role packed = types[PL_PLY_PACKED_RGBA] ? PL_PLY_PACKED_RGBA : PL_PLY_PACKED_RGB;
+    if (!types[PL_PLY_RED] && pl_ply_size_of(types[packed]) == 4) {
+        element->packed = packed;
+        types[PL_PLY_RED] = types[PL_PLY_GREEN] = types[PL_PLY_BLUE] = PL_PLY_UINT8;
+        types[PL_PLY_ALPHA] = packed == PL_PLY_PACKED_RGBA ? PL_PLY_UINT8 : PL_PLY_NO_TYPE;
+    }
+    element->has_harmonics = !types[PL_PLY_RED] && types[PL_PLY_HARMONIC_RED];
+    for (size_t i = 0; element->has_harmonics && i < element->properties.count; i++) {
+        pl_ply_property *property = &element->properties.items[i];
+        if (property->role >= PL_PLY_HARMONIC_RED && property->role <= PL_PLY_HARMONIC_BLUE) {
+            property->role -= PL_PLY_HARMONIC_RED - PL_PLY_RED;
+            types[property->role] = property->type;
+        }
+    }
+}
+
 static bool settle_element(pl_load *load, pl_ply_header *header, pl_ply_element *element) {
     require_together(element, PL_PLY_NX, PL_PLY_NZ, PL_PLY_NZ);
     require_together(element, PL_PLY_U, PL_PLY_V, PL_PLY_V);
     require_together(element, PL_PLY_RED, PL_PLY_BLUE, PL_PLY_ALPHA);
+    require_together(element, PL_PLY_HARMONIC_RED, PL_PLY_HARMONIC_BLUE, PL_PLY_HARMONIC_BLUE);
     require_together(element, PL_PLY_FROM, PL_PLY_TO, PL_PLY_TO);
+    find_other_colors(element);
     const pl_ply_type *types = element->types;
     pl_place place = pl_model_line(load, element->header_line);
     if (element->kind == PL_PLY_VERTICES && !header->vertices) {

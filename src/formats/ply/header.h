@@ -20,7 +20,8 @@ typedef enum pl_ply_type {
     PL_PLY_INT64,
     PL_PLY_UINT64,
     PL_PLY_FLOAT32,
-    PL_PLY_FLOAT64
+    PL_PLY_FLOAT64,
+    PL_PLY_FLOAT16
 } pl_ply_type;
 
 /* What a property means. The last two are lists. */
@@ -38,6 +39,11 @@ typedef enum pl_ply_role {
     PL_PLY_GREEN,
     PL_PLY_BLUE,
     PL_PLY_ALPHA,
+    PL_PLY_HARMONIC_RED, /* a Gaussian splat's colour; these three become the ones above */
+    PL_PLY_HARMONIC_GREEN,
+    PL_PLY_HARMONIC_BLUE,
+    PL_PLY_PACKED_RGB, /* the Point Cloud Library's 0xAARRGGBB, as an integer or a float's bits */
+    PL_PLY_PACKED_RGBA,
     PL_PLY_TEXTURE,
     PL_PLY_FROM,
     PL_PLY_TO,
@@ -69,6 +75,8 @@ typedef struct pl_ply_element {
     pl_ply_type types[PL_PLY_ROLE_COUNT]; /* of the property that has each role, if any does */
     size_t least_size;                    /* of a binary record, with empty lists */
     bool has_lists;
+    bool has_harmonics;
+    pl_ply_role packed; /* the role that its colours are unpacked from, if any */
 } pl_ply_element;
 
 typedef struct pl_ply_texture {
@@ -84,7 +92,7 @@ typedef struct pl_ply_header {
 } pl_ply_header;
 
 static inline size_t pl_ply_size_of(pl_ply_type type) {
-    static const uint8_t sizes[] = {0, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8};
+    static const uint8_t sizes[] = {0, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 2};
     return sizes[type];
 }
 

@@ -9,7 +9,7 @@ static plinth_material *add_textured_material(pl_ply_model *model, pl_ply_textur
     plinth_texture texture = pl_default_texture(PLINTH_SLOT_DIFFUSE);
     texture.image = found && material ? pl_add_image(materials, wanted.name, found) : NULL;
     bool done = texture.image && pl_set_textures(materials, material, &texture, 1) &&
-                pl_warn_of_find(model->load, wanted, found, "missing-texture",
+                pl_warn_of_find(&materials->finder, wanted, found, "missing-texture",
                                 pl_model_line(model->load, stated.line));
     return done ? material : NULL;
 }

@@ -136,6 +136,16 @@ static bool finish_positions(pl_ply_model *model) {
     return is_sound || clear_bad_positions(model->load, positions);
 }
 
+static bool mention_textures(pl_ply_model *model) {
+    for (size_t i = 0; i < model->header.textures.count; i++) {
+        pl_wanted wanted = {pl_span_of(model->header.textures.items[i].name), .is_image = true};
+        if (!pl_mention_file(model->load, &model->builder->materials.finder, wanted)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_ply(pl_builder *builder, const pl_file *file) {
     pl_load *load = builder->load;
     pl_ply_model model = {.builder = builder, .load = load, .source = pl_add_source(builder)};
@@ -149,7 +159,7 @@ static bool read_ply(pl_builder *builder, const pl_file *file) {
     model.surfaces =
         pl_scratch_record(load, model.header.textures.count + 1, sizeof *model.surfaces);
     if (pl_failed(load) || !read_elements(&model) || !finish_positions(&model) ||
-        !pl_ply_finish_attributes(&model)) {
+        !pl_ply_finish_attributes(&model) || !mention_textures(&model)) {
         return false;
     }
     node->mesh = model.mesh;

@@ -100,6 +100,32 @@ static bool lacks_last_list(const pl_ply_record *record, size_t i) {
            element->kind == PL_PLY_VERTICES && !pl_stream_find_word_in_line(record->stream);
 }
 
+static bool read_packed_color(pl_ply_record *record, pl_ply_type type) {
+    /* Read as a float, the bits of an opaque colour may be no number, and change. */
+    bool is_spelled_float = type == PL_PLY_FLOAT32 && !record->header->is_binary;
+    double value = 0;
+    if (!read_value(record, is_spelled_float ? type : PL_PLY_UINT32, &value)) {
+        return false;
+    }
+    uint32_t bits = fabs(value) <= UINT32_MAX ? (uint32_t)(int64_t)value : UINT32_MAX;
+    if (is_spelled_float && !isnan(value)) {
+        memcpy(&bits, &(float){(float)value}, sizeof bits);
+    }
+    for (pl_ply_role role = PL_PLY_RED; role <= PL_PLY_ALPHA; role++) {
+        record->values[role] = bits >> 8 * pl_ply_packed_byte(role) & 0xFF;
+    }
+    return true;
+}
+
+static inline bool read_property(pl_ply_record *record, pl_ply_property property) {
+    if (property.length_type) {
+        return read_list(record, property);
+    }
+    return property.role && property.role == record->element->packed
+               ? read_packed_color(record, property.type)
+               : read_value(record, property.type, &record->values[property.role]);
+}
+
 bool pl_ply_read_record(pl_ply_record *record, const pl_ply_element *element, uint32_t index) {
     if (!record->header->is_binary) {
         pl_stream_find_word(record->stream);
@@ -114,9 +140,7 @@ bool pl_ply_read_record(pl_ply_record *record, const pl_ply_element *element, ui
             return pl_warn(record->stream->load, "missing-values", record->place,
                            "a vertex lacks a list that the header gives it");
         }
-        if (property.length_type
-                ? !read_list(record, property)
-                : !read_value(record, property.type, &record->values[property.role])) {
+        if (!read_property(record, property)) {
             return false;
         }
     }

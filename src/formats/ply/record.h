@@ -2,6 +2,7 @@
 #ifndef PL_FORMATS_PLY_RECORD_H
 #define PL_FORMATS_PLY_RECORD_H
 
+#include "base/half.h"
 #include "formats/ply/header.h"
 
 typedef PL_ARRAY(double) pl_ply_list;
@@ -23,6 +24,11 @@ pl_place pl_ply_place(const pl_ply_record *record);
 /* Reads the record at which the stream is. */
 bool pl_ply_read_record(pl_ply_record *record, const pl_ply_element *element, uint32_t index);
 
+/* Which byte of a packed colour, from the lowest, is red, green, blue or alpha. */
+static inline unsigned pl_ply_packed_byte(pl_ply_role role) {
+    return role == PL_PLY_ALPHA ? 3 : PL_PLY_BLUE - role;
+}
+
 /* Eight bytes must be readable. */
 PL_SPECIALIZED double pl_ply_decode(const char *bytes, pl_ply_type type, bool is_big_endian) {
     uint64_t bits = pl_load_u64(bytes);
@@ -42,6 +48,7 @@ PL_SPECIALIZED double pl_ply_decode(const char *bytes, pl_ply_type type, bool is
     case PL_PLY_UINT32: return (uint32_t)bits;
     case PL_PLY_INT64: return (double)(int64_t)bits;
     case PL_PLY_UINT64: return (double)bits;
+    case PL_PLY_FLOAT16: return pl_float_from_half((uint16_t)bits);
     case PL_PLY_FLOAT32: memcpy(&single, &bits, sizeof single); return single;
     default: memcpy(&wide, &bits, sizeof wide); return wide;
     }

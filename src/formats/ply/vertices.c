@@ -45,14 +45,29 @@ PL_SPECIALIZED void copy_column(column to, pl_piece piece, size_t stride, pl_ply
     }
 }
 
+static void unpack_colors(const vertex_table *table, pl_piece piece) {
+    for (pl_ply_role role = PL_PLY_RED; role <= PL_PLY_ALPHA; role++) {
+        unsigned byte = pl_ply_packed_byte(role);
+        pl_piece bytes = piece;
+        bytes.bytes += table->header->is_big_endian ? 3 - byte : byte;
+        if (table->columns[role].values) {
+            copy_column(table->columns[role], bytes, table->header->vertices->least_size,
+                        PL_PLY_UINT8, false);
+        }
+    }
+}
+
 static bool take_vertices(const void *context, pl_piece piece) {
     const vertex_table *table = context;
     const pl_ply_element *element = table->header->vertices;
     bool is_big_endian = table->header->is_big_endian;
     for (size_t i = 0; i < element->properties.count; i++) {
         pl_ply_type type = element->properties.items[i].type;
-        column to = table->columns[element->properties.items[i].role];
-        if (to.values && type == PL_PLY_FLOAT32 && !is_big_endian) {
+        pl_ply_role role = element->properties.items[i].role;
+        column to = table->columns[role];
+        if (role && role == element->packed) {
+            unpack_colors(table, piece);
+        } else if (to.values && type == PL_PLY_FLOAT32 && !is_big_endian) {
             copy_column(to, piece, element->least_size, PL_PLY_FLOAT32, false);
         } else if (to.values && type == PL_PLY_UINT8) {
             copy_column(to, piece, element->least_size, PL_PLY_UINT8, false);

@@ -1,6 +1,7 @@
 /* Two conventions put five bits each of red, green and blue in a facet's spare bytes. VisCAM's has
  * blue lowest, and sets the top bit for a colour. Materialise's has red lowest, clears the top bit
- * for a colour, and gives the other facets' colour after "COLOR=" in the title. */
+ * for a colour, and gives the other facets' colour after "COLOR=" in the title. MeshLab writes
+ * Materialise's title and order, but VisCAM's top bit. */
 #include "mesh/colors.h"
 #include "formats/stl/model.h"
 
@@ -8,24 +9,28 @@
 
 typedef struct convention {
     bool is_materialise;
+    bool top_bit_means_none;
     float base[4];
 } convention;
 
 static convention convention_of(const char *header) {
     static const char key[] = "COLOR=";
-    convention found = {false, {1, 1, 1, 1}};
+    static const char meshlab_title[] = "COLOR=\x7F\x7F\x7F MATERIAL=";
+    convention found = {.base = {1, 1, 1, 1}};
     for (size_t at = 0; !found.is_materialise && at + strlen(key) + 4 <= PL_STL_TITLE_SIZE; at++) {
         found.is_materialise = memcmp(header + at, key, strlen(key)) == 0;
         for (size_t i = 0; found.is_materialise && i < 3; i++) {
             found.base[i] = (float)(unsigned char)header[at + strlen(key) + i] / 255;
         }
     }
+    found.top_bit_means_none =
+        found.is_materialise && memcmp(header, meshlab_title, strlen(meshlab_title)) != 0;
     return found;
 }
 
 /* A colour's fifteen bits, or TOP_BIT for none. */
 static uint32_t color_of(const convention *rules, uint16_t spare) {
-    return (spare >= TOP_BIT) != rules->is_materialise ? spare % TOP_BIT : TOP_BIT;
+    return (spare >= TOP_BIT) != rules->top_bit_means_none ? spare % TOP_BIT : TOP_BIT;
 }
 
 /* Writers that know of no colours fill the bytes with zeros, spaces or unset memory. */
@@ -38,7 +43,7 @@ static bool has_colors(const convention *rules, const uint16_t *spares, size_t c
     }
     bool is_filler = in_any == in_all && (in_any == 0 || in_any == 0x2020 || in_any == 0xCCCC ||
                                           in_any == 0xCDCD || in_any == 0xFFFF);
-    return !is_filler && color_of(rules, rules->is_materialise ? in_all : in_any) != TOP_BIT;
+    return !is_filler && color_of(rules, rules->top_bit_means_none ? in_all : in_any) != TOP_BIT;
 }
 
 static void decode(const convention *rules, uint32_t color, float *rgba) {

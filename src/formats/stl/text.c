@@ -17,6 +17,7 @@ typedef struct parser {
     uint32_t part;
     uint32_t corners; /* of the facet so far */
     bool in_facet;
+    bool ends_facet; /* the latest word does */
     size_t facet;
 } parser;
 
@@ -115,6 +116,7 @@ static inline bool is_keyword(pl_span word, const char *keyword) {
 }
 
 static bool take_word(parser *self, pl_span word) {
+    self->ends_facet = is_keyword(word, "endfacet") || is_keyword(word, "end");
     if (is_keyword(word, "vertex")) {
         return read_vertex(self);
     }
@@ -148,7 +150,9 @@ bool pl_stl_read_text(const pl_stl_model *model, const double *origin) {
     while (going && pl_stream_find_word(&self.stream)) {
         going = take_word(&self, pl_stream_word(&self.stream));
     }
-    if (pl_failed(load) || self.in_facet) {
+    /* Scripts forget "endsolid", but they finish the last facet. */
+    if (pl_failed(load) || self.in_facet || (self.solid && self.solid->mesh && !self.ends_facet)) {
+        self.facet -= !self.in_facet;
         return fail_on_end(&self);
     }
     pl_release(load, self.stream.window);

@@ -110,11 +110,6 @@ static size_t count_children(const pl_fbx_record *record) {
 
 static bool add_objects(builder *b, const pl_fbx_record *top) {
     const pl_fbx_record *list = pl_fbx_child(top, "Objects");
-    if (!list) {
-        pl_fail(b->load, PLINTH_ERROR_DATA, pl_whole_model(b->load),
-                "the file has no \"Objects\": it is cut off, or is not an FBX scene");
-        return false;
-    }
     b->objects = pl_allocate(b->load, count_children(list) + 2, sizeof *b->objects);
     /* Version 6 has the settings among the objects. */
     const pl_fbx_record *settings = pl_fbx_child(top, "GlobalSettings");
@@ -204,9 +199,33 @@ static bool link_objects(builder *b, const pl_fbx_record *list) {
     return place_links(b) && count_readings(b);
 }
 
+/* Small exporters leave out the sections that they have no use for, so each needs a reason. */
+static const char *find_lost_section(const pl_fbx_document *document) {
+    const pl_fbx_record *top = &document->root;
+    const pl_fbx_record *objects = pl_fbx_child(top, "Objects");
+    if (!objects) {
+        return "Objects";
+    }
+    bool needs_links = pl_fbx_child(top, "Definitions") || pl_fbx_child(objects, "Geometry");
+    if (needs_links && pl_fbx_child(objects, "Model") && !pl_fbx_child(top, "Connections")) {
+        return "Connections";
+    }
+    /* Version 6 keeps all its animation there, and Autodesk's library always writes it. */
+    pl_span creator =
+        pl_fbx_text(pl_fbx_child(pl_fbx_child(top, "FBXHeaderExtension"), "Creator"), 0);
+    bool is_autodesks = pl_span_is((pl_span){creator.start, PL_MIN(creator.size, 7)}, "FBX SDK");
+    return document->version < 7000 && is_autodesks && !pl_fbx_child(top, "Takes") ? "Takes" : NULL;
+}
+
 bool pl_fbx_build_graph(const pl_fbx_document *document, pl_fbx_graph *graph) {
     *graph = (pl_fbx_graph){.document = document};
     builder b = {.load = document->load, .graph = graph};
+    const char *lost = find_lost_section(document);
+    if (lost) {
+        pl_fail(b.load, PLINTH_ERROR_DATA, pl_whole_model(b.load),
+                "the file is cut off: it has no \"%s\" section; " PL_GET_IT_AGAIN, lost);
+        return false;
+    }
     if (!add_objects(&b, &document->root) ||
         !link_objects(&b, pl_fbx_child(&document->root, "Connections"))) {
         return false;

@@ -153,6 +153,7 @@ static const plinth_material *publish(pl_fbx *fbx, pl_span name, pl_fbx_look *lo
     values->opacity *= 1 - look->transmission * (1 - OPACITY_OF_GLASS);
     bool shows_through = values->opacity < 1 || has_image(look, PLINTH_SLOT_OPACITY);
     values->alpha_mode = shows_through ? PLINTH_ALPHA_BLEND : PLINTH_ALPHA_OPAQUE;
+    values->ignores_diffuse_alpha = true; /* unless it is linked to transparency too */
 
     plinth_material *material = pl_add_material(&fbx->builder->materials, name);
     if (!material) {

@@ -11,4 +11,7 @@ const plinth_material *pl_fbx_material(pl_fbx *fbx, const pl_fbx_object *model,
                                        const pl_fbx_object *geometry,
                                        const pl_fbx_object *material);
 
+/* Mentions the file of every texture, whether or not a material uses it. */
+bool pl_fbx_mention_files(const pl_fbx *fbx);
+
 #endif

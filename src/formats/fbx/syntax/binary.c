@@ -14,6 +14,7 @@ enum {
     FIRST_RECORD_AT = 27,
     FIRST_WIDE_VERSION = 7500,
     ARRAY_HEADER_SIZE = 12,
+    LONGEST_FOOTER = 176,     /* which a few writers fill with zeros */
     BEST_DEFLATE_RATIO = 1032 /* two bits can stand for 258 bytes */
 };
 
@@ -33,8 +34,26 @@ bool pl_fbx_is_binary(pl_span start) {
     return start.size >= strlen(MAGIC) && memcmp(start.start, MAGIC, strlen(MAGIC)) == 0;
 }
 
+/* A download that is given its full size at the start has zeros where it never got to. */
+static bool has_zeroed_tail(const parser *p) {
+    size_t end = p->file.size;
+    while (end > 0 && p->file.start[end - 1] == 0 && p->file.size - end <= LONGEST_FOOTER) {
+        end--;
+    }
+    return p->file.size - end > LONGEST_FOOTER;
+}
+
+static bool fail_zeroed(const parser *p, uint64_t at) {
+    pl_load *load = p->store.document->load;
+    return pl_fail(load, PLINTH_ERROR_DATA, (pl_place){.file = load->path, .offset = at},
+                   PL_ZEROED_TAIL);
+}
+
 static bool fail_record(const parser *p, const pl_fbx_record *record, const char *fault) {
     const pl_fbx_document *document = p->store.document;
+    if (has_zeroed_tail(p)) {
+        return fail_zeroed(p, record->where);
+    }
     return pl_fail(document->load, PLINTH_ERROR_DATA, pl_fbx_place(document, record),
                    "the record \"%.*s\" %s", PL_SPAN_ARGS(record->name), fault);
 }
@@ -204,6 +223,18 @@ typedef struct level {
     size_t end;
 } level;
 
+/* `at` is where the header of zeros that ends the file's records starts. */
+static bool check_footer(const parser *p, size_t at) {
+    if (p->file.size - at < header_size(p)) {
+        return fail_cut_off(p, at);
+    }
+    size_t end = at;
+    while (end < p->file.size && p->file.start[end] == 0) {
+        end++;
+    }
+    return end - at <= header_size(p) + LONGEST_FOOTER || fail_zeroed(p, at);
+}
+
 static bool parse_records(parser *p) {
     pl_fbx_document *document = p->store.document;
     level open = {&document->root.first_child, p->file.size};
@@ -213,7 +244,10 @@ static bool parse_records(parser *p) {
         header head = has_room ? load_header(p, p->file.start + at) : (header){0};
         if (head.end == 0 && head.name_size == 0) {
             if (outer.count == 0) {
-                return has_room || fail_cut_off(p, at);
+                return check_footer(p, at);
+            }
+            if (open.end - at > 2 * header_size(p)) {
+                return fail_zeroed(p, at); /* these zeros stand where records should */
             }
             at = open.end;
             open = outer.items[--outer.count];

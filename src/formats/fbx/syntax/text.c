@@ -318,6 +318,21 @@ static bool parse_records(parser *p) {
     return true;
 }
 
+/* Exporters put a comment above each section, so a file that ends in one has lost that section. */
+static bool check_last_comments(const parser *p, pl_span text) {
+    size_t start = text.size;
+    while (start > 0 && text.start[start - 1] != '}') {
+        start--;
+    }
+    pl_span rest = {text.start + start, text.size - start};
+    for (pl_span word; (word = pl_take_word(&rest)).size > 0;) {
+        if (pl_span_is_among(word, "takes ;takes connections")) {
+            return fail_expecting(p, "the section that its last comment announces");
+        }
+    }
+    return true;
+}
+
 /* From a first line like "; FBX 7.4.0 project file", or 0. */
 static uint32_t version_in_comment(pl_span text) {
     text = pl_skip_byte_order_mark(text);
@@ -365,7 +380,7 @@ bool pl_fbx_parse_text(pl_fbx_document *document, pl_span text) {
     if (p.in.kind == END) {
         return fail_expecting(&p, "an FBX record");
     }
-    if (!parse_records(&p)) {
+    if (!parse_records(&p) || !check_last_comments(&p, text)) {
         return false;
     }
     pl_release(document->load, p.values.items);

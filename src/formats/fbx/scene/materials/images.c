@@ -1,7 +1,10 @@
 /* A texture's image: embedded in a Video object, or in a file that either of them names. */
+#include "formats/fbx/scene/materials.h"
 #include "formats/fbx/scene/materials/look.h"
 #include "formats/fbx/scene/materials/names.h"
 #include "image/find/names.h"
+
+#include <limits.h>
 
 #define MOST_NAMES 5
 
@@ -110,18 +113,9 @@ static bool name_unpacked(const pl_load *load, pl_span name, pl_path *unpacked) 
     return pl_path_append(unpacked, pl_path_name(pl_path_span(&path)));
 }
 
-enum {
-    MISSING,
-    OTHER_EXTENSION,
-    STAND_IN,
-    AS_NAMED
-};
-
-static int rank(const pl_found *found) {
-    return !found->file                 ? MISSING
-           : found->has_other_extension ? OTHER_EXTENSION
-           : found->leads_outside       ? STAND_IN
-                                        : AS_NAMED;
+/* 0 for a file that is as it is named, and higher for worse. */
+static int doubt_of(const pl_found *found) {
+    return found->file ? 2 * (int)found->guess + found->leads_outside : INT_MAX;
 }
 
 static const plinth_image *find_external(pl_fbx *fbx, const pl_fbx_object *texture,
@@ -133,25 +127,24 @@ static const plinth_image *find_external(pl_fbx *fbx, const pl_fbx_object *textu
     }
     const pl_found *best = NULL;
     pl_wanted best_wanted = {0};
-    for (size_t i = 0; !best || (i < names.count && rank(best) < AS_NAMED); i++) {
+    for (size_t i = 0; !best || (i < names.count && doubt_of(best) > 0); i++) {
         pl_wanted wanted = {.name = names.items[i], .is_image = true};
         const pl_found *found = pl_find_file(fbx->load, &materials->finder, wanted);
         if (!found) {
             return NULL;
         }
-        if (!best || rank(found) > rank(best)) {
+        if (!best || doubt_of(found) < doubt_of(best)) {
             best = found;
             best_wanted = wanted;
         }
     }
-    return pl_warn_of_find(fbx->load, best_wanted, best, "missing-texture",
+    return pl_warn_of_find(&materials->finder, best_wanted, best, "missing-texture",
                            pl_fbx_place(fbx->document, texture->record))
                ? pl_add_image(materials, best_wanted.name, best)
                : NULL;
 }
 
-bool pl_fbx_find_image(pl_fbx *fbx, const pl_fbx_object *texture, const plinth_image **image) {
-    const pl_fbx_object *video = pl_fbx_source(texture, "Video", NULL);
+static file_names names_of(const pl_fbx_object *texture, const pl_fbx_object *video) {
     file_names names = {0};
     add_names(&names, texture);
     add_names(&names, video);
@@ -159,6 +152,27 @@ bool pl_fbx_find_image(pl_fbx *fbx, const pl_fbx_object *texture, const plinth_i
         pl_fbx_property input = pl_fbx_find_input(texture, "filename");
         add_name(&names, pl_fbx_text(input.record, input.first));
     }
+    return names;
+}
+
+bool pl_fbx_mention_files(const pl_fbx *fbx) {
+    for (size_t i = 0; fbx->load->options.list_named_files && i < fbx->graph->object_count; i++) {
+        const pl_fbx_object *object = &fbx->graph->objects[i];
+        bool names_files = pl_fbx_is_texture(object) || pl_fbx_is(object, "Video", NULL);
+        file_names names = names_files ? names_of(object, NULL) : (file_names){0};
+        for (size_t k = 0; k < names.count; k++) {
+            pl_wanted wanted = {.name = names.items[k], .is_image = true};
+            if (!pl_mention_file(fbx->load, &fbx->builder->materials.finder, wanted)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool pl_fbx_find_image(pl_fbx *fbx, const pl_fbx_object *texture, const plinth_image **image) {
+    const pl_fbx_object *video = pl_fbx_source(texture, "Video", NULL);
+    file_names names = names_of(texture, video);
     *image = NULL;
     if ((video || names.count > 0) && !find_embedded(fbx, video, &names, image)) {
         return false;

@@ -1,0 +1,140 @@
+#include "formats/obj/ending.h"
+
+#include "base/diagnostics.h"
+#include "text/words.h"
+
+#define TAIL_SIZE 4096
+/* Some exporters write a C string's NUL, or pad to a block. A download that was given its full size
+ * at the start has far more, or has them in the middle of a line. */
+#define MOST_ZEROS_IN_LINE 3
+#define MOST_ZEROS_AFTER_LINE 1024
+
+/* What the words after a keyword have in common. */
+typedef struct statement {
+    pl_span keyword, last;
+    size_t count;
+    /* Of the words before the last: their slashes or decimals, or MIXED. */
+    size_t slashes, decimals;
+} statement;
+
+#define MIXED SIZE_MAX
+
+static char last_of(pl_span word) {
+    return word.start[word.size - 1];
+}
+
+/* Fixed-width formats write "9/ 9", where words say nothing of corners. */
+static size_t count_slashes(pl_span word) {
+    size_t count = 0;
+    for (size_t i = 0; i < word.size; i++) {
+        count += word.start[i] == '/';
+    }
+    return last_of(word) == '/' ? MIXED : count;
+}
+
+static size_t count_decimals(pl_span word) {
+    const char *point = memchr(word.start, '.', word.size);
+    return point ? (size_t)(word.start + word.size - point) - 1 : 0;
+}
+
+static statement survey(pl_span line) {
+    statement found = {.keyword = pl_take_word(&line)};
+    for (pl_span word; (word = pl_take_word(&line)).size > 0; found.last = word) {
+        if (found.count++ > 0) {
+            size_t slashes = count_slashes(found.last), decimals = count_decimals(found.last);
+            found.slashes = found.count == 2 || slashes == found.slashes ? slashes : MIXED;
+            found.decimals = found.count == 2 || decimals == found.decimals ? decimals : MIXED;
+        }
+    }
+    return found;
+}
+
+/* `before` is the statement above it if that has the same keyword, and otherwise itself. */
+static bool is_cut_vertex(statement own, statement before, bool has_precedent) {
+    size_t least = !pl_span_is(own.keyword, "vt") ? 3 : has_precedent ? 1 : 2;
+    if (own.count < PL_MAX(least, before.count) || strchr("+-eE", last_of(own.last))) {
+        return true;
+    }
+    /* A program that writes six decimals doesn't write two for the very last number. */
+    return has_precedent && own.decimals > 3 && own.decimals != MIXED &&
+           own.decimals == before.decimals && own.decimals == count_decimals(before.last) &&
+           count_decimals(own.last) < own.decimals;
+}
+
+static bool is_cut_element(statement own, statement before, bool has_precedent) {
+    size_t least = pl_span_is(own.keyword, "p") ? 1 : pl_span_is(own.keyword, "l") ? 2 : 3;
+    if (own.count < (has_precedent && before.count == 2 ? 2 : least) || last_of(own.last) == '-') {
+        return true;
+    }
+    size_t slashes = count_slashes(own.last);
+    return own.count > 1 && own.slashes != MIXED && (slashes == MIXED || slashes < own.slashes);
+}
+
+static bool is_start_of(pl_span word, const char *keyword) {
+    return word.size <= strlen(keyword) && memcmp(word.start, keyword, word.size) == 0;
+}
+
+static bool is_cut(pl_span line, pl_span line_before) {
+    statement own = survey(line);
+    statement before = survey(line_before);
+    bool has_precedent = pl_span_equals(own.keyword, before.keyword) && before.count > 0 &&
+                         !memchr(line_before.start, '#', line_before.size);
+    bool is_vertex = pl_span_is_among(own.keyword, "v vt vn");
+    if (own.keyword.size == 0 || memchr(line.start, '#', line.size)) {
+        return false;
+    }
+    if (!is_vertex && !pl_span_is_among(own.keyword, "f l p")) {
+        return own.count == 0 &&
+               (is_start_of(own.keyword, "usemtl") || is_start_of(own.keyword, "mtllib"));
+    }
+    return own.count == 0 || last_of(own.last) == '\\' ||
+           (is_vertex ? is_cut_vertex : is_cut_element)(own, has_precedent ? before : own,
+                                                        has_precedent);
+}
+
+/* The line that the file ends in. This reads all of it, so it is for errors. */
+static uint64_t count_lines(pl_load *load, const pl_file *file) {
+    char piece[TAIL_SIZE];
+    uint64_t feeds = 0, returns = 0;
+    for (uint64_t at = 0; at < file->size && !pl_failed(load); at += sizeof piece) {
+        size_t size = (size_t)PL_MIN(file->size - at, sizeof piece);
+        size = pl_file_read(load, file, at, piece, size) ? size : 0;
+        for (size_t i = 0; i < size; i++) {
+            feeds += piece[i] == '\n';
+            returns += piece[i] == '\r';
+        }
+    }
+    return 1 + (feeds > 0 ? feeds : returns);
+}
+
+bool pl_obj_check_ending(pl_load *load, const pl_file *file) {
+    char tail[TAIL_SIZE];
+    size_t size = (size_t)PL_MIN(file->size, sizeof tail);
+    if (!pl_file_read(load, file, file->size - size, tail, size)) {
+        return false;
+    }
+    size_t end = size;
+    while (end > 0 && tail[end - 1] == '\0') {
+        end--;
+    }
+    bool ends_line = end > 0 && (tail[end - 1] == '\n' || tail[end - 1] == '\r');
+    if (size - end > (ends_line ? MOST_ZEROS_AFTER_LINE : MOST_ZEROS_IN_LINE)) {
+        return pl_fail(load, PLINTH_ERROR_DATA, pl_model_line(load, count_lines(load, file)),
+                       PL_ZEROED_TAIL);
+    }
+    if (ends_line) {
+        return true;
+    }
+    pl_span rest = {tail, end}, line = {tail, 0}, line_before = line;
+    if (size < file->size) {
+        pl_take_line(&rest); /* its start is not here */
+    }
+    while (rest.size > 0) {
+        line_before = line;
+        line = pl_take_line(&rest);
+    }
+    return !is_cut(line, line_before) ||
+           pl_fail(load, PLINTH_ERROR_DATA, pl_model_line(load, count_lines(load, file)),
+                   "the file is cut off in the middle of '%.*s'; " PL_GET_IT_AGAIN,
+                   PL_SPAN_ARGS(pl_trim(line)));
+}
