@@ -61,7 +61,7 @@ static bool add_vectors(recording *job, const plinth_node *node, plinth_property
     if (!begin_track(job, node, property, 3, count)) {
         return false;
     }
-    for (unsigned i = 0; keys && i < count; i++) {
+    for (unsigned i = 0; i < count; i++) {
         memcpy(next_value(job), &keys[i].mValue, 3 * sizeof(float));
         end_key(job, keys[i].mTime);
     }
@@ -73,7 +73,7 @@ static bool add_rotations(recording *job, const plinth_node *node, const struct 
     if (!begin_track(job, node, PLINTH_PROPERTY_ROTATION, 4, count)) {
         return false;
     }
-    for (unsigned i = 0; keys && i < count; i++) {
+    for (unsigned i = 0; i < count; i++) {
         struct aiQuaternion turn = keys[i].mValue;
         const float value[4] = {turn.x, turn.y, turn.z, turn.w};
         memcpy(next_value(job), value, sizeof value);

@@ -8,43 +8,12 @@
 
 #include <stdio.h>
 
-static size_t put_utf8(uint8_t *out, uint32_t code) {
-    static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    size_t extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    for (size_t i = extra; i > 0; i--, code >>= 6) {
-        out[i] = (uint8_t)(0x80 | (code & 0x3F));
-    }
-    out[0] = (uint8_t)(leads[extra] | code);
-    return extra + 1;
-}
-
-static uint32_t unit_at(const uint8_t *text, size_t index) {
-    size_t high = text[0] == 0xFF; /* where the byte order mark has its 0xFE */
-    return (uint32_t)text[2 * index + high] << 8 | text[2 * index + 1 - high];
-}
-
-/* Takes over `text`, which starts with a byte order mark. */
-static uint8_t *to_utf8(pl_load *load, uint8_t *text, size_t *size) {
-    size_t count = *size / 2;
-    uint8_t *out = pl_allocate(load, count, 3);
-    *size = 0;
-    for (size_t i = 1; out && i < count; i++) {
-        uint32_t code = unit_at(text, i);
-        if (code >> 10 == 0x36 && i + 1 < count && unit_at(text, i + 1) >> 10 == 0x37) {
-            code = 0x10000 + ((code & 0x3FF) << 10 | (unit_at(text, ++i) & 0x3FF));
-        }
-        *size += put_utf8(out + *size, code);
-    }
-    pl_release(load, text);
-    return out;
-}
-
 typedef struct copy {
-    uint8_t *out; /* NULL to measure it */
+    char *out; /* NULL to measure it */
     size_t size;
     bool is_5_2, has_morphs;
-    pl_collada_lenses lenses; /* only counted while it is measured */
-    pl_collada_lens lens;     /* the one that is being read */
+    pl_collada_notes notes; /* its lenses are only counted while it is measured */
+    pl_collada_lens lens;   /* the one that is being read */
 } copy;
 
 static void put(copy *to, pl_span text) {
@@ -89,23 +58,26 @@ static void read_lens(copy *to, pl_span piece) {
     } else if (lens->is_orthographic || has_tag(tag, "</perspective")) {
         char number[48];
         if (to->out) {
-            to->lenses.items[to->lenses.count] = *lens;
+            to->notes.lenses[to->notes.lens_count] = *lens;
         }
-        snprintf(number, sizeof number, "<xfov>-%zu</xfov>", ++to->lenses.count);
+        snprintf(number, sizeof number, "<xfov>-%zu</xfov>", ++to->notes.lens_count);
         put(to, pl_span_of(number));
     }
 }
 
-static copy rewrite(const uint8_t *text, size_t size, copy to) {
-    for (size_t i = 0; i < size;) {
-        if (text[i] <= ' ') {
-            i++;
+static copy rewrite(pl_span text, copy to) {
+    const char *end = text.start + text.size;
+    for (const char *at = text.start; at < end;) {
+        if ((uint8_t)*at <= ' ') {
+            at++;
             continue;
         }
-        const uint8_t *close = memchr(text + i, '>', size - i);
-        pl_span piece = {(const char *)text + i, close ? (size_t)(close - text) + 1 - i : size - i};
-        i += piece.size;
+        const char *close = memchr(at, '>', (size_t)(end - at));
+        pl_span piece = pl_span_between(at, close ? close + 1 : end);
+        at += piece.size;
         read_lens(&to, piece);
+        to.notes.has_joints |=
+            has_tag(piece, "<node") && memmem(piece.start, piece.size, "JOINT", 5);
         if (to.is_5_2) {
             replace_tag(&to, &piece, "<camera", "<camera name=''"); /* a second does no harm */
             to.has_morphs |= replace_tag(&to, &piece, "<morph", "<skin");
@@ -116,28 +88,16 @@ static copy rewrite(const uint8_t *text, size_t size, copy to) {
     return to;
 }
 
-bool pl_tidy_collada(pl_load *load, const pl_file *file, bool is_5_2, pl_file *tidy,
-                     pl_collada_lenses *lenses) {
-    size_t size = (size_t)PL_MIN(file->size, SIZE_MAX);
-    uint8_t *text = pl_allocate(load, size, 1);
-    if (!text || !pl_file_read(load, file, 0, text, size)) {
-        return false;
-    }
-    if (size >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0)) {
-        text = to_utf8(load, text, &size);
-    }
-    if (!text) {
-        return false;
-    }
-    copy measured = rewrite(text, size, (copy){.is_5_2 = is_5_2});
-    uint8_t *out = pl_allocate(load, measured.size, 1);
-    lenses->items = pl_scratch_record(load, measured.lenses.count, sizeof *lenses->items);
+bool pl_tidy_collada(pl_load *load, pl_span *text, bool is_5_2, pl_collada_notes *notes) {
+    copy measured = rewrite(*text, (copy){.is_5_2 = is_5_2});
+    char *out = pl_allocate(load, measured.size, 1);
+    notes->lenses = pl_scratch_record(load, measured.notes.lens_count, sizeof *notes->lenses);
     if (pl_failed(load)) {
         return false;
     }
-    *lenses = rewrite(text, size, (copy){.out = out, .is_5_2 = is_5_2, .lenses = *lenses}).lenses;
-    *tidy = pl_file_in_memory(file->path, out, measured.size);
-    pl_release(load, text);
+    *notes = rewrite(*text, (copy){.out = out, .is_5_2 = is_5_2, .notes = *notes}).notes;
+    pl_release(load, (void *)text->start);
+    *text = (pl_span){out, measured.size};
     return !measured.has_morphs ||
            pl_warn(load, "unsupported-morph", pl_whole_model(load),
                    "Assimp 5.2 can't read Collada's morph targets, so they are left out");

@@ -1,10 +1,10 @@
-/* Assimp refuses two things that Collada allows: UTF-16, and space before an element's numbers.
- * Version 5.2 also ignores a camera that has no name, and fails on any morph, even one that no node
- * uses. A skin in its place lets the rest load. */
+/* Assimp refuses space before an element's numbers, which Collada allows. Version 5.2 also ignores
+ * a camera that has no name, and fails on any morph, even one that no node uses. A skin in its
+ * place lets the rest load. */
 #ifndef PL_ASSIMP_COLLADA_TEXT_H
 #define PL_ASSIMP_COLLADA_TEXT_H
 
-#include "base/file.h"
+#include "base/span.h"
 
 /* Whole angles in degrees or, if it is orthographic, half sizes. What the file leaves out is 0. */
 typedef struct pl_collada_lens {
@@ -12,14 +12,15 @@ typedef struct pl_collada_lens {
     float x, y, aspect;
 } pl_collada_lens;
 
-/* Assimp keeps only a camera's xfov, so the tidy text numbers the lenses there: -1, -2, ... */
-typedef struct pl_collada_lenses {
-    pl_collada_lens *items;
-    size_t count;
-} pl_collada_lenses;
+/* What the text says and Assimp's scene doesn't. */
+typedef struct pl_collada_notes {
+    /* Assimp keeps only a camera's xfov, so the tidy text numbers the lenses there: -1, -2, ... */
+    pl_collada_lens *lenses;
+    size_t lens_count;
+    bool has_joints;
+} pl_collada_notes;
 
-/* Sets `tidy` to a copy in a new block that avoids all that. False if the load failed. */
-bool pl_tidy_collada(pl_load *load, const pl_file *file, bool is_5_2, pl_file *tidy,
-                     pl_collada_lenses *lenses);
+/* Swaps `text`, which is a block, for a new one that avoids all that. False if the load failed. */
+bool pl_tidy_collada(pl_load *load, pl_span *text, bool is_5_2, pl_collada_notes *notes);
 
 #endif

@@ -93,8 +93,8 @@ static float half_size_of(float angle) {
 
 static opening opening_of(const pl_assimp_import *import, const struct aiCamera *from) {
     double number = round(-(double)from->mHorizontalFOV / DEGREE);
-    if (number >= 1 && number <= (double)import->lenses.count) {
-        pl_collada_lens lens = import->lenses.items[(size_t)number - 1];
+    if (number >= 1 && number <= (double)import->collada.lens_count) {
+        pl_collada_lens lens = import->collada.lenses[(size_t)number - 1];
         return lens.is_orthographic
                    ? (opening){true, positive(lens.x), positive(lens.y), positive(lens.aspect)}
                    : (opening){false, half_size_of(lens.x * DEGREE), half_size_of(lens.y * DEGREE),
@@ -218,10 +218,10 @@ bool pl_assimp_add_fixtures(pl_assimp_import *import) {
     pl_table light_claims = {0};
     bool going = true;
     for (unsigned i = 0; going && i < scene->mNumCameras; i++) {
-        going = !scene->mCameras[i] || add_camera(import, &camera_claims, scene->mCameras[i]);
+        going = add_camera(import, &camera_claims, scene->mCameras[i]);
     }
     for (unsigned i = 0; going && i < scene->mNumLights; i++) {
-        going = !scene->mLights[i] || add_light(import, &light_claims, scene->mLights[i]);
+        going = add_light(import, &light_claims, scene->mLights[i]);
     }
     return going;
 }

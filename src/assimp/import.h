@@ -1,11 +1,11 @@
-/* Converts Assimp's scene for the builder. Its arrays are trusted to be as long as it says, and
- * nothing else: not its indices, nor that its numbers are finite or of unit length. Functions
+/* Converts Assimp's scene for the builder. It is as sound as transfer.h promises, and no
+ * more: its indices may be wrong, and its numbers not finite or not of unit length. Functions
  * return false or NULL if the load failed. */
 #ifndef PL_ASSIMP_IMPORT_H
 #define PL_ASSIMP_IMPORT_H
 
 #include "assimp/collada_text.h"
-#include "assimp/library.h"
+#include "assimp/process/transfer.h"
 #include "scene/builder.h"
 
 /* A joint with no node stands for whichever node places the mesh. */
@@ -26,7 +26,6 @@ typedef struct pl_assimp_shape {
 typedef struct pl_assimp_import {
     pl_load *load;
     pl_builder *builder;
-    pl_assimp_library library;
     const struct aiScene *scene;
     PL_ARRAY(const struct aiNode *) nodes; /* in the order of the builder's */
     pl_table nodes_by_name;
@@ -34,17 +33,17 @@ typedef struct pl_assimp_import {
     pl_table joints;          /* their numbers, in the scope of their mesh */
     const plinth_material **materials;
     const plinth_image **embedded_images;
-    pl_collada_lenses lenses;
+    pl_collada_notes collada;
 } pl_assimp_import;
-
-static inline pl_span pl_assimp_span(const struct aiString *string) {
-    return (pl_span){string->data, PL_MIN(string->length, sizeof string->data - 1)};
-}
 
 /* For where an importer departs from what Assimp documents. */
 static inline bool pl_assimp_is(const pl_assimp_import *import, const char *format) {
     return strcmp(import->builder->format, format) == 0;
 }
+
+/* import.c: the builder's `format` must be set. */
+bool pl_assimp_import_scene(pl_builder *builder, const struct aiScene *scene,
+                            pl_collada_notes collada);
 
 /* nodes.c */
 bool pl_assimp_add_nodes(pl_assimp_import *import);
@@ -71,6 +70,7 @@ bool pl_assimp_give_skin(pl_assimp_import *import, pl_assimp_shape *shape, plint
 const plinth_material *pl_assimp_material_of(pl_assimp_import *import, const struct aiMesh *mesh);
 
 /* textures.c */
+bool pl_assimp_mention_textures(pl_assimp_import *import);
 bool pl_assimp_add_textures(pl_assimp_import *import, const struct aiMesh *mesh,
                             const struct aiMaterial *from, plinth_material *material);
 

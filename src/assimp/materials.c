@@ -22,7 +22,7 @@ static bool has_image(const plinth_material *material, plinth_slot slot) {
     return texture && texture->image->found;
 }
 
-static void read_colors(pl_assimp_properties from, plinth_material *material) {
+static void read_colors(const struct aiMaterial *from, plinth_material *material) {
     pl_assimp_floats(from, material->diffuse, 3, AI_MATKEY_COLOR_DIFFUSE);
     pl_assimp_floats(from, material->diffuse, 3, AI_MATKEY_BASE_COLOR);
     pl_assimp_floats(from, material->ambient, 3, AI_MATKEY_COLOR_AMBIENT);
@@ -55,7 +55,7 @@ static void let_maps_show(const pl_assimp_import *import, plinth_material *mater
     }
 }
 
-static void read_shading(const pl_assimp_import *import, pl_assimp_properties from,
+static void read_shading(const pl_assimp_import *import, const struct aiMaterial *from,
                          plinth_material *material) {
     int model = pl_assimp_integer(from, aiShadingMode_Phong, AI_MATKEY_SHADING_MODEL);
     material->illumination = model == aiShadingMode_NoShading ? 0
@@ -86,7 +86,7 @@ static void read_shading(const pl_assimp_import *import, pl_assimp_properties fr
 }
 
 /* Exporters disagree on which end of Collada's transparency is opaque. */
-static bool read_opacity(pl_load *load, pl_assimp_properties from, plinth_material *material) {
+static bool read_opacity(pl_load *load, const struct aiMaterial *from, plinth_material *material) {
     float stated = 1;
     pl_assimp_floats(from, &stated, 1, AI_MATKEY_OPACITY);
     material->opacity = stated > 0 ? PL_MIN(stated, 1) : 1;
@@ -97,18 +97,55 @@ static bool read_opacity(pl_load *load, pl_assimp_properties from, plinth_materi
                    "'%.160s' would be invisible, so it is taken to be opaque", material->name);
 }
 
+/* These light a model as Direct3D's and OpenGL's fixed functions did: emission is added to the
+ * diffuse light, the sum stops at 1, and the map multiplies it. So emission never hides a map, and
+ * files often have it white, to turn shading off. */
+static bool lights_before_texturing(const pl_assimp_import *import) {
+    return pl_span_is_among(pl_span_of(import->builder->format), "x ms3d ac ac3d acc mdl");
+}
+
+static bool keep_emission_under_map(pl_materials *materials, plinth_material *material) {
+    if (!has_image(material, PLINTH_SLOT_DIFFUSE) ||
+        plinth_find_texture(material, PLINTH_SLOT_EMISSIVE)) {
+        return true;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        material->emissive[i] =
+            clamp_to_unit(PL_MIN(material->emissive[i], 1 - material->diffuse[i]));
+    }
+    if (is_grey(material->emissive, 0)) {
+        return true;
+    }
+    plinth_texture textures[PL_SLOT_COUNT];
+    size_t count = 0;
+    for (plinth_slot slot = 0; slot < PL_SLOT_COUNT; slot++) {
+        const plinth_texture *texture = plinth_find_texture(
+            material, slot == PLINTH_SLOT_EMISSIVE ? PLINTH_SLOT_DIFFUSE : slot);
+        if (texture) {
+            textures[count] = *texture;
+            textures[count++].slot = slot;
+        }
+    }
+    return pl_set_textures(materials, material, textures, count);
+}
+
 static const plinth_material *add_material(pl_assimp_import *import, const struct aiMesh *mesh,
-                                           const struct aiMaterial *stated) {
-    struct aiString name = {0};
-    import->library.get_string(stated, AI_MATKEY_NAME, &name);
-    plinth_material *material = pl_add_material(&import->builder->materials, pl_assimp_span(&name));
-    if (!material || !pl_assimp_add_textures(import, mesh, stated, material)) {
+                                           const struct aiMaterial *from) {
+    plinth_material *material =
+        pl_add_material(&import->builder->materials, pl_assimp_text(from, AI_MATKEY_NAME));
+    if (!material || !pl_assimp_add_textures(import, mesh, from, material)) {
         return NULL;
     }
-    pl_assimp_properties from = {&import->library, stated};
     read_colors(from, material);
     let_maps_show(import, material);
+    if (lights_before_texturing(import) &&
+        !keep_emission_under_map(&import->builder->materials, material)) {
+        return NULL;
+    }
     read_shading(import, from, material);
+    /* Both have a map of their own for opacity. */
+    material->ignores_diffuse_alpha =
+        pl_assimp_is(import, "collada") || pl_assimp_is(import, "3ds");
     return read_opacity(import->load, from, material) ? material : NULL;
 }
 

@@ -9,8 +9,8 @@ static plinth_topology topology_of(unsigned face_size) {
 
 static uint64_t count_corners(const struct aiMesh *mesh) {
     uint64_t count = 0;
-    for (unsigned i = 0; mesh && mesh->mVertices && mesh->mFaces && i < mesh->mNumFaces; i++) {
-        count += mesh->mFaces[i].mIndices ? mesh->mFaces[i].mNumIndices : 0;
+    for (unsigned i = 0; mesh->mVertices && i < mesh->mNumFaces; i++) {
+        count += mesh->mFaces[i].mNumIndices;
     }
     return count;
 }
@@ -35,7 +35,7 @@ static bool add_faces(pl_assimp_import *import, const pl_assimp_shape *shape,
     uint32_t parts[] = {PL_NONE, PL_NONE, PL_NONE};
     for (unsigned i = 0; material && i < mesh->mNumFaces; i++) {
         const struct aiFace *face = &mesh->mFaces[i];
-        if (face->mNumIndices == 0 || !face->mIndices) {
+        if (face->mNumIndices == 0) {
             continue;
         }
         plinth_topology topology = topology_of(face->mNumIndices);
@@ -76,7 +76,7 @@ static bool name_morphs(pl_load *load, const pl_assimp_shape *shape) {
     const char **names = count > 0 ? pl_record(load, count, sizeof *names) : NULL;
     for (unsigned i = 0; names && i < count; i++) {
         const struct aiAnimMesh *target = shape->most_morphed->mAnimMeshes[i];
-        names[i] = target ? pl_scene_string(load, pl_assimp_span(&target->mName)) : "";
+        names[i] = pl_scene_string(load, pl_assimp_span(&target->mName));
     }
     shape->mesh->morph_names = names;
     shape->mesh->morph_count = count;
@@ -119,8 +119,7 @@ static bool give_morph_weights(pl_load *load, const pl_assimp_shape *shape, plin
     float *weights = count > 0 ? pl_record(load, count, sizeof *weights) : NULL;
     for (size_t i = 0; weights && i < count; i++) {
         const struct aiAnimMesh *target = shape->most_morphed->mAnimMeshes[i];
-        weights[i] =
-            target && isfinite(target->mWeight) && target->mWeight != 1 ? target->mWeight : 0;
+        weights[i] = isfinite(target->mWeight) && target->mWeight != 1 ? target->mWeight : 0;
     }
     node->morph_weights = weights;
     return !pl_failed(load);
@@ -138,7 +137,7 @@ bool pl_assimp_add_meshes(pl_assimp_import *import) {
     pl_assimp_shape *shapes = pl_allocate_zeroed(load, import->nodes.count, sizeof *shapes);
     for (size_t i = 0; shapes && i < import->nodes.count; i++) {
         const struct aiNode *from = import->nodes.items[i];
-        if (from->mNumMeshes == 0 || !from->mMeshes) {
+        if (from->mNumMeshes == 0) {
             continue;
         }
         pl_span list = {(const char *)from->mMeshes, from->mNumMeshes * sizeof *from->mMeshes};

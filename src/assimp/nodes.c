@@ -52,7 +52,7 @@ bool pl_assimp_add_nodes(pl_assimp_import *import) {
         going = node != NULL;
         for (unsigned i = next.from->mNumChildren; going && i-- > 0;) {
             const struct aiNode *child = next.from->mChildren[i];
-            going = !child || PL_APPEND(import->load, &stack, (pending_node){child, node});
+            going = PL_APPEND(import->load, &stack, (pending_node){child, node});
         }
     }
     return going && index_names(import);

@@ -1,8 +1,10 @@
 /* Which files go to Assimp, and the order of the work on them. */
 #include "formats/reader.h"
 
-#include "assimp/files.h"
+#include "assimp/endings.h"
 #include "assimp/import.h"
+#include "assimp/process/parse.h"
+#include "assimp/xml.h"
 #include "formats/signatures.h"
 
 #include <plinth/assimp.h>
@@ -15,85 +17,75 @@ static bool recognizes(pl_span start, uint64_t file_size) {
 
 /* Assimp goes by the extension first, so it is given the one that the content calls for. It never
  * sees the folder, so that the names it asks for are as the model states them. */
-static char *name_for_assimp(pl_load *load, const pl_file *file) {
-    char sample[PL_SAMPLE_SIZE];
-    pl_span start = {sample, (size_t)PL_MIN(file->size, sizeof sample)};
-    pl_span name = pl_path_name(pl_span_of(file->path));
+static char *name_for_assimp(pl_load *load, const char *path, pl_span bytes) {
+    pl_span name = pl_path_name(pl_span_of(path));
     size_t capacity = name.size + sizeof ".dae";
     char *text = pl_scratch_record(load, capacity, 1);
-    if (!text || !pl_file_read(load, file, 0, sample, start.size)) {
-        return NULL;
+    const char *extension = pl_identify_assimp_format(bytes);
+    if (text) {
+        snprintf(text, capacity, "%.*s%s%s", (int)name.size, name.start, extension ? "." : "",
+                 extension ? extension : "");
     }
-    const char *extension = pl_identify_assimp_format(start);
-    snprintf(text, capacity, "%.*s%s%s", (int)name.size, name.start, extension ? "." : "",
-             extension ? extension : "");
     return text;
 }
 
-static bool is_collada(const struct aiMetadata *facts) {
-    for (unsigned i = 0; facts && i < facts->mNumProperties; i++) {
-        if (pl_span_is(pl_assimp_span(&facts->mKeys[i]), "sourceasset_format") &&
-            facts->mValues[i].mType == AI_AISTRING) {
-            return pl_span_is(pl_assimp_span(facts->mValues[i].mData), "collada importer");
-        }
-    }
-    return false;
-}
-
 /* A format is called by its extension, but Collada has several. */
-static bool name_format(pl_assimp_import *import, char *name) {
-    for (char *letter = name; *letter; letter++) {
+static bool name_format(pl_builder *builder, const char *name, bool is_collada) {
+    char *extension = pl_scratch_string(builder->load, pl_path_suffix(pl_span_of(name)));
+    for (char *letter = extension; letter && *letter; letter++) {
         *letter = pl_ascii_lower(*letter);
     }
-    pl_span extension = pl_path_suffix(pl_span_of(name));
-    import->builder->format =
-        is_collada(import->scene->mMetaData) ? "collada" : pl_scene_string(import->load, extension);
-    return import->builder->format != NULL;
+    builder->format = !extension   ? NULL
+                      : is_collada ? "collada"
+                                   : pl_scene_string(builder->load, pl_span_of(extension));
+    return builder->format != NULL;
 }
 
-static bool convert(pl_assimp_import *import) {
-    const struct aiScene *scene = import->scene;
-    if (!scene->mRootNode) {
-        return pl_fail(import->load, PLINTH_ERROR_EMPTY, pl_whole_model(import->load),
-                       "Assimp finds no scene in the file");
-    }
-    import->materials =
-        pl_scratch_record(import->load, (size_t)scene->mNumMaterials + 1, sizeof(void *));
-    import->embedded_images = pl_scratch_record(import->load, scene->mNumTextures, sizeof(void *));
-    return !pl_failed(import->load) && pl_assimp_add_nodes(import) &&
-           pl_assimp_add_meshes(import) && pl_assimp_add_fixtures(import) &&
-           pl_assimp_add_animations(import);
+/* Assimp claims these, but reads only Blender's old files, and only STEP files that are IFC. */
+static const char *advice_for(pl_span extension) {
+    return pl_span_is(extension, "blend")            ? "export it from Blender as glTF (.glb)"
+           : pl_span_is_among(extension, "step stp") ? "STEP holds curved solids, so export a mesh "
+                                                       "from a CAD program, as glTF, OBJ or STL"
+                                                     : "export it again, best as glTF or FBX";
 }
 
-static const struct aiScene *parse(pl_assimp_import *import, const pl_file *file,
-                                   const char *name) {
-    if (!pl_span_is(pl_path_suffix(pl_span_of(name)), "dae")) {
-        return pl_assimp_parse_file(import->builder, &import->library, file, name);
+static bool read_whole_model(pl_load *load, const pl_file *file, pl_assimp_model *model) {
+    size_t size = (size_t)PL_MIN(file->size, SIZE_MAX);
+    char *bytes = pl_allocate(load, size, 1);
+    if (!bytes || !pl_file_read(load, file, 0, bytes, size)) {
+        return false;
     }
-    pl_file tidy;
-    bool is_5_2 = import->library.major_version() == 5 && import->library.minor_version() == 2;
-    if (!pl_tidy_collada(import->load, file, is_5_2, &tidy, &import->lenses)) {
-        return NULL;
+    model->bytes = (pl_span){bytes, size};
+    model->name = name_for_assimp(load, file->path, model->bytes);
+    if (!model->name) {
+        return false;
     }
-    const struct aiScene *scene =
-        pl_assimp_parse_file(import->builder, &import->library, &tidy, name);
-    pl_release(import->load, (void *)tidy.bytes);
-    return scene;
+    pl_span extension = pl_path_suffix(pl_span_of(model->name));
+    model->advice = advice_for(extension);
+    return pl_assimp_check_ending(load, extension, model->bytes) &&
+           pl_prepare_xml(load, &model->bytes);
 }
 
 static bool read_model(pl_builder *builder, const pl_file *file) {
-    pl_assimp_import import = {.load = builder->load, .builder = builder};
-    char *name = name_for_assimp(import.load, file);
-    if (!name || !pl_assimp_open_library(import.load, &import.library)) {
+    pl_load *load = builder->load;
+    pl_assimp_library library;
+    pl_assimp_model model;
+    if (!pl_assimp_open_library(load, &library) || !read_whole_model(load, file, &model)) {
         return false;
     }
-    import.scene = parse(&import, file, name);
-    if (!import.scene) {
+    pl_collada_notes collada = {0};
+    bool is_5_2 = library.major_version() == 5 && library.minor_version() == 2;
+    if (pl_span_is(pl_path_suffix(pl_span_of(model.name)), "dae") &&
+        !pl_tidy_collada(load, &model.bytes, is_5_2, &collada)) {
         return false;
     }
-    bool converted = name_format(&import, name) && convert(&import);
-    import.library.release_scene(import.scene);
-    return converted;
+    pl_assimp_copy copy = {0};
+    bool is_parsed = pl_assimp_parse(load, &builder->materials.finder, &library, model, &copy);
+    pl_release(load, (void *)model.bytes.start);
+    bool is_imported = is_parsed && name_format(builder, model.name, copy.is_collada) &&
+                       pl_assimp_import_scene(builder, &copy.scene, collada);
+    pl_assimp_release_copy(load, &copy);
+    return is_imported;
 }
 
 const plinth_reader *plinth_assimp_reader(void) {

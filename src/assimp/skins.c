@@ -39,7 +39,7 @@ static bool add_bone(pl_assimp_import *import, pl_assimp_shape *shape, const str
     }
     uint32_t number = number_joint(import, shape, &joint);
     uint64_t dropped = 0;
-    for (unsigned i = 0; number != PL_NONE && bone->mWeights && i < bone->mNumWeights; i++) {
+    for (unsigned i = 0; number != PL_NONE && i < bone->mNumWeights; i++) {
         size_t vertex = bone->mWeights[i].mVertexId;
         dropped +=
             vertex < vertex_count && pl_add_influence(joints + 4 * vertex, weights + 4 * vertex,
@@ -51,8 +51,7 @@ static bool add_bone(pl_assimp_import *import, pl_assimp_shape *shape, const str
 bool pl_assimp_weigh(pl_assimp_import *import, pl_assimp_shape *shape, const struct aiMesh *mesh,
                      float *joints, float *weights) {
     for (unsigned i = 0; i < mesh->mNumBones; i++) {
-        if (mesh->mBones[i] &&
-            !add_bone(import, shape, mesh->mBones[i], mesh->mNumVertices, joints, weights)) {
+        if (!add_bone(import, shape, mesh->mBones[i], mesh->mNumVertices, joints, weights)) {
             return false;
         }
     }

@@ -1,6 +1,7 @@
 #include "assimp/import.h"
 
 #include "assimp/properties.h"
+#include "scene/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -60,14 +61,16 @@ static const plinth_image *add_texels(pl_assimp_import *import, pl_span name,
 }
 
 static bool is_usable(const struct aiTexture *texture) {
-    return texture && texture->pcData && texture->mWidth > 0 &&
+    return texture->pcData && texture->mWidth > 0 &&
            (texture->mHeight == 0 || PL_MAX(texture->mWidth, texture->mHeight) <= UINT16_MAX);
 }
 
 /* An embedded image is named "*" and its number, or as the file that it once was. */
-static uint32_t find_embedded(const struct aiScene *scene, const struct aiString *name) {
-    if (name->data[0] == '*') {
-        unsigned long index = strtoul(name->data + 1, NULL, 10);
+static uint32_t find_embedded(const struct aiScene *scene, pl_span name) {
+    if (name.start[0] == '*') {
+        char digits[12] = "";
+        memcpy(digits, name.start + 1, PL_MIN(name.size - 1, sizeof digits - 1));
+        unsigned long index = strtoul(digits, NULL, 10);
         return index < scene->mNumTextures && is_usable(scene->mTextures[index]) ? (uint32_t)index
                                                                                  : PL_NONE;
     }
@@ -77,24 +80,23 @@ static uint32_t find_embedded(const struct aiScene *scene, const struct aiString
             continue;
         }
         pl_span path = pl_assimp_span(&scene->mTextures[i]->mFilename);
-        if (pl_span_equals(path, pl_assimp_span(name))) {
+        if (pl_span_equals(path, name)) {
             return i;
         }
-        if (pl_span_equals(pl_path_name(path), pl_path_name(pl_assimp_span(name)))) {
+        if (pl_span_equals(pl_path_name(path), pl_path_name(name))) {
             namesake = PL_MIN(namesake, i);
         }
     }
     return namesake;
 }
 
-static const plinth_image *add_image(pl_assimp_import *import, const struct aiString *stated) {
+static const plinth_image *add_image(pl_assimp_import *import, pl_span name) {
     pl_materials *materials = &import->builder->materials;
-    pl_span name = pl_assimp_span(stated);
-    uint32_t index = find_embedded(import->scene, stated);
+    uint32_t index = find_embedded(import->scene, name);
     if (index == PL_NONE) {
         pl_wanted wanted = {.name = name, .is_image = true};
         const pl_found *found = pl_find_file(import->load, &materials->finder, wanted);
-        return found && pl_warn_of_find(import->load, wanted, found, "missing-texture",
+        return found && pl_warn_of_find(&materials->finder, wanted, found, "missing-texture",
                                         pl_whole_model(import->load))
                    ? pl_add_image(materials, name, found)
                    : NULL;
@@ -111,6 +113,21 @@ static const plinth_image *add_image(pl_assimp_import *import, const struct aiSt
     return import->embedded_images[index];
 }
 
+bool pl_assimp_mention_textures(pl_assimp_import *import) {
+    const struct aiScene *scene = import->scene;
+    for (unsigned i = 0; i < scene->mNumMaterials; i++) {
+        for (unsigned k = 0; k < scene->mMaterials[i]->mNumProperties; k++) {
+            const struct aiMaterialProperty *property = scene->mMaterials[i]->mProperties[k];
+            pl_wanted wanted = {.name = pl_assimp_text_of(property), .is_image = true};
+            if (pl_span_is(pl_assimp_span(&property->mKey), _AI_MATKEY_TEXTURE_BASE) &&
+                !pl_mention_file(import->load, &import->builder->materials.finder, wanted)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 /* ---- Sampling ------------------------------------------------------------------------------ */
 
 static plinth_wrap wrap_of(int mode) {
@@ -120,7 +137,7 @@ static plinth_wrap wrap_of(int mode) {
 }
 
 /* With v upward, uvs are scaled, offset and then turned about the middle of the image. */
-static void read_transform(pl_assimp_properties from, unsigned type, plinth_texture *texture) {
+static void read_transform(const struct aiMaterial *from, unsigned type, plinth_texture *texture) {
     float stated[5]; /* an aiUVTransform: offset, scale and angle */
     if (!pl_assimp_floats(from, stated, 5, AI_MATKEY_UVTRANSFORM(type, 0))) {
         return;
@@ -149,7 +166,7 @@ static void read_transform(pl_assimp_properties from, unsigned type, plinth_text
     }
 }
 
-static void read_sampling(pl_assimp_properties from, unsigned type, const struct aiMesh *mesh,
+static void read_sampling(const struct aiMaterial *from, unsigned type, const struct aiMesh *mesh,
                           plinth_texture *texture) {
     /* Assimp guesses a Collada map's set from the digits in a name. */
     int set = pl_assimp_integer(from, 0, AI_MATKEY_UVWSRC(type, 0));
@@ -170,15 +187,14 @@ bool pl_assimp_add_textures(pl_assimp_import *import, const struct aiMesh *mesh,
     plinth_texture textures[PL_SLOT_COUNT];
     size_t count = 0;
     for (size_t i = 0; i < PL_COUNT_OF(uses); i++) {
-        struct aiString name = {0};
-        import->library.get_string(from, AI_MATKEY_TEXTURE(uses[i].type, 0), &name);
-        if (name.length == 0 || (count > 0 && textures[count - 1].slot == uses[i].slot)) {
+        pl_span name = pl_assimp_text(from, AI_MATKEY_TEXTURE(uses[i].type, 0));
+        if (name.size == 0 || (count > 0 && textures[count - 1].slot == uses[i].slot)) {
             continue;
         }
         plinth_texture *texture = &textures[count++];
         *texture = pl_default_texture(uses[i].slot);
-        read_sampling((pl_assimp_properties){&import->library, from}, uses[i].type, mesh, texture);
-        texture->image = add_image(import, &name);
+        read_sampling(from, uses[i].type, mesh, texture);
+        texture->image = add_image(import, name);
         if (!texture->image) {
             return false;
         }

@@ -98,7 +98,7 @@ static bool is_zero(pl_vector vector) {
 
 static void store_deltas(const struct aiMesh *mesh, const struct aiAnimMesh *target,
                          uint32_t vertex, float deltas[DELTAS_WIDTH]) {
-    if (!target || target->mNumVertices != mesh->mNumVertices) {
+    if (target->mNumVertices != mesh->mNumVertices) {
         return;
     }
     bool is_relative = mesh->mMethod == aiMorphingMethod_MORPH_RELATIVE;
@@ -155,7 +155,7 @@ static bool fill_positions(const filling *job, uint32_t morph_count) {
         mended += mend(value + 3, width - 3, 0);
     }
     for (size_t k = 0; k < mesh->mNumAnimMeshes; k++) {
-        mended += !mesh->mAnimMeshes[k] || mesh->mAnimMeshes[k]->mNumVertices != mesh->mNumVertices;
+        mended += mesh->mAnimMeshes[k]->mNumVertices != mesh->mNumVertices;
     }
     return warn(job, "bad-morph", mended,
                 "part of a morph target is no number or doesn't fit its mesh, so it is left out") &&

@@ -1,7 +1,7 @@
 /* Assimp itself. It is loaded when a file first needs it, since linking it would slow the start of
  * every program, whatever that goes on to read. */
-#ifndef PL_ASSIMP_LIBRARY_H
-#define PL_ASSIMP_LIBRARY_H
+#ifndef PL_ASSIMP_PROCESS_LIBRARY_H
+#define PL_ASSIMP_PROCESS_LIBRARY_H
 
 #include "base/load.h"
 
@@ -13,24 +13,12 @@ typedef struct pl_assimp_library {
     unsigned (*major_version)(void), (*minor_version)(void);
     struct aiPropertyStore *(*create_properties)(void);
     void (*set_property)(struct aiPropertyStore *, const char *name, int value);
-    void (*release_properties)(struct aiPropertyStore *);
     const struct aiScene *(*import)(const char *name, unsigned steps, struct aiFileIO *,
                                     const struct aiPropertyStore *);
     const char *(*last_error)(void);
-    void (*release_scene)(const struct aiScene *);
-    enum aiReturn (*get_floats)(const struct aiMaterial *, const char *key, unsigned type,
-                                unsigned index, float *values, unsigned *count);
-    enum aiReturn (*get_integers)(const struct aiMaterial *, const char *key, unsigned type,
-                                  unsigned index, int *values, unsigned *count);
-    enum aiReturn (*get_string)(const struct aiMaterial *, const char *key, unsigned type,
-                                unsigned index, struct aiString *value);
 } pl_assimp_library;
 
 /* False if the load failed. */
 bool pl_assimp_open_library(pl_load *load, pl_assimp_library *library);
-
-/* A scene for `release_scene`, or NULL if the load failed. */
-const struct aiScene *pl_assimp_parse(pl_load *load, const pl_assimp_library *library,
-                                      const char *name, struct aiFileIO *files);
 
 #endif
