@@ -23,7 +23,8 @@ static void print_options(const char *heading, unsigned groups) {
 
 void print_program_help(const command *const *commands) {
     puts("Usage: plinth COMMAND FILE [options]\n\n"
-         "Loads a 3D model into the buffers that a GPU draws.\n\n"
+         "Loads a 3D model into the buffers that a GPU draws. A FILE of - is read from\n"
+         "standard input.\n\n"
          "Commands:");
     for (; *commands; commands++) {
         printf("  %-9s %s\n", (*commands)->name, (*commands)->summary);

@@ -1,17 +1,14 @@
 #include "lone_image.h"
 
-#include "support/platform.h"
+#include "support/output.h"
 #include "support/report.h"
-
-#include <string.h>
 
 static bool is_named_as_image(const char *file) {
     static const char *const extensions[] = {".png", ".jpg",  ".jpeg", ".webp", ".bmp",
                                              ".tga", ".dds",  ".ktx",  ".ktx2", ".gif",
                                              ".tif", ".tiff", ".psd",  ".exr",  ".hdr"};
-    const char *extension = strrchr(file, '.');
-    for (size_t i = 0; extension && i < sizeof extensions / sizeof *extensions; i++) {
-        if (strcasecmp(extension, extensions[i]) == 0) {
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
+        if (has_extension(file, extensions[i])) {
             return true;
         }
     }
@@ -19,6 +16,9 @@ static bool is_named_as_image(const char *file) {
 }
 
 bool load_if_image(const settings *chosen, const plinth_image **image) {
+    if (chosen->piped.bytes) {
+        return false;
+    }
     plinth_error error;
     *image = plinth_load_image(chosen->file, &chosen->load, &error);
     if (*image) {

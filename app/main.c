@@ -13,6 +13,15 @@
 static const command *const commands[] = {&info_command,   &check_command, &convert_command,
                                           &render_command, &view_command,  NULL};
 
+/* A batch reads each of its pipes when that model's turn comes. */
+static exit_status run_command(const command *wanted, settings chosen) {
+    bool is_ready = wanted->takes_many_files ||
+                    read_if_piped(&chosen.file, chosen.load.memory_limit, &chosen.piped);
+    exit_status status = is_ready ? wanted->run(&chosen) : STATUS_FAILED;
+    free(chosen.piped.bytes);
+    return status;
+}
+
 static exit_status run(const invocation *call) {
     if (call->chosen.help && call->command) {
         print_command_help(call->command);
@@ -25,7 +34,7 @@ static exit_status run(const invocation *call) {
             puts("through assimp: reads collada 3ds x and more");
         }
     } else {
-        return call->command->run(&call->chosen);
+        return run_command(call->command, call->chosen);
     }
     return STATUS_OK;
 }

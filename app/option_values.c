@@ -261,9 +261,18 @@ bool set_camera(settings *chosen, const char *value) {
     return value[0] != '\0';
 }
 
+bool set_alpha(settings *chosen, const char *value) {
+    static const char *const words[] = {"opaque", "mask", "blend", NULL};
+    int word = find_word(value, words);
+    chosen->load.alpha = (plinth_alpha_use)(PLINTH_ALPHA_USE_OPAQUE + word);
+    return word >= 0;
+}
+
 bool set_lights(settings *chosen, const char *value) {
-    chosen->view.studio_lights = strcmp(value, "studio") == 0;
-    return chosen->view.studio_lights || strcmp(value, "scene") == 0;
+    static const char *const words[] = {"scene", "studio", "none", NULL};
+    int word = find_word(value, words);
+    chosen->view.lights = (light_source)(LIGHTS_SCENE + word);
+    return word >= 0;
 }
 
 bool set_eye(settings *chosen, const char *value) {

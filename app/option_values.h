@@ -31,6 +31,7 @@ bool set_size(settings *chosen, const char *value);
 bool set_animation(settings *chosen, const char *value);
 bool set_time(settings *chosen, const char *value);
 bool set_camera(settings *chosen, const char *value);
+bool set_alpha(settings *chosen, const char *value);
 bool set_lights(settings *chosen, const char *value);
 bool set_eye(settings *chosen, const char *value);
 bool set_target(settings *chosen, const char *value);

@@ -3,6 +3,7 @@
 #ifndef APP_OPTIONS_H
 #define APP_OPTIONS_H
 
+#include "piped.h"
 #include "renderer/view.h"
 #include "support/layout_text.h"
 
@@ -11,6 +12,7 @@ typedef struct settings {
     const char *file;
     const char **files; /* all of them, of which `file` is the first */
     size_t file_count;
+    piped_model piped; /* the bytes of `file`, once they are read */
     const char *output;
     const char *depfile;
     const char *animation;

@@ -3,7 +3,6 @@
 #include "batch/batch.h"
 
 #include "batch/depfile.h"
-#include "batch/targets.h"
 #include "model.h"
 #include "support/output.h"
 #include "support/report.h"
@@ -18,6 +17,7 @@ typedef struct outcome {
     bool is_finished;
     output_file output, companion;
     char **inputs; /* ends with NULL */
+    bool is_piped;
     memory_stream diagnostics;
 } outcome;
 
@@ -28,6 +28,7 @@ typedef struct batch {
     outcome *outcomes;
     size_t count;
     uint32_t threads_per_job;
+    plinth_folder_cache *folders; /* so that each is listed once, however many models it holds */
     atomic_size_t next_job;
     atomic_bool is_refused; /* an output would overwrite an input */
 
@@ -39,8 +40,9 @@ typedef struct batch {
 /* ---- One model ----------------------------------------------------------------------------- */
 
 static bool spares_inputs(batch *self, const plinth_scene *scene) {
-    for (size_t i = 0; i < scene->file_count; i++) {
-        const char *file = scene->files[i];
+    for (size_t i = 0; i < scene->file_count + scene->named_file_count; i++) {
+        const char *file =
+            i < scene->file_count ? scene->files[i] : scene->named_files[i - scene->file_count];
         if (targets_overwrite(&self->outputs, file, "a texture or other input")) {
             self->is_refused = true;
             return false;
@@ -97,14 +99,20 @@ static void run_job(batch *self, size_t index, progress_bar bar) {
     job.chosen.output = self->outputs.paths[index];
     job.companion_path = self->outputs.companions[index];
     job.chosen.load.threads = self->threads_per_job;
-    job.scene = load_model(&job.chosen, &job.bar);
+    job.chosen.load.folder_cache = self->folders;
+    job.chosen.load.list_named_files = self->outputs.replaced_count > 0;
+    if (read_if_piped(&job.chosen.file, job.chosen.load.memory_limit, &job.chosen.piped)) {
+        job.scene = load_model(&job.chosen, &job.bar);
+    }
     outcome *result = &self->outcomes[index];
+    result->is_piped = job.chosen.piped.bytes != NULL;
     result->status = job.scene ? write_output(self, &job, result) : STATUS_FAILED;
     if (result->status != STATUS_OK) {
         output_discard(&result->output);
         output_discard(&result->companion);
     }
     plinth_scene_free(job.scene);
+    free(job.chosen.piped.bytes);
 }
 
 /* ---- Several at a time --------------------------------------------------------------------- */
@@ -150,7 +158,7 @@ static void run_jobs(batch *self) {
         run_job(self, 0, self->bar);
         return;
     }
-    threads = threads > 0 ? threads : platform_processor_count();
+    threads = threads > 0 ? threads : plinth_processor_count();
     uint32_t workers = threads < MAX_WORKERS ? threads : MAX_WORKERS;
     workers = self->count < workers ? (uint32_t)self->count : workers;
     self->threads_per_job = threads / workers;
@@ -176,7 +184,8 @@ static bool write_depfile(const batch *self) {
     for (size_t i = 0; i < self->count; i++) {
         const outcome *result = &self->outcomes[i];
         if (result->status == STATUS_OK &&
-            !write_dependencies(depfile.stream, self->outputs.paths[i], result->inputs)) {
+            !write_dependencies(depfile.stream, self->outputs.paths[i], result->inputs,
+                                !result->is_piped)) {
             output_discard(&depfile);
             return false;
         }
@@ -219,27 +228,14 @@ static void free_outcome(outcome *result) {
     free(result->diagnostics.text);
 }
 
-static exit_status plan(batch *self) {
-    const batch_product *product = self->product;
-    const char *name = product->maker->name;
-    if (!self->chosen->output) {
-        report_usage_error(name, "name the file to write with -o OUT%s", product->extension);
-        return STATUS_USAGE;
-    }
-    exit_status status = targets_plan(&self->outputs, self->chosen, name, product->extension,
-                                      product->companion_extension);
-    bool is_misnamed = status == STATUS_OK && !writes_into_folder(self->chosen) &&
-                       !product->accepts_name(self->chosen->output);
-    return is_misnamed ? STATUS_USAGE : status;
-}
-
 exit_status run_batch(const settings *chosen, const batch_product *product) {
     batch self = {
         .chosen = chosen, .product = product, .count = chosen->file_count, .bar = progress_start()};
-    exit_status status = plan(&self);
+    exit_status status = targets_plan(&self.outputs, chosen, product->maker->name, &product->kind);
     self.outcomes = calloc(self.count, sizeof *self.outcomes);
     self.lock = platform_lock_create();
-    if (!self.outcomes || !self.lock) {
+    self.folders = plinth_folder_cache_create(NULL, NULL, NULL);
+    if (!self.outcomes || !self.lock || !self.folders) {
         report_error(NULL, "out of memory");
         status = STATUS_FAILED;
     } else if (status == STATUS_OK) {
@@ -250,6 +246,7 @@ exit_status run_batch(const settings *chosen, const batch_product *product) {
         free_outcome(&self.outcomes[i]);
     }
     free(self.outcomes);
+    plinth_folder_cache_free(self.folders);
     platform_lock_free(self.lock);
     targets_free(&self.outputs);
     return status;

@@ -2,7 +2,7 @@
 #ifndef APP_BATCH_BATCH_H
 #define APP_BATCH_BATCH_H
 
-#include "commands/commands.h"
+#include "batch/targets.h"
 #include "support/progress.h"
 
 #include <stdio.h>
@@ -20,11 +20,8 @@ typedef struct batch_job {
 /* What a command makes of a model. */
 typedef struct batch_product {
     const command *maker;
-    const char *extension;           /* with its dot */
-    const char *companion_extension; /* of a second file beside each output, or NULL */
-    const char *activity;            /* for the progress bar */
-    /* Judges the name that -o gives to a single output, and reports a usage error. */
-    bool (*accepts_name)(const char *output);
+    output_kind kind;
+    const char *activity; /* for the progress bar */
     /* Runs on several threads at once, and reports its own failures. */
     exit_status (*write)(void *context, batch_job *job);
     void *context;

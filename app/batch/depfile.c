@@ -1,5 +1,7 @@
 #include "batch/depfile.h"
 
+#include "support/output.h"
+#include "support/platform.h"
 #include "support/report.h"
 
 #include <stdlib.h>
@@ -74,7 +76,8 @@ static bool write_name(FILE *stream, const char *name, bool is_output) {
     return written;
 }
 
-bool write_dependencies(FILE *stream, const char *output, char *const *inputs) {
+bool write_dependencies(FILE *stream, const char *output, char *const *inputs,
+                        bool starts_with_model) {
     bool written = write_name(stream, output, true);
     fputc(':', stream);
     for (char *const *input = inputs; written && *input; input++) {
@@ -83,9 +86,23 @@ bool write_dependencies(FILE *stream, const char *output, char *const *inputs) {
     }
     fputc('\n', stream);
     /* With an empty rule, a deleted texture makes make build again instead of giving up. */
-    for (char *const *input = inputs + 1; written && *input; input++) {
+    for (char *const *input = inputs + starts_with_model; written && *input; input++) {
         written = write_name(stream, *input, false);
         fputs(":\n", stream);
     }
     return written;
+}
+
+bool may_become_depfile(const char *path) {
+    bool is_harmless = has_extension(path, ".d") || has_extension(path, ".dep") ||
+                       names_stdout(path) || platform_is_special(path);
+    FILE *stream = is_harmless ? NULL : platform_open(path, false);
+    if (!stream) {
+        return true;
+    }
+    char line[16384] = "";
+    bool is_empty = !fgets(line, sizeof line, stream);
+    fclose(stream);
+    const char *colon = strrchr(line, ':');
+    return is_empty || (colon && (strcmp(colon, ": \\\n") == 0 || strcmp(colon, ":\n") == 0));
 }

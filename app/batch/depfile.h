@@ -6,7 +6,11 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* `inputs` starts with the model and ends with NULL. Reports a name that can't be expressed. */
-bool write_dependencies(FILE *stream, const char *output, char *const *inputs);
+/* `inputs` ends with NULL. Reports a name that can't be expressed. */
+bool write_dependencies(FILE *stream, const char *output, char *const *inputs,
+                        bool starts_with_model);
+
+/* False if something is at `path` that is neither named nor laid out as a depfile. */
+bool may_become_depfile(const char *path);
 
 #endif

@@ -1,5 +1,7 @@
 #include "batch/targets.h"
 
+#include "batch/depfile.h"
+#include "support/output.h"
 #include "support/report.h"
 
 #include <errno.h>
@@ -10,9 +12,11 @@ static bool ends_in_separator(const char *path) {
     return *platform_file_name(path) == '\0';
 }
 
-bool writes_into_folder(const settings *chosen) {
-    return chosen->file_count > 1 || ends_in_separator(chosen->output) ||
-           platform_is_folder(chosen->output);
+/* True if -o names a folder for the outputs, and not the one output. */
+static bool writes_into_folder(const settings *chosen) {
+    return !names_stdout(chosen->output) &&
+           (chosen->file_count > 1 || ends_in_separator(chosen->output) ||
+            platform_is_folder(chosen->output));
 }
 
 static char *path_in_folder(const char *folder, const char *model, const char *extension) {
@@ -94,7 +98,8 @@ static int compare_identities(const void *a, const void *b) {
 }
 
 static void note_if_replaced(targets *self, const char *path) {
-    if (path && platform_identify(path, &self->replaced[self->replaced_count])) {
+    if (path && !names_stdout(path) &&
+        platform_identify(path, &self->replaced[self->replaced_count])) {
         self->replaced_count++;
     }
 }
@@ -119,7 +124,8 @@ static exit_status check_models_are_spared(targets *self, const settings *chosen
     note_if_replaced(self, chosen->depfile);
     qsort(self->replaced, self->replaced_count, sizeof *self->replaced, compare_identities);
     for (size_t i = 0; i < self->count; i++) {
-        if (targets_overwrite(self, chosen->files[i], "the model")) {
+        const char *file = names_stdin(chosen->files[i]) ? "/dev/stdin" : chosen->files[i];
+        if (targets_overwrite(self, file, "the model")) {
             return STATUS_USAGE;
         }
     }
@@ -145,6 +151,12 @@ static bool is_same_place(const char *first, const char *second) {
 }
 
 static exit_status check_depfile(const targets *self, const char *depfile) {
+    if (depfile && !may_become_depfile(depfile)) {
+        report_usage_error(
+            self->command_name,
+            "'%s' is no depfile, and would be overwritten; give a name that ends in .d", depfile);
+        return STATUS_USAGE;
+    }
     for (size_t i = 0; depfile && i < self->count; i++) {
         if (is_same_place(depfile, self->paths[i]) ||
             (self->companions[i] && is_same_place(depfile, self->companions[i]))) {
@@ -170,6 +182,58 @@ static exit_status check_folder_is_meant(const targets *self, const settings *ch
     return STATUS_OK;
 }
 
+static const char *find_fault_with_streams(const settings *chosen, const output_kind *kind) {
+    if (names_stdout(chosen->output)) {
+        return chosen->file_count > 1
+                   ? "several models can't go to standard output; name a folder with -o DIR/"
+               : kind->companion_extension
+                   ? "--gltf writes two files, so it can't write to standard output"
+               : chosen->depfile ? "a depfile needs the output's name; give one with -o"
+               : platform_is_terminal(stdout)
+                   ? "the output is binary, so send it to a file or a pipe"
+                   : NULL;
+    }
+    for (size_t i = 0; i < chosen->file_count; i++) {
+        if (names_stdin(chosen->files[i]) && writes_into_folder(chosen)) {
+            return "a model from standard input has no name for its output; give it alone, and "
+                   "name a file with -o";
+        }
+    }
+    return NULL;
+}
+
+/* Any other name means swapped arguments or a hope for another format, and may be somebody's source
+ * file. So may the file behind a link. A device or a pipe loses nothing. */
+static bool check_extension(const targets *self, const char *path, const char *extension,
+                            const output_kind *kind) {
+    if (!path || names_stdout(path) || platform_is_special(path)) {
+        return true;
+    }
+    if (!has_extension(path, extension)) {
+        report_usage_error(self->command_name, "%s, so end '%s' in %s", kind->statement, path,
+                           kind->endings);
+        return false;
+    }
+    char *target = platform_follow_links(path);
+    bool is_fit = !target || has_extension(target, extension);
+    if (!is_fit) {
+        report_usage_error(self->command_name, "'%s' is a link to '%s', which is no %s file", path,
+                           target, extension);
+    }
+    free(target);
+    return is_fit;
+}
+
+static exit_status check_extensions(const targets *self, const output_kind *kind) {
+    for (size_t i = 0; i < self->count; i++) {
+        if (!check_extension(self, self->paths[i], kind->extension, kind) ||
+            !check_extension(self, self->companions[i], kind->companion_extension, kind)) {
+            return STATUS_USAGE;
+        }
+    }
+    return STATUS_OK;
+}
+
 static exit_status make_folder(const settings *chosen) {
     if (writes_into_folder(chosen) && !platform_make_folders(chosen->output)) {
         report_error(chosen->output, "can't make the folder: %s", strerror(errno));
@@ -179,19 +243,29 @@ static exit_status make_folder(const settings *chosen) {
 }
 
 exit_status targets_plan(targets *self, const settings *chosen, const char *command_name,
-                         const char *extension, const char *companion_extension) {
+                         const output_kind *kind) {
     *self = (targets){.command_name = command_name};
+    if (!chosen->output) {
+        report_usage_error(command_name, "name the file to write with -o OUT%s", kind->extension);
+        return STATUS_USAGE;
+    }
+    const char *fault = find_fault_with_streams(chosen, kind);
+    if (fault) {
+        report_usage_error(command_name, "%s", fault);
+        return STATUS_USAGE;
+    }
     self->paths = (char **)calloc(chosen->file_count, sizeof *self->paths);
     self->companions = (char **)calloc(chosen->file_count, sizeof *self->companions);
     self->replaced = calloc(2 * chosen->file_count + 1, sizeof *self->replaced);
     if (!self->paths || !self->companions || !self->replaced ||
-        !name_outputs(self, chosen, extension, companion_extension)) {
+        !name_outputs(self, chosen, kind->extension, kind->companion_extension)) {
         report_error(NULL, "out of memory");
         return STATUS_FAILED;
     }
-    exit_status status = check_folder_is_meant(self, chosen, extension);
+    exit_status status = check_folder_is_meant(self, chosen, kind->extension);
     status = status == STATUS_OK ? check_names_differ(self, chosen) : status;
     status = status == STATUS_OK ? check_models_are_spared(self, chosen) : status;
+    status = status == STATUS_OK ? check_extensions(self, kind) : status;
     status = status == STATUS_OK ? make_folder(chosen) : status;
     return status == STATUS_OK ? check_depfile(self, chosen->depfile) : status;
 }

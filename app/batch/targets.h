@@ -5,6 +5,14 @@
 #include "commands/commands.h"
 #include "support/platform.h"
 
+/* The files that a command writes. Extensions have their dots. */
+typedef struct output_kind {
+    const char *extension;
+    const char *companion_extension; /* of a second file beside each output, or NULL */
+    /* For a usage error: "render writes PNG", so end it in ".png". */
+    const char *statement, *endings;
+} output_kind;
+
 typedef struct targets {
     const char *command_name;
     char **paths;      /* one for each model */
@@ -14,12 +22,9 @@ typedef struct targets {
     size_t replaced_count;
 } targets;
 
-/* True if -o names a folder for the outputs, and not the one output. */
-bool writes_into_folder(const settings *chosen);
-
 /* Names the outputs, makes their folder, and reports any clash. Free them whatever it returns. */
 exit_status targets_plan(targets *self, const settings *chosen, const char *command_name,
-                         const char *extension, const char *companion_extension);
+                         const output_kind *kind);
 
 /* True, with a usage error, if an output or the depfile would overwrite `input`. */
 bool targets_overwrite(const targets *self, const char *input, const char *description);

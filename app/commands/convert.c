@@ -4,52 +4,14 @@
 #include "commands/commands.h"
 #include "glb/glb.h"
 #include "glb/layout.h"
-#include "support/platform.h"
-#include "support/report.h"
+#include "support/output.h"
 
-#include <ctype.h>
-#include <string.h>
-
-static bool has_extension(const char *path, const char *lower_case) {
-    const char *letter = strrchr(path, '.');
-    if (!letter) {
-        return false;
-    }
-    while (*letter && tolower((unsigned char)*letter) == *lower_case) {
-        letter++;
-        lower_case++;
-    }
-    return *letter == '\0' && *lower_case == '\0';
-}
-
-/* Such a name means swapped arguments, or a hope for that format. Any other name is fine. */
-static bool names_another_format(const char *path) {
-    static const char *const extensions[] = {".obj", ".mtl", ".fbx", ".ply", ".stl", ".dae"};
-    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
-        if (has_extension(path, extensions[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool accepts_name(const char *output) {
-    if (names_another_format(output)) {
-        report_usage_error(convert_command.name,
-                           "convert writes glTF, so end '%s' in .glb or .gltf", output);
-        return false;
-    }
-    return true;
-}
-
-static bool accepts_json_name(const char *output) {
-    if (!has_extension(output, ".gltf")) {
-        report_usage_error(convert_command.name, "--gltf writes JSON, so end '%s' in .gltf",
-                           output);
-        return false;
-    }
-    return true;
-}
+static const output_kind binary_files = {
+    .extension = ".glb", .statement = "convert writes glTF", .endings = ".glb or .gltf"};
+static const output_kind json_files = {.extension = ".gltf",
+                                       .companion_extension = ".bin",
+                                       .statement = "--gltf writes JSON",
+                                       .endings = ".gltf"};
 
 static bool wants_json(const settings *chosen) {
     const char *output = chosen->output;
@@ -73,12 +35,9 @@ static exit_status run_convert(const settings *chosen) {
     }
     settings with_pixels = *chosen;
     with_pixels.load.images = PLINTH_IMAGES_DECOMPRESS;
-    bool is_json = wants_json(chosen);
     const batch_product product = {.maker = &convert_command,
-                                   .extension = is_json ? ".gltf" : ".glb",
-                                   .companion_extension = is_json ? ".bin" : NULL,
+                                   .kind = wants_json(chosen) ? json_files : binary_files,
                                    .activity = "converting",
-                                   .accepts_name = is_json ? accepts_json_name : accepts_name,
                                    .write = write_model};
     return run_batch(&with_pixels, &product);
 }

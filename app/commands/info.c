@@ -5,15 +5,16 @@
 #include "inspect/posed.h"
 #include "lone_image.h"
 #include "model.h"
+#include "renderer/motion.h"
 #include "support/report.h"
 
 static bool describe(const settings *chosen, const plinth_scene *scene) {
-    plinth_pose *pose = asks_for_moment(chosen) ? pose_for_moment(scene, chosen) : NULL;
-    if (asks_for_moment(chosen) && !pose) {
+    plinth_pose *pose = can_move(scene) ? pose_for_moment(scene, chosen) : NULL;
+    if (can_move(scene) && !pose) {
         return false;
     }
     measurements measured;
-    bool has_memory = measure_scene(scene, pose, &measured);
+    bool has_memory = measure_scene(scene, pose, !asks_for_moment(chosen), &measured);
     plinth_pose_free(pose);
     if (!has_memory) {
         report_error(chosen->file, "out of memory");

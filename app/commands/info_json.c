@@ -143,6 +143,12 @@ static void write_node(json_writer *json, const plinth_node *node) {
     if (node->parent) {
         json_integer(json, "parent", node->parent->index);
     }
+    if (node->hidden) {
+        json_bool(json, "hidden", true);
+    }
+    if (!node->visible) {
+        json_bool(json, "visible", false);
+    }
     if (node->mesh) {
         json_integer(json, "mesh", node->mesh->index);
         json_integer(json, "instances", node->instance_count);

@@ -175,6 +175,9 @@ static void print_node(const plinth_node *node, size_t depth) {
     bool is_first = true;
     printf("%*s", 2 * (int)depth, "");
     print_name(node->name);
+    if (!node->visible) {
+        fputs(" (hidden)", stdout);
+    }
     if (node->mesh) {
         begin_holding(&is_first);
         print_mesh_use(node);

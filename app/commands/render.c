@@ -12,16 +12,6 @@
 #include "support/report.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-static bool accepts_name(const char *output) {
-    const char *extension = strrchr(platform_file_name(output), '.');
-    if (extension && strcasecmp(extension, ".png") != 0) {
-        report_usage_error(render_command.name, "render writes PNG, so end '%s' in .png", output);
-        return false;
-    }
-    return true;
-}
 
 /* One context and its shaders serve every model. Threads take turns at it, and load and compress
  * side by side. */
@@ -170,12 +160,12 @@ static exit_status run_render(const settings *given) {
         report_error(NULL, "out of memory");
         return STATUS_FAILED;
     }
-    const batch_product png = {.maker = &render_command,
-                               .extension = ".png",
-                               .activity = "rendering",
-                               .accepts_name = accepts_name,
-                               .write = render_scene,
-                               .context = &shared};
+    const batch_product png = {
+        .maker = &render_command,
+        .kind = {.extension = ".png", .statement = "render writes PNG", .endings = ".png"},
+        .activity = "rendering",
+        .write = render_scene,
+        .context = &shared};
     exit_status status = run_batch(&chosen, &png);
     close_studio(&shared);
     platform_lock_free(shared.lock);
@@ -186,9 +176,9 @@ const command render_command = {
     .name = "render",
     .operands = "FILE... -o OUT.png|DIR",
     .summary = "draw a model into a PNG file, with no display",
-    .description = "Draws a model with OpenGL, on a GPU or in software. With no camera given, it\n"
-                   "uses the scene's first or frames the whole model. The output appears whole or\n"
-                   "not at all. Several models go into a folder, as DIR/STEM.png.",
+    .description = "Draws a model with OpenGL, on a GPU or in software. It frames the whole model\n"
+                   "in the studio's light, unless --camera picks one of the file's. The output\n"
+                   "appears whole or not at all. Several models go into a folder, as DIR/STEM.png.",
     .option_groups = OPTIONS_OUTPUT | OPTIONS_PICTURE | OPTIONS_MOMENT | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_render,

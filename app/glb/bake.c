@@ -69,6 +69,20 @@ static bool lines_up(sampler from, const baked_map *map) {
            m[1] == 0 && m[2] == 0 && m[3] == 1 && m[4] == 0 && m[5] == 0;
 }
 
+/* Bias and gain apply to linear values where one of the two sides has those. */
+static float adjusted(const ingredient *taken, float value) {
+    if (taken->transfer == TRANSFER_TO_LINEAR) {
+        value =
+            value <= 10.31F ? value / 12.92F : 255 * powf((value / 255 + 0.055F) / 1.055F, 2.4F);
+    }
+    value = 255 * taken->bias + taken->gain * value;
+    if (taken->transfer == TRANSFER_TO_SRGB) {
+        value = value <= 0.798F ? value * 12.92F
+                                : 255 * (1.055F * powf(value / 255, 1 / 2.4F) - 0.055F);
+    }
+    return value;
+}
+
 /* Multiplies the channel, which starts out white, by what the sampler reads. */
 static void bake_channel(sampler from, const baked_map *map, size_t channel) {
     bool is_direct = lines_up(from, map);
@@ -78,8 +92,7 @@ static void bake_channel(sampler from, const baked_map *map, size_t channel) {
             float value = is_direct
                               ? texel_at(from, x, y)
                               : filtered(from, (x + 0.5) / map->width, (y + 0.5) / map->height);
-            *out =
-                to_byte((255 * from.taken->bias + from.taken->gain * value) * ((float)*out / 255));
+            *out = to_byte(adjusted(from.taken, value) * ((float)*out / 255));
         }
     }
 }

@@ -18,6 +18,7 @@ static const struct {
     [GLTF_TEXTURE_TRANSFORM] = {"KHR_texture_transform", false},
     [GLTF_MESH_QUANTIZATION] = {"KHR_mesh_quantization", true},
     [GLTF_LIGHTS] = {"KHR_lights_punctual", false},
+    [GLTF_VISIBILITY] = {"KHR_node_visibility", false},
 };
 
 void begin_gltf_extension(gltf_document *document, gltf_extension extension) {

@@ -18,6 +18,7 @@ typedef enum gltf_extension {
     GLTF_TEXTURE_TRANSFORM,
     GLTF_MESH_QUANTIZATION,
     GLTF_LIGHTS,
+    GLTF_VISIBILITY,
     GLTF_EXTENSION_COUNT
 } gltf_extension;
 

@@ -1,6 +1,7 @@
 #include "glb/encode.h"
 
 #include "glb/bake.h"
+#include "glb/embedding.h"
 #include "support/platform.h"
 #include "support/png.h"
 #include "support/report.h"
@@ -31,50 +32,14 @@ static void *copy_embedded(const plinth_image *image, size_t *size) {
     return bytes ? memcpy(bytes, image->embedded, *size) : NULL;
 }
 
-static bool has_png_ending(const uint8_t *bytes, size_t size) {
-    return size >= 8 && memcmp(bytes + size - 8, "IEND", 4) == 0;
-}
-
-/* Looks back for the end marker, as far as the last scan. Cameras put other data after it. */
-static bool has_jpeg_ending(const uint8_t *bytes, size_t size) {
-    enum {
-        END_OF_IMAGE = 0xFFD9,
-        START_OF_SCAN = 0xFFDA
-    };
-    int marker = 0;
-    for (; size >= 2 && marker != END_OF_IMAGE && marker != START_OF_SCAN; size--) {
-        marker = bytes[size - 2] << 8 | bytes[size - 1];
-    }
-    return marker == END_OF_IMAGE;
-}
-
-/* Browsers decode neither arithmetic coding nor lossless frames, and differ on CMYK. */
-static bool is_common_jpeg(const uint8_t *bytes, size_t size) {
-    enum {
-        BASELINE_FRAME = 0xC0,
-        PROGRESSIVE_FRAME = 0xC2,
-        FILL = 0xFF,
-        COMPONENT_COUNT_AT = 9
-    };
-    size_t at = 2;
-    while (at + COMPONENT_COUNT_AT < size && bytes[at] == FILL) {
-        uint8_t marker = bytes[at + 1];
-        if (marker >= BASELINE_FRAME && marker <= PROGRESSIVE_FRAME) {
-            return bytes[at + COMPONENT_COUNT_AT] <= 3 && has_jpeg_ending(bytes, size);
-        }
-        at += marker == FILL ? 1 : 2 + ((size_t)bytes[at + 2] << 8 | bytes[at + 3]);
-    }
-    return false;
-}
-
 static glb_image copy_file(const plinth_image *source) {
     bool is_png = strcmp(source->encoding, "png") == 0;
     glb_image image = {.name = source->path, .media_type = is_png ? "image/png" : "image/jpeg"};
-    if (is_png || strcmp(source->encoding, "jpeg") == 0) {
+    if (!source->damaged && (is_png || strcmp(source->encoding, "jpeg") == 0)) {
         image.bytes = source->embedded ? copy_embedded(source, &image.size)
                                        : read_whole_file(source->file, &image.size);
     }
-    if (image.bytes && !(is_png ? has_png_ending : is_common_jpeg)(image.bytes, image.size)) {
+    if (image.bytes && !(is_png ? prepare_png : prepare_jpeg)(image.bytes, &image.size)) {
         free(image.bytes);
         image.bytes = NULL;
     }

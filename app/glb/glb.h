@@ -2,7 +2,8 @@
  *
  *     plan.c        decides what goes in, and gives each thing its index and place;
  *                   tree.c does so for nodes, through pieces.c, and arrays.c for what moves;
- *                   maps.c does so for images, through recipe.c, bake.c and encode.c
+ *                   maps.c does so for images, through recipe.c, bake.c, encode.c
+ *                   and embedding.c
  *     document.c    writes the JSON, through nodes.c, geometry.c, materials.c, textures.c,
  *                   staging.c and motion.c
  *     container.c   frames it, and streams the buffers and images after it or beside it */

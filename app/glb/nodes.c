@@ -29,6 +29,22 @@ static void write_origin(json_writer *json, const plinth_scene *scene) {
     json_end_array(json);
 }
 
+static void write_extensions(gltf_document *document, const glb_node *node) {
+    json_writer *json = document->json;
+    json_begin_object(json, "extensions");
+    if (node->has_light) {
+        begin_gltf_extension(document, GLTF_LIGHTS);
+        json_integer(json, "light", document->plan->light_indices[node->source->light->index]);
+        json_end_object(json);
+    }
+    if (node->is_hidden) {
+        begin_gltf_extension(document, GLTF_VISIBILITY);
+        json_bool(json, "visible", false);
+        json_end_object(json);
+    }
+    json_end_object(json);
+}
+
 static void write_contents(gltf_document *document, const glb_node *node) {
     json_writer *json = document->json;
     const plinth_node *source = node->source;
@@ -44,12 +60,8 @@ static void write_contents(gltf_document *document, const glb_node *node) {
     if (node->has_camera) {
         json_integer(json, "camera", source->camera->index);
     }
-    if (node->has_light) {
-        json_begin_object(json, "extensions");
-        begin_gltf_extension(document, GLTF_LIGHTS);
-        json_integer(json, "light", document->plan->light_indices[source->light->index]);
-        json_end_object(json);
-        json_end_object(json);
+    if (node->has_light || node->is_hidden) {
+        write_extensions(document, node);
     }
     write_gltf_extras(json, node->role ? NULL : source->extras);
 }

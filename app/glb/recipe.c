@@ -54,6 +54,16 @@ static bool repeats_with(const plinth_texture *lead, const plinth_texture *textu
     return whole && lead->uv_set == texture->uv_set;
 }
 
+static transfer transfer_for(const plinth_texture *texture, plinth_channel channel) {
+    bool wants_srgb = texture->slot == PLINTH_SLOT_DIFFUSE ||
+                      texture->slot == PLINTH_SLOT_EMISSIVE ||
+                      texture->slot == PLINTH_SLOT_SPECULAR;
+    bool is_srgb = texture->color_space == PLINTH_COLOR_SPACE_SRGB;
+    return channel == PLINTH_CHANNEL_ALPHA || is_srgb == wants_srgb ? TRANSFER_NONE
+           : wants_srgb                                             ? TRANSFER_TO_SRGB
+                                                                    : TRANSFER_TO_LINEAR;
+}
+
 static void take(map_source *source, size_t into, const plinth_texture *texture,
                  plinth_channel channel) {
     if (!texture) {
@@ -63,7 +73,8 @@ static void take(map_source *source, size_t into, const plinth_texture *texture,
     *taken = (ingredient){.image_number = (uint32_t)texture->image->index + 1,
                           .channel = channel,
                           .bias = texture->bias,
-                          .gain = texture->gain};
+                          .gain = texture->gain,
+                          .transfer = transfer_for(texture, channel)};
     relate(source->lead, texture, taken->from_map);
     if (texture->image != source->lead->image) {
         taken->wrap_u = texture->wrap_u;
@@ -106,14 +117,20 @@ static map_source base_color_source(const plinth_material *material) {
     const plinth_texture *opacity = usable_texture(material, PLINTH_SLOT_OPACITY);
     map_source source = {.lead = coarser(diffuse, opacity)};
     take_color(&source, diffuse);
+    bool has_alpha = diffuse && diffuse->image->alpha != PLINTH_ALPHA_OPAQUE;
     if (opacity) {
         take_scalar(&source, 3, opacity);
-        if (diffuse && diffuse->image != opacity->image &&
-            diffuse->image->alpha != PLINTH_ALPHA_OPAQUE) {
+        if (has_alpha && diffuse->image != opacity->image && !material->ignores_diffuse_alpha) {
             take_alpha(&source, ALPHA_FACTOR, diffuse);
         }
     } else if (diffuse) {
         take_alpha(&source, 3, diffuse);
+        /* glTF ignores alpha only in an opaque material. */
+        if (has_alpha && material->ignores_diffuse_alpha &&
+            material->alpha_mode != PLINTH_ALPHA_OPAQUE) {
+            source.recipe.channels[3].bias = 1;
+            source.recipe.channels[3].gain = 0;
+        }
     }
     /* With no diffuse map the colour must be white, not just any value. */
     for (size_t i = 0; opacity && !diffuse && i < 3; i++) {
@@ -179,7 +196,8 @@ map_source find_map_source(const plinth_material *material, gltf_map map) {
 }
 
 static bool is_unchanged(const ingredient *taken, size_t into) {
-    bool same = taken->channel == PLINTH_CHANNEL_RED + into && taken->bias == 0 && taken->gain == 1;
+    bool same = taken->channel == PLINTH_CHANNEL_RED + into && taken->bias == 0 &&
+                taken->gain == 1 && taken->transfer == TRANSFER_NONE;
     for (size_t i = 0; i < 6; i++) {
         same &= taken->from_map[i] == same_uvs[i];
     }

@@ -16,6 +16,13 @@ typedef enum gltf_map {
     MAP_COUNT
 } gltf_map;
 
+/* glTF fixes each map's colour space too, and a texture may be in the other. */
+typedef enum transfer {
+    TRANSFER_NONE,
+    TRANSFER_TO_SRGB,
+    TRANSFER_TO_LINEAR
+} transfer;
+
 /* Where one channel of a map comes from. */
 typedef struct ingredient {
     uint32_t image_number; /* the index in the scene plus 1; 0 if any value will do */
@@ -23,6 +30,7 @@ typedef struct ingredient {
     float bias, gain;
     float from_map[6]; /* a 3x2 matrix from the map's uvs to the image's */
     plinth_wrap wrap_u, wrap_v;
+    transfer transfer;
 } ingredient;
 
 enum {

@@ -8,6 +8,7 @@
 /* What must be known of one of the scene's nodes while the tree is made. */
 typedef struct node_notes {
     bool moves, moves_outer_scale;
+    bool shows_below; /* it has a visible descendant */
     size_t root;
     const plinth_skin *last_skin; /* that has it as a joint */
 } node_notes;
@@ -65,8 +66,9 @@ static void place_transform(glb_tree *tree, const plinth_node *node, const node_
     }
 }
 
-static void place_mesh(glb_tree *tree, const plinth_node *node) {
-    bool is_plain = node->instance_count == 1 && trs_matches(&identity_trs, node->mesh_to_node);
+static void place_mesh(glb_tree *tree, const plinth_node *node, bool is_hidden) {
+    bool is_plain =
+        !is_hidden && node->instance_count == 1 && trs_matches(&identity_trs, node->mesh_to_node);
     node_places *places = &tree->places[node->index];
     places->first_holder = is_plain ? node->index : tree->count;
     for (size_t i = 0; i < node->instance_count; i++) {
@@ -79,6 +81,7 @@ static void place_mesh(glb_tree *tree, const plinth_node *node) {
                 pieces.is_sheared ? add_node(tree, node, "mesh", holder, pieces.inner) : holder;
         }
         tree->nodes[holder].has_mesh = true;
+        tree->nodes[holder].is_hidden |= is_hidden;
         places->holder_end = holder + 1;
     }
 }
@@ -88,12 +91,17 @@ static glb_node *aimed_node(glb_tree *tree, const plinth_node *node, const char 
     return &tree->nodes[is_straight ? node->index : add_node(tree, node, role, node->index, turn)];
 }
 
-static void place_contents(glb_tree *tree, const plinth_node *node) {
+/* In glTF a hidden node hides all below it, but in FBX a child may opt out. Then the node stays
+ * visible, and its own mesh and light go on hidden children. */
+static void place_contents(glb_tree *tree, const plinth_node *node, const node_notes *notes) {
     static const float y_axis[3] = {0, 1, 0};
     const plinth_camera *camera = node->camera;
     const plinth_light *light = node->light;
+    bool hides_contents = !node->visible && notes[node->index].shows_below;
+    tree->nodes[node->index].is_hidden = !node->visible && !hides_contents &&
+                                         (node->hidden || notes[node->parent->index].shows_below);
     if (node->mesh) {
-        place_mesh(tree, node);
+        place_mesh(tree, node, hides_contents);
     }
     if (camera) {
         aimed_node(tree, node, "camera", aim(camera->node_direction, camera->node_up))->has_camera =
@@ -102,7 +110,11 @@ static void place_contents(glb_tree *tree, const plinth_node *node) {
     if (light && light->type != PLINTH_LIGHT_AMBIENT) {
         trs turn =
             light->type == PLINTH_LIGHT_POINT ? identity_trs : aim(light->node_direction, y_axis);
-        aimed_node(tree, node, "light", turn)->has_light = true;
+        glb_node *holder = hides_contents
+                               ? &tree->nodes[add_node(tree, node, "light", node->index, turn)]
+                               : aimed_node(tree, node, "light", turn);
+        holder->has_light = true;
+        holder->is_hidden |= hides_contents;
     }
 }
 
@@ -115,13 +127,19 @@ static bool place_nodes(glb_tree *tree, const plinth_scene *scene, node_notes *n
         add_node(tree, scene->nodes[i], NULL, parent ? parent->index : NO_NODE, identity_trs);
         notes[i].root = parent ? notes[parent->index].root : i;
     }
+    for (size_t i = scene->node_count; i-- > 0;) {
+        const plinth_node *node = scene->nodes[i];
+        if (node->parent) {
+            notes[node->parent->index].shows_below |= node->visible || notes[i].shows_below;
+        }
+    }
     for (size_t i = 0; i < scene->node_count; i++) {
         /* One each for the transform, the camera and the light, and two for an instance. */
         if (!make_room(tree, 3 + 2 * scene->nodes[i]->instance_count)) {
             return false;
         }
         place_transform(tree, scene->nodes[i], &notes[i]);
-        place_contents(tree, scene->nodes[i]);
+        place_contents(tree, scene->nodes[i], notes);
     }
     return true;
 }

@@ -13,6 +13,7 @@ typedef struct glb_node {
     trs transform;
     size_t parent, first_child, next_sibling;
     bool has_mesh, has_camera, has_light; /* those of its source */
+    bool is_hidden;                       /* and with it all that lies below it */
 } glb_node;
 
 /* Where the properties of one of the scene's nodes went. */

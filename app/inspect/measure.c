@@ -205,13 +205,24 @@ static int compare_draws(const void *first, const void *second) {
 
 /* ---- Poses --------------------------------------------------------------------------------- */
 
-/* Replaces the area and bounds. `placed` has room for any draw's vertices. */
-static void measure_pose(const plinth_pose *pose, measurements *result, vector *placed) {
+/* Whether its vertices must be placed one by one, and not by mesh_to_world. */
+static bool needs_posing(const plinth_draw *draw, bool is_at_rest) {
+    bool is_deformed = !is_at_rest || draw->node->skin;
+    for (size_t i = 0; !is_deformed && i < draw->mesh->morph_count; i++) {
+        is_deformed = draw->node->morph_weights[i] != 0;
+    }
+    return is_deformed;
+}
+
+/* Adds the area and bounds of those draws. `placed` has room for any draw's vertices. */
+static void measure_pose(const plinth_pose *pose, bool is_at_rest, measurements *result,
+                         vector *placed) {
     const plinth_scene *scene = plinth_pose_scene(pose);
     const double *origin = scene->origin;
-    result->area = 0;
-    result->bounds = empty_extent;
     for (size_t i = 0; i < scene->draw_count; i++) {
+        if (!needs_posing(scene->draws[i], is_at_rest)) {
+            continue;
+        }
         const plinth_part *part = scene->draws[i]->part;
         posed_reader reader = read_posed(pose, scene->draws[i]);
         extent *box = &result->draw_bounds[i];
@@ -234,12 +245,18 @@ static void measure_pose(const plinth_pose *pose, measurements *result, vector *
 
 /* ---- The whole scene ----------------------------------------------------------------------- */
 
-static void add_draw(measurements *result, const plinth_scene *scene, size_t index,
-                     const shape *placed) {
-    const plinth_draw *draw = scene->draws[index];
+static void count_draw(measurements *result, const plinth_draw *draw) {
     count_primitives(&result->primitives, draw);
     count_primitives(&result->by_material[draw->material->index], draw);
     result->vertices += draw->vertex_count;
+    if (draw->part->lod_count > result->level_count) {
+        result->level_count = draw->part->lod_count;
+    }
+}
+
+static void add_shape(measurements *result, const plinth_scene *scene, size_t index,
+                      const shape *placed) {
+    const plinth_draw *draw = scene->draws[index];
     result->area += placed->area;
     extent *box = &result->draw_bounds[index];
     for (size_t axis = 0; axis < 3; axis++) {
@@ -250,13 +267,10 @@ static void add_draw(measurements *result, const plinth_scene *scene, size_t ind
     }
     extend(&result->bounds, box->min);
     extend(&result->bounds, box->max);
-    if (draw->part->lod_count > result->level_count) {
-        result->level_count = draw->part->lod_count;
-    }
 }
 
-static void measure_draws(const plinth_scene *scene, measurements *result, uint64_t *cache,
-                          numbered_draw *sorted) {
+static void measure_draws(const plinth_scene *scene, bool is_at_rest, measurements *result,
+                          uint64_t *cache, numbered_draw *sorted) {
     for (size_t i = 0; i < scene->draw_count; i++) {
         sorted[i] = (numbered_draw){scene->draws[i], i};
     }
@@ -269,8 +283,11 @@ static void measure_draws(const plinth_scene *scene, measurements *result, uint6
         const shape unplaced = unplaced_shape(part);
         shape placed = unplaced;
         for (; i < scene->draw_count && compare_ranges(sorted[i].draw->part, part) == 0; i++) {
-            place_shape(&placed, &unplaced, sorted[i].draw);
-            add_draw(result, scene, sorted[i].index, &placed);
+            count_draw(result, sorted[i].draw);
+            if (!needs_posing(sorted[i].draw, is_at_rest)) {
+                place_shape(&placed, &unplaced, sorted[i].draw);
+                add_shape(result, scene, sorted[i].index, &placed);
+            }
             misses += part_misses;
         }
     }
@@ -287,7 +304,8 @@ static size_t most_vertices_in_a_draw(const plinth_scene *scene) {
     return most;
 }
 
-bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, measurements *result) {
+bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, bool is_at_rest,
+                   measurements *result) {
     /* One more of each, because calloc may answer a request for nothing with NULL. */
     *result = (measurements){
         .bounds = empty_extent,
@@ -300,12 +318,12 @@ bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, measureme
     vector *placed = calloc(pose ? most_vertices_in_a_draw(scene) + 1 : 1, sizeof *placed);
     bool has_memory = result->by_material && result->draw_bounds && cache && sorted && placed;
     if (has_memory) {
-        measure_draws(scene, result, cache, sorted);
+        measure_draws(scene, is_at_rest, result, cache, sorted);
     } else {
         free_measurements(result);
     }
     if (has_memory && pose) {
-        measure_pose(pose, result, placed);
+        measure_pose(pose, is_at_rest, result, placed);
     }
     free(placed);
     free(cache);

@@ -34,8 +34,9 @@ typedef struct measurements {
     extent *draw_bounds;           /* in the order of the scene's draws */
 } measurements;
 
-/* Without a pose, the meshes are neither skinned nor morphed. False if memory ran out. */
-bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, measurements *result);
+/* `pose` may be NULL for a scene that can't move. False if memory ran out. */
+bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, bool is_at_rest,
+                   measurements *result);
 void free_measurements(measurements *result);
 
 void count_primitives(primitive_counts *counts, const plinth_draw *draw);

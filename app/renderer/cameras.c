@@ -1,8 +1,6 @@
 #include "renderer/cameras.h"
 
-#include "renderer/envelope.h"
 #include "renderer/motion.h"
-#include "renderer/projection.h"
 #include "support/report.h"
 #include "support/text.h"
 
@@ -78,30 +76,4 @@ camera look_through(const plinth_camera *own, const plinth_pose *pose,
         lens.up[i] = placed.up[i];
     }
     return lens;
-}
-
-static bool sees_draw(const projection *lens, const plinth_draw *draw, const plinth_pose *pose) {
-    float matrix[16];
-    place_draw(draw, pose, matrix);
-    plinth_bounds bounds = draw->part->bounds;
-    if (pose && is_deformed(draw)) {
-        envelope reach;
-        bounds = envelope_init(&reach, draw->part) ? envelope_bounds(&reach, draw, pose) : bounds;
-        envelope_free(&reach);
-    }
-    placement placed = place_in_view(lens, matrix);
-    return may_show(lens, &placed, &bounds);
-}
-
-bool sees_model(const plinth_camera *own, const plinth_scene *scene, const plinth_bounds *bounds,
-                const render_view *view) {
-    render_view through = *view;
-    through.camera = look_through(own, view->pose, bounds);
-    projection lens = project(&through, bounds);
-    for (size_t i = 0; i < scene->draw_count; i++) {
-        if (sees_draw(&lens, scene->draws[i], view->pose)) {
-            return true;
-        }
-    }
-    return false;
 }

@@ -16,9 +16,4 @@ bool check_camera_name(const plinth_scene *scene, const char *name, const char *
 /* Its target is about as far away as the middle of `bounds`, which suits orbiting. */
 camera look_through(const plinth_camera *own, const plinth_pose *pose, const plinth_bounds *bounds);
 
-/* Whether the bounds of any draw would show, at the size and in the pose that `view` has. `bounds`
- * are the scene's in that pose. */
-bool sees_model(const plinth_camera *own, const plinth_scene *scene, const plinth_bounds *bounds,
-                const render_view *view);
-
 #endif

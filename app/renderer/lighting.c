@@ -137,6 +137,9 @@ static void choose_lights(lighting *lights, const plinth_scene *scene, const pro
     double strengths[MAX_LAMPS] = {0};
     for (size_t i = 0; i < scene->light_count; i++) {
         const plinth_light *light = scene->lights[i];
+        if (!light->node->visible) {
+            continue;
+        }
         if (light->type == PLINTH_LIGHT_AMBIENT) {
             for (size_t channel = 0; channel < 3; channel++) {
                 lights->ambient[channel] +=

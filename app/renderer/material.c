@@ -48,12 +48,14 @@ static const plinth_texture *texture_on(const plinth_gl_model *model,
     return misplaced ? NULL : texture;
 }
 
-static unsigned map_features(const plinth_texture *const maps[MAP_COUNT]) {
+static unsigned map_features(const plinth_material *material,
+                             const plinth_texture *const maps[MAP_COUNT]) {
     unsigned features = 0;
     const plinth_texture *diffuse = maps[PLINTH_SLOT_DIFFUSE];
     const plinth_texture *opacity = maps[PLINTH_SLOT_OPACITY];
-    if (diffuse && opacity && diffuse->image == opacity->image) {
-        features |= OPACITY_IS_DIFFUSE;
+    if (diffuse &&
+        (material->ignores_diffuse_alpha || (opacity && diffuse->image == opacity->image))) {
+        features |= SKIPS_DIFFUSE_ALPHA;
     }
     switch (maps[PLINTH_SLOT_NORMAL] ? maps[PLINTH_SLOT_NORMAL]->image->format : 0) {
     case PLINTH_PIXELS_BC5_SIGNED: return features | NORMAL_IS_SIGNED | NORMAL_LACKS_Z;
@@ -107,7 +109,7 @@ program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw
     if (key.maps & RELIEF_MAPS && plinth_find_attribute(draw->buffers, PLINTH_TANGENT, 0)) {
         key.features |= HAS_VERTEX_TANGENTS;
     }
-    key.features |= map_features(maps);
+    key.features |= map_features(draw->material, maps);
     return key;
 }
 

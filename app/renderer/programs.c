@@ -1,9 +1,7 @@
 #include "renderer/programs.h"
 
-#include "shader_texts.h"
 #include "support/report.h"
 
-#include <plinth/gl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,40 +10,6 @@ enum {
     TEXT_SIZE = 4096,
     NAME_SIZE = 64
 };
-
-static const char version[] = "#version 330 core\n";
-
-/* In the order of `feature`. */
-static const char *const feature_names[] = {
-    "is_triangle",      "has_vertex_normals",  "cuts_out",
-    "blends",           "opacity_is_diffuse",  "normal_is_signed",
-    "normal_lacks_z",   "has_vertex_tangents", "is_gltf",
-    "has_scene_lights", "is_orthographic",     "is_deformed",
-};
-
-static const char *const main_texts[SHADING_COUNT] = {
-    [SHADING_LIT] = lit_frag,     [SHADING_PHONG] = phong_frag,
-    [SHADING_UNLIT] = unlit_frag, [SHADING_NORMALS] = normals_frag,
-    [SHADING_UV] = uv_frag,       [SHADING_WIREFRAME] = wireframe_frag,
-};
-
-static void add_constant(char text[TEXT_SIZE], const char *prefix, const char *name, bool value) {
-    size_t used = strlen(text);
-    snprintf(text + used, TEXT_SIZE - used, "const bool %s%s = %s;\n", prefix, name,
-             value ? "true" : "false");
-}
-
-static void write_constants(char text[TEXT_SIZE], program_key key) {
-    for (size_t i = 0; i < sizeof feature_names / sizeof *feature_names; i++) {
-        add_constant(text, "", feature_names[i], key.features >> i & 1);
-    }
-    for (plinth_slot slot = 0; slot < (plinth_slot)MAP_COUNT; slot++) {
-        add_constant(text, "has_", plinth_slot_name(slot), key.maps >> slot & 1);
-        size_t used = strlen(text);
-        snprintf(text + used, TEXT_SIZE - used, "#define %s_uv vertex_uv%d\n",
-                 plinth_slot_name(slot), key.uv_sets[slot]);
-    }
-}
 
 static void add_shader(GLuint program, GLenum stage, const char *const *texts, size_t count) {
     GLuint shader = glCreateShader(stage);
@@ -64,17 +28,12 @@ static void add_shader(GLuint program, GLenum stage, const char *const *texts, s
 
 /* 0 on failure. */
 static GLuint build(program_key key) {
-    char constants[TEXT_SIZE] = "";
-    write_constants(constants, key);
-    bool deforms = key.features & IS_DEFORMED;
-    const char *vertex[] = {version, deforms ? "#define IS_DEFORMED\n" : "",
-                            deforms ? plinth_gl_pose_glsl() : "", mesh_vert};
-    const char *lamps = key.features & HAS_SCENE_LIGHTS ? "#define HAS_SCENE_LIGHTS\n" : "";
-    const char *fragment[] = {version,      lamps,       constants,   material_glsl,
-                              surface_glsl, lights_glsl, studio_glsl, main_texts[key.shading]};
+    program_sources sources;
+    write_sources(&sources, key);
     GLuint program = glCreateProgram();
-    add_shader(program, GL_VERTEX_SHADER, vertex, sizeof vertex / sizeof *vertex);
-    add_shader(program, GL_FRAGMENT_SHADER, fragment, sizeof fragment / sizeof *fragment);
+    add_shader(program, GL_VERTEX_SHADER, sources.vertex, sizeof sources.vertex / sizeof(char *));
+    add_shader(program, GL_FRAGMENT_SHADER, sources.fragment,
+               sizeof sources.fragment / sizeof(char *));
     glLinkProgram(program);
     GLint linked = 0;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);

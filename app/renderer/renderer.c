@@ -181,7 +181,9 @@ static void use_program(const frame *now) {
     glUseProgram(program->name);
     use_projection(now);
     if (program->key.features & HAS_SCENE_LIGHTS) {
-        use_lights(program, &now->model->lights, now->view->pose, &now->lens);
+        static const lighting darkness = {0};
+        use_lights(program, now->view->lights == LIGHTS_NONE ? &darkness : &now->model->lights,
+                   now->view->pose, &now->lens);
     }
     float view_to_world[9];
     for (size_t i = 0; i < 9; i++) {
@@ -342,8 +344,9 @@ static program_key key_of_picture(const render_model *model, const render_view *
     key.features |= strcmp(model->scene->format, "gltf") == 0 ? IS_GLTF : 0;
     key.features |= view->camera.height > 0 ? IS_ORTHOGRAPHIC : 0;
     bool is_lit = view->shading == SHADING_LIT || view->shading == SHADING_PHONG;
-    if (is_lit && render_model_has_lights(model) && !view->studio_lights &&
-        !view->has_point_light) {
+    bool leaves_studio = view->lights == LIGHTS_NONE ||
+                         (view->lights == LIGHTS_SCENE && render_model_has_lights(model));
+    if (is_lit && leaves_studio && !view->has_point_light) {
         key.features |= HAS_SCENE_LIGHTS;
     }
     return key;

@@ -82,20 +82,11 @@ static void to_world(const plinth_scene *scene, const double in_file[3], float i
     }
 }
 
-static const plinth_camera *choose_camera(const view_request *request, const plinth_scene *scene,
-                                          const plinth_bounds *bounds, const render_view *view) {
-    if (request->camera) {
-        return find_camera(scene, request->camera);
-    }
-    bool is_open = scene->camera_count > 0 && !request->has_eye && !request->has_target;
-    return is_open && sees_model(scene->cameras[0], scene, bounds, view) ? scene->cameras[0] : NULL;
-}
-
 static camera resolve_camera(const view_request *request, const plinth_scene *scene,
                              const render_view *view) {
     float aspect = (float)view->width / (float)view->height;
     plinth_bounds bounds = bounds_in_pose(scene, view->pose);
-    const plinth_camera *own = choose_camera(request, scene, &bounds, view);
+    const plinth_camera *own = request->camera ? find_camera(scene, request->camera) : NULL;
     camera lens =
         own ? look_through(own, view->pose, &bounds) : frame_bounds(&bounds, request->fov, aspect);
     lens.fov = request->fov > 0 ? request->fov : lens.fov;
@@ -119,9 +110,9 @@ render_view resolve_view(const view_request *request, const plinth_scene *scene,
         .height = request->height ? request->height : DEFAULT_HEIGHT,
         .pose = pose,
         .shading = request->shading,
-        .studio_lights = request->studio_lights,
     };
     view.camera = resolve_camera(request, scene ? scene : &empty, &view);
+    view.lights = resolve_lights(request->lights, view.camera.source != NULL);
     view.closes_in = scene && !view.camera.source && !request->has_eye && !request->has_target;
     memcpy(view.background, request->has_background ? request->background : default_background,
            sizeof view.background);

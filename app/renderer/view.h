@@ -17,6 +17,18 @@ typedef enum shading {
 /* As --shading spells it. */
 const char *shading_name(shading mode);
 
+typedef enum light_source {
+    LIGHTS_AS_CAMERA, /* only in a request: the scene's with its camera, and otherwise the studio's
+                       */
+    LIGHTS_SCENE,     /* or the studio's, if none of the scene's reaches the model */
+    LIGHTS_STUDIO,
+    LIGHTS_NONE /* so that only what is emissive shows */
+} light_source;
+
+static inline light_source resolve_lights(light_source wanted, bool has_scene_camera) {
+    return wanted != LIGHTS_AS_CAMERA ? wanted : has_scene_camera ? LIGHTS_SCENE : LIGHTS_STUDIO;
+}
+
 /* In the scene's world space, so without its origin. */
 typedef struct camera {
     float eye[3], target[3];
@@ -34,8 +46,8 @@ typedef struct render_view {
     bool closes_in; /* the renderer draws from close_in(), not from `camera` itself */
     shading shading;
     uint8_t background[4]; /* sRGB and alpha */
-    bool studio_lights;    /* even if the scene has lights of its own */
-    bool has_point_light;  /* the studio's lights, with this in place of the key light */
+    light_source lights;
+    bool has_point_light; /* the studio's lights, with this in place of the key light */
     float point_light[3];
 } render_view;
 
@@ -45,13 +57,13 @@ typedef struct view_request {
     bool has_eye, has_target, has_background;
     double eye[3], target[3]; /* in the file's coordinates, so with the scene's origin */
     const char *camera;       /* a name, a number or "default" */
-    bool studio_lights;
+    light_source lights;
     float fov;
     shading shading;
     uint8_t background[4];
 } view_request;
 
-/* Fills in what `request` leaves open, from the scene's first camera or so that all of it shows.
+/* Fills in what `request` leaves open, from the camera that it names or so that all shows.
  * `scene` and `pose` may be NULL. A camera that the scene lacks counts as "default". */
 render_view resolve_view(const view_request *request, const plinth_scene *scene,
                          const plinth_pose *pose);

@@ -13,9 +13,25 @@ static bool fail(output_file *output) {
     return false;
 }
 
+bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool names_stdout(const char *path) {
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+/* Standard output stays open, and the program reports its failure once, at the end. */
+static bool close_stream(FILE *stream) {
+    return stream == stdout || fclose(stream) == 0;
+}
+
 bool output_open(output_file *output, const char *path) {
     *output = (output_file){.path = path};
-    if (platform_is_special(path)) {
+    if (names_stdout(path)) {
+        output->stream = stdout;
+    } else if (platform_is_special(path)) {
         output->stream = platform_open(path, true);
     } else {
         /* Renaming over a symbolic link would replace the link, not the file that it names. */
@@ -27,10 +43,10 @@ bool output_open(output_file *output, const char *path) {
 }
 
 bool output_close(output_file *output) {
-    if (ferror(output->stream)) {
+    if (output->stream != stdout && ferror(output->stream)) {
         return fail(output);
     }
-    bool closed = fclose(output->stream) == 0;
+    bool closed = close_stream(output->stream);
     output->stream = NULL;
     return closed ? true : fail(output);
 }
@@ -49,7 +65,7 @@ bool output_commit(output_file *output) {
 
 void output_discard(output_file *output) {
     if (output->stream) {
-        fclose(output->stream);
+        close_stream(output->stream);
     }
     if (output->temporary) {
         platform_remove_temporary(output->temporary);

@@ -11,6 +11,12 @@ typedef struct output_file {
     temporary_file *temporary;
 } output_file;
 
+/* `extension` has its dot. Letter case doesn't count. */
+bool has_extension(const char *path, const char *extension);
+
+/* For "-" and the like. */
+bool names_stdout(const char *path);
+
 /* After it succeeds, end with output_commit or output_discard. */
 bool output_open(output_file *output, const char *path);
 

@@ -28,6 +28,7 @@ bool platform_is_terminal(FILE *stream);
 bool platform_is_folder(const char *path);
 /* True for what exists and is no regular file: a device, a pipe or a folder. */
 bool platform_is_special(const char *path);
+bool platform_is_pipe(const char *path);
 
 /* What all the names of one file share. */
 typedef struct file_identity {
@@ -75,8 +76,6 @@ void platform_close_memory_stream(memory_stream *memory);
 enum {
     MAX_WORKERS = 64
 };
-
-uint32_t platform_processor_count(void);
 
 /* Runs `work` on `count` threads, the caller's among them, or on fewer if the system refuses. */
 void platform_run_workers(uint32_t count, void (*work)(void *context), void *context);

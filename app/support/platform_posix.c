@@ -97,6 +97,11 @@ bool platform_is_special(const char *path) {
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+bool platform_is_pipe(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
 bool platform_identify(const char *path, file_identity *identity) {
     struct stat status;
     if (stat(path, &status) != 0) {

@@ -1,15 +1,9 @@
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE /* NOLINT: the C library's own switch, for sched_getaffinity */
-#endif
-
 #include "support/platform.h"
 
 #ifndef _WIN32
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* As much as the first thread has. macOS would give 512 KB, and musl less. */
 #define STACK_SIZE ((size_t)8 << 20)
@@ -22,17 +16,6 @@ typedef struct task {
     void (*work)(void *context);
     void *context;
 } task;
-
-uint32_t platform_processor_count(void) {
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        return (uint32_t)CPU_COUNT(&allowed);
-    }
-#endif
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (uint32_t)count : 1;
-}
 
 static void *run_task(void *argument) {
     const task *shared = argument;

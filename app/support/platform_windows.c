@@ -87,6 +87,7 @@ static BOOL WINAPI clean_up_and_end(DWORD event) {
 
 void platform_start(void) {
     /* What goes to a file or pipe has the same bytes as on other systems. */
+    _setmode(_fileno(stdin), _O_BINARY);
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
     if (platform_is_terminal(stdout) || platform_is_terminal(stderr)) {

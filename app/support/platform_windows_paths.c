@@ -62,6 +62,11 @@ bool platform_is_special(const char *path) {
     return attributes_of(path) & (FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_DEVICE);
 }
 
+bool platform_is_pipe(const char *path) {
+    static const char prefix[] = "\\\\.\\pipe\\";
+    return _strnicmp(path, prefix, sizeof prefix - 1) == 0;
+}
+
 FILE *platform_open(const char *path, bool for_writing) {
     wchar_t *wide = to_system_path(path);
     FILE *stream = wide ? _wfopen(wide, for_writing ? L"wb" : L"rb") : NULL;

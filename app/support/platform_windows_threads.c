@@ -15,17 +15,6 @@ typedef struct task {
     void *context;
 } task;
 
-uint32_t platform_processor_count(void) {
-    DWORD_PTR mask = 0;
-    DWORD_PTR system_mask = 0;
-    GetProcessAffinityMask(GetCurrentProcess(), &mask, &system_mask);
-    uint32_t count = 0;
-    for (; mask != 0; mask &= mask - 1) {
-        count++;
-    }
-    return count > 0 ? count : GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
-}
-
 static unsigned __stdcall run_task(void *argument) {
     const task *shared = argument;
     shared->work(shared->context);

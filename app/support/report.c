@@ -73,6 +73,12 @@ void report_usage_error(const char *command_name, const char *format, ...) {
     }
 }
 
+void report_note(const char *file, const char *message) {
+    print_place(file, 0, 0);
+    fprintf(report_stream(), ": note: %s", message);
+    end_line();
+}
+
 void report_warning(const plinth_warning *warning) {
     print_place(warning->file, warning->line, warning->offset);
     fputs(": warning: ", report_stream());

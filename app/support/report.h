@@ -26,6 +26,9 @@ void report_load_error(const plinth_error *error);
 /* "plinth: error: ...", then where to find help. `command_name` may be NULL. */
 PRINTF_LIKE(2) void report_usage_error(const char *command_name, const char *format, ...);
 
+/* "file: note: message" */
+void report_note(const char *file, const char *message);
+
 /* "file:line: warning: message (3 times) [code]" */
 void report_warning(const plinth_warning *warning);
 

@@ -127,7 +127,9 @@ static bool press_picture_key(viewer *self, const SDL_Keysym *key) {
     case SDLK_DOWN: player_switch(&self->player, 1); return true;
     case SDLK_UP: player_switch(&self->player, -1); return true;
     case SDLK_HOME: player_seek(&self->player, 0); return true;
-    case SDLK_k: self->view.studio_lights = !self->view.studio_lights; return true;
+    case SDLK_k:
+        self->wanted_lights = lights_in_use(self) == LIGHTS_STUDIO ? LIGHTS_SCENE : LIGHTS_STUDIO;
+        return true;
     case SDLK_m: self->view.shading = (self->view.shading + 1) % SHADING_COUNT; return true;
     case SDLK_l: self->light = (self->light + 1) % LIGHT_MODE_COUNT; return true;
     default: return false;

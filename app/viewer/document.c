@@ -18,7 +18,9 @@ static void start_load(document *self) {
     options.up = self->loading.up;
     options.flip_v = self->loading.flip_v;
     watcher_accept(&self->watcher);
-    loader_start(&self->loader, self->loading.path, &options);
+    bool is_first = strcmp(self->loading.path, self->first_path) == 0;
+    loader_start(&self->loader, self->loading.path, is_first ? self->piped : (piped_model){0},
+                 &options);
 }
 
 static void free_model(document *self) {
@@ -52,6 +54,7 @@ static document_change show(document *self, const load_result *result, render_mo
     self->shown = self->loading;
     self->error[0] = '\0';
     watcher_follow(&self->watcher, self->shown.path, self->scene);
+    note_if_undrawable(self->scene, self->shown.path);
     report_first_warnings(self->scene);
     render_model_report_textures(model);
     return is_same_file && is_same_way_up ? DOCUMENT_RELOADED : DOCUMENT_REPLACED;
@@ -85,9 +88,12 @@ static document_change finish_load(document *self, renderer *painter) {
     return fail(self, result.error.message);
 }
 
-void document_open(document *self, const char *path, const plinth_options *options) {
-    *self =
-        (document){.options = *options, .wanted = {.up = options->up, .flip_v = options->flip_v}};
+void document_open(document *self, const char *path, piped_model piped,
+                   const plinth_options *options) {
+    *self = (document){.first_path = path,
+                       .piped = piped,
+                       .options = *options,
+                       .wanted = {.up = options->up, .flip_v = options->flip_v}};
     set_path(self->wanted.path, path);
     set_path(self->wanted.texture, options->fallback_texture);
     start_load(self);

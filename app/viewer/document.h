@@ -27,6 +27,8 @@ typedef struct document {
     model_source wanted; /* the latest request */
     bool is_queued;      /* `wanted` waits for a cancelled load to end */
 
+    const char *first_path;
+    piped_model piped; /* the first model, if it can't be read again */
     plinth_options options;
     loader loader;
     watcher watcher;
@@ -39,8 +41,9 @@ typedef enum document_change {
     DOCUMENT_REPLACED
 } document_change;
 
-/* Starts the first load. */
-void document_open(document *self, const char *path, const plinth_options *options);
+/* Starts the first load. `path` and the piped bytes must last until it is closed. */
+void document_open(document *self, const char *path, piped_model piped,
+                   const plinth_options *options);
 
 /* Needs the context that the model was uploaded to. */
 void document_close(document *self);

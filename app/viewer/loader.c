@@ -13,14 +13,16 @@ static bool note_progress(void *context, float fraction) {
 static void *load(void *context) {
     loader *self = context;
     double start = platform_seconds();
-    self->result.scene = plinth_load_file(self->path, &self->options, &self->result.error);
+    self->result.scene =
+        load_file_or_piped(self->path, self->piped, &self->options, &self->result.error);
     self->result.seconds = platform_seconds() - start;
     self->is_done = true;
     return NULL;
 }
 
-void loader_start(loader *self, const char *path, const plinth_options *options) {
-    *self = (loader){.is_running = true, .path = path, .options = *options};
+void loader_start(loader *self, const char *path, piped_model piped,
+                  const plinth_options *options) {
+    *self = (loader){.is_running = true, .path = path, .piped = piped, .options = *options};
     self->options.progress = note_progress;
     self->options.progress_user = self;
     int failure = pthread_create(&self->thread, NULL, load, self);

@@ -2,7 +2,7 @@
 #ifndef APP_VIEWER_LOADER_H
 #define APP_VIEWER_LOADER_H
 
-#include <plinth/plinth.h>
+#include "piped.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -18,14 +18,15 @@ typedef struct loader {
     bool has_thread;
     pthread_t thread;
     const char *path;
+    piped_model piped;
     plinth_options options;
     load_result result; /* the thread's, until it is done */
     atomic_int percent;
     atomic_bool is_cancelled, is_done;
 } loader;
 
-/* The path and the options' strings must last until loader_finish. */
-void loader_start(loader *self, const char *path, const plinth_options *options);
+/* The path, the piped bytes and the options' strings must last until loader_finish. */
+void loader_start(loader *self, const char *path, piped_model piped, const plinth_options *options);
 
 /* Returns at once; the load ends soon after. */
 void loader_cancel(loader *self);

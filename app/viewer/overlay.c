@@ -106,8 +106,11 @@ static void add_modes(phrase *words, const viewer *self) {
     const model_source *shown = &self->document.shown;
     add(words, "%s%s%s", shading_name(self->view.shading), lights[self->light],
         shown->flip_v ? ", v flipped" : "");
-    if (self->light == LIGHT_STUDIO && render_model_has_lights(self->document.model)) {
-        add(words, ", %s lights", self->view.studio_lights ? "studio" : "scene");
+    static const char *const sources[] = {
+        [LIGHTS_SCENE] = "scene", [LIGHTS_STUDIO] = "studio", [LIGHTS_NONE] = "no"};
+    if (self->light == LIGHT_STUDIO &&
+        (render_model_has_lights(self->document.model) || lights_in_use(self) == LIGHTS_NONE)) {
+        add(words, ", %s lights", sources[lights_in_use(self)]);
     }
     const plinth_camera *own = self->rig.placed.source;
     if (own) {

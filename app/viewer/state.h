@@ -42,6 +42,7 @@ typedef struct viewer {
     size_t camera_number; /* of the scene's camera that was last taken, from 1; 0 for none */
     double origin[3];     /* of the scene whose coordinates the rig is in */
     render_view view;
+    light_source wanted_lights;
     light_mode light;
     double light_angle;
     input_state input;
@@ -58,5 +59,10 @@ typedef struct viewer {
     bool wants_screenshot, wants_to_quit;
     bool lacks_choice; /* see VIEWER_LACKS_CHOICE */
 } viewer;
+
+/* A camera's lights stay on while the user moves away from it, until the model is framed again. */
+static inline light_source lights_in_use(const viewer *self) {
+    return resolve_lights(self->wanted_lights, self->camera_number > 0);
+}
 
 #endif

@@ -164,6 +164,7 @@ static bool render(viewer *self) {
         }
         self->view.pose = self->player.pose;
         self->view.camera = rig_camera(&self->rig);
+        self->view.lights = lights_in_use(self);
         place_light(self);
     }
     self->needs_render = false;
@@ -223,13 +224,15 @@ static bool run_until_closed(viewer *self) {
 }
 
 viewer_outcome run_viewer(const settings *chosen) {
-    viewer self = {.chosen = chosen, .view = resolve_view(&chosen->view, NULL, NULL)};
+    viewer self = {.chosen = chosen,
+                   .view = resolve_view(&chosen->view, NULL, NULL),
+                   .wanted_lights = chosen->view.lights};
     if (!window_open(&self.window, chosen->view.width, chosen->view.height)) {
         return VIEWER_FAILED;
     }
     self.size = window_measure(&self.window);
     self.needs_render = true;
-    document_open(&self.document, chosen->file, &chosen->load);
+    document_open(&self.document, chosen->file, chosen->piped, &chosen->load);
     self.renderer = renderer_create(sdl.GL_GetProcAddress);
     self.canvas = self.renderer ? canvas_create() : NULL;
     bool succeeded = self.canvas && run_until_closed(&self);

@@ -21,11 +21,12 @@ static bool read_image(pl_load *load, plinth_image *image) {
         return pl_fail(load, PLINTH_ERROR_FILE, pl_whole_model(load), "%s", refusal);
     }
     pl_count_input(load, file.size);
-    pl_decoding decoding = {.load = load, .image = image};
+    pl_decoding decoding = {.load = load, .image = image, .may_hold_normals = true};
     bool is_read = load->options.images == PLINTH_IMAGES_SKIP ||
                    pl_read_image(&decoding, &file, PL_USED_ALONE);
     pl_file_close(load, &file);
-    return is_read || pl_fail(load, decoding.status, pl_whole_model(load), "%s", decoding.fault);
+    return (is_read && !image->damaged) ||
+           pl_fail(load, decoding.status, pl_whole_model(load), "%s", decoding.fault);
 }
 
 static const plinth_image *load_image(pl_load *load, const char *path) {

@@ -18,6 +18,7 @@ bool pl_begin_image_batch(pl_image_batch *batch, pl_load *load, plinth_image *co
     for (size_t i = 0; batch->jobs && i < count; i++) {
         batch->jobs[i].decoding = (pl_decoding){.load = load, .image = images[i]};
         batch->jobs[i].use = PL_USED_AS_DATA;
+        batch->jobs[i].is_pending = images[i]->found;
     }
     return batch->jobs && batch->queue;
 }
@@ -51,11 +52,15 @@ static size_t fill_queue(pl_image_batch *batch) {
     size_t count = 0;
     for (pl_image_job *job = batch->jobs; job < batch->jobs + batch->count; job++) {
         pl_file file;
-        if (job->decoding.image->found && open_image(batch, &job->decoding, &file)) {
+        if (job->is_pending && open_image(batch, &job->decoding, &file)) {
             job->file_size = file.size;
             close_image(batch, &file);
             batch->queue[count++] = job;
+            if (job->decoding.image->file) {
+                pl_note_input(batch->load, job->decoding.image->file, job->file_size);
+            }
         }
+        job->is_pending = false;
     }
     qsort((void *)batch->queue, count, sizeof(void *), compare_sizes);
     return count;
@@ -92,7 +97,8 @@ static bool warn_of_faults(const pl_image_batch *batch) {
         const pl_decoding *decoding = &batch->jobs[i].decoding;
         if (decoding->status != PLINTH_OK &&
             !pl_warn(batch->load, warning_code(decoding->status), pl_whole_model(batch->load),
-                     "'%.*s' is left out: %s", PL_SPAN_ARGS(pl_span_of(decoding->image->path)),
+                     "'%.*s' %s: %s", PL_SPAN_ARGS(pl_span_of(decoding->image->path)),
+                     decoding->image->damaged ? "shows only in part" : "is left out",
                      decoding->fault)) {
             return false;
         }
@@ -100,21 +106,56 @@ static bool warn_of_faults(const pl_image_batch *batch) {
     return true;
 }
 
-static bool note_inputs(const pl_image_batch *batch) {
+/* Artists often ship a PNG beside the Photoshop file that the model names. */
+static bool swap_if_unreadable(pl_image_job *job, pl_finder *finder) {
+    pl_decoding *decoding = &job->decoding;
+    plinth_image *image = decoding->image;
+    pl_load *load = decoding->load;
+    if (image->damaged ||
+        (decoding->status != PLINTH_ERROR_FORMAT && decoding->status != PLINTH_ERROR_DATA)) {
+        return true;
+    }
+    pl_wanted wanted = {.name = pl_span_of(image->file ? image->file : image->path),
+                        .is_image = true,
+                        .is_unreadable = true};
+    const pl_found *found = pl_find_file(load, finder, wanted);
+    if (!found || !found->file) {
+        return found != NULL;
+    }
+    if (!pl_warn(load, "other-extension", pl_whole_model(load),
+                 "'%.160s' can't be read, so '%.160s' is used", image->path, found->path)) {
+        return false;
+    }
+    *image = (plinth_image){.index = image->index};
+    *decoding = (pl_decoding){.load = load,
+                              .image = image,
+                              .may_hold_normals = decoding->may_hold_normals,
+                              .is_normal_map = decoding->is_normal_map};
+    job->is_pending = true;
+    return pl_name_image(load, image, pl_span_of(found->path), found->file);
+}
+
+static bool run_late_job(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    return run_job(context, task);
+}
+
+static bool read_stand_ins(pl_image_batch *batch, pl_finder *finder) {
     for (size_t i = 0; i < batch->count; i++) {
-        const pl_decoding *decoding = &batch->jobs[i].decoding;
-        const plinth_image *image = decoding->image;
-        bool was_opened = image->found && !image->embedded && decoding->status == PLINTH_OK;
-        if (was_opened && !pl_note_input(batch->load, image->file, batch->jobs[i].file_size)) {
+        if (!swap_if_unreadable(&batch->jobs[i], finder)) {
             return false;
         }
     }
-    return true;
+    size_t count = fill_queue(batch);
+    return count == 0 || pl_run_tasks(batch->load, pl_worker_count(batch->load, count, 1), count,
+                                      run_late_job, batch);
 }
 
-bool pl_read_images(pl_image_batch *batch, bool (*other_work)(void *context), void *context) {
+bool pl_read_images(pl_image_batch *batch, pl_finder *finder, bool (*other_work)(void *context),
+                    void *context) {
     bool is_skipped = batch->load->options.images == PLINTH_IMAGES_SKIP;
     pl_side_tasks tasks = {is_skipped ? 0 : fill_queue(batch), run_job, batch, SHARE_OF_PROGRESS};
-    return (is_skipped || note_inputs(batch)) &&
-           pl_run_alongside(batch->load, other_work, context, &tasks) && warn_of_faults(batch);
+    return !pl_failed(batch->load) && pl_run_alongside(batch->load, other_work, context, &tasks) &&
+           (is_skipped || read_stand_ins(batch, finder)) && !pl_failed(batch->load) &&
+           warn_of_faults(batch);
 }

@@ -2,6 +2,7 @@
 #ifndef PL_IMAGE_BATCH_H
 #define PL_IMAGE_BATCH_H
 
+#include "image/find/find.h"
 #include "image/image.h"
 
 typedef struct pl_image_job {
@@ -9,6 +10,7 @@ typedef struct pl_image_job {
     pl_image_use use;
     uint64_t file_size;
     bool is_opacity_map;
+    bool is_pending;
     plinth_alpha_mode brightness_coverage; /* of an opacity map, if its brightness is the opacity */
 } pl_image_job;
 
@@ -24,7 +26,9 @@ typedef struct pl_image_batch {
 bool pl_begin_image_batch(pl_image_batch *batch, pl_load *load, plinth_image *const *images,
                           size_t count);
 
-/* Reads the images while `other_work` runs, and then warns of the bad ones in their order. */
-bool pl_read_images(pl_image_batch *batch, bool (*other_work)(void *context), void *context);
+/* Reads the images while `other_work` runs. Then it looks for stand-ins for those that can't be
+ * read, and warns of the bad ones in their order. */
+bool pl_read_images(pl_image_batch *batch, pl_finder *finder, bool (*other_work)(void *context),
+                    void *context);
 
 #endif

@@ -44,6 +44,12 @@ bool pl_refuse_image(pl_decoding *decoding, plinth_status status, const char *fo
     return false;
 }
 
+bool pl_keep_damaged(pl_decoding *decoding, const char *fault) {
+    pl_refuse_image(decoding, PLINTH_ERROR_DATA, "%s", fault);
+    decoding->image->damaged = true;
+    return true;
+}
+
 void pl_set_pixel_format(plinth_image *image, plinth_pixel_format format) {
     image->format = format;
     image->block_width = image->block_height = formats[format].block_side;

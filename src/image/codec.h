@@ -11,11 +11,18 @@ typedef struct pl_decoding {
     pl_span bytes; /* the whole file, though `read_header` may first be tried on its start */
     uint64_t file_size;
     plinth_image *image;
+    bool may_hold_normals;   /* it is a bump or normal map, or its use is unknown */
+    bool is_normal_map;      /* its use or its file says so */
+    bool is_linear;          /* even as a colour: its file says so, or its format has no sRGB */
     bool states_color_space; /* the file does, and image->color_space is that */
     bool is_opaque;          /* the file has no alpha, so nothing need look for any */
+    bool is_suspect;         /* its header is off, so its pixels may be too */
     plinth_status status;    /* of the fault */
     char fault[200];         /* what is wrong, to follow the file's name */
 } pl_decoding;
+
+/* For a picture that has lost some pixels but is still worth showing. Returns true. */
+bool pl_keep_damaged(pl_decoding *decoding, const char *fault);
 
 /* Sets the fault, and returns false. */
 PL_PRINTF(3, 4)
@@ -30,6 +37,7 @@ typedef struct pl_codec {
     /* Called once the header has passed the pixel limit. Calls pl_allocate_levels and fills them.
      * NULL if decoding is left to the host. */
     bool (*decode)(pl_decoding *decoding);
+    const char *ending; /* the two bytes that a whole file ends with, if any; otherwise NULL */
 } pl_codec;
 
 /* Also sets the block's size in bytes and pixels; for ASTC the caller then sets the latter. */

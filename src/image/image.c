@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "image/blocks/codecs.h"
 #include "image/blocks/decompress.h"
+#include "image/blocks/dxt5nm.h"
 #include "image/blocks/files/normalize.h"
 #include "image/blocks/survey.h"
 #include "image/classify.h"
@@ -114,7 +115,8 @@ static void settle_color_space(pl_decoding *decoding, pl_image_use use) {
     if (use != PL_USED_ALONE || !decoding->states_color_space) {
         bool is_color =
             use == PL_USED_ALONE ? image->relief != PLINTH_RELIEF_NORMALS : use == PL_USED_AS_COLOR;
-        image->color_space = is_color ? PLINTH_COLOR_SPACE_SRGB : PLINTH_COLOR_SPACE_DATA;
+        image->color_space =
+            is_color && !decoding->is_linear ? PLINTH_COLOR_SPACE_SRGB : PLINTH_COLOR_SPACE_DATA;
     }
 }
 
@@ -136,7 +138,7 @@ static void release_levels(pl_load *load, plinth_image *image) {
 
 static bool decode(pl_decoding *decoding, const pl_codec *codec) {
     const pl_container turned = {.bottom_up = true};
-    if (!check_pixel_limit(decoding) || !codec->decode(decoding) ||
+    if (!check_pixel_limit(decoding) || !codec->decode(decoding) || !pl_unpack_dxt5nm(decoding) ||
         (decoding->load->options.bottom_left_uvs && !pl_normalize_levels(decoding, &turned))) {
         release_levels(decoding->load, decoding->image);
         return false;
@@ -162,7 +164,26 @@ static bool fetch(pl_decoding *decoding, const pl_file *file, uint64_t size) {
     return bytes && pl_file_read(decoding->load, file, 0, bytes, count);
 }
 
-static bool read_file(pl_decoding *decoding, const pl_file *file) {
+static bool has_ending(pl_decoding *decoding, const pl_file *file, const char *ending) {
+    char last[2];
+    return pl_file_read(decoding->load, file, file->size - sizeof last, last, sizeof last) &&
+           memcmp(last, ending, sizeof last) == 0;
+}
+
+/* A model whose headers alone are read still gets a warning for a texture that is visibly cut off.
+ * Only decoding tells that from a harmless quirk, such as a camera's data after the picture. */
+static bool check_if_suspect(pl_decoding *decoding, const pl_file *file, const pl_codec *codec) {
+    if (!codec->decode || !codec->ending ||
+        (!decoding->is_suspect && has_ending(decoding, file, codec->ending))) {
+        return true;
+    }
+    bool is_read =
+        fetch(decoding, file, file->size) && check_pixel_limit(decoding) && codec->decode(decoding);
+    release_levels(decoding->load, decoding->image);
+    return is_read;
+}
+
+static bool read_file(pl_decoding *decoding, const pl_file *file, pl_image_use use) {
     decoding->file_size = PL_MIN(file->size, SIZE_MAX);
     if (!fetch(decoding, file, USUAL_HEADER_SIZE)) {
         return false;
@@ -173,7 +194,7 @@ static bool read_file(pl_decoding *decoding, const pl_file *file) {
     }
     bool wants_pixels = codec->decode && decoding->load->options.images < PLINTH_IMAGES_HEADERS;
     if (!wants_pixels && read_header(decoding, codec)) {
-        return true;
+        return use == PL_USED_ALONE || check_if_suspect(decoding, file, codec);
     }
     return fetch(decoding, file, file->size) && read_header(decoding, codec) &&
            (!wants_pixels || decode(decoding, codec));
@@ -182,7 +203,7 @@ static bool read_file(pl_decoding *decoding, const pl_file *file) {
 bool pl_read_image(pl_decoding *decoding, const pl_file *file, pl_image_use use) {
     pl_load *load = decoding->load;
     plinth_image *image = decoding->image;
-    bool is_read = read_file(decoding, file);
+    bool is_read = read_file(decoding, file, use);
     if (!file->bytes) {
         pl_release(load, (void *)decoding->bytes.start);
     }

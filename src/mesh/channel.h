@@ -74,6 +74,13 @@ typedef struct pl_morph {
     float *positions, *normals, *tangents;
 } pl_morph;
 
+/* Whether plinth made the normals, and so must also say how morph targets turn them. */
+typedef enum pl_made_normals {
+    PL_MADE_NONE,
+    PL_MADE_SMOOTH,
+    PL_MADE_FLAT
+} pl_made_normals;
+
 /* The channels that the options' layout has a place for; all, if there is no layout. */
 uint32_t pl_wanted_channels(const plinth_options *options);
 

@@ -57,6 +57,21 @@ static bool wants_channel(const pl_load *load, const pl_source_part *part, pl_ch
     return survey & SOME_HAVE_IT || load->options.normals != PLINTH_NORMALS_KEEP;
 }
 
+static bool is_flat(const pl_load *load, const pl_source *source) {
+    bool has_no_group = source->has_smoothing_groups;
+    for (size_t i = 0; has_no_group && i < source->runs.count; i++) {
+        has_no_group = source->runs.items[i].smoothing_group == 0;
+    }
+    return has_no_group || load->options.normals == PLINTH_NORMALS_FLAT;
+}
+
+static bool make_normals(pl_load *load, pl_source *source) {
+    if (source->morph_count > 0 && !source->channels[PL_NORMALS].values) {
+        source->made_normals = is_flat(load, source) ? PL_MADE_FLAT : PL_MADE_SMOOTH;
+    }
+    return pl_make_normals(load, source);
+}
+
 static bool complete_channel(pl_load *load, pl_source *source, pl_channel_id id) {
     uint8_t *surveys = survey_parts(load, source, &source->channels[id]);
     if (!surveys) {
@@ -73,7 +88,7 @@ static bool complete_channel(pl_load *load, pl_source *source, pl_channel_id id)
     if (!incomplete) {
         return true;
     }
-    return id == PL_NORMALS ? pl_make_normals(load, source) : fill_gaps(load, source, id);
+    return id == PL_NORMALS ? make_normals(load, source) : fill_gaps(load, source, id);
 }
 
 /* Scanners write "f 7//7 8//8 9//9". Indices that say nothing new needn't be welded. */

@@ -17,6 +17,7 @@ typedef struct pl_geometry {
     const plinth_material *material;
     plinth_topology topology;
     const pl_morph *morphs; /* its source's, or NULL */
+    pl_made_normals made_normals;
 
     uint32_t channels;
     uint32_t width; /* the floats in one vertex */

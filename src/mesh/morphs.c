@@ -1,7 +1,6 @@
 #include "mesh/morphs.h"
 
-/* An origin is two floats that each hold 16 bits exactly. */
-#define HALF_BITS 16
+#include "mesh/normals/morphed.h"
 
 bool pl_add_morphs(pl_load *load, pl_source *source, uint32_t count) {
     uint32_t position_count = source->channels[PL_POSITIONS].count;
@@ -11,7 +10,7 @@ bool pl_add_morphs(pl_load *load, pl_source *source, uint32_t count) {
         return false;
     }
     for (size_t i = 0; i < position_count; i++) {
-        origins[2 * i] = (float)(i >> HALF_BITS);
+        origins[2 * i] = (float)(i >> PL_ORIGIN_HALF_BITS);
         origins[2 * i + 1] = (float)(uint16_t)i;
     }
     source->channels[PL_ORIGINS] = (pl_channel){.values = origins, .count = position_count};
@@ -20,11 +19,14 @@ bool pl_add_morphs(pl_load *load, pl_source *source, uint32_t count) {
     return true;
 }
 
+/* The geometry's vertex that one of its part's vertices was made from. */
+static size_t vertex_for(const pl_geometry *geometry, size_t packed) {
+    return geometry->part->buffers->index_size > 0 ? packed : geometry->indices[packed];
+}
+
 static const float *delta_of(const pl_geometry *geometry, const float *origins, const float *deltas,
-                             size_t vertex) {
-    vertex = geometry->part->buffers->index_size > 0 ? vertex : geometry->indices[vertex];
-    const float *origin = origins + vertex * geometry->width;
-    return deltas + 3 * ((size_t)origin[0] << HALF_BITS | (size_t)origin[1]);
+                             size_t packed) {
+    return pl_delta_at(deltas, origins + vertex_for(geometry, packed) * geometry->width);
 }
 
 /* NULL if they are all zero here, or if the load failed. */
@@ -44,6 +46,16 @@ static const float *gather(pl_load *load, const pl_geometry *geometry, pl_channe
     return gathered;
 }
 
+static const float *turn_normals(pl_load *load, pl_normal_turner *turner, const float *positions) {
+    const float *deltas = pl_turn_normals(load, turner, positions);
+    size_t count = turner->geometry->part->vertex_count;
+    float *gathered = deltas ? pl_record(load, count, 3 * sizeof(float)) : NULL;
+    for (size_t i = 0; gathered && i < count; i++) {
+        memcpy(gathered + 3 * i, deltas + 3 * vertex_for(turner->geometry, i), 3 * sizeof(float));
+    }
+    return gathered;
+}
+
 bool pl_gather_morphs(pl_load *load, const pl_geometry *geometry) {
     size_t count = geometry->mesh->morph_count;
     if (count == 0) {
@@ -51,13 +63,18 @@ bool pl_gather_morphs(pl_load *load, const pl_geometry *geometry) {
     }
     plinth_morph *morphs = pl_record(load, count, sizeof *morphs);
     const plinth_morph **list = pl_record(load, count, sizeof(void *));
-    for (size_t i = 0; morphs && list && i < count; i++) {
+    pl_normal_turner turner = {.geometry = geometry};
+    bool turns = pl_has_made_normals(geometry);
+    for (size_t i = 0; !pl_failed(load) && i < count; i++) {
         const pl_morph from = geometry->morphs ? geometry->morphs[i] : (pl_morph){0};
-        morphs[i] = (plinth_morph){gather(load, geometry, PL_POSITIONS, from.positions),
-                                   gather(load, geometry, PL_NORMALS, from.normals),
-                                   gather(load, geometry, PL_TANGENTS, from.tangents)};
+        morphs[i].positions = gather(load, geometry, PL_POSITIONS, from.positions);
+        morphs[i].normals = turns && morphs[i].positions
+                                ? turn_normals(load, &turner, from.positions)
+                                : gather(load, geometry, PL_NORMALS, from.normals);
+        morphs[i].tangents = gather(load, geometry, PL_TANGENTS, from.tangents);
         list[i] = &morphs[i];
     }
+    pl_release_turner(load, &turner);
     geometry->part->morphs = list;
     geometry->part->morph_count = count;
     return !pl_failed(load);

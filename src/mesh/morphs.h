@@ -6,6 +6,13 @@
 #include "mesh/geometry.h"
 #include "mesh/source.h"
 
+/* An origin is two floats that each hold 16 bits exactly. */
+#define PL_ORIGIN_HALF_BITS 16
+
+static inline const float *pl_delta_at(const float *deltas, const float origin[2]) {
+    return deltas + 3 * ((size_t)origin[0] << PL_ORIGIN_HALF_BITS | (size_t)origin[1]);
+}
+
 /* Once the source has its positions: gives it `count` targets with no deltas, for the reader to
  * fill in. Every mesh with a part in this source must have that morph_count. */
 bool pl_add_morphs(pl_load *load, pl_source *source, uint32_t count);

@@ -39,7 +39,8 @@ typedef struct pl_source {
     PL_ARRAY(pl_run) runs; /* in the order of their corners, covering all of them */
     PL_ARRAY(pl_source_part) parts;
     bool has_smoothing_groups;
-    pl_morph *morphs; /* see morphs.h */
+    pl_made_normals made_normals; /* set by the mesh steps */
+    pl_morph *morphs;             /* see morphs.h */
     uint32_t morph_count, morph_length;
     uint32_t interleaved; /* its channels, after pl_set_interleaved; otherwise 0 */
 } pl_source;

@@ -1,6 +1,5 @@
 #include "scene/bake.h"
 
-#include "mesh/bounds.h"
 #include "mesh/vector.h"
 #include "scene/conventions.h"
 #include "scene/matrix.h"
@@ -82,15 +81,4 @@ bool pl_bake_transform(pl_geometry *geometry, const float matrix[16]) {
         pl_reverse_triangles(geometry->indices, geometry->index_count);
     }
     return fits;
-}
-
-void pl_include_placed(plinth_bounds *bounds, const pl_geometry *geometry, const float matrix[16]) {
-    const basis axes = basis_of(matrix);
-    for (size_t i = 0; i < geometry->vertex_count; i++) {
-        float placed[3];
-        store(pl_plus(apply(&axes, geometry->vertices + i * geometry->width),
-                      pl_vector_at(matrix + 12, 0)),
-              placed);
-        pl_include_point(bounds, placed);
-    }
 }

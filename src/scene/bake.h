@@ -17,7 +17,4 @@ bool pl_index_by_mesh(pl_load *load, const pl_geometries *geometries, size_t mes
  * a position is then too large for a float. */
 bool pl_bake_transform(pl_geometry *geometry, const float matrix[16]);
 
-/* Grows the bounds around the geometry's positions under the matrix. */
-void pl_include_placed(plinth_bounds *bounds, const pl_geometry *geometry, const float matrix[16]);
-
 #endif

@@ -25,6 +25,7 @@ plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent)
     pl_set_identity(node->node_to_parent);
     node->mesh_to_node = pl_identity;
     node->instance_count = 1;
+    node->visible = !parent || parent->visible;
     if (parent) {
         parent->child_count++;
     }
@@ -49,7 +50,8 @@ pl_source *pl_add_source(pl_builder *builder) {
 uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
                      const plinth_material *material, plinth_topology topology) {
     plinth_part *part = pl_record(builder->load, 1, sizeof *part);
-    pl_mesh_part added = {mesh, part, source, builder->parts.count};
+    pl_mesh_part added = {
+        .mesh = mesh, .part = part, .source = source, .whole = builder->parts.count};
     if (!part || !PL_APPEND(builder->load, &builder->parts, added) ||
         !PL_APPEND(builder->load, &source->parts,
                    (pl_source_part){.result = part, .mesh = (uint32_t)mesh->index})) {
@@ -151,8 +153,8 @@ static bool build_geometry(void *context) {
     }
     memcpy(scene->origin, builder->origin, sizeof scene->origin);
     pl_place_nodes(builder);
-    return pl_make_draws(load, builder->nodes.items, builder->nodes.count, scene) &&
-           pl_publish_fixtures(builder, scene) && pl_publish_rigs(builder, scene);
+    return pl_make_draws(builder, scene) && pl_publish_fixtures(builder, scene) &&
+           pl_publish_rigs(builder, scene);
 }
 
 /* Later steps know the identity by its address, and a reader in another library has its own. */
@@ -199,10 +201,13 @@ bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     scene->bottom_left_uvs = load->options.bottom_left_uvs;
     pl_image_batch images;
     if (!check_instances(builder) || !pl_plan_textures(&builder->materials, &images) ||
-        !pl_read_images(&images, build_geometry, &(build){builder, scene})) {
+        !pl_read_images(&images, &builder->materials.finder, build_geometry,
+                        &(build){builder, scene})) {
         return false;
     }
-    pl_settle_textures(&builder->materials, &images);
+    if (!pl_settle_textures(&builder->materials, &images) || !pl_warn_if_empty(builder, scene)) {
+        return false;
+    }
     pl_apply_texture_conventions(&builder->materials);
     return pl_publish_materials(&builder->materials, scene) && pl_publish_warnings(load, scene);
 }

@@ -2,6 +2,7 @@
 #ifndef PL_SCENE_BUILDER_H
 #define PL_SCENE_BUILDER_H
 
+#include "mesh/geometry.h"
 #include "mesh/source.h"
 #include "scene/materials.h"
 
@@ -9,7 +10,8 @@ typedef struct pl_mesh_part {
     plinth_mesh *mesh;
     plinth_part *part;
     const pl_source *source;
-    size_t whole; /* which of the reader's parts this is, or is a piece of */
+    const pl_geometry *geometry; /* once it is refined */
+    size_t whole;                /* which of the reader's parts this is, or is a piece of */
 } pl_mesh_part;
 
 typedef PL_ARRAY(pl_mesh_part) pl_mesh_parts;
@@ -48,7 +50,8 @@ typedef struct pl_builder {
 
 /* The reader may then place the node through transform.h, and set its `mesh`, `skin`,
  * `morph_weights`, `mesh_to_node` with `instance_count`, and `extras`. What they point to is from
- * pl_record. Nodes may share a mesh or a skin, but not those arrays. */
+ * pl_record. Nodes may share a mesh or a skin, but not those arrays. It is `visible` if its parent
+ * is; a reader that sets `hidden` must settle `visible` too. */
 plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent);
 
 /* The reader may then set its `morph_count`, `morph_names` and `extras`. */

@@ -1,11 +1,14 @@
+/* The list of what a scene draws. */
 #ifndef PL_SCENE_DRAWS_H
 #define PL_SCENE_DRAWS_H
 
-#include "base/load.h"
+#include "scene/builder.h"
 
-/* Gives each node a draw for each part of its mesh, and the scene their list and bounds. The nodes'
- * world matrices and their meshes must be complete. */
-bool pl_make_draws(pl_load *load, plinth_node *const *nodes, size_t node_count,
-                   plinth_scene *scene);
+/* Gives each visible node a draw for each part of its mesh, and the scene their list and bounds.
+ * The nodes' world matrices and their meshes must be complete. */
+bool pl_make_draws(const pl_builder *builder, plinth_scene *scene);
+
+/* Warns if it has no draws, unless it is an animation clip or a skeleton, which needs none. */
+bool pl_warn_if_empty(const pl_builder *builder, const plinth_scene *scene);
 
 #endif

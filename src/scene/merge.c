@@ -88,7 +88,7 @@ static bool find_what_moves(merger *work) {
 
 static bool place_node(merger *work, const pl_geometries *geometries, const pl_mesh_index *by_mesh,
                        plinth_node *node) {
-    if (work->moves[node->index] || node->skin || node->mesh->morph_count > 0) {
+    if (!node->visible || work->moves[node->index] || node->skin || node->mesh->morph_count > 0) {
         work->is_kept[node->mesh->index] = true;
         return true;
     }

@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "mesh/layout/repack.h"
 #include "mesh/morphs.h"
+#include "mesh/normals/morphed.h"
 #include "mesh/refine/adjacency.h"
 #include "mesh/refine/lods.h"
 #include "mesh/refine/optimize.h"
@@ -38,7 +39,9 @@ static bool complete(const refinement *work, pl_geometry *geometry) {
     if (options->flip_v) {
         pl_flip_v(geometry);
     }
-    return pl_add_tangents(work->load, geometry) && pl_drop_unwanted_channels(work->load, geometry);
+    return pl_add_tangents(work->load, geometry) &&
+           pl_drop_unwanted_channels(work->load, geometry) &&
+           pl_part_morphing_facets(work->load, geometry);
 }
 
 static bool place(const refinement *work, pl_geometry *geometry) {
@@ -139,6 +142,7 @@ static pl_geometry geometry_of(pl_mesh_part welded) {
                             .material = part->material,
                             .topology = part->topology,
                             .morphs = welded.source->morphs,
+                            .made_normals = welded.source->made_normals,
                             .width = (uint32_t)(buffers->vertex_stride / sizeof(float)),
                             .indices = (uint32_t *)buffers->indices + part->first_index,
                             .vertex_count = part->vertex_count,
@@ -171,9 +175,10 @@ static bool pack_pieces(const refinement *work, plinth_scene *scene) {
     for (size_t i = 0; i < work->geometries.count; i++) {
         for (pl_geometry *piece = work->geometries.items[i]; piece; piece = piece->next_piece) {
             piece->morphs = work->geometries.items[i]->morphs;
+            piece->made_normals = work->geometries.items[i]->made_normals;
             if (!PL_APPEND(work->load, &pieces, piece) ||
                 !PL_APPEND(work->load, &builder->parts,
-                           (pl_mesh_part){.mesh = piece->mesh, .whole = i})) {
+                           (pl_mesh_part){.mesh = piece->mesh, .geometry = piece, .whole = i})) {
                 return false;
             }
         }

@@ -55,15 +55,16 @@ static size_t *find_starts(pl_load *load, const pl_mesh_parts *pieces) {
     return starts;
 }
 
-static bool add_copy(pl_builder *builder, const pl_sharer *sharer, const plinth_part *piece) {
+static bool add_copy(pl_builder *builder, const pl_sharer *sharer, const pl_mesh_part *piece) {
     plinth_part *part = pl_record(builder->load, 1, sizeof *part);
     if (!part) {
         return false;
     }
-    *part = *piece;
+    *part = *piece->part;
     part->material = sharer->material;
-    return PL_APPEND(builder->load, &builder->parts,
-                     (pl_mesh_part){.mesh = sharer->mesh, .part = part});
+    return PL_APPEND(
+        builder->load, &builder->parts,
+        (pl_mesh_part){.mesh = sharer->mesh, .part = part, .geometry = piece->geometry});
 }
 
 static bool add_own_parts(pl_builder *builder, const pl_mesh_parts *own, size_t *next, size_t end) {
@@ -87,7 +88,7 @@ bool pl_add_sharers(pl_builder *builder) {
         done = add_own_parts(builder, &own, &next, starts[sharer->parts_before]);
         for (size_t at = starts[sharer->original]; done && at < starts[sharer->original + 1];
              at++) {
-            done = add_copy(builder, sharer, own.items[at].part);
+            done = add_copy(builder, sharer, &own.items[at]);
         }
     }
     return done && add_own_parts(builder, &own, &next, own.count);

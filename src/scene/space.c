@@ -2,7 +2,7 @@
 
 #include "mesh/bounds.h"
 #include "scene/bake.h"
-#include "scene/matrix.h"
+#include "scene/rest.h"
 
 #include <math.h>
 
@@ -21,19 +21,20 @@ static bool measure_scene(pl_builder *builder, const pl_geometries *geometries,
         return false;
     }
     pl_place_nodes(builder);
-    *bounds = geometries->count > 0 ? pl_empty_bounds() : (plinth_bounds){0};
+    *bounds = pl_empty_bounds();
     for (size_t i = 0; i < builder->nodes.count; i++) {
         const plinth_node *node = builder->nodes.items[i];
-        for (uint32_t at = node->mesh ? by_mesh.first[node->mesh->index] : PL_NONE; at != PL_NONE;
-             at = by_mesh.next[at]) {
+        for (uint32_t at = node->mesh && node->visible ? by_mesh.first[node->mesh->index] : PL_NONE;
+             at != PL_NONE; at = by_mesh.next[at]) {
             for (size_t instance = 0; instance < node->instance_count; instance++) {
-                float matrix[16];
-                pl_multiply_matrices(node->node_to_world, node->mesh_to_node + 16 * instance,
-                                     matrix);
-                pl_include_placed(bounds, geometries->items[at], matrix);
+                if (!pl_include_at_rest(builder->load, bounds, node, instance,
+                                        geometries->items[at])) {
+                    return false;
+                }
             }
         }
     }
+    *bounds = bounds->min[0] <= bounds->max[0] ? *bounds : (plinth_bounds){0};
     return true;
 }
 

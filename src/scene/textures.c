@@ -1,6 +1,7 @@
 #include "scene/textures.h"
 
 #include "base/inputs.h"
+#include "scene/alpha.h"
 
 /* ---- The caller's texture ------------------------------------------------------------------ */
 
@@ -57,6 +58,9 @@ static void note_use(pl_materials *materials, pl_image_batch *batch,
                      const plinth_texture *texture) {
     pl_image_job *job = &batch->jobs[texture->image->index];
     job->is_opacity_map |= texture->slot == PLINTH_SLOT_OPACITY;
+    job->decoding.is_normal_map |= texture->slot == PLINTH_SLOT_NORMAL;
+    job->decoding.may_hold_normals |=
+        texture->slot == PLINTH_SLOT_NORMAL || texture->slot == PLINTH_SLOT_BUMP;
     if (texture->color_space == PLINTH_COLOR_SPACE_SRGB) {
         job->use = PL_USED_AS_COLOR;
         materials->images.items[texture->image->index]->color_space = PLINTH_COLOR_SPACE_SRGB;
@@ -81,49 +85,21 @@ bool pl_plan_textures(pl_materials *materials, pl_image_batch *batch) {
 
 /* ---- Afterwards ---------------------------------------------------------------------------- */
 
-/* Naming the colour image again is how exporters ask for its alpha, even if it has none. */
-static plinth_channel pick_opacity_channel(const plinth_image *image,
-                                           const plinth_texture *diffuse) {
-    bool uses_alpha = image->alpha != PLINTH_ALPHA_OPAQUE || (diffuse && diffuse->image == image);
-#ifdef PL_HOST_DECODES
-    /* Only the pixels can tell, so the host must. */
-    if (!uses_alpha && image->width > 0 && !image->levels) {
-        return PLINTH_CHANNEL_ALL;
-    }
-#endif
-    return uses_alpha ? PLINTH_CHANNEL_ALPHA : PLINTH_CHANNEL_LUMINANCE;
-}
-
-static plinth_alpha_mode mode_of_opacity_map(const plinth_texture *map,
-                                             const pl_image_batch *batch) {
-    if (!map || !map->image->levels) {
-        return PLINTH_ALPHA_OPAQUE;
-    }
-    if (map->bias != 0 || map->gain != 1) {
-        return PLINTH_ALPHA_BLEND;
-    }
-    switch (map->channel) {
-    case PLINTH_CHANNEL_ALPHA: return map->image->alpha;
-    case PLINTH_CHANNEL_LUMINANCE: return batch->jobs[map->image->index].brightness_coverage;
-    default: return PLINTH_ALPHA_BLEND;
+static void settle_color_spaces(const plinth_material *material, const pl_image_batch *batch) {
+    for (size_t i = 0; i < material->texture_count; i++) {
+        plinth_texture *texture = (plinth_texture *)material->textures[i];
+        if (batch->jobs[texture->image->index].decoding.is_linear) {
+            texture->color_space = PLINTH_COLOR_SPACE_DATA;
+        }
     }
 }
 
-static void settle_material(plinth_material *material, const pl_image_batch *batch) {
-    const plinth_texture *diffuse = plinth_find_texture(material, PLINTH_SLOT_DIFFUSE);
-    plinth_texture *opacity = (plinth_texture *)plinth_find_texture(material, PLINTH_SLOT_OPACITY);
-    if (opacity && opacity->channel == PL_CHANNEL_UNSTATED) {
-        opacity->channel = pick_opacity_channel(opacity->image, diffuse);
+bool pl_settle_textures(pl_materials *materials, const pl_image_batch *batch) {
+    for (size_t i = 0; i < materials->list.count; i++) {
+        settle_color_spaces(materials->list.items[i], batch);
+        if (!pl_settle_alpha(materials->list.items[i], materials->states_alpha_modes, batch)) {
+            return false;
+        }
     }
-    if (batch->load->options.images < PLINTH_IMAGES_HEADERS && material->opacity >= 1) {
-        plinth_alpha_mode of_diffuse = diffuse ? diffuse->image->alpha : PLINTH_ALPHA_OPAQUE;
-        plinth_alpha_mode of_opacity = mode_of_opacity_map(opacity, batch);
-        material->alpha_mode = PL_MAX(of_diffuse, of_opacity);
-    }
-}
-
-void pl_settle_textures(pl_materials *materials, const pl_image_batch *batch) {
-    for (size_t i = 0; !materials->states_alpha_modes && i < materials->list.count; i++) {
-        settle_material(materials->list.items[i], batch);
-    }
+    return true;
 }

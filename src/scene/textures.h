@@ -8,7 +8,8 @@
 /* Applies `fallback_texture`, and starts a batch that knows how each image is used. */
 bool pl_plan_textures(pl_materials *materials, pl_image_batch *batch);
 
-/* Sets what only pixels can tell: alpha modes, and the channels of opacity maps. */
-void pl_settle_textures(pl_materials *materials, const pl_image_batch *batch);
+/* Sets what only the images can tell: colour spaces, alpha modes, and the channels of opacity
+ * maps. Applies the `alpha` option. False if the load failed. */
+bool pl_settle_textures(pl_materials *materials, const pl_image_batch *batch);
 
 #endif

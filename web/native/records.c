@@ -11,6 +11,7 @@
 #define AXES "default x y z"
 #define INDICES "32 16 none"
 #define TANGENTS "needed all keep"
+#define ALPHA_USES "stated opaque mask blend"
 #define SEMANTICS "position normal uv color tangent joints weights"
 #define TYPES                                                                                      \
     "float32 float16 snorm8 unorm8 snorm16 unorm16 snorm10-10-10-2 unorm10-10-10-2 uint8 uint16"
@@ -87,7 +88,8 @@ static const field options_fields[] = {ENUM(normals, NORMALS),
                                        VALUE(adjacency),
                                        VALUE(left_handed),
                                        VALUE(clockwise),
-                                       VALUE(bottom_left_uvs)};
+                                       VALUE(bottom_left_uvs),
+                                       ENUM(alpha, ALPHA_USES)};
 #undef RECORD
 
 #define RECORD plinth_warning
@@ -191,6 +193,7 @@ static const field material_fields[] = {VALUE(index),
                                         VALUE(specular_weight),
                                         VALUE(specular_tint),
                                         VALUE(extensions),
+                                        VALUE(ignores_diffuse_alpha),
                                         VALUE(extras)};
 #undef RECORD
 
@@ -294,6 +297,8 @@ static const field node_fields[] = {VALUE(index),
                                     VALUE(morph_weights),
                                     LINK(camera, camera),
                                     LINK(light, light),
+                                    VALUE(hidden),
+                                    VALUE(visible),
                                     VALUE(extras)};
 #undef RECORD
 

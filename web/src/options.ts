@@ -1,4 +1,4 @@
-import type { Attribute } from './scene.js';
+import type { AlphaMode, Attribute } from './scene.js';
 
 export type Data = ArrayBuffer | ArrayBufferView | Blob;
 
@@ -28,6 +28,8 @@ export interface Options {
   indices?: 32 | 16 | 'none';
   /** With "skip", image files are found, but their bytes are not kept. */
   images?: 'load' | 'decompress' | 'skip';
+  /** Overrides what the file says of each material's alpha. */
+  alpha?: AlphaMode;
   up?: 'x' | 'y' | 'z';
   layout?: readonly (Omit<Attribute, 'stream' | 'set'> & Partial<Attribute>)[];
   strides?: readonly number[];

@@ -167,6 +167,8 @@ export interface Material {
   /** JSON text, as are all `extras`. */
   extensions: string | null;
   extras: string | null;
+  /** The file states the opacity in another way, so the diffuse map's alpha is no part of it. */
+  ignoresDiffuseAlpha: boolean;
 }
 
 export interface Bounds {
@@ -314,11 +316,17 @@ export interface Node {
   camera: Camera | null;
   light: Light | null;
   extras: string | null;
+  /** The file hides it, or it is one of a group's coarser levels of detail. */
+  hidden: boolean;
+  /** Neither hidden nor under a hidden node. Only a visible node has draws. */
+  visible: boolean;
 }
 
 export interface Scene {
   /** "obj", "gltf", "fbx", "ply" or "stl". */
   format: string;
+  /** The `alpha` option of its load. If there was one, the images' pixels change no `alphaMode`. */
+  alpha: AlphaMode | null;
   draws: Draw[];
   buffers: Buffers[];
   /** Parents come before their children. */

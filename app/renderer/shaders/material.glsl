@@ -1,4 +1,4 @@
-// A material's values at this fragment. programs.c puts constants such as `has_diffuse` and
+// A material's values at this fragment. sources.c puts constants such as `has_diffuse` and
 // `cuts_out` before this text, so a shader holds only the look-ups that its material needs. It also
 // defines `diffuse_uv` and the like, as the uv set that the slot reads.
 in vec3 view_position;
@@ -45,17 +45,17 @@ float map_value(sampler2D image, Map map, vec2 uv) {
     return map.range.x + map.range.y * dot(texture(image, uv), map.channel);
 }
 
-#define COLOR_MAP(slot) \
-    (has_##slot ? max(map_color(slot##_image, slot##_map, MAP_UV(slot)), 0.0) : vec4(1.0))
-#define VALUE_MAP(slot) \
-    (has_##slot ? max(map_value(slot##_image, slot##_map, MAP_UV(slot)), 0.0) : 1.0)
+// GLSL 3.30 has no line continuation, so each macro must fit on one line.
+#define MAP_ARGUMENTS(slot) slot##_image, slot##_map, MAP_UV(slot)
+#define COLOR_MAP(slot) (has_##slot ? max(map_color(MAP_ARGUMENTS(slot)), 0.0) : vec4(1.0))
+#define VALUE_MAP(slot) (has_##slot ? max(map_value(MAP_ARGUMENTS(slot)), 0.0) : 1.0)
 
 // What multiplies the diffuse colour, and the fragment's alpha.
 vec4 paint() {
     vec4 texel = COLOR_MAP(diffuse);
     // With multisampling, a pixel's centre may lie outside its triangle, where colours overshoot.
     vec4 tint = clamp(vertex_color, 0.0, 1.0);
-    float alpha = opacity * tint.a * VALUE_MAP(opacity) * (opacity_is_diffuse ? 1.0 : texel.a);
+    float alpha = opacity * tint.a * VALUE_MAP(opacity) * (skips_diffuse_alpha ? 1.0 : texel.a);
     return vec4(texel.rgb * tint.rgb, min(alpha, 1.0));
 }
 

@@ -11,14 +11,15 @@
 #include "formats/fbx/scene/nodes.h"
 #include "formats/fbx/scene/origin.h"
 #include "formats/fbx/scene/unsupported.h"
+#include "formats/fbx/scene/visibility.h"
 
 static bool convert(pl_builder *builder, const pl_fbx_graph *graph) {
     pl_fbx fbx = {
         .load = builder->load, .builder = builder, .document = graph->document, .graph = graph};
     fbx.made = pl_scratch_record(fbx.load, graph->object_count + 1, sizeof *fbx.made);
-    if (!fbx.made || !pl_fbx_add_nodes(&fbx) || !pl_fbx_warn_of_unsupported(&fbx) ||
-        !pl_fbx_add_cameras(&fbx) || !pl_fbx_add_lights(&fbx) || !pl_fbx_add_meshes(&fbx) ||
-        !pl_fbx_mention_files(&fbx)) {
+    if (!fbx.made || !pl_fbx_add_nodes(&fbx) || !pl_fbx_read_visibility(&fbx) ||
+        !pl_fbx_warn_of_unsupported(&fbx) || !pl_fbx_add_cameras(&fbx) ||
+        !pl_fbx_add_lights(&fbx) || !pl_fbx_add_meshes(&fbx) || !pl_fbx_mention_files(&fbx)) {
         return false;
     }
     pl_fbx_choose_origin(&fbx);

@@ -27,11 +27,22 @@ static bool read_transform(pl_json stated, plinth_node *node) {
     return true;
 }
 
+static bool read_visibility(pl_json stated, plinth_node *node) {
+    bool is_visible = true;
+    if (!pl_json_bool(pl_json_extension(stated, "KHR_node_visibility"), "visible", &is_visible)) {
+        return false;
+    }
+    node->hidden = !is_visible;
+    node->visible &= is_visible;
+    return true;
+}
+
 plinth_node *pl_gltf_add_node(pl_gltf *gltf, pl_json stated, plinth_node *parent) {
     pl_span name;
     plinth_node *node =
         pl_gltf_name(stated, &name) ? pl_add_node(gltf->builder, name, parent) : NULL;
-    return node && read_transform(stated, node) && pl_json_text(stated, "extras", &node->extras)
+    return node && read_transform(stated, node) && read_visibility(stated, node) &&
+                   pl_json_text(stated, "extras", &node->extras)
                ? node
                : NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "formats/gltf/gltf.h"
 
-/* A node with its name, transform and extras. NULL if the load failed. */
+/* A node with its name, transform, visibility and extras. NULL if the load failed. */
 plinth_node *pl_gltf_add_node(pl_gltf *gltf, pl_json stated, plinth_node *parent);
 
 /* Gives it one of the file's meshes, with its instances and morph weights. */

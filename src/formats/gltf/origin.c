@@ -108,7 +108,7 @@ static bool shift_roots(const pl_gltf *gltf) {
     return true;
 }
 
-bool pl_gltf_choose_origin(pl_gltf *gltf) {
+static bool move_far_roots(pl_gltf *gltf) {
     pl_box roots = pl_empty_box();
     for (uint32_t i = 0; i < gltf->nodes.count; i++) {
         double at[3];
@@ -129,4 +129,20 @@ bool pl_gltf_choose_origin(pl_gltf *gltf) {
         gltf->builder->origin[axis] = (roots.min[axis] + roots.max[axis]) / 2;
     }
     return shift_roots(gltf);
+}
+
+/* A map tile states its origin outright, in the Earth's axes, where z is up. */
+static bool add_tile_center(const pl_gltf *gltf) {
+    double center[3] = {0};
+    if (!pl_json_doubles(pl_json_extension(gltf->root, "CESIUM_RTC"), "center", center, 3)) {
+        return false;
+    }
+    gltf->builder->origin[0] += center[0];
+    gltf->builder->origin[1] += center[2];
+    gltf->builder->origin[2] -= center[1];
+    return true;
+}
+
+bool pl_gltf_choose_origin(pl_gltf *gltf) {
+    return move_far_roots(gltf) && add_tile_center(gltf);
 }

@@ -28,14 +28,22 @@ static bool check_version(const pl_gltf *gltf) {
 
 /* Where one of these needs a library that is missing, the part that uses it says so. */
 static bool is_supported(pl_json name) {
-    static const char *const supported[] = {
-        "EXT_mesh_gpu_instancing", "EXT_meshopt_compression",
-        "EXT_texture_webp",        "KHR_draco_mesh_compression",
-        "KHR_lights_punctual",     "KHR_materials_emissive_strength",
-        "KHR_materials_ior",       "KHR_materials_pbrSpecularGlossiness",
-        "KHR_materials_specular",  "KHR_materials_unlit",
-        "KHR_mesh_quantization",   "KHR_texture_transform",
-        "MSFT_texture_dds",        NULL};
+    static const char *const supported[] = {"CESIUM_RTC",
+                                            "EXT_mesh_gpu_instancing",
+                                            "EXT_meshopt_compression",
+                                            "EXT_texture_webp",
+                                            "KHR_draco_mesh_compression",
+                                            "KHR_lights_punctual",
+                                            "KHR_materials_emissive_strength",
+                                            "KHR_materials_ior",
+                                            "KHR_materials_pbrSpecularGlossiness",
+                                            "KHR_materials_specular",
+                                            "KHR_materials_unlit",
+                                            "KHR_mesh_quantization",
+                                            "KHR_node_visibility",
+                                            "KHR_texture_transform",
+                                            "MSFT_texture_dds",
+                                            NULL};
     return pl_json_is_among(name, supported);
 }
 

@@ -211,12 +211,6 @@ static bool place_loose_meshes(pl_gltf *gltf) {
     return true;
 }
 
-static bool warn_of_empty(const pl_gltf *gltf) {
-    return pl_warn(gltf->load, "empty-scene", pl_whole_model(gltf->load),
-                   "the scene has no nodes%s",
-                   gltf->scenes.count > 1 ? "; pick another with the scene option (--scene)" : "");
-}
-
 bool pl_gltf_read_scene(pl_gltf *gltf) {
     pl_load *load = gltf->load;
     pl_json scene;
@@ -232,5 +226,6 @@ bool pl_gltf_read_scene(pl_gltf *gltf) {
     }
     pl_release(load, chosen.links);
     pl_release(load, chosen.roots.items);
-    return gltf->builder->nodes.count > 0 || warn_of_empty(gltf);
+    gltf->builder->has_skeleton = gltf->skins.count > 0 && gltf->meshes.count == 0;
+    return true;
 }

@@ -81,6 +81,10 @@ const plinth_image_level *pl_decompress_level(const pl_decoding *decoding, size_
     for (size_t at = 3; decoding->is_opaque && at < faces * to->face_size; at += 4) {
         out[at] = 255;
     }
+    bool lacks_blue = pl_has_two_channels(image->format) && !decoding->may_hold_normals;
+    for (size_t at = 2; lacks_blue && at < faces * to->face_size; at += 4) {
+        out[at] = 0;
+    }
     return to;
 }
 

@@ -9,6 +9,11 @@ static inline bool pl_holds_floats(plinth_pixel_format format) {
     return format == PLINTH_PIXELS_RGBA16F || format == PLINTH_PIXELS_RGBA32F;
 }
 
+static inline bool pl_has_two_channels(plinth_pixel_format format) {
+    return format == PLINTH_PIXELS_BC5 || format == PLINTH_PIXELS_BC5_SIGNED ||
+           format == PLINTH_PIXELS_EAC_RG11;
+}
+
 /* NULL for BC6H, ASTC and the formats that are not compressed. */
 pl_block_decoder *pl_find_block_decoder(plinth_pixel_format format);
 

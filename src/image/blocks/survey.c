@@ -4,8 +4,6 @@
 #include "image/blocks/decompress.h"
 #include "image/classify.h"
 
-#define SAMPLED_BLOCKS 256
-
 /* Some decoded blocks, in the shape of an image for the classifiers. */
 typedef struct sample {
     plinth_image image;
@@ -27,20 +25,25 @@ static size_t count_blocks(const plinth_image *image) {
     return image->levels[0]->face_size / image->block_size * image->layer_count * image->face_count;
 }
 
-static plinth_relief find_relief(const plinth_image *image, pl_block_decoder *decode) {
-    if (decode == pl_decode_bc5 || decode == pl_decode_bc5_signed || decode == pl_decode_eac_rg11) {
-        return PLINTH_RELIEF_NORMALS;
-    }
+plinth_relief pl_sample_relief(const plinth_image *image, pl_tile tiles[PL_SAMPLED_BLOCKS]) {
+    pl_block_decoder *decode = pl_find_block_decoder(image->format);
     const uint8_t *blocks = image->levels[0]->pixels;
     size_t count = count_blocks(image);
-    pl_tile tiles[SAMPLED_BLOCKS];
-    for (uint64_t i = 0; i < SAMPLED_BLOCKS; i++) {
+    for (uint64_t i = 0; i < PL_SAMPLED_BLOCKS; i++) {
         /* Steps of a large prime fall in with no pattern in the picture. */
         decode(blocks + (size_t)(i * 2654435761U % count) * image->block_size, &tiles[i]);
     }
     sample view;
-    point_at(&view, tiles, SAMPLED_BLOCKS);
+    point_at(&view, tiles, PL_SAMPLED_BLOCKS);
     return pl_classify_relief(&view.image);
+}
+
+static plinth_relief find_relief(const pl_decoding *decoding) {
+    if (pl_has_two_channels(decoding->image->format)) {
+        return decoding->may_hold_normals ? PLINTH_RELIEF_NORMALS : PLINTH_RELIEF_HEIGHTS;
+    }
+    pl_tile tiles[PL_SAMPLED_BLOCKS];
+    return pl_sample_relief(decoding->image, tiles);
 }
 
 /* Settles most opaque blocks without decoding them. `known` is one that is opaque, or NULL. */
@@ -97,7 +100,7 @@ bool pl_survey_blocks(pl_decoding *decoding) {
     plinth_image *image = decoding->image;
     pl_block_decoder *decode = pl_find_block_decoder(image->format);
     if (decode && (decoding->is_opaque || are_all_opaque(image, decode))) {
-        image->relief = find_relief(image, decode);
+        image->relief = find_relief(decoding);
         return true;
     }
     return (!decode && !pl_holds_floats(image->format)) || classify_decompressed(decoding);

@@ -1,7 +1,13 @@
 #ifndef PL_IMAGE_BLOCKS_SURVEY_H
 #define PL_IMAGE_BLOCKS_SURVEY_H
 
+#include "image/blocks/codes/codes.h"
 #include "image/codec.h"
+
+#define PL_SAMPLED_BLOCKS 256
+
+/* Decodes blocks from all over an image whose format has a decoder, and judges it by them. */
+plinth_relief pl_sample_relief(const plinth_image *image, pl_tile tiles[PL_SAMPLED_BLOCKS]);
 
 /* Sets the alpha mode and relief of an image that is not RGBA8, decoding as little as it can. BC6H
  * and ASTC count as opaque heights. False if the load failed. */

@@ -80,4 +80,4 @@ static bool decode(pl_decoding *decoding) {
     return pl_check_ratio(decoding, MOST_PIXELS_PER_BYTE) && pl_decode_with_stb(decoding);
 }
 
-const pl_codec pl_bmp_codec = {"bmp", recognizes, read_header, decode};
+const pl_codec pl_bmp_codec = {"bmp", recognizes, read_header, decode, NULL};

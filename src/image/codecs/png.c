@@ -62,14 +62,15 @@ static bool decode(pl_decoding *decoding) {
            (!pl_failed(decoding->load) && with_reader(decoding, read_pixels));
 }
 
-const pl_codec pl_png_codec = {"png", recognizes, read_header, decode};
+const pl_codec pl_png_codec = {"png", recognizes, read_header, decode, NULL};
 
 #elif defined(PL_HOST_DECODES)
 
-const pl_codec pl_png_codec = {"png", recognizes, pl_read_png_size, NULL};
+const pl_codec pl_png_codec = {"png", recognizes, pl_read_png_size, NULL, NULL};
 
 #else
 
-const pl_codec pl_png_codec = {"png", recognizes, pl_read_header_with_stb, pl_decode_with_stb};
+const pl_codec pl_png_codec = {"png", recognizes, pl_read_header_with_stb, pl_decode_with_stb,
+                               NULL};
 
 #endif

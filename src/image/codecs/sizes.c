@@ -1,5 +1,6 @@
 /* The sizes of pictures that the host decodes. */
 #include "image/codecs/codecs.h"
+#include "image/codecs/jpeg_segments.h"
 
 #ifdef PL_HOST_DECODES
 
@@ -36,27 +37,18 @@ bool pl_read_png_size(pl_decoding *decoding) {
                                big_endian(decoding, HEIGHT_AT, 4));
 }
 
-/* Three of the sixteen markers from 0xC0 have other jobs. */
-static bool starts_frame(uint32_t marker) {
-    return marker >> 4 == 0xC && marker != 0xC4 && marker != 0xC8 && marker != 0xCC;
-}
-
 bool pl_read_jpeg_size(pl_decoding *decoding) {
     enum {
-        LENGTH_AT = 2,
-        HEIGHT_AT = 5,
-        WIDTH_AT = 7,
-        FRAME_SIZE = 9
+        HEIGHT_AT = 1,
+        WIDTH_AT = 3,
+        FRAME_SIZE = 5
     };
-    for (size_t at = 2; at + FRAME_SIZE <= decoding->bytes.size;) {
-        uint32_t marker = big_endian(decoding, at + 1, 1);
-        if (big_endian(decoding, at, 1) != 0xFF || marker == 0xFF || marker == 0) {
-            at++; /* padding between segments */
-        } else if (starts_frame(marker)) {
+    pl_span rest = decoding->bytes;
+    for (pl_jpeg_segment segment; pl_take_jpeg_segment(&rest, &segment);) {
+        if (pl_starts_jpeg_frame(segment.marker) && segment.size >= FRAME_SIZE) {
+            size_t at = (size_t)((const char *)segment.body - decoding->bytes.start);
             return pl_describe_picture(decoding, big_endian(decoding, at + WIDTH_AT, 2),
                                        big_endian(decoding, at + HEIGHT_AT, 2));
-        } else {
-            at += LENGTH_AT + big_endian(decoding, at + LENGTH_AT, 2);
         }
     }
     return pl_refuse_as_cut_short(decoding);

@@ -15,7 +15,6 @@
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_ONLY_BMP
-#define STBI_ONLY_TGA
 #if !defined(PL_HAS_SPNG) && !defined(PL_HOST_DECODES)
 #define STBI_ONLY_PNG
 #endif

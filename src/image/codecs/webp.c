@@ -45,11 +45,11 @@ static bool decode(pl_decoding *decoding) {
     return succeeded(decoding, WebPDecode(bytes, decoding->bytes.size, &config));
 }
 
-const pl_codec pl_webp_codec = {"webp", recognizes, read_header, decode};
+const pl_codec pl_webp_codec = {"webp", recognizes, read_header, decode, NULL};
 
 #elif defined(PL_HOST_DECODES)
 
-const pl_codec pl_webp_codec = {"webp", recognizes, pl_read_webp_size, NULL};
+const pl_codec pl_webp_codec = {"webp", recognizes, pl_read_webp_size, NULL, NULL};
 
 #else
 
@@ -57,6 +57,6 @@ static bool refuse(pl_decoding *decoding) {
     return pl_refuse_for_lack_of(decoding, "libwebp");
 }
 
-const pl_codec pl_webp_codec = {"webp", recognizes, refuse, refuse};
+const pl_codec pl_webp_codec = {"webp", recognizes, refuse, refuse, NULL};
 
 #endif

@@ -92,7 +92,7 @@ struct PlinthMaterial {
   ior: f32,
   alpha_cutoff: f32,       // 0 unless the material is cut out
   illumination: i32,
-  opacity_is_diffuse: u32, // one image fills both slots, so count its alpha once
+  opacity_is_diffuse: u32, // leave the diffuse map's alpha out: it fills both slots, or is ignored
 ${SLOTS.map((slot) => `  ${identifier(slot)}_map: PlinthMap,`).join('\n')}
 }
 

@@ -1,4 +1,4 @@
-// Settles what a material's pixels decide, as src/scene/textures.c does for decoded images.
+// Settles what a material's pixels decide, as src/scene/alpha.c does for decoded images.
 import type { AlphaMode, Channel, Image, Material, Scene, Slot, Texture } from '../scene.js';
 import type { UploadedImage } from './images.js';
 
@@ -42,7 +42,7 @@ function modeOfOpacityMap({ source, image, channel }: Use): AlphaMode {
 
 function statesAlphaMode(scene: Scene, material: Material): boolean {
   const hasClearVertices = scene.format === 'ply' && material.alphaMode === 'blend';
-  return scene.format === 'gltf' || hasClearVertices || material.opacity < 1;
+  return Boolean(scene.alpha) || scene.format === 'gltf' || hasClearVertices || material.opacity < 1;
 }
 
 function modeOfMaps(diffuse: Use | undefined, opacity: Use | undefined): AlphaMode {
@@ -69,5 +69,6 @@ export function settleSurface(
     opacity.channel = pickOpacityChannel(opacity, diffuse);
   }
   const isStated = statesAlphaMode(scene, material);
-  return { material, uses, alphaMode: isStated ? material.alphaMode : modeOfMaps(diffuse, opacity) };
+  const ofMaps = modeOfMaps(material.ignoresDiffuseAlpha ? undefined : diffuse, opacity);
+  return { material, uses, alphaMode: isStated ? material.alphaMode : ofMaps };
 }

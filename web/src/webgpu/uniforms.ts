@@ -79,6 +79,6 @@ export function writeMaterial(table: Table, { material, uses, alphaMode }: Surfa
   table.addFloats(material.ior, alphaMode === 'mask' ? material.alphaCutoff : 0);
   const diffuse = uses.get('diffuse')?.source.image;
   const opacityIsDiffuse = diffuse !== undefined && diffuse === uses.get('opacity')?.source.image;
-  table.addIntegers(material.illumination, opacityIsDiffuse);
+  table.addIntegers(material.illumination, opacityIsDiffuse || material.ignoresDiffuseAlpha);
   SLOTS.forEach((slot) => writeMap(table, uses.get(slot)));
 }

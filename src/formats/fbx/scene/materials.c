@@ -55,7 +55,8 @@ static const pl_fbx_look *read_look(pl_fbx *fbx, const pl_fbx_object *material) 
     notes->look = look;
     bool ok = pl_fbx_read_shader(fbx, material, look) &&
               (look->is_physical || pl_fbx_read_phong(fbx, material, look)) &&
-              pl_fbx_read_phong_maps(fbx, material, look);
+              pl_fbx_read_phong_maps(fbx, material, look) &&
+              pl_fbx_read_vray_maps(fbx, material, look);
     return ok ? look : NULL;
 }
 

@@ -258,6 +258,36 @@ static bool place_instance(mesh_maker *self, const instance *placed) {
     return PL_APPEND(self->load, &made->models, placed->model);
 }
 
+static bool is_textured(const mesh_maker *self, const variant *made) {
+    bool has_map = false;
+    for (size_t i = 0; i < self->geometries.items[made->geometry].face_sets.count; i++) {
+        const plinth_material *material = self->materials.items[made->first_material + i];
+        has_map |= plinth_find_texture(material, PLINTH_SLOT_DIFFUSE) != NULL;
+    }
+    return has_map;
+}
+
+/* Black is meant only on a mesh with no map, in a model whose other meshes are painted. */
+static bool whiten_unused_colors(const mesh_maker *self) {
+    bool *is_black = pl_scratch_record(self->load, self->geometries.count, sizeof *is_black);
+    bool any_is_black = false;
+    for (size_t i = 0; is_black && i < self->geometries.count; i++) {
+        any_is_black |= is_black[i] = pl_fbx_is_black(&self->geometries.items[i]);
+    }
+    bool is_painted = false;
+    for (size_t i = 0; any_is_black && !is_painted && i < self->geometries.count; i++) {
+        is_painted = pl_fbx_is_painted(&self->geometries.items[i]);
+    }
+    for (size_t i = 0; any_is_black && i < self->variants.count; i++) {
+        const variant *made = &self->variants.items[i];
+        if (is_black[made->geometry] && (!is_painted || is_textured(self, made))) {
+            is_black[made->geometry] = false;
+            pl_fbx_whiten(&self->geometries.items[made->geometry]);
+        }
+    }
+    return !pl_failed(self->load);
+}
+
 static void *copy_block(pl_load *load, const void *block, size_t count, size_t item_size) {
     void *copy = block ? pl_allocate(load, count, item_size) : NULL;
     return copy ? memcpy(copy, block, count * item_size) : NULL;
@@ -328,6 +358,9 @@ bool pl_fbx_add_meshes(pl_fbx *fbx) {
         if (!place_instance(&self, &self.instances.items[i])) {
             return false;
         }
+    }
+    if (!whiten_unused_colors(&self)) {
+        return false;
     }
     for (size_t i = 0; i < self.variants.count; i++) {
         variant *made = &self.variants.items[i];

@@ -71,6 +71,7 @@ static bool add_node(pl_fbx *fbx, const pl_fbx_object *model, member *members) {
         return false;
     }
     fbx->made[model->index].node = node;
+    fbx->builder->has_skeleton |= pl_span_is_among(model->subclass, "limbnode limb root");
     pl_fbx_placement placement = pl_fbx_read_placement(model);
     plinth_transform transform = pl_fbx_evaluate_placement(
         &placement, own->parent ? &members[own->parent->index].heritage : NULL,
@@ -106,11 +107,9 @@ bool pl_fbx_add_nodes(pl_fbx *fbx) {
     const pl_fbx_graph *graph = fbx->graph;
     member *members = pl_allocate_zeroed(fbx->load, graph->object_count + 1, sizeof *members);
     bool ok = members != NULL;
-    bool has_models = false;
     for (size_t i = 0; ok && i < graph->object_count; i++) {
         const pl_fbx_object *object = &graph->objects[i];
         if (pl_fbx_is(object, "Model", NULL)) {
-            has_models = true;
             ok = is_viewport(object) || add_with_ancestors(fbx, object, members);
         }
     }
@@ -119,6 +118,5 @@ bool pl_fbx_add_nodes(pl_fbx *fbx) {
         return false;
     }
     pl_place_nodes(fbx->builder);
-    return has_models || pl_warn(fbx->load, "empty-scene", pl_whole_model(fbx->load),
-                                 "the file has no models; was anything selected for export?");
+    return true;
 }

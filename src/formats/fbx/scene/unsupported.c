@@ -11,7 +11,6 @@ static const struct {
     {"Geometry", "Subdiv", "subdivision surfaces are left out; convert them to polygons"},
     {"Deformer", "VertexCacheDeformer", "geometry caches are not played"},
     {"Constraint", NULL, "constraints are not solved; bake the animation on export"},
-    {"NodeAttribute", "LodGroup", "every level of a level-of-detail group is drawn"},
 };
 
 /* In version 6 a model may be its own geometry or attribute. */

@@ -62,6 +62,12 @@ pl_stored_level pl_measure_level(const pl_container *container, uint32_t level,
                              .face_stride = pl_size_product(row_size, rows)};
 }
 
+/* No GPU can decode these as sRGB, so a colour map in one of them is drawn as it is stored. */
+static bool has_no_srgb_form(plinth_pixel_format format) {
+    return (format >= PLINTH_PIXELS_BC4 && format <= PLINTH_PIXELS_BC6H_SIGNED) ||
+           format == PLINTH_PIXELS_EAC_R11 || format == PLINTH_PIXELS_EAC_RG11;
+}
+
 bool pl_describe_container(pl_decoding *decoding, pl_container_parser *parse) {
     pl_container container = {0};
     if (!parse(decoding, &container)) {
@@ -76,7 +82,11 @@ bool pl_describe_container(pl_decoding *decoding, pl_container_parser *parse) {
     if (!container.unsupported[0]) {
         set_format(image, &container.storage);
     }
-    if (container.storage.srgb || container.linear || pl_holds_floats(image->format)) {
+    /* Floats are encoded if they are narrowed for use as a colour, so they needn't stay linear. */
+    decoding->is_linear = !container.storage.srgb && !pl_holds_floats(image->format) &&
+                          (container.linear || has_no_srgb_form(image->format));
+    decoding->is_normal_map |= container.is_normal_map;
+    if (container.storage.srgb || decoding->is_linear || pl_holds_floats(image->format)) {
         decoding->states_color_space = true;
         image->color_space =
             container.storage.srgb ? PLINTH_COLOR_SPACE_SRGB : PLINTH_COLOR_SPACE_DATA;
@@ -173,6 +183,7 @@ bool pl_decode_container(pl_decoding *decoding, pl_container_parser *parse) {
     if (!pl_allocate_levels(decoding)) {
         return false;
     }
+    container.storage.holds_normals = decoding->may_hold_normals && !container.storage.srgb;
     for (uint32_t i = 0; i < container.level_count; i++) {
         if (!fill_level(decoding, &container, i)) {
             return false;

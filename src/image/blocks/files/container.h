@@ -23,6 +23,7 @@ typedef struct pl_container {
     bool bottom_up, right_to_left;
     bool premultiplied;
     bool linear;          /* the file says so, and doesn't merely fail to say sRGB */
+    bool is_normal_map;   /* the file says so */
     char swizzle[4];      /* each one of "rgba01", or all zero */
     char unsupported[96]; /* why a sound file can't be decoded; `levels` is then unset */
 } pl_container;

@@ -13,6 +13,8 @@ typedef struct dx10_header {
     uint32_t format, dimension, flags, layer_count, alpha_mode;
 } dx10_header;
 
+#define FORMAT_NORMAL_MAP 0x80000000U /* NVIDIA's addition */
+
 enum {
     FORMAT_HAS_ALPHA = 0x1,
     FORMAT_ALPHA_ALONE = 0x2,
@@ -42,12 +44,15 @@ static void read_four_cc(const dds_header *header, pl_container *container) {
         {"DXT1", 71}, {"DXT2", 74}, {"DXT3", 74}, {"DXT4", 77}, {"DXT5", 77},
         {"ATI1", 80}, {"BC4U", 80}, {"BC4S", 81}, {"ATI2", 83}, {"BC5U", 83},
         {"BC5S", 84}, {{36}, 11},   {{110}, 13},  {{111}, 54},  {{112}, 34},
-        {{113}, 10},  {{114}, 41},  {{115}, 16},  {{116}, 2},
+        {{113}, 10},  {{114}, 41},  {{115}, 16},  {{116}, 2},   {"RXGB", 77},
     };
     for (size_t i = 0; i < PL_COUNT_OF(codes); i++) {
         if (has_code(header, codes[i].code)) {
             container->storage = pl_find_storage(PL_API_DXGI, codes[i].format);
             container->premultiplied = has_code(header, "DXT2") || has_code(header, "DXT4");
+            if (has_code(header, "RXGB")) {
+                memcpy(container->swizzle, "agb1", sizeof container->swizzle);
+            }
             return;
         }
     }
@@ -162,6 +167,7 @@ static bool parse(pl_decoding *decoding, pl_container *container) {
     container->width = header.width;
     container->height = header.height;
     container->level_count = header.level_count;
+    container->is_normal_map = header.format_flags & FORMAT_NORMAL_MAP;
     container->face_count = header.caps2 & CAPS2_CUBE ? 6 : 1;
     if (!(header.format_flags & FORMAT_FOUR_CC) || header.four_cc == 0) {
         read_masks(&header, container);
@@ -197,4 +203,4 @@ static bool decode(pl_decoding *decoding) {
     return pl_decode_container(decoding, parse);
 }
 
-const pl_codec pl_dds_codec = {"dds", recognizes, read_header, decode};
+const pl_codec pl_dds_codec = {"dds", recognizes, read_header, decode, NULL};

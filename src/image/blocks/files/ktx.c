@@ -183,4 +183,4 @@ static bool decode(pl_decoding *decoding) {
     return pl_decode_container(decoding, parse);
 }
 
-const pl_codec pl_ktx_codec = {"ktx", recognizes, read_header, decode};
+const pl_codec pl_ktx_codec = {"ktx", recognizes, read_header, decode, NULL};

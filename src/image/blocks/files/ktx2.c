@@ -120,4 +120,4 @@ static bool decode(pl_decoding *decoding) {
     return pl_decode_container(decoding, parse);
 }
 
-const pl_codec pl_ktx2_codec = {"ktx2", recognizes, read_header, decode};
+const pl_codec pl_ktx2_codec = {"ktx2", recognizes, read_header, decode, NULL};

@@ -22,7 +22,8 @@ typedef struct pl_storage {
     pl_field fields[4]; /* red, green, blue and alpha */
     bool is_signed;
     bool srgb;
-    bool opaque; /* whatever alpha it holds means nothing */
+    bool holds_normals; /* so red and green alone are given a blue */
+    bool opaque;        /* whatever alpha it holds means nothing */
 } pl_storage;
 
 /* For OpenGL, `code` is a compressed internal format. */

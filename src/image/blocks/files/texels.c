@@ -40,7 +40,7 @@ static void unpack_to_bytes(const pl_storage *storage, const uint8_t *texels, si
     for (size_t c = 0; c < 4; c++) {
         if (fields[c].bits) {
             unpack_integers(storage, fields[c], texels, count, out + c);
-        } else if (c == 2 && fields[0].bits && fields[1].bits) {
+        } else if (c == 2 && storage->holds_normals && fields[0].bits && fields[1].bits) {
             for (size_t i = 0; i < count; i++) {
                 out[4 * i + 2] = pl_normal_blue(out[4 * i], out[4 * i + 1]);
             }

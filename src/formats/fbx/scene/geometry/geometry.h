@@ -81,4 +81,9 @@ bool pl_fbx_read_polygons(pl_fbx_geometry *geometry);
 bool pl_fbx_read_layer(pl_fbx_geometry *geometry, pl_fbx_layer *layer, pl_channel_id id);
 bool pl_fbx_smooth_normals(pl_fbx_geometry *geometry);
 
+/* These judge and mend the first colour set of a geometry that has been read. */
+bool pl_fbx_is_black(const pl_fbx_geometry *geometry);
+bool pl_fbx_is_painted(const pl_fbx_geometry *geometry); /* in more than black and white */
+bool pl_fbx_whiten(pl_fbx_geometry *geometry);
+
 #endif

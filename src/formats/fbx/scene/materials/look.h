@@ -57,6 +57,9 @@ bool pl_fbx_read_phong_maps(pl_fbx *fbx, const pl_fbx_object *material, pl_fbx_l
 /* shaders.c. Sets `is_physical` if it knows the shader, and otherwise does nothing. */
 bool pl_fbx_read_shader(pl_fbx *fbx, const pl_fbx_object *material, pl_fbx_look *look);
 
+/* vray.c. Fills the slots that are still empty. */
+bool pl_fbx_read_vray_maps(pl_fbx *fbx, const pl_fbx_object *material, pl_fbx_look *look);
+
 /* textures.c. Leaves a slot that is taken as it is, and takes NULL for no texture. */
 bool pl_fbx_put_map(pl_fbx *fbx, pl_fbx_look *look, plinth_slot slot, const pl_fbx_object *texture,
                     double strength);
