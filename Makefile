@@ -46,7 +46,7 @@ fuzzers:
 	cmake -S . -B $(BUILD)/fuzzers --log-level=WARNING -DCMAKE_C_COMPILER=clang \
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -gline-tables-only" \
 		-DPLINTH_SANITIZE=address,undefined,float-cast-overflow -DPLINTH_BUILD_FUZZERS=ON \
-		$(foreach part,TESTS PROGRAM EXAMPLES GL ASSIMP,-DPLINTH_BUILD_$(part)=OFF) \
+		$(foreach part,TESTS PROGRAM EXAMPLES GL,-DPLINTH_BUILD_$(part)=OFF) \
 		-DPLINTH_WITH_DRACO=OFF
 	MAKEFLAGS=-s cmake --build $(BUILD)/fuzzers --parallel $(JOBS)
 

@@ -1,4 +1,4 @@
-/* The fuzzer of the image format whose files start with FUZZ_SIGNATURE. */
+/* The fuzzer of the image format whose files start with FUZZ_SIGNATURE. TGA has none. */
 #include "input.h"
 
 #include "support/records.h"
@@ -7,7 +7,8 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     fuzz_input input;
-    if (!read_input(&input, "image", bytes, size) || !memmem(bytes, 4, FUZZ_SIGNATURE, 3)) {
+    if (!read_input(&input, "image", bytes, size) ||
+        !memmem(bytes, 4, FUZZ_SIGNATURE, strlen(FUZZ_SIGNATURE))) {
         return 0;
     }
     plinth_error error;

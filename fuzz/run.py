@@ -12,24 +12,27 @@ from pathlib import Path
 from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
-TARGETS = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "vectors")
+TARGETS = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
 LARGEST_INPUT = 20000
 # See input.h.
 COMPANION_MARK = b"\n=companion=\n"
 DEFAULT_OPTIONS = bytes(8)
 # The tests that write models of their own.
-SEEDING_TESTS = "^(fbx|gltf|ply|stl|containers|blocks|statements|faults|mtl).*_test$"
+SEEDING_TESTS = "^(fbx|gltf|ply|stl|containers|blocks|codecs|transfer|statements|faults|mtl).*_test$"
 
 SIGNATURES = {
     "dds": rb"DDS ",
     "ktx": rb".KTX",
+    "jpeg": rb"\xff\xd8",
+    "tga": rb".[\0\1][\1\2\3\x09\x0a\x0b].{13}[\x08\x0f\x10\x18\x20]",
+    "assimp": rb"aiScene|<",
     "ply": rb"(\xef\xbb\xbf)?\s*ply",
     "gltf": rb"glTF|(\xef\xbb\xbf)?\s*\{",
     "fbx": rb"Kaydara|.*(FBX|Objects:)",
     "stl": rb"\s*solid|.{80}[^\0]\0\0\0",
     "obj": rb"[^\0]*$",
 }
-READERS = {"obj": ("obj", "mtl"), "vectors": ("obj", "mtl"), "dds": (), "ktx": ()}
+READERS = {"obj": ("obj", "mtl"), "vectors": ("obj", "mtl"), "assimp": ("../assimp",)}
 
 
 def from_tests(build: Path) -> Iterator[bytes]:
@@ -40,7 +43,10 @@ def from_tests(build: Path) -> Iterator[bytes]:
 
 
 def from_files() -> Iterator[bytes]:
-    for path in [*ROOT.glob("tests/models/*.*"), *ROOT.glob("tests/cases/*/*/**/*.obj")]:
+    yield b"<?xml?><COLLADA><!-- --><optics><perspective><xfov a='>'>1</xfov></perspective></optics></COLLADA>"
+    for path in [*ROOT.glob("tests/models/*.*"), *ROOT.glob("tests/cases/*/*/**/*.*")]:
+        if path.suffix in (".json", ".mtl", ".png") or path.is_dir():
+            continue
         yield path.read_bytes()
         for companion in (path.with_suffix(".mtl"), path.with_suffix(".bin")):
             if companion.exists():

@@ -12,7 +12,8 @@ needs_of() {
         libassimp-dev libmeshoptimizer-dev libdraco-dev c++:g++ libjsmn-dev \
         libepoxy-dev libsdl2-dev libcglm-dev libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri ;;
     test) echo libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \
-        git:git make:make ninja:ninja-build xvfb xauth xdotool imagemagick assimp-testmodels ;;
+        git:git make:make ninja:ninja-build xvfb xauth xdotool imagemagick assimp-testmodels \
+        glslangValidator:glslang-tools ;;
     lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
         shellcheck:shellcheck ;;
     fuzz) echo clang libclang-rt-dev llvm ;;

@@ -22,7 +22,7 @@ typedef enum light_source {
                        */
     LIGHTS_SCENE,     /* or the studio's, if none of the scene's reaches the model */
     LIGHTS_STUDIO,
-    LIGHTS_NONE /* so that only what is emissive shows */
+    LIGHTS_NONE /* no lamp, but only the soft light of the room */
 } light_source;
 
 static inline light_source resolve_lights(light_source wanted, bool has_scene_camera) {

@@ -173,14 +173,17 @@ static bool has_ending(pl_decoding *decoding, const pl_file *file, const char *e
 /* A model whose headers alone are read still gets a warning for a texture that is visibly cut off.
  * Only decoding tells that from a harmless quirk, such as a camera's data after the picture. */
 static bool check_if_suspect(pl_decoding *decoding, const pl_file *file, const pl_codec *codec) {
-    if (!codec->decode || !codec->ending ||
-        (!decoding->is_suspect && has_ending(decoding, file, codec->ending))) {
+    if (!codec->ending || (!decoding->is_suspect && has_ending(decoding, file, codec->ending))) {
         return true;
     }
+#ifdef PL_HOST_DECODES
+    return fetch(decoding, file, file->size) && pl_check_jpeg_end(decoding);
+#else
     bool is_read =
         fetch(decoding, file, file->size) && check_pixel_limit(decoding) && codec->decode(decoding);
     release_levels(decoding->load, decoding->image);
     return is_read;
+#endif
 }
 
 static bool read_file(pl_decoding *decoding, const pl_file *file, pl_image_use use) {

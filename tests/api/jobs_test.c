@@ -1,5 +1,6 @@
 /* Side tasks, which share the load's jobs with a lead that has task lists of its own. */
 #include "base/jobs.h"
+#include "support/folder.h"
 #include "support/testing.h"
 
 #define SIDE_TASKS 5
@@ -29,8 +30,10 @@ static bool count_list_task(void *context, size_t task, uint32_t worker) {
     return true;
 }
 
+/* Were it one of the caller's jobs, the others would wait for it on the caller's threads. */
 static bool lead(void *context) {
     tally *counts = context;
+    counts->clashes += counts->runner_depth > 0;
     for (int i = 0; i < LISTS; i++) {
         pl_run_tasks(&counts->load, LIST_WORKERS, LIST_TASKS, count_list_task, counts);
     }
@@ -77,7 +80,33 @@ static void every_task_runs_once(void **state) {
     }
 }
 
+#ifdef __linux__
+static void a_container_has_as_many_threads_as_its_quota(void **state) {
+    const char *root = folder_path(*state, "");
+    assert_int_equal(pl_cpu_quota(root), 0);
+    folder_write(*state, "proc/self/cgroup", "0::/pod/job\n");
+    folder_write(*state, "sys/fs/cgroup/pod/job/cpu.max", "max 100000\n");
+    assert_int_equal(pl_cpu_quota(root), 0);
+    folder_write(*state, "sys/fs/cgroup/cpu.max", "800000 100000\n");
+    assert_int_equal(pl_cpu_quota(root), 8);
+    folder_write(*state, "sys/fs/cgroup/pod/cpu.max", "150000 100000\n");
+    assert_int_equal(pl_cpu_quota(root), 2);
+
+    folder_write(*state, "proc/self/cgroup", "5:cpuset:/a\n4:cpu,cpuacct:/docker/ab12\n0::/pod\n");
+    folder_write(*state, "sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+    folder_write(*state, "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+    assert_int_equal(pl_cpu_quota(root), 0);
+    folder_write(*state, "sys/fs/cgroup/cpu/cpu.cfs_quota_us", "300000\n");
+    assert_int_equal(pl_cpu_quota(root), 3);
+}
+#endif
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_task_runs_once)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_task_runs_once),
+#ifdef __linux__
+        FOLDER_TEST(a_container_has_as_many_threads_as_its_quota),
+#endif
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 #include "support/folder.h"
 #include "support/scenes.h"
 
-#include <dlfcn.h>
 #include <plinth/assimp.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -195,22 +194,12 @@ static void content_outranks_the_extension(void **state) {
     assert_non_null(strstr(load_bad_text(two_squares, NULL).cause, "libplinth-assimp"));
 }
 
-static void tell_leak_checker(const char *function) {
-    void (*call)(void) = (void (*)(void))dlsym(RTLD_DEFAULT, function);
-    if (call) {
-        call();
-    }
-}
-
 static void named_files_stay_within_reach(void **state) {
     static const char lightwave_scene[] = "LWSC\n3\n\nLoadObjectLayer 1 ../far/part.x\n";
     folder_write(*state, "far/part.x", X_TRIANGLE(X_POSITIONS, ""));
     plinth_options options = {.reader = plinth_assimp_reader(),
                               .path = folder_write(*state, "near/scene.lws", "")};
-    /* Assimp's LightWave importer leaks the stand-in for an object that it can't open. */
-    tell_leak_checker("__lsan_disable");
     const plinth_scene *scene = load_text(lightwave_scene, &options);
-    tell_leak_checker("__lsan_enable");
     assert_int_equal(scene->draw_count, 0);
     assert_int_equal(scene->file_count, 0);
     assert_true(scene->warning_count > 0);

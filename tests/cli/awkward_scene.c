@@ -28,13 +28,14 @@ static bool print_awkward_scene(const plinth_scene *loaded) {
                               .extras = "{\"a\": \"},\"}"};
 
     plinth_node arm = {.name = "arm",
+                       .visible = true,
                        .transform = {{0, 0, 7}, {0, 0, 0, 1}, {1, 1, 1}, {1, 2, 1}},
                        .mesh = &mesh,
                        .mesh_to_node = instances,
                        .instance_count = 2,
                        .morph_weights = keys + 1};
-    plinth_node stand = {.index = 1, .name = "stand", .transform = at_rest};
-    plinth_node sky = {.index = 2, .name = "sky", .transform = at_rest};
+    plinth_node stand = {.index = 1, .name = "stand", .visible = true, .transform = at_rest};
+    plinth_node sky = {.index = 2, .name = "sky", .visible = true, .transform = at_rest};
     memcpy(stand.node_to_parent, identity, sizeof identity);
     memcpy(sky.node_to_parent, instances + 16, sizeof identity);
 

@@ -15,6 +15,7 @@ from collections import Counter
 from pathlib import Path
 
 from glb import Glb, validation_errors
+from png_reader import png_pixels
 from program import run
 
 SKIPPED = 77
@@ -22,6 +23,8 @@ COUNTS = ("triangles", "lines", "points")
 LISTS = ("cameras", "lights", "skins", "animations")
 KNOWN_KEYS = {*COUNTS, *LISTS, "why", "model", "error", "tolerance", "area", "bounds", "vertices"}
 KNOWN_KEYS |= {"warns", "nodes", "attributes", "materials", "facing", "samples", "placed", "poses"}
+KNOWN_KEYS |= {"pixels"}
+CAN_RENDER = "PLINTH_RENDERS" in os.environ
 CORPUS_FOLDERS = ("obj", "gltf", "fbx", "other")
 
 
@@ -117,6 +120,15 @@ class ModelCheck:
             if not matches(box, pose["bounds"], 1e-2 * math.dist(*pose["bounds"])):
                 self.failures.append(f"{model.name} has {box} for {pose}: {result.stderr}")
 
+    def check_pixels(self, model, picture):
+        for shot in self.expected.get("pixels", []) if CAN_RENDER else []:
+            result = run("render", model, "-o", picture, *shot["args"].split())
+            rows = png_pixels(picture.read_bytes()) if result.returncode == 0 else None
+            for x, y, color in shot["at"]:
+                seen = rows and list(rows[y][x])
+                if not seen or not matches(seen, color, shot.get("slack", 24)):
+                    self.failures.append(f"{model.name} has {seen} at {x},{y}: {result.stderr}")
+
     def check_round_trip(self, before, output):
         result = run("info", "--json", output)
         if result.returncode != 0:
@@ -173,8 +185,9 @@ class ModelCheck:
             self.check_info(json.loads(info.stdout))
             self.check_glb(Glb(output))
             self.check_round_trip(json.loads(info.stdout), output)
-            self.check_poses(self.model)
-            self.check_poses(output)
+            for model in self.model, output:
+                self.check_poses(model)
+                self.check_pixels(model, output.with_suffix(".png"))
         return [f"{self.model}: {failure}" for failure in self.failures]
 
 

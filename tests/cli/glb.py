@@ -49,6 +49,14 @@ def placed(point, nodes):
     return point
 
 
+def skinned(point, matrices, weights):
+    total = [0, 0, 0]
+    for (origin, *ends), weight in zip(matrices, weights):
+        for i in range(3 if weight else 0):
+            total[i] += weight * (origin[i] + sum(p * (end[i] - origin[i]) for p, end in zip(point, ends)))
+    return total
+
+
 def half_cross(a, b, c):
     """A triangle's normal, as long as its area is large."""
     ux, uy, uz = b[0] - a[0], b[1] - a[1], b[2] - a[2]
@@ -74,7 +82,7 @@ class Glb:
 
     def accessor(self, index):
         accessor = self.json["accessors"][index]
-        width = 1 if accessor["type"] == "SCALAR" else int(accessor["type"][-1])
+        width = {"SCALAR": 1, "MAT4": 16}.get(accessor["type"]) or int(accessor["type"][-1])
         letter, unit = COMPONENTS[accessor["componentType"]]
         layout = "<" + letter * width
         size = struct.calcsize(layout)
@@ -96,6 +104,8 @@ class Glb:
         """Each primitive that the scene draws, with the nodes that place it."""
         for index in self.json["scenes"][0].get("nodes", []) if indices is None else indices:
             node = self.json["nodes"][index]
+            if not node.get("extensions", {}).get("KHR_node_visibility", {}).get("visible", True):
+                continue
             nodes = (node, *ancestors)
             if "mesh" in node:
                 for primitive in self.json["meshes"][node["mesh"]]["primitives"]:
@@ -109,11 +119,38 @@ class Glb:
             for values in zip(*map(self.accessor, names.values())):
                 yield dict(zip(names, values))
 
+    def lineage(self, index):
+        """A node and its ancestors."""
+        nodes = self.json["nodes"]
+        parents = [i for i, node in enumerate(nodes) if index in node.get("children", [])]
+        return (nodes[index], *(self.lineage(parents[0]) if parents else ()))
+
+    def joint_matrices(self, skin):
+        """For each joint, where it takes the origin and the three unit vectors."""
+        for joint, bind in zip(skin["joints"], self.accessor(skin["inverseBindMatrices"])):
+            ends = [[bind[12 + i] + bind[at + i] for i in range(3)] for at in (0, 4, 8)]
+            nodes = self.lineage(joint)
+            yield [placed(point, nodes) for point in (bind[12:15], *ends)]
+
+    def points_at_rest(self, primitive, nodes):
+        attributes = primitive["attributes"]
+        points = self.accessor(attributes["POSITION"])
+        for target, weight in zip(primitive.get("targets", []), nodes[0].get("weights", [])):
+            if weight and "POSITION" in target and "bufferView" in self.json["accessors"][target["POSITION"]]:
+                moves = zip(points, self.accessor(target["POSITION"]))
+                points = [[p + weight * d for p, d in zip(*move)] for move in moves]
+        if "skin" not in nodes[0]:
+            return [placed(point, nodes) for point in points]
+        matrices = list(self.joint_matrices(self.json["skins"][nodes[0]["skin"]]))
+        influences = self.accessor(attributes["JOINTS_0"]), self.accessor(attributes["WEIGHTS_0"])
+        return [skinned(point, [matrices[j] for j in joints], weights)
+                for point, joints, weights in zip(points, *influences)]
+
     def measure(self):
         """The geometry under the keys of `plinth info --json`, and "facing"."""
         corners = {POINTS: [], LINES: [], TRIANGLES: []}
         for primitive, nodes in self.primitives():
-            points = [placed(p, nodes) for p in self.accessor(primitive["attributes"]["POSITION"])]
+            points = self.points_at_rest(primitive, nodes)
             corners[primitive["mode"]] += [points[i] for i in self.corners(primitive)]
         normals = [half_cross(*triangle) for triangle in zip(*[iter(corners[TRIANGLES])] * 3)]
         axes = list(zip(*corners[POINTS], *corners[LINES], *corners[TRIANGLES]))

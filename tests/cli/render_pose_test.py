@@ -98,8 +98,8 @@ class PoseTest(ProgramTest):
         rig.add_mesh()
         rig.add_clip("track", 1, "translation", [(0, 0, 4), (2, 0, 4)])
         rig.add_clip("pan", 1, "rotation", [(0, 0, 0, 1), (0, math.sin(0.15), 0, math.cos(0.15))])
-        self.check_at(self.show(rig, "--time=1"), -2)
-        self.check_at(self.show(rig, "--animation=pan", "--time=1"), 1.3)
+        self.check_at(self.show(rig, "--camera=0", "--time=1"), -2)
+        self.check_at(self.show(rig, "--camera=0", "--animation=pan", "--time=1"), 1.3)
 
     def test_a_light_moves(self):
         rig = Rig([{"mesh": 0, "scale": [4, 4, 4]}, {**LAMP, "translation": [0, 0, 1]}],
@@ -107,7 +107,7 @@ class PoseTest(ProgramTest):
         rig.add_mesh()
         rig.add_clip("sweep", 1, "translation", [(-3, 0, 1), (3, 0, 1)])
         for time, sign in (0, 1), (1, -1):
-            row = self.show(rig, *FRONT, f"--time={time}")[SIDE // 2]
+            row = self.show(rig, *FRONT, "--lights=scene", f"--time={time}")[SIDE // 2]
             self.assertGreater(sign * (row[4][0] - row[-5][0]), 80)
 
 

@@ -51,7 +51,7 @@ class SceneTest(ProgramTest):
         nodes = [{"translation": [0, 0, 1], "extensions": {"KHR_lights_punctual": {"light": i}}}
                  for i in range(len(lights))]
         model = self.gltf([{"mesh": 0}, *nodes], extensions={"KHR_lights_punctual": {"lights": lights}})
-        return self.render(model, *FRONT, *options)
+        return self.render(model, *FRONT, "--lights=scene", *options)
 
     def test_cameras_by_name_and_number_with_up_and_clip_planes(self):
         place = {"translation": [0, 0, 5]}
@@ -60,17 +60,40 @@ class SceneTest(ProgramTest):
                  {"camera": 2, **place}, {"camera": 3, **place}]
         cameras = [lens("plan"), lens("rolled"), lens("short", far=4), lens("late", near=6)]
         model = self.gltf(nodes, cameras=cameras)
-        for option, alphas in {"--lights=scene": (0, 255), "--camera=rolled": (255, 0),
+        for option, alphas in {"--camera=plan": (0, 255), "--camera=rolled": (255, 0),
                                "--camera=2": (0, 0), "--camera=late": (0, 0)}.items():
             row = self.render(model, option)[16]
             self.assertEqual((row[4][3], row[28][3]), alphas, option)
         message = self.expect(2, "render", model, "-o", "x.png", "--camera=4").stderr
         self.assertIn("0 plan\n  1 rolled\n", message)
 
-    def test_a_first_camera_that_misses_the_model_is_passed_over(self):
-        model = self.gltf([{"mesh": 0}, {"camera": 0, "translation": [9, 0, 5]}], cameras=[lens("a")])
-        self.assertEqual(self.render(model), self.render(model, "--camera=default"))
-        self.assertEqual(self.render(model, "--camera=a")[16][16][3], 0)
+    def with_leftovers(self, **lamp):
+        """A small square, with a far camera and a red lamp."""
+        nodes = [{"mesh": 0, "scale": [0.2] * 3}, {"camera": 0, "translation": [0, 0, 5]},
+                 {"extensions": {"KHR_lights_punctual": {"light": 0}, **lamp}}]
+        lights = {"lights": [{"type": "directional", "color": [1, 0, 0]}]}
+        return self.gltf(nodes, cameras=[lens("a")], extensions={"KHR_lights_punctual": lights})
+
+    def test_a_files_camera_and_lamp_change_nothing_by_default(self):
+        alone = self.render(self.gltf([{"mesh": 0, "scale": [0.2] * 3}]))
+        self.assertEqual(self.render(self.with_leftovers()), alone)
+        self.assertEqual(self.render(self.with_leftovers(), "--camera=default"), alone)
+
+    def test_a_camera_brings_its_lights_unless_others_are_named(self):
+        def is_red(*options, **lamp):
+            red, green, _, _ = self.render(self.with_leftovers(**lamp), *options)[16][16]
+            self.assertGreater(red, 150)
+            return red > green + 80
+
+        self.assertTrue(is_red("--camera=a"))
+        self.assertTrue(is_red("--lights=scene"))
+        self.assertFalse(is_red("--camera=a", "--lights=studio"))
+        self.assertFalse(is_red("--camera=a", KHR_node_visibility={"visible": False}))
+
+    def test_with_no_lights_the_room_alone_is_left(self):
+        model = self.with_leftovers()
+        self.check(self.render(model, "--camera=a", "--lights=none", "--shading=phong"), srgb(0.05, 0.05, 0.05))
+        self.assertTrue(all(30 < value < 110 for value in self.render(model, "--lights=none")[16][16][:3]))
 
     def test_exposure_cancels_the_unit_of_light(self):
         for intensity in (0.1, 50000):

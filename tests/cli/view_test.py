@@ -289,6 +289,8 @@ class SceneTest(ViewTest):
         rig.add_mesh()
         rig.add_clip("dolly", 2, "translation", [(1, 0, 5), (-1, 0, 5)])
         self.open(self.write("a.gltf", rig.text()), "--time=0", camera=[])
+        self.assertNotIn("camera", self.title())
+        self.do("key c")
         self.see_title("camera 0")
         self.do("key t")
         self.see_box(HOME)
@@ -303,12 +305,29 @@ class SceneTest(ViewTest):
         self.do("key c")
         wait_for(self.title, lambda title: "camera" not in title)
 
+    def test_a_camera_brings_the_scenes_lights(self):
+        rig = rigs.Rig([{"mesh": 0}, rigs.LAMP, {"camera": 0, "translation": [0, 0, 5]}],
+                       cameras=[rigs.WIDE_LENS], extensions=rigs.lights(type="directional"))
+        rig.add_mesh()
+        self.open(self.write("a.gltf", rig.text()), "--shading=lit", camera=[])
+        for title in "studio lights", "scene lights, camera 0", "studio lights":
+            self.see_title(title)
+            self.do("key c")
+
+    def test_a_piped_model_can_be_loaded_again(self):
+        os.mkfifo("pipe")
+        with subprocess.Popen(["cp", "model.obj", "pipe"]):
+            self.open("pipe", "--root=.")
+        self.see_box(HOME)
+        self.write("model.mtl", paint("Kd 0 1 0"))
+        self.see_box(HOME, GREEN)
+
     def test_k_switches_between_the_scenes_lights_and_the_studios(self):
         rig = rigs.Rig([{"mesh": 0}, rigs.LAMP], materials=[rigs.WHITE],
                        extensions=rigs.lights(type="directional", color=[0, 0, 1]))
         rig.add_mesh()
         self.open(self.write("a.gltf", rig.text()), "--shading=phong")
-        for title, is_blue in ("scene lights", True), ("studio lights", False), ("scene", True):
+        for title, is_blue in ("studio lights", False), ("scene lights", True), ("studio", False):
             self.see_title(title)
             wait_for(lambda: self.desktop.color_at(*LOWER),
                      lambda color: color[2] > 150 and (color[2] > color[0] + 80) == is_blue)

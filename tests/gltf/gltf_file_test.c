@@ -71,7 +71,8 @@ static void test_versions_and_required_extensions(void **state) {
         load_gltf("'nodes':[{}],'materials':[{'extensions':{'EXT_odd':{}}}],"
                   "'extensionsRequired':['EXT_odd','KHR_techniques_webgl','KHR_materials_ior']",
                   NULL, NULL);
-    assert_int_equal(scene->warning_count, 2);
+    assert_int_equal(scene->warning_count, 3);
+    assert_non_null(find_warning(scene, "empty-scene"));
     assert_non_null(strstr(find_warning(scene, "unsupported-extension")->message, "EXT_odd"));
     plinth_scene_free(scene);
 }

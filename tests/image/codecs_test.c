@@ -253,7 +253,6 @@ static void reads_run_length_bmp(void **state) {
 }
 
 static void reads_tga_from_any_corner(void **state) {
-    need_feature("tga");
     /* Its alpha is all zero, which stands for none. */
     uint8_t bytes[34] = {[2] = 2,    [12] = 2,   [14] = 2,   [16] = 32, [20] = 255,
                          [23] = 255, [26] = 255, [30] = 255, 255,       255};
@@ -270,8 +269,38 @@ static void reads_tga_from_any_corner(void **state) {
     check_corners(*state, runs, sizeof runs, "tga", (uint32_t[]){0xFF40, 0xFF40, RED, RED}, 0);
 }
 
+static void reads_tga_palettes_and_sixteen_bits(void **state) {
+    /* An id of one byte, and then entries 16 to 18 of a palette with alpha. */
+    static const uint8_t indexed[] = {1,   1,   1,    16, 0,  3,  0,   32,  [12] = 2, 0,   2,
+                                      0,   8,   0x20, 9,  0,  0,  255, 255, 0,        255, 0,
+                                      255, 255, 0,    0,  64, 16, 17,  18,  99};
+    check_corners(*state, indexed, sizeof indexed, "tga", (uint32_t[]){RED, GREEN, 0xFF40, RED}, 0);
+    uint8_t words[] = {[2] = 2, [12] = 2, [14] = 2, [16] = 16, 0x21, 0x00, 0xFC,
+                       0xE0,    0x03,     0x1F,     0x80,      0xFF, 0xFF};
+    check_corners(*state, words, sizeof words, "tga", (uint32_t[]){RED, 0x00FF0000, BLUE, WHITE},
+                  0);
+    words[17] = 0x20; /* no bit is alpha */
+    check_corners(*state, words, sizeof words, "tga", (uint32_t[]){RED, GREEN, BLUE, WHITE}, 0);
+    words[2] = 3; /* grey and alpha */
+    check_corners(*state, words, sizeof words, "tga",
+                  (uint32_t[]){0xFC, 0xE0E0E003, 0x1F1F1F80, WHITE}, 0);
+}
+
+static void a_tga_says_what_its_alpha_means(void **state) {
+    static const uint32_t by_kind[] = {0x330000FF, 0x330000FF, 0x330000FF, 0x33000033, 0xFF000033};
+    uint8_t bytes[22 + 495 + 26] = {[2] = 2, [12] = 1,  [14] = 1,  [16] = 32,      8, 0, 0, 0x33,
+                                    0x33,    495 % 256, 495 / 256, [22 + 495] = 22};
+    memcpy(bytes + sizeof bytes - 18, "TRUEVISION-XFILE.", 18);
+    for (size_t kind = 0; kind < COUNT_OF(by_kind); kind++) {
+        bytes[22 + 494] = (uint8_t)kind;
+        const plinth_image *image =
+            load(folder_write_bytes(*state, "a", bytes, sizeof bytes), NULL);
+        assert_int_equal(pixel_at(image, 0, 0, 0), by_kind[kind]);
+        plinth_image_free(image);
+    }
+}
+
 static void allocates_nothing_for_a_header_alone(void **state) {
-    need_feature("tga");
     static const uint8_t header[] = {[2] = 2, [13] = 64, [15] = 64, [16] = 32, 0};
     const char *path = folder_write_bytes(*state, "a.tga", header, sizeof header);
     plinth_options options = {.memory_limit = 100000};
@@ -293,10 +322,16 @@ static void names_what_it_can_not_read(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(reads_every_kind_of_png),    FOLDER_TEST(refuses_a_cut_or_oversized_png),
-        FOLDER_TEST(reads_every_kind_of_jpeg),   FOLDER_TEST(reads_webp),
-        FOLDER_TEST(reads_bmp_either_way_up),    FOLDER_TEST(reads_run_length_bmp),
-        FOLDER_TEST(reads_tga_from_any_corner),  FOLDER_TEST(allocates_nothing_for_a_header_alone),
+        FOLDER_TEST(reads_every_kind_of_png),
+        FOLDER_TEST(refuses_a_cut_or_oversized_png),
+        FOLDER_TEST(reads_every_kind_of_jpeg),
+        FOLDER_TEST(reads_webp),
+        FOLDER_TEST(reads_bmp_either_way_up),
+        FOLDER_TEST(reads_run_length_bmp),
+        FOLDER_TEST(reads_tga_from_any_corner),
+        FOLDER_TEST(allocates_nothing_for_a_header_alone),
+        FOLDER_TEST(reads_tga_palettes_and_sixteen_bits),
+        FOLDER_TEST(a_tga_says_what_its_alpha_means),
         FOLDER_TEST(names_what_it_can_not_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -117,6 +117,75 @@ static void stays_within_reach(void **state) {
     check_names(folder, folder_path(folder, ""), with_root, COUNT_OF(with_root));
 }
 
+static void finds_the_only_file_that_fits(void **state) {
+    static const char *const files[] = {
+        "model/maps/4k/bark.png", "model/paint.tga.png",   "model/a/twin.png",
+        "model/b/twin.png",       "model/caf\xC3\xA9.png", "model/e\xCC\x81t\xC3\xA9 1.png",
+        "model/\xC3\xA4 x.png",   "model/\xC3\xB6 x.png",  "textures/deep/moss.jpg"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        folder_write(*state, files[i], "");
+    }
+    static const expectation cases[] = {
+        {"C:\\art\\bark.png", "maps/4k/bark.png", "other-folder"},
+        {"bark.tif", "maps/4k/bark.png", "other-folder"},
+        {"moss.jpg", "../textures/deep/moss.jpg", "other-folder"},
+        {"paint.tga", "paint.tga.png", "other-extension"},
+        {"twin.png", NULL, "missing-texture"},
+        {"C:/art/B/twin.png", "b/twin.png", NULL},
+        {"caf\xE9.png", "caf\xC3\xA9.png", "other-encoding"},
+        {"cafe\xCC\x81.png", "caf\xC3\xA9.png", "other-encoding"},
+        {"\xC3\xA9t\xC3\xA9 1.png", "e\xCC\x81t\xC3\xA9 1.png", "other-encoding"},
+        {"\xC3\xBC x.png", NULL, "missing-texture"},
+        {"cafe.png", NULL, "missing-texture"},
+    };
+    check_names(*state, NULL, cases, COUNT_OF(cases));
+}
+
+static void only_a_pack_shares_its_textures_folder(void **state) {
+    static const struct {
+        const char *folder;
+        bool is_pack;
+    } cases[] = {{"source", true}, {"Models", true},      {"FBX format", true}, {"meshes", true},
+                 {"1234", false},  {"model-1234", false}, {"alice", false},     {"files", false}};
+    folder_write(*state, "textures/a.png", "");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char name[64];
+        snprintf(name, sizeof name, "%s/m.mtl", cases[i].folder);
+        folder_write(*state, name, "newmtl m\nmap_Kd ../textures/a.png\n");
+        snprintf(name, sizeof name, "%s/m.obj", cases[i].folder);
+        const char *path = "../textures/a.png";
+        check_scene(
+            plinth_load_file(folder_write(*state, name, MODEL), &(plinth_options){FIND_ONLY}, NULL),
+            cases[i].is_pack ? (expectation){path, path, NULL}
+                             : (expectation){path, NULL, "outside-reach"});
+    }
+}
+
+static void a_linked_model_has_only_its_targets_folder(void **state) {
+    folder_write(*state, "store/m.obj", MODEL);
+    folder_write(*state, "store/m.mtl", "newmtl m\nmap_Kd a.png\n");
+    folder_write(*state, "links/a.png", "");
+    const char *link = folder_link(*state, "links/m.obj", "../store/m.obj");
+    check_scene(plinth_load_file(link, &(plinth_options){FIND_ONLY}, NULL),
+                (expectation){"a.png", NULL, "missing-texture"});
+    plinth_options with_root = {FIND_ONLY, .root = folder_path(*state, "")};
+    check_scene(plinth_load_file(link, &with_root, NULL), (expectation){.path = "../links/a.png"});
+}
+
+static void a_cache_lists_a_folder_once(void **state) {
+    const char *model = folder_write(*state, "m.obj", MODEL);
+    folder_write(*state, "m.mtl", "newmtl m\nmap_Kd A.png\n");
+    plinth_options cached = {FIND_ONLY,
+                             .folder_cache = plinth_folder_cache_create(NULL, NULL, NULL)};
+    const expectation missing = {"A.png", NULL, "missing-texture"};
+    check_scene(plinth_load_file(model, &cached, NULL), missing);
+    folder_write(*state, "a.png", "");
+    check_scene(plinth_load_file(model, &cached, NULL), missing);
+    check_scene(plinth_load_file(model, &(plinth_options){FIND_ONLY}, NULL),
+                (expectation){.path = "a.png"});
+    plinth_folder_cache_free(cached.folder_cache);
+}
+
 static void root_can_narrow_the_reach(void **state) {
     folder_write(*state, "textures/a.png", "");
     const expectation beside = {"../textures/a.png", NULL, "outside-reach"};
@@ -152,11 +221,9 @@ static void accepts_any_path_to_the_model(void **state) {
     folder_link(*state, "links/alias.obj", "../model/m.obj");
     folder_link(*state, "links/folder", "../model");
     static const char *const cases[][3] = {
-        {"model", "m.obj", "a.png"},
-        {"model", "./sub/../m.obj", "a.png"},
-        {"model/sub", "../m.obj", "a.png"},
-        {"links", "folder/m.obj", "a.png"},
-        {"links", "alias.obj", "../model/a.png"},
+        {"model", "m.obj", "a.png"},        {"model", "./sub/../m.obj", "a.png"},
+        {"model/sub", "../m.obj", "a.png"}, {"links", "folder/m.obj", "a.png"},
+        {"links", "alias.obj", "a.png"},
     };
     char original[PL_PATH_CAPACITY];
     assert_non_null(getcwd(original, sizeof original));
@@ -285,6 +352,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(finds_files_however_they_are_spelled),
         FOLDER_TEST(stays_within_reach),
+        FOLDER_TEST(finds_the_only_file_that_fits),
+        FOLDER_TEST(only_a_pack_shares_its_textures_folder),
+        FOLDER_TEST(a_linked_model_has_only_its_targets_folder),
+        FOLDER_TEST(a_cache_lists_a_folder_once),
         FOLDER_TEST(root_can_narrow_the_reach),
         FOLDER_TEST(reaches_no_library_beside_the_model),
         FOLDER_TEST(looks_beside_the_library_first),

@@ -1,5 +1,7 @@
 /* The C library's versions of these and their tables would be a twentieth of the download, and the
  * host has them already. Vertices don't depend on them; see docs/architecture.md. */
+#include "host.h"
+
 #include <math.h>
 
 #define FROM_MATH(name) __attribute__((import_module("Math"), import_name(#name)))
@@ -24,4 +26,11 @@ BORROW(acos)
 BORROW(atan)
 BORROW(exp)
 BORROW_BINARY(atan2)
+BORROW_BINARY(hypot)
 BORROW_BINARY(pow)
+
+/* JavaScript's % operator, which is exact too. */
+FROM_HOST(remainder) double host_remainder(double x, double y);
+double fmod(double x, double y) {
+    return host_remainder(x, y);
+}

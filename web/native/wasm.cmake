@@ -1,6 +1,7 @@
 # plinth.wasm: the core, and what the npm package's scripts call it through.
 
-add_executable(plinth-wasm web/native/load.c web/native/math.c web/native/records.c)
+add_executable(plinth-wasm web/native/load.c web/native/math.c web/native/records.c
+  web/native/strings.c web/native/printf.c)
 set_target_properties(plinth-wasm PROPERTIES OUTPUT_NAME plinth SUFFIX .wasm)
 target_include_directories(plinth-wasm PRIVATE src)
 target_link_libraries(plinth-wasm PRIVATE plinth)
@@ -17,7 +18,7 @@ if(NOT WASM_OPT)
   message(FATAL_ERROR "wasm-opt was not found: install binaryen, or run `scripts/deps.sh web`.")
 endif()
 add_custom_command(TARGET plinth-wasm POST_BUILD
-  COMMAND ${WASM_OPT} --low-memory-unused --zero-filled-memory --flatten --rereloop -Oz -Oz
+  COMMAND ${WASM_OPT} --low-memory-unused --zero-filled-memory --flatten --rereloop -Oz -Oz --converge
     --enable-simd --enable-bulk-memory --enable-sign-ext
     --enable-nontrapping-float-to-int $<TARGET_FILE:plinth-wasm> -o $<TARGET_FILE:plinth-wasm>)
 

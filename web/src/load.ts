@@ -95,5 +95,7 @@ export async function load(source: Source, options: Options = {}): Promise<Scene
   if (files.delivery) {
     await rehearse(module, files, files.delivery, options);
   }
-  return finish(await runToEnd(module, files, options, meter), files);
+  const scene = finish(await runToEnd(module, files, options, meter), files);
+  scene.alpha = options.alpha ?? null;
+  return scene;
 }

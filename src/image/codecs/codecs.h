@@ -14,6 +14,7 @@ bool pl_decode_with_stb(pl_decoding *decoding);
 bool pl_read_png_size(pl_decoding *decoding);
 bool pl_read_jpeg_size(pl_decoding *decoding);
 bool pl_read_webp_size(pl_decoding *decoding);
+bool pl_check_jpeg_end(pl_decoding *decoding); /* without one, it counts as damaged */
 
 static inline bool pl_has_signature(pl_span bytes, size_t offset, const char *signature) {
     size_t size = strlen(signature);

@@ -6,7 +6,6 @@ enum {
     PROGRESSIVE_FRAME = 0xC2,
     FIRST_RESTART = 0xD0,
     START_OF_IMAGE = 0xD8,
-    END_OF_IMAGE = 0xD9,
     START_OF_SCAN = 0xDA,
     JFIF_HEADER = 0xE0,
     JFIF_VERSION_AT = 5,
@@ -26,8 +25,8 @@ bool pl_take_jpeg_segment(pl_span *rest, pl_jpeg_segment *segment) {
     while (end - at >= 2 && !starts_segment(at)) {
         at++;
     }
-    if (end - at >= 2 && at[1] == END_OF_IMAGE) {
-        *segment = (pl_jpeg_segment){END_OF_IMAGE, at + 2, 0};
+    if (end - at >= 2 && at[1] == PL_JPEG_END) {
+        *segment = (pl_jpeg_segment){PL_JPEG_END, at + 2, 0};
     } else if (end - at >= PREFIX_SIZE) {
         size_t length = (size_t)at[2] << 8 | at[3]; /* which counts itself */
         *segment = (pl_jpeg_segment){at[1], at + PREFIX_SIZE, PL_MAX(length, 2) - 2};
@@ -55,7 +54,7 @@ static size_t survey_scans(pl_span file, pl_tidy_jpeg *tidy) {
     unsigned last = 0;
     while (!tidy->had_end && pl_take_jpeg_segment(&rest, &segment)) {
         last = segment.marker;
-        tidy->had_end = last == END_OF_IMAGE;
+        tidy->had_end = last == PL_JPEG_END;
         if (last == PROGRESSIVE_FRAME && segment.size > COMPONENT_COUNT_AT) {
             unfinished = (int64_t)COEFFICIENT_COUNT * segment.body[COMPONENT_COUNT_AT];
         } else if (last == START_OF_SCAN) {
@@ -83,7 +82,7 @@ pl_tidy_jpeg pl_make_tidy_jpeg(pl_load *load, pl_span file) {
     *out++ = START_OF_IMAGE;
     pl_jpeg_segment segment = {0};
     while (segment.marker != START_OF_SCAN && pl_take_jpeg_segment(&rest, &segment) &&
-           segment.marker != END_OF_IMAGE) {
+           segment.marker != PL_JPEG_END) {
         memcpy(out, segment.body - PREFIX_SIZE, PREFIX_SIZE + segment.size);
         out += PREFIX_SIZE;
         if (segment.marker == JFIF_HEADER && segment.size > JFIF_VERSION_AT &&
@@ -95,7 +94,7 @@ pl_tidy_jpeg pl_make_tidy_jpeg(pl_load *load, pl_span file) {
     memcpy(out, rest.start, rest.size);
     out += rest.size;
     *out++ = 0xFF;
-    *out++ = END_OF_IMAGE;
+    *out++ = PL_JPEG_END;
     tidy.bytes = pl_span_between((const char *)copy, (const char *)out);
     return tidy;
 }

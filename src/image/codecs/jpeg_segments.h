@@ -5,6 +5,8 @@
 
 #include "base/span.h"
 
+#define PL_JPEG_END 0xD9 /* the last marker, which has no length */
+
 typedef struct pl_jpeg_segment {
     unsigned marker;
     const uint8_t *body; /* after the length */

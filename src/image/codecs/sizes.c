@@ -54,6 +54,16 @@ bool pl_read_jpeg_size(pl_decoding *decoding) {
     return pl_refuse_as_cut_short(decoding);
 }
 
+bool pl_check_jpeg_end(pl_decoding *decoding) {
+    pl_span rest = decoding->bytes;
+    for (pl_jpeg_segment segment; pl_take_jpeg_segment(&rest, &segment);) {
+        if (segment.marker == PL_JPEG_END) {
+            return true;
+        }
+    }
+    return pl_keep_damaged(decoding, "the file is cut short");
+}
+
 bool pl_read_webp_size(pl_decoding *decoding) {
     enum {
         KIND_AT = 12,

@@ -31,14 +31,12 @@ interface Failure {
 export type Progress = (fraction: number) => boolean;
 
 const NAME_CAPACITY = 4096;
+const SPELLED_CAPACITY = 24;
 const schemas = new WeakMap<WebAssembly.Module, Schema>();
 
 function camelCase(name: string): string {
   return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
 }
-
-/** The C library's formatting links these, but the core never prints. */
-const noStreams = { fd_write: () => 0, fd_seek: () => 0, fd_close: () => 0 };
 
 export class Run {
   private core!: Exports;
@@ -58,8 +56,9 @@ export class Run {
 
   static async start(module: WebAssembly.Module, files: Files, progress: Progress): Promise<Run> {
     const run = new Run(files, progress);
-    const host = { ...run.fileImports(), ...run.schemaImports() };
-    const imports = { host, Math: Math as never, wasi_snapshot_preview1: noStreams };
+    const numbers = { spell: run.spell.bind(run), remainder: (x: number, y: number) => x % y };
+    const host = { ...run.fileImports(), ...run.schemaImports(), ...numbers };
+    const imports = { host, Math: Math as never };
     const instance = await WebAssembly.instantiate(module, imports);
     run.core = instance.exports as unknown as Exports;
     run.heap = new Heap(run.core.memory, run.core.allocate);
@@ -131,6 +130,12 @@ export class Run {
         this.core.visit(visit, state, this.listedName);
       }
     }
+  }
+
+  /** For a number in a message. With no digits it is rounded to a whole one. */
+  private spell(value: number, digits: number, out: number): number {
+    const text = String(digits > 0 ? Number(value.toPrecision(digits)) : Math.round(value));
+    return new TextEncoder().encodeInto(text, this.heap.bytes(out, SPELLED_CAPACITY)).written ?? 0;
   }
 
   private fileImports(): WebAssembly.ModuleImports {

@@ -41,7 +41,7 @@ export class DiskFiles implements Files {
       return this.content ? openBytes(this.content) : this.openModel();
     }
     const real = this.resolve(path);
-    return real !== null && this.isInReach(real) ? attempt(() => this.openFile(real)) : null;
+    return real !== null && this.isInReach(real, path) ? attempt(() => this.openFile(real)) : null;
   }
 
   list(folder: string): string[] {
@@ -52,10 +52,15 @@ export class DiskFiles implements Files {
     return attempt(() => this.node.toPath(this.node.fs.realpathSync(path)).replace(/\/$/, ''));
   }
 
-  /** The second folder is the model's parent, of which only `textures` counts. */
-  private isInReach(real: string): boolean {
+  /**
+   * The second folder is the model's parent, of which only `textures` counts. The core asks for that
+   * only in an asset pack, so no link from the model's own folder may lead there.
+   */
+  private isInReach(real: string, asked: string): boolean {
+    const mayLeave = !asked.startsWith(folderOf(this.model));
     return this.reach.some(
-      (folder, i) => real.startsWith(`${folder}/`) && (i === 0 || /^\/textures\//i.test(real.slice(folder.length))),
+      (folder, i) =>
+        real.startsWith(`${folder}/`) && (i === 0 || (mayLeave && /^\/textures\//i.test(real.slice(folder.length)))),
     );
   }
 

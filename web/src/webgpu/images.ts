@@ -1,6 +1,6 @@
 // Uploads each image once for each colour space in which it is used, and learns what its pixels say.
 import type {
-  AlphaMode, ColorSpace, Image, ImageLevel, Relief, Scene, Slot, Texture, Warning,
+  AlphaMode, ColorSpace, Image, ImageLevel, Material, Relief, Scene, Slot, Texture, Warning,
 } from '../scene.js';
 import { classifyCoverage, classifyRelief, type Pixels } from './classify.js';
 import { decode, readPixels, reduce } from './decode.js';
@@ -80,6 +80,17 @@ export class ImageUploader {
     const workers = Array.from({ length: IMAGES_AT_ONCE }, work);
     await Promise.allSettled(workers);
     await Promise.all(workers);
+    this.scene.materials.forEach((material) => this.#warnOfIgnoredAlpha(material));
+  }
+
+  /** The load has done so for the images that it decodes itself. */
+  #warnOfIgnoredAlpha({ ignoresDiffuseAlpha, textures }: Material): void {
+    const image = textures.find((use) => use.slot === 'diffuse')?.image;
+    const hasAlpha = image && !image.levels && (this.uploaded.get(image)?.alpha ?? 'opaque') !== 'opaque';
+    if (ignoresDiffuseAlpha && hasAlpha && !fills(textures, 'opacity') && !this.#warnings[image.index]) {
+      const advice = "to use it, load the model with alpha: 'mask' or 'blend'";
+      this.#warn(image, 'ignored-alpha', `has alpha that the model doesn't use for opacity; ${advice}`);
+    }
   }
 
   #warn(image: Image, code: string, problem: string): void {

@@ -44,11 +44,11 @@ test('a glTF file names its files as URIs', async (context) => {
   assert.deepEqual([scene.bounds.max, scene.images[0]?.found], [[1, 1, 0], true]);
 });
 
-for (const place of ['a/oak.png', 'a/textures/oak.png', 'textures/oak.png', 'a/maps/oak.png', 'nowhere']) {
+for (const place of ['obj/oak.png', 'obj/textures/oak.png', 'textures/oak.png', 'obj/maps/oak.png', 'nowhere']) {
   test(`an artist's path, with the image in ${place}`, async (context) => {
     const map = 'C:\\Users\\me\\work\\2020\\chair\\maps\\oak.png';
-    const { url, requests } = await serve(context, { 'a/m.obj': MODEL, 'a/look.mtl': library(map), [place]: PNG });
-    assert.deepEqual(codes(await load(`${url}a/m.obj`)), place === 'nowhere' ? ['missing-texture'] : []);
+    const { url, requests } = await serve(context, { 'obj/m.obj': MODEL, 'obj/look.mtl': library(map), [place]: PNG });
+    assert.deepEqual(codes(await load(`${url}obj/m.obj`)), place === 'nowhere' ? ['missing-texture'] : []);
     assert.ok(requests.length <= 8, requests.join());
   });
 }
@@ -57,7 +57,7 @@ test('other folders are fetched only if root holds them', async (context) => {
   for (const map of ['../b/x.png', '/b/x.png', '%2e%2e/b/x.png', '..%2Fb%2Fx.png']) {
     const { url, requests } = await serve(context, { 'a/m.obj': MODEL, 'a/look.mtl': library(map), 'b/x.png': PNG });
     assert.equal((await load(`${url}a/m.obj`)).images[0]?.found, false);
-    assert.deepEqual(requests.filter((path) => !/^(a|textures)\//.test(path)), []);
+    assert.deepEqual(requests.filter((path) => !path.startsWith('a/')), []);
     assert.equal((await load(`${url}a/m.obj`, { root: url })).images[0]?.found, true, map);
   }
 });
