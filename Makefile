@@ -11,10 +11,11 @@ FUZZ_SECONDS ?= 0
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = MAKEFLAGS=-s cmake --build $(BUILD) --parallel $(JOBS)
+CTEST = cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 SAMPLE = samples/plinth/plinth.obj
 
-.PHONY: all deps program demo tests test fuzzers fuzz coverage lint format bench amalgamation package \
-	test-package install clean
+.PHONY: all deps program demo tests test test-threads fuzzers fuzz coverage lint lint-quick tidy \
+	format bench amalgamation package test-package install clean
 .NOTPARALLEL:
 
 all:
@@ -38,7 +39,13 @@ tests: deps
 	$(COMPILE)
 
 test: tests
-	cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
+	$(CTEST)
+
+# Only the tests in which plinth runs several threads, which is all that ThreadSanitizer can judge.
+test-threads: deps
+	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON
+	$(COMPILE) --target threaded-tests
+	$(CTEST) --label-regex threads
 
 # Draco is left out: plinth didn't write its parser, and can't mend it.
 fuzzers:
@@ -64,15 +71,21 @@ coverage:
 		--txt $(BUILD)/coverage/report.txt $(BUILD)/coverage/CMakeFiles
 	@echo "The report is $(BUILD)/coverage/report.html"
 
-# The linter needs a compile command for every file, so each platform has a folder with all on.
-lint: override BUILD := $(BUILD)/lint
-lint:
-	@scripts/deps.sh build test peers lint mingw arm web
+lint: lint-quick tidy
+
+lint-quick:
+	@scripts/deps.sh lint
+	scripts/lint.sh $(BUILD)/lint
+
+# It needs a compile command for every file, so each platform has a folder with all on.
+tidy: override BUILD := $(BUILD)/lint
+tidy:
+	@scripts/deps.sh build test peers tidy mingw arm web
 	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON -DPLINTH_BUILD_BENCHMARK=ON -DPLINTH_BUILD_FUZZERS=ON
 	$(CONFIGURE_WINDOWS) -DPLINTH_BUILD_TESTS=ON
 	$(CONFIGURE_ARM) -DPLINTH_BUILD_TESTS=ON
 	$(CONFIGURE_WEB)
-	JOBS=$(JOBS) scripts/lint.sh $(BUILD) $(FILES)
+	JOBS=$(JOBS) scripts/tidy.sh $(BUILD) $(FILES)
 
 format:
 	@scripts/deps.sh lint

@@ -14,8 +14,10 @@ needs_of() {
     test) echo libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \
         git:git make:make ninja:ninja-build xvfb xauth xdotool imagemagick assimp-testmodels \
         glslangValidator:glslang-tools ;;
-    lint) echo git:git clang-format:clang-format clang-tidy:clang-tidy mypy python3-numpy \
-        shellcheck:shellcheck ;;
+    lint) echo git:git clang-format:clang-format flake8 mypy python3-numpy \
+        shellcheck:shellcheck node:nodejs npm:npm ;;
+    tidy) echo git:git clang-tidy:clang-tidy ;;
+    ccache) echo ccache:ccache ;;
     fuzz) echo clang libclang-rt-dev llvm ;;
     coverage) echo gcovr:gcovr ;;
     package) echo dpkg-dev file:file python3:python3 ;;
@@ -95,5 +97,5 @@ if [ -n "$packages" ]; then
     install_packages
 fi
 case " $* " in
-*" test "*) if has_command npm && [ -f package-lock.json ]; then install_node_modules; fi ;;
+*" test "* | *" lint "*) if has_command npm && [ -f package-lock.json ]; then install_node_modules; fi ;;
 esac

@@ -6,7 +6,7 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import engine, fbx, gltf, huge, idle, images, obj, render, scaling, scans, spellings, web
+from . import batch, engine, fbx, gltf, huge, idle, images, obj, render, scaling, scans, spellings, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
@@ -18,6 +18,7 @@ SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "scans": scans.run,
     "engine": engine.run,
     "images": images.run,
+    "batch": batch.run,
     "idle": idle.run,
     "render": render.run,
     "web": web.run,

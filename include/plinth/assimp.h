@@ -4,8 +4,9 @@
  *     const plinth_scene *scene = plinth_load_file("duck.dae", &options, &error);
  *
  * The scene has plinth's usual guarantees, and files are opened through the options' callbacks and
- * within their reach. But Assimp parses with its own memory and its own code, so `memory_limit`,
- * `allocate` and plinth's fuzzing don't cover it. Don't give it files that you don't trust. */
+ * within their reach. Assimp parses in a child process, whose memory and time follow from
+ * `memory_limit`, so a file that crashes it or runs away is only an error. That process is a fork:
+ * it is no sandbox against an exploit, and its memory doesn't come from `allocate`. */
 #ifndef PLINTH_ASSIMP_H
 #define PLINTH_ASSIMP_H
 
@@ -22,8 +23,7 @@ extern "C" {
 #endif
 
 /* For plinth_options.reader. It lasts for good, and costs nothing until a file needs
- * it: Assimp's library is loaded then. Any number of loads may use it at once. They take turns
- * inside Assimp, so a load's callbacks must not wait for another load that uses this reader.
+ * it: Assimp's library is loaded then. Any number of loads may use it at once.
  * NULL if a shared libplinth is of another version than this library. */
 PLINTH_ASSIMP_API const plinth_reader *plinth_assimp_reader(void);
 

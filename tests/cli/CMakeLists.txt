@@ -68,5 +68,12 @@ if(TARGET plinth-renderer)
 endif()
 if(TARGET plinth-viewer)
   add_cli_test(cli_view view_test.py)
-  set_tests_properties(cli_view PROPERTIES TIMEOUT 900)
+  # It mostly waits, so it starts first and the others run meanwhile.
+  set_tests_properties(cli_view PROPERTIES TIMEOUT 900 COST 1000)
 endif()
+
+# These load large or real models, run batches, or load behind the viewer's window.
+get_property(threaded DIRECTORY PROPERTY TESTS)
+list(FILTER threaded INCLUDE REGEX "^cli_(corpus|buffers|tangents|maps|assimp|.*batch|depfile|view)$")
+set_tests_properties(${threaded} PROPERTIES LABELS threads)
+add_dependencies(threaded-tests plinth-cli)

@@ -49,7 +49,7 @@ class Assimp(ProgramTest):
         self.assertIn("unfinished", self.expect(1, "check", self.write("a.dae", cut)).stderr)
 
     def test_blend_and_step_say_what_to_export(self):
-        step = "ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('AUTOMOTIVE_DESIGN'));\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n"
+        step = "ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('AP214'));\nENDSEC;\nDATA;\nENDSEC;\nEND-ISO-10303-21;\n"
         self.assertIn("export a mesh", self.expect(1, "info", self.write("a.step", step)).stderr)
         zstandard = b"\x28\xb5\x2f\xfd" + bytes(range(99))
         self.assertIn("from Blender as glTF", self.expect(1, "info", self.write("a.blend", zstandard)).stderr)

@@ -105,7 +105,8 @@ class Limits(ProgramTest):
         rig = (MODELS / "rig-text.fbx").read_text().rstrip("}\n")
         for links in (((16, 1), (17, 16), (9, 17)), ((13, 1), (9, 13))):
             repeated = "".join(f'\nC: "OO", {a}, {b}' * 1500 for a, b in links)
-            self.assert_past("inflate", "a.fbx", rig.replace('C: "OO", 2, 17', "").replace('"Cluster"', '"None"') + repeated + "}")
+            unskinned = rig.replace('C: "OO", 2, 17', "").replace('"Cluster"', '"None"')
+            self.assert_past("inflate", "a.fbx", unskinned + repeated + "}")
 
     def test_a_long_record_that_many_use(self):
         rig = (MODELS / "rig-text.fbx").read_text().rstrip("}\n")
@@ -181,7 +182,8 @@ class Names(ProgramTest):
         names = self.lures(".bin", CORNERS)
         for name, options in self.runs(names):
             with self.subTest(name):
-                self.assertIn("buffers[0].uri", self.expect(1, "check", self.write("model/a.gltf", gltf(name)), *options).stderr)
+                model = self.write("model/a.gltf", gltf(name))
+                self.assertIn("buffers[0].uri", self.expect(1, "check", model, *options).stderr)
         self.expect(0, "check", self.write("model/a.gltf", gltf(names[0])), "--root", ".")
 
     def test_images(self):

@@ -16,7 +16,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "cli"))
-from png_reader import png_pixels
+from png_reader import png_pixels  # noqa: E402
 
 MARGIN = 8
 LEAST_ALIKE = 0.99

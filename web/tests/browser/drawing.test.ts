@@ -213,3 +213,17 @@ test("an image's alpha decides between solid, cut-out and blended", async () => 
     assert.equal(settled, mode);
   }
 });
+
+test('alpha that the file says is unused is ignored, unless the option asks for it', async () => {
+  const files = squareWith('d 1\nmap_Kd i.png', { 'i.png': await encode(16, paint(16, (x) => [9, 9, 9, 16 * x])) });
+  for (const [alpha, wanted] of [[undefined, ['opaque', 'ignored-alpha']], ['mask', ['mask']]] as const) {
+    const settled = await (await kit()).evaluate(
+      async (k, { files, alpha }) => {
+        const model = await k.upload(k.device, await k.loadFiles(files, { alpha }));
+        return [model.materials[0]?.alphaMode, ...model.warnings.map((warning) => warning.code)];
+      },
+      { files, alpha },
+    );
+    assert.deepEqual(settled, wanted);
+  }
+});

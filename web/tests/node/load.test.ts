@@ -45,6 +45,15 @@ test('dropped files are found despite case, folders and extensions', async () =>
   await assert.rejects(load([unnamed, library]), { status: 'format', message: /none of the files/ });
 });
 
+test('only an asset pack reaches the textures folder beside it', async (context) => {
+  for (const [home, map, isFound] of [['obj', 'x.png', true], ['1234', 'x.png', false], ['1234', 'y.png', false]]) {
+    const files = { [`${home}/m.obj`]: MODEL, [`${home}/look.mtl`]: `newmtl a\nmap_Kd ${map}\n`, 'textures/x.png': PNG };
+    const folder = writeTree(context, files);
+    symlinkSync('../textures/x.png', join(folder, `${home}/y.png`));
+    assert.equal((await load(join(folder, `${home}/m.obj`))).images[0]?.found, isFound);
+  }
+});
+
 test('a link that leads out of the folder is not followed', async (context) => {
   const folder = writeTree(context, { 'a/m.obj': MODEL, 'a/look.mtl': 'newmtl a\nmap_Kd x.png\n', 'b/x.png': PNG });
   symlinkSync('../b/x.png', join(folder, 'a/x.png'));

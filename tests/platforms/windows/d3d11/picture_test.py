@@ -14,7 +14,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 PLATFORMS = HERE.parents[1]
 sys.path.insert(0, str(PLATFORMS))
-import same_picture
+import same_picture  # noqa: E402
 
 NEAR_PLANE = 0.1
 

@@ -14,8 +14,8 @@ from pathlib import Path
 
 PLATFORMS = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(PLATFORMS))
-import same_picture
-from desktop import PATIENCE, wait_for
+import same_picture  # noqa: E402
+from desktop import PATIENCE, wait_for  # noqa: E402
 
 VIEW = json.loads((PLATFORMS / "sample_view.json").read_text())
 SAMPLE = PLATFORMS.parents[1] / VIEW["model"]
