@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS plinth EXPORT plinth-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/plinth TYPE INCLUDE)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/plinth)

@@ -98,8 +98,8 @@ static void place_contents(glb_tree *tree, const plinth_node *node, const node_n
     const plinth_camera *camera = node->camera;
     const plinth_light *light = node->light;
     bool hides_contents = !node->visible && notes[node->index].shows_below;
-    tree->nodes[node->index].is_hidden = !node->visible && !hides_contents &&
-                                         (node->hidden || notes[node->parent->index].shows_below);
+    bool inherits = !node->hidden && node->parent && !notes[node->parent->index].shows_below;
+    tree->nodes[node->index].is_hidden = !node->visible && !hides_contents && !inherits;
     if (node->mesh) {
         place_mesh(tree, node, hides_contents);
     }

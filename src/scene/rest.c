@@ -131,19 +131,21 @@ static void place_by_joint(const plinth_node *node, const pl_geometry *geometry)
     }
 }
 
-/* The geometries of the finished parts, each under the mesh that has the part. */
-static bool index_parts(const pl_builder *builder, pl_geometries *parts, pl_mesh_index *by_mesh) {
+/* The finished parts' geometries, each under the mesh that has the part. NULL if the load failed.
+ */
+static const pl_geometry *index_parts(const pl_builder *builder, pl_mesh_index *by_mesh) {
     pl_load *load = builder->load;
     pl_geometry *views = pl_scratch_record(load, builder->parts.count, sizeof *views);
-    for (size_t i = 0; !pl_failed(load) && i < builder->parts.count; i++) {
+    pl_geometries list = {0};
+    for (size_t i = 0; views && i < builder->parts.count; i++) {
         views[i] = *builder->parts.items[i].geometry;
         views[i].mesh = builder->parts.items[i].mesh;
-        (void)PL_APPEND(load, parts, &views[i]);
+        views = PL_APPEND(load, &list, &views[i]) ? views : NULL;
     }
-    return !pl_failed(load) && pl_index_by_mesh(load, parts, builder->meshes.count, by_mesh);
+    return views && pl_index_by_mesh(load, &list, builder->meshes.count, by_mesh) ? views : NULL;
 }
 
-static bool pose_node(pl_load *load, const plinth_node *node, const pl_geometries *parts,
+static bool pose_node(pl_load *load, const plinth_node *node, const pl_geometry *parts,
                       const pl_mesh_index *by_mesh) {
     uint32_t first = by_mesh->first[node->mesh->index];
     const plinth_draw *const *next = node->draws;
@@ -151,26 +153,28 @@ static bool pose_node(pl_load *load, const plinth_node *node, const pl_geometrie
         for (size_t instance = 0; instance < node->instance_count; instance++) {
             plinth_draw *draw = (plinth_draw *)*next++;
             draw->bounds = pl_empty_bounds();
-            if (!pl_count_effort(load, node->skin ? 0 : parts->items[at]->vertex_count) ||
-                !pl_include_at_rest(load, &draw->bounds, node, instance, parts->items[at])) {
+            if (!pl_count_effort(load, node->skin ? 0 : parts[at].vertex_count) ||
+                !pl_include_at_rest(load, &draw->bounds, node, instance, &parts[at])) {
                 return false;
             }
         }
     }
     if (node->skin) {
-        place_by_joint(node, parts->items[first]);
+        place_by_joint(node, &parts[first]);
     }
     return true;
 }
 
 bool pl_pose_draws_at_rest(const pl_builder *builder) {
-    pl_geometries parts = {0};
-    pl_mesh_index by_mesh = {0};
+    const pl_geometry *parts = NULL;
+    pl_mesh_index by_mesh;
     for (size_t i = 0; i < builder->nodes.count; i++) {
         const plinth_node *node = builder->nodes.items[i];
-        if (node->draw_count > 0 && (node->skin || has_morph_weights(node)) &&
-            !((by_mesh.first || index_parts(builder, &parts, &by_mesh)) &&
-              pose_node(builder->load, node, &parts, &by_mesh))) {
+        if (node->draw_count == 0 || (!node->skin && !has_morph_weights(node))) {
+            continue;
+        }
+        parts = parts ? parts : index_parts(builder, &by_mesh);
+        if (!parts || !pose_node(builder->load, node, parts, &by_mesh)) {
             return false;
         }
     }

@@ -35,14 +35,19 @@ static void put_whole(output *out, uint64_t value, char conversion, int least_di
     put(out, digits + start, sizeof digits - start);
 }
 
-/* What follows a '%', as in "08x", ".*s" or "llu". A width counts as a precision. */
-static const char *put_argument(output *out, const char *at, va_list *values) {
+/* -1 if there is none. A width, as in "%08x", counts as a precision. */
+static int take_precision(const char **at, va_list *values) {
     int precision = -1;
-    for (; *at == '.' || *at == '*' || (*at >= '0' && *at <= '9'); at++) {
-        precision = *at == '.'   ? 0
-                    : *at == '*' ? va_arg(*values, int)
-                                 : (precision < 0 ? 0 : 10 * precision) + (*at - '0');
+    for (char next; (next = **at) == '.' || next == '*' || (next >= '0' && next <= '9'); ++*at) {
+        int so_far = precision < 0 ? 0 : precision;
+        precision = next == '.' ? 0 : next == '*' ? va_arg(*values, int) : 10 * so_far + next - '0';
     }
+    return precision;
+}
+
+/* `at` follows a '%'. Returns the conversion's last character. */
+static const char *put_argument(output *out, const char *at, va_list *values) {
+    int precision = take_precision(&at, values);
     bool is_wide = at[0] == 'l' && at[1] == 'l';
     at += strspn(at, "lz");
     char spelled[24];
