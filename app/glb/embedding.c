@@ -118,17 +118,21 @@ bool prepare_jpeg(uint8_t *bytes, size_t *size) {
     enum {
         BASELINE_FRAME = 0xC0,
         PROGRESSIVE_FRAME = 0xC2,
+        START_OF_SCAN = 0xDA,
         EXIF_SEGMENT = 0xE1,
         FILL = 0xFF,
         COMPONENT_COUNT_AT = 9,
         EXIF_AT = 10
     };
     bool has_cut = false;
+    bool has_frame = false;
     for (size_t at = 2; at + COMPONENT_COUNT_AT < *size && bytes[at] == FILL;) {
         uint8_t marker = bytes[at + 1];
-        if (marker >= BASELINE_FRAME && marker <= PROGRESSIVE_FRAME) {
-            return bytes[at + COMPONENT_COUNT_AT] <= 3 && has_jpeg_ending(bytes, *size);
+        if (marker == START_OF_SCAN) {
+            return has_frame && has_jpeg_ending(bytes, *size);
         }
+        has_frame |= marker >= BASELINE_FRAME && marker <= PROGRESSIVE_FRAME &&
+                     bytes[at + COMPONENT_COUNT_AT] <= 3;
         size_t length = marker == FILL ? 1 : 2 + number_at(bytes + at + 2, 2, true);
         bool is_exif = marker == EXIF_SEGMENT && length > EXIF_AT && length <= *size - at &&
                        memcmp(bytes + at + 4, "Exif", 4) == 0;

@@ -65,6 +65,13 @@ static void read_lens(copy *to, pl_span piece) {
     }
 }
 
+static bool names_new_blender(pl_span piece) {
+    static const char first[] = "Blender 2.8";
+    return piece.size >= sizeof first && memcmp(piece.start, first, strlen("Blender ")) == 0 &&
+           memcmp(piece.start, first, sizeof first - 1) >= 0 &&
+           memmem(piece.start, piece.size, "</authoring_tool", 16);
+}
+
 static copy rewrite(pl_span text, copy to) {
     const char *end = text.start + text.size;
     for (const char *at = text.start; at < end;) {
@@ -78,6 +85,7 @@ static copy rewrite(pl_span text, copy to) {
         read_lens(&to, piece);
         to.notes.has_joints |=
             has_tag(piece, "<node") && memmem(piece.start, piece.size, "JOINT", 5);
+        to.notes.binds_to_parents |= names_new_blender(piece);
         if (to.is_5_2) {
             replace_tag(&to, &piece, "<camera", "<camera name=''"); /* a second does no harm */
             to.has_morphs |= replace_tag(&to, &piece, "<morph", "<skin");
@@ -101,4 +109,21 @@ bool pl_tidy_collada(pl_load *load, pl_span *text, bool is_5_2, pl_collada_notes
     return !measured.has_morphs ||
            pl_warn(load, "unsupported-morph", pl_whole_model(load),
                    "Assimp 5.2 can't read Collada's morph targets, so they are left out");
+}
+
+bool pl_mention_collada_images(pl_load *load, pl_finder *finder, pl_span text) {
+    const char *end = text.start + text.size;
+    for (const char *at = text.start; load->options.list_named_files && at < end;) {
+        const char *close = memchr(at, '>', (size_t)(end - at));
+        const char *next = close ? close + 1 : end;
+        const char *open = memchr(at, '<', (size_t)(next - at));
+        pl_span tag = pl_span_between(open ? open : next, next);
+        pl_wanted wanted = {pl_trim(pl_span_between(at, tag.start)), .is_image = true};
+        if ((has_tag(tag, "</init_from") || has_tag(tag, "</ref")) && wanted.name.size > 0 &&
+            !pl_mention_file(load, finder, wanted)) {
+            return false;
+        }
+        at = next;
+    }
+    return true;
 }

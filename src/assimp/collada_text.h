@@ -4,7 +4,7 @@
 #ifndef PL_ASSIMP_COLLADA_TEXT_H
 #define PL_ASSIMP_COLLADA_TEXT_H
 
-#include "base/span.h"
+#include "image/find/find.h"
 
 /* Whole angles in degrees or, if it is orthographic, half sizes. What the file leaves out is 0. */
 typedef struct pl_collada_lens {
@@ -18,9 +18,13 @@ typedef struct pl_collada_notes {
     pl_collada_lens *lenses;
     size_t lens_count;
     bool has_joints;
+    bool binds_to_parents; /* as Blender does since 2.80; see skins.c */
 } pl_collada_notes;
 
 /* Swaps `text`, which is a block, for a new one that avoids all that. False if the load failed. */
 bool pl_tidy_collada(pl_load *load, pl_span *text, bool is_5_2, pl_collada_notes *notes);
+
+/* Assimp drops the images that no material uses. False if the load failed. */
+bool pl_mention_collada_images(pl_load *load, pl_finder *finder, pl_span text);
 
 #endif

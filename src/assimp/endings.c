@@ -51,11 +51,21 @@ static bool step_is_whole(pl_span text) {
     return memmem(text.start, text.size, "END-ISO-10303-21", 16) != NULL;
 }
 
+/* A face starts by counting its corners. */
+static bool is_whole_face(pl_span line) {
+    int32_t missing = 0;
+    pl_parse_integer(pl_take_word(&line), &missing);
+    while (missing > 0 && pl_take_word(&line).size > 0) {
+        missing--;
+    }
+    return missing <= 0;
+}
+
 /* The header counts the vertices and the faces, which have a line each. */
 static bool off_is_whole(pl_span text) {
     float counts[2] = {0};
     size_t known = 0;
-    pl_span line;
+    pl_span line = text;
     while (known < 2 && take_statement(&text, &line)) {
         for (pl_span word; known < 2 && (word = pl_take_word(&line)).size > 0;) {
             known += pl_parse_float(word, &counts[known]);
@@ -65,8 +75,10 @@ static bool off_is_whole(pl_span text) {
     while (take_statement(&text, &line)) {
         lines++;
     }
+    double stated = (double)counts[0] + counts[1];
     /* A float rounds a count past 2^24. */
-    return !(lines < ((double)counts[0] + counts[1]) * (1 - 0x1p-24));
+    return !(lines < stated * (1 - 0x1p-24)) &&
+           (lines != stated || counts[1] == 0 || is_whole_face(line));
 }
 
 bool pl_assimp_check_ending(pl_load *load, pl_span extension, pl_span text) {
@@ -82,6 +94,9 @@ bool pl_assimp_check_ending(pl_load *load, pl_span extension, pl_span text) {
         {"smd vta", smd_is_whole, "'end'"},
     };
     bool is_text = !memchr(text.start, 0, PL_MIN(text.size, 32));
+    while (is_text && text.size > 0 && text.start[text.size - 1] == '\0') {
+        text.size--;
+    }
     for (size_t i = 0; is_text && i < PL_COUNT_OF(formats); i++) {
         if (pl_span_is_among(extension, formats[i].extensions) && !formats[i].is_whole(text)) {
             return pl_fail(load, PLINTH_ERROR_DATA, pl_whole_model(load),

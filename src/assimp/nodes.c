@@ -26,6 +26,8 @@ static plinth_node *add_node(pl_assimp_import *import, pending_node next) {
         return NULL;
     }
     pl_set_node_matrix(node, matrix);
+    pl_multiply_matrices(next.parent ? next.parent->node_to_world : pl_identity, matrix,
+                         node->node_to_world);
     return node;
 }
 

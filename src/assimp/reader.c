@@ -76,7 +76,8 @@ static bool read_model(pl_builder *builder, const pl_file *file) {
     pl_collada_notes collada = {0};
     bool is_5_2 = library.major_version() == 5 && library.minor_version() == 2;
     if (pl_span_is(pl_path_suffix(pl_span_of(model.name)), "dae") &&
-        !pl_tidy_collada(load, &model.bytes, is_5_2, &collada)) {
+        !(pl_mention_collada_images(load, &builder->materials.finder, model.bytes) &&
+          pl_tidy_collada(load, &model.bytes, is_5_2, &collada))) {
         return false;
     }
     pl_assimp_copy copy = {0};

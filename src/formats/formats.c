@@ -94,8 +94,11 @@ static bool refuse(pl_load *load, const plinth_reader *expected, const char *imp
                  reader_at(load, i)->title);
     }
     return pl_fail(load, PLINTH_ERROR_FORMAT, pl_whole_model(load),
-                   "the format is not one of those supported (%s)%s%s", titles,
-                   impostor ? "; this is " : "", impostor ? impostor : "");
+                   "the format is not one of those supported (%s)%s%s%s", titles,
+                   impostor ? "; this is " : "", impostor ? impostor : "",
+                   load->options.reader && pl_path_suffix(pl_span_of(load->path)).size == 0
+                       ? "; some formats are known only by a file's extension"
+                       : "");
 }
 
 /* ---- Picking ------------------------------------------------------------------------------- */
@@ -109,7 +112,8 @@ static const plinth_reader *guess_reader(pl_load *load, const pl_file *file, pl_
         return NULL;
     }
     const plinth_reader *reader = pick_by_extension(load, file->path);
-    if (!reader && (!load->options.path || pl_resembles_obj(start))) {
+    bool has_name = load->options.path || load->options.name;
+    if (!reader && (!has_name || pl_resembles_obj(start))) {
         reader = &pl_obj_reader;
     }
     bool expects_obj = !reader || reader == &pl_obj_reader;

@@ -130,6 +130,7 @@ static bool swap_if_unreadable(pl_image_job *job, pl_finder *finder) {
     *decoding = (pl_decoding){.load = load,
                               .image = image,
                               .may_hold_normals = decoding->may_hold_normals,
+                              .is_bump_map = decoding->is_bump_map,
                               .is_normal_map = decoding->is_normal_map};
     job->is_pending = true;
     return pl_name_image(load, image, pl_span_of(found->path), found->file);

@@ -12,6 +12,7 @@ typedef struct pl_decoding {
     uint64_t file_size;
     plinth_image *image;
     bool may_hold_normals;   /* it is a bump or normal map, or its use is unknown */
+    bool is_bump_map;        /* its use says so */
     bool is_normal_map;      /* its use or its file says so */
     bool is_linear;          /* even as a colour: its file says so, or its format has no sRGB */
     bool states_color_space; /* the file does, and image->color_space is that */

@@ -179,8 +179,8 @@ static bool check_if_suspect(pl_decoding *decoding, const pl_file *file, const p
 #ifdef PL_HOST_DECODES
     return fetch(decoding, file, file->size) && pl_check_jpeg_end(decoding);
 #else
-    bool is_read =
-        fetch(decoding, file, file->size) && check_pixel_limit(decoding) && codec->decode(decoding);
+    bool is_read = !codec->decode || (fetch(decoding, file, file->size) &&
+                                      check_pixel_limit(decoding) && codec->decode(decoding));
     release_levels(decoding->load, decoding->image);
     return is_read;
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/compiler.h"
 
+#include <float.h>
 #include <math.h>
 
 const float pl_identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
@@ -62,4 +63,29 @@ plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *b
         }
     }
     return result;
+}
+
+/* By cofactors. */
+void pl_invert_matrix(const float matrix[16], float inverse[16]) {
+    double cofactors[3][3];
+    for (size_t i = 0; i < 9; i++) {
+        const float *a = matrix + 4 * ((i / 3 + 1) % 3);
+        const float *b = matrix + 4 * ((i / 3 + 2) % 3);
+        size_t u = (i + 1) % 3;
+        size_t v = (i + 2) % 3;
+        cofactors[i / 3][i % 3] = (double)a[u] * b[v] - (double)a[v] * b[u];
+    }
+    double determinant =
+        matrix[0] * cofactors[0][0] + matrix[1] * cofactors[0][1] + matrix[2] * cofactors[0][2];
+    pl_set_identity(inverse);
+    for (size_t i = 0; determinant != 0 && i < 12; i++) {
+        const double *row = cofactors[i % 3];
+        double moved = row[0] * matrix[12] + row[1] * matrix[13] + row[2] * matrix[14];
+        double value = (i < 9 ? row[i / 3] : -moved) / determinant;
+        if (!(value > -FLT_MAX && value < FLT_MAX)) {
+            pl_set_identity(inverse);
+            return;
+        }
+        inverse[4 * (i / 3) + i % 3] = (float)value;
+    }
 }

@@ -13,6 +13,9 @@ bool pl_is_identity(const float matrix[16]);
 /* `product` applies `second` and then `first`. It must be neither of them. */
 void pl_multiply_matrices(const float first[16], const float second[16], float product[16]);
 
+/* Of an affine matrix. The identity if it has none that floats can hold. */
+void pl_invert_matrix(const float matrix[16], float inverse[16]);
+
 /* Applies the matrix and makes the result a unit vector, unless that has no length. */
 void pl_turn_direction(const float matrix[16], float direction[3]);
 

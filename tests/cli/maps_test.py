@@ -75,6 +75,12 @@ class Channels(MapTest):
                 self.assert_texel("norm", dds(b"DXT5", block, flags), (204, 130, 229, 255))
         self.assert_texel("norm", dds(b"RXGB", flat_channel(204) + flat_color(0, 128, 230)), (204, 130, 231))
 
+    def test_a_blank_red_gives_dxt5nm_away(self):
+        for statement in "norm", "map_Bump":
+            for blue in 0, 128:
+                flat = dds(b"DXT5", flat_channel(128) + flat_color(255, 128, blue))
+                self.assert_texel(statement, flat, (128, 130, 255))
+
     def test_other_dxt5_images_are_left_alone(self):
         heights_in_alpha = flat_channel(204) + flat_color(128, 128, 255)
         self.assert_texel("norm", dds(b"DXT5", heights_in_alpha, 0x80000004), (132, 130, 255))
@@ -93,7 +99,8 @@ class Embedding(MapTest):
     def test_an_exif_rotation_is_cut_out(self):
         for orientation, stays in (1, True), (6, False):
             segment = b"Exif\0\0" + exif(orientation)
-            for whole, at, extra in ((jpeg(), 2, b"\xff\xe1" + struct.pack(">H", 2 + len(segment)) + segment),
+            segment = b"\xff\xe1" + struct.pack(">H", 2 + len(segment)) + segment
+            for whole, at, extra in ((jpeg(), 2, segment), (jpeg(), jpeg().index(b"\xff\xda"), segment),
                                      (png(), 33, png_chunk(b"eXIf", exif(orientation)))):
                 given = whole[:at] + extra + whole[at:]
                 self.assertEqual(self.embedded("a.img", given), given if stays else whole)
@@ -121,11 +128,28 @@ class DamagedJpeg(MapTest):
             self.embedded("a.jpg", whole[:-300] + marker + whole[-298:])
             self.assertIn("shows only in part", self.warnings)
 
+    def test_data_that_is_left_after_the_last_block_is_damage(self):
+        whole = jpeg()
+        self.embedded("a.jpg", whole[:-2] + bytes(range(1, 99)) + whole[-2:])
+        self.assertIn("shows only in part", self.warnings)
+
     def test_harmless_quirks_are_no_damage(self):
         for whole in jpeg(), jpeg("-interlace", "JPEG"):
-            for quirky in whole[:-2], whole + b"camera notes", whole[:20] + bytes(3) + whole[20:]:
+            paddings = (20, bytes(99)), (-2, bytes(99)), (-2, b"stray")
+            padded = [whole[:at] + padding + whole[at:] for at, padding in paddings]
+            for quirky in whole[:-2], whole + b"camera notes", *padded:
                 self.embedded("a.jpg", quirky)
                 self.assertEqual((self.warnings, self.info("model.obj")["warnings"]), ("", []))
+
+
+class Ply(MapTest):
+    def test_a_packed_float_may_be_spelled_as_its_bits_or_as_the_integer(self):
+        header = "ply\nformat ascii 1.0\nelement vertex 1\n"
+        header += "".join(f"property float {name}\n" for name in ("x", "y", "z", "rgb"))
+        bits = struct.unpack("<2f", struct.pack("<2I", 0x00FF00FF, 0xFF7F00FF))
+        for spelled, red in (f"{bits[0]:.9g}", 255), (f"{bits[1]:.9g}", 127), (0xFF00FF, 255), (0xFFFF00FF, 255):
+            [vertex] = self.converted(self.write("a.ply", f"{header}end_header\n0 0 0 {spelled}\n")).vertices()
+            self.assertEqual([round(value) for value in vertex["COLOR_0"][:3]], [red // 255, 0, 1])
 
 
 class Fbx(MapTest):

@@ -17,13 +17,14 @@ class Unfinished(ProgramTest):
     def test_an_obj_whose_last_statement_is_cut(self):
         for ending in ("v", "v 1 2", "v 1 2 -", "v 1 2 3e", "vt 0.5", "vn 0 0", "f 1 2", "f 1 2 -",
                        "f 1/1 2/2 3", "f 1/1 2/2 3/", "f 1 2 3 \\", "usem", "usemtl", "l 1",
-                       "v 0.123456 0.123456 0.123456\nv 0.123456 0.123456 0.12", "f 1 2 3" + "\0" * 9,
-                       "\0" * 2000):
+                       "v 0.123456 0.123456 0.500000\nv 0.123456 0.123456 0.12", "f 1 2 3" + "\0" * 9,
+                       "v 0 0 0 1 0 0\n" * 8 + "v 1 1 1 0", "\0" * 2000):
             self.assert_unfinished("a.obj", UV_TRIANGLE + ending)
 
     def test_a_missing_final_newline_is_fine(self):
         for ending in ("f 1 2 3", "f 1/1 2/2 3/3", "v 1 2 3", "v 0.5 0.25 1", "# a comm", "g", "s off",
-                       "f 1 2 3 # note", "f 1 2 3\0", "\x1a", "  "):
+                       "f 1 2 3 # note", "f 1 2 3\0", "\x1a", "  ", "v 0 0 0 1 0 0\nv 1 1 1",
+                       "v 0.123456 0.123456 0.123456\nv 0.123456 0.123456 0.12"):
             self.expect(0, "check", self.write("a.obj", UV_TRIANGLE + ending))
 
     def test_a_binary_fbx_with_a_zeroed_tail(self):
@@ -44,6 +45,21 @@ class Unfinished(ProgramTest):
         start = f"solid a\nfacet normal 0 0 1\nouter loop\n{corners}endloop\nendfacet\n"
         self.expect(0, "check", self.write("a.stl", start))
         self.assert_unfinished("a.stl", start + "fac")
+
+    def test_a_binary_stl_with_a_zeroed_tail(self):
+        whole = bytes(80) + struct.pack("<I", 20) + struct.pack("<12fH", 0, 0, 1, 0, 0, 1, 1, 0, 1, 0, 1, 1, 0) * 20
+        self.expect(0, "check", "--strict", self.write("a.stl", whole))
+        self.assert_unfinished("a.stl", whole[:220].ljust(len(whole), b"\0"))
+        overcounted = self.info(self.write("a.stl", whole[:234].ljust(len(whole), b"\0")))
+        self.assertIn("wrong-count", [warning["code"] for warning in overcounted["warnings"]])
+
+    def test_a_binary_ply_with_a_zeroed_tail(self):
+        whole = (b"ply\nformat binary_little_endian 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
+                 b"property float z\nelement face 4\nproperty list uchar int vertex_indices\nend_header\n"
+                 + struct.pack("<9f", 0, 0, 0, 1, 0, 0, 0, 1, 0) + struct.pack("<B3i", 3, 0, 1, 2) * 4)
+        self.assertEqual(self.info(self.write("a.ply", whole + bytes(9)))["triangles"], 4)
+        for lost in range(13, 60, 5):
+            self.assert_unfinished("a.ply", whole[:-lost] + bytes(lost))
 
 
 class NothingToDraw(ProgramTest):

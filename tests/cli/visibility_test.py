@@ -28,6 +28,8 @@ class Visibility(ProgramTest):
                   thing("Model", 5, "follower", "Mesh")]
         links = [(2, 0), (3, 2), (4, 2), (5, 4), *((1, model) for model in range(2, 6))]
         self.assert_drawn(self.write("a.fbx", fbx_text([geometry(1), *models], links)), ["follower", "rebel"], 4)
+        from_blender = fbx_text([geometry(1), *models], links) + 'Creator: "Blender (stable FBX IO) - 4.2"\n'
+        self.assert_drawn(self.write("a.fbx", from_blender), ["follower", "heir", "rebel"], 6)
 
     def test_a_lod_group_shows_its_finest_level_in_any_order(self):
         levels = [thing("Model", 4, "coarse", "Mesh"), thing("Model", 5, "fine", "Mesh", {"Visibility": 0})]

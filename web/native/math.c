@@ -3,6 +3,7 @@
 #include "host.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define FROM_MATH(name) __attribute__((import_module("Math"), import_name(#name)))
 
@@ -33,4 +34,12 @@ BORROW_BINARY(pow)
 FROM_HOST(remainder) double host_remainder(double x, double y);
 double fmod(double x, double y) {
     return host_remainder(x, y);
+}
+
+/* Only for what text/number.c spells: digits and a power of ten, and nothing after them. */
+FROM_HOST(nearest_float) float host_nearest_float(const char *text);
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's */
+float strtof(const char *restrict text, char **restrict end) {
+    (void)end;
+    return host_nearest_float(text);
 }

@@ -63,26 +63,36 @@ static bool pass_items(transfer *job, void *pointer, size_t count, size_t item_s
            pass_bytes(job->pipe, pointer_at(pointer), count * item_size);
 }
 
+/* A size that Assimp left unset should end the child, and not pass for a model that is too large.
+ */
+static void touch_end(const transfer *job, const volatile char *items, size_t size) {
+    if (!job->load && items && size > 0) {
+        (void)items[size - 1];
+    }
+}
+
 static bool pass_optional(transfer *job, void *pointer, size_t count, size_t item_size) {
+    touch_end(job, pointer_at(pointer), count * item_size);
     uint8_t is_present = pointer_at(pointer) != NULL;
     return PASS(is_present) && (!is_present || pass_items(job, pointer, count, item_size));
 }
 
 /* An absent array is an empty one. */
-static bool pass_count(transfer *job, const void *items, unsigned *count) {
+static bool pass_count(transfer *job, const void *items, unsigned *count, size_t item_size) {
     *count = items ? *count : 0;
+    touch_end(job, items, *count * item_size);
     return PASS(*count);
 }
 
 static bool pass_array(transfer *job, void *pointer, unsigned *count, size_t item_size) {
-    return pass_count(job, pointer_at(pointer), count) &&
+    return pass_count(job, pointer_at(pointer), count, item_size) &&
            (*count == 0 || pass_items(job, pointer, *count, item_size));
 }
 
 /* A hole in the list becomes a record of zeros, so that the others keep their numbers. */
 static bool pass_list(transfer *job, void *pointer, unsigned *count, size_t record_size,
                       pass_fn *pass) {
-    bool going = pass_count(job, pointer_at(pointer), count) &&
+    bool going = pass_count(job, pointer_at(pointer), count, sizeof(void *)) &&
                  (*count == 0 || make_room(job, pointer, *count, sizeof(void *)));
     void **list = pointer_at(pointer);
     for (unsigned i = 0; going && i < *count; i++) {
@@ -99,11 +109,12 @@ static bool pass_list(transfer *job, void *pointer, unsigned *count, size_t reco
 
 /* The faces' sizes come first, so that the load can put all their indices in one array. */
 static bool pass_faces(transfer *job, struct aiMesh *mesh) {
-    bool going = pass_count(job, mesh->mFaces, &mesh->mNumFaces) &&
+    bool going = pass_count(job, mesh->mFaces, &mesh->mNumFaces, sizeof *mesh->mFaces) &&
                  make_room(job, &mesh->mFaces, mesh->mNumFaces, sizeof *mesh->mFaces);
     uint64_t total = 0;
     for (unsigned i = 0; going && i < mesh->mNumFaces; i++) {
-        going = pass_count(job, mesh->mFaces[i].mIndices, &mesh->mFaces[i].mNumIndices);
+        going = pass_count(job, mesh->mFaces[i].mIndices, &mesh->mFaces[i].mNumIndices,
+                           sizeof(unsigned));
         total += mesh->mFaces[i].mNumIndices;
     }
     unsigned *indices = NULL;
@@ -184,7 +195,8 @@ static bool pass_motion(transfer *job, void *record) {
 
 static bool pass_morphing(transfer *job, void *record) {
     struct aiMeshMorphAnim *keys = record;
-    bool going = PASS_NAME(keys->mName) && pass_count(job, keys->mKeys, &keys->mNumKeys) &&
+    bool going = PASS_NAME(keys->mName) &&
+                 pass_count(job, keys->mKeys, &keys->mNumKeys, sizeof *keys->mKeys) &&
                  make_room(job, &keys->mKeys, keys->mNumKeys, sizeof *keys->mKeys);
     for (unsigned i = 0; going && i < keys->mNumKeys; i++) {
         struct aiMeshMorphKey *key = &keys->mKeys[i];

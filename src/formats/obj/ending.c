@@ -8,6 +8,7 @@
  * at the start has far more, or has them in the middle of a line. */
 #define MOST_ZEROS_IN_LINE 3
 #define MOST_ZEROS_AFTER_LINE 1024
+#define LINES_OF_A_HABIT 8
 
 /* What the words after a keyword have in common. */
 typedef struct statement {
@@ -49,21 +50,42 @@ static statement survey(pl_span line) {
     return found;
 }
 
-/* `before` is the statement above it if that has the same keyword, and otherwise itself. */
-static bool is_cut_vertex(statement own, statement before, bool has_precedent) {
-    size_t least = !pl_span_is(own.keyword, "vt") ? 3 : has_precedent ? 1 : 2;
-    if (own.count < PL_MAX(least, before.count) || strchr("+-eE", last_of(own.last))) {
-        return true;
+/* What the statements just above the last one have in common, as far back as they share its
+ * keyword. */
+typedef struct habit {
+    size_t lines;
+    size_t count, decimals; /* of their words, or MIXED */
+    bool pads;              /* some number ends in a zero that it doesn't need */
+} habit;
+
+static void add_to_habit(habit *seen, pl_span keyword, pl_span line) {
+    statement found = survey(line);
+    if (!pl_span_equals(found.keyword, keyword) || found.count == 0 ||
+        memchr(line.start, '#', line.size)) {
+        *seen = (habit){0};
+        return;
     }
-    /* A program that writes six decimals doesn't write two for the very last number. */
-    return has_precedent && own.decimals > 3 && own.decimals != MIXED &&
-           own.decimals == before.decimals && own.decimals == count_decimals(before.last) &&
-           count_decimals(own.last) < own.decimals;
+    size_t decimals = count_decimals(found.last) == found.decimals ? found.decimals : MIXED;
+    bool is_first = seen->lines++ == 0;
+    seen->count = is_first || found.count == seen->count ? found.count : MIXED;
+    seen->decimals = is_first || decimals == seen->decimals ? decimals : MIXED;
+    seen->pads |= last_of(found.last) == '0';
 }
 
-static bool is_cut_element(statement own, statement before, bool has_precedent) {
+static bool is_cut_vertex(statement own, habit above) {
+    size_t least = !pl_span_is(own.keyword, "vt") ? 3 : above.count == 1 ? 1 : 2;
+    bool is_settled = above.lines >= LINES_OF_A_HABIT && above.count != MIXED;
+    if (own.count < (is_settled ? above.count : least) || strchr("+-eE", last_of(own.last))) {
+        return true;
+    }
+    /* A program that pads to six decimals doesn't write two for the very last number. */
+    return above.pads && own.decimals > 3 && own.decimals != MIXED &&
+           own.decimals == above.decimals && count_decimals(own.last) < own.decimals;
+}
+
+static bool is_cut_element(statement own, habit above) {
     size_t least = pl_span_is(own.keyword, "p") ? 1 : pl_span_is(own.keyword, "l") ? 2 : 3;
-    if (own.count < (has_precedent && before.count == 2 ? 2 : least) || last_of(own.last) == '-') {
+    if (own.count < (above.count == 2 ? 2 : least) || last_of(own.last) == '-') {
         return true;
     }
     size_t slashes = count_slashes(own.last);
@@ -74,11 +96,13 @@ static bool is_start_of(pl_span word, const char *keyword) {
     return word.size <= strlen(keyword) && memcmp(word.start, keyword, word.size) == 0;
 }
 
-static bool is_cut(pl_span line, pl_span line_before) {
+/* `above` is the text before the line. */
+static bool is_cut(pl_span line, pl_span above) {
     statement own = survey(line);
-    statement before = survey(line_before);
-    bool has_precedent = pl_span_equals(own.keyword, before.keyword) && before.count > 0 &&
-                         !memchr(line_before.start, '#', line_before.size);
+    habit seen = {0};
+    while (above.size > 0) {
+        add_to_habit(&seen, own.keyword, pl_take_line(&above));
+    }
     bool is_vertex = pl_span_is_among(own.keyword, "v vt vn");
     if (own.keyword.size == 0 || memchr(line.start, '#', line.size)) {
         return false;
@@ -88,8 +112,7 @@ static bool is_cut(pl_span line, pl_span line_before) {
                (is_start_of(own.keyword, "usemtl") || is_start_of(own.keyword, "mtllib"));
     }
     return own.count == 0 || last_of(own.last) == '\\' ||
-           (is_vertex ? is_cut_vertex : is_cut_element)(own, has_precedent ? before : own,
-                                                        has_precedent);
+           (is_vertex ? is_cut_vertex : is_cut_element)(own, seen);
 }
 
 /* The line that the file ends in. This reads all of it, so it is for errors. */
@@ -125,15 +148,16 @@ bool pl_obj_check_ending(pl_load *load, const pl_file *file) {
     if (ends_line) {
         return true;
     }
-    pl_span rest = {tail, end}, line = {tail, 0}, line_before = line;
+    pl_span rest = {tail, end}, line = {tail, 0};
     if (size < file->size) {
         pl_take_line(&rest); /* its start is not here */
     }
+    pl_span above = {rest.start, 0};
     while (rest.size > 0) {
-        line_before = line;
+        above.size = (size_t)(rest.start - above.start);
         line = pl_take_line(&rest);
     }
-    return !is_cut(line, line_before) ||
+    return !is_cut(line, above) ||
            pl_fail(load, PLINTH_ERROR_DATA, pl_model_line(load, count_lines(load, file)),
                    "the file is cut off in the middle of '%.*s'; " PL_GET_IT_AGAIN,
                    PL_SPAN_ARGS(pl_trim(line)));

@@ -47,6 +47,13 @@ static bool read_elements(pl_ply_model *model) {
         }
     }
     pl_begin_stage(load, end, end);
+    /* Zeros read as faces with no corners, which take less room than the true ones did. */
+    const pl_ply_element *last = model->record.element;
+    if (model->header.is_binary && last && last->kind == PL_PLY_FACES &&
+        model->record.corners.count == 0 && pl_stream_has(&model->stream, 1) &&
+        *model->stream.at == 0) {
+        return pl_fail(load, PLINTH_ERROR_DATA, model->record.place, PL_ZEROED_TAIL);
+    }
     bool has_more = pl_stream_find_word(&model->stream);
     return !pl_failed(load) &&
            (!has_more || pl_warn(load, "trailing-data", pl_ply_place(&model->record),

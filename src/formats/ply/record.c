@@ -104,11 +104,12 @@ static bool read_packed_color(pl_ply_record *record, pl_ply_type type) {
     /* Read as a float, the bits of an opaque colour may be no number, and change. */
     bool is_spelled_float = type == PL_PLY_FLOAT32 && !record->header->is_binary;
     double value = 0;
-    if (!read_value(record, is_spelled_float ? type : PL_PLY_UINT32, &value)) {
+    if (!read_value(record, PL_PLY_UINT32, &value)) {
         return false;
     }
     uint32_t bits = fabs(value) <= UINT32_MAX ? (uint32_t)(int64_t)value : UINT32_MAX;
-    if (is_spelled_float && !isnan(value)) {
+    /* Some text has the integer there. A float's bits would be tiny or, when opaque, huge. */
+    if (is_spelled_float && (fabs(value) < 1 || fabs(value) > UINT32_MAX)) {
         memcpy(&bits, &(float){(float)value}, sizeof bits);
     }
     for (pl_ply_role role = PL_PLY_RED; role <= PL_PLY_ALPHA; role++) {

@@ -9,6 +9,7 @@
 
 #define POSITIONS_AT 12
 #define SPARE_AT 48
+#define MOST_BLANK_FACETS 10
 
 typedef struct facets {
     float *positions;
@@ -46,6 +47,22 @@ static bool fail_on_position(const pl_stl_model *model, const float *positions) 
     }
     return pl_fail(model->load, PLINTH_ERROR_DATA, place_of_facet(model, at / 9),
                    "facet %zu has a coordinate that is not a finite number", at / 9);
+}
+
+/* A download that was given its full size at the start ends in zeros, which begin within a facet.
+ * A writer that counted too many facets leaves whole ones. */
+static bool check_tail(const pl_stl_model *model, const float *positions, size_t count) {
+    size_t used = 9 * count;
+    while (used > 0 && positions[used - 1] == 0) {
+        used--;
+    }
+    if (count - used / 9 <= MOST_BLANK_FACETS) {
+        return true;
+    }
+    pl_place place = place_of_facet(model, used / 9);
+    return used % 9 == 0 ? pl_warn(model->load, "wrong-count", place,
+                                   "the facets from here on are all zeros; it may be cut off")
+                         : pl_fail(model->load, PLINTH_ERROR_DATA, place, PL_ZEROED_TAIL);
 }
 
 /* Tells a facet from padding, or from a note that happens to have the size of some. */
@@ -108,6 +125,9 @@ bool pl_stl_read_binary(const pl_stl_model *model, const char *header) {
     }
     if (atomic_load(&has_bad_position)) {
         return fail_on_position(model, out.positions);
+    }
+    if (!check_tail(model, out.positions, (size_t)count)) {
+        return false;
     }
     model->source->channels[PL_POSITIONS] =
         (pl_channel){.values = out.positions, .count = 3 * (uint32_t)count};

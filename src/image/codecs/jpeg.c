@@ -22,7 +22,10 @@ static bool ends_with_marker(pl_span bytes) {
 
 #include "base/diagnostics.h"
 
+#include <stdlib.h>
 #include <turbojpeg.h>
+
+#define MOST_STRAY_BYTES 8
 
 typedef struct reader {
     pl_decoding *decoding;
@@ -89,12 +92,26 @@ static bool decompress_over_grey(const reader *jpeg, uint8_t *pixels, size_t siz
     return at < size;
 }
 
-/* libjpeg carries on after a warning. Cameras and editors cause harmless ones, such as for padding,
- * and only the text tells them from those that mean lost pixels. */
+static bool is_padded_with_zeros(pl_span bytes) {
+    while (bytes.size >= 2 && ends_with_marker(bytes)) {
+        bytes.size -= 2;
+    }
+    return bytes.size >= 4 && memcmp(bytes.start + bytes.size - 4, "\0\0\0", 4) == 0;
+}
+
+/* libjpeg carries on after a warning. Cameras and editors cause harmless ones, and only the text
+ * tells them from those that mean lost pixels. Bytes that are left after a scan are padding if they
+ * are few or zeros. Otherwise the decoder lost its step, and ran out of blocks too soon. */
 static bool is_harmless(const reader *jpeg) {
+    static const char corrupt[] = "Corrupt JPEG data: ";
     const char *text = tjGetErrorStr2(jpeg->handle);
-    return tjGetErrorCode(jpeg->handle) == TJERR_WARNING && !says_cut_short(text) &&
-           (!strstr(text, "Corrupt") || strstr(text, "extraneous bytes"));
+    const char *fault = strstr(text, corrupt);
+    if (tjGetErrorCode(jpeg->handle) != TJERR_WARNING || says_cut_short(text)) {
+        return false;
+    }
+    return !fault || (strstr(fault, "extraneous bytes") &&
+                      (strtoul(fault + sizeof corrupt - 1, NULL, 10) <= MOST_STRAY_BYTES ||
+                       is_padded_with_zeros(jpeg->bytes)));
 }
 
 static bool read_pixels(reader *jpeg, pl_tidy_jpeg outline) {

@@ -7,6 +7,7 @@ import type { Options } from '../options.js';
 import type { Bytes, Scene } from '../scene.js';
 import { copyArrays } from './arrays.js';
 import { Heap } from './heap.js';
+import { nearestFloat } from './numbers.js';
 import { RecordReader, typeOf, writeRecords, type Field, type Schema } from './records.js';
 
 /** What native/ exports. */
@@ -56,7 +57,11 @@ export class Run {
 
   static async start(module: WebAssembly.Module, files: Files, progress: Progress): Promise<Run> {
     const run = new Run(files, progress);
-    const numbers = { spell: run.spell.bind(run), remainder: (x: number, y: number) => x % y };
+    const numbers = {
+      spell: run.spell.bind(run),
+      remainder: (x: number, y: number) => x % y,
+      nearest_float: (text: number) => nearestFloat(run.heap.text(text)),
+    };
     const host = { ...run.fileImports(), ...run.schemaImports(), ...numbers };
     const imports = { host, Math: Math as never };
     const instance = await WebAssembly.instantiate(module, imports);

@@ -24,6 +24,22 @@ test('plinth.wasm is at most 200 KB gzipped', () => {
   assert.ok(size <= 200_000, `${size} bytes`);
 });
 
+test('a number between two floats goes to the nearer, and a tie to the even one', async () => {
+  const cases: [string, number][] = [
+    ['1.000000059604644775390625', 1],
+    ['1.0000000596046447753906251', 1 + 2 ** -23],
+    ['1.0000001788139343261718749', 1 + 2 ** -23],
+    ['1.000000178813934326171875', 1 + 2 ** -22],
+    ['16777217.000000000001', 16777218],
+    ['7.0064923216240853547e-46', 2 ** -149],
+    ['3.4028235677973366163e38', 2 ** 128 - 2 ** 104],
+  ];
+  for (const [spelled, nearest] of cases) {
+    const scene = await load(encode(`v 0 0 0\nv ${spelled} 0 0\np 1 2\n`));
+    assert.equal(scene.bounds.max[0], nearest, spelled);
+  }
+});
+
 test('every kind of source gives the same scene, all at once', async () => {
   const bytes = readFileSync(SAMPLE);
   const scenes = await Promise.all([

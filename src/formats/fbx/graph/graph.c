@@ -211,9 +211,7 @@ static const char *find_lost_section(const pl_fbx_document *document) {
         return "Connections";
     }
     /* Version 6 keeps all its animation there, and Autodesk's library always writes it. */
-    pl_span creator =
-        pl_fbx_text(pl_fbx_child(pl_fbx_child(top, "FBXHeaderExtension"), "Creator"), 0);
-    bool is_autodesks = pl_span_is((pl_span){creator.start, PL_MIN(creator.size, 7)}, "FBX SDK");
+    bool is_autodesks = pl_fbx_is_made_by(document, "FBX SDK");
     return document->version < 7000 && is_autodesks && !pl_fbx_child(top, "Takes") ? "Takes" : NULL;
 }
 
@@ -241,6 +239,16 @@ void pl_fbx_release_graph(const pl_fbx_graph *graph) {
     pl_release(load, (void *)graph->root->sources);
     pl_release(load, (void *)graph->root->properties);
     pl_release(load, (void *)graph->objects);
+}
+
+static bool has_creator(const pl_fbx_record *record, pl_span name) {
+    pl_span creator = pl_fbx_text(pl_fbx_child(record, "Creator"), 0);
+    return pl_span_equals((pl_span){creator.start, PL_MIN(creator.size, name.size)}, name);
+}
+
+bool pl_fbx_is_made_by(const pl_fbx_document *document, const char *name) {
+    return has_creator(&document->root, pl_span_of(name)) ||
+           has_creator(pl_fbx_child(&document->root, "FBXHeaderExtension"), pl_span_of(name));
 }
 
 bool pl_fbx_is(const pl_fbx_object *object, const char *kind, const char *subclass) {

@@ -39,6 +39,9 @@ typedef struct pl_fbx_graph {
 bool pl_fbx_build_graph(const pl_fbx_document *document, pl_fbx_graph *graph);
 void pl_fbx_release_graph(const pl_fbx_graph *graph);
 
+/* Whether the name of the program or library that wrote the file starts with `name`. */
+bool pl_fbx_is_made_by(const pl_fbx_document *document, const char *name);
+
 /* A NULL subclass matches any. */
 bool pl_fbx_is(const pl_fbx_object *object, const char *kind, const char *subclass);
 

@@ -81,12 +81,6 @@ static double read_vertical_fov(const pl_fbx_object *stated, double aspect) {
                : angle;
 }
 
-static bool is_from_blender(const pl_fbx_document *document) {
-    const pl_span blender = pl_span_of("Blender");
-    pl_span creator = pl_fbx_text(pl_fbx_child(&document->root, "Creator"), 0);
-    return creator.size >= blender.size && memcmp(creator.start, blender.start, blender.size) == 0;
-}
-
 /* The gate is a square. Blender gives its side in its own units, for which it scales the node. */
 static double read_orthographic_height(const pl_fbx_object *stated, const plinth_camera *camera,
                                        bool has_blender_units) {
@@ -147,7 +141,7 @@ static void aim(const pl_fbx *fbx, const pl_fbx_object *model, const pl_fbx_obje
 }
 
 bool pl_fbx_add_cameras(const pl_fbx *fbx) {
-    bool has_blender_units = is_from_blender(fbx->document);
+    bool has_blender_units = pl_fbx_is_made_by(fbx->document, "Blender");
     for (size_t i = 0; i < fbx->models.count; i++) {
         const pl_fbx_object *model = fbx->models.items[i];
         const pl_fbx_object *stated = pl_fbx_attribute(fbx, model, "Camera");

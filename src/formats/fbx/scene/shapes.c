@@ -66,11 +66,8 @@ static bool add_channel(blending *blend, const pl_fbx_object *object, const char
 /* Blender writes no in-betweens, and keeps a shape key's vertex group in FullWeights instead. */
 static bool is_mask(const pl_fbx *fbx, const pl_fbx_record *weights, const pl_fbx_record *shape) {
     size_t count = pl_fbx_count(weights);
-    const pl_fbx_record *header = pl_fbx_child(&fbx->document->root, "FBXHeaderExtension");
-    pl_span creator = pl_fbx_text(pl_fbx_child(header, "Creator"), 0);
-    creator.size = PL_MIN(creator.size, strlen("Blender"));
     return count == pl_fbx_count(pl_fbx_child(shape, "Indexes")) &&
-           (count > 1 || pl_span_is(creator, "Blender"));
+           (count > 1 || pl_fbx_is_made_by(fbx->document, "Blender"));
 }
 
 static int compare_targets(const void *first, const void *second) {

@@ -5,8 +5,6 @@
 #include "scene/matrix.h"
 #include "scene/rigs.h"
 
-#include <float.h>
-
 /* One with no bone stands for the mesh's own node. */
 typedef struct joint {
     const plinth_node *bone;
@@ -44,31 +42,6 @@ static bool read_matrix(const pl_fbx *fbx, const pl_fbx_object *cluster, const c
     return is_usable;
 }
 
-/* Of an affine matrix, by cofactors. The identity if it has none that floats can hold. */
-static void invert(const float matrix[16], float inverse[16]) {
-    double cofactors[3][3];
-    for (size_t i = 0; i < 9; i++) {
-        const float *a = matrix + 4 * ((i / 3 + 1) % 3);
-        const float *b = matrix + 4 * ((i / 3 + 2) % 3);
-        size_t u = (i + 1) % 3;
-        size_t v = (i + 2) % 3;
-        cofactors[i / 3][i % 3] = (double)a[u] * b[v] - (double)a[v] * b[u];
-    }
-    double determinant =
-        matrix[0] * cofactors[0][0] + matrix[1] * cofactors[0][1] + matrix[2] * cofactors[0][2];
-    pl_set_identity(inverse);
-    for (size_t i = 0; determinant != 0 && i < 12; i++) {
-        const double *row = cofactors[i % 3];
-        double moved = row[0] * matrix[12] + row[1] * matrix[13] + row[2] * matrix[14];
-        double value = (i < 9 ? row[i / 3] : -moved) / determinant;
-        if (!(value > -FLT_MAX && value < FLT_MAX)) {
-            pl_set_identity(inverse);
-            return;
-        }
-        inverse[4 * (i / 3) + i % 3] = (float)value;
-    }
-}
-
 /* Unlike the matrix of that name in Autodesk's SDK, a file's "Transform" is relative to the bone.
  * So it is right wherever the mesh or the bone has been moved since. */
 static bool read_binding(const pl_fbx *fbx, const pl_fbx_object *cluster, joint *bound) {
@@ -81,7 +54,7 @@ static bool read_binding(const pl_fbx *fbx, const pl_fbx_object *cluster, joint 
     for (size_t axis = 0; is_stated && axis < 3; axis++) {
         bone_to_world[12 + axis] -= (float)fbx->builder->origin[axis];
     }
-    invert(is_stated ? bone_to_world : bound->bone->node_to_world, bound->to_bone);
+    pl_invert_matrix(is_stated ? bone_to_world : bound->bone->node_to_world, bound->to_bone);
     return !pl_failed(fbx->load) &&
            pl_warn(fbx->load, "bad-bind-matrix", place_of(fbx, cluster),
                    "a cluster has no usable Transform, so its mesh is bound where it stands");

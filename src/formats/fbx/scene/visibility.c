@@ -34,8 +34,10 @@ static subtree *measure_subtrees(const pl_fbx *fbx) {
     return subtrees;
 }
 
-/* A level's own Visibility says only how far away the artist's camera was. */
+/* A level's own Visibility says only how far away the artist's camera was. Blender hides
+ * each object by itself, though its files say that visibility is inherited. */
 bool pl_fbx_read_visibility(const pl_fbx *fbx) {
+    bool inherits = !pl_fbx_is_made_by(fbx->document, "Blender");
     const subtree *subtrees = NULL;
     bool *is_group = pl_scratch_record(fbx->load, fbx->models.count, sizeof *is_group);
     for (size_t i = 0; is_group && i < fbx->models.count; i++) {
@@ -50,7 +52,7 @@ bool pl_fbx_read_visibility(const pl_fbx *fbx) {
         node->hidden = subtrees && parent && is_group[parent->index]
                            ? subtrees[parent->index].finest_child != node
                            : pl_fbx_number(model, "Visibility", 1) <= 0;
-        node->visible = !node->hidden && (!parent || parent->visible ||
+        node->visible = !node->hidden && (!parent || parent->visible || !inherits ||
                                           pl_fbx_number(model, "Visibility Inheritance", 1) == 0);
     }
     return is_group != NULL;
