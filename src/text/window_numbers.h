@@ -135,7 +135,7 @@ KERNEL bool apply_exponents(window bytes, const char *text, uint64_t digits, uin
     int_lanes places = powers - PL_LEAST_PLAIN_EXPONENT;
     int_lanes in_table = (places & -(int32_t)PL_COUNT_OF(pl_plain_scales)) == 0;
     places &= in_table;
-    double_lanes scales;
+    double_lanes scales = {0};
     PL_UNROLLED
     for (int i = 0; i < 8; i++) {
         scales[i] = pl_plain_scales[places[i]];

@@ -123,7 +123,9 @@ class Reach(WindowsTest):
         self.write("oak:hidden", "newmtl paint\n")  # to Wine, a stream is a name with a colon
         for name in "CON", "nul", "COM1", "\\\\.\\pipe\\oak", "oak:hidden", "bare.obj::$DATA":
             with self.subTest(name):
-                self.assertIn("not a regular file", self.expect(1, "check", name).stderr)
+                # The user may give a pipe, so that one is sought. A model may name none.
+                refusal = "No such file" if "pipe" in name else "not a regular file"
+                self.assertIn(refusal, self.expect(1, "check", name).stderr)
                 model = self.write("bare.obj", f"mtllib {name}\nusemtl paint\n{TRIANGLE}")
                 self.expect(0, "convert", model, "-o", "out.glb", "--depfile", "out.d")
                 self.assertEqual(Path("out.d").read_text().split(), ["out.glb:", "\\", model])

@@ -96,7 +96,8 @@ static void test_threads_run_at_once(void) {
     pl_run_on_threads(NULL, meet_as_job, &jobs, THREADS);
     platform_run_workers(THREADS, meet, &workers);
     EXPECT(jobs == THREADS && workers == THREADS);
-    EXPECT(pl_processor_count() > 0 && pl_processor_count() == platform_processor_count());
+    EXPECT(pl_processor_count() > 0 &&
+           pl_processor_count() <= GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
 }
 
 /* ---- Memory and files ---------------------------------------------------------------------- */

@@ -28,9 +28,12 @@ static void check_morphing(const plinth_options *options) {
     CHECK_OK(plinth_d3d11_draw_posed(context, layouts, pose));
     CHECK_PIXEL(0, 7, 0, 1, 1, 0);
 
+    /* With no pose it is at rest, where its joints are, and nothing is left of the last one. */
+    weigh_target(pose, 1, 1);
+    CHECK_OK(plinth_d3d11_draw_posed(context, layouts, pose));
     clear_stage();
     CHECK_OK(plinth_d3d11_draw_posed(context, layouts, NULL));
-    CHECK(count_touched() == 0);
+    CHECK_PIXEL(0, 7, 0, 1, 1, 0);
     plinth_pose_free(pose);
     discard(layouts);
     plinth_scene_free(scene);
