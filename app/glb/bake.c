@@ -1,5 +1,7 @@
 #include "glb/bake.h"
 
+#include "support/srgb.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,16 +73,9 @@ static bool lines_up(sampler from, const baked_map *map) {
 
 /* Bias and gain apply to linear values where one of the two sides has those. */
 static float adjusted(const ingredient *taken, float value) {
-    if (taken->transfer == TRANSFER_TO_LINEAR) {
-        value =
-            value <= 10.31F ? value / 12.92F : 255 * powf((value / 255 + 0.055F) / 1.055F, 2.4F);
-    }
+    value = taken->transfer == TRANSFER_TO_LINEAR ? 255 * srgb_to_linear(value / 255) : value;
     value = 255 * taken->bias + taken->gain * value;
-    if (taken->transfer == TRANSFER_TO_SRGB) {
-        value = value <= 0.798F ? value * 12.92F
-                                : 255 * (1.055F * powf(value / 255, 1 / 2.4F) - 0.055F);
-    }
-    return value;
+    return taken->transfer == TRANSFER_TO_SRGB ? 255 * linear_to_srgb(value / 255) : value;
 }
 
 /* Multiplies the channel, which starts out white, by what the sampler reads. */

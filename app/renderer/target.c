@@ -1,6 +1,7 @@
 #include "renderer/target.h"
 
 #include "support/report.h"
+#include "support/srgb.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -95,14 +96,6 @@ void target_end(const render_target *target) {
 
 void target_present(const render_target *target) {
     copy(target, target->resolved, 0, true);
-}
-
-static float srgb_to_linear(float value) {
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
-
-static float linear_to_srgb(float value) {
-    return value <= 0.0031308F ? value * 12.92F : 1.055F * powf(value, 1 / 2.4F) - 0.055F;
 }
 
 static void divide_by_alpha(uint8_t pixel[4], bool holds_light) {

@@ -36,10 +36,11 @@ def time_batch(program: Path, folder: Path, models: list[str]) -> Sample:
 def run(harness: Harness, _: Workloads) -> None:
     program = (harness.runners.parent / "plinth").resolve()
     with tempfile.TemporaryDirectory() as scratch:
-        batches = {folder: write_models(folder, n) for n in COUNTS for folder in [Path(scratch, str(n))]}
+        folders = [Path(scratch, str(count)) for count in COUNTS]
+        batches = [write_models(folder, count) for folder, count in zip(folders, COUNTS)]
         small, large = Result([]), Result([])
         for _round in range(harness.rounds):
-            for result, (folder, models) in zip((small, large), batches.items()):
+            for result, folder, models in zip((small, large), folders, batches):
                 result.samples.append(time_batch(program, folder, models))
     row = [report.milliseconds(small), report.milliseconds(large), report.growth(small.best, large.best, 15)]
     header = [*(f"{count:,} models, ms" for count in COUNTS), "Growth"]

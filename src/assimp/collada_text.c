@@ -23,6 +23,27 @@ static void put(copy *to, pl_span text) {
     to->size += text.size;
 }
 
+/* A piece ends with a tag, so an element's text is in one piece with its closing tag. Space before
+ * it is dropped. It is empty at the end. */
+static pl_span take_piece(pl_span *rest) {
+    const char *at = rest->start;
+    const char *end = at + rest->size;
+    while (at < end && pl_is_blank(*at)) {
+        at++;
+    }
+    const char *close = memchr(at, '>', (size_t)(end - at));
+    *rest = pl_span_between(close ? close + 1 : end, end);
+    return pl_span_between(at, rest->start);
+}
+
+/* Removes the text from a piece, and so leaves its tag. */
+static pl_span take_text(pl_span *piece) {
+    const char *open = memchr(piece->start, '<', piece->size);
+    pl_span text = {piece->start, open ? (size_t)(open - piece->start) : piece->size};
+    *piece = (pl_span){piece->start + text.size, piece->size - text.size};
+    return pl_trim(text);
+}
+
 static bool has_tag(pl_span piece, const char *name) {
     size_t size = strlen(name);
     return piece.size > size && memcmp(piece.start, name, size) == 0 &&
@@ -40,18 +61,14 @@ static bool replace_tag(copy *to, pl_span *piece, const char *name, const char *
     return true;
 }
 
-/* A piece ends with a tag, so an element's text is in one piece with its closing tag. */
-static void read_lens(copy *to, pl_span piece) {
-    const char *open = memchr(piece.start, '<', piece.size);
-    pl_span text = {piece.start, open ? (size_t)(open - piece.start) : piece.size};
-    pl_span tag = {piece.start + text.size, piece.size - text.size};
+static void read_lens(copy *to, pl_span text, pl_span tag) {
     pl_collada_lens *lens = &to->lens;
     float *value = has_tag(tag, "</xfov") || has_tag(tag, "</xmag")   ? &lens->x
                    : has_tag(tag, "</yfov") || has_tag(tag, "</ymag") ? &lens->y
                    : has_tag(tag, "</aspect_ratio")                   ? &lens->aspect
                                                                       : NULL;
     lens->is_orthographic = has_tag(tag, "</orthographic");
-    if (value && !pl_parse_float(pl_trim(text), value)) {
+    if (value && !pl_parse_float(text, value)) {
         *value = 0;
     } else if (has_tag(tag, "<optics")) {
         *lens = (pl_collada_lens){0};
@@ -65,27 +82,20 @@ static void read_lens(copy *to, pl_span piece) {
     }
 }
 
-static bool names_new_blender(pl_span piece) {
+static bool names_new_blender(pl_span tool) {
     static const char first[] = "Blender 2.8";
-    return piece.size >= sizeof first && memcmp(piece.start, first, strlen("Blender ")) == 0 &&
-           memcmp(piece.start, first, sizeof first - 1) >= 0 &&
-           memmem(piece.start, piece.size, "</authoring_tool", 16);
+    return pl_span_starts_with(tool, pl_span_of("Blender ")) &&
+           memcmp(tool.start, first, PL_MIN(tool.size, sizeof first - 1)) >= 0;
 }
 
-static copy rewrite(pl_span text, copy to) {
-    const char *end = text.start + text.size;
-    for (const char *at = text.start; at < end;) {
-        if ((uint8_t)*at <= ' ') {
-            at++;
-            continue;
-        }
-        const char *close = memchr(at, '>', (size_t)(end - at));
-        pl_span piece = pl_span_between(at, close ? close + 1 : end);
-        at += piece.size;
-        read_lens(&to, piece);
+static copy rewrite(pl_span rest, copy to) {
+    for (pl_span piece; (piece = take_piece(&rest)).size > 0;) {
+        pl_span tag = piece;
+        pl_span text = take_text(&tag);
+        read_lens(&to, text, tag);
         to.notes.has_joints |=
             has_tag(piece, "<node") && memmem(piece.start, piece.size, "JOINT", 5);
-        to.notes.binds_to_parents |= names_new_blender(piece);
+        to.notes.binds_to_parents |= has_tag(tag, "</authoring_tool") && names_new_blender(text);
         if (to.is_5_2) {
             replace_tag(&to, &piece, "<camera", "<camera name=''"); /* a second does no harm */
             to.has_morphs |= replace_tag(&to, &piece, "<morph", "<skin");
@@ -112,18 +122,12 @@ bool pl_tidy_collada(pl_load *load, pl_span *text, bool is_5_2, pl_collada_notes
 }
 
 bool pl_mention_collada_images(pl_load *load, pl_finder *finder, pl_span text) {
-    const char *end = text.start + text.size;
-    for (const char *at = text.start; load->options.list_named_files && at < end;) {
-        const char *close = memchr(at, '>', (size_t)(end - at));
-        const char *next = close ? close + 1 : end;
-        const char *open = memchr(at, '<', (size_t)(next - at));
-        pl_span tag = pl_span_between(open ? open : next, next);
-        pl_wanted wanted = {pl_trim(pl_span_between(at, tag.start)), .is_image = true};
-        if ((has_tag(tag, "</init_from") || has_tag(tag, "</ref")) && wanted.name.size > 0 &&
+    for (pl_span piece; load->options.list_named_files && (piece = take_piece(&text)).size > 0;) {
+        pl_wanted wanted = {take_text(&piece), .is_image = true};
+        if ((has_tag(piece, "</init_from") || has_tag(piece, "</ref")) && wanted.name.size > 0 &&
             !pl_mention_file(load, finder, wanted)) {
             return false;
         }
-        at = next;
     }
     return true;
 }

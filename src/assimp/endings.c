@@ -94,9 +94,7 @@ bool pl_assimp_check_ending(pl_load *load, pl_span extension, pl_span text) {
         {"smd vta", smd_is_whole, "'end'"},
     };
     bool is_text = !memchr(text.start, 0, PL_MIN(text.size, 32));
-    while (is_text && text.size > 0 && text.start[text.size - 1] == '\0') {
-        text.size--;
-    }
+    text = pl_trim_zeros(text);
     for (size_t i = 0; is_text && i < PL_COUNT_OF(formats); i++) {
         if (pl_span_is_among(extension, formats[i].extensions) && !formats[i].is_whole(text)) {
             return pl_fail(load, PLINTH_ERROR_DATA, pl_whole_model(load),

@@ -26,8 +26,6 @@ static plinth_node *add_node(pl_assimp_import *import, pending_node next) {
         return NULL;
     }
     pl_set_node_matrix(node, matrix);
-    pl_multiply_matrices(next.parent ? next.parent->node_to_world : pl_identity, matrix,
-                         node->node_to_world);
     return node;
 }
 
@@ -56,6 +54,9 @@ bool pl_assimp_add_nodes(pl_assimp_import *import) {
             const struct aiNode *child = next.from->mChildren[i];
             going = PL_APPEND(import->load, &stack, (pending_node){child, node});
         }
+    }
+    if (going && import->collada.binds_to_parents) {
+        pl_place_nodes(import->builder); /* for skins.c */
     }
     return going && index_names(import);
 }

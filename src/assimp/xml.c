@@ -63,8 +63,8 @@ static const char *find_markup_end(pl_span markup) {
         const char *opening, *closing;
     } others[] = {{"<!--", "-->"}, {"<![CDATA[", "]]>"}, {"<?", ">"}, {"<!", ">"}};
     for (size_t i = 0; i < PL_COUNT_OF(others); i++) {
-        size_t size = strlen(others[i].opening);
-        if (markup.size >= size && memcmp(markup.start, others[i].opening, size) == 0) {
+        if (pl_span_starts_with(markup, pl_span_of(others[i].opening))) {
+            size_t size = strlen(others[i].opening);
             size_t closing_size = strlen(others[i].closing);
             const char *closing =
                 memmem(markup.start + size, markup.size - size, others[i].closing, closing_size);

@@ -24,6 +24,10 @@ static inline bool pl_span_equals(pl_span a, pl_span b) {
     return a.size == b.size && (a.size == 0 || memcmp(a.start, b.start, a.size) == 0);
 }
 
+static inline bool pl_span_starts_with(pl_span span, pl_span start) {
+    return pl_span_equals((pl_span){span.start, PL_MIN(span.size, start.size)}, start);
+}
+
 /* Unlike tolower, the same in every locale. */
 static inline char pl_ascii_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);

@@ -66,6 +66,13 @@ bool pl_looks_like_utf16(pl_span start) {
     return true;
 }
 
+pl_span pl_trim_zeros(pl_span bytes) {
+    while (bytes.size > 0 && bytes.start[bytes.size - 1] == '\0') {
+        bytes.size--;
+    }
+    return bytes;
+}
+
 const char *pl_find_comment(pl_span line) {
     const char *end = line.start + line.size;
     for (const char *at = line.start; (at = memchr(at, '#', (size_t)(end - at))) != NULL; at++) {

@@ -18,6 +18,9 @@ pl_span pl_take_word(pl_span *line);
 /* Without blanks at either end. */
 pl_span pl_trim(pl_span text);
 
+/* Without the NULs at its end, which pad a file or stand for what a download never got to. */
+pl_span pl_trim_zeros(pl_span bytes);
+
 /* The '#' that starts a comment in a line of numbers, or NULL. Microsoft's old C runtime prints NaN
  * as 1.#QNAN or -1.#IND, which must not pass for the number 1 and a comment. */
 const char *pl_find_comment(pl_span line);

@@ -92,24 +92,20 @@ static bool is_cut_element(statement own, habit above) {
     return own.count > 1 && own.slashes != MIXED && (slashes == MIXED || slashes < own.slashes);
 }
 
-static bool is_start_of(pl_span word, const char *keyword) {
-    return word.size <= strlen(keyword) && memcmp(word.start, keyword, word.size) == 0;
-}
-
 /* `above` is the text before the line. */
 static bool is_cut(pl_span line, pl_span above) {
     statement own = survey(line);
-    habit seen = {0};
-    while (above.size > 0) {
-        add_to_habit(&seen, own.keyword, pl_take_line(&above));
-    }
     bool is_vertex = pl_span_is_among(own.keyword, "v vt vn");
     if (own.keyword.size == 0 || memchr(line.start, '#', line.size)) {
         return false;
     }
     if (!is_vertex && !pl_span_is_among(own.keyword, "f l p")) {
-        return own.count == 0 &&
-               (is_start_of(own.keyword, "usemtl") || is_start_of(own.keyword, "mtllib"));
+        return own.count == 0 && (pl_span_starts_with(pl_span_of("usemtl"), own.keyword) ||
+                                  pl_span_starts_with(pl_span_of("mtllib"), own.keyword));
+    }
+    habit seen = {0};
+    while (above.size > 0) {
+        add_to_habit(&seen, own.keyword, pl_take_line(&above));
     }
     return own.count == 0 || last_of(own.last) == '\\' ||
            (is_vertex ? is_cut_vertex : is_cut_element)(own, seen);
@@ -136,10 +132,7 @@ bool pl_obj_check_ending(pl_load *load, const pl_file *file) {
     if (!pl_file_read(load, file, file->size - size, tail, size)) {
         return false;
     }
-    size_t end = size;
-    while (end > 0 && tail[end - 1] == '\0') {
-        end--;
-    }
+    size_t end = pl_trim_zeros((pl_span){tail, size}).size;
     bool ends_line = end > 0 && (tail[end - 1] == '\n' || tail[end - 1] == '\r');
     if (size - end > (ends_line ? MOST_ZEROS_AFTER_LINE : MOST_ZEROS_IN_LINE)) {
         return pl_fail(load, PLINTH_ERROR_DATA, pl_model_line(load, count_lines(load, file)),

@@ -242,8 +242,7 @@ void pl_fbx_release_graph(const pl_fbx_graph *graph) {
 }
 
 static bool has_creator(const pl_fbx_record *record, pl_span name) {
-    pl_span creator = pl_fbx_text(pl_fbx_child(record, "Creator"), 0);
-    return pl_span_equals((pl_span){creator.start, PL_MIN(creator.size, name.size)}, name);
+    return pl_span_starts_with(pl_fbx_text(pl_fbx_child(record, "Creator"), 0), name);
 }
 
 bool pl_fbx_is_made_by(const pl_fbx_document *document, const char *name) {

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "formats/fbx/syntax/numbers.h"
 #include "formats/fbx/syntax/parser.h"
+#include "text/words.h"
 
 #define MAGIC "Kaydara FBX Binary"
 
@@ -36,11 +37,7 @@ bool pl_fbx_is_binary(pl_span start) {
 
 /* A download that is given its full size at the start has zeros where it never got to. */
 static bool has_zeroed_tail(const parser *p) {
-    size_t end = p->file.size;
-    while (end > 0 && p->file.start[end - 1] == 0 && p->file.size - end <= LONGEST_FOOTER) {
-        end--;
-    }
-    return p->file.size - end > LONGEST_FOOTER;
+    return p->file.size - pl_trim_zeros(p->file).size > LONGEST_FOOTER;
 }
 
 static bool fail_zeroed(const parser *p, uint64_t at) {
