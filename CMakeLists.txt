@@ -26,6 +26,7 @@ set_target_properties(plinth PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR})
 
+include(cmake/internals.cmake)
 if(PLINTH_BUILD_GL)
   include(cmake/gl.cmake)
 endif()

@@ -2,8 +2,9 @@
 file(GLOB shared_sources CONFIGURE_DEPENDS support/*.c glb/*.c inspect/*.c)
 add_library(plinth-app STATIC ${shared_sources} renderer/cameras.c renderer/envelope.c
   renderer/motion.c renderer/projection.c renderer/view.c)
-target_include_directories(plinth-app PUBLIC .)
+target_include_directories(plinth-app PUBLIC . ../src)
 target_link_libraries(plinth-app PUBLIC plinth::plinth ${system_libraries})
+plinth_use_internals(plinth-app)
 if(PLINTH_WITH_SPNG)
   target_compile_definitions(plinth-app PRIVATE APP_HAS_SPNG)
   target_include_directories(plinth-app SYSTEM PRIVATE ${SPNG_INCLUDE_DIR})

@@ -1,8 +1,8 @@
 /* `plinth info` for an image file, in both forms. */
 #include "commands/info.h"
 
-#include "support/json.h"
 #include "support/text.h"
+#include "text/json/writer.h"
 
 void print_image_text(const char *file, const plinth_image *image) {
     print_escaped(stdout, file);
@@ -15,16 +15,16 @@ void print_image_text(const char *file, const plinth_image *image) {
 }
 
 void print_image_json(const plinth_image *image) {
-    json_writer json = {.stream = stdout, .line_levels = 1};
-    json_begin_object(&json, NULL);
-    json_string(&json, "encoding", image->encoding);
-    json_string(&json, "format", plinth_pixel_format_name(image->format));
-    json_integer(&json, "width", image->width);
-    json_integer(&json, "height", image->height);
-    json_integer(&json, "levels", image->level_count);
-    json_integer(&json, "layers", image->layer_count);
-    json_integer(&json, "faces", image->face_count);
-    json_end_object(&json);
-    json_finish(&json);
+    pl_json_writer json = {.sink = pl_json_to_stream, .user = stdout, .line_levels = 1};
+    pl_json_begin_object(&json, NULL);
+    pl_json_put_string(&json, "encoding", image->encoding);
+    pl_json_put_string(&json, "format", plinth_pixel_format_name(image->format));
+    pl_json_put_integer(&json, "width", image->width);
+    pl_json_put_integer(&json, "height", image->height);
+    pl_json_put_integer(&json, "levels", image->level_count);
+    pl_json_put_integer(&json, "layers", image->layer_count);
+    pl_json_put_integer(&json, "faces", image->face_count);
+    pl_json_end_object(&json);
+    pl_json_finish(&json);
     putchar('\n');
 }

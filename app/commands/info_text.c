@@ -2,9 +2,9 @@
 #include "commands/info.h"
 
 #include "inspect/names.h"
-#include "support/decimal.h"
 #include "support/layout_text.h"
 #include "support/text.h"
+#include "text/decimal.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ static void print_label(const char *label) {
 }
 
 static void print_number(uint64_t count, const char *after) {
-    decimal digits = decimal_from_integer(count);
+    pl_decimal digits = pl_decimal_from_integer(count);
     for (const char *digit = digits.text; *digit; digit++) {
         if (digit != digits.text && strlen(digit) % 3 == 0) {
             putchar(',');

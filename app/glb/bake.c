@@ -1,6 +1,6 @@
 #include "glb/bake.h"
 
-#include "support/srgb.h"
+#include "base/color.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -73,9 +73,11 @@ static bool lines_up(sampler from, const baked_map *map) {
 
 /* Bias and gain apply to linear values where one of the two sides has those. */
 static float adjusted(const ingredient *taken, float value) {
-    value = taken->transfer == TRANSFER_TO_LINEAR ? 255 * srgb_to_linear(value / 255) : value;
+    value = taken->transfer == TRANSFER_TO_LINEAR ? 255 * (float)pl_linear_from_srgb(value / 255)
+                                                  : value;
     value = 255 * taken->bias + taken->gain * value;
-    return taken->transfer == TRANSFER_TO_SRGB ? 255 * linear_to_srgb(value / 255) : value;
+    return taken->transfer == TRANSFER_TO_SRGB ? 255 * (float)pl_srgb_from_linear(value / 255)
+                                               : value;
 }
 
 /* Multiplies the channel, which starts out white, by what the sampler reads. */

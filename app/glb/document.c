@@ -23,12 +23,12 @@ static const struct {
 
 void begin_gltf_extension(gltf_document *document, gltf_extension extension) {
     document->uses[extension] = true;
-    json_begin_object(document->json, extensions[extension].name);
+    pl_json_begin_object(document->json, extensions[extension].name);
 }
 
-void write_gltf_extras(json_writer *json, const char *extras) {
+void write_gltf_extras(pl_json_writer *json, const char *extras) {
     if (extras) {
-        json_verbatim(json, "extras", extras, strlen(extras));
+        pl_json_put_verbatim(json, "extras", extras, strlen(extras));
     }
 }
 
@@ -44,58 +44,60 @@ static void declare_extensions(const gltf_document *document, const char *key, b
     if (count + copied_count == 0) {
         return;
     }
-    json_begin_array(document->json, key);
+    pl_json_begin_array(document->json, key);
     for (size_t i = 0; i < count; i++) {
-        json_string(document->json, NULL, names[i]);
+        pl_json_put_string(document->json, NULL, names[i]);
     }
     for (size_t i = 0; i < copied_count; i++) {
         const json_member *copied = &document->plan->copied_extensions[i];
-        json_verbatim(document->json, NULL, copied->start, copied->key_size);
+        pl_json_put_verbatim(document->json, NULL, copied->start, copied->key_size);
     }
-    json_end_array(document->json);
+    pl_json_end_array(document->json);
 }
 
-static void write_view(json_writer *json, const glb_view *view) {
-    json_begin_object(json, NULL);
-    json_integer(json, "buffer", 0);
-    json_integer(json, "byteOffset", view->offset);
-    json_integer(json, "byteLength", view->size);
+static void write_view(pl_json_writer *json, const glb_view *view) {
+    pl_json_begin_object(json, NULL);
+    pl_json_put_integer(json, "buffer", 0);
+    pl_json_put_integer(json, "byteOffset", view->offset);
+    pl_json_put_integer(json, "byteLength", view->size);
     if (view->vertex_stride > 0) {
-        json_integer(json, "byteStride", view->vertex_stride);
-        json_integer(json, "target", GLTF_ARRAY_BUFFER);
+        pl_json_put_integer(json, "byteStride", view->vertex_stride);
+        pl_json_put_integer(json, "target", GLTF_ARRAY_BUFFER);
     } else if (view->holds_indices) {
-        json_integer(json, "target", GLTF_ELEMENT_ARRAY_BUFFER);
+        pl_json_put_integer(json, "target", GLTF_ELEMENT_ARRAY_BUFFER);
     }
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
-static void write_binary_layout(json_writer *json, const glb_plan *plan) {
+static void write_binary_layout(pl_json_writer *json, const glb_plan *plan) {
     if (plan->view_count == 0) {
         return;
     }
-    json_begin_array(json, "bufferViews");
+    pl_json_begin_array(json, "bufferViews");
     for (size_t i = 0; i < plan->view_count; i++) {
         write_view(json, &plan->views[i]);
     }
-    json_end_array(json);
-    json_begin_array(json, "buffers");
-    json_begin_object(json, NULL);
-    json_integer(json, "byteLength", plan->binary_size);
+    pl_json_end_array(json);
+    pl_json_begin_array(json, "buffers");
+    pl_json_begin_object(json, NULL);
+    pl_json_put_integer(json, "byteLength", plan->binary_size);
     if (plan->binary_uri) {
-        json_string(json, "uri", plan->binary_uri);
+        pl_json_put_string(json, "uri", plan->binary_uri);
     }
-    json_end_object(json);
-    json_end_array(json);
+    pl_json_end_object(json);
+    pl_json_end_array(json);
 }
 
 uint64_t write_gltf_document(FILE *stream, const glb_plan *plan) {
-    json_writer json = {.stream = stream, .line_levels = plan->binary_uri ? 2 : 0};
+    pl_json_writer json = {.sink = stream ? pl_json_to_stream : NULL,
+                           .user = stream,
+                           .line_levels = plan->binary_uri ? 2 : 0};
     gltf_document document = {.plan = plan, .json = &json};
-    json_begin_object(&json, NULL);
-    json_begin_object(&json, "asset");
-    json_string(&json, "version", "2.0");
-    json_string(&json, "generator", "plinth " PLINTH_VERSION);
-    json_end_object(&json);
+    pl_json_begin_object(&json, NULL);
+    pl_json_begin_object(&json, "asset");
+    pl_json_put_string(&json, "version", "2.0");
+    pl_json_put_string(&json, "generator", "plinth " PLINTH_VERSION);
+    pl_json_end_object(&json);
     write_gltf_nodes(&document);
     write_gltf_geometry(&document);
     write_gltf_materials(&document);
@@ -107,6 +109,6 @@ uint64_t write_gltf_document(FILE *stream, const glb_plan *plan) {
     write_binary_layout(&json, plan);
     declare_extensions(&document, "extensionsUsed", false);
     declare_extensions(&document, "extensionsRequired", true);
-    json_end_object(&json);
-    return json_finish(&json);
+    pl_json_end_object(&json);
+    return pl_json_finish(&json);
 }

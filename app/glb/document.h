@@ -3,7 +3,7 @@
 #define APP_GLB_DOCUMENT_H
 
 #include "glb/plan.h"
-#include "support/json.h"
+#include "text/json/writer.h"
 
 /* Returns its size. With a NULL stream it only measures. */
 uint64_t write_gltf_document(FILE *stream, const glb_plan *plan);
@@ -24,7 +24,7 @@ typedef enum gltf_extension {
 
 typedef struct gltf_document {
     const glb_plan *plan;
-    json_writer *json;
+    pl_json_writer *json;
     bool uses[GLTF_EXTENSION_COUNT];
     uint32_t omitted_maps; /* of the material being written, a bit for each */
 } gltf_document;
@@ -33,7 +33,7 @@ typedef struct gltf_document {
 void begin_gltf_extension(gltf_document *document, gltf_extension extension);
 
 /* Writes nothing for NULL. */
-void write_gltf_extras(json_writer *json, const char *extras);
+void write_gltf_extras(pl_json_writer *json, const char *extras);
 
 /* Each writes nothing for an empty list, which glTF forbids. */
 void write_gltf_nodes(gltf_document *document);      /* scene, scenes, nodes */

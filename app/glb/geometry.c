@@ -41,14 +41,14 @@ typedef struct numbering {
     size_t of_buffers, of_morphs;
 } numbering;
 
-static void write_set(json_writer *json, const char *prefix, uint32_t set, size_t accessor) {
+static void write_set(pl_json_writer *json, const char *prefix, uint32_t set, size_t accessor) {
     char name[32];
     snprintf(name, sizeof name, "%s_%" PRIu32, prefix, set);
-    json_integer(json, name, accessor);
+    pl_json_put_integer(json, name, accessor);
 }
 
 /* Sets may have no gaps. Textures name uv sets by number, so the next one fills a gap too. */
-static void write_uv_set(json_writer *json, const plinth_buffers *buffers, uint32_t set,
+static void write_uv_set(pl_json_writer *json, const plinth_buffers *buffers, uint32_t set,
                          size_t accessor) {
     do {
         write_set(json, "TEXCOORD", set, accessor);
@@ -64,12 +64,13 @@ static uint32_t count_colors_before(const plinth_buffers *buffers, uint32_t set)
     return count;
 }
 
-static void write_attribute(json_writer *json, const plinth_buffers *buffers,
+static void write_attribute(pl_json_writer *json, const plinth_buffers *buffers,
                             const plinth_attribute *attribute, size_t accessor) {
     switch (attribute->semantic) {
-    case PLINTH_POSITION: json_integer(json, "POSITION", accessor); break;
-    case PLINTH_NORMAL: json_integer(json, "NORMAL", accessor); break;
-    case PLINTH_TANGENT: json_integer(json, "TANGENT", accessor); break;
+    case PLINTH_CUSTOM:
+    case PLINTH_POSITION: pl_json_put_integer(json, "POSITION", accessor); break;
+    case PLINTH_NORMAL: pl_json_put_integer(json, "NORMAL", accessor); break;
+    case PLINTH_TANGENT: pl_json_put_integer(json, "TANGENT", accessor); break;
     case PLINTH_JOINTS: write_set(json, "JOINTS", attribute->set, accessor); break;
     case PLINTH_WEIGHTS: write_set(json, "WEIGHTS", attribute->set, accessor); break;
     case PLINTH_UV: write_uv_set(json, buffers, attribute->set, accessor); break;
@@ -79,44 +80,44 @@ static void write_attribute(json_writer *json, const plinth_buffers *buffers,
     }
 }
 
-static void write_targets(json_writer *json, const plinth_part *part, numbering *next) {
+static void write_targets(pl_json_writer *json, const plinth_part *part, numbering *next) {
     static const char *const names[MORPH_ATTRIBUTES] = {"POSITION", "NORMAL", "TANGENT"};
-    json_begin_array(json, "targets");
+    pl_json_begin_array(json, "targets");
     for (size_t target = 0; target < part->morph_count; target++) {
         glb_array arrays[MORPH_ATTRIBUTES];
         describe_morph(part, target, arrays);
-        json_begin_object(json, NULL);
+        pl_json_begin_object(json, NULL);
         for (size_t i = 0; i < MORPH_ATTRIBUTES; i++) {
             if (arrays[i].count > 0) {
-                json_integer(json, names[i], next->of_morphs++);
+                pl_json_put_integer(json, names[i], next->of_morphs++);
             }
         }
-        json_end_object(json);
+        pl_json_end_object(json);
     }
-    json_end_array(json);
+    pl_json_end_array(json);
 }
 
 static void write_primitive(gltf_document *document, const plinth_part *part, numbering *next) {
-    json_writer *json = document->json;
-    json_begin_object(json, NULL);
-    json_begin_object(json, "attributes");
+    pl_json_writer *json = document->json;
+    pl_json_begin_object(json, NULL);
+    pl_json_begin_object(json, "attributes");
     for (size_t i = 0; i < part->buffers->attribute_count; i++) {
         write_attribute(json, part->buffers, part->buffers->attributes[i], next->of_buffers++);
     }
-    json_end_object(json);
+    pl_json_end_object(json);
     if (part->buffers->index_size > 0) {
-        json_integer(json, "indices", next->of_buffers++);
+        pl_json_put_integer(json, "indices", next->of_buffers++);
     }
-    json_integer(json, "material", planned_material(document->plan, part));
-    json_integer(json, "mode", primitive_mode(part->topology));
+    pl_json_put_integer(json, "material", planned_material(document->plan, part));
+    pl_json_put_integer(json, "mode", primitive_mode(part->topology));
     if (part->morph_count > 0) {
         write_targets(json, part, next);
     }
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
 /* By custom, the names of the morph targets are among the extras. */
-static void write_mesh_extras(json_writer *json, const plinth_mesh *mesh) {
+static void write_mesh_extras(pl_json_writer *json, const plinth_mesh *mesh) {
     bool has_names = false;
     for (size_t i = 0; i < mesh->morph_count; i++) {
         has_names |= *mesh->morph_names[i] != '\0';
@@ -125,31 +126,31 @@ static void write_mesh_extras(json_writer *json, const plinth_mesh *mesh) {
         write_gltf_extras(json, mesh->extras);
         return;
     }
-    json_begin_object(json, "extras");
+    pl_json_begin_object(json, "extras");
     for (json_member each = {0}; next_member(mesh->extras, &each);) {
         if (!member_is(&each, "targetNames")) {
-            json_verbatim(json, NULL, each.start, each.size);
+            pl_json_put_verbatim(json, NULL, each.start, each.size);
         }
     }
-    json_begin_array(json, "targetNames");
+    pl_json_begin_array(json, "targetNames");
     for (size_t i = 0; i < mesh->morph_count; i++) {
-        json_string(json, NULL, mesh->morph_names[i]);
+        pl_json_put_string(json, NULL, mesh->morph_names[i]);
     }
-    json_end_array(json);
-    json_end_object(json);
+    pl_json_end_array(json);
+    pl_json_end_object(json);
 }
 
 static void write_mesh(gltf_document *document, const plinth_mesh *mesh, numbering *next) {
-    json_writer *json = document->json;
-    json_begin_object(json, NULL);
-    json_string(json, "name", mesh->name);
-    json_begin_array(json, "primitives");
+    pl_json_writer *json = document->json;
+    pl_json_begin_object(json, NULL);
+    pl_json_put_string(json, "name", mesh->name);
+    pl_json_begin_array(json, "primitives");
     for (size_t i = 0; i < mesh->part_count; i++) {
         write_primitive(document, mesh->parts[i], next);
     }
-    json_end_array(json);
+    pl_json_end_array(json);
     write_mesh_extras(json, mesh);
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
 static const char *accessor_type(size_t width) {
@@ -157,7 +158,7 @@ static const char *accessor_type(size_t width) {
     return width <= 4 ? types[width - 1] : "MAT4";
 }
 
-static void write_array_range(json_writer *json, const glb_array *array) {
+static void write_array_range(pl_json_writer *json, const glb_array *array) {
     plinth_bounds range = {{0}, {0}};
     for (size_t i = 0; array->values && i < array->count; i++) {
         for (size_t axis = 0; axis < array->width; axis++) {
@@ -166,27 +167,27 @@ static void write_array_range(json_writer *json, const glb_array *array) {
             range.max[axis] = i == 0 || value > range.max[axis] ? value : range.max[axis];
         }
     }
-    json_floats(json, "min", range.min, array->width);
-    json_floats(json, "max", range.max, array->width);
+    pl_json_put_floats(json, "min", range.min, array->width);
+    pl_json_put_floats(json, "max", range.max, array->width);
 }
 
 /* One with no view reads as zeros. */
-static void write_array_accessor(json_writer *json, const glb_array *array) {
-    json_begin_object(json, NULL);
+static void write_array_accessor(pl_json_writer *json, const glb_array *array) {
+    pl_json_begin_object(json, NULL);
     if (array->values) {
-        json_integer(json, "bufferView", array->view);
+        pl_json_put_integer(json, "bufferView", array->view);
     }
-    json_integer(json, "componentType", GLTF_FLOAT);
-    json_integer(json, "count", array->count);
-    json_string(json, "type", accessor_type(array->width));
+    pl_json_put_integer(json, "componentType", GLTF_FLOAT);
+    pl_json_put_integer(json, "count", array->count);
+    pl_json_put_string(json, "type", accessor_type(array->width));
     if (array->has_range) {
         write_array_range(json, array);
     }
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
 /* glTF wants the extremes as they are stored, so for a normalised type they are integers. */
-static void write_position_range(json_writer *json, const plinth_part *part,
+static void write_position_range(pl_json_writer *json, const plinth_part *part,
                                  plinth_component_type type) {
     plinth_bounds range = part->bounds;
     if (type != PLINTH_FLOAT32) {
@@ -197,45 +198,46 @@ static void write_position_range(json_writer *json, const plinth_part *part,
             range.max[axis] = (float)round(stored.max[axis] * component_unit(type));
         }
     }
-    json_floats(json, "min", range.min, 3);
-    json_floats(json, "max", range.max, 3);
+    pl_json_put_floats(json, "min", range.min, 3);
+    pl_json_put_floats(json, "max", range.max, 3);
 }
 
 /* glTF has no base vertex, so the accessor starts there and the indices stay as they are. */
 static void write_attribute_accessor(gltf_document *document, const plinth_part *part,
                                      const plinth_attribute *attribute) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     const plinth_buffers *buffers = part->buffers;
     uint64_t start = (uint64_t)part->base_vertex * buffers->streams[attribute->stream]->stride;
-    json_begin_object(json, NULL);
-    json_integer(json, "bufferView",
-                 planned_vertex_view(document->plan, buffers, attribute->stream));
-    json_integer(json, "byteOffset", start + attribute->offset);
-    json_integer(json, "componentType", component_type(attribute->type));
+    pl_json_begin_object(json, NULL);
+    pl_json_put_integer(json, "bufferView",
+                        planned_vertex_view(document->plan, buffers, attribute->stream));
+    pl_json_put_integer(json, "byteOffset", start + attribute->offset);
+    pl_json_put_integer(json, "componentType", component_type(attribute->type));
     if (attribute->type != PLINTH_FLOAT32 && attribute->semantic != PLINTH_JOINTS) {
-        json_bool(json, "normalized", true);
+        pl_json_put_bool(json, "normalized", true);
     }
-    json_integer(json, "count", part->vertex_count);
-    json_string(json, "type", accessor_type(gltf_component_count(attribute)));
+    pl_json_put_integer(json, "count", part->vertex_count);
+    pl_json_put_string(json, "type", accessor_type(gltf_component_count(attribute)));
     if (attribute->semantic == PLINTH_POSITION) {
         write_position_range(json, part, attribute->type);
     }
-    json_end_object(json);
+    pl_json_end_object(json);
     if (needs_quantization(attribute)) {
         document->uses[GLTF_MESH_QUANTIZATION] = true;
     }
 }
 
 static void write_index_accessor(gltf_document *document, const plinth_part *part) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     bool is_short = part->buffers->index_size == sizeof(uint16_t);
-    json_begin_object(json, NULL);
-    json_integer(json, "bufferView", planned_index_view(document->plan, part->buffers));
-    json_integer(json, "byteOffset", (uint64_t)part->first_index * part->buffers->index_size);
-    json_integer(json, "componentType", is_short ? GLTF_UNSIGNED_SHORT : GLTF_UNSIGNED_INT);
-    json_integer(json, "count", part->index_count);
-    json_string(json, "type", "SCALAR");
-    json_end_object(json);
+    pl_json_begin_object(json, NULL);
+    pl_json_put_integer(json, "bufferView", planned_index_view(document->plan, part->buffers));
+    pl_json_put_integer(json, "byteOffset",
+                        (uint64_t)part->first_index * part->buffers->index_size);
+    pl_json_put_integer(json, "componentType", is_short ? GLTF_UNSIGNED_SHORT : GLTF_UNSIGNED_INT);
+    pl_json_put_integer(json, "count", part->index_count);
+    pl_json_put_string(json, "type", "SCALAR");
+    pl_json_end_object(json);
 }
 
 static void write_accessors(gltf_document *document, const plinth_mesh *mesh) {
@@ -251,25 +253,25 @@ static void write_accessors(gltf_document *document, const plinth_mesh *mesh) {
 }
 
 void write_gltf_geometry(gltf_document *document) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     const plinth_scene *scene = document->plan->scene;
     const glb_arrays *arrays = &document->plan->arrays;
     if (scene->mesh_count > 0) {
         numbering next = {.of_buffers = arrays->count};
-        json_begin_array(json, "meshes");
+        pl_json_begin_array(json, "meshes");
         for (size_t i = 0; i < scene->mesh_count; i++) {
             write_mesh(document, scene->meshes[i], &next);
         }
-        json_end_array(json);
+        pl_json_end_array(json);
     } else if (arrays->count == 0) {
         return;
     }
-    json_begin_array(json, "accessors");
+    pl_json_begin_array(json, "accessors");
     for (size_t i = 0; i < arrays->count; i++) {
         write_array_accessor(json, &arrays->items[i]);
     }
     for (size_t i = 0; i < scene->mesh_count; i++) {
         write_accessors(document, scene->meshes[i]);
     }
-    json_end_array(json);
+    pl_json_end_array(json);
 }

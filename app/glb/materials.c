@@ -16,38 +16,38 @@ static float emissive_strength(const plinth_material *material) {
 }
 
 static void write_metallic_roughness(gltf_document *document, const plinth_material *material) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     const float *diffuse = material->diffuse;
     const float base_color[] = {clamp_to_unit(diffuse[0]), clamp_to_unit(diffuse[1]),
                                 clamp_to_unit(diffuse[2]), clamp_to_unit(material->opacity)};
-    json_begin_object(json, "pbrMetallicRoughness");
-    json_floats(json, "baseColorFactor", base_color, 4);
+    pl_json_begin_object(json, "pbrMetallicRoughness");
+    pl_json_put_floats(json, "baseColorFactor", base_color, 4);
     write_gltf_texture_use(document, "baseColorTexture", material, MAP_BASE_COLOR);
     write_gltf_texture_use(document, "metallicRoughnessTexture", material, MAP_METALLIC_ROUGHNESS);
-    json_float(json, "metallicFactor", clamp_to_unit(material->metallic));
-    json_float(json, "roughnessFactor", clamp_to_unit(material->roughness));
-    json_end_object(json);
+    pl_json_put_float(json, "metallicFactor", clamp_to_unit(material->metallic));
+    pl_json_put_float(json, "roughnessFactor", clamp_to_unit(material->roughness));
+    pl_json_end_object(json);
 }
 
-static void write_emissive_color(json_writer *json, const plinth_material *material) {
+static void write_emissive_color(pl_json_writer *json, const plinth_material *material) {
     float color[3];
     for (size_t i = 0; i < 3; i++) {
         color[i] = clamp_to_unit(material->emissive[i] / emissive_strength(material));
     }
     if (color[0] > 0 || color[1] > 0 || color[2] > 0) {
-        json_floats(json, "emissiveFactor", color, 3);
+        pl_json_put_floats(json, "emissiveFactor", color, 3);
     }
 }
 
-static void write_coverage(json_writer *json, const plinth_material *material) {
+static void write_coverage(pl_json_writer *json, const plinth_material *material) {
     if (material->alpha_mode == PLINTH_ALPHA_BLEND) {
-        json_string(json, "alphaMode", "BLEND");
+        pl_json_put_string(json, "alphaMode", "BLEND");
     } else if (material->alpha_mode == PLINTH_ALPHA_MASK) {
-        json_string(json, "alphaMode", "MASK");
-        json_float(json, "alphaCutoff", fmaxf(material->alpha_cutoff, 0));
+        pl_json_put_string(json, "alphaMode", "MASK");
+        pl_json_put_float(json, "alphaCutoff", fmaxf(material->alpha_cutoff, 0));
     }
     if (material->double_sided) {
-        json_bool(json, "doubleSided", true);
+        pl_json_put_bool(json, "doubleSided", true);
     }
 }
 
@@ -62,11 +62,11 @@ static void write_specular(gltf_document *document, const plinth_material *mater
     const float *given = material->specular_tint;
     const float tint[] = {fmaxf(given[0], 0), fmaxf(given[1], 0), fmaxf(given[2], 0)};
     begin_gltf_extension(document, GLTF_SPECULAR);
-    json_float(document->json, "specularFactor", clamp_to_unit(material->specular_weight));
-    json_floats(document->json, "specularColorFactor", tint, 3);
+    pl_json_put_float(document->json, "specularFactor", clamp_to_unit(material->specular_weight));
+    pl_json_put_floats(document->json, "specularColorFactor", tint, 3);
     write_gltf_texture_use(document, "specularTexture", material, MAP_SPECULAR_WEIGHT);
     write_gltf_texture_use(document, "specularColorTexture", material, MAP_SPECULAR_COLOR);
-    json_end_object(document->json);
+    pl_json_end_object(document->json);
 }
 
 static bool next_portable_extension(const plinth_material *material, json_member *extension) {
@@ -79,7 +79,7 @@ static bool next_portable_extension(const plinth_material *material, json_member
 }
 
 static void write_extensions(gltf_document *document, const plinth_material *material) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     /* Unlit rules out the others. An index below 1 is an exporter's way to say "not set". */
     bool unlit = material->illumination == 0;
     bool bright = !unlit && emissive_strength(material) > 1;
@@ -90,35 +90,35 @@ static void write_extensions(gltf_document *document, const plinth_material *mat
     if (!unlit && !bright && !has_ior && !has_specular && !has_copy) {
         return;
     }
-    json_begin_object(json, "extensions");
+    pl_json_begin_object(json, "extensions");
     if (unlit) {
         begin_gltf_extension(document, GLTF_UNLIT);
-        json_end_object(json);
+        pl_json_end_object(json);
     }
     if (bright) {
         begin_gltf_extension(document, GLTF_EMISSIVE_STRENGTH);
-        json_float(json, "emissiveStrength", emissive_strength(material));
-        json_end_object(json);
+        pl_json_put_float(json, "emissiveStrength", emissive_strength(material));
+        pl_json_end_object(json);
     }
     if (has_specular) {
         write_specular(document, material);
     }
     for (; has_copy; has_copy = next_portable_extension(material, &copied)) {
-        json_verbatim(json, NULL, copied.start, copied.size);
+        pl_json_put_verbatim(json, NULL, copied.start, copied.size);
     }
     if (has_ior) {
         begin_gltf_extension(document, GLTF_IOR);
-        json_float(json, "ior", material->ior);
-        json_end_object(json);
+        pl_json_put_float(json, "ior", material->ior);
+        pl_json_end_object(json);
     }
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
 static void write_material(gltf_document *document, const plinth_material *material,
                            uint32_t omitted_maps) {
     document->omitted_maps = omitted_maps;
-    json_begin_object(document->json, NULL);
-    json_string(document->json, "name", material->name);
+    pl_json_begin_object(document->json, NULL);
+    pl_json_put_string(document->json, "name", material->name);
     write_metallic_roughness(document, material);
     write_gltf_texture_use(document, "normalTexture", material, MAP_NORMAL);
     write_gltf_texture_use(document, "occlusionTexture", material, MAP_OCCLUSION);
@@ -127,7 +127,7 @@ static void write_material(gltf_document *document, const plinth_material *mater
     write_coverage(document->json, material);
     write_extensions(document, material);
     write_gltf_extras(document->json, material->extras);
-    json_end_object(document->json);
+    pl_json_end_object(document->json);
 }
 
 void write_gltf_materials(gltf_document *document) {
@@ -135,12 +135,12 @@ void write_gltf_materials(gltf_document *document) {
     if (plan->scene->material_count == 0) {
         return;
     }
-    json_begin_array(document->json, "materials");
+    pl_json_begin_array(document->json, "materials");
     for (size_t i = 0; i < plan->scene->material_count; i++) {
         write_material(document, plan->scene->materials[i], 0);
     }
     for (size_t i = 0; i < plan->bare_copy_count; i++) {
         write_material(document, plan->bare_copies[i].material, plan->bare_copies[i].omitted_maps);
     }
-    json_end_array(document->json);
+    pl_json_end_array(document->json);
 }

@@ -2,45 +2,46 @@
 #include "glb/document.h"
 
 void write_gltf_skins(gltf_document *document) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     const glb_plan *plan = document->plan;
     if (plan->scene->skin_count == 0) {
         return;
     }
     const size_t *joint = plan->tree.joints;
-    json_begin_array(json, "skins");
+    pl_json_begin_array(json, "skins");
     for (size_t i = 0; i < plan->scene->skin_count; i++) {
         const plinth_skin *skin = plan->scene->skins[i];
-        json_begin_object(json, NULL);
-        json_string(json, "name", skin->name);
-        json_integer(json, "inverseBindMatrices", plan->arrays.first_of_skins + i);
-        json_begin_array(json, "joints");
+        pl_json_begin_object(json, NULL);
+        pl_json_put_string(json, "name", skin->name);
+        pl_json_put_integer(json, "inverseBindMatrices", plan->arrays.first_of_skins + i);
+        pl_json_begin_array(json, "joints");
         for (size_t j = 0; j < skin->joint_count; j++) {
-            json_integer(json, NULL, *joint++);
+            pl_json_put_integer(json, NULL, *joint++);
         }
-        json_end_array(json);
+        pl_json_end_array(json);
         write_gltf_extras(json, skin->extras);
-        json_end_object(json);
+        pl_json_end_object(json);
     }
-    json_end_array(json);
+    pl_json_end_array(json);
 }
 
-static void write_channel(json_writer *json, size_t sampler, size_t node, const char *path) {
-    json_begin_object(json, NULL);
-    json_integer(json, "sampler", sampler);
-    json_begin_object(json, "target");
-    json_integer(json, "node", node);
-    json_string(json, "path", path);
-    json_end_object(json);
-    json_end_object(json);
+static void write_channel(pl_json_writer *json, size_t sampler, size_t node, const char *path) {
+    pl_json_begin_object(json, NULL);
+    pl_json_put_integer(json, "sampler", sampler);
+    pl_json_begin_object(json, "target");
+    pl_json_put_integer(json, "node", node);
+    pl_json_put_string(json, "path", path);
+    pl_json_end_object(json);
+    pl_json_end_object(json);
 }
 
 /* A track follows its property to whichever nodes have it now. */
-static void write_channels(json_writer *json, const glb_tree *tree, const plinth_track *track,
+static void write_channels(pl_json_writer *json, const glb_tree *tree, const plinth_track *track,
                            size_t sampler) {
     size_t node = track->node->index;
     const node_places *places = &tree->places[node];
     switch (track->property) {
+    default:
     case PLINTH_PROPERTY_TRANSLATION:
         write_channel(json, sampler, places->outer, "translation");
         break;
@@ -57,33 +58,33 @@ static void write_channels(json_writer *json, const glb_tree *tree, const plinth
     }
 }
 
-static void write_sampler(json_writer *json, const track_arrays *arrays) {
+static void write_sampler(pl_json_writer *json, const track_arrays *arrays) {
     static const char *const names[] = {[PLINTH_INTERPOLATION_LINEAR] = "LINEAR",
                                         [PLINTH_INTERPOLATION_STEP] = "STEP",
                                         [PLINTH_INTERPOLATION_CUBIC] = "CUBICSPLINE"};
-    json_begin_object(json, NULL);
-    json_integer(json, "input", arrays->times);
-    json_integer(json, "output", arrays->values);
-    json_string(json, "interpolation", names[arrays->interpolation]);
-    json_end_object(json);
+    pl_json_begin_object(json, NULL);
+    pl_json_put_integer(json, "input", arrays->times);
+    pl_json_put_integer(json, "output", arrays->values);
+    pl_json_put_string(json, "interpolation", names[arrays->interpolation]);
+    pl_json_end_object(json);
 }
 
-static void write_animation(json_writer *json, const glb_tree *tree,
+static void write_animation(pl_json_writer *json, const glb_tree *tree,
                             const plinth_animation *animation, const track_arrays *arrays) {
-    json_begin_object(json, NULL);
-    json_string(json, "name", animation->name);
-    json_begin_array(json, "channels");
+    pl_json_begin_object(json, NULL);
+    pl_json_put_string(json, "name", animation->name);
+    pl_json_begin_array(json, "channels");
     for (size_t i = 0; i < animation->track_count; i++) {
         write_channels(json, tree, animation->tracks[i], i);
     }
-    json_end_array(json);
-    json_begin_array(json, "samplers");
+    pl_json_end_array(json);
+    pl_json_begin_array(json, "samplers");
     for (size_t i = 0; i < animation->track_count; i++) {
         write_sampler(json, &arrays[i]);
     }
-    json_end_array(json);
+    pl_json_end_array(json);
     write_gltf_extras(json, animation->extras);
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
 void write_gltf_animations(gltf_document *document) {
@@ -92,7 +93,7 @@ void write_gltf_animations(gltf_document *document) {
         return;
     }
     const track_arrays *arrays = plan->arrays.tracks;
-    json_begin_array(document->json, "animations");
+    pl_json_begin_array(document->json, "animations");
     for (size_t i = 0; i < plan->scene->animation_count; i++) {
         const plinth_animation *animation = plan->scene->animations[i];
         if (animation->track_count > 0) {
@@ -100,5 +101,5 @@ void write_gltf_animations(gltf_document *document) {
             arrays += animation->track_count;
         }
     }
-    json_end_array(document->json);
+    pl_json_end_array(document->json);
 }

@@ -2,63 +2,65 @@
  * flat, and validators refuse one that rounding has skewed. */
 #include "glb/document.h"
 
-static void write_unless(json_writer *json, const char *key, const float *values,
+static void write_unless(pl_json_writer *json, const char *key, const float *values,
                          const float *defaults, size_t count) {
     if (!floats_equal(values, defaults, count)) {
-        json_floats(json, key, values, count);
+        pl_json_put_floats(json, key, values, count);
     }
 }
 
-static void write_siblings(json_writer *json, const char *key, const glb_tree *tree, size_t first) {
+static void write_siblings(pl_json_writer *json, const char *key, const glb_tree *tree,
+                           size_t first) {
     if (first == NO_NODE) {
         return;
     }
-    json_begin_array(json, key);
+    pl_json_begin_array(json, key);
     for (size_t i = first; i != NO_NODE; i = tree->nodes[i].next_sibling) {
-        json_integer(json, NULL, i);
+        pl_json_put_integer(json, NULL, i);
     }
-    json_end_array(json);
+    pl_json_end_array(json);
 }
 
 /* JSON numbers are not bound to float precision, so a translation holds the origin exactly. */
-static void write_origin(json_writer *json, const plinth_scene *scene) {
-    json_begin_array(json, "translation");
+static void write_origin(pl_json_writer *json, const plinth_scene *scene) {
+    pl_json_begin_array(json, "translation");
     for (size_t axis = 0; axis < 3; axis++) {
-        json_double(json, NULL, scene->origin[axis]);
+        pl_json_put_double(json, NULL, scene->origin[axis]);
     }
-    json_end_array(json);
+    pl_json_end_array(json);
 }
 
 static void write_extensions(gltf_document *document, const glb_node *node) {
-    json_writer *json = document->json;
-    json_begin_object(json, "extensions");
+    pl_json_writer *json = document->json;
+    pl_json_begin_object(json, "extensions");
     if (node->has_light) {
         begin_gltf_extension(document, GLTF_LIGHTS);
-        json_integer(json, "light", document->plan->light_indices[node->source->light->index]);
-        json_end_object(json);
+        pl_json_put_integer(json, "light",
+                            document->plan->light_indices[node->source->light->index]);
+        pl_json_end_object(json);
     }
     if (node->is_hidden) {
         begin_gltf_extension(document, GLTF_VISIBILITY);
-        json_bool(json, "visible", false);
-        json_end_object(json);
+        pl_json_put_bool(json, "visible", false);
+        pl_json_end_object(json);
     }
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
 static void write_contents(gltf_document *document, const glb_node *node) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     const plinth_node *source = node->source;
     if (node->has_mesh) {
-        json_integer(json, "mesh", source->mesh->index);
+        pl_json_put_integer(json, "mesh", source->mesh->index);
     }
     if (node->has_mesh && source->morph_weights && source->mesh->morph_count > 0) {
-        json_floats(json, "weights", source->morph_weights, source->mesh->morph_count);
+        pl_json_put_floats(json, "weights", source->morph_weights, source->mesh->morph_count);
     }
     if (node->has_mesh && source->skin) {
-        json_integer(json, "skin", source->skin->index);
+        pl_json_put_integer(json, "skin", source->skin->index);
     }
     if (node->has_camera) {
-        json_integer(json, "camera", source->camera->index);
+        pl_json_put_integer(json, "camera", source->camera->index);
     }
     if (node->has_light || node->is_hidden) {
         write_extensions(document, node);
@@ -67,9 +69,9 @@ static void write_contents(gltf_document *document, const glb_node *node) {
 }
 
 static void write_node(gltf_document *document, const glb_node *node) {
-    json_writer *json = document->json;
-    json_begin_object(json, NULL);
-    json_string(json, "name", node->role ? node->role : node->source->name);
+    pl_json_writer *json = document->json;
+    pl_json_begin_object(json, NULL);
+    pl_json_put_string(json, "name", node->role ? node->role : node->source->name);
     if (node->source) {
         write_contents(document, node);
     } else {
@@ -79,21 +81,21 @@ static void write_node(gltf_document *document, const glb_node *node) {
     write_unless(json, "rotation", node->transform.rotation, identity_trs.rotation, 4);
     write_unless(json, "scale", node->transform.scale, identity_trs.scale, 3);
     write_siblings(json, "children", &document->plan->tree, node->first_child);
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
-static void write_scene(json_writer *json, const glb_plan *plan) {
+static void write_scene(pl_json_writer *json, const glb_plan *plan) {
     const plinth_scene *scene = plan->scene;
-    json_integer(json, "scene", 0);
-    json_begin_array(json, "scenes");
-    json_begin_object(json, NULL);
+    pl_json_put_integer(json, "scene", 0);
+    pl_json_begin_array(json, "scenes");
+    pl_json_begin_object(json, NULL);
     if (scene->scene_index < scene->scene_count) {
-        json_string(json, "name", scene->scene_names[scene->scene_index]);
+        pl_json_put_string(json, "name", scene->scene_names[scene->scene_index]);
     }
     write_siblings(json, "nodes", &plan->tree, plan->tree.first_root);
     write_gltf_extras(json, scene->extras);
-    json_end_object(json);
-    json_end_array(json);
+    pl_json_end_object(json);
+    pl_json_end_array(json);
 }
 
 void write_gltf_nodes(gltf_document *document) {
@@ -102,9 +104,9 @@ void write_gltf_nodes(gltf_document *document) {
     if (tree->count == 0) {
         return;
     }
-    json_begin_array(document->json, "nodes");
+    pl_json_begin_array(document->json, "nodes");
     for (size_t i = 0; i < tree->count; i++) {
         write_node(document, &tree->nodes[i]);
     }
-    json_end_array(document->json);
+    pl_json_end_array(document->json);
 }

@@ -22,49 +22,49 @@ static uv_placement decompose(const float matrix[9]) {
 }
 
 static void write_uv_transform(gltf_document *document, const plinth_texture *texture) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     uv_placement placement = decompose(texture->uv_transform);
     if (placement.scale[0] == 1 && placement.scale[1] == 1 && placement.rotation == 0 &&
         placement.offset[0] == 0 && placement.offset[1] == 0) {
         return;
     }
-    json_begin_object(json, "extensions");
+    pl_json_begin_object(json, "extensions");
     begin_gltf_extension(document, GLTF_TEXTURE_TRANSFORM);
-    json_floats(json, "offset", placement.offset, 2);
-    json_float(json, "rotation", placement.rotation);
-    json_floats(json, "scale", placement.scale, 2);
-    json_end_object(json);
-    json_end_object(json);
+    pl_json_put_floats(json, "offset", placement.offset, 2);
+    pl_json_put_float(json, "rotation", placement.rotation);
+    pl_json_put_floats(json, "scale", placement.scale, 2);
+    pl_json_end_object(json);
+    pl_json_end_object(json);
 }
 
 void write_gltf_texture_use(gltf_document *document, const char *key,
                             const plinth_material *material, gltf_map map) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     const glb_map *planned = &document->plan->maps.of_material[material->index][map];
     const plinth_texture *texture = planned->lead;
     if (!texture || document->omitted_maps >> map & 1) {
         return;
     }
-    json_begin_object(json, key);
-    json_integer(json, "index", planned->texture);
+    pl_json_begin_object(json, key);
+    pl_json_put_integer(json, "index", planned->texture);
     if (texture->uv_set > 0) {
-        json_integer(json, "texCoord", texture->uv_set);
+        pl_json_put_integer(json, "texCoord", texture->uv_set);
     }
     if (map == MAP_NORMAL && !planned->is_from_heights && texture->strength != 1) {
-        json_float(json, "scale", texture->strength);
+        pl_json_put_float(json, "scale", texture->strength);
     }
     if (map == MAP_OCCLUSION && texture->strength < 1) {
-        json_float(json, "strength", fmaxf(texture->strength, 0));
+        pl_json_put_float(json, "strength", fmaxf(texture->strength, 0));
     }
     write_uv_transform(document, texture);
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
-static void write_texture(json_writer *json, const glb_texture *texture) {
-    json_begin_object(json, NULL);
-    json_integer(json, "sampler", texture->sampler);
-    json_integer(json, "source", texture->image);
-    json_end_object(json);
+static void write_texture(pl_json_writer *json, const glb_texture *texture) {
+    pl_json_begin_object(json, NULL);
+    pl_json_put_integer(json, "sampler", texture->sampler);
+    pl_json_put_integer(json, "source", texture->image);
+    pl_json_end_object(json);
 }
 
 /* A model may be from any system, so either slash ends a folder. */
@@ -75,57 +75,57 @@ static const char *without_folders(const char *name) {
     return name;
 }
 
-static void write_image(json_writer *json, const glb_image *image, size_t view) {
-    json_begin_object(json, NULL);
+static void write_image(pl_json_writer *json, const glb_image *image, size_t view) {
+    pl_json_begin_object(json, NULL);
     /* With its folders, the bytes would depend on how the user spelled --texture. */
-    json_string(json, "name", without_folders(image->name));
-    json_string(json, "mimeType", image->media_type);
-    json_integer(json, "bufferView", view);
-    json_end_object(json);
+    pl_json_put_string(json, "name", without_folders(image->name));
+    pl_json_put_string(json, "mimeType", image->media_type);
+    pl_json_put_integer(json, "bufferView", view);
+    pl_json_end_object(json);
 }
 
 /* Linear throughout is what readers choose when a sampler doesn't say. */
-static void write_filters(json_writer *json, const glb_sampler *sampler) {
+static void write_filters(pl_json_writer *json, const glb_sampler *sampler) {
     /* Of the nearest texel. The code for a linear filter is the next one. */
     static const unsigned codes[GLB_FILTERS] = {
         [PLINTH_FILTER_NONE] = 9728, [PLINTH_FILTER_NEAREST] = 9984, [PLINTH_FILTER_LINEAR] = 9986};
     bool magnifies_smoothly = sampler->mag_filter != PLINTH_FILTER_NEAREST;
     bool minifies_smoothly = sampler->min_filter != PLINTH_FILTER_NEAREST;
     if (!magnifies_smoothly || !minifies_smoothly || sampler->mip_filter != PLINTH_FILTER_LINEAR) {
-        json_integer(json, "magFilter", codes[PLINTH_FILTER_NONE] + magnifies_smoothly);
-        json_integer(json, "minFilter", codes[sampler->mip_filter] + minifies_smoothly);
+        pl_json_put_integer(json, "magFilter", codes[PLINTH_FILTER_NONE] + magnifies_smoothly);
+        pl_json_put_integer(json, "minFilter", codes[sampler->mip_filter] + minifies_smoothly);
     }
 }
 
-static void write_sampler(json_writer *json, const glb_sampler *sampler) {
+static void write_sampler(pl_json_writer *json, const glb_sampler *sampler) {
     static const unsigned wrap_codes[GLB_WRAP_MODES] = {
         [PLINTH_WRAP_REPEAT] = 10497, [PLINTH_WRAP_CLAMP] = 33071, [PLINTH_WRAP_MIRROR] = 33648};
-    json_begin_object(json, NULL);
-    json_integer(json, "wrapS", wrap_codes[sampler->wrap_u]);
-    json_integer(json, "wrapT", wrap_codes[sampler->wrap_v]);
+    pl_json_begin_object(json, NULL);
+    pl_json_put_integer(json, "wrapS", wrap_codes[sampler->wrap_u]);
+    pl_json_put_integer(json, "wrapT", wrap_codes[sampler->wrap_v]);
     write_filters(json, sampler);
-    json_end_object(json);
+    pl_json_end_object(json);
 }
 
 void write_gltf_textures(gltf_document *document) {
-    json_writer *json = document->json;
+    pl_json_writer *json = document->json;
     const glb_maps *maps = &document->plan->maps;
     if (maps->texture_count == 0) {
         return;
     }
-    json_begin_array(json, "textures");
+    pl_json_begin_array(json, "textures");
     for (size_t i = 0; i < maps->texture_count; i++) {
         write_texture(json, &maps->textures[i]);
     }
-    json_end_array(json);
-    json_begin_array(json, "images");
+    pl_json_end_array(json);
+    pl_json_begin_array(json, "images");
     for (size_t i = 0; i < maps->image_count; i++) {
         write_image(json, &maps->images[i], document->plan->first_image_view + i);
     }
-    json_end_array(json);
-    json_begin_array(json, "samplers");
+    pl_json_end_array(json);
+    pl_json_begin_array(json, "samplers");
     for (size_t i = 0; i < maps->sampler_count; i++) {
         write_sampler(json, &maps->samplers[i]);
     }
-    json_end_array(json);
+    pl_json_end_array(json);
 }

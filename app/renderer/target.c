@@ -1,7 +1,7 @@
 #include "renderer/target.h"
 
+#include "base/color.h"
 #include "support/report.h"
-#include "support/srgb.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -102,7 +102,8 @@ static void divide_by_alpha(uint8_t pixel[4], bool holds_light) {
     float alpha = (float)pixel[3] / 255;
     for (size_t i = 0; i < 3; i++) {
         float value = (float)pixel[i] / 255;
-        value = holds_light ? linear_to_srgb(srgb_to_linear(value) / alpha) : value / alpha;
+        value = holds_light ? (float)pl_srgb_from_linear((float)pl_linear_from_srgb(value) / alpha)
+                            : value / alpha;
         pixel[i] = (uint8_t)lroundf(255 * fminf(value, 1));
     }
 }

@@ -6,18 +6,6 @@
 #include <stdint.h>
 #include <stdio.h>
 
-typedef struct character {
-    uint32_t code_point; /* the byte itself if not valid */
-    size_t size;         /* in bytes; at least 1 */
-    bool valid;
-} character;
-
-/* Decodes the UTF-8 character that starts a terminated string. */
-character first_character(const char *text);
-
-/* True for what moves the cursor, starts an escape sequence or reorders the text around it. */
-bool is_control(uint32_t code_point);
-
 /* Prints `text` with control characters and invalid bytes spelled as \x1b or \u202e. */
 void print_escaped(FILE *stream, const char *text);
 

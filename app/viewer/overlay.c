@@ -2,6 +2,7 @@
  * corner, and messages pile up from the bottom. */
 #include "viewer/overlay.h"
 
+#include "base/utf8.h"
 #include "inspect/measure.h"
 #include "renderer/cameras.h"
 #include "support/report.h"
@@ -52,9 +53,9 @@ PRINTF_LIKE(2) static void add(phrase *words, const char *format, ...) {
 
 /* Spells out control characters, and with `ascii_only` all that the font lacks. */
 static void add_escaped(phrase *words, const char *text, bool ascii_only) {
-    while (*text) {
-        character next = first_character(text);
-        if (next.valid && !is_control(next.code_point) && (next.size == 1 || !ascii_only)) {
+    for (const char *end = text + strlen(text); text < end;) {
+        pl_character next = pl_first_character(text, (size_t)(end - text));
+        if (next.valid && !pl_is_control(next.code_point) && (next.size == 1 || !ascii_only)) {
             add(words, "%.*s", (int)next.size, text);
         } else {
             add(words, next.size == 1 ? "\\x%02" PRIx32 : "\\u%04" PRIx32, next.code_point);

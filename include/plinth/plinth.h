@@ -76,6 +76,26 @@ typedef struct plinth_warning {
     uint64_t count;  /* how often it happened */
 } plinth_warning;
 
+/* ---- What a file says about its parts ------------------------------------------------------ */
+
+/* Most records have `extras` and `extensions`, as JSON text or NULL. `extras` is the author's own
+ * data: glTF's member of that name, or an FBX object's user properties. `extensions` is an object
+ * with the glTF extensions that no field covers, such as XMP.
+ *
+ * This holds the same for what has no record of its own. */
+typedef struct plinth_metadata {
+    const char *name;
+    const char *extras, *extensions;
+} plinth_metadata;
+
+/* Describes a member of a record that is one or more floats, for code that treats them all alike.
+ * See plinth_material_field and plinth_track. */
+typedef struct plinth_field {
+    const char *name; /* the member's, such as "roughness" */
+    size_t offset;    /* in bytes from the start of the record */
+    size_t width;     /* how many floats */
+} plinth_field;
+
 /* ---- Buffers ------------------------------------------------------------------------------- */
 
 /* Each with what a vertex gets if the layout asks for it and the mesh lacks it. Components past
@@ -88,8 +108,11 @@ typedef enum plinth_semantic {
     /* x, y, z toward +u, and w, which is 1 or -1: cross(normal, xyz) * w points toward the top of
      * the image; (1, 0, 0, 1) */
     PLINTH_TANGENT,
-    PLINTH_JOINTS, /* four indices into plinth_skin.joints; (0, 0, 0, 0) */
-    PLINTH_WEIGHTS /* of those joints, which add up to 1; (1, 0, 0, 0) */
+    /* Four indices into plinth_skin.joints. Set 0 has the heaviest four, set 1 the next, and so on;
+     * (0, 0, 0, 0) */
+    PLINTH_JOINTS,
+    PLINTH_WEIGHTS, /* of those joints; over all sets they add up to 1; (1, 0, 0, 0) in set 0 */
+    PLINTH_CUSTOM   /* only in your own layout: the one named options.custom_names[set]; zeros */
 } plinth_semantic;
 
 /* How each component of an attribute is stored. SNORM types stand for -1 to 1, UNORM for 0 to 1. */
@@ -115,7 +138,7 @@ typedef struct plinth_attribute {
     uint32_t component_count; /* 1 to 4 */
     uint32_t offset;          /* in bytes from the start of the vertex, in its stream */
     uint32_t stream;          /* which of the vertex buffers holds it; the first is 0 */
-    uint32_t set;             /* tells several uv or colour attributes apart; the first is 0 */
+    uint32_t set;             /* tells several of one semantic apart; the first is 0 */
 } plinth_attribute;
 
 #define PLINTH_MAX_STREAMS 8
@@ -228,6 +251,7 @@ typedef struct plinth_image {
     plinth_alpha_mode alpha; /* whether and how its pixels use their alpha */
     plinth_relief relief;
     bool damaged; /* `levels` holds what could be decoded, and the rest is grey */
+    const plinth_metadata *metadata; /* of a glTF image, or NULL */
 } plinth_image;
 
 /* ---- Materials ----------------------------------------------------------------------------- */
@@ -246,9 +270,21 @@ typedef enum plinth_slot {
     PLINTH_SLOT_SHININESS,
     PLINTH_SLOT_DISPLACEMENT,
     PLINTH_SLOT_REFLECTION,
-    PLINTH_SLOT_SHEEN,
+    PLINTH_SLOT_SHEEN, /* multiplies sheen_color */
     PLINTH_SLOT_DECAL,
-    PLINTH_SLOT_SPECULAR_WEIGHT
+    PLINTH_SLOT_SPECULAR_WEIGHT,
+    PLINTH_SLOT_CLEARCOAT,
+    PLINTH_SLOT_CLEARCOAT_ROUGHNESS,
+    PLINTH_SLOT_CLEARCOAT_NORMAL,
+    PLINTH_SLOT_SHEEN_ROUGHNESS,
+    PLINTH_SLOT_TRANSMISSION,
+    PLINTH_SLOT_THICKNESS,
+    PLINTH_SLOT_IRIDESCENCE,
+    PLINTH_SLOT_IRIDESCENCE_THICKNESS, /* 0 is the least thickness, and 1 the greatest */
+    /* With PLINTH_CHANNEL_ALL, red and green are a direction, and blue multiplies the strength. */
+    PLINTH_SLOT_ANISOTROPY,
+    PLINTH_SLOT_DIFFUSE_TRANSMISSION,
+    PLINTH_SLOT_DIFFUSE_TRANSMISSION_COLOR
 } plinth_slot;
 
 /* Which part of a texel a texture supplies. */
@@ -273,6 +309,12 @@ typedef enum plinth_filter {
     PLINTH_FILTER_NONE /* between mip levels: use the first alone */
 } plinth_filter;
 
+/* One of the encodings in which a glTF texture offers its image. */
+typedef struct plinth_texture_source {
+    const char *extension; /* such as "EXT_texture_webp"; NULL for the texture's own PNG or JPEG */
+    const plinth_image *image;
+} plinth_texture_source;
+
 /* One use of an image by a material. */
 typedef struct plinth_texture {
     const plinth_image *image; /* never NULL, but its `levels` may be */
@@ -287,6 +329,13 @@ typedef struct plinth_texture {
     plinth_filter mag_filter, min_filter, mip_filter;
     float strength;   /* of a bump, normal or occlusion map; 1 by default */
     float bias, gain; /* a texel stands for bias + gain * texel; 0 and 1 by default */
+    float rotation;   /* in radians, as a glTF file states it beside `scale` and `offset` */
+    /* The rest is from glTF alone. The sources are `image` and, with options.keep_all, any others.
+     */
+    const plinth_texture_source *const *sources;
+    size_t source_count;
+    /* Of the material's reference, the texture that it refers to, and its sampler; or NULL. */
+    const plinth_metadata *reference_metadata, *texture_metadata, *sampler_metadata;
 } plinth_texture;
 
 /* Phong and metallic-roughness values are both filled in: what the file states is kept as it is
@@ -301,22 +350,50 @@ typedef struct plinth_material {
     float transmission_filter[3];
     float shininess; /* the Phong exponent */
     float opacity;   /* from 0 to 1 */
-    float ior;       /* index of refraction */
+    float ior;       /* index of refraction, as stated; shade with surface_ior */
     float roughness, metallic;
     /* These scale and tint what a non-metal reflects, in metallic-roughness shading; 1 by default.
      * The specular map multiplies the tint there, and `specular` in Phong shading. */
     float specular_weight, specular_tint[3];
-    float sheen, clearcoat, clearcoat_roughness, anisotropy, anisotropy_rotation;
+    float sheen; /* the brightest component of sheen_color */
+    float clearcoat, clearcoat_roughness;
+    float anisotropy, anisotropy_rotation; /* the second is anisotropy_angle, in whole turns */
     int32_t illumination; /* MTL's illum: 0 colour only, 1 no highlights, 2 and up highlights */
     plinth_alpha_mode alpha_mode;
     float alpha_cutoff;
     bool double_sided;
     const plinth_texture *const *textures; /* at most one for each slot, in slot order */
     size_t texture_count;
-    /* JSON objects, or NULL: the glTF extensions that no field covers, and `extras`. */
     const char *extensions, *extras;
     /* The file states the opacity in another way, so the diffuse map's alpha is no part of it. */
     bool ignores_diffuse_alpha;
+
+    /* What a format leaves unsaid, so that no shader need ask which format it was. */
+    bool unlit;             /* show the diffuse colour as it is, with no lighting */
+    bool states_alpha_mode; /* the file or an option settles alpha_mode, not the maps' pixels */
+    bool tints_rim;         /* specular_tint and its map also dim reflections at grazing angles */
+    bool mixed_winding;     /* a face may be wound against its normals, which flips its bitangent */
+    /* `ior`, but 1.5 where an exporter wrote 0 or 1 for "not set". If it is still 0, the surface
+     * reflects all of specular_tint, as glTF has it. */
+    float surface_ior;
+
+    /* These mean what they do in glTF's KHR_materials extensions, as clearcoat and anisotropy do.
+     */
+    float emissive_color[3], emissive_strength; /* `emissive` is their product */
+    float sheen_color[3], sheen_roughness;
+    float transmission;
+    float thickness; /* of the volume under the surface, in mesh space; 0: a thin wall */
+    float attenuation_color[3], attenuation_distance; /* in world space; 0: nothing is absorbed */
+    float dispersion;
+    float anisotropy_angle; /* counter-clockwise from the tangent, in radians */
+    float iridescence, iridescence_ior;
+    float iridescence_thickness_min, iridescence_thickness_max; /* in nanometres */
+    float diffuse_transmission, diffuse_transmission_color[3];
+
+    /* With options.keep_all, the textures that `extensions` refers to, in its order. Their slots
+     * mean nothing, and one that leads nowhere is NULL. */
+    const plinth_texture *const *extension_textures;
+    size_t extension_texture_count;
 } plinth_material;
 
 /* ---- The scene ----------------------------------------------------------------------------- */
@@ -338,11 +415,33 @@ typedef struct plinth_lod {
     float error; /* about how far it strays from the part's surface, in mesh space */
 } plinth_lod;
 
-/* What one morph target adds to a part at weight 1: three floats for each of its vertices, or NULL
- * where it adds nothing. */
+/* What a morph target adds to one attribute of a part's vertices, at weight 1. */
+typedef struct plinth_deltas {
+    plinth_semantic semantic; /* position, normal, tangent, uv or colour */
+    uint32_t set;
+    size_t width;        /* the floats in one delta: 2 for a uv, 4 for a colour, and otherwise 3 */
+    const float *values; /* `count` deltas */
+    size_t count;
+    /* If it is sparse, which of the part's vertices they move, from 0 and ascending. If it is dense
+     * NULL, and there is a delta for each vertex. See options.morphs. */
+    const uint32_t *vertices;
+} plinth_deltas;
+
+/* One morph target of one part. */
 typedef struct plinth_morph {
+    /* Short forms of `deltas`: three floats for each vertex. NULL where there are no dense ones. */
     const float *positions, *normals, *tangents;
+    const plinth_deltas *const *deltas; /* for each attribute that it changes */
+    size_t deltas_count;
 } plinth_morph;
+
+/* Data that a file gives each vertex or instance under a name of its own, such as glTF's _BATCHID
+ * or a PLY scan's `confidence`. */
+typedef struct plinth_custom_attribute {
+    const char *name;    /* as the file spells it */
+    size_t width;        /* the floats in one value */
+    const float *values; /* NULL unless options.custom_attributes is set */
+} plinth_custom_attribute;
 
 /* The primitives of a mesh that have one material and topology. Its indices count from
  * base_vertex, as in glDrawElementsBaseVertex and DrawIndexed, and use each of its vertices. Parts
@@ -360,6 +459,18 @@ typedef struct plinth_part {
     uint32_t first_adjacency_index, adjacency_index_count;
     const plinth_morph *const *morphs; /* one for each of its mesh's targets */
     size_t morph_count;
+    /* Where its vertices start. This is base_vertex, unless options.absolute_indices made that 0.
+     */
+    uint32_t first_vertex;
+    /* With options.source_indices, for each vertex: the number of its position in the file's list
+     * (in glTF, its accessor's), from 0. Otherwise NULL. */
+    const uint32_t *source_indices;
+    const plinth_custom_attribute *const *custom_attributes;
+    size_t custom_attribute_count;
+    /* `material` is that of options.variant, or else the default. See plinth_variant_material. */
+    const plinth_material *default_material;
+    const plinth_material *const *variant_materials; /* for each of the scene's variants, or NULL */
+    const char *extras, *extensions;
 } plinth_part;
 
 /* Geometry that is stored once, however many nodes place it. */
@@ -370,7 +481,7 @@ typedef struct plinth_mesh {
     size_t part_count;
     const char *const *morph_names;
     size_t morph_count;
-    const char *extras; /* JSON, or NULL */
+    const char *extras, *extensions;
 } plinth_mesh;
 
 typedef struct plinth_node plinth_node;
@@ -392,7 +503,8 @@ typedef struct plinth_camera {
     float near_plane, far_plane; /* distances; a far_plane of 0 is infinite */
     float position[3], direction[3], up[3]; /* in world space */
     float node_direction[3], node_up[3];    /* in its node's space, at whose origin it is */
-    const char *extras;                     /* JSON, or NULL */
+    const char *extras, *extensions;
+    float width; /* `height` times `aspect` */
 } plinth_camera;
 
 typedef enum plinth_light_type {
@@ -416,7 +528,7 @@ typedef struct plinth_light {
     float inner_cone, outer_cone;    /* of a spot, in radians from its axis */
     float position[3], direction[3]; /* in world space; it shines along the unit `direction` */
     float node_direction[3];         /* in its node's space, at whose origin it is */
-    const char *extras;              /* JSON, or NULL */
+    const char *extras, *extensions;
 } plinth_light;
 
 /* A skinned vertex is, in world space, the weighted sum over its joints of the joint's
@@ -428,7 +540,7 @@ typedef struct plinth_skin {
     const plinth_node *const *joints; /* at least one, and more than any index that a vertex has */
     size_t joint_count;
     const float *mesh_to_joint; /* a matrix for each joint: its inverse bind matrix */
-    const char *extras;         /* JSON, or NULL */
+    const char *extras, *extensions;
 } plinth_skin;
 
 /* A matrix in the pieces that animations move. A point is scaled, rotated, scaled by outer_scale
@@ -445,7 +557,13 @@ typedef enum plinth_property {
     PLINTH_PROPERTY_ROTATION,
     PLINTH_PROPERTY_SCALE,
     PLINTH_PROPERTY_OUTER_SCALE,
-    PLINTH_PROPERTY_MORPH_WEIGHTS
+    PLINTH_PROPERTY_MORPH_WEIGHTS,
+    /* The rest are only among an animation's value_tracks. */
+    PLINTH_PROPERTY_VISIBILITY, /* of the node: 0 hides it */
+    PLINTH_PROPERTY_CAMERA,     /* a field of the node's camera */
+    PLINTH_PROPERTY_LIGHT,      /* a field of the node's light */
+    PLINTH_PROPERTY_MATERIAL,   /* a field of the material */
+    PLINTH_PROPERTY_TEXTURE     /* a field of the material's texture in the slot */
 } plinth_property;
 
 typedef enum plinth_interpolation {
@@ -455,24 +573,32 @@ typedef enum plinth_interpolation {
     PLINTH_INTERPOLATION_CUBIC
 } plinth_interpolation;
 
-/* The keys of one property of one node. Before the first and after the last, those hold. */
+/* The keys of one property. Before the first and after the last, those hold. */
 typedef struct plinth_track {
-    const plinth_node *node;
+    const plinth_node *node; /* NULL for a material or a texture */
     plinth_property property;
     plinth_interpolation interpolation;
     const float *times; /* in seconds from the animation's start, each above the one before */
     size_t key_count;   /* at least one */
     const float *values;
-    size_t width; /* the floats in one value: 3, 4, or the morph_count of the node's mesh */
+    size_t width; /* the floats in one value; for weights, the morph_count of the node's mesh */
+    const plinth_field *field; /* of a camera, light, material or texture; otherwise NULL */
+    const plinth_material *material;
+    plinth_slot slot;
+    const plinth_metadata *channel_metadata, *sampler_metadata; /* from glTF, or NULL */
 } plinth_track;
 
 typedef struct plinth_animation {
     size_t index; /* in plinth_scene.animations */
     const char *name;
-    float duration;                    /* in seconds */
-    const plinth_track *const *tracks; /* at most one for each property of each node */
+    float duration; /* in seconds */
+    /* What moves and morphs nodes: at most one for each property of each node. */
+    const plinth_track *const *tracks;
     size_t track_count;
-    const char *extras; /* JSON, or NULL */
+    const char *extras, *extensions;
+    /* What changes visibility, cameras, lights and materials. */
+    const plinth_track *const *value_tracks;
+    size_t value_track_count;
 } plinth_animation;
 
 /* One draw call: a part of a mesh, placed by a node. */
@@ -512,12 +638,45 @@ struct plinth_node {
     const float *morph_weights;  /* one for each of its mesh's targets, or NULL if that has none */
     const plinth_camera *camera; /* or NULL */
     const plinth_light *light;   /* or NULL */
-    const char *extras;          /* JSON, or NULL */
+    const char *extras;
     /* The file hides it, or it is one of a group's coarser levels of detail. */
     bool hidden;
-    /* Its mesh and light show: it is not hidden, and inherits that from no ancestor. */
+    /* Its mesh and light show: it is not hidden, inherits that from no ancestor, and is not among
+     * the nodes of other scenes that options.keep_all adds. */
     bool visible;
+    bool in_scene;            /* false for those, and for a joint that lies outside the scene */
+    bool inherits_visibility; /* it doesn't show unless its parent does; FBX can turn this off */
+    const char *extensions;
+    const plinth_custom_attribute *const *instance_attributes; /* a value for each instance */
+    size_t instance_attribute_count;
 };
+
+/* A named choice of materials for the whole model, such as one colour of a shoe. */
+typedef struct plinth_variant {
+    size_t index; /* in plinth_scene.variants */
+    const char *name;
+    const char *extras, *extensions;
+} plinth_variant;
+
+/* One of the scenes that a glTF file lists. */
+typedef struct plinth_listed_scene {
+    const char *name;
+    const char *extras, *extensions;
+    bool loaded; /* it is the one chosen, or options.keep_all is set; otherwise it has no roots */
+    const plinth_node *const *roots;
+    size_t root_count;
+} plinth_listed_scene;
+
+/* What a file says about itself. Each text is NULL if it is not stated. */
+typedef struct plinth_asset {
+    const char *copyright, *generator;
+    const char *extras, *extensions;           /* of glTF's `asset` */
+    const char *file_extras, *file_extensions; /* of the whole file: XMP packets are here */
+    /* The extensions in any record's text that hold no indices, so that a writer can copy them. */
+    const char *const *kept_extensions;
+    size_t kept_extension_count;
+    size_t required_extension_count; /* the first so many of those are required to read the file */
+} plinth_asset;
 
 typedef struct plinth_scene {
     /* What a renderer needs. The draws are those of the visible nodes. */
@@ -543,7 +702,7 @@ typedef struct plinth_scene {
     size_t skin_count;
     const plinth_animation *const *animations;
     size_t animation_count;
-    const char *extras; /* JSON, or NULL */
+    const char *extras; /* of the glTF scene, or else of the file */
 
     plinth_bounds bounds; /* of all draws, in world space; zero if there are none */
     /* Where world space's zero lies in the file's coordinates. It is zero unless the model lies
@@ -566,6 +725,15 @@ typedef struct plinth_scene {
      * that a program can keep from overwriting them. Those out of reach may not exist. */
     const char *const *named_files;
     size_t named_file_count;
+
+    const plinth_asset *asset;                       /* never NULL */
+    const plinth_listed_scene *const *listed_scenes; /* scene_count of them */
+    const plinth_variant *const *variants;
+    size_t variant_count;
+    const plinth_variant *variant; /* the one that the options chose, or NULL */
+    /* `draws` goes on to this count, with those that are hidden at rest and that an animation may
+     * show. Draw these only in a pose, and ask plinth_pose_visible. */
+    size_t posed_draw_count;
 } plinth_scene;
 
 /* ---- Options ------------------------------------------------------------------------------- */
@@ -620,6 +788,13 @@ typedef enum plinth_indices {
     PLINTH_INDICES_16,  /* a part with more than 65,535 vertices is split into several */
     PLINTH_INDICES_NONE /* a vertex for each corner */
 } plinth_indices;
+
+/* How morph targets are stored; see plinth_deltas. */
+typedef enum plinth_morphs {
+    PLINTH_MORPHS_AUTO, /* dense while all of them take at most 16 MiB that way, and else sparse */
+    PLINTH_MORPHS_SPARSE, /* wherever a target moves few enough vertices for that to be smaller */
+    PLINTH_MORPHS_DENSE
+} plinth_morphs;
 
 /* The widest vector instructions to use, where the processor has them. The result is the same. */
 typedef enum plinth_simd {
@@ -775,6 +950,24 @@ typedef struct plinth_options {
     const char *name;
     /* For many loads from the same folders. NULL: each load lists the folders that it needs. */
     plinth_folder_cache *folder_cache;
+
+    /* The most joints that move one vertex; the lightest are dropped. 0: 8. A layout takes the
+     * heaviest that it has room for. */
+    uint32_t max_influences;
+    plinth_morphs morphs;
+    /* Indices count from the start of the vertex buffer, and every base_vertex is 0: for WebGL and
+     * OpenGL ES 3.0, which can't add one. */
+    bool absolute_indices;
+    bool source_indices;    /* see plinth_part */
+    bool custom_attributes; /* load the values of all; see plinth_custom_attribute */
+    /* Also load what a picture doesn't need, so that plinth/write.h loses nothing: custom
+     * attributes, meshes that nothing places, a texture's other encodings, and every scene unless
+     * `scene` names one. */
+    bool keep_all;
+    /* For each PLINTH_CUSTOM attribute of the layout, by its set: its name in the file. */
+    const char *const *custom_names;
+    /* Which of the file's material variants the draws get, by name. NULL: the default materials. */
+    const char *variant;
 } plinth_options;
 
 /* ---- Functions ----------------------------------------------------------------------------- */
@@ -790,6 +983,10 @@ PLINTH_API const plinth_scene *plinth_load_memory_sized(const void *data, size_t
 PLINTH_API const plinth_image *plinth_load_image_sized(const char *path,
                                                        const plinth_options *options,
                                                        size_t options_size, plinth_error *error);
+PLINTH_API const plinth_image *plinth_load_image_memory_sized(const void *data, size_t size,
+                                                              const plinth_options *options,
+                                                              size_t options_size,
+                                                              plinth_error *error);
 
 /* Loads a model and the files that it names. Returns a scene for plinth_scene_free, or NULL with
  * the reason in `error`. `options` and `error` may be NULL. */
@@ -815,16 +1012,41 @@ static inline const plinth_image *plinth_load_image(const char *path, const plin
     return plinth_load_image_sized(path, options, sizeof(plinth_options), error);
 }
 
-/* Frees an image from plinth_load_image, not one of a scene. NULL is allowed. */
+/* The same for an image file's bytes, to which the image keeps no pointer. */
+static inline const plinth_image *plinth_load_image_memory(const void *data, size_t size,
+                                                           const plinth_options *options,
+                                                           plinth_error *error) {
+    return plinth_load_image_memory_sized(data, size, options, sizeof(plinth_options), error);
+}
+
+/* Frees an image from either of those, not one of a scene. NULL is allowed. */
 PLINTH_API void plinth_image_free(const plinth_image *image);
 
 /* The attribute with this meaning and set, or NULL if the layout has none. */
 PLINTH_API const plinth_attribute *plinth_find_attribute(const plinth_buffers *buffers,
                                                          plinth_semantic semantic, uint32_t set);
 
+/* Decodes one attribute of `count` vertices, from `first_vertex` on, whatever its type. It writes
+ * `width` floats for each, from 1 to 4, filled up as plinth_semantic says. If the buffers lack the
+ * attribute, it writes that of a mesh that lacks it and returns false. */
+PLINTH_API bool plinth_read_attribute(const plinth_buffers *buffers, plinth_semantic semantic,
+                                      uint32_t set, size_t first_vertex, size_t count, size_t width,
+                                      float *out);
+
 /* The texture in this slot, or NULL if it is empty. */
 PLINTH_API const plinth_texture *plinth_find_texture(const plinth_material *material,
                                                      plinth_slot slot);
+
+/* Lists the floats of plinth_material, from index 0 until it returns NULL. */
+PLINTH_API const plinth_field *plinth_material_field(size_t index);
+
+/* A part's material in a variant, or with NULL its default one. Every variant's materials and
+ * images are loaded, so you can switch at any time. */
+PLINTH_API const plinth_material *plinth_variant_material(const plinth_part *part,
+                                                          const plinth_variant *variant);
+
+/* The first variant with this name, or NULL. */
+PLINTH_API const plinth_variant *plinth_find_variant(const plinth_scene *scene, const char *name);
 
 /* The first node with this name, or NULL. */
 PLINTH_API const plinth_node *plinth_find_node(const plinth_scene *scene, const char *name);
@@ -855,7 +1077,7 @@ PLINTH_API const char *plinth_version(void);
 
 /* ---- Poses --------------------------------------------------------------------------------- */
 
-/* A scene's nodes at one moment. Only creating it allocates. The nodes, skins, animations and other
+/* A scene at one moment. Only creating it allocates. The nodes, skins, animations and other
  * poses that you pass must be of its scene. Threads may each change a pose of their own. */
 typedef struct plinth_pose plinth_pose;
 
@@ -881,6 +1103,10 @@ PLINTH_API void plinth_pose_set_morph_weight(plinth_pose *pose, const plinth_nod
                                              size_t target, float weight);
 PLINTH_API void plinth_pose_update(plinth_pose *pose);
 
+/* Switches materials; NULL gives the default ones. A pose starts with the scene's variant, and
+ * keeps its own when it is sampled or blended. */
+PLINTH_API void plinth_pose_set_variant(plinth_pose *pose, const plinth_variant *variant);
+
 /* What these point to changes with the pose, and lasts as long. */
 PLINTH_API const plinth_transform *plinth_pose_transform(const plinth_pose *pose,
                                                          const plinth_node *node);
@@ -891,11 +1117,32 @@ PLINTH_API const float *plinth_pose_joint_matrices(const plinth_pose *pose,
 /* For each morph target of the node's mesh. NULL if there are none. */
 PLINTH_API const float *plinth_pose_morph_weights(const plinth_pose *pose, const plinth_node *node);
 
+/* Whether the node's mesh and light show. */
+PLINTH_API bool plinth_pose_visible(const plinth_pose *pose, const plinth_node *node);
+
+/* The part's material in the pose's variant. Where animations change it, this is the pose's copy,
+ * which has the same index. */
+PLINTH_API const plinth_material *plinth_pose_material(const plinth_pose *pose,
+                                                       const plinth_part *part);
+
+/* The pose's copies, with their animated values and their places in the world. */
+PLINTH_API const plinth_camera *plinth_pose_camera(const plinth_pose *pose,
+                                                   const plinth_camera *camera);
+PLINTH_API const plinth_light *plinth_pose_light(const plinth_pose *pose,
+                                                 const plinth_light *light);
+
 /* What places a draw whose node has no skin. */
 PLINTH_API void plinth_pose_mesh_to_world(const plinth_pose *pose, const plinth_draw *draw,
                                           float matrix[16]);
 
 PLINTH_API const plinth_scene *plinth_pose_scene(const plinth_pose *pose);
+
+/* Morphs, skins and places one attribute of a draw's vertices on the CPU, as a vertex shader would.
+ * Positions, normals and tangents come out in world space; uvs and colours are only morphed. It
+ * writes `width` floats for each of the draw's vertices and returns as plinth_read_attribute does,
+ * and allocates nothing. With a NULL pose the draw is at rest. */
+PLINTH_API bool plinth_deform(const plinth_draw *draw, const plinth_pose *pose,
+                              plinth_semantic semantic, uint32_t set, size_t width, float *out);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,5 @@
 /* The public entry points for listings that several loads share. */
-#include "image/find/listings.h"
+#include "files/find/listings.h"
 
 #include <stdlib.h>
 

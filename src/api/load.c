@@ -1,8 +1,8 @@
 /* The public entry points: from the caller's arguments to a scene, and back to nothing. */
 #include "api/options.h"
 #include "base/diagnostics.h"
-#include "base/inputs.h"
 #include "base/limits.h"
+#include "files/inputs.h"
 #include "formats/formats.h"
 #include "scene/owner.h"
 

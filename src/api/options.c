@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-_Static_assert(sizeof(plinth_options) == offsetof(plinth_options, folder_cache) + sizeof(void *),
+_Static_assert(sizeof(plinth_options) == offsetof(plinth_options, variant) + sizeof(void *),
                "a later field would land in what is padding to older callers");
 _Static_assert(sizeof(plinth_error) == 2112, "callers allocate it, so its size is frozen");
 

@@ -1,8 +1,8 @@
 #include "assimp/import.h"
 
-#include "scene/matrix.h"
+#include "base/math/matrix.h"
+#include "base/math/transform.h"
 #include "scene/rigs.h"
-#include "scene/transform.h"
 
 #include <float.h>
 #include <math.h>

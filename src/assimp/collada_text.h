@@ -4,7 +4,7 @@
 #ifndef PL_ASSIMP_COLLADA_TEXT_H
 #define PL_ASSIMP_COLLADA_TEXT_H
 
-#include "image/find/find.h"
+#include "files/find/find.h"
 
 /* Whole angles in degrees or, if it is orthographic, half sizes. What the file leaves out is 0. */
 typedef struct pl_collada_lens {

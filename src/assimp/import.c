@@ -13,6 +13,6 @@ bool pl_assimp_import_scene(pl_builder *builder, const struct aiScene *scene,
     };
     builder->has_skeleton = collada.has_joints;
     return !pl_failed(load) && pl_assimp_add_nodes(&import) && pl_assimp_add_meshes(&import) &&
-           pl_assimp_add_fixtures(&import) && pl_assimp_add_animations(&import) &&
+           pl_assimp_add_cameras_and_lights(&import) && pl_assimp_add_animations(&import) &&
            pl_assimp_mention_textures(&import);
 }

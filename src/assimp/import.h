@@ -74,8 +74,8 @@ bool pl_assimp_mention_textures(pl_assimp_import *import);
 bool pl_assimp_add_textures(pl_assimp_import *import, const struct aiMesh *mesh,
                             const struct aiMaterial *from, plinth_material *material);
 
-/* fixtures.c */
-bool pl_assimp_add_fixtures(pl_assimp_import *import);
+/* cameras_and_lights.c */
+bool pl_assimp_add_cameras_and_lights(pl_assimp_import *import);
 
 /* animations.c */
 bool pl_assimp_add_animations(pl_assimp_import *import);

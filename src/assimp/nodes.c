@@ -1,7 +1,7 @@
 #include "assimp/import.h"
 
-#include "scene/matrix.h"
-#include "scene/transform.h"
+#include "base/math/matrix.h"
+#include "base/math/transform.h"
 
 typedef struct pending_node {
     const struct aiNode *from;

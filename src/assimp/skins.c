@@ -1,8 +1,8 @@
 /* Each of Assimp's meshes has bones of its own. Those of one shape become one skin. */
 #include "assimp/import.h"
 
+#include "base/math/matrix.h"
 #include "mesh/influences.h"
-#include "scene/matrix.h"
 #include "scene/rigs.h"
 
 /* PL_NONE if the load failed. */

@@ -1,7 +1,7 @@
 #include "assimp/import.h"
 
 #include "assimp/properties.h"
-#include "scene/matrix.h"
+#include "base/math/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>

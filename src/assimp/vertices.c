@@ -2,11 +2,11 @@
  * lets the mesh steps weld the corners and see which faces are neighbours. */
 #include "assimp/import.h"
 
+#include "base/math/matrix.h"
+#include "base/math/vector.h"
 #include "mesh/colors.h"
 #include "mesh/distinct.h"
 #include "mesh/morphs.h"
-#include "mesh/vector.h"
-#include "scene/matrix.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 #include "base/span.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 
 #include <stdio.h>
 
@@ -35,25 +36,11 @@ char *pl_scratch_string(pl_load *load, pl_span span) {
 
 /* The length of the UTF-8 character that `text` starts with, or 0 if it starts with none. */
 static size_t character_length(pl_span text) {
-    const unsigned char *bytes = (const unsigned char *)text.start;
-    unsigned lead = bytes[0];
-    if (lead < 0x80) {
-        return lead != 0;
+    if ((signed char)text.start[0] > 0) {
+        return 1;
     }
-    size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-    if (lead < 0xC2 || lead > 0xF4 || length > text.size) {
-        return 0;
-    }
-    uint32_t code = lead & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code >= smallest[length] && code <= 0x10FFFF && !surrogate ? length : 0;
+    pl_character first = pl_first_character(text.start, text.size);
+    return first.valid ? first.size : 0;
 }
 
 bool pl_is_utf8(pl_span span) {
@@ -86,20 +73,15 @@ const char *pl_scene_string(pl_load *load, pl_span span) {
     return copy;
 }
 
-static bool is_control(pl_span character) {
-    unsigned last = (unsigned char)character.start[character.size - 1];
-    return character.size == 1 ? last < 0x20 || last == 0x7F
-                               : (unsigned char)character.start[0] == 0xC2 && last < 0xA0;
-}
-
 void pl_printable(char *out, size_t capacity, pl_span span) {
     size_t at = 0;
     while (span.size > 0) {
         pl_span character = take_character(&span);
         char escape[8];
-        if (is_control(character)) {
-            snprintf(escape, sizeof escape, "\\x%02x",
-                     (unsigned char)character.start[character.size - 1]);
+        uint32_t code_point = pl_first_character(character.start, character.size).code_point;
+        if (pl_is_control(code_point)) {
+            snprintf(escape, sizeof escape, code_point < 0x100 ? "\\x%02x" : "\\u%04x",
+                     (unsigned)code_point);
             character = pl_span_of(escape);
         }
         if (at + character.size >= capacity) {

@@ -2,7 +2,7 @@
 #ifndef PL_FORMATS_FORMATS_H
 #define PL_FORMATS_FORMATS_H
 
-#include "base/file.h"
+#include "files/file.h"
 #include "scene/builder.h"
 
 /* Reads the model into the builder, and sets its `format`. */

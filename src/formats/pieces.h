@@ -2,7 +2,7 @@
 #ifndef PL_FORMATS_PIECES_H
 #define PL_FORMATS_PIECES_H
 
-#include "base/file.h"
+#include "files/file.h"
 
 typedef struct pl_piece {
     const char *bytes;   /* a block; see memory.h */

@@ -2,7 +2,7 @@
 #ifndef PL_FORMATS_READER_H
 #define PL_FORMATS_READER_H
 
-#include "base/file.h"
+#include "files/file.h"
 #include "scene/builder.h"
 
 #define PL_SAMPLE_SIZE 512

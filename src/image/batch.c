@@ -1,9 +1,9 @@
 #include "image/batch.h"
 
 #include "base/diagnostics.h"
-#include "base/inputs.h"
 #include "base/jobs.h"
 #include "base/memory.h"
+#include "files/inputs.h"
 #include "image/blocks/survey.h"
 
 #include <stdlib.h>

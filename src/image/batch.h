@@ -2,7 +2,7 @@
 #ifndef PL_IMAGE_BATCH_H
 #define PL_IMAGE_BATCH_H
 
-#include "image/find/find.h"
+#include "files/find/find.h"
 #include "image/image.h"
 
 typedef struct pl_image_job {

@@ -2,7 +2,7 @@
 #ifndef PL_IMAGE_IMAGE_H
 #define PL_IMAGE_IMAGE_H
 
-#include "base/file.h"
+#include "files/file.h"
 #include "image/codec.h"
 
 /* Starts a zeroed image. `file` is NULL if there is none. False if the load failed. */

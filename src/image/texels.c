@@ -1,23 +1,10 @@
 #include "image/texels.h"
 
+#include "base/color.h"
 #include "base/compiler.h"
-#include "base/half.h"
+#include "base/math/half.h"
 
 #include <math.h>
-
-/* The power 2.4 is a square times the fifth root of a square. Newton's method finds that root,
- * because pow rounds differently in each libm. */
-static double linear_from_srgb(double value) {
-    if (value <= 0.04045) {
-        return value / 12.92;
-    }
-    double base = (value + 0.055) / 1.055;
-    double root = sqrt(base);
-    for (int step = 0; step < 6; step++) {
-        root = (4 * root + base * base / (root * root * root * root)) / 5;
-    }
-    return base * base * root;
-}
 
 void pl_prepare_texel_format(pl_texel_format *format, const plinth_image *image) {
     format->pixels = image->format;
@@ -25,8 +12,8 @@ void pl_prepare_texel_format(pl_texel_format *format, const plinth_image *image)
     for (int code = 0; code < 256; code++) {
         double value = code / 255.0;
         double bound = (code + 0.5) / 255;
-        format->linear[code] = (float)(is_srgb ? linear_from_srgb(value) : value);
-        format->upper_bounds[code] = (float)(is_srgb ? linear_from_srgb(bound) : bound);
+        format->linear[code] = (float)(is_srgb ? pl_linear_from_srgb(value) : value);
+        format->upper_bounds[code] = (float)(is_srgb ? pl_linear_from_srgb(bound) : bound);
     }
     uint8_t code = 0;
     for (int step = 0; step <= PL_LINEAR_STEPS; step++) {

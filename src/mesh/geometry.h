@@ -12,9 +12,17 @@ typedef struct pl_lod {
     float error;
 } pl_lod;
 
+/* What a file says of a part besides its geometry and one material. It is in the scene's memory. */
+typedef struct pl_part_details {
+    const plinth_material *default_material;
+    const plinth_material *const *variant_materials; /* or NULL */
+    const char *extras, *extensions;
+} pl_part_details;
+
 typedef struct pl_geometry {
     plinth_mesh *mesh;
     const plinth_material *material;
+    const pl_part_details *details; /* or NULL */
     plinth_topology topology;
     const pl_morph *morphs; /* its source's, or NULL */
     pl_made_normals made_normals;

@@ -6,8 +6,8 @@
  * that meshes share go first and anchor any mesh, so that the seams between them stay closed. */
 #include "mesh/nearby.h"
 
+#include "base/math/vector.h"
 #include "base/table.h"
-#include "mesh/vector.h"
 
 /* In distances. In wider cells fewer searches cross a wall, but each is longer. */
 #define CELL_SIZE 8

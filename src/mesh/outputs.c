@@ -1,6 +1,6 @@
 #include "mesh/outputs.h"
 
-#include "mesh/bounds.h"
+#include "base/math/bounds.h"
 #include "mesh/layout/describe.h"
 #include "mesh/primitives.h"
 

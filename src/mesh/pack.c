@@ -1,6 +1,6 @@
 #include "mesh/pack.h"
 
-#include "base/float4.h"
+#include "base/math/float4.h"
 
 #include <float.h>
 

@@ -65,6 +65,7 @@ bool pl_settle_alpha(plinth_material *material, bool is_stated, const pl_image_b
         material->alpha_mode =
             material->ignores_diffuse_alpha ? of_opacity : PL_MAX(of_diffuse, of_opacity);
     }
+    material->states_alpha_mode = is_stated || has_option || material->opacity < 1;
     if (has_option) {
         material->alpha_mode = mode_by_option(load->options.alpha, material);
     }

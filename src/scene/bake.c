@@ -1,8 +1,8 @@
 #include "scene/bake.h"
 
-#include "mesh/vector.h"
+#include "base/math/matrix.h"
+#include "base/math/vector.h"
 #include "scene/conventions.h"
-#include "scene/matrix.h"
 
 #include <math.h>
 

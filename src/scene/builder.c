@@ -1,17 +1,19 @@
+/* Adds the records that readers ask for, and then takes the scene through all its steps. */
 #include "scene/builder.h"
 
 #include "base/diagnostics.h"
 #include "base/limits.h"
+#include "base/math/matrix.h"
+#include "base/math/transform.h"
 #include "mesh/buffers.h"
+#include "scene/cameras_and_lights.h"
 #include "scene/conventions.h"
 #include "scene/draws.h"
-#include "scene/fixtures.h"
-#include "scene/matrix.h"
 #include "scene/refine.h"
 #include "scene/rigs.h"
 #include "scene/sharing.h"
 #include "scene/textures.h"
-#include "scene/transform.h"
+#include "scene/variants.h"
 
 plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent) {
     plinth_node *node = pl_record(builder->load, 1, sizeof *node);
@@ -25,7 +27,7 @@ plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent)
     pl_set_identity(node->node_to_parent);
     node->mesh_to_node = pl_identity;
     node->instance_count = 1;
-    node->visible = !parent || parent->visible;
+    node->in_scene = node->inherits_visibility = node->visible = true;
     if (parent) {
         parent->child_count++;
     }
@@ -62,6 +64,16 @@ uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
     return (uint32_t)source->parts.count - 1;
 }
 
+static void apply_details(const pl_builder *builder, const pl_mesh_part *added) {
+    plinth_part *part = added->part;
+    const pl_part_details *details = added->details;
+    part->default_material = details ? details->default_material : part->material;
+    part->variant_materials = details ? details->variant_materials : NULL;
+    part->extras = details ? details->extras : NULL;
+    part->extensions = details ? details->extensions : NULL;
+    part->material = plinth_variant_material(part, builder->variant);
+}
+
 /* The lists of all meshes' parts are ranges of one array, as are those of all nodes' children. */
 
 static bool publish_meshes(pl_builder *builder, plinth_scene *scene) {
@@ -72,6 +84,7 @@ static bool publish_meshes(pl_builder *builder, plinth_scene *scene) {
     }
     for (size_t i = 0; i < builder->parts.count; i++) {
         builder->parts.items[i].mesh->part_count++;
+        apply_details(builder, &builder->parts.items[i]);
     }
     for (size_t i = 0, first = 0; i < builder->meshes.count; i++) {
         plinth_mesh *mesh = builder->meshes.items[i];
@@ -153,7 +166,7 @@ static bool build_geometry(void *context) {
     }
     memcpy(scene->origin, builder->origin, sizeof scene->origin);
     pl_place_nodes(builder);
-    return pl_make_draws(builder, scene) && pl_publish_fixtures(builder, scene) &&
+    return pl_make_draws(builder, scene) && pl_publish_cameras_and_lights(builder, scene) &&
            pl_publish_rigs(builder, scene);
 }
 
@@ -188,9 +201,29 @@ static bool check_instances(const pl_builder *builder) {
     return !pl_failed(builder->load);
 }
 
+static void derive_values(const pl_builder *builder) {
+    const pl_materials *materials = &builder->materials;
+    for (size_t i = 0; !materials->states_gltf_forms && i < materials->list.count; i++) {
+        pl_derive_gltf_forms(materials->list.items[i]);
+    }
+    for (size_t i = 0; i < builder->nodes.count; i++) {
+        plinth_node *node = builder->nodes.items[i];
+        node->visible = pl_shows(node, node->hidden, !node->parent || node->parent->visible);
+    }
+}
+
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
+    if (!pl_choose_variant(builder)) {
+        return false;
+    }
     share_identity(builder);
+    derive_values(builder);
+    scene->asset = pl_publish_items(load, &builder->asset, 1, sizeof builder->asset);
+    scene->listed_scenes = builder->listed_scenes;
+    scene->variants = builder->variants;
+    scene->variant_count = builder->variant_count;
+    scene->variant = builder->variant;
     scene->format = builder->format;
     scene->scene_names = builder->scene_names;
     scene->scene_count = builder->scene_count;
@@ -200,7 +233,8 @@ bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     scene->clockwise = load->options.clockwise;
     scene->bottom_left_uvs = load->options.bottom_left_uvs;
     pl_image_batch images;
-    if (!check_instances(builder) || !pl_plan_textures(&builder->materials, &images) ||
+    if (!scene->asset || !check_instances(builder) ||
+        !pl_plan_textures(&builder->materials, &images) ||
         !pl_read_images(&images, &builder->materials.finder, build_geometry,
                         &(build){builder, scene})) {
         return false;

@@ -10,8 +10,9 @@ typedef struct pl_mesh_part {
     plinth_mesh *mesh;
     plinth_part *part;
     const pl_source *source;
-    const pl_geometry *geometry; /* once it is refined */
-    size_t whole;                /* which of the reader's parts this is, or is a piece of */
+    const pl_geometry *geometry;    /* once it is refined */
+    const pl_part_details *details; /* or NULL */
+    size_t whole;                   /* which of the reader's parts this is, or is a piece of */
 } pl_mesh_part;
 
 typedef PL_ARRAY(pl_mesh_part) pl_mesh_parts;
@@ -21,6 +22,7 @@ typedef struct pl_sharer {
     plinth_mesh *mesh;
     const plinth_material *material;
     size_t original, parts_before;
+    const pl_part_details *details;
 } pl_sharer;
 
 /* Zero, with both `load` pointers set, is an empty scene. */
@@ -34,15 +36,20 @@ typedef struct pl_builder {
     pl_mesh_parts parts;
     PL_ARRAY(pl_sharer) sharers;
     PL_ARRAY(pl_source *) sources;
-    PL_ARRAY(plinth_camera *) cameras; /* see fixtures.h */
+    PL_ARRAY(plinth_camera *) cameras; /* see cameras_and_lights.h */
     PL_ARRAY(plinth_light *) lights;
     PL_ARRAY(plinth_skin *) skins; /* see rigs.h */
     PL_ARRAY(plinth_animation *) animations;
-    PL_ARRAY(plinth_track *) tracks;
+    PL_ARRAY(plinth_track *) tracks, value_tracks;
     /* The reader may set these, to the scene's memory. */
     const char *const *scene_names;
     size_t scene_count, scene_index;
     const char *extras;
+    plinth_asset asset;
+    const plinth_listed_scene *const *listed_scenes;
+    const plinth_variant *const *variants;
+    size_t variant_count;
+    const plinth_variant *variant;
     bool has_skeleton; /* the file marks nodes as bones, whether or not a skin uses them */
 } pl_builder;
 
@@ -50,8 +57,8 @@ typedef struct pl_builder {
 
 /* The reader may then place the node through transform.h, and set its `mesh`, `skin`,
  * `morph_weights`, `mesh_to_node` with `instance_count`, and `extras`. What they point to is from
- * pl_record. Nodes may share a mesh or a skin, but not those arrays. It is `visible` if its parent
- * is; a reader that sets `hidden` must settle `visible` too. */
+ * pl_record. Nodes may share a mesh or a skin, but not those arrays. It may also set `hidden`,
+ * `inherits_visibility` and `in_scene`, from which the builder works out `visible`. */
 plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent);
 
 /* The reader may then set its `morph_count`, `morph_names` and `extras`. */

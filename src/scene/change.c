@@ -1,8 +1,10 @@
+/* Turns, mirrors and scales every length and direction that a scene holds. */
 #include "scene/change.h"
 
 #include "base/diagnostics.h"
 #include "base/jobs.h"
-#include "scene/matrix.h"
+#include "base/math/matrix.h"
+#include "scene/animatable.h"
 #include "scene/rigs.h"
 
 #include <math.h>
@@ -128,6 +130,35 @@ static bool change_track(const changes *both, const plinth_track *track) {
     return fits;
 }
 
+static bool change_material(const pl_space_change *by, plinth_material *material) {
+    return change_length(by, &material->thickness) &&
+           change_length(by, &material->attenuation_distance);
+}
+
+/* How many times a track's values grow with the scene's lengths. */
+static size_t length_power_of(const plinth_track *track, bool keeps_brightness) {
+    if (PL_TRACK_CHANGES(track, PLINTH_PROPERTY_LIGHT, plinth_light, intensity)) {
+        return keeps_brightness && track->node->light->type <= PLINTH_LIGHT_SPOT ? 2 : 0;
+    }
+    if (track->property == PLINTH_PROPERTY_CAMERA) {
+        return !PL_TRACK_CHANGES(track, PLINTH_PROPERTY_CAMERA, plinth_camera, fov) &&
+               !PL_TRACK_CHANGES(track, PLINTH_PROPERTY_CAMERA, plinth_camera, aspect);
+    }
+    return PL_TRACK_CHANGES(track, PLINTH_PROPERTY_LIGHT, plinth_light, range) ||
+           PL_TRACK_CHANGES(track, PLINTH_PROPERTY_MATERIAL, plinth_material, thickness) ||
+           PL_TRACK_CHANGES(track, PLINTH_PROPERTY_MATERIAL, plinth_material, attenuation_distance);
+}
+
+static bool change_value_track(const changes *both, const plinth_track *track) {
+    bool fits = true;
+    for (size_t power = length_power_of(track, both->keeps_brightness); power > 0; power--) {
+        for (size_t i = 0; i < track->key_count * pl_values_per_key(track); i++) {
+            fits &= change_length(&both->in_place, (float *)track->values + i);
+        }
+    }
+    return fits;
+}
+
 static bool change_morphs(const pl_space_change *by, const pl_source *source) {
     bool fits = true;
     for (size_t i = 0; i < source->morph_count; i++) {
@@ -163,6 +194,12 @@ static bool change_records(pl_builder *builder, const changes *both) {
     }
     for (size_t i = 0; i < builder->tracks.count; i++) {
         fits &= change_track(both, builder->tracks.items[i]);
+    }
+    for (size_t i = 0; i < builder->value_tracks.count; i++) {
+        fits &= change_value_track(both, builder->value_tracks.items[i]);
+    }
+    for (size_t i = 0; i < builder->materials.list.count; i++) {
+        fits &= change_material(by, builder->materials.list.items[i]);
     }
     for (size_t i = 0; i < builder->sources.count; i++) {
         fits &= change_morphs(by, builder->sources.items[i]);

@@ -39,8 +39,7 @@ void pl_apply_conventions(const plinth_options *options, pl_geometry *geometry) 
     }
 }
 
-/* The same transform, with v turned into 1 - v both before and after it. */
-static void flip_transform(float matrix[9]) {
+void pl_flip_uv_transform(float matrix[9]) {
     matrix[6] += matrix[3];
     matrix[7] = 1 - matrix[4] - matrix[7];
     matrix[1] = 0 - matrix[1];
@@ -51,7 +50,7 @@ void pl_apply_texture_conventions(const pl_materials *materials) {
     for (size_t i = 0; materials->load->options.bottom_left_uvs && i < materials->list.count; i++) {
         const plinth_material *material = materials->list.items[i];
         for (size_t j = 0; j < material->texture_count; j++) {
-            flip_transform(((plinth_texture *)material->textures[j])->uv_transform);
+            pl_flip_uv_transform(((plinth_texture *)material->textures[j])->uv_transform);
         }
     }
 }

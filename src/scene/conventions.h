@@ -8,6 +8,9 @@
 /* Turns the uvs upside down over the same images, which turns the bitangents too. */
 void pl_flip_v(pl_geometry *geometry);
 
+/* The same transform, with v turned into 1 - v both before and after it. */
+void pl_flip_uv_transform(float matrix[9]);
+
 /* Each triangle keeps its first corner. */
 void pl_reverse_triangles(uint32_t *indices, size_t count);
 

@@ -1,9 +1,10 @@
+/* Lists a draw for each part that a node places, and measures them. */
 #include "scene/draws.h"
 
 #include "base/diagnostics.h"
+#include "base/math/bounds.h"
+#include "base/math/matrix.h"
 #include "base/memory.h"
-#include "mesh/bounds.h"
-#include "scene/matrix.h"
 #include "scene/rest.h"
 
 static void describe_draw(plinth_draw *draw, const plinth_node *node, size_t which) {
@@ -37,25 +38,52 @@ static bool is_within_floats(const plinth_node *node) {
     return finite;
 }
 
-static bool list_draws(const pl_builder *builder, plinth_scene *scene) {
-    plinth_node *const *nodes = builder->nodes.items;
-    size_t total = 0;
-    for (size_t i = 0; i < builder->nodes.count; i++) {
-        bool shows = nodes[i]->mesh && nodes[i]->visible;
-        nodes[i]->draw_count = shows ? nodes[i]->mesh->part_count * nodes[i]->instance_count : 0;
-        total += nodes[i]->draw_count;
-    }
-    plinth_draw *draws = pl_record(builder->load, total, sizeof *draws);
-    const plinth_draw **list = pl_record(builder->load, total, sizeof(void *));
-    scene->draws = list;
-    for (size_t i = 0; draws && list && i < builder->nodes.count; i++) {
-        nodes[i]->draws = list + scene->draw_count;
-        for (size_t which = 0; which < nodes[i]->draw_count; which++, draws++) {
-            describe_draw(draws, nodes[i], which);
-            list[scene->draw_count++] = draws;
+/* For each node, whether some animation may show it. NULL if none could, or if the load failed. */
+static bool *find_what_may_show(const pl_builder *builder) {
+    bool *may_show = builder->value_tracks.count > 0
+                         ? pl_scratch_record(builder->load, builder->nodes.count, sizeof(bool))
+                         : NULL;
+    for (size_t i = 0; may_show && i < builder->value_tracks.count; i++) {
+        const plinth_track *track = builder->value_tracks.items[i];
+        if (track->property == PLINTH_PROPERTY_VISIBILITY) {
+            may_show[track->node->index] = true;
         }
     }
-    return draws && list;
+    for (size_t i = 0; may_show && i < builder->nodes.count; i++) {
+        const plinth_node *node = builder->nodes.items[i];
+        may_show[i] = pl_shows(node, node->hidden && !may_show[i],
+                               !node->parent || may_show[node->parent->index]);
+    }
+    return may_show;
+}
+
+static size_t draw_count_of(const plinth_node *node) {
+    return node->mesh ? node->mesh->part_count * node->instance_count : 0;
+}
+
+/* The visible nodes' draws come first, and then those that only an animation shows. */
+static bool list_draws(const pl_builder *builder, plinth_scene *scene) {
+    plinth_node *const *nodes = builder->nodes.items;
+    const bool *may_show = find_what_may_show(builder);
+    for (size_t i = 0; i < builder->nodes.count; i++) {
+        bool has_draws = nodes[i]->visible || (may_show && may_show[i]);
+        nodes[i]->draw_count = has_draws ? draw_count_of(nodes[i]) : 0;
+        scene->posed_draw_count += nodes[i]->draw_count;
+        scene->draw_count += nodes[i]->visible ? nodes[i]->draw_count : 0;
+    }
+    plinth_draw *draws = pl_record(builder->load, scene->posed_draw_count, sizeof *draws);
+    const plinth_draw **list = pl_record(builder->load, scene->posed_draw_count, sizeof(void *));
+    size_t next_visible = 0, next_hidden = scene->draw_count;
+    scene->draws = list;
+    for (size_t i = 0; draws && list && i < builder->nodes.count; i++) {
+        size_t *next = nodes[i]->visible ? &next_visible : &next_hidden;
+        nodes[i]->draws = list + *next;
+        for (size_t which = 0; which < nodes[i]->draw_count; which++, ++*next) {
+            describe_draw(&draws[*next], nodes[i], which);
+            list[*next] = &draws[*next];
+        }
+    }
+    return !pl_failed(builder->load);
 }
 
 bool pl_make_draws(const pl_builder *builder, plinth_scene *scene) {
@@ -64,12 +92,13 @@ bool pl_make_draws(const pl_builder *builder, plinth_scene *scene) {
     }
     scene->bounds = scene->draw_count > 0 ? pl_empty_bounds() : (plinth_bounds){0};
     for (size_t i = 0; i < builder->nodes.count; i++) {
-        const plinth_node *node = builder->nodes.items[i];
+        plinth_node *node = builder->nodes.items[i];
         if (!is_within_floats(node)) {
             return pl_fail(builder->load, PLINTH_ERROR_DATA, pl_whole_model(builder->load),
                            "the transform of the node '%.200s' is too large for floats",
                            node->name);
         }
+        node->draw_count = node->visible ? node->draw_count : 0;
         for (size_t which = 0; which < node->draw_count; which++) {
             pl_include_bounds(&scene->bounds, &node->draws[which]->bounds);
         }
@@ -79,7 +108,7 @@ bool pl_make_draws(const pl_builder *builder, plinth_scene *scene) {
 
 bool pl_warn_if_empty(const pl_builder *builder, const plinth_scene *scene) {
     bool is_rig = scene->animation_count > 0 || builder->has_skeleton;
-    return scene->draw_count > 0 || (is_rig && scene->mesh_count == 0) ||
+    return scene->posed_draw_count > 0 || (is_rig && scene->mesh_count == 0) ||
            pl_warn(builder->load, "empty-scene", pl_whole_model(builder->load),
                    "there is nothing to draw: %s",
                    scene->mesh_count > 0    ? "all its meshes are hidden"

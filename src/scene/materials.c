@@ -1,41 +1,8 @@
+/* Makes the records of materials, textures and images, and lists them. */
 #include "scene/materials.h"
 
-#include "image/find/names.h"
+#include "files/find/names.h"
 #include "image/image.h"
-
-#include <math.h>
-
-#define DEFAULT_SHININESS 10.0F
-#define GREATEST_SHININESS 1000.0F
-
-static const struct {
-    const char *name;
-    plinth_color_space color_space;
-    plinth_channel channel;
-} slots[PL_SLOT_COUNT] = {
-    [PLINTH_SLOT_DIFFUSE] = {"diffuse", PLINTH_COLOR_SPACE_SRGB, PLINTH_CHANNEL_ALL},
-    [PLINTH_SLOT_SPECULAR] = {"specular", PLINTH_COLOR_SPACE_SRGB, PLINTH_CHANNEL_ALL},
-    [PLINTH_SLOT_NORMAL] = {"normal", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_ALL},
-    [PLINTH_SLOT_BUMP] = {"bump", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_LUMINANCE},
-    [PLINTH_SLOT_EMISSIVE] = {"emissive", PLINTH_COLOR_SPACE_SRGB, PLINTH_CHANNEL_ALL},
-    [PLINTH_SLOT_OPACITY] = {"opacity", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_LUMINANCE},
-    [PLINTH_SLOT_ROUGHNESS] = {"roughness", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_LUMINANCE},
-    [PLINTH_SLOT_METALLIC] = {"metallic", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_LUMINANCE},
-    [PLINTH_SLOT_OCCLUSION] = {"occlusion", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_LUMINANCE},
-    [PLINTH_SLOT_AMBIENT] = {"ambient", PLINTH_COLOR_SPACE_SRGB, PLINTH_CHANNEL_ALL},
-    [PLINTH_SLOT_SHININESS] = {"shininess", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_LUMINANCE},
-    [PLINTH_SLOT_DISPLACEMENT] = {"displacement", PLINTH_COLOR_SPACE_DATA,
-                                  PLINTH_CHANNEL_LUMINANCE},
-    [PLINTH_SLOT_REFLECTION] = {"reflection", PLINTH_COLOR_SPACE_SRGB, PLINTH_CHANNEL_ALL},
-    [PLINTH_SLOT_SHEEN] = {"sheen", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_LUMINANCE},
-    [PLINTH_SLOT_DECAL] = {"decal", PLINTH_COLOR_SPACE_DATA, PLINTH_CHANNEL_ALPHA},
-    [PLINTH_SLOT_SPECULAR_WEIGHT] = {"specular_weight", PLINTH_COLOR_SPACE_DATA,
-                                     PLINTH_CHANNEL_ALPHA},
-};
-
-const char *plinth_slot_name(plinth_slot slot) {
-    return (size_t)slot < PL_COUNT_OF(slots) ? slots[slot].name : NULL;
-}
 
 const plinth_texture *plinth_find_texture(const plinth_material *material, plinth_slot slot) {
     for (size_t i = 0; i < material->texture_count; i++) {
@@ -46,32 +13,17 @@ const plinth_texture *plinth_find_texture(const plinth_material *material, plint
     return NULL;
 }
 
-/* A Blinn-Phong exponent n is close to a microfacet width of sqrt(2 / (n + 2)), and that width is
- * roughness squared. Square roots are used because powf rounds differently in each libm. */
-float pl_roughness_from_shininess(float shininess) {
-    return sqrtf(sqrtf(2 / (PL_MAX(shininess, 0) + 2)));
-}
-
-float pl_shininess_from_roughness(float roughness) {
-    float width_squared = (roughness * roughness) * (roughness * roughness);
-    bool is_mirror = width_squared <= 2 / (GREATEST_SHININESS + 2);
-    return is_mirror ? GREATEST_SHININESS : 2 / width_squared - 2;
-}
-
 plinth_material pl_default_material(void) {
-    return (plinth_material){
-        .diffuse = {1, 1, 1}, /* so that vertex colours and maps show unchanged */
-        .transmission_filter = {1, 1, 1},
-        .shininess = DEFAULT_SHININESS,
-        .opacity = 1,
-        .ior = 1.5F,
-        .roughness = pl_roughness_from_shininess(DEFAULT_SHININESS),
-        .illumination = 2,
-        .alpha_cutoff = 0.5F,
-        .double_sided = true,
-        .specular_weight = 1,
-        .specular_tint = {1, 1, 1},
-    };
+    plinth_material material = {
+        .illumination = 2, .double_sided = true, .tints_rim = true, .mixed_winding = true};
+    for (size_t i = 0; i < pl_material_value_count; i++) {
+        const pl_material_value *value = &pl_material_values[i];
+        for (size_t k = 0; k < value->field.width; k++) {
+            pl_floats_of(&material, &value->field)[k] = value->initial;
+        }
+    }
+    material.roughness = pl_roughness_from_shininess(material.shininess);
+    return material;
 }
 
 plinth_material *pl_add_material(pl_materials *materials, pl_span name) {
@@ -87,10 +39,12 @@ plinth_material *pl_add_material(pl_materials *materials, pl_span name) {
 }
 
 plinth_texture pl_default_texture(plinth_slot slot) {
+    const pl_material_slot *kind = &pl_material_slots[slot];
+    bool is_grey = kind->key && kind->channel != PLINTH_CHANNEL_ALL;
     return (plinth_texture){
         .slot = slot,
-        .color_space = slots[slot].color_space,
-        .channel = slots[slot].channel,
+        .color_space = kind->color_space,
+        .channel = is_grey ? PLINTH_CHANNEL_LUMINANCE : kind->channel,
         .uv_transform = {1, 0, 0, 0, 1, 0, 0, 0, 1},
         .scale = {1, 1},
         .strength = 1,

@@ -4,9 +4,9 @@
 
 #include "base/array.h"
 #include "base/span.h"
-#include "image/find/find.h"
-
-#define PL_SLOT_COUNT (PLINTH_SLOT_SPECULAR_WEIGHT + 1)
+#include "files/find/find.h"
+#include "scene/material_forms.h"
+#include "scene/material_table.h"
 
 /* For an opacity map whose file leaves the channel open. The image's pixels settle it. */
 #define PL_CHANNEL_UNSTATED PLINTH_CHANNEL_ALL
@@ -19,6 +19,7 @@ typedef struct pl_materials {
     pl_table images_by_file;
     pl_finder finder;
     bool states_alpha_modes; /* the format does, so the images' pixels have no say */
+    bool states_gltf_forms;  /* see material_forms.h */
 } pl_materials;
 
 /* Default values, with no name or index yet. */
@@ -39,10 +40,6 @@ const plinth_image *pl_add_embedded_image(pl_materials *materials, pl_span name,
 /* Gives a material copies of `textures`, which are in slot order. */
 bool pl_set_textures(pl_materials *materials, plinth_material *material,
                      const plinth_texture *textures, size_t count);
-
-/* Between a Phong exponent and the roughness that gives a highlight of about the same width. */
-float pl_roughness_from_shininess(float shininess);
-float pl_shininess_from_roughness(float roughness);
 
 /* Puts the materials, their images and the named files into the scene. */
 bool pl_publish_materials(pl_materials *materials, plinth_scene *scene);

@@ -2,10 +2,10 @@
 
 #include "base/diagnostics.h"
 #include "base/jobs.h"
+#include "base/math/matrix.h"
 #include "base/table.h"
 #include "mesh/layout/describe.h"
 #include "scene/bake.h"
-#include "scene/matrix.h"
 
 #define VERTICES_PER_WORKER ((uint64_t)32 << 10)
 
@@ -34,7 +34,13 @@ typedef struct merger {
 static pl_geometry *destination_of(merger *work, const pl_geometry *geometry) {
     uint64_t kind = (uint64_t)geometry->material->index << 3 | geometry->topology << 1 |
                     (pl_values_of(geometry, PL_NORMALS) != NULL);
-    uint32_t *index = pl_table_place(work->load, &work->merged_by_kind, kind, pl_span_of(""));
+    const pl_part_details *details = geometry->details;
+    details = details && details->variant_materials ? details : NULL;
+    pl_span variants = details ? (pl_span){(const char *)details->variant_materials,
+                                           work->builder->variant_count * sizeof(void *)}
+                               : pl_span_of("");
+    kind |= details ? (uint64_t)details->default_material->index << 33 : 0;
+    uint32_t *index = pl_table_place(work->load, &work->merged_by_kind, kind, variants);
     if (!index || *index != PL_NONE) {
         return index ? work->merged.items[*index] : NULL;
     }
@@ -43,8 +49,10 @@ static pl_geometry *destination_of(merger *work, const pl_geometry *geometry) {
     if (!merged || !PL_APPEND(work->load, &work->merged, merged)) {
         return NULL;
     }
-    *merged = (pl_geometry){
-        .mesh = work->mesh, .material = geometry->material, .topology = geometry->topology};
+    *merged = (pl_geometry){.mesh = work->mesh,
+                            .material = geometry->material,
+                            .details = details,
+                            .topology = geometry->topology};
     return merged;
 }
 
@@ -78,6 +86,12 @@ static bool find_what_moves(merger *work) {
     for (size_t i = 0; i < builder->tracks.count; i++) {
         const plinth_track *track = builder->tracks.items[i];
         work->moves[track->node->index] |= track->property != PLINTH_PROPERTY_MORPH_WEIGHTS;
+    }
+    for (size_t i = 0; i < builder->value_tracks.count; i++) {
+        const plinth_track *track = builder->value_tracks.items[i];
+        if (track->property == PLINTH_PROPERTY_VISIBILITY) {
+            work->moves[track->node->index] = true;
+        }
     }
     for (size_t i = 0; i < builder->nodes.count; i++) {
         const plinth_node *parent = builder->nodes.items[i]->parent;

@@ -1,6 +1,6 @@
 #include "scene/origin.h"
 
-#include "mesh/bounds.h"
+#include "base/math/bounds.h"
 
 #include <math.h>
 

@@ -140,6 +140,7 @@ static pl_geometry geometry_of(pl_mesh_part welded) {
     const plinth_buffers *buffers = part->buffers;
     pl_geometry geometry = {.mesh = welded.mesh,
                             .material = part->material,
+                            .details = welded.details,
                             .topology = part->topology,
                             .morphs = welded.source->morphs,
                             .made_normals = welded.source->made_normals,
@@ -178,7 +179,10 @@ static bool pack_pieces(const refinement *work, plinth_scene *scene) {
             piece->made_normals = work->geometries.items[i]->made_normals;
             if (!PL_APPEND(work->load, &pieces, piece) ||
                 !PL_APPEND(work->load, &builder->parts,
-                           (pl_mesh_part){.mesh = piece->mesh, .geometry = piece, .whole = i})) {
+                           (pl_mesh_part){.mesh = piece->mesh,
+                                          .geometry = piece,
+                                          .details = work->geometries.items[i]->details,
+                                          .whole = i})) {
                 return false;
             }
         }

@@ -1,10 +1,10 @@
 #include "scene/rest.h"
 
 #include "base/limits.h"
-#include "mesh/bounds.h"
+#include "base/math/bounds.h"
+#include "base/math/matrix.h"
 #include "mesh/morphs.h"
 #include "scene/bake.h"
-#include "scene/matrix.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "scene/rigs.h"
 
 #include "base/diagnostics.h"
-#include "scene/matrix.h"
-#include "scene/transform.h"
+#include "base/math/matrix.h"
+#include "base/math/transform.h"
 
 bool pl_add_skin(pl_builder *builder, pl_span name, size_t joint_count, pl_new_skin *added) {
     pl_load *load = builder->load;
@@ -38,7 +38,9 @@ bool pl_add_track(pl_builder *builder, const plinth_track *track) {
     size_t key_width = pl_values_per_key(track) * track->width;
     plinth_track *copy = pl_record(load, 1, sizeof *copy);
     float *values = pl_record(load, track->key_count, key_width * sizeof(float));
-    if (!copy || !values || !PL_APPEND(load, &builder->tracks, copy)) {
+    bool moves_node = track->property <= PLINTH_PROPERTY_MORPH_WEIGHTS;
+    if (!copy || !values ||
+        !PL_APPEND(load, moves_node ? &builder->tracks : &builder->value_tracks, copy)) {
         return false;
     }
     *copy = *track;
@@ -48,7 +50,7 @@ bool pl_add_track(pl_builder *builder, const plinth_track *track) {
     }
     plinth_animation *animation = PL_LAST(&builder->animations);
     animation->duration = PL_MAX(animation->duration, track->times[track->key_count - 1]);
-    animation->track_count++;
+    ++*(moves_node ? &animation->track_count : &animation->value_track_count);
     return true;
 }
 
@@ -100,9 +102,13 @@ bool pl_check_skins(pl_builder *builder, const pl_geometries *geometries) {
 
 bool pl_publish_rigs(pl_builder *builder, plinth_scene *scene) {
     const plinth_track *const *tracks = PL_PUBLISH(builder->load, &builder->tracks);
-    for (size_t i = 0; tracks && i < builder->animations.count; i++) {
-        builder->animations.items[i]->tracks = tracks;
-        tracks += builder->animations.items[i]->track_count;
+    const plinth_track *const *value_tracks = PL_PUBLISH(builder->load, &builder->value_tracks);
+    for (size_t i = 0; tracks && value_tracks && i < builder->animations.count; i++) {
+        plinth_animation *animation = builder->animations.items[i];
+        animation->tracks = tracks;
+        animation->value_tracks = value_tracks;
+        tracks += animation->track_count;
+        value_tracks += animation->value_track_count;
     }
     scene->animations = PL_PUBLISH(builder->load, &builder->animations);
     scene->animation_count = builder->animations.count;

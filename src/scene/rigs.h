@@ -18,7 +18,8 @@ bool pl_add_skin(pl_builder *builder, pl_span name, size_t joint_count, pl_new_s
 plinth_animation *pl_add_animation(pl_builder *builder, pl_span name);
 
 /* Adds a copy of the track to the newest animation, and a copy of its values, which must be finite.
- * Its times must already be the scene's memory, from pl_record, so that tracks can share them. */
+ * Its times must already be the scene's memory, from pl_record, so that tracks can share them. A
+ * track of a field takes that from animatable.h. */
 bool pl_add_track(pl_builder *builder, const plinth_track *track);
 
 static inline size_t pl_values_per_key(const plinth_track *track) {

@@ -14,8 +14,8 @@ uint32_t pl_sharing_class(const plinth_material *material) {
 }
 
 bool pl_share_part(pl_builder *builder, size_t original, plinth_mesh *mesh,
-                   const plinth_material *material) {
-    pl_sharer added = {mesh, material, original, builder->parts.count};
+                   const plinth_material *material, const pl_part_details *details) {
+    pl_sharer added = {mesh, material, original, builder->parts.count, details};
     return PL_APPEND(builder->load, &builder->sharers, added);
 }
 
@@ -62,9 +62,11 @@ static bool add_copy(pl_builder *builder, const pl_sharer *sharer, const pl_mesh
     }
     *part = *piece->part;
     part->material = sharer->material;
-    return PL_APPEND(
-        builder->load, &builder->parts,
-        (pl_mesh_part){.mesh = sharer->mesh, .part = part, .geometry = piece->geometry});
+    return PL_APPEND(builder->load, &builder->parts,
+                     (pl_mesh_part){.mesh = sharer->mesh,
+                                    .part = part,
+                                    .geometry = piece->geometry,
+                                    .details = sharer->details});
 }
 
 static bool add_own_parts(pl_builder *builder, const pl_mesh_parts *own, size_t *next, size_t end) {

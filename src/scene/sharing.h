@@ -13,9 +13,9 @@ bool pl_may_share_parts(const pl_builder *builder);
 uint32_t pl_sharing_class(const plinth_material *material);
 
 /* Takes the place of pl_add_part. `original` is a place in builder->parts, of a part with no morph
- * targets. */
+ * targets. `details` may be NULL. */
 bool pl_share_part(pl_builder *builder, size_t original, plinth_mesh *mesh,
-                   const plinth_material *material);
+                   const plinth_material *material, const pl_part_details *details);
 
 /* Once the originals are welded. A sharer takes next to no memory, but whatever measures the scene
  * walks its corners again, so they count towards the limit on effort. */

@@ -1,6 +1,6 @@
 #include "scene/space.h"
 
-#include "mesh/bounds.h"
+#include "base/math/bounds.h"
 #include "scene/bake.h"
 #include "scene/rest.h"
 

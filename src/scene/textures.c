@@ -1,6 +1,6 @@
 #include "scene/textures.h"
 
-#include "base/inputs.h"
+#include "files/inputs.h"
 #include "scene/alpha.h"
 
 /* ---- The caller's texture ------------------------------------------------------------------ */

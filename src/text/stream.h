@@ -3,7 +3,7 @@
 #ifndef PL_TEXT_STREAM_H
 #define PL_TEXT_STREAM_H
 
-#include "base/file.h"
+#include "files/file.h"
 #include "text/words.h"
 
 #define PL_STREAM_WINDOW ((size_t)64 << 10)

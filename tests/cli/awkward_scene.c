@@ -60,13 +60,34 @@ static bool print_awkward_scene(const plinth_scene *loaded) {
                               .mesh_to_joint = (const float[48]){[15] = 0.999F}};
 
     const plinth_track *const tracks[] = {
-        &(plinth_track){&arm, PLINTH_PROPERTY_TRANSLATION, PLINTH_INTERPOLATION_CUBIC, keys, 1,
-                        keys, 3},
-        &(plinth_track){&arm, PLINTH_PROPERTY_OUTER_SCALE, PLINTH_INTERPOLATION_LINEAR, keys, 2,
-                        keys, 3},
-        &(plinth_track){&arm, PLINTH_PROPERTY_SCALE, PLINTH_INTERPOLATION_LINEAR, keys, 2, keys, 3},
-        &(plinth_track){&arm, PLINTH_PROPERTY_MORPH_WEIGHTS, PLINTH_INTERPOLATION_STEP, keys, 2,
-                        keys, 1}};
+        &(plinth_track){.node = &arm,
+                        .property = PLINTH_PROPERTY_TRANSLATION,
+                        .interpolation = PLINTH_INTERPOLATION_CUBIC,
+                        .times = keys,
+                        .key_count = 1,
+                        .values = keys,
+                        .width = 3},
+        &(plinth_track){.node = &arm,
+                        .property = PLINTH_PROPERTY_OUTER_SCALE,
+                        .interpolation = PLINTH_INTERPOLATION_LINEAR,
+                        .times = keys,
+                        .key_count = 2,
+                        .values = keys,
+                        .width = 3},
+        &(plinth_track){.node = &arm,
+                        .property = PLINTH_PROPERTY_SCALE,
+                        .interpolation = PLINTH_INTERPOLATION_LINEAR,
+                        .times = keys,
+                        .key_count = 2,
+                        .values = keys,
+                        .width = 3},
+        &(plinth_track){.node = &arm,
+                        .property = PLINTH_PROPERTY_MORPH_WEIGHTS,
+                        .interpolation = PLINTH_INTERPOLATION_STEP,
+                        .times = keys,
+                        .key_count = 2,
+                        .values = keys,
+                        .width = 1}};
 
     plinth_scene scene = *loaded;
     scene.meshes = (const plinth_mesh *[]){&mesh};

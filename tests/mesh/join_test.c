@@ -1,5 +1,5 @@
+#include "base/math/vector.h"
 #include "mesh/join.h"
-#include "mesh/vector.h"
 #include "support/scenes.h"
 #include "support/text.h"
 

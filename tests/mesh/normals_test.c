@@ -1,5 +1,5 @@
+#include "base/math/vector.h"
 #include "mesh/normals/normals.h"
-#include "mesh/vector.h"
 #include "support/testing.h"
 
 #include <math.h>

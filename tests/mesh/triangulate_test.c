@@ -1,6 +1,6 @@
 /* Faces are drawn in a plane, placed in space and cut; the triangles are judged in the plane. */
+#include "base/math/vector.h"
 #include "mesh/triangulate/triangulate.h"
-#include "mesh/vector.h"
 #include "support/testing.h"
 
 #include <math.h>

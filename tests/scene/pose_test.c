@@ -1,6 +1,6 @@
 /* Sampling, blending and reading poses. */
-#include "scene/keys.h"
 #include "scene/owner.h"
+#include "scene/pose/keys.h"
 #include "support/hierarchy.h"
 #include "support/scenes.h"
 

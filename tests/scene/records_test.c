@@ -1,6 +1,6 @@
 /* Transforms, instances, cameras, lights, morph targets and joints, with no file format. */
+#include "base/math/transform.h"
 #include "mesh/influences.h"
-#include "scene/transform.h"
 #include "support/hierarchy.h"
 #include "support/scenes.h"
 

@@ -1,11 +1,11 @@
 #include "support/hierarchy.h"
 
+#include "base/math/transform.h"
+#include "base/math/vector.h"
 #include "mesh/influences.h"
 #include "mesh/morphs.h"
-#include "mesh/vector.h"
-#include "scene/fixtures.h"
+#include "scene/cameras_and_lights.h"
 #include "scene/rigs.h"
-#include "scene/transform.h"
 #include "support/scenes.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Runs one load on the host's files. Each load has an instance to itself, so nothing is freed. */
+#include "files/find/find.h"
 #include "host.h"
-#include "image/find/find.h"
 
 #include <stdlib.h>
 

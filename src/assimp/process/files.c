@@ -4,8 +4,8 @@
 
 #include "assimp/process/child.h"
 #include "assimp/process/transfer.h"
-#include "base/file.h"
-#include "base/inputs.h"
+#include "files/file.h"
+#include "files/inputs.h"
 
 #include <stdlib.h>
 

@@ -5,7 +5,7 @@
 
 #include "assimp/process/library.h"
 #include "assimp/process/pipe.h"
-#include "image/find/find.h"
+#include "files/find/find.h"
 
 typedef struct pl_assimp_model {
     const char *name;   /* what Assimp is to call it */

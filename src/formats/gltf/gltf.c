@@ -1,6 +1,7 @@
 #include "formats/gltf/geometry/geometry.h"
 #include "formats/gltf/stages.h"
 #include "formats/gltf/uri.h"
+#include "formats/gltf/variants.h"
 #include "text/words.h"
 
 bool pl_gltf_name(pl_json element, pl_span *name) {
@@ -37,8 +38,9 @@ static bool read_gltf(pl_builder *builder, const pl_file *file) {
         return false;
     }
     bool described = pl_gltf_begin_geometry(&gltf) && pl_gltf_read_materials(&gltf) &&
-                     pl_gltf_read_scene(&gltf) && pl_gltf_read_animations(&gltf) &&
-                     pl_gltf_choose_origin(&gltf) && pl_gltf_mention_files(&gltf);
+                     pl_gltf_read_variants(&gltf) && pl_gltf_read_scene(&gltf) &&
+                     pl_gltf_read_animations(&gltf) && pl_gltf_choose_origin(&gltf) &&
+                     pl_gltf_mention_files(&gltf);
     pl_json_release(gltf.root);
     pl_release(gltf.load, text);
     return pl_gltf_finish_geometry(&gltf) && described;

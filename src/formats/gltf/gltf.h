@@ -2,8 +2,8 @@
 #ifndef PL_FORMATS_GLTF_GLTF_H
 #define PL_FORMATS_GLTF_GLTF_H
 
-#include "formats/gltf/json.h"
 #include "formats/reader.h"
+#include "text/json/json.h"
 
 extern const plinth_reader pl_gltf_reader;
 
@@ -14,7 +14,7 @@ typedef struct pl_gltf {
 
     pl_json root;
     pl_json_list accessors, animations, buffers, views, cameras, images, lights, materials, meshes,
-        nodes, samplers, scenes, skins, textures;
+        nodes, samplers, scenes, skins, textures, variants;
 
     /* Where a .glb's binary chunk lies in `file`, which holds all of it. It has not been read. */
     bool has_binary;

@@ -20,6 +20,7 @@ static float clamped(float value, float most) {
 
 static bool read_map(draft *made, pl_json owner, const char *key, plinth_slot slot) {
     made->maps[slot] = pl_default_texture(slot);
+    made->maps[slot].channel = pl_material_slots[slot].channel;
     return pl_gltf_read_texture(made->textures, owner, key, &made->maps[slot]);
 }
 
@@ -88,6 +89,7 @@ static bool read_metallic_roughness(draft *made) {
     material->roughness = clamped(material->roughness, 1);
     material->specular_weight = clamped(material->specular_weight, 1);
     material->ior = clamped(material->ior, FLT_MAX);
+    material->surface_ior = material->ior;
     derive_specular(material);
     return true;
 }
@@ -154,7 +156,7 @@ static bool read_relief(draft *made) {
 
 static bool read_modes(pl_json stated, plinth_material *material) {
     pl_span mode = pl_span_of("OPAQUE");
-    material->double_sided = false;
+    material->double_sided = material->tints_rim = material->mixed_winding = false;
     if (!pl_json_string(stated, "alphaMode", &mode) ||
         !pl_json_float(stated, "alphaCutoff", &material->alpha_cutoff) ||
         !pl_json_bool(stated, "doubleSided", &material->double_sided)) {
@@ -162,6 +164,7 @@ static bool read_modes(pl_json stated, plinth_material *material) {
     }
     if (pl_json_exists(pl_json_extension(stated, "KHR_materials_unlit"))) {
         material->illumination = 0;
+        material->unlit = true;
     }
     material->alpha_mode = pl_span_is(mode, "BLEND")  ? PLINTH_ALPHA_BLEND
                            : pl_span_is(mode, "MASK") ? PLINTH_ALPHA_MASK
@@ -205,6 +208,7 @@ static plinth_material *make_material(pl_gltf *gltf, pl_gltf_textures *textures,
 bool pl_gltf_read_materials(pl_gltf *gltf) {
     pl_gltf_textures textures;
     gltf->builder->materials.states_alpha_modes = true;
+    gltf->builder->materials.states_gltf_forms = true;
     gltf->made_materials =
         pl_scratch_record(gltf->load, (size_t)gltf->materials.count + 1, sizeof(void *));
     bool ok = pl_gltf_begin_textures(gltf, &textures);

@@ -1,9 +1,9 @@
 #include "formats/gltf/nodes.h"
 
 #include "base/limits.h"
+#include "base/math/transform.h"
 #include "formats/gltf/geometry/geometry.h"
 #include "scene/rigs.h"
-#include "scene/transform.h"
 
 /* A file should state a matrix or the pieces. If it has both, one is usually the identity. */
 static bool read_transform(pl_json stated, plinth_node *node) {
@@ -33,7 +33,6 @@ static bool read_visibility(pl_json stated, plinth_node *node) {
         return false;
     }
     node->hidden = !is_visible;
-    node->visible &= is_visible;
     return true;
 }
 

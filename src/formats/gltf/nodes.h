@@ -11,7 +11,7 @@ plinth_node *pl_gltf_add_node(pl_gltf *gltf, pl_json stated, plinth_node *parent
 bool pl_gltf_place_mesh(pl_gltf *gltf, pl_json stated, uint32_t mesh, plinth_node *node);
 
 /* Gives it its camera and light, if it has them. */
-bool pl_gltf_place_fixtures(pl_gltf *gltf, pl_json stated, plinth_node *node);
+bool pl_gltf_place_cameras_and_lights(pl_gltf *gltf, pl_json stated, plinth_node *node);
 
 /* All its joints must have been made. NULL if the load failed. */
 const plinth_skin *pl_gltf_add_skin(pl_gltf *gltf, pl_json stated);

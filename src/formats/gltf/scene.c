@@ -166,7 +166,7 @@ static bool make_node(const selection *chosen, uint32_t index) {
     }
     return pl_json_index(stated, "mesh", &gltf->meshes, &mesh) &&
            (mesh == PL_NONE || pl_gltf_place_mesh(gltf, stated, mesh, node)) &&
-           pl_gltf_place_fixtures(gltf, stated, node);
+           pl_gltf_place_cameras_and_lights(gltf, stated, node);
 }
 
 static bool make_nodes(const selection *chosen) {

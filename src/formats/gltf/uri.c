@@ -1,7 +1,7 @@
 #include "formats/gltf/uri.h"
 
-#include "base/inputs.h"
-#include "image/find/names.h"
+#include "files/find/names.h"
+#include "files/inputs.h"
 
 /* ---- Data URIs ----------------------------------------------------------------------------- */
 

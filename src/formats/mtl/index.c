@@ -1,9 +1,9 @@
 #include "formats/mtl/index.h"
 
-#include "base/file.h"
-#include "base/inputs.h"
 #include "base/path.h"
-#include "image/find/names.h"
+#include "files/file.h"
+#include "files/find/names.h"
+#include "files/inputs.h"
 #include "text/words.h"
 
 /* Enough to judge a file by, so that a large one of another kind is not read whole. */

@@ -4,8 +4,8 @@
 #define PL_FORMATS_OBJ_CHUNK_H
 
 #include "base/array.h"
-#include "base/file.h"
 #include "base/span.h"
+#include "files/file.h"
 
 #define PL_OBJ_CHUNK_SIZE ((size_t)128 << 10)
 

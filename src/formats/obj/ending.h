@@ -2,7 +2,7 @@
 #ifndef PL_FORMATS_OBJ_ENDING_H
 #define PL_FORMATS_OBJ_ENDING_H
 
-#include "base/file.h"
+#include "files/file.h"
 
 /* Fails the load if the file is visibly cut off. A last line that lacks only its newline is not. */
 bool pl_obj_check_ending(pl_load *load, const pl_file *file);

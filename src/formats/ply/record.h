@@ -2,7 +2,7 @@
 #ifndef PL_FORMATS_PLY_RECORD_H
 #define PL_FORMATS_PLY_RECORD_H
 
-#include "base/half.h"
+#include "base/math/half.h"
 #include "formats/ply/header.h"
 
 typedef PL_ARRAY(double) pl_ply_list;

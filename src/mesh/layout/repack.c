@@ -4,7 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "base/jobs.h"
-#include "mesh/bounds.h"
+#include "base/math/bounds.h"
 #include "mesh/layout/describe.h"
 #include "mesh/layout/encode.h"
 #include "mesh/layout/validate.h"

@@ -1,8 +1,8 @@
 #include "mesh/layout/vertices.h"
 
-#include "base/float4.h"
+#include "base/math/bounds.h"
+#include "base/math/float4.h"
 #include "base/memory.h"
-#include "mesh/bounds.h"
 #include "mesh/layout/encode.h"
 
 /* Items that lie `stride` bytes apart, to be taken in the order of `picks` unless that is NULL. */

@@ -5,7 +5,7 @@
 
 #include "base/compiler.h"
 #include "base/cpu.h"
-#include "mesh/vector.h"
+#include "mesh/face.h"
 
 #include <math.h>
 #include <stdbool.h>

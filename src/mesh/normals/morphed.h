@@ -3,8 +3,8 @@
 #ifndef PL_MESH_NORMALS_MORPHED_H
 #define PL_MESH_NORMALS_MORPHED_H
 
+#include "base/math/vector.h"
 #include "mesh/geometry.h"
-#include "mesh/vector.h"
 
 static inline bool pl_has_made_normals(const pl_geometry *geometry) {
     return geometry->made_normals != PL_MADE_NONE && geometry->topology == PLINTH_TRIANGLES &&

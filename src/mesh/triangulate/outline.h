@@ -3,7 +3,7 @@
 #define PL_MESH_TRIANGULATE_OUTLINE_H
 
 #include "base/load.h"
-#include "mesh/vector.h"
+#include "mesh/face.h"
 
 #include <math.h>
 

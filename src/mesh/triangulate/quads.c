@@ -3,7 +3,7 @@
  * whose worse half is better. */
 #include "mesh/triangulate/quads.h"
 
-#include "mesh/vector.h"
+#include "base/math/vector.h"
 
 #if PL_X86
 #include <immintrin.h>

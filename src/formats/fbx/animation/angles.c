@@ -1,7 +1,7 @@
 #include "formats/fbx/animation/angles.h"
 
 #include "formats/fbx/scene/transforms.h"
-#include "scene/keys.h"
+#include "scene/pose/keys.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "formats/fbx/animation/sampling.h"
 
 #include "formats/fbx/animation/moments.h"
-#include "scene/keys.h"
+#include "scene/pose/keys.h"
 
 #include <float.h>
 #include <math.h>

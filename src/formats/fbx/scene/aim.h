@@ -2,8 +2,8 @@
 #ifndef PL_FORMATS_FBX_SCENE_AIM_H
 #define PL_FORMATS_FBX_SCENE_AIM_H
 
+#include "base/math/vector.h"
 #include "formats/fbx/scene/conversion.h"
-#include "mesh/vector.h"
 
 /* The unit vector, in the model's space, toward the model that is linked to its `property`. False,
  * with `direction` left as it is, if there is no such model or it lies in no direction. */

@@ -3,7 +3,7 @@
 #include "formats/fbx/scene/aim.h"
 #include "formats/fbx/scene/nodes.h"
 #include "formats/fbx/scene/numbers.h"
-#include "scene/fixtures.h"
+#include "scene/cameras_and_lights.h"
 
 #define MILLIMETRES_PER_INCH 25.4
 #define UNITS_PER_ORTHO_ZOOM 30

@@ -3,7 +3,7 @@
 #include "formats/fbx/scene/aim.h"
 #include "formats/fbx/scene/nodes.h"
 #include "formats/fbx/scene/numbers.h"
-#include "scene/fixtures.h"
+#include "scene/cameras_and_lights.h"
 
 /* The values of LightType and of DecayType. */
 enum {

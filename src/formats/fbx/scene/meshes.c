@@ -334,7 +334,7 @@ static bool add_parts(mesh_maker *self, variant *made) {
             pl_add_part(builder, made->source, made->mesh, material,
                         geometry->face_sets.items[i].topology);
         } else {
-            pl_share_part(builder, first_original + count, made->mesh, material);
+            pl_share_part(builder, first_original + count, made->mesh, material, NULL);
         }
         count++;
     }

@@ -1,8 +1,8 @@
 #include "formats/fbx/scene/nodes.h"
 
+#include "base/math/matrix.h"
+#include "base/math/transform.h"
 #include "formats/fbx/scene/transforms.h"
-#include "scene/matrix.h"
-#include "scene/transform.h"
 
 /* What is known of an object while the tree is put together. */
 typedef struct member {

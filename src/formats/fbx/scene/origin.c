@@ -1,8 +1,8 @@
 #include "formats/fbx/scene/origin.h"
 
+#include "base/math/vector.h"
 #include "formats/fbx/scene/numbers.h"
 #include "formats/fbx/scene/transforms.h"
-#include "mesh/vector.h"
 #include "scene/origin.h"
 
 static void find_root(const pl_fbx *fbx, size_t node, double position[3]) {

@@ -1,8 +1,8 @@
 #include "formats/fbx/scene/shapes.h"
 
 #include "base/limits.h"
+#include "base/math/matrix.h"
 #include "mesh/morphs.h"
-#include "scene/matrix.h"
 
 #include <stdlib.h>
 

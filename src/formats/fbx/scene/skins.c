@@ -1,8 +1,8 @@
 #include "formats/fbx/scene/skins.h"
 
 #include "base/limits.h"
+#include "base/math/matrix.h"
 #include "mesh/influences.h"
-#include "scene/matrix.h"
 #include "scene/rigs.h"
 
 /* One with no bone stands for the mesh's own node. */

@@ -5,8 +5,8 @@
  * which comes down to one translation, one rotation and one scale. */
 #include "formats/fbx/scene/transforms.h"
 
+#include "base/math/vector.h"
 #include "formats/fbx/scene/numbers.h"
-#include "mesh/vector.h"
 
 const pl_fbx_placement_property pl_fbx_placement_properties[PL_FBX_PLACEMENT_PROPERTY_COUNT] = {
     {"Lcl Translation", offsetof(pl_fbx_placement, translation)},

@@ -52,8 +52,8 @@ bool pl_fbx_read_visibility(const pl_fbx *fbx) {
         node->hidden = subtrees && parent && is_group[parent->index]
                            ? subtrees[parent->index].finest_child != node
                            : pl_fbx_number(model, "Visibility", 1) <= 0;
-        node->visible = !node->hidden && (!parent || parent->visible || !inherits ||
-                                          pl_fbx_number(model, "Visibility Inheritance", 1) == 0);
+        node->inherits_visibility =
+            inherits && pl_fbx_number(model, "Visibility Inheritance", 1) != 0;
     }
     return is_group != NULL;
 }

@@ -5,8 +5,8 @@
 #define PL_FORMATS_FBX_SYNTAX_DOCUMENT_H
 
 #include "base/diagnostics.h"
-#include "base/file.h"
 #include "base/span.h"
+#include "files/file.h"
 
 typedef enum pl_fbx_type {
     PL_FBX_INTEGER,

@@ -84,7 +84,7 @@ static bool warn_of_primitive(pl_load *load, const pl_gltf_primitive *primitive)
 static bool add_part(pl_builder *builder, pl_gltf_primitive *primitive) {
     if (primitive->repeats) {
         return pl_share_part(builder, primitive->repeats->place_in_builder, primitive->mesh,
-                             primitive->material);
+                             primitive->material, primitive->details);
     }
     primitive->place_in_builder = builder->parts.count;
     pl_source *source = primitive->source;
@@ -95,6 +95,7 @@ static bool add_part(pl_builder *builder, pl_gltf_primitive *primitive) {
     if (run.part == PL_NONE) {
         return false;
     }
+    PL_LAST(&builder->parts).details = primitive->details;
     run.face_count = placed->index_count / run.face_size;
     if (source->interleaved) {
         plinth_part *part = source->parts.items[run.part].result;

@@ -1,6 +1,8 @@
 /* The JSON of meshes and their primitives. */
 #include "formats/gltf/geometry/geometry.h"
 #include "formats/gltf/geometry/tables.h"
+#include "formats/gltf/metadata.h"
+#include "formats/gltf/variants.h"
 #include "mesh/layout/describe.h"
 
 #define MOST_SET_DIGITS 6
@@ -263,7 +265,6 @@ static bool warn_of_empty(pl_gltf *gltf, pl_json json) {
 static bool read_primitive(pl_gltf *gltf, pl_json json, pl_gltf_primitive *primitive) {
     pl_json attributes;
     const pl_gltf_accessor *positions = NULL;
-    uint32_t material = PL_NONE;
     if (!pl_json_object(json, "attributes", &attributes) ||
         !read_accessor(gltf, attributes, "POSITION", &positions)) {
         return false;
@@ -285,12 +286,9 @@ static bool read_primitive(pl_gltf *gltf, pl_json json, pl_gltf_primitive *primi
         pl_warn(gltf->load, "incomplete-face", pl_json_place(json),
                 "a primitive ends with part of a line or triangle, which is skipped");
     }
-    if (!read_targets(gltf, json, primitive) ||
-        !pl_json_index(json, "material", &gltf->materials, &material)) {
-        return false;
-    }
-    primitive->material = pl_gltf_material(gltf, material);
-    return primitive->material && PL_APPEND(gltf->load, &gltf->geometry->primitives, *primitive);
+    return read_targets(gltf, json, primitive) &&
+           pl_gltf_read_part_details(gltf, json, &primitive->material, &primitive->details) &&
+           PL_APPEND(gltf->load, &gltf->geometry->primitives, *primitive);
 }
 
 /* For the primitives from `first` on. */
@@ -303,7 +301,7 @@ static plinth_mesh *make_mesh(pl_gltf *gltf, pl_json json, size_t first) {
         primitives->items[i].mesh = mesh;
         mesh->morph_count = PL_MAX(mesh->morph_count, primitives->items[i].target_count);
     }
-    bool done = mesh && pl_json_text(json, "extras", &mesh->extras) &&
+    bool done = mesh && pl_gltf_keep_text(gltf, json, &mesh->extras, &mesh->extensions) &&
                 (mesh->morph_count == 0 || name_targets(gltf->load, json, mesh));
     return done ? mesh : NULL;
 }

@@ -29,6 +29,7 @@ typedef struct pl_gltf_primitive {
     size_t mesh_index, index; /* for messages */
     plinth_mesh *mesh;
     const plinth_material *material;
+    const pl_part_details *details; /* may be NULL */
     pl_gltf_mode mode;
     const pl_gltf_accessor *indices; /* may be NULL */
     pl_gltf_view *draco;             /* may be NULL */

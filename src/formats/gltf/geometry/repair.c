@@ -1,7 +1,7 @@
 /* Nearly every file is sound, so each repair starts with a check that compilers vectorise. */
 #include "formats/gltf/geometry/repair.h"
 
-#include "mesh/vector.h"
+#include "base/math/vector.h"
 
 #include <float.h>
 #include <math.h>

@@ -2,10 +2,10 @@
  * in the output is known from the JSON alone. They are read in batches that stay in cache, checked
  * there, and written once, to that place. One that turns out to need more is left to gather.c. */
 #include "base/jobs.h"
+#include "base/math/bounds.h"
 #include "base/ranges.h"
 #include "formats/gltf/geometry/primitive.h"
 #include "formats/gltf/geometry/repair.h"
-#include "mesh/bounds.h"
 #include "mesh/complete.h"
 #include "mesh/layout/describe.h"
 #include "mesh/pack.h"

@@ -4,7 +4,7 @@
 #define PL_FORMATS_GLTF_GEOMETRY_VIEWS_H
 
 #include "base/array.h"
-#include "base/file.h"
+#include "files/file.h"
 #include "formats/gltf/geometry/meshopt.h"
 
 typedef struct pl_gltf_buffer {

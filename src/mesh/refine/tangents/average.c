@@ -1,8 +1,8 @@
 /* A fan's tangent is the mean of the directions in which u grows on its triangles, each laid flat
  * against the vertex's normal and weighted by the triangle's angle there. */
 #include "base/cpu.h"
+#include "base/math/vector.h"
 #include "mesh/refine/tangents/job.h"
-#include "mesh/vector.h"
 
 #include <math.h>
 

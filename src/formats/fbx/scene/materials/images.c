@@ -1,8 +1,8 @@
 /* A texture's image: embedded in a Video object, or in a file that either of them names. */
+#include "files/find/names.h"
 #include "formats/fbx/scene/materials.h"
 #include "formats/fbx/scene/materials/look.h"
 #include "formats/fbx/scene/materials/names.h"
-#include "image/find/names.h"
 
 #include <limits.h>
 

@@ -1,0 +1,27 @@
+/* The few operations on column-major 4x4 matrices that the core needs. They are written out so that
+ * it builds with libc alone, and gives the same bits on every instruction set. */
+#ifndef PL_BASE_MATH_MATRIX_H
+#define PL_BASE_MATH_MATRIX_H
+
+#include <plinth/plinth.h>
+
+extern const float pl_identity[16];
+
+void pl_set_identity(float matrix[16]);
+bool pl_is_identity(const float matrix[16]);
+
+/* `product` applies `second` and then `first`. It must be neither of them. */
+void pl_multiply_matrices(const float first[16], const float second[16], float product[16]);
+
+/* Of an affine matrix. The identity if it has none that floats can hold. */
+void pl_invert_matrix(const float matrix[16], float inverse[16]);
+
+/* Applies the matrix and makes the result a unit vector, unless that has no length. */
+void pl_turn_direction(const float matrix[16], float direction[3]);
+
+bool pl_are_finite(const float *values, size_t count);
+
+/* The box around a transformed box. */
+plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *bounds);
+
+#endif

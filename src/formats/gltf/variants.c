@@ -1,0 +1,83 @@
+/* The file names its variants, and each primitive maps lists of them to materials. */
+#include "formats/gltf/variants.h"
+
+#include "formats/gltf/metadata.h"
+#include "mesh/refine/tangents/tangents.h"
+
+bool pl_gltf_read_variants(pl_gltf *gltf) {
+    if (!pl_json_list_of(pl_json_extension(gltf->root, "KHR_materials_variants"), "variants",
+                         &gltf->variants)) {
+        return false;
+    }
+    plinth_variant *variants = pl_record(gltf->load, gltf->variants.count, sizeof *variants);
+    const plinth_variant **list = pl_record(gltf->load, gltf->variants.count, sizeof(void *));
+    for (uint32_t i = 0; !pl_failed(gltf->load) && i < gltf->variants.count; i++) {
+        pl_json stated = pl_json_item(&gltf->variants, i);
+        pl_span name;
+        if (pl_gltf_name(stated, &name)) {
+            variants[i] = (plinth_variant){.index = i, .name = pl_scene_string(gltf->load, name)};
+            list[i] = &variants[i];
+            pl_gltf_keep_text(gltf, stated, &variants[i].extras, &variants[i].extensions);
+        }
+    }
+    gltf->builder->variants = list;
+    gltf->builder->variant_count = gltf->variants.count;
+    return !pl_failed(gltf->load);
+}
+
+static bool read_mapping(pl_gltf *gltf, pl_json mapping, const plinth_material **materials) {
+    uint32_t material = PL_NONE;
+    pl_json variants;
+    if (!pl_json_index(mapping, "material", &gltf->materials, &material) ||
+        !pl_json_array(mapping, "variants", &variants)) {
+        return false;
+    }
+    for (pl_json item = pl_json_first(variants); pl_json_exists(item); item = pl_json_next(item)) {
+        uint32_t variant = PL_NONE;
+        if (!pl_json_index(item, NULL, &gltf->variants, &variant)) {
+            return false;
+        }
+        if (variant != PL_NONE && material != PL_NONE) {
+            materials[variant] = gltf->made_materials[material];
+        }
+    }
+    return true;
+}
+
+static bool read_mappings(pl_gltf *gltf, pl_json mappings, pl_part_details *details,
+                          const plinth_material **served) {
+    const plinth_material **materials = pl_record(gltf->load, gltf->variants.count, sizeof(void *));
+    for (uint32_t i = 0; materials && i < gltf->variants.count; i++) {
+        materials[i] = details->default_material;
+    }
+    for (pl_json item = pl_json_first(mappings); materials && pl_json_exists(item);
+         item = pl_json_next(item)) {
+        materials = read_mapping(gltf, item, materials) ? materials : NULL;
+    }
+    for (uint32_t i = 0; materials && i < gltf->variants.count; i++) {
+        *served = pl_tangent_uvs_wanted_by(*served) == PL_NONE ? materials[i] : *served;
+    }
+    details->variant_materials = materials;
+    return materials != NULL;
+}
+
+bool pl_gltf_read_part_details(pl_gltf *gltf, pl_json primitive, const plinth_material **material,
+                               const pl_part_details **details) {
+    uint32_t index = PL_NONE;
+    pl_part_details found = {0};
+    pl_json mappings = {0};
+    *material = found.default_material =
+        pl_json_index(primitive, "material", &gltf->materials, &index)
+            ? pl_gltf_material(gltf, index)
+            : NULL;
+    if (!*material || !pl_gltf_keep_text(gltf, primitive, &found.extras, &found.extensions) ||
+        (gltf->variants.count > 0 &&
+         !pl_json_array(pl_json_extension(primitive, "KHR_materials_variants"), "mappings",
+                        &mappings)) ||
+        (pl_json_count(mappings) > 0 && !read_mappings(gltf, mappings, &found, material))) {
+        return false;
+    }
+    bool is_plain = !found.extras && !found.extensions && !found.variant_materials;
+    *details = is_plain ? NULL : pl_publish_items(gltf->load, &found, 1, sizeof found);
+    return !pl_failed(gltf->load);
+}

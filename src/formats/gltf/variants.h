@@ -1,0 +1,15 @@
+/* KHR_materials_variants, and the rest that a primitive states besides its geometry. */
+#ifndef PL_FORMATS_GLTF_VARIANTS_H
+#define PL_FORMATS_GLTF_VARIANTS_H
+
+#include "formats/gltf/gltf.h"
+
+/* Lists the file's variants in the builder. */
+bool pl_gltf_read_variants(pl_gltf *gltf);
+
+/* `details` is NULL for a primitive with one material and no metadata. `material` is the one that
+ * the mesh steps must serve: of several, one that needs tangents. */
+bool pl_gltf_read_part_details(pl_gltf *gltf, pl_json primitive, const plinth_material **material,
+                               const pl_part_details **details);
+
+#endif

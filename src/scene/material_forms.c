@@ -1,0 +1,61 @@
+/* Conversions between the two forms of a material's values. */
+#include "scene/material_forms.h"
+
+#include "base/compiler.h"
+
+#include <float.h>
+#include <math.h>
+
+#define GREATEST_SHININESS 1000.0F
+#define GREATEST_IOR 3.0F /* a diamond has 2.4 */
+#define WHOLE_TURN 6.2831853F
+
+/* A Blinn-Phong exponent n is close to a microfacet width of sqrt(2 / (n + 2)), and that width is
+ * roughness squared. Square roots are used because powf rounds differently in each libm. */
+float pl_roughness_from_shininess(float shininess) {
+    return sqrtf(sqrtf(2 / (PL_MAX(shininess, 0) + 2)));
+}
+
+float pl_shininess_from_roughness(float roughness) {
+    float width_squared = (roughness * roughness) * (roughness * roughness);
+    bool is_mirror = width_squared <= 2 / (GREATEST_SHININESS + 2);
+    return is_mirror ? GREATEST_SHININESS : 2 / width_squared - 2;
+}
+
+static float brightest(const float color[3]) {
+    return PL_MAX(color[0], PL_MAX(color[1], color[2]));
+}
+
+void pl_derive_gltf_forms(plinth_material *material) {
+    bool has_sheen_color = brightest(material->sheen_color) > 0;
+    material->emissive_strength = PL_MAX(brightest(material->emissive), 1);
+    for (size_t i = 0; i < 3; i++) {
+        material->emissive_color[i] = material->emissive[i] / material->emissive_strength;
+        material->sheen_color[i] = has_sheen_color ? material->sheen_color[i] : material->sheen;
+    }
+    material->sheen = brightest(material->sheen_color);
+    /* Exporters write an index of 0 or 1 to say that nothing refracts, not that nothing shines. */
+    material->surface_ior = material->ior > 1 ? PL_MIN(material->ior, GREATEST_IOR) : 1.5F;
+    material->anisotropy_angle = material->anisotropy_rotation * WHOLE_TURN;
+}
+
+void pl_derive_older_forms(plinth_material *material) {
+    for (size_t i = 0; i < 3; i++) {
+        float product = material->emissive_color[i] * material->emissive_strength;
+        material->emissive[i] = PL_MIN(product, FLT_MAX);
+    }
+    material->sheen = brightest(material->sheen_color);
+    material->anisotropy_rotation = material->anisotropy_angle / WHOLE_TURN;
+}
+
+/* Adding zero turns -0 into 0. */
+void pl_compose_uv_transform(plinth_texture *texture) {
+    double cosine = cos((double)texture->rotation);
+    double sine = sin((double)texture->rotation);
+    texture->uv_transform[0] = (float)(cosine * texture->scale[0]);
+    texture->uv_transform[1] = (float)(-sine * texture->scale[0]) + 0.0F;
+    texture->uv_transform[3] = (float)(sine * texture->scale[1]) + 0.0F;
+    texture->uv_transform[4] = (float)(cosine * texture->scale[1]);
+    texture->uv_transform[6] = texture->offset[0];
+    texture->uv_transform[7] = texture->offset[1];
+}

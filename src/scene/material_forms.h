@@ -1,0 +1,22 @@
+/* A material states several things in two forms: as glTF does, and as older formats do. A reader
+ * fills in its own form, and these work out the other. */
+#ifndef PL_SCENE_MATERIAL_FORMS_H
+#define PL_SCENE_MATERIAL_FORMS_H
+
+#include <plinth/plinth.h>
+
+/* Between a Phong exponent and the roughness that gives a highlight of about the same width. */
+float pl_roughness_from_shininess(float shininess);
+float pl_shininess_from_roughness(float roughness);
+
+/* From `emissive`, `sheen`, `ior` and `anisotropy_rotation`. A sheen_color that is set stays. */
+void pl_derive_gltf_forms(plinth_material *material);
+
+/* The other way, but for `ior`. */
+void pl_derive_older_forms(plinth_material *material);
+
+/* Sets uv_transform as KHR_texture_transform has it: the uvs are scaled, turned counter-clockwise
+ * as the image is seen, and then offset. */
+void pl_compose_uv_transform(plinth_texture *texture);
+
+#endif

@@ -1,0 +1,252 @@
+/* A scene at one moment. A pose is one allocation, made when it is created. */
+#include "base/compiler.h"
+#include "base/math/matrix.h"
+#include "base/math/transform.h"
+#include "scene/cameras_and_lights.h"
+#include "scene/draws.h"
+#include "scene/owner.h"
+#include "scene/pose/keys.h"
+#include "scene/pose/values.h"
+
+#include <stdlib.h>
+
+typedef struct posed_node {
+    plinth_transform transform;
+    float node_to_world[16];
+    float *morph_weights;
+    bool has_moved; /* otherwise its own matrix stands, which may be sheared */
+    bool hidden, visible;
+} posed_node;
+
+struct plinth_pose {
+    const plinth_scene *scene;
+    size_t size;
+    plinth_release_fn *release;
+    void *allocator_user;
+    float **joint_matrices; /* for each skin */
+    const plinth_variant *variant;
+    pl_posed_values values;
+    posed_node nodes[];
+};
+
+static size_t morph_count_of(const plinth_node *node) {
+    return node->mesh ? node->mesh->morph_count : 0;
+}
+
+/* ---- Memory -------------------------------------------------------------------------------- */
+
+/* The scene holds as much, so the sum can't overflow. */
+static size_t size_for(const plinth_scene *scene) {
+    size_t floats = 0;
+    for (size_t i = 0; i < scene->node_count; i++) {
+        floats += morph_count_of(scene->nodes[i]);
+    }
+    for (size_t i = 0; i < scene->skin_count; i++) {
+        floats += 16 * scene->skins[i]->joint_count;
+    }
+    return sizeof(plinth_pose) + scene->node_count * sizeof(posed_node) +
+           pl_size_of_posed_values(scene) + scene->skin_count * sizeof(float *) +
+           floats * sizeof(float);
+}
+
+static void lay_out(plinth_pose *pose) {
+    const plinth_scene *scene = pose->scene;
+    char *values = (char *)(pose->nodes + scene->node_count);
+    pose->values = pl_lay_out_posed_values(scene, values);
+    pose->joint_matrices = (float **)(values + pl_size_of_posed_values(scene));
+    float *next = (float *)(pose->joint_matrices + scene->skin_count);
+    for (size_t i = 0; i < scene->node_count; i++) {
+        pose->nodes[i].morph_weights = next;
+        next += morph_count_of(scene->nodes[i]);
+    }
+    for (size_t i = 0; i < scene->skin_count; i++) {
+        pose->joint_matrices[i] = next;
+        next += 16 * scene->skins[i]->joint_count;
+    }
+}
+
+plinth_pose *plinth_pose_create(const plinth_scene *scene) {
+    if (!scene) {
+        return NULL;
+    }
+    const pl_owned_scene *owner = pl_owner_of(scene);
+    size_t size = size_for(scene);
+    plinth_pose *pose =
+        owner->allocate ? owner->allocate(owner->allocator_user, size) : malloc(size);
+    if (pose) {
+        *pose = (plinth_pose){.scene = scene,
+                              .size = size,
+                              .release = owner->release,
+                              .allocator_user = owner->allocator_user,
+                              .variant = scene->variant};
+        lay_out(pose);
+        plinth_pose_sample(pose, NULL, 0);
+    }
+    return pose;
+}
+
+void plinth_pose_free(plinth_pose *pose) {
+    if (pose && pose->release) {
+        pose->release(pose->allocator_user, pose, pose->size);
+    } else {
+        free(pose);
+    }
+}
+
+/* ---- Moving -------------------------------------------------------------------------------- */
+
+void plinth_pose_update(plinth_pose *pose) {
+    const plinth_scene *scene = pose->scene;
+    for (size_t i = 0; i < scene->node_count; i++) {
+        const plinth_node *node = scene->nodes[i];
+        float composed[16];
+        if (pose->nodes[i].has_moved) {
+            pl_compose(&pose->nodes[i].transform, composed);
+        }
+        pl_multiply_matrices(node->parent ? pose->nodes[node->parent->index].node_to_world
+                                          : pl_identity,
+                             pose->nodes[i].has_moved ? composed : node->node_to_parent,
+                             pose->nodes[i].node_to_world);
+        pose->nodes[i].visible = pl_shows(
+            node, pose->nodes[i].hidden, !node->parent || pose->nodes[node->parent->index].visible);
+        if (node->camera) {
+            pl_place_camera(&pose->values.cameras[node->camera->index],
+                            pose->nodes[i].node_to_world);
+        }
+        if (node->light) {
+            pl_place_light(&pose->values.lights[node->light->index], pose->nodes[i].node_to_world);
+        }
+    }
+    for (size_t i = 0; i < scene->skin_count; i++) {
+        const plinth_skin *skin = scene->skins[i];
+        for (size_t joint = 0; joint < skin->joint_count; joint++) {
+            pl_multiply_matrices(pose->nodes[skin->joints[joint]->index].node_to_world,
+                                 skin->mesh_to_joint + 16 * joint,
+                                 pose->joint_matrices[i] + 16 * joint);
+        }
+    }
+}
+
+static void put_at_rest(posed_node *posed, const plinth_node *node) {
+    posed->transform = node->transform;
+    posed->has_moved = false;
+    posed->hidden = node->hidden;
+    for (size_t i = 0; i < morph_count_of(node); i++) {
+        posed->morph_weights[i] = node->morph_weights[i];
+    }
+}
+
+static float *value_of(posed_node *posed, plinth_property property) {
+    switch (property) {
+    case PLINTH_PROPERTY_TRANSLATION: return posed->transform.translation;
+    case PLINTH_PROPERTY_ROTATION: return posed->transform.rotation;
+    case PLINTH_PROPERTY_SCALE: return posed->transform.scale;
+    case PLINTH_PROPERTY_OUTER_SCALE: return posed->transform.outer_scale;
+    default: return posed->morph_weights;
+    }
+}
+
+void plinth_pose_sample(plinth_pose *pose, const plinth_animation *animation, float seconds) {
+    for (size_t i = 0; i < pose->scene->node_count; i++) {
+        put_at_rest(&pose->nodes[i], pose->scene->nodes[i]);
+    }
+    for (size_t i = 0; animation && i < animation->track_count; i++) {
+        const plinth_track *track = animation->tracks[i];
+        posed_node *posed = &pose->nodes[track->node->index];
+        pl_sample_track(track, seconds, value_of(posed, track->property));
+        posed->has_moved |= track->property != PLINTH_PROPERTY_MORPH_WEIGHTS;
+    }
+    for (size_t i = 0; animation && i < animation->value_track_count; i++) {
+        const plinth_track *track = animation->value_tracks[i];
+        if (track->property == PLINTH_PROPERTY_VISIBILITY) {
+            float shown;
+            pl_sample_track(track, seconds, &shown);
+            pose->nodes[track->node->index].hidden = shown == 0;
+        }
+    }
+    pl_sample_values(&pose->values, animation, seconds);
+    plinth_pose_update(pose);
+}
+
+void plinth_pose_blend(plinth_pose *pose, const plinth_pose *from, const plinth_pose *to,
+                       float share) {
+    share = share > 0 ? PL_MIN(share, 1) : 0;
+    for (size_t i = 0; i < pose->scene->node_count; i++) {
+        const posed_node *a = &from->nodes[i];
+        const posed_node *b = &to->nodes[i];
+        plinth_transform *out = &pose->nodes[i].transform;
+        pl_mix(a->transform.translation, b->transform.translation, share, 3, out->translation);
+        pl_slerp(a->transform.rotation, b->transform.rotation, share, out->rotation);
+        pl_mix(a->transform.scale, b->transform.scale, share, 3, out->scale);
+        pl_mix(a->transform.outer_scale, b->transform.outer_scale, share, 3, out->outer_scale);
+        pl_mix(a->morph_weights, b->morph_weights, share, morph_count_of(pose->scene->nodes[i]),
+               pose->nodes[i].morph_weights);
+        pose->nodes[i].has_moved = a->has_moved || b->has_moved;
+        pose->nodes[i].hidden = share < 0.5F ? a->hidden : b->hidden;
+    }
+    pl_blend_values(&pose->values, &from->values, &to->values, share);
+    plinth_pose_update(pose);
+}
+
+void plinth_pose_set_transform(plinth_pose *pose, const plinth_node *node,
+                               const plinth_transform *transform) {
+    posed_node *posed = &pose->nodes[node->index];
+    posed->transform = *transform;
+    pl_normalize_quaternion(posed->transform.rotation);
+    posed->has_moved = true;
+}
+
+void plinth_pose_set_morph_weight(plinth_pose *pose, const plinth_node *node, size_t target,
+                                  float weight) {
+    if (target < morph_count_of(node)) {
+        pose->nodes[node->index].morph_weights[target] = weight;
+    }
+}
+
+void plinth_pose_set_variant(plinth_pose *pose, const plinth_variant *variant) {
+    pose->variant = variant;
+}
+
+/* ---- Reading ------------------------------------------------------------------------------- */
+
+const plinth_transform *plinth_pose_transform(const plinth_pose *pose, const plinth_node *node) {
+    return &pose->nodes[node->index].transform;
+}
+
+const float *plinth_pose_node_to_world(const plinth_pose *pose, const plinth_node *node) {
+    return pose->nodes[node->index].node_to_world;
+}
+
+void plinth_pose_mesh_to_world(const plinth_pose *pose, const plinth_draw *draw, float matrix[16]) {
+    pl_multiply_matrices(plinth_pose_node_to_world(pose, draw->node), draw->mesh_to_node, matrix);
+}
+
+const float *plinth_pose_joint_matrices(const plinth_pose *pose, const plinth_skin *skin) {
+    return skin ? pose->joint_matrices[skin->index] : NULL;
+}
+
+const float *plinth_pose_morph_weights(const plinth_pose *pose, const plinth_node *node) {
+    return morph_count_of(node) > 0 ? pose->nodes[node->index].morph_weights : NULL;
+}
+
+bool plinth_pose_visible(const plinth_pose *pose, const plinth_node *node) {
+    return pose->nodes[node->index].visible;
+}
+
+const plinth_material *plinth_pose_material(const plinth_pose *pose, const plinth_part *part) {
+    const plinth_material *material = plinth_variant_material(part, pose->variant);
+    plinth_material *const *copies = pose->values.materials;
+    return copies && copies[material->index] ? copies[material->index] : material;
+}
+
+const plinth_camera *plinth_pose_camera(const plinth_pose *pose, const plinth_camera *camera) {
+    return &pose->values.cameras[camera->index];
+}
+
+const plinth_light *plinth_pose_light(const plinth_pose *pose, const plinth_light *light) {
+    return &pose->values.lights[light->index];
+}
+
+const plinth_scene *plinth_pose_scene(const plinth_pose *pose) {
+    return pose->scene;
+}

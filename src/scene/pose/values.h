@@ -1,0 +1,26 @@
+/* The part of a pose that value tracks change: its own copies of the scene's cameras and lights,
+ * and of those materials that any animation changes. */
+#ifndef PL_SCENE_POSE_VALUES_H
+#define PL_SCENE_POSE_VALUES_H
+
+#include <plinth/plinth.h>
+
+typedef struct pl_posed_values {
+    const plinth_scene *scene;
+    plinth_camera *cameras;
+    plinth_light *lights;
+    plinth_material **materials; /* by index; NULL, or NULL where the scene's own serves */
+} pl_posed_values;
+
+/* The memory that they need, which is a multiple of a pointer's size. */
+size_t pl_size_of_posed_values(const plinth_scene *scene);
+pl_posed_values pl_lay_out_posed_values(const plinth_scene *scene, void *memory);
+
+/* `animation` may be NULL. Its visibility tracks are left to the caller. */
+void pl_sample_values(const pl_posed_values *values, const plinth_animation *animation,
+                      float seconds);
+
+void pl_blend_values(const pl_posed_values *values, const pl_posed_values *from,
+                     const pl_posed_values *to, float share);
+
+#endif
