@@ -1,7 +1,7 @@
 #include "option_values.h"
 
+#include "base/system/system.h"
 #include "support/layout_text.h"
-#include "support/platform.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -145,7 +145,7 @@ bool set_crease(settings *chosen, const char *value) {
 
 bool set_root(settings *chosen, const char *value) {
     chosen->load.root = value;
-    return platform_is_folder(value);
+    return pl_system_kind(value) == PL_FILE_FOLDER;
 }
 
 /* As people mean it, 0 is the same as "none". */

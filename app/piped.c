@@ -1,5 +1,6 @@
 #include "piped.h"
 
+#include "base/system/system.h"
 #include "support/platform.h"
 #include "support/report.h"
 
@@ -41,11 +42,11 @@ static bool read_stream(FILE *stream, const char *name, uint64_t limit, piped_mo
 bool read_if_piped(const char **file, uint64_t memory_limit, piped_model *piped) {
     *piped = (piped_model){0};
     bool is_stdin = names_stdin(*file);
-    if (!is_stdin && !platform_is_pipe(*file)) {
+    if (!is_stdin && pl_system_kind(*file) != PL_FILE_PIPE) {
         return true;
     }
     *file = is_stdin ? "stdin" : *file;
-    FILE *stream = is_stdin ? stdin : platform_open(*file, false);
+    FILE *stream = is_stdin ? stdin : platform_open_to_read(*file);
     if (!stream || platform_is_terminal(stream)) {
         report_error(*file, "%s",
                      stream ? "it is a terminal; pipe a model in, or name its file"

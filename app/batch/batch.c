@@ -2,6 +2,7 @@
  * replaces another model's texture, and no model can find a file that the batch itself has made. */
 #include "batch/batch.h"
 
+#include "base/threads.h"
 #include "batch/depfile.h"
 #include "model.h"
 #include "support/output.h"
@@ -10,6 +11,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* As much as the first thread has, since graphics drivers run on these too. */
+#define WORKER_STACK_SIZE ((size_t)8 << 20)
 
 /* What is left of a job once its scene is freed. */
 typedef struct outcome {
@@ -32,7 +36,7 @@ typedef struct batch {
     atomic_size_t next_job;
     atomic_bool is_refused; /* an output would overwrite an input */
 
-    platform_lock *lock; /* over stderr, `is_finished` and what follows */
+    pl_lock lock; /* over stderr, `is_finished` and what follows */
     size_t finished_count, printed_count;
     progress_bar bar;
 } batch;
@@ -119,7 +123,7 @@ static void run_job(batch *self, size_t index, progress_bar bar) {
 
 /* A job's diagnostics wait for those of all the jobs before it. */
 static void finish_job(batch *self, outcome *result) {
-    platform_lock_take(self->lock);
+    pl_lock_take(&self->lock);
     result->is_finished = true;
     self->finished_count++;
     while (self->printed_count < self->count && self->outcomes[self->printed_count].is_finished) {
@@ -132,10 +136,11 @@ static void finish_job(batch *self, outcome *result) {
     }
     progress_show(&self->bar, self->product->activity,
                   (double)self->finished_count / (double)self->count);
-    platform_lock_give(self->lock);
+    pl_lock_give(&self->lock);
 }
 
-static void work(void *context) {
+static void work(void *context, uint32_t worker) {
+    (void)worker;
     batch *self = context;
     while (!self->is_refused) {
         size_t index = self->next_job++;
@@ -159,10 +164,10 @@ static void run_jobs(batch *self) {
         return;
     }
     threads = threads > 0 ? threads : plinth_processor_count();
-    uint32_t workers = threads < MAX_WORKERS ? threads : MAX_WORKERS;
+    uint32_t workers = threads < PL_MAX_THREADS ? threads : PL_MAX_THREADS;
     workers = self->count < workers ? (uint32_t)self->count : workers;
     self->threads_per_job = threads / workers;
-    platform_run_workers(workers, work, self);
+    pl_run_on_threads(WORKER_STACK_SIZE, work, self, workers);
     progress_clear(&self->bar);
 }
 
@@ -233,9 +238,8 @@ exit_status run_batch(const settings *chosen, const batch_product *product) {
         .chosen = chosen, .product = product, .count = chosen->file_count, .bar = progress_start()};
     exit_status status = targets_plan(&self.outputs, chosen, product->maker->name, &product->kind);
     self.outcomes = calloc(self.count, sizeof *self.outcomes);
-    self.lock = platform_lock_create();
     self.folders = plinth_folder_cache_create(NULL, NULL, NULL);
-    if (!self.outcomes || !self.lock || !self.folders) {
+    if (!self.outcomes || !self.folders) {
         report_error(NULL, "out of memory");
         status = STATUS_FAILED;
     } else if (status == STATUS_OK) {
@@ -247,7 +251,6 @@ exit_status run_batch(const settings *chosen, const batch_product *product) {
     }
     free(self.outcomes);
     plinth_folder_cache_free(self.folders);
-    platform_lock_free(self.lock);
     targets_free(&self.outputs);
     return status;
 }

@@ -1,5 +1,7 @@
+/* Writes the files that an output was made from, as rules that make and Ninja both read. */
 #include "batch/depfile.h"
 
+#include "files/output.h"
 #include "support/output.h"
 #include "support/platform.h"
 #include "support/report.h"
@@ -95,8 +97,8 @@ bool write_dependencies(FILE *stream, const char *output, char *const *inputs,
 
 bool may_become_depfile(const char *path) {
     bool is_harmless = has_extension(path, ".d") || has_extension(path, ".dep") ||
-                       names_stdout(path) || platform_is_special(path);
-    FILE *stream = is_harmless ? NULL : platform_open(path, false);
+                       names_stdout(path) || pl_output_is_in_place(path);
+    FILE *stream = is_harmless ? NULL : platform_open_to_read(path);
     if (!stream) {
         return true;
     }

@@ -1,26 +1,27 @@
+/* Names a batch's outputs, and refuses any that would overwrite an input or one another. */
 #include "batch/targets.h"
 
 #include "batch/depfile.h"
+#include "files/output.h"
 #include "support/output.h"
 #include "support/report.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 static bool ends_in_separator(const char *path) {
-    return *platform_file_name(path) == '\0';
+    return *pl_path_file_name(path) == '\0';
 }
 
 /* True if -o names a folder for the outputs, and not the one output. */
 static bool writes_into_folder(const settings *chosen) {
     return !names_stdout(chosen->output) &&
            (chosen->file_count > 1 || ends_in_separator(chosen->output) ||
-            platform_is_folder(chosen->output));
+            pl_system_kind(chosen->output) == PL_FILE_FOLDER);
 }
 
 static char *path_in_folder(const char *folder, const char *model, const char *extension) {
-    const char *name = platform_file_name(model);
+    const char *name = pl_path_file_name(model);
     const char *dot = strrchr(name, '.');
     size_t stem_size = dot && dot != name ? (size_t)(dot - name) : strlen(name);
     size_t size = strlen(folder) + 1 + stem_size + strlen(extension) + 1;
@@ -33,7 +34,7 @@ static char *path_in_folder(const char *folder, const char *model, const char *e
 }
 
 static char *path_beside(const char *path, const char *extension) {
-    const char *dot = strrchr(platform_file_name(path), '.');
+    const char *dot = strrchr(pl_path_file_name(path), '.');
     size_t stem_size = dot ? (size_t)(dot - path) : strlen(path);
     size_t size = stem_size + strlen(extension) + 1;
     char *beside = malloc(size);
@@ -67,7 +68,7 @@ typedef struct assignment {
 static int compare_assignments(const void *a, const void *b) {
     const assignment *first = a;
     const assignment *second = b;
-    int order = platform_compare_paths(first->output, second->output);
+    int order = pl_system_compare_paths(first->output, second->output);
     return order != 0 ? order : strcmp(first->model, second->model);
 }
 
@@ -83,7 +84,7 @@ static exit_status check_names_differ(const targets *self, const settings *chose
     qsort(sorted, self->count, sizeof *sorted, compare_assignments);
     exit_status status = STATUS_OK;
     for (size_t i = 1; i < self->count && status == STATUS_OK; i++) {
-        if (platform_compare_paths(sorted[i - 1].output, sorted[i].output) == 0) {
+        if (pl_system_compare_paths(sorted[i - 1].output, sorted[i].output) == 0) {
             report_usage_error(self->command_name, "'%s' and '%s' would both be written to '%s'",
                                sorted[i - 1].model, sorted[i].model, sorted[i].output);
             status = STATUS_USAGE;
@@ -94,19 +95,19 @@ static exit_status check_names_differ(const targets *self, const settings *chose
 }
 
 static int compare_identities(const void *a, const void *b) {
-    return memcmp(a, b, sizeof(file_identity));
+    return memcmp(a, b, sizeof(pl_file_identity));
 }
 
 static void note_if_replaced(targets *self, const char *path) {
     if (path && !names_stdout(path) &&
-        platform_identify(path, &self->replaced[self->replaced_count])) {
+        pl_system_identify(path, &self->replaced[self->replaced_count])) {
         self->replaced_count++;
     }
 }
 
 bool targets_overwrite(const targets *self, const char *input, const char *description) {
-    file_identity identity;
-    if (!platform_identify(input, &identity) ||
+    pl_file_identity identity;
+    if (!pl_system_identify(input, &identity) ||
         !bsearch(&identity, self->replaced, self->replaced_count, sizeof identity,
                  compare_identities)) {
         return false;
@@ -134,20 +135,28 @@ static exit_status check_models_are_spared(targets *self, const settings *chosen
     return loses_texture ? STATUS_USAGE : STATUS_OK;
 }
 
-/* True if writing to either path makes the same file, which need not exist yet. */
+/* Where writing to a path makes its file, which need not exist yet. */
+typedef struct place {
+    char path[PL_PATH_CAPACITY];
+    pl_file_identity folder;
+} place;
+
+static bool find_place(const char *path, place *found) {
+    if (pl_system_follow_links(path, found->path)) {
+        return false;
+    }
+    char folder[PL_PATH_CAPACITY + 1];
+    snprintf(folder, sizeof folder, "%.*s.", (int)pl_path_folder(pl_span_of(found->path)).size,
+             found->path);
+    return pl_system_identify(folder, &found->folder);
+}
+
 static bool is_same_place(const char *first, const char *second) {
-    char *one = platform_follow_links(first);
-    char *other = platform_follow_links(second);
-    file_identity folders[2];
-    bool is_same =
-        one && other &&
-        platform_compare_paths(platform_file_name(one), platform_file_name(other)) == 0 &&
-        platform_identify_folder_of(one, &folders[0]) &&
-        platform_identify_folder_of(other, &folders[1]) &&
-        memcmp(&folders[0], &folders[1], sizeof *folders) == 0;
-    free(one);
-    free(other);
-    return is_same;
+    place one;
+    place other;
+    return find_place(first, &one) && find_place(second, &other) &&
+           compare_identities(&one.folder, &other.folder) == 0 &&
+           pl_system_compare_paths(pl_path_file_name(one.path), pl_path_file_name(other.path)) == 0;
 }
 
 static exit_status check_depfile(const targets *self, const char *depfile) {
@@ -173,7 +182,7 @@ static exit_status check_folder_is_meant(const targets *self, const settings *ch
                                          const char *extension) {
     const char *dot = strrchr(chosen->output, '.');
     if (chosen->file_count > 1 && dot && strcmp(dot, extension) == 0 &&
-        !platform_is_folder(chosen->output)) {
+        pl_system_kind(chosen->output) != PL_FILE_FOLDER) {
         report_usage_error(self->command_name,
                            "%zu models can't go into the one file '%s'; name a folder with -o DIR/",
                            chosen->file_count, chosen->output);
@@ -206,7 +215,7 @@ static const char *find_fault_with_streams(const settings *chosen, const output_
  * file. So may the file behind a link. A device or a pipe loses nothing. */
 static bool check_extension(const targets *self, const char *path, const char *extension,
                             const output_kind *kind) {
-    if (!path || names_stdout(path) || platform_is_special(path)) {
+    if (!path || names_stdout(path) || pl_output_is_in_place(path)) {
         return true;
     }
     if (!has_extension(path, extension)) {
@@ -214,13 +223,12 @@ static bool check_extension(const targets *self, const char *path, const char *e
                            kind->endings);
         return false;
     }
-    char *target = platform_follow_links(path);
-    bool is_fit = !target || has_extension(target, extension);
+    char target[PL_PATH_CAPACITY];
+    bool is_fit = pl_system_follow_links(path, target) || has_extension(target, extension);
     if (!is_fit) {
         report_usage_error(self->command_name, "'%s' is a link to '%s', which is no %s file", path,
                            target, extension);
     }
-    free(target);
     return is_fit;
 }
 
@@ -235,8 +243,10 @@ static exit_status check_extensions(const targets *self, const output_kind *kind
 }
 
 static exit_status make_folder(const settings *chosen) {
-    if (writes_into_folder(chosen) && !platform_make_folders(chosen->output)) {
-        report_error(chosen->output, "can't make the folder: %s", strerror(errno));
+    const char *failure =
+        writes_into_folder(chosen) ? pl_system_make_folders(chosen->output) : NULL;
+    if (failure) {
+        report_error(chosen->output, "can't make the folder: %s", failure);
         return STATUS_FAILED;
     }
     return STATUS_OK;

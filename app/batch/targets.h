@@ -2,8 +2,8 @@
 #ifndef APP_BATCH_TARGETS_H
 #define APP_BATCH_TARGETS_H
 
+#include "base/system/system.h"
 #include "commands/commands.h"
-#include "support/platform.h"
 
 /* The files that a command writes. Extensions have their dots. */
 typedef struct output_kind {
@@ -18,7 +18,7 @@ typedef struct targets {
     char **paths;      /* one for each model */
     char **companions; /* for each, the file that goes with it, or NULL */
     size_t count;
-    file_identity *replaced; /* sorted */
+    pl_file_identity *replaced; /* sorted */
     size_t replaced_count;
 } targets;
 

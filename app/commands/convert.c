@@ -1,5 +1,6 @@
 /* plinth convert: writes each model as glTF, in one binary file or as JSON with its buffer beside
  * it. */
+#include "base/system/system.h"
 #include "batch/batch.h"
 #include "commands/commands.h"
 #include "glb/glb.h"
@@ -16,7 +17,7 @@ static const output_kind json_files = {.extension = ".gltf",
 static bool wants_json(const settings *chosen) {
     const char *output = chosen->output;
     return chosen->gltf ||
-           (output && has_extension(output, ".gltf") && !platform_is_folder(output));
+           (output && has_extension(output, ".gltf") && pl_system_kind(output) != PL_FILE_FOLDER);
 }
 
 static exit_status write_model(void *context, batch_job *job) {

@@ -1,4 +1,5 @@
 /* plinth render: draws each model into a PNG file, with no display. */
+#include "base/threads.h"
 #include "batch/batch.h"
 #include "commands/commands.h"
 #include "inspect/posed.h"
@@ -7,7 +8,6 @@
 #include "renderer/headless.h"
 #include "renderer/motion.h"
 #include "renderer/renderer.h"
-#include "support/platform.h"
 #include "support/png.h"
 #include "support/report.h"
 
@@ -16,7 +16,7 @@
 /* One context and its shaders serve every model. Threads take turns at it, and load and compress
  * side by side. */
 typedef struct studio {
-    platform_lock *lock;
+    pl_lock lock;
     bool has_context;
     renderer *drawer;
 } studio;
@@ -56,7 +56,7 @@ static bool enter(studio *shared) {
 }
 
 static uint8_t *draw(studio *shared, batch_job *job, const render_view *view) {
-    platform_lock_take(shared->lock);
+    pl_lock_take(&shared->lock);
     render_model *model =
         enter(shared) ? upload(shared->drawer, &job->chosen, &job->scene, &job->bar) : NULL;
     if (model) {
@@ -73,7 +73,7 @@ static uint8_t *draw(studio *shared, batch_job *job, const render_view *view) {
     if (shared->has_context) {
         headless_suspend();
     }
-    platform_lock_give(shared->lock);
+    pl_lock_give(&shared->lock);
     return pixels;
 }
 
@@ -155,11 +155,7 @@ static exit_status render_scene(void *shared, batch_job *job) {
 static exit_status run_render(const settings *given) {
     settings chosen = *given;
     chosen.load.mipmaps = true; /* a software driver is far slower at making them */
-    studio shared = {.lock = platform_lock_create()};
-    if (!shared.lock) {
-        report_error(NULL, "out of memory");
-        return STATUS_FAILED;
-    }
+    studio shared = {0};
     const batch_product png = {
         .maker = &render_command,
         .kind = {.extension = ".png", .statement = "render writes PNG", .endings = ".png"},
@@ -168,7 +164,6 @@ static exit_status run_render(const settings *given) {
         .context = &shared};
     exit_status status = run_batch(&chosen, &png);
     close_studio(&shared);
-    platform_lock_free(shared.lock);
     return status;
 }
 

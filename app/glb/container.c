@@ -1,9 +1,9 @@
 /* The GLB container: a header, a JSON chunk and a binary chunk. It is written front to back with
  * no seeking, so a pipe will do. The buffers go out as they lie in memory, which is right for glTF
  * on a little-endian machine. */
+#include "base/path.h"
 #include "glb/document.h"
 #include "glb/glb.h"
-#include "support/platform.h"
 #include "support/report.h"
 
 #include <stdlib.h>
@@ -115,7 +115,7 @@ static char *percent_encoded(const char *name) {
 
 bool write_gltf(FILE *stream, FILE *binary, const char *binary_path, const plinth_scene *scene,
                 const plinth_options *limits, const char *model_name, progress_bar *bar) {
-    char *uri = percent_encoded(platform_file_name(binary_path));
+    char *uri = percent_encoded(pl_path_file_name(binary_path));
     if (!uri) {
         report_error(model_name, "out of memory");
         return false;

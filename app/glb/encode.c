@@ -11,7 +11,7 @@
 #include <string.h>
 
 static void *read_whole_file(const char *path, size_t *size) {
-    FILE *stream = platform_open(path, false);
+    FILE *stream = platform_open_to_read(path);
     if (!stream) {
         return NULL;
     }

@@ -1,21 +1,21 @@
+/* Gives a C stream to an output of files/output.h's kind, and reports its failures. */
 #include "support/output.h"
 
-#include "support/platform.h"
+#include "files/output.h"
 #include "support/report.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
-static bool fail(output_file *output) {
-    report_error(output->path, "can't write the file: %s", strerror(errno));
+static bool fail(output_file *output, const char *cause) {
+    report_error(output->path, "can't write the file: %s", cause);
     output_discard(output);
     return false;
 }
 
 bool has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && pl_span_is(pl_span_of(dot), extension);
 }
 
 bool names_stdout(const char *path) {
@@ -31,35 +31,41 @@ bool output_open(output_file *output, const char *path) {
     *output = (output_file){.path = path};
     if (names_stdout(path)) {
         output->stream = stdout;
-    } else if (platform_is_special(path)) {
-        output->stream = platform_open(path, true);
-    } else {
-        /* Renaming over a symbolic link would replace the link, not the file that it names. */
-        output->target = platform_follow_links(path);
-        output->stream =
-            output->target ? platform_create_temporary(output->target, &output->temporary) : NULL;
+        return true;
     }
-    return output->stream ? true : fail(output);
+    intptr_t descriptor = PL_NO_DESCRIPTOR;
+    const char *failure = pl_output_is_in_place(path)
+                              ? pl_system_open_device(path, &descriptor)
+                              : create_temporary(path, &output->temporary, &descriptor);
+    if (failure) {
+        return fail(output, failure);
+    }
+    output->stream = platform_stream_of(descriptor);
+    if (!output->stream) {
+        pl_system_close(descriptor);
+        return fail(output, "too many files are open");
+    }
+    return true;
 }
 
 bool output_close(output_file *output) {
     if (output->stream != stdout && ferror(output->stream)) {
-        return fail(output);
+        return fail(output, strerror(errno));
     }
     bool closed = close_stream(output->stream);
     output->stream = NULL;
-    return closed ? true : fail(output);
+    return closed ? true : fail(output, strerror(errno));
 }
 
 bool output_commit(output_file *output) {
     if (output->stream && !output_close(output)) {
         return false;
     }
-    if (output->temporary && !platform_keep_temporary(output->temporary, output->target)) {
-        return fail(output);
+    const char *failure = output->temporary ? keep_temporary(output->temporary) : NULL;
+    if (failure) {
+        return fail(output, failure);
     }
-    free(output->target);
-    *output = (output_file){.path = output->path};
+    output->temporary = NULL;
     return true;
 }
 
@@ -68,8 +74,7 @@ void output_discard(output_file *output) {
         close_stream(output->stream);
     }
     if (output->temporary) {
-        platform_remove_temporary(output->temporary);
+        remove_temporary(output->temporary);
     }
-    free(output->target);
     *output = (output_file){.path = output->path};
 }

@@ -3,12 +3,12 @@
 #define APP_SUPPORT_OUTPUT_H
 
 #include "support/platform.h"
+#include "support/temporaries.h"
 
 typedef struct output_file {
     FILE *stream;
     const char *path;
-    char *target; /* the file to replace; NULL for a device or pipe, which is written in place */
-    temporary_file *temporary;
+    temporary_file *temporary; /* NULL for a device or pipe, which is written in place */
 } output_file;
 
 /* `extension` has its dot. Letter case doesn't count. */

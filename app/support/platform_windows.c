@@ -1,9 +1,10 @@
-/* The process on Windows: its arguments, console and clock, and how it ends. */
+/* The process on Windows: its arguments, console, clock and streams, and how it ends. */
 #include "support/platform.h"
 
 #ifdef _WIN32
 
-#include "support/platform_windows.h"
+#include "base/system/windows_paths.h"
+#include "support/temporaries.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,57 +15,13 @@
 /* The console outlives the program, so its code page is put back. Zero without a console. */
 static UINT former_code_page;
 
-static int errno_of(DWORD code) {
-    switch (code) {
-    case ERROR_FILE_NOT_FOUND:
-    case ERROR_PATH_NOT_FOUND:
-    case ERROR_INVALID_DRIVE:
-    case ERROR_BAD_NETPATH:
-    case ERROR_BAD_NET_NAME: return ENOENT;
-    case ERROR_ACCESS_DENIED:
-    case ERROR_SHARING_VIOLATION: return EACCES;
-    case ERROR_FILE_EXISTS:
-    case ERROR_ALREADY_EXISTS: return EEXIST;
-    case ERROR_INVALID_NAME:
-    case ERROR_INVALID_PARAMETER: return EINVAL;
-    case ERROR_WRITE_PROTECT: return EROFS;
-    case ERROR_DISK_FULL: return ENOSPC;
-    case ERROR_DIRECTORY: return ENOTDIR;
-    case ERROR_FILENAME_EXCED_RANGE: return ENAMETOOLONG;
-    case ERROR_NO_UNICODE_TRANSLATION: return EILSEQ;
-    default: return EIO;
-    }
-}
-
-bool succeeded(bool result) {
-    if (!result) {
-        errno = errno_of(GetLastError());
-    }
-    return result;
-}
-
-wchar_t *to_wide(const char *text) {
-    int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, NULL, 0);
-    wchar_t *wide = succeeded(length > 0) ? calloc((size_t)length, sizeof *wide) : NULL;
-    if (wide) {
-        MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, length);
-    }
-    return wide;
-}
-
-char *to_utf8(const wchar_t *text) {
-    int size = WideCharToMultiByte(CP_UTF8, 0, text, -1, NULL, 0, NULL, NULL);
-    char *narrow = succeeded(size > 0) ? malloc((size_t)size) : NULL;
-    if (narrow) {
-        WideCharToMultiByte(CP_UTF8, 0, text, -1, narrow, size, NULL, NULL);
-    }
-    return narrow;
-}
-
 bool platform_narrow_arguments(int count, wchar_t **wide, char **narrow) {
     for (int i = 0; i < count; i++) {
-        narrow[i] = to_utf8(wide[i]);
-        if (!narrow[i]) {
+        size_t capacity = 3 * wcslen(wide[i]) + 1;
+        narrow[i] = malloc(capacity);
+        /* Half of a surrogate pair becomes U+FFFD. */
+        if (!narrow[i] ||
+            !WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, narrow[i], (int)capacity, NULL, NULL)) {
             return false;
         }
     }
@@ -104,6 +61,11 @@ void platform_start(void) {
     SetErrorMode(GetErrorMode() | SEM_FAILCRITICALERRORS);
 }
 
+/* Ctrl-C's handler interrupts no thread. */
+void platform_defer_signals(bool is_on) {
+    (void)is_on;
+}
+
 double platform_seconds(void) {
     LARGE_INTEGER ticks;
     LARGE_INTEGER ticks_per_second;
@@ -117,6 +79,41 @@ bool platform_is_terminal(FILE *stream) {
     DWORD mode = 0;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime gives handles as integers */
     return GetConsoleMode((HANDLE)_get_osfhandle(_fileno(stream)), &mode);
+}
+
+FILE *platform_open_to_read(const char *path) {
+    pl_wide_path wide;
+    errno = EINVAL;
+    return pl_widen_device(path, &wide) || !pl_widen_path(path, &wide) ? _wfopen(wide.text, L"rb")
+                                                                       : NULL;
+}
+
+FILE *platform_stream_of(intptr_t descriptor) {
+    int number = _open_osfhandle(descriptor, _O_WRONLY | _O_BINARY);
+    return number >= 0 ? _fdopen(number, "wb") : NULL;
+}
+
+/* There is no open_memstream. With "TD" a file stays in the cache, and goes when it is closed. */
+FILE *platform_open_memory_stream(memory_stream *memory) {
+    wchar_t folder[MAX_PATH + 2];
+    wchar_t path[MAX_PATH];
+    bool is_made =
+        GetTempPathW(MAX_PATH + 2, folder) > 0 && GetTempFileNameW(folder, L"pli", 0, path) != 0;
+    *memory = (memory_stream){.stream = is_made ? _wfopen(path, L"w+bTD") : NULL};
+    return memory->stream;
+}
+
+void platform_close_memory_stream(memory_stream *memory) {
+    if (!memory->stream) {
+        return;
+    }
+    long size = ftell(memory->stream);
+    memory->text = size >= 0 ? calloc((size_t)size + 1, 1) : NULL;
+    if (memory->text && fseek(memory->stream, 0, SEEK_SET) == 0) {
+        memory->size = fread(memory->text, 1, (size_t)size, memory->stream);
+    }
+    fclose(memory->stream);
+    memory->stream = NULL;
 }
 
 #endif

@@ -2,29 +2,23 @@
 #ifndef APP_SUPPORT_REPORT_H
 #define APP_SUPPORT_REPORT_H
 
+#include "base/compiler.h"
+
 #include <plinth/plinth.h>
 #include <stdio.h>
-
-#if defined(__MINGW32__) && !defined(__clang__) /* where "printf" means one without %zu */
-#define PRINTF_LIKE(format_at) __attribute__((format(gnu_printf, format_at, (format_at) + 1)))
-#elif defined(__GNUC__)
-#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
-#else
-#define PRINTF_LIKE(format_at)
-#endif
 
 /* Sends this thread's diagnostics to `stream`, or with NULL to stderr again. */
 void report_into(FILE *stream);
 FILE *report_stream(void);
 
 /* "file: error: ..." */
-PRINTF_LIKE(2) void report_error(const char *file, const char *format, ...);
+PL_PRINTF(2, 3) void report_error(const char *file, const char *format, ...);
 
 /* "file:line: error: cause" */
 void report_load_error(const plinth_error *error);
 
 /* "plinth: error: ...", then where to find help. `command_name` may be NULL. */
-PRINTF_LIKE(2) void report_usage_error(const char *command_name, const char *format, ...);
+PL_PRINTF(2, 3) void report_usage_error(const char *command_name, const char *format, ...);
 
 /* "file: note: message" */
 void report_note(const char *file, const char *message);
@@ -33,7 +27,7 @@ void report_note(const char *file, const char *message);
 void report_warning(const plinth_warning *warning);
 
 /* The same for a warning of the program's own. */
-PRINTF_LIKE(4)
+PL_PRINTF(4, 5)
 void report_new_warning(const char *file, const char *code, uint64_t count, const char *format,
                         ...);
 

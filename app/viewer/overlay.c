@@ -43,7 +43,7 @@ typedef struct layout {
 
 /* ---- Words --------------------------------------------------------------------------------- */
 
-PRINTF_LIKE(2) static void add(phrase *words, const char *format, ...) {
+PL_PRINTF(2, 3) static void add(phrase *words, const char *format, ...) {
     va_list values;
     va_start(values, format);
     vsnprintf(words->text + words->length, sizeof words->text - words->length, format, values);

@@ -42,7 +42,7 @@ static void run_jobs(pl_load *load, plinth_job_fn *job, void *context, uint32_t 
     } else if (load->options.run_jobs) {
         load->options.run_jobs(load->options.jobs_user, job, context, count);
     } else {
-        pl_run_on_threads(NULL, job, context, count);
+        pl_run_on_threads(PL_JOB_STACK_SIZE, job, context, count);
     }
 }
 

@@ -41,6 +41,11 @@ pl_span pl_path_name(pl_span path);
 pl_span pl_path_stem(pl_span path);
 pl_span pl_path_extension(pl_span path);
 
+/* pl_path_name for a C string. */
+static inline const char *pl_path_file_name(const char *path) {
+    return pl_path_name(pl_span_of(path)).start;
+}
+
 /* All that follows the name's last dot, such as "3ds". Empty if it has none. */
 pl_span pl_path_suffix(pl_span path);
 

@@ -22,7 +22,7 @@ bool pl_is_regular_file(pl_load *load, const char *path) {
         pl_file_close(load, &file);
         return opened;
     }
-    return pl_system_is_regular_file(path);
+    return pl_system_kind(path) == PL_FILE_REGULAR;
 }
 
 typedef struct visitor {

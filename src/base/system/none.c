@@ -7,8 +7,8 @@ uint32_t pl_processor_count(void) {
     return 1;
 }
 
-void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t count) {
-    (void)user;
+void pl_run_on_threads(size_t stack_size, plinth_job_fn *job, void *context, uint32_t count) {
+    (void)stack_size;
     for (uint32_t i = 0; i < count; i++) {
         job(context, i);
     }
@@ -60,9 +60,9 @@ bool pl_system_resolve(const char *path, char *resolved) {
     return false;
 }
 
-bool pl_system_is_regular_file(const char *path) {
+pl_file_kind pl_system_kind(const char *path) {
     (void)path;
-    return false;
+    return PL_FILE_MISSING;
 }
 
 bool pl_system_list(const char *folder, pl_entry_fn *visit, void *context) {

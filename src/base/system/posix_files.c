@@ -24,7 +24,7 @@ static const char *describe_open_failure(int code) {
     case EACCES:
     case EPERM: return "permission to read it is denied";
     case ELOOP: return "its symbolic links form a loop";
-    case ENAMETOOLONG: return "its name is too long";
+    case ENAMETOOLONG: return PL_NAME_IS_TOO_LONG;
     case EMFILE:
     case ENFILE: return "too many files are open";
     default: return "the system can't open it";
@@ -73,9 +73,26 @@ bool pl_system_resolve(const char *path, char *resolved) {
     return stat(path, &status) == 0 && realpath(path, resolved);
 }
 
-bool pl_system_is_regular_file(const char *path) {
+pl_file_kind pl_system_kind(const char *path) {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return stat(path, &status) != 0   ? PL_FILE_MISSING
+           : S_ISREG(status.st_mode)  ? PL_FILE_REGULAR
+           : S_ISDIR(status.st_mode)  ? PL_FILE_FOLDER
+           : S_ISFIFO(status.st_mode) ? PL_FILE_PIPE
+                                      : PL_FILE_DEVICE;
+}
+
+bool pl_system_identify(const char *path, pl_file_identity *identity) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return false;
+    }
+    *identity = (pl_file_identity){(uint64_t)status.st_dev, (uint64_t)status.st_ino};
+    return true;
+}
+
+int pl_system_compare_paths(const char *first, const char *second) {
+    return strcmp(first, second);
 }
 
 /* Not every system or file system says so in the listing. */

@@ -1,3 +1,4 @@
+/* Threads and the processor count on POSIX systems. */
 #include "base/system/system.h"
 
 #ifdef PL_SYSTEM_POSIX
@@ -6,9 +7,6 @@
 #include <sched.h>
 #include <time.h>
 #include <unistd.h>
-
-/* The usual 8 MB for each thread would eat into a limit on address space. */
-#define STACK_SIZE ((size_t)1 << 20)
 
 uint32_t pl_processor_count(void) {
 #ifdef __linux__
@@ -37,23 +35,22 @@ static void *run_job_thread(void *argument) {
     return NULL;
 }
 
-static bool start_job_thread(job_thread *self) {
+static bool start_job_thread(job_thread *self, size_t stack_size) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) {
         return false;
     }
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    pthread_attr_setstacksize(&attributes, stack_size);
     bool started = pthread_create(&self->thread, &attributes, run_job_thread, self) == 0;
     pthread_attr_destroy(&attributes);
     return started;
 }
 
-void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t count) {
-    (void)user;
+void pl_run_on_threads(size_t stack_size, plinth_job_fn *job, void *context, uint32_t count) {
     job_thread threads[PL_MAX_THREADS];
     for (uint32_t i = 0; i < count; i++) {
         threads[i] = (job_thread){.job = job, .context = context, .index = i};
-        threads[i].started = i > 0 && start_job_thread(&threads[i]);
+        threads[i].started = i > 0 && start_job_thread(&threads[i], stack_size);
     }
     for (uint32_t i = 0; i < count; i++) {
         if (threads[i].started) {

@@ -24,8 +24,12 @@ uint32_t pl_processor_count(void);
  * no quota. `root` goes before /proc and /sys, and is "" but in tests. */
 uint32_t pl_cpu_quota(const char *root);
 
-/* The default plinth_run_jobs_fn: a thread for each job, the first being the caller's. */
-void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t count);
+/* Enough for any of the library's jobs. The usual 8 MB would eat into a limit on address space. */
+#define PL_JOB_STACK_SIZE ((size_t)1 << 20)
+
+/* Runs each job on a thread of its own, the first on the caller's. So does any job whose thread the
+ * system refuses. `count` is at most PL_MAX_THREADS. */
+void pl_run_on_threads(size_t stack_size, plinth_job_fn *job, void *context, uint32_t count);
 
 /* Let another thread run: one that is ready now, or any for at least a while. */
 void pl_yield(void);
@@ -73,13 +77,65 @@ void pl_system_close(intptr_t descriptor);
  * False if nothing is there. */
 bool pl_system_resolve(const char *path, char *resolved);
 
-/* Asks without opening anything: opening a device can have effects. */
-bool pl_system_is_regular_file(const char *path);
+typedef enum pl_file_kind {
+    PL_FILE_MISSING,
+    PL_FILE_REGULAR,
+    PL_FILE_FOLDER,
+    PL_FILE_PIPE,
+    PL_FILE_DEVICE
+} pl_file_kind;
+
+/* Follows links, and opens nothing: opening a device can have effects. */
+pl_file_kind pl_system_kind(const char *path);
+
+/* What all the names of one file or folder share. */
+typedef struct pl_file_identity {
+    uint64_t device, number;
+} pl_file_identity;
+
+bool pl_system_identify(const char *path, pl_file_identity *identity);
+
+/* As strcmp, but blind to capitals on Windows. */
+int pl_system_compare_paths(const char *first, const char *second);
 
 /* A link to a folder doesn't count as one. */
 typedef void pl_entry_fn(void *context, const char *name, bool is_folder);
 
 /* Visits the names in a folder, in any order. False if they can't be known. */
 bool pl_system_list(const char *folder, pl_entry_fn *visit, void *context);
+
+/* ---- Writing ------------------------------------------------------------------------------- */
+
+/* Those that return text return NULL, or why they failed. files/output.h puts them together. */
+
+/* Writes where `path` leads after any symbolic links, whether or not a file is there, to
+ * PL_PATH_CAPACITY bytes. */
+const char *pl_system_follow_links(const char *path, char *target);
+
+#define PL_NAME_IS_TAKEN "a file of that name is in the way"
+#define PL_NAME_IS_TOO_LONG "its name is too long"
+
+/* Creates a new file, which can be removed while it is open. On POSIX it gets the permissions of
+ * the file `replaced`, if there is one. */
+const char *pl_system_create(const char *path, const char *replaced, intptr_t *descriptor);
+
+/* Opens a device or a pipe for writing. A pipe may wait for its reader. */
+const char *pl_system_open_device(const char *path, intptr_t *descriptor);
+
+const char *pl_system_write(intptr_t descriptor, const void *bytes, size_t size);
+
+/* Closes a file that was written, which is when a network drive may report a failure. */
+const char *pl_system_close_written(intptr_t descriptor);
+
+/* Moves a file over `to` in one step. */
+const char *pl_system_rename(const char *from, const char *to);
+
+/* A signal handler may call this. */
+void pl_system_remove(const char *path);
+
+/* Makes a folder and those above it, where they are missing. */
+const char *pl_system_make_folders(const char *path);
+
+uint32_t pl_process_id(void);
 
 #endif

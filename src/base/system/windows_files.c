@@ -1,3 +1,4 @@
+/* Opening, reading and asking about files on Windows. */
 #include "base/system/system.h"
 
 #ifdef PL_SYSTEM_WINDOWS
@@ -18,7 +19,7 @@ static const char *describe_open_failure(DWORD code) {
     case ERROR_BAD_NETPATH:
     case ERROR_BAD_NET_NAME: return "its network share can't be reached";
     case ERROR_CANT_RESOLVE_FILENAME: return "its symbolic links form a loop";
-    case ERROR_FILENAME_EXCED_RANGE: return "its name is too long";
+    case ERROR_FILENAME_EXCED_RANGE: return PL_NAME_IS_TOO_LONG;
     case ERROR_TOO_MANY_OPEN_FILES: return "too many files are open";
     default: return "the system can't open it";
     }
@@ -60,10 +61,6 @@ const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *siz
     return NULL;
 }
 
-static HANDLE handle_of(intptr_t descriptor) {
-    return (HANDLE)descriptor; /* NOLINT(performance-no-int-to-ptr): a handle is no address */
-}
-
 /* Returns how many bytes came. */
 static DWORD read_some(HANDLE file, HANDLE done, uint64_t offset, void *buffer, size_t size) {
     OVERLAPPED request = {.hEvent = done};
@@ -83,7 +80,7 @@ bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t s
     }
     size_t filled = 0;
     for (DWORD got = 1; filled < size && got > 0; filled += got) {
-        got = read_some(handle_of(descriptor), done, offset + filled, (char *)buffer + filled,
+        got = read_some(pl_handle_of(descriptor), done, offset + filled, (char *)buffer + filled,
                         size - filled);
     }
     CloseHandle(done);
@@ -91,7 +88,7 @@ bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t s
 }
 
 void pl_system_close(intptr_t descriptor) {
-    CloseHandle(handle_of(descriptor));
+    CloseHandle(pl_handle_of(descriptor));
 }
 
 /* INVALID_FILE_ATTRIBUTES, which has every bit, if they can't be known. */
@@ -130,8 +127,37 @@ bool pl_system_resolve(const char *path, char *resolved) {
     return pl_narrow_path(&wide, resolved) && is_free_of_links(resolved);
 }
 
-bool pl_system_is_regular_file(const char *path) {
-    return !(attributes_of(path) & FILE_ATTRIBUTE_DIRECTORY);
+pl_file_kind pl_system_kind(const char *path) {
+    DWORD attributes = attributes_of(path);
+    if (attributes != INVALID_FILE_ATTRIBUTES) {
+        return attributes & FILE_ATTRIBUTE_DIRECTORY ? PL_FILE_FOLDER : PL_FILE_REGULAR;
+    }
+    pl_wide_path device;
+    if (!pl_widen_device(path, &device)) {
+        return PL_FILE_MISSING;
+    }
+    return _wcsnicmp(device.text, L"\\\\.\\pipe\\", 9) == 0 ? PL_FILE_PIPE : PL_FILE_DEVICE;
+}
+
+bool pl_system_identify(const char *path, pl_file_identity *identity) {
+    pl_wide_path wide;
+    HANDLE file = pl_widen_path(path, &wide) ? INVALID_HANDLE_VALUE : open_shared(&wide, 0, 0);
+    if (file == INVALID_HANDLE_VALUE) {
+        return false;
+    }
+    BY_HANDLE_FILE_INFORMATION info = {0};
+    bool is_known = GetFileInformationByHandle(file, &info);
+    *identity = (pl_file_identity){info.dwVolumeSerialNumber,
+                                   (uint64_t)info.nFileIndexHigh << 32 | info.nFileIndexLow};
+    CloseHandle(file);
+    return is_known;
+}
+
+int pl_system_compare_paths(const char *first, const char *second) {
+    pl_wide_path wide[2];
+    return pl_widen_path(first, &wide[0]) || pl_widen_path(second, &wide[1])
+               ? strcmp(first, second)
+               : CompareStringOrdinal(wide[0].text, -1, wide[1].text, -1, TRUE) - CSTR_EQUAL;
 }
 
 static bool make_pattern(const char *folder, pl_wide_path *pattern) {

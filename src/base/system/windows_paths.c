@@ -1,3 +1,4 @@
+/* UTF-8 paths to and from the wide, verbatim ones that Windows takes. */
 #include "base/system/system.h"
 
 #ifdef PL_SYSTEM_WINDOWS
@@ -10,7 +11,7 @@
 #define VERBATIM_SHARE L"\\\\?\\UNC\\"
 #define LENGTH_OF(literal) (PL_COUNT_OF(literal) - 1)
 
-static const char too_long[] = "its name is too long";
+static const char too_long[] = PL_NAME_IS_TOO_LONG;
 
 static bool starts_with(const wchar_t *text, const wchar_t *start) {
     return _wcsnicmp(text, start, wcslen(start)) == 0;
@@ -33,14 +34,13 @@ static void make_verbatim(const wchar_t *full, pl_wide_path *wide) {
     wmemcpy(wide->text + wcslen(prefix), full, wcslen(full) + 1);
 }
 
-static bool names_plain_file(const pl_wide_path *wide) {
+static bool is_on_disk(const pl_wide_path *wide) {
     const wchar_t *root = wide->text + LENGTH_OF(VERBATIM);
-    bool is_on_disk = starts_with_drive(root) || starts_with(root, L"UNC\\") ||
-                      (starts_with(root, L"Volume{") && wcschr(root, L'\\'));
-    return is_on_disk && !wcschr(root + 2, L':');
+    return starts_with_drive(root) || starts_with(root, L"UNC\\") ||
+           (starts_with(root, L"Volume{") && wcschr(root, L'\\'));
 }
 
-const char *pl_widen_path(const char *path, pl_wide_path *wide) {
+static const char *widen_any_path(const char *path, pl_wide_path *wide) {
     if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide->text,
                              PL_PATH_CAPACITY)) {
         return GetLastError() == ERROR_INSUFFICIENT_BUFFER ? too_long : "its name is not UTF-8";
@@ -51,7 +51,24 @@ const char *pl_widen_path(const char *path, pl_wide_path *wide) {
         return length == 0 ? PL_NO_SUCH_FILE : too_long;
     }
     make_verbatim(full, wide);
-    return names_plain_file(wide) ? NULL : "it is not a regular file";
+    return NULL;
+}
+
+const char *pl_widen_path(const char *path, pl_wide_path *wide) {
+    const char *failure = widen_any_path(path, wide);
+    if (failure) {
+        return failure;
+    }
+    bool is_plain = is_on_disk(wide) && !wcschr(wide->text + LENGTH_OF(VERBATIM) + 2, L':');
+    return is_plain ? NULL : "it is not a regular file";
+}
+
+bool pl_widen_device(const char *path, pl_wide_path *wide) {
+    if (widen_any_path(path, wide) || is_on_disk(wide)) {
+        return false;
+    }
+    wide->text[2] = L'.';
+    return true;
 }
 
 bool pl_narrow_text(const wchar_t *wide, char *text, int capacity) {

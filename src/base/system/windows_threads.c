@@ -1,3 +1,4 @@
+/* Threads and the processor count on Windows. */
 #include "base/system/system.h"
 
 #ifdef PL_SYSTEM_WINDOWS
@@ -6,9 +7,6 @@
 
 #include <process.h>
 #include <windows.h>
-
-/* Without this, each thread would reserve as much as the calling program's first one. */
-#define STACK_SIZE (1U << 20)
 
 uint32_t pl_processor_count(void) {
     DWORD_PTR allowed = 0;
@@ -33,18 +31,17 @@ static unsigned __stdcall run_job_thread(void *argument) {
     return 0;
 }
 
-static HANDLE start_job_thread(job_thread *self) {
+static HANDLE start_job_thread(job_thread *self, size_t stack_size) {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime gives handles as integers */
-    return (HANDLE)_beginthreadex(NULL, STACK_SIZE, run_job_thread, self,
+    return (HANDLE)_beginthreadex(NULL, (unsigned)stack_size, run_job_thread, self,
                                   STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
 }
 
-void pl_run_on_threads(void *user, plinth_job_fn *job, void *context, uint32_t count) {
-    (void)user;
+void pl_run_on_threads(size_t stack_size, plinth_job_fn *job, void *context, uint32_t count) {
     job_thread threads[PL_MAX_THREADS];
     for (uint32_t i = 0; i < count; i++) {
         threads[i] = (job_thread){.job = job, .context = context, .index = i};
-        threads[i].handle = i > 0 ? start_job_thread(&threads[i]) : NULL;
+        threads[i].handle = i > 0 ? start_job_thread(&threads[i], stack_size) : NULL;
     }
     for (uint32_t i = 0; i < count; i++) {
         if (threads[i].handle) {

@@ -76,7 +76,8 @@ static void test_the_widest_vectors_are_picked(void) {
 }
 
 /* Ends only if all the threads are in it at once. */
-static void meet(void *arrived) {
+static void meet(void *arrived, uint32_t index) {
+    (void)index;
     atomic_int *count = arrived;
     ++*count;
     ULONGLONG deadline = GetTickCount64() + PATIENCE_MS;
@@ -85,17 +86,10 @@ static void meet(void *arrived) {
     }
 }
 
-static void meet_as_job(void *arrived, uint32_t index) {
-    (void)index;
-    meet(arrived);
-}
-
 static void test_threads_run_at_once(void) {
     atomic_int jobs = 0;
-    atomic_int workers = 0;
-    pl_run_on_threads(NULL, meet_as_job, &jobs, THREADS);
-    platform_run_workers(THREADS, meet, &workers);
-    EXPECT(jobs == THREADS && workers == THREADS);
+    pl_run_on_threads(PL_JOB_STACK_SIZE, meet, &jobs, THREADS);
+    EXPECT(jobs == THREADS);
     EXPECT(pl_processor_count() > 0 &&
            pl_processor_count() <= GetActiveProcessorCount(ALL_PROCESSOR_GROUPS));
 }
@@ -146,7 +140,7 @@ static void test_threads_share_a_large_file(void) {
     intptr_t descriptor = PL_NO_DESCRIPTOR;
     uint64_t size = 0;
     EXPECT(!pl_system_open("large.bin", &descriptor, &size) && size == place_of_block(THREADS));
-    pl_run_on_threads(NULL, read_own_block, &descriptor, THREADS);
+    pl_run_on_threads(PL_JOB_STACK_SIZE, read_own_block, &descriptor, THREADS);
     char past_the_end[2];
     EXPECT(!pl_system_read(descriptor, size - 1, past_the_end, sizeof past_the_end));
     EXPECT(remove("large.bin") == 0); /* an open model doesn't hold up its exporter */
@@ -171,7 +165,7 @@ static void test_ctrl_c_leaves_no_file(void) {
     wchar_t line[] = L"system_test child";
     STARTUPINFOW start = {.cb = sizeof start};
     PROCESS_INFORMATION child = {0};
-    EXPECT(platform_make_folders("interrupted"));
+    EXPECT(!pl_system_make_folders("interrupted"));
     EXPECT(GetModuleFileNameW(NULL, program, MAX_PATH) &&
            CreateProcessW(program, line, NULL, NULL, FALSE, CREATE_NO_WINDOW, NULL, NULL, &start,
                           &child));
