@@ -1,5 +1,5 @@
 /* The public entry points: from the caller's arguments to a scene, and back to nothing. */
-#include "api/options.h"
+#include "api/call.h"
 #include "base/diagnostics.h"
 #include "base/limits.h"
 #include "files/inputs.h"
@@ -22,57 +22,32 @@ static const plinth_scene *load_scene(pl_load *load, const pl_file *file) {
     return &owned->scene;
 }
 
-static const plinth_scene *load_file(pl_load *load, const char *path) {
-    if (!path) {
-        pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load), "the path is NULL");
-        return NULL;
-    }
-    load->path = load->options.path = path;
-    pl_file file;
-    const char *refusal = pl_file_open(load, path, &file);
-    if (refusal) {
-        pl_fail(load, PLINTH_ERROR_FILE, pl_whole_model(load), "%s", refusal);
-        return NULL;
-    }
-    const plinth_scene *scene =
-        pl_note_input(load, path, file.size) ? load_scene(load, &file) : NULL;
-    pl_file_close(load, &file);
-    return scene;
-}
-
-static const plinth_scene *load_memory(pl_load *load, const void *data, size_t size) {
-    if (!data && size > 0) {
-        pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load), "the data is NULL");
-        return NULL;
-    }
-    const char *name = load->options.path ? load->options.path : load->options.name;
-    load->path = name ? name : load->path;
-    pl_count_input(load, size);
-    pl_file file = pl_file_in_memory(load->path, data, size);
-    return load_scene(load, &file);
-}
-
-static const plinth_scene *end_load(pl_load *load, const plinth_scene *scene, plinth_error *error) {
-    if (error) {
-        *error = load->error;
-    }
-    pl_load_end(load);
-    return scene;
-}
-
 const plinth_scene *plinth_load_file_sized(const char *path, const plinth_options *options,
                                            size_t options_size, plinth_error *error) {
     pl_load load;
-    bool valid = pl_begin_with_options(&load, options, options_size, path ? path : "plinth");
-    return end_load(&load, valid ? load_file(&load, path) : NULL, error);
+    pl_file file;
+    const plinth_scene *scene = NULL;
+    if (pl_begin_with_file(&load, options, options_size, path, &file)) {
+        load.options.path = path;
+        scene = pl_note_input(&load, path, file.size) ? load_scene(&load, &file) : NULL;
+        pl_file_close(&load, &file);
+    }
+    pl_end_with_error(&load, error);
+    return scene;
 }
 
 const plinth_scene *plinth_load_memory_sized(const void *data, size_t size,
                                              const plinth_options *options, size_t options_size,
                                              plinth_error *error) {
     pl_load load;
-    bool valid = pl_begin_with_options(&load, options, options_size, "memory");
-    return end_load(&load, valid ? load_memory(&load, data, size) : NULL, error);
+    pl_file file;
+    const plinth_scene *scene = NULL;
+    if (pl_begin_with_memory(&load, options, options_size, data, size, &file)) {
+        pl_count_input(&load, size);
+        scene = load_scene(&load, &file);
+    }
+    pl_end_with_error(&load, error);
+    return scene;
 }
 
 void plinth_scene_free(const plinth_scene *scene) {

@@ -33,14 +33,6 @@ static float finite_from_half(uint16_t half) {
     return pl_float_from_half((half & 0x7C00) == 0x7C00 ? (half & 0x8000) | 0x7BFF : half);
 }
 
-static uint16_t half_from_float(float value) {
-    float size = PL_MIN(fabsf(value), 65504);
-    int exponent = size < 0x1p-14F ? 1 : ilogbf(size) + 15;
-    /* The mantissa's leading one, and any carry from rounding, add to the exponent. */
-    long bits = (exponent - 1) * 1024L + lrintf(ldexpf(size, 25 - exponent));
-    return (uint16_t)(value < 0 ? bits | 0x8000 : bits);
-}
-
 void pl_load_texels(const pl_texel_format *format, const void *pixels, pl_texel *texels,
                     size_t count) {
     if (format->pixels == PLINTH_PIXELS_RGBA8) {
@@ -71,7 +63,7 @@ void pl_store_texels(const pl_texel_format *format, const pl_texel *texels, void
         }
     } else if (format->pixels == PLINTH_PIXELS_RGBA16F) {
         for (size_t i = 0; i < count * 4; i++) {
-            ((uint16_t *)pixels)[i] = half_from_float(texels[i / 4].values[i % 4]);
+            ((uint16_t *)pixels)[i] = pl_half_from_float(texels[i / 4].values[i % 4]);
         }
     } else {
         memcpy(pixels, texels, count * sizeof *texels);

@@ -9,6 +9,13 @@ pl_channel_id pl_find_channel(plinth_semantic semantic, uint32_t set) {
     return id;
 }
 
+const float *pl_fallback_of(plinth_semantic semantic, uint32_t set) {
+    static const float zeros[4];
+    pl_channel_id id = pl_find_channel(semantic, 0);
+    bool is_zero = id == PL_CHANNEL_COUNT || (semantic == PLINTH_WEIGHTS && set > 0);
+    return is_zero ? zeros : pl_kind_of(id)->fallback;
+}
+
 uint32_t pl_channel_offset(uint32_t channels, pl_channel_id id) {
     uint32_t offset = 0;
     for (uint32_t before = channels & (PL_CHANNEL_BIT(id) - 1); before; before &= before - 1) {

@@ -62,6 +62,17 @@ static inline uint32_t pl_channel_width(pl_channel_id id) {
 /* PL_CHANNEL_COUNT if there is none for it. */
 pl_channel_id pl_find_channel(plinth_semantic semantic, uint32_t set);
 
+/* The four floats of a vertex that lacks an attribute, of any semantic and set. */
+const float *pl_fallback_of(plinth_semantic semantic, uint32_t set);
+
+/* How many of an attribute's components an unsigned type stores as n/2 + 1/2. */
+static inline uint32_t pl_signed_components(const plinth_attribute *attribute) {
+    uint32_t width = attribute->semantic == PLINTH_NORMAL    ? 3
+                     : attribute->semantic == PLINTH_TANGENT ? 4
+                                                             : 0;
+    return PL_MIN(width, attribute->component_count);
+}
+
 /* Where a channel starts, in floats, in a vertex that has `channels`. */
 uint32_t pl_channel_offset(uint32_t channels, pl_channel_id id);
 

@@ -56,6 +56,19 @@ static const float *turn_normals(pl_load *load, pl_normal_turner *turner, const 
     return gathered;
 }
 
+static void list_deltas(pl_load *load, size_t count, plinth_morph *morph) {
+    const float *const values[] = {morph->positions, morph->normals, morph->tangents};
+    const plinth_semantic semantics[] = {PLINTH_POSITION, PLINTH_NORMAL, PLINTH_TANGENT};
+    plinth_deltas *deltas = pl_record(load, 3, sizeof *deltas);
+    const plinth_deltas **list = pl_record(load, 3, sizeof(void *));
+    morph->deltas = list;
+    for (size_t i = 0; deltas && list && i < 3; i++) {
+        deltas[i] = (plinth_deltas){semantics[i], 0, 3, values[i], count, NULL};
+        list[morph->deltas_count] = &deltas[i];
+        morph->deltas_count += values[i] != NULL;
+    }
+}
+
 bool pl_gather_morphs(pl_load *load, const pl_geometry *geometry) {
     size_t count = geometry->mesh->morph_count;
     if (count == 0) {
@@ -72,6 +85,7 @@ bool pl_gather_morphs(pl_load *load, const pl_geometry *geometry) {
                                 ? turn_normals(load, &turner, from.positions)
                                 : gather(load, geometry, PL_NORMALS, from.normals);
         morphs[i].tangents = gather(load, geometry, PL_TANGENTS, from.tangents);
+        list_deltas(load, geometry->part->vertex_count, &morphs[i]);
         list[i] = &morphs[i];
     }
     pl_release_turner(load, &turner);

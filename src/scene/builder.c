@@ -67,6 +67,7 @@ uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
 static void apply_details(const pl_builder *builder, const pl_mesh_part *added) {
     plinth_part *part = added->part;
     const pl_part_details *details = added->details;
+    part->first_vertex = part->base_vertex;
     part->default_material = details ? details->default_material : part->material;
     part->variant_materials = details ? details->variant_materials : NULL;
     part->extras = details ? details->extras : NULL;

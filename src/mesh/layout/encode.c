@@ -1,4 +1,7 @@
+/* The table of component types, and an encoder for each instruction set. */
 #include "mesh/layout/encode.h"
+
+#include "base/math/half.h"
 
 #include <float.h>
 #include <math.h>
@@ -11,15 +14,12 @@
 #include <arm_neon.h>
 #endif
 
-#define LARGEST_HALF 65504.0F
 #define HALF_OVERFLOW 65520.0F /* from here on, the nearest is infinity */
-#define SMALLEST_NORMAL_HALF 0x1p-14F
-#define HALF_REBIAS ((127U - 15U) << 23)
 
 const pl_component_kind *pl_component_kind_of(plinth_component_type type) {
     static const pl_component_kind kinds[] = {
         [PLINTH_FLOAT32] = {"FLOAT32", 4, false, -FLT_MAX, FLT_MAX, 0},
-        [PLINTH_FLOAT16] = {"FLOAT16", 2, false, -LARGEST_HALF, LARGEST_HALF, 0},
+        [PLINTH_FLOAT16] = {"FLOAT16", 2, false, -PL_LARGEST_HALF, PL_LARGEST_HALF, 0},
         [PLINTH_SNORM8] = {"SNORM8", 1, false, -1, 1, INT8_MAX},
         [PLINTH_UNORM8] = {"UNORM8", 1, false, 0, 1, UINT8_MAX},
         [PLINTH_SNORM16] = {"SNORM16", 2, false, -1, 1, INT16_MAX},
@@ -48,29 +48,6 @@ pl_encoder pl_make_encoder(plinth_component_type type, uint32_t signed_count, pl
 
 /* ---- Halves -------------------------------------------------------------------------------- */
 
-static uint32_t bits_of(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static uint16_t half_of(float value) {
-    float size = PL_MIN(fabsf(value), LARGEST_HALF);
-    uint32_t sign = bits_of(value) >> 16 & 0x8000;
-    if (size < SMALLEST_NORMAL_HALF) {
-        /* Floats just above 0.5 are as far apart as the smallest halves, so the sum rounds it. */
-        return (uint16_t)(sign | (bits_of(size + 0.5F) - bits_of(0.5F)));
-    }
-    uint32_t bits = bits_of(size) - HALF_REBIAS, is_odd = bits >> 13 & 1;
-    return (uint16_t)(sign | (bits + 0xFFF + is_odd) >> 13);
-}
-
-static float value_of_half(uint16_t half) {
-    int exponent = half >> 10 & 31, fraction = half & 1023;
-    float size = ldexpf((float)(exponent ? fraction + 1024 : fraction), PL_MAX(exponent, 1) - 25);
-    return half & 0x8000 ? -size : size;
-}
-
 #if PL_X86
 FOR_F16C static size_t make_halves_f16c(const float *values, size_t count, uint16_t *halves) {
     const __m128 sign = _mm_set1_ps(-0.0F);
@@ -81,8 +58,8 @@ FOR_F16C static size_t make_halves_f16c(const float *values, size_t count, uint1
             _mm_movemask_ps(_mm_cmpge_ps(_mm_andnot_ps(sign, value), _mm_set1_ps(HALF_OVERFLOW)));
         if (PL_UNLIKELY(past)) {
             clamped += (size_t)_mm_popcnt_u32((unsigned)past);
-            value = _mm_min_ps(value, _mm_set1_ps(LARGEST_HALF));
-            value = _mm_max_ps(value, _mm_set1_ps(-LARGEST_HALF));
+            value = _mm_min_ps(value, _mm_set1_ps(PL_LARGEST_HALF));
+            value = _mm_max_ps(value, _mm_set1_ps(-PL_LARGEST_HALF));
         }
         _mm_storel_epi64((void *)(halves + i), _mm_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
     }
@@ -96,7 +73,7 @@ static PL_NOINLINE size_t make_halves_neon(const float *values, size_t count, ui
         float32x4_t value = vld1q_f32(values + i);
         /* A comparison that holds gives -1. */
         clamped = vsubq_u32(clamped, vcageq_f32(value, vdupq_n_f32(HALF_OVERFLOW)));
-        float32x4_t size = vminnmq_f32(vabsq_f32(value), vdupq_n_f32(LARGEST_HALF));
+        float32x4_t size = vminnmq_f32(vabsq_f32(value), vdupq_n_f32(PL_LARGEST_HALF));
         vst1_u16(halves + i, vreinterpret_u16_f16(vcvt_f16_f32(vbslq_f32(sign, value, size))));
     }
     return vaddvq_u32(clamped);
@@ -119,7 +96,7 @@ static size_t make_halves(const pl_encoder *encoder, const float *values, size_t
     size_t clamped = 0;
     for (size_t i = 0; i < 4 * count; i++) {
         clamped += fabsf(values[i]) >= HALF_OVERFLOW;
-        halves[i] = half_of(values[i]);
+        halves[i] = pl_half_from_float(values[i]);
     }
     return clamped;
 }
@@ -228,7 +205,7 @@ bool pl_round_as_stored(const pl_encoder *encoder, uint32_t component, float *va
     size_t clamped = 0;
     if (encoder->type == PLINTH_FLOAT16) {
         clamped = fabsf(*value) >= HALF_OVERFLOW;
-        *value = value_of_half(half_of(*value));
+        *value = pl_float_from_half(pl_half_from_float(*value));
     } else if (encoder->type != PLINTH_FLOAT32) {
         int32_t stored = integer_of(encoder, component, *value, &clamped);
         *value = (float)((stored - encoder->bias[component]) / encoder->scale[component]);

@@ -60,7 +60,7 @@ static size_t write_attribute(const pl_load *load, const pl_geometry *geometry,
     const pl_channel_kind *kind = pl_kind_of(pl_find_channel(attribute->semantic, 0));
     pl_channel_id id = pl_find_channel(attribute->semantic, attribute->set);
     const float *given = id < PL_CHANNEL_COUNT ? pl_values_of(geometry, id) : NULL;
-    const float *fallback = (id < PL_CHANNEL_COUNT ? pl_kind_of(id) : kind)->fallback;
+    const float *fallback = pl_fallback_of(attribute->semantic, attribute->set);
     column from = given ? column_of(geometry, given, range) : (column){fallback, 0, NULL};
     uint32_t width = PL_MIN(kind->width, attribute->component_count);
 
@@ -74,8 +74,7 @@ static size_t write_attribute(const pl_load *load, const pl_geometry *geometry,
     pl_batch encoded;
     size_t clamped = 0;
     if (attribute->type != PLINTH_FLOAT32) {
-        bool is_direction = kind->semantic == PLINTH_NORMAL || kind->semantic == PLINTH_TANGENT;
-        pl_encoder encoder = pl_make_encoder(attribute->type, is_direction ? width : 0, load->cpu);
+        pl_encoder encoder = pl_make_encoder(attribute->type, pl_signed_components(attribute), load->cpu);
         const pl_component_kind *type = pl_component_kind_of(attribute->type);
         clamped = pl_encode(&encoder, padded, range.count, &encoded);
         from = (column){&encoded, type->packed ? type->size : 4 * type->size, NULL};
