@@ -216,6 +216,11 @@ bool set_scene(settings *chosen, const char *value) {
     return *value != '\0';
 }
 
+bool set_variant(settings *chosen, const char *value) {
+    chosen->load.variant = value;
+    return *value != '\0';
+}
+
 static bool is_a_side(unsigned long long pixels) {
     return pixels >= 1 && pixels <= INT32_MAX;
 }

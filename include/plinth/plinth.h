@@ -336,6 +336,7 @@ typedef struct plinth_texture {
     size_t source_count;
     /* Of the material's reference, the texture that it refers to, and its sampler; or NULL. */
     const plinth_metadata *reference_metadata, *texture_metadata, *sampler_metadata;
+    bool states_filters; /* its sampler does, and leaves a reader no choice */
 } plinth_texture;
 
 /* Phong and metallic-roughness values are both filled in: what the file states is kept as it is
@@ -394,6 +395,7 @@ typedef struct plinth_material {
      * mean nothing, and one that leads nowhere is NULL. */
     const plinth_texture *const *extension_textures;
     size_t extension_texture_count;
+    uint32_t stated_groups; /* for plinth/write.h: which extensions a glTF file stated */
 } plinth_material;
 
 /* ---- The scene ----------------------------------------------------------------------------- */
@@ -541,6 +543,7 @@ typedef struct plinth_skin {
     size_t joint_count;
     const float *mesh_to_joint; /* a matrix for each joint: its inverse bind matrix */
     const char *extras, *extensions;
+    const plinth_node *skeleton; /* the root of the joints, if a glTF file names one; or NULL */
 } plinth_skin;
 
 /* A matrix in the pieces that animations move. A point is scaled, rotated, scaled by outer_scale
@@ -559,11 +562,12 @@ typedef enum plinth_property {
     PLINTH_PROPERTY_OUTER_SCALE,
     PLINTH_PROPERTY_MORPH_WEIGHTS,
     /* The rest are only among an animation's value_tracks. */
-    PLINTH_PROPERTY_VISIBILITY, /* of the node: 0 hides it */
-    PLINTH_PROPERTY_CAMERA,     /* a field of the node's camera */
-    PLINTH_PROPERTY_LIGHT,      /* a field of the node's light */
-    PLINTH_PROPERTY_MATERIAL,   /* a field of the material */
-    PLINTH_PROPERTY_TEXTURE     /* a field of the material's texture in the slot */
+    PLINTH_PROPERTY_MORPH_WEIGHT, /* the node's weight of just one morph_target */
+    PLINTH_PROPERTY_VISIBILITY,   /* of the node: 0 hides it */
+    PLINTH_PROPERTY_CAMERA,       /* a field of the node's camera */
+    PLINTH_PROPERTY_LIGHT,        /* a field of the node's light */
+    PLINTH_PROPERTY_MATERIAL,     /* a field of the material */
+    PLINTH_PROPERTY_TEXTURE       /* a field of the material's texture in the slot */
 } plinth_property;
 
 typedef enum plinth_interpolation {
@@ -585,6 +589,7 @@ typedef struct plinth_track {
     const plinth_field *field; /* of a camera, light, material or texture; otherwise NULL */
     const plinth_material *material;
     plinth_slot slot;
+    uint32_t morph_target;
     const plinth_metadata *channel_metadata, *sampler_metadata; /* from glTF, or NULL */
 } plinth_track;
 

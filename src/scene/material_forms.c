@@ -22,18 +22,24 @@ float pl_shininess_from_roughness(float roughness) {
     return is_mirror ? GREATEST_SHININESS : 2 / width_squared - 2;
 }
 
-static float brightest(const float color[3]) {
+float pl_brightest(const float color[3]) {
     return PL_MAX(color[0], PL_MAX(color[1], color[2]));
 }
 
-void pl_derive_gltf_forms(plinth_material *material) {
-    bool has_sheen_color = brightest(material->sheen_color) > 0;
-    material->emissive_strength = PL_MAX(brightest(material->emissive), 1);
+void pl_split_emission(plinth_material *material) {
+    material->emissive_strength = PL_MAX(pl_brightest(material->emissive), 1);
     for (size_t i = 0; i < 3; i++) {
         material->emissive_color[i] = material->emissive[i] / material->emissive_strength;
+    }
+}
+
+void pl_derive_gltf_forms(plinth_material *material) {
+    bool has_sheen_color = pl_brightest(material->sheen_color) > 0;
+    pl_split_emission(material);
+    for (size_t i = 0; i < 3; i++) {
         material->sheen_color[i] = has_sheen_color ? material->sheen_color[i] : material->sheen;
     }
-    material->sheen = brightest(material->sheen_color);
+    material->sheen = pl_brightest(material->sheen_color);
     /* Exporters write an index of 0 or 1 to say that nothing refracts, not that nothing shines. */
     material->surface_ior = material->ior > 1 ? PL_MIN(material->ior, GREATEST_IOR) : 1.5F;
     material->anisotropy_angle = material->anisotropy_rotation * WHOLE_TURN;
@@ -44,7 +50,7 @@ void pl_derive_older_forms(plinth_material *material) {
         float product = material->emissive_color[i] * material->emissive_strength;
         material->emissive[i] = PL_MIN(product, FLT_MAX);
     }
-    material->sheen = brightest(material->sheen_color);
+    material->sheen = pl_brightest(material->sheen_color);
     material->anisotropy_rotation = material->anisotropy_angle / WHOLE_TURN;
 }
 

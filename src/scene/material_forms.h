@@ -9,6 +9,12 @@
 float pl_roughness_from_shininess(float shininess);
 float pl_shininess_from_roughness(float roughness);
 
+/* The greatest component. */
+float pl_brightest(const float color[3]);
+
+/* Sets emissive_color, which ends at 1, and emissive_strength from `emissive`. */
+void pl_split_emission(plinth_material *material);
+
 /* From `emissive`, `sheen`, `ior` and `anisotropy_rotation`. A sheen_color that is set stays. */
 void pl_derive_gltf_forms(plinth_material *material);
 

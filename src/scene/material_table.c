@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 
 #include <float.h>
+#include <stdio.h>
 
 const char *const pl_group_names[PL_GROUP_COUNT] = {
     [PL_GROUP_PBR] = "pbrMetallicRoughness",
@@ -134,6 +135,15 @@ const pl_material_value *pl_material_value_at(size_t offset) {
         value++;
     }
     return value;
+}
+
+pl_json_pointer pl_pointer_in_material(pl_material_group group, const char *key, const char *more) {
+    const char *owner = pl_group_names[group];
+    pl_json_pointer pointer;
+    snprintf(pointer.text, sizeof pointer.text, "%s%s%s%s%s%s",
+             group >= PL_FIRST_EXTENSION_GROUP ? "extensions/" : "", owner ? owner : "",
+             owner ? "/" : "", key, more ? "/" : "", more ? more : "");
+    return pointer;
 }
 
 float pl_clamp_to_range(float value, pl_value_range range) {

@@ -89,6 +89,14 @@ static inline float *pl_floats_of(const void *record, const plinth_field *field)
 #define PL_MATERIAL_VALUE(member) pl_material_value_at(offsetof(plinth_material, member))
 const pl_material_value *pl_material_value_at(size_t offset);
 
+typedef struct pl_json_pointer {
+    char text[160];
+} pl_json_pointer;
+
+/* The way from a glTF material to a member, such as "pbrMetallicRoughness/metallicFactor". `more`
+ * goes on from there, or is NULL. */
+pl_json_pointer pl_pointer_in_material(pl_material_group group, const char *key, const char *more);
+
 float pl_clamp_to_range(float value, pl_value_range range);
 
 #endif

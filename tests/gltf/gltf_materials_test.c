@@ -51,7 +51,7 @@ static void test_values_and_extensions(void **state) {
     assert_true(material->alpha_cutoff == 0.25F && material->double_sided);
     assert_int_equal(material->alpha_mode, PLINTH_ALPHA_MASK);
     assert_int_equal(material->illumination, 0);
-    assert_string_equal(material->extensions, "{\"KHR_materials_sheen\":{\"a\":1},\"X\":{}}");
+    assert_string_equal(material->extensions, "{\"X\":{}}");
     assert_string_equal(material->extras, "[1]");
     plinth_scene_free(scene);
 }

@@ -1,5 +1,8 @@
+/* Turns each animation channel into tracks, with its keys in order. */
 #include "formats/gltf/geometry/geometry.h"
+#include "formats/gltf/metadata.h"
 #include "formats/gltf/stages.h"
+#include "formats/gltf/targets.h"
 #include "scene/rigs.h"
 
 #include <float.h>
@@ -26,12 +29,9 @@ typedef struct animator {
     uint32_t *claims;    /* for each property of each node, the last animation to move it, plus 1 */
     uint32_t animation;
     pl_json_list samplers;
+    pl_table value_claims; /* the same for value tracks */
+    pl_channel_targets targets;
 } animator;
-
-static bool skip_channel(const animator *at, pl_json channel, const char *why) {
-    return pl_warn(at->gltf->load, "skipped-channel", pl_json_place(channel),
-                   "an animation channel is left out: %s", why);
-}
 
 /* ---- Times --------------------------------------------------------------------------------- */
 
@@ -87,22 +87,25 @@ static bool read_timeline(pl_gltf *gltf, uint32_t accessor, timeline *line) {
 
 /* ---- Tracks -------------------------------------------------------------------------------- */
 
-static bool add_in_order(pl_builder *builder, plinth_track track, const timeline *line) {
-    if (!line->order) {
+/* `track` has the channel's values, of which the target may want only some, or in another order. */
+static bool add_track(pl_builder *builder, plinth_track track, const pl_channel_target *target,
+                      const timeline *line) {
+    if (!line->order && target->stated_width == track.width && target->factor == 1) {
         return pl_add_track(builder, &track);
     }
-    size_t key_width = pl_values_per_key(&track) * track.width;
-    float *sorted = pl_allocate(builder->load, line->count, key_width * sizeof(float));
-    if (!sorted) {
-        return false;
+    size_t per_key = pl_values_per_key(&track);
+    float *values = pl_allocate(builder->load, line->count * per_key, track.width * sizeof(float));
+    for (size_t i = 0; values && i < line->count * per_key; i++) {
+        size_t place = line->order ? line->order[i / per_key].place * per_key + i % per_key : i;
+        for (size_t k = 0; k < track.width; k++) {
+            float value =
+                track.values[place * target->stated_width + target->first + k] * target->factor;
+            values[i * track.width + k] = pl_clamp_to_range(value, PL_ANY_NUMBER);
+        }
     }
-    for (size_t i = 0; i < line->count; i++) {
-        memcpy(sorted + i * key_width, track.values + line->order[i].place * key_width,
-               key_width * sizeof(float));
-    }
-    track.values = sorted;
-    bool ok = pl_add_track(builder, &track);
-    pl_release(builder->load, sorted);
+    track.values = values;
+    bool ok = values && pl_add_track(builder, &track);
+    pl_release(builder->load, values);
     return ok;
 }
 
@@ -117,8 +120,8 @@ static bool read_index(pl_json owner, const char *key, const pl_json_list *list,
     return pl_json_require(owner, key) && pl_json_index(owner, key, list, index);
 }
 
-/* `track` has its node, property and width. */
-static bool read_keys(animator *at, pl_json channel, plinth_track track) {
+static bool read_keys(animator *at, pl_json channel, const pl_channel_target *target) {
+    plinth_track track = target->track;
     pl_gltf *gltf = at->gltf;
     uint32_t index = 0, input = 0, output = 0;
     if (!read_index(channel, "sampler", &at->samplers, &index)) {
@@ -126,10 +129,12 @@ static bool read_keys(animator *at, pl_json channel, plinth_track track) {
     }
     pl_json sampler = pl_json_item(&at->samplers, index);
     /* Morph weights are stored one by one. */
-    uint32_t stored = track.property == PLINTH_PROPERTY_MORPH_WEIGHTS ? 1 : (uint32_t)track.width;
+    uint32_t stored = track.property == PLINTH_PROPERTY_MORPH_WEIGHTS ? 1 : target->stated_width;
     float *values = NULL;
     size_t count = 0;
-    if (!read_index(sampler, "input", &gltf->accessors, &input) ||
+    if (!pl_gltf_keep_metadata(gltf, channel, &track.channel_metadata) ||
+        !pl_gltf_keep_metadata(gltf, sampler, &track.sampler_metadata) ||
+        !read_index(sampler, "input", &gltf->accessors, &input) ||
         !read_index(sampler, "output", &gltf->accessors, &output) ||
         (!at->timelines[input].times && !read_timeline(gltf, input, &at->timelines[input])) ||
         !pl_gltf_read_floats(gltf, output, stored, &values, &count)) {
@@ -137,58 +142,43 @@ static bool read_keys(animator *at, pl_json channel, plinth_track track) {
     }
     const timeline *line = &at->timelines[input];
     track.interpolation = interpolation_of(sampler);
+    if (track.property == PLINTH_PROPERTY_VISIBILITY) {
+        track.interpolation = PLINTH_INTERPOLATION_STEP;
+    }
     track.times = line->times;
     track.key_count = line->count;
     track.values = values;
-    uint64_t needed = (uint64_t)line->stated_count * pl_values_per_key(&track) * track.width;
+    uint64_t needed =
+        (uint64_t)line->stated_count * pl_values_per_key(&track) * target->stated_width;
     bool ok = needed > 0 && needed == (uint64_t)count * stored
-                  ? add_in_order(gltf->builder, track, line)
-                  : skip_channel(at, channel, "its values and times differ in number");
+                  ? add_track(gltf->builder, track, target, line)
+                  : pl_gltf_skip_channel(channel, "its values and times differ in number");
     pl_release(gltf->load, values);
     return ok;
 }
 
-/* The width is 0 if the node has no such property. */
-static plinth_track aim_track(const plinth_node *node, pl_json path) {
-    plinth_track track = {.node = node};
-    if (pl_json_is(path, "translation") || pl_json_is(path, "scale")) {
-        track.property =
-            pl_json_is(path, "scale") ? PLINTH_PROPERTY_SCALE : PLINTH_PROPERTY_TRANSLATION;
-        track.width = 3;
-    } else if (pl_json_is(path, "rotation")) {
-        track.property = PLINTH_PROPERTY_ROTATION;
-        track.width = 4;
-    } else if (pl_json_is(path, "weights") && node->mesh) {
-        track.property = PLINTH_PROPERTY_MORPH_WEIGHTS;
-        track.width = node->mesh->morph_count;
+/* NULL if the load failed. */
+static uint32_t *find_claim(animator *at, const plinth_track *track) {
+    if (track->property < PROPERTY_COUNT) {
+        return &at->claims[track->node->index * PROPERTY_COUNT + track->property];
     }
-    return track;
+    const size_t key[] = {track->node ? track->node->index : track->material->index, track->slot,
+                          track->field ? track->field->offset : track->morph_target};
+    return pl_table_place(at->gltf->load, &at->value_claims, track->property,
+                          (pl_span){(const char *)key, sizeof key});
 }
 
 static bool read_channel(animator *at, pl_json channel) {
-    pl_gltf *gltf = at->gltf;
-    pl_json target;
-    uint32_t node = PL_NONE;
-    if (!pl_json_object(channel, "target", &target) ||
-        !pl_json_index(target, "node", &gltf->nodes, &node)) {
-        return false;
+    bool ok = pl_gltf_find_targets(at->gltf, channel, &at->targets);
+    for (size_t i = 0; ok && i < at->targets.count; i++) {
+        uint32_t *claim = find_claim(at, &at->targets.items[i].track);
+        if (!claim || *claim == at->animation + 1) {
+            return claim && pl_gltf_skip_channel(channel, "an earlier one moves the same property");
+        }
+        *claim = at->animation + 1;
+        ok = read_keys(at, channel, &at->targets.items[i]);
     }
-    if (node == PL_NONE) {
-        return skip_channel(at, channel, "it moves something else than a node");
-    }
-    if (!gltf->made_nodes[node]) {
-        return true; /* it belongs to another scene */
-    }
-    plinth_track track = aim_track(gltf->made_nodes[node], pl_json_get(target, "path"));
-    if (track.width == 0) {
-        return skip_channel(at, channel, "its node has no such property");
-    }
-    uint32_t *claim = &at->claims[(size_t)node * PROPERTY_COUNT + track.property];
-    if (*claim == at->animation + 1) {
-        return skip_channel(at, channel, "an earlier one moves the same property");
-    }
-    *claim = at->animation + 1;
-    return read_keys(at, channel, track);
+    return ok && !pl_failed(at->gltf->load);
 }
 
 static bool read_animation(animator *at) {
@@ -197,7 +187,8 @@ static bool read_animation(animator *at) {
     pl_span name;
     plinth_animation *animation =
         pl_gltf_name(stated, &name) ? pl_add_animation(at->gltf->builder, name) : NULL;
-    bool ok = animation && pl_json_text(stated, "extras", &animation->extras) &&
+    bool ok = animation &&
+              pl_gltf_keep_text(at->gltf, stated, &animation->extras, &animation->extensions) &&
               pl_json_list_of(stated, "samplers", &at->samplers) &&
               pl_json_list_of(stated, "channels", &channels);
     for (uint32_t i = 0; ok && i < channels.count; i++) {
@@ -221,5 +212,6 @@ bool pl_gltf_read_animations(pl_gltf *gltf) {
     }
     pl_release(gltf->load, at.timelines);
     pl_release(gltf->load, at.claims);
+    pl_release(gltf->load, at.targets.items);
     return ok;
 }

@@ -1,6 +1,7 @@
 /* Cameras, and the lights of KHR_lights_punctual. */
 #include "scene/cameras_and_lights.h"
 
+#include "formats/gltf/metadata.h"
 #include "formats/gltf/nodes.h"
 
 #include <float.h>
@@ -61,7 +62,7 @@ static bool add_camera(pl_gltf *gltf, pl_json stated, plinth_node *node) {
            (is_flat ? read_orthographic(lens, camera) : read_perspective(lens, camera)) &&
            read_within(lens, "zfar", nextafterf(camera->near_plane, INFINITY), FLT_MAX,
                        &camera->far_plane) &&
-           pl_json_text(stated, "extras", &camera->extras);
+           pl_gltf_keep_text(gltf, stated, &camera->extras, &camera->extensions);
 }
 
 static bool read_cone(pl_json spot, plinth_light *light) {
@@ -97,7 +98,7 @@ static bool add_light(pl_gltf *gltf, pl_json stated, plinth_node *node) {
            read_within(stated, "intensity", 0, FLT_MAX, &light->intensity) &&
            read_within(stated, "range", 0, FLT_MAX, &light->range) &&
            (type != PLINTH_LIGHT_SPOT || read_cone(pl_json_get(stated, "spot"), light)) &&
-           pl_json_text(stated, "extras", &light->extras);
+           pl_gltf_keep_text(gltf, stated, &light->extras, &light->extensions);
 }
 
 bool pl_gltf_place_cameras_and_lights(pl_gltf *gltf, pl_json stated, plinth_node *node) {
@@ -107,5 +108,7 @@ bool pl_gltf_place_cameras_and_lights(pl_gltf *gltf, pl_json stated, plinth_node
            pl_json_index(pl_json_extension(stated, "KHR_lights_punctual"), "light", &gltf->lights,
                          &light) &&
            (camera == PL_NONE || add_camera(gltf, pl_json_item(&gltf->cameras, camera), node)) &&
-           (light == PL_NONE || add_light(gltf, pl_json_item(&gltf->lights, light), node));
+           (light == PL_NONE || add_light(gltf, pl_json_item(&gltf->lights, light), node)) &&
+           (!node->camera || PL_APPEND(gltf->load, &gltf->camera_sources, camera)) &&
+           (!node->light || PL_APPEND(gltf->load, &gltf->light_sources, light));
 }

@@ -1,3 +1,4 @@
+/* Recognises glTF, and runs the stages of reading it. */
 #include "formats/gltf/geometry/geometry.h"
 #include "formats/gltf/stages.h"
 #include "formats/gltf/uri.h"
@@ -37,10 +38,11 @@ static bool read_gltf(pl_builder *builder, const pl_file *file) {
         !index_lists(&gltf)) {
         return false;
     }
-    bool described = pl_gltf_begin_geometry(&gltf) && pl_gltf_read_materials(&gltf) &&
+    bool described = pl_gltf_begin_geometry(&gltf) && pl_gltf_read_asset(&gltf) &&
+                     pl_gltf_review_extensions(&gltf) && pl_gltf_read_materials(&gltf) &&
                      pl_gltf_read_variants(&gltf) && pl_gltf_read_scene(&gltf) &&
                      pl_gltf_read_animations(&gltf) && pl_gltf_choose_origin(&gltf) &&
-                     pl_gltf_mention_files(&gltf);
+                     pl_gltf_mention_files(&gltf) && pl_gltf_warn_of_unkept(&gltf);
     pl_json_release(gltf.root);
     pl_release(gltf.load, text);
     return pl_gltf_finish_geometry(&gltf) && described;

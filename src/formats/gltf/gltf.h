@@ -2,6 +2,7 @@
 #ifndef PL_FORMATS_GLTF_GLTF_H
 #define PL_FORMATS_GLTF_GLTF_H
 
+#include "base/table.h"
 #include "formats/reader.h"
 #include "text/json/json.h"
 
@@ -21,10 +22,21 @@ typedef struct pl_gltf {
     uint64_t binary_offset, binary_size;
 
     struct pl_gltf_geometry *geometry;
+    const plinth_image **made_images; /* for each of `images`, once it is used */
+    const plinth_image **images_of_views;
     plinth_material **made_materials; /* one for each of `materials`, and then the default */
     plinth_node **made_nodes;         /* for each of `nodes`; NULL if the scene leaves it out */
-    uint64_t instance_count;          /* of those that EXT_mesh_gpu_instancing has stated so far */
+    /* For each of the builder's cameras and lights, which of the file's it is. */
+    PL_ARRAY(uint32_t) camera_sources, light_sources;
+    pl_table kept_objects; /* with options.keep_all, by token: those whose metadata the scene has */
+    uint64_t instance_count; /* of those that EXT_mesh_gpu_instancing has stated so far */
 } pl_gltf;
+
+/* Whether the options ask for every scene, and for the meshes that none of them places. */
+static inline bool pl_gltf_wants_all_scenes(const pl_gltf *gltf) {
+    const plinth_options *options = &gltf->load->options;
+    return options->keep_all && !options->scene && !options->merge;
+}
 
 /* The material for a primitive's index, or the default one for PL_NONE. NULL if the load failed. */
 const plinth_material *pl_gltf_material(pl_gltf *gltf, uint32_t index);

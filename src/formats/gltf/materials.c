@@ -1,171 +1,105 @@
+/* Reads materials by the rows of the material table. */
+#include "formats/gltf/extensions.h"
+#include "formats/gltf/metadata.h"
 #include "formats/gltf/stages.h"
 #include "formats/gltf/textures.h"
 
-#include <float.h>
-
-/* What an index of refraction of 1.5 reflects, head on. */
-#define USUAL_REFLECTANCE 0.04F
+/* What an index of refraction of 1.5 reflects at normal incidence. */
+#define USUAL_F0 0.04F
 
 /* A material while it is read. */
 typedef struct draft {
-    pl_gltf_textures *textures;
-    pl_json stated;
+    pl_gltf *gltf;
+    pl_json groups[PL_GROUP_COUNT]; /* the objects that hold its values; most are absent */
+    pl_json glossy;                 /* KHR_materials_pbrSpecularGlossiness, which replaces three */
     plinth_material *material;
-    plinth_texture maps[PL_SLOT_COUNT]; /* those with an image are in use */
 } draft;
 
-static float clamped(float value, float most) {
-    return PL_MAX(0, PL_MIN(value, most));
+static bool find_groups(draft *made, pl_json stated) {
+    pl_json extensions = pl_json_get(stated, "extensions");
+    made->groups[PL_GROUP_MATERIAL] = stated;
+    made->glossy = pl_json_get(extensions, "KHR_materials_pbrSpecularGlossiness");
+    for (size_t group = PL_FIRST_EXTENSION_GROUP;
+         pl_json_exists(extensions) && group < PL_GROUP_COUNT; group++) {
+        made->groups[group] = pl_json_get(extensions, pl_group_names[group]);
+        made->material->stated_groups |= (uint32_t)pl_json_exists(made->groups[group]) << group;
+    }
+    if (pl_json_exists(made->glossy)) {
+        made->groups[PL_GROUP_IOR] = made->groups[PL_GROUP_SPECULAR] = (pl_json){0};
+        return true;
+    }
+    return pl_json_object(stated, pl_group_names[PL_GROUP_PBR], &made->groups[PL_GROUP_PBR]);
 }
 
-static bool read_map(draft *made, pl_json owner, const char *key, plinth_slot slot) {
-    made->maps[slot] = pl_default_texture(slot);
-    made->maps[slot].channel = pl_material_slots[slot].channel;
-    return pl_gltf_read_texture(made->textures, owner, key, &made->maps[slot]);
-}
+/* ---- Values -------------------------------------------------------------------------------- */
 
-static bool read_channel(draft *made, pl_json owner, const char *key, plinth_slot slot,
-                         plinth_channel channel) {
-    bool ok = read_map(made, owner, key, slot);
-    made->maps[slot].channel = channel;
-    return ok;
-}
-
-/* Gives another slot one channel of the same texture. */
-static plinth_texture *share_map(draft *made, plinth_slot from, plinth_slot slot,
-                                 plinth_channel channel) {
-    plinth_texture *map = &made->maps[slot];
-    *map = made->maps[from];
-    map->slot = slot;
-    map->channel = channel;
-    map->color_space = PLINTH_COLOR_SPACE_DATA;
-    return map;
-}
-
-static bool read_color(draft *made, pl_json owner, const char *factor, const char *texture) {
+/* Some exporters leave out the alpha. */
+static bool read_base_color(pl_json owner, const char *key, plinth_material *material) {
     float color[4] = {1, 1, 1, 1};
-    size_t count = pl_json_count(pl_json_get(owner, factor)) == 3 ? 3 : 4;
-    if (!pl_json_floats(owner, factor, color, count)) {
+    if (!pl_json_floats(owner, key, color, pl_json_count(pl_json_get(owner, key)) == 3 ? 3 : 4)) {
         return false;
     }
-    memcpy(made->material->diffuse, color, sizeof made->material->diffuse);
-    made->material->opacity = clamped(color[3], 1);
-    return read_map(made, owner, texture, PLINTH_SLOT_DIFFUSE);
+    memcpy(material->diffuse, color, sizeof material->diffuse);
+    material->opacity = pl_clamp_to_range(color[3], PL_FROM_0_TO_1);
+    return true;
 }
 
-/* ---- The two ways to state a surface ------------------------------------------------------- */
+static bool read_value(pl_json owner, const pl_material_value *value, plinth_material *material) {
+    float *floats = pl_floats_of(material, &value->field);
+    if (floats == material->diffuse) {
+        return read_base_color(owner, value->key, material);
+    }
+    if (value->field.width == 1 ? !pl_json_float(owner, value->key, floats)
+                                : !pl_json_floats(owner, value->key, floats, value->field.width)) {
+        return false;
+    }
+    /* Exporters from before KHR_materials_emissive_strength state colours above 1. */
+    for (size_t i = 0; i < value->field.width; i++) {
+        floats[i] = pl_clamp_to_range(floats[i], floats == material->emissive_color ? PL_FROM_0
+                                                                                    : value->range);
+    }
+    return true;
+}
 
-/* Phong's highlight has the colour that the surface reflects head on. */
-static void derive_specular(plinth_material *material) {
+/* Phong's highlight has the colour of F0, the reflectance at normal incidence. */
+static void derive_phong(plinth_material *material) {
     float root = (material->ior - 1) / (material->ior + 1);
     for (size_t i = 0; i < 3; i++) {
-        float plain = clamped(root * root * material->specular_tint[i], 1);
-        material->specular[i] = plain * material->specular_weight * (1 - material->metallic) +
+        float f0 = PL_MIN(root * root * material->specular_tint[i], 1);
+        material->specular[i] = f0 * material->specular_weight * (1 - material->metallic) +
                                 material->diffuse[i] * material->metallic;
     }
+    material->shininess = pl_shininess_from_roughness(material->roughness);
 }
 
-static bool read_metallic_roughness(draft *made) {
+static bool read_values(const draft *made) {
     plinth_material *material = made->material;
-    pl_json specular = pl_json_extension(made->stated, "KHR_materials_specular");
-    pl_json pbr;
     material->metallic = material->roughness = 1;
-    if (!pl_json_object(made->stated, "pbrMetallicRoughness", &pbr) ||
-        !read_color(made, pbr, "baseColorFactor", "baseColorTexture") ||
-        !pl_json_float(pbr, "metallicFactor", &material->metallic) ||
-        !pl_json_float(pbr, "roughnessFactor", &material->roughness) ||
-        !read_channel(made, pbr, "metallicRoughnessTexture", PLINTH_SLOT_ROUGHNESS,
-                      PLINTH_CHANNEL_GREEN) ||
-        !pl_json_float(pl_json_extension(made->stated, "KHR_materials_ior"), "ior",
-                       &material->ior) ||
-        !pl_json_float(specular, "specularFactor", &material->specular_weight) ||
-        !pl_json_floats(specular, "specularColorFactor", material->specular_tint, 3) ||
-        !read_map(made, specular, "specularTexture", PLINTH_SLOT_SPECULAR_WEIGHT) ||
-        !read_map(made, specular, "specularColorTexture", PLINTH_SLOT_SPECULAR)) {
-        return false;
+    for (const pl_material_value *value = pl_material_values;
+         value < pl_material_values + pl_material_value_count; value++) {
+        pl_json owner = made->groups[value->group];
+        if (value->key && pl_json_exists(owner) && !read_value(owner, value, material)) {
+            return false;
+        }
     }
-    share_map(made, PLINTH_SLOT_ROUGHNESS, PLINTH_SLOT_METALLIC, PLINTH_CHANNEL_BLUE);
-    material->metallic = clamped(material->metallic, 1);
-    material->roughness = clamped(material->roughness, 1);
-    material->specular_weight = clamped(material->specular_weight, 1);
-    material->ior = clamped(material->ior, FLT_MAX);
-    material->surface_ior = material->ior;
-    derive_specular(material);
+    material->ior = material->surface_ior;
+    pl_derive_older_forms(material);
+    if (pl_brightest(material->emissive_color) > 1) {
+        pl_split_emission(material);
+    }
+    derive_phong(material);
     return true;
-}
-
-/* This is a non-metal whose reflectance is stated outright, so a tint expresses it. */
-static bool read_specular_glossiness(draft *made, pl_json stated) {
-    plinth_material *material = made->material;
-    float glossiness = 1;
-    material->specular[0] = material->specular[1] = material->specular[2] = 1;
-    if (!read_color(made, stated, "diffuseFactor", "diffuseTexture") ||
-        !pl_json_floats(stated, "specularFactor", material->specular, 3) ||
-        !pl_json_float(stated, "glossinessFactor", &glossiness) ||
-        !read_map(made, stated, "specularGlossinessTexture", PLINTH_SLOT_SPECULAR)) {
-        return false;
-    }
-    for (size_t i = 0; i < 3; i++) {
-        material->specular_tint[i] = clamped(material->specular[i], 1) / USUAL_REFLECTANCE;
-    }
-    plinth_texture *map =
-        share_map(made, PLINTH_SLOT_SPECULAR, PLINTH_SLOT_ROUGHNESS, PLINTH_CHANNEL_ALPHA);
-    map->bias = 1;
-    map->gain = -clamped(glossiness, 1);
-    material->roughness = map->image && map->image->found ? 1 : 1 + map->gain;
-    material->shininess = pl_shininess_from_roughness(1 + map->gain);
-    return true;
-}
-
-static bool read_surface(draft *made) {
-    pl_json glossy = pl_json_extension(made->stated, "KHR_materials_pbrSpecularGlossiness");
-    if (pl_json_exists(glossy)) {
-        return read_specular_glossiness(made, glossy);
-    }
-    bool ok = read_metallic_roughness(made);
-    made->material->shininess = pl_shininess_from_roughness(made->material->roughness);
-    return ok;
-}
-
-/* ---- The rest ------------------------------------------------------------------------------ */
-
-static bool read_emission(draft *made) {
-    float *emissive = made->material->emissive;
-    float strength = 1;
-    if (!pl_json_floats(made->stated, "emissiveFactor", emissive, 3) ||
-        !pl_json_float(pl_json_extension(made->stated, "KHR_materials_emissive_strength"),
-                       "emissiveStrength", &strength)) {
-        return false;
-    }
-    for (size_t i = 0; i < 3; i++) {
-        emissive[i] = clamped(emissive[i] * strength, FLT_MAX);
-    }
-    return read_map(made, made->stated, "emissiveTexture", PLINTH_SLOT_EMISSIVE);
-}
-
-static bool read_relief(draft *made) {
-    pl_json stated = made->stated;
-    return read_map(made, stated, "normalTexture", PLINTH_SLOT_NORMAL) &&
-           pl_json_float(pl_json_get(stated, "normalTexture"), "scale",
-                         &made->maps[PLINTH_SLOT_NORMAL].strength) &&
-           read_channel(made, stated, "occlusionTexture", PLINTH_SLOT_OCCLUSION,
-                        PLINTH_CHANNEL_RED) &&
-           pl_json_float(pl_json_get(stated, "occlusionTexture"), "strength",
-                         &made->maps[PLINTH_SLOT_OCCLUSION].strength);
 }
 
 static bool read_modes(pl_json stated, plinth_material *material) {
     pl_span mode = pl_span_of("OPAQUE");
     material->double_sided = material->tints_rim = material->mixed_winding = false;
     if (!pl_json_string(stated, "alphaMode", &mode) ||
-        !pl_json_float(stated, "alphaCutoff", &material->alpha_cutoff) ||
         !pl_json_bool(stated, "doubleSided", &material->double_sided)) {
         return false;
     }
-    if (pl_json_exists(pl_json_extension(stated, "KHR_materials_unlit"))) {
-        material->illumination = 0;
-        material->unlit = true;
-    }
+    material->unlit = pl_json_exists(pl_json_extension(stated, "KHR_materials_unlit"));
+    material->illumination = material->unlit ? 0 : material->illumination;
     material->alpha_mode = pl_span_is(mode, "BLEND")  ? PLINTH_ALPHA_BLEND
                            : pl_span_is(mode, "MASK") ? PLINTH_ALPHA_MASK
                                                       : PLINTH_ALPHA_OPAQUE;
@@ -174,46 +108,123 @@ static bool read_modes(pl_json stated, plinth_material *material) {
                    "the alphaMode '%.*s' is unknown, so it is opaque", PL_SPAN_ARGS(mode));
 }
 
-static bool keep_text(pl_json stated, plinth_material *material) {
-    static const char *const understood[] = {"KHR_materials_emissive_strength",
-                                             "KHR_materials_ior",
-                                             "KHR_materials_pbrSpecularGlossiness",
-                                             "KHR_materials_specular",
-                                             "KHR_materials_unlit",
-                                             NULL};
-    return pl_json_text_without(pl_json_get(stated, "extensions"), understood,
-                                &material->extensions) &&
-           pl_json_text(stated, "extras", &material->extras);
+/* ---- Maps ---------------------------------------------------------------------------------- */
+
+static bool read_map(pl_gltf *gltf, pl_json reference, plinth_slot slot, plinth_texture *map) {
+    const pl_material_slot *kind = &pl_material_slots[slot];
+    *map = pl_default_texture(slot);
+    map->channel = kind->channel;
+    return pl_gltf_read_texture(gltf, reference, map) &&
+           (!kind->strength_key || pl_json_float(reference, kind->strength_key, &map->strength));
 }
 
-/* The default material is one that states nothing. */
-static plinth_material *make_material(pl_gltf *gltf, pl_gltf_textures *textures, pl_json stated) {
-    pl_materials *materials = &gltf->builder->materials;
-    pl_span name;
-    draft made = {.textures = textures, .stated = stated};
-    made.material = pl_gltf_name(stated, &name) ? pl_add_material(materials, name) : NULL;
-    if (!made.material || !read_surface(&made) || !read_emission(&made) || !read_relief(&made) ||
-        !read_modes(stated, made.material) || !keep_text(stated, made.material)) {
-        return NULL;
+/* Specular-glossiness is a non-metal whose reflectance is stated outright, so a tint expresses it.
+ * Its roughness is 1 less the glossiness, which is the specular map's alpha. */
+static bool read_specular_glossiness(const draft *made, plinth_texture maps[PL_SLOT_COUNT]) {
+    plinth_material *material = made->material;
+    pl_json stated = made->glossy;
+    float glossiness = 1;
+    material->metallic = 0;
+    material->specular[0] = material->specular[1] = material->specular[2] = 1;
+    if (!read_base_color(stated, "diffuseFactor", material) ||
+        !pl_json_floats(stated, "specularFactor", material->specular, 3) ||
+        !pl_json_float(stated, "glossinessFactor", &glossiness) ||
+        !read_map(made->gltf, pl_json_get(stated, "diffuseTexture"), PLINTH_SLOT_DIFFUSE,
+                  &maps[PLINTH_SLOT_DIFFUSE]) ||
+        !read_map(made->gltf, pl_json_get(stated, "specularGlossinessTexture"),
+                  PLINTH_SLOT_SPECULAR, &maps[PLINTH_SLOT_SPECULAR])) {
+        return false;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        material->specular_tint[i] =
+            pl_clamp_to_range(material->specular[i], PL_FROM_0_TO_1) / USUAL_F0;
+    }
+    plinth_texture *map = &maps[PLINTH_SLOT_ROUGHNESS];
+    *map = maps[PLINTH_SLOT_SPECULAR];
+    map->slot = PLINTH_SLOT_ROUGHNESS;
+    map->channel = PLINTH_CHANNEL_ALPHA;
+    map->color_space = PLINTH_COLOR_SPACE_DATA;
+    map->bias = 1;
+    map->gain = -pl_clamp_to_range(glossiness, PL_FROM_0_TO_1);
+    material->roughness = map->image && map->image->found ? 1 : 1 + map->gain;
+    material->shininess = pl_shininess_from_roughness(1 + map->gain);
+    return true;
+}
+
+static bool read_maps(const draft *made) {
+    plinth_texture maps[PL_SLOT_COUNT];
+    for (plinth_slot slot = 0; slot < PL_SLOT_COUNT; slot++) {
+        const pl_material_slot *kind = &pl_material_slots[slot];
+        pl_json owner = made->groups[kind->group];
+        pl_json reference = pl_json_exists(owner) ? pl_json_get(owner, kind->key) : owner;
+        maps[slot].image = NULL;
+        if (slot == PLINTH_SLOT_METALLIC && pl_json_exists(reference)) {
+            maps[slot] = maps[PLINTH_SLOT_ROUGHNESS];
+            maps[slot].slot = slot;
+            maps[slot].channel = kind->channel;
+        } else if (pl_json_exists(reference) &&
+                   !read_map(made->gltf, reference, slot, &maps[slot])) {
+            return false;
+        }
+    }
+    if (pl_json_exists(made->glossy) && !read_specular_glossiness(made, maps)) {
+        return false;
     }
     size_t count = 0;
     for (size_t slot = 0; slot < PL_SLOT_COUNT; slot++) {
-        if (made.maps[slot].image) {
-            made.maps[count++] = made.maps[slot];
+        if (maps[slot].image) {
+            maps[count++] = maps[slot];
         }
     }
-    return pl_set_textures(materials, made.material, made.maps, count) ? made.material : NULL;
+    return pl_set_textures(&made->gltf->builder->materials, made->material, maps, count);
+}
+
+static bool read_extension_textures(pl_gltf *gltf, pl_json extensions, plinth_material *material) {
+    PL_ARRAY(const plinth_texture *) list = {0};
+    for (pl_json name = pl_json_first(extensions); pl_json_exists(name);
+         name = pl_json_next(name)) {
+        pl_json within = pl_gltf_reads_extension(name) ? (pl_json){0} : pl_json_value_of(name);
+        for (pl_json at = within; pl_json_exists(at); at = pl_json_step_into(within, at)) {
+            plinth_texture map;
+            if (pl_gltf_is_texture_reference(at) &&
+                (!read_map(gltf, at, PLINTH_SLOT_DECAL, &map) ||
+                 !PL_APPEND(gltf->load, &list,
+                            map.image ? pl_publish_items(gltf->load, &map, 1, sizeof map)
+                                      : NULL))) {
+                return false;
+            }
+        }
+    }
+    material->extension_textures = PL_PUBLISH(gltf->load, &list);
+    material->extension_texture_count = list.count;
+    pl_release(gltf->load, (void *)list.items);
+    return !pl_failed(gltf->load);
+}
+
+/* ---- Materials ----------------------------------------------------------------------------- */
+
+/* The default material is one that states nothing. */
+static plinth_material *make_material(pl_gltf *gltf, pl_json stated) {
+    pl_span name;
+    draft made = {.gltf = gltf};
+    plinth_material *material = made.material =
+        pl_gltf_name(stated, &name) ? pl_add_material(&gltf->builder->materials, name) : NULL;
+    bool is_read = material && find_groups(&made, stated) && read_values(&made) &&
+                   read_maps(&made) && read_modes(stated, material) &&
+                   pl_gltf_keep_text(gltf, stated, &material->extras, &material->extensions) &&
+                   (!material->extensions || !gltf->load->options.keep_all ||
+                    read_extension_textures(gltf, pl_json_get(stated, "extensions"), material));
+    return is_read ? material : NULL;
 }
 
 bool pl_gltf_read_materials(pl_gltf *gltf) {
-    pl_gltf_textures textures;
     gltf->builder->materials.states_alpha_modes = true;
     gltf->builder->materials.states_gltf_forms = true;
     gltf->made_materials =
         pl_scratch_record(gltf->load, (size_t)gltf->materials.count + 1, sizeof(void *));
-    bool ok = pl_gltf_begin_textures(gltf, &textures);
+    bool ok = pl_gltf_begin_textures(gltf);
     for (uint32_t i = 0; ok && i < gltf->materials.count; i++) {
-        gltf->made_materials[i] = make_material(gltf, &textures, pl_json_item(&gltf->materials, i));
+        gltf->made_materials[i] = make_material(gltf, pl_json_item(&gltf->materials, i));
         ok = gltf->made_materials[i] != NULL;
     }
     return ok;
@@ -222,7 +233,7 @@ bool pl_gltf_read_materials(pl_gltf *gltf) {
 const plinth_material *pl_gltf_material(pl_gltf *gltf, uint32_t index) {
     plinth_material **material = &gltf->made_materials[PL_MIN(index, gltf->materials.count)];
     if (!*material) {
-        *material = make_material(gltf, &(pl_gltf_textures){.gltf = gltf}, (pl_json){0});
+        *material = make_material(gltf, (pl_json){0});
     }
     return *material;
 }

@@ -1,9 +1,12 @@
+/* Reads a node's transform, instances and morph weights, and skins. */
 #include "formats/gltf/nodes.h"
 
 #include "base/limits.h"
 #include "base/math/transform.h"
 #include "formats/gltf/geometry/geometry.h"
+#include "formats/gltf/metadata.h"
 #include "scene/rigs.h"
+#include "text/number.h"
 
 /* A file should state a matrix or the pieces. If it has both, one is usually the identity. */
 static bool read_transform(pl_json stated, plinth_node *node) {
@@ -41,7 +44,7 @@ plinth_node *pl_gltf_add_node(pl_gltf *gltf, pl_json stated, plinth_node *parent
     plinth_node *node =
         pl_gltf_name(stated, &name) ? pl_add_node(gltf->builder, name, parent) : NULL;
     return node && read_transform(stated, node) && read_visibility(stated, node) &&
-                   pl_json_text(stated, "extras", &node->extras)
+                   pl_gltf_keep_text(gltf, stated, &node->extras, &node->extensions)
                ? node
                : NULL;
 }
@@ -86,6 +89,60 @@ static bool read_instance_attribute(pl_gltf *gltf, pl_json attributes, const cha
                         *count, before);
 }
 
+static bool read_custom_attribute(pl_gltf *gltf, pl_json key, size_t instance_count,
+                                  plinth_custom_attribute *custom) {
+    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    pl_span name;
+    uint32_t accessor = PL_NONE;
+    if (!pl_json_string(key, NULL, &name) ||
+        !pl_json_index(pl_json_value_of(key), NULL, &gltf->accessors, &accessor)) {
+        return false;
+    }
+    pl_json type = accessor == PL_NONE
+                       ? (pl_json){0}
+                       : pl_json_get(pl_json_item(&gltf->accessors, accessor), "type");
+    for (size_t i = 0; i < PL_COUNT_OF(types); i++) {
+        custom->width = pl_json_is(type, types[i]) ? i + 1 : custom->width;
+    }
+    const plinth_options *options = &gltf->load->options;
+    float *values = NULL;
+    size_t count = instance_count;
+    if (custom->width > 0 && (options->custom_attributes || options->keep_all) &&
+        !pl_gltf_read_floats(gltf, accessor, (uint32_t)custom->width, &values, &count)) {
+        return false;
+    }
+    if (custom->width == 0 || count != instance_count) {
+        custom->width = 0;
+        return pl_warn(gltf->load, "skipped-attribute", pl_json_place(key),
+                       "the instances' attribute %.*s is skipped: it has the wrong type or count",
+                       PL_SPAN_ARGS(name));
+    }
+    custom->name = pl_scene_string(gltf->load, name);
+    custom->values =
+        values ? pl_keep(gltf->load, values, count * custom->width * sizeof(float)) : NULL;
+    return !pl_failed(gltf->load);
+}
+
+static bool read_custom_attributes(pl_gltf *gltf, pl_json attributes, plinth_node *node) {
+    static const char *const of_transform[] = {"TRANSLATION", "ROTATION", "SCALE", NULL};
+    const plinth_custom_attribute **list =
+        pl_record(gltf->load, pl_json_count(attributes), sizeof(void *));
+    for (pl_json key = pl_json_first(attributes); list && pl_json_exists(key);
+         key = pl_json_next(key)) {
+        plinth_custom_attribute custom = {0};
+        if (!pl_json_is_among(key, of_transform) &&
+            !read_custom_attribute(gltf, key, node->instance_count, &custom)) {
+            return false;
+        }
+        if (custom.width > 0) {
+            list[node->instance_attribute_count++] =
+                pl_publish_items(gltf->load, &custom, 1, sizeof custom);
+        }
+    }
+    node->instance_attributes = list;
+    return !pl_failed(gltf->load);
+}
+
 static bool read_instances(pl_gltf *gltf, pl_json stated, plinth_node *node) {
     pl_json attributes =
         pl_json_get(pl_json_extension(stated, "EXT_mesh_gpu_instancing"), "attributes");
@@ -119,7 +176,7 @@ static bool read_instances(pl_gltf *gltf, pl_json stated, plinth_node *node) {
     pl_release(gltf->load, translations);
     pl_release(gltf->load, rotations);
     pl_release(gltf->load, scales);
-    return !pl_failed(gltf->load);
+    return !pl_failed(gltf->load) && (!matrices || read_custom_attributes(gltf, attributes, node));
 }
 
 bool pl_gltf_place_mesh(pl_gltf *gltf, pl_json stated, uint32_t mesh, plinth_node *node) {
@@ -173,8 +230,15 @@ const plinth_skin *pl_gltf_add_skin(pl_gltf *gltf, pl_json stated) {
         }
         *joint++ = gltf->made_nodes[index];
     }
+    /* It is only a hint, so one that leads nowhere does no harm. */
+    int32_t skeleton = -1;
+    pl_json hint = pl_json_get(stated, "skeleton");
+    if (pl_json_exists(hint) && pl_parse_integer(pl_json_spelling(hint), &skeleton) &&
+        (uint32_t)skeleton < gltf->nodes.count) {
+        added.skin->skeleton = gltf->made_nodes[skeleton];
+    }
     return read_bind_matrices(gltf, stated, &added) &&
-                   pl_json_text(stated, "extras", &added.skin->extras)
+                   pl_gltf_keep_text(gltf, stated, &added.skin->extras, &added.skin->extensions)
                ? added.skin
                : NULL;
 }

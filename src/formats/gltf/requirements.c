@@ -1,5 +1,6 @@
 /* Whether plinth can read a file: its version, and the extensions that it requires. */
 #include "base/table.h"
+#include "formats/gltf/extensions.h"
 #include "formats/gltf/stages.h"
 
 static bool check_version(const pl_gltf *gltf) {
@@ -24,27 +25,6 @@ static bool check_version(const pl_gltf *gltf) {
                                PL_SPAN_ARGS(pl_json_spelling(least)));
     }
     return true;
-}
-
-/* Where one of these needs a library that is missing, the part that uses it says so. */
-static bool is_supported(pl_json name) {
-    static const char *const supported[] = {"CESIUM_RTC",
-                                            "EXT_mesh_gpu_instancing",
-                                            "EXT_meshopt_compression",
-                                            "EXT_texture_webp",
-                                            "KHR_draco_mesh_compression",
-                                            "KHR_lights_punctual",
-                                            "KHR_materials_emissive_strength",
-                                            "KHR_materials_ior",
-                                            "KHR_materials_pbrSpecularGlossiness",
-                                            "KHR_materials_specular",
-                                            "KHR_materials_unlit",
-                                            "KHR_mesh_quantization",
-                                            "KHR_node_visibility",
-                                            "KHR_texture_transform",
-                                            "MSFT_texture_dds",
-                                            NULL};
-    return pl_json_is_among(name, supported);
 }
 
 /* ---- Extensions that affect materials alone ------------------------------------------------ */
@@ -110,7 +90,7 @@ static bool has_scope_of_materials(pl_span name) {
 
 static bool check_extension(survey *uses, pl_json root, pl_json item) {
     pl_span name = {"", 0};
-    if (is_supported(item)) {
+    if (pl_gltf_reads_extension(item) || pl_json_is(item, "KHR_xmp_json_ld")) {
         return true;
     }
     const uint32_t *places =

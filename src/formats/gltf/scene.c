@@ -1,6 +1,8 @@
 /* Picks one of the file's scenes, and makes the nodes that it needs: its own, and the joints that
- * their skins have elsewhere. */
+ * their skins have elsewhere. With options.keep_all it makes them all. */
+#include "formats/gltf/geometry/geometry.h"
 #include "formats/gltf/hierarchy.h"
+#include "formats/gltf/metadata.h"
 #include "formats/gltf/nodes.h"
 #include "formats/gltf/stages.h"
 #include "text/number.h"
@@ -53,15 +55,15 @@ static bool pick_scene(pl_gltf *gltf, pl_json *scene) {
     }
     gltf->builder->scene_index = index;
     *scene = gltf->scenes.count > 0 ? pl_json_item(&gltf->scenes, index) : (pl_json){0};
-    pl_json owner = pl_json_exists(pl_json_get(*scene, "extras")) ? *scene : gltf->root;
-    return pl_json_text(owner, "extras", &gltf->builder->extras);
+    return true;
 }
 
 /* ---- Which nodes --------------------------------------------------------------------------- */
 
 typedef enum role {
     UNUSED,
-    BARE, /* outside the scene, but needed for its transform */
+    BARE,      /* outside the scene, but needed for its transform */
+    ELSEWHERE, /* outside the scene, and kept whole */
     SHOWN
 } role;
 
@@ -122,10 +124,21 @@ static bool show_nodes(selection *chosen, pl_json scene) {
     return true;
 }
 
+static bool keep_other_nodes(selection *chosen) {
+    for (uint32_t i = 0; pl_gltf_wants_all_scenes(chosen->gltf) && i < chosen->gltf->nodes.count;
+         i++) {
+        if (!need_node(chosen, i)) {
+            return false;
+        }
+        chosen->roles[i] = (uint8_t)PL_MAX(chosen->roles[i], ELSEWHERE);
+    }
+    return true;
+}
+
 static bool find_skin(const selection *chosen, uint32_t node, uint32_t *skin) {
     const pl_gltf *gltf = chosen->gltf;
     *skin = PL_NONE;
-    return chosen->roles[node] != SHOWN ||
+    return chosen->roles[node] < ELSEWHERE ||
            pl_json_index(pl_json_item(&gltf->nodes, node), "skin", &gltf->skins, skin);
 }
 
@@ -161,12 +174,14 @@ static bool make_node(const selection *chosen, uint32_t index) {
     plinth_node *node =
         pl_gltf_add_node(gltf, stated, parent == PL_NONE ? NULL : gltf->made_nodes[parent]);
     gltf->made_nodes[index] = node;
-    if (!node || chosen->roles[index] != SHOWN) {
-        return node != NULL;
+    if (!node) {
+        return false;
     }
-    return pl_json_index(stated, "mesh", &gltf->meshes, &mesh) &&
-           (mesh == PL_NONE || pl_gltf_place_mesh(gltf, stated, mesh, node)) &&
-           pl_gltf_place_cameras_and_lights(gltf, stated, node);
+    node->in_scene = chosen->roles[index] == SHOWN;
+    return chosen->roles[index] == BARE ||
+           (pl_json_index(stated, "mesh", &gltf->meshes, &mesh) &&
+            (mesh == PL_NONE || pl_gltf_place_mesh(gltf, stated, mesh, node)) &&
+            pl_gltf_place_cameras_and_lights(gltf, stated, node));
 }
 
 static bool make_nodes(const selection *chosen) {
@@ -211,6 +226,58 @@ static bool place_loose_meshes(pl_gltf *gltf) {
     return true;
 }
 
+static bool keep_other_meshes(pl_gltf *gltf) {
+    plinth_mesh *mesh;
+    for (size_t i = 0; pl_gltf_wants_all_scenes(gltf) && i < gltf->meshes.count; i++) {
+        if (!pl_gltf_mesh(gltf, i, &mesh)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- The list of scenes -------------------------------------------------------------------- */
+
+static bool list_roots(pl_gltf *gltf, pl_json stated, plinth_listed_scene *listed) {
+    pl_json nodes;
+    if (!pl_json_array(stated, "nodes", &nodes)) {
+        return false;
+    }
+    const plinth_node **roots = pl_record(gltf->load, pl_json_count(nodes), sizeof(void *));
+    for (pl_json item = pl_json_first(nodes); roots && pl_json_exists(item);
+         item = pl_json_next(item)) {
+        uint32_t node = PL_NONE;
+        if (!pl_json_index(item, NULL, &gltf->nodes, &node)) {
+            return false;
+        }
+        roots[listed->root_count] = node != PL_NONE ? gltf->made_nodes[node] : NULL;
+        listed->root_count += roots[listed->root_count] != NULL;
+    }
+    listed->roots = roots;
+    return roots != NULL;
+}
+
+static bool list_scenes(pl_gltf *gltf) {
+    pl_builder *builder = gltf->builder;
+    plinth_listed_scene *scenes = pl_record(gltf->load, gltf->scenes.count, sizeof *scenes);
+    const plinth_listed_scene **list = pl_record(gltf->load, gltf->scenes.count, sizeof(void *));
+    builder->extras = builder->asset.file_extras;
+    for (uint32_t i = 0; !pl_failed(gltf->load) && i < gltf->scenes.count; i++) {
+        pl_json stated = pl_json_item(&gltf->scenes, i);
+        bool is_chosen = i == builder->scene_index;
+        list[i] = &scenes[i];
+        scenes[i].name = builder->scene_names[i];
+        scenes[i].loaded = is_chosen || pl_gltf_wants_all_scenes(gltf);
+        if (pl_gltf_keep_text(gltf, stated, &scenes[i].extras, &scenes[i].extensions) &&
+            scenes[i].loaded) {
+            list_roots(gltf, stated, &scenes[i]);
+        }
+        builder->extras = is_chosen && scenes[i].extras ? scenes[i].extras : builder->extras;
+    }
+    builder->listed_scenes = list;
+    return !pl_failed(gltf->load);
+}
+
 bool pl_gltf_read_scene(pl_gltf *gltf) {
     pl_load *load = gltf->load;
     pl_json scene;
@@ -220,8 +287,9 @@ bool pl_gltf_read_scene(pl_gltf *gltf) {
                         .uses_skin = pl_scratch_record(load, gltf->skins.count, sizeof(bool))};
     gltf->made_nodes = pl_scratch_record(load, gltf->nodes.count, sizeof(void *));
     if (pl_failed(load) || !pick_scene(gltf, &scene) || !show_nodes(&chosen, scene) ||
-        !need_joints(&chosen) || !make_nodes(&chosen) || !make_skins(&chosen) ||
-        !place_loose_meshes(gltf)) {
+        !keep_other_nodes(&chosen) || !need_joints(&chosen) || !make_nodes(&chosen) ||
+        !make_skins(&chosen) || !place_loose_meshes(gltf) || !keep_other_meshes(gltf) ||
+        !list_scenes(gltf)) {
         return false;
     }
     pl_release(load, chosen.links);

@@ -1,15 +1,16 @@
+/* Follows a reference through glTF's textures to its images and samplers. */
 #include "formats/gltf/textures.h"
 
+#include "formats/gltf/extensions.h"
 #include "formats/gltf/geometry/geometry.h"
+#include "formats/gltf/metadata.h"
 #include "formats/gltf/uri.h"
 
-#include <math.h>
 #include <stdio.h>
 
-bool pl_gltf_begin_textures(pl_gltf *gltf, pl_gltf_textures *textures) {
-    *textures =
-        (pl_gltf_textures){gltf, pl_scratch_record(gltf->load, gltf->images.count, sizeof(void *)),
-                           pl_scratch_record(gltf->load, gltf->views.count, sizeof(void *))};
+bool pl_gltf_begin_textures(pl_gltf *gltf) {
+    gltf->made_images = pl_scratch_record(gltf->load, gltf->images.count, sizeof(void *));
+    gltf->images_of_views = pl_scratch_record(gltf->load, gltf->views.count, sizeof(void *));
     return !pl_failed(gltf->load);
 }
 
@@ -57,8 +58,7 @@ static const plinth_image *read_image_uri(pl_gltf *gltf, uint32_t index, pl_json
     return image;
 }
 
-static bool read_image(pl_gltf_textures *textures, uint32_t index) {
-    pl_gltf *gltf = textures->gltf;
+static bool read_image(pl_gltf *gltf, uint32_t index) {
     pl_json image = pl_json_item(&gltf->images, index);
     pl_json uri = pl_json_get(image, "uri");
     uint32_t view = PL_NONE;
@@ -67,17 +67,29 @@ static bool read_image(pl_gltf_textures *textures, uint32_t index) {
         return false;
     }
     if (view != PL_NONE) {
-        if (!textures->images_of_views[view] && pl_gltf_read_view(gltf, view, &bytes)) {
-            textures->images_of_views[view] = embed(gltf, index, bytes);
+        if (!gltf->images_of_views[view] && pl_gltf_read_view(gltf, view, &bytes)) {
+            gltf->images_of_views[view] = embed(gltf, index, bytes);
         }
-        textures->images[index] = textures->images_of_views[view];
+        gltf->made_images[index] = gltf->images_of_views[view];
     } else if (pl_json_exists(uri)) {
-        textures->images[index] = read_image_uri(gltf, index, uri);
+        gltf->made_images[index] = read_image_uri(gltf, index, uri);
     } else {
         return pl_warn(gltf->load, "bad-texture", pl_json_place(image),
                        "an image has neither a uri nor a bufferView, so it is ignored");
     }
-    return textures->images[index] != NULL;
+    plinth_image *made = (plinth_image *)gltf->made_images[index];
+    return made && pl_gltf_keep_metadata(gltf, image, &made->metadata);
+}
+
+/* `image` is NULL if the holder's source leads nowhere. */
+static bool read_source(pl_gltf *gltf, pl_json holder, const plinth_image **image) {
+    uint32_t index;
+    if (!follow(holder, "source", &gltf->images, &index) ||
+        (index != PL_NONE && !gltf->made_images[index] && !read_image(gltf, index))) {
+        return false;
+    }
+    *image = index != PL_NONE ? gltf->made_images[index] : NULL;
+    return true;
 }
 
 /* Extensions offer the image in other encodings, and the texture's own is then a fallback. */
@@ -97,6 +109,30 @@ static pl_json pick_source_holder(pl_json texture) {
         holder = pl_json_value_of(key);
     }
     return holder;
+}
+
+static bool read_sources(pl_gltf *gltf, pl_json stated, plinth_texture *texture) {
+    pl_json picked = pick_source_holder(stated);
+    PL_ARRAY(const plinth_texture_source *) sources = {0};
+    read_source(gltf, picked, &texture->image);
+    /* The list of encodings ends with no extension, which stands for the texture's own source. */
+    for (const pl_gltf_encoding *kind = pl_gltf_encodings; texture->image; kind++) {
+        pl_json holder = kind->extension ? pl_json_extension(stated, kind->extension) : stated;
+        bool is_picked = pl_json_exists(holder) && holder.token == picked.token;
+        plinth_texture_source source = {kind->extension, is_picked ? texture->image : NULL};
+        if (!is_picked && gltf->load->options.keep_all) {
+            read_source(gltf, holder, &source.image);
+        }
+        if ((source.image && !PL_APPEND(gltf->load, &sources,
+                                        pl_publish_items(gltf->load, &source, 1, sizeof source))) ||
+            !kind->extension) {
+            break;
+        }
+    }
+    texture->sources = PL_PUBLISH(gltf->load, &sources);
+    texture->source_count = sources.count;
+    pl_release(gltf->load, (void *)sources.items);
+    return !pl_failed(gltf->load);
 }
 
 /* ---- Sampling ------------------------------------------------------------------------------ */
@@ -128,6 +164,7 @@ static bool read_sampler(pl_json sampler, plinth_texture *texture) {
         !pl_json_float(sampler, "wrapS", &wrap_s) || !pl_json_float(sampler, "wrapT", &wrap_t)) {
         return false;
     }
+    texture->states_filters = mag > 0 || min > 0;
     texture->wrap_u = wrap_of(wrap_s);
     texture->wrap_v = wrap_of(wrap_t);
     texture->mag_filter = nearest_if(mag == NEAREST);
@@ -140,35 +177,23 @@ static bool read_sampler(pl_json sampler, plinth_texture *texture) {
     return true;
 }
 
-/* The uvs are scaled, turned counter-clockwise as the image is seen, and then offset. */
 static bool read_mapping(pl_json reference, plinth_texture *texture) {
     pl_json transform = pl_json_extension(reference, "KHR_texture_transform");
     uint64_t set = 0;
-    float rotation = 0;
     if (!pl_json_size(reference, "texCoord", &set) || !pl_json_size(transform, "texCoord", &set) ||
         !pl_json_floats(transform, "offset", texture->offset, 2) ||
         !pl_json_floats(transform, "scale", texture->scale, 2) ||
-        !pl_json_float(transform, "rotation", &rotation)) {
+        !pl_json_float(transform, "rotation", &texture->rotation)) {
         return false;
     }
-    double cosine = cos((double)rotation);
-    double sine = sin((double)rotation);
     texture->uv_set = (uint32_t)PL_MIN(set, INT32_MAX);
-    texture->uv_transform[0] = (float)(cosine * texture->scale[0]);
-    texture->uv_transform[1] = (float)(-sine * texture->scale[0]) + 0.0F;
-    texture->uv_transform[3] = (float)(sine * texture->scale[1]) + 0.0F;
-    texture->uv_transform[4] = (float)(cosine * texture->scale[1]);
-    texture->uv_transform[6] = texture->offset[0];
-    texture->uv_transform[7] = texture->offset[1];
+    pl_compose_uv_transform(texture);
     return true;
 }
 
-bool pl_gltf_read_texture(pl_gltf_textures *textures, pl_json owner, const char *key,
-                          plinth_texture *texture) {
-    const pl_gltf *gltf = textures->gltf;
-    pl_json reference;
-    uint32_t index, image, sampler;
-    if (!pl_json_object(owner, key, &reference) ||
+bool pl_gltf_read_texture(pl_gltf *gltf, pl_json reference, plinth_texture *texture) {
+    uint32_t index, sampler;
+    if (!pl_json_object(reference, NULL, &reference) ||
         !follow(reference, "index", &gltf->textures, &index)) {
         return false;
     }
@@ -176,12 +201,13 @@ bool pl_gltf_read_texture(pl_gltf_textures *textures, pl_json owner, const char 
         return true;
     }
     pl_json stated = pl_json_item(&gltf->textures, index);
-    if (!follow(pick_source_holder(stated), "source", &gltf->images, &image) ||
-        !follow(stated, "sampler", &gltf->samplers, &sampler) ||
-        (image != PL_NONE && !textures->images[image] && !read_image(textures, image)) ||
-        (sampler != PL_NONE && !read_sampler(pl_json_item(&gltf->samplers, sampler), texture))) {
+    if (!read_sources(gltf, stated, texture) ||
+        !follow(stated, "sampler", &gltf->samplers, &sampler)) {
         return false;
     }
-    texture->image = image != PL_NONE ? textures->images[image] : NULL;
-    return read_mapping(reference, texture) && !pl_failed(gltf->load);
+    pl_json sampling = sampler != PL_NONE ? pl_json_item(&gltf->samplers, sampler) : (pl_json){0};
+    return read_sampler(sampling, texture) && read_mapping(reference, texture) &&
+           pl_gltf_keep_metadata(gltf, reference, &texture->reference_metadata) &&
+           pl_gltf_keep_metadata(gltf, stated, &texture->texture_metadata) &&
+           pl_gltf_keep_metadata(gltf, sampling, &texture->sampler_metadata);
 }

@@ -162,6 +162,9 @@ void plinth_pose_sample(plinth_pose *pose, const plinth_animation *animation, fl
             float shown;
             pl_sample_track(track, seconds, &shown);
             pose->nodes[track->node->index].hidden = shown == 0;
+        } else if (track->property == PLINTH_PROPERTY_MORPH_WEIGHT) {
+            pl_sample_track(track, seconds,
+                            pose->nodes[track->node->index].morph_weights + track->morph_target);
         }
     }
     pl_sample_values(&pose->values, animation, seconds);

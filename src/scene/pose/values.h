@@ -16,7 +16,7 @@ typedef struct pl_posed_values {
 size_t pl_size_of_posed_values(const plinth_scene *scene);
 pl_posed_values pl_lay_out_posed_values(const plinth_scene *scene, void *memory);
 
-/* `animation` may be NULL. Its visibility tracks are left to the caller. */
+/* `animation` may be NULL. The tracks of nodes are left to the caller. */
 void pl_sample_values(const pl_posed_values *values, const plinth_animation *animation,
                       float seconds);
 

@@ -110,7 +110,7 @@ bool pl_json_text(pl_json object, const char *key, const char **text) {
                                       publish(value.document->load, &out, text));
 }
 
-bool pl_json_text_without(pl_json object, const char *const *omitted, const char **text) {
+bool pl_json_text_without(pl_json object, bool (*omits)(pl_json key), const char **text) {
     if (pl_json_type_of(object) != PL_JSON_OBJECT) {
         return true;
     }
@@ -118,7 +118,7 @@ bool pl_json_text_without(pl_json object, const char *const *omitted, const char
     characters out = {0};
     for (pl_json key = pl_json_first(object); pl_json_exists(key); key = pl_json_next(key)) {
         char opening = out.count == 0 ? '{' : ',';
-        if (!pl_json_is_among(key, omitted) &&
+        if (!omits(key) &&
             !(PL_APPEND(load, &out, opening) && append_value(load, &out, key) &&
               PL_APPEND(load, &out, ':') && append_value(load, &out, pl_json_value_of(key)))) {
             return false;

@@ -1,3 +1,4 @@
+/* Moves about in a parsed document, and reads its values with their types checked. */
 #include "text/json/tokens.h"
 
 #include "base/limits.h"
@@ -100,11 +101,35 @@ pl_json pl_json_extension(pl_json object, const char *name) {
     return pl_json_get(pl_json_get(object, "extensions"), name);
 }
 
+pl_json pl_json_step_into(pl_json within, pl_json at) {
+    at.token++;
+    bool is_within = at.token < at.document->token_count &&
+                     pl_json_token_of(at)->start < pl_json_token_of(within)->end;
+    return is_within ? at : absent;
+}
+
+pl_json pl_json_step_over(pl_json within, pl_json at) {
+    pl_json last = at;
+    for (pl_json next = at; pl_json_exists(next); next = pl_json_step_into(at, next)) {
+        last = next;
+    }
+    return pl_json_step_into(within, last);
+}
+
+pl_json pl_json_key_of(pl_json value) {
+    pl_json before = {value.document, value.token - 1};
+    if (value.token == 0 || pl_json_type_of(before) != PL_JSON_STRING) {
+        return absent;
+    }
+    uint32_t gap = pl_json_token_of(before)->end;
+    return memchr(value.document->text.start + gap, ':', pl_json_token_of(value)->start - gap)
+               ? before
+               : absent;
+}
+
 bool pl_json_search(pl_json within, const char *key, bool (*visit)(void *context, pl_json value),
                     void *context) {
-    uint32_t end = pl_json_token_of(within)->end;
-    for (pl_json at = within;
-         at.token < at.document->token_count && pl_json_token_of(at)->start < end; at.token++) {
+    for (pl_json at = within; pl_json_exists(at); at = pl_json_step_into(within, at)) {
         pl_json value = pl_json_get(at, key);
         if (pl_json_exists(value) && !visit(context, value)) {
             return false;

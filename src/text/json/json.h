@@ -67,6 +67,14 @@ static inline pl_json pl_json_item(const pl_json_list *list, size_t index) {
     return (pl_json){list->array.document, list->tokens[index]};
 }
 
+/* These step through all that lies in a value, at any depth, in the text's order. The first goes
+ * into `at`, and the second past it. Both give an absent value at the end. */
+pl_json pl_json_step_into(pl_json within, pl_json at);
+pl_json pl_json_step_over(pl_json within, pl_json at);
+
+/* Absent unless the value is a member of an object. */
+pl_json pl_json_key_of(pl_json value);
+
 /* Calls `visit` with the value of each member named `key`, at any depth, until it returns false. */
 bool pl_json_search(pl_json within, const char *key, bool (*visit)(void *context, pl_json value),
                     void *context);
@@ -105,9 +113,9 @@ pl_span pl_json_spelling(pl_json value);
 /* The member as JSON text that belongs to the scene. */
 bool pl_json_text(pl_json object, const char *key, const char **text);
 
-/* The same for an object less the members that `omitted` names, a list that ends in NULL. Leaves
- * `text` alone if no member is left. */
-bool pl_json_text_without(pl_json object, const char *const *omitted, const char **text);
+/* The same for an object less the members whose keys it omits. Leaves `text` alone if no member is
+ * left. */
+bool pl_json_text_without(pl_json object, bool (*omits)(pl_json key), const char **text);
 
 /* ---- Messages ------------------------------------------------------------------------------ */
 

@@ -1,4 +1,4 @@
-/* A parsed document's insides, which json.c, json_parse.c and json_text.c share. */
+/* A parsed document's insides, which json.c, parse.c and copy.c share. */
 #ifndef PL_TEXT_JSON_TOKENS_H
 #define PL_TEXT_JSON_TOKENS_H
 

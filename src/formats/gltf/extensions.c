@@ -1,0 +1,200 @@
+/* An extension that plinth doesn't read stays in the scene as text. That can be written out again
+ * unless it refers to the file's nodes, accessors and so on, whose indices change. No schema is at
+ * hand, so the names of its members must tell. */
+#include "formats/gltf/extensions.h"
+
+#include "formats/gltf/stages.h"
+
+const pl_gltf_encoding pl_gltf_encodings[] = {{"EXT_texture_webp", "image/webp"},
+                                              {"EXT_texture_avif", "image/avif"},
+                                              {"KHR_texture_basisu", "image/ktx2"},
+                                              {"MSFT_texture_dds", "image/vnd-ms.dds"},
+                                              {NULL, NULL}};
+
+/* Where one of these needs a library that is missing, the part that uses it says so. */
+bool pl_gltf_reads_extension(pl_json name) {
+    static const char *const names[] = {"CESIUM_RTC",
+                                        "EXT_mesh_gpu_instancing",
+                                        "EXT_meshopt_compression",
+                                        "KHR_animation_pointer",
+                                        "KHR_draco_mesh_compression",
+                                        "KHR_lights_punctual",
+                                        "KHR_materials_pbrSpecularGlossiness",
+                                        "KHR_materials_unlit",
+                                        "KHR_materials_variants",
+                                        "KHR_mesh_quantization",
+                                        "KHR_node_visibility",
+                                        "KHR_texture_transform",
+                                        NULL};
+    bool reads = pl_json_is_among(name, names);
+    for (size_t group = PL_FIRST_EXTENSION_GROUP; !reads && group < PL_GROUP_COUNT; group++) {
+        reads = pl_json_is(name, pl_group_names[group]);
+    }
+    for (const pl_gltf_encoding *kind = pl_gltf_encodings; !reads && kind->extension; kind++) {
+        reads = pl_json_is(name, kind->extension);
+    }
+    return reads;
+}
+
+/* ---- Telling references by their names ----------------------------------------------------- */
+
+/* The last word of a key such as "rootNode", "root_node" or "node". */
+static pl_span last_word_of(pl_json value) {
+    pl_json key = pl_json_key_of(value);
+    pl_span name = pl_json_exists(key) ? pl_json_spelling(key) : pl_span_of("");
+    const char *end = name.start + name.size;
+    const char *start = end;
+    while (start > name.start && start[-1] >= 'a' && start[-1] <= 'z') {
+        start--;
+    }
+    return pl_span_between(start - (start > name.start && start[-1] >= 'A' && start[-1] <= 'Z'),
+                           end);
+}
+
+bool pl_gltf_is_texture_reference(pl_json value) {
+    return pl_json_type_of(pl_json_get(value, "index")) == PL_JSON_NUMBER &&
+           pl_span_is(last_word_of(value), "texture");
+}
+
+static bool is_whole_number(pl_json value) {
+    return pl_json_type_of(value) == PL_JSON_NUMBER &&
+           strspn(pl_json_spelling(value).start, "0123456789") == pl_json_spelling(value).size;
+}
+
+/* As a JSON pointer such as "/nodes/3/scale" does, or the name of a file beside the model. */
+static bool string_refers(pl_json value) {
+    static const char *const lists[] = {"/nodes/", "/meshes/", "/cameras/", "/skins/",
+                                        "/extensions/"};
+    pl_span text = pl_json_spelling(value);
+    bool refers = pl_json_is(pl_json_key_of(value), "uri") && !memchr(text.start, ':', text.size);
+    for (size_t i = 0; i < PL_COUNT_OF(lists); i++) {
+        refers |= pl_span_starts_with(text, pl_span_of(lists[i]));
+    }
+    return refers;
+}
+
+static bool refers(pl_json value) {
+    static const char of_one[] =
+        "accessor animation bone buffer camera image index indices input joint "
+        "material mesh node output primitive sampler scene skin source "
+        "table texture values view";
+    static const char of_many[] =
+        "accessors animations attributes bones buffers cameras children ids images "
+        "indices joints materials meshes nodes primitives scenes skins textures views";
+    if (pl_json_type_of(value) == PL_JSON_STRING) {
+        return string_refers(value);
+    }
+    if (!pl_span_is_among(last_word_of(value), pl_json_count(value) > 0 ? of_many : of_one)) {
+        return false;
+    }
+    /* A list may be of lists, or be an object that gives names to indices. */
+    pl_json item = pl_json_type_of(value) == PL_JSON_OBJECT && pl_json_count(value) > 0
+                       ? pl_json_value_of(pl_json_first(value))
+                       : value;
+    while (pl_json_type_of(item) == PL_JSON_ARRAY) {
+        item = pl_json_first(item);
+    }
+    return is_whole_number(item);
+}
+
+/* The textures of a material's extensions are loaded with options.keep_all. */
+static bool holds_references(pl_json extension, bool keeps_textures) {
+    for (pl_json at = pl_json_step_into(extension, extension); pl_json_exists(at);) {
+        if (refers(at)) {
+            return true;
+        }
+        bool is_safe = pl_json_is(pl_json_key_of(at), "extras") ||
+                       (keeps_textures && pl_gltf_is_texture_reference(at));
+        at = is_safe ? pl_json_step_over(extension, at) : pl_json_step_into(extension, at);
+    }
+    return false;
+}
+
+/* ---- The review ---------------------------------------------------------------------------- */
+
+typedef struct unknown_extension {
+    pl_json name; /* where it is first named */
+    bool holds_references, is_required;
+} unknown_extension;
+
+typedef struct review {
+    pl_gltf *gltf;
+    pl_table by_name;
+    PL_ARRAY(unknown_extension) list;
+} review;
+
+/* NULL for one that plinth reads, or if the load failed. */
+static unknown_extension *note_name(review *found, pl_json name) {
+    pl_load *load = found->gltf->load;
+    uint32_t *index = pl_json_type_of(name) != PL_JSON_STRING || pl_gltf_reads_extension(name)
+                          ? NULL
+                          : pl_table_place(load, &found->by_name, 0, pl_json_spelling(name));
+    if (index && *index == PL_NONE &&
+        PL_APPEND(load, &found->list, (unknown_extension){.name = name})) {
+        *index = (uint32_t)found->list.count - 1;
+    }
+    return index && *index != PL_NONE ? &found->list.items[*index] : NULL;
+}
+
+static void note_declared(review *found, const char *key, bool are_required) {
+    for (pl_json name = pl_json_first(pl_json_get(found->gltf->root, key)); pl_json_exists(name);
+         name = pl_json_next(name)) {
+        unknown_extension *unknown = note_name(found, name);
+        if (unknown) {
+            unknown->is_required |= are_required;
+        }
+    }
+}
+
+/* `extras` are the author's own, whatever their members are called. */
+static void note_uses(review *found, pl_json within, bool keeps_textures) {
+    for (pl_json at = within; pl_json_exists(at);) {
+        pl_json key = pl_json_type_of(at) >= PL_JSON_ARRAY ? pl_json_key_of(at) : (pl_json){0};
+        for (pl_json name = pl_json_is(key, "extensions") ? pl_json_first(at) : (pl_json){0};
+             pl_json_type_of(at) == PL_JSON_OBJECT && pl_json_exists(name);
+             name = pl_json_next(name)) {
+            unknown_extension *unknown = note_name(found, name);
+            if (unknown && !unknown->holds_references) {
+                unknown->holds_references =
+                    holds_references(pl_json_value_of(name), keeps_textures);
+            }
+        }
+        at = pl_json_is(key, "extras") ? pl_json_step_over(within, at)
+                                       : pl_json_step_into(within, at);
+    }
+}
+
+static bool list_kept(const review *found) {
+    pl_load *load = found->gltf->load;
+    plinth_asset *asset = &found->gltf->builder->asset;
+    const char **names = pl_record(load, found->list.count, sizeof *names);
+    /* The required ones were noted first. */
+    for (size_t i = 0; !pl_failed(load) && i < found->list.count; i++) {
+        const unknown_extension *unknown = &found->list.items[i];
+        pl_span name = pl_span_of("");
+        pl_json_string(unknown->name, NULL, &name);
+        if (unknown->holds_references) {
+            pl_warn(load, "dropped-extension", pl_json_place(unknown->name),
+                    "the extension %.*s is left out: plinth doesn't read it, and it refers to "
+                    "other parts of the file",
+                    PL_SPAN_ARGS(name));
+        } else {
+            names[asset->kept_extension_count++] = pl_scene_string(load, name);
+            asset->required_extension_count += unknown->is_required;
+        }
+    }
+    asset->kept_extensions = names;
+    return !pl_failed(load);
+}
+
+bool pl_gltf_review_extensions(pl_gltf *gltf) {
+    review found = {.gltf = gltf};
+    bool keeps_all = gltf->load->options.keep_all;
+    note_declared(&found, "extensionsRequired", true);
+    note_declared(&found, "extensionsUsed", false);
+    for (pl_json key = pl_json_first(gltf->root);
+         (found.list.count > 0 || keeps_all) && pl_json_exists(key); key = pl_json_next(key)) {
+        note_uses(&found, pl_json_value_of(key), keeps_all && pl_json_is(key, "materials"));
+    }
+    return list_kept(&found);
+}

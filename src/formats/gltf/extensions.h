@@ -1,0 +1,22 @@
+/* Which extensions plinth reads, and how to find the textures in those that it doesn't. */
+#ifndef PL_FORMATS_GLTF_EXTENSIONS_H
+#define PL_FORMATS_GLTF_EXTENSIONS_H
+
+#include "text/json/json.h"
+
+/* Whether the scene's fields cover the extension that this string names. */
+bool pl_gltf_reads_extension(pl_json name);
+
+/* An extension that offers a texture's image in another encoding. */
+typedef struct pl_gltf_encoding {
+    const char *extension, *media_type;
+} pl_gltf_encoding;
+
+/* The list ends with a NULL extension. */
+extern const pl_gltf_encoding pl_gltf_encodings[];
+
+/* Whether a value is a reference to a texture. By glTF's convention that is an object with an
+ * "index", under a key that ends in "Texture". */
+bool pl_gltf_is_texture_reference(pl_json value);
+
+#endif
