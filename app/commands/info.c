@@ -2,9 +2,9 @@
 #include "commands/info.h"
 
 #include "commands/commands.h"
-#include "inspect/posed.h"
 #include "lone_image.h"
 #include "model.h"
+#include "moment.h"
 #include "renderer/motion.h"
 #include "support/report.h"
 

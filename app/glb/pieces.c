@@ -17,37 +17,37 @@ bool floats_equal(const float *first, const float *second, size_t count) {
     return i == count;
 }
 
-static vector blend(double share_of_a, vector a, double share_of_b, vector b) {
-    return (vector){share_of_a * a.x + share_of_b * b.x, share_of_a * a.y + share_of_b * b.y,
-                    share_of_a * a.z + share_of_b * b.z};
+static pl_vector blend(double share_of_a, pl_vector a, double share_of_b, pl_vector b) {
+    return (pl_vector){share_of_a * a.x + share_of_b * b.x, share_of_a * a.y + share_of_b * b.y,
+                       share_of_a * a.z + share_of_b * b.z};
 }
 
-static vector cross(vector a, vector b) {
-    return face_normal((vector){0, 0, 0}, a, b);
+static pl_vector cross(pl_vector a, pl_vector b) {
+    return face_normal((pl_vector){0, 0, 0}, a, b);
 }
 
-static double length(vector v) {
-    return sqrt(vector_dot(v, v));
+static double length(pl_vector v) {
+    return sqrt(pl_dot(v, v));
 }
 
-static vector unit_or(vector v, vector fallback) {
+static pl_vector unit_or(pl_vector v, pl_vector fallback) {
     return length(v) > 0 ? blend(1 / length(v), v, 0, v) : fallback;
 }
 
 /* The unit vector at right angles to the unit `axis` that lies nearest to `wanted`. */
-static vector perpendicular(vector axis, vector wanted) {
-    vector side = cross(axis, wanted);
+static pl_vector perpendicular(pl_vector axis, pl_vector wanted) {
+    pl_vector side = cross(axis, wanted);
     if (length(side) <= ROUNDING * length(wanted)) {
-        side = cross(axis, fabs(axis.y) < 0.5 ? (vector){0, 1, 0} : (vector){0, 0, 1});
+        side = cross(axis, fabs(axis.y) < 0.5 ? (pl_vector){0, 1, 0} : (pl_vector){0, 0, 1});
     }
     return unit_or(cross(side, axis), axis);
 }
 
 /* Each row is the quaternion times one of its own components. The largest loses least. */
-static void to_quaternion(const vector axes[3], float rotation[4]) {
-    const vector x = axes[0];
-    const vector y = axes[1];
-    const vector z = axes[2];
+static void to_quaternion(const pl_vector axes[3], float rotation[4]) {
+    const pl_vector x = axes[0];
+    const pl_vector y = axes[1];
+    const pl_vector z = axes[2];
     const double rows[4][4] = {{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
                                {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
                                {x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
@@ -63,22 +63,22 @@ static void to_quaternion(const vector axes[3], float rotation[4]) {
 
 /* One sweep of Jacobi's singular value decomposition: turns each pair of columns in their plane
  * until they are at right angles, and `turned` along with them. False if all already were. */
-static bool square_up(vector columns[3], vector turned[3]) {
+static bool square_up(pl_vector columns[3], pl_vector turned[3]) {
     bool changed = false;
     for (size_t i = 0; i < 3; i++) {
         size_t j = (i + 1) % 3;
-        const vector a = columns[i];
-        const vector b = columns[j];
-        if (fabs(vector_dot(a, b)) <= ROUNDING * length(a) * length(b)) {
+        const pl_vector a = columns[i];
+        const pl_vector b = columns[j];
+        if (fabs(pl_dot(a, b)) <= ROUNDING * length(a) * length(b)) {
             continue;
         }
-        double ratio = (vector_dot(b, b) - vector_dot(a, a)) / (2 * vector_dot(a, b));
+        double ratio = (pl_dot(b, b) - pl_dot(a, a)) / (2 * pl_dot(a, b));
         double tangent = copysign(1, ratio) / (fabs(ratio) + hypot(1, ratio));
         double cosine = 1 / hypot(1, tangent);
         double sine = cosine * tangent;
         columns[i] = blend(cosine, a, -sine, b);
         columns[j] = blend(sine, a, cosine, b);
-        const vector first = turned[i];
+        const pl_vector first = turned[i];
         turned[i] = blend(cosine, first, -sine, turned[j]);
         turned[j] = blend(sine, first, cosine, turned[j]);
         changed = true;
@@ -87,7 +87,7 @@ static bool square_up(vector columns[3], vector turned[3]) {
 }
 
 /* The columns are at right angles, but any may be zero. The shortest takes a mirror's sign. */
-static void split_columns(const vector columns[3], trs *result) {
+static void split_columns(const pl_vector columns[3], trs *result) {
     size_t first = 0;
     for (size_t i = 1; i < 3; i++) {
         first = length(columns[i]) > length(columns[first]) ? i : first;
@@ -96,18 +96,18 @@ static void split_columns(const vector columns[3], trs *result) {
     size_t last = (first + 2) % 3;
     size_t second = length(columns[last]) > length(columns[next]) ? last : next;
     size_t third = next + last - second;
-    vector axes[3];
-    axes[first] = unit_or(columns[first], (vector){1, 0, 0});
+    pl_vector axes[3];
+    axes[first] = unit_or(columns[first], (pl_vector){1, 0, 0});
     axes[second] = perpendicular(axes[first], columns[second]);
     axes[third] = cross(axes[(third + 1) % 3], axes[(third + 2) % 3]);
     to_quaternion(axes, result->rotation);
     for (size_t i = 0; i < 3; i++) {
-        result->scale[i] = (float)vector_dot(axes[i], columns[i]);
+        result->scale[i] = (float)pl_dot(axes[i], columns[i]);
     }
 }
 
-static vector vector_at(const float values[3]) {
-    return (vector){values[0], values[1], values[2]};
+static pl_vector vector_at(const float values[3]) {
+    return (pl_vector){values[0], values[1], values[2]};
 }
 
 matrix_pieces split_matrix(const float matrix[16]) {
@@ -115,8 +115,8 @@ matrix_pieces split_matrix(const float matrix[16]) {
         MOST_SWEEPS = 16
     };
     matrix_pieces result = {.outer = identity_trs, .inner = identity_trs};
-    vector columns[3] = {vector_at(matrix), vector_at(matrix + 4), vector_at(matrix + 8)};
-    vector turned[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    pl_vector columns[3] = {vector_at(matrix), vector_at(matrix + 4), vector_at(matrix + 8)};
+    pl_vector turned[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     for (size_t i = 0; i < MOST_SWEEPS && square_up(columns, turned); i++) {
         result.is_sheared = true;
     }
@@ -130,22 +130,22 @@ matrix_pieces split_matrix(const float matrix[16]) {
 }
 
 bool trs_matches(const trs *pieces, const float matrix[16]) {
-    static const vector axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    vector pivot = vector_at(pieces->rotation);
+    static const pl_vector axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    pl_vector pivot = vector_at(pieces->rotation);
     bool matches = floats_equal(pieces->translation, matrix + 12, 3);
     for (size_t i = 0; i < 3; i++) {
-        vector sideways = cross(pivot, axes[i]);
-        vector change = blend(pieces->rotation[3], sideways, 1, cross(pivot, sideways));
-        vector column = blend(pieces->scale[i], axes[i], 2.0 * pieces->scale[i], change);
-        matches &=
-            length(vector_between(column, vector_at(matrix + 4 * i))) <= ROUNDING * length(column);
+        pl_vector sideways = cross(pivot, axes[i]);
+        pl_vector change = blend(pieces->rotation[3], sideways, 1, cross(pivot, sideways));
+        pl_vector column = blend(pieces->scale[i], axes[i], 2.0 * pieces->scale[i], change);
+        matches &= length(pl_minus(vector_at(matrix + 4 * i), column)) <= ROUNDING * length(column);
     }
     return matches;
 }
 
 trs aim(const float direction[3], const float up[3]) {
-    vector axes[3];
-    axes[2] = unit_or((vector){-direction[0], -direction[1], -direction[2]}, (vector){0, 0, 1});
+    pl_vector axes[3];
+    axes[2] =
+        unit_or((pl_vector){-direction[0], -direction[1], -direction[2]}, (pl_vector){0, 0, 1});
     axes[1] = perpendicular(axes[2], vector_at(up));
     axes[0] = cross(axes[1], axes[2]);
     trs result = identity_trs;

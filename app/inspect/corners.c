@@ -1,6 +1,6 @@
 #include "inspect/corners.h"
 
-#include <math.h>
+#include "base/math/half.h"
 
 attribute_reader read_attribute(const plinth_part *part, plinth_semantic semantic) {
     const plinth_attribute *attribute = plinth_find_attribute(part->buffers, semantic, 0);
@@ -33,14 +33,6 @@ double component_unit(plinth_component_type type) {
     return units[type];
 }
 
-/* A scene's floats are finite, so the highest exponent needs no case. */
-static double from_half(uint16_t half) {
-    int exponent = half >> 10 & 0x1F;
-    int fraction = half & 0x3FF;
-    double size = exponent > 0 ? ldexp(0x400 + fraction, exponent - 25) : ldexp(fraction, -24);
-    return half & 0x8000 ? -size : size;
-}
-
 static double stored_component(plinth_component_type type, const unsigned char *bytes, size_t i) {
     union {
         float f32;
@@ -50,7 +42,7 @@ static double stored_component(plinth_component_type type, const unsigned char *
     } word;
     switch (type) {
     case PLINTH_FLOAT32: memcpy(&word, bytes + 4 * i, 4); return word.f32;
-    case PLINTH_FLOAT16: memcpy(&word, bytes + 2 * i, 2); return from_half(word.u16);
+    case PLINTH_FLOAT16: memcpy(&word, bytes + 2 * i, 2); return pl_float_from_half(word.u16);
     case PLINTH_SNORM8: return (int8_t)bytes[i];
     case PLINTH_UINT8:
     case PLINTH_UNORM8: return bytes[i];
@@ -65,12 +57,12 @@ static double stored_component(plinth_component_type type, const unsigned char *
     return type == PLINTH_SNORM_10_10_10_2 && field >= 0x200 ? field - 0x400 : field;
 }
 
-vector unpack_attribute(const plinth_attribute *attribute, const unsigned char *bytes) {
+pl_vector unpack_attribute(const plinth_attribute *attribute, const unsigned char *bytes) {
     double values[3] = {0};
     for (size_t i = 0; i < 3 && i < attribute->component_count; i++) {
         values[i] = stored_component(attribute->type, bytes, i) / component_unit(attribute->type);
     }
-    return (vector){values[0], values[1], values[2]};
+    return (pl_vector){values[0], values[1], values[2]};
 }
 
 double component_at(const attribute_reader *reader, size_t vertex, size_t component) {

@@ -2,26 +2,14 @@
 #ifndef APP_INSPECT_CORNERS_H
 #define APP_INSPECT_CORNERS_H
 
+#include "base/math/vector.h"
+
 #include <plinth/plinth.h>
 #include <string.h>
 
-typedef struct vector {
-    double x, y, z;
-} vector;
-
-static inline vector vector_between(vector from, vector to) {
-    return (vector){to.x - from.x, to.y - from.y, to.z - from.z};
-}
-
-static inline double vector_dot(vector a, vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 /* Toward the side from which the corners run counter-clockwise, and twice as long as the area. */
-static inline vector face_normal(vector a, vector b, vector c) {
-    vector u = vector_between(a, b);
-    vector v = vector_between(a, c);
-    return (vector){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+static inline pl_vector face_normal(pl_vector a, pl_vector b, pl_vector c) {
+    return pl_cross(pl_minus(b, a), pl_minus(c, a));
 }
 
 static inline size_t corner_count(const plinth_part *part) {
@@ -52,19 +40,19 @@ attribute_reader read_attribute(const plinth_part *part, plinth_semantic semanti
 double component_unit(plinth_component_type type);
 
 /* The x, y and z that a shader would get. */
-vector unpack_attribute(const plinth_attribute *attribute, const unsigned char *bytes);
+pl_vector unpack_attribute(const plinth_attribute *attribute, const unsigned char *bytes);
 
 /* Any one component; 0 for one that the attribute lacks. */
 double component_at(const attribute_reader *reader, size_t vertex, size_t component);
 
-static inline vector attribute_at(const attribute_reader *reader, size_t vertex) {
+static inline pl_vector attribute_at(const attribute_reader *reader, size_t vertex) {
     const unsigned char *bytes = reader->first + vertex * reader->stride;
     if (!reader->is_three_floats) {
         return unpack_attribute(reader->attribute, bytes);
     }
     float values[3];
     memcpy(values, bytes, sizeof values);
-    return (vector){values[0], values[1], values[2]};
+    return (pl_vector){values[0], values[1], values[2]};
 }
 
 /* An order that no address decides. It is 0 for parts that share their vertices and indices. */

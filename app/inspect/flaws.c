@@ -24,15 +24,15 @@ static const struct {
 
 /* Corners on one line seldom stay exactly on it as floats, so a triangle counts as flat if its
  * height is below a float's precision of its longest side. */
-static bool has_no_area(const vector corners[3], vector normal) {
+static bool has_no_area(const pl_vector corners[3], pl_vector normal) {
     double longest_squared = 0;
     for (size_t i = 0; i < 3; i++) {
-        vector side = vector_between(corners[i], corners[(i + 1) % 3]);
-        double squared = vector_dot(side, side);
+        pl_vector side = pl_minus(corners[(i + 1) % 3], corners[i]);
+        double squared = pl_dot(side, side);
         longest_squared = squared > longest_squared ? squared : longest_squared;
     }
     double least = longest_squared * FLT_EPSILON;
-    return vector_dot(normal, normal) <= least * least;
+    return pl_dot(normal, normal) <= least * least;
 }
 
 typedef struct tally {
@@ -44,18 +44,18 @@ static tally count_flawed_triangles(const plinth_part *part) {
     attribute_reader positions = read_attribute(part, PLINTH_POSITION);
     attribute_reader normals = read_attribute(part, PLINTH_NORMAL);
     for (size_t first = 0; first < corner_count(part); first += 3) {
-        vector corners[3];
+        pl_vector corners[3];
         for (size_t i = 0; i < 3; i++) {
             corners[i] = attribute_at(&positions, corner_vertex(part, first + i));
         }
-        vector front = face_normal(corners[0], corners[1], corners[2]);
+        pl_vector front = face_normal(corners[0], corners[1], corners[2]);
         if (has_no_area(corners, front)) {
             counts.of[FLAW_NO_AREA]++;
             continue;
         }
         double agreement = 0;
         for (size_t i = 0; i < 3 && normals.attribute; i++) {
-            agreement += vector_dot(front, attribute_at(&normals, corner_vertex(part, first + i)));
+            agreement += pl_dot(front, attribute_at(&normals, corner_vertex(part, first + i)));
         }
         counts.of[FLAW_OPPOSED_NORMALS] += agreement < 0;
     }

@@ -7,35 +7,16 @@
 
 /* ---- Geometry ------------------------------------------------------------------------------ */
 
-typedef struct placed_positions {
-    attribute_reader reader;
-    double matrix[16];
-} placed_positions;
-
-static placed_positions place_positions(const plinth_part *part, const float transform[16]) {
-    placed_positions positions = {.reader = read_attribute(part, PLINTH_POSITION)};
-    for (size_t i = 0; i < 16; i++) {
-        positions.matrix[i] = transform[i];
-    }
-    return positions;
-}
-
-static inline vector position_at(const placed_positions *positions, size_t vertex) {
-    vector p = attribute_at(&positions->reader, vertex);
-    const double *m = positions->matrix;
-    return (vector){m[0] * p.x + m[4] * p.y + m[8] * p.z + m[12],
-                    m[1] * p.x + m[5] * p.y + m[9] * p.z + m[13],
-                    m[2] * p.x + m[6] * p.y + m[10] * p.z + m[14]};
-}
-
 static double measure_area(const plinth_part *part, const float transform[16]) {
-    placed_positions positions = place_positions(part, transform);
+    attribute_reader positions = read_attribute(part, PLINTH_POSITION);
     double area = 0;
-    for (size_t i = 0; i < corner_count(part); i += 3) {
-        vector normal = face_normal(position_at(&positions, corner_vertex(part, i)),
-                                    position_at(&positions, corner_vertex(part, i + 1)),
-                                    position_at(&positions, corner_vertex(part, i + 2)));
-        area += sqrt(vector_dot(normal, normal)) / 2;
+    for (size_t first = 0; first < corner_count(part); first += 3) {
+        pl_vector corners[3];
+        for (size_t i = 0; i < 3; i++) {
+            size_t vertex = corner_vertex(part, first + i);
+            corners[i] = pl_transform_point(transform, attribute_at(&positions, vertex));
+        }
+        area += pl_length(face_normal(corners[0], corners[1], corners[2])) / 2;
     }
     return area;
 }
@@ -52,10 +33,10 @@ static inline void extend(extent *box, const double point[3]) {
 
 /* A part uses every vertex in its range, so the indices need not be read. */
 extent measure_positions(const plinth_part *part, const float transform[16]) {
-    placed_positions positions = place_positions(part, transform);
+    attribute_reader positions = read_attribute(part, PLINTH_POSITION);
     extent box = empty_extent;
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
-        vector p = position_at(&positions, vertex);
+        pl_vector p = pl_transform_point(transform, attribute_at(&positions, vertex));
         extend(&box, (const double[3]){p.x, p.y, p.z});
     }
     return box;
@@ -151,12 +132,12 @@ static shape unplaced_shape(const plinth_part *part) {
 
 /* The factor by which the transform multiplies every area, or 0 if there is no one factor. */
 static double area_factor(const float m[16]) {
-    const vector x = {m[0], m[1], m[2]};
-    const vector y = {m[4], m[5], m[6]};
-    const vector z = {m[8], m[9], m[10]};
-    double factor = (vector_dot(x, x) + vector_dot(y, y) + vector_dot(z, z)) / 3;
-    double unevenness = fabs(vector_dot(x, x) - factor) + fabs(vector_dot(y, y) - factor) +
-                        fabs(vector_dot(x, y)) + fabs(vector_dot(y, z)) + fabs(vector_dot(z, x));
+    const pl_vector x = {m[0], m[1], m[2]};
+    const pl_vector y = {m[4], m[5], m[6]};
+    const pl_vector z = {m[8], m[9], m[10]};
+    double factor = (pl_dot(x, x) + pl_dot(y, y) + pl_dot(z, z)) / 3;
+    double unevenness = fabs(pl_dot(x, x) - factor) + fabs(pl_dot(y, y) - factor) +
+                        fabs(pl_dot(x, y)) + fabs(pl_dot(y, z)) + fabs(pl_dot(z, x));
     return unevenness <= 1e-6 * factor ? factor : 0;
 }
 
@@ -216,7 +197,7 @@ static bool needs_posing(const plinth_draw *draw, bool is_at_rest) {
 
 /* Adds the area and bounds of those draws. `placed` has room for any draw's vertices. */
 static void measure_pose(const plinth_pose *pose, bool is_at_rest, measurements *result,
-                         vector *placed) {
+                         pl_vector *placed) {
     const plinth_scene *scene = plinth_pose_scene(pose);
     const double *origin = scene->origin;
     for (size_t i = 0; i < scene->draw_count; i++) {
@@ -228,17 +209,17 @@ static void measure_pose(const plinth_pose *pose, bool is_at_rest, measurements 
         extent *box = &result->draw_bounds[i];
         *box = empty_extent;
         for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
-            vector p = placed[vertex] = posed_position(&reader, vertex);
+            pl_vector p = placed[vertex] = posed_position(&reader, vertex);
             extend(box, (const double[3]){p.x + origin[0], p.y + origin[1], p.z + origin[2]});
         }
         extend(&result->bounds, box->min);
         extend(&result->bounds, box->max);
         for (size_t at = 0; part->topology == PLINTH_TRIANGLES && at < corner_count(part);
              at += 3) {
-            vector normal =
+            pl_vector normal =
                 face_normal(placed[corner_vertex(part, at)], placed[corner_vertex(part, at + 1)],
                             placed[corner_vertex(part, at + 2)]);
-            result->area += sqrt(vector_dot(normal, normal)) / 2;
+            result->area += pl_length(normal) / 2;
         }
     }
 }
@@ -315,7 +296,7 @@ bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, bool is_a
     };
     uint64_t *cache = calloc(most_vertices_in_a_draw(scene) + 1, sizeof *cache);
     numbered_draw *sorted = calloc(scene->draw_count + 1, sizeof *sorted);
-    vector *placed = calloc(pose ? most_vertices_in_a_draw(scene) + 1 : 1, sizeof *placed);
+    pl_vector *placed = calloc(pose ? most_vertices_in_a_draw(scene) + 1 : 1, sizeof *placed);
     bool has_memory = result->by_material && result->draw_bounds && cache && sorted && placed;
     if (has_memory) {
         measure_draws(scene, is_at_rest, result, cache, sorted);

@@ -1,11 +1,9 @@
 #include "renderer/cameras.h"
 
-#include "renderer/motion.h"
+#include "base/math/bounds.h"
 #include "support/report.h"
 #include "support/text.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -44,23 +42,21 @@ bool check_camera_name(const plinth_scene *scene, const char *name, const char *
     return false;
 }
 
-static double pivot_distance(const bearing *placed, const plinth_bounds *bounds) {
-    double ahead = 0;
-    double least = 0;
+static double pivot_distance(const plinth_camera *own, const plinth_bounds *bounds) {
+    pl_vector to_centre = pl_minus(pl_bounds_centre(bounds), pl_vector_at(own->position, 0));
+    double distance = pl_dot(to_centre, pl_vector_at(own->direction, 0));
     for (size_t i = 0; i < 3; i++) {
-        double centre = bounds->min[i] / 2.0 + bounds->max[i] / 2.0;
-        ahead += (centre - placed->position[i]) * placed->direction[i];
-        least = fmax(least, ((double)bounds->max[i] - bounds->min[i]) / 10);
-        least = fmax(least, fabsf(placed->position[i]) / 100.0); /* so floats keep the direction */
+        distance = fmax(distance, ((double)bounds->max[i] - bounds->min[i]) / 10);
+        distance =
+            fmax(distance, fabsf(own->position[i]) / 100.0); /* so floats keep the direction */
     }
-    double distance = fmax(ahead, least);
     return distance > 0 ? distance : 1;
 }
 
-camera look_through(const plinth_camera *own, const plinth_pose *pose,
+camera look_through(const plinth_camera *source, const plinth_pose *pose,
                     const plinth_bounds *bounds) {
-    bearing placed = camera_bearing(own, pose);
-    double distance = pivot_distance(&placed, bounds);
+    const plinth_camera *own = pose ? plinth_pose_camera(pose, source) : source;
+    double distance = pivot_distance(own, bounds);
     bool is_flat = own->projection == PLINTH_ORTHOGRAPHIC;
     /* An orthographic camera's angle is that of its height at the target. */
     double radians = is_flat ? 2 * atan(own->height / 2 / distance) : own->fov;
@@ -68,12 +64,11 @@ camera look_through(const plinth_camera *own, const plinth_pose *pose,
                    .height = is_flat ? own->height : 0,
                    .near_plane = own->near_plane,
                    .far_plane = own->far_plane,
-                   .source = own};
+                   .source = source};
     for (size_t i = 0; i < 3; i++) {
-        double target = placed.position[i] + distance * placed.direction[i];
-        lens.eye[i] = placed.position[i];
-        lens.target[i] = (float)fmax(-FLT_MAX, fmin(target, FLT_MAX));
-        lens.up[i] = placed.up[i];
+        lens.eye[i] = own->position[i];
+        lens.target[i] = pl_nearest_finite(own->position[i] + distance * own->direction[i]);
+        lens.up[i] = own->up[i];
     }
     return lens;
 }

@@ -14,6 +14,7 @@ const plinth_camera *find_camera(const plinth_scene *scene, const char *name);
 bool check_camera_name(const plinth_scene *scene, const char *name, const char *file);
 
 /* Its target is about as far away as the middle of `bounds`, which suits orbiting. */
-camera look_through(const plinth_camera *own, const plinth_pose *pose, const plinth_bounds *bounds);
+camera look_through(const plinth_camera *source, const plinth_pose *pose,
+                    const plinth_bounds *bounds);
 
 #endif

@@ -1,33 +1,18 @@
 #include "renderer/envelope.h"
 
+#include "base/math/bounds.h"
+#include "base/math/matrix.h"
 #include "inspect/corners.h"
 
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 
-const plinth_bounds no_bounds = {{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
-
-static void include_point(plinth_bounds *box, const float point[3]) {
-    for (size_t i = 0; i < 3; i++) {
-        box->min[i] = point[i] < box->min[i] ? point[i] : box->min[i];
-        box->max[i] = point[i] > box->max[i] ? point[i] : box->max[i];
-    }
-}
-
-/* Arvo's method, from Graphics Gems: each term is least at one end of its axis. */
 void include_box(plinth_bounds *whole, const plinth_bounds *box, const float matrix[16]) {
-    for (size_t row = 0; row < 3; row++) {
-        double low = matrix[12 + row];
-        double high = low;
-        for (size_t axis = 0; axis < 3; axis++) {
-            double factor = matrix[4 * axis + row];
-            low += factor * (factor < 0 ? box->max : box->min)[axis];
-            high += factor * (factor < 0 ? box->min : box->max)[axis];
-        }
-        whole->min[row] = (float)fmax(fmin(whole->min[row], low), -FLT_MAX);
-        whole->max[row] = (float)fmin(fmax(whole->max[row], high), FLT_MAX);
+    plinth_bounds placed = pl_transform_bounds(matrix, box);
+    for (size_t i = 0; i < 3; i++) {
+        placed.min[i] = pl_nearest_finite(placed.min[i]);
+        placed.max[i] = pl_nearest_finite(placed.max[i]);
     }
+    pl_include_bounds(whole, &placed);
 }
 
 static size_t count_joints(const plinth_part *part, const attribute_reader *joints) {
@@ -44,11 +29,11 @@ static void fill_joint_boxes(joint_box *boxes, const plinth_part *part,
     attribute_reader positions = read_attribute(part, PLINTH_POSITION);
     attribute_reader weights = read_attribute(part, PLINTH_WEIGHTS);
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
-        vector p = attribute_at(&positions, vertex);
+        pl_vector p = attribute_at(&positions, vertex);
         const float point[3] = {(float)p.x, (float)p.y, (float)p.z};
         for (size_t i = 0; i < 4; i++) {
             if (component_at(&weights, vertex, i) > 0) {
-                include_point(&boxes[(size_t)component_at(joints, vertex, i)].vertices, point);
+                pl_include_point(&boxes[(size_t)component_at(joints, vertex, i)].vertices, point);
             }
         }
     }
@@ -62,7 +47,7 @@ static bool measure_joints(envelope *self, const plinth_part *part) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        boxes[i] = (joint_box){i, no_bounds};
+        boxes[i] = (joint_box){i, pl_empty_bounds()};
     }
     fill_joint_boxes(boxes, part, &joints);
     for (size_t i = 0; i < count; i++) {
@@ -80,7 +65,7 @@ static bool measure_targets(envelope *self, const plinth_part *part) {
     for (size_t i = 0; self->deltas && i < part->morph_count; i++) {
         const float *deltas = part->morphs[i]->positions;
         for (size_t vertex = 0; deltas && vertex < part->vertex_count; vertex++) {
-            include_point(&self->deltas[i], deltas + 3 * vertex);
+            pl_include_point(&self->deltas[i], deltas + 3 * vertex);
         }
     }
     return self->deltas != NULL;
@@ -117,7 +102,7 @@ plinth_bounds envelope_bounds(const envelope *self, const plinth_draw *draw,
     if (!matrices) {
         return add_scaled(draw->part->bounds, &morphing, 1);
     }
-    plinth_bounds whole = no_bounds;
+    plinth_bounds whole = pl_empty_bounds();
     for (size_t i = 0; i < self->joint_count; i++) {
         plinth_bounds box = add_scaled(self->joints[i].vertices, &morphing, 1);
         include_box(&whole, &box, matrices + 16 * (size_t)self->joints[i].joint);

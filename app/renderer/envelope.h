@@ -24,9 +24,6 @@ void envelope_free(envelope *self);
 plinth_bounds envelope_bounds(const envelope *self, const plinth_draw *draw,
                               const plinth_pose *pose);
 
-/* What include_box starts from. */
-extern const plinth_bounds no_bounds;
-
 /* Grows `whole` to hold `box` as `matrix` places it. */
 void include_box(plinth_bounds *whole, const plinth_bounds *box, const float matrix[16]);
 

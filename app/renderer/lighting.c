@@ -3,7 +3,6 @@
 #include "renderer/lighting.h"
 
 #include "inspect/posed.h"
-#include "renderer/motion.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -17,10 +16,6 @@ enum {
 static const double metered_percentile = 0.95;
 static const double metered_brightness = 0.9;
 
-typedef struct probe {
-    double at[3];
-} probe;
-
 /* ---- Where to measure ------------------------------------------------------------------------ */
 
 /* From 0 to 1. Multiples of an irrational step spread evenly, and never repeat. */
@@ -28,44 +23,21 @@ static double spread(size_t index, double step) {
     return fmod(0.5 + (double)index * step, 1);
 }
 
-static void add_corner(probe *point, const plinth_draw *draw, const plinth_pose *rest,
-                       size_t corner, double weight) {
-    const plinth_buffers *buffers = draw->buffers;
-    size_t vertex = ((const uint32_t *)buffers->indices)[draw->first_index + corner];
-    if (is_deformed(draw)) {
-        posed_reader reader = read_posed(rest, draw);
-        vector p = posed_position(&reader, vertex);
-        point->at[0] += weight * p.x;
-        point->at[1] += weight * p.y;
-        point->at[2] += weight * p.z;
-        return;
-    }
-    const char *positions = (const char *)buffers->vertices +
-                            plinth_find_attribute(buffers, PLINTH_POSITION, 0)->offset;
-    float position[4] = {0, 0, 0, 1};
-    memcpy(position, positions + (draw->base_vertex + vertex) * buffers->vertex_stride,
-           3 * sizeof *position);
-    for (size_t column = 0; column < 4; column++) {
-        for (size_t i = 0; i < 3; i++) {
-            point->at[i] += weight * position[column] * draw->mesh_to_world[4 * column + i];
-        }
-    }
-}
-
 /* Every draw gets as many, so that a vast floor doesn't outvote what stands on it. */
-static probe place_probe(const plinth_scene *scene, const plinth_pose *rest, size_t index) {
+static pl_vector place_probe(const plinth_scene *scene, const plinth_pose *rest, size_t index) {
     const plinth_draw *draw = scene->draws[(uint64_t)index * scene->draw_count / PROBE_COUNT];
-    size_t corner = (size_t)(spread(index, 0.8191725134) * draw->index_count);
-    probe point = {0};
+    posed_reader reader = read_posed(rest, draw);
+    size_t corner = (size_t)(spread(index, 0.8191725134) * (double)corner_count(draw->part));
     if (draw->topology != PLINTH_TRIANGLES) {
-        add_corner(&point, draw, rest, corner, 1);
-        return point;
+        return posed_position(&reader, corner_vertex(draw->part, corner));
     }
     double away = sqrt(spread(index, 0.6710436067));
     double across = spread(index, 0.5497004779);
     const double weights[3] = {1 - away, away * across, away * (1 - across)};
+    pl_vector point = {0, 0, 0};
     for (size_t i = 0; i < 3; i++) {
-        add_corner(&point, draw, rest, corner - corner % 3 + i, weights[i]);
+        size_t vertex = corner_vertex(draw->part, corner - corner % 3 + i);
+        point = pl_plus(point, pl_scaled(posed_position(&reader, vertex), weights[i]));
     }
     return point;
 }
@@ -90,18 +62,14 @@ static cone cone_of(const plinth_light *light) {
     return (cone){scale, -edge * scale};
 }
 
-static double illuminance(const plinth_light *light, const probe *point) {
+static double illuminance(const plinth_light *light, const pl_vector *point) {
     double strength = fmax(light->intensity * brightest(light->color), 0);
     if (light->type == PLINTH_LIGHT_DIRECTIONAL) {
         return strength;
     }
-    double square = 0;
-    double along = 0;
-    for (size_t i = 0; i < 3; i++) {
-        double offset = point->at[i] - light->position[i];
-        square += offset * offset;
-        along += offset * light->direction[i];
-    }
+    pl_vector offset = pl_minus(*point, pl_vector_at(light->position, 0));
+    double square = pl_dot(offset, offset);
+    double along = pl_dot(offset, pl_vector_at(light->direction, 0));
     double distance = sqrt(square);
     const float *terms = light->attenuation;
     double divisor = terms[0] + terms[1] * distance + terms[2] * square;
@@ -133,7 +101,7 @@ static void rank_lamp(lighting *lights, double strengths[MAX_LAMPS], const plint
     lights->lamp_count += lights->lamp_count < MAX_LAMPS;
 }
 
-static void choose_lights(lighting *lights, const plinth_scene *scene, const probe *probes) {
+static void choose_lights(lighting *lights, const plinth_scene *scene, const pl_vector *probes) {
     double strengths[MAX_LAMPS] = {0};
     for (size_t i = 0; i < scene->light_count; i++) {
         const plinth_light *light = scene->lights[i];
@@ -163,7 +131,7 @@ static int compare_readings(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-static double find_exposure(const lighting *lights, const probe *probes) {
+static double find_exposure(const lighting *lights, const pl_vector *probes) {
     double readings[PROBE_COUNT];
     size_t count = 0;
     for (size_t p = 0; p < PROBE_COUNT; p++) {
@@ -182,7 +150,7 @@ static double find_exposure(const lighting *lights, const probe *probes) {
 lighting meter_lights(const plinth_scene *scene, const plinth_pose *rest) {
     lighting lights = {0};
     if (scene->light_count > 0 && scene->draw_count > 0) {
-        probe probes[PROBE_COUNT];
+        pl_vector probes[PROBE_COUNT];
         for (size_t i = 0; i < PROBE_COUNT; i++) {
             probes[i] = place_probe(scene, rest, i);
         }
@@ -207,22 +175,22 @@ static GLint lamp_uniform(const shader_program *program, size_t index, const cha
 /* The strength goes into the attenuation, where it cancels the scene's scale while in double. */
 static void use_lamp(const shader_program *program, size_t index, const lighting *lights,
                      const plinth_pose *pose, const projection *lens) {
-    const plinth_light *lamp = lights->lamps[index];
+    const plinth_light *lamp =
+        pose ? plinth_pose_light(pose, lights->lamps[index]) : lights->lamps[index];
     double peak = brightest(lamp->color);
     double strength = lights->exposure * lamp->intensity * peak;
     float color[3];
     float axis[3];
     float place[4] = {0};
     float attenuation[3] = {capped(1 / strength), 0, 0};
-    bearing placed = light_bearing(lamp, pose);
-    direction_to_view(lens, placed.direction, axis);
+    direction_to_view(lens, lamp->direction, axis);
     for (size_t i = 0; i < 3; i++) {
         color[i] = (float)fmax(lamp->color[i] / peak, 0);
         place[i] = -axis[i];
     }
     double per_range = 0;
     if (lamp->type != PLINTH_LIGHT_DIRECTIONAL) {
-        point_to_view(lens, placed.position, place);
+        point_to_view(lens, lamp->position, place);
         place[3] = 1;
         per_range = lamp->range > 0 ? 1 / (lamp->range * lens->scale) : 0;
         for (size_t i = 0; i < 3; i++) {

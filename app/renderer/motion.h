@@ -1,4 +1,4 @@
-/* Where a pose puts a scene's draws, cameras and lights. None of this needs OpenGL. Throughout the
+/* Where a pose puts a scene's draws. None of this needs OpenGL. Throughout the
  * renderer, a scene that can't move has a NULL pose, and so pays for none. */
 #ifndef APP_RENDERER_MOTION_H
 #define APP_RENDERER_MOTION_H
@@ -18,13 +18,5 @@ void place_draw(const plinth_draw *draw, const plinth_pose *pose, float mesh_to_
 
 /* Of all the vertices, each of which is visited unless `pose` is NULL. */
 plinth_bounds bounds_in_pose(const plinth_scene *scene, const plinth_pose *pose);
-
-/* In world space. A light has no `up`. */
-typedef struct bearing {
-    float position[3], direction[3], up[3];
-} bearing;
-
-bearing camera_bearing(const plinth_camera *own, const plinth_pose *pose);
-bearing light_bearing(const plinth_light *light, const plinth_pose *pose);
 
 #endif

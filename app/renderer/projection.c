@@ -1,44 +1,21 @@
 #include "renderer/projection.h"
 
+#include "base/math/bounds.h"
 #include "inspect/posed.h"
 
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 /* The nearest that the near plane comes, in view units: a centimetre in a city. */
 static const double least_near = 1e-6;
 
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-static void cross(const double a[3], const double b[3], double product[3]) {
-    product[0] = a[1] * b[2] - a[2] * b[1];
-    product[1] = a[2] * b[0] - a[0] * b[2];
-    product[2] = a[0] * b[1] - a[1] * b[0];
-}
-
-/* A zero vector becomes the axis with the index `fallback`. */
-static void normalize(double vector[3], size_t fallback) {
-    double length = sqrt(dot(vector, vector));
-    for (size_t i = 0; i < 3; i++) {
-        vector[i] = length > 0 ? vector[i] / length : i == fallback;
-    }
-}
-
 /* Looking straight up or down, +X stays to the right. */
 static void aim(projection *lens, const camera *from) {
-    double up[3] = {from->up[0], from->up[1], from->up[2]};
-    normalize(up, 1);
-    for (size_t i = 0; i < 3; i++) {
-        lens->eye[i] = from->eye[i];
-        lens->axes[2][i] = lens->eye[i] - from->target[i];
-    }
-    normalize(lens->axes[2], 2);
-    cross(up, lens->axes[2], lens->axes[0]);
-    normalize(lens->axes[0], 0);
-    cross(lens->axes[2], lens->axes[0], lens->axes[1]);
+    pl_vector up = pl_unit_or(pl_vector_at(from->up, 0), (pl_vector){0, 1, 0});
+    lens->eye = pl_vector_at(from->eye, 0);
+    pl_vector back = pl_minus(lens->eye, pl_vector_at(from->target, 0));
+    lens->axes[2] = pl_unit_or(back, (pl_vector){0, 0, 1});
+    lens->axes[0] = pl_unit_or(pl_cross(up, lens->axes[2]), (pl_vector){1, 0, 0});
+    lens->axes[1] = pl_cross(lens->axes[2], lens->axes[0]);
 }
 
 /* The planes come as near to the scene as they can, which spends depth where it is needed. */
@@ -73,12 +50,9 @@ projection project(const render_view *view, const plinth_bounds *bounds) {
     double nearest = INFINITY;
     double farthest = 0;
     for (size_t corner = 0; corner < 8; corner++) {
-        double offset[3];
-        for (size_t i = 0; i < 3; i++) {
-            offset[i] = (corner >> i & 1 ? bounds->max : bounds->min)[i] - lens.eye[i];
-        }
-        nearest = fmin(nearest, -dot(offset, lens.axes[2]));
-        farthest = fmax(farthest, sqrt(dot(offset, offset)));
+        pl_vector offset = pl_minus(pl_bounds_corner(bounds, corner), lens.eye);
+        nearest = fmin(nearest, -pl_dot(offset, lens.axes[2]));
+        farthest = fmax(farthest, pl_length(offset));
     }
     lens.scale = farthest > 0 ? 1 / farthest : 1;
 
@@ -91,78 +65,47 @@ projection project(const render_view *view, const plinth_bounds *bounds) {
     return lens;
 }
 
-/* `w` is 1 for a point and 0 for a direction. */
-static void to_view(const projection *lens, const float in_world[3], double w, double in_view[3]) {
-    double offset[3];
-    for (size_t i = 0; i < 3; i++) {
-        offset[i] = in_world[i] - w * lens->eye[i];
-    }
-    for (size_t i = 0; i < 3; i++) {
-        in_view[i] = lens->scale * dot(offset, lens->axes[i]);
-    }
-}
-
-static void narrow(const double wide[3], double factor, float narrowed[3]) {
-    for (size_t i = 0; i < 3; i++) {
-        narrowed[i] = (float)fmax(-FLT_MAX, fmin(factor * wide[i], FLT_MAX));
-    }
+/* From world space to view space, but still in world units. */
+static pl_vector turn_to_view(const projection *lens, pl_vector direction) {
+    return (pl_vector){pl_dot(direction, lens->axes[0]), pl_dot(direction, lens->axes[1]),
+                       pl_dot(direction, lens->axes[2])};
 }
 
 void point_to_view(const projection *lens, const float in_world[3], float in_view[3]) {
-    double point[3];
-    to_view(lens, in_world, 1, point);
-    narrow(point, 1, in_view);
+    pl_vector offset = pl_minus(pl_vector_at(in_world, 0), lens->eye);
+    pl_store_vector(pl_scaled(turn_to_view(lens, offset), lens->scale), in_view);
 }
 
 void direction_to_view(const projection *lens, const float in_world[3], float in_view[3]) {
-    double direction[3];
-    to_view(lens, in_world, 0, direction);
-    narrow(direction, 1 / lens->scale, in_view);
+    pl_store_vector(turn_to_view(lens, pl_vector_at(in_world, 0)), in_view);
 }
 
 placement place_in_view(const projection *lens, const float mesh_to_world[16]) {
     placement placed = {.mesh_to_view[15] = 1};
-    for (size_t i = 0; i < 4; i++) {
-        double column[3];
-        to_view(lens, mesh_to_world + 4 * i, i == 3, column);
-        narrow(column, 1, placed.mesh_to_view + 4 * i);
+    for (size_t i = 0; i < 12; i += 4) {
+        pl_vector axis = turn_to_view(lens, pl_vector_at(mesh_to_world + i, 0));
+        pl_store_vector(pl_scaled(axis, lens->scale), placed.mesh_to_view + i);
     }
+    point_to_view(lens, mesh_to_world + 12, placed.mesh_to_view + 12);
     return placed;
 }
 
-bool is_mirroring(const float matrix[16]) {
-    double columns[3][3];
-    for (size_t i = 0; i < 9; i++) {
-        columns[i / 3][i % 3] = matrix[i / 3 * 4 + i % 3];
-    }
-    double normal[3];
-    cross(columns[1], columns[2], normal);
-    return dot(columns[0], normal) < 0;
-}
-
 /* A bit for each of the view's six planes that a point in view space lies beyond. */
-static unsigned planes_passed(const projection *lens, const double point[3]) {
+static unsigned planes_passed(const projection *lens, pl_vector point) {
     const float *to_clip = lens->view_to_clip;
-    double x = to_clip[0] * point[0] / lens->reach[0];
-    double y = to_clip[5] * point[1] / lens->reach[1];
-    double z = to_clip[10] * point[2] + to_clip[14];
-    double w = to_clip[11] * point[2] + to_clip[15];
+    double x = to_clip[0] * point.x / lens->reach[0];
+    double y = to_clip[5] * point.y / lens->reach[1];
+    double z = to_clip[10] * point.z + to_clip[14];
+    double w = to_clip[11] * point.z + to_clip[15];
     return (x < -w ? 1U : 0) | (x > w ? 2U : 0) | (y < -w ? 4U : 0) | (y > w ? 8U : 0) |
            (z < 0 ? 16U : 0) | (z > w ? 32U : 0);
 }
 
 bool may_show(const projection *lens, const placement *placed, const plinth_bounds *bounds) {
-    const float *matrix = placed->mesh_to_view;
     unsigned passed_by_all = ~0U;
     for (size_t corner = 0; corner < 8 && passed_by_all; corner++) {
-        double point[3] = {matrix[12], matrix[13], matrix[14]};
-        for (size_t axis = 0; axis < 3; axis++) {
-            double side = (corner >> axis & 1 ? bounds->max : bounds->min)[axis];
-            for (size_t i = 0; i < 3; i++) {
-                point[i] += side * matrix[4 * axis + i];
-            }
-        }
-        passed_by_all &= planes_passed(lens, point);
+        passed_by_all &= planes_passed(
+            lens, pl_transform_point(placed->mesh_to_view, pl_bounds_corner(bounds, corner)));
     }
     return !passed_by_all;
 }
@@ -181,50 +124,21 @@ typedef struct planes {
     double nearest;
 } planes;
 
-static void enclose(planes *sides, const double point[3]) {
+static void enclose(planes *sides, const projection *lens, pl_vector in_world) {
+    pl_vector point = turn_to_view(lens, pl_minus(in_world, lens->eye));
+    const double across[2] = {point.x, point.y};
     for (size_t i = 0; i < 2; i++) {
-        double high = point[i] + sides->slope[i] * point[2];
-        double low = point[i] - sides->slope[i] * point[2];
-        sides->high[i] = high > sides->high[i] ? high : sides->high[i];
-        sides->low[i] = low < sides->low[i] ? low : sides->low[i];
+        sides->high[i] = PL_MAX(across[i] + sides->slope[i] * point.z, sides->high[i]);
+        sides->low[i] = PL_MIN(across[i] - sides->slope[i] * point.z, sides->low[i]);
     }
-    sides->nearest = point[2] > sides->nearest ? point[2] : sides->nearest;
+    sides->nearest = PL_MAX(point.z, sides->nearest);
 }
 
-static void enclose_draw(planes *sides, const projection *lens, const plinth_draw *draw) {
-    double to_view[4][3] = {0};
-    for (size_t column = 0; column < 4; column++) {
-        for (size_t i = 0; i < 3; i++) {
-            double world = draw->mesh_to_world[4 * column + i] - (column == 3 ? lens->eye[i] : 0);
-            for (size_t row = 0; row < 3; row++) {
-                to_view[column][row] += lens->axes[row][i] * world;
-            }
-        }
-    }
-    const plinth_buffers *buffers = draw->buffers;
-    const char *positions = (const char *)buffers->vertices +
-                            plinth_find_attribute(buffers, PLINTH_POSITION, 0)->offset;
-    for (size_t vertex = 0; vertex < draw->vertex_count; vertex++) {
-        float p[3];
-        memcpy(p, positions + (draw->base_vertex + vertex) * buffers->vertex_stride, sizeof p);
-        double point[3];
-        for (size_t i = 0; i < 3; i++) {
-            point[i] =
-                to_view[0][i] * p[0] + to_view[1][i] * p[1] + to_view[2][i] * p[2] + to_view[3][i];
-        }
-        enclose(sides, point);
-    }
-}
-
-static void enclose_posed(planes *sides, const projection *lens, const plinth_draw *draw,
-                          const plinth_pose *pose) {
+static void enclose_draw(planes *sides, const projection *lens, const plinth_draw *draw,
+                         const plinth_pose *pose) {
     posed_reader reader = read_posed(pose, draw);
     for (size_t vertex = 0; vertex < draw->vertex_count; vertex++) {
-        vector p = posed_position(&reader, vertex);
-        const double offset[3] = {p.x - lens->eye[0], p.y - lens->eye[1], p.z - lens->eye[2]};
-        const double point[3] = {dot(offset, lens->axes[0]), dot(offset, lens->axes[1]),
-                                 dot(offset, lens->axes[2])};
-        enclose(sides, point);
+        enclose(sides, lens, posed_position(&reader, vertex));
     }
 }
 
@@ -237,6 +151,10 @@ static void find_step(const planes *sides, double step[3]) {
     }
 }
 
+static bool fits_floats(pl_vector point) {
+    return fabs(point.x) <= FLT_MAX && fabs(point.y) <= FLT_MAX && fabs(point.z) <= FLT_MAX;
+}
+
 camera close_in(const render_view *view, const plinth_scene *scene) {
     projection lens = project(view, &scene->bounds);
     planes sides = {.slope = {fill / lens.view_to_clip[0], fill / lens.view_to_clip[5]},
@@ -244,25 +162,20 @@ camera close_in(const render_view *view, const plinth_scene *scene) {
                     .low = {INFINITY, INFINITY},
                     .nearest = -INFINITY};
     for (size_t i = 0; i < scene->draw_count; i++) {
-        if (view->pose) {
-            enclose_posed(&sides, &lens, scene->draws[i], view->pose);
-        } else {
-            enclose_draw(&sides, &lens, scene->draws[i]);
-        }
+        enclose_draw(&sides, &lens, scene->draws[i], view->pose);
     }
     double step[3];
     find_step(&sides, step);
-    camera moved = view->camera;
+    pl_vector shift = {0, 0, 0};
     for (size_t i = 0; i < 3; i++) {
-        double shift =
-            step[0] * lens.axes[0][i] + step[1] * lens.axes[1][i] + step[2] * lens.axes[2][i];
-        double eye = moved.eye[i] + shift;
-        double target = moved.target[i] + shift;
-        if (!(fabs(eye) <= FLT_MAX && fabs(target) <= FLT_MAX)) { /* also with no vertices */
-            return view->camera;
-        }
-        moved.eye[i] = (float)eye;
-        moved.target[i] = (float)target;
+        shift = pl_plus(shift, pl_scaled(lens.axes[i], step[i]));
+    }
+    camera moved = view->camera;
+    pl_vector eye = pl_plus(lens.eye, shift);
+    pl_vector target = pl_plus(pl_vector_at(moved.target, 0), shift);
+    if (fits_floats(eye) && fits_floats(target)) { /* they don't if there are no vertices */
+        pl_store_vector(eye, moved.eye);
+        pl_store_vector(target, moved.target);
     }
     return moved;
 }

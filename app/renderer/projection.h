@@ -3,11 +3,12 @@
 #ifndef APP_RENDERER_PROJECTION_H
 #define APP_RENDERER_PROJECTION_H
 
+#include "base/math/vector.h"
 #include "renderer/view.h"
 
 typedef struct projection {
-    double eye[3];
-    double axes[3][3]; /* view space's, in world space */
+    pl_vector eye;
+    pl_vector axes[3]; /* view space's, in world space */
     double scale;      /* view units in one world unit */
     /* Depth is 1 at the near plane and 0 at the far one, which suits how floats are spaced. */
     float view_to_clip[16];
@@ -26,8 +27,6 @@ void point_to_view(const projection *lens, const float in_world[3], float in_vie
 placement place_in_view(const projection *lens, const float mesh_to_world[16]);
 
 void direction_to_view(const projection *lens, const float in_world[3], float in_view[3]);
-
-bool is_mirroring(const float matrix[16]);
 
 /* False if a box in mesh space lies wholly beyond one side of the view, or one clip plane. */
 bool may_show(const projection *lens, const placement *placed, const plinth_bounds *bounds);

@@ -1,5 +1,7 @@
 #include "renderer/queue.h"
 
+#include "base/math/bounds.h"
+#include "base/math/matrix.h"
 #include "renderer/motion.h"
 
 #include <stdlib.h>
@@ -83,7 +85,7 @@ void queue_free(draw_queue *queue) {
 }
 
 void queue_pose(draw_queue *queue, const plinth_pose *pose) {
-    queue->bounds = queue->scene->draw_count > 0 ? no_bounds : queue->scene->bounds;
+    queue->bounds = queue->scene->draw_count > 0 ? pl_empty_bounds() : queue->scene->bounds;
     for (size_t i = 0; i < queue->scene->draw_count; i++) {
         const plinth_draw *draw = queue->scene->draws[i];
         place_draw(draw, pose, queue->mesh_to_world[i]);
@@ -113,7 +115,7 @@ void queue_fill(draw_queue *queue, const projection *lens) {
                 (queue_entry){.draw = i,
                               .group = queue->groups[i],
                               .deformer = is_deformed(draw) ? draw->node->index + 1 : 0,
-                              .is_mirrored = is_mirroring(queue->mesh_to_world[i]),
+                              .is_mirrored = pl_determinant(queue->mesh_to_world[i]) < 0,
                               .z = centre_z(&placed, bounds),
                               .placed = placed};
         }

@@ -2,6 +2,7 @@
  * part, and then what is blended, from back to front. */
 #include "renderer/renderer.h"
 
+#include "base/math/matrix.h"
 #include "renderer/lighting.h"
 #include "renderer/material.h"
 #include "renderer/motion.h"
@@ -186,8 +187,8 @@ static void use_program(const frame *now) {
                    now->view->pose, &now->lens);
     }
     float view_to_world[9];
-    for (size_t i = 0; i < 9; i++) {
-        view_to_world[i] = (float)now->lens.axes[i / 3][i % 3];
+    for (size_t i = 0; i < 3; i++) {
+        pl_store_vector(now->lens.axes[i], view_to_world + 3 * i);
     }
     glUniformMatrix3fv(uniform(program, "view_to_world"), 1, GL_FALSE, view_to_world);
     float key_light[4] = {-1, 2, 2, 0};
@@ -250,7 +251,7 @@ static bool issue_draw(frame *now, size_t first, size_t count) {
     /* plinth-gl allows for mirroring in the pose that it is given, or else in the scene's matrix.
      * Rigid draws are quicker without the pose, as the queue has placed them already. */
     const plinth_pose *pose = is_deformed(draw) ? now->view->pose : NULL;
-    bool keeps_front = pose || entry->is_mirrored == is_mirroring(draw->mesh_to_world);
+    bool keeps_front = pose || entry->is_mirrored == (pl_determinant(draw->mesh_to_world) < 0);
     glFrontFace(keeps_front ? GL_CW : GL_CCW);
     plinth_gl_draw_geometry_posed_instanced(now->model->uploaded, entry->draw, pose,
                                             now->owner->instance_buffer, first, count);

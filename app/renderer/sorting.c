@@ -1,5 +1,6 @@
 #include "renderer/sorting.h"
 
+#include "base/math/matrix.h"
 #include "inspect/posed.h"
 #include "renderer/motion.h"
 
@@ -29,12 +30,11 @@ static void find_depths(const plinth_draw *draw, const plinth_pose *pose, const 
     posed_reader reader = {.positions = read_attribute(draw->part, PLINTH_POSITION)};
     bool deforms = is_deformed(draw);
     if (deforms) { /* to where `to_view` takes over: the world if it is skinned, or else the mesh */
-        static const float identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
         reader = read_posed(pose, draw);
-        memcpy(reader.mesh_to_world, identity, sizeof identity);
+        pl_set_identity(reader.mesh_to_world);
     }
     for (size_t i = 0; i < draw->vertex_count; i++) {
-        vector p = deforms ? posed_position(&reader, i) : attribute_at(&reader.positions, i);
+        pl_vector p = deforms ? posed_position(&reader, i) : attribute_at(&reader.positions, i);
         depths[i] = (float)(to_view[2] * p.x + to_view[6] * p.y + to_view[10] * p.z);
     }
 }

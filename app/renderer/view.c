@@ -2,11 +2,10 @@
  * corner of the bounds is in the picture. Sums are in double, so any scale of float works. */
 #include "renderer/view.h"
 
+#include "base/math/bounds.h"
 #include "renderer/cameras.h"
 #include "renderer/motion.h"
 
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -18,9 +17,9 @@ enum {
 static const uint8_t default_background[4] = {0x30, 0x34, 0x3b, 0xff};
 
 /* The camera's axes when it stands 35 degrees to the right of +Z and 22 degrees up. */
-static const double right[3] = {0.819152, 0, -0.573576};
-static const double up[3] = {-0.214865, 0.927184, -0.306860};
-static const double back[3] = {0.531811, 0.374607, 0.759505};
+static const pl_vector right = {0.819152, 0, -0.573576};
+static const pl_vector up = {-0.214865, 0.927184, -0.306860};
+static const pl_vector back = {0.531811, 0.374607, 0.759505};
 
 /* How much of the picture's width or height the bounds may fill. */
 static const double fill = 0.94;
@@ -31,25 +30,14 @@ const char *shading_name(shading mode) {
     return names[mode];
 }
 
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
-static float to_finite_float(double value) {
-    return (float)fmax(-FLT_MAX, fmin(value, FLT_MAX));
-}
-
 static double distance_that_shows(const plinth_bounds *bounds, const camera *lens, float aspect) {
     double slope = fill * tan(lens->fov * acos(-1) / 360);
     double distance = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        double offset[3];
-        for (int axis = 0; axis < 3; axis++) {
-            const float *side = corner >> axis & 1 ? bounds->max : bounds->min;
-            offset[axis] = (double)side[axis] - lens->target[axis];
-        }
-        double across = fmax(fabs(dot(offset, right)) / aspect, fabs(dot(offset, up)));
-        distance = fmax(distance, dot(offset, back) + across / slope);
+    for (size_t corner = 0; corner < 8; corner++) {
+        pl_vector offset =
+            pl_minus(pl_bounds_corner(bounds, corner), pl_vector_at(lens->target, 0));
+        double across = fmax(fabs(pl_dot(offset, right)) / aspect, fabs(pl_dot(offset, up)));
+        distance = fmax(distance, pl_dot(offset, back) + across / slope);
     }
     return distance;
 }
@@ -62,23 +50,19 @@ static void back_away(camera *lens, const plinth_bounds *bounds, float aspect) {
     for (int axis = 0; axis < 3; axis++) { /* nearer than this, floats lose the direction */
         distance = fmax(distance, 16.0 * FLT_EPSILON * fabsf(lens->target[axis]));
     }
-    for (int axis = 0; axis < 3; axis++) {
-        lens->eye[axis] = to_finite_float(lens->target[axis] + distance * back[axis]);
-    }
+    pl_store_vector(pl_plus(pl_vector_at(lens->target, 0), pl_scaled(back, distance)), lens->eye);
 }
 
 camera frame_bounds(const plinth_bounds *bounds, float fov, float aspect) {
     camera lens = {.fov = fov > 0 ? fov : DEFAULT_FOV};
-    for (int axis = 0; axis < 3; axis++) {
-        lens.target[axis] = bounds->min[axis] / 2 + bounds->max[axis] / 2;
-    }
+    pl_store_vector(pl_bounds_centre(bounds), lens.target);
     back_away(&lens, bounds, aspect);
     return lens;
 }
 
 static void to_world(const plinth_scene *scene, const double in_file[3], float in_world[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        in_world[axis] = to_finite_float(in_file[axis] - scene->origin[axis]);
+        in_world[axis] = pl_nearest_finite(in_file[axis] - scene->origin[axis]);
     }
 }
 

@@ -1,8 +1,5 @@
 #include "viewer/camera.h"
 
-#include <float.h>
-#include <math.h>
-
 /* Straight up or down, +Y could not say which way the picture is turned. */
 static const double steepest_pitch = 89.5 * M_PI / 180;
 static const double orbit_per_height = 1.25 * M_PI;
@@ -11,15 +8,11 @@ static const double zoom_per_step = 0.85;
 static const double distances_per_second = 0.5;
 
 typedef struct axes {
-    double right[3], up[3], back[3];
+    pl_vector right, up, back;
 } axes;
 
 static double clamp(double value, double low, double high) {
     return fmax(fmin(value, high), low);
-}
-
-static double length_of(const double vector[3]) {
-    return hypot(hypot(vector[0], vector[2]), vector[1]);
 }
 
 static axes axes_of(const camera_rig *rig) {
@@ -32,11 +25,9 @@ static axes axes_of(const camera_rig *rig) {
                   .back = {sin_yaw * cos_pitch, sin_pitch, cos_yaw * cos_pitch}};
 }
 
-static void move_pivot(camera_rig *rig, const double direction[3], double length) {
+static void move_pivot(camera_rig *rig, pl_vector direction, double length) {
     rig->placed.source = NULL;
-    for (int i = 0; i < 3; i++) {
-        rig->pivot[i] += direction[i] * length;
-    }
+    rig->pivot = pl_plus(rig->pivot, pl_scaled(direction, length));
 }
 
 static void turn(camera_rig *rig, screen_vector drag, double radians_per_height) {
@@ -47,19 +38,12 @@ static void turn(camera_rig *rig, screen_vector drag, double radians_per_height)
 
 /* Any closer, and eye and pivot as floats would no longer give a steady direction. */
 static double least_distance(const camera_rig *rig) {
-    return fmax(rig->model_size * 1e-4, length_of(rig->pivot) * 256 * FLT_EPSILON);
-}
-
-float to_float(double value) {
-    return (float)clamp(value, -FLT_MAX, FLT_MAX);
+    return fmax(rig->model_size * 1e-4, pl_length(rig->pivot) * 256 * FLT_EPSILON);
 }
 
 double bounds_size(const plinth_bounds *bounds) {
-    double diagonal[3];
-    for (int i = 0; i < 3; i++) {
-        diagonal[i] = (double)bounds->max[i] - bounds->min[i];
-    }
-    return length_of(diagonal) > 0 ? length_of(diagonal) : 1;
+    double size = pl_length(pl_minus(pl_vector_at(bounds->max, 0), pl_vector_at(bounds->min, 0)));
+    return size > 0 ? size : 1;
 }
 
 camera_rig rig_from_camera(const camera *start, const plinth_bounds *model) {
@@ -67,14 +51,11 @@ camera_rig rig_from_camera(const camera *start, const plinth_bounds *model) {
                       .model_size = bounds_size(model),
                       .is_orthographic = start->height > 0,
                       .placed = *start};
-    double back[3];
-    for (int i = 0; i < 3; i++) {
-        rig.pivot[i] = start->target[i];
-        back[i] = (double)start->eye[i] - start->target[i];
-    }
-    rig.distance = length_of(back) > 0 ? length_of(back) : rig.model_size;
-    rig.yaw = atan2(back[0], back[2]);
-    rig.pitch = clamp(atan2(back[1], hypot(back[0], back[2])), -steepest_pitch, steepest_pitch);
+    rig.pivot = pl_vector_at(start->target, 0);
+    pl_vector back = pl_minus(pl_vector_at(start->eye, 0), rig.pivot);
+    rig.distance = pl_length(back) > 0 ? pl_length(back) : rig.model_size;
+    rig.yaw = atan2(back.x, back.z);
+    rig.pitch = clamp(atan2(back.y, hypot(back.x, back.z)), -steepest_pitch, steepest_pitch);
     return rig;
 }
 
@@ -88,11 +69,9 @@ camera rig_camera(const camera_rig *rig) {
     }
     axes frame = axes_of(rig);
     camera result = {.fov = rig->fov,
-                     .height = rig->is_orthographic ? to_float(visible_height(rig)) : 0};
-    for (int i = 0; i < 3; i++) {
-        result.target[i] = to_float(rig->pivot[i]);
-        result.eye[i] = to_float(rig->pivot[i] + frame.back[i] * rig->distance);
-    }
+                     .height = rig->is_orthographic ? pl_nearest_finite(visible_height(rig)) : 0};
+    pl_store_vector(rig->pivot, result.target);
+    pl_store_vector(pl_plus(rig->pivot, pl_scaled(frame.back, rig->distance)), result.eye);
     return result;
 }
 
@@ -129,11 +108,8 @@ void rig_look(camera_rig *rig, screen_vector drag) {
 
 void rig_fly(camera_rig *rig, int right, int up, int forward, double seconds) {
     axes frame = axes_of(rig);
-    double direction[3];
-    for (int i = 0; i < 3; i++) {
-        direction[i] = frame.right[i] * right - frame.back[i] * forward;
-    }
-    direction[1] += up;
+    pl_vector direction = pl_minus(pl_scaled(frame.right, right), pl_scaled(frame.back, forward));
+    direction.y += up;
     double speed = fmax(rig->distance, rig->model_size / 100) * distances_per_second;
-    move_pivot(rig, direction, speed * seconds / fmax(length_of(direction), 1));
+    move_pivot(rig, direction, speed * seconds / fmax(pl_length(direction), 1));
 }

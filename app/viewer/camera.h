@@ -4,10 +4,11 @@
 #ifndef APP_VIEWER_CAMERA_H
 #define APP_VIEWER_CAMERA_H
 
+#include "base/math/vector.h"
 #include "renderer/view.h"
 
 typedef struct camera_rig {
-    double pivot[3];
+    pl_vector pivot;
     double yaw, pitch; /* of the eye around the pivot, in radians; both 0 puts it on the +Z side */
     double distance;
     double model_size; /* sets the limits of zooming and the least speed of flight */
@@ -46,8 +47,5 @@ void rig_fly(camera_rig *rig, int right, int up, int forward, double seconds);
 
 /* The length of the diagonal, or 1 for a single point. */
 double bounds_size(const plinth_bounds *bounds);
-
-/* The nearest finite float. */
-float to_float(double value);
 
 #endif

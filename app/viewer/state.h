@@ -40,7 +40,7 @@ typedef struct viewer {
 
     camera_rig rig;
     size_t camera_number; /* of the scene's camera that was last taken, from 1; 0 for none */
-    double origin[3];     /* of the scene whose coordinates the rig is in */
+    pl_vector origin;     /* of the scene whose coordinates the rig is in */
     render_view view;
     light_source wanted_lights;
     light_mode light;

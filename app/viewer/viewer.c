@@ -1,7 +1,8 @@
 /* The main loop: sleep until something is due, take in events and loads, and draw what changed. */
 #include "viewer/viewer.h"
 
-#include "inspect/posed.h"
+#include "base/math/bounds.h"
+#include "moment.h"
 #include "renderer/cameras.h"
 #include "renderer/motion.h"
 #include "support/platform.h"
@@ -56,6 +57,10 @@ static void start_from(viewer *self, view_request request) {
     self->camera_number = start.source ? start.source->index + 1 : 0;
 }
 
+static pl_vector origin_of(const plinth_scene *scene) {
+    return (pl_vector){scene->origin[0], scene->origin[1], scene->origin[2]};
+}
+
 /* The camera keeps its place in the file's coordinates, even if the scene's origin has moved. One
  * that is still the scene's own follows the file. */
 static void keep_camera(viewer *self) {
@@ -65,9 +70,7 @@ static void keep_camera(viewer *self) {
         return;
     }
     rig_set_model(&self->rig, &self->bounds);
-    for (int i = 0; i < 3; i++) {
-        self->rig.pivot[i] += self->origin[i] - scene->origin[i];
-    }
+    self->rig.pivot = pl_plus(self->rig.pivot, pl_minus(self->origin, origin_of(scene)));
 }
 
 static void play_from(viewer *self, size_t clip_number, double time) {
@@ -112,7 +115,7 @@ static bool take_load(viewer *self) {
         }
         break;
     }
-    memcpy(self->origin, open->scene->origin, sizeof self->origin);
+    self->origin = origin_of(open->scene);
     self->needs_render = true;
     return !self->lacks_choice;
 }
@@ -147,11 +150,9 @@ static void update_messages(viewer *self) {
 /* It circles above the model, just clear of it. */
 static void place_light(viewer *self) {
     const plinth_bounds *bounds = &self->bounds;
-    const double direction[3] = {sin(self->light_angle), 0.6, cos(self->light_angle)};
-    for (int i = 0; i < 3; i++) {
-        double centre = bounds->min[i] / 2.0 + bounds->max[i] / 2.0;
-        self->view.point_light[i] = to_float(centre + 0.6 * bounds_size(bounds) * direction[i]);
-    }
+    pl_vector direction = {sin(self->light_angle), 0.6, cos(self->light_angle)};
+    pl_vector offset = pl_scaled(direction, 0.6 * bounds_size(bounds));
+    pl_store_vector(pl_plus(pl_bounds_centre(bounds), offset), self->view.point_light);
     self->view.has_point_light = self->light != LIGHT_STUDIO;
 }
 

@@ -1,6 +1,7 @@
 #include "api/options.h"
 
 #include "base/diagnostics.h"
+#include "base/growable.h"
 #include "mesh/layout/validate.h"
 
 #include <math.h>
@@ -8,13 +9,6 @@
 _Static_assert(sizeof(plinth_options) == offsetof(plinth_options, variant) + sizeof(void *),
                "a later field would land in what is padding to older callers");
 _Static_assert(sizeof(plinth_error) == 2112, "callers allocate it, so its size is frozen");
-
-static bool is_zero(const void *bytes, size_t from, size_t to) {
-    while (from < to && ((const char *)bytes)[from] == 0) {
-        from++;
-    }
-    return from >= to;
-}
 
 static const char *find_geometry_fault(const plinth_options *options) {
     if ((unsigned)options->normals > PLINTH_NORMALS_FLAT) {
@@ -70,14 +64,8 @@ static const char *find_fault(const plinth_options *options) {
 bool pl_begin_with_options(pl_load *load, const plinth_options *options, size_t size,
                            const char *path) {
     plinth_options known = {0};
-    const char *fault = NULL;
-    if (options) {
-        memcpy(&known, options, PL_MIN(size, sizeof known));
-        fault = is_zero(options, sizeof known, size)
-                    ? find_fault(&known)
-                    : "an option is set that plinth " PLINTH_VERSION " doesn't have; zero the "
-                      "options first, or link the version whose header you use";
-    }
+    const char *fault = pl_copy_growable(&known, sizeof known, options, size) ? find_fault(&known)
+                                                                              : PL_UNKNOWN_OPTION;
     pl_load_begin(load, &known, path);
     return fault ? pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load), "%s", fault)
                  : pl_validate_layout(load);

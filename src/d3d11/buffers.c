@@ -37,7 +37,7 @@ static const shader_input inputs[] = {
     {"BLENDWEIGHT", PLINTH_WEIGHTS, 0, NEUTRAL(identity[0])},
 };
 
-_Static_assert(PL_D3D11_COUNT_OF(inputs) + 4 + 3 == PL_D3D11_INPUT_COUNT,
+_Static_assert(PL_COUNT_OF(inputs) + 4 + 3 == PL_D3D11_INPUT_COUNT,
                "a vertex also has an instance's four columns and three morph sums");
 
 static D3D11_INPUT_ELEMENT_DESC connect_input(const plinth_buffers *source,
@@ -64,7 +64,7 @@ static D3D11_INPUT_ELEMENT_DESC connect_input(const plinth_buffers *source,
 
 static void describe_elements(const plinth_buffers *source, pl_d3d11_buffers *buffers) {
     D3D11_INPUT_ELEMENT_DESC *element = buffers->elements;
-    for (size_t i = 0; i < PL_D3D11_COUNT_OF(inputs); i++) {
+    for (size_t i = 0; i < PL_COUNT_OF(inputs); i++) {
         *element++ =
             connect_input(source, &inputs[i], &buffers->strides[PLINTH_D3D11_WIDENED_SLOT]);
     }
@@ -94,11 +94,11 @@ static bool upload_widened(pl_d3d11_upload *upload, const plinth_buffers *source
     if (stride == 0) {
         return true;
     }
-    char *vertices = pl_gpu_allocate(&upload->base, source->vertex_count, stride);
+    char *vertices = pl_allocate(&upload->base, source->vertex_count, stride);
     if (!vertices) {
         return false;
     }
-    for (size_t i = 0; i < PL_D3D11_COUNT_OF(inputs); i++) {
+    for (size_t i = 0; i < PL_COUNT_OF(inputs); i++) {
         if (buffers->elements[i].InputSlot == PLINTH_D3D11_WIDENED_SLOT) {
             pl_d3d11_widen(source, plinth_find_attribute(source, inputs[i].semantic, inputs[i].set),
                            vertices + buffers->elements[i].AlignedByteOffset, stride);
@@ -107,7 +107,7 @@ static bool upload_widened(pl_d3d11_upload *upload, const plinth_buffers *source
     bool made = pl_d3d11_make_buffer(upload, D3D11_BIND_VERTEX_BUFFER, vertices,
                                      source->vertex_count * stride,
                                      &buffers->vertex_buffers[PLINTH_D3D11_WIDENED_SLOT]);
-    pl_gpu_release(&upload->base.memory, vertices);
+    pl_release(&upload->base, vertices);
     return made;
 }
 

@@ -14,7 +14,7 @@ static const plinth_d3d11_texture *upload_image(pl_d3d11_upload *upload,
         return NULL;
     }
     if (owned->texture.content == PLINTH_D3D11_UNSUITABLE) {
-        pl_gpu_fail(&upload->base, PLINTH_ERROR_LIMIT, owned->texture.problem);
+        pl_gpu_fail(&upload->base, PLINTH_ERROR_LIMIT, "%s", owned->texture.problem);
         return NULL;
     }
     owned->owner = pl_d3d11_owner_of(upload);

@@ -30,7 +30,8 @@ static const plinth_d3d11_layouts *create_layouts(pl_d3d11_upload *upload,
 const plinth_d3d11_layouts *plinth_d3d11_create_layouts(const plinth_d3d11_model *model,
                                                         const void *vertex_shader_code,
                                                         size_t code_size, plinth_error *error) {
-    pl_d3d11_upload upload = {.base.library = PL_D3D11_LIBRARY};
+    pl_d3d11_upload upload = {0};
+    pl_gpu_begin(&upload.base, PL_D3D11_LIBRARY);
     const plinth_d3d11_layouts *layouts = NULL;
     if (!model) {
         pl_gpu_fail(&upload.base, PLINTH_ERROR_ARGUMENT,
@@ -43,7 +44,7 @@ const plinth_d3d11_layouts *plinth_d3d11_create_layouts(const plinth_d3d11_model
                     "the code is not that of a compiled vertex shader; pass D3DCompile's result");
     } else {
         const pl_d3d11_model *whole = (const pl_d3d11_model *)model;
-        upload.base.memory.allocator = whole->owner.memory.allocator;
+        pl_gpu_take_options(&upload.base, whole->owner.memory.allocator, 0);
         upload.device = whole->device;
         layouts = create_layouts(&upload, model, vertex_shader_code, code_size);
     }

@@ -1,6 +1,6 @@
 /* Gives each material its constants, and a texture and a sampler for every slot. */
-#include "../gpu/materials.h"
-#include "../gpu/texture_cache.h"
+#include "gpu/materials.h"
+#include "gpu/texture_cache.h"
 #include "model.h"
 #include "texture.h"
 
@@ -107,7 +107,7 @@ static plinth_d3d11_material_constants constants_of(const plinth_material *sourc
 
 static bool upload_material(material_upload *job, const plinth_material *source,
                             pl_d3d11_material *material) {
-    pl_gpu_upload *base = &job->upload->base;
+    pl_load *base = &job->upload->base;
     uint32_t count = job->model->slot_count;
     const plinth_d3d11_texture **textures = PL_GPU_NEW(base, const plinth_d3d11_texture *, count);
     ID3D11SamplerState **samplers = PL_GPU_NEW(base, ID3D11SamplerState *, count);
@@ -140,7 +140,7 @@ static bool upload_material(material_upload *job, const plinth_material *source,
 
 bool pl_d3d11_upload_materials(pl_d3d11_upload *upload, const plinth_scene *scene,
                                pl_d3d11_model *model) {
-    pl_gpu_upload *base = &upload->base;
+    pl_load *base = &upload->base;
     size_t count = scene->material_count;
     material_upload job = {.upload = upload, .model = model};
     pl_gpu_texture_maker maker = {make_texture, stand_in, &job};

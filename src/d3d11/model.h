@@ -2,7 +2,7 @@
 #ifndef PLINTH_D3D11_MODEL_H
 #define PLINTH_D3D11_MODEL_H
 
-#include "../gpu/draw_list.h"
+#include "gpu/draw_list.h"
 #include "rasterizer.h"
 #include "upload.h"
 

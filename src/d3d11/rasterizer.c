@@ -9,7 +9,7 @@ static void release_state(ID3D11RasterizerState *state) {
 }
 
 void pl_d3d11_release_rasterizers(pl_d3d11_rasterizers *kept) {
-    for (size_t i = 0; i < PL_D3D11_COUNT_OF(kept->variants); i++) {
+    for (size_t i = 0; i < PL_COUNT_OF(kept->variants); i++) {
         release_state(kept->variants[i].state);
     }
 }
@@ -33,7 +33,7 @@ static bool same(const void *description, const void *other) {
 
 static HRESULT find_variant(ID3D11Device *device, pl_d3d11_rasterizers *kept,
                             const D3D11_RASTERIZER_DESC *wanted, ID3D11RasterizerState **state) {
-    for (size_t i = 0; i < PL_D3D11_COUNT_OF(kept->variants); i++) {
+    for (size_t i = 0; i < PL_COUNT_OF(kept->variants); i++) {
         if (same(&kept->variants[i].description, wanted)) {
             *state = kept->variants[i].state;
             return S_OK;
@@ -43,7 +43,7 @@ static HRESULT find_variant(ID3D11Device *device, pl_d3d11_rasterizers *kept,
     if (SUCCEEDED(result)) {
         release_state(kept->variants[kept->oldest].state);
         kept->variants[kept->oldest] = (struct pl_d3d11_variant){*wanted, *state};
-        kept->oldest = (kept->oldest + 1) % PL_D3D11_COUNT_OF(kept->variants);
+        kept->oldest = (kept->oldest + 1) % PL_COUNT_OF(kept->variants);
     }
     return result;
 }

@@ -1,6 +1,6 @@
 #include "texture.h"
 
-#include "../gpu/reduce.h"
+#include "gpu/reduce.h"
 
 static const char unknown_format[] = "the device lacks the image's pixel format; load it with "
                                      "PLINTH_IMAGES_DECOMPRESS, or save it in another format";
@@ -72,13 +72,13 @@ static bool make_resource(pl_d3d11_upload *upload, const texture_plan *plan,
         return PL_D3D11_MAKE(upload, CreateTexture2D, resource, &description, NULL);
     }
     size_t count = count_slices(plan) * plan->levels.count;
-    D3D11_SUBRESOURCE_DATA *data = PL_GPU_NEW(&upload->base, D3D11_SUBRESOURCE_DATA, count);
+    D3D11_SUBRESOURCE_DATA *data = pl_allocate(&upload->base, count, sizeof *data);
     for (size_t i = 0; data && i < count; i++) {
         data[i] = pixels_of(plan, i / plan->levels.count, i % plan->levels.count);
     }
     description.Usage = D3D11_USAGE_IMMUTABLE;
     bool made = data && PL_D3D11_MAKE(upload, CreateTexture2D, resource, &description, data);
-    pl_gpu_release(&upload->base.memory, data);
+    pl_release(&upload->base, data);
     return made;
 }
 
@@ -191,7 +191,7 @@ static bool send_texture(pl_d3d11_upload *upload, texture_plan *plan, bool is_co
 bool pl_d3d11_make_texture(pl_d3d11_upload *upload, const plinth_image *image, uint32_t layer_count,
                            uint32_t face_count, plinth_color_space color_space,
                            plinth_d3d11_texture *texture) {
-    if ((size_t)image->format >= PL_D3D11_COUNT_OF(formats) || !formats[image->format].plain ||
+    if ((size_t)image->format >= PL_COUNT_OF(formats) || !formats[image->format].plain ||
         !supports(upload, formats[image->format].plain, D3D11_FORMAT_SUPPORT_TEXTURE2D)) {
         return mark_unsuitable(texture, unknown_format);
     }
@@ -214,6 +214,6 @@ bool pl_d3d11_make_texture(pl_d3d11_upload *upload, const plinth_image *image, u
     }
     bool sent = plan.levels.list ? send_texture(upload, &plan, image->block_width > 1, texture)
                                  : mark_unsuitable(texture, plan.levels.problem);
-    pl_gpu_release(&upload->base.memory, plan.levels.copy.pixels);
+    pl_release(&upload->base, (void *)plan.levels.copy.pixels);
     return sent;
 }

@@ -1,6 +1,5 @@
 #include "upload.h"
 
-#include <stdio.h>
 #include <string.h>
 
 _Static_assert(sizeof(plinth_d3d11_options) == offsetof(plinth_d3d11_options, reserved) + 3,
@@ -23,10 +22,8 @@ static bool fail_call(pl_d3d11_upload *upload, const char *call, HRESULT result)
         status = PLINTH_ERROR_ARGUMENT;
         advice = "pass a compiled vertex shader that has only inputs which plinth/d3d11.h lists";
     }
-    char cause[192];
-    snprintf(cause, sizeof cause, "%s failed with HRESULT 0x%08lX: %s", call, (unsigned long)result,
-             advice);
-    return pl_gpu_fail(&upload->base, status, cause);
+    return pl_gpu_fail(&upload->base, status, "%s failed with HRESULT 0x%08lX: %s", call,
+                       (unsigned long)result, advice);
 }
 
 bool pl_d3d11_keep(pl_d3d11_upload *upload, const char *call, HRESULT result, void *made) {
@@ -79,7 +76,8 @@ static bool take_device(pl_d3d11_upload *upload, ID3D11Device *device) {
 
 bool pl_d3d11_begin(pl_d3d11_upload *upload, ID3D11Device *device,
                     const plinth_d3d11_options *options, size_t options_size) {
-    *upload = (pl_d3d11_upload){.base.library = PL_D3D11_LIBRARY};
+    *upload = (pl_d3d11_upload){0};
+    pl_gpu_begin(&upload->base, PL_D3D11_LIBRARY);
     plinth_d3d11_options *own = &upload->options;
     if (!pl_gpu_copy_options(&upload->base, own, offsetof(plinth_d3d11_options, reserved), options,
                              options_size)) {
@@ -114,5 +112,5 @@ void pl_d3d11_end(pl_d3d11_upload *upload, plinth_error *error) {
 
 void pl_d3d11_release(const pl_d3d11_owner *owner) {
     release_objects(owner->objects);
-    pl_gpu_release_all(&owner->memory);
+    pl_gpu_free(owner->memory);
 }

@@ -2,14 +2,13 @@
 #ifndef PLINTH_D3D11_UPLOAD_H
 #define PLINTH_D3D11_UPLOAD_H
 
-#include "../gpu/upload.h"
+#include "gpu/upload.h"
 
 #define COBJMACROS
 #include <d3d11.h>
 #include <plinth/d3d11.h>
 
 #define PL_D3D11_LIBRARY "plinth-d3d11"
-#define PL_D3D11_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* What outlives an upload: all that freeing its result must release. */
 typedef struct pl_d3d11_owner {
@@ -18,7 +17,7 @@ typedef struct pl_d3d11_owner {
 } pl_d3d11_owner;
 
 typedef struct pl_d3d11_upload {
-    pl_gpu_upload base;
+    pl_load base;
     ID3D11Device *device;
     plinth_d3d11_options options;     /* with the defaults filled in, and within the limits */
     uint32_t most_pixels, most_faces; /* along a texture's side, and in an array */
@@ -44,8 +43,8 @@ bool pl_d3d11_keep(pl_d3d11_upload *upload, const char *call, HRESULT result, vo
 bool pl_d3d11_make_buffer(pl_d3d11_upload *upload, D3D11_BIND_FLAG use, const void *bytes,
                           uint64_t size, ID3D11Buffer **buffer);
 
-static inline pl_d3d11_owner pl_d3d11_owner_of(const pl_d3d11_upload *upload) {
-    return (pl_d3d11_owner){upload->base.memory, upload->objects};
+static inline pl_d3d11_owner pl_d3d11_owner_of(pl_d3d11_upload *upload) {
+    return (pl_d3d11_owner){pl_gpu_keep_records(&upload->base), upload->objects};
 }
 
 /* The owner may itself lie in its memory. */

@@ -51,7 +51,7 @@ static const float constants[][4] = {
 };
 
 void pl_gl_set_constants(const pl_gl *gl, uint32_t with_arrays) {
-    for (GLuint location = 0; location < PL_GL_COUNT_OF(constants); location++) {
+    for (GLuint location = 0; location < PL_COUNT_OF(constants); location++) {
         if (with_arrays >> location & 1) {
             continue;
         }
@@ -75,7 +75,7 @@ static GLuint make_buffer(const pl_gl *gl, GLenum target, const void *bytes, siz
 /* Feeds an input from the bound buffer. */
 static bool connect_input(pl_gl_upload *upload, const shader_input *input,
                           const plinth_attribute *attribute, size_t stride) {
-    if ((size_t)attribute->type >= PL_GL_COUNT_OF(component_types)) {
+    if ((size_t)attribute->type >= PL_COUNT_OF(component_types)) {
         return pl_gpu_fail(&upload->base, PLINTH_ERROR_ARGUMENT,
                            "an attribute has an unknown type; link the same version of plinth and "
                            "plinth-gl");
@@ -113,7 +113,7 @@ static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
         buffers->base.index_buffer = make_buffer(gl, GL_ELEMENT_ARRAY_BUFFER, source->indices,
                                                  source->index_count * source->index_size);
     }
-    for (const shader_input *input = inputs; input < inputs + PL_GL_COUNT_OF(inputs); input++) {
+    for (const shader_input *input = inputs; input < inputs + PL_COUNT_OF(inputs); input++) {
         const plinth_attribute *attribute =
             plinth_find_attribute(source, input->semantic, input->set);
         if (!attribute) {

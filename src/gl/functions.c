@@ -41,7 +41,7 @@ static plinth_gl_get_proc_fn *default_get_proc(void) {
         {"libGLX.so.0", "glXGetCurrentContext", "glXGetProcAddressARB"},
         {"libGL.so.1", "glXGetCurrentContext", "glXGetProcAddressARB"},
     };
-    for (size_t i = 0; i < PL_GL_COUNT_OF(systems); i++) {
+    for (size_t i = 0; i < PL_COUNT_OF(systems); i++) {
         void *library = dlopen(systems[i].library, RTLD_LAZY | RTLD_NOLOAD);
         if (!library) {
             continue;
@@ -66,7 +66,7 @@ const char *pl_gl_find_functions(pl_gl *gl, plinth_gl_get_proc_fn *get_proc) {
     } entries[] = {PL_GL_FUNCTIONS(ENTRY)};
 
     get_proc = get_proc ? get_proc : default_get_proc();
-    for (size_t i = 0; i < PL_GL_COUNT_OF(entries); i++) {
+    for (size_t i = 0; i < PL_COUNT_OF(entries); i++) {
         void *address = get_proc(entries[i].name);
         if (!address) {
             return entries[i].name;

@@ -3,6 +3,8 @@
 #ifndef PLINTH_GL_FUNCTIONS_H
 #define PLINTH_GL_FUNCTIONS_H
 
+#include "base/compiler.h"
+
 #include <GL/glcorearb.h>
 #include <plinth/gl.h>
 
@@ -61,8 +63,6 @@
 typedef struct pl_gl {
     PL_GL_FUNCTIONS(PL_GL_MEMBER)
 } pl_gl;
-
-#define PL_GL_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Fills the table through `get_proc`, or through the current context's library if that is NULL.
  * Returns the name of a function that it didn't find, or NULL. */

@@ -23,10 +23,10 @@ static const plinth_gl_texture *upload_image(pl_gl_upload *upload, const plinth_
         return NULL;
     }
     if (owned->texture.content == PLINTH_GL_UNSUITABLE) {
-        pl_gpu_fail(&upload->base, PLINTH_ERROR_LIMIT, owned->texture.problem);
+        pl_gpu_fail(&upload->base, PLINTH_ERROR_LIMIT, "%s", owned->texture.problem);
         return NULL;
     }
-    owned->owner = (pl_gl_owner){upload->functions, upload->base.memory};
+    owned->owner = (pl_gl_owner){upload->functions, pl_gpu_keep_records(&upload->base)};
     return &owned->texture;
 }
 
@@ -44,6 +44,6 @@ void plinth_gl_free_texture(const plinth_gl_texture *texture) {
     if (texture) {
         const pl_gl_owner *owner = &((const owned_texture *)texture)->owner;
         owner->gl.DeleteTextures(1, &texture->name);
-        pl_gpu_release_all(&owner->memory);
+        pl_gpu_free(owner->memory);
     }
 }

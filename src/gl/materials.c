@@ -1,5 +1,5 @@
 /* Gives each material a texture and a sampler for every unit. */
-#include "../gpu/texture_cache.h"
+#include "gpu/texture_cache.h"
 #include "model.h"
 #include "texture.h"
 

@@ -35,7 +35,7 @@ static const plinth_gl_model *upload_scene(pl_gl_upload *upload, const plinth_sc
     }
     model->base.draw_count = scene->draw_count;
     model->base.bounds = scene->bounds;
-    model->owner = (pl_gl_owner){upload->functions, upload->base.memory};
+    model->owner = (pl_gl_owner){upload->functions, pl_gpu_keep_records(&upload->base)};
     return &model->base;
 }
 
@@ -53,6 +53,6 @@ void plinth_gl_free(const plinth_gl_model *model) {
     if (model) {
         const pl_gl_model *whole = (const pl_gl_model *)model;
         delete_objects(&whole->owner.gl, whole);
-        pl_gpu_release_all(&whole->owner.memory);
+        pl_gpu_free(whole->owner.memory);
     }
 }

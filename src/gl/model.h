@@ -2,8 +2,8 @@
 #ifndef PLINTH_GL_MODEL_H
 #define PLINTH_GL_MODEL_H
 
-#include "../gpu/draw_list.h"
-#include "../gpu/materials.h"
+#include "gpu/draw_list.h"
+#include "gpu/materials.h"
 #include "upload.h"
 
 typedef struct pl_gl_buffers {

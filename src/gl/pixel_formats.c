@@ -44,7 +44,7 @@ static const uint8_t astc_blocks[][2] = {{4, 4},  {5, 4},   {5, 5},   {6, 5},  {
                                          {10, 8}, {10, 10}, {12, 10}, {12, 12}};
 
 static bool pick_astc_block(const plinth_image *image, pl_gl_pixel_format *format) {
-    for (GLenum i = 0; i < PL_GL_COUNT_OF(astc_blocks); i++) {
+    for (GLenum i = 0; i < PL_COUNT_OF(astc_blocks); i++) {
         if (astc_blocks[i][0] == image->block_width && astc_blocks[i][1] == image->block_height) {
             format->plain += i;
             format->srgb += i;
@@ -56,7 +56,7 @@ static bool pick_astc_block(const plinth_image *image, pl_gl_pixel_format *forma
 
 bool pl_gl_find_pixel_format(const pl_gl_upload *upload, const plinth_image *image,
                              pl_gl_pixel_format *format) {
-    if ((size_t)image->format >= PL_GL_COUNT_OF(formats) || !formats[image->format].plain) {
+    if ((size_t)image->format >= PL_COUNT_OF(formats) || !formats[image->format].plain) {
         return false;
     }
     *format = formats[image->format];

@@ -1,6 +1,6 @@
 #include "texture.h"
 
-#include "../gpu/reduce.h"
+#include "gpu/reduce.h"
 #include "pixel_formats.h"
 
 #include <limits.h>
@@ -143,6 +143,6 @@ bool pl_gl_make_texture(pl_gl_upload *upload, const plinth_image *image, GLenum 
     }
     bool sent = plan.levels.list ? send_texture(upload, &plan, image, texture)
                                  : mark_unsuitable(texture, plan.levels.problem);
-    pl_gpu_release(&upload->base.memory, plan.levels.copy.pixels);
+    pl_release(&upload->base, (void *)plan.levels.copy.pixels);
     return sent;
 }

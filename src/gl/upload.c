@@ -1,6 +1,5 @@
 #include "upload.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,9 +22,8 @@ bool pl_gl_check(pl_gl_upload *upload, GLenum gl_error) {
         return pl_gpu_fail(&upload->base, PLINTH_ERROR_OUT_OF_MEMORY,
                            "the GPU is out of memory; a lower options.max_texture_size may help");
     }
-    char cause[64];
-    snprintf(cause, sizeof cause, "the driver refused the upload with error 0x%04X", gl_error);
-    return pl_gpu_fail(&upload->base, PLINTH_ERROR_DATA, cause);
+    return pl_gpu_fail(&upload->base, PLINTH_ERROR_DATA,
+                       "the driver refused the upload with error 0x%04X", gl_error);
 }
 
 bool pl_gl_supports(const pl_gl_upload *upload, uint32_t core_version, const char *extension) {
@@ -61,12 +59,10 @@ static bool find_context(pl_gl_upload *upload) {
     pl_gl *gl = &upload->functions;
     const char *missing = pl_gl_find_functions(gl, upload->options.get_proc_address);
     if (missing) {
-        char cause[192];
-        snprintf(cause, sizeof cause,
-                 "%s was not found; make an OpenGL 3.3 context current on this thread, and check "
-                 "options.get_proc_address",
-                 missing);
-        return pl_gpu_fail(&upload->base, PLINTH_ERROR_ARGUMENT, cause);
+        return pl_gpu_fail(&upload->base, PLINTH_ERROR_ARGUMENT,
+                           "%s was not found; make an OpenGL 3.3 context current on this thread, "
+                           "and check options.get_proc_address",
+                           missing);
     }
     const char *version = (const char *)gl->GetString(GL_VERSION);
     upload->version = version ? version_of(version) : 0;
@@ -129,7 +125,8 @@ static void set_state(const pl_gl *gl, const pl_gl_saved_state *state) {
 }
 
 bool pl_gl_begin(pl_gl_upload *upload, const plinth_gl_options *options, size_t options_size) {
-    *upload = (pl_gl_upload){.base.library = "plinth-gl"};
+    *upload = (pl_gl_upload){0};
+    pl_gpu_begin(&upload->base, "plinth-gl");
     if (!take_options(upload, options, options_size) || !find_context(upload)) {
         return false;
     }

@@ -2,8 +2,8 @@
 #ifndef PLINTH_GL_UPLOAD_H
 #define PLINTH_GL_UPLOAD_H
 
-#include "../gpu/upload.h"
 #include "functions.h"
+#include "gpu/upload.h"
 
 /* What outlives an upload: the means to use its result, and to free it. */
 typedef struct pl_gl_owner {
@@ -21,7 +21,7 @@ typedef struct pl_gl_saved_state {
 } pl_gl_saved_state;
 
 typedef struct pl_gl_upload {
-    pl_gpu_upload base;
+    pl_load base;
     pl_gl functions;
     const pl_gl *gl;           /* NULL until the context is known to be fit */
     plinth_gl_options options; /* with the defaults filled in, and within the driver's limits */

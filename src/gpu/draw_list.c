@@ -1,6 +1,6 @@
 #include "draw_list.h"
 
-static bool record_lods(pl_gpu_upload *upload, const plinth_part *part, pl_gpu_draw *draw) {
+static bool record_lods(pl_load *upload, const plinth_part *part, pl_gpu_draw *draw) {
     pl_gpu_range *lods = PL_GPU_NEW(upload, pl_gpu_range, part->lod_count);
     if (!lods) {
         return false;
@@ -13,7 +13,7 @@ static bool record_lods(pl_gpu_upload *upload, const plinth_part *part, pl_gpu_d
     return true;
 }
 
-static bool record_draw(pl_gpu_upload *upload, const plinth_draw *source, pl_gpu_draw *draw) {
+static bool record_draw(pl_load *upload, const plinth_draw *source, pl_gpu_draw *draw) {
     uint32_t count = source->buffers->indices ? source->index_count : source->vertex_count;
     if (count > INT32_MAX || source->base_vertex > INT32_MAX) {
         return pl_gpu_fail(upload, PLINTH_ERROR_LIMIT,
@@ -29,7 +29,7 @@ static bool record_draw(pl_gpu_upload *upload, const plinth_draw *source, pl_gpu
     return source->part->lod_count == 0 || record_lods(upload, source->part, draw);
 }
 
-const pl_gpu_draw *pl_gpu_record_draws(pl_gpu_upload *upload, const plinth_scene *scene) {
+const pl_gpu_draw *pl_gpu_record_draws(pl_load *upload, const plinth_scene *scene) {
     pl_gpu_draw *draws = PL_GPU_NEW(upload, pl_gpu_draw, scene->draw_count);
     for (size_t i = 0; draws && i < scene->draw_count; i++) {
         if (!record_draw(upload, scene->draws[i], &draws[i])) {

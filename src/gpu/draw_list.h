@@ -22,7 +22,7 @@ typedef struct pl_gpu_draw {
 } pl_gpu_draw;
 
 /* One for each of the scene's. */
-const pl_gpu_draw *pl_gpu_record_draws(pl_gpu_upload *upload, const plinth_scene *scene);
+const pl_gpu_draw *pl_gpu_record_draws(pl_load *upload, const plinth_scene *scene);
 
 /* Level 0 is the whole, and a level past the last is the last. */
 static inline pl_gpu_range pl_gpu_range_at(const pl_gpu_draw *draw, size_t level) {

@@ -1,6 +1,6 @@
 #include "reduce.h"
 
-#include <math.h>
+#include "base/color.h"
 
 static const char reduced[] =
     "the image is over the size limit, so a smaller copy is used; make it "
@@ -14,14 +14,6 @@ typedef struct box_filter {
     bool is_color;
     double linear[256];
 } box_filter;
-
-static double srgb_to_linear(double value) {
-    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
-}
-
-static double linear_to_srgb(double value) {
-    return value <= 0.0031308 ? value * 12.92 : 1.055 * pow(value, 1 / 2.4) - 0.055;
-}
 
 static size_t box_start(uint32_t at, uint32_t from_size, uint32_t to_size) {
     return (size_t)((uint64_t)at * from_size / to_size);
@@ -50,13 +42,13 @@ static void average_box(const box_filter *filter, const uint8_t *face, uint32_t 
     }
     for (size_t c = 0; c < 3; c++) {
         double mean = sums[c] / weights;
-        result[c] = (uint8_t)lround(255 * (filter->is_color ? linear_to_srgb(mean) : mean));
+        result[c] = (uint8_t)lround(255 * (filter->is_color ? pl_srgb_from_linear(mean) : mean));
     }
     result[3] = (uint8_t)lround(alphas / (double)((right - left) * (bottom - top)));
 }
 
 /* Halves a level until no side is over `limit`. */
-static bool shrink(pl_gpu_upload *upload, const plinth_image_level *level, size_t face_count,
+static bool shrink(pl_load *upload, const plinth_image_level *level, size_t face_count,
                    uint32_t limit, plinth_color_space color_space, plinth_image_level *result) {
     uint32_t width = level->width, height = level->height;
     while (width > limit || height > limit) {
@@ -64,7 +56,7 @@ static bool shrink(pl_gpu_upload *upload, const plinth_image_level *level, size_
         height = height > 1 ? height / 2 : 1;
     }
     size_t row_size = (size_t)width * 4;
-    uint8_t *pixel = pl_gpu_allocate(upload, face_count, row_size * height);
+    uint8_t *pixel = pl_allocate(upload, face_count, row_size * height);
     if (!pixel) {
         return false;
     }
@@ -72,7 +64,7 @@ static bool shrink(pl_gpu_upload *upload, const plinth_image_level *level, size_
 
     box_filter filter = {level, result, color_space == PLINTH_COLOR_SPACE_SRGB, {0}};
     for (int i = 0; i < 256; i++) {
-        filter.linear[i] = filter.is_color ? srgb_to_linear(i / 255.0) : i / 255.0;
+        filter.linear[i] = filter.is_color ? pl_linear_from_srgb(i / 255.0) : i / 255.0;
     }
     for (size_t face = 0; face < face_count; face++) {
         const uint8_t *source = (const uint8_t *)level->pixels + face * level->face_size;
@@ -97,7 +89,7 @@ uint32_t pl_gpu_full_level_count(const plinth_image_level *level) {
     return count;
 }
 
-bool pl_gpu_fit_levels(pl_gpu_upload *upload, const plinth_image *image, size_t face_count,
+bool pl_gpu_fit_levels(pl_load *upload, const plinth_image *image, size_t face_count,
                        uint32_t limit, plinth_color_space color_space, pl_gpu_levels *levels) {
     *levels = (pl_gpu_levels){.list = image->levels, .count = image->level_count};
     while (levels->count > 1 && longest_side(levels->list[0]) > limit) {

@@ -17,7 +17,7 @@ extern const char pl_gpu_too_large[];
 
 /* Leaves out the levels with a side over `limit`. If that is all of them, and the image is RGBA8,
  * it shrinks a copy of the first `face_count` faces, whose pixels the caller releases. */
-bool pl_gpu_fit_levels(pl_gpu_upload *upload, const plinth_image *image, size_t face_count,
+bool pl_gpu_fit_levels(pl_load *upload, const plinth_image *image, size_t face_count,
                        uint32_t limit, plinth_color_space color_space, pl_gpu_levels *levels);
 
 /* How many levels there are from this one down to one pixel. */

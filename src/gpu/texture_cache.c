@@ -21,8 +21,8 @@ typedef struct pl_gpu_image_textures {
     const void *stand_ins[PL_GPU_NEUTRAL_COUNT];
 } pl_gpu_image_textures;
 
-bool pl_gpu_start_cache(pl_gpu_upload *upload, const plinth_scene *scene,
-                        pl_gpu_texture_maker maker, bool no_srgb, pl_gpu_texture_cache *cache) {
+bool pl_gpu_start_cache(pl_load *upload, const plinth_scene *scene, pl_gpu_texture_maker maker,
+                        bool no_srgb, pl_gpu_texture_cache *cache) {
     *cache = (pl_gpu_texture_cache){.upload = upload, .maker = maker, .no_srgb = no_srgb};
     cache->images = PL_GPU_NEW(upload, pl_gpu_image_textures, scene->image_count);
     return cache->images != NULL;

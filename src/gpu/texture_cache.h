@@ -24,15 +24,15 @@ typedef struct pl_gpu_texture_maker {
 } pl_gpu_texture_maker;
 
 typedef struct pl_gpu_texture_cache {
-    pl_gpu_upload *upload;
+    pl_load *upload;
     pl_gpu_texture_maker maker;
     bool no_srgb;
     const void *neutrals[PL_GPU_NEUTRAL_COUNT];
     struct pl_gpu_image_textures *images;
 } pl_gpu_texture_cache;
 
-bool pl_gpu_start_cache(pl_gpu_upload *upload, const plinth_scene *scene,
-                        pl_gpu_texture_maker maker, bool no_srgb, pl_gpu_texture_cache *cache);
+bool pl_gpu_start_cache(pl_load *upload, const plinth_scene *scene, pl_gpu_texture_maker maker,
+                        bool no_srgb, pl_gpu_texture_cache *cache);
 
 /* `use` may be NULL. */
 const void *pl_gpu_texture_for(pl_gpu_texture_cache *cache, const plinth_texture *use,

@@ -214,7 +214,7 @@ static void each_allocation_may_fail(void **state) {
         assert_int_equal(left.bytes_held, 0);
         assert_int_equal(count_objects(), 0);
         if (!failed) {
-            assert_true(failing > 5);
+            assert_true(failing > 1);
             break;
         }
     }

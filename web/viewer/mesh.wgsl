@@ -238,14 +238,14 @@ fn grazing(cosine: f32) -> f32 {
 }
 
 // The key light's, by GGX with Smith's shadowing and Schlick's Fresnel term.
-fn key_highlight(normal: vec3f, eye: vec3f, alpha: f32, head_on: vec3f, rim: vec3f) -> vec3f {
+fn key_highlight(normal: vec3f, eye: vec3f, alpha: f32, f0: vec3f, f90: vec3f) -> vec3f {
   let halfway = unit_or(LIGHTS[0].xyz + eye, normal);
   let normal_half = dot(normal, halfway);
   let normal_light = max(dot(normal, LIGHTS[0].xyz), 0);
   let normal_eye = max(dot(normal, eye), 1e-3);
   let spread = alpha / (normal_half * normal_half * (alpha * alpha - 1) + 1);
   let shadowing = mix(2 * normal_light * normal_eye, normal_light + normal_eye, alpha);
-  let fresnel = mix(head_on, rim, grazing(dot(eye, halfway)));
+  let fresnel = mix(f0, f90, grazing(dot(eye, halfway)));
   return LIGHTS[0].w * normal_light * fresnel * spread * spread * 0.5 / shadowing;
 }
 
@@ -266,7 +266,7 @@ fn roughness(p: Point) -> f32 {
 }
 
 // Exporters write an index of 0 or 1 to say that nothing refracts, not that nothing shines.
-fn head_on_reflectance() -> f32 {
+fn dielectric_f0() -> f32 {
   let stated = plinth_material.ior;
   let ior = select(select(1.5, min(stated, 3), stated > 1), max(stated, 0), is_gltf);
   return (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1));
@@ -282,17 +282,17 @@ fn lit(p: Point, painted: vec3f, normal: vec3f) -> vec3f {
   let tint = (*m).specular_tint * gloss(p);
   let weight = (*m).specular_weight *
     value_at(p, plinth_specular_weight_map, plinth_specular_weight_sampler, (*m).specular_weight_map);
-  let head_on = mix(weight * min(head_on_reflectance() * tint, vec3f(1)), base, metal);
-  let rim = mix(weight * select(tint, vec3f(1), is_gltf), vec3f(1), metal);
+  let f0 = mix(weight * min(dielectric_f0() * tint, vec3f(1)), base, metal);
+  let f90 = mix(weight * select(tint, vec3f(1), is_gltf), vec3f(1), metal);
 
   // Rough surfaces mirror from nearer their normal, and brighten less at the rim.
   let eye = normalize(-p.position);
   let shade = value_at(p, plinth_occlusion_map, plinth_occlusion_sampler, (*m).occlusion_map);
   let occlusion = mix(1, shade, (*m).occlusion_map.strength);
   let ray = normalize(mix(reflect(-eye, normal), normal, alpha * alpha));
-  let reflectance = mix(head_on, rim, grazing(dot(normal, eye)) * (1 - rough));
+  let reflectance = mix(f0, f90, grazing(dot(normal, eye)) * (1 - rough));
   let mirrored = studio_reflection(ray, alpha) * reflectance * occlusion +
-    key_highlight(normal, eye, max(alpha, 0.03), head_on, rim);
+    key_highlight(normal, eye, max(alpha, 0.03), f0, f90);
   let room = mix(vec3f(0.05, 0.045, 0.04), vec3f(0.15, 0.16, 0.18), 0.5 + 0.5 * normal.y);
   let matte = room * occlusion + 0.85 * matte_light(normal);
   let reflected = max(max(reflectance.r, reflectance.g), reflectance.b);

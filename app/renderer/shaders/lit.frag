@@ -21,10 +21,10 @@ float grazing(float cosine) {
 }
 
 // A light's size keeps its highlight from being a dot.
-vec3 highlight(Light source, vec3 normal, vec3 eye, float alpha, vec3 head_on, vec3 rim) {
+vec3 highlight(Light source, vec3 normal, vec3 eye, float alpha, vec3 f0, vec3 f90) {
     float normal_light = max(dot(normal, source.direction), 0.0);
     vec3 halfway = unit_or(source.direction + eye, normal);
-    return source.color * normal_light * mix(head_on, rim, grazing(dot(eye, halfway))) *
+    return source.color * normal_light * mix(f0, f90, grazing(dot(eye, halfway))) *
            ggx(max(alpha, 0.03), dot(normal, halfway), normal_light, max(dot(normal, eye), 1e-3));
 }
 
@@ -52,8 +52,8 @@ void main() {
     vec3 gloss = specular_tint * COLOR_MAP(specular).rgb;
     float weight = specular_weight * VALUE_MAP(specular_weight);
     float contrast = (ior - 1.0) / (ior + 1.0);
-    vec3 head_on = mix(weight * min(contrast * contrast * gloss, 1.0), base, metal);
-    vec3 rim = mix(weight * (is_gltf ? vec3(1.0) : gloss), vec3(1.0), metal);
+    vec3 f0 = mix(weight * min(contrast * contrast * gloss, 1.0), base, metal);
+    vec3 f90 = mix(weight * (is_gltf ? vec3(1.0) : gloss), vec3(1.0), metal);
 
     vec3 normal = shading_normal();
     vec3 eye = toward_eye();
@@ -62,7 +62,7 @@ void main() {
     // The room. Rough surfaces mirror from nearer their normal, and brighten less at the rim.
     float occlusion = mix(1.0, VALUE_MAP(occlusion), has_occlusion ? occlusion_map.strength : 0.0);
     vec3 ray = normalize(mix(reflect(-eye, normal), normal, alpha * alpha));
-    vec3 reflectance = mix(head_on, rim, grazing(normal_eye) * (1.0 - rough));
+    vec3 reflectance = mix(f0, f90, grazing(normal_eye) * (1.0 - rough));
     vec3 mirrored = studio_reflection(ray, alpha) * reflectance * (room_share * occlusion);
     vec3 matte = studio_ambient(normal) * (room_share * occlusion);
 
@@ -70,13 +70,13 @@ void main() {
     matte += scene_ambient * occlusion;
     mirrored += scene_ambient * reflectance * occlusion;
 #else // the studio's other lights have softboxes for highlights
-    mirrored += highlight(light(0), normal, eye, alpha, head_on, rim);
+    mirrored += highlight(light(0), normal, eye, alpha, f0, f90);
 #endif
     for (int i = 0; i < light_count(); i++) {
         Light source = light(i);
         matte += lamp_share * source.color * max(dot(normal, source.direction), 0.0);
 #ifdef HAS_SCENE_LIGHTS
-        mirrored += highlight(source, normal, eye, alpha, head_on, rim);
+        mirrored += highlight(source, normal, eye, alpha, f0, f90);
 #endif
     }
 

@@ -65,9 +65,8 @@ plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *b
     return result;
 }
 
-/* By cofactors. */
-void pl_invert_matrix(const float matrix[16], float inverse[16]) {
-    double cofactors[3][3];
+/* They are the inverse transpose times the determinant, which this returns. */
+static double find_cofactors(const float matrix[16], double cofactors[3][3]) {
     for (size_t i = 0; i < 9; i++) {
         const float *a = matrix + 4 * ((i / 3 + 1) % 3);
         const float *b = matrix + 4 * ((i / 3 + 2) % 3);
@@ -75,8 +74,29 @@ void pl_invert_matrix(const float matrix[16], float inverse[16]) {
         size_t v = (i + 2) % 3;
         cofactors[i / 3][i % 3] = (double)a[u] * b[v] - (double)a[v] * b[u];
     }
-    double determinant =
-        matrix[0] * cofactors[0][0] + matrix[1] * cofactors[0][1] + matrix[2] * cofactors[0][2];
+    return matrix[0] * cofactors[0][0] + matrix[1] * cofactors[0][1] + matrix[2] * cofactors[0][2];
+}
+
+double pl_determinant(const float matrix[16]) {
+    double cofactors[3][3];
+    return find_cofactors(matrix, cofactors);
+}
+
+/* Cofactors exist even for a matrix that flattens. */
+void pl_normal_matrix(const float matrix[16], float normal_matrix[9]) {
+    double cofactors[3][3], largest = 0;
+    double sign = find_cofactors(matrix, cofactors) < 0 ? -1 : 1;
+    for (size_t i = 0; i < 9; i++) {
+        largest = PL_MAX(largest, fabs(cofactors[i / 3][i % 3]));
+    }
+    for (size_t i = 0; i < 9; i++) {
+        normal_matrix[i] = largest > 0 ? (float)(cofactors[i / 3][i % 3] * sign / largest) : 0;
+    }
+}
+
+void pl_invert_matrix(const float matrix[16], float inverse[16]) {
+    double cofactors[3][3];
+    double determinant = find_cofactors(matrix, cofactors);
     pl_set_identity(inverse);
     for (size_t i = 0; determinant != 0 && i < 12; i++) {
         const double *row = cofactors[i % 3];

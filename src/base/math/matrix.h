@@ -16,6 +16,13 @@ void pl_multiply_matrices(const float first[16], const float second[16], float p
 /* Of an affine matrix. The identity if it has none that floats can hold. */
 void pl_invert_matrix(const float matrix[16], float inverse[16]);
 
+/* Of an affine matrix. It is negative if that mirrors. */
+double pl_determinant(const float matrix[16]);
+
+/* The 3x3 matrix that takes normals where an affine matrix takes points. Its largest number is 1 or
+ * -1, so that a shader can normalise the result at any scale. */
+void pl_normal_matrix(const float matrix[16], float normal_matrix[9]);
+
 /* Applies the matrix and makes the result a unit vector, unless that has no length. */
 void pl_turn_direction(const float matrix[16], float direction[3]);
 

@@ -35,29 +35,25 @@ void pl_normalize_quaternion(float quaternion[4]) {
     }
 }
 
-static double length_of(pl_vector vector) {
-    return sqrt(pl_dot(vector, vector));
-}
-
 /* The unit vector along `wanted` that is at right angles to `first`; if there is none, any. */
 static pl_vector unit_across(pl_vector first, pl_vector wanted) {
     pl_vector across = pl_minus(wanted, pl_scaled(first, pl_dot(first, wanted)));
-    if (length_of(across) <= 1e-9 * length_of(wanted)) {
+    if (pl_length(across) <= 1e-9 * pl_length(wanted)) {
         across =
             pl_cross(first, fabs(first.x) < 0.5 ? (pl_vector){1, 0, 0} : (pl_vector){0, 0, -1});
     }
-    return pl_scaled(across, 1 / length_of(across));
+    return pl_scaled(across, 1 / pl_length(across));
 }
 
 /* Starts from the longest column, so that an axis of no length follows from the others. */
 static void orthonormalize(const pl_vector columns[3], pl_vector axes[3]) {
-    size_t first = length_of(columns[1]) > length_of(columns[0]) ? 1 : 0;
-    first = length_of(columns[2]) > length_of(columns[first]) ? 2 : first;
+    size_t first = pl_length(columns[1]) > pl_length(columns[0]) ? 1 : 0;
+    first = pl_length(columns[2]) > pl_length(columns[first]) ? 2 : first;
     size_t second = (first + 1) % 3;
     size_t third = (first + 2) % 3;
-    double length = length_of(columns[first]);
+    double length = pl_length(columns[first]);
     axes[first] = length > 0 ? pl_scaled(columns[first], 1 / length) : (pl_vector){1, 0, 0};
-    axes[second] = unit_across(axes[first], length_of(columns[second]) > 0
+    axes[second] = unit_across(axes[first], pl_length(columns[second]) > 0
                                                 ? columns[second]
                                                 : pl_cross(columns[third], axes[first]));
     axes[third] = pl_cross(axes[first], axes[second]);
@@ -89,7 +85,7 @@ plinth_transform pl_decompose(const float matrix[16]) {
     plinth_transform transform = pl_identity_transform();
     find_quaternion(axes, transform.rotation);
     for (size_t axis = 0; axis < 3; axis++) {
-        double scale = PL_MIN(length_of(columns[axis]), FLT_MAX);
+        double scale = PL_MIN(pl_length(columns[axis]), FLT_MAX);
         transform.scale[axis] = (float)(axis == 0 ? mirror * scale : scale);
         transform.translation[axis] = matrix[12 + axis];
     }

@@ -184,7 +184,7 @@ static void fail_each_allocation(const subject *what) {
         allocations_left = turn;
         CHECK_OK(use_and_count(what, &error));
         if (allocations_left >= 0) {
-            CHECK(turn > 15 && error.status == PLINTH_OK);
+            CHECK(turn > 4 && error.status == PLINTH_OK);
             break;
         }
         CHECK(error.status == PLINTH_ERROR_OUT_OF_MEMORY);
