@@ -1,6 +1,6 @@
 # What the commands are made of is a library, so that tests can call it too.
 file(GLOB shared_sources CONFIGURE_DEPENDS support/*.c glb/*.c inspect/*.c)
-add_library(plinth-app STATIC ${shared_sources} renderer/cameras.c renderer/envelope.c
+add_library(plinth-app STATIC ${shared_sources} renderer/cameras.c renderer/deformed_bounds.c
   renderer/motion.c renderer/projection.c renderer/view.c)
 target_include_directories(plinth-app PUBLIC . ../src)
 target_link_libraries(plinth-app PUBLIC plinth::plinth ${system_libraries})

@@ -1,3 +1,4 @@
+/* Decodes the attributes of a part's vertices. */
 #include "inspect/corners.h"
 
 #include "base/math/half.h"

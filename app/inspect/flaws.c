@@ -1,3 +1,4 @@
+/* Counts degenerate triangles, normals that oppose the winding and missing uvs. */
 #include "inspect/flaws.h"
 
 #include "inspect/corners.h"

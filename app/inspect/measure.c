@@ -1,3 +1,4 @@
+/* Adds up a scene's counts, area, bounds, bytes and vertex cache misses. */
 #include "inspect/measure.h"
 
 #include "inspect/posed.h"

@@ -1,3 +1,4 @@
+/* Finds where a pose puts the vertices, on the CPU. */
 #include "inspect/posed.h"
 
 #include <math.h>

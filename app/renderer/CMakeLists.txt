@@ -24,7 +24,7 @@ endforeach()
 file(GENERATE OUTPUT shader_texts.h CONTENT "${code}")
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/(cameras|envelope|motion|projection|view)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(cameras|deformed_bounds|motion|projection|view)\\.c$")
 add_library(plinth-renderer OBJECT ${sources})
 target_include_directories(plinth-renderer PUBLIC .. PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(plinth-renderer SYSTEM PUBLIC ${EPOXY_INCLUDE_DIR})

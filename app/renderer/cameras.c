@@ -1,3 +1,4 @@
+/* Finds a scene's camera by name, and turns it into the renderer's kind. */
 #include "renderer/cameras.h"
 
 #include "base/math/bounds.h"

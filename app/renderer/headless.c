@@ -1,3 +1,4 @@
+/* Makes an EGL context on the first device that has OpenGL 3.3. */
 #include "renderer/headless.h"
 
 #include "support/report.h"

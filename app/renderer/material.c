@@ -1,3 +1,4 @@
+/* Picks a shader variant for a material, and sets its uniforms. */
 #include "renderer/material.h"
 
 #include "renderer/motion.h"
@@ -7,17 +8,17 @@
 #define MAP(slot) (1U << PLINTH_SLOT_##slot)
 
 enum {
-    PAINT_MAPS = MAP(DIFFUSE) | MAP(OPACITY),
-    RELIEF_MAPS = MAP(NORMAL) | MAP(BUMP),
-    LIGHT_MAPS = PAINT_MAPS | RELIEF_MAPS | MAP(SPECULAR) | MAP(EMISSIVE) | MAP(SHININESS)
+    BASE_COLOR_MAPS = MAP(DIFFUSE) | MAP(OPACITY),
+    NORMAL_MAPS = MAP(NORMAL) | MAP(BUMP),
+    LIGHT_MAPS = BASE_COLOR_MAPS | NORMAL_MAPS | MAP(SPECULAR) | MAP(EMISSIVE) | MAP(SHININESS)
 };
 
 static const unsigned maps_read[SHADING_COUNT] = {
     [SHADING_LIT] =
         LIGHT_MAPS | MAP(ROUGHNESS) | MAP(METALLIC) | MAP(OCCLUSION) | MAP(SPECULAR_WEIGHT),
     [SHADING_PHONG] = LIGHT_MAPS | MAP(AMBIENT),
-    [SHADING_UNLIT] = PAINT_MAPS,
-    [SHADING_NORMALS] = PAINT_MAPS | RELIEF_MAPS,
+    [SHADING_UNLIT] = BASE_COLOR_MAPS,
+    [SHADING_NORMALS] = BASE_COLOR_MAPS | NORMAL_MAPS,
 };
 
 static const float channel_weights[][4] = {
@@ -66,7 +67,7 @@ static unsigned map_features(const plinth_material *material,
 }
 
 static unsigned alpha_features(const plinth_material *material, shading mode) {
-    if (material->alpha_mode == PLINTH_ALPHA_OPAQUE || !(maps_read[mode] & PAINT_MAPS)) {
+    if (material->alpha_mode == PLINTH_ALPHA_OPAQUE || !(maps_read[mode] & BASE_COLOR_MAPS)) {
         return 0;
     }
     bool blends = material->alpha_mode == PLINTH_ALPHA_BLEND && mode != SHADING_NORMALS;
@@ -106,7 +107,7 @@ program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw
             key.uv_sets[slot] = maps[slot]->uv_set < UV_SET_COUNT ? (uint8_t)maps[slot]->uv_set : 0;
         }
     }
-    if (key.maps & RELIEF_MAPS && plinth_find_attribute(draw->buffers, PLINTH_TANGENT, 0)) {
+    if (key.maps & NORMAL_MAPS && plinth_find_attribute(draw->buffers, PLINTH_TANGENT, 0)) {
         key.features |= HAS_VERTEX_TANGENTS;
     }
     key.features |= map_features(draw->material, maps);

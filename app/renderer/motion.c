@@ -1,3 +1,4 @@
+/* Places draws with or without a pose. */
 #include "renderer/motion.h"
 
 #include "base/math/matrix.h"

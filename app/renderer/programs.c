@@ -1,3 +1,4 @@
+/* Compiles, links and caches the variants of the shaders. */
 #include "renderer/programs.h"
 
 #include "support/report.h"

@@ -1,3 +1,4 @@
+/* The view and projection matrices, frustum culling, and tight framing. */
 #include "renderer/projection.h"
 
 #include "base/math/bounds.h"

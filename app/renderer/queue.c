@@ -1,3 +1,4 @@
+/* Culls a model's draws, and sorts them for instancing or for blending. */
 #include "renderer/queue.h"
 
 #include "base/math/bounds.h"
@@ -36,16 +37,16 @@ static bool find_groups(const plinth_scene *scene, uint32_t *groups) {
     return true;
 }
 
-static bool find_envelopes(draw_queue *queue) {
+static bool measure_deformed(draw_queue *queue) {
     const plinth_scene *scene = queue->scene;
-    queue->envelopes = calloc(scene->draw_count + 1, sizeof *queue->envelopes);
-    if (!queue->envelopes) {
+    queue->deformed = calloc(scene->draw_count + 1, sizeof *queue->deformed);
+    if (!queue->deformed) {
         return false;
     }
     for (size_t i = 0; i < scene->draw_count; i++) {
-        envelope *shared = &queue->envelopes[queue->groups[i]];
+        deformed_bounds *shared = &queue->deformed[queue->groups[i]];
         if (is_deformed(scene->draws[i]) && !shared->deltas &&
-            !envelope_init(shared, scene->draws[i]->part)) {
+            !deformed_bounds_init(shared, scene->draws[i]->part)) {
             return false;
         }
     }
@@ -69,14 +70,14 @@ bool queue_init(draw_queue *queue, const plinth_scene *scene) {
         place_draw(scene->draws[i], NULL, queue->mesh_to_world[i]);
         queue->boxes[i] = scene->draws[i]->part->bounds;
     }
-    return find_groups(scene, queue->groups) && (!can_move(scene) || find_envelopes(queue));
+    return find_groups(scene, queue->groups) && (!can_move(scene) || measure_deformed(queue));
 }
 
 void queue_free(draw_queue *queue) {
-    for (size_t i = 0; queue->envelopes && i < queue->scene->draw_count; i++) {
-        envelope_free(&queue->envelopes[i]);
+    for (size_t i = 0; queue->deformed && i < queue->scene->draw_count; i++) {
+        deformed_bounds_free(&queue->deformed[i]);
     }
-    free(queue->envelopes);
+    free(queue->deformed);
     free(queue->mesh_to_world);
     free(queue->boxes);
     free(queue->groups);
@@ -90,7 +91,8 @@ void queue_pose(draw_queue *queue, const plinth_pose *pose) {
         const plinth_draw *draw = queue->scene->draws[i];
         place_draw(draw, pose, queue->mesh_to_world[i]);
         if (is_deformed(draw)) {
-            queue->boxes[i] = envelope_bounds(&queue->envelopes[queue->groups[i]], draw, pose);
+            queue->boxes[i] =
+                deformed_bounds_in_pose(&queue->deformed[queue->groups[i]], draw, pose);
         }
         include_box(&queue->bounds, &queue->boxes[i], queue->mesh_to_world[i]);
     }

@@ -2,7 +2,7 @@
 #ifndef APP_RENDERER_QUEUE_H
 #define APP_RENDERER_QUEUE_H
 
-#include "renderer/envelope.h"
+#include "renderer/deformed_bounds.h"
 #include "renderer/projection.h"
 
 typedef struct queue_entry {
@@ -21,7 +21,7 @@ typedef struct draw_queue {
     float (*mesh_to_world)[16];
     plinth_bounds *boxes; /* what that matrix places */
     uint32_t *groups;
-    envelope *envelopes; /* of each group that deforms; NULL if the scene can't move */
+    deformed_bounds *deformed; /* of each group that deforms; NULL if the scene can't move */
     /* These two are by place in the queue. */
     queue_entry *entries;
     placement *placements;

@@ -197,7 +197,7 @@ static void use_program(const frame *now) {
         key_light[3] = 1;
     }
     glUniform4fv(uniform(program, "key_light"), 1, key_light);
-    glUniform1f(uniform(program, "ink"), has_bright_background(now->view) ? 0.01F : 0.8F);
+    glUniform1f(uniform(program, "line_color"), has_bright_background(now->view) ? 0.01F : 0.8F);
 }
 
 /* The fully opaque texels of a blended material go in the solid pass too, so that they hide what

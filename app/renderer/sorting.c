@@ -1,3 +1,4 @@
+/* Sorts a draw's triangles by the depth of their centres. */
 #include "renderer/sorting.h"
 
 #include "base/math/matrix.h"

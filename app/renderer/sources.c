@@ -1,3 +1,4 @@
+/* Joins the shaders' texts to the constants that select a variant. */
 #include "renderer/sources.h"
 
 #include "shader_texts.h"

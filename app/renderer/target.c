@@ -1,3 +1,4 @@
+/* Allocates, clears, resolves and reads the render target. */
 #include "renderer/target.h"
 
 #include "base/color.h"

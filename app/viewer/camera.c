@@ -1,3 +1,4 @@
+/* Orbits, pans, zooms and flies the camera. */
 #include "viewer/camera.h"
 
 /* Straight up or down, +Y could not say which way the picture is turned. */

@@ -1,3 +1,4 @@
+/* Draws the overlay's boxes and text as coloured triangles. */
 #include "viewer/canvas.h"
 
 #include "support/report.h"

@@ -1,3 +1,4 @@
+/* Turns keys and pointer events into changes of the viewer's state. */
 #include "viewer/controls.h"
 
 #include "renderer/cameras.h"

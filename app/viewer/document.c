@@ -1,3 +1,4 @@
+/* Starts, cancels and takes in the loads of the model on show. */
 #include "viewer/document.h"
 
 #include "model.h"

@@ -1,3 +1,4 @@
+/* Runs one load on a thread of its own. */
 #include "viewer/loader.h"
 
 #include "support/platform.h"

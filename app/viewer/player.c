@@ -1,3 +1,4 @@
+/* Keeps the clip and the time, and samples the pose. */
 #include "viewer/player.h"
 
 #include <math.h>

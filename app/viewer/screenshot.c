@@ -1,3 +1,4 @@
+/* Saves the last picture as a PNG file under the first free name. */
 #include "viewer/screenshot.h"
 
 #include "support/png.h"

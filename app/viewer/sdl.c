@@ -1,3 +1,4 @@
+/* Loads SDL2 at run time. */
 #include "viewer/sdl.h"
 
 #include "support/report.h"

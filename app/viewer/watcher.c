@@ -1,3 +1,4 @@
+/* Polls a model's files for changes. */
 #include "viewer/watcher.h"
 
 #include "support/platform.h"

@@ -1,3 +1,4 @@
+/* Opens the window and its OpenGL context. */
 #include "viewer/window.h"
 
 #include "support/report.h"

@@ -1,3 +1,4 @@
+/* Picks each vertex attribute's DXGI format, and converts those that have none. */
 #include "attributes.h"
 
 #include <math.h>

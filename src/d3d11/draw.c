@@ -20,7 +20,7 @@ typedef struct drawing {
     const plinth_d3d11_layouts *layouts;
     const pl_d3d11_model *model;
     request wanted;
-    pl_d3d11_facing facing;
+    pl_d3d11_raster_state raster;
     pl_gpu_posing posing;
     const pl_d3d11_buffers *bound_buffers;
     const pl_d3d11_material *bound_material;
@@ -114,9 +114,9 @@ static HRESULT draw_at(drawing *job, size_t index) {
                                                            index, &posed)
                                       : S_OK;
     if (SUCCEEDED(result)) {
-        result = pl_d3d11_face(&job->facing, model->device, model->rasterizers,
-                               model->clockwise != posed.placement.mirrored,
-                               uses_material && material->double_sided);
+        result = pl_d3d11_set_raster_state(&job->raster, model->device, model->rasterizers,
+                                           model->clockwise != posed.placement.mirrored,
+                                           uses_material && material->double_sided);
     }
     if (SUCCEEDED(result)) {
         result = send_constants(job, draw, &posed);
@@ -153,14 +153,14 @@ static HRESULT carry_out(ID3D11DeviceContext *context, const plinth_d3d11_layout
                    .layouts = layouts,
                    .model = model,
                    .wanted = wanted,
-                   .facing = pl_d3d11_begin_facing(context),
+                   .raster = pl_d3d11_begin_raster_state(context),
                    .posing.pose = wanted.pose};
     bind_constants(context, PLINTH_D3D11_DRAW_REGISTER, model->draw_constants);
     HRESULT result = S_OK;
     for (size_t index = wanted.draw; SUCCEEDED(result) && index < end; index++) {
         result = draw_at(&job, index);
     }
-    pl_d3d11_end_facing(&job.facing);
+    pl_d3d11_end_raster_state(&job.raster);
     return result;
 }
 

@@ -11,7 +11,7 @@ typedef struct material_upload {
     pl_d3d11_model *model;
     const plinth_d3d11_texture **listed;
     pl_gpu_texture_cache cache;
-    ID3D11SamplerState *samplers[PL_GPU_SAMPLING_COUNT];
+    ID3D11SamplerState *samplers[PL_GPU_SAMPLER_COUNT];
 } material_upload;
 
 static const void *list_texture(material_upload *job, plinth_d3d11_texture texture) {
@@ -48,12 +48,12 @@ static const void *stand_in(void *context, const void *neutral, size_t image_ind
     return list_texture(context, borrowed);
 }
 
-static D3D11_FILTER filter_for(pl_gpu_sampling wanted, UINT anisotropy) {
+static D3D11_FILTER filter_for(pl_gpu_sampler wanted, UINT anisotropy) {
     if (anisotropy > 1 && wanted.allows_anisotropy) {
         return D3D11_FILTER_ANISOTROPIC;
     }
-    return (D3D11_FILTER)(!wanted.sharp_min << D3D11_MIN_FILTER_SHIFT |
-                          !wanted.sharp_mag << D3D11_MAG_FILTER_SHIFT |
+    return (D3D11_FILTER)(!wanted.nearest_min << D3D11_MIN_FILTER_SHIFT |
+                          !wanted.nearest_mag << D3D11_MAG_FILTER_SHIFT |
                           (wanted.mip_filter == PLINTH_FILTER_LINEAR) << D3D11_MIP_FILTER_SHIFT);
 }
 
@@ -62,7 +62,7 @@ static ID3D11SamplerState *sampler_for(material_upload *job, const plinth_textur
         [PLINTH_WRAP_REPEAT] = D3D11_TEXTURE_ADDRESS_WRAP,
         [PLINTH_WRAP_CLAMP] = D3D11_TEXTURE_ADDRESS_CLAMP,
         [PLINTH_WRAP_MIRROR] = D3D11_TEXTURE_ADDRESS_MIRROR};
-    pl_gpu_sampling wanted = pl_gpu_sampling_of(use);
+    pl_gpu_sampler wanted = pl_gpu_sampler_of(use);
     UINT anisotropy = (UINT)job->upload->options.anisotropy;
     D3D11_SAMPLER_DESC description = {
         .Filter = filter_for(wanted, anisotropy),
@@ -121,7 +121,7 @@ static bool upload_material(material_upload *job, const plinth_material *source,
         .double_sided = source->double_sided};
     plinth_d3d11_material_constants constants = constants_of(source);
     for (uint32_t slot = 0; slot < count; slot++) {
-        const plinth_texture *use = pl_gpu_use_in_slot(source, (plinth_slot)slot);
+        const plinth_texture *use = pl_gpu_texture_in_slot(source, (plinth_slot)slot);
         samplers[slot] = sampler_for(job, use);
         textures[slot] =
             samplers[slot] ? pl_gpu_texture_for(&job->cache, use, (plinth_slot)slot) : NULL;

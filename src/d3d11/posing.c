@@ -1,3 +1,4 @@
+/* Fills the joint texture and the buffer of morph sums. */
 #include "posing.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Makes and caches rasterizer states that differ in their front face or culling. */
 #include "rasterizer.h"
 
 #include <string.h>
@@ -14,17 +15,17 @@ void pl_d3d11_release_rasterizers(pl_d3d11_rasterizers *kept) {
     }
 }
 
-pl_d3d11_facing pl_d3d11_begin_facing(ID3D11DeviceContext *context) {
-    pl_d3d11_facing facing = {.context = context,
-                              .callers_description = {.FillMode = D3D11_FILL_SOLID,
-                                                      .CullMode = D3D11_CULL_BACK,
-                                                      .DepthClipEnable = TRUE}};
-    ID3D11DeviceContext_RSGetState(context, &facing.callers);
-    if (facing.callers) {
-        ID3D11RasterizerState_GetDesc(facing.callers, &facing.callers_description);
+pl_d3d11_raster_state pl_d3d11_begin_raster_state(ID3D11DeviceContext *context) {
+    pl_d3d11_raster_state raster = {.context = context,
+                                    .callers_description = {.FillMode = D3D11_FILL_SOLID,
+                                                            .CullMode = D3D11_CULL_BACK,
+                                                            .DepthClipEnable = TRUE}};
+    ID3D11DeviceContext_RSGetState(context, &raster.callers);
+    if (raster.callers) {
+        ID3D11RasterizerState_GetDesc(raster.callers, &raster.callers_description);
     }
-    facing.current = facing.callers_description;
-    return facing;
+    raster.current = raster.callers_description;
+    return raster;
 }
 
 static bool same(const void *description, const void *other) {
@@ -48,28 +49,28 @@ static HRESULT find_variant(ID3D11Device *device, pl_d3d11_rasterizers *kept,
     return result;
 }
 
-HRESULT pl_d3d11_face(pl_d3d11_facing *facing, ID3D11Device *device, pl_d3d11_rasterizers *kept,
-                      bool clockwise, bool double_sided) {
-    D3D11_RASTERIZER_DESC wanted = facing->callers_description;
+HRESULT pl_d3d11_set_raster_state(pl_d3d11_raster_state *raster, ID3D11Device *device,
+                                  pl_d3d11_rasterizers *kept, bool clockwise, bool double_sided) {
+    D3D11_RASTERIZER_DESC wanted = raster->callers_description;
     wanted.FrontCounterClockwise = !clockwise;
     wanted.CullMode = double_sided ? D3D11_CULL_NONE : wanted.CullMode;
-    if (same(&wanted, &facing->current)) {
+    if (same(&wanted, &raster->current)) {
         return S_OK;
     }
-    ID3D11RasterizerState *state = facing->callers;
-    HRESULT result = same(&wanted, &facing->callers_description)
+    ID3D11RasterizerState *state = raster->callers;
+    HRESULT result = same(&wanted, &raster->callers_description)
                          ? S_OK
                          : find_variant(device, kept, &wanted, &state);
     if (SUCCEEDED(result)) {
-        ID3D11DeviceContext_RSSetState(facing->context, state);
-        facing->current = wanted;
+        ID3D11DeviceContext_RSSetState(raster->context, state);
+        raster->current = wanted;
     }
     return result;
 }
 
-void pl_d3d11_end_facing(const pl_d3d11_facing *facing) {
-    if (!same(&facing->current, &facing->callers_description)) {
-        ID3D11DeviceContext_RSSetState(facing->context, facing->callers);
+void pl_d3d11_end_raster_state(const pl_d3d11_raster_state *raster) {
+    if (!same(&raster->current, &raster->callers_description)) {
+        ID3D11DeviceContext_RSSetState(raster->context, raster->callers);
     }
-    release_state(facing->callers);
+    release_state(raster->callers);
 }

@@ -16,17 +16,17 @@ typedef struct pl_d3d11_rasterizers {
 void pl_d3d11_release_rasterizers(pl_d3d11_rasterizers *kept);
 
 /* One call's use of the rasterizer. */
-typedef struct pl_d3d11_facing {
+typedef struct pl_d3d11_raster_state {
     ID3D11DeviceContext *context;
     ID3D11RasterizerState *callers; /* NULL for the default */
     D3D11_RASTERIZER_DESC callers_description, current;
-} pl_d3d11_facing;
+} pl_d3d11_raster_state;
 
-pl_d3d11_facing pl_d3d11_begin_facing(ID3D11DeviceContext *context);
-HRESULT pl_d3d11_face(pl_d3d11_facing *facing, ID3D11Device *device, pl_d3d11_rasterizers *kept,
-                      bool clockwise, bool double_sided);
+pl_d3d11_raster_state pl_d3d11_begin_raster_state(ID3D11DeviceContext *context);
+HRESULT pl_d3d11_set_raster_state(pl_d3d11_raster_state *raster, ID3D11Device *device,
+                                  pl_d3d11_rasterizers *kept, bool clockwise, bool double_sided);
 
 /* Puts the caller's state back. */
-void pl_d3d11_end_facing(const pl_d3d11_facing *facing);
+void pl_d3d11_end_raster_state(const pl_d3d11_raster_state *raster);
 
 #endif

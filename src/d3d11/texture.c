@@ -1,3 +1,4 @@
+/* Makes an image's texture and view, and generates its missing mip levels. */
 #include "texture.h"
 
 #include "gpu/reduce.h"

@@ -1,3 +1,4 @@
+/* Checks the device and the options, and tracks the objects that an upload makes. */
 #include "upload.h"
 
 #include <string.h>

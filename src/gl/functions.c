@@ -1,3 +1,4 @@
+/* Finds OpenGL's functions through the library that made the current context. */
 #include "functions.h"
 
 #include <string.h>

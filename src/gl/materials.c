@@ -51,7 +51,7 @@ static GLuint sampler_for(material_upload *job, const plinth_texture *use) {
         [PLINTH_FILTER_LINEAR] = {GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_LINEAR},
         [PLINTH_FILTER_NEAREST] = {GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_NEAREST},
         [PLINTH_FILTER_NONE] = {GL_LINEAR, GL_NEAREST}};
-    pl_gpu_sampling wanted = pl_gpu_sampling_of(use);
+    pl_gpu_sampler wanted = pl_gpu_sampler_of(use);
     GLuint *sampler = &job->model->samplers[wanted.key];
     if (!*sampler) {
         const pl_gl *gl = job->upload->gl;
@@ -60,9 +60,9 @@ static GLuint sampler_for(material_upload *job, const plinth_texture *use) {
         gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, wraps[wanted.wrap_u]);
         gl->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, wraps[wanted.wrap_v]);
         gl->SamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER,
-                              minifiers[wanted.mip_filter][wanted.sharp_min]);
+                              minifiers[wanted.mip_filter][wanted.nearest_min]);
         gl->SamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER,
-                              wanted.sharp_mag ? GL_NEAREST : GL_LINEAR);
+                              wanted.nearest_mag ? GL_NEAREST : GL_LINEAR);
         if (anisotropy > 1 && wanted.allows_anisotropy) {
             gl->SamplerParameterf(*sampler, GL_TEXTURE_MAX_ANISOTROPY, anisotropy);
         }
@@ -82,7 +82,7 @@ static bool fill_units(material_upload *job, const plinth_material *source,
     *material =
         (plinth_gl_material){.textures = textures, .samplers = samplers, .unit_count = count};
     for (uint32_t unit = 0; unit < count; unit++) {
-        const plinth_texture *use = pl_gpu_use_in_slot(source, (plinth_slot)unit);
+        const plinth_texture *use = pl_gpu_texture_in_slot(source, (plinth_slot)unit);
         material->normal_from_bump |= use && (uint32_t)use->slot != unit;
         samplers[unit] = sampler_for(job, use);
         textures[unit] = pl_gpu_texture_for(&job->cache, use, (plinth_slot)unit);

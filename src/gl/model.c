@@ -14,7 +14,7 @@ static void delete_objects(const pl_gl *gl, const pl_gl_model *model) {
             gl->DeleteTextures(1, &model->base.textures[i]->name);
         }
     }
-    gl->DeleteSamplers(PL_GPU_SAMPLING_COUNT, model->samplers);
+    gl->DeleteSamplers(PL_GPU_SAMPLER_COUNT, model->samplers);
     gl->DeleteTextures(PL_GL_RIG_BUFFER_COUNT, model->rig.textures);
     gl->DeleteBuffers(PL_GL_RIG_BUFFER_COUNT, model->rig.buffers);
 }

@@ -47,7 +47,7 @@ typedef struct pl_gl_model {
     pl_gl_rig rig;
     uint32_t unit_count;
     char map_uniforms[PLINTH_GL_FIRST_FREE_UNIT][32]; /* the name for each unit */
-    GLuint samplers[PL_GPU_SAMPLING_COUNT];           /* by key; 0 if unused */
+    GLuint samplers[PL_GPU_SAMPLER_COUNT];            /* by key; 0 if unused */
 } pl_gl_model;
 
 /* The steps of an upload, in order. Each lists a GL object in the model as soon as it has made it,

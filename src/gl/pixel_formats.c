@@ -1,3 +1,4 @@
+/* The table of OpenGL's internal formats, and of the versions that have them. */
 #include "pixel_formats.h"
 
 /* From EXT_texture_sRGB, which the core header leaves out. */

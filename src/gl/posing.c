@@ -1,3 +1,4 @@
+/* The GLSL that skins and morphs, and the uniforms and buffers that it reads. */
 #include "posing.h"
 
 #include "uniforms.h"

@@ -1,3 +1,4 @@
+/* Sends an image's levels to a texture, and sets its filters and swizzle. */
 #include "texture.h"
 
 #include "gpu/reduce.h"

@@ -1,3 +1,4 @@
+/* Looks up and sets the documented uniforms. */
 #include "uniforms.h"
 
 #define UNIFORM(field, float_count)                                                                \

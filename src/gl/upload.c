@@ -1,3 +1,4 @@
+/* Checks the context and the options, and saves and restores the caller's state. */
 #include "upload.h"
 
 #include <stdlib.h>

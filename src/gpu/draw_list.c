@@ -1,3 +1,4 @@
+/* Copies what each draw call needs from the scene. */
 #include "draw_list.h"
 
 static bool record_lods(pl_load *upload, const plinth_part *part, pl_gpu_draw *draw) {

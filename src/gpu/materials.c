@@ -1,3 +1,4 @@
+/* Works out a material's shader values, textures and samplers. */
 #include "materials.h"
 
 #include <string.h>
@@ -30,7 +31,7 @@ uint32_t pl_gpu_count_slots(uint32_t wanted) {
     return count;
 }
 
-const plinth_texture *pl_gpu_use_in_slot(const plinth_material *material, plinth_slot slot) {
+const plinth_texture *pl_gpu_texture_in_slot(const plinth_material *material, plinth_slot slot) {
     const plinth_texture *use = plinth_find_texture(material, slot);
     if (slot == PLINTH_SLOT_NORMAL && !pl_gpu_has_pixels(use)) {
         const plinth_texture *bump = plinth_find_texture(material, PLINTH_SLOT_BUMP);
@@ -39,18 +40,18 @@ const plinth_texture *pl_gpu_use_in_slot(const plinth_material *material, plinth
     return use;
 }
 
-pl_gpu_sampling pl_gpu_sampling_of(const plinth_texture *use) {
+pl_gpu_sampler pl_gpu_sampler_of(const plinth_texture *use) {
     static const plinth_texture unused = {0};
     use = use ? use : &unused;
-    bool sharp_min = use->min_filter == PLINTH_FILTER_NEAREST;
-    bool sharp_mag = use->mag_filter == PLINTH_FILTER_NEAREST;
+    bool nearest_min = use->min_filter == PLINTH_FILTER_NEAREST;
+    bool nearest_mag = use->mag_filter == PLINTH_FILTER_NEAREST;
     size_t modes = ((size_t)use->wrap_u * 3 + (size_t)use->wrap_v) * 3 + (size_t)use->mip_filter;
-    return (pl_gpu_sampling){.key = (modes * 2 + sharp_min) * 2 + sharp_mag,
-                             .wrap_u = use->wrap_u,
-                             .wrap_v = use->wrap_v,
-                             .mip_filter = use->mip_filter,
-                             .sharp_min = sharp_min,
-                             .sharp_mag = sharp_mag,
-                             .allows_anisotropy =
-                                 !sharp_min && !sharp_mag && use->mip_filter != PLINTH_FILTER_NONE};
+    return (pl_gpu_sampler){.key = (modes * 2 + nearest_min) * 2 + nearest_mag,
+                            .wrap_u = use->wrap_u,
+                            .wrap_v = use->wrap_v,
+                            .mip_filter = use->mip_filter,
+                            .nearest_min = nearest_min,
+                            .nearest_mag = nearest_mag,
+                            .allows_anisotropy = !nearest_min && !nearest_mag &&
+                                                 use->mip_filter != PLINTH_FILTER_NONE};
 }

@@ -23,21 +23,21 @@ static inline bool pl_gpu_has_pixels(const plinth_texture *use) {
 }
 
 /* As plinth_find_texture, but a normal map in the bump slot stands in for a missing one. */
-const plinth_texture *pl_gpu_use_in_slot(const plinth_material *material, plinth_slot slot);
+const plinth_texture *pl_gpu_texture_in_slot(const plinth_material *material, plinth_slot slot);
 
 /* Three wraps each way; two filters to magnify, two to minify and three between mip levels. */
-#define PL_GPU_SAMPLING_COUNT (3 * 3 * 2 * 2 * 3)
+#define PL_GPU_SAMPLER_COUNT (3 * 3 * 2 * 2 * 3)
 
-typedef struct pl_gpu_sampling {
-    size_t key; /* below PL_GPU_SAMPLING_COUNT, and the same for all that sample alike */
+typedef struct pl_gpu_sampler {
+    size_t key; /* below PL_GPU_SAMPLER_COUNT, and the same for all that sample alike */
     plinth_wrap wrap_u, wrap_v;
     plinth_filter mip_filter;
-    bool sharp_min, sharp_mag;
+    bool nearest_min, nearest_mag;
     /* With anisotropy, many drivers smooth whatever the filters say. */
     bool allows_anisotropy;
-} pl_gpu_sampling;
+} pl_gpu_sampler;
 
 /* `use` may be NULL. */
-pl_gpu_sampling pl_gpu_sampling_of(const plinth_texture *use);
+pl_gpu_sampler pl_gpu_sampler_of(const plinth_texture *use);
 
 #endif

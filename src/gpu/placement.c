@@ -1,3 +1,4 @@
+/* Finds a draw's matrices and its front face, at rest or in a pose. */
 #include "placement.h"
 
 #include "base/compiler.h"

@@ -1,3 +1,4 @@
+/* Drops the mip levels that are too large, or shrinks an image with a box filter. */
 #include "reduce.h"
 
 #include "base/color.h"

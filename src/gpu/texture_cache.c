@@ -1,3 +1,4 @@
+/* Uploads each image once, and makes the neutral textures of empty slots. */
 #include "texture_cache.h"
 
 #include "materials.h"

@@ -2,10 +2,10 @@
 import type { Scene } from '../src/index.js';
 import { type Model, upload } from '../src/webgpu/index.js';
 import { edgesOf } from './edges.js';
-import type { Look, Renderer, Shading } from './renderer.js';
+import type { Passes, Renderer, Shading } from './renderer.js';
 
 export class Exhibit {
-  readonly #looks = new Map<Shading, Promise<Look>>();
+  readonly #passes = new Map<Shading, Promise<Passes>>();
   #edges: Promise<Model> | undefined;
 
   constructor(
@@ -15,10 +15,10 @@ export class Exhibit {
   ) {}
 
   /** Each is made when it is first asked for. */
-  look(shading: Shading): Promise<Look> {
-    const look = this.#looks.get(shading) ?? this.#prepare(shading);
-    this.#looks.set(shading, look);
-    return look;
+  passes(shading: Shading): Promise<Passes> {
+    const passes = this.#passes.get(shading) ?? this.#prepare(shading);
+    this.#passes.set(shading, passes);
+    return passes;
   }
 
   destroy(): void {
@@ -27,7 +27,7 @@ export class Exhibit {
     this.#edges?.then((edges) => edges.destroy(), () => undefined);
   }
 
-  async #prepare(shading: Shading): Promise<Look> {
+  async #prepare(shading: Shading): Promise<Passes> {
     if (shading !== 'wireframe') {
       return this.renderer.prepare(this.model, this.scene, shading);
     }

@@ -8,7 +8,7 @@ export const SHADINGS = ['lit', 'phong', 'unlit', 'normals', 'uv', 'wireframe'] 
 export type Shading = (typeof SHADINGS)[number];
 
 /** A model in one shading: the calls to `draw` that make its picture. */
-export interface Look {
+export interface Passes {
   model: Model;
   steps: DrawOptions[];
   /** Its colours are blended as light and stored as sRGB; otherwise they are plain numbers. */
@@ -51,7 +51,7 @@ export class Renderer {
   }
 
   /** For "wireframe", the model must be of the scene's edges. */
-  async prepare(model: Model, scene: Scene, shading: Shading): Promise<Look> {
+  async prepare(model: Model, scene: Scene, shading: Shading): Promise<Passes> {
     const holdsLight = shading !== 'normals' && shading !== 'uv';
     const shader = (leastAlpha: number): Shader => ({
       code: this.code,
@@ -86,8 +86,8 @@ export class Renderer {
   }
 
   /** It copies the picture to `target`, since some drivers resolve into a canvas without encoding to sRGB. */
-  render(target: GPUTexture, camera: Camera, look: Look | undefined): void {
-    const holdsLight = look?.holdsLight ?? false;
+  render(target: GPUTexture, camera: Camera, passes: Passes | undefined): void {
+    const holdsLight = passes?.holdsLight ?? false;
     const { color, depth, resolved } = this.#attachmentsFor(target, this.#formatFor(holdsLight));
     this.device.queue.writeBuffer(this.#uniforms, 0, camera.uniforms(target.width / target.height));
     const encoder = this.device.createCommandEncoder();
@@ -106,7 +106,7 @@ export class Renderer {
         depthStoreOp: 'discard',
       },
     });
-    look?.steps.forEach((step) => look.model.draw(pass, { ...step, eye: camera.eye }));
+    passes?.steps.forEach((step) => passes.model.draw(pass, { ...step, eye: camera.eye }));
     pass.end();
     encoder.copyTextureToTexture({ texture: resolved }, { texture: target }, [target.width, target.height]);
     this.device.queue.submit([encoder.finish()]);

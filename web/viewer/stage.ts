@@ -2,7 +2,7 @@
 import { deviceDescriptor } from '../src/webgpu/index.js';
 import { Camera } from './camera.js';
 import { controlCamera } from './controls.js';
-import { type Look, Renderer } from './renderer.js';
+import { type Passes, Renderer } from './renderer.js';
 
 async function requestDevice(): Promise<GPUDevice> {
   if (!navigator.gpu) {
@@ -25,7 +25,7 @@ async function requestDevice(): Promise<GPUDevice> {
 
 export class Stage {
   readonly camera = new Camera();
-  #look: Look | undefined;
+  #passes: Passes | undefined;
   #isFramePending = false;
 
   private constructor(
@@ -49,14 +49,14 @@ export class Stage {
     return new Stage(canvas, context, await Renderer.create(device, format));
   }
 
-  show(look: Look): void {
-    this.#look = look;
+  show(passes: Passes): void {
+    this.#passes = passes;
     this.#redraw();
   }
 
   frame(): void {
-    if (this.#look) {
-      this.camera.frame(this.#look.model.bounds, this.canvas.clientWidth / this.canvas.clientHeight || 1);
+    if (this.#passes) {
+      this.camera.frame(this.#passes.model.bounds, this.canvas.clientWidth / this.canvas.clientHeight || 1);
       this.#redraw();
     }
   }
@@ -75,6 +75,6 @@ export class Stage {
     const scale = Math.min(devicePixelRatio, 2, limit / Math.max(canvas.clientWidth, canvas.clientHeight));
     canvas.width = Math.max(1, Math.round(canvas.clientWidth * scale));
     canvas.height = Math.max(1, Math.round(canvas.clientHeight * scale));
-    this.renderer.render(this.context.getCurrentTexture(), this.camera, this.#look);
+    this.renderer.render(this.context.getCurrentTexture(), this.camera, this.#passes);
   }
 }

@@ -38,9 +38,9 @@ export class Viewer {
     this.#shading = shading;
     const exhibit = this.#exhibit;
     try {
-      const look = await exhibit?.look(shading);
-      if (look && exhibit === this.#exhibit && shading === this.#shading) {
-        this.stage.show(look);
+      const passes = await exhibit?.passes(shading);
+      if (passes && exhibit === this.#exhibit && shading === this.#shading) {
+        this.stage.show(passes);
       }
     } catch (error) {
       say('error', `Can't switch to ${shading}: ${messageOf(error)}`);
@@ -57,9 +57,9 @@ export class Viewer {
     const exhibit = new Exhibit(renderer, scene, await upload(renderer.device, scene));
     const uploadTime = performance.now() - start;
     try {
-      const look = await exhibit.look(this.#shading);
+      const passes = await exhibit.passes(this.#shading);
       signal.throwIfAborted();
-      this.stage.show(look);
+      this.stage.show(passes);
     } catch (error) {
       exhibit.destroy();
       throw error;

@@ -39,8 +39,8 @@ vec3 tone_map(vec3 color) {
 }
 
 void main() {
-    vec4 painted = paint();
-    vec3 base = diffuse * painted.rgb;
+    vec4 factor = base_color_factor();
+    vec3 base = diffuse * factor.rgb;
     float metal = clamp(metallic * VALUE_MAP(metallic), 0.0, 1.0);
     float rough = clamp(roughness * VALUE_MAP(roughness), 0.0, 1.0);
     if (has_shininess && !has_roughness) {
@@ -49,11 +49,11 @@ void main() {
     float alpha = rough * rough;
 
     // The reflectance head on, and at the rim.
-    vec3 gloss = specular_tint * COLOR_MAP(specular).rgb;
+    vec3 tint = specular_tint * COLOR_MAP(specular).rgb;
     float weight = specular_weight * VALUE_MAP(specular_weight);
     float contrast = (ior - 1.0) / (ior + 1.0);
-    vec3 f0 = mix(weight * min(contrast * contrast * gloss, 1.0), base, metal);
-    vec3 f90 = mix(weight * (is_gltf ? vec3(1.0) : gloss), vec3(1.0), metal);
+    vec3 f0 = mix(weight * min(contrast * contrast * tint, 1.0), base, metal);
+    vec3 f90 = mix(weight * (is_gltf ? vec3(1.0) : tint), vec3(1.0), metal);
 
     vec3 normal = shading_normal();
     vec3 eye = toward_eye();
@@ -64,23 +64,23 @@ void main() {
     vec3 ray = normalize(mix(reflect(-eye, normal), normal, alpha * alpha));
     vec3 reflectance = mix(f0, f90, grazing(normal_eye) * (1.0 - rough));
     vec3 mirrored = studio_reflection(ray, alpha) * reflectance * (room_share * occlusion);
-    vec3 matte = studio_ambient(normal) * (room_share * occlusion);
+    vec3 irradiance = studio_ambient(normal) * (room_share * occlusion);
 
 #ifdef HAS_SCENE_LIGHTS
-    matte += scene_ambient * occlusion;
+    irradiance += scene_ambient * occlusion;
     mirrored += scene_ambient * reflectance * occlusion;
 #else // the studio's other lights have softboxes for highlights
     mirrored += highlight(light(0), normal, eye, alpha, f0, f90);
 #endif
     for (int i = 0; i < light_count(); i++) {
         Light source = light(i);
-        matte += lamp_share * source.color * max(dot(normal, source.direction), 0.0);
+        irradiance += lamp_share * source.color * max(dot(normal, source.direction), 0.0);
 #ifdef HAS_SCENE_LIGHTS
         mirrored += highlight(source, normal, eye, alpha, f0, f90);
 #endif
     }
 
     float reflected = max(max(reflectance.r, reflectance.g), reflectance.b);
-    vec3 color = base * (1.0 - metal) * (1.0 - reflected) * matte + mirrored;
-    finish(tone_map(color + emissive * COLOR_MAP(emissive).rgb), painted.a);
+    vec3 color = base * (1.0 - metal) * (1.0 - reflected) * irradiance + mirrored;
+    finish(tone_map(color + emissive * COLOR_MAP(emissive).rgb), factor.a);
 }

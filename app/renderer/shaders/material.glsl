@@ -51,7 +51,7 @@ float map_value(sampler2D image, Map map, vec2 uv) {
 #define VALUE_MAP(slot) (has_##slot ? max(map_value(MAP_ARGUMENTS(slot)), 0.0) : 1.0)
 
 // What multiplies the diffuse colour, and the fragment's alpha.
-vec4 paint() {
+vec4 base_color_factor() {
     vec4 texel = COLOR_MAP(diffuse);
     // With multisampling, a pixel's centre may lie outside its triangle, where colours overshoot.
     vec4 tint = clamp(vertex_color, 0.0, 1.0);

@@ -1,4 +1,4 @@
 void main() {
-    vec4 painted = paint();
-    finish(diffuse * painted.rgb, painted.a);
+    vec4 factor = base_color_factor();
+    finish(diffuse * factor.rgb, factor.a);
 }

@@ -1,5 +1,5 @@
-uniform float ink;
+uniform float line_color;
 
 void main() {
-    finish(vec3(ink), 1.0);
+    finish(vec3(line_color), 1.0);
 }

@@ -68,8 +68,8 @@ export async function picture(scene: Scene, view: View, shading: Shading): Promi
   camera.fov = view.fov;
   camera.lookAt(view.eye, view.target);
   // `plinth render` uses no anisotropy on llvmpipe.
-  const look = await renderer.prepare(await upload(device, scene, { anisotropy: 1 }), scene, shading);
-  return encodeImage(await capture(...view.size, (target) => renderer.render(target, camera, look)), view.size[0]);
+  const passes = await renderer.prepare(await upload(device, scene, { anisotropy: 1 }), scene, shading);
+  return encodeImage(await capture(...view.size, (target) => renderer.render(target, camera, passes)), view.size[0]);
 }
 
 /** Shows x and y from -1 to 1, in the colour that a WGSL expression of the vertex `v` or point `p` gives. */

@@ -1,4 +1,5 @@
-#include "renderer/envelope.h"
+/* Measures a box for each joint and morph target, and combines them for a pose. */
+#include "renderer/deformed_bounds.h"
 
 #include "base/math/bounds.h"
 #include "base/math/matrix.h"
@@ -39,7 +40,7 @@ static void fill_joint_boxes(joint_box *boxes, const plinth_part *part,
     }
 }
 
-static bool measure_joints(envelope *self, const plinth_part *part) {
+static bool measure_joints(deformed_bounds *self, const plinth_part *part) {
     attribute_reader joints = read_attribute(part, PLINTH_JOINTS);
     size_t count = count_joints(part, &joints);
     joint_box *boxes = malloc(count * sizeof *boxes);
@@ -60,7 +61,7 @@ static bool measure_joints(envelope *self, const plinth_part *part) {
     return true;
 }
 
-static bool measure_targets(envelope *self, const plinth_part *part) {
+static bool measure_targets(deformed_bounds *self, const plinth_part *part) {
     self->deltas = calloc(part->morph_count + 1, sizeof *self->deltas);
     for (size_t i = 0; self->deltas && i < part->morph_count; i++) {
         const float *deltas = part->morphs[i]->positions;
@@ -71,14 +72,14 @@ static bool measure_targets(envelope *self, const plinth_part *part) {
     return self->deltas != NULL;
 }
 
-bool envelope_init(envelope *self, const plinth_part *part) {
-    *self = (envelope){0};
+bool deformed_bounds_init(deformed_bounds *self, const plinth_part *part) {
+    *self = (deformed_bounds){0};
     bool has_joints = plinth_find_attribute(part->buffers, PLINTH_JOINTS, 0) &&
                       plinth_find_attribute(part->buffers, PLINTH_WEIGHTS, 0);
     return measure_targets(self, part) && (!has_joints || measure_joints(self, part));
 }
 
-void envelope_free(envelope *self) {
+void deformed_bounds_free(deformed_bounds *self) {
     free(self->joints);
     free(self->deltas);
 }
@@ -91,8 +92,8 @@ static plinth_bounds add_scaled(plinth_bounds box, const plinth_bounds *added, f
     return box;
 }
 
-plinth_bounds envelope_bounds(const envelope *self, const plinth_draw *draw,
-                              const plinth_pose *pose) {
+plinth_bounds deformed_bounds_in_pose(const deformed_bounds *self, const plinth_draw *draw,
+                                      const plinth_pose *pose) {
     const float *weights = plinth_pose_morph_weights(pose, draw->node);
     plinth_bounds morphing = {0};
     for (size_t i = 0; i < draw->part->morph_count; i++) {
