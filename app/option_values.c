@@ -127,9 +127,15 @@ bool set_lods(settings *chosen, const char *value) {
     return read_whole_number(value, &chosen->load.lod_count);
 }
 
+bool set_max_influences(settings *chosen, const char *value) {
+    return read_whole_number(value, &chosen->load.max_influences) &&
+           chosen->load.max_influences > 0 && chosen->load.max_influences <= 16;
+}
+
 bool set_layout(settings *chosen, const char *value) {
     chosen->load.layout = chosen->layout;
-    chosen->load.layout_count = parse_layout(value, chosen->layout);
+    chosen->load.layout_count = parse_layout(value, chosen->layout, &chosen->custom_names);
+    chosen->load.custom_names = chosen->custom_names.list;
     return chosen->load.layout_count > 0;
 }
 

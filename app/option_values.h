@@ -14,6 +14,7 @@ bool set_no_tangents(settings *chosen, const char *value);
 bool set_weld(settings *chosen, const char *value);
 bool set_simplify(settings *chosen, const char *value);
 bool set_lods(settings *chosen, const char *value);
+bool set_max_influences(settings *chosen, const char *value);
 bool set_layout(settings *chosen, const char *value);
 bool set_crease(settings *chosen, const char *value);
 bool set_root(settings *chosen, const char *value);

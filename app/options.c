@@ -37,10 +37,17 @@ const option_spec option_specs[] = {
      .group = OPTIONS_BUFFERS,
      .value_name = "SPEC",
      .expected = "a list such as position:f32x3,normal:snorm10/uv:f16, where / starts a "
-                 "stream. It needs position, and may have normal, uv, color and tangent, once "
-                 "each, as f32, f16, snorm8, unorm8, snorm16, unorm16, snorm10 or unorm10",
+                 "stream. It needs position, and may have normal, uv, color, tangent, joints, "
+                 "weights, and the file's own _NAME or @name, once each, as f32, f16, snorm8, "
+                 "unorm8, snorm16, unorm16, snorm10, unorm10, u8 or u16",
      .help = "the vertex, such as position/normal:snorm8,uv:f16",
      .set = set_layout},
+    {.name = "max-influences",
+     .group = OPTIONS_LOAD,
+     .value_name = "N",
+     .expected = "a whole number from 1 to 16",
+     .help = "the most joints that move one vertex (default: 8)",
+     .set = set_max_influences},
     {.name = "lods",
      .group = OPTIONS_INFO,
      .value_name = "N",

@@ -25,6 +25,7 @@ typedef struct settings {
     bool version;
     plinth_options load;
     plinth_attribute layout[MAX_LAYOUT_ATTRIBUTES]; /* what load.layout points to */
+    custom_names custom_names;
     view_request view;
 } settings;
 

@@ -1,3 +1,4 @@
+/* Parses and spells vertex layouts. */
 #include "support/layout_text.h"
 
 #include <stdio.h>
@@ -35,17 +36,39 @@ static bool take_digit(const char **text, char lowest, char highest, uint32_t *v
     return true;
 }
 
-static bool take_name(const char **text, plinth_attribute *attribute) {
-    for (plinth_semantic semantic = PLINTH_POSITION; plinth_semantic_name(semantic); semantic++) {
+static bool take_standard_name(const char **text, plinth_attribute *attribute) {
+    for (plinth_semantic semantic = PLINTH_POSITION; semantic < PLINTH_CUSTOM; semantic++) {
         if (take(text, plinth_semantic_name(semantic))) {
             attribute->semantic = semantic;
-            if (semantic == PLINTH_UV || semantic == PLINTH_COLOR) {
+            if (semantic != PLINTH_POSITION && semantic != PLINTH_NORMAL &&
+                semantic != PLINTH_TANGENT) {
                 take_digit(text, '0', '9', &attribute->set);
             }
             return true;
         }
     }
     return false;
+}
+
+/* A name that has no underscore first must be marked, so that a misspelt "normal" is an error. */
+static bool take_custom_name(const char **text, plinth_attribute *attribute, custom_names *names) {
+    if (**text != '_' && !take(text, "@")) {
+        return false;
+    }
+    size_t size = strcspn(*text, ":,/ ");
+    if (size == 0 || size >= sizeof names->texts[0]) {
+        return false;
+    }
+    char *name = names->texts[names->count];
+    memcpy(name, *text, size);
+    name[size] = '\0';
+    names->list[names->count++] = name;
+    attribute->semantic = PLINTH_CUSTOM;
+    while (strcmp(names->list[attribute->set], name) != 0) {
+        attribute->set++;
+    }
+    *text += size;
+    return true;
 }
 
 static bool take_type(const char **text, plinth_attribute *attribute) {
@@ -60,13 +83,14 @@ static bool take_type(const char **text, plinth_attribute *attribute) {
 
 static uint32_t usual_count(const plinth_attribute *attribute) {
     static const uint32_t counts[] = {
-        [PLINTH_POSITION] = 3, [PLINTH_NORMAL] = 3, [PLINTH_UV] = 2,     [PLINTH_COLOR] = 4,
-        [PLINTH_TANGENT] = 4,  [PLINTH_JOINTS] = 4, [PLINTH_WEIGHTS] = 4};
+        [PLINTH_POSITION] = 3, [PLINTH_NORMAL] = 3, [PLINTH_UV] = 2,      [PLINTH_COLOR] = 4,
+        [PLINTH_TANGENT] = 4,  [PLINTH_JOINTS] = 4, [PLINTH_WEIGHTS] = 4, [PLINTH_CUSTOM] = 1};
     return types[attribute->type].packed ? 4 : counts[attribute->semantic];
 }
 
-static bool take_attribute(const char **text, plinth_attribute *attribute) {
-    if (!take_name(text, attribute) || (take(text, ":") && !take_type(text, attribute))) {
+static bool take_attribute(const char **text, plinth_attribute *attribute, custom_names *names) {
+    if (!(take_standard_name(text, attribute) || take_custom_name(text, attribute, names)) ||
+        (take(text, ":") && !take_type(text, attribute))) {
         return false;
     }
     attribute->component_count = usual_count(attribute);
@@ -84,13 +108,16 @@ static bool includes(const plinth_attribute *layout, uint32_t count, plinth_sema
     return false;
 }
 
-uint32_t parse_layout(const char *text, plinth_attribute layout[MAX_LAYOUT_ATTRIBUTES]) {
+uint32_t parse_layout(const char *text, plinth_attribute layout[MAX_LAYOUT_ATTRIBUTES],
+                      custom_names *names) {
+    names->count = 0;
     uint32_t stream = 0;
     uint32_t offset = 0;
     for (uint32_t count = 0; count < MAX_LAYOUT_ATTRIBUTES && stream < PLINTH_MAX_STREAMS;) {
         plinth_attribute next = {.type = PLINTH_FLOAT32, .stream = stream, .offset = offset};
         text += strspn(text, " ");
-        if (!take_attribute(&text, &next) || includes(layout, count, next.semantic, next.set)) {
+        if (!take_attribute(&text, &next, names) ||
+            includes(layout, count, next.semantic, next.set)) {
             return 0;
         }
         layout[count++] = next;

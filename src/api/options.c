@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/growable.h"
+#include "mesh/channel.h"
 #include "mesh/layout/validate.h"
 
 #include <math.h>
@@ -28,6 +29,15 @@ static const char *find_geometry_fault(const plinth_options *options) {
     }
     if (options->indices == PLINTH_INDICES_NONE && (options->lod_count > 0 || options->adjacency)) {
         return "levels of detail and adjacency are indices, so they can't go with no indices";
+    }
+    if (options->indices == PLINTH_INDICES_NONE && options->absolute_indices) {
+        return "options.absolute_indices can't go with no indices";
+    }
+    if (options->max_influences > PL_MOST_INFLUENCES) {
+        return "options.max_influences (--max-influences) is more than 16";
+    }
+    if ((unsigned)options->morphs > PLINTH_MORPHS_DENSE) {
+        return "options.morphs is not a plinth_morphs";
     }
     return NULL;
 }

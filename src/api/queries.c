@@ -27,7 +27,7 @@ const char *plinth_semantic_name(plinth_semantic semantic) {
     static const char *const names[] = {
         [PLINTH_POSITION] = "position", [PLINTH_NORMAL] = "normal",   [PLINTH_UV] = "uv",
         [PLINTH_COLOR] = "color",       [PLINTH_TANGENT] = "tangent", [PLINTH_JOINTS] = "joints",
-        [PLINTH_WEIGHTS] = "weights"};
+        [PLINTH_WEIGHTS] = "weights",   [PLINTH_CUSTOM] = "custom"};
     return (unsigned)semantic < PL_COUNT_OF(names) ? names[semantic] : NULL;
 }
 

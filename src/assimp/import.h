@@ -61,9 +61,9 @@ bool pl_assimp_add_meshes(pl_assimp_import *import);
 bool pl_assimp_fill_source(pl_assimp_import *import, pl_assimp_shape *shape,
                            const struct aiMesh *mesh, const uint32_t *corners, pl_source *source);
 
-/* skins.c: the first takes four zeros for each of the mesh's vertices, twice. */
+/* skins.c: the first fills zeroed channels with joints and weights for the mesh's vertices. */
 bool pl_assimp_weigh(pl_assimp_import *import, pl_assimp_shape *shape, const struct aiMesh *mesh,
-                     float *joints, float *weights);
+                     pl_channel *channels);
 bool pl_assimp_give_skin(pl_assimp_import *import, pl_assimp_shape *shape, plinth_node *node);
 
 /* materials.c */

@@ -26,7 +26,7 @@ static uint32_t number_joint(pl_assimp_import *import, pl_assimp_shape *shape,
 }
 
 static bool add_bone(pl_assimp_import *import, pl_assimp_shape *shape, const struct aiBone *bone,
-                     unsigned vertex_count, float *joints, float *weights) {
+                     unsigned vertex_count, const pl_influences *influences) {
     pl_load *load = import->load;
     pl_assimp_joint joint = {.node = pl_assimp_find_node(import, &bone->mName)};
     if (!joint.node) {
@@ -41,17 +41,20 @@ static bool add_bone(pl_assimp_import *import, pl_assimp_shape *shape, const str
     uint64_t dropped = 0;
     for (unsigned i = 0; number != PL_NONE && i < bone->mNumWeights; i++) {
         size_t vertex = bone->mWeights[i].mVertexId;
-        dropped +=
-            vertex < vertex_count && pl_add_influence(joints + 4 * vertex, weights + 4 * vertex,
-                                                      number, bone->mWeights[i].mWeight);
+        dropped += vertex < vertex_count &&
+                   pl_add_influence(influences, vertex, number, bone->mWeights[i].mWeight);
     }
     return number != PL_NONE && pl_warn_of_dropped_influences(load, pl_whole_model(load), dropped);
 }
 
 bool pl_assimp_weigh(pl_assimp_import *import, pl_assimp_shape *shape, const struct aiMesh *mesh,
-                     float *joints, float *weights) {
+                     pl_channel *channels) {
+    pl_influences influences;
+    if (!pl_begin_influences(import->load, channels, mesh->mNumVertices, &influences)) {
+        return false;
+    }
     for (unsigned i = 0; i < mesh->mNumBones; i++) {
-        if (!add_bone(import, shape, mesh->mBones[i], mesh->mNumVertices, joints, weights)) {
+        if (!add_bone(import, shape, mesh->mBones[i], mesh->mNumVertices, &influences)) {
             return false;
         }
     }
@@ -59,13 +62,14 @@ bool pl_assimp_weigh(pl_assimp_import *import, pl_assimp_shape *shape, const str
     pl_assimp_joint own_node = {0};
     pl_set_identity(own_node.mesh_to_joint);
     for (size_t i = 0; i < mesh->mNumVertices; i++) {
-        uint32_t fallback = weights[4 * i] > 0 ? 0 : number_joint(import, shape, &own_node);
+        bool is_moved = channels[PL_WEIGHTS].values[4 * i] > 0;
+        uint32_t fallback = is_moved ? 0 : number_joint(import, shape, &own_node);
         if (fallback == PL_NONE) {
             return false;
         }
-        pl_finish_influences(joints + 4 * i, weights + 4 * i, fallback);
+        pl_finish_influences(&influences, i, fallback);
     }
-    return true;
+    return !pl_failed(import->load);
 }
 
 /* Collada's bind shape matrix leads to the world, but Blender's stops at the mesh's parent, so a

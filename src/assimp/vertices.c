@@ -120,23 +120,22 @@ static float *take_column(pl_load *load, const pl_channel *wide, size_t width, s
     return values;
 }
 
-static bool split_morphs(const filling *job, uint32_t morph_count, size_t width) {
+static bool split_morphs(const filling *job, size_t width) {
     pl_channel *positions = &job->source->channels[PL_POSITIONS];
     const pl_channel wide = *positions;
     positions->values = take_column(job->load, &wide, width, 0);
-    if (!positions->values || !pl_add_morphs(job->load, job->source, morph_count)) {
-        return false;
-    }
-    for (size_t i = 0; i < job->mesh->mNumAnimMeshes; i++) {
-        pl_morph *morph = &job->source->morphs[i];
-        morph->positions = take_column(job->load, &wide, width, 3 + i * DELTAS_WIDTH);
-        morph->normals = take_column(job->load, &wide, width, 6 + i * DELTAS_WIDTH);
+    for (uint32_t i = 0; !pl_failed(job->load) && i < 2 * job->mesh->mNumAnimMeshes; i++) {
+        pl_deltas deltas = {.target = i / 2,
+                            .channel = i % 2 == 0 ? PL_POSITIONS : PL_NORMALS,
+                            .values = take_column(job->load, &wide, width, 3 + 3 * (size_t)i),
+                            .count = wide.count};
+        pl_add_deltas(job->load, job->source, deltas, NULL);
     }
     pl_release(job->load, wide.values);
     return !pl_failed(job->load);
 }
 
-static bool fill_positions(const filling *job, uint32_t morph_count) {
+static bool fill_positions(const filling *job) {
     const struct aiMesh *mesh = job->mesh;
     size_t width = 3 + (size_t)mesh->mNumAnimMeshes * DELTAS_WIDTH;
     float *values = pl_allocate_zeroed(job->load, job->count, width * sizeof(float));
@@ -160,7 +159,7 @@ static bool fill_positions(const filling *job, uint32_t morph_count) {
     return warn(job, "bad-morph", mended,
                 "part of a morph target is no number or doesn't fit its mesh, so it is left out") &&
            set_wide_channel(job, PL_POSITIONS, values, (uint32_t)width) &&
-           (morph_count == 0 || split_morphs(job, morph_count, width));
+           (mesh->mNumAnimMeshes == 0 || split_morphs(job, width));
 }
 
 /* ---- The other channels -------------------------------------------------------------------- */
@@ -233,21 +232,20 @@ static bool fill_colors(const filling *job, uint32_t set) {
 }
 
 static bool fill_influences(const filling *job, pl_assimp_import *import, pl_assimp_shape *shape) {
-    float *joints = pl_allocate_zeroed(job->load, job->mesh->mNumVertices, 4 * sizeof(float));
-    float *weights = pl_allocate_zeroed(job->load, job->mesh->mNumVertices, 4 * sizeof(float));
-    bool filled = joints && weights && pl_assimp_weigh(import, shape, job->mesh, joints, weights) &&
-                  set_channel(job, PL_JOINTS, gather(job, joints, 4, 4)) &&
-                  set_channel(job, PL_WEIGHTS, gather(job, weights, 4, 4));
-    pl_release(job->load, joints);
-    pl_release(job->load, weights);
+    pl_channel sets[PL_CHANNEL_COUNT] = {0};
+    bool filled = pl_assimp_weigh(import, shape, job->mesh, sets);
+    for (pl_channel_id id = PL_JOINTS; filled && id < PL_ORIGINS && sets[id].values; id++) {
+        filled = set_channel(job, id, gather(job, sets[id].values, 4, 4));
+        pl_release(job->load, sets[id].values);
+    }
     return filled;
 }
 
 bool pl_assimp_fill_source(pl_assimp_import *import, pl_assimp_shape *shape,
                            const struct aiMesh *mesh, const uint32_t *corners, pl_source *source) {
     const filling job = {import->load, mesh, corners, source->corner_count, source};
-    bool going = fill_positions(&job, (uint32_t)shape->mesh->morph_count) &&
-                 (!mesh->mNormals || fill_normals(&job)) && fill_tangents(&job);
+    bool going =
+        fill_positions(&job) && (!mesh->mNormals || fill_normals(&job)) && fill_tangents(&job);
     for (uint32_t set = 0; going && set < AI_MAX_NUMBER_OF_TEXTURECOORDS; set++) {
         going = !mesh->mTextureCoords[set] || fill_uvs(&job, set);
     }

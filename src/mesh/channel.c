@@ -31,5 +31,7 @@ uint32_t pl_wanted_channels(const plinth_options *options) {
         wanted |=
             PL_CHANNEL_BIT(pl_find_channel(options->layout[i].semantic, options->layout[i].set));
     }
-    return wanted & all;
+    const uint32_t skin = PL_CHANNEL_BIT(PL_JOINTS) | PL_CHANNEL_BIT(PL_WEIGHTS);
+    return (wanted & skin) == skin ? (wanted | PL_SKIN_CHANNELS) & all
+                                   : wanted & all & ~(PL_SKIN_CHANNELS & ~skin);
 }

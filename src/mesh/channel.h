@@ -6,6 +6,8 @@
 
 #include <plinth/plinth.h>
 
+#define PL_MOST_INFLUENCES 16
+
 /* In the order of the default layout. */
 typedef enum pl_channel_id {
     PL_POSITIONS,
@@ -16,12 +18,13 @@ typedef enum pl_channel_id {
     PL_MORE_UVS,
     PL_MORE_COLORS = PL_MORE_UVS + 7,
     PL_JOINTS = PL_MORE_COLORS + 3,
-    PL_WEIGHTS,
-    PL_ORIGINS, /* never in the scene; see morphs.h */
+    PL_WEIGHTS, /* and then the joints and weights of each further set */
+    PL_ORIGINS = PL_JOINTS + 2 * PL_MOST_INFLUENCES / 4, /* never in the scene; see origins.h */
     PL_CHANNEL_COUNT
 } pl_channel_id;
 
 #define PL_CHANNEL_BIT(id) (1U << (id))
+#define PL_SKIN_CHANNELS (PL_CHANNEL_BIT(PL_ORIGINS) - PL_CHANNEL_BIT(PL_JOINTS))
 
 typedef struct pl_channel_kind {
     plinth_semantic semantic;
@@ -50,6 +53,12 @@ static inline const pl_channel_kind *pl_kind_of(pl_channel_id id) {
         [PL_MORE_COLORS + 2] = {PLINTH_COLOR, 3, 4, {1, 1, 1, 1}},
         [PL_JOINTS] = {PLINTH_JOINTS, 0, 4, {0, 0, 0, 0}},
         [PL_WEIGHTS] = {PLINTH_WEIGHTS, 0, 4, {1, 0, 0, 0}},
+        [PL_JOINTS + 2] = {PLINTH_JOINTS, 1, 4, {0, 0, 0, 0}},
+        [PL_WEIGHTS + 2] = {PLINTH_WEIGHTS, 1, 4, {0, 0, 0, 0}},
+        [PL_JOINTS + 4] = {PLINTH_JOINTS, 2, 4, {0, 0, 0, 0}},
+        [PL_WEIGHTS + 4] = {PLINTH_WEIGHTS, 2, 4, {0, 0, 0, 0}},
+        [PL_JOINTS + 6] = {PLINTH_JOINTS, 3, 4, {0, 0, 0, 0}},
+        [PL_WEIGHTS + 6] = {PLINTH_WEIGHTS, 3, 4, {0, 0, 0, 0}},
         [PL_ORIGINS] = {PLINTH_POSITION, UINT32_MAX, 2, {0, 0, 0, 0}},
     };
     return &kinds[id];
@@ -80,11 +89,6 @@ static inline uint32_t pl_vertex_width(uint32_t channels) {
     return pl_channel_offset(channels, PL_CHANNEL_COUNT);
 }
 
-/* What one morph target adds at each of a source's positions: three floats, or NULL for none. */
-typedef struct pl_morph {
-    float *positions, *normals, *tangents;
-} pl_morph;
-
 /* Whether plinth made the normals, and so must also say how morph targets turn them. */
 typedef enum pl_made_normals {
     PL_MADE_NONE,
@@ -92,7 +96,8 @@ typedef enum pl_made_normals {
     PL_MADE_FLAT
 } pl_made_normals;
 
-/* The channels that the options' layout has a place for; all, if there is no layout. */
+/* The channels that the options' layout has a place for; all, if there is no layout. One that has
+ * joints and weights wants every set, to choose from. */
 uint32_t pl_wanted_channels(const plinth_options *options);
 
 #endif

@@ -66,7 +66,7 @@ static bool is_flat(const pl_load *load, const pl_source *source) {
 }
 
 static bool make_normals(pl_load *load, pl_source *source) {
-    if (source->morph_count > 0 && !source->channels[PL_NORMALS].values) {
+    if (source->deltas.count > 0 && !source->channels[PL_NORMALS].values) {
         source->made_normals = is_flat(load, source) ? PL_MADE_FLAT : PL_MADE_SMOOTH;
     }
     return pl_make_normals(load, source);
@@ -116,8 +116,9 @@ static bool discard_normals(pl_load *load, pl_source *source) {
     pl_channel *normals = &source->channels[PL_NORMALS];
     pl_release_channel(load, &source->channels[PL_TANGENTS]);
     source->has_smoothing_groups = false;
-    for (uint32_t i = 0; i < source->morph_count; i++) {
-        source->morphs[i].normals = source->morphs[i].tangents = NULL;
+    for (size_t i = 0; i < source->deltas.count; i++) {
+        pl_deltas *list = &source->deltas.items[i];
+        list->count = list->channel == PL_NORMALS || list->channel == PL_TANGENTS ? 0 : list->count;
     }
     if (!normals->values || !has_parts(source, false)) {
         pl_release_channel(load, normals);

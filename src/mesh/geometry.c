@@ -1,4 +1,7 @@
+/* Copies, reorders and replaces a geometry's vertices and indices. */
 #include "mesh/geometry.h"
+
+#include "mesh/layout/describe.h"
 
 /* Neighbouring channels that old and new vertices both have, so that they move in one copy. */
 typedef struct stretch {
@@ -94,6 +97,20 @@ bool pl_order_vertices_by_use(pl_load *load, pl_geometry *geometry) {
     bool rebuilt = pl_rebuild_vertices(load, geometry, geometry->channels, from, count);
     pl_release(load, numbers);
     return rebuilt;
+}
+
+bool pl_unweld(pl_load *load, pl_geometry *geometry) {
+    if (geometry->index_count > PL_MOST_VERTICES) {
+        return pl_fail_too_large(load, "vertices", PL_MOST_VERTICES);
+    }
+    if (!pl_rebuild_vertices(load, geometry, geometry->channels, geometry->indices,
+                             geometry->index_count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < geometry->index_count; i++) {
+        geometry->indices[i] = i;
+    }
+    return true;
 }
 
 void pl_release_geometry(pl_load *load, pl_geometry *geometry) {

@@ -3,8 +3,7 @@
 #ifndef PL_MESH_GEOMETRY_H
 #define PL_MESH_GEOMETRY_H
 
-#include "base/array.h"
-#include "mesh/channel.h"
+#include "mesh/source.h"
 
 typedef struct pl_lod {
     uint32_t *indices;
@@ -24,8 +23,9 @@ typedef struct pl_geometry {
     const plinth_material *material;
     const pl_part_details *details; /* or NULL */
     plinth_topology topology;
-    const pl_morph *morphs; /* its source's, or NULL */
-    pl_made_normals made_normals;
+    const pl_source *source;          /* NULL if it was merged from several */
+    const struct pl_origins *origins; /* the load's */
+    pl_customs customs;
 
     uint32_t channels;
     uint32_t width; /* the floats in one vertex */
@@ -67,6 +67,9 @@ void pl_replace_indices(pl_load *load, pl_geometry *geometry, uint32_t *block, u
 
 /* Renumbers the vertices in the order of their first use, and drops those that have none. */
 bool pl_order_vertices_by_use(pl_load *load, pl_geometry *geometry);
+
+/* Gives each corner a vertex of its own, in the corners' order. */
+bool pl_unweld(pl_load *load, pl_geometry *geometry);
 
 /* Frees the vertices and indices, if they are its own. */
 void pl_release_geometry(pl_load *load, pl_geometry *geometry);

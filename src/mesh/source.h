@@ -33,6 +33,28 @@ typedef struct pl_source_part {
     uint32_t mesh;     /* the index of the mesh that it belongs to */
 } pl_source_part;
 
+/* What one morph target adds to one channel. See morphs.h. */
+typedef struct pl_deltas {
+    uint32_t target;
+    pl_channel_id channel;
+    float *values; /* pl_delta_width floats each */
+    uint32_t count;
+    bool is_sparse; /* otherwise there is one for each position */
+} pl_deltas;
+
+/* One of the sparse deltas that move a position. */
+typedef struct pl_delta_link {
+    const float *delta;
+    uint32_t list; /* its place in the source's `deltas` */
+    uint32_t next; /* the position's next link plus one, or 0 */
+} pl_delta_link;
+
+/* The names and widths of custom attributes, in the scene's memory. See custom.h. */
+typedef struct pl_customs {
+    const plinth_custom_attribute *const *items;
+    size_t count;
+} pl_customs;
+
 typedef struct pl_source {
     pl_channel channels[PL_CHANNEL_COUNT];
     uint32_t corner_count;
@@ -40,9 +62,16 @@ typedef struct pl_source {
     PL_ARRAY(pl_source_part) parts;
     bool has_smoothing_groups;
     pl_made_normals made_normals; /* set by the mesh steps */
-    pl_morph *morphs;             /* see morphs.h */
-    uint32_t morph_count, morph_length;
-    uint32_t interleaved; /* its channels, after pl_set_interleaved; otherwise 0 */
+    uint32_t interleaved;         /* its channels, after pl_set_interleaved; otherwise 0 */
+
+    /* The rest goes by the positions as the reader lists them. See origins.h. */
+    uint64_t first_origin;
+    const uint32_t *file_indices; /* each one's number in the file, or NULL if it is the same */
+    PL_ARRAY(pl_deltas) deltas;   /* in the order of their targets */
+    PL_ARRAY(pl_delta_link) links;
+    uint32_t *first_links; /* for each position, plus one; NULL if no deltas are sparse */
+    pl_customs customs;
+    float **custom_values; /* for each of those, or NULL if it is not wanted; NULL if none is */
 } pl_source;
 
 /* Makes a source of two blocks that are fit to be the scene's buffers, as pl_is_complete judges,

@@ -61,13 +61,15 @@ uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
     }
     part->material = material;
     part->topology = topology;
+    part->custom_attributes = source->customs.items;
+    part->custom_attribute_count = source->customs.count;
     return (uint32_t)source->parts.count - 1;
 }
 
 static void apply_details(const pl_builder *builder, const pl_mesh_part *added) {
     plinth_part *part = added->part;
     const pl_part_details *details = added->details;
-    part->first_vertex = part->base_vertex;
+    part->first_vertex = added->geometry ? part->first_vertex : part->base_vertex;
     part->default_material = details ? details->default_material : part->material;
     part->variant_materials = details ? details->variant_materials : NULL;
     part->extras = details ? details->extras : NULL;
@@ -158,6 +160,11 @@ static bool build_geometry(void *context) {
     pl_builder *builder = ((build *)context)->builder;
     plinth_scene *scene = ((build *)context)->scene;
     pl_load *load = builder->load;
+    for (size_t i = 0; i < builder->sources.count; i++) {
+        if (!pl_add_origins(load, &builder->origins, builder->sources.items[i])) {
+            return false;
+        }
+    }
     bool refines = pl_wants_refining(builder);
     if (!pl_build_buffers(load, builder->sources.items, builder->sources.count, !refines, scene) ||
         !pl_count_sharers(builder) || (refines && !pl_refine(builder, scene)) ||

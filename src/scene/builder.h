@@ -2,8 +2,7 @@
 #ifndef PL_SCENE_BUILDER_H
 #define PL_SCENE_BUILDER_H
 
-#include "mesh/geometry.h"
-#include "mesh/source.h"
+#include "mesh/origins.h"
 #include "scene/materials.h"
 
 typedef struct pl_mesh_part {
@@ -36,6 +35,7 @@ typedef struct pl_builder {
     pl_mesh_parts parts;
     PL_ARRAY(pl_sharer) sharers;
     PL_ARRAY(pl_source *) sources;
+    pl_origins origins;
     PL_ARRAY(plinth_camera *) cameras; /* see cameras_and_lights.h */
     PL_ARRAY(plinth_light *) lights;
     PL_ARRAY(plinth_skin *) skins; /* see rigs.h */
@@ -68,7 +68,7 @@ plinth_mesh *pl_add_mesh(pl_builder *builder, pl_span name);
 pl_source *pl_add_source(pl_builder *builder);
 
 /* Returns the part's number in the source, for its runs, or PL_NONE if the load failed. Every mesh
- * must get a part, and every part a face. */
+ * must get a part, and every part a face. The part lists the source's `customs`. */
 uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
                      const plinth_material *material, plinth_topology topology);
 

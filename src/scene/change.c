@@ -161,16 +161,14 @@ static bool change_value_track(const changes *both, const plinth_track *track) {
 
 static bool change_morphs(const pl_space_change *by, const pl_source *source) {
     bool fits = true;
-    for (size_t i = 0; i < source->morph_count; i++) {
-        const pl_morph *morph = &source->morphs[i];
-        for (size_t at = 0; at < 3 * (size_t)source->morph_length; at += 3) {
-            fits &= !morph->positions || change_point(by, morph->positions + at);
-            if (morph->normals) {
-                change_direction(by, morph->normals + at);
-            }
-            if (morph->tangents) {
-                change_direction(by, morph->tangents + at);
-            }
+    for (size_t i = 0; i < source->deltas.count; i++) {
+        const pl_deltas *list = &source->deltas.items[i];
+        bool is_direction = list->channel == PL_NORMALS || list->channel == PL_TANGENTS;
+        for (size_t at = 0; list->channel == PL_POSITIONS && at < list->count; at++) {
+            fits &= change_point(by, list->values + 3 * at);
+        }
+        for (size_t at = 0; is_direction && at < list->count; at++) {
+            change_direction(by, list->values + 3 * at);
         }
     }
     return fits;

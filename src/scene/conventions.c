@@ -39,6 +39,17 @@ void pl_apply_conventions(const plinth_options *options, pl_geometry *geometry) 
     }
 }
 
+void pl_apply_morph_conventions(const plinth_options *options, const pl_source *source) {
+    for (size_t i = 0; options->flip_v != options->bottom_left_uvs && i < source->deltas.count;
+         i++) {
+        const pl_deltas *list = &source->deltas.items[i];
+        for (size_t at = 0; pl_kind_of(list->channel)->semantic == PLINTH_UV && at < list->count;
+             at++) {
+            list->values[2 * at + 1] = 0 - list->values[2 * at + 1];
+        }
+    }
+}
+
 void pl_flip_uv_transform(float matrix[9]) {
     matrix[6] += matrix[3];
     matrix[7] = 1 - matrix[4] - matrix[7];

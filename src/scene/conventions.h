@@ -18,4 +18,7 @@ void pl_reverse_triangles(uint32_t *indices, size_t count);
 void pl_apply_conventions(const plinth_options *options, pl_geometry *geometry);
 void pl_apply_texture_conventions(const pl_materials *materials);
 
+/* Applies both `flip_v` and `bottom_left_uvs` to what morph targets add to uvs. */
+void pl_apply_morph_conventions(const plinth_options *options, const pl_source *source);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "base/jobs.h"
+#include "base/limits.h"
 #include "base/math/matrix.h"
 #include "base/table.h"
 #include "mesh/layout/describe.h"
@@ -28,7 +29,14 @@ typedef struct merger {
     pl_table merged_by_kind;
     PL_ARRAY(placement) placements;
     uint64_t vertex_count;
+    pl_table custom_places; /* in a merged geometry's list, by name */
 } merger;
+
+/* A merged geometry, and the custom attributes that any of its members has. */
+typedef struct destination {
+    pl_geometry geometry;
+    PL_ARRAY(const plinth_custom_attribute *) customs;
+} destination;
 
 /* No fallback can stand in for a normal, so what has none stays apart from what has. */
 static pl_geometry *destination_of(merger *work, const pl_geometry *geometry) {
@@ -45,20 +53,38 @@ static pl_geometry *destination_of(merger *work, const pl_geometry *geometry) {
         return index ? work->merged.items[*index] : NULL;
     }
     *index = (uint32_t)work->merged.count;
-    pl_geometry *merged = pl_scratch_record(work->load, 1, sizeof *merged);
+    pl_geometry *merged = pl_scratch_record(work->load, 1, sizeof(destination));
     if (!merged || !PL_APPEND(work->load, &work->merged, merged)) {
         return NULL;
     }
     *merged = (pl_geometry){.mesh = work->mesh,
                             .material = geometry->material,
                             .details = details,
-                            .topology = geometry->topology};
+                            .topology = geometry->topology,
+                            .origins = geometry->origins};
     return merged;
+}
+
+/* Of two with one name, the wider serves for both. */
+static bool add_customs(merger *work, destination *to, pl_customs customs) {
+    for (size_t i = 0; i < customs.count; i++) {
+        const plinth_custom_attribute *custom = customs.items[i];
+        uint32_t *at = pl_table_place(work->load, &work->custom_places, (uintptr_t)to,
+                                      pl_span_of(custom->name));
+        if (!at || (*at == PL_NONE && !PL_APPEND(work->load, &to->customs, custom))) {
+            return false;
+        }
+        *at = PL_MIN(*at, (uint32_t)to->customs.count - 1);
+        if (to->customs.items[*at]->width < custom->width) {
+            to->customs.items[*at] = custom;
+        }
+    }
+    return pl_count_effort(work->load, 16 * (uint64_t)customs.count);
 }
 
 static bool place(merger *work, const pl_geometry *from, const plinth_node *node, size_t instance) {
     pl_geometry *to = destination_of(work, from);
-    if (!to ||
+    if (!to || (instance == 0 && !add_customs(work, (destination *)to, from->customs)) ||
         !PL_APPEND(work->load, &work->placements,
                    (placement){from, node, instance, to, to->vertex_count, to->index_count})) {
         return false;
@@ -69,7 +95,7 @@ static bool place(merger *work, const pl_geometry *from, const plinth_node *node
     if (from->index_count > PL_MOST_INDICES - to->index_count) {
         return pl_fail_too_large(work->load, "indices", PL_MOST_INDICES);
     }
-    to->channels |= from->channels & (PL_CHANNEL_BIT(PL_JOINTS) - 1);
+    to->channels |= from->channels & ~PL_SKIN_CHANNELS;
     to->vertex_count += from->vertex_count;
     to->index_count += from->index_count;
     work->vertex_count += from->vertex_count;
@@ -131,6 +157,11 @@ static bool place_all(merger *work, const pl_geometries *geometries) {
 static bool allocate_merged(const merger *work) {
     for (size_t i = 0; i < work->merged.count && !pl_failed(work->load); i++) {
         pl_geometry *merged = work->merged.items[i];
+        const destination *whole = (const destination *)merged;
+        if (whole->customs.count > 0) {
+            merged->customs =
+                (pl_customs){PL_PUBLISH(work->load, &whole->customs), whole->customs.count};
+        }
         merged->width = pl_vertex_width(merged->channels);
         merged->vertices =
             pl_allocate(work->load, merged->vertex_count, merged->width * sizeof(float));

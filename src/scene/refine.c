@@ -1,8 +1,9 @@
 #include "scene/refine.h"
 
 #include "base/jobs.h"
+#include "mesh/custom.h"
 #include "mesh/layout/repack.h"
-#include "mesh/morphs.h"
+#include "mesh/layout/targets.h"
 #include "mesh/normals/morphed.h"
 #include "mesh/refine/adjacency.h"
 #include "mesh/refine/lods.h"
@@ -41,7 +42,7 @@ static bool complete(const refinement *work, pl_geometry *geometry) {
     }
     return pl_add_tangents(work->load, geometry) &&
            pl_drop_unwanted_channels(work->load, geometry) &&
-           pl_part_morphing_facets(work->load, geometry);
+           pl_unweld_morphing_facets(work->load, geometry);
 }
 
 static bool place(const refinement *work, pl_geometry *geometry) {
@@ -58,7 +59,10 @@ static bool finish_piece(const refinement *work, pl_geometry *piece, pl_borders 
         return false;
     }
     pl_apply_conventions(options, piece);
+    /* What goes by origins is gathered for the geometry's vertices, which must be the part's. */
+    bool needs_corners = options->indices == PLINTH_INDICES_NONE && pl_values_of(piece, PL_ORIGINS);
     return pl_change_geometry(load, &work->mirroring, piece) &&
+           (!needs_corners || pl_unweld(load, piece)) &&
            (!options->adjacency || pl_find_adjacency(load, piece));
 }
 
@@ -84,14 +88,20 @@ bool pl_wants_refining(const pl_builder *builder) {
     for (size_t i = 0; i < builder->sources.count; i++) {
         const pl_source *source = builder->sources.items[i];
         if (pl_will_get_tangents(options, source) || source->channels[PL_JOINTS].values ||
-            source->morph_count > 0) {
+            source->channels[PL_ORIGINS].values) {
+            return true;
+        }
+    }
+    for (size_t i = 0; i < builder->meshes.count; i++) {
+        if (builder->meshes.items[i]->morph_count > 0) {
             return true;
         }
     }
     return builder->skins.count > 0 || pl_changes_space(options) || options->flip_v ||
            options->clockwise || options->bottom_left_uvs || options->layout ||
            options->indices != PLINTH_INDICES_32 || options->weld || options->optimize ||
-           options->merge || options->adjacency || options->simplify > 0 || options->lod_count > 0;
+           options->merge || options->adjacency || options->simplify > 0 ||
+           options->lod_count > 0 || options->absolute_indices;
 }
 
 /* ---- Running them -------------------------------------------------------------------------- */
@@ -135,15 +145,16 @@ static bool run_pass(const refinement *work, step_fn *step) {
     return done;
 }
 
-static pl_geometry geometry_of(pl_mesh_part welded) {
+static pl_geometry geometry_of(const pl_builder *builder, pl_mesh_part welded) {
     const plinth_part *part = welded.part;
     const plinth_buffers *buffers = part->buffers;
     pl_geometry geometry = {.mesh = welded.mesh,
                             .material = part->material,
                             .details = welded.details,
                             .topology = part->topology,
-                            .morphs = welded.source->morphs,
-                            .made_normals = welded.source->made_normals,
+                            .source = welded.source,
+                            .origins = &builder->origins,
+                            .customs = {part->custom_attributes, part->custom_attribute_count},
                             .width = (uint32_t)(buffers->vertex_stride / sizeof(float)),
                             .indices = (uint32_t *)buffers->indices + part->first_index,
                             .vertex_count = part->vertex_count,
@@ -163,7 +174,7 @@ static bool list_geometries(refinement *work) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        geometries[i] = geometry_of(work->builder->parts.items[i]);
+        geometries[i] = geometry_of(work->builder, work->builder->parts.items[i]);
         work->geometries.items[work->geometries.count++] = &geometries[i];
     }
     return true;
@@ -175,8 +186,6 @@ static bool pack_pieces(const refinement *work, plinth_scene *scene) {
     builder->parts.count = 0;
     for (size_t i = 0; i < work->geometries.count; i++) {
         for (pl_geometry *piece = work->geometries.items[i]; piece; piece = piece->next_piece) {
-            piece->morphs = work->geometries.items[i]->morphs;
-            piece->made_normals = work->geometries.items[i]->made_normals;
             if (!PL_APPEND(work->load, &pieces, piece) ||
                 !PL_APPEND(work->load, &builder->parts,
                            (pl_mesh_part){.mesh = piece->mesh,
@@ -190,9 +199,13 @@ static bool pack_pieces(const refinement *work, plinth_scene *scene) {
     bool done = pl_repack(work->load, &pieces, scene);
     for (size_t i = 0; done && i < pieces.count; i++) {
         builder->parts.items[i].part = pieces.items[i]->part;
-        done = pl_gather_morphs(work->load, pieces.items[i]);
+        done = pl_gather_customs(work->load, pieces.items[i]) &&
+               pl_gather_source_indices(work->load, pieces.items[i]);
     }
-    return done;
+    for (size_t i = 0; i < builder->sources.count; i++) {
+        pl_apply_morph_conventions(&work->load->options, builder->sources.items[i]);
+    }
+    return done && pl_gather_morphs(work->load, &pieces);
 }
 
 /* These steps change the nodes, by what every mesh holds. */

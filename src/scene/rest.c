@@ -38,28 +38,52 @@ static float *make_palette(pl_load *load, const plinth_node *node, size_t instan
     return palette;
 }
 
+static void add_delta(const float delta[3], float weight, float point[3]) {
+    for (size_t axis = 0; axis < 3; axis++) {
+        point[axis] += weight * delta[axis];
+    }
+}
+
+/* Returns how many deltas it looked at. */
+static uint64_t add_sparse_deltas(const pl_source *source, uint32_t position, const float *weights,
+                                  float point[3]) {
+    uint64_t count = 0;
+    for (const pl_delta_link *link = pl_first_link(source, position); link;
+         link = pl_next_link(source, link), count++) {
+        const pl_deltas *list = &source->deltas.items[link->list];
+        if (list->channel == PL_POSITIONS) {
+            add_delta(link->delta, weights[list->target], point);
+        }
+    }
+    return count;
+}
+
 /* A new block with three floats for each vertex. */
 static float *morph_positions(pl_load *load, const plinth_node *node, const pl_geometry *geometry) {
+    const pl_source *source = geometry->source;
+    const float *origins = pl_values_of(geometry, PL_ORIGINS);
     size_t count = geometry->vertex_count;
-    float *positions = pl_allocate(load, count, 3 * sizeof(float));
-    for (size_t i = 0; positions && i < count; i++) {
-        memcpy(positions + 3 * i, geometry->vertices + i * geometry->width, 3 * sizeof(float));
+    float *points = pl_allocate(load, count, 3 * sizeof(float));
+    uint64_t steps = 0;
+    for (size_t i = 0; points && i < count; i++) {
+        memcpy(points + 3 * i, geometry->vertices + i * geometry->width, 3 * sizeof(float));
+        steps += add_sparse_deltas(source, pl_position_at(source, origins + i * geometry->width),
+                                   node->morph_weights, points + 3 * i);
     }
-    for (size_t target = 0; positions && target < node->mesh->morph_count; target++) {
-        const float *deltas = geometry->morphs[target].positions;
-        float weight = node->morph_weights[target];
-        if (weight == 0 || !deltas || !pl_count_effort(load, count)) {
+    size_t list_count = points && pl_count_effort(load, steps) ? source->deltas.count : 0;
+    for (size_t at = 0; at < list_count; at++) {
+        const pl_deltas *list = &source->deltas.items[at];
+        float weight = node->morph_weights[list->target];
+        if (weight == 0 || list->channel != PL_POSITIONS || list->is_sparse ||
+            !pl_count_effort(load, count)) {
             continue;
         }
-        const float *origins = pl_values_of(geometry, PL_ORIGINS);
         for (size_t i = 0; i < count; i++) {
-            const float *delta = pl_delta_at(deltas, origins + i * geometry->width);
-            for (size_t axis = 0; axis < 3; axis++) {
-                positions[3 * i + axis] += weight * delta[axis];
-            }
+            size_t position = pl_position_at(source, origins + i * geometry->width);
+            add_delta(list->values + 3 * position, weight, points + 3 * i);
         }
     }
-    return positions;
+    return points;
 }
 
 static void add_placed(const float matrix[16], const float point[3], float weight, float sum[4]) {
@@ -73,15 +97,15 @@ bool pl_include_at_rest(pl_load *load, plinth_bounds *bounds, const plinth_node 
                         size_t instance, const pl_geometry *geometry) {
     const plinth_skin *skin = node->skin;
     float *palette = make_palette(load, node, instance);
-    float *morphed =
-        geometry->morphs && has_morph_weights(node) ? morph_positions(load, node, geometry) : NULL;
+    bool is_morphed = has_morph_weights(node) && geometry->source->deltas.count > 0;
+    float *morphed = is_morphed ? morph_positions(load, node, geometry) : NULL;
     if (pl_failed(load) ||
         (skin &&
          !pl_count_effort(load, geometry->vertex_count + STEPS_PER_JOINT * skin->joint_count))) {
         return false;
     }
     const float *joints = pl_values_of(geometry, PL_JOINTS);
-    const float *weights = pl_values_of(geometry, PL_WEIGHTS);
+    size_t skin_width = skin ? 4 * pl_count_bits(geometry->channels & PL_SKIN_CHANNELS) : 0;
     plinth_bounds grown = *bounds;
     for (size_t i = 0, at = 0; i < geometry->vertex_count; i++, at += geometry->width) {
         const float *point = morphed ? morphed + 3 * i : geometry->vertices + at;
@@ -89,8 +113,11 @@ bool pl_include_at_rest(pl_load *load, plinth_bounds *bounds, const plinth_node 
         if (!skin) {
             add_placed(palette, point, 1, placed);
         }
-        for (size_t k = at; skin && k < at + 4; k++) {
-            add_placed(palette + 16 * (size_t)(int32_t)joints[k], point, weights[k], placed);
+        /* Each set is four joints and then their weights. */
+        for (size_t set = at; set < at + skin_width; set += 8) {
+            for (size_t k = set; k < set + 4; k++) {
+                add_placed(palette + 16 * (size_t)(int32_t)joints[k], point, joints[k + 4], placed);
+            }
         }
         pl_include_point(&grown, placed);
     }

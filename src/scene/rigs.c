@@ -56,27 +56,32 @@ bool pl_add_track(pl_builder *builder, const plinth_track *track) {
 
 /* More than any skin has, if the geometry has no joints. */
 static uint32_t joints_needed_by(const pl_geometry *geometry) {
-    const float *joints = pl_values_of(geometry, PL_JOINTS);
-    if (!joints || !pl_values_of(geometry, PL_WEIGHTS)) {
+    if (!pl_values_of(geometry, PL_JOINTS) || !pl_values_of(geometry, PL_WEIGHTS)) {
         return PL_NONE;
     }
     float highest = 0;
-    for (size_t i = 0; i < geometry->vertex_count; i++, joints += geometry->width) {
-        highest =
-            PL_MAX(highest, PL_MAX(PL_MAX(joints[0], joints[1]), PL_MAX(joints[2], joints[3])));
+    for (pl_channel_id id = PL_JOINTS; id < PL_ORIGINS; id += 2) {
+        const float *joints = pl_values_of(geometry, id);
+        for (size_t i = 0; joints && i < geometry->vertex_count; i++, joints += geometry->width) {
+            highest =
+                PL_MAX(highest, PL_MAX(PL_MAX(joints[0], joints[1]), PL_MAX(joints[2], joints[3])));
+        }
     }
     return (uint32_t)highest + 1;
 }
 
 static bool drop_skin(pl_load *load, plinth_node *node, uint32_t joints_needed) {
     node->skin = NULL;
-    bool lacks_weights = !node->mesh || joints_needed == PL_NONE;
-    /* Leaving joints or weights out of a layout is how a caller asks for no skinning. */
-    return (lacks_weights && load->options.layout) ||
-           pl_warn(load, "unusable-skin", pl_whole_model(load), "'%.200s' is left unskinned: %s",
+    if (node->mesh && (pl_wanted_channels(&load->options) & PL_SKIN_CHANNELS) != PL_SKIN_CHANNELS) {
+        return pl_warn(load, "dropped-skin", pl_whole_model(load),
+                       "'%.200s' is left unskinned: the layout (--layout) needs both joints and "
+                       "weights to keep a skin",
+                       node->name);
+    }
+    return pl_warn(load, "unusable-skin", pl_whole_model(load), "'%.200s' is left unskinned: %s",
                    node->name,
-                   lacks_weights ? "it has no mesh with joints and weights throughout"
-                                 : "its mesh names a joint that its skin lacks");
+                   joints_needed == PL_NONE ? "it has no mesh with joints and weights throughout"
+                                            : "its mesh names a joint that its skin lacks");
 }
 
 bool pl_check_skins(pl_builder *builder, const pl_geometries *geometries) {

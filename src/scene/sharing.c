@@ -13,6 +13,17 @@ uint32_t pl_sharing_class(const plinth_material *material) {
     return pl_tangent_uvs_wanted_by(material);
 }
 
+const plinth_material *pl_shaping_material(const pl_builder *builder,
+                                           const plinth_material *material,
+                                           const pl_part_details *details) {
+    size_t count = details && details->variant_materials ? builder->variant_count : 0;
+    for (size_t i = 0; i < count && pl_sharing_class(material) == PL_NONE; i++) {
+        const plinth_material *other = details->variant_materials[i];
+        material = other && pl_sharing_class(other) != PL_NONE ? other : material;
+    }
+    return material;
+}
+
 bool pl_share_part(pl_builder *builder, size_t original, plinth_mesh *mesh,
                    const plinth_material *material, const pl_part_details *details) {
     pl_sharer added = {mesh, material, original, builder->parts.count, details};

@@ -12,6 +12,12 @@ bool pl_may_share_parts(const pl_builder *builder);
 /* Parts can share only if this is the same for their materials. */
 uint32_t pl_sharing_class(const plinth_material *material);
 
+/* The material to build a part with, so that it has tangents if any variant needs them. Its details
+ * give it its own in the end. They may be NULL. */
+const plinth_material *pl_shaping_material(const pl_builder *builder,
+                                           const plinth_material *material,
+                                           const pl_part_details *details);
+
 /* Takes the place of pl_add_part. `original` is a place in builder->parts, of a part with no morph
  * targets. `details` may be NULL. */
 bool pl_share_part(pl_builder *builder, size_t original, plinth_mesh *mesh,

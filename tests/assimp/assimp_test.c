@@ -148,7 +148,7 @@ static void corners_that_morph_apart_stay_apart(void **state) {
         pl_assimp_fill_source(&(pl_assimp_import){.load = &work}, &shape, &mesh, corners, &source));
     assert_int_equal(source.channels[PL_POSITIONS].count, 2);
     assert_vector(source.channels[PL_POSITIONS].values, 0, 1, 0, 0, 1, 0, 0);
-    assert_vector(source.morphs[0].positions, 0, 0, 0, 0, 0, 0, 3);
+    assert_vector(source.deltas.items[0].values, 0, 0, 0, 0, 0, 0, 3);
     pl_load_end(&work);
 }
 

@@ -87,18 +87,22 @@ static void add_section(test_text *text, const char *name, const char *lines) {
     text_add(text, "}\n");
 }
 
-static const plinth_scene *load_rig(rig *file) {
+static const plinth_scene *load_rig_with(rig *file, const plinth_options *options) {
     test_text text = {0};
     text_add(&text, "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\n}\n"
                     "GlobalSettings: {\nProperties70: {\n"
                     "P: \"UnitScaleFactor\", \"double\", \"Number\", \"\",100\n}\n}\n");
     add_section(&text, "Objects", file->objects.bytes);
     add_section(&text, "Connections", file->links.bytes);
-    const plinth_scene *scene = load_text(text.bytes, NULL);
+    const plinth_scene *scene = load_text(text.bytes, options);
     free(text.bytes);
     free(file->objects.bytes);
     free(file->links.bytes);
     return scene;
+}
+
+static const plinth_scene *load_rig(rig *file) {
+    return load_rig_with(file, NULL);
 }
 
 /* Where the skin puts a corner, at rest. */
@@ -171,8 +175,7 @@ static void a_skin_with_no_clusters_leaves_its_mesh_in_place(void **state) {
     plinth_scene_free(scene);
 }
 
-static void several_skins_are_pooled_and_the_heaviest_four_are_kept(void **state) {
-    (void)state;
+static const plinth_scene *load_five_bones(uint32_t max_influences) {
     rig file = start_rig("Skin", "SkinningType: \"DualQuaternion\"\n", "");
     add_bone(&file, DEFORMER, VECTOR("Lcl Translation", "100,0,0"),
              ARRAY("Indexes", 1, "0") ARRAY("Weights", 1, "0.5") UNMOVED);
@@ -181,7 +184,23 @@ static void several_skins_are_pooled_and_the_heaviest_four_are_kept(void **state
     for (int i = 0; i < 3; i++) {
         add_bone(&file, second, VECTOR("Lcl Translation", "0,4,0"), ALL_POINTS UNMOVED);
     }
-    const plinth_scene *scene = load_rig(&file);
+    return load_rig_with(&file, &(plinth_options){.max_influences = max_influences});
+}
+
+static void a_fifth_bone_goes_into_a_second_set(void **state) {
+    (void)state;
+    const plinth_scene *scene = load_five_bones(0);
+    assert_vector(decoded_corner(scene->draws[0], 0, PLINTH_WEIGHTS, 1).at, TOLERANCE, 1 / 9.0F, 0);
+    float positions[3][3];
+    assert_true(plinth_deform(scene->draws[0], NULL, PLINTH_POSITION, 0, 3, positions[0]));
+    assert_vector(positions[0], 1e-4F, 50 / 4.5F, 12 / 4.5F, 8 / 4.5F);
+    assert_null(find_warning(scene, "dropped-influences"));
+    plinth_scene_free(scene);
+}
+
+static void several_skins_are_pooled_and_the_heaviest_four_are_kept(void **state) {
+    (void)state;
+    const plinth_scene *scene = load_five_bones(4);
     assert_vector(skinned(scene, 0, 0).at, TOLERANCE, 0, 3, 2);
     assert_int_equal(find_warning(scene, "dropped-influences")->count, 1);
     assert_non_null(find_warning(scene, "dual-quaternion-skin"));
@@ -341,6 +360,7 @@ int main(void) {
         cmocka_unit_test(instances_share_a_skin_unless_their_geometric_transforms_differ),
         cmocka_unit_test(points_with_no_weight_follow_each_instance),
         cmocka_unit_test(a_skin_with_no_clusters_leaves_its_mesh_in_place),
+        cmocka_unit_test(a_fifth_bone_goes_into_a_second_set),
         cmocka_unit_test(several_skins_are_pooled_and_the_heaviest_four_are_kept),
         cmocka_unit_test(a_cluster_with_bad_numbers_is_repaired),
         cmocka_unit_test(shapes_are_sparse_and_named_after_their_channels),

@@ -183,7 +183,7 @@ static file make_rigged(void) {
 static void the_heaviest_joints_of_all_sets_are_kept(void **state) {
     (void)state;
     file model = make_rigged();
-    const plinth_scene *scene = load_sound(model);
+    const plinth_scene *scene = load_text(model.bytes, &(plinth_options){.max_influences = 4});
     decoded_value joints = decoded_corner(scene->draws[0], 1, PLINTH_JOINTS, 0);
     decoded_value weights = decoded_corner(scene->draws[0], 1, PLINTH_WEIGHTS, 0);
     float shares[6] = {0};

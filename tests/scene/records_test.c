@@ -39,17 +39,21 @@ static void the_outer_scale_comes_after_the_rotation(void **state) {
 
 static void the_four_heaviest_joints_are_kept(void **state) {
     (void)state;
-    float joints[4] = {0};
-    float weights[4] = {0};
+    pl_load load;
+    pl_channel channels[PL_CHANNEL_COUNT] = {0};
+    pl_influences influences;
+    pl_load_begin(&load, &(plinth_options){.max_influences = 4}, "joints");
+    assert_true(pl_begin_influences(&load, channels, 1, &influences));
     static const float given[][2] = {{9, 2}, {3, 1}, {7, 4}, {3, 5}, {1, -1}, {2, 0}, {5, 7}};
     for (size_t i = 0; i < COUNT_OF(given); i++) {
-        assert_false(pl_add_influence(joints, weights, (uint32_t)given[i][0], given[i][1]));
+        assert_false(pl_add_influence(&influences, 0, (uint32_t)given[i][0], given[i][1]));
     }
-    assert_true(pl_add_influence(joints, weights, 4, 1));
-    assert_true(pl_add_influence(joints, weights, 8, 3));
-    assert_true(pl_finish_influences(joints, weights, 0));
-    assert_vector(joints, 0, 5, 3, 7, 8);
-    assert_vector(weights, 1e-7F, 0.35F, 0.3F, 0.2F, 0.15F);
+    assert_true(pl_add_influence(&influences, 0, 4, 1));
+    assert_true(pl_add_influence(&influences, 0, 8, 3));
+    assert_true(pl_finish_influences(&influences, 0, 0));
+    assert_vector(channels[PL_JOINTS].values, 0, 5, 3, 7, 8);
+    assert_vector(channels[PL_WEIGHTS].values, 1e-7F, 0.35F, 0.3F, 0.2F, 0.15F);
+    pl_load_end(&load);
 }
 
 /* Z up and left-handed together swap y and z. */

@@ -116,19 +116,18 @@ static float *random_matrices(pl_load *load, uint64_t *seed, size_t count) {
 
 static void add_deformers(pl_builder *builder, pl_source *source, uint64_t *seed) {
     pl_load *load = builder->load;
-    assert_true(pl_add_morphs(load, source, 1));
-    source->morphs[0].positions = random_floats(load, seed, (size_t)3 * CORNERS, -1, 1);
-    float *joints = pl_allocate_zeroed(load, CORNERS, 4 * sizeof(float));
-    float *weights = pl_allocate_zeroed(load, CORNERS, 4 * sizeof(float));
-    for (size_t i = 0; i < (size_t)4 * CORNERS; i += 4) {
+    pl_deltas deltas = {.values = random_floats(load, seed, (size_t)3 * CORNERS, -1, 1),
+                        .count = CORNERS};
+    pl_influences influences;
+    assert_true(pl_add_deltas(load, source, deltas, NULL));
+    assert_true(pl_begin_influences(load, source->channels, CORNERS, &influences));
+    for (size_t i = 0; i < CORNERS; i++) {
         for (uint32_t count = 0; count < 3; count++) {
-            pl_add_influence(joints + i, weights + i, random_below(seed, NODES),
+            pl_add_influence(&influences, i, random_below(seed, NODES),
                              (float)random_between(seed, 0.1, 1));
         }
-        pl_finish_influences(joints + i, weights + i, 0);
+        pl_finish_influences(&influences, i, 0);
     }
-    source->channels[PL_JOINTS] = (pl_channel){.values = joints, .count = CORNERS};
-    source->channels[PL_WEIGHTS] = (pl_channel){.values = weights, .count = CORNERS};
 
     pl_new_skin added;
     assert_true(pl_add_skin(builder, pl_span_of("skin"), NODES, &added));

@@ -97,6 +97,16 @@ static void assert_sound_material(const plinth_scene *scene, const plinth_materi
     }
 }
 
+static void assert_sound_deltas(const plinth_part *part, const plinth_deltas *deltas) {
+    assert_finite(deltas->values, deltas->count * deltas->width);
+    assert_non_null(plinth_find_attribute(part->buffers, deltas->semantic, deltas->set));
+    assert_true(deltas->vertices || deltas->count == part->vertex_count);
+    for (size_t i = 0; deltas->vertices && i < deltas->count; i++) {
+        uint32_t next = i + 1 < deltas->count ? deltas->vertices[i + 1] : part->vertex_count;
+        assert_true(deltas->vertices[i] < next);
+    }
+}
+
 static void assert_sound_mesh(const plinth_mesh *mesh) {
     assert_name(mesh->name);
     assert_true(mesh->part_count > 0);
@@ -110,6 +120,14 @@ static void assert_sound_mesh(const plinth_mesh *mesh) {
             assert_finite(part->morphs[target]->positions, 3 * (size_t)part->vertex_count);
             assert_finite(part->morphs[target]->normals, 3 * (size_t)part->vertex_count);
             assert_finite(part->morphs[target]->tangents, 3 * (size_t)part->vertex_count);
+            for (size_t at = 0; at < part->morphs[target]->deltas_count; at++) {
+                assert_sound_deltas(part, part->morphs[target]->deltas[at]);
+            }
+        }
+        for (size_t at = 0; at < part->custom_attribute_count; at++) {
+            const plinth_custom_attribute *custom = part->custom_attributes[at];
+            assert_name(custom->name);
+            assert_finite(custom->values, custom->width * part->vertex_count);
         }
     }
 }

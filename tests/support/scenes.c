@@ -47,7 +47,7 @@ uint32_t attribute_size(const plinth_attribute *attribute) {
 }
 
 static double integer_for_one(const plinth_attribute *attribute, uint32_t component) {
-    if (attribute->semantic == PLINTH_JOINTS) {
+    if (attribute->type == PLINTH_UINT8 || attribute->type == PLINTH_UINT16) {
         return 1;
     }
     return (1 << (bits_in(attribute, component) - types[attribute->type].is_signed)) - 1;
@@ -97,7 +97,7 @@ static float decode(const plinth_attribute *attribute, const char *bytes, uint32
 static const char *bytes_of(const plinth_draw *draw, size_t vertex,
                             const plinth_attribute *attribute) {
     const plinth_stream *stream = draw->buffers->streams[attribute->stream];
-    return (const char *)stream->vertices + (draw->base_vertex + vertex) * stream->stride +
+    return (const char *)stream->vertices + (draw->part->first_vertex + vertex) * stream->stride +
            attribute->offset;
 }
 
@@ -110,14 +110,16 @@ static decoded_value decoded_vertex(const plinth_draw *draw, size_t vertex,
     return value;
 }
 
-static uint32_t stored_index(const plinth_buffers *buffers, size_t i) {
-    return buffers->index_size == 2 ? ((const uint16_t *)buffers->indices)[i]
-                                    : ((const uint32_t *)buffers->indices)[i];
+/* Counted from the part's first vertex. */
+static uint32_t stored_index(const plinth_draw *draw, size_t i) {
+    const plinth_buffers *buffers = draw->buffers;
+    uint32_t index = buffers->index_size == 2 ? ((const uint16_t *)buffers->indices)[i]
+                                              : ((const uint32_t *)buffers->indices)[i];
+    return draw->base_vertex + index - draw->part->first_vertex;
 }
 
 uint32_t index_at(const plinth_draw *draw, size_t i) {
-    return draw->buffers->indices ? stored_index(draw->buffers, draw->first_index + i)
-                                  : (uint32_t)i;
+    return draw->buffers->indices ? stored_index(draw, draw->first_index + i) : (uint32_t)i;
 }
 
 size_t draw_corner_count(const plinth_draw *draw) {
@@ -149,13 +151,13 @@ const plinth_warning *find_warning(const plinth_scene *scene, const char *code) 
 static void assert_indices_in_range(const plinth_draw *draw, size_t first, size_t count) {
     assert_true(first + count <= draw->buffers->index_count);
     for (size_t i = first; i < first + count; i++) {
-        assert_true(stored_index(draw->buffers, i) < draw->vertex_count);
+        assert_true(stored_index(draw, i) < draw->vertex_count);
     }
 }
 
 static void assert_sound_indices(const plinth_draw *draw) {
     const plinth_part *part = draw->part;
-    assert_true((size_t)draw->base_vertex + draw->vertex_count <= draw->buffers->vertex_count);
+    assert_true((size_t)part->first_vertex + draw->vertex_count <= draw->buffers->vertex_count);
     assert_int_equal(draw_corner_count(draw) % (3 - draw->topology), 0);
     assert_true(draw->buffers->index_size != 2 || draw->vertex_count <= UINT16_MAX);
     assert_indices_in_range(draw, draw->first_index, draw->index_count);
@@ -199,11 +201,13 @@ static void assert_exact_bounds(const plinth_draw *draw) {
 }
 
 static void assert_joints_in_range(const plinth_draw *draw) {
-    const plinth_attribute *joints = plinth_find_attribute(draw->buffers, PLINTH_JOINTS, 0);
-    for (size_t vertex = 0; joints && draw->node->skin && vertex < draw->vertex_count; vertex++) {
-        decoded_value value = decoded_vertex(draw, vertex, joints);
-        for (size_t i = 0; i < 4; i++) {
-            assert_true((size_t)value.at[i] < draw->node->skin->joint_count);
+    for (uint32_t set = 0; draw->node->skin && set < 4; set++) {
+        const plinth_attribute *joints = plinth_find_attribute(draw->buffers, PLINTH_JOINTS, set);
+        for (size_t vertex = 0; joints && vertex < draw->vertex_count; vertex++) {
+            decoded_value value = decoded_vertex(draw, vertex, joints);
+            for (size_t i = 0; i < 4; i++) {
+                assert_true((size_t)value.at[i] < draw->node->skin->joint_count);
+            }
         }
     }
 }

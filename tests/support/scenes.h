@@ -15,7 +15,7 @@ void assert_guarantees(const plinth_scene *scene);
 /* The same buffers byte for byte, and the same draws, nodes and warnings. */
 void assert_same_scene(const plinth_scene *a, const plinth_scene *b);
 
-/* The vertex that a draw's i-th index names, counted from its base vertex. */
+/* The vertex that a draw's i-th index names, counted from its part's first. */
 uint32_t index_at(const plinth_draw *draw, size_t i);
 
 /* How many indices a draw has, or how many vertices if there are no indices. */

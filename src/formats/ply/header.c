@@ -90,14 +90,17 @@ static bool add_property(pl_load *load, pl_ply_header *header, pl_span line, pl_
                        header->elements.count ? "has an unknown type" : "belongs to no element");
     }
     pl_ply_element *element = &PL_LAST(&header->elements);
-    pl_ply_role role = role_named(pl_take_word(&rest));
+    pl_span name = pl_take_word(&rest);
+    pl_ply_role role = role_named(name);
     if (has_use_for(element, role, is_list)) {
         property.role = role;
         element->types[role] = property.type;
     }
     element->least_size += pl_ply_size_of(is_list ? property.length_type : property.type);
     element->has_lists |= is_list;
-    return PL_APPEND(load, &element->properties, property);
+    const char *copy = pl_scratch_string(load, name);
+    return copy && PL_APPEND(load, &element->property_names, copy) &&
+           PL_APPEND(load, &element->properties, property);
 }
 
 static bool add_element(pl_load *load, pl_ply_header *header, pl_span line, pl_place place) {

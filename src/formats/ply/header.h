@@ -72,6 +72,7 @@ typedef struct pl_ply_element {
     uint32_t count;
     uint64_t header_line;
     PL_ARRAY(pl_ply_property) properties;
+    PL_ARRAY(const char *) property_names;
     pl_ply_type types[PL_PLY_ROLE_COUNT]; /* of the property that has each role, if any does */
     size_t least_size;                    /* of a binary record, with empty lists */
     bool has_lists;

@@ -26,7 +26,15 @@ typedef struct pl_ply_model {
     PL_ARRAY(uint32_t) indices;
     pl_ply_floats corner_uvs, corner_colors; /* empty, or up to some corner */
     bool has_transparency;
+    float **custom_values; /* for each property of the vertices, or NULL; NULL if none is wanted */
 } pl_ply_model;
+
+/* Lists the vertices' other properties as custom attributes, with room for the values that are
+ * wanted, and warns of the properties that are dropped. */
+bool pl_ply_plan_customs(pl_ply_model *model);
+
+/* Once those values are read: makes them finite. */
+bool pl_ply_finish_customs(pl_ply_model *model);
 
 /* Fills the source's channels with values as written. With an origin, it reads only the positions,
  * relative to that. */

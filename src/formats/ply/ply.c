@@ -165,7 +165,8 @@ static bool read_ply(pl_builder *builder, const pl_file *file) {
     model.mesh = pl_add_mesh(builder, pl_span_of(""));
     model.surfaces =
         pl_scratch_record(load, model.header.textures.count + 1, sizeof *model.surfaces);
-    if (pl_failed(load) || !read_elements(&model) || !finish_positions(&model) ||
+    if (pl_failed(load) || !pl_ply_plan_customs(&model) || !read_elements(&model) ||
+        !pl_ply_finish_customs(&model) || !finish_positions(&model) ||
         !pl_ply_finish_attributes(&model) || !mention_textures(&model)) {
         return false;
     }

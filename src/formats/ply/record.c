@@ -144,6 +144,9 @@ bool pl_ply_read_record(pl_ply_record *record, const pl_ply_element *element, ui
         if (!read_property(record, property)) {
             return false;
         }
+        if (record->by_property && !property.length_type) {
+            record->by_property[i] = record->values[property.role];
+        }
     }
     return record->header->is_binary || end_line(record);
 }

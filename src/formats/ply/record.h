@@ -16,6 +16,7 @@ typedef struct pl_ply_record {
     pl_place place;
     double values[PL_PLY_CORNERS]; /* by role; NaN for a word that is no number */
     pl_ply_list corners, corner_uvs;
+    double *by_property; /* if it is set, the values also go here */
 } pl_ply_record;
 
 /* Where the stream is, as a line or an offset. */

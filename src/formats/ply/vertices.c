@@ -11,6 +11,7 @@ typedef struct column {
 typedef struct vertex_table {
     const pl_ply_header *header;
     column columns[PL_PLY_ROLE_COUNT];
+    float *const *customs; /* by property, or NULL */
 } vertex_table;
 
 static bool plan_columns(pl_ply_model *model, vertex_table *table, const double *origin) {
@@ -45,14 +46,25 @@ PL_SPECIALIZED void copy_column(column to, pl_piece piece, size_t stride, pl_ply
     }
 }
 
+static void copy_any_column(const vertex_table *table, column to, pl_piece piece,
+                            pl_ply_type type) {
+    size_t stride = table->header->vertices->least_size;
+    if (type == PL_PLY_FLOAT32 && !table->header->is_big_endian) {
+        copy_column(to, piece, stride, PL_PLY_FLOAT32, false);
+    } else if (type == PL_PLY_UINT8) {
+        copy_column(to, piece, stride, PL_PLY_UINT8, false);
+    } else {
+        copy_column(to, piece, stride, type, table->header->is_big_endian);
+    }
+}
+
 static void unpack_colors(const vertex_table *table, pl_piece piece) {
     for (pl_ply_role role = PL_PLY_RED; role <= PL_PLY_ALPHA; role++) {
         unsigned byte = pl_ply_packed_byte(role);
         pl_piece bytes = piece;
         bytes.bytes += table->header->is_big_endian ? 3 - byte : byte;
         if (table->columns[role].values) {
-            copy_column(table->columns[role], bytes, table->header->vertices->least_size,
-                        PL_PLY_UINT8, false);
+            copy_any_column(table, table->columns[role], bytes, PL_PLY_UINT8);
         }
     }
 }
@@ -60,19 +72,17 @@ static void unpack_colors(const vertex_table *table, pl_piece piece) {
 static bool take_vertices(const void *context, pl_piece piece) {
     const vertex_table *table = context;
     const pl_ply_element *element = table->header->vertices;
-    bool is_big_endian = table->header->is_big_endian;
     for (size_t i = 0; i < element->properties.count; i++) {
         pl_ply_type type = element->properties.items[i].type;
         pl_ply_role role = element->properties.items[i].role;
         column to = table->columns[role];
         if (role && role == element->packed) {
             unpack_colors(table, piece);
-        } else if (to.values && type == PL_PLY_FLOAT32 && !is_big_endian) {
-            copy_column(to, piece, element->least_size, PL_PLY_FLOAT32, false);
-        } else if (to.values && type == PL_PLY_UINT8) {
-            copy_column(to, piece, element->least_size, PL_PLY_UINT8, false);
         } else if (to.values) {
-            copy_column(to, piece, element->least_size, type, is_big_endian);
+            copy_any_column(table, to, piece, type);
+        }
+        if (table->customs && table->customs[i]) {
+            copy_any_column(table, (column){table->customs[i], 1, 0}, piece, type);
         }
         piece.bytes += pl_ply_size_of(type);
     }
@@ -91,7 +101,8 @@ static bool read_in_pieces(pl_ply_model *model, const vertex_table *table) {
 
 bool pl_ply_read_vertices(pl_ply_model *model, const double *origin) {
     const pl_ply_element *element = model->header.vertices;
-    vertex_table table = {.header = &model->header};
+    vertex_table table = {.header = &model->header,
+                          .customs = origin ? NULL : model->custom_values};
     if (!plan_columns(model, &table, origin)) {
         return false;
     }
@@ -100,6 +111,10 @@ bool pl_ply_read_vertices(pl_ply_model *model, const double *origin) {
         return read_in_pieces(model, &table);
     }
     model->record.wants_doubles = origin != NULL;
+    double *by_property =
+        table.customs ? pl_scratch_record(model->load, element->properties.count, sizeof(double))
+                      : NULL;
+    model->record.by_property = by_property;
     for (uint32_t i = 0; i < element->count; i++) {
         if (!pl_ply_read_record(&model->record, element, i)) {
             return false;
@@ -110,6 +125,12 @@ bool pl_ply_read_vertices(pl_ply_model *model, const double *origin) {
                 to->values[i * to->width] = (float)(model->record.values[role] - to->origin);
             }
         }
+        for (size_t at = 0; by_property && at < element->properties.count; at++) {
+            if (table.customs[at]) {
+                table.customs[at][i] = (float)by_property[at];
+            }
+        }
     }
-    return true;
+    model->record.by_property = NULL;
+    return !pl_failed(model->load);
 }

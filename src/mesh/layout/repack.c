@@ -9,6 +9,7 @@
 #include "mesh/layout/encode.h"
 #include "mesh/layout/validate.h"
 #include "mesh/layout/vertices.h"
+#include "mesh/layout/weights.h"
 
 #define ITEMS_PER_TASK ((uint32_t)32 << 10)
 
@@ -38,10 +39,15 @@ static plinth_buffers *buffers_for(packing *work, const pl_geometry *geometry) {
         [PLINTH_INDICES_32] = 4, [PLINTH_INDICES_16] = 2, [PLINTH_INDICES_NONE] = 0};
     pl_load *load = work->load;
     uint32_t channels = geometry->channels & ~PL_CHANNEL_BIT(PL_ORIGINS);
-    for (size_t i = 0; i < work->buffers_count; i++) {
-        if (load->options.layout || work->channels[i] == channels) {
-            return work->buffers[i];
-        }
+    size_t after = work->buffers_count;
+    while (after > 0 && !load->options.layout && work->channels[after - 1] != channels) {
+        after--;
+    }
+    /* Absolute 16-bit indices reach no further, so then a full buffer is followed by another. */
+    bool is_short = load->options.absolute_indices && load->options.indices == PLINTH_INDICES_16;
+    plinth_buffers *latest = after > 0 ? work->buffers[after - 1] : NULL;
+    if (latest && (!is_short || latest->vertex_count + geometry->vertex_count <= UINT16_MAX)) {
+        return latest;
     }
     plinth_buffers *buffers = pl_record(load, 1, sizeof *buffers);
     if (!buffers || !(load->options.layout ? pl_describe_given_layout(load, buffers)
@@ -132,10 +138,12 @@ static bool place_part(packing *work, pl_geometry *geometry, plinth_part *part) 
     if ((uint64_t)buffers->vertex_count + count > PL_MOST_VERTICES) {
         return pl_fail_too_large(work->load, "vertices", PL_MOST_VERTICES);
     }
+    uint32_t first = (uint32_t)buffers->vertex_count;
     *part = (plinth_part){.buffers = buffers,
                           .material = geometry->material,
                           .topology = geometry->topology,
-                          .base_vertex = (uint32_t)buffers->vertex_count,
+                          .base_vertex = work->load->options.absolute_indices ? 0 : first,
+                          .first_vertex = first,
                           .vertex_count = count,
                           .bounds = pl_empty_bounds()};
     geometry->part = part;
@@ -162,14 +170,19 @@ static bool allocate_buffers(pl_load *load, plinth_buffers *buffers) {
 
 /* ---- Writing ------------------------------------------------------------------------------- */
 
-static void write_indices(const plinth_buffers *buffers, const uint32_t *indices, pl_range range) {
+static void write_indices(const plinth_part *part, const uint32_t *indices, pl_range range) {
+    const plinth_buffers *buffers = part->buffers;
+    uint32_t offset = part->first_vertex - part->base_vertex;
     size_t first = range.first, size = buffers->index_size;
     if (size == sizeof(uint32_t)) {
-        memcpy((uint32_t *)buffers->indices + first, indices, range.count * size);
+        uint32_t *wide = memcpy((uint32_t *)buffers->indices + first, indices, range.count * size);
+        for (size_t i = 0; offset > 0 && i < range.count; i++) {
+            wide[i] += offset;
+        }
     } else {
         uint16_t *shorts = (uint16_t *)buffers->indices + first;
         for (size_t i = 0; i < range.count; i++) {
-            shorts[i] = (uint16_t)indices[i];
+            shorts[i] = (uint16_t)(indices[i] + offset);
         }
     }
     pl_note_filled((void *)buffers->indices, first * size, (first + range.count) * size);
@@ -183,7 +196,7 @@ static bool write_spans(void *context, size_t task, uint32_t worker) {
     for (size_t i = work->first_spans.items[task]; i < end; i++) {
         span *next = &work->spans.items[i];
         if (next->indices) {
-            write_indices(next->geometry->part->buffers, next->indices, next->range);
+            write_indices(next->geometry->part, next->indices, next->range);
         } else {
             next->bounds =
                 pl_write_vertices(work->load, next->geometry, next->range, work->clamped);
@@ -224,6 +237,19 @@ static bool round_bounds(pl_load *load, plinth_part *parts, size_t count) {
         }
     }
     return true;
+}
+
+static bool warn_of_overfull_vertices(pl_load *load, const pl_geometries *geometries) {
+    pl_weight_room room = pl_weight_room_of(&load->options);
+    uint64_t count = 0;
+    for (size_t i = 0; i < geometries->count; i++) {
+        count += pl_count_overfull_vertices(geometries->items[i], room);
+    }
+    return count == 0 ||
+           pl_warn_times(
+               load, "dropped-influences", pl_whole_model(load), count,
+               "a vertex has more than the layout's %u joints, so the lightest are dropped",
+               room.count);
 }
 
 static bool warn_of_clamping(packing *work) {
@@ -282,5 +308,6 @@ bool pl_repack(pl_load *load, const pl_geometries *geometries, plinth_scene *sce
     scene->buffers = (const plinth_buffers *const *)work.buffers;
     scene->buffers_count = work.buffers_count;
     return fill_buffers(&work) &&
-           (!load->options.layout || (round_bounds(load, parts, count) && warn_of_clamping(&work)));
+           (!load->options.layout || (round_bounds(load, parts, count) && warn_of_clamping(&work) &&
+                                      warn_of_overfull_vertices(load, geometries)));
 }

@@ -23,7 +23,13 @@ static bool check_fields(pl_load *load, const plinth_attribute *attribute, const
         return REFUSE(load, "%s has a type that is not a plinth_component_type", name);
     }
     bool is_whole = attribute->type == PLINTH_UINT8 || attribute->type == PLINTH_UINT16;
-    if (attribute->type != PLINTH_FLOAT32 && is_whole != (attribute->semantic == PLINTH_JOINTS)) {
+    if (attribute->semantic == PLINTH_CUSTOM) {
+        const char *const *names = load->options.custom_names;
+        if (!names || attribute->set >= PL_MOST_ATTRIBUTES || !names[attribute->set]) {
+            return REFUSE(load, "%s has no name in options.custom_names", name);
+        }
+    } else if (attribute->type != PLINTH_FLOAT32 &&
+               is_whole != (attribute->semantic == PLINTH_JOINTS)) {
         return REFUSE(load, "%s can't be %s: joints, and only they, are whole numbers", name,
                       kind->name);
     }
@@ -78,7 +84,7 @@ static bool check_against_earlier(pl_load *load, size_t index, const char *name)
 
 static bool check_attribute(pl_load *load, size_t index) {
     const plinth_attribute *attribute = &load->options.layout[index];
-    if (pl_find_channel(attribute->semantic, 0) == PL_CHANNEL_COUNT) {
+    if (!plinth_semantic_name(attribute->semantic)) {
         return REFUSE(load, "options.layout[%zu] has a semantic that is not a plinth_semantic",
                       index);
     }

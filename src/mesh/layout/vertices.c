@@ -1,9 +1,14 @@
+/* Writes vertices an attribute and a batch at a time: gathered, encoded and then put in place. */
 #include "mesh/layout/vertices.h"
 
 #include "base/math/bounds.h"
 #include "base/math/float4.h"
 #include "base/memory.h"
+#include "mesh/custom.h"
 #include "mesh/layout/encode.h"
+#include "mesh/layout/weights.h"
+
+#define PADDED_SIZE (4 * sizeof(float))
 
 /* Items that lie `stride` bytes apart, to be taken in the order of `picks` unless that is NULL. */
 typedef struct column {
@@ -51,30 +56,61 @@ static column column_of(const pl_geometry *geometry, const float *first_value, p
 
 static char *place_of(const plinth_part *part, size_t stream, uint32_t vertex) {
     const plinth_stream *target = part->buffers->streams[stream];
-    return (char *)target->vertices + ((size_t)part->base_vertex + vertex) * target->stride;
+    return (char *)target->vertices + ((size_t)part->first_vertex + vertex) * target->stride;
+}
+
+/* Where the values of one of the geometry's channels are, or else its fallback. They are copied to
+ * `padded`, with four floats each, unless they can be stored as they are. */
+static column find_values(const pl_geometry *geometry, const plinth_attribute *attribute,
+                          pl_range range, float *padded) {
+    pl_channel_id id = pl_find_channel(attribute->semantic, attribute->set);
+    const float *given = id < PL_CHANNEL_COUNT ? pl_values_of(geometry, id) : NULL;
+    const column fallback = {pl_fallback_of(attribute->semantic, attribute->set), 0, NULL};
+    column from = given ? column_of(geometry, given, range) : fallback;
+    uint32_t width = PL_MIN(given ? pl_channel_width(id) : 4, attribute->component_count);
+    if (attribute->type == PLINTH_FLOAT32 && width == attribute->component_count) {
+        return from;
+    }
+    copy_items(fallback, padded, PADDED_SIZE, range.count, PADDED_SIZE);
+    copy_items(from, padded, PADDED_SIZE, range.count, width * sizeof(float));
+    return (column){padded, PADDED_SIZE, NULL};
+}
+
+/* The same for any attribute. */
+static column gather_values(const pl_load *load, const pl_geometry *geometry,
+                            const plinth_attribute *attribute, pl_range range, float *padded) {
+    if (attribute->semantic == PLINTH_CUSTOM) {
+        memset(padded, 0, range.count * PADDED_SIZE);
+        pl_copy_custom_values(geometry, load->options.custom_names[attribute->set], 0, range, 4,
+                              padded);
+        for (size_t i = 0; i < 4 * (size_t)range.count; i++) {
+            padded[i] = i % 4 < attribute->component_count ? padded[i] : 0;
+        }
+        return (column){padded, PADDED_SIZE, NULL};
+    }
+    bool is_skin = attribute->semantic == PLINTH_JOINTS || attribute->semantic == PLINTH_WEIGHTS;
+    pl_weight_room room = is_skin ? pl_weight_room_of(&load->options) : (pl_weight_room){0};
+    if (room.count == 0 || !pl_needs_fitting(geometry, room)) {
+        return find_values(geometry, attribute, range, padded);
+    }
+    const uint32_t *picks = column_of(geometry, geometry->vertices, range).picks;
+    for (size_t i = 0; i < range.count; i++) {
+        pl_fit_influences(geometry, picks ? picks[i] : range.first + i, room, attribute,
+                          padded + 4 * i);
+    }
+    return (column){padded, PADDED_SIZE, NULL};
 }
 
 /* Returns how many components were clamped. */
 static size_t write_attribute(const pl_load *load, const pl_geometry *geometry,
                               const plinth_attribute *attribute, pl_range range) {
-    const pl_channel_kind *kind = pl_kind_of(pl_find_channel(attribute->semantic, 0));
-    pl_channel_id id = pl_find_channel(attribute->semantic, attribute->set);
-    const float *given = id < PL_CHANNEL_COUNT ? pl_values_of(geometry, id) : NULL;
-    const float *fallback = pl_fallback_of(attribute->semantic, attribute->set);
-    column from = given ? column_of(geometry, given, range) : (column){fallback, 0, NULL};
-    uint32_t width = PL_MIN(kind->width, attribute->component_count);
-
     float padded[PL_BATCH_SIZE * 4];
-    if (attribute->type != PLINTH_FLOAT32 || width < attribute->component_count) {
-        const size_t size = 4 * sizeof(float);
-        copy_items((column){fallback, 0, NULL}, padded, size, range.count, size);
-        copy_items(from, padded, size, range.count, width * sizeof(float));
-        from = (column){padded, size, NULL};
-    }
+    column from = gather_values(load, geometry, attribute, range, padded);
     pl_batch encoded;
     size_t clamped = 0;
     if (attribute->type != PLINTH_FLOAT32) {
-        pl_encoder encoder = pl_make_encoder(attribute->type, pl_signed_components(attribute), load->cpu);
+        pl_encoder encoder =
+            pl_make_encoder(attribute->type, pl_signed_components(attribute), load->cpu);
         const pl_component_kind *type = pl_component_kind_of(attribute->type);
         clamped = pl_encode(&encoder, padded, range.count, &encoded);
         from = (column){&encoded, type->packed ? type->size : 4 * type->size, NULL};
@@ -140,7 +176,7 @@ plinth_bounds pl_write_vertices(const pl_load *load, const pl_geometry *geometry
         }
     }
     const plinth_part *part = geometry->part;
-    size_t first = (size_t)part->base_vertex + range.first;
+    size_t first = (size_t)part->first_vertex + range.first;
     for (size_t i = 0; i < part->buffers->stream_count; i++) {
         const plinth_stream *stream = part->buffers->streams[i];
         pl_note_filled((void *)stream->vertices, first * stream->stride,

@@ -1,3 +1,4 @@
+/* Finds a geometry's blend channels, reads their shapes as deltas, and weighs in-betweens. */
 #include "formats/fbx/scene/shapes.h"
 
 #include "base/limits.h"
@@ -172,55 +173,57 @@ static bool find_inner_shapes(blending *blend, const pl_fbx_object *geometry,
 
 /* The control points that a shape moves. */
 typedef struct sparse_points {
-    const int32_t *indices;
-    const float *percents; /* or NULL */
+    pl_source *source;
+    uint32_t target;
+    const uint32_t *indices; /* PL_NONE for those that the geometry lacks */
+    const float *percents;   /* or NULL */
     size_t count;
-    uint32_t limit;
 } sparse_points;
 
-/* Leaves `dense` NULL if nothing moves. Returns how many deltas had to be skipped. */
-static size_t spread_deltas(const pl_fbx *fbx, const pl_fbx_record *record,
-                            const sparse_points *points, float **dense) {
+/* Returns how many deltas had to be skipped. */
+static size_t read_deltas(const pl_fbx *fbx, const pl_fbx_record *record,
+                          const sparse_points *points, pl_channel_id channel) {
     size_t count = PL_MIN(points->count, pl_fbx_count(record) / 3);
     float *deltas = count ? pl_fbx_read_array(fbx->document, record, PL_FBX_FLOATS) : NULL;
     size_t skipped = record ? points->count - count : 0;
+    bool moves = false;
     for (size_t i = 0; deltas && i < count; i++) {
-        size_t point = (uint32_t)points->indices[i];
         float *delta = deltas + 3 * i;
         for (size_t axis = 0; points->percents && axis < 3; axis++) {
             delta[axis] *= points->percents[i] / (float)FULL_PERCENT;
         }
-        if (point >= points->limit || !pl_are_finite(delta, 3)) {
+        if (points->indices[i] == PL_NONE || !pl_are_finite(delta, 3)) {
+            memset(delta, 0, 3 * sizeof(float));
             skipped++;
-        } else if (delta[0] != 0 || delta[1] != 0 || delta[2] != 0) {
-            *dense =
-                *dense ? *dense : pl_allocate_zeroed(fbx->load, points->limit, sizeof(float[3]));
-            if (!*dense) {
-                break;
-            }
-            memcpy(*dense + 3 * point, delta, sizeof(float[3]));
         }
+        moves = moves || pl_delta_moves(delta, 3);
     }
-    pl_release(fbx->load, deltas);
+    if (moves) {
+        pl_deltas list = {points->target, channel, deltas, (uint32_t)count, false};
+        pl_add_deltas(fbx->load, points->source, list, points->indices);
+    } else {
+        pl_release(fbx->load, deltas);
+    }
     return skipped;
 }
 
-static bool read_target(const pl_fbx *fbx, const target *from, uint32_t point_count,
-                        pl_morph *morph) {
+static bool read_target(const pl_fbx *fbx, const target *from, uint32_t number, pl_source *source) {
     const pl_fbx_record *record = pl_fbx_child(from->shape, "Indexes");
     if (pl_fbx_count(record) == 0) {
         return true;
     }
-    int32_t *indices = pl_fbx_read_array(fbx->document, record, PL_FBX_INT32S);
+    uint32_t *indices = pl_fbx_read_array(fbx->document, record, PL_FBX_INT32S);
     float *percents =
         from->mask ? pl_fbx_read_array(fbx->document, from->mask, PL_FBX_FLOATS) : NULL;
     if (pl_failed(fbx->load)) {
         return false;
     }
-    sparse_points points = {indices, percents, pl_fbx_count(record), point_count};
-    size_t skipped =
-        spread_deltas(fbx, pl_fbx_child(from->shape, "Vertices"), &points, &morph->positions);
-    spread_deltas(fbx, pl_fbx_child(from->shape, "Normals"), &points, &morph->normals);
+    sparse_points points = {source, number, indices, percents, pl_fbx_count(record)};
+    for (size_t i = 0; i < points.count; i++) {
+        indices[i] = indices[i] < source->channels[PL_POSITIONS].count ? indices[i] : PL_NONE;
+    }
+    size_t skipped = read_deltas(fbx, pl_fbx_child(from->shape, "Vertices"), &points, PL_POSITIONS);
+    read_deltas(fbx, pl_fbx_child(from->shape, "Normals"), &points, PL_NORMALS);
     pl_release(fbx->load, indices);
     pl_release(fbx->load, percents);
     return !pl_failed(fbx->load) &&
@@ -234,11 +237,11 @@ static bool read_targets(const blending *blend, plinth_mesh *mesh, pl_source *so
     pl_load *load = blend->fbx->load;
     size_t count = blend->targets.count;
     const char **names = pl_record(load, count, sizeof(void *));
-    bool ok = names && pl_add_morphs(load, source, (uint32_t)count);
+    bool ok = names != NULL;
     for (size_t i = 0; ok && i < count; i++) {
         const target *from = &blend->targets.items[i];
         names[i] = pl_scene_string(load, from->name);
-        ok = names[i] && read_target(blend->fbx, from, source->morph_length, &source->morphs[i]);
+        ok = names[i] && read_target(blend->fbx, from, (uint32_t)i, source);
     }
     mesh->morph_names = names;
     mesh->morph_count = count;

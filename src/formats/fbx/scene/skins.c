@@ -1,3 +1,4 @@
+/* Turns a skin's clusters into joints, bind matrices and each control point's influences. */
 #include "formats/fbx/scene/skins.h"
 
 #include "base/limits.h"
@@ -19,7 +20,7 @@ typedef struct skinning {
     pl_span name;
     PL_ARRAY(joint) joints;
     uint32_t point_count;
-    float *point_joints, *point_weights; /* four for each control point */
+    pl_influences influences; /* of the control points */
 } skinning;
 
 static pl_place place_of(const pl_fbx *fbx, const pl_fbx_object *object) {
@@ -85,9 +86,8 @@ static bool read_weights(skinning *skin, const pl_fbx_object *cluster) {
         if (point >= skin->point_count || !pl_are_finite(&weights[i], 1)) {
             bad++;
         } else {
-            dropped +=
-                pl_add_influence(skin->point_joints + 4 * point, skin->point_weights + 4 * point,
-                                 (uint32_t)skin->joints.count - 1, weights[i]);
+            dropped += pl_add_influence(&skin->influences, point, (uint32_t)skin->joints.count - 1,
+                                        weights[i]);
         }
     }
     pl_release(fbx->load, points);
@@ -132,8 +132,7 @@ static bool read_deformer(skinning *skin, const pl_fbx_object *deformer) {
 static bool finish_weights(skinning *skin) {
     bool are_all_moved = skin->joints.count > 0;
     for (size_t i = 0; i < skin->point_count; i++) {
-        are_all_moved &= pl_finish_influences(
-            skin->point_joints + 4 * i, skin->point_weights + 4 * i, (uint32_t)skin->joints.count);
+        are_all_moved &= pl_finish_influences(&skin->influences, i, (uint32_t)skin->joints.count);
     }
     joint own = {.is_bound = true};
     pl_set_identity(own.to_bone);
@@ -190,12 +189,8 @@ bool pl_fbx_add_skin(pl_fbx *fbx, const pl_fbx_object *geometry, pl_source *sour
         return true;
     }
     uint32_t count = source->channels[PL_POSITIONS].count;
-    skinning skin = {.fbx = fbx,
-                     .name = first->name,
-                     .point_count = count,
-                     .point_joints = pl_allocate_zeroed(fbx->load, count, 4 * sizeof(float)),
-                     .point_weights = pl_allocate_zeroed(fbx->load, count, 4 * sizeof(float))};
-    bool ok = skin.point_joints && skin.point_weights;
+    skinning skin = {.fbx = fbx, .name = first->name, .point_count = count};
+    bool ok = pl_begin_influences(fbx->load, source->channels, count, &skin.influences);
     /* A node has one skin, so the clusters of several deformers are pooled. */
     for (size_t i = 0; ok && i < geometry->source_count; i++) {
         const pl_fbx_object *deformer = geometry->sources[i].object;
@@ -205,8 +200,6 @@ bool pl_fbx_add_skin(pl_fbx *fbx, const pl_fbx_object *geometry, pl_source *sour
     for (size_t i = 0; ok && i < model_count; i++) {
         ok = give_skin(&skin, &fbx->made[geometry->index].skin, fbx->made[models[i]->index].node);
     }
-    source->channels[PL_JOINTS] = (pl_channel){.values = skin.point_joints, .count = count};
-    source->channels[PL_WEIGHTS] = (pl_channel){.values = skin.point_weights, .count = count};
     pl_release(fbx->load, skin.joints.items);
     return ok;
 }

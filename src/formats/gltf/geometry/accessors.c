@@ -4,20 +4,19 @@
 /* How many zeros an accessor may stand for, beyond one for each byte of the input. */
 #define FREE_ITEMS ((uint64_t)1 << 20)
 
-static bool read_width(pl_json json, pl_gltf_items *items) {
+uint32_t pl_gltf_width_of(const pl_gltf *gltf, size_t accessor) {
     static const struct {
         const char *name;
         uint32_t width;
     } types[] = {{"VEC3", 3},  {"SCALAR", 1}, {"VEC2", 2}, {"VEC4", 4},
                  {"MAT4", 16}, {"MAT3", 9},   {"MAT2", 4}};
-    pl_json type = pl_json_get(json, "type");
+    pl_json type = pl_json_get(pl_json_item(&gltf->accessors, accessor), "type");
     for (size_t i = 0; i < PL_COUNT_OF(types); i++) {
         if (pl_json_is(type, types[i].name)) {
-            items->width = types[i].width;
-            return true;
+            return types[i].width;
         }
     }
-    return pl_json_fail(json, "has a missing or unknown type");
+    return 0;
 }
 
 static bool read_component(pl_json json, pl_gltf_items *items) {
@@ -102,7 +101,9 @@ const pl_gltf_accessor *pl_gltf_accessor_at(pl_gltf *gltf, size_t index) {
     pl_json json = pl_json_item(&gltf->accessors, index);
     pl_json sparse;
     accessor->index = index;
-    bool done = read_width(json, items) && read_component(json, items) && read_count(json, items) &&
+    items->width = pl_gltf_width_of(gltf, index);
+    bool done = (items->width > 0 || pl_json_fail(json, "has a missing or unknown type")) &&
+                read_component(json, items) && read_count(json, items) &&
                 pl_json_bool(json, "normalized", &items->normalized) &&
                 place_items(gltf, json, items) && pl_json_object(json, "sparse", &sparse) &&
                 (!pl_json_exists(sparse) || read_sparse(gltf, sparse, accessor));

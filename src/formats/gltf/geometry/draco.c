@@ -17,10 +17,9 @@ void pl_gltf_release_unpacked(pl_load *load, pl_gltf_unpacked *unpacked) {
 }
 
 #ifdef PL_HAS_DRACO
-static bool fail(pl_load *load, const pl_gltf_primitive *primitive, const char *cause) {
-    return pl_fail(load, PLINTH_ERROR_DATA, pl_whole_model(load),
-                   PL_GLTF_PRIMITIVE ": its KHR_draco_mesh_compression data %s",
-                   PL_GLTF_PRIMITIVE_ARGS(primitive), cause);
+static bool refuse(pl_gltf_unpacked *unpacked, const char *fault) {
+    unpacked->fault = fault;
+    return false;
 }
 
 /* Returns the memory for the items. */
@@ -33,33 +32,33 @@ static void *begin_array(pl_load *load, pl_gltf_array *array, pl_gltf_items item
     return bytes;
 }
 
-static bool unpack_attribute(pl_load *load, const pl_draco *draco, pl_gltf_primitive *primitive,
-                             pl_gltf_attribute *attribute, pl_gltf_array *array) {
+static bool unpack_attribute(pl_load *load, const pl_draco *draco, pl_gltf_attribute *attribute,
+                             pl_gltf_unpacked *unpacked, pl_gltf_array *array) {
     pl_draco_attribute stored = pl_draco_describe(draco, attribute->draco_id);
     pl_gltf_items items = {.count = pl_draco_point_count(draco),
                            .width = stored.width,
                            .component = (pl_gltf_component)stored.component,
                            .normalized = attribute->accessor->items.normalized};
     if (stored.component == 0 || stored.width != attribute->accessor->items.width) {
-        return fail(load, primitive, "lacks an attribute, or has it in another type");
+        return refuse(unpacked, "lacks an attribute, or has it in another type");
     }
     void *bytes = begin_array(load, array, items);
     array->accessor.index = attribute->accessor->index;
     attribute->accessor = &array->accessor;
     return bytes && (pl_draco_copy_attribute(draco, attribute->draco_id, bytes) ||
-                     fail(load, primitive, "is damaged"));
+                     refuse(unpacked, "is damaged"));
 }
 
 /* Draco gives a strip back as separate triangles. */
 static bool unpack_indices(pl_load *load, const pl_draco *draco, pl_gltf_primitive *primitive,
-                           pl_gltf_array *array) {
+                           pl_gltf_unpacked *unpacked, pl_gltf_array *array) {
     uint32_t faces = pl_draco_face_count(draco);
     if (faces == 0 && primitive->mode == PL_GLTF_POINTS) {
         primitive->indices = NULL;
         return true;
     }
     if (faces == 0 || faces > UINT32_MAX / 3) {
-        return fail(load, primitive, "has no triangles, or too many");
+        return refuse(unpacked, "has no triangles, or too many");
     }
     pl_gltf_items items = {.count = 3 * faces, .width = 1, .component = PL_GLTF_UINT32};
     uint32_t *indices = begin_array(load, array, items);
@@ -81,10 +80,8 @@ static bool has_enough_items(const pl_gltf_primitive *primitive) {
     for (size_t i = 0; i < pl_gltf_attribute_count(primitive); i++) {
         has_enough &= covers(primitive->attributes[i].accessor, primitive);
     }
-    for (uint32_t i = 0; i < primitive->target_count; i++) {
-        const pl_gltf_target *target = &primitive->targets[i];
-        has_enough &= covers(target->positions, primitive) && covers(target->normals, primitive) &&
-                      covers(target->tangents, primitive);
+    for (size_t i = 0; i < primitive->deltas_count; i++) {
+        has_enough &= covers(primitive->deltas[i].accessor, primitive);
     }
     return has_enough;
 }
@@ -109,25 +106,22 @@ bool pl_gltf_unpack_draco(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_u
     if (!arrays) {
         return false;
     }
-    *unpacked = (pl_gltf_unpacked){arrays, count + 1};
+    *unpacked = (pl_gltf_unpacked){arrays, count + 1, NULL};
     pl_draco *draco = pl_draco_decode(primitive->draco->bytes, (size_t)primitive->draco->size);
-    bool done = draco ? unpack_indices(load, draco, primitive, &arrays[count])
-                      : fail(load, primitive, "is damaged");
+    bool done = draco ? unpack_indices(load, draco, primitive, unpacked, &arrays[count])
+                      : refuse(unpacked, "is damaged");
     for (size_t i = 0; done && i < count; i++) {
         pl_gltf_attribute *attribute = &primitive->attributes[i];
         done = !attribute->accessor || attribute->draco_id == PL_NONE ||
-               unpack_attribute(load, draco, primitive, attribute, &arrays[i]);
+               unpack_attribute(load, draco, attribute, unpacked, &arrays[i]);
     }
     pl_draco_free(draco);
     return done && (has_enough_items(primitive) ||
-                    fail(load, primitive, "has another number of vertices than its accessors"));
+                    refuse(unpacked, "has another number of vertices than its accessors"));
 }
 #else
 bool pl_gltf_unpack_draco(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_unpacked *unpacked) {
-    (void)unpacked;
-    return pl_fail(load, PLINTH_ERROR_FORMAT, pl_whole_model(load),
-                   PL_GLTF_PRIMITIVE " needs KHR_draco_mesh_compression, and this plinth was built "
-                                     "without Draco",
-                   PL_GLTF_PRIMITIVE_ARGS(primitive));
+    (void)load, (void)primitive, (void)unpacked;
+    return false;
 }
 #endif

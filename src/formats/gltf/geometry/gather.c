@@ -1,9 +1,10 @@
 /* The complete route: each primitive becomes a source with just the vertices that it uses. */
-#include "base/diagnostics.h"
+#include "base/first_fault.h"
 #include "base/jobs.h"
 #include "base/limits.h"
 #include "formats/gltf/geometry/draco.h"
 #include "formats/gltf/geometry/repair.h"
+#include "mesh/custom.h"
 #include "mesh/influences.h"
 #include "mesh/layout/describe.h"
 #include "mesh/morphs.h"
@@ -23,11 +24,18 @@ typedef struct gathering {
     pl_load *load;
     PL_ARRAY(pl_gltf_primitive *) list;
     numbering numberings[PL_MAX_THREADS];
+    pl_first_fault fault;
 } gathering;
+
+/* For functions that have `work` and their `primitive`, whose address gives the file's order. */
+#define NOTE_FAULT(format, ...)                                                                    \
+    pl_note_fault(&work->fault, (size_t)(primitive - work->list.items[0]),                         \
+                  PL_GLTF_PRIMITIVE ": " format, PL_GLTF_PRIMITIVE_ARGS(primitive), __VA_ARGS__)
 
 /* ---- Corners ------------------------------------------------------------------------------- */
 
-static uint32_t *list_vertices(pl_load *load, const pl_gltf_primitive *primitive) {
+static uint32_t *list_vertices(gathering *work, const pl_gltf_primitive *primitive) {
+    pl_load *load = work->load;
     uint32_t count = pl_gltf_listed_count(primitive);
     uint32_t vertex_count = pl_gltf_vertex_count(primitive);
     uint32_t *listed = pl_allocate(load, count, sizeof *listed);
@@ -37,9 +45,7 @@ static uint32_t *list_vertices(pl_load *load, const pl_gltf_primitive *primitive
     for (uint32_t i = 0; listed && i < count; i++) {
         listed[i] = primitive->indices ? listed[i] : i;
         if (listed[i] >= vertex_count) {
-            pl_fail(load, PLINTH_ERROR_DATA, pl_whole_model(load),
-                    PL_GLTF_PRIMITIVE ": index %u is out of range: it has %u vertices",
-                    PL_GLTF_PRIMITIVE_ARGS(primitive), listed[i], vertex_count);
+            NOTE_FAULT("index %u is out of range: it has %u vertices", listed[i], vertex_count);
             return NULL;
         }
     }
@@ -55,8 +61,9 @@ static size_t listed_at(pl_gltf_mode mode, size_t face, size_t corner, size_t li
     }
 }
 
-static uint32_t *make_corners(pl_load *load, const pl_gltf_primitive *primitive, size_t count) {
-    uint32_t *listed = list_vertices(load, primitive);
+static uint32_t *make_corners(gathering *work, const pl_gltf_primitive *primitive, size_t count) {
+    pl_load *load = work->load;
+    uint32_t *listed = list_vertices(work, primitive);
     if (!listed || pl_gltf_is_list(primitive->mode)) {
         return listed;
     }
@@ -94,12 +101,15 @@ static bool pick_vertices(pl_load *load, numbering *table, uint32_t vertex_count
     for (size_t i = 0; count < vertex_count && i < corner_count; i++) {
         corners[i] = numbers[corners[i]] - 1;
     }
-    for (size_t i = 0; i < count; i++) {
-        numbers[list[i]] = 0;
-    }
     *pick = (pl_gltf_pick){count < vertex_count ? list : NULL, count};
     pl_release(load, pick->list ? NULL : list);
     return true;
+}
+
+static void forget_vertices(const numbering *table, pl_gltf_pick pick) {
+    for (size_t i = 0; i < pick.count; i++) {
+        table->numbers[pick.list ? pick.list[i] : i] = 0;
+    }
 }
 
 /* ---- Values -------------------------------------------------------------------------------- */
@@ -113,7 +123,8 @@ static float *take(pl_load *load, const pl_gltf_accessor *accessor, pl_gltf_pick
     return values;
 }
 
-static bool gather_channels(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_pick pick) {
+static bool gather_channels(gathering *work, pl_gltf_primitive *primitive, pl_gltf_pick pick) {
+    pl_load *load = work->load;
     pl_channel *channels = primitive->source->channels;
     for (pl_channel_id id = 0; id < PL_JOINTS; id++) {
         const pl_gltf_accessor *accessor = primitive->attributes[id].accessor;
@@ -132,10 +143,8 @@ static bool gather_channels(pl_load *load, pl_gltf_primitive *primitive, pl_gltf
                                  pick.count);
     }
     return primitive->repairs.values[PL_POSITIONS] == 0 ||
-           pl_fail(load, PLINTH_ERROR_DATA, pl_whole_model(load),
-                   PL_GLTF_PRIMITIVE ": a position in accessors[%zu] is not a finite number",
-                   PL_GLTF_PRIMITIVE_ARGS(primitive),
-                   primitive->attributes[PL_POSITIONS].accessor->index);
+           NOTE_FAULT("a position in accessors[%zu] is not a finite number",
+                      primitive->attributes[PL_POSITIONS].accessor->index);
 }
 
 /* The mesh steps fill the gaps. */
@@ -151,20 +160,17 @@ static bool drop_unusable_normals(pl_load *load, pl_source *source, size_t corne
     return normals->indices != NULL;
 }
 
-static bool add_joint_set(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_pick pick,
+static bool add_joint_set(const pl_influences *influences, pl_gltf_pick pick,
                           const pl_gltf_attribute set[2], bool *dropped) {
+    pl_load *load = influences->load;
     if (!pl_count_effort(load, UINT64_C(4) * pick.count)) {
         return false;
     }
-    pl_channel *channels = primitive->source->channels;
     float *joints = take(load, set[0].accessor, pick, 4);
     float *weights = take(load, set[1].accessor, pick, 4);
     for (size_t i = 0; joints && weights && i < 4 * (size_t)pick.count; i++) {
-        size_t vertex = i / 4;
-        if (joints[i] >= 0 && joints[i] < PL_MOST_JOINTS) {
-            dropped[vertex] |= pl_add_influence(channels[PL_JOINTS].values + 4 * vertex,
-                                                channels[PL_WEIGHTS].values + 4 * vertex,
-                                                (uint32_t)joints[i], weights[i]);
+        if (weights[i] != 0 && joints[i] >= 0 && joints[i] < PL_MOST_JOINTS) {
+            dropped[i / 4] |= pl_add_influence(influences, i / 4, (uint32_t)joints[i], weights[i]);
         }
     }
     pl_release(load, joints);
@@ -173,52 +179,84 @@ static bool add_joint_set(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_p
 }
 
 static bool gather_influences(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_pick pick) {
-    pl_channel *channels = primitive->source->channels;
-    float *joints = pl_allocate_zeroed(load, pick.count, 4 * sizeof(float));
-    float *weights = pl_allocate_zeroed(load, pick.count, 4 * sizeof(float));
+    pl_influences influences;
     bool *dropped = pl_allocate_zeroed(load, pick.count, sizeof *dropped);
-    channels[PL_JOINTS] = (pl_channel){.values = joints, .count = pick.count};
-    channels[PL_WEIGHTS] = (pl_channel){.values = weights, .count = pick.count};
-    bool done = joints && weights && dropped;
-    for (size_t i = PL_JOINTS; done && i < pl_gltf_attribute_count(primitive); i += 2) {
-        done = add_joint_set(load, primitive, pick, &primitive->attributes[i], dropped);
+    bool done =
+        dropped && pl_begin_influences(load, primitive->source->channels, pick.count, &influences);
+    for (size_t i = PL_JOINTS; done && i < pl_gltf_first_custom(primitive); i += 2) {
+        done = add_joint_set(&influences, pick, &primitive->attributes[i], dropped);
     }
     for (size_t i = 0; done && i < pick.count; i++) {
-        pl_finish_influences(joints + 4 * i, weights + 4 * i, 0);
+        pl_finish_influences(&influences, i, 0);
         primitive->repairs.influences += dropped[i];
     }
     pl_release(load, dropped);
     return done;
 }
 
-static float *take_deltas(pl_load *load, pl_gltf_primitive *primitive,
-                          const pl_gltf_accessor *accessor, pl_gltf_pick pick) {
-    float *deltas = accessor ? take(load, accessor, pick, 3) : NULL;
-    primitive->repairs.deltas += deltas ? pl_gltf_make_finite(deltas, 3 * (size_t)pick.count) : 0;
-    return deltas;
-}
-
-static bool gather_morphs(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_pick pick) {
-    if (!pl_add_morphs(load, primitive->source, (uint32_t)primitive->mesh->morph_count)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < primitive->target_count && !pl_failed(load); i++) {
-        const pl_gltf_target *target = &primitive->targets[i];
-        pl_morph *morph = &primitive->source->morphs[i];
-        morph->positions = take_deltas(load, primitive, target->positions, pick);
-        morph->normals = take_deltas(load, primitive, target->normals, pick);
-        morph->tangents = take_deltas(load, primitive, target->tangents, pick);
+static bool gather_customs(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_pick pick) {
+    primitive->source->customs = primitive->customs;
+    for (size_t i = 0; i < primitive->customs.count; i++) {
+        const pl_gltf_accessor *accessor =
+            primitive->attributes[pl_gltf_first_custom(primitive) + i].accessor;
+        float *values =
+            accessor ? pl_add_custom_values(load, primitive->source, i, pick.count) : NULL;
+        if (values) {
+            pl_gltf_take_floats(accessor, pick, accessor->items.width, values);
+            primitive->repairs.customs +=
+                pl_gltf_make_finite(values, (size_t)pick.count * accessor->items.width);
+        }
     }
     return !pl_failed(load);
 }
 
-static bool fill_source(pl_load *load, pl_gltf_primitive *primitive, numbering *table) {
+/* Turns an accessor's items into the source's positions, or PL_NONE for those that are not used. */
+static void renumber_places(const numbering *table, pl_gltf_pick pick, uint32_t *places,
+                            size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t number = places[i] < table->size ? table->numbers[places[i]] : 0;
+        places[i] = number == 0 ? PL_NONE : pick.list ? number - 1 : places[i];
+    }
+}
+
+/* A sparse accessor over zeros stays sparse, unless the primitive uses fewer vertices than it has.
+ */
+static bool gather_deltas(pl_load *load, pl_gltf_primitive *primitive, const numbering *table,
+                          pl_gltf_pick pick, pl_gltf_deltas from) {
+    const pl_gltf_accessor *accessor = from.accessor;
+    uint32_t width = pl_delta_width(from.channel);
+    bool is_sparse = !accessor->items.view && accessor->sparse_places.count < pick.count;
+    uint32_t count = is_sparse ? accessor->sparse_places.count : pick.count;
+    float *values = pl_allocate(load, count, width * sizeof(float));
+    uint32_t *places = is_sparse ? pl_allocate(load, count, sizeof *places) : NULL;
+    if (!values || (is_sparse && !places)) {
+        return false;
+    }
+    if (is_sparse) {
+        pl_gltf_take_sparse(accessor, width, places, values);
+        renumber_places(table, pick, places, count);
+    } else {
+        pl_gltf_take_floats(accessor, pick, width, values);
+    }
+    for (size_t i = 0; accessor->items.width < width && i < count; i++) {
+        values[4 * i + 3] = 0; /* three components leave a colour's alpha alone */
+    }
+    primitive->repairs.deltas += pl_gltf_make_finite(values, (size_t)count * width);
+    bool done = pl_add_deltas(load, primitive->source,
+                              (pl_deltas){from.target, from.channel, values, count, false}, places);
+    pl_release(load, places);
+    return done;
+}
+
+/* False if the load failed, or if it noted a fault. */
+static bool fill_source(gathering *work, pl_gltf_primitive *primitive, numbering *table) {
+    pl_load *load = work->load;
     pl_source *source = primitive->source;
     if (pl_gltf_corner_count(primitive) > PL_MOST_INDICES) {
         return pl_fail_too_large(load, "indices", PL_MOST_INDICES);
     }
     uint32_t count = (uint32_t)pl_gltf_corner_count(primitive);
-    uint32_t *corners = make_corners(load, primitive, count);
+    uint32_t *corners = make_corners(work, primitive, count);
     source->channels[PL_POSITIONS].indices = corners;
     /* Where there are no normals, the specification asks for flat ones. */
     source->has_smoothing_groups = !primitive->attributes[PL_NORMALS].accessor;
@@ -227,11 +265,16 @@ static bool fill_source(pl_load *load, pl_gltf_primitive *primitive, numbering *
     bool done =
         corners &&
         pick_vertices(load, table, pl_gltf_vertex_count(primitive), corners, count, &pick) &&
-        gather_channels(load, primitive, pick) &&
+        gather_channels(work, primitive, pick) &&
         (!primitive->repairs.values[PL_NORMALS] || drop_unusable_normals(load, source, count)) &&
         (primitive->joint_set_count == 0 || gather_influences(load, primitive, pick)) &&
-        (primitive->mesh->morph_count == 0 || gather_morphs(load, primitive, pick));
-    pl_release(load, (void *)pick.list);
+        gather_customs(load, primitive, pick);
+    for (size_t i = 0; done && i < primitive->deltas_count; i++) {
+        done = gather_deltas(load, primitive, table, pick, primitive->deltas[i]);
+    }
+    forget_vertices(table, pick);
+    source->file_indices = load->options.source_indices ? pick.list : NULL;
+    pl_release(load, source->file_indices ? NULL : (void *)pick.list);
     return done;
 }
 
@@ -240,11 +283,17 @@ static bool fill_source(pl_load *load, pl_gltf_primitive *primitive, numbering *
 static bool gather_primitive(void *context, size_t task, uint32_t worker) {
     gathering *work = context;
     pl_gltf_primitive *primitive = work->list.items[task];
+    if (pl_follows_fault(&work->fault, (size_t)(primitive - work->list.items[0]))) {
+        return true;
+    }
     pl_gltf_unpacked unpacked = {0};
-    bool done = (!primitive->draco || pl_gltf_unpack_draco(work->load, primitive, &unpacked)) &&
-                fill_source(work->load, primitive, &work->numberings[worker]);
+    if (!primitive->draco || pl_gltf_unpack_draco(work->load, primitive, &unpacked)) {
+        fill_source(work, primitive, &work->numberings[worker]);
+    } else if (unpacked.fault) {
+        NOTE_FAULT("its KHR_draco_mesh_compression data %s", unpacked.fault);
+    }
     pl_gltf_release_unpacked(work->load, &unpacked);
-    return done;
+    return !pl_failed(work->load);
 }
 
 /* The views of a sparse accessor's own items were loaded when they were checked. */
@@ -259,10 +308,8 @@ static bool want_views(pl_gltf_loader *loader, const pl_gltf_primitive *primitiv
     for (size_t i = 0; i < pl_gltf_attribute_count(primitive); i++) {
         want(loader, primitive->attributes[i].accessor);
     }
-    for (uint32_t i = 0; i < primitive->target_count; i++) {
-        want(loader, primitive->targets[i].positions);
-        want(loader, primitive->targets[i].normals);
-        want(loader, primitive->targets[i].tangents);
+    for (size_t i = 0; i < primitive->deltas_count; i++) {
+        want(loader, primitive->deltas[i].accessor);
     }
     return (!primitive->draco || pl_gltf_want_view(loader, primitive->draco)) &&
            !pl_failed(loader->load);
@@ -277,6 +324,14 @@ bool pl_gltf_gather(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primiti
         if (primitive->source || primitive->repeats) {
             continue;
         }
+#ifndef PL_HAS_DRACO
+        if (primitive->draco) {
+            return pl_fail(load, PLINTH_ERROR_FORMAT, pl_whole_model(load),
+                           PL_GLTF_PRIMITIVE " needs KHR_draco_mesh_compression, and this plinth "
+                                             "was built without Draco",
+                           PL_GLTF_PRIMITIVE_ARGS(primitive));
+        }
+#endif
         cost += pl_gltf_corner_count(primitive) * (primitive->draco ? DRACO_COST : 1);
         primitive->source = pl_add_source(builder);
         if (!primitive->source || !want_views(loader, primitive) ||
@@ -286,7 +341,8 @@ bool pl_gltf_gather(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primiti
     }
     uint32_t workers = pl_worker_count(load, cost, CORNERS_PER_WORKER);
     bool done = pl_gltf_load_views(loader) &&
-                pl_run_tasks(load, workers, work.list.count, gather_primitive, &work);
+                pl_run_tasks(load, workers, work.list.count, gather_primitive, &work) &&
+                pl_report_fault(load, &work.fault);
     for (uint32_t i = 0; i < workers; i++) {
         pl_release(load, work.numberings[i].numbers);
     }

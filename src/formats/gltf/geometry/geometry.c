@@ -76,6 +76,8 @@ static bool warn_of_primitive(pl_load *load, const pl_gltf_primitive *primitive)
     }
     return warn_of_repairs(load, "bad-number", primitive->repairs.deltas,
                            "a number in a morph target is not finite, so it is 0") &&
+           warn_of_repairs(load, "bad-number", primitive->repairs.customs,
+                           "a number in a custom attribute is not finite, so it is 0") &&
            pl_warn_of_dropped_influences(load, pl_whole_model(load),
                                          primitive->repairs.influences) &&
            !pl_failed(load);
@@ -89,8 +91,11 @@ static bool add_part(pl_builder *builder, pl_gltf_primitive *primitive) {
     primitive->place_in_builder = builder->parts.count;
     pl_source *source = primitive->source;
     const plinth_part *placed = &primitive->placed;
+    const plinth_material *material =
+        pl_shaping_material(builder, primitive->material, primitive->details);
+    source->customs = primitive->customs; /* an interleaved source's parts may each have others */
     pl_run run = {.face_size = pl_gltf_face_size(primitive->mode),
-                  .part = pl_add_part(builder, source, primitive->mesh, primitive->material,
+                  .part = pl_add_part(builder, source, primitive->mesh, material,
                                       pl_gltf_topology(primitive->mode))};
     if (run.part == PL_NONE) {
         return false;

@@ -133,6 +133,15 @@ void pl_gltf_take_indices(const pl_gltf_accessor *accessor, uint32_t *out) {
     }
 }
 
+void pl_gltf_take_sparse(const pl_gltf_accessor *accessor, uint32_t width, uint32_t *places,
+                         float *values) {
+    pl_gltf_pick all = {.count = accessor->sparse_places.count};
+    pl_gltf_convert_indices(&accessor->sparse_places, item_at(&accessor->sparse_places, 0),
+                            all.count, places);
+    pl_gltf_convert_floats(&accessor->sparse_values, item_at(&accessor->sparse_values, 0), all,
+                           width, values);
+}
+
 bool pl_gltf_has_sound_places(const pl_gltf_accessor *accessor) {
     uint64_t lowest = 0;
     for (uint32_t i = 0; i < accessor->sparse_places.count; i++) {

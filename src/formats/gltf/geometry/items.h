@@ -71,6 +71,10 @@ void pl_gltf_take_floats(const pl_gltf_accessor *accessor, pl_gltf_pick pick, ui
                          float *out);
 void pl_gltf_take_indices(const pl_gltf_accessor *accessor, uint32_t *out);
 
+/* What a sparse accessor states, which needs no more than its own two views. */
+void pl_gltf_take_sparse(const pl_gltf_accessor *accessor, uint32_t width, uint32_t *places,
+                         float *values);
+
 /* Whether the sparse places, which are loaded, ascend and lie within the accessor. */
 bool pl_gltf_has_sound_places(const pl_gltf_accessor *accessor);
 

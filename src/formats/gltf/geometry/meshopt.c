@@ -1,7 +1,5 @@
 #include "formats/gltf/geometry/meshopt.h"
 
-#include "base/diagnostics.h"
-
 #ifdef PL_HAS_MESHOPTIMIZER
 #include <meshoptimizer.h>
 #endif
@@ -44,8 +42,7 @@ const char *pl_meshopt_fault(const pl_meshopt *meshopt, uint64_t stored_size) {
 }
 
 #ifdef PL_HAS_MESHOPTIMIZER
-bool pl_decode_meshopt(pl_load *load, size_t view, const pl_meshopt *meshopt, pl_span stored,
-                       void *out) {
+bool pl_decode_meshopt(const pl_meshopt *meshopt, pl_span stored, void *out) {
     size_t count = (size_t)meshopt->count;
     size_t stride = (size_t)meshopt->stride;
     int (*decode)(void *, size_t, size_t, const unsigned char *, size_t) =
@@ -53,8 +50,7 @@ bool pl_decode_meshopt(pl_load *load, size_t view, const pl_meshopt *meshopt, pl
         : meshopt->mode == PL_MESHOPT_TRIANGLES ? meshopt_decodeIndexBuffer
                                                 : meshopt_decodeIndexSequence;
     if (decode(out, count, stride, (const unsigned char *)stored.start, stored.size) != 0) {
-        return pl_fail(load, PLINTH_ERROR_DATA, pl_whole_model(load),
-                       "bufferViews[%zu]: its EXT_meshopt_compression data is damaged", view);
+        return false;
     }
     switch (meshopt->filter) {
     case PL_MESHOPT_OCTAHEDRAL: meshopt_decodeFilterOct(out, count, stride); break;
@@ -65,14 +61,8 @@ bool pl_decode_meshopt(pl_load *load, size_t view, const pl_meshopt *meshopt, pl
     return true;
 }
 #else
-bool pl_decode_meshopt(pl_load *load, size_t view, const pl_meshopt *meshopt, pl_span stored,
-                       void *out) {
-    (void)meshopt;
-    (void)stored;
-    (void)out;
-    return pl_fail(load, PLINTH_ERROR_FORMAT, pl_whole_model(load),
-                   "bufferViews[%zu] needs EXT_meshopt_compression, and this plinth was built "
-                   "without meshoptimizer",
-                   view);
+bool pl_decode_meshopt(const pl_meshopt *meshopt, pl_span stored, void *out) {
+    (void)meshopt, (void)stored, (void)out;
+    return false;
 }
 #endif

@@ -29,8 +29,8 @@ typedef struct pl_meshopt {
 /* What is wrong with these settings for `stored_size` compressed bytes, or NULL. */
 const char *pl_meshopt_fault(const pl_meshopt *meshopt, uint64_t stored_size);
 
-/* Writes count * stride bytes, for settings without fault. `view` is for messages. */
-bool pl_decode_meshopt(pl_load *load, size_t view, const pl_meshopt *meshopt, pl_span stored,
-                       void *out);
+/* Writes count * stride bytes, for settings without fault. False if the bytes are damaged, or if
+ * plinth was built without meshoptimizer. */
+bool pl_decode_meshopt(const pl_meshopt *meshopt, pl_span stored, void *out);
 
 #endif

@@ -21,9 +21,12 @@ typedef struct pl_gltf_attribute {
     uint32_t draco_id;                /* PL_NONE if it is not compressed */
 } pl_gltf_attribute;
 
-typedef struct pl_gltf_target {
-    const pl_gltf_accessor *positions, *normals, *tangents; /* NULL if they don't move */
-} pl_gltf_target;
+/* What one morph target adds to one attribute. */
+typedef struct pl_gltf_deltas {
+    const pl_gltf_accessor *accessor;
+    uint32_t target;
+    pl_channel_id channel;
+} pl_gltf_deltas;
 
 typedef struct pl_gltf_primitive {
     size_t mesh_index, index; /* for messages */
@@ -33,19 +36,21 @@ typedef struct pl_gltf_primitive {
     pl_gltf_mode mode;
     const pl_gltf_accessor *indices; /* may be NULL */
     pl_gltf_view *draco;             /* may be NULL */
-    /* By channel up to PL_JOINTS, and from there the joints and the weights of each set. All have
-     * as many items as the positions, or more. */
+    /* By channel up to PL_JOINTS, then the joints and the weights of each set, and then those of
+     * `customs` that are wanted. All have as many items as the positions, or more. */
     pl_gltf_attribute *attributes;
     uint32_t joint_set_count;
-    pl_gltf_target *targets;
     uint32_t target_count;
+    pl_customs customs;
+    pl_gltf_deltas *deltas; /* in the order of their targets */
+    size_t deltas_count;
 
     const struct pl_gltf_primitive *repeats; /* an earlier one whose geometry it shares, or NULL */
     size_t place_in_builder;
     pl_source *source;
     plinth_part placed; /* its ranges and bounds, if that source is interleaved */
     struct {
-        size_t values[PL_JOINTS], deltas, influences;
+        size_t values[PL_JOINTS], deltas, customs, influences;
     } repairs;
 } pl_gltf_primitive;
 
@@ -54,8 +59,12 @@ typedef PL_ARRAY(pl_gltf_primitive) pl_gltf_primitives;
 #define PL_GLTF_PRIMITIVE "meshes[%zu].primitives[%zu]"
 #define PL_GLTF_PRIMITIVE_ARGS(primitive) (primitive)->mesh_index, (primitive)->index
 
-static inline size_t pl_gltf_attribute_count(const pl_gltf_primitive *primitive) {
+static inline size_t pl_gltf_first_custom(const pl_gltf_primitive *primitive) {
     return PL_JOINTS + 2 * (size_t)primitive->joint_set_count;
+}
+
+static inline size_t pl_gltf_attribute_count(const pl_gltf_primitive *primitive) {
+    return pl_gltf_first_custom(primitive) + primitive->customs.count;
 }
 
 static inline uint32_t pl_gltf_vertex_count(const pl_gltf_primitive *primitive) {

@@ -21,9 +21,11 @@ static entry describe(uint32_t use, const pl_gltf_accessor *accessor, uint32_t d
                     (uint64_t)items->component << 32 | items->width << 1 | items->normalized}};
 }
 
-static bool make_key(pl_load *load, const pl_gltf_primitive *primitive, entries *key) {
-    entry whole = {
-        {primitive->mode, (uintptr_t)primitive->draco, pl_sharing_class(primitive->material)}};
+static bool make_key(const pl_builder *builder, const pl_gltf_primitive *primitive, entries *key) {
+    pl_load *load = builder->load;
+    const plinth_material *material =
+        pl_shaping_material(builder, primitive->material, primitive->details);
+    entry whole = {{primitive->mode, (uintptr_t)primitive->draco, pl_sharing_class(material)}};
     key->count = 0;
     bool done = PL_APPEND(load, key, whole) &&
                 (!primitive->indices ||
@@ -32,6 +34,9 @@ static bool make_key(pl_load *load, const pl_gltf_primitive *primitive, entries 
         const pl_gltf_attribute *attribute = &primitive->attributes[i];
         done = !attribute->accessor ||
                PL_APPEND(load, key, describe(i, attribute->accessor, attribute->draco_id));
+    }
+    for (size_t i = 0; done && i < primitive->customs.count; i++) {
+        done = PL_APPEND(load, key, (entry){{(uintptr_t)primitive->customs.items[i]}});
     }
     return done;
 }
@@ -68,7 +73,7 @@ bool pl_gltf_find_repeats(pl_builder *builder, pl_gltf_primitives *primitives) {
             continue;
         }
         uint32_t *first =
-            make_key(load, primitive, &key)
+            make_key(builder, primitive, &key)
                 ? pl_table_place(load, &firsts, 0,
                                  (pl_span){(const char *)key.items, key.count * sizeof *key.items})
                 : NULL;

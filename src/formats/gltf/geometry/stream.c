@@ -75,11 +75,16 @@ static bool is_plain(const pl_gltf_accessor *accessor) {
 
 /* 0 if the primitive can't be streamed. */
 static uint32_t streamable_channels(const pl_load *load, const pl_gltf_primitive *primitive) {
-    if (primitive->repeats || primitive->draco || primitive->joint_set_count > 0 ||
+    if (primitive->repeats || primitive->draco || load->options.source_indices ||
         primitive->mesh->morph_count > 0 || !pl_gltf_is_list(primitive->mode) ||
         !is_plain(primitive->indices) ||
         pl_gltf_vertex_count(primitive) > pl_gltf_corner_count(primitive)) {
         return 0;
+    }
+    for (size_t i = PL_JOINTS; i < pl_gltf_attribute_count(primitive); i++) {
+        if (primitive->attributes[i].accessor) {
+            return 0; /* joints and custom values are gathered */
+        }
     }
     uint32_t channels = 0;
     for (pl_channel_id id = 0; id < PL_JOINTS; id++) {

@@ -2,6 +2,7 @@
 #ifndef PL_FORMATS_GLTF_GEOMETRY_TABLES_H
 #define PL_FORMATS_GLTF_GEOMETRY_TABLES_H
 
+#include "base/table.h"
 #include "formats/gltf/geometry/primitive.h"
 #include "formats/gltf/gltf.h"
 
@@ -19,6 +20,9 @@ typedef struct pl_gltf_geometry {
 
     pl_gltf_loader loader;
     pl_gltf_primitives primitives;
+    /* Each name and width of a custom attribute has one record, which the table finds. */
+    PL_ARRAY(const plinth_custom_attribute *) customs;
+    pl_table custom_numbers;
     uint64_t corner_count;
     uint32_t open_file_count;
 } pl_gltf_geometry;
@@ -26,6 +30,9 @@ typedef struct pl_gltf_geometry {
 /* These return NULL if the load failed. */
 pl_gltf_view *pl_gltf_view_at(pl_gltf *gltf, size_t index);
 const pl_gltf_accessor *pl_gltf_accessor_at(pl_gltf *gltf, size_t index);
+
+/* The components in one item, without checking the rest; 0 if its type is unknown. */
+uint32_t pl_gltf_width_of(const pl_gltf *gltf, size_t accessor);
 
 /* An accessor with no view may state any count, so check it before it decides a size. */
 bool pl_gltf_check_count(pl_gltf *gltf, const pl_gltf_accessor *accessor);

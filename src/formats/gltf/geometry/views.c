@@ -17,6 +17,14 @@ bool pl_gltf_want_view(pl_gltf_loader *loader, pl_gltf_view *view) {
         return true;
     }
     bool is_compressed = view->meshopt.mode != PL_MESHOPT_NONE;
+#ifndef PL_HAS_MESHOPTIMIZER
+    if (is_compressed) {
+        return pl_fail(loader->load, PLINTH_ERROR_FORMAT, pl_whole_model(loader->load),
+                       "bufferViews[%zu] needs EXT_meshopt_compression, and this plinth was built "
+                       "without meshoptimizer",
+                       view->index);
+    }
+#endif
     if (is_compressed &&
         !pl_count_inflated(loader->load, pl_whole_model(loader->load), view->size)) {
         return false;
@@ -38,7 +46,7 @@ bool pl_gltf_want_view(pl_gltf_loader *loader, pl_gltf_view *view) {
 
 static bool run_transfer(void *context, size_t task, uint32_t worker) {
     (void)worker;
-    const pl_gltf_loader *loader = context;
+    pl_gltf_loader *loader = context;
     pl_load *load = loader->load;
     const pl_gltf_transfer *transfer = &loader->transfers.items[loader->done + task];
     const pl_file *file = &transfer->from->file;
@@ -48,9 +56,12 @@ static bool run_transfer(void *context, size_t task, uint32_t worker) {
         return pl_file_read(load, file, offset, transfer->to, transfer->size);
     }
     char *stored = pl_allocate(load, transfer->size, 1);
-    bool done = stored && pl_file_read(load, file, offset, stored, transfer->size) &&
-                pl_decode_meshopt(load, view->index, &view->meshopt,
-                                  (pl_span){stored, transfer->size}, transfer->to);
+    bool done = stored && pl_file_read(load, file, offset, stored, transfer->size);
+    if (done &&
+        !pl_decode_meshopt(&view->meshopt, (pl_span){stored, transfer->size}, transfer->to)) {
+        pl_note_fault(&loader->fault, task,
+                      "bufferViews[%zu]: its EXT_meshopt_compression data is damaged", view->index);
+    }
     pl_release(load, stored);
     return done;
 }
@@ -64,7 +75,7 @@ bool pl_gltf_load_views(pl_gltf_loader *loader) {
     size_t count = loader->transfers.count - loader->done;
     bool loaded = pl_run_tasks(loader->load, workers, count, run_transfer, loader);
     loader->done += count;
-    return loaded;
+    return loaded && pl_report_fault(loader->load, &loader->fault);
 }
 
 void pl_gltf_release_views(pl_gltf_loader *loader) {

@@ -4,6 +4,7 @@
 #define PL_FORMATS_GLTF_GEOMETRY_VIEWS_H
 
 #include "base/array.h"
+#include "base/first_fault.h"
 #include "files/file.h"
 #include "formats/gltf/geometry/meshopt.h"
 
@@ -42,6 +43,7 @@ typedef struct pl_gltf_loader {
     pl_load *load;
     PL_ARRAY(pl_gltf_transfer) transfers; /* those before `done` are complete */
     size_t done;
+    pl_first_fault fault;
 } pl_gltf_loader;
 
 /* Gives a view memory for its bytes, unless it has them. */

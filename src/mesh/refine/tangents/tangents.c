@@ -2,18 +2,28 @@
 
 #include "mesh/refine/tangents/job.h"
 
-static const plinth_texture *relief_map(const plinth_material *material) {
-    const plinth_texture *map = plinth_find_texture(material, PLINTH_SLOT_NORMAL);
-    return map ? map : plinth_find_texture(material, PLINTH_SLOT_BUMP);
+/* The first of its maps that is read in tangent space, or NULL. */
+static const plinth_texture *tangent_map(const plinth_material *material) {
+    static const plinth_slot slots[] = {PLINTH_SLOT_NORMAL, PLINTH_SLOT_BUMP,
+                                        PLINTH_SLOT_CLEARCOAT_NORMAL, PLINTH_SLOT_ANISOTROPY};
+    const plinth_texture *map = NULL;
+    for (size_t i = 0; !map && material->texture_count > 0 && i < PL_COUNT_OF(slots); i++) {
+        map = plinth_find_texture(material, slots[i]);
+    }
+    return map;
 }
 
-static pl_channel_id relief_uvs(const plinth_material *material) {
-    const plinth_texture *map = relief_map(material);
+static bool needs_tangents(const plinth_material *material) {
+    return material->anisotropy != 0 || tangent_map(material);
+}
+
+static pl_channel_id tangent_uvs(const plinth_material *material) {
+    const plinth_texture *map = tangent_map(material);
     return map ? pl_find_channel(PLINTH_UV, map->uv_set) : PL_UVS;
 }
 
 uint32_t pl_tangent_uvs_wanted_by(const plinth_material *material) {
-    return relief_map(material) ? (uint32_t)relief_uvs(material) : PL_NONE;
+    return needs_tangents(material) ? (uint32_t)tangent_uvs(material) : PL_NONE;
 }
 
 static bool wants_tangents(const plinth_options *options, const plinth_material *material,
@@ -21,10 +31,11 @@ static bool wants_tangents(const plinth_options *options, const plinth_material 
     if (options->tangents == PLINTH_TANGENTS_KEEP || topology != PLINTH_TRIANGLES) {
         return false;
     }
-    uint32_t inputs = PL_CHANNEL_BIT(PL_NORMALS) | PL_CHANNEL_BIT(relief_uvs(material));
+    uint32_t inputs = PL_CHANNEL_BIT(PL_NORMALS) | PL_CHANNEL_BIT(tangent_uvs(material));
     bool has_place = pl_wanted_channels(options) & ~channels & PL_CHANNEL_BIT(PL_TANGENTS);
     return has_place && (channels & inputs) == inputs &&
-           (options->tangents == PLINTH_TANGENTS_ALL || options->layout || relief_map(material));
+           (options->tangents == PLINTH_TANGENTS_ALL || options->layout ||
+            needs_tangents(material));
 }
 
 static bool run_has(const pl_source *source, const pl_run *run, pl_channel_id id) {
@@ -55,7 +66,7 @@ bool pl_will_get_tangents(const plinth_options *options, const pl_source *source
         if (run->part == refused ||
             !wants_tangents(options, part->material, part->topology, channels)) {
             refused = run->part;
-        } else if (run_has(source, run, relief_uvs(part->material))) {
+        } else if (run_has(source, run, tangent_uvs(part->material))) {
             return true;
         }
     }
@@ -130,7 +141,7 @@ bool pl_add_tangents(pl_load *load, pl_geometry *geometry) {
                         geometry->channels)) {
         return true;
     }
-    pl_tangent_job job = {load, geometry, relief_uvs(geometry->material),
+    pl_tangent_job job = {load, geometry, tangent_uvs(geometry->material),
                           pl_allocate(load, geometry->index_count / 3, sizeof *job.kinds),
                           pl_allocate(load, geometry->vertex_count, sizeof *job.leaders)};
     if (!job.kinds || !job.leaders || !find_equal_vertices(&job) || !pl_find_tangent_fans(&job)) {

@@ -5,8 +5,8 @@
 #include "mesh/geometry.h"
 #include "mesh/source.h"
 
-/* The channel of the uvs of its normal or bump map, or PL_NONE. Nothing else about a material has a
- * say in the vertices. */
+/* The channel of the uvs that its tangents follow, or PL_NONE if it needs none. Nothing else about
+ * a material has a say in the vertices. */
 uint32_t pl_tangent_uvs_wanted_by(const plinth_material *material);
 
 /* Whether some part of a source that is yet to be welded will be given tangents. */
