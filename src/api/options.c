@@ -1,3 +1,4 @@
+/* Copies the caller's options, of any version, and checks them. */
 #include "api/options.h"
 
 #include "base/diagnostics.h"

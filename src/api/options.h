@@ -1,3 +1,4 @@
+/* The caller's options at the start of a load. */
 #ifndef PL_API_OPTIONS_H
 #define PL_API_OPTIONS_H
 

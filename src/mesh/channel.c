@@ -1,3 +1,4 @@
+/* Looks channels up by meaning, and works out sets of them. */
 #include "mesh/channel.h"
 
 pl_channel_id pl_find_channel(plinth_semantic semantic, uint32_t set) {

@@ -1,3 +1,4 @@
+/* Converts sRGB vertex colours to linear ones, on all threads. */
 #include "mesh/colors.h"
 
 #include "base/jobs.h"

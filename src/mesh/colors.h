@@ -1,3 +1,4 @@
+/* Vertex colours as files state them. */
 #ifndef PL_MESH_COLORS_H
 #define PL_MESH_COLORS_H
 

@@ -1,3 +1,4 @@
+/* Surveys each channel part by part, and fills its gaps with fallbacks or made normals. */
 #include "mesh/complete.h"
 
 #include "mesh/join.h"

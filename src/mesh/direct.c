@@ -1,3 +1,4 @@
+/* Checks that a source's corners use every position and no other indices. */
 #include "mesh/direct.h"
 
 #include "base/jobs.h"

@@ -40,8 +40,8 @@ typedef struct pl_geometry {
     uint32_t lod_count;
     uint32_t *adjacency; /* NULL, or twice index_count */
 
-    struct pl_geometry *next_piece; /* if it has been split */
-    plinth_part *part;              /* set by packing */
+    struct pl_geometry *next_submesh; /* if it has been split */
+    plinth_part *part;                /* set by packing */
 } pl_geometry;
 
 typedef PL_ARRAY(pl_geometry *) pl_geometries;

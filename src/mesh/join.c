@@ -1,3 +1,4 @@
+/* Renumbers a source's corners once equal or nearby positions are found. */
 #include "mesh/join.h"
 
 #include "base/jobs.h"

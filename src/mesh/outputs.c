@@ -1,3 +1,5 @@
+/* Places each part in the buffers of its layout, which take over a source's arrays where they can.
+ */
 #include "mesh/outputs.h"
 
 #include "base/math/bounds.h"

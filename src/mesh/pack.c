@@ -1,3 +1,4 @@
+/* Interleaves channels into vertices, with a copy of the loop for each common layout. */
 #include "mesh/pack.h"
 
 #include "base/math/float4.h"

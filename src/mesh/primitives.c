@@ -1,3 +1,4 @@
+/* Welds corners in batches, and turns each batch's faces into indices. */
 #include "mesh/primitives.h"
 
 /* Corners are welded and cut up in batches that stay in the nearest cache. */

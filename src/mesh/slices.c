@@ -1,3 +1,4 @@
+/* Sorts runs by part, cuts large parts into slices, and groups small ones into tasks. */
 #include "mesh/slices.h"
 
 #include "base/jobs.h"

@@ -1,3 +1,4 @@
+/* Adds to, reverses and frees the arrays of a source. */
 #include "mesh/source.h"
 
 bool pl_add_run(pl_load *load, pl_source *source, pl_run run) {

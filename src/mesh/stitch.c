@@ -1,3 +1,4 @@
+/* Finds the slice that owns each vertex, and renumbers the others' indices. */
 #include "mesh/stitch.h"
 
 bool pl_find_owners(pl_load *load, pl_slice *slice) {

@@ -1,3 +1,4 @@
+/* Lists geometries by mesh, and applies a matrix to one's vertices. */
 #include "scene/bake.h"
 
 #include "base/math/matrix.h"

@@ -11,7 +11,7 @@ typedef struct pl_mesh_part {
     const pl_source *source;
     const pl_geometry *geometry;    /* once it is refined */
     const pl_part_details *details; /* or NULL */
-    size_t whole;                   /* which of the reader's parts this is, or is a piece of */
+    size_t whole;                   /* which of the reader's parts this is, or is a submesh of */
 } pl_mesh_part;
 
 typedef PL_ARRAY(pl_mesh_part) pl_mesh_parts;

@@ -1,3 +1,4 @@
+/* Flips uvs and reverses triangles, as the options ask. */
 #include "scene/conventions.h"
 
 static void measure_v_from_other_edge(pl_geometry *geometry) {

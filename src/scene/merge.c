@@ -1,3 +1,5 @@
+/* Plans where each placed geometry goes in its material's merged one, and copies them in parallel.
+ */
 #include "scene/merge.h"
 
 #include "base/diagnostics.h"

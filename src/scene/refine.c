@@ -1,3 +1,4 @@
+/* The order of the refining steps, and the passes that run them over all parts. */
 #include "scene/refine.h"
 
 #include "base/jobs.h"
@@ -49,21 +50,22 @@ static bool place(const refinement *work, pl_geometry *geometry) {
     return pl_change_geometry(work->load, &work->placing, geometry);
 }
 
-/* What is done to each piece of a part that had to be split, or else to the whole part. */
-static bool finish_piece(const refinement *work, pl_geometry *piece, pl_borders borders) {
+/* What is done to each submesh of a part that had to be split, or else to the whole part. */
+static bool finish_submesh(const refinement *work, pl_geometry *submesh, pl_borders borders) {
     pl_load *load = work->load;
     const plinth_options *options = &load->options;
-    if ((options->optimize && !pl_optimize_vertices(load, piece)) ||
-        !pl_make_lods(load, piece, borders) ||
-        (options->optimize && !pl_optimize_lods(load, piece))) {
+    if ((options->optimize && !pl_optimize_vertices(load, submesh)) ||
+        !pl_make_lods(load, submesh, borders) ||
+        (options->optimize && !pl_optimize_lods(load, submesh))) {
         return false;
     }
-    pl_apply_conventions(options, piece);
+    pl_apply_conventions(options, submesh);
     /* What goes by origins is gathered for the geometry's vertices, which must be the part's. */
-    bool needs_corners = options->indices == PLINTH_INDICES_NONE && pl_values_of(piece, PL_ORIGINS);
-    return pl_change_geometry(load, &work->mirroring, piece) &&
-           (!needs_corners || pl_unweld(load, piece)) &&
-           (!options->adjacency || pl_find_adjacency(load, piece));
+    bool needs_corners =
+        options->indices == PLINTH_INDICES_NONE && pl_values_of(submesh, PL_ORIGINS);
+    return pl_change_geometry(load, &work->mirroring, submesh) &&
+           (!needs_corners || pl_unweld(load, submesh)) &&
+           (!options->adjacency || pl_find_adjacency(load, submesh));
 }
 
 static bool finish(const refinement *work, pl_geometry *geometry) {
@@ -75,8 +77,8 @@ static bool finish(const refinement *work, pl_geometry *geometry) {
         (load->options.indices == PLINTH_INDICES_16 && !pl_split_geometry(load, geometry))) {
         return false;
     }
-    for (pl_geometry *piece = geometry; piece; piece = piece->next_piece) {
-        if (!finish_piece(work, piece, geometry->next_piece ? PL_BORDERS_FIXED : borders)) {
+    for (pl_geometry *submesh = geometry; submesh; submesh = submesh->next_submesh) {
+        if (!finish_submesh(work, submesh, geometry->next_submesh ? PL_BORDERS_FIXED : borders)) {
             return false;
         }
     }
@@ -180,32 +182,33 @@ static bool list_geometries(refinement *work) {
     return true;
 }
 
-static bool pack_pieces(const refinement *work, plinth_scene *scene) {
+static bool pack_submeshes(const refinement *work, plinth_scene *scene) {
     pl_builder *builder = work->builder;
-    pl_geometries pieces = {0};
+    pl_geometries submeshes = {0};
     builder->parts.count = 0;
     for (size_t i = 0; i < work->geometries.count; i++) {
-        for (pl_geometry *piece = work->geometries.items[i]; piece; piece = piece->next_piece) {
-            if (!PL_APPEND(work->load, &pieces, piece) ||
+        for (pl_geometry *submesh = work->geometries.items[i]; submesh;
+             submesh = submesh->next_submesh) {
+            if (!PL_APPEND(work->load, &submeshes, submesh) ||
                 !PL_APPEND(work->load, &builder->parts,
-                           (pl_mesh_part){.mesh = piece->mesh,
-                                          .geometry = piece,
+                           (pl_mesh_part){.mesh = submesh->mesh,
+                                          .geometry = submesh,
                                           .details = work->geometries.items[i]->details,
                                           .whole = i})) {
                 return false;
             }
         }
     }
-    bool done = pl_repack(work->load, &pieces, scene);
-    for (size_t i = 0; done && i < pieces.count; i++) {
-        builder->parts.items[i].part = pieces.items[i]->part;
-        done = pl_gather_customs(work->load, pieces.items[i]) &&
-               pl_gather_source_indices(work->load, pieces.items[i]);
+    bool done = pl_repack(work->load, &submeshes, scene);
+    for (size_t i = 0; done && i < submeshes.count; i++) {
+        builder->parts.items[i].part = submeshes.items[i]->part;
+        done = pl_gather_customs(work->load, submeshes.items[i]) &&
+               pl_gather_source_indices(work->load, submeshes.items[i]);
     }
     for (size_t i = 0; i < builder->sources.count; i++) {
         pl_apply_morph_conventions(&work->load->options, builder->sources.items[i]);
     }
-    return done && pl_gather_morphs(work->load, &pieces);
+    return done && pl_gather_morphs(work->load, &submeshes);
 }
 
 /* These steps change the nodes, by what every mesh holds. */
@@ -244,5 +247,5 @@ bool pl_refine(pl_builder *builder, plinth_scene *scene) {
         return false;
     }
     pl_begin_stage(load, 0.96F, 1);
-    return pack_pieces(&work, scene);
+    return pack_submeshes(&work, scene);
 }

@@ -1,3 +1,4 @@
+/* Morphs and skins positions at rest, to find their bounds. */
 #include "scene/rest.h"
 
 #include "base/limits.h"

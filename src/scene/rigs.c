@@ -1,3 +1,4 @@
+/* Adds skins, animations and tracks to the scene, and checks that each skin fits its mesh. */
 #include "scene/rigs.h"
 
 #include "base/diagnostics.h"

@@ -1,3 +1,4 @@
+/* Records the parts that share another's geometry, and gives them its ranges at the end. */
 #include "scene/sharing.h"
 
 #include "base/limits.h"
@@ -56,27 +57,27 @@ bool pl_list_with_sharers(const pl_builder *builder, const pl_geometries *geomet
     return true;
 }
 
-/* Where the pieces of each of the reader's parts start, and then where the last ones end. */
-static size_t *find_starts(pl_load *load, const pl_mesh_parts *pieces) {
-    size_t whole_count = PL_LAST(pieces).whole + 1;
+/* Where the submeshes of each of the reader's parts start, and then where the last ones end. */
+static size_t *find_starts(pl_load *load, const pl_mesh_parts *submeshes) {
+    size_t whole_count = PL_LAST(submeshes).whole + 1;
     size_t *starts = pl_scratch_record(load, whole_count + 1, sizeof *starts);
-    for (size_t i = 0; starts && i < pieces->count; i++) {
-        starts[pieces->items[i].whole + 1] = i + 1;
+    for (size_t i = 0; starts && i < submeshes->count; i++) {
+        starts[submeshes->items[i].whole + 1] = i + 1;
     }
     return starts;
 }
 
-static bool add_copy(pl_builder *builder, const pl_sharer *sharer, const pl_mesh_part *piece) {
+static bool add_copy(pl_builder *builder, const pl_sharer *sharer, const pl_mesh_part *submesh) {
     plinth_part *part = pl_record(builder->load, 1, sizeof *part);
     if (!part) {
         return false;
     }
-    *part = *piece->part;
+    *part = *submesh->part;
     part->material = sharer->material;
     return PL_APPEND(builder->load, &builder->parts,
                      (pl_mesh_part){.mesh = sharer->mesh,
                                     .part = part,
-                                    .geometry = piece->geometry,
+                                    .geometry = submesh->geometry,
                                     .details = sharer->details});
 }
 

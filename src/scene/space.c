@@ -1,3 +1,4 @@
+/* Turns the options' up axis, scale, fit and handedness into changes of space. */
 #include "scene/space.h"
 
 #include "base/math/bounds.h"

@@ -223,10 +223,10 @@ static void splitting_keeps_each_primitive_and_repeats_few_vertices(void **state
         uint64_t hash = hash_primitives(&square);
         assert_true(pl_split_geometry(&load, &square));
         size_t vertices = 0;
-        for (const pl_geometry *piece = &square; piece; piece = piece->next_piece) {
-            assert_in_range(piece->vertex_count, 1, 65535);
-            vertices += piece->vertex_count;
-            hash -= hash_primitives(piece);
+        for (const pl_geometry *submesh = &square; submesh; submesh = submesh->next_submesh) {
+            assert_in_range(submesh->vertex_count, 1, 65535);
+            vertices += submesh->vertex_count;
+            hash -= hash_primitives(submesh);
         }
         assert_int_equal(hash, 0);
         assert_in_range(vertices, 370 * 370, 370 * 370 * 102 / 100);

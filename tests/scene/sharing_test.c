@@ -123,7 +123,7 @@ static void sharers_draw_what_copies_would_whatever_the_options(void **state) {
     assert_sharing_is_unseen(6, &(plinth_options){.tangents = PLINTH_TANGENTS_KEEP});
 }
 
-static void sharers_get_every_piece_of_a_split_part(void **state) {
+static void sharers_get_every_submesh_of_a_split_part(void **state) {
     (void)state;
     sheet from = make_sheet(105);
     const plinth_scene *scene = load_gltf(
@@ -201,7 +201,7 @@ static void sharers_count_towards_the_limits(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sharers_draw_what_copies_would_whatever_the_options),
-        cmocka_unit_test(sharers_get_every_piece_of_a_split_part),
+        cmocka_unit_test(sharers_get_every_submesh_of_a_split_part),
         cmocka_unit_test(a_sharers_skin_is_checked_against_its_joints),
         cmocka_unit_test(a_thousand_sharers_take_the_memory_of_one),
         cmocka_unit_test(sharers_count_towards_the_limits),

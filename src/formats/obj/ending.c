@@ -113,14 +113,14 @@ static bool is_cut(pl_span line, pl_span above) {
 
 /* The line that the file ends in. This reads all of it, so it is for errors. */
 static uint64_t count_lines(pl_load *load, const pl_file *file) {
-    char piece[TAIL_SIZE];
+    char chunk[TAIL_SIZE];
     uint64_t feeds = 0, returns = 0;
-    for (uint64_t at = 0; at < file->size && !pl_failed(load); at += sizeof piece) {
-        size_t size = (size_t)PL_MIN(file->size - at, sizeof piece);
-        size = pl_file_read(load, file, at, piece, size) ? size : 0;
+    for (uint64_t at = 0; at < file->size && !pl_failed(load); at += sizeof chunk) {
+        size_t size = (size_t)PL_MIN(file->size - at, sizeof chunk);
+        size = pl_file_read(load, file, at, chunk, size) ? size : 0;
         for (size_t i = 0; i < size; i++) {
-            feeds += piece[i] == '\n';
-            returns += piece[i] == '\r';
+            feeds += chunk[i] == '\n';
+            returns += chunk[i] == '\r';
         }
     }
     return 1 + (feeds > 0 ? feeds : returns);

@@ -1,3 +1,4 @@
+/* Puts normals, uvs and colours into plinth's ranges and conventions. */
 #include "formats/ply/model.h"
 #include "mesh/colors.h"
 #include "mesh/distinct.h"

@@ -1,12 +1,13 @@
-#include "formats/pieces.h"
+/* Reads faces, strips and edges as the source's corners and runs. */
 #include "formats/ply/model.h"
+#include "formats/records.h"
 
 #include <inttypes.h>
 
 /* ---- Binary faces that are all alike ------------------------------------------------------- */
 
 /* Most files have faces of one size and nothing else of use. So every record is taken to be laid
- * out like the first, which lets threads start anywhere, and each piece checks that it was. */
+ * out like the first, which lets threads start anywhere, and each chunk checks that it was. */
 typedef struct face_table {
     uint32_t *indices;
     uint32_t vertex_count, face_size;
@@ -15,29 +16,29 @@ typedef struct face_table {
     bool is_big_endian;
 } face_table;
 
-PL_SPECIALIZED bool copy_faces(face_table table, pl_piece piece, size_t face_size) {
-    uint32_t *out = table.indices + piece.first * face_size;
+PL_SPECIALIZED bool copy_faces(face_table table, pl_chunk chunk, size_t face_size) {
+    uint32_t *out = table.indices + chunk.first * face_size;
     uint64_t differences = 0;
-    for (size_t i = 0; i < piece.count; i++) {
-        const char *list = piece.bytes + i * table.stride + table.length_at;
+    for (size_t i = 0; i < chunk.count; i++) {
+        const char *list = chunk.bytes + i * table.stride + table.length_at;
         differences |= pl_load_u64(list) ^ table.length_bits;
         memcpy(out + i * face_size, list + table.length_size, face_size * sizeof *out);
     }
-    for (size_t i = 0; table.is_big_endian && i < piece.count * face_size; i++) {
+    for (size_t i = 0; table.is_big_endian && i < chunk.count * face_size; i++) {
         out[i] = out[i] << 24 | (out[i] & 0xFF00) << 8 | (out[i] >> 8 & 0xFF00) | out[i] >> 24;
     }
     uint32_t any_outside = 0;
-    for (size_t i = 0; i < piece.count * face_size; i++) {
+    for (size_t i = 0; i < chunk.count * face_size; i++) {
         any_outside |= out[i] >= table.vertex_count;
     }
     return differences << (64 - 8 * table.length_size) == 0 && !any_outside;
 }
 
-static bool take_faces(const void *context, pl_piece piece) {
+static bool take_faces(const void *context, pl_chunk chunk) {
     const face_table *table = context;
-    return table->face_size == 3   ? copy_faces(*table, piece, 3)
-           : table->face_size == 4 ? copy_faces(*table, piece, 4)
-                                   : copy_faces(*table, piece, table->face_size);
+    return table->face_size == 3   ? copy_faces(*table, chunk, 3)
+           : table->face_size == 4 ? copy_faces(*table, chunk, 4)
+                                   : copy_faces(*table, chunk, table->face_size);
 }
 
 static bool plan_table(pl_ply_model *model, const pl_ply_element *element, face_table *table) {
@@ -84,7 +85,7 @@ static bool try_table(pl_ply_model *model, const pl_ply_element *element) {
     pl_records records = {model->stream.file, pl_stream_offset(&model->stream),
                           element->count,     table.stride,
                           take_faces,         &table};
-    if (!pl_read_pieces(model->load, &records)) {
+    if (!pl_read_records(model->load, &records)) {
         return false;
     }
     pl_stream_seek(&model->stream, records.offset + (uint64_t)records.count * records.size);

@@ -1,3 +1,4 @@
+/* Parses the header, and gives each property its role by its name. */
 #include "formats/ply/header.h"
 
 #include "text/number.h"

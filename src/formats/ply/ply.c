@@ -1,3 +1,4 @@
+/* The PLY reader: reads each element in turn, and checks the positions. */
 #include "formats/ply/ply.h"
 
 #include "formats/ply/model.h"

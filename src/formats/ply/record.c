@@ -1,3 +1,4 @@
+/* Reads one record's values and lists, from text or binary. */
 #include "formats/ply/record.h"
 
 #include "text/number.h"

@@ -1,5 +1,6 @@
-#include "formats/pieces.h"
+/* Reads the vertices' properties into channels: binary ones a column at a time, on all threads. */
 #include "formats/ply/model.h"
+#include "formats/records.h"
 
 /* Where the values of one role go. */
 typedef struct column {
@@ -37,31 +38,31 @@ static bool plan_columns(pl_ply_model *model, vertex_table *table, const double 
     return !pl_failed(model->load);
 }
 
-PL_SPECIALIZED void copy_column(column to, pl_piece piece, size_t stride, pl_ply_type type,
+PL_SPECIALIZED void copy_column(column to, pl_chunk chunk, size_t stride, pl_ply_type type,
                                 bool is_big_endian) {
-    float *out = to.values + piece.first * to.width;
-    for (size_t i = 0; i < piece.count; i++) {
+    float *out = to.values + chunk.first * to.width;
+    for (size_t i = 0; i < chunk.count; i++) {
         out[i * to.width] =
-            (float)(pl_ply_decode(piece.bytes + i * stride, type, is_big_endian) - to.origin);
+            (float)(pl_ply_decode(chunk.bytes + i * stride, type, is_big_endian) - to.origin);
     }
 }
 
-static void copy_any_column(const vertex_table *table, column to, pl_piece piece,
+static void copy_any_column(const vertex_table *table, column to, pl_chunk chunk,
                             pl_ply_type type) {
     size_t stride = table->header->vertices->least_size;
     if (type == PL_PLY_FLOAT32 && !table->header->is_big_endian) {
-        copy_column(to, piece, stride, PL_PLY_FLOAT32, false);
+        copy_column(to, chunk, stride, PL_PLY_FLOAT32, false);
     } else if (type == PL_PLY_UINT8) {
-        copy_column(to, piece, stride, PL_PLY_UINT8, false);
+        copy_column(to, chunk, stride, PL_PLY_UINT8, false);
     } else {
-        copy_column(to, piece, stride, type, table->header->is_big_endian);
+        copy_column(to, chunk, stride, type, table->header->is_big_endian);
     }
 }
 
-static void unpack_colors(const vertex_table *table, pl_piece piece) {
+static void unpack_colors(const vertex_table *table, pl_chunk chunk) {
     for (pl_ply_role role = PL_PLY_RED; role <= PL_PLY_ALPHA; role++) {
         unsigned byte = pl_ply_packed_byte(role);
-        pl_piece bytes = piece;
+        pl_chunk bytes = chunk;
         bytes.bytes += table->header->is_big_endian ? 3 - byte : byte;
         if (table->columns[role].values) {
             copy_any_column(table, table->columns[role], bytes, PL_PLY_UINT8);
@@ -69,7 +70,7 @@ static void unpack_colors(const vertex_table *table, pl_piece piece) {
     }
 }
 
-static bool take_vertices(const void *context, pl_piece piece) {
+static bool take_vertices(const void *context, pl_chunk chunk) {
     const vertex_table *table = context;
     const pl_ply_element *element = table->header->vertices;
     for (size_t i = 0; i < element->properties.count; i++) {
@@ -77,26 +78,26 @@ static bool take_vertices(const void *context, pl_piece piece) {
         pl_ply_role role = element->properties.items[i].role;
         column to = table->columns[role];
         if (role && role == element->packed) {
-            unpack_colors(table, piece);
+            unpack_colors(table, chunk);
         } else if (to.values) {
-            copy_any_column(table, to, piece, type);
+            copy_any_column(table, to, chunk, type);
         }
         if (table->customs && table->customs[i]) {
-            copy_any_column(table, (column){table->customs[i], 1, 0}, piece, type);
+            copy_any_column(table, (column){table->customs[i], 1, 0}, chunk, type);
         }
-        piece.bytes += pl_ply_size_of(type);
+        chunk.bytes += pl_ply_size_of(type);
     }
     return true;
 }
 
-static bool read_in_pieces(pl_ply_model *model, const vertex_table *table) {
+static bool read_in_chunks(pl_ply_model *model, const vertex_table *table) {
     const pl_ply_element *element = model->header.vertices;
     pl_stream *stream = &model->stream;
     pl_records records = {stream->file,   pl_stream_offset(stream),
                           element->count, element->least_size,
                           take_vertices,  table};
     pl_stream_seek(stream, records.offset + (uint64_t)records.count * records.size);
-    return pl_read_pieces(model->load, &records);
+    return pl_read_records(model->load, &records);
 }
 
 bool pl_ply_read_vertices(pl_ply_model *model, const double *origin) {
@@ -108,7 +109,7 @@ bool pl_ply_read_vertices(pl_ply_model *model, const double *origin) {
     }
     if (model->header.is_binary && !element->has_lists &&
         (uint64_t)element->count * element->least_size <= pl_stream_left(&model->stream)) {
-        return read_in_pieces(model, &table);
+        return read_in_chunks(model, &table);
     }
     model->record.wants_doubles = origin != NULL;
     double *by_property =

@@ -1,6 +1,6 @@
 /* After the header, each facet is a normal, three positions and two spare bytes. */
 #include "base/diagnostics.h"
-#include "formats/pieces.h"
+#include "formats/records.h"
 #include "formats/stl/model.h"
 
 #include <float.h>
@@ -21,17 +21,17 @@ static pl_place place_of_facet(const pl_stl_model *model, uint64_t facet) {
     return (pl_place){model->load->path, .offset = PL_STL_HEADER_SIZE + facet * PL_STL_FACET_SIZE};
 }
 
-static bool take_facets(const void *context, pl_piece piece) {
+static bool take_facets(const void *context, pl_chunk chunk) {
     const facets *out = context;
-    float *positions = out->positions + 9 * piece.first;
-    uint16_t *spares = out->spares + piece.first;
-    for (size_t i = 0; i < piece.count; i++) {
-        const char *facet = piece.bytes + i * PL_STL_FACET_SIZE;
+    float *positions = out->positions + 9 * chunk.first;
+    uint16_t *spares = out->spares + chunk.first;
+    for (size_t i = 0; i < chunk.count; i++) {
+        const char *facet = chunk.bytes + i * PL_STL_FACET_SIZE;
         memcpy(positions + 9 * i, facet + POSITIONS_AT, 9 * sizeof(float));
         memcpy(spares + i, facet + SPARE_AT, sizeof *spares);
     }
     uint32_t all_finite = 1;
-    for (size_t i = 0; i < 9 * piece.count; i++) {
+    for (size_t i = 0; i < 9 * chunk.count; i++) {
         all_finite &= fabsf(positions[i]) <= FLT_MAX;
     }
     if (!all_finite) {
@@ -120,7 +120,7 @@ bool pl_stl_read_binary(const pl_stl_model *model, const char *header) {
                   pl_allocate(load, (size_t)count, sizeof(uint16_t)), &has_bad_position};
     pl_records records = {model->file,       PL_STL_HEADER_SIZE, (size_t)count,
                           PL_STL_FACET_SIZE, take_facets,        &out};
-    if (pl_failed(load) || !pl_read_pieces(load, &records)) {
+    if (pl_failed(load) || !pl_read_records(load, &records)) {
         return false;
     }
     if (atomic_load(&has_bad_position)) {

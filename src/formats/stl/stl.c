@@ -1,3 +1,4 @@
+/* The STL reader: tells text from binary, and joins the facets' corners. */
 #include "formats/stl/stl.h"
 
 #include "base/diagnostics.h"

@@ -1,3 +1,4 @@
+/* Makes the attribute and stream records of a set of buffers. */
 #include "mesh/layout/describe.h"
 
 #include "base/diagnostics.h"

@@ -1,3 +1,4 @@
+/* The rules of a caller's layout, each with its message. */
 #include "mesh/layout/validate.h"
 
 #include "base/diagnostics.h"

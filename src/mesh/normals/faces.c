@@ -1,3 +1,4 @@
+/* Measures the normals and corner angles of triangles, a batch at a time. */
 #include "mesh/normals/faces.h"
 
 static PL_NOINLINE void measure_in_doubles(pl_face face, pl_triangle_batch *batch, size_t at) {

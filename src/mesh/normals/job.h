@@ -5,7 +5,7 @@
 #include "mesh/normals/faces.h"
 #include "mesh/source.h"
 
-/* A short piece of a run. */
+/* A few faces of a run. */
 typedef struct pl_face_span {
     uint32_t first_corner, face_count, face_size;
     uint32_t group;           /* 0 if it smooths with nothing, as lines and points don't */

@@ -1,3 +1,4 @@
+/* Makes the normals that a source lacks. */
 #ifndef PL_MESH_NORMALS_NORMALS_H
 #define PL_MESH_NORMALS_NORMALS_H
 

@@ -1,3 +1,4 @@
+/* Finds each edge's opposite in a hash table of edges. */
 #include "mesh/refine/adjacency.h"
 
 #include "base/table.h"

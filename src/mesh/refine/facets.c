@@ -1,3 +1,4 @@
+/* Gives each triangle its own normal, and welds the corners that are then equal. */
 #include "mesh/refine/facets.h"
 
 #include "mesh/refine/twins.h"

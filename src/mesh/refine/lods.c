@@ -1,3 +1,4 @@
+/* Simplifies each level of detail from the one before. */
 #include "mesh/refine/lods.h"
 
 #include <float.h>

@@ -1,3 +1,4 @@
+/* Calls meshoptimizer within the load's memory limit. */
 #include "mesh/refine/meshopt.h"
 
 #include "base/diagnostics.h"

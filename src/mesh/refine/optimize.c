@@ -1,3 +1,4 @@
+/* Reorders a geometry's triangles, vertices and levels of detail. */
 #include "mesh/refine/optimize.h"
 
 #include "mesh/refine/meshopt.h"

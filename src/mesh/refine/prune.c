@@ -1,3 +1,4 @@
+/* Drops collapsed primitives, and channels that the layout has no place for. */
 #include "mesh/refine/prune.h"
 
 #include "mesh/distinct.h"

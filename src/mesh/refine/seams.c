@@ -1,3 +1,4 @@
+/* Joins the vertices along a seam, and later picks the one that suits each corner best. */
 #include "mesh/refine/seams.h"
 
 #include "mesh/refine/twins.h"

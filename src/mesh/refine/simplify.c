@@ -166,8 +166,9 @@ bool pl_simplify(pl_load *load, pl_geometry *geometry, pl_borders borders) {
 uint64_t pl_count_triangles(const pl_geometries *geometries) {
     uint64_t count = 0;
     for (size_t i = 0; i < geometries->count; i++) {
-        for (const pl_geometry *piece = geometries->items[i]; piece; piece = piece->next_piece) {
-            count += piece->topology == PLINTH_TRIANGLES ? piece->index_count / 3 : 0;
+        for (const pl_geometry *submesh = geometries->items[i]; submesh;
+             submesh = submesh->next_submesh) {
+            count += submesh->topology == PLINTH_TRIANGLES ? submesh->index_count / 3 : 0;
         }
     }
     return count;

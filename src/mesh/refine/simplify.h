@@ -18,7 +18,7 @@ bool pl_coarsen(pl_load *load, const pl_geometry *geometry, pl_lod level, uint32
 /* Keeps the share of the triangles that the options ask for. */
 bool pl_simplify(pl_load *load, pl_geometry *geometry, pl_borders borders);
 
-/* Of the geometries and all their pieces. */
+/* Of the geometries and all their submeshes. */
 uint64_t pl_count_triangles(const pl_geometries *geometries);
 
 /* Warns if far more of the triangles are left than was asked. For one thread. */

@@ -1,5 +1,5 @@
-/* Pieces are filled along a Z-order curve through space, so that each is compact and few vertices
- * lie on a cut, in whatever order the primitives come. */
+/* Submeshes are filled along a Z-order curve through space, so that each is compact and few
+ * vertices lie on a cut, in whatever order the primitives come. */
 #include "mesh/refine/split.h"
 
 #include <float.h>
@@ -12,9 +12,9 @@ typedef struct splitting {
     pl_geometry whole;
     uint32_t corners, count; /* of one primitive, and the primitives */
     uint32_t *order, *spare; /* of the primitives */
-    uint32_t *keys;          /* for each primitive its place on the curve, and later its piece */
-    uint32_t *numbers; /* for each vertex the last piece with it, and later its number there */
-    uint32_t *from;    /* the vertices of one piece */
+    uint32_t *keys;          /* for each primitive its place on the curve, and later its submesh */
+    uint32_t *numbers; /* for each vertex the last submesh with it, and later its number there */
+    uint32_t *from;    /* the vertices of one submesh */
 } splitting;
 
 /* Puts two zeros between each two of ten bits. */
@@ -74,27 +74,27 @@ static void forget_vertices(splitting *work) {
     memset(work->numbers, 0xFF, work->whole.vertex_count * sizeof(uint32_t));
 }
 
-/* Returns the last piece's number. */
-static uint32_t assign_pieces(splitting *work) {
-    uint32_t piece = 0;
+/* Returns the last submesh's number. */
+static uint32_t assign_submeshes(splitting *work) {
+    uint32_t submesh = 0;
     uint32_t used = 0;
     forget_vertices(work);
     for (uint32_t i = 0; i < work->count; i++) {
-        if (used + work->corners > PL_MOST_PIECE_VERTICES) {
-            piece++;
+        if (used + work->corners > PL_MOST_SUBMESH_VERTICES) {
+            submesh++;
             used = 0;
         }
         const uint32_t *indices = work->whole.indices + (size_t)work->order[i] * work->corners;
         for (uint32_t corner = 0; corner < work->corners; corner++) {
-            used += work->numbers[indices[corner]] != piece;
-            work->numbers[indices[corner]] = piece;
+            used += work->numbers[indices[corner]] != submesh;
+            work->numbers[indices[corner]] = submesh;
         }
-        work->keys[work->order[i]] = piece;
+        work->keys[work->order[i]] = submesh;
     }
-    return piece;
+    return submesh;
 }
 
-static bool cut_piece(splitting *work, uint32_t first, uint32_t end, pl_geometry *piece) {
+static bool cut_submesh(splitting *work, uint32_t first, uint32_t end, pl_geometry *submesh) {
     uint32_t *block = pl_allocate(work->load, end - first, work->corners * sizeof(uint32_t));
     if (!block) {
         return false;
@@ -115,43 +115,43 @@ static bool cut_piece(splitting *work, uint32_t first, uint32_t end, pl_geometry
     for (uint32_t i = 0; i < vertex_count; i++) {
         work->numbers[work->from[i]] = PL_NONE;
     }
-    *piece = work->whole;
-    piece->owns_vertices = piece->owns_indices = false;
-    pl_replace_indices(work->load, piece, block, index_count);
-    return pl_rebuild_vertices(work->load, piece, piece->channels, work->from, vertex_count);
+    *submesh = work->whole;
+    submesh->owns_vertices = submesh->owns_indices = false;
+    pl_replace_indices(work->load, submesh, block, index_count);
+    return pl_rebuild_vertices(work->load, submesh, submesh->channels, work->from, vertex_count);
 }
 
-static bool cut_pieces(splitting *work, pl_geometry *piece) {
+static bool cut_submeshes(splitting *work, pl_geometry *submesh) {
     forget_vertices(work);
-    for (uint32_t first = 0, end = 0;; first = end, piece = piece->next_piece) {
+    for (uint32_t first = 0, end = 0;; first = end, submesh = submesh->next_submesh) {
         while (end < work->count &&
                work->keys[work->order[end]] == work->keys[work->order[first]]) {
             end++;
         }
-        if (!cut_piece(work, first, end, piece)) {
+        if (!cut_submesh(work, first, end, submesh)) {
             return false;
         }
         if (end == work->count) {
             return true;
         }
-        piece->next_piece = pl_scratch_record(work->load, 1, sizeof *piece);
-        if (!piece->next_piece) {
+        submesh->next_submesh = pl_scratch_record(work->load, 1, sizeof *submesh);
+        if (!submesh->next_submesh) {
             return false;
         }
     }
 }
 
 bool pl_split_geometry(pl_load *load, pl_geometry *geometry) {
-    if (geometry->vertex_count <= PL_MOST_PIECE_VERTICES) {
+    if (geometry->vertex_count <= PL_MOST_SUBMESH_VERTICES) {
         return true;
     }
     static const uint32_t corners[] = {
         [PLINTH_TRIANGLES] = 3, [PLINTH_LINES] = 2, [PLINTH_POINTS] = 1};
     splitting work = {.load = load, .whole = *geometry, .corners = corners[geometry->topology]};
     work.count = geometry->index_count / work.corners;
-    uint32_t *block =
-        pl_allocate(load, (size_t)3 * work.count + geometry->vertex_count + PL_MOST_PIECE_VERTICES,
-                    sizeof *block);
+    uint32_t *block = pl_allocate(
+        load, (size_t)3 * work.count + geometry->vertex_count + PL_MOST_SUBMESH_VERTICES,
+        sizeof *block);
     if (!block) {
         return false;
     }
@@ -163,8 +163,8 @@ bool pl_split_geometry(pl_load *load, pl_geometry *geometry) {
 
     place_on_curve(&work);
     order_by_keys(&work, CELLS * CELLS * CELLS - 1);
-    order_by_keys(&work, assign_pieces(&work));
-    if (!cut_pieces(&work, geometry)) {
+    order_by_keys(&work, assign_submeshes(&work));
+    if (!cut_submeshes(&work, geometry)) {
         return false;
     }
     pl_release(load, block);

@@ -1,3 +1,4 @@
+/* Finds equal vertices with an open-addressed hash table. */
 #include "mesh/refine/twins.h"
 
 #include "base/table.h"

@@ -1,3 +1,4 @@
+/* Fits a face's triangles to the n - 2 that its n corners must give. */
 #ifndef PL_MESH_TRIANGULATE_COUNT_H
 #define PL_MESH_TRIANGULATE_COUNT_H
 

@@ -1,3 +1,4 @@
+/* Cuts quads into two triangles each. */
 #ifndef PL_MESH_TRIANGULATE_QUADS_H
 #define PL_MESH_TRIANGULATE_QUADS_H
 

@@ -1,3 +1,4 @@
+/* Decodes a Draco primitive into arrays, and points its accessors at them. */
 #include "formats/gltf/geometry/draco.h"
 
 #include "base/diagnostics.h"

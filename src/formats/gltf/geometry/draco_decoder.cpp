@@ -1,3 +1,4 @@
+/* The only code that calls Draco. */
 #include "formats/gltf/geometry/draco_decoder.h"
 
 #include <cstring>

@@ -1,3 +1,4 @@
+/* The geometry's entry points: from the tables to the builder's parts, with their warnings. */
 #include "formats/gltf/geometry/geometry.h"
 
 #include "base/limits.h"

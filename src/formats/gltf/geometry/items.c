@@ -1,3 +1,4 @@
+/* Converts components to floats and indices, and applies sparse replacements. */
 #include "formats/gltf/geometry/items.h"
 
 PL_SPECIALIZED uint32_t unsigned_at(const char *bytes, size_t size) {

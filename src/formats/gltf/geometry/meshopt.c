@@ -1,3 +1,4 @@
+/* Checks a compressed view's settings, and decodes and filters its bytes. */
 #include "formats/gltf/geometry/meshopt.h"
 
 #ifdef PL_HAS_MESHOPTIMIZER

@@ -33,12 +33,12 @@ typedef struct layout {
 } layout;
 
 /* Some of one primitive's vertices, or of its indices. */
-typedef struct piece {
+typedef struct segment {
     streamed *of;
     uint32_t first, count;
     bool is_indices, has_fault;
     plinth_bounds bounds;
-} piece;
+} segment;
 
 /* Bytes of a buffer that is not in memory. Zero holds none. */
 typedef struct window {
@@ -58,7 +58,7 @@ typedef struct stream {
     pl_load *load;
     PL_ARRAY(layout *) layouts;
     PL_ARRAY(streamed) list;
-    PL_ARRAY(piece) pieces;
+    PL_ARRAY(segment) segments;
     PL_ARRAY(size_t) task_ends;
     uint64_t size; /* of the output */
     size_t vertex_count;
@@ -138,18 +138,18 @@ static bool place(stream *work, pl_gltf_loader *loader, pl_gltf_primitive *primi
            PL_APPEND(work->load, &work->list, added);
 }
 
-static bool add_pieces(stream *work, streamed *of, bool is_indices) {
+static bool add_segments(stream *work, streamed *of, bool is_indices) {
     const plinth_part *part = &of->primitive->placed;
     uint32_t count = is_indices ? part->index_count : part->vertex_count;
     uint32_t item_size = (is_indices ? 1 : of->layout->width) * (uint32_t)sizeof(float);
-    for (piece next = {.of = of, .is_indices = is_indices}; next.first < count;) {
+    for (segment next = {.of = of, .is_indices = is_indices}; next.first < count;) {
         next.count = PL_MIN(count - next.first, BYTES_PER_TASK / item_size);
         work->size += (uint64_t)next.count * item_size;
-        if (!PL_APPEND(work->load, &work->pieces, next)) {
+        if (!PL_APPEND(work->load, &work->segments, next)) {
             return false;
         }
         if (work->size >= (work->task_ends.count + 1) * (uint64_t)BYTES_PER_TASK &&
-            !PL_APPEND(work->load, &work->task_ends, work->pieces.count)) {
+            !PL_APPEND(work->load, &work->task_ends, work->segments.count)) {
             return false;
         }
         next.first += next.count;
@@ -166,8 +166,8 @@ static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primi
         }
     }
     for (size_t i = 0; i < work->list.count; i++) {
-        if (!add_pieces(work, &work->list.items[i], false) ||
-            !add_pieces(work, &work->list.items[i], true)) {
+        if (!add_segments(work, &work->list.items[i], false) ||
+            !add_segments(work, &work->list.items[i], true)) {
             return false;
         }
     }
@@ -177,7 +177,7 @@ static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primi
         to->indices = pl_allocate(work->load, to->index_count, sizeof(uint32_t));
     }
     work->marks = pl_allocate_zeroed(work->load, work->vertex_count, sizeof *work->marks);
-    return PL_APPEND(work->load, &work->task_ends, work->pieces.count) && !pl_failed(work->load);
+    return PL_APPEND(work->load, &work->task_ends, work->segments.count) && !pl_failed(work->load);
 }
 
 /* ---- Reading ahead ------------------------------------------------------------------------- */
@@ -194,7 +194,7 @@ static bool widen_window(window *to, const pl_gltf_items *items, pl_range range)
     return to->end - to->start <= WINDOW_BYTES;
 }
 
-static bool include_piece(window *to, const piece *self) {
+static bool include_segment(window *to, const segment *self) {
     const pl_gltf_primitive *primitive = self->of->primitive;
     pl_range range = {self->first, self->count};
     if (self->is_indices) {
@@ -207,12 +207,12 @@ static bool include_piece(window *to, const piece *self) {
     return fits;
 }
 
-/* A read costs more than a small accessor's bytes, so pieces that lie together share one. Returns
- * how many pieces need no further call, or 0 if the load failed. */
-static size_t read_ahead(pl_load *load, const piece *pieces, size_t count, room *room) {
+/* A read costs more than a small accessor's bytes, so segments that lie together share one. Returns
+ * how many segments need no further call, or 0 if the load failed. */
+static size_t read_ahead(pl_load *load, const segment *segments, size_t count, room *room) {
     window best = {0};
     size_t taken = 0;
-    for (window wider = best; taken < count && include_piece(&wider, &pieces[taken]); taken++) {
+    for (window wider = best; taken < count && include_segment(&wider, &segments[taken]); taken++) {
         best = wider;
     }
     size_t size = (size_t)(best.end - best.start);
@@ -261,7 +261,7 @@ static bool read_items(pl_load *load, const pl_gltf_items *items, pl_range range
     return true;
 }
 
-static bool stream_vertices(stream *work, piece *self, pl_range batch, room *room) {
+static bool stream_vertices(stream *work, segment *self, pl_range batch, room *room) {
     const pl_gltf_primitive *primitive = self->of->primitive;
     const layout *to = self->of->layout;
     pl_channel channels[PL_CHANNEL_COUNT];
@@ -300,7 +300,7 @@ static bool mark_vertices(const uint32_t *indices, size_t count, uint32_t vertex
     return true;
 }
 
-static bool stream_indices(stream *work, piece *self, pl_range batch, room *room) {
+static bool stream_indices(stream *work, segment *self, pl_range batch, room *room) {
     const pl_gltf_primitive *primitive = self->of->primitive;
     size_t first = (size_t)primitive->placed.first_index + batch.first;
     uint32_t *all = self->of->layout->indices;
@@ -317,7 +317,7 @@ static bool stream_indices(stream *work, piece *self, pl_range batch, room *room
     return true;
 }
 
-static bool stream_piece(stream *work, piece *self, room *room) {
+static bool stream_segment(stream *work, segment *self, room *room) {
     uint32_t most = self->is_indices ? INDICES_PER_BATCH : VERTICES_PER_BATCH;
     self->bounds = pl_empty_bounds();
     for (uint32_t done = 0; done < self->count; done += most) {
@@ -339,11 +339,11 @@ static bool run_task(void *context, size_t task, uint32_t worker) {
     bool done = work->rooms[worker] != NULL;
     for (size_t i = task > 0 ? ends[task - 1] : 0, ahead = 0; done && i < ends[task];
          i++, ahead--) {
-        piece *next = &work->pieces.items[i];
+        segment *next = &work->segments.items[i];
         if (ahead == 0) {
             ahead = read_ahead(work->load, next, ends[task] - i, work->rooms[worker]);
         }
-        done = ahead > 0 && stream_piece(work, next, work->rooms[worker]);
+        done = ahead > 0 && stream_segment(work, next, work->rooms[worker]);
     }
     return done;
 }
@@ -366,8 +366,8 @@ static void move_down(layout *to, plinth_part *part) {
 }
 
 static void keep_sound_primitives(stream *work) {
-    for (size_t i = 0; i < work->pieces.count; i++) {
-        const piece *done = &work->pieces.items[i];
+    for (size_t i = 0; i < work->segments.count; i++) {
+        const segment *done = &work->segments.items[i];
         done->of->has_fault |= done->has_fault;
         pl_include_bounds(&done->of->primitive->placed.bounds, &done->bounds);
     }
@@ -422,6 +422,6 @@ bool pl_gltf_stream(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primiti
         pl_release(load, work.rooms[i]);
     }
     pl_release(load, (void *)work.marks);
-    pl_release(load, work.pieces.items);
+    pl_release(load, work.segments.items);
     return make_sources(&work, builder);
 }

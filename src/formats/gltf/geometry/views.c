@@ -1,3 +1,4 @@
+/* Plans which bytes of the buffers come into memory, and reads or decodes them in parallel. */
 #include "formats/gltf/geometry/views.h"
 
 #include "base/jobs.h"

@@ -1,3 +1,4 @@
+/* Decides which parts get tangents, and runs the steps that make them. */
 #include "mesh/refine/tangents/tangents.h"
 
 #include "mesh/refine/tangents/job.h"
