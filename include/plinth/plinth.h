@@ -396,6 +396,11 @@ typedef struct plinth_material {
     const plinth_texture *const *extension_textures;
     size_t extension_texture_count;
     uint32_t stated_groups; /* for plinth/write.h: which extensions a glTF file stated */
+
+    /* Glass from MTL or FBX states `diffuse` and `opacity` for shaders that lack transmission. One
+     * that draws it takes this colour and opacity in their place, or it would be clear twice. */
+    bool imitates_transmission;
+    float transmissive_color[4];
 } plinth_material;
 
 /* ---- The scene ----------------------------------------------------------------------------- */

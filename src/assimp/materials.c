@@ -1,3 +1,4 @@
+/* Assimp's material properties as plinth's values. */
 #include "assimp/import.h"
 
 #include "assimp/properties.h"
@@ -67,6 +68,7 @@ static void read_shading(const pl_assimp_import *import, const struct aiMaterial
         material->illumination = 1;
         fill(material->diffuse, 0);
     }
+    material->unlit = material->illumination == 0;
     material->double_sided = pl_assimp_integer(from, 1, AI_MATKEY_TWOSIDED) != 0;
     float ior = 0;
     pl_assimp_floats(from, &ior, 1, AI_MATKEY_REFRACTI);
@@ -83,6 +85,33 @@ static void read_shading(const pl_assimp_import *import, const struct aiMaterial
     }
     pl_assimp_floats(from, &material->metallic, 1, AI_MATKEY_METALLIC_FACTOR);
     material->metallic = clamp_to_unit(material->metallic);
+}
+
+static void read_extension_values(const struct aiMaterial *from, plinth_material *material) {
+    static const struct {
+        size_t offset;
+        const char *key;
+        unsigned type, index;
+    } rows[] = {
+        {offsetof(plinth_material, clearcoat), AI_MATKEY_CLEARCOAT_FACTOR},
+        {offsetof(plinth_material, clearcoat_roughness), AI_MATKEY_CLEARCOAT_ROUGHNESS_FACTOR},
+        {offsetof(plinth_material, sheen_color), AI_MATKEY_SHEEN_COLOR_FACTOR},
+        {offsetof(plinth_material, sheen_roughness), AI_MATKEY_SHEEN_ROUGHNESS_FACTOR},
+        {offsetof(plinth_material, transmission), AI_MATKEY_TRANSMISSION_FACTOR},
+        {offsetof(plinth_material, thickness), AI_MATKEY_VOLUME_THICKNESS_FACTOR},
+        {offsetof(plinth_material, attenuation_color), AI_MATKEY_VOLUME_ATTENUATION_COLOR},
+        {offsetof(plinth_material, attenuation_distance), AI_MATKEY_VOLUME_ATTENUATION_DISTANCE},
+        {offsetof(plinth_material, anisotropy), AI_MATKEY_ANISOTROPY_FACTOR},
+    };
+    for (size_t row = 0; row < PL_COUNT_OF(rows); row++) {
+        const pl_material_value *value = pl_material_value_at(rows[row].offset);
+        float *numbers = pl_floats_of(material, &value->field);
+        pl_assimp_floats(from, numbers, (unsigned)value->field.width, rows[row].key, rows[row].type,
+                         rows[row].index);
+        for (size_t i = 0; i < value->field.width; i++) {
+            numbers[i] = pl_clamp_to_range(numbers[i], value->range);
+        }
+    }
 }
 
 /* Exporters disagree on which end of Collada's transparency is opaque. */
@@ -143,6 +172,7 @@ static const plinth_material *add_material(pl_assimp_import *import, const struc
         return NULL;
     }
     read_shading(import, from, material);
+    read_extension_values(from, material);
     /* Both have a map of their own for opacity. */
     material->ignores_diffuse_alpha =
         pl_assimp_is(import, "collada") || pl_assimp_is(import, "3ds");

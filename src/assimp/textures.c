@@ -1,3 +1,4 @@
+/* Assimp's textures: their slots, their images and how they are sampled. */
 #include "assimp/import.h"
 
 #include "assimp/properties.h"
@@ -8,29 +9,38 @@
 
 #define TGA_HEADER_SIZE 18
 
-/* In slot order. Of two for one slot, the first that a material has wins. */
-static const struct {
+typedef struct texture_use {
     plinth_slot slot;
     enum aiTextureType type;
-} uses[] = {
-    {PLINTH_SLOT_DIFFUSE, aiTextureType_BASE_COLOR},
-    {PLINTH_SLOT_DIFFUSE, aiTextureType_DIFFUSE},
-    {PLINTH_SLOT_SPECULAR, aiTextureType_SPECULAR},
-    {PLINTH_SLOT_NORMAL, aiTextureType_NORMALS},
-    {PLINTH_SLOT_NORMAL, aiTextureType_NORMAL_CAMERA},
-    {PLINTH_SLOT_BUMP, aiTextureType_HEIGHT},
-    {PLINTH_SLOT_EMISSIVE, aiTextureType_EMISSION_COLOR},
-    {PLINTH_SLOT_EMISSIVE, aiTextureType_EMISSIVE},
-    {PLINTH_SLOT_OPACITY, aiTextureType_OPACITY},
-    {PLINTH_SLOT_ROUGHNESS, aiTextureType_DIFFUSE_ROUGHNESS},
-    {PLINTH_SLOT_METALLIC, aiTextureType_METALNESS},
-    {PLINTH_SLOT_OCCLUSION, aiTextureType_AMBIENT_OCCLUSION},
-    {PLINTH_SLOT_AMBIENT, aiTextureType_AMBIENT},
-    {PLINTH_SLOT_AMBIENT, aiTextureType_LIGHTMAP}, /* where Collada's <ambient> goes */
-    {PLINTH_SLOT_SHININESS, aiTextureType_SHININESS},
-    {PLINTH_SLOT_DISPLACEMENT, aiTextureType_DISPLACEMENT},
-    {PLINTH_SLOT_REFLECTION, aiTextureType_REFLECTION},
-    {PLINTH_SLOT_SHEEN, aiTextureType_SHEEN},
+    unsigned index;
+} texture_use;
+
+/* In slot order. Of two for one slot, the first that a material has wins. */
+static const texture_use uses[] = {
+    {PLINTH_SLOT_DIFFUSE, aiTextureType_BASE_COLOR, 0},
+    {PLINTH_SLOT_DIFFUSE, aiTextureType_DIFFUSE, 0},
+    {PLINTH_SLOT_SPECULAR, aiTextureType_SPECULAR, 0},
+    {PLINTH_SLOT_NORMAL, aiTextureType_NORMALS, 0},
+    {PLINTH_SLOT_NORMAL, aiTextureType_NORMAL_CAMERA, 0},
+    {PLINTH_SLOT_BUMP, aiTextureType_HEIGHT, 0},
+    {PLINTH_SLOT_EMISSIVE, aiTextureType_EMISSION_COLOR, 0},
+    {PLINTH_SLOT_EMISSIVE, aiTextureType_EMISSIVE, 0},
+    {PLINTH_SLOT_OPACITY, aiTextureType_OPACITY, 0},
+    {PLINTH_SLOT_ROUGHNESS, aiTextureType_DIFFUSE_ROUGHNESS, 0},
+    {PLINTH_SLOT_METALLIC, aiTextureType_METALNESS, 0},
+    {PLINTH_SLOT_OCCLUSION, aiTextureType_AMBIENT_OCCLUSION, 0},
+    {PLINTH_SLOT_AMBIENT, aiTextureType_AMBIENT, 0},
+    {PLINTH_SLOT_AMBIENT, aiTextureType_LIGHTMAP, 0}, /* where Collada's <ambient> goes */
+    {PLINTH_SLOT_SHININESS, aiTextureType_SHININESS, 0},
+    {PLINTH_SLOT_DISPLACEMENT, aiTextureType_DISPLACEMENT, 0},
+    {PLINTH_SLOT_REFLECTION, aiTextureType_REFLECTION, 0},
+    {PLINTH_SLOT_SHEEN, AI_MATKEY_SHEEN_COLOR_TEXTURE},
+    {PLINTH_SLOT_CLEARCOAT, AI_MATKEY_CLEARCOAT_TEXTURE},
+    {PLINTH_SLOT_CLEARCOAT_ROUGHNESS, AI_MATKEY_CLEARCOAT_ROUGHNESS_TEXTURE},
+    {PLINTH_SLOT_CLEARCOAT_NORMAL, AI_MATKEY_CLEARCOAT_NORMAL_TEXTURE},
+    {PLINTH_SLOT_SHEEN_ROUGHNESS, AI_MATKEY_SHEEN_ROUGHNESS_TEXTURE},
+    {PLINTH_SLOT_TRANSMISSION, AI_MATKEY_TRANSMISSION_TEXTURE},
+    {PLINTH_SLOT_THICKNESS, AI_MATKEY_VOLUME_THICKNESS_TEXTURE},
 };
 
 /* ---- Images -------------------------------------------------------------------------------- */
@@ -137,9 +147,10 @@ static plinth_wrap wrap_of(int mode) {
 }
 
 /* With v upward, uvs are scaled, offset and then turned about the middle of the image. */
-static void read_transform(const struct aiMaterial *from, unsigned type, plinth_texture *texture) {
+static void read_transform(const struct aiMaterial *from, const texture_use *use,
+                           plinth_texture *texture) {
     float stated[5]; /* an aiUVTransform: offset, scale and angle */
-    if (!pl_assimp_floats(from, stated, 5, AI_MATKEY_UVTRANSFORM(type, 0))) {
+    if (!pl_assimp_floats(from, stated, 5, AI_MATKEY_UVTRANSFORM(use->type, use->index))) {
         return;
     }
     const float *offset = stated;
@@ -166,15 +177,17 @@ static void read_transform(const struct aiMaterial *from, unsigned type, plinth_
     }
 }
 
-static void read_sampling(const struct aiMaterial *from, unsigned type, const struct aiMesh *mesh,
-                          plinth_texture *texture) {
+static void read_sampling(const struct aiMaterial *from, const texture_use *use,
+                          const struct aiMesh *mesh, plinth_texture *texture) {
     /* Assimp guesses a Collada map's set from the digits in a name. */
-    int set = pl_assimp_integer(from, 0, AI_MATKEY_UVWSRC(type, 0));
+    int set = pl_assimp_integer(from, 0, AI_MATKEY_UVWSRC(use->type, use->index));
     bool has_set = set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[set];
     texture->uv_set = has_set ? (uint32_t)set : 0;
-    texture->wrap_u = wrap_of(pl_assimp_integer(from, 0, AI_MATKEY_MAPPINGMODE_U(type, 0)));
-    texture->wrap_v = wrap_of(pl_assimp_integer(from, 0, AI_MATKEY_MAPPINGMODE_V(type, 0)));
-    read_transform(from, type, texture);
+    texture->wrap_u =
+        wrap_of(pl_assimp_integer(from, 0, AI_MATKEY_MAPPINGMODE_U(use->type, use->index)));
+    texture->wrap_v =
+        wrap_of(pl_assimp_integer(from, 0, AI_MATKEY_MAPPINGMODE_V(use->type, use->index)));
+    read_transform(from, use, texture);
     if (texture->slot == PLINTH_SLOT_OPACITY) {
         texture->channel = PL_CHANNEL_UNSTATED;
     } else if (texture->slot == PLINTH_SLOT_BUMP) {
@@ -187,13 +200,13 @@ bool pl_assimp_add_textures(pl_assimp_import *import, const struct aiMesh *mesh,
     plinth_texture textures[PL_SLOT_COUNT];
     size_t count = 0;
     for (size_t i = 0; i < PL_COUNT_OF(uses); i++) {
-        pl_span name = pl_assimp_text(from, AI_MATKEY_TEXTURE(uses[i].type, 0));
+        pl_span name = pl_assimp_text(from, AI_MATKEY_TEXTURE(uses[i].type, uses[i].index));
         if (name.size == 0 || (count > 0 && textures[count - 1].slot == uses[i].slot)) {
             continue;
         }
         plinth_texture *texture = &textures[count++];
         *texture = pl_default_texture(uses[i].slot);
-        read_sampling(from, uses[i].type, mesh, texture);
+        read_sampling(from, &uses[i], mesh, texture);
         texture->image = add_image(import, name);
         if (!texture->image) {
             return false;

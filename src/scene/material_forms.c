@@ -54,6 +54,30 @@ void pl_derive_older_forms(plinth_material *material) {
     material->anisotropy_rotation = material->anisotropy_angle / WHOLE_TURN;
 }
 
+/* In glTF the base colour tints what passes through. */
+void pl_imitate_transmission(plinth_material *material, const float tint[3], float opacity) {
+    material->imitates_transmission = true;
+    for (size_t i = 0; i < 3; i++) {
+        material->transmissive_color[i] =
+            PL_MIN(material->diffuse[i], 1) * (1 - material->transmission) +
+            PL_MIN(tint[i], 1) * material->transmission;
+    }
+    material->transmissive_color[3] = opacity;
+}
+
+plinth_material pl_without_imitation(const plinth_material *material) {
+    plinth_material real = *material;
+    if (material->imitates_transmission) {
+        memcpy(real.diffuse, material->transmissive_color, sizeof real.diffuse);
+        real.opacity = material->transmissive_color[3];
+        bool only_imitation_blends = material->opacity < 1 && real.opacity >= 1 &&
+                                     !plinth_find_texture(material, PLINTH_SLOT_OPACITY);
+        real.alpha_mode = only_imitation_blends ? PLINTH_ALPHA_OPAQUE : real.alpha_mode;
+        real.imitates_transmission = false;
+    }
+    return real;
+}
+
 /* Adding zero turns -0 into 0. */
 void pl_compose_uv_transform(plinth_texture *texture) {
     double cosine = cos((double)texture->rotation);

@@ -21,6 +21,13 @@ void pl_derive_gltf_forms(plinth_material *material);
 /* The other way, but for `ior`. */
 void pl_derive_older_forms(plinth_material *material);
 
+/* Says that `diffuse` and `opacity` imitate the material's `transmission`, whose light `tint`
+ * filters. Without the imitation its opacity is `opacity`. */
+void pl_imitate_transmission(plinth_material *material, const float tint[3], float opacity);
+
+/* The material for a shader or a file that has transmission. */
+plinth_material pl_without_imitation(const plinth_material *material);
+
 /* Sets uv_transform as KHR_texture_transform has it: the uvs are scaled, turned counter-clockwise
  * as the image is seen, and then offset. */
 void pl_compose_uv_transform(plinth_texture *texture);

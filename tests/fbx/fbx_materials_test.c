@@ -1,3 +1,5 @@
+/* FBX materials: each shader's values, and where textures go. */
+#include "scene/material_forms.h"
 #include "support/gltf_text.h"
 #include "support/pictures.h"
 
@@ -329,9 +331,134 @@ static void test_version_6_hangs_textures_from_the_model(void **state) {
     plinth_scene_free(scene);
 }
 
+/* The material has an input for each "name=value" that spaces part. */
+static const plinth_scene *load_shader(test_folder *folder, const char *inputs, const char *links) {
+    test_text objects = {0};
+    text_add(&objects,
+             TEXTURE(4, "a.png", "")
+                 TEXTURE(5, "b.png", "") "Material: 3, 'Material::paint', '' {\nProperties70: {\n");
+    for (const char *at = inputs; *at; at += strspn(at, " ")) {
+        int name = (int)strcspn(at, "=");
+        int size = (int)strcspn(at, " ");
+        text_add(&objects, NUMBERS("App|%.*s", "%.*s"), name, at, size - name - 1, at + name + 1);
+        at += size;
+    }
+    text_add(&objects, "}\n}\n");
+    const plinth_scene *scene = load(folder, objects.bytes, links);
+    free(objects.bytes);
+    return scene;
+}
+
+#define ARNOLD "metalness=0 specularRoughness=0 "
+#define PHYSICAL "trans_ior=1.5 base_color=0,0,0 "
+
+static void test_every_shader_states_the_same_layers(void **state) {
+    static const char *const shaders[] = {
+        ARNOLD "coat=.5 coatRoughness=.25 sheen=.5 sheenColor=1,.5,0 sheenRoughness=.75 "
+               "thinFilmThickness=500 thinFilmIOR=2 specularAnisotropy=.5 specularRotation=.25",
+        "base_metalness=0 specular_roughness=0 coat_weight=.5 coat_roughness=.25 fuzz_weight=.5 "
+        "fuzz_color=1,.5,0 fuzz_roughness=.75 thin_film_weight=1 thin_film_thickness=.5 "
+        "thin_film_ior=2 specular_roughness_anisotropy=.5",
+        PHYSICAL
+        "coating=.5 coat_roughness=.75 coat_roughness_inv=1 sheen=.5 sheen_color=1,.5,0 "
+        "sheen_roughness=.75 thin_film=1 thin_film_thickness=500 thin_film_ior=2 anisotropy=.5",
+        "refraction_ior=1.5 reflection_glossiness=1 coat_amount=.5 coat_glossiness=.75 "
+        "sheen_color=.5,.25,0 sheen_glossiness=.25 thinFilm_on=1 thinFilm_thickness_min=500 "
+        "thinFilm_ior=2 anisotropy=-.5",
+    };
+    for (size_t i = 0; i < COUNT_OF(shaders); i++) {
+        const plinth_scene *scene = load_shader(*state, shaders[i], "");
+        const plinth_material *m = scene->materials[0];
+        assert_true(m->clearcoat == 0.5F && m->clearcoat_roughness == 0.25F);
+        assert_vector(m->sheen_color, 0, 0.5F, 0.25F, 0);
+        assert_true(m->sheen == 0.5F && m->sheen_roughness == 0.75F && m->anisotropy == 0.5F);
+        assert_true(m->iridescence == 1 && m->iridescence_ior == 2 &&
+                    m->iridescence_thickness_max == 500);
+        assert_true(m->transmission == 0 && !m->imitates_transmission && !m->unlit);
+        assert_int_equal(scene->warning_count, 0);
+        plinth_scene_free(scene);
+    }
+    const plinth_scene *scene = load_shader(*state, PHYSICAL "anisotropy=1", "");
+    assert_true(scene->materials[0]->anisotropy == 0);
+    plinth_scene_free(scene);
+    scene =
+        load_shader(*state, "alphaMode=1 metalness=0 unlit=1 sheenColor=1,1,1 enableSheen=0", "");
+    assert_true(scene->materials[0]->unlit && scene->materials[0]->sheen == 0);
+    plinth_scene_free(scene);
+}
+
+static void test_glass_is_clear_only_once(void **state) {
+    const plinth_scene *scene =
+        load_shader(*state, PHYSICAL "transparency=1 trans_color=0,1,.5", "");
+    const plinth_material *m = scene->materials[0];
+    assert_true(m->transmission == 1 && m->opacity == 0.25F && m->alpha_mode == PLINTH_ALPHA_BLEND);
+    plinth_material real = pl_without_imitation(m);
+    assert_vector(real.diffuse, 0, 0, 1, 0.5F);
+    assert_true(real.opacity == 1 && real.alpha_mode == PLINTH_ALPHA_OPAQUE);
+    plinth_scene_free(scene);
+
+    scene = load_shader(*state,
+                        ARNOLD "transmission=1 transmissionColor=0,1,.5 opacity=.5 "
+                               "transmissionDepth=50 transmissionDispersion=40",
+                        "");
+    real = pl_without_imitation(scene->materials[0]);
+    assert_vector(real.diffuse, 0, 1, 1, 1);
+    assert_vector(real.attenuation_color, 0, 0, 1, 0.5F);
+    assert_true(real.attenuation_distance == 0.5F && real.thickness == 0.5F &&
+                real.dispersion == 0.5F);
+    assert_true(real.opacity == 0.5F && real.alpha_mode == PLINTH_ALPHA_BLEND);
+    plinth_scene_free(scene);
+}
+
+static void test_the_maps_of_layers(void **state) {
+    const plinth_scene *scene = load_shader(*state, ARNOLD "sheen=0 sheenColor=1,.5,0 coat=0",
+                                            DRIVES(4, 3, "Maya|sheen") DRIVES(5, 3, "Maya|coat"));
+    const plinth_texture *sheen = map_of(scene, PLINTH_SLOT_SHEEN, "a.png");
+    assert_true(sheen->channel == PLINTH_CHANNEL_LUMINANCE &&
+                sheen->color_space == PLINTH_COLOR_SPACE_DATA);
+    assert_int_equal(map_of(scene, PLINTH_SLOT_CLEARCOAT, "b.png")->channel,
+                     PLINTH_CHANNEL_LUMINANCE);
+    assert_vector(scene->materials[0]->sheen_color, 0, 1, 0.5F, 0);
+    assert_true(scene->materials[0]->clearcoat == 1 && scene->warning_count == 0);
+    plinth_scene_free(scene);
+
+    scene =
+        load_shader(*state, ARNOLD "sheen=.5 sheenColor=1,0,0", DRIVES(4, 3, "Maya|sheenColor"));
+    assert_int_equal(map_of(scene, PLINTH_SLOT_SHEEN, "a.png")->color_space,
+                     PLINTH_COLOR_SPACE_SRGB);
+    assert_vector(scene->materials[0]->sheen_color, 0, 0.5F, 0.5F, 0.5F);
+    plinth_scene_free(scene);
+}
+
+static void test_what_has_no_match_is_named(void **state) {
+    static const char *const cases[][3] = {
+        {ARNOLD "subsurface=1", "", "subsurface scattering"},
+        {ARNOLD "coat=1 coatColor=1,0,0", "", "coat's colour"},
+        {ARNOLD, DRIVES(4, 3, "Maya|coatIOR"), "'coatIOR'"},
+        {"", DRIVES(4, 3, "VectorDisplacementColor"), "'VectorDisplacementColor'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const plinth_scene *scene = load_shader(*state, cases[i][0], cases[i][1]);
+        assert_int_equal(scene->warning_count, 1);
+        assert_non_null(strstr(scene->warnings[0]->message, cases[i][2]));
+        plinth_scene_free(scene);
+    }
+    const plinth_scene *scene =
+        load_shader(*state, ARNOLD "subsurface=1 thinWalled=1 subsurfaceColor=0,1,0",
+                    DRIVES(4, 3, "Maya|TEX_brdf_lut"));
+    assert_true(scene->materials[0]->diffuse_transmission == 0.5F && scene->warning_count == 0);
+    assert_vector(scene->materials[0]->diffuse_transmission_color, 0, 0, 1, 0);
+    plinth_scene_free(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(test_phong_and_lambert),
+        FOLDER_TEST(test_every_shader_states_the_same_layers),
+        FOLDER_TEST(test_glass_is_clear_only_once),
+        FOLDER_TEST(test_the_maps_of_layers),
+        FOLDER_TEST(test_what_has_no_match_is_named),
+
         FOLDER_TEST(test_each_way_of_stating_transparency),
         FOLDER_TEST(test_blender_means_other_things),
         FOLDER_TEST(test_physical_shaders),

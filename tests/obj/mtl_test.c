@@ -55,6 +55,58 @@ static const plinth_texture *texture_of(const plinth_scene *scene, plinth_slot s
     return texture;
 }
 
+static void only_refraction_and_blenders_transmission_make_glass(void **state) {
+#define BLENDER "Ni 1.45\nPr .1\nPm 0\nPs 0\nPc 0\nPcr .03\naniso 0\nanisor 0\n"
+    static const struct {
+        const char *statements;
+        double transmission, opacity;
+        bool imitates;
+    } cases[] = {
+        {"illum 4\nTf 1 1 1\nNi 1", 0, 1, false},
+        {"illum 4\nTf .2 .2 .2\nNi 1.5", 0, 1, false},
+        {"illum 2\nTf 1 1 1\nNi 1.5\nd 1\nTr 0\nPr .5\nPm 0", 0, 1, false},
+        {"illum 7\nTf 1 1 1\nNi 1", 0, 1, false},
+        {"illum 6\nNi 1.45\nd .5", 0, .5, false},
+        {BLENDER "illum 6\nd .5", 0, .5, false},
+        {BLENDER "illum 2\nTf .4 .4 .4", .4, 1, false},
+        {BLENDER "illum 9\nd .5\nTf 1 1 1", 1, .5, false},
+        {"illum 7\nKd 0\nTf .8 .4 0\nNi 1.5\nd .25", .8, .25, true},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const plinth_scene *scene = load_material(*state, cases[i].statements);
+        const plinth_material *material = scene->materials[0];
+        assert_near(material->transmission, cases[i].transmission);
+        assert_near(material->opacity, cases[i].opacity);
+        assert_int_equal(material->imitates_transmission, cases[i].imitates);
+        if (cases[i].imitates) {
+            assert_color(material->transmissive_color, .8, .4, 0);
+            assert_near(material->transmissive_color[3], 1);
+        }
+        finish(scene, "");
+    }
+}
+
+static void the_maps_of_layers_are_amounts(void **state) {
+    const plinth_scene *scene = load_material(
+        *state, "illum 0\nmap_Ps a.png\nmap_Pc a.png\nmap_Pcr b.png\nmap_aniso b.png\nanisor .25");
+    const plinth_material *material = scene->materials[0];
+    static const plinth_slot slots[] = {PLINTH_SLOT_SHEEN, PLINTH_SLOT_CLEARCOAT,
+                                        PLINTH_SLOT_CLEARCOAT_ROUGHNESS, PLINTH_SLOT_ANISOTROPY};
+    for (size_t i = 0; i < COUNT_OF(slots); i++) {
+        const plinth_texture *texture = plinth_find_texture(material, slots[i]);
+        assert_int_equal(texture->color_space, PLINTH_COLOR_SPACE_DATA);
+        assert_int_equal(texture->channel, PLINTH_CHANNEL_LUMINANCE);
+    }
+    assert_color(material->sheen_color, 1, 1, 1);
+    assert_color(
+        (float[]){material->clearcoat, material->clearcoat_roughness, material->anisotropy}, 1, 1,
+        1);
+    assert_near(material->sheen_roughness, .5);
+    assert_near(material->anisotropy_angle, 1.5708);
+    assert_false(material->unlit);
+    finish(scene, "");
+}
+
 static void reads_every_value(void **state) {
     const plinth_scene *scene = load_material(
         *state, "KD .1 .2 .3\nka .4\nKs .5 .6 .7\nKe 17 12 4\nTf .9 .8 .7\nNs 32\nNi 1.33\n"
@@ -343,6 +395,8 @@ static void holds_many_materials_in_little_memory(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(reads_every_value),
+        FOLDER_TEST(only_refraction_and_blenders_transmission_make_glass),
+        FOLDER_TEST(the_maps_of_layers_are_amounts),
         FOLDER_TEST(reads_colors_in_every_spelling),
         FOLDER_TEST(decides_opacity),
         FOLDER_TEST(derives_what_is_not_stated),

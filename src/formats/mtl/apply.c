@@ -6,6 +6,8 @@
 
 /* How much light a non-metal reflects head-on. */
 #define DIELECTRIC_REFLECTANCE 0.04F
+/* MTL can't state it, and at glTF's default of 0 a sheen hardly shows. */
+#define SHEEN_ROUGHNESS 0.5F
 
 static bool is_stated(const pl_mtl_stated *stated, pl_mtl_key key) {
     return stated->values[key].line > 0;
@@ -64,9 +66,11 @@ static void imply_factors_of_maps(pl_mtl_stated *stated) {
         plinth_slot slot;
         pl_mtl_key key;
     } factors[] = {
-        {PLINTH_SLOT_AMBIENT, PL_MTL_KA},  {PLINTH_SLOT_SPECULAR, PL_MTL_KS},
-        {PLINTH_SLOT_EMISSIVE, PL_MTL_KE}, {PLINTH_SLOT_ROUGHNESS, PL_MTL_PR},
-        {PLINTH_SLOT_METALLIC, PL_MTL_PM}, {PLINTH_SLOT_SHEEN, PL_MTL_PS},
+        {PLINTH_SLOT_AMBIENT, PL_MTL_KA},       {PLINTH_SLOT_SPECULAR, PL_MTL_KS},
+        {PLINTH_SLOT_EMISSIVE, PL_MTL_KE},      {PLINTH_SLOT_ROUGHNESS, PL_MTL_PR},
+        {PLINTH_SLOT_METALLIC, PL_MTL_PM},      {PLINTH_SLOT_SHEEN, PL_MTL_PS},
+        {PLINTH_SLOT_CLEARCOAT, PL_MTL_PC},     {PLINTH_SLOT_CLEARCOAT_ROUGHNESS, PL_MTL_PCR},
+        {PLINTH_SLOT_ANISOTROPY, PL_MTL_ANISO},
     };
     for (size_t i = 0; i < PL_COUNT_OF(factors); i++) {
         if (has_image(stated, factors[i].slot) && !is_stated(stated, factors[i].key)) {
@@ -174,9 +178,34 @@ static void derive_unstated_values(const pl_mtl_stated *stated, plinth_material 
         material->specular[i] = DIELECTRIC_REFLECTANCE * (1 - material->metallic) +
                                 material->diffuse[i] * material->metallic;
     }
+    material->sheen_roughness = material->sheen > 0 ? SHEEN_ROUGHNESS : 0;
     bool shows_through = material->opacity < 1 || has_image(stated, PLINTH_SLOT_OPACITY);
     material->alpha_mode = shows_through ? PLINTH_ALPHA_BLEND : PLINTH_ALPHA_OPAQUE;
     material->ignores_diffuse_alpha = is_stated(stated, PL_MTL_D) || is_stated(stated, PL_MTL_TR);
+}
+
+/* ---- Glass --------------------------------------------------------------------------------- */
+
+/* Blender writes every physical value and never Tr. It adds Tf only for a transmission above 0. */
+static bool is_blenders_physical(const pl_mtl_stated *stated) {
+    return is_stated(stated, PL_MTL_PCR) && is_stated(stated, PL_MTL_ANISOR) &&
+           !is_stated(stated, PL_MTL_TR);
+}
+
+/* Tf alone says nothing: 3ds Max writes "Tf 1 1 1" for everything, and Maya, with "illum 4", puts
+ * the opacity there. Only models 6 and 7 refract, and a `d` beside them imitates that. */
+static void derive_transmission(const pl_mtl_stated *stated, plinth_material *material) {
+    const float *filter = material->transmission_filter;
+    float amount = is_stated(stated, PL_MTL_TF) ? brightest(filter) : 0;
+    bool refracts = (material->illumination == 6 || material->illumination == 7) &&
+                    is_stated(stated, PL_MTL_NI) && material->ior > 1;
+    if (is_blenders_physical(stated)) {
+        material->transmission = PL_MIN(amount, 1);
+    } else if (refracts && amount > 0) {
+        material->transmission = PL_MIN(amount, 1);
+        const float tint[3] = {filter[0] / amount, filter[1] / amount, filter[2] / amount};
+        pl_imitate_transmission(material, tint, 1);
+    }
 }
 
 bool pl_mtl_apply(pl_materials *materials, pl_mtl_stated *stated, plinth_material *material) {
@@ -187,5 +216,6 @@ bool pl_mtl_apply(pl_materials *materials, pl_mtl_stated *stated, plinth_materia
     imply_factors_of_maps(stated);
     copy_stated_values(stated, material);
     derive_unstated_values(stated, material);
+    derive_transmission(stated, material);
     return true;
 }

@@ -1,3 +1,4 @@
+/* Reads a map statement: its keyword, its options and its file name. */
 #include "formats/mtl/map.h"
 
 #include "base/path.h"
@@ -39,6 +40,9 @@ static const struct {
     {"map_pm", PLINTH_SLOT_METALLIC, PLINTH_CHANNEL_ALL},
     {"map_metallic", PLINTH_SLOT_METALLIC, PLINTH_CHANNEL_ALL},
     {"map_ps", PLINTH_SLOT_SHEEN, PLINTH_CHANNEL_ALL},
+    {"map_pc", PLINTH_SLOT_CLEARCOAT, PLINTH_CHANNEL_ALL},
+    {"map_pcr", PLINTH_SLOT_CLEARCOAT_ROUGHNESS, PLINTH_CHANNEL_ALL},
+    {"map_aniso", PLINTH_SLOT_ANISOTROPY, PLINTH_CHANNEL_ALL},
     {"map_ao", PLINTH_SLOT_OCCLUSION, PLINTH_CHANNEL_ALL},
     {"map_orm", PLINTH_SLOT_OCCLUSION, PLINTH_CHANNEL_RED},
     {"map_orm", PLINTH_SLOT_ROUGHNESS, PLINTH_CHANNEL_GREEN},
@@ -242,6 +246,11 @@ static void set_uv_transform(plinth_texture *texture) {
 
 static pl_mtl_map read_arguments(pl_mtl_cursor *cursor, plinth_slot slot) {
     pl_mtl_map map = {.texture = pl_default_texture(slot), .line = cursor->line_number};
+    /* In glTF these hold a colour and a direction, and here only an amount. */
+    if (slot == PLINTH_SLOT_SHEEN || slot == PLINTH_SLOT_ANISOTROPY) {
+        map.texture.color_space = PLINTH_COLOR_SPACE_DATA;
+        map.texture.channel = PLINTH_CHANNEL_LUMINANCE;
+    }
     read_options(cursor, &map);
     map.file_name = take_file_name(cursor);
     read_options(cursor, &map);

@@ -7,9 +7,9 @@
 /* The scene's material for `material` on this model, made at its first use; NULL asks for the
  * default. The geometry names the uv sets, and in version 6 the model holds the textures. NULL if
  * the load failed. */
-const plinth_material *pl_fbx_material(pl_fbx *fbx, const pl_fbx_object *model,
-                                       const pl_fbx_object *geometry,
-                                       const pl_fbx_object *material);
+const plinth_material *pl_fbx_scene_material(pl_fbx *fbx, const pl_fbx_object *model,
+                                             const pl_fbx_object *geometry,
+                                             const pl_fbx_object *object);
 
 /* Mentions the file of every texture, whether or not a material uses it. */
 bool pl_fbx_mention_files(const pl_fbx *fbx);

@@ -173,9 +173,9 @@ static const pl_fbx_object *material_in_slot(const mesh_maker *self, const insta
 static bool choose_materials(mesh_maker *self, const instance *placed) {
     const pl_fbx_geometry *geometry = &self->geometries.items[placed->geometry];
     for (size_t i = 0; i < geometry->face_sets.count; i++) {
-        const plinth_material *material =
-            pl_fbx_material(self->fbx, placed->model, geometry->object,
-                            material_in_slot(self, placed, geometry->face_sets.items[i].slot));
+        const plinth_material *material = pl_fbx_scene_material(
+            self->fbx, placed->model, geometry->object,
+            material_in_slot(self, placed, geometry->face_sets.items[i].slot));
         if (!material || !PL_APPEND(self->load, &self->materials, material)) {
             return false;
         }

@@ -1,7 +1,7 @@
 /* A texture's image: embedded in a Video object, or in a file that either of them names. */
 #include "files/find/names.h"
 #include "formats/fbx/scene/materials.h"
-#include "formats/fbx/scene/materials/look.h"
+#include "formats/fbx/scene/materials/material.h"
 #include "formats/fbx/scene/materials/names.h"
 
 #include <limits.h>
@@ -73,19 +73,19 @@ static const pl_fbx_object *find_holder(const pl_fbx *fbx, const file_names *nam
 /* Shares `twin` if that has the same bytes. */
 static bool embed(pl_fbx *fbx, const pl_fbx_object *video, pl_span name, const plinth_image *twin,
                   const plinth_image **image) {
-    pl_fbx_notes *notes = &fbx->materials->notes[video->index];
+    pl_fbx_cache *cache = &fbx->materials->cache[video->index];
     pl_span bytes = {0};
-    if (!notes->image &&
+    if (!cache->image &&
         !pl_fbx_read_content(fbx->document, pl_fbx_child(video->record, "Content"), &bytes)) {
         return false;
     }
     if (bytes.size > 0) {
         bool is_same =
             twin && pl_span_equals(bytes, (pl_span){twin->embedded, twin->embedded_size});
-        notes->image =
+        cache->image =
             is_same ? twin : pl_add_embedded_image(&fbx->builder->materials, name, bytes);
     }
-    *image = notes->image;
+    *image = cache->image;
     return !pl_failed(fbx->load);
 }
 

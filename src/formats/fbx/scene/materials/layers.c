@@ -1,6 +1,6 @@
 /* Version 6 hangs textures from the model, and a layer for each property gives every face one of
  * them. A material gets the textures of its first face that has any. */
-#include "formats/fbx/scene/materials/look.h"
+#include "formats/fbx/scene/materials/material.h"
 #include "formats/fbx/scene/materials/names.h"
 
 typedef struct face_numbers {
@@ -33,18 +33,17 @@ static uint32_t number_of(const face_numbers *faces, size_t face) {
     return index < faces->count ? (uint32_t)faces->items[index] : PL_NONE;
 }
 
-static pl_span use_key(const pl_fbx_object *material) {
-    return material ? (pl_span){(const char *)&material->index, sizeof material->index}
-                    : pl_span_of("");
+static pl_span use_key(const pl_fbx_object *object) {
+    return object ? (pl_span){(const char *)&object->index, sizeof object->index} : pl_span_of("");
 }
 
 static bool assign(pl_fbx *fbx, const layered_model *from, size_t material_number, plinth_slot slot,
                    const pl_fbx_object *texture) {
     pl_fbx_materials *all = fbx->materials;
-    const pl_fbx_object *material =
+    const pl_fbx_object *object =
         material_number < from->materials.count ? from->materials.items[material_number] : NULL;
     uint32_t *index =
-        pl_table_place(fbx->load, &all->layers_by_use, from->model->index, use_key(material));
+        pl_table_place(fbx->load, &all->layers_by_use, from->model->index, use_key(object));
     if (!index || (*index == PL_NONE && !PL_APPEND(fbx->load, &all->layers, (pl_fbx_layers){0}))) {
         return false;
     }
@@ -137,17 +136,17 @@ static bool read_model(pl_fbx *fbx, const pl_fbx_object *model, const pl_fbx_rec
 }
 
 bool pl_fbx_find_layers(pl_fbx *fbx, const pl_fbx_object *model, const pl_fbx_object *geometry,
-                        const pl_fbx_object *material, pl_fbx_layers *layers) {
+                        const pl_fbx_object *object, pl_fbx_layers *layers) {
     pl_fbx_materials *all = fbx->materials;
     *layers = (pl_fbx_layers){0};
     if (!model || !geometry) {
         return true;
     }
-    if (!all->notes[model->index].has_read_layers && !read_model(fbx, model, geometry->record)) {
+    if (!all->cache[model->index].has_read_layers && !read_model(fbx, model, geometry->record)) {
         return false;
     }
-    all->notes[model->index].has_read_layers = true;
-    uint32_t index = pl_table_find(&all->layers_by_use, model->index, use_key(material));
+    all->cache[model->index].has_read_layers = true;
+    uint32_t index = pl_table_find(&all->layers_by_use, model->index, use_key(object));
     if (index != PL_NONE) {
         *layers = all->layers.items[index];
     }

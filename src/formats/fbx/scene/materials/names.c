@@ -1,3 +1,4 @@
+/* Finds a shader's inputs, however the program spells them. */
 #include "formats/fbx/scene/materials/names.h"
 
 bool pl_fbx_names_input(pl_span property, const char *input) {
@@ -11,6 +12,14 @@ bool pl_fbx_names_input(pl_span property, const char *input) {
         }
     }
     return wanted == 0;
+}
+
+pl_span pl_fbx_input_name(pl_span property) {
+    size_t start = property.size;
+    while (start > 0 && property.start[start - 1] != '|') {
+        start--;
+    }
+    return (pl_span){property.start + start, property.size - start};
 }
 
 pl_fbx_property pl_fbx_find_input(const pl_fbx_object *object, const char *input) {

@@ -7,6 +7,9 @@
 
 bool pl_fbx_names_input(pl_span property, const char *input);
 
+/* What follows the groups. */
+pl_span pl_fbx_input_name(pl_span property);
+
 /* Only properties within a group are inputs. A NULL name finds none. */
 pl_fbx_property pl_fbx_find_input(const pl_fbx_object *object, const char *input);
 double pl_fbx_input_number(const pl_fbx_object *object, const char *input, double fallback);

@@ -1,5 +1,5 @@
 /* Lambert and Phong, the format's own materials, as each exporter fills them in. */
-#include "formats/fbx/scene/materials/look.h"
+#include "formats/fbx/scene/materials/material.h"
 #include "formats/fbx/scene/materials/names.h"
 
 #include <float.h>
@@ -10,105 +10,98 @@ typedef struct color_names {
     const char *color, *factor, *product;
 } color_names;
 
-static bool is_own(const pl_fbx_object *material, const char *name) {
-    return pl_fbx_find_property(material, name).is_own;
+static bool is_own(const pl_fbx_object *object, const char *name) {
+    return pl_fbx_find_property(object, name).is_own;
 }
 
 /* Returns the factor, which is not applied. */
-static float read_color(const pl_fbx_object *material, color_names names, double fallback,
+static float read_color(const pl_fbx_object *object, color_names names, double fallback,
                         float color[3]) {
     double stated[3] = {fallback, fallback, fallback};
-    bool only_product = is_own(material, names.product) && !is_own(material, names.color) &&
-                        !is_own(material, names.factor);
-    if (only_product || !pl_fbx_vector(material, names.color, stated)) {
-        pl_fbx_vector(material, names.product, stated);
+    bool only_product = is_own(object, names.product) && !is_own(object, names.color) &&
+                        !is_own(object, names.factor);
+    if (only_product || !pl_fbx_vector(object, names.color, stated)) {
+        pl_fbx_vector(object, names.product, stated);
     }
     for (size_t i = 0; i < 3; i++) {
         color[i] = pl_fbx_clamp(stated[i], 0, FLT_MAX);
     }
-    return only_product ? 1 : pl_fbx_clamp(pl_fbx_number(material, names.factor, 1), 0, FLT_MAX);
+    return only_product ? 1 : pl_fbx_clamp(pl_fbx_number(object, names.factor, 1), 0, FLT_MAX);
 }
 
-static float read_scaled_color(const pl_fbx_object *material, color_names names, double fallback,
+static float read_scaled_color(const pl_fbx_object *object, color_names names, double fallback,
                                float color[3]) {
-    float factor = read_color(material, names, fallback, color);
+    float factor = read_color(object, names, fallback, color);
     for (size_t i = 0; i < 3; i++) {
         color[i] = pl_fbx_clamp((double)color[i] * factor, 0, FLT_MAX);
     }
     return factor;
 }
 
-static void read_highlight(const pl_fbx_object *material, pl_fbx_look *look) {
+static void read_highlight(const pl_fbx_object *object, pl_fbx_material *material) {
     static const color_names names = {"SpecularColor", "SpecularFactor", "Specular"};
-    plinth_material *values = &look->values;
+    plinth_material *values = &material->values;
     /* A file has one template for all its materials, so a Lambert may inherit a Phong's values. */
-    pl_span model = pl_fbx_text(pl_fbx_child(material->record, "ShadingModel"), 0);
-    if (pl_span_is(model, "lambert") && !is_own(material, names.color)) {
+    pl_span model = pl_fbx_text(pl_fbx_child(object->record, "ShadingModel"), 0);
+    if (pl_span_is(model, "lambert") && !is_own(object, names.color)) {
         values->illumination = 1;
         values->roughness = 1;
         return;
     }
-    look->specular_factor = read_scaled_color(material, names, 0.2, values->specular);
-    bool only_old_name = is_own(material, "Shininess") && !is_own(material, "ShininessExponent");
-    double exponent =
-        pl_fbx_number(material, only_old_name ? "Shininess" : "ShininessExponent", 20);
+    material->specular_factor = read_scaled_color(object, names, 0.2, values->specular);
+    bool only_old_name = is_own(object, "Shininess") && !is_own(object, "ShininessExponent");
+    double exponent = pl_fbx_number(object, only_old_name ? "Shininess" : "ShininessExponent", 20);
     values->shininess = pl_fbx_clamp(exponent, 0, FLT_MAX);
     bool is_matte = values->specular[0] + values->specular[1] + values->specular[2] == 0;
     values->roughness = is_matte ? 1 : pl_roughness_from_shininess(values->shininess);
 }
 
 /* Blender writes (10 - 10 * roughness) squared, and a quarter for the usual reflectance. */
-static void read_principled(const pl_fbx_object *material, pl_fbx_look *look) {
-    plinth_material *values = &look->values;
+static void read_principled(const pl_fbx_object *object, pl_fbx_material *material) {
+    plinth_material *values = &material->values;
     values->roughness = pl_fbx_clamp(1 - sqrt((double)values->shininess) / 10, 0, 1);
-    values->metallic = pl_fbx_clamp(pl_fbx_number(material, "ReflectionFactor", 0), 0, 1);
-    values->specular_weight = pl_fbx_clamp(4.0 * look->specular_factor, 0, 1);
+    values->metallic = pl_fbx_clamp(pl_fbx_number(object, "ReflectionFactor", 0), 0, 1);
+    values->specular_weight = pl_fbx_clamp(4.0 * material->specular_factor, 0, 1);
 }
 
 /* Transparency is a colour times a factor. Maya leaves the factor at 1 and 3ds Max the colour at
  * white; others state the factor alone. Most add the result as Opacity. */
-static bool read_opacity(pl_fbx *fbx, const pl_fbx_object *material, float *opacity) {
-    double factor = pl_fbx_number(material, "TransparencyFactor", 0);
-    if (is_own(material, "Opacity")) {
-        *opacity = pl_fbx_clamp(pl_fbx_number(material, "Opacity", 1), 0, 1);
-        if (*opacity > 0 || factor > 0 || !is_own(material, "TransparencyFactor")) {
-            return true;
-        }
-    } else {
-        double color[3] = {0};
-        pl_fbx_vector(material, "TransparentColor", color);
-        bool only_factor = !is_own(material, "TransparentColor") && factor < 1;
-        double tint = only_factor ? 1 : (color[0] + color[1] + color[2]) / 3;
-        *opacity = pl_fbx_clamp(1 - factor * tint, 0, 1);
-        if (*opacity > 0) {
-            return true;
-        }
-    }
-    *opacity = 1;
-    return pl_warn(fbx->load, "guessed-material-value",
-                   pl_fbx_place(fbx->document, material->record),
-                   "'%.*s' is taken to be opaque; state Opacity 0 and TransparencyFactor 1 for "
-                   "invisible",
-                   PL_SPAN_ARGS(material->name));
+static float opacity_from_transparency(const pl_fbx_object *object, double factor) {
+    double color[3] = {0};
+    pl_fbx_vector(object, "TransparentColor", color);
+    bool only_factor = !is_own(object, "TransparentColor") && factor < 1;
+    return pl_fbx_clamp(1 - factor * (only_factor ? 1 : (color[0] + color[1] + color[2]) / 3), 0,
+                        1);
 }
 
-bool pl_fbx_read_phong(pl_fbx *fbx, const pl_fbx_object *material, pl_fbx_look *look) {
-    plinth_material *values = &look->values;
-    read_color(material, (color_names){"DiffuseColor", "DiffuseFactor", "Diffuse"}, 0.8,
+static void read_opacity(const pl_fbx_object *object, pl_fbx_material *material) {
+    double factor = pl_fbx_number(object, "TransparencyFactor", 0);
+    float opacity = opacity_from_transparency(object, factor);
+    bool means_it = opacity > 0;
+    if (is_own(object, "Opacity")) {
+        opacity = pl_fbx_clamp(pl_fbx_number(object, "Opacity", 1), 0, 1);
+        means_it = opacity > 0 || factor > 0 || !is_own(object, "TransparencyFactor");
+    }
+    material->guesses_opacity = !means_it;
+    material->values.opacity = means_it ? opacity : 1;
+}
+
+void pl_fbx_read_phong(const pl_fbx_object *object, bool is_principled, pl_fbx_material *material) {
+    plinth_material *values = &material->values;
+    read_color(object, (color_names){"DiffuseColor", "DiffuseFactor", "Diffuse"}, 0.8,
                values->diffuse);
-    look->ambient_factor = read_scaled_color(
-        material, (color_names){"AmbientColor", "AmbientFactor", "Ambient"}, 0, values->ambient);
-    look->emissive_factor =
-        read_scaled_color(material, (color_names){"EmissiveColor", "EmissiveFactor", "Emissive"}, 0,
-                          values->emissive);
-    read_highlight(material, look);
-    if (fbx->materials->is_principled) {
-        read_principled(material, look);
+    material->ambient_factor = read_scaled_color(
+        object, (color_names){"AmbientColor", "AmbientFactor", "Ambient"}, 0, values->ambient);
+    material->emissive_factor = read_scaled_color(
+        object, (color_names){"EmissiveColor", "EmissiveFactor", "Emissive"}, 0, values->emissive);
+    read_highlight(object, material);
+    if (is_principled) {
+        read_principled(object, material);
     }
-    return read_opacity(fbx, material, &values->opacity);
+    read_opacity(object, material);
 }
 
-bool pl_fbx_read_phong_maps(pl_fbx *fbx, const pl_fbx_object *material, pl_fbx_look *look) {
+bool pl_fbx_read_phong_maps(pl_fbx *fbx, const pl_fbx_object *object, pl_fbx_material *material) {
     static const struct {
         const char *property;
         plinth_slot slot, principled_slot;
@@ -135,11 +128,15 @@ bool pl_fbx_read_phong_maps(pl_fbx *fbx, const pl_fbx_object *material, pl_fbx_l
     for (size_t row = 0; row < PL_COUNT_OF(rows); row++) {
         plinth_slot slot =
             fbx->materials->is_principled ? rows[row].principled_slot : rows[row].slot;
-        double strength = rows[row].strength ? pl_fbx_number(material, rows[row].strength, 1) : 1;
-        for (size_t i = 0; i < material->source_count; i++) {
-            const pl_fbx_link *link = &material->sources[i];
-            if (pl_span_is(link->property, rows[row].property) && pl_fbx_is_texture(link->object) &&
-                !pl_fbx_put_map(fbx, look, slot, link->object, strength)) {
+        double strength = rows[row].strength ? pl_fbx_number(object, rows[row].strength, 1) : 1;
+        for (size_t i = 0; i < object->source_count; i++) {
+            const pl_fbx_link *link = &object->sources[i];
+            if (!pl_span_is(link->property, rows[row].property) ||
+                !pl_fbx_is_texture(link->object)) {
+                continue;
+            }
+            pl_fbx_claim_texture(fbx, object, link->object);
+            if (!pl_fbx_put_map(fbx, material, slot, link->object, strength)) {
                 return false;
             }
         }

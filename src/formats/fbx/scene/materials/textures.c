@@ -1,5 +1,5 @@
 /* From a texture, through any layers and shader nodes, to one image and how it is laid on. */
-#include "formats/fbx/scene/materials/look.h"
+#include "formats/fbx/scene/materials/material.h"
 #include "formats/fbx/scene/materials/names.h"
 #include "formats/fbx/scene/numbers.h"
 
@@ -133,11 +133,11 @@ static void read_relief_node(const pl_fbx_object *node, pl_fbx_map *map) {
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most DEEPEST_NODE deep */
 static const pl_fbx_map *resolve(pl_fbx *fbx, const pl_fbx_object *texture, int depth) {
-    pl_fbx_notes *notes = &fbx->materials->notes[texture->index];
-    if (notes->map || depth > DEEPEST_NODE) {
-        return notes->map ? notes->map : &no_map;
+    pl_fbx_cache *cache = &fbx->materials->cache[texture->index];
+    if (cache->map || depth > DEEPEST_NODE) {
+        return cache->map ? cache->map : &no_map;
     }
-    notes->map = &no_map; /* which ends a cycle */
+    cache->map = &no_map; /* which ends a cycle */
     pl_fbx_map *map = pl_scratch_record(fbx->load, 1, sizeof *map);
     if (!map) {
         return NULL;
@@ -156,12 +156,12 @@ static const pl_fbx_map *resolve(pl_fbx *fbx, const pl_fbx_object *texture, int 
     } else {
         return NULL;
     }
-    return notes->map = map;
+    return cache->map = map;
 }
 
-bool pl_fbx_put_map(pl_fbx *fbx, pl_fbx_look *look, plinth_slot slot, const pl_fbx_object *texture,
-                    double strength) {
-    if (!texture || look->maps[slot].file) {
+bool pl_fbx_put_map(pl_fbx *fbx, pl_fbx_material *material, plinth_slot slot,
+                    const pl_fbx_object *texture, double strength) {
+    if (!texture || material->maps[slot].file) {
         return true;
     }
     const pl_fbx_map *found = resolve(fbx, texture, 0);
@@ -172,17 +172,43 @@ bool pl_fbx_put_map(pl_fbx *fbx, pl_fbx_look *look, plinth_slot slot, const pl_f
                        "the texture '%.*s' has no image, so it is left out; bake it to one",
                        PL_SPAN_ARGS(texture->name));
     }
-    if (slot == PLINTH_SLOT_BUMP && found->is_normal_map && !look->maps[PLINTH_SLOT_NORMAL].file) {
+    if (slot == PLINTH_SLOT_BUMP && found->is_normal_map &&
+        !material->maps[PLINTH_SLOT_NORMAL].file) {
         slot = PLINTH_SLOT_NORMAL;
     }
     plinth_texture usual = pl_default_texture(slot);
-    look->maps[slot] = *found;
-    plinth_texture *placed = &look->maps[slot].texture;
+    material->maps[slot] = *found;
+    plinth_texture *placed = &material->maps[slot].texture;
     placed->slot = slot;
     placed->color_space = usual.color_space;
-    placed->channel = slot == PLINTH_SLOT_OPACITY           ? PL_CHANNEL_UNSTATED
-                      : slot == PLINTH_SLOT_SPECULAR_WEIGHT ? PLINTH_CHANNEL_LUMINANCE
-                                                            : usual.channel;
+    placed->channel = slot == PLINTH_SLOT_OPACITY ? PL_CHANNEL_UNSTATED : usual.channel;
     placed->strength = finite_float(placed->strength * strength);
+    return true;
+}
+
+void pl_fbx_claim_texture(pl_fbx *fbx, const pl_fbx_object *object, const pl_fbx_object *texture) {
+    if (texture) {
+        fbx->materials->cache[texture->index].user = object;
+    }
+}
+
+/* Stingray's viewport lighting, and the second link that 3ds Max makes to each map. */
+static bool is_exporters_own(pl_span input) {
+    return pl_span_starts_with(input, pl_span_of("mapM")) ||
+           pl_span_starts_with(input, pl_span_of("TEX_global_")) ||
+           pl_span_is(input, "TEX_brdf_lut");
+}
+
+bool pl_fbx_warn_of_unclaimed(pl_fbx *fbx, const pl_fbx_object *object) {
+    for (size_t i = 0; i < object->source_count; i++) {
+        const pl_fbx_link *link = &object->sources[i];
+        pl_span input = pl_fbx_input_name(link->property);
+        if (pl_fbx_is_texture(link->object) && input.size > 0 && !is_exporters_own(input) &&
+            fbx->materials->cache[link->object->index].user != object &&
+            !pl_warn(fbx->load, "unsupported-material", pl_fbx_place(fbx->document, object->record),
+                     "a map for '%.*s' is left out", PL_SPAN_ARGS(input))) {
+            return false;
+        }
+    }
     return true;
 }
