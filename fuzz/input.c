@@ -46,8 +46,11 @@ static void choose_layout(plinth_options *options, uint64_t *bits) {
                                               {PLINTH_TANGENT, PLINTH_SNORM8, 4, 4, 1, 0},
                                               {PLINTH_COLOR, PLINTH_UNORM16, 4, 8, 1, 0},
                                               {PLINTH_JOINTS, PLINTH_UINT8, 4, 0, 2, 0},
-                                              {PLINTH_WEIGHTS, PLINTH_UNORM8, 4, 4, 2, 0}};
-    static const uint32_t counts[] = {0, 0, 1, 2, 3, 5, 7, 0};
+                                              {PLINTH_WEIGHTS, PLINTH_UNORM8, 4, 4, 2, 0},
+                                              {PLINTH_CUSTOM, PLINTH_UINT16, 2, 8, 2, 0}};
+    static const char *const custom_names[] = {"_ID"};
+    static const uint32_t counts[] = {0, 0, 1, 2, 3, 5, 7, 8};
+    options->custom_names = custom_names;
     options->layout_count = counts[take(bits, COUNT_OF(counts))];
     options->layout = options->layout_count ? packed : NULL;
     options->indices = (plinth_indices)take(bits, 3);
@@ -78,6 +81,14 @@ static void choose_space(plinth_options *options, uint64_t *bits) {
     options->clockwise = take(bits, 2);
 }
 
+static void choose_vertex_data(plinth_options *options, uint64_t *bits) {
+    options->max_influences = take(bits, 17);
+    options->morphs = (plinth_morphs)take(bits, 3);
+    options->custom_attributes = take(bits, 2);
+    options->source_indices = take(bits, 2);
+    options->absolute_indices = take(bits, 2) && options->indices != PLINTH_INDICES_NONE;
+}
+
 static void choose_options(fuzz_input *input, uint64_t bits) {
     plinth_options *options = &input->options;
     options->images = (plinth_images)take(&bits, 4);
@@ -90,6 +101,7 @@ static void choose_options(fuzz_input *input, uint64_t bits) {
     choose_layout(options, &bits);
     choose_geometry(options, &bits);
     choose_space(options, &bits);
+    choose_vertex_data(options, &bits);
 }
 
 bool read_input(fuzz_input *input, const char *path, const uint8_t *bytes, size_t size) {

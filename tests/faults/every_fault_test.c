@@ -136,11 +136,11 @@ static plinth_status load_once(const char *name, plinth_options options, world *
     return error.status;
 }
 
-static const plinth_attribute packed[] = {{PLINTH_POSITION, PLINTH_FLOAT16, 4, 0, 0, 0},
-                                          {PLINTH_NORMAL, PLINTH_SNORM8, 4, 8, 0, 0},
-                                          {PLINTH_UV, PLINTH_FLOAT32, 2, 0, 1, 0},
-                                          {PLINTH_JOINTS, PLINTH_UINT8, 4, 8, 1, 0},
-                                          {PLINTH_WEIGHTS, PLINTH_UNORM8, 4, 12, 1, 0}};
+static const plinth_attribute packed[] = {
+    {PLINTH_POSITION, PLINTH_FLOAT16, 4, 0, 0, 0}, {PLINTH_NORMAL, PLINTH_SNORM8, 4, 8, 0, 0},
+    {PLINTH_UV, PLINTH_FLOAT32, 2, 0, 1, 0},       {PLINTH_JOINTS, PLINTH_UINT8, 4, 8, 1, 0},
+    {PLINTH_WEIGHTS, PLINTH_UNORM8, 4, 12, 1, 0},  {PLINTH_CUSTOM, PLINTH_UINT8, 2, 16, 1, 0}};
+static const char *const custom_names[] = {"_ID"};
 
 /* Between them, they run every step. */
 static const plinth_options variants[] = {
@@ -150,12 +150,17 @@ static const plinth_options variants[] = {
      .weld_distance = 0.01F,
      .tangents = PLINTH_TANGENTS_ALL,
      .merge = true,
+     .custom_attributes = true,
+     .absolute_indices = true,
+     .morphs = PLINTH_MORPHS_SPARSE,
      .adjacency = true,
      .images = PLINTH_IMAGES_DECOMPRESS,
      .mipmaps = true,
      .fallback_texture = "paint.png"},
     {.normals = PLINTH_NORMALS_FLAT,
      .layout = packed,
+     .custom_names = custom_names,
+     .source_indices = true,
      .layout_count = COUNT_OF(packed),
      .indices = PLINTH_INDICES_NONE,
      .up = PLINTH_AXIS_Z,
