@@ -66,6 +66,19 @@ static bool read_whole_model(pl_load *load, const pl_file *file, pl_assimp_model
            pl_prepare_xml(load, &model->bytes);
 }
 
+static bool read_asset(pl_builder *builder, const pl_assimp_copy *copy) {
+    pl_load *load = builder->load;
+    pl_span generator = pl_assimp_span(&copy->generator);
+    pl_span copyright = pl_assimp_span(&copy->copyright);
+    builder->asset.generator = generator.size > 0 ? pl_scene_string(load, generator) : NULL;
+    builder->asset.copyright = copyright.size > 0 ? pl_scene_string(load, copyright) : NULL;
+    pl_span credits[PL_CREDIT_COUNT];
+    for (size_t i = 0; i < PL_CREDIT_COUNT; i++) {
+        credits[i] = pl_assimp_span(&copy->credits[i]);
+    }
+    return pl_set_credits(load, &builder->asset, credits);
+}
+
 static bool read_model(pl_builder *builder, const pl_file *file) {
     pl_load *load = builder->load;
     pl_assimp_library library;
@@ -84,6 +97,7 @@ static bool read_model(pl_builder *builder, const pl_file *file) {
     bool is_parsed = pl_assimp_parse(load, &builder->materials.finder, &library, model, &copy);
     pl_release(load, (void *)model.bytes.start);
     bool is_imported = is_parsed && name_format(builder, model.name, copy.is_collada) &&
+                       read_asset(builder, &copy) &&
                        pl_assimp_import_scene(builder, &copy.scene, collada);
     pl_assimp_release_copy(load, &copy);
     return is_imported;

@@ -53,6 +53,7 @@ bool pl_settle_alpha(plinth_material *material, bool is_stated, const pl_image_b
     if (!is_stated && opacity && opacity->channel == PL_CHANNEL_UNSTATED) {
         opacity->channel = pick_opacity_channel(opacity->image, diffuse);
     }
+    is_stated |= material->states_alpha_mode; /* as for one that a take fades */
     /* The diffuse map's alpha is the best stand-in for an opacity map that is lost. */
     bool has_own_map =
         opacity && opacity->image->found && (!diffuse || opacity->image != diffuse->image);

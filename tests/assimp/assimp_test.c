@@ -346,8 +346,28 @@ static void every_allocation_may_fail(void **state) {
     }
 }
 
+static void collada_keeps_its_credits(void **state) {
+    (void)state;
+    static const char text[] =
+        "<?xml version='1.0'?><COLLADA version='1.4.1'><asset><contributor><author>Ada</author>"
+        "<authoring_tool>Chisel 2</authoring_tool><comments>rough</comments>"
+        "<copyright>CC BY</copyright></contributor><title>Square</title></asset>" GEOMETRIES(SQUARE(
+            "g", "0")) "<library_visual_scenes><visual_scene id='s'><node><instance_geometry "
+                       "url='#g'/></node>"
+                       "</visual_scene></library_visual_scenes><scene><instance_visual_scene "
+                       "url='#s'/></scene></COLLADA>";
+    const plinth_scene *scene =
+        load_text(text, &(plinth_options){.name = "a.dae", .reader = plinth_assimp_reader()});
+    assert_string_equal(scene->asset->generator, "Chisel 2");
+    assert_string_equal(scene->asset->copyright, "CC BY");
+    assert_string_equal(scene->asset->extras,
+                        "{\"title\":\"Square\",\"author\":\"Ada\",\"comment\":\"rough\"}");
+    plinth_scene_free(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(collada_keeps_its_credits),
         cmocka_unit_test(instances_share_one_welded_mesh_in_metres),
         cmocka_unit_test(cameras_and_lights_need_no_mesh),
         cmocka_unit_test(every_collada_lens_is_kept),

@@ -307,6 +307,37 @@ static void any_thread_count_gives_the_same_bytes(void **state) {
     free(geometry.bytes);
 }
 
+static void a_files_own_tangents_are_read_where_wanted(void **state) {
+    (void)state;
+#define FRAME(tangents, binormals)                                                                 \
+    HINGE                                                                                          \
+    LAYER("Normal", 0, "ByPolygon", "Direct", ARRAY("Normals", 6, "0,0,1, 0,1,0"))                 \
+    LAYER("UV", 0, "ByVertice", "Direct", ARRAY("UV", 8, "0,0, 1,0, 0,1, 0,1"))                    \
+    LAYER("Tangent", 0, "ByPolygon", "Direct", ARRAY("Tangents", 6, tangents))                     \
+    LAYER("Binormal", 0, "ByPolygon", "IndexToDirect",                                             \
+          ARRAY("Binormals", 6, binormals) ARRAY("BinormalsIndex", 2, "1,0"))
+    char *text = write_file("Mesh", FRAME("3,4,0, 2,0,0", "0,0,1, -4,3,0"), PLACE(11));
+    static const plinth_options asking[] = {
+        {.tangents = PLINTH_TANGENTS_ALL}, {.tangents = PLINTH_TANGENTS_KEEP}, {.keep_all = true}};
+    for (size_t i = 0; i < COUNT_OF(asking); i++) {
+        const plinth_scene *scene = load_text(text, &asking[i]);
+        assert_vector(corner_value(scene->draws[0], 0, PLINTH_TANGENT), 1e-6F, 0.6F, 0.8F, 0, 1);
+        assert_vector(corner_value(scene->draws[0], 3, PLINTH_TANGENT), 0, 1, 0, 0, -1);
+        plinth_scene_free(scene);
+    }
+    const plinth_scene *scene = load_text(text, NULL);
+    assert_null(corner_value(scene->draws[0], 0, PLINTH_TANGENT));
+    plinth_scene_free(scene);
+    free(text);
+
+    text = write_file("Mesh", FRAME("0,0,0, 0,0,0", "0,0,1, 0,1,0"), PLACE(11));
+    scene = load_text(text, &asking[0]);
+    assert_vector(corner_value(scene->draws[0], 0, PLINTH_TANGENT), 0, 1, 0, 0, 1);
+    assert_vector(corner_value(scene->draws[0], 3, PLINTH_TANGENT), 0, 1, 0, 0, -1);
+    plinth_scene_free(scene);
+    free(text);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_mapping_and_reference_reaches_its_corners),
@@ -320,6 +351,7 @@ int main(void) {
         cmocka_unit_test(a_version_6_model_holds_its_geometry),
         cmocka_unit_test(untrustworthy_positions_are_an_error_with_a_line),
         cmocka_unit_test(any_thread_count_gives_the_same_bytes),
+        cmocka_unit_test(a_files_own_tangents_are_read_where_wanted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,10 +29,11 @@ static char *with_double_quotes(test_text text) {
 
 static char *fbx_text(const char *settings, const char *objects, const char *links) {
     test_text text = {0};
-    text_add(&text,
-             HEADER
-             "GlobalSettings: {\nProperties70: {\n%s}\n}\nObjects: {\n%s}\nConnections: {\n%s}\n",
-             settings, objects, links);
+    text_add(&text, HEADER "GlobalSettings: {\nProperties70: {\n%s}\n}\nObjects: {\n", settings);
+    for (size_t at = 0, size = strlen(objects); at < size; at += 1000) {
+        text_add(&text, "%.1000s", objects + at);
+    }
+    text_add(&text, "}\nConnections: {\n%s}\n", links);
     return with_double_quotes(text);
 }
 
@@ -361,6 +362,82 @@ static void test_version_6_without_its_viewports(void **state) {
     plinth_scene_free(scene);
 }
 
+/* ---- Extras and losses --------------------------------------------------------------------- */
+
+#define USER(name, type, flags, values) "P: '" name "', '" type "', '', '" flags "'," values "\n"
+
+static void test_user_properties_are_extras(void **state) {
+    (void)state;
+    const plinth_scene *scene = load_fbx(
+        MODEL(1, "door",
+              USER("life", "int", "A+U", "1") USER("life", "int", "A+U", "-42,-100,100")
+                  USER("locked", "Bool", "U", "1") USER("mass", "double", "U",
+                                                        "0.100000001490116119384765625")
+                      USER("tiny", "double", "U", "1e-30") USER("tint", "ColorRGB", "U", "1,0.5,0")
+                          USER("UDP3DSMAX", "KString", "U", "'a = &quot;b&quot;&cr;&lf;'")
+                              USER("MaxHandle", "int", "UH", "2")
+                                  USER("currentUVSet", "KString", "U", "'map1'")
+                                      USER("Lcl Scaling", "Lcl Scaling", "A", "1,1,1"))
+            MODEL(2, "plain", USER("lockInfluenceWeights", "Bool", "A+U", "0"))
+                OBJECT("NodeAttribute", 3, "", "Camera", USER("shot", "int", "U", "3"))
+                    OBJECT("NodeAttribute", 4, "", "Light", USER("baked", "bool", "U", "0"))
+                        OBJECT("Material", 5, "oak", "",
+                               USER("sound", "KString", "U", "'wood'") USER(
+                                   "Opacity", "double", "U",
+                                   "1")) "Geometry: 6, 'Geometry::', 'Mesh' {\nVertices: *3 {\na: "
+                                         "0,0,0\n}\nProperties70: {\n" USER("lod", "int", "U",
+                                                                            "0") "}\n}\n",
+        LINK(1, 0) LINK(2, 0) LINK(3, 2) LINK(4, 2) LINK(5, 1) LINK(6, 1));
+    assert_string_equal(
+        scene->nodes[0]->extras,
+        "{\"life\":-42,\"locked\":true,\"mass\":0.1,\"tiny\":1e-30,\"tint\":[1,0.5,0],"
+        "\"UDP3DSMAX\":\"a = \\\"b\\\"\\u000d\\u000a\"}");
+    assert_null(scene->nodes[1]->extras);
+    assert_string_equal(scene->cameras[0]->extras, "{\"shot\":3}");
+    assert_string_equal(scene->lights[0]->extras, "{\"baked\":false}");
+    assert_string_equal(scene->materials[0]->extras, "{\"sound\":\"wood\"}");
+    assert_string_equal(scene->meshes[0]->extras, "{\"lod\":0}");
+    assert_true(!scene->asset->extras && !scene->asset->generator);
+    plinth_scene_free(scene);
+}
+
+static void test_the_header_has_the_credits(void **state) {
+    (void)state;
+    test_text text = {0};
+    text_add(
+        &text,
+        "; FBX 7.4.0 project file\nFBXHeaderExtension: {\nFBXVersion: 7400\nCreator: 'Chisel 2'\n"
+        "SceneInfo: 'SceneInfo::GlobalInfo', 'UserData' {\nMetaData: {\nTitle: 'Door'\n"
+        "Subject: ''\nAuthor: 'Ada'\n}\n}\n}\nObjects: {\n" MODEL(1, "door", "") "}\n");
+    const plinth_scene *scene = load_and_free(with_double_quotes(text));
+    assert_string_equal(scene->asset->generator, "Chisel 2");
+    assert_string_equal(scene->asset->extras, "{\"title\":\"Door\",\"author\":\"Ada\"}");
+    plinth_scene_free(scene);
+}
+
+static void test_what_is_left_out_is_named(void **state) {
+    (void)state;
+#define MESH_WITH(records) "Geometry: 3, 'Geometry::', 'Mesh' {\n" records "}\n"
+    static const char *const cases[][2] = {
+        {OBJECT("Audio", 3, "", "Clip", ""), "audio"},
+        {OBJECT("CollectionExclusive", 3, "", "DisplayLayer", P("Show", "0")), "display layers"},
+        {OBJECT("CollectionExclusive", 3, "", "DisplayLayer", ""), NULL},
+        {MESH_WITH("Smoothness: 3\nPreviewDivisionLevels: 2\n"), "subdivided"},
+        {MESH_WITH("Smoothness: 0\nPreviewDivisionLevels: 2\n"), NULL},
+        {MESH_WITH("LayerElementHole: 0 {\n}\n"), "holes"},
+        {MESH_WITH("LayerElementUserData: 0 {\nName: 'wetness'\n}\n"), "'wetness'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        test_text objects = {0};
+        text_add(&objects, MODEL(1, "a", "") TRIANGLE(2) "%s", cases[i][0]);
+        const plinth_scene *scene = load_fbx(objects.bytes, LINK(1, 0) LINK(2, 1) LINK(1, 3));
+        assert_int_equal(scene->warning_count, cases[i][1] != NULL);
+        assert_true(!cases[i][1] || strstr(scene->warnings[0]->message, cases[i][1]));
+        plinth_scene_free(scene);
+        free(objects.bytes);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_pivots_and_offsets_add_no_node),
@@ -379,6 +456,9 @@ int main(void) {
         cmocka_unit_test(test_an_orthographic_camera_with_targets),
         cmocka_unit_test(test_lights),
         cmocka_unit_test(test_version_6_without_its_viewports),
+        cmocka_unit_test(test_user_properties_are_extras),
+        cmocka_unit_test(test_the_header_has_the_credits),
+        cmocka_unit_test(test_what_is_left_out_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -497,6 +497,149 @@ static void one_curve_shared_without_end_is_refused(void **state) {
     free(text.bytes);
 }
 
+/* ---- Visibility, cameras, lights and materials --------------------------------------------- */
+
+#define NUMBER(name, values) "P: \"" name "\", \"\", \"\", \"A\"," values "\n"
+#define RAMP(from, to) KEYS(KEY(0, from, LINEAR), KEY(2, to, LINEAR))
+
+/* Linked to the child. A geometry gets one point. */
+static int attach(file *f, const char *kind, const char *subclass, const char *properties) {
+    text_add(&f->objects,
+             "%s: %d, \"::\", \"%s\" {\nVertices: *3 {\na: 0,0,0\n}\nProperties70: {\n%s}\n}\n",
+             kind, f->next_id, subclass, properties);
+    text_add(&f->links, "C: \"OO\",%d,%d\n", f->next_id, CHILD);
+    return f->next_id++;
+}
+
+static plinth_pose *pose_at(const plinth_scene *scene, float seconds) {
+    plinth_pose *pose = plinth_pose_create(scene);
+    plinth_pose_sample(pose, scene->animations[0], seconds);
+    return pose;
+}
+
+static void finish_pose(plinth_pose *pose, size_t track_count) {
+    const plinth_scene *scene = plinth_pose_scene(pose);
+    assert_int_equal(scene->animations[0]->value_track_count, track_count);
+    assert_int_equal(scene->warning_count, 0);
+    plinth_pose_free(pose);
+    plinth_scene_free(scene);
+}
+
+static void visibility_steps(void **state) {
+    (void)state;
+    file f = begin(0, 2, NUMBER("Visibility", "0"));
+    attach(&f, "Geometry", "Mesh", "");
+    animate(&f, BASE, PARENT, "Visibility", "Visibility", RAMP(1, 1));
+    animate(&f, BASE, CHILD, "Visibility", "Visibility",
+            KEYS(KEY(0, 0, HOLD), KEY(0.5, 1, HOLD), KEY(1, 0, HOLD)));
+    const plinth_scene *scene = load(&f);
+    assert_true(scene->draw_count == 0 && scene->posed_draw_count == 1);
+    assert_int_equal(scene->animations[0]->value_tracks[0]->interpolation,
+                     PLINTH_INTERPOLATION_STEP);
+    plinth_pose *pose = pose_at(scene, 0);
+    for (int frame = 0; frame <= 48; frame++) {
+        plinth_pose_sample(pose, scene->animations[0], (float)frame / 24);
+        assert_int_equal(plinth_pose_visible(pose, scene->nodes[1]), frame >= 12 && frame < 24);
+    }
+    finish_pose(pose, 1);
+}
+
+static void a_camera_zooms(void **state) {
+    (void)state;
+    file f = begin(0, 2, "");
+    int camera = attach(&f, "NodeAttribute", "Camera",
+                        NUMBER("ApertureMode", "3") NUMBER("FilmHeight", "1"));
+    animate(&f, BASE, camera, "FocalLength", "FocalLength", RAMP(5.4, 20));
+    animate(&f, BASE, camera, "FieldOfView", "FieldOfView", RAMP(130, 60));
+    animate(&f, BASE, camera, "NearPlane", "NearPlane", RAMP(1, 3));
+    const plinth_scene *scene = load(&f);
+    plinth_pose *pose = pose_at(scene, 1);
+    assert_float_equal(plinth_pose_camera(pose, scene->cameras[0])->fov, 1.570796, 1e-4);
+    assert_float_equal(plinth_pose_camera(pose, scene->cameras[0])->near_plane, 2, 1e-4);
+    finish_pose(pose, 2);
+
+    f = begin(0, 2, "");
+    camera = attach(&f, "NodeAttribute", "Camera",
+                    NUMBER("CameraProjectionType", "1") NUMBER("AspectWidth", "2")
+                        NUMBER("AspectHeight", "1"));
+    animate(&f, BASE, camera, "OrthoZoom", "OrthoZoom", RAMP(1, 3));
+    scene = load(&f);
+    pose = pose_at(scene, 1);
+    const plinth_camera *zoomed = plinth_pose_camera(pose, scene->cameras[0]);
+    assert_vector(((float[]){zoomed->width, zoomed->height, zoomed->aspect}), 1e-3F, 120, 60, 2);
+    finish_pose(pose, 2);
+}
+
+static void a_light_changes(void **state) {
+    (void)state;
+    file f = begin(0, 2, "");
+    int light =
+        attach(&f, "NodeAttribute", "Light", NUMBER("LightType", "2") NUMBER("Color", "1,1,0.25"));
+    animate(&f, BASE, light, "Color", "Y", RAMP(1, 0));
+    animate(&f, BASE, light, "Intensity", "Intensity", RAMP(0, 600));
+    animate(&f, BASE, light, "OuterAngle", "OuterAngle", RAMP(60, 120));
+    const plinth_scene *scene = load(&f);
+    plinth_pose *pose = pose_at(scene, 1);
+    const plinth_light *lit = plinth_pose_light(pose, scene->lights[0]);
+    assert_vector(lit->color, 1e-5F, 1, 0.5F, 0.25F);
+    assert_vector(((float[]){lit->intensity, lit->outer_cone}), 1e-4F, 3, 0.785398F);
+    finish_pose(pose, 3);
+}
+
+static void a_material_fades_and_glows(void **state) {
+    (void)state;
+    file f = begin(0, 2, "");
+    attach(&f, "Geometry", "Mesh", "");
+    int material = attach(&f, "Material", "",
+                          NUMBER("TransparentColor", "1,1,1") NUMBER("Opacity", "1")
+                              NUMBER("EmissiveColor", "1,0.5,0") NUMBER("DiffuseFactor", "0.8"));
+    animate(&f, BASE, material, "TransparencyFactor", "TransparencyFactor", RAMP(0, 1));
+    animate(&f, BASE, material, "EmissiveFactor", "EmissiveFactor", RAMP(0, 4));
+    animate(&f, BASE, material, "DiffuseFactor", "DiffuseFactor", RAMP(0.8, 0));
+    const plinth_scene *scene = load(&f);
+    assert_true(scene->materials[0]->opacity == 1 &&
+                scene->materials[0]->alpha_mode == PLINTH_ALPHA_BLEND);
+    plinth_pose *pose = pose_at(scene, 1);
+    const plinth_material *faded = plinth_pose_material(pose, scene->draws[0]->part);
+    assert_vector(faded->emissive, 1e-4F, 2, 1, 0);
+    assert_vector(((float[]){faded->opacity, faded->diffuse[0]}), 1e-5F, 0.5F, 0.4F);
+    plinth_pose_sample(pose, scene->animations[0], 2);
+    assert_true(plinth_pose_material(pose, scene->draws[0]->part)->opacity == 0);
+    finish_pose(pose, 4);
+
+    f = begin(0, 2, "");
+    attach(&f, "Geometry", "Mesh", "");
+    material = attach(&f, "Material", "",
+                      NUMBER("Maya|metalness", "0") NUMBER("Maya|specularRoughness", "0"));
+    animate(&f, BASE, material, "Maya|specularRoughness", "specularRoughness", RAMP(0, 1));
+    animate(&f, BASE, material, "Maya|transmission", "transmission", RAMP(0, 0.5));
+    scene = load(&f);
+    pose = pose_at(scene, 1);
+    faded = plinth_pose_material(pose, scene->draws[0]->part);
+    assert_vector(((float[]){faded->roughness, faded->transmission, faded->opacity}), 1e-5F, 0.5F,
+                  0.25F, 1);
+    finish_pose(pose, 2);
+}
+
+static void a_change_with_no_track_is_named(void **state) {
+    (void)state;
+    file f = begin(0, 2, "");
+    int camera = attach(&f, "NodeAttribute", "Camera", "");
+    animate(&f, BASE, camera, "FocusDistance", "FocusDistance", RAMP(1, 2));
+    animate(&f, BASE, CHILD, "lockInfluenceWeights", "lockInfluenceWeights", RAMP(1, 1));
+    animate(&f, BASE, PARENT, "GeometricScaling", "Z", RAMP(1, 2));
+    animate(&f, BASE, PARENT, "Lcl Translation", "Z", RAMP(1, 2));
+    text_add(&f.links, "C: \"OP\",%d,%d,\"LookAtProperty\"\n", PARENT, CHILD);
+    const plinth_scene *scene = load(&f);
+    static const char *const named[] = {"'FocusDistance'", "'GeometricScaling'", "target"};
+    assert_int_equal(scene->warning_count, COUNT_OF(named));
+    for (size_t i = 0; i < COUNT_OF(named); i++) {
+        assert_non_null(strstr(scene->warnings[i]->message, named[i]));
+    }
+    assert_int_equal(scene->animations[0]->value_track_count, 0);
+    plinth_scene_free(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_take_keeps_its_name_start_and_duration),
@@ -517,6 +660,11 @@ int main(void) {
         cmocka_unit_test(a_key_a_year_away_costs_little),
         cmocka_unit_test(any_thread_count_gives_the_same_tracks),
         cmocka_unit_test(one_curve_shared_without_end_is_refused),
+        cmocka_unit_test(visibility_steps),
+        cmocka_unit_test(a_camera_zooms),
+        cmocka_unit_test(a_light_changes),
+        cmocka_unit_test(a_material_fades_and_glows),
+        cmocka_unit_test(a_change_with_no_track_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

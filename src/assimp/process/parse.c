@@ -1,3 +1,4 @@
+/* Runs Assimp in the child, and receives its scene or its error in the load. */
 #include "assimp/process/parse.h"
 
 #include "assimp/process/child.h"
@@ -12,14 +13,29 @@ typedef struct parse_job {
     pl_assimp_model model;
 } parse_job;
 
-static bool is_collada(const struct aiMetadata *facts) {
+/* Empty if it is not stated. */
+static struct aiString find_fact(const struct aiMetadata *facts, const char *key) {
     for (unsigned i = 0; facts && i < facts->mNumProperties; i++) {
-        if (pl_span_is(pl_assimp_span(&facts->mKeys[i]), "sourceasset_format") &&
+        if (pl_span_is(pl_assimp_span(&facts->mKeys[i]), key) &&
             facts->mValues[i].mType == AI_AISTRING) {
-            return pl_span_is(pl_assimp_span(facts->mValues[i].mData), "collada importer");
+            return *(const struct aiString *)facts->mValues[i].mData;
         }
     }
-    return false;
+    return (struct aiString){0};
+}
+
+static void send_scene(pl_pipe *pipe, const struct aiScene *scene) {
+    static const char *const credits[PL_CREDIT_COUNT] = {"Title",    "Subject",  "Author",
+                                                         "Keywords", "Revision", "Comments"};
+    struct aiString format = find_fact(scene->mMetaData, "SourceAsset_Format");
+    pl_assimp_copy copy = {.scene = *scene,
+                           .is_collada = pl_span_is(pl_assimp_span(&format), "collada importer"),
+                           .generator = find_fact(scene->mMetaData, "SourceAsset_Generator"),
+                           .copyright = find_fact(scene->mMetaData, "SourceAsset_Copyright")};
+    for (size_t i = 0; i < PL_CREDIT_COUNT; i++) {
+        copy.credits[i] = find_fact(scene->mMetaData, credits[i]);
+    }
+    pl_assimp_pass_scene(pipe, &copy);
 }
 
 /* It frees nothing, since the process ends next. */
@@ -36,8 +52,7 @@ static void parse_and_send(pl_pipe *pipe, const void *context) {
     uint8_t message = scene && scene->mRootNode ? PL_MESSAGE_SCENE : PL_MESSAGE_ERROR;
     pl_pipe_send(pipe, &message, sizeof message);
     if (message == PL_MESSAGE_SCENE) {
-        pl_assimp_pass_scene(
-            pipe, &(pl_assimp_copy){.scene = *scene, .is_collada = is_collada(scene->mMetaData)});
+        send_scene(pipe, scene);
     } else {
         struct aiString error =
             pl_assimp_string(scene ? "it finds no scene" : job->library->last_error());

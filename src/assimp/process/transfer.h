@@ -5,6 +5,7 @@
 
 #include "assimp/process/pipe.h"
 #include "base/array.h"
+#include "scene/extras.h"
 
 #include <assimp/scene.h>
 
@@ -14,7 +15,8 @@
 typedef struct pl_assimp_copy {
     struct aiScene scene;
     uint8_t is_collada;
-    PL_ARRAY(void *) blocks; /* its arrays */
+    struct aiString generator, copyright, credits[PL_CREDIT_COUNT]; /* see scene/extras.h */
+    PL_ARRAY(void *) blocks;                                        /* its arrays */
 } pl_assimp_copy;
 
 static inline pl_span pl_assimp_span(const struct aiString *string) {

@@ -5,6 +5,7 @@
 #include "formats/fbx/animation/animations.h"
 #include "formats/fbx/scene/axes.h"
 #include "formats/fbx/scene/cameras.h"
+#include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/lights.h"
 #include "formats/fbx/scene/materials.h"
 #include "formats/fbx/scene/meshes.h"
@@ -17,9 +18,10 @@ static bool convert(pl_builder *builder, const pl_fbx_graph *graph) {
     pl_fbx fbx = {
         .load = builder->load, .builder = builder, .document = graph->document, .graph = graph};
     fbx.made = pl_scratch_record(fbx.load, graph->object_count + 1, sizeof *fbx.made);
-    if (!fbx.made || !pl_fbx_add_nodes(&fbx) || !pl_fbx_read_visibility(&fbx) ||
-        !pl_fbx_warn_of_unsupported(&fbx) || !pl_fbx_add_cameras(&fbx) ||
-        !pl_fbx_add_lights(&fbx) || !pl_fbx_add_meshes(&fbx) || !pl_fbx_mention_files(&fbx)) {
+    if (!fbx.made || !pl_fbx_read_asset(&fbx) || !pl_fbx_add_nodes(&fbx) ||
+        !pl_fbx_read_visibility(&fbx) || !pl_fbx_warn_of_unsupported(&fbx) ||
+        !pl_fbx_add_cameras(&fbx) || !pl_fbx_add_lights(&fbx) || !pl_fbx_add_meshes(&fbx) ||
+        !pl_fbx_mention_files(&fbx)) {
         return false;
     }
     pl_fbx_choose_origin(&fbx);

@@ -1,10 +1,16 @@
-/* A take is baked as one job for each node that it moves, and one for each that it morphs. */
+/* A take is baked as one job for each node that it moves, morphs or hides, and for each camera,
+ * light and material that it changes. */
 #include "formats/fbx/animation/animations.h"
 
 #include "base/jobs.h"
 #include "formats/fbx/animation/sampling.h"
+#include "formats/fbx/animation/unplayed.h"
+#include "formats/fbx/animation/values.h"
+#include "formats/fbx/scene/materials.h"
+#include "formats/fbx/scene/nodes.h"
 #include "formats/fbx/scene/shapes.h"
 #include "formats/fbx/scene/transforms.h"
+#include "scene/animatable.h"
 #include "scene/rigs.h"
 
 /* The work that all of a file's jobs share for samples between keys. */
@@ -27,8 +33,10 @@ typedef struct node_state {
 } node_state;
 
 typedef struct job {
+    plinth_property property; /* translation stands for the whole transform */
     const plinth_node *node;
-    bool is_morph;
+    const plinth_material *material;
+    const pl_fbx_object *object; /* that states the values, for a job of values.c */
     pl_fbx_baked baked;
     const pl_fbx_record *damaged_record;
 } job;
@@ -60,6 +68,18 @@ static bool connect_placement(const baker *b, pl_fbx_mixer *mixer, const plinth_
         .rotation_axes = property == ROTATION_PROPERTY ? placement->rotation_axes : NULL};
     return pl_fbx_connect(mixer, b->fbx->models.items[node->index],
                           pl_fbx_placement_properties[property].name, variable);
+}
+
+/* Gives the job a track for each of `count` properties, from its own on. */
+static bool list_tracks(pl_load *load, job *work, const size_t *widths, size_t count) {
+    plinth_track *tracks = pl_allocate(load, count, sizeof *tracks);
+    for (size_t i = 0; tracks && i < count; i++) {
+        tracks[i] = (plinth_track){.node = work->node,
+                                   .property = (plinth_property)(work->property + i),
+                                   .width = widths[i]};
+    }
+    work->baked = (pl_fbx_baked){.tracks = tracks, .track_count = count};
+    return tracks != NULL;
 }
 
 /* ---- Transforms ---------------------------------------------------------------------------- */
@@ -122,12 +142,8 @@ static bool bake_transform(const baker *b, job *work, pl_fbx_motion motion) {
     motion.width = TRANSFORM_WIDTH;
     motion.rest = rest;
     motion.cost = TRANSFORM_WIDTH + 2 * line.placements.count;
-    work->baked = (pl_fbx_baked){.tracks = {{.property = PLINTH_PROPERTY_TRANSLATION, .width = 3},
-                                            {.property = PLINTH_PROPERTY_ROTATION, .width = 4},
-                                            {.property = PLINTH_PROPERTY_SCALE, .width = 3},
-                                            {.property = PLINTH_PROPERTY_OUTER_SCALE, .width = 3}},
-                                 .track_count = 4};
-    bool is_baked = pl_fbx_bake(&motion, &work->baked);
+    bool is_baked = list_tracks(b->fbx->load, work, (const size_t[]){3, 4, 3, 3}, 4) &&
+                    pl_fbx_bake(&motion, &work->baked);
     pl_release(b->fbx->load, line.placements.items);
     return is_baked;
 }
@@ -170,10 +186,7 @@ static bool bake_weights(const baker *b, job *work, pl_fbx_motion motion) {
     motion.context = &shapes;
     motion.rest = rest;
     motion.cost = motion.width;
-    work->baked = (pl_fbx_baked){
-        .tracks = {{.property = PLINTH_PROPERTY_MORPH_WEIGHTS, .width = motion.width}},
-        .track_count = 1};
-    bool is_baked = pl_fbx_bake(&motion, &work->baked);
+    bool is_baked = list_tracks(load, work, &motion.width, 1) && pl_fbx_bake(&motion, &work->baked);
     pl_release(load, shapes.percents);
     pl_release(load, rest);
     return is_baked;
@@ -188,7 +201,12 @@ static bool run_job(void *context, size_t task, uint32_t worker) {
     pl_fbx_mixer mixer = {.takes = &b->takes, .take = b->take};
     pl_fbx_motion motion = {.mixer = &mixer,
                             .leeway = LEEWAY / b->takes.list.count / b->jobs.count};
-    bool is_baked = (work->is_morph ? bake_weights : bake_transform)(b, work, motion);
+    plinth_track subject = {
+        .node = work->node, .property = work->property, .material = work->material};
+    bool is_baked =
+        work->object ? pl_fbx_bake_values(b->fbx, &subject, work->object, motion, &work->baked)
+        : work->property == PLINTH_PROPERTY_MORPH_WEIGHTS ? bake_weights(b, work, motion)
+                                                          : bake_transform(b, work, motion);
     work->damaged_record = mixer.damaged_record;
     pl_fbx_release_mixer(&mixer);
     return is_baked;
@@ -213,6 +231,31 @@ static bool find_heritage(baker *b, const plinth_node *node) {
     return true;
 }
 
+static bool add_value_job(baker *b, job work) {
+    const char *property = work.property == PLINTH_PROPERTY_VISIBILITY ? "Visibility" : "";
+    return !work.object || !pl_fbx_find_driver(&b->takes, b->take, work.object, property) ||
+           PL_APPEND(b->fbx->load, &b->jobs, work);
+}
+
+/* A level of detail's Visibility says only how far away the artist's camera was. */
+static bool add_value_jobs(baker *b, const plinth_node *node) {
+    const pl_fbx *fbx = b->fbx;
+    const pl_fbx_object *model = fbx->models.items[node->index];
+    const pl_fbx_object *const objects[] = {
+        fbx->made[model->index].is_level_of_detail ? NULL : model,
+        node->camera ? pl_fbx_attribute(fbx, model, "Camera") : NULL,
+        node->light ? pl_fbx_attribute(fbx, model, "Light") : NULL};
+    static const plinth_property properties[] = {PLINTH_PROPERTY_VISIBILITY, PLINTH_PROPERTY_CAMERA,
+                                                 PLINTH_PROPERTY_LIGHT};
+    for (size_t i = 0; i < PL_COUNT_OF(objects); i++) {
+        if (!add_value_job(b,
+                           (job){.property = properties[i], .node = node, .object = objects[i]})) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool add_jobs(baker *b, const plinth_node *node) {
     pl_fbx_blend_channels channels = pl_fbx_channels_of(b->fbx, node);
     if (!pl_fbx_spend(&b->takes, 1 + channels.count) ||
@@ -228,7 +271,9 @@ static bool add_jobs(baker *b, const plinth_node *node) {
         morphs = pl_fbx_find_driver(&b->takes, b->take, channel->object, channel->property);
     }
     return (!moves || PL_APPEND(b->fbx->load, &b->jobs, (job){.node = node})) &&
-           (!morphs || PL_APPEND(b->fbx->load, &b->jobs, (job){.node = node, .is_morph = true}));
+           (!morphs || PL_APPEND(b->fbx->load, &b->jobs,
+                                 (job){.property = PLINTH_PROPERTY_MORPH_WEIGHTS, .node = node})) &&
+           add_value_jobs(b, node);
 }
 
 /* `previous` is the track added before it, whose times it shares if they are the same. */
@@ -249,7 +294,8 @@ static bool add_track(pl_fbx *fbx, plinth_track track, plinth_track *previous) {
 static bool hold_to_the_end(pl_fbx *fbx, plinth_track *track) {
     const plinth_animation *animation = PL_LAST(&fbx->builder->animations);
     size_t count = track->key_count;
-    if (animation->track_count > 0 || track->times[count - 1] >= animation->duration) {
+    if (animation->track_count + animation->value_track_count > 0 ||
+        track->times[count - 1] >= animation->duration) {
         return true;
     }
     size_t value_size = track->width * sizeof(float);
@@ -274,12 +320,19 @@ static bool add_results(const baker *b, job *done, plinth_track *previous) {
     pl_fbx *fbx = b->fbx;
     for (size_t i = 0; i < done->baked.track_count; i++) {
         plinth_track *track = &done->baked.tracks[i];
-        track->node = done->node;
-        if (track->key_count > 0 &&
-            !(hold_to_the_end(fbx, track) && add_track(fbx, *track, previous))) {
+        if (track->key_count == 0) {
+            continue;
+        }
+        if (PL_TRACK_CHANGES(track, PLINTH_PROPERTY_MATERIAL, plinth_material, opacity)) {
+            plinth_material *fading = fbx->builder->materials.list.items[track->material->index];
+            fading->alpha_mode = PLINTH_ALPHA_BLEND;
+            fading->states_alpha_mode = true;
+        }
+        if (!hold_to_the_end(fbx, track) || !add_track(fbx, *track, previous)) {
             return false;
         }
     }
+    pl_release(fbx->load, done->baked.tracks);
     return (!done->damaged_record ||
             pl_warn(fbx->load, "bad-keys", pl_fbx_place(fbx->document, done->damaged_record),
                     "keys that are out of order or can't be read are left out of a curve")) &&
@@ -298,6 +351,15 @@ static bool add_animation(baker *b) {
             return false;
         }
     }
+    for (size_t i = 0; i < fbx->builder->materials.list.count; i++) {
+        const plinth_material *material = fbx->builder->materials.list.items[i];
+        job work = {.property = PLINTH_PROPERTY_MATERIAL,
+                    .material = material,
+                    .object = pl_fbx_material_object(fbx, material)};
+        if (!pl_fbx_spend(&b->takes, 1) || !add_value_job(b, work)) {
+            return false;
+        }
+    }
     plinth_animation *animation = pl_add_animation(fbx->builder, b->take->name);
     uint32_t workers = pl_worker_count(fbx->load, b->take->key_count, WORK_PER_WORKER);
     if (!animation || !pl_run_tasks(fbx->load, workers, b->jobs.count, run_job, b)) {
@@ -310,7 +372,7 @@ static bool add_animation(baker *b) {
             return false;
         }
     }
-    return true;
+    return pl_fbx_warn_of_unplayed(fbx, &b->takes, b->take);
 }
 
 bool pl_fbx_add_animations(pl_fbx *fbx) {

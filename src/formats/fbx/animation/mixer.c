@@ -1,3 +1,4 @@
+/* Turns each driver into a term, and applies the terms from the lowest layer up. */
 #include "formats/fbx/animation/mixer.h"
 
 #include "formats/fbx/animation/angles.h"
@@ -76,8 +77,16 @@ static bool read_blending(pl_fbx_mixer *mixer, const pl_fbx_object *layer, term 
 bool pl_fbx_connect(pl_fbx_mixer *mixer, const pl_fbx_object *object, const char *property,
                     pl_fbx_variable variable) {
     const pl_fbx_driver *lowest = pl_fbx_find_driver(mixer->takes, mixer->take, object, property);
+    if (lowest) {
+        pl_fbx_mark_played(lowest);
+    }
+    return pl_fbx_connect_driver(mixer, lowest, variable);
+}
+
+bool pl_fbx_connect_driver(pl_fbx_mixer *mixer, const pl_fbx_driver *lowest,
+                           pl_fbx_variable variable) {
     for (const pl_fbx_driver *driver = lowest; driver;
-         driver = driver->above == PL_NONE ? NULL : &mixer->takes->drivers.items[driver->above]) {
+         driver = pl_fbx_driver_at(mixer->takes, driver->above)) {
         term added = {.variable = variable, .is_lowest = driver == lowest, .blend = BLEND_REPLACE};
         for (size_t i = 0; i < variable.width; i++) {
             added.rest[i] = variable.values[i];

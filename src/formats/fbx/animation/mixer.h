@@ -8,7 +8,7 @@
 /* Where a property's value goes. Layers combine angles and scales in ways of their own. */
 typedef struct pl_fbx_variable {
     double *values; /* at rest, when it is connected */
-    size_t width;   /* 1 or 3 */
+    size_t width;   /* 1 to 3 */
     bool is_scale;
     const uint8_t *rotation_axes; /* NULL unless these are Euler angles */
 } pl_fbx_variable;
@@ -24,6 +24,10 @@ typedef struct pl_fbx_mixer {
 
 bool pl_fbx_connect(pl_fbx_mixer *mixer, const pl_fbx_object *object, const char *property,
                     pl_fbx_variable variable);
+
+/* The same for a property's lowest driver, or NULL, which is not marked as played. */
+bool pl_fbx_connect_driver(pl_fbx_mixer *mixer, const pl_fbx_driver *lowest,
+                           pl_fbx_variable variable);
 
 /* Sets every connected variable. */
 void pl_fbx_mix(pl_fbx_mixer *mixer, double time);

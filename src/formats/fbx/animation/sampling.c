@@ -29,7 +29,7 @@ typedef struct sampler {
     pl_load *load;
     const pl_fbx_motion *motion;
     size_t row_size;
-    column columns[PL_FBX_MAX_TRACKS];
+    column *columns;
     size_t column_count;
     size_t splits_left;
     bool is_coarse;
@@ -240,7 +240,8 @@ bool pl_fbx_bake(const pl_fbx_motion *motion, pl_fbx_baked *baked) {
     size_t allowance = PL_MIN(motion->leeway / cost, MAX_ALLOWANCE);
     pl_fbx_moments moments;
     rows all = {0};
-    if (!pl_fbx_list_moments(mixer, allowance, &moments) ||
+    s.columns = pl_allocate(s.load, baked->track_count, sizeof *s.columns);
+    if (!s.columns || !pl_fbx_list_moments(mixer, allowance, &moments) ||
         !pl_fbx_spend(mixer->takes,
                       (uint64_t)(moments.count - PL_MIN(moments.count, 2 * allowance)) * cost) ||
         !sample_moments(&s, &moments, &all)) {
@@ -265,6 +266,7 @@ bool pl_fbx_bake(const pl_fbx_motion *motion, pl_fbx_baked *baked) {
         }
     }
     baked->is_coarse = s.is_coarse;
+    pl_release(s.load, s.columns);
     pl_release(s.load, moments.items);
     pl_release(s.load, all.items);
     return true;

@@ -4,8 +4,6 @@
 
 #include "formats/fbx/animation/mixer.h"
 
-#define PL_FBX_MAX_TRACKS 4
-
 typedef struct pl_fbx_motion {
     pl_fbx_mixer *mixer;
     /* Turns the mixer's variables into `width` finite floats: each track's value in turn. */
@@ -20,7 +18,7 @@ typedef struct pl_fbx_motion {
 typedef struct pl_fbx_baked {
     /* The caller sets each one's property and width. Times and values are blocks, and a track that
      * stays at rest gets no keys. */
-    plinth_track tracks[PL_FBX_MAX_TRACKS];
+    plinth_track *tracks;
     size_t track_count;
     bool is_coarse; /* it needed more samples than it was allowed */
 } pl_fbx_baked;

@@ -1,3 +1,4 @@
+/* Lists a file's takes and their drivers, from version 7's stacks or version 6's channels. */
 #include "formats/fbx/animation/takes.h"
 
 #include "formats/fbx/animation/curve.h"
@@ -45,9 +46,17 @@ static bool add_driver(pl_fbx_takes *takes, const pl_fbx_object *object, pl_span
         if (!lowest) {
             return false;
         }
-        driver.above = *lowest < take->first_driver ? PL_NONE : *lowest;
+        *(i == 0 ? &driver.sibling : &driver.above) =
+            *lowest < take->first_driver ? PL_NONE : *lowest;
         *lowest = (uint32_t)takes->drivers.count;
     }
+    if (driver.above != PL_NONE) {
+        takes->drivers.items[driver.above].is_lowest = false;
+    }
+    driver.object = object;
+    driver.property = property;
+    driver.is_lowest = true;
+    take->driver_count++;
     for (size_t i = 0; i < 3; i++) {
         size_t key_count = pl_fbx_count_keys(driver.curves[i]);
         driver.curves[i] = key_count ? driver.curves[i] : NULL;
@@ -119,7 +128,8 @@ static bool read_curve_node(pl_fbx_takes *takes, const pl_fbx_object *node,
         driver.defaults[0] = pl_fbx_number(node, names[i], driver.defaults[0]);
     }
     for (size_t i = 0; i < node->source_count; i++) {
-        if (pl_fbx_is(node->sources[i].object, "AnimationCurve", NULL)) {
+        bool is_alpha = pl_span_is(node->sources[i].property, "d|W") && driver.curves[0];
+        if (pl_fbx_is(node->sources[i].object, "AnimationCurve", NULL) && !is_alpha) {
             driver.curves[component_named(node->sources[i].property)] =
                 node->sources[i].object->record;
         }

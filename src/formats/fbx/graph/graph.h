@@ -16,6 +16,16 @@ typedef struct pl_fbx_link {
     pl_span property;            /* the destination's, or empty */
 } pl_fbx_link;
 
+/* A property's value at one moment of a take. A copy of an object that lists some reads as the
+ * object does at that moment, and notes which of them were read. */
+typedef struct pl_fbx_override {
+    pl_span name;
+    pl_fbx_record record; /* of the numbers alone */
+    bool changes;         /* in the course of the take */
+    bool was_read;
+    struct pl_fbx_override *next;
+} pl_fbx_override;
+
 struct pl_fbx_object {
     const pl_fbx_record *record;
     size_t index;     /* in the graph, so that a converter can keep arrays beside it */
@@ -25,6 +35,7 @@ struct pl_fbx_object {
     const pl_fbx_link *sources, *destinations; /* in the file's order */
     size_t source_count, destination_count;
     const struct pl_fbx_properties *properties;
+    pl_fbx_override *overrides; /* NULL but in such a copy */
 };
 
 typedef struct pl_fbx_graph {
@@ -58,11 +69,21 @@ const pl_fbx_object *pl_fbx_find_object(const pl_fbx_graph *graph, pl_span full_
 typedef struct pl_fbx_property {
     const pl_fbx_record *record;
     size_t first;
-    bool is_own; /* and not its template's */
+    bool is_own;  /* and not its template's */
+    bool changes; /* it is an override that does */
 } pl_fbx_property;
+
+static inline pl_fbx_property pl_fbx_read_override(pl_fbx_override *override) {
+    override->was_read = true;
+    return (pl_fbx_property){&override->record, 0, true, override->changes};
+}
+
+/* The first of the object's own properties, whose siblings are the rest. */
+pl_fbx_property pl_fbx_first_property(const pl_fbx_object *object);
 
 /* The object's own, or else its template's. */
 pl_fbx_property pl_fbx_find_property(const pl_fbx_object *object, const char *name);
+pl_fbx_property pl_fbx_find_named(const pl_fbx_object *object, pl_span name);
 
 double pl_fbx_number(const pl_fbx_object *object, const char *name, double fallback);
 pl_span pl_fbx_string(const pl_fbx_object *object, const char *name);

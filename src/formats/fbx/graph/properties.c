@@ -8,6 +8,7 @@ typedef struct pl_fbx_properties {
     const pl_fbx_record **slots; /* at most half are taken */
     size_t slot_count;           /* a power of two, or 0 */
     size_t first_value;
+    const pl_fbx_record *first;
     const struct pl_fbx_properties *defaults;
 } pl_fbx_properties;
 
@@ -36,6 +37,7 @@ static bool index_list(pl_load *load, const pl_fbx_record *owner, pl_fbx_propert
         return true;
     }
     size_t count = 0;
+    properties->first = list->first_child;
     properties->slot_count = 2;
     for (const pl_fbx_record *record = list->first_child; record; record = record->next) {
         properties->slot_count <<= 2 * ++count > properties->slot_count;
@@ -115,16 +117,32 @@ bool pl_fbx_index_properties(const pl_fbx_document *document, pl_fbx_object *obj
     return true;
 }
 
-pl_fbx_property pl_fbx_find_property(const pl_fbx_object *object, const char *name) {
-    const pl_fbx_properties *own = object ? object->properties : NULL;
-    pl_span key = pl_span_of(name);
+pl_fbx_property pl_fbx_first_property(const pl_fbx_object *object) {
+    return (pl_fbx_property){object->properties->first, object->properties->first_value, true,
+                             false};
+}
+
+pl_fbx_property pl_fbx_find_named(const pl_fbx_object *object, pl_span name) {
+    if (!object) {
+        return (pl_fbx_property){0};
+    }
+    for (pl_fbx_override *override = object->overrides; override; override = override->next) {
+        if (pl_span_equals(override->name, name)) {
+            return pl_fbx_read_override(override);
+        }
+    }
+    const pl_fbx_properties *own = object->properties;
     for (const pl_fbx_properties *list = own; list; list = list->defaults) {
-        const pl_fbx_record *record = list->slot_count > 0 ? *probe(list, key) : NULL;
+        const pl_fbx_record *record = list->slot_count > 0 ? *probe(list, name) : NULL;
         if (record) {
-            return (pl_fbx_property){record, list->first_value, list == own};
+            return (pl_fbx_property){record, list->first_value, list == own, false};
         }
     }
     return (pl_fbx_property){0};
+}
+
+pl_fbx_property pl_fbx_find_property(const pl_fbx_object *object, const char *name) {
+    return pl_fbx_find_named(object, pl_span_of(name));
 }
 
 double pl_fbx_number(const pl_fbx_object *object, const char *name, double fallback) {

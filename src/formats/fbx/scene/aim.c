@@ -1,3 +1,4 @@
+/* Directions toward a camera's or a light's targets, in its node's space. */
 #include "formats/fbx/scene/aim.h"
 
 #include <math.h>
@@ -19,19 +20,23 @@ bool pl_fbx_direction_in_node(const plinth_node *node, pl_vector world, float di
     return true;
 }
 
-bool pl_fbx_find_target(const pl_fbx *fbx, const pl_fbx_object *model, const char *property,
-                        float direction[3]) {
-    const plinth_node *node = fbx->made[model->index].node;
+const plinth_node *pl_fbx_target_of(const pl_fbx *fbx, const pl_fbx_object *model,
+                                    const char *property) {
     for (size_t i = 0; i < model->source_count; i++) {
         const pl_fbx_link *link = &model->sources[i];
         if (pl_span_is(link->property, property) && pl_fbx_is(link->object, "Model", NULL)) {
-            const plinth_node *target = fbx->made[link->object->index].node;
-            return target &&
-                   pl_fbx_direction_in_node(node,
-                                            pl_minus(pl_vector_at(target->node_to_world + 12, 0),
-                                                     pl_vector_at(node->node_to_world + 12, 0)),
-                                            direction);
+            return fbx->made[link->object->index].node;
         }
     }
-    return false;
+    return NULL;
+}
+
+bool pl_fbx_find_target(const pl_fbx *fbx, const pl_fbx_object *model, const char *property,
+                        float direction[3]) {
+    const plinth_node *node = fbx->made[model->index].node;
+    const plinth_node *target = pl_fbx_target_of(fbx, model, property);
+    return target && pl_fbx_direction_in_node(node,
+                                              pl_minus(pl_vector_at(target->node_to_world + 12, 0),
+                                                       pl_vector_at(node->node_to_world + 12, 0)),
+                                              direction);
 }

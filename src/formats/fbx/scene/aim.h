@@ -5,6 +5,10 @@
 #include "base/math/vector.h"
 #include "formats/fbx/scene/conversion.h"
 
+/* The node of the model that is linked to this one's `property`, or NULL. */
+const plinth_node *pl_fbx_target_of(const pl_fbx *fbx, const pl_fbx_object *model,
+                                    const char *property);
+
 /* The unit vector, in the model's space, toward the model that is linked to its `property`. False,
  * with `direction` left as it is, if there is no such model or it lies in no direction. */
 bool pl_fbx_find_target(const pl_fbx *fbx, const pl_fbx_object *model, const char *property,

@@ -1,6 +1,8 @@
+/* A camera's lens and the way that it looks. */
 #include "formats/fbx/scene/cameras.h"
 
 #include "formats/fbx/scene/aim.h"
+#include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/nodes.h"
 #include "formats/fbx/scene/numbers.h"
 #include "scene/cameras_and_lights.h"
@@ -92,14 +94,15 @@ static double read_orthographic_height(const pl_fbx_object *stated, const plinth
     return fit_to_gate(stated, side, side, camera->aspect);
 }
 
-static void read_lens(const pl_fbx_object *stated, bool has_blender_units, plinth_camera *camera) {
+void pl_fbx_read_lens(const pl_fbx *fbx, const pl_fbx_object *stated, plinth_camera *camera) {
     camera->aspect = pl_fbx_float(read_aspect(stated));
     camera->near_plane = pl_fbx_float(positive(stated, "NearPlane", 10));
     camera->far_plane = pl_fbx_float(positive(stated, "FarPlane", 4000));
     camera->far_plane = camera->far_plane > camera->near_plane ? camera->far_plane : 0;
-    if (pl_fbx_number(stated, "CameraProjectionType", 0) == 1) {
-        camera->projection = PLINTH_ORTHOGRAPHIC;
+    if (camera->projection == PLINTH_ORTHOGRAPHIC) {
+        bool has_blender_units = pl_fbx_is_made_by(fbx->document, "Blender");
         camera->height = pl_fbx_float(read_orthographic_height(stated, camera, has_blender_units));
+        camera->width = pl_fbx_float((double)camera->height * camera->aspect);
         camera->fov = 0;
     } else {
         double fov = read_vertical_fov(stated, camera->aspect);
@@ -141,7 +144,6 @@ static void aim(const pl_fbx *fbx, const pl_fbx_object *model, const pl_fbx_obje
 }
 
 bool pl_fbx_add_cameras(const pl_fbx *fbx) {
-    bool has_blender_units = pl_fbx_is_made_by(fbx->document, "Blender");
     for (size_t i = 0; i < fbx->models.count; i++) {
         const pl_fbx_object *model = fbx->models.items[i];
         const pl_fbx_object *stated = pl_fbx_attribute(fbx, model, "Camera");
@@ -150,10 +152,13 @@ bool pl_fbx_add_cameras(const pl_fbx *fbx) {
         }
         plinth_camera *camera =
             pl_add_camera(fbx->builder, fbx->made[model->index].node, model->name);
-        if (!camera) {
+        if (!camera || (stated != model && !pl_fbx_read_extras(fbx, stated, &camera->extras))) {
             return false;
         }
-        read_lens(stated, has_blender_units, camera);
+        if (pl_fbx_number(stated, "CameraProjectionType", 0) == 1) {
+            camera->projection = PLINTH_ORTHOGRAPHIC;
+        }
+        pl_fbx_read_lens(fbx, stated, camera);
         aim(fbx, model, stated, camera);
     }
     return true;

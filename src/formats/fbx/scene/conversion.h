@@ -11,6 +11,9 @@
 typedef struct pl_fbx_made {
     plinth_node *node;       /* of a model */
     const plinth_skin *skin; /* of a geometry: the latest */
+    const char *extras;
+    bool has_read_extras;
+    bool is_level_of_detail; /* of a model */
 } pl_fbx_made;
 
 typedef struct pl_fbx {

@@ -1,6 +1,8 @@
+/* A light's type, brightness, falloff and cone. */
 #include "formats/fbx/scene/lights.h"
 
 #include "formats/fbx/scene/aim.h"
+#include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/nodes.h"
 #include "formats/fbx/scene/numbers.h"
 #include "scene/cameras_and_lights.h"
@@ -47,13 +49,23 @@ static void read_brightness(const pl_fbx_object *stated, plinth_light *light) {
     light->intensity = pl_fbx_float(PL_MAX(0, percent) / 100);
 }
 
-static void read_falloff(const pl_fbx_object *stated, double decay, plinth_light *light) {
+static void set_attenuation(double decay, plinth_light *light) {
     size_t power = decay >= QUADRATIC_DECAY ? 2 : decay >= LINEAR_DECAY ? 1 : 0;
     for (size_t i = 0; i < 3; i++) {
         light->attenuation[i] = (float)(i == power);
     }
-    if (pl_fbx_number(stated, "EnableFarAttenuation", 0) != 0) {
+}
+
+void pl_fbx_read_beam(const pl_fbx_object *stated, plinth_light *light) {
+    pl_fbx_object at_rest = *stated; /* a light can't change its type */
+    at_rest.overrides = NULL;
+    double type = pl_fbx_number(&at_rest, "LightType", POINT);
+    read_brightness(stated, light);
+    if (type != DIRECTIONAL && pl_fbx_number(&at_rest, "EnableFarAttenuation", 0) != 0) {
         light->range = pl_fbx_float(fmax(0, pl_fbx_number(stated, "FarAttenuationEnd", 0)));
+    }
+    if (type == SPOT) {
+        read_cone(stated, light);
     }
 }
 
@@ -65,15 +77,14 @@ static bool warn_of_light(const pl_fbx *fbx, const pl_fbx_object *stated, const 
 static bool read_light(const pl_fbx *fbx, const pl_fbx_object *stated, plinth_light *light) {
     double type = pl_fbx_number(stated, "LightType", POINT);
     double decay = pl_fbx_number(stated, "DecayType", NO_DECAY);
-    read_brightness(stated, light);
+    pl_fbx_read_beam(stated, light);
     if (type == DIRECTIONAL) {
         light->type = PLINTH_LIGHT_DIRECTIONAL;
         return true;
     }
-    read_falloff(stated, decay, light);
+    set_attenuation(decay, light);
     if (type == SPOT) {
         light->type = PLINTH_LIGHT_SPOT;
-        read_cone(stated, light);
     } else if (type == AREA) {
         light->type = PLINTH_LIGHT_SPOT;
         light->outer_cone = from_axis(180);
@@ -91,7 +102,8 @@ bool pl_fbx_add_lights(const pl_fbx *fbx) {
             continue;
         }
         plinth_light *light = pl_add_light(fbx->builder, fbx->made[model->index].node, model->name);
-        if (!light || !read_light(fbx, stated, light)) {
+        if (!light || !read_light(fbx, stated, light) ||
+            (stated != model && !pl_fbx_read_extras(fbx, stated, &light->extras))) {
             return false;
         }
         memcpy(light->node_direction, (const float[]){0, -1, 0}, sizeof light->node_direction);

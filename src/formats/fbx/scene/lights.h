@@ -6,4 +6,7 @@
 
 bool pl_fbx_add_lights(const pl_fbx *fbx);
 
+/* The numbers that a take can change: colour, intensity, range and cone. */
+void pl_fbx_read_beam(const pl_fbx_object *stated, plinth_light *light);
+
 #endif

@@ -2,6 +2,7 @@
  * version 6 textures that meshes give it, which is nearly always one. */
 #include "formats/fbx/scene/materials.h"
 
+#include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/geometry/geometry.h"
 #include "formats/fbx/scene/materials/material.h"
 #include "formats/fbx/scene/materials/shaders.h"
@@ -185,11 +186,14 @@ static void derive_specular(plinth_material *values, float metallic) {
     }
 }
 
+static float clearness_of(const pl_fbx_material *material) {
+    return material->values.transmission * (1 - material->values.metallic);
+}
+
 /* The values that depend on which maps there are, which `values` must have by now. */
-static void finish_values(pl_fbx_material *material) {
+static void finish_values(pl_fbx_material *material, float stated_clearness) {
     plinth_material *values = &material->values;
     float stated_metallic = values->metallic;
-    float stated_clearness = values->transmission * (1 - stated_metallic);
     make_way_for_maps(material);
     if (material->is_physical && !material->states_reflectance) {
         derive_specular(values, stated_metallic);
@@ -226,11 +230,11 @@ static const plinth_material *publish(pl_fbx *fbx, const pl_fbx_object *object,
         !PL_APPEND(fbx->load, &fbx->materials->objects, object)) {
         return NULL;
     }
-    finish_values(material);
+    finish_values(material, clearness_of(material));
     material->values.index = added->index;
     material->values.name = added->name;
     *added = material->values;
-    return added;
+    return pl_fbx_read_extras(fbx, object, &added->extras) ? added : NULL;
 }
 
 static const plinth_material *find_variant(pl_fbx *fbx, const pl_fbx_object *object,
@@ -264,4 +268,25 @@ const plinth_material *pl_fbx_scene_material(pl_fbx *fbx, const pl_fbx_object *m
     bool ok = !pl_failed(fbx->load) && pl_fbx_find_layers(fbx, model, geometry, object, &layers) &&
               add_layers(fbx, &layers, &material) && number_uv_sets(fbx, geometry, &material);
     return ok ? find_variant(fbx, object, &material) : NULL;
+}
+
+const pl_fbx_object *pl_fbx_material_object(const pl_fbx *fbx, const plinth_material *material) {
+    return fbx->materials->objects.items[material->index];
+}
+
+/* The imitation of glass stays as it is at rest, where the record can own up to it. */
+plinth_material pl_fbx_reread_material(const pl_fbx *fbx, const plinth_material *rest,
+                                       const pl_fbx_object *object) {
+    const pl_fbx_material *stated = fbx->materials->cache[object->index].material;
+    pl_fbx_material material;
+    read_values(fbx, object, stated->shader, &material);
+    material.values.textures = rest->textures;
+    material.values.texture_count = rest->texture_count;
+    finish_values(&material, clearness_of(stated));
+    pl_derive_gltf_forms(&material.values);
+    if (material.is_physical) { /* Phong's values only follow from the others */
+        memcpy(material.values.specular, rest->specular, sizeof rest->specular);
+        material.values.shininess = rest->shininess;
+    }
+    return material.values;
 }

@@ -11,6 +11,13 @@ const plinth_material *pl_fbx_scene_material(pl_fbx *fbx, const pl_fbx_object *m
                                              const pl_fbx_object *geometry,
                                              const pl_fbx_object *object);
 
+/* What one of the scene's materials was made from; NULL for the default. */
+const pl_fbx_object *pl_fbx_material_object(const pl_fbx *fbx, const plinth_material *material);
+
+/* Its values as a copy of that object, with overrides, states them. Any thread may call this. */
+plinth_material pl_fbx_reread_material(const pl_fbx *fbx, const plinth_material *rest,
+                                       const pl_fbx_object *object);
+
 /* Mentions the file of every texture, whether or not a material uses it. */
 bool pl_fbx_mention_files(const pl_fbx *fbx);
 

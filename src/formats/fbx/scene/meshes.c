@@ -1,9 +1,12 @@
+/* Makes one mesh for each geometry and choice of materials, and gives the models theirs. */
 #include "formats/fbx/scene/meshes.h"
 
+#include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/geometry/geometry.h"
 #include "formats/fbx/scene/materials.h"
 #include "formats/fbx/scene/shapes.h"
 #include "formats/fbx/scene/skins.h"
+#include "mesh/refine/tangents/tangents.h"
 #include "scene/sharing.h"
 
 /* A range of the mesh maker's `slots`. */
@@ -219,14 +222,17 @@ static bool find_original(mesh_maker *self, variant *made) {
 }
 
 static bool add_variant(mesh_maker *self, const instance *placed, size_t first_material) {
-    pl_span name = self->geometries.items[placed->geometry].object->name;
+    const pl_fbx_object *object = self->geometries.items[placed->geometry].object;
+    pl_span name = object->name;
     variant added = {
         .geometry = placed->geometry,
         .original = (uint32_t)self->variants.count,
         .first_material = first_material,
         .first_use = self->uses.count,
         .mesh = pl_add_mesh(self->fbx->builder, name.size > 0 ? name : placed->model->name)};
-    if (!added.mesh || !number_parts(self, &added) || !find_original(self, &added)) {
+    if (!added.mesh || !number_parts(self, &added) || !find_original(self, &added) ||
+        (!pl_fbx_is(object, "Model", NULL) &&
+         !pl_fbx_read_extras(self->fbx, object, &added.mesh->extras))) {
         return false;
     }
     if (added.original == self->variants.count) {
@@ -286,6 +292,21 @@ static bool whiten_unused_colors(const mesh_maker *self) {
         }
     }
     return !pl_failed(self->load);
+}
+
+/* Tangents hold for one uv set, so a geometry whose maps use several gets plinth's own. */
+static bool read_tangents(const mesh_maker *self) {
+    for (size_t i = 0; i < self->variants.count; i++) {
+        const variant *made = &self->variants.items[i];
+        pl_fbx_geometry *geometry = &self->geometries.items[made->geometry];
+        for (size_t k = 0; geometry->has_tangents && k < geometry->face_sets.count; k++) {
+            uint32_t uvs =
+                pl_tangent_uvs_wanted_by(self->materials.items[made->first_material + k]);
+            geometry->mapped_uv_sets |=
+                uvs == PL_NONE ? 0 : 1U << pl_kind_of((pl_channel_id)uvs)->set;
+        }
+    }
+    return pl_fbx_read_tangents(self->load, self->geometries.items, self->geometries.count);
 }
 
 static void *copy_block(pl_load *load, const void *block, size_t count, size_t item_size) {
@@ -359,7 +380,7 @@ bool pl_fbx_add_meshes(pl_fbx *fbx) {
             return false;
         }
     }
-    if (!whiten_unused_colors(&self)) {
+    if (!whiten_unused_colors(&self) || !read_tangents(&self)) {
         return false;
     }
     for (size_t i = 0; i < self.variants.count; i++) {

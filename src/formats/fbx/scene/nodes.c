@@ -1,7 +1,9 @@
+/* Puts the models into a tree, parents first. */
 #include "formats/fbx/scene/nodes.h"
 
 #include "base/math/matrix.h"
 #include "base/math/transform.h"
+#include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/transforms.h"
 
 /* What is known of an object while the tree is put together. */
@@ -77,7 +79,8 @@ static bool add_node(pl_fbx *fbx, const pl_fbx_object *model, member *members) {
         &placement, own->parent ? &members[own->parent->index].heritage : NULL,
         fbx->builder->origin, &own->heritage);
     pl_set_node_transform(node, &transform);
-    return set_geometric_transform(fbx, model, node);
+    return set_geometric_transform(fbx, model, node) &&
+           pl_fbx_read_extras(fbx, model, &node->extras);
 }
 
 /* Climbs to the first ancestor that has a node, and adds the rest on the way back down. */

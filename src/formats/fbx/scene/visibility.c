@@ -1,3 +1,4 @@
+/* Which nodes are hidden at rest, by their own say or as coarser levels of detail. */
 #include "formats/fbx/scene/visibility.h"
 
 /* What a model and its descendants hold. */
@@ -49,9 +50,10 @@ bool pl_fbx_read_visibility(const pl_fbx *fbx) {
         if (is_group[i] && !subtrees) {
             return false;
         }
-        node->hidden = subtrees && parent && is_group[parent->index]
-                           ? subtrees[parent->index].finest_child != node
-                           : pl_fbx_number(model, "Visibility", 1) <= 0;
+        bool is_level = subtrees && parent && is_group[parent->index];
+        fbx->made[model->index].is_level_of_detail = is_level;
+        node->hidden = is_level ? subtrees[parent->index].finest_child != node
+                                : pl_fbx_number(model, "Visibility", 1) <= 0;
         node->inherits_visibility =
             inherits && pl_fbx_number(model, "Visibility Inheritance", 1) != 0;
     }

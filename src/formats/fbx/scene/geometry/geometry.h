@@ -55,6 +55,8 @@ typedef struct pl_fbx_geometry {
     pl_source source; /* with no parts: its runs name face sets */
     PL_ARRAY(pl_fbx_face_set) face_sets;
     bool lacks_last_end;
+    bool has_tangents;
+    uint32_t mapped_uv_sets; /* a bit for each that its materials need tangents for */
 } pl_fbx_geometry;
 
 /* NULL if the load failed. */
@@ -80,6 +82,16 @@ bool pl_fbx_read_geometries(pl_load *load, pl_fbx_geometry *geometries, size_t c
 bool pl_fbx_read_polygons(pl_fbx_geometry *geometry);
 bool pl_fbx_read_layer(pl_fbx_geometry *geometry, pl_fbx_layer *layer, pl_channel_id id);
 bool pl_fbx_smooth_normals(pl_fbx_geometry *geometry);
+
+/* Adds the file's own tangents to the geometries that have been read, where any are wanted. */
+bool pl_fbx_read_tangents(pl_load *load, pl_fbx_geometry *geometries, size_t count);
+
+/* For that: the layers of tangents and of binormals that belong to a uv set, if it has both. */
+bool pl_fbx_plan_tangents(const pl_fbx_geometry *geometry, uint32_t uv_set, pl_fbx_layer layers[2]);
+/* And a layer's vectors as the file has them, with an index or PL_NONE for each corner. */
+bool pl_fbx_read_vectors(pl_fbx_geometry *geometry, pl_fbx_layer *layer, pl_channel *vectors);
+/* And indices for a channel that has a value for each corner, many of which repeat. */
+bool pl_fbx_share_repeats(pl_load *load, pl_source *source, pl_channel_id id);
 
 /* These judge and mend the first colour set of a geometry that has been read. */
 bool pl_fbx_is_black(const pl_fbx_geometry *geometry);

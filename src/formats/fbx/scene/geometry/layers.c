@@ -115,6 +115,18 @@ PL_SPECIALIZED bool share_repeats(pl_load *load, const pl_source *source, pl_cha
     return count > source->corner_count / 16 * 15 || shrink_values(load, channel, width);
 }
 
+bool pl_fbx_share_repeats(pl_load *load, pl_source *source, pl_channel_id id) {
+    pl_channel *channel = &source->channels[id];
+    return id == PL_NORMALS ? share_repeats(load, source, channel, 3)
+                            : share_repeats(load, source, channel, pl_channel_width(id));
+}
+
+bool pl_fbx_read_vectors(pl_fbx_geometry *geometry, pl_fbx_layer *layer, pl_channel *vectors) {
+    *vectors = (pl_channel){.values = pl_fbx_fetch(geometry, &layer->values),
+                            .count = (uint32_t)PL_MIN(layer->values.count / 3, INT32_MAX)};
+    return vectors->values && index_corners(geometry, layer, vectors);
+}
+
 static bool map_values(pl_fbx_geometry *geometry, pl_fbx_layer *layer, pl_channel_id id) {
     pl_load *load = geometry->document->load;
     pl_source *source = &geometry->source;
@@ -126,8 +138,7 @@ static bool map_values(pl_fbx_geometry *geometry, pl_fbx_layer *layer, pl_channe
         return true;
     }
     if (is_direct && layer->mapping == PL_FBX_BY_CORNER && channel->count >= source->corner_count) {
-        return id == PL_NORMALS ? share_repeats(load, source, channel, 3)
-                                : share_repeats(load, source, channel, pl_channel_width(id));
+        return pl_fbx_share_repeats(load, source, id);
     }
     return index_corners(geometry, layer, channel);
 }

@@ -1,3 +1,4 @@
+/* Finds a geometry's arrays and how each is mapped, without reading any. */
 #include "formats/fbx/scene/geometry/geometry.h"
 
 /* The names of the records that make up one kind of layer. */
@@ -7,6 +8,10 @@ typedef struct layer_kind {
 } layer_kind;
 
 static const layer_kind normals = {"LayerElementNormal", "Normals", "NormalsIndex", PL_FBX_FLOATS};
+static const layer_kind tangents = {"LayerElementTangent", "Tangents", "TangentsIndex",
+                                    PL_FBX_FLOATS};
+static const layer_kind binormals = {"LayerElementBinormal", "Binormals", "BinormalsIndex",
+                                     PL_FBX_FLOATS};
 static const layer_kind uvs = {"LayerElementUV", "UV", "UVIndex", PL_FBX_FLOATS};
 static const layer_kind colors = {"LayerElementColor", "Colors", "ColorIndex", PL_FBX_FLOATS};
 static const layer_kind materials = {"LayerElementMaterial", "Materials", NULL, PL_FBX_INT32S};
@@ -133,6 +138,37 @@ static bool plan_sets(pl_fbx_geometry *geometry, const layer_kind *kind, plinth_
                    plinth_semantic_name(semantic));
 }
 
+/* A layer has its uv set's name, or else its number. */
+static const pl_fbx_record *find_companion(const pl_fbx_object *geometry, const layer_kind *kind,
+                                           const pl_fbx_record *uv_set) {
+    pl_span wanted = pl_fbx_text(pl_fbx_child(uv_set, "Name"), 0);
+    const pl_fbx_record *layers[PL_FBX_MOST_UV_SETS];
+    const pl_fbx_record *found = NULL;
+    size_t count = find_layers(geometry, kind, layers, PL_FBX_MOST_UV_SETS);
+    for (size_t i = 0; i < PL_MIN(count, PL_FBX_MOST_UV_SETS); i++) {
+        if (wanted.size > 0 &&
+            pl_span_equals(pl_fbx_text(pl_fbx_child(layers[i], "Name"), 0), wanted)) {
+            return layers[i];
+        }
+        found = pl_fbx_integer(layers[i], 0, 0) == pl_fbx_integer(uv_set, 0, 0) ? layers[i] : found;
+    }
+    return found;
+}
+
+bool pl_fbx_plan_tangents(const pl_fbx_geometry *geometry, uint32_t uv_set,
+                          pl_fbx_layer layers[2]) {
+    const pl_fbx_record *sets[PL_FBX_MOST_UV_SETS];
+    bool has_both = uv_set < pl_fbx_find_uv_sets(geometry->object, sets);
+    for (size_t i = 0; has_both && i < 2; i++) {
+        const layer_kind *kind = i == 0 ? &tangents : &binormals;
+        layers[i] = plan_layer(find_companion(geometry->object, kind, sets[uv_set]), kind);
+        layers[i].mapping = likely_mapping(geometry, &layers[i], PL_NORMALS);
+        has_both = layers[i].values.count > 0 && layers[i].mapping != PL_FBX_UNMAPPED &&
+                   layers[i].mapping != PL_FBX_BY_EDGE;
+    }
+    return has_both;
+}
+
 static void plan_smoothing(pl_fbx_geometry *geometry) {
     pl_fbx_layer layer = plan_first_layer(geometry, &smoothing);
     if (layer.mapping == PL_FBX_BY_EDGE) {
@@ -157,6 +193,7 @@ bool pl_fbx_plan_geometry(pl_fbx_geometry *geometry) {
         return false;
     }
     bool has_normals = geometry->layers.count > 0;
+    geometry->has_tangents = has_normals && pl_fbx_child(record, tangents.name);
     if (!has_normals && geometry->document->load->options.normals == PLINTH_NORMALS_MISSING) {
         plan_smoothing(geometry);
     }

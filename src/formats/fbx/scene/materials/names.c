@@ -22,18 +22,25 @@ pl_span pl_fbx_input_name(pl_span property) {
     return (pl_span){property.start + start, property.size - start};
 }
 
+static bool is_input(pl_span property, const char *input) {
+    return property.size > 0 && pl_fbx_names_input(property, input) &&
+           memchr(property.start, '|', property.size);
+}
+
 pl_fbx_property pl_fbx_find_input(const pl_fbx_object *object, const char *input) {
-    const pl_fbx_record *modern = pl_fbx_child(object->record, "Properties70");
-    const pl_fbx_record *list = modern ? modern : pl_fbx_child(object->record, "Properties60");
-    for (const pl_fbx_record *row = list && input ? list->first_child : NULL; row;
-         row = row->next) {
-        pl_span name = pl_fbx_text(row, 0);
-        if (name.size > 0 && pl_fbx_names_input(name, input) &&
-            memchr(name.start, '|', name.size)) {
-            return (pl_fbx_property){row, modern ? 4 : 3, true};
+    if (!input) {
+        return (pl_fbx_property){0};
+    }
+    for (pl_fbx_override *override = object->overrides; override; override = override->next) {
+        if (is_input(override->name, input)) {
+            return pl_fbx_read_override(override);
         }
     }
-    return (pl_fbx_property){0};
+    pl_fbx_property row = pl_fbx_first_property(object);
+    while (row.record && !is_input(pl_fbx_text(row.record, 0), input)) {
+        row.record = row.record->next;
+    }
+    return row;
 }
 
 double pl_fbx_input_number(const pl_fbx_object *object, const char *input, double fallback) {

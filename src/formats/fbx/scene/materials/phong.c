@@ -14,6 +14,10 @@ static bool is_own(const pl_fbx_object *object, const char *name) {
     return pl_fbx_find_property(object, name).is_own;
 }
 
+static bool changes(const pl_fbx_object *object, const char *name) {
+    return object->overrides && pl_fbx_find_property(object, name).changes;
+}
+
 /* Returns the factor, which is not applied. */
 static float read_color(const pl_fbx_object *object, color_names names, double fallback,
                         float color[3]) {
@@ -36,6 +40,20 @@ static float read_scaled_color(const pl_fbx_object *object, color_names names, d
         color[i] = pl_fbx_clamp((double)color[i] * factor, 0, FLT_MAX);
     }
     return factor;
+}
+
+/* The factor is left out, as Maya's default is 0.8. But a take may dim the colour by it. */
+static void read_diffuse(const pl_fbx_object *object, float color[3]) {
+    static const color_names names = {"DiffuseColor", "DiffuseFactor", "Diffuse"};
+    double factor = read_color(object, names, 0.8, color);
+    if (changes(object, names.factor)) {
+        pl_fbx_object at_rest = *object;
+        at_rest.overrides = NULL;
+        double usual = pl_fbx_number(&at_rest, names.factor, 1);
+        for (size_t i = 0; i < 3; i++) {
+            color[i] = pl_fbx_clamp(color[i] * factor / (usual > 0 ? usual : 1), 0, FLT_MAX);
+        }
+    }
 }
 
 static void read_highlight(const pl_fbx_object *object, pl_fbx_material *material) {
@@ -77,10 +95,13 @@ static float opacity_from_transparency(const pl_fbx_object *object, double facto
 static void read_opacity(const pl_fbx_object *object, pl_fbx_material *material) {
     double factor = pl_fbx_number(object, "TransparencyFactor", 0);
     float opacity = opacity_from_transparency(object, factor);
-    bool means_it = opacity > 0;
-    if (is_own(object, "Opacity")) {
+    /* A take that fades a material leaves that result as it is at rest. */
+    bool fades = changes(object, "TransparencyFactor") || changes(object, "TransparentColor");
+    bool means_it = opacity > 0 || fades;
+    if (changes(object, "Opacity") || (!fades && is_own(object, "Opacity"))) {
         opacity = pl_fbx_clamp(pl_fbx_number(object, "Opacity", 1), 0, 1);
-        means_it = opacity > 0 || factor > 0 || !is_own(object, "TransparencyFactor");
+        means_it = opacity > 0 || factor > 0 || !is_own(object, "TransparencyFactor") ||
+                   changes(object, "Opacity");
     }
     material->guesses_opacity = !means_it;
     material->values.opacity = means_it ? opacity : 1;
@@ -88,8 +109,7 @@ static void read_opacity(const pl_fbx_object *object, pl_fbx_material *material)
 
 void pl_fbx_read_phong(const pl_fbx_object *object, bool is_principled, pl_fbx_material *material) {
     plinth_material *values = &material->values;
-    read_color(object, (color_names){"DiffuseColor", "DiffuseFactor", "Diffuse"}, 0.8,
-               values->diffuse);
+    read_diffuse(object, values->diffuse);
     material->ambient_factor = read_scaled_color(
         object, (color_names){"AmbientColor", "AmbientFactor", "Ambient"}, 0, values->ambient);
     material->emissive_factor = read_scaled_color(

@@ -1,0 +1,72 @@
+/* Finds the curves that change and have no track, and the targets that move and aren't followed. */
+#include "formats/fbx/animation/unplayed.h"
+
+#include "formats/fbx/animation/mixer.h"
+#include "formats/fbx/scene/aim.h"
+#include "formats/fbx/scene/materials/names.h"
+
+/* Blender repeats a blend shape's curve on its geometry. What isn't in the scene, such as a
+ * viewport's camera or an unused material, isn't missed either. */
+static bool would_be_missed(const pl_fbx *fbx, const pl_fbx_driver *driver) {
+    const pl_fbx_object *object = driver->object;
+    if (pl_span_is(object->subclass, "CameraSwitcher") || pl_fbx_is_texture(object)) {
+        return true;
+    }
+    const pl_fbx_object *model =
+        pl_fbx_is(object, "Model", NULL) ? object : pl_fbx_destination(object, "Model", NULL);
+    return model && fbx->made[model->index].node && !pl_fbx_is(object, "Geometry", NULL) &&
+           !pl_span_is(driver->property, "Visibility");
+}
+
+static bool warn_if_it_changes(const pl_fbx *fbx, pl_fbx_mixer mixer, const pl_fbx_driver *driver) {
+    double unused[3] = {0};
+    if (!pl_fbx_connect_driver(&mixer, driver, (pl_fbx_variable){.values = unused, .width = 3})) {
+        return false;
+    }
+    bool changes = mixer.curves.count > 0;
+    pl_fbx_release_mixer(&mixer);
+    return !changes || pl_warn(fbx->load, "unsupported-animation",
+                               pl_fbx_place(fbx->document, driver->object->record),
+                               "the curves of a %.*s's '%.*s' are left out",
+                               PL_SPAN_ARGS(driver->object->kind), PL_SPAN_ARGS(driver->property));
+}
+
+/* Exporters that bake a take turn the node toward its target themselves. */
+static bool warn_of_targets(const pl_fbx *fbx) {
+    const pl_builder *builder = fbx->builder;
+    if (builder->cameras.count + builder->lights.count == 0) {
+        return true;
+    }
+    uint8_t *changing =
+        pl_allocate_zeroed(fbx->load, builder->nodes.count, 1); /* a bit a property */
+    bool ok = changing != NULL;
+    for (size_t i = 1; ok && i <= PL_LAST(&builder->animations)->track_count; i++) {
+        const plinth_track *track = builder->tracks.items[builder->tracks.count - i];
+        changing[track->node->index] |= (uint8_t)((track->key_count > 1) << track->property);
+    }
+    for (size_t i = 0; ok && i < builder->nodes.count; i++) {
+        const plinth_node *node = builder->nodes.items[i];
+        const pl_fbx_object *model = fbx->models.items[i];
+        const plinth_node *target =
+            node->camera || node->light ? pl_fbx_target_of(fbx, model, "LookAtProperty") : NULL;
+        if (target && (changing[i] | changing[target->index]) & 1 << PLINTH_PROPERTY_TRANSLATION &&
+            !(changing[i] & 1 << PLINTH_PROPERTY_ROTATION)) {
+            ok = pl_warn(
+                fbx->load, "unsupported-animation", pl_fbx_place(fbx->document, model->record),
+                "'%.160s' doesn't follow its target; bake the animation on export", node->name);
+        }
+    }
+    pl_release(fbx->load, changing);
+    return ok;
+}
+
+bool pl_fbx_warn_of_unplayed(const pl_fbx *fbx, pl_fbx_takes *takes, const pl_fbx_take *take) {
+    for (size_t i = 0; i < take->driver_count; i++) {
+        const pl_fbx_driver *driver = &takes->drivers.items[take->first_driver + i];
+        if (driver->is_lowest && !driver->is_played && would_be_missed(fbx, driver) &&
+            !warn_if_it_changes(fbx, (pl_fbx_mixer){.takes = takes, .take = take}, driver)) {
+            return false;
+        }
+    }
+    return warn_of_targets(fbx);
+}
