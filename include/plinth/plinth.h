@@ -974,6 +974,7 @@ typedef struct plinth_options {
      * attributes, meshes that nothing places, a texture's other encodings, and every scene unless
      * `scene` names one. */
     bool keep_all;
+    uint32_t reserved; /* zero */
     /* For each PLINTH_CUSTOM attribute of the layout, by its set: its name in the file. */
     const char *const *custom_names;
     /* Which of the file's material variants the draws get, by name. NULL: the default materials. */
