@@ -1,6 +1,8 @@
 /* Finds the fewest digits by trying: add one until the text reads back as the same number. */
 #include "text/decimal.h"
 
+#include "text/number.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
@@ -73,14 +75,16 @@ static pl_decimal shortest(double value, precision kind) {
     }
     for (int digits = 1; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(result.text, sizeof result.text, "%.*g", digits, value);
-        double read_back =
-            kind == SINGLE_PRECISION ? strtof(result.text, NULL) : strtod(result.text, NULL);
-        if (read_back == value) {
+        if (!isfinite(value)) {
             break;
         }
-    }
-    if (isfinite(value)) {
+        bool is_exact = kind == DOUBLE_PRECISION && strtod(result.text, NULL) == value;
         restore_point(result.text);
+        float single;
+        if (is_exact || (kind == SINGLE_PRECISION &&
+                         pl_parse_float(pl_span_of(result.text), &single) && single == value)) {
+            break;
+        }
     }
     return result;
 }

@@ -43,3 +43,11 @@ float strtof(const char *restrict text, char **restrict end) {
     (void)end;
     return host_nearest_float(text);
 }
+
+/* Only for what text/decimal.c spells: a number, and nothing after it. */
+FROM_HOST(nearest_double) double host_nearest_double(const char *text);
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the C library's */
+double strtod(const char *restrict text, char **restrict end) {
+    (void)end;
+    return host_nearest_double(text);
+}

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Writes at most 24 characters, and returns how many. */
+/* Writes at most 28 characters, and returns how many. */
 FROM_HOST(spell) size_t host_spell(double value, int significant_digits, char *out);
 
 typedef struct output {
@@ -50,7 +50,7 @@ static const char *put_argument(output *out, const char *at, va_list *values) {
     int precision = take_precision(&at, values);
     bool is_wide = at[0] == 'l' && at[1] == 'l';
     at += strspn(at, "lz");
-    char spelled[24];
+    char spelled[28];
     if (*at == 's') {
         const char *text = va_arg(*values, const char *);
         put(out, text, strnlen(text, precision < 0 ? SIZE_MAX : (size_t)precision));

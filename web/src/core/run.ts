@@ -32,7 +32,7 @@ interface Failure {
 export type Progress = (fraction: number) => boolean;
 
 const NAME_CAPACITY = 4096;
-const SPELLED_CAPACITY = 24;
+const SPELLED_CAPACITY = 28;
 const schemas = new WeakMap<WebAssembly.Module, Schema>();
 
 function camelCase(name: string): string {
@@ -61,6 +61,7 @@ export class Run {
       spell: run.spell.bind(run),
       remainder: (x: number, y: number) => x % y,
       nearest_float: (text: number) => nearestFloat(run.heap.text(text)),
+      nearest_double: (text: number) => Number(run.heap.text(text)),
     };
     const host = { ...run.fileImports(), ...run.schemaImports(), ...numbers };
     const imports = { host, Math: Math as never };
@@ -137,7 +138,7 @@ export class Run {
     }
   }
 
-  /** For a number in a message. With no digits it is rounded to a whole one. */
+  /** For a number in a message or in JSON. With no digits it is rounded to a whole one. */
   private spell(value: number, digits: number, out: number): number {
     const text = String(digits > 0 ? Number(value.toPrecision(digits)) : Math.round(value));
     return new TextEncoder().encodeInto(text, this.heap.bytes(out, SPELLED_CAPACITY)).written ?? 0;
