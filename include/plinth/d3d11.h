@@ -62,7 +62,8 @@ PLINTH_D3D11_API const char *plinth_d3d11_hlsl(void);
  *     };                                     targets add; (0, 0, 0)
  *
  * Any vertex layout will do. An attribute that is not of whole, aligned 32-bit words, or that is
- * PLINTH_SNORM_10_10_10_2, is widened into one more vertex buffer.
+ * PLINTH_SNORM_10_10_10_2, is widened into one more vertex buffer. In a pose, uvs and colours
+ * arrive morphed. Vertices with more than four influences arrive morphed and skinned, by the CPU.
  *
  *     PLINTH_POSE_VERTEX(vertex);       morphs and skins it; then go on with plinth_mesh_to_world,
  *                                       which for a skinned draw is the identity
@@ -71,9 +72,9 @@ PLINTH_D3D11_API const char *plinth_d3d11_hlsl(void);
 /* Textures, for the pixel shader. A slot's register is its plinth_slot: plinth_diffuse_map is t0,
  * plinth_specular_map t1, plinth_normal_map t2, and so on for each plinth_slot_name. A normal map
  * in the bump slot is also at t2, unless the normal slot has an image. An empty slot has a neutral
- * texture: flat for normal, black for displacement and reflection, clear for decal and white for
- * the rest. plinth_diffuse_sampler is s0, and so on; the slots that are past the first free sampler
- * share s0.
+ * texture: flat for the two normal maps, along the tangent for anisotropy, black for displacement
+ * and reflection, clear for decal and white for the rest. plinth_diffuse_sampler is s0, and so on.
+ * A shader has only 16 samplers, so the slots that are past the first free one share s0.
  *
  *     plinth_sample_diffuse(uv)   samples a map, and fills in the channels that it lacks
  *
@@ -95,6 +96,20 @@ typedef struct plinth_d3d11_draw_constants {
     float influences[4];         /* 1 for each of a vertex's joints that counts; 0 if not skinned */
 } plinth_d3d11_draw_constants;
 
+/* How to read one slot. The HLSL calls them plinth_normal_map_transform, and so on. A neutral
+ * texture has values that change nothing. Its size never changes. */
+typedef struct plinth_d3d11_map_constants {
+    float transform[3][4]; /* a float3x3 */
+    float weights[4];      /* dot(texel, these) is its channel, or else the luminance */
+    float strength, bias, gain, uv_set;
+    float channel; /* a plinth_channel */
+    float loaded;  /* 0 if the texture is a neutral one, and otherwise 1 */
+    float reserved[2];
+} plinth_d3d11_map_constants;
+
+#define PLINTH_D3D11_FLAG_COUNT 16
+#define PLINTH_D3D11_VALUE_COUNT 64
+
 typedef struct plinth_d3d11_material_constants {
     float uv_transform[3][4]; /* a float3x3; of the diffuse texture */
     float diffuse[3], opacity;
@@ -107,6 +122,12 @@ typedef struct plinth_d3d11_material_constants {
      * has signed normals. z: it has normals that lack their z. w: it is opaque, whatever alpha its
      * blocks have. The HLSL calls them plinth_diffuse_fill, and so on. */
     float fill[PLINTH_D3D11_FIRST_FREE_TEXTURE][4];
+    /* The HLSL names these two lists as plinth_material does: plinth_unlit, plinth_clearcoat, ...
+     * The flags are alpha_mode, illumination, double_sided, ignores_diffuse_alpha, unlit,
+     * states_alpha_mode, tints_rim and mixed_winding. */
+    float flags[PLINTH_D3D11_FLAG_COUNT];
+    float values[PLINTH_D3D11_VALUE_COUNT][4]; /* each plinth_material_field, by rising offset */
+    plinth_d3d11_map_constants maps[PLINTH_D3D11_FIRST_FREE_TEXTURE]; /* by slot */
 } plinth_d3d11_material_constants;
 
 /* ---- What an upload made ------------------------------------------------------------------- */
@@ -170,7 +191,8 @@ typedef struct plinth_d3d11_model {
     const plinth_d3d11_texture *const *textures; /* all of them, the neutral ones included */
     size_t texture_count;
     size_t draw_count;
-    plinth_bounds bounds; /* the scene's */
+    plinth_bounds bounds;    /* the scene's */
+    size_t posed_draw_count; /* likewise */
 } plinth_d3d11_model;
 
 /* A model as one vertex shader reads it. */
@@ -247,20 +269,59 @@ PLINTH_D3D11_API void plinth_d3d11_free_texture(const plinth_d3d11_texture *text
 /* An HRESULT: 0, or what the call to Direct3D returned at which the drawing stopped. */
 typedef int32_t plinth_d3d11_result;
 
-/* These draw the layouts' model with the context's shaders, in the scene's order. They use your
- * rasterizer state, or the default one, but for two things. They set FrontCounterClockwise to suit
- * the scene's winding and each mirrored draw, so a scene may be loaded with any options; and they
- * suspend culling for a double-sided draw. Afterwards the input assembler and the registers above
- * keep what was bound last; all other state is as it was. A `draw` that is out of range draws
- * nothing. */
+/* Zero is the default for every field: each draw once, at rest and in full detail. */
+typedef struct plinth_d3d11_draw_options {
+    /* A pose of the scene that was uploaded, which must therefore still exist. It moves, skins and
+     * morphs the draws, hides and shows them, and gives them its variant and its animated
+     * materials. One model serves any number of poses. A skinned draw counts as mirrored if most of
+     * its skin's joints are. NULL: nothing is skinned or morphed. */
+    const plinth_pose *pose;
+
+    /* Which of the scene's draws; a count of 0 is all from the first on. They end at draw_count, or
+     * in a pose at posed_draw_count, and any beyond that are left out. */
+    size_t first_draw, draw_count;
+
+    /* 0 is the whole part, 1 is plinth_part.lods[0], and so on. Past the last it is the last. */
+    size_t level;
+
+    /* Draw once for each of these matrices in your vertex buffer `instances`, which holds 16 floats
+     * for each. The shader applies its own with PLINTH_INSTANCE. With no buffer: once. */
+    size_t first_instance, instance_count;
+    struct ID3D11Buffer *instances;
+
+    bool geometry_only;  /* leave the material and culling to you */
+    uint8_t reserved[7]; /* leave zero */
+} plinth_d3d11_draw_options;
+
+PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_with_sized(
+    struct ID3D11DeviceContext *context, const plinth_d3d11_layouts *layouts,
+    const plinth_d3d11_draw_options *options, size_t options_size);
+
+/* Draws the layouts' model with the context's shaders, in the scene's order, and allocates nothing.
+ * It uses your rasterizer state, or the default one, but for two things. It sets
+ * FrontCounterClockwise to suit the scene's winding and each mirrored draw, so a scene may be
+ * loaded with any options; and it suspends culling for a double-sided draw. Afterwards the input
+ * assembler and the registers above keep what was bound last; all other state is as it was.
+ *
+ * `options` may be NULL. The result is E_INVALIDARG for a NULL context or layouts, an option that
+ * this version lacks, or instances that have no buffer or lie past 4 GB. */
+static inline plinth_d3d11_result plinth_d3d11_draw_with(struct ID3D11DeviceContext *context,
+                                                         const plinth_d3d11_layouts *layouts,
+                                                         const plinth_d3d11_draw_options *options) {
+    return plinth_d3d11_draw_with_sized(context, layouts, options,
+                                        sizeof(plinth_d3d11_draw_options));
+}
+
+/* ---- Short forms of plinth_d3d11_draw_with --------------------------------------------------- */
+
+/* All draws, or one. */
 PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw(struct ID3D11DeviceContext *context,
                                                        const plinth_d3d11_layouts *layouts);
 PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_one(struct ID3D11DeviceContext *context,
                                                            const plinth_d3d11_layouts *layouts,
                                                            size_t draw);
 
-/* The same, once for each of the `count` matrices from `first` on in your vertex buffer `matrices`,
- * which holds 16 floats for each. The shader applies its own with PLINTH_INSTANCE. */
+/* The same, once for each of the `count` matrices from `first` on in your vertex buffer. */
 PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_instanced(
     struct ID3D11DeviceContext *context, const plinth_d3d11_layouts *layouts,
     struct ID3D11Buffer *matrices, size_t first, size_t count);
@@ -268,8 +329,7 @@ PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_one_instanced(
     struct ID3D11DeviceContext *context, const plinth_d3d11_layouts *layouts, size_t draw,
     struct ID3D11Buffer *matrices, size_t first, size_t count);
 
-/* One draw at a level of detail: 0 is the whole part, 1 is plinth_part.lods[0], and so on. A level
- * past the last draws the last. */
+/* One draw at a level of detail. */
 PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_lod(struct ID3D11DeviceContext *context,
                                                            const plinth_d3d11_layouts *layouts,
                                                            size_t draw, size_t level);
@@ -277,10 +337,7 @@ PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_lod_instanced(
     struct ID3D11DeviceContext *context, const plinth_d3d11_layouts *layouts, size_t draw,
     size_t level, struct ID3D11Buffer *matrices, size_t first, size_t count);
 
-/* In a pose of the scene that was uploaded, which must therefore still exist. They allocate nothing
- * and keep nothing, so one model serves any number of poses. A skinned draw counts as mirrored if
- * most of its skin's joints are. The other functions neither skin nor morph, nor do these with a
- * NULL pose. */
+/* In a pose, which may be NULL. */
 PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_posed(struct ID3D11DeviceContext *context,
                                                              const plinth_d3d11_layouts *layouts,
                                                              const plinth_pose *pose);
@@ -294,8 +351,8 @@ PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_one_posed(
 PLINTH_D3D11_API void plinth_d3d11_bind_material(struct ID3D11DeviceContext *context,
                                                  const plinth_d3d11_model *model, size_t material);
 
-/* Sets up the input assembler and the draw's constants, and issues one draw call. The front face is
- * set as above, but culling is as you have it. */
+/* One draw, with `geometry_only`: it sets the input assembler, the draw's constants and the front
+ * face. */
 PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_geometry(struct ID3D11DeviceContext *context,
                                                                 const plinth_d3d11_layouts *layouts,
                                                                 size_t draw);
@@ -303,7 +360,7 @@ PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_geometry_instanced(
     struct ID3D11DeviceContext *context, const plinth_d3d11_layouts *layouts, size_t draw,
     struct ID3D11Buffer *matrices, size_t first, size_t count);
 
-/* The same in a pose. */
+/* The same in a pose. Its material is the one whose index plinth_pose_material gives. */
 PLINTH_D3D11_API plinth_d3d11_result plinth_d3d11_draw_geometry_posed(
     struct ID3D11DeviceContext *context, const plinth_d3d11_layouts *layouts, size_t draw,
     const plinth_pose *pose);

@@ -46,8 +46,10 @@ typedef enum plinth_gl_location {
 
 /* Texture units. A slot's unit is its plinth_slot: diffuse 0, specular 1, normal 2, bump 3, and so
  * on. A normal map in the bump slot is also on unit 2, unless the normal slot has an image. An
- * empty slot has a neutral texture: flat for normal, black for displacement and reflection, clear
- * for decal and white for the rest. No version will use this unit or any above it: */
+ * empty slot has a neutral texture: flat for the two normal maps, along the tangent for anisotropy,
+ * black for displacement and reflection, clear for decal and white for the rest. One shader may be
+ * limited to 16 samplers, so declare only those that you read. No version will use this unit or any
+ * above it: */
 #define PLINTH_GL_FIRST_FREE_UNIT 32
 
 /* Uniforms. The draw functions set those of these that the current program has:
@@ -55,30 +57,59 @@ typedef enum plinth_gl_location {
  *     mat4 plinth_mesh_to_world
  *     mat3 plinth_normal_to_world    normalise its result
  *     mat3 plinth_uv_transform       of the diffuse texture
- *     vec3 plinth_diffuse, plinth_ambient, plinth_specular, plinth_emissive
- *     float plinth_shininess, plinth_opacity, plinth_roughness, plinth_metallic
- *     float plinth_alpha_cutoff      0 unless the material is cut out
- *     sampler2D plinth_diffuse_map, plinth_normal_map, ...    one for each plinth_slot_name */
+ *     vec3 plinth_diffuse, float plinth_roughness, ...    one for each plinth_material_field
+ *     float plinth_alpha_cutoff      of those, this is 0 unless the material is cut out
+ *     int plinth_alpha_mode, plinth_illumination
+ *     bool plinth_double_sided, plinth_ignores_diffuse_alpha, plinth_unlit,
+ *          plinth_states_alpha_mode, plinth_tints_rim, plinth_mixed_winding
+ *
+ * And for each plinth_slot_name, here "normal". A neutral texture has values that change nothing.
+ *
+ *     sampler2D plinth_normal_map
+ *     bool plinth_normal_map_loaded      false if the texture is a neutral one
+ *     int plinth_normal_map_uv_set
+ *     mat3 plinth_normal_map_transform
+ *     int plinth_normal_map_channel      a plinth_channel
+ *     vec4 plinth_normal_map_weights     dot(texel, these) is that channel, or else the luminance
+ *     float plinth_normal_map_strength, plinth_normal_map_bias, plinth_normal_map_gain */
 
 /* Skinning and morphing. Put this GLSL between your vertex shader's #version, 330 or later, and the
  * rest. It declares locations 6 and 7, the uniforms below, and a function to call first of all:
  *
  *     void plinth_pose_vertex(inout vec3 position, inout vec3 normal, inout vec4 tangent);
  *
- * Then go on with plinth_mesh_to_world as usual: for a skinned draw it is the identity. The text
- * is static, and needs no context. */
+ * Then go on with plinth_mesh_to_world as usual: for a skinned draw it is the identity. Two more
+ * apply the morph targets that change uvs, of `set` 0 to 3, and colours:
+ *
+ *     vec2 plinth_pose_uv(vec2 uv, int set);
+ *     vec4 plinth_pose_color(vec4 color);
+ *
+ * The text is static, and needs no context. */
 PLINTH_GL_API const char *plinth_gl_pose_glsl(void);
 
-/* What that function reads, should you write your own. The draw functions set these too:
+/* What those functions read, should you write your own. The draw functions set these too:
  *
- *     int plinth_influence_count     how many of a vertex's joints count; 0: it is not skinned
+ *     int plinth_influence_count     how many joints at location 6 count; 0: it is not skinned
  *     samplerBuffer plinth_joint_matrices    four texels for each joint: its matrix's columns
- *     int plinth_target_count        of the draw's morph targets whose weight is not 0
+ *     int plinth_target_count        of the draw's dense morph targets whose weight is not 0
  *     isamplerBuffer plinth_morph_weights    a texel for each of those: x, y and z say where its
  *                                    positions, normals and tangents start among the deltas, or
  *                                    are -1; w has the bits of its weight
  *     samplerBuffer plinth_morph_deltas      one float a texel, and three for each vertex
- *     int plinth_base_vertex         the gl_VertexID of the first of those vertices */
+ *     int plinth_base_vertex         the gl_VertexID of the first of those vertices
+ *
+ * The rest lies among the deltas too:
+ *
+ *     int plinth_later_influence_count    how many more joints a vertex has
+ *     int plinth_later_influences    where they start: that many pairs of a joint and a weight for
+ *                                    each gl_VertexID
+ *     int plinth_sparse_deltas       0, or where the starts of the vertices' lists lie: one for
+ *                                    each of the draw's vertices, and then the last list's end
+ *
+ * A list has the vertex's other deltas, each as a key and three floats. Starts and keys are the low
+ * 30 bits of their texels. A key is 16 times the target's number, plus 0 for a position, 1 a
+ * normal, 2 a tangent, 4 to 7 a uv, 8 a colour and 9 its alpha. That target's weight is in texel
+ * plinth_target_count + number of plinth_morph_weights. */
 #define PLINTH_GL_JOINT_MATRICES_UNIT 29
 #define PLINTH_GL_MORPH_DELTAS_UNIT 30
 #define PLINTH_GL_MORPH_WEIGHTS_UNIT 31
@@ -129,7 +160,8 @@ typedef struct plinth_gl_model {
     const plinth_gl_texture *const *textures; /* all of them, the neutral ones included */
     size_t texture_count;
     size_t draw_count;
-    plinth_bounds bounds; /* the scene's */
+    plinth_bounds bounds;    /* the scene's */
+    size_t posed_draw_count; /* likewise */
 } plinth_gl_model;
 
 /* ---- Options ------------------------------------------------------------------------------- */
@@ -194,31 +226,82 @@ PLINTH_GL_API void plinth_gl_free_texture(const plinth_gl_texture *texture);
 
 /* ---- Drawing ------------------------------------------------------------------------------- */
 
-/* These draw with the current program, in the scene's order. They reverse the front face for a
- * mirrored draw and suspend culling for a double-sided one. Afterwards the model's units keep its
- * textures but have no sampler objects, and the uniforms and constant attributes above keep their
- * last values; all other state is as it was. A `draw` that is out of range draws nothing. */
+/* Where one program has the uniforms above. */
+typedef struct plinth_gl_uniforms plinth_gl_uniforms;
+
+/* Looks them up once, for any number of draws of any model; `model` only lends its allocator and
+ * OpenGL's functions. The result holds until you link the program again or delete it. Returns it
+ * for plinth_gl_free_uniforms, or NULL with the reason in `error`, which may be NULL. */
+PLINTH_GL_API const plinth_gl_uniforms *
+plinth_gl_find_uniforms(const plinth_gl_model *model, uint32_t program, plinth_error *error);
+
+/* This needs no context. NULL is allowed. */
+PLINTH_GL_API void plinth_gl_free_uniforms(const plinth_gl_uniforms *uniforms);
+
+/* Zero is the default for every field: each draw once, at rest and in full detail. */
+typedef struct plinth_gl_draw_options {
+    /* The current program's. If they are NULL or another's, this call looks them up for itself. */
+    const plinth_gl_uniforms *uniforms;
+
+    /* A pose of the scene that was uploaded, which must therefore still exist. It moves, skins and
+     * morphs the draws, hides and shows them, and gives them its variant and its animated
+     * materials. One model serves any number of poses. A skinned draw counts as mirrored if most of
+     * its skin's joints are. NULL: nothing is skinned or morphed. */
+    const plinth_pose *pose;
+
+    /* Which of the scene's draws; a count of 0 is all from the first on. They end at draw_count, or
+     * in a pose at posed_draw_count, and any beyond that are left out. */
+    size_t first_draw, draw_count;
+
+    /* 0 is the whole part, 1 is plinth_part.lods[0], and so on. Past the last it is the last. */
+    size_t level;
+
+    /* Draw once for each of these matrices in your GL buffer `instances`, which holds 16 floats for
+     * each. The shader reads its own at PLINTH_GL_INSTANCE. With no buffer: once. */
+    size_t first_instance, instance_count;
+    uint32_t instances;
+
+    /* Leave the material, the matrices and culling to you, and the last vertex array bound. Of the
+     * uniforms, it sets only those that plinth_pose_vertex reads, and only in a pose. */
+    bool geometry_only;
+    uint8_t reserved[3]; /* leave zero */
+} plinth_gl_draw_options;
+
+PLINTH_GL_API bool plinth_gl_draw_with_sized(const plinth_gl_model *model,
+                                             const plinth_gl_draw_options *options,
+                                             size_t options_size);
+
+/* Draws with the current program, in the scene's order, and allocates nothing. It reverses the
+ * front face for a mirrored draw and suspends culling for a double-sided one. Afterwards the
+ * model's units keep its textures but have no sampler objects, and the uniforms and constant
+ * attributes above keep their last values; all other state is as it was.
+ *
+ * `options` may be NULL. It returns false, and draws nothing, for a NULL model, an option that this
+ * version lacks, or an instance_count that has no buffer or is past INT_MAX. */
+static inline bool plinth_gl_draw_with(const plinth_gl_model *model,
+                                       const plinth_gl_draw_options *options) {
+    return plinth_gl_draw_with_sized(model, options, sizeof(plinth_gl_draw_options));
+}
+
+/* ---- Short forms of plinth_gl_draw_with, which look the uniforms up each time ---------------- */
+
+/* All draws, or one. */
 PLINTH_GL_API void plinth_gl_draw(const plinth_gl_model *model);
 PLINTH_GL_API void plinth_gl_draw_one(const plinth_gl_model *model, size_t draw);
 
-/* The same, once for each of the `count` matrices from `first` on in your GL buffer `matrices`,
- * which holds 16 floats for each. The shader reads its own at PLINTH_GL_INSTANCE. */
+/* The same, once for each of the `count` matrices from `first` on in your GL buffer. */
 PLINTH_GL_API void plinth_gl_draw_instanced(const plinth_gl_model *model, uint32_t matrices,
                                             size_t first, size_t count);
 PLINTH_GL_API void plinth_gl_draw_one_instanced(const plinth_gl_model *model, size_t draw,
                                                 uint32_t matrices, size_t first, size_t count);
 
-/* One draw at a level of detail: 0 is the whole part, 1 is plinth_part.lods[0], and so on. A level
- * past the last draws the last. */
+/* One draw at a level of detail. */
 PLINTH_GL_API void plinth_gl_draw_lod(const plinth_gl_model *model, size_t draw, size_t level);
 PLINTH_GL_API void plinth_gl_draw_lod_instanced(const plinth_gl_model *model, size_t draw,
                                                 size_t level, uint32_t matrices, size_t first,
                                                 size_t count);
 
-/* In a pose of the scene that was uploaded, which must therefore still exist. They allocate nothing
- * and keep nothing, so one model serves any number of poses. A skinned draw counts as mirrored if
- * most of its skin's joints are. The other functions neither skin nor morph, nor do these with a
- * NULL pose. */
+/* In a pose, which may be NULL. */
 PLINTH_GL_API void plinth_gl_draw_posed(const plinth_gl_model *model, const plinth_pose *pose);
 PLINTH_GL_API void plinth_gl_draw_one_posed(const plinth_gl_model *model, size_t draw,
                                             const plinth_pose *pose);
@@ -228,13 +311,12 @@ PLINTH_GL_API void plinth_gl_draw_one_posed(const plinth_gl_model *model, size_t
 /* Binds the textures and samplers of the material with this index. Leaves unit 0 active. */
 PLINTH_GL_API void plinth_gl_bind_material(const plinth_gl_model *model, size_t material);
 
-/* Issues one draw call, with the front face reversed meanwhile if the draw is mirrored. Sets the
- * constant attributes, and leaves the draw's vertex array bound. */
+/* One draw, with `geometry_only`. */
 PLINTH_GL_API void plinth_gl_draw_geometry(const plinth_gl_model *model, size_t draw);
 PLINTH_GL_API void plinth_gl_draw_geometry_instanced(const plinth_gl_model *model, size_t draw,
                                                      uint32_t matrices, size_t first, size_t count);
 
-/* The same in a pose. Of the uniforms, these set only those that plinth_pose_vertex reads. */
+/* The same in a pose. Its material is the one whose index plinth_pose_material gives. */
 PLINTH_GL_API void plinth_gl_draw_geometry_posed(const plinth_gl_model *model, size_t draw,
                                                  const plinth_pose *pose);
 PLINTH_GL_API void plinth_gl_draw_geometry_posed_instanced(const plinth_gl_model *model,

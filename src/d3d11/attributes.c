@@ -1,8 +1,7 @@
 /* Picks each vertex attribute's DXGI format, and converts those that have none. */
 #include "attributes.h"
 
-#include <math.h>
-#include <string.h>
+#include "mesh/channel.h"
 
 #define FORMATS(bits, kind)                                                                        \
     {                                                                                              \
@@ -42,64 +41,33 @@ DXGI_FORMAT pl_d3d11_stored_format(const plinth_buffers *buffers,
                                            : DXGI_FORMAT_UNKNOWN;
 }
 
-DXGI_FORMAT pl_d3d11_widened_format(const plinth_attribute *attribute) {
+DXGI_FORMAT pl_d3d11_widened_format(const pl_d3d11_widened *widened) {
     static const DXGI_FORMAT integers[] = {DXGI_FORMAT_R32_UINT, DXGI_FORMAT_R32G32_UINT,
                                            DXGI_FORMAT_R32G32B32_UINT,
                                            DXGI_FORMAT_R32G32B32A32_UINT};
     const DXGI_FORMAT *formats =
-        attribute->semantic == PLINTH_JOINTS ? integers : types[PLINTH_FLOAT32].formats;
-    return formats[attribute->component_count - 1];
+        widened->attribute.semantic == PLINTH_JOINTS ? integers : types[PLINTH_FLOAT32].formats;
+    return formats[widened->width - 1];
 }
 
-/* A scene's halves are finite, so shifting one into a float leaves only its exponent's bias. */
-static float widen_half(uint32_t half) {
-    uint32_t bits = (half & 0x8000) << 16 | (half & 0x7FFF) << 13;
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value * 0x1p112F;
-}
-
-static float widen_signed(uint32_t field, uint32_t bits) {
-    int32_t sign = 1 << (bits - 1);
-    return fmaxf((float)(((int32_t)field ^ sign) - sign) / (float)(sign - 1), -1);
-}
-
-static float read_component(plinth_component_type type, const char *stored, uint32_t index) {
-    uint32_t bits = types[type].bits, field = 0;
-    if (bits == 10) {
-        memcpy(&field, stored, sizeof field);
-        field = field >> 10 * index & 1023;
-        bits = index == 3 ? 2 : 10;
-    } else {
-        memcpy(&field, stored + index * bits / 8, bits / 8);
-    }
-    float value;
-    switch (type) {
-    case PLINTH_FLOAT32: memcpy(&value, &field, sizeof value); return value;
-    case PLINTH_FLOAT16: return widen_half(field);
-    case PLINTH_SNORM8:
-    case PLINTH_SNORM16:
-    case PLINTH_SNORM_10_10_10_2: return widen_signed(field, bits);
-    case PLINTH_UINT8:
-    case PLINTH_UINT16: return (float)field;
-    default: return (float)field / (float)((1U << bits) - 1);
-    }
-}
-
-void pl_d3d11_widen(const plinth_buffers *buffers, const plinth_attribute *attribute, char *result,
-                    size_t result_stride) {
-    const plinth_stream *stream = buffers->streams[attribute->stream];
-    for (size_t vertex = 0; vertex < buffers->vertex_count; vertex++) {
-        const char *stored = (const char *)stream->vertices + vertex * stream->stride;
-        for (uint32_t i = 0; i < attribute->component_count; i++) {
+/* A shader expects what the GPU would have read: 0 to 1 for a normal in a UNORM type. */
+void pl_d3d11_widen(const pl_d3d11_widened *widened, const float *values, size_t count,
+                    char *vertices, size_t stride) {
+    const plinth_attribute *attribute = &widened->attribute;
+    bool is_unorm = attribute->type == PLINTH_UNORM8 || attribute->type == PLINTH_UNORM16 ||
+                    attribute->type == PLINTH_UNORM_10_10_10_2;
+    uint32_t biased = is_unorm ? pl_signed_components(attribute) : 0;
+    char *out = vertices + widened->offset;
+    for (size_t vertex = 0; vertex < count; vertex++, out += stride) {
+        for (uint32_t i = 0; i < widened->width; i++, values++) {
             union {
                 float real;
                 uint32_t whole;
-            } value = {read_component(attribute->type, stored + attribute->offset, i)};
+            } value = {i < biased ? *values / 2 + 0.5F : *values};
             if (attribute->semantic == PLINTH_JOINTS) {
                 value.whole = (uint32_t)value.real;
             }
-            memcpy(result + vertex * result_stride + i * sizeof value, &value, sizeof value);
+            memcpy(out + i * sizeof value, &value, sizeof value);
         }
     }
 }

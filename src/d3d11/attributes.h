@@ -10,9 +10,22 @@
 DXGI_FORMAT pl_d3d11_stored_format(const plinth_buffers *buffers,
                                    const plinth_attribute *attribute);
 
-/* Widened, each component has four bytes: an integer for joints, and otherwise a float. */
-DXGI_FORMAT pl_d3d11_widened_format(const plinth_attribute *attribute);
-void pl_d3d11_widen(const plinth_buffers *buffers, const plinth_attribute *attribute, char *result,
-                    size_t result_stride);
+static inline bool pl_d3d11_is_skinned(plinth_semantic semantic) {
+    return semantic == PLINTH_POSITION || semantic == PLINTH_NORMAL || semantic == PLINTH_TANGENT;
+}
+
+/* An attribute in the widened buffer, where each component has four bytes: an integer for joints,
+ * and otherwise a float. */
+typedef struct pl_d3d11_widened {
+    plinth_attribute attribute; /* as the scene stores it */
+    uint32_t width, offset;
+    bool is_deformed; /* the CPU may replace it in a pose; see posing.h */
+} pl_d3d11_widened;
+
+DXGI_FORMAT pl_d3d11_widened_format(const pl_d3d11_widened *widened);
+
+/* Stores the decoded `values` of `count` vertices in that buffer. */
+void pl_d3d11_widen(const pl_d3d11_widened *widened, const float *values, size_t count,
+                    char *vertices, size_t stride);
 
 #endif

@@ -1,25 +1,13 @@
 /* The HLSL that declares what the draw functions bind. It has macros in place of functions, none
- * of which hands an argument on, and no loop, so that Wine's compiler takes it too. */
-#include <plinth/d3d11.h>
+ * of which hands an argument on, and no loop, so that Wine's compiler takes it too. What
+ * follows from the material table is written out on first use. */
+#include "constants.h"
+
+#include <stdarg.h>
+#include <stdio.h>
 
 /* clang-format off */
-#define SLOTS_WITH_SAMPLERS(X) \
-    X(diffuse, 0) X(specular, 1) X(normal, 2) X(bump, 3) X(emissive, 4) X(opacity, 5) \
-    X(roughness, 6) X(metallic, 7) X(occlusion, 8) X(ambient, 9) X(shininess, 10) \
-    X(displacement, 11)
-#define LATER_SLOTS(X) X(reflection, 12) X(sheen, 13) X(decal, 14) X(specular_weight, 15)
-#define ALL_SLOTS(X) SLOTS_WITH_SAMPLERS(X) LATER_SLOTS(X)
-
-#define MAP(name, slot) "Texture2D<float4> plinth_" #name "_map : register(t" #slot ");\n"
-#define SAMPLER(name, slot) "SamplerState plinth_" #name "_sampler : register(s" #slot ");\n"
-#define SHARED_SAMPLER(name, slot) "#define plinth_" #name "_sampler plinth_diffuse_sampler\n"
-#define TEXEL(name) "plinth_" #name "_map.Sample(plinth_" #name "_sampler, at)"
-#define SAMPLE(name, slot) \
-    "#define plinth_sample_" #name "(at) lerp(lerp(" TEXEL(name) ", " TEXEL(name) ".xxxw, plinth_" \
-    #name "_fill.x), float4(1, 1, 1, 1), plinth_" #name "_fill.yyzw * float4(0.5, 0.5, 1, 1))\n"
-#define FILL(name, slot) "    float4 plinth_" #name "_fill;\n"
-
-static const char hlsl[] =
+static const char opening[] =
     "struct plinth_vertex {\n"
     "    float3 position : POSITION;\n"
     "    float3 normal : NORMAL;\n"
@@ -53,16 +41,10 @@ static const char hlsl[] =
     "    float plinth_shininess;\n"
     "    float3 plinth_emissive;\n"
     "    float plinth_metallic;\n"
-    "    float plinth_alpha_cutoff;\n"
-    ALL_SLOTS(FILL)
-    "};\n"
-    "\n"
-    ALL_SLOTS(MAP)
-    SLOTS_WITH_SAMPLERS(SAMPLER)
-    LATER_SLOTS(SHARED_SAMPLER)
+    "    float plinth_alpha_cutoff;\n";
+
+static const char closing[] =
     "Texture2D<float4> plinth_joint_matrices : register(t31);\n"
-    "\n"
-    ALL_SLOTS(SAMPLE)
     "\n"
     "#define PLINTH_INSTANCE(v, p) \\\n"
     "    (v.instance0 * (p).x + v.instance1 * (p).y + v.instance2 * (p).z + v.instance3 * (p).w)\n"
@@ -105,6 +87,111 @@ static const char hlsl[] =
     "}\n";
 /* clang-format on */
 
+typedef struct hlsl_text {
+    char bytes[sizeof opening + sizeof closing + (size_t)1536 * PLINTH_D3D11_FIRST_FREE_TEXTURE];
+    size_t size;
+} hlsl_text;
+
+PL_PRINTF(2, 3) static void add(hlsl_text *text, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text->bytes + text->size, sizeof text->bytes - text->size, format, values);
+    va_end(values);
+    text->size += strlen(text->bytes + text->size);
+}
+
+/* Adds `pattern` with `name` in place of each @. */
+static void add_named(hlsl_text *text, const char *pattern, const char *name) {
+    for (const char *mark; (mark = strchr(pattern, '@')) != NULL; pattern = mark + 1) {
+        add(text, "%.*s%s", (int)(mark - pattern), pattern, name);
+    }
+    add(text, "%s", pattern);
+}
+
+/* Skips some floats, so that what follows lies where plinth_d3d11_material_constants has it. They
+ * end at the end of a register. */
+static void add_padding(hlsl_text *text, size_t count) {
+    if (count % 4 > 0) {
+        add(text, "    float%.0zu plinth_unused_%zu;\n", count % 4 > 1 ? count % 4 : 0, text->size);
+    }
+    if (count >= 4) {
+        add(text, "    float4 plinth_unused_%zu[%zu];\n", text->size, count / 4);
+    }
+}
+
+static bool is_in_opening(const plinth_field *field) {
+    char declared[64];
+    snprintf(declared, sizeof declared, " plinth_%s;", field->name);
+    return strstr(opening, declared) != NULL;
+}
+
+static void declare_values(hlsl_text *text) {
+    for (size_t index = 0; index < pl_material_value_count; index++) {
+        const pl_material_value *value = pl_material_values;
+        while (pl_d3d11_value_index(&value->field) != index) {
+            value++;
+        }
+        size_t width = is_in_opening(&value->field) ? 0 : value->field.width;
+        if (width > 0) {
+            add(text, "    float%.0zu plinth_%s;\n", width > 1 ? width : 0, value->field.name);
+        }
+        add_padding(text, 4 - width);
+    }
+    add_padding(text, 4 * (PLINTH_D3D11_VALUE_COUNT - pl_material_value_count));
+}
+
+static void declare_constants(hlsl_text *text) {
+    for (size_t slot = 0; slot < PL_SLOT_COUNT; slot++) {
+        add(text, "    float4 plinth_%s_fill;\n", pl_material_slots[slot].name);
+    }
+    add_padding(text, (size_t)4 * (PLINTH_D3D11_FIRST_FREE_TEXTURE - PL_SLOT_COUNT));
+    for (size_t i = 0; i < PL_GPU_FLAG_COUNT; i++) {
+        add(text, "    float plinth_%s;\n", pl_gpu_flag_names[i]);
+    }
+    add_padding(text, PLINTH_D3D11_FLAG_COUNT - PL_GPU_FLAG_COUNT);
+    declare_values(text);
+    for (size_t slot = 0; slot < PL_SLOT_COUNT; slot++) {
+        add_named(text,
+                  "    column_major float3x3 plinth_@_map_transform;\n"
+                  "    float4 plinth_@_map_weights;\n"
+                  "    float plinth_@_map_strength, plinth_@_map_bias, plinth_@_map_gain;\n"
+                  "    float plinth_@_map_uv_set, plinth_@_map_channel, plinth_@_map_loaded;\n",
+                  pl_material_slots[slot].name);
+        add_padding(text, 2);
+    }
+    add(text, "};\n\n");
+}
+
+#define TEXEL "plinth_@_map.Sample(plinth_@_sampler, at)"
+
+static void declare_map(hlsl_text *text, size_t slot) {
+    const char *name = pl_material_slots[slot].name;
+    add(text, "Texture2D<float4> plinth_%s_map : register(t%zu);\n", name, slot);
+    if (slot < PLINTH_D3D11_FIRST_FREE_SAMPLER) {
+        add(text, "SamplerState plinth_%s_sampler : register(s%zu);\n", name, slot);
+    } else {
+        add(text, "#define plinth_%s_sampler plinth_diffuse_sampler\n", name);
+    }
+    add_named(text,
+              "#define plinth_sample_@(at) lerp(lerp(" TEXEL ", " TEXEL ".xxxw, plinth_@_fill.x), "
+              "float4(1, 1, 1, 1), plinth_@_fill.yyzw * float4(0.5, 0.5, 1, 1))\n",
+              name);
+}
+
+static BOOL CALLBACK write_hlsl(INIT_ONCE *once, void *text, void **unused) {
+    (void)once, (void)unused;
+    add(text, "%s", opening);
+    declare_constants(text);
+    for (size_t slot = 0; slot < PL_SLOT_COUNT; slot++) {
+        declare_map(text, slot);
+    }
+    add(text, "%s", closing);
+    return TRUE;
+}
+
 const char *plinth_d3d11_hlsl(void) {
-    return hlsl;
+    static INIT_ONCE once = INIT_ONCE_STATIC_INIT;
+    static hlsl_text text;
+    InitOnceExecuteOnce(&once, write_hlsl, &text, NULL);
+    return text.bytes;
 }

@@ -27,22 +27,25 @@ static const plinth_d3d11_layouts *create_layouts(pl_d3d11_upload *upload,
     return &owned->layouts;
 }
 
+static bool check_code(pl_load *call, const void *code, size_t size) {
+    if (!code || size == 0) {
+        return pl_gpu_fail(call, PLINTH_ERROR_ARGUMENT,
+                           "the vertex shader has no code; check that it compiled");
+    }
+    return (size >= 4 && memcmp(code, "DXBC", 4) == 0) ||
+           pl_gpu_fail(
+               call, PLINTH_ERROR_ARGUMENT,
+               "the code is not that of a compiled vertex shader; pass D3DCompile's result");
+}
+
 const plinth_d3d11_layouts *plinth_d3d11_create_layouts(const plinth_d3d11_model *model,
                                                         const void *vertex_shader_code,
                                                         size_t code_size, plinth_error *error) {
     pl_d3d11_upload upload = {0};
     pl_gpu_begin(&upload.base, PL_D3D11_LIBRARY);
     const plinth_d3d11_layouts *layouts = NULL;
-    if (!model) {
-        pl_gpu_fail(&upload.base, PLINTH_ERROR_ARGUMENT,
-                    "the model is NULL; check that it was uploaded");
-    } else if (!vertex_shader_code || code_size == 0) {
-        pl_gpu_fail(&upload.base, PLINTH_ERROR_ARGUMENT,
-                    "the vertex shader has no code; check that it compiled");
-    } else if (code_size < 4 || memcmp(vertex_shader_code, "DXBC", 4) != 0) {
-        pl_gpu_fail(&upload.base, PLINTH_ERROR_ARGUMENT,
-                    "the code is not that of a compiled vertex shader; pass D3DCompile's result");
-    } else {
+    if (pl_gpu_check_model(&upload.base, model) &&
+        check_code(&upload.base, vertex_shader_code, code_size)) {
         const pl_d3d11_model *whole = (const pl_d3d11_model *)model;
         pl_gpu_take_options(&upload.base, whole->owner.memory.allocator, 0);
         upload.device = whole->device;

@@ -1,10 +1,9 @@
 /* Gives each material its constants, and a texture and a sampler for every slot. */
 #include "gpu/materials.h"
+#include "constants.h"
 #include "gpu/texture_cache.h"
 #include "model.h"
 #include "texture.h"
-
-#include <string.h>
 
 typedef struct material_upload {
     pl_d3d11_upload *upload;
@@ -80,29 +79,14 @@ static ID3D11SamplerState *sampler_for(material_upload *job, const plinth_textur
 }
 
 /* Direct3D 11 can't rearrange a texture's channels, so the shader is told how to. */
-static void describe_fill(plinth_pixel_format format, const plinth_image *image, float fill[4]) {
+static uint8_t find_fill(plinth_pixel_format format, const plinth_image *image) {
+    bool is_grey = format == PLINTH_PIXELS_BC4 || format == PLINTH_PIXELS_BC4_SIGNED;
     bool has_two = format == PLINTH_PIXELS_BC5 || format == PLINTH_PIXELS_BC5_SIGNED;
     bool lacks_z = has_two && image->relief == PLINTH_RELIEF_NORMALS;
-    fill[0] = format == PLINTH_PIXELS_BC4 || format == PLINTH_PIXELS_BC4_SIGNED ? 1.0F : 0.0F;
-    fill[1] = lacks_z && format == PLINTH_PIXELS_BC5_SIGNED ? 1.0F : 0.0F;
-    fill[2] = lacks_z;
+    bool is_signed = lacks_z && format == PLINTH_PIXELS_BC5_SIGNED;
     /* Encoders of opaque BC1 may use the transparent index to mean black. */
-    fill[3] = format == PLINTH_PIXELS_BC1 && image->alpha == PLINTH_ALPHA_OPAQUE ? 1.0F : 0.0F;
-}
-
-static plinth_d3d11_material_constants constants_of(const plinth_material *source) {
-    pl_gpu_material_values values = pl_gpu_values_of(source);
-    plinth_d3d11_material_constants constants = {.opacity = values.opacity,
-                                                 .roughness = values.roughness,
-                                                 .shininess = values.shininess,
-                                                 .metallic = values.metallic,
-                                                 .alpha_cutoff = values.alpha_cutoff};
-    pl_d3d11_pad_columns(values.uv_transform, constants.uv_transform);
-    memcpy(constants.diffuse, values.diffuse, sizeof values.diffuse);
-    memcpy(constants.ambient, values.ambient, sizeof values.ambient);
-    memcpy(constants.specular, values.specular, sizeof values.specular);
-    memcpy(constants.emissive, values.emissive, sizeof values.emissive);
-    return constants;
+    bool is_opaque = format == PLINTH_PIXELS_BC1 && image->alpha == PLINTH_ALPHA_OPAQUE;
+    return (uint8_t)(is_grey | is_signed << 1 | lacks_z << 2 | is_opaque << 3);
 }
 
 static bool upload_material(material_upload *job, const plinth_material *source,
@@ -112,14 +96,14 @@ static bool upload_material(material_upload *job, const plinth_material *source,
     const plinth_d3d11_texture **textures = PL_GPU_NEW(base, const plinth_d3d11_texture *, count);
     ID3D11SamplerState **samplers = PL_GPU_NEW(base, ID3D11SamplerState *, count);
     ID3D11ShaderResourceView **views = PL_GPU_NEW(base, ID3D11ShaderResourceView *, count);
-    if (!textures || !samplers || !views) {
+    const plinth_material *record = pl_gpu_copy_material(base, source);
+    if (!textures || !samplers || !views || !record) {
         return false;
     }
     *material = (pl_d3d11_material){
         .base = {.textures = textures, .samplers = samplers, .slot_count = count},
         .views = views,
-        .double_sided = source->double_sided};
-    plinth_d3d11_material_constants constants = constants_of(source);
+        .values.record = record};
     for (uint32_t slot = 0; slot < count; slot++) {
         const plinth_texture *use = pl_gpu_texture_in_slot(source, (plinth_slot)slot);
         samplers[slot] = sampler_for(job, use);
@@ -131,9 +115,14 @@ static bool upload_material(material_upload *job, const plinth_material *source,
         views[slot] = textures[slot]->view;
         if (use) {
             material->base.normal_from_bump |= (uint32_t)use->slot != slot;
-            describe_fill(textures[slot]->format, use->image, constants.fill[slot]);
+            material->fills[slot] = find_fill(textures[slot]->format, use->image);
+            material->values.loaded_slots |=
+                (uint32_t)(textures[slot]->content <= PLINTH_D3D11_REDUCED) << slot;
         }
     }
+    material->values.normal_from_bump = material->base.normal_from_bump;
+    plinth_d3d11_material_constants constants;
+    pl_d3d11_fill_constants(material, record, &constants);
     return pl_d3d11_make_buffer(job->upload, D3D11_BIND_CONSTANT_BUFFER, &constants,
                                 sizeof constants, &material->base.constants);
 }

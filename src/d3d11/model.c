@@ -6,16 +6,17 @@ static const plinth_d3d11_model *upload_scene(pl_d3d11_upload *upload, const pli
     if (!model) {
         return NULL;
     }
-    model->draws = pl_gpu_record_draws(&upload->base, scene);
     model->rasterizers = PL_GPU_NEW(&upload->base, pl_d3d11_rasterizers, 1);
-    if (!model->draws || !model->rasterizers || !pl_d3d11_upload_buffers(upload, scene, model) ||
+    if (!model->rasterizers || !pl_gpu_record_draws(&upload->base, scene, &model->list) ||
+        !pl_d3d11_upload_buffers(upload, scene, model) ||
         !pl_d3d11_upload_materials(upload, scene, model) ||
-        !pl_d3d11_make_rig(upload, scene, &model->rig) ||
+        !pl_d3d11_make_rig(upload, scene, model) ||
         !pl_d3d11_make_buffer(upload, D3D11_BIND_CONSTANT_BUFFER, NULL,
                               sizeof(plinth_d3d11_draw_constants), &model->draw_constants)) {
         return NULL;
     }
     model->base.draw_count = scene->draw_count;
+    model->base.posed_draw_count = model->list.posed_count;
     model->base.bounds = scene->bounds;
     model->clockwise = scene->clockwise;
     model->owner = pl_d3d11_owner_of(upload);

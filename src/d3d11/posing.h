@@ -1,22 +1,27 @@
 /* Sends a pose to the GPU, one draw at a time. Joints go into a texture, which holds far more of
  * them than a constant buffer. Morph targets are summed here, so that a shader needs no loop and
- * the GPU no copy of them. */
+ * the GPU no copy of them.
+ *
+ * Shader model 4 has 16 vertex inputs, and plinth_vertex takes 14. So what would need more is done
+ * here too, in a copy of the widened buffer: morphing uvs and colours, and skinning vertices that
+ * have more than four influences. */
 #ifndef PLINTH_D3D11_POSING_H
 #define PLINTH_D3D11_POSING_H
 
+#include "gpu/draw_cursor.h"
 #include "model.h"
 
-bool pl_d3d11_make_rig(pl_d3d11_upload *upload, const plinth_scene *scene, pl_d3d11_rig *rig);
+/* After the buffers are uploaded. */
+bool pl_d3d11_make_rig(pl_d3d11_upload *upload, const plinth_scene *scene, pl_d3d11_model *model);
 
-/* A draw at one moment. */
+/* What a draw reads from the rig. Its two vertex buffers start at the draw's first vertex. */
 typedef struct pl_d3d11_posed {
-    pl_gpu_placement placement;
-    bool is_skinned;
-    bool is_morphed; /* the rig's `morphs` has a sum for each vertex, from the draw's first */
+    bool has_joints, has_morph_sums, has_deformed;
 } pl_d3d11_posed;
 
-HRESULT pl_d3d11_pose_draw(ID3D11DeviceContext *context, const pl_d3d11_rig *rig,
-                           pl_gpu_posing *posing, size_t index, pl_d3d11_posed *posed);
+/* For a cursor that has a pose. */
+HRESULT pl_d3d11_pose_draw(ID3D11DeviceContext *context, const pl_d3d11_model *model,
+                           const pl_gpu_cursor *at, pl_d3d11_posed *posed);
 
 /* Replaces all that a dynamic buffer or texture holds, so as not to wait for earlier draws. */
 HRESULT pl_d3d11_rewrite(ID3D11DeviceContext *context, void *resource, const void *rows,

@@ -1,6 +1,6 @@
-/* The draw functions: first the pieces, then the whole that is made of them. */
+/* The one draw call, and the pieces that it is made of. */
+#include "base/growable.h"
 #include "posing.h"
-#include "uniforms.h"
 
 #include <limits.h>
 
@@ -8,76 +8,51 @@
 #define MATRIX_SIZE (4 * COLUMN_SIZE)
 #define INSTANCE_LOCATIONS (0xFU << PLINTH_GL_INSTANCE)
 
-/* A range of the caller's matrices; buffer 0 stands for the identity. */
-typedef struct instances {
-    GLuint buffer;
-    size_t first, count;
-    size_t level;            /* of detail, for all of them */
-    const plinth_pose *pose; /* likewise; may be NULL */
-} instances;
+_Static_assert(sizeof(plinth_gl_draw_options) == offsetof(plinth_gl_draw_options, reserved) + 3,
+               "a later field would land in what is padding to older callers");
 
-static const instances once = {.count = 1};
+/* One call's way through some draws. It changes only the state that differs from the last. */
+typedef struct drawing {
+    const pl_gl_model *model;
+    const pl_gl *gl;
+    plinth_gl_draw_options options;
+    const plinth_gl_uniforms *uniforms; /* NULL if none are to be set */
+    bool culls;                         /* the caller does */
+    const pl_gl_buffers *bound_buffers;
+    const pl_gl_material *bound_material;
+} drawing;
 
-static instances instances_in(GLuint buffer, size_t first, size_t count) {
-    return (instances){buffer, first, buffer && count <= INT_MAX ? count : 0, 0, NULL};
-}
-
-static const pl_gl_model *whole(const plinth_gl_model *model) {
-    return (const pl_gl_model *)model;
-}
-
-static void attach_instances(const pl_gl *gl, instances copies) {
+static void attach_instances(const drawing *job) {
+    const pl_gl *gl = job->gl;
     GLuint callers_buffer = pl_gl_get(gl, GL_ARRAY_BUFFER_BINDING);
-    gl->BindBuffer(GL_ARRAY_BUFFER, copies.buffer);
+    gl->BindBuffer(GL_ARRAY_BUFFER, job->options.instances);
     for (GLuint column = 0; column < 4; column++) {
         GLuint location = PLINTH_GL_INSTANCE + column;
-        gl->VertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, MATRIX_SIZE,
-                                pl_gl_offset(copies.first * MATRIX_SIZE + column * COLUMN_SIZE));
+        size_t offset = job->options.first_instance * MATRIX_SIZE + column * COLUMN_SIZE;
+        gl->VertexAttribPointer(location, 4, GL_FLOAT, GL_FALSE, MATRIX_SIZE, pl_gl_offset(offset));
         gl->VertexAttribDivisor(location, 1);
         gl->EnableVertexAttribArray(location);
     }
     gl->BindBuffer(GL_ARRAY_BUFFER, callers_buffer);
 }
 
-static void bind_buffers(const pl_gl *gl, const pl_gl_buffers *buffers, instances copies) {
-    gl->BindVertexArray(buffers->base.vertex_array);
-    pl_gl_set_constants(gl, buffers->locations | (copies.buffer ? INSTANCE_LOCATIONS : 0));
-    if (copies.buffer) {
-        attach_instances(gl, copies);
+static void detach_instances(const drawing *job) {
+    for (GLuint column = 0; job->bound_buffers && job->options.instances && column < 4; column++) {
+        job->gl->DisableVertexAttribArray(PLINTH_GL_INSTANCE + column);
     }
 }
 
-static void detach_instances(const pl_gl *gl, instances copies) {
-    for (GLuint column = 0; copies.buffer && column < 4; column++) {
-        gl->DisableVertexAttribArray(PLINTH_GL_INSTANCE + column);
+static void use_buffers(drawing *job, const pl_gl_buffers *buffers) {
+    if (buffers == job->bound_buffers) {
+        return;
     }
-}
-
-static void reverse_front_face(const pl_gl *gl) {
-    gl->FrontFace(pl_gl_get(gl, GL_FRONT_FACE) == GL_CCW ? GL_CW : GL_CCW);
-}
-
-static void issue_draw(const pl_gl_model *model, const pl_gpu_draw *draw, bool mirrored,
-                       instances copies) {
-    static const GLenum modes[] = {
-        [PLINTH_TRIANGLES] = GL_TRIANGLES, [PLINTH_LINES] = GL_LINES, [PLINTH_POINTS] = GL_POINTS};
-    const pl_gl *gl = &model->owner.gl;
-    const pl_gl_buffers *buffers = pl_gl_buffers_of(model, draw);
-    pl_gpu_range range = pl_gpu_range_at(draw, copies.level);
-    if (mirrored) {
-        reverse_front_face(gl);
-    }
-    if (buffers->index_type) {
-        gl->DrawElementsInstancedBaseVertex(modes[draw->topology], (GLsizei)range.count,
-                                            buffers->index_type,
-                                            pl_gl_offset(range.first_index * buffers->index_size),
-                                            (GLsizei)copies.count, (GLint)draw->base_vertex);
-    } else {
-        gl->DrawArraysInstanced(modes[draw->topology], (GLint)draw->base_vertex,
-                                (GLsizei)range.count, (GLsizei)copies.count);
-    }
-    if (mirrored) {
-        reverse_front_face(gl);
+    detach_instances(job);
+    job->bound_buffers = buffers;
+    job->gl->BindVertexArray(buffers->base.vertex_array);
+    pl_gl_set_constants(job->gl,
+                        buffers->locations | (job->options.instances ? INSTANCE_LOCATIONS : 0));
+    if (job->options.instances) {
+        attach_instances(job);
     }
 }
 
@@ -95,141 +70,128 @@ static void bind_units(const pl_gl *gl, const plinth_gl_material *material,
     }
 }
 
-static void draw_geometry(const pl_gl_model *model, size_t index, instances copies) {
-    if (index < model->base.draw_count && copies.count > 0) {
-        const pl_gl *gl = &model->owner.gl;
-        const pl_gpu_draw *draw = &model->draws[index];
-        bool mirrored = draw->placement.mirrored;
-        if (copies.pose) {
-            pl_gl_posing posing = pl_gl_begin_posing(model, copies.pose);
-            mirrored = pl_gl_pose_draw(&posing, index).mirrored;
-        }
-        bind_buffers(gl, pl_gl_buffers_of(model, draw), copies);
-        issue_draw(model, draw, mirrored, copies);
-        detach_instances(gl, copies);
-    }
-}
-
-void plinth_gl_bind_material(const plinth_gl_model *model, size_t material) {
-    if (material < model->material_count) {
-        bind_units(&whole(model)->owner.gl, model->materials[material], NULL);
-    }
-}
-
-void plinth_gl_draw_geometry(const plinth_gl_model *model, size_t draw) {
-    draw_geometry(whole(model), draw, once);
-}
-
-void plinth_gl_draw_geometry_instanced(const plinth_gl_model *model, size_t draw, uint32_t matrices,
-                                       size_t first, size_t count) {
-    draw_geometry(whole(model), draw, instances_in(matrices, first, count));
-}
-
-void plinth_gl_draw_geometry_posed(const plinth_gl_model *model, size_t draw,
-                                   const plinth_pose *pose) {
-    draw_geometry(whole(model), draw, (instances){.count = 1, .pose = pose});
-}
-
-void plinth_gl_draw_geometry_posed_instanced(const plinth_gl_model *model, size_t draw,
-                                             const plinth_pose *pose, uint32_t matrices,
-                                             size_t first, size_t count) {
-    instances copies = instances_in(matrices, first, count);
-    copies.pose = pose;
-    draw_geometry(whole(model), draw, copies);
-}
-
-void plinth_gl_unbind(const plinth_gl_model *model) {
-    const pl_gl *gl = &whole(model)->owner.gl;
-    gl->BindVertexArray(0);
-    for (GLuint unit = 0; unit < whole(model)->unit_count; unit++) {
-        gl->BindSampler(unit, 0);
-    }
-}
-
-/* Changes only the state that differs from one draw to the next. */
-static void draw_each(const pl_gl_model *model, size_t first, size_t end, instances copies,
-                      bool culling) {
-    const pl_gl *gl = &model->owner.gl;
-    pl_gl_uniforms uniforms = pl_gl_find_uniforms(model);
-    pl_gl_posing posing = pl_gl_begin_posing(model, copies.pose);
-    const pl_gpu_draw *previous = NULL;
-    for (const pl_gpu_draw *draw = model->draws + first; draw < model->draws + end; draw++) {
-        if (!previous || draw->material != previous->material) {
-            const pl_gl_material *material =
-                (const pl_gl_material *)model->base.materials[draw->material];
-            bind_units(gl, &material->base,
-                       previous ? model->base.materials[previous->material] : NULL);
-            pl_gl_set_material_uniforms(gl, &uniforms, &material->values);
-            if (culling) {
-                (material->double_sided ? gl->Disable : gl->Enable)(GL_CULL_FACE);
-            }
-        }
-        if (!previous || draw->buffers != previous->buffers) {
-            if (previous) {
-                detach_instances(gl, copies);
-            }
-            bind_buffers(gl, pl_gl_buffers_of(model, draw), copies);
-        }
-        pl_gpu_placement placement = pl_gl_pose_draw(&posing, (size_t)(draw - model->draws));
-        pl_gl_set_draw_uniforms(gl, &uniforms, &placement);
-        issue_draw(model, draw, placement.mirrored, copies);
-        previous = draw;
-    }
-    detach_instances(gl, copies);
-}
-
-static void draw_range(const plinth_gl_model *model, size_t first, size_t count, instances copies) {
-    if (first >= model->draw_count || copies.count == 0) {
+static void use_material(drawing *job, const pl_gpu_cursor *at) {
+    const pl_gl_material *material =
+        (const pl_gl_material *)job->model->base.materials[at->material];
+    if (material == job->bound_material) {
         return;
     }
-    const pl_gl *gl = &whole(model)->owner.gl;
+    bind_units(job->gl, &material->base, job->bound_material ? &job->bound_material->base : NULL);
+    job->bound_material = material;
+    pl_gpu_material values = material->values;
+    values.record = at->animated ? at->animated : values.record;
+    pl_gl_set_material_uniforms(job->gl, job->uniforms, &values);
+    if (job->culls) {
+        (values.record->double_sided ? job->gl->Disable : job->gl->Enable)(GL_CULL_FACE);
+    }
+}
+
+static void reverse_front_face(const pl_gl *gl) {
+    gl->FrontFace(pl_gl_get(gl, GL_FRONT_FACE) == GL_CCW ? GL_CW : GL_CCW);
+}
+
+static void issue_draw(const drawing *job, const pl_gpu_draw *draw, bool mirrored) {
+    static const GLenum modes[] = {
+        [PLINTH_TRIANGLES] = GL_TRIANGLES, [PLINTH_LINES] = GL_LINES, [PLINTH_POINTS] = GL_POINTS};
+    const pl_gl *gl = job->gl;
+    const pl_gl_buffers *buffers = job->bound_buffers;
+    pl_gpu_range range = pl_gpu_range_at(draw, job->options.level);
+    GLsizei copies = job->options.instances ? (GLsizei)job->options.instance_count : 1;
+    if (mirrored) {
+        reverse_front_face(gl);
+    }
+    if (buffers->index_type) {
+        gl->DrawElementsInstancedBaseVertex(modes[draw->topology], (GLsizei)range.count,
+                                            buffers->index_type,
+                                            pl_gl_offset(range.first_index * buffers->index_size),
+                                            copies, (GLint)draw->base_vertex);
+    } else {
+        gl->DrawArraysInstanced(modes[draw->topology], (GLint)draw->first_vertex,
+                                (GLsizei)range.count, copies);
+    }
+    if (mirrored) {
+        reverse_front_face(gl);
+    }
+}
+
+/* `at` is at the first draw. */
+static void draw_each(drawing *job, pl_gpu_cursor *at) {
+    if (job->uniforms) {
+        pl_gl_begin_posing(job->model, job->uniforms, at->pose);
+    }
+    do {
+        if (!job->options.geometry_only) {
+            use_material(job, at);
+            pl_gl_set_matrices(job->gl, job->uniforms, &at->placement);
+        }
+        if (job->uniforms) {
+            pl_gl_pose_draw(job->model, job->uniforms, at);
+        }
+        use_buffers(job, pl_gl_buffers_of(job->model, at->draw));
+        issue_draw(job, at->draw, at->placement.mirrored);
+    } while (pl_gpu_next_draw(at));
+    detach_instances(job);
+}
+
+static void draw_and_restore(drawing *job, pl_gpu_cursor *at) {
+    const pl_gl *gl = job->gl;
     GLuint vertex_array = pl_gl_get(gl, GL_VERTEX_ARRAY_BINDING);
     GLenum active_unit = pl_gl_get(gl, GL_ACTIVE_TEXTURE);
-    bool culling = gl->IsEnabled(GL_CULL_FACE);
+    job->culls = gl->IsEnabled(GL_CULL_FACE);
+    pl_gl_set_map_units(gl, job->uniforms, job->model->unit_count);
 
-    draw_each(whole(model), first, first + count, copies, culling);
+    draw_each(job, at);
 
-    plinth_gl_unbind(model);
+    plinth_gl_unbind(&job->model->base);
     gl->BindVertexArray(vertex_array);
     gl->ActiveTexture(active_unit);
-    if (culling) {
+    if (job->culls) {
         gl->Enable(GL_CULL_FACE);
     }
 }
 
-void plinth_gl_draw(const plinth_gl_model *model) {
-    draw_range(model, 0, model->draw_count, once);
+/* The caller's, if they are of the current program; otherwise it fills `room`. */
+static const plinth_gl_uniforms *current_uniforms(const drawing *job, plinth_gl_uniforms *room) {
+    GLuint program = pl_gl_get(job->gl, GL_CURRENT_PROGRAM);
+    if (job->options.uniforms && job->options.uniforms->program == program) {
+        return job->options.uniforms;
+    }
+    pl_gl_find_uniforms(job->gl, program, room);
+    return room;
 }
 
-void plinth_gl_draw_one(const plinth_gl_model *model, size_t draw) {
-    draw_range(model, draw, 1, once);
+bool plinth_gl_draw_with_sized(const plinth_gl_model *model, const plinth_gl_draw_options *options,
+                               size_t options_size) {
+    drawing job = {.model = (const pl_gl_model *)model};
+    const plinth_gl_draw_options *wanted = &job.options;
+    if (!model ||
+        !pl_copy_growable(&job.options, offsetof(plinth_gl_draw_options, reserved), options,
+                          options_size) ||
+        wanted->instance_count > (wanted->instances ? INT_MAX : 0U)) {
+        return false;
+    }
+    pl_gpu_cursor at =
+        pl_gpu_begin_draws(&job.model->list, wanted->pose, wanted->first_draw, wanted->draw_count);
+    if ((wanted->instances && wanted->instance_count == 0) || !pl_gpu_next_draw(&at)) {
+        return true;
+    }
+    job.gl = &job.model->owner.gl;
+    plinth_gl_uniforms room;
+    job.uniforms = wanted->pose || !wanted->geometry_only ? current_uniforms(&job, &room) : NULL;
+    (wanted->geometry_only ? draw_each : draw_and_restore)(&job, &at);
+    return true;
 }
 
-void plinth_gl_draw_instanced(const plinth_gl_model *model, uint32_t matrices, size_t first,
-                              size_t count) {
-    draw_range(model, 0, model->draw_count, instances_in(matrices, first, count));
+void plinth_gl_bind_material(const plinth_gl_model *model, size_t material) {
+    if (material < model->material_count) {
+        bind_units(&((const pl_gl_model *)model)->owner.gl, model->materials[material], NULL);
+    }
 }
 
-void plinth_gl_draw_one_instanced(const plinth_gl_model *model, size_t draw, uint32_t matrices,
-                                  size_t first, size_t count) {
-    draw_range(model, draw, 1, instances_in(matrices, first, count));
-}
-
-void plinth_gl_draw_posed(const plinth_gl_model *model, const plinth_pose *pose) {
-    draw_range(model, 0, model->draw_count, (instances){.count = 1, .pose = pose});
-}
-
-void plinth_gl_draw_one_posed(const plinth_gl_model *model, size_t draw, const plinth_pose *pose) {
-    draw_range(model, draw, 1, (instances){.count = 1, .pose = pose});
-}
-
-void plinth_gl_draw_lod(const plinth_gl_model *model, size_t draw, size_t level) {
-    draw_range(model, draw, 1, (instances){.count = 1, .level = level});
-}
-
-void plinth_gl_draw_lod_instanced(const plinth_gl_model *model, size_t draw, size_t level,
-                                  uint32_t matrices, size_t first, size_t count) {
-    instances copies = instances_in(matrices, first, count);
-    copies.level = level;
-    draw_range(model, draw, 1, copies);
+void plinth_gl_unbind(const plinth_gl_model *model) {
+    const pl_gl_model *whole = (const pl_gl_model *)model;
+    whole->owner.gl.BindVertexArray(0);
+    for (GLuint unit = 0; unit < whole->unit_count; unit++) {
+        whole->owner.gl.BindSampler(unit, 0);
+    }
 }

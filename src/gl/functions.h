@@ -34,12 +34,15 @@
     X(PFNGLGENSAMPLERSPROC, GenSamplers)                                                           \
     X(PFNGLGENTEXTURESPROC, GenTextures)                                                           \
     X(PFNGLGENVERTEXARRAYSPROC, GenVertexArrays)                                                   \
+    X(PFNGLGETACTIVEUNIFORMNAMEPROC, GetActiveUniformName)                                         \
     X(PFNGLGETERRORPROC, GetError)                                                                 \
     X(PFNGLGETINTEGERVPROC, GetIntegerv)                                                           \
+    X(PFNGLGETPROGRAMIVPROC, GetProgramiv)                                                         \
     X(PFNGLGETSTRINGPROC, GetString)                                                               \
     X(PFNGLGETSTRINGIPROC, GetStringi)                                                             \
     X(PFNGLGETUNIFORMLOCATIONPROC, GetUniformLocation)                                             \
     X(PFNGLISENABLEDPROC, IsEnabled)                                                               \
+    X(PFNGLISPROGRAMPROC, IsProgram)                                                               \
     X(PFNGLPIXELSTOREIPROC, PixelStorei)                                                           \
     X(PFNGLSAMPLERPARAMETERFPROC, SamplerParameterf)                                               \
     X(PFNGLSAMPLERPARAMETERIPROC, SamplerParameteri)                                               \
@@ -51,6 +54,7 @@
     X(PFNGLUNIFORM1FVPROC, Uniform1fv)                                                             \
     X(PFNGLUNIFORM1IPROC, Uniform1i)                                                               \
     X(PFNGLUNIFORM3FVPROC, Uniform3fv)                                                             \
+    X(PFNGLUNIFORM4FVPROC, Uniform4fv)                                                             \
     X(PFNGLUNIFORMMATRIX3FVPROC, UniformMatrix3fv)                                                 \
     X(PFNGLUNIFORMMATRIX4FVPROC, UniformMatrix4fv)                                                 \
     X(PFNGLVERTEXATTRIB4FVPROC, VertexAttrib4fv)                                                   \

@@ -3,8 +3,6 @@
 #include "model.h"
 #include "texture.h"
 
-#include <stdio.h>
-
 typedef struct material_upload {
     pl_gl_upload *upload;
     pl_gl_model *model;
@@ -71,34 +69,30 @@ static GLuint sampler_for(material_upload *job, const plinth_texture *use) {
 }
 
 static bool fill_units(material_upload *job, const plinth_material *source,
-                       plinth_gl_material *material) {
+                       pl_gl_material *material) {
     uint32_t count = job->model->unit_count;
     const plinth_gl_texture **textures =
         PL_GPU_NEW(&job->upload->base, const plinth_gl_texture *, count);
     uint32_t *samplers = PL_GPU_NEW(&job->upload->base, uint32_t, count);
-    if (!textures || !samplers) {
+    material->values.record = pl_gpu_copy_material(&job->upload->base, source);
+    if (!textures || !samplers || !material->values.record) {
         return false;
     }
-    *material =
+    material->base =
         (plinth_gl_material){.textures = textures, .samplers = samplers, .unit_count = count};
     for (uint32_t unit = 0; unit < count; unit++) {
         const plinth_texture *use = pl_gpu_texture_in_slot(source, (plinth_slot)unit);
-        material->normal_from_bump |= use && (uint32_t)use->slot != unit;
+        material->base.normal_from_bump |= use && (uint32_t)use->slot != unit;
         samplers[unit] = sampler_for(job, use);
         textures[unit] = pl_gpu_texture_for(&job->cache, use, (plinth_slot)unit);
         if (!textures[unit]) {
             return false;
         }
+        material->values.loaded_slots |= (uint32_t)(textures[unit]->content <= PLINTH_GL_REDUCED)
+                                         << unit;
     }
+    material->values.normal_from_bump = material->base.normal_from_bump;
     return true;
-}
-
-static void name_units(pl_gl_model *model, uint32_t wanted) {
-    model->unit_count = pl_gpu_count_slots(wanted);
-    for (uint32_t unit = 0; unit < model->unit_count; unit++) {
-        snprintf(model->map_uniforms[unit], sizeof model->map_uniforms[0], "plinth_%s_map",
-                 plinth_slot_name((plinth_slot)unit));
-    }
 }
 
 bool pl_gl_upload_materials(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model) {
@@ -114,13 +108,11 @@ bool pl_gl_upload_materials(pl_gl_upload *upload, const plinth_scene *scene, pl_
     }
     model->base.textures = job.listed;
     model->base.materials = list;
-    name_units(model, upload->options.unit_count);
+    model->unit_count = pl_gpu_count_slots(upload->options.unit_count);
     for (size_t i = 0; i < scene->material_count; i++) {
-        if (!fill_units(&job, scene->materials[i], &records[i].base)) {
+        if (!fill_units(&job, scene->materials[i], &records[i])) {
             return false;
         }
-        records[i].values = pl_gpu_values_of(scene->materials[i]);
-        records[i].double_sided = scene->materials[i]->double_sided;
         list[model->base.material_count++] = &records[i].base;
     }
     return pl_gl_check(upload, upload->gl->GetError());

@@ -27,13 +27,14 @@ static const plinth_gl_model *upload_scene(pl_gl_upload *upload, const plinth_sc
     if (!model) {
         return NULL;
     }
-    model->draws = pl_gpu_record_draws(&upload->base, scene);
-    if (!model->draws || !pl_gl_upload_buffers(upload, scene, model) ||
+    if (!pl_gpu_record_draws(&upload->base, scene, &model->list) ||
+        !pl_gl_upload_buffers(upload, scene, model) ||
         !pl_gl_upload_materials(upload, scene, model) || !pl_gl_upload_rig(upload, scene, model)) {
         delete_objects(upload->gl, model);
         return NULL;
     }
     model->base.draw_count = scene->draw_count;
+    model->base.posed_draw_count = model->list.posed_count;
     model->base.bounds = scene->bounds;
     model->owner = (pl_gl_owner){upload->functions, pl_gpu_keep_records(&upload->base)};
     return &model->base;

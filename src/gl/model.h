@@ -4,6 +4,7 @@
 
 #include "gpu/draw_list.h"
 #include "gpu/materials.h"
+#include "gpu/shader_values.h"
 #include "upload.h"
 
 typedef struct pl_gl_buffers {
@@ -11,13 +12,13 @@ typedef struct pl_gl_buffers {
     uint32_t locations; /* a bit for each that has an array */
     GLenum index_type;  /* 0 if there are no indices */
     size_t index_size;
-    GLint influence_count; /* how many joints and weights a vertex has */
+    GLint influence_count; /* how many joints and weights a vertex has in set 0 */
+    GLint later_influence_count, later_influences; /* as the uniforms of those names */
 } pl_gl_buffers;
 
 typedef struct pl_gl_material {
     plinth_gl_material base;
-    pl_gpu_material_values values;
-    bool double_sided;
+    pl_gpu_material values;
 } pl_gl_material;
 
 /* A morph target of one part, as a texel of plinth_morph_weights. */
@@ -25,6 +26,12 @@ typedef struct pl_gl_target {
     GLint positions, normals, tangents; /* where each starts among the deltas, or -1 */
     float weight;
 } pl_gl_target;
+
+/* Where one part's morph targets lie among the deltas. */
+typedef struct pl_gl_morphs {
+    const pl_gl_target *targets;
+    GLint sparse_deltas; /* as the uniform of that name */
+} pl_gl_morphs;
 
 typedef enum pl_gl_rig_buffer {
     PL_GL_JOINT_MATRICES,
@@ -36,18 +43,17 @@ typedef enum pl_gl_rig_buffer {
 /* All zero for a model with no skin and no morph target. */
 typedef struct pl_gl_rig {
     GLuint buffers[PL_GL_RIG_BUFFER_COUNT], textures[PL_GL_RIG_BUFFER_COUNT];
-    pl_gl_target *in_use;         /* room for the targets of any one draw */
-    const pl_gl_target **targets; /* for each draw, those of its part, or NULL */
+    pl_gl_target *in_use;        /* room for any one draw's plinth_morph_weights */
+    const pl_gl_morphs **morphs; /* for each draw, those of its part, or NULL */
 } pl_gl_rig;
 
 typedef struct pl_gl_model {
     plinth_gl_model base;
     pl_gl_owner owner;
-    const pl_gpu_draw *draws;
+    pl_gpu_draw_list list;
     pl_gl_rig rig;
     uint32_t unit_count;
-    char map_uniforms[PLINTH_GL_FIRST_FREE_UNIT][32]; /* the name for each unit */
-    GLuint samplers[PL_GPU_SAMPLER_COUNT];            /* by key; 0 if unused */
+    GLuint samplers[PL_GPU_SAMPLER_COUNT]; /* by key; 0 if unused */
 } pl_gl_model;
 
 /* The steps of an upload, in order. Each lists a GL object in the model as soon as it has made it,

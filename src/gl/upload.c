@@ -127,7 +127,7 @@ static void set_state(const pl_gl *gl, const pl_gl_saved_state *state) {
 
 bool pl_gl_begin(pl_gl_upload *upload, const plinth_gl_options *options, size_t options_size) {
     *upload = (pl_gl_upload){0};
-    pl_gpu_begin(&upload->base, "plinth-gl");
+    pl_gpu_begin(&upload->base, PL_GL_LIBRARY);
     if (!take_options(upload, options, options_size) || !find_context(upload)) {
         return false;
     }

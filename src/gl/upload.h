@@ -5,6 +5,8 @@
 #include "functions.h"
 #include "gpu/upload.h"
 
+#define PL_GL_LIBRARY "plinth-gl"
+
 /* What outlives an upload: the means to use its result, and to free it. */
 typedef struct pl_gl_owner {
     pl_gl gl;

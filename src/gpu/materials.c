@@ -1,34 +1,8 @@
-/* Works out a material's shader values, textures and samplers. */
+/* Picks a slot's texture, and numbers the ways to sample one. */
 #include "materials.h"
 
-#include <string.h>
-
-pl_gpu_material_values pl_gpu_values_of(const plinth_material *material) {
-    pl_gpu_material_values values = {
-        .uv_transform = {1, 0, 0, 0, 1, 0, 0, 0, 1},
-        .shininess = material->shininess,
-        .opacity = material->opacity,
-        .roughness = material->roughness,
-        .metallic = material->metallic,
-        .alpha_cutoff = material->alpha_mode == PLINTH_ALPHA_MASK ? material->alpha_cutoff : 0};
-    memcpy(values.diffuse, material->diffuse, sizeof values.diffuse);
-    memcpy(values.ambient, material->ambient, sizeof values.ambient);
-    memcpy(values.specular, material->specular, sizeof values.specular);
-    memcpy(values.emissive, material->emissive, sizeof values.emissive);
-    const plinth_texture *diffuse = plinth_find_texture(material, PLINTH_SLOT_DIFFUSE);
-    if (diffuse) {
-        memcpy(values.uv_transform, diffuse->uv_transform, sizeof values.uv_transform);
-    }
-    return values;
-}
-
 uint32_t pl_gpu_count_slots(uint32_t wanted) {
-    uint32_t count = 0;
-    while (count < PL_GPU_MOST_SLOTS && (!wanted || count < wanted) &&
-           plinth_slot_name((plinth_slot)count)) {
-        count++;
-    }
-    return count;
+    return wanted > 0 && wanted < PL_SLOT_COUNT ? wanted : PL_SLOT_COUNT;
 }
 
 const plinth_texture *pl_gpu_texture_in_slot(const plinth_material *material, plinth_slot slot) {

@@ -1,19 +1,12 @@
-/* What a material gives a shader: its values, and for each slot a texture and a sampler. */
+/* Which texture and sampler each of a material's slots gets. */
 #ifndef PLINTH_GPU_MATERIALS_H
 #define PLINTH_GPU_MATERIALS_H
 
-#include <plinth/plinth.h>
-
-typedef struct pl_gpu_material_values {
-    float uv_transform[9];
-    float diffuse[3], ambient[3], specular[3], emissive[3];
-    float shininess, opacity, roughness, metallic, alpha_cutoff;
-} pl_gpu_material_values;
-
-pl_gpu_material_values pl_gpu_values_of(const plinth_material *material);
+#include "scene/material_table.h"
 
 /* The registers from here up hold a pose, or are the caller's. */
 #define PL_GPU_MOST_SLOTS 29
+_Static_assert(PL_SLOT_COUNT <= PL_GPU_MOST_SLOTS, "a slot has no register");
 
 /* How many slots to fill, for a caller who wants this many, or with 0 all. */
 uint32_t pl_gpu_count_slots(uint32_t wanted);

@@ -3,23 +3,18 @@
 
 #include "materials.h"
 
-typedef enum neutral {
-    WHITE,
-    FLAT,
-    BLACK,
-    CLEAR
-} neutral;
-
-static const uint8_t neutral_pixels[PL_GPU_NEUTRAL_COUNT][4] = {[WHITE] = {255, 255, 255, 255},
-                                                                [FLAT] = {128, 128, 255, 255},
-                                                                [BLACK] = {0, 0, 0, 255},
-                                                                [CLEAR] = {0, 0, 0, 0}};
+static const uint8_t neutral_pixels[PL_NEUTRAL_COUNT][4] = {
+    [PL_NEUTRAL_WHITE] = {255, 255, 255, 255},
+    [PL_NEUTRAL_FLAT] = {128, 128, 255, 255},
+    [PL_NEUTRAL_BLACK] = {0, 0, 0, 255},
+    [PL_NEUTRAL_CLEAR] = {0, 0, 0, 0},
+    [PL_NEUTRAL_ALONG_TANGENT] = {255, 128, 255, 255}};
 
 /* What has become of one image. */
 typedef struct pl_gpu_image_textures {
     const void *by_color_space[2];
     const char *problem; /* if the GPU can't take it */
-    const void *stand_ins[PL_GPU_NEUTRAL_COUNT];
+    const void *stand_ins[PL_NEUTRAL_COUNT];
 } pl_gpu_image_textures;
 
 bool pl_gpu_start_cache(pl_load *upload, const plinth_scene *scene, pl_gpu_texture_maker maker,
@@ -29,17 +24,7 @@ bool pl_gpu_start_cache(pl_load *upload, const plinth_scene *scene, pl_gpu_textu
     return cache->images != NULL;
 }
 
-static neutral neutral_for(plinth_slot slot) {
-    switch (slot) {
-    case PLINTH_SLOT_NORMAL: return FLAT;
-    case PLINTH_SLOT_DISPLACEMENT:
-    case PLINTH_SLOT_REFLECTION: return BLACK;
-    case PLINTH_SLOT_DECAL: return CLEAR;
-    default: return WHITE;
-    }
-}
-
-static const void *neutral_texture(pl_gpu_texture_cache *cache, neutral kind) {
+static const void *neutral_texture(pl_gpu_texture_cache *cache, pl_neutral_texel kind) {
     if (!cache->neutrals[kind]) {
         const plinth_image_level level = {neutral_pixels[kind], 4, 4, 1, 1};
         const plinth_image_level *levels[] = {&level};
@@ -60,7 +45,8 @@ static const void *neutral_texture(pl_gpu_texture_cache *cache, neutral kind) {
     return cache->neutrals[kind];
 }
 
-static const void *stand_in(pl_gpu_texture_cache *cache, size_t image_index, neutral kind) {
+static const void *stand_in(pl_gpu_texture_cache *cache, size_t image_index,
+                            pl_neutral_texel kind) {
     pl_gpu_image_textures *made = &cache->images[image_index];
     if (!made->stand_ins[kind] && neutral_texture(cache, kind)) {
         made->stand_ins[kind] = cache->maker.stand_in(cache->maker.context, cache->neutrals[kind],
@@ -72,7 +58,7 @@ static const void *stand_in(pl_gpu_texture_cache *cache, size_t image_index, neu
 const void *pl_gpu_texture_for(pl_gpu_texture_cache *cache, const plinth_texture *use,
                                plinth_slot slot) {
     if (!pl_gpu_has_pixels(use)) {
-        return neutral_texture(cache, neutral_for(slot));
+        return neutral_texture(cache, pl_material_slots[slot].neutral);
     }
     pl_gpu_image_textures *made = &cache->images[use->image->index];
     bool srgb = use->color_space == PLINTH_COLOR_SPACE_SRGB && !cache->no_srgb;
@@ -82,5 +68,5 @@ const void *pl_gpu_texture_for(pl_gpu_texture_cache *cache, const plinth_texture
     }
     return made->by_color_space[srgb] || !made->problem
                ? made->by_color_space[srgb]
-               : stand_in(cache, use->image->index, neutral_for(slot));
+               : stand_in(cache, use->image->index, pl_material_slots[slot].neutral);
 }

@@ -3,13 +3,12 @@
 #ifndef PLINTH_GPU_TEXTURE_CACHE_H
 #define PLINTH_GPU_TEXTURE_CACHE_H
 
+#include "scene/material_table.h"
 #include "upload.h"
-
-#define PL_GPU_NEUTRAL_COUNT 4
 
 /* The most textures that the cache asks for, for a scene. */
 #define PL_GPU_MOST_TEXTURES(scene)                                                                \
-    (PL_GPU_NEUTRAL_COUNT + (2 + PL_GPU_NEUTRAL_COUNT) * (scene)->image_count)
+    (PL_NEUTRAL_COUNT + (2 + PL_NEUTRAL_COUNT) * (scene)->image_count)
 
 /* Each returns NULL if the upload fails. */
 typedef struct pl_gpu_texture_maker {
@@ -27,7 +26,7 @@ typedef struct pl_gpu_texture_cache {
     pl_load *upload;
     pl_gpu_texture_maker maker;
     bool no_srgb;
-    const void *neutrals[PL_GPU_NEUTRAL_COUNT];
+    const void *neutrals[PL_NEUTRAL_COUNT];
     struct pl_gpu_image_textures *images;
 } pl_gpu_texture_cache;
 

@@ -13,6 +13,11 @@ bool pl_gpu_check_scene(pl_load *upload, const plinth_scene *scene) {
            pl_gpu_fail(upload, PLINTH_ERROR_ARGUMENT, "the scene is NULL; check that it loaded");
 }
 
+bool pl_gpu_check_model(pl_load *upload, const void *model) {
+    return model || pl_gpu_fail(upload, PLINTH_ERROR_ARGUMENT,
+                                "the model is NULL; check that it was uploaded");
+}
+
 bool pl_gpu_check_image(pl_load *upload, const plinth_image *image) {
     return (image && image->levels) ||
            pl_gpu_fail(upload, PLINTH_ERROR_ARGUMENT,

@@ -39,6 +39,7 @@ void pl_gpu_end(pl_load *upload, plinth_error *error);
 
 /* These fail if the caller passed nothing to work on. */
 bool pl_gpu_check_scene(pl_load *upload, const plinth_scene *scene);
+bool pl_gpu_check_model(pl_load *upload, const void *model);
 bool pl_gpu_check_image(pl_load *upload, const plinth_image *image);
 
 #define PL_GPU_NEW(upload, type, count) ((type *)pl_record(upload, count, sizeof(type)))

@@ -41,8 +41,9 @@ static void gives_every_empty_slot_a_neutral_texture(void) {
         CHECK(draw_quad("map_Kd missing.png", slot, NULL).content == PLINTH_D3D11_EMPTY);
         float alpha = slot == PLINTH_SLOT_DECAL ? 0.0F : 1.0F;
         float blue = slot == PLINTH_SLOT_DISPLACEMENT || slot == PLINTH_SLOT_REFLECTION ? 0 : alpha;
-        float red = slot == PLINTH_SLOT_NORMAL ? 0.5F : blue;
-        CHECK_PIXEL(3, 3, red, red, blue, alpha);
+        float red =
+            slot == PLINTH_SLOT_NORMAL || slot == PLINTH_SLOT_CLEARCOAT_NORMAL ? 0.5F : blue;
+        CHECK_PIXEL(3, 3, red, slot == PLINTH_SLOT_ANISOTROPY ? 0.5F : red, blue, alpha);
     }
 }
 

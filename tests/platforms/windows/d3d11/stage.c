@@ -68,7 +68,7 @@ void read_back(ID3D11Texture2D *texture, size_t pixel_size, void *pixels) {
 }
 
 static ID3DBlob *compile(const char *source, const char *entry, const char *profile) {
-    static char text[32768];
+    static char text[65536];
     int size = snprintf(text, sizeof text, "%s%s", plinth_d3d11_hlsl(), source);
     CHECK(size < (int)sizeof text);
     ID3DBlob *code = NULL, *messages = NULL;
