@@ -2,21 +2,19 @@
 #include "commands/info.h"
 
 #include "commands/commands.h"
+#include "inspect/posed.h"
 #include "lone_image.h"
 #include "model.h"
 #include "moment.h"
 #include "renderer/motion.h"
 #include "support/report.h"
 
-static bool describe(const settings *chosen, const plinth_scene *scene) {
-    plinth_pose *pose = can_move(scene) ? pose_for_moment(scene, chosen) : NULL;
-    if (can_move(scene) && !pose) {
-        return false;
-    }
+#include <stdlib.h>
+
+static bool print_description(const settings *chosen, const plinth_scene *scene,
+                              const plinth_pose *pose) {
     measurements measured;
-    bool has_memory = measure_scene(scene, pose, !asks_for_moment(chosen), &measured);
-    plinth_pose_free(pose);
-    if (!has_memory) {
+    if (!scene || !measure_scene(scene, pose, !asks_for_moment(chosen), &measured)) {
         report_error(chosen->file, "out of memory");
         return false;
     }
@@ -28,6 +26,18 @@ static bool describe(const settings *chosen, const plinth_scene *scene) {
     }
     free_measurements(&measured);
     return true;
+}
+
+static bool describe(const settings *chosen, const plinth_scene *scene) {
+    if (!can_move(scene)) {
+        return print_description(chosen, scene, NULL);
+    }
+    plinth_pose *pose = pose_for_moment(scene, chosen);
+    plinth_scene *posed = pose ? snapshot_scene(pose) : NULL;
+    bool described = pose && print_description(chosen, posed, pose);
+    free(posed);
+    plinth_pose_free(pose);
+    return described;
 }
 
 static exit_status describe_model(const settings *chosen) {

@@ -2,6 +2,7 @@
 #include "base/threads.h"
 #include "batch/batch.h"
 #include "commands/commands.h"
+#include "inspect/posed.h"
 #include "model.h"
 #include "moment.h"
 #include "renderer/cameras.h"
@@ -111,14 +112,17 @@ static bool has_direction(const camera *lens) {
            lens->eye[2] != lens->target[2];
 }
 
-static bool is_invisible(const plinth_scene *scene) {
-    for (size_t i = 0; i < scene->draw_count; i++) {
-        const plinth_material *material = scene->draws[i]->material;
-        if (material->opacity > 0 || material->alpha_mode == PLINTH_ALPHA_OPAQUE) {
+static bool is_invisible(const plinth_scene *scene, const plinth_pose *pose) {
+    bool shows_any = false;
+    for (size_t i = 0; i < count_all_draws(scene); i++) {
+        const plinth_material *material = material_in_pose(scene->draws[i], pose);
+        bool is_clear = material->opacity <= 0 && material->alpha_mode != PLINTH_ALPHA_OPAQUE;
+        if (is_shown(scene, pose, i) && !is_clear) {
             return false;
         }
+        shows_any |= is_shown(scene, pose, i);
     }
-    return scene->draw_count > 0;
+    return shows_any;
 }
 
 static exit_status render_scene(void *shared, batch_job *job) {
@@ -134,14 +138,14 @@ static exit_status render_scene(void *shared, batch_job *job) {
         return STATUS_FAILED;
     }
     render_view view = resolve_view(&chosen->view, job->scene, pose);
+    bool is_blank = is_invisible(job->scene, pose);
     plinth_pose_free(pose);
     view.pose = NULL;
     if ((chosen->view.has_eye || chosen->view.has_target) && !has_direction(&view.camera)) {
         report_usage_error(name, "the eye is at the target; give another --eye or --target");
         return STATUS_USAGE;
     }
-    if (is_invisible(job->scene) && view.shading != SHADING_UV &&
-        view.shading != SHADING_WIREFRAME) {
+    if (is_blank && view.shading != SHADING_UV && view.shading != SHADING_WIREFRAME) {
         report_new_warning(chosen->file, "invisible-model", 1,
                            "every material has an opacity of 0, so the picture is blank; "
                            "--shading wireframe shows the shape");

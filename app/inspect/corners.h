@@ -19,15 +19,17 @@ static inline size_t corner_count(const plinth_part *part) {
 /* Counted from the part's first vertex. */
 static inline size_t corner_vertex(const plinth_part *part, size_t corner) {
     const void *indices = part->buffers->indices;
+    size_t at = part->first_index + corner, start = part->first_vertex - part->base_vertex;
     switch (part->buffers->index_size) {
-    case sizeof(uint32_t): return ((const uint32_t *)indices)[part->first_index + corner];
-    case sizeof(uint16_t): return ((const uint16_t *)indices)[part->first_index + corner];
+    case sizeof(uint32_t): return ((const uint32_t *)indices)[at] - start;
+    case sizeof(uint16_t): return ((const uint16_t *)indices)[at] - start;
     default: return corner;
     }
 }
 
 /* One attribute of a part's vertices. */
 typedef struct attribute_reader {
+    const plinth_part *part;
     const plinth_attribute *attribute; /* NULL if the part lacks it */
     const unsigned char *first;
     size_t stride;
@@ -39,20 +41,16 @@ attribute_reader read_attribute(const plinth_part *part, plinth_semantic semanti
 /* The integer that stands for 1 in this type; 1 for floats. */
 double component_unit(plinth_component_type type);
 
-/* The x, y and z that a shader would get. */
-pl_vector unpack_attribute(const plinth_attribute *attribute, const unsigned char *bytes);
-
-/* Any one component; 0 for one that the attribute lacks. */
-double component_at(const attribute_reader *reader, size_t vertex, size_t component);
-
+/* Its x, y and z. `vertex` counts from the part's first. */
 static inline pl_vector attribute_at(const attribute_reader *reader, size_t vertex) {
-    const unsigned char *bytes = reader->first + vertex * reader->stride;
-    if (!reader->is_three_floats) {
-        return unpack_attribute(reader->attribute, bytes);
-    }
     float values[3];
-    memcpy(values, bytes, sizeof values);
-    return (pl_vector){values[0], values[1], values[2]};
+    if (reader->is_three_floats) { /* the usual case, and far quicker than a call */
+        memcpy(values, reader->first + vertex * reader->stride, sizeof values);
+    } else {
+        plinth_read_attribute(reader->part->buffers, reader->attribute->semantic, 0,
+                              reader->part->first_vertex + vertex, 1, 3, values);
+    }
+    return pl_vector_at(values, 0);
 }
 
 /* An order that no address decides. It is 0 for parts that share their vertices and indices. */

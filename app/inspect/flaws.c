@@ -149,7 +149,10 @@ bool report_flaws(const plinth_scene *scene, const char *file, size_t *warning_c
         const plinth_mesh *mesh = scene->meshes[i];
         *warning_count += report_mesh(mesh, by_mesh[i].of, file);
         for (size_t j = 0; j < mesh->part_count; j++) {
-            is_used[mesh->parts[j]->material->index] = true;
+            is_used[mesh->parts[j]->default_material->index] = true;
+            for (size_t k = 0; k < scene->variant_count; k++) {
+                is_used[plinth_variant_material(mesh->parts[j], scene->variants[k])->index] = true;
+            }
         }
     }
     for (size_t i = 0; i < scene->material_count; i++) {

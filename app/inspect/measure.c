@@ -8,18 +8,23 @@
 
 /* ---- Geometry ------------------------------------------------------------------------------ */
 
-static double measure_area(const plinth_part *part, const float transform[16]) {
-    attribute_reader positions = read_attribute(part, PLINTH_POSITION);
+static double measure_area(const posed_reader *reader) {
+    const plinth_part *part = reader->positions.part;
+    size_t count = part->topology == PLINTH_TRIANGLES ? corner_count(part) : 0;
     double area = 0;
-    for (size_t first = 0; first < corner_count(part); first += 3) {
-        pl_vector corners[3];
-        for (size_t i = 0; i < 3; i++) {
-            size_t vertex = corner_vertex(part, first + i);
-            corners[i] = pl_transform_point(transform, attribute_at(&positions, vertex));
-        }
-        area += pl_length(face_normal(corners[0], corners[1], corners[2])) / 2;
+    for (size_t i = 0; i < count; i += 3) {
+        pl_vector normal = face_normal(posed_position(reader, corner_vertex(part, i)),
+                                       posed_position(reader, corner_vertex(part, i + 1)),
+                                       posed_position(reader, corner_vertex(part, i + 2)));
+        area += pl_length(normal) / 2;
     }
     return area;
+}
+
+static double measure_placed_area(const plinth_part *part, const float transform[16]) {
+    posed_reader reader = {.positions = read_attribute(part, PLINTH_POSITION)};
+    memcpy(reader.mesh_to_world, transform, sizeof reader.mesh_to_world);
+    return measure_area(&reader);
 }
 
 static const extent empty_extent = {.min = {INFINITY, INFINITY, INFINITY},
@@ -126,7 +131,7 @@ typedef struct shape {
 
 static shape unplaced_shape(const plinth_part *part) {
     shape result = {.transform = {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
-    result.area = part->topology == PLINTH_TRIANGLES ? measure_area(part, result.transform) : 0;
+    result.area = measure_placed_area(part, result.transform);
     result.box = measure_positions(part, result.transform);
     return result;
 }
@@ -165,8 +170,8 @@ static void place_shape(shape *placed, const shape *unplaced, const plinth_draw 
     }
     if (differs && draw->topology == PLINTH_TRIANGLES) {
         double factor = area_factor(placed->transform);
-        placed->area =
-            factor > 0 ? factor * unplaced->area : measure_area(draw->part, placed->transform);
+        placed->area = factor > 0 ? factor * unplaced->area
+                                  : measure_placed_area(draw->part, placed->transform);
     }
     if (differs && !transform_box(&unplaced->box, placed->transform, &placed->box)) {
         placed->box = measure_positions(draw->part, placed->transform);
@@ -196,33 +201,24 @@ static bool needs_posing(const plinth_draw *draw, bool is_at_rest) {
     return is_deformed;
 }
 
-/* Adds the area and bounds of those draws. `placed` has room for any draw's vertices. */
-static void measure_pose(const plinth_pose *pose, bool is_at_rest, measurements *result,
-                         pl_vector *placed) {
-    const plinth_scene *scene = plinth_pose_scene(pose);
+/* Adds the area and bounds of one of those draws. False if memory ran out. */
+static bool measure_posed(const plinth_scene *scene, size_t index, const plinth_pose *pose,
+                          measurements *result) {
     const double *origin = scene->origin;
-    for (size_t i = 0; i < scene->draw_count; i++) {
-        if (!needs_posing(scene->draws[i], is_at_rest)) {
-            continue;
-        }
-        const plinth_part *part = scene->draws[i]->part;
-        posed_reader reader = read_posed(pose, scene->draws[i]);
-        extent *box = &result->draw_bounds[i];
-        *box = empty_extent;
-        for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
-            pl_vector p = placed[vertex] = posed_position(&reader, vertex);
-            extend(box, (const double[3]){p.x + origin[0], p.y + origin[1], p.z + origin[2]});
-        }
-        extend(&result->bounds, box->min);
-        extend(&result->bounds, box->max);
-        for (size_t at = 0; part->topology == PLINTH_TRIANGLES && at < corner_count(part);
-             at += 3) {
-            pl_vector normal =
-                face_normal(placed[corner_vertex(part, at)], placed[corner_vertex(part, at + 1)],
-                            placed[corner_vertex(part, at + 2)]);
-            result->area += pl_length(normal) / 2;
-        }
+    const plinth_part *part = scene->draws[index]->part;
+    posed_reader reader;
+    bool has_memory = open_posed(&reader, scene->draws[index], pose);
+    extent *box = &result->draw_bounds[index];
+    *box = empty_extent;
+    for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
+        pl_vector p = posed_position(&reader, vertex);
+        extend(box, (const double[3]){p.x + origin[0], p.y + origin[1], p.z + origin[2]});
     }
+    extend(&result->bounds, box->min);
+    extend(&result->bounds, box->max);
+    result->area += measure_area(&reader);
+    close_posed(&reader);
+    return has_memory;
 }
 
 /* ---- The whole scene ----------------------------------------------------------------------- */
@@ -297,17 +293,17 @@ bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, bool is_a
     };
     uint64_t *cache = calloc(most_vertices_in_a_draw(scene) + 1, sizeof *cache);
     numbered_draw *sorted = calloc(scene->draw_count + 1, sizeof *sorted);
-    pl_vector *placed = calloc(pose ? most_vertices_in_a_draw(scene) + 1 : 1, sizeof *placed);
-    bool has_memory = result->by_material && result->draw_bounds && cache && sorted && placed;
+    bool has_memory = result->by_material && result->draw_bounds && cache && sorted;
     if (has_memory) {
         measure_draws(scene, is_at_rest, result, cache, sorted);
-    } else {
+    }
+    for (size_t i = 0; has_memory && i < scene->draw_count; i++) {
+        has_memory =
+            !needs_posing(scene->draws[i], is_at_rest) || measure_posed(scene, i, pose, result);
+    }
+    if (!has_memory) {
         free_measurements(result);
     }
-    if (has_memory && pose) {
-        measure_pose(pose, is_at_rest, result, placed);
-    }
-    free(placed);
     free(cache);
     free(sorted);
     return has_memory;

@@ -1,69 +1,81 @@
-/* Finds where a pose puts the vertices, on the CPU. */
+/* Reads a scene through a pose, on the CPU. */
 #include "inspect/posed.h"
 
-#include <math.h>
+#include "base/math/bounds.h"
 
-posed_reader read_posed(const plinth_pose *pose, const plinth_draw *draw) {
-    posed_reader reader = {.part = draw->part,
-                           .positions = read_attribute(draw->part, PLINTH_POSITION)};
-    if (!pose) {
-        memcpy(reader.mesh_to_world, draw->mesh_to_world, sizeof reader.mesh_to_world);
-        return reader;
+#include <stdlib.h>
+
+bool open_posed(posed_reader *reader, const plinth_draw *draw, const plinth_pose *pose) {
+    *reader = (posed_reader){.positions = read_attribute(draw->part, PLINTH_POSITION)};
+    if (pose) {
+        plinth_pose_mesh_to_world(pose, draw, reader->mesh_to_world);
+    } else {
+        memcpy(reader->mesh_to_world, draw->mesh_to_world, sizeof reader->mesh_to_world);
     }
-    reader.joints = read_attribute(draw->part, PLINTH_JOINTS);
-    reader.weights = read_attribute(draw->part, PLINTH_WEIGHTS);
-    reader.joint_matrices = plinth_pose_joint_matrices(pose, draw->node->skin);
-    reader.morph_weights = plinth_pose_morph_weights(pose, draw->node);
-    plinth_pose_mesh_to_world(pose, draw, reader.mesh_to_world);
-    return reader;
+    if (!is_deformed(draw)) {
+        return true;
+    }
+    reader->deformed = calloc((size_t)draw->vertex_count + 1, 3 * sizeof(float));
+    return reader->deformed && plinth_deform(draw, pose, PLINTH_POSITION, 0, 3, reader->deformed);
 }
 
-static pl_vector morphed_position(const posed_reader *reader, size_t vertex) {
-    pl_vector p = attribute_at(&reader->positions, vertex);
-    for (size_t i = 0; i < reader->part->morph_count; i++) {
-        const float *deltas = reader->part->morphs[i]->positions;
-        double weight = reader->morph_weights[i];
-        if (deltas && weight != 0) {
-            const float *delta = deltas + 3 * vertex;
-            p = (pl_vector){p.x + weight * delta[0], p.y + weight * delta[1],
-                            p.z + weight * delta[2]};
-        }
-    }
-    return p;
-}
-
-static void add_placed(pl_vector *sum, const float m[16], pl_vector p, double weight) {
-    *sum = pl_plus(*sum, pl_scaled(pl_transform_point(m, p), weight));
-}
-
-pl_vector posed_position(const posed_reader *reader, size_t vertex) {
-    pl_vector p = morphed_position(reader, vertex);
-    pl_vector sum = {0, 0, 0};
-    if (!reader->joint_matrices) {
-        add_placed(&sum, reader->mesh_to_world, p, 1);
-        return sum;
-    }
-    for (size_t i = 0; i < 4; i++) {
-        size_t joint = (size_t)component_at(&reader->joints, vertex, i);
-        add_placed(&sum, reader->joint_matrices + 16 * joint, p,
-                   component_at(&reader->weights, vertex, i));
-    }
-    return sum;
+void close_posed(posed_reader *reader) {
+    free(reader->deformed);
+    reader->deformed = NULL;
 }
 
 plinth_bounds posed_bounds(const plinth_pose *pose) {
     const plinth_scene *scene = plinth_pose_scene(pose);
-    plinth_bounds box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t i = 0; i < scene->draw_count; i++) {
-        posed_reader reader = read_posed(pose, scene->draws[i]);
-        for (size_t vertex = 0; vertex < reader.part->vertex_count; vertex++) {
-            pl_vector p = posed_position(&reader, vertex);
-            const float point[3] = {(float)p.x, (float)p.y, (float)p.z};
-            for (size_t axis = 0; axis < 3; axis++) {
-                box.min[axis] = point[axis] < box.min[axis] ? point[axis] : box.min[axis];
-                box.max[axis] = point[axis] > box.max[axis] ? point[axis] : box.max[axis];
-            }
+    plinth_bounds box = pl_empty_bounds();
+    for (size_t i = 0; i < count_all_draws(scene); i++) {
+        if (!is_shown(scene, pose, i)) {
+            continue;
         }
+        posed_reader reader;
+        open_posed(&reader, scene->draws[i], pose);
+        for (size_t vertex = 0; vertex < scene->draws[i]->vertex_count; vertex++) {
+            float point[3];
+            pl_store_vector(posed_position(&reader, vertex), point);
+            pl_include_point(&box, point);
+        }
+        close_posed(&reader);
     }
-    return scene->draw_count > 0 ? box : (plinth_bounds){0};
+    return box.min[0] <= box.max[0] ? box : (plinth_bounds){0};
+}
+
+plinth_scene *snapshot_scene(const plinth_pose *pose) {
+    const plinth_scene *scene = plinth_pose_scene(pose);
+    size_t pointer_count =
+        count_all_draws(scene) + scene->camera_count + scene->light_count + scene->material_count;
+    plinth_scene *copy = malloc(sizeof *copy + pointer_count * sizeof(void *));
+    if (!copy) {
+        return NULL;
+    }
+    const plinth_draw **draws = (const plinth_draw **)(copy + 1);
+    const plinth_camera **cameras = (const plinth_camera **)(draws + count_all_draws(scene));
+    const plinth_light **lights = (const plinth_light **)(cameras + scene->camera_count);
+    const plinth_material **materials = (const plinth_material **)(lights + scene->light_count);
+    for (size_t i = 0; i < scene->camera_count; i++) {
+        cameras[i] = plinth_pose_camera(pose, scene->cameras[i]);
+    }
+    for (size_t i = 0; i < scene->light_count; i++) {
+        lights[i] = plinth_pose_light(pose, scene->lights[i]);
+    }
+    for (size_t i = 0; i < scene->material_count; i++) {
+        materials[i] = scene->materials[i];
+    }
+    size_t shown = 0;
+    for (size_t i = 0; i < count_all_draws(scene); i++) {
+        const plinth_material *material = material_in_pose(scene->draws[i], pose);
+        materials[material->index] = material;
+        draws[shown] = scene->draws[i];
+        shown += is_shown(scene, pose, i);
+    }
+    *copy = *scene;
+    copy->draws = draws;
+    copy->draw_count = copy->posed_draw_count = shown;
+    copy->cameras = cameras;
+    copy->lights = lights;
+    copy->materials = materials;
+    return copy;
 }

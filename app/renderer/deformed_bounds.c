@@ -3,9 +3,12 @@
 
 #include "base/math/bounds.h"
 #include "base/math/matrix.h"
-#include "inspect/corners.h"
 
 #include <stdlib.h>
+
+enum {
+    BATCH_SIZE = 256
+};
 
 void include_box(plinth_bounds *whole, const plinth_bounds *box, const float matrix[16]) {
     plinth_bounds placed = pl_transform_bounds(matrix, box);
@@ -16,33 +19,46 @@ void include_box(plinth_bounds *whole, const plinth_bounds *box, const float mat
     pl_include_bounds(whole, &placed);
 }
 
-static size_t count_joints(const plinth_part *part, const attribute_reader *joints) {
+/* Vertices of a part, with one set of their influences. */
+typedef struct batch {
+    size_t count;
+    float positions[3 * BATCH_SIZE], joints[4 * BATCH_SIZE], weights[4 * BATCH_SIZE];
+} batch;
+
+/* False if the part lacks this set. */
+static bool read_batch(const plinth_part *part, size_t first, uint32_t set, batch *read) {
+    const plinth_buffers *buffers = part->buffers;
+    size_t start = part->first_vertex + first;
+    read->count = PL_MIN(part->vertex_count - first, BATCH_SIZE);
+    return plinth_read_attribute(buffers, PLINTH_JOINTS, set, start, read->count, 4,
+                                 read->joints) &&
+           plinth_read_attribute(buffers, PLINTH_WEIGHTS, set, start, read->count, 4,
+                                 read->weights) &&
+           plinth_read_attribute(buffers, PLINTH_POSITION, 0, start, read->count, 3,
+                                 read->positions);
+}
+
+/* Returns how many boxes it takes. If there are `boxes`, each grows to hold its joint's vertices.
+ */
+static size_t visit_influences(const plinth_part *part, joint_box *boxes) {
     size_t count = 1;
-    for (size_t i = 0; i < 4 * (size_t)part->vertex_count; i++) {
-        size_t joint = (size_t)component_at(joints, i / 4, i % 4);
-        count = joint < count ? count : joint + 1;
+    batch read;
+    for (size_t first = 0; first < part->vertex_count; first += BATCH_SIZE) {
+        for (uint32_t set = 0; read_batch(part, first, set, &read); set++) {
+            for (size_t i = 0; i < 4 * read.count; i++) {
+                size_t joint = (size_t)read.joints[i];
+                count = PL_MAX(count, joint + 1);
+                if (boxes && read.weights[i] > 0) {
+                    pl_include_point(&boxes[joint].vertices, read.positions + i / 4 * 3);
+                }
+            }
+        }
     }
     return count;
 }
 
-static void fill_joint_boxes(joint_box *boxes, const plinth_part *part,
-                             const attribute_reader *joints) {
-    attribute_reader positions = read_attribute(part, PLINTH_POSITION);
-    attribute_reader weights = read_attribute(part, PLINTH_WEIGHTS);
-    for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
-        pl_vector p = attribute_at(&positions, vertex);
-        const float point[3] = {(float)p.x, (float)p.y, (float)p.z};
-        for (size_t i = 0; i < 4; i++) {
-            if (component_at(&weights, vertex, i) > 0) {
-                pl_include_point(&boxes[(size_t)component_at(joints, vertex, i)].vertices, point);
-            }
-        }
-    }
-}
-
 static bool measure_joints(deformed_bounds *self, const plinth_part *part) {
-    attribute_reader joints = read_attribute(part, PLINTH_JOINTS);
-    size_t count = count_joints(part, &joints);
+    size_t count = visit_influences(part, NULL);
     joint_box *boxes = malloc(count * sizeof *boxes);
     if (!boxes) {
         return false;
@@ -50,7 +66,7 @@ static bool measure_joints(deformed_bounds *self, const plinth_part *part) {
     for (uint32_t i = 0; i < count; i++) {
         boxes[i] = (joint_box){i, pl_empty_bounds()};
     }
-    fill_joint_boxes(boxes, part, &joints);
+    visit_influences(part, boxes);
     for (size_t i = 0; i < count; i++) {
         if (boxes[i].vertices.min[0] <= boxes[i].vertices.max[0]) {
             boxes[self->joint_count++] = boxes[i];
@@ -61,12 +77,16 @@ static bool measure_joints(deformed_bounds *self, const plinth_part *part) {
     return true;
 }
 
+/* Each box starts as the zero of the vertices that its target leaves alone. */
 static bool measure_targets(deformed_bounds *self, const plinth_part *part) {
     self->deltas = calloc(part->morph_count + 1, sizeof *self->deltas);
-    for (size_t i = 0; self->deltas && i < part->morph_count; i++) {
-        const float *deltas = part->morphs[i]->positions;
-        for (size_t vertex = 0; deltas && vertex < part->vertex_count; vertex++) {
-            pl_include_point(&self->deltas[i], deltas + 3 * vertex);
+    for (size_t target = 0; self->deltas && target < part->morph_count; target++) {
+        const plinth_morph *morph = part->morphs[target];
+        for (size_t i = 0; i < morph->deltas_count; i++) {
+            const plinth_deltas *deltas = morph->deltas[i];
+            for (size_t k = 0; deltas->semantic == PLINTH_POSITION && k < deltas->count; k++) {
+                pl_include_point(&self->deltas[target], deltas->values + 3 * k);
+            }
         }
     }
     return self->deltas != NULL;

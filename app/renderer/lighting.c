@@ -10,7 +10,7 @@
 #include <string.h>
 
 enum {
-    PROBE_COUNT = 1024
+    MOST_METERED_KEYS = 256
 };
 
 static const double metered_percentile = 0.95;
@@ -23,13 +23,10 @@ static double spread(size_t index, double step) {
     return fmod(0.5 + (double)index * step, 1);
 }
 
-/* Every draw gets as many, so that a vast floor doesn't outvote what stands on it. */
-static pl_vector place_probe(const plinth_scene *scene, const plinth_pose *rest, size_t index) {
-    const plinth_draw *draw = scene->draws[(uint64_t)index * scene->draw_count / PROBE_COUNT];
-    posed_reader reader = read_posed(rest, draw);
+static pl_vector place_probe(const plinth_draw *draw, const posed_reader *reader, size_t index) {
     size_t corner = (size_t)(spread(index, 0.8191725134) * (double)corner_count(draw->part));
     if (draw->topology != PLINTH_TRIANGLES) {
-        return posed_position(&reader, corner_vertex(draw->part, corner));
+        return posed_position(reader, corner_vertex(draw->part, corner));
     }
     double away = sqrt(spread(index, 0.6710436067));
     double across = spread(index, 0.5497004779);
@@ -37,9 +34,23 @@ static pl_vector place_probe(const plinth_scene *scene, const plinth_pose *rest,
     pl_vector point = {0, 0, 0};
     for (size_t i = 0; i < 3; i++) {
         size_t vertex = corner_vertex(draw->part, corner - corner % 3 + i);
-        point = pl_plus(point, pl_scaled(posed_position(&reader, vertex), weights[i]));
+        point = pl_plus(point, pl_scaled(posed_position(reader, vertex), weights[i]));
     }
     return point;
+}
+
+/* Every draw gets as many, so that a vast floor doesn't outvote what stands on it. */
+static void place_probes(const plinth_scene *scene, const plinth_pose *rest, pl_vector *probes) {
+    uint64_t count = scene->draw_count > 0 ? scene->draw_count : count_all_draws(scene);
+    for (size_t i = 0; i < PROBE_COUNT;) {
+        size_t index = (size_t)(i * count / PROBE_COUNT);
+        posed_reader reader;
+        open_posed(&reader, scene->draws[index], rest);
+        for (; i * count / PROBE_COUNT == index; i++) {
+            probes[i] = place_probe(scene->draws[index], &reader, i);
+        }
+        close_posed(&reader);
+    }
 }
 
 /* ---- What arrives there, as lights.glsl has it ----------------------------------------------- */
@@ -101,11 +112,14 @@ static void rank_lamp(lighting *lights, double strengths[MAX_LAMPS], const plint
     lights->lamp_count += lights->lamp_count < MAX_LAMPS;
 }
 
-static void choose_lights(lighting *lights, const plinth_scene *scene, const pl_vector *probes) {
+static void choose_lights(lighting *lights, const light_meter *meter, const plinth_pose *pose) {
+    const plinth_scene *scene = meter->scene;
+    const pl_vector *probes = meter->probes;
     double strengths[MAX_LAMPS] = {0};
     for (size_t i = 0; i < scene->light_count; i++) {
-        const plinth_light *light = scene->lights[i];
-        if (!light->node->visible) {
+        const plinth_light *light =
+            pose ? plinth_pose_light(pose, scene->lights[i]) : scene->lights[i];
+        if (!(pose ? plinth_pose_visible(pose, light->node) : light->node->visible)) {
             continue;
         }
         if (light->type == PLINTH_LIGHT_AMBIENT) {
@@ -147,16 +161,54 @@ static double find_exposure(const lighting *lights, const pl_vector *probes) {
     return level > 0 ? metered_brightness / level : 0;
 }
 
-lighting meter_lights(const plinth_scene *scene, const plinth_pose *rest) {
-    lighting lights = {0};
-    if (scene->light_count > 0 && scene->draw_count > 0) {
-        pl_vector probes[PROBE_COUNT];
-        for (size_t i = 0; i < PROBE_COUNT; i++) {
-            probes[i] = place_probe(scene, rest, i);
+static bool changes_lights(const plinth_track *track) {
+    return track->property == PLINTH_PROPERTY_LIGHT ||
+           track->property == PLINTH_PROPERTY_VISIBILITY;
+}
+
+/* For lights that are all off at rest: the exposure for the brightest of a track's keys. */
+static void meter_keys(light_meter *meter, const plinth_animation *clip, const plinth_track *track,
+                       plinth_pose *pose, size_t *keys_left) {
+    size_t count = PL_MIN(PL_MIN(track->key_count, MOST_METERED_KEYS / 8), *keys_left);
+    *keys_left -= count;
+    for (size_t i = 0; i < count; i++) {
+        size_t key = count > 1 ? i * (track->key_count - 1) / (count - 1) : 0;
+        plinth_pose_sample(pose, clip, track->times[key]);
+        lighting lights = {0};
+        choose_lights(&lights, meter, pose);
+        double exposure = find_exposure(&lights, meter->probes);
+        if (exposure > 0 && (meter->at_rest.exposure == 0 || exposure < meter->at_rest.exposure)) {
+            meter->at_rest.exposure = exposure;
         }
-        choose_lights(&lights, scene, probes);
-        lights.exposure = find_exposure(&lights, probes);
     }
+}
+
+void meter_lights(light_meter *meter, const plinth_scene *scene, plinth_pose *pose) {
+    *meter = (light_meter){.scene = scene};
+    if (scene->light_count == 0 || count_all_draws(scene) == 0) {
+        return;
+    }
+    place_probes(scene, pose, meter->probes);
+    choose_lights(&meter->at_rest, meter, NULL);
+    meter->at_rest.exposure = find_exposure(&meter->at_rest, meter->probes);
+    size_t keys_left = meter->at_rest.exposure > 0 ? 0 : MOST_METERED_KEYS;
+    for (size_t i = 0; i < scene->animation_count; i++) {
+        const plinth_animation *clip = scene->animations[i];
+        for (size_t k = 0; k < clip->value_track_count; k++) {
+            if (changes_lights(clip->value_tracks[k])) {
+                meter->is_animated = true;
+                meter_keys(meter, clip, clip->value_tracks[k], pose, &keys_left);
+            }
+        }
+    }
+}
+
+lighting lights_in_pose(const light_meter *meter, const plinth_pose *pose) {
+    if (!pose || !meter->is_animated) {
+        return meter->at_rest;
+    }
+    lighting lights = {.exposure = meter->at_rest.exposure};
+    choose_lights(&lights, meter, pose);
     return lights;
 }
 

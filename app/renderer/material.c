@@ -74,6 +74,18 @@ static unsigned alpha_features(const plinth_material *material, shading mode) {
     return blends ? CUTS_OUT | BLENDS : CUTS_OUT;
 }
 
+static bool morphs_uvs_or_colors(const plinth_part *part) {
+    for (size_t target = 0; target < part->morph_count; target++) {
+        for (size_t i = 0; i < part->morphs[target]->deltas_count; i++) {
+            plinth_semantic semantic = part->morphs[target]->deltas[i]->semantic;
+            if (semantic == PLINTH_UV || semantic == PLINTH_COLOR) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 uint32_t count_units(const plinth_scene *scene) {
     for (size_t i = 0; i < scene->material_count; i++) {
         if (plinth_find_texture(scene->materials[i], PLINTH_SLOT_SPECULAR_WEIGHT)) {
@@ -84,23 +96,24 @@ uint32_t count_units(const plinth_scene *scene) {
 }
 
 program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw,
-                           program_key picture) {
+                           const plinth_material *material, program_key picture) {
     program_key key = picture;
     shading mode = picture.shading;
-    key.features |= alpha_features(draw->material, mode);
+    key.features |= alpha_features(material, mode);
+    key.features |= material->tints_rim ? TINTS_RIM : 0;
+    key.features |= material->mixed_winding ? MIXED_WINDING : 0;
     key.features |= is_deformed(draw) ? IS_DEFORMED : 0;
+    key.features |= morphs_uvs_or_colors(draw->part) ? MORPHS_UVS_OR_COLORS : 0;
     key.features |= draw->topology == PLINTH_TRIANGLES ? IS_TRIANGLE : 0;
     key.features |= plinth_find_attribute(draw->buffers, PLINTH_NORMAL, 0) ? HAS_VERTEX_NORMALS : 0;
     bool faces_a_way = key.features & (IS_TRIANGLE | HAS_VERTEX_NORMALS);
-    /* Many MTL files say illum 0 by accident, but a glTF file never does. */
-    bool is_unlit = key.features & IS_GLTF && draw->material->illumination == 0;
-    if ((is_unlit || !faces_a_way) && (mode == SHADING_LIT || mode == SHADING_PHONG)) {
+    if ((material->unlit || !faces_a_way) && (mode == SHADING_LIT || mode == SHADING_PHONG)) {
         key.shading = SHADING_UNLIT;
     }
     const plinth_texture *maps[MAP_COUNT] = {0};
     for (plinth_slot slot = 0; slot < (plinth_slot)MAP_COUNT; slot++) {
         if (maps_read[key.shading] >> slot & 1) {
-            maps[slot] = texture_on(model, draw->material, slot);
+            maps[slot] = texture_on(model, material, slot);
         }
         if (maps[slot]) {
             key.maps |= 1U << slot;
@@ -110,7 +123,7 @@ program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw
     if (key.maps & NORMAL_MAPS && plinth_find_attribute(draw->buffers, PLINTH_TANGENT, 0)) {
         key.features |= HAS_VERTEX_TANGENTS;
     }
-    key.features |= map_features(draw->material, maps);
+    key.features |= map_features(material, maps);
     return key;
 }
 
@@ -121,14 +134,6 @@ static void use_map(const shader_program *program, plinth_slot slot, const plint
     glUniform4fv(map_uniform(program, slot, "_map.channel"), 1, channel_weights[map->channel]);
     glUniform2f(map_uniform(program, slot, "_map.range"), map->bias, map->gain);
     glUniform1f(map_uniform(program, slot, "_map.strength"), map->strength);
-}
-
-static float index_of_refraction(const plinth_material *material, unsigned features) {
-    if (features & IS_GLTF) {
-        return fmaxf(material->ior, 0);
-    }
-    /* Exporters write an index of 0 or 1 to say that nothing refracts, not that nothing shines. */
-    return material->ior > 1 ? fminf(material->ior, 3) : 1.5F;
 }
 
 void use_material(const shader_program *program, const plinth_gl_model *model,
@@ -147,7 +152,7 @@ void use_material(const shader_program *program, const plinth_gl_model *model,
     glUniform1f(uniform(program, "shininess"), material->shininess);
     glUniform1f(uniform(program, "roughness"), material->roughness);
     glUniform1f(uniform(program, "metallic"), material->metallic);
-    glUniform1f(uniform(program, "ior"), index_of_refraction(material, program->key.features));
+    glUniform1f(uniform(program, "ior"), material->surface_ior);
     glUniform1f(uniform(program, "specular_weight"), material->specular_weight);
     glUniform3fv(uniform(program, "specular_tint"), 1, material->specular_tint);
     glUniform1i(uniform(program, "illumination"), material->illumination);

@@ -8,7 +8,7 @@
 
 /* `picture` has the shading, and the features that all draws share. */
 program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw,
-                           program_key picture);
+                           const plinth_material *material, program_key picture);
 
 /* How many texture units the scene's materials need. */
 uint32_t count_units(const plinth_scene *scene);

@@ -2,7 +2,6 @@
 #include "renderer/motion.h"
 
 #include "base/math/matrix.h"
-#include "inspect/posed.h"
 
 #include <string.h>
 

@@ -3,15 +3,10 @@
 #ifndef APP_RENDERER_MOTION_H
 #define APP_RENDERER_MOTION_H
 
-#include <plinth/plinth.h>
+#include "inspect/posed.h"
 
 /* Whether it has any animation, skin or morph target. */
 bool can_move(const plinth_scene *scene);
-
-/* Whether a pose moves its vertices one by one. */
-static inline bool is_deformed(const plinth_draw *draw) {
-    return draw->node->skin || draw->part->morph_count > 0;
-}
 
 /* For a skinned draw it is the identity, since its joints take it to world space. */
 void place_draw(const plinth_draw *draw, const plinth_pose *pose, float mesh_to_world[16]);

@@ -48,7 +48,8 @@ static GLuint build(program_key key) {
     return program;
 }
 
-const shader_program *find_program(shader_program **programs, program_key key) {
+const shader_program *find_program(shader_program **programs, program_key key,
+                                   const plinth_gl_model *model) {
     for (const shader_program *known = *programs; known; known = known->next) {
         if (memcmp(&known->key, &key, sizeof key) == 0) {
             return known;
@@ -64,6 +65,7 @@ const shader_program *find_program(shader_program **programs, program_key key) {
         free(program);
         return NULL;
     }
+    program->uniforms = plinth_gl_find_uniforms(model, program->name, NULL); /* NULL works too */
     *programs = program;
     return program;
 }
@@ -71,6 +73,7 @@ const shader_program *find_program(shader_program **programs, program_key key) {
 void free_programs(shader_program *programs) {
     while (programs) {
         shader_program *next = programs->next;
+        plinth_gl_free_uniforms(programs->uniforms);
         glDeleteProgram(programs->name);
         free(programs);
         programs = next;

@@ -5,16 +5,19 @@
 #include "renderer/sources.h"
 
 #include <epoxy/gl.h>
+#include <plinth/gl.h>
 
 /* Also a list of them, which starts as NULL. */
 typedef struct shader_program {
     struct shader_program *next;
     program_key key;
     GLuint name;
+    const plinth_gl_uniforms *uniforms; /* those that plinth-gl sets */
 } shader_program;
 
 /* Adds to `*programs` if need be. Reports a failure and returns NULL. */
-const shader_program *find_program(shader_program **programs, program_key key);
+const shader_program *find_program(shader_program **programs, program_key key,
+                                   const plinth_gl_model *model);
 void free_programs(shader_program *programs);
 
 /* The location of a uniform; -1, which OpenGL ignores, if the program has no use for it. */

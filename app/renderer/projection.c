@@ -137,10 +137,12 @@ static void enclose(planes *sides, const projection *lens, pl_vector in_world) {
 
 static void enclose_draw(planes *sides, const projection *lens, const plinth_draw *draw,
                          const plinth_pose *pose) {
-    posed_reader reader = read_posed(pose, draw);
+    posed_reader reader;
+    open_posed(&reader, draw, pose);
     for (size_t vertex = 0; vertex < draw->vertex_count; vertex++) {
         enclose(sides, lens, posed_position(&reader, vertex));
     }
+    close_posed(&reader);
 }
 
 /* A model that is seen end on, or is a single point, must not come up to the eye. */
@@ -162,8 +164,10 @@ camera close_in(const render_view *view, const plinth_scene *scene) {
                     .high = {-INFINITY, -INFINITY},
                     .low = {INFINITY, INFINITY},
                     .nearest = -INFINITY};
-    for (size_t i = 0; i < scene->draw_count; i++) {
-        enclose_draw(&sides, &lens, scene->draws[i], view->pose);
+    for (size_t i = 0; i < count_all_draws(scene); i++) {
+        if (is_shown(scene, view->pose, i)) {
+            enclose_draw(&sides, &lens, scene->draws[i], view->pose);
+        }
     }
     double step[3];
     find_step(&sides, step);

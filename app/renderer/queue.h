@@ -26,6 +26,7 @@ typedef struct draw_queue {
     queue_entry *entries;
     placement *placements;
     size_t count;
+    size_t culled; /* the draws that are shown, but lie outside the view */
 } draw_queue;
 
 /* False if memory ran out. Free it either way. */
@@ -36,7 +37,7 @@ void queue_free(draw_queue *queue);
 void queue_pose(draw_queue *queue, const plinth_pose *pose);
 
 /* Queues the draws that may show. */
-void queue_fill(draw_queue *queue, const projection *lens);
+void queue_fill(draw_queue *queue, const plinth_pose *pose, const projection *lens);
 
 /* Each of these orders the entries, and then fills `placements`. */
 void queue_sort_by_group(draw_queue *queue);

@@ -28,7 +28,7 @@ struct render_model {
     const plinth_gl_model *uploaded;
     bool has_lines_or_points;
     draw_queue queue;
-    lighting lights;
+    light_meter meter;
 };
 
 typedef enum render_pass {
@@ -43,6 +43,7 @@ typedef struct frame {
     const render_view *view;
     program_key shared_key;
     projection lens;
+    lighting lights; /* of the scene; none unless it uses them */
     render_pass pass;
     const shader_program *program;   /* in use */
     const plinth_material *material; /* in use */
@@ -84,7 +85,7 @@ static bool meter(render_model *model) {
     if (needs_pose && !rest) {
         return false;
     }
-    model->lights = meter_lights(model->scene, rest);
+    meter_lights(&model->meter, model->scene, rest);
     plinth_pose_free(rest);
     return true;
 }
@@ -95,7 +96,7 @@ render_model *renderer_upload(renderer *self, const plinth_scene *scene) {
         return NULL;
     }
     model->scene = scene;
-    for (size_t i = 0; i < scene->draw_count; i++) {
+    for (size_t i = 0; i < count_all_draws(scene); i++) {
         model->has_lines_or_points |= scene->draws[i]->topology != PLINTH_TRIANGLES;
     }
     plinth_gl_options options = {.get_proc_address = self->get_proc,
@@ -136,7 +137,7 @@ bool render_model_needs_decompressing(const render_model *model) {
 }
 
 bool render_model_has_lights(const render_model *model) {
-    return model->lights.exposure > 0;
+    return model->meter.at_rest.exposure > 0;
 }
 
 void render_model_report_textures(const render_model *model) {
@@ -182,9 +183,7 @@ static void use_program(const frame *now) {
     glUseProgram(program->name);
     use_projection(now);
     if (program->key.features & HAS_SCENE_LIGHTS) {
-        static const lighting darkness = {0};
-        use_lights(program, now->view->lights == LIGHTS_NONE ? &darkness : &now->model->lights,
-                   now->view->pose, &now->lens);
+        use_lights(program, &now->lights, now->view->pose, &now->lens);
     }
     float view_to_world[9];
     for (size_t i = 0; i < 3; i++) {
@@ -212,7 +211,7 @@ static float alpha_cutoff(const frame *now) {
 }
 
 static bool use_shading(frame *now, program_key key, const plinth_material *material) {
-    const shader_program *program = find_program(&now->owner->programs, key);
+    const shader_program *program = find_program(&now->owner->programs, key, now->model->uploaded);
     if (!program) {
         return false;
     }
@@ -230,8 +229,12 @@ static bool use_shading(frame *now, program_key key, const plinth_material *mate
     return true;
 }
 
+static const plinth_material *material_of(const frame *now, const plinth_draw *draw) {
+    return material_in_pose(draw, now->view->pose);
+}
+
 static program_key key_of(const frame *now, const plinth_draw *draw) {
-    return choose_program(now->model->uploaded, draw, now->shared_key);
+    return choose_program(now->model->uploaded, draw, material_of(now, draw), now->shared_key);
 }
 
 static const plinth_draw *queued_draw(const frame *now, size_t place) {
@@ -242,19 +245,27 @@ static const plinth_draw *queued_draw(const frame *now, size_t place) {
 static bool issue_draw(frame *now, size_t first, size_t count) {
     const queue_entry *entry = &now->model->queue.entries[first];
     const plinth_draw *draw = queued_draw(now, first);
-    if (!use_shading(now, key_of(now, draw), draw->material)) {
+    if (!use_shading(now, key_of(now, draw), material_of(now, draw))) {
         return false;
     }
     if (now->pass == PASS_BLENDED) {
-        sort_triangles(now->model->uploaded, draw, now->view->pose, &entry->placed);
+        sort_triangles(now->model->uploaded, draw, now->view->pose, &now->lens);
     }
     /* plinth-gl allows for mirroring in the pose that it is given, or else in the scene's matrix.
      * Rigid draws are quicker without the pose, as the queue has placed them already. */
-    const plinth_pose *pose = is_deformed(draw) ? now->view->pose : NULL;
+    bool needs_pose = is_deformed(draw) || entry->draw >= now->model->scene->draw_count;
+    const plinth_pose *pose = needs_pose ? now->view->pose : NULL;
     bool keeps_front = pose || entry->is_mirrored == (pl_determinant(draw->mesh_to_world) < 0);
     glFrontFace(keeps_front ? GL_CW : GL_CCW);
-    plinth_gl_draw_geometry_posed_instanced(now->model->uploaded, entry->draw, pose,
-                                            now->owner->instance_buffer, first, count);
+    plinth_gl_draw_with(now->model->uploaded,
+                        &(plinth_gl_draw_options){.uniforms = now->program->uniforms,
+                                                  .pose = pose,
+                                                  .first_draw = entry->draw,
+                                                  .draw_count = 1,
+                                                  .first_instance = first,
+                                                  .instance_count = count,
+                                                  .instances = now->owner->instance_buffer,
+                                                  .geometry_only = true});
     now->owner->counts.calls++;
     return true;
 }
@@ -262,7 +273,8 @@ static bool issue_draw(frame *now, size_t first, size_t count) {
 /* ---- Passes -------------------------------------------------------------------------------- */
 
 static bool is_blended(const frame *now, const plinth_draw *draw) {
-    return draw->material->alpha_mode == PLINTH_ALPHA_BLEND && key_of(now, draw).features & BLENDS;
+    return material_of(now, draw)->alpha_mode == PLINTH_ALPHA_BLEND &&
+           key_of(now, draw).features & BLENDS;
 }
 
 static void send_placements(const frame *now) {
@@ -280,7 +292,7 @@ static bool draw_solid(frame *now) {
     for (size_t first = 0, count; first < queue->count && drawn; first += count) {
         const plinth_draw *draw = queued_draw(now, first);
         count = queue_run_length(queue, first);
-        if (!is_blended(now, draw) || draw->material->opacity == 1) {
+        if (!is_blended(now, draw) || material_of(now, draw)->opacity == 1) {
             drawn = issue_draw(now, first, count);
         }
     }
@@ -342,7 +354,6 @@ static void end_model(const frame *now) {
 
 static program_key key_of_picture(const render_model *model, const render_view *view) {
     program_key key = {.shading = view->shading};
-    key.features |= strcmp(model->scene->format, "gltf") == 0 ? IS_GLTF : 0;
     key.features |= view->camera.height > 0 ? IS_ORTHOGRAPHIC : 0;
     bool is_lit = view->shading == SHADING_LIT || view->shading == SHADING_PHONG;
     bool leaves_studio = view->lights == LIGHTS_NONE ||
@@ -360,8 +371,11 @@ static bool draw_model(renderer *self, render_model *model, const render_view *v
     }
     now.lens = project(view, &model->queue.bounds);
     now.shared_key = key_of_picture(model, view);
-    queue_fill(&model->queue, &now.lens);
-    self->counts.culled = model->scene->draw_count - model->queue.count;
+    if (now.shared_key.features & HAS_SCENE_LIGHTS && view->lights != LIGHTS_NONE) {
+        now.lights = lights_in_pose(&model->meter, view->pose);
+    }
+    queue_fill(&model->queue, view->pose, &now.lens);
+    self->counts.culled = model->queue.culled;
     begin_model(&now);
     bool drawn = draw_solid(&now) && draw_blended(&now);
     end_model(&now);

@@ -1,9 +1,7 @@
 /* Sorts a draw's triangles by the depth of their centres. */
 #include "renderer/sorting.h"
 
-#include "base/math/matrix.h"
 #include "inspect/posed.h"
-#include "renderer/motion.h"
 
 #include <epoxy/gl.h>
 #include <stdlib.h>
@@ -25,23 +23,20 @@ static int compare_entries(const void *first, const void *second) {
     return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
-/* The z of each vertex, less what they all share. */
-static void find_depths(const plinth_draw *draw, const plinth_pose *pose, const float *to_view,
+/* The z of each vertex, in view space. */
+static void find_depths(const plinth_draw *draw, const plinth_pose *pose, const projection *lens,
                         float *depths) {
-    posed_reader reader = {.positions = read_attribute(draw->part, PLINTH_POSITION)};
-    bool deforms = is_deformed(draw);
-    if (deforms) { /* to where `to_view` takes over: the world if it is skinned, or else the mesh */
-        reader = read_posed(pose, draw);
-        pl_set_identity(reader.mesh_to_world);
-    }
+    posed_reader reader;
+    open_posed(&reader, draw, pose);
     for (size_t i = 0; i < draw->vertex_count; i++) {
-        pl_vector p = deforms ? posed_position(&reader, i) : attribute_at(&reader.positions, i);
-        depths[i] = (float)(to_view[2] * p.x + to_view[6] * p.y + to_view[10] * p.z);
+        pl_vector offset = pl_minus(posed_position(&reader, i), lens->eye);
+        depths[i] = (float)(lens->scale * pl_dot(offset, lens->axes[2]));
     }
+    close_posed(&reader);
 }
 
 void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw, const plinth_pose *pose,
-                    const placement *placed) {
+                    const projection *lens) {
     size_t count = draw->index_count / 3;
     if (draw->topology != PLINTH_TRIANGLES || count < 2 || count > MAX_SORTED_TRIANGLES) {
         return;
@@ -51,10 +46,12 @@ void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw, const
     uint32_t(*sorted)[3] = malloc(count * sizeof *sorted);
     float *depths = malloc(draw->vertex_count * sizeof *depths);
     if (entries && sorted && depths) {
-        find_depths(draw, pose, placed->mesh_to_view, depths);
+        find_depths(draw, pose, lens, depths);
         for (size_t i = 0; i < count; i++) {
-            const uint32_t *corners = indices + 3 * i;
-            float z = depths[corners[0]] + depths[corners[1]] + depths[corners[2]];
+            float z = 0;
+            for (size_t corner = 3 * i; corner < 3 * i + 3; corner++) {
+                z += depths[corner_vertex(draw->part, corner)];
+            }
             entries[i] = (depth_entry){z, (uint32_t)i};
         }
         qsort(entries, count, sizeof *entries, compare_entries);

@@ -9,6 +9,6 @@
 /* Reorders a draw's triangles in the model's index buffer. A draw that is too large to sort for
  * each picture is left as it is. */
 void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw, const plinth_pose *pose,
-                    const placement *placed);
+                    const projection *lens);
 
 #endif

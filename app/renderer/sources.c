@@ -11,10 +11,10 @@ static const char version[] = "#version 330 core\n";
 
 /* In the order of `feature`. */
 static const char *const feature_names[] = {
-    "is_triangle",      "has_vertex_normals",  "cuts_out",
-    "blends",           "skips_diffuse_alpha", "normal_is_signed",
-    "normal_lacks_z",   "has_vertex_tangents", "is_gltf",
-    "has_scene_lights", "is_orthographic",     "is_deformed",
+    "is_triangle",         "has_vertex_normals",   "cuts_out",        "blends",
+    "skips_diffuse_alpha", "normal_is_signed",     "normal_lacks_z",  "has_vertex_tangents",
+    "tints_rim",           "has_scene_lights",     "is_orthographic", "is_deformed",
+    "mixed_winding",       "morphs_uvs_or_colors",
 };
 
 static const char *const main_texts[SHADING_COUNT] = {
@@ -45,7 +45,9 @@ static void write_constants(char text[CONSTANTS_SIZE], program_key key) {
 void write_sources(program_sources *sources, program_key key) {
     bool deforms = key.features & IS_DEFORMED;
     const char *lamps = key.features & HAS_SCENE_LIGHTS ? "#define HAS_SCENE_LIGHTS\n" : "";
-    *sources = (program_sources){.vertex = {version, deforms ? "#define IS_DEFORMED\n" : "",
+    const char *morphs =
+        key.features & MORPHS_UVS_OR_COLORS ? "#define MORPHS_UVS_OR_COLORS\n" : "";
+    *sources = (program_sources){.vertex = {version, deforms ? "#define IS_DEFORMED\n" : "", morphs,
                                             deforms ? plinth_gl_pose_glsl() : "", mesh_vert},
                                  .fragment = {version, lamps, sources->constants, material_glsl,
                                               surface_glsl, lights_glsl, studio_glsl,

@@ -10,7 +10,8 @@ enum {
 };
 
 /* Each is a `const bool` of the shaders, with its name in lower case. HAS_SCENE_LIGHTS and
- * IS_DEFORMED are also macros, where they hold: compiling is most of a picture's time. */
+ * those of the vertex shader are also macros, where they hold: compiling is most of a picture's
+ * time. */
 typedef enum feature {
     IS_TRIANGLE = 1 << 0,
     HAS_VERTEX_NORMALS = 1 << 1,
@@ -20,11 +21,13 @@ typedef enum feature {
     NORMAL_IS_SIGNED = 1 << 5,
     NORMAL_LACKS_Z = 1 << 6,
     HAS_VERTEX_TANGENTS = 1 << 7,
-    IS_GLTF = 1 << 8, /* whose tangents and reflectances mean just what they say */
+    TINTS_RIM = 1 << 8,
     HAS_SCENE_LIGHTS = 1 << 9,
     IS_ORTHOGRAPHIC = 1 << 10,
     IS_DEFORMED = 1 << 11,
-    ALL_FEATURES = (1 << 12) - 1
+    MIXED_WINDING = 1 << 12,
+    MORPHS_UVS_OR_COLORS = 1 << 13,
+    ALL_FEATURES = (1 << 14) - 1
 } feature;
 
 typedef struct program_key {
@@ -40,7 +43,7 @@ enum {
 
 /* Each shader is its texts, one after another. They may point into `constants`. */
 typedef struct program_sources {
-    const char *vertex[4], *fragment[8];
+    const char *vertex[5], *fragment[8];
     char constants[CONSTANTS_SIZE];
 } program_sources;
 

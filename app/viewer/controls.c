@@ -16,6 +16,7 @@ const control_help control_helps[] = {
     {"Enter", "play, pause"},
     {"Left, Right, Home", "scrub, or drag the timeline"},
     {"Down, Up", "next clip, previous"},
+    {"N", "next material variant"},
     {"M, 1 to 6", "shading"},
     {"L", "point light: orbit, stop, off"},
     {"V", "flip v"},
@@ -128,6 +129,7 @@ static bool press_picture_key(viewer *self, const SDL_Keysym *key) {
     case SDLK_DOWN: player_switch(&self->player, 1); return true;
     case SDLK_UP: player_switch(&self->player, -1); return true;
     case SDLK_HOME: player_seek(&self->player, 0); return true;
+    case SDLK_n: player_choose_variant(&self->player, self->player.variant_number + 1); return true;
     case SDLK_k:
         self->wanted_lights = lights_in_use(self) == LIGHTS_STUDIO ? LIGHTS_SCENE : LIGHTS_STUDIO;
         return true;

@@ -20,6 +20,7 @@ static void start_load(document *self) {
     options.flip_v = self->loading.flip_v;
     watcher_accept(&self->watcher);
     bool is_first = strcmp(self->loading.path, self->first_path) == 0;
+    options.variant = is_first ? options.variant : NULL;
     loader_start(&self->loader, self->loading.path, is_first ? self->piped : (piped_model){0},
                  &options);
 }
@@ -38,7 +39,7 @@ static document_change fail(document *self, const char *message) {
 }
 
 static document_change show(document *self, const load_result *result, render_model *model) {
-    bool moves = can_move(result->scene);
+    bool moves = can_move(result->scene) || result->scene->variant_count > 0;
     plinth_pose *pose = moves ? plinth_pose_create(result->scene) : NULL;
     if (moves && !pose) {
         render_model_free(model);

@@ -18,7 +18,7 @@ typedef struct model_source {
 typedef struct document {
     const plinth_scene *scene; /* NULL until the first load succeeds */
     render_model *model;
-    plinth_pose *pose; /* NULL if the scene can't move */
+    plinth_pose *pose; /* NULL if the scene has no motion and no variants */
     double load_seconds;
     char error[sizeof(plinth_error)]; /* why the last load failed; "" if it didn't */
 

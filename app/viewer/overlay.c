@@ -21,7 +21,7 @@ enum {
     BAR_WIDTH = 160,
     /* The room, in font pixels, that the counts, the help and the timeline need. */
     FULL_WIDTH = 300,
-    FULL_HEIGHT = 328
+    FULL_HEIGHT = 339
 };
 
 static const color panel_color = {16, 18, 22, 216};
@@ -117,6 +117,11 @@ static void add_modes(phrase *words, const viewer *self) {
     if (own) {
         add(words, ", camera %zu%s", own->index, camera_name(own)[0] ? " " : "");
         add_escaped(words, camera_name(own), true);
+    }
+    const plinth_variant *variant = self->player.variant;
+    if (variant) {
+        add(words, ", variant %zu%s", variant->index, variant->name[0] ? " " : "");
+        add_escaped(words, variant->name, true);
     }
     if (shown->up != PLINTH_AXIS_DEFAULT) {
         add(words, ", %c up", 'x' + (int)(shown->up - PLINTH_AXIS_X));

@@ -1,4 +1,4 @@
-/* Keeps the clip and the time, and samples the pose. */
+/* Keeps the clip, the time and the variant, and samples the pose. */
 #include "viewer/player.h"
 
 #include <math.h>
@@ -17,6 +17,16 @@ void player_choose(player *self, size_t number) {
 void player_switch(player *self, int direction) {
     size_t choices = count_clips(self) + 1;
     player_choose(self, (self->clip_number + (direction > 0 ? 1 : choices - 1)) % choices);
+}
+
+void player_choose_variant(player *self, size_t number) {
+    const plinth_scene *scene = self->pose ? plinth_pose_scene(self->pose) : NULL;
+    bool exists = scene && number > 0 && number <= scene->variant_count;
+    self->variant_number = exists ? number : 0;
+    self->variant = exists ? scene->variants[number - 1] : NULL;
+    if (self->pose) {
+        plinth_pose_set_variant(self->pose, self->variant);
+    }
 }
 
 void player_seek(player *self, double time) {

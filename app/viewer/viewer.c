@@ -75,6 +75,7 @@ static void keep_camera(viewer *self) {
 
 static void play_from(viewer *self, size_t clip_number, double time) {
     self->player.pose = self->document.pose;
+    player_choose_variant(&self->player, self->player.variant_number);
     player_choose(&self->player, clip_number);
     player_seek(&self->player, time);
     self->bounds = bounds_in_pose(self->document.scene, self->player.pose);
@@ -107,6 +108,7 @@ static bool take_load(viewer *self) {
         keep_camera(self);
         break;
     case DOCUMENT_REPLACED:
+        self->player.variant_number = open->scene->variant ? open->scene->variant->index + 1 : 0;
         if (is_first) {
             self->lacks_choice = !start_as_asked(self);
         } else {

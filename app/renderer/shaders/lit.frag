@@ -48,12 +48,12 @@ void main() {
     }
     float alpha = rough * rough;
 
-    // The reflectance head on, and at the rim.
+    // The reflectance head on (F0), and at grazing angles (F90).
     vec3 tint = specular_tint * COLOR_MAP(specular).rgb;
     float weight = specular_weight * VALUE_MAP(specular_weight);
     float contrast = (ior - 1.0) / (ior + 1.0);
     vec3 f0 = mix(weight * min(contrast * contrast * tint, 1.0), base, metal);
-    vec3 f90 = mix(weight * (is_gltf ? vec3(1.0) : tint), vec3(1.0), metal);
+    vec3 f90 = mix(weight * (tints_rim ? tint : vec3(1.0)), vec3(1.0), metal);
 
     vec3 normal = shading_normal();
     vec3 eye = toward_eye();

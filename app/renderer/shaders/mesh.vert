@@ -46,5 +46,12 @@ void main() {
     vertex_uv1 = uv1;
     vertex_uv2 = uv2;
     vertex_uv3 = uv3;
+#if defined(IS_DEFORMED) && defined(MORPHS_UVS_OR_COLORS)
+    vertex_color = plinth_pose_color(color);
+    vertex_uv0 = plinth_pose_uv(uv0, 0);
+    vertex_uv1 = plinth_pose_uv(uv1, 1);
+    vertex_uv2 = plinth_pose_uv(uv2, 2);
+    vertex_uv3 = plinth_pose_uv(uv3, 3);
+#endif
     gl_Position = view_to_clip * vec4(view_position, 1.0);
 }

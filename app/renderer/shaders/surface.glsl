@@ -80,7 +80,7 @@ vec3 shading_normal() {
     }
     vec3 normal = has_vertex_normals ? unit_or(view_normal, facet) : facet;
     float side = side_seen(normal, facet);
-    float winding = is_gltf ? 1.0 : gl_FrontFacing ? side : -side;
+    float winding = !mixed_winding ? 1.0 : gl_FrontFacing ? side : -side;
     if (has_normal) {
         normal = apply_normal_map(normal, winding);
     }
