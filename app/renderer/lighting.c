@@ -2,6 +2,7 @@
  * arrives at points all over the model, and exposes for the brightest but a few. */
 #include "renderer/lighting.h"
 
+#include "base/compiler.h"
 #include "inspect/posed.h"
 
 #include <math.h>

@@ -1,9 +1,11 @@
 """plinth render: skins, morph targets and clips."""
 
+import json
 import math
 import unittest
 
 import render_test
+import rigs
 from program import ProgramTest
 from render_test import SIDE, srgb, stored
 from rigs import LAMP, SQUARE, WHITE, WIDE_LENS, Rig, lights, paint, skinned_square
@@ -100,6 +102,53 @@ class PoseTest(ProgramTest):
         rig.add_clip("pan", 1, "rotation", [(0, 0, 0, 1), (0, math.sin(0.15), 0, math.cos(0.15))])
         self.check_at(self.show(rig, "--camera=0", "--time=1"), -2)
         self.check_at(self.show(rig, "--camera=0", "--animation=pan", "--time=1"), 1.3)
+
+    def test_a_variant(self):
+        self.check(self.show(rigs.with_variants(), "--shading=unlit", "--variant=blue"), (0, 0, 255, 255))
+        self.assertNotIn("unused-material", self.expect(0, "check", "a.gltf").stderr)
+
+    def test_a_clip_hides_and_shows(self):
+        self.check_at(self.show(rigs.blinker(), *FRONT), -2)
+        self.check_at(self.show(rigs.blinker(), *FRONT, "--time=1"), 2)
+        self.check_at(self.show(rigs.blinker(), "--time=1"), 0, within=0.5)
+        for time, area in (0, 4), (1, 16):
+            info = json.loads(self.expect(0, "info", "--json", "a.gltf", f"--time={time}").stdout)
+            self.assertAlmostEqual(info["area"], area)
+
+    def test_a_clip_changes_a_material_and_a_camera(self):
+        rig = Rig([{"mesh": 0, "translation": [2, 0, 0]}, {"camera": 0, "translation": [0, 0, 4]}],
+                  cameras=[WIDE_LENS], materials=[paint(1, 0, 0, 0, alphaMode="BLEND")])
+        rig.add_mesh()
+        rig.add_pointer_clip({"/materials/0/pbrMetallicRoughness/baseColorFactor": [(1, 0, 0, 0), (0, 1, 0, 1)],
+                              "/cameras/0/perspective/yfov": [(math.pi / 2,), (2 * math.atan(2),)]})
+        self.check(self.show(rig, "--time=1", "--shading=unlit"), (0, 255, 0, 255))
+        self.check_at(self.show(rig, "--time=1", "--camera=0"), 1)
+        info = json.loads(self.expect(0, "info", "--json", "a.gltf", "--time=1").stdout)
+        self.assertEqual(info["materials"][0]["diffuse"], [0, 1, 0])
+
+    def test_a_light_that_is_off_at_rest_comes_on(self):
+        rig = Rig([{"mesh": 0}, LAMP], materials=[WHITE], extensions=lights(type="directional", intensity=0))
+        rig.add_mesh()
+        rig.add_pointer_clip({"/extensions/KHR_lights_punctual/lights/0/intensity": [(0,), (500,)]})
+        dark, dim, full = (self.show(rig, *FRONT, "--lights=scene", f"--time={time}")[SIDE // 2][SIDE // 2][0]
+                           for time in (0, 0.25, 1))
+        self.assertTrue(dark + 30 < dim < full - 30 < 225, (dark, dim, full))
+
+    def test_eight_influences_place_and_cull(self):
+        rig = Rig([*[{} for _ in range(7)], {"translation": [320, 0, 0]}, {"mesh": 0, "skin": 0}],
+                  skins=[{"joints": list(range(8))}])
+        rig.add_mesh([(x - 18, y, z) for x, y, z in SQUARE])
+        for index, weight in enumerate((3 / 16, 1 / 16)):
+            rig.file["meshes"][0]["primitives"][0]["attributes"].update({
+                f"JOINTS_{index}": rig.accessor([range(4 * index, 4 * index + 4)] * 6, "H"),
+                f"WEIGHTS_{index}": rig.accessor([(weight,) * 4] * 6)})
+        self.check_at(self.show(rig, *FRONT), 2)
+
+    def test_a_target_changes_colours(self):
+        rig = Rig([{"mesh": 0}], materials=[WHITE])
+        rig.add_mesh(colors=[(1, 0, 0)] * 6, weights=[1])
+        rig.file["meshes"][0]["primitives"][0]["targets"] = [{"COLOR_0": rig.accessor([(-1, 0, 1)] * 6)}]
+        self.check(self.show(rig, "--shading=unlit"), (0, 0, 255, 255))
 
     def test_a_light_moves(self):
         rig = Rig([{"mesh": 0, "scale": [4, 4, 4]}, {**LAMP, "translation": [0, 0, 1]}],

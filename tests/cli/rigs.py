@@ -8,6 +8,11 @@ import struct
 SQUARE = [(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, -1, 0), (1, 1, 0), (-1, 1, 0)]
 WIDE_LENS = {"type": "perspective", "perspective": {"yfov": math.pi / 2, "znear": 0.1}}
 LAMP = {"extensions": {"KHR_lights_punctual": {"light": 0}}}
+HIDDEN = {"extensions": {"KHR_node_visibility": {"visible": False}}}
+
+
+def visibility(node):
+    return f"/nodes/{node}/extensions/KHR_node_visibility/visible"
 
 
 def paint(*color, **more):
@@ -63,6 +68,16 @@ class Rig:
             "name": name, "channels": [{"sampler": 0, "target": {"node": node, "path": path}}],
             "samplers": [{"input": self.accessor([(0,), (1,)]), "output": self.accessor(rows)}]})
 
+    def add_pointer_clip(self, ends_by_pointer):
+        """From one end to the other in a second, and for a truth value at that second."""
+        clip = {"channels": [], "samplers": []}
+        for index, (pointer, ends) in enumerate(ends_by_pointer.items()):
+            clip["channels"].append({"sampler": index, "target": {
+                "path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}})
+            clip["samplers"].append({"input": self.accessor([(0,), (1,)]), "output": self.accessor(ends),
+                                     "interpolation": "STEP" if pointer.endswith("visible") else "LINEAR"})
+        self.add("animations", clip)
+
     def text(self):
         return json.dumps(self.file)
 
@@ -71,6 +86,25 @@ def skinned_square(holder=(), **joint):
     """Node 0 holds it, and node 1 is its one joint."""
     rig = Rig([{"mesh": 0, "skin": 0, **dict(holder)}, joint], skins=[{"joints": [1]}])
     rig.add_mesh(joints=[0] * 6)
+    return rig
+
+
+def with_variants():
+    """Red, or in its two variants green and blue."""
+    rig = Rig([{"mesh": 0}], materials=[paint(1, 0, 0, 1), paint(0, 1, 0, 1), paint(0, 0, 1, 1)],
+              extensions={"KHR_materials_variants": {"variants": [{"name": "green"}, {"name": "blue"}]}})
+    rig.add_mesh()
+    rig.file["meshes"][0]["primitives"][0]["extensions"] = {"KHR_materials_variants": {
+        "mappings": [{"material": index + 1, "variants": [index]} for index in (0, 1)]}}
+    return rig
+
+
+def blinker():
+    """At one second, a square at x = -2 gives way to one of twice its size at x = 2."""
+    rig = Rig([{"mesh": 0, "translation": [-2, 0, 0]},
+               {"mesh": 0, "translation": [2, 0, 0], "scale": [2, 2, 2], **HIDDEN}])
+    rig.add_mesh()
+    rig.add_pointer_clip({visibility(0): [(1,), (0,)], visibility(1): [(0,), (1,)]})
     return rig
 
 

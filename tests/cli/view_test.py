@@ -305,6 +305,17 @@ class SceneTest(ViewTest):
         self.do("key c")
         wait_for(self.title, lambda title: "camera" not in title)
 
+    def test_n_steps_through_the_variants_and_one_outlasts_a_reload(self):
+        text = rigs.with_variants().text()
+        self.open(self.write("a.gltf", text), "--variant=green")
+        self.see_title("variant 0 green")
+        self.do("key t n")
+        self.write("a.gltf", text.replace("blue", "navy"))
+        self.see_title("variant 1 navy")
+        self.see_color((WIDTH // 2, HEIGHT // 2), (0, 0, 255))
+        self.do("key n")
+        self.see_color((WIDTH // 2, HEIGHT // 2), (255, 0, 0))
+
     def test_a_camera_brings_the_scenes_lights(self):
         rig = rigs.Rig([{"mesh": 0}, rigs.LAMP, {"camera": 0, "translation": [0, 0, 5]}],
                        cameras=[rigs.WIDE_LENS], extensions=rigs.lights(type="directional"))

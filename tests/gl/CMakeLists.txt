@@ -10,7 +10,7 @@ add_library(gl-stage STATIC stage.c)
 target_include_directories(gl-stage SYSTEM PUBLIC ${EPOXY_INCLUDE_DIR})
 target_link_libraries(gl-stage PUBLIC plinth::gl test-support ${EPOXY_LIBRARY})
 
-foreach(name gl_draw_test gl_pose_test gl_texture_test gl_upload_test)
+foreach(name gl_draw_test gl_pose_test gl_texture_test gl_uniform_test gl_upload_test)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE gl-stage)
   add_test(NAME ${name} COMMAND ${name})

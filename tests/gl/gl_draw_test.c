@@ -235,6 +235,34 @@ static void instances_come_from_the_callers_range(void **state) {
     plinth_gl_free(model);
 }
 
+static void the_options_combine_and_may_grow(void **state) {
+    (void)state;
+    const plinth_gl_model *model = upload_text(three_corners);
+    plinth_gl_draw_options later[2] = {
+        {.first_draw = 1, .instances = make_quarters(), .first_instance = 1, .instance_count = 2},
+        {.level = 1}};
+    shade_with("color");
+    assert_false(plinth_gl_draw_with_sized(model, later, sizeof later));
+    assert_false(plinth_gl_draw_with(model, &(plinth_gl_draw_options){.instance_count = 1}));
+    assert_false(plinth_gl_draw_with(NULL, NULL));
+    assert_true(plinth_gl_draw_with(
+        model, &(plinth_gl_draw_options){.first_draw = SIZE_MAX, .draw_count = 2}));
+    assert_untouched(7, 7);
+
+    later[1].level = 0;
+    assert_true(plinth_gl_draw_with_sized(model, later, sizeof later));
+    assert_pixel(7, 3, 0, 1, 0);
+    assert_pixel(7, 4, 0, 0, 1);
+    assert_untouched(4, 7);
+
+    later[0].draw_count = SIZE_MAX;
+    shade_with("color");
+    assert_true(plinth_gl_draw_with_sized(model, later, offsetof(plinth_gl_draw_options, level)));
+    assert_pixel(5, 0, 0, 0, 1);
+    assert_untouched(0, 7);
+    plinth_gl_free(model);
+}
+
 static void drawing_keeps_the_callers_state(void **state) {
     (void)state;
     const plinth_gl_model *model = upload_text(three_corners);
@@ -282,6 +310,7 @@ int main(void) {
         STAGE_TEST(a_mirrored_draw_keeps_its_front),
         STAGE_TEST(a_double_sided_draw_is_not_culled),
         STAGE_TEST(instances_come_from_the_callers_range),
+        STAGE_TEST(the_options_combine_and_may_grow),
         STAGE_TEST(drawing_keeps_the_callers_state),
         STAGE_TEST(the_pieces_bind_and_unbind),
     };

@@ -4,7 +4,14 @@ static EGLDisplay stage_display(void) {
     return eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
 }
 
+static const char *more_uniforms;
+
+void declare_uniforms(const char *text) {
+    more_uniforms = text;
+}
+
 int stage_setup(void **state) {
+    more_uniforms = "";
     static const EGLint core_3_3[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3,
                                       EGL_NONE};
     EGLDisplay display = stage_display();
@@ -46,6 +53,7 @@ static const char vertex_shader[] =
     "    normal = in_normal; uv = in_uv; color = in_color; tangent = in_tangent;\n"
     "#ifdef POSED\n"
     "    plinth_pose_vertex(position.xyz, normal, tangent);\n"
+    "    uv = plinth_pose_uv(uv, 0); color = plinth_pose_color(color);\n"
     "#endif\n"
     "    gl_Position = in_instance * plinth_mesh_to_world * position;";
 
@@ -66,6 +74,7 @@ static void attach(GLuint program, GLenum stage, bool posed, const char *start,
     const char *parts[] = {"#version 330 core\n",
                            posed ? "#define POSED\n" : "",
                            posed ? plinth_gl_pose_glsl() : "",
+                           stage == GL_FRAGMENT_SHADER ? more_uniforms : "",
                            start,
                            expression,
                            "; }"};

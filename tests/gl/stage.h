@@ -24,6 +24,9 @@ void shade_with(const char *expression);
 /* The same with plinth_pose_vertex, which moves those inputs too. */
 void shade_posed_with(const char *expression);
 
+/* More declarations for the fragment shaders that follow, until the test ends. */
+void declare_uniforms(const char *text);
+
 /* Counted from the top left. */
 void read_pixel(int x, int y, float rgba[4]);
 

@@ -11,7 +11,8 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
   set(launcher ${CMAKE_CROSSCOMPILING_EMULATOR} start /wait /b /d . /unix)
 endif()
 
-foreach(name d3d11_draw_test d3d11_layout_test d3d11_pose_test d3d11_texture_test d3d11_failure_test)
+foreach(name d3d11_draw_test d3d11_layout_test d3d11_material_test d3d11_pose_test
+    d3d11_texture_test d3d11_failure_test)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE d3d11-stage)
   # Each writes its models and images where it runs.

@@ -261,5 +261,7 @@ int main(void) {
                                     "map_Kd -clamp on a.dds\nmap_Ks odd.dds\nnorm large.dds",
                                     &(plinth_options){.layout = layout, .layout_count = 2}));
     survives_every_failure(load_rig(NULL));
+    survives_every_failure(load_posed_model(MORPHED_SURFACE, NULL));
+    survives_every_failure(load_posed_model(ANIMATED_MATERIALS, NULL));
     return 0;
 }

@@ -96,10 +96,116 @@ static void moves_a_draw_with_its_node(void) {
     plinth_scene_free(scene);
 }
 
+typedef struct posed {
+    const plinth_scene *scene;
+    const plinth_d3d11_layouts *layouts;
+    plinth_pose *pose;
+} posed;
+
+static posed open_model(const char *members, const plinth_options *options) {
+    const plinth_scene *scene = load_posed_model(members, options);
+    return (posed){scene, upload(scene, NULL), plinth_pose_create(scene)};
+}
+
+static void draw_afresh(posed shown) {
+    clear_stage();
+    CHECK_OK(plinth_d3d11_draw_with(context, shown.layouts,
+                                    &(plinth_d3d11_draw_options){.pose = shown.pose}));
+}
+
+static void close_model(posed shown) {
+    plinth_pose_free(shown.pose);
+    discard(shown.layouts);
+    plinth_scene_free(shown.scene);
+}
+
+/* Every kind of index, with and without a base vertex. */
+static plinth_options index_options(int which) {
+    return (plinth_options){.indices = (plinth_indices)(which % 3),
+                            .absolute_indices = which % 6 >= 3 && which % 3 != PLINTH_INDICES_NONE};
+}
+
+static void every_influence_counts(void) {
+    shade_with("float4(v.normal, 1)", "seen");
+    for (int i = 0; i < 12; i++) {
+        plinth_options options = index_options(i);
+        options.max_influences = i < 6 ? 0 : 16;
+        posed shown = open_model(SIXTEEN_INFLUENCES, &options);
+        move_node(shown.pose, i < 6 ? 7 : 15, i < 6 ? 14.0F / 3 : 20, 1);
+        plinth_pose_set_morph_weight(shown.pose, shown.scene->nodes[16], 0, 0.5F);
+        draw_afresh(shown);
+        CHECK_PIXEL(4, 7, 0, 0, 1, 1);
+        CHECK_UNTOUCHED(3, 7);
+        close_model(shown);
+    }
+}
+
+static void targets_move_uvs_and_colours_and_may_be_sparse(void) {
+    shade_with("float4(v.uv, v.color.zw)", "seen");
+    for (int i = 0; i < 12; i++) {
+        plinth_options options = index_options(i);
+        options.morphs = i < 6 ? PLINTH_MORPHS_DENSE : PLINTH_MORPHS_SPARSE;
+        posed shown = open_model(MORPHED_SURFACE, &options);
+        weigh_target(shown.pose, 1, 1);
+        draw_afresh(shown);
+        CHECK_PIXEL(5, 7, 0.25F, 0.5F, 0.3F, 0.4F);
+        weigh_target(shown.pose, 0, 0.5F);
+        draw_afresh(shown);
+        CHECK_UNTOUCHED(1, 7);
+        CHECK_PIXEL(7, 7, 0.375F, 0.75F, 0.45F, 0.6F);
+        CHECK_OK(plinth_d3d11_draw(context, shown.layouts));
+        CHECK_PIXEL(0, 7, 0.25F, 0.5F, 0.3F, 0.4F);
+        close_model(shown);
+    }
+}
+
+static void a_pose_shows_hides_and_dresses_the_draws(void) {
+    shade_with("v.color", "float4(plinth_roughness, mul(plinth_clearcoat_roughness_map_transform, "
+                          "float3(0, 0, 1)).xy, plinth_unlit)");
+    posed shown = open_model(ANIMATED_MATERIALS, NULL);
+    CHECK(shown.layouts->model->draw_count == 1 && shown.layouts->model->posed_draw_count == 2);
+    draw_afresh(shown);
+    CHECK_PIXEL(0, 0, 0.5F, 0, 0, 0);
+    CHECK_UNTOUCHED(0, 7);
+    plinth_pose_sample(shown.pose, shown.scene->animations[0], 1.5F);
+    draw_afresh(shown);
+    CHECK_UNTOUCHED(0, 0);
+    CHECK_PIXEL(0, 7, 1, 0.25F, 0.5F, 0);
+    plinth_pose_set_variant(shown.pose, shown.scene->variants[0]);
+    draw_afresh(shown);
+    CHECK_PIXEL(0, 7, 0.25F, 0, 0, 1);
+    CHECK_OK(plinth_d3d11_draw(context, shown.layouts));
+    CHECK_PIXEL(0, 0, 0.5F, 0, 0, 0);
+    close_model(shown);
+}
+
+static void the_options_combine_and_may_grow(void) {
+    shade_with("v.color", "seen");
+    posed shown = open_model(MORPHED_SURFACE, NULL);
+    const float upward[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 1, 0, 1};
+    plinth_d3d11_draw_options later[2] = {
+        {.pose = shown.pose, .first_draw = 1, .instance_count = 1}, {.level = 1}};
+    CHECK(plinth_d3d11_draw_with(context, shown.layouts, later) == E_INVALIDARG);
+    later[0].instances = make_buffer(D3D11_BIND_VERTEX_BUFFER, upward, sizeof upward);
+    CHECK(plinth_d3d11_draw_with_sized(context, shown.layouts, later, sizeof later) ==
+          E_INVALIDARG);
+    CHECK(plinth_d3d11_draw_with(context, NULL, NULL) == E_INVALIDARG && count_touched() == 0);
+    later[1].level = 0;
+    weigh_target(shown.pose, 0, 1);
+    CHECK_OK(plinth_d3d11_draw_with_sized(context, shown.layouts, later, sizeof later));
+    CHECK_PIXEL(4, 3, 0.2F, 0.4F, 0.6F, 0.8F);
+    CHECK_UNTOUCHED(4, 7);
+    close_model(shown);
+}
+
 int main(void) {
     open_stage();
     morphs_with_every_kind_of_index();
     skins_with_every_kind_of_joint();
     moves_a_draw_with_its_node();
+    every_influence_counts();
+    targets_move_uvs_and_colours_and_may_be_sparse();
+    a_pose_shows_hides_and_dresses_the_draws();
+    the_options_combine_and_may_grow();
     return 0;
 }

@@ -43,6 +43,7 @@ const plinth_scene *load_obj(const char *text, const char *material,
 
 const plinth_scene *load_gltf(const char *members, const corner_values *accessors, size_t count,
                               const plinth_options *options) {
+    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
     FILE *data = create("model.bin"), *model = create("model.gltf");
     size_t size = fwrite(accessors, sizeof *accessors, count, data) * sizeof *accessors;
     CHECK(fclose(data) == 0);
@@ -54,9 +55,9 @@ const plinth_scene *load_gltf(const char *members, const corner_values *accessor
     for (size_t i = 0; i < count; i++) {
         fprintf(model,
                 "{\"bufferView\":0,\"byteOffset\":%zu,\"componentType\":5126,\"count\":3,"
-                "\"type\":\"VEC%zu\"}%s",
-                i * sizeof *accessors + offsetof(corner_values, values), accessors[i].width,
-                i + 1 < count ? "," : "],");
+                "\"type\":\"%s\"}%s",
+                i * sizeof *accessors + offsetof(corner_values, values),
+                types[accessors[i].width - 1], i + 1 < count ? "," : "],");
     }
     for (const char *at = members; *at; at++) {
         fputc(*at == '\'' ? '"' : *at, model);
@@ -83,6 +84,13 @@ const plinth_scene *load_rig(const plinth_options *options) {
         "'skins':[{'joints':[1,2]}],'materials':[{},{}],'meshes':[{'primitives':[" RIG_PART(
             "1", "0", "") "," RIG_PART("0", "1", "'POSITION':4,") "]}]",
         accessors, COUNT_OF(accessors), options);
+}
+
+#define ACCESSOR(type, width, ...) {width, {__VA_ARGS__}},
+
+const plinth_scene *load_posed_model(const char *members, const plinth_options *options) {
+    static const corner_values accessors[] = {POSED_ACCESSORS(ACCESSOR)};
+    return load_gltf(members, accessors, COUNT_OF(accessors), options);
 }
 
 void write_dds(const char *path, dds_shape shape, const void *pixels, size_t size) {

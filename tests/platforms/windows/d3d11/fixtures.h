@@ -2,6 +2,7 @@
 #ifndef TESTS_D3D11_FIXTURES_H
 #define TESTS_D3D11_FIXTURES_H
 
+#include "../../../support/posed_models.h"
 #include "stage.h"
 
 /* Fills the stage, with uvs from (0, 0) at the top left to (1, 1). */
@@ -25,6 +26,9 @@ const plinth_scene *load_gltf(const char *members, const corner_values *accessor
  * left. The second target, at weight 1, slants normals and tangents and moves the lower part 1 to
  * the right. Nodes 1 and 2 move both alike; the mesh's own node lies far off. */
 const plinth_scene *load_rig(const plinth_options *options);
+
+/* One of those in posed_models.h. */
+const plinth_scene *load_posed_model(const char *members, const plinth_options *options);
 
 typedef struct dds_shape {
     DXGI_FORMAT format;
