@@ -9,7 +9,7 @@ static uint32_t most_influences(const pl_load *load) {
     return load->options.max_influences ? load->options.max_influences : DEFAULT_INFLUENCES;
 }
 
-static bool add_set(pl_load *load, pl_channel set[2], uint32_t count) {
+static PL_NOINLINE bool add_set(pl_load *load, pl_channel set[2], uint32_t count) {
     float *joints = pl_allocate_zeroed(load, count, 4 * sizeof(float));
     float *weights = pl_allocate_zeroed(load, count, 4 * sizeof(float));
     if (joints && weights) {
@@ -25,66 +25,76 @@ bool pl_begin_influences(pl_load *load, pl_channel *channels, uint32_t vertex_co
     return add_set(load, influences->sets, vertex_count);
 }
 
-typedef struct slot {
-    float *joint, *weight;
-} slot;
-
-/* A vertex's heaviest influence has rank 0. */
-static inline slot slot_of(const pl_influences *influences, size_t vertex, size_t rank) {
-    const pl_channel *set = influences->sets + rank / 4 * 2;
-    return (slot){set[0].values + 4 * vertex + rank % 4, set[1].values + 4 * vertex + rank % 4};
+/* Moves lighter influences down from `at` of `set`, which is free, and puts this one before them.
+ */
+static inline void insert(const pl_influences *influences, const pl_channel *set, size_t first,
+                          size_t at, float joint, float weight) {
+    for (;; set -= 2, at = 3) {
+        float *joints = set[0].values + first, *weights = set[1].values + first;
+        for (; at > 0 && weights[at - 1] < weight; at--) {
+            joints[at] = joints[at - 1];
+            weights[at] = weights[at - 1];
+        }
+        if (at > 0 || set == influences->sets || set[-1].values[first + 3] >= weight) {
+            joints[at] = joint;
+            weights[at] = weight;
+            return;
+        }
+        joints[0] = set[-2].values[first + 3];
+        weights[0] = set[-1].values[first + 3];
+    }
 }
 
 bool pl_add_influence(const pl_influences *influences, size_t vertex, uint32_t joint,
                       float weight) {
-    if (!(weight > 0 && weight < FLT_MAX / 8)) {
-        return false;
-    }
-    size_t rank = 0;
-    slot at = slot_of(influences, vertex, 0);
-    while (*at.weight > 0 && *at.joint != (float)joint && rank + 1 < influences->most) {
-        pl_channel *set = influences->sets + ++rank / 4 * 2;
-        if (!set->values && (pl_failed(influences->load) ||
-                             !add_set(influences->load, set, influences->sets->count))) {
+    pl_channel *set = influences->sets;
+    for (size_t room = influences->most; weight > 0 && weight < FLT_MAX / 8; room -= 4, set += 2) {
+        if (PL_UNLIKELY(!set->values) && !add_set(influences->load, set, influences->sets->count)) {
             return false;
         }
-        at = slot_of(influences, vertex, rank);
+        const float *joints = set[0].values + 4 * vertex, *weights = set[1].values + 4 * vertex;
+        size_t at = 0;
+        while (at < 4 && weights[at] > 0 && joints[at] != (float)joint) {
+            at++;
+        }
+        bool drops = at >= room;
+        if (at == 4 && !drops) {
+            continue;
+        }
+        at = drops ? room - 1 : at;
+        if (!drops || weight > weights[at]) {
+            insert(influences, set, 4 * vertex, at, (float)joint,
+                   drops ? weight : PL_MIN(weight + weights[at], FLT_MAX / 8));
+        }
+        return drops;
     }
-    bool drops = *at.weight > 0 && *at.joint != (float)joint;
-    if (drops && weight <= *at.weight) {
-        return true;
+    return false;
+}
+
+static void divide(float *restrict joints, float *restrict weights, double sum) {
+    for (size_t i = 0; i < 4; i++) {
+        weights[i] = (float)(weights[i] / sum);
     }
-    weight = drops ? weight : PL_MIN(weight + *at.weight, FLT_MAX / 8);
-    for (; rank > 0 && *slot_of(influences, vertex, rank - 1).weight < weight; rank--) {
-        slot lighter = slot_of(influences, vertex, rank - 1);
-        *at.joint = *lighter.joint;
-        *at.weight = *lighter.weight;
-        at = lighter;
+    /* The lightest may have been rounded to nothing. */
+    for (size_t i = 4; i > 0 && weights[i - 1] == 0; i--) {
+        joints[i - 1] = 0;
     }
-    *at.joint = (float)joint;
-    *at.weight = weight;
-    return drops;
 }
 
 bool pl_finish_influences(const pl_influences *influences, size_t vertex, uint32_t fallback) {
+    const pl_channel *sets = influences->sets, *end = sets;
     double sum = 0;
-    size_t end = 0;
-    for (; end < influences->most && influences->sets[end / 2].values; end += 4) {
-        const float *weights = slot_of(influences, vertex, end).weight;
+    for (; end < sets + (PL_ORIGINS - PL_JOINTS) && end->values; end += 2) {
+        const float *weights = end[1].values + 4 * vertex;
         sum += (double)weights[0] + weights[1] + weights[2] + weights[3];
     }
     if (sum == 0) {
-        slot first = slot_of(influences, vertex, 0);
-        *first.joint = (float)fallback;
-        *first.weight = 1;
+        sets[0].values[4 * vertex] = (float)fallback;
+        sets[1].values[4 * vertex] = 1;
         return false;
     }
-    for (size_t rank = 0; rank < end; rank += 4) {
-        slot set = slot_of(influences, vertex, rank);
-        for (size_t i = 0; i < 4; i++) {
-            set.weight[i] = (float)(set.weight[i] / sum);
-            set.joint[i] = set.weight[i] > 0 ? set.joint[i] : 0;
-        }
+    for (const pl_channel *set = sets; set < end; set += 2) {
+        divide(set[0].values + 4 * vertex, set[1].values + 4 * vertex, sum);
     }
     return true;
 }

@@ -11,12 +11,13 @@
 #define LIT (PL_CHANNEL_BIT(PL_POSITIONS) | PL_CHANNEL_BIT(PL_NORMALS))
 #define TEXTURED (LIT | PL_CHANNEL_BIT(PL_UVS))
 
+/* For constant sets of channels, within TEXTURED. */
 PL_SPECIALIZED void pack(pl_slice *slice, const pl_channel *from, uint32_t channels, uint32_t keyed,
                          float *restrict out) {
     /* A copy, since the compiler must assume that memcpy changes the original. */
-    const float *values[PL_CHANNEL_COUNT];
+    const float *values[PL_UVS + 1];
     PL_UNROLLED
-    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+    for (pl_channel_id id = 0; id <= PL_UVS; id++) {
         values[id] = id == PL_POSITIONS || channels & PL_CHANNEL_BIT(id) ? from[id].values : NULL;
     }
     const uint32_t *key = slice->keys;
@@ -32,7 +33,7 @@ PL_SPECIALIZED void pack(pl_slice *slice, const pl_channel *from, uint32_t chann
             PL_PREFETCH(out + PREFETCH_DISTANCE);
         }
         PL_UNROLLED
-        for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+        for (pl_channel_id id = 0; id <= PL_UVS; id++) {
             if (channels & PL_CHANNEL_BIT(id)) {
                 size_t width = pl_channel_width(id);
                 size_t index =
@@ -51,11 +52,49 @@ PL_SPECIALIZED void pack(pl_slice *slice, const pl_channel *from, uint32_t chann
     memcpy(slice->bounds.max, &high, sizeof slice->bounds.max);
 }
 
+/* One channel of a layout that has no copy of the loop above. */
+typedef struct column {
+    const float *values;
+    size_t width, place_in_key; /* the position's, if it has no indices of its own */
+} column;
+
+/* Two overlapping moves cover a value of two to four floats. */
+static void pack_any(pl_slice *slice, const pl_channel *from, uint32_t channels, uint32_t keyed,
+                     float *restrict out) {
+    column columns[PL_CHANNEL_COUNT], *end = columns;
+    for (uint32_t left = channels; left; left &= left - 1) {
+        pl_channel_id id = pl_lowest_bit(left);
+        *end++ = (column){from[id].values, pl_channel_width(id),
+                          keyed & PL_CHANNEL_BIT(id) ? pl_place_in_key(keyed, id) : 0};
+    }
+    uint32_t own = slice->first_vertex;
+    const uint32_t *key = keyed ? slice->keys : &own;
+    size_t key_size = pl_place_in_key(keyed, PL_CHANNEL_COUNT);
+    pl_float4 low = pl_float4_of(FLT_MAX);
+    pl_float4 high = pl_float4_of(-FLT_MAX);
+    for (uint32_t left = slice->vertex_count; left > 0; left--, own++, key += key_size) {
+        pl_float4 point = pl_float4_at(from[PL_POSITIONS].values + 3 * (size_t)key[0]);
+        low = pl_float4_min(low, point);
+        high = pl_float4_max(high, point);
+        PL_PREFETCH(out + PREFETCH_DISTANCE);
+        for (const column *next = columns; next < end; next++) {
+            size_t width = next->width;
+            const float *value = next->values + key[next->place_in_key] * width;
+            PL_PREFETCH(value + PREFETCH_DISTANCE);
+            memcpy(out, value, 2 * sizeof(float));
+            memcpy(out + width - 2, value + width - 2, 2 * sizeof(float));
+            out += width;
+        }
+    }
+    memcpy(slice->bounds.min, &low, sizeof slice->bounds.min);
+    memcpy(slice->bounds.max, &high, sizeof slice->bounds.max);
+}
+
 static void pack_in_order(pl_slice *slice, const pl_channel *from, uint32_t channels, float *out) {
     switch (channels) {
     case LIT: pack(slice, from, LIT, 0, out); break;
     case TEXTURED: pack(slice, from, TEXTURED, 0, out); break;
-    default: pack(slice, from, channels, 0, out); break;
+    default: pack_any(slice, from, channels, 0, out); break;
     }
 }
 
@@ -71,7 +110,7 @@ void pl_pack_vertices(pl_slice *slice, float *out) {
     } else if (channels == LIT && slice->keyed == LIT) {
         pack(slice, from, LIT, LIT, out);
     } else {
-        pack(slice, from, channels, slice->keyed, out);
+        pack_any(slice, from, channels, slice->keyed, out);
     }
 }
 

@@ -207,14 +207,19 @@ static PL_NOINLINE size_t weld_some(pl_welder *welder, size_t first, size_t coun
     enum {
         BARE = PL_CHANNEL_BIT(PL_POSITIONS),
         LIT = BARE | PL_CHANNEL_BIT(PL_NORMALS),
-        MAPPED = BARE | PL_CHANNEL_BIT(PL_UVS)
+        MAPPED = BARE | PL_CHANNEL_BIT(PL_UVS),
+        USUAL =
+            PL_CHANNEL_BIT(PL_MORE_UVS + 1) - 1 /* masking with it spares the tests of the rest */
     };
     switch (welder->keyed) {
     case BARE: return weld_corners(welder, BARE, first, count, vertices);
     case LIT: return weld_corners(welder, LIT, first, count, vertices);
     case MAPPED: return weld_corners(welder, MAPPED, first, count, vertices);
     case LIT | MAPPED: return weld_corners(welder, LIT | MAPPED, first, count, vertices);
-    default: return weld_corners(welder, welder->keyed, first, count, vertices);
+    default:
+        return welder->keyed <= USUAL
+                   ? weld_corners(welder, welder->keyed & USUAL, first, count, vertices)
+                   : weld_corners(welder, welder->keyed, first, count, vertices);
     }
 }
 

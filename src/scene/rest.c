@@ -114,9 +114,9 @@ bool pl_include_at_rest(pl_load *load, plinth_bounds *bounds, const plinth_node 
         if (!skin) {
             add_placed(palette, point, 1, placed);
         }
-        /* Each set is four joints and then their weights. */
+        /* Each set is four joints and then their weights, heaviest first. */
         for (size_t set = at; set < at + skin_width; set += 8) {
-            for (size_t k = set; k < set + 4; k++) {
+            for (size_t k = set; k < set + 4 && joints[k + 4] > 0; k++) {
                 add_placed(palette + 16 * (size_t)(int32_t)joints[k], point, joints[k + 4], placed);
             }
         }

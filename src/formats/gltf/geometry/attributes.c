@@ -216,9 +216,8 @@ static bool read_draco(pl_gltf *gltf, pl_json primitive_json, pl_gltf_primitive 
     return primitive->draco != NULL;
 }
 
-bool pl_gltf_read_attributes(pl_gltf *gltf, pl_json json, const pl_gltf_accessor *positions,
-                             pl_gltf_primitive *primitive) {
-    pl_json attributes = pl_json_get(json, "attributes");
+bool pl_gltf_read_attributes(pl_gltf *gltf, pl_json json, pl_json attributes,
+                             const pl_gltf_accessor *positions, pl_gltf_primitive *primitive) {
     if (!make_room(gltf->load, attributes, primitive)) {
         return false;
     }

@@ -68,7 +68,7 @@ static bool read_primitive(pl_gltf *gltf, pl_json json, pl_gltf_primitive *primi
     if (!positions) {
         return warn_of_empty(gltf, json);
     }
-    if (!pl_gltf_read_attributes(gltf, json, positions, primitive) ||
+    if (!pl_gltf_read_attributes(gltf, json, attributes, positions, primitive) ||
         !read_indices(gltf, json, primitive) || !check_counts(gltf, primitive)) {
         return false;
     }
