@@ -126,7 +126,7 @@ typedef enum plinth_component_type {
     /* Four components in 32 bits, with x in the lowest ten. */
     PLINTH_SNORM_10_10_10_2,
     PLINTH_UNORM_10_10_10_2,
-    /* Whole numbers, for joints. */
+    /* Whole numbers, for joints and custom attributes. */
     PLINTH_UINT8,
     PLINTH_UINT16
 } plinth_component_type;
@@ -787,7 +787,8 @@ typedef enum plinth_normals {
 /* Which triangles get tangents, as MikkTSpace makes them. They need normals and uvs. A file's own
  * tangents are kept. */
 typedef enum plinth_tangents {
-    /* Those with a normal or bump map; with a layout, all if it has a tangent, and else none. */
+    /* Those with a normal or bump map or anisotropy; with a layout, all if it has a tangent, and
+     * else none. */
     PLINTH_TANGENTS_NEEDED,
     PLINTH_TANGENTS_ALL,
     PLINTH_TANGENTS_KEEP /* make none */
@@ -961,12 +962,13 @@ typedef struct plinth_options {
     /* For many loads from the same folders. NULL: each load lists the folders that it needs. */
     plinth_folder_cache *folder_cache;
 
-    /* The most joints that move one vertex; the lightest are dropped. 0: 8. A layout takes the
-     * heaviest that it has room for. */
+    /* The most joints that move one vertex, up to 16; the lightest are dropped. 0: 8. A layout
+     * takes the heaviest that it has room for. */
     uint32_t max_influences;
     plinth_morphs morphs;
     /* Indices count from the start of the vertex buffer, and every base_vertex is 0: for WebGL and
-     * OpenGL ES 3.0, which can't add one. */
+     * OpenGL ES 3.0, which can't add one. With 16-bit indices, a layout may then take several
+     * buffers. */
     bool absolute_indices;
     bool source_indices;    /* see plinth_part */
     bool custom_attributes; /* load the values of all; see plinth_custom_attribute */
@@ -1039,7 +1041,8 @@ PLINTH_API const plinth_attribute *plinth_find_attribute(const plinth_buffers *b
 
 /* Decodes one attribute of `count` vertices, from `first_vertex` on, whatever its type. It writes
  * `width` floats for each, from 1 to 4, filled up as plinth_semantic says. If the buffers lack the
- * attribute, it writes that of a mesh that lacks it and returns false. */
+ * attribute, it writes that of a mesh that lacks it and returns false. For any other width, or
+ * vertices past the end, it writes nothing and returns false. */
 PLINTH_API bool plinth_read_attribute(const plinth_buffers *buffers, plinth_semantic semantic,
                                       uint32_t set, size_t first_vertex, size_t count, size_t width,
                                       float *out);
@@ -1149,9 +1152,9 @@ PLINTH_API void plinth_pose_mesh_to_world(const plinth_pose *pose, const plinth_
 PLINTH_API const plinth_scene *plinth_pose_scene(const plinth_pose *pose);
 
 /* Morphs, skins and places one attribute of a draw's vertices on the CPU, as a vertex shader would.
- * Positions, normals and tangents come out in world space; uvs and colours are only morphed. It
- * writes `width` floats for each of the draw's vertices and returns as plinth_read_attribute does,
- * and allocates nothing. With a NULL pose the draw is at rest. */
+ * Positions, normals and tangents come out in world space; uvs and colours are only morphed, and
+ * colours then clamped. It writes `width` floats for each of the draw's vertices and returns as
+ * plinth_read_attribute does, and allocates nothing. With a NULL pose the draw is at rest. */
 PLINTH_API bool plinth_deform(const plinth_draw *draw, const plinth_pose *pose,
                               plinth_semantic semantic, uint32_t set, size_t width, float *out);
 

@@ -193,11 +193,20 @@ class Layouts(BuffersTest):
         spelled = "normal:snorm8x3,position:f32x3/uv1:f16x2,color:unorm8x3,tangent:snorm10x4"
         self.assertIn(spelled, self.expect(0, "info", model, *flags).stdout)
 
+    def test_custom_attributes_and_further_joints(self):
+        layout = "position,_BATCHID:u16,@heat:f16x2,joints:u8,weights:unorm8,joints1:u8,weights1"
+        (buffers,) = self.info(self.write("a.obj", TRIANGLE), "--layout", layout)["buffers"]
+        places = [(a["name"], a["offset"]) for a in buffers["layout"][1:4]]
+        self.assertEqual(places, [("custom", 12), ("custom", 16), ("joints", 20)])
+        self.assertEqual(buffers["strides"], [48])
+
     def test_bad_values_are_usage_errors(self):
         layouts = ["", "normal", "position,", "position//uv", "position,position", "position:f64"]
         layouts += ["position:f32x5", "position:snorm10x3", "position1", "position,uvs"]
         layouts += ["position" + "".join(f"/uv{i}" for i in range(8))]
-        others = ["--indices=8", "--simplify=0", "--simplify=2", "--weld=-1", "--lods=1.5"]
+        layouts += ["position,@", "position,_A,_A:u8", "position,custom", "position,_" + "A" * 200]
+        others = ["--max-influences=17", "--max-influences=0"]
+        others += ["--indices=8", "--simplify=0", "--simplify=2", "--weld=-1", "--lods=1.5"]
         for flag in [f"--layout={layout}" for layout in layouts] + others:
             self.assertIn(" takes ", self.expect(2, "info", "a.obj", flag).stderr)
 

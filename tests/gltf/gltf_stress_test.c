@@ -235,7 +235,7 @@ static file make_compressed(bool as_triangles) {
                   "QUATERNION", "5122,'normalized':true,'type':'VEC4'"}};
     test_text json = {0};
     text_add(&json, "{'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'indices':2,'attributes':{'"
-                    "POSITION':0,'NORMAL':1}}]}],"
+                    "POSITION':0,'NORMAL':1,'_WIND':1}}]}],"
                     "'animations':[{'samplers':[{'input':3,'output':4}],'channels':[{'sampler':0,'"
                     "target':{'node':0,'path':'rotation'}}]}],'bufferViews':[");
     for (size_t i = 0; i < COUNT_OF(views); i++) {
@@ -271,6 +271,10 @@ static void every_meshopt_mode_and_filter_is_decoded(void **state) {
         assert_vector(scene->bounds.max, 0, 29, 1, 5);
         assert_vector(corner_value(scene->draws[0], 7, PLINTH_NORMAL), 1e-3F, 0.6F, 0, -0.8F);
         assert_vector(scene->animations[0]->tracks[0]->values, 1e-3F, 0, 0.6F, 0, 0.8F);
+        plinth_scene_free(scene);
+        scene = plinth_load_memory(model.bytes, model.size,
+                                   &(plinth_options){.custom_attributes = true}, NULL);
+        assert_vector(scene->draws[0]->part->custom_attributes[0]->values, 1e-3F, 0.6F, 0, -0.8F);
         plinth_scene_free(scene);
         free(model.bytes);
     }

@@ -1,6 +1,7 @@
 /* What follows a vertex from its file: custom attributes and source indices. Also absolute indices,
  * and the tangents that a part's materials ask for. */
 #include "support/gltf_text.h"
+#include "support/pictures.h"
 
 #include <stdlib.h>
 
@@ -157,6 +158,27 @@ static void a_layout_takes_them_by_name(void **state) {
     }
 }
 
+/* A triangle from Draco's encoder, with 7, 8 and 300 in a generic attribute. */
+static void draco_holds_them_too(void **state) {
+    (void)state;
+    need_feature("draco");
+    const plinth_scene *scene =
+        load_text("{\"asset\":{\"version\":\"2.0\"},\"buffers\":[{\"byteLength\":90,\"uri\":\"data:"
+                  "application/gltf-buffer;base64,"
+                  "RFJBQ08CAgEAAAABAwEAAQIBAgAJAwAABAQBAAEAAQAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAA"
+                  "AIA/AAAAAAABAQADA1UVrSoDBHCBHAcAAAAsAQAA\"}],"
+                  "\"bufferViews\":[{\"buffer\":0,\"byteLength\":90}],\"accessors\":[{\"count\":3,"
+                  "\"type\":\"VEC3\",\"componentType\":5126},"
+                  "{\"count\":3,\"type\":\"SCALAR\",\"componentType\":5123}],\"nodes\":[{\"mesh\":"
+                  "0}],\"meshes\":[{\"primitives\":[{"
+                  "\"attributes\":{\"_ID\":1,\"POSITION\":0},\"extensions\":{\"KHR_draco_mesh_"
+                  "compression\":{\"bufferView\":0,"
+                  "\"attributes\":{\"POSITION\":0,\"_ID\":1}}}}]}]}",
+                  &(plinth_options){.custom_attributes = true});
+    assert_vector(find_custom(scene->draws[0]->part, "_ID")->values, 0, 7, 8, 300);
+    plinth_scene_free(scene);
+}
+
 static void welding_joins_equal_values_and_no_others(void **state) {
     (void)state;
     const plinth_scene *scene =
@@ -277,6 +299,7 @@ int main(void) {
         cmocka_unit_test(names_are_listed_and_values_come_on_request),
         cmocka_unit_test(merging_fills_what_a_member_lacks_with_zeros),
         cmocka_unit_test(a_layout_takes_them_by_name),
+        cmocka_unit_test(draco_holds_them_too),
         cmocka_unit_test(welding_joins_equal_values_and_no_others),
         cmocka_unit_test(a_binary_splat_keeps_its_harmonics),
         cmocka_unit_test(dropped_properties_are_named),
