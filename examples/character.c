@@ -89,6 +89,10 @@ int main(int argc, char **argv) {
     attach_shader(program, GL_VERTEX_SHADER, plinth_gl_pose_glsl(), vertex_shader);
     attach_shader(program, GL_FRAGMENT_SHADER, "", fragment_shader);
     glLinkProgram(program);
+    const plinth_gl_uniforms *uniforms = plinth_gl_find_uniforms(model, program, &error);
+    if (!uniforms) {
+        return fail(error.message);
+    }
     glUseProgram(program);
     glEnable(GL_DEPTH_TEST);
     aim_camera(program);
@@ -104,7 +108,7 @@ int main(int argc, char **argv) {
             plinth_pose_blend(pose, earlier, pose, (now - switch_time) / fade);
         }
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        plinth_gl_draw_posed(model, pose);
+        plinth_gl_draw_with(model, &(plinth_gl_draw_options){.uniforms = uniforms, .pose = pose});
         SDL_GL_SwapWindow(window);
         for (SDL_Event event; SDL_PollEvent(&event);) {
             SDL_Keycode key = event.type == SDL_KEYDOWN ? event.key.keysym.sym : SDLK_UNKNOWN;
@@ -117,6 +121,7 @@ int main(int argc, char **argv) {
     }
     plinth_pose_free(earlier);
     plinth_pose_free(pose);
+    plinth_gl_free_uniforms(uniforms);
     plinth_gl_free(model);
     plinth_scene_free(scene);
     SDL_Quit();

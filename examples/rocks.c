@@ -179,7 +179,8 @@ int main(void) {
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
         aim_camera(program, (float)SDL_GetTicks() / 20000);
         plinth_gl_draw(planet);
-        plinth_gl_draw_instanced(rock, matrices, 0, ROCK_COUNT);
+        plinth_gl_draw_with(
+            rock, &(plinth_gl_draw_options){.instances = matrices, .instance_count = ROCK_COUNT});
         SDL_GL_SwapWindow(window);
     }
     plinth_gl_free(planet);

@@ -137,7 +137,8 @@ bool painter_draw(const painter *painter, ID3D11DeviceContext *context, const fr
     for (size_t i = 0; ok && i < painter->scene->draw_count; i++) {
         bool opaque = painter->scene->draws[i]->material->alpha_mode == PLINTH_ALPHA_OPAQUE;
         ID3D11DeviceContext_OMSetBlendState(context, opaque ? NULL : painter->coverage, NULL, ~0U);
-        ok = succeeded(plinth_d3d11_draw_one(context, painter->layouts, i), "draw the model");
+        const plinth_d3d11_draw_options one = {.first_draw = i, .draw_count = 1};
+        ok = succeeded(plinth_d3d11_draw_with(context, painter->layouts, &one), "draw the model");
     }
     return ok;
 }

@@ -144,6 +144,21 @@ class PoseTest(ProgramTest):
                 f"WEIGHTS_{index}": rig.accessor([(weight,) * 4] * 6)})
         self.check_at(self.show(rig, *FRONT), 2)
 
+    def test_five_hundred_sparse_targets_over_fifty_thousand_vertices(self):
+        points = SQUARE + [(i % 250 / 250, i // 250 / 250, -1000) for i in range(49995)]
+        rig = Rig([{"mesh": 0}])
+        rig.add_mesh(points, weights=[1] * 500)
+        targets = rig.file["meshes"][0]["primitives"][0]["targets"] = []
+        values = rig.file["accessors"][rig.accessor([(0.004, 0, 0)] * 200)]["bufferView"]
+        for target in range(500):
+            moved = [*range(6), *range(6 + 99 * target, 200 + 99 * target)]
+            indices = rig.file["accessors"][rig.accessor([(i,) for i in moved], "H")]["bufferView"]
+            targets.append({"POSITION": rig.add("accessors", {
+                "componentType": 5126, "type": "VEC3", "count": len(points), "sparse": {
+                    "count": 200, "values": {"bufferView": values},
+                    "indices": {"bufferView": indices, "componentType": 5123}}})})
+        self.check_at(self.show(rig, *FRONT, "--memory-limit=50000000"), 2)
+
     def test_a_target_changes_colours(self):
         rig = Rig([{"mesh": 0}], materials=[WHITE])
         rig.add_mesh(colors=[(1, 0, 0)] * 6, weights=[1])
