@@ -1,17 +1,13 @@
 # What the commands are made of is a library, so that tests can call it too.
-file(GLOB shared_sources CONFIGURE_DEPENDS support/*.c glb/*.c inspect/*.c)
+file(GLOB shared_sources CONFIGURE_DEPENDS support/*.c inspect/*.c)
 add_library(plinth-app STATIC ${shared_sources} renderer/cameras.c renderer/deformed_bounds.c
   renderer/motion.c renderer/projection.c renderer/view.c)
 target_include_directories(plinth-app PUBLIC . ../src)
-target_link_libraries(plinth-app PUBLIC plinth::plinth ${system_libraries})
+target_link_libraries(plinth-app PUBLIC plinth::write ${system_libraries})
 plinth_use_internals(plinth-app)
-if(PLINTH_WITH_SPNG)
-  target_compile_definitions(plinth-app PRIVATE APP_HAS_SPNG)
-  target_include_directories(plinth-app SYSTEM PRIVATE ${SPNG_INCLUDE_DIR})
-  target_link_libraries(plinth-app PRIVATE ${SPNG_LIBRARY})
-elseif(PLINTH_WITH_STB)
-  target_compile_definitions(plinth-app PRIVATE APP_HAS_STB_WRITE)
-  target_include_directories(plinth-app SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+if(BUILD_SHARED_LIBS) # which hide the PNG encoder
+  target_sources(plinth-app PRIVATE ../src/write/images/png.c)
+  plinth_use_png_encoders(plinth-app)
 endif()
 
 file(GLOB command_sources CONFIGURE_DEPENDS *.c batch/*.c commands/*.c)

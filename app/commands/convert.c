@@ -1,11 +1,13 @@
 /* plinth convert: writes each model as glTF, in one binary file or as JSON with its buffer beside
  * it. */
+#include "base/path.h"
 #include "base/system/system.h"
 #include "batch/batch.h"
 #include "commands/commands.h"
-#include "glb/glb.h"
-#include "glb/layout.h"
 #include "support/output.h"
+#include "support/report.h"
+
+#include <plinth/write.h>
 
 static const output_kind binary_files = {
     .extension = ".glb", .statement = "convert writes glTF", .endings = ".glb or .gltf"};
@@ -20,36 +22,82 @@ static bool wants_json(const settings *chosen) {
            (output && has_extension(output, ".gltf") && pl_system_kind(output) != PL_FILE_FOLDER);
 }
 
+/* A stream keeps its error, which the batch reports with its cause when it closes the file. */
+static bool write_to_stream(void *stream, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, stream) == size;
+}
+
+static void show_warning(void *bar, const plinth_warning *warning) {
+    progress_clear(bar);
+    report_warning(warning);
+}
+
+static bool show_progress(void *bar, float fraction) {
+    progress_show(bar, "writing", fraction);
+    return true;
+}
+
 static exit_status write_model(void *context, batch_job *job) {
     (void)context;
-    const char *name = job->chosen.file;
-    bool written = job->companion
-                       ? write_gltf(job->stream, job->companion, job->companion_path, job->scene,
-                                    &job->chosen.load, name, &job->bar)
-                       : write_glb(job->stream, job->scene, &job->chosen.load, name, &job->bar);
-    return written ? STATUS_OK : STATUS_FAILED;
+    const plinth_options *load = &job->chosen.load;
+    const plinth_write_options options = {
+        .container = job->companion ? PLINTH_CONTAINER_GLTF : PLINTH_CONTAINER_GLB,
+        .threads = load->threads,
+        .name = job->chosen.file,
+        .write_buffer = job->companion ? write_to_stream : NULL,
+        .buffer_user = job->companion,
+        .buffer_name = job->companion ? pl_path_file_name(job->companion_path) : NULL,
+        .warn = show_warning,
+        .warn_user = &job->bar,
+        .progress = show_progress,
+        .progress_user = &job->bar,
+        .memory_limit = load->memory_limit,
+        .pixel_limit = load->pixel_limit};
+    plinth_error error;
+    bool is_written =
+        plinth_write_callback(job->scene, write_to_stream, job->stream, &options, &error);
+    progress_clear(&job->bar);
+    if (is_written || ferror(job->stream) || (job->companion && ferror(job->companion))) {
+        return STATUS_OK;
+    }
+    report_load_error(&error);
+    return STATUS_FAILED;
+}
+
+static bool check_layout(const plinth_options *options) {
+    for (size_t i = 0; i < options->layout_count; i++) {
+        const char *fault = plinth_write_check_attribute(options->layout, options->layout_count, i);
+        if (fault) {
+            report_usage_error(convert_command.name, "glTF can't hold %s; %s",
+                               spell_attribute(&options->layout[i]).text, fault);
+            return false;
+        }
+    }
+    return true;
 }
 
 static exit_status run_convert(const settings *chosen) {
-    if (!glb_accepts_layout(&chosen->load, convert_command.name)) {
+    if (!check_layout(&chosen->load)) {
         return STATUS_USAGE;
     }
-    settings with_pixels = *chosen;
-    with_pixels.load.images = PLINTH_IMAGES_DECOMPRESS;
+    settings whole = *chosen;
+    whole.load.images = PLINTH_IMAGES_DECOMPRESS;
+    whole.load.keep_all = true;
     const batch_product product = {.maker = &convert_command,
                                    .kind = wants_json(chosen) ? json_files : binary_files,
                                    .activity = "converting",
                                    .write = write_model};
-    return run_batch(&with_pixels, &product);
+    return run_batch(&whole, &product);
 }
 
 const command convert_command = {
     .name = "convert",
     .operands = "FILE... -o OUT.glb|OUT.gltf|DIR",
     .summary = "write a model as glTF, with its images embedded",
-    .description = "Writes a scene as glTF 2.0, with its images embedded as PNG or JPEG: as one\n"
-                   "binary file, or as OUT.gltf and OUT.bin. The output appears whole or not at\n"
-                   "all. Several models go into a folder, as DIR/STEM.glb.",
+    .description =
+        "Writes a model as glTF 2.0, with its images embedded: as one binary file, or as\n"
+        "OUT.gltf and OUT.bin. Whatever is left out raises a warning. The output appears\n"
+        "whole or not at all. Several models go into a folder, as DIR/STEM.glb.",
     .option_groups = OPTIONS_CONVERT | OPTIONS_OUTPUT | OPTIONS_BUFFERS | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_convert,

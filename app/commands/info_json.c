@@ -1,7 +1,7 @@
 /* `plinth info --json`. Scripts depend on these keys: add to them, but never rename one. */
 #include "commands/info.h"
 
-#include "inspect/names.h"
+#include "scene/type_names.h"
 #include "support/layout_text.h"
 #include "text/json/writer.h"
 
@@ -278,7 +278,7 @@ static void write_camera(pl_json_writer *json, const plinth_scene *scene,
                          const plinth_camera *camera) {
     pl_json_begin_object(json, NULL);
     pl_json_put_string(json, "name", camera->name);
-    pl_json_put_string(json, "type", projection_name(camera->projection));
+    pl_json_put_string(json, "type", pl_projection_name(camera->projection));
     write_placement(json, scene, camera->node, camera->position, camera->direction);
     pl_json_put_floats(json, "up", camera->up, 3);
     pl_json_put_float(json, "fov", camera->fov);
@@ -293,7 +293,7 @@ static void write_light(pl_json_writer *json, const plinth_scene *scene,
                         const plinth_light *light) {
     pl_json_begin_object(json, NULL);
     pl_json_put_string(json, "name", light->name);
-    pl_json_put_string(json, "type", light_type_name(light->type));
+    pl_json_put_string(json, "type", pl_light_type_name(light->type));
     write_placement(json, scene, light->node, light->position, light->direction);
     pl_json_put_floats(json, "color", light->color, 3);
     pl_json_put_float(json, "intensity", light->intensity);

@@ -1,7 +1,7 @@
 /* `plinth info` for people: a screenful, however large the model. */
 #include "commands/info.h"
 
-#include "inspect/names.h"
+#include "scene/type_names.h"
 #include "support/layout_text.h"
 #include "support/text.h"
 #include "text/decimal.h"
@@ -184,12 +184,12 @@ static void print_node(const plinth_node *node, size_t depth) {
     }
     if (node->camera) {
         begin_holding(&is_first);
-        printf("%s camera ", projection_name(node->camera->projection));
+        printf("%s camera ", pl_projection_name(node->camera->projection));
         print_name(node->camera->name);
     }
     if (node->light) {
         begin_holding(&is_first);
-        printf("%s light ", light_type_name(node->light->type));
+        printf("%s light ", pl_light_type_name(node->light->type));
         print_name(node->light->name);
     }
     putchar('\n');

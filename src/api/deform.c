@@ -114,8 +114,7 @@ static void blend_joints(deformer *self, batch *work) {
 static void place_point(const float *restrict matrix, float *restrict point) {
     const float x = point[0], y = point[1], z = point[2];
     for (size_t row = 0; row < 4; row++) {
-        point[row] =
-            matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row];
+        point[row] = matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row];
     }
     point[3] = 1;
 }

@@ -27,6 +27,11 @@ extern const size_t pl_animatable_count;
 
 const plinth_field *pl_find_field(plinth_property property, size_t offset);
 
+/* The row of a track that changes a camera, a light or a texture. A row starts with its field. */
+static inline const pl_animatable *pl_animatable_of(const plinth_track *track) {
+    return (const pl_animatable *)track->field;
+}
+
 /* Whether a track changes this member. Each library has its own tables, so addresses can't tell. */
 #define PL_TRACK_CHANGES(track, kind, record, member)                                              \
     ((track)->property == (kind) && (track)->field->offset == offsetof(record, member))

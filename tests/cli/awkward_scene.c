@@ -1,7 +1,7 @@
 /* Prints the GLB of a scene that has all that glTF can't state directly, for scenes_test.py. Given
  * any argument, it prints that of a scene with nothing in it. */
-#include "glb/glb.h"
-
+#include <plinth/write.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
@@ -11,9 +11,17 @@ static const float instances[32] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 10, 0, 0
                                     1, 0, 0, 0, 3, 1, 0, 0, 0, 0, 1, 0, 0,  0, 0, 1};
 static const float keys[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
 
+static bool print(void *stream, const void *bytes, size_t size) {
+    return fwrite(bytes, 1, size, stream) == size;
+}
+
+static void warn(void *stream, const plinth_warning *warning) {
+    fprintf(stream, "%s [%s]\n", warning->message, warning->code);
+}
+
 static bool print_scene(const plinth_scene *scene) {
-    return write_glb(stdout, scene, &(plinth_options){0}, "scene",
-                     &(progress_bar){.enabled = false});
+    const plinth_write_options options = {.warn = warn, .warn_user = stderr};
+    return plinth_write_callback(scene, print, stdout, &options, NULL);
 }
 
 static bool print_awkward_scene(const plinth_scene *loaded) {
@@ -28,14 +36,14 @@ static bool print_awkward_scene(const plinth_scene *loaded) {
                               .extras = "{\"a\": \"},\"}"};
 
     plinth_node arm = {.name = "arm",
-                       .visible = true,
+                       .in_scene = true,
                        .transform = {{0, 0, 7}, {0, 0, 0, 1}, {1, 1, 1}, {1, 2, 1}},
                        .mesh = &mesh,
                        .mesh_to_node = instances,
                        .instance_count = 2,
                        .morph_weights = keys + 1};
-    plinth_node stand = {.index = 1, .name = "stand", .visible = true, .transform = at_rest};
-    plinth_node sky = {.index = 2, .name = "sky", .visible = true, .transform = at_rest};
+    plinth_node stand = {.index = 1, .name = "stand", .in_scene = true, .transform = at_rest};
+    plinth_node sky = {.index = 2, .name = "sky", .in_scene = true, .transform = at_rest};
     memcpy(stand.node_to_parent, identity, sizeof identity);
     memcpy(sky.node_to_parent, instances + 16, sizeof identity);
 
@@ -44,7 +52,8 @@ static bool print_awkward_scene(const plinth_scene *loaded) {
                                     .height = 4,
                                     .node_direction = {1, 0, 0},
                                     .node_up = {0, 0, 1}};
-    sky.light = &(plinth_light){.name = "glow", .type = PLINTH_LIGHT_AMBIENT};
+    sky.light = &(plinth_light){
+        .name = "glow", .type = PLINTH_LIGHT_AMBIENT, .color = {1, 1, 1}, .intensity = 0.5F};
     stand.light = &(plinth_light){.index = 1,
                                   .name = "lamp",
                                   .type = PLINTH_LIGHT_SPOT,
@@ -109,8 +118,8 @@ static bool print_awkward_scene(const plinth_scene *loaded) {
 int main(int argc, char **argv) {
     (void)argv;
     const plinth_scene *loaded = plinth_load_memory(triangle, strlen(triangle), NULL, NULL);
-    bool printed =
-        argc > 1 ? print_scene(&(plinth_scene){0}) : loaded && print_awkward_scene(loaded);
+    bool printed = argc > 1 ? print_scene(&(plinth_scene){.asset = &(plinth_asset){0}})
+                            : loaded && print_awkward_scene(loaded);
     plinth_scene_free(loaded);
     return printed ? 0 : 1;
 }

@@ -5,11 +5,11 @@
 
 #include "formats/gltf/stages.h"
 
-const pl_gltf_encoding pl_gltf_encodings[] = {{"EXT_texture_webp", "image/webp"},
-                                              {"EXT_texture_avif", "image/avif"},
-                                              {"KHR_texture_basisu", "image/ktx2"},
-                                              {"MSFT_texture_dds", "image/vnd-ms.dds"},
-                                              {NULL, NULL}};
+const pl_gltf_encoding pl_gltf_encodings[] = {{"EXT_texture_webp", "image/webp", "WEBP", 8},
+                                              {"EXT_texture_avif", "image/avif", "ftypavi", 4},
+                                              {"KHR_texture_basisu", "image/ktx2", "KTX 20", 1},
+                                              {"MSFT_texture_dds", "image/vnd-ms.dds", "DDS ", 0},
+                                              {NULL, NULL, NULL, 0}};
 
 /* Where one of these needs a library that is missing, the part that uses it says so. */
 bool pl_gltf_reads_extension(pl_json name) {

@@ -10,6 +10,8 @@ bool pl_gltf_reads_extension(pl_json name);
 /* An extension that offers a texture's image in another encoding. */
 typedef struct pl_gltf_encoding {
     const char *extension, *media_type;
+    const char *signature; /* what such a file has at signature_offset */
+    size_t signature_offset;
 } pl_gltf_encoding;
 
 /* The list ends with a NULL extension. */

@@ -1,0 +1,131 @@
+/* plinth-write: writes a scene as glTF 2.0, to a file, to memory or to your function.
+ *
+ *     plinth_options options = {.keep_all = true, .images = PLINTH_IMAGES_DECOMPRESS};
+ *     const plinth_scene *scene = plinth_load_file("bird.fbx", &options, &error);
+ *     if (!scene || !plinth_write_file(scene, "bird.glb", NULL, &error)) {
+ *         fprintf(stderr, "%s\n", error.message);
+ *     }
+ *
+ * Those two load options bring in all that can be written. Any scene will do, unless it is
+ * left_handed or clockwise or has bottom_left_uvs. Whatever glTF has no place for raises a warning.
+ * The same scene gives the same bytes.
+ *
+ * The library has no global state and never changes a scene, so any number of writes may run at
+ * once. As in plinth.h, the options only gain fields at the end. */
+#ifndef PLINTH_WRITE_H
+#define PLINTH_WRITE_H
+
+#include "plinth.h"
+
+#if defined(_WIN32) && defined(PLINTH_WRITE_BUILDING_DLL)
+#define PLINTH_WRITE_API __declspec(dllexport)
+#else
+#define PLINTH_WRITE_API PLINTH_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum plinth_container {
+    PLINTH_CONTAINER_AUTO, /* JSON for a file whose name ends in .gltf, and otherwise GLB */
+    PLINTH_CONTAINER_GLB,  /* one binary file, of at most 4 GiB */
+    /* JSON. The geometry and images go to write_buffer if that is given; or else, for a file, into
+     * a .bin file beside it; or else into the JSON, as base64. */
+    PLINTH_CONTAINER_GLTF
+} plinth_container;
+
+/* Takes the next bytes of the output, on the calling thread. Returning false ends the write with
+ * PLINTH_ERROR_FILE. */
+typedef bool plinth_write_fn(void *user, const void *bytes, size_t size);
+
+/* Hears of something that was left out or changed. The warning lasts only for the call. */
+typedef void plinth_warn_fn(void *user, const plinth_warning *warning);
+
+/* Zero is the default for every field. */
+typedef struct plinth_write_options {
+    plinth_container container;
+    uint32_t threads; /* for encoding images; 0: plinth_processor_count() */
+    const char *name; /* what messages call the model; NULL: the file that it was loaded from */
+
+    /* For PLINTH_CONTAINER_GLTF: takes the buffer, which the JSON names by buffer_name. */
+    plinth_write_fn *write_buffer;
+    void *buffer_user;
+    const char *buffer_name;
+
+    plinth_warn_fn *warn;
+    void *warn_user;
+
+    /* The rest are as in plinth_options. The file callbacks read the scene's image files again, so
+     * give those that the load had. */
+    plinth_allocate_fn *allocate;
+    plinth_release_fn *release;
+    void *allocator_user;
+    plinth_open_fn *open;
+    plinth_read_fn *read;
+    plinth_close_fn *close;
+    void *files_user;
+    plinth_run_jobs_fn *run_jobs;
+    void *jobs_user;
+    plinth_progress_fn *progress;
+    void *progress_user;
+
+    uint64_t memory_limit; /* the bytes that the write holds at once; 0: no limit */
+    /* The pixels in the images that must be made, beyond 16 times those that the scene has.
+     * 0: 8192 x 8192. */
+    uint64_t pixel_limit;
+} plinth_write_options;
+
+/* The result of plinth_write_memory. */
+typedef struct plinth_written {
+    const void *bytes;
+    size_t size;
+} plinth_written;
+
+/* Call these through the wrappers below, which tell them your version's size of the options. */
+PLINTH_WRITE_API bool plinth_write_file_sized(const plinth_scene *scene, const char *path,
+                                              const plinth_write_options *options,
+                                              size_t options_size, plinth_error *error);
+PLINTH_WRITE_API const plinth_written *
+plinth_write_memory_sized(const plinth_scene *scene, const plinth_write_options *options,
+                          size_t options_size, plinth_error *error);
+PLINTH_WRITE_API bool plinth_write_callback_sized(const plinth_scene *scene, plinth_write_fn *write,
+                                                  void *user, const plinth_write_options *options,
+                                                  size_t options_size, plinth_error *error);
+
+/* The file appears whole or not at all: after a failure, what was at the path is still there.
+ * Returns false with the reason in `error`. `options` and `error` may be NULL. */
+static inline bool plinth_write_file(const plinth_scene *scene, const char *path,
+                                     const plinth_write_options *options, plinth_error *error) {
+    return plinth_write_file_sized(scene, path, options, sizeof(plinth_write_options), error);
+}
+
+/* Returns bytes for plinth_write_free, or NULL with the reason in `error`. */
+static inline const plinth_written *plinth_write_memory(const plinth_scene *scene,
+                                                        const plinth_write_options *options,
+                                                        plinth_error *error) {
+    return plinth_write_memory_sized(scene, options, sizeof(plinth_write_options), error);
+}
+
+/* The bytes come in order, so a pipe or a socket will do. A fault of the scene's is found before
+ * the first of them. */
+static inline bool plinth_write_callback(const plinth_scene *scene, plinth_write_fn *write,
+                                         void *user, const plinth_write_options *options,
+                                         plinth_error *error) {
+    return plinth_write_callback_sized(scene, write, user, options, sizeof(plinth_write_options),
+                                       error);
+}
+
+/* NULL is allowed. */
+PLINTH_WRITE_API void plinth_write_free(const plinth_written *written);
+
+/* Vertex buffers are written as they are, and glTF can't describe every layout. This returns NULL
+ * if it can hold layout[index], and otherwise static text that says what to change. */
+PLINTH_WRITE_API const char *plinth_write_check_attribute(const plinth_attribute *layout,
+                                                          size_t count, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

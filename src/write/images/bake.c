@@ -1,0 +1,157 @@
+/* Resamples images channel by channel, and turns heights into normals. */
+#include "write/images/bake.h"
+
+#include "base/color.h"
+#include "base/memory.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A map grows to show the repeats of a finer image, but not past this or its largest image. */
+#define LARGEST_GROWN_SIDE 4096
+
+typedef struct sampler {
+    const pl_ingredient *taken;
+    const plinth_image_level *level;
+} sampler;
+
+static sampler sampler_for(const plinth_scene *scene, const pl_ingredient *taken) {
+    return (sampler){taken, scene->images[taken->image_number - 1]->levels[0]};
+}
+
+static size_t wrapped(int64_t texel, int64_t size, plinth_wrap wrap) {
+    if (texel >= 0 && texel < size) {
+        return (size_t)texel;
+    }
+    if (wrap == PLINTH_WRAP_CLAMP) {
+        return texel < 0 ? 0 : (size_t)size - 1;
+    }
+    int64_t period = wrap == PLINTH_WRAP_MIRROR ? 2 * size : size;
+    int64_t place = (texel % period + period) % period;
+    return (size_t)(place < size ? place : period - 1 - place);
+}
+
+/* From 0 to 255, before bias and gain. */
+static float texel_at(sampler from, int64_t x, int64_t y) {
+    const uint8_t *rgba =
+        (const uint8_t *)from.level->pixels +
+        wrapped(y, from.level->height, from.taken->wrap_v) * from.level->row_size +
+        wrapped(x, from.level->width, from.taken->wrap_u) * 4;
+    return from.taken->channel == PLINTH_CHANNEL_LUMINANCE
+               ? 0.2126F * (float)rgba[0] + 0.7152F * (float)rgba[1] + 0.0722F * (float)rgba[2]
+               : (float)rgba[from.taken->channel - PLINTH_CHANNEL_RED];
+}
+
+static float mix(float from, float to, double share) {
+    return from + (to - from) * (float)share;
+}
+
+static double within_reach(double texel) {
+    return fabs(texel) < 1e15 ? texel : 0;
+}
+
+static float filtered(sampler from, double u, double v) {
+    const float *m = from.taken->from_map;
+    double x = within_reach((m[0] * u + m[2] * v + m[4]) * from.level->width - 0.5);
+    double y = within_reach((m[1] * u + m[3] * v + m[5]) * from.level->height - 0.5);
+    int64_t left = (int64_t)floor(x);
+    int64_t top = (int64_t)floor(y);
+    double across = x - (double)left;
+    return mix(mix(texel_at(from, left, top), texel_at(from, left + 1, top), across),
+               mix(texel_at(from, left, top + 1), texel_at(from, left + 1, top + 1), across),
+               y - (double)top);
+}
+
+static uint8_t to_byte(float value) {
+    return value > 0 ? (uint8_t)lroundf(fminf(value, 255)) : 0;
+}
+
+static bool lines_up(sampler from, const pl_baked_map *map) {
+    const float *m = from.taken->from_map;
+    return from.level->width == map->width && from.level->height == map->height && m[0] == 1 &&
+           m[1] == 0 && m[2] == 0 && m[3] == 1 && m[4] == 0 && m[5] == 0;
+}
+
+/* Bias and gain apply to linear values where one of the two sides has those. */
+static float adjusted(const pl_ingredient *taken, float value) {
+    value = taken->transfer == PL_TRANSFER_TO_LINEAR ? 255 * (float)pl_linear_from_srgb(value / 255)
+                                                     : value;
+    value = 255 * taken->bias + taken->gain * value;
+    return taken->transfer == PL_TRANSFER_TO_SRGB ? 255 * (float)pl_srgb_from_linear(value / 255)
+                                                  : value;
+}
+
+/* Multiplies the channel, which starts out white, by what the sampler reads. */
+static void bake_channel(sampler from, const pl_baked_map *map, size_t channel) {
+    bool is_direct = lines_up(from, map);
+    uint8_t *out = map->rgba + channel;
+    for (uint32_t y = 0; y < map->height; y++) {
+        for (uint32_t x = 0; x < map->width; x++, out += 4) {
+            float value = is_direct
+                              ? texel_at(from, x, y)
+                              : filtered(from, (x + 0.5) / map->width, (y + 0.5) / map->height);
+            *out = to_byte(adjusted(from.taken, value) * ((float)*out / 255));
+        }
+    }
+}
+
+/* A surface faces away from where it rises, and green points up the image, against v. */
+static void bake_normals(sampler heights, float steepness, const pl_baked_map *map) {
+    float per_level = steepness * heights.taken->gain / 255 / 2;
+    uint8_t *out = map->rgba;
+    for (int64_t y = 0; y < map->height; y++) {
+        for (int64_t x = 0; x < map->width; x++, out += 4) {
+            float rightward = texel_at(heights, x + 1, y) - texel_at(heights, x - 1, y);
+            float downward = texel_at(heights, x, y + 1) - texel_at(heights, x, y - 1);
+            float red = -rightward * per_level * (float)map->width;
+            float green = downward * per_level * (float)map->height;
+            float scale = 127.5F / sqrtf(red * red + green * green + 1);
+            out[0] = to_byte(127.5F + red * scale);
+            out[1] = to_byte(127.5F + green * scale);
+            out[2] = to_byte(127.5F + scale);
+        }
+    }
+}
+
+static uint32_t grown_side(uint32_t side, uint32_t image_side, float repeats) {
+    float wanted = fminf((float)image_side * repeats, LARGEST_GROWN_SIDE);
+    return (uint32_t)fmaxf(fmaxf((float)side, (float)image_side), wanted);
+}
+
+static pl_baked_map size_map(const plinth_scene *scene, const pl_recipe *wanted) {
+    pl_baked_map map = {.width = 1, .height = 1};
+    for (const pl_ingredient *taken = wanted->channels; taken < wanted->channels + 4; taken++) {
+        if (taken->image_number != 0) {
+            const plinth_image_level *level = sampler_for(scene, taken).level;
+            map.width = grown_side(map.width, level->width, fabsf(taken->from_map[0]));
+            map.height = grown_side(map.height, level->height, fabsf(taken->from_map[3]));
+        }
+    }
+    return map;
+}
+
+uint64_t pl_count_baked_pixels(const plinth_scene *scene, const pl_recipe *wanted) {
+    pl_baked_map map = size_map(scene, wanted);
+    return (uint64_t)map.width * map.height;
+}
+
+pl_baked_map pl_bake_map(pl_load *load, const plinth_scene *scene, const pl_recipe *wanted) {
+    pl_baked_map map = size_map(scene, wanted);
+    size_t size = (size_t)map.width * map.height * 4;
+    map.rgba = pl_allocate(load, size, 1);
+    if (!map.rgba) {
+        return map;
+    }
+    memset(map.rgba, 255, size);
+    if (wanted->steepness != 0) {
+        bake_normals(sampler_for(scene, wanted->channels), wanted->steepness, &map);
+        return map;
+    }
+    for (size_t i = 0; i <= PL_ALPHA_FACTOR; i++) {
+        if (wanted->channels[i].image_number != 0) {
+            bake_channel(sampler_for(scene, &wanted->channels[i]), &map,
+                         i == PL_ALPHA_FACTOR ? 3 : i);
+        }
+    }
+    return map;
+}

@@ -1,0 +1,12 @@
+/* Encodes RGBA8 pixels, top row first, as PNG. Channels that say nothing are left out: alpha if
+ * all is opaque, and colour if all is grey. The same pixels give the same bytes. */
+#ifndef PL_WRITE_IMAGES_PNG_H
+#define PL_WRITE_IMAGES_PNG_H
+
+#include "base/span.h"
+
+/* `png` lasts as long as the load's scratch memory. */
+bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t height,
+                   pl_span *png);
+
+#endif

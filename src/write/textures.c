@@ -1,0 +1,203 @@
+/* glTF's textures, images and samplers, and the references to them from materials. */
+#include "write/textures.h"
+
+#include "scene/material_forms.h"
+#include "write/binary.h"
+#include "write/document.h"
+#include "write/metadata.h"
+
+#include <math.h>
+
+/* ---- Giving out indices -------------------------------------------------------------------- */
+
+/* Things that differ only in the address of their metadata are the same. */
+static uint64_t hash_of(const plinth_metadata *metadata) {
+    const char *const texts[] = {pl_name_in(metadata), metadata ? metadata->extras : NULL,
+                                 metadata ? metadata->extensions : NULL};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < PL_COUNT_OF(texts); i++) {
+        hash = pl_hash_span(hash, pl_span_of(texts[i] ? texts[i] : ""));
+    }
+    return hash;
+}
+
+static uint32_t sampler_index(pl_writer *writer, const plinth_texture *use) {
+    pl_maps *maps = writer->maps;
+    const uint32_t key[] = {use->wrap_u,     use->wrap_v,     use->mag_filter,
+                            use->min_filter, use->mip_filter, use->states_filters};
+    uint32_t *index = pl_table_place(writer->load, &maps->samplers_by_key,
+                                     hash_of(use->sampler_metadata), PL_KEY_OF(key));
+    if (index && *index == PL_NONE && PL_APPEND(writer->load, &maps->samplers, use)) {
+        *index = (uint32_t)maps->samplers.count - 1;
+    }
+    return index ? *index : PL_NONE;
+}
+
+static uint32_t texture_index(pl_writer *writer, const pl_map *map) {
+    pl_maps *maps = writer->maps;
+    pl_texture texture = {.sampler = sampler_index(writer, map->lead),
+                          .metadata = map->lead->texture_metadata};
+    uint32_t key[PL_MOST_SOURCES + 1] = {texture.sampler};
+    for (size_t i = 0; i < map->image_count; i++) {
+        pl_image_plan *image = texture.images[texture.image_count++] = map->images[i];
+        if (image->number == 0 && PL_APPEND(writer->load, &maps->used_images, image)) {
+            image->number = (uint32_t)maps->used_images.count;
+        }
+        key[i + 1] = image->number;
+    }
+    uint32_t *index = pl_table_place(writer->load, &maps->textures_by_key,
+                                     hash_of(texture.metadata), PL_KEY_OF(key));
+    if (index && *index == PL_NONE && PL_APPEND(writer->load, &maps->textures, texture)) {
+        *index = (uint32_t)maps->textures.count - 1;
+    }
+    return index ? *index : PL_NONE;
+}
+
+uint32_t pl_extension_texture_index(pl_writer *writer, const plinth_material *material,
+                                    size_t which) {
+    const pl_material_plan *plan = &writer->maps->materials.items[material->index];
+    return which < material->extension_texture_count && plan->extension_maps[which].image_count > 0
+               ? texture_index(writer, &plan->extension_maps[which])
+               : PL_NONE;
+}
+
+/* ---- References ---------------------------------------------------------------------------- */
+
+/* Sets scale, rotation and offset from the matrix, unless those that it has give that already. The
+ * matrix's first two columns are scale[0] * (cos, -sin) and scale[1] * (sin, cos). */
+static plinth_texture with_gltf_placement(const plinth_texture *given) {
+    const float *matrix = given->uv_transform;
+    plinth_texture use = *given;
+    pl_compose_uv_transform(&use);
+    if (pl_floats_equal(use.uv_transform, matrix, 9)) {
+        return use;
+    }
+    bool turns = matrix[1] != 0 || matrix[3] != 0;
+    use.rotation = turns ? atan2f(-matrix[1], matrix[0]) : 0;
+    use.scale[0] = turns ? hypotf(matrix[0], matrix[1]) : matrix[0];
+    use.scale[1] = matrix[3] * sinf(use.rotation) + matrix[4] * cosf(use.rotation);
+    memcpy(use.offset, matrix + 6, sizeof use.offset);
+    return use;
+}
+
+static void write_uv_transform(pl_object *reference, const pl_map *map) {
+    static const float identity[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    pl_json_writer *json = reference->writer->json;
+    if (!map->is_animated && pl_floats_equal(map->lead->uv_transform, identity, 9)) {
+        return;
+    }
+    plinth_texture use = with_gltf_placement(map->lead);
+    pl_begin_extension(reference, "KHR_texture_transform");
+    pl_json_put_floats(json, "offset", use.offset, 2);
+    pl_json_put_float(json, "rotation", use.rotation);
+    pl_json_put_floats(json, "scale", use.scale, 2);
+    pl_json_end_object(json);
+}
+
+void pl_write_texture_reference(pl_writer *writer, const pl_map *map) {
+    const pl_material_slot *slot = &pl_material_slots[map->slot];
+    const plinth_texture *use = map->lead;
+    pl_object reference = {.writer = writer};
+    pl_json_begin_object(writer->json, slot->key);
+    pl_json_put_integer(writer->json, "index", texture_index(writer, map));
+    if (use->uv_set > 0) {
+        pl_json_put_integer(writer->json, "texCoord", use->uv_set);
+    }
+    float strength = pl_clamp_to_range(
+        use->strength, map->slot == PLINTH_SLOT_OCCLUSION ? PL_FROM_0_TO_1 : PL_ANY_NUMBER);
+    if (slot->strength_key && !map->is_from_heights && strength != 1) {
+        pl_json_put_float(writer->json, slot->strength_key, strength);
+    }
+    write_uv_transform(&reference, map);
+    pl_end_with_metadata(&reference, use->reference_metadata);
+}
+
+/* ---- The lists ----------------------------------------------------------------------------- */
+
+/* An encoding is required where the texture has no PNG or JPEG to fall back on. */
+static void write_texture(pl_writer *writer, const pl_texture *texture) {
+    pl_object object = pl_begin_item(writer, pl_name_in(texture->metadata));
+    bool has_fallback = false;
+    pl_json_put_integer(writer->json, "sampler", texture->sampler);
+    for (size_t i = 0; i < texture->image_count && !has_fallback; i++) {
+        has_fallback = !texture->images[i]->extension;
+        if (has_fallback) {
+            pl_json_put_integer(writer->json, "source", texture->images[i]->number - 1);
+        }
+    }
+    for (size_t i = 0; i < texture->image_count; i++) {
+        const pl_image_plan *image = texture->images[i];
+        if (image->extension) {
+            pl_use_extension(writer, image->extension, !has_fallback);
+            pl_begin_extension(&object, image->extension);
+            pl_json_put_integer(writer->json, "source", image->number - 1);
+            pl_json_end_object(writer->json);
+        }
+    }
+    pl_end_with_metadata(&object, texture->metadata);
+}
+
+/* With its folders, the bytes would depend on how the user spelled --texture. A model may be from
+ * any system, so either slash ends a folder. */
+static const char *without_folders(const char *name) {
+    for (const char *slash; (slash = strpbrk(name, "/\\")) != NULL;) {
+        name = slash + 1;
+    }
+    return name;
+}
+
+static void write_image(pl_writer *writer, const pl_image_plan *image) {
+    const plinth_metadata *metadata = image->source->metadata;
+    pl_object object = pl_begin_item(
+        writer, pl_name_in(metadata) ? metadata->name : without_folders(image->source->path));
+    pl_json_put_string(writer->json, "mimeType", image->media_type);
+    pl_json_put_integer(writer->json, "bufferView",
+                        pl_add_view(writer, (pl_view){.bytes = image->bytes}));
+    pl_end_with_metadata(&object, metadata);
+}
+
+/* Linear throughout is what readers choose when a sampler doesn't say. */
+static void write_filters(pl_json_writer *json, const plinth_texture *use) {
+    /* Of the nearest texel. The code for a linear filter is the next one. */
+    static const unsigned codes[] = {
+        [PLINTH_FILTER_NONE] = 9728, [PLINTH_FILTER_NEAREST] = 9984, [PLINTH_FILTER_LINEAR] = 9986};
+    bool magnifies_smoothly = use->mag_filter != PLINTH_FILTER_NEAREST;
+    bool minifies_smoothly = use->min_filter != PLINTH_FILTER_NEAREST;
+    if (use->states_filters || !magnifies_smoothly || !minifies_smoothly ||
+        use->mip_filter != PLINTH_FILTER_LINEAR) {
+        pl_json_put_integer(json, "magFilter", codes[PLINTH_FILTER_NONE] + magnifies_smoothly);
+        pl_json_put_integer(json, "minFilter", codes[use->mip_filter] + minifies_smoothly);
+    }
+}
+
+static void write_sampler(pl_writer *writer, const plinth_texture *use) {
+    static const unsigned wrap_codes[] = {
+        [PLINTH_WRAP_REPEAT] = 10497, [PLINTH_WRAP_CLAMP] = 33071, [PLINTH_WRAP_MIRROR] = 33648};
+    pl_object object = pl_begin_item(writer, pl_name_in(use->sampler_metadata));
+    pl_json_put_integer(writer->json, "wrapS", wrap_codes[use->wrap_u]);
+    pl_json_put_integer(writer->json, "wrapT", wrap_codes[use->wrap_v]);
+    write_filters(writer->json, use);
+    pl_end_with_metadata(&object, use->sampler_metadata);
+}
+
+void pl_write_textures(pl_writer *writer) {
+    const pl_maps *maps = writer->maps;
+    if (maps->textures.count == 0) {
+        return;
+    }
+    pl_json_begin_array(writer->json, "textures");
+    for (size_t i = 0; i < maps->textures.count; i++) {
+        write_texture(writer, &maps->textures.items[i]);
+    }
+    pl_json_end_array(writer->json);
+    pl_json_begin_array(writer->json, "images");
+    for (size_t i = 0; i < maps->used_images.count; i++) {
+        write_image(writer, maps->used_images.items[i]);
+    }
+    pl_json_end_array(writer->json);
+    pl_json_begin_array(writer->json, "samplers");
+    for (size_t i = 0; i < maps->samplers.count; i++) {
+        write_sampler(writer, maps->samplers.items[i]);
+    }
+    pl_json_end_array(writer->json);
+}
