@@ -3,10 +3,11 @@
 find_library(CMOCKA_LIBRARY cmocka)
 add_library(fuzz-support STATIC input.c ../tests/support/scenes.c ../tests/support/records.c)
 target_include_directories(fuzz-support PUBLIC ../tests)
-target_link_libraries(fuzz-support PUBLIC plinth ${CMOCKA_LIBRARY} m)
+target_link_libraries(fuzz-support PUBLIC plinth::write ${CMOCKA_LIBRARY} m)
 
-# Only the library's branches should guide the search.
+# Only the libraries' branches should guide the search.
 target_compile_options(plinth PRIVATE $<$<C_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
+target_compile_options(plinth-write PRIVATE $<$<C_COMPILER_ID:Clang>:-fsanitize=fuzzer-no-link>)
 target_compile_definitions(plinth PRIVATE PL_FUZZING)
 
 function(add_fuzzer name source)

@@ -87,6 +87,7 @@ static void choose_vertex_data(plinth_options *options, uint64_t *bits) {
     options->custom_attributes = take(bits, 2);
     options->source_indices = take(bits, 2);
     options->absolute_indices = take(bits, 2) && options->indices != PLINTH_INDICES_NONE;
+    options->keep_all = take(bits, 2);
 }
 
 static void choose_options(fuzz_input *input, uint64_t bits) {

@@ -3,6 +3,9 @@
 
 #include "support/testing.h"
 
+#include <plinth/write.h>
+#include <string.h>
+
 static void play(const plinth_scene *scene) {
     plinth_pose *pose = plinth_pose_create(scene);
     assert_non_null(pose);
@@ -12,6 +15,26 @@ static void play(const plinth_scene *scene) {
     plinth_pose_free(pose);
 }
 
+/* Whatever the writer makes must be JSON that holds together, so it must load again. */
+static void write_and_load(const plinth_scene *scene, const plinth_options *load) {
+    const plinth_write_options options = {.threads = 1,
+                                          .open = load->open,
+                                          .read = load->read,
+                                          .close = load->close,
+                                          .files_user = load->files_user,
+                                          .memory_limit = load->memory_limit,
+                                          .pixel_limit = load->pixel_limit};
+    const plinth_written *glb = plinth_write_memory(scene, &options, NULL);
+    const plinth_options again = {
+        .threads = 1, .images = PLINTH_IMAGES_SKIP, .memory_limit = load->memory_limit};
+    plinth_error error = {0};
+    plinth_scene_free(glb ? plinth_load_memory(glb->bytes, glb->size, &again, &error) : NULL);
+    if (error.status == PLINTH_ERROR_DATA && !strstr(error.cause, "too large for floats")) {
+        fail_msg("%s", error.message);
+    }
+    plinth_write_free(glb);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     fuzz_input input;
     plinth_error error;
@@ -19,6 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         read_input(&input, "model." FUZZ_FORMAT, bytes, size) ? load_input(&input, &error) : NULL;
     if (scene) {
         play(scene);
+        write_and_load(scene, &input.options);
     }
     plinth_scene_free(scene);
     return 0;

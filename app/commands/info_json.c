@@ -1,6 +1,8 @@
 /* `plinth info --json`. Scripts depend on these keys: add to them, but never rename one. */
 #include "commands/info.h"
 
+#include "commands/info_materials.h"
+#include "commands/info_metadata.h"
 #include "scene/type_names.h"
 #include "support/layout_text.h"
 #include "text/json/writer.h"
@@ -165,6 +167,7 @@ static void write_node(pl_json_writer *json, const plinth_node *node) {
     if (node->light) {
         pl_json_put_integer(json, "light", node->light->index);
     }
+    write_metadata_json(json, node->extras, node->extensions);
     pl_json_end_object(json);
 }
 
@@ -186,7 +189,29 @@ static void write_names(pl_json_writer *json, const char *key, const char *const
     pl_json_end_array(json);
 }
 
-static void write_mesh(pl_json_writer *json, const plinth_mesh *mesh) {
+static void write_part(pl_json_writer *json, const plinth_scene *scene, const plinth_part *part) {
+    pl_json_begin_object(json, NULL);
+    pl_json_put_integer(json, "material", part->material->index);
+    if (part->variant_materials) {
+        pl_json_begin_array(json, "variant_materials");
+        for (size_t i = 0; i < scene->variant_count; i++) {
+            pl_json_put_integer(json, NULL,
+                                plinth_variant_material(part, scene->variants[i])->index);
+        }
+        pl_json_end_array(json);
+    }
+    if (part->custom_attribute_count > 0) {
+        pl_json_begin_array(json, "custom_attributes");
+        for (size_t i = 0; i < part->custom_attribute_count; i++) {
+            pl_json_put_string(json, NULL, part->custom_attributes[i]->name);
+        }
+        pl_json_end_array(json);
+    }
+    write_metadata_json(json, part->extras, part->extensions);
+    pl_json_end_object(json);
+}
+
+static void write_mesh(pl_json_writer *json, const plinth_scene *scene, const plinth_mesh *mesh) {
     pl_json_begin_object(json, NULL);
     pl_json_put_string(json, "name", mesh->name);
     pl_json_begin_array(json, "attributes");
@@ -197,40 +222,12 @@ static void write_mesh(pl_json_writer *json, const plinth_mesh *mesh) {
     }
     pl_json_end_array(json);
     write_names(json, "morph_targets", mesh->morph_names, mesh->morph_count);
-    pl_json_end_object(json);
-}
-
-static void write_texture(pl_json_writer *json, const plinth_texture *texture) {
-    pl_json_begin_object(json, plinth_slot_name(texture->slot));
-    pl_json_put_string(json, "path", texture->image->path);
-    pl_json_put_bool(json, "found", texture->image->found);
-    pl_json_put_floats(json, "scale", texture->scale, 2);
-    pl_json_put_floats(json, "offset", texture->offset, 2);
-    pl_json_put_bool(json, "clamp",
-                     texture->wrap_u == PLINTH_WRAP_CLAMP && texture->wrap_v == PLINTH_WRAP_CLAMP);
-    pl_json_put_float(json, "strength", texture->strength);
-    pl_json_end_object(json);
-}
-
-static void write_material(pl_json_writer *json, const plinth_material *material,
-                           const primitive_counts *counts) {
-    pl_json_begin_object(json, NULL);
-    pl_json_put_string(json, "name", material->name);
-    write_primitives(json, counts);
-    pl_json_put_floats(json, "diffuse", material->diffuse, 3);
-    pl_json_put_floats(json, "ambient", material->ambient, 3);
-    pl_json_put_floats(json, "specular", material->specular, 3);
-    pl_json_put_floats(json, "emissive", material->emissive, 3);
-    pl_json_put_float(json, "shininess", material->shininess);
-    pl_json_put_float(json, "opacity", material->opacity);
-    pl_json_put_float(json, "ior", material->ior);
-    pl_json_put_float(json, "roughness", material->roughness);
-    pl_json_put_float(json, "metallic", material->metallic);
-    pl_json_begin_object(json, "textures");
-    for (size_t i = 0; i < material->texture_count; i++) {
-        write_texture(json, material->textures[i]);
+    pl_json_begin_array(json, "parts");
+    for (size_t i = 0; i < mesh->part_count; i++) {
+        write_part(json, scene, mesh->parts[i]);
     }
-    pl_json_end_object(json);
+    pl_json_end_array(json);
+    write_metadata_json(json, mesh->extras, mesh->extensions);
     pl_json_end_object(json);
 }
 
@@ -253,12 +250,16 @@ static void write_contents(pl_json_writer *json, const plinth_scene *scene,
     pl_json_end_array(json);
     pl_json_begin_array(json, "meshes");
     for (size_t i = 0; i < scene->mesh_count; i++) {
-        write_mesh(json, scene->meshes[i]);
+        write_mesh(json, scene, scene->meshes[i]);
     }
     pl_json_end_array(json);
     pl_json_begin_array(json, "materials");
     for (size_t i = 0; i < scene->material_count; i++) {
-        write_material(json, scene->materials[i], &measured->by_material[i]);
+        pl_json_begin_object(json, NULL);
+        pl_json_put_string(json, "name", scene->materials[i]->name);
+        write_primitives(json, &measured->by_material[i]);
+        write_material_json(json, scene->materials[i]);
+        pl_json_end_object(json);
     }
     pl_json_end_array(json);
 }
@@ -286,6 +287,7 @@ static void write_camera(pl_json_writer *json, const plinth_scene *scene,
     pl_json_put_float(json, "aspect", camera->aspect);
     pl_json_put_float(json, "near", camera->near_plane);
     pl_json_put_float(json, "far", camera->far_plane);
+    write_metadata_json(json, camera->extras, camera->extensions);
     pl_json_end_object(json);
 }
 
@@ -303,10 +305,11 @@ static void write_light(pl_json_writer *json, const plinth_scene *scene,
         pl_json_put_float(json, "inner_cone", light->inner_cone);
         pl_json_put_float(json, "outer_cone", light->outer_cone);
     }
+    write_metadata_json(json, light->extras, light->extensions);
     pl_json_end_object(json);
 }
 
-static void write_staging(pl_json_writer *json, const plinth_scene *scene) {
+static void write_cameras_and_lights(pl_json_writer *json, const plinth_scene *scene) {
     pl_json_begin_array(json, "cameras");
     for (size_t i = 0; i < scene->camera_count; i++) {
         write_camera(json, scene, scene->cameras[i]);
@@ -317,8 +320,19 @@ static void write_staging(pl_json_writer *json, const plinth_scene *scene) {
         write_light(json, scene, scene->lights[i]);
     }
     pl_json_end_array(json);
+}
+
+static void write_choices(pl_json_writer *json, const plinth_scene *scene) {
     write_names(json, "scenes", scene->scene_names, scene->scene_count);
     pl_json_put_integer(json, "scene", scene->scene_index);
+    pl_json_begin_array(json, "variants");
+    for (size_t i = 0; i < scene->variant_count; i++) {
+        pl_json_put_string(json, NULL, scene->variants[i]->name);
+    }
+    pl_json_end_array(json);
+    if (scene->variant) {
+        pl_json_put_integer(json, "variant", scene->variant->index);
+    }
 }
 
 static void write_skin(pl_json_writer *json, const plinth_skin *skin) {
@@ -329,10 +343,11 @@ static void write_skin(pl_json_writer *json, const plinth_skin *skin) {
         pl_json_put_integer(json, NULL, skin->joints[i]->index);
     }
     pl_json_end_array(json);
+    write_metadata_json(json, skin->extras, skin->extensions);
     pl_json_end_object(json);
 }
 
-static void write_motion(pl_json_writer *json, const plinth_scene *scene) {
+static void write_skins_and_animations(pl_json_writer *json, const plinth_scene *scene) {
     pl_json_begin_array(json, "skins");
     for (size_t i = 0; i < scene->skin_count; i++) {
         write_skin(json, scene->skins[i]);
@@ -344,6 +359,8 @@ static void write_motion(pl_json_writer *json, const plinth_scene *scene) {
         pl_json_put_string(json, "name", scene->animations[i]->name);
         pl_json_put_float(json, "duration", scene->animations[i]->duration);
         pl_json_put_integer(json, "tracks", scene->animations[i]->track_count);
+        pl_json_put_integer(json, "value_tracks", scene->animations[i]->value_track_count);
+        write_metadata_json(json, scene->animations[i]->extras, scene->animations[i]->extensions);
         pl_json_end_object(json);
     }
     pl_json_end_array(json);
@@ -356,8 +373,10 @@ void print_info_json(const plinth_scene *scene, const measurements *measured) {
     write_costs(&json, measured);
     write_drawing(&json, scene, measured);
     write_contents(&json, scene, measured);
-    write_staging(&json, scene);
-    write_motion(&json, scene);
+    write_cameras_and_lights(&json, scene);
+    write_choices(&json, scene);
+    write_skins_and_animations(&json, scene);
+    write_asset_json(&json, scene);
     pl_json_begin_array(&json, "warnings");
     for (size_t i = 0; i < scene->warning_count; i++) {
         write_warning(&json, scene->warnings[i]);

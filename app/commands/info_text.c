@@ -1,6 +1,7 @@
 /* `plinth info` for people: a screenful, however large the model. */
 #include "commands/info.h"
 
+#include "commands/info_materials.h"
 #include "scene/type_names.h"
 #include "support/layout_text.h"
 #include "support/text.h"
@@ -123,9 +124,19 @@ static void print_levels(const plinth_scene *scene, const measurements *measured
     }
 }
 
+static void print_credit(const char *label, const char *text) {
+    if (text) {
+        print_label(label);
+        print_escaped(stdout, text);
+        putchar('\n');
+    }
+}
+
 static void print_summary(const plinth_scene *scene, const measurements *measured) {
     print_label("format");
     puts(scene->format);
+    print_credit("made by", scene->asset->generator);
+    print_credit("copyright", scene->asset->copyright);
     print_label("geometry");
     print_primitives(&measured->primitives);
     fputs(" in ", stdout);
@@ -220,32 +231,12 @@ static void print_branch(const plinth_node *root, size_t *printed) {
     }
 }
 
-static void print_image_note(const plinth_image *image) {
-    if (image->width > 0) {
-        printf(" (%s, %lu x %lu)\n", image->encoding, (unsigned long)image->width,
-               (unsigned long)image->height);
-    } else {
-        puts(image->found ? " (not readable)" : " (not found)");
-    }
-}
-
 static void print_material(const plinth_material *material, const primitive_counts *counts) {
     fputs("  ", stdout);
     print_name(material->name);
     fputs(": ", stdout);
     print_primitives(counts);
-    const float *diffuse = material->diffuse;
-    printf("; diffuse %g %g %g", (double)diffuse[0], (double)diffuse[1], (double)diffuse[2]);
-    if (material->opacity < 1) {
-        printf(", opacity %g", (double)material->opacity);
-    }
-    putchar('\n');
-    for (size_t i = 0; i < material->texture_count; i++) {
-        const plinth_texture *texture = material->textures[i];
-        printf("    %-12s ", plinth_slot_name(texture->slot));
-        print_escaped(stdout, texture->image->path);
-        print_image_note(texture->image);
-    }
+    print_material_text(material);
 }
 
 /* Returns how many of the items to print. */
@@ -281,7 +272,8 @@ static void print_animations(const plinth_scene *scene) {
         fputs("  ", stdout);
         print_name(scene->animations[i]->name);
         printf(": %g s, ", (double)scene->animations[i]->duration);
-        print_count(scene->animations[i]->track_count, "track\n", "tracks\n");
+        print_count(scene->animations[i]->track_count + scene->animations[i]->value_track_count,
+                    "track\n", "tracks\n");
     }
     end_list(scene->animation_count, listed);
 }
@@ -296,6 +288,16 @@ static void print_scenes(const plinth_scene *scene) {
     end_list(scene->scene_count, listed);
 }
 
+static void print_variants(const plinth_scene *scene) {
+    size_t listed = begin_list(scene->variant_count, "variant", "variants");
+    for (size_t i = 0; i < listed; i++) {
+        fputs("  ", stdout);
+        print_name(scene->variants[i]->name);
+        puts(scene->variants[i] == scene->variant ? " (this one)" : "");
+    }
+    end_list(scene->variant_count, listed);
+}
+
 void print_info_text(const char *file, const plinth_scene *scene, const measurements *measured) {
     print_escaped(stdout, file);
     putchar('\n');
@@ -303,6 +305,9 @@ void print_info_text(const char *file, const plinth_scene *scene, const measurem
 
     if (scene->scene_count > 1) {
         print_scenes(scene);
+    }
+    if (scene->variant_count > 0) {
+        print_variants(scene);
     }
     print_tree(scene);
     if (scene->animation_count > 0) {

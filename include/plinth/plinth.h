@@ -476,7 +476,8 @@ typedef struct plinth_part {
     size_t custom_attribute_count;
     /* `material` is that of options.variant, or else the default. See plinth_variant_material. */
     const plinth_material *default_material;
-    const plinth_material *const *variant_materials; /* for each of the scene's variants, or NULL */
+    /* For each of the scene's variants, NULL where that leaves the default; or NULL for all. */
+    const plinth_material *const *variant_materials;
     const char *extras, *extensions;
 } plinth_part;
 

@@ -137,6 +137,31 @@ const pl_material_value *pl_material_value_at(size_t offset) {
     return value;
 }
 
+bool pl_is_initial(const plinth_material *material, const pl_material_value *value) {
+    bool is_initial = true;
+    for (size_t i = 0; i < value->field.width; i++) {
+        is_initial &= pl_floats_of(material, &value->field)[i] == value->initial;
+    }
+    return is_initial;
+}
+
+const pl_material_value *pl_first_value_in(pl_material_group group) {
+    const pl_material_value *value = pl_material_values;
+    while (value->group != group) {
+        value++;
+    }
+    return value;
+}
+
+bool pl_group_has_effect(const plinth_material *material, pl_material_group group) {
+    const pl_material_value *value = pl_first_value_in(group);
+    bool has_weight = value->initial == 0;
+    while (!has_weight && value[1].group == group && pl_is_initial(material, value)) {
+        value++;
+    }
+    return !pl_is_initial(material, value);
+}
+
 pl_json_pointer pl_pointer_in_material(pl_material_group group, const char *key, const char *more) {
     const char *owner = pl_group_names[group];
     pl_json_pointer pointer;

@@ -89,6 +89,13 @@ static inline float *pl_floats_of(const void *record, const plinth_field *field)
 #define PL_MATERIAL_VALUE(member) pl_material_value_at(offsetof(plinth_material, member))
 const pl_material_value *pl_material_value_at(size_t offset);
 
+bool pl_is_initial(const plinth_material *material, const pl_material_value *value);
+
+/* A group's rows stand together. Most extensions start with a weight, and have no effect while that
+ * is 0. */
+const pl_material_value *pl_first_value_in(pl_material_group group);
+bool pl_group_has_effect(const plinth_material *material, pl_material_group group);
+
 typedef struct pl_json_pointer {
     char text[160];
 } pl_json_pointer;

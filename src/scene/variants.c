@@ -7,8 +7,9 @@
 
 const plinth_material *plinth_variant_material(const plinth_part *part,
                                                const plinth_variant *variant) {
-    return variant && part->variant_materials ? part->variant_materials[variant->index]
-                                              : part->default_material;
+    const plinth_material *const *materials = part->variant_materials;
+    return variant && materials && materials[variant->index] ? materials[variant->index]
+                                                             : part->default_material;
 }
 
 static const plinth_variant *find(const plinth_variant *const *variants, size_t count,

@@ -35,13 +35,7 @@ uint32_t pl_material_index_for(pl_writer *writer, const plinth_material *materia
 
 /* ---- Values -------------------------------------------------------------------------------- */
 
-static bool is_initial(const plinth_material *material, const pl_material_value *value) {
-    const float initial[3] = {value->initial, value->initial, value->initial};
-    return pl_floats_equal(pl_floats_of(material, &value->field), initial, value->field.width);
-}
-
-static bool is_written(const pl_material_plan *plan, const pl_material_value *value) {
-    const plinth_material *material = plan->material;
+static bool is_written(const plinth_material *material, const pl_material_value *value) {
     if (value == PL_MATERIAL_VALUE(alpha_cutoff)) {
         return material->alpha_mode == PLINTH_ALPHA_MASK;
     }
@@ -49,7 +43,7 @@ static bool is_written(const pl_material_plan *plan, const pl_material_value *va
         material->surface_ior < 1) {
         return false;
     }
-    return value->group == PL_GROUP_PBR || !is_initial(material, value);
+    return value->group == PL_GROUP_PBR || !pl_is_initial(material, value);
 }
 
 static void write_value(pl_json_writer *json, const plinth_material *material,
@@ -67,33 +61,18 @@ static void write_value(pl_json_writer *json, const plinth_material *material,
 
 /* ---- Groups -------------------------------------------------------------------------------- */
 
-/* Most extensions start with a weight, and do nothing while that is 0. */
-static bool has_effect(const plinth_material *material, pl_material_group group) {
-    bool is_first = true;
-    for (const pl_material_value *value = pl_material_values;
-         value < pl_material_values + pl_material_value_count; value++) {
-        if (value->group == group) {
-            if (!is_initial(material, value) || (is_first && value->initial == 0)) {
-                return !is_initial(material, value);
-            }
-            is_first = false;
-        }
-    }
-    return false;
-}
-
 static bool needs_group(const pl_material_plan *plan, pl_material_group group) {
     bool is_needed = (plan->material->stated_groups | plan->animated_groups) >> group & 1;
     for (const pl_map *map = plan->maps; map < plan->maps + plan->map_count; map++) {
         is_needed |= pl_material_slots[map->slot].group == group;
     }
-    return is_needed || has_effect(plan->material, group);
+    return is_needed || pl_group_has_effect(plan->material, group);
 }
 
 static void write_group(pl_writer *writer, const pl_material_plan *plan, pl_material_group group) {
-    for (const pl_material_value *value = pl_material_values;
-         value < pl_material_values + pl_material_value_count; value++) {
-        if (value->group == group && value->key && is_written(plan, value)) {
+    for (const pl_material_value *value = pl_first_value_in(group); value->group == group;
+         value++) {
+        if (value->key && is_written(plan->material, value)) {
             write_value(writer->json, plan->material, value);
         }
     }

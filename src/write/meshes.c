@@ -133,10 +133,14 @@ static void write_variant_mappings(pl_object *primitive, const plinth_part *part
     pl_begin_extension(primitive, "KHR_materials_variants");
     pl_json_begin_array(writer->json, "mappings");
     for (size_t i = 0; i < writer->scene->variant_count; i++) {
+        /* If the options chose a variant, its material has taken the default's place. */
+        const plinth_material *material = plinth_variant_material(part, writer->scene->variants[i]);
+        if (!part->variant_materials[i] && material == part->material) {
+            continue;
+        }
         pl_json_begin_object(writer->json, NULL);
-        pl_json_put_integer(
-            writer->json, "material",
-            pl_material_index_for(writer, part->variant_materials[i], part->buffers));
+        pl_json_put_integer(writer->json, "material",
+                            pl_material_index_for(writer, material, part->buffers));
         pl_json_begin_array(writer->json, "variants");
         pl_json_put_integer(writer->json, NULL, i);
         pl_json_end_array(writer->json);

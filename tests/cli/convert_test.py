@@ -98,8 +98,8 @@ class Convert(ProgramTest):
         )
         self.assertNotIn("extensions", material)
 
-    def test_illum_0_is_unlit(self):
-        self.assertEqual(self.material("illum 0\nNi 2")["extensions"], {"KHR_materials_unlit": {}})
+    def test_illum_0_is_lit_as_in_render(self):
+        self.assertEqual(self.material("illum 0\nNi 2")["extensions"], {"KHR_materials_ior": {"ior": 2}})
 
     def test_a_texture_transform_allows_for_the_flipped_v(self):
         self.write("a.png", png())

@@ -86,10 +86,17 @@ class Glb:
         letter, unit = COMPONENTS[accessor["componentType"]]
         layout = "<" + letter * width
         size = struct.calcsize(layout)
-        stride = self.json["bufferViews"][accessor["bufferView"]].get("byteStride", size)
-        content = self.view(accessor["bufferView"])
-        starts = (accessor.get("byteOffset", 0) + i * stride for i in range(accessor["count"]))
-        values = [struct.unpack_from(layout, content, start) for start in starts]
+        values = [(0,) * width] * accessor["count"]
+        if "bufferView" in accessor:
+            stride = self.json["bufferViews"][accessor["bufferView"]].get("byteStride", size)
+            content = self.view(accessor["bufferView"])
+            starts = (accessor.get("byteOffset", 0) + i * stride for i in range(accessor["count"]))
+            values = [struct.unpack_from(layout, content, start) for start in starts]
+        if "sparse" in accessor:
+            places = struct.iter_unpack("<I", self.view(accessor["sparse"]["indices"]["bufferView"]))
+            moved = struct.iter_unpack(layout, self.view(accessor["sparse"]["values"]["bufferView"]))
+            for (place,), value in zip(places, moved):
+                values[place] = value
         if accessor.get("normalized"):
             return [tuple(component / unit for component in value) for value in values]
         return values
@@ -100,16 +107,23 @@ class Glb:
             return [i for (i,) in self.accessor(primitive["indices"])]
         return range(self.json["accessors"][primitive["attributes"]["POSITION"]]["count"])
 
+    def instances(self, node):
+        attributes = node.get("extensions", {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {})
+        lists = {name.lower(): self.accessor(index) for name, index in attributes.items()}
+        return [dict(zip(lists, values)) for values in zip(*lists.values())] or [{}]
+
     def primitives(self, indices=None, ancestors=()):
         """Each primitive that the scene draws, with the nodes that place it."""
-        for index in self.json["scenes"][0].get("nodes", []) if indices is None else indices:
+        for index in self.json["scenes"][self.json["scene"]].get("nodes", []) if indices is None else indices:
             node = self.json["nodes"][index]
             if not node.get("extensions", {}).get("KHR_node_visibility", {}).get("visible", True):
                 continue
             nodes = (node, *ancestors)
-            if "mesh" in node:
-                for primitive in self.json["meshes"][node["mesh"]]["primitives"]:
-                    yield primitive, nodes
+            for instance in self.instances(node) if "mesh" in node else ():
+                mesh = self.json["meshes"][node["mesh"]]
+                holder = {"name": node["name"], "weights": node.get("weights", mesh.get("weights", [])), **instance}
+                holder.update({"skin": node["skin"]} if "skin" in node else {})
+                yield from ((primitive, (holder, *nodes)) for primitive in mesh["primitives"])
             yield from self.primitives(node.get("children", []), nodes)
 
     def vertices(self):
@@ -136,13 +150,15 @@ class Glb:
         attributes = primitive["attributes"]
         points = self.accessor(attributes["POSITION"])
         for target, weight in zip(primitive.get("targets", []), nodes[0].get("weights", [])):
-            if weight and "POSITION" in target and "bufferView" in self.json["accessors"][target["POSITION"]]:
+            if weight and "POSITION" in target:
                 moves = zip(points, self.accessor(target["POSITION"]))
                 points = [[p + weight * d for p, d in zip(*move)] for move in moves]
         if "skin" not in nodes[0]:
             return [placed(point, nodes) for point in points]
         matrices = list(self.joint_matrices(self.json["skins"][nodes[0]["skin"]]))
-        influences = self.accessor(attributes["JOINTS_0"]), self.accessor(attributes["WEIGHTS_0"])
+        sets = [name[len("JOINTS_") :] for name in attributes if name.startswith("JOINTS_")]
+        influences = ([sum(values, ()) for values in zip(*(self.accessor(attributes[f"{kind}_{n}"]) for n in sets))]
+                      for kind in ("JOINTS", "WEIGHTS"))
         return [skinned(point, [matrices[j] for j in joints], weights)
                 for point, joints, weights in zip(points, *influences)]
 

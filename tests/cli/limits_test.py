@@ -130,7 +130,8 @@ class Limits(ProgramTest):
         copies = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}}
         bomb = gltf(zeros=10000, nodes=[{"mesh": 0, "extensions": copies}],
                     meshes=[{"primitives": [{**PRIMITIVE, "targets": [{}] * 10000}]}])
-        self.assert_past("instance", "a.gltf", bomb, command=convert)
+        self.expect(0, *convert, self.write("a.gltf", bomb))
+        self.assertLess(Path("a.glb").stat().st_size, 3e6)
 
     def test_counts_that_the_file_does_not_hold(self):
         axes = "".join(f"property float {axis}\n" for axis in "xyz")

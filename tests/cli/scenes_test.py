@@ -63,7 +63,10 @@ class Awkward(SceneTest):
         named = {node["name"]: node for node in nodes}
         self.assert_near(rotated((0, 0, -1), named["camera"]["rotation"]), [1, 0, 0])
         self.assert_near(rotated((0, 1, 0), named["camera"]["rotation"]), [0, 0, 1])
-        self.assert_near(rotated((0, 0, -1), named["light"]["rotation"]), [0, -1, 0])
+        aims = [rotated((0, 0, -1), node["rotation"]) for node in nodes if node["name"] == "light"]
+        self.assert_near(aims[0], [0, -1, 0])
+        self.assertEqual(len(aims), 5)
+        self.assert_near([sum(axis) for axis in zip(*aims[1:])], [0, 0, 0])
         joints = glb.json["skins"][0]["joints"]
         self.assertEqual([nodes[i]["name"] for i in joints], ["arm", "stand", "joint"])
         self.assertIn(joints[2], named["arm"]["children"])
@@ -76,9 +79,12 @@ class Awkward(SceneTest):
         )
         self.assertEqual(glb.accessor(wave["samplers"][0]["output"]), [(3, 4, 5)])
         self.assertEqual(glb.json["meshes"][0]["extras"], {"a": "},", "targetNames": ["still"]})
-        (lamp,) = glb.json["extensions"]["KHR_lights_punctual"]["lights"]
-        self.assertEqual((lamp["color"], lamp["intensity"]), ([1, 0.5, 0], 6))
-        for code in ("light-left-out", "light-falloff-changed", "animation-left-out"):
+        glow, lamp = glb.json["extensions"]["KHR_lights_punctual"]["lights"]
+        self.assertEqual((glow["type"], glow["intensity"]), ("directional", 0.5))
+        # The triangle's box lies at a mean square distance of 2/3 from the lamp.
+        self.assertEqual(lamp["color"], [1, 0.5, 0])
+        self.assertAlmostEqual(lamp["intensity"], 6 * 2 / 3, 5)
+        for code in ("ambient-light-changed", "light-falloff-changed", "animation-left-out"):
             self.assertIn(f"[{code}]", self.warnings)
 
 
@@ -117,11 +123,12 @@ class Materials(SceneTest):
         kept = {
             "KHR_materials_specular": {**specular, "specularTexture": {"index": 0}},
             "KHR_materials_transmission": {"transmissionFactor": 0.25},
+            "KHR_materials_sheen": {"sheenColorTexture": {"index": 0}},
         }
         material = {
             "occlusionTexture": {"index": 0, "strength": 0.5},
             "emissiveTexture": {"index": 0, "texCoord": 1},
-            "extensions": {**kept, "KHR_materials_sheen": {"sheenColorTexture": {"index": 0}}},
+            "extensions": kept,
             "extras": {"price": [1, "index"]},
         }
         sampler = {"magFilter": 9728, "minFilter": 9985, "wrapS": 33648, "wrapT": 10497}
@@ -134,7 +141,7 @@ class Materials(SceneTest):
         )
         warnings = self.expect(0, "convert", self.write("a.gltf", source), "-o", "a.glb").stderr
         self.assertEqual(validation_errors(["a.glb"]), [])
-        self.assertIn("KHR_materials_sheen", warnings)
+        self.assertIn("[texture-without-uvs]", warnings)
         glb = Glb("a.glb")
         drawn = glb.json["materials"][glb.json["meshes"][0]["primitives"][0]["material"]]
         self.assertEqual(drawn["extensions"], kept)
@@ -153,7 +160,7 @@ class TwoFiles(SceneTest):
         self.assertEqual(self.info("50% é#.gltf")["area"], 0.5)
 
     def test_a_batch_asks_with_an_option(self):
-        models = self.write("a.obj", TRIANGLE), self.write("b.gltf", gltf([{"name": "alone"}]))
+        models = self.write("a.obj", TRIANGLE), self.write("b.gltf", '{"asset": {"version": "2.0"}}')
         self.expect(0, "convert", *models, "--gltf", "-o", "out")
         self.assertEqual(validation_errors(["out/a.gltf", "out/b.gltf"]), [])
         self.assertEqual(sorted(os.listdir("out")), ["a.bin", "a.gltf", "b.gltf"])

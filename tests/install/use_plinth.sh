@@ -31,6 +31,9 @@ check_program() {
     if has_gl; then
         ./no_context | grep '^plinth-gl: .* context current'
     fi
+    if [ -f convert ]; then
+        ./convert
+    fi
     if [ -f more_formats ]; then
         printf 'OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n' >tile.off
         ./more_formats tile.off | grep '^3 indices'
@@ -40,7 +43,7 @@ check_program() {
 case $way in
 header)
     install_plinth
-    printf '#include <plinth/%s.h>\n' plinth gl assimp >includes_plinth
+    printf '#include <plinth/%s.h>\n' plinth write gl assimp >includes_plinth
     set -- -I"$prefix/include" -Wall -Wextra -Wconversion -Wpedantic -Werror -fsyntax-only
     "$CC" "$@" -std=c99 -x c includes_plinth
     "${CXX:-c++}" "$@" -std=c++11 -x c++ includes_plinth

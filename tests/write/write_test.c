@@ -1,26 +1,249 @@
-/* What the GLB writer does with scenes that are too large to make from a file in a test. */
-#include "glb/glb.h"
-#include "support/scenes.h"
+/* plinth/write.h: its three destinations, its callbacks, and every way in which it can fail. */
+#include "support/folder.h"
+#include "support/gltf_text.h"
+#include "support/records.h"
 
-static void refuses_more_than_4_gib_before_writing(void **state) {
+#include <plinth/write.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define EVERYTHING MODELS_FOLDER "/everything.gltf"
+
+static const plinth_options whole = {.keep_all = true, .images = PLINTH_IMAGES_DECOMPRESS};
+static const char triangle[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+
+static const plinth_scene *load(const char *path, const plinth_options *options) {
+    const plinth_scene *scene = plinth_load_file(path, options, NULL);
+    assert_non_null(scene);
+    return scene;
+}
+
+typedef struct collected {
+    char bytes[1 << 15];
+    size_t size;
+} collected;
+
+static bool collect(void *user, const void *bytes, size_t size) {
+    collected *all = user;
+    assert_in_range(size, 1, sizeof all->bytes - all->size - 1);
+    memcpy(all->bytes + all->size, bytes, size);
+    all->size += size;
+    return true;
+}
+
+static void collect_code(void *user, const plinth_warning *warning) {
+    collect(user, warning->code, strlen(warning->code));
+}
+
+static void assert_file_holds(const char *path, const void *bytes, size_t size) {
+    static collected found;
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    found.size = fread(found.bytes, 1, sizeof found.bytes, file);
+    fclose(file);
+    assert_int_equal(found.size, size);
+    assert_memory_equal(found.bytes, bytes, size);
+}
+
+/* ---- Destinations -------------------------------------------------------------------------- */
+
+static void all_three_get_the_same_bytes_on_any_threads(void **state) {
+    static collected streamed;
+    const plinth_scene *scene = load(EVERYTHING, &whole);
+    const plinth_written *glb =
+        plinth_write_memory(scene, &(plinth_write_options){.threads = 1}, NULL);
+    assert_true(plinth_write_callback(scene, collect, &streamed,
+                                      &(plinth_write_options){.threads = 3}, NULL));
+    assert_true(plinth_write_file(scene, folder_path(*state, "a.glb"), NULL, NULL));
+    assert_file_holds(folder_path(*state, "a.glb"), glb->bytes, glb->size);
+    assert_file_holds(folder_path(*state, "a.glb"), streamed.bytes, streamed.size);
+    plinth_write_free(glb);
+    plinth_write_free(NULL);
+    plinth_scene_free(scene);
+}
+
+static void json_has_its_buffer_beside_it_in_a_callback_or_within(void **state) {
+    static collected json, buffer;
+    const plinth_scene *scene = load(EVERYTHING, &whole);
+    plinth_write_options options = {PLINTH_CONTAINER_GLTF, .write_buffer = collect,
+                                    .buffer_user = &buffer, .buffer_name = "a.bin"};
+    assert_true(plinth_write_callback(scene, collect, &json, &options, NULL));
+    assert_true(plinth_write_file(scene, folder_path(*state, "a.GLTF"), NULL, NULL));
+    assert_file_holds(folder_path(*state, "a.GLTF"), json.bytes, json.size);
+    assert_file_holds(folder_path(*state, "a.bin"), buffer.bytes, buffer.size);
+
+    const plinth_written *alone = plinth_write_memory(
+        scene, &(plinth_write_options){.container = PLINTH_CONTAINER_GLTF}, NULL);
+    const plinth_scene *embedded = plinth_load_memory(alone->bytes, alone->size, NULL, NULL);
+    const plinth_scene *beside = load(folder_path(*state, "a.GLTF"), NULL);
+    assert_non_null(embedded);
+    assert_memory_equal(embedded->buffers[0]->vertices, beside->buffers[0]->vertices,
+                        beside->buffers[0]->vertex_count * beside->buffers[0]->vertex_stride);
+    assert_int_equal(embedded->images[0]->embedded_size, scene->images[0]->embedded_size);
+    assert_memory_equal(embedded->images[0]->embedded, scene->images[0]->embedded,
+                        scene->images[0]->embedded_size);
+    plinth_scene_free(beside);
+    plinth_scene_free(embedded);
+    plinth_write_free(alone);
+    plinth_scene_free(scene);
+}
+
+/* ---- Scenes from other options ------------------------------------------------------------- */
+
+static void a_default_load_is_told_what_it_lacks(void **state) {
     (void)state;
-    static const char text[] = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
-    const plinth_scene *small = plinth_load_memory(text, sizeof text - 1, NULL, NULL);
+    static collected codes;
+    const plinth_scene *scene = load(EVERYTHING, &(plinth_options){.images = PLINTH_IMAGES_SKIP});
+    const plinth_written *glb = plinth_write_memory(
+        scene, &(plinth_write_options){.warn = collect_code, .warn_user = &codes}, NULL);
+    assert_non_null(strstr(codes.bytes, "scene-left-out"));
+    assert_non_null(strstr(codes.bytes, "attribute-left-out"));
+    assert_non_null(strstr(codes.bytes, "extension-left-out"));
+    const plinth_scene *again = plinth_load_memory(glb->bytes, glb->size, NULL, NULL);
+    assert_int_equal(plinth_find_texture(again->materials[0], PLINTH_SLOT_DIFFUSE)->image->width,
+                     1);
+    plinth_scene_free(again);
+    plinth_write_free(glb);
+    plinth_scene_free(scene);
+}
+
+static void absolute_indices_become_relative(void **state) {
+    (void)state;
+    const char *text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 5\no a\nf 1 2 3\no b\nf 4 2 1\n";
+    for (plinth_indices indices = PLINTH_INDICES_32; indices <= PLINTH_INDICES_16; indices++) {
+        const plinth_scene *scene =
+            load_text(text, &(plinth_options){.absolute_indices = true, .indices = indices});
+        const plinth_written *glb = plinth_write_memory(scene, NULL, NULL);
+        const plinth_scene *again = plinth_load_memory(glb->bytes, glb->size, NULL, NULL);
+        assert_non_null(again);
+        assert_vector(corner_value(again->draws[1], 0, PLINTH_POSITION), 0, 0, 0, 5);
+        plinth_scene_free(again);
+        plinth_write_free(glb);
+        plinth_scene_free(scene);
+    }
+}
+
+/* ---- Failures ------------------------------------------------------------------------------ */
+
+static void assert_refused(const plinth_options *loading, const plinth_write_options *options,
+                           const char *words) {
+    const plinth_scene *scene = load_text(triangle, loading);
+    plinth_error error;
+    assert_null(plinth_write_memory(scene, options, &error));
+    assert_int_equal(error.status, PLINTH_ERROR_ARGUMENT);
+    assert_cause(error, words);
+    plinth_scene_free(scene);
+}
+
+static void bad_arguments_are_named(void **state) {
+    (void)state;
+    const plinth_attribute half = {PLINTH_POSITION, PLINTH_FLOAT16, 4, 0, 0, 0};
+    assert_refused(&(plinth_options){.layout = &half, .layout_count = 1}, NULL,
+                   "position; use f32");
+    assert_refused(&(plinth_options){.left_handed = true}, NULL, "left_handed");
+    assert_refused(NULL, &(plinth_write_options){.container = 9}, "container");
+    assert_refused(NULL, &(plinth_write_options){.write_buffer = collect}, "buffer_name");
+    assert_false(plinth_write_file(NULL, "a.glb", NULL, NULL));
+}
+
+static void more_than_4_gib_is_refused_before_any_byte(void **state) {
+    (void)state;
+    static collected output;
+    const plinth_scene *small = load_text(triangle, NULL);
     plinth_buffers buffers = *small->buffers[0];
     buffers.index_count = (size_t)1 << 30;
     plinth_scene large = *small;
     large.buffers = (const plinth_buffers *[]){&buffers};
-
-    FILE *stream = tmpfile();
-    progress_bar bar = {0};
-    assert_false(write_glb(stream, &large, &(plinth_options){0}, "large.obj", &bar));
-    assert_int_equal(ftell(stream), 0);
-    assert_true(write_glb(stream, small, &(plinth_options){0}, "small.obj", &bar));
-    fclose(stream);
+    plinth_error error;
+    assert_false(plinth_write_callback(&large, collect, &output, NULL, &error));
+    assert_int_equal(error.status, PLINTH_ERROR_LIMIT);
+    assert_int_equal(output.size, 0);
     plinth_scene_free(small);
 }
 
+/* Lets so many calls succeed. */
+typedef struct allowance {
+    size_t calls_left, live_bytes;
+    float last_fraction;
+} allowance;
+
+static void *allocate(void *user, size_t size) {
+    allowance *left = user;
+    if (left->calls_left-- == 0) {
+        return NULL;
+    }
+    left->live_bytes += size;
+    return memset(malloc(size), 0xA5, size);
+}
+
+static void release(void *user, void *memory, size_t size) {
+    ((allowance *)user)->live_bytes -= size;
+    free(memory);
+}
+
+static bool report(void *user, float fraction) {
+    allowance *left = user;
+    assert_true(fraction >= left->last_fraction && fraction <= 1);
+    left->last_fraction = fraction;
+    return left->calls_left-- > 0;
+}
+
+static void every_allocation_may_fail(void **state) {
+    (void)state;
+    static const char *const paths[] = {EVERYTHING, MODELS_FOLDER "/shed.obj",
+                                        MODELS_FOLDER "/rig.fbx", MODELS_FOLDER "/features.gltf"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const plinth_scene *scene = load(paths[i], &whole);
+        const plinth_written *glb = NULL;
+        for (size_t calls = 0; !glb; calls++) {
+            allowance left = {.calls_left = calls};
+            plinth_error error;
+            glb = plinth_write_memory(scene,
+                                      &(plinth_write_options){.threads = 1,
+                                                              .allocate = allocate,
+                                                              .release = release,
+                                                              .allocator_user = &left},
+                                      &error);
+            assert_int_equal(error.status, glb ? PLINTH_OK : PLINTH_ERROR_OUT_OF_MEMORY);
+            assert_true(!glb || calls > 0);
+            plinth_write_free(glb);
+            assert_int_equal(left.live_bytes, 0);
+        }
+        plinth_scene_free(scene);
+    }
+}
+
+static void a_cancelled_write_leaves_the_old_file(void **state) {
+    const plinth_scene *scene = load(EVERYTHING, &whole);
+    const char *path = folder_write(*state, "a.gltf", "old");
+    allowance left = {0};
+    plinth_error error;
+    const plinth_write_options options = {.threads = 1, .progress = report, .progress_user = &left};
+    for (size_t calls = 1; !plinth_write_file(scene, path, &options, &error); calls++) {
+        assert_int_equal(error.status, PLINTH_ERROR_CANCELLED);
+        assert_file_holds(path, "old", 3);
+        assert_int_not_equal(access(folder_path(*state, "a.bin"), F_OK), 0);
+        left = (allowance){.calls_left = calls};
+    }
+    assert_true(left.last_fraction == 1);
+    assert_false(plinth_write_file(scene, folder_path(*state, "no/such/folder.glb"), NULL, &error));
+    assert_int_equal(error.status, PLINTH_ERROR_FILE);
+    assert_non_null(strstr(error.file, "folder.glb"));
+    plinth_scene_free(scene);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(refuses_more_than_4_gib_before_writing)};
+    const struct CMUnitTest tests[] = {
+        FOLDER_TEST(all_three_get_the_same_bytes_on_any_threads),
+        FOLDER_TEST(json_has_its_buffer_beside_it_in_a_callback_or_within),
+        cmocka_unit_test(a_default_load_is_told_what_it_lacks),
+        cmocka_unit_test(absolute_indices_become_relative),
+        cmocka_unit_test(bad_arguments_are_named),
+        cmocka_unit_test(more_than_4_gib_is_refused_before_any_byte),
+        cmocka_unit_test(every_allocation_may_fail),
+        FOLDER_TEST(a_cancelled_write_leaves_the_old_file),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

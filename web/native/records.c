@@ -12,7 +12,8 @@
 #define INDICES "32 16 none"
 #define TANGENTS "needed all keep"
 #define ALPHA_USES "stated opaque mask blend"
-#define SEMANTICS "position normal uv color tangent joints weights"
+#define MORPHS "auto sparse dense"
+#define SEMANTICS "position normal uv color tangent joints weights custom"
 #define TYPES                                                                                      \
     "float32 float16 snorm8 unorm8 snorm16 unorm16 snorm10-10-10-2 unorm10-10-10-2 uint8 uint16"
 #define FORMATS                                                                                    \
@@ -21,17 +22,18 @@
 #define COLOR_SPACES "data srgb"
 #define ALPHA_MODES "opaque mask blend"
 #define RELIEFS "heights normals"
-#define SLOTS                                                                                      \
-    "diffuse specular normal bump emissive opacity roughness metallic occlusion ambient "          \
-    "shininess displacement reflection sheen decal specular-weight"
 #define CHANNELS "all red green blue alpha luminance"
 #define WRAPS "repeat clamp mirror"
 #define FILTERS "linear nearest none"
 #define TOPOLOGIES "triangles lines points"
 #define PROJECTIONS "perspective orthographic"
 #define LIGHTS "point spot directional ambient"
-#define PROPERTIES "translation rotation scale outer-scale morph-weights"
+#define PROPERTIES                                                                                 \
+    "translation rotation scale outer-scale morph-weights morph-weight visibility camera light "   \
+    "material texture"
 #define INTERPOLATIONS "linear step cubic"
+
+static char slots[512]; /* from the material table */
 
 typedef struct field {
     const char *name, *kind;
@@ -55,6 +57,7 @@ typedef struct field {
 #define INLINE(name, type) FIELD(name, "inline", #type, 0)
 #define LINK(name, type) FIELD(name, "link", #type, 0)
 #define LIST(name, type, count) FIELD(name, "list", #type, offsetof(RECORD, count))
+#define TEXTS VALUE(extras), VALUE(extensions)
 
 #define RECORD plinth_error
 static const field error_fields[] = {ENUM(status, STATUSES), VALUE(line), VALUE(offset),
@@ -89,7 +92,14 @@ static const field options_fields[] = {ENUM(normals, NORMALS),
                                        VALUE(left_handed),
                                        VALUE(clockwise),
                                        VALUE(bottom_left_uvs),
-                                       ENUM(alpha, ALPHA_USES)};
+                                       ENUM(alpha, ALPHA_USES),
+                                       VALUE(variant),
+                                       VALUE(max_influences),
+                                       ENUM(morphs, MORPHS),
+                                       VALUE(absolute_indices),
+                                       VALUE(source_indices),
+                                       VALUE(custom_attributes),
+                                       LIST(custom_names, text, layout_count)};
 #undef RECORD
 
 #define RECORD plinth_warning
@@ -150,7 +160,8 @@ static const field image_fields[] = {VALUE(index),
 
 #define RECORD plinth_texture
 static const field texture_fields[] = {LINK(image, image),
-                                       ENUM(slot, SLOTS),
+                                       ENUM(slot, slots),
+                                       VALUE(rotation),
                                        ENUM(color_space, COLOR_SPACES),
                                        ENUM(channel, CHANNELS),
                                        VALUE(uv_set),
@@ -170,31 +181,16 @@ static const field texture_fields[] = {LINK(image, image),
 #define RECORD plinth_material
 static const field material_fields[] = {VALUE(index),
                                         VALUE(name),
-                                        VALUE(diffuse),
-                                        VALUE(ambient),
-                                        VALUE(specular),
-                                        VALUE(emissive),
-                                        VALUE(transmission_filter),
-                                        VALUE(shininess),
-                                        VALUE(opacity),
-                                        VALUE(ior),
-                                        VALUE(roughness),
-                                        VALUE(metallic),
-                                        VALUE(sheen),
-                                        VALUE(clearcoat),
-                                        VALUE(clearcoat_roughness),
-                                        VALUE(anisotropy),
-                                        VALUE(anisotropy_rotation),
                                         VALUE(illumination),
                                         ENUM(alpha_mode, ALPHA_MODES),
-                                        VALUE(alpha_cutoff),
                                         VALUE(double_sided),
                                         LIST(textures, texture, texture_count),
-                                        VALUE(specular_weight),
-                                        VALUE(specular_tint),
-                                        VALUE(extensions),
                                         VALUE(ignores_diffuse_alpha),
-                                        VALUE(extras)};
+                                        VALUE(unlit),
+                                        VALUE(states_alpha_mode),
+                                        VALUE(tints_rim),
+                                        VALUE(mixed_winding),
+                                        TEXTS};
 #undef RECORD
 
 #define RECORD plinth_bounds
@@ -206,70 +202,100 @@ static const field transform_fields[] = {VALUE(translation), VALUE(rotation), VA
                                          VALUE(outer_scale)};
 #undef RECORD
 
+#define RECORD plinth_deltas
+static const field deltas_fields[] = {ENUM(semantic, SEMANTICS),
+                                      VALUE(set),
+                                      VALUE(width),
+                                      VALUE(values),
+                                      VALUE(count),
+                                      VALUE(vertices)};
+#undef RECORD
+
+#define RECORD plinth_custom_attribute
+static const field custom_attribute_fields[] = {VALUE(name), VALUE(width), VALUE(values)};
+#undef RECORD
+
+#define RECORD plinth_variant
+static const field variant_fields[] = {VALUE(index), VALUE(name), TEXTS};
+#undef RECORD
+
+#define RECORD plinth_asset
+static const field asset_fields[] = {VALUE(copyright), VALUE(generator), TEXTS, VALUE(file_extras),
+                                     VALUE(file_extensions)};
+#undef RECORD
+
+#define RECORD plinth_field
+static const field field_fields[] = {VALUE(name)};
+#undef RECORD
+
 #define RECORD plinth_morph
-static const field morph_fields[] = {VALUE(positions), VALUE(normals), VALUE(tangents)};
+static const field morph_fields[] = {LIST(deltas, deltas, deltas_count)};
 #undef RECORD
 
 #define RECORD plinth_part
-static const field part_fields[] = {LINK(buffers, buffers),
-                                    LINK(material, material),
-                                    ENUM(topology, TOPOLOGIES),
-                                    VALUE(first_index),
-                                    VALUE(index_count),
-                                    VALUE(base_vertex),
-                                    VALUE(vertex_count),
-                                    INLINE(bounds, bounds),
-                                    VALUE(first_adjacency_index),
-                                    VALUE(adjacency_index_count),
-                                    LIST(morphs, morph, morph_count)};
+static const field part_fields[] = {
+    LINK(buffers, buffers),
+    LINK(material, material),
+    ENUM(topology, TOPOLOGIES),
+    VALUE(first_index),
+    VALUE(index_count),
+    VALUE(base_vertex),
+    VALUE(vertex_count),
+    INLINE(bounds, bounds),
+    VALUE(first_adjacency_index),
+    VALUE(adjacency_index_count),
+    LIST(morphs, morph, morph_count),
+    VALUE(first_vertex),
+    VALUE(source_indices),
+    LIST(custom_attributes, custom_attribute, custom_attribute_count),
+    LINK(default_material, material),
+    VALUE(variant_materials),
+    TEXTS};
 #undef RECORD
 
 #define RECORD plinth_mesh
 static const field mesh_fields[] = {VALUE(index), VALUE(name), LIST(parts, part, part_count),
-                                    LIST(morph_names, text, morph_count), VALUE(extras)};
+                                    LIST(morph_names, text, morph_count), TEXTS};
 #undef RECORD
 
 #define RECORD plinth_camera
-static const field camera_fields[] = {VALUE(index),
-                                      VALUE(name),
-                                      LINK(node, node),
-                                      ENUM(projection, PROJECTIONS),
-                                      VALUE(fov),
-                                      VALUE(height),
-                                      VALUE(aspect),
-                                      VALUE(near_plane),
-                                      VALUE(far_plane),
-                                      VALUE(position),
-                                      VALUE(direction),
-                                      VALUE(up),
-                                      VALUE(node_direction),
-                                      VALUE(node_up),
-                                      VALUE(extras)};
+static const field camera_fields[] = {
+    VALUE(index),     VALUE(name),           LINK(node, node), ENUM(projection, PROJECTIONS),
+    VALUE(fov),       VALUE(height),         VALUE(aspect),    VALUE(near_plane),
+    VALUE(far_plane), VALUE(width),          VALUE(position),  VALUE(direction),
+    VALUE(up),        VALUE(node_direction), VALUE(node_up),   TEXTS};
 #undef RECORD
 
 #define RECORD plinth_light
-static const field light_fields[] = {VALUE(index),          VALUE(name),     LINK(node, node),
-                                     ENUM(type, LIGHTS),    VALUE(color),    VALUE(intensity),
-                                     VALUE(attenuation),    VALUE(range),    VALUE(inner_cone),
-                                     VALUE(outer_cone),     VALUE(position), VALUE(direction),
-                                     VALUE(node_direction), VALUE(extras)};
+static const field light_fields[] = {VALUE(index),          VALUE(name),
+                                     LINK(node, node),      ENUM(type, LIGHTS),
+                                     VALUE(color),          VALUE(intensity),
+                                     VALUE(attenuation),    VALUE(range),
+                                     VALUE(inner_cone),     VALUE(outer_cone),
+                                     VALUE(position),       VALUE(direction),
+                                     VALUE(node_direction), TEXTS};
 #undef RECORD
 
 #define RECORD plinth_skin
 static const field skin_fields[] = {VALUE(index), VALUE(name), LIST(joints, node, joint_count),
-                                    VALUE(mesh_to_joint), VALUE(extras)};
+                                    VALUE(mesh_to_joint), TEXTS};
 #undef RECORD
 
 #define RECORD plinth_track
 static const field track_fields[] = {
-    LINK(node, node), ENUM(property, PROPERTIES), ENUM(interpolation, INTERPOLATIONS),
-    VALUE(times),     VALUE(key_count),           VALUE(values),
-    VALUE(width)};
+    LINK(node, node),  ENUM(property, PROPERTIES), ENUM(interpolation, INTERPOLATIONS),
+    VALUE(times),      VALUE(key_count),           VALUE(values),
+    VALUE(width),      LINK(field, field),         LINK(material, material),
+    ENUM(slot, slots), VALUE(morph_target)};
 #undef RECORD
 
 #define RECORD plinth_animation
-static const field animation_fields[] = {VALUE(index), VALUE(name), VALUE(duration),
-                                         LIST(tracks, track, track_count), VALUE(extras)};
+static const field animation_fields[] = {VALUE(index),
+                                         VALUE(name),
+                                         VALUE(duration),
+                                         LIST(tracks, track, track_count),
+                                         LIST(value_tracks, track, value_track_count),
+                                         TEXTS};
 #undef RECORD
 
 #define RECORD plinth_draw
@@ -282,24 +308,27 @@ static const field draw_fields[] = {
 #undef RECORD
 
 #define RECORD plinth_node
-static const field node_fields[] = {VALUE(index),
-                                    VALUE(name),
-                                    LINK(parent, node),
-                                    LIST(children, node, child_count),
-                                    VALUE(node_to_parent),
-                                    VALUE(node_to_world),
-                                    LINK(mesh, mesh),
-                                    LIST(draws, draw, draw_count),
-                                    INLINE(transform, transform),
-                                    VALUE(mesh_to_node),
-                                    VALUE(instance_count),
-                                    LINK(skin, skin),
-                                    VALUE(morph_weights),
-                                    LINK(camera, camera),
-                                    LINK(light, light),
-                                    VALUE(hidden),
-                                    VALUE(visible),
-                                    VALUE(extras)};
+static const field node_fields[] = {
+    VALUE(index),
+    VALUE(name),
+    LINK(parent, node),
+    LIST(children, node, child_count),
+    VALUE(node_to_parent),
+    VALUE(node_to_world),
+    LINK(mesh, mesh),
+    LIST(draws, draw, draw_count),
+    INLINE(transform, transform),
+    VALUE(mesh_to_node),
+    VALUE(instance_count),
+    LINK(skin, skin),
+    VALUE(morph_weights),
+    LINK(camera, camera),
+    LINK(light, light),
+    VALUE(hidden),
+    VALUE(visible),
+    VALUE(inherits_visibility),
+    LIST(instance_attributes, custom_attribute, instance_attribute_count),
+    TEXTS};
 #undef RECORD
 
 #define RECORD plinth_scene
@@ -323,7 +352,12 @@ static const field scene_fields[] = {VALUE(format),
                                      LIST(animations, animation, animation_count),
                                      LIST(scene_names, text, scene_count),
                                      VALUE(scene_index),
-                                     VALUE(extras)};
+                                     VALUE(extras),
+                                     LINK(asset, asset),
+                                     LIST(variants, variant, variant_count),
+                                     LINK(variant, variant),
+                                     {"posed_draws", "list", "draw", offsetof(RECORD, draws), 0,
+                                      offsetof(RECORD, posed_draw_count)}};
 #undef RECORD
 
 FROM_HOST(record) void host_record(const char *type, size_t size);
@@ -340,7 +374,26 @@ static void describe(const char *type, size_t size, const field *fields, size_t 
 
 #define DESCRIBE(type) describe(#type, sizeof(plinth_##type), type##_fields, sizeof type##_fields)
 
+static void describe_material_values(void) {
+    const plinth_field *value;
+    for (size_t i = 0; (value = plinth_material_field(i)) != NULL; i++) {
+        host_field(value->name, value->width > 1 ? "floats" : "float", "", value->offset,
+                   value->width * sizeof(float), 0);
+    }
+}
+
+static void list_slots(void) {
+    char *end = slots;
+    for (plinth_slot slot = 0; plinth_slot_name(slot); slot++) {
+        for (const char *letter = plinth_slot_name(slot); *letter; letter++) {
+            *end++ = *letter == '_' ? '-' : *letter;
+        }
+        *end++ = ' ';
+    }
+}
+
 FOR_HOST(describe) void describe_records(void) {
+    list_slots();
     DESCRIBE(error);
     DESCRIBE(options);
     DESCRIBE(warning);
@@ -351,8 +404,14 @@ FOR_HOST(describe) void describe_records(void) {
     DESCRIBE(image);
     DESCRIBE(texture);
     DESCRIBE(material);
+    describe_material_values();
     DESCRIBE(bounds);
     DESCRIBE(transform);
+    DESCRIBE(deltas);
+    DESCRIBE(custom_attribute);
+    DESCRIBE(variant);
+    DESCRIBE(asset);
+    DESCRIBE(field);
     DESCRIBE(morph);
     DESCRIBE(part);
     DESCRIBE(mesh);

@@ -34,6 +34,11 @@ export interface Options {
   layout?: readonly (Omit<Attribute, 'stream' | 'set'> & Partial<Attribute>)[];
   strides?: readonly number[];
   scene?: string | number;
+  variant?: string;
+  morphs?: 'auto' | 'sparse' | 'dense';
+  /** For each custom attribute of the layout, by its set: its name in the file. */
+  customNames?: readonly string[];
+  maxInfluences?: number;
   creaseAngle?: number;
   scale?: number;
   weldDistance?: number;
@@ -52,4 +57,7 @@ export interface Options {
   leftHanded?: boolean;
   clockwise?: boolean;
   bottomLeftUvs?: boolean;
+  absoluteIndices?: boolean;
+  sourceIndices?: boolean;
+  customAttributes?: boolean;
 }

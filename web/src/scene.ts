@@ -20,7 +20,13 @@ export interface Warning {
   count: number;
 }
 
-export type Semantic = 'position' | 'normal' | 'uv' | 'color' | 'tangent' | 'joints' | 'weights';
+/** JSON text: the author's own data, and the glTF extensions that no field covers. */
+export interface Metadata {
+  extras: string | null;
+  extensions: string | null;
+}
+
+export type Semantic = 'position' | 'normal' | 'uv' | 'color' | 'tangent' | 'joints' | 'weights' | 'custom';
 
 export type ComponentType =
   | 'float32' | 'float16' | 'snorm8' | 'unorm8' | 'snorm16' | 'unorm16'
@@ -34,7 +40,7 @@ export interface Attribute {
   /** In bytes from the start of the vertex, in its stream. */
   offset: number;
   stream: number;
-  /** Tells several uv or colour attributes apart; the first is 0. */
+  /** Tells several of one semantic apart; the first is 0. */
   set: number;
 }
 
@@ -110,7 +116,9 @@ export interface Image {
 export type Slot =
   | 'diffuse' | 'specular' | 'normal' | 'bump' | 'emissive' | 'opacity' | 'roughness' | 'metallic'
   | 'occlusion' | 'ambient' | 'shininess' | 'displacement' | 'reflection' | 'sheen' | 'decal'
-  | 'specular-weight';
+  | 'specular-weight' | 'clearcoat' | 'clearcoat-roughness' | 'clearcoat-normal' | 'sheen-roughness'
+  | 'transmission' | 'thickness' | 'iridescence' | 'iridescence-thickness' | 'anisotropy'
+  | 'diffuse-transmission' | 'diffuse-transmission-color';
 
 export type Channel = 'all' | 'red' | 'green' | 'blue' | 'alpha' | 'luminance';
 export type Wrap = 'repeat' | 'clamp' | 'mirror';
@@ -127,6 +135,7 @@ export interface Texture {
   uvTransform: Floats;
   scale: Vector2;
   offset: Vector2;
+  rotation: number;
   wrapU: Wrap;
   wrapV: Wrap;
   strength: number;
@@ -138,7 +147,7 @@ export interface Texture {
 }
 
 /** Phong and metallic-roughness values are both filled in. A texture multiplies its slot's value. */
-export interface Material {
+export interface Material extends Metadata {
   index: number;
   name: string;
   diffuse: Vector3;
@@ -164,11 +173,33 @@ export interface Material {
   textures: Texture[];
   specularWeight: number;
   specularTint: Vector3;
-  /** JSON text, as are all `extras`. */
-  extensions: string | null;
-  extras: string | null;
   /** The file states the opacity in another way, so the diffuse map's alpha is no part of it. */
   ignoresDiffuseAlpha: boolean;
+  unlit: boolean;
+  /** The file or an option settles `alphaMode`, not the maps' pixels. */
+  statesAlphaMode: boolean;
+  tintsRim: boolean;
+  mixedWinding: boolean;
+  /** Shade with this, not with `ior`. */
+  surfaceIor: number;
+  emissiveColor: Vector3;
+  emissiveStrength: number;
+  sheenColor: Vector3;
+  sheenRoughness: number;
+  transmission: number;
+  thickness: number;
+  attenuationColor: Vector3;
+  /** 0: nothing is absorbed. */
+  attenuationDistance: number;
+  dispersion: number;
+  /** In radians. */
+  anisotropyAngle: number;
+  iridescence: number;
+  iridescenceIor: number;
+  iridescenceThicknessMin: number;
+  iridescenceThicknessMax: number;
+  diffuseTransmission: number;
+  diffuseTransmissionColor: Vector3;
 }
 
 export interface Bounds {
@@ -178,8 +209,28 @@ export interface Bounds {
 
 export type Topology = 'triangles' | 'lines' | 'points';
 
-/** What a morph target adds to a part at weight 1: three floats for each vertex. */
+/** What a morph target adds to one attribute of a part's vertices, at weight 1. */
+export interface Deltas {
+  semantic: Semantic;
+  set: number;
+  /** The floats in one delta. */
+  width: number;
+  values: Floats;
+  /** Which of the part's vertices they move; null if there is a delta for each. */
+  vertices: Uint32Array<ArrayBuffer> | null;
+}
+
+/** Data that a file gives each vertex or instance under a name of its own. */
+export interface CustomAttribute {
+  name: string;
+  width: number;
+  /** Null without the `customAttributes` option. */
+  values: Floats | null;
+}
+
 export interface Morph {
+  deltas: Deltas[];
+  /** Short forms of those: three floats for each vertex, or null where there are no dense ones. */
   positions: Floats | null;
   normals: Floats | null;
   tangents: Floats | null;
@@ -198,28 +249,36 @@ export interface Range {
   bounds: Bounds;
 }
 
-export interface Part extends Range {
+export interface Part extends Range, Metadata {
   firstAdjacencyIndex: number;
   adjacencyIndexCount: number;
   morphs: Morph[];
+  /** This is `baseVertex`, unless the `absoluteIndices` option made that 0. */
+  firstVertex: number;
+  /** With the option of this name: each vertex's number in the file. */
+  sourceIndices: Uint32Array<ArrayBuffer> | null;
+  customAttributes: CustomAttribute[];
+  defaultMaterial: Material;
+  /** For each of the scene's variants, null where that leaves the default; or empty. */
+  variantMaterials: (Material | null)[];
 }
 
 /** Geometry that is stored once, however many nodes place it. */
-export interface Mesh {
+export interface Mesh extends Metadata {
   index: number;
   name: string;
   parts: Part[];
   morphNames: string[];
-  extras: string | null;
 }
 
-export interface Camera {
+export interface Camera extends Metadata {
   index: number;
   name: string;
   node: Node;
   projection: 'perspective' | 'orthographic';
   /** Vertical, in radians. */
   fov: number;
+  width: number;
   height: number;
   aspect: number;
   nearPlane: number;
@@ -230,10 +289,9 @@ export interface Camera {
   up: Vector3;
   nodeDirection: Vector3;
   nodeUp: Vector3;
-  extras: string | null;
 }
 
-export interface Light {
+export interface Light extends Metadata {
   index: number;
   name: string;
   node: Node;
@@ -247,16 +305,14 @@ export interface Light {
   position: Vector3;
   direction: Vector3;
   nodeDirection: Vector3;
-  extras: string | null;
 }
 
-export interface Skin {
+export interface Skin extends Metadata {
   index: number;
   name: string;
   joints: Node[];
   /** A matrix for each joint: its inverse bind matrix. */
   meshToJoint: Floats;
-  extras: string | null;
 }
 
 /** A point is scaled, rotated, scaled by `outerScale` and translated. */
@@ -280,13 +336,26 @@ export interface Track {
   width: number;
 }
 
-export interface Animation {
+/** The keys of a node's visibility or of one morph weight, or of a field of another record. */
+export interface ValueTrack extends Omit<Track, 'node' | 'property'> {
+  property: 'morph-weight' | 'visibility' | 'camera' | 'light' | 'material' | 'texture';
+  /** Null for a material or a texture. */
+  node: Node | null;
+  material: Material | null;
+  /** Of a texture. */
+  slot: Slot;
+  /** The member of the camera, light, material or texture, such as "clearcoatRoughness". */
+  field: string | null;
+  morphTarget: number;
+}
+
+export interface Animation extends Metadata {
   index: number;
   name: string;
   /** In seconds. */
   duration: number;
   tracks: Track[];
-  extras: string | null;
+  valueTracks: ValueTrack[];
 }
 
 /** One draw call: a part of a mesh, placed by a node. Matrices are column-major. */
@@ -298,7 +367,7 @@ export interface Draw extends Range {
   part: Part;
 }
 
-export interface Node {
+export interface Node extends Metadata {
   index: number;
   name: string;
   parent: Node | null;
@@ -315,11 +384,27 @@ export interface Node {
   morphWeights: Floats | null;
   camera: Camera | null;
   light: Light | null;
-  extras: string | null;
   /** The file hides it, or it is one of a group's coarser levels of detail. */
   hidden: boolean;
   /** Neither hidden nor under a hidden node. Only a visible node has draws. */
   visible: boolean;
+  inheritsVisibility: boolean;
+  instanceAttributes: CustomAttribute[];
+}
+
+/** A named choice of materials for the whole model. */
+export interface Variant extends Metadata {
+  index: number;
+  name: string;
+}
+
+/** What a file says about itself. */
+export interface Asset extends Metadata {
+  copyright: string | null;
+  generator: string | null;
+  fileExtras: string | null;
+  /** XMP packets are here. */
+  fileExtensions: string | null;
 }
 
 export interface Scene {
@@ -350,6 +435,12 @@ export interface Scene {
   /** Of a glTF file: the names of all its scenes, and which of them this is. */
   sceneNames: string[];
   sceneIndex: number;
+  asset: Asset;
+  variants: Variant[];
+  /** The one that the options chose. */
+  variant: Variant | null;
+  /** `draws`, and then those that only an animation shows. */
+  posedDraws: Draw[];
   extras: string | null;
 }
 

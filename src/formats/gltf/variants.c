@@ -2,7 +2,6 @@
 #include "formats/gltf/variants.h"
 
 #include "formats/gltf/metadata.h"
-#include "mesh/refine/tangents/tangents.h"
 
 bool pl_gltf_read_variants(pl_gltf *gltf) {
     if (!pl_json_list_of(pl_json_extension(gltf->root, "KHR_materials_variants"), "variants",
@@ -44,20 +43,15 @@ static bool read_mapping(pl_gltf *gltf, pl_json mapping, const plinth_material *
     return true;
 }
 
-static bool read_mappings(pl_gltf *gltf, pl_json mappings, pl_part_details *details,
-                          const plinth_material **served) {
+static bool read_mappings(pl_gltf *gltf, pl_json mappings, pl_part_details *details) {
     const plinth_material **materials = pl_record(gltf->load, gltf->variants.count, sizeof(void *));
-    for (uint32_t i = 0; materials && i < gltf->variants.count; i++) {
-        materials[i] = details->default_material;
-    }
     for (pl_json item = pl_json_first(mappings); materials && pl_json_exists(item);
          item = pl_json_next(item)) {
         materials = read_mapping(gltf, item, materials) ? materials : NULL;
     }
     for (uint32_t i = 0; materials && i < gltf->variants.count; i++) {
-        *served = pl_tangent_uvs_wanted_by(*served) == PL_NONE ? materials[i] : *served;
+        details->variant_materials = materials[i] ? materials : details->variant_materials;
     }
-    details->variant_materials = materials;
     return materials != NULL;
 }
 
@@ -74,7 +68,7 @@ bool pl_gltf_read_part_details(pl_gltf *gltf, pl_json primitive, const plinth_ma
         (gltf->variants.count > 0 &&
          !pl_json_array(pl_json_extension(primitive, "KHR_materials_variants"), "mappings",
                         &mappings)) ||
-        (pl_json_count(mappings) > 0 && !read_mappings(gltf, mappings, &found, material))) {
+        (pl_json_count(mappings) > 0 && !read_mappings(gltf, mappings, &found))) {
         return false;
     }
     bool is_plain = !found.extras && !found.extensions && !found.variant_materials;

@@ -7,8 +7,7 @@
 /* Lists the file's variants in the builder. */
 bool pl_gltf_read_variants(pl_gltf *gltf);
 
-/* `details` is NULL for a primitive with one material and no metadata. `material` is the one that
- * the mesh steps must serve: of several, one that needs tangents. */
+/* `material` is its default one. `details` is NULL if it has no other, and no metadata. */
 bool pl_gltf_read_part_details(pl_gltf *gltf, pl_json primitive, const plinth_material **material,
                                const pl_part_details **details);
 

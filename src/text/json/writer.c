@@ -156,8 +156,14 @@ void pl_json_put_string(pl_json_writer *json, const char *key, const char *text)
 
 void pl_json_put_verbatim(pl_json_writer *json, const char *key, const char *text, size_t size) {
     begin_value(json, key);
-    for (size_t i = 0; i < size; i++) {
-        put(json, text[i]);
+    for (const char *end = text + size; text < end;) {
+        pl_character next = pl_first_character(text, (size_t)(end - text));
+        if (next.code_point < 0x7F) {
+            put(json, *text);
+        } else {
+            put_character(json, text, next); /* which can only be within a string */
+        }
+        text += next.size;
     }
 }
 

@@ -25,6 +25,9 @@ endforeach()
 add_executable(program ${PROGRAM_SOURCE})
 target_link_libraries(program PRIVATE plinth::plinth)
 
+add_executable(convert convert.c)
+target_link_libraries(convert PRIVATE plinth::write)
+
 if(TARGET plinth::gl)
   add_executable(no_context no_context.c)
   target_link_libraries(no_context PRIVATE plinth::gl)

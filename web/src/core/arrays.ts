@@ -1,8 +1,10 @@
 // Finishes a scene whose records have been read: the addresses of arrays become copies of them.
 
-import type { Animation, Buffers, Bytes, Floats, Image, Mesh, Node, Scene } from '../scene.js';
+import type {
+  Animation, Buffers, Bytes, CustomAttribute, Floats, Image, Material, Morph, Node, Part, Scene, Semantic,
+} from '../scene.js';
 import type { Heap } from './heap.js';
-import type { Fields } from './records.js';
+import { camelCase, type Fields, type RecordReader } from './records.js';
 
 const MATRIX_LENGTH = 16;
 const DECODED_BY_BROWSERS = ['png', 'jpeg', 'webp'];
@@ -46,23 +48,44 @@ function finishImage(heap: Heap, image: Image, readFile: (path: string) => Bytes
   }
 }
 
-function finishMesh(heap: Heap, mesh: Mesh): void {
-  for (const part of mesh.parts) {
-    for (const morph of part.morphs) {
-      for (const name of ['positions', 'normals', 'tangents'] as const) {
-        // Parts may share a morph, which is then finished already.
-        if (typeof morph[name] === 'number') {
-          morph[name] = morph[name] ? floatsAt(heap, morph[name], part.vertexCount * 3) : null;
-        }
-      }
-    }
+function wholeNumbersAt(heap: Heap, address: unknown, length: number): Uint32Array<ArrayBuffer> | null {
+  return address ? new Uint32Array(heap.copy(address as number, length * Uint32Array.BYTES_PER_ELEMENT)) : null;
+}
+
+/** Parts may share a record, which is then finished already. */
+function isUnfinished(array: unknown): boolean {
+  return typeof array === 'number';
+}
+
+function finishCustomAttributes(heap: Heap, attributes: CustomAttribute[], count: number): void {
+  for (const custom of attributes.filter(({ values }) => isUnfinished(values))) {
+    custom.values = custom.values ? floatsAt(heap, custom.values, count * custom.width) : null;
   }
+}
+
+function finishMorph(heap: Heap, morph: Morph): void {
+  for (const deltas of morph.deltas.filter(({ values }) => isUnfinished(values))) {
+    const count = take(deltas, 'count');
+    deltas.values = floatsAt(heap, deltas.values, count * deltas.width);
+    deltas.vertices = wholeNumbersAt(heap, deltas.vertices, count);
+  }
+  const dense = (semantic: Semantic): Floats | null =>
+    morph.deltas.find((deltas) => deltas.semantic === semantic && !deltas.vertices)?.values ?? null;
+  Object.assign(morph, { positions: dense('position'), normals: dense('normal'), tangents: dense('tangent') });
+}
+
+function finishPart(heap: Heap, reader: RecordReader, part: Part, variantCount: number): void {
+  part.morphs.forEach((morph) => finishMorph(heap, morph));
+  finishCustomAttributes(heap, part.customAttributes, part.vertexCount);
+  part.sourceIndices = wholeNumbersAt(heap, part.sourceIndices, part.vertexCount);
+  part.variantMaterials = reader.list('material', take(part, 'variantMaterials'), variantCount) as Material[];
 }
 
 function finishNode(heap: Heap, node: Node): void {
   const morphCount = node.mesh?.morphNames.length ?? 0;
   node.meshToNode = floatsAt(heap, node.meshToNode, node.instanceCount * MATRIX_LENGTH);
   node.morphWeights = node.morphWeights ? floatsAt(heap, node.morphWeights, morphCount) : null;
+  finishCustomAttributes(heap, node.instanceAttributes, node.instanceCount);
 }
 
 /** Tracks often share their times, and may share their values. */
@@ -74,18 +97,22 @@ function finishAnimations(heap: Heap, animations: Animation[]): void {
     copies.set(key, copy);
     return copy;
   };
-  for (const track of new Set(animations.flatMap((animation) => animation.tracks))) {
+  for (const track of new Set(animations.flatMap((animation) => [...animation.tracks, ...animation.valueTracks]))) {
     const keyCount = take(track, 'keyCount');
     const valuesPerKey = track.interpolation === 'cubic' ? 3 : 1;
     track.times = shared(track.times, keyCount);
     track.values = shared(track.values, keyCount * valuesPerKey * track.width);
   }
+  for (const track of animations.flatMap((animation) => animation.valueTracks)) {
+    const field = track.field as unknown as { name: string } | null;
+    track.field = field && camelCase(field.name);
+  }
 }
 
-export function copyArrays(heap: Heap, scene: Scene, readFile: (path: string) => Bytes): Scene {
+export function copyArrays(heap: Heap, reader: RecordReader, scene: Scene, readFile: (path: string) => Bytes): Scene {
   scene.buffers.forEach((buffers) => finishBuffers(heap, buffers));
   scene.images.forEach((image) => finishImage(heap, image, readFile));
-  scene.meshes.forEach((mesh) => finishMesh(heap, mesh));
+  scene.meshes.forEach((mesh) => mesh.parts.forEach((part) => finishPart(heap, reader, part, scene.variants.length)));
   scene.nodes.forEach((node) => finishNode(heap, node));
   for (const skin of scene.skins) {
     skin.meshToJoint = floatsAt(heap, skin.meshToJoint, skin.joints.length * MATRIX_LENGTH);

@@ -22,7 +22,12 @@ export type Schema = Map<string, RecordType>;
 export type Fields = Record<string, unknown>;
 
 const POINTER_SIZE = 4;
+const MOST_ATTRIBUTES = 64;
 const LONGEST_VECTOR_SIZE = 16;
+
+export function camelCase(name: string): string {
+  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+}
 
 export function typeOf(schema: Schema, name: string): RecordType {
   const type = schema.get(name);
@@ -76,7 +81,7 @@ export class RecordReader {
     return address === 0 ? null : this.heap.text(address);
   }
 
-  private list(type: string, start: number, length: number): unknown[] {
+  list(type: string, start: number, length: number): unknown[] {
     return Array.from({ length: start === 0 ? 0 : length }, (_, i) => {
       const item = this.heap.pointer(start + i * POINTER_SIZE);
       return type === 'text' ? this.text(item) : this.link(type, item);
@@ -131,6 +136,16 @@ function writeWholeNumbers(heap: Heap, field: Field, at: number, value: unknown)
   });
 }
 
+/** The list is long enough for any set of a layout, so that C reads nothing past its end. */
+function newTexts(heap: Heap, texts: readonly unknown[]): number {
+  const start = heap.allocate(POINTER_SIZE * Math.max(texts.length, MOST_ATTRIBUTES));
+  texts.forEach((text, i) => {
+    const address = heap.newText(String(text));
+    heap.view.setUint32(start + i * POINTER_SIZE, address, true);
+  });
+  return start;
+}
+
 function writeValue(heap: Heap, field: Field, at: number, value: unknown): void {
   if (field.kind === 'flag') {
     heap.view.setUint8(at, value ? 1 : 0);
@@ -139,6 +154,9 @@ function writeValue(heap: Heap, field: Field, at: number, value: unknown): void 
   } else if (field.kind === 'text') {
     const text = heap.newText(String(value));
     heap.view.setUint32(at, text, true);
+  } else if (field.kind === 'list') {
+    const texts = newTexts(heap, Array.isArray(value) ? value : refuse(field, 'an array of names'));
+    heap.view.setUint32(at, texts, true);
   } else if (field.kind === 'enum') {
     const index = field.details.indexOf(String(value));
     heap.view.setUint32(at, index >= 0 ? index : refuse(field, `one of: ${field.details.join(', ')}`), true);

@@ -8,7 +8,7 @@ import type { Bytes, Scene } from '../scene.js';
 import { copyArrays } from './arrays.js';
 import { Heap } from './heap.js';
 import { nearestFloat } from './numbers.js';
-import { RecordReader, typeOf, writeRecords, type Field, type Schema } from './records.js';
+import { camelCase, RecordReader, typeOf, writeRecords, type Field, type Schema } from './records.js';
 
 /** What native/ exports. */
 interface Exports {
@@ -34,10 +34,6 @@ export type Progress = (fraction: number) => boolean;
 const NAME_CAPACITY = 4096;
 const SPELLED_CAPACITY = 28;
 const schemas = new WeakMap<WebAssembly.Module, Schema>();
-
-function camelCase(name: string): string {
-  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-}
 
 export class Run {
   private core!: Exports;
@@ -101,7 +97,7 @@ export class Run {
       throw new LoadError(status as Status, cause, file, line, offset);
     }
     const scene = reader.read('scene', this.scene) as unknown as Scene;
-    return copyArrays(this.heap, scene, (path) => this.readWhole(path));
+    return copyArrays(this.heap, reader, scene, (path) => this.readWhole(path));
   }
 
   private readWhole(path: string): Bytes {
