@@ -79,7 +79,7 @@ static bool is_custom(pl_span name) {
 /* The place of a custom attribute that is listed so far, or PL_NONE. */
 static uint32_t custom_slot_of(pl_load *load, const pl_gltf_primitive *primitive, pl_span name) {
     size_t count = pl_count_effort(load, primitive->customs.count) ? primitive->customs.count : 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; primitive->customs.items && i < count; i++) {
         if (pl_span_equals(name, pl_span_of(primitive->customs.items[i]->name))) {
             return (uint32_t)(pl_gltf_first_custom(primitive) + i);
         }
@@ -130,7 +130,7 @@ static bool read_attribute(pl_gltf *gltf, pl_json key, pl_gltf_primitive *primit
     if (!pl_json_string(key, NULL, &name)) {
         return false;
     }
-    if (is_custom(name)) {
+    if (primitive->customs.items && is_custom(name)) {
         return read_custom(gltf, key, name, primitive);
     }
     uint32_t slot = slot_of(primitive, name);
