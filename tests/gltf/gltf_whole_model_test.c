@@ -4,6 +4,7 @@
 #include "support/gltf_text.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static const plinth_scene *load_everything(plinth_options options) {
@@ -123,31 +124,25 @@ static void a_pose_evaluates_pointers(void **state) {
     plinth_scene_free(scene);
 }
 
-#define POINTER(path)                                                                              \
-    "{'sampler':0,'target':{'path':'pointer','extensions':{'KHR_animation_pointer':{'pointer':"    \
-    "'" path "'}}}}"
-
 static void pointers_reach_each_user_or_are_named(void **state) {
     (void)state;
+    static const char *const pointers[] = {
+        "/cameras/0/orthographic/ymag", "/nodes/0/weights/1", "/cameras/0/perspective/yfov",
+        "/cameras/1/orthographic/xmag", "/nodes/0/weights/2", "/cameras/0/orthographic/ymag"};
     const gltf_floats data[] = {
         GLTF_TRIANGLE, GLTF_FLOATS("SCALAR", 0, 1), GLTF_FLOATS("SCALAR", 1, 3), {0}};
-    const plinth_scene *
-        scene = load_gltf("'meshes':[{'primitives':[{'attributes':{'POSITION':0},'targets':[{},{'"
-                          "POSITION':0}]}]}],"
-                          "'cameras':[{'type':'orthographic','orthographic':{'xmag':4,'ymag':1,'"
-                          "znear':0,'zfar':9}}],"
-                          "'nodes':[{'camera':0,'mesh':0},{'camera':0}],'animations':[{'samplers':["
-                          "{'input':1,'output':2}],'channels':[" POINTER("/cameras/0/orthographic/"
-                                                                         "ymag") "," POINTER("/node"
-                                                                                             "s/0/"
-                                                                                             "weigh"
-                                                                                             "ts/1") "," POINTER(
-                              "/cameras/0/perspective/yfov") "," POINTER("/cameras/1/orthographic/"
-                                                                         "xmag") "," POINTER("/node"
-                                                                                             "s/0/"
-                                                                                             "weigh"
-                                                                                             "ts/2") "," POINTER("/cameras/0/orthographic/ymag") "]}]",
-                          data, NULL);
+    char members[2048] =
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'targets':[{},{'POSITION':0}]}]}],"
+        "'cameras':[{'type':'orthographic','orthographic':{'xmag':4,'ymag':1,'znear':0,'zfar':9}}],"
+        "'nodes':[{'camera':0,'mesh':0},{'camera':0}],"
+        "'animations':[{'samplers':[{'input':1,'output':2}],'channels':[";
+    for (size_t i = 0; i < COUNT_OF(pointers); i++) {
+        snprintf(
+            members + strlen(members), sizeof members - strlen(members),
+            "{'sampler':0,'target':{'extensions':{'KHR_animation_pointer':{'pointer':'%s'}}}}%s",
+            pointers[i], i + 1 < COUNT_OF(pointers) ? "," : "]}]");
+    }
+    const plinth_scene *scene = load_gltf(members, data, NULL);
     assert_int_equal(scene->animations[0]->value_track_count, 3);
     assert_int_equal(scene->warning_count, 4);
     plinth_pose *pose = plinth_pose_create(scene);
