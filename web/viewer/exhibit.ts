@@ -29,9 +29,9 @@ export class Exhibit {
 
   async #prepare(shading: Shading): Promise<Passes> {
     if (shading !== 'wireframe') {
-      return this.renderer.prepare(this.model, this.scene, shading);
+      return this.renderer.prepare(this.model, shading);
     }
     this.#edges = upload(this.renderer.device, edgesOf(this.scene));
-    return this.renderer.prepare(await this.#edges, this.scene, shading);
+    return this.renderer.prepare(await this.#edges, shading);
   }
 }

@@ -9,7 +9,6 @@ const UV = 4;
 const WIREFRAME = 5;
 
 override shading: i32;
-override is_gltf: bool;
 override least_alpha: f32; // fragments with less are dropped
 
 struct Camera {
@@ -163,7 +162,7 @@ fn shading_normal(p: Point, is_front: bool) -> vec3f {
   // The winding says which side we see, unless the normal plainly contradicts it.
   let front = select(-1.0, 1.0, is_front);
   let side = select(front, sign(dot(normal, facet)), abs(dot(normal, facet)) > 0.25);
-  let winding = select(side * front, 1, is_gltf);
+  let winding = select(1, side * front, plinth_material.mixed_winding == 1);
   let normals = plinth_material.normal_map;
   if (normals.components > 0) {
     normal = tilted(p, normal, normals, normal_tilt(p, normals), winding);
@@ -265,10 +264,8 @@ fn roughness(p: Point) -> f32 {
   return saturate((*m).roughness * value_at(p, plinth_roughness_map, plinth_roughness_sampler, (*m).roughness_map));
 }
 
-// Exporters write an index of 0 or 1 to say that nothing refracts, not that nothing shines.
 fn dielectric_f0() -> f32 {
-  let stated = plinth_material.ior;
-  let ior = select(select(1.5, min(stated, 3), stated > 1), max(stated, 0), is_gltf);
+  let ior = plinth_material.surface_ior;
   return (ior - 1) * (ior - 1) / ((ior + 1) * (ior + 1));
 }
 
@@ -283,7 +280,7 @@ fn lit(p: Point, painted: vec3f, normal: vec3f) -> vec3f {
   let weight = (*m).specular_weight *
     value_at(p, plinth_specular_weight_map, plinth_specular_weight_sampler, (*m).specular_weight_map);
   let f0 = mix(weight * min(dielectric_f0() * tint, vec3f(1)), base, metal);
-  let f90 = mix(weight * select(tint, vec3f(1), is_gltf), vec3f(1), metal);
+  let f90 = mix(weight * select(vec3f(1), tint, (*m).tints_rim == 1), vec3f(1), metal);
 
   // Rough surfaces mirror from nearer their normal, and brighten less at the rim.
   let eye = normalize(-p.position);
@@ -305,8 +302,7 @@ fn shade(p: Point, painted: vec3f, is_front: bool) -> vec3f {
   if (shading == NORMALS) {
     return 0.5 + 0.5 * (camera.view_to_world * shading_normal(p, is_front));
   }
-  // Many MTL files say illum 0 by accident, but a glTF file never does.
-  let is_unlit = is_gltf && plinth_material.illumination == 0;
+  let is_unlit = plinth_material.unlit == 1;
   if (shading == UNLIT || is_unlit || plinth_draw.is_triangles + plinth_draw.has_normals == 0) {
     return plinth_material.diffuse * painted;
   }

@@ -1,5 +1,4 @@
 // Draws a model as `plinth render` does: four samples a pixel, blended in linear light.
-import type { Scene } from '../src/index.js';
 import type { DrawOptions, Model, Shader, Variant } from '../src/webgpu/index.js';
 import type { Camera } from './camera.js';
 
@@ -51,7 +50,7 @@ export class Renderer {
   }
 
   /** For "wireframe", the model must be of the scene's edges. */
-  async prepare(model: Model, scene: Scene, shading: Shading): Promise<Passes> {
+  async prepare(model: Model, shading: Shading): Promise<Passes> {
     const holdsLight = shading !== 'normals' && shading !== 'uv';
     const shader = (leastAlpha: number): Shader => ({
       code: this.code,
@@ -60,11 +59,7 @@ export class Renderer {
       depthCompare: 'greater',
       sampleCount: SAMPLE_COUNT,
       group: this.#uniforms,
-      constants: {
-        shading: SHADINGS.indexOf(shading),
-        is_gltf: Number(scene.format === 'gltf'),
-        least_alpha: leastAlpha,
-      },
+      constants: { shading: SHADINGS.indexOf(shading), least_alpha: leastAlpha },
     });
     const pipelines = await model.createPipelines(shader(0));
     if (!model.draws.some((draw) => draw.variant.blends)) {

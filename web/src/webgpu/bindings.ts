@@ -13,13 +13,13 @@ export const GROUPS = { yours: 0, material: 1, draw: 2 } as const;
 export const SLOTS: readonly Slot[] = [
   'diffuse', 'specular', 'normal', 'bump', 'emissive', 'opacity', 'roughness', 'metallic',
   'occlusion', 'ambient', 'shininess', 'displacement', 'reflection', 'sheen', 'decal',
-  'specular-weight',
+  'specular-weight', 'clearcoat', 'clearcoat-roughness', 'clearcoat-normal', 'sheen-roughness',
+  'transmission', 'thickness', 'iridescence', 'iridescence-thickness', 'anisotropy',
+  'diffuse-transmission', 'diffuse-transmission-color',
 ];
 
-const RARE_SLOTS: readonly Slot[] = ['displacement', 'reflection', 'sheen', 'decal'];
-
 /** Twelve, which leaves the caller four of the 16 textures that every device allows. */
-export const DEFAULT_SLOTS: readonly Slot[] = SLOTS.filter((slot) => !RARE_SLOTS.includes(slot));
+export const DEFAULT_SLOTS: readonly Slot[] = [...SLOTS.slice(0, SLOTS.indexOf('displacement')), 'specular-weight'];
 
 /** In the material's group. The slot's sampler has the next binding. */
 export function textureBinding(slot: Slot): number {
@@ -27,7 +27,7 @@ export function textureBinding(slot: Slot): number {
 }
 
 function identifier(slot: Slot): string {
-  return slot.replace('-', '_');
+  return slot.replaceAll('-', '_');
 }
 
 function declareSlot(slot: Slot): string {
@@ -93,6 +93,10 @@ struct PlinthMaterial {
   alpha_cutoff: f32,       // 0 unless the material is cut out
   illumination: i32,
   opacity_is_diffuse: u32, // leave the diffuse map's alpha out: it fills both slots, or is ignored
+  surface_ior: f32,        // shade with this, not with ior
+  unlit: u32,
+  tints_rim: u32,
+  mixed_winding: u32,
 ${SLOTS.map((slot) => `  ${identifier(slot)}_map: PlinthMap,`).join('\n')}
 }
 

@@ -51,6 +51,8 @@ export class ImageUploader {
   readonly uploaded = new Map<Image, UploadedImage>();
   readonly #warnings: Warning[] = [];
   readonly #mipMaker: MipMaker;
+  /** The maps of the materials whose alpha mode, or a warning about it, depends on the pixels. */
+  readonly #unsettled: ReadonlySet<Texture>;
 
   constructor(
     readonly resources: Resources,
@@ -58,6 +60,8 @@ export class ImageUploader {
     readonly sizeLimit: number,
   ) {
     this.#mipMaker = new MipMaker(resources.device);
+    const materials = scene.materials.filter((each) => !each.statesAlphaMode || each.ignoresDiffuseAlpha);
+    this.#unsettled = new Set(materials.flatMap((material) => material.textures));
   }
 
   /** In the images' order, however long each took. */
@@ -126,9 +130,9 @@ export class ImageUploader {
   #survey(image: Image, bitmap: ImageBitmap, uses: Texture[]): Traits {
     let read: Pixels | undefined;
     const pixels = (): Pixels => (read ??= readPixels(bitmap));
-    const decides = this.scene.format !== 'gltf';
-    const isMask = decides && fills(uses, 'opacity');
-    const mayBeClear = (isMask || (decides && fills(uses, 'diffuse'))) && image.encoding !== 'jpeg';
+    const isMask = fills(uses, 'opacity');
+    const decides = uses.some((use) => use.slot === 'diffuse' && this.#unsettled.has(use));
+    const mayBeClear = (isMask || decides) && image.encoding !== 'jpeg';
     return {
       alpha: mayBeClear ? classifyCoverage(pixels(), 3) : 'opaque',
       brightness: isMask ? classifyCoverage(pixels(), 1) : 'opaque',

@@ -15,8 +15,11 @@ export interface GpuMaterial {
 
 const WHITE = [255, 255, 255, 255];
 const BLACK = [0, 0, 0, 255];
+const FLAT = [128, 128, 255, 255];
 const NEUTRAL_PIXELS: Partial<Record<Slot, number[]>> = {
-  normal: [128, 128, 255, 255],
+  normal: FLAT,
+  'clearcoat-normal': FLAT,
+  anisotropy: [255, 128, 255, 255],
   displacement: BLACK,
   reflection: BLACK,
   decal: [0, 0, 0, 0],

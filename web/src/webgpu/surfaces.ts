@@ -1,5 +1,5 @@
 // Settles what a material's pixels decide, as src/scene/alpha.c does for decoded images.
-import type { AlphaMode, Channel, Image, Material, Scene, Slot, Texture } from '../scene.js';
+import type { AlphaMode, Channel, Image, Material, Slot, Texture } from '../scene.js';
 import type { UploadedImage } from './images.js';
 
 /** A map that has pixels. */
@@ -40,21 +40,12 @@ function modeOfOpacityMap({ source, image, channel }: Use): AlphaMode {
   return channel === 'luminance' ? image.brightness : 'blend';
 }
 
-function statesAlphaMode(scene: Scene, material: Material): boolean {
-  const hasClearVertices = scene.format === 'ply' && material.alphaMode === 'blend';
-  return Boolean(scene.alpha) || scene.format === 'gltf' || hasClearVertices || material.opacity < 1;
-}
-
 function modeOfMaps(diffuse: Use | undefined, opacity: Use | undefined): AlphaMode {
   const modes = [diffuse?.image.alpha, opacity && modeOfOpacityMap(opacity)];
   return (['blend', 'mask'] as const).find((mode) => modes.includes(mode)) ?? 'opaque';
 }
 
-export function settleSurface(
-  scene: Scene,
-  material: Material,
-  images: ReadonlyMap<Image, UploadedImage>,
-): Surface {
+export function settleSurface(material: Material, images: ReadonlyMap<Image, UploadedImage>): Surface {
   const uses = new Map<Slot, Use>();
   for (const source of material.textures) {
     const image = images.get(source.image);
@@ -68,7 +59,6 @@ export function settleSurface(
   if (opacity?.channel === 'all') {
     opacity.channel = pickOpacityChannel(opacity, diffuse);
   }
-  const isStated = statesAlphaMode(scene, material);
   const ofMaps = modeOfMaps(material.ignoresDiffuseAlpha ? undefined : diffuse, opacity);
-  return { material, uses, alphaMode: isStated ? material.alphaMode : ofMaps };
+  return { material, uses, alphaMode: material.statesAlphaMode ? material.alphaMode : ofMaps };
 }

@@ -4,7 +4,7 @@ import { SLOTS } from './bindings.js';
 import type { Surface, Use } from './surfaces.js';
 
 export const DRAW_SIZE = 80;
-const VALUES_SIZE = 96;
+const VALUES_SIZE = 112;
 const MAP_SIZE = 96;
 export const MATERIAL_SIZE = VALUES_SIZE + SLOTS.length * MAP_SIZE;
 
@@ -80,5 +80,7 @@ export function writeMaterial(table: Table, { material, uses, alphaMode }: Surfa
   const diffuse = uses.get('diffuse')?.source.image;
   const opacityIsDiffuse = diffuse !== undefined && diffuse === uses.get('opacity')?.source.image;
   table.addIntegers(material.illumination, opacityIsDiffuse || material.ignoresDiffuseAlpha);
+  table.addFloats(material.surfaceIor);
+  table.addIntegers(material.unlit, material.tintsRim, material.mixedWinding);
   SLOTS.forEach((slot) => writeMap(table, uses.get(slot)));
 }

@@ -49,7 +49,7 @@ async function uploadContents(resources: Resources, scene: Scene, settings: Sett
   });
   const images = new ImageUploader(resources, scene, settings.maxTextureSize);
   await images.uploadAll(settings.slots);
-  const surfaces = scene.materials.map((material) => settleSurface(scene, material, images.uploaded));
+  const surfaces = scene.materials.map((material) => settleSurface(material, images.uploaded));
   return checked(device, 'upload the materials and draws', () => {
     const layouts = { materialLayout: materialLayout(device, settings.slots), drawLayout: drawLayout(device) };
     const materials = uploadMaterials(resources, surfaces, layouts.materialLayout, settings);

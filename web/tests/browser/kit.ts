@@ -68,7 +68,7 @@ export async function picture(scene: Scene, view: View, shading: Shading): Promi
   camera.fov = view.fov;
   camera.lookAt(view.eye, view.target);
   // `plinth render` uses no anisotropy on llvmpipe.
-  const passes = await renderer.prepare(await upload(device, scene, { anisotropy: 1 }), scene, shading);
+  const passes = await renderer.prepare(await upload(device, scene, { anisotropy: 1 }), shading);
   return encodeImage(await capture(...view.size, (target) => renderer.render(target, camera, passes)), view.size[0]);
 }
 
