@@ -17,22 +17,6 @@ attribute_reader read_attribute(const plinth_part *part, plinth_semantic semanti
     };
 }
 
-double component_unit(plinth_component_type type) {
-    static const double units[] = {
-        [PLINTH_FLOAT32] = 1,
-        [PLINTH_FLOAT16] = 1,
-        [PLINTH_SNORM8] = INT8_MAX,
-        [PLINTH_UNORM8] = UINT8_MAX,
-        [PLINTH_SNORM16] = INT16_MAX,
-        [PLINTH_UNORM16] = UINT16_MAX,
-        [PLINTH_SNORM_10_10_10_2] = 511,
-        [PLINTH_UNORM_10_10_10_2] = 1023,
-        [PLINTH_UINT8] = 1,
-        [PLINTH_UINT16] = 1,
-    };
-    return units[type];
-}
-
 int compare_ranges(const plinth_part *a, const plinth_part *b) {
     const size_t keys[][2] = {{a->buffers->index, b->buffers->index},
                               {a->first_vertex, b->first_vertex},

@@ -38,9 +38,6 @@ typedef struct attribute_reader {
 
 attribute_reader read_attribute(const plinth_part *part, plinth_semantic semantic);
 
-/* The integer that stands for 1 in this type; 1 for floats. */
-double component_unit(plinth_component_type type);
-
 /* Its x, y and z. `vertex` counts from the part's first. */
 static inline pl_vector attribute_at(const attribute_reader *reader, size_t vertex) {
     float values[3];

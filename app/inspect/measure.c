@@ -38,7 +38,7 @@ static inline void extend(extent *box, const double point[3]) {
 }
 
 /* A part uses every vertex in its range, so the indices need not be read. */
-extent measure_positions(const plinth_part *part, const float transform[16]) {
+static extent measure_positions(const plinth_part *part, const float transform[16]) {
     attribute_reader positions = read_attribute(part, PLINTH_POSITION);
     extent box = empty_extent;
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {

@@ -41,9 +41,6 @@ void free_measurements(measurements *result);
 
 void count_primitives(primitive_counts *counts, const plinth_draw *draw);
 
-/* Of the positions as they are stored, which a narrow type has rounded. */
-extent measure_positions(const plinth_part *part, const float transform[16]);
-
 typedef struct detail_level {
     uint64_t triangles;
     float error; /* the largest of any part */

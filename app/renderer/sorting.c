@@ -44,7 +44,7 @@ void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw, const
     const uint32_t *indices = (const uint32_t *)draw->buffers->indices + draw->first_index;
     depth_entry *entries = malloc(count * sizeof *entries);
     uint32_t(*sorted)[3] = malloc(count * sizeof *sorted);
-    float *depths = malloc(draw->vertex_count * sizeof *depths);
+    float *depths = calloc(draw->vertex_count, sizeof *depths);
     if (entries && sorted && depths) {
         find_depths(draw, pose, lens, depths);
         for (size_t i = 0; i < count; i++) {
