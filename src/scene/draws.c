@@ -108,10 +108,14 @@ bool pl_make_draws(const pl_builder *builder, plinth_scene *scene) {
 
 bool pl_warn_if_empty(const pl_builder *builder, const plinth_scene *scene) {
     bool is_rig = scene->animation_count > 0 || builder->has_skeleton;
-    return scene->posed_draw_count > 0 || (is_rig && scene->mesh_count == 0) ||
+    bool has_mesh = scene->posed_draw_count > 0;
+    for (size_t i = 0; !has_mesh && i < scene->node_count; i++) {
+        has_mesh = scene->nodes[i]->mesh && scene->nodes[i]->in_scene;
+    }
+    return scene->posed_draw_count > 0 || (is_rig && !has_mesh) ||
            pl_warn(builder->load, "empty-scene", pl_whole_model(builder->load),
                    "there is nothing to draw: %s",
-                   scene->mesh_count > 0    ? "all its meshes are hidden"
+                   has_mesh                 ? "all its meshes are hidden"
                    : scene->scene_count > 1 ? "pick another scene with the scene option (--scene)"
                                             : "it has no mesh; was one selected for export?");
 }

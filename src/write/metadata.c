@@ -85,7 +85,7 @@ void pl_begin_extension(pl_object *object, const char *name) {
 typedef PL_ARRAY(char) characters;
 
 static void append(pl_load *load, characters *text, pl_span more) {
-    if (PL_RESERVE(load, text, more.size) && more.size > 0) {
+    if (PL_RESERVE(load, text, more.size) && text->items) {
         memcpy(text->items + text->count, more.start, more.size);
         text->count += more.size;
     }

@@ -174,14 +174,14 @@ void pl_write_nodes(pl_writer *writer) {
     pl_json_begin_array(writer->json, "nodes");
     for (size_t i = 0; i < tree->nodes.count && !pl_failed(writer->load); i++) {
         const pl_gltf_node *node = &tree->nodes.items[i];
-        pl_object object = pl_begin_item(writer, node->role ? node->role : node->source->name);
+        const plinth_node *own = node->role ? NULL : node->source;
+        pl_object object = pl_begin_item(writer, own ? own->name : node->role);
         write_transform(writer, node);
         write_children(writer, node);
         if (node->source) {
             write_contents(&object, node);
         }
-        pl_end_with_text(&object, node->role ? NULL : node->source->extensions,
-                         node->role ? NULL : node->source->extras);
+        pl_end_with_text(&object, own ? own->extensions : NULL, own ? own->extras : NULL);
     }
     pl_json_end_array(writer->json);
 }

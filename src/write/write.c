@@ -114,8 +114,11 @@ static bool end(job *work, plinth_error *error) {
 }
 
 static bool require(job *work, bool is_given, const char *what) {
-    return is_given || pl_fail(&work->load, PLINTH_ERROR_ARGUMENT, pl_whole_model(&work->load),
-                               "%s is NULL", what);
+    if (!is_given) {
+        pl_fail(&work->load, PLINTH_ERROR_ARGUMENT, pl_whole_model(&work->load), "%s is NULL",
+                what);
+    }
+    return is_given;
 }
 
 bool plinth_write_callback_sized(const plinth_scene *scene, plinth_write_fn *write, void *user,
@@ -150,11 +153,15 @@ static const plinth_written *send_to_memory(job *work) {
     pl_load *load = &work->load;
     size_t size = (size_t)PL_MIN(work->size, SIZE_MAX);
     owned_bytes *owned = pl_record(load, 1, sizeof *owned);
-    plinth_written written = {pl_allocate(load, size, 1), 0};
-    if (!owned || !written.bytes || !send_to(work, write_to_memory, &written)) {
+    void *block = pl_allocate(load, size, 1);
+    if (!owned || !block) {
         return NULL;
     }
-    written.bytes = pl_keep(load, (void *)written.bytes, size);
+    owned->written.bytes = block;
+    if (!send_to(work, write_to_memory, &owned->written)) {
+        return NULL;
+    }
+    const plinth_written written = {pl_keep(load, block, size), size};
     if (!written.bytes) {
         return NULL;
     }

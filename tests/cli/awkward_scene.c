@@ -24,6 +24,18 @@ static bool print_scene(const plinth_scene *scene) {
     return plinth_write_callback(scene, print, stdout, &options, NULL);
 }
 
+/* A spline gets just one key. */
+static plinth_track track_of(const plinth_node *node, plinth_property property,
+                             plinth_interpolation interpolation) {
+    return (plinth_track){.node = node,
+                          .property = property,
+                          .interpolation = interpolation,
+                          .times = keys,
+                          .key_count = interpolation == PLINTH_INTERPOLATION_CUBIC ? 1 : 2,
+                          .values = keys,
+                          .width = property == PLINTH_PROPERTY_MORPH_WEIGHTS ? 1 : 3};
+}
+
 static bool print_awkward_scene(const plinth_scene *loaded) {
     plinth_part part = *loaded->meshes[0]->parts[0];
     part.morphs = (const plinth_morph *[]){&(plinth_morph){0}};
@@ -68,35 +80,12 @@ static bool print_awkward_scene(const plinth_scene *loaded) {
                               .joint_count = 3,
                               .mesh_to_joint = (const float[48]){[15] = 0.999F}};
 
-    const plinth_track *const tracks[] = {
-        &(plinth_track){.node = &arm,
-                        .property = PLINTH_PROPERTY_TRANSLATION,
-                        .interpolation = PLINTH_INTERPOLATION_CUBIC,
-                        .times = keys,
-                        .key_count = 1,
-                        .values = keys,
-                        .width = 3},
-        &(plinth_track){.node = &arm,
-                        .property = PLINTH_PROPERTY_OUTER_SCALE,
-                        .interpolation = PLINTH_INTERPOLATION_LINEAR,
-                        .times = keys,
-                        .key_count = 2,
-                        .values = keys,
-                        .width = 3},
-        &(plinth_track){.node = &arm,
-                        .property = PLINTH_PROPERTY_SCALE,
-                        .interpolation = PLINTH_INTERPOLATION_LINEAR,
-                        .times = keys,
-                        .key_count = 2,
-                        .values = keys,
-                        .width = 3},
-        &(plinth_track){.node = &arm,
-                        .property = PLINTH_PROPERTY_MORPH_WEIGHTS,
-                        .interpolation = PLINTH_INTERPOLATION_STEP,
-                        .times = keys,
-                        .key_count = 2,
-                        .values = keys,
-                        .width = 1}};
+    const plinth_track moves[] = {
+        track_of(&arm, PLINTH_PROPERTY_TRANSLATION, PLINTH_INTERPOLATION_CUBIC),
+        track_of(&arm, PLINTH_PROPERTY_OUTER_SCALE, PLINTH_INTERPOLATION_LINEAR),
+        track_of(&arm, PLINTH_PROPERTY_SCALE, PLINTH_INTERPOLATION_LINEAR),
+        track_of(&arm, PLINTH_PROPERTY_MORPH_WEIGHTS, PLINTH_INTERPOLATION_STEP)};
+    const plinth_track *const tracks[] = {&moves[0], &moves[1], &moves[2], &moves[3]};
 
     plinth_scene scene = *loaded;
     scene.meshes = (const plinth_mesh *[]){&mesh};

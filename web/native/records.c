@@ -386,7 +386,7 @@ static void list_slots(void) {
     char *end = slots;
     for (plinth_slot slot = 0; plinth_slot_name(slot); slot++) {
         for (const char *letter = plinth_slot_name(slot); *letter; letter++) {
-            *end++ = *letter == '_' ? '-' : *letter;
+            *end++ = (char)(*letter == '_' ? '-' : *letter);
         }
         *end++ = ' ';
     }
