@@ -1,3 +1,4 @@
+/* Hands out tasks to the threads of a load, or to the caller's job runner. */
 #include "base/jobs.h"
 
 typedef struct task_list {
@@ -20,6 +21,9 @@ static uint32_t count_threads(pl_load *load) {
 }
 
 uint32_t pl_worker_count(pl_load *load, uint64_t work, uint64_t work_per_worker) {
+    if (!PL_HAS_THREADS) {
+        return 1;
+    }
     uint64_t deserved = work / work_per_worker;
     uint32_t most = deserved > 1 ? count_threads(load) : 1;
     return (uint32_t)PL_MIN(PL_MAX(deserved, 1), most);
@@ -37,7 +41,7 @@ static void work_through_tasks(void *context, uint32_t worker) {
 }
 
 static void run_jobs(pl_load *load, plinth_job_fn *job, void *context, uint32_t count) {
-    if (count <= 1) {
+    if (!PL_HAS_THREADS || count <= 1) {
         job(context, 0);
     } else if (load->options.run_jobs) {
         load->options.run_jobs(load->options.jobs_user, job, context, count);
@@ -141,7 +145,7 @@ bool pl_run_tasks(pl_load *load, uint32_t worker_count, size_t task_count, pl_ta
                   void *context) {
     task_list list = {.load = load, .run = run, .context = context, .count = task_count};
     uint32_t jobs = (uint32_t)PL_MIN(worker_count, task_count);
-    if (load->team) {
+    if (PL_HAS_THREADS && load->team) {
         run_with_team(load->team, &list, jobs);
     } else {
         run_jobs(load, work_through_tasks, &list, jobs);

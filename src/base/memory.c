@@ -75,7 +75,7 @@ static pl_block *map_block(pl_load *load, size_t size) {
 static void free_block(pl_block *block, plinth_release_fn *release, void *user) {
     if (release) {
         release(user, block, block->size);
-    } else if (block->mapped) {
+    } else if (PL_HAS_PAGES && block->mapped) {
         pl_pages_unmap((char *)block - block->stagger, mapping_size(block->stagger, block->size));
     } else {
         free(block);
@@ -159,7 +159,7 @@ void pl_release(pl_load *load, void *block) {
 
 void pl_note_filled(void *block, size_t from, size_t to) {
     pl_block *header = (pl_block *)block - 1;
-    if (header->mapped) {
+    if (PL_HAS_PAGES && header->mapped) {
         size_t lead = header->stagger + sizeof *header + PL_HUGE_PAGE / 8;
         size_t page = round_up(lead + from, PL_HUGE_PAGE);
         if (page < lead + to && page < header->stagger + header->size) {
@@ -187,7 +187,7 @@ void *pl_keep(pl_load *load, void *block, size_t size) {
         header = fitted - 1;
     }
     pl_lock_take(&load->memory_lock);
-    if (header->mapped) {
+    if (PL_HAS_PAGES && header->mapped) {
         trim_mapped_block(load, header, size + OVERHEAD);
     }
     unlink_block(&load->scratch, header);

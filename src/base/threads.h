@@ -33,7 +33,7 @@ static inline bool pl_lock_try(pl_lock *lock) {
 }
 
 static inline void pl_lock_take(pl_lock *lock) {
-    for (uint32_t attempts = 0; !pl_lock_try(lock);) {
+    for (uint32_t attempts = 0; PL_HAS_THREADS && !pl_lock_try(lock);) {
         pl_wait_a_moment(&attempts);
     }
 }

@@ -2,25 +2,50 @@
 
 add_executable(plinth-wasm web/native/load.c web/native/math.c web/native/records.c
   web/native/strings.c web/native/printf.c)
-set_target_properties(plinth-wasm PROPERTIES OUTPUT_NAME plinth SUFFIX .wasm)
+set_target_properties(plinth-wasm PROPERTIES OUTPUT_NAME linked SUFFIX .wasm)
 target_include_directories(plinth-wasm PRIVATE src)
 target_link_libraries(plinth-wasm PRIVATE plinth)
 target_compile_options(plinth-wasm PRIVATE -Oz)
 # With the stack first, one that overflows traps and can't overwrite data.
 target_link_options(plinth-wasm PRIVATE -mexec-model=reactor
-  LINKER:--stack-first,-z,stack-size=1048576,--compress-relocations,--strip-all
+  LINKER:--stack-first,-z,stack-size=1048576,--compress-relocations,--strip-debug
   LINKER:--wrap=pl_find_file)
 # Strength reduction suits machines with addressing modes. Here it only lengthens loops.
 target_link_options(plinth-wasm PRIVATE -Wl,-mllvm,-disable-lsr)
 
-find_program(WASM_OPT wasm-opt)
-if(NOT WASM_OPT)
-  message(FATAL_ERROR "wasm-opt was not found: install binaryen, or run `scripts/deps.sh web`.")
+# What few models need is left out of plinth.wasm, and imported when a load first calls it: these
+# functions, and all that only they call. web/tests/node/deferred.test.ts says what must not.
+set(deferred
+  # Images other than PNG, JPEG and WebP. `parse` and `decode` are each codec's own.
+  parse decode pl_describe_container pl_read_header_with_stb pl_decode_with_stb
+  pl_decompress_blocks pl_survey_blocks pl_survey_brightness pl_sample_relief pl_add_mipmaps
+  pl_classify_coverage pl_classify_relief
+  pl_decode_bc1 pl_decode_bc2 pl_decode_bc3 pl_decode_bc4 pl_decode_bc4_signed pl_decode_bc5
+  pl_decode_bc5_signed pl_decode_bc7 pl_decode_eac_r11 pl_decode_eac_rg11 pl_decode_etc2_rgb
+  pl_decode_etc2_rgb_a1 pl_decode_etc2_rgba
+  # Options that are off by default
+  pl_merge pl_find_nearby pl_drop_collapsed pl_split_geometry pl_find_adjacency
+  check_attribute check_streams write_in_layout pl_coarsen pl_flatten_triangles
+  pl_find_equal_custom_values
+  # The text forms of FBX and STL
+  pl_fbx_parse_text pl_stl_read_text
+  # FBX's vendor shaders, smoothing groups and tangents, and version 6's textures and takes
+  pl_fbx_read_shader pl_fbx_read_shader_maps pl_fbx_smooth_normals read_own_tangents read_layers
+  read_old_take
+  # Morph targets that have no normals, and glTF that lies far from the origin
+  pl_turn_normals move_far_roots)
+list(TRANSFORM deferred REPLACE ".+" "SHELL:-mllvm -force-attribute=\\0:noinline"
+  OUTPUT_VARIABLE keep_apart)
+target_compile_options(plinth PRIVATE ${keep_apart})
+
+find_program(WASM_SPLIT wasm-split)
+if(NOT WASM_SPLIT)
+  message(FATAL_ERROR "wasm-split was not found: install binaryen, or run `scripts/deps.sh web`.")
 endif()
+set_target_properties(plinth-wasm PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/split.mjs)
 add_custom_command(TARGET plinth-wasm POST_BUILD
-  COMMAND ${WASM_OPT} --low-memory-unused --zero-filled-memory --flatten --rereloop -Oz -Oz --converge
-    --enable-simd --enable-bulk-memory --enable-sign-ext
-    --enable-nontrapping-float-to-int $<TARGET_FILE:plinth-wasm> -o $<TARGET_FILE:plinth-wasm>)
+  COMMAND node ${CMAKE_CURRENT_LIST_DIR}/split.mjs $<TARGET_FILE:plinth-wasm> ${PROJECT_BINARY_DIR}
+    ${deferred})
 
 set_target_properties(plinth PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_definitions(plinth PRIVATE PL_HOST_DECODES STBI_NO_THREAD_LOCALS)

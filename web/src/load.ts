@@ -1,3 +1,4 @@
+import { deferredAtHand, getDeferred, NeedsDeferred } from './core/deferred.js';
 import { getModule } from './core/module.js';
 import { Run } from './core/run.js';
 import { LoadError } from './error.js';
@@ -36,15 +37,16 @@ class Meter {
   }
 }
 
-/** Runs the core until it has had every file that it asks for. */
+/** Runs the core until it has had every file that it asks for, and all the code that it calls. */
 async function runToEnd(
   module: WebAssembly.Module,
   files: Files,
   options: Options,
   meter: Meter | null,
 ): Promise<Run> {
+  let deferred = await deferredAtHand(options);
   for (let count = 0; ; count++) {
-    const run = await Run.start(module, files, (fraction) => {
+    const run = await Run.start(module, deferred, files, (fraction) => {
       if (files.delivery?.isBehind()) {
         return !meter || count >= RUNS_TO_CUT_SHORT;
       }
@@ -52,7 +54,15 @@ async function runToEnd(
       return true;
     });
     options.signal?.throwIfAborted();
-    run.load(options);
+    try {
+      run.load(options);
+    } catch (error) {
+      if (!(error instanceof NeedsDeferred) || deferred) {
+        throw error;
+      }
+      [deferred] = await Promise.all([getDeferred(), files.delivery?.isBehind() && files.delivery.catchUp()]);
+      continue;
+    }
     if (!files.delivery?.isBehind()) {
       return run;
     }

@@ -17,6 +17,12 @@
 
 #define PL_MAX_THREADS 64
 
+#ifdef PL_SYSTEM_NONE
+#define PL_HAS_THREADS false
+#else
+#define PL_HAS_THREADS true
+#endif
+
 /* How many processors this process may keep busy. */
 uint32_t pl_processor_count(void);
 

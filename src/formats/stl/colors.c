@@ -46,7 +46,7 @@ static bool has_colors(const convention *rules, const uint16_t *spares, size_t c
     return !is_filler && color_of(rules, rules->top_bit_means_none ? in_all : in_any) != TOP_BIT;
 }
 
-static void decode(const convention *rules, uint32_t color, float *rgba) {
+static void decode_color(const convention *rules, uint32_t color, float *rgba) {
     memcpy(rgba, rules->base, sizeof rules->base);
     for (uint32_t i = 0; color != TOP_BIT && i < 3; i++) {
         rgba[rules->is_materialise ? i : 2 - i] = (float)(color >> 5 * i & 31) / 31;
@@ -72,7 +72,7 @@ bool pl_stl_apply_colors(const pl_stl_model *model, const char *header, const ui
     for (size_t corner = 0; corner < 3 * count; corner++) {
         uint32_t color = color_of(&rules, spares[corner / 3]);
         if (numbers[color] == 0) {
-            decode(&rules, color, colors->values + 4 * (size_t)colors->count);
+            decode_color(&rules, color, colors->values + 4 * (size_t)colors->count);
             numbers[color] = (uint16_t)++colors->count;
         }
         colors->indices[corner] = numbers[color] - 1U;

@@ -17,6 +17,7 @@ web-package:
 	rm -rf web/dist
 	web/node_modules/.bin/tsc -p web
 	cp $(WEB)/plinth.wasm web/dist/src/
+	cp $(WEB)/deferred-code.js web/dist/src/core/
 
 web: web-package
 	node web/dist/viewer/serve.js

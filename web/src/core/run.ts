@@ -6,6 +6,7 @@ import type { Files, OpenFile } from '../files/files.js';
 import type { Options } from '../options.js';
 import type { Bytes, Scene } from '../scene.js';
 import { copyArrays } from './arrays.js';
+import { placeholders } from './deferred.js';
 import { Heap } from './heap.js';
 import { nearestFloat } from './numbers.js';
 import { camelCase, RecordReader, typeOf, writeRecords, type Field, type Schema } from './records.js';
@@ -51,7 +52,12 @@ export class Run {
     private readonly progress: Progress,
   ) {}
 
-  static async start(module: WebAssembly.Module, files: Files, progress: Progress): Promise<Run> {
+  static async start(
+    module: WebAssembly.Module,
+    deferred: WebAssembly.Module | undefined,
+    files: Files,
+    progress: Progress,
+  ): Promise<Run> {
     const run = new Run(files, progress);
     const numbers = {
       spell: run.spell.bind(run),
@@ -60,8 +66,12 @@ export class Run {
       nearest_double: (text: number) => Number(run.heap.text(text)),
     };
     const host = { ...run.fileImports(), ...run.schemaImports(), ...numbers };
-    const imports = { host, Math: Math as never };
+    const imports = { host, Math: Math as never, placeholder: placeholders };
     const instance = await WebAssembly.instantiate(module, imports);
+    if (deferred) {
+      // This puts its functions in the placeholders' places.
+      await WebAssembly.instantiate(deferred, { primary: instance.exports });
+    }
     run.core = instance.exports as unknown as Exports;
     run.heap = new Heap(run.core.memory, run.core.allocate);
     run.core._initialize();
