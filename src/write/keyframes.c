@@ -101,6 +101,19 @@ static void fill(const plinth_track *joined, float *out, const plinth_track *tra
     }
 }
 
+/* See plinth_material.transmissive_color. Only FBX animates such a material, with linear keys. */
+static void undo_imitation(const plinth_material *material, float *colors, size_t count) {
+    for (float *color = colors; color < colors + 4 * count; color += 4) {
+        for (size_t i = 0; i < 3; i++) {
+            float change = (color[i] - material->diffuse[i]) * (1 - material->transmission);
+            color[i] = PL_MIN(PL_MAX(material->transmissive_color[i] + change, 0), 1);
+        }
+        float gain =
+            material->opacity > 0 ? material->transmissive_color[3] / material->opacity : 1;
+        color[3] = PL_MIN(color[3] * gain, 1);
+    }
+}
+
 pl_sampler pl_add_base_color_sampler(pl_writer *writer, const plinth_track *color,
                                      const plinth_track *opacity) {
     plinth_track joined = *(color ? color : opacity);
@@ -114,6 +127,9 @@ pl_sampler pl_add_base_color_sampler(pl_writer *writer, const plinth_track *colo
     }
     fill(&joined, values, color, joined.material->diffuse, 3);
     fill(&joined, values + 3, opacity, &joined.material->opacity, 1);
+    if (joined.material->imitates_transmission) {
+        undo_imitation(joined.material, values, joined.key_count);
+    }
     joined.values = values;
     joined.width = 4;
     return pl_add_sampler(writer, &joined, 1);

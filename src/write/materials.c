@@ -2,6 +2,7 @@
  * brought into glTF's range. */
 #include "write/materials.h"
 
+#include "scene/material_forms.h"
 #include "write/document.h"
 #include "write/metadata.h"
 #include "write/textures.h"
@@ -121,7 +122,10 @@ void pl_write_materials(pl_writer *writer) {
     }
     pl_json_begin_array(writer->json, "materials");
     for (size_t i = 0; i < maps->materials.count && !pl_failed(writer->load); i++) {
-        write_material(writer, &maps->materials.items[i]);
+        pl_material_plan plan = maps->materials.items[i];
+        plinth_material material = pl_without_imitation(plan.material);
+        plan.material = &material;
+        write_material(writer, &plan);
     }
     pl_json_end_array(writer->json);
 }

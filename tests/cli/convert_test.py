@@ -90,6 +90,12 @@ class Convert(ProgramTest):
             },
         )
 
+    def test_glass_is_clear_only_once(self):
+        material = self.material("illum 7\nKd 0 0 0\nTf 1 0.5 0\nNi 1.5\nd 0.25")
+        self.assertEqual(material["pbrMetallicRoughness"]["baseColorFactor"], [1, 0.5, 0, 1])
+        self.assertNotIn("alphaMode", material)
+        self.assertEqual(material["extensions"], {"KHR_materials_transmission": {"transmissionFactor": 1}})
+
     def test_values_are_brought_into_range(self):
         material = self.material("Kd 2 -1 0.5\nPr 7\nPm -3\nKe -1 0 0\nNi 0.001")
         self.assertEqual(

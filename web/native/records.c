@@ -190,6 +190,8 @@ static const field material_fields[] = {VALUE(index),
                                         VALUE(states_alpha_mode),
                                         VALUE(tints_rim),
                                         VALUE(mixed_winding),
+                                        VALUE(imitates_transmission),
+                                        VALUE(transmissive_color),
                                         TEXTS};
 #undef RECORD
 

@@ -32,8 +32,8 @@ set(deferred
   # FBX's vendor shaders, smoothing groups and tangents, and version 6's textures and takes
   pl_fbx_read_shader pl_fbx_read_shader_maps pl_fbx_smooth_normals read_own_tangents read_layers
   read_old_take
-  # Morph targets that have no normals, and glTF that lies far from the origin
-  pl_turn_normals move_far_roots)
+  # Morph targets that have no normals
+  pl_turn_normals)
 list(TRANSFORM deferred REPLACE ".+" "SHELL:-mllvm -force-attribute=\\0:noinline"
   OUTPUT_VARIABLE keep_apart)
 target_compile_options(plinth PRIVATE ${keep_apart})

@@ -187,6 +187,9 @@ export interface Material extends Metadata {
   sheenColor: Vector3;
   sheenRoughness: number;
   transmission: number;
+  /** If so, a shader that draws transmission takes `transmissiveColor` for `diffuse` and `opacity`. */
+  imitatesTransmission: boolean;
+  transmissiveColor: [number, number, number, number];
   thickness: number;
   attenuationColor: Vector3;
   /** 0: nothing is absorbed. */
