@@ -25,13 +25,15 @@ set(deferred
   pl_decode_etc2_rgb_a1 pl_decode_etc2_rgba
   # Options that are off by default
   pl_merge pl_find_nearby pl_drop_collapsed pl_split_geometry pl_find_adjacency
-  check_attribute check_streams write_in_layout pl_coarsen pl_flatten_triangles
+  check_attribute pl_coarsen pl_flatten_triangles
   pl_find_equal_custom_values
   # The text forms of FBX and STL
   pl_fbx_parse_text pl_stl_read_text
   # FBX's vendor shaders, smoothing groups and tangents, and version 6's textures and takes
   pl_fbx_read_shader pl_fbx_read_shader_maps pl_fbx_smooth_normals read_own_tangents read_layers
-  read_old_take
+  read_transform_channels
+  # FBX's user properties, layered rotations and animated materials
+  put_property pl_fbx_add_angles pl_fbx_fade_angles pl_fbx_reread_material
   # Morph targets that have no normals
   pl_turn_normals)
 list(TRANSFORM deferred REPLACE ".+" "SHELL:-mllvm -force-attribute=\\0:noinline"
