@@ -12,11 +12,14 @@ const wasm = await WebAssembly.compile(readFileSync(new URL('../../src/plinth.wa
 const compile = mock.method(WebAssembly, 'compile');
 
 test('common models need plinth.wasm alone', async () => {
-  await load(SAMPLE, { wasm });
-  for (const name of ['rig.glb', 'rig.gltf', 'rig.fbx', 'tent.ply', 'tent-text.ply', 'tent.stl']) {
-    await load(join(MODELS, name), { wasm });
-    assert.equal(compile.mock.callCount(), 0, name);
+  const files = ['rig.glb', 'rig.gltf', 'tent.ply', 'tent-text.ply', 'tent.stl'].map((name) => join(MODELS, name));
+  for (const file of [SAMPLE, ...files]) {
+    await load(file, { wasm });
+    assert.equal(compile.mock.callCount(), 0, file);
   }
+  // Unlike most exports it has smoothing groups in place of normals.
+  await load(join(MODELS, 'rig.fbx'), { wasm, normals: 'keep' });
+  assert.equal(compile.mock.callCount(), 0);
 });
 
 test('the rest is compiled once, for the loads that call it', async () => {
