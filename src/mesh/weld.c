@@ -64,10 +64,22 @@ bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, ui
 
 /* The functions below take `keyed` apart from the welder, so that it can be a constant. */
 
-#define FOR_EACH_KEYED(id, keyed, first)                                                           \
-    PL_UNROLLED                                                                                    \
-    for (pl_channel_id id = (first); (id) < PL_CHANNEL_COUNT; (id)++)                              \
-        if ((keyed)&PL_CHANNEL_BIT(id))
+/* Runs a block for each keyed channel from `first` on. Only the common ones are unrolled, which
+ * keeps the code small where `keyed` is no constant. */
+#define FOR_EACH_KEYED(id, keyed, first, ...)                                                      \
+    do {                                                                                           \
+        PL_UNROLLED                                                                                \
+        for (pl_channel_id id = (first); (id) <= PL_MORE_UVS; (id)++) {                            \
+            if ((keyed)&PL_CHANNEL_BIT(id)) {                                                      \
+                __VA_ARGS__                                                                        \
+            }                                                                                      \
+        }                                                                                          \
+        for (uint32_t left = (keyed) & ~(2 * PL_CHANNEL_BIT(PL_MORE_UVS) - 1); left;               \
+             left &= left - 1) {                                                                   \
+            const pl_channel_id id = pl_lowest_bit(left);                                          \
+            __VA_ARGS__                                                                            \
+        }                                                                                          \
+    } while (0)
 
 /* Every value has two to four floats, so its first and its last eight bytes cover it. */
 typedef struct value_bits {
@@ -84,22 +96,22 @@ PL_SPECIALIZED value_bits bits_of(const pl_source *source, uint32_t keyed, pl_ch
 /* The top bits of a product depend on all of the factor's, so the bucket is taken from those. */
 PL_SPECIALIZED uint32_t hash_of(const pl_welder *welder, uint32_t keyed, const uint32_t *key) {
     uint64_t hash = key[0];
-    FOR_EACH_KEYED (id, keyed, PL_POSITIONS + 1) {
+    FOR_EACH_KEYED(id, keyed, PL_POSITIONS + 1, {
         value_bits bits = bits_of(welder->source, keyed, id, key);
         hash += bits.head;
         if (keyed >> id > 1 || pl_channel_width(id) > 2) {
             hash *= welder->multiplier;
             hash = (hash << 32 | hash >> 32) + bits.tail;
         }
-    }
+    });
     return (uint32_t)(hash * welder->multiplier >> welder->shift);
 }
 
 PL_SPECIALIZED bool have_same_indices(uint32_t keyed, const uint32_t *a, const uint32_t *b) {
     uint32_t difference = 0;
-    FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
+    FOR_EACH_KEYED(id, keyed, PL_POSITIONS, {
         difference |= a[pl_place_in_key(keyed, id)] ^ b[pl_place_in_key(keyed, id)];
-    }
+    });
     return difference == 0;
 }
 
@@ -107,11 +119,11 @@ PL_SPECIALIZED bool have_same_indices(uint32_t keyed, const uint32_t *a, const u
 PL_SPECIALIZED bool have_same_values(const pl_source *source, uint32_t keyed, const uint32_t *a,
                                      const uint32_t *b) {
     uint64_t difference = 0;
-    FOR_EACH_KEYED (id, keyed, PL_POSITIONS + 1) {
+    FOR_EACH_KEYED(id, keyed, PL_POSITIONS + 1, {
         value_bits of_a = bits_of(source, keyed, id, a);
         value_bits of_b = bits_of(source, keyed, id, b);
         difference |= (of_a.head ^ of_b.head) | (of_a.tail ^ of_b.tail);
-    }
+    });
     return difference == 0;
 }
 
@@ -136,19 +148,18 @@ typedef struct batch {
 } batch;
 
 PL_SPECIALIZED void read_key(const batch *corners, uint32_t keyed, size_t i, uint32_t *key) {
-    FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
-        key[pl_place_in_key(keyed, id)] = corners->indices[id][i];
-    }
+    FOR_EACH_KEYED(id, keyed, PL_POSITIONS,
+                   { key[pl_place_in_key(keyed, id)] = corners->indices[id][i]; });
 }
 
 PL_SPECIALIZED size_t add_vertex(pl_welder *welder, uint32_t keyed, const uint32_t *key,
                                  uint32_t *bucket) {
     size_t vertex = welder->vertex_count++;
-    FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
+    FOR_EACH_KEYED(id, keyed, PL_POSITIONS, {
         welder
             ->keys[vertex * pl_place_in_key(keyed, PL_CHANNEL_COUNT) + pl_place_in_key(keyed, id)] =
             key[pl_place_in_key(keyed, id)];
-    }
+    });
     welder->older.items[vertex] = *bucket;
     *bucket = (uint32_t)vertex + 1;
     return vertex + 1;
@@ -187,9 +198,8 @@ static uint32_t bucket_of(const pl_welder *welder, uint32_t keyed, const uint32_
 PL_SPECIALIZED size_t weld_corners(pl_welder *welder, uint32_t keyed, size_t first, size_t count,
                                    uint32_t *vertices) {
     batch corners = {.vertices = vertices, .count = count};
-    FOR_EACH_KEYED (id, keyed, PL_POSITIONS) {
-        corners.indices[id] = welder->source->channels[id].indices + first;
-    }
+    FOR_EACH_KEYED(id, keyed, PL_POSITIONS,
+                   { corners.indices[id] = welder->source->channels[id].indices + first; });
     if (!welder->multiplier) {
         return look_up_corners(welder, keyed, false, corners);
     }
@@ -207,19 +217,14 @@ static PL_NOINLINE size_t weld_some(pl_welder *welder, size_t first, size_t coun
     enum {
         BARE = PL_CHANNEL_BIT(PL_POSITIONS),
         LIT = BARE | PL_CHANNEL_BIT(PL_NORMALS),
-        MAPPED = BARE | PL_CHANNEL_BIT(PL_UVS),
-        USUAL =
-            PL_CHANNEL_BIT(PL_MORE_UVS + 1) - 1 /* masking with it spares the tests of the rest */
+        MAPPED = BARE | PL_CHANNEL_BIT(PL_UVS)
     };
     switch (welder->keyed) {
     case BARE: return weld_corners(welder, BARE, first, count, vertices);
     case LIT: return weld_corners(welder, LIT, first, count, vertices);
     case MAPPED: return weld_corners(welder, MAPPED, first, count, vertices);
     case LIT | MAPPED: return weld_corners(welder, LIT | MAPPED, first, count, vertices);
-    default:
-        return welder->keyed <= USUAL
-                   ? weld_corners(welder, welder->keyed & USUAL, first, count, vertices)
-                   : weld_corners(welder, welder->keyed, first, count, vertices);
+    default: return weld_corners(welder, welder->keyed, first, count, vertices);
     }
 }
 
