@@ -1,3 +1,4 @@
+/* Large blocks straight from mmap, in huge pages where the system has them. */
 #include "base/system/system.h"
 
 #ifdef PL_SYSTEM_POSIX

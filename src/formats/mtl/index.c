@@ -1,3 +1,4 @@
+/* Lists a library's definitions by name, and finds the one that a usemtl means. */
 #include "formats/mtl/index.h"
 
 #include "base/path.h"

@@ -1,3 +1,4 @@
+/* Takes keywords, words and numbers from MTL text. */
 #include "formats/mtl/words.h"
 
 #include "text/number.h"

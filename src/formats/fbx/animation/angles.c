@@ -1,3 +1,4 @@
+/* Blends Euler angles by way of whole rotations. */
 #include "formats/fbx/animation/angles.h"
 
 #include "formats/fbx/scene/transforms.h"

@@ -1,3 +1,4 @@
+/* A curve's value at any time, between its keys and outside them. */
 #include "formats/fbx/animation/curve.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Merges the keys of a mixer's curves into one list of times, and adds the frames. */
 #include "formats/fbx/animation/moments.h"
 
 #include <float.h>

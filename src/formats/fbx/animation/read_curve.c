@@ -1,3 +1,4 @@
+/* Reads a curve's keys, from version 7's arrays or version 6's list. */
 #include "formats/fbx/animation/curve.h"
 
 #include "base/memory.h"

@@ -1,3 +1,4 @@
+/* Turns the scene from the file's axes and unit to plinth's. */
 #include "formats/fbx/scene/axes.h"
 
 #include "scene/change.h"

@@ -1,3 +1,4 @@
+/* Chooses an origin near the roots, where floats would be too coarse without one. */
 #include "formats/fbx/scene/origin.h"
 
 #include "base/math/vector.h"

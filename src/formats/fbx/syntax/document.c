@@ -1,3 +1,4 @@
+/* Reads a file into records, by the parser of its form, and finds records and values. */
 #include "formats/fbx/syntax/document.h"
 
 #include "base/jobs.h"

@@ -1,3 +1,4 @@
+/* Inflates a binary file's compressed arrays. */
 #include "formats/fbx/syntax/inflate.h"
 
 #include "formats/fbx/syntax/parser.h"

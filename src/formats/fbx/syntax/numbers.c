@@ -1,3 +1,4 @@
+/* Parses the numbers of a text file. */
 #include "formats/fbx/syntax/numbers.h"
 
 #include "text/number.h"
