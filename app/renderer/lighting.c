@@ -4,6 +4,7 @@
 
 #include "base/compiler.h"
 #include "inspect/posed.h"
+#include "scene/material_forms.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -56,10 +57,6 @@ static void place_probes(const plinth_scene *scene, const plinth_pose *rest, pl_
 
 /* ---- What arrives there, as lights.glsl has it ----------------------------------------------- */
 
-static double brightest(const float color[3]) {
-    return fmaxf(fmaxf(color[0], color[1]), color[2]);
-}
-
 /* A spot's share at some cosine from its axis is the square of scale * cosine + offset. */
 typedef struct cone {
     double scale, offset;
@@ -75,7 +72,7 @@ static cone cone_of(const plinth_light *light) {
 }
 
 static double illuminance(const plinth_light *light, const pl_vector *point) {
-    double strength = fmax(light->intensity * brightest(light->color), 0);
+    double strength = fmax(light->intensity * pl_brightest(light->color), 0);
     if (light->type == PLINTH_LIGHT_DIRECTIONAL) {
         return strength;
     }
@@ -134,7 +131,7 @@ static void choose_lights(lighting *lights, const light_meter *meter, const plin
         for (size_t p = 0; p < PROBE_COUNT; p++) {
             strength += illuminance(light, &probes[p]);
         }
-        if (light->intensity > 0 && brightest(light->color) > 0) {
+        if (light->intensity > 0 && pl_brightest(light->color) > 0) {
             rank_lamp(lights, strengths, light, strength);
         }
     }
@@ -230,7 +227,7 @@ static void use_lamp(const shader_program *program, size_t index, const lighting
                      const plinth_pose *pose, const projection *lens) {
     const plinth_light *lamp =
         pose ? plinth_pose_light(pose, lights->lamps[index]) : lights->lamps[index];
-    double peak = brightest(lamp->color);
+    double peak = pl_brightest(lamp->color);
     double strength = lights->exposure * lamp->intensity * peak;
     float color[3];
     float axis[3];

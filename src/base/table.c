@@ -1,14 +1,24 @@
-/* Open addressing with linear probing, at most half full. */
+/* Open addressing with linear probing, at most half full. The probed slots are small, so that more
+ * of them stay in cache, and point into a list of entries in the order of their adding. */
 #include "base/table.h"
 
 #include "base/memory.h"
 
-typedef struct pl_table_entry {
-    pl_span name; /* its start is NULL in a free entry */
-    uint64_t scope;
+typedef struct pl_table_slot {
     uint32_t hash;
+    uint32_t entry; /* plus 1; 0 in a free slot */
+} pl_table_slot;
+
+typedef struct entry {
+    pl_span name;
+    uint64_t scope;
     uint32_t value;
-} pl_table_entry;
+} entry;
+
+/* They follow the slots in one block, which has room for half as many. */
+static entry *entries_of(const pl_table *table) {
+    return (entry *)(table->slots + table->capacity);
+}
 
 uint64_t pl_hash_span(uint64_t scope, pl_span name) {
     uint64_t hash = pl_hash_mix(scope) + name.size;
@@ -24,13 +34,16 @@ static uint32_t hash_in(const pl_table *table, uint64_t scope, pl_span name) {
     return (uint32_t)pl_hash_span(scope ^ table->seed, name);
 }
 
-/* The entry that holds the key, or the free one where it belongs. */
-static pl_table_entry *probe(const pl_table *table, uint32_t hash, uint64_t scope, pl_span name) {
+/* The slot that holds the key, or the free one where it belongs. */
+static pl_table_slot *probe(const pl_table *table, uint32_t hash, uint64_t scope, pl_span name) {
     for (size_t at = hash;; at++) {
-        pl_table_entry *entry = &table->entries[at & (table->capacity - 1)];
-        if (!entry->name.start ||
-            (entry->hash == hash && entry->scope == scope && pl_span_equals(entry->name, name))) {
-            return entry;
+        pl_table_slot *slot = &table->slots[at & (table->capacity - 1)];
+        if (slot->entry == 0) {
+            return slot;
+        }
+        const entry *held = &entries_of(table)[slot->entry - 1];
+        if (slot->hash == hash && held->scope == scope && pl_span_equals(held->name, name)) {
+            return slot;
         }
     }
 }
@@ -39,27 +52,30 @@ static bool grow_table(pl_load *load, pl_table *table) {
     pl_table grown = {.count = table->count, .capacity = PL_MAX(table->capacity * 2, 16)};
     /* Taken from an address, so that no file can be made to collide. No result depends on it. */
     grown.seed = pl_hash_mix((uintptr_t)load);
-    grown.entries = pl_allocate_zeroed(load, grown.capacity, sizeof *grown.entries);
-    if (!grown.entries) {
+    grown.slots = pl_allocate(load, grown.capacity / 2, 2 * sizeof(pl_table_slot) + sizeof(entry));
+    if (!grown.slots) {
         return false;
     }
+    memset(grown.slots, 0, grown.capacity * sizeof(pl_table_slot));
     for (size_t i = 0; i < table->capacity; i++) {
-        const pl_table_entry *entry = &table->entries[i];
-        if (entry->name.start) {
-            *probe(&grown, entry->hash, entry->scope, entry->name) = *entry;
+        size_t at = table->slots[i].hash & (grown.capacity - 1);
+        while (table->slots[i].entry > 0 && grown.slots[at].entry > 0) {
+            at = (at + 1) & (grown.capacity - 1);
         }
+        grown.slots[at] = table->slots[i].entry > 0 ? table->slots[i] : grown.slots[at];
     }
-    pl_release(load, table->entries);
+    if (table->count > 0) {
+        memcpy(entries_of(&grown), entries_of(table), table->count * sizeof(entry));
+    }
+    pl_release(load, table->slots);
     *table = grown;
     return true;
 }
 
 uint32_t pl_table_find(const pl_table *table, uint64_t scope, pl_span name) {
-    if (table->count == 0) {
-        return PL_NONE;
-    }
-    const pl_table_entry *entry = probe(table, hash_in(table, scope, name), scope, name);
-    return entry->name.start ? entry->value : PL_NONE;
+    uint32_t number =
+        table->count > 0 ? probe(table, hash_in(table, scope, name), scope, name)->entry : 0;
+    return number > 0 ? entries_of(table)[number - 1].value : PL_NONE;
 }
 
 uint32_t *pl_table_place(pl_load *load, pl_table *table, uint64_t scope, pl_span name) {
@@ -67,14 +83,14 @@ uint32_t *pl_table_place(pl_load *load, pl_table *table, uint64_t scope, pl_span
         return NULL;
     }
     uint32_t hash = hash_in(table, scope, name);
-    pl_table_entry *entry = probe(table, hash, scope, name);
-    if (!entry->name.start) {
+    pl_table_slot *slot = probe(table, hash, scope, name);
+    if (slot->entry == 0) {
         const char *copy = name.size > 0 ? pl_scratch_string(load, name) : "";
         if (!copy) {
             return NULL;
         }
-        *entry = (pl_table_entry){{copy, name.size}, scope, hash, PL_NONE};
-        table->count++;
+        entries_of(table)[table->count++] = (entry){{copy, name.size}, scope, PL_NONE};
+        *slot = (pl_table_slot){hash, (uint32_t)table->count};
     }
-    return &entry->value;
+    return &entries_of(table)[slot->entry - 1].value;
 }

@@ -5,7 +5,7 @@
 #include "base/span.h"
 
 typedef struct pl_table {
-    struct pl_table_entry *entries;
+    struct pl_table_slot *slots;
     size_t count, capacity;
     uint64_t seed;
 } pl_table;

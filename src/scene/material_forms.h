@@ -5,6 +5,9 @@
 
 #include <plinth/plinth.h>
 
+/* What a non-metal with an index of refraction of 1.5 reflects at normal incidence. */
+#define PL_USUAL_F0 0.04F
+
 /* Between a Phong exponent and the roughness that gives a highlight of about the same width. */
 float pl_roughness_from_shininess(float shininess);
 float pl_shininess_from_roughness(float roughness);

@@ -32,7 +32,10 @@ plinth_material *pl_add_material(pl_materials *materials, pl_span name) {
     if (!material) {
         return NULL;
     }
-    *material = pl_default_material();
+    if (materials->list.count == 0) {
+        materials->initial = pl_default_material();
+    }
+    *material = materials->initial;
     material->index = materials->list.count;
     material->name = pl_scene_string(load, name);
     return material->name && PL_APPEND(load, &materials->list, material) ? material : NULL;

@@ -18,6 +18,7 @@ typedef struct pl_materials {
     PL_ARRAY(plinth_image *) images;
     pl_table images_by_file;
     pl_finder finder;
+    plinth_material initial; /* pl_default_material, once there is a material */
     bool states_alpha_modes; /* the format does, so the images' pixels have no say */
     bool states_gltf_forms;  /* see material_forms.h */
 } pl_materials;

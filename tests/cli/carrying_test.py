@@ -69,7 +69,8 @@ class Carrying(ProgramTest):
         self.assertGreater(before["lights"][0]["intensity"], self.info("a.fbx")["lights"][0]["intensity"])
 
     def test_a_layout_takes_normalised_weights_and_says_when_it_drops_a_skin(self):
-        rig = Rig([{"mesh": 0, "skin": 0}, {"children": [2]}, {}], skins=[{"joints": [1, 2]}], scenes=[{"nodes": [0, 1]}])
+        rig = Rig([{"mesh": 0, "skin": 0}, {"children": [2]}, {}], skins=[{"joints": [1, 2]}],
+                  scenes=[{"nodes": [0, 1]}])
         rig.add_mesh(joints=[1] * 6)
         source = self.write("a.gltf", rig.text())
         glb = self.converted(source, "--layout", "position,joints:u8,weights:unorm8")

@@ -4,9 +4,6 @@
 #include "formats/gltf/stages.h"
 #include "formats/gltf/textures.h"
 
-/* What an index of refraction of 1.5 reflects at normal incidence. */
-#define USUAL_F0 0.04F
-
 /* A material while it is read. */
 typedef struct draft {
     pl_gltf *gltf;
@@ -137,7 +134,7 @@ static bool read_specular_glossiness(const draft *made, plinth_texture maps[PL_S
     }
     for (size_t i = 0; i < 3; i++) {
         material->specular_tint[i] =
-            pl_clamp_to_range(material->specular[i], PL_FROM_0_TO_1) / USUAL_F0;
+            pl_clamp_to_range(material->specular[i], PL_FROM_0_TO_1) / PL_USUAL_F0;
     }
     plinth_texture *map = &maps[PLINTH_SLOT_ROUGHNESS];
     *map = maps[PLINTH_SLOT_SPECULAR];

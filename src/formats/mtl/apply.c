@@ -4,8 +4,6 @@
 
 #include <math.h>
 
-/* How much light a non-metal reflects head-on. */
-#define DIELECTRIC_REFLECTANCE 0.04F
 /* MTL can't state it, and at glTF's default of 0 a sheen hardly shows. */
 #define SHEEN_ROUGHNESS 0.5F
 
@@ -16,10 +14,6 @@ static bool is_stated(const pl_mtl_stated *stated, pl_mtl_key key) {
 static bool warn(const pl_mtl_stated *stated, const char *code, uint64_t line, const char *text) {
     return !stated->warns ||
            pl_warn(stated->load, code, pl_mtl_line(stated->library, line), "%s", text);
-}
-
-static float brightest(const float color[3]) {
-    return PL_MAX(color[0], PL_MAX(color[1], color[2]));
 }
 
 /* ---- Textures ------------------------------------------------------------------------------ */
@@ -36,11 +30,9 @@ static bool find_image(pl_materials *materials, const pl_mtl_stated *stated, pl_
 static bool apply_maps(pl_materials *materials, pl_mtl_stated *stated, plinth_material *material) {
     plinth_texture textures[PL_SLOT_COUNT];
     size_t count = 0;
-    for (size_t slot = 0; slot < PL_SLOT_COUNT; slot++) {
-        pl_mtl_map *map = &stated->maps[slot];
-        if (map->file_name.size == 0) {
-            continue;
-        }
+    for (uint32_t left = stated->maps.stated; left; left &= left - 1) {
+        plinth_slot slot = pl_lowest_bit(left);
+        pl_mtl_map *map = &stated->maps.in_slot[slot];
         if (!find_image(materials, stated, map) ||
             (map->is_cube_face && !warn(stated, "unsupported-material", map->line,
                                         "only the last face of a cube map is kept"))) {
@@ -55,8 +47,7 @@ static bool apply_maps(pl_materials *materials, pl_mtl_stated *stated, plinth_ma
 }
 
 static bool has_image(const pl_mtl_stated *stated, plinth_slot slot) {
-    const plinth_image *image = stated->maps[slot].texture.image;
-    return image && image->found;
+    return stated->maps.stated >> slot & 1 && stated->maps.in_slot[slot].texture.image->found;
 }
 
 /* A map multiplies its factor, so one that is left out must be 1. Not so if the image is missing:
@@ -75,7 +66,7 @@ static void imply_factors_of_maps(pl_mtl_stated *stated) {
     for (size_t i = 0; i < PL_COUNT_OF(factors); i++) {
         if (has_image(stated, factors[i].slot) && !is_stated(stated, factors[i].key)) {
             stated->values[factors[i].key] =
-                (pl_mtl_value){{1, 1, 1}, stated->maps[factors[i].slot].line};
+                (pl_mtl_value){{1, 1, 1}, stated->maps.in_slot[factors[i].slot].line};
         }
     }
 }
@@ -85,20 +76,20 @@ static void imply_factors_of_maps(pl_mtl_stated *stated) {
 static bool looks_like_bytes(const float color[3]) {
     bool is_whole = color[0] == floorf(color[0]) && color[1] == floorf(color[1]) &&
                     color[2] == floorf(color[2]);
-    return is_whole && brightest(color) > 2 && brightest(color) <= 255;
+    return is_whole && pl_brightest(color) > 2 && pl_brightest(color) <= 255;
 }
 
 /* Ka and Ke are no evidence, since lamps are given large values in both. */
 static bool mend_byte_colors(pl_mtl_stated *stated) {
     static const pl_mtl_key reflected[] = {PL_MTL_KD, PL_MTL_KA, PL_MTL_KS, PL_MTL_TF};
     pl_mtl_value *values = stated->values;
-    pl_mtl_key evidence = brightest(values[PL_MTL_KD].numbers) > 0 ? PL_MTL_KD : PL_MTL_KS;
+    pl_mtl_key evidence = pl_brightest(values[PL_MTL_KD].numbers) > 0 ? PL_MTL_KD : PL_MTL_KS;
     if (!looks_like_bytes(values[evidence].numbers)) {
         return true;
     }
     for (size_t i = 0; i < PL_COUNT_OF(reflected); i++) {
         float *color = values[reflected[i]].numbers;
-        float full_scale = brightest(color) > 1 ? 255.0F : 1.0F;
+        float full_scale = pl_brightest(color) > 1 ? 255.0F : 1.0F;
         for (size_t channel = 0; channel < 3; channel++) {
             color[channel] /= full_scale;
         }
@@ -109,7 +100,7 @@ static bool mend_byte_colors(pl_mtl_stated *stated) {
 
 static bool mend_black_under_map(pl_mtl_stated *stated) {
     pl_mtl_value *diffuse = &stated->values[PL_MTL_KD];
-    if (!is_stated(stated, PL_MTL_KD) || brightest(diffuse->numbers) > 0 ||
+    if (!is_stated(stated, PL_MTL_KD) || pl_brightest(diffuse->numbers) > 0 ||
         !has_image(stated, PLINTH_SLOT_DIFFUSE)) {
         return true;
     }
@@ -168,15 +159,15 @@ static void copy_stated_values(const pl_mtl_stated *stated, plinth_material *mat
 static void derive_unstated_values(const pl_mtl_stated *stated, plinth_material *material) {
     if (!is_stated(stated, PL_MTL_PR)) {
         bool is_matte = material->illumination < 2 ||
-                        (is_stated(stated, PL_MTL_KS) && brightest(material->specular) == 0);
+                        (is_stated(stated, PL_MTL_KS) && pl_brightest(material->specular) == 0);
         material->roughness = is_matte ? 1 : pl_roughness_from_shininess(material->shininess);
     } else if (!is_stated(stated, PL_MTL_NS)) {
         material->shininess = pl_shininess_from_roughness(material->roughness);
     }
     bool is_physical = is_stated(stated, PL_MTL_PR) || is_stated(stated, PL_MTL_PM);
     for (size_t i = 0; is_physical && !is_stated(stated, PL_MTL_KS) && i < 3; i++) {
-        material->specular[i] = DIELECTRIC_REFLECTANCE * (1 - material->metallic) +
-                                material->diffuse[i] * material->metallic;
+        material->specular[i] =
+            PL_USUAL_F0 * (1 - material->metallic) + material->diffuse[i] * material->metallic;
     }
     material->sheen_roughness = material->sheen > 0 ? SHEEN_ROUGHNESS : 0;
     bool shows_through = material->opacity < 1 || has_image(stated, PLINTH_SLOT_OPACITY);
@@ -196,7 +187,7 @@ static bool is_blenders_physical(const pl_mtl_stated *stated) {
  * the opacity there. Only models 6 and 7 refract, and a `d` beside them imitates that. */
 static void derive_transmission(const pl_mtl_stated *stated, plinth_material *material) {
     const float *filter = material->transmission_filter;
-    float amount = is_stated(stated, PL_MTL_TF) ? brightest(filter) : 0;
+    float amount = is_stated(stated, PL_MTL_TF) ? pl_brightest(filter) : 0;
     bool refracts = (material->illumination == 6 || material->illumination == 7) &&
                     is_stated(stated, PL_MTL_NI) && material->ior > 1;
     if (is_blenders_physical(stated)) {

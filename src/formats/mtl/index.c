@@ -168,8 +168,8 @@ void pl_mtl_index_release(pl_load *load, pl_mtl_index *index) {
         pl_release(load, index->texts.items[i]);
     }
     pl_release(load, index->definitions.items);
-    pl_release(load, index->by_name.entries);
-    pl_release(load, index->by_loose_name.entries);
+    pl_release(load, index->by_name.slots);
+    pl_release(load, index->by_loose_name.slots);
     *index = (pl_mtl_index){0};
 }
 

@@ -262,7 +262,7 @@ static pl_mtl_map read_arguments(pl_mtl_cursor *cursor, plinth_slot slot) {
     return map;
 }
 
-bool pl_mtl_read_map(pl_span keyword, pl_mtl_cursor *cursor, pl_mtl_map maps[PL_SLOT_COUNT]) {
+bool pl_mtl_read_map(pl_span keyword, pl_mtl_cursor *cursor, pl_mtl_maps *maps) {
     const pl_mtl_cursor arguments = *cursor;
     bool is_map = false;
     for (size_t i = 0; i < PL_COUNT_OF(map_keywords); i++) {
@@ -276,7 +276,8 @@ bool pl_mtl_read_map(pl_span keyword, pl_mtl_cursor *cursor, pl_mtl_map maps[PL_
             map.texture.channel = map_keywords[i].packed_in;
         }
         if (map.file_name.size > 0) {
-            maps[map.texture.slot] = map;
+            maps->in_slot[map.texture.slot] = map;
+            maps->stated |= 1U << map.texture.slot;
         }
     }
     return is_map;

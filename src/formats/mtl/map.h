@@ -13,8 +13,13 @@ typedef struct pl_mtl_map {
     bool is_cube_face;
 } pl_mtl_map;
 
+typedef struct pl_mtl_maps {
+    uint32_t stated; /* a bit for each slot; the others' maps are left unset, as they are large */
+    pl_mtl_map in_slot[PL_SLOT_COUNT];
+} pl_mtl_maps;
+
 /* Reads a statement into the slots that it fills. False if `keyword` is not a map's. */
-bool pl_mtl_read_map(pl_span keyword, pl_mtl_cursor *cursor, pl_mtl_map maps[PL_SLOT_COUNT]);
+bool pl_mtl_read_map(pl_span keyword, pl_mtl_cursor *cursor, pl_mtl_maps *maps);
 
 /* The file that any statement names if it is read as a map's. */
 pl_span pl_mtl_named_file(pl_mtl_cursor cursor);

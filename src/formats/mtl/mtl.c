@@ -114,13 +114,17 @@ static bool read_statement(pl_mtl_stated *stated, pl_span keyword, pl_mtl_cursor
             return true;
         }
     }
-    return pl_mtl_read_map(keyword, cursor, stated->maps) ||
+    return pl_mtl_read_map(keyword, cursor, &stated->maps) ||
            warn_of_statement(stated, "unsupported-material", cursor->line_number, keyword,
                              "is not a known MTL statement, so it is skipped");
 }
 
 bool pl_mtl_read(pl_load *load, const pl_mtl_source *source, bool is_used, pl_mtl_stated *stated) {
-    *stated = (pl_mtl_stated){.load = load, .library = source->library, .warns = is_used};
+    stated->load = load;
+    stated->library = source->library;
+    stated->warns = is_used;
+    memset(stated->values, 0, sizeof stated->values);
+    stated->maps.stated = 0;
     pl_mtl_cursor cursor = {.rest = source->body, .line_number = source->line};
     for (pl_span keyword; (keyword = pl_mtl_take_keyword(&cursor)).size > 0;) {
         if (!read_statement(stated, keyword, &cursor)) {

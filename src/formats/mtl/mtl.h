@@ -47,7 +47,7 @@ typedef struct pl_mtl_stated {
     const pl_mtl_library *library;
     bool warns;
     pl_mtl_value values[PL_MTL_KEY_COUNT];
-    pl_mtl_map maps[PL_SLOT_COUNT];
+    pl_mtl_maps maps;
 } pl_mtl_stated;
 
 static inline pl_place pl_mtl_line(const pl_mtl_library *library, uint64_t line) {

@@ -229,7 +229,7 @@ bool pl_fbx_build_graph(const pl_fbx_document *document, pl_fbx_graph *graph) {
         return false;
     }
     pl_release(b.load, b.connections.items);
-    pl_release(b.load, b.by_id.entries);
+    pl_release(b.load, b.by_id.slots);
     return pl_fbx_index_properties(document, b.objects, graph->object_count);
 }
 

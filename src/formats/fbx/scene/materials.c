@@ -9,7 +9,6 @@
 
 #include <float.h>
 
-#define USUAL_REFLECTANCE 0.04F
 /* Blending can't refract, so clear glass keeps this much, lest it vanish. */
 #define OPACITY_OF_GLASS 0.25F
 
@@ -146,7 +145,7 @@ static void weigh_sheen(pl_fbx_material *material) {
  * stays if the image is missing. */
 static void make_way_for_maps(pl_fbx_material *material) {
     plinth_material *values = &material->values;
-    float tint = material->states_reflectance ? 1 / USUAL_REFLECTANCE : 1;
+    float tint = material->states_reflectance ? 1 / PL_USUAL_F0 : 1;
     const struct {
         float *numbers;
         size_t count;
@@ -180,7 +179,7 @@ static void make_way_for_maps(pl_fbx_material *material) {
 
 static void derive_specular(plinth_material *values, float metallic) {
     for (size_t i = 0; i < 3; i++) {
-        double plain = USUAL_REFLECTANCE * values->specular_tint[i] * values->specular_weight;
+        double plain = PL_USUAL_F0 * values->specular_tint[i] * values->specular_weight;
         values->specular[i] = pl_fbx_clamp(
             plain * (1 - metallic) + (double)values->diffuse[i] * metallic, 0, FLT_MAX);
     }

@@ -7,7 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#define USUAL_REFLECTANCE 0.04
 #define NITS_OF_WHITE 1000
 
 /* ---- Values -------------------------------------------------------------------------------- */
@@ -71,7 +70,7 @@ static void read_base(stated from, pl_fbx_material *material) {
     material->states_reflectance = find(from, PL_FBX_REFLECTANCE).record != NULL;
     if (material->states_reflectance) {
         read_color(from, PL_FBX_REFLECTANCE, 0, 1, values->specular);
-        read_color(from, PL_FBX_REFLECTANCE, 0, 1 / USUAL_REFLECTANCE, values->specular_tint);
+        read_color(from, PL_FBX_REFLECTANCE, 0, 1 / PL_USUAL_F0, values->specular_tint);
     }
     double brightness = amount(from, PL_FBX_EMISSION_NITS, NITS_OF_WHITE, FLT_MAX) / NITS_OF_WHITE;
     material->emissive_factor =
