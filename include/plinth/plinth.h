@@ -490,6 +490,7 @@ typedef struct plinth_mesh {
     const char *const *morph_names;
     size_t morph_count;
     const char *extras, *extensions;
+    const float *morph_weights; /* a glTF mesh's defaults, which its nodes may replace; or NULL */
 } plinth_mesh;
 
 typedef struct plinth_node plinth_node;
@@ -657,6 +658,10 @@ struct plinth_node {
     bool visible;
     bool in_scene;            /* false for those, and for a joint that lies outside the scene */
     bool inherits_visibility; /* it doesn't show unless its parent does; FBX can turn this off */
+    uint32_t file_index;      /* in a glTF file's list of nodes; otherwise the same as `index` */
+    /* For a root that only options.keep_all adds: what stands in for plinth_scene.origin, as its
+     * tree may lie anywhere. Otherwise NULL. */
+    const double *origin;
     const char *extensions;
     const plinth_custom_attribute *const *instance_attributes; /* a value for each instance */
     size_t instance_attribute_count;
@@ -687,6 +692,7 @@ typedef struct plinth_asset {
     const char *const *kept_extensions;
     size_t kept_extension_count;
     size_t required_extension_count; /* the first so many of those are required to read the file */
+    bool is_partly_loaded; /* it has nodes, meshes or images that only options.keep_all loads */
 } plinth_asset;
 
 typedef struct plinth_scene {

@@ -98,7 +98,7 @@ static bool warn_of_faults(const pl_image_batch *batch) {
         if (decoding->status != PLINTH_OK &&
             !pl_warn(batch->load, warning_code(decoding->status), pl_whole_model(batch->load),
                      "'%.*s' %s: %s", PL_SPAN_ARGS(pl_span_of(decoding->image->path)),
-                     decoding->image->damaged ? "shows only in part" : "is left out",
+                     decoding->image->damaged ? "shows only in part" : "can't be decoded",
                      decoding->fault)) {
             return false;
         }

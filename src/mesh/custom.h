@@ -7,6 +7,9 @@
 #include "base/span.h"
 #include "mesh/geometry.h"
 
+/* Their values are floats, which have gaps between the integers from here on. */
+#define PL_LAST_EXACT_INTEGER 0x1p24F
+
 /* A record in the scene's memory, with no values. NULL if the load failed. */
 const plinth_custom_attribute *pl_name_custom(pl_load *load, pl_span name, size_t width);
 

@@ -21,6 +21,7 @@ plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent)
         return NULL;
     }
     node->index = builder->nodes.count - 1;
+    node->file_index = (uint32_t)node->index;
     node->name = pl_scene_string(builder->load, name);
     node->parent = parent;
     node->transform = pl_identity_transform();

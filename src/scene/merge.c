@@ -128,6 +128,19 @@ static bool find_what_moves(merger *work) {
     return true;
 }
 
+/* Only for a caller who asked to keep all. */
+static bool warn_of_loss(const merger *work, const plinth_node *node, const pl_geometry *geometry) {
+    const pl_part_details *details = geometry->details;
+    bool has_data = node->mesh->extras || node->mesh->extensions ||
+                    node->instance_attribute_count > 0 ||
+                    (details && (details->extras || details->extensions));
+    return !has_data || !work->load->options.keep_all ||
+           pl_warn(
+               work->load, "dropped-metadata", pl_whole_model(work->load),
+               "merging the mesh '%.160s' loses its extras, extensions or instances' attributes",
+               node->mesh->name);
+}
+
 static bool place_node(merger *work, const pl_geometries *geometries, const pl_mesh_index *by_mesh,
                        plinth_node *node) {
     if (!node->visible || work->moves[node->index] || node->skin || node->mesh->morph_count > 0) {
@@ -135,6 +148,9 @@ static bool place_node(merger *work, const pl_geometries *geometries, const pl_m
         return true;
     }
     for (uint32_t at = by_mesh->first[node->mesh->index]; at != PL_NONE; at = by_mesh->next[at]) {
+        if (!warn_of_loss(work, node, geometries->items[at])) {
+            return false;
+        }
         for (size_t instance = 0; instance < node->instance_count; instance++) {
             if (!place(work, geometries->items[at], node, instance)) {
                 return false;

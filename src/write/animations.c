@@ -52,7 +52,8 @@ static void aim_at_weights(animator *at, const pl_node_places *places) {
             track->property == PLINTH_PROPERTY_MORPH_WEIGHTS) {
             add_channel(at, i, "weights");
         } else if (at->writer->hierarchy->nodes.items[i].has_mesh) {
-            add_pointer(at, "/nodes/%zu/weights/%lu", i, (unsigned long)track->morph_target);
+            add_pointer(at, "/nodes/%lu/weights/%lu", (unsigned long)pl_node_number(at->writer, i),
+                        (unsigned long)track->morph_target);
         }
     }
 }
@@ -90,7 +91,8 @@ static void aim_at_node(animator *at) {
     case PLINTH_PROPERTY_VISIBILITY:
         for (size_t i = places->first_follower; i != PL_NONE;
              i = tree->nodes.items[i].next_follower) {
-            add_pointer(at, "/nodes/%zu/extensions/KHR_node_visibility/visible", i);
+            add_pointer(at, "/nodes/%lu/extensions/KHR_node_visibility/visible",
+                        (unsigned long)pl_node_number(at->writer, i));
         }
         break;
     default: aim_at_weights(at, places);
@@ -182,7 +184,7 @@ static void write_channel(pl_writer *writer, const channel *listed) {
     pl_json_put_integer(writer->json, "sampler", listed->sampler);
     pl_json_begin_object(writer->json, "target");
     if (listed->node != PL_NONE) {
-        pl_json_put_integer(writer->json, "node", listed->node);
+        pl_json_put_integer(writer->json, "node", pl_node_number(writer, listed->node));
         pl_json_put_string(writer->json, "path", listed->path);
     } else {
         pl_json_put_string(writer->json, "path", "pointer");

@@ -4,10 +4,9 @@
 
 #include <stdio.h>
 
-/* An extension's attributes go by its name and a colon. */
-static const char *gltf_name_of(pl_load *load, const char *name) {
+static const char *with_underscore(pl_load *load, const char *name) {
     size_t size = strlen(name) + sizeof "_";
-    char *marked = name[0] == '_' || strchr(name, ':') ? NULL : pl_scratch_record(load, size, 1);
+    char *marked = pl_scratch_record(load, size, 1);
     if (marked) {
         snprintf(marked, size, "_%s", name);
     }
@@ -16,6 +15,11 @@ static const char *gltf_name_of(pl_load *load, const char *name) {
 
 void pl_write_custom_attributes(pl_writer *writer, const plinth_custom_attribute *const *list,
                                 size_t count, size_t value_count, pl_float_use use) {
+    /* If one name needs it, all get it, so that "a" and "_a" stay apart. */
+    bool lack_underscore = false;
+    for (size_t i = 0; i < count; i++) {
+        lack_underscore |= list[i]->name[0] != '_';
+    }
     for (size_t i = 0; i < count; i++) {
         const plinth_custom_attribute *custom = list[i];
         if (!custom->values) {
@@ -31,7 +35,9 @@ void pl_write_custom_attributes(pl_writer *writer, const plinth_custom_attribute
         if (accessor && *accessor == PL_NONE) {
             *accessor = pl_add_floats(writer, custom->values, value_count, custom->width, use);
         }
-        pl_json_put_integer(writer->json, gltf_name_of(writer->load, custom->name),
+        pl_json_put_integer(writer->json,
+                            lack_underscore ? with_underscore(writer->load, custom->name)
+                                            : custom->name,
                             accessor ? *accessor : 0);
     }
 }

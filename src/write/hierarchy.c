@@ -258,11 +258,12 @@ static bool place_joints(const planner *work, const plinth_skin *skin, bool *lac
 static bool place_extra_roots(const planner *work, bool is_for_skin) {
     const plinth_scene *scene = work->scene;
     pl_hierarchy *tree = work->tree;
-    bool has_origin = scene->origin[0] != 0 || scene->origin[1] != 0 || scene->origin[2] != 0;
     uint32_t common = PL_NONE;
-    for (size_t i = 0; (has_origin || is_for_skin) && i < scene->node_count; i++) {
+    for (size_t i = 0; i < scene->node_count; i++) {
+        const double *origin = scene->nodes[i]->origin ? scene->nodes[i]->origin : scene->origin;
+        bool has_origin = origin[0] != 0 || origin[1] != 0 || origin[2] != 0;
         bool is_common = tree->places[i].is_chosen && !work->notes[i].is_in_other_scene;
-        if (scene->nodes[i]->parent || (!is_common && !has_origin)) {
+        if (scene->nodes[i]->parent || !(has_origin || (is_common && is_for_skin))) {
             continue;
         }
         if (!PL_RESERVE(work->writer->load, &tree->nodes, 1)) {
@@ -272,7 +273,30 @@ static bool place_extra_roots(const planner *work, bool is_for_skin) {
                             ? common
                             : add_node(tree, NULL, "origin", PL_NONE, pl_identity_transform());
         common = is_common ? root : common;
+        tree->nodes.items[root].origin = origin;
         tree->nodes.items[tree->places[i].outer].parent = root;
+    }
+    return true;
+}
+
+/* Text that plinth can't read may name nodes by index. So if the scene has all of a glTF file's,
+ * they go back to their places. */
+static bool number_nodes(const planner *work) {
+    const plinth_scene *scene = work->scene;
+    pl_hierarchy *tree = work->tree;
+    tree->order = pl_scratch_record(work->writer->load, tree->nodes.count, sizeof *tree->order);
+    if (!tree->order) {
+        return false;
+    }
+    bool has_all = true;
+    for (size_t i = 0; has_all && i < scene->node_count; i++) {
+        uint32_t number = scene->nodes[i]->file_index;
+        has_all = number < scene->node_count && tree->order[number]++ == 0;
+    }
+    for (uint32_t i = 0; i < tree->nodes.count; i++) {
+        uint32_t number = has_all && i < scene->node_count ? scene->nodes[i]->file_index : i;
+        tree->nodes.items[i].number = number;
+        tree->order[number] = i;
     }
     return true;
 }
@@ -321,6 +345,9 @@ bool pl_plan_hierarchy(pl_writer *writer) {
         return false;
     }
     *work.tree = empty;
+    for (size_t i = 0; i < scene->mesh_count; i++) {
+        work.tree->mesh_weights[i] = scene->meshes[i]->morph_weights;
+    }
     for (size_t i = 0; i < scene->animation_count; i++) {
         note_motion(scene->animations[i], work.notes);
     }
@@ -332,5 +359,5 @@ bool pl_plan_hierarchy(pl_writer *writer) {
         return false;
     }
     link_children(work.tree, scene);
-    return true;
+    return number_nodes(&work);
 }

@@ -1,5 +1,5 @@
-/* Settles glTF's nodes. Each of the scene's keeps its index, and what it can't express alone goes
- * into extra nodes above or below it, which follow all those in the list. */
+/* Settles glTF's nodes. Each of the scene's keeps its index here, and what it can't express alone
+ * goes into extra nodes above or below it, which follow all those in the list. */
 #ifndef PL_WRITE_HIERARCHY_H
 #define PL_WRITE_HIERARCHY_H
 
@@ -7,7 +7,8 @@
 
 /* The links are indices, or PL_NONE. */
 typedef struct pl_gltf_node {
-    const plinth_node *source;  /* NULL for an extra root, which holds the origin */
+    const plinth_node *source;  /* NULL for an extra root */
+    const double *origin;       /* which such a root holds */
     const char *role;           /* names an extra node; NULL for the source itself */
     plinth_transform transform; /* with no outer_scale */
     uint32_t parent, first_child, next_sibling;
@@ -15,6 +16,7 @@ typedef struct pl_gltf_node {
     pl_hiding hiding;
     uint32_t next_follower; /* of the same visibility tracks */
     uint32_t last_scene;    /* plus 1, that has listed it as a root */
+    uint32_t number;        /* its index in the document */
 } pl_gltf_node;
 
 /* Where the properties of one of the scene's nodes went. */
@@ -30,8 +32,13 @@ typedef struct pl_hierarchy {
     PL_ARRAY(pl_gltf_node) nodes;
     pl_node_places *places;     /* for each of the scene's nodes */
     PL_ARRAY(uint32_t) joints;  /* of all skins, one after another */
-    const float **mesh_weights; /* for each mesh, those of the first node that has it; or NULL */
+    uint32_t *order;            /* of `nodes` in the document */
+    const float **mesh_weights; /* for each mesh: its own, or those of its first node, or NULL */
 } pl_hierarchy;
+
+static inline uint32_t pl_node_number(const pl_writer *writer, size_t index) {
+    return writer->hierarchy->nodes.items[index].number;
+}
 
 /* Sets writer->hierarchy, once the lights are planned. */
 bool pl_plan_hierarchy(pl_writer *writer);

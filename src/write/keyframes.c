@@ -6,12 +6,14 @@
 #include "scene/rigs.h"
 #include "write/binary.h"
 
-/* Tracks often have the same times, which are then stored once. */
-static uint32_t add_times(pl_writer *writer, const float *times, size_t count) {
-    uint32_t *accessor = pl_table_place(writer->load, &writer->accessors_by_values, 0,
-                                        (pl_span){(const char *)times, count * sizeof *times});
+/* Tracks often have the same times, and may have the same values. Those are stored once. */
+static uint32_t add_once(pl_writer *writer, const float *values, size_t count, size_t width,
+                         pl_float_use use) {
+    const pl_span bytes = {(const char *)values, count * width * sizeof *values};
+    uint32_t *accessor = pl_table_place(writer->load, &writer->accessors_by_values,
+                                        use == PL_TIMES ? 0 : width, bytes);
     if (accessor && *accessor == PL_NONE) {
-        *accessor = pl_add_floats(writer, times, count, 1, PL_TIMES);
+        *accessor = pl_add_floats(writer, values, count, width, use);
     }
     return accessor ? *accessor : PL_NONE;
 }
@@ -37,7 +39,7 @@ static const float *multiplied(pl_load *load, const float *values, size_t count,
 }
 
 pl_sampler pl_add_sampler(pl_writer *writer, const plinth_track *track, float factor) {
-    pl_sampler sampler = {add_times(writer, track->times, track->key_count), 0,
+    pl_sampler sampler = {add_once(writer, track->times, track->key_count, 1, PL_TIMES), 0,
                           track->interpolation, track->sampler_metadata};
     const float *values = track->values;
     size_t count = track->key_count * pl_values_per_key(track), width = track->width;
@@ -50,11 +52,10 @@ pl_sampler pl_add_sampler(pl_writer *writer, const plinth_track *track, float fa
         count *= width;
         width = 1;
     }
-    sampler.output =
-        track->property == PLINTH_PROPERTY_VISIBILITY
-            ? add_booleans(writer, values, count)
-            : pl_add_floats(writer, multiplied(writer->load, values, count * width, factor), count,
-                            width, PL_PLAIN_FLOATS);
+    sampler.output = track->property == PLINTH_PROPERTY_VISIBILITY
+                         ? add_booleans(writer, values, count)
+                         : add_once(writer, multiplied(writer->load, values, count * width, factor),
+                                    count, width, PL_PLAIN_FLOATS);
     return sampler;
 }
 

@@ -7,21 +7,34 @@
 #include "write/metadata.h"
 #include "write/textures.h"
 
+/* A bit for each slot whose map the geometry can't show. */
+static uint32_t unusable_slots(const pl_material_plan *plan, const plinth_buffers *buffers) {
+    const uint32_t need_tangents =
+        1U << PLINTH_SLOT_ANISOTROPY | 1U << PLINTH_SLOT_CLEARCOAT_NORMAL;
+    uint32_t all = 0, usable = 0;
+    for (const pl_map *map = plan->maps; map < plan->maps + plan->map_count; map++) {
+        all |= 1U << map->slot;
+        usable |=
+            plinth_find_attribute(buffers, PLINTH_UV, map->lead->uv_set) ? 1U << map->slot : 0;
+    }
+    /* A reader makes tangents for a normal map. */
+    bool has_tangents =
+        plinth_find_attribute(buffers, PLINTH_TANGENT, 0) || usable >> PLINTH_SLOT_NORMAL & 1;
+    return all & ~(has_tangents ? usable : usable & ~need_tangents);
+}
+
 uint32_t pl_material_index_for(pl_writer *writer, const plinth_material *material,
                                const plinth_buffers *buffers) {
     pl_maps *maps = writer->maps;
     const pl_material_plan *plan = &maps->materials.items[material->index];
-    uint32_t omitted = 0;
-    for (const pl_map *map = plan->maps; map < plan->maps + plan->map_count; map++) {
-        omitted |= (uint32_t)!plinth_find_attribute(buffers, PLINTH_UV, map->lead->uv_set)
-                   << map->slot;
-    }
+    uint32_t omitted = unusable_slots(plan, buffers);
     if (omitted == 0) {
         return (uint32_t)material->index;
     }
     if (plan->copy == 0) {
         pl_warn(writer->load, "texture-without-uvs", pl_whole_model(writer->load),
-                "geometry with no uvs gets the material '%.160s' without its textures",
+                "geometry with no uvs or tangents gets the material '%.160s' without the textures "
+                "that need them",
                 material->name);
         pl_material_plan copy = *plan;
         if (!PL_APPEND(writer->load, &maps->materials, copy)) {

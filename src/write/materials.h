@@ -4,8 +4,8 @@
 
 #include "write/writer.h"
 
-/* glTF forbids a texture on a primitive that lacks its uv set. Such a one gets a copy of its
- * material without those maps, and these copies follow the scene's materials. */
+/* glTF forbids a texture on a primitive that lacks its uv set or tangents. Such a one gets a copy
+ * of its material without those maps, and these copies follow the scene's materials. */
 uint32_t pl_material_index_for(pl_writer *writer, const plinth_material *material,
                                const plinth_buffers *buffers);
 

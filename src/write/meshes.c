@@ -11,6 +11,7 @@
 #include "write/morphs.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* The views of one set of the scene's buffers. */
 typedef struct buffer_views {
@@ -128,26 +129,50 @@ static void write_indices(pl_writer *writer, const plinth_part *part, const buff
 
 /* ---- Primitives ---------------------------------------------------------------------------- */
 
-static void write_variant_mappings(pl_object *primitive, const plinth_part *part) {
-    pl_writer *writer = primitive->writer;
-    pl_begin_extension(primitive, "KHR_materials_variants");
-    pl_json_begin_array(writer->json, "mappings");
-    for (size_t i = 0; i < writer->scene->variant_count; i++) {
+typedef struct mapping {
+    uint32_t material, variant;
+} mapping;
+
+static int compare_mappings(const void *first, const void *second) {
+    const mapping *a = first, *b = second;
+    return a->material != b->material ? (a->material > b->material) - (a->material < b->material)
+                                      : (a->variant > b->variant) - (a->variant < b->variant);
+}
+
+/* Lists the variants by material. Returns how many there are. */
+static size_t list_mappings(pl_writer *writer, const plinth_part *part, mapping *list) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < writer->scene->variant_count; i++) {
         /* If the options chose a variant, its material has taken the default's place. */
         const plinth_material *material = plinth_variant_material(part, writer->scene->variants[i]);
-        if (!part->variant_materials[i] && material == part->material) {
-            continue;
+        if (part->variant_materials[i] || material != part->material) {
+            list[count++] = (mapping){pl_material_index_for(writer, material, part->buffers), i};
         }
+    }
+    qsort(list, count, sizeof *list, compare_mappings);
+    return count;
+}
+
+static void write_variant_mappings(pl_object *primitive, const plinth_part *part) {
+    pl_writer *writer = primitive->writer;
+    mapping *list = pl_allocate(writer->load, writer->scene->variant_count, sizeof *list);
+    size_t count = list ? list_mappings(writer, part, list) : 0;
+    pl_begin_extension(primitive, "KHR_materials_variants");
+    pl_json_begin_array(writer->json, "mappings");
+    for (size_t i = 0; i < count;) {
+        uint32_t material = list[i].material;
         pl_json_begin_object(writer->json, NULL);
-        pl_json_put_integer(writer->json, "material",
-                            pl_material_index_for(writer, material, part->buffers));
+        pl_json_put_integer(writer->json, "material", material);
         pl_json_begin_array(writer->json, "variants");
-        pl_json_put_integer(writer->json, NULL, i);
+        for (; i < count && list[i].material == material; i++) {
+            pl_json_put_integer(writer->json, NULL, list[i].variant);
+        }
         pl_json_end_array(writer->json);
         pl_json_end_object(writer->json);
     }
     pl_json_end_array(writer->json);
     pl_json_end_object(writer->json);
+    pl_release(writer->load, list);
 }
 
 static void write_primitive(pl_writer *writer, const plinth_part *part, const buffer_views *views) {

@@ -119,6 +119,25 @@ static bool renumber_textures(const pl_object *object, pl_json value, size_t *ne
     return is_whole && pl_json_type_of(value) == PL_JSON_OBJECT;
 }
 
+/* An extension's objects may have extensions of their own. */
+static void use_nested_extensions(pl_writer *writer, pl_json value) {
+    for (pl_json at = value; pl_json_exists(at);) {
+        pl_json key = pl_json_type_of(at) >= PL_JSON_ARRAY ? pl_json_key_of(at) : (pl_json){0};
+        bool is_list = pl_json_is(key, "extensions") && pl_json_type_of(at) == PL_JSON_OBJECT;
+        for (pl_json item = is_list ? pl_json_first(at) : (pl_json){0}; pl_json_exists(item);
+             item = pl_json_next(item)) {
+            pl_span name = pl_span_of("");
+            const char *copy =
+                pl_json_string(item, NULL, &name) ? pl_scratch_string(writer->load, name) : NULL;
+            if (copy) {
+                pl_use_extension(writer, copy, false);
+            }
+        }
+        at =
+            pl_json_is(key, "extras") ? pl_json_step_over(value, at) : pl_json_step_into(value, at);
+    }
+}
+
 static void copy_extensions(pl_object *object, pl_json extensions) {
     pl_writer *writer = object->writer;
     characters text = {0};
@@ -129,14 +148,16 @@ static void copy_extensions(pl_object *object, pl_json extensions) {
         uint32_t index = pl_table_find(&writer->extensions_by_name, 0, name);
         text.count = 0;
         if (renumber_textures(object, pl_json_value_of(key), &next_texture, &text) &&
-            index != PL_NONE) {
+            index < writer->scene->asset->kept_extension_count) {
             open_extensions(object);
+            use_nested_extensions(writer, pl_json_value_of(key));
             writer->extensions.items[index].is_used = true;
             pl_json_put_verbatim(writer->json, writer->extensions.items[index].name, text.items,
                                  text.count);
         } else {
             pl_warn(writer->load, "extension-left-out", pl_whole_model(writer->load),
-                    "the extension %.*s is left out: it refers to data that was not loaded",
+                    "the extension %.*s is left out: it refers to other parts of the file, which "
+                    "can't be kept as they were",
                     PL_SPAN_ARGS(name));
         }
     }

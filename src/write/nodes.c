@@ -21,7 +21,7 @@ static void write_root(pl_writer *writer, size_t node, uint32_t scene_number, bo
     }
     *is_open = true;
     tree->nodes.items[root].last_scene = scene_number;
-    pl_json_put_integer(writer->json, NULL, root);
+    pl_json_put_integer(writer->json, NULL, pl_node_number(writer, root));
 }
 
 static void write_scene(pl_writer *writer, const plinth_listed_scene *listed, uint32_t number,
@@ -56,6 +56,11 @@ void pl_write_scenes(pl_writer *writer) {
                     "the scene %zu, '%.160s', is left out, as it was not loaded", i, listed->name);
         }
     }
+    if (scene->asset->is_partly_loaded && count == scene->scene_count) {
+        pl_warn(writer->load, "data-left-out", pl_whole_model(writer->load),
+                "nodes, meshes or images that the scene doesn't show are left out, as they were "
+                "not loaded");
+    }
     if (count == 0) {
         const char *extras = scene->extras != scene->asset->file_extras ? scene->extras : NULL;
         write_scene(writer, &(plinth_listed_scene){.extras = extras}, 1, true);
@@ -79,7 +84,7 @@ static void write_transform(pl_writer *writer, const pl_gltf_node *node) {
     if (!node->source) {
         pl_json_begin_array(writer->json, "translation");
         for (size_t axis = 0; axis < 3; axis++) {
-            pl_json_put_double(writer->json, NULL, writer->scene->origin[axis]);
+            pl_json_put_double(writer->json, NULL, node->origin[axis]);
         }
         pl_json_end_array(writer->json);
     }
@@ -95,7 +100,7 @@ static void write_children(pl_writer *writer, const pl_gltf_node *node) {
     pl_json_begin_array(writer->json, "children");
     for (uint32_t i = node->first_child; i != PL_NONE;
          i = writer->hierarchy->nodes.items[i].next_sibling) {
-        pl_json_put_integer(writer->json, NULL, i);
+        pl_json_put_integer(writer->json, NULL, pl_node_number(writer, i));
     }
     pl_json_end_array(writer->json);
 }
@@ -173,7 +178,7 @@ void pl_write_nodes(pl_writer *writer) {
     }
     pl_json_begin_array(writer->json, "nodes");
     for (size_t i = 0; i < tree->nodes.count && !pl_failed(writer->load); i++) {
-        const pl_gltf_node *node = &tree->nodes.items[i];
+        const pl_gltf_node *node = &tree->nodes.items[tree->order[i]];
         const plinth_node *own = node->role ? NULL : node->source;
         pl_object object = pl_begin_item(writer, own ? own->name : node->role);
         write_transform(writer, node);
@@ -210,11 +215,12 @@ void pl_write_skins(pl_writer *writer) {
         pl_json_put_integer(writer->json, "inverseBindMatrices", add_bind_matrices(writer, skin));
         pl_json_begin_array(writer->json, "joints");
         for (size_t k = 0; k < skin->joint_count; k++) {
-            pl_json_put_integer(writer->json, NULL, *joint++);
+            pl_json_put_integer(writer->json, NULL, pl_node_number(writer, *joint++));
         }
         pl_json_end_array(writer->json);
         if (skin->skeleton) {
-            pl_json_put_integer(writer->json, "skeleton", skin->skeleton->index);
+            pl_json_put_integer(writer->json, "skeleton",
+                                pl_node_number(writer, skin->skeleton->index));
         }
         pl_end_with_text(&object, skin->extensions, skin->extras);
     }

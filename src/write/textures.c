@@ -10,23 +10,12 @@
 
 /* ---- Giving out indices -------------------------------------------------------------------- */
 
-/* Things that differ only in the address of their metadata are the same. */
-static uint64_t hash_of(const plinth_metadata *metadata) {
-    const char *const texts[] = {pl_name_in(metadata), metadata ? metadata->extras : NULL,
-                                 metadata ? metadata->extensions : NULL};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < PL_COUNT_OF(texts); i++) {
-        hash = pl_hash_span(hash, pl_span_of(texts[i] ? texts[i] : ""));
-    }
-    return hash;
-}
-
 static uint32_t sampler_index(pl_writer *writer, const plinth_texture *use) {
     pl_maps *maps = writer->maps;
     const uint32_t key[] = {use->wrap_u,     use->wrap_v,     use->mag_filter,
                             use->min_filter, use->mip_filter, use->states_filters};
     uint32_t *index = pl_table_place(writer->load, &maps->samplers_by_key,
-                                     hash_of(use->sampler_metadata), PL_KEY_OF(key));
+                                     (uintptr_t)use->sampler_metadata, PL_KEY_OF(key));
     if (index && *index == PL_NONE && PL_APPEND(writer->load, &maps->samplers, use)) {
         *index = (uint32_t)maps->samplers.count - 1;
     }
@@ -46,7 +35,7 @@ static uint32_t texture_index(pl_writer *writer, const pl_map *map) {
         key[i + 1] = image->number;
     }
     uint32_t *index = pl_table_place(writer->load, &maps->textures_by_key,
-                                     hash_of(texture.metadata), PL_KEY_OF(key));
+                                     (uintptr_t)texture.metadata, PL_KEY_OF(key));
     if (index && *index == PL_NONE && PL_APPEND(writer->load, &maps->textures, texture)) {
         *index = (uint32_t)maps->textures.count - 1;
     }

@@ -96,6 +96,70 @@ class Carrying(ProgramTest):
         vertices = self.converted(self.write("a.ply", scan)).vertices()
         self.assertEqual([vertex["_confidence"] for vertex in vertices], [(0.25,), (0.5,)])
 
+    def test_properties_that_differ_by_an_underscore_stay_apart(self):
+        header = "".join(f"property float {name}\n" for name in ("x", "y", "z", "a", "_a", "b:c"))
+        scan = f"ply\nformat ascii 1.0\nelement vertex 1\n{header}end_header\n0 0 0 1 2 3\n"
+        vertex = next(self.converted(self.write("a.ply", scan)).vertices())
+        self.assertEqual([vertex[name] for name in ("_a", "__a", "_b:c")], [(1,), (2,), (3,)])
+
+    def rig(self, nodes, *options, mesh=None, **more):
+        rig = Rig(nodes, **more)
+        rig.add_mesh(**mesh or {})
+        rig.file["accessors"][0].update(min=[-1, -1, 0], max=[1, 1, 0])
+        return self.converted(self.write("a.gltf", rig.text()), *options).json
+
+    def test_each_scene_keeps_its_exact_place(self):
+        for places in ([6378137.123, 0.125], [0.125, 6378137.123], [6378137.123, -4000000.321]):
+            nodes = [{"mesh": 0, "translation": [x, 0, 0]} for x in places]
+            written = self.rig([*nodes, {"name": "orphan"}], scenes=[{"nodes": [0]}, {"nodes": [1]}])
+            for scene, place in zip(written["scenes"], places):
+                root = written["nodes"][scene["nodes"][0]]
+                chain = [root, *(written["nodes"][child] for child in root.get("children", []))]
+                self.assertEqual(sum(node.get("translation", [0])[0] for node in chain), place)
+            self.assertEqual(written["nodes"][2], {"name": "orphan"})
+
+    def test_nodes_and_meshes_keep_their_indices(self):
+        rig = Rig([{"name": "leaf", "mesh": 1}, {"name": "twig", "mesh": 0}, {"name": "stem", "children": [1, 0]}],
+                  scenes=[{"nodes": [2]}])
+        rig.add_mesh(name="first")
+        rig.add_mesh(name="second")
+        rig.add_clip("sway", 0, "translation", [(0, 0, 0), (1, 0, 0)])
+        written = self.converted(self.write("a.gltf", rig.text())).json
+        self.assertEqual((written["nodes"], written["scenes"][0]["nodes"]), (rig.file["nodes"], [2]))
+        self.assertEqual([mesh["name"] for mesh in written["meshes"]], ["first", "second"])
+        self.assertEqual(written["animations"][0]["channels"][0]["target"]["node"], 0)
+
+    def test_a_mesh_keeps_weights_that_its_node_replaces(self):
+        written = self.rig([{"mesh": 0, "weights": [1]}], mesh={"shifts": [(0, 0, 1)], "weights": [0.25]})
+        self.assertEqual((written["meshes"][0]["weights"], written["nodes"][0]["weights"]), ([0.25], [1]))
+
+    def test_an_unlit_material_keeps_its_other_extensions(self):
+        both = {"KHR_materials_unlit": {}, "KHR_materials_clearcoat": {"clearcoatFactor": 0.5}}
+        written = self.rig([{"mesh": 0}], materials=[{"extensions": both}])
+        self.assertEqual(written["materials"][0]["extensions"], both)
+
+    def test_merging_names_what_it_loses(self):
+        self.rig([{"mesh": 0}, {"name": "orphan"}], "--merge", mesh={"name": "door", "extras": {"locked": True}},
+                 scenes=[{"nodes": [0]}])
+        self.assertIn("merging the mesh 'door' loses its extras", self.warnings)
+        self.assertIn("that the scene doesn't show are left out", self.warnings)
+
+    def test_what_is_shared_is_written_once(self):
+        rig = Rig([{"mesh": 0}, {}], extensions={"KHR_materials_variants": {"variants": [{"name": "a"}, {"name": "b"}]}})
+        rig.add_mesh()
+        mappings = {"KHR_materials_variants": {"mappings": [{"material": 0, "variants": [0, 1]}]}}
+        rig.file["meshes"][0]["primitives"][0]["extensions"] = mappings
+        rig.add_clip("slide", 0, "translation", [(0, 0, 0), (1, 0, 0)])
+        rig.file["animations"][0]["channels"].append({"sampler": 0, "target": {"node": 1, "path": "translation"}})
+        written = self.converted(self.write("a.gltf", rig.text())).json
+        self.assertEqual(written["meshes"][0]["primitives"][0]["extensions"], mappings)
+        self.assertEqual(len({sampler["output"] for sampler in written["animations"][0]["samplers"]}), 1)
+
+    def test_a_map_that_needs_tangents_is_not_written_without_them(self):
+        self.write("paint.png", (Path(__file__).parents[1] / "models/paint.png").read_bytes())
+        self.converted(self.write_with_material("Pr 0.5\nmap_aniso paint.png"), "--layout", "position,normal,uv")
+        self.assertIn("no uvs or tangents", self.warnings)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -68,7 +68,8 @@ class Own(RoundTrip):
     def test_an_extension_that_holds_indices_is_named_and_left_out(self):
         holders = {"VRM": {"humanoid": {"humanBones": [{"bone": "hips", "node": 2}]}}, "MSFT_lod": {"ids": [1]},
                    "ACME_sound": {"clips": [{"uri": "bark.ogg"}]}, "ACME_table": {"rows": {"values": 3}},
-                   "ACME_script": {"set": "/nodes/1/scale"}, "ACME_probe": {"specularImages": [[0, 1]]}}
+                   "ACME_script": {"set": "/nodes/1/scale"}, "ACME_probe": {"specularImages": [[0, 1]]},
+                   "ACME_hinge": {"nodeA": 0}, "ACME_grip": {"bone_index": 1}, "ACME_decal": {"of": "/textures/0"}}
 
         def add(document):
             document["extensions"].update(holders)
@@ -83,14 +84,26 @@ class Own(RoundTrip):
             self.assertNotIn(name, json.dumps(Glb("a.glb").json))
         self.assert_nothing_lost(EVERYTHING, "a.glb")
 
+    def test_numbers_that_only_look_like_indices_are_kept(self):
+        kept = {"ACME_glass": {"refractiveIndex": 2, "exif:ImageIndex": 7, "extensions": {"ACME_inner": {}}}}
+
+        def add(document):
+            document["extensions"].update(kept)
+            document["extensionsUsed"] += ["ACME_glass", "ACME_inner"]
+
+        self.assertEqual(self.convert(self.changed(add), "a.glb"), "")
+        self.assertEqual(Glb("a.glb").json["extensions"]["ACME_glass"], kept["ACME_glass"])
+        self.assertIn("ACME_inner", Glb("a.glb").json["extensionsUsed"])
+
     def test_what_has_no_place_is_named(self):
         def add(document):
             document["accessors"][0]["extras"] = {"unit": "cm"}
             document["bufferViews"][0]["extensions"] = {"ACME_checksum": {"crc": "00"}}
             document["cameras"].append(document["cameras"][0])
+            document["textures"].append(document["textures"][0])
 
         warnings = self.convert(self.changed(add), "a.glb")
-        for words in ("extras within the file's accessors", "ACME_checksum", "cameras is left out"):
+        for words in ("extras within the file's accessors", "ACME_checksum", "cameras is left out", "textures is left out"):
             self.assertIn(words, warnings)
 
     def test_an_image_that_plinth_cannot_decode_keeps_its_bytes_and_is_required(self):

@@ -70,7 +70,7 @@ static void only_refraction_and_blenders_transmission_make_glass(void **state) {
         {BLENDER "illum 6\nd .5", 0, .5, false},
         {BLENDER "illum 2\nTf .4 .4 .4", .4, 1, false},
         {BLENDER "illum 9\nd .5\nTf 1 1 1", 1, .5, false},
-        {"illum 7\nKd 0\nTf .8 .4 0\nNi 1.5\nd .25", .8, .25, true},
+        {"illum 7\nKd 0\nTf .8 .4 0\nNi 1.5\nd .25", 1, .25, true},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const plinth_scene *scene = load_material(*state, cases[i].statements);

@@ -38,22 +38,37 @@ bool pl_gltf_reads_extension(pl_json name) {
 
 /* ---- Telling references by their names ----------------------------------------------------- */
 
-/* The last word of a key such as "rootNode", "root_node" or "node". */
-static pl_span last_word_of(pl_json value) {
+static bool is_between(char letter, char first, char last) {
+    return letter >= first && letter <= last;
+}
+
+static pl_span key_of(pl_json value) {
     pl_json key = pl_json_key_of(value);
-    pl_span name = pl_json_exists(key) ? pl_json_spelling(key) : pl_span_of("");
-    const char *end = name.start + name.size;
+    return pl_json_exists(key) ? pl_json_spelling(key) : pl_span_of("");
+}
+
+/* Takes the last word off a name such as "rootNode", "root_node", "node", "nodeA" or "node2". */
+static pl_span take_last_word(pl_span *name) {
+    const char *end = name->start + name->size;
+    while (end > name->start && (is_between(end[-1], '0', '9') || end[-1] == '_')) {
+        end--;
+    }
+    end -= end - name->start > 1 && is_between(end[-1], 'A', 'Z') && is_between(end[-2], 'a', 'z');
     const char *start = end;
-    while (start > name.start && start[-1] >= 'a' && start[-1] <= 'z') {
+    while (start > name->start && is_between(start[-1], 'a', 'z')) {
         start--;
     }
-    return pl_span_between(start - (start > name.start && start[-1] >= 'A' && start[-1] <= 'Z'),
-                           end);
+    start -= start > name->start && is_between(start[-1], 'A', 'Z');
+    *name = pl_span_between(name->start, start);
+    return pl_span_between(start, end);
 }
 
 bool pl_gltf_is_texture_reference(pl_json value) {
-    return pl_json_type_of(pl_json_get(value, "index")) == PL_JSON_NUMBER &&
-           pl_span_is(last_word_of(value), "texture");
+    if (pl_json_type_of(pl_json_get(value, "index")) != PL_JSON_NUMBER) {
+        return false;
+    }
+    pl_span key = key_of(value);
+    return pl_span_is(take_last_word(&key), "texture");
 }
 
 static bool is_whole_number(pl_json value) {
@@ -63,8 +78,9 @@ static bool is_whole_number(pl_json value) {
 
 /* As a JSON pointer such as "/nodes/3/scale" does, or the name of a file beside the model. */
 static bool string_refers(pl_json value) {
-    static const char *const lists[] = {"/nodes/", "/meshes/", "/cameras/", "/skins/",
-                                        "/extensions/"};
+    static const char *const lists[] = {"/accessors/", "/animations/", "/cameras/", "/extensions/",
+                                        "/images/",    "/meshes/",     "/nodes/",   "/scenes/",
+                                        "/skins/",     "/textures/"};
     pl_span text = pl_json_spelling(value);
     bool refers = pl_json_is(pl_json_key_of(value), "uri") && !memchr(text.start, ':', text.size);
     for (size_t i = 0; i < PL_COUNT_OF(lists); i++) {
@@ -84,7 +100,10 @@ static bool refers(pl_json value) {
     if (pl_json_type_of(value) == PL_JSON_STRING) {
         return string_refers(value);
     }
-    if (!pl_span_is_among(last_word_of(value), pl_json_count(value) > 0 ? of_many : of_one)) {
+    /* "nodeIndex" is one, and "refractiveIndex" is not. */
+    pl_span key = key_of(value), word = take_last_word(&key);
+    word = pl_span_is(word, "index") && key.size > 0 ? take_last_word(&key) : word;
+    if (!pl_span_is_among(word, pl_json_count(value) > 0 ? of_many : of_one)) {
         return false;
     }
     /* A list may be of lists, or be an object that gives names to indices. */
@@ -100,10 +119,13 @@ static bool refers(pl_json value) {
 /* The textures of a material's extensions are loaded with options.keep_all. */
 static bool holds_references(pl_json extension, bool keeps_textures) {
     for (pl_json at = pl_json_step_into(extension, extension); pl_json_exists(at);) {
-        if (refers(at)) {
+        /* A key such as XMP's "dc:source" is from another vocabulary than glTF's. */
+        pl_span key = key_of(at);
+        bool is_foreign = memchr(key.start, ':', key.size) != NULL;
+        if (!is_foreign && refers(at)) {
             return true;
         }
-        bool is_safe = pl_json_is(pl_json_key_of(at), "extras") ||
+        bool is_safe = is_foreign || pl_json_is(pl_json_key_of(at), "extras") ||
                        (keeps_textures && pl_gltf_is_texture_reference(at));
         at = is_safe ? pl_json_step_over(extension, at) : pl_json_step_into(extension, at);
     }
@@ -148,6 +170,8 @@ static void note_declared(review *found, const char *key, bool are_required) {
 
 /* `extras` are the author's own, whatever their members are called. */
 static void note_uses(review *found, pl_json within, bool keeps_textures) {
+    /* These are known to hold indices under names that don't tell. */
+    static const char *const with_plain_names[] = {"EXT_mesh_primitive_edge_visibility", NULL};
     for (pl_json at = within; pl_json_exists(at);) {
         pl_json key = pl_json_type_of(at) >= PL_JSON_ARRAY ? pl_json_key_of(at) : (pl_json){0};
         for (pl_json name = pl_json_is(key, "extensions") ? pl_json_first(at) : (pl_json){0};
@@ -156,6 +180,7 @@ static void note_uses(review *found, pl_json within, bool keeps_textures) {
             unknown_extension *unknown = note_name(found, name);
             if (unknown && !unknown->holds_references) {
                 unknown->holds_references =
+                    pl_json_is_among(name, with_plain_names) ||
                     holds_references(pl_json_value_of(name), keeps_textures);
             }
         }

@@ -24,6 +24,7 @@ typedef struct pl_gltf {
     struct pl_gltf_geometry *geometry;
     const plinth_image **made_images; /* for each of `images`, once it is used */
     const plinth_image **images_of_views;
+    struct pl_gltf_shared_metadata *texture_metadata, *sampler_metadata; /* for each of those */
     plinth_material **made_materials; /* one for each of `materials`, and then the default */
     plinth_node **made_nodes;         /* for each of `nodes`; NULL if the scene leaves it out */
     /* For each of the builder's cameras and lights, which of the file's it is. */

@@ -111,6 +111,15 @@ static void warn_within(const pl_gltf *gltf, pl_json list_name) {
     }
 }
 
+static bool is_partly_loaded(const pl_gltf *gltf) {
+    bool lacks_any = gltf->builder->nodes.count < gltf->nodes.count ||
+                     gltf->builder->meshes.count < gltf->meshes.count;
+    for (size_t i = 0; i < gltf->images.count; i++) {
+        lacks_any |= !gltf->made_images[i];
+    }
+    return lacks_any;
+}
+
 bool pl_gltf_warn_of_unkept(pl_gltf *gltf) {
     static const char *const of_any_scene[] = {"accessors", "bufferViews", "buffers", "materials",
                                                NULL};
@@ -120,6 +129,10 @@ bool pl_gltf_warn_of_unkept(pl_gltf *gltf) {
         warn_of_unused(gltf, &gltf->lights);
         warn_of_unused(gltf, &gltf->skins);
         warn_of_unused(gltf, &gltf->images);
+        warn_of_unused(gltf, &gltf->textures);
+        warn_of_unused(gltf, &gltf->samplers);
+    } else {
+        gltf->builder->asset.is_partly_loaded = is_partly_loaded(gltf);
     }
     for (pl_json key = pl_json_first(gltf->root);
          gltf->load->options.keep_all && pl_json_exists(key); key = pl_json_next(key)) {

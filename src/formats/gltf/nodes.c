@@ -5,6 +5,7 @@
 #include "base/math/transform.h"
 #include "formats/gltf/geometry/geometry.h"
 #include "formats/gltf/metadata.h"
+#include "mesh/custom.h"
 #include "scene/rigs.h"
 #include "text/number.h"
 
@@ -51,30 +52,6 @@ plinth_node *pl_gltf_add_node(pl_gltf *gltf, pl_json stated, plinth_node *parent
 
 /* ---- Meshes -------------------------------------------------------------------------------- */
 
-static bool read_morph_weights(pl_gltf *gltf, pl_json stated, uint32_t mesh, plinth_node *node) {
-    size_t count = node->mesh->morph_count;
-    pl_json weights;
-    if (count == 0) {
-        return true;
-    }
-    pl_json owner =
-        pl_json_exists(pl_json_get(stated, "weights")) ? stated : pl_json_item(&gltf->meshes, mesh);
-    float *values = pl_record(gltf->load, count, sizeof *values);
-    if (!values || !pl_json_array(owner, "weights", &weights)) {
-        return false;
-    }
-    node->morph_weights = values;
-    pl_json item = pl_json_first(weights);
-    for (size_t i = 0; i < count && pl_json_exists(item); i++, item = pl_json_next(item)) {
-        if (!pl_json_float(item, NULL, &values[i])) {
-            return false;
-        }
-    }
-    return !pl_json_exists(weights) || pl_json_count(weights) == count ||
-           pl_warn(gltf->load, "bad-morph-weights", pl_json_place(weights),
-                   "there is not one weight for each morph target; those left out are 0");
-}
-
 /* `count` is that of the attributes so far, or 0. */
 static bool read_instance_attribute(pl_gltf *gltf, pl_json attributes, const char *key,
                                     uint32_t width, float **values, size_t *count) {
@@ -87,6 +64,20 @@ static bool read_instance_attribute(pl_gltf *gltf, pl_json attributes, const cha
     return before == 0 || before == *count ||
            pl_json_fail(pl_json_get(attributes, key), "has %zu instances, and the others %zu",
                         *count, before);
+}
+
+static bool may_be_rounded(pl_json accessor, const float *values, size_t count) {
+    enum {
+        UNSIGNED_INT = 5125
+    };
+    uint64_t type = 0;
+    pl_json_size(accessor, "componentType", &type);
+    for (size_t i = 0; type == UNSIGNED_INT && i < count; i++) {
+        if (values[i] >= PL_LAST_EXACT_INTEGER) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool read_custom_attribute(pl_gltf *gltf, pl_json key, size_t instance_count,
@@ -110,6 +101,12 @@ static bool read_custom_attribute(pl_gltf *gltf, pl_json key, size_t instance_co
     if (custom->width > 0 && (options->custom_attributes || options->keep_all) &&
         !pl_gltf_read_floats(gltf, accessor, (uint32_t)custom->width, &values, &count)) {
         return false;
+    }
+    if (values &&
+        may_be_rounded(pl_json_item(&gltf->accessors, accessor), values, count * custom->width)) {
+        pl_warn(gltf->load, "rounded-attribute", pl_json_place(key),
+                "a value of %.*s is 2^24 or more, so as a float it may be rounded",
+                PL_SPAN_ARGS(name));
     }
     if (custom->width == 0 || count != instance_count) {
         custom->width = 0;
@@ -185,8 +182,10 @@ bool pl_gltf_place_mesh(pl_gltf *gltf, pl_json stated, uint32_t mesh, plinth_nod
         return false;
     }
     node->mesh = made;
+    node->morph_weights = made ? made->morph_weights : NULL;
     return !made ||
-           (read_morph_weights(gltf, stated, mesh, node) && read_instances(gltf, stated, node));
+           (pl_gltf_read_morph_weights(gltf, stated, made->morph_count, &node->morph_weights) &&
+            read_instances(gltf, stated, node));
 }
 
 /* ---- Skins --------------------------------------------------------------------------------- */

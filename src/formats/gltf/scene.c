@@ -177,6 +177,7 @@ static bool make_node(const selection *chosen, uint32_t index) {
     if (!node) {
         return false;
     }
+    node->file_index = index;
     node->in_scene = chosen->roles[index] == SHOWN;
     return chosen->roles[index] == BARE ||
            (pl_json_index(stated, "mesh", &gltf->meshes, &mesh) &&
@@ -226,7 +227,8 @@ static bool place_loose_meshes(pl_gltf *gltf) {
     return true;
 }
 
-static bool keep_other_meshes(pl_gltf *gltf) {
+/* Before any node asks for one, so that they stay in the file's order. */
+static bool keep_all_meshes(pl_gltf *gltf) {
     plinth_mesh *mesh;
     for (size_t i = 0; pl_gltf_wants_all_scenes(gltf) && i < gltf->meshes.count; i++) {
         if (!pl_gltf_mesh(gltf, i, &mesh)) {
@@ -287,8 +289,8 @@ bool pl_gltf_read_scene(pl_gltf *gltf) {
                         .uses_skin = pl_scratch_record(load, gltf->skins.count, sizeof(bool))};
     gltf->made_nodes = pl_scratch_record(load, gltf->nodes.count, sizeof(void *));
     if (pl_failed(load) || !pick_scene(gltf, &scene) || !show_nodes(&chosen, scene) ||
-        !keep_other_nodes(&chosen) || !need_joints(&chosen) || !make_nodes(&chosen) ||
-        !make_skins(&chosen) || !place_loose_meshes(gltf) || !keep_other_meshes(gltf) ||
+        !keep_other_nodes(&chosen) || !need_joints(&chosen) || !keep_all_meshes(gltf) ||
+        !make_nodes(&chosen) || !make_skins(&chosen) || !place_loose_meshes(gltf) ||
         !list_scenes(gltf)) {
         return false;
     }

@@ -26,7 +26,7 @@ bool pl_gltf_read_animations(pl_gltf *gltf);
 /* Moves a model that lies too far out for floats. */
 bool pl_gltf_choose_origin(pl_gltf *gltf);
 
-/* With options.keep_all, names whatever the scene still lacks. */
+/* Notes whether the scene lacks anything, and with options.keep_all names it. */
 bool pl_gltf_warn_of_unkept(pl_gltf *gltf);
 
 #endif

@@ -8,7 +8,17 @@
 
 #include <stdio.h>
 
+/* That of a texture or a sampler, which is copied once however many materials use it. */
+typedef struct pl_gltf_shared_metadata {
+    bool is_known;
+    const plinth_metadata *metadata;
+} pl_gltf_shared_metadata;
+
 bool pl_gltf_begin_textures(pl_gltf *gltf) {
+    gltf->texture_metadata =
+        pl_scratch_record(gltf->load, gltf->textures.count, sizeof(pl_gltf_shared_metadata));
+    gltf->sampler_metadata =
+        pl_scratch_record(gltf->load, gltf->samplers.count, sizeof(pl_gltf_shared_metadata));
     gltf->made_images = pl_scratch_record(gltf->load, gltf->images.count, sizeof(void *));
     gltf->images_of_views = pl_scratch_record(gltf->load, gltf->views.count, sizeof(void *));
     return !pl_failed(gltf->load);
@@ -191,6 +201,13 @@ static bool read_mapping(pl_json reference, plinth_texture *texture) {
     return true;
 }
 
+static bool share_metadata(pl_gltf *gltf, pl_json owner, pl_gltf_shared_metadata *shared,
+                           const plinth_metadata **metadata) {
+    shared->is_known = shared->is_known || pl_gltf_keep_metadata(gltf, owner, &shared->metadata);
+    *metadata = shared->metadata;
+    return shared->is_known;
+}
+
 bool pl_gltf_read_texture(pl_gltf *gltf, pl_json reference, plinth_texture *texture) {
     uint32_t index, sampler;
     if (!pl_json_object(reference, NULL, &reference) ||
@@ -208,6 +225,8 @@ bool pl_gltf_read_texture(pl_gltf *gltf, pl_json reference, plinth_texture *text
     pl_json sampling = sampler != PL_NONE ? pl_json_item(&gltf->samplers, sampler) : (pl_json){0};
     return read_sampler(sampling, texture) && read_mapping(reference, texture) &&
            pl_gltf_keep_metadata(gltf, reference, &texture->reference_metadata) &&
-           pl_gltf_keep_metadata(gltf, stated, &texture->texture_metadata) &&
-           pl_gltf_keep_metadata(gltf, sampling, &texture->sampler_metadata);
+           share_metadata(gltf, stated, &gltf->texture_metadata[index],
+                          &texture->texture_metadata) &&
+           (sampler == PL_NONE || share_metadata(gltf, sampling, &gltf->sampler_metadata[sampler],
+                                                 &texture->sampler_metadata));
 }

@@ -31,6 +31,10 @@ static bool read_mapping(pl_gltf *gltf, pl_json mapping, const plinth_material *
         !pl_json_array(mapping, "variants", &variants)) {
         return false;
     }
+    if (gltf->load->options.keep_all && pl_json_exists(pl_json_get(mapping, "name"))) {
+        pl_warn(gltf->load, "dropped-metadata", pl_json_place(mapping),
+                "the name of a variant's mapping is left out: there is no place for it");
+    }
     for (pl_json item = pl_json_first(variants); pl_json_exists(item); item = pl_json_next(item)) {
         uint32_t variant = PL_NONE;
         if (!pl_json_index(item, NULL, &gltf->variants, &variant)) {

@@ -196,6 +196,9 @@ static void derive_transmission(const pl_mtl_stated *stated, plinth_material *ma
         material->transmission = PL_MIN(amount, 1);
         const float tint[3] = {filter[0] / amount, filter[1] / amount, filter[2] / amount};
         pl_imitate_transmission(material, tint, 1);
+        /* That colour dims what passes already, so this is only its share of all that is seen. */
+        float diffuse = PL_MIN(pl_brightest(material->diffuse), 1) * (1 - material->transmission);
+        material->transmission /= material->transmission + PL_MAX(diffuse, 0);
     }
 }
 

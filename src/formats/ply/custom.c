@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-#define LAST_EXACT_INTEGER 0x1p24F
-
 /* A splat's first harmonics give its colour, but that is clamped, so they are kept as well. */
 static bool is_extra(const pl_ply_element *element, pl_ply_role role) {
     bool is_spare_color =
@@ -94,7 +92,7 @@ bool pl_ply_finish_customs(pl_ply_model *model) {
         for (size_t i = 0; values && i < element->count; i++) {
             bad += isfinite(values[i]) ? 0U : 1U;
             values[i] = isfinite(values[i]) ? values[i] : 0;
-            large += fabsf(values[i]) >= LAST_EXACT_INTEGER;
+            large += fabsf(values[i]) >= PL_LAST_EXACT_INTEGER;
         }
         const char *name = element->property_names.items[at];
         if (bad > 0) {

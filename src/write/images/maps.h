@@ -47,9 +47,10 @@ typedef struct pl_maps {
 /* Sets writer->maps, and warns of what is left out. */
 bool pl_plan_maps(pl_writer *writer);
 
-/* KHR_materials_unlit rules out the other extensions. */
+/* KHR_materials_unlit overrules the other extensions, so only those that a file stated stay. */
 static inline bool pl_may_have_group(const plinth_material *material, pl_material_group group) {
-    return group != PL_NOT_IN_GLTF && (!material->unlit || group < PL_FIRST_EXTENSION_GROUP);
+    return group != PL_NOT_IN_GLTF && (!material->unlit || group < PL_FIRST_EXTENSION_GROUP ||
+                                       material->stated_groups >> group & 1);
 }
 
 /* NULL if the material has no map under this slot's key. */

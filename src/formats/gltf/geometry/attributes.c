@@ -77,14 +77,9 @@ static bool is_custom(pl_span name) {
 }
 
 /* The place of a custom attribute that is listed so far, or PL_NONE. */
-static uint32_t custom_slot_of(pl_load *load, const pl_gltf_primitive *primitive, pl_span name) {
-    size_t count = pl_count_effort(load, primitive->customs.count) ? primitive->customs.count : 0;
-    for (size_t i = 0; primitive->customs.items && i < count; i++) {
-        if (pl_span_equals(name, pl_span_of(primitive->customs.items[i]->name))) {
-            return (uint32_t)(pl_gltf_first_custom(primitive) + i);
-        }
-    }
-    return PL_NONE;
+static uint32_t custom_slot_of(const pl_gltf *gltf, const pl_gltf_primitive *primitive,
+                               pl_span name) {
+    return pl_table_find(&gltf->geometry->custom_slots, (uintptr_t)primitive->customs.items, name);
 }
 
 /* NULL if the load failed. */
@@ -105,7 +100,7 @@ static bool read_custom(pl_gltf *gltf, pl_json key, pl_span name, pl_gltf_primit
         return false;
     }
     uint32_t width = index == PL_NONE ? 0 : pl_gltf_width_of(gltf, index);
-    if (width == 0 || custom_slot_of(gltf->load, primitive, name) != PL_NONE) {
+    if (width == 0 || custom_slot_of(gltf, primitive, name) != PL_NONE) {
         return warn_of_attribute(gltf, key, name, "it has no known type, or is named twice");
     }
     const plinth_custom_attribute *custom = name_custom(gltf, name, width);
@@ -118,7 +113,13 @@ static bool read_custom(pl_gltf *gltf, pl_json key, pl_span name, pl_gltf_primit
     if (accessor && !suits(primitive, accessor, width)) {
         return warn_of_attribute(gltf, key, name, "it has too few values");
     }
-    primitive->attributes[pl_gltf_attribute_count(primitive)].accessor = accessor;
+    uint32_t *slot = pl_table_place(gltf->load, &gltf->geometry->custom_slots,
+                                    (uintptr_t)primitive->customs.items, name);
+    if (!slot) {
+        return false;
+    }
+    *slot = (uint32_t)pl_gltf_attribute_count(primitive);
+    primitive->attributes[*slot].accessor = accessor;
     ((const plinth_custom_attribute **)primitive->customs.items)[primitive->customs.count++] =
         custom;
     return true;
@@ -206,8 +207,8 @@ static bool read_draco(pl_gltf *gltf, pl_json primitive_json, pl_gltf_primitive 
         if (!pl_json_string(key, NULL, &name) || !pl_json_size(pl_json_value_of(key), NULL, &id)) {
             return false;
         }
-        uint32_t slot = is_custom(name) ? custom_slot_of(gltf->load, primitive, name)
-                                        : slot_of(primitive, name);
+        uint32_t slot =
+            is_custom(name) ? custom_slot_of(gltf, primitive, name) : slot_of(primitive, name);
         if (slot != PL_NONE) {
             primitive->attributes[slot].draco_id = (uint32_t)PL_MIN(id, PL_NONE - 1);
         }

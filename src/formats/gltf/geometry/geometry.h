@@ -12,6 +12,10 @@ bool pl_gltf_begin_geometry(pl_gltf *gltf);
  * draw. It gets its parts in pl_gltf_finish_geometry. */
 bool pl_gltf_mesh(pl_gltf *gltf, size_t index, plinth_mesh **mesh);
 
+/* The `weights` of a mesh or a node. If it states none, those given stay; for NULL they are zeros.
+ */
+bool pl_gltf_read_morph_weights(pl_gltf *gltf, pl_json owner, size_t count, const float **weights);
+
 /* A new block of `count` items, each of `width` finite floats. An accessor whose type has another
  * number of components fails the load. */
 bool pl_gltf_read_floats(pl_gltf *gltf, size_t accessor, uint32_t width, float **values,

@@ -25,6 +25,27 @@ static bool name_targets(pl_load *load, pl_json json, plinth_mesh *mesh) {
     return !pl_failed(load);
 }
 
+bool pl_gltf_read_morph_weights(pl_gltf *gltf, pl_json owner, size_t count, const float **weights) {
+    if (count == 0 || (*weights && !pl_json_exists(pl_json_get(owner, "weights")))) {
+        return true;
+    }
+    pl_json stated;
+    float *values = pl_record(gltf->load, count, sizeof *values);
+    if (!values || !pl_json_array(owner, "weights", &stated)) {
+        return false;
+    }
+    *weights = values;
+    pl_json item = pl_json_first(stated);
+    for (size_t i = 0; i < count && pl_json_exists(item); i++, item = pl_json_next(item)) {
+        if (!pl_json_float(item, NULL, &values[i])) {
+            return false;
+        }
+    }
+    return !pl_json_exists(stated) || pl_json_count(stated) == count ||
+           pl_warn(gltf->load, "bad-morph-weights", pl_json_place(stated),
+                   "there is not one weight for each morph target; those left out are 0");
+}
+
 /* ---- Primitives ---------------------------------------------------------------------------- */
 
 static bool read_indices(pl_gltf *gltf, pl_json json, pl_gltf_primitive *primitive) {
@@ -96,7 +117,8 @@ static plinth_mesh *make_mesh(pl_gltf *gltf, pl_json json, size_t first) {
         mesh->morph_count = PL_MAX(mesh->morph_count, primitives->items[i].target_count);
     }
     bool done = mesh && pl_gltf_keep_text(gltf, json, &mesh->extras, &mesh->extensions) &&
-                (mesh->morph_count == 0 || name_targets(gltf->load, json, mesh));
+                (mesh->morph_count == 0 || name_targets(gltf->load, json, mesh)) &&
+                pl_gltf_read_morph_weights(gltf, json, mesh->morph_count, &mesh->morph_weights);
     return done ? mesh : NULL;
 }
 

@@ -23,6 +23,7 @@ typedef struct pl_gltf_geometry {
     /* Each name and width of a custom attribute has one record, which the table finds. */
     PL_ARRAY(const plinth_custom_attribute *) customs;
     pl_table custom_numbers;
+    pl_table custom_slots; /* by name, within the address of a primitive's list of them */
     uint64_t corner_count;
     uint32_t open_file_count;
 } pl_gltf_geometry;
