@@ -417,7 +417,9 @@ static void test_the_header_has_the_credits(void **state) {
 
 static void test_what_is_left_out_is_named(void **state) {
     (void)state;
-#define MESH_WITH(records) "Geometry: 3, 'Geometry::', 'Mesh' {\n" records "}\n"
+#define MESH_WITH(records)                                                                         \
+    "Geometry: 3, 'Geometry::', 'Mesh' {\nVertices: *9 {\na: "                                     \
+    "0,0,0,1,0,0,0,1,0\n}\nPolygonVertexIndex: *3 {\na: 0,1,-3\n}\n" records "}\n"
     static const char *const cases[][2] = {
         {OBJECT("Audio", 3, "", "Clip", ""), "audio"},
         {OBJECT("CollectionExclusive", 3, "", "DisplayLayer", P("Show", "0")), "display layers"},
@@ -430,7 +432,9 @@ static void test_what_is_left_out_is_named(void **state) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         test_text objects = {0};
         text_add(&objects, MODEL(1, "a", "") TRIANGLE(2) "%s", cases[i][0]);
-        const plinth_scene *scene = load_fbx(objects.bytes, LINK(1, 0) LINK(2, 1) LINK(1, 3));
+        bool is_mesh = strstr(cases[i][0], "'Mesh'") != NULL;
+        const plinth_scene *scene = load_fbx(
+            objects.bytes, is_mesh ? LINK(1, 0) LINK(3, 1) : LINK(1, 0) LINK(2, 1) LINK(1, 3));
         assert_int_equal(scene->warning_count, cases[i][1] != NULL);
         assert_true(!cases[i][1] || strstr(scene->warnings[0]->message, cases[i][1]));
         plinth_scene_free(scene);

@@ -238,16 +238,20 @@ static const plinth_material *publish(pl_fbx *fbx, const pl_fbx_object *object,
 
 static const plinth_material *find_variant(pl_fbx *fbx, const pl_fbx_object *object,
                                            pl_fbx_material *material) {
-    uint32_t key[PL_SLOT_COUNT][2];
-    for (size_t slot = 0; slot < PL_SLOT_COUNT; slot++) {
+    uint32_t key[PL_SLOT_COUNT][3];
+    size_t count = 0;
+    for (uint32_t slot = 0; slot < PL_SLOT_COUNT; slot++) {
         const pl_fbx_map *map = &material->maps[slot];
-        key[slot][0] = map->file ? (uint32_t)map->file->index : PL_NONE;
-        key[slot][1] = map->texture.uv_set;
+        if (map->file) {
+            key[count][0] = slot;
+            key[count][1] = (uint32_t)map->file->index;
+            key[count++][2] = map->texture.uv_set;
+        }
     }
     pl_materials *made = &fbx->builder->materials;
     uint32_t *index =
         pl_table_place(fbx->load, &fbx->materials->variants, object ? object->index : PL_NONE,
-                       (pl_span){(const char *)key, sizeof key});
+                       (pl_span){(const char *)key, count * sizeof *key});
     if (!index || *index != PL_NONE) {
         return index ? made->list.items[*index] : NULL;
     }

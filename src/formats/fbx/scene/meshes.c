@@ -6,6 +6,7 @@
 #include "formats/fbx/scene/materials.h"
 #include "formats/fbx/scene/shapes.h"
 #include "formats/fbx/scene/skins.h"
+#include "formats/fbx/scene/unsupported.h"
 #include "mesh/refine/tangents/tangents.h"
 #include "scene/sharing.h"
 
@@ -94,7 +95,8 @@ static const pl_fbx_object *geometry_of(const mesh_maker *self, const pl_fbx_obj
     const pl_fbx_object *geometry = pl_fbx_source(model, "Geometry", "Mesh");
     geometry = geometry ? geometry : pl_fbx_source(model, "Geometry", "Line");
     geometry = geometry ? geometry : model;
-    uint32_t index = pl_table_find(&self->holders, 0, attribute_name(model));
+    uint32_t index =
+        self->holders.count > 0 ? pl_table_find(&self->holders, 0, attribute_name(model)) : PL_NONE;
     const pl_fbx_object *holder = index == PL_NONE ? NULL : &self->fbx->graph->objects[index];
     return has_vertices(geometry) && !lacks_skin_of(geometry, holder) ? geometry : holder;
 }
@@ -157,7 +159,8 @@ static bool read_geometries(mesh_maker *self) {
         }
     }
     for (size_t i = 0; i < self->geometries.count; i++) {
-        if (!pl_fbx_plan_geometry(&self->geometries.items[i])) {
+        pl_fbx_geometry *geometry = &self->geometries.items[i];
+        if (!pl_fbx_plan_geometry(geometry) || !pl_fbx_warn_of_mesh(self->fbx, geometry->object)) {
             return false;
         }
     }

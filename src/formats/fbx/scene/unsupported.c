@@ -30,20 +30,23 @@ static bool warn_of_object(const pl_fbx *fbx, const pl_fbx_object *object, const
                    "%s", message);
 }
 
+static bool is_called(const pl_fbx_record *record, const char *name) {
+    return pl_span_equals(record->name, pl_span_of(name));
+}
+
 /* A Smoothness of 2 or 3 draws the mesh subdivided. */
-static bool check_mesh(const pl_fbx *fbx, const pl_fbx_object *mesh) {
+bool pl_fbx_warn_of_mesh(const pl_fbx *fbx, const pl_fbx_object *mesh) {
     bool is_smoothed = false;
     bool is_divided = false;
     for (const pl_fbx_record *record = mesh->record->first_child; record; record = record->next) {
-        is_smoothed |= pl_span_is(record->name, "Smoothness") && pl_fbx_real(record, 0, 0) >= 2;
-        is_divided |=
-            pl_span_is(record->name, "PreviewDivisionLevels") && pl_fbx_real(record, 0, 0) > 0;
-        if (pl_span_is(record->name, "LayerElementHole") &&
+        is_smoothed |= is_called(record, "Smoothness") && pl_fbx_real(record, 0, 0) >= 2;
+        is_divided |= is_called(record, "PreviewDivisionLevels") && pl_fbx_real(record, 0, 0) > 0;
+        if (is_called(record, "LayerElementHole") &&
             !warn_of_object(fbx, mesh, "faces that are marked as holes are drawn")) {
             return false;
         }
         /* Revit numbers the faces of everything. */
-        bool is_user_data = pl_span_is(record->name, "LayerElementUserData");
+        bool is_user_data = is_called(record, "LayerElementUserData");
         pl_span name = pl_fbx_text(is_user_data ? pl_fbx_child(record, "Name") : NULL, 0);
         if (is_user_data && !pl_span_is(name, "Face tag") &&
             !pl_warn(fbx->load, "dropped-attribute", pl_fbx_place(fbx->document, record),
@@ -57,7 +60,7 @@ static bool check_mesh(const pl_fbx *fbx, const pl_fbx_object *mesh) {
 
 static bool check_object(const pl_fbx *fbx, const pl_fbx_object *object) {
     if (pl_span_is(object->subclass, "Mesh")) {
-        return !holds(fbx, object, "Geometry", "Mesh") || check_mesh(fbx, object);
+        return true;
     }
     if (pl_fbx_is(object, "CollectionExclusive", "DisplayLayer")) {
         return pl_fbx_number(object, "Show", 1) != 0 || !pl_fbx_source(object, "Model", NULL) ||
