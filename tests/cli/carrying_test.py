@@ -145,7 +145,8 @@ class Carrying(ProgramTest):
         self.assertIn("that the scene doesn't show are left out", self.warnings)
 
     def test_what_is_shared_is_written_once(self):
-        rig = Rig([{"mesh": 0}, {}], extensions={"KHR_materials_variants": {"variants": [{"name": "a"}, {"name": "b"}]}})
+        variants = {"KHR_materials_variants": {"variants": [{"name": "a"}, {"name": "b"}]}}
+        rig = Rig([{"mesh": 0}, {}], extensions=variants)
         rig.add_mesh()
         mappings = {"KHR_materials_variants": {"mappings": [{"material": 0, "variants": [0, 1]}]}}
         rig.file["meshes"][0]["primitives"][0]["extensions"] = mappings

@@ -103,7 +103,8 @@ class Own(RoundTrip):
             document["textures"].append(document["textures"][0])
 
         warnings = self.convert(self.changed(add), "a.glb")
-        for words in ("extras within the file's accessors", "ACME_checksum", "cameras is left out", "textures is left out"):
+        for words in ("extras within the file's accessors", "ACME_checksum", "cameras is left out",
+                      "textures is left out"):
             self.assertIn(words, warnings)
 
     def test_an_image_that_plinth_cannot_decode_keeps_its_bytes_and_is_required(self):
