@@ -1,9 +1,9 @@
 # The other libraries and the program build on the core's private code, src/base/ above all.
 
 # A shared libplinth hides that code, so each of them links its own copy of the objects that it
-# uses. Those hold no state.
+# uses. Those hold no state. The readers are left out, so that every load is the shared library's.
 if(BUILD_SHARED_LIBS)
-  add_library(plinth-internals STATIC $<TARGET_OBJECTS:plinth>)
+  add_library(plinth-internals STATIC $<FILTER:$<TARGET_OBJECTS:plinth>,EXCLUDE,src/api/load\\.c>)
   set_target_properties(plinth-internals PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(plinth-internals PRIVATE ${system_libraries} ${optional_libraries})
 endif()

@@ -97,6 +97,9 @@ bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STBI_WRITE_NO_STDIO
 #define STB_IMAGE_WRITE_STATIC
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
 #include <stb_image_write.h>
 
 bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t height,
