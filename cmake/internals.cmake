@@ -1,9 +1,9 @@
 # The other libraries and the program build on the core's private code, src/base/ above all.
 
 # A shared libplinth hides that code, so each of them links its own copy of the objects that it
-# uses. Those hold no state. The readers are left out, so that every load is the shared library's.
+# uses. Those hold no state.
 if(BUILD_SHARED_LIBS)
-  add_library(plinth-internals STATIC $<FILTER:$<TARGET_OBJECTS:plinth>,EXCLUDE,src/api/load\\.c>)
+  add_library(plinth-internals STATIC $<TARGET_OBJECTS:plinth>)
   set_target_properties(plinth-internals PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(plinth-internals PRIVATE ${system_libraries} ${optional_libraries})
 endif()
@@ -11,7 +11,8 @@ endif()
 function(plinth_use_internals target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   if(BUILD_SHARED_LIBS)
-    target_link_libraries(${target} PRIVATE plinth-internals)
+    # By its file, which keeps it in front, so that the public functions are its own.
+    target_link_libraries(${target} PRIVATE $<TARGET_LINKER_FILE:plinth> plinth-internals)
     target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
   endif()
 endfunction()
