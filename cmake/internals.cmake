@@ -1,7 +1,8 @@
 # The other libraries and the program build on the core's private code, src/base/ above all.
 
 # A shared libplinth hides that code, so each of them links its own copy of the objects that it
-# uses. Those hold no state.
+# uses. Those hold no state. On Windows none of them may also define a public function that its user
+# calls, as the import library has that too.
 if(BUILD_SHARED_LIBS)
   add_library(plinth-internals STATIC $<TARGET_OBJECTS:plinth>)
   set_target_properties(plinth-internals PROPERTIES LINKER_LANGUAGE C)

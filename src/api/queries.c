@@ -1,6 +1,7 @@
 /* Small public functions that look something up. */
 #include "base/compiler.h"
 #include "base/system/system.h"
+#include "scene/material_table.h"
 
 #include <plinth/plinth.h>
 
@@ -9,6 +10,15 @@ const plinth_attribute *plinth_find_attribute(const plinth_buffers *buffers,
     for (size_t i = 0; i < buffers->attribute_count; i++) {
         if (buffers->attributes[i]->semantic == semantic && buffers->attributes[i]->set == set) {
             return buffers->attributes[i];
+        }
+    }
+    return NULL;
+}
+
+const plinth_texture *plinth_find_texture(const plinth_material *material, plinth_slot slot) {
+    for (size_t i = 0; i < material->texture_count; i++) {
+        if (material->textures[i]->slot == slot) {
+            return material->textures[i];
         }
     }
     return NULL;
@@ -29,6 +39,14 @@ const char *plinth_semantic_name(plinth_semantic semantic) {
         [PLINTH_COLOR] = "color",       [PLINTH_TANGENT] = "tangent", [PLINTH_JOINTS] = "joints",
         [PLINTH_WEIGHTS] = "weights",   [PLINTH_CUSTOM] = "custom"};
     return (unsigned)semantic < PL_COUNT_OF(names) ? names[semantic] : NULL;
+}
+
+const plinth_field *plinth_material_field(size_t index) {
+    return index < pl_material_value_count ? &pl_material_values[index].field : NULL;
+}
+
+const char *plinth_slot_name(plinth_slot slot) {
+    return (size_t)slot < PL_SLOT_COUNT ? pl_material_slots[slot].name : NULL;
 }
 
 const char *plinth_features(void) {

@@ -176,11 +176,3 @@ float pl_clamp_to_range(float value, pl_value_range range) {
     float most = range == PL_FROM_0_TO_1 ? 1 : FLT_MAX;
     return value > least ? PL_MIN(value, most) : least;
 }
-
-const plinth_field *plinth_material_field(size_t index) {
-    return index < pl_material_value_count ? &pl_material_values[index].field : NULL;
-}
-
-const char *plinth_slot_name(plinth_slot slot) {
-    return (size_t)slot < PL_SLOT_COUNT ? pl_material_slots[slot].name : NULL;
-}

@@ -4,15 +4,6 @@
 #include "files/find/names.h"
 #include "image/image.h"
 
-const plinth_texture *plinth_find_texture(const plinth_material *material, plinth_slot slot) {
-    for (size_t i = 0; i < material->texture_count; i++) {
-        if (material->textures[i]->slot == slot) {
-            return material->textures[i];
-        }
-    }
-    return NULL;
-}
-
 plinth_material pl_default_material(void) {
     plinth_material material = {
         .illumination = 2, .double_sided = true, .tints_rim = true, .mixed_winding = true};
