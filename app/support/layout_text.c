@@ -1,6 +1,8 @@
 /* Parses and spells vertex layouts. */
 #include "support/layout_text.h"
 
+#include "mesh/layout/describe.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -98,16 +100,6 @@ static bool take_attribute(const char **text, plinth_attribute *attribute, custo
     return !take(text, "x") || take_digit(text, fewest, '4', &attribute->component_count);
 }
 
-static bool includes(const plinth_attribute *layout, uint32_t count, plinth_semantic semantic,
-                     uint32_t set) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (layout[i].semantic == semantic && layout[i].set == set) {
-            return true;
-        }
-    }
-    return false;
-}
-
 uint32_t parse_layout(const char *text, plinth_attribute layout[MAX_LAYOUT_ATTRIBUTES],
                       custom_names *names) {
     names->count = 0;
@@ -117,7 +109,7 @@ uint32_t parse_layout(const char *text, plinth_attribute layout[MAX_LAYOUT_ATTRI
         plinth_attribute next = {.type = PLINTH_FLOAT32, .stream = stream, .offset = offset};
         text += strspn(text, " ");
         if (!take_attribute(&text, &next, names) ||
-            includes(layout, count, next.semantic, next.set)) {
+            pl_find_in_layout(layout, count, next.semantic, next.set)) {
             return 0;
         }
         layout[count++] = next;
@@ -128,7 +120,8 @@ uint32_t parse_layout(const char *text, plinth_attribute layout[MAX_LAYOUT_ATTRI
             stream++;
             offset = 0;
         } else {
-            return *text == '\0' && includes(layout, count, PLINTH_POSITION, 0) ? count : 0;
+            return *text == '\0' && pl_find_in_layout(layout, count, PLINTH_POSITION, 0) ? count
+                                                                                         : 0;
         }
     }
     return 0;

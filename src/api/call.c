@@ -28,10 +28,3 @@ bool pl_begin_with_memory(pl_load *load, const plinth_options *options, size_t o
     return data || size == 0 ||
            pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load), "the data is NULL");
 }
-
-void pl_end_with_error(pl_load *load, plinth_error *error) {
-    if (error) {
-        *error = load->error;
-    }
-    pl_load_end(load);
-}

@@ -10,7 +10,4 @@ bool pl_begin_with_file(pl_load *load, const plinth_options *options, size_t opt
 bool pl_begin_with_memory(pl_load *load, const plinth_options *options, size_t options_size,
                           const void *data, size_t size, pl_file *file);
 
-/* Ends the load, and tells the caller how it went unless `error` is NULL. */
-void pl_end_with_error(pl_load *load, plinth_error *error);
-
 #endif

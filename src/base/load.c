@@ -17,6 +17,13 @@ void pl_load_end(pl_load *load) {
     pl_pool_free(&load->result, load->options.release, load->options.allocator_user);
 }
 
+void pl_end_with_error(pl_load *load, plinth_error *error) {
+    if (error) {
+        *error = load->error;
+    }
+    pl_load_end(load);
+}
+
 void pl_begin_stage(pl_load *load, float start, float end) {
     pl_lock_take(&load->progress_lock);
     load->stage_start = start;

@@ -52,6 +52,9 @@ void pl_load_begin(pl_load *load, const plinth_options *options, const char *pat
 /* Frees both pools. To keep the result, copy that pool and zero it first. */
 void pl_load_end(pl_load *load);
 
+/* The same, and tells the caller how it went unless `error` is NULL. */
+void pl_end_with_error(pl_load *load, plinth_error *error);
+
 static inline bool pl_failed(pl_load *load) {
     return atomic_load_explicit(&load->failed, memory_order_relaxed);
 }

@@ -108,7 +108,7 @@ void pl_d3d11_end(pl_d3d11_upload *upload, plinth_error *error) {
     if (upload->base.error.status != PLINTH_OK) {
         release_objects(upload->objects);
     }
-    pl_gpu_end(&upload->base, error);
+    pl_end_with_error(&upload->base, error);
 }
 
 void pl_d3d11_release(const pl_d3d11_owner *owner) {

@@ -28,7 +28,7 @@ typedef struct pl_d3d11_upload {
 bool pl_d3d11_begin(pl_d3d11_upload *upload, ID3D11Device *device,
                     const plinth_d3d11_options *options, size_t options_size);
 
-/* As pl_gpu_end; after a failure it also releases the objects. */
+/* As pl_end_with_error; after a failure it also releases the objects. */
 void pl_d3d11_end(pl_d3d11_upload *upload, plinth_error *error);
 
 /* Fails if the device's method `call` did. Otherwise the upload owns what the call made, which

@@ -155,7 +155,7 @@ const plinth_gl_uniforms *plinth_gl_find_uniforms(const plinth_gl_model *model, 
         pl_gpu_check_model(&call, model)
             ? keep_uniforms(&call, &((const pl_gl_model *)model)->owner, program)
             : NULL;
-    pl_gpu_end(&call, error);
+    pl_end_with_error(&call, error);
     return uniforms;
 }
 

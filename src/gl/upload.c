@@ -144,5 +144,5 @@ void pl_gl_end(pl_gl_upload *upload, plinth_error *error) {
         set_state(upload->gl, &upload->saved);
         clear_errors(upload->gl);
     }
-    pl_gpu_end(&upload->base, error);
+    pl_end_with_error(&upload->base, error);
 }

@@ -34,7 +34,7 @@ typedef struct pl_gl_upload {
 /* Call pl_gl_end afterwards, whatever this returns. */
 bool pl_gl_begin(pl_gl_upload *upload, const plinth_gl_options *options, size_t options_size);
 
-/* Restores the caller's state, and then does as pl_gpu_end. */
+/* Restores the caller's state, and then does as pl_end_with_error. */
 void pl_gl_end(pl_gl_upload *upload, plinth_error *error);
 
 /* Fails if `gl_error`, from glGetError, is one. */

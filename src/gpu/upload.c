@@ -52,13 +52,6 @@ pl_gpu_memory pl_gpu_keep_records(pl_load *upload) {
     return memory;
 }
 
-void pl_gpu_end(pl_load *upload, plinth_error *error) {
-    pl_load_end(upload);
-    if (error) {
-        *error = upload->error;
-    }
-}
-
 void pl_gpu_free(pl_gpu_memory memory) {
     pl_pool_free(&memory.pool, memory.allocator.release, memory.allocator.user);
 }

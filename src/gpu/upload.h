@@ -31,9 +31,6 @@ bool pl_gpu_take_options(pl_load *upload, pl_gpu_allocator allocator, float anis
 /* Takes the records from an upload that will make no more. */
 pl_gpu_memory pl_gpu_keep_records(pl_load *upload);
 
-/* Frees what was not kept, and reports to `error`, which may be NULL. */
-void pl_gpu_end(pl_load *upload, plinth_error *error);
-
 #define pl_gpu_fail(upload, status, ...)                                                           \
     pl_fail(upload, status, pl_whole_model(upload), __VA_ARGS__)
 

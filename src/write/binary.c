@@ -34,7 +34,7 @@ static void write_sparse(pl_json_writer *json, const pl_accessor *accessor) {
     pl_json_put_integer(json, "count", accessor->sparse_count);
     pl_json_begin_object(json, "indices");
     pl_json_put_integer(json, "bufferView", accessor->sparse_index_view);
-    pl_json_put_integer(json, "componentType", PL_UNSIGNED_INT);
+    pl_json_put_integer(json, "componentType", PL_GLTF_UINT32);
     pl_json_end_object(json);
     pl_json_begin_object(json, "values");
     pl_json_put_integer(json, "bufferView", accessor->sparse_value_view);
@@ -77,7 +77,7 @@ uint32_t pl_add_floats(pl_writer *writer, const float *values, size_t count, siz
     const plinth_bounds first_and_last = {{values[0]}, {values[count - 1]}};
     return pl_add_accessor(writer,
                            (pl_accessor){.view = pl_add_view(writer, view),
-                                         .component = PL_FLOAT,
+                                         .component = PL_GLTF_FLOAT,
                                          .count = count,
                                          .width = width,
                                          .range = use == PL_TIMES ? &first_and_last : NULL});

@@ -3,6 +3,7 @@
 #ifndef PL_WRITE_BINARY_H
 #define PL_WRITE_BINARY_H
 
+#include "formats/gltf/geometry/items.h"
 #include "write/writer.h"
 
 #define PL_GLTF_ALIGNMENT 4
@@ -19,19 +20,10 @@ typedef struct pl_view {
 
 uint32_t pl_add_view(pl_writer *writer, pl_view view);
 
-typedef enum pl_component {
-    PL_BYTE = 5120,
-    PL_UNSIGNED_BYTE = 5121,
-    PL_SHORT = 5122,
-    PL_UNSIGNED_SHORT = 5123,
-    PL_UNSIGNED_INT = 5125,
-    PL_FLOAT = 5126
-} pl_component;
-
 typedef struct pl_accessor {
     uint32_t view; /* PL_NONE: all zeros, but for the sparse values */
     uint64_t offset;
-    pl_component component;
+    pl_gltf_component component;
     bool is_normalized;
     size_t count, width;
     const plinth_bounds *range; /* glTF wants the extremes of positions and times; or NULL */

@@ -6,8 +6,6 @@
 #include <float.h>
 #include <math.h>
 
-static const float right_angle = 1.5707963F; /* rounded down */
-static const float least_angle = 1e-4F;
 static const float usual_near_plane = 0.01F;
 static const float farthest_plane = 1e9F;
 
@@ -17,7 +15,7 @@ static float clamp(float value, float least, float most) {
 
 static void write_perspective(pl_json_writer *json, const plinth_camera *camera) {
     float near_plane = camera->near_plane > 0 ? camera->near_plane : usual_near_plane;
-    pl_json_put_float(json, "yfov", clamp(camera->fov, least_angle, 2 * right_angle));
+    pl_json_put_float(json, "yfov", clamp(camera->fov, PL_LEAST_ANGLE, 2 * PL_RIGHT_ANGLE));
     if (camera->aspect > 0) {
         pl_json_put_float(json, "aspectRatio", camera->aspect);
     }

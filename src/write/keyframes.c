@@ -25,7 +25,7 @@ static uint32_t add_booleans(pl_writer *writer, const float *values, size_t coun
     }
     return pl_add_accessor(
         writer, (pl_accessor){.view = pl_add_view(writer, (pl_view){.bytes = {bytes, count}}),
-                              .component = PL_UNSIGNED_BYTE,
+                              .component = PL_GLTF_UINT8,
                               .count = count,
                               .width = 1});
 }

@@ -1,6 +1,7 @@
 /* The rules of glTF 2.0 and of KHR_mesh_quantization for vertex attributes. */
 #include "write/layout.h"
 
+#include "mesh/layout/describe.h"
 #include "mesh/layout/validate.h"
 #include "write/binary.h"
 
@@ -56,16 +57,6 @@ pl_gltf_attribute_name pl_name_gltf_attribute(const plinth_buffers *buffers,
 
 /* ---- Checks -------------------------------------------------------------------------------- */
 
-static bool has(const plinth_attribute *layout, size_t count, plinth_semantic semantic,
-                uint32_t set) {
-    for (size_t i = 0; i < count; i++) {
-        if (layout[i].semantic == semantic && layout[i].set == set) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* All but gaps between sets of uvs or colours, which a model may have and the writer fills. */
 static const char *find_fault(const plinth_attribute *layout, size_t count, size_t index) {
     static const char *const too_few[] = {
@@ -82,8 +73,9 @@ static const char *find_fault(const plinth_attribute *layout, size_t count, size
     if (attribute->component_count < rules[semantic].fewest) {
         return too_few[rules[semantic].fewest];
     }
-    if (semantic >= PLINTH_JOINTS && !(has(layout, count, PLINTH_JOINTS, attribute->set) &&
-                                       has(layout, count, PLINTH_WEIGHTS, attribute->set))) {
+    if (semantic >= PLINTH_JOINTS &&
+        !(pl_find_in_layout(layout, count, PLINTH_JOINTS, attribute->set) &&
+          pl_find_in_layout(layout, count, PLINTH_WEIGHTS, attribute->set))) {
         return "give both joints and weights";
     }
     if (attribute->offset % PL_GLTF_ALIGNMENT != 0) {
@@ -99,7 +91,7 @@ const char *plinth_write_check_attribute(const plinth_attribute *layout, size_t 
     const plinth_attribute *attribute = &layout[index];
     const char *fault = find_fault(layout, count, index);
     bool skips_a_set = attribute->semantic != PLINTH_CUSTOM && attribute->set > 0 &&
-                       !has(layout, count, attribute->semantic, attribute->set - 1);
+                       !pl_find_in_layout(layout, count, attribute->semantic, attribute->set - 1);
     return fault ? fault : skips_a_set ? "it needs the sets before it" : NULL;
 }
 

@@ -8,8 +8,6 @@
 #include <float.h>
 #include <math.h>
 
-#define RIGHT_ANGLE 1.5707963F /* rounded down */
-#define LEAST_ANGLE 1e-4F
 #define MOST_DRAWS_MEASURED 256
 
 /* The root of the mean square distance to all the points in a box. */
@@ -71,11 +69,11 @@ bool pl_plan_lights(pl_writer *writer) {
 }
 
 static void write_cone(pl_json_writer *json, const plinth_light *light) {
-    float outer = fminf(fmaxf(light->outer_cone, LEAST_ANGLE), RIGHT_ANGLE);
+    float outer = fminf(fmaxf(light->outer_cone, PL_LEAST_ANGLE), PL_RIGHT_ANGLE);
     pl_json_begin_object(json, "spot");
     pl_json_put_float(json, "innerConeAngle",
                       light->inner_cone < outer ? fmaxf(light->inner_cone, 0)
-                                                : outer - LEAST_ANGLE);
+                                                : outer - PL_LEAST_ANGLE);
     pl_json_put_float(json, "outerConeAngle", outer);
     pl_json_end_object(json);
 }

@@ -41,15 +41,15 @@ static buffer_views add_views(pl_writer *writer, const plinth_buffers *buffers) 
 
 /* ---- Attributes ---------------------------------------------------------------------------- */
 
-static pl_component component_of(plinth_component_type type) {
+static pl_gltf_component component_of(plinth_component_type type) {
     switch (type) {
-    case PLINTH_SNORM8: return PL_BYTE;
+    case PLINTH_SNORM8: return PL_GLTF_INT8;
     case PLINTH_UINT8:
-    case PLINTH_UNORM8: return PL_UNSIGNED_BYTE;
-    case PLINTH_SNORM16: return PL_SHORT;
+    case PLINTH_UNORM8: return PL_GLTF_UINT8;
+    case PLINTH_SNORM16: return PL_GLTF_INT16;
     case PLINTH_UINT16:
-    case PLINTH_UNORM16: return PL_UNSIGNED_SHORT;
-    default: return PL_FLOAT; /* layout.c refuses the other types */
+    case PLINTH_UNORM16: return PL_GLTF_UINT16;
+    default: return PL_GLTF_FLOAT; /* layout.c refuses the other types */
     }
 }
 
@@ -118,12 +118,12 @@ static uint32_t add_relative_indices(pl_writer *writer, const plinth_part *part)
 static void write_indices(pl_writer *writer, const plinth_part *part, const buffer_views *views) {
     size_t size = part->buffers->index_size;
     bool is_relative = part->base_vertex == part->first_vertex;
-    pl_accessor accessor = {
-        .view = is_relative ? views->indices : add_relative_indices(writer, part),
-        .offset = is_relative ? (uint64_t)part->first_index * size : 0,
-        .component = size == sizeof(uint16_t) ? PL_UNSIGNED_SHORT : PL_UNSIGNED_INT,
-        .count = part->index_count,
-        .width = 1};
+    pl_accessor accessor = {.view =
+                                is_relative ? views->indices : add_relative_indices(writer, part),
+                            .offset = is_relative ? (uint64_t)part->first_index * size : 0,
+                            .component = size == sizeof(uint16_t) ? PL_GLTF_UINT16 : PL_GLTF_UINT32,
+                            .count = part->index_count,
+                            .width = 1};
     pl_json_put_integer(writer->json, "indices", pl_add_accessor(writer, accessor));
 }
 

@@ -121,11 +121,9 @@ static bool renumber_textures(const pl_object *object, pl_json value, size_t *ne
 
 /* An extension's objects may have extensions of their own. */
 static void use_nested_extensions(pl_writer *writer, pl_json value) {
-    for (pl_json at = value; pl_json_exists(at);) {
-        pl_json key = pl_json_type_of(at) >= PL_JSON_ARRAY ? pl_json_key_of(at) : (pl_json){0};
-        bool is_list = pl_json_is(key, "extensions") && pl_json_type_of(at) == PL_JSON_OBJECT;
-        for (pl_json item = is_list ? pl_json_first(at) : (pl_json){0}; pl_json_exists(item);
-             item = pl_json_next(item)) {
+    for (pl_json at = pl_gltf_find_extensions(value, value); pl_json_exists(at);
+         at = pl_gltf_find_extensions(value, pl_json_step_into(value, at))) {
+        for (pl_json item = pl_json_first(at); pl_json_exists(item); item = pl_json_next(item)) {
             pl_span name = pl_span_of("");
             const char *copy =
                 pl_json_string(item, NULL, &name) ? pl_scratch_string(writer->load, name) : NULL;
@@ -133,8 +131,6 @@ static void use_nested_extensions(pl_writer *writer, pl_json value) {
                 pl_use_extension(writer, copy, false);
             }
         }
-        at =
-            pl_json_is(key, "extras") ? pl_json_step_over(value, at) : pl_json_step_into(value, at);
     }
 }
 

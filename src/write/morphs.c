@@ -68,7 +68,7 @@ static uint32_t add_deltas(pl_writer *writer, const plinth_part *part,
     const plinth_bounds range =
         is_position ? range_of(deltas, part->vertex_count) : (plinth_bounds){0};
     pl_accessor accessor = {.view = PL_NONE,
-                            .component = PL_FLOAT,
+                            .component = PL_GLTF_FLOAT,
                             .count = part->vertex_count,
                             .width = width,
                             .range = is_position ? &range : NULL};

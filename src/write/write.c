@@ -105,11 +105,8 @@ static bool send_to(job *work, plinth_write_fn *write, void *user) {
 }
 
 static bool end(job *work, plinth_error *error) {
-    if (error) {
-        *error = work->load.error;
-    }
     bool is_written = !pl_failed(&work->load);
-    pl_load_end(&work->load);
+    pl_end_with_error(&work->load, error);
     return is_written;
 }
 

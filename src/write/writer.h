@@ -17,6 +17,10 @@
 #include "base/table.h"
 #include "text/json/writer.h"
 
+/* For the angles of cameras and lights, which glTF bounds. */
+#define PL_RIGHT_ANGLE 1.5707963F /* rounded down */
+#define PL_LEAST_ANGLE 1e-4F
+
 typedef PL_ARRAY(pl_span) pl_spans;
 
 /* JSON text that gathers in memory. */

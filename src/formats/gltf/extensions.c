@@ -36,6 +36,18 @@ bool pl_gltf_reads_extension(pl_json name) {
     return reads;
 }
 
+pl_json pl_gltf_find_extensions(pl_json within, pl_json at) {
+    while (pl_json_exists(at)) {
+        pl_json key = pl_json_type_of(at) >= PL_JSON_ARRAY ? pl_json_key_of(at) : (pl_json){0};
+        if (pl_json_is(key, "extensions") && pl_json_type_of(at) == PL_JSON_OBJECT) {
+            break;
+        }
+        at = pl_json_is(key, "extras") ? pl_json_step_over(within, at)
+                                       : pl_json_step_into(within, at);
+    }
+    return at;
+}
+
 /* ---- Telling references by their names ----------------------------------------------------- */
 
 static bool is_between(char letter, char first, char last) {
@@ -168,15 +180,12 @@ static void note_declared(review *found, const char *key, bool are_required) {
     }
 }
 
-/* `extras` are the author's own, whatever their members are called. */
 static void note_uses(review *found, pl_json within, bool keeps_textures) {
     /* These are known to hold indices under names that don't tell. */
     static const char *const with_plain_names[] = {"EXT_mesh_primitive_edge_visibility", NULL};
-    for (pl_json at = within; pl_json_exists(at);) {
-        pl_json key = pl_json_type_of(at) >= PL_JSON_ARRAY ? pl_json_key_of(at) : (pl_json){0};
-        for (pl_json name = pl_json_is(key, "extensions") ? pl_json_first(at) : (pl_json){0};
-             pl_json_type_of(at) == PL_JSON_OBJECT && pl_json_exists(name);
-             name = pl_json_next(name)) {
+    for (pl_json at = pl_gltf_find_extensions(within, within); pl_json_exists(at);
+         at = pl_gltf_find_extensions(within, pl_json_step_into(within, at))) {
+        for (pl_json name = pl_json_first(at); pl_json_exists(name); name = pl_json_next(name)) {
             unknown_extension *unknown = note_name(found, name);
             if (unknown && !unknown->holds_references) {
                 unknown->holds_references =
@@ -184,8 +193,6 @@ static void note_uses(review *found, pl_json within, bool keeps_textures) {
                     holds_references(pl_json_value_of(name), keeps_textures);
             }
         }
-        at = pl_json_is(key, "extras") ? pl_json_step_over(within, at)
-                                       : pl_json_step_into(within, at);
     }
 }
 

@@ -7,6 +7,10 @@
 /* Whether the scene's fields cover the extension that this string names. */
 bool pl_gltf_reads_extension(pl_json name);
 
+/* The first `extensions` object from `at` on, in a walk of `within` that passes over `extras`.
+ * Those are the author's own, whatever their members are called. */
+pl_json pl_gltf_find_extensions(pl_json within, pl_json at);
+
 /* An extension that offers a texture's image in another encoding. */
 typedef struct pl_gltf_encoding {
     const char *extension, *media_type;

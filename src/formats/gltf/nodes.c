@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/math/transform.h"
 #include "formats/gltf/geometry/geometry.h"
+#include "formats/gltf/geometry/items.h"
 #include "formats/gltf/metadata.h"
 #include "mesh/custom.h"
 #include "scene/rigs.h"
@@ -67,12 +68,9 @@ static bool read_instance_attribute(pl_gltf *gltf, pl_json attributes, const cha
 }
 
 static bool may_be_rounded(pl_json accessor, const float *values, size_t count) {
-    enum {
-        UNSIGNED_INT = 5125
-    };
     uint64_t type = 0;
     pl_json_size(accessor, "componentType", &type);
-    for (size_t i = 0; type == UNSIGNED_INT && i < count; i++) {
+    for (size_t i = 0; type == PL_GLTF_UINT32 && i < count; i++) {
         if (values[i] >= PL_LAST_EXACT_INTEGER) {
             return true;
         }

@@ -10,6 +10,18 @@
 
 bool pl_fail_too_large(pl_load *load, const char *what, unsigned most);
 
+/* Among a layout's `count` attributes; or NULL. */
+static inline const plinth_attribute *pl_find_in_layout(const plinth_attribute *layout,
+                                                        size_t count, plinth_semantic semantic,
+                                                        uint32_t set) {
+    for (size_t i = 0; i < count; i++) {
+        if (layout[i].semantic == semantic && layout[i].set == set) {
+            return &layout[i];
+        }
+    }
+    return NULL;
+}
+
 /* Sets the attributes, streams and strides of buffers whose vertices have these channels. */
 bool pl_describe_floats(pl_load *load, uint32_t channels, plinth_buffers *buffers);
 bool pl_describe_default_layout(pl_load *load, uint32_t channels, plinth_buffers *buffers);

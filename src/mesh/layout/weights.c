@@ -2,23 +2,16 @@
  * rounded by the largest remainder method, which keeps both their order and their sum. */
 #include "mesh/layout/weights.h"
 
+#include "mesh/layout/describe.h"
 #include "mesh/layout/encode.h"
-
-static const plinth_attribute *find(const plinth_options *options, plinth_semantic semantic,
-                                    uint32_t set) {
-    for (uint32_t i = 0; i < options->layout_count; i++) {
-        if (options->layout[i].semantic == semantic && options->layout[i].set == set) {
-            return &options->layout[i];
-        }
-    }
-    return NULL;
-}
 
 pl_weight_room pl_weight_room_of(const plinth_options *options) {
     pl_weight_room room = {0};
     for (uint32_t set = 0; room.count == 4 * set && room.count < PL_MOST_INFLUENCES; set++) {
-        const plinth_attribute *joints = find(options, PLINTH_JOINTS, set);
-        const plinth_attribute *weights = find(options, PLINTH_WEIGHTS, set);
+        const plinth_attribute *joints =
+            pl_find_in_layout(options->layout, options->layout_count, PLINTH_JOINTS, set);
+        const plinth_attribute *weights =
+            pl_find_in_layout(options->layout, options->layout_count, PLINTH_WEIGHTS, set);
         if (!joints || !weights) {
             break;
         }

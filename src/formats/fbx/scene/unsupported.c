@@ -60,7 +60,7 @@ bool pl_fbx_warn_of_mesh(const pl_fbx *fbx, const pl_fbx_object *mesh) {
 
 static bool check_object(const pl_fbx *fbx, const pl_fbx_object *object) {
     if (pl_span_is(object->subclass, "Mesh")) {
-        return true;
+        return true; /* most objects, which pl_fbx_warn_of_mesh checks */
     }
     if (pl_fbx_is(object, "CollectionExclusive", "DisplayLayer")) {
         return pl_fbx_number(object, "Show", 1) != 0 || !pl_fbx_source(object, "Model", NULL) ||

@@ -125,7 +125,7 @@ static void read_interior(stated from, pl_fbx_material *material) {
     bool is_thin = number(from, PL_FBX_THIN_WALLED, 0) != 0;
     float weight[3];
     read_color(from, PL_FBX_TRANSMISSION, 0, 1, weight);
-    values->transmission = pl_fbx_clamp(PL_MAX(weight[0], PL_MAX(weight[1], weight[2])), 0, 1);
+    values->transmission = pl_fbx_clamp(pl_brightest(weight), 0, 1);
     values->ior = amount(from, PL_FBX_IOR, values->ior, FLT_MAX);
     read_color(from, PL_FBX_TRANSMISSION_COLOR, 1, 1, values->transmission_filter);
     bool is_solid = !is_thin && values->transmission > 0;
