@@ -9,6 +9,7 @@ needs_of() {
     case $1 in
     build) echo cc:gcc libc6-dev cmake:cmake libgl-dev \
         libspng-dev libdeflate-dev libturbojpeg0-dev libwebp-dev libstb-dev libzstd-dev \
+        libexpat1-dev libtiff-dev libtinyexr-dev \
         libassimp-dev libmeshoptimizer-dev libdraco-dev c++:g++ libjsmn-dev \
         libepoxy-dev libsdl2-dev libcglm-dev libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri ;;
     test) echo libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \

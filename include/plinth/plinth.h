@@ -198,6 +198,9 @@ typedef enum plinth_pixel_format {
     PLINTH_PIXELS_ASTC /* of any block size; see plinth_image.block_width */
 } plinth_pixel_format;
 
+/* For a set of formats; see plinth_options.device_formats. */
+#define PLINTH_FORMAT_BIT(format) ((uint64_t)1 << (format))
+
 typedef enum plinth_alpha_mode {
     PLINTH_ALPHA_OPAQUE,
     PLINTH_ALPHA_MASK, /* cut out: drop the fragments whose alpha is below a cutoff */
@@ -751,6 +754,11 @@ typedef struct plinth_scene {
     /* `draws` goes on to this count, with those that are hidden at rest and that an animation may
      * show. Draw these only in a pose, and ask plinth_pose_visible. */
     size_t posed_draw_count;
+    /* For a model from a zip archive: its path in there. Otherwise NULL. */
+    const char *member;
+    /* All the models in that archive, the likeliest first, as options.member names them. */
+    const char *const *members;
+    size_t member_count;
 } plinth_scene;
 
 /* ---- Options ------------------------------------------------------------------------------- */
@@ -988,6 +996,13 @@ typedef struct plinth_options {
     const char *const *custom_names;
     /* Which of the file's material variants the draws get, by name. NULL: the default materials. */
     const char *variant;
+    /* Which model in a zip archive to load: its path in there, or the end of that. NULL: the
+     * likeliest; see plinth_scene.members. */
+    const char *member;
+    /* The compressed formats that your GPU takes, each as PLINTH_FORMAT_BIT(format). Basis images
+     * become the best of them, and images in any other format are decompressed. 0: Basis becomes
+     * RGBA8, and the rest stay as they are. */
+    uint64_t device_formats;
 } plinth_options;
 
 /* ---- Functions ----------------------------------------------------------------------------- */

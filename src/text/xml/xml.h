@@ -1,0 +1,53 @@
+/* XML as a tree of elements, parsed by expat. Names are compared without their namespace prefixes.
+ * The tree is scratch memory, and may point into the text, which must outlive it. */
+#ifndef PL_TEXT_XML_XML_H
+#define PL_TEXT_XML_XML_H
+
+#include "base/diagnostics.h"
+#include "base/span.h"
+
+typedef struct pl_xml_element {
+    const char *name;              /* without its prefix */
+    const char *const *attributes; /* a name and a value in turn, and then NULL */
+    /* What it holds before its first child, as UTF-8, untrimmed, with references and CDATA resolved.
+     * It is not NUL-terminated. */
+    pl_span text;
+    struct pl_xml_element *parent, *first_child, *next_sibling;
+    size_t offset; /* of its start tag in the text */
+    void *user;    /* NULL, for the reader to remember what it made of the element */
+} pl_xml_element;
+
+typedef struct pl_xml_document {
+    pl_load *load;
+    const char *path; /* for messages */
+    pl_span source;
+    /* Elements that may hold megabytes, with spaces between the names, such as "float_array p".
+     * Where their content is plain, expat never sees it, and their `text` is a piece of `source`. */
+    const char *bulk_names;
+    pl_xml_element *root; /* set by pl_xml_parse */
+} pl_xml_document;
+
+/* Fails the load, with the line, unless the text is well formed and within the depth limit. */
+bool pl_xml_parse(pl_xml_document *document);
+
+/* Each of these takes NULL for an element, and then gives NULL, so that calls can be chained. */
+
+/* The first child with this name, or NULL. */
+pl_xml_element *pl_xml_child(const pl_xml_element *parent, const char *name);
+
+/* The next sibling with the same name, or NULL. */
+pl_xml_element *pl_xml_next(const pl_xml_element *element);
+
+/* The attribute's value, or NULL. */
+const char *pl_xml_attribute(const pl_xml_element *element, const char *name);
+
+#define PL_XML_EACH(child, parent, name)                                                           \
+    for (pl_xml_element * (child) = pl_xml_child(parent, name); (child); (child) = pl_xml_next(child))
+
+/* Where an element is, for a message. Lines are counted on demand, from the last place asked for. */
+pl_place pl_xml_place(pl_xml_document *document, const pl_xml_element *element);
+
+/* The name of the root element, without its prefix, from the first bytes of a file; or empty. */
+pl_span pl_xml_root_name(pl_span start);
+
+#endif
