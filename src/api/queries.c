@@ -50,20 +50,11 @@ const char *plinth_slot_name(plinth_slot slot) {
 }
 
 const char *plinth_features(void) {
-    static const char features[] = ""
-#if defined(PL_HAS_SPNG) || defined(PL_HAS_STB)
-                                   " png"
-#endif
-#if defined(PL_HAS_TURBOJPEG) || defined(PL_HAS_STB)
-                                   " jpeg"
-#endif
+    static const char features[] = "png jpeg"
 #ifdef PL_HAS_WEBP
                                    " webp"
 #endif
-#ifdef PL_HAS_STB
-                                   " bmp"
-#endif
-                                   " tga dds ktx ktx2"
+                                   " bmp tga dds ktx ktx2"
 #ifdef PL_HAS_JSMN
                                    " gltf"
 #endif
@@ -77,7 +68,7 @@ const char *plinth_features(void) {
                                    " draco"
 #endif
         ;
-    return features + (features[0] == ' ');
+    return features;
 }
 
 uint32_t plinth_processor_count(void) {

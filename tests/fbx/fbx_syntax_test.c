@@ -6,12 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#if defined(PL_HAS_DEFLATE) || defined(PL_HAS_STB)
-#define CAN_INFLATE true
-#else
-#define CAN_INFLATE false
-#endif
-
 static const char sample_text[] =
     "\xEF\xBB\xBF"
     "FBXHeaderExtension: { FBXVersion: 7300 }\r\n"
@@ -74,7 +68,7 @@ static void write_sample(uint32_t version, bool is_big_endian) {
     fbx_number(&out, 'C', 0xFF, 1); /* true, whether or not char is signed */
     fbx_close(&out);
     fbx_open(&out, "Vertices");
-    fbx_doubles(&out, (const double[]){1, -2.5, 3}, 3, CAN_INFLATE);
+    fbx_doubles(&out, (const double[]){1, -2.5, 3}, 3, true);
     fbx_close(&out);
     fbx_open(&out, "Run");
     for (uint64_t i = 0; i < 100; i++) {

@@ -6,7 +6,7 @@
 
 extern const pl_codec pl_png_codec, pl_jpeg_codec, pl_webp_codec, pl_bmp_codec, pl_tga_codec;
 
-/* The steps of the codecs that use stb_image. Without it, they refuse and name what is missing. */
+/* The steps of the codecs that use stb_image. */
 bool pl_read_header_with_stb(pl_decoding *decoding);
 bool pl_decode_with_stb(pl_decoding *decoding);
 

@@ -1,8 +1,5 @@
 /* stb_image, compiled into this file alone so that none of its names is exported. */
 #include "image/codecs/codecs.h"
-
-#ifdef PL_HAS_STB
-
 #include "image/codecs/heap.h"
 
 #include <limits.h>
@@ -94,18 +91,3 @@ bool pl_decode_with_stb(pl_decoding *decoding) {
     stbi_image_free(pixels);
     return done;
 }
-
-#else
-
-bool pl_read_header_with_stb(pl_decoding *decoding) {
-    const char *encoding = decoding->image->encoding;
-    return pl_refuse_for_lack_of(decoding, strcmp(encoding, "png") == 0    ? "libspng"
-                                           : strcmp(encoding, "jpeg") == 0 ? "libjpeg-turbo"
-                                                                           : "stb_image");
-}
-
-bool pl_decode_with_stb(pl_decoding *decoding) {
-    return pl_read_header_with_stb(decoding);
-}
-
-#endif

@@ -5,8 +5,6 @@
 #include "base/memory.h"
 #include "image/codecs/heap.h"
 
-#if defined(PL_HAS_SPNG) || defined(PL_HAS_STB)
-
 typedef struct used_channels {
     bool color, alpha;
 } used_channels;
@@ -36,8 +34,6 @@ static size_t pack_row(uint8_t *row, const uint8_t *rgba, size_t width, used_cha
     }
     return (size_t)(next - row);
 }
-
-#endif
 
 #ifdef PL_HAS_SPNG
 
@@ -90,7 +86,7 @@ bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t 
                                  "can't encode a PNG: %s", spng_strerror(error));
 }
 
-#elif defined(PL_HAS_STB)
+#else
 
 #include <limits.h>
 
@@ -126,18 +122,6 @@ bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t 
     pl_release(load, packed);
     return copy || pl_fail(load, PLINTH_ERROR_OUT_OF_MEMORY, pl_whole_model(load),
                            "can't encode a PNG: out of memory");
-}
-
-#else
-
-bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t height,
-                   pl_span *png) {
-    (void)rgba;
-    (void)width;
-    (void)height;
-    (void)png;
-    return pl_fail(load, PLINTH_ERROR_FORMAT, pl_whole_model(load),
-                   "this build can't write PNG; install libspng and build it again");
 }
 
 #endif
