@@ -6,7 +6,7 @@ static bool recognizes(pl_span bytes) {
 
 #ifdef PL_HAS_SPNG
 
-#include "image/codecs/heap.h"
+#include "base/heap.h"
 #include "image/codecs/png_plain.h"
 
 #include <spng.h>

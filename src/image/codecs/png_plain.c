@@ -4,10 +4,9 @@
 
 #ifdef PL_HAS_DEFLATE
 
+#include "base/inflate.h"
 #include "base/memory.h"
 #include "image/codecs/png_rows.h"
-
-#include <libdeflate.h>
 
 enum {
     DEPTH_AT = 24,
@@ -52,11 +51,9 @@ static size_t join_stream(pl_span file, uint8_t *stream) {
 static bool inflate_rows(pl_decoding *decoding, uint8_t *rows, size_t size) {
     uint8_t *stream = pl_allocate(decoding->load, decoding->bytes.size, 1);
     size_t stream_size = stream ? join_stream(decoding->bytes, stream) : 0;
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    bool is_whole = stream_size > 0 && inflater &&
-                    libdeflate_zlib_decompress(inflater, stream, stream_size, rows, size, NULL) ==
-                        LIBDEFLATE_SUCCESS;
-    libdeflate_free_decompressor(inflater);
+    bool is_whole =
+        stream_size > 0 && pl_inflate(decoding->load, PL_DEFLATE_ZLIB,
+                                      (pl_span){(char *)stream, stream_size}, rows, size);
     pl_release(decoding->load, stream);
     return is_whole;
 }

@@ -1,31 +1,9 @@
-/* stb_image, compiled into this file alone so that none of its names is exported. */
+/* The steps of the codecs that decode through stb_image. */
+#include "base/stb.h"
 #include "image/codecs/codecs.h"
-#include "image/codecs/heap.h"
 
 #include <limits.h>
 #include <stdlib.h>
-
-#ifndef __clang_analyzer__ /* which has only this project's code to judge */
-#define STB_IMAGE_IMPLEMENTATION
-#define STB_IMAGE_STATIC
-#endif
-#define STBI_NO_STDIO
-#define STBI_NO_LINEAR
-#define STBI_ONLY_BMP
-#if !defined(PL_HAS_SPNG) && !defined(PL_HOST_DECODES)
-#define STBI_ONLY_PNG
-#endif
-#if !defined(PL_HAS_TURBOJPEG) && !defined(PL_HOST_DECODES)
-#define STBI_ONLY_JPEG
-#endif
-#define STBI_ASSERT(condition) ((void)0)
-#define STBI_MALLOC(size) pl_heap_calloc(size, 1)
-#define STBI_REALLOC pl_heap_realloc
-#define STBI_FREE pl_heap_free
-#ifdef __GNUC__
-#pragma GCC diagnostic ignored "-Wunused-function"
-#endif
-#include <stb_image.h>
 
 /* stb_image takes what lies past the end of a file for zeros, so it is watched as it reads. */
 typedef struct stream {

@@ -1,6 +1,7 @@
 /* Checks the framing of a PNG or JPEG file, and cuts out EXIF data that would turn it. */
 #include "write/images/embedding.h"
 
+#include "base/inflate.h"
 #include "image/codecs/jpeg_segments.h"
 
 #include <string.h>
@@ -40,50 +41,18 @@ static bool turns_picture(const uint8_t *exif, size_t size) {
 
 /* ---- PNG ----------------------------------------------------------------------------------- */
 
-/* Row n has the CRC-32 of each byte when n zeros follow it, so eight bytes take one step. */
-typedef struct crc_table {
-    uint32_t rows[8][256];
-} crc_table;
-
-static void fill_crc_table(crc_table *table) {
-    for (uint32_t byte = 0; byte < 256; byte++) {
-        uint32_t crc = byte;
-        for (size_t bit = 0; bit < 64; bit++) {
-            crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320 : 0);
-            table->rows[bit / 8][byte] = crc;
-        }
-    }
-}
-
-static uint32_t crc_of(const crc_table *table, const uint8_t *bytes, size_t size) {
-    uint32_t crc = UINT32_MAX;
-    for (; size >= 8; size -= 8, bytes += 8) {
-        uint64_t pending = crc;
-        crc = 0;
-        for (size_t i = 0; i < 8; i++) {
-            crc ^= table->rows[7 - i][(uint8_t)(pending >> 8 * i) ^ bytes[i]];
-        }
-    }
-    for (size_t i = 0; i < size; i++) {
-        crc = crc >> 8 ^ table->rows[0][(uint8_t)crc ^ bytes[i]];
-    }
-    return ~crc;
-}
-
 /* A chunk is its data's size, its name, the data, and a checksum of the last two. */
 bool pl_prepare_png(uint8_t *bytes, size_t *size) {
     enum {
         SIGNATURE_SIZE = 8,
         FRAMING_SIZE = 12
     };
-    crc_table table;
-    fill_crc_table(&table);
     bool has_cut = false;
     for (size_t at = SIGNATURE_SIZE; at + FRAMING_SIZE <= *size;) {
         size_t data_size = number_at(bytes + at, 4, true);
         const uint8_t *name = bytes + at + 4;
         if (data_size > *size - at - FRAMING_SIZE ||
-            crc_of(&table, name, 4 + data_size) != number_at(name + 4 + data_size, 4, true)) {
+            pl_crc32(name, 4 + data_size) != number_at(name + 4 + data_size, 4, true)) {
             return false;
         }
         if (memcmp(name, "IEND", 4) == 0) {

@@ -2,8 +2,8 @@
 #include "write/images/png.h"
 
 #include "base/diagnostics.h"
+#include "base/heap.h"
 #include "base/memory.h"
-#include "image/codecs/heap.h"
 
 typedef struct used_channels {
     bool color, alpha;

@@ -1,7 +1,7 @@
 /* A record's numbers, from however the file packs them to the type that the caller wants. */
+#include "base/inflate.h"
 #include "base/limits.h"
 #include "base/memory.h"
-#include "formats/fbx/syntax/inflate.h"
 #include "formats/fbx/syntax/numbers.h"
 #include "formats/fbx/syntax/parser.h"
 
@@ -83,14 +83,23 @@ static void convert_plain(const output *out, const char *bytes) {
     }
 }
 
+static bool inflate_array(const output *out, void *plain, size_t size) {
+    const pl_fbx_record *record = out->record;
+    pl_load *load = out->document->load;
+    return pl_inflate(load, PL_DEFLATE_ZLIB, record->array->bytes, plain, size) ||
+           pl_fail(load, PLINTH_ERROR_DATA, pl_fbx_place(out->document, record),
+                   "the record \"%.*s\" is damaged: it doesn't inflate to its %zu numbers",
+                   PL_SPAN_ARGS(record->name), record->array->count);
+}
+
 static bool convert_deflated(const output *out) {
     const pl_fbx_array *array = out->record->array;
     size_t size = array->count * pl_fbx_number_size(array->letter);
     if (needs_no_conversion(out)) {
-        return pl_fbx_inflate(out->document, out->record, out->items, size);
+        return inflate_array(out, out->items, size);
     }
     char *plain = pl_allocate(out->document->load, array->count, pl_fbx_number_size(array->letter));
-    if (!plain || !pl_fbx_inflate(out->document, out->record, plain, size)) {
+    if (!plain || !inflate_array(out, plain, size)) {
         return false;
     }
     convert_plain(out, plain);

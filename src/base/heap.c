@@ -1,4 +1,4 @@
-#include "image/codecs/heap.h"
+#include "base/heap.h"
 
 #include "base/memory.h"
 

@@ -1,6 +1,6 @@
 /* A load's memory in the shape of malloc, for libraries whose hooks take no user pointer. */
-#ifndef PL_IMAGE_CODECS_HEAP_H
-#define PL_IMAGE_CODECS_HEAP_H
+#ifndef PL_BASE_HEAP_H
+#define PL_BASE_HEAP_H
 
 #include "base/load.h"
 

@@ -1,0 +1,92 @@
+/* Copies XML, and escapes what its writer should have. */
+#include "text/xml/mend.h"
+
+#include "base/memory.h"
+#include "base/utf8.h"
+#include "text/words.h"
+#include "text/xml/xml.h"
+
+typedef struct mender {
+    pl_span left;
+    char *out; /* NULL while the size is measured */
+    size_t size;
+} mender;
+
+static void put(mender *m, pl_span bytes) {
+    if (m->out) {
+        memcpy(m->out + m->size, bytes.start, bytes.size);
+    }
+    m->size += bytes.size;
+}
+
+static void replace(mender *m, size_t size, pl_span replacement) {
+    put(m, replacement);
+    m->left = (pl_span){m->left.start + size, m->left.size - size};
+}
+
+static bool is_at(const mender *m, const char *text) {
+    return pl_span_starts_with(m->left, pl_span_of(text));
+}
+
+static void copy_character(mender *m) {
+    pl_character c = pl_first_character(m->left.start, m->left.size);
+    uint32_t code = c.code_point;
+    if ((code < ' ' && code != '\t' && code != '\n' && code != '\r') || code >> 1 == 0x7FFF) {
+        replace(m, c.size, pl_span_of(" "));
+    } else if (!c.valid) {
+        const char latin1[] = {(char)(0xC0 | code >> 6), (char)(0x80 | (code & 0x3F))};
+        replace(m, 1, (pl_span){latin1, 2});
+    } else {
+        replace(m, c.size, (pl_span){m->left.start, c.size});
+    }
+}
+
+static void drop_through(mender *m, const char *ending) {
+    for (size_t rest = pl_xml_skip_past(m->left, ending).size; m->left.size > rest;) {
+        replace(m, 1, (pl_span){m->left.start, is_at(m, "\n") || is_at(m, "\r")});
+    }
+}
+
+static bool is_at_reference(const mender *m) {
+    pl_span near_by = {m->left.start, PL_MIN(m->left.size, sizeof "&#x0010FFFF;")};
+    const char *end = memchr(near_by.start, ';', near_by.size);
+    pl_span name = pl_span_between(near_by.start + 1, end ? end : near_by.start + 1);
+    return pl_span_is_among(name, "amp lt gt quot apos") || (name.size > 1 && name.start[0] == '#');
+}
+
+static void mend(mender *m) {
+    bool is_in_tag = false;
+    char quote = 0;
+    while (m->left.size > 0) {
+        char c = m->left.start[0];
+        if (c == '&' && !is_at_reference(m)) {
+            replace(m, 1, pl_span_of("&amp;"));
+        } else if (c == '<' && quote) {
+            replace(m, 1, pl_span_of("&lt;"));
+        } else if (c == '<' && (is_at(m, "<!--") || is_at(m, "<?"))) {
+            drop_through(m, is_at(m, "<?") ? "?>" : "-->");
+        } else if (c == '<' && is_at(m, "<![CDATA[")) {
+            for (size_t rest = pl_xml_skip_past(m->left, "]]>").size; m->left.size > rest;) {
+                copy_character(m);
+            }
+        } else {
+            if (is_in_tag && (c == '"' || c == '\'') && (!quote || c == quote)) {
+                quote = (char)(quote ? 0 : c);
+            }
+            is_in_tag = c == '<' || (is_in_tag && (quote || c != '>'));
+            copy_character(m);
+        }
+    }
+}
+
+bool pl_xml_mend(pl_load *load, pl_span *text) {
+    pl_span whole = pl_skip_byte_order_mark(*text);
+    mender measured = {.left = whole};
+    mend(&measured);
+    mender copy = {.left = whole, .out = pl_allocate(load, measured.size, 1)};
+    if (copy.out) {
+        mend(&copy);
+        *text = (pl_span){copy.out, copy.size};
+    }
+    return copy.out != NULL;
+}

@@ -1,0 +1,16 @@
+/* Many exporters print their XML, with names and paths as the artist typed them. This makes such
+ * text well formed, on the same lines:
+ *
+ * - a byte that is not UTF-8 is read as Latin-1, and a control character as a space;
+ * - an '&' that starts no reference, and a '<' in an attribute's value, stand for themselves;
+ * - comments and the declaration, which may be misplaced or name the wrong encoding, are dropped.
+ */
+#ifndef PL_TEXT_XML_MEND_H
+#define PL_TEXT_XML_MEND_H
+
+#include "base/span.h"
+
+/* Replaces `text` with a copy in UTF-8. False if the load failed. */
+bool pl_xml_mend(pl_load *load, pl_span *text);
+
+#endif
