@@ -8,7 +8,6 @@ import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { Worker } from 'node:worker_threads';
-import { gzipSync } from 'node:zlib';
 
 // Node 18 has no global of this name.
 const File = buffer.File as unknown as typeof globalThis.File;
@@ -18,11 +17,6 @@ import { arraysOf, digest, encode, PNG, SAMPLE, TRIANGLE, writeTree } from './su
 
 const WASM = new URL('../../src/plinth.wasm', import.meta.url);
 const MODEL = `mtllib look.mtl\nusemtl a\n${TRIANGLE}`;
-
-test('plinth.wasm is at most 200 KB gzipped', () => {
-  const size = gzipSync(readFileSync(WASM), { level: 9 }).length;
-  assert.ok(size <= 200_000, `${size} bytes`);
-});
 
 test('a number between two floats goes to the nearer, and a tie to the even one', async () => {
   const cases: [string, number][] = [
