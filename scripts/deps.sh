@@ -10,7 +10,7 @@ needs_of() {
     build) echo cc:gcc libc6-dev cmake:cmake libgl-dev \
         libspng-dev libdeflate-dev libturbojpeg0-dev libwebp-dev libstb-dev libzstd-dev \
         libexpat1-dev libtiff-dev libtinyexr-dev \
-        libassimp-dev libmeshoptimizer-dev libdraco-dev c++:g++ libjsmn-dev \
+        libassimp-dev libmeshoptimizer-dev libdraco-dev c++:g++ \
         libepoxy-dev libsdl2-dev libcglm-dev libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri ;;
     test) echo libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \
         git:git make:make ninja:ninja-build xvfb xauth xdotool imagemagick assimp-testmodels \
@@ -23,14 +23,14 @@ needs_of() {
     coverage) echo gcovr:gcovr ;;
     package) echo dpkg-dev file:file python3:python3 ;;
     peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
-    mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libjsmn-dev libstb-dev libcglm-dev ;;
+    mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libstb-dev libcglm-dev ;;
     # The preloader keeps the heap off fixed addresses. Without it, 1 start in 3,000 fails.
     windows) echo wine wine64 wine64-preloader xvfb xauth xdotool imagemagick \
         python3:python3 ;;
-    web) echo clang lld binaryen wasi-libc libclang-rt-dev-wasm32 libjsmn-dev libstb-dev cmake:cmake \
+    web) echo clang lld binaryen wasi-libc libclang-rt-dev-wasm32 libstb-dev cmake:cmake \
         node:nodejs npm:npm ;;
     browser) echo chromium:chromium python3:python3 ;;
-    arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libjsmn-dev libstb-dev \
+    arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libstb-dev \
         cmake:cmake python3:python3 ;;
     motion) echo blender:blender python3-numpy ;;
     bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth ;;

@@ -54,10 +54,7 @@ const char *plinth_features(void) {
 #ifdef PL_HAS_WEBP
                                    " webp"
 #endif
-                                   " bmp tga dds ktx ktx2"
-#ifdef PL_HAS_JSMN
-                                   " gltf"
-#endif
+                                   " bmp tga dds ktx ktx2 gltf"
 #ifdef PL_HAS_ZSTD
                                    " zstd"
 #endif

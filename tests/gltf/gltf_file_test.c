@@ -41,7 +41,6 @@ static void test_escapes_are_undone_and_extras_stay_json(void **state) {
     assert_string_equal(scene->nodes[0]->extras, "{\"a b\":[1,\"x\\\"\\u0009\\\\\",{}]}");
     assert_string_equal(scene->extras, "\"top\"");
     plinth_scene_free(scene);
-    need_feature("gltf");
     plinth_scene_free(
         load_text("\xEF\xBB\xBF {\"nodes\":[{}],\"asset\":{\"version\":\"2.1\"}}\r\n", NULL));
 }
@@ -59,7 +58,6 @@ static void test_deep_json_is_refused(void **state) {
 
 static void test_versions_and_required_extensions(void **state) {
     (void)state;
-    need_feature("gltf");
     assert_cause(load_bad_text("{\"asset\":{\"version\":\"1.0\"}}", NULL), "again as glTF 2.0");
     assert_cause(load_bad_text("{\"asset\":{\"version\":\"2.1\",\"minVersion\":\"2.1\"}}", NULL),
                  "asset.minVersion is '2.1'");
@@ -94,7 +92,6 @@ static size_t add_chunk(char *file, size_t at, const char *type, const void *byt
 
 static void test_a_glb_loads_whole_and_never_when_cut(void **state) {
     (void)state;
-    need_feature("gltf");
     char file[512] = "glTF\2";
     size_t size = add_chunk(file, 12, "JSON", ONE_TRIANGLE(""), sizeof ONE_TRIANGLE(""));
     size = add_chunk(file, size, "NOTE", "abcd", 4);
@@ -120,7 +117,6 @@ static void test_a_glb_loads_whole_and_never_when_cut(void **state) {
 }
 
 static void test_buffers_are_found_within_reach(void **state) {
-    need_feature("gltf");
     const char *path = folder_write(*state, "in/a.GLTF", ONE_TRIANGLE("\"uri\":\"a%20b.bin\","));
     plinth_error error;
     assert_null(plinth_load_file(path, NULL, &error));

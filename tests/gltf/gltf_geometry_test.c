@@ -24,7 +24,6 @@ static const buffer square = {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 0}},
 /* Accessors 0 to 2 are the buffer's, 3 is its first triangle, and 4 is `accessor`. */
 static const plinth_scene *load(void **state, const buffer *data, const char *primitives,
                                 const char *accessor, plinth_error *error) {
-    need_feature("gltf");
     test_text text = {0};
     text_add(&text,
              "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}],"

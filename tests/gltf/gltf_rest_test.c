@@ -20,7 +20,6 @@ static const gltf_floats rig_data[] = {
 
 static void a_skinned_mesh_is_where_its_joints_put_it(void **state) {
     (void)state;
-    need_feature("gltf");
     const plinth_scene *scene = load_gltf(SCALED_RIG("'translation':[300,0,0]"), rig_data, NULL);
     assert_vector(scene->bounds.min, 1e-5F, 3, 0, 0);
     assert_vector(scene->draws[0]->bounds.max, 1e-5F, 5, 1, 0);
@@ -43,7 +42,6 @@ static const gltf_floats folding_data[] = {
 
 static void resting_morph_weights_count(void **state) {
     (void)state;
-    need_feature("gltf");
     const plinth_scene *scene = load_gltf(FOLDING(4), folding_data, NULL);
     assert_vector(scene->bounds.max, 0, 1, 1, 4);
     plinth_scene_free(scene);
@@ -62,7 +60,6 @@ static void assert_morphed_normal(const plinth_draw *draw, size_t corner, const 
 
 static void flat_normals_follow_a_morph(void **state) {
     (void)state;
-    need_feature("gltf");
     const plinth_options variants[] = {
         {0}, {.clockwise = true}, {.left_handed = true}, {.indices = PLINTH_INDICES_NONE}};
     const float third = sqrtf(1.0F / 3);
@@ -80,7 +77,6 @@ static void flat_normals_follow_a_morph(void **state) {
 
 static void smooth_normals_follow_it_too(void **state) {
     (void)state;
-    need_feature("gltf");
     const plinth_scene *scene =
         load_gltf(FOLDING(0), folding_data, &(plinth_options){.normals = PLINTH_NORMALS_SMOOTH});
     assert_int_equal(scene->draws[0]->vertex_count, 4);
@@ -91,7 +87,6 @@ static void smooth_normals_follow_it_too(void **state) {
 
 static void a_hidden_node_has_a_mesh_and_no_draws(void **state) {
     (void)state;
-    need_feature("gltf");
     const plinth_scene *scene =
         load_gltf(GLTF_MESH "'nodes':[{'mesh':0},{'children':[2],'extensions':{"
                             "'KHR_node_visibility':{'visible':false}}},{'mesh':0,'scale':[9,9,9]}]",
@@ -106,7 +101,6 @@ static void a_hidden_node_has_a_mesh_and_no_draws(void **state) {
 
 static void a_tiles_centre_is_its_origin(void **state) {
     (void)state;
-    need_feature("gltf");
     const plinth_scene *scene =
         load_gltf(GLTF_MESH "'nodes':[{'mesh':0}],'extensionsRequired':['CESIUM_RTC'],"
                             "'extensions':{'CESIUM_RTC':{'center':[6378137.25,2,3]}}",

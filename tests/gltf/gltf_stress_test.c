@@ -15,7 +15,6 @@ typedef struct file {
 
 /* Takes over the members, which have ' in place of ". */
 static file make_glb(test_text *json, const void *binary, size_t size) {
-    need_feature("gltf");
     text_add(json, ",'asset':{'version':'2.0'},'buffers':[{'byteLength':%zu}]}    ", size);
     for (char *quote = json->bytes; (quote = strchr(quote, '\'')) != NULL;) {
         *quote = '"';

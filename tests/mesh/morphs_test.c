@@ -98,7 +98,6 @@ static void add_long(test_text *text, const char *key, test_text more) {
 
 /* The first target has weight 1 at rest. */
 static char *sheet_text(sheet shape, bool moves_all) {
-    need_feature("gltf");
     document file = {0};
     test_text text = {0}, targets = {0}, weights = {0};
     text_add(&text, "{'asset':{'version':'2.0'},'nodes':[{'mesh':0}],'accessors':[");

@@ -21,7 +21,6 @@ static size_t width_of(const char *type) {
 }
 
 test_text gltf_text(const char *members, const gltf_floats *data) {
-    need_feature("gltf");
     test_text text = {0};
     text_add(&text, "{'asset':{'version':'2.0'},\n");
     for (size_t i = 0, size = strlen(members); i < size; i += 1000) {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-/* ---- Escapes, which jsmn has checked ------------------------------------------------------- */
+/* ---- Escapes, which the tokenizer has checked ---------------------------------------------- */
 
 static uint32_t four_hex_digits(const char *at) {
     uint32_t value = 0;
@@ -76,7 +76,7 @@ bool pl_json_unescapes_to(pl_span spelling, pl_span ascii) {
 
 typedef PL_ARRAY(char) characters;
 
-/* Leaves out the blanks, and escapes the control characters that jsmn lets pass in a string. */
+/* Leaves out the blanks, and escapes the control characters that a string may hold. */
 static bool append_value(pl_load *load, characters *out, pl_json value) {
     pl_span text = pl_json_spelling(value);
     bool quoted = pl_json_type_of(value) == PL_JSON_STRING;

@@ -16,11 +16,14 @@
 static const pl_json absent = {0};
 
 pl_json_type pl_json_type_of(pl_json value) {
-    return pl_json_exists(value) ? (pl_json_type)pl_json_token_of(value)->type : PL_JSON_ABSENT;
+    return pl_json_exists(value) ? (pl_json_type)(pl_json_token_of(value)->kind % PL_JSON_ITEM)
+                                 : PL_JSON_ABSENT;
 }
 
 uint32_t pl_json_count(pl_json container) {
-    return pl_json_type_of(container) >= PL_JSON_ARRAY ? pl_json_token_of(container)->count : 0;
+    return pl_json_type_of(container) >= PL_JSON_ARRAY
+               ? pl_json_token_of(container)->kind / PL_JSON_ITEM
+               : 0;
 }
 
 pl_json pl_json_first(pl_json container) {
@@ -43,13 +46,21 @@ static pl_json unless_null(pl_json value) {
 
 pl_span pl_json_spelling(pl_json value) {
     const pl_json_token *token = pl_json_token_of(value);
-    return (pl_span){value.document->text.start + token->start, token->end - token->start};
+    return (pl_span){value.document->text.start + token->start, token->size};
+}
+
+static uint32_t end_of(pl_json value) {
+    return pl_json_token_of(value)->start + pl_json_token_of(value)->size;
+}
+
+static bool has_escapes(pl_json string) {
+    return pl_json_token_of(string)->kind == PL_JSON_ESCAPED_STRING;
 }
 
 static bool spells(pl_json string, pl_span wanted) {
     pl_span spelling = pl_json_spelling(string);
-    return pl_json_token_of(string)->has_escapes ? pl_json_unescapes_to(spelling, wanted)
-                                                 : pl_span_equals(spelling, wanted);
+    return has_escapes(string) ? pl_json_unescapes_to(spelling, wanted)
+                               : pl_span_equals(spelling, wanted);
 }
 
 bool pl_json_is(pl_json value, const char *string) {
@@ -86,8 +97,8 @@ pl_json pl_json_get(pl_json object, const char *key) {
     const pl_json_token *tokens = object.document->tokens;
     for (uint32_t at = pl_json_first(object).token; at > 0; at = tokens[at].next) {
         /* The length alone rules out most names. */
-        bool may_match = tokens[at].end - tokens[at].start == wanted.size || tokens[at].has_escapes;
         pl_json name = {object.document, at};
+        bool may_match = tokens[at].size == wanted.size || has_escapes(name);
         if (may_match && spells(name, wanted)) {
             pl_json value = pl_json_value_of(name);
             return spend_effort(object.document, effort_to_read(value)) ? unless_null(value)
@@ -103,8 +114,8 @@ pl_json pl_json_extension(pl_json object, const char *name) {
 
 pl_json pl_json_step_into(pl_json within, pl_json at) {
     at.token++;
-    bool is_within = at.token < at.document->token_count &&
-                     pl_json_token_of(at)->start < pl_json_token_of(within)->end;
+    bool is_within =
+        at.token < at.document->token_count && pl_json_token_of(at)->start < end_of(within);
     return is_within ? at : absent;
 }
 
@@ -121,7 +132,7 @@ pl_json pl_json_key_of(pl_json value) {
     if (value.token == 0 || pl_json_type_of(before) != PL_JSON_STRING) {
         return absent;
     }
-    uint32_t gap = pl_json_token_of(before)->end;
+    uint32_t gap = end_of(before);
     return memchr(value.document->text.start + gap, ':', pl_json_token_of(value)->start - gap)
                ? before
                : absent;
@@ -291,7 +302,7 @@ bool pl_json_string(pl_json object, const char *key, pl_span *value) {
         return true;
     }
     *value = pl_json_spelling(found);
-    return !pl_json_token_of(found)->has_escapes || pl_json_unescape(found.document->load, value);
+    return !has_escapes(found) || pl_json_unescape(found.document->load, value);
 }
 
 /* ---- Messages ------------------------------------------------------------------------------ */
