@@ -1,5 +1,6 @@
 #include "support/report.h"
 
+#include "base/compiler.h"
 #include "support/platform.h"
 #include "support/text.h"
 
@@ -10,7 +11,7 @@ enum {
     MESSAGE_SIZE = 2048
 };
 
-static _Thread_local FILE *diversion;
+static PL_THREAD_LOCAL FILE *diversion;
 
 void report_into(FILE *stream) {
     diversion = stream;

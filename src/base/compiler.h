@@ -5,7 +5,14 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__GNUC__)
+/* GCC and clang speak GNU C, and MSVC doesn't. With PL_PLAIN_C, clang takes MSVC's branches. */
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(PL_PLAIN_C)
+#define PL_GNU_C 1
+#else
+#define PL_GNU_C 0
+#endif
+
+#if PL_GNU_C
 /* For a hot function whose callers pass constants, so that each gets a copy fitted to them. */
 #if defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__)
 #define PL_SPECIALIZED static inline
@@ -13,6 +20,7 @@
 #define PL_SPECIALIZED static inline __attribute__((always_inline))
 #endif
 #define PL_NOINLINE __attribute__((noinline))
+#define PL_THREAD_LOCAL _Thread_local
 #define PL_UNROLLED _Pragma("GCC unroll 32")
 #define PL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define PL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -26,10 +34,15 @@
 #include <intrin.h>
 #define PL_SPECIALIZED static __forceinline
 #define PL_NOINLINE __declspec(noinline)
+#define PL_THREAD_LOCAL __declspec(thread)
 #define PL_UNROLLED
 #define PL_LIKELY(condition) (condition)
 #define PL_UNLIKELY(condition) (condition)
+#ifdef _M_X64
+#define PL_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
 #define PL_PREFETCH(address) ((void)(address))
+#endif
 #define PL_PRINTF(format_at, values_at)
 #endif
 
@@ -42,12 +55,33 @@
 
 /* The place of the lowest set bit. `bits` must not be zero. */
 static inline unsigned pl_lowest_bit(uint64_t bits) {
-#if defined(__GNUC__)
+#if PL_GNU_C
     return (unsigned)__builtin_ctzll(bits);
-#else
+#elif defined(_WIN64)
     unsigned long place;
     _BitScanForward64(&place, bits);
     return place;
+#else
+    unsigned long place;
+    unsigned skipped = (uint32_t)bits ? 0 : 32;
+    _BitScanForward(&place, (uint32_t)(bits >> skipped));
+    return skipped + place;
+#endif
+}
+
+/* The place of the highest set bit. `bits` must not be zero. */
+static inline unsigned pl_highest_bit(uint64_t bits) {
+#if PL_GNU_C
+    return 63 - (unsigned)__builtin_clzll(bits);
+#elif defined(_WIN64)
+    unsigned long place;
+    _BitScanReverse64(&place, bits);
+    return place;
+#else
+    unsigned long place;
+    unsigned skipped = bits >> 32 ? 32 : 0;
+    _BitScanReverse(&place, (uint32_t)(bits >> skipped));
+    return skipped + place;
 #endif
 }
 

@@ -1,23 +1,81 @@
+/* Asks the processor which vector instructions it has. */
 #include "base/cpu.h"
 
-pl_cpu pl_pick_cpu(plinth_simd widest) {
-#if PL_X86
+#if PL_X86 && defined(_MSC_VER)
+
+#include "base/intrinsics.h"
+
+#include <intrin.h>
+#include <stdatomic.h>
+
+static bool has_all(uint64_t bits, uint64_t wanted) {
+    return (bits & wanted) == wanted;
+}
+
+/* The bits are those of Intel's manual, under CPUID and XGETBV. */
+static pl_cpu ask_processor(void) {
+    enum {
+        EAX,
+        EBX,
+        ECX,
+        OSXSAVE_AND_AVX = 1 << 27 | 1 << 28,
+        BMI_AND_AVX2 = 1 << 3 | 1 << 5 | 1 << 8,
+        VBMI_AND_VBMI2 = 1 << 1 | 1 << 6,
+        AVX_REGISTERS = 0x06,
+        AVX512_REGISTERS = 0xE6
+    };
+    const uint32_t avx512_f_dq_bw_vl = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31;
+    int highest[4];
+    int basic[4];
+    int extended[4];
+    __cpuid(highest, 0);
+    __cpuid(basic, 1);
+    if (highest[EAX] < 7 || !has_all((uint32_t)basic[ECX], OSXSAVE_AND_AVX)) {
+        return PL_CPU_SCALAR;
+    }
+    __cpuidex(extended, 7, 0);
+    uint64_t saved = _xgetbv(0); /* the registers that the system keeps for each thread */
+    if (!has_all(saved, AVX_REGISTERS) || !has_all((uint32_t)extended[EBX], BMI_AND_AVX2)) {
+        return PL_CPU_SCALAR;
+    }
+    bool avx512 = has_all(saved, AVX512_REGISTERS) &&
+                  has_all((uint32_t)extended[EBX], avx512_f_dq_bw_vl) &&
+                  has_all((uint32_t)extended[ECX], VBMI_AND_VBMI2);
+    return avx512 ? PL_CPU_AVX512 : PL_CPU_AVX2;
+}
+
+/* In a virtual machine, asking takes longer than a small load, and the answer never changes. */
+static pl_cpu widest_here(void) {
+    static atomic_int answer_plus_one;
+    if (atomic_load(&answer_plus_one) == 0) {
+        atomic_store(&answer_plus_one, (int)ask_processor() + 1);
+    }
+    return (pl_cpu)(atomic_load(&answer_plus_one) - 1);
+}
+
+#elif PL_X86
+
+static pl_cpu widest_here(void) {
     /* A load may be called from a constructor that runs before the compiler's own. */
     __builtin_cpu_init();
-    if (widest == PLINTH_SIMD_NONE || !__builtin_cpu_supports("avx2") ||
-        !__builtin_cpu_supports("bmi2")) {
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) {
         return PL_CPU_SCALAR;
     }
     bool avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
                   __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
                   __builtin_cpu_supports("avx512vbmi2");
-    return avx512 && widest != PLINTH_SIMD_AVX2 ? PL_CPU_AVX512 : PL_CPU_AVX2;
-#elif PL_ARM
-    return widest == PLINTH_SIMD_NONE ? PL_CPU_SCALAR : PL_CPU_NEON;
-#elif PL_WASM
-    return widest == PLINTH_SIMD_NONE ? PL_CPU_SCALAR : PL_CPU_SIMD128;
+    return avx512 ? PL_CPU_AVX512 : PL_CPU_AVX2;
+}
+
 #else
-    (void)widest;
-    return PL_CPU_SCALAR;
+
+static pl_cpu widest_here(void) {
+    return PL_ARM ? PL_CPU_NEON : PL_WASM ? PL_CPU_SIMD128 : PL_CPU_SCALAR;
+}
+
 #endif
+
+pl_cpu pl_pick_cpu(plinth_simd widest) {
+    pl_cpu cpu = widest == PLINTH_SIMD_NONE ? PL_CPU_SCALAR : widest_here();
+    return cpu == PL_CPU_AVX512 && widest == PLINTH_SIMD_AVX2 ? PL_CPU_AVX2 : cpu;
 }

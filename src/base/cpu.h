@@ -3,6 +3,8 @@
 #ifndef PL_BASE_CPU_H
 #define PL_BASE_CPU_H
 
+#include "base/compiler.h"
+
 #include <plinth/plinth.h>
 
 /* From the narrowest to the widest. */
@@ -14,19 +16,25 @@ typedef enum pl_cpu {
     PL_CPU_AVX512
 } pl_cpu;
 
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(PL_NO_VECTORS)
+#if (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC) && !defined(PL_NO_VECTORS)
 #define PL_X86 1
-#define PL_FOR_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
-#define PL_FOR_AVX512                                                                              \
-    __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,"         \
-                          "avx512vbmi,avx512vbmi2")))
 #else
 #define PL_X86 0
-#define PL_FOR_AVX2
 #endif
 
+/* MSVC takes any intrinsic in any function. */
+#if PL_X86 && (defined(__GNUC__) || defined(__clang__))
+#define PL_FOR_X86(features) __attribute__((target(features)))
+#else
+#define PL_FOR_X86(features)
+#endif
+#define PL_FOR_AVX2 PL_FOR_X86("avx2,bmi,bmi2,lzcnt,popcnt")
+#define PL_FOR_AVX512                                                                              \
+    PL_FOR_X86("avx2,bmi,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,"         \
+               "avx512vbmi2")
+
 /* Every 64-bit ARM processor has NEON, so its code needs no mark. */
-#if defined(__aarch64__) && defined(__ARM_NEON) && defined(__GNUC__)
+#if (defined(__aarch64__) && defined(__ARM_NEON)) || defined(_M_ARM64)
 #define PL_ARM 1
 #else
 #define PL_ARM 0

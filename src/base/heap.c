@@ -8,7 +8,7 @@ typedef struct prefix {
 } prefix;
 
 /* It only stands in for an argument: it is set before each use, and carries nothing over. */
-static _Thread_local pl_load *current_load;
+static PL_THREAD_LOCAL pl_load *current_load;
 
 void pl_use_heap_of(pl_load *load) {
     current_load = load;

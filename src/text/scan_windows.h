@@ -61,7 +61,7 @@ KERNEL step_result step_floats(cursor *at, bool plain_only) {
         at->end = at->window + 1;
         return FINISHED;
     }
-    unsigned last = 63 - (unsigned)__builtin_clzll(separators);
+    unsigned last = pl_highest_bit(separators);
     words &= bits_below(last);
     if (PL_UNLIKELY(count_bits(words & ~(words << 1)) > 8)) {
         last = end_of_eight(words & ~(words << 1));

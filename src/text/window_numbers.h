@@ -6,6 +6,7 @@
 #ifndef PL_TEXT_WINDOW_NUMBERS_H
 #define PL_TEXT_WINDOW_NUMBERS_H
 
+#include "base/intrinsics.h"
 #include "text/padded_number.h"
 
 /* Each of these masks has one bit for each number, unless it says otherwise. */
@@ -48,7 +49,7 @@ KERNEL uint64_t digit_bytes(window bytes) {
 }
 
 KERNEL unsigned count_bits(uint64_t bits) {
-    return (unsigned)__builtin_popcountll(bits);
+    return pl_kernel_count_bits(bits);
 }
 
 /* Moves each cursor past one byte of `class`, if it is on one. */
@@ -81,43 +82,35 @@ KERNEL bool find_plain_floats(window bytes, uint64_t words, plain_floats *plain)
     return !((reached ^ ends) | (first_digits & ~plain->digits) | runs_of_eight(plain->digits));
 }
 
-typedef int32_t int_lanes __attribute__((vector_size(32)));
-typedef uint64_t word_lanes __attribute__((vector_size(32)));
-typedef float float_lanes __attribute__((vector_size(32)));
-typedef double double_lanes __attribute__((vector_size(64)));
-
-#define TO_DOUBLES(lanes) __builtin_convertvector(lanes, double_lanes)
-
-/* Bounds on eight magnitudes. */
-typedef struct estimates {
-    double_lanes low, high;
-} estimates;
+/* Eight long numbers: each is (whole + first / 1e8 + second / 1e16) * 10^power. */
+typedef struct long_floats {
+    int32_t whole[8], first[8], second[8], powers[8];
+    double left_out; /* the most that further digits may add, before the power */
+    bool has_powers;
+    uint32_t negative, present; /* a bit for each; the absent ones hold nothing of use */
+} long_floats;
 
 /* Reads up to 16 digits of each fraction. */
-KERNEL void estimate_mantissas(window bytes, const char *text, const plain_floats *plain,
-                               estimates *out) {
+KERNEL void read_mantissas(window bytes, const char *text, const plain_floats *plain,
+                           long_floats *out) {
     uint64_t first_eights = skip_one(plain->points, plain->dots);
     uint64_t eights = runs_of_eight(plain->digits);
     uint64_t full = first_eights & eights >> 7;
     uint64_t second_eights = full << 8 | skip_all(first_eights ^ full, plain->digits);
-    int_lanes whole;
-    int_lanes first;
-    int_lanes second = {0};
-    convert_integers(bytes, text, &(plain_integers){plain->digits, plain->points, 0},
-                     (int32_t *)&whole);
-    convert_fractions(bytes, text, plain->digits, first_eights, (int32_t *)&first);
+    convert_integers(bytes, text, &(plain_integers){plain->digits, plain->points, 0}, out->whole);
+    convert_fractions(bytes, text, plain->digits, first_eights, out->first);
     if (full) {
-        convert_fractions(bytes, text, plain->digits, second_eights, (int32_t *)&second);
+        convert_fractions(bytes, text, plain->digits, second_eights, out->second);
+    } else {
+        memset(out->second, 0, sizeof out->second);
     }
-    bool cut_short = (eights & eights << 9) != 0;
-    out->low = TO_DOUBLES(whole) + (TO_DOUBLES(first) * 1e-8 + TO_DOUBLES(second) * 1e-16);
-    out->high = out->low + (cut_short ? 1e-16 : 0);
+    out->left_out = eights & eights << 9 ? 1e-16 : 0;
 }
 
 /* `marks` follow the mantissas: the e of some, the end of the others. False unless every exponent
  * is well formed. */
-KERNEL bool apply_exponents(window bytes, const char *text, uint64_t digits, uint64_t marks,
-                            uint64_t ends, estimates *values) {
+KERNEL bool read_exponents(window bytes, const char *text, uint64_t digits, uint64_t marks,
+                           uint64_t ends, long_floats *out) {
     uint64_t letters = marks & (bytes_equal(bytes, 'e') | bytes_equal(bytes, 'E'));
     uint64_t minuses = letters << 1 & bytes_equal(bytes, '-');
     uint64_t first_digits = skip_one(letters << 1, minuses | bytes_equal(bytes, '+'));
@@ -130,21 +123,80 @@ KERNEL bool apply_exponents(window bytes, const char *text, uint64_t digits, uin
     /* A number with no exponent reads the digits before the byte after its end, which are none. */
     plain_integers exponents = {digits, exponent_ends | other_ends << 1,
                                 skip_all(minuses << 1, digits)};
-    int_lanes powers;
-    convert_integers(bytes, text, &exponents, (int32_t *)&powers);
-    int_lanes places = powers - PL_LEAST_PLAIN_EXPONENT;
-    int_lanes in_table = (places & -(int32_t)PL_COUNT_OF(pl_plain_scales)) == 0;
-    places &= in_table;
-    double_lanes scales = {0};
-    PL_UNROLLED
-    for (int i = 0; i < 8; i++) {
-        scales[i] = pl_plain_scales[places[i]];
-    }
-    values->low *= scales;
-    /* An upper bound of -1 can't agree with any lower one. */
-    values->high = values->high * scales * TO_DOUBLES(-in_table) + TO_DOUBLES(~in_table);
+    convert_integers(bytes, text, &exponents, out->powers);
     return true;
 }
+
+/* round_long_floats bounds each number from below and above. If both bounds round to one float,
+ * then so does the number. It is false if any is left in doubt. */
+#if PL_GNU_C
+
+typedef int32_t int_lanes __attribute__((vector_size(32)));
+typedef uint64_t word_lanes __attribute__((vector_size(32)));
+typedef float float_lanes __attribute__((vector_size(32)));
+typedef double double_lanes __attribute__((vector_size(64)));
+
+#define TO_DOUBLES(lanes) __builtin_convertvector(lanes, double_lanes)
+#define TO_FLOAT_BITS(lanes) ((int_lanes) __builtin_convertvector(lanes, float_lanes))
+
+KERNEL bool round_long_floats(const long_floats *numbers, float *out) {
+    int_lanes whole;
+    int_lanes first;
+    int_lanes second;
+    memcpy(&whole, numbers->whole, sizeof whole);
+    memcpy(&first, numbers->first, sizeof first);
+    memcpy(&second, numbers->second, sizeof second);
+    double_lanes low = TO_DOUBLES(whole) + (TO_DOUBLES(first) * 1e-8 + TO_DOUBLES(second) * 1e-16);
+    double_lanes high = low + numbers->left_out;
+    if (numbers->has_powers) {
+        int_lanes places;
+        memcpy(&places, numbers->powers, sizeof places);
+        places -= PL_LEAST_PLAIN_EXPONENT;
+        int_lanes in_table = (places & -(int32_t)PL_COUNT_OF(pl_plain_scales)) == 0;
+        places &= in_table;
+        double_lanes scales = {0};
+        PL_UNROLLED
+        for (int i = 0; i < 8; i++) {
+            scales[i] = pl_plain_scales[places[i]];
+        }
+        low *= scales;
+        /* An upper bound of -1 can't agree with any lower one. */
+        high = high * scales * TO_DOUBLES(-in_table) + TO_DOUBLES(~in_table);
+    }
+    int_lanes lower = TO_FLOAT_BITS(low * (1 - PL_PLAIN_DOUBT));
+    int_lanes upper = TO_FLOAT_BITS(high * (1 + PL_PLAIN_DOUBT));
+    const int_lanes lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
+    int_lanes results = lower | (((lane_bits & (int32_t)numbers->negative) != 0) & INT32_MIN);
+    memcpy(out, &results, sizeof results);
+    word_lanes doubt =
+        (word_lanes)((lower != upper) & ((lane_bits & (int32_t)numbers->present) != 0));
+    return !(doubt[0] | doubt[1] | doubt[2] | doubt[3]);
+}
+
+#else
+
+KERNEL bool round_long_floats(const long_floats *numbers, float *out) {
+    for (uint32_t i = 0; numbers->present >> i; i++) {
+        int32_t power = numbers->has_powers ? numbers->powers[i] : 0;
+        size_t place = (size_t)(power - PL_LEAST_PLAIN_EXPONENT);
+        if (place >= PL_COUNT_OF(pl_plain_scales)) {
+            return false;
+        }
+        double low = numbers->whole[i] + (numbers->first[i] * 1e-8 + numbers->second[i] * 1e-16);
+        double high = low + numbers->left_out;
+        float lower = (float)(low * pl_plain_scales[place] * (1 - PL_PLAIN_DOUBT));
+        if (lower != (float)(high * pl_plain_scales[place] * (1 + PL_PLAIN_DOUBT))) {
+            return false;
+        }
+        uint32_t bits;
+        memcpy(&bits, &lower, sizeof bits);
+        bits |= numbers->negative >> i << 31;
+        memcpy(out + i, &bits, sizeof bits);
+    }
+    return true;
+}
+
+#endif
 
 /* Numbers with longer fractions or with exponents, as pl_try_padded_float reads them. `plain` is
  * what find_plain_floats left. False if any needs more care. */
@@ -155,23 +207,15 @@ KERNEL bool convert_long_floats(window bytes, const char *text, const plain_floa
     if ((plain->starts + plain->minuses) & (~plain->digits | runs_of_eight(plain->digits) >> 7)) {
         return false;
     }
-    estimates values;
-    estimate_mantissas(bytes, text, plain, &values);
-    if (marks != ends && !apply_exponents(bytes, text, plain->digits, marks, ends, &values)) {
+    long_floats numbers;
+    read_mantissas(bytes, text, plain, &numbers);
+    numbers.has_powers = marks != ends;
+    if (numbers.has_powers && !read_exponents(bytes, text, plain->digits, marks, ends, &numbers)) {
         return false;
     }
-    int_lanes low =
-        (int_lanes) __builtin_convertvector(values.low * (1 - PL_PLAIN_DOUBT), float_lanes);
-    int_lanes high =
-        (int_lanes) __builtin_convertvector(values.high * (1 + PL_PLAIN_DOUBT), float_lanes);
-    const int_lanes lane_bits = {1, 2, 4, 8, 16, 32, 64, 128};
-    int_lanes negative = (lane_bits & (int32_t)bits_at(plain->minuses, plain->starts)) != 0;
-    int_lanes results = low | (negative & INT32_MIN);
-    memcpy(out, &results, sizeof results);
-    /* The lanes past the last number hold nothing of use. */
-    int_lanes doubtful = (low != high) & ((lane_bits & (int32_t)bits_below(count_bits(ends))) != 0);
-    word_lanes words_of_doubt = (word_lanes)doubtful;
-    return !(words_of_doubt[0] | words_of_doubt[1] | words_of_doubt[2] | words_of_doubt[3]);
+    numbers.negative = bits_at(plain->minuses, plain->starts);
+    numbers.present = (uint32_t)bits_below(count_bits(ends));
+    return round_long_floats(&numbers, out);
 }
 
 /* These two convert word by word. They return the end of the first word that is no number, or 0. */

@@ -12,7 +12,7 @@ typedef __m128 pl_float4;
 #define pl_float4_at _mm_loadu_ps
 #define pl_float4_min _mm_min_ps
 #define pl_float4_max _mm_max_ps
-#elif defined(__ARM_NEON)
+#elif defined(__ARM_NEON) || defined(_M_ARM64)
 #include <arm_neon.h>
 
 typedef float32x4_t pl_float4;

@@ -1,6 +1,6 @@
 #include "image/codecs/png_rows.h"
 
-#include "base/compiler.h"
+#include "base/intrinsics.h"
 
 #include <stdlib.h>
 
@@ -55,8 +55,6 @@ static void unfilter_scalar(pl_png_row row) {
 }
 
 #if PL_X86
-#include <immintrin.h>
-
 /* A pixel is four 16-bit lanes. Each waits for the one before, so wider vectors would not help. */
 PL_FOR_AVX2 PL_SPECIALIZED __m128i lanes_of(uint32_t pixel) {
     return _mm_cvtepu8_epi16(_mm_cvtsi32_si128((int)pixel));
@@ -92,8 +90,6 @@ PL_FOR_AVX2 PL_SPECIALIZED void unfilter_lanes(pl_png_row row, pl_png_filter fil
     }
 }
 #elif PL_ARM
-#include <arm_neon.h>
-
 /* A pixel is four 8-bit lanes: NEON finds averages and distances without widening. */
 PL_SPECIALIZED uint8x8_t lanes_of(uint32_t pixel) {
     return vreinterpret_u8_u32(vdup_n_u32(pixel));

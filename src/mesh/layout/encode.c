@@ -1,18 +1,14 @@
 /* The table of component types, and an encoder for each instruction set. */
 #include "mesh/layout/encode.h"
 
+#include "base/intrinsics.h"
 #include "base/math/half.h"
 
 #include <float.h>
 #include <math.h>
 
-#if PL_X86
-#include <immintrin.h>
 /* Every processor that has AVX2 has F16C. */
-#define FOR_F16C __attribute__((target("avx2,f16c")))
-#elif PL_ARM
-#include <arm_neon.h>
-#endif
+#define FOR_F16C PL_FOR_X86("avx2,f16c")
 
 #define HALF_OVERFLOW 65520.0F /* from here on, the nearest is infinity */
 

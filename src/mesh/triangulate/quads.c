@@ -3,13 +3,8 @@
  * whose worse half is better. */
 #include "mesh/triangulate/quads.h"
 
+#include "base/intrinsics.h"
 #include "base/math/vector.h"
-
-#if PL_X86
-#include <immintrin.h>
-#elif PL_ARM
-#include <arm_neon.h>
-#endif
 
 /* The halves' area vectors u and v agree if u.v > BALANCE * (u.u + v.v) + TINY. The test fails if
  * anything overflows, and TINY makes it fail if too much underflows. */
@@ -71,9 +66,14 @@ static void cut_one_by_one(const pl_polygons *quads, size_t first, size_t end,
     }
 }
 
-/* Each instruction set has a type with a float for each quad of a group, and three functions. */
+/* Each instruction set has a type with a float for each quad of a group, its arithmetic, and three
+ * functions. */
 #if PL_X86
 typedef __m256 lanes;
+#define LANES_OF _mm256_set1_ps
+#define PLUS _mm256_add_ps
+#define MINUS _mm256_sub_ps
+#define TIMES _mm256_mul_ps
 
 /* One corner of each quad, as a vector for each axis. */
 PL_SPECIALIZED PL_FOR_AVX2 void load_corners(const float *positions, const uint32_t *indices,
@@ -112,6 +112,10 @@ PL_SPECIALIZED PL_FOR_AVX2 void write_usual_halves(const uint32_t *vertices, uin
 }
 #elif PL_ARM
 typedef float32x4_t lanes;
+#define LANES_OF vdupq_n_f32
+#define PLUS vaddq_f32
+#define MINUS vsubq_f32
+#define TIMES vmulq_f32
 
 PL_SPECIALIZED void load_corners(const float *positions, const uint32_t *indices, lanes axes[3]) {
     lanes rows[4];
@@ -127,8 +131,8 @@ PL_SPECIALIZED void load_corners(const float *positions, const uint32_t *indices
 }
 
 PL_SPECIALIZED unsigned lanes_above(lanes values, lanes limits) {
-    const uint32x4_t lane_bits = {1, 2, 4, 8};
-    return vaddvq_u32(vandq_u32(vcgtq_f32(values, limits), lane_bits));
+    static const uint32_t lane_bits[4] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(vcgtq_f32(values, limits), vld1q_u32(lane_bits)));
 }
 
 PL_SPECIALIZED void write_usual_halves(const uint32_t *vertices, uint32_t *triangles) {
@@ -154,20 +158,22 @@ PL_SPECIALIZED PL_FOR_AVX2 unsigned group_agrees(const float *positions, const u
     for (size_t i = 0; i < 3; i++) {
         load_corners(positions, indices + i + 1, spokes[i]);
         for (size_t axis = 0; axis < 3; axis++) {
-            spokes[i][axis] -= first[axis];
+            spokes[i][axis] = MINUS(spokes[i][axis], first[axis]);
         }
     }
-    lanes agreement = {0};
-    lanes size = {0};
+    lanes agreement = LANES_OF(0);
+    lanes size = LANES_OF(0);
     PL_UNROLLED
     for (size_t axis = 0; axis < 3; axis++) {
         size_t next = (axis + 1) % 3;
-        lanes u = spokes[0][axis] * spokes[1][next] - spokes[0][next] * spokes[1][axis];
-        lanes v = spokes[1][axis] * spokes[2][next] - spokes[1][next] * spokes[2][axis];
-        agreement += u * v;
-        size += u * u + v * v;
+        lanes u =
+            MINUS(TIMES(spokes[0][axis], spokes[1][next]), TIMES(spokes[0][next], spokes[1][axis]));
+        lanes v =
+            MINUS(TIMES(spokes[1][axis], spokes[2][next]), TIMES(spokes[1][next], spokes[2][axis]));
+        agreement = PLUS(agreement, TIMES(u, v));
+        size = PLUS(size, PLUS(TIMES(u, u), TIMES(v, v)));
     }
-    return lanes_above(agreement, BALANCE * size + TINY);
+    return lanes_above(agreement, PLUS(TIMES(LANES_OF(BALANCE), size), LANES_OF(TINY)));
 }
 
 /* Cuts all along the usual diagonal, and then redoes the exceptions. Returns how many it cut. */

@@ -1,9 +1,9 @@
 /* The scans with NEON. It has no instruction that takes a bit from each byte, or packs chosen bytes
  * together, so the first is done by a load that deals bytes out, and the second by table. */
+#include "base/intrinsics.h"
 #include "text/kernels.h"
 
 #if PL_ARM
-#include <arm_neon.h>
 
 #define KERNEL PL_SPECIALIZED
 #define KERNEL_ENTRY static
@@ -111,8 +111,12 @@ typedef struct surroundings {
 /* The place of the lowest bit, which it clears; 64 if there is none, which serves for a place just
  * past the window. These two instructions give that, but GCC 12 adds a branch to any C for it. */
 KERNEL size_t take_place(uint64_t *bits) {
+#if PL_GNU_C
     size_t place;
     __asm__("rbit %0, %1\n\tclz %0, %0" : "=r"(place) : "r"(*bits));
+#else
+    size_t place = *bits ? pl_lowest_bit(*bits) : 64;
+#endif
     *bits &= *bits - 1;
     return place;
 }

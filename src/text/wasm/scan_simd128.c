@@ -1,9 +1,9 @@
 /* The scans with WebAssembly's SIMD128. A window is four vectors. As with AVX2, each number is
  * loaded into its lane from the text, here two to a vector. */
+#include "base/intrinsics.h"
 #include "text/kernels.h"
 
 #if PL_WASM
-#include <wasm_simd128.h>
 
 #define KERNEL PL_SPECIALIZED
 #define KERNEL_ENTRY static

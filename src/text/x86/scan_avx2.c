@@ -1,9 +1,9 @@
 /* The scans with AVX2. A window is two registers. AVX2 can't permute bytes across a register, so
  * each number is loaded into its lane from the text. */
+#include "base/intrinsics.h"
 #include "text/kernels.h"
 
 #if PL_X86
-#include <immintrin.h>
 
 #define KERNEL PL_SPECIALIZED PL_FOR_AVX2
 #define KERNEL_ENTRY static PL_FOR_AVX2
@@ -20,7 +20,7 @@ KERNEL window load_window(const char *text) {
 /* GCC 12 rebuilds a broadcast constant at each use, unless it can't see what is in it. */
 KERNEL __m256i each_byte(char c) {
     __m256i bytes = _mm256_set1_epi8(c);
-    __asm__("" : "+x"(bytes));
+    PL_HIDE_VALUE(bytes, "x");
     return bytes;
 }
 

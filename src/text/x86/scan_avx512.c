@@ -1,9 +1,9 @@
 /* The scans with AVX-512 VBMI2. A window is one register, and a byte permute gives each of eight
  * numbers a 64-bit lane. */
+#include "base/intrinsics.h"
 #include "text/kernels.h"
 
 #if PL_X86
-#include <immintrin.h>
 
 #define KERNEL PL_SPECIALIZED PL_FOR_AVX512
 #define KERNEL_ENTRY static PL_FOR_AVX512
@@ -17,14 +17,14 @@ KERNEL window load_window(const char *text) {
 /* GCC 12 rebuilds a broadcast constant at each use, unless it can't see what is in it. */
 KERNEL __m512i each_byte(char c) {
     __m512i bytes = _mm512_set1_epi8(c);
-    __asm__("" : "+v"(bytes));
+    PL_HIDE_VALUE(bytes, "v");
     return bytes;
 }
 
 /* Left alone, GCC does half of the arithmetic on masks in mask registers, and moving them back and
  * forth takes the ports that the vector work needs. */
 KERNEL uint64_t as_integer(uint64_t mask) {
-    __asm__("" : "+r"(mask));
+    PL_HIDE_VALUE(mask, "r");
     return mask;
 }
 
