@@ -9,12 +9,21 @@ ROUNDS ?= 9
 FUZZERS ?=
 FUZZ_SECONDS ?= 0
 
-CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+# Debian has no expat for other targets, so the cross builds compile its source package, and fetch
+# nothing. On a system without apt, CMake fetches as usual.
+SOURCES = $(CURDIR)/.cache/sources
+ifneq ($(shell command -v apt-get),)
+GET_SOURCES = scripts/deps.sh sources && scripts/debian_source.sh $(SOURCES) expat meshoptimizer
+CROSS_FLAGS = -DFETCHCONTENT_FULLY_DISCONNECTED=ON -DFETCHCONTENT_SOURCE_DIR_EXPAT=$(SOURCES)/expat \
+	-DPLINTH_WITH_EXPAT=ON
+endif
+
+CONFIGURE = cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
 COMPILE = MAKEFLAGS=-s cmake --build $(BUILD) --parallel $(JOBS)
 CTEST = cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
 SAMPLE = samples/plinth/plinth.obj
 
-.PHONY: all deps program demo tests test test-threads fuzzers fuzz coverage lint lint-quick tidy \
+.PHONY: all deps sources program demo tests test test-threads fuzzers fuzz coverage lint lint-quick tidy \
 	format bench amalgamation package test-package install clean
 .NOTPARALLEL:
 
@@ -25,6 +34,9 @@ all:
 deps:
 	@scripts/deps.sh build test
 
+sources:
+	@$(GET_SOURCES)
+
 program: deps
 	$(CONFIGURE)
 	$(COMPILE) --target plinth-cli
@@ -34,7 +46,7 @@ demo: program
 	$(BUILD)/plinth render $(SAMPLE) -o $(BUILD)/demo.png
 	@echo "The picture is $(BUILD)/demo.png"
 
-tests: deps
+tests: deps sources
 	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON
 	$(COMPILE)
 
@@ -79,7 +91,7 @@ lint-quick:
 
 # It needs a compile command for every file, so each platform has a folder with all on.
 tidy: override BUILD := $(BUILD)/lint
-tidy:
+tidy: sources
 	@scripts/deps.sh build test peers tidy mingw arm web
 	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON -DPLINTH_BUILD_BENCHMARK=ON -DPLINTH_BUILD_FUZZERS=ON
 	$(CONFIGURE_WINDOWS) -DPLINTH_BUILD_TESTS=ON
@@ -98,7 +110,8 @@ bench: $(if $(filter web,$(or $(SUITES),web)),web-package)
 	python3 -m bench --runners $(BUILD)/bench --workloads $(WORKLOADS) --rounds $(ROUNDS) $(SUITES)
 
 amalgamation:
-	python3 scripts/amalgamate.py $(BUILD)/amalgamation
+	$(CONFIGURE)
+	$(COMPILE) --target amalgamation
 
 package:
 	@scripts/deps.sh build package

@@ -32,9 +32,7 @@ set_target_properties(plinth-cli PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_subdirectory(renderer)
-if(TARGET plinth-renderer)
-  add_subdirectory(viewer)
-endif()
+add_subdirectory(viewer)
 
 if(PLINTH_INSTALL)
   include(GNUInstallDirs)

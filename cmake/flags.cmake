@@ -18,7 +18,9 @@ endif()
 
 if(MSVC)
   add_compile_options($<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>
-    /utf-8 /W3 /fp:precise $<$<BOOL:${PLINTH_WERROR}>:/WX>)
+    /utf-8 /W3 /fp:precise $<$<BOOL:${PLINTH_WERROR}>:/WX>
+    # To clang-cl, precise still allows fusing: see below.
+    $<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off>)
   return()
 endif()
 

@@ -4,7 +4,7 @@
 # uses. Those hold no state. On Windows none of them may also define a public function that its user
 # calls, as the import library has that too.
 if(BUILD_SHARED_LIBS)
-  add_library(plinth-internals STATIC $<TARGET_OBJECTS:plinth>)
+  add_library(plinth-internals STATIC $<TARGET_OBJECTS:plinth> ${optional_objects})
   set_target_properties(plinth-internals PROPERTIES LINKER_LANGUAGE C)
   target_link_libraries(plinth-internals PRIVATE ${system_libraries} ${optional_libraries})
 endif()

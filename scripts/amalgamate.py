@@ -1,6 +1,9 @@
 """Joins the core library's sources into one plinth.c, beside a copy of plinth.h.
 
-usage: amalgamate.py FOLDER
+usage: amalgamate.py FOLDER [STB_FOLDER]
+
+STB_FOLDER has stb_image.h, which is folded in with its licence. `make amalgamation` passes the one that
+CMake found or fetched.
 
 What a file keeps to itself would clash with the others', so each such name gets the file's number
 as a suffix, and its macros end with it. Declarations are told by the layout that clang-format gives.
@@ -20,6 +23,9 @@ PREAMBLE = """\
 /* plinth in one file, made by `make amalgamation`. Compile it as C11 or later, with -O2 or -O3:
  *
  *     cc -O2 program.c plinth.c -lm -pthread
+ *     cl /O2 /std:c11 /experimental:c11atomics program.c plinth.c
+ *
+ * It holds a private copy of stb_image, whose licence follows its code. plinth's own licence is:
  *
 {licence}
  */
@@ -32,6 +38,7 @@ PREAMBLE = """\
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #define _CRT_SECURE_NO_WARNINGS
+#define _CRT_NONSTDC_NO_WARNINGS
 #define __USE_MINGW_ANSI_STDIO 1
 #endif
 /* A fused multiply-add rounds differently, and every processor must give the same bytes. */
@@ -39,6 +46,8 @@ PREAMBLE = """\
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)
 #pragma GCC optimize("fp-contract=off")
+#elif defined(_MSC_VER)
+#pragma fp_contract(off)
 #endif
 /* There, GCC may spill wide vectors to a stack that isn't aligned for them (GCC bug 54412). */
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -48,7 +57,22 @@ PREAMBLE = """\
 #include "plinth.h"
 """
 
-INCLUDE = re.compile(r'^#include (?:"(.+)"|<plinth/plinth\.h>).*\n', re.MULTILINE)
+# As a system header it would get no warnings.
+STB_IMAGE = """\
+#if defined(__GNUC__) || defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wunused-but-set-variable"
+#endif
+{text}
+#if defined(__GNUC__) || defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
+"""
+
+INCLUDE = re.compile(r'^#include (?:"(.+)"|<plinth/plinth\.h>|(<stb_image\.h>)).*\n', re.MULTILINE)
 TEXT = r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\#include[^\n]*"""
 TOKEN = re.compile(rf"{TEXT}|->|\w+|\S", re.DOTALL)
 DECLARATIONS = (
@@ -89,7 +113,8 @@ def with_suffix(text: str, suffix: str) -> str:
 
 
 class Amalgam:
-    def __init__(self) -> None:
+    def __init__(self, stb_folder: Path) -> None:
+        self.stb_folder = stb_folder
         self.parts: list[str] = []
         self.headers: set[str] = set()
 
@@ -98,6 +123,8 @@ class Amalgam:
 
         def replace(include: re.Match[str]) -> str:
             name = include[1]
+            if include[2]:
+                return self.stb_image()
             if name in TEMPLATES:
                 return self.expand(SOURCE / name)
             if name and name not in self.headers:
@@ -105,7 +132,15 @@ class Amalgam:
                 self.add(name, self.expand(SOURCE / name))
             return ""
 
-        return INCLUDE.sub(replace, path.read_text())
+        return INCLUDE.sub(replace, path.read_text(encoding="utf-8"))
+
+    def stb_image(self) -> str:
+        """Its whole text, which ends with its licence. base/stb.h makes its functions static."""
+        if "stb_image.h" in self.headers:
+            sys.exit("amalgamate.py: only base/stb.h may include stb_image.h")
+        self.headers.add("stb_image.h")
+        text = (self.stb_folder / "stb_image.h").read_text(encoding="utf-8")
+        return STB_IMAGE.format(text=text)
 
     def add(self, name: str, text: str) -> None:
         self.parts.append(f"\n/* {f' {name} ':=^94} */\n\n{text}")
@@ -116,17 +151,17 @@ class Amalgam:
         self.add(path.relative_to(SOURCE).as_posix(), text + "".join(f"#undef {m}\n" for m in macros))
 
 
-def main(folder: Path) -> None:
-    amalgam = Amalgam()
+def main(folder: Path, stb_folder: Path = Path("/usr/include/stb")) -> None:
+    amalgam = Amalgam(stb_folder)
     sources = (path for path in SOURCE.rglob("*.c") if path.relative_to(SOURCE).parts[0] not in OTHER_LIBRARIES)
     # The system's headers come last, since Windows' define words such as `near` and `small`.
     for number, path in enumerate(sorted(sources, key=lambda path: (path.parent.name == "system", path))):
         amalgam.add_source(path, number)
     licence = "\n".join(f" * {line}".rstrip() for line in (ROOT / "LICENSE").read_text().splitlines())
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "plinth.c").write_text(PREAMBLE.format(licence=licence) + "".join(amalgam.parts))
+    (folder / "plinth.c").write_text(PREAMBLE.format(licence=licence) + "".join(amalgam.parts), encoding="utf-8")
     (folder / "plinth.h").write_text((ROOT / "include/plinth/plinth.h").read_text())
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

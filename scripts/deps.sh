@@ -22,6 +22,7 @@ needs_of() {
     fuzz) echo clang libclang-rt-dev llvm ;;
     coverage) echo gcovr:gcovr ;;
     package) echo dpkg-dev file:file python3:python3 ;;
+    sources) echo dpkg-dev ;;
     peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
     mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libstb-dev libcglm-dev ;;
     # The preloader keeps the heap off fixed addresses. Without it, 1 start in 3,000 fails.

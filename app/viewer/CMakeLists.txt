@@ -1,17 +1,23 @@
 # The viewer takes only headers from SDL2, and loads the library when it runs: see sdl.h.
 find_path(SDL2_INCLUDE_DIR SDL_gamecontroller.h PATH_SUFFIXES SDL2)
-set(can_view OFF)
-if(SDL2_INCLUDE_DIR AND STB_INCLUDE_DIR)
-  set(can_view ON)
+set(lack "")
+if(NOT SDL2_INCLUDE_DIR)
+  set(lack "SDL2 was not found")
+  plinth_advise(libsdl2-dev sdl2 sdl2)
+elseif(NOT TARGET plinth-renderer)
+  set(lack "it needs plinth render")
+elseif(NOT EXISTS ${stb_folder}/stb_easy_font.h)
+  set(lack "there is no stb_easy_font.h beside stb_image.h")
 endif()
-option(PLINTH_BUILD_VIEWER "Build plinth view (needs SDL2, and stb for its font)" ${can_view})
+plinth_auto_option(PLINTH_BUILD_VIEWER "Build plinth view")
+plinth_settle(PLINTH_BUILD_VIEWER "plinth view" "a window on a model" "${lack}")
 if(NOT PLINTH_BUILD_VIEWER)
   return()
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(plinth-viewer OBJECT ${sources})
-target_include_directories(plinth-viewer SYSTEM PRIVATE ${SDL2_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+target_include_directories(plinth-viewer SYSTEM PRIVATE ${SDL2_INCLUDE_DIR} ${stb_folder})
 target_compile_definitions(plinth-viewer
   PRIVATE APP_SDL_LIBRARY="$<IF:$<PLATFORM_ID:Darwin>,libSDL2-2.0.0.dylib,libSDL2-2.0.so.0>"
   INTERFACE APP_HAS_VIEWER)

@@ -20,4 +20,5 @@ set(CMAKE_C_FLAGS_RELEASE -DNDEBUG CACHE STRING "")
 foreach(part PROGRAM EXAMPLES TESTS)
   set(PLINTH_BUILD_${part} OFF CACHE BOOL "")
 endforeach()
+set(PLINTH_WITH_MESHOPTIMIZER OFF CACHE BOOL "") # the package has no option that uses it
 set(PLINTH_INSTALL OFF CACHE BOOL "")

@@ -73,7 +73,8 @@ fetch_content)
     done
     git -C repository add .
     git -C repository -c user.name=test -c user.email= commit --quiet --message Copy
-    build_consumer -DPLINTH_URL="file://$scratch/repository" -DCMAKE_BUILD_TYPE=Debug
+    build_consumer -DPLINTH_URL="file://$scratch/repository" -DCMAKE_BUILD_TYPE=Debug \
+        -DFETCHCONTENT_SOURCE_DIR_STB="$build/private/stb" -DPLINTH_WITH_EXPAT=OFF -DPLINTH_WITH_MESHOPTIMIZER=OFF
     check_program
     ;;
 names)

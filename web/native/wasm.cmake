@@ -1,7 +1,7 @@
 # plinth.wasm: the core, and what the npm package's scripts call it through.
 
 add_executable(plinth-wasm web/native/load.c web/native/math.c web/native/records.c
-  web/native/strings.c web/native/printf.c)
+  web/native/strings.c web/native/printf.c web/native/system.c)
 set_target_properties(plinth-wasm PROPERTIES OUTPUT_NAME linked SUFFIX .wasm)
 target_include_directories(plinth-wasm PRIVATE src)
 target_link_libraries(plinth-wasm PRIVATE plinth)
@@ -54,6 +54,10 @@ target_compile_definitions(plinth PRIVATE PL_HOST_DECODES STBI_NO_THREAD_LOCALS)
 
 # Users wait for the download too, so only the code that runs for every number is built for speed.
 target_compile_options(plinth PRIVATE -Oz -flto)
+if(TARGET plinth-expat)
+  target_compile_options(plinth-expat PRIVATE -Oz -flto)
+  set_target_properties(plinth-expat PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+endif()
 set(hot_sources ${sources})
 list(FILTER hot_sources INCLUDE REGEX
   "/src/(text/wasm/|text/scan\\.c|formats/obj/(parse_rows|store)|mesh/weld)")

@@ -1,7 +1,7 @@
 # The web: the core as WebAssembly inside the npm package in web/, tested in Node and Chromium.
 
 WEB = $(BUILD)/web
-CONFIGURE_WEB = cmake -S . -B $(WEB) --log-level=WARNING \
+CONFIGURE_WEB = cmake -S . -B $(WEB) $(CROSS_FLAGS) \
 	-DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/toolchains/wasi.cmake $(CMAKE_FLAGS)
 
 .PHONY: web-package web test-web
@@ -9,7 +9,7 @@ CONFIGURE_WEB = cmake -S . -B $(WEB) --log-level=WARNING \
 web/node_modules/.package-lock.json: web/package-lock.json
 	cd web && npm ci --no-audit --no-fund
 
-web-package:
+web-package: sources
 	@scripts/deps.sh web
 	@$(MAKE) -s web/node_modules/.package-lock.json
 	$(CONFIGURE_WEB) $(WEB_FLAGS)

@@ -14,7 +14,8 @@ if(TARGET plinth-cli AND NOT BUILD_SHARED_LIBS)
   add_test(NAME program_test COMMAND ${CMAKE_COMMAND} -E env
     PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli PLINTH_EXE=$<TARGET_FILE:plinth-cli>
     OBJDUMP=${CMAKE_OBJDUMP} ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/program_test.py)
-  add_test(NAME dll_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dll_test.sh ${PROJECT_SOURCE_DIR})
+  add_test(NAME dll_test COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/dll_test.sh ${PROJECT_SOURCE_DIR}
+    ${FETCHCONTENT_SOURCE_DIR_EXPAT})
 endif()
 
 add_subdirectory(d3d11)

@@ -1,12 +1,13 @@
 #!/bin/sh
 # Builds and installs plinth as DLLs, then runs the program and an example that is built as a
 # user's would be. It is unoptimized, which is quicker to build and spills the most vectors.
-# usage: dll_test.sh SOURCE_DIR
+# usage: dll_test.sh SOURCE_DIR [EXPAT_SOURCE_DIR]
 set -eu
 source=$1
 sample=$source/samples/plinth/plinth.obj
 
 cmake -S "$source" -B dll --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF \
+    -DFETCHCONTENT_FULLY_DISCONNECTED=ON -DFETCHCONTENT_SOURCE_DIR_EXPAT="${2:-}" \
     -DCMAKE_TOOLCHAIN_FILE="$source/cmake/toolchains/mingw.cmake" -DBUILD_SHARED_LIBS=ON \
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG= -DPLINTH_BUILD_EXAMPLES=OFF -DPLINTH_WERROR=ON
 MAKEFLAGS=-s cmake --build dll --parallel 2

@@ -1,18 +1,18 @@
 # Windows: built with MinGW, and tested under Wine.
 
 WINDOWS = $(BUILD)/windows
-CONFIGURE_WINDOWS = cmake -S . -B $(WINDOWS) --log-level=WARNING \
+CONFIGURE_WINDOWS = cmake -S . -B $(WINDOWS) $(CROSS_FLAGS) \
 	-DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/toolchains/mingw.cmake $(CMAKE_FLAGS)
 COMPILE_WINDOWS = MAKEFLAGS=-s cmake --build $(WINDOWS) --parallel $(JOBS)
 
 .PHONY: windows test-windows
 
-windows:
+windows: sources
 	@scripts/deps.sh mingw
 	$(CONFIGURE_WINDOWS)
 	$(COMPILE_WINDOWS)
 
-test-windows: program
+test-windows: program sources
 	@scripts/deps.sh mingw windows
 	$(CONFIGURE_WINDOWS) -DPLINTH_WERROR=ON -DPLINTH_BUILD_TESTS=ON
 	$(COMPILE_WINDOWS)
