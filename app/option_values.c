@@ -222,6 +222,11 @@ bool set_scene(settings *chosen, const char *value) {
     return *value != '\0';
 }
 
+bool set_member(settings *chosen, const char *value) {
+    chosen->load.member = value;
+    return *value != '\0';
+}
+
 bool set_variant(settings *chosen, const char *value) {
     chosen->load.variant = value;
     return *value != '\0';

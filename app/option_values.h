@@ -28,6 +28,7 @@ bool set_up(settings *chosen, const char *value);
 bool set_scale(settings *chosen, const char *value);
 bool set_texture(settings *chosen, const char *value);
 bool set_scene(settings *chosen, const char *value);
+bool set_member(settings *chosen, const char *value);
 bool set_variant(settings *chosen, const char *value);
 bool set_size(settings *chosen, const char *value);
 bool set_animation(settings *chosen, const char *value);

@@ -22,8 +22,10 @@ static bool writes_into_folder(const settings *chosen) {
 
 static char *path_in_folder(const char *folder, const char *model, const char *extension) {
     const char *name = pl_path_file_name(model);
-    const char *dot = strrchr(name, '.');
-    size_t stem_size = dot && dot != name ? (size_t)(dot - name) : strlen(name);
+    pl_span plain = pl_path_without_gz(pl_span_of(name));
+    size_t suffix_size = pl_path_suffix(plain).size;
+    size_t stem_size =
+        plain.size - (suffix_size > 0 && suffix_size + 1 < plain.size ? suffix_size + 1 : 0);
     size_t size = strlen(folder) + 1 + stem_size + strlen(extension) + 1;
     char *path = malloc(size);
     if (path) {

@@ -323,6 +323,10 @@ static void write_cameras_and_lights(pl_json_writer *json, const plinth_scene *s
 }
 
 static void write_choices(pl_json_writer *json, const plinth_scene *scene) {
+    if (scene->member) {
+        write_names(json, "members", scene->members, scene->member_count);
+        pl_json_put_string(json, "member", scene->member);
+    }
     write_names(json, "scenes", scene->scene_names, scene->scene_count);
     pl_json_put_integer(json, "scene", scene->scene_index);
     pl_json_begin_array(json, "variants");

@@ -278,6 +278,17 @@ static void print_animations(const plinth_scene *scene) {
     end_list(scene->animation_count, listed);
 }
 
+static void print_members(const plinth_scene *scene) {
+    size_t listed =
+        begin_list(scene->member_count, "model in the archive", "models in the archive");
+    for (size_t i = 0; i < listed; i++) {
+        fputs("  ", stdout);
+        print_name(scene->members[i]);
+        puts(scene->members[i] == scene->member ? " (this one)" : "");
+    }
+    end_list(scene->member_count, listed);
+}
+
 static void print_scenes(const plinth_scene *scene) {
     size_t listed = begin_list(scene->scene_count, "scene", "scenes");
     for (size_t i = 0; i < listed; i++) {
@@ -303,6 +314,9 @@ void print_info_text(const char *file, const plinth_scene *scene, const measurem
     putchar('\n');
     print_summary(scene, measured);
 
+    if (scene->member) {
+        print_members(scene);
+    }
     if (scene->scene_count > 1) {
         print_scenes(scene);
     }

@@ -18,7 +18,7 @@ static bool recognizes(pl_span start, uint64_t file_size) {
 /* Assimp goes by the extension first, so it is given the one that the content calls for. It never
  * sees the folder, so that the names it asks for are as the model states them. */
 static char *name_for_assimp(pl_load *load, const char *path, pl_span bytes) {
-    pl_span name = pl_path_name(pl_span_of(path));
+    pl_span name = pl_path_name(pl_path_without_gz(pl_span_of(path)));
     size_t capacity = name.size + sizeof ".dae";
     char *text = pl_scratch_record(load, capacity, 1);
     const char *extension = pl_identify_assimp_format(bytes);
@@ -110,7 +110,7 @@ const plinth_reader *plinth_assimp_reader(void) {
         .extensions = "3d 3ds 3mf ac ac3d acc amf ase ask assbin b3d blend bsp bvh cob csm dae dxf "
                       "enff hmp ifc ifczip iqm irr irrmesh lwo lws lxo md2 md3 md5anim "
                       "md5camera md5mesh mdc mdl mesh mot ms3d ndo nff off ogex pk3 pmx prj q3o "
-                      "q3s raw scn sib smd step stp ter uc vta x x3d x3db xgl xml zae zgl",
+                      "q3s raw scn sib smd step stp ter uc vta x x3d x3db xgl xml zgl",
         .recognizes = recognizes,
         .read = read_model,
     };

@@ -99,4 +99,16 @@ static inline uint64_t pl_load_u64(const void *bytes) {
     return word;
 }
 
+static inline uint32_t pl_load_u32(const void *bytes) {
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static inline uint16_t pl_load_u16(const void *bytes) {
+    uint16_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
 #endif

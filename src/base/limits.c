@@ -55,6 +55,11 @@ static uint64_t inflate_limit(const pl_load *load) {
     return stated_or(load->options.inflate_limit, default_inflate_limit(load));
 }
 
+uint64_t pl_inflate_room(const pl_load *load) {
+    uint64_t limit = PL_MIN(inflate_limit(load), LARGEST_COUNT);
+    return limit - PL_MIN(total_of(&load->inflated_size), limit);
+}
+
 /* The option only raises this one, since ordinary files take some effort too. */
 bool pl_count_effort(pl_load *load, uint64_t steps) {
     steps = PL_MIN(steps, LARGEST_COUNT);

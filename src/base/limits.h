@@ -11,6 +11,9 @@ void pl_count_input(pl_load *load, uint64_t size);
 uint64_t pl_memory_limit(const pl_load *load);
 uint64_t pl_pixel_limit(const pl_load *load);
 
+/* How many more bytes may be inflated. */
+uint64_t pl_inflate_room(const pl_load *load);
+
 /* Each of these returns false, and fails the load, if it is past its limit. */
 
 /* Of all images together. The default memory limit makes some room for them. */

@@ -36,6 +36,7 @@ typedef struct pl_load {
     plinth_error error; /* the first failure */
     struct pl_warnings *warnings;
     struct pl_inputs *inputs;
+    struct pl_archive *archive; /* the one that the model lies in, or NULL */
 
     atomic_uint thread_count; /* 0 until a job first needs it */
     struct pl_team *team;     /* while pl_run_alongside runs; see jobs.h */

@@ -193,3 +193,8 @@ pl_span pl_path_suffix(pl_span path) {
     }
     return (pl_span){name.start + start, start > 0 ? name.size - start : 0};
 }
+
+pl_span pl_path_without_gz(pl_span path) {
+    path.size -= pl_span_is(pl_path_suffix(path), "gz") ? strlen(".gz") : 0;
+    return path;
+}

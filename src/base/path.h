@@ -49,4 +49,7 @@ static inline const char *pl_path_file_name(const char *path) {
 /* All that follows the name's last dot, such as "3ds". Empty if it has none. */
 pl_span pl_path_suffix(pl_span path);
 
+/* "ship.obj" for "ship.obj.gz", and any other path as it is. */
+pl_span pl_path_without_gz(pl_span path);
+
 #endif

@@ -1,9 +1,16 @@
+/* Opens and reads through the system, the caller's callbacks or the archive. */
 #include "files/file.h"
 
 #include "base/diagnostics.h"
+#include "files/archive/archive.h"
 
 const char *pl_file_open(pl_load *load, const char *path, pl_file *file) {
     *file = (pl_file){.path = path, .descriptor = PL_NO_DESCRIPTOR};
+    if (pl_is_in_archive(load, path)) {
+        const pl_member *member = pl_find_member(load, path);
+        return member && member->entry.zip ? pl_zip_open(load, &member->entry, path, file)
+                                           : PL_NO_SUCH_FILE;
+    }
     if (!load->options.open) {
         return pl_system_open(path, &file->descriptor, &file->size);
     }
@@ -13,6 +20,24 @@ const char *pl_file_open(pl_load *load, const char *path, pl_file *file) {
 
 pl_file pl_file_in_memory(const char *path, const void *bytes, size_t size) {
     return (pl_file){.path = path, .size = size, .bytes = bytes, .descriptor = PL_NO_DESCRIPTOR};
+}
+
+bool pl_file_allocate(pl_load *load, uint64_t size, pl_file *file) {
+    *file = pl_file_in_memory(NULL, NULL, (size_t)PL_MIN(size, SIZE_MAX));
+    file->bytes = file->block = pl_allocate(load, (size_t)file->size, 1);
+    return file->block != NULL;
+}
+
+bool pl_file_fetch(pl_load *load, const pl_file *file, uint64_t offset, uint64_t size,
+                   pl_file *part) {
+    if (file->bytes) {
+        *part = pl_file_in_memory(file->path, (const char *)file->bytes + offset, (size_t)size);
+        return true;
+    }
+    bool is_read = pl_file_allocate(load, size, part) &&
+                   pl_file_read(load, file, offset, part->block, (size_t)size);
+    part->path = file->path;
+    return is_read;
 }
 
 bool pl_file_read(pl_load *load, const pl_file *file, uint64_t offset, void *buffer, size_t size) {
@@ -37,6 +62,7 @@ void pl_file_close(pl_load *load, pl_file *file) {
     } else if (file->descriptor != PL_NO_DESCRIPTOR) {
         pl_system_close(file->descriptor);
     }
-    file->handle = NULL;
+    pl_release(load, file->block);
+    file->block = file->handle = NULL;
     file->descriptor = PL_NO_DESCRIPTOR;
 }

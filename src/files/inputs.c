@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/limits.h"
 #include "base/table.h"
+#include "files/archive/archive.h"
 
 struct pl_inputs {
     PL_ARRAY(const char *) paths;
@@ -10,6 +11,10 @@ struct pl_inputs {
 };
 
 bool pl_note_input(pl_load *load, const char *path, uint64_t size) {
+    /* The archive stands for its members. Counting them would raise the limits that hold it. */
+    if (pl_is_in_archive(load, path)) {
+        return true;
+    }
     if (!load->inputs) {
         load->inputs = pl_scratch_record(load, 1, sizeof *load->inputs);
     }

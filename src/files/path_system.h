@@ -1,11 +1,12 @@
-/* What is at a path, according to the file system or to the caller's file callbacks. */
+/* What is at a path, according to the file system, the caller's file callbacks, or the archive
+ * that the model lies in. */
 #ifndef PL_FILES_PATH_SYSTEM_H
 #define PL_FILES_PATH_SYSTEM_H
 
 #include "base/path.h"
 
-/* The absolute path with no symbolic links in it; false if nothing is there. Callbacks know no
- * links, so with them this only brings the path into normal form. */
+/* The absolute path with no symbolic links in it; false if nothing is there. Callbacks and
+ * archives know no links, so with them this only brings the path into normal form. */
 bool pl_resolve_path(pl_load *load, const char *path, pl_path *resolved);
 
 /* Asks the system without opening anything: opening a device can have effects. */

@@ -1,5 +1,6 @@
 #include "files/reach.h"
 
+#include "files/archive/archive.h"
 #include "files/path_system.h"
 
 /* "Models" and "FBX format" belong to a pack. "1234" and "model-1234" may be one upload of many,
@@ -48,6 +49,11 @@ static void find_folder(pl_load *load, const char *model, pl_reach *reach) {
 
 bool pl_reach_begin(pl_load *load, pl_reach *reach) {
     const plinth_options *options = &load->options;
+    if (load->archive) {
+        *reach = (pl_reach){
+            .folder = load->archive->folder, .has_root = true, .root = load->archive->path};
+        return true;
+    }
     *reach = (pl_reach){.has_root = options->root != NULL};
     if (!options->path && !options->name) {
         return true;

@@ -12,7 +12,8 @@ typedef struct pl_reach {
     const char *pack;
     /* The folder of the link that led to the model. Names are sought there, within the reach. */
     const char *link_folder;
-    bool has_root;    /* the caller's tree is the limit, in place of the model's own */
+    bool
+        has_root; /* the caller's tree, or the archive, is the limit, in place of the model's own */
     const char *root; /* NULL if that doesn't exist */
 } pl_reach;
 

@@ -3,11 +3,14 @@
 #include "base/diagnostics.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
+#include "formats/members.h"
 #include "formats/obj/obj.h"
 #include "formats/ply/ply.h"
 #include "formats/signatures.h"
 #include "formats/stl/stl.h"
+#include "formats/unpack.h"
 #include "text/words.h"
+#include "text/xml/xml.h"
 
 #include <stdio.h>
 
@@ -31,12 +34,34 @@ static const plinth_reader *pick_by_content(const pl_load *load, pl_span start, 
 }
 
 static const plinth_reader *pick_by_extension(const pl_load *load, const char *path) {
-    pl_span extension = pl_path_suffix(pl_span_of(path));
+    pl_span extension = pl_path_suffix(pl_path_without_gz(pl_span_of(path)));
     size_t i = 0;
     while (reader_at(load, i) && !pl_span_is_among(extension, reader_at(load, i)->extensions)) {
         i++;
     }
     return reader_at(load, i);
+}
+
+uint32_t pl_format_rank(const pl_load *load, pl_span name) {
+    /* By how much of the artist's work each can hold. */
+    static const char *const best_first[] = {"glb gltf", "fbx", "dae", "obj", "3mf"};
+    /* Assimp claims these, but in an archive they are more likely to be something else. */
+    static const char doubtful[] = "acc blend mot prj raw scn step stp uc xml";
+    pl_span extension = pl_path_suffix(name);
+    uint32_t rank = 0;
+    while (rank < PL_COUNT_OF(best_first) && !pl_span_is_among(extension, best_first[rank])) {
+        rank++;
+    }
+    for (uint32_t i = 0; reader_at(load, i); i++) {
+        if (pl_span_is_among(extension, reader_at(load, i)->extensions)) {
+            bool comes_last = !PL_READS_XML && pl_span_is_among(extension, "dae 3mf");
+            return pl_span_is_among(extension, doubtful) ? PL_NONE
+                   : comes_last                          ? PL_NONE - 1
+                   : rank < PL_COUNT_OF(best_first)      ? rank
+                                                         : rank + i;
+        }
+    }
+    return PL_NONE;
 }
 
 /* ---- Files that are no models -------------------------------------------------------------- */
@@ -68,8 +93,8 @@ static const char *name_impostor(pl_span start, bool expects_obj) {
         {"<html", "a web page; the download may have failed", false},
         {"version https://git-lfs", "a Git LFS pointer; fetch the file with 'git lfs pull'", false},
         {"newmtl", "a material library; load the model that names it", false},
-        {"PK\3\4", "a ZIP archive; unpack it first", true},
-        {"\x1F\x8B", "gzip data; unpack it first", true},
+        {"Rar!\x1A", "a RAR archive; unpack it first", false},
+        {"7z\xBC\xAF", "a 7-Zip archive; unpack it first", false},
         {"<", "XML", true},
         {"{", "JSON", true},
     };
@@ -78,6 +103,9 @@ static const char *name_impostor(pl_span start, bool expects_obj) {
         if ((expects_obj || !impostors[i].may_be_model) && starts_with(text, impostors[i].prefix)) {
             return impostors[i].what;
         }
+    }
+    if (start.size > 262 && memcmp(start.start + 257, "ustar", 5) == 0 && is_binary(text)) {
+        return "a tar archive; unpack it first";
     }
     return expects_obj && is_binary(text) ? "binary data" : NULL;
 }
@@ -126,21 +154,24 @@ static const plinth_reader *guess_reader(pl_load *load, const pl_file *file, pl_
     return (reader && !impostor) || refuse(load, reader, impostor) ? reader : NULL;
 }
 
-bool pl_read_model(pl_builder *builder, const pl_file *file) {
+static bool read_unpacked(pl_builder *builder, const pl_unpacked *model) {
     pl_load *load = builder->load;
-    char sample[PL_SAMPLE_SIZE];
-    pl_span start = {sample, (size_t)PL_MIN(file->size, sizeof sample)};
-    if (start.size == 0) {
-        return pl_fail(load, PLINTH_ERROR_EMPTY, pl_whole_model(load), "the file is empty");
-    }
-    if (!pl_file_read(load, file, 0, sample, start.size)) {
-        return false;
-    }
-    const plinth_reader *reader = pick_by_content(load, start, file->size);
-    reader = reader ? reader : guess_reader(load, file, start);
+    const plinth_reader *reader = pick_by_content(load, model->start, model->file.size);
+    reader = reader ? reader : guess_reader(load, &model->file, model->start);
     if (!reader) {
         return false;
     }
     builder->format = reader->name;
-    return reader->read(builder, file);
+    bool is_read = reader->read(builder, &model->file);
+    pl_release(load, model->file.block);
+    return is_read;
+}
+
+bool pl_read_model(pl_builder *builder, const pl_file *file, plinth_scene *scene) {
+    pl_unpacked model;
+    if (pl_unpack(builder->load, file, scene, &model) && read_unpacked(builder, &model)) {
+        return true;
+    }
+    pl_suggest_other_members(builder->load, scene);
+    return false;
 }

@@ -4,6 +4,7 @@
 #include "base/jobs.h"
 #include "base/memory.h"
 #include "files/inputs.h"
+#include "image/archived.h"
 #include "image/blocks/survey.h"
 
 #include <stdlib.h>
@@ -147,7 +148,7 @@ static bool read_stand_ins(pl_image_batch *batch, pl_finder *finder) {
             return false;
         }
     }
-    size_t count = fill_queue(batch);
+    size_t count = pl_embed_archived_images(batch) ? fill_queue(batch) : 0;
     return count == 0 || pl_run_tasks(batch->load, pl_worker_count(batch->load, count, 1), count,
                                       run_late_job, batch);
 }
@@ -155,6 +156,9 @@ static bool read_stand_ins(pl_image_batch *batch, pl_finder *finder) {
 bool pl_read_images(pl_image_batch *batch, pl_finder *finder, bool (*other_work)(void *context),
                     void *context) {
     bool is_skipped = batch->load->options.images == PLINTH_IMAGES_SKIP;
+    if (!pl_embed_archived_images(batch)) {
+        return false;
+    }
     pl_side_tasks tasks = {is_skipped ? 0 : fill_queue(batch), run_job, batch, SHARE_OF_PROGRESS};
     return !pl_failed(batch->load) && pl_run_alongside(batch->load, other_work, context, &tasks) &&
            (is_skipped || read_stand_ins(batch, finder)) && !pl_failed(batch->load) &&

@@ -19,7 +19,8 @@ typedef struct search {
 /* Not pl_scene_string: a path that was repaired into UTF-8 would name another file. */
 static void note_named_file(const search *search, const pl_path *path) {
     pl_load *load = search->load;
-    char *copy = load->options.list_named_files ? pl_record(load, path->size + 1, 1) : NULL;
+    bool is_listed = load->options.list_named_files && !load->archive;
+    char *copy = is_listed ? pl_record(load, path->size + 1, 1) : NULL;
     if (copy) {
         (void)PL_APPEND(load, &search->finder->named_files, memcpy(copy, path->text, path->size));
     }
@@ -245,7 +246,7 @@ static void run_search(pl_load *load, pl_finder *finder, pl_wanted wanted, pl_fo
 }
 
 static bool begin_finder(pl_load *load, pl_finder *finder) {
-    plinth_folder_cache *cache = load->options.folder_cache;
+    plinth_folder_cache *cache = load->archive ? NULL : load->options.folder_cache;
     finder->own_listings.memory = load;
     finder->folders = (pl_folders){.load = load,
                                    .reach = &finder->reach,

@@ -8,7 +8,10 @@
 
 const char *pl_explain_miss(const pl_finder *finder, const pl_found *found) {
     const plinth_options *options = &finder->folders.load->options;
-    if (!options->path && !options->name) {
+    if (finder->folders.load->archive && !found->is_ambiguous) {
+        return "is not in the archive, and a model in one can name nothing outside it";
+    }
+    if (!finder->reach.folder && !options->path && !options->name) {
         return "is not sought, as the model is in memory; set the path option to say where it lies";
     }
     if (!finder->reach.folder) {
@@ -30,11 +33,13 @@ bool pl_warn_of_find(const pl_finder *finder, pl_wanted wanted, const pl_found *
                                               [PL_GUESS_FOLDER] = "other-folder"};
     pl_load *load = finder->folders.load;
     pl_span name = pl_unquote(wanted.name);
+    /* No option widens an archive's reach, and a stand-in there is all that was ever shipped. */
+    bool leads_outside = found->leads_outside && !load->archive;
     if (!found->file) {
-        return pl_warn(load, found->leads_outside ? "outside-reach" : missing_code, place,
-                       "'%.*s' %s", PL_SPAN_ARGS(name), pl_explain_miss(finder, found));
+        return pl_warn(load, leads_outside ? "outside-reach" : missing_code, place, "'%.*s' %s",
+                       PL_SPAN_ARGS(name), pl_explain_miss(finder, found));
     }
-    if (found->leads_outside) {
+    if (leads_outside) {
         return pl_warn(load, "outside-reach", place,
                        "'%.*s' " OUT_OF_REACH ", so '%.160s' stands in for it; " HOW_TO_REACH,
                        PL_SPAN_ARGS(name), found->path);

@@ -118,7 +118,7 @@ static const pl_obj_mention *first_undefined_use(pl_obj_libraries *libraries) {
 
 /* "ship.mtl" or "ship.obj.mtl" for "ship.obj". NULL if there is neither. */
 static const pl_found *find_namesake_library(pl_obj_libraries *libraries) {
-    pl_span model = pl_span_of(libraries->materials->load->path);
+    pl_span model = pl_path_without_gz(pl_span_of(libraries->materials->load->path));
     const pl_span stems[] = {pl_path_stem(model), pl_path_name(model)};
     for (size_t i = 0; i < PL_COUNT_OF(stems); i++) {
         char name[PL_PATH_CAPACITY];

@@ -7,6 +7,12 @@
 #include "base/diagnostics.h"
 #include "base/span.h"
 
+#ifdef PL_HAS_EXPAT
+#define PL_READS_XML true
+#else
+#define PL_READS_XML false /* and pl_xml_parse says why */
+#endif
+
 typedef struct pl_xml_element {
     const char *name;              /* without its prefix */
     const char *const *attributes; /* a name and a value in turn, and then NULL */

@@ -104,7 +104,7 @@ static bool name_unpacked(const pl_load *load, pl_span name, pl_path *unpacked) 
     static const char extension[] = ".fbm";
     pl_path path;
     if (!load->options.path || !pl_name_to_path(name, false, &path) ||
-        !pl_path_set(unpacked, pl_path_stem(pl_span_of(load->options.path))) ||
+        !pl_path_set(unpacked, pl_path_stem(pl_path_without_gz(pl_span_of(load->options.path)))) ||
         unpacked->size + sizeof extension > PL_PATH_CAPACITY) {
         return false;
     }
