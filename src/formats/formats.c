@@ -1,6 +1,7 @@
 #include "formats/formats.h"
 
 #include "base/diagnostics.h"
+#include "formats/3mf/3mf.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "formats/members.h"
@@ -15,7 +16,7 @@
 #include <stdio.h>
 
 static const plinth_reader *const readers[] = {
-    &pl_obj_reader, &pl_gltf_reader, &pl_fbx_reader, &pl_ply_reader, &pl_stl_reader,
+    &pl_obj_reader, &pl_gltf_reader, &pl_fbx_reader, &pl_ply_reader, &pl_stl_reader, &pl_3mf_reader,
 };
 
 /* The caller's reader comes after plinth's own, and then NULL. */
@@ -156,7 +157,8 @@ static const plinth_reader *guess_reader(pl_load *load, const pl_file *file, pl_
 
 static bool read_unpacked(pl_builder *builder, const pl_unpacked *model) {
     pl_load *load = builder->load;
-    const plinth_reader *reader = pick_by_content(load, model->start, model->file.size);
+    const plinth_reader *reader =
+        model->is_3mf ? &pl_3mf_reader : pick_by_content(load, model->start, model->file.size);
     reader = reader ? reader : guess_reader(load, &model->file, model->start);
     if (!reader) {
         return false;

@@ -129,7 +129,7 @@ static bool keep_levels(pl_load *load, plinth_image *image) {
     return !pl_failed(load);
 }
 
-static void release_levels(pl_load *load, plinth_image *image) {
+void pl_release_levels(pl_load *load, plinth_image *image) {
     for (size_t i = 0; image->levels && i < image->level_count; i++) {
         pl_release(load, (void *)image->levels[i]->pixels);
     }
@@ -140,7 +140,7 @@ static bool decode(pl_decoding *decoding, const pl_codec *codec) {
     const pl_container turned = {.bottom_up = true};
     if (!check_pixel_limit(decoding) || !codec->decode(decoding) || !pl_unpack_dxt5nm(decoding) ||
         (decoding->load->options.bottom_left_uvs && !pl_normalize_levels(decoding, &turned))) {
-        release_levels(decoding->load, decoding->image);
+        pl_release_levels(decoding->load, decoding->image);
         return false;
     }
     return classify(decoding);
@@ -181,7 +181,7 @@ static bool check_if_suspect(pl_decoding *decoding, const pl_file *file, const p
 #else
     bool is_read = !codec->decode || (fetch(decoding, file, file->size) &&
                                       check_pixel_limit(decoding) && codec->decode(decoding));
-    release_levels(decoding->load, decoding->image);
+    pl_release_levels(decoding->load, decoding->image);
     return is_read;
 #endif
 }
@@ -217,4 +217,15 @@ bool pl_read_image(pl_decoding *decoding, const pl_file *file, pl_image_use use)
     }
     return (load->options.images != PLINTH_IMAGES_DECOMPRESS || pl_decompress_blocks(decoding)) &&
            (!load->options.mipmaps || pl_add_mipmaps(load, image)) && keep_levels(load, image);
+}
+
+bool pl_decode_for_reader(pl_load *load, const pl_file *file, plinth_image *image) {
+    const plinth_options options = load->options;
+    load->options.images = PLINTH_IMAGES_DECODE;
+    load->options.bottom_left_uvs = false;
+    load->options.device_formats = 0;
+    pl_decoding decoding = {.load = load, .image = image};
+    bool is_read = read_file(&decoding, file, PL_USED_AS_COLOR);
+    load->options = options;
+    return is_read && image->levels;
 }

@@ -9,6 +9,12 @@ static inline bool pl_is_blank(char c) {
     return (unsigned char)c <= ' ';
 }
 
+/* From 0 to 15, or -1 if it is no hexadecimal digit. */
+static inline int pl_hex_digit(char c) {
+    char lower = pl_ascii_lower(c);
+    return c >= '0' && c <= '9' ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
 /* Removes the first line from `text` and returns it without its ending: LF, CR LF or CR. */
 pl_span pl_take_line(pl_span *text);
 

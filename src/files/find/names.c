@@ -19,17 +19,9 @@ static pl_span without_file_scheme(pl_span name) {
     return has_drive ? (pl_span){path.start + 1, path.size - 1} : path;
 }
 
-static int hex_digit(char c) {
-    char lower = pl_ascii_lower(c);
-    if (lower >= 'a' && lower <= 'f') {
-        return lower - 'a' + 10;
-    }
-    return c >= '0' && c <= '9' ? c - '0' : -1;
-}
-
 static bool is_escape(pl_span name, size_t at) {
-    return name.start[at] == '%' && at + 2 < name.size && hex_digit(name.start[at + 1]) >= 0 &&
-           hex_digit(name.start[at + 2]) >= 0;
+    return name.start[at] == '%' && at + 2 < name.size && pl_hex_digit(name.start[at + 1]) >= 0 &&
+           pl_hex_digit(name.start[at + 2]) >= 0;
 }
 
 bool pl_name_to_path(pl_span name, bool is_uri, pl_path *path) {
@@ -42,7 +34,7 @@ bool pl_name_to_path(pl_span name, bool is_uri, pl_path *path) {
     for (size_t at = 0; at < name.size; at++) {
         char c = name.start[at];
         if (is_uri && is_escape(name, at)) {
-            c = (char)(hex_digit(name.start[at + 1]) * 16 + hex_digit(name.start[at + 2]));
+            c = (char)(pl_hex_digit(name.start[at + 1]) * 16 + pl_hex_digit(name.start[at + 2]));
             at += 2;
         }
         text[size++] = (char)(c == '\\' ? '/' : c);

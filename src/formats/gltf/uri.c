@@ -2,6 +2,7 @@
 
 #include "files/find/names.h"
 #include "files/inputs.h"
+#include "text/words.h"
 
 /* ---- Data URIs ----------------------------------------------------------------------------- */
 
@@ -11,17 +12,13 @@ bool pl_gltf_is_data_uri(pl_span uri) {
     return pl_span_is((pl_span){uri.start, PL_MIN(uri.size, 5)}, "data:");
 }
 
-static int hex_value(char c) {
-    c = pl_ascii_lower(c);
-    return c >= '0' && c <= '9' ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
 /* One byte, which may be spelled like %2B. */
 static uint8_t take_byte(const char **at, const char *end) {
     const char *text = *at;
-    if (*text == '%' && end - text >= 3 && hex_value(text[1]) >= 0 && hex_value(text[2]) >= 0) {
+    if (*text == '%' && end - text >= 3 && pl_hex_digit(text[1]) >= 0 &&
+        pl_hex_digit(text[2]) >= 0) {
         *at += 3;
-        return (uint8_t)(hex_value(text[1]) * 16 + hex_value(text[2]));
+        return (uint8_t)(pl_hex_digit(text[1]) * 16 + pl_hex_digit(text[2]));
     }
     return (uint8_t) * (*at)++;
 }

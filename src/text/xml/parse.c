@@ -210,6 +210,7 @@ static void skip_plain_content(parser *p) {
         pl_span_equals(pl_xml_tag_name((pl_span){rest.start + 1, rest.size - 1}),
                        pl_span_of(p->open->name))) {
         p->open->text = (pl_span){source.start + p->fed, end - p->fed};
+        p->open->is_bulk = true;
         p->skipped += end - p->fed;
         p->fed = p->reported = end;
     }

@@ -19,6 +19,7 @@ typedef struct pl_xml_element {
     /* What it holds before its first child, as UTF-8, untrimmed, with references and CDATA
      * resolved. It is not NUL-terminated. */
     pl_span text;
+    bool is_bulk; /* `text` is its whole content, as it stands in the source */
     struct pl_xml_element *parent, *first_child, *next_sibling;
     size_t offset; /* of its start tag in the text */
     void *user;    /* NULL, for the reader to remember what it made of the element */
