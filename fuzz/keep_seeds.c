@@ -57,4 +57,20 @@ const plinth_scene *__wrap_plinth_load_memory_sized(const void *data, size_t siz
     keep(data, size);
     return __real_plinth_load_memory_sized(data, size, options, options_size, error);
 }
+
+const plinth_image *__real_plinth_load_image_memory_sized(const void *, size_t,
+                                                          const plinth_options *, size_t,
+                                                          plinth_error *);
+
+const plinth_image *__wrap_plinth_load_image_memory_sized(const void *data, size_t size,
+                                                          const plinth_options *options,
+                                                          size_t options_size,
+                                                          plinth_error *error) {
+    const plinth_image *image =
+        __real_plinth_load_image_memory_sized(data, size, options, options_size, error);
+    if (image) {
+        keep(data, size);
+    }
+    return image;
+}
 /* NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses) */

@@ -34,7 +34,7 @@ target_compile_definitions(test-support PUBLIC MODELS_FOLDER="${CMAKE_CURRENT_SO
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_library(keep-seeds STATIC ../fuzz/keep_seeds.c)
   target_link_libraries(keep-seeds PUBLIC plinth)
-  foreach(kind file memory image)
+  foreach(kind file memory image image_memory)
     target_link_options(keep-seeds INTERFACE
       LINKER:--wrap=plinth_load_${kind}_sized,--undefined=__wrap_plinth_load_${kind}_sized)
   endforeach()

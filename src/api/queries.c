@@ -54,7 +54,14 @@ const char *plinth_features(void) {
 #ifdef PL_HAS_WEBP
                                    " webp"
 #endif
-                                   " bmp tga dds ktx ktx2 gltf"
+                                   " bmp tga gif psd hdr"
+#ifdef PL_HAS_TIFF
+                                   " tiff"
+#endif
+#ifdef PL_HAS_TINYEXR
+                                   " exr"
+#endif
+                                   " dds ktx ktx2 gltf"
 #ifdef PL_HAS_ZSTD
                                    " zstd"
 #endif

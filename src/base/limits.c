@@ -40,8 +40,13 @@ bool pl_count_pixels(pl_load *load, uint64_t count) {
                    "(--pixel-limit)");
 }
 
+void pl_count_floats(pl_load *load, uint64_t size) {
+    atomic_fetch_add(&load->float_size, PL_MIN(size, LARGEST_COUNT));
+}
+
 uint64_t pl_memory_limit(const pl_load *load) {
-    uint64_t pixels = total_of(&load->pixel_count);
+    /* With its mip levels, a byte of floats takes less than a sixth of what a pixel is given. */
+    uint64_t pixels = total_of(&load->pixel_count) + total_of(&load->float_size) / 6;
     return stated_or(load->options.memory_limit,
                      MEMORY_FOR_ANY_FILE + MEMORY_PER_BYTE * total_of(&load->input_size) +
                          MEMORY_PER_PIXEL * PL_MIN(pixels, pl_pixel_limit(load)));

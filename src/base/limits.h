@@ -19,6 +19,9 @@ uint64_t pl_inflate_room(const pl_load *load);
 /* Of all images together. The default memory limit makes some room for them. */
 bool pl_count_pixels(pl_load *load, uint64_t count);
 
+/* Makes more room, for pixels of floats that take this many bytes more than RGBA8 would. */
+void pl_count_floats(pl_load *load, uint64_t size);
+
 /* For work that a file can have repeated by naming one thing many times. A step takes a few
  * nanoseconds. */
 bool pl_count_effort(pl_load *load, uint64_t steps);

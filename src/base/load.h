@@ -24,7 +24,7 @@ typedef struct pl_load {
     const char *path;       /* of the model, for messages */
     pl_cpu cpu;
 
-    _Atomic uint64_t input_size, pixel_count, inflated_size, effort; /* see limits.h */
+    _Atomic uint64_t input_size, pixel_count, float_size, inflated_size, effort; /* see limits.h */
 
     uint64_t memory_used;
     pl_pool scratch; /* freed when the load ends */

@@ -10,9 +10,11 @@
 #define STB_IMAGE_STATIC
 #endif
 #define STBI_NO_STDIO
-#define STBI_NO_LINEAR
 #define STBI_SUPPORT_ZLIB
 #define STBI_ONLY_BMP
+#define STBI_ONLY_GIF
+#define STBI_ONLY_HDR
+#define STBI_ONLY_PSD
 #if !defined(PL_HAS_SPNG) && !defined(PL_HOST_DECODES)
 #define STBI_ONLY_PNG
 #endif

@@ -103,6 +103,12 @@ static bool warn_of_faults(const pl_image_batch *batch) {
                      decoding->fault)) {
             return false;
         }
+        if (decoding->is_clipped &&
+            !pl_warn(batch->load, "clipped-texture", pl_whole_model(batch->load),
+                     "'%.160s' has values outside 0 to 1, which are clipped as it becomes 8-bit",
+                     decoding->image->path)) {
+            return false;
+        }
     }
     return true;
 }

@@ -18,6 +18,8 @@ typedef struct pl_decoding {
     bool states_color_space; /* the file does, and image->color_space is that */
     bool is_opaque;          /* the file has no alpha, so nothing need look for any */
     bool is_suspect;         /* its header is off, so its pixels may be too */
+    bool has_floats;         /* the file does, though they may have been narrowed to RGBA8 */
+    bool is_clipped;         /* narrowing lost values that lay well outside 0 to 1 */
     plinth_status status;    /* of the fault */
     char fault[200];         /* what is wrong, to follow the file's name */
 } pl_decoding;

@@ -15,8 +15,8 @@
 
 /* TGA comes last, since it has no signature. */
 static const pl_codec *const codecs[] = {
-    &pl_png_codec, &pl_jpeg_codec, &pl_webp_codec, &pl_bmp_codec,
-    &pl_dds_codec, &pl_ktx_codec,  &pl_ktx2_codec, &pl_tga_codec,
+    &pl_png_codec, &pl_jpeg_codec, &pl_webp_codec, &pl_bmp_codec, &pl_dds_codec, &pl_ktx_codec,
+    &pl_ktx2_codec, &pl_tiff_codec, &pl_exr_codec, &pl_radiance_codec, &pl_psd_codec, &pl_gif_codec, &pl_tga_codec,
 };
 
 bool pl_name_image(pl_load *load, plinth_image *image, pl_span path, const char *file) {
@@ -35,22 +35,11 @@ bool pl_name_image(pl_load *load, plinth_image *image, pl_span path, const char 
 /* ---- The header ---------------------------------------------------------------------------- */
 
 static bool refuse_unknown_type(pl_decoding *decoding) {
-    static const struct {
-        const char *signature, *fault;
-    } others[] = {
-        {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with 'git lfs pull'"},
-        {"GIF8", "GIF is not supported; save it as PNG"},
-        {"II*", "TIFF is not supported; save it as PNG"},
-        {"8BPS", "Photoshop files are not supported; save it as PNG"},
-        {"v/1\1", "OpenEXR is not supported; save it as PNG"},
-        {"#?RADIANCE", "Radiance HDR is not supported; save it as PNG"},
-    };
-    const char *fault = decoding->bytes.size == 0
-                            ? "the file is empty"
-                            : "it is not a PNG, JPEG, WebP, BMP, TGA, DDS or KTX image";
-    for (size_t i = 0; i < PL_COUNT_OF(others); i++) {
-        fault = pl_has_signature(decoding->bytes, 0, others[i].signature) ? others[i].fault : fault;
-    }
+    const char *fault =
+        decoding->bytes.size == 0 ? "the file is empty"
+        : pl_has_signature(decoding->bytes, 0, "version https://git-lfs")
+            ? "it is a Git LFS pointer; fetch the file with 'git lfs pull'"
+            : "it is not a PNG, JPEG, WebP, BMP, TGA, GIF, TIFF, PSD, EXR, HDR, DDS or KTX image";
     return pl_refuse_image(decoding, PLINTH_ERROR_FORMAT, "%s", fault);
 }
 
@@ -94,7 +83,11 @@ static bool check_pixel_limit(pl_decoding *decoding) {
                                (unsigned long)image->width, (unsigned long)image->height,
                                (unsigned long long)limit);
     }
-    return pl_count_pixels(decoding->load, faces * image->width * image->height);
+    uint64_t count = faces * image->width * image->height;
+    if (pl_holds_floats(image->format)) {
+        pl_count_floats(decoding->load, count * (image->block_size - 4));
+    }
+    return pl_count_pixels(decoding->load, count);
 }
 
 /* ---- The pixels ---------------------------------------------------------------------------- */
@@ -203,6 +196,13 @@ static bool read_file(pl_decoding *decoding, const pl_file *file, pl_image_use u
            (!wants_pixels || decode(decoding, codec));
 }
 
+static bool finish_levels(pl_decoding *decoding) {
+    pl_load *load = decoding->load;
+    plinth_image *image = decoding->image;
+    return (load->options.images != PLINTH_IMAGES_DECOMPRESS || pl_decompress_blocks(decoding)) &&
+           (!load->options.mipmaps || pl_add_mipmaps(load, image)) && keep_levels(load, image);
+}
+
 bool pl_read_image(pl_decoding *decoding, const pl_file *file, pl_image_use use) {
     pl_load *load = decoding->load;
     plinth_image *image = decoding->image;
@@ -212,11 +212,13 @@ bool pl_read_image(pl_decoding *decoding, const pl_file *file, pl_image_use use)
     }
     decoding->bytes = (pl_span){0};
     settle_color_space(decoding, use);
-    if (!is_read || !image->levels) {
-        return is_read;
+    decoding->has_floats = pl_holds_floats(image->format);
+    is_read = is_read && (!image->levels || finish_levels(decoding));
+    /* Until here, sRGB said how to narrow floats and how to weigh them by alpha. */
+    if (pl_holds_floats(image->format)) {
+        image->color_space = PLINTH_COLOR_SPACE_DATA;
     }
-    return (load->options.images != PLINTH_IMAGES_DECOMPRESS || pl_decompress_blocks(decoding)) &&
-           (!load->options.mipmaps || pl_add_mipmaps(load, image)) && keep_levels(load, image);
+    return is_read;
 }
 
 bool pl_decode_for_reader(pl_load *load, const pl_file *file, plinth_image *image) {

@@ -69,3 +69,40 @@ void pl_store_texels(const pl_texel_format *format, const pl_texel *texels, void
         memcpy(pixels, texels, count * sizeof *texels);
     }
 }
+
+#define TEXELS_AT_ONCE 64
+
+void pl_narrow_floats(const plinth_image *image, const uint8_t *from, size_t count, uint8_t *out) {
+    pl_texel_format format;
+    pl_prepare_texel_format(&format, image);
+    for (size_t first = 0; first < count; first += TEXELS_AT_ONCE) {
+        pl_texel texels[TEXELS_AT_ONCE];
+        size_t some = PL_MIN(count - first, TEXELS_AT_ONCE);
+        format.pixels = image->format;
+        pl_load_texels(&format, from + first * image->block_size, texels, some);
+        for (size_t i = 0; i < some; i++) {
+            for (float *value = texels[i].values; value < texels[i].values + 4; value++) {
+                *value = *value > 0 ? PL_MIN(*value, 1) : 0; /* NaN too */
+            }
+        }
+        format.pixels = PLINTH_PIXELS_RGBA8;
+        pl_store_texels(&format, texels, out + 4 * first, some);
+    }
+}
+
+/* Filters overshoot a little, so there is a margin. Floats of one sign are ordered as their bits. */
+bool pl_exceeds_unit_range(const plinth_image *image) {
+    const float margin = 0.0625F;
+    const void *pixels = image->levels[0]->pixels;
+    const size_t count = 4 * (size_t)image->width * image->height;
+    const uint16_t above = pl_half_from_float(1 + margin), below = pl_half_from_float(-margin);
+    unsigned exceeds = 0;
+    for (size_t i = 0; image->format == PLINTH_PIXELS_RGBA16F && i < count; i++) {
+        uint16_t half = ((const uint16_t *)pixels)[i];
+        exceeds |= half > (half >> 15 ? below : above);
+    }
+    for (size_t i = 0; image->format == PLINTH_PIXELS_RGBA32F && i < count; i++) {
+        exceeds |= fabsf(((const float *)pixels)[i] - 0.5F) > 0.5F + margin;
+    }
+    return exceeds;
+}

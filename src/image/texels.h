@@ -26,4 +26,10 @@ void pl_load_texels(const pl_texel_format *format, const void *pixels, pl_texel 
 void pl_store_texels(const pl_texel_format *format, const pl_texel *texels, void *pixels,
                      size_t count);
 
+/* Turns some of an image's halves or floats into RGBA8, which is encoded if the image is sRGB. */
+void pl_narrow_floats(const plinth_image *image, const uint8_t *from, size_t count, uint8_t *out);
+
+/* Whether an image of halves or floats has values that narrowing would visibly change. */
+bool pl_exceeds_unit_range(const plinth_image *image);
+
 #endif

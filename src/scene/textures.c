@@ -88,8 +88,9 @@ bool pl_plan_textures(pl_materials *materials, pl_image_batch *batch) {
 static void settle_color_spaces(const plinth_material *material, const pl_image_batch *batch) {
     for (size_t i = 0; i < material->texture_count; i++) {
         plinth_texture *texture = (plinth_texture *)material->textures[i];
-        if (batch->jobs[texture->image->index].decoding.is_linear) {
-            texture->color_space = PLINTH_COLOR_SPACE_DATA;
+        const pl_decoding *decoding = &batch->jobs[texture->image->index].decoding;
+        if (decoding->is_linear || decoding->has_floats) {
+            texture->color_space = texture->image->color_space;
         }
     }
 }

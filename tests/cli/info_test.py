@@ -29,7 +29,7 @@ class Report(ProgramTest):
         counts = dict.fromkeys(("width", "height", "levels", "layers", "faces"), 1)
         expected = {"encoding": "png", "format": "rgba8", **counts}
         self.assertEqual(self.info(self.write("a.dat", png())), expected)
-        self.assertIn("GIF", self.expect(1, "info", self.write("a.gif", "GIF89a")).stderr)
+        self.assertIn("cut short", self.expect(1, "info", self.write("a.gif", "GIF89a")).stderr)
 
     def test_only_check_decodes_pixels(self):
         model = self.write_with_material("map_Kd " + self.write("cut.png", png()[:-22]))

@@ -315,7 +315,7 @@ static void allocates_nothing_for_a_header_alone(void **state) {
 static void names_what_it_can_not_read(void **state) {
     assert_refused(folder_path(*state, "absent"), NULL, PLINTH_ERROR_FILE, "no such file");
     assert_refused(folder_write(*state, "a", ""), NULL, PLINTH_ERROR_FORMAT, "empty");
-    assert_refused(folder_write(*state, "a", "GIF89a"), NULL, PLINTH_ERROR_FORMAT, "GIF");
+    assert_refused(folder_write(*state, "a", "GIF89a"), NULL, PLINTH_ERROR_DATA, "cut short");
     assert_refused(folder_write(*state, "a", "v 0 0 0\nv 1 0 0\nv 0 1 0\n"), NULL,
                    PLINTH_ERROR_FORMAT, "not a PNG");
 }

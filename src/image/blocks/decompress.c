@@ -43,22 +43,6 @@ static void decode_face(const plinth_image *image, const uint8_t *block,
     }
 }
 
-static void narrow_floats(const plinth_image *image, const uint8_t *from, size_t count,
-                          uint8_t *out) {
-    pl_texel_format format;
-    pl_prepare_texel_format(&format, image);
-    for (size_t i = 0; i < count; i++) {
-        pl_texel texel;
-        format.pixels = image->format;
-        pl_load_texels(&format, from + i * image->block_size, &texel, 1);
-        for (int c = 0; c < 4; c++) {
-            texel.values[c] = texel.values[c] > 0 ? PL_MIN(texel.values[c], 1) : 0; /* NaN too */
-        }
-        format.pixels = PLINTH_PIXELS_RGBA8;
-        pl_store_texels(&format, &texel, out + 4 * i, 1);
-    }
-}
-
 const plinth_image_level *pl_decompress_level(const pl_decoding *decoding, size_t index) {
     const plinth_image *image = decoding->image;
     plinth_image plain = *image;
@@ -72,7 +56,7 @@ const plinth_image_level *pl_decompress_level(const pl_decoding *decoding, size_
     uint8_t *out = (uint8_t *)to->pixels;
     size_t faces = (size_t)image->layer_count * image->face_count;
     if (pl_holds_floats(image->format)) {
-        narrow_floats(image, in, faces * to->face_size / 4, out);
+        pl_narrow_floats(image, in, faces * to->face_size / 4, out);
     } else {
         for (size_t face = 0; face < faces; face++) {
             decode_face(image, in + face * from->face_size, to, out + face * to->face_size);
@@ -93,6 +77,7 @@ bool pl_decompress_blocks(pl_decoding *decoding) {
     if (!pl_find_block_decoder(image->format) && !pl_holds_floats(image->format)) {
         return true;
     }
+    decoding->is_clipped = pl_holds_floats(image->format) && pl_exceeds_unit_range(image);
     for (size_t i = 0; i < image->level_count; i++) {
         const plinth_image_level *level = pl_decompress_level(decoding, i);
         if (!level) {

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "image/blocks/decompress.h"
 #include "image/classify.h"
+#include "image/texels.h"
 
 /* Some decoded blocks, in the shape of an image for the classifiers. */
 typedef struct sample {
@@ -96,8 +97,32 @@ static bool classify_decompressed(pl_decoding *decoding) {
     return true;
 }
 
+static plinth_relief sample_float_relief(const plinth_image *image) {
+    enum {
+        PER_TILE = PL_BLOCK_SIDE * PL_BLOCK_SIDE,
+        TILE_COUNT = 64,
+        COUNT = PER_TILE * TILE_COUNT
+    };
+    const uint8_t *pixels = image->levels[0]->pixels;
+    pl_texel picked[COUNT];
+    for (uint64_t i = 0; i < COUNT; i++) {
+        memcpy((uint8_t *)picked + i * image->block_size,
+               pixels + (size_t)(i * 2654435761U % count_blocks(image)) * image->block_size,
+               image->block_size);
+    }
+    pl_tile tiles[TILE_COUNT];
+    pl_narrow_floats(image, (const uint8_t *)picked, COUNT, (uint8_t *)tiles);
+    sample view;
+    point_at(&view, tiles, TILE_COUNT);
+    return pl_classify_relief(&view.image);
+}
+
 bool pl_survey_blocks(pl_decoding *decoding) {
     plinth_image *image = decoding->image;
+    if (pl_holds_floats(image->format) && decoding->is_opaque) {
+        image->relief = sample_float_relief(image);
+        return true;
+    }
     pl_block_decoder *decode = pl_find_block_decoder(image->format);
     if (decode && (decoding->is_opaque || are_all_opaque(image, decode))) {
         image->relief = find_relief(decoding);

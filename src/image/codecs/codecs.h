@@ -1,14 +1,29 @@
-/* The codecs of the file types that hold one plain picture, which always becomes RGBA8. */
+/* The codecs of the file types that hold one plain picture. */
 #ifndef PL_IMAGE_CODECS_CODECS_H
 #define PL_IMAGE_CODECS_CODECS_H
 
 #include "image/codec.h"
 
-extern const pl_codec pl_png_codec, pl_jpeg_codec, pl_webp_codec, pl_bmp_codec, pl_tga_codec;
+extern const pl_codec pl_png_codec, pl_jpeg_codec, pl_webp_codec, pl_bmp_codec, pl_tga_codec,
+    pl_gif_codec, pl_psd_codec, pl_radiance_codec, pl_tiff_codec, pl_exr_codec;
 
 /* The steps of the codecs that use stb_image. */
 bool pl_read_header_with_stb(pl_decoding *decoding);
 bool pl_decode_with_stb(pl_decoding *decoding);
+
+/* A file for stb_image that is made of a new header and some of a real file's bytes. That lets a
+ * codec show it only what it reads well. */
+typedef struct pl_stb_file {
+    pl_span head, body;
+    uint32_t width, height; /* that the header states */
+    bool has_floats;
+} pl_stb_file;
+
+/* Its RGBA pixels, for pl_heap_free. NULL if the image is refused. */
+void *pl_load_with_stb(pl_decoding *decoding, const pl_stb_file *file);
+
+/* The same, into the image's level, which this allocates. */
+bool pl_decode_file_with_stb(pl_decoding *decoding, const pl_stb_file *file);
 
 /* All that is read of these types where the host decodes them, as a browser does. */
 bool pl_read_png_size(pl_decoding *decoding);
@@ -19,6 +34,23 @@ bool pl_check_jpeg_end(pl_decoding *decoding); /* without one, it counts as dama
 static inline bool pl_has_signature(pl_span bytes, size_t offset, const char *signature) {
     size_t size = strlen(signature);
     return bytes.size >= offset + size && memcmp(bytes.start + offset, signature, size) == 0;
+}
+
+/* A number of up to eight bytes, of which any that lie past the end count as zeros. */
+static inline uint64_t pl_big_endian_at(pl_span bytes, uint64_t offset, size_t size) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++) {
+        value = value << 8 | (offset + i < bytes.size ? (uint8_t)bytes.start[offset + i] : 0);
+    }
+    return value;
+}
+
+static inline uint64_t pl_little_endian_at(pl_span bytes, uint64_t offset, size_t size) {
+    uint64_t value = 0;
+    while (size-- > 0) {
+        value = value << 8 | pl_big_endian_at(bytes, offset + size, 1);
+    }
+    return value;
 }
 
 /* What `read_header` does once it knows the size. Returns true. */

@@ -4,22 +4,6 @@
 
 #ifdef PL_HOST_DECODES
 
-static uint32_t big_endian(const pl_decoding *decoding, size_t at, size_t size) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < size; i++) {
-        value = value << 8 | (uint8_t)decoding->bytes.start[at + i];
-    }
-    return value;
-}
-
-static uint32_t little_endian(const pl_decoding *decoding, size_t at, size_t size) {
-    uint32_t value = 0;
-    for (size_t i = size; i-- > 0;) {
-        value = value << 8 | (uint8_t)decoding->bytes.start[at + i];
-    }
-    return value;
-}
-
 bool pl_read_png_size(pl_decoding *decoding) {
     enum {
         CHUNK_NAME_AT = 12,
@@ -33,8 +17,8 @@ bool pl_read_png_size(pl_decoding *decoding) {
     if (!pl_has_signature(decoding->bytes, CHUNK_NAME_AT, "IHDR")) {
         return pl_refuse_image(decoding, PLINTH_ERROR_DATA, "the PNG data is damaged");
     }
-    return pl_describe_picture(decoding, big_endian(decoding, WIDTH_AT, 4),
-                               big_endian(decoding, HEIGHT_AT, 4));
+    return pl_describe_picture(decoding, (uint32_t)pl_big_endian_at(decoding->bytes, WIDTH_AT, 4),
+                               (uint32_t)pl_big_endian_at(decoding->bytes, HEIGHT_AT, 4));
 }
 
 bool pl_read_jpeg_size(pl_decoding *decoding) {
@@ -47,8 +31,8 @@ bool pl_read_jpeg_size(pl_decoding *decoding) {
     for (pl_jpeg_segment segment; pl_take_jpeg_segment(&rest, &segment);) {
         if (pl_starts_jpeg_frame(segment.marker) && segment.size >= FRAME_SIZE) {
             size_t at = (size_t)((const char *)segment.body - decoding->bytes.start);
-            return pl_describe_picture(decoding, big_endian(decoding, at + WIDTH_AT, 2),
-                                       big_endian(decoding, at + HEIGHT_AT, 2));
+            return pl_describe_picture(decoding, (uint32_t)pl_big_endian_at(decoding->bytes, at + WIDTH_AT, 2),
+                                       (uint32_t)pl_big_endian_at(decoding->bytes, at + HEIGHT_AT, 2));
         }
     }
     return pl_refuse_as_cut_short(decoding);
@@ -77,16 +61,16 @@ bool pl_read_webp_size(pl_decoding *decoding) {
         return pl_refuse_as_cut_short(decoding);
     }
     if (is_lossless) {
-        uint32_t sides = little_endian(decoding, LOSSLESS_AT, 4);
+        uint32_t sides = (uint32_t)pl_little_endian_at(decoding->bytes, LOSSLESS_AT, 4);
         return pl_describe_picture(decoding, (sides & SIDE_MASK) + 1,
                                    (sides >> 14 & SIDE_MASK) + 1);
     }
     if (pl_has_signature(decoding->bytes, KIND_AT, "VP8X")) {
-        return pl_describe_picture(decoding, little_endian(decoding, EXTENDED_AT, 3) + 1,
-                                   little_endian(decoding, EXTENDED_AT + 3, 3) + 1);
+        return pl_describe_picture(decoding, (uint32_t)pl_little_endian_at(decoding->bytes, EXTENDED_AT, 3) + 1,
+                                   (uint32_t)pl_little_endian_at(decoding->bytes, EXTENDED_AT + 3, 3) + 1);
     }
-    return pl_describe_picture(decoding, little_endian(decoding, LOSSY_AT, 2) & SIDE_MASK,
-                               little_endian(decoding, LOSSY_AT + 2, 2) & SIDE_MASK);
+    return pl_describe_picture(decoding, (uint32_t)pl_little_endian_at(decoding->bytes, LOSSY_AT, 2) & SIDE_MASK,
+                               (uint32_t)pl_little_endian_at(decoding->bytes, LOSSY_AT + 2, 2) & SIDE_MASK);
 }
 
 #endif

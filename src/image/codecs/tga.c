@@ -2,6 +2,7 @@
  * adds a footer that points to an extension area, which says what the alpha means. */
 #include "base/memory.h"
 #include "image/blocks/files/normalize.h"
+#include "image/codecs/canvas.h"
 #include "image/codecs/codecs.h"
 
 enum {
@@ -138,23 +139,13 @@ static unsigned kind_of_alpha(pl_span file) {
     return has_extension ? bytes[at + EXTENSION_SIZE - 1] : STRAIGHT_ALPHA;
 }
 
-/* Many programs write an alpha of zero where they mean none at all. */
-static bool has_any_alpha(const plinth_image_level *level) {
-    const uint8_t *pixels = level->pixels;
-    size_t at = 3;
-    while (at < level->face_size && pixels[at] == 0) {
-        at += 4;
-    }
-    return at < level->face_size;
-}
-
-/* Many also leave the header's count of alpha bits at 0, so it only settles a sixteenth bit. */
+/* Many programs leave the header's count of alpha bits at 0, so it only settles a sixteenth bit. */
 static bool finish_picture(pl_decoding *decoding, unsigned color_bits, bool is_grey) {
     unsigned flags = (uint8_t)decoding->bytes.start[FLAGS_AT];
     unsigned kind = kind_of_alpha(decoding->bytes);
     bool has_alpha = color_bits == 32 || (color_bits == 16 && (is_grey || flags & ALPHA_BITS_MASK));
     decoding->is_opaque =
-        !has_alpha || kind < STRAIGHT_ALPHA || !has_any_alpha(decoding->image->levels[0]);
+        !has_alpha || kind < STRAIGHT_ALPHA || !pl_has_any_alpha(decoding->image);
     const pl_container as_stored = {.bottom_up = !(flags & TOP_FIRST_FLAG),
                                     .right_to_left = flags & RIGHT_TO_LEFT_FLAG,
                                     .premultiplied =

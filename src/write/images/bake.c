@@ -2,6 +2,7 @@
 #include "write/images/bake.h"
 
 #include "base/color.h"
+#include "base/math/half.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -12,11 +13,13 @@
 
 typedef struct sampler {
     const pl_ingredient *taken;
+    const plinth_image *image;
     const plinth_image_level *level;
 } sampler;
 
 static sampler sampler_for(const plinth_scene *scene, const pl_ingredient *taken) {
-    return (sampler){taken, scene->images[taken->image_number - 1]->levels[0]};
+    const plinth_image *image = scene->images[taken->image_number - 1];
+    return (sampler){taken, image, image->levels[0]};
 }
 
 static size_t wrapped(int64_t texel, int64_t size, plinth_wrap wrap) {
@@ -31,15 +34,24 @@ static size_t wrapped(int64_t texel, int64_t size, plinth_wrap wrap) {
     return (size_t)(place < size ? place : period - 1 - place);
 }
 
-/* From 0 to 255, before bias and gain. */
+static float channel_at(sampler from, const uint8_t *pixel, size_t channel) {
+    switch (from.image->format) {
+    case PLINTH_PIXELS_RGBA8: return pixel[channel];
+    case PLINTH_PIXELS_RGBA16F: return 255 * pl_float_from_half(((const uint16_t *)pixel)[channel]);
+    default: return 255 * ((const float *)pixel)[channel];
+    }
+}
+
+/* From 0 to 255, before bias and gain. Floats may lie outside that. */
 static float texel_at(sampler from, int64_t x, int64_t y) {
-    const uint8_t *rgba =
+    const uint8_t *pixel =
         (const uint8_t *)from.level->pixels +
         wrapped(y, from.level->height, from.taken->wrap_v) * from.level->row_size +
-        wrapped(x, from.level->width, from.taken->wrap_u) * 4;
+        wrapped(x, from.level->width, from.taken->wrap_u) * from.image->block_size;
     return from.taken->channel == PLINTH_CHANNEL_LUMINANCE
-               ? 0.2126F * (float)rgba[0] + 0.7152F * (float)rgba[1] + 0.0722F * (float)rgba[2]
-               : (float)rgba[from.taken->channel - PLINTH_CHANNEL_RED];
+               ? 0.2126F * channel_at(from, pixel, 0) + 0.7152F * channel_at(from, pixel, 1) +
+                     0.0722F * channel_at(from, pixel, 2)
+               : channel_at(from, pixel, from.taken->channel - PLINTH_CHANNEL_RED);
 }
 
 static float mix(float from, float to, double share) {

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "files/file.h"
 #include "formats/gltf/extensions.h"
+#include "image/texels.h"
 #include "write/images/bake.h"
 #include "write/images/embedding.h"
 #include "write/images/png.h"
@@ -74,6 +75,18 @@ static bool encode_pixels(pl_load *load, pl_image_plan *plan, const uint8_t *rgb
     return rgba && pl_encode_png(load, rgba, width, height, &plan->bytes);
 }
 
+static void encode_image(pl_load *load, pl_image_plan *plan, const plinth_image *image) {
+    const uint8_t *pixels = image->levels[0]->pixels;
+    size_t count = (size_t)image->width * image->height;
+    bool has_floats = image->format != PLINTH_PIXELS_RGBA8;
+    uint8_t *narrowed = has_floats ? pl_allocate(load, count, 4) : NULL;
+    if (narrowed) {
+        pl_narrow_floats(image, pixels, count, narrowed);
+    }
+    encode_pixels(load, plan, has_floats ? narrowed : pixels, image->width, image->height);
+    pl_release(load, narrowed);
+}
+
 bool pl_encode_image(pl_load *load, const plinth_scene *scene, pl_lock *files_lock,
                      pl_image_plan *plan) {
     const plinth_image *source = plan->source;
@@ -82,7 +95,7 @@ bool pl_encode_image(pl_load *load, const plinth_scene *scene, pl_lock *files_lo
         encode_pixels(load, plan, map.rgba, map.width, map.height);
         pl_release(load, map.rgba);
     } else if (!copy_file(load, files_lock, plan) && pl_has_rgba(source)) {
-        encode_pixels(load, plan, source->levels[0]->pixels, source->width, source->height);
+        encode_image(load, plan, source);
     }
     return !pl_failed(load);
 }

@@ -39,8 +39,9 @@ typedef struct pl_map_source {
     bool is_approximate;        /* its images don't line up, or don't repeat together */
 } pl_map_source;
 
+/* Of bytes, halves or floats. */
 static inline bool pl_has_rgba(const plinth_image *image) {
-    return image->levels && image->format == PLINTH_PIXELS_RGBA8;
+    return image->levels && image->block_width == 1;
 }
 
 /* For the map under this slot's key. An image that has no pixels takes part only if it can serve
