@@ -12,17 +12,23 @@ from pathlib import Path
 from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
-TARGETS = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
+TARGETS: tuple[str, ...] = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
+TARGETS += ("tiff", "exr", "psd", "hdr", "gif")
 LARGEST_INPUT = 20000
 # See input.h.
 COMPANION_MARK = b"\n=companion=\n"
 DEFAULT_OPTIONS = bytes(8)
 # The tests that write models of their own.
-SEEDING_TESTS = "^(fbx|gltf|ply|stl|containers|blocks|codecs|transfer|statements|faults|mtl).*_test$"
+SEEDING_TESTS = "^(fbx|gltf|ply|stl|containers|blocks|codecs|stb|tiff|exr|transfer|statements|faults|mtl).*_test$"
 
 SIGNATURES = {
     "dds": rb"DDS ",
     "ktx": rb".KTX",
+    "tiff": rb"II[*+]\0|MM\0[*+]",
+    "exr": rb"v/1",
+    "psd": rb"8BPS",
+    "hdr": rb"#\?",
+    "gif": rb"GIF8",
     "jpeg": rb"\xff\xd8",
     "tga": rb".[\0\1][\1\2\3\x09\x0a\x0b].{13}[\x08\x0f\x10\x18\x20]",
     "assimp": rb"aiScene|<",

@@ -15,8 +15,9 @@
 
 /* TGA comes last, since it has no signature. */
 static const pl_codec *const codecs[] = {
-    &pl_png_codec, &pl_jpeg_codec, &pl_webp_codec, &pl_bmp_codec, &pl_dds_codec, &pl_ktx_codec,
-    &pl_ktx2_codec, &pl_tiff_codec, &pl_exr_codec, &pl_radiance_codec, &pl_psd_codec, &pl_gif_codec, &pl_tga_codec,
+    &pl_png_codec, &pl_jpeg_codec, &pl_webp_codec, &pl_bmp_codec, &pl_dds_codec,
+    &pl_ktx_codec, &pl_ktx2_codec, &pl_tiff_codec, &pl_exr_codec, &pl_radiance_codec,
+    &pl_psd_codec, &pl_gif_codec,  &pl_tga_codec,
 };
 
 bool pl_name_image(pl_load *load, plinth_image *image, pl_span path, const char *file) {

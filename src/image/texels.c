@@ -90,7 +90,8 @@ void pl_narrow_floats(const plinth_image *image, const uint8_t *from, size_t cou
     }
 }
 
-/* Filters overshoot a little, so there is a margin. Floats of one sign are ordered as their bits. */
+/* Filters overshoot a little, so there is a margin. Floats of one sign are ordered as their bits.
+ */
 bool pl_exceeds_unit_range(const plinth_image *image) {
     const float margin = 0.0625F;
     const void *pixels = image->levels[0]->pixels;

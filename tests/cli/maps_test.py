@@ -31,6 +31,11 @@ def flat_color(red, green, blue):
     return struct.pack("<2H4x", *[red >> 3 << 11 | green >> 2 << 5 | blue >> 3] * 2)
 
 
+def radiance(red, green, blue, exponent=0):
+    """An image of one texel, whose colours are in 256ths."""
+    return b"#?RADIANCE\n\n-Y 1 +X 1\n" + bytes([red, green, blue, 128 + exponent])
+
+
 def exif(orientation):
     return b"MM\0*" + struct.pack(">IH2HI2HI", 8, 1, 0x112, 3, 1, orientation, 0, 0)
 
@@ -62,6 +67,17 @@ class Channels(MapTest):
             self.assert_texel("map_Pr", image, (255, 128))
         self.assert_texel("map_Kd", ktx2(43, 2, bytes([128, 128, 128, 255])), (128, 128, 128))
         self.assert_texel("map_Kd -colorspace linear", png(128), (188, 188, 188))
+
+    def test_floats_are_linear_and_become_what_each_slot_needs(self):
+        grey = radiance(128, 128, 128)
+        self.assert_texel("map_Kd", grey, (188, 188, 188, 255))
+        self.assertEqual(self.warnings, "")
+        self.assert_texel("map_Pr", grey, (255, 128))
+        self.assert_texel("map_Bump", radiance(128, 128, 255), (128, 128, 254))
+        self.embedded("map.img", grey, "map_Pr map.img\nmap_Kd")
+        self.assertEqual([Glb("out.glb").pixels(image)[0][0][1] for image in (0, 1)], [188, 128])
+        self.assert_texel("map_Ke", radiance(128, 16, 0, exponent=3), (255, 188, 0))
+        self.assertIn("clipped-texture", self.warnings)
 
     def test_two_channels_get_a_blue_only_as_normals(self):
         for image in ktx2(16, 1, bytes([128, 128])), dds(b"ATI2", flat_channel(128) * 2):

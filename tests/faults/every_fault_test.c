@@ -14,7 +14,7 @@ typedef struct stored_file {
     size_t size;
 } stored_file;
 
-static stored_file files[32];
+static stored_file files[64];
 static size_t file_count;
 
 /* Counts calls of one kind, and picks one of them, from 1. */
@@ -118,7 +118,7 @@ static plinth_status load_once(const char *name, plinth_options options, world *
     options.progress = report;
     options.allocator_user = options.files_user = options.progress_user = self;
     plinth_error error;
-    bool is_image = strncmp(name, "blocks", 6) == 0 || strstr(name, ".png");
+    bool is_image = strncmp(name, "blocks", 6) == 0 || strncmp(name, "paint.", 6) == 0;
     const plinth_image *image = is_image ? plinth_load_image(name, &options, &error) : NULL;
     const plinth_scene *scene = is_image ? NULL : plinth_load_file(name, &options, &error);
     assert_int_equal(scene || image, error.status == PLINTH_OK);
@@ -175,10 +175,17 @@ static const plinth_options variants[] = {
 };
 
 static const char *const models[] = {
-    "shed.obj",     "rig.gltf",      "rig.glb",     "features.gltf",  "rig.fbx",
-    "rig-text.fbx", "features.fbx",  "tent.ply",    "tent-text.ply",  "features.ply",
-    "quads.ply",    "triangles.ply", "tent.stl",    "tent-text.stl",  "paint.png",
-    "blocks.dds",   "blocks.ktx",    "blocks.ktx2", "everything.gltf"};
+#ifdef PL_HAS_TIFF
+    "paint.tif",
+#endif
+#ifdef PL_HAS_TINYEXR
+    "paint.exr",
+#endif
+    "paint.psd",   "paint.hdr",      "paint.gif",    "shed.obj",     "rig.gltf",
+    "rig.glb",     "features.gltf",  "rig.fbx",      "rig-text.fbx", "features.fbx",
+    "tent.ply",    "tent-text.ply",  "features.ply", "quads.ply",    "triangles.ply",
+    "tent.stl",    "tent-text.stl",  "paint.png",    "blocks.dds",   "blocks.ktx",
+    "blocks.ktx2", "everything.gltf"};
 
 /* Fails each call that the counter at `member` counts. `statuses` has a bit for each fair result.
  */
@@ -233,7 +240,7 @@ static size_t count_refused_cuts(const char *name, const stored_file *file) {
 
 /* Text may end between any two statements, STL between facets, and images after a first level. */
 static size_t least_refusals(const stored_file *file) {
-    bool is_image = strstr(file->name, ".png") || strstr(file->name, "blocks");
+    bool is_image = strstr(file->name, "paint.") || strstr(file->name, "blocks");
     size_t fair_ends = is_image ? 20 : strstr(file->name, ".stl") ? 3 : 0;
     return memchr(file->bytes, 0, file->size) ? file->size - fair_ends : 1;
 }

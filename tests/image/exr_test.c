@@ -48,13 +48,15 @@ static void compress_with_tinyexr(int compression, int type) {
 static void reads_each_compression(void **state) {
     (void)state;
     for (int kind = 0; kind < 2 * (TINYEXR_COMPRESSIONTYPE_PIZ + 1); kind++) {
-        compress_with_tinyexr(kind / 2, kind % 2 ? TINYEXR_PIXELTYPE_HALF : TINYEXR_PIXELTYPE_FLOAT);
+        compress_with_tinyexr(kind / 2,
+                              kind % 2 ? TINYEXR_PIXELTYPE_HALF : TINYEXR_PIXELTYPE_FLOAT);
         const plinth_image *image = load_image_bytes(&file, NULL);
         assert_int_equal(image->format, kind % 2 ? PLINTH_PIXELS_RGBA16F : PLINTH_PIXELS_RGBA32F);
         assert_int_equal(image->color_space, PLINTH_COLOR_SPACE_DATA);
         for (size_t i = 0; i < (size_t)WIDTH * HEIGHT * 4; i++) {
             size_t x = i / 4 % WIDTH, y = i / 4 / WIDTH;
-            assert_true(float_pixel_at(image, x, y, i % 4) == (i % 4 == 3 ? 1 : value_at(x, y, i % 4)));
+            assert_true(float_pixel_at(image, x, y, i % 4) ==
+                        (i % 4 == 3 ? 1 : value_at(x, y, i % 4)));
         }
         plinth_image_free(image);
         file.size--;
@@ -130,7 +132,11 @@ static void make_exr(exr made) {
         add_little_endian(&file, 2 * count * length, 4);
         for (size_t i = 0; i < count * length; i++) {
             float value = made.values[0] ? made.values[i / length] : value_at(x + i, 4 * y, 1);
-            add_little_endian(&file, isfinite(value) ? pl_half_from_float(value) : value > 0 ? 0x7C00 : 0x7E00, 2);
+            add_little_endian(&file,
+                              isfinite(value) ? pl_half_from_float(value)
+                              : value > 0     ? 0x7C00
+                                              : 0x7E00,
+                              2);
         }
     }
 }
@@ -172,7 +178,8 @@ static void picks_the_channels_of_the_picture(void **state) {
         {{{"G", "R"}, .values = {1, 2}}, {2, 1, 0, 1}},
         {{{"depth.Z"}, .values = {7}}, {7, 7, 7, 1}},
         {{{"N.X", "N.Y", "N.Z"}, .values = {1, -2, 3}}, {1, -2, 3, 1}},
-        {{{"V.AO.R", "V.Combined.B", "V.Combined.G", "V.Combined.R", "Z"}, .values = {1, 2, 3, 4, 5}},
+        {{{"V.AO.R", "V.Combined.B", "V.Combined.G", "V.Combined.R", "Z"},
+          .values = {1, 2, 3, 4, 5}},
          {4, 3, 2, 1}},
         {{{"B", "G", "R"}, .values = {1, INFINITY, NAN}}, {0, PL_LARGEST_HALF, 1, 1}},
     };

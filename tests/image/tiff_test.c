@@ -67,9 +67,9 @@ static void write_block(TIFF *tiff, const tiff_kind *kind, unsigned left, unsign
         }
     }
     tmsize_t size = (tmsize_t)(row_size * height);
-    assert_true((kind->is_tiled
-                     ? TIFFWriteTile(tiff, bytes, left, top, 0, plane)
-                     : TIFFWriteEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), bytes, size)) > 0);
+    assert_true((kind->is_tiled ? TIFFWriteTile(tiff, bytes, left, top, 0, plane)
+                                : TIFFWriteEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane),
+                                                        bytes, size)) > 0);
 }
 
 static void set_tags(TIFF *tiff, const tiff_kind *kind) {
@@ -107,7 +107,8 @@ static void make_tiff(test_folder *folder, const tiff_kind *kind) {
     const char *path = folder_path(folder, "a.tif");
     TIFF *tiff = TIFFOpen(path, kind->mode ? kind->mode : "w");
     set_tags(tiff, kind);
-    for (uint16_t plane = 0; plane < (kind->is_planar ? kind->colors + kind->extra_count : 1); plane++) {
+    for (uint16_t plane = 0; plane < (kind->is_planar ? kind->colors + kind->extra_count : 1);
+         plane++) {
         for (unsigned top = 0; top < HEIGHT; top += BLOCK) {
             for (unsigned left = 0; left < (kind->is_tiled ? WIDTH : 1); left += BLOCK) {
                 write_block(tiff, kind, left, top, plane);
@@ -129,7 +130,8 @@ static unsigned wanted_level(const tiff_kind *kind, unsigned x, unsigned y, unsi
     switch (kind->photometric) {
     case PHOTOMETRIC_MINISWHITE: return 255 - level;
     case PHOTOMETRIC_PALETTE: return channel == 0 ? level : 255 - level;
-    case PHOTOMETRIC_SEPARATED: return ((255 - level) * (255 - level_of(kind, x, y, 3)) + 127) / 255;
+    case PHOTOMETRIC_SEPARATED:
+        return ((255 - level) * (255 - level_of(kind, x, y, 3)) + 127) / 255;
     default: return level;
     }
 }
@@ -152,14 +154,20 @@ static void check_pixel(const plinth_image *image, const tiff_kind *kind, unsign
 }
 
 static void reads_every_layout_of_every_model(void **state) {
-    static const tiff_kind models[] = {
-        {PHOTOMETRIC_RGB, 8, 3, .has_floats = false},        {PHOTOMETRIC_RGB, 16, 3, .has_floats = false},
-        {PHOTOMETRIC_RGB, 12, 3, .has_floats = false},       {PHOTOMETRIC_MINISBLACK, 32, 1, .has_floats = false},
-        {PHOTOMETRIC_MINISBLACK, 4, 1, .has_floats = false}, {PHOTOMETRIC_MINISWHITE, 1, 1, .has_floats = false},
-        {PHOTOMETRIC_PALETTE, 8, 1, .has_floats = false},    {PHOTOMETRIC_PALETTE, 2, 1, .has_floats = false},
-        {PHOTOMETRIC_SEPARATED, 8, 4, .has_floats = false},  {PHOTOMETRIC_SEPARATED, 16, 4, .has_floats = false},
-        {PHOTOMETRIC_RGB, 16, 3, .has_floats = true},        {PHOTOMETRIC_RGB, 24, 3, .has_floats = true},
-        {PHOTOMETRIC_RGB, 32, 3, .has_floats = true},        {PHOTOMETRIC_MINISBLACK, 64, 1, .has_floats = true}};
+    static const tiff_kind models[] = {{PHOTOMETRIC_RGB, 8, 3, .has_floats = false},
+                                       {PHOTOMETRIC_RGB, 16, 3, .has_floats = false},
+                                       {PHOTOMETRIC_RGB, 12, 3, .has_floats = false},
+                                       {PHOTOMETRIC_MINISBLACK, 32, 1, .has_floats = false},
+                                       {PHOTOMETRIC_MINISBLACK, 4, 1, .has_floats = false},
+                                       {PHOTOMETRIC_MINISWHITE, 1, 1, .has_floats = false},
+                                       {PHOTOMETRIC_PALETTE, 8, 1, .has_floats = false},
+                                       {PHOTOMETRIC_PALETTE, 2, 1, .has_floats = false},
+                                       {PHOTOMETRIC_SEPARATED, 8, 4, .has_floats = false},
+                                       {PHOTOMETRIC_SEPARATED, 16, 4, .has_floats = false},
+                                       {PHOTOMETRIC_RGB, 16, 3, .has_floats = true},
+                                       {PHOTOMETRIC_RGB, 24, 3, .has_floats = true},
+                                       {PHOTOMETRIC_RGB, 32, 3, .has_floats = true},
+                                       {PHOTOMETRIC_MINISBLACK, 64, 1, .has_floats = true}};
     static const uint16_t schemes[] = {COMPRESSION_NONE, COMPRESSION_LZW, COMPRESSION_PACKBITS,
                                        COMPRESSION_ADOBE_DEFLATE};
     static const char *const modes[] = {"wl", "wb", "wl8", "wb8"};
@@ -200,7 +208,8 @@ static void converts_colors_and_alpha(void **state) {
     assert_flat(*state, (tiff_kind){PHOTOMETRIC_YCBCR, 8, 3, .compression = COMPRESSION_JPEG},
                 0x5A8FC4FF, 2);
     assert_flat(*state, (tiff_kind){PHOTOMETRIC_YCBCR, 8, 3, .is_tiled = true}, 0xB92475FF, 1);
-    assert_flat(*state, (tiff_kind){PHOTOMETRIC_MINISBLACK, 8, 1, 1, .extras = {EXTRASAMPLE_ASSOCALPHA}},
+    assert_flat(*state,
+                (tiff_kind){PHOTOMETRIC_MINISBLACK, 8, 1, 1, .extras = {EXTRASAMPLE_ASSOCALPHA}},
                 0xA0A0A08F, 0);
 }
 

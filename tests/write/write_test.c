@@ -234,8 +234,29 @@ static void a_cancelled_write_leaves_the_old_file(void **state) {
     plinth_scene_free(scene);
 }
 
+/* Linear 0.5 is 188 as an sRGB colour, and 128 as a roughness. */
+static void floats_need_no_decompressing(void **state) {
+    static const char *const libraries[] = {"newmtl a\nmap_Kd a.hdr\n", "newmtl a\nnorm a.hdr\n"};
+    folder_write(*state, "a.hdr", "#?RGBE\n\n-Y 1 +X 1\n\x80\x80\x80\x80");
+    const char *path =
+        folder_write(*state, "a.obj",
+                     "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        folder_write(*state, "a.mtl", libraries[i]);
+        const plinth_scene *scene = load(path, NULL);
+        assert_int_equal(scene->images[0]->format, PLINTH_PIXELS_RGBA32F);
+        assert_int_equal(scene->materials[0]->textures[0]->color_space, PLINTH_COLOR_SPACE_DATA);
+        assert_true(plinth_write_file(scene, folder_path(*state, "a.glb"), NULL, NULL));
+        plinth_scene_free(scene);
+        scene = load(folder_path(*state, "a.glb"), NULL);
+        assert_int_equal(*(const uint8_t *)scene->images[0]->levels[0]->pixels, i == 0 ? 188 : 128);
+        plinth_scene_free(scene);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        FOLDER_TEST(floats_need_no_decompressing),
         FOLDER_TEST(all_three_get_the_same_bytes_on_any_threads),
         FOLDER_TEST(json_has_its_buffer_beside_it_in_a_callback_or_within),
         cmocka_unit_test(a_default_load_is_told_what_it_lacks),

@@ -141,7 +141,8 @@ static void put_chunk(const exr_reader *reader, const exr_chunk *chunk,
     size_t width = (size_t)chunk->place.width, skipped = (size_t)(shown.x - chunk->place.x);
     for (int64_t y = shown.y; y < shown.y + shown.height; y++) {
         size_t before = (size_t)(y - chunk->place.y) * width;
-        for (const pl_exr_channel *one = part->chosen; one < part->chosen + part->chosen_count; one++) {
+        for (const pl_exr_channel *one = part->chosen; one < part->chosen + part->chosen_count;
+             one++) {
             size_t size = pl_exr_size_of(one->type);
             const uint8_t *row = planes ? planes[one->index] + before * size
                                         : (const uint8_t *)chunk->data.start +
@@ -181,12 +182,13 @@ static bool read_chunks(exr_reader *reader) {
     pl_exr_window shown = overlap_of(part->data, part->display);
     int64_t width = part->chunk_width, height = part->chunk_height;
     for (int64_t row = (shown.y - part->data.y) / height;
-         shown.width > 0 && shown.height > 0 && part->data.y + row * height < shown.y + shown.height;
+         shown.width > 0 && shown.height > 0 &&
+         part->data.y + row * height < shown.y + shown.height;
          row++) {
         for (int64_t column = (shown.x - part->data.x) / width;
              part->data.x + column * width < shown.x + shown.width; column++) {
-            pl_exr_window whole = {part->data.x + column * width, part->data.y + row * height, width,
-                                   height};
+            pl_exr_window whole = {part->data.x + column * width, part->data.y + row * height,
+                                   width, height};
             exr_chunk chunk = {.place = overlap_of(whole, part->data)};
             if (!find_chunk(reader, (uint64_t)column, (uint64_t)row, &chunk)) {
                 return false;
@@ -234,7 +236,8 @@ static bool decode(pl_decoding *decoding) {
         return pl_refuse_as_cut_short(decoding);
     }
     uint64_t chunk_size = (uint64_t)PL_MIN(part->chunk_width, part->data.width) *
-                          (uint64_t)PL_MIN(part->chunk_height, part->data.height) * part->pixel_size;
+                          (uint64_t)PL_MIN(part->chunk_height, part->data.height) *
+                          part->pixel_size;
     if (chunk_size > LARGEST_CHUNK) {
         return pl_refuse_image(decoding, PLINTH_ERROR_FORMAT,
                                "its rows or tiles are too large; save it with fewer layers");

@@ -93,7 +93,8 @@ static int choose_channels(pl_exr_part *part) {
     bool is_color = is_vector || pl_span_is_among(last_name_of(best.name), names[0][0]);
     unsigned taken = 0;
     for (pl_span list = part->channels; pl_take_exr_channel(&list, &channel);) {
-        channel.role = !is_color && channel.name.start == best.name.start ? PL_ROLE_GREY : PL_ROLE_NONE;
+        channel.role =
+            !is_color && channel.name.start == best.name.start ? PL_ROLE_GREY : PL_ROLE_NONE;
         for (pl_role role = is_color ? PL_ROLE_RED : PL_ROLE_ALPHA; role <= PL_ROLE_ALPHA; role++) {
             if (channel.role == PL_ROLE_NONE && !(taken >> role & 1) &&
                 pl_span_equals(layer_of(channel.name), layer_of(best.name)) &&
@@ -109,8 +110,10 @@ static int choose_channels(pl_exr_part *part) {
             part->chosen[part->chosen_count++] = channel;
         }
     }
-    for (size_t i = 0; !(taken & (1U << PL_ROLE_GREEN | 1U << PL_ROLE_BLUE)) && i < part->chosen_count; i++) {
-        part->chosen[i].role = part->chosen[i].role == PL_ROLE_RED ? PL_ROLE_GREY : part->chosen[i].role;
+    for (size_t i = 0;
+         !(taken & (1U << PL_ROLE_GREEN | 1U << PL_ROLE_BLUE)) && i < part->chosen_count; i++) {
+        part->chosen[i].role =
+            part->chosen[i].role == PL_ROLE_RED ? PL_ROLE_GREY : part->chosen[i].role;
     }
     return merit;
 }
@@ -119,7 +122,8 @@ static int choose_channels(pl_exr_part *part) {
 
 static pl_exr_window window_in(pl_span box) {
     int64_t x = (int32_t)word_at(box, 0), y = (int32_t)word_at(box, 1);
-    return (pl_exr_window){x, y, (int32_t)word_at(box, 2) - x + 1, (int32_t)word_at(box, 3) - y + 1};
+    return (pl_exr_window){x, y, (int32_t)word_at(box, 2) - x + 1,
+                           (int32_t)word_at(box, 3) - y + 1};
 }
 
 typedef struct stated_part {

@@ -21,8 +21,8 @@ static bool read_header(pl_decoding *decoding) {
                                      (uint32_t)pl_little_endian_at(bytes, HEIGHT_AT, 2));
 }
 
-/* What the frame doesn't cover is clear, as in a browser. stb_image would paint it in any background
- * colour but the first, with red and blue swapped. */
+/* What the frame doesn't cover is clear, as in a browser. stb_image would paint it in any
+ * background colour but the first, with red and blue swapped. */
 static bool decode(pl_decoding *decoding) {
     pl_span bytes = decoding->bytes;
     char header[HEADER_SIZE];

@@ -218,7 +218,8 @@ static void put_row(const pl_canvas *canvas, const psd_file *file, size_t y, pl_
     if (file->sample_size == 4) {
         for (size_t x = 0; x < row.count; x++) {
             const uint8_t *in = row.first + x * row.stride;
-            floats[x] = (uint32_t)in[0] << 24 | (uint32_t)in[4] << 16 | (uint32_t)in[8] << 8 | in[12];
+            floats[x] =
+                (uint32_t)in[0] << 24 | (uint32_t)in[4] << 16 | (uint32_t)in[8] << 8 | in[12];
         }
         row = (pl_samples){row.role, PL_SAMPLE_FLOAT, (uint8_t *)floats, 4, .count = row.count};
     }

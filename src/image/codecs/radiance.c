@@ -62,8 +62,9 @@ static bool parse(pl_decoding *decoding, radiance_file *file) {
     pl_span line;
     while ((line = take_header_line(&file->rows)).size > 0) {
         if (pl_span_is(line, "FORMAT=32-bit_rle_xyze")) {
-            return pl_refuse_image(decoding, PLINTH_ERROR_FORMAT,
-                                   "Radiance files of XYZ colours are not supported; save it as RGB");
+            return pl_refuse_image(
+                decoding, PLINTH_ERROR_FORMAT,
+                "Radiance files of XYZ colours are not supported; save it as RGB");
         }
     }
     line = take_header_line(&file->rows);
@@ -80,8 +81,8 @@ static bool read_header(pl_decoding *decoding) {
                                                         file.orientation, PLINTH_PIXELS_RGBA32F);
 }
 
-/* How many bytes the first row takes, which may be more than there are; 0 if it is damaged. A packed
- * row has each of the four bytes' runs in turn: a count above 128 repeats the next byte. */
+/* How many bytes the first row takes, which may be more than there are; 0 if it is damaged. A
+ * packed row has each of the four bytes' runs in turn: a count above 128 repeats the next byte. */
 static uint64_t measure_row(pl_span rows, uint32_t length) {
     if (length < SHORTEST_PACKED_ROW || length > LONGEST_PACKED_ROW ||
         pl_big_endian_at(rows, 0, 3) >> 7 != 0x0202 << 1) {

@@ -31,8 +31,9 @@ bool pl_read_jpeg_size(pl_decoding *decoding) {
     for (pl_jpeg_segment segment; pl_take_jpeg_segment(&rest, &segment);) {
         if (pl_starts_jpeg_frame(segment.marker) && segment.size >= FRAME_SIZE) {
             size_t at = (size_t)((const char *)segment.body - decoding->bytes.start);
-            return pl_describe_picture(decoding, (uint32_t)pl_big_endian_at(decoding->bytes, at + WIDTH_AT, 2),
-                                       (uint32_t)pl_big_endian_at(decoding->bytes, at + HEIGHT_AT, 2));
+            return pl_describe_picture(
+                decoding, (uint32_t)pl_big_endian_at(decoding->bytes, at + WIDTH_AT, 2),
+                (uint32_t)pl_big_endian_at(decoding->bytes, at + HEIGHT_AT, 2));
         }
     }
     return pl_refuse_as_cut_short(decoding);
@@ -66,11 +67,13 @@ bool pl_read_webp_size(pl_decoding *decoding) {
                                    (sides >> 14 & SIDE_MASK) + 1);
     }
     if (pl_has_signature(decoding->bytes, KIND_AT, "VP8X")) {
-        return pl_describe_picture(decoding, (uint32_t)pl_little_endian_at(decoding->bytes, EXTENDED_AT, 3) + 1,
-                                   (uint32_t)pl_little_endian_at(decoding->bytes, EXTENDED_AT + 3, 3) + 1);
+        return pl_describe_picture(
+            decoding, (uint32_t)pl_little_endian_at(decoding->bytes, EXTENDED_AT, 3) + 1,
+            (uint32_t)pl_little_endian_at(decoding->bytes, EXTENDED_AT + 3, 3) + 1);
     }
-    return pl_describe_picture(decoding, (uint32_t)pl_little_endian_at(decoding->bytes, LOSSY_AT, 2) & SIDE_MASK,
-                               (uint32_t)pl_little_endian_at(decoding->bytes, LOSSY_AT + 2, 2) & SIDE_MASK);
+    return pl_describe_picture(
+        decoding, (uint32_t)pl_little_endian_at(decoding->bytes, LOSSY_AT, 2) & SIDE_MASK,
+        (uint32_t)pl_little_endian_at(decoding->bytes, LOSSY_AT + 2, 2) & SIDE_MASK);
 }
 
 #endif

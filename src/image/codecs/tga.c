@@ -144,8 +144,7 @@ static bool finish_picture(pl_decoding *decoding, unsigned color_bits, bool is_g
     unsigned flags = (uint8_t)decoding->bytes.start[FLAGS_AT];
     unsigned kind = kind_of_alpha(decoding->bytes);
     bool has_alpha = color_bits == 32 || (color_bits == 16 && (is_grey || flags & ALPHA_BITS_MASK));
-    decoding->is_opaque =
-        !has_alpha || kind < STRAIGHT_ALPHA || !pl_has_any_alpha(decoding->image);
+    decoding->is_opaque = !has_alpha || kind < STRAIGHT_ALPHA || !pl_has_any_alpha(decoding->image);
     const pl_container as_stored = {.bottom_up = !(flags & TOP_FIRST_FLAG),
                                     .right_to_left = flags & RIGHT_TO_LEFT_FLAG,
                                     .premultiplied =

@@ -106,15 +106,15 @@ static bool has_known_samples(const tiff_picture *picture) {
 
 static bool read_tags(tiff_picture *picture) {
     /* By the tag's value, less one. */
-    static const uint8_t orientations[] = {
-        0,
-        PL_FROM_THE_RIGHT,
-        PL_FROM_THE_RIGHT | PL_FROM_THE_BOTTOM,
-        PL_FROM_THE_BOTTOM,
-        PL_ROWS_ARE_COLUMNS,
-        PL_ROWS_ARE_COLUMNS | PL_FROM_THE_RIGHT,
-        PL_ROWS_ARE_COLUMNS | PL_FROM_THE_RIGHT | PL_FROM_THE_BOTTOM,
-        PL_ROWS_ARE_COLUMNS | PL_FROM_THE_BOTTOM};
+    static const uint8_t orientations[] = {0,
+                                           PL_FROM_THE_RIGHT,
+                                           PL_FROM_THE_RIGHT | PL_FROM_THE_BOTTOM,
+                                           PL_FROM_THE_BOTTOM,
+                                           PL_ROWS_ARE_COLUMNS,
+                                           PL_ROWS_ARE_COLUMNS | PL_FROM_THE_RIGHT,
+                                           PL_ROWS_ARE_COLUMNS | PL_FROM_THE_RIGHT |
+                                               PL_FROM_THE_BOTTOM,
+                                           PL_ROWS_ARE_COLUMNS | PL_FROM_THE_BOTTOM};
     TIFF *tiff = picture->file.tiff;
     pl_decoding *decoding = picture->file.decoding;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &picture->width);
@@ -123,8 +123,9 @@ static bool read_tags(tiff_picture *picture) {
     picture->sample_count = short_tag(tiff, TIFFTAG_SAMPLESPERPIXEL, 1);
     picture->sample_format = short_tag(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
     picture->compression = short_tag(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-    picture->photometric = short_tag(
-        tiff, TIFFTAG_PHOTOMETRIC, picture->sample_count < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+    picture->photometric =
+        short_tag(tiff, TIFFTAG_PHOTOMETRIC,
+                  picture->sample_count < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
     picture->is_planar = short_tag(tiff, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
     picture->orientation = orientations[(short_tag(tiff, TIFFTAG_ORIENTATION, 1) - 1U) % 8];
     if (best_ratio_of(picture->compression) == 0 || !TIFFIsCODECConfigured(picture->compression)) {
@@ -195,7 +196,8 @@ static void widen(const tiff_picture *picture, size_t place, size_t per_pixel, p
         const uint8_t *in = row->first + at / 8;
         unsigned three = (unsigned)in[0] << 16 | (unsigned)in[1] << 8 | in[2];
         unsigned value = three >> (24 - bits - at % 8) & highest;
-        out[x] = (uint8_t)(row->role == PL_ROLE_INDEX ? value : (value * 255 + highest / 2) / highest);
+        out[x] =
+            (uint8_t)(row->role == PL_ROLE_INDEX ? value : (value * 255 + highest / 2) / highest);
     }
     row->first = out;
     row->stride = 1;
@@ -218,8 +220,9 @@ static pl_samples samples_of(const tiff_picture *picture, const tiff_block *bloc
     } else {
         widen(picture, place, per_pixel, &row, block->widened);
     }
-    bool is_ink = sample < picture->color_count && (picture->photometric == PHOTOMETRIC_MINISWHITE ||
-                                                    picture->photometric == PHOTOMETRIC_SEPARATED);
+    bool is_ink =
+        sample < picture->color_count && (picture->photometric == PHOTOMETRIC_MINISWHITE ||
+                                          picture->photometric == PHOTOMETRIC_SEPARATED);
     row.flip = (is_ink ? 0xFF : 0) ^ (picture->sample_format == SAMPLEFORMAT_INT ? 0x80 : 0);
     return row;
 }
@@ -341,8 +344,8 @@ static bool read_pixels(tiff_picture *picture) {
     pl_canvas canvas;
     tiff_block block;
     if (!measure_blocks(picture, &block) ||
-        (!needs_converting &&
-         block.row_size != (TIFFIsTiled(tiff) ? TIFFTileRowSize64(tiff) : TIFFScanlineSize64(tiff)))) {
+        (!needs_converting && block.row_size != (TIFFIsTiled(tiff) ? TIFFTileRowSize64(tiff)
+                                                                   : TIFFScanlineSize64(tiff)))) {
         return pl_refuse_tiff(&picture->file);
     }
     return pl_begin_canvas(&canvas, picture->file.decoding, picture->orientation, alpha) &&
@@ -355,7 +358,7 @@ static bool read_pixels(tiff_picture *picture) {
 /* ---- The codec ----------------------------------------------------------------------------- */
 
 static bool describe(tiff_picture *picture) {
-    plinth_pixel_format format = !has_floats(picture) ? PLINTH_PIXELS_RGBA8
+    plinth_pixel_format format = !has_floats(picture)  ? PLINTH_PIXELS_RGBA8
                                  : picture->bits == 16 ? PLINTH_PIXELS_RGBA16F
                                                        : PLINTH_PIXELS_RGBA32F;
     return pl_describe_canvas(picture->file.decoding, picture->width, picture->height,

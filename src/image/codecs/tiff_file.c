@@ -15,6 +15,9 @@
 static tmsize_t read_bytes(thandle_t handle, void *buffer, tmsize_t count) {
     pl_tiff_file *file = handle;
     pl_span bytes = file->decoding->bytes;
+    /* A tag that points far past the end is only wrong, unless the rest is still to be read. */
+    file->ran_out |= file->offset + (uint64_t)count > bytes.size &&
+                     (file->offset <= bytes.size || bytes.size < file->decoding->file_size);
     if (file->offset >= bytes.size || count <= 0) {
         return 0;
     }
@@ -44,17 +47,6 @@ static toff_t seek(thandle_t handle, toff_t offset, int whence) {
 static int close_nothing(thandle_t handle) {
     (void)handle;
     return 0;
-}
-
-/* libtiff only reads a mapped file, and needs no copy of each strip then. */
-static int map(thandle_t handle, void **start, toff_t *size) {
-    *start = (void *)((pl_tiff_file *)handle)->decoding->bytes.start;
-    *size = size_of(handle);
-    return 1;
-}
-
-static void unmap_nothing(thandle_t handle, void *start, toff_t size) {
-    (void)handle, (void)start, (void)size;
 }
 
 /* `user` is NULL for warnings. Returning 1 keeps the message from the global handlers. */
@@ -92,7 +84,7 @@ bool pl_open_tiff(pl_decoding *decoding, pl_tiff_file *file) {
     TIFFOpenOptionsSetErrorHandlerExtR(options, note_message, file);
     TIFFOpenOptionsSetWarningHandlerExtR(options, note_message, NULL);
     file->tiff = TIFFClientOpenExt("it", "r", file, read_bytes, write_nothing, seek, close_nothing,
-                                   size_of, map, unmap_nothing, options);
+                                   size_of, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
     bool is_open = file->tiff != NULL;
     for (int i = 0; is_open && i < MOST_THUMBNAILS && is_at_thumbnail(file->tiff) &&
@@ -100,6 +92,8 @@ bool pl_open_tiff(pl_decoding *decoding, pl_tiff_file *file) {
          i++) {
         is_open = TIFFReadDirectory(file->tiff);
     }
+    /* libtiff goes on without a tag that is cut off, even the palette. */
+    is_open &= !file->ran_out;
     if (!is_open) {
         pl_refuse_tiff(file);
         if (file->tiff) {

@@ -1,4 +1,5 @@
-/* Opens a TIFF file's bytes with libtiff, so that it prints nothing and its allocations are bounded.
+/* Opens a TIFF file's bytes with libtiff, so that it prints nothing and its allocations are
+ * bounded.
  */
 #ifndef PL_IMAGE_CODECS_TIFF_FILE_H
 #define PL_IMAGE_CODECS_TIFF_FILE_H
@@ -13,6 +14,7 @@ typedef struct pl_tiff_file {
     pl_decoding *decoding;
     TIFF *tiff;
     uint64_t offset;
+    bool ran_out;
     char complaint[120]; /* libtiff's first error since this was last emptied */
 } pl_tiff_file;
 
