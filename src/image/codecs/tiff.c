@@ -367,7 +367,7 @@ static bool describe(tiff_picture *picture) {
 
 static bool with_picture(pl_decoding *decoding, bool (*use)(tiff_picture *picture)) {
     tiff_picture picture = {0};
-    if (!pl_open_tiff(decoding, &picture.file)) {
+    if (!pl_open_tiff(decoding, &picture.file, use == read_pixels)) {
         return false;
     }
     bool done = read_tags(&picture) && use(&picture);

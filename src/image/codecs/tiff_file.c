@@ -49,6 +49,17 @@ static int close_nothing(thandle_t handle) {
     return 0;
 }
 
+/* libtiff only reads a mapped file, and needs no copy of each strip then. */
+static int map(thandle_t handle, void **start, toff_t *size) {
+    *start = (void *)((pl_tiff_file *)handle)->decoding->bytes.start;
+    *size = size_of(handle);
+    return 1;
+}
+
+static void unmap_nothing(thandle_t handle, void *start, toff_t size) {
+    (void)handle, (void)start, (void)size;
+}
+
 /* `user` is NULL for warnings. Returning 1 keeps the message from the global handlers. */
 PL_PRINTF(4, 0)
 static int note_message(TIFF *tiff, void *user, const char *module, const char *format,
@@ -72,7 +83,7 @@ static bool is_at_thumbnail(TIFF *tiff) {
     return TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &kind) && kind & FILETYPE_REDUCEDIMAGE;
 }
 
-bool pl_open_tiff(pl_decoding *decoding, pl_tiff_file *file) {
+bool pl_open_tiff(pl_decoding *decoding, pl_tiff_file *file, bool for_pixels) {
     *file = (pl_tiff_file){.decoding = decoding};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options) {
@@ -83,8 +94,8 @@ bool pl_open_tiff(pl_decoding *decoding, pl_tiff_file *file) {
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, (tmsize_t)PL_MIN(largest, PTRDIFF_MAX));
     TIFFOpenOptionsSetErrorHandlerExtR(options, note_message, file);
     TIFFOpenOptionsSetWarningHandlerExtR(options, note_message, NULL);
-    file->tiff = TIFFClientOpenExt("it", "r", file, read_bytes, write_nothing, seek, close_nothing,
-                                   size_of, NULL, NULL, options);
+    file->tiff = TIFFClientOpenExt("it", for_pixels ? "r" : "rm", file, read_bytes, write_nothing,
+                                   seek, close_nothing, size_of, map, unmap_nothing, options);
     TIFFOpenOptionsFree(options);
     bool is_open = file->tiff != NULL;
     for (int i = 0; is_open && i < MOST_THUMBNAILS && is_at_thumbnail(file->tiff) &&
@@ -92,7 +103,8 @@ bool pl_open_tiff(pl_decoding *decoding, pl_tiff_file *file) {
          i++) {
         is_open = TIFFReadDirectory(file->tiff);
     }
-    /* libtiff goes on without a tag that is cut off, even the palette. */
+    /* libtiff goes on without a tag that is cut off, even the palette. Only with "m", which turns
+     * mapping off, does that show here. */
     is_open &= !file->ran_out;
     if (!is_open) {
         pl_refuse_tiff(file);

@@ -19,7 +19,7 @@ typedef struct pl_tiff_file {
 } pl_tiff_file;
 
 /* At the first picture that is no thumbnail. `file` must not move until TIFFClose. */
-bool pl_open_tiff(pl_decoding *decoding, pl_tiff_file *file);
+bool pl_open_tiff(pl_decoding *decoding, pl_tiff_file *file, bool for_pixels);
 
 /* Refuses the image as damaged, with libtiff's reason. Returns false. */
 bool pl_refuse_tiff(const pl_tiff_file *file);
