@@ -7,21 +7,25 @@ import re
 import subprocess
 import sys
 import tempfile
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS: tuple[str, ...] = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
+TARGETS += ("zip", "3mf")
 TARGETS += ("tiff", "exr", "psd", "hdr", "gif")
 LARGEST_INPUT = 20000
 # See input.h.
 COMPANION_MARK = b"\n=companion=\n"
 DEFAULT_OPTIONS = bytes(8)
 # The tests that write models of their own.
-SEEDING_TESTS = "^(fbx|gltf|ply|stl|containers|blocks|codecs|stb|tiff|exr|transfer|statements|faults|mtl).*_test$"
+SEEDING_TESTS = "^(archive|fbx|gltf|ply|stl|containers|blocks|codecs|stb|tiff|exr|transfer|statements|faults|mtl).*_test$"
 
 SIGNATURES = {
+    "zip": rb"PK|\x1f\x8b",
+    "3mf": rb"(<\?xml[^>]*>\s*)?<model",
     "dds": rb"DDS ",
     "ktx": rb".KTX",
     "tiff": rb"II[*+]\0|MM\0[*+]",
@@ -38,7 +42,7 @@ SIGNATURES = {
     "stl": rb"\s*solid|.{80}[^\0]\0\0\0",
     "obj": rb"[^\0]*$",
 }
-READERS = {"obj": ("obj", "mtl"), "vectors": ("obj", "mtl"), "assimp": ("../assimp",)}
+READERS = {"zip": ("../files/archive",), "obj": ("obj", "mtl"), "vectors": ("obj", "mtl"), "assimp": ("../assimp",)}
 
 
 def from_tests(build: Path) -> Iterator[bytes]:
@@ -54,6 +58,9 @@ def from_files() -> Iterator[bytes]:
         if path.suffix in (".json", ".mtl", ".png") or path.is_dir():
             continue
         yield path.read_bytes()
+        if path.suffix == ".3mf":
+            with zipfile.ZipFile(path) as package:
+                yield COMPANION_MARK.join(package.read(name) for name in package.namelist() if name.endswith(".model"))
         for companion in (path.with_suffix(".mtl"), path.with_suffix(".bin")):
             if companion.exists():
                 yield path.read_bytes() + COMPANION_MARK + companion.read_bytes()

@@ -6,7 +6,7 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import batch, engine, fbx, gltf, huge, idle, images, obj, render, scaling, scans, spellings, web
+from . import batch, engine, fbx, gltf, huge, idle, images, obj, printing, render, scaling, scans, spellings, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
@@ -16,6 +16,7 @@ SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "gltf": gltf.run,
     "fbx": fbx.run,
     "scans": scans.run,
+    "3mf": printing.run,
     "engine": engine.run,
     "images": images.run,
     "batch": batch.run,

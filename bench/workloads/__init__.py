@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..harness import BenchError
-from . import respellings, scans, shapes
+from . import printing, respellings, scans, shapes
 
 EIGHT_MAPS = "eight_maps.obj"
 HUGE, HUGE_PIECE, HUGE_COPIES = "huge.obj", "scan-negative.obj", 40
@@ -38,6 +38,9 @@ class Workloads:
                 return
         if file.name == HUGE:
             write_copies(self.get(HUGE_PIECE), file)
+            return
+        if file.name == printing.NAME:
+            printing.write(self.get(printing.SOURCE), file)
             return
         if file.name in scans.WRITERS:
             scans.write(self.get(scans.SOURCE), file)

@@ -15,7 +15,8 @@ typedef struct pl_file {
 } pl_file;
 
 /* Opens a regular file. Returns NULL, or why it could not, which doesn't fail the load; but a
- * member is inflated at once, so may pass a limit. `path` must outlive the file. */
+ * member is inflated at once, so may pass a limit, and is not for a job to open. `path` must
+ * outlive the file. */
 const char *pl_file_open(pl_load *load, const char *path, pl_file *file);
 
 pl_file pl_file_in_memory(const char *path, const void *bytes, size_t size);

@@ -94,7 +94,7 @@ static const char *name_impostor(pl_span start, bool expects_obj) {
         {"<html", "a web page; the download may have failed", false},
         {"version https://git-lfs", "a Git LFS pointer; fetch the file with 'git lfs pull'", false},
         {"newmtl", "a material library; load the model that names it", false},
-        {"Rar!\x1A", "a RAR archive; unpack it first", false},
+        {"Rar!", "a RAR archive; unpack it first", false},
         {"7z\xBC\xAF", "a 7-Zip archive; unpack it first", false},
         {"<", "XML", true},
         {"{", "JSON", true},

@@ -10,11 +10,12 @@ static bool embed(void *context, size_t task, uint32_t worker) {
     pl_load *load = batch->load;
     pl_image_job *job = &batch->jobs[task];
     plinth_image *image = job->decoding.image;
-    if (!image->file || !pl_is_in_archive(load, image->file)) {
+    const pl_member *found = image->file ? pl_find_member(load, image->file) : NULL;
+    if (!found || !found->entry.zip) {
         return true;
     }
     pl_file member;
-    const char *refusal = pl_file_open(load, image->file, &member);
+    const char *refusal = pl_zip_open_in_job(load, &found->entry, image->file, &member);
     image->file = NULL;
     if (refusal) {
         image->found = job->is_pending = false;

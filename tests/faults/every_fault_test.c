@@ -175,6 +175,10 @@ static const plinth_options variants[] = {
 };
 
 static const char *const models[] = {
+#ifdef PL_HAS_EXPAT
+    "tiles.3mf",
+#endif
+    "shed.zip",    "shed.obj.gz",
 #ifdef PL_HAS_TIFF
     "paint.tif",
 #endif

@@ -4,6 +4,7 @@
 #include "files/archive/zip.h"
 
 #include "base/inflate.h"
+#include "base/jobs.h"
 #include "base/limits.h"
 #include "base/memory.h"
 
@@ -208,22 +209,54 @@ static const char *find_data(pl_load *load, const pl_zip_entry *entry, uint64_t 
                                                                                       : BAD_ENTRY;
 }
 
-static bool inflate_entry(pl_load *load, const pl_zip_entry *entry, uint64_t offset,
+typedef struct inflation {
+    pl_load *load;
+    pl_file packed, *file;
+    bool is_whole;
+} inflation;
+
+static bool inflate_data(void *context) {
+    inflation *job = context;
+    pl_span stream = {job->packed.bytes, (size_t)job->packed.size};
+    job->is_whole = job->file->size == 0 || pl_inflate(job->load, PL_DEFLATE_RAW, stream,
+                                                       job->file->block, (size_t)job->file->size);
+    return true;
+}
+
+static bool ask_for_pages(void *context, size_t task) {
+    (void)task;
+    const pl_file *file = ((inflation *)context)->file;
+    for (size_t at = 0; at < file->size; at += PL_HUGE_PAGE) {
+        pl_note_filled(file->block, at, at + PL_HUGE_PAGE);
+    }
+    return true;
+}
+
+/* A stream can only be inflated by one thread, but another can have its fresh pages zeroed. */
+static bool inflate_entry(pl_load *load, const pl_zip_entry *entry, uint64_t offset, bool is_in_job,
                           pl_file *file) {
-    pl_file packed;
+    inflation job = {.load = load, .file = file};
     if (!pl_file_allocate(load, entry->size, file) ||
-        !fetch(load, entry->zip, offset, entry->packed_size + READ_AHEAD, &packed)) {
+        !fetch(load, entry->zip, offset, entry->packed_size + READ_AHEAD, &job.packed)) {
         return false;
     }
-    bool is_whole = entry->size == 0 ||
-                    pl_inflate(load, PL_DEFLATE_RAW, (pl_span){packed.bytes, (size_t)packed.size},
-                               file->block, (size_t)file->size);
-    pl_file_close(load, &packed);
-    return is_whole;
+    pl_side_tasks pages = {!is_in_job && file->size > 2 * PL_HUGE_PAGE, ask_for_pages, &job, 0};
+    bool is_run = pl_run_alongside(load, inflate_data, &job, &pages);
+    pl_file_close(load, &job.packed);
+    return is_run && job.is_whole;
+}
+
+static bool matches_checksum(const pl_file *file, const pl_zip_entry *entry) {
+    bool matches = pl_crc32(file->bytes, (size_t)file->size) == entry->crc;
+#ifdef PL_FUZZING /* a fuzzer can't guess checksums */
+    matches |= entry->crc % 16 != 0;
+#endif
+    return matches;
 }
 
 /* Stored entries count toward the limit too, since any number may share the same bytes. */
-const char *pl_zip_open(pl_load *load, const pl_zip_entry *entry, const char *path, pl_file *file) {
+static const char *open_entry(pl_load *load, const pl_zip_entry *entry, const char *path,
+                              bool is_in_job, pl_file *file) {
     *file = pl_file_in_memory(path, NULL, 0);
     uint64_t offset = 0;
     const char *fault = find_data(load, entry, &offset);
@@ -231,13 +264,22 @@ const char *pl_zip_open(pl_load *load, const pl_zip_entry *entry, const char *pa
         return fault ? fault : LOAD_FAILED;
     }
     bool is_read = entry->method == STORED ? fetch(load, entry->zip, offset, entry->size, file)
-                                           : inflate_entry(load, entry, offset, file);
+                                           : inflate_entry(load, entry, offset, is_in_job, file);
     file->path = path;
-    if (!is_read || pl_crc32(file->bytes, (size_t)file->size) != entry->crc) {
+    if (!is_read || !matches_checksum(file, entry)) {
         pl_file_close(load, file);
         return BAD_ENTRY;
     }
     return NULL;
+}
+
+const char *pl_zip_open(pl_load *load, const pl_zip_entry *entry, const char *path, pl_file *file) {
+    return open_entry(load, entry, path, false, file);
+}
+
+const char *pl_zip_open_in_job(pl_load *load, const pl_zip_entry *entry, const char *path,
+                               pl_file *file) {
+    return open_entry(load, entry, path, true, file);
 }
 
 const char *pl_zip_open_inner(pl_load *load, const pl_zip_entry *entry, const char *path,

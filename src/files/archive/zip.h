@@ -29,8 +29,11 @@ bool pl_is_zip(pl_span start);
 
 const char *pl_zip_list(pl_load *load, const pl_zip *zip, pl_zip_visit_fn *visit, void *context);
 
-/* Gives the entry's bytes as a file in memory, once they match their checksum. From any thread. */
+/* Gives the entry's bytes as a file in memory, once they match their checksum. The first may
+ * start a thread, so a job must call the second. */
 const char *pl_zip_open(pl_load *load, const pl_zip_entry *entry, const char *path, pl_file *file);
+const char *pl_zip_open_in_job(pl_load *load, const pl_zip_entry *entry, const char *path,
+                               pl_file *file);
 
 /* The same for an entry that is a zip itself. A stored one is left where it is. */
 const char *pl_zip_open_inner(pl_load *load, const pl_zip_entry *entry, const char *path,
