@@ -1,7 +1,7 @@
 """Holds `plinth info --json` and `plinth convert` against known results, and validates each GLB.
 Each GLB must also load as the scene that it was made from.
 
-usage: check_models.py cases|corpus
+usage: check_models.py cases|corpus|3mf
 
 tests/cases/README.md describes the expectations.
 """
@@ -197,17 +197,18 @@ def cases():
         yield ModelCheck(path.parent / expected.get("model", "model.obj"), expected)
 
 
-def corpus():
-    if not os.environ.get("PLINTH_CORPUS"):
-        print("skipped: set PLINTH_CORPUS to the folder of public models")
+def public(variable, folders):
+    if not os.environ.get(variable):
+        print(f"skipped: set {variable} to the folder of public models")
         sys.exit(SKIPPED)
-    for folder in (Path(os.environ["PLINTH_CORPUS"]).resolve() / name for name in CORPUS_FOLDERS):
+    for folder in (Path(os.environ[variable]).resolve() / name for name in folders):
         for name, expected in json.loads((folder / "expected.json").read_bytes()).items():
             yield ModelCheck(folder / name, expected)
 
 
 def main():
-    checks = list({"cases": cases, "corpus": corpus}[sys.argv[1]]())
+    sets = {"cases": cases(), "corpus": public("PLINTH_CORPUS", CORPUS_FOLDERS), "3mf": public("PLINTH_3MF", ["."])}
+    checks = list(sets[sys.argv[1]])
     failures = []
     with tempfile.TemporaryDirectory() as scratch:
         for number, check in enumerate(checks):
