@@ -14,14 +14,15 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS: tuple[str, ...] = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
-TARGETS += ("zip", "3mf")
-TARGETS += ("tiff", "exr", "psd", "hdr", "gif")
+TARGETS += ("zip", "3mf", "off", "tiff", "exr", "psd", "hdr", "gif")
 LARGEST_INPUT = 20000
 # See input.h.
 COMPANION_MARK = b"\n=companion=\n"
 DEFAULT_OPTIONS = bytes(8)
 # The tests that write models of their own.
-SEEDING_TESTS = "^(archive|fbx|gltf|ply|stl|containers|blocks|codecs|stb|tiff|exr|transfer|statements|faults|mtl).*_test$"
+SEEDING_TESTS = (
+    "^(archive|fbx|gltf|ply|stl|off|containers|blocks|codecs|stb|tiff|exr|transfer|statements|faults|mtl).*_test$"
+)
 
 SIGNATURES = {
     "zip": rb"PK|\x1f\x8b",
@@ -37,6 +38,7 @@ SIGNATURES = {
     "tga": rb".[\0\1][\1\2\3\x09\x0a\x0b].{13}[\x08\x0f\x10\x18\x20]",
     "assimp": rb"aiScene|<",
     "ply": rb"(\xef\xbb\xbf)?\s*ply",
+    "off": rb"[STCN4n]*OFF",
     "gltf": rb"glTF|(\xef\xbb\xbf)?\s*\{",
     "fbx": rb"Kaydara|.*(FBX|Objects:)",
     "stl": rb"\s*solid|.{80}[^\0]\0\0\0",

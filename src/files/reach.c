@@ -8,7 +8,7 @@
 static bool is_named_for_pack(pl_span name) {
     static const char words[] =
         "source sources src model models mesh meshes geometry geo object objects scene scenes "
-        "export exports 3d fbx obj objs gltf glb dae collada 3ds blend blender ply stl x "
+        "export exports 3d fbx obj objs gltf glb dae collada 3ds blend blender ply stl off x "
         "format file files";
     size_t word_count = 0;
     for (size_t start = 0, end = 0; start < name.size; start = ++end) {

@@ -6,6 +6,7 @@
 #include "formats/gltf/gltf.h"
 #include "formats/members.h"
 #include "formats/obj/obj.h"
+#include "formats/off/off.h"
 #include "formats/ply/ply.h"
 #include "formats/signatures.h"
 #include "formats/stl/stl.h"
@@ -16,7 +17,8 @@
 #include <stdio.h>
 
 static const plinth_reader *const readers[] = {
-    &pl_obj_reader, &pl_gltf_reader, &pl_fbx_reader, &pl_ply_reader, &pl_stl_reader, &pl_3mf_reader,
+    &pl_obj_reader, &pl_gltf_reader, &pl_fbx_reader, &pl_ply_reader,
+    &pl_stl_reader, &pl_off_reader,  &pl_3mf_reader,
 };
 
 /* The caller's reader comes after plinth's own, and then NULL. */

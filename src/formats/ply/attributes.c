@@ -1,19 +1,15 @@
-/* Puts normals, uvs and colours into plinth's ranges and conventions. */
+/* Scales colours by their types, and takes the faces' own uvs and colours. */
 #include "formats/ply/model.h"
-#include "mesh/colors.h"
+#include "formats/vertex_lists.h"
 #include "mesh/distinct.h"
 
-#include <math.h>
-
-/* Colours from 0 to 1 overshoot a little after filtering; those from 0 to 255 go far higher. */
-#define BRIGHTEST_FRACTION 2.0F
 /* The constant spherical harmonic, 1 / (2 sqrt(pi)). A splat's colour is 0.5 plus a multiple. */
 #define FIRST_HARMONIC 0.28209479F
 
 /* Wide types often hold bytes all the same, so the values have a say too. */
 static float full_scale(pl_ply_type type, float highest) {
     if (type >= PL_PLY_FLOAT32) {
-        return highest > BRIGHTEST_FRACTION ? 255 : 1;
+        return pl_white_for(highest);
     }
     return highest > 255 && pl_ply_size_of(type) > 1 ? 65535 : 255;
 }
@@ -52,55 +48,6 @@ void pl_ply_scale_colors(pl_ply_model *model, const pl_ply_element *element, flo
     model->has_transparency |= has_transparency;
 }
 
-/* Adding zero turns -0 into 0, so that normals of equal value weld. Bad ones become zero. */
-static bool normalize(float *normal) {
-    double x = normal[0];
-    double y = normal[1];
-    double z = normal[2];
-    double length = sqrt(x * x + y * y + z * z);
-    bool is_usable = length > 0 && isfinite(length);
-    double scale = 1 / length;
-    for (int axis = 0; axis < 3; axis++) {
-        normal[axis] = is_usable ? (float)(normal[axis] * scale) + 0.0F : 0;
-    }
-    return is_usable;
-}
-
-static bool finish_normals(pl_ply_model *model, pl_channel *normals) {
-    uint32_t bad_count = 0;
-    for (size_t i = 0; i < normals->count; i++) {
-        bad_count += !normalize(normals->values + 3 * i);
-    }
-    if (bad_count == 0) {
-        return true;
-    }
-    if (!pl_give_own_indices(model->load, model->source, PL_NORMALS)) {
-        return false;
-    }
-    for (size_t corner = 0; corner < model->source->corner_count; corner++) {
-        const float *normal = normals->values + 3 * (size_t)normals->indices[corner];
-        if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0) {
-            normals->indices[corner] = PL_NONE;
-            normals->has_gaps = true;
-        }
-    }
-    return pl_warn_times(model->load, "bad-normal", pl_whole_model(model->load), bad_count,
-                         "a normal has no length or is no number; such normals are ignored");
-}
-
-static bool finish_uvs(pl_load *load, const pl_channel *uvs) {
-    uint32_t bad_count = 0;
-    for (size_t i = 0; i < uvs->count; i++) {
-        float *uv = uvs->values + 2 * i;
-        bool is_finite = isfinite(uv[0]) && isfinite(uv[1]);
-        bad_count += !is_finite;
-        uv[0] = is_finite ? uv[0] : 0;
-        uv[1] = is_finite ? 1 - uv[1] : 0;
-    }
-    return bad_count == 0 || pl_warn_times(load, "bad-uv", pl_whole_model(load), bad_count,
-                                           "a uv is not two finite numbers; (0, 0) is used");
-}
-
 /* Equal values get one index, so that corners which share them weld. */
 static bool use_corner_values(pl_ply_model *model, pl_channel_id id, const pl_ply_floats *list) {
     if (list->count == 0) {
@@ -129,14 +76,11 @@ static bool use_corner_values(pl_ply_model *model, pl_channel_id id, const pl_pl
 }
 
 bool pl_ply_finish_attributes(pl_ply_model *model) {
-    pl_channel *channels = model->source->channels;
-    pl_channel *colors = &channels[PL_COLORS];
+    pl_channel *colors = &model->source->channels[PL_COLORS];
     if (colors->values) {
         pl_ply_scale_colors(model, model->header.vertices, colors->values, colors->count);
     }
     return use_corner_values(model, PL_UVS, &model->corner_uvs) &&
            use_corner_values(model, PL_COLORS, &model->corner_colors) &&
-           finish_normals(model, &channels[PL_NORMALS]) &&
-           finish_uvs(model->load, &channels[PL_UVS]) &&
-           (!colors->values || pl_linearize_colors(model->load, colors, 1));
+           pl_finish_vertex_values(model->load, model->source);
 }

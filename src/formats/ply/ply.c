@@ -2,11 +2,10 @@
 #include "formats/ply/ply.h"
 
 #include "formats/ply/model.h"
+#include "formats/vertex_lists.h"
 #include "scene/origin.h"
 
-#include <float.h>
 #include <inttypes.h>
-#include <math.h>
 
 static bool skip_element(pl_ply_model *model, const pl_ply_element *element) {
     for (uint32_t i = 0; element->properties.count > 0 && i < element->count; i++) {
@@ -77,53 +76,22 @@ static pl_place place_of_vertex(pl_ply_model *model, uint32_t vertex) {
     return model->record.place;
 }
 
-static bool are_finite(const float *values, size_t count) {
-    uint32_t all_finite = 1;
-    for (size_t i = 0; i < count; i++) {
-        all_finite &= fabsf(values[i]) <= FLT_MAX;
-    }
-    return all_finite;
-}
-
-/* Scanners write NaN where they saw nothing, so such points are left out. */
 static bool make_points(pl_ply_model *model, const pl_channel *positions) {
     if (!PL_RESERVE(model->load, &model->indices, positions->count)) {
         return false;
     }
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < positions->count; i++) {
-        model->indices.items[count] = i;
-        count += are_finite(positions->values + 3 * (size_t)i, 3);
-    }
+    uint32_t count = pl_list_finite_points(positions, model->indices.items);
     return count > 0 ? pl_ply_add_run(model, PLINTH_POINTS, 0,
                                       (pl_run){.face_count = count, .face_size = 1})
                      : pl_fail(model->load, PLINTH_ERROR_DATA, place_of_vertex(model, 0),
                                "no vertex has a position of finite numbers");
 }
 
-static bool require_finite_corners(pl_ply_model *model, const pl_channel *positions) {
-    for (uint32_t corner = 0; corner < model->source->corner_count; corner++) {
-        uint32_t vertex = positions->indices[corner];
-        if (!are_finite(positions->values + 3 * (size_t)vertex, 3)) {
-            return pl_fail(model->load, PLINTH_ERROR_DATA, place_of_vertex(model, vertex),
-                           "vertex %" PRIu32 " has a coordinate that is not a finite number",
-                           vertex);
-        }
-    }
-    return true;
-}
-
-static bool clear_bad_positions(pl_load *load, const pl_channel *positions) {
-    uint32_t count = 0;
-    for (size_t i = 0; i < positions->count; i++) {
-        if (!are_finite(positions->values + 3 * i, 3)) {
-            memset(positions->values + 3 * i, 0, 3 * sizeof(float));
-            count++;
-        }
-    }
-    return count == 0 ||
-           pl_warn_times(load, "bad-position", pl_whole_model(load), count,
-                         "a position is not three numbers; no face uses it, so it is skipped");
+static bool require_finite_corners(pl_ply_model *model) {
+    uint32_t vertex = pl_find_bad_corner(model->source);
+    return vertex == PL_NONE ||
+           pl_fail(model->load, PLINTH_ERROR_DATA, place_of_vertex(model, vertex),
+                   "vertex %" PRIu32 " has a coordinate that is not a finite number", vertex);
 }
 
 static bool finish_positions(pl_ply_model *model) {
@@ -132,16 +100,17 @@ static bool finish_positions(pl_ply_model *model) {
         return false;
     }
     positions->indices = model->indices.items;
-    bool is_sound = are_finite(positions->values, 3 * (size_t)positions->count);
-    if (!is_sound && !require_finite_corners(model, positions)) {
+    bool is_sound = pl_are_finite(positions->values, 3 * (size_t)positions->count);
+    if (!is_sound && !require_finite_corners(model)) {
         return false;
     }
     double *origin = model->builder->origin;
     if (pl_choose_origin(model->source, origin)) {
         return_to_vertices(model);
-        return pl_ply_read_vertices(model, origin) && clear_bad_positions(model->load, positions);
+        return pl_ply_read_vertices(model, origin) &&
+               pl_clear_bad_positions(model->load, positions);
     }
-    return is_sound || clear_bad_positions(model->load, positions);
+    return is_sound || pl_clear_bad_positions(model->load, positions);
 }
 
 static bool mention_textures(pl_ply_model *model) {

@@ -35,9 +35,6 @@ static uint32_t word_at(pl_span bytes, size_t index) {
 }
 
 bool pl_take_exr_channel(pl_span *list, pl_exr_channel *channel) {
-    if (list->size == 0) {
-        return false;
-    }
     pl_span name = take_name(list), fields = take_bytes(list, CHANNEL_FIELDS_SIZE);
     *channel = (pl_exr_channel){.name = name,
                                 .type = (pl_exr_type)PL_MIN(word_at(fields, 0), PL_EXR_FLOAT),
@@ -76,7 +73,7 @@ static int merit_of(pl_span name) {
 static int choose_channels(pl_exr_part *part) {
     static const char *const names[][4] = {{"r red", "g green", "b blue", "a alpha"},
                                            {"x", "y", "z", "a alpha"}};
-    pl_exr_channel channel, best = {0};
+    pl_exr_channel channel, best = {.name = pl_span_of("")};
     int merit = -1;
     bool has_x = false;
     for (pl_span list = part->channels; pl_take_exr_channel(&list, &channel);) {
@@ -197,7 +194,8 @@ bool pl_read_exr_header(pl_decoding *decoding, pl_exr_part *part) {
     uint64_t chunk_count = 0;
     int best = -2;
     for (uint32_t i = 0; i == 0 || (has_parts && rest.start[0] != '\0'); i++) {
-        stated_part stated = {.part = {.number = has_parts ? i : PL_NONE,
+        stated_part stated = {.part = {.channels = pl_span_of(""),
+                                       .number = has_parts ? i : PL_NONE,
                                        .is_tiled = flags & TILED_FLAG,
                                        .table_at = 8 * chunk_count},
                               .is_deep = !has_parts && flags & DEEP_FLAG};

@@ -3,7 +3,7 @@
 import type { FileMap } from '../options.js';
 
 /** Those that name other files come first: a download often has one model in several formats. */
-const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'obj', 'ply', 'stl'];
+const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'obj', 'ply', 'stl', 'off'];
 
 async function addEntry(files: Map<string, File>, entry: FileSystemEntry): Promise<void> {
   if (entry.isFile) {
