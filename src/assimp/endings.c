@@ -1,7 +1,6 @@
 #include "assimp/endings.h"
 
 #include "base/diagnostics.h"
-#include "text/number.h"
 #include "text/words.h"
 
 /* Returns false at the end of the text. */
@@ -51,36 +50,6 @@ static bool step_is_whole(pl_span text) {
     return memmem(text.start, text.size, "END-ISO-10303-21", 16) != NULL;
 }
 
-/* A face starts by counting its corners. */
-static bool is_whole_face(pl_span line) {
-    int32_t missing = 0;
-    pl_parse_integer(pl_take_word(&line), &missing);
-    while (missing > 0 && pl_take_word(&line).size > 0) {
-        missing--;
-    }
-    return missing <= 0;
-}
-
-/* The header counts the vertices and the faces, which have a line each. */
-static bool off_is_whole(pl_span text) {
-    float counts[2] = {0};
-    size_t known = 0;
-    pl_span line = text;
-    while (known < 2 && take_statement(&text, &line)) {
-        for (pl_span word; known < 2 && (word = pl_take_word(&line)).size > 0;) {
-            known += pl_parse_float(word, &counts[known]);
-        }
-    }
-    double lines = 0;
-    while (take_statement(&text, &line)) {
-        lines++;
-    }
-    double stated = (double)counts[0] + counts[1];
-    /* A float rounds a count past 2^24. */
-    return !(lines < stated * (1 - 0x1p-24)) &&
-           (lines != stated || counts[1] == 0 || is_whole_face(line));
-}
-
 bool pl_assimp_check_ending(pl_load *load, pl_span extension, pl_span text) {
     static const struct {
         const char *extensions;
@@ -90,7 +59,6 @@ bool pl_assimp_check_ending(pl_load *load, pl_span extension, pl_span text) {
         {"ac ac3d acc", ac3d_is_whole, "the 'kids' line that ends an object"},
         {"dxf", dxf_is_whole, "EOF"},
         {"ifc step stp", step_is_whole, "END-ISO-10303-21"},
-        {"off", off_is_whole, "the last of the faces that its header counts"},
         {"smd vta", smd_is_whole, "'end'"},
     };
     bool is_text = !memchr(text.start, 0, PL_MIN(text.size, 32));

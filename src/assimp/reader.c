@@ -109,7 +109,7 @@ const plinth_reader *plinth_assimp_reader(void) {
         .title = "Collada, 3DS, DirectX .x and Assimp's other formats",
         .extensions = "3d 3ds ac ac3d acc amf ase ask assbin b3d blend bsp bvh cob csm dae dxf "
                       "enff hmp ifc ifczip iqm irr irrmesh lwo lws lxo md2 md3 md5anim "
-                      "md5camera md5mesh mdc mdl mesh mot ms3d ndo nff off ogex pk3 pmx prj q3o "
+                      "md5camera md5mesh mdc mdl mesh mot ms3d ndo nff ogex pk3 pmx prj q3o "
                       "q3s raw scn sib smd step stp ter uc vta x x3d x3db xgl xml zgl",
         .recognizes = recognizes,
         .read = read_model,

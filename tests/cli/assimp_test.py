@@ -39,7 +39,6 @@ WHOLE_FILES = {
     "a.dae": COLLADA % ("count", "0"),
     "a.x3d": '<X3D><Scene><Shape><IndexedFaceSet coordIndex="0 1 2 -1"><Coordinate point="0 0 0 1 0 0 0 1 0"/>'
              "</IndexedFaceSet></Shape></Scene></X3D>",
-    "a.off": "OFF\n# a triangle, twice\n3 2 0\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n3 2 1 0",
     "a.ac": 'AC3Db\nMATERIAL "m" rgb 1 1 1\nOBJECT poly\nnumvert 3\n0 0 0\n1 0 0\n0 1 0\nnumsurf 1\n'
             "SURF 0\nrefs 3\n0 0 0\n1 0 0\n2 0 0\nkids 0",
     "a.dxf": "0\nSECTION\n2\nENTITIES\n0\n3DFACE\n10\n0\n11\n1\n22\n1\n23\n1\n0\nENDSEC\n0\nEOF",
@@ -61,8 +60,6 @@ class Assimp(ProgramTest):
             self.assertGreater(self.info(self.write(name, text))["triangles"], 0, name)
             for cut in text[:-18], text[:-18] + "\0" * 18:
                 self.assertIn("unfinished", self.expect(1, "check", self.write(name, cut)).stderr, name)
-        for cut in WHOLE_FILES["a.off"][:-2], WHOLE_FILES["a.off"][:-7] + "\0" * 7:
-            self.assertIn("unfinished", self.expect(1, "check", self.write("a.off", cut)).stderr)
         cut = WHOLE_FILES["a.dae"][:-10].encode("utf-16")
         self.assertIn("unfinished", self.expect(1, "check", self.write("a.dae", cut)).stderr)
 
