@@ -4,6 +4,10 @@
 
 #include "base/span.h"
 
+/* For pl_decoding.channels_read. A normal map's z can be worked out, so it has a bit of its own. */
+#define PL_READS(channel) (1U << (channel))
+#define PL_READS_NORMAL 0x100U
+
 /* One image while it is read, by one thread. A bad image doesn't fail the load, since the model
  * can do without it: a step returns false with `fault` set, or else with the load failed. */
 typedef struct pl_decoding {
@@ -11,6 +15,9 @@ typedef struct pl_decoding {
     pl_span bytes; /* the whole file, though `read_header` may first be tried on its start */
     uint64_t file_size;
     plinth_image *image;
+    unsigned channels_read;  /* by the textures that use it; 0 if its use is unknown */
+    bool has_threads;        /* no task is running, so it may start some */
+    bool is_transcoded;      /* from Basis to blocks, which are classified and turned already */
     bool may_hold_normals;   /* it is a bump or normal map, or its use is unknown */
     bool is_bump_map;        /* its use says so */
     bool is_normal_map;      /* its use or its file says so */

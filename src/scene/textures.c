@@ -59,6 +59,8 @@ static void note_use(pl_materials *materials, pl_image_batch *batch,
     pl_image_job *job = &batch->jobs[texture->image->index];
     job->is_opacity_map |= texture->slot == PLINTH_SLOT_OPACITY;
     job->decoding.is_normal_map |= texture->slot == PLINTH_SLOT_NORMAL;
+    job->decoding.channels_read |=
+        texture->slot == PLINTH_SLOT_NORMAL ? PL_READS_NORMAL : PL_READS(texture->channel);
     job->decoding.is_bump_map |= texture->slot == PLINTH_SLOT_BUMP;
     job->decoding.may_hold_normals = job->decoding.is_normal_map || job->decoding.is_bump_map;
     if (texture->color_space == PLINTH_COLOR_SPACE_SRGB) {

@@ -22,23 +22,14 @@ pl_block_decoder *pl_find_block_decoder(plinth_pixel_format format) {
     }
 }
 
-/* Blocks at the right and bottom edges may hold pixels that lie outside the level. */
 static void decode_face(const plinth_image *image, const uint8_t *block,
                         const plinth_image_level *to, uint8_t *out) {
     pl_block_decoder *decode = pl_find_block_decoder(image->format);
     for (size_t y = 0; y < to->height; y += PL_BLOCK_SIDE) {
-        size_t rows = PL_MIN(to->height - y, PL_BLOCK_SIDE);
         for (size_t x = 0; x < to->width; x += PL_BLOCK_SIDE, block += image->block_size) {
             pl_tile tile;
             decode(block, &tile);
-            for (size_t row = 0; row < rows; row++) {
-                uint8_t *place = out + (y + row) * to->row_size + 4 * x;
-                if (PL_LIKELY(to->width - x >= PL_BLOCK_SIDE)) {
-                    memcpy(place, tile.pixels[row * PL_BLOCK_SIDE], 4 * PL_BLOCK_SIDE);
-                } else {
-                    memcpy(place, tile.pixels[row * PL_BLOCK_SIDE], 4 * (to->width - x));
-                }
-            }
+            pl_place_tile(&tile, to, out, x, y);
         }
     }
 }
@@ -88,4 +79,21 @@ bool pl_decompress_blocks(pl_decoding *decoding) {
     }
     pl_set_pixel_format(image, PLINTH_PIXELS_RGBA8);
     return true;
+}
+
+uint64_t pl_formats_for_size(const pl_decoding *decoding, uint32_t block_width,
+                             uint32_t block_height) {
+    const plinth_image *image = decoding->image;
+    uint64_t formats = decoding->load->options.device_formats;
+    bool is_whole = image->width % block_width == 0 && image->height % block_height == 0;
+    return is_whole || !(formats & PLINTH_WHOLE_BLOCKS_ONLY) ? formats : 0;
+}
+
+bool pl_must_decompress(const pl_decoding *decoding) {
+    const plinth_image *image = decoding->image;
+    const plinth_options *options = &decoding->load->options;
+    return options->images == PLINTH_IMAGES_DECOMPRESS ||
+           (options->device_formats != 0 && image->block_width > 1 &&
+            !(pl_formats_for_size(decoding, image->block_width, image->block_height) &
+              PLINTH_FORMAT_BIT(image->format)));
 }

@@ -14,6 +14,31 @@ static inline bool pl_has_two_channels(plinth_pixel_format format) {
            format == PLINTH_PIXELS_EAC_RG11;
 }
 
+/* Copies a tile to (x, y) in a face of RGBA8. At the right and bottom, part may lie outside. */
+static inline void pl_place_tile(const pl_tile *tile, const plinth_image_level *level,
+                                 uint8_t *face, size_t x, size_t y) {
+    size_t stride = level->row_size;
+    uint8_t *place = face + y * stride + 4 * x;
+    if (PL_LIKELY(level->width - x >= PL_BLOCK_SIDE && level->height - y >= PL_BLOCK_SIDE)) {
+        PL_UNROLLED
+        for (size_t row = 0; row < PL_BLOCK_SIDE; row++) {
+            memcpy(place + row * stride, tile->pixels[row * PL_BLOCK_SIDE], 4 * PL_BLOCK_SIDE);
+        }
+        return;
+    }
+    for (size_t row = 0; row < PL_MIN(level->height - y, PL_BLOCK_SIDE); row++) {
+        memcpy(place + row * stride, tile->pixels[row * PL_BLOCK_SIDE],
+               4 * PL_MIN(level->width - x, PL_BLOCK_SIDE));
+    }
+}
+
+/* Those of options.device_formats that can hold an image of this size in such blocks. */
+uint64_t pl_formats_for_size(const pl_decoding *decoding, uint32_t block_width,
+                             uint32_t block_height);
+
+/* Whether the options ask for RGBA8 in place of the image's format. */
+bool pl_must_decompress(const pl_decoding *decoding);
+
 /* NULL for BC6H, ASTC and the formats that are not compressed. */
 pl_block_decoder *pl_find_block_decoder(plinth_pixel_format format);
 

@@ -26,17 +26,20 @@ static size_t count_blocks(const plinth_image *image) {
     return image->levels[0]->face_size / image->block_size * image->layer_count * image->face_count;
 }
 
+plinth_relief pl_relief_of_tiles(const pl_tile tiles[PL_SAMPLED_BLOCKS]) {
+    sample view;
+    point_at(&view, tiles, PL_SAMPLED_BLOCKS);
+    return pl_classify_relief(&view.image);
+}
+
 plinth_relief pl_sample_relief(const plinth_image *image, pl_tile tiles[PL_SAMPLED_BLOCKS]) {
     pl_block_decoder *decode = pl_find_block_decoder(image->format);
     const uint8_t *blocks = image->levels[0]->pixels;
     size_t count = count_blocks(image);
-    for (uint64_t i = 0; i < PL_SAMPLED_BLOCKS; i++) {
-        /* Steps of a large prime fall in with no pattern in the picture. */
-        decode(blocks + (size_t)(i * 2654435761U % count) * image->block_size, &tiles[i]);
+    for (size_t i = 0; i < PL_SAMPLED_BLOCKS; i++) {
+        decode(blocks + pl_sampled_block(i, count) * image->block_size, &tiles[i]);
     }
-    sample view;
-    point_at(&view, tiles, PL_SAMPLED_BLOCKS);
-    return pl_classify_relief(&view.image);
+    return pl_relief_of_tiles(tiles);
 }
 
 static plinth_relief find_relief(const pl_decoding *decoding) {

@@ -6,6 +6,13 @@
 
 #define PL_SAMPLED_BLOCKS 256
 
+/* Which of `count` blocks to sample. Steps of a large prime fall in with no pattern in a picture. */
+static inline size_t pl_sampled_block(size_t sample, size_t count) {
+    return (size_t)((uint64_t)sample * 2654435761U % count);
+}
+
+plinth_relief pl_relief_of_tiles(const pl_tile tiles[PL_SAMPLED_BLOCKS]);
+
 /* Decodes blocks from all over an image whose format has a decoder, and judges it by them. */
 plinth_relief pl_sample_relief(const plinth_image *image, pl_tile tiles[PL_SAMPLED_BLOCKS]);
 

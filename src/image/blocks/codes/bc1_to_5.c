@@ -1,8 +1,6 @@
 /* BC1 to BC5 are made of two kinds of 8-byte part. Each has two end values, and for every pixel an
  * index to a point between them. */
-#include "image/blocks/codes/codes.h"
-
-#include <stdbool.h>
+#include "image/blocks/codes/palettes.h"
 
 static void unpack_565(unsigned color, uint8_t pixel[4]) {
     pixel[0] = pl_widen(color >> 11, 5);
@@ -23,8 +21,8 @@ static void decode_colors(const uint8_t *part, bool may_cut_out, pl_tile *tile) 
         if (may_cut_out && first <= second) {
             palette[2][c] = (uint8_t)((palette[0][c] + palette[1][c] + 1) / 2);
         } else {
-            palette[2][c] = (uint8_t)((2 * palette[0][c] + palette[1][c] + 1) / 3);
-            palette[3][c] = (uint8_t)((palette[0][c] + 2 * palette[1][c] + 1) / 3);
+            palette[2][c] = (uint8_t)pl_bc1_mix(palette[0][c], palette[1][c], 1);
+            palette[3][c] = (uint8_t)pl_bc1_mix(palette[0][c], palette[1][c], 2);
         }
     }
     for (int i = 0; i < PL_BLOCK_PIXELS; i++) {
@@ -38,21 +36,12 @@ static int unsign(uint8_t byte) {
     return (PL_MAX(raised - 1, 0) * 255 + 127) / 254;
 }
 
-/* Ends in rising order trade two of the eight values for the two extremes. */
 static void decode_channel(const uint8_t *part, bool is_signed, int channel, pl_tile *tile) {
     int first = is_signed ? unsign(part[0]) : part[0];
     int second = is_signed ? unsign(part[1]) : part[1];
     int sign_bit = is_signed ? 0x80 : 0;
-    uint8_t palette[8] = {(uint8_t)first, (uint8_t)second, [6] = 0, [7] = 255};
-    if ((part[0] ^ sign_bit) > (part[1] ^ sign_bit)) {
-        for (int i = 1; i < 7; i++) {
-            palette[1 + i] = (uint8_t)(((7 - i) * first + i * second + 3) / 7);
-        }
-    } else {
-        for (int i = 1; i < 5; i++) {
-            palette[1 + i] = (uint8_t)(((5 - i) * first + i * second + 2) / 5);
-        }
-    }
+    uint8_t palette[8];
+    pl_bc4_palette(first, second, (part[0] ^ sign_bit) > (part[1] ^ sign_bit), palette);
     uint64_t indices = pl_load_u64(part) >> 16;
     for (int i = 0; i < PL_BLOCK_PIXELS; i++) {
         tile->pixels[i][channel] = palette[indices >> 3 * i & 7];

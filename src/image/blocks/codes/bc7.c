@@ -1,31 +1,13 @@
 /* A BC7 block parts its pixels into up to three subsets, each with two end colours. Its mode says
  * how the 128 bits are shared between those and the pixels' indices. */
+#include "image/blocks/codes/bc7.h"
+
+#include "image/blocks/codes/bits.h"
 #include "image/blocks/codes/codes.h"
 
 #include <stdbool.h>
 
-typedef struct mode {
-    uint8_t subsets;
-    uint8_t partition_bits, rotation_bits, swap_bits;
-    uint8_t color_bits, alpha_bits;
-    uint8_t ends_per_low_bit; /* how many ends share one more, lowest, bit; 0 if there is none */
-    uint8_t index_bits, second_index_bits;
-} mode;
-
-static const mode modes[8] = {
-    {3, 4, 0, 0, 4, 0, 1, 3, 0}, {2, 6, 0, 0, 6, 0, 2, 3, 0}, {3, 6, 0, 0, 5, 0, 0, 2, 0},
-    {2, 6, 0, 0, 7, 0, 1, 2, 0}, {1, 0, 2, 1, 5, 6, 0, 2, 3}, {1, 0, 2, 0, 7, 8, 0, 2, 2},
-    {1, 0, 0, 0, 7, 7, 1, 4, 0}, {2, 6, 0, 0, 5, 5, 1, 2, 0},
-};
-
-/* An anchor is the pixel of a subset whose index has its high bit left out, as zero. That of the
- * first subset is always pixel 0. */
-typedef struct partition {
-    uint32_t subsets; /* of each pixel, lowest bits first: one bit for two subsets, two for three */
-    uint8_t anchors[2];
-} partition;
-
-static const partition halves[64] = {
+const pl_bc7_partition pl_bc7_halves[64] = {
     {0xcccc, {15}}, {0x8888, {15}}, {0xeeee, {15}}, {0xecc8, {15}}, {0xc880, {15}}, {0xfeec, {15}},
     {0xfec8, {15}}, {0xec80, {15}}, {0xc800, {15}}, {0xffec, {15}}, {0xfe80, {15}}, {0xe800, {15}},
     {0xffe8, {15}}, {0xff00, {15}}, {0xfff0, {15}}, {0xf000, {15}}, {0xf710, {15}}, {0x008e, {2}},
@@ -39,7 +21,7 @@ static const partition halves[64] = {
     {0xccf0, {15}}, {0x0fcc, {2}},  {0x7744, {2}},  {0xee22, {15}},
 };
 
-static const partition thirds[64] = {
+const pl_bc7_partition pl_bc7_thirds[64] = {
     {0xaa685050, {3, 15}}, {0x6a5a5040, {3, 8}},   {0x5a5a4200, {15, 8}},  {0x5450a0a8, {15, 3}},
     {0xa5a50000, {8, 15}}, {0xa0a05050, {3, 15}},  {0x5555a0a0, {15, 3}},  {0x5a5a5050, {15, 8}},
     {0xaa550000, {8, 15}}, {0xaa555500, {8, 15}},  {0xaaaa5500, {6, 15}},  {0x90909090, {6, 15}},
@@ -65,31 +47,19 @@ static const uint8_t weights[3][16] = {
     {0, 4, 9, 13, 17, 21, 26, 30, 34, 38, 43, 47, 51, 55, 60, 64},
 };
 
-typedef struct bit_stream {
-    uint64_t low, high;
-} bit_stream;
-
-static unsigned take(bit_stream *stream, unsigned count) {
-    unsigned value = (unsigned)stream->low & ((1U << count) - 1);
-    /* In two steps, since a count of 0 would shift by 64. */
-    stream->low = stream->low >> count | stream->high << 1 << (63 - count);
-    stream->high >>= count;
-    return value;
-}
-
-static void read_ends(bit_stream *stream, const mode *mode, uint8_t ends[6][4]) {
+static void read_ends(pl_bit_stream *stream, const pl_bc7_mode *mode, uint8_t ends[6][4]) {
     unsigned count = 2U * PL_MIN(mode->subsets, 3U); /* a bound that GCC can see */
     unsigned bits[4] = {mode->color_bits, mode->color_bits, mode->color_bits, mode->alpha_bits};
     for (unsigned c = 0; c < 4; c++) {
         for (unsigned e = 0; e < count; e++) {
-            ends[e][c] = (uint8_t)take(stream, bits[c]);
+            ends[e][c] = (uint8_t)pl_take_bits(stream, bits[c]);
         }
     }
     unsigned extra = mode->ends_per_low_bit != 0;
     unsigned low_bit = 0;
     for (unsigned e = 0; e < count; e++) {
         if (extra && e % mode->ends_per_low_bit == 0) {
-            low_bit = take(stream, 1);
+            low_bit = pl_take_bits(stream, 1);
         }
         for (unsigned c = 0; c < 4; c++) {
             unsigned value = (unsigned)ends[e][c] << extra | low_bit;
@@ -98,10 +68,10 @@ static void read_ends(bit_stream *stream, const mode *mode, uint8_t ends[6][4]) 
     }
 }
 
-static void read_weights(bit_stream *stream, unsigned bits, partition parts, uint8_t *out) {
+static void read_weights(pl_bit_stream *stream, unsigned bits, pl_bc7_partition parts, uint8_t *out) {
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
         bool is_anchor = i == 0 || i == parts.anchors[0] || i == parts.anchors[1];
-        out[i] = weights[bits - 2][take(stream, bits - is_anchor)];
+        out[i] = weights[bits - 2][pl_take_bits(stream, bits - is_anchor)];
     }
 }
 
@@ -110,16 +80,16 @@ void pl_decode_bc7(const uint8_t *block, pl_tile *tile) {
         *tile = (pl_tile){0};
         return;
     }
-    bit_stream stream = {pl_load_u64(block), pl_load_u64(block + 8)};
+    pl_bit_stream stream = pl_bits_of_block(block);
     unsigned mode_number = pl_lowest_bit(block[0]);
-    take(&stream, mode_number + 1);
-    const mode *mode = &modes[mode_number];
-    partition parts = {0};
+    pl_take_bits(&stream, mode_number + 1);
+    const pl_bc7_mode *mode = &pl_bc7_modes[mode_number];
+    pl_bc7_partition parts = {0};
     if (mode->subsets > 1) {
-        parts = (mode->subsets == 2 ? halves : thirds)[take(&stream, mode->partition_bits)];
+        parts = (mode->subsets == 2 ? pl_bc7_halves : pl_bc7_thirds)[pl_take_bits(&stream, mode->partition_bits)];
     }
-    unsigned rotation = take(&stream, mode->rotation_bits);
-    unsigned swap = take(&stream, mode->swap_bits);
+    unsigned rotation = pl_take_bits(&stream, mode->rotation_bits);
+    unsigned swap = pl_take_bits(&stream, mode->swap_bits);
     uint8_t ends[6][4] = {{0}};
     read_ends(&stream, mode, ends);
 

@@ -1,8 +1,6 @@
 /* ETC2 colours, of which ETC1 is a subset, and EAC channels. Both are big-endian words of 64 bits
  * that list their pixels column by column. */
-#include "image/blocks/codes/codes.h"
-
-#include <stdbool.h>
+#include "image/blocks/codes/palettes.h"
 
 typedef struct color {
     int rgb[3];
@@ -56,11 +54,9 @@ static void paint(uint64_t word, uint8_t palette[4][4], bool cut_out, unsigned w
 
 /* Two halves, side by side or stacked, each one colour at four brightnesses. */
 static void decode_halves(uint64_t word, const color bases[2], bool cut_out, pl_tile *tile) {
-    static const int steps[8][2] = {{2, 8},   {5, 17},  {9, 29},   {13, 42},
-                                    {18, 60}, {24, 80}, {33, 106}, {47, 183}};
     unsigned first_half = field(word, 32, 32) ? 0x3333 : 0x00ff;
     for (int half = 0; half < 2; half++) {
-        const int *step = steps[field(word, 39 - 3 * half, 37 - 3 * half)];
+        const uint8_t *step = pl_etc1_steps[field(word, 39 - 3 * half, 37 - 3 * half)];
         uint8_t palette[4][4];
         brighten(bases[half], cut_out ? 0 : step[0], palette[0]);
         brighten(bases[half], step[1], palette[1]);
@@ -160,18 +156,11 @@ void pl_decode_etc2_rgb_a1(const uint8_t *block, pl_tile *tile) {
 
 /* Alpha is worked out in 8 bits, and any other channel in 11. */
 static void decode_eac(const uint8_t *part, int channel, pl_tile *tile) {
-    /* Indices 0 to 3 step down by these, and 4 to 7 step up by one less. */
-    static const uint8_t steps[16][4] = {
-        {3, 6, 9, 15}, {3, 7, 10, 13}, {2, 5, 8, 13}, {2, 4, 6, 13}, {3, 6, 8, 12}, {3, 7, 9, 11},
-        {4, 7, 8, 11}, {3, 5, 8, 11},  {2, 6, 8, 10}, {2, 5, 8, 10}, {2, 4, 8, 10}, {2, 5, 7, 10},
-        {3, 4, 7, 10}, {1, 2, 3, 10},  {4, 6, 8, 9},  {3, 5, 7, 9},
-    };
     int base = part[0];
     int scale = part[1] >> 4;
     uint8_t palette[8];
-    for (int i = 0; i < 8; i++) {
-        int size = steps[part[1] & 15][i % 4];
-        int step = i < 4 ? -size : size - 1;
+    for (unsigned i = 0; i < 8; i++) {
+        int step = pl_eac_step(part[1] & 15, i);
         if (channel == 3) {
             palette[i] = (uint8_t)clamp(base + step * scale, 255);
         } else {

@@ -1,15 +1,15 @@
 #include "image/blocks/files/container.h"
 
+#include "base/inflate.h"
 #include "base/memory.h"
+#include "base/zstandard/zstandard.h"
+#include "image/blocks/basis/target.h"
+#include "image/blocks/basis/transcode.h"
 #include "image/blocks/decompress.h"
 #include "image/blocks/files/normalize.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-
-#ifdef PL_HAS_ZSTD
-#include <zstd.h>
-#endif
 
 bool pl_settle_shape(pl_decoding *decoding, pl_container *container) {
     if (container->width == 0) {
@@ -79,12 +79,16 @@ bool pl_describe_container(pl_decoding *decoding, pl_container_parser *parse) {
     image->layer_count = container.layer_count;
     image->face_count = container.face_count;
     image->level_count = container.level_count;
-    if (!container.unsupported[0]) {
+    if (container.basis && !container.unsupported[0]) {
+        const pl_basis_content stated = {container.basis_channels == PL_BASIS_RGBA,
+                                         decoding->is_normal_map};
+        pl_set_pixel_format(image, pl_choose_basis_target(decoding, &container, stated));
+    } else if (!container.unsupported[0]) {
         set_format(image, &container.storage);
     }
     /* Floats are encoded if they are narrowed for use as a colour, so they needn't stay linear. */
     decoding->is_linear = !container.storage.srgb && !pl_holds_floats(image->format) &&
-                          (container.linear || has_no_srgb_form(image->format));
+                          (container.linear || has_no_srgb_form(container.storage.format));
     decoding->is_normal_map |= container.is_normal_map;
     if (container.storage.srgb || decoding->is_linear || pl_holds_floats(image->format)) {
         decoding->states_color_space = true;
@@ -132,12 +136,20 @@ static bool copy_level(pl_decoding *decoding, const pl_container *container, uin
     return true;
 }
 
-#ifdef PL_HAS_ZSTD
-static bool inflate_into(pl_decoding *decoding, const pl_stored_level *stored, uint8_t *out,
-                         size_t size) {
-    const char *frames = decoding->bytes.start + stored->offset;
-    return ZSTD_decompress(out, size, frames, (size_t)stored->zstd_size) == size ||
-           pl_refuse_image(decoding, PLINTH_ERROR_DATA, "its Zstandard data is damaged");
+bool pl_inflate_level(const pl_decoding *decoding, const pl_container *container, uint32_t index,
+                      void *out, size_t size) {
+    const pl_stored_level *stored = &container->levels[index];
+    pl_span packed = {decoding->bytes.start + stored->offset, (size_t)stored->size};
+    return container->packing == PL_PACKING_ZLIB
+               ? pl_inflate(decoding->load, PL_DEFLATE_ZLIB, packed, out, size)
+               : pl_unpack_zstandard(decoding->load, packed, out, size);
+}
+
+static bool inflate_into(pl_decoding *decoding, const pl_container *container, uint32_t index,
+                         uint8_t *out, size_t size) {
+    return pl_inflate_level(decoding, container, index, out, size) ||
+           pl_refuse_image(decoding, PLINTH_ERROR_DATA, "its %s data is damaged",
+                           container->packing == PL_PACKING_ZLIB ? "zlib" : "Zstandard");
 }
 
 static bool inflate_level(pl_decoding *decoding, const pl_container *container, uint32_t index) {
@@ -145,23 +157,20 @@ static bool inflate_level(pl_decoding *decoding, const pl_container *container, 
     /* It fits, as no texel is larger than the pixel that it becomes. */
     size_t size = (size_t)pl_times_faces(container, stored->face_stride);
     if (pl_needs_no_unpacking(&container->storage)) {
-        return inflate_into(decoding, stored, pl_level_pixels(decoding, index), size);
+        return inflate_into(decoding, container, index, pl_level_pixels(decoding, index), size);
     }
     uint8_t *texels = pl_allocate(decoding->load, size, 1);
-    bool done = texels && inflate_into(decoding, stored, texels, size) &&
+    bool done = texels && inflate_into(decoding, container, index, texels, size) &&
                 copy_level(decoding, container, index, texels);
     pl_release(decoding->load, texels);
     return done;
 }
-#endif
 
 static bool fill_level(pl_decoding *decoding, const pl_container *container, uint32_t index) {
     const pl_stored_level *stored = &container->levels[index];
-#ifdef PL_HAS_ZSTD
-    if (stored->zstd_size) {
+    if (container->packing != PL_PACKING_NONE) {
         return inflate_level(decoding, container, index);
     }
-#endif
     return copy_level(decoding, container, index,
                       (const uint8_t *)decoding->bytes.start + stored->offset);
 }
@@ -174,16 +183,13 @@ bool pl_decode_container(pl_decoding *decoding, pl_container_parser *parse) {
     if (container.unsupported[0]) {
         return pl_refuse_image(decoding, PLINTH_ERROR_FORMAT, "%s", container.unsupported);
     }
-#ifndef PL_HAS_ZSTD
-    if (container.levels[0].zstd_size) {
-        return pl_refuse_image(decoding, PLINTH_ERROR_FORMAT,
-                               "it needs Zstandard, and plinth was built without libzstd");
+    container.storage.holds_normals = decoding->may_hold_normals && !container.storage.srgb;
+    if (container.basis) {
+        return pl_transcode_basis(decoding, &container);
     }
-#endif
     if (!pl_allocate_levels(decoding)) {
         return false;
     }
-    container.storage.holds_normals = decoding->may_hold_normals && !container.storage.srgb;
     for (uint32_t i = 0; i < container.level_count; i++) {
         if (!fill_level(decoding, &container, i)) {
             return false;

@@ -1,5 +1,6 @@
 /* KTX2: a Vulkan format, an index of the levels, and a descriptor that says what the values mean.
  */
+#include "base/inflate.h"
 #include "image/blocks/codecs.h"
 #include "image/blocks/files/ktx_keys.h"
 
@@ -16,19 +17,23 @@ typedef struct level_entry {
     uint64_t offset, size, inflated_size;
 } level_entry;
 
-/* How a data format descriptor begins. */
+/* How a data format descriptor begins. A sample describes a channel, or a slice of ETC1S. */
 typedef struct descriptor {
     uint32_t total_size, kind, version;
     uint8_t model, primaries, transfer, flags;
+    uint8_t block_sides[4], plane_sizes[8];
+    struct {
+        uint8_t place[3], channel, rest[12];
+    } samples[2];
 } descriptor;
 
 enum {
-    SCHEME_NONE = 0,
-    SCHEME_BASIS = 1,
-    SCHEME_ZSTANDARD = 2,
     MODEL_ETC1S = 163,
     MODEL_UASTC = 166,
-    MODEL_UASTC_HDR = 167,
+    FIRST_BASIS_HDR_MODEL = 167,
+    LAST_BASIS_HDR_MODEL = 168,
+    CHANNEL_RRR = 3, /* of ETC1S */
+    CHANNEL_GGG = 4,
     TRANSFER_LINEAR = 1,
     TRANSFER_SRGB = 2,
     FLAG_PREMULTIPLIED = 1,
@@ -36,7 +41,13 @@ enum {
     BEST_ZSTANDARD_RATIO = 32768
 };
 
-static bool place_levels(pl_decoding *decoding, pl_container *container, bool compressed) {
+static bool lies_in_file(const pl_decoding *decoding, uint64_t offset, uint64_t size) {
+    return offset <= decoding->file_size && size <= decoding->file_size - offset;
+}
+
+static bool place_levels(pl_decoding *decoding, pl_container *container) {
+    /* How many bytes one can become. BasisLZ has runs of any length; the pixel limit bounds it. */
+    static const uint64_t best_ratios[] = {1, UINT64_MAX, BEST_ZSTANDARD_RATIO, PL_BEST_DEFLATE_RATIO};
     for (uint32_t i = 0; i < container->level_count; i++) {
         level_entry entry;
         size_t at = sizeof(ktx2_header) + i * sizeof entry;
@@ -44,31 +55,57 @@ static bool place_levels(pl_decoding *decoding, pl_container *container, bool co
             return pl_refuse_as_cut_short(decoding);
         }
         memcpy(&entry, decoding->bytes.start + at, sizeof entry);
-        if (entry.offset > decoding->file_size || entry.size > decoding->file_size - entry.offset) {
+        if (!lies_in_file(decoding, entry.offset, entry.size)) {
             return pl_refuse_as_cut_short(decoding);
         }
         pl_stored_level level = pl_measure_level(container, i, 1);
-        uint64_t most = entry.size * (compressed ? BEST_ZSTANDARD_RATIO : 1);
+        uint64_t most = pl_size_product(entry.size, best_ratios[container->packing]);
         if (most < pl_times_faces(container, level.face_stride)) {
             return pl_refuse_image(decoding, PLINTH_ERROR_DATA,
                                    "level %u has too few bytes for its size", (unsigned)i);
         }
         level.offset = entry.offset;
-        level.zstd_size = compressed ? entry.size : 0;
+        level.size = entry.size;
         container->levels[i] = level;
     }
     return true;
 }
 
+static pl_basis_channels read_basis_channels(pl_basis_kind kind, const descriptor *meaning,
+                                             size_t size) {
+    static const pl_basis_channels of_uastc[16] = {
+        [3] = PL_BASIS_RGBA, [4] = PL_BASIS_RRR, [5] = PL_BASIS_RRRG, [6] = PL_BASIS_RG};
+    unsigned first = meaning->samples[0].channel & 15, second = meaning->samples[1].channel & 15;
+    if (kind == PL_BASIS_UASTC) {
+        return of_uastc[first];
+    }
+    if (size >= sizeof *meaning) {
+        return second == CHANNEL_GGG ? PL_BASIS_RRRG : PL_BASIS_RGBA;
+    }
+    return first == CHANNEL_RRR ? PL_BASIS_RRR : PL_BASIS_RGB;
+}
+
+static void read_basis(const ktx2_header *header, const descriptor *meaning,
+                       pl_container *container) {
+    if (header->format == 0 && (meaning->model == MODEL_ETC1S || meaning->model == MODEL_UASTC)) {
+        container->basis = meaning->model == MODEL_ETC1S ? PL_BASIS_ETC1S : PL_BASIS_UASTC;
+        container->basis_channels =
+            read_basis_channels(container->basis, meaning, header->descriptor_size);
+        container->storage =
+            (pl_storage){.format = PLINTH_PIXELS_ASTC, .astc_width = 4, .astc_height = 4};
+        container->global_offset = header->global_offset;
+        container->global_size = header->global_size;
+    }
+}
+
 static void check_support(const ktx2_header *header, unsigned model, pl_container *container) {
-    bool is_uastc = model == MODEL_UASTC || model == MODEL_UASTC_HDR;
-    if (header->scheme == SCHEME_BASIS || model == MODEL_ETC1S || (is_uastc && !header->format)) {
-        pl_note_unsupported(container,
-                            "Basis Universal (%s) is not supported; `ktx transcode` converts it",
-                            is_uastc ? "UASTC" : "ETC1S");
-    } else if (header->scheme != SCHEME_NONE && header->scheme != SCHEME_ZSTANDARD) {
+    if (header->format == 0 && model >= FIRST_BASIS_HDR_MODEL && model <= LAST_BASIS_HDR_MODEL) {
+        pl_note_unsupported(container, "UASTC HDR is not supported; `ktx transcode` converts it");
+    } else if (header->scheme > PL_PACKING_ZLIB) {
         pl_note_unsupported(container, "supercompression scheme %u is not supported; use Zstandard",
                             (unsigned)header->scheme);
+    } else if ((header->scheme == PL_PACKING_BASIS_LZ) != (container->basis == PL_BASIS_ETC1S)) {
+        pl_note_unsupported(container, "ETC1S and BasisLZ are supported only together");
     } else if (container->storage.format == PLINTH_PIXELS_UNKNOWN) {
         pl_note_unsupported(container, "Vulkan format %u is not supported",
                             (unsigned)header->format);
@@ -85,7 +122,9 @@ static bool parse(pl_decoding *decoding, pl_container *container) {
     }
     memcpy(&header, bytes.start, sizeof header);
     if (!pl_holds(bytes, header.descriptor_offset, header.descriptor_size) ||
-        !pl_holds(bytes, header.keys_offset, header.keys_size)) {
+        !pl_holds(bytes, header.keys_offset, header.keys_size) ||
+        (header.scheme == PL_PACKING_BASIS_LZ &&
+         !lies_in_file(decoding, header.global_offset, header.global_size))) {
         return pl_refuse_as_cut_short(decoding);
     }
     descriptor meaning = {0};
@@ -99,13 +138,14 @@ static bool parse(pl_decoding *decoding, pl_container *container) {
                                 .storage = pl_find_storage(PL_API_VULKAN, header.format),
                                 .premultiplied = meaning.flags & FLAG_PREMULTIPLIED,
                                 .linear = meaning.transfer == TRANSFER_LINEAR};
+    read_basis(&header, &meaning, container);
     container->storage.srgb |= meaning.transfer == TRANSFER_SRGB;
     pl_read_ktx_keys((pl_span){bytes.start + header.keys_offset, header.keys_size}, false,
                      container);
     check_support(&header, meaning.model, container);
+    container->packing = container->unsupported[0] ? PL_PACKING_NONE : (pl_packing)header.scheme;
     return pl_settle_shape(decoding, container) &&
-           (container->unsupported[0] ||
-            place_levels(decoding, container, header.scheme == SCHEME_ZSTANDARD));
+           (container->unsupported[0] || place_levels(decoding, container));
 }
 
 static bool recognizes(pl_span bytes) {

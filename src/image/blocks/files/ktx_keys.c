@@ -7,8 +7,11 @@ static void read_orientation(pl_span value, pl_container *container) {
 }
 
 /* Whether the swizzle says no more than the format does, so that blocks can be kept. */
-static bool is_plain(const char *swizzle, plinth_pixel_format format) {
+static bool is_plain(const char *swizzle, const pl_container *container) {
     const char *plain = "rgba";
+    plinth_pixel_format format = container->basis_channels == PL_BASIS_RRR    ? PLINTH_PIXELS_BC4
+                                 : container->basis_channels >= PL_BASIS_RRRG ? PLINTH_PIXELS_BC5
+                                                                              : container->storage.format;
     switch (format) {
     case PLINTH_PIXELS_BC4:
     case PLINTH_PIXELS_BC4_SIGNED:
@@ -29,7 +32,7 @@ static void read_swizzle(pl_span value, pl_container *container) {
     }
     if (memcmp(value.start, "rgb1", 4) == 0) {
         container->storage.opaque = true;
-    } else if (!is_plain(value.start, container->storage.format)) {
+    } else if (!is_plain(value.start, container)) {
         memcpy(container->swizzle, value.start, 4);
     }
 }

@@ -26,11 +26,9 @@ static const index_rows *parts_of(plinth_pixel_format format) {
     }
 }
 
-/* With a part-filled last row of blocks, pixels would have to move from one block to another. */
 static bool can_flip_blocks(const plinth_image *image) {
     for (size_t i = 0; i < image->level_count; i++) {
-        uint32_t height = image->levels[i]->height;
-        if (height > PL_BLOCK_SIDE && height % PL_BLOCK_SIDE != 0) {
+        if (!pl_flips_as_blocks(image->levels[i]->height)) {
             return false;
         }
     }
