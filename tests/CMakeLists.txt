@@ -57,6 +57,9 @@ foreach(name archive jobs options assimp fbx_geometry fbx_materials fbx_takes gl
   endif()
 endforeach()
 
+if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(basis)
+endif()
 if(TARGET plinth-gl)
   add_subdirectory(gl)
 endif()

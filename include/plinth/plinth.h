@@ -201,7 +201,7 @@ typedef enum plinth_pixel_format {
 /* For a set of formats; see plinth_options.device_formats. */
 #define PLINTH_FORMAT_BIT(format) ((uint64_t)1 << (format))
 /* Add this to such a set if a compressed image's width and height must be multiples of its block's,
- * as in Direct3D 11 and WebGPU. Images of other sizes then become RGBA8. */
+ * as in WebGPU. Images of other sizes then become RGBA8. */
 #define PLINTH_WHOLE_BLOCKS_ONLY ((uint64_t)1 << 63)
 
 typedef enum plinth_alpha_mode {

@@ -5,11 +5,13 @@
 #include "base/memory.h"
 #include "files/inputs.h"
 #include "image/archived.h"
+#include "image/blocks/codecs.h"
 #include "image/blocks/survey.h"
 
 #include <stdlib.h>
 
 #define SHARE_OF_PROGRESS 0.8F
+#define LEAST_SHARED_SIZE ((uint64_t)32 << 10)
 
 bool pl_begin_image_batch(pl_image_batch *batch, pl_load *load, plinth_image *const *images,
                           size_t count) {
@@ -48,6 +50,12 @@ static int compare_sizes(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
+static bool is_ktx2(pl_load *load, const pl_file *file) {
+    char start[12];
+    return file->size >= sizeof start && pl_file_read(load, file, 0, start, sizeof start) &&
+           pl_ktx2_codec.recognizes((pl_span){start, sizeof start});
+}
+
 /* Largest first, so that no thread starts a long image when the others are nearly done. */
 static size_t fill_queue(pl_image_batch *batch) {
     size_t count = 0;
@@ -81,6 +89,29 @@ static bool run_job(void *context, size_t task) {
         job->brightness_coverage = pl_survey_brightness(&job->decoding);
     }
     return !pl_failed(batch->load);
+}
+
+/* Images are read side by side, one to a thread. A Basis image can use them all, and so waits until
+ * they are free if it would take longer than the rest together. */
+static bool should_largest_wait(pl_image_batch *batch, size_t count) {
+    if (count == 0 || batch->load->options.images >= PLINTH_IMAGES_HEADERS) {
+        return false;
+    }
+    pl_image_job *largest = batch->queue[0];
+    uint64_t rest = LEAST_SHARED_SIZE;
+    for (size_t i = 1; i < count; i++) {
+        rest += batch->queue[i]->file_size;
+    }
+    pl_file file;
+    if (largest->file_size > rest && open_image(batch, &largest->decoding, &file)) {
+        largest->decoding.has_threads = is_ktx2(batch->load, &file);
+        close_image(batch, &file);
+    }
+    return largest->decoding.has_threads;
+}
+
+static bool run_job_after_largest(void *context, size_t task) {
+    return run_job(context, task + 1);
 }
 
 static const char *warning_code(plinth_status status) {
@@ -165,8 +196,12 @@ bool pl_read_images(pl_image_batch *batch, pl_finder *finder, bool (*other_work)
     if (!pl_embed_archived_images(batch)) {
         return false;
     }
-    pl_side_tasks tasks = {is_skipped ? 0 : fill_queue(batch), run_job, batch, SHARE_OF_PROGRESS};
+    size_t count = is_skipped ? 0 : fill_queue(batch);
+    bool largest_waits = should_largest_wait(batch, count);
+    pl_side_tasks tasks = {count - largest_waits, largest_waits ? run_job_after_largest : run_job,
+                           batch, SHARE_OF_PROGRESS};
     return !pl_failed(batch->load) && pl_run_alongside(batch->load, other_work, context, &tasks) &&
+           (!largest_waits || run_job(batch, 0)) &&
            (is_skipped || read_stand_ins(batch, finder)) && !pl_failed(batch->load) &&
            warn_of_faults(batch);
 }

@@ -132,7 +132,11 @@ void pl_release_levels(pl_load *load, plinth_image *image) {
 
 static bool decode(pl_decoding *decoding, const pl_codec *codec) {
     const pl_container turned = {.bottom_up = true};
-    if (!check_pixel_limit(decoding) || !codec->decode(decoding) || !pl_unpack_dxt5nm(decoding) ||
+    bool is_decoded = check_pixel_limit(decoding) && codec->decode(decoding);
+    if (is_decoded && decoding->is_transcoded) {
+        return true;
+    }
+    if (!is_decoded || !pl_unpack_dxt5nm(decoding) ||
         (decoding->load->options.bottom_left_uvs && !pl_normalize_levels(decoding, &turned))) {
         pl_release_levels(decoding->load, decoding->image);
         return false;

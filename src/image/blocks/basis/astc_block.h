@@ -56,8 +56,9 @@ PL_SPECIALIZED void pl_astc_put_ends(const pl_uastc_mode *mode, const uint8_t *e
 
 PL_SPECIALIZED void pl_write_astc(unsigned number, pl_uastc_fields *fields, uint8_t *block) {
     const pl_uastc_mode *mode = &pl_uastc_modes[number];
+    unsigned colored_subsets = mode->channels > 2 ? mode->subsets : 0;
     PL_UNROLLED
-    for (unsigned s = 0; s < (mode->channels > 2 ? mode->subsets : 0U); s++) {
+    for (unsigned s = 0; s < colored_subsets; s++) {
         pl_astc_order_ends(number, fields, s);
     }
     pl_bit_writer writer = {0};

@@ -104,12 +104,32 @@ PL_SPECIALIZED void search_mapping(pl_line_kind kind, const used_values *used, u
     ends[1] = (uint8_t)stored_end(kind, ranks[1] + best % 16 / 3 - 1);
 }
 
+/* One value may be met exactly, a third of the way between two ends that lie well apart. */
+static void search_one_value(pl_line_kind kind, int value, uint16_t *error, uint8_t ends[2]) {
+    int highest = highest_ends[kind];
+    for (int low = 0; low <= highest && *error > 1; low++) {
+        int start = value_of_end(kind, low);
+        int near = (pl_clamp_byte(3 * value - 2 * start) * highest + 127) / 255;
+        for (int high = PL_MAX(near - 1, 0); high <= PL_MIN(near + 1, highest); high++) {
+            int miss = mix(kind, start, value_of_end(kind, high), 1) - value;
+            if (miss * miss + 1 < *error) {
+                *error = (uint16_t)(miss * miss + 1);
+                ends[0] = (uint8_t)stored_end(kind, low);
+                ends[1] = (uint8_t)stored_end(kind, high);
+            }
+        }
+    }
+}
+
 void pl_search_line(pl_etc1s_fits *fits, pl_line_kind kind, unsigned key) {
     used_values used = values_of(key);
     pl_line_fit *fit = &fits->lines[kind % 2][key];
     for (unsigned m = 0; m < PL_MAPPING_COUNT; m++) {
         unsigned mapping = mappings[(used.count - 1) % 4][m];
         search_mapping(kind, &used, mapping, &fit->errors[m], fit->ends[m]);
+        if (used.count == 1 && mapping == 1) {
+            search_one_value(kind, used.values[0], &fit->errors[m], fit->ends[m]);
+        }
         unsigned by_selector = 0;
         for (unsigned i = 0; i < used.count; i++) {
             by_selector |= (mapping >> 4 * i & 3) << 4 * used.selectors[i];

@@ -19,24 +19,25 @@ static bool can_flip(const pl_container *container) {
     return container->basis == PL_BASIS_ETC1S;
 }
 
-static bool needs_pixels(const pl_decoding *decoding, const pl_container *container,
-                         pl_basis_content content) {
+static bool needs_pixels(const pl_decoding *decoding, const pl_container *container) {
     const plinth_options *options = &decoding->load->options;
+    bool has_alpha = container->basis_channels == PL_BASIS_RGBA;
     bool lacks_mipmaps = options->mipmaps && container->level_count == 1;
     return options->images == PLINTH_IMAGES_DECOMPRESS || lacks_mipmaps ||
            container->right_to_left || container->swizzle[0] ||
-           (content.has_alpha && (container->premultiplied || container->storage.opaque)) ||
+           (has_alpha && (container->premultiplied || container->storage.opaque)) ||
            (pl_must_flip(decoding, container) && !can_flip(container));
 }
 
 /* The formats that lose nothing that matters. Those with one or two channels have no sRGB form. */
 static uint64_t suitable_formats(const pl_decoding *decoding, const pl_container *container,
-                                 pl_basis_content content) {
+                                 bool shows_normals) {
     unsigned reads = decoding->channels_read;
     unsigned red = PL_READS(PLINTH_CHANNEL_RED), green = PL_READS(PLINTH_CHANNEL_GREEN);
+    bool has_alpha = container->basis_channels == PL_BASIS_RGBA;
     bool is_two = container->basis_channels >= PL_BASIS_RRRG;
-    bool is_data = !content.has_alpha && (reads != 0 || container->linear);
-    bool has_whole_normals = content.shows_normals && !(reads & ~PL_READS_NORMAL);
+    bool is_data = !has_alpha && (reads != 0 || container->linear);
+    bool has_whole_normals = shows_normals && !(reads & ~PL_READS_NORMAL);
     uint64_t formats = 0;
     if (is_data && (reads ? reads == red : container->basis_channels == PL_BASIS_RRR)) {
         formats |= PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC4) | PLINTH_FORMAT_BIT(PLINTH_PIXELS_EAC_R11);
@@ -48,7 +49,7 @@ static uint64_t suitable_formats(const pl_decoding *decoding, const pl_container
     if (is_two) { /* the other formats would have its channels in the wrong places */
         return formats;
     }
-    if (!content.has_alpha) {
+    if (!has_alpha) {
         formats |= PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC1) | PLINTH_FORMAT_BIT(PLINTH_PIXELS_ETC2_RGB);
     }
     /* An opacity map is judged by its brightness later on, and ASTC has no decoder for that. */
@@ -73,11 +74,11 @@ static const uint8_t for_uastc[TARGET_COUNT] = {
 
 plinth_pixel_format pl_choose_basis_target(const pl_decoding *decoding,
                                            const pl_container *container,
-                                           pl_basis_content content) {
-    if (needs_pixels(decoding, container, content)) {
+                                           bool shows_normals) {
+    if (needs_pixels(decoding, container)) {
         return PLINTH_PIXELS_RGBA8;
     }
-    uint64_t formats = suitable_formats(decoding, container, content) &
+    uint64_t formats = suitable_formats(decoding, container, shows_normals) &
                        pl_formats_for_size(decoding, PL_BLOCK_SIDE, PL_BLOCK_SIDE);
     /* One channel takes half the memory of any format that would hold it as well. */
     uint64_t narrow = formats & (PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC4) |

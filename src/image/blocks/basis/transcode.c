@@ -205,28 +205,21 @@ static bool classify_alpha(pl_basis_source *source) {
     return is_filled;
 }
 
-/* Some files say RGB, and have alpha all the same. */
-static bool has_alpha(const pl_basis_source *source) {
-    const pl_basis_level *level = &source->levels[0];
-    pl_basis_channels channels = source->container->basis_channels;
-    return channels == PL_BASIS_RGBA || (channels < PL_BASIS_RRRG && level->uastc &&
-                                         pl_uastc_has_alpha(level->uastc, level->block_count));
-}
-
 static bool transcode(pl_basis_source *source) {
     pl_decoding *decoding = source->decoding;
     plinth_image *image = decoding->image;
     plinth_relief relief = find_relief(source);
-    const pl_basis_content content = {has_alpha(source), relief == PLINTH_RELIEF_NORMALS};
-    pl_set_pixel_format(image, pl_choose_basis_target(decoding, source->container, content));
+    const pl_container *container = source->container;
+    bool has_alpha = container->basis_channels == PL_BASIS_RGBA;
+    pl_set_pixel_format(image, pl_choose_basis_target(decoding, container, relief == PLINTH_RELIEF_NORMALS));
     bool has_blocks = image->format != PLINTH_PIXELS_RGBA8;
-    if ((has_blocks && content.has_alpha && !classify_alpha(source)) ||
+    if ((has_blocks && has_alpha && !classify_alpha(source)) ||
         !pl_allocate_levels(decoding) || !fill_levels(source, image) ||
-        (!has_blocks && !pl_normalize_levels(decoding, source->container))) {
+        (!has_blocks && !pl_normalize_levels(decoding, container))) {
         return false;
     }
     image->relief = relief;
-    decoding->is_opaque |= !content.has_alpha && !source->container->swizzle[0];
+    decoding->is_opaque |= !has_alpha && container->basis == PL_BASIS_ETC1S && !container->swizzle[0];
     decoding->is_transcoded = has_blocks;
     return true;
 }

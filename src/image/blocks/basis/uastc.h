@@ -9,9 +9,6 @@
 
 #define PL_UASTC_BLOCK_SIZE 16
 
-/* Whether any of the blocks may have an alpha below 255. */
-bool pl_uastc_has_alpha(const uint8_t *blocks, size_t count);
-
 bool pl_decode_uastc(const uint8_t *block, pl_tile *tile);
 bool pl_uastc_to_astc(const uint8_t *block, uint8_t *out); /* without loss */
 bool pl_uastc_to_bc7(const uint8_t *block, uint8_t *out);

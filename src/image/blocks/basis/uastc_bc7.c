@@ -11,7 +11,8 @@ PL_SPECIALIZED unsigned round_above(const unsigned values[4], unsigned channels,
     unsigned sum = 0;
     PL_UNROLLED
     for (unsigned c = 0; c < channels; c++) {
-        unsigned nearest = bits == 7 ? (values[c] + 1 - low_bit) / 2
+        /* Of two that are as near, it takes the one away from grey, as ASTC's mixing leans too. */
+        unsigned nearest = bits == 7 ? (PL_MAX(values[c], low_bit) + values[c] / 128 - low_bit) / 2
                                      : (values[c] * most + 255 * (1 - low_bit)) / 510;
         nearest = PL_MIN(nearest, most / 2);
         int error = pl_widen(2 * nearest + low_bit, bits + 1) - (int)values[c];
@@ -35,9 +36,17 @@ PL_SPECIALIZED void round_with_low_bits(const pl_bc7_mode *mode, unsigned values
     PL_UNROLLED
     for (unsigned e = 0; e < 2; e++) {
         int gain = mode->ends_per_low_bit == 2 ? gains[0] + gains[1] : gains[e];
-        /* A tie goes to the bit that keeps an alpha of 255. */
-        low_bits[e] = gain > 0 || (gain == 0 && values[e][3] == 255);
+        low_bits[e] = gain > 0;
         memcpy(ends[e], rounded[e][low_bits[e]], sizeof ends[e]);
+    }
+    /* If both ends are off by one, let it be in opposite directions, which cancel in between. */
+    unsigned balanced = mode->color_bits == 7 ? channels : 0;
+    PL_UNROLLED
+    for (unsigned c = 0; c < balanced; c++) {
+        int first = 2 * ends[0][c] + low_bits[0] - (int)values[0][c];
+        int second = 2 * ends[1][c] + low_bits[1] - (int)values[1][c];
+        unsigned moved = (unsigned)(ends[1][c] - (first == second ? second : 0));
+        ends[1][c] = moved < 128 ? (uint8_t)moved : ends[1][c];
     }
 }
 

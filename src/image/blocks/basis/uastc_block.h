@@ -94,8 +94,9 @@ PL_SPECIALIZED void pl_uastc_take_ends(const pl_uastc_mode *mode, pl_bit_stream 
     unsigned count = 2U * mode->subsets * mode->channels;
     unsigned per_group = pl_digits_per_group(mode->radix);
     unsigned groups[6] = {0};
+    unsigned digit_count = mode->radix > 1 ? count : 0;
     PL_UNROLLED
-    for (unsigned i = 0; i < (mode->radix > 1 ? count : 0); i += per_group) {
+    for (unsigned i = 0; i < digit_count; i += per_group) {
         groups[i / per_group] =
             pl_take_bits(stream, pl_bits_of_digits(mode->radix, PL_MIN(count - i, per_group)));
     }

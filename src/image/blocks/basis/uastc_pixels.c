@@ -5,17 +5,6 @@
 
 #define EACH_LANE 0x0001000100010001U
 
-bool pl_uastc_has_alpha(const uint8_t *blocks, size_t count) {
-    for (; count > 0; count--, blocks += PL_UASTC_BLOCK_SIZE) {
-        unsigned number = pl_uastc_mode_of(blocks);
-        bool has_alpha_ends = number > PL_UASTC_SOLID && number < 18;
-        if (has_alpha_ends | ((number == PL_UASTC_SOLID) & (pl_uastc_solid_color(blocks) >> 24 < 255))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* The lanes hold red, blue, green and alpha, which one shift folds into a pixel's order. */
 PL_SPECIALIZED uint64_t lanes_of(unsigned number, const pl_uastc_fields *fields, size_t subset,
                                  unsigned end) {
@@ -48,12 +37,13 @@ PL_SPECIALIZED bool decode_in_mode(unsigned number, const uint8_t *block, pl_til
     if (!pl_unpack_uastc(number, block, &fields)) {
         return false;
     }
+    unsigned weight_count = 1U << bits;
     uint32_t palettes[3][32];
     PL_UNROLLED
     for (size_t s = 0; s < mode->subsets; s++) {
         uint64_t low = lanes_of(number, &fields, s, 0), high = lanes_of(number, &fields, s, 1);
         PL_UNROLLED
-        for (unsigned weight = 0; weight < 1U << bits; weight++) {
+        for (unsigned weight = 0; weight < weight_count; weight++) {
             palettes[s][weight] = mix(low, high, widen_weight(weight, bits));
         }
     }

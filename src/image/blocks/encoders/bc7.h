@@ -72,8 +72,9 @@ PL_SPECIALIZED void pl_write_bc7(unsigned number, const pl_bc7_fields *fields, u
     pl_put_bits(&writer, 1U << number, number + 1);
     pl_put_bits(&writer, fields->partition, mode->partition_bits);
     pl_put_bits(&writer, fields->rotation, mode->rotation_bits);
+    unsigned channels = mode->alpha_bits ? 4 : 3;
     PL_UNROLLED
-    for (unsigned c = 0; c < 3U + (mode->alpha_bits > 0); c++) {
+    for (unsigned c = 0; c < channels; c++) {
         const unsigned *swapped = c == 3 && mode->second_index_bits ? alpha_swaps : swaps;
         PL_UNROLLED
         for (unsigned e = 0; e < 2U * mode->subsets; e++) {

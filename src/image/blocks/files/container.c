@@ -80,9 +80,7 @@ bool pl_describe_container(pl_decoding *decoding, pl_container_parser *parse) {
     image->face_count = container.face_count;
     image->level_count = container.level_count;
     if (container.basis && !container.unsupported[0]) {
-        const pl_basis_content stated = {container.basis_channels == PL_BASIS_RGBA,
-                                         decoding->is_normal_map};
-        pl_set_pixel_format(image, pl_choose_basis_target(decoding, &container, stated));
+        pl_set_pixel_format(image, pl_choose_basis_target(decoding, &container, decoding->is_normal_map));
     } else if (!container.unsupported[0]) {
         set_format(image, &container.storage);
     }
