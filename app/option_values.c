@@ -1,5 +1,6 @@
 #include "option_values.h"
 
+#include "base/span.h"
 #include "base/system/system.h"
 #include "support/layout_text.h"
 
@@ -195,6 +196,34 @@ bool set_simd(settings *chosen, const char *value) {
     int word = find_word(value, words);
     chosen->load.simd = (plinth_simd)word;
     return word >= 0;
+}
+
+/* "bc" and "etc2" stand for all the formats that GPUs offer together under that name. */
+static uint64_t formats_named(pl_span name) {
+    uint64_t formats = pl_span_is(name, "whole-blocks-only") ? PLINTH_WHOLE_BLOCKS_ONLY : 0;
+    for (plinth_pixel_format format = PLINTH_PIXELS_RGBA8; plinth_pixel_format_name(format); format++) {
+        const char *own = plinth_pixel_format_name(format);
+        const char *family = own[0] == 'b' ? "bc" : own[0] == 'e' ? "etc2" : own;
+        if (pl_span_is(name, own) || pl_span_is(name, family)) {
+            formats |= PLINTH_FORMAT_BIT(format);
+        }
+    }
+    return formats;
+}
+
+bool set_device_formats(settings *chosen, const char *value) {
+    chosen->load.device_formats = 0;
+    for (bool goes_on = true; goes_on;) {
+        size_t size = strcspn(value, ",");
+        uint64_t formats = formats_named((pl_span){value, size});
+        if (formats == 0) {
+            return false;
+        }
+        chosen->load.device_formats |= formats;
+        goes_on = value[size] == ',';
+        value += size + 1;
+    }
+    return true;
 }
 
 bool set_up(settings *chosen, const char *value) {

@@ -23,6 +23,7 @@ bool set_pixel_limit(settings *chosen, const char *value);
 bool set_depth_limit(settings *chosen, const char *value);
 bool set_instance_limit(settings *chosen, const char *value);
 bool set_inflate_limit(settings *chosen, const char *value);
+bool set_device_formats(settings *chosen, const char *value);
 bool set_simd(settings *chosen, const char *value);
 bool set_up(settings *chosen, const char *value);
 bool set_scale(settings *chosen, const char *value);

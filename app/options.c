@@ -70,6 +70,13 @@ const option_spec option_specs[] = {
      .group = OPTIONS_INFO,
      .help = "put the uv origin at the bottom left",
      .flag = offsetof(settings, load.bottom_left_uvs)},
+    {.name = "device-formats",
+     .group = OPTIONS_INFO,
+     .value_name = "LIST",
+     .expected = "a list such as bc,astc of bc, etc2, astc, rgba8, single formats such as bc7 or "
+                 "eac-rg11, and whole-blocks-only",
+     .help = "the texture formats a GPU takes, such as bc,astc",
+     .set = set_device_formats},
     {.name = "animation",
      .group = OPTIONS_MOMENT,
      .value_name = "NAME",

@@ -74,7 +74,8 @@ int main(int argc, char **argv) {
     SDL_GL_SetSwapInterval(1);
 
     plinth_error error;
-    const plinth_scene *scene = plinth_load_file(argv[1], &(plinth_options){.fit = true}, &error);
+    const plinth_options options = {.fit = true, .device_formats = plinth_gl_device_formats(NULL)};
+    const plinth_scene *scene = plinth_load_file(argv[1], &options, &error);
     const plinth_gl_model *model = scene ? plinth_gl_upload(scene, NULL, &error) : NULL;
     if (!model) {
         return fail(error.message);

@@ -105,6 +105,9 @@ static void run_job(batch *self, size_t index, progress_bar bar) {
     job.chosen.load.threads = self->threads_per_job;
     job.chosen.load.folder_cache = self->folders;
     job.chosen.load.list_named_files = self->outputs.replaced_count > 0;
+    if (self->product->before_load) {
+        self->product->before_load(self->product->context, &job.chosen.load);
+    }
     if (read_if_piped(&job.chosen.file, job.chosen.load.memory_limit, &job.chosen.piped)) {
         job.scene = load_model(&job.chosen, &job.bar);
     }

@@ -10,7 +10,7 @@
 /* One model, loaded, and where its output goes. */
 typedef struct batch_job {
     settings chosen;           /* as for a run on this file alone */
-    const plinth_scene *scene; /* may be replaced; the batch frees it */
+    const plinth_scene *scene; /* the batch frees it */
     FILE *stream;
     FILE *companion; /* if the product has one; it is kept only if something is written to it */
     const char *companion_path;
@@ -22,7 +22,8 @@ typedef struct batch_product {
     const command *maker;
     output_kind kind;
     const char *activity; /* for the progress bar */
-    /* Runs on several threads at once, and reports its own failures. */
+    /* These run on several threads at once, and report their own failures. The first may be NULL. */
+    void (*before_load)(void *context, plinth_options *options);
     exit_status (*write)(void *context, batch_job *job);
     void *context;
 } batch_product;

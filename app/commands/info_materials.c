@@ -10,6 +10,7 @@ static void write_texture(pl_json_writer *json, const plinth_texture *texture) {
     pl_json_begin_object(json, plinth_slot_name(texture->slot));
     pl_json_put_string(json, "path", texture->image->path);
     pl_json_put_bool(json, "found", texture->image->found);
+    pl_json_put_string(json, "format", plinth_pixel_format_name(texture->image->format));
     pl_json_put_floats(json, "scale", texture->scale, 2);
     pl_json_put_floats(json, "offset", texture->offset, 2);
     pl_json_put_float(json, "rotation", texture->rotation);
@@ -55,8 +56,12 @@ static void print_map(const plinth_texture *texture) {
     printf("    %-12s ", plinth_slot_name(texture->slot));
     print_escaped(stdout, image->path);
     if (image->width > 0) {
-        printf(" (%s, %lu x %lu)\n", image->encoding, (unsigned long)image->width,
+        printf(" (%s, %lu x %lu", image->encoding, (unsigned long)image->width,
                (unsigned long)image->height);
+        if (image->block_width > 1) {
+            printf(", %s", plinth_pixel_format_name(image->format));
+        }
+        puts(")");
     } else {
         puts(image->found ? " (not readable)" : " (not found)");
     }

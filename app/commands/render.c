@@ -17,8 +17,9 @@
 /* One context and its shaders serve every model. Threads take turns at it, and load and compress
  * side by side. */
 typedef struct studio {
-    pl_lock lock;
-    bool has_context;
+    pl_lock opening_lock, lock;
+    bool was_opened, has_context;
+    uint64_t formats;
     renderer *drawer;
 } studio;
 
@@ -31,44 +32,31 @@ static bool strike_pose(const batch_job *job, plinth_pose **pose) {
 
 #ifdef APP_HAS_RENDERER
 
-/* Replaces `*scene` if the driver needs its images decompressed. */
-static render_model *upload(renderer *drawer, const settings *chosen, const plinth_scene **scene,
-                            progress_bar *bar) {
-    render_model *model = renderer_upload(drawer, *scene);
-    if (!model || !render_model_needs_decompressing(model)) {
-        return model;
+/* The first model makes the context, as its load must know which formats the driver takes. */
+static void open_studio(void *context, plinth_options *options) {
+    studio *shared = context;
+    pl_lock_take(&shared->opening_lock);
+    if (!shared->was_opened) {
+        shared->was_opened = true;
+        shared->has_context = headless_start();
+        shared->drawer = shared->has_context ? renderer_create(headless_get_proc) : NULL;
+        shared->formats = shared->drawer ? renderer_formats(shared->drawer) : 0;
+        if (shared->has_context) {
+            headless_suspend();
+        }
     }
-    render_model_free(model);
-    plinth_scene_free(*scene);
-    settings again = *chosen;
-    again.load.images = PLINTH_IMAGES_DECOMPRESS;
-    *scene = load_model(&again, bar);
-    return *scene ? renderer_upload(drawer, *scene) : NULL;
+    pl_lock_give(&shared->opening_lock);
+    options->device_formats = shared->formats;
 }
 
-/* The context is made for the first model that gets this far. */
-static bool enter(studio *shared) {
-    if (shared->has_context) {
-        return headless_resume() && shared->drawer;
-    }
-    shared->has_context = headless_start();
-    shared->drawer = shared->has_context ? renderer_create(headless_get_proc) : NULL;
-    return shared->drawer != NULL;
-}
-
-static uint8_t *draw(studio *shared, batch_job *job, const render_view *view) {
+static uint8_t *draw(studio *shared, const plinth_scene *scene, const render_view *view) {
     pl_lock_take(&shared->lock);
     render_model *model =
-        enter(shared) ? upload(shared->drawer, &job->chosen, &job->scene, &job->bar) : NULL;
+        shared->drawer && headless_resume() ? renderer_upload(shared->drawer, scene) : NULL;
     if (model) {
         render_model_report_textures(model);
     }
-    plinth_pose *pose = NULL; /* only now, as `upload` may replace the scene */
-    bool is_posed = model && strike_pose(job, &pose);
-    render_view posed = *view;
-    posed.pose = pose;
-    bool drawn = is_posed && renderer_draw(shared->drawer, model, &posed);
-    plinth_pose_free(pose);
+    bool drawn = model && renderer_draw(shared->drawer, model, view);
     uint8_t *pixels = drawn ? renderer_read_pixels(shared->drawer) : NULL;
     render_model_free(model);
     if (shared->has_context) {
@@ -87,13 +75,18 @@ static void close_studio(studio *shared) {
 
 #else
 
+static void open_studio(void *context, plinth_options *options) {
+    (void)context;
+    (void)options;
+}
+
 static void close_studio(studio *shared) {
     (void)shared;
 }
 
-static uint8_t *draw(studio *shared, batch_job *job, const render_view *view) {
+static uint8_t *draw(studio *shared, const plinth_scene *scene, const render_view *view) {
     (void)shared;
-    (void)job;
+    (void)scene;
     (void)view;
 #ifdef _WIN32
     report_error("plinth",
@@ -139,10 +132,10 @@ static exit_status render_scene(void *shared, batch_job *job) {
     }
     render_view view = resolve_view(&chosen->view, job->scene, pose);
     bool is_blank = is_invisible(job->scene, pose);
-    plinth_pose_free(pose);
-    view.pose = NULL;
+    view.pose = pose;
     if ((chosen->view.has_eye || chosen->view.has_target) && !has_direction(&view.camera)) {
         report_usage_error(name, "the eye is at the target; give another --eye or --target");
+        plinth_pose_free(pose);
         return STATUS_USAGE;
     }
     if (is_blank && view.shading != SHADING_UV && view.shading != SHADING_WIREFRAME) {
@@ -150,7 +143,8 @@ static exit_status render_scene(void *shared, batch_job *job) {
                            "every material has an opacity of 0, so the picture is blank; "
                            "--shading wireframe shows the shape");
     }
-    uint8_t *pixels = draw(shared, job, &view);
+    uint8_t *pixels = draw(shared, job->scene, &view);
+    plinth_pose_free(pose);
     bool written = pixels && write_png(job->stream, pixels, view.width, view.height);
     free(pixels);
     return written ? STATUS_OK : STATUS_FAILED;
@@ -164,6 +158,7 @@ static exit_status run_render(const settings *given) {
         .maker = &render_command,
         .kind = {.extension = ".png", .statement = "render writes PNG", .endings = ".png"},
         .activity = "rendering",
+        .before_load = open_studio,
         .write = render_scene,
         .context = &shared};
     exit_status status = run_batch(&chosen, &png);

@@ -76,6 +76,10 @@ void renderer_free(renderer *self) {
     }
 }
 
+uint64_t renderer_formats(const renderer *self) {
+    return plinth_gl_device_formats(&(plinth_gl_options){.get_proc_address = self->get_proc});
+}
+
 /* ---- Models -------------------------------------------------------------------------------- */
 
 /* False if memory ran out. */
@@ -123,17 +127,6 @@ void render_model_free(render_model *model) {
         queue_free(&model->queue);
         free(model);
     }
-}
-
-bool render_model_needs_decompressing(const render_model *model) {
-    for (size_t i = 0; i < model->uploaded->texture_count; i++) {
-        const plinth_gl_texture *texture = model->uploaded->textures[i];
-        if (texture->content == PLINTH_GL_UNSUITABLE &&
-            model->scene->images[texture->image_index]->block_width > 1) {
-            return true;
-        }
-    }
-    return false;
 }
 
 bool render_model_has_lights(const render_model *model) {

@@ -17,12 +17,12 @@ typedef void *render_get_proc_fn(const char *name);
 renderer *renderer_create(render_get_proc_fn *get_proc);
 void renderer_free(renderer *self);
 
+/* To load scenes with, as plinth_options.device_formats. */
+uint64_t renderer_formats(const renderer *self);
+
 /* NULL on failure. */
 render_model *renderer_upload(renderer *self, const plinth_scene *scene);
 void render_model_free(render_model *model);
-
-/* True if the driver refused a compressed image: load again with PLINTH_IMAGES_DECOMPRESS. */
-bool render_model_needs_decompressing(const render_model *model);
 
 /* Whether any of the scene's own lights reaches the model. */
 bool render_model_has_lights(const render_model *model);

@@ -68,13 +68,6 @@ static document_change upload(document *self, const load_result *result, rendere
         plinth_scene_free(result->scene);
         return fail(self, "OpenGL can't hold this model");
     }
-    if (self->options.images == PLINTH_IMAGES_DECODE && render_model_needs_decompressing(model)) {
-        render_model_free(model);
-        plinth_scene_free(result->scene);
-        self->options.images = PLINTH_IMAGES_DECOMPRESS;
-        self->is_queued = true;
-        return DOCUMENT_UNCHANGED;
-    }
     return show(self, result, model);
 }
 

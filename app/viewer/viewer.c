@@ -235,8 +235,10 @@ viewer_outcome run_viewer(const settings *chosen) {
     }
     self.size = window_measure(&self.window);
     self.needs_render = true;
-    document_open(&self.document, chosen->file, chosen->piped, &chosen->load);
     self.renderer = renderer_create(sdl.GL_GetProcAddress);
+    plinth_options options = chosen->load;
+    options.device_formats = self.renderer ? renderer_formats(self.renderer) : 0;
+    document_open(&self.document, chosen->file, chosen->piped, &options);
     self.canvas = self.renderer ? canvas_create() : NULL;
     bool succeeded = self.canvas && run_until_closed(&self);
 

@@ -232,6 +232,10 @@ plinth_d3d11_upload_image_sized(struct ID3D11Device *device, const plinth_image 
                                 const plinth_d3d11_options *options, size_t options_size,
                                 plinth_error *error);
 
+/* The pixel formats that the device takes, to load a scene with as plinth_options.device_formats.
+ * 0 if `device` is NULL. */
+PLINTH_D3D11_API uint64_t plinth_d3d11_device_formats(struct ID3D11Device *device);
+
 /* Returns a model for plinth_d3d11_free, or NULL with the reason in `error` and nothing left
  * behind; if a call to the device failed, the reason names it and its HRESULT. `options` and
  * `error` may be NULL. An uncompressed image that has one level gets the rest. */

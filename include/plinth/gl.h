@@ -200,6 +200,15 @@ PLINTH_GL_API const plinth_gl_model *plinth_gl_upload_sized(const plinth_scene *
 PLINTH_GL_API const plinth_gl_texture *
 plinth_gl_upload_image_sized(const plinth_image *image, const plinth_gl_options *options,
                              size_t options_size, plinth_error *error);
+PLINTH_GL_API uint64_t plinth_gl_device_formats_sized(const plinth_gl_options *options,
+                                                      size_t options_size);
+
+/* The pixel formats that the current context takes, to load a scene with as
+ * plinth_options.device_formats. ETC2 and EAC are left out if it has BC7, as such drivers only
+ * emulate them. `options` may be NULL. Returns 0 if an upload would fail for lack of a context. */
+static inline uint64_t plinth_gl_device_formats(const plinth_gl_options *options) {
+    return plinth_gl_device_formats_sized(options, sizeof(plinth_gl_options));
+}
 
 /* Returns a model for plinth_gl_free, or NULL with the reason in `error` and nothing left behind.
  * `options` and `error` may be NULL. Bindings and unpack state stay as they were; pending GL errors

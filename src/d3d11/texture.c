@@ -4,7 +4,7 @@
 #include "gpu/reduce.h"
 
 static const char unknown_format[] = "the device lacks the image's pixel format; load it with "
-                                     "PLINTH_IMAGES_DECOMPRESS, or save it in another format";
+                                     "options.device_formats, or save it in another format";
 static const char odd_blocks[] = "the image is too large to have sides that are no multiples of 4; "
                                  "resize it, or load it with PLINTH_IMAGES_DECOMPRESS";
 static const char too_many_layers[] = "the image has more layers than the device takes; split it";
@@ -143,10 +143,23 @@ static bool mark_unsuitable(plinth_d3d11_texture *texture, const char *problem) 
     return true;
 }
 
-static bool supports(const pl_d3d11_upload *upload, DXGI_FORMAT format, D3D11_FORMAT_SUPPORT use) {
+static bool supports(ID3D11Device *device, DXGI_FORMAT format, D3D11_FORMAT_SUPPORT use) {
     UINT uses = 0;
-    return SUCCEEDED(ID3D11Device_CheckFormatSupport(upload->device, format, &uses)) &&
+    return SUCCEEDED(ID3D11Device_CheckFormatSupport(device, format, &uses)) &&
            (uses & (UINT)use);
+}
+
+static bool takes(ID3D11Device *device, size_t format) {
+    return format < PL_COUNT_OF(formats) && formats[format].plain &&
+           supports(device, formats[format].plain, D3D11_FORMAT_SUPPORT_TEXTURE2D);
+}
+
+uint64_t plinth_d3d11_device_formats(ID3D11Device *device) {
+    uint64_t taken = 0;
+    for (size_t format = 0; device && format < PL_COUNT_OF(formats); format++) {
+        taken |= takes(device, format) ? PLINTH_FORMAT_BIT(format) : 0;
+    }
+    return taken;
 }
 
 /* A first level must be whole blocks, but the later ones need not. Padding the image instead would
@@ -162,7 +175,7 @@ static bool send_texture(pl_d3d11_upload *upload, texture_plan *plan, bool is_co
     if (is_compressed) {
         plan->blank_levels = count_blank_levels(first);
     } else if (plan->levels.count == 1 &&
-               supports(upload, plan->format, D3D11_FORMAT_SUPPORT_MIP_AUTOGEN)) {
+               supports(upload->device, plan->format, D3D11_FORMAT_SUPPORT_MIP_AUTOGEN)) {
         plan->generated_levels = pl_gpu_full_level_count(first) - 1;
     }
     uint32_t limit = upload->most_pixels >> plan->blank_levels;
@@ -192,8 +205,7 @@ static bool send_texture(pl_d3d11_upload *upload, texture_plan *plan, bool is_co
 bool pl_d3d11_make_texture(pl_d3d11_upload *upload, const plinth_image *image, uint32_t layer_count,
                            uint32_t face_count, plinth_color_space color_space,
                            plinth_d3d11_texture *texture) {
-    if ((size_t)image->format >= PL_COUNT_OF(formats) || !formats[image->format].plain ||
-        !supports(upload, formats[image->format].plain, D3D11_FORMAT_SUPPORT_TEXTURE2D)) {
+    if (!takes(upload->device, image->format)) {
         return mark_unsuitable(texture, unknown_format);
     }
     if ((uint64_t)layer_count * face_count > upload->most_faces) {

@@ -69,3 +69,18 @@ bool pl_gl_find_pixel_format(const pl_gl_upload *upload, const plinth_image *ima
     return (image->format != PLINTH_PIXELS_ASTC || pick_astc_block(image, format)) &&
            pl_gl_supports(upload, format->core_version, format->extension);
 }
+
+uint64_t plinth_gl_device_formats_sized(const plinth_gl_options *options, size_t options_size) {
+    pl_gl_upload upload;
+    uint64_t taken = 0;
+    bool has_context = pl_gl_begin(&upload, options, options_size);
+    for (size_t i = PLINTH_PIXELS_RGBA8; has_context && i < PL_COUNT_OF(formats); i++) {
+        bool is_emulated = i >= PLINTH_PIXELS_ETC2_RGB && i <= PLINTH_PIXELS_EAC_RG11 &&
+                           taken & PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC7);
+        if (!is_emulated && pl_gl_supports(&upload, formats[i].core_version, formats[i].extension)) {
+            taken |= PLINTH_FORMAT_BIT(i);
+        }
+    }
+    pl_gl_end(&upload, NULL);
+    return taken;
+}

@@ -7,7 +7,7 @@
 #include <limits.h>
 
 static const char unknown_format[] = "the driver lacks the image's pixel format; load it with "
-                                     "PLINTH_IMAGES_DECOMPRESS, or save it in another format";
+                                     "options.device_formats, or save it in another format";
 static const char refused[] = "the driver refused the image's size or layers; load it with "
                               "PLINTH_IMAGES_DECOMPRESS, or save it in another format";
 

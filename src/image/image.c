@@ -204,7 +204,7 @@ static bool read_file(pl_decoding *decoding, const pl_file *file, pl_image_use u
 static bool finish_levels(pl_decoding *decoding) {
     pl_load *load = decoding->load;
     plinth_image *image = decoding->image;
-    return (load->options.images != PLINTH_IMAGES_DECOMPRESS || pl_decompress_blocks(decoding)) &&
+    return (!pl_must_decompress(decoding) || pl_decompress_blocks(decoding)) &&
            (!load->options.mipmaps || pl_add_mipmaps(load, image)) && keep_levels(load, image);
 }
 
@@ -217,6 +217,9 @@ bool pl_read_image(pl_decoding *decoding, const pl_file *file, pl_image_use use)
     }
     decoding->bytes = (pl_span){0};
     settle_color_space(decoding, use);
+    if (!image->levels && pl_find_block_decoder(image->format) && pl_must_decompress(decoding)) {
+        pl_set_pixel_format(image, PLINTH_PIXELS_RGBA8); /* as it would be, once decoded */
+    }
     decoding->has_floats = pl_holds_floats(image->format);
     is_read = is_read && (!image->levels || finish_levels(decoding));
     /* Until here, sRGB said how to narrow floats and how to weigh them by alpha. */

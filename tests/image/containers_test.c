@@ -297,10 +297,6 @@ static file zstandard_file(void) {
 
 static void zstandard_levels_are_inflated(void **state) {
     file in = zstandard_file();
-    if (!strstr(plinth_features(), "zstd")) {
-        expect_fault(state, &in, PLINTH_ERROR_FORMAT, "libzstd");
-        return;
-    }
     expect_level(state, &in, 0, WORDS(0x70707070, 0x70707070, 0x70707070, 0x70707070));
     in.bytes[20] = 3; /* the width */
     expect_fault(state, &in, PLINTH_ERROR_DATA, "Zstandard");
@@ -311,8 +307,8 @@ static void unsupported_files_are_named_and_described(void **state) {
         file in;
         const char *words;
     } cases[] = {
-        {ktx2(one_block, 0, 1, 163, "rgba", 0), "Basis Universal (ETC1S)"},
-        {ktx2(one_block, 0, 2, 166, "rgba", 0), "Basis Universal (UASTC)"},
+        {ktx2(one_block, 0, 0, 163, "rgba", 0), "ETC1S and BasisLZ"},
+        {ktx2(one_block, 0, 2, 167, "rgba", 0), "UASTC HDR"},
         {ktx(one_block, (uint32_t[]){0, 0, 0x8c00}, "S=r,T=d", false), "0x8C00"},
         {dds(one_block, (const uint32_t[7]){4, FOUR_CC("YUY2")}), "YUY2"},
         {dds10(one_block, 103), "DXGI format 103"},

@@ -19,7 +19,7 @@ set(deferred
   # Images other than PNG, JPEG and WebP. `parse` and `decode` are each codec's own.
   parse decode pl_describe_container pl_read_header_with_stb pl_decode_with_stb
   pl_decompress_blocks pl_survey_blocks pl_survey_brightness pl_sample_relief pl_add_mipmaps
-  pl_classify_coverage pl_classify_relief
+  pl_classify_coverage pl_classify_relief inflate_uastc decode_slices fill_strip
   pl_decode_bc1 pl_decode_bc2 pl_decode_bc3 pl_decode_bc4 pl_decode_bc4_signed pl_decode_bc5
   pl_decode_bc5_signed pl_decode_bc7 pl_decode_eac_r11 pl_decode_eac_rg11 pl_decode_etc2_rgb
   pl_decode_etc2_rgb_a1 pl_decode_etc2_rgba

@@ -1,4 +1,4 @@
-import type { AlphaMode, Attribute } from './scene.js';
+import type { AlphaMode, Attribute, PixelFormat } from './scene.js';
 
 export type Data = ArrayBuffer | ArrayBufferView | Blob;
 
@@ -7,6 +7,9 @@ export type FileMap = ReadonlyMap<string, Data>;
 
 /** A URL or, in Node, a path; one file's content; or a set of files, one of which is the model. */
 export type Source = string | URL | Data | FileList | readonly File[] | DataTransfer | FileMap;
+
+/** With "whole-blocks-only", an image whose sides aren't multiples of its block's becomes RGBA8. */
+export type DeviceFormat = PixelFormat | 'whole-blocks-only';
 
 /** Those from `normals` on are as in plinth_options. */
 export interface Options {
@@ -28,6 +31,8 @@ export interface Options {
   indices?: 32 | 16 | 'none';
   /** With "skip", image files are found, but their bytes are not kept. */
   images?: 'load' | 'decompress' | 'skip';
+  /** What the GPU takes: see `deviceFormats` in plinth/webgpu. Without it, Basis images become RGBA8. */
+  deviceFormats?: readonly DeviceFormat[];
   /** Overrides what the file says of each material's alpha. */
   alpha?: AlphaMode;
   up?: 'x' | 'y' | 'z';

@@ -1,11 +1,12 @@
 // Gives each load a worker of its own, whose end stops the load and frees its memory.
-import type { Scene } from '../src/index.js';
+import type { Options, Scene } from '../src/index.js';
 
 export interface Job {
   /** A URL, or files by their paths. */
   source: string | Map<string, File>;
   /** Which of the files is the model. */
   path?: string;
+  deviceFormats?: Options['deviceFormats'];
 }
 
 export interface Loaded {

@@ -1,5 +1,5 @@
 // Which model is on show, and in which shading. A load that fails leaves the old model there.
-import { upload } from '../src/webgpu/index.js';
+import { deviceFormats, upload } from '../src/webgpu/index.js';
 import { Exhibit } from './exhibit.js';
 import { type Job, loadInWorker } from './loader.js';
 import { say, showFacts } from './panel.js';
@@ -50,9 +50,10 @@ export class Viewer {
   async #load(name: string, job: Job, signal: AbortSignal): Promise<void> {
     const progress = (fraction: number): void => say('status', `Loading ${name}: ${Math.round(fraction * 100)}%`);
     progress(0);
-    const { scene, milliseconds: loadTime } = await loadInWorker(job, signal, progress);
-    say('status', `Preparing ${name}…`);
     const { renderer } = this.stage;
+    const suited = { ...job, deviceFormats: deviceFormats(renderer.device) };
+    const { scene, milliseconds: loadTime } = await loadInWorker(suited, signal, progress);
+    say('status', `Preparing ${name}…`);
     const start = performance.now();
     const exhibit = new Exhibit(renderer, scene, await upload(renderer.device, scene));
     const uploadTime = performance.now() - start;

@@ -6,12 +6,11 @@ function report(message: Report, transfer: ArrayBuffer[] = []): void {
   self.postMessage(message, { transfer });
 }
 
-self.onmessage = async ({ data: { source, path } }: MessageEvent<Job>) => {
+self.onmessage = async ({ data: { source, ...options } }: MessageEvent<Job>) => {
   try {
     const start = performance.now();
     const progress = (fraction: number): void => report({ fraction });
-    // Plain pixels suit every device and every size of image.
-    const scene = await load(source, { path, progress, images: 'decompress' });
+    const scene = await load(source, { ...options, progress });
     report({ scene, milliseconds: performance.now() - start }, transferables(scene));
   } catch (error) {
     report({ problem: error instanceof Error ? error.message : String(error) });

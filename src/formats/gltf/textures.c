@@ -104,6 +104,10 @@ static bool read_source(pl_gltf *gltf, pl_json holder, const plinth_image **imag
 
 /* Extensions offer the image in other encodings, and the texture's own is then a fallback. */
 static pl_json pick_source_holder(pl_json texture) {
+    pl_json basis = pl_json_extension(texture, "KHR_texture_basisu");
+    if (pl_json_exists(pl_json_get(basis, "source"))) {
+        return basis;
+    }
 #if defined(PL_HAS_WEBP) || defined(PL_HOST_DECODES)
     pl_json webp = pl_json_extension(texture, "EXT_texture_webp");
     if (pl_json_exists(pl_json_get(webp, "source"))) {

@@ -146,6 +146,14 @@ function newTexts(heap: Heap, texts: readonly unknown[]): number {
   return start;
 }
 
+function formatBits(field: Field, names: unknown): bigint {
+  const expected = `an array of: ${field.details.join(', ')}, whole-blocks-only`;
+  return (Array.isArray(names) ? names : refuse(field, expected)).reduce((bits: bigint, name: unknown) => {
+    const place = name === 'whole-blocks-only' ? 63 : field.details.indexOf(String(name));
+    return place >= 0 ? bits | (1n << BigInt(place)) : refuse(field, expected);
+  }, 0n);
+}
+
 function writeValue(heap: Heap, field: Field, at: number, value: unknown): void {
   if (field.kind === 'flag') {
     heap.view.setUint8(at, value ? 1 : 0);
@@ -160,6 +168,8 @@ function writeValue(heap: Heap, field: Field, at: number, value: unknown): void 
   } else if (field.kind === 'enum') {
     const index = field.details.indexOf(String(value));
     heap.view.setUint32(at, index >= 0 ? index : refuse(field, `one of: ${field.details.join(', ')}`), true);
+  } else if (field.kind === 'formats') {
+    heap.view.setBigUint64(at, formatBits(field, value), true);
   } else if (field.size === 8 && value === Infinity) {
     heap.view.setBigInt64(at, -1n, true); // PLINTH_NO_LIMIT
   } else {

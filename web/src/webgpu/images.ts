@@ -23,6 +23,7 @@ export interface UploadedImage extends Traits {
 const IMAGES_AT_ONCE = 4;
 
 const DECOMPRESS = "load the model with images: 'decompress'";
+const LIST_FORMATS = 'load the model with deviceFormats: deviceFormats(device)';
 
 function usesByImage(scene: Scene, slots: readonly Slot[]): Map<Image, Texture[]> {
   // The bump slot may hold the normal map.
@@ -192,13 +193,13 @@ export class ImageUploader {
   #problemWith(image: Image, first: ImageLevel | undefined): string | null {
     const feature = featureFor(image.format);
     if (feature && !this.resources.device.features.has(feature)) {
-      return `the device lacks "${feature}"; request it, or ${DECOMPRESS}`;
+      return `the device lacks "${feature}"; request it, or ${LIST_FORMATS}`;
     }
     if (!first) {
       return `the limit is ${this.sizeLimit} pixels a side; ${DECOMPRESS}`;
     }
     if (first.width % image.blockWidth || first.height % image.blockHeight) {
-      return `WebGPU needs sides that are whole blocks; ${DECOMPRESS}`;
+      return `WebGPU needs sides that are whole blocks; ${LIST_FORMATS}`;
     }
     return null;
   }

@@ -4,6 +4,6 @@ export type { GpuBuffers } from './geometry.js';
 export type { GpuMaterial } from './materials.js';
 export type { DrawOptions, Encoder, Model } from './model.js';
 export type { Pipelines, Shader } from './pipelines.js';
-export { deviceDescriptor } from './pixel-formats.js';
+export { deviceDescriptor, deviceFormats } from './pixel-formats.js';
 export { GpuError, type GpuErrorCode } from './resources.js';
 export { upload, type UploadOptions } from './upload.js';

@@ -1,4 +1,5 @@
 // WebGPU's names for the formats of images that come as levels.
+import type { DeviceFormat } from '../options.js';
 import type { ColorSpace, Image, PixelFormat } from '../scene.js';
 
 const FORMATS: Record<Exclude<PixelFormat, 'unknown' | 'astc'>, GPUTextureFormat> = {
@@ -44,6 +45,15 @@ export function textureFormat(image: Image, colorSpace: ColorSpace): GPUTextureF
 /** What a device needs to sample this format, if anything. */
 export function featureFor(format: PixelFormat): GPUFeatureName | undefined {
   return FEATURES.find(([pattern]) => pattern.test(format))?.[1];
+}
+
+/** The formats that this device takes, to load a model with as `deviceFormats`. */
+export function deviceFormats(device: Pick<GPUDevice, 'features'>): DeviceFormat[] {
+  const taken = ([...Object.keys(FORMATS), 'astc'] as PixelFormat[]).filter((format) => {
+    const feature = featureFor(format);
+    return !feature || device.features.has(feature);
+  });
+  return [...taken, 'whole-blocks-only'];
 }
 
 /** A descriptor for `requestDevice` that asks for all that the adapter has and `upload` can use. */
