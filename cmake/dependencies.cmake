@@ -37,7 +37,7 @@ plinth_library(TIFF libtiff "TIFF"
 plinth_library(TINYEXR tinyexr "OpenEXR"
   HEADER tinyexr.h LIBRARY tinyexr USES "LoadEXRImageFromMemory(0, 0, 0, 0, 0)"
   PACKAGES libtinyexr-dev - tinyexr)
-plinth_library(ZSTD libzstd "KTX2 with Zstandard"
+plinth_library(ZSTD libzstd "faster KTX2"
   HEADER zstd.h LIBRARY zstd USES "ZSTD_decompress(0, 0, 0, 0)" PACKAGES libzstd-dev zstd zstd
   AT_LEAST 1.4 VERSION ZSTD_VERSION_MAJOR ZSTD_VERSION_MINOR ZSTD_VERSION_RELEASE)
 

@@ -103,6 +103,7 @@ static void choose_options(fuzz_input *input, uint64_t bits) {
     choose_geometry(options, &bits);
     choose_space(options, &bits);
     choose_vertex_data(options, &bits);
+    options->device_formats = take(&bits, 2) ? PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC7) : 0;
 }
 
 bool read_input(fuzz_input *input, const char *path, const uint8_t *bytes, size_t size) {

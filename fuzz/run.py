@@ -14,17 +14,20 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS: tuple[str, ...] = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
-TARGETS += ("zip", "3mf", "off", "tiff", "exr", "psd", "hdr", "gif")
+TARGETS += ("zip", "3mf", "off", "tiff", "exr", "psd", "hdr", "gif", "basis", "zstandard")
 LARGEST_INPUT = 20000
 # See input.h.
 COMPANION_MARK = b"\n=companion=\n"
 DEFAULT_OPTIONS = bytes(8)
+ZSTANDARD_MAGIC = b"\x28\xb5\x2f\xfd"
 # The tests that write models of their own.
 SEEDING_TESTS = (
     "^(archive|fbx|gltf|ply|stl|off|containers|blocks|codecs|stb|tiff|exr|transfer|statements|faults|mtl).*_test$"
 )
 
 SIGNATURES = {
+    "zstandard": re.escape(ZSTANDARD_MAGIC),
+    "basis": rb".KTX 20.{5}\0\0\0\0",
     "zip": rb"PK|\x1f\x8b",
     "3mf": rb"(<\?xml[^>]*>\s*)?<model",
     "dds": rb"DDS ",
@@ -60,6 +63,10 @@ def from_files() -> Iterator[bytes]:
         if path.suffix in (".json", ".mtl", ".png") or path.is_dir():
             continue
         yield path.read_bytes()
+        if path.suffix == ".ktx2":
+            # Each level's frame, and the start of a frame to skip, which takes in the options.
+            frames = path.read_bytes().split(ZSTANDARD_MAGIC)[1:]
+            yield from (ZSTANDARD_MAGIC + frame + b"\x50\x2a\x4d\x18\x08\0\0\0" for frame in frames)
         if path.suffix == ".3mf":
             with zipfile.ZipFile(path) as package:
                 yield COMPANION_MARK.join(package.read(name) for name in package.namelist() if name.endswith(".model"))

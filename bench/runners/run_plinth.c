@@ -9,7 +9,7 @@
 
 static int usage(void) {
     fprintf(stderr, "usage: run-plinth FILE [threads=N] [simd=avx2|none] [normals=keep] "
-                    "[huge-pages=no] [tangents] [optimize] [layout=packed]\n");
+                    "[huge-pages=no] [tangents] [optimize] [layout=packed] [image=FORMAT]\n");
     return 2;
 }
 
@@ -23,7 +23,7 @@ static const plinth_attribute packed_layout[] = {
 };
 
 static bool apply_setting(plinth_options *options, const char *setting) {
-    static const char threads[] = "threads=";
+    static const char threads[] = "threads=", image[] = "image=";
     if (strncmp(setting, threads, strlen(threads)) == 0) {
         options->threads = (uint32_t)strtoul(setting + strlen(threads), NULL, 10);
     } else if (strcmp(setting, "simd=avx2") == 0) {
@@ -41,6 +41,13 @@ static bool apply_setting(plinth_options *options, const char *setting) {
     } else if (strcmp(setting, "layout=packed") == 0) {
         options->layout = packed_layout;
         options->layout_count = sizeof packed_layout / sizeof *packed_layout;
+    } else if (strncmp(setting, image, strlen(image)) == 0) {
+        for (plinth_pixel_format format = 0; plinth_pixel_format_name(format); format++) {
+            if (strcmp(setting + strlen(image), plinth_pixel_format_name(format)) == 0) {
+                options->device_formats = PLINTH_FORMAT_BIT(format);
+            }
+        }
+        return options->device_formats != 0;
     } else {
         return false;
     }
@@ -77,6 +84,21 @@ static void count_output(const plinth_scene *scene, sample *measured) {
     }
 }
 
+static int time_image(const char *path, const plinth_options *options) {
+    plinth_error error;
+    sample measured = sample_start();
+    const plinth_image *image = plinth_load_image(path, options, &error);
+    sample_stop(&measured);
+    if (!image) {
+        fprintf(stderr, "%s\n", error.message);
+        return 1;
+    }
+    measured.output_bytes = image->levels[0]->face_size;
+    sample_print(&measured);
+    plinth_image_free(image);
+    return 0;
+}
+
 int main(int argc, char **argv) {
     if (argc < 2) {
         return usage();
@@ -86,6 +108,9 @@ int main(int argc, char **argv) {
         if (!apply_setting(&options, argv[i])) {
             return usage();
         }
+    }
+    if (options.device_formats) {
+        return time_image(argv[1], &options);
     }
 
     plinth_error error;

@@ -36,6 +36,9 @@ class Workloads:
             if file.name in respellers:
                 respellings.write(self.get(source), file, respellers[file.name])
                 return
+        if file.suffix == ".ktx2":
+            subprocess.run(["node", Path(__file__).with_name("basis.mjs"), file], check=True)
+            return
         if file.name == HUGE:
             write_copies(self.get(HUGE_PIECE), file)
             return

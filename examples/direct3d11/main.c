@@ -20,13 +20,14 @@ static double now(void) {
 }
 
 int wmain(int argc, wchar_t **argv) {
-    const plinth_scene *scene = load_argument(argc, argv, &(plinth_options){.fit = true});
-
     window window = {0};
     screen screen = {0};
     painter painter = {0};
-    bool ok = scene && window_open(&window, argv[1]) && screen_create(&screen, window.handle) &&
-              painter_create(&painter, screen.device, scene);
+    bool ok = window_open(&window, argv[argc - 1]) && screen_create(&screen, window.handle);
+    const plinth_options options = {.fit = true,
+                                    .device_formats = plinth_d3d11_device_formats(screen.device)};
+    const plinth_scene *scene = ok ? load_argument(argc, argv, &options) : NULL;
+    ok = scene && painter_create(&painter, screen.device, scene);
     camera camera = {.eye = {0, 0.5F, 2}, .pitch = -0.245F};
     for (double last = now(); ok && window_poll(&window);) {
         double time = now();

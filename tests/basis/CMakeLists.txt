@@ -4,4 +4,5 @@ add_executable(dump_image dump_image.c)
 target_link_libraries(dump_image PRIVATE plinth)
 add_test(NAME basis_reference
   COMMAND ${NODE_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/reference_test.mjs $<TARGET_FILE:dump_image>)
-set_tests_properties(basis_reference PROPERTIES TIMEOUT 300)
+set_tests_properties(basis_reference PROPERTIES TIMEOUT 300 LABELS threads)
+add_dependencies(threaded-tests dump_image)

@@ -162,6 +162,7 @@ static const plinth_options variants[] = {
      .custom_names = custom_names,
      .source_indices = true,
      .keep_all = true,
+     .device_formats = PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC7),
      .layout_count = COUNT_OF(packed),
      .indices = PLINTH_INDICES_NONE,
      .up = PLINTH_AXIS_Z,
@@ -189,7 +190,7 @@ static const char *const models[] = {
     "shed.obj",     "rig.gltf",      "rig.glb",     "features.gltf",  "rig.fbx",
     "rig-text.fbx", "features.fbx",  "tent.ply",    "tent-text.ply",  "features.ply",
     "quads.ply",    "triangles.ply", "tent.stl",    "tent-text.stl",  "paint.png",
-    "blocks.dds",   "blocks.ktx",    "blocks.ktx2", "everything.gltf"};
+    "blocks.dds",   "blocks.ktx",    "blocks.ktx2", "blocks-etc1s.ktx2", "blocks-uastc.ktx2", "everything.gltf"};
 
 /* Fails each call that the counter at `member` counts. `statuses` has a bit for each fair result.
  */

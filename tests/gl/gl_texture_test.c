@@ -349,6 +349,38 @@ static void anisotropy_follows_the_option(void **state) {
     }
 }
 
+/* The driver is an independent decoder of what plinth transcodes. */
+static void basis_looks_the_same_in_each_of_the_device_s_formats(void **state) {
+    (void)state;
+    uint64_t formats = plinth_gl_device_formats(NULL);
+    assert_true(formats & PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC5));
+    assert_false(formats & PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC7) &&
+                 formats & PLINTH_FORMAT_BIT(PLINTH_PIXELS_ETC2_RGB));
+    static const char *const paths[] = {MODELS_FOLDER "/blocks-etc1s.ktx2",
+                                        MODELS_FOLDER "/blocks-uastc.ktx2"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const plinth_image *plain = plinth_load_image(paths[i], NULL, NULL);
+        const uint8_t *wanted = plain->levels[0]->pixels;
+        for (uint64_t left = formats; left != 0;) {
+            const plinth_image *image =
+                plinth_load_image(paths[i], &(plinth_options){.device_formats = left}, NULL);
+            const plinth_gl_texture *texture = plinth_gl_upload_image(image, NULL, NULL);
+            uint8_t got[24 * 16 * 4];
+            glBindTexture(GL_TEXTURE_2D, texture->name);
+            glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, got);
+            size_t distance = 0;
+            for (size_t at = 0; at < sizeof got; at++) {
+                distance += (size_t)(got[at] > wanted[at] ? got[at] - wanted[at] : wanted[at] - got[at]);
+            }
+            assert_in_range(distance, 0, 3 * sizeof got);
+            left = image->block_width > 1 ? left ^ PLINTH_FORMAT_BIT(image->format) : 0;
+            plinth_gl_free_texture(texture);
+            plinth_image_free(image);
+        }
+        plinth_image_free(plain);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         STAGE_TEST(the_top_row_lands_at_the_top),
@@ -365,6 +397,7 @@ int main(void) {
         STAGE_TEST(an_unsuitable_image_is_neutral_and_says_why),
         STAGE_TEST(faces_make_a_cube_and_layers_an_array),
         STAGE_TEST(anisotropy_follows_the_option),
+        STAGE_TEST(basis_looks_the_same_in_each_of_the_device_s_formats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

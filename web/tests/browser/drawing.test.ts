@@ -184,7 +184,9 @@ test('colours are not premultiplied, and clear ones stay out of mips', async () 
 test('compressed blocks are drawn, or left out with advice', async () => {
   const job = (side: number): Job => ({ ...TEXTURED, files: squareWith('map_Kd i.dds', { 'i.dds': redDds(side) }), side: 1 });
   assert.deepEqual(await assertDraws(job(8), [RED]), []);
-  assert.match(String(await assertDraws(job(6), [WHITE])), /^unsuitable-texture: "i.dds" is left out.*decompress/);
+  assert.match(String(await assertDraws(job(6), [WHITE])), /^unsuitable-texture: "i.dds" is left out.*deviceFormats/);
+  const deviceFormats = await (await kit()).evaluate((k) => k.deviceFormats(k.device));
+  assert.deepEqual(await assertDraws({ ...job(6), load: { deviceFormats } }, [RED]), []);
   assert.deepEqual(await assertDraws({ ...job(6), load: { images: 'decompress' } }, [RED]), []);
 });
 

@@ -1,10 +1,10 @@
 // What the tests call inside a page.
 import { load, type Options, type Scene } from '../../src/index.js';
-import { deviceDescriptor, type DrawOptions, type Model, type Shader, upload } from '../../src/webgpu/index.js';
+import { deviceDescriptor, deviceFormats, type DrawOptions, type Model, type Shader, upload } from '../../src/webgpu/index.js';
 import { Camera, type Vector } from '../../viewer/camera.js';
 import { Renderer, type Shading } from '../../viewer/renderer.js';
 
-export { load, upload };
+export { deviceFormats, load, upload };
 export { loadInWorker } from '../../viewer/loader.js';
 
 /** Text or bytes, by path. The first is the model. */

@@ -145,13 +145,19 @@ static void stands_in_for_etc(void) {
     shade_with(UV, "plinth_sample_diffuse(seen.xy)");
     plinth_d3d11_texture texture = draw_quad("map_Kd a.ktx", 0, NULL);
     CHECK(texture.content == PLINTH_D3D11_UNSUITABLE && texture.image_index == 0);
-    CHECK(strstr(texture.problem, "PLINTH_IMAGES_DECOMPRESS"));
+    CHECK(strstr(texture.problem, "device_formats"));
     CHECK_PIXEL(3, 3, 1, 1, 1, 1);
 
     plinth_error error;
     const plinth_image *image = plinth_load_image("a.ktx", NULL, NULL);
     CHECK(!plinth_d3d11_upload_image(device, image, NULL, &error) &&
           error.status == PLINTH_ERROR_LIMIT);
+    plinth_image_free(image);
+
+    const plinth_options options = {.device_formats = plinth_d3d11_device_formats(device)};
+    CHECK(options.device_formats & PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC3));
+    image = plinth_load_image("a.ktx", &options, NULL);
+    CHECK(image->format == PLINTH_PIXELS_RGBA8);
     plinth_image_free(image);
 }
 
