@@ -201,7 +201,8 @@ bool set_simd(settings *chosen, const char *value) {
 /* "bc" and "etc2" stand for all the formats that GPUs offer together under that name. */
 static uint64_t formats_named(pl_span name) {
     uint64_t formats = pl_span_is(name, "whole-blocks-only") ? PLINTH_WHOLE_BLOCKS_ONLY : 0;
-    for (plinth_pixel_format format = PLINTH_PIXELS_RGBA8; plinth_pixel_format_name(format); format++) {
+    for (plinth_pixel_format format = PLINTH_PIXELS_RGBA8; plinth_pixel_format_name(format);
+         format++) {
         const char *own = plinth_pixel_format_name(format);
         const char *family = own[0] == 'b' ? "bc" : own[0] == 'e' ? "etc2" : own;
         if (pl_span_is(name, own) || pl_span_is(name, family)) {

@@ -1,5 +1,5 @@
-/* The fuzzer of plinth's own Zstandard decoder. It must agree with libzstd wherever both succeed, and
- * undo whatever libzstd packs. */
+/* The fuzzer of plinth's own Zstandard decoder. It must agree with libzstd wherever both succeed,
+ * and undo whatever libzstd packs. */
 #include "base/zstandard/zstandard.h"
 
 #include <stdlib.h>

@@ -34,7 +34,7 @@ needs_of() {
     arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libstb-dev \
         cmake:cmake python3:python3 ;;
     motion) echo blender:blender python3-numpy ;;
-    bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth ;;
+    bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth node:nodejs npm:npm ;;
     *) echo "deps.sh: no set is named $1" >&2 && exit 2 ;;
     esac
 }
@@ -99,5 +99,6 @@ if [ -n "$packages" ]; then
     install_packages
 fi
 case " $* " in
-*" test "* | *" lint "*) if has_command npm && [ -f package-lock.json ]; then install_node_modules; fi ;;
+*" test "* | *" lint "* | *" bench "*)
+    if has_command npm && [ -f package-lock.json ]; then install_node_modules; fi ;;
 esac

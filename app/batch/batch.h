@@ -22,7 +22,8 @@ typedef struct batch_product {
     const command *maker;
     output_kind kind;
     const char *activity; /* for the progress bar */
-    /* These run on several threads at once, and report their own failures. The first may be NULL. */
+    /* These run on several threads at once, and report their own failures. The first may be NULL.
+     */
     void (*before_load)(void *context, plinth_options *options);
     exit_status (*write)(void *context, batch_job *job);
     void *context;

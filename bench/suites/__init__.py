@@ -6,7 +6,7 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import batch, engine, fbx, gltf, huge, idle, images, obj, printing, render, scaling, scans, spellings, web
+from . import basis, batch, engine, fbx, gltf, huge, idle, images, obj, printing, render, scaling, scans, spellings, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
@@ -19,6 +19,7 @@ SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "3mf": printing.run,
     "engine": engine.run,
     "images": images.run,
+    "basis": basis.run,
     "batch": batch.run,
     "idle": idle.run,
     "render": render.run,

@@ -16,7 +16,8 @@ typedef struct owned_image {
 
 static bool read_image(pl_load *load, const pl_file *file, plinth_image *image) {
     pl_count_input(load, file->size);
-    pl_decoding decoding = {.load = load, .image = image, .has_threads = true, .may_hold_normals = true};
+    pl_decoding decoding = {
+        .load = load, .image = image, .has_threads = true, .may_hold_normals = true};
     bool is_read =
         load->options.images == PLINTH_IMAGES_SKIP || pl_read_image(&decoding, file, PL_USED_ALONE);
     return (is_read && !image->damaged) ||

@@ -145,8 +145,7 @@ static bool mark_unsuitable(plinth_d3d11_texture *texture, const char *problem) 
 
 static bool supports(ID3D11Device *device, DXGI_FORMAT format, D3D11_FORMAT_SUPPORT use) {
     UINT uses = 0;
-    return SUCCEEDED(ID3D11Device_CheckFormatSupport(device, format, &uses)) &&
-           (uses & (UINT)use);
+    return SUCCEEDED(ID3D11Device_CheckFormatSupport(device, format, &uses)) && (uses & (UINT)use);
 }
 
 static bool takes(ID3D11Device *device, size_t format) {

@@ -77,7 +77,8 @@ uint64_t plinth_gl_device_formats_sized(const plinth_gl_options *options, size_t
     for (size_t i = PLINTH_PIXELS_RGBA8; has_context && i < PL_COUNT_OF(formats); i++) {
         bool is_emulated = i >= PLINTH_PIXELS_ETC2_RGB && i <= PLINTH_PIXELS_EAC_RG11 &&
                            taken & PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC7);
-        if (!is_emulated && pl_gl_supports(&upload, formats[i].core_version, formats[i].extension)) {
+        if (!is_emulated &&
+            pl_gl_supports(&upload, formats[i].core_version, formats[i].extension)) {
             taken |= PLINTH_FORMAT_BIT(i);
         }
     }

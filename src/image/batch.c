@@ -201,7 +201,6 @@ bool pl_read_images(pl_image_batch *batch, pl_finder *finder, bool (*other_work)
     pl_side_tasks tasks = {count - largest_waits, largest_waits ? run_job_after_largest : run_job,
                            batch, SHARE_OF_PROGRESS};
     return !pl_failed(batch->load) && pl_run_alongside(batch->load, other_work, context, &tasks) &&
-           (!largest_waits || run_job(batch, 0)) &&
-           (is_skipped || read_stand_ins(batch, finder)) && !pl_failed(batch->load) &&
-           warn_of_faults(batch);
+           (!largest_waits || run_job(batch, 0)) && (is_skipped || read_stand_ins(batch, finder)) &&
+           !pl_failed(batch->load) && warn_of_faults(batch);
 }

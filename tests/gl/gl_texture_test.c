@@ -370,7 +370,8 @@ static void basis_looks_the_same_in_each_of_the_device_s_formats(void **state) {
             glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, got);
             size_t distance = 0;
             for (size_t at = 0; at < sizeof got; at++) {
-                distance += (size_t)(got[at] > wanted[at] ? got[at] - wanted[at] : wanted[at] - got[at]);
+                distance +=
+                    (size_t)(got[at] > wanted[at] ? got[at] - wanted[at] : wanted[at] - got[at]);
             }
             assert_in_range(distance, 0, 3 * sizeof got);
             left = image->block_width > 1 ? left ^ PLINTH_FORMAT_BIT(image->format) : 0;

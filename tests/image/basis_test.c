@@ -89,15 +89,24 @@ static void the_best_listed_format_is_chosen(void **state) {
         uint64_t formats;
         const char *wanted;
     } cases[] = {
-        {ETC1S, RGB, 0, "rgba8"},          {ETC1S, RGB, ALL, "etc2-rgb"},
-        {ETC1S, RGBA, ALL, "etc2-rgba"},   {ETC1S, RGB, BC | BIT(BC7), "bc7"},
-        {ETC1S, RGB, BC, "bc1"},           {ETC1S, RGBA, BC, "bc3"},
-        {ETC1S, RGBA, BIT(BC1), "rgba8"},  {ETC1S, RGB, BIT(BC3), "bc3"},
-        {ETC1S, RRR, ALL, "bc4"},          {ETC1S, RRRG, ETC2, "eac-rg11"},
-        {ETC1S, RRRG, BIT(BC7), "rgba8"},  {UASTC, RGBA, ALL, "astc"},
-        {UASTC, RGB, ALL ^ BIT(ASTC), "bc7"}, {UASTC, RGB, BC | ETC2, "etc2-rgb"},
-        {UASTC, RGB, BIT(BC4) | BIT(BC5), "rgba8"}, {UASTC, RRR, ETC2, "eac-r11"},
-        {UASTC, RRRG, ALL, "bc5"},         {UASTC, RGBA, BIT(ETC2_RGB_A1), "rgba8"},
+        {ETC1S, RGB, 0, "rgba8"},
+        {ETC1S, RGB, ALL, "etc2-rgb"},
+        {ETC1S, RGBA, ALL, "etc2-rgba"},
+        {ETC1S, RGB, BC | BIT(BC7), "bc7"},
+        {ETC1S, RGB, BC, "bc1"},
+        {ETC1S, RGBA, BC, "bc3"},
+        {ETC1S, RGBA, BIT(BC1), "rgba8"},
+        {ETC1S, RGB, BIT(BC3), "bc3"},
+        {ETC1S, RRR, ALL, "bc4"},
+        {ETC1S, RRRG, ETC2, "eac-rg11"},
+        {ETC1S, RRRG, BIT(BC7), "rgba8"},
+        {UASTC, RGBA, ALL, "astc"},
+        {UASTC, RGB, ALL ^ BIT(ASTC), "bc7"},
+        {UASTC, RGB, BC | ETC2, "etc2-rgb"},
+        {UASTC, RGB, BIT(BC4) | BIT(BC5), "rgba8"},
+        {UASTC, RRR, ETC2, "eac-r11"},
+        {UASTC, RRRG, ALL, "bc5"},
+        {UASTC, RGBA, BIT(ETC2_RGB_A1), "rgba8"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         file in = basis(cases[i].kind, cases[i].channels);
@@ -152,7 +161,10 @@ static void orientation_and_swizzles_are_applied(void **state) {
         file in = basis(kind, RRR);
         set_key(&in, "KTXswizzle\0rrr1", 16);
         assert_int_equal(format_of(&in, (plinth_options){.device_formats = BC}), PLINTH_PIXELS_BC4);
-        set_key(&in, "KTXswizzle\0" "111r", 16);
+        set_key(&in,
+                "KTXswizzle\0"
+                "111r",
+                16);
         const plinth_image *image = plinth_load_image_memory(
             in.bytes, in.size, &(plinth_options){.device_formats = BC}, NULL);
         assert_int_equal(image->format, PLINTH_PIXELS_RGBA8);

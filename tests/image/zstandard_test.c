@@ -27,7 +27,9 @@ static bool decodes_to(const void *frames, size_t frames_size, const void *wante
 
 static void frames_are_joined_skipped_or_refused(void **state) {
     (void)state;
-    assert_true(DECODES_TO(MAGIC "\x20\2\x11\0\0xy" "\x5a\x2a\x4d\x18\1\0\0\0?" MAGIC "\0\0\x1b\0\0z", "xyzzz"));
+    assert_true(DECODES_TO(MAGIC "\x20\2\x11\0\0xy"
+                                 "\x5a\x2a\x4d\x18\1\0\0\0?" MAGIC "\0\0\x1b\0\0z",
+                           "xyzzz"));
     assert_false(DECODES_TO(MAGIC "\x20\2\x11\0\0xy", "x"));
     assert_false(DECODES_TO(MAGIC "\x20\2\x11\0\0xy", "xyz"));
     assert_false(DECODES_TO(MAGIC "\x20\3\x11\0\0xy", "xy"));     /* its stated size is wrong */
@@ -47,12 +49,15 @@ static void fill(uint8_t *bytes, size_t size, uint64_t *seed) {
         size_t back = 1 + random_below(seed, kind == 3 ? 20 : (uint32_t)at + 1);
         for (end = PL_MIN(end, size); kinds >> kind & 1 && at < end; at++) {
             uint32_t fresh = random_below(seed, kind == 1 ? 256 : 1 + random_below(seed, symbols));
-            bytes[at] = (uint8_t)(kind == 0 ? end : kind >= 3 && back <= at ? bytes[at - back] : fresh);
+            bytes[at] = (uint8_t)(kind == 0                 ? end
+                                  : kind >= 3 && back <= at ? bytes[at - back]
+                                                            : fresh);
         }
     }
 }
 
-static size_t pack(const uint8_t *bytes, size_t size, uint8_t *packed, uint64_t *seed, bool has_sum) {
+static size_t pack(const uint8_t *bytes, size_t size, uint8_t *packed, uint64_t *seed,
+                   bool has_sum) {
     ZSTD_CCtx *packer = ZSTD_createCCtx();
     int level = (int)random_below(seed, size > 100000 ? 10 : 23) - 3;
     ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, level);

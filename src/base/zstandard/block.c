@@ -157,9 +157,7 @@ static inline sequence take_sequence(pl_zstd_bits *bits, const pl_fse_state stat
 static inline size_t resolve_offset(size_t recent[3], const sequence *next) {
     size_t which = next->offset > 3 ? 4 : next->offset - (next->literal_length > 0);
     if (which > 0) {
-        size_t offset = which == 4   ? next->offset - 3
-                        : which == 3 ? recent[0] - 1
-                                     : recent[which];
+        size_t offset = which == 4 ? next->offset - 3 : which == 3 ? recent[0] - 1 : recent[which];
         recent[2] = which > 1 ? recent[1] : recent[2];
         recent[1] = recent[0];
         recent[0] = offset;

@@ -6,7 +6,8 @@
 
 #define PL_SAMPLED_BLOCKS 256
 
-/* Which of `count` blocks to sample. Steps of a large prime fall in with no pattern in a picture. */
+/* Which of `count` blocks to sample. Steps of a large prime fall in with no pattern in a picture.
+ */
 static inline size_t pl_sampled_block(size_t sample, size_t count) {
     return (size_t)((uint64_t)sample * 2654435761U % count);
 }

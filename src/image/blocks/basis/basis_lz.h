@@ -1,7 +1,7 @@
-/* BasisLZ, which packs ETC1S blocks, after the appendices of the KTX 2 specification. An ETC1S block
- * is one colour at four brightnesses. All of a file's blocks share two codebooks: of endpoints,
- * which are those four colours, and of selectors, which give each pixel one of them. A slice is the
- * colour or the alpha of one face of one level, as two indices for each block. */
+/* BasisLZ, which packs ETC1S blocks, after the appendices of the KTX 2 specification. An ETC1S
+ * block is one colour at four brightnesses. All of a file's blocks share two codebooks: of
+ * endpoints, which are those four colours, and of selectors, which give each pixel one of them. A
+ * slice is the colour or the alpha of one face of one level, as two indices for each block. */
 #ifndef PL_IMAGE_BLOCKS_BASIS_LZ_H
 #define PL_IMAGE_BLOCKS_BASIS_LZ_H
 
@@ -41,7 +41,8 @@ typedef struct pl_lz_slice {
     size_t image;  /* below `image_count` */
     bool is_alpha;
     size_t columns, rows;
-    const pl_etc1s_indices *previous; /* the layer before, which a video frame may repeat, or NULL */
+    const pl_etc1s_indices
+        *previous; /* the layer before, which a video frame may repeat, or NULL */
 } pl_lz_slice;
 
 /* False if the slice is damaged. Every index that it gives is within its codebook. */

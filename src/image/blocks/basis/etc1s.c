@@ -1,5 +1,5 @@
-/* ETC1S is a subset of ETC2, so that takes only repacking. For the other formats, no pixel is looked
- * at: the ends come from etc1s_fits.h, and the selectors are all renamed at once. */
+/* ETC1S is a subset of ETC2, so that takes only repacking. For the other formats, no pixel is
+ * looked at: the ends come from etc1s_fits.h, and the selectors are all renamed at once. */
 #include "image/blocks/basis/etc1s.h"
 
 #include "image/blocks/basis/astc_block.h"
@@ -119,8 +119,8 @@ static extremes find_extremes(pl_etc1s_block block) {
         pl_count_bits(used) <= 2};
 }
 
-/* Two planes of weights leave the ends few bits, so the modes that can do with less come first. They
- * have the numbers of the same modes in UASTC. */
+/* Two planes of weights leave the ends few bits, so the modes that can do with less come first.
+ * They have the numbers of the same modes in UASTC. */
 static void to_astc(pl_etc1s_fits *fits, pl_etc1s_block color, pl_etc1s_block alpha, uint8_t *out) {
     pl_uastc_fields fields = {.second_plane = 3};
     uint8_t(*ends)[2] = (uint8_t(*)[2])fields.ends;

@@ -69,7 +69,7 @@ static bool read_lengths(pl_lz_bits *bits, const pl_lz_huffman *table, uint8_t *
 
 /* The lengths of its codes are themselves coded, with a small table that comes first. */
 static bool read_table(pl_load *load, pl_lz_bits *bits, pl_lz_huffman *table) {
-    static const uint8_t order[] = {17, 18, 19, 20, 0, 8,  7, 9,  6,  10, 5,
+    static const uint8_t order[] = {17, 18, 19, 20, 0,  8, 7,  9, 6,  10, 5,
                                     11, 4,  12, 3,  13, 2, 14, 1, 15, 16};
     uint8_t small_lengths[sizeof order] = {0};
     uint32_t count = pl_lz_take(bits, 14);
@@ -161,10 +161,9 @@ static bool read_selectors(pl_load *load, pl_lz_bits *bits, pl_basis_lz *lz) {
 }
 
 static bool read_slice_tables(pl_load *load, pl_lz_bits *bits, pl_basis_lz *lz) {
-    bool is_read = read_table(load, bits, &lz->predictions) &&
-                   read_table(load, bits, &lz->endpoint_steps) &&
-                   read_table(load, bits, &lz->selector_symbols) &&
-                   read_table(load, bits, &lz->selector_runs);
+    bool is_read =
+        read_table(load, bits, &lz->predictions) && read_table(load, bits, &lz->endpoint_steps) &&
+        read_table(load, bits, &lz->selector_symbols) && read_table(load, bits, &lz->selector_runs);
     lz->history_size = pl_lz_take(bits, 13);
     return is_read && lz->history_size > 0 && lz->history_size <= PL_LZ_LONGEST_HISTORY;
 }

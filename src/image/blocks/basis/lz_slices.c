@@ -1,5 +1,5 @@
-/* Decodes one slice of BasisLZ. A block's endpoint is a neighbour's or a step from the last one, and
- * its selectors are named outright or by their place among the recent ones. */
+/* Decodes one slice of BasisLZ. A block's endpoint is a neighbour's or a step from the last one,
+ * and its selectors are named outright or by their place among the recent ones. */
 #include "image/blocks/basis/lz_bits.h"
 
 enum {

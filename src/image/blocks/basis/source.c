@@ -53,14 +53,14 @@ static bool decode_slices(void *context, size_t task, uint32_t worker) {
     size_t faces = (size_t)pl_times_faces(container, 1), per_face = level->columns * level->rows;
     for (size_t face = 0; face < faces && !atomic_load(&source->is_damaged); face++) {
         pl_etc1s_indices *blocks = (pl_etc1s_indices *)level->slices[which] + face * per_face;
-        const pl_lz_slice slice = {
-            .level = stored_bytes(source, index),
-            .image = index * faces + face,
-            .is_alpha = which == 1,
-            .columns = level->columns,
-            .rows = level->rows,
-            .previous =
-                face >= container->face_count ? blocks - container->face_count * per_face : NULL};
+        const pl_lz_slice slice = {.level = stored_bytes(source, index),
+                                   .image = index * faces + face,
+                                   .is_alpha = which == 1,
+                                   .columns = level->columns,
+                                   .rows = level->rows,
+                                   .previous = face >= container->face_count
+                                                   ? blocks - container->face_count * per_face
+                                                   : NULL};
         if (!pl_decode_lz_slice(&source->lz, &slice, blocks)) {
             atomic_store(&source->is_damaged, true);
         }
@@ -135,7 +135,8 @@ static void place_two_channels(const pl_basis_source *source, pl_tile *tile) {
     for (size_t i = 0; i < PL_BLOCK_PIXELS; i++) {
         uint8_t *pixel = tile->pixels[i];
         pixel[1] = pixel[second];
-        pixel[2] = source->container->storage.holds_normals ? pl_normal_blue(pixel[0], pixel[1]) : 0;
+        pixel[2] =
+            source->container->storage.holds_normals ? pl_normal_blue(pixel[0], pixel[1]) : 0;
         pixel[3] = 255;
     }
 }

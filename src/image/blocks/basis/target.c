@@ -73,16 +73,15 @@ static const uint8_t for_uastc[TARGET_COUNT] = {
     PLINTH_PIXELS_BC1,  PLINTH_PIXELS_BC3};
 
 plinth_pixel_format pl_choose_basis_target(const pl_decoding *decoding,
-                                           const pl_container *container,
-                                           bool shows_normals) {
+                                           const pl_container *container, bool shows_normals) {
     if (needs_pixels(decoding, container)) {
         return PLINTH_PIXELS_RGBA8;
     }
     uint64_t formats = suitable_formats(decoding, container, shows_normals) &
                        pl_formats_for_size(decoding, PL_BLOCK_SIDE, PL_BLOCK_SIDE);
     /* One channel takes half the memory of any format that would hold it as well. */
-    uint64_t narrow = formats & (PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC4) |
-                                 PLINTH_FORMAT_BIT(PLINTH_PIXELS_EAC_R11));
+    uint64_t narrow =
+        formats & (PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC4) | PLINTH_FORMAT_BIT(PLINTH_PIXELS_EAC_R11));
     formats = narrow && container->basis_channels == PL_BASIS_RRR ? narrow : formats;
     const uint8_t *order = container->basis == PL_BASIS_ETC1S ? for_etc1s : for_uastc;
     for (size_t i = 0; i < TARGET_COUNT; i++) {

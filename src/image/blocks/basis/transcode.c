@@ -86,7 +86,8 @@ static bool transcode_uastc_row(const transcoder *work, const block_row *row) {
     uint8_t *out = row->face + row->y * row->to->row_size;
     bool is_valid = true;
     for (size_t x = 0; x < row->from->columns; x++, block += PL_UASTC_BLOCK_SIZE, out += size) {
-        if (x > 0 && is_valid && memcmp(block, block - PL_UASTC_BLOCK_SIZE, PL_UASTC_BLOCK_SIZE) == 0) {
+        if (x > 0 && is_valid &&
+            memcmp(block, block - PL_UASTC_BLOCK_SIZE, PL_UASTC_BLOCK_SIZE) == 0) {
             repeat_block(out, size);
         } else if (format == PLINTH_PIXELS_ASTC) {
             is_valid &= pl_uastc_to_astc(block, out);
@@ -112,8 +113,10 @@ static void transcode_etc1s_row(const transcoder *work, const block_row *row, ui
     uint8_t *out = row->face + (work->flips ? from->rows - 1 - row->y : row->y) * row->to->row_size;
     pl_etc1s_fits *fits = work->fits ? &work->fits[worker] : NULL;
     for (size_t x = 0; x < from->columns; x++, out += size) {
-        pl_etc1s_block color = pl_etc1s_block_at(work->source, from->slices[0], row->first_block + x);
-        pl_etc1s_block alpha = pl_etc1s_block_at(work->source, from->slices[1], row->first_block + x);
+        pl_etc1s_block color =
+            pl_etc1s_block_at(work->source, from->slices[0], row->first_block + x);
+        pl_etc1s_block alpha =
+            pl_etc1s_block_at(work->source, from->slices[1], row->first_block + x);
         if (work->flips) {
             color.selectors = flip_selectors(color.selectors, row->to->height);
             alpha.selectors = flip_selectors(alpha.selectors, row->to->height);
@@ -211,15 +214,16 @@ static bool transcode(pl_basis_source *source) {
     plinth_relief relief = find_relief(source);
     const pl_container *container = source->container;
     bool has_alpha = container->basis_channels == PL_BASIS_RGBA;
-    pl_set_pixel_format(image, pl_choose_basis_target(decoding, container, relief == PLINTH_RELIEF_NORMALS));
+    pl_set_pixel_format(
+        image, pl_choose_basis_target(decoding, container, relief == PLINTH_RELIEF_NORMALS));
     bool has_blocks = image->format != PLINTH_PIXELS_RGBA8;
-    if ((has_blocks && has_alpha && !classify_alpha(source)) ||
-        !pl_allocate_levels(decoding) || !fill_levels(source, image) ||
-        (!has_blocks && !pl_normalize_levels(decoding, container))) {
+    if ((has_blocks && has_alpha && !classify_alpha(source)) || !pl_allocate_levels(decoding) ||
+        !fill_levels(source, image) || (!has_blocks && !pl_normalize_levels(decoding, container))) {
         return false;
     }
     image->relief = relief;
-    decoding->is_opaque |= !has_alpha && container->basis == PL_BASIS_ETC1S && !container->swizzle[0];
+    decoding->is_opaque |=
+        !has_alpha && container->basis == PL_BASIS_ETC1S && !container->swizzle[0];
     decoding->is_transcoded = has_blocks;
     return true;
 }

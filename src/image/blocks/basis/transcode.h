@@ -1,5 +1,5 @@
-/* Basis Universal: textures that are stored once, as ETC1S or UASTC, and become whichever compressed
- * format a device takes, or else RGBA8. */
+/* Basis Universal: textures that are stored once, as ETC1S or UASTC, and become whichever
+ * compressed format a device takes, or else RGBA8. */
 #ifndef PL_IMAGE_BLOCKS_BASIS_TRANSCODE_H
 #define PL_IMAGE_BLOCKS_BASIS_TRANSCODE_H
 

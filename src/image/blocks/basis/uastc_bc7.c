@@ -113,7 +113,8 @@ PL_SPECIALIZED bool convert(unsigned number, const uint8_t *block, uint8_t *out)
     if (mode->planes == 2) {
         to.alpha_indices = convert_weights(number, from.weights, 1);
     }
-    /* BC7 numbers the subsets differently, and may have one more. Any pixel tells which is which. */
+    /* BC7 numbers the subsets differently, and may have one more. Any pixel tells which is which.
+     */
     pl_bc7_partition parts = pl_bc7_partition_of(mode->bc7_mode, to.partition);
     uint32_t subsets = mode->subsets > 1 ? from.pattern->subsets : 0;
     PL_UNROLLED

@@ -22,7 +22,8 @@ PL_SPECIALIZED unsigned widen_weight(unsigned weight, unsigned bits) {
 }
 
 /* ASTC mixes the ends as 16 bits, which are 257 times their 8, and keeps the top 8. For a sum s of
- * the 8-bit ends, that is (257 * s + 32) >> 14, or (s + ((s + 32) >> 8)) >> 6, which fits a lane. */
+ * the 8-bit ends, that is (257 * s + 32) >> 14, or (s + ((s + 32) >> 8)) >> 6, which fits a lane.
+ */
 PL_SPECIALIZED uint32_t mix(uint64_t low, uint64_t high, unsigned weight) {
     uint64_t sum = 64 * low + (high - low) * weight;
     sum += (sum + 32 * EACH_LANE) >> 8 & 255 * EACH_LANE;

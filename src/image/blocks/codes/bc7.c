@@ -68,7 +68,8 @@ static void read_ends(pl_bit_stream *stream, const pl_bc7_mode *mode, uint8_t en
     }
 }
 
-static void read_weights(pl_bit_stream *stream, unsigned bits, pl_bc7_partition parts, uint8_t *out) {
+static void read_weights(pl_bit_stream *stream, unsigned bits, pl_bc7_partition parts,
+                         uint8_t *out) {
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
         bool is_anchor = i == 0 || i == parts.anchors[0] || i == parts.anchors[1];
         out[i] = weights[bits - 2][pl_take_bits(stream, bits - is_anchor)];
@@ -86,7 +87,8 @@ void pl_decode_bc7(const uint8_t *block, pl_tile *tile) {
     const pl_bc7_mode *mode = &pl_bc7_modes[mode_number];
     pl_bc7_partition parts = {0};
     if (mode->subsets > 1) {
-        parts = (mode->subsets == 2 ? pl_bc7_halves : pl_bc7_thirds)[pl_take_bits(&stream, mode->partition_bits)];
+        parts = (mode->subsets == 2 ? pl_bc7_halves
+                                    : pl_bc7_thirds)[pl_take_bits(&stream, mode->partition_bits)];
     }
     unsigned rotation = pl_take_bits(&stream, mode->rotation_bits);
     unsigned swap = pl_take_bits(&stream, mode->swap_bits);

@@ -1,5 +1,5 @@
-/* Quick encoders for the 8-byte parts that BC1 to BC5, ETC2 and EAC blocks are made of. Each returns
- * its part as the word to store. */
+/* Quick encoders for the 8-byte parts that BC1 to BC5, ETC2 and EAC blocks are made of. Each
+ * returns its part as the word to store. */
 #ifndef PL_IMAGE_BLOCKS_ENCODERS_H
 #define PL_IMAGE_BLOCKS_ENCODERS_H
 

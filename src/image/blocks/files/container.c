@@ -80,7 +80,8 @@ bool pl_describe_container(pl_decoding *decoding, pl_container_parser *parse) {
     image->face_count = container.face_count;
     image->level_count = container.level_count;
     if (container.basis && !container.unsupported[0]) {
-        pl_set_pixel_format(image, pl_choose_basis_target(decoding, &container, decoding->is_normal_map));
+        pl_set_pixel_format(image,
+                            pl_choose_basis_target(decoding, &container, decoding->is_normal_map));
     } else if (!container.unsupported[0]) {
         set_format(image, &container.storage);
     }

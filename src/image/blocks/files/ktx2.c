@@ -47,7 +47,8 @@ static bool lies_in_file(const pl_decoding *decoding, uint64_t offset, uint64_t 
 
 static bool place_levels(pl_decoding *decoding, pl_container *container) {
     /* How many bytes one can become. BasisLZ has runs of any length; the pixel limit bounds it. */
-    static const uint64_t best_ratios[] = {1, UINT64_MAX, BEST_ZSTANDARD_RATIO, PL_BEST_DEFLATE_RATIO};
+    static const uint64_t best_ratios[] = {1, UINT64_MAX, BEST_ZSTANDARD_RATIO,
+                                           PL_BEST_DEFLATE_RATIO};
     for (uint32_t i = 0; i < container->level_count; i++) {
         level_entry entry;
         size_t at = sizeof(ktx2_header) + i * sizeof entry;

@@ -9,9 +9,10 @@ static void read_orientation(pl_span value, pl_container *container) {
 /* Whether the swizzle says no more than the format does, so that blocks can be kept. */
 static bool is_plain(const char *swizzle, const pl_container *container) {
     const char *plain = "rgba";
-    plinth_pixel_format format = container->basis_channels == PL_BASIS_RRR    ? PLINTH_PIXELS_BC4
-                                 : container->basis_channels >= PL_BASIS_RRRG ? PLINTH_PIXELS_BC5
-                                                                              : container->storage.format;
+    plinth_pixel_format format = container->basis_channels == PL_BASIS_RRR ? PLINTH_PIXELS_BC4
+                                 : container->basis_channels >= PL_BASIS_RRRG
+                                     ? PLINTH_PIXELS_BC5
+                                     : container->storage.format;
     switch (format) {
     case PLINTH_PIXELS_BC4:
     case PLINTH_PIXELS_BC4_SIGNED:
