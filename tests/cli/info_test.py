@@ -5,6 +5,7 @@ import os
 import random
 import struct
 import unittest
+from pathlib import Path
 
 from glb import Glb
 from program import POSITIONS, TRIANGLE, ProgramTest, png, strip
@@ -30,6 +31,16 @@ class Report(ProgramTest):
         expected = {"encoding": "png", "format": "rgba8", **counts}
         self.assertEqual(self.info(self.write("a.dat", png())), expected)
         self.assertIn("cut short", self.expect(1, "info", self.write("a.gif", "GIF89a")).stderr)
+
+    def test_device_formats(self):
+        basis = Path(__file__).resolve().parents[1] / "models/blocks-uastc.ktx2"
+        model = self.write_with_material("map_Kd " + self.write("a.ktx2", basis.read_bytes()))
+        for formats, wanted in (("bc,astc", "astc"), ("bc", "bc7"), ("bc1,bc3", "bc3"), ("etc2", "etc2-rgba")):
+            textures = self.info(model, "--device-formats", formats)["materials"][0]["textures"]
+            self.assertEqual(textures["diffuse"]["format"], wanted)
+        self.assertEqual(self.info("a.ktx2")["format"], "rgba8")
+        self.assertIn("(ktx2, 24 x 16, bc7)", self.expect(0, "info", model, "--device-formats=bc").stdout)
+        self.assertIn("bc7", self.expect(2, "info", model, "--device-formats=bc,dxt").stderr)
 
     def test_only_check_decodes_pixels(self):
         model = self.write_with_material("map_Kd " + self.write("cut.png", png()[:-22]))
