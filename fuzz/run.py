@@ -2,8 +2,10 @@
 
 import argparse
 import hashlib
+import json
 import os
 import re
+import struct
 import subprocess
 import sys
 import tempfile
@@ -14,7 +16,7 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS: tuple[str, ...] = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
-TARGETS += ("zip", "3mf", "off", "tiff", "exr", "psd", "hdr", "gif", "basis", "zstandard")
+TARGETS += ("zip", "3mf", "off", "tiff", "exr", "psd", "hdr", "gif", "basis", "zstandard", "meshopt")
 LARGEST_INPUT = 20000
 # See input.h.
 COMPANION_MARK = b"\n=companion=\n"
@@ -75,6 +77,17 @@ def from_files() -> Iterator[bytes]:
                 yield path.read_bytes() + COMPANION_MARK + companion.read_bytes()
 
 
+def meshopt_streams() -> Iterator[bytes]:
+    """Each compressed view of a model, with its settings as meshopt.c takes them."""
+    content = (ROOT / "tests/models/packed.glb").read_bytes()
+    end = 20 + int.from_bytes(content[12:16], "little")
+    for view in json.loads(content[20:end])["bufferViews"]:
+        for packed in view.get("extensions", {}).values():
+            step = 4 if packed["mode"] == "ATTRIBUTES" else 2
+            settings = struct.pack("<HB5x", packed["count"], packed["byteStride"] // step - 1)
+            yield content[end + 8 + packed["byteOffset"] :][: packed["byteLength"]] + settings
+
+
 def targets_of(seed: bytes) -> list[str]:
     names = [name for name, start in SIGNATURES.items() if re.match(start, seed, re.DOTALL)][:1]
     is_text = names in (["obj"], ["ply"], ["stl"]) and b"\0" not in seed
@@ -99,6 +112,8 @@ def prepare(tests: Path, fuzzers: Path) -> None:
         for target in targets_of(seed):
             name = hashlib.sha1(seed).hexdigest()
             (fuzzers / "seeds" / target / name).write_bytes(seed + DEFAULT_OPTIONS)
+    for number, seed in enumerate(meshopt_streams()):
+        (fuzzers / "seeds/meshopt" / str(number)).write_bytes(seed)
 
 
 def run(fuzzers: Path, target: str, seconds: int, runs: int) -> bool:

@@ -6,7 +6,8 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import basis, batch, engine, fbx, gltf, huge, idle, images, obj, printing, render, scaling, scans, spellings, web
+from . import basis, batch, engine, fbx, gltf, huge, idle, images, meshopt, obj, printing, render, scaling, scans
+from . import spellings, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
@@ -14,6 +15,7 @@ SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "scaling": scaling.run,
     "huge": huge.run,
     "gltf": gltf.run,
+    "meshopt": meshopt.run,
     "fbx": fbx.run,
     "scans": scans.run,
     "3mf": printing.run,

@@ -15,7 +15,7 @@ from glb import COMPONENTS
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT3": 9, "MAT4": 16}
 # Enough to notice any attribute that is lost, misplaced or misread, and still be quick.
 MOST_SAMPLES = 96
-COMPRESSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression"}
+COMPRESSIONS = {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"}
 WHITE = [1, 1, 1]
 MATERIAL_DEFAULTS = {
     "name": "", "alphaMode": "OPAQUE", "alphaCutoff": 0.5, "doubleSided": False, "emissiveFactor": [0, 0, 0],

@@ -29,7 +29,6 @@ MODEL_SUFFIXES = {".obj", ".gltf", ".glb", ".fbx", ".ply", ".stl"}
 # What a model's file or the foreign program's messages hold when an optional feature is needed.
 SIGNS_OF_FEATURES = {
     "draco": rb"KHR_draco_mesh_compression",
-    "meshoptimizer": rb"_meshopt_compression",
     "webp": rb"EXT_texture_webp|without libwebp",
     "zstd": rb"without libzstd",
 }

@@ -27,6 +27,8 @@ set(deferred
   pl_merge pl_find_nearby pl_drop_collapsed pl_split_geometry pl_find_adjacency
   check_attribute pl_coarsen pl_flatten_triangles
   pl_find_equal_custom_values
+  # Compressed glTF
+  pl_decode_meshopt
   # The text forms of FBX and STL
   pl_fbx_parse_text pl_stl_read_text
   # FBX's vendor shaders, smoothing groups and tangents, and version 6's textures and takes

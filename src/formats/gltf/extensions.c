@@ -23,6 +23,7 @@ bool pl_gltf_reads_extension(pl_json name) {
                                         "KHR_materials_unlit",
                                         "KHR_materials_variants",
                                         "KHR_mesh_quantization",
+                                        "KHR_meshopt_compression",
                                         "KHR_node_visibility",
                                         "KHR_texture_transform",
                                         NULL};

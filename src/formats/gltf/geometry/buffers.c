@@ -92,7 +92,8 @@ static uint32_t find_name(pl_json value, const char *const *names, uint32_t coun
 
 static bool read_compression(pl_json json, pl_gltf_view *view) {
     static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES"};
-    static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"};
+    static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL",
+                                          "COLOR"};
     pl_meshopt *meshopt = &view->meshopt;
     pl_json filter = pl_json_get(json, "filter");
     meshopt->mode = 1 + find_name(pl_json_get(json, "mode"), modes, PL_COUNT_OF(modes));
@@ -106,17 +107,12 @@ static bool read_compression(pl_json json, pl_gltf_view *view) {
     return !fault || pl_json_fail(json, "can't be decoded: %s", fault);
 }
 
-/* Absent if the view isn't compressed, or if this build must take the plain copy instead. */
-static pl_json compression_of(const pl_gltf *gltf, pl_json view) {
-#ifndef PL_HAS_MESHOPTIMIZER
-    uint32_t buffer = PL_NONE;
-    if (pl_json_index(view, "buffer", &gltf->buffers, &buffer) && buffer != PL_NONE &&
-        pl_json_exists(pl_json_get(pl_json_item(&gltf->buffers, buffer), "uri"))) {
-        return (pl_json){0};
-    }
-#endif
-    (void)gltf;
-    return pl_json_extension(view, "EXT_meshopt_compression");
+/* Absent if the view isn't compressed. A fallback buffer is never read. */
+static pl_json compression_of(pl_json view) {
+    pl_json extensions = pl_json_get(view, "extensions");
+    pl_json compression = pl_json_get(extensions, "KHR_meshopt_compression");
+    return pl_json_exists(compression) ? compression
+                                       : pl_json_get(extensions, "EXT_meshopt_compression");
 }
 
 pl_gltf_view *pl_gltf_view_at(pl_gltf *gltf, size_t index) {
@@ -125,7 +121,7 @@ pl_gltf_view *pl_gltf_view_at(pl_gltf *gltf, size_t index) {
         return view;
     }
     pl_json json = pl_json_item(&gltf->views, index);
-    pl_json compression = compression_of(gltf, json);
+    pl_json compression = compression_of(json);
     uint64_t stride = 0;
     if (!pl_json_size(json, "byteStride", &stride)) {
         return NULL;

@@ -18,14 +18,6 @@ bool pl_gltf_want_view(pl_gltf_loader *loader, pl_gltf_view *view) {
         return true;
     }
     bool is_compressed = view->meshopt.mode != PL_MESHOPT_NONE;
-#ifndef PL_HAS_MESHOPTIMIZER
-    if (is_compressed) {
-        return pl_fail(loader->load, PLINTH_ERROR_FORMAT, pl_whole_model(loader->load),
-                       "bufferViews[%zu] needs EXT_meshopt_compression, and this plinth was built "
-                       "without meshoptimizer",
-                       view->index);
-    }
-#endif
     if (is_compressed &&
         !pl_count_inflated(loader->load, pl_whole_model(loader->load), view->size)) {
         return false;
@@ -56,21 +48,22 @@ static bool run_transfer(void *context, size_t task, uint32_t worker) {
     if (!view) {
         return pl_file_read(load, file, offset, transfer->to, transfer->size);
     }
-    char *stored = pl_allocate(load, transfer->size, 1);
-    bool done = stored && pl_file_read(load, file, offset, stored, transfer->size);
-    if (done &&
-        !pl_decode_meshopt(&view->meshopt, (pl_span){stored, transfer->size}, transfer->to)) {
-        pl_note_fault(&loader->fault, task,
-                      "bufferViews[%zu]: its EXT_meshopt_compression data is damaged", view->index);
+    char *copy = file->bytes ? NULL : pl_allocate(load, transfer->size, 1);
+    bool done = file->bytes || (copy && pl_file_read(load, file, offset, copy, transfer->size));
+    pl_span stored = {file->bytes ? (const char *)file->bytes + offset : copy, transfer->size};
+    if (done && !pl_decode_meshopt(load->cpu, &view->meshopt, stored, transfer->to)) {
+        pl_note_fault(&loader->fault, task, "bufferViews[%zu]: its meshopt data is damaged",
+                      view->index);
     }
-    pl_release(load, stored);
+    pl_release(load, copy);
     return done;
 }
 
 bool pl_gltf_load_views(pl_gltf_loader *loader) {
     uint64_t size = 0;
     for (size_t i = loader->done; i < loader->transfers.count; i++) {
-        size += loader->transfers.items[i].size;
+        const pl_gltf_transfer *transfer = &loader->transfers.items[i];
+        size += transfer->compressed ? transfer->compressed->size : transfer->size;
     }
     uint32_t workers = pl_worker_count(loader->load, size, BYTES_PER_WORKER);
     size_t count = loader->transfers.count - loader->done;

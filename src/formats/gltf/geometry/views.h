@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "base/first_fault.h"
 #include "files/file.h"
-#include "formats/gltf/geometry/meshopt.h"
+#include "formats/gltf/meshopt/meshopt.h"
 
 typedef struct pl_gltf_buffer {
     pl_file file;

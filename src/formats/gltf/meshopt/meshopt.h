@@ -1,6 +1,7 @@
-/* EXT_meshopt_compression, through meshoptimizer. */
-#ifndef PL_FORMATS_GLTF_GEOMETRY_MESHOPT_H
-#define PL_FORMATS_GLTF_GEOMETRY_MESHOPT_H
+/* Decodes the buffer views of KHR_meshopt_compression and of EXT_meshopt_compression, which is a
+ * subset of it. Appendices A and B of the former describe the streams and the filters. */
+#ifndef PL_FORMATS_GLTF_MESHOPT_MESHOPT_H
+#define PL_FORMATS_GLTF_MESHOPT_MESHOPT_H
 
 #include "base/span.h"
 
@@ -17,6 +18,7 @@ typedef enum pl_meshopt_filter {
     PL_MESHOPT_OCTAHEDRAL,
     PL_MESHOPT_QUATERNION,
     PL_MESHOPT_EXPONENTIAL,
+    PL_MESHOPT_COLOR,
     PL_MESHOPT_UNKNOWN_FILTER
 } pl_meshopt_filter;
 
@@ -26,11 +28,10 @@ typedef struct pl_meshopt {
     uint64_t count, stride;
 } pl_meshopt;
 
-/* What is wrong with these settings for `stored_size` compressed bytes, or NULL. */
+/* What is wrong with these settings, or NULL. */
 const char *pl_meshopt_fault(const pl_meshopt *meshopt, uint64_t stored_size);
 
-/* Writes count * stride bytes, for settings without fault. False if the bytes are damaged, or if
- * plinth was built without meshoptimizer. */
-bool pl_decode_meshopt(const pl_meshopt *meshopt, pl_span stored, void *out);
+/* The settings must have no fault. Writes count * stride bytes. False if the data is damaged. */
+bool pl_decode_meshopt(pl_cpu cpu, const pl_meshopt *meshopt, pl_span stored, void *out);
 
 #endif
