@@ -19,9 +19,13 @@ static PL_NOINLINE bool add_set(pl_load *load, pl_channel set[2], uint32_t count
     return joints && weights;
 }
 
+pl_influences pl_resume_influences(pl_load *load, pl_channel *channels) {
+    return (pl_influences){load, channels + PL_JOINTS, most_influences(load)};
+}
+
 bool pl_begin_influences(pl_load *load, pl_channel *channels, uint32_t vertex_count,
                          pl_influences *influences) {
-    *influences = (pl_influences){load, channels + PL_JOINTS, most_influences(load)};
+    *influences = pl_resume_influences(load, channels);
     return add_set(load, influences->sets, vertex_count);
 }
 

@@ -18,6 +18,9 @@ typedef struct pl_influences {
 bool pl_begin_influences(pl_load *load, pl_channel *channels, uint32_t vertex_count,
                          pl_influences *influences);
 
+/* For channels that have been filled already. */
+pl_influences pl_resume_influences(pl_load *load, pl_channel *channels);
+
 /* A vertex's influences stay sorted, heaviest first. Returns whether one was dropped for want of
  * room. It may fail the load, which the caller need only check at the end. */
 bool pl_add_influence(const pl_influences *influences, size_t vertex, uint32_t joint, float weight);

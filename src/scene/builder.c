@@ -13,6 +13,7 @@
 #include "scene/rigs.h"
 #include "scene/sharing.h"
 #include "scene/textures.h"
+#include "scene/tiles/tiles.h"
 #include "scene/variants.h"
 
 plinth_node *pl_add_node(pl_builder *builder, pl_span name, plinth_node *parent) {
@@ -223,7 +224,8 @@ static void derive_values(const pl_builder *builder) {
 
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
-    if (!pl_choose_variant(builder)) {
+    if (!pl_choose_variant(builder) ||
+        (builder->materials.tile_names.count > 0 && !pl_split_tiles(builder))) {
         return false;
     }
     share_identity(builder);

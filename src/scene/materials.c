@@ -2,6 +2,7 @@
 #include "scene/materials.h"
 
 #include "files/find/names.h"
+#include "files/find/tile_names.h"
 #include "image/image.h"
 
 plinth_material pl_default_material(void) {
@@ -56,7 +57,37 @@ static plinth_image *append_image(pl_materials *materials, pl_span path, const c
     return image;
 }
 
+static bool note_tile_name(pl_materials *materials, const plinth_image *image, pl_span name,
+                           const pl_found *found) {
+    if (materials->finder.ignores_tiles ||
+        (pl_tile_in_name(name) == PL_NONE && !pl_is_tile_pattern(name))) {
+        return true;
+    }
+    const char *copy = pl_scratch_string(materials->load, name);
+    return copy && PL_APPEND(materials->load, &materials->tile_names,
+                             (pl_tile_name){image, {copy, name.size}, found});
+}
+
+static const plinth_image *add_placeholder(pl_materials *materials, pl_span name,
+                                           const pl_found *found) {
+    pl_load *load = materials->load;
+    uint32_t *index = pl_table_place(load, &materials->images_by_file, (uintptr_t)found, name);
+    if (!index || *index != PL_NONE) {
+        return index ? materials->tile_names.items[*index].image : NULL;
+    }
+    *index = (uint32_t)materials->tile_names.count;
+    plinth_image *image = pl_scratch_record(load, 1, sizeof *image);
+    if (!image || !pl_name_image(load, image, name, NULL)) {
+        return NULL;
+    }
+    image->found = true;
+    return note_tile_name(materials, image, name, found) ? image : NULL;
+}
+
 const plinth_image *pl_add_image(pl_materials *materials, pl_span name, const pl_found *found) {
+    if (found->is_tile_pattern) {
+        return add_placeholder(materials, name, found);
+    }
     bool is_found = found->file != NULL;
     pl_span path = is_found ? pl_span_of(found->path) : pl_unquote(name);
     uint32_t *index = pl_table_place(materials->load, &materials->images_by_file, is_found,
@@ -65,7 +96,8 @@ const plinth_image *pl_add_image(pl_materials *materials, pl_span name, const pl
         return index ? materials->images.items[*index] : NULL;
     }
     *index = (uint32_t)materials->images.count;
-    return append_image(materials, path, found->file);
+    const plinth_image *image = append_image(materials, path, found->file);
+    return image && note_tile_name(materials, image, name, found) ? image : NULL;
 }
 
 const plinth_image *pl_add_embedded_image(pl_materials *materials, pl_span name, pl_span bytes) {
@@ -78,7 +110,7 @@ const plinth_image *pl_add_embedded_image(pl_materials *materials, pl_span name,
     image->embedded = pl_keep(materials->load, copy, bytes.size);
     image->embedded_size = bytes.size;
     image->found = true;
-    return image->embedded ? image : NULL;
+    return image->embedded && note_tile_name(materials, image, name, NULL) ? image : NULL;
 }
 
 bool pl_set_textures(pl_materials *materials, plinth_material *material,

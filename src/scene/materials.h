@@ -11,12 +11,20 @@
 /* For an opacity map whose file leaves the channel open. The image's pixels settle it. */
 #define PL_CHANNEL_UNSTATED PLINTH_CHANNEL_ALL
 
+/* An image whose name may stand for a set of UDIM tiles. See tiles/tiles.h. */
+typedef struct pl_tile_name {
+    const plinth_image *image;
+    pl_span name;
+    const pl_found *found; /* NULL if the image is embedded */
+} pl_tile_name;
+
 /* Zero, with `load` set, is an empty set. */
 typedef struct pl_materials {
     pl_load *load;
     PL_ARRAY(plinth_material *) list;
     PL_ARRAY(plinth_image *) images;
     pl_table images_by_file;
+    PL_ARRAY(pl_tile_name) tile_names;
     pl_finder finder;
     plinth_material initial; /* pl_default_material, once there is a material */
     bool states_alpha_modes; /* the format does, so the images' pixels have no say */
@@ -32,7 +40,8 @@ plinth_material *pl_add_material(pl_materials *materials, pl_span name);
 /* A texture with its slot's usual colour space and channel, and no image yet. */
 plinth_texture pl_default_texture(plinth_slot slot);
 
-/* The image for the answer to a search for `name`, added if it is new. NULL if the load failed. */
+/* The image for the answer to a search for `name`, added if it is new. For a pattern of tiles it is
+ * only a placeholder, which counts as found and has no index. NULL if the load failed. */
 const plinth_image *pl_add_image(pl_materials *materials, pl_span name, const pl_found *found);
 
 /* A new image from bytes within the model, which are copied. NULL if the load failed. */

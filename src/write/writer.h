@@ -14,6 +14,7 @@
 
 #include "base/array.h"
 #include "base/diagnostics.h"
+#include "base/math/matrix.h"
 #include "base/table.h"
 #include "text/json/writer.h"
 
@@ -54,14 +55,6 @@ typedef struct pl_writer {
     struct pl_hierarchy *hierarchy;
     struct pl_lights *lights;
 } pl_writer;
-
-static inline bool pl_floats_equal(const float *first, const float *second, size_t count) {
-    size_t i = 0;
-    while (i < count && first[i] == second[i]) {
-        i++;
-    }
-    return i == count;
-}
 
 /* A table's key, from a struct or an array that has no padding. */
 #define PL_KEY_OF(value) ((pl_span){(const char *)&(value), sizeof(value)})

@@ -179,19 +179,19 @@ static const char *const models[] = {
 #ifdef PL_HAS_EXPAT
     "tiles.3mf",
 #endif
-    "shed.zip",        "shed.obj.gz",
+    "shed.zip",          "shed.obj.gz",
 #ifdef PL_HAS_TIFF
     "paint.tif",
 #endif
 #ifdef PL_HAS_TINYEXR
     "paint.exr",
 #endif
-    "tent.off",        "faces.off",     "paint.psd",   "paint.hdr",         "paint.gif",
-    "shed.obj",        "rig.gltf",      "rig.glb",     "features.gltf",     "rig.fbx",
-    "rig-text.fbx",    "features.fbx",  "tent.ply",    "tent-text.ply",     "features.ply",
-    "quads.ply",       "triangles.ply", "tent.stl",    "tent-text.stl",     "paint.png",
-    "blocks.dds",      "blocks.ktx",    "blocks.ktx2", "blocks-etc1s.ktx2", "blocks-uastc.ktx2",
-    "everything.gltf", "packed.glb"};
+    "tiles.fbx",         "tent.off",        "faces.off",     "paint.psd",   "paint.hdr",
+    "paint.gif",         "shed.obj",        "rig.gltf",      "rig.glb",     "features.gltf",
+    "rig.fbx",           "rig-text.fbx",    "features.fbx",  "tent.ply",    "tent-text.ply",
+    "features.ply",      "quads.ply",       "triangles.ply", "tent.stl",    "tent-text.stl",
+    "paint.png",         "blocks.dds",      "blocks.ktx",    "blocks.ktx2", "blocks-etc1s.ktx2",
+    "blocks-uastc.ktx2", "everything.gltf", "packed.glb"};
 
 /* Fails each call that the counter at `member` counts. `statuses` has a bit for each fair result.
  */

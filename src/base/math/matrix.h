@@ -31,4 +31,12 @@ bool pl_are_finite(const float *values, size_t count);
 /* The box around a transformed box. */
 plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *bounds);
 
+static inline bool pl_floats_equal(const float *first, const float *second, size_t count) {
+    size_t i = 0;
+    while (i < count && first[i] == second[i]) {
+        i++;
+    }
+    return i == count;
+}
+
 #endif

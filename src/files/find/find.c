@@ -2,6 +2,7 @@
 
 #include "files/find/likeness.h"
 #include "files/find/names.h"
+#include "files/find/tile_names.h"
 #include "files/path_system.h"
 
 /* Every tail of a name is tried, so without a limit a long name would cost its length squared. */
@@ -269,7 +270,10 @@ const pl_found *pl_find_file(pl_load *load, pl_finder *finder, pl_wanted wanted)
         return NULL;
     }
     *index = (uint32_t)finder->answers.count - 1;
-    if (finder->reach.folder) {
+    found->named_in = wanted.named_in;
+    found->is_tile_pattern =
+        wanted.is_image && !finder->ignores_tiles && pl_is_tile_pattern(wanted.name);
+    if (finder->reach.folder && !found->is_tile_pattern) {
         run_search(load, finder, wanted, found);
     }
     return pl_failed(load) ? NULL : found;

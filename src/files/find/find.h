@@ -20,6 +20,8 @@ typedef struct pl_found {
     bool leads_outside; /* the name as written is out of reach, so `file` is a stand-in */
     bool is_ambiguous;  /* there is no `file`, since several subfolders have one */
     pl_guess guess;
+    bool is_tile_pattern; /* so nothing was sought: the uvs tell which files are needed */
+    const struct pl_found *named_in;
 } pl_found;
 
 typedef struct pl_wanted {
@@ -39,6 +41,7 @@ typedef struct pl_finder {
     pl_folders folders;
     pl_listing_list trees[PL_TREE_COUNT];
     bool has_trees;
+    bool ignores_tiles; /* every name stands for one file, even "paint.<UDIM>.png" */
     PL_ARRAY(const pl_found *) answers;
     pl_table answers_by_name;
     PL_ARRAY(const char *) named_files; /* see plinth_scene */

@@ -36,7 +36,8 @@ bool pl_warn_of_find(const pl_finder *finder, pl_wanted wanted, const pl_found *
     /* No option widens an archive's reach, and a stand-in there is all that was ever shipped. */
     bool leads_outside = found->leads_outside && !load->archive;
     if (!found->file) {
-        return pl_warn(load, leads_outside ? "outside-reach" : missing_code, place, "'%.*s' %s",
+        return found->is_tile_pattern ||
+               pl_warn(load, leads_outside ? "outside-reach" : missing_code, place, "'%.*s' %s",
                        PL_SPAN_ARGS(name), pl_explain_miss(finder, found));
     }
     if (leads_outside) {

@@ -217,6 +217,7 @@ static plinth_material *make_material(pl_gltf *gltf, pl_json stated) {
 bool pl_gltf_read_materials(pl_gltf *gltf) {
     gltf->builder->materials.states_alpha_modes = true;
     gltf->builder->materials.states_gltf_forms = true;
+    gltf->builder->materials.finder.ignores_tiles = true;
     gltf->made_materials =
         pl_scratch_record(gltf->load, (size_t)gltf->materials.count + 1, sizeof(void *));
     bool ok = pl_gltf_begin_textures(gltf);
