@@ -54,17 +54,17 @@ static inline const pl_line_fit *find_line(pl_etc1s_fits *fits, pl_line_kind kin
     return fit;
 }
 
-/* Fits `count` channels from `first` on, and returns the weights. Green's kind may differ. */
-PL_SPECIALIZED uint32_t fit_line(pl_etc1s_fits *fits, pl_etc1s_block block, pl_line_kind kind,
-                                 unsigned first, unsigned count, uint8_t ends[][2]) {
-    unsigned used = find_used(block.selectors);
+/* Fits `count` channels from `first` on, and returns the mapping. Green's kind may differ. */
+PL_SPECIALIZED uint16_t fit_lines(pl_etc1s_fits *fits, const pl_etc1s_endpoint *endpoint,
+                                  unsigned used, pl_line_kind kind, unsigned first, unsigned count,
+                                  uint8_t ends[][2]) {
     const pl_line_fit *lines[3];
     int errors[PL_MAPPING_COUNT] = {0};
     PL_UNROLLED
     for (unsigned c = 0; c < count; c++) {
         bool has_sixth_bit = kind == PL_LINE_BC1_5_BITS && c == GREEN;
         lines[c] = find_line(fits, has_sixth_bit ? PL_LINE_BC1_6_BITS : kind,
-                             pl_fit_key(block.endpoint, first + c, used));
+                             pl_fit_key(endpoint, first + c, used));
         for (unsigned m = 0; m < PL_MAPPING_COUNT; m++) {
             errors[m] += lines[c]->errors[m];
         }
@@ -78,12 +78,36 @@ PL_SPECIALIZED uint32_t fit_line(pl_etc1s_fits *fits, pl_etc1s_block block, pl_l
     for (unsigned c = 0; c < count; c++) {
         memcpy(ends[c], lines[c]->ends[mapping], 2);
     }
-    return (uint32_t)rename_selectors(block.selectors, fits->mappings[used][mapping], 2);
+    return fits->mappings[used][mapping];
+}
+
+/* These two return the weights. */
+PL_SPECIALIZED uint32_t fit_color(pl_etc1s_fits *fits, pl_etc1s_block block, pl_line_kind kind,
+                                  uint8_t ends[3][2]) {
+    const pl_etc1s_endpoint *endpoint = block.endpoint;
+    unsigned used = find_used(block.selectors);
+    uint32_t key = (uint32_t)(endpoint->color[0] | endpoint->color[1] << 8 |
+                              endpoint->color[2] << 16 | endpoint->table << 24) |
+                   used << 27 | kind % 2U << 31;
+    pl_color_fit *fit = &fits->colors[key * 2654435761U >> (32 - PL_COLOR_FIT_BITS)];
+    if (fit->key != key) {
+        fit->key = key;
+        fit->mapping = fit_lines(fits, endpoint, used, kind, RED, 3, fit->ends);
+    }
+    memcpy(ends, fit->ends, sizeof fit->ends);
+    return (uint32_t)rename_selectors(block.selectors, fit->mapping, 2);
+}
+
+PL_SPECIALIZED uint32_t fit_alpha(pl_etc1s_fits *fits, pl_etc1s_block block, pl_line_kind kind,
+                                  uint8_t ends[1][2]) {
+    unsigned mapping =
+        fit_lines(fits, block.endpoint, find_used(block.selectors), kind, GREEN, 1, ends);
+    return (uint32_t)rename_selectors(block.selectors, mapping, 2);
 }
 
 static uint64_t to_bc1(pl_etc1s_fits *fits, pl_etc1s_block color) {
     uint8_t ends[3][2];
-    uint32_t thirds = fit_line(fits, color, PL_LINE_BC1_5_BITS, RED, 3, ends);
+    uint32_t thirds = fit_color(fits, color, PL_LINE_BC1_5_BITS, ends);
     const uint8_t by_end[2][3] = {{ends[0][0], ends[1][0], ends[2][0]},
                                   {ends[0][1], ends[1][1], ends[2][1]}};
     return pl_pack_bc1(by_end, thirds);
@@ -92,9 +116,9 @@ static uint64_t to_bc1(pl_etc1s_fits *fits, pl_etc1s_block color) {
 /* Mode 5 has separate weights for colour and alpha. */
 static void to_bc7(pl_etc1s_fits *fits, pl_etc1s_block color, pl_etc1s_block alpha, uint8_t *out) {
     uint8_t ends[4][2] = {[3] = {255, 255}};
-    pl_bc7_fields fields = {.indices = fit_line(fits, color, PL_LINE_BC7_7_BITS, RED, 3, ends)};
+    pl_bc7_fields fields = {.indices = fit_color(fits, color, PL_LINE_BC7_7_BITS, ends)};
     if (alpha.endpoint) {
-        fields.alpha_indices = fit_line(fits, alpha, PL_LINE_BC7_8_BITS, GREEN, 1, ends + 3);
+        fields.alpha_indices = fit_alpha(fits, alpha, PL_LINE_BC7_8_BITS, ends + 3);
     }
     PL_UNROLLED
     for (unsigned i = 0; i < 8; i++) {
@@ -126,7 +150,7 @@ static void to_astc(pl_etc1s_fits *fits, pl_etc1s_block color, pl_etc1s_block al
     uint8_t(*ends)[2] = (uint8_t(*)[2])fields.ends;
     extremes alphas = alpha.endpoint ? find_extremes(alpha) : (extremes){0};
     if (!alpha.endpoint || alphas.colors[0][GREEN] == alphas.colors[1][GREEN]) {
-        fields.weights.low = fit_line(fits, color, PL_LINE_ASTC_8_BITS, RED, 3, ends);
+        fields.weights.low = fit_color(fits, color, PL_LINE_ASTC_8_BITS, ends);
         ends[3][0] = ends[3][1] = alpha.endpoint ? alphas.colors[0][GREEN] : 255;
         pl_write_astc(14, &fields, out);
         return;
@@ -144,8 +168,8 @@ static void to_astc(pl_etc1s_fits *fits, pl_etc1s_block color, pl_etc1s_block al
     const uint8_t *base = color.endpoint->color;
     bool is_grey = base[0] == base[1] && base[1] == base[2];
     pl_line_kind kind = is_grey ? PL_LINE_ASTC_8_BITS : PL_LINE_ASTC_48_VALUES;
-    uint32_t first = fit_line(fits, color, kind, RED, 3, ends);
-    uint32_t second = fit_line(fits, alpha, kind, GREEN, 1, ends + (is_grey ? 1 : 3));
+    uint32_t first = fit_color(fits, color, kind, ends);
+    uint32_t second = fit_alpha(fits, alpha, kind, ends + (is_grey ? 1 : 3));
     fields.weights.low = pl_spread_fields(first, 2, 4) | pl_spread_fields(second, 2, 4) << 2;
     if (is_grey) {
         pl_write_astc(17, &fields, out);

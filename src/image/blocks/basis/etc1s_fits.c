@@ -205,7 +205,12 @@ static void search_eac(channel_search *search, int least, int most) {
         for (unsigned multiplier = first; multiplier <= PL_MIN(first + 2, 15); multiplier++) {
             for (unsigned index = 0; index < 8; index++) {
                 int base = pivot - pl_eac_step(table, index) * (int)multiplier;
-                try_head(search, multiplier << 12 | table << 8 | pl_clamp_byte(base));
+                /* Most fall so far short of the lowest or the highest value that they can't win. */
+                int shortfall = PL_MAX(base + pl_eac_step(table, 3) * (int)multiplier - least,
+                                       most - base - pl_eac_step(table, 7) * (int)multiplier);
+                if (shortfall <= 0 || shortfall * shortfall < search->least_error) {
+                    try_head(search, multiplier << 12 | table << 8 | pl_clamp_byte(base));
+                }
             }
         }
     }

@@ -32,11 +32,20 @@ typedef struct pl_channel_fit {
     uint16_t indices; /* four bits for each selector; the highest bit marks a search as made */
 } pl_channel_fit;
 
+/* Three channels' lines with their best mapping. */
+typedef struct pl_color_fit {
+    uint32_t key; /* whose it is, as many share its place; 0 if nobody's */
+    uint16_t mapping;
+    uint8_t ends[3][2];
+} pl_color_fit;
+
+#define PL_COLOR_FIT_BITS 14
 #define PL_FIT_KEYS (32 * 8 * 16)
 
 /* Starts zeroed. */
 typedef struct pl_etc1s_fits {
     pl_line_fit lines[2][PL_FIT_KEYS];
+    pl_color_fit colors[1 << PL_COLOR_FIT_BITS];
     pl_channel_fit channels[PL_FIT_KEYS];
     uint16_t mappings[16][PL_MAPPING_COUNT]; /* by `used`: four bits for each selector */
 } pl_etc1s_fits;

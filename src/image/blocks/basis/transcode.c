@@ -107,16 +107,27 @@ static uint32_t flip_selectors(uint32_t selectors, uint32_t height) {
     return flipped >> shift | flipped << (32 - shift) % 32;
 }
 
+static unsigned are_same(pl_etc1s_block a, pl_etc1s_block b) {
+    return (a.endpoint == b.endpoint) & (a.selectors == b.selectors);
+}
+
 static void transcode_etc1s_row(const transcoder *work, const block_row *row, uint32_t worker) {
     const pl_basis_level *from = row->from;
     size_t size = work->image->block_size;
     uint8_t *out = row->face + (work->flips ? from->rows - 1 - row->y : row->y) * row->to->row_size;
     pl_etc1s_fits *fits = work->fits ? &work->fits[worker] : NULL;
+    pl_etc1s_block last[2] = {{0}};
     for (size_t x = 0; x < from->columns; x++, out += size) {
         pl_etc1s_block color =
             pl_etc1s_block_at(work->source, from->slices[0], row->first_block + x);
         pl_etc1s_block alpha =
             pl_etc1s_block_at(work->source, from->slices[1], row->first_block + x);
+        if (are_same(color, last[0]) & are_same(alpha, last[1])) {
+            repeat_block(out, size);
+            continue;
+        }
+        last[0] = color;
+        last[1] = alpha;
         if (work->flips) {
             color.selectors = flip_selectors(color.selectors, row->to->height);
             alpha.selectors = flip_selectors(alpha.selectors, row->to->height);

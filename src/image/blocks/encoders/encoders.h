@@ -50,10 +50,17 @@ static inline uint64_t pl_pack_etc1(const pl_etc1_head *head, uint32_t ranks) {
         word |= (head->is_differential ? first << 3 | ((second - first) & 7) : first << 4 | second)
                 << 8 * c;
     }
+    /* Each pixel has a bit in two words: whether it darkens, and whether its step is the large one.
+     * Every other bit is gathered, in both words at once. */
     uint32_t columns = pl_transpose_pairs(ranks);
-    uint64_t darkens = pl_narrow_fields(~columns >> 1, 2, 1);
-    uint64_t is_large = pl_narrow_fields(~(columns ^ columns >> 1), 2, 1);
-    return word | pl_reverse_fields(darkens << 16 | is_large, 8);
+    uint64_t bits =
+        (~columns >> 1 | (uint64_t) ~(columns ^ columns >> 1) << 32) & pl_every(1, 2, 64);
+    bits = (bits | bits >> 1) & pl_every(2, 4, 64);
+    bits = (bits | bits >> 2) & pl_every(4, 8, 64);
+    bits = (bits | bits >> 4) & pl_every(8, 16, 64);
+    /* The words are big-endian. */
+    bits = (bits << 8 | bits >> 16) & pl_every(16, 32, 64);
+    return word | (bits | bits >> 16) << 32;
 }
 
 /* Gives each pixel the step that is nearest in brightness, with the channels weighed as given. */
