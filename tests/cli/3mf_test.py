@@ -269,6 +269,9 @@ class Faults(PackageTest):
         doubling = "".join(assembly(i, *[f'objectid="{i + 1}"'] * 2) for i in range(1, 40)) + thing(number=40)
         self.assertRegex(self.refusal(model(doubling)), "--(instance|memory)-limit")
         self.assertIn("--depth-limit", self.refusal(model(metadata="<a>" * 999 + "</a>" * 999)))
+        self.assertIn("256 attributes", self.refusal(model(attributes=" ".join(f'a{i}=""' for i in range(300)))))
+        settings = {"Metadata/model_settings.config": f'<config><object id="1">{"<metadata/>" * 9000}</object></config>'}
+        self.assertIn("--inflate-limit", self.refusal(model(build='<item objectid="1"/>' * 9000), settings))
         laughs = model().replace("<model", '<!DOCTYPE model [<!ENTITY a SYSTEM "a.3mf">]><model')
         self.assertIn("DOCTYPE", self.refusal(laughs))
 

@@ -300,8 +300,8 @@ static bool allocate_source(tables *all) {
     }
     size_t vertex_count = 0;
     size_t triangle_count = 0;
-    for (pl_3mf_mesh *mesh = package->meshes.items;
-         mesh < package->meshes.items + package->meshes.count; mesh++) {
+    for (size_t i = 0; i < package->meshes.count; i++) {
+        pl_3mf_mesh *mesh = &package->meshes.items[i];
         mesh->first_vertex = vertex_count;
         mesh->first_triangle = triangle_count;
         vertex_count += mesh->vertex_count;

@@ -55,6 +55,16 @@ static bool read_transform(const char *text, double transform[12]) {
     return pl_trim(words).size == 0;
 }
 
+/* Settings are searched from their start, and any number of placements may have the same. */
+static bool count_search(const walk *w, const pl_xml_element *settings) {
+    uint64_t steps = 0;
+    for (const pl_xml_element *at = settings ? settings->first_child : NULL; at;
+         at = at->next_sibling) {
+        steps += 16;
+    }
+    return pl_count_effort(w->load, steps);
+}
+
 /* `settings` are the slicer's for the part, if it has any apart from the object's. */
 static bool read_placement(const walk *w, pl_3mf_model *model, pl_xml_element *element,
                            const pl_xml_element *settings, placements *list) {
@@ -81,27 +91,30 @@ static bool read_placement(const walk *w, pl_3mf_model *model, pl_xml_element *e
     read.extruder = pl_3mf_extruder_of(package, read.settings, 0);
     read.name = pl_3mf_setting(read.settings, "name");
     read.name = read.name ? read.name : pl_xml_attribute(read.object, "name");
-    return PL_APPEND(w->load, list, read);
+    return count_search(w, read.settings) && PL_APPEND(w->load, list, read);
+}
+
+static bool is_part_for(const pl_xml_element *setting, uint32_t id) {
+    return setting && strcmp(setting->name, "part") == 0 &&
+           pl_3mf_index(pl_xml_attribute(setting, "id")) == id;
 }
 
 /* Bambu lists an object's parts in the order of its components, each with its object's id. */
 static bool read_components(const walk *w, const placement *of, placements *list) {
-    const pl_xml_element *part = pl_xml_child(of->settings, "part");
+    const pl_xml_element *next = NULL;
     PL_XML_EACH(component, pl_xml_child(of->object, "components"), "component") {
         uint32_t id = pl_3mf_index(pl_xml_attribute(component, "objectid"));
-        const pl_xml_element *own = part;
-        size_t steps = 0;
-        if (pl_3mf_index(pl_xml_attribute(own, "id")) != id) {
-            own = pl_xml_child(of->settings, "part");
+        const pl_xml_element *part = next;
+        if (of->settings && !is_part_for(part, id) && count_search(w, of->settings)) {
+            part = of->settings->first_child;
         }
-        for (; own && pl_3mf_index(pl_xml_attribute(own, "id")) != id; own = pl_xml_next(own)) {
-            steps += 16;
+        while (part && !is_part_for(part, id)) {
+            part = part->next_sibling;
         }
-        if (!pl_count_effort(w->load, steps) ||
-            !read_placement(w, of->model, component, own, list)) {
+        if (pl_failed(w->load) || !read_placement(w, of->model, component, part, list)) {
             return false;
         }
-        part = pl_xml_next(own);
+        next = part ? part->next_sibling : NULL;
     }
     return true;
 }

@@ -14,6 +14,8 @@
 
 #include <expat.h>
 
+#define MOST_ATTRIBUTES                                                                            \
+    256 /* they are searched from the first, as often as their element is named */
 #define FEED_SIZE ((size_t)1 << 16)
 #define LARGEST_FEED ((size_t)1 << 29)
 
@@ -59,6 +61,11 @@ static pl_xml_element *new_element(parser *p, const char *name, const char **att
     size_t text_size = strlen(name) + 1;
     for (; attributes[count]; count++) {
         text_size += strlen(attributes[count]) + 1;
+    }
+    if (count / 2 > MOST_ATTRIBUTES) {
+        pl_fail(p->load, PLINTH_ERROR_LIMIT, pl_xml_place_at(p->document, event_offset(p)),
+                "an element has more than %d attributes", MOST_ATTRIBUTES);
+        return NULL;
     }
     pl_xml_element *element =
         pl_scratch_record(p->load, sizeof *element + (count + 1) * sizeof(char *) + text_size, 1);
