@@ -2,9 +2,7 @@
 #include "assimp/import.h"
 
 #include "assimp/properties.h"
-#include "base/math/matrix.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #define TGA_HEADER_SIZE 18
@@ -146,37 +144,6 @@ static plinth_wrap wrap_of(int mode) {
                                                                               : PLINTH_WRAP_REPEAT;
 }
 
-/* With v upward, uvs are scaled, offset and then turned about the middle of the image. */
-static void read_transform(const struct aiMaterial *from, const texture_use *use,
-                           plinth_texture *texture) {
-    float stated[5]; /* an aiUVTransform: offset, scale and angle */
-    if (!pl_assimp_floats(from, stated, 5, AI_MATKEY_UVTRANSFORM(use->type, use->index))) {
-        return;
-    }
-    const float *offset = stated;
-    const float *scale = stated + 2;
-    float cosine = cosf(stated[4]);
-    float sine = sinf(stated[4]);
-    float u = offset[0] - 0.5F;
-    float v = 0.5F - scale[1] - offset[1];
-    const float matrix[9] = {
-        cosine * scale[0],
-        -sine * scale[0],
-        0,
-        sine * scale[1],
-        cosine * scale[1],
-        0,
-        cosine * u + sine * v + 0.5F,
-        cosine * v - sine * u + 0.5F,
-        1,
-    };
-    if (pl_are_finite(matrix, 9)) {
-        memcpy(texture->uv_transform, matrix, sizeof matrix);
-        memcpy(texture->offset, offset, sizeof texture->offset);
-        memcpy(texture->scale, scale, sizeof texture->scale);
-    }
-}
-
 static void read_sampling(const struct aiMaterial *from, const texture_use *use,
                           const struct aiMesh *mesh, plinth_texture *texture) {
     /* Assimp guesses a Collada map's set from the digits in a name. */
@@ -187,7 +154,10 @@ static void read_sampling(const struct aiMaterial *from, const texture_use *use,
         wrap_of(pl_assimp_integer(from, 0, AI_MATKEY_MAPPINGMODE_U(use->type, use->index)));
     texture->wrap_v =
         wrap_of(pl_assimp_integer(from, 0, AI_MATKEY_MAPPINGMODE_V(use->type, use->index)));
-    read_transform(from, use, texture);
+    float stated[5]; /* an aiUVTransform: offset, scale and angle */
+    if (pl_assimp_floats(from, stated, 5, AI_MATKEY_UVTRANSFORM(use->type, use->index))) {
+        pl_place_upward_uvs(texture, stated + 2, stated, stated[4]);
+    }
     if (texture->slot == PLINTH_SLOT_OPACITY) {
         texture->channel = PL_CHANNEL_UNSTATED;
     } else if (texture->slot == PLINTH_SLOT_BUMP) {

@@ -11,6 +11,14 @@
 
 #define CORNERS_PER_WORKER ((uint64_t)256 << 10)
 
+pl_space_change pl_turn_upright(plinth_axis up) {
+    switch (up) {
+    case PLINTH_AXIS_X: return (pl_space_change){.from = {1, 0, 2}, .sign = {-1, 1, 1}, .scale = 1};
+    case PLINTH_AXIS_Z: return (pl_space_change){.from = {0, 2, 1}, .sign = {1, 1, -1}, .scale = 1};
+    default: return (pl_space_change){.from = {0, 1, 2}, .sign = {1, 1, 1}, .scale = 1};
+    }
+}
+
 /* ---- Values. Those that return false have become too large for a float. --------------------- */
 
 static float handedness_of(const pl_space_change *by) {

@@ -15,6 +15,9 @@ typedef struct pl_space_change {
     double scale;
 } pl_space_change;
 
+/* The shortest turn that makes this axis +Y. */
+pl_space_change pl_turn_upright(plinth_axis up);
+
 /* Changes all but the geometries, and says in `of_meshes` what must be done to each of those. */
 bool pl_change_scene(pl_builder *builder, pl_space_change by, pl_space_change *of_meshes);
 

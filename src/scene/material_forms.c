@@ -2,6 +2,7 @@
 #include "scene/material_forms.h"
 
 #include "base/compiler.h"
+#include "base/math/matrix.h"
 
 #include <float.h>
 #include <math.h>
@@ -88,4 +89,28 @@ void pl_compose_uv_transform(plinth_texture *texture) {
     texture->uv_transform[4] = (float)(cosine * texture->scale[1]);
     texture->uv_transform[6] = texture->offset[0];
     texture->uv_transform[7] = texture->offset[1];
+}
+
+void pl_place_upward_uvs(plinth_texture *texture, const float scale[2], const float offset[2],
+                         float radians) {
+    float cosine = cosf(radians);
+    float sine = sinf(radians);
+    float u = offset[0] - 0.5F;
+    float v = 0.5F - scale[1] - offset[1];
+    const float matrix[9] = {
+        cosine * scale[0],
+        -sine * scale[0],
+        0,
+        sine * scale[1],
+        cosine * scale[1],
+        0,
+        cosine * u + sine * v + 0.5F,
+        cosine * v - sine * u + 0.5F,
+        1,
+    };
+    if (pl_are_finite(matrix, 9)) {
+        memcpy(texture->uv_transform, matrix, sizeof matrix);
+        memcpy(texture->offset, offset, sizeof texture->offset);
+        memcpy(texture->scale, scale, sizeof texture->scale);
+    }
 }

@@ -35,4 +35,9 @@ plinth_material pl_without_imitation(const plinth_material *material);
  * as the image is seen, and then offset. */
 void pl_compose_uv_transform(plinth_texture *texture);
 
+/* The same as Maya has it: with v upward, the uvs are scaled, offset and then turned about the
+ * middle of the image. It also sets `scale` and `offset`, unless the matrix is not finite. */
+void pl_place_upward_uvs(plinth_texture *texture, const float scale[2], const float offset[2],
+                         float radians);
+
 #endif

@@ -7,14 +7,6 @@
 
 #include <math.h>
 
-static pl_space_change turn_for(plinth_axis up) {
-    switch (up) {
-    case PLINTH_AXIS_X: return (pl_space_change){.from = {1, 0, 2}, .sign = {-1, 1, 1}, .scale = 1};
-    case PLINTH_AXIS_Z: return (pl_space_change){.from = {0, 2, 1}, .sign = {1, 1, -1}, .scale = 1};
-    default: return (pl_space_change){.from = {0, 1, 2}, .sign = {1, 1, 1}, .scale = 1};
-    }
-}
-
 static bool measure_scene(pl_builder *builder, const pl_geometries *geometries,
                           plinth_bounds *bounds) {
     pl_mesh_index by_mesh;
@@ -65,7 +57,7 @@ bool pl_changes_space(const plinth_options *options) {
 
 bool pl_place_scene(pl_builder *builder, const pl_geometries *geometries, pl_space_change *change) {
     const plinth_options *options = &builder->load->options;
-    pl_space_change by = turn_for(options->up);
+    pl_space_change by = pl_turn_upright(options->up);
     by.scale = options->scale != 0 ? options->scale : 1;
     return !wants_placing(options) || ((!options->fit || fit(builder, geometries, &by)) &&
                                        pl_change_scene(builder, by, change));

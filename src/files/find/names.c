@@ -1,5 +1,6 @@
 #include "files/find/names.h"
 
+#include "text/uri.h"
 #include "text/words.h"
 
 pl_span pl_unquote(pl_span name) {
@@ -19,11 +20,6 @@ static pl_span without_file_scheme(pl_span name) {
     return has_drive ? (pl_span){path.start + 1, path.size - 1} : path;
 }
 
-static bool is_escape(pl_span name, size_t at) {
-    return name.start[at] == '%' && at + 2 < name.size && pl_hex_digit(name.start[at + 1]) >= 0 &&
-           pl_hex_digit(name.start[at + 2]) >= 0;
-}
-
 bool pl_name_to_path(pl_span name, bool is_uri, pl_path *path) {
     name = pl_unquote(name);
     char text[PL_PATH_CAPACITY];
@@ -31,12 +27,8 @@ bool pl_name_to_path(pl_span name, bool is_uri, pl_path *path) {
         return false;
     }
     size_t size = 0;
-    for (size_t at = 0; at < name.size; at++) {
-        char c = name.start[at];
-        if (is_uri && is_escape(name, at)) {
-            c = (char)(pl_hex_digit(name.start[at + 1]) * 16 + pl_hex_digit(name.start[at + 2]));
-            at += 2;
-        }
+    for (const char *at = name.start, *end = at + name.size; at < end;) {
+        char c = (char)(is_uri ? pl_take_uri_byte(&at, end) : *at++);
         text[size++] = (char)(c == '\\' ? '/' : c);
     }
     pl_span plain = without_file_scheme((pl_span){text, size});

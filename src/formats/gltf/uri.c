@@ -2,7 +2,7 @@
 
 #include "files/find/names.h"
 #include "files/inputs.h"
-#include "text/words.h"
+#include "text/uri.h"
 
 /* ---- Data URIs ----------------------------------------------------------------------------- */
 
@@ -10,24 +10,6 @@
 
 bool pl_gltf_is_data_uri(pl_span uri) {
     return pl_span_is((pl_span){uri.start, PL_MIN(uri.size, 5)}, "data:");
-}
-
-/* One byte, which may be spelled like %2B. */
-static uint8_t take_byte(const char **at, const char *end) {
-    const char *text = *at;
-    if (*text == '%' && end - text >= 3 && pl_hex_digit(text[1]) >= 0 &&
-        pl_hex_digit(text[2]) >= 0) {
-        *at += 3;
-        return (uint8_t)(pl_hex_digit(text[1]) * 16 + pl_hex_digit(text[2]));
-    }
-    return (uint8_t) * (*at)++;
-}
-
-static char *decode_percents(pl_span text, char *out) {
-    for (const char *at = text.start, *end = at + text.size; at < end;) {
-        *out++ = (char)take_byte(&at, end);
-    }
-    return out;
 }
 
 static void list_digits(uint8_t digits[256]) {
@@ -68,7 +50,7 @@ static char *decode_base64(pl_span text, char *out) {
     uint32_t bits = 0;
     uint32_t bit_count = 0;
     for (const char *at = text.start + 4 * groups, *end = text.start + text.size; at < end;) {
-        uint8_t byte = take_byte(&at, end);
+        uint8_t byte = pl_take_uri_byte(&at, end);
         if (digits[byte] != NOT_A_DIGIT) {
             bits = bits << 6 | digits[byte];
             bit_count += 6;
@@ -100,7 +82,7 @@ bool pl_gltf_decode_data_uri(pl_json uri, char **block, size_t *size) {
     if (!*block) {
         return false;
     }
-    const char *end = is_base64 ? decode_base64(data, *block) : decode_percents(data, *block);
+    const char *end = is_base64 ? decode_base64(data, *block) : pl_decode_percents(data, *block);
     *size = end ? (size_t)(end - *block) : 0;
     return end || pl_json_fail(uri, "holds a character that is not base64");
 }

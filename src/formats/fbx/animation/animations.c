@@ -37,7 +37,7 @@ typedef struct job {
     const plinth_node *node;
     const plinth_material *material;
     const pl_fbx_object *object; /* that states the values, for a job of values.c */
-    pl_fbx_baked baked;
+    pl_baked baked;
     const pl_fbx_record *damaged_record;
 } job;
 
@@ -78,7 +78,7 @@ static bool list_tracks(pl_load *load, job *work, const size_t *widths, size_t c
                                    .property = (plinth_property)(work->property + i),
                                    .width = widths[i]};
     }
-    work->baked = (pl_fbx_baked){.tracks = tracks, .track_count = count};
+    work->baked = (pl_baked){.tracks = tracks, .track_count = count};
     return tracks != NULL;
 }
 
@@ -276,64 +276,10 @@ static bool add_jobs(baker *b, const plinth_node *node) {
            add_value_jobs(b, node);
 }
 
-/* `previous` is the track added before it, whose times it shares if they are the same. */
-static bool add_track(pl_fbx *fbx, plinth_track track, plinth_track *previous) {
-    const float *times = track.times;
-    bool shares_times = previous->times && track.key_count == previous->key_count &&
-                        memcmp(times, previous->times, track.key_count * sizeof(float)) == 0;
-    track.times = shares_times ? previous->times
-                               : pl_publish_items(fbx->load, times, track.key_count, sizeof(float));
-    *previous = track;
-    bool is_added = track.times && pl_add_track(fbx->builder, &track);
-    pl_release(fbx->load, (void *)times);
-    pl_release(fbx->load, (void *)track.values);
-    return is_added;
-}
-
-/* One track lasts as long as the take, since glTF and most engines take the duration from keys. */
-static bool hold_to_the_end(pl_fbx *fbx, plinth_track *track) {
-    const plinth_animation *animation = PL_LAST(&fbx->builder->animations);
-    size_t count = track->key_count;
-    if (animation->track_count + animation->value_track_count > 0 ||
-        track->times[count - 1] >= animation->duration) {
-        return true;
-    }
-    size_t value_size = track->width * sizeof(float);
-    float *times = pl_allocate(fbx->load, count + 1, sizeof(float));
-    float *values = pl_allocate(fbx->load, count + 1, value_size);
-    if (!times || !values) {
-        return false;
-    }
-    memcpy(times, track->times, count * sizeof(float));
-    memcpy(values, track->values, count * value_size);
-    times[count] = animation->duration;
-    memcpy(values + count * track->width, values + (count - 1) * track->width, value_size);
-    pl_release(fbx->load, (void *)track->times);
-    pl_release(fbx->load, (void *)track->values);
-    track->times = times;
-    track->values = values;
-    track->key_count++;
-    return true;
-}
-
 static bool add_results(const baker *b, job *done, plinth_track *previous) {
     pl_fbx *fbx = b->fbx;
-    for (size_t i = 0; i < done->baked.track_count; i++) {
-        plinth_track *track = &done->baked.tracks[i];
-        if (track->key_count == 0) {
-            continue;
-        }
-        if (PL_TRACK_CHANGES(track, PLINTH_PROPERTY_MATERIAL, plinth_material, opacity)) {
-            plinth_material *fading = fbx->builder->materials.list.items[track->material->index];
-            fading->alpha_mode = PLINTH_ALPHA_BLEND;
-            fading->states_alpha_mode = true;
-        }
-        if (!hold_to_the_end(fbx, track) || !add_track(fbx, *track, previous)) {
-            return false;
-        }
-    }
-    pl_release(fbx->load, done->baked.tracks);
-    return (!done->damaged_record ||
+    return pl_add_baked_tracks(fbx->builder, &done->baked, previous) &&
+           (!done->damaged_record ||
             pl_warn(fbx->load, "bad-keys", pl_fbx_place(fbx->document, done->damaged_record),
                     "keys that are out of order or can't be read are left out of a curve")) &&
            (!done->baked.is_coarse ||

@@ -1,6 +1,8 @@
 /* A curve's value at any time, between its keys and outside them. */
 #include "formats/fbx/animation/curve.h"
 
+#include "base/math/bezier.h"
+
 #include <math.h>
 
 /* The last key at or before the time, or the first. */
@@ -17,23 +19,10 @@ static const pl_fbx_key *find_key(pl_fbx_curve *curve, double time) {
     return &keys[low];
 }
 
-/* A cubic Bezier curve that starts at 0. */
-static double bezier(double first_handle, double second_handle, double end, double t) {
-    return t * (3 * (1 - t) * ((1 - t) * first_handle + t * second_handle) + t * t * end);
-}
-
-/* Weights make time a cubic too. It never runs backward, so halving finds the parameter. */
+/* Weights make time a cubic too. */
 static double parameter_at(const float weights[2], double share) {
-    if (weights[0] == PL_FBX_PLAIN_WEIGHT && weights[1] == PL_FBX_PLAIN_WEIGHT) {
-        return share;
-    }
-    double low = 0;
-    double high = 1;
-    for (int i = 0; i < 28; i++) {
-        double middle = (low + high) / 2;
-        *(bezier(weights[0], 1 - (double)weights[1], 1, middle) <= share ? &low : &high) = middle;
-    }
-    return low;
+    bool is_plain = weights[0] == PL_FBX_PLAIN_WEIGHT && weights[1] == PL_FBX_PLAIN_WEIGHT;
+    return is_plain ? share : pl_bezier_parameter(weights[0], 1 - (double)weights[1], share);
 }
 
 static double value_among_keys(pl_fbx_curve *curve, double time) {
@@ -53,9 +42,9 @@ static double value_among_keys(pl_fbx_curve *curve, double time) {
     if (!(key->flags & PL_FBX_KEY_CUBIC)) {
         return key->value + rise * share;
     }
-    return key->value + bezier(span * key->weights[0] * key->tangents[0],
-                               rise - span * key->weights[1] * key->tangents[1], rise,
-                               parameter_at(key->weights, share));
+    return key->value + pl_bezier(span * key->weights[0] * key->tangents[0],
+                                  rise - span * key->weights[1] * key->tangents[1], rise,
+                                  parameter_at(key->weights, share));
 }
 
 /* `end` is 0 for where the span from this key starts, and 1 for where it ends. */

@@ -10,14 +10,14 @@
 typedef struct listing {
     pl_load *load;
     const pl_fbx_take *take;
-    pl_fbx_moments all, added, merged;
+    pl_moments all, added, merged;
 } listing;
 
 /* Keeps the list in order, and within the take. */
 static bool add(listing *list, double time) {
     bool is_new = list->added.count == 0 || time > PL_LAST(&list->added).time;
     return !is_new || time <= list->take->start || time >= list->take->stop ||
-           PL_APPEND(list->load, &list->added, (pl_fbx_moment){.time = time});
+           PL_APPEND(list->load, &list->added, (pl_moment){.time = time});
 }
 
 /* A jump becomes a ramp, as short as a track's float times can tell apart. */
@@ -78,12 +78,12 @@ static bool add_curve(listing *list, const pl_fbx_curve *curve, size_t allowance
 
 /* What is added lies strictly between the first and the last of all. */
 static bool merge(listing *list) {
-    pl_fbx_moments merged = list->merged;
+    pl_moments merged = list->merged;
     merged.count = 0;
     if (!PL_RESERVE(list->load, &merged, list->all.count + list->added.count)) {
         return false;
     }
-    const pl_fbx_moment *added = list->added.items;
+    const pl_moment *added = list->added.items;
     for (size_t i = 0, next = 0; i < list->all.count; i++) {
         for (; next < list->added.count && added[next].time <= list->all.items[i].time; next++) {
             merged.items[merged.count] = added[next];
@@ -97,7 +97,7 @@ static bool merge(listing *list) {
     return true;
 }
 
-static bool is_one_frame(const pl_fbx_moments *moments, size_t end, double frame_rate) {
+static bool is_one_frame(const pl_moments *moments, size_t end, double frame_rate) {
     if (end == 0 || end >= moments->count) {
         return false;
     }
@@ -109,7 +109,7 @@ static bool is_one_frame(const pl_fbx_moments *moments, size_t end, double frame
 static bool add_frames(listing *list, double from, double to, double frame_rate, size_t allowance) {
     double rate = frame_rate / PL_MAX(1, ceil((to - from) * frame_rate / (double)allowance));
     for (size_t i = 1; i < list->all.count; i++) {
-        pl_fbx_moment *end = &list->all.items[i];
+        pl_moment *end = &list->all.items[i];
         end->ends_sampled_span = is_one_frame(&list->all, i, frame_rate) &&
                                  (is_one_frame(&list->all, i - 1, frame_rate) ||
                                   is_one_frame(&list->all, i + 1, frame_rate));
@@ -128,11 +128,11 @@ static bool goes_on(pl_fbx_extrapolation rule) {
     return rule.cycles > 0 || rule.mode == PL_FBX_KEEP_SLOPE;
 }
 
-bool pl_fbx_list_moments(const pl_fbx_mixer *mixer, size_t allowance, pl_fbx_moments *moments) {
+bool pl_fbx_list_moments(const pl_fbx_mixer *mixer, size_t allowance, pl_moments *moments) {
     const pl_fbx_take *take = mixer->take;
     listing list = {.load = mixer->takes->document->load, .take = take};
-    if (!PL_APPEND(list.load, &list.all, (pl_fbx_moment){.time = take->start}) ||
-        !PL_APPEND(list.load, &list.all, (pl_fbx_moment){.time = take->stop})) {
+    if (!PL_APPEND(list.load, &list.all, (pl_moment){.time = take->start}) ||
+        !PL_APPEND(list.load, &list.all, (pl_moment){.time = take->stop})) {
         return false;
     }
     double from = take->stop; /* the time in which anything changes */

@@ -1,8 +1,9 @@
-/* From a motion that can be evaluated at any time to tracks with linear keys. */
+/* From what a mixer plays to tracks with linear keys. */
 #ifndef PL_FORMATS_FBX_ANIMATION_SAMPLING_H
 #define PL_FORMATS_FBX_ANIMATION_SAMPLING_H
 
 #include "formats/fbx/animation/mixer.h"
+#include "scene/sampling.h"
 
 typedef struct pl_fbx_motion {
     pl_fbx_mixer *mixer;
@@ -15,14 +16,6 @@ typedef struct pl_fbx_motion {
     size_t leeway; /* the work that it may take for samples between keys */
 } pl_fbx_motion;
 
-typedef struct pl_fbx_baked {
-    /* The caller sets each one's property and width. Times and values are blocks, and a track that
-     * stays at rest gets no keys. */
-    plinth_track *tracks;
-    size_t track_count;
-    bool is_coarse; /* it needed more samples than it was allowed */
-} pl_fbx_baked;
-
-bool pl_fbx_bake(const pl_fbx_motion *motion, pl_fbx_baked *baked);
+bool pl_fbx_bake(const pl_fbx_motion *motion, pl_baked *baked);
 
 #endif

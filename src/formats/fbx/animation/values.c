@@ -6,7 +6,6 @@
 #include "formats/fbx/scene/cameras.h"
 #include "formats/fbx/scene/lights.h"
 #include "formats/fbx/scene/materials.h"
-#include "scene/animatable.h"
 
 #include <math.h>
 
@@ -27,7 +26,7 @@ typedef struct reader {
     pl_fbx_object object;
     driven_property *properties;
     size_t property_count;
-    const pl_fbx_baked *baked;
+    const pl_baked *baked;
 } reader;
 
 /* ---- Reading ------------------------------------------------------------------------------- */
@@ -52,11 +51,7 @@ static void read_fields(const reader *self, const pl_fbx_object *object, float *
     } else {
         record.material = pl_fbx_reread_material(self->fbx, subject->material, object);
     }
-    for (size_t i = 0; i < self->baked->track_count; i++) {
-        const plinth_field *field = self->baked->tracks[i].field;
-        memcpy(values, pl_floats_of(&record, field), field->width * sizeof(float));
-        values += field->width;
-    }
+    pl_copy_fields(self->baked, &record, values);
 }
 
 static void evaluate_fields(void *context, float *values) {
@@ -71,37 +66,6 @@ static void evaluate_fields(void *context, float *values) {
 }
 
 /* ---- Setting up ---------------------------------------------------------------------------- */
-
-static void add_field(const plinth_track *subject, const plinth_field *field, pl_fbx_baked *baked) {
-    plinth_track *track = &baked->tracks[baked->track_count++];
-    *track = *subject;
-    track->field = field;
-    track->width = field ? field->width : 1;
-}
-
-/* A pose works out the material's later values, and an orthographic camera's aspect, itself. */
-static bool list_fields(pl_load *load, const plinth_track *subject, pl_fbx_baked *baked) {
-    baked->tracks = pl_allocate(load, pl_material_value_count, sizeof *baked->tracks);
-    if (!baked->tracks) {
-        return false;
-    }
-    if (subject->property == PLINTH_PROPERTY_VISIBILITY) {
-        add_field(subject, NULL, baked);
-    }
-    const pl_material_value *end = PL_MATERIAL_VALUE(emissive);
-    for (const pl_material_value *row = pl_material_values; subject->material && row < end; row++) {
-        add_field(subject, &row->field, baked);
-    }
-    for (const pl_animatable *row = pl_animatables; row < pl_animatables + pl_animatable_count;
-         row++) {
-        if (row->property == subject->property &&
-            !(&row->field == PL_CAMERA_FIELD(aspect) &&
-              subject->node->camera->projection == PLINTH_ORTHOGRAPHIC)) {
-            add_field(subject, &row->field, baked);
-        }
-    }
-    return true;
-}
 
 /* In version 6 a model is its own camera or light, and its other drivers have other jobs. */
 static bool concerns(const reader *self, const pl_fbx_driver *driver) {
@@ -158,20 +122,6 @@ static size_t cost_of_reading(const reader *self) {
 
 /* ---- Afterwards ---------------------------------------------------------------------------- */
 
-static void turn_into_steps(plinth_track *track) {
-    float *times = (float *)track->times;
-    float *values = (float *)track->values;
-    size_t kept = PL_MIN(track->key_count, 1);
-    for (size_t i = 1; i < track->key_count; i++) {
-        if (values[i] != values[kept - 1]) {
-            times[kept] = times[i];
-            values[kept++] = values[i];
-        }
-    }
-    track->key_count = kept;
-    track->interpolation = PLINTH_INTERPOLATION_STEP;
-}
-
 /* Exporters animate these beside the properties that they follow from. */
 static bool is_restatement(pl_span property) {
     return pl_span_is_among(
@@ -195,12 +145,13 @@ static void mark_played(const reader *self) {
 }
 
 bool pl_fbx_bake_values(const pl_fbx *fbx, const plinth_track *subject, const pl_fbx_object *object,
-                        pl_fbx_motion motion, pl_fbx_baked *baked) {
+                        pl_fbx_motion motion, pl_baked *baked) {
     reader self = {.fbx = fbx, .subject = subject, .object = *object, .baked = baked};
-    if (!list_fields(fbx->load, subject, baked) || !connect_drivers(&self, motion.mixer, object)) {
+    if (!pl_list_field_tracks(fbx->load, subject, baked) ||
+        !connect_drivers(&self, motion.mixer, object)) {
         return false;
     }
-    float rest[sizeof(plinth_material) / sizeof(float)];
+    float rest[PL_MOST_FIELD_FLOATS];
     read_fields(&self, object, rest);
     for (size_t i = 0; i < baked->track_count; i++) {
         motion.width += baked->tracks[i].width;
@@ -212,9 +163,6 @@ bool pl_fbx_bake_values(const pl_fbx *fbx, const plinth_track *subject, const pl
     motion.leeway /= LEEWAY_DIVISOR;
     if (!pl_fbx_spend(motion.mixer->takes, motion.cost) || !pl_fbx_bake(&motion, baked)) {
         return false;
-    }
-    if (subject->property == PLINTH_PROPERTY_VISIBILITY) {
-        turn_into_steps(baked->tracks);
     }
     mark_played(&self);
     pl_release(fbx->load, self.properties);

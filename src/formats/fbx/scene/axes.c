@@ -20,14 +20,6 @@ static bool read_axes(const pl_fbx_object *settings, pl_space_change *change) {
     return used == 7;
 }
 
-/* The shortest turn that brings this axis up. */
-static pl_space_change turn_upright(size_t up) {
-    static const pl_space_change turns[] = {{.from = {1, 0, 2}, .sign = {-1, 1, 1}},
-                                            {.from = {0, 1, 2}, .sign = {1, 1, 1}},
-                                            {.from = {0, 2, 1}, .sign = {1, 1, -1}}};
-    return turns[up];
-}
-
 static bool warn_of_settings(const pl_fbx *fbx, const char *message) {
     return pl_warn(fbx->load, "bad-settings",
                    pl_fbx_place(fbx->document, fbx->graph->settings->record), "%s", message);
@@ -38,7 +30,7 @@ bool pl_fbx_leave_file_space(const pl_fbx *fbx) {
     pl_space_change change = {0};
     bool ok = true;
     if (!read_axes(settings, &change)) {
-        change = turn_upright(change.from[1]);
+        change = pl_turn_upright((plinth_axis)(PLINTH_AXIS_X + change.from[1]));
         ok = warn_of_settings(fbx, "the file doesn't name three axes; only its up axis is used");
     }
     change.scale = pl_fbx_number(settings, "UnitScaleFactor", 1) * METRES_PER_CENTIMETRE;

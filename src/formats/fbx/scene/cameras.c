@@ -1,10 +1,10 @@
 /* A camera's lens and the way that it looks. */
 #include "formats/fbx/scene/cameras.h"
 
+#include "base/math/numbers.h"
 #include "formats/fbx/scene/aim.h"
 #include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/nodes.h"
-#include "formats/fbx/scene/numbers.h"
 #include "scene/cameras_and_lights.h"
 
 #define MILLIMETRES_PER_INCH 25.4
@@ -62,7 +62,7 @@ static double fit_to_gate(const pl_fbx_object *stated, double width, double heig
 }
 
 static double read_angle(const pl_fbx_object *stated, const char *name, double fallback) {
-    return positive(stated, name, fallback) * PL_FBX_RADIANS_PER_DEGREE;
+    return positive(stated, name, fallback) * PL_RADIANS_PER_DEGREE;
 }
 
 /* The fallbacks are the defaults of the FBX SDK. */
@@ -95,18 +95,18 @@ static double read_orthographic_height(const pl_fbx_object *stated, const plinth
 }
 
 void pl_fbx_read_lens(const pl_fbx *fbx, const pl_fbx_object *stated, plinth_camera *camera) {
-    camera->aspect = pl_fbx_float(read_aspect(stated));
-    camera->near_plane = pl_fbx_float(positive(stated, "NearPlane", 10));
-    camera->far_plane = pl_fbx_float(positive(stated, "FarPlane", 4000));
+    camera->aspect = pl_tidy_float(read_aspect(stated));
+    camera->near_plane = pl_tidy_float(positive(stated, "NearPlane", 10));
+    camera->far_plane = pl_tidy_float(positive(stated, "FarPlane", 4000));
     camera->far_plane = camera->far_plane > camera->near_plane ? camera->far_plane : 0;
     if (camera->projection == PLINTH_ORTHOGRAPHIC) {
         bool has_blender_units = pl_fbx_is_made_by(fbx->document, "Blender");
-        camera->height = pl_fbx_float(read_orthographic_height(stated, camera, has_blender_units));
-        camera->width = pl_fbx_float((double)camera->height * camera->aspect);
+        camera->height = pl_tidy_float(read_orthographic_height(stated, camera, has_blender_units));
+        camera->width = pl_tidy_float((double)camera->height * camera->aspect);
         camera->fov = 0;
     } else {
         double fov = read_vertical_fov(stated, camera->aspect);
-        camera->fov = (float)fmax(1e-6, fmin(fov, 179 * PL_FBX_RADIANS_PER_DEGREE));
+        camera->fov = (float)fmax(1e-6, fmin(fov, 179 * PL_RADIANS_PER_DEGREE));
     }
 }
 

@@ -1,10 +1,10 @@
 /* A light's type, brightness, falloff and cone. */
 #include "formats/fbx/scene/lights.h"
 
+#include "base/math/numbers.h"
 #include "formats/fbx/scene/aim.h"
 #include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/nodes.h"
-#include "formats/fbx/scene/numbers.h"
 #include "scene/cameras_and_lights.h"
 
 /* The values of LightType and of DecayType. */
@@ -23,7 +23,7 @@ enum {
 };
 
 static float from_axis(double whole_degrees) {
-    return (float)(PL_MAX(0, PL_MIN(whole_degrees, 180)) * PL_FBX_RADIANS_PER_DEGREE / 2);
+    return (float)(PL_MAX(0, PL_MIN(whole_degrees, 180)) * PL_RADIANS_PER_DEGREE / 2);
 }
 
 /* Older files have other names for the angles. Maya's penumbra may lie inside its cone, which
@@ -41,12 +41,12 @@ static void read_brightness(const pl_fbx_object *stated, plinth_light *light) {
     double color[3] = {1, 1, 1};
     pl_fbx_vector(stated, "Color", color);
     for (size_t i = 0; i < 3; i++) {
-        light->color[i] = pl_fbx_float(PL_MAX(0, color[i]));
+        light->color[i] = pl_tidy_float(PL_MAX(0, color[i]));
     }
     bool is_on = pl_fbx_number(stated, "CastLightOnObject", 1) != 0 &&
                  pl_fbx_number(stated, "CastLight", 1) != 0;
     double percent = is_on ? pl_fbx_number(stated, "Intensity", 100) : 0;
-    light->intensity = pl_fbx_float(PL_MAX(0, percent) / 100);
+    light->intensity = pl_tidy_float(PL_MAX(0, percent) / 100);
 }
 
 static void set_attenuation(double decay, plinth_light *light) {
@@ -62,7 +62,7 @@ void pl_fbx_read_beam(const pl_fbx_object *stated, plinth_light *light) {
     double type = pl_fbx_number(&at_rest, "LightType", POINT);
     read_brightness(stated, light);
     if (type != DIRECTIONAL && pl_fbx_number(&at_rest, "EnableFarAttenuation", 0) != 0) {
-        light->range = pl_fbx_float(fmax(0, pl_fbx_number(stated, "FarAttenuationEnd", 0)));
+        light->range = pl_tidy_float(fmax(0, pl_fbx_number(stated, "FarAttenuationEnd", 0)));
     }
     if (type == SPOT) {
         read_cone(stated, light);

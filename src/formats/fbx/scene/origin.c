@@ -1,8 +1,8 @@
 /* Chooses an origin near the roots, where floats would be too coarse without one. */
 #include "formats/fbx/scene/origin.h"
 
+#include "base/math/numbers.h"
 #include "base/math/vector.h"
-#include "formats/fbx/scene/numbers.h"
 #include "formats/fbx/scene/transforms.h"
 #include "scene/origin.h"
 
@@ -45,7 +45,7 @@ static void shift_roots(const pl_fbx *fbx) {
             find_root(fbx, i, position);
             for (size_t axis = 0; axis < 3; axis++) {
                 node->node_to_parent[12 + axis] = node->transform.translation[axis] =
-                    pl_fbx_float(position[axis] - fbx->builder->origin[axis]);
+                    pl_tidy_float(position[axis] - fbx->builder->origin[axis]);
             }
         }
     }

@@ -5,8 +5,8 @@
  * which comes down to one translation, one rotation and one scale. */
 #include "formats/fbx/scene/transforms.h"
 
+#include "base/math/numbers.h"
 #include "base/math/vector.h"
-#include "formats/fbx/scene/numbers.h"
 
 const pl_fbx_placement_property pl_fbx_placement_properties[PL_FBX_PLACEMENT_PROPERTY_COUNT] = {
     {"Lcl Translation", offsetof(pl_fbx_placement, translation)},
@@ -49,7 +49,7 @@ static quaternion from_angles(const double degrees[3], const uint8_t axes[3]) {
     quaternion all = {.w = 1};
     for (size_t i = 0; i < 3; i++) {
         if (degrees[axes[i]] != 0) {
-            pl_fbx_angle half = pl_fbx_angle_of(degrees[axes[i]] / 2);
+            pl_angle half = pl_angle_of(degrees[axes[i]] / 2);
             pl_vector axis = {axes[i] == 0, axes[i] == 1, axes[i] == 2};
             all = product((quaternion){pl_scaled(axis, half.sine), half.cosine}, all);
         }
@@ -105,8 +105,8 @@ static void inherit(const pl_fbx_placement *placement, const pl_fbx_heritage *pa
         own->scale[i] *= received[i];
         /* Nothing undoes a scale of zero. */
         if (even != 0 && fabs(parent->scale[i]) > 1e-20 * fabs(even)) {
-            transform->outer_scale[i] = pl_fbx_float(even / parent->scale[i]);
-            transform->scale[i] = pl_fbx_float(placement->scaling[i] * (received[i] / even));
+            transform->outer_scale[i] = pl_tidy_float(even / parent->scale[i]);
+            transform->scale[i] = pl_tidy_float(placement->scaling[i] * (received[i] / even));
         }
     }
 }
@@ -117,12 +117,12 @@ plinth_transform pl_fbx_evaluate_placement(const pl_fbx_placement *placement,
     quaternion q = rotation_of(placement);
     double position[3];
     find_position(placement, q, position);
-    plinth_transform transform = {.rotation = {pl_fbx_float(q.axis.x), pl_fbx_float(q.axis.y),
-                                               pl_fbx_float(q.axis.z), pl_fbx_float(q.w)}};
+    plinth_transform transform = {.rotation = {pl_tidy_float(q.axis.x), pl_tidy_float(q.axis.y),
+                                               pl_tidy_float(q.axis.z), pl_tidy_float(q.w)}};
     pl_fbx_heritage own;
     for (size_t i = 0; i < 3; i++) {
-        transform.translation[i] = pl_fbx_float(parent ? position[i] : position[i] - origin[i]);
-        transform.scale[i] = pl_fbx_float(placement->scaling[i]);
+        transform.translation[i] = pl_tidy_float(parent ? position[i] : position[i] - origin[i]);
+        transform.scale[i] = pl_tidy_float(placement->scaling[i]);
         transform.outer_scale[i] = 1;
         own.scale[i] = placement->scaling[i];
         own.received[i] = 1;

@@ -1,7 +1,7 @@
 /* From a texture, through any layers and shader nodes, to one image and how it is laid on. */
+#include "base/math/numbers.h"
 #include "formats/fbx/scene/materials/material.h"
 #include "formats/fbx/scene/materials/names.h"
-#include "formats/fbx/scene/numbers.h"
 
 #include <float.h>
 #include <math.h>
@@ -53,8 +53,8 @@ static void read_transform(const pl_fbx *fbx, const pl_fbx_object *file, plinth_
         texture->offset[i] = finite_float(at.offset[i]);
         at.scale[i] = is_inverse && at.scale[i] != 0 ? 1 / at.scale[i] : at.scale[i];
     }
-    pl_fbx_angle angle =
-        pl_fbx_angle_of(is_inverse ? -at.rotation[2] / PL_FBX_RADIANS_PER_DEGREE : at.rotation[2]);
+    pl_angle angle =
+        pl_angle_of(is_inverse ? -at.rotation[2] / PL_RADIANS_PER_DEGREE : at.rotation[2]);
     at.cosine = angle.cosine;
     at.sine = angle.sine;
     double origin[2];
