@@ -32,7 +32,7 @@ static exit_status run(const invocation *call) {
             "plinth %s\nformats: reads obj gltf fbx ply stl off, writes glb gltf\nfeatures: %s\n",
             plinth_version(), plinth_features());
         if (call->chosen.load.reader) {
-            puts("through assimp: reads collada 3ds x and more");
+            puts("through assimp: reads 3ds x and more");
         }
     } else {
         return run_command(call->command, call->chosen);

@@ -1,5 +1,5 @@
 /* The fuzzer of what plinth itself parses for Assimp: the scene from its process, and the text that
- * is checked and tidied beforehand. */
+ * is checked beforehand. */
 #include "input.h"
 
 #include "assimp/endings.h"
@@ -7,14 +7,14 @@
 #include "assimp/xml.h"
 
 static void prepare_text(fuzz_file file) {
-    static const char *const extensions[] = {"dae", "ac", "dxf", "ifc", "off", "smd"};
+    static const char *const extensions[] = {"x3d", "ac", "dxf", "ifc", "off", "smd"};
     pl_load load;
     pl_load_begin(&load, &(plinth_options){0}, "model");
     char *bytes = pl_allocate(&load, file.size, 1);
     pl_span text = {memcpy(bytes, file.bytes, file.size), file.size};
     pl_span extension = pl_span_of(extensions[file.size % PL_COUNT_OF(extensions)]);
-    if (pl_assimp_check_ending(&load, extension, text) && pl_prepare_xml(&load, &text)) {
-        pl_tidy_collada(&load, &text, true, &(pl_collada_notes){0});
+    if (pl_assimp_check_ending(&load, extension, text)) {
+        pl_prepare_xml(&load, &text);
     }
     pl_load_end(&load);
 }

@@ -16,7 +16,7 @@ from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS: tuple[str, ...] = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
-TARGETS += ("zip", "3mf", "off", "tiff", "exr", "psd", "hdr", "gif", "basis", "zstandard", "meshopt")
+TARGETS += ("zip", "3mf", "dae", "off", "tiff", "exr", "psd", "hdr", "gif", "basis", "zstandard", "meshopt")
 LARGEST_INPUT = 20000
 # See input.h.
 COMPANION_MARK = b"\n=companion=\n"
@@ -24,13 +24,15 @@ DEFAULT_OPTIONS = bytes(8)
 ZSTANDARD_MAGIC = b"\x28\xb5\x2f\xfd"
 # The tests that write models of their own.
 SEEDING_TESTS = (
-    "^(archive|fbx|gltf|ply|stl|off|containers|blocks|codecs|stb|tiff|exr|transfer|statements|faults|mtl).*_test$"
+    "^(archive|collada|fbx|gltf|ply|stl|off|"
+    "containers|blocks|codecs|stb|tiff|exr|transfer|statements|faults|mtl).*_test$"
 )
 
 SIGNATURES = {
     "zstandard": re.escape(ZSTANDARD_MAGIC),
     "basis": rb".KTX 20.{5}\0\0\0\0",
     "zip": rb"PK|\x1f\x8b",
+    "dae": rb"(<\?xml[^>]*>\s*)?<COLLADA",
     "3mf": rb"(<\?xml[^>]*>\s*)?<model",
     "dds": rb"DDS ",
     "ktx": rb".KTX",
@@ -50,6 +52,7 @@ SIGNATURES = {
     "obj": rb"[^\0]*$",
 }
 READERS = {"zip": ("../files/archive",), "obj": ("obj", "mtl"), "vectors": ("obj", "mtl"), "assimp": ("../assimp",)}
+READERS["dae"] = ("collada",)
 
 
 def from_tests(build: Path) -> Iterator[bytes]:
@@ -60,7 +63,7 @@ def from_tests(build: Path) -> Iterator[bytes]:
 
 
 def from_files() -> Iterator[bytes]:
-    yield b"<?xml?><COLLADA><!-- --><optics><perspective><xfov a='>'>1</xfov></perspective></optics></COLLADA>"
+    yield b"<?xml?><X3D><!-- --><Scene><Shape a='>'/></Scene></X3D>"
     for path in [*ROOT.glob("tests/models/*.*"), *ROOT.glob("tests/cases/*/*/**/*.*")]:
         if path.suffix in (".json", ".mtl", ".png") or path.is_dir():
             continue

@@ -24,6 +24,9 @@ target_link_libraries(test-support PUBLIC plinth::write ${CMOCKA_LIBRARY} Thread
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.c)
 list(FILTER tests EXCLUDE REGEX "/gl/[^/]*$")
+if(NOT PL_HAS_EXPAT IN_LIST optional_definitions)
+  list(FILTER tests EXCLUDE REGEX "/collada/[^/]*$")
+endif()
 if(TARGET plinth-assimp)
   target_link_libraries(test-support PUBLIC plinth::assimp)
 else()
@@ -50,6 +53,7 @@ endforeach()
 # `make test-threads` builds and runs the tests that are named here, and in cli/.
 add_custom_target(threaded-tests)
 foreach(name archive jobs options assimp fbx_geometry fbx_materials fbx_takes gltf_file gltf_materials
+    collada_geometry lists
     gltf_stress textures join layout normals differential faults statements ply conventions sharing write)
   if(TARGET ${name}_test)
     set_tests_properties(${name}_test PROPERTIES LABELS threads)

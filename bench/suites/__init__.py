@@ -6,8 +6,8 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import basis, batch, engine, fbx, gltf, huge, idle, images, meshopt, obj, printing, render, scaling, scans
-from . import spellings, web
+from . import basis, batch, collada, engine, fbx, gltf, huge, idle, images, meshopt, obj, printing, render
+from . import scaling, scans, spellings, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "obj": obj.run,
@@ -17,6 +17,7 @@ SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "gltf": gltf.run,
     "meshopt": meshopt.run,
     "fbx": fbx.run,
+    "collada": collada.run,
     "scans": scans.run,
     "3mf": printing.run,
     "engine": engine.run,

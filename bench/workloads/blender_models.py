@@ -153,6 +153,7 @@ EXPORTERS: dict[str, Callable[..., Any]] = {
     ".obj": bpy.ops.wm.obj_export,
     ".glb": export_glb,
     ".fbx": lambda filepath: bpy.ops.export_scene.fbx(filepath=filepath, bake_anim=False),
+    ".dae": bpy.ops.wm.collada_export,
 }
 
 

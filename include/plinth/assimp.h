@@ -1,7 +1,7 @@
-/* libplinth-assimp: Collada, 3DS, DirectX .x and the other formats that Assimp reads.
+/* libplinth-assimp: 3DS, DirectX .x and the other formats that Assimp reads.
  *
  *     plinth_options options = {.reader = plinth_assimp_reader()};
- *     const plinth_scene *scene = plinth_load_file("duck.dae", &options, &error);
+ *     const plinth_scene *scene = plinth_load_file("duck.3ds", &options, &error);
  *
  * The scene has plinth's usual guarantees, and files are opened through the options' callbacks and
  * within their reach. Assimp parses in a child process, whose memory and time follow from

@@ -71,16 +71,13 @@ static float horizontal_fov(const pl_assimp_import *import, const struct aiCamer
         return 2 *
                atanf(HALF_FILM_WIDTH / (stated / DEGREE)); /* a focal length, taken for degrees */
     }
-    if (pl_assimp_is(import, "collada") && fabsf(stated - PI / 4 * DEGREE) < 1e-7F) {
-        return 0; /* the default, converted to radians twice */
-    }
     return pl_assimp_is(import, "blend") ? 2 * stated : stated;
 }
 
 /* Half of what a camera shows, at a distance of 1 unless it is orthographic. 0 is unknown. */
 typedef struct opening {
     bool is_orthographic;
-    float across, up, aspect;
+    float across, aspect;
 } opening;
 
 static float positive(float value) {
@@ -92,14 +89,6 @@ static float half_size_of(float angle) {
 }
 
 static opening opening_of(const pl_assimp_import *import, const struct aiCamera *from) {
-    double number = round(-(double)from->mHorizontalFOV / DEGREE);
-    if (number >= 1 && number <= (double)import->collada.lens_count) {
-        pl_collada_lens lens = import->collada.lenses[(size_t)number - 1];
-        return lens.is_orthographic
-                   ? (opening){true, positive(lens.x), positive(lens.y), positive(lens.aspect)}
-                   : (opening){false, half_size_of(lens.x * DEGREE), half_size_of(lens.y * DEGREE),
-                               positive(lens.aspect)};
-    }
     float width = positive(from->mOrthographicWidth);
     return (opening){.is_orthographic = width > 0,
                      .across = width > 0 ? width : half_size_of(horizontal_fov(import, from)),
@@ -110,8 +99,8 @@ static void set_lens(const pl_assimp_import *import, const struct aiCamera *from
                      plinth_camera *camera) {
     float unit = unit_of(import);
     opening half = opening_of(import, from);
-    camera->aspect = half.across > 0 && half.up > 0 ? positive(half.across / half.up) : half.aspect;
-    float up = half.up > 0 ? half.up : half.across / (half.aspect > 0 ? half.aspect : 1);
+    camera->aspect = half.aspect;
+    float up = half.across / (half.aspect > 0 ? half.aspect : 1);
     float height = half.is_orthographic ? finite_or(2 * up * unit, 0) : 0;
     float fov = 2 * atanf(up);
     if (height > 0) {

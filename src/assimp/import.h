@@ -4,7 +4,6 @@
 #ifndef PL_ASSIMP_IMPORT_H
 #define PL_ASSIMP_IMPORT_H
 
-#include "assimp/collada_text.h"
 #include "assimp/process/transfer.h"
 #include "scene/builder.h"
 
@@ -33,7 +32,6 @@ typedef struct pl_assimp_import {
     pl_table joints;          /* their numbers, in the scope of their mesh */
     const plinth_material **materials;
     const plinth_image **embedded_images;
-    pl_collada_notes collada;
 } pl_assimp_import;
 
 /* For where an importer departs from what Assimp documents. */
@@ -42,8 +40,7 @@ static inline bool pl_assimp_is(const pl_assimp_import *import, const char *form
 }
 
 /* import.c: the builder's `format` must be set. */
-bool pl_assimp_import_scene(pl_builder *builder, const struct aiScene *scene,
-                            pl_collada_notes collada);
+bool pl_assimp_import_scene(pl_builder *builder, const struct aiScene *scene);
 
 /* nodes.c */
 bool pl_assimp_add_nodes(pl_assimp_import *import);

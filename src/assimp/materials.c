@@ -40,9 +40,9 @@ static void read_colors(const struct aiMaterial *from, plinth_material *material
     }
 }
 
-/* In plinth a map multiplies its colour. In Collada and 3DS it takes the colour's place. */
+/* In plinth a map multiplies its colour. In 3DS it takes the colour's place. */
 static void let_maps_show(const pl_assimp_import *import, plinth_material *material) {
-    bool replaces = pl_assimp_is(import, "collada") || pl_assimp_is(import, "3ds");
+    bool replaces = pl_assimp_is(import, "3ds");
     const struct {
         plinth_slot slot;
         float *color;
@@ -56,18 +56,11 @@ static void let_maps_show(const pl_assimp_import *import, plinth_material *mater
     }
 }
 
-static void read_shading(const pl_assimp_import *import, const struct aiMaterial *from,
-                         plinth_material *material) {
+static void read_shading(const struct aiMaterial *from, plinth_material *material) {
     int model = pl_assimp_integer(from, aiShadingMode_Phong, AI_MATKEY_SHADING_MODEL);
     material->illumination = model == aiShadingMode_NoShading ? 0
                              : model == aiShadingMode_Gouraud ? 1
                                                               : 2;
-    /* Collada's <constant> shows its emission alone. */
-    if (material->illumination == 0 && pl_assimp_is(import, "collada") &&
-        !has_image(material, PLINTH_SLOT_DIFFUSE)) {
-        material->illumination = 1;
-        fill(material->diffuse, 0);
-    }
     material->unlit = material->illumination == 0;
     material->double_sided = pl_assimp_integer(from, 1, AI_MATKEY_TWOSIDED) != 0;
     float ior = 0;
@@ -114,7 +107,7 @@ static void read_extension_values(const struct aiMaterial *from, plinth_material
     }
 }
 
-/* Exporters disagree on which end of Collada's transparency is opaque. */
+/* Exporters disagree on which end of transparency is opaque. */
 static bool read_opacity(pl_load *load, const struct aiMaterial *from, plinth_material *material) {
     float stated = 1;
     pl_assimp_floats(from, &stated, 1, AI_MATKEY_OPACITY);
@@ -171,11 +164,10 @@ static const plinth_material *add_material(pl_assimp_import *import, const struc
         !keep_emission_under_map(&import->builder->materials, material)) {
         return NULL;
     }
-    read_shading(import, from, material);
+    read_shading(from, material);
     read_extension_values(from, material);
-    /* Both have a map of their own for opacity. */
-    material->ignores_diffuse_alpha =
-        pl_assimp_is(import, "collada") || pl_assimp_is(import, "3ds");
+    /* 3DS has a map of its own for opacity. */
+    material->ignores_diffuse_alpha = pl_assimp_is(import, "3ds");
     return read_opacity(import->load, from, material) ? material : NULL;
 }
 

@@ -55,9 +55,6 @@ bool pl_assimp_add_nodes(pl_assimp_import *import) {
             going = PL_APPEND(import->load, &stack, (pending_node){child, node});
         }
     }
-    if (going && import->collada.binds_to_parents) {
-        pl_place_nodes(import->builder); /* for skins.c */
-    }
     return going && index_names(import);
 }
 

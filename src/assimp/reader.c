@@ -19,7 +19,7 @@ static bool recognizes(pl_span start, uint64_t file_size) {
  * sees the folder, so that the names it asks for are as the model states them. */
 static char *name_for_assimp(pl_load *load, const char *path, pl_span bytes) {
     pl_span name = pl_path_name(pl_path_without_gz(pl_span_of(path)));
-    size_t capacity = name.size + sizeof ".dae";
+    size_t capacity = name.size + sizeof ".3ds";
     char *text = pl_scratch_record(load, capacity, 1);
     const char *extension = pl_identify_assimp_format(bytes);
     if (text) {
@@ -29,15 +29,13 @@ static char *name_for_assimp(pl_load *load, const char *path, pl_span bytes) {
     return text;
 }
 
-/* A format is called by its extension, but Collada has several. */
-static bool name_format(pl_builder *builder, const char *name, bool is_collada) {
+/* A format is called by its extension. */
+static bool name_format(pl_builder *builder, const char *name) {
     char *extension = pl_scratch_string(builder->load, pl_path_suffix(pl_span_of(name)));
     for (char *letter = extension; letter && *letter; letter++) {
         *letter = pl_ascii_lower(*letter);
     }
-    builder->format = !extension   ? NULL
-                      : is_collada ? "collada"
-                                   : pl_scene_string(builder->load, pl_span_of(extension));
+    builder->format = extension ? pl_scene_string(builder->load, pl_span_of(extension)) : NULL;
     return builder->format != NULL;
 }
 
@@ -72,11 +70,7 @@ static bool read_asset(pl_builder *builder, const pl_assimp_copy *copy) {
     pl_span copyright = pl_assimp_span(&copy->copyright);
     builder->asset.generator = generator.size > 0 ? pl_scene_string(load, generator) : NULL;
     builder->asset.copyright = copyright.size > 0 ? pl_scene_string(load, copyright) : NULL;
-    pl_span credits[PL_CREDIT_COUNT];
-    for (size_t i = 0; i < PL_CREDIT_COUNT; i++) {
-        credits[i] = pl_assimp_span(&copy->credits[i]);
-    }
-    return pl_set_credits(load, &builder->asset, credits);
+    return !pl_failed(load);
 }
 
 static bool read_model(pl_builder *builder, const pl_file *file) {
@@ -86,19 +80,11 @@ static bool read_model(pl_builder *builder, const pl_file *file) {
     if (!pl_assimp_open_library(load, &library) || !read_whole_model(load, file, &model)) {
         return false;
     }
-    pl_collada_notes collada = {0};
-    bool is_5_2 = library.major_version() == 5 && library.minor_version() == 2;
-    if (pl_span_is(pl_path_suffix(pl_span_of(model.name)), "dae") &&
-        !(pl_mention_collada_images(load, &builder->materials.finder, model.bytes) &&
-          pl_tidy_collada(load, &model.bytes, is_5_2, &collada))) {
-        return false;
-    }
     pl_assimp_copy copy = {0};
     bool is_parsed = pl_assimp_parse(load, &builder->materials.finder, &library, model, &copy);
     pl_release(load, (void *)model.bytes.start);
-    bool is_imported = is_parsed && name_format(builder, model.name, copy.is_collada) &&
-                       read_asset(builder, &copy) &&
-                       pl_assimp_import_scene(builder, &copy.scene, collada);
+    bool is_imported = is_parsed && name_format(builder, model.name) &&
+                       read_asset(builder, &copy) && pl_assimp_import_scene(builder, &copy.scene);
     pl_assimp_release_copy(load, &copy);
     return is_imported;
 }
@@ -106,8 +92,8 @@ static bool read_model(pl_builder *builder, const pl_file *file) {
 const plinth_reader *plinth_assimp_reader(void) {
     static const plinth_reader reader = {
         .name = "assimp",
-        .title = "Collada, 3DS, DirectX .x and Assimp's other formats",
-        .extensions = "3d 3ds ac ac3d acc amf ase ask assbin b3d blend bsp bvh cob csm dae dxf "
+        .title = "3DS, DirectX .x and Assimp's other formats",
+        .extensions = "3d 3ds ac ac3d acc amf ase ask assbin b3d blend bsp bvh cob csm dxf "
                       "enff hmp ifc ifczip iqm irr irrmesh lwo lws lxo md2 md3 md5anim "
                       "md5camera md5mesh mdc mdl mesh mot ms3d ndo nff ogex pk3 pmx prj q3o "
                       "q3s raw scn sib smd step stp ter uc vta x x3d x3db xgl xml zgl",

@@ -72,24 +72,6 @@ bool pl_assimp_weigh(pl_assimp_import *import, pl_assimp_shape *shape, const str
     return !pl_failed(import->load);
 }
 
-/* Collada's bind shape matrix leads to the world, but Blender's stops at the mesh's parent, so a
- * scaled armature would lose its scale. Blender writes joints at rest, and the mesh's node with no
- * transform of its own. The root's matrix is Assimp's, for the units and the up axis. */
-static void bind_through_parent(const pl_assimp_import *import, const plinth_node *node,
-                                const pl_assimp_joint *joint, float mesh_to_joint[16]) {
-    float to_file[16], to_joint[16], product[16];
-    pl_invert_matrix(import->builder->nodes.items[0]->node_to_world, to_file);
-    pl_invert_matrix(joint->node->node_to_world, to_joint);
-    const float *steps[] = {joint->node->node_to_world, to_file, node->node_to_world, to_joint};
-    for (size_t i = 0; i < PL_COUNT_OF(steps); i++) {
-        pl_multiply_matrices(steps[i], mesh_to_joint, product);
-        memcpy(mesh_to_joint, product, sizeof product);
-    }
-    if (!pl_are_finite(mesh_to_joint, 16)) {
-        memcpy(mesh_to_joint, joint->mesh_to_joint, sizeof product);
-    }
-}
-
 bool pl_assimp_give_skin(pl_assimp_import *import, pl_assimp_shape *shape, plinth_node *node) {
     if (shape->shared_skin) {
         node->skin = shape->shared_skin;
@@ -104,9 +86,6 @@ bool pl_assimp_give_skin(pl_assimp_import *import, pl_assimp_shape *shape, plint
         const pl_assimp_joint *joint = &shape->joints.items[i];
         added.joints[i] = joint->node ? joint->node : node;
         memcpy(added.mesh_to_joint + 16 * i, joint->mesh_to_joint, sizeof joint->mesh_to_joint);
-        if (joint->node && import->collada.binds_to_parents) {
-            bind_through_parent(import, node, joint, added.mesh_to_joint + 16 * i);
-        }
         shape->shared_skin = joint->node ? shape->shared_skin : NULL;
     }
     return true;

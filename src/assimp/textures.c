@@ -28,7 +28,7 @@ static const texture_use uses[] = {
     {PLINTH_SLOT_METALLIC, aiTextureType_METALNESS, 0},
     {PLINTH_SLOT_OCCLUSION, aiTextureType_AMBIENT_OCCLUSION, 0},
     {PLINTH_SLOT_AMBIENT, aiTextureType_AMBIENT, 0},
-    {PLINTH_SLOT_AMBIENT, aiTextureType_LIGHTMAP, 0}, /* where Collada's <ambient> goes */
+    {PLINTH_SLOT_AMBIENT, aiTextureType_LIGHTMAP, 0},
     {PLINTH_SLOT_SHININESS, aiTextureType_SHININESS, 0},
     {PLINTH_SLOT_DISPLACEMENT, aiTextureType_DISPLACEMENT, 0},
     {PLINTH_SLOT_REFLECTION, aiTextureType_REFLECTION, 0},
@@ -146,7 +146,6 @@ static plinth_wrap wrap_of(int mode) {
 
 static void read_sampling(const struct aiMaterial *from, const texture_use *use,
                           const struct aiMesh *mesh, plinth_texture *texture) {
-    /* Assimp guesses a Collada map's set from the digits in a name. */
     int set = pl_assimp_integer(from, 0, AI_MATKEY_UVWSRC(use->type, use->index));
     bool has_set = set > 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[set];
     texture->uv_set = has_set ? (uint32_t)set : 0;

@@ -1,5 +1,5 @@
-/* What the XML formats need before Assimp sees them. It refuses Collada in UTF-16, and takes an X3D
- * file that stops halfway for an empty scene. */
+/* What the XML formats need before Assimp sees them. It reads no UTF-16, and takes an X3D file that
+ * stops halfway for an empty scene. */
 #ifndef PL_ASSIMP_XML_H
 #define PL_ASSIMP_XML_H
 

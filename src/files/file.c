@@ -2,6 +2,7 @@
 #include "files/file.h"
 
 #include "base/diagnostics.h"
+#include "base/jobs.h"
 #include "files/archive/archive.h"
 
 const char *pl_file_open(pl_load *load, const char *path, pl_file *file) {
@@ -37,6 +38,34 @@ bool pl_file_fetch(pl_load *load, const pl_file *file, uint64_t offset, uint64_t
     bool is_read = pl_file_allocate(load, size, part) &&
                    pl_file_read(load, file, offset, part->block, (size_t)size);
     part->path = file->path;
+    return is_read;
+}
+
+#define BYTES_PER_TASK ((uint64_t)4 << 20)
+
+typedef struct fetching {
+    pl_load *load;
+    const pl_file *file;
+    char *block;
+} fetching;
+
+static bool fetch_some(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    const fetching *job = context;
+    uint64_t offset = task * BYTES_PER_TASK;
+    return pl_file_read(job->load, job->file, offset, job->block + offset,
+                        (size_t)PL_MIN(job->file->size - offset, BYTES_PER_TASK));
+}
+
+bool pl_file_fetch_all(pl_load *load, const pl_file *file, pl_file *copy) {
+    if (file->bytes) {
+        return pl_file_fetch(load, file, 0, file->size, copy);
+    }
+    size_t tasks = (size_t)((file->size + BYTES_PER_TASK - 1) / BYTES_PER_TASK);
+    bool is_read = pl_file_allocate(load, file->size, copy) &&
+                   pl_run_tasks(load, pl_worker_count(load, tasks, 1), tasks, fetch_some,
+                                &(fetching){load, file, copy->block});
+    copy->path = file->path;
     return is_read;
 }
 

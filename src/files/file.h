@@ -28,6 +28,9 @@ bool pl_file_allocate(pl_load *load, uint64_t size, pl_file *file);
 bool pl_file_fetch(pl_load *load, const pl_file *file, uint64_t offset, uint64_t size,
                    pl_file *part);
 
+/* The same for all of it, read on all threads, so not from a task. */
+bool pl_file_fetch_all(pl_load *load, const pl_file *file, pl_file *copy);
+
 /* Reads exactly `size` bytes, or fails the load. */
 bool pl_file_read(pl_load *load, const pl_file *file, uint64_t offset, void *buffer, size_t size);
 

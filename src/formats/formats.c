@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.h"
 #include "formats/3mf/3mf.h"
+#include "formats/collada/collada.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
 #include "formats/members.h"
@@ -17,8 +18,8 @@
 #include <stdio.h>
 
 static const plinth_reader *const readers[] = {
-    &pl_obj_reader, &pl_gltf_reader, &pl_fbx_reader, &pl_ply_reader,
-    &pl_stl_reader, &pl_off_reader,  &pl_3mf_reader,
+    &pl_obj_reader, &pl_gltf_reader, &pl_fbx_reader,     &pl_ply_reader,
+    &pl_stl_reader, &pl_off_reader,  &pl_collada_reader, &pl_3mf_reader,
 };
 
 /* The caller's reader comes after plinth's own, and then NULL. */
@@ -138,7 +139,7 @@ static bool refuse(pl_load *load, const plinth_reader *expected, const char *imp
 static const plinth_reader *guess_reader(pl_load *load, const pl_file *file, pl_span start) {
     if (pl_identify_assimp_format(start)) {
         pl_fail(load, PLINTH_ERROR_FORMAT, pl_whole_model(load),
-                "Collada, 3DS and .x files need libplinth-assimp: build it, and set options.reader "
+                "3DS and .x files need libplinth-assimp: build it, and set options.reader "
                 "to plinth_assimp_reader()");
         return NULL;
     }

@@ -4,7 +4,7 @@
 
 #include "base/span.h"
 
-/* "dae", "3ds" or "x" if a file's first bytes prove it to be one, and otherwise NULL. */
+/* "3ds" or "x" if a file's first bytes prove it to be one, and otherwise NULL. */
 const char *pl_identify_assimp_format(pl_span start);
 
 #endif

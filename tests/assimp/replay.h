@@ -25,8 +25,8 @@ static bool read_replay(pl_builder *builder, const pl_file *file) {
         !pl_assimp_pass_scene(&pipe, &copy)) {
         return pl_fail(load, PLINTH_ERROR_DATA, pl_whole_model(load), "the scene is cut off");
     }
-    builder->format = copy.is_collada ? "collada" : "x";
-    bool is_imported = pl_assimp_import_scene(builder, &copy.scene, (pl_collada_notes){0});
+    builder->format = "x";
+    bool is_imported = pl_assimp_import_scene(builder, &copy.scene);
     pl_assimp_release_copy(load, &copy);
     return is_imported;
 }

@@ -14,9 +14,7 @@ static bool find_function(void *handle, const char *name, void *function) {
  * symbols are bound now for the same reason. */
 bool pl_assimp_open_library(pl_load *load, pl_assimp_library *library) {
     void *handle = dlopen(PL_ASSIMP_LIBRARY, RTLD_NOW);
-    return (handle && find_function(handle, "aiGetVersionMajor", &library->major_version) &&
-            find_function(handle, "aiGetVersionMinor", &library->minor_version) &&
-            find_function(handle, "aiCreatePropertyStore", &library->create_properties) &&
+    return (handle && find_function(handle, "aiCreatePropertyStore", &library->create_properties) &&
             find_function(handle, "aiSetImportPropertyInteger", &library->set_property) &&
             find_function(handle, "aiImportFileExWithProperties", &library->import) &&
             find_function(handle, "aiGetErrorString", &library->last_error)) ||

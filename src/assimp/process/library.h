@@ -10,7 +10,6 @@
 #include <assimp/scene.h>
 
 typedef struct pl_assimp_library {
-    unsigned (*major_version)(void), (*minor_version)(void);
     struct aiPropertyStore *(*create_properties)(void);
     void (*set_property)(struct aiPropertyStore *, const char *name, int value);
     const struct aiScene *(*import)(const char *name, unsigned steps, struct aiFileIO *,

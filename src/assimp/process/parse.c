@@ -25,16 +25,9 @@ static struct aiString find_fact(const struct aiMetadata *facts, const char *key
 }
 
 static void send_scene(pl_pipe *pipe, const struct aiScene *scene) {
-    static const char *const credits[PL_CREDIT_COUNT] = {"Title",    "Subject",  "Author",
-                                                         "Keywords", "Revision", "Comments"};
-    struct aiString format = find_fact(scene->mMetaData, "SourceAsset_Format");
     pl_assimp_copy copy = {.scene = *scene,
-                           .is_collada = pl_span_is(pl_assimp_span(&format), "collada importer"),
                            .generator = find_fact(scene->mMetaData, "SourceAsset_Generator"),
                            .copyright = find_fact(scene->mMetaData, "SourceAsset_Copyright")};
-    for (size_t i = 0; i < PL_CREDIT_COUNT; i++) {
-        copy.credits[i] = find_fact(scene->mMetaData, credits[i]);
-    }
     pl_assimp_pass_scene(pipe, &copy);
 }
 

@@ -262,11 +262,8 @@ static bool pass_nodes(transfer *job, struct aiNode *root) {
 bool pl_assimp_pass_scene(pl_pipe *pipe, pl_assimp_copy *copy) {
     transfer *job = &(transfer){.pipe = pipe, .load = pipe->load, .copy = copy};
     struct aiScene *scene = &copy->scene;
-    bool going = PASS(copy->is_collada) && PASS_NAME(copy->generator) && PASS_NAME(copy->copyright);
-    for (size_t i = 0; going && i < PL_CREDIT_COUNT; i++) {
-        going = PASS_NAME(copy->credits[i]);
-    }
-    return going && make_room(job, &scene->mRootNode, 1, sizeof(struct aiNode)) &&
+    return PASS_NAME(copy->generator) && PASS_NAME(copy->copyright) &&
+           make_room(job, &scene->mRootNode, 1, sizeof(struct aiNode)) &&
            pass_nodes(job, scene->mRootNode) &&
            PASS_LIST(scene->mMeshes, scene->mNumMeshes, pass_mesh) &&
            PASS_LIST(scene->mMaterials, scene->mNumMaterials, pass_material) &&

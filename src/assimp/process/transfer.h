@@ -5,7 +5,7 @@
 
 #include "assimp/process/pipe.h"
 #include "base/array.h"
-#include "scene/extras.h"
+#include "base/span.h"
 
 #include <assimp/scene.h>
 
@@ -14,9 +14,8 @@
  * their values can be anything. */
 typedef struct pl_assimp_copy {
     struct aiScene scene;
-    uint8_t is_collada;
-    struct aiString generator, copyright, credits[PL_CREDIT_COUNT]; /* see scene/extras.h */
-    PL_ARRAY(void *) blocks;                                        /* its arrays */
+    struct aiString generator, copyright;
+    PL_ARRAY(void *) blocks; /* its arrays */
 } pl_assimp_copy;
 
 static inline pl_span pl_assimp_span(const struct aiString *string) {

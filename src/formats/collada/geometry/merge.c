@@ -1,0 +1,55 @@
+/* The mesh steps weld corners by their indices, but many exporters list a value again for each
+ * corner that has it. This makes equal values one. */
+#include "formats/collada/geometry/geometry.h"
+
+#include "base/jobs.h"
+#include "mesh/distinct.h"
+
+#define CORNERS_PER_TASK ((size_t)64 << 10)
+
+typedef struct renumbering {
+    uint32_t *indices;
+    size_t corner_count;
+    const uint32_t *numbers;
+} renumbering;
+
+static bool renumber(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    const renumbering job = *(const renumbering *)context;
+    size_t end = PL_MIN((task + 1) * CORNERS_PER_TASK, job.corner_count);
+    for (size_t i = task * CORNERS_PER_TASK; i < end; i++) {
+        job.indices[i] = job.indices[i] == PL_NONE ? PL_NONE : job.numbers[job.indices[i]];
+    }
+    return true;
+}
+
+static bool merge_channel(pl_load *load, pl_source *source, pl_channel_id id) {
+    pl_channel *channel = &source->channels[id];
+    pl_tuples tuples = {channel->values, pl_channel_width(id), channel->count};
+    pl_distinct distinct;
+    if (!pl_find_distinct(load, tuples, true, &distinct) || !distinct.numbers) {
+        return !pl_failed(load);
+    }
+    pl_release(load, channel->values);
+    channel->values = distinct.values;
+    channel->count = distinct.count;
+    size_t tasks = (source->corner_count + CORNERS_PER_TASK - 1) / CORNERS_PER_TASK;
+    bool ok =
+        pl_run_tasks(load, pl_worker_count(load, tasks, 2), tasks, renumber,
+                     &(renumbering){channel->indices, source->corner_count, distinct.numbers});
+    pl_release(load, distinct.numbers);
+    return ok;
+}
+
+bool pl_dae_merge_equal_values(pl_load *load, pl_source *source, bool keeps_positions) {
+    bool ok = keeps_positions || merge_channel(load, source, PL_POSITIONS);
+    const uint32_t *positions = source->channels[PL_POSITIONS].indices;
+    for (pl_channel_id id = PL_POSITIONS + 1; ok && id < PL_JOINTS; id++) {
+        const uint32_t *own = source->channels[id].indices;
+        /* A channel that goes by the positions' indices keeps no corners apart. */
+        if (own && memcmp(own, positions, source->corner_count * sizeof *own) != 0) {
+            ok = merge_channel(load, source, id);
+        }
+    }
+    return ok;
+}
