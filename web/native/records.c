@@ -100,6 +100,7 @@ static const field options_fields[] = {ENUM(normals, NORMALS),
                                        VALUE(absolute_indices),
                                        VALUE(source_indices),
                                        VALUE(custom_attributes),
+                                       VALUE(member),
                                        LIST(custom_names, text, layout_count)};
 #undef RECORD
 
@@ -359,6 +360,8 @@ static const field scene_fields[] = {VALUE(format),
                                      LINK(asset, asset),
                                      LIST(variants, variant, variant_count),
                                      LINK(variant, variant),
+                                     VALUE(member),
+                                     LIST(members, text, member_count),
                                      {"posed_draws", "list", "draw", offsetof(RECORD, draws), 0,
                                       offsetof(RECORD, posed_draw_count)}};
 #undef RECORD

@@ -1,7 +1,7 @@
 # plinth.wasm: the core, and what the npm package's scripts call it through.
 
 add_executable(plinth-wasm web/native/load.c web/native/math.c web/native/records.c
-  web/native/strings.c web/native/printf.c web/native/system.c)
+  web/native/strings.c web/native/printf.c web/native/system.c web/native/draco.c)
 set_target_properties(plinth-wasm PROPERTIES OUTPUT_NAME linked SUFFIX .wasm)
 target_include_directories(plinth-wasm PRIVATE src)
 target_link_libraries(plinth-wasm PRIVATE plinth)
@@ -54,7 +54,7 @@ add_custom_command(TARGET plinth-wasm POST_BUILD
     ${deferred})
 
 set_target_properties(plinth PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-target_compile_definitions(plinth PRIVATE PL_HOST_DECODES STBI_NO_THREAD_LOCALS)
+target_compile_definitions(plinth PRIVATE PL_HOST_DECODES PL_HAS_DRACO STBI_NO_THREAD_LOCALS)
 
 # Users wait for the download too, so only the code that runs for every number is built for speed.
 target_compile_options(plinth PRIVATE -Oz -flto)
@@ -65,5 +65,8 @@ endif()
 set(hot_sources ${sources})
 list(FILTER hot_sources INCLUDE REGEX
   "/src/(text/wasm/|text/scan\\.c|formats/obj/(parse_rows|store)|mesh/weld)")
+set(gltf_sources ${sources})
+list(FILTER gltf_sources INCLUDE REGEX "/src/(text/json/tokenize|formats/gltf/meshopt/(.*_vector|indices))")
+list(APPEND hot_sources ${gltf_sources})
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS
   "-O2;-fno-unroll-loops;-fno-vectorize")

@@ -1,4 +1,4 @@
-import { deferredAtHand, getDeferred, NeedsDeferred } from './core/deferred.js';
+import { deferredAtHand, getDeferred, getDraco, NeedsDeferred, NeedsDraco, type Extras } from './core/deferred.js';
 import { getModule } from './core/module.js';
 import { Run } from './core/run.js';
 import { LoadError } from './error.js';
@@ -37,6 +37,17 @@ class Meter {
   }
 }
 
+/** Throws the error again unless more code cures it. */
+async function addMissingCode(extras: Extras, error: unknown): Promise<void> {
+  if (error instanceof NeedsDeferred && !extras.deferred) {
+    extras.deferred = await getDeferred();
+  } else if (error instanceof NeedsDraco) {
+    extras.draco = await getDraco();
+  } else {
+    throw error;
+  }
+}
+
 /** Runs the core until it has had every file that it asks for, and all the code that it calls. */
 async function runToEnd(
   module: WebAssembly.Module,
@@ -44,9 +55,9 @@ async function runToEnd(
   options: Options,
   meter: Meter | null,
 ): Promise<Run> {
-  let deferred = await deferredAtHand(options);
+  const extras: Extras = { deferred: await deferredAtHand(options) };
   for (let count = 0; ; count++) {
-    const run = await Run.start(module, deferred, files, (fraction) => {
+    const run = await Run.start(module, extras, files, (fraction) => {
       if (files.delivery?.isBehind()) {
         return !meter || count >= RUNS_TO_CUT_SHORT;
       }
@@ -57,10 +68,7 @@ async function runToEnd(
     try {
       run.load(options);
     } catch (error) {
-      if (!(error instanceof NeedsDeferred) || deferred) {
-        throw error;
-      }
-      [deferred] = await Promise.all([getDeferred(), files.delivery?.isBehind() && files.delivery.catchUp()]);
+      await Promise.all([addMissingCode(extras, error), files.delivery?.isBehind() && files.delivery.catchUp()]);
       continue;
     }
     if (!files.delivery?.isBehind()) {

@@ -40,6 +40,8 @@ export interface Options {
   strides?: readonly number[];
   scene?: string | number;
   variant?: string;
+  /** Which model in an archive: one of `scene.members`, or the end of one. */
+  member?: string;
   morphs?: 'auto' | 'sparse' | 'dense';
   /** For each custom attribute of the layout, by its set: its name in the file. */
   customNames?: readonly string[];

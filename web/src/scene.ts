@@ -411,7 +411,7 @@ export interface Asset extends Metadata {
 }
 
 export interface Scene {
-  /** "obj", "gltf", "fbx", "ply" or "stl". */
+  /** Such as "obj", "gltf" or "fbx". */
   format: string;
   /** The `alpha` option of its load. If there was one, the images' pixels change no `alphaMode`. */
   alpha: AlphaMode | null;
@@ -444,6 +444,9 @@ export interface Scene {
   variant: Variant | null;
   /** `draws`, and then those that only an animation shows. */
   posedDraws: Draw[];
+  /** Of a model from a zip archive: its path in there, and those of all its models, the likeliest first. */
+  member: string | null;
+  members: string[];
   extras: string | null;
 }
 

@@ -7,6 +7,8 @@ export interface Job {
   /** Which of the files is the model. */
   path?: string;
   deviceFormats?: Options['deviceFormats'];
+  /** Which model in it, if it is an archive. */
+  member?: string;
 }
 
 export interface Loaded {

@@ -16,7 +16,7 @@ function connectModelList(viewer: Viewer): (offer: Offer) => Promise<void> {
     // A lone file's content says what it is, whatever its name.
     const paths = source.size === 1 ? [...source.keys()] : findModels(source);
     if (paths.length === 0) {
-      throw new Error('there is no OBJ, glTF, GLB, FBX, PLY or STL file among them');
+      throw new Error('there is no model or archive among them');
     }
     list.replaceChildren(...paths.map((path) => new Option(path, path)));
     list.hidden = paths.length === 1;

@@ -52,6 +52,14 @@ function counts(scene: Scene): [string, number][] {
   ];
 }
 
+/** Offers an archive's models, if it has several. */
+export function showMembers({ member, members }: Scene, choose: (member: string) => void): void {
+  const list = element('members', HTMLSelectElement);
+  list.replaceChildren(...members.map((path) => new Option(path, path, false, path === member)));
+  list.hidden = members.length < 2;
+  list.onchange = () => choose(list.value);
+}
+
 export interface Facts {
   name: string;
   scene: Scene;

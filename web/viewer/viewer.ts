@@ -2,7 +2,7 @@
 import { deviceFormats, upload } from '../src/webgpu/index.js';
 import { Exhibit } from './exhibit.js';
 import { type Job, loadInWorker } from './loader.js';
-import { say, showFacts } from './panel.js';
+import { say, showFacts, showMembers } from './panel.js';
 import type { Shading } from './renderer.js';
 import type { Stage } from './stage.js';
 
@@ -68,6 +68,7 @@ export class Viewer {
     this.#exhibit?.destroy();
     this.#exhibit = exhibit;
     const warnings = [...scene.warnings, ...exhibit.model.warnings];
+    showMembers(scene, (member) => void this.open(name, { ...job, member }));
     showFacts({ name, scene, warnings, loadTime, uploadTime });
     this.stage.frame();
     await this.setShading(this.#shading); // it may have changed meanwhile

@@ -18,6 +18,7 @@ web-package: sources
 	web/node_modules/.bin/tsc -p web
 	cp $(WEB)/plinth.wasm web/dist/src/
 	cp $(WEB)/deferred-code.js web/dist/src/core/
+	node web/native/wrap-draco.mjs web/dist/src/core/draco-code.js
 
 web: web-package
 	node web/dist/viewer/serve.js

@@ -6,7 +6,8 @@ import type { Files, OpenFile } from '../files/files.js';
 import type { Options } from '../options.js';
 import type { Bytes, Scene } from '../scene.js';
 import { copyArrays } from './arrays.js';
-import { placeholders } from './deferred.js';
+import { NeedsDraco, placeholders, type Extras } from './deferred.js';
+import type { Draco } from './draco.js';
 import { Heap } from './heap.js';
 import { nearestFloat } from './numbers.js';
 import { camelCase, RecordReader, typeOf, writeRecords, type Field, type Schema } from './records.js';
@@ -54,7 +55,7 @@ export class Run {
 
   static async start(
     module: WebAssembly.Module,
-    deferred: WebAssembly.Module | undefined,
+    { deferred, draco }: Extras,
     files: Files,
     progress: Progress,
   ): Promise<Run> {
@@ -65,7 +66,7 @@ export class Run {
       nearest_float: (text: number) => nearestFloat(run.heap.text(text)),
       nearest_double: (text: number) => Number(run.heap.text(text)),
     };
-    const host = { ...run.fileImports(), ...run.schemaImports(), ...numbers };
+    const host = { ...run.fileImports(), ...run.schemaImports(), ...run.dracoImports(draco), ...numbers };
     const imports = { host, Math: Math as never, placeholder: placeholders };
     const instance = await WebAssembly.instantiate(module, imports);
     if (deferred) {
@@ -164,6 +165,24 @@ export class Run {
       beginSearch: (name: number, size: number, namedIn: number, isImage: number) =>
         this.files.beginSearch?.(`${this.heap.text(namedIn)}\0${this.heap.text(name, size)}`, isImage !== 0),
       endSearch: () => this.files.endSearch?.(),
+    };
+  }
+
+  private dracoImports(draco: Draco | undefined): WebAssembly.ModuleImports {
+    return {
+      dracoDecode: (bytes: number, size: number) => {
+        if (!draco) {
+          throw new NeedsDraco();
+        }
+        return draco.decode(this.heap.bytes(bytes, size));
+      },
+      dracoFree: () => draco?.free(),
+      dracoPointCount: () => draco?.pointCount(),
+      dracoFaceCount: () => draco?.faceCount(),
+      dracoComponent: (id: number) => draco?.describe(id).component,
+      dracoWidth: (id: number) => draco?.describe(id).width,
+      dracoCopyIndices: (out: number) => draco?.copyIndices(this.heap, out),
+      dracoCopyAttribute: (id: number, out: number) => draco?.copyAttribute(this.heap, id, out),
     };
   }
 

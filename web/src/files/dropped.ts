@@ -3,7 +3,10 @@
 import type { FileMap } from '../options.js';
 
 /** Those that name other files come first: a download often has one model in several formats. */
-const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'obj', 'ply', 'stl', 'off'];
+const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'dae', 'obj', '3mf', 'ply', 'stl', 'off'];
+/** These come after all plain models, which may have been unpacked from them. */
+const ARCHIVE_EXTENSIONS = ['zae', 'kmz', 'zip', 'gz'];
+const EXTENSIONS = [...MODEL_EXTENSIONS, ...ARCHIVE_EXTENSIONS];
 
 async function addEntry(files: Map<string, File>, entry: FileSystemEntry): Promise<void> {
   if (entry.isFile) {
@@ -33,12 +36,13 @@ export async function gatherFiles(source: DataTransfer | FileList | readonly Fil
   return files;
 }
 
-/** The paths that look like models, the likeliest first. */
+/** The paths that look like models or archives, the likeliest first. */
 export function findModels(files: FileMap): string[] {
-  const rank = (path: string): number => MODEL_EXTENSIONS.indexOf(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '');
+  const rank = (path: string): number => EXTENSIONS.indexOf(/\.(\w+)$/.exec(path)?.[1]?.toLowerCase() ?? '');
+  const isArchive = (path: string): number => Number(rank(path) >= MODEL_EXTENSIONS.length);
   const depth = (path: string): number => path.split('/').length;
   // macOS adds a "._" twin of every file to an archive.
   return [...files.keys()]
     .filter((path) => rank(path) >= 0 && !/(^|\/)\._/.test(path))
-    .sort((a, b) => depth(a) - depth(b) || rank(a) - rank(b) || (a < b ? -1 : 1));
+    .sort((a, b) => isArchive(a) - isArchive(b) || depth(a) - depth(b) || rank(a) - rank(b) || (a < b ? -1 : 1));
 }

@@ -22,7 +22,7 @@ function pickModel(files: FileMap, path: string | URL | undefined): string {
   const only = files.size === 1 ? [...files.keys()][0] : undefined;
   const model = path === undefined ? (findModels(files)[0] ?? only) : normalize(path);
   if (model === undefined) {
-    throw new LoadError('format', 'none of the files is an OBJ, glTF, FBX, PLY or STL model');
+    throw new LoadError('format', 'none of the files is a model or an archive');
   }
   return model;
 }

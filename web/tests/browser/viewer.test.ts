@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import type { Page } from 'playwright-core';
+import { DRACO, TRIANGLE, zip } from '../node/support.js';
 import { Harness, PATIENCE, REPOSITORY } from './harness.js';
 import { SQUARE } from './models.js';
 
@@ -76,6 +77,8 @@ test('the viewer', async (context) => {
   const page = await harness.newPage(760, 400);
   const errors: Error[] = [];
   page.on('pageerror', (error) => errors.push(error));
+  const requests: string[] = [];
+  page.on('request', (request) => requests.push(request.url()));
   await page.addInitScript(spy);
   await page.goto(harness.address);
 
@@ -99,6 +102,27 @@ test('the viewer', async (context) => {
     await drop(page, { 'b.obj': SQUARE });
     await shown(page, 'b.obj');
     assert.equal(await page.evaluate(() => spied.alive.size), alive);
+  });
+
+  await context.test('fetches Draco when a model needs it', async () => {
+    const dracoRequests = (): number => requests.filter((url) => url.endsWith('draco-code.js')).length;
+    assert.equal(dracoRequests(), 0);
+    await page.setInputFiles('#files', DRACO);
+    await shown(page, 'draco.glb');
+    assert.equal(await fact(page, 'Triangles'), '128');
+    assert.equal(dracoRequests(), 1);
+  });
+
+  await context.test('opens a zip, and offers its other models', async () => {
+    const buffer = Buffer.from(zip({ 'both.obj': TRIANGLE, 'square.obj': SQUARE }));
+    await page.setInputFiles('#files', { name: 'both.zip', mimeType: 'application/zip', buffer });
+    await shown(page, 'both.zip');
+    assert.equal(await fact(page, 'Triangles'), '1');
+    await page.selectOption('#members', 'square.obj');
+    await eventually('the square is shown', async () => (await fact(page, 'Triangles')) === '2');
+    await drop(page, { 'b.obj': SQUARE });
+    await shown(page, 'b.obj');
+    assert.ok(await page.isHidden('#members'));
   });
 
   await context.test('orbits, pans and zooms, and frames the model again', async () => {
@@ -152,7 +176,7 @@ test('the viewer', async (context) => {
     await drop(page, { 'bad.gltf': '{"asset":' });
     assert.match(await page.locator('#error:visible').innerText(), /^Can't open bad\.gltf\. \S/);
     await drop(page, { 'a.txt': '', 'b.txt': '' });
-    await page.getByText('there is no OBJ').waitFor();
+    await page.getByText('there is no model').waitFor();
     assert.equal(await page.innerText('#name'), 'two.obj');
   });
 

@@ -7,12 +7,11 @@ import { basename, dirname, join, relative } from 'node:path';
 import { test } from 'node:test';
 
 import { load, LoadError, type Scene } from '../../src/index.js';
-import { arraysOf, digest, filesBelow, ROOT, SAMPLE } from './support.js';
+import { arraysOf, digest, DRACO, filesBelow, PACKED, ROOT, SAMPLE } from './support.js';
 
 const PLINTH = process.env.PLINTH ?? join(ROOT, 'build/plinth');
-const NEEDS_LIBRARY = /KHR_draco_mesh_compression|_meshopt_compression/;
 const folders = [join(ROOT, 'tests/cases'), process.env.PLINTH_CORPUS ?? []].flat();
-const models = folders.flatMap(filesBelow).filter((file) => /\.(obj|gltf|glb|fbx|ply|stl)$/i.test(file));
+const models = folders.flatMap(filesBelow).filter((file) => /\.(obj|gltf|glb|fbx|ply|stl|dae|3mf|off|zip|kmz|zae|gz)$/i.test(file));
 
 /** What `plinth info --json` prints, as far as it is compared. */
 interface Report {
@@ -60,17 +59,13 @@ function filesFound(scene: Scene): unknown {
 
 test('there are cases', () => assert.ok(models.length > 20));
 
-for (const model of [SAMPLE, ...models]) {
-  test(relative(ROOT, model), async (context) => {
+for (const model of [SAMPLE, DRACO, PACKED, ...models]) {
+  test(relative(ROOT, model), async () => {
     const native = spawnSync(PLINTH, ['info', '--json', model], { encoding: 'utf8', maxBuffer: 1 << 30 });
     assert.ifError(native.error);
     if (native.status !== 0) {
       const isSame = (error: unknown): boolean => error instanceof LoadError && native.stderr.replace(': error: ', ': ').includes(error.message);
       return assert.rejects(load(model), isSame);
-    }
-    if (NEEDS_LIBRARY.test(readFileSync(model, 'latin1'))) {
-      await load(model).catch((error: LoadError) => assert.match(error.message, /without|built/));
-      return context.skip('this build has neither Draco nor meshoptimizer');
     }
     const scene = await load(model);
     assert.deepEqual(summarize(reportOf(scene)), summarize(JSON.parse(native.stdout) as Report));

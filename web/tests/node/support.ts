@@ -6,11 +6,15 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { TestContext } from 'node:test';
 import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
 
 import type { Scene } from '../../src/index.js';
 
 export const ROOT = fileURLToPath(new URL('../../../../', import.meta.url));
 export const SAMPLE = join(ROOT, 'samples/plinth/plinth.obj');
+/** `stage()` of tests/cli/gltfpack_test.py with a SIDE of 5, compressed by glTF-Transform. */
+export const DRACO = join(ROOT, 'web/tests/models/draco.glb');
+export const PACKED = join(ROOT, 'tests/models/packed.glb');
 export const PNG = readFileSync(join(ROOT, 'samples/plinth/frieze.png'));
 export const TRIANGLE = 'v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n';
 
@@ -55,6 +59,22 @@ export function writeTree(context: TestContext, tree: Tree): string {
   return folder;
 }
 
+/** A gzip file has what a zip needs: after ten bytes the deflated data, and then its CRC and size. */
+export function zip(tree: Tree): Uint8Array<ArrayBuffer> {
+  const words = (...values: number[]): Buffer => Buffer.from(Uint32Array.from(values).buffer);
+  let [members, directory] = [Buffer.alloc(0), Buffer.alloc(0)];
+  for (const [path, content] of Object.entries(tree)) {
+    const [name, gzip] = [Buffer.from(path), gzipSync(content)];
+    const [data, crc, size] = [gzip.subarray(10, -8), gzip.subarray(-8, -4), gzip.subarray(-4)];
+    const header = [Buffer.of(20, 0, 0, 0, 8, 0), words(0), crc, words(data.length), size, words(name.length)];
+    const signature = Buffer.from('PK\x01\x02\x14\x00');
+    directory = Buffer.concat([directory, signature, ...header, Buffer.alloc(10), words(members.length), name]);
+    members = Buffer.concat([members, Buffer.from('PK\x03\x04'), ...header, name, data]);
+  }
+  const end = words(0, Object.keys(tree).length * 0x10001, directory.length, members.length);
+  return new Uint8Array(Buffer.concat([members, directory, Buffer.from('PK\x05\x06'), end, Buffer.alloc(2)]));
+}
+
 /** A number in place of a file is the status to answer with. */
 export async function serve(
   context: TestContext,
@@ -68,6 +88,8 @@ export async function serve(
     response.statusCode = typeof content === 'number' ? content : 200;
     if (typeof content === 'string' && content.startsWith('<')) {
       response.setHeader('content-type', 'text/html');
+    } else if (path.endsWith('.js')) {
+      response.setHeader('content-type', 'text/javascript');
     }
     response.end(typeof content === 'number' ? '' : content);
   });
