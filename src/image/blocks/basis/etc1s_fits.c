@@ -9,7 +9,7 @@
 /* The values of a channel that a block uses, in rising order. */
 typedef struct used_values {
     unsigned count;
-    int values[4];
+    int values[4], importance[4];
     unsigned selectors[4];
 } used_values;
 
@@ -19,7 +19,11 @@ static used_values values_of(unsigned key) {
         if (key >> 8 >> selector & 1) {
             int step = pl_etc1_step(key >> 5 & 7, selector);
             used.selectors[used.count] = selector;
-            used.values[used.count++] = pl_clamp_byte(pl_widen(key & 31, 5) + step);
+            int value = pl_clamp_byte(pl_widen(key & 31, 5) + step);
+            /* The largest step makes hard edges, as of a cut-out, where most pixels are extreme. */
+            used.importance[used.count] =
+                abs(step) == pl_etc1_steps[7][1] && value % 255 == 0 ? 4 : 1;
+            used.values[used.count++] = value;
         }
     }
     return used;
@@ -62,16 +66,27 @@ PL_SPECIALIZED int mix(pl_line_kind kind, int low, int high, int thirds) {
 
 /* The ranks of the ends that least squares gives. */
 static void guess_ends(const used_values *used, const int thirds[4], int highest, int ranks[2]) {
-    int count = (int)used->count, sum = 0, squares = 0, values = 0, products = 0;
-    for (int i = 0; i < count; i++) {
-        sum += thirds[i];
-        squares += thirds[i] * thirds[i];
-        values += used->values[i];
-        products += thirds[i] * used->values[i];
+    int count = 0, sum = 0, squares = 0, values = 0, products = 0;
+    for (unsigned i = 0; i < used->count; i++) {
+        int times = used->importance[i];
+        count += times;
+        sum += times * thirds[i];
+        squares += times * thirds[i] * thirds[i];
+        values += times * used->values[i];
+        products += times * thirds[i] * used->values[i];
     }
     int spread = count * squares - sum * sum;
     float slope = spread > 0 ? (float)(count * products - sum * values) / (float)spread : 0;
     float start = ((float)values - slope * (float)sum) / (float)count;
+    /* An end that would lie out of range is held at its edge, and the line is fitted from there. */
+    if (start < 0) {
+        start = 0;
+        slope = (float)products / (float)squares;
+    } else if (start + 3 * slope > 255) {
+        slope = (float)(255 * (3 * count - sum) - 3 * values + products) /
+                (float)(9 * count - 6 * sum + squares);
+        start = 255 - 3 * slope;
+    }
     for (int e = 0; e < 2; e++) {
         int rank = (int)((start + (float)(3 * e) * slope) * ((float)highest / 255) + 0.5F);
         ranks[e] = PL_MIN(PL_MAX(rank, 1), highest - 1);
@@ -92,7 +107,7 @@ PL_SPECIALIZED void search_mapping(pl_line_kind kind, const used_values *used, u
             int miss = mix(kind, value_of_end(kind, ranks[0] + trial % 3 - 1),
                            value_of_end(kind, ranks[1] + trial / 3 - 1), thirds[i]) -
                        used->values[i];
-            sums[trial] += miss * miss;
+            sums[trial] += used->importance[i] * miss * miss;
         }
     }
     int best = INT32_MAX;
@@ -147,23 +162,27 @@ typedef struct channel_search {
     pl_channel_fit best;
 } channel_search;
 
-static void try_head(channel_search *search, unsigned head) {
+/* Returns how far the values lie above their nearest ones, in sum. */
+static int try_head(channel_search *search, unsigned head) {
     uint8_t palette[8];
     pl_palette_of_head(search->is_eac, (uint16_t)head, palette);
-    int error = 0;
+    int error = 0, excess = 0;
     unsigned indices = 0x8000;
-    for (unsigned i = 0; i < search->used.count && error < search->least_error; i++) {
+    for (unsigned i = 0; i < search->used.count; i++) {
+        int value = search->used.values[i];
         int nearest = INT32_MAX; /* a distance, above three bits of index */
         for (int index = 0; index < 8; index++) {
-            nearest = PL_MIN(nearest, abs(palette[index] - search->used.values[i]) * 8 + index);
+            nearest = PL_MIN(nearest, abs(palette[index] - value) * 8 + index);
         }
         error += nearest / 8 * (nearest / 8);
+        excess += value - palette[nearest % 8];
         indices |= (unsigned)nearest % 8 << 4 * search->used.selectors[i];
     }
     if (error < search->least_error) {
         search->least_error = error;
         search->best = (pl_channel_fit){(uint16_t)head, (uint16_t)indices};
     }
+    return excess;
 }
 
 /* Puts `least` and `most` on the steps `first` and `last`, of the 7 or 5 between the ends. */
@@ -193,24 +212,37 @@ static void search_bc4(channel_search *search, int least, int most) {
     try_bc4_steps(search, PL_MIN(least, most), most, 5, 0, 5);
 }
 
-/* Puts the most middling value on each step in turn, for the multipliers that might do. */
+/* Puts `pivot` on each step in turn, and then moves the steps to balance the errors. */
+static void try_eac_steps(channel_search *search, unsigned table, unsigned multiplier, int pivot) {
+    const used_values *used = &search->used;
+    unsigned head = multiplier << 12 | table << 8;
+    int lowest = pl_eac_step(table, 3) * (int)multiplier - used->values[0];
+    int highest = pl_eac_step(table, 7) * (int)multiplier - used->values[(used->count - 1) % 4];
+    for (unsigned index = 0; index < 8; index++) {
+        int base = pivot - pl_eac_step(table, index) * (int)multiplier;
+        /* Most fall so far short of the lowest or the highest value that they can't win. */
+        int shortfall = PL_MAX(PL_MAX(base + lowest, -base - highest), 0);
+        if (shortfall * shortfall < 2 * search->least_error) {
+            int excess = try_head(search, head | pl_clamp_byte(base));
+            if (abs(excess) > 1 && excess * excess < 8 * search->least_error) {
+                try_head(search, head | pl_clamp_byte(base + (excess + (excess > 0 ? 1 : -1)) / 3));
+            }
+        }
+    }
+}
+
 static void search_eac(channel_search *search, int least, int most) {
     const used_values *used = &search->used;
-    int pivot = used->values[0];
+    int pivot = used->values[0]; /* the most middling value */
     for (unsigned i = 0; i < used->count; i++) {
         pivot = abs(used->values[i] - 128) < abs(pivot - 128) ? used->values[i] : pivot;
     }
-    for (unsigned table = 0; table < 16 && search->least_error > 0; table++) {
-        unsigned first = pl_eac_multiplier(least, most, table);
-        for (unsigned multiplier = first; multiplier <= PL_MIN(first + 2, 15); multiplier++) {
-            for (unsigned index = 0; index < 8; index++) {
-                int base = pivot - pl_eac_step(table, index) * (int)multiplier;
-                /* Most fall so far short of the lowest or the highest value that they can't win. */
-                int shortfall = PL_MAX(base + pl_eac_step(table, 3) * (int)multiplier - least,
-                                       most - base - pl_eac_step(table, 7) * (int)multiplier);
-                if (shortfall <= 0 || shortfall * shortfall < search->least_error) {
-                    try_head(search, multiplier << 12 | table << 8 | pl_clamp_byte(base));
-                }
+    /* A larger multiplier may fit with its inner steps, or have its outer ones clamped. */
+    for (unsigned extra = 0; extra < 15; extra++) {
+        for (unsigned table = 0; table < 16 && search->least_error > (int)extra / 3; table++) {
+            unsigned multiplier = pl_eac_multiplier(least, most, table) + extra;
+            if (multiplier <= 15) {
+                try_eac_steps(search, table, multiplier, pivot);
             }
         }
     }
@@ -221,7 +253,7 @@ static void search_eac(channel_search *search, int least, int most) {
 }
 
 pl_channel_fit pl_search_channel(bool is_eac, unsigned key) {
-    channel_search search = {values_of(key), is_eac, INT32_MAX, {0}};
+    channel_search search = {values_of(key), is_eac, 1 << 20, {0}};
     int least = search.used.values[0], most = search.used.values[(search.used.count - 1) % 4];
     (is_eac ? search_eac : search_bc4)(&search, least, most);
     return search.best;
