@@ -12,12 +12,12 @@ extern const uint8_t pl_astc_trit_codes[243], pl_astc_quint_codes[125];
 PL_SPECIALIZED void pl_astc_order_ends(unsigned number, pl_uastc_fields *fields, unsigned subset) {
     const pl_uastc_mode *mode = &pl_uastc_modes[number];
     unsigned sums[2] = {0};
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < 6; i++) {
         sums[i % 2] += pl_uastc_end(number, fields, subset, i % 2, i / 2);
     }
     uint64_t swap = 0 - (uint64_t)(sums[0] > sums[1]);
-    PL_UNROLLED
+    PL_FLATTENED
     for (size_t c = 0; c < mode->channels; c++) {
         uint8_t *pair = &fields->ends[2 * ((size_t)subset * mode->channels + c)];
         uint8_t change = (uint8_t)((pair[0] ^ pair[1]) & swap);
@@ -36,14 +36,14 @@ PL_SPECIALIZED void pl_astc_order_ends(unsigned number, pl_uastc_fields *fields,
 PL_SPECIALIZED void pl_astc_put_ends(const pl_uastc_mode *mode, const uint8_t *ends, unsigned count,
                                      pl_bit_writer *writer) {
     unsigned digits = 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = count; i > 0; i--) {
         digits = digits * mode->radix + ((unsigned)ends[i - 1] >> mode->end_bits);
     }
     unsigned code = mode->radix == 3   ? pl_astc_trit_codes[digits]
                     : mode->radix == 5 ? pl_astc_quint_codes[digits]
                                        : 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < count; i++) {
         pl_put_bits(writer, ends[i] & pl_low_bits(mode->end_bits), mode->end_bits);
         if (mode->radix > 1) {
@@ -57,7 +57,7 @@ PL_SPECIALIZED void pl_astc_put_ends(const pl_uastc_mode *mode, const uint8_t *e
 PL_SPECIALIZED void pl_write_astc(unsigned number, pl_uastc_fields *fields, uint8_t *block) {
     const pl_uastc_mode *mode = &pl_uastc_modes[number];
     unsigned colored_subsets = mode->channels > 2 ? mode->subsets : 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned s = 0; s < colored_subsets; s++) {
         pl_astc_order_ends(number, fields, s);
     }
@@ -71,7 +71,7 @@ PL_SPECIALIZED void pl_write_astc(unsigned number, pl_uastc_fields *fields, uint
     pl_put_bits(&writer, 4U * (mode->channels - 1U), 4);
     unsigned count = 2U * mode->subsets * mode->channels;
     unsigned per_group = pl_digits_per_group(mode->radix);
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < count; i += per_group) {
         pl_astc_put_ends(mode, fields->ends + i, PL_MIN(count - i, per_group), &writer);
     }

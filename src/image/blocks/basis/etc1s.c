@@ -13,12 +13,12 @@ enum {
 };
 
 void pl_decode_etc1s(pl_etc1s_block color, pl_etc1s_block alpha, pl_tile *tile) {
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
         memcpy(tile->pixels[i], color.endpoint->palette[color.selectors >> 2 * i & 3], 4);
     }
     if (alpha.endpoint) {
-        PL_UNROLLED
+        PL_FLATTENED
         for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
             tile->pixels[i][3] = alpha.endpoint->palette[alpha.selectors >> 2 * i & 3][GREEN];
         }
@@ -28,7 +28,7 @@ void pl_decode_etc1s(pl_etc1s_block color, pl_etc1s_block alpha, pl_tile *tile) 
 /* A bit for each selector that some pixel has. */
 static inline unsigned find_used(uint32_t selectors) {
     unsigned used = 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned selector = 0; selector < 4; selector++) {
         used |= (unsigned)(pl_fields_equal_to(selectors, selector, 2) != 0) << selector;
     }
@@ -60,7 +60,7 @@ PL_SPECIALIZED uint16_t fit_lines(pl_etc1s_fits *fits, const pl_etc1s_endpoint *
                                   uint8_t ends[][2]) {
     const pl_line_fit *lines[3];
     int errors[PL_MAPPING_COUNT] = {0};
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned c = 0; c < count; c++) {
         bool has_sixth_bit = kind == PL_LINE_BC1_5_BITS && c == GREEN;
         lines[c] = find_line(fits, has_sixth_bit ? PL_LINE_BC1_6_BITS : kind,
@@ -74,7 +74,7 @@ PL_SPECIALIZED uint16_t fit_lines(pl_etc1s_fits *fits, const pl_etc1s_endpoint *
         best = PL_MIN(best, errors[m] * PL_MAPPING_COUNT + m);
     }
     size_t mapping = (size_t)best % PL_MAPPING_COUNT;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned c = 0; c < count; c++) {
         memcpy(ends[c], lines[c]->ends[mapping], 2);
     }
@@ -120,7 +120,7 @@ static void to_bc7(pl_etc1s_fits *fits, pl_etc1s_block color, pl_etc1s_block alp
     if (alpha.endpoint) {
         fields.alpha_indices = fit_alpha(fits, alpha, PL_LINE_BC7_8_BITS, ends + 3);
     }
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < 8; i++) {
         fields.ends[i % 2][i / 2] = ends[i / 2][i % 2];
     }

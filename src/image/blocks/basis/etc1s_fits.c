@@ -102,7 +102,7 @@ PL_SPECIALIZED void search_mapping(pl_line_kind kind, const used_values *used, u
     guess_ends(used, thirds, highest_ends[kind], ranks);
     int sums[9] = {0}; /* for each end one lower, the same and one higher */
     for (unsigned i = 0; i < used->count; i++) {
-        PL_UNROLLED
+        PL_FLATTENED
         for (int trial = 0; trial < 9; trial++) {
             int miss = mix(kind, value_of_end(kind, ranks[0] + trial % 3 - 1),
                            value_of_end(kind, ranks[1] + trial / 3 - 1), thirds[i]) -

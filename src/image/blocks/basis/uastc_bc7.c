@@ -9,7 +9,7 @@ PL_SPECIALIZED unsigned round_above(const unsigned values[4], unsigned channels,
                                     unsigned low_bit, uint8_t rounded[4]) {
     unsigned most = (2U << bits) - 1;
     unsigned sum = 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned c = 0; c < channels; c++) {
         /* Of two that are as near, it takes the one away from grey, as ASTC's mixing leans too. */
         unsigned nearest = bits == 7 ? (PL_MAX(values[c], low_bit) + values[c] / 128 - low_bit) / 2
@@ -28,12 +28,12 @@ PL_SPECIALIZED void round_with_low_bits(const pl_bc7_mode *mode, unsigned values
     uint8_t rounded[2][2][4] = {{{0}}};
     int gains[2]; /* from a low bit of 1 */
     unsigned channels = mode->alpha_bits ? 4 : 3;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned e = 0; e < 2; e++) {
         gains[e] = (int)round_above(values[e], channels, mode->color_bits, 0, rounded[e][0]) -
                    (int)round_above(values[e], channels, mode->color_bits, 1, rounded[e][1]);
     }
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned e = 0; e < 2; e++) {
         int gain = mode->ends_per_low_bit == 2 ? gains[0] + gains[1] : gains[e];
         low_bits[e] = gain > 0;
@@ -41,7 +41,7 @@ PL_SPECIALIZED void round_with_low_bits(const pl_bc7_mode *mode, unsigned values
     }
     /* If both ends are off by one, let it be in opposite directions, which cancel in between. */
     unsigned balanced = mode->color_bits == 7 ? channels : 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned c = 0; c < balanced; c++) {
         int first = 2 * ends[0][c] + low_bits[0] - (int)values[0][c];
         int second = 2 * ends[1][c] + low_bits[1] - (int)values[1][c];
@@ -54,9 +54,9 @@ PL_SPECIALIZED void convert_ends(unsigned number, const pl_uastc_fields *from, s
                                  uint8_t ends[2][4], uint8_t low_bits[2]) {
     const pl_bc7_mode *mode = &pl_bc7_modes[pl_uastc_modes[number].bc7_mode];
     unsigned values[2][4];
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned e = 0; e < 2; e++) {
-        PL_UNROLLED
+        PL_FLATTENED
         for (unsigned c = 0; c < 4; c++) {
             values[e][c] = pl_uastc_end(number, from, subset, e, c);
         }
@@ -70,7 +70,7 @@ PL_SPECIALIZED void convert_ends(unsigned number, const pl_uastc_fields *from, s
         round_with_low_bits(mode, values, ends, low_bits);
         return;
     }
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < 8; i++) {
         unsigned most = (1U << (i % 4 < 3 ? mode->color_bits : mode->alpha_bits)) - 1;
         ends[i / 4][i % 4] = (uint8_t)((values[i / 4][i % 4] * most + 127) / 255);
@@ -83,7 +83,7 @@ PL_SPECIALIZED uint64_t convert_weights(unsigned number, pl_bit_stream weights, 
     unsigned from = mode->weight_bits, to = pl_bc7_modes[mode->bc7_mode].index_bits;
     uint64_t indices = 0;
     if (from == 5) {
-        PL_UNROLLED
+        PL_FLATTENED
         for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
             unsigned weight = pl_take_bits(&weights, 5);
             indices |= (uint64_t)(weight / 2 + (weight == 17) - (weight == 14)) << 4 * i;
@@ -117,7 +117,7 @@ PL_SPECIALIZED bool convert(unsigned number, const uint8_t *block, uint8_t *out)
      */
     pl_bc7_partition parts = pl_bc7_partition_of(mode->bc7_mode, to.partition);
     uint32_t subsets = mode->subsets > 1 ? from.pattern->subsets : 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (size_t s = 0; s < pl_bc7_modes[mode->bc7_mode].subsets; s++) {
         size_t subset = subsets >> 2 * (s ? parts.anchors[s - 1] : 0) & 3;
         convert_ends(number, &from, subset, &to.ends[2 * s], &to.low_bits[2 * s]);

@@ -95,12 +95,12 @@ PL_SPECIALIZED void pl_uastc_take_ends(const pl_uastc_mode *mode, pl_bit_stream 
     unsigned per_group = pl_digits_per_group(mode->radix);
     unsigned groups[6] = {0};
     unsigned digit_count = mode->radix > 1 ? count : 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < digit_count; i += per_group) {
         groups[i / per_group] =
             pl_take_bits(stream, pl_bits_of_digits(mode->radix, PL_MIN(count - i, per_group)));
     }
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < count; i++) {
         unsigned digit = groups[i / per_group] % mode->radix;
         groups[i / per_group] /= mode->radix;
@@ -133,11 +133,11 @@ PL_SPECIALIZED bool pl_unpack_uastc(unsigned number, const uint8_t *block,
     }
     fields->second_plane = mode->planes == 2 && mode->channels > 2 ? pl_take_bits(&stream, 2) : 3;
     pl_uastc_take_ends(mode, &stream, fields->ends);
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned plane = 1; plane <= mode->planes; plane++) {
         pl_insert_zero(&stream, plane * mode->weight_bits - 1);
     }
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned s = 1; s < mode->subsets; s++) {
         pl_insert_zero(&stream, (fields->pattern->anchors[s - 1] + 1U) * mode->weight_bits - 1);
     }

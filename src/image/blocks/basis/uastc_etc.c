@@ -50,7 +50,7 @@ static int apply_bias(int value, int bias, int most) {
 
 static void sum_halves(const pl_tile *tile, bool is_stacked, int sums[2][3]) {
     uint64_t quarters[4] = {0}; /* red, blue, green and alpha, in lanes of 16 bits */
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
         uint32_t pixel;
         memcpy(&pixel, tile->pixels[i], sizeof pixel);

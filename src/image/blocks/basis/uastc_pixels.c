@@ -40,17 +40,17 @@ PL_SPECIALIZED bool decode_in_mode(unsigned number, const uint8_t *block, pl_til
     }
     unsigned weight_count = 1U << bits;
     uint32_t palettes[3][32];
-    PL_UNROLLED
+    PL_FLATTENED
     for (size_t s = 0; s < mode->subsets; s++) {
         uint64_t low = lanes_of(number, &fields, s, 0), high = lanes_of(number, &fields, s, 1);
-        PL_UNROLLED
+        PL_FLATTENED
         for (unsigned weight = 0; weight < weight_count; weight++) {
             palettes[s][weight] = mix(low, high, widen_weight(weight, bits));
         }
     }
     uint32_t subsets = mode->subsets > 1 ? fields.pattern->subsets : 0;
     uint32_t second_plane = 255U << 8 * fields.second_plane;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
         uint32_t pixel = palettes[subsets >> 2 * i & 3][pl_take_bits(&fields.weights, bits)];
         if (mode->planes == 2) {

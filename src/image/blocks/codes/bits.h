@@ -5,6 +5,15 @@
 
 #include "base/compiler.h"
 
+/* For a loop whose count is a constant only once it is inlined. GCC must be told to unroll it.
+ * Clang does so unasked, and if told, unrolls it before it knows the count, which takes minutes. */
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) &&                  \
+    !defined(__SANITIZE_THREAD__)
+#define PL_FLATTENED PL_UNROLLED
+#else
+#define PL_FLATTENED
+#endif
+
 /* `count` is from 0 to 64. */
 PL_SPECIALIZED uint64_t pl_low_bits(unsigned count) {
     return count < 64 ? ((uint64_t)1 << count) - 1 : UINT64_MAX;
@@ -54,7 +63,7 @@ PL_SPECIALIZED uint64_t pl_reverse_fields(uint64_t word, unsigned width) {
     word = word << 32 | word >> 32;
     word = (word & 0x0000ffff0000ffff) << 16 | (word >> 16 & 0x0000ffff0000ffff);
     word = (word & 0x00ff00ff00ff00ff) << 8 | (word >> 8 & 0x00ff00ff00ff00ff);
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned step = 4; step >= width; step /= 2) {
         uint64_t lower = UINT64_MAX / ((1U << step) + 1); /* 0x0f0f..., 0x3333..., 0x5555... */
         word = (word & lower) << step | (word >> step & lower);
@@ -70,7 +79,7 @@ PL_SPECIALIZED uint64_t pl_every(unsigned width, unsigned stride, unsigned size)
 /* Widens 16 fields from `from` bits to `to`, at most 4: from 1 to 2, binary 1011 becomes 01000101.
  * It moves the upper eight fields, then the upper four of each eight, and so on. */
 PL_SPECIALIZED uint64_t pl_spread_fields(uint64_t fields, unsigned from, unsigned to) {
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned count = 8; count > 0; count /= 2) {
         uint64_t lower = pl_every(count * from, 2 * count * to, 16 * to);
         fields = (fields & lower) | (fields & lower << count * from) << count * (to - from);
@@ -81,7 +90,7 @@ PL_SPECIALIZED uint64_t pl_spread_fields(uint64_t fields, unsigned from, unsigne
 /* The opposite, which drops the upper bits of each field. */
 PL_SPECIALIZED uint64_t pl_narrow_fields(uint64_t fields, unsigned from, unsigned to) {
     fields &= pl_every(to, from, 16 * from);
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned count = 1; count <= 8; count *= 2) {
         uint64_t lower = pl_every(count * to, 2 * count * from, 16 * from);
         fields = (fields & lower) | (fields >> count * (from - to) & lower << count * to);

@@ -156,7 +156,7 @@ uint64_t pl_encode_bc1(const pl_tile *tile) {
     project(&block, axis, places);
     rank(places, start, end, thirds);
     uint32_t packed = 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
         packed |= (uint32_t)thirds[i] << 2 * i;
     }

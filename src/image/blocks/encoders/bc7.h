@@ -45,7 +45,7 @@ PL_SPECIALIZED uint64_t pl_bc7_pack_indices(unsigned number, unsigned partition,
     pl_bc7_partition parts = pl_bc7_partition_of(number, partition);
     uint32_t subsets =
         mode->subsets == 2 ? (uint32_t)pl_spread_fields(parts.subsets, 1, 2) : parts.subsets;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned s = 0; s < mode->subsets; s++) {
         uint64_t mask = pl_fields_equal_to(subsets, s, bits) * pl_low_bits(bits);
         swaps[s] = pl_bc7_settle_anchor(&indices, bits, s ? parts.anchors[s - 1] : 0, mask);
@@ -73,16 +73,16 @@ PL_SPECIALIZED void pl_write_bc7(unsigned number, const pl_bc7_fields *fields, u
     pl_put_bits(&writer, fields->partition, mode->partition_bits);
     pl_put_bits(&writer, fields->rotation, mode->rotation_bits);
     unsigned channels = mode->alpha_bits ? 4 : 3;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned c = 0; c < channels; c++) {
         const unsigned *swapped = c == 3 && mode->second_index_bits ? alpha_swaps : swaps;
-        PL_UNROLLED
+        PL_FLATTENED
         for (unsigned e = 0; e < 2U * mode->subsets; e++) {
             pl_put_bits(&writer, fields->ends[e ^ swapped[e / 2]][c],
                         c < 3 ? mode->color_bits : mode->alpha_bits);
         }
     }
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned e = 0; e < 2U * mode->subsets; e++) {
         if (mode->ends_per_low_bit && e % mode->ends_per_low_bit == 0) {
             pl_put_bits(&writer, fields->low_bits[e ^ swaps[e / 2]], 1);

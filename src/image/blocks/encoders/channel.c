@@ -27,7 +27,7 @@ void pl_palette_of_head(bool is_eac, uint16_t head, uint8_t palette[8]) {
         pl_bc4_palette(first, second, first > second, palette);
         return;
     }
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < 8; i++) {
         palette[i] = pl_clamp_byte(first + pl_eac_step(second & 15, i) * (second >> 4));
     }
@@ -62,7 +62,7 @@ uint64_t pl_encode_bc4(const pl_tile *tile, unsigned channel) {
     if (block.least < block.most) {
         uint8_t indices[PL_BLOCK_PIXELS];
         match(&block, false, (uint16_t)part, indices);
-        PL_UNROLLED
+        PL_FLATTENED
         for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
             part |= (uint64_t)indices[i] << (16 + 3 * i);
         }
@@ -91,7 +91,7 @@ uint16_t pl_eac_head(int least, int most, unsigned table, unsigned multiplier) {
 
 static uint64_t pack_eac(uint16_t head, const uint8_t indices[PL_BLOCK_PIXELS]) {
     uint64_t columns = 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
         columns = columns << 3 | indices[i % 4 * 4 + i / 4];
     }
@@ -133,7 +133,7 @@ uint64_t pl_encode_eac(const pl_tile *tile, unsigned channel) {
     uint16_t heads[sizeof tables];
     uint8_t indices[sizeof tables][PL_BLOCK_PIXELS];
     unsigned best = UINT32_MAX; /* an error, above three bits that say whose it is */
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < sizeof tables; i++) {
         heads[i] = pl_eac_head(block.least, block.most, tables[i],
                                pl_eac_multiplier(block.least, block.most, tables[i]));

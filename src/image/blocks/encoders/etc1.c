@@ -9,7 +9,7 @@ uint64_t pl_encode_etc1_with(const pl_tile *tile, const pl_etc1_head *head,
         int brightness[4] = {0};
         for (unsigned c = 0; c < 3; c++) {
             int base = pl_widen(head->colors[half][c], head->is_differential ? 5 : 4);
-            PL_UNROLLED
+            PL_FLATTENED
             for (unsigned rank = 0; rank < 4; rank++) {
                 brightness[rank] +=
                     weights[c] * pl_clamp_byte(base + pl_etc1_step(head->tables[half], rank));
@@ -20,7 +20,7 @@ uint64_t pl_encode_etc1_with(const pl_tile *tile, const pl_etc1_head *head,
         }
     }
     uint32_t ranks = 0;
-    PL_UNROLLED
+    PL_FLATTENED
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
         const uint8_t *pixel = tile->pixels[i];
         const int *bound = bounds[head->is_stacked ? i / 8 : i / 2 % 2];
