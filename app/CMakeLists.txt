@@ -19,13 +19,8 @@ if(TARGET plinth-assimp)
 endif()
 if(MINGW)
   target_link_options(plinth-cli PRIVATE -municode)
-elseif(MSVC)
-  # Its C library has no getopt_long, and expands wildcards only with wsetargv.
-  find_path(GETOPT_INCLUDE_DIR getopt.h)
-  find_library(GETOPT_LIBRARY getopt)
-  target_include_directories(plinth-cli SYSTEM PRIVATE ${GETOPT_INCLUDE_DIR})
-  target_link_libraries(plinth-cli PRIVATE ${GETOPT_LIBRARY})
-  target_link_options(plinth-cli PRIVATE wsetargv.obj)
+elseif(MSVC AND NOT CMAKE_CROSSCOMPILING)
+  target_link_options(plinth-cli PRIVATE wsetargv.obj) # expands wildcards
 endif()
 set_target_properties(plinth-cli PROPERTIES
   OUTPUT_NAME plinth

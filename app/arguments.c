@@ -1,61 +1,16 @@
+/* Reads a command line by GNU's rules. MSVC's C library has no getopt_long to do that. */
 #include "arguments.h"
 
 #include "support/report.h"
 
-#include <getopt.h>
 #include <string.h>
-
-/* What getopt_long returns, besides an option's letter and 1 for an operand. */
-enum {
-    CODE_MISSING_VALUE = ':',
-    CODE_REJECTED = '?',
-    CODE_FIRST_ROW = 256 /* plus the row, for an option with no letter */
-};
-
-typedef struct getopt_tables {
-    struct option long_options[MAX_OPTIONS + 1];
-    char letters[2 * MAX_OPTIONS + 3];
-} getopt_tables;
 
 typedef struct parser {
     const command *const *commands;
     invocation *result;
+    char **next, **end; /* the words that are left */
     bool given[MAX_OPTIONS];
 } parser;
-
-static int code_of(size_t row) {
-    return option_specs[row].letter ? option_specs[row].letter : CODE_FIRST_ROW + (int)row;
-}
-
-static const option_spec *spec_of(int code) {
-    for (size_t row = 0; row < option_count; row++) {
-        if (code_of(row) == code) {
-            return &option_specs[row];
-        }
-    }
-    return NULL;
-}
-
-static getopt_tables make_getopt_tables(void) {
-    /* "-" returns operands in place, whatever POSIXLY_CORRECT says; ":" leaves errors to us. */
-    getopt_tables tables = {.letters = "-:"};
-    char *letter = tables.letters + strlen(tables.letters);
-    for (size_t row = 0; row < option_count; row++) {
-        const option_spec *spec = &option_specs[row];
-        tables.long_options[row] = (struct option){
-            .name = spec->name,
-            .has_arg = spec->value_name ? required_argument : no_argument,
-            .val = code_of(row),
-        };
-        if (spec->letter) {
-            *letter++ = spec->letter;
-        }
-        if (spec->letter && spec->value_name) {
-            *letter++ = ':';
-        }
-    }
-    return tables;
-}
 
 static const char *command_name(const parser *state) {
     return state->result->command ? state->result->command->name : NULL;
@@ -99,63 +54,86 @@ static bool take_operand(parser *state, const char *word) {
     return true;
 }
 
+/* `value` is what the option's own word holds of it, or NULL. */
 static bool take_option(parser *state, const option_spec *spec, const char *value) {
-    state->given[spec - option_specs] = true;
-    if (!apply_option(spec, &state->result->chosen, value)) {
-        report_usage_error(command_name(state), "--%s takes %s, not '%s'", spec->name,
-                           expected_value(spec), value);
-        return false;
+    const char *name = command_name(state);
+    if (spec->value_name && !value && state->next < state->end) {
+        value = *state->next++;
     }
-    return true;
-}
-
-/* Tells an ambiguous abbreviation from an unknown name, which getopt_long rejects alike. */
-static bool abbreviates_an_option(const char *word) {
-    const char *name = word + strspn(word, "-");
-    for (size_t row = 0; row < option_count; row++) {
-        if (strncmp(name, option_specs[row].name, strcspn(name, "=")) == 0) {
-            return true;
-        }
+    state->given[spec - option_specs] = true;
+    if (spec->value_name && !value) {
+        report_usage_error(name, "--%s needs a value: %s", spec->name, expected_value(spec));
+    } else if (!spec->value_name && value) {
+        report_usage_error(name, "--%s takes no value", spec->name);
+    } else if (!apply_option(spec, &state->result->chosen, value)) {
+        report_usage_error(name, "--%s takes %s, not '%s'", spec->name, expected_value(spec),
+                           value);
+    } else {
+        return true;
     }
     return false;
 }
 
-/* `rejected_code` is that of the option at fault, or 0 for a long one that matches no row. */
-static void report_bad_option(const parser *state, int rejected_code, const char *word) {
-    const char *name = command_name(state);
-    const option_spec *spec = spec_of(rejected_code);
-    if (spec && spec->value_name) {
-        report_usage_error(name, "--%s needs a value: %s", spec->name, expected_value(spec));
-    } else if (spec) {
-        report_usage_error(name, "--%s takes no value", spec->name);
-    } else if (rejected_code != 0) {
-        report_usage_error(name, "unknown option '-%c'", rejected_code);
-    } else if (abbreviates_an_option(word)) {
-        report_usage_error(name, "'%s' could be several options; spell it out", word);
-    } else {
-        report_usage_error(name, "unknown option '%s'", word);
+/* "--name" or "--name=value". The name may be cut short, where only one option starts so. */
+static bool take_long_option(parser *state, const char *word) {
+    const char *name = word + 2;
+    size_t size = strcspn(name, "=");
+    const char *value = name[size] ? name + size + 1 : NULL;
+    const option_spec *found = NULL;
+    size_t count = 0;
+    for (const option_spec *spec = option_specs; spec < option_specs + option_count; spec++) {
+        if (strncmp(name, spec->name, size) == 0) {
+            if (spec->name[size] == '\0') {
+                return take_option(state, spec, value);
+            }
+            found = spec;
+            count++;
+        }
     }
+    if (count > 1) {
+        report_usage_error(command_name(state), "'%s' could be several options; spell it out",
+                           word);
+    } else if (count == 0) {
+        report_usage_error(command_name(state), "unknown option '%s'", word);
+    }
+    return count == 1 && take_option(state, found, value);
 }
 
-static bool take_words(parser *state, int argc, char **argv) {
-    const getopt_tables tables = make_getopt_tables();
-    int code = 0;
-    while ((code = getopt_long(argc, argv, tables.letters, tables.long_options, NULL)) != -1) {
-        if (code == CODE_MISSING_VALUE || code == CODE_REJECTED) {
-            report_bad_option(state, optopt, argv[optind - 1]);
+/* Letters may share a word, and the last may have its value there too: "-qoout.glb". */
+static bool take_letters(parser *state, const char *word) {
+    for (const char *letter = word + 1; *letter; letter++) {
+        const option_spec *spec = option_specs;
+        while (spec < option_specs + option_count && spec->letter != *letter) {
+            spec++;
+        }
+        if (spec == option_specs + option_count) {
+            report_usage_error(command_name(state), "unknown option '-%c'", *letter);
             return false;
         }
-        const option_spec *spec = spec_of(code);
-        if (!(spec ? take_option(state, spec, optarg) : take_operand(state, optarg))) {
-            return false;
+        if (spec->value_name) {
+            return take_option(state, spec, letter[1] ? letter + 1 : NULL);
         }
-    }
-    for (int i = optind; i < argc; i++) { /* the words after "--" */
-        if (!take_operand(state, argv[i])) {
+        if (!take_option(state, spec, NULL)) {
             return false;
         }
     }
     return true;
+}
+
+static bool take_words(parser *state) {
+    bool is_fine = true;
+    bool are_options_over = false;
+    while (is_fine && state->next < state->end) {
+        const char *word = *state->next++;
+        if (are_options_over || word[0] != '-' || word[1] == '\0') {
+            is_fine = take_operand(state, word);
+        } else if (strcmp(word, "--") == 0) {
+            are_options_over = true;
+        } else {
+            is_fine = word[1] == '-' ? take_long_option(state, word) : take_letters(state, word);
+        }
+    }
+    return is_fine;
 }
 
 /* Options may come before the command, so they are held against it last. */
@@ -174,8 +152,8 @@ static bool options_suit_command(const parser *state) {
 bool parse_arguments(int argc, char **argv, const command *const *commands, invocation *result) {
     /* The files are gathered at the front of argv, over words that have been read. */
     *result = (invocation){.chosen.files = (const char **)argv + 1};
-    parser state = {.commands = commands, .result = result};
-    if (!take_words(&state, argc, argv)) {
+    parser state = {.commands = commands, .result = result, .next = argv + 1, .end = argv + argc};
+    if (!take_words(&state)) {
         return false;
     }
     if (result->chosen.help || result->chosen.version) {

@@ -1,5 +1,8 @@
 if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   add_subdirectory(platforms/arm)
+endif()
+if(CMAKE_CROSSCOMPILING OR WIN32)
+  add_subdirectory(platforms/cmocka)
 else()
   find_path(CMOCKA_INCLUDE_DIR cmocka.h)
   find_library(CMOCKA_LIBRARY cmocka)
@@ -9,18 +12,20 @@ if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
 endif()
 
 # Instrumented code links only with its own flags, so it isn't fit to install.
-if(PLINTH_INSTALL AND NOT PLINTH_SANITIZE AND NOT PLINTH_COVERAGE AND NOT CMAKE_CROSSCOMPILING)
+if(PLINTH_INSTALL AND NOT PLINTH_SANITIZE AND NOT PLINTH_COVERAGE AND NOT CMAKE_CROSSCOMPILING
+    AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_subdirectory(install)
 endif()
 
-# Each tests/*/*_test.c is one cmocka program, linked with everything in support/.
+# Each tests/*/*_test.c is one cmocka program, linked with everything in support/. Windows gets
+# those that include none of POSIX's headers.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support})
 target_include_directories(test-support PUBLIC . ../src)
 target_include_directories(test-support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_include_directories(test-support SYSTEM PUBLIC ${optional_include_dirs})
 target_compile_definitions(test-support PUBLIC ${optional_definitions})
-target_link_libraries(test-support PUBLIC plinth::write ${CMOCKA_LIBRARY} Threads::Threads m)
+target_link_libraries(test-support PUBLIC plinth::write ${CMOCKA_LIBRARY} ${system_libraries})
 
 file(GLOB tests CONFIGURE_DEPENDS */*_test.c)
 list(FILTER tests EXCLUDE REGEX "/gl/[^/]*$")
@@ -45,6 +50,10 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
 endif()
 foreach(source ${tests})
   get_filename_component(name ${source} NAME_WE)
+  file(STRINGS ${source} posix_headers REGEX "^#include <(unistd|dirent|pthread|sys/.*)\\.h>")
+  if(WIN32 AND posix_headers)
+    continue()
+  endif()
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE ${keep_seeds} test-support)
   add_test(NAME ${name} COMMAND ${name})
@@ -67,13 +76,13 @@ endif()
 if(TARGET plinth-gl)
   add_subdirectory(gl)
 endif()
-if(TARGET plinth-cli AND NOT CMAKE_CROSSCOMPILING)
+if(TARGET plinth-cli AND NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   add_subdirectory(cli)
 endif()
 
 # Numbers must read the same in a locale whose decimal point is a comma, so one is compiled here.
 find_program(LOCALEDEF localedef)
-if(LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE)
+if(LOCALEDEF AND NOT WIN32 AND EXISTS /usr/share/i18n/locales/de_DE)
   add_custom_command(OUTPUT de_DE.ISO-8859-1/LC_NUMERIC
     COMMAND ${LOCALEDEF} -i de_DE -f ISO-8859-1 ./de_DE.ISO-8859-1)
   add_custom_target(test-locale ALL DEPENDS de_DE.ISO-8859-1/LC_NUMERIC)

@@ -3,7 +3,7 @@
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h PATHS /usr/include /usr/local/include
   NO_CMAKE_FIND_ROOT_PATH)
 if(NOT CGLM_INCLUDE_DIR)
-  message(WARNING "cglm was not found, so the Direct3D examples are left out.")
+  plinth_report(out "The Direct3D examples: cglm was not found")
   return()
 endif()
 file(COPY ${CGLM_INCLUDE_DIR}/cglm DESTINATION borrowed)

@@ -1,14 +1,12 @@
 #include "support/folder.h"
 
+#include "base/path.h"
+#include "base/system/system.h"
 #include "support/testing.h"
 
-#include <errno.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct given_path {
     struct given_path *next;
@@ -16,7 +14,7 @@ typedef struct given_path {
 } given_path;
 
 struct test_folder {
-    char *root;
+    char root[PL_PATH_CAPACITY];
     given_path *paths;
 };
 
@@ -28,15 +26,59 @@ static void *allocate(size_t size) {
     return memory;
 }
 
-test_folder *folder_make(void) {
+#ifdef _WIN32
+
+#include "base/system/windows_paths.h"
+
+#include <direct.h>
+
+static void make_new_folder(char path[PL_PATH_CAPACITY]) {
+    static unsigned count;
+    do {
+        snprintf(path, PL_PATH_CAPACITY, "%s/plinth-%u-%u", getenv("TEMP"), pl_process_id(),
+                 count++);
+    } while (pl_system_kind(path) != PL_FILE_MISSING);
+    assert_null(pl_system_make_folders(path));
+}
+
+static bool remove_folder(const char *path);
+
+static void remove_entry(void *folder, const char *name, bool is_folder) {
+    char path[PL_PATH_CAPACITY];
+    snprintf(path, sizeof path, "%s/%s", (const char *)folder, name);
+    if (is_folder) {
+        remove_folder(path);
+    } else {
+        pl_system_remove(path);
+    }
+}
+
+static bool remove_folder(const char *path) {
+    pl_wide_path wide;
+    return pl_system_list(path, remove_entry, (void *)path) && !pl_widen_path(path, &wide) &&
+           _wrmdir(wide.text) == 0;
+}
+
+static FILE *create_file(const char *path) {
+    pl_wide_path wide;
+    return pl_widen_path(path, &wide) ? NULL : _wfopen(wide.text, L"wb");
+}
+
+static bool make_link(const char *target, const char *path) {
+    (void)target, (void)path;
+    skip(); /* Windows lets only administrators make one. */
+    return false;
+}
+
+#else
+
+#include <ftw.h>
+#include <unistd.h>
+
+static void make_new_folder(char path[PL_PATH_CAPACITY]) {
     const char *parent = getenv("TMPDIR");
-    char pattern[1024];
-    snprintf(pattern, sizeof pattern, "%s/plinth-XXXXXX", parent && *parent ? parent : P_tmpdir);
-    assert_non_null(mkdtemp(pattern));
-    test_folder *folder = allocate(sizeof *folder);
-    folder->root = realpath(pattern, NULL);
-    assert_non_null(folder->root);
-    return folder;
+    snprintf(path, PL_PATH_CAPACITY, "%s/plinth-XXXXXX", parent && *parent ? parent : P_tmpdir);
+    assert_non_null(mkdtemp(path));
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
@@ -46,16 +88,37 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return remove(path);
 }
 
+static bool remove_folder(const char *path) {
+    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0;
+}
+
+static FILE *create_file(const char *path) {
+    return fopen(path, "wb");
+}
+
+static bool make_link(const char *target, const char *path) {
+    return symlink(target, path) == 0;
+}
+
+#endif
+
+test_folder *folder_make(void) {
+    char path[PL_PATH_CAPACITY];
+    make_new_folder(path);
+    test_folder *folder = allocate(sizeof *folder);
+    assert_true(pl_system_resolve(path, folder->root));
+    return folder;
+}
+
 void folder_remove(test_folder *folder) {
-    int result = nftw(folder->root, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    bool is_removed = remove_folder(folder->root);
     while (folder->paths) {
         given_path *next = folder->paths->next;
         free(folder->paths);
         folder->paths = next;
     }
-    free(folder->root);
     free(folder);
-    assert_int_equal(result, 0);
+    assert_true(is_removed);
 }
 
 int folder_setup(void **state) {
@@ -83,20 +146,17 @@ const char *folder_path(test_folder *folder, const char *name) {
 
 static const char *make_way_for(test_folder *folder, const char *name) {
     char *path = join(folder, name);
-    for (char *at = path + strlen(folder->root) + 1; *at; at++) {
-        if (*at == '/') {
-            *at = '\0';
-            assert_true(mkdir(path, 0700) == 0 || errno == EEXIST);
-            *at = '/';
-        }
-    }
+    char *last_slash = strrchr(path, '/');
+    *last_slash = '\0';
+    assert_null(pl_system_make_folders(path));
+    *last_slash = '/';
     return path;
 }
 
 const char *folder_write_bytes(test_folder *folder, const char *name, const void *bytes,
                                size_t size) {
     const char *path = make_way_for(folder, name);
-    FILE *file = fopen(path, "wb");
+    FILE *file = create_file(path);
     assert_non_null(file);
     assert_int_equal(fwrite(bytes, 1, size, file), size);
     assert_int_equal(fclose(file), 0);
@@ -109,6 +169,6 @@ const char *folder_write(test_folder *folder, const char *name, const char *text
 
 const char *folder_link(test_folder *folder, const char *name, const char *target) {
     const char *path = make_way_for(folder, name);
-    assert_int_equal(symlink(target, path), 0);
+    assert_true(make_link(target, path));
     return path;
 }

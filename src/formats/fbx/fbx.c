@@ -7,7 +7,7 @@
 #include "formats/fbx/scene/cameras.h"
 #include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/lights.h"
-#include "formats/fbx/scene/materials.h"
+#include "formats/fbx/scene/materials/materials.h"
 #include "formats/fbx/scene/meshes.h"
 #include "formats/fbx/scene/nodes.h"
 #include "formats/fbx/scene/origin.h"

@@ -60,7 +60,7 @@ KERNEL bool has_minus_or_foreign(window bytes, char letter) {
 /* The place of the lowest bit, which it clears; 64 if there is none. */
 KERNEL size_t take_place(uint64_t *bits) {
     size_t place = _tzcnt_u64(*bits);
-    *bits = _blsr_u64(*bits);
+    *bits &= *bits - 1;
     return place;
 }
 

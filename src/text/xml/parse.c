@@ -35,7 +35,11 @@ typedef struct parser {
 /* ---- Events -------------------------------------------------------------------------------- */
 
 static size_t event_offset(parser *p) {
-    XML_Index index = XML_GetCurrentByteIndex(p->expat);
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+    int64_t index = XML_GetCurrentByteIndex64(p->expat);
+#else
+    int64_t index = XML_GetCurrentByteIndex(p->expat);
+#endif
     p->reported = PL_MIN((size_t)PL_MAX(index, 0) + p->skipped, p->document->source.size);
     return p->reported;
 }

@@ -6,7 +6,7 @@
 #include "formats/fbx/animation/sampling.h"
 #include "formats/fbx/animation/unplayed.h"
 #include "formats/fbx/animation/values.h"
-#include "formats/fbx/scene/materials.h"
+#include "formats/fbx/scene/materials/materials.h"
 #include "formats/fbx/scene/nodes.h"
 #include "formats/fbx/scene/shapes.h"
 #include "formats/fbx/scene/transforms.h"

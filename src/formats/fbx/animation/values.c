@@ -5,7 +5,7 @@
 
 #include "formats/fbx/scene/cameras.h"
 #include "formats/fbx/scene/lights.h"
-#include "formats/fbx/scene/materials.h"
+#include "formats/fbx/scene/materials/materials.h"
 
 #include <math.h>
 

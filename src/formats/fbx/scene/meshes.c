@@ -3,7 +3,7 @@
 
 #include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/geometry/geometry.h"
-#include "formats/fbx/scene/materials.h"
+#include "formats/fbx/scene/materials/materials.h"
 #include "formats/fbx/scene/shapes.h"
 #include "formats/fbx/scene/skins.h"
 #include "formats/fbx/scene/unsupported.h"

@@ -1,7 +1,7 @@
 /* A texture's image: embedded in a Video object, or in a file that either of them names. */
 #include "files/find/names.h"
-#include "formats/fbx/scene/materials.h"
 #include "formats/fbx/scene/materials/material.h"
+#include "formats/fbx/scene/materials/materials.h"
 #include "formats/fbx/scene/materials/names.h"
 
 #include <limits.h>

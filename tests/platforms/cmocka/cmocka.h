@@ -1,8 +1,7 @@
-/* The part of cmocka's interface that the tests use. Debian has cmocka for ARM only to systems that
- * add a second architecture, which is too much to ask for a test. The first failure ends the run.
- */
-#ifndef TESTS_PLATFORMS_ARM_CMOCKA_H
-#define TESTS_PLATFORMS_ARM_CMOCKA_H
+/* The part of cmocka's interface that the tests use, for the targets that no package has it for.
+ * The first failure ends the run. */
+#ifndef TESTS_PLATFORMS_CMOCKA_H
+#define TESTS_PLATFORMS_CMOCKA_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,8 +23,11 @@ struct CMUnitTest {
 int run_test_group(const struct CMUnitTest *tests, size_t count, test_fixture *setup,
                    test_fixture *teardown);
 _Noreturn void skip(void);
-__attribute__((format(printf, 3, 4))) _Noreturn void fail_test(const char *file, int line,
-                                                               const char *format, ...);
+#ifdef __GNUC__
+__attribute__((format(printf, 3, 4)))
+#endif
+_Noreturn void
+fail_test(const char *file, int line, const char *format, ...);
 bool floats_are_near(float a, float b, float margin);
 bool is_in_range(uintmax_t value, uintmax_t least, uintmax_t most);
 

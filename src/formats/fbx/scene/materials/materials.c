@@ -1,6 +1,6 @@
 /* A material object is read once. The scene gets one material for each set of uv numbers and
  * version 6 textures that meshes give it, which is nearly always one. */
-#include "formats/fbx/scene/materials.h"
+#include "formats/fbx/scene/materials/materials.h"
 
 #include "formats/fbx/scene/extras.h"
 #include "formats/fbx/scene/geometry/geometry.h"
