@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.16)
+# Before project(), which would pick Debug for MSVC.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT DEFINED ENV{CMAKE_BUILD_TYPE})
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release or RelWithDebInfo")
+endif()
 project(plinth VERSION 0.1.0 DESCRIPTION "Loads 3D models into GPU-ready buffers" LANGUAGES C)
 
 include(cmake/summary.cmake)
@@ -63,6 +67,10 @@ if(PLINTH_INSTALL)
 endif()
 if(PLINTH_BUILD_TESTS)
   enable_testing()
+  add_executable(every_format tests/platforms/every_format.c)
+  target_link_libraries(every_format PRIVATE plinth::plinth)
+  add_test(NAME every_format_test
+    COMMAND every_format ${PROJECT_SOURCE_DIR} $<$<BOOL:${PLINTH_WITH_EXPAT}>:xml>)
   if(MINGW)
     add_subdirectory(tests/platforms/windows)
   else()

@@ -120,8 +120,9 @@ package:
 	MAKEFLAGS=-s cmake --build $(BUILD)/package --parallel $(JOBS)
 	cd $(BUILD)/package && cpack -B $(abspath $(BUILD))
 
-test-package: package amalgamation deps
+test-package: package amalgamation deps sources
 	tests/install/use_packages.sh $(BUILD)
+	BUILD=$(BUILD) python3 -B tests/install/bare_test.py
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))

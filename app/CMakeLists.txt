@@ -19,8 +19,10 @@ if(TARGET plinth-assimp)
 endif()
 if(MINGW)
   target_link_options(plinth-cli PRIVATE -municode)
-elseif(MSVC AND NOT CMAKE_CROSSCOMPILING)
-  target_link_options(plinth-cli PRIVATE wsetargv.obj) # expands wildcards
+elseif(MSVC)
+  # wsetargv expands wildcards. Only Microsoft's own C library has it.
+  target_link_options(plinth-cli PRIVATE /entry:wmainCRTStartup
+    $<$<NOT:$<BOOL:${CMAKE_CROSSCOMPILING}>>:wsetargv.obj>)
 endif()
 set_target_properties(plinth-cli PROPERTIES
   OUTPUT_NAME plinth

@@ -49,6 +49,10 @@ PREAMBLE = """\
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #endif
+/* Headers come whole, with the functions that only plinth's other libraries call. */
+#if defined(__GNUC__) || defined(__clang__)
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
 /* There, GCC may spill wide vectors to a stack that isn't aligned for them (GCC bug 54412). */
 #if defined(__MINGW32__) && !defined(__clang__)
 #define PL_NO_VECTORS

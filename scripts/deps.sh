@@ -33,6 +33,8 @@ needs_of() {
     browser) echo chromium:chromium python3:python3 ;;
     arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libstb-dev \
         cmake:cmake python3:python3 ;;
+    clang-cl) echo clang clang-tools lld llvm libwine-dev libstb-dev cmake:cmake python3:python3 ;;
+    zig | actionlint) ;; # from conda-forge, below
     motion) echo blender:blender python3-numpy ;;
     bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth node:nodejs npm:npm ;;
     *) echo "deps.sh: no set is named $1" >&2 && exit 2 ;;
@@ -89,6 +91,20 @@ install_node_modules() {
     npm ci --no-audit --no-fund
 }
 
+# Debian has no package of these. The checks that use them say that they skip if they are missing.
+install_from_conda() {
+    if has_command "$1" || [ -x ".cache/conda/bin/$1" ]; then
+        return
+    elif ! has_command micromamba; then
+        echo "There is no $1, nor micromamba to install it with."
+        return
+    fi
+    echo "Installing $2 into .cache/conda/"
+    verb=create
+    [ ! -d .cache/conda ] || verb=install
+    micromamba "$verb" --quiet --yes --prefix "$PWD/.cache/conda" --channel conda-forge "$2"
+}
+
 needs=
 for set in "$@"; do
     needs="$needs $(needs_of "$set")"
@@ -102,3 +118,9 @@ case " $* " in
 *" test "* | *" lint "* | *" bench "*)
     if has_command npm && [ -f package-lock.json ]; then install_node_modules; fi ;;
 esac
+for set in "$@"; do
+    case $set in
+    zig) install_from_conda zig zig=0.15 ;;
+    actionlint) install_from_conda actionlint actionlint ;;
+    esac
+done

@@ -1,14 +1,12 @@
 if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   add_subdirectory(platforms/arm)
 endif()
-if(CMAKE_CROSSCOMPILING OR WIN32)
-  add_subdirectory(platforms/cmocka)
-else()
+if(NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   find_path(CMOCKA_INCLUDE_DIR cmocka.h)
   find_library(CMOCKA_LIBRARY cmocka)
 endif()
 if(NOT CMOCKA_INCLUDE_DIR OR NOT CMOCKA_LIBRARY)
-  message(FATAL_ERROR "The tests need cmocka: run `make deps`, or set PLINTH_BUILD_TESTS=OFF.")
+  add_subdirectory(platforms/cmocka)
 endif()
 
 # Instrumented code links only with its own flags, so it isn't fit to install.

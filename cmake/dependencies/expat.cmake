@@ -44,9 +44,13 @@ elseif(APPLE OR CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
   set(entropy arc4random_buf)
   set(entropy_macro "#define HAVE_ARC4RANDOM_BUF 1\n")
 endif()
-# plinth refuses a document that declares entities, so the code for those is left out.
+# plinth refuses a document that declares entities, so the web saves downloading the code for them.
+set(entities 1)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  set(entities 0)
+endif()
 plinth_write(${PROJECT_BINARY_DIR}/private/expat/expat_config.h
-  "#define BYTEORDER 1234\n#define XML_CONTEXT_BYTES 1024\n#define XML_GE 0\n${entropy_macro}")
+  "#define BYTEORDER 1234\n#define XML_CONTEXT_BYTES 1024\n#define XML_GE ${entities}\n${entropy_macro}")
 
 file(GLOB headers ${folder}/*.h)
 file(GLOB files ${folder}/*.c)

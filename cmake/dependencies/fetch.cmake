@@ -55,7 +55,7 @@ endfunction()
 
 # Takes the archive that GitHub and servers like it make of a revision.
 function(plinth_fetch_archive folder repository revision)
-  string(REGEX REPLACE "(\\.git)?/?$" "" address "${repository}/")
+  string(REGEX REPLACE "(\\.git)?/+$" "" address "${repository}/")
   set(archive ${folder}/source.tar.gz)
   file(DOWNLOAD ${address}/info/refs ${archive} TIMEOUT ${patience} TLS_VERIFY ON STATUS status)
   if(NOT status MATCHES "^28;") # curl's code for no answer in time

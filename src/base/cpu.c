@@ -1,12 +1,34 @@
 /* Asks the processor which vector instructions it has. */
 #include "base/cpu.h"
 
-#if PL_X86 && defined(_MSC_VER)
+#if PL_X86
 
-#include "base/intrinsics.h"
-
-#include <intrin.h>
 #include <stdatomic.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+
+static void read_cpuid(int leaf, uint32_t registers[4]) {
+    __cpuidex((int *)registers, leaf, 0);
+}
+
+static uint64_t read_xcr0(void) {
+    return _xgetbv(0);
+}
+#else
+static void read_cpuid(int leaf, uint32_t registers[4]) {
+    __asm__("cpuid"
+            : "=a"(registers[0]), "=b"(registers[1]), "=c"(registers[2]), "=d"(registers[3])
+            : "a"(leaf), "c"(0));
+}
+
+static uint64_t read_xcr0(void) {
+    uint32_t low;
+    uint32_t high;
+    __asm__ __volatile__("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+    return (uint64_t)high << 32 | low;
+}
+#endif
 
 static bool has_all(uint64_t bits, uint64_t wanted) {
     return (bits & wanted) == wanted;
@@ -25,22 +47,21 @@ static pl_cpu ask_processor(void) {
         AVX512_REGISTERS = 0xE6
     };
     const uint32_t avx512_f_dq_bw_vl = 1U << 16 | 1U << 17 | 1U << 30 | 1U << 31;
-    int highest[4];
-    int basic[4];
-    int extended[4];
-    __cpuid(highest, 0);
-    __cpuid(basic, 1);
-    if (highest[EAX] < 7 || !has_all((uint32_t)basic[ECX], OSXSAVE_AND_AVX)) {
+    uint32_t highest[4];
+    uint32_t basic[4];
+    uint32_t extended[4];
+    read_cpuid(0, highest);
+    read_cpuid(1, basic);
+    if (highest[EAX] < 7 || !has_all(basic[ECX], OSXSAVE_AND_AVX)) {
         return PL_CPU_SCALAR;
     }
-    __cpuidex(extended, 7, 0);
-    uint64_t saved = _xgetbv(0); /* the registers that the system keeps for each thread */
-    if (!has_all(saved, AVX_REGISTERS) || !has_all((uint32_t)extended[EBX], BMI_AND_AVX2)) {
+    read_cpuid(7, extended);
+    uint64_t saved = read_xcr0(); /* the registers that the system keeps for each thread */
+    if (!has_all(saved, AVX_REGISTERS) || !has_all(extended[EBX], BMI_AND_AVX2)) {
         return PL_CPU_SCALAR;
     }
-    bool avx512 = has_all(saved, AVX512_REGISTERS) &&
-                  has_all((uint32_t)extended[EBX], avx512_f_dq_bw_vl) &&
-                  has_all((uint32_t)extended[ECX], VBMI_AND_VBMI2);
+    bool avx512 = has_all(saved, AVX512_REGISTERS) && has_all(extended[EBX], avx512_f_dq_bw_vl) &&
+                  has_all(extended[ECX], VBMI_AND_VBMI2);
     return avx512 ? PL_CPU_AVX512 : PL_CPU_AVX2;
 }
 
@@ -51,20 +72,6 @@ static pl_cpu widest_here(void) {
         atomic_store(&answer_plus_one, (int)ask_processor() + 1);
     }
     return (pl_cpu)(atomic_load(&answer_plus_one) - 1);
-}
-
-#elif PL_X86
-
-static pl_cpu widest_here(void) {
-    /* A load may be called from a constructor that runs before the compiler's own. */
-    __builtin_cpu_init();
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi2")) {
-        return PL_CPU_SCALAR;
-    }
-    bool avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                  __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi") &&
-                  __builtin_cpu_supports("avx512vbmi2");
-    return avx512 ? PL_CPU_AVX512 : PL_CPU_AVX2;
 }
 
 #else

@@ -29,9 +29,16 @@ typedef enum pl_cpu {
 #define PL_FOR_X86(features)
 #endif
 #define PL_FOR_AVX2 PL_FOR_X86("avx2,bmi,bmi2,lzcnt,popcnt")
+/* LLVM 18 to 21 count 512-bit registers as a feature of their own, which `zig cc` turns off. */
+#if defined(__clang__) && __clang_major__ >= 18 && __clang_major__ <= 21 &&                        \
+    !defined(__apple_build_version__)
+#define PL_EVEX512 ",evex512"
+#else
+#define PL_EVEX512 ""
+#endif
 #define PL_FOR_AVX512                                                                              \
     PL_FOR_X86("avx2,bmi,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi,"         \
-               "avx512vbmi2")
+               "avx512vbmi2" PL_EVEX512)
 
 /* Every 64-bit ARM processor has NEON, so its code needs no mark. */
 #if (defined(__aarch64__) && defined(__ARM_NEON)) || defined(_M_ARM64)

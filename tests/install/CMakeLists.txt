@@ -14,3 +14,7 @@ foreach(name snippets compatibility)
     ENVIRONMENT "CC=${CMAKE_C_COMPILER};CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR}"
     RESOURCE_LOCK install_manifest)
 endforeach()
+
+add_test(NAME dependencies COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/dependencies_test.py)
+set_tests_properties(dependencies PROPERTIES
+  ENVIRONMENT "CC=${CMAKE_C_COMPILER};CMAKE=${CMAKE_COMMAND};BUILD=${PROJECT_BINARY_DIR}")

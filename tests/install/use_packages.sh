@@ -70,7 +70,7 @@ mkdir plinth
 cp "$build"/amalgamation/plinth.[ch] plinth
 cc -std=c11 -O2 -Wall -Wextra -Werror -I. "$source/examples/list_draws.c" plinth/plinth.c \
     -lm -pthread -o joined
-for model in "$source/samples/plinth/plinth.obj" "$models"/*.{obj,ply,stl}; do
+for model in "$source/samples/plinth/plinth.obj" "$models"/*.{obj,glb,fbx,ply,stl,zip}; do
     diff <(./joined "$model" 2>/dev/null | grep '^draw') <(./static "$model" 2>/dev/null | grep '^draw')
     ./joined "$model" 2>/dev/null | grep -c '^draw' >/dev/null
 done

@@ -73,8 +73,9 @@ fetch_content)
     done
     git -C repository add .
     git -C repository -c user.name=test -c user.email= commit --quiet --message Copy
-    build_consumer -DPLINTH_URL="file://$scratch/repository" -DCMAKE_BUILD_TYPE=Debug \
-        -DFETCHCONTENT_SOURCE_DIR_STB="$build/private/stb" -DPLINTH_WITH_EXPAT=OFF -DPLINTH_WITH_MESHOPTIMIZER=OFF
+    export GIT_ALLOW_PROTOCOL=file # what this machine lacks is left out, not fetched
+    build_consumer -DFETCHCONTENT_SOURCE_DIR_STB="$build/private/stb" \
+        -DPLINTH_URL="file://$scratch/repository" -DCMAKE_BUILD_TYPE=Debug
     check_program
     ;;
 names)

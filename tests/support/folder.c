@@ -46,10 +46,10 @@ static bool remove_folder(const char *path);
 static void remove_entry(void *folder, const char *name, bool is_folder) {
     char path[PL_PATH_CAPACITY];
     snprintf(path, sizeof path, "%s/%s", (const char *)folder, name);
-    if (is_folder) {
-        remove_folder(path);
-    } else {
+    if (!is_folder) {
         pl_system_remove(path);
+    } else if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+        remove_folder(path);
     }
 }
 

@@ -8,8 +8,10 @@
 #include <stdlib.h>
 
 static void assert_reads_as(const char *word, float wanted) {
-    float got;
-    assert_true(pl_parse_float(pl_span_of(word), &got));
+    float got = 0;
+    if (!pl_parse_float(pl_span_of(word), &got)) {
+        fail_msg("%s was refused", word);
+    }
     if (got != wanted || signbit(got) != signbit(wanted)) {
         fail_msg("%s gave %a, not %a", word, got, wanted);
     }

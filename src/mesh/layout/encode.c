@@ -8,7 +8,7 @@
 #include <math.h>
 
 /* Every processor that has AVX2 has F16C. */
-#define FOR_F16C PL_FOR_X86("avx2,f16c")
+#define FOR_F16C PL_FOR_X86("avx2,f16c,popcnt")
 
 #define HALF_OVERFLOW 65520.0F /* from here on, the nearest is infinity */
 

@@ -1,4 +1,4 @@
-# Someone else's project, which takes plinth from PLINTH_URL if given, or else as installed.
+# Someone else's project, which takes plinth from PLINTH_URL or PLINTH_FOLDER, or else as installed.
 cmake_minimum_required(VERSION 3.16)
 project(consumer LANGUAGES C)
 
@@ -10,6 +10,8 @@ if(PLINTH_URL)
   if(extras)
     message(FATAL_ERROR "plinth builds more than its library: ${extras}")
   endif()
+elseif(PLINTH_FOLDER)
+  add_subdirectory(${PLINTH_FOLDER} plinth)
 else()
   find_package(plinth 0.1 REQUIRED)
 endif()

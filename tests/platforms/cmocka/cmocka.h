@@ -1,4 +1,4 @@
-/* The part of cmocka's interface that the tests use, for the targets that no package has it for.
+/* The part of cmocka's interface that the tests use, for where cmocka is not installed.
  * The first failure ends the run. */
 #ifndef TESTS_PLATFORMS_CMOCKA_H
 #define TESTS_PLATFORMS_CMOCKA_H

@@ -20,10 +20,10 @@ foreach(folder ${CMAKE_CURRENT_LIST_DIR}/include ${clang_folder}/include
 endforeach()
 string(JOIN " " CMAKE_C_FLAGS_INIT ${flags})
 
-set(startup ${CMAKE_BINARY_DIR}/thread_locals.obj)
+set(startup ${CMAKE_BINARY_DIR}/startup.obj)
 if(NOT EXISTS ${startup})
   execute_process(COMMAND clang --target=${CMAKE_C_COMPILER_TARGET} -c -o ${startup}
-    ${CMAKE_CURRENT_LIST_DIR}/thread_locals.c)
+    ${CMAKE_CURRENT_LIST_DIR}/startup.c)
 endif()
 set(CMAKE_C_STANDARD_LIBRARIES "" CACHE STRING "")
 string(JOIN " " CMAKE_EXE_LINKER_FLAGS_INIT /manifest:no ${startup}

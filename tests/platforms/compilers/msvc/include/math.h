@@ -1,4 +1,5 @@
 /* Wine's header, made as complete and as strict as Microsoft's. */
+#pragma once
 #include_next <math.h>
 
 #define HUGE_VALF INFINITY
