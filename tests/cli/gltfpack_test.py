@@ -122,6 +122,23 @@ class Packed(ProgramTest):
         self.expect(0, "info", job["output"], "--inflate-limit", str(size))
         self.assertIn("inflate_limit", self.expect(1, "info", job["output"], "--inflate-limit", str(size - 1)).stderr)
 
+    def write_zeros(self, megabytes, copies=1):
+        """Views of zeros in vertex codec 1, which all name one stream. A point is read from each."""
+        blocks = megabytes << 10
+        stream = b"\xa1" + b"\xaa" * blocks + bytes(24)
+        packed = {"buffer": 0, "byteLength": len(stream), "byteStride": 4, "count": 256 * blocks, "mode": "ATTRIBUTES"}
+        self.write("zeros.bin", stream + bytes(100_000))
+        rig = Rig([{"mesh": 0}], buffers=[{"uri": "zeros.bin", "byteLength": len(stream)}],
+                  bufferViews=[{"byteStride": 4, "extensions": {"KHR_meshopt_compression": packed}}] * copies,
+                  accessors=[{"bufferView": i, "componentType": 5120, "type": "VEC3", "count": 1} for i in range(copies)],
+                  meshes=[{"primitives": [{"mode": 0, "attributes": {"POSITION": i}} for i in range(copies)]}])
+        return self.write("zeros.gltf", rig.text())
+
+    def test_the_default_limit_allows_for_morph_targets_but_not_for_bombs(self):
+        self.assertEqual(self.info(self.write_zeros(120))["points"], 1)
+        self.assertIn("inflate_limit", self.expect(1, "info", self.write_zeros(400)).stderr)
+        self.assertIn("inflate_limit", self.expect(1, "info", self.write_zeros(4, copies=100)).stderr)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -12,14 +12,32 @@ static const char *plan_transfer(pl_gltf_loader *loader, pl_gltf_transfer transf
                                                                                 : NULL;
 }
 
+/* gltfpack stores morph targets whole, and they are mostly zeros, which vertex codec 1 packs 16
+ * times as tightly as codec 0. The default limits grow with the input, and would refuse such a face
+ * for being small. So a view counts as the least that codec 0 needs, up to a few times the real
+ * input. */
+static bool count_decoded(pl_gltf_loader *loader, const pl_gltf_view *view) {
+    enum {
+        BEST_RATIO_OF_CODEC_0 = 64,
+        MOST_CREDIT_PER_BYTE = 4
+    };
+    pl_load *load = loader->load;
+    uint64_t most = MOST_CREDIT_PER_BYTE * (atomic_load(&load->input_size) - loader->credit);
+    uint64_t saved =
+        PL_MAX(view->size / BEST_RATIO_OF_CODEC_0, view->stored_size) - view->stored_size;
+    uint64_t credit = PL_MIN(saved, most - loader->credit);
+    loader->credit += credit;
+    pl_count_input(load, credit);
+    return pl_count_inflated(load, pl_whole_model(load), view->size);
+}
+
 bool pl_gltf_want_view(pl_gltf_loader *loader, pl_gltf_view *view) {
     pl_gltf_buffer *buffer = view->buffer;
     if (view->bytes) {
         return true;
     }
     bool is_compressed = view->meshopt.mode != PL_MESHOPT_NONE;
-    if (is_compressed &&
-        !pl_count_inflated(loader->load, pl_whole_model(loader->load), view->size)) {
+    if (is_compressed && !count_decoded(loader, view)) {
         return false;
     }
     /* Views may overlap, so past the buffer's own size they share one copy of it. */

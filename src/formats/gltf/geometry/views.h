@@ -43,6 +43,7 @@ typedef struct pl_gltf_loader {
     pl_load *load;
     PL_ARRAY(pl_gltf_transfer) transfers; /* those before `done` are complete */
     size_t done;
+    uint64_t credit; /* added to the input's size, for the default limits; see views.c */
     pl_first_fault fault;
 } pl_gltf_loader;
 
