@@ -16,14 +16,17 @@ bool pl_span_is(pl_span span, const char *word) {
 }
 
 bool pl_span_is_among(pl_span span, const char *words) {
-    for (size_t size; *words; words += size + (words[size] == ' ')) {
-        size = strcspn(words, " ");
+    while (*words) {
         size_t same = 0;
-        while (same < PL_MIN(size, span.size) && words[same] == pl_ascii_lower(span.start[same])) {
+        while (same < span.size && words[same] > ' ' &&
+               words[same] == pl_ascii_lower(span.start[same])) {
             same++;
         }
-        if (same == size && same == span.size) {
+        words += same;
+        if (same == span.size && (*words == ' ' || !*words)) {
             return true;
+        }
+        while (*words && *words++ != ' ') {
         }
     }
     return false;

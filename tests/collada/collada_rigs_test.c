@@ -239,6 +239,9 @@ static void weights_visibility_lights_and_materials_are_animated(void **state) {
     plinth_scene_free(scene);
     assert_warns(COLLADA(ANIMATIONS(LINEAR("a", "n/wobble", "0", 1, "0")) SCENE(NODE("n", ""))),
                  "unsupported-animation", "n/wobble");
+    assert_warns(
+        COLLADA(ANIMATIONS(LINEAR("a", "n/t.X", "0", 1, "0")) SCENE(NODE("n", RIG("", 0)))),
+        "unsupported-animation", "n/t.X");
     assert_warns(COLLADA(ANIMATIONS(LINEAR("a", "hip/t.X", "1 0", 1, "0 1")) SCENE(RIG("", 0))),
                  "bad-key", "order");
 }

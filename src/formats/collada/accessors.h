@@ -13,6 +13,9 @@ typedef struct pl_dae_accessor {
     uint32_t count;
     size_t width;     /* how many values of an item count: unnamed params don't */
     size_t places[4]; /* of the first of those, in the item */
+    /* How many values there are from the first that counts to the item's end. Matrices and keys go
+     * by this, since exporters name only one of their numbers. */
+    size_t run_size;
     /* For geometry/read.c: which reading last used it, and where its items start in each channel.
      */
     uint32_t reading;
@@ -29,6 +32,10 @@ pl_dae_accessor *pl_dae_names_of(pl_dae *dae, const pl_xml_element *input);
 
 static inline const float *pl_dae_item(const pl_dae_accessor *accessor, size_t index) {
     return accessor->numbers + accessor->offset + index * accessor->stride;
+}
+
+static inline const float *pl_dae_run_of(const pl_dae_accessor *accessor, size_t index) {
+    return pl_dae_item(accessor, index) + accessor->places[0];
 }
 
 /* One of an item's first four values; 0 if it has fewer. */

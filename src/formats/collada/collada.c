@@ -89,31 +89,31 @@ static bool warn_of_unsupported(pl_dae *dae, const pl_xml_element *asset) {
     return !pl_failed(dae->load);
 }
 
-static bool convert(pl_dae *dae) {
+static bool convert(pl_dae *dae, pl_space_change *change) {
     const pl_xml_element *asset = pl_xml_child(dae->xml.root, "asset");
-    pl_space_change change;
-    if (!read_credits(dae, asset) || !read_space(dae, asset, &change) ||
-        !warn_of_unsupported(dae, asset) || !pl_dae_mention_images(dae) ||
-        !pl_dae_find_loose_morphs(dae) || !pl_dae_add_nodes(dae) || !pl_dae_place_nodes(dae) ||
-        !pl_dae_add_meshes(dae) || !pl_dae_add_animations(dae)) {
-        return false;
-    }
-    pl_release(dae->load, dae->floats);
-    pl_release(dae->load, dae->integers);
-    pl_begin_stage(dae->load, 0.55F, 0.6F);
-    return pl_leave_file_space(dae->builder, change);
+    return read_credits(dae, asset) && read_space(dae, asset, change) &&
+           warn_of_unsupported(dae, asset) && pl_dae_mention_images(dae) &&
+           pl_dae_find_loose_morphs(dae) && pl_dae_add_nodes(dae) && pl_dae_place_nodes(dae) &&
+           pl_dae_add_meshes(dae) && pl_dae_add_animations(dae);
 }
 
+/* The text and its numbers go before the values are merged, which would be the peak of memory. */
 static bool read_collada(pl_builder *builder, const pl_file *file) {
-    pl_dae dae = {.load = builder->load, .builder = builder};
-    pl_begin_stage(dae.load, 0, 0.1F);
+    pl_load *load = builder->load;
+    pl_dae dae = {.load = load, .builder = builder};
     pl_file text;
-    if (!pl_file_fetch_all(dae.load, file, &text) ||
-        !pl_dae_open(&dae, (pl_span){text.bytes, (size_t)text.size}) || !convert(&dae)) {
+    pl_space_change change;
+    pl_begin_stage(load, 0, 0.1F);
+    if (!pl_file_fetch_all(load, file, &text) ||
+        !pl_dae_open(&dae, (pl_span){text.bytes, (size_t)text.size}) || !convert(&dae, &change)) {
         return false;
     }
-    pl_release(dae.load, text.block);
-    return true;
+    pl_release(load, text.block);
+    pl_release(load, dae.floats);
+    pl_release(load, dae.integers);
+    pl_begin_stage(load, 0.45F, 0.6F);
+    return pl_dae_merge_sources(load, dae.rigid_sources.items, dae.rigid_sources.count) &&
+           pl_leave_file_space(builder, change);
 }
 
 static bool recognizes_collada(pl_span start, uint64_t file_size) {

@@ -46,7 +46,8 @@ typedef struct pl_dae {
     PL_ARRAY(pl_dae_subject) subjects;
     PL_ARRAY(struct pl_dae_node) nodes; /* one for each of the builder's; see nodes.h */
     pl_table material_numbers;
-    pl_table joints; /* see skins.c */
+    PL_ARRAY(pl_source *) rigid_sources; /* whose equal values are still to be merged */
+    pl_table joints;                     /* see skins.c */
     uint32_t *next_joints;
     uint32_t reading_count; /* of geometries */
 } pl_dae;

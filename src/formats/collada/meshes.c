@@ -96,8 +96,10 @@ static bool add_source(mesh_maker *self, pl_dae_shape *shape, const pl_dae_insta
         }
     }
     drop_unfit_tangents(self->load, source);
-    bool keeps_positions = instance->skin || instance->morph || self->load->options.source_indices;
-    return pl_dae_merge_equal_values(self->load, source, keeps_positions) &&
+    if (!instance->skin && !instance->morph) {
+        return PL_APPEND(self->load, &dae->rigid_sources, source);
+    }
+    return pl_dae_merge_all_but_positions(self->load, source) &&
            (!instance->morph || pl_dae_add_morph(dae, instance, mesh, source)) &&
            (!instance->skin ||
             pl_dae_weigh(dae, instance->skin, source, &shape->has_loose_vertices));

@@ -199,9 +199,9 @@ static bool find_roots(joint_search *search, const pl_xml_element *instance) {
 static pl_affine inverse_bind_matrix(pl_dae *dae, const pl_dae_accessor *matrices, size_t joint,
                                      const pl_xml_element *skin) {
     double rows[12];
-    bool is_sound = matrices && joint < matrices->count && matrices->width >= 16;
+    bool is_sound = matrices && joint < matrices->count && matrices->run_size >= 16;
     for (size_t i = 0; is_sound && i < 12; i++) {
-        rows[i] = pl_dae_item(matrices, joint)[matrices->places[0] + i];
+        rows[i] = pl_dae_run_of(matrices, joint)[i];
         is_sound = !isnan(rows[i]);
     }
     if (!is_sound) {

@@ -48,21 +48,27 @@ static size_t take_member(pl_span *path) {
     return WHOLE;
 }
 
-/* A child comes before any deeper element. */
+static bool has_sid(const pl_xml_element *element, pl_span sid) {
+    return pl_span_equals(pl_dae_attribute(element, "sid"), sid);
+}
+
+/* A child comes before any deeper element. Below a node that must be another node, or a channel for
+ * a transform that the node lacks would move one of its children. */
 static pl_xml_element *find_sid(const pl_dae *dae, const pl_xml_element *scope, pl_span sid) {
     uint64_t steps = 0;
     pl_xml_element *at = scope->first_child;
-    for (; at && !pl_span_equals(pl_dae_attribute(at, "sid"), sid); at = at->next_sibling) {
+    for (; at && !has_sid(at, sid); at = at->next_sibling) {
         steps++;
     }
     if (!at) {
+        bool wants_node = pl_dae_is(scope, "node");
         at = scope->first_child;
-        for (; at && !pl_span_equals(pl_dae_attribute(at, "sid"), sid);
-             at = pl_dae_next_within(scope, at)) {
+        while (at && !((!wants_node || pl_dae_is(at, "node")) && has_sid(at, sid))) {
+            at = pl_dae_next_within(scope, at);
             steps++;
         }
     }
-    return pl_count_effort(dae->load, 8 * steps) ? at : NULL;
+    return pl_count_effort(dae->load, 4 * steps) ? at : NULL;
 }
 
 /* Blender puts the object's name before the id of its camera or light, as in "Sun-Sun-light". */
@@ -130,10 +136,12 @@ static uint32_t find_subjects(const pl_dae *dae, const pl_xml_element *target) {
 /* Sets all but `rest`. False if the target is nothing that the scene has. */
 static bool aim(const pl_dae *dae, pl_span path, pl_dae_channel *channel) {
     bool is_visibility = false;
-    size_t member = WHOLE;
-    pl_xml_element *target = find_element(dae, path, &is_visibility);
-    if (!target) {
-        member = take_member(&path);
+    pl_span holder = path;
+    size_t member = take_member(&holder);
+    pl_xml_element *target = find_element(dae, holder, &is_visibility);
+    /* A name may end as a member does, as in "wheel.R". */
+    if (!target && member != WHOLE) {
+        member = WHOLE;
         target = find_element(dae, path, &is_visibility);
     }
     if (target && is_visibility) {

@@ -8,28 +8,17 @@
 
 /* ---- Reading ------------------------------------------------------------------------------- */
 
-static const float *values_at(const pl_dae_accessor *accessor, size_t item) {
-    return pl_dae_item(accessor, item) + accessor->places[0];
-}
-
-/* All that follows the first named param, since exporters name only one of a matrix's numbers. */
-static size_t width_of(const pl_dae_accessor *accessor) {
-    size_t size = pl_dae_list(accessor->array).count;
-    size_t last = accessor->offset + (accessor->count - 1) * accessor->stride + accessor->places[0];
-    return PL_MIN(accessor->stride - accessor->places[0], size - last);
-}
-
 static bool are_numbers(const pl_dae_accessor *accessor, size_t item, size_t width) {
-    bool are_all = accessor && item < accessor->count && width <= width_of(accessor);
+    bool are_all = accessor && item < accessor->count && width <= accessor->run_size;
     for (size_t i = 0; are_all && i < width; i++) {
-        are_all = !isnan(values_at(accessor, item)[i]);
+        are_all = !isnan(pl_dae_run_of(accessor, item)[i]);
     }
     return are_all;
 }
 
 /* Version 1.4.0 has one number for a tangent. Later ones have a time and a value. */
 static size_t tangent_width(const pl_dae_curve *curve, const pl_dae_accessor *tangents) {
-    return tangents && tangents->count > 0 && width_of(tangents) >= 2 * curve->width ? 2 : 1;
+    return tangents && tangents->count > 0 && tangents->run_size >= 2 * curve->width ? 2 : 1;
 }
 
 static bool has_tangent(const pl_dae_curve *curve, const pl_dae_accessor *tangents, size_t item) {
@@ -92,7 +81,7 @@ const pl_dae_curve *pl_dae_curve_of(pl_dae *dae, pl_xml_element *sampler) {
     }
     *curve = (pl_dae_curve){
         .keys = pl_scratch_record(dae->load, times->count, sizeof(pl_dae_key)),
-        .width = width_of(outputs),
+        .width = outputs->run_size,
         .outputs = outputs,
         .in_tangents = pl_dae_numbers_of(dae, pl_dae_input(sampler, "IN_TANGENT"), 2),
         .out_tangents = pl_dae_numbers_of(dae, pl_dae_input(sampler, "OUT_TANGENT"), 2),
@@ -128,16 +117,16 @@ static handle handle_of(const pl_dae_curve *curve, const pl_dae_key *key, size_t
                         size_t component) {
     const pl_dae_accessor *tangents = end == 0 ? curve->out_tangents : curve->in_tangents;
     size_t width = tangent_width(curve, tangents);
-    const float *stated = values_at(tangents, key[end].item) + component * width;
+    const float *stated = pl_dae_run_of(tangents, key[end].item) + component * width;
     double span = (double)key[1].time - key->time;
-    double first = values_at(curve->outputs, key->item)[component];
+    double first = pl_dae_run_of(curve->outputs, key->item)[component];
     handle found = {width == 2 ? (stated[0] - (double)key->time) / span : (double)(end + 1) / 3,
                     stated[width - 1] - first};
     if (key->interpolation == PL_DAE_HERMITE) {
         double third = end == 0 ? 1.0 / 3 : -1.0 / 3;
         found.share = (double)end + third * (width == 2 ? stated[0] / span : 1);
-        found.rise =
-            values_at(curve->outputs, key[end].item)[component] - first + third * stated[width - 1];
+        found.rise = pl_dae_run_of(curve->outputs, key[end].item)[component] - first +
+                     third * stated[width - 1];
     }
     found.share = fmax(0, fmin(found.share, 1));
     return found;
@@ -166,10 +155,10 @@ static void turn_between(const float from[16], const float to[16], double share,
 void pl_dae_play(const pl_dae_curve *curve, double time, bool is_matrix, size_t count,
                  double *numbers) {
     const pl_dae_key *key = find_key(curve, time);
-    const float *from = values_at(curve->outputs, key->item);
+    const float *from = pl_dae_run_of(curve->outputs, key->item);
     bool holds = time <= key->time || key == &curve->keys[curve->key_count - 1] ||
                  key->interpolation == PL_DAE_STEP;
-    const float *to = holds ? from : values_at(curve->outputs, key[1].item);
+    const float *to = holds ? from : pl_dae_run_of(curve->outputs, key[1].item);
     double share = holds ? 0 : (time - key->time) / ((double)key[1].time - key->time);
     bool is_straight = holds || key->interpolation == PL_DAE_LINEAR;
     for (size_t i = 0; i < count; i++) {
