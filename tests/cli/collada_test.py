@@ -29,6 +29,11 @@ class Collada(ProgramTest):
             model = self.write("a.xml", (COLLADA % ("", PLACED % name)).encode(encoding))
             self.assertEqual(self.info(model)["nodes"][0]["extras"], {"name": name})
 
+    def test_other_faults_that_lenient_parsers_pass_over(self):
+        for spelled, name in ('a" name="b', "a"), ("&#1;&#b;&AMP;&#x41;", "&#1;&#b;&AMP;A"):
+            model = self.write("a.dae", COLLADA % ("<extra><t°>]]></t°></extra>", PLACED % spelled))
+            self.assertEqual(self.info(model)["nodes"][0]["extras"], {"name": name})
+
     def test_a_file_that_stops_short(self):
         text = COLLADA % ("", PLACED % "n")
         for cut in text[:-18].encode(), text[:-18].encode() + bytes(18), text[:-10].encode("utf-16"):

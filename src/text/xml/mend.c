@@ -6,10 +6,14 @@
 #include "text/words.h"
 #include "text/xml/xml.h"
 
+#define MOST_NAMES 26
+
 typedef struct mender {
     pl_span left;
     char *out; /* NULL while the size is measured */
     size_t size;
+    pl_span names[MOST_NAMES]; /* of the latest tag's attributes */
+    size_t name_count;
 } mender;
 
 static void put(mender *m, pl_span bytes) {
@@ -47,11 +51,47 @@ static void drop_through(mender *m, const char *ending) {
     }
 }
 
+/* Whether digits, after an 'x' if they are hexadecimal, name a character that XML allows. */
+static bool names_character(pl_span digits) {
+    size_t first = digits.size > 0 && digits.start[0] == 'x';
+    int base = first ? 16 : 10;
+    int64_t code = 0;
+    for (size_t i = first; i < digits.size; i++) {
+        int digit = pl_hex_digit(digits.start[i]);
+        if (digit < 0 || digit >= base) {
+            return false;
+        }
+        code = code * base + digit;
+    }
+    return code == '\t' || code == '\n' || code == '\r' ||
+           (code >= ' ' && code <= 0x10FFFF && code >> 11 != 0x1B && code >> 1 != 0x7FFF);
+}
+
 static bool is_at_reference(const mender *m) {
     pl_span near_by = {m->left.start, PL_MIN(m->left.size, sizeof "&#x0010FFFF;")};
     const char *end = memchr(near_by.start, ';', near_by.size);
-    pl_span name = pl_span_between(near_by.start + 1, end ? end : near_by.start + 1);
-    return pl_span_is_among(name, "amp lt gt quot apos") || (name.size > 1 && name.start[0] == '#');
+    return is_at(m, "&amp;") || is_at(m, "&lt;") || is_at(m, "&gt;") || is_at(m, "&quot;") ||
+           is_at(m, "&apos;") ||
+           (end && is_at(m, "&#") && names_character(pl_span_between(near_by.start + 2, end)));
+}
+
+/* At the name of an attribute. One that its tag has had already gets a prefix of its own. */
+static void make_name_unique(mender *m) {
+    pl_span name = {m->left.start, 0};
+    while (name.size < m->left.size && !pl_is_blank(name.start[name.size]) &&
+           !strchr("=/>", name.start[name.size])) {
+        name.size++;
+    }
+    if (name.size == 0 || m->name_count == MOST_NAMES) {
+        return;
+    }
+    for (size_t i = 0; i < m->name_count; i++) {
+        if (pl_span_equals(m->names[i], name)) {
+            put(m, (pl_span){(const char[]){(char)('a' + m->name_count), '_'}, 2});
+            break;
+        }
+    }
+    m->names[m->name_count++] = name;
 }
 
 static void mend(mender *m) {
@@ -63,6 +103,10 @@ static void mend(mender *m) {
             replace(m, 1, pl_span_of("&amp;"));
         } else if (c == '<' && quote) {
             replace(m, 1, pl_span_of("&lt;"));
+        } else if (c == '>' && !is_in_tag) {
+            replace(m, 1, pl_span_of("&gt;"));
+        } else if ((unsigned char)c >= 0x80 && is_in_tag && !quote) {
+            replace(m, 1, pl_span_of("_"));
         } else if (c == '<' && (is_at(m, "<!--") || is_at(m, "<?"))) {
             drop_through(m, is_at(m, "<?") ? "?>" : "-->");
         } else if (c == '<' && is_at(m, "<![CDATA[")) {
@@ -74,7 +118,11 @@ static void mend(mender *m) {
                 quote = (char)(quote ? 0 : c);
             }
             is_in_tag = c == '<' || (is_in_tag && (quote || c != '>'));
+            m->name_count = c == '<' ? 0 : m->name_count;
             copy_character(m);
+            if (is_in_tag && !quote && pl_is_blank(c)) {
+                make_name_unique(m);
+            }
         }
     }
 }
