@@ -1,19 +1,7 @@
 #include "lone_image.h"
 
-#include "support/output.h"
+#include "files/find/names.h"
 #include "support/report.h"
-
-static bool is_named_as_image(const char *file) {
-    static const char *const extensions[] = {".png", ".jpg",  ".jpeg", ".webp", ".bmp",
-                                             ".tga", ".dds",  ".ktx",  ".ktx2", ".gif",
-                                             ".tif", ".tiff", ".psd",  ".exr",  ".hdr"};
-    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++) {
-        if (has_extension(file, extensions[i])) {
-            return true;
-        }
-    }
-    return false;
-}
 
 bool load_if_image(const settings *chosen, const plinth_image **image) {
     if (chosen->piped.bytes) {
@@ -25,7 +13,8 @@ bool load_if_image(const settings *chosen, const plinth_image **image) {
         return true;
     }
     /* Where the content doesn't say which was meant, the name picks the more useful message. */
-    bool is_image = error.status == PLINTH_ERROR_DATA || is_named_as_image(chosen->file);
+    bool is_image = error.status == PLINTH_ERROR_DATA ||
+                    pl_image_extension_rank(pl_span_of(chosen->file)) != PL_NONE;
     if (is_image) {
         report_load_error(&error);
     }

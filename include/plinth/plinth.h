@@ -174,7 +174,8 @@ typedef enum plinth_color_space {
     PLINTH_COLOR_SPACE_SRGB
 } plinth_color_space;
 
-/* PNG, JPEG, WebP, BMP and TGA become PLINTH_PIXELS_RGBA8. The rest come from DDS and KTX. */
+/* Pictures of integers become PLINTH_PIXELS_RGBA8. Floats, as EXR and Radiance files have, stay
+ * floats and are linear. Compressed blocks come from DDS and KTX. */
 typedef enum plinth_pixel_format {
     PLINTH_PIXELS_UNKNOWN,
     PLINTH_PIXELS_RGBA8, /* alpha is not premultiplied */
@@ -240,7 +241,7 @@ typedef struct plinth_image {
     bool found; /* as a file, or embedded */
 
     /* From the file's header; "" and zeros if that was not read or not understood. */
-    const char *encoding; /* "png", "jpeg", "webp", "bmp", "tga", "dds", "ktx" or "ktx2" */
+    const char *encoding; /* as plinth_features names it, such as "png", "tiff" or "ktx2" */
     uint32_t width, height;
     uint32_t layer_count;
     uint32_t face_count; /* 1, or 6 for a cube: +x, -x, +y, -y, +z, -z */
@@ -252,7 +253,8 @@ typedef struct plinth_image {
     /* Largest first. NULL if the image is missing or can't be decoded, or was not decoded. */
     const plinth_image_level *const *levels;
     /* sRGB if any texture uses it as a colour and its file doesn't say that it is linear. For an
-     * image that is loaded alone: as its file states, or else sRGB unless it is a normal map. */
+     * image that is loaded alone: as its file states, or else sRGB unless it is a normal map.
+     * Floats are never sRGB. */
     plinth_color_space color_space;
     plinth_alpha_mode alpha; /* whether and how its pixels use their alpha */
     plinth_relief relief;

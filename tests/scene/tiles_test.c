@@ -92,7 +92,7 @@ static void knows_each_programs_pattern(void **state) {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         char map[64];
         snprintf(map, sizeof map, "map_Kd %s.png", names[i][0]);
-        assert_shows(load_faces(*state, map, FACES(IN_1002, IN_1011, IN_1002)), names[i][1]);
+        assert_shows(load_faces(*state, map, FACES(IN_1011, IN_1002, IN_1011)), names[i][1]);
     }
 }
 
@@ -148,7 +148,7 @@ static double check_draw(const plinth_draw *draw, bool is_flipped) {
     long tile = strtol(texture->image->path + 2, NULL, 10) - 1001, column = tile % 10,
          row = tile / 10;
     const float *m = texture->uv_transform;
-    double area = 0;
+    double area = 0, triangle = 0;
     for (size_t i = 0; i < draw->index_count; i++) {
         const float *at = corner_value(draw, i, PLINTH_POSITION),
                     *uv = corner_value(draw, i, PLINTH_UV);
@@ -157,7 +157,8 @@ static double check_draw(const plinth_draw *draw, bool is_flipped) {
         assert_true(fabsf(u + (float)column - at[0]) < 1e-4F);
         assert_true(fabsf((is_flipped ? v : 1 - v) + (float)row - at[1]) < 1e-4F);
         const float *next = corner_value(draw, i % 3 == 2 ? i - 2 : i + 1, PLINTH_POSITION);
-        area += ((double)at[0] * next[1] - (double)at[1] * next[0]) / 2;
+        triangle = (i % 3 ? triangle : 0) + ((double)at[0] * next[1] - (double)at[1] * next[0]) / 2;
+        area += i % 3 == 2 ? fabs(triangle) : 0;
     }
     return area;
 }

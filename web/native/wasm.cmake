@@ -17,7 +17,7 @@ target_link_options(plinth-wasm PRIVATE -Wl,-mllvm,-disable-lsr)
 # functions, and all that only they call. web/tests/node/deferred.test.ts says what must not.
 set(deferred
   # Images other than PNG, JPEG and WebP. `parse` and `decode` are each codec's own.
-  parse decode pl_describe_container pl_read_header_with_stb pl_decode_with_stb
+  parse decode pl_describe_container pl_read_header_with_stb pl_decode_with_stb pl_load_with_stb
   pl_decompress_blocks pl_survey_blocks pl_survey_brightness pl_sample_relief pl_add_mipmaps
   pl_classify_coverage pl_classify_relief inflate_uastc decode_slices fill_strip
   pl_decode_bc1 pl_decode_bc2 pl_decode_bc3 pl_decode_bc4 pl_decode_bc4_signed pl_decode_bc5
@@ -27,6 +27,8 @@ set(deferred
   pl_merge pl_find_nearby pl_drop_collapsed pl_split_geometry pl_find_adjacency
   check_attribute pl_coarsen pl_flatten_triangles
   pl_find_equal_custom_values
+  # OFF, and UDIM tiles
+  pl_off_read pl_split_tiles pl_name_tile
   # Compressed glTF
   pl_decode_meshopt
   # The text forms of FBX and STL

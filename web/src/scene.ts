@@ -96,7 +96,7 @@ export interface Image {
   bytes: Bytes | null;
   /** Their media type, such as "image/png"; "" without `bytes`. */
   type: string;
-  /** "png", "jpeg", "webp", "bmp", "tga", "dds", "ktx" or "ktx2"; "" if it was not understood. */
+  /** Such as "png", "jpeg", "tga", "psd", "hdr" or "ktx2"; "" if it was not understood. */
   encoding: string;
   width: number;
   height: number;

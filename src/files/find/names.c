@@ -41,8 +41,8 @@ bool pl_name_to_path(pl_span name, bool is_uri, pl_path *path) {
 
 uint32_t pl_image_extension_rank(pl_span path) {
     static const char *const extensions[] = {
-        "png", "jpg",  "jpeg", "webp", "tga", "bmp", "ktx2", "ktx", "dds", "jfif", "basis",
-        "tif", "tiff", "gif",  "avif", "exr", "hdr", "psd",  "ppm", "pgm", "pcx",  "rgb"};
+        "png", "jpg", "jpeg", "webp", "tga", "bmp", "ktx2",  "ktx",  "dds", "jfif", "tif", "tiff",
+        "tx",  "exr", "hdr",  "psd",  "psb", "gif", "basis", "avif", "ppm", "pgm",  "pcx", "rgb"};
     pl_span extension = pl_path_extension(path);
     for (uint32_t rank = 0; rank < PL_COUNT_OF(extensions); rank++) {
         if (pl_span_is(extension, extensions[rank])) {

@@ -23,7 +23,7 @@ typedef struct radiance_file {
 
 /* The program's name follows, which is mostly RADIANCE or RGBE. */
 static bool recognizes(pl_span bytes) {
-    return pl_has_signature(bytes, 0, "#?");
+    return pl_has_signature(bytes, 0, "#?") && pl_big_endian_at(bytes, 2, 1) - 'A' < 26;
 }
 
 /* Only LF ends a line, since the first pixel may start with any byte. NULL `start` at the end. */

@@ -4,6 +4,8 @@
 #include "base/limits.h"
 #include "scene/tiles/tiling.h"
 
+#include <stdlib.h>
+
 /* ---- Faces --------------------------------------------------------------------------------- */
 
 /* The nth pass cuts each part along the tiles of its nth mapping. Most have one. */
@@ -33,7 +35,7 @@ static uint32_t find_group(pl_tiling *tiling, pl_tiled_part *part, const uint32_
     *index = (uint32_t)part->groups.count;
     void *copy = pl_scratch_record(load, part->mappings.count, sizeof *tiles);
     return copy && PL_APPEND(load, &part->groups,
-                             (pl_tile_group){.tiles = memcpy(copy, tiles, key.size)})
+                             (pl_tile_group){memcpy(copy, tiles, key.size), .number = *index})
                ? *index
                : PL_NONE;
 }
@@ -70,30 +72,48 @@ static bool group_run(pl_tiling *tiling, const pl_source *source, pl_run run, pl
     return true;
 }
 
-/* A part's groups take its place in the source. The first keeps its record. */
+static int compare_groups(const void *a, const void *b) {
+    const pl_tile_group *first = a, *second = b;
+    return first->tiles[0] != second->tiles[0] ? (first->tiles[0] < second->tiles[0] ? -1 : 1)
+                                               : (first->number < second->number ? -1 : 1);
+}
+
+/* In the order of their tiles. The first keeps the part's record. */
+static bool add_source_parts(pl_load *load, pl_source *source, pl_source_part stated,
+                             pl_tiled_part *part) {
+    if (part->groups.count > 1) {
+        qsort(part->groups.items, part->groups.count, sizeof *part->groups.items, compare_groups);
+    }
+    part->places_in_source = pl_scratch_record(load, part->groups.count, sizeof(uint32_t));
+    for (size_t i = 0; part->places_in_source && i < part->groups.count; i++) {
+        pl_tile_group *group = &part->groups.items[i];
+        group->part = i == 0 ? stated.result
+                             : pl_publish_items(load, stated.result, 1, sizeof *stated.result);
+        part->places_in_source[group->number] = (uint32_t)source->parts.count;
+        pl_source_part added = {.result = group->part, .mesh = stated.mesh};
+        if (!group->part || !PL_APPEND(load, &source->parts, added)) {
+            return false;
+        }
+    }
+    return part->places_in_source != NULL;
+}
+
+/* A part's groups take its place in the source. */
 static bool replace_source_parts(const pl_tiling *tiling, pl_source *source,
                                  pl_tiled_part *const *parts, const grouped_runs *grouped) {
     pl_load *load = tiling->load;
     const pl_source_part *stated = source->parts.items;
     size_t count = source->parts.count;
-    source->parts.items = NULL;
-    source->parts.count = source->parts.capacity = 0;
+    memset(&source->parts, 0, sizeof source->parts);
     for (size_t i = 0; i < count; i++) {
-        for (size_t k = 0; k < parts[i]->groups.count; k++) {
-            pl_source_part added = stated[i];
-            added.result = k == 0 ? added.result
-                                  : pl_publish_items(load, added.result, 1, sizeof *added.result);
-            parts[i]->groups.items[k].part = added.result;
-            parts[i]->groups.items[k].place_in_source = (uint32_t)source->parts.count;
-            if (!added.result || !PL_APPEND(load, &source->parts, added)) {
-                return false;
-            }
+        if (!add_source_parts(load, source, stated[i], parts[i])) {
+            return false;
         }
     }
     source->runs.count = source->corner_count = 0;
     for (size_t i = 0; i < grouped->count; i++) {
         pl_run run = grouped->items[i].run;
-        run.part = parts[run.part]->groups.items[grouped->items[i].group].place_in_source;
+        run.part = parts[run.part]->places_in_source[grouped->items[i].group];
         if (!pl_add_run(load, source, run)) {
             return false;
         }

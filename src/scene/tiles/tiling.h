@@ -25,15 +25,16 @@ typedef struct pl_tile_use {
 /* The faces of a part that lie in the same tiles. */
 typedef struct pl_tile_group {
     const uint32_t *tiles; /* for each of the part's mappings */
+    uint32_t number;       /* in the order in which the groups were met */
     plinth_part *part;
-    uint32_t place_in_source;
 } pl_tile_group;
 
 /* One of the reader's parts. Other materials than its own may use its faces; see sharing.h. */
 typedef struct pl_tiled_part {
     PL_ARRAY(pl_tile_use) uses;
     PL_ARRAY(pl_uv_mapping) mappings; /* the distinct ones of the sets that are tiled */
-    PL_ARRAY(pl_tile_group) groups;   /* none if it has no mappings */
+    PL_ARRAY(pl_tile_group) groups;   /* none if its source has no tiles */
+    uint32_t *places_in_source;       /* of each group, by its number */
     size_t new_place;                 /* of its first group, in builder->parts */
 } pl_tiled_part;
 
