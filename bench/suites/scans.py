@@ -1,4 +1,4 @@
-"""The scan as binary PLY and as binary STL, beside Assimp."""
+"""The scan as binary PLY, binary STL and OFF, beside Assimp."""
 
 from __future__ import annotations
 

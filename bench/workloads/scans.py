@@ -41,9 +41,16 @@ def write_stl(output: BinaryIO, positions: array[float], indices: array[int]) ->
     output.writelines(facet.pack(points[a], points[b], points[c]) for a, b, c in faces)
 
 
+def write_off(output: BinaryIO, positions: array[float], indices: array[int]) -> None:
+    output.write(b"OFF\n%d %d 0\n" % (len(positions) // 3, len(indices) // 3))
+    output.writelines(b"%.6f %.6f %.6f\n" % point for point in struct.iter_unpack("3f", positions))
+    output.writelines(b"3 %d %d %d\n" % face for face in struct.iter_unpack("3I", indices))
+
+
 WRITERS = {
     "scan.ply": write_ply,
     "scan.stl": write_stl,
+    "scan.off": write_off,
 }
 
 

@@ -197,6 +197,24 @@ static void faces_are_cut_along_the_borders(void **state) {
     }
 }
 
+/* Such faces are placed several at a time. */
+static void long_runs_of_faces_keep_their_tiles(void **state) {
+    test_text text = {0};
+    text_add(&text, "mtllib a.mtl\nusemtl a\n");
+    for (int i = 0; i < 200; i++) {
+        double u = 0.25 + (i >= 70) + (i >= 140) + (i == 150);
+        text_add(&text, "v %g 0.25 0\nv %g 0.25 0\nv %g 0.75 0\n", u, u + 0.5, u);
+        text_add(&text, "vt %g 0.25\nvt %g 0.25\nvt %g 0.75\nf -3/-3 -2/-2 -1/-1\n", u, u + 0.5, u);
+    }
+    const plinth_scene *scene = load_obj(*state, "map_Kd a.<UDIM>.png", text.bytes, NULL);
+    static const double counts[] = {70, 70, 59, 1};
+    assert_int_equal(scene->draw_count, 4);
+    for (size_t i = 0; i < 4; i++) {
+        assert_true(check_draw(scene->draws[i], false) == counts[i] / 8);
+    }
+    plinth_scene_free(scene);
+}
+
 /* A quad that spans tiles 1001 and 1002, with a plain model and a tiled one that share it, and a
  * third on a copy that has a skin and two shapes. A take makes the tiled material glow. */
 static void skins_morphs_takes_and_shared_meshes_follow(void **state) {
@@ -234,6 +252,7 @@ int main(void) {
         FOLDER_TEST(a_number_alone_makes_no_set),
         FOLDER_TEST(every_slot_gets_its_tile),
         FOLDER_TEST(faces_are_cut_along_the_borders),
+        FOLDER_TEST(long_runs_of_faces_keep_their_tiles),
         cmocka_unit_test(skins_morphs_takes_and_shared_meshes_follow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,6 +13,7 @@
 
 #define OVERSHOOT (1.0 / 512)
 #define ROUNDING 1e-6
+#define FACES_AT_ONCE 32U
 /* A face that spans more was meant to repeat a texture, and is left whole. */
 #define MOST_TILES_PER_FACE 64
 
@@ -51,15 +52,18 @@ static uint32_t index_of(const pl_source *source, pl_channel_id id, uint32_t cor
     return indices ? indices[corner] : corner;
 }
 
+/* (0, 0) for a corner that has none. */
+static inline const float *uv_of(const pl_source *source, pl_channel_id id, uint32_t corner) {
+    static const float none[2] = {0};
+    const float *values = id < PL_CHANNEL_COUNT ? source->channels[id].values : NULL;
+    uint32_t index = values ? index_of(source, id, corner) : PL_NONE;
+    return index == PL_NONE ? none : values + 2 * (size_t)index;
+}
+
 /* In tiles, to the right and up. */
-static inline void place_corner(const pl_source *source, const pl_uv_mapping *mapping,
-                                uint32_t corner, double place[2]) {
-    const float *values =
-        mapping->channel < PL_CHANNEL_COUNT ? source->channels[mapping->channel].values : NULL;
-    uint32_t index = values ? index_of(source, mapping->channel, corner) : PL_NONE;
-    double u = index == PL_NONE ? 0 : values[2 * (size_t)index];
-    double v = index == PL_NONE ? 0 : values[2 * (size_t)index + 1];
+static inline void place_uv(const pl_uv_mapping *mapping, const float uv[2], double place[2]) {
     const float *m = mapping->matrix;
+    double u = uv[0], v = uv[1];
     place[0] = m[0] * u + m[3] * v + m[6];
     place[1] = 1 - (m[1] * u + m[4] * v + m[7]);
 }
@@ -76,16 +80,35 @@ static inline int tile_at(double place) {
     return (int)(PL_MAX(PL_MIN(place, margin), -margin) + margin) - margin;
 }
 
-static inline tile_span span_of(const pl_source *source, const pl_uv_mapping *mapping,
-                                uint32_t first_corner, uint32_t size) {
+static inline void include_uv(tile_span *span, const pl_uv_mapping *mapping, const float uv[2]) {
+    double place[2];
+    place_uv(mapping, uv, place);
+    for (size_t axis = 0; axis < 2; axis++) {
+        span->low[axis] = PL_MIN(span->low[axis], place[axis]);
+        span->high[axis] = PL_MAX(span->high[axis], place[axis]);
+    }
+}
+
+/* Unless the mapping turns them, the uvs' own bounds tell. */
+static tile_span span_of(const pl_source *source, const pl_uv_mapping *mapping,
+                         uint32_t first_corner, uint32_t size) {
     tile_span span = {.low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}};
-    for (uint32_t corner = first_corner; corner < first_corner + size; corner++) {
-        double place[2];
-        place_corner(source, mapping, corner, place);
-        for (size_t axis = 0; axis < 2; axis++) {
-            span.low[axis] = PL_MIN(span.low[axis], place[axis]);
-            span.high[axis] = PL_MAX(span.high[axis], place[axis]);
-        }
+    const bool turns = mapping->matrix[1] != 0 || mapping->matrix[3] != 0;
+    const pl_channel_id id = mapping->channel;
+    float left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY;
+    for (uint32_t corner = first_corner; turns && corner < first_corner + size; corner++) {
+        include_uv(&span, mapping, uv_of(source, id, corner));
+    }
+    for (uint32_t corner = first_corner; !turns && corner < first_corner + size; corner++) {
+        const float *uv = uv_of(source, id, corner);
+        left = PL_MIN(left, uv[0]);
+        right = PL_MAX(right, uv[0]);
+        top = PL_MIN(top, uv[1]);
+        bottom = PL_MAX(bottom, uv[1]);
+    }
+    if (!turns) {
+        include_uv(&span, mapping, (const float[]){left, top});
+        include_uv(&span, mapping, (const float[]){right, bottom});
     }
     for (size_t axis = 0; axis < 2; axis++) {
         span.first[axis] = tile_at(span.low[axis] + OVERSHOOT);
@@ -99,10 +122,10 @@ static int count_tiles(const tile_span *span) {
            PL_MAX(span->last[1] - span->first[1] + 1, 1);
 }
 
-pl_face_tiles pl_tiles_of_face(const pl_source *source, const pl_uv_mapping *mapping,
-                               uint32_t first_corner, uint32_t size) {
+static pl_face_tiles tiles_of_corners(const pl_source *source, const pl_uv_mapping *mapping,
+                                      uint32_t first_corner, uint32_t size) {
     tile_span span = span_of(source, mapping, first_corner, size);
-    pl_face_tiles face = {.straddles = count_tiles(&span) > 1};
+    pl_face_tiles face = {.face_count = 1, .straddles = count_tiles(&span) > 1};
     int tile[2];
     for (size_t axis = 0; axis < 2; axis++) {
         /* A face that lies flat on a border belongs below it, unless nothing is there. */
@@ -116,6 +139,18 @@ pl_face_tiles pl_tiles_of_face(const pl_source *source, const pl_uv_mapping *map
                      count_tiles(&span) <= MOST_TILES_PER_FACE;
     face.tile = is_within ? (uint32_t)tile[1] * PL_TILES_PER_SIDE + (uint32_t)tile[0] : PL_NONE;
     return face;
+}
+
+/* Neighbours in the list mostly lie well within one tile, so some are first tried together. */
+pl_face_tiles pl_tiles_of_faces(const pl_source *source, const pl_uv_mapping *mapping,
+                                const pl_run *run, uint32_t index) {
+    uint32_t first = run->first_corner + index * run->face_size;
+    uint32_t count = index % FACES_AT_ONCE ? 1 : PL_MIN(run->face_count - index, FACES_AT_ONCE);
+    pl_face_tiles all = tiles_of_corners(source, mapping, first, count * run->face_size);
+    all.face_count = count;
+    return count == 1 || !(all.touches_border || all.tile == PL_NONE)
+               ? all
+               : tiles_of_corners(source, mapping, first, run->face_size);
 }
 
 /* ---- Cutting ------------------------------------------------------------------------------- */
@@ -253,7 +288,7 @@ static bool cut_face(cutter *self, pl_run run, const pl_uv_mapping *mapping) {
             added->indices[id] = is_indexed(self, id) ? index_of(self->source, id, at) : 0;
         }
         if (mapping) {
-            place_corner(self->source, mapping, at, added->place);
+            place_uv(mapping, uv_of(self->source, mapping->channel, at), added->place);
         }
     }
     tile_span span =
@@ -276,14 +311,14 @@ static const pl_uv_mapping *mapping_for(const pl_source *source, const pl_run *r
                                                                                : NULL;
 }
 
-static bool any_needs_cutting(const pl_source *source, const pl_uv_mapping *const *mappings) {
+static bool any_straddles(const pl_source *source, const pl_uv_mapping *const *mappings) {
     for (const pl_run *run = source->runs.items; run < source->runs.items + source->runs.count;
          run++) {
         const pl_uv_mapping *mapping = mapping_for(source, run, mappings);
-        for (uint32_t i = 0; mapping && i < run->face_count; i++) {
-            tile_span span =
-                span_of(source, mapping, run->first_corner + i * run->face_size, run->face_size);
-            if (needs_cutting(&span)) {
+        for (uint32_t i = 0; mapping && i < run->face_count;) {
+            pl_face_tiles faces = pl_tiles_of_faces(source, mapping, run, i);
+            i += faces.face_count;
+            if (faces.straddles) {
                 return true;
             }
         }
@@ -292,7 +327,7 @@ static bool any_needs_cutting(const pl_source *source, const pl_uv_mapping *cons
 }
 
 bool pl_cut_along_tiles(pl_load *load, pl_source *source, const pl_uv_mapping *const *mappings) {
-    if (!any_needs_cutting(source, mappings)) {
+    if (!any_straddles(source, mappings)) {
         return true;
     }
     cutter self = {.load = load, .source = source};

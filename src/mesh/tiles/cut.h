@@ -21,12 +21,14 @@ bool pl_is_in_first_tile(const pl_source *source);
 
 typedef struct pl_face_tiles {
     uint32_t tile; /* of its middle, as tile_names.h counts, or PL_NONE */
+    uint32_t face_count;
     bool straddles, touches_border;
 } pl_face_tiles;
 
-/* A corner that overshoots a border by a few texels is taken to lie on it. */
-pl_face_tiles pl_tiles_of_face(const pl_source *source, const pl_uv_mapping *mapping,
-                               uint32_t first_corner, uint32_t size);
+/* Of the run's face `index`, and of any after it that plainly lie in the same tile. A corner that
+ * overshoots a border by a few texels is taken to lie on it. */
+pl_face_tiles pl_tiles_of_faces(const pl_source *source, const pl_uv_mapping *mapping,
+                                const pl_run *run, uint32_t index);
 
 /* Replaces each polygon that straddles tiles with its piece in each. `mappings` has one for each of
  * the source's parts, or NULL to leave it alone. */

@@ -111,9 +111,9 @@ static bool survey_run(pl_tiling *tiling, const pl_source *source, pl_run run,
         return note_tile(tiling, set, 0);
     }
     uint32_t last = PL_NONE;
-    for (uint32_t i = 0; i < run.face_count; i++) {
-        pl_face_tiles face = pl_tiles_of_face(source, &use->mapping,
-                                              run.first_corner + i * run.face_size, run.face_size);
+    for (uint32_t i = 0; i < run.face_count;) {
+        pl_face_tiles face = pl_tiles_of_faces(source, &use->mapping, &run, i);
+        i += face.face_count;
         bool strays = face.straddles || face.tile == PL_NONE;
         set->stray_count += strays;
         set->border_count += face.touches_border;

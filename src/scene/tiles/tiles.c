@@ -50,21 +50,21 @@ typedef PL_ARRAY(grouped_run) grouped_runs;
 
 static bool group_run(pl_tiling *tiling, const pl_source *source, pl_run run, pl_tiled_part *part,
                       uint32_t *tiles, grouped_runs *grouped) {
-    for (uint32_t i = 0; i < run.face_count; i++) {
-        uint32_t corner = run.first_corner + i * run.face_size;
+    for (uint32_t i = 0, count; i < run.face_count; i += count) {
         bool is_as_before = i > 0;
+        count = run.face_count - i;
         for (size_t k = 0; k < part->mappings.count; k++) {
-            uint32_t tile =
-                pl_tiles_of_face(source, &part->mappings.items[k], corner, run.face_size).tile;
-            is_as_before = is_as_before && tile == tiles[k];
-            tiles[k] = tile;
+            pl_face_tiles faces = pl_tiles_of_faces(source, &part->mappings.items[k], &run, i);
+            count = PL_MIN(count, faces.face_count);
+            is_as_before = is_as_before && faces.tile == tiles[k];
+            tiles[k] = faces.tile;
         }
         if (is_as_before) {
-            PL_LAST(grouped).run.face_count++;
+            PL_LAST(grouped).run.face_count += count;
             continue;
         }
         grouped_run next = {run, find_group(tiling, part, tiles)};
-        next.run.face_count = 1;
+        next.run.face_count = count;
         if (next.group == PL_NONE || !PL_APPEND(tiling->load, grouped, next)) {
             return false;
         }

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { mock, test } from 'node:test';
 
 import { load } from '../../src/index.js';
-import { encode, ROOT, SAMPLE } from './support.js';
+import { encode, ROOT, SAMPLE, TRIANGLE } from './support.js';
 
 const MODELS = join(ROOT, 'tests/models');
 const wasm = await WebAssembly.compile(readFileSync(new URL('../../src/plinth.wasm', import.meta.url)));
@@ -34,6 +34,20 @@ test('the rest is compiled once, for the loads that call it', async () => {
   assert.deepEqual(fractions, [...fractions].sort());
   await load(SAMPLE, { wasm, merge: true });
   assert.equal(compile.mock.callCount(), 1);
+});
+
+test('OFF, UDIM tiles and the rarer image types load', async () => {
+  assert.equal((await load(join(MODELS, 'faces.off'), { wasm })).format, 'off');
+  const tiled = await load(join(MODELS, 'tiles.fbx'), { wasm });
+  assert.deepEqual(tiled.images.map((image) => image.path), ['tile.1001.png', 'tile.1002.png']);
+  for (const [type, format] of [['psd', 'rgba8'], ['gif', 'rgba8'], ['hdr', 'rgba32f']] as const) {
+    const { images, warnings } = await load([
+      new File([`mtllib a.mtl\nusemtl a\n${TRIANGLE}`], 'a.obj'),
+      new File([`newmtl a\nmap_Kd a.${type}\n`], 'a.mtl'),
+      new File([readFileSync(join(MODELS, `paint.${type}`))], `a.${type}`),
+    ], { wasm });
+    assert.deepEqual([images[0]?.format, images[0]?.levels?.length, warnings], [format, 1, []]);
+  }
 });
 
 test("an FBX file's user properties keep their numbers", async () => {
