@@ -1,5 +1,6 @@
 // The deferred part of the core is imported only for the models that need it. The tests' order counts.
 import assert from 'node:assert/strict';
+import { File } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { mock, test } from 'node:test';
@@ -45,7 +46,7 @@ test('OFF, UDIM tiles and the rarer image types load', async () => {
       new File([`mtllib a.mtl\nusemtl a\n${TRIANGLE}`], 'a.obj'),
       new File([`newmtl a\nmap_Kd a.${type}\n`], 'a.mtl'),
       new File([readFileSync(join(MODELS, `paint.${type}`))], `a.${type}`),
-    ], { wasm });
+    ] as unknown as globalThis.File[], { wasm });
     assert.deepEqual([images[0]?.format, images[0]?.levels?.length, warnings], [format, 1, []]);
   }
 });
