@@ -14,6 +14,9 @@ elseif(CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
 elseif(APPLE OR CMAKE_SYSTEM_NAME MATCHES "^(FreeBSD|OpenBSD|Android)$")
   set(cxx_runtime c++)
 endif()
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  list(APPEND cxx_flags -fno-gnu-unique) # scripts/seal.sh can't hide a symbol of that kind
+endif()
 
 # Sets `out` to whether `code` builds as a program. Only success is remembered, so that what is
 # installed later is noticed. The other arguments go to try_compile.

@@ -45,18 +45,21 @@ elseif(APPLE OR CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
   set(entropy_macro "#define HAVE_ARC4RANDOM_BUF 1\n")
 endif()
 # plinth refuses a document that declares entities, so the web saves downloading the code for them.
-set(entities 1)
+set(entities "#define XML_GE 1\n#define XML_DTD 1\n")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
-  set(entities 0)
+  set(entities "#define XML_GE 0\n")
 endif()
 plinth_write(${PROJECT_BINARY_DIR}/private/expat/expat_config.h
-  "#define BYTEORDER 1234\n#define XML_CONTEXT_BYTES 1024\n#define XML_GE ${entities}\n${entropy_macro}")
+  "#define BYTEORDER 1234\n#define XML_CONTEXT_BYTES 1024\n${entities}${entropy_macro}")
 
 file(GLOB headers ${folder}/*.h)
 file(GLOB files ${folder}/*.c)
 list(FILTER files INCLUDE REGEX "/(xmlparse|xmlrole|xmltok|xcs|random_${entropy})\\.c$")
-plinth_renames(renames "XML_[A-Z][a-z]|Xml[A-Z]|_INTERNAL_|g_[a-z]|testing[A-Z]|writeRandom|xcs"
+plinth_renames(renames
+  "XML_[A-Z][a-z]|Xml[A-Z]|_INTERNAL_|expat_[fmr]|g_[a-z]|testing[A-Z]|unsignedChar|writeRandom|xcs"
   ${headers})
+# In older versions this one is also a macro, though only on VMS.
+string(APPEND renames "#define XmlPrologStateInitExternalEntity pl_own_XmlPrologStateInitExternalEntity\n")
 plinth_build_privately(expat "#define XML_STATIC 1\n${renames}" ${folder}/expat.h ${files})
 if(NOT MSVC)
   target_compile_options(plinth-expat PRIVATE -fno-strict-aliasing) # as its authors ask

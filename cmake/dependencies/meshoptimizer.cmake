@@ -39,7 +39,7 @@ elseif(origin STREQUAL "installed")
 endif()
 
 file(GLOB files ${source}/src/*.cpp)
-plinth_renames(renames meshopt_ ${header})
+plinth_renames(renames meshopt_ ${header} ${files})
 plinth_build_privately(meshoptimizer "${renames}" ${header} ${files})
 set_property(TARGET plinth-meshoptimizer PROPERTY C_STANDARD)
 target_compile_options(plinth-meshoptimizer PRIVATE ${cxx_flags})

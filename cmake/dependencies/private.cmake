@@ -8,11 +8,11 @@ function(plinth_write path text)
   file(REMOVE ${path}.new)
 endfunction()
 
-# Sets `out` to a #define for each name in the headers that matches `pattern` and is no macro.
+# Sets `out` to a #define for each name in the files that matches `pattern` and is no macro.
 function(plinth_renames out pattern)
   set(text "")
-  foreach(header IN LISTS ARGN)
-    file(READ ${header} more)
+  foreach(file IN LISTS ARGN)
+    file(READ ${file} more)
     string(APPEND text "${more}")
   endforeach()
   string(REGEX MATCHALL "[^A-Za-z0-9_](${pattern})[A-Za-z0-9_]*" names "${text}")
