@@ -130,7 +130,8 @@ class Packed(ProgramTest):
         self.write("zeros.bin", stream + bytes(100_000))
         rig = Rig([{"mesh": 0}], buffers=[{"uri": "zeros.bin", "byteLength": len(stream)}],
                   bufferViews=[{"byteStride": 4, "extensions": {"KHR_meshopt_compression": packed}}] * copies,
-                  accessors=[{"bufferView": i, "componentType": 5120, "type": "VEC3", "count": 1} for i in range(copies)],
+                  accessors=[{"bufferView": i, "componentType": 5120, "type": "VEC3", "count": 1}
+                             for i in range(copies)],
                   meshes=[{"primitives": [{"mode": 0, "attributes": {"POSITION": i}} for i in range(copies)]}])
         return self.write("zeros.gltf", rig.text())
 

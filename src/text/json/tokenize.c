@@ -16,7 +16,7 @@
 /* ---- Errors -------------------------------------------------------------------------------- */
 
 static char peek(const char *at, const char *end) {
-    return at < end ? *at : '\0';
+    return (char)(at < end ? *at : '\0');
 }
 
 static pl_place place_of(const pl_json_document *document, const char *at) {
