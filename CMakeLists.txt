@@ -58,7 +58,8 @@ if(PLINTH_BUILD_FUZZERS)
   add_subdirectory(fuzz)
 endif()
 if(top_level)
-  add_custom_target(amalgamation VERBATIM COMMAND python3 ${PROJECT_SOURCE_DIR}/scripts/amalgamate.py
+  add_custom_target(amalgamation VERBATIM
+    COMMAND $<IF:$<BOOL:${CMAKE_HOST_WIN32}>,python,python3> ${PROJECT_SOURCE_DIR}/scripts/amalgamate.py
     ${PROJECT_BINARY_DIR}/amalgamation ${stb_folder})
 endif()
 if(PLINTH_INSTALL)

@@ -46,7 +46,9 @@ demo: program
 	$(BUILD)/plinth render $(SAMPLE) -o $(BUILD)/demo.png
 	@echo "The picture is $(BUILD)/demo.png"
 
-tests: deps sources
+# Without the sources, the test of fetching says that it skips.
+tests: deps
+	-@$(GET_SOURCES)
 	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON
 	$(COMPILE)
 

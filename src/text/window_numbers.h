@@ -208,11 +208,11 @@ KERNEL bool convert_long_floats(window bytes, const char *text, const plain_floa
         return false;
     }
     long_floats numbers;
-    read_mantissas(bytes, text, plain, &numbers);
     numbers.has_powers = marks != ends;
     if (numbers.has_powers && !read_exponents(bytes, text, plain->digits, marks, ends, &numbers)) {
         return false;
     }
+    read_mantissas(bytes, text, plain, &numbers);
     numbers.negative = bits_at(plain->minuses, plain->starts);
     numbers.present = (uint32_t)bits_below(count_bits(ends));
     return round_long_floats(&numbers, out);

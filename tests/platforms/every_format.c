@@ -37,6 +37,7 @@ static const sample core_samples[] = {
 
 static const sample xml_samples[] = {
     {"cases/files/3mf-texture/model.3mf", 12, "png", {127, 127, 64}},
+    {"cases/files/kmz-collada/model.kmz", 2, NULL, {0}},
     {NULL, 0, NULL, {0}},
 };
 

@@ -24,13 +24,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-MODEL_SUFFIXES = {".obj", ".gltf", ".glb", ".fbx", ".ply", ".stl"}
+MODEL_SUFFIXES = {".obj", ".gltf", ".glb", ".fbx", ".ply", ".stl", ".off", ".dae", ".3mf", ".zip"}
 
 # What a model's file or the foreign program's messages hold when an optional feature is needed.
 SIGNS_OF_FEATURES = {
     "draco": rb"KHR_draco_mesh_compression",
     "webp": rb"EXT_texture_webp|without libwebp",
-    "zstd": rb"without libzstd",
+    "tiff": rb"without libtiff",
+    "exr": rb"without tinyexr",
 }
 
 OPTION_SETS = [

@@ -38,8 +38,8 @@ set(deferred
   read_transform_channels
   # FBX's user properties, layered rotations and animated materials
   put_property pl_fbx_add_angles pl_fbx_fade_angles pl_fbx_reread_material
-  # Collada
-  read_collada
+  # Collada and 3MF, with expat, and OFF
+  read_collada read_3mf pl_off_read
   # Morph targets that have no normals
   pl_turn_normals)
 list(TRANSFORM deferred REPLACE ".+" "SHELL:-mllvm -force-attribute=\\0:noinline"
