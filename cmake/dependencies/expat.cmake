@@ -44,13 +44,9 @@ elseif(APPLE OR CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
   set(entropy arc4random_buf)
   set(entropy_macro "#define HAVE_ARC4RANDOM_BUF 1\n")
 endif()
-# plinth refuses a document that declares entities, so the web saves downloading the code for them.
-set(entities "#define XML_GE 1\n#define XML_DTD 1\n")
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
-  set(entities "#define XML_GE 0\n")
-endif()
-plinth_write(${PROJECT_BINARY_DIR}/private/expat/expat_config.h
-  "#define BYTEORDER 1234\n#define XML_CONTEXT_BYTES 1024\n${entities}${entropy_macro}")
+# The rest is as its authors configure it by default.
+plinth_write(${PROJECT_BINARY_DIR}/private/expat/expat_config.h "${entropy_macro}#define BYTEORDER 1234
+#define XML_CONTEXT_BYTES 1024\n#define XML_DTD 1\n#define XML_GE 1\n")
 
 file(GLOB headers ${folder}/*.h)
 file(GLOB files ${folder}/*.c)

@@ -1,7 +1,7 @@
 # plinth.wasm: the core, and what the npm package's scripts call it through.
 
 add_executable(plinth-wasm web/native/load.c web/native/math.c web/native/records.c
-  web/native/strings.c web/native/printf.c web/native/system.c web/native/draco.c)
+  web/native/strings.c web/native/printf.c web/native/draco.c)
 set_target_properties(plinth-wasm PROPERTIES OUTPUT_NAME linked SUFFIX .wasm)
 target_include_directories(plinth-wasm PRIVATE src)
 target_link_libraries(plinth-wasm PRIVATE plinth)
@@ -61,7 +61,7 @@ target_compile_definitions(plinth PRIVATE PL_HOST_DECODES PL_HAS_DRACO STBI_NO_T
 # Users wait for the download too, so only the code that runs for every number is built for speed.
 target_compile_options(plinth PRIVATE -Oz -flto)
 if(TARGET plinth-expat)
-  target_compile_options(plinth-expat PRIVATE -Oz -flto)
+  target_compile_options(plinth-expat PRIVATE -Oz -flto -include${CMAKE_CURRENT_LIST_DIR}/for_expat.h)
   set_target_properties(plinth-expat PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 endif()
 set(hot_sources ${sources})
