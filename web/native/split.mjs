@@ -39,7 +39,8 @@ function findDeferred({ callees, roots }, entries) {
   if (missing) {
     throw new Error(`there is no function ${missing} to defer`);
   }
-  const isKept = (name) => !entries.includes(plainName(name));
+  // expat reaches its functions through tables, so no entry leads to them. Only its names have capitals.
+  const isKept = (name) => !entries.includes(plainName(name)) && !/^\w+[A-Z]/.test(name);
   const kept = new Set(roots.filter(isKept));
   for (const name of kept) {
     callees.get(name)?.filter(isKept).forEach((callee) => kept.add(callee));
