@@ -5,25 +5,21 @@
 #ifndef PL_BASE_VECTOR128_H
 #define PL_BASE_VECTOR128_H
 
-#include "base/compiler.h"
-#include "base/cpu.h"
+#include "base/intrinsics.h"
 
 #define PL_HAS_V128 (PL_X86 || PL_ARM || PL_WASM)
 
 /* PL_V128_AS and PL_V128_FROM change how NEON types a vector's lanes, and PL_V128_PICK takes this
  * processor's spelling of three. */
 #if PL_X86
-#include <immintrin.h>
 typedef __m128i pl_v128;
 #define PL_V128_PICK(x86, neon, wasm) x86
 #elif PL_ARM
-#include <arm_neon.h>
 typedef int8x16_t pl_v128;
 #define PL_V128_PICK(x86, neon, wasm) neon
 #define PL_V128_AS(lanes, vector) vreinterpretq_##lanes##_s8(vector)
 #define PL_V128_FROM(lanes, vector) vreinterpretq_s8_##lanes(vector)
 #elif PL_WASM
-#include <wasm_simd128.h>
 typedef v128_t pl_v128;
 #define PL_V128_PICK(x86, neon, wasm) wasm
 #endif
@@ -160,12 +156,6 @@ PL_V128_BINARY(pl_v_zip_high_32, _mm_unpackhi_epi32, vzip2q, u32, PL_WASM_ZIP_HI
 /* a0 a2 b0 b2, and a1 a3 b1 b3. */
 PL_V128_BINARY(pl_v_even_32, PL_X86_EVEN_32, vuzp1q, u32, PL_WASM_EVEN_32)
 PL_V128_BINARY(pl_v_odd_32, PL_X86_ODD_32, vuzp2q, u32, PL_WASM_ODD_32)
-
-/* One instruction, which every processor that has these vectors has too. */
-PL_V128_FUNCTION size_t pl_v_count_bits(uint64_t bits) {
-    return (size_t)PL_V128_PICK(_mm_popcnt_u64(bits), vaddv_u8(vcnt_u8(vcreate_u8(bits))),
-                                __builtin_popcountll(bits));
-}
 
 #endif
 #endif

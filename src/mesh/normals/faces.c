@@ -55,8 +55,8 @@ PL_SPECIALIZED void measure(const float *positions, const uint32_t *indices, siz
         batch->normals[2][i] = z * scale;
         if (with_angles) {
             float uv = dot_at(edges.u, edges.v, i);
-            batch->angles[0][i] = pl_angle_of(uv, length);
-            batch->angles[1][i] = pl_angle_of(uu - uv, length);
+            batch->angles[0][i] = pl_polar_angle(uv, length);
+            batch->angles[1][i] = pl_polar_angle(uu - uv, length);
             batch->angles[2][i] = (float)PL_PI - batch->angles[0][i] - batch->angles[1][i];
         }
     }

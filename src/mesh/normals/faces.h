@@ -33,7 +33,7 @@ static inline void pl_store_normal(float *normal, pl_vector a) {
 /* atan2 for y >= 0, within a millionth. The system's differs from machine to machine, and doesn't
  * vectorise. With t = (|x| - y) / (|x| + y), the acute angle is pi/4 - atan t. Taking the factor
  * 1 - t out of that keeps tiny angles accurate, and what is left is fitted at Chebyshev nodes. */
-static inline float pl_angle_of(float x, float y) {
+static inline float pl_polar_angle(float x, float y) {
     const float right_angle = (float)(PL_PI / 2);
     float rise = 2 * y / (fabsf(x) + y);
     float t = 1 - rise;
@@ -82,7 +82,7 @@ PL_SPECIALIZED float pl_corner_angle(pl_face face, uint32_t corner, pl_vector no
     if (size == 0) {
         return 0;
     }
-    float angle = pl_angle_of((float)(x * (1 / size)), (float)(fabs(y) * (1 / size)));
+    float angle = pl_polar_angle((float)(x * (1 / size)), (float)(fabs(y) * (1 / size)));
     return y < 0 ? (float)(2 * PL_PI) - angle : angle;
 }
 

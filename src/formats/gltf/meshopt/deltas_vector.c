@@ -73,7 +73,7 @@ PL_V128_FUNCTION const uint8_t *unpack_group(const uint8_t *at, const group_shap
      * bits carries into its top bit only if all of them are set: 0111 + 1 = 1000. */
     uint64_t word = pl_load_u64(at);
     uint64_t sentinels = ((word & ~shape->tops) + shape->ones) & (word & shape->tops);
-    return at + shape->least_size + pl_v_count_bits(sentinels);
+    return at + shape->least_size + pl_kernel_count_bits(sentinels);
 }
 
 static PL_FOR_AVX2 const uint8_t *unpack_plane(const uint8_t *at, const uint8_t *end,

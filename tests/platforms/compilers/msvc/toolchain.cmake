@@ -11,7 +11,7 @@ get_filename_component(llvm_programs ${clang_folder}/../../../bin ABSOLUTE)
 set(CMAKE_C_COMPILER ${llvm_programs}/clang-cl)
 set(CMAKE_C_COMPILER_TARGET x86_64-pc-windows-msvc)
 set(CMAKE_RC_COMPILER ${llvm_programs}/llvm-rc)
-set(CMAKE_C_COMPILER_LAUNCHER "") # ccache 4.7 misreads its command line
+unset(ENV{CMAKE_C_COMPILER_LAUNCHER}) # ccache 4.7 misreads its command line
 
 set(flags /X /GS- /Zl -D_UCRT -DPL_PLAIN_C)
 foreach(folder ${CMAKE_CURRENT_LIST_DIR}/include ${clang_folder}/include

@@ -110,8 +110,8 @@ static double angle_at(pl_face face, uint32_t at) {
     pl_vector b = pl_minus(pl_face_corner(face, pl_corner_before(at, face.size)), corner);
     double lengths = sqrt(pl_dot(a, a) * pl_dot(b, b));
     pl_vector across = pl_cross(a, b);
-    return lengths > 0 ? pl_angle_of((float)(pl_dot(a, b) / lengths),
-                                     (float)(sqrt(pl_dot(across, across)) / lengths))
+    return lengths > 0 ? pl_polar_angle((float)(pl_dot(a, b) / lengths),
+                                        (float)(sqrt(pl_dot(across, across)) / lengths))
                        : 0;
 }
 
