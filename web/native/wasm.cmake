@@ -72,3 +72,8 @@ list(FILTER gltf_sources INCLUDE REGEX "/src/(text/json/tokenize|formats/gltf/me
 list(APPEND hot_sources ${gltf_sources})
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS
   "-O2;-fno-unroll-loops;-fno-vectorize")
+# Basis textures are deferred, and are fast only with their loops unrolled.
+set(basis_sources ${sources})
+list(FILTER basis_sources INCLUDE REGEX
+  "/src/(image/blocks/(basis/(uastc|etc1s|lz_slices|transcode)|encoders/)|base/zstandard/)")
+set_source_files_properties(${basis_sources} PROPERTIES COMPILE_OPTIONS -O2)
