@@ -11,6 +11,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         !memmem(bytes, 4, FUZZ_SIGNATURE, strlen(FUZZ_SIGNATURE))) {
         return 0;
     }
+#ifdef FUZZ_TRANSCODES
+    /* Every change picks another format, where the options' own bytes would seldom be hit. */
+    size_t sum = 0;
+    for (size_t i = 0; i < size; i++) {
+        sum += bytes[i];
+    }
+    input.options.device_formats = PLINTH_FORMAT_BIT(1 + sum % PLINTH_PIXELS_ASTC);
+#endif
     plinth_error error;
     const plinth_image *image = plinth_load_image("image", &input.options, &error);
     assert_int_equal(input.open_count, 0);

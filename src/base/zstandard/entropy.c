@@ -106,7 +106,7 @@ typedef struct weight_list {
 
 /* Two states take turns, until one of them needs more bits than there are. */
 static bool decode_weights(pl_span in, weight_list *list) {
-    pl_fse_table table;
+    pl_fse_table table = {0};
     pl_zstd_bits bits;
     if (!pl_read_fse_table(&in, PL_ZSTD_LONGEST_CODE + 1, 6, &table) ||
         !pl_zstd_open_bits(in, &bits)) {

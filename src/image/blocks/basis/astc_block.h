@@ -25,7 +25,8 @@ PL_SPECIALIZED void pl_astc_order_ends(unsigned number, pl_uastc_fields *fields,
         pair[1] ^= change;
     }
     if (mode->subsets > 1) {
-        swap &= pl_fields_equal_to(fields->pattern->subsets, subset, mode->weight_bits) *
+        swap &= pl_fields_equal_to(pl_uastc_patterns[fields->pattern].subsets, subset,
+                                   mode->weight_bits) *
                 pl_low_bits(mode->weight_bits);
     }
     fields->weights.low ^= swap;
@@ -65,7 +66,7 @@ PL_SPECIALIZED void pl_write_astc(unsigned number, pl_uastc_fields *fields, uint
     pl_put_bits(&writer, mode->astc_mode, 11);
     pl_put_bits(&writer, mode->subsets - 1U, 2);
     if (mode->subsets > 1) {
-        pl_put_bits(&writer, fields->pattern->astc_seed, 10);
+        pl_put_bits(&writer, pl_uastc_patterns[fields->pattern].astc_seed, 10);
         pl_put_bits(&writer, 0, 2); /* all subsets have the same kind of ends */
     }
     pl_put_bits(&writer, 4U * (mode->channels - 1U), 4);

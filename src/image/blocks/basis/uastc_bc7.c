@@ -107,7 +107,8 @@ PL_SPECIALIZED bool convert(unsigned number, const uint8_t *block, uint8_t *out)
     if (!pl_unpack_uastc(number, block, &from)) {
         return false;
     }
-    pl_bc7_fields to = {.partition = mode->subsets > 1 ? from.pattern->bc7_partition : 0,
+    pl_bc7_fields to = {.partition =
+                            mode->subsets > 1 ? pl_uastc_patterns[from.pattern].bc7_partition : 0,
                         .rotation = (from.second_plane + 1) % 4,
                         .indices = convert_weights(number, from.weights, 0)};
     if (mode->planes == 2) {
@@ -116,7 +117,7 @@ PL_SPECIALIZED bool convert(unsigned number, const uint8_t *block, uint8_t *out)
     /* BC7 numbers the subsets differently, and may have one more. Any pixel tells which is which.
      */
     pl_bc7_partition parts = pl_bc7_partition_of(mode->bc7_mode, to.partition);
-    uint32_t subsets = mode->subsets > 1 ? from.pattern->subsets : 0;
+    uint32_t subsets = mode->subsets > 1 ? pl_uastc_patterns[from.pattern].subsets : 0;
     PL_FLATTENED
     for (size_t s = 0; s < pl_bc7_modes[mode->bc7_mode].subsets; s++) {
         size_t subset = subsets >> 2 * (s ? parts.anchors[s - 1] : 0) & 3;

@@ -68,10 +68,10 @@ static inline uint32_t pl_uastc_solid_color(const uint8_t *block) {
 }
 
 typedef struct pl_uastc_fields {
-    const pl_uastc_pattern *pattern; /* NULL for one subset */
-    unsigned second_plane;           /* the channel that has it */
-    uint8_t ends[18];                /* by subset, then by channel: low and high, as stored */
-    pl_bit_stream weights;           /* by pixel, then by plane, with all their bits */
+    unsigned pattern;      /* in pl_uastc_patterns, if there are several subsets */
+    unsigned second_plane; /* the channel that has it */
+    uint8_t ends[18];      /* by subset, then by channel: low and high, as stored */
+    pl_bit_stream weights; /* by pixel, then by plane, with all their bits */
 } pl_uastc_fields;
 
 /* Modes 10 to 12 have room for fewer hints to transcoders. */
@@ -123,13 +123,13 @@ PL_SPECIALIZED bool pl_unpack_uastc(unsigned number, const uint8_t *block,
     unsigned hint_bits =
         (pl_uastc_has_all_hints(number) ? 15U : 9U) + (mode->channels != 3 ? 8U : 0U);
     pl_take_bits(&stream, mode->code_bits + hint_bits);
-    fields->pattern = NULL;
+    *fields = (pl_uastc_fields){0};
     if (mode->subsets > 1) {
         unsigned pattern = pl_take_bits(&stream, mode->subsets == 3 ? 4 : 5);
         if (pattern >= mode->pattern_count) {
             return false;
         }
-        fields->pattern = &pl_uastc_patterns[mode->first_pattern + pattern];
+        fields->pattern = mode->first_pattern + pattern;
     }
     fields->second_plane = mode->planes == 2 && mode->channels > 2 ? pl_take_bits(&stream, 2) : 3;
     pl_uastc_take_ends(mode, &stream, fields->ends);
@@ -139,7 +139,9 @@ PL_SPECIALIZED bool pl_unpack_uastc(unsigned number, const uint8_t *block,
     }
     PL_FLATTENED
     for (unsigned s = 1; s < mode->subsets; s++) {
-        pl_insert_zero(&stream, (fields->pattern->anchors[s - 1] + 1U) * mode->weight_bits - 1);
+        pl_insert_zero(
+            &stream,
+            (pl_uastc_patterns[fields->pattern].anchors[s - 1] + 1U) * mode->weight_bits - 1);
     }
     fields->weights = stream;
     return true;

@@ -48,7 +48,7 @@ PL_SPECIALIZED bool decode_in_mode(unsigned number, const uint8_t *block, pl_til
             palettes[s][weight] = mix(low, high, widen_weight(weight, bits));
         }
     }
-    uint32_t subsets = mode->subsets > 1 ? fields.pattern->subsets : 0;
+    uint32_t subsets = mode->subsets > 1 ? pl_uastc_patterns[fields.pattern].subsets : 0;
     uint32_t second_plane = 255U << 8 * fields.second_plane;
     PL_FLATTENED
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {

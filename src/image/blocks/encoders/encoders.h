@@ -42,8 +42,8 @@ typedef struct pl_etc1_head {
 
 /* Each pixel has two bits in `ranks`, row by row: from 0 for the darkest step to 3. */
 static inline uint64_t pl_pack_etc1(const pl_etc1_head *head, uint32_t ranks) {
-    uint32_t word = (uint32_t)(head->tables[0] << 5 | head->tables[1] << 2 |
-                               head->is_differential << 1 | head->is_stacked)
+    uint32_t word = (uint32_t)(32 * head->tables[0] | 4 * head->tables[1] |
+                               2 * head->is_differential | head->is_stacked)
                     << 24;
     for (unsigned c = 0; c < 3; c++) {
         unsigned first = head->colors[0][c], second = head->colors[1][c];
