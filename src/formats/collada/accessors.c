@@ -99,7 +99,7 @@ static pl_dae_accessor *read_accessor(pl_dae *dae, const pl_xml_element *source,
         size = split_words(dae, accessor);
     }
     size -= PL_MIN(size, accessor->offset);
-    size_t most = size < reach ? 0 : (size - reach) / accessor->stride + 1;
+    size_t most = size < reach ? 0 : (size - reach) / PL_MAX(accessor->stride, 1) + 1;
     accessor->count = (uint32_t)PL_MIN(most, pl_dae_whole(stated, "count", INT32_MAX));
     size_t left = accessor->count > 0 ? size - (accessor->count - 1) * accessor->stride : reach;
     accessor->run_size = PL_MIN(accessor->stride, left) - accessor->places[0];

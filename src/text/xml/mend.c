@@ -12,6 +12,8 @@ typedef struct mender {
     pl_span left;
     char *out; /* NULL while the size is measured */
     size_t size;
+    bool is_in_tag;
+    char quote;                /* that opened the value that it is in, or 0 */
     pl_span names[MOST_NAMES]; /* of the latest tag's attributes */
     size_t name_count;
 } mender;
@@ -94,35 +96,44 @@ static void make_name_unique(mender *m) {
     m->names[m->name_count++] = name;
 }
 
+/* What stands for the next byte, or NULL if that may stay. */
+static const char *escape_for(const mender *m) {
+    char c = m->left.start[0];
+    return c == '&' && !is_at_reference(m)                         ? "&amp;"
+           : c == '<' && m->quote                                  ? "&lt;"
+           : c == '>' && !m->is_in_tag                             ? "&gt;"
+           : (unsigned char)c >= 0x80 && m->is_in_tag && !m->quote ? "_"
+                                                                   : NULL;
+}
+
+/* Copies a character, and keeps track of tags and their quotes. */
+static void copy_markup(mender *m) {
+    char c = m->left.start[0];
+    if (m->is_in_tag && (c == '"' || c == '\'') && (!m->quote || c == m->quote)) {
+        m->quote = (char)(m->quote ? 0 : c);
+    }
+    m->is_in_tag = c == '<' || (m->is_in_tag && (m->quote || c != '>'));
+    m->name_count = c == '<' ? 0 : m->name_count;
+    copy_character(m);
+    if (m->is_in_tag && !m->quote && pl_is_blank(c)) {
+        make_name_unique(m);
+    }
+}
+
 static void mend(mender *m) {
-    bool is_in_tag = false;
-    char quote = 0;
     while (m->left.size > 0) {
-        char c = m->left.start[0];
-        if (c == '&' && !is_at_reference(m)) {
-            replace(m, 1, pl_span_of("&amp;"));
-        } else if (c == '<' && quote) {
-            replace(m, 1, pl_span_of("&lt;"));
-        } else if (c == '>' && !is_in_tag) {
-            replace(m, 1, pl_span_of("&gt;"));
-        } else if ((unsigned char)c >= 0x80 && is_in_tag && !quote) {
-            replace(m, 1, pl_span_of("_"));
-        } else if (c == '<' && (is_at(m, "<!--") || is_at(m, "<?"))) {
+        const char *escape = escape_for(m);
+        bool opens = m->left.start[0] == '<';
+        if (escape) {
+            replace(m, 1, pl_span_of(escape));
+        } else if (opens && (is_at(m, "<!--") || is_at(m, "<?"))) {
             drop_through(m, is_at(m, "<?") ? "?>" : "-->");
-        } else if (c == '<' && is_at(m, "<![CDATA[")) {
+        } else if (opens && is_at(m, "<![CDATA[")) {
             for (size_t rest = pl_xml_skip_past(m->left, "]]>").size; m->left.size > rest;) {
                 copy_character(m);
             }
         } else {
-            if (is_in_tag && (c == '"' || c == '\'') && (!quote || c == quote)) {
-                quote = (char)(quote ? 0 : c);
-            }
-            is_in_tag = c == '<' || (is_in_tag && (quote || c != '>'));
-            m->name_count = c == '<' ? 0 : m->name_count;
-            copy_character(m);
-            if (is_in_tag && !quote && pl_is_blank(c)) {
-                make_name_unique(m);
-            }
+            copy_markup(m);
         }
     }
 }

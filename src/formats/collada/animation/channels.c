@@ -149,7 +149,7 @@ static bool aim(const pl_dae *dae, pl_span path, pl_dae_channel *channel) {
         channel->numbers = prototype ? &prototype->visibility : NULL;
         channel->count = 1;
         channel->first_subject = pl_dae_first_subject(dae, target, PLINTH_PROPERTY_VISIBILITY);
-        return channel->first_subject != PL_NONE;
+        return prototype && channel->first_subject != PL_NONE;
     }
     pl_dae_values values = find_values(dae, &target);
     bool is_angle = pl_dae_is(target, "rotate") && member == WHOLE && channel->curve->width == 1;

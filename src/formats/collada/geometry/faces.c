@@ -36,21 +36,26 @@ static uint32_t face_set_of(pl_dae_reading *self, pl_dae_primitive *primitive,
     return *number;
 }
 
+/* Whether corners at this address can join the latest range. */
+static bool continues(const pl_dae_reading *self, const pl_dae_primitive *primitive,
+                      const int32_t *numbers) {
+    const pl_dae_corner_range *ranges = self->corner_ranges.items;
+    size_t last = self->corner_ranges.count - 1;
+    return self->corner_ranges.count > 0 && ranges[last].primitive == primitive &&
+           ranges[last].count < PL_DAE_RANGE_SIZE &&
+           ranges[last].numbers + ranges[last].count * primitive->stride == numbers;
+}
+
 static bool add_corners(pl_dae_reading *self, const pl_dae_primitive *primitive, corners added) {
     for (uint32_t done = 0; done < added.count;) {
-        const int32_t *numbers = added.numbers + done * primitive->stride;
-        pl_dae_corner_range *last =
-            self->corner_ranges.count > 0 ? &PL_LAST(&self->corner_ranges) : NULL;
-        if (!last || last->primitive != primitive || last->count == PL_DAE_RANGE_SIZE ||
-            last->numbers + last->count * primitive->stride != numbers) {
-            pl_dae_corner_range next = {.primitive = primitive,
-                                        .numbers = numbers,
-                                        .first = self->source->corner_count + done};
-            if (!PL_APPEND(self->load, &self->corner_ranges, next)) {
-                return false;
-            }
-            last = &PL_LAST(&self->corner_ranges);
+        pl_dae_corner_range next = {.primitive = primitive,
+                                    .numbers = added.numbers + done * primitive->stride,
+                                    .first = self->source->corner_count + done};
+        if (!continues(self, primitive, next.numbers) &&
+            !PL_APPEND(self->load, &self->corner_ranges, next)) {
+            return false;
         }
+        pl_dae_corner_range *last = &PL_LAST(&self->corner_ranges);
         uint32_t count = PL_MIN((uint32_t)added.count - done, PL_DAE_RANGE_SIZE - last->count);
         last->count += count;
         done += count;
@@ -215,7 +220,7 @@ static bool add_joined(pl_dae_reading *self, pl_dae_primitive *primitive, const 
                                           (uint32_t)all->sizes.count, outline)
                           : 0;
     int32_t *out = block;
-    for (uint32_t i = 0; i < size; i++) {
+    for (uint32_t i = 0; all->numbers.items && i < size; i++) {
         copy_corner(primitive->stride, all->numbers.items[outline[i]], 0, &out);
     }
     pl_release(self->load, outline);
