@@ -1,5 +1,7 @@
 // Times Basis Universal's own transcoder, once it is compiled and warm: run_basis.mjs FILE FORMAT
 import { readFileSync } from 'node:fs';
+import { performance } from 'node:perf_hooks';
+import process from 'node:process';
 
 import { loadTranscoder, transcode } from '../../tests/basis/reference.mjs';
 
@@ -11,4 +13,4 @@ for (let round = 0; round < 10; round++) {
   sample.output_bytes = transcode(module, bytes, format)[0].length;
   sample.seconds = Math.min(sample.seconds, (performance.now() - start) / 1000);
 }
-console.log(JSON.stringify(sample));
+process.stdout.write(`${JSON.stringify(sample)}\n`);

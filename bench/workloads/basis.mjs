@@ -1,6 +1,7 @@
 // Writes the Basis texture that a file's name describes, such as uastc-glass.ktx2.
 import { writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import process from 'node:process';
 
 import { paint } from '../../tests/basis/pictures.mjs';
 import { encode, loadEncoder } from '../../tests/basis/reference.mjs';

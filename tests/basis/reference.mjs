@@ -1,7 +1,8 @@
 // Basis Universal's own encoder and transcoder, from the npm packages ktx2-encoder and three.
+import { Buffer } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
+import { fileURLToPath, URL } from 'node:url';
 
 const modules = new URL('../../node_modules/', import.meta.url);
 

@@ -1,7 +1,9 @@
 // Holds plinth's Basis decoding and transcoding to the reference. Run it with the path of dump_image.
 import assert from 'node:assert/strict';
+import { Buffer } from 'node:buffer';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
+import process from 'node:process';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 

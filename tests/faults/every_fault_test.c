@@ -177,7 +177,7 @@ static const plinth_options variants[] = {
 
 static const char *const models[] = {
 #ifdef PL_HAS_EXPAT
-    "tiles.3mf",   "features.dae",
+    "tiles.3mf",         "features.dae",
 #endif
     "shed.zip",          "shed.obj.gz",
 #ifdef PL_HAS_TIFF

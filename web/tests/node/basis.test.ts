@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { load, type Options } from '../../src/index.js';
 import { encode, ROOT } from './support.js';
 
-async function loadTexture(codec: string, options: Options) {
+async function loadTexture(codec: string, options: Options): Promise<unknown[]> {
   const files = new Map<string, Uint8Array>([
     ['a.obj', encode('mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n')],
     ['a.mtl', encode('newmtl m\nmap_Kd a.ktx2\n')],
