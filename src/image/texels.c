@@ -75,8 +75,8 @@ void pl_store_texels(const pl_texel_format *format, const pl_texel *texels, void
 void pl_narrow_floats(const plinth_image *image, const uint8_t *from, size_t count, uint8_t *out) {
     pl_texel_format format;
     pl_prepare_texel_format(&format, image);
+    pl_texel texels[TEXELS_AT_ONCE] = {0};
     for (size_t first = 0; first < count; first += TEXELS_AT_ONCE) {
-        pl_texel texels[TEXELS_AT_ONCE];
         size_t some = PL_MIN(count - first, TEXELS_AT_ONCE);
         format.pixels = image->format;
         pl_load_texels(&format, from + first * image->block_size, texels, some);

@@ -16,7 +16,7 @@ enum {
 };
 
 static float value_at(size_t x, size_t y, size_t channel) {
-    return (float)(x % 5 + 8 * (y / 4) + channel) / 4;
+    return (float)(x % 5 + 2 * (y - y % 4) + channel) / 4;
 }
 
 static void compress_with_tinyexr(int compression, int type) {

@@ -107,8 +107,8 @@ static void make_tiff(test_folder *folder, const tiff_kind *kind) {
     const char *path = folder_path(folder, "a.tif");
     TIFF *tiff = TIFFOpen(path, kind->mode ? kind->mode : "w");
     set_tags(tiff, kind);
-    for (uint16_t plane = 0; plane < (kind->is_planar ? kind->colors + kind->extra_count : 1);
-         plane++) {
+    uint16_t plane_count = (uint16_t)(kind->is_planar ? kind->colors + kind->extra_count : 1);
+    for (uint16_t plane = 0; plane < plane_count; plane++) {
         for (unsigned top = 0; top < HEIGHT; top += BLOCK) {
             for (unsigned left = 0; left < (kind->is_tiled ? WIDTH : 1); left += BLOCK) {
                 write_block(tiff, kind, left, top, plane);

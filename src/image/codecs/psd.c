@@ -270,7 +270,7 @@ static bool put_indexed(pl_canvas *canvas, psd_file *file) {
 static bool decode(pl_decoding *decoding) {
     psd_file file;
     if (!parse(decoding, &file) || !find_picture(decoding, &file) ||
-        !pl_check_ratio(decoding, MOST_BYTES_PER_BYTE / file.sample_size)) {
+        !pl_check_ratio(decoding, MOST_BYTES_PER_BYTE / PL_MAX(file.sample_size, 1))) {
         return false;
     }
     pl_alpha_kind alpha = file.channel_count == file.color_count ? PL_NO_ALPHA

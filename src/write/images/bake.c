@@ -26,7 +26,7 @@ static size_t wrapped(int64_t texel, int64_t size, plinth_wrap wrap) {
     if (texel >= 0 && texel < size) {
         return (size_t)texel;
     }
-    if (wrap == PLINTH_WRAP_CLAMP) {
+    if (wrap == PLINTH_WRAP_CLAMP || size <= 1) {
         return texel < 0 ? 0 : (size_t)size - 1;
     }
     int64_t period = wrap == PLINTH_WRAP_MIRROR ? 2 * size : size;
