@@ -3,12 +3,12 @@
  *
  * The library is opened at run time, since it must be newer than the one that plinth may link. */
 #include "formats/gltf/meshopt/codecs.h"
-#include "sample.h"
 
 #include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 #define RUNS_PER_ROUND 5
 
@@ -40,9 +40,9 @@ static void *function(const bench *run, const char *name) {
     return require(dlsym(run->library, name), name);
 }
 
-static void keep_best(double *best, sample *measured) {
-    sample_stop(measured);
-    *best = fmin(*best, measured->seconds);
+/* Processor time, as a run is short enough for one interruption to double it. */
+static double seconds_since(clock_t start) {
+    return (double)(clock() - start) / CLOCKS_PER_SEC;
 }
 
 /* Filters of integers may differ by one in each component. */
@@ -69,13 +69,13 @@ static void race_decoders(const bench *run, const char *name, pl_meshopt view, s
     decode_fn *decode = function(run, decoder);
     double best[] = {INFINITY, INFINITY};
     for (long i = 0; i < run->runs; i++) {
-        sample own = sample_start();
+        clock_t own_start = clock();
         bool done =
             pl_decode_meshopt(run->cpu, &view, (pl_span){(char *)run->stored, size}, run->own);
-        keep_best(&best[0], &own);
-        sample theirs = sample_start();
+        best[0] = fmin(best[0], seconds_since(own_start));
+        clock_t their_start = clock();
         done &= decode(run->theirs, view.count, view.stride, run->stored, size) == 0;
-        keep_best(&best[1], &theirs);
+        best[1] = fmin(best[1], seconds_since(their_start));
         require(done ? run->own : NULL, "the stream decoded");
     }
     report(run, name, &view, best);
@@ -125,13 +125,13 @@ static void race_filter(const bench *run, filtered stream, size_t count) {
     double best[] = {INFINITY, INFINITY};
     for (long i = 0; i < run->runs; i++) {
         memcpy(run->own, elements, size);
-        sample own = sample_start();
+        clock_t own_start = clock();
         pl_meshopt_kernels_for(run->cpu)->filters[stream.filter](run->own, size, stream.stride);
-        keep_best(&best[0], &own);
+        best[0] = fmin(best[0], seconds_since(own_start));
         memcpy(run->theirs, elements, size);
-        sample theirs = sample_start();
+        clock_t their_start = clock();
         filter(run->theirs, count, stream.stride);
-        keep_best(&best[1], &theirs);
+        best[1] = fmin(best[1], seconds_since(their_start));
     }
     snprintf(name, sizeof name, "Filter: %s", stream.name);
     report(run, name, &(pl_meshopt){PL_MESHOPT_ATTRIBUTES, stream.filter, count, stream.stride},
