@@ -17,4 +17,5 @@ test-msvc: sources
 		-DCMAKE_C_FLAGS_RELEASE=/O1 -DPLINTH_BUILD_EXAMPLES=OFF $(CMAKE_FLAGS)
 	MAKEFLAGS=-s cmake --build $(MSVC) --parallel $(JOBS)
 	tests/platforms/windows/with_wine.sh $(MSVC) cmake -E chdir $(MSVC) \
-		ctest --parallel $(JOBS) --output-on-failure --no-tests=error --exclude-regex '^number_test$$'
+		ctest --parallel $(JOBS) --output-on-failure --no-tests=error --timeout 300 \
+		--exclude-regex '^number_test$$'
