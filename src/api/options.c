@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-_Static_assert(sizeof(plinth_options) == offsetof(plinth_options, device_formats) + sizeof(uint64_t),
+_Static_assert(sizeof(plinth_options) ==
+                   offsetof(plinth_options, device_formats) + sizeof(uint64_t),
                "a later field would land in what is padding to older callers");
 _Static_assert(sizeof(plinth_error) == 2112, "callers allocate it, so its size is frozen");
 

@@ -84,7 +84,8 @@ class Geometry(PackageTest):
             clean.replace('"', "'"), clean.replace("/>", " />"), clean.replace("\n", "\r\n\t\t"),
             clean.replace("\n", ""), clean.replace("=", " = "), clean.replace('x="1000"', 'x=" +1.0E3 "'),
             clean.replace('<vertex x="1000" y="0"', '<vertex y="0"\nx="1000"'), clean.replace('v1="0"', 'v1="&#48;"'),
-            clean.replace('z="3"/>', 'z="3"></vertex>'), clean.replace("<triangles>", "<triangles><!-- <triangle/> -->"),
+            clean.replace('z="3"/>', 'z="3"></vertex>'),
+            clean.replace("<triangles>", "<triangles><!-- <triangle/> -->"),
             clean.replace("<mesh>", "<!-- <vertices>x</vertices> --><mesh>"), clean.replace(' v3=', ' q:x="/>" v3='),
             clean.replace("<vert", "<c:vert").replace("</vert", "</c:vert"), "\ufeff" + clean, clean + "\0" * 99,
             clean.replace("UTF-8", "UTF-16").encode("utf-16"),
@@ -144,7 +145,8 @@ class Properties(PackageTest):
     TEXTURE = f'<m:texture2d id="8" path="/3D/t.png" @/><m:texture2dgroup id="9" texid="8">{UVS}</m:texture2dgroup>'
 
     def test_a_triangle_overrides_its_object(self):
-        info = self.load(model(self.BASES + thing(mesh("", 'p1="0"', 'pid="5" p1="0"'), attributes='pid="5" pindex="1"')))
+        styled = thing(mesh("", 'p1="0"', 'pid="5" p1="0"'), attributes='pid="5" pindex="1"')
+        info = self.load(model(self.BASES + styled))
         self.assertEqual(self.triangles_by_material(info), {"glass": 1, "red": 2})
         glass, red = info["materials"]
         self.assert_near([*glass["diffuse"], glass["opacity"]], [GREY] * 3 + [0.2])
@@ -238,8 +240,9 @@ class Slicers(PackageTest):
 
         volumes = volume(0, 0, "ModelPart") + volume(1, 3, "ParameterModifier", setting("name", "Box"))
         volumes += volume(4, 5, "ModelPart", setting("extruder", 2))
+        settings = f'<config><object id="1">{setting("name", "Hook")}{volumes}</object></config>'
         info = self.load(model(thing(mesh(*[""] * 5, 'slic3rpe:mmu_segmentation="4"'))), {
-            "Metadata/Slic3r_PE_model.config": f'<config><object id="1">{setting("name", "Hook")}{volumes}</object></config>',
+            "Metadata/Slic3r_PE_model.config": settings,
             "Metadata/Slic3r_PE.config": '; extruder_colour = "";#0000FF\n; filament_colour = #FF0000;#00FF00\n',
         })
         self.assertEqual(self.triangles_by_material(info), {"filament 1": 2, "filament 2": 1})
@@ -265,12 +268,13 @@ class Faults(PackageTest):
         self.assertIn("no zip archive", self.expect(1, "check", self.write("b.3mf", "hello")).stderr)
 
     def test_cycles_and_bombs(self):
-        self.assertIn("its own components", self.refusal(model(assembly(1, 'objectid="2"') + assembly(2, 'objectid="1"'))))
+        cycle = assembly(1, 'objectid="2"') + assembly(2, 'objectid="1"')
+        self.assertIn("its own components", self.refusal(model(cycle)))
         doubling = "".join(assembly(i, *[f'objectid="{i + 1}"'] * 2) for i in range(1, 40)) + thing(number=40)
         self.assertRegex(self.refusal(model(doubling)), "--(instance|memory)-limit")
         self.assertIn("--depth-limit", self.refusal(model(metadata="<a>" * 999 + "</a>" * 999)))
         self.assertIn("256 attributes", self.refusal(model(attributes=" ".join(f'a{i}=""' for i in range(300)))))
-        settings = {"Metadata/model_settings.config": f'<config><object id="1">{"<metadata/>" * 9000}</object></config>'}
+        settings = {"Metadata/model_settings.config": f'<config><object id="1">{"<a/>" * 9000}</object></config>'}
         self.assertIn("--inflate-limit", self.refusal(model(build='<item objectid="1"/>' * 9000), settings))
         laughs = model().replace("<model", '<!DOCTYPE model [<!ENTITY a SYSTEM "a.3mf">]><model')
         self.assertIn("DOCTYPE", self.refusal(laughs))
