@@ -7,9 +7,8 @@ from ..harness import Harness
 from ..workloads import Workloads
 from .beside_assimp import Race
 
-# The least multiples of Assimp's speed, on two threads. The scene's 4,000 objects are much markup,
-# which expat parses on one thread.
-SPEED_TARGETS = {"textured.dae": 8, "scene.dae": 4}
+# The least multiples of Assimp's speed, on two threads.
+SPEED_TARGETS = {"textured.dae": 8, "scene.dae": 8}
 
 
 def run(harness: Harness, workloads: Workloads) -> None:

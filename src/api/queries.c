@@ -61,7 +61,10 @@ const char *plinth_features(void) {
 #ifdef PL_HAS_TINYEXR
                                    " exr"
 #endif
-                                   " dds ktx ktx2 gltf"
+                                   " dds ktx ktx2 basis gltf meshopt zip"
+#ifdef PL_HAS_EXPAT
+                                   " collada 3mf"
+#endif
 #ifdef PL_HAS_ZSTD
                                    " zstd"
 #endif
