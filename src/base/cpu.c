@@ -16,6 +16,7 @@ static uint64_t read_xcr0(void) {
     return _xgetbv(0);
 }
 #else
+/* NOLINTNEXTLINE(readability-non-const-parameter): the instruction writes them */
 static void read_cpuid(int leaf, uint32_t registers[4]) {
     __asm__("cpuid"
             : "=a"(registers[0]), "=b"(registers[1]), "=c"(registers[2]), "=d"(registers[3])

@@ -53,12 +53,13 @@ static unsigned count_triangles(const plinth_scene *scene) {
 /* The margin is for what JPEG's decoders differ by. */
 static bool has_mean_color(const plinth_image_level *level, const int color[3]) {
     const unsigned char *bytes = level->pixels;
+    size_t count = level->face_size / 4;
     for (size_t channel = 0; channel < 3; channel++) {
         size_t sum = 0;
         for (size_t i = channel; i < level->face_size; i += 4) {
             sum += bytes[i];
         }
-        if (abs((int)(sum / (level->face_size / 4)) - color[channel]) > 3) {
+        if (count == 0 || abs((int)(sum / count) - color[channel]) > 3) {
             return false;
         }
     }
