@@ -31,6 +31,9 @@ set_target_properties(plinth PROPERTIES
   DEFINE_SYMBOL PLINTH_BUILDING_DLL
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR})
+if(BUILD_SHARED_LIBS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_link_options(plinth PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+endif()
 
 include(cmake/internals.cmake)
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
