@@ -33,6 +33,11 @@ add_compile_options(
   # Stay fast inside a parent project that names no build type.
   $<$<CONFIG:>:-O3>)
 
+# Whole numbers that are named in an enum serve as floats too, which newer clangs would warn of.
+if(CMAKE_C_COMPILER_ID MATCHES "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 15)
+  add_compile_options(-Wno-enum-float-conversion)
+endif()
+
 # GCC aligns the stack of 64-bit Windows to 16 bytes only, yet spills wider vectors to it with moves
 # that fault unless aligned (GCC bug 54412). The assembler can swap them for ones that don't.
 if(WIN32 AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
