@@ -1,4 +1,4 @@
-"""The race that the glTF and FBX suites share."""
+"""The race that the suites of several formats share."""
 
 from __future__ import annotations
 
@@ -18,16 +18,17 @@ class Race:
     assimp: Contender
     speed_targets: dict[str, int]  # by file name
     memory_target: Callable[[Path, Result, Result], float]  # from plinth's result and Assimp's
+    judged: Contender = TWO_THREADS  # the one that is held to the targets
 
     def memory_cell(self, file: Path, own: Result, peer: Result) -> str:
         peak, limit = own.peak_bytes, self.memory_target(file, own, peer)
         return report.beside_target(report.megabytes(peak), report.megabytes(limit), peak <= limit)
 
     def run(self, harness: Harness, workloads: Workloads) -> None:
-        loaders = (TWO_THREADS, ONE_THREAD, self.assimp)
+        loaders = list(dict.fromkeys((self.judged, TWO_THREADS, ONE_THREAD, self.assimp)))
         files = [workloads.get(name) for name in self.speed_targets]
         results = harness.race(loaders, files)
-        pairs = [(file, results[TWO_THREADS, file], results[self.assimp, file]) for file in files]
+        pairs = [(file, results[self.judged, file], results[self.assimp, file]) for file in files]
         rows = [[who.name, *(report.milliseconds(results[who, f]) for f in files)] for who in loaders]
         triangles = (f"{agreed_triangles(results, loaders, f):,}" for f in files)
         speeds = (report.speedup(own, peer, self.speed_targets[f.name]) for f, own, peer in pairs)

@@ -235,7 +235,7 @@ typedef struct plinth_image {
     const char *path;
     /* What to open, byte for byte, so not always UTF-8. NULL if no file was found. */
     const char *file;
-    /* The file's bytes, if the model holds them itself; `file` is then NULL. Otherwise NULL. */
+    /* The file's bytes, if the model or its archive holds them; `file` is then NULL. Else NULL. */
     const void *embedded;
     size_t embedded_size;
     bool found; /* as a file, or embedded */
@@ -964,11 +964,11 @@ typedef struct plinth_options {
     /* The pixels in one image, over all its layers and faces; and in all images, beyond 512 for
      * each byte of the load's files. 0: 16384 x 16384. */
     uint64_t pixel_limit;
-    /* How deep glTF's JSON and FBX's records nest. Node hierarchies may be of any depth. 0: 256. */
+    /* How deep JSON, XML and FBX's records nest; of nodes, that limits only Collada's. 0: 256. */
     uint64_t depth_limit;
     /* The parts that nodes place, each of which is a draw unless `merge` joins them. 0: 4194304. */
     uint64_t instance_limit;
-    /* The bytes that compressed geometry and keys expand to, in all. 0: 64 MiB, plus 100 times the
+    /* The bytes that archives, compressed geometry and keys expand to, in all. 0: 64 MiB, plus 100 times the
      * size of the load's files. */
     uint64_t inflate_limit;
 
