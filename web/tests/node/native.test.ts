@@ -68,7 +68,13 @@ for (const model of [SAMPLE, DRACO, PACKED, ...models]) {
       return assert.rejects(load(model), isSame);
     }
     const scene = await load(model);
-    assert.deepEqual(summarize(reportOf(scene)), summarize(JSON.parse(native.stdout) as Report));
+    const report = JSON.parse(native.stdout) as Report;
+    // The package has no libtiff or tinyexr, and must say so.
+    const count = scene.images.filter((image) => image.found && /\.(tiff?|exr)$/i.test(image.path)).length;
+    if (count > 0 && !report.warnings.some(({ code }) => code === 'unsupported-texture')) {
+      report.warnings.push({ code: 'unsupported-texture', line: 0, count });
+    }
+    assert.deepEqual(summarize(reportOf(scene)), summarize(report));
     const wanted = digest([spawnSync(join(dirname(PLINTH), 'dump-arrays'), [model], { maxBuffer: 1 << 30 }).stdout]);
     assert.equal(digest(arraysOf(scene)), wanted);
     const dropped = await loadAsDropped(model);
