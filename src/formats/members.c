@@ -55,6 +55,14 @@ static size_t depth_of(const pl_member *member) {
     return depth;
 }
 
+/* As all that lies in ".git" is. */
+static bool is_hidden(const pl_member *member) {
+    while (member->parent && member->name[0] != '.') {
+        member = member->parent;
+    }
+    return member->parent != NULL;
+}
+
 static int compare_candidates(const void *a, const void *b) {
     const candidate *first = a;
     const candidate *second = b;
@@ -76,7 +84,7 @@ static bool list_candidates(pl_load *load, candidates *list) {
         pl_member *member = archive->members.items[i];
         pl_span name = pl_path_without_gz(pl_span_of(member->name));
         uint32_t rank = member->entry.size > 0 ? pl_format_rank(load, name) : PL_NONE;
-        if (rank == PL_NONE) {
+        if (rank == PL_NONE || is_hidden(member)) {
             continue;
         }
         const char *path = pl_member_path(load, member, true);
@@ -131,18 +139,22 @@ static const char *list_others(const plinth_scene *scene, name_list *list) {
 static void refuse_as_holding_no_model(pl_load *load) {
     const pl_archive *archive = load->archive;
     name_list list = {0};
+    bool has_other_archive = false;
     for (size_t images = 0; images < 2; images++) {
         for (size_t i = 0; i < archive->members.count; i++) {
             const pl_member *member = archive->members.items[i];
             bool is_image = pl_image_extension_rank(pl_span_of(member->name)) != PL_NONE;
             if (member->entry.zip && !member->first_child && is_image == images) {
                 add_name(&list, member->name);
+                has_other_archive |=
+                    pl_span_is_among(pl_path_suffix(pl_span_of(member->name)), "rar 7z tar tgz");
             }
         }
     }
     pl_fail(load, list.size > 0 ? PLINTH_ERROR_FORMAT : PLINTH_ERROR_EMPTY, pl_whole_model(load),
-            "the archive holds %s%s",
-            list.size > 0 ? "no model that can be read, only " : "no file", end_list(&list));
+            "the archive holds %s%s%s",
+            list.size > 0 ? "no model that can be read, only " : "no file", end_list(&list),
+            has_other_archive ? "; unpack its RAR, 7-Zip or tar archive first" : "");
 }
 
 void pl_suggest_other_members(pl_load *load, const plinth_scene *scene) {

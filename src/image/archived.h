@@ -5,8 +5,8 @@
 
 #include "image/batch.h"
 
-/* Inflates those of the batch in parallel. One that is damaged gets a fault, and is no longer
- * pending. False if the load failed. */
+/* Inflates those of the batch in parallel. One that is damaged or too large gets a fault, and is no
+ * longer pending. False if the load failed. */
 bool pl_embed_archived_images(pl_image_batch *batch);
 
 #endif

@@ -8,7 +8,8 @@ from archives import zipped
 from glb import Glb
 from program import ProgramTest, png, tga
 
-SPACES = 'xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02" xmlns:m="m" xmlns:p="p" xmlns:b="b"'
+SCHEMAS = "http://schemas.microsoft.com/3dmanufacturing"
+SPACES = f'xmlns="{SCHEMAS}/core/2015/02" xmlns:p="{SCHEMAS}/production/2015/06" xmlns:m="m" xmlns:b="b"'
 SQUARE = [(0, 0, 0), (1000, 0, 0), (1000, 1000, 0), (0, 1000, 0)]
 UVS = '<m:tex2coord u="0" v="0"/><m:tex2coord u="1" v="0"/><m:tex2coord u="1" v="1"/>'
 GREY = 0.21586  # 0x80, in linear light
@@ -36,7 +37,7 @@ def model(resources=thing(), build='<item objectid="1"/>', attributes="", metada
 
 
 def package(root, others=None, path="3D/3dmodel.model"):
-    kinds = "http://schemas.microsoft.com/3dmanufacturing/2013/01"
+    kinds = f"{SCHEMAS}/2013/01"
     relationships = (f'<Relationships><Relationship Target="/t.png" Type="{kinds}/thumbnail"/>'
                      f'<Relationship Target="/{path}" Type="{kinds}/3dmodel"/></Relationships>')
     return zipped({"_rels/.rels": relationships, path: root, **(others or {})})
@@ -94,11 +95,25 @@ class Geometry(PackageTest):
             self.assertEqual(self.load(spelled), expected)
 
     def test_xml_that_was_printed_carelessly_is_mended(self):
-        for name, shown in (b"nuts & bolts", "nuts & bolts"), (b"<auto>", "<auto>"), (b"gr\xfcn\1", "grün "):
+        quoted = [(name.encode(), name) for name in ('3" bolt', '"X1 0.4";"P1S"', 'M3 x 1"')]
+        for name, shown in (b"a & b", "a & b"), (b"<auto>", "<auto>"), (b"gr\xfcn\1", "grün "), *quoted:
             info = self.load(model(thing(attributes='name="@"')).encode().replace(b"@", name))
             self.assertEqual((info["nodes"][0]["name"], codes(info), info["triangles"]), (shown, ["faulty-xml"], 2))
-        for root in "\n " + model(), model().replace("UTF-8", "utf-16"), model().replace("UTF-8", "windows-1252"):
+        for root in "\n " + model(), model().replace("UTF-8", "utf-16"), model().replace("UTF-8", "GBK"):
             self.assertEqual(self.load(root)["triangles"], 2)
+        info = self.load(model(metadata='<metadata name="Title">I <3 cats</metadata>'))
+        self.assertEqual(info["asset"]["extras"], {"title": "I <3 cats"})
+
+    def test_xml_that_is_only_unusual_raises_no_warning(self):
+        root = model(thing(attributes='name="5 € – ü"')).replace("<model", "<!DOCTYPE model [ ]><model")
+        info = self.load(root.replace("UTF-8", "windows-1252").encode("cp1252"))
+        self.assertEqual((info["nodes"][0]["name"], codes(info)), ("5 € – ü", []))
+
+    def test_what_is_left_out_is_named(self):
+        mirrored = thing('<mesh><vertices/><triangles/><m:mirrormesh originalmesh="1"/></mesh>', 2)
+        for root in (model(thing() + mirrored, '<item objectid="1"/><item objectid="2"/>'),
+                     model(attributes='xmlns:z="urn:other" requiredextensions="z"')):
+            self.assertEqual(codes(self.load(root)), ["unsupported-extension"])
 
     def test_the_root_model_is_where_the_relationships_say(self):
         content = package(model(), {"3D/3dmodel.model": "junk"}, "3D/Other Name.model")
@@ -248,6 +263,19 @@ class Slicers(PackageTest):
         self.assertEqual(self.triangles_by_material(info), {"filament 1": 2, "filament 2": 1})
         self.assertEqual([m["diffuse"] for m in info["materials"]], [[1, 0, 0], [0, 0, 1]])
         self.assertEqual((info["nodes"][0]["name"], codes(info)), ("Hook", ["printing-aid"]))
+
+    def test_cura_marks_its_blockers_in_the_model(self):
+        def marked(number, value):
+            group = f'<metadatagroup><metadata name="cura:anti_overhang_mesh">{value}</metadata></metadatagroup>'
+            return thing(group + mesh(), number)
+
+        info = self.load(model(marked(1, False) + marked(2, True), '<item objectid="1"/><item objectid="2"/>'))
+        self.assertEqual([node.get("hidden", False) for node in info["nodes"]], [False, True])
+
+    def test_the_model_does_without_faulty_settings(self):
+        for settings in "", "<config><object></config>", "<config>":
+            info = self.load(model(), {"Metadata/model_settings.config": settings})
+            self.assertEqual((info["triangles"], codes(info)), (2, ["faulty-xml"]))
 
     def test_a_sliced_plate_says_what_it_is(self):
         self.assertIn("only a slicer's G-code", self.refusal(model("", ""), {"Metadata/plate_1.gcode": "G1"}))

@@ -91,7 +91,7 @@ class Spellings(ArchiveTest):
             self.assert_as_clean(zipped({spell(name): content for name, content in self.MEMBERS.items()}))
 
     def test_macos_litter_and_folder_entries(self):
-        litter = {"pack/": "", "__MACOSX/pack/._m.obj": b"\0\5\26\7" * 99, "pack/._a.glb": b"\0\5", ".DS_Store": "x"}
+        litter = {"pack/": "", "__MACOSX/pack/._m.obj": b"\0\5\26\7" * 99, "pack/._a.glb": b"\0\5", ".git/a.glb": "x"}
         self.assert_as_clean(zipped({**litter, **self.MEMBERS}))
 
     def test_the_later_of_two_entries_counts(self):
@@ -148,6 +148,7 @@ class Picking(ArchiveTest):
     def test_no_model(self):
         stderr = self.refusal(zipped({"t/a.png": png(), "source/ship.rar": "Rar!", "ship.blend": "BLENDER"}))
         self.assertIn("only 'ship.rar', 'ship.blend', 'a.png'", stderr)
+        self.assertIn("unpack its RAR", stderr)
         self.assertIn("holds no file", self.refusal(zipped({})))
 
     def test_many_models_make_a_short_warning(self):
@@ -166,6 +167,10 @@ class Nesting(ArchiveTest):
 
     def test_textures_in_a_zip_of_their_own(self):
         self.assertTrue(self.texture({**painted(), "textures.zip": zipped({"paint.png": png()})})["found"])
+
+    def test_a_site_may_have_renamed_the_outer_textures(self):
+        members = {"source/ship.zip": zipped(painted("old paint.jpg")), "textures/old_paint.png": png()}
+        self.assertEqual(self.texture(members)["path"], "../../textures/old_paint.png")
 
     def test_a_damaged_inner_zip_is_a_warning(self):
         self.assertEqual(codes(self.load({"m.obj": TRIANGLE, "more.zip": "PK\3\4"})), ["unreadable-archive"])
@@ -232,6 +237,10 @@ class Faults(ArchiveTest):
         for content in zipped({"m.obj": TRIANGLE}), gzip.compress(TRIANGLE.encode()):
             self.assertIn("--inflate-limit", self.refusal(content, "--inflate-limit", str(len(TRIANGLE) - 1)))
             self.expect(0, "check", "a.zip", "--inflate-limit", str(len(TRIANGLE)))
+
+    def test_an_image_past_the_limit_is_left_out(self):
+        info = self.load({**painted(), "paint.png": png() + bytes(5000)}, "--inflate-limit", "5000")
+        self.assertEqual((info["triangles"], codes(info)), (1, ["oversized-texture"]))
 
     def test_members_dont_raise_the_limit_for_each_other(self):
         members = {"m.obj": f"mtllib a.mtl b.mtl\n{TRIANGLE}", "a.mtl": "\n" * (9 << 20), "b.mtl": "\n" * (80 << 20)}

@@ -54,6 +54,20 @@ static void a_vertex_has_a_normal_a_color_and_a_uv(void **state) {
     plinth_scene_free(scene);
 }
 
+static void meshlab_writes_the_color_before_the_normal(void **state) {
+    (void)state;
+    const plinth_scene *scene =
+        load_text("NCOFF 3 1 0\n0 0 0 255 0 0 255 0 0 1\n1 0 0 0 0 0 255 0 -0.5 0\n"
+                  "0 1 0 0 0 1 0 255 0 255\n3 0 1 2\n",
+                  NULL);
+    const plinth_draw *draw = scene->draws[0];
+    assert_vector(corner_value(draw, 0, PLINTH_COLOR), 1e-5, 1, 0, 0, 1);
+    assert_vector(corner_value(draw, 0, PLINTH_NORMAL), 0, 0, 0, 1);
+    assert_vector(corner_value(draw, 1, PLINTH_NORMAL), 0, 0, -1, 0);
+    assert_vector(corner_value(draw, 2, PLINTH_COLOR), 1e-5, 0, 1, 0, 1);
+    plinth_scene_free(scene);
+}
+
 static void the_values_tell_a_colors_range(void **state) {
     (void)state;
     static const struct {
@@ -224,6 +238,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_every_header),
         cmocka_unit_test(a_vertex_has_a_normal_a_color_and_a_uv),
+        cmocka_unit_test(meshlab_writes_the_color_before_the_normal),
         cmocka_unit_test(the_values_tell_a_colors_range),
         cmocka_unit_test(colors_under_a_plain_keyword_must_be_bytes),
         cmocka_unit_test(faces_have_any_size),

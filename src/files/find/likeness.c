@@ -18,7 +18,11 @@ pl_span pl_stem_key(pl_span name, char buffer[PL_PATH_CAPACITY]) {
     while (pl_image_extension_rank(name) != PL_NONE) {
         name = pl_path_stem(name);
     }
-    return pl_lower_case_key(name, buffer);
+    pl_span key = pl_lower_case_key(name, buffer);
+    for (size_t i = 0; i < key.size; i++) {
+        buffer[i] = (char)(buffer[i] == ' ' ? '_' : buffer[i]);
+    }
+    return key;
 }
 
 /* macOS stores an accented letter as the plain one and a combining mark, U+0300 to U+036F. */

@@ -7,7 +7,8 @@
 
 pl_span pl_lower_case_key(pl_span name, char buffer[PL_PATH_CAPACITY]);
 
-/* Without the image extensions at its end: "paint" for "Paint.tga" and for "paint.tga.png". */
+/* Without the image extensions at its end: "paint" for "Paint.tga" and for "paint.tga.png". A
+ * space counts as the underscore that sites put in its place. */
 pl_span pl_stem_key(pl_span name, char buffer[PL_PATH_CAPACITY]);
 
 /* With one '?' for each run of other characters than ASCII, so that it is the same in any encoding

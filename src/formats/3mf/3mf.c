@@ -22,7 +22,7 @@ static bool read_root_model(pl_3mf_package *package) {
     pl_load *load = package->load;
     const char *path = "/3D/3dmodel.model";
     const pl_found *found = pl_3mf_find(package, "_rels/.rels", false);
-    const pl_3mf_model *relationships = found ? pl_3mf_parse(package, found) : NULL;
+    const pl_3mf_model *relationships = found ? pl_3mf_parse(package, found, true) : NULL;
     PL_XML_EACH(relationship, relationships ? relationships->xml.root : NULL, "Relationship") {
         const char *target = pl_xml_attribute(relationship, "Target");
         path = target && has_type(relationship, "3dmodel") ? target : path;

@@ -1,8 +1,11 @@
 /* Opens the files of a package, and checks what a model says of itself. */
 #include "formats/3mf/package.h"
 
+#include "base/limits.h"
 #include "text/number.h"
 #include "text/words.h"
+
+#include <stdio.h>
 
 const pl_found *pl_3mf_find(pl_3mf_package *package, const char *path, bool is_image) {
     pl_wanted wanted = {.name = pl_span_of(path + strspn(path, "/\\")), .is_image = is_image};
@@ -48,7 +51,7 @@ static bool index_resource(pl_load *load, pl_3mf_model *model, pl_xml_element *e
     return PL_APPEND(load, &model->resources, element);
 }
 
-pl_3mf_model *pl_3mf_parse(pl_3mf_package *package, const pl_found *found) {
+pl_3mf_model *pl_3mf_parse(pl_3mf_package *package, const pl_found *found, bool is_optional) {
     pl_load *load = package->load;
     pl_3mf_model *model = pl_scratch_record(load, 1, sizeof *model);
     if (!model || !pl_3mf_open(package, found, &model->file)) {
@@ -56,11 +59,12 @@ pl_3mf_model *pl_3mf_parse(pl_3mf_package *package, const pl_found *found) {
     }
     model->xml = (pl_xml_document){.load = load,
                                    .path = found->file,
+                                   .is_optional = is_optional,
                                    .source = {model->file.bytes, (size_t)model->file.size},
                                    .bulk_names = "vertices triangles colorgroup texture2dgroup "
                                                  "multiproperties beams slicestack"};
-    if (!pl_xml_parse(&model->xml)) {
-        return NULL;
+    if (!pl_xml_parse(&model->xml) || !model->xml.root) {
+        return pl_failed(load) ? NULL : model;
     }
     pl_xml_element *resources = pl_xml_child(model->xml.root, "resources");
     pl_xml_element *at = (resources ? resources : model->xml.root)->first_child;
@@ -108,6 +112,28 @@ static bool warn_of_resources(pl_load *load, pl_3mf_model *model) {
     return true;
 }
 
+/* Each is a prefix, whose namespace is such as ".../3dmanufacturing/production/2015/06". Those that
+ * are only partly shown get their warnings where they are used. */
+static bool warn_of_requirements(pl_load *load, pl_3mf_model *model) {
+    const char *required = pl_xml_attribute(model->xml.root, "requiredextensions");
+    pl_span prefixes = pl_span_of(required ? required : "");
+    for (pl_span prefix; (prefix = pl_take_word(&prefixes)).size > 0;) {
+        char name[64];
+        snprintf(name, sizeof name, "xmlns:%.*s", (int)PL_MIN(prefix.size, 50), prefix.start);
+        const char *space = pl_xml_attribute(model->xml.root, name);
+        pl_span rest = pl_xml_skip_past(pl_span_of(space ? space : ""), "/3dmanufacturing/");
+        if (!pl_count_effort(load, 256 + (space ? strlen(space) : 0)) ||
+            (space &&
+             !pl_span_is_among(pl_path_take_component(&rest),
+                               "core material production slice beamlattice") &&
+             !pl_warn(load, "unsupported-extension", pl_xml_place(&model->xml, model->xml.root),
+                      "it requires the extension '%.160s', which is not read", space))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool check_root(pl_load *load, pl_3mf_model *model) {
     return strcmp(model->xml.root->name, "model") == 0 ||
            pl_fail(load, PLINTH_ERROR_DATA, pl_xml_place(&model->xml, model->xml.root),
@@ -127,9 +153,10 @@ pl_3mf_model *pl_3mf_model_at(pl_3mf_package *package, const char *path, pl_plac
         return index ? package->models.items[*index] : NULL;
     }
     *index = (uint32_t)package->models.count;
-    pl_3mf_model *model = pl_3mf_parse(package, found);
+    pl_3mf_model *model = pl_3mf_parse(package, found, false);
     return model && check_root(load, model) && read_unit(package, model) &&
-                   warn_of_resources(load, model) && PL_APPEND(load, &package->models, model)
+                   warn_of_requirements(load, model) && warn_of_resources(load, model) &&
+                   PL_APPEND(load, &package->models, model)
                ? model
                : NULL;
 }

@@ -22,7 +22,8 @@ typedef PL_ARRAY(placement) placements;
 typedef struct object_notes {
     placements components;
     const pl_xml_element *mesh; /* NULL unless it has something to draw */
-    bool is_open;               /* it is being placed, so mustn't be among what it places */
+    bool is_aid;
+    bool is_open; /* it is being placed, so mustn't be among what it places */
 } object_notes;
 
 /* An object whose components are being placed. */
@@ -144,7 +145,10 @@ static object_notes *read_object(const walk *w, const placement *of) {
     bool is_drawn =
         has_rows(pl_xml_child(mesh, "triangles")) || has_rows(pl_xml_child(lattice, "beams"));
     notes->mesh = is_drawn ? mesh : NULL;
-    return warn_of(w, of->model, displaced, "a mesh is shown without its displacement") &&
+    notes->is_aid = pl_3mf_is_cura_aid(of->object);
+    return warn_of(w, of->model, is_drawn ? NULL : pl_xml_child(mesh, "mirrormesh"),
+                   "a mesh that only mirrors another is left out") &&
+                   warn_of(w, of->model, displaced, "a mesh is shown without its displacement") &&
                    warn_of(w, of->model, lattice, "a lattice's beams are shown as lines") &&
                    warn_of(w, of->model, boolean, "a boolean shape is shown as its base alone") &&
                    (!boolean || read_placement(w, of->model, boolean, NULL, &notes->components))
@@ -187,7 +191,7 @@ static bool place(walk *w, const placement *what, const level *above) {
         !pl_check_instances(w->load, package->builder->nodes.count)) {
         return false;
     }
-    below.node->hidden = what->is_aid;
+    below.node->hidden = what->is_aid || below.object->is_aid;
     if (below.object->mesh) {
         below.node->mesh = mesh_of(w, what, below.object, below.node, below.extruder);
     }

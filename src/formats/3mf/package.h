@@ -77,8 +77,9 @@ typedef struct pl_3mf_package {
 const pl_found *pl_3mf_find(pl_3mf_package *package, const char *path, bool is_image);
 bool pl_3mf_open(pl_3mf_package *package, const pl_found *found, pl_file *file);
 
-/* Parses a file, and indexes the children of its root, or of <resources>, by their ids. */
-pl_3mf_model *pl_3mf_parse(pl_3mf_package *package, const pl_found *found);
+/* Parses a file, and indexes the children of its root, or of <resources>, by their ids. An
+ * optional one that is faulty has no root. */
+pl_3mf_model *pl_3mf_parse(pl_3mf_package *package, const pl_found *found, bool is_optional);
 
 /* The model at a path, which is read the first time. `named_at` is for a message. */
 pl_3mf_model *pl_3mf_model_at(pl_3mf_package *package, const char *path, pl_place named_at);

@@ -32,6 +32,18 @@ bool pl_3mf_is_aid(const pl_xml_element *settings) {
                                     "supportenforcer");
 }
 
+bool pl_3mf_is_cura_aid(const pl_xml_element *object) {
+    PL_XML_EACH(metadata, pl_xml_child(object, "metadatagroup"), "metadata") {
+        const char *name = pl_xml_attribute(metadata, "name");
+        if (name && pl_span_is(pl_trim(metadata->text), "true") &&
+            pl_span_is_among(pl_xml_local_name(pl_span_of(name)),
+                             "anti_overhang_mesh cutting_mesh infill_mesh")) {
+            return true;
+        }
+    }
+    return false;
+}
+
 uint32_t pl_3mf_extruder_of(const pl_3mf_package *package, const pl_xml_element *settings,
                             uint32_t inherited) {
     uint32_t extruder = pl_3mf_index(pl_3mf_setting(settings, "extruder"));
@@ -84,7 +96,7 @@ bool pl_3mf_read_slicer(pl_3mf_package *package) {
     for (size_t i = 0; i < PL_COUNT_OF(paths); i++) {
         const pl_found *found = pl_3mf_find(package, paths[i][0], false);
         if (found) {
-            package->slicer_settings = pl_3mf_parse(package, found);
+            package->slicer_settings = pl_3mf_parse(package, found, true);
             return package->slicer_settings && read_filaments(package, paths[i][1]);
         }
     }

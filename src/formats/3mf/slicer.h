@@ -18,6 +18,9 @@ const char *pl_3mf_setting(const pl_xml_element *settings, const char *key);
 /* Whether it is a modifier, a support blocker or the like, which is not printed. */
 bool pl_3mf_is_aid(const pl_xml_element *settings);
 
+/* The same for Cura, which says so in the <object> itself. */
+bool pl_3mf_is_cura_aid(const pl_xml_element *object);
+
 /* From 1, or `inherited` where none is stated that has a filament. */
 uint32_t pl_3mf_extruder_of(const pl_3mf_package *package, const pl_xml_element *settings,
                             uint32_t inherited);

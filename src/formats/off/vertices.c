@@ -26,10 +26,34 @@ static bool is_usual(const pl_off_model *model, size_t spare_count) {
             (model->keyword.has_colors || (spare_count > 1 && !model->keyword.has_uvs)));
 }
 
+static bool is_unit(const float vector[3]) {
+    return fabsf(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2] - 1) < 0.01F;
+}
+
+static bool are_bytes(const float *values, size_t count) {
+    while (count > 0 && *values >= 0 && *values <= 255 && *values == floorf(*values)) {
+        values++, count--;
+    }
+    return count == 0;
+}
+
+/* MeshLab's library writes a colour's four bytes before the normal: "200 100 20 255 0 0 1". */
+static bool has_color_first(const float values[7]) {
+    return values[3] > 1 && !is_unit(values) && are_bytes(values, 4) &&
+           (is_unit(values + 4) || !are_bytes(values + 4, 3));
+}
+
 /* `values` follow the coordinates. */
 static bool set_values(pl_off_model *model, size_t vertex, const float *values,
                        size_t color_count) {
     pl_channel *channels = model->source->channels;
+    float in_order[MOST_VALUES];
+    if (model->keyword.has_normals && color_count == 4 && has_color_first(values)) {
+        memcpy(in_order, values + 4, 3 * sizeof *values);
+        memcpy(in_order + 3, values, 4 * sizeof *values);
+        memcpy(in_order + 7, values + 7, 2 * sizeof *values * model->keyword.has_uvs);
+        values = in_order;
+    }
     if (model->keyword.has_normals) {
         memcpy(channels[PL_NORMALS].values + 3 * vertex, values, 3 * sizeof *values);
         values += 3;

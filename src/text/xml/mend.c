@@ -96,11 +96,41 @@ static void make_name_unique(mender *m) {
     m->names[m->name_count++] = name;
 }
 
+static bool starts_name(char c) {
+    return (pl_ascii_lower(c) >= 'a' && pl_ascii_lower(c) <= 'z') || c == '_' || c == ':' ||
+           (unsigned char)c >= 0x80;
+}
+
+/* At a quote like the one that opened the value. It closes that if the tag's end follows, or
+ * another attribute, and not if it is the inch mark in name="3" bolt". */
+static bool closes_value(const mender *m) {
+    const char *end = m->left.start + m->left.size;
+    const char *at = m->left.start + 1;
+    while (at < end && pl_is_blank(*at)) {
+        at++;
+    }
+    if (at == end || *at == '>' || *at == '/') {
+        return true;
+    }
+    const char *name = at;
+    while (at < end && !strchr("=\"'<>", *at)) {
+        at++;
+    }
+    pl_span words = pl_span_between(name, at);
+    return at < end && *at == '=' && pl_take_word(&words).size > 0 && pl_trim(words).size == 0;
+}
+
 /* What stands for the next byte, or NULL if that may stay. */
 static const char *escape_for(const mender *m) {
     char c = m->left.start[0];
+    if (c == '<') {
+        char next = (char)(m->left.size > 1 ? m->left.start[1] : '/');
+        return m->quote || !(starts_name(next) || strchr("/!?", next)) ? "&lt;" : NULL;
+    }
+    if (m->quote && c == m->quote) {
+        return closes_value(m) ? NULL : c == '"' ? "&quot;" : "&apos;";
+    }
     return c == '&' && !is_at_reference(m)                         ? "&amp;"
-           : c == '<' && m->quote                                  ? "&lt;"
            : c == '>' && !m->is_in_tag                             ? "&gt;"
            : (unsigned char)c >= 0x80 && m->is_in_tag && !m->quote ? "_"
                                                                    : NULL;

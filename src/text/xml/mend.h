@@ -2,7 +2,8 @@
  * text well formed, on the same lines:
  *
  * - a byte that is not UTF-8 is read as Latin-1, and a control character as a space;
- * - an '&' that starts no reference, a '<' in an attribute's value and a "]]>" are plain text;
+ * - an '&' that starts no reference, a '<' that starts no tag, a quote that ends no value and a
+ *   "]]>" are plain text;
  * - a repeated attribute is renamed, and names of elements and attributes become ASCII;
  * - comments and the declaration, which may be misplaced or name the wrong encoding, are dropped.
  */

@@ -137,16 +137,39 @@ static void XMLCALL on_text(void *user, const char *text, int size) {
     p->text.count += (size_t)size;
 }
 
-/* Its entities could name other files, or grow a few bytes into gigabytes. */
-static void XMLCALL on_doctype(void *user, const char *name, const char *system_id,
-                               const char *public_id, int has_declarations) {
-    (void)name, (void)system_id, (void)public_id;
-    parser *p = user;
-    if (has_declarations) {
-        pl_fail(p->load, PLINTH_ERROR_DATA, pl_xml_place_at(p->document, event_offset(p)),
-                "its DOCTYPE declares things, such as entities, that no model needs; remove it");
-        stop(p);
+/* Entities could name other files, and they and default values can grow a few bytes into gigabytes.
+ */
+static void refuse_declaration(parser *p) {
+    pl_fail(p->load, PLINTH_ERROR_DATA, pl_xml_place_at(p->document, event_offset(p)),
+            "its DOCTYPE declares entities or attributes, which no model needs; remove it");
+    stop(p);
+}
+
+static void XMLCALL on_entity(void *user, const char *name, int is_parameter, const char *value,
+                              int size, const char *base, const char *system_id,
+                              const char *public_id, const char *notation) {
+    (void)name, (void)is_parameter, (void)value, (void)size;
+    (void)base, (void)system_id, (void)public_id, (void)notation;
+    refuse_declaration(user);
+}
+
+static void XMLCALL on_attribute_list(void *user, const char *element, const char *name,
+                                      const char *type, const char *value, int is_required) {
+    (void)element, (void)name, (void)type, (void)value, (void)is_required;
+    refuse_declaration(user);
+}
+
+/* Expat knows Latin-1, from which Windows' code page 1252 differs in 27 characters. */
+static int XMLCALL on_encoding(void *user, const char *name, XML_Encoding *encoding) {
+    static const uint16_t from_0x80[32] = {
+        0x20AC, 0x0081, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021, 0x02C6, 0x2030, 0x0160,
+        0x2039, 0x0152, 0x008D, 0x017D, 0x008F, 0x0090, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0x009D, 0x017E, 0x0178};
+    (void)user;
+    for (int byte = 0; byte < 256; byte++) {
+        encoding->map[byte] = byte >> 5 == 4 ? from_0x80[byte & 31] : byte;
     }
+    return pl_span_is_among(pl_span_of(name), "windows-1252 cp1252 latin1 latin-1");
 }
 
 /* ---- Feeding ------------------------------------------------------------------------------- */
@@ -261,7 +284,9 @@ static outcome parse_source(pl_xml_document *document, const char *encoding) {
     XML_SetUserData(p.expat, &p);
     XML_SetElementHandler(p.expat, on_start, on_end);
     XML_SetCharacterDataHandler(p.expat, on_text);
-    XML_SetStartDoctypeDeclHandler(p.expat, on_doctype);
+    XML_SetEntityDeclHandler(p.expat, on_entity);
+    XML_SetAttlistDeclHandler(p.expat, on_attribute_list);
+    XML_SetUnknownEncodingHandler(p.expat, on_encoding, NULL);
     feed(&p);
     pl_use_heap_of(p.load);
     outcome result = {p.is_done ? XML_ERROR_NONE : XML_GetErrorCode(p.expat), event_offset(&p)};
@@ -282,18 +307,25 @@ bool pl_xml_parse(pl_xml_document *document) {
     outcome result = parse_source(document, is_utf16 ? "UTF-16" : NULL);
     if (result.error && !is_cut_short(result.error) && !is_utf16 && !pl_failed(load)) {
         pl_place place = pl_xml_place_at(document, result.offset);
+        const char *fault = XML_ErrorString(result.error);
         document->line_counts.count = 0;
-        if (!pl_warn(load, "faulty-xml", place, "the XML is faulty (%s), and was mended",
-                     XML_ErrorString(result.error)) ||
-            !pl_xml_mend(load, &document->source)) {
+        if (!pl_xml_mend(load, &document->source)) {
             return false;
         }
         result = parse_source(document, NULL);
+        if (!result.error) {
+            pl_warn(load, "faulty-xml", place, "the XML is faulty (%s), and was mended", fault);
+        }
     }
     if (!result.error || pl_failed(load)) {
         return !pl_failed(load);
     }
     pl_place place = pl_xml_place_at(document, result.offset);
+    if (document->is_optional) {
+        document->root = NULL;
+        return pl_warn(load, "faulty-xml", place, "the XML is faulty (%s), so this file is ignored",
+                       XML_ErrorString(result.error));
+    }
     return is_cut_short(result.error)
                ? pl_fail(
                      load, PLINTH_ERROR_DATA, place,
