@@ -60,3 +60,7 @@ plinth_build_privately(expat "#define XML_STATIC 1\n${renames}" ${folder}/expat.
 if(NOT MSVC)
   target_compile_options(plinth-expat PRIVATE -fno-strict-aliasing) # as its authors ask
 endif()
+# A program that holds expat must carry its licence.
+if(EXISTS ${source}/expat/COPYING)
+  configure_file(${source}/expat/COPYING ${PROJECT_BINARY_DIR}/LICENSE.expat COPYONLY)
+endif()

@@ -968,8 +968,8 @@ typedef struct plinth_options {
     uint64_t depth_limit;
     /* The parts that nodes place, each of which is a draw unless `merge` joins them. 0: 4194304. */
     uint64_t instance_limit;
-    /* The bytes that archives, compressed geometry and keys expand to, in all. 0: 64 MiB, plus 100 times the
-     * size of the load's files. */
+    /* The bytes that archives, compressed geometry and keys expand to, in all. 0: 64 MiB, plus 100
+     * times the size of the load's files. */
     uint64_t inflate_limit;
 
     /* -- More of what to load */

@@ -225,6 +225,14 @@ static void no_channel_that_a_slot_reads_is_lost(void **state) {
     }
 }
 
+static void a_fallback_is_preferred_to_decoding(void **state) {
+    char text[1024];
+    snprintf(text, sizeof text, model, USES("emissive"));
+    const plinth_scene *scene = plinth_load_file(folder_write(*state, "a.gltf", text), NULL, NULL);
+    assert_string_equal(scene->materials[0]->textures[0]->image->path, "other.png");
+    plinth_scene_free(scene);
+}
+
 static void expect_fault(const file *in, plinth_status status, const char *words) {
     plinth_error error;
     assert_null(plinth_load_image_memory(in->bytes, in->size, NULL, &error));
@@ -255,6 +263,7 @@ int main(void) {
         cmocka_unit_test(some_options_need_pixels),
         cmocka_unit_test(orientation_and_swizzles_are_applied),
         cmocka_unit_test(other_files_are_decompressed_if_the_device_lacks_them),
+        FOLDER_TEST(a_fallback_is_preferred_to_decoding),
         FOLDER_TEST(no_channel_that_a_slot_reads_is_lost),
         cmocka_unit_test(damage_and_limits_are_named),
     };

@@ -102,10 +102,12 @@ static bool read_source(pl_gltf *gltf, pl_json holder, const plinth_image **imag
     return true;
 }
 
-/* Extensions offer the image in other encodings, and the texture's own is then a fallback. */
+/* Extensions offer the image in other encodings, and the texture's own is then a fallback. Basis
+ * is worth its loss of quality only if it can stay compressed. */
 static pl_json pick_source_holder(pl_json texture) {
     pl_json basis = pl_json_extension(texture, "KHR_texture_basisu");
-    if (pl_json_exists(pl_json_get(basis, "source"))) {
+    if (pl_json_exists(pl_json_get(basis, "source")) &&
+        pl_json_load(basis)->options.device_formats) {
         return basis;
     }
 #if defined(PL_HAS_WEBP) || defined(PL_HOST_DECODES)

@@ -16,7 +16,7 @@ web-package: sources
 	MAKEFLAGS=-s cmake --build $(WEB) --parallel $(JOBS) --target plinth-wasm
 	rm -rf web/dist
 	web/node_modules/.bin/tsc -p web
-	cp $(WEB)/plinth.wasm web/dist/src/
+	cp $(WEB)/plinth.wasm $$(find $(WEB) -maxdepth 1 -name "LICENSE.*") web/dist/src/
 	cp $(WEB)/deferred-code.js web/dist/src/core/
 	node web/native/wrap-draco.mjs web/dist/src/core/draco-code.js
 
