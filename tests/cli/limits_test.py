@@ -52,6 +52,15 @@ class Limits(ProgramTest):
         self.assertLess(len(self.expect(0, "info", model).stdout), 10000)
         self.expect(0, "convert", model, "-o", "a.glb")
 
+    def test_collada_nodes_may_nest_deeper_than_other_xml(self):
+        text = (MODELS.parent / "cases/files/dae-tristrips/model.dae").read_text()
+
+        def nested(depth):
+            return text.replace("</visual_scene>", "<node>" * depth + "</node>" * depth + "</visual_scene>")
+
+        self.assertGreater(len(self.info(self.write("a.dae", nested(4000)))["nodes"]), 4000)
+        self.assert_past("depth", "a.dae", nested(4100))
+
     def test_instances_of_many_parts(self):
         bomb = gltf(meshes=[{"primitives": [PRIMITIVE] * 3000}], nodes=[{"mesh": 0}] * 3000)
         self.assert_past("instance", "a.gltf", bomb)

@@ -241,6 +241,7 @@ bool pl_dae_open(pl_dae *dae, pl_span text) {
     dae->xml = (pl_xml_document){.load = dae->load,
                                  .path = dae->load->path,
                                  .source = text,
+                                 .node_name = "node",
                                  .bulk_names = FLOAT_LISTS " " INTEGER_LISTS};
     if (!pl_xml_parse(&dae->xml)) {
         return false;

@@ -24,7 +24,7 @@ typedef struct parser {
     pl_load *load;
     XML_Parser expat;
     pl_xml_element *open, *last_closed;
-    size_t depth;
+    size_t depth;        /* in sixteenths */
     PL_ARRAY(char) text; /* of the open element, until its first child */
     size_t fed, skipped; /* how far the source is done, and how much of that expat never saw */
     size_t reported;     /* the offset of expat's last event */
@@ -91,10 +91,16 @@ static pl_xml_element *new_element(parser *p, const char *name, const char **att
     return element;
 }
 
+static size_t depth_of(const parser *p, const pl_xml_element *element) {
+    const char *node_name = p->document->node_name;
+    return node_name && strcmp(element->name, node_name) == 0 ? 1 : 16;
+}
+
 static void XMLCALL on_start(void *user, const char *name, const char **attributes) {
     parser *p = user;
     pl_xml_element *element = keep_text(p) ? new_element(p, name, attributes) : NULL;
-    if (element && pl_is_too_deep(p->load, ++p->depth)) {
+    p->depth += element ? depth_of(p, element) : 0;
+    if (element && pl_is_too_deep(p->load, (p->depth + 15) / 16)) {
         pl_fail_too_deep(p->load, pl_xml_place(p->document, element), "its XML is");
     }
     if (!element || pl_failed(p->load)) {
@@ -118,7 +124,8 @@ static void XMLCALL on_end(void *user, const char *name) {
     p->last_closed = p->open;
     p->open = p->open->parent;
     event_offset(p);
-    if (--p->depth == 0 || !kept) {
+    p->depth -= depth_of(p, p->last_closed);
+    if (!p->open || !kept) {
         stop(p);
     }
 }

@@ -33,6 +33,9 @@ typedef struct pl_xml_document {
      * Where they hold only plain text and empty elements, expat never sees that: their `text` is
      * all of it, as a piece of `source`, and they have no children. */
     const char *bulk_names;
+    /* Elements of this name, if any, may nest 16 times as deep as others: a rope has many joints.
+     */
+    const char *node_name;
     bool is_optional; /* the model can do without it, so faulty text is a warning and a NULL root */
     pl_xml_element *root; /* set by pl_xml_parse, which may also put a mended copy in `source` */
     PL_ARRAY(size_t) line_counts;
