@@ -81,6 +81,31 @@ static void holes_are_cut_exactly(void **state) {
     }
 }
 
+/* With a hole in each unit square. */
+static char *plate_text(unsigned columns, unsigned rows) {
+    test_text points = {0}, rings = {0}, text = {0};
+    text_add(&points, "0 0 0 %u 0 0 %u %u 0 0 %u 0", columns, columns, rows, rows);
+    for (unsigned i = 0; i < columns * rows; i++) {
+        unsigned x = i % columns, y = i / columns;
+        text_add(&points, " %u.25 %u.25 0 %u.25 %u.75 0 %u.75 %u.25 0", x, y, x, y, x, y);
+        text_add(&rings, "<h>%u %u %u</h>", 4 + 3 * i, 5 + 3 * i, 6 + 3 * i);
+    }
+    text_add(&text, ONE(GEOMETRY("g", "%s", TAG("polygons", VERTEX "<ph><p>0 1 2 3</p>%s</ph>"))),
+             points.bytes, rings.bytes);
+    free(points.bytes), free(rings.bytes);
+    return text.bytes;
+}
+
+static void thousands_of_holes(void **state) {
+    (void)state;
+    char *plate = plate_text(100, 100), *row = plate_text(20000, 1);
+    assert_area(plate, 8750);
+    plinth_error error = load_bad_text(row, NULL);
+    assert_int_equal(error.status, PLINTH_ERROR_LIMIT);
+    assert_non_null(strstr(error.cause, "too many holes"));
+    free(plate), free(row);
+}
+
 static void accessors_skip_what_has_no_name(void **state) {
     (void)state;
     // clang-format off
@@ -150,7 +175,6 @@ static void bad_data_is_named(void **state) {
         {ONE(GEOMETRY("g", STRIP_POSITIONS, FACES("0 1 6"))), "none of its 6 positions"},
         {ONE(GEOMETRY("g", STRIP_POSITIONS, FACES("0 1 2.5"))), "none of its 6 positions"},
         {ONE(GEOMETRY("g", STRIP_POSITIONS, FACES("0 1 2 3"))), "whole faces"},
-        {ONE(GEOMETRY("g", "0 0 0 1 0 0 1.#QNAN 0 0", FACES("0 1 2"))), "no number"},
         {ONE(GEOMETRY("g", STRIP_POSITIONS,
                       TAG("polylist", VERTEX "<vcount>4</vcount><p>0 1 2</p>"))),
          "whole faces"},
@@ -175,6 +199,53 @@ static void bad_data_is_named(void **state) {
     assert_warns(COLLADA(SCENE(NODE("n", "<scale>1 2</scale>"))), "bad-transform", "scale");
 }
 
+#define ONE_BAD "0 0 0 1 0 0 0 1 0 1 1 -1.#IND00 .1 .1 0 .2 .1 0"
+
+static void faces_that_are_unusable_are_left_out(void **state) {
+    (void)state;
+    // clang-format off
+    static const struct {
+        const char *text, *code;
+        size_t index_count;
+    } rows[] = {
+        {ONE(GEOMETRY("g", ONE_BAD, FACES("0 1 2 2 1 3 0 5 2"))), "bad-position", 6},
+        {ONE(GEOMETRY("g", ONE_BAD, TAG("tristrips", VERTEX "<p>0 1 2 3</p>"))), "bad-position", 3},
+        {ONE(GEOMETRY("g", ONE_BAD, TAG("polygons", VERTEX "<p>0 1 2</p><ph><p>0 1 2</p><h>3 4 5</h></ph>"))), "bad-position", 3},
+        {ONE(GEOMETRY("g", ONE_BAD, TAG("lines", VERTEX "<p>0 3</p>") FACES("0 1 2"))), "bad-position", 3},
+        {ONE(GEOMETRY("g", STRIP_POSITIONS, TAG("lines", VERTEX "<p>0 1 2</p>"))), "bad-count", 2}};
+    // clang-format on
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const plinth_scene *scene = load_text(rows[i].text, NULL);
+        assert_non_null(find_warning(scene, rows[i].code));
+        assert_int_equal(scene->draw_count, 1);
+        assert_int_equal(scene->draws[0]->index_count, rows[i].index_count);
+        plinth_scene_free(scene);
+    }
+    assert_area(ONE(GEOMETRY("g", ONE_BAD, FACES("0 1 2"))), 0.5);
+}
+
+#define RAISED(attributes, z)                                                                      \
+    "<node " attributes "><translate>0 0 " #z "</translate>" PLACE("g") "</node>"
+#define COPY(id) "<instance_node url='#" id "'/>"
+
+static void an_instance_finds_its_node(void **state) {
+    (void)state;
+    // clang-format off
+    static const char *const texts[] = {
+        COLLADA(TRIANGLE("g") SCENE(NODE("a", COPY("Door")) RAISED("id='b' name='Door'", 3))),
+        COLLADA(TRIANGLE("g") SCENE(NODE("a", COPY("a"))) TAG("library_nodes", RAISED("id='a'", 3))),
+        COLLADA(TRIANGLE("g") TAG("library_nodes", RAISED("id='b'", 1) RAISED("id='b'", 3)) SCENE(NODE("a", COPY("b")))),
+        COLLADA(TRIANGLE("g") SCENE(NODE("a", COPY("c")) RAISED("id='b' name='c'", 1) RAISED("id='c'", 3)))};
+    // clang-format on
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const plinth_scene *scene = load_clean(texts[i]);
+        assert_ptr_equal(scene->nodes[1]->parent, scene->nodes[0]);
+        assert_true(scene->nodes[1]->mesh && scene->nodes[1]->node_to_parent[14] == 3);
+        plinth_scene_free(scene);
+    }
+    assert_warns(COLLADA(SCENE("<node name='a'>" COPY("a") "</node>")), "bad-reference", "'#a'");
+}
+
 static void transforms_units_and_axes(void **state) {
     (void)state;
     static const struct {
@@ -191,6 +262,11 @@ static void transforms_units_and_axes(void **state) {
                  "<translate>0 0 2</translate>",
                  {0.5F, 1, 0},
                  {0, 1, -0.5F}},
+                {"<asset><unit meter='2'/><up_axis>X_UP</up_axis></asset>"
+                 "<asset><up_axis>Z_UP</up_axis></asset>",
+                 "",
+                 {2, 0, 0},
+                 {0, 0, -2}},
                 {"<asset><up_axis> X_UP </up_axis></asset>", "", {0, 1, 0}, {-1, 0, 0}},
                 {TOOL("Blender 3.4.1"),
                  "<scale>2 3 1</scale><rotate>0 0 1 90</rotate><rotate>0 1 0 0</rotate>"
@@ -360,10 +436,13 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_primitive_faces_forward),
         cmocka_unit_test(holes_are_cut_exactly),
+        cmocka_unit_test(thousands_of_holes),
         cmocka_unit_test(accessors_skip_what_has_no_name),
         cmocka_unit_test(sets_tangents_and_repeated_values),
         cmocka_unit_test(primitives_may_have_sources_of_their_own),
         cmocka_unit_test(bad_data_is_named),
+        cmocka_unit_test(faces_that_are_unusable_are_left_out),
+        cmocka_unit_test(an_instance_finds_its_node),
         cmocka_unit_test(transforms_units_and_axes),
         cmocka_unit_test(names_and_credits),
         cmocka_unit_test(instances_share_their_buffers),

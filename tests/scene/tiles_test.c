@@ -96,6 +96,20 @@ static void knows_each_programs_pattern(void **state) {
     }
 }
 
+static void any_number_may_be_the_tiles(void **state) {
+    add_images(*state, FACES("a.1001_1024.png", "a.1002_1024.png", "b_1024.1001.png",
+                             "b_1024.1002.png", "c_u1_v1_1024.png", "c_u2_v1_1024.png"));
+    const char *const *faces = FACES(IN_1001, IN_1002);
+    assert_shows(load_faces(*state, "map_Kd a.1001_1024.png", faces),
+                 "a.1001_1024.png;a.1002_1024.png;");
+    assert_shows(load_faces(*state, "map_Kd a.1002_1024.png", faces),
+                 "a.1001_1024.png;a.1002_1024.png;");
+    assert_shows(load_faces(*state, "map_Kd b_1024.1001.png", faces),
+                 "b_1024.1001.png;b_1024.1002.png;");
+    assert_shows(load_faces(*state, "map_Kd c_u1_v1_1024.png", faces),
+                 "c_u1_v1_1024.png;c_u2_v1_1024.png;");
+}
+
 static void a_number_alone_makes_no_set(void **state) {
     add_images(*state, FACES("a.1001.png", "a.1002.png", "b_1001.png", "other/b_1002.png"));
     const char *first = "map_Kd a.1001.png", *second = "map_Kd a.1002.png";
@@ -249,6 +263,7 @@ static void skins_morphs_takes_and_shared_meshes_follow(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(knows_each_programs_pattern),
+        FOLDER_TEST(any_number_may_be_the_tiles),
         FOLDER_TEST(a_number_alone_makes_no_set),
         FOLDER_TEST(every_slot_gets_its_tile),
         FOLDER_TEST(faces_are_cut_along_the_borders),

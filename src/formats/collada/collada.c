@@ -56,31 +56,39 @@ static double metres_in(const pl_xml_element *unit) {
                : 0;
 }
 
-static bool read_space(pl_dae *dae, const pl_xml_element *asset, pl_space_change *change) {
-    const pl_xml_element *unit = pl_xml_child(asset, "unit");
-    *change = pl_turn_upright(up_axis_of(pl_xml_child(asset, "up_axis")));
+/* Where the file states it more than once, as in a second <asset>, the last counts. */
+static const pl_xml_element *find_setting(const pl_dae *dae, const char *name) {
+    const pl_xml_element *last = NULL;
+    PL_DAE_EACH(stated, dae, "asset", name) {
+        last = stated;
+    }
+    return last;
+}
+
+static bool read_space(pl_dae *dae, pl_space_change *change) {
+    const pl_xml_element *unit = find_setting(dae, "unit");
+    *change = pl_turn_upright(up_axis_of(find_setting(dae, "up_axis")));
     change->scale = dae->metres = metres_in(unit) > 0 ? metres_in(unit) : 1;
     return metres_in(unit) > 0 || PL_DAE_WARN(dae, "bad-settings", unit,
                                               "the file's unit has no length; metres are assumed");
 }
 
-static bool warn_of_unsupported(pl_dae *dae, const pl_xml_element *asset) {
+static bool warn_of_unsupported(pl_dae *dae) {
     const pl_xml_element *root = dae->xml.root;
     for (const pl_xml_element *at = root->first_child; at; at = at->next_sibling) {
-        if (at->first_child &&
-            pl_span_is_among(pl_span_of(at->name), "library_physics_models library_force_fields "
+        if (at->first_child && pl_dae_is_among(at, "library_physics_models library_force_fields "
                                                    "library_kinematics_models library_formulas")) {
             PL_DAE_WARN(dae, "unsupported-content", at, "<%s> is left out", at->name);
         }
     }
-    plinth_axis up = up_axis_of(pl_xml_child(asset, "up_axis"));
+    plinth_axis up = up_axis_of(find_setting(dae, "up_axis"));
     for (const pl_xml_element *at = root; at; at = pl_dae_next_within(root, at)) {
         bool differs = (pl_dae_is(at, "up_axis") && up_axis_of(at) != up) ||
                        (pl_dae_is(at, "unit") && fabs(metres_in(at) / dae->metres - 1) > 1e-4);
-        if (differs && at->parent != asset && pl_dae_is(at->parent, "asset") &&
-            pl_span_is_among(pl_span_of(at->parent->parent->name),
-                             "node geometry visual_scene library_nodes library_geometries "
-                             "library_visual_scenes")) {
+        if (differs && pl_dae_is(at->parent, "asset") &&
+            pl_dae_is_among(at->parent->parent,
+                            "node geometry visual_scene library_nodes library_geometries "
+                            "library_visual_scenes")) {
             PL_DAE_WARN(dae, "unsupported-content", at,
                         "a <%.80s> has its own <%s>, but the file's is used",
                         at->parent->parent->name, at->name);
@@ -91,10 +99,9 @@ static bool warn_of_unsupported(pl_dae *dae, const pl_xml_element *asset) {
 
 static bool convert(pl_dae *dae, pl_space_change *change) {
     const pl_xml_element *asset = pl_xml_child(dae->xml.root, "asset");
-    return read_credits(dae, asset) && read_space(dae, asset, change) &&
-           warn_of_unsupported(dae, asset) && pl_dae_mention_images(dae) &&
-           pl_dae_find_loose_morphs(dae) && pl_dae_add_nodes(dae) && pl_dae_place_nodes(dae) &&
-           pl_dae_add_meshes(dae) && pl_dae_add_animations(dae);
+    return read_credits(dae, asset) && read_space(dae, change) && warn_of_unsupported(dae) &&
+           pl_dae_mention_images(dae) && pl_dae_find_loose_morphs(dae) && pl_dae_add_nodes(dae) &&
+           pl_dae_place_nodes(dae) && pl_dae_add_meshes(dae) && pl_dae_add_animations(dae);
 }
 
 /* The text and its numbers go before the values are merged, which would be the peak of memory. */

@@ -1,6 +1,7 @@
 /* Indexes the tree, converts its bulk numbers, and looks up names and values in it. */
 #include "formats/collada/document.h"
 
+#include "base/limits.h"
 #include "text/number.h"
 #include "text/uri.h"
 #include "text/words.h"
@@ -8,8 +9,21 @@
 #define FLOAT_LISTS "float_array int_array"
 #define INTEGER_LISTS "p h vcount v"
 #define LONGEST_ENCODED_URL 1024
+#define SHORT_TEXT 128 /* bytes, whose reading is part of any step */
+#define EFFORT_PER_WARNING 256
 
 /* ---- The tree ------------------------------------------------------------------------------ */
+
+/* Its length, or SHORT_TEXT if that is less. */
+static size_t short_length(const char *string) {
+    const char *end = memchr(string, 0, SHORT_TEXT);
+    return end ? (size_t)(end - string) : SHORT_TEXT;
+}
+
+bool pl_dae_is_among(const pl_xml_element *element, const char *names) {
+    return element &&
+           pl_span_is_among((pl_span){element->name, short_length(element->name)}, names);
+}
 
 pl_xml_element *pl_dae_next_within(const pl_xml_element *root, const pl_xml_element *element) {
     if (element->first_child) {
@@ -41,11 +55,33 @@ pl_xml_element *pl_dae_extra(const pl_xml_element *owner, const char *name) {
 }
 
 pl_span pl_dae_text(const pl_xml_element *element) {
-    return element ? pl_trim(element->text) : pl_span_of("");
+    return element ? element->text : pl_span_of("");
+}
+
+/* Counts the effort of searching long attributes. False if the load has failed. */
+static bool count_attributes(const pl_xml_element *element) {
+    const char *const *strings = element->attributes;
+    size_t size = 0;
+    for (size_t i = 0; strings[i] && size < SHORT_TEXT; i++) {
+        size += short_length(strings[i]) + 1;
+    }
+    if (size < SHORT_TEXT) {
+        return true;
+    }
+    while (element->parent) {
+        element = element->parent;
+    }
+    pl_load *load = element->user;
+    size = 0;
+    for (size_t i = 0; strings[i] && !pl_failed(load); i++) {
+        size += strlen(strings[i]) + 16;
+    }
+    return !pl_failed(load) && pl_count_effort(load, size / 8);
 }
 
 pl_span pl_dae_attribute(const pl_xml_element *element, const char *name) {
-    const char *value = pl_xml_attribute(element, name);
+    const char *value =
+        element && count_attributes(element) ? pl_xml_attribute(element, name) : NULL;
     return pl_trim(pl_span_of(value ? value : ""));
 }
 
@@ -63,6 +99,10 @@ bool pl_dae_is_made_by(const pl_dae *dae, const char *words, pl_span *rest) {
         }
     }
     return false;
+}
+
+pl_place pl_dae_place(pl_dae *dae, const pl_xml_element *element) {
+    return pl_xml_place(&dae->xml, pl_count_effort(dae->load, EFFORT_PER_WARNING) ? element : NULL);
 }
 
 /* ---- References ---------------------------------------------------------------------------- */
@@ -83,12 +123,30 @@ static bool give_name(pl_dae *dae, uint64_t scope, pl_span name, pl_xml_element 
     return PL_APPEND(dae->load, &dae->named, element);
 }
 
+bool pl_dae_name_within(pl_dae *dae, const pl_xml_element *scope, pl_span name,
+                        pl_xml_element *element) {
+    return give_name(dae, scope->offset, name, element);
+}
+
+/* Here the last to have a name keeps it, as in other readers of Collada. */
+static bool name_library_node(pl_dae *dae, pl_span id, pl_xml_element *node) {
+    uint64_t scope = dae->xml.root->offset;
+    if (!give_name(dae, scope, id, node)) {
+        return false;
+    }
+    dae->named.items[pl_table_find(&dae->names, scope, id)] = node;
+    return true;
+}
+
 static pl_xml_element *find_named(const pl_dae *dae, uint64_t scope, pl_span name) {
     uint32_t number = pl_table_find(&dae->names, scope, name);
     return number == PL_NONE ? NULL : dae->named.items[number];
 }
 
 static pl_xml_element *find_url(const pl_dae *dae, uint64_t scope, pl_span url) {
+    if (url.size >= SHORT_TEXT && !pl_count_effort(dae->load, url.size / 2)) {
+        return NULL;
+    }
     bool has_hash = url.size > 0 && url.start[0] == '#';
     pl_span id = {url.start + has_hash, url.size - has_hash};
     pl_xml_element *found = find_named(dae, scope, id);
@@ -123,8 +181,7 @@ pl_xml_element *pl_dae_follow(pl_dae *dae, const pl_xml_element *from, const cha
 static bool name_element(pl_dae *dae, pl_xml_element *element, const pl_xml_element **holder) {
     static const char *const local_names[][2] = {
         {"newparam", "sid"}, {"setparam", "ref"}, {"instance_material", "symbol"}};
-    if (pl_span_is_among(pl_span_of(element->name),
-                         "effect material instance_geometry instance_controller")) {
+    if (pl_dae_is_among(element, "effect material instance_geometry instance_controller")) {
         *holder = element;
     }
     for (size_t i = 0; *holder && i < PL_COUNT_OF(local_names); i++) {
@@ -135,8 +192,10 @@ static bool name_element(pl_dae *dae, pl_xml_element *element, const pl_xml_elem
     }
     pl_span id = pl_dae_attribute(element, "id");
     bool is_local = pl_dae_is(element, "source") || pl_dae_is(element, "sampler");
+    bool is_in_library = pl_dae_is(element, "node") && pl_dae_is(element->parent, "library_nodes");
     return id.size == 0 || (give_name(dae, scope_of_kind(element->name), id, element) &&
-                            (!is_local || give_name(dae, element->parent->offset, id, element)));
+                            (!is_local || give_name(dae, element->parent->offset, id, element)) &&
+                            (!is_in_library || name_library_node(dae, id, element)));
 }
 
 /* ---- Numbers ------------------------------------------------------------------------------- */
@@ -251,10 +310,12 @@ bool pl_dae_open(pl_dae *dae, pl_span text) {
         return pl_fail(dae->load, PLINTH_ERROR_FORMAT, pl_xml_place(&dae->xml, root),
                        "this is XML, but not Collada: it starts with <%.160s>", root->name);
     }
+    root->user = dae->load; /* for count_attributes */
     lists floats = {0}, integers = {0};
     const pl_xml_element *holder = NULL;
     for (pl_xml_element *at = root; at; at = pl_dae_next_within(root, at)) {
         pl_span name = pl_span_of(at->name);
+        at->text = pl_trim(at->text);
         dae->has_channels |= pl_dae_is(at, "channel");
         if ((at->attributes[0] && !name_element(dae, at, &holder)) ||
             (pl_span_is_among(name, FLOAT_LISTS) && !add_list(dae, &floats, at)) ||

@@ -42,6 +42,8 @@ typedef struct pl_dae {
     pl_table values_by_element;
     PL_ARRAY(pl_dae_values) values;
     bool has_channels;
+    pl_table infinities;               /* see animation/curve.c */
+    const pl_xml_element *named_scene; /* once its nodes' names are listed; see nodes.c */
     pl_table first_subjects;
     PL_ARRAY(pl_dae_subject) subjects;
     PL_ARRAY(struct pl_dae_node) nodes; /* one for each of the builder's; see nodes.h */
@@ -62,6 +64,9 @@ static inline bool pl_dae_is(const pl_xml_element *element, const char *name) {
     return element && strcmp(element->name, name) == 0;
 }
 
+/* `names` are in lower case, with spaces between them. */
+bool pl_dae_is_among(const pl_xml_element *element, const char *names);
+
 /* The element after this one in the text, or NULL if that is not within `root`. */
 pl_xml_element *pl_dae_next_within(const pl_xml_element *root, const pl_xml_element *element);
 
@@ -75,7 +80,8 @@ uint64_t pl_dae_cost_of(const pl_xml_element *element);
 /* The first element of this name within the owner's <extra>s, whatever their profile. */
 pl_xml_element *pl_dae_extra(const pl_xml_element *owner, const char *name);
 
-/* These are trimmed, and empty if there is no such thing. */
+/* These are trimmed, and empty if there is no such thing. A file may have one element read any
+ * number of times, so long attributes and names count as effort wherever they are looked up. */
 pl_span pl_dae_text(const pl_xml_element *element);
 pl_span pl_dae_attribute(const pl_xml_element *element, const char *name);
 
@@ -96,8 +102,13 @@ pl_xml_element *pl_dae_follow(pl_dae *dae, const pl_xml_element *from, const cha
                               const char *kind);
 
 /* What a name means within `scope`: a <source> or <sampler> among its children, a <newparam> of an
- * effect, a <setparam> of a material, or the <instance_material> of an instance's symbol. */
+ * effect, a <setparam> of a material, or the <instance_material> of an instance's symbol. Within
+ * the root, it is a node at the top of a <library_nodes>. */
 pl_xml_element *pl_dae_find_within(const pl_dae *dae, const pl_xml_element *scope, pl_span name);
+
+/* Gives a name a meaning within `scope`, unless it has one. False if the load failed. */
+bool pl_dae_name_within(pl_dae *dae, const pl_xml_element *scope, pl_span name,
+                        pl_xml_element *element);
 
 /* ---- Numbers ------------------------------------------------------------------------------- */
 
@@ -125,9 +136,12 @@ bool pl_dae_add_subject(pl_dae *dae, pl_dae_subject subject);
 uint32_t pl_dae_first_subject(const pl_dae *dae, const pl_xml_element *owner,
                               plinth_property property);
 
+/* An element's place, for a warning. Finding its line counts as effort. */
+pl_place pl_dae_place(pl_dae *dae, const pl_xml_element *element);
+
 /* A warning or an error about the data, at an element's line. */
 #define PL_DAE_WARN(dae, code, element, ...)                                                       \
-    pl_warn((dae)->load, code, pl_xml_place(&(dae)->xml, element), __VA_ARGS__)
+    pl_warn((dae)->load, code, pl_dae_place(dae, element), __VA_ARGS__)
 #define PL_DAE_FAIL(dae, element, ...)                                                             \
     pl_fail((dae)->load, PLINTH_ERROR_DATA, pl_xml_place(&(dae)->xml, element), __VA_ARGS__)
 

@@ -4,17 +4,15 @@
 /* A real chain has a skin and a morph at most; a longer one may be a loop. */
 #define LONGEST_CHAIN 8
 
-static pl_xml_element *deformer_of(const pl_xml_element *controller) {
-    pl_xml_element *skin = pl_xml_child(controller, "skin");
-    return skin ? skin : pl_xml_child(controller, "morph");
-}
-
-/* A controller that is referred to has itself as its `user`. */
-static void mark_controller(const pl_dae *dae, pl_span url) {
+/* Sought once. A controller that is referred to has it as its `user`, or itself if it has none. */
+static pl_xml_element *deformer_of(const pl_dae *dae, pl_span url) {
     pl_xml_element *controller = pl_dae_find(dae, "controller", url);
-    if (controller) {
-        controller->user = controller;
+    if (controller && !controller->user) {
+        pl_xml_element *found = pl_xml_child(controller, "skin");
+        found = found ? found : pl_xml_child(controller, "morph");
+        controller->user = found ? found : controller;
     }
+    return controller && controller->user != controller ? controller->user : NULL;
 }
 
 bool pl_dae_find_loose_morphs(pl_dae *dae) {
@@ -22,7 +20,7 @@ bool pl_dae_find_loose_morphs(pl_dae *dae) {
     for (const pl_xml_element *at = pl_xml_child(root, "library_controllers") ? root : NULL; at;
          at = pl_dae_next_within(root, at)) {
         if (pl_dae_is(at, "instance_controller") || pl_dae_is(at, "skin")) {
-            mark_controller(dae, pl_dae_attribute(at, pl_dae_is(at, "skin") ? "source" : "url"));
+            deformer_of(dae, pl_dae_attribute(at, pl_dae_is(at, "skin") ? "source" : "url"));
         }
     }
     PL_DAE_EACH(controller, dae, "library_controllers", "controller") {
@@ -38,7 +36,7 @@ bool pl_dae_find_loose_morphs(pl_dae *dae) {
     return !pl_failed(dae->load);
 }
 
-bool pl_dae_read_instance(pl_dae *dae, const pl_xml_element *element, pl_dae_instance *instance) {
+bool pl_dae_read_instance(pl_dae *dae, pl_xml_element *element, pl_dae_instance *instance) {
     *instance = (pl_dae_instance){.element = element};
     const pl_xml_element *from = element;
     const char *attribute = "url";
@@ -46,8 +44,7 @@ bool pl_dae_read_instance(pl_dae *dae, const pl_xml_element *element, pl_dae_ins
         pl_span url = pl_dae_attribute(from, attribute);
         bool is_geometry =
             !pl_dae_is(from, "instance_controller") && pl_dae_find(dae, "geometry", url);
-        const pl_xml_element *deformer =
-            is_geometry ? NULL : deformer_of(pl_dae_find(dae, "controller", url));
+        const pl_xml_element *deformer = is_geometry ? NULL : deformer_of(dae, url);
         if (!deformer) {
             break;
         }

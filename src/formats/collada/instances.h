@@ -5,7 +5,7 @@
 #include "formats/collada/geometry/geometry.h"
 
 typedef struct pl_dae_instance {
-    const pl_xml_element *element; /* NULL for a geometry of a file that has no scene */
+    pl_xml_element *element; /* NULL for a geometry of a file that has no scene */
     pl_dae_geometry *geometry;
     const pl_xml_element *skin, *morph; /* or NULL */
 } pl_dae_instance;
@@ -23,6 +23,6 @@ typedef struct pl_dae_shape {
 bool pl_dae_find_loose_morphs(pl_dae *dae);
 
 /* False if it leads to no geometry, which is warned of. */
-bool pl_dae_read_instance(pl_dae *dae, const pl_xml_element *element, pl_dae_instance *instance);
+bool pl_dae_read_instance(pl_dae *dae, pl_xml_element *element, pl_dae_instance *instance);
 
 #endif

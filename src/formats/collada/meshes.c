@@ -38,7 +38,7 @@ static bool add_to_key(mesh_maker *self, const pl_dae_instance *instance) {
         return false;
     }
     const void *const head[KEY_HEAD] = {geometry, instance->skin, instance->morph};
-    for (size_t i = 0; i < KEY_HEAD + geometry->face_set_count; i++) {
+    for (size_t i = 0; i < KEY_HEAD + geometry->face_set_count && !pl_failed(self->load); i++) {
         self->key.items[self->key.count++] =
             i < KEY_HEAD
                 ? head[i]

@@ -201,6 +201,9 @@ void pl_dae_read_morph_weights(pl_dae *dae, const pl_dae_accessor *stated, size_
 }
 
 bool pl_dae_give_morph_weights(pl_dae *dae, const pl_xml_element *morph, plinth_node *node) {
+    if (!pl_count_effort(dae->load, pl_dae_cost_of(morph))) {
+        return false;
+    }
     size_t count = node->mesh->morph_count;
     const pl_dae_accessor *stated = pl_dae_numbers_of(dae, input_of(morph, "MORPH_WEIGHT"), 1);
     float *weights = count > 0 && stated ? pl_record(dae->load, count, sizeof *weights) : NULL;
@@ -209,8 +212,7 @@ bool pl_dae_give_morph_weights(pl_dae *dae, const pl_xml_element *morph, plinth_
     }
     pl_dae_read_morph_weights(dae, stated, count, weights);
     node->morph_weights = weights;
-    return pl_count_effort(dae->load, pl_dae_cost_of(morph)) &&
-           pl_dae_add_subject(dae, (pl_dae_subject){.owner = stated->array,
+    return pl_dae_add_subject(dae, (pl_dae_subject){.owner = stated->array,
                                                     .property = PLINTH_PROPERTY_MORPH_WEIGHTS,
                                                     .node = node,
                                                     .weights = stated});

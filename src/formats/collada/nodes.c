@@ -35,11 +35,44 @@ static bool read_names(const pl_dae *dae, pl_dae_prototype *prototype) {
     return pl_end_extras(&extras, &prototype->extras);
 }
 
+static pl_xml_element *choose_scene(pl_dae *dae) {
+    const pl_xml_element *named =
+        pl_xml_child(pl_xml_child(dae->xml.root, "scene"), "instance_visual_scene");
+    pl_xml_element *chosen = pl_dae_find(dae, "visual_scene", pl_dae_attribute(named, "url"));
+    PL_DAE_EACH(scene, dae, "library_visual_scenes", "visual_scene") {
+        chosen = chosen ? chosen : scene;
+    }
+    return chosen;
+}
+
+/* Few files need the names, so they are listed at the first need. */
+static pl_xml_element *find_by_name(pl_dae *dae, const pl_xml_element *instance, pl_span url) {
+    if (!dae->named_scene) {
+        const pl_xml_element *scene = dae->named_scene = choose_scene(dae);
+        for (pl_xml_element *at = scene->first_child; at; at = pl_dae_next_within(scene, at)) {
+            pl_span name = pl_dae_attribute(pl_dae_is(at, "node") ? at : NULL, "name");
+            if (name.size > 0 && !pl_dae_name_within(dae, scene, name, at)) {
+                return NULL;
+            }
+        }
+    }
+    pl_xml_element *found = pl_dae_find_within(dae, dae->named_scene, url);
+    /* A node is often named after the missing thing that it places. */
+    const pl_xml_element *above = instance;
+    while (above && above != found) {
+        above = above->parent;
+    }
+    return !above && pl_dae_is(found, "node") ? found : NULL;
+}
+
+/* A library's node comes before any other with its id. Some exporters write a name for the id. */
 static pl_xml_element *find_instanced(pl_dae *dae, const pl_xml_element *instance) {
     pl_span url = pl_dae_attribute(instance, "url");
-    pl_xml_element *scene =
-        pl_dae_find(dae, "node", url) ? NULL : pl_dae_find(dae, "visual_scene", url);
-    return scene ? scene : pl_dae_follow(dae, instance, "url", "node");
+    pl_xml_element *found = pl_dae_find_within(dae, dae->xml.root, url);
+    found = pl_dae_is(found, "node") ? found : pl_dae_find(dae, "node", url);
+    found = found ? found : pl_dae_find(dae, "visual_scene", url);
+    found = found ? found : find_by_name(dae, instance, url);
+    return found ? found : pl_dae_follow(dae, instance, "url", "node");
 }
 
 /* The lists of a prototype, until their lengths are known. */
@@ -252,16 +285,6 @@ static bool add_tree(pl_dae *dae, pl_dae_prototype *scene) {
 }
 
 /* ---- The scene ----------------------------------------------------------------------------- */
-
-static pl_xml_element *choose_scene(pl_dae *dae) {
-    const pl_xml_element *named =
-        pl_xml_child(pl_xml_child(dae->xml.root, "scene"), "instance_visual_scene");
-    pl_xml_element *chosen = pl_dae_find(dae, "visual_scene", pl_dae_attribute(named, "url"));
-    PL_DAE_EACH(scene, dae, "library_visual_scenes", "visual_scene") {
-        chosen = chosen ? chosen : scene;
-    }
-    return chosen;
-}
 
 static bool warn_of_other_scenes(pl_dae *dae) {
     PL_DAE_EACH(scene, dae, "library_visual_scenes", "visual_scene") {

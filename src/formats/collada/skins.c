@@ -128,8 +128,9 @@ static bool list_nodes(pl_dae *dae) {
         pl_span name = pl_dae_attribute(node->prototype ? node->prototype->element : NULL,
                                         attributes[list / 2]);
         uint64_t scope = scope_of(list % 2 == 0 ? node->copy : ANY_COPY, list / 2);
-        uint32_t *first =
-            name.size > 0 ? pl_table_place(dae->load, &dae->joints, scope, name) : NULL;
+        uint32_t *first = name.size > 0 && pl_count_effort(dae->load, name.size / 8)
+                              ? pl_table_place(dae->load, &dae->joints, scope, name)
+                              : NULL;
         if (first) {
             dae->next_joints[i] = *first;
             *first = (uint32_t)(i / LIST_COUNT);
@@ -158,6 +159,9 @@ static bool is_in_skeleton(const joint_search *search, uint32_t node) {
 static uint32_t find_node(const joint_search *search, size_t way, pl_span name,
                           bool within_skeleton) {
     const pl_dae *dae = search->dae;
+    if (!pl_count_effort(dae->load, name.size / 4)) {
+        return PL_NONE;
+    }
     for (size_t list = 2 * way; list < 2 * way + 2; list++) {
         uint32_t node = pl_table_find(&dae->joints,
                                       scope_of(list % 2 == 0 ? search->copy : ANY_COPY, way), name);

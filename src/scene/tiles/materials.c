@@ -109,7 +109,7 @@ const plinth_material *pl_material_for_tiles(pl_tiling *tiling, const plinth_mat
             char name[PL_PATH_CAPACITY];
             pl_uv_mapping mapping = pl_mapping_of(&tiling->load->options, stated->textures[i]);
             uint32_t tile = group->tiles[pl_find_mapping(part, &mapping)];
-            tiles[i] = pl_name_tile(set->named.name, tile, name).size > 0 ? tile : PL_NONE;
+            tiles[i] = pl_name_tile_of(set, tile, name).size > 0 ? tile : PL_NONE;
             lead = PL_MIN(lead, i);
         }
     }

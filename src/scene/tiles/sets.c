@@ -4,10 +4,25 @@
 #include "scene/tiles/tiling.h"
 
 #define FACES_PER_STRAY 100
+#define MOST_NUMBERS_TRIED 16
+
+static pl_span head_of(const pl_tile_set *set) {
+    return (pl_span){set->named.name.start, set->named.name.size - set->tail_size};
+}
+
+pl_span pl_name_tile_of(const pl_tile_set *set, uint32_t tile, char buffer[PL_PATH_CAPACITY]) {
+    pl_span head = head_of(set);
+    size_t size = pl_name_tile(head, tile, buffer).size;
+    if (size == 0 || set->tail_size >= PL_PATH_CAPACITY - size) {
+        return (pl_span){buffer, 0};
+    }
+    memcpy(buffer + size, head.start + head.size, set->tail_size);
+    return (pl_span){buffer, size + set->tail_size};
+}
 
 const pl_found *pl_find_tile(const pl_tiling *tiling, const pl_tile_set *set, uint32_t tile,
                              pl_wanted *wanted, char buffer[PL_PATH_CAPACITY]) {
-    *wanted = (pl_wanted){.name = pl_name_tile(set->named.name, tile, buffer),
+    *wanted = (pl_wanted){.name = pl_name_tile_of(set, tile, buffer),
                           .named_in = set->named.found ? set->named.found->named_in : NULL,
                           .is_image = true};
     return wanted->name.size > 0
@@ -172,6 +187,34 @@ static bool shows_a_set(const pl_tiling *tiling, const pl_tile_set *set) {
            (set->border_count == 0 || 2 * (other_count + uses_own) > set->used_tiles.count);
 }
 
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+/* Any number in the file's own name may be the tile's: "a.1001_1024.png" has its size last. */
+static bool find_numbering(const pl_tiling *tiling, pl_tile_set *set) {
+    const pl_span name = set->named.name;
+    size_t tries = 0;
+    for (size_t end = name.size; end > 0 && tries < MOST_NUMBERS_TRIED; end--) {
+        char last = name.start[end - 1];
+        if (last == '/' || last == '\\') {
+            break;
+        }
+        if (!is_digit(last) || (end < name.size && is_digit(name.start[end]))) {
+            continue;
+        }
+        pl_tile_set tried = *set;
+        tried.tail_size = name.size - end;
+        tried.own_tile = pl_tile_in_name(head_of(&tried));
+        if (tried.own_tile != PL_NONE && shows_a_set(tiling, &tried)) {
+            *set = tried;
+            return true;
+        }
+        tries++;
+    }
+    return false;
+}
+
 bool pl_survey_tile_sets(pl_tiling *tiling) {
     const pl_builder *builder = tiling->builder;
     bool done = list_sets(tiling) && list_uses(tiling);
@@ -180,7 +223,7 @@ bool pl_survey_tile_sets(pl_tiling *tiling) {
     }
     for (size_t i = 0; done && i < builder->materials.tile_names.count; i++) {
         tiling->sets[i].is_tiled =
-            tiling->sets[i].is_tiled || shows_a_set(tiling, &tiling->sets[i]);
+            tiling->sets[i].is_tiled || find_numbering(tiling, &tiling->sets[i]);
     }
     for (pl_tiled_part *part = tiling->parts; done && part < tiling->parts + builder->parts.count;
          part++) {

@@ -8,6 +8,7 @@
 
 typedef struct pl_tile_set {
     pl_tile_name named;
+    size_t tail_size;  /* of what follows the tile's number and stays, as "_1024.png" may */
     uint32_t own_tile; /* which the named image is; PL_NONE for a placeholder */
     bool is_tiled;     /* false for an ordinary image that has a number in its name */
 
@@ -74,6 +75,9 @@ static inline pl_tiled_part *pl_tiled_part_of(const pl_tiling *tiling, const pl_
 /* Lists the sets and each part's uses, and settles which sets are tiled and each part's mappings.
  */
 bool pl_survey_tile_sets(pl_tiling *tiling);
+
+/* Empty if the set has no name for that tile. */
+pl_span pl_name_tile_of(const pl_tile_set *set, uint32_t tile, char buffer[PL_PATH_CAPACITY]);
 
 /* The search for one tile's file, with `wanted` set to it. `buffer` holds the name. NULL if the set
  * has no name for that tile, or if the load failed. */

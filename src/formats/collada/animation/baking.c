@@ -191,6 +191,7 @@ static uint64_t cost_of_sample(const player *self, size_t width) {
     if (subject->property == PLINTH_PROPERTY_TRANSLATION) {
         return cost + 4 * ((const pl_dae_prototype *)subject->owner->user)->step_count;
     }
+    cost += subject->effect ? pl_dae_cost_of(subject->effect->material) : 0;
     return cost +
            (subject->property >= PLINTH_PROPERTY_CAMERA ? pl_dae_cost_of(subject->owner) : 0);
 }

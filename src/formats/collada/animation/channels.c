@@ -111,8 +111,8 @@ static pl_xml_element *find_element(const pl_dae *dae, pl_span path, bool *is_vi
 static pl_dae_values find_values(const pl_dae *dae, pl_xml_element **element) {
     pl_dae_values values = pl_dae_values_in_use(dae, *element);
     bool has_child = pl_dae_is(*element, "source") || pl_dae_is(*element, "newparam");
-    for (pl_xml_element *at = has_child ? (*element)->first_child : NULL; at && !values.numbers;
-         at = at->next_sibling) {
+    for (pl_xml_element *at = has_child ? (*element)->first_child : NULL;
+         at && !values.numbers && pl_count_effort(dae->load, 8); at = at->next_sibling) {
         values = pl_dae_values_in_use(dae, at);
         *element = at;
     }
@@ -121,7 +121,7 @@ static pl_dae_values find_values(const pl_dae *dae, pl_xml_element **element) {
 
 static uint32_t find_subjects(const pl_dae *dae, const pl_xml_element *target) {
     for (const pl_xml_element *at = target; at; at = at->parent) {
-        if (pl_span_is_among(pl_span_of(at->name), "node camera light effect float_array")) {
+        if (pl_dae_is_among(at, "node camera light effect float_array")) {
             return pl_dae_first_subject(dae, at,
                                         pl_dae_is(at, "node")     ? PLINTH_PROPERTY_TRANSLATION
                                         : pl_dae_is(at, "camera") ? PLINTH_PROPERTY_CAMERA
@@ -162,8 +162,7 @@ static bool aim(const pl_dae *dae, pl_span path, pl_dae_channel *channel) {
     channel->numbers = values.numbers + first;
     channel->count = PL_MIN(member == WHOLE ? channel->curve->width : 1, values.count - first);
     channel->is_matrix = pl_dae_is(target, "matrix") && channel->count == 16;
-    channel->is_opacity =
-        pl_span_is_among(pl_span_of(target->parent->name), "transparent transparency");
+    channel->is_opacity = pl_dae_is_among(target->parent, "transparent transparency");
     channel->first_subject = find_subjects(dae, target);
     return channel->first_subject != PL_NONE;
 }

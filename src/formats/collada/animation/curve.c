@@ -41,10 +41,24 @@ static pl_dae_interpolation read_interpolation(pl_dae *dae, const pl_xml_element
     return pl_span_is(name, "STEP") ? PL_DAE_STEP : PL_DAE_LINEAR;
 }
 
-static bool goes_on(const pl_xml_element *sampler, const char *attribute, const char *extra) {
+static bool is_moving(pl_span behavior) {
+    return behavior.size > 0 && !pl_span_is_among(behavior, "constant undefined");
+}
+
+/* Maya says it in an extra of the animation, which may have thousands of samplers. So each
+ * animation is searched once. */
+static bool goes_on(pl_dae *dae, const pl_xml_element *sampler, const char *attribute,
+                    const char *extra) {
     pl_span stated = pl_dae_attribute(sampler, attribute);
-    stated = stated.size > 0 ? stated : pl_dae_text(pl_dae_extra(sampler->parent, extra));
-    return stated.size > 0 && !pl_span_is_among(stated, "constant undefined");
+    if (stated.size > 0) {
+        return is_moving(stated);
+    }
+    uint32_t *known =
+        pl_table_place(dae->load, &dae->infinities, sampler->parent->offset, pl_span_of(extra));
+    if (known && *known == PL_NONE) {
+        *known = is_moving(pl_dae_text(pl_dae_extra(sampler->parent, extra)));
+    }
+    return known && *known;
 }
 
 static void read_keys(pl_dae *dae, const pl_xml_element *sampler, const pl_dae_accessor *times,
@@ -85,8 +99,8 @@ const pl_dae_curve *pl_dae_curve_of(pl_dae *dae, pl_xml_element *sampler) {
         .outputs = outputs,
         .in_tangents = pl_dae_numbers_of(dae, pl_dae_input(sampler, "IN_TANGENT"), 2),
         .out_tangents = pl_dae_numbers_of(dae, pl_dae_input(sampler, "OUT_TANGENT"), 2),
-        .goes_on_before = goes_on(sampler, "pre_behavior", "pre_infinity"),
-        .goes_on_after = goes_on(sampler, "post_behavior", "post_infinity")};
+        .goes_on_before = goes_on(dae, sampler, "pre_behavior", "pre_infinity"),
+        .goes_on_after = goes_on(dae, sampler, "post_behavior", "post_infinity")};
     if (curve->keys &&
         pl_count_effort(dae->load, times->count + (uint64_t)outputs->count * curve->width)) {
         read_keys(dae, sampler, times, curve);

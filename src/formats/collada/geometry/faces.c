@@ -64,8 +64,8 @@ static bool add_corners(pl_dae_reading *self, const pl_dae_primitive *primitive,
 }
 
 /* A polygon of two corners is a line, and any face of one is a point. */
-static bool add_faces(pl_dae_reading *self, pl_dae_primitive *primitive, corners added,
-                      size_t face_size, bool are_lines) {
+static bool add_run(pl_dae_reading *self, pl_dae_primitive *primitive, corners added,
+                    size_t face_size, bool are_lines) {
     if (added.count == 0) {
         return true;
     }
@@ -84,25 +84,64 @@ static bool add_faces(pl_dae_reading *self, pl_dae_primitive *primitive, corners
            pl_add_run(self->load, self->source, run);
 }
 
+static bool has_bad_position(const pl_dae_reading *self, const pl_dae_primitive *primitive,
+                             corners face) {
+    pl_dae_column column = primitive->columns[PL_POSITIONS];
+    for (size_t i = 0; self->has_bad_positions && i < face.count; i++) {
+        uint32_t index = (uint32_t)face.numbers[i * primitive->stride + column.offset];
+        if (index < column.count &&
+            isnan(pl_length(
+                pl_vector_at(self->channels[PL_POSITIONS].values, column.first + index)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool warn_of_positions(const pl_dae_reading *self, uint64_t face_count) {
+    const pl_xml_element *geometry = self->geometry->element;
+    return face_count == 0 || self->is_target ||
+           pl_warn_times(self->load, "bad-position", pl_dae_place(self->dae, geometry), face_count,
+                         "a position of '%.*s' is no number, so its face is left out",
+                         PL_SPAN_ARGS(pl_dae_name(geometry)));
+}
+
+/* Leaves out those that have a bad position. */
+static bool add_faces(pl_dae_reading *self, pl_dae_primitive *primitive, corners added,
+                      size_t face_size, bool are_lines) {
+    if (!self->has_bad_positions) {
+        return add_run(self, primitive, added, face_size, are_lines);
+    }
+    uint64_t bad_count = 0;
+    bool ok = pl_count_effort(self->load, added.count);
+    for (size_t at = 0; ok && at < added.count; at += face_size) {
+        corners face = {added.numbers + at * primitive->stride, face_size};
+        bool is_bad = has_bad_position(self, primitive, face);
+        bad_count += is_bad;
+        ok = is_bad || add_run(self, primitive, face, face_size, are_lines);
+    }
+    return ok && warn_of_positions(self, bad_count);
+}
+
 static bool fail_short(const pl_dae_reading *self, const pl_xml_element *element) {
     return PL_DAE_FAIL(self->dae, element,
                        "the indices of '%.*s' don't make whole faces; export it again",
                        PL_SPAN_ARGS(pl_dae_name(self->geometry->element)));
 }
 
-/* Fails unless there is a multiple of `face_size` of them. */
-static bool read_corners(const pl_dae_reading *self, const pl_dae_primitive *primitive,
-                         const pl_xml_element *element, size_t face_size, corners *read) {
-    pl_list list = pl_dae_list(element);
-    *read = (corners){list.integers, list.count / primitive->stride};
-    return (list.count % primitive->stride == 0 && read->count % face_size == 0) ||
-           fail_short(self, element);
-}
-
 static bool warn_of_count(const pl_dae_reading *self, const pl_dae_primitive *primitive) {
     return PL_DAE_WARN(self->dae, "bad-count", primitive->element,
                        "a <%s> has other faces than it counts; those that are whole are read",
                        primitive->element->name);
+}
+
+/* There should be a multiple of `face_size` of them. Only lines may have some to spare. */
+static bool read_corners(const pl_dae_reading *self, const pl_dae_primitive *primitive,
+                         const pl_xml_element *element, size_t face_size, corners *read) {
+    pl_list list = pl_dae_list(element);
+    *read = (corners){list.integers, list.count / primitive->stride / face_size * face_size};
+    return read->count * primitive->stride == list.count ||
+           (face_size == 2 ? warn_of_count(self, primitive) : fail_short(self, element));
 }
 
 /* ---- Corners that are in order ------------------------------------------------------------- */
@@ -191,6 +230,7 @@ typedef struct rings {
     PL_ARRAY(uint32_t) sizes;
     PL_ARRAY(uint32_t) positions;
     PL_ARRAY(const int32_t *) numbers; /* of each corner */
+    bool has_bad_position;
 } rings;
 
 static bool add_ring(pl_dae_reading *self, const pl_dae_primitive *primitive, corners ring,
@@ -207,6 +247,7 @@ static bool add_ring(pl_dae_reading *self, const pl_dae_primitive *primitive, co
             return false;
         }
     }
+    all->has_bad_position |= has_bad_position(self, primitive, ring);
     return PL_APPEND(self->load, &all->sizes, (uint32_t)ring.count);
 }
 
@@ -242,7 +283,8 @@ static bool read_holed_polygon(pl_dae_reading *self, pl_dae_primitive *primitive
         ok = ok && read_corners(self, primitive, hole, 1, &ring) &&
              (ring.count < 3 || add_ring(self, primitive, ring, &all));
     }
-    ok = ok && add_joined(self, primitive, &all);
+    ok = ok && pl_count_effort(self->load, all.positions.count) &&
+         (all.has_bad_position ? warn_of_positions(self, 1) : add_joined(self, primitive, &all));
     pl_release(self->load, all.sizes.items);
     pl_release(self->load, all.positions.items);
     pl_release(self->load, (void *)all.numbers.items);

@@ -22,7 +22,7 @@ pl_dae_geometry *pl_dae_geometry_of(pl_dae *dae, pl_xml_element *element) {
         pl_dae_number(dae, pl_dae_extra(element, "double_sided"), 0) != 0 ||
         pl_dae_number(dae, pl_dae_extra(geometry->mesh, "double_sided"), 0) != 0;
     for (const pl_xml_element *shape = element->first_child; shape; shape = shape->next_sibling) {
-        if (pl_span_is_among(pl_span_of(shape->name), "spline brep convex_mesh")) {
+        if (pl_dae_is_among(shape, "spline brep convex_mesh")) {
             PL_DAE_WARN(dae, "unsupported-content", shape,
                         "a <%s> is left out; convert it to a mesh", shape->name);
         }
@@ -109,9 +109,11 @@ static bool add_primitive(pl_dae_reading *self, const pl_xml_element *element) {
     pl_dae_primitive primitive = {.element = element, .stride = 1};
     const pl_xml_element *vertex = pl_dae_input(element, "VERTEX");
     uint32_t vertex_offset = pl_dae_whole(vertex, "offset", 0);
+    if (!pl_count_effort(self->load, 2 * pl_dae_cost_of(self->geometry->vertices))) {
+        return false;
+    }
     PL_XML_EACH(input, self->geometry->vertices, "input") {
-        if (!pl_count_effort(self->load, 16) ||
-            !add_input(self, &primitive, input, vertex_offset)) {
+        if (!add_input(self, &primitive, input, vertex_offset)) {
             return false;
         }
     }
@@ -241,8 +243,8 @@ bool pl_dae_read_geometry(pl_dae *dae, pl_dae_geometry *geometry, bool is_target
     dae->reading_count++;
     for (const pl_xml_element *at = geometry->mesh ? geometry->mesh->first_child : NULL; at;
          at = at->next_sibling) {
-        bool is_primitive = pl_span_is_among(
-            pl_span_of(at->name), "triangles polylist polygons tristrips trifans lines linestrips");
+        bool is_primitive =
+            pl_dae_is_among(at, "triangles polylist polygons tristrips trifans lines linestrips");
         if (is_primitive && !add_primitive(&self, at)) {
             return false;
         }

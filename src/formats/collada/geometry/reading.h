@@ -46,6 +46,7 @@ typedef struct pl_dae_reading {
     pl_load *load;
     pl_dae_geometry *geometry;
     bool is_target;
+    bool has_bad_positions; /* which are NaN until the faces are read */
     pl_source *source;
     pl_channel channels[PL_DAE_CHANNEL_COUNT];
     PL_ARRAY(pl_dae_primitive) primitives;

@@ -121,10 +121,14 @@ bool pl_dae_read_values(pl_dae_reading *reading) {
     }
     bool is_shifted =
         reading->geometry->is_far && !reading->is_target && reading->primitives.count > 0;
-    return !pl_failed(load) &&
-           pl_run_tasks(load, pl_worker_count(load, total, VALUES_PER_WORKER),
-                        reading->value_ranges.count, read_range, reading) &&
-           (!is_shifted || shift_positions(reading));
+    bool ok =
+        !pl_failed(load) && pl_run_tasks(load, pl_worker_count(load, total, VALUES_PER_WORKER),
+                                         reading->value_ranges.count, read_range, reading);
+    for (size_t i = 0; i < reading->value_ranges.count; i++) {
+        const pl_dae_value_range *range = &reading->value_ranges.items[i];
+        reading->has_bad_positions |= range->channel == PL_POSITIONS && range->bad_count > 0;
+    }
+    return ok && (!is_shifted || shift_positions(reading));
 }
 
 /* ---- Bad values ---------------------------------------------------------------------------- */
@@ -156,11 +160,8 @@ static bool mend_channel(pl_dae_reading *self, pl_channel_id id, uint64_t count)
     if (count == 0 || id == PL_TANGENTS || id == PL_DAE_BINORMALS) {
         return true;
     }
-    pl_place place = pl_xml_place(&self->dae->xml, self->geometry->element);
+    pl_place place = pl_dae_place(self->dae, self->geometry->element);
     switch (semantic) {
-    case PLINTH_POSITION:
-        return pl_fail(self->load, PLINTH_ERROR_DATA, place, "a position of '%.*s' is no number",
-                       PL_SPAN_ARGS(pl_dae_name(self->geometry->element)));
     case PLINTH_NORMAL:
         return pl_warn_times(self->load, "bad-normal", place, count,
                              "a normal has no length or is no number, so its corner counts as "

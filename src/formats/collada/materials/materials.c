@@ -9,7 +9,7 @@ static const pl_xml_element *find_shader(const pl_xml_element *effect) {
     const pl_xml_element *technique =
         pl_xml_child(pl_xml_child(effect, "profile_COMMON"), "technique");
     const pl_xml_element *shader = technique ? technique->first_child : NULL;
-    while (shader && !pl_span_is_among(pl_span_of(shader->name), "phong blinn lambert constant")) {
+    while (shader && !pl_dae_is_among(shader, "phong blinn lambert constant")) {
         shader = shader->next_sibling;
     }
     return shader;
@@ -44,23 +44,27 @@ static const pl_dae_effect *effect_of(pl_dae *dae, pl_xml_element *material) {
 
 /* ---- Bindings ------------------------------------------------------------------------------ */
 
-/* The instance's one binding that leads to a material, or NULL if it has none or several. */
-static const pl_xml_element *find_only_binding(const pl_dae *dae, const pl_xml_element *instance) {
-    const pl_xml_element *only = NULL;
-    PL_XML_EACH(binding, pl_xml_child(pl_xml_child(instance, "bind_material"), "technique_common"),
-                "instance_material") {
-        bool leads_on = pl_dae_find(dae, "material", pl_dae_attribute(binding, "target")) != NULL;
-        if (!pl_count_effort(dae->load, 16) || (only && leads_on)) {
-            return NULL;
+/* The instance's one binding that leads to a material, or NULL if it has none or several. It is
+ * sought once, and kept as the instance's `user`, where the instance itself stands for NULL. */
+static const pl_xml_element *find_only_binding(const pl_dae *dae, pl_xml_element *instance) {
+    if (instance && !instance->user) {
+        size_t count = 0;
+        PL_XML_EACH(binding,
+                    pl_xml_child(pl_xml_child(instance, "bind_material"), "technique_common"),
+                    "instance_material") {
+            if (pl_dae_find(dae, "material", pl_dae_attribute(binding, "target"))) {
+                instance->user = binding;
+                count++;
+            }
         }
-        only = leads_on ? binding : only;
+        instance->user = count == 1 ? instance->user : instance;
     }
-    return only;
+    return instance && instance->user != instance ? instance->user : NULL;
 }
 
 /* Exporters that bind nothing use the material's id as the symbol, and some misname their only
  * binding. From Blender, faces with no symbol have no material. */
-static pl_xml_element *find_material(pl_dae *dae, const pl_xml_element *instance, pl_span symbol,
+static pl_xml_element *find_material(pl_dae *dae, pl_xml_element *instance, pl_span symbol,
                                      const pl_xml_element **binding) {
     *binding = pl_dae_find_within(dae, instance, symbol);
     pl_xml_element *namesake = *binding ? NULL : pl_dae_find(dae, "material", symbol);
@@ -113,7 +117,8 @@ static bool add_material(pl_dae *dae, const pl_dae_effect *effect, const choices
         textures[i] = effect->maps[i].texture;
         textures[i].uv_set = chosen->uv_sets[i];
     }
-    if (!pl_count_effort(dae->load, pl_dae_cost_of(effect->element)) ||
+    if (!pl_count_effort(dae->load,
+                         pl_dae_cost_of(effect->element) + pl_dae_cost_of(effect->material)) ||
         !pl_set_textures(materials, material, textures, effect->map_count)) {
         return false;
     }
@@ -139,7 +144,9 @@ const plinth_material *pl_dae_material_for(pl_dae *dae, const pl_dae_instance *i
     chosen.is_double_sided =
         effect && (effect->is_double_sided || instance->geometry->is_double_sided);
     for (size_t i = 0; effect && faces->uv_sets.count > 1 && i < effect->map_count; i++) {
-        pl_count_effort(dae->load, pl_dae_cost_of(binding));
+        if (!pl_count_effort(dae->load, pl_dae_cost_of(binding) + effect->maps[i].texcoord.size)) {
+            return NULL;
+        }
         chosen.uv_sets[i] =
             (uint8_t)find_uv_set(binding, effect->maps[i].texcoord, &faces->uv_sets);
     }

@@ -28,7 +28,7 @@ static pl_dae_values values_in(pl_dae *dae, const pl_dae_effect *effect,
     const pl_xml_element *holder =
         param ? pl_dae_parameter(dae, effect, pl_dae_attribute(param, "ref")) : input;
     const pl_xml_element *value = holder ? holder->first_child : NULL;
-    while (value && !pl_span_is_among(pl_span_of(value->name), "color float float3 float4")) {
+    while (value && !pl_dae_is_among(value, "color float float3 float4")) {
         value = value->next_sibling;
     }
     return pl_dae_values_of(dae, value);

@@ -82,7 +82,9 @@ static const plinth_image *image_of(pl_dae *dae, const pl_dae_effect *effect,
                     "the image '%.*s' is not in the file, so it is left out", PL_SPAN_ARGS(name));
         return NULL;
     }
-    image->user = image->user ? image->user : (void *)add_image(dae, image);
+    if (!image->user && pl_count_effort(dae->load, pl_dae_cost_of(image))) {
+        image->user = (void *)add_image(dae, image);
+    }
     return image->user;
 }
 
@@ -163,7 +165,7 @@ static plinth_slot slot_of(const pl_xml_element *input) {
         return PLINTH_SLOT_NORMAL;
     }
     for (size_t i = 0; i < PL_COUNT_OF(inputs); i++) {
-        if (pl_span_is_among(pl_span_of(input->name), inputs[i].names)) {
+        if (pl_dae_is_among(input, inputs[i].names)) {
             return inputs[i].slot;
         }
     }
