@@ -1,8 +1,7 @@
-/* One large thing that a file names many times is either searched once, or meets the limit. The
- * files are large enough that searching it each time would take minutes. */
+/* One large thing that a file names many times is either searched once, or meets the limit. */
 #include "collada/dae_text.h"
 
-#define MANY 30000
+#define MANY 5000
 
 /* In the pattern, "{x}" stands for MANY of x, and "[x]" for 32 times as many. */
 static char *repeat_in(const char *pattern) {
@@ -46,7 +45,9 @@ static void what_is_searched_once_loads(void **state) {
     // clang-format on
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
         char *text = repeat_in(patterns[i]);
-        plinth_scene_free(load_text(text, NULL));
+        const plinth_scene *scene = load_text(text, NULL);
+        assert_int_equal(scene->warnings[0]->count, MANY);
+        plinth_scene_free(scene);
         free(text);
     }
 }

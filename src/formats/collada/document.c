@@ -76,7 +76,7 @@ static bool count_attributes(const pl_xml_element *element) {
     for (size_t i = 0; strings[i] && !pl_failed(load); i++) {
         size += strlen(strings[i]) + 16;
     }
-    return !pl_failed(load) && pl_count_effort(load, size / 8);
+    return !pl_failed(load) && pl_count_effort(load, size / 2);
 }
 
 pl_span pl_dae_attribute(const pl_xml_element *element, const char *name) {
@@ -144,7 +144,7 @@ static pl_xml_element *find_named(const pl_dae *dae, uint64_t scope, pl_span nam
 }
 
 static pl_xml_element *find_url(const pl_dae *dae, uint64_t scope, pl_span url) {
-    if (url.size >= SHORT_TEXT && !pl_count_effort(dae->load, url.size / 2)) {
+    if (url.size >= SHORT_TEXT && !pl_count_effort(dae->load, url.size)) {
         return NULL;
     }
     bool has_hash = url.size > 0 && url.start[0] == '#';

@@ -159,7 +159,7 @@ static bool is_in_skeleton(const joint_search *search, uint32_t node) {
 static uint32_t find_node(const joint_search *search, size_t way, pl_span name,
                           bool within_skeleton) {
     const pl_dae *dae = search->dae;
-    if (!pl_count_effort(dae->load, name.size / 4)) {
+    if (!pl_count_effort(dae->load, name.size)) {
         return PL_NONE;
     }
     for (size_t list = 2 * way; list < 2 * way + 2; list++) {

@@ -144,7 +144,8 @@ const plinth_material *pl_dae_material_for(pl_dae *dae, const pl_dae_instance *i
     chosen.is_double_sided =
         effect && (effect->is_double_sided || instance->geometry->is_double_sided);
     for (size_t i = 0; effect && faces->uv_sets.count > 1 && i < effect->map_count; i++) {
-        if (!pl_count_effort(dae->load, pl_dae_cost_of(binding) + effect->maps[i].texcoord.size)) {
+        if (!pl_count_effort(dae->load,
+                             pl_dae_cost_of(binding) + 2 * effect->maps[i].texcoord.size)) {
             return NULL;
         }
         chosen.uv_sets[i] =
