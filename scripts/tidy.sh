@@ -25,6 +25,7 @@ files_that_say() {
 
 # A file is read as its platform's compiler sees it; one with branches, as each of them does.
 tidy_native() {
+    sed -i 's/ -fno-gnu-unique//' "$build/compile_commands.json" # which clang doesn't know
     echo "$tidy_files" | grep -v -E "$windows_only|$arm_only|$web_only" | tidy_with "$build"
 }
 

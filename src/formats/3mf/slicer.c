@@ -128,7 +128,7 @@ static void add_piece(painting *paint, float area, size_t depth) { /* NOLINT(mis
     uint32_t digit = take_digit(paint);
     uint32_t sides = depth < DEEPEST ? digit & 3 : 0;
     for (uint32_t i = 0; sides > 0 && i <= sides; i++) {
-        add_piece(paint, area / (sides == 1 || (sides == 2 && i == 0) ? 2 : 4), depth + 1);
+        add_piece(paint, area / (sides == 1 || (sides == 2 && i == 0) ? 2.0F : 4.0F), depth + 1);
     }
     if (sides == 0) {
         uint32_t extruder = digit >> 2;
