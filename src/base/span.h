@@ -28,6 +28,21 @@ static inline bool pl_span_starts_with(pl_span span, pl_span start) {
     return pl_span_equals((pl_span){span.start, PL_MIN(span.size, start.size)}, start);
 }
 
+/* Removes the first `count` bytes, or as many as there are, and returns them. */
+static inline pl_span pl_take_bytes(pl_span *bytes, uint64_t count) {
+    pl_span taken = {bytes->start, (size_t)PL_MIN(count, bytes->size)};
+    *bytes = (pl_span){bytes->start + taken.size, bytes->size - taken.size};
+    return taken;
+}
+
+/* Removes a string and the NUL that ends it, and returns the string. */
+static inline pl_span pl_take_until_nul(pl_span *bytes) {
+    const char *end = (const char *)memchr(bytes->start, '\0', bytes->size);
+    pl_span string = pl_take_bytes(bytes, end ? (size_t)(end - bytes->start) : bytes->size);
+    pl_take_bytes(bytes, 1);
+    return string;
+}
+
 /* Unlike tolower, the same in every locale. */
 static inline char pl_ascii_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);

@@ -26,6 +26,11 @@ static inline pl_angle pl_angle_of(double degrees) {
     return angle;
 }
 
+/* From the degrees across a spot light's cone to the radians between its axis and its edge. */
+static inline float pl_half_cone(double whole_degrees) {
+    return (float)(PL_MAX(0, PL_MIN(whole_degrees, 180)) * PL_RADIANS_PER_DEGREE / 2);
+}
+
 /* The nearest finite float, and never -0. */
 static inline float pl_tidy_float(double value) {
     return isnan(value) ? 0 : (float)PL_MAX(-FLT_MAX, PL_MIN(value, FLT_MAX)) + 0.0F;

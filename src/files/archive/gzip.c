@@ -21,25 +21,20 @@ bool pl_is_gzip(pl_span start) {
     return pl_span_starts_with(start, pl_span_of("\x1F\x8B\x08"));
 }
 
-static pl_span skip(pl_span bytes, size_t size) {
-    size = PL_MIN(size, bytes.size);
-    return (pl_span){bytes.start + size, bytes.size - size};
-}
-
-static pl_span skip_string(pl_span bytes) {
-    const char *end = memchr(bytes.start, '\0', bytes.size);
-    return skip(bytes, end ? (size_t)(end - bytes.start) + 1 : bytes.size);
-}
-
 static pl_span skip_header(pl_span member) {
     int flags = member.size > 3 ? member.start[3] : 0;
-    member = skip(member, HEADER_SIZE);
+    pl_take_bytes(&member, HEADER_SIZE);
     if (flags & HAS_EXTRA && member.size >= 2) {
-        member = skip(member, 2 + (size_t)pl_load_u16(member.start));
+        pl_take_bytes(&member, 2 + (size_t)pl_load_u16(member.start));
     }
-    member = flags & HAS_NAME ? skip_string(member) : member;
-    member = flags & HAS_COMMENT ? skip_string(member) : member;
-    return skip(member, flags & HAS_HEADER_CRC ? 2 : 0);
+    if (flags & HAS_NAME) {
+        pl_take_until_nul(&member);
+    }
+    if (flags & HAS_COMMENT) {
+        pl_take_until_nul(&member);
+    }
+    pl_take_bytes(&member, flags & HAS_HEADER_CRC ? 2 : 0);
+    return member;
 }
 
 /* stb_image doesn't say where a stream ends. Finding the trailer that its content calls for tells
@@ -48,9 +43,9 @@ static bool skip_past_trailer(pl_span *stream, const char *content, size_t size)
     uint64_t trailer = (uint64_t)size << 32 | pl_crc32(content, size);
     for (size_t at = 2; at + TRAILER_SIZE <= stream->size; at++) {
         if (pl_load_u64(stream->start + at) == trailer) {
-            *stream = skip(*stream, at + TRAILER_SIZE);
+            pl_take_bytes(stream, at + TRAILER_SIZE);
             while (stream->size > 0 && stream->start[0] == '\0') {
-                *stream = skip(*stream, 1);
+                pl_take_bytes(stream, 1);
             }
             return true;
         }

@@ -85,8 +85,8 @@ static bool read_3mf(pl_builder *builder, const pl_file *file) {
     for (size_t i = 0; i < package.models.count; i++) {
         pl_file_close(package.load, &package.models.items[i]->file);
     }
-    pl_space_change z_up = {
-        .from = {0, 2, 1}, .sign = {1, 1, -1}, .scale = package.models.items[0]->metres};
+    pl_space_change z_up = pl_turn_upright(PLINTH_AXIS_Z);
+    z_up.scale = package.models.items[0]->metres;
     return pl_leave_file_space(builder, z_up);
 }
 

@@ -2,6 +2,7 @@
  *
  * Colours alone become a vertex colour. One texture that only multiplies them keeps its image, and
  * they tint it. Any other stack is flattened into an image of its own. */
+#include "base/math/matrix.h"
 #include "formats/3mf/flatten.h"
 #include "formats/3mf/properties.h"
 
@@ -71,8 +72,8 @@ static bool fill_layers(stack *s, pl_span indices) {
 static bool have_same_uvs(const stack *s, uint32_t uv) {
     const float *uvs = s->package->uvs.items;
     for (const pl_3mf_layer *layer = s->layers; layer < s->layers + s->count; layer++) {
-        if (layer->texture && (uvs[2 * (size_t)layer->uv] != uvs[2 * (size_t)uv] ||
-                               uvs[2 * (size_t)layer->uv + 1] != uvs[2 * (size_t)uv + 1])) {
+        if (layer->texture &&
+            !pl_floats_equal(&uvs[2 * (size_t)layer->uv], &uvs[2 * (size_t)uv], 2)) {
             return false;
         }
     }

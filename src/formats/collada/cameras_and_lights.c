@@ -82,10 +82,6 @@ static void read_attenuation(pl_dae *dae, const pl_xml_element *kind, plinth_lig
     terms[0] = terms[0] + terms[1] + terms[2] > 0 ? terms[0] : 1;
 }
 
-static float from_axis(double whole_degrees) {
-    return (float)(fmax(0, fmin(whole_degrees, 180)) * PL_RADIANS_PER_DEGREE / 2);
-}
-
 /* Within its angle a spot fades as a power of the cosine. Blender writes there what share of the
  * cone is soft, and Maya and Max add a second angle. */
 static void read_cone(pl_dae *dae, const pl_xml_element *element, const pl_xml_element *kind,
@@ -101,8 +97,8 @@ static void read_cone(pl_dae *dae, const pl_xml_element *element, const pl_xml_e
     } else if (other == angle && exponent > 0) {
         other = fmin(angle, 2 * acos(pow(NEARLY_FULL, 1 / exponent)) / PL_RADIANS_PER_DEGREE);
     }
-    light->inner_cone = from_axis(fmin(angle, other));
-    light->outer_cone = from_axis(fmax(angle, other));
+    light->inner_cone = pl_half_cone(fmin(angle, other));
+    light->outer_cone = pl_half_cone(fmax(angle, other));
 }
 
 void pl_dae_read_light(pl_dae *dae, const pl_xml_element *element, plinth_light *light) {

@@ -108,9 +108,9 @@ static plinth_relief sample_float_relief(const plinth_image *image) {
     };
     const uint8_t *pixels = image->levels[0]->pixels;
     pl_texel picked[COUNT];
-    for (uint64_t i = 0; i < COUNT; i++) {
+    for (size_t i = 0; i < COUNT; i++) {
         memcpy((uint8_t *)picked + i * image->block_size,
-               pixels + (size_t)(i * 2654435761U % count_blocks(image)) * image->block_size,
+               pixels + pl_sampled_block(i, count_blocks(image)) * image->block_size,
                image->block_size);
     }
     pl_tile tiles[TILE_COUNT];

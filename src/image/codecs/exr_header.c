@@ -17,25 +17,12 @@ enum {
     LONGEST_SIDE = 1 << 23
 };
 
-static pl_span take_bytes(pl_span *bytes, size_t count) {
-    pl_span taken = {bytes->start, PL_MIN(count, bytes->size)};
-    *bytes = (pl_span){bytes->start + taken.size, bytes->size - taken.size};
-    return taken;
-}
-
-static pl_span take_name(pl_span *bytes) {
-    const char *end = memchr(bytes->start, '\0', bytes->size);
-    pl_span name = take_bytes(bytes, end ? (size_t)(end - bytes->start) : bytes->size);
-    take_bytes(bytes, 1);
-    return name;
-}
-
 static uint32_t word_at(pl_span bytes, size_t index) {
     return (uint32_t)pl_little_endian_at(bytes, 4 * index, 4);
 }
 
 bool pl_take_exr_channel(pl_span *list, pl_exr_channel *channel) {
-    pl_span name = take_name(list), fields = take_bytes(list, CHANNEL_FIELDS_SIZE);
+    pl_span name = pl_take_until_nul(list), fields = pl_take_bytes(list, CHANNEL_FIELDS_SIZE);
     *channel = (pl_exr_channel){.name = name,
                                 .type = (pl_exr_type)PL_MIN(word_at(fields, 0), PL_EXR_FLOAT),
                                 .is_subsampled = word_at(fields, 2) > 1 || word_at(fields, 3) > 1};
@@ -53,7 +40,7 @@ static pl_span layer_of(pl_span name) {
 }
 
 static pl_span last_name_of(pl_span name) {
-    take_bytes(&name, layer_of(name).size);
+    pl_take_bytes(&name, layer_of(name).size);
     return name;
 }
 
@@ -131,9 +118,9 @@ typedef struct stated_part {
 
 static bool read_attributes(pl_span *bytes, stated_part *stated) {
     pl_exr_part *part = &stated->part;
-    for (pl_span name; (name = take_name(bytes)).size > 0;) {
-        take_name(bytes);
-        pl_span value = take_bytes(bytes, word_at(take_bytes(bytes, 4), 0));
+    for (pl_span name; (name = pl_take_until_nul(bytes)).size > 0;) {
+        pl_take_until_nul(bytes);
+        pl_span value = pl_take_bytes(bytes, word_at(pl_take_bytes(bytes, 4), 0));
         if (pl_span_is(name, "channels")) {
             part->channels = value;
         } else if (pl_span_is(name, "compression")) {
@@ -189,7 +176,7 @@ static bool check_part(pl_decoding *decoding, pl_exr_part *part) {
 
 bool pl_read_exr_header(pl_decoding *decoding, pl_exr_part *part) {
     pl_span rest = decoding->bytes;
-    uint32_t flags = word_at(take_bytes(&rest, ATTRIBUTES_AT), FLAGS_AT / 4);
+    uint32_t flags = word_at(pl_take_bytes(&rest, ATTRIBUTES_AT), FLAGS_AT / 4);
     bool has_parts = flags & MULTIPART_FLAG;
     uint64_t chunk_count = 0;
     int best = -2;

@@ -86,30 +86,23 @@ static bool read_header(pl_decoding *decoding) {
 
 /* ---- What lies before the picture ---------------------------------------------------------- */
 
-static void skip(pl_span *bytes, uint64_t count) {
-    size_t size = (size_t)PL_MIN(count, bytes->size);
-    *bytes = (pl_span){bytes->start + size, bytes->size - size};
-}
-
 /* Removes a size and that many bytes, or as many as there are, and returns the bytes. */
 static pl_span take_section(pl_span *bytes, size_t size_size) {
     uint64_t size = pl_big_endian_at(*bytes, 0, size_size);
-    skip(bytes, size_size);
-    pl_span section = {bytes->start, (size_t)PL_MIN(size, bytes->size)};
-    skip(bytes, size);
-    return section;
+    pl_take_bytes(bytes, size_size);
+    return pl_take_bytes(bytes, size);
 }
 
 /* Each is "8BIM", its number, a counted name and its data, with both of those padded to be even. */
 static pl_span find_resource(pl_span resources, unsigned wanted) {
     while (pl_has_signature(resources, 0, "8BIM")) {
         unsigned number = field(resources, 4, 2);
-        skip(&resources, 6 + (field(resources, 6, 1) + 2) / 2 * 2);
+        pl_take_bytes(&resources, 6 + (field(resources, 6, 1) + 2) / 2 * 2);
         pl_span data = take_section(&resources, 4);
         if (number == wanted) {
             return data;
         }
-        skip(&resources, data.size % 2);
+        pl_take_bytes(&resources, data.size % 2);
     }
     return (pl_span){0};
 }
@@ -126,9 +119,9 @@ static bool has_transparency(const psd_file *file) {
         if (marks_it) {
             return true;
         }
-        skip(&rest, 8);
+        pl_take_bytes(&rest, 8);
         pl_span block = take_section(&rest, has_layers ? file->long_size : 4);
-        skip(&rest, (4 - block.size % 4) % 4);
+        pl_take_bytes(&rest, (4 - block.size % 4) % 4);
         layers = has_layers ? block : layers;
     }
     return field(layers, 0, 1) >= 0x80;
@@ -136,7 +129,7 @@ static bool has_transparency(const psd_file *file) {
 
 static bool find_picture(pl_decoding *decoding, psd_file *file) {
     pl_span rest = file->bytes;
-    skip(&rest, HEADER_SIZE);
+    pl_take_bytes(&rest, HEADER_SIZE);
     file->palette = take_section(&rest, 4);
     file->resources = take_section(&rest, 4);
     file->layers = take_section(&rest, file->long_size);

@@ -6,12 +6,11 @@
 #include "base/array.h"
 #include "base/limits.h"
 #include "text/json/tokens.h"
+#include "text/padded_number.h"
 #include "text/words.h"
 
 /* So that no container's count overflows its token. */
 #define MOST_TOKENS (UINT32_MAX / PL_JSON_ITEM)
-
-#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
 /* ---- Errors -------------------------------------------------------------------------------- */
 
@@ -67,7 +66,7 @@ PL_SPECIALIZED char skip_blanks(const char **at, const char *end) {
     while (PL_UNLIKELY((uint8_t)c <= ' ') && is_json_blank(c)) {
         ++*at;
         if (c == '\n' && end - *at >= 8) { /* an indentation follows */
-            *at += pl_lowest_bit((pl_load_u64(*at) ^ EACH_BYTE(' ')) | UINT64_C(1) << 56) / 8;
+            *at += pl_lowest_bit((pl_load_u64(*at) ^ PL_EACH_BYTE(' ')) | UINT64_C(1) << 56) / 8;
         }
         c = peek(*at, end);
     }
@@ -77,14 +76,14 @@ PL_SPECIALIZED char skip_blanks(const char **at, const char *end) {
 /* Sets the top bit of the first byte that is below `limit`, and of none before it: subtracting
  * makes such a byte wrap, as 0x00 - 1 = 0xFF does. */
 static uint64_t mark_first_below(uint64_t bytes, uint8_t limit) {
-    return (bytes - EACH_BYTE(limit)) & ~bytes & EACH_BYTE(0x80);
+    return (bytes - PL_EACH_BYTE(limit)) & ~bytes & PL_EACH_BYTE(0x80);
 }
 
 /* Flipping bit 1 turns the quote, 0x22, into 0x20, and the space and '!' into 0x22 and 0x23. So one
  * comparison finds quotes and control characters. */
 static uint64_t mark_first_special(uint64_t bytes) {
-    return mark_first_below(bytes ^ EACH_BYTE(0x02), 0x21) |
-           mark_first_below(bytes ^ EACH_BYTE('\\'), 1);
+    return mark_first_below(bytes ^ PL_EACH_BYTE(0x02), 0x21) |
+           mark_first_below(bytes ^ PL_EACH_BYTE('\\'), 1);
 }
 
 /* Of the escape whose backslash is at `at`. 0 if it is none, and -1 if the text ends in it. */
@@ -94,8 +93,8 @@ static int escape_size(const char *at, const char *end) {
         return letter == '\0' ? -1 : strchr("\"\\/bfnrt", letter) ? 2 : 0;
     }
     for (int i = 2; i < 6; i++) {
-        char digit = pl_ascii_lower(peek(at + i, end));
-        if ((digit < '0' || digit > '9') && (digit < 'a' || digit > 'f')) {
+        char digit = peek(at + i, end);
+        if (pl_hex_digit(digit) < 0) {
             return digit == '\0' ? -1 : 0;
         }
     }
@@ -149,8 +148,8 @@ PL_SPECIALIZED const char *skip_digits(const char *at, const char *end) {
         return NULL;
     }
     for (at++; end - at >= 8; at += 8) {
-        uint64_t values = pl_load_u64(at) ^ EACH_BYTE('0');
-        uint64_t others = ((values + EACH_BYTE(0x76)) | values) & EACH_BYTE(0x80);
+        uint64_t values = pl_load_u64(at) ^ PL_EACH_BYTE('0');
+        uint64_t others = ((values + PL_EACH_BYTE(0x76)) | values) & PL_EACH_BYTE(0x80);
         if (others) {
             return at + pl_lowest_bit(others) / 8;
         }

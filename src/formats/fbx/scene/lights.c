@@ -22,17 +22,13 @@ enum {
     CUBIC_DECAY
 };
 
-static float from_axis(double whole_degrees) {
-    return (float)(PL_MAX(0, PL_MIN(whole_degrees, 180)) * PL_RADIANS_PER_DEGREE / 2);
-}
-
 /* Older files have other names for the angles. Maya's penumbra may lie inside its cone, which
  * swaps them. */
 static void read_cone(const pl_fbx_object *stated, plinth_light *light) {
     double old_outer = pl_fbx_number(stated, "Cone angle", pl_fbx_number(stated, "ConeAngle", 45));
-    float outer = from_axis(pl_fbx_number(stated, "OuterAngle", old_outer));
+    float outer = pl_half_cone(pl_fbx_number(stated, "OuterAngle", old_outer));
     float inner =
-        from_axis(pl_fbx_number(stated, "InnerAngle", pl_fbx_number(stated, "HotSpot", 0)));
+        pl_half_cone(pl_fbx_number(stated, "InnerAngle", pl_fbx_number(stated, "HotSpot", 0)));
     light->inner_cone = PL_MIN(inner, outer);
     light->outer_cone = PL_MAX(inner, outer);
 }
@@ -87,7 +83,7 @@ static bool read_light(const pl_fbx *fbx, const pl_fbx_object *stated, plinth_li
         light->type = PLINTH_LIGHT_SPOT;
     } else if (type == AREA) {
         light->type = PLINTH_LIGHT_SPOT;
-        light->outer_cone = from_axis(180);
+        light->outer_cone = pl_half_cone(180);
     }
     return (type != AREA || warn_of_light(fbx, stated, "an area light becomes a wide spot")) &&
            (type != VOLUME || warn_of_light(fbx, stated, "a volume light becomes a point")) &&
