@@ -1,21 +1,12 @@
 /* Reads and builds the tables of FSE and Huffman codes, after section 4 of RFC 8878. */
 #include "base/zstandard/entropy.h"
 
-/* `value` must not be zero. */
-static unsigned highest_bit(unsigned value) {
-    unsigned place = 0;
-    while (value >>= 1) {
-        place++;
-    }
-    return place;
-}
-
 /* The highest set bit of the last byte marks the end. */
 bool pl_zstd_open_bits(pl_span bytes, pl_zstd_bits *bits) {
     if (bytes.size == 0 || bytes.start[bytes.size - 1] == 0) {
         return false;
     }
-    size_t left = 8 * (bytes.size - 1) + highest_bit((uint8_t)bytes.start[bytes.size - 1]);
+    size_t left = 8 * (bytes.size - 1) + pl_highest_bit((uint8_t)bytes.start[bytes.size - 1]);
     *bits = (pl_zstd_bits){.start = bytes.start, .left = (ptrdiff_t)left};
     memcpy(&bits->first_word, bytes.start, PL_MIN(bytes.size, sizeof bits->first_word));
     pl_zstd_refill(bits);
@@ -46,7 +37,7 @@ void pl_build_fse_table(const int16_t *counts, unsigned symbol_count, unsigned a
     }
     for (pl_fse_state *state = table->states; state < table->states + size; state++) {
         unsigned turn = turns[state->symbol]++;
-        state->bit_count = (uint8_t)(accuracy - highest_bit(turn));
+        state->bit_count = (uint8_t)(accuracy - pl_highest_bit(turn));
         state->next = (uint16_t)((turn << state->bit_count) - size);
     }
     table->accuracy = accuracy;
@@ -65,7 +56,7 @@ static unsigned bits_at(pl_span in, size_t place, unsigned count) {
 /* A number from 0 to `most`. The codes that this range leaves spare save the lowest numbers a bit:
  * of 0 to 5, the numbers 0 and 1 take two bits and the rest three. */
 static unsigned read_up_to(pl_span in, size_t *place, unsigned most) {
-    unsigned short_bits = highest_bit(most);
+    unsigned short_bits = pl_highest_bit(most);
     unsigned spare = (2U << short_bits) - 1 - most;
     unsigned value = bits_at(in, *place, short_bits + 1);
     unsigned low = value & ((1U << short_bits) - 1);
@@ -157,12 +148,12 @@ bool pl_zstd_read_huffman(pl_span *in, pl_zstd_huffman *table) {
         total += 1U << list.weights[i] >> 1;
     }
     /* The last weight is left out: it is the one that brings the total to a power of two. */
-    unsigned longest = highest_bit(total | 1) + 1;
+    unsigned longest = pl_highest_bit(total | 1) + 1;
     unsigned rest = (1U << longest) - total;
     if (total == 0 || longest > PL_ZSTD_LONGEST_CODE || (rest & (rest - 1)) != 0) {
         return false;
     }
-    list.weights[list.count++] = (uint8_t)(highest_bit(rest) + 1);
+    list.weights[list.count++] = (uint8_t)(pl_highest_bit(rest) + 1);
     unsigned at = 0;
     for (unsigned weight = 1; weight <= longest; weight++) {
         unsigned bit_count = longest + 1 - weight;
