@@ -10,9 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..harness import BenchError
-from . import printing, respellings, scans, shapes
+from . import printing, respellings, scans, shapes, takes
 
-EIGHT_MAPS = "eight_maps.obj"
+LARGE_OBJ = ("scan.obj", "textured.obj", "scene.obj")
+EVERYDAY_OBJ = tuple(
+    f"{shape}{form}.obj" for shape in ("fitting", "room", "head", "statue") for form in ("", "-bare")
+)
+CHARACTER_GLB, CHARACTER_FBX = "character.glb", "character.fbx"
+EIGHT_MAPS, FIVE_MAPS, ONE_MAP = "eight_maps.obj", "five_maps.glb", "one_map.glb"
 HUGE, HUGE_PIECE, HUGE_COPIES = "huge.obj", "scan-negative.obj", 40
 
 
@@ -45,6 +50,9 @@ class Workloads:
         if file.name == printing.NAME:
             printing.write(self.get(printing.SOURCE), file)
             return
+        if file.name in takes.WRITERS:
+            takes.WRITERS[file.name](file)
+            return
         if file.name in scans.WRITERS:
             scans.write(self.get(scans.SOURCE), file)
             return
@@ -66,8 +74,15 @@ def write_copies(piece: Path, file: Path) -> None:
         raise BenchError(f"{HUGE} is not over 4 GiB")
 
 
+def blender_script_for(name: str) -> str:
+    if name in (EIGHT_MAPS, FIVE_MAPS, ONE_MAP):
+        return "textured.py"
+    is_everyday = name in (*EVERYDAY_OBJ, CHARACTER_GLB, CHARACTER_FBX)
+    return "blender_everyday.py" if is_everyday else "blender_models.py"
+
+
 def run_blender(file: Path) -> None:
-    script = Path(__file__).with_name("textured.py" if file.name == EIGHT_MAPS else "blender_models.py")
+    script = Path(__file__).with_name(blender_script_for(file.name))
     # One thread, because more change the last digit of some normals.
     blender = ["blender", "--background", "--threads", "1", "--factory-startup"]
     command = [*blender, "--python-exit-code", "1", "--python", str(script), "--", str(file)]

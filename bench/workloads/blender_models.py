@@ -5,7 +5,6 @@
 scan      positions and triangles only, in the loose order that a range scanner gives
 textured  three subdivided monkeys: smooth quads with uv seams
 scene     4,000 flat-shaded objects and 100 materials
-small     one monkey of about 1 MB
 """
 
 from __future__ import annotations
@@ -96,10 +95,6 @@ def build_textured() -> None:
         add_monkey(subdivisions, x, rng)
 
 
-def build_small() -> None:
-    add_monkey(2, 0, random.Random(4))
-
-
 def random_shape(rng: random.Random) -> Any:
     shape = bmesh.new()
     shape.loops.layers.uv.new("UVMap")
@@ -132,27 +127,31 @@ def random_mesh(name: str, materials: list[Any], rng: random.Random) -> Any:
     return mesh
 
 
-def build_scene() -> None:
+def scatter_objects(count: int, material_count: int, reach: float) -> None:
     rng = random.Random(3)
-    materials = [new_material(f"mat{i:03}", rng) for i in range(100)]
-    for i in range(4000):
+    materials = [new_material(f"mat{i:03}", rng) for i in range(material_count)]
+    for i in range(count):
         placed = bpy.data.objects.new(f"obj{i:04}", random_mesh(f"mesh{i:04}", materials, rng))
         bpy.context.scene.collection.objects.link(placed)
-        placed.location = (rng.uniform(-150, 150), rng.uniform(-150, 150), rng.uniform(0, 20))
+        placed.location = (rng.uniform(-reach, reach), rng.uniform(-reach, reach), rng.uniform(0, 20))
         placed.rotation_euler = [rng.uniform(0, math.tau) for _ in range(3)]
         placed.scale = [rng.uniform(0.3, 3)] * 3
 
 
+def build_scene() -> None:
+    scatter_objects(4000, 100, 150)
+
+
 def export_glb(filepath: str) -> None:
     vars(np)["bool"] = bool  # Blender 3.4's exporter uses this name, which NumPy has dropped
-    bpy.ops.export_scene.gltf(filepath=filepath, export_format="GLB", export_animations=False)
+    bpy.ops.export_scene.gltf(filepath=filepath, export_format="GLB")
 
 
-BUILDERS = {"textured": build_textured, "scene": build_scene, "small": build_small}
+BUILDERS = {"textured": build_textured, "scene": build_scene}
 EXPORTERS: dict[str, Callable[..., Any]] = {
     ".obj": bpy.ops.wm.obj_export,
     ".glb": export_glb,
-    ".fbx": lambda filepath: bpy.ops.export_scene.fbx(filepath=filepath, bake_anim=False),
+    ".fbx": lambda filepath: bpy.ops.export_scene.fbx(filepath=filepath, bake_anim=bool(bpy.data.actions)),
     ".dae": bpy.ops.wm.collada_export,
 }
 
@@ -167,4 +166,5 @@ def main() -> None:
     EXPORTERS[file.suffix](filepath=str(file))
 
 
-main()
+if __name__ == "__main__":
+    main()
