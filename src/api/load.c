@@ -7,6 +7,7 @@
 #include "scene/owner.h"
 
 static const plinth_scene *load_scene(pl_load *load, const pl_file *file) {
+    pl_expect_input(load, file->size);
     pl_builder builder = {.load = load, .materials = {.load = load}};
     pl_owned_scene *owned = pl_record(load, 1, sizeof *owned);
     pl_begin_stage(load, 0, 0.6F);

@@ -46,6 +46,14 @@
 #define PL_PRINTF(format_at, values_at)
 #endif
 
+#if defined(__SANITIZE_ADDRESS__)
+#define PL_SANITIZING_ADDRESSES
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define PL_SANITIZING_ADDRESSES
+#endif
+#endif
+
 #define PL_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PL_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define PL_MAX(a, b) ((a) > (b) ? (a) : (b))

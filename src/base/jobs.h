@@ -8,7 +8,7 @@
  * scratch memory. A task that returns false must have failed the load. */
 typedef bool pl_task_fn(void *context, size_t task, uint32_t worker);
 
-/* How many workers `work` deserves, if it takes `work_per_worker` to repay starting a thread. */
+/* How many workers `work` deserves, if it takes `work_per_worker` to repay calling on a thread. */
 uint32_t pl_worker_count(pl_load *load, uint64_t work, uint64_t work_per_worker);
 
 /* Runs every task and reports the stage's progress; false if the load failed or was cancelled.
@@ -25,7 +25,7 @@ typedef struct pl_side_tasks {
     float share; /* of the progress that is still to come, from 0 to 1 */
 } pl_side_tasks;
 
-/* Runs `lead` on one thread and the side tasks, in order, on the others. `lead` may call
+/* Runs `lead` on this thread and the side tasks, in order, on the others. `lead` may call
  * pl_run_tasks, and a thread that finds no side task left waits to help with that. A caller's job
  * threads have better things to do than wait, so with those the side tasks come first. */
 bool pl_run_alongside(pl_load *load, bool (*lead)(void *context), void *context,

@@ -1,5 +1,6 @@
 #include "base/load.h"
 
+#include "base/crew.h"
 #include "base/diagnostics.h"
 #include "base/memory.h"
 
@@ -13,7 +14,8 @@ void pl_load_begin(pl_load *load, const plinth_options *options, const char *pat
 }
 
 void pl_load_end(pl_load *load) {
-    pl_pool_free(&load->scratch, load->options.release, load->options.allocator_user);
+    pl_dismiss_crew(load);
+    pl_release_all(load);
     pl_pool_free(&load->result, load->options.release, load->options.allocator_user);
 }
 
@@ -22,6 +24,17 @@ void pl_end_with_error(pl_load *load, plinth_error *error) {
         *error = load->error;
     }
     pl_load_end(load);
+}
+
+/* Counting processors takes as long as loading a small file, so it waits until it matters. */
+uint32_t pl_thread_count(pl_load *load) {
+    uint32_t count = atomic_load(&load->thread_count);
+    if (count == 0) {
+        count = load->options.threads ? load->options.threads : pl_processor_count();
+        count = PL_MIN(count, PL_MAX_THREADS);
+        atomic_store(&load->thread_count, count);
+    }
+    return count;
 }
 
 void pl_begin_stage(pl_load *load, float start, float end) {

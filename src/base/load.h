@@ -17,6 +17,7 @@ typedef struct pl_pool {
     char *room; /* what is left of the block that small records are cut from */
     size_t room_size;
     size_t record_bytes;
+    struct pl_arena *arena; /* one that is freed with the pool, or NULL */
 } pl_pool;
 
 typedef struct pl_load {
@@ -29,6 +30,8 @@ typedef struct pl_load {
     uint64_t memory_used;
     pl_pool scratch; /* freed when the load ends */
     pl_pool result;  /* becomes the scene's */
+    struct pl_arena *arena; /* holds the small blocks of both, and belongs to the result */
+    bool may_use_arena;
     uint32_t mapping_count;
     pl_lock memory_lock;
 
@@ -39,7 +42,7 @@ typedef struct pl_load {
     struct pl_archive *archive; /* the one that the model lies in, or NULL */
 
     atomic_uint thread_count; /* 0 until a job first needs it */
-    struct pl_team *team;     /* while pl_run_alongside runs; see jobs.h */
+    struct pl_crew *crew;     /* see crew.h */
 
     pl_lock progress_lock;
     float stage_start, stage_end, progress;
@@ -50,11 +53,14 @@ typedef struct pl_load {
 /* `options` must be complete and valid; `path` must outlive the load. */
 void pl_load_begin(pl_load *load, const plinth_options *options, const char *path);
 
-/* Frees both pools. To keep the result, copy that pool and zero it first. */
+/* Ends the threads and frees both pools. To keep the result, copy that pool and zero it first. */
 void pl_load_end(pl_load *load);
 
 /* The same, and tells the caller how it went unless `error` is NULL. */
 void pl_end_with_error(pl_load *load, plinth_error *error);
+
+/* The most threads that the load may have at once. */
+uint32_t pl_thread_count(pl_load *load);
 
 static inline bool pl_failed(pl_load *load) {
     return atomic_load_explicit(&load->failed, memory_order_relaxed);

@@ -1,17 +1,24 @@
 #include "base/memory.h"
 
+#include "base/arena.h"
 #include "base/diagnostics.h"
 #include "base/limits.h"
 #include "base/system/system.h"
 
 #include <stdlib.h>
 
+typedef enum block_origin {
+    FROM_HEAP, /* or from the caller's allocator */
+    FROM_ARENA,
+    FROM_PAGES
+} block_origin;
+
 /* The header of every allocation, which links it into its pool. */
 typedef struct pl_block {
     _Alignas(16) struct pl_block *next;
     struct pl_block *previous;
     size_t size; /* with this header and the slack */
-    bool mapped;
+    block_origin origin;
     uint32_t stagger; /* how far into its mapping it starts */
 } pl_block;
 
@@ -20,7 +27,15 @@ typedef struct pl_block {
 #define SMALLEST_RECORD_BLOCK ((size_t)4 << 10)
 #define LARGEST_RECORD_BLOCK (2 * PL_HUGE_PAGE - ((size_t)128 << 10))
 
+/* Below this much memory, small pages cost less than one huge page. */
+#define LEAST_FOR_ARENA ((size_t)256 << 10)
+
 /* So that a sanitizer sees where each ends. */
+#ifdef PL_SANITIZING_ADDRESSES
+#define BLOCKS_STAND_ALONE true
+#else
+#define BLOCKS_STAND_ALONE false
+#endif
 #ifdef PL_FUZZING
 #define RECORDS_STAND_ALONE true
 #else
@@ -72,12 +87,21 @@ static pl_block *map_block(pl_load *load, size_t size) {
     return block;
 }
 
+static bool is_mapped(const pl_block *block) {
+    return PL_HAS_PAGES && block->origin == FROM_PAGES;
+}
+
+static bool is_in_arena(const pl_block *block) {
+    return PL_HAS_HUGE_PAGES && block->origin == FROM_ARENA;
+}
+
+/* A block of an arena stays until that is freed. */
 static void free_block(pl_block *block, plinth_release_fn *release, void *user) {
     if (release) {
         release(user, block, block->size);
-    } else if (PL_HAS_PAGES && block->mapped) {
+    } else if (is_mapped(block)) {
         pl_pages_unmap((char *)block - block->stagger, mapping_size(block->stagger, block->size));
-    } else {
+    } else if (!is_in_arena(block)) {
         free(block);
     }
 }
@@ -86,17 +110,40 @@ static uint64_t memory_left(const pl_load *load) {
     return pl_memory_limit(load) - load->memory_used;
 }
 
+static void open_arena_if_due(pl_load *load, uint64_t coming) {
+    if (PL_HAS_HUGE_PAGES && load->may_use_arena && load->memory_used + coming >= LEAST_FOR_ARENA) {
+        load->may_use_arena = false;
+        load->arena = load->result.arena = pl_arena_new();
+    }
+}
+
+void pl_expect_input(pl_load *load, uint64_t size) {
+    const uint64_t memory_per_byte = 4;
+    load->may_use_arena =
+        !BLOCKS_STAND_ALONE && !load->options.allocate && !load->options.no_huge_pages;
+    open_arena_if_due(load, PL_MIN(size, LEAST_FOR_ARENA) * memory_per_byte);
+}
+
+static block_origin origin_for(pl_load *load, size_t size) {
+    if (PL_HAS_PAGES && !load->options.allocate && size >= PL_HUGE_PAGE) {
+        return FROM_PAGES;
+    }
+    open_arena_if_due(load, size);
+    return PL_HAS_HUGE_PAGES && load->arena ? FROM_ARENA : FROM_HEAP;
+}
+
 /* The caller holds the memory lock. */
 static pl_block *try_new_block(pl_load *load, pl_pool *pool, size_t payload) {
     const plinth_options *options = &load->options;
     size_t size = payload + OVERHEAD;
-    bool mapped = PL_HAS_PAGES && !options->allocate && size >= PL_HUGE_PAGE;
-    pl_block *block = mapped              ? map_block(load, size)
-                      : options->allocate ? options->allocate(options->allocator_user, size)
-                                          : malloc(size);
+    block_origin origin = origin_for(load, size);
+    pl_block *block = origin == FROM_PAGES   ? map_block(load, size)
+                      : origin == FROM_ARENA ? pl_arena_take(load->arena, size)
+                      : options->allocate    ? options->allocate(options->allocator_user, size)
+                                             : malloc(size);
     if (block) {
         block->size = size;
-        block->mapped = mapped;
+        block->origin = origin;
         link_block(pool, block);
         load->memory_used += size;
     }
@@ -129,7 +176,7 @@ void *pl_allocate(pl_load *load, size_t count, size_t item_size) {
 
 void *pl_allocate_zeroed(pl_load *load, size_t count, size_t item_size) {
     pl_block *payload = pl_allocate(load, count, item_size);
-    if (payload && !payload[-1].mapped) {
+    if (payload && !is_mapped(payload - 1)) {
         memset(payload, 0, count * item_size);
     }
     return payload;
@@ -153,13 +200,33 @@ void pl_release(pl_load *load, void *block) {
     pl_lock_take(&load->memory_lock);
     unlink_block(&load->scratch, header);
     load->memory_used -= header->size;
-    free_block(header, load->options.release, load->options.allocator_user);
+    bool takes_long = is_mapped(header);
+    if (is_in_arena(header)) {
+        pl_arena_give(load->arena, header);
+    } else if (!takes_long) {
+        free_block(header, load->options.release, load->options.allocator_user);
+    }
     pl_lock_give(&load->memory_lock);
+    if (takes_long) {
+        free_block(header, NULL, NULL);
+    }
+}
+
+void pl_release_all(pl_load *load) {
+    while (load->scratch.blocks) {
+        pl_release(load, load->scratch.blocks + 1);
+    }
+    load->scratch = (pl_pool){0};
+    bool is_result_taken = load->arena != load->result.arena;
+    if (PL_HAS_HUGE_PAGES && is_result_taken) {
+        pl_arena_trim(load->arena);
+    }
+    load->arena = NULL;
 }
 
 void pl_note_filled(void *block, size_t from, size_t to) {
     pl_block *header = (pl_block *)block - 1;
-    if (PL_HAS_PAGES && header->mapped) {
+    if (is_mapped(header)) {
         size_t lead = header->stagger + sizeof *header + PL_HUGE_PAGE / 8;
         size_t page = round_up(lead + from, PL_HUGE_PAGE);
         if (page < lead + to && page < header->stagger + header->size) {
@@ -168,16 +235,20 @@ void pl_note_filled(void *block, size_t from, size_t to) {
     }
 }
 
-static void trim_mapped_block(pl_load *load, pl_block *block, size_t size) {
-    pl_pages_shrink((char *)block - block->stagger, mapping_size(block->stagger, block->size),
-                    mapping_size(block->stagger, size));
+static void shrink_in_place(pl_load *load, pl_block *block, size_t size) {
+    if (is_in_arena(block)) {
+        pl_arena_shrink(load->arena, block, size);
+    } else {
+        pl_pages_shrink((char *)block - block->stagger, mapping_size(block->stagger, block->size),
+                        mapping_size(block->stagger, size));
+    }
     load->memory_used -= block->size - size;
     block->size = size;
 }
 
 void *pl_keep(pl_load *load, void *block, size_t size) {
     pl_block *header = (pl_block *)block - 1;
-    if (!header->mapped && header->size - OVERHEAD > size + size / 4) {
+    if (header->origin == FROM_HEAP && header->size - OVERHEAD > size + size / 4) {
         pl_block *fitted = pl_allocate(load, size, 1);
         if (!fitted) {
             return NULL;
@@ -187,8 +258,8 @@ void *pl_keep(pl_load *load, void *block, size_t size) {
         header = fitted - 1;
     }
     pl_lock_take(&load->memory_lock);
-    if (PL_HAS_PAGES && header->mapped) {
-        trim_mapped_block(load, header, size + OVERHEAD);
+    if (is_mapped(header) || is_in_arena(header)) {
+        shrink_in_place(load, header, size + OVERHEAD);
     }
     unlink_block(&load->scratch, header);
     link_block(&load->result, header);
@@ -231,11 +302,14 @@ void *pl_scratch_record(pl_load *load, size_t count, size_t item_size) {
 }
 
 void pl_pool_free(pl_pool *pool, plinth_release_fn *release, void *user) {
-    pl_block *block = pool->blocks;
+    pl_pool freed = *pool;
     *pool = (pl_pool){0};
-    while (block) {
+    for (pl_block *block = freed.blocks; block;) {
         pl_block *next = block->next;
         free_block(block, release, user);
         block = next;
+    }
+    if (PL_HAS_HUGE_PAGES && freed.arena) {
+        pl_arena_free(freed.arena);
     }
 }

@@ -29,6 +29,13 @@ void *pl_keep(pl_load *load, void *block, size_t size);
 void *pl_record(pl_load *load, size_t count, size_t item_size);
 void *pl_scratch_record(pl_load *load, size_t count, size_t item_size);
 
+/* Says that about this many bytes of input are to be loaded. If that makes it worth while, the
+ * load's small blocks will share huge pages. */
+void pl_expect_input(pl_load *load, uint64_t size);
+
+/* Frees all the scratch memory. Nothing can be allocated afterwards. */
+void pl_release_all(pl_load *load);
+
 /* `release` and `user` are those of the options that the pool's load had. */
 void pl_pool_free(pl_pool *pool, plinth_release_fn *release, void *user);
 

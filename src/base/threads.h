@@ -1,25 +1,40 @@
-/* Waiting for another thread, and locks. */
+/* Running on several threads, waiting for another, and locks. */
 #ifndef PL_BASE_THREADS_H
 #define PL_BASE_THREADS_H
 
 #include "base/system/system.h"
 
-#include <stdatomic.h>
+/* Runs each job on a thread of its own, the first on the caller's. So does any job whose thread the
+ * system refuses. `count` is at most PL_MAX_THREADS. */
+void pl_run_on_threads(size_t stack_size, plinth_job_fn *job, void *context, uint32_t count);
 
-/* One step of a wait loop: spins for about a tenth of a millisecond, and then sleeps, for longer
- * each time, so that a long wait costs next to nothing. Start `attempts` at zero. */
+enum {
+    PL_SPINS = 200,
+    PL_SPINS_AND_YIELDS = 2200
+};
+
+/* One step of a wait loop that stays awake. False after about a millisecond, when it is time to
+ * sleep instead. Start `attempts` at zero. */
+static inline bool pl_spin(uint32_t *attempts) {
+    if (*attempts >= PL_SPINS_AND_YIELDS) {
+        return false;
+    }
+    if (++*attempts > PL_SPINS) {
+        pl_yield();
+    }
+    return true;
+}
+
+/* The same, but it goes on to sleep, for longer each time, so that a long wait costs next to
+ * nothing. */
 static inline void pl_wait_a_moment(uint32_t *attempts) {
     enum {
-        SPINS = 200,
-        YIELDS = 200,
         NAP_STEP = 20, /* in microseconds */
         LONGEST_NAP = 2000
     };
-    *attempts += *attempts < SPINS + YIELDS + LONGEST_NAP / NAP_STEP;
-    if (*attempts > SPINS + YIELDS) {
-        pl_nap(NAP_STEP * (*attempts - SPINS - YIELDS));
-    } else if (*attempts > SPINS) {
-        pl_yield();
+    if (!pl_spin(attempts)) {
+        *attempts += *attempts < PL_SPINS_AND_YIELDS + LONGEST_NAP / NAP_STEP;
+        pl_nap(NAP_STEP * (*attempts - PL_SPINS_AND_YIELDS));
     }
 }
 

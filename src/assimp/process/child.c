@@ -1,5 +1,6 @@
 #include "assimp/process/child.h"
 
+#include "base/crew.h"
 #include "base/limits.h"
 
 #include <errno.h>
@@ -135,6 +136,7 @@ bool pl_start_child(pl_load *load, pl_child *child, pl_child_fn *run, const void
     child->pipe = (pl_pipe){.load = load, .socket = ends[0]};
     pl_allowance allowance = pl_renew_allowance(&child->pipe);
 
+    pl_dismiss_crew(load);
     sigset_t all;
     sigset_t before;
     sigfillset(&all);

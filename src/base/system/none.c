@@ -7,11 +7,29 @@ uint32_t pl_processor_count(void) {
     return 1;
 }
 
-void pl_run_on_threads(size_t stack_size, plinth_job_fn *job, void *context, uint32_t count) {
-    (void)stack_size;
-    for (uint32_t i = 0; i < count; i++) {
-        job(context, i);
-    }
+bool pl_thread_start(pl_thread *thread, size_t stack_size) {
+    (void)thread, (void)stack_size;
+    return false;
+}
+
+void pl_thread_join(pl_thread *thread) {
+    (void)thread;
+}
+
+void pl_event_begin(pl_event *event) {
+    (void)event;
+}
+
+void pl_event_end(pl_event *event) {
+    (void)event;
+}
+
+void pl_event_raise(pl_event *event) {
+    (void)event;
+}
+
+void pl_event_wait(pl_event *event, uint32_t seen) {
+    (void)event, (void)seen;
 }
 
 void pl_yield(void) {
@@ -28,6 +46,14 @@ void *pl_pages_map(size_t size, size_t huge_size) {
 
 void pl_pages_populate(void *start) {
     (void)start;
+}
+
+void pl_pages_stop_growing(void *start, size_t size) {
+    (void)start, (void)size;
+}
+
+void pl_pages_discard(void *start, size_t size) {
+    (void)start, (void)size;
 }
 
 void pl_pages_shrink(void *start, size_t size, size_t kept) {

@@ -4,6 +4,7 @@
 #ifdef PL_SYSTEM_POSIX
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 void *pl_pages_map(size_t size, size_t huge_size) {
     /* Only aligned ranges get huge pages, so map one more and cut off both ends. */
@@ -18,7 +19,9 @@ void *pl_pages_map(size_t size, size_t huge_size) {
     pl_pages_unmap(start + size, PL_HUGE_PAGE - lead);
 #ifdef MADV_HUGEPAGE
     madvise(start, huge_size, MADV_HUGEPAGE);
-    madvise(start + huge_size, size - huge_size, MADV_NOHUGEPAGE);
+    if (huge_size < size) {
+        madvise(start + huge_size, size - huge_size, MADV_NOHUGEPAGE);
+    }
 #else
     (void)huge_size;
 #endif
@@ -30,6 +33,22 @@ void pl_pages_populate(void *start) {
     madvise(start, 1, MADV_POPULATE_WRITE);
 #else
     (void)start;
+#endif
+}
+
+void pl_pages_discard(void *start, size_t size) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t lead = (page - (uintptr_t)start % page) % page;
+    if (size >= lead + page) {
+        madvise((char *)start + lead, (size - lead) / page * page, MADV_DONTNEED);
+    }
+}
+
+void pl_pages_stop_growing(void *start, size_t size) {
+#ifdef MADV_NOHUGEPAGE
+    madvise(start, size, MADV_NOHUGEPAGE);
+#else
+    (void)start, (void)size;
 #endif
 }
 

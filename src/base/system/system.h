@@ -5,6 +5,8 @@
 
 #include <plinth/plinth.h>
 
+#include <stdatomic.h>
+
 #if defined(__wasm__)
 #define PL_SYSTEM_NONE
 #elif defined(_WIN32)
@@ -33,9 +35,32 @@ uint32_t pl_cpu_quota(const char *root);
 /* Enough for any of the library's jobs. The usual 8 MB would eat into a limit on address space. */
 #define PL_JOB_STACK_SIZE ((size_t)1 << 20)
 
-/* Runs each job on a thread of its own, the first on the caller's. So does any job whose thread the
- * system refuses. `count` is at most PL_MAX_THREADS. */
-void pl_run_on_threads(size_t stack_size, plinth_job_fn *job, void *context, uint32_t count);
+/* It must stay where it is until it has been joined. */
+typedef struct pl_thread {
+    plinth_job_fn *job;
+    void *context;
+    uint32_t index;
+    uint64_t of_system[20];
+} pl_thread;
+
+/* Runs the job on a new thread. False if the system refuses one. */
+bool pl_thread_start(pl_thread *thread, size_t stack_size);
+void pl_thread_join(pl_thread *thread);
+
+/* A count that threads can sleep on. It must stay where it is until it ends. */
+typedef struct pl_event {
+    atomic_uint count;
+    uint64_t of_system[16];
+} pl_event;
+
+void pl_event_begin(pl_event *event);
+void pl_event_end(pl_event *event);
+
+/* Adds one to the count, and wakes all who wait. */
+void pl_event_raise(pl_event *event);
+
+/* Sleeps for as long as the count is `seen`. */
+void pl_event_wait(pl_event *event, uint32_t seen);
 
 /* Let another thread run: one that is ready now, or any for at least a while. */
 void pl_yield(void);
@@ -53,12 +78,24 @@ void pl_nap(uint32_t microseconds);
 #define PL_HAS_PAGES true
 #endif
 
+#ifdef __linux__
+#define PL_HAS_HUGE_PAGES true
+#else
+#define PL_HAS_HUGE_PAGES false
+#endif
+
 /* Sizes are multiples of PL_HUGE_PAGE. The first `huge_size` bytes get huge pages. A page costs
  * nothing until it is touched. */
 void *pl_pages_map(size_t size, size_t huge_size);
 
 /* Has the system supply the page at `start` now, where it can. */
 void pl_pages_populate(void *start);
+
+/* Keeps the system from filling the gaps in a mapping so as to make huge pages of it. */
+void pl_pages_stop_growing(void *start, size_t size);
+
+/* Gives back the memory of the whole pages within a range, which must not be used again. */
+void pl_pages_discard(void *start, size_t size);
 
 /* Gives back all but the first `kept` bytes of a mapping that now has `size`. */
 void pl_pages_shrink(void *start, size_t size, size_t kept);

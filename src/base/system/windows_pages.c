@@ -14,6 +14,18 @@ void pl_pages_populate(void *start) {
     (void)start;
 }
 
+void pl_pages_stop_growing(void *start, size_t size) {
+    (void)start, (void)size;
+}
+
+void pl_pages_discard(void *start, size_t size) {
+    const size_t page = 4096;
+    size_t lead = (page - (uintptr_t)start % page) % page;
+    if (size >= lead + page) {
+        VirtualFree((char *)start + lead, (size - lead) / page * page, MEM_DECOMMIT);
+    }
+}
+
 /* A part can give back its memory, but only the whole can give back its addresses. */
 void pl_pages_shrink(void *start, size_t size, size_t kept) {
     if (kept < size) {

@@ -18,39 +18,55 @@ uint32_t pl_processor_count(void) {
     return pl_count_bits((uint32_t)allowed) + pl_count_bits((uint32_t)((uint64_t)allowed >> 32));
 }
 
-typedef struct job_thread {
-    plinth_job_fn *job;
-    void *context;
-    uint32_t index;
-    HANDLE handle; /* NULL if the job is left to the caller's thread */
-} job_thread;
-
-static unsigned __stdcall run_job_thread(void *argument) {
-    job_thread *self = argument;
-    self->job(self->context, self->index);
+static unsigned __stdcall run_thread(void *argument) {
+    pl_thread *thread = argument;
+    thread->job(thread->context, thread->index);
     return 0;
 }
 
-static HANDLE start_job_thread(job_thread *self, size_t stack_size) {
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime gives handles as integers */
-    return (HANDLE)_beginthreadex(NULL, (unsigned)stack_size, run_job_thread, self,
-                                  STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+bool pl_thread_start(pl_thread *thread, size_t stack_size) {
+    thread->of_system[0] = _beginthreadex(NULL, (unsigned)stack_size, run_thread, thread,
+                                          STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    return thread->of_system[0] != 0;
 }
 
-void pl_run_on_threads(size_t stack_size, plinth_job_fn *job, void *context, uint32_t count) {
-    job_thread threads[PL_MAX_THREADS];
-    for (uint32_t i = 0; i < count; i++) {
-        threads[i] = (job_thread){.job = job, .context = context, .index = i};
-        threads[i].handle = i > 0 ? start_job_thread(&threads[i], stack_size) : NULL;
+void pl_thread_join(pl_thread *thread) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C runtime gives handles as integers */
+    HANDLE handle = (HANDLE)(uintptr_t)thread->of_system[0];
+    WaitForSingleObject(handle, INFINITE);
+    CloseHandle(handle);
+}
+
+typedef struct system_event {
+    SRWLOCK lock;
+    CONDITION_VARIABLE raised;
+} system_event;
+
+void pl_event_begin(pl_event *event) {
+    system_event *own = (system_event *)event->of_system;
+    InitializeSRWLock(&own->lock);
+    InitializeConditionVariable(&own->raised);
+}
+
+void pl_event_end(pl_event *event) {
+    (void)event;
+}
+
+void pl_event_raise(pl_event *event) {
+    system_event *own = (system_event *)event->of_system;
+    AcquireSRWLockExclusive(&own->lock);
+    atomic_fetch_add(&event->count, 1);
+    ReleaseSRWLockExclusive(&own->lock);
+    WakeAllConditionVariable(&own->raised);
+}
+
+void pl_event_wait(pl_event *event, uint32_t seen) {
+    system_event *own = (system_event *)event->of_system;
+    AcquireSRWLockExclusive(&own->lock);
+    while (atomic_load(&event->count) == seen) {
+        SleepConditionVariableSRW(&own->raised, &own->lock, INFINITE, 0);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        if (threads[i].handle) {
-            WaitForSingleObject(threads[i].handle, INFINITE);
-            CloseHandle(threads[i].handle);
-        } else {
-            job(context, i);
-        }
-    }
+    ReleaseSRWLockExclusive(&own->lock);
 }
 
 void pl_yield(void) {

@@ -4,6 +4,7 @@
 #ifdef PL_SYSTEM_WINDOWS
 
 #include "base/cpu.h"
+#include "base/threads.h"
 #include "files/find/names.h"
 #include "support/output.h"
 #include "support/platform.h"

@@ -1,0 +1,185 @@
+/* An arena maps regions and cuts them into pieces. Each piece knows where its neighbors start, so
+ * that vacant ones merge, and vacant pieces wait in bins by their size. */
+#include "base/arena.h"
+
+#include "base/compiler.h"
+#include "base/system/system.h"
+
+#define REGION_SIZE (4 * PL_HUGE_PAGE)
+#define BINS_PER_DOUBLING 2
+#define BIN_COUNT 64
+#define LEAST_TRIMMED ((size_t)128 << 10)
+
+typedef struct arena_piece {
+    _Alignas(16) uint32_t size; /* with this header */
+    uint32_t size_before;       /* 0 for the first of a region */
+    bool is_vacant, is_last;
+} arena_piece;
+
+typedef struct vacancy {
+    arena_piece piece;
+    struct vacancy *next, *previous;
+} vacancy;
+
+typedef struct arena_region {
+    _Alignas(16) struct arena_region *next;
+} arena_region;
+
+/* It is the first piece of its first region. */
+struct pl_arena {
+    arena_region *regions; /* newest first */
+    uint64_t filled_bins;
+    vacancy *bins[BIN_COUNT];
+};
+
+static unsigned bin_of(uint32_t size) {
+    unsigned doubling = pl_highest_bit(size);
+    return BINS_PER_DOUBLING * doubling + (size >> (doubling - 1) & 1);
+}
+
+static arena_piece *piece_at(void *start, ptrdiff_t offset) {
+    return (arena_piece *)((char *)start + offset);
+}
+
+static void resize_piece(arena_piece *piece, uint32_t size, bool is_last) {
+    piece->size = size;
+    piece->is_last = is_last;
+    if (!is_last) {
+        piece_at(piece, size)->size_before = size;
+    }
+}
+
+static void put_in_bin(pl_arena *arena, arena_piece *piece) {
+    unsigned bin = bin_of(piece->size);
+    vacancy *vacant = (vacancy *)piece;
+    piece->is_vacant = true;
+    vacant->previous = NULL;
+    vacant->next = arena->bins[bin];
+    if (vacant->next) {
+        vacant->next->previous = vacant;
+    }
+    arena->bins[bin] = vacant;
+    arena->filled_bins |= (uint64_t)1 << bin;
+}
+
+static void take_from_bin(pl_arena *arena, arena_piece *piece) {
+    unsigned bin = bin_of(piece->size);
+    vacancy *vacant = (vacancy *)piece;
+    piece->is_vacant = false;
+    *(vacant->previous ? &vacant->previous->next : &arena->bins[bin]) = vacant->next;
+    if (vacant->next) {
+        vacant->next->previous = vacant->previous;
+    }
+    arena->filled_bins &= ~((uint64_t)!arena->bins[bin] << bin);
+}
+
+static void vacate(pl_arena *arena, arena_piece *piece) {
+    arena_piece *after = piece_at(piece, piece->size);
+    if (!piece->is_last && after->is_vacant) {
+        take_from_bin(arena, after);
+        resize_piece(piece, piece->size + after->size, after->is_last);
+    }
+    arena_piece *before = piece_at(piece, -(ptrdiff_t)piece->size_before);
+    if (before != piece && before->is_vacant) {
+        take_from_bin(arena, before);
+        resize_piece(before, before->size + piece->size, piece->is_last);
+        piece = before;
+    }
+    put_in_bin(arena, piece);
+}
+
+/* Every piece has room to be a vacancy. */
+static uint32_t piece_size_for(size_t size) {
+    const size_t unit = sizeof(vacancy);
+    return (uint32_t)((sizeof(arena_piece) + size + unit - 1) / unit * unit);
+}
+
+void pl_arena_shrink(pl_arena *arena, void *piece, size_t size) {
+    arena_piece *kept = (arena_piece *)piece - 1;
+    uint32_t kept_size = piece_size_for(size);
+    if (kept->size >= kept_size + sizeof(vacancy)) {
+        arena_piece *rest = piece_at(kept, kept_size);
+        rest->is_vacant = false;
+        resize_piece(rest, kept->size - kept_size, kept->is_last);
+        resize_piece(kept, kept_size, false);
+        vacate(arena, rest);
+    }
+}
+
+void pl_arena_give(pl_arena *arena, void *piece) {
+    vacate(arena, (arena_piece *)piece - 1);
+}
+
+/* Returns the one piece that fills it. */
+static arena_piece *map_region(arena_region **regions) {
+    arena_region *region = pl_pages_map(REGION_SIZE, REGION_SIZE);
+    if (!region) {
+        return NULL;
+    }
+    region->next = *regions;
+    *regions = region;
+    arena_piece *piece = (arena_piece *)(region + 1);
+    resize_piece(piece, REGION_SIZE - sizeof *region, true);
+    return piece;
+}
+
+pl_arena *pl_arena_new(void) {
+    arena_region *regions = NULL;
+    arena_piece *piece = map_region(&regions);
+    if (!piece) {
+        return NULL;
+    }
+    pl_arena *arena = (pl_arena *)(piece + 1);
+    arena->regions = regions;
+    pl_arena_shrink(arena, arena, sizeof *arena);
+    return arena;
+}
+
+/* The newest piece of its own bin may fit, and any of a higher bin does. */
+static arena_piece *find_vacancy(const pl_arena *arena, uint32_t size) {
+    unsigned bin = bin_of(size);
+    if (arena->bins[bin] && arena->bins[bin]->piece.size >= size) {
+        return &arena->bins[bin]->piece;
+    }
+    uint64_t higher = arena->filled_bins >> (bin + 1);
+    return higher ? &arena->bins[bin + 1 + pl_lowest_bit(higher)]->piece : NULL;
+}
+
+void *pl_arena_take(pl_arena *arena, size_t size) {
+    arena_piece *piece = find_vacancy(arena, piece_size_for(size));
+    if (piece) {
+        take_from_bin(arena, piece);
+    } else if (!(piece = map_region(&arena->regions))) {
+        return NULL;
+    }
+    pl_arena_shrink(arena, piece + 1, size);
+    return piece + 1;
+}
+
+void pl_arena_trim(pl_arena *arena) {
+    for (arena_region **link = &arena->regions; *link;) {
+        arena_region *region = *link;
+        arena_piece *first = (arena_piece *)(region + 1);
+        if (first->is_vacant && first->is_last) {
+            take_from_bin(arena, first);
+            *link = region->next;
+            pl_pages_unmap(region, REGION_SIZE);
+        } else {
+            pl_pages_stop_growing(region, REGION_SIZE);
+            link = &region->next;
+        }
+    }
+    for (unsigned bin = bin_of(LEAST_TRIMMED); bin < BIN_COUNT; bin++) {
+        for (vacancy *vacant = arena->bins[bin]; vacant; vacant = vacant->next) {
+            pl_pages_discard(vacant + 1, vacant->piece.size - sizeof *vacant);
+        }
+    }
+}
+
+void pl_arena_free(pl_arena *arena) {
+    for (arena_region *region = arena->regions; region;) {
+        arena_region *next = region->next;
+        pl_pages_unmap(region, REGION_SIZE);
+        region = next;
+    }
+}
