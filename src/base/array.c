@@ -4,16 +4,12 @@ bool pl_array_grow(pl_load *load, void *items, size_t *capacity, size_t count, s
                    size_t item_size) {
     size_t doubled = PL_MAX(*capacity * 2, 8);
     size_t wanted = PL_MAX(count + extra, doubled);
-    void *grown = pl_allocate(load, wanted, item_size);
+    void *old;
+    memcpy(&old, items, sizeof old);
+    void *grown = pl_extend(load, old, count, wanted, item_size);
     if (!grown) {
         return false;
     }
-    void *old;
-    memcpy(&old, items, sizeof old);
-    if (count > 0) {
-        memcpy(grown, old, count * item_size);
-    }
-    pl_release(load, old);
     memcpy(items, &grown, sizeof grown);
     *capacity = wanted;
     return true;

@@ -182,6 +182,18 @@ void *pl_allocate_zeroed(pl_load *load, size_t count, size_t item_size) {
     return payload;
 }
 
+void *pl_extend(pl_load *load, void *block, size_t kept, size_t count, size_t item_size) {
+    if (block && bytes_for(count, item_size) <= ((pl_block *)block)[-1].size - OVERHEAD) {
+        return block;
+    }
+    void *moved = pl_allocate(load, count, item_size);
+    if (moved && block) {
+        memcpy(moved, block, kept * item_size);
+        pl_release(load, block);
+    }
+    return moved;
+}
+
 void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size) {
     size_t payload = bytes_for(count, item_size);
     pl_lock_take(&load->memory_lock);

@@ -12,6 +12,10 @@ void *pl_allocate(pl_load *load, size_t count, size_t item_size);
 void *pl_allocate_zeroed(pl_load *load, size_t count, size_t item_size);
 void pl_release(pl_load *load, void *block); /* NULL is allowed */
 
+/* Returns a block of `count` items that starts with the first `kept` of this one, which it replaces
+ * unless that has room. This one may be NULL, and stays as it is after a failure. */
+void *pl_extend(pl_load *load, void *block, size_t kept, size_t count, size_t item_size);
+
 /* A block that the load can do without. NULL, with no failure, if memory is at all tight, or comes
  * from the caller's allocator, where untouched bytes may not be free. */
 void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size);

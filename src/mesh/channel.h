@@ -26,6 +26,14 @@ typedef enum pl_channel_id {
 #define PL_CHANNEL_BIT(id) (1U << (id))
 #define PL_SKIN_CHANNELS (PL_CHANNEL_BIT(PL_ORIGINS) - PL_CHANNEL_BIT(PL_JOINTS))
 
+/* The sets that most models have, for which the hottest loops have copies. */
+enum {
+    PL_BARE = PL_CHANNEL_BIT(PL_POSITIONS),
+    PL_LIT = PL_BARE | PL_CHANNEL_BIT(PL_NORMALS),
+    PL_MAPPED = PL_BARE | PL_CHANNEL_BIT(PL_UVS),
+    PL_TEXTURED = PL_LIT | PL_MAPPED
+};
+
 typedef struct pl_channel_kind {
     plinth_semantic semantic;
     uint32_t set;
@@ -66,6 +74,12 @@ static inline const pl_channel_kind *pl_kind_of(pl_channel_id id) {
 
 static inline uint32_t pl_channel_width(pl_channel_id id) {
     return pl_kind_of(id)->width;
+}
+
+/* Two overlapping moves cover a value of two to four floats. */
+static inline void pl_copy_value(float *to, const float *from, size_t width) {
+    memcpy(to, from, 2 * sizeof(float));
+    memcpy(to + width - 2, from + width - 2, 2 * sizeof(float));
 }
 
 /* PL_CHANNEL_COUNT if there is none for it. */

@@ -29,18 +29,17 @@ static uint8_t *survey_parts(pl_load *load, const pl_source *source, const pl_ch
 static bool fill_gaps(pl_load *load, pl_source *source, pl_channel_id id) {
     pl_channel *channel = &source->channels[id];
     size_t width = pl_channel_width(id);
-    float *values = pl_allocate(load, (size_t)channel->count + 1, width * sizeof(float));
+    float *values = pl_extend(load, channel->values, channel->count, (size_t)channel->count + 1,
+                              width * sizeof(float));
     if (!values) {
         return false;
     }
-    memcpy(values, channel->values, channel->count * width * sizeof(float));
     for (size_t i = 0; i < width; i++) {
         values[channel->count * width + i] = pl_kind_of(id)->fallback[i];
     }
     for (uint32_t corner = 0; corner < source->corner_count; corner++) {
         channel->indices[corner] = PL_MIN(channel->indices[corner], channel->count);
     }
-    pl_release(load, channel->values);
     *channel =
         (pl_channel){.values = values, .indices = channel->indices, .count = channel->count + 1};
     return true;
@@ -95,7 +94,7 @@ static bool complete_channel(pl_load *load, pl_source *source, pl_channel_id id)
 /* Scanners write "f 7//7 8//8 9//9". Indices that say nothing new needn't be welded. */
 static void drop_redundant_indices(pl_load *load, pl_source *source, pl_channel *channel) {
     const uint32_t *positions = source->channels[PL_POSITIONS].indices;
-    if (channel->indices && !channel->has_gaps &&
+    if (channel->values && channel->indices && !channel->has_gaps &&
         memcmp(channel->indices, positions, source->corner_count * sizeof(uint32_t)) == 0) {
         pl_release(load, channel->indices);
         channel->indices = NULL;
@@ -161,15 +160,13 @@ static bool drop_other_channels(pl_load *load, pl_source *source, uint32_t neede
 }
 
 static bool complete_each(pl_load *load, pl_source *source, uint32_t channels) {
+    for (uint32_t left = channels & ~PL_CHANNEL_BIT(PL_POSITIONS); left; left &= left - 1) {
+        drop_redundant_indices(load, source, &source->channels[pl_lowest_bit(left)]);
+    }
     for (uint32_t left = channels; left; left &= left - 1) {
         pl_channel_id id = pl_lowest_bit(left);
-        if (!source->channels[id].values && id != PL_NORMALS) {
-            continue;
-        }
-        if (id != PL_POSITIONS) {
-            drop_redundant_indices(load, source, &source->channels[id]);
-        }
-        if (!complete_channel(load, source, id)) {
+        bool is_absent = !source->channels[id].values && id != PL_NORMALS;
+        if (!is_absent && !complete_channel(load, source, id)) {
             return false;
         }
     }

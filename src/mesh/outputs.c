@@ -93,11 +93,7 @@ static bool adopt_positions(const pl_outputs *outputs, const pl_output *to) {
 /* A buffer that starts with the items of the block `head`, if there is one, and takes it over. */
 static void *make_buffer(const pl_outputs *outputs, void *head, size_t head_count, size_t count,
                          size_t item_size) {
-    void *block = head && head_count == count ? head : pl_allocate(outputs->load, count, item_size);
-    if (head && block && block != head) {
-        memcpy(block, head, head_count * item_size);
-        pl_release(outputs->load, head);
-    }
+    void *block = pl_extend(outputs->load, head, head_count, count, item_size);
     return keep(outputs, block, count * item_size);
 }
 

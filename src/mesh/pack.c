@@ -8,10 +8,7 @@
 /* In floats. The processor's own prefetching stops at each 4 KB boundary. */
 #define PREFETCH_DISTANCE 512
 
-#define LIT (PL_CHANNEL_BIT(PL_POSITIONS) | PL_CHANNEL_BIT(PL_NORMALS))
-#define TEXTURED (LIT | PL_CHANNEL_BIT(PL_UVS))
-
-/* For constant sets of channels, within TEXTURED. */
+/* For constant sets of channels, within PL_TEXTURED. */
 PL_SPECIALIZED void pack(pl_slice *slice, const pl_channel *from, uint32_t channels, uint32_t keyed,
                          float *restrict out) {
     /* A copy, since the compiler must assume that memcpy changes the original. */
@@ -58,7 +55,6 @@ typedef struct column {
     size_t width, place_in_key; /* the position's, if it has no indices of its own */
 } column;
 
-/* Two overlapping moves cover a value of two to four floats. */
 static void pack_any(pl_slice *slice, const pl_channel *from, uint32_t channels, uint32_t keyed,
                      float *restrict out) {
     column columns[PL_CHANNEL_COUNT], *end = columns;
@@ -81,8 +77,7 @@ static void pack_any(pl_slice *slice, const pl_channel *from, uint32_t channels,
             size_t width = next->width;
             const float *value = next->values + key[next->place_in_key] * width;
             PL_PREFETCH(value + PREFETCH_DISTANCE);
-            memcpy(out, value, 2 * sizeof(float));
-            memcpy(out + width - 2, value + width - 2, 2 * sizeof(float));
+            pl_copy_value(out, value, width);
             out += width;
         }
     }
@@ -92,8 +87,8 @@ static void pack_any(pl_slice *slice, const pl_channel *from, uint32_t channels,
 
 static void pack_in_order(pl_slice *slice, const pl_channel *from, uint32_t channels, float *out) {
     switch (channels) {
-    case LIT: pack(slice, from, LIT, 0, out); break;
-    case TEXTURED: pack(slice, from, TEXTURED, 0, out); break;
+    case PL_LIT: pack(slice, from, PL_LIT, 0, out); break;
+    case PL_TEXTURED: pack(slice, from, PL_TEXTURED, 0, out); break;
     default: pack_any(slice, from, channels, 0, out); break;
     }
 }
@@ -105,10 +100,14 @@ void pl_pack_vertices(pl_slice *slice, float *out) {
         pack(slice, from, 0, 0, NULL);
     } else if (slice->is_direct) {
         pack_in_order(slice, from, channels, out);
-    } else if (channels == TEXTURED && slice->keyed == TEXTURED) {
-        pack(slice, from, TEXTURED, TEXTURED, out);
-    } else if (channels == LIT && slice->keyed == LIT) {
-        pack(slice, from, LIT, LIT, out);
+    } else if (channels == PL_TEXTURED && slice->keyed == PL_TEXTURED) {
+        pack(slice, from, PL_TEXTURED, PL_TEXTURED, out);
+    } else if (channels == PL_LIT && slice->keyed == PL_LIT) {
+        pack(slice, from, PL_LIT, PL_LIT, out);
+    } else if (channels == PL_TEXTURED && slice->keyed == PL_MAPPED) {
+        pack(slice, from, PL_TEXTURED, PL_MAPPED, out);
+    } else if (channels == PL_LIT && slice->keyed == PL_BARE) {
+        pack(slice, from, PL_LIT, PL_BARE, out);
     } else {
         pack_any(slice, from, channels, slice->keyed, out);
     }

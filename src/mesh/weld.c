@@ -214,16 +214,11 @@ PL_SPECIALIZED size_t weld_corners(pl_welder *welder, uint32_t keyed, size_t fir
 
 static PL_NOINLINE size_t weld_some(pl_welder *welder, size_t first, size_t count,
                                     uint32_t *vertices) {
-    enum {
-        BARE = PL_CHANNEL_BIT(PL_POSITIONS),
-        LIT = BARE | PL_CHANNEL_BIT(PL_NORMALS),
-        MAPPED = BARE | PL_CHANNEL_BIT(PL_UVS)
-    };
     switch (welder->keyed) {
-    case BARE: return weld_corners(welder, BARE, first, count, vertices);
-    case LIT: return weld_corners(welder, LIT, first, count, vertices);
-    case MAPPED: return weld_corners(welder, MAPPED, first, count, vertices);
-    case LIT | MAPPED: return weld_corners(welder, LIT | MAPPED, first, count, vertices);
+    case PL_BARE: return weld_corners(welder, PL_BARE, first, count, vertices);
+    case PL_LIT: return weld_corners(welder, PL_LIT, first, count, vertices);
+    case PL_MAPPED: return weld_corners(welder, PL_MAPPED, first, count, vertices);
+    case PL_TEXTURED: return weld_corners(welder, PL_TEXTURED, first, count, vertices);
     default: return weld_corners(welder, welder->keyed, first, count, vertices);
     }
 }

@@ -1,5 +1,15 @@
 #include "text/kernels.h"
 
+/* Each macro lists the values without its bit, and then those with it. */
+#define FROM_BIT_0(higher) (higher), (higher) << 8
+#define FROM_BIT_1(higher) FROM_BIT_0(higher), FROM_BIT_0((higher) << 8 | 1)
+#define FROM_BIT_2(higher) FROM_BIT_1(higher), FROM_BIT_1((higher) << 8 | 2)
+#define FROM_BIT_3(higher) FROM_BIT_2(higher), FROM_BIT_2((higher) << 8 | 3)
+#define FROM_BIT_4(higher) FROM_BIT_3(higher), FROM_BIT_3((higher) << 8 | 4)
+#define FROM_BIT_5(higher) FROM_BIT_4(higher), FROM_BIT_4((higher) << 8 | 5)
+#define FROM_BIT_6(higher) FROM_BIT_5(higher), FROM_BIT_5((higher) << 8 | 6)
+const uint64_t pl_places_of_bits[256] = {FROM_BIT_6((uint64_t)0), FROM_BIT_6((uint64_t)7)};
+
 static const pl_scan_kernels *kernels_for(pl_cpu cpu) {
     switch (cpu) {
 #if PL_X86

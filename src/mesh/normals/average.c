@@ -1,144 +1,137 @@
 /* The quick way to a normal, which needs no adjacency: sum every face into its positions. That is
  * the answer wherever the faces share a smoothing group, or all lie within half the crease angle of
  * their mean, since no two can then be a whole crease angle apart. */
-#include "mesh/normals/job.h"
+#include "base/math/float4.h"
+#include "mesh/normals/window.h"
 
 /* A sum shorter than this, in radians, may be what is left of faces that cancel. */
-#define SHORTEST_SUM 1e-3
-#define SPANS_PER_CANCEL_CHECK 1024
+#define SHORTEST_SUM 1e-3F
 
-typedef struct range_sums {
-    uint32_t first, count;
-    float *normals; /* these arrays start at the first position */
-    uint8_t *in_doubt;
-    uint32_t *groups; /* of the latest face, or 0 */
-} range_sums;
+/* These two take the face size apart from the span, so that it can be a constant. */
 
-typedef void span_fn(const pl_normals_job *job, const pl_face_span *span, range_sums sums);
-
-static bool visit_spans(const pl_normals_job *job, const pl_position_range *range, range_sums sums,
-                        span_fn *visit) {
-    for (size_t i = 0; i < job->spans.count; i++) {
-        if (i % SPANS_PER_CANCEL_CHECK == 0 && !pl_progress(job->load, 0, 1)) {
-            return false;
-        }
-        if (pl_span_smooths_in(&job->spans.items[i], range)) {
-            visit(job, &job->spans.items[i], sums);
+PL_SPECIALIZED void add_faces(pl_window_span in, size_t size, float *sums) {
+    for (size_t face = 0, count = in.span->face_count; face < count; face++) {
+        pl_float4 normal = pl_float4_at(in.normals + 4 * face);
+        for (size_t corner = face * size; corner < (face + 1) * size; corner++) {
+            float *sum = sums + 4 * (size_t)in.slots[corner];
+            pl_float4 weighted = pl_float4_times(normal, pl_float4_of(in.angles[corner]));
+            pl_float4_store(sum, pl_float4_plus(pl_float4_at(sum), weighted));
         }
     }
+}
+
+/* Takes four corners of a face at a time. */
+PL_SPECIALIZED void check_angles(pl_window_span in, size_t size, const pl_window *window) {
+    const pl_float4 least_cosine = pl_float4_of(window->job->half_crease_cosine);
+    const float *means = window->sums;
+    uint8_t *in_doubt = window->in_doubt;
+    for (size_t face = 0, count = in.span->face_count; face < count; face++) {
+        const float *normal = in.normals + 4 * face;
+        for (size_t first = 0; first < size; first += 4) {
+            size_t slots[4];
+            pl_float4 products[4];
+            PL_UNROLLED
+            for (size_t i = 0; i < 4; i++) {
+                slots[i] = in.slots[face * size + PL_MIN(first + i, size - 1)];
+                products[i] =
+                    pl_float4_times(pl_float4_at(means + 4 * slots[i]), pl_float4_at(normal));
+            }
+            pl_float4_transpose(products);
+            unsigned apart = pl_float4_below(
+                pl_float4_plus(pl_float4_plus(products[0], products[1]), products[2]),
+                least_cosine);
+            if (PL_UNLIKELY(apart) && pl_has_direction(normal)) {
+                PL_UNROLLED
+                for (size_t i = 0; i < PL_MIN(size, 4); i++) {
+                    in_doubt[slots[i]] |= apart >> i & 1;
+                }
+            }
+        }
+    }
+}
+
+static void check_groups(pl_window_span in, const pl_window *window) {
+    uint32_t *latest_groups = window->tallies;
+    uint32_t group = in.span->group;
+    for (size_t corner = 0; corner < pl_span_corners(in.span); corner++) {
+        uint32_t slot = in.slots[corner];
+        window->in_doubt[slot] |= (latest_groups[slot] != 0) & (latest_groups[slot] != group);
+        latest_groups[slot] = group;
+    }
+}
+
+/* A sum with no length becomes +Y. Adding zero turns -0 into 0. */
+PL_SPECIALIZED void normalize_sums(float *restrict sums, size_t count, float *restrict normals,
+                                   uint8_t *restrict in_doubt) {
+    for (size_t i = 0; i < count; i++) {
+        float x = sums[4 * i];
+        float y = sums[4 * i + 1];
+        float z = sums[4 * i + 2];
+        float square = x * x + y * y + z * z;
+        in_doubt[i] = square < SHORTEST_SUM * SHORTEST_SUM;
+        float lost = square < 1e-30F ? 1 : 0;
+        float length = sqrtf(square + lost);
+        normals[3 * i] = sums[4 * i] = x / length + 0.0F;
+        normals[3 * i + 1] = sums[4 * i + 1] = y / length + lost;
+        normals[3 * i + 2] = sums[4 * i + 2] = z / length + 0.0F;
+        sums[4 * i + 3] = 0;
+    }
+}
+
+PL_SPECIALIZED bool sum_faces(pl_window *window) {
+    memset(window->sums, 0, ((size_t)window->count + PL_SPARE_SLOTS) * 4 * sizeof(float));
+    for (size_t i = 0; i < window->spans.count; i++) {
+        pl_window_span in = window->spans.items[i];
+        pl_measure_span(window, &in);
+        switch (in.span->face_size) {
+        case 3: add_faces(in, 3, window->sums); break;
+        case 4: add_faces(in, 4, window->sums); break;
+        default: add_faces(in, in.span->face_size, window->sums); break;
+        }
+        if (!pl_may_go_on(window, i)) {
+            return false;
+        }
+    }
+    normalize_sums(window->sums, window->count,
+                   window->job->position_normals + 3 * (size_t)window->first, window->in_doubt);
     return true;
 }
 
-static inline void add_weighted(float *sum, const float normal[3], float weight) {
-    sum[0] += normal[0] * weight;
-    sum[1] += normal[1] * weight;
-    sum[2] += normal[2] * weight;
-}
-
-static void add_triangles(const pl_normals_job *job, const pl_face_span *span, range_sums sums) {
-    const uint32_t *indices = job->position_indices + span->first_corner;
-    pl_triangle_batch batch;
-    pl_measure_triangles(job->load->cpu, job->positions, indices, span->face_count, &batch, true);
-    for (size_t i = 0; i < span->face_count; i++) {
-        const float normal[3] = {batch.normals[0][i], batch.normals[1][i], batch.normals[2][i]};
-        for (size_t corner = 0; corner < 3; corner++) {
-            size_t at = indices[i * 3 + corner] - sums.first;
-            if (at < sums.count) {
-                add_weighted(sums.normals + at * 3, normal, batch.angles[corner][i]);
-            }
-        }
-    }
-}
-
-static void add_faces(const pl_normals_job *job, const pl_face_span *span, range_sums sums) {
-    if (span->face_size == 3) {
-        add_triangles(job, span, sums);
-        return;
-    }
-    for (uint32_t i = 0; i < span->face_count; i++) {
-        pl_face face = pl_span_face(job, span, i);
-        pl_vector exact = pl_face_normal(face);
-        const float normal[3] = {(float)exact.x, (float)exact.y, (float)exact.z};
-        for (uint32_t corner = 0; corner < face.size; corner++) {
-            size_t at = face.indices[corner] - sums.first;
-            if (at < sums.count) {
-                add_weighted(sums.normals + at * 3, normal, pl_corner_angle(face, corner, exact));
-            }
-        }
-    }
-}
-
-static void normalize_sums(range_sums sums) {
-    for (uint32_t at = 0; at < sums.count; at++) {
-        pl_vector sum = pl_vector_at(sums.normals, at);
-        sums.in_doubt[at] = pl_dot(sum, sum) < SHORTEST_SUM * SHORTEST_SUM;
-        pl_store_normal(sums.normals + (size_t)at * 3, sum);
-    }
-}
-
-static inline void doubt_if_apart(range_sums sums, const uint32_t *indices, size_t size,
-                                  const float normal[3], float least_cosine) {
-    for (size_t corner = 0; corner < size; corner++) {
-        size_t at = indices[corner] - sums.first;
-        if (at < sums.count) {
-            const float *mean = sums.normals + at * 3;
-            if (mean[0] * normal[0] + mean[1] * normal[1] + mean[2] * normal[2] < least_cosine &&
-                !pl_is_zero(pl_vector_at(normal, 0))) {
-                sums.in_doubt[at] = true;
-            }
-        }
-    }
-}
-
-static void check_angles(const pl_normals_job *job, const pl_face_span *span, range_sums sums) {
-    const uint32_t *indices = job->position_indices + span->first_corner;
-    float least_cosine = job->half_crease_cosine;
-    uint32_t count = span->face_count;
-    if (span->face_size == 3) {
-        pl_triangle_batch batch;
-        pl_measure_triangles(job->load->cpu, job->positions, indices, count, &batch, false);
-        for (size_t i = 0; i < count; i++) {
-            const float normal[3] = {batch.normals[0][i], batch.normals[1][i], batch.normals[2][i]};
-            doubt_if_apart(sums, indices + i * 3, 3, normal, least_cosine);
-        }
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        pl_face face = pl_span_face(job, span, i);
-        pl_vector exact = pl_face_normal(face);
-        const float normal[3] = {(float)exact.x, (float)exact.y, (float)exact.z};
-        doubt_if_apart(sums, face.indices, face.size, normal, least_cosine);
-    }
-}
-
-static void check_groups(const pl_normals_job *job, const pl_face_span *span, range_sums sums) {
-    const uint32_t *indices = job->position_indices + span->first_corner;
-    for (size_t corner = 0; corner < (size_t)span->face_count * span->face_size; corner++) {
-        size_t at = indices[corner] - sums.first;
-        if (at < sums.count) {
-            if (sums.groups[at] != 0 && sums.groups[at] != span->group) {
-                sums.in_doubt[at] = true;
-            }
-            sums.groups[at] = span->group;
-        }
-    }
-}
-
-bool pl_average_normals(const pl_normals_job *job, pl_position_range *range) {
-    range->in_doubt = pl_allocate(job->load, range->count, sizeof *range->in_doubt);
-    range_sums sums = {.first = range->first,
-                       .count = range->count,
-                       .normals = job->position_normals + (size_t)range->first * 3,
-                       .in_doubt = range->in_doubt};
-    if (!sums.in_doubt || !visit_spans(job, range, sums, add_faces)) {
-        return false;
-    }
-    normalize_sums(sums);
+PL_SPECIALIZED bool find_doubts(pl_window *window) {
+    const pl_normals_job *job = window->job;
     if (job->has_groups) {
-        sums.groups = pl_allocate_zeroed(job->load, range->count, sizeof *sums.groups);
-        bool checked = sums.groups && visit_spans(job, range, sums, check_groups);
-        pl_release(job->load, sums.groups);
-        return checked;
+        memset(window->tallies, 0, ((size_t)window->count + PL_SPARE_SLOTS) * sizeof(uint32_t));
     }
-    return !job->has_creases || visit_spans(job, range, sums, check_angles);
+    /* No comparison with these holds. */
+    for (size_t i = 0; i < PL_SPARE_SLOTS; i++) {
+        pl_float4_store(window->sums + 4 * (window->count + i), pl_float4_of(NAN));
+        window->in_doubt[window->count + i] = false;
+    }
+    for (size_t i = 0; (job->has_groups || job->has_creases) && i < window->spans.count; i++) {
+        pl_window_span in = window->spans.items[i];
+        if (!in.is_cached) {
+            job->has_groups ? pl_find_slots(window, &in) : pl_measure_span(window, &in);
+        }
+        switch (job->has_groups ? 0 : in.span->face_size) {
+        case 0: check_groups(in, window); break;
+        case 3: check_angles(in, 3, window); break;
+        case 4: check_angles(in, 4, window); break;
+        default: check_angles(in, in.span->face_size, window); break;
+        }
+        if (!pl_may_go_on(window, i)) {
+            return false;
+        }
+    }
+    memset(window->in_doubt + window->count, false, PL_SPARE_SLOTS);
+    return true;
+}
+
+PL_FOR_AVX2 static bool average_with_avx2(pl_window *window) {
+    return sum_faces(window) && find_doubts(window);
+}
+
+bool pl_average_normals(pl_window *window) {
+    return PL_X86 && window->job->load->cpu != PL_CPU_SCALAR
+               ? average_with_avx2(window)
+               : sum_faces(window) && find_doubts(window);
 }

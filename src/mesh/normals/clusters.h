@@ -5,33 +5,37 @@
 #include "mesh/normals/job.h"
 
 typedef struct pl_fan_corner {
-    pl_vector normal; /* of its face */
+    float normal[3]; /* of its face */
     float angle;
-    uint32_t corner, face, group;
+    uint32_t corner;
+    uint32_t family;        /* always smooth together: its face if there are creases, or its group */
     uint32_t neighbours[2]; /* the positions before and after it in its face */
-
-    /* Results. The first corner of a cluster leads it. */
-    uint32_t leader;
-    pl_vector sum; /* in a leader: the direction of the cluster's normal; zero if it has none */
-
-    double weight;   /* in a leader */
-    pl_vector front; /* in a leader: the first normal in the cluster that isn't zero */
-    uint32_t back_leader;
 } pl_fan_corner;
 
-/* The corners at one position, in the file's order. */
+typedef struct pl_cluster {
+    float sum[3]; /* in the end its normal, or zero if it has none */
+    float weight;
+    uint32_t size;
+    uint32_t front; /* its first corner whose face has a direction, if any has */
+    uint32_t back;  /* the cluster that was parted from it, or 0 */
+} pl_cluster;
+
 typedef struct pl_corner_fan {
-    pl_fan_corner *corners;
+    pl_fan_corner *corners; /* in the file's order */
     uint32_t count;
-    uint32_t *scratch; /* PL_FAN_SCRATCH for each corner */
+    uint32_t *memberships; /* for each corner, its cluster */
+    uint32_t *scratch;     /* PL_FAN_SCRATCH - 1 for each corner */
+    pl_cluster *clusters;  /* room for one for each corner */
+    uint32_t cluster_count;
 } pl_corner_fan;
 
-#define PL_FAN_SCRATCH 4
+#define PL_FAN_SCRATCH 5
 
-/* Returns how many clusters there are. Needs no angles yet. */
-uint32_t pl_cluster_corners(const pl_normals_job *job, pl_corner_fan fan);
+/* Sets the memberships and the count of clusters. If there are creases, it first drops the corners
+ * of faces that have no direction. */
+void pl_cluster_corners(const pl_normals_job *job, pl_corner_fan *fan);
 
-/* Fills in the results. */
-void pl_sum_clusters(pl_corner_fan fan);
+/* Gives each cluster its normal, and may part some in two. */
+void pl_sum_clusters(pl_corner_fan *fan);
 
 #endif

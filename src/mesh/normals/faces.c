@@ -1,84 +1,187 @@
-/* Measures the normals and corner angles of triangles, a batch at a time. */
+/* Triangles and quads are measured in floats, many at once. Other faces, and those that are very
+ * thin, small or large, are measured one by one in doubles. */
 #include "mesh/normals/faces.h"
 
-static PL_NOINLINE void measure_in_doubles(pl_face face, pl_triangle_batch *batch, size_t at) {
-    pl_vector normal = pl_face_normal(face);
-    batch->normals[0][at] = (float)normal.x;
-    batch->normals[1][at] = (float)normal.y;
-    batch->normals[2][at] = (float)normal.z;
-    for (uint32_t corner = 0; corner < 3; corner++) {
-        batch->angles[corner][at] = pl_corner_angle(face, corner, normal);
+#include "base/math/float4.h"
+
+/* A face has no normal if it is narrower than this share of its longest edge. */
+#define THINNEST_FACE 1e-6
+
+static pl_vector exact_normal(pl_face face) {
+    double longest_squared = 0;
+    pl_vector from = pl_face_corner(face, face.size - 1);
+    for (uint32_t corner = 0; corner < face.size; corner++) {
+        pl_vector to = pl_face_corner(face, corner);
+        pl_vector edge = pl_minus(to, from);
+        longest_squared = PL_MAX(longest_squared, pl_dot(edge, edge));
+        from = to;
+    }
+    pl_vector area = pl_face_area_vector(face);
+    double length = sqrt(pl_dot(area, area));
+    return pl_scaled(area, length > THINNEST_FACE * longest_squared ? 1 / length : 0);
+}
+
+static float exact_angle(pl_face face, uint32_t corner, pl_vector normal) {
+    pl_vector here = pl_face_corner(face, corner);
+    pl_vector back = pl_minus(pl_face_corner(face, pl_corner_before(corner, face.size)), here);
+    if (pl_is_zero(back)) {
+        return 0;
+    }
+    pl_vector ahead;
+    do {
+        corner = pl_corner_after(corner, face.size);
+        ahead = pl_minus(pl_face_corner(face, corner), here);
+    } while (pl_is_zero(ahead));
+    double x = pl_dot(ahead, back);
+    double y = pl_dot(pl_cross(ahead, back), normal);
+    double size = fabs(x) + fabs(y);
+    if (size == 0) {
+        return 0;
+    }
+    float angle = pl_polar_angle((float)(x * (1 / size)), (float)(fabs(y) * (1 / size)));
+    return y < 0 ? (float)(2 * PL_PI) - angle : angle;
+}
+
+static PL_NOINLINE void measure_exactly(pl_faces faces, size_t at, float *normals, float *angles) {
+    pl_face face = {faces.positions, faces.indices + at * faces.size, faces.size};
+    pl_vector normal = exact_normal(face);
+    const float rounded[4] = {(float)normal.x, (float)normal.y, (float)normal.z, 0};
+    memcpy(normals + 4 * at, rounded, sizeof rounded);
+    for (uint32_t corner = 0; corner < face.size; corner++) {
+        angles[at * face.size + corner] = exact_angle(face, corner, normal);
     }
 }
 
-/* The two edges that leave each triangle's first corner. */
-typedef struct edge_batch {
-    float u[3][PL_TRIANGLE_BATCH], v[3][PL_TRIANGLE_BATCH];
-} edge_batch;
+/* One edge of each face, with an array for each axis so that the loops vectorise. */
+typedef float edge_batch[3][PL_MOST_MEASURED_FACES];
 
-PL_SPECIALIZED void gather_edges(const float *positions, const uint32_t *indices, size_t count,
-                                 edge_batch *edges) {
-    for (size_t i = 0; i < count; i++) {
-        const float *a = positions + (size_t)indices[i * 3] * 3;
-        const float *b = positions + (size_t)indices[i * 3 + 1] * 3;
-        const float *c = positions + (size_t)indices[i * 3 + 2] * 3;
-        for (size_t axis = 0; axis < 3; axis++) {
-            edges->u[axis][i] = b[axis] - a[axis];
-            edges->v[axis][i] = c[axis] - a[axis];
+/* Edge i leaves corner i. */
+PL_SPECIALIZED void gather_edges(pl_faces faces, size_t size, edge_batch *edges) {
+    for (size_t first = 0; first < faces.count; first += 4) {
+        pl_float4 corners[4][4];
+        PL_UNROLLED
+        for (size_t lane = 0; lane < 4; lane++) {
+            const uint32_t *indices = faces.indices + PL_MIN(first + lane, faces.count - 1) * size;
+            PL_UNROLLED
+            for (size_t i = 0; i < size; i++) {
+                corners[i][lane] = pl_float4_at(faces.positions + (size_t)indices[i] * 3);
+            }
+        }
+        PL_UNROLLED
+        for (size_t i = 0; i < size; i++) {
+            pl_float4_transpose(corners[i]);
+        }
+        PL_UNROLLED
+        for (size_t i = 0; i < size; i++) {
+            PL_UNROLLED
+            for (size_t axis = 0; axis < 3; axis++) {
+                pl_float4_store(edges[i][axis] + first,
+                                pl_float4_minus(corners[(i + 1) % size][axis], corners[i][axis]));
+            }
         }
     }
 }
 
-static inline float dot_at(float (*a)[PL_TRIANGLE_BATCH], float (*b)[PL_TRIANGLE_BATCH], size_t i) {
-    return a[0][i] * b[0][i] + a[1][i] * b[1][i] + a[2][i] * b[2][i];
+typedef struct short_vector {
+    float x, y, z;
+} short_vector;
+
+PL_SPECIALIZED short_vector edge_at(edge_batch edges, size_t face) {
+    return (short_vector){edges[0][face], edges[1][face], edges[2][face]};
 }
 
-/* Floats serve all but the triangles that are very thin, small or large; those are done again. */
-PL_SPECIALIZED void measure(const float *positions, const uint32_t *indices, size_t count,
-                            pl_triangle_batch *batch, bool with_angles) {
-    edge_batch edges;
-    gather_edges(positions, indices, count, &edges);
-    int32_t accurate[PL_TRIANGLE_BATCH];
+PL_SPECIALIZED short_vector short_plus(short_vector a, short_vector b) {
+    return (short_vector){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+PL_SPECIALIZED float short_dot(short_vector a, short_vector b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+PL_SPECIALIZED short_vector short_cross(short_vector a, short_vector b) {
+    return (short_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+/* Stores the direction of u x v and its length. Returns whether floats give them accurately. */
+PL_SPECIALIZED bool store_cross(short_vector u, short_vector v, float *normal, float *length) {
+    short_vector area = short_cross(u, v);
+    *length = sqrtf(short_dot(area, area));
+    float scale = 1 / *length;
+    normal[0] = area.x * scale;
+    normal[1] = area.y * scale;
+    normal[2] = area.z * scale;
+    normal[3] = 0;
+    return (*length > 1e-3F * (short_dot(u, u) + short_dot(v, v)) + 1e-15F) & (*length < 1e15F);
+}
+
+/* These two return whether the results are accurate. */
+
+PL_SPECIALIZED bool measure_triangle(edge_batch *edges, size_t face, float *normal, float *angles) {
+    short_vector arriving = edge_at(edges[2], face);
+    short_vector leaving = edge_at(edges[0], face);
+    float length;
+    bool is_accurate = store_cross(arriving, leaving, normal, &length);
+    float first = pl_polar_angle(-short_dot(arriving, leaving), length);
+    float second = pl_polar_angle(-short_dot(leaving, edge_at(edges[1], face)), length);
+    angles[0] = first;
+    angles[1] = second;
+    angles[2] = (float)PL_PI - first - second;
+    return is_accurate;
+}
+
+PL_SPECIALIZED bool measure_quad(edge_batch *edges, size_t face, float *normal, float *angles) {
+    short_vector second = edge_at(edges[1], face);
+    float length;
+    bool is_accurate = store_cross(short_plus(edge_at(edges[0], face), second),
+                                   short_plus(second, edge_at(edges[2], face)), normal, &length);
+    short_vector unit = {normal[0], normal[1], normal[2]};
+    PL_UNROLLED
+    for (size_t corner = 0; corner < 4; corner++) {
+        short_vector arriving = edge_at(edges[(corner + 3) % 4], face);
+        short_vector leaving = edge_at(edges[corner], face);
+        float x = -short_dot(arriving, leaving);
+        float y = short_dot(short_cross(arriving, leaving), unit);
+        is_accurate &= (y > 1e-3F * fabsf(x) + 1e-15F) & (fabsf(x) < 1e3F * length);
+        angles[corner] = pl_polar_angle(x, y);
+    }
+    return is_accurate;
+}
+
+PL_SPECIALIZED void measure_in_floats(pl_faces faces, size_t size, float *restrict normals,
+                                      float *restrict angles) {
+    edge_batch edges[4];
+    gather_edges(faces, size, edges);
+    int32_t accurate[PL_MOST_MEASURED_FACES];
     int32_t all_accurate = true;
-    for (size_t i = 0; i < count; i++) {
-        float x = edges.u[1][i] * edges.v[2][i] - edges.u[2][i] * edges.v[1][i];
-        float y = edges.u[2][i] * edges.v[0][i] - edges.u[0][i] * edges.v[2][i];
-        float z = edges.u[0][i] * edges.v[1][i] - edges.u[1][i] * edges.v[0][i];
-        float uu = dot_at(edges.u, edges.u, i);
-        float vv = dot_at(edges.v, edges.v, i);
-        float length = sqrtf(x * x + y * y + z * z);
-        accurate[i] = (length > 1e-3F * (uu + vv) + 1e-15F) & (length < 1e15F);
+    for (size_t i = 0; i < faces.count; i++) {
+        accurate[i] = size == 3 ? measure_triangle(edges, i, normals + 4 * i, angles + 3 * i)
+                                : measure_quad(edges, i, normals + 4 * i, angles + 4 * i);
         all_accurate &= accurate[i];
-        float scale = 1 / length;
-        batch->normals[0][i] = x * scale;
-        batch->normals[1][i] = y * scale;
-        batch->normals[2][i] = z * scale;
-        if (with_angles) {
-            float uv = dot_at(edges.u, edges.v, i);
-            batch->angles[0][i] = pl_polar_angle(uv, length);
-            batch->angles[1][i] = pl_polar_angle(uu - uv, length);
-            batch->angles[2][i] = (float)PL_PI - batch->angles[0][i] - batch->angles[1][i];
-        }
     }
-    for (size_t i = 0; !all_accurate && i < count; i++) {
+    for (size_t i = 0; !all_accurate && i < faces.count; i++) {
         if (!accurate[i]) {
-            measure_in_doubles((pl_face){positions, indices + i * 3, 3}, batch, i);
+            measure_exactly(faces, i, normals, angles);
         }
     }
 }
 
-PL_FOR_AVX2 static void measure_avx2(const float *positions, const uint32_t *indices, size_t count,
-                                     pl_triangle_batch *batch, bool with_angles) {
-    with_angles ? measure(positions, indices, count, batch, true)
-                : measure(positions, indices, count, batch, false);
+PL_SPECIALIZED void measure_small_faces(pl_faces faces, float *normals, float *angles) {
+    faces.size == 3 ? measure_in_floats(faces, 3, normals, angles)
+                    : measure_in_floats(faces, 4, normals, angles);
 }
 
-void pl_measure_triangles(pl_cpu cpu, const float *positions, const uint32_t *indices, size_t count,
-                          pl_triangle_batch *batch, bool with_angles) {
-    if (PL_X86 && cpu != PL_CPU_SCALAR) {
-        measure_avx2(positions, indices, count, batch, with_angles);
+PL_FOR_AVX2 static void measure_with_avx2(pl_faces faces, float *normals, float *angles) {
+    measure_small_faces(faces, normals, angles);
+}
+
+void pl_measure_faces(pl_cpu cpu, pl_faces faces, float *normals, float *angles) {
+    if (faces.size != 3 && faces.size != 4) {
+        for (size_t i = 0; i < faces.count; i++) {
+            measure_exactly(faces, i, normals, angles);
+        }
+    } else if (PL_X86 && cpu != PL_CPU_SCALAR) {
+        measure_with_avx2(faces, normals, angles);
     } else {
-        with_angles ? measure(positions, indices, count, batch, true)
-                    : measure(positions, indices, count, batch, false);
+        measure_small_faces(faces, normals, angles);
     }
 }

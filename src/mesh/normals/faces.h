@@ -16,6 +16,16 @@ static inline bool pl_is_zero(pl_vector a) {
     return a.x == 0 && a.y == 0 && a.z == 0;
 }
 
+/* Whether three floats are not all zero. */
+static inline bool pl_has_direction(const float *normal) {
+    return (pl_load_u32(normal) | pl_load_u32(normal + 1) | pl_load_u32(normal + 2)) << 1 != 0;
+}
+
+static inline bool pl_same_normal(const float *a, const float *b) {
+    return ((pl_load_u32(a) ^ pl_load_u32(b)) | (pl_load_u32(a + 1) ^ pl_load_u32(b + 1)) |
+            (pl_load_u32(a + 2) ^ pl_load_u32(b + 2))) == 0;
+}
+
 /* Stores the direction of `a`, or up if it has none. Adding zero turns -0 into 0, so that equal
  * normals have equal bits. */
 static inline void pl_store_normal(float *normal, pl_vector a) {
@@ -26,9 +36,6 @@ static inline void pl_store_normal(float *normal, pl_vector a) {
     normal[1] = (float)unit.y + 0.0F;
     normal[2] = (float)unit.z + 0.0F;
 }
-
-/* A face has no normal if it is narrower than this share of its longest edge. */
-#define PL_THINNEST_FACE 1e-6
 
 /* atan2 for y >= 0, within a millionth. The system's differs from machine to machine, and doesn't
  * vectorise. With t = (|x| - y) / (|x| + y), the acute angle is pi/4 - atan t. Taking the factor
@@ -48,53 +55,20 @@ static inline float pl_polar_angle(float x, float y) {
     return (right_angle - copysignf(right_angle, x)) + copysignf(acute, x);
 }
 
-/* Of unit length, or zero if the face is so thin that rounding decides which way it points. */
-PL_SPECIALIZED pl_vector pl_face_normal(pl_face face) {
-    double longest_squared = 0;
-    pl_vector from = pl_face_corner(face, face.size - 1);
-    for (uint32_t corner = 0; corner < face.size; corner++) {
-        pl_vector to = pl_face_corner(face, corner);
-        pl_vector edge = pl_minus(to, from);
-        longest_squared = PL_MAX(longest_squared, pl_dot(edge, edge));
-        from = to;
-    }
-    pl_vector area = pl_face_area_vector(face);
-    double length = sqrt(pl_dot(area, area));
-    return pl_scaled(area, length > PL_THINNEST_FACE * longest_squared ? 1 / length : 0);
-}
+/* Faces of one size whose corners follow each other. */
+typedef struct pl_faces {
+    const float *positions;
+    const uint32_t *indices;
+    uint32_t count, size;
+} pl_faces;
 
-/* In radians, and above pi at a reflex corner. Of a row of corners at one place, the first gets
- * the whole angle. */
-PL_SPECIALIZED float pl_corner_angle(pl_face face, uint32_t corner, pl_vector normal) {
-    pl_vector here = pl_face_corner(face, corner);
-    pl_vector back = pl_minus(pl_face_corner(face, pl_corner_before(corner, face.size)), here);
-    if (pl_is_zero(back)) {
-        return 0;
-    }
-    pl_vector ahead;
-    do {
-        corner = pl_corner_after(corner, face.size);
-        ahead = pl_minus(pl_face_corner(face, corner), here);
-    } while (pl_is_zero(ahead));
-    double x = pl_dot(ahead, back);
-    double y = pl_dot(pl_cross(ahead, back), normal);
-    double size = fabs(x) + fabs(y);
-    if (size == 0) {
-        return 0;
-    }
-    float angle = pl_polar_angle((float)(x * (1 / size)), (float)(fabs(y) * (1 / size)));
-    return y < 0 ? (float)(2 * PL_PI) - angle : angle;
-}
+#define PL_MOST_MEASURED_FACES 128
 
-/* The same for many triangles, with an array for each number so that the loops vectorise. */
-#define PL_TRIANGLE_BATCH 128
-
-typedef struct pl_triangle_batch {
-    float normals[3][PL_TRIANGLE_BATCH]; /* by axis */
-    float angles[3][PL_TRIANGLE_BATCH];  /* by corner */
-} pl_triangle_batch;
-
-void pl_measure_triangles(pl_cpu cpu, const float *positions, const uint32_t *indices, size_t count,
-                          pl_triangle_batch *batch, bool with_angles);
+/* Writes four floats for each face: its normal, and a 0. The normal is of unit length, or zero if
+ * the face is so thin that rounding decides which way it points.
+ *
+ * Writes each corner's angle too, in radians and above pi at a reflex corner. Of a row of corners
+ * at one place, the first gets the whole angle. */
+void pl_measure_faces(pl_cpu cpu, pl_faces faces, float *normals, float *angles);
 
 #endif

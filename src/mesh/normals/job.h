@@ -5,7 +5,7 @@
 #include "mesh/normals/faces.h"
 #include "mesh/source.h"
 
-/* A few faces of a run. */
+/* A few faces of a run: at most PL_MOST_MEASURED_FACES. */
 typedef struct pl_face_span {
     uint32_t first_corner, face_count, face_size;
     uint32_t group;           /* 0 if it smooths with nothing, as lines and points don't */
@@ -14,48 +14,47 @@ typedef struct pl_face_span {
     bool wants_normals;
 } pl_face_span;
 
+/* A normal beyond a position's first. */
+typedef struct pl_extra_normal {
+    float normal[3];
+    uint32_t position;
+} pl_extra_normal;
+
+/* A corner that doesn't take its position's first normal. */
+typedef struct pl_moved_corner {
+    uint32_t corner;
+    uint32_t extra; /* which of its window's extra normals it takes */
+} pl_moved_corner;
+
+/* What splitting found in one window of positions. */
+typedef struct pl_splits {
+    pl_extra_normal *extras; /* a block, which holds `moved` too */
+    pl_moved_corner *moved;
+    uint32_t extra_count, moved_count;
+    uint32_t first_extra; /* where the extras go in the channel */
+} pl_splits;
+
 typedef struct pl_normals_job {
     pl_load *load;
+    uint32_t worker_count;
     const float *positions;
     const uint32_t *position_indices;
     PL_ARRAY(pl_face_span) spans;
     bool has_groups;  /* more than one that is smooth */
     bool has_creases; /* the angle between faces matters */
-    double crease_cosine;
-    float half_crease_cosine;
-    float *position_normals; /* one for each position */
+    float crease_cosine, half_crease_cosine;
+
+    uint32_t smooth_count;   /* of positions; 0 if no face is smooth */
+    float *position_normals; /* one for each of them */
+    pl_splits *splits;       /* a block, with one for each window */
+    size_t window_count;
 } pl_normals_job;
 
-/* A corner that doesn't take its position's normal. */
-typedef struct pl_moved_corner {
-    uint32_t corner;
-    uint32_t extra; /* which of its range's extra normals it takes */
-} pl_moved_corner;
-
-/* The positions that one task owns, and what it finds. */
-typedef struct pl_position_range {
-    uint32_t first, count;
-    uint8_t *in_doubt;      /* for each, whether it may need more than one normal */
-    PL_ARRAY(float) extras; /* x, y, z for each normal beyond a position's first */
-    PL_ARRAY(pl_moved_corner) moved;
-    uint32_t first_extra; /* where the extras go in the channel */
-} pl_position_range;
-
-static inline bool pl_span_smooths_in(const pl_face_span *span, const pl_position_range *range) {
-    return span->group != 0 && span->highest >= range->first &&
-           span->lowest < range->first + range->count;
+static inline uint32_t pl_span_corners(const pl_face_span *span) {
+    return span->face_count * span->face_size;
 }
 
-static inline pl_face pl_span_face(const pl_normals_job *job, const pl_face_span *span,
-                                   uint32_t face) {
-    size_t first_corner = span->first_corner + (size_t)face * span->face_size;
-    return (pl_face){job->positions, job->position_indices + first_corner, span->face_size};
-}
-
-/* Gives each position the mean of its faces' normals, and fills in `in_doubt`. */
-bool pl_average_normals(const pl_normals_job *job, pl_position_range *range);
-
-/* Gives each position in doubt a normal for each set of its faces that are smooth together. */
-bool pl_split_normals(const pl_normals_job *job, pl_position_range *range);
+/* Fills in `position_normals` and `splits`. The spans need their bounds. */
+bool pl_smooth_positions(pl_normals_job *job);
 
 #endif

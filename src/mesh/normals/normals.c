@@ -1,31 +1,29 @@
 /* Makes normals from polygons, before they are cut.
  *
- * Each task owns a range of positions, and walks the faces that touch it in the file's order. So
+ * Each task owns a window of positions, and walks the faces that touch it in the file's order. So
  * no two tasks write to one place, and every sum is the same for any number of them. Most positions
  * take the mean of their faces (average.c). The rest are split (split.c).
  *
  * The channel ends up with the file's normals, then one for each position, then one for each flat
- * face, then the extra ones of the positions that were split. */
+ * face, then the extra ones of the positions that were split. If there are only those of the
+ * positions, each extra normal gets a copy of its position, and the channel needs no indices. */
 #include "mesh/normals/normals.h"
 
 #include "base/diagnostics.h"
 #include "base/jobs.h"
 #include "mesh/normals/job.h"
 
-#define CORNERS_PER_WORKER 60000
-#define SPANS_PER_TASK 256
+#define CORNERS_PER_WORKER 6000
+#define SPANS_PER_TASK 128
 /* An edge at just the crease angle is smooth, even after a file has rounded its positions. */
 #define CREASE_MARGIN_DEGREES 0.1
 
 typedef struct normal_maker {
     pl_normals_job job;
+    pl_source *source;
     pl_channel *channel;
-    uint32_t corner_count;
-    uint32_t worker_count;
-    pl_position_range ranges[PL_MAX_THREADS];
-    uint32_t file_count, smooth_count, flat_count; /* of normals */
-    bool had_indices;                              /* the file gave normals, with gaps */
-    size_t capacity;
+    uint32_t file_count, flat_count; /* of normals */
+    bool had_indices;                /* the file gave normals, with gaps */
     atomic_bool left_gaps;
 } normal_maker;
 
@@ -69,7 +67,7 @@ static uint32_t group_of(const pl_load *load, const pl_source *source, const pl_
 }
 
 static bool add_spans(normal_maker *maker, const pl_run *run, uint32_t group, bool wanted) {
-    uint32_t most_faces = PL_MAX(PL_TRIANGLE_BATCH * 3 / PL_MAX(run->face_size, 3), 1);
+    uint32_t most_faces = PL_MAX(PL_MOST_MEASURED_FACES * 4 / PL_MAX(run->face_size, 4), 1);
     for (uint32_t done = 0; done < run->face_count;) {
         pl_face_span span = {.first_corner = run->first_corner + done * run->face_size,
                              .face_count = PL_MIN(most_faces, run->face_count - done),
@@ -100,51 +98,44 @@ static bool plan(normal_maker *maker, const pl_source *source) {
             return false;
         }
     }
-    maker->smooth_count = smooth_group != 0 ? source->channels[PL_POSITIONS].count : 0;
+    job->smooth_count = smooth_group != 0 ? source->channels[PL_POSITIONS].count : 0;
     double crease = job->load->options.crease_angle;
     job->has_creases = !source->has_smoothing_groups && crease >= 0 && crease < 180;
     if (job->has_creases) {
-        job->crease_cosine = cosine_of_degrees(crease + CREASE_MARGIN_DEGREES);
+        job->crease_cosine = (float)cosine_of_degrees(crease + CREASE_MARGIN_DEGREES);
         job->half_crease_cosine = (float)cosine_of_degrees(crease / 2);
     }
     return true;
 }
 
-/* Makes room for `count` normals, keeping the first `kept`. The rest are zero. */
-static bool reserve_values(normal_maker *maker, uint64_t count, uint64_t spare, size_t kept) {
+/* Makes the channel's values `count` long, with room for `spare` more. Keeps the first `kept`. */
+static bool extend_channel(normal_maker *maker, pl_channel_id id, size_t kept, uint64_t count,
+                           uint32_t spare) {
     pl_load *load = maker->job.load;
     if (count >= PL_NONE) {
         return pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
                        "the model needs more normals than 32-bit indices can count; split it");
     }
-    if (count <= maker->capacity) {
-        return true;
+    pl_channel *channel = &maker->source->channels[id];
+    float *values = pl_extend(load, channel->values, kept, (size_t)PL_MIN(count + spare, PL_NONE),
+                              pl_channel_width(id) * sizeof *values);
+    if (values) {
+        channel->values = values;
+        channel->count = (uint32_t)count;
     }
-    maker->capacity = (size_t)PL_MIN(count + spare, PL_NONE);
-    float *values = pl_allocate_zeroed(load, maker->capacity, 3 * sizeof *values);
-    if (!values) {
-        return false;
-    }
-    if (kept > 0) {
-        memcpy(values, maker->channel->values, kept * 3 * sizeof *values);
-    }
-    pl_release(load, maker->channel->values);
-    maker->channel->values = values;
-    return true;
+    return values != NULL;
 }
 
 static bool run_over_spans(normal_maker *maker, pl_task_fn *run) {
     size_t task_count = (maker->job.spans.count + SPANS_PER_TASK - 1) / SPANS_PER_TASK;
-    return pl_run_tasks(maker->job.load, maker->worker_count, task_count, run, maker);
+    return pl_run_tasks(maker->job.load, maker->job.worker_count, task_count, run, maker);
 }
 
 static size_t end_of_spans(const normal_maker *maker, size_t task) {
     return PL_MIN((task + 1) * SPANS_PER_TASK, maker->job.spans.count);
 }
 
-static bool bound_spans(void *context, size_t task, uint32_t worker) {
-    (void)worker;
-    normal_maker *maker = context;
+PL_SPECIALIZED void bound_some_spans(const normal_maker *maker, size_t task) {
     for (size_t i = task * SPANS_PER_TASK; i < end_of_spans(maker, task); i++) {
         pl_face_span *span = &maker->job.spans.items[i];
         const uint32_t *indices = maker->job.position_indices + span->first_corner;
@@ -157,43 +148,34 @@ static bool bound_spans(void *context, size_t task, uint32_t worker) {
         span->lowest = lowest;
         span->highest = highest;
     }
+}
+
+PL_FOR_AVX2 static void bound_some_spans_avx2(const normal_maker *maker, size_t task) {
+    bound_some_spans(maker, task);
+}
+
+static bool bound_spans(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    const normal_maker *maker = context;
+    PL_X86 && maker->job.load->cpu != PL_CPU_SCALAR ? bound_some_spans_avx2(maker, task)
+                                                    : bound_some_spans(maker, task);
     return true;
 }
 
-static bool smooth_range(void *context, size_t task, uint32_t worker) {
-    (void)worker;
-    normal_maker *maker = context;
-    /* A copy, or neighbouring tasks would write to one cache line. */
-    pl_position_range range = maker->ranges[task];
-    bool done = range.count == 0 ||
-                (pl_average_normals(&maker->job, &range) && pl_split_normals(&maker->job, &range));
-    pl_release(maker->job.load, range.in_doubt);
-    maker->ranges[task] = range;
-    return done;
-}
-
 static bool smooth_positions(normal_maker *maker) {
-    if (maker->smooth_count == 0) {
-        return true;
-    }
     maker->job.position_normals = maker->channel->values + (size_t)maker->file_count * 3;
-    uint32_t first = 0;
-    for (uint32_t i = 0; i < maker->worker_count; i++) {
-        uint32_t count = (maker->smooth_count - first) / (maker->worker_count - i);
-        maker->ranges[i] = (pl_position_range){.first = first, .count = count};
-        first += count;
-    }
-    return run_over_spans(maker, bound_spans) &&
-           pl_run_tasks(maker->job.load, maker->worker_count, maker->worker_count, smooth_range,
-                        maker);
+    return maker->job.smooth_count == 0 ||
+           (run_over_spans(maker, bound_spans) && pl_smooth_positions(&maker->job));
 }
 
 static void index_flat_span(const normal_maker *maker, const pl_face_span *span) {
     uint32_t *indices = maker->channel->indices + span->first_corner;
-    uint32_t value = maker->file_count + maker->smooth_count + span->first_flat;
+    uint32_t value = maker->file_count + maker->job.smooth_count + span->first_flat;
+    pl_face polygon = {maker->job.positions, maker->job.position_indices + span->first_corner,
+                       span->face_size};
     for (uint32_t face = 0; face < span->face_count; face++, value++) {
-        pl_store_normal(maker->channel->values + (size_t)value * 3,
-                        pl_face_area_vector(pl_span_face(&maker->job, span, face)));
+        pl_store_normal(maker->channel->values + (size_t)value * 3, pl_face_area_vector(polygon));
+        polygon.indices += polygon.size;
         for (uint32_t corner = 0; corner < span->face_size; corner++, indices++) {
             *indices = maker->had_indices && *indices != PL_NONE ? *indices : value;
         }
@@ -241,53 +223,97 @@ static bool index_spans(void *context, size_t task, uint32_t worker) {
     return true;
 }
 
+/* Whether a channel has a value for each position, which a copy of the position needs too. */
+static bool goes_by_position(const pl_source *source, pl_channel_id id) {
+    const pl_channel *channel = &source->channels[id];
+    return id == PL_POSITIONS || (id != PL_NORMALS && channel->values && !channel->indices);
+}
+
+static void copy_positions(const pl_source *source, const pl_splits *splits) {
+    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+        float *values = source->channels[id].values;
+        size_t width = pl_channel_width(id);
+        for (size_t i = goes_by_position(source, id) ? splits->extra_count : 0; i-- > 0;) {
+            pl_copy_value(values + (splits->first_extra + i) * width,
+                          values + splits->extras[i].position * width, width);
+        }
+    }
+}
+
 static bool place_extras(void *context, size_t task, uint32_t worker) {
     (void)worker;
-    normal_maker *maker = context;
-    const pl_position_range *range = &maker->ranges[task];
-    if (range->extras.count > 0) {
-        memcpy(maker->channel->values + (size_t)range->first_extra * 3, range->extras.items,
-               range->extras.count * sizeof(float));
+    const normal_maker *maker = context;
+    const pl_splits splits = maker->job.splits[task];
+    for (size_t i = 0; i < splits.extra_count; i++) {
+        memcpy(maker->channel->values + (splits.first_extra + i) * 3, splits.extras[i].normal,
+               sizeof splits.extras[i].normal);
     }
-    for (size_t i = 0; i < range->moved.count; i++) {
-        uint32_t *index = &maker->channel->indices[range->moved.items[i].corner];
+    uint32_t *indices = maker->channel->indices;
+    if (!indices) {
+        copy_positions(maker->source, &splits);
+        indices = maker->source->channels[PL_POSITIONS].indices;
+    }
+    for (size_t i = 0; i < splits.moved_count; i++) {
+        uint32_t *index = &indices[splits.moved[i].corner];
         if (*index >= maker->file_count && *index != PL_NONE) {
-            *index = range->first_extra + range->moved.items[i].extra;
+            *index = splits.first_extra + splits.moved[i].extra;
         }
     }
     return true;
 }
 
-static bool index_corners(normal_maker *maker) {
-    pl_load *load = maker->job.load;
-    pl_channel *channel = maker->channel;
-    uint64_t count = channel->count;
-    for (uint32_t i = 0; i < maker->worker_count; i++) {
-        maker->ranges[i].first_extra = (uint32_t)count;
-        count += maker->ranges[i].extras.count / 3;
-    }
-    if (!reserve_values(maker, count, 0, (size_t)maker->file_count + maker->smooth_count)) {
-        return false;
-    }
-    channel->count = (uint32_t)count;
-    if (!maker->had_indices) {
-        channel->has_gaps = false;
-        if (count == maker->smooth_count) {
-            return true; /* the positions' indices serve */
+static bool make_room_for_copies(normal_maker *maker) {
+    uint32_t position_count = maker->job.smooth_count;
+    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+        const pl_channel *channel = &maker->source->channels[id];
+        size_t kept = PL_MIN(channel->count, position_count);
+        size_t width = pl_channel_width(id);
+        if (goes_by_position(maker->source, id)) {
+            if (!extend_channel(maker, id, kept, maker->channel->count, 0)) {
+                return false;
+            }
+            memset(channel->values + kept * width, 0,
+                   (position_count - kept) * width * sizeof(float));
         }
-        channel->indices = pl_allocate(load, maker->corner_count, sizeof *channel->indices);
     }
-    bool done = channel->indices && run_over_spans(maker, index_spans) &&
-                pl_run_tasks(load, maker->worker_count, maker->worker_count, place_extras, maker);
+    return true;
+}
+
+static bool give_indices(normal_maker *maker) {
+    pl_channel *channel = maker->channel;
+    if (!maker->had_indices) {
+        channel->indices =
+            pl_allocate(maker->job.load, maker->source->corner_count, sizeof *channel->indices);
+    }
+    bool done = channel->indices && run_over_spans(maker, index_spans);
     channel->has_gaps = atomic_load(&maker->left_gaps);
     return done;
 }
 
+static bool index_corners(normal_maker *maker) {
+    const pl_normals_job *job = &maker->job;
+    uint64_t count = maker->channel->count;
+    for (size_t i = 0; i < job->window_count; i++) {
+        job->splits[i].first_extra = (uint32_t)count;
+        count += job->splits[i].extra_count;
+    }
+    bool has_extras = count > maker->channel->count;
+    bool needs_indices = maker->had_indices || maker->flat_count > 0;
+    maker->channel->has_gaps = false;
+    if (!extend_channel(maker, PL_NORMALS, (size_t)maker->file_count + job->smooth_count, count,
+                        0) ||
+        !(needs_indices ? give_indices(maker) : !has_extras || make_room_for_copies(maker))) {
+        return false;
+    }
+    return !has_extras ||
+           pl_run_tasks(job->load, job->worker_count, job->window_count, place_extras, maker);
+}
+
 /* Room for a few extras costs nothing until it is touched, and usually saves moving the rest. */
 static bool reserve_known_values(normal_maker *maker) {
-    uint64_t count = (uint64_t)maker->file_count + maker->smooth_count + maker->flat_count;
-    maker->channel->count = (uint32_t)count;
-    return reserve_values(maker, count, maker->smooth_count / 8, maker->file_count);
+    uint32_t smooth_count = maker->job.smooth_count;
+    uint64_t count = (uint64_t)maker->file_count + smooth_count + maker->flat_count;
+    return extend_channel(maker, PL_NORMALS, maker->file_count, count, smooth_count / 4);
 }
 
 bool pl_make_normals(pl_load *load, pl_source *source) {
@@ -297,12 +323,12 @@ bool pl_make_normals(pl_load *load, pl_source *source) {
     pl_channel *channel = &source->channels[PL_NORMALS];
     normal_maker maker = {
         .job = {.load = load,
+                .worker_count = pl_worker_count(load, source->corner_count, CORNERS_PER_WORKER),
                 .positions = source->channels[PL_POSITIONS].values,
                 .position_indices = source->channels[PL_POSITIONS].indices},
+        .source = source,
         .channel = channel,
         .had_indices = channel->values && channel->indices,
-        .corner_count = source->corner_count,
-        .worker_count = pl_worker_count(load, source->corner_count, CORNERS_PER_WORKER),
     };
     if (maker.had_indices) {
         maker.file_count = channel->count;
@@ -312,10 +338,10 @@ bool pl_make_normals(pl_load *load, pl_source *source) {
     }
     bool done = plan(&maker, source) && reserve_known_values(&maker) && smooth_positions(&maker) &&
                 index_corners(&maker);
-    for (uint32_t i = 0; i < maker.worker_count; i++) {
-        pl_release(load, maker.ranges[i].extras.items);
-        pl_release(load, maker.ranges[i].moved.items);
+    for (size_t i = 0; maker.job.splits && i < maker.job.window_count; i++) {
+        pl_release(load, maker.job.splits[i].extras);
     }
+    pl_release(load, maker.job.splits);
     pl_release(load, maker.job.spans.items);
     return done;
 }

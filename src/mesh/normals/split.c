@@ -1,265 +1,201 @@
-/* The thorough way to normals, for the positions in doubt: list the corners at each, and give every
- * cluster of them a normal. The first cluster keeps the position's own. Positions are taken a
- * window at a time, so that the lists stay in cache even if nearly every edge is a crease. */
-#include "mesh/normals/clusters.h"
-
-#define STEPS_PER_CANCEL_CHECK 4096
-#define NARROWEST_WINDOW 4096
-#define USUAL_FAN_SIZE 6
-
-typedef struct listed_face {
-    pl_vector normal;
-    uint32_t first_corner, size, group;
-} listed_face;
-
-typedef struct listed_corner {
-    uint32_t corner, face;
-    uint32_t next; /* at the same position, or 0 */
-} listed_corner;
-
-typedef struct corner_lists {
-    const pl_normals_job *job;
-    pl_position_range *range;
-    pl_position_range window; /* the part of the range that is listed */
-    uint32_t *heads;          /* for each position there, its latest corner, or 0 */
-    PL_ARRAY(listed_face) faces;
-    PL_ARRAY(listed_corner) corners; /* from 1 */
-    PL_ARRAY(pl_fan_corner) fan;
-    PL_ARRAY(uint32_t) fan_scratch;
-} corner_lists;
-
-static bool may_go_on(pl_load *load, size_t step) {
-    return step % STEPS_PER_CANCEL_CHECK != 0 || pl_progress(load, 0, 1);
-}
-
-static bool list_corner(corner_lists *lists, const pl_face_span *span, uint32_t corner) {
-    pl_load *load = lists->job->load;
-    uint32_t face = (corner - span->first_corner) / span->face_size;
-    uint32_t first_corner = span->first_corner + face * span->face_size;
-    size_t count = lists->faces.count;
-    if (count == 0 || lists->faces.items[count - 1].first_corner != first_corner) {
-        listed_face listed = {pl_face_normal(pl_span_face(lists->job, span, face)), first_corner,
-                              span->face_size, span->group};
-        if (!PL_APPEND(load, &lists->faces, listed)) {
-            return false;
-        }
-    }
-    if (lists->job->has_creases && pl_is_zero(PL_LAST(&lists->faces).normal)) {
-        return true; /* it joins no cluster, and welding can leave millions of them at one place */
-    }
-    uint32_t *head = &lists->heads[lists->job->position_indices[corner] - lists->window.first];
-    listed_corner listed = {corner, (uint32_t)lists->faces.count - 1, *head};
-    *head = (uint32_t)lists->corners.count;
-    return PL_APPEND(load, &lists->corners, listed);
-}
-
-static bool list_span(corner_lists *lists, const pl_face_span *span) {
-    const uint32_t *indices = lists->job->position_indices;
-    const uint8_t *in_doubt = lists->window.in_doubt;
-    uint32_t first = lists->window.first;
-    uint32_t count = lists->window.count;
-    uint32_t end = span->first_corner + span->face_count * span->face_size;
-    for (uint32_t corner = span->first_corner; corner < end; corner++) {
-        uint32_t at = indices[corner] - first;
-        if (at < count && PL_UNLIKELY(in_doubt[at]) && !list_corner(lists, span, corner)) {
-            return false;
-        }
-    }
-    return true;
-}
+/* The thorough way to normals, for the positions in doubt: sort the corners at those into a fan for
+ * each, and give every cluster of a fan a normal. The first keeps the position's own. */
+#include "mesh/normals/window.h"
 
 /* Spares most spans of a mostly smooth mesh a look at each of their corners. */
-static bool may_have_doubts(const pl_face_span *span, const pl_position_range *range) {
-    uint32_t from = PL_MAX(span->lowest, range->first) - range->first;
-    size_t width = (size_t)PL_MIN(span->highest - range->first, range->count - 1) - from + 1;
-    bool quick_to_search = width / 32 <= (size_t)span->face_count * span->face_size;
-    return !quick_to_search || memchr(range->in_doubt + from, true, width);
+static bool may_have_doubts(const pl_window *window, const pl_face_span *span) {
+    uint32_t from = PL_MAX(span->lowest, window->first) - window->first;
+    size_t width = (size_t)PL_MIN(span->highest - window->first, window->count - 1) - from + 1;
+    bool quick_to_search = width / 32 <= pl_span_corners(span);
+    return !quick_to_search || memchr(window->in_doubt + from, true, width);
 }
 
-static bool list_corners(corner_lists *lists) {
-    const pl_normals_job *job = lists->job;
-    for (size_t i = 0; i < job->spans.count; i++) {
-        const pl_face_span *span = &job->spans.items[i];
-        bool needed =
-            pl_span_smooths_in(span, &lists->window) && may_have_doubts(span, &lists->window);
-        if (!may_go_on(job->load, i) || (needed && !list_span(lists, span))) {
+/* Lists how many corners of the span are in doubt and then their places in it, and tallies them. */
+static bool list_doubtful_corners(pl_window *window, const pl_window_span *in) {
+    uint32_t corner_count = may_have_doubts(window, in->span) ? pl_span_corners(in->span) : 0;
+    if (!PL_RESERVE(window->job->load, &window->doubtful, (size_t)corner_count + 1)) {
+        return false;
+    }
+    if (corner_count > 0 && !in->is_cached) {
+        pl_find_slots(window, in);
+    }
+    uint32_t *listed = window->doubtful.items + window->doubtful.count + 1;
+    const uint32_t *slots = in->slots;
+    const uint8_t *in_doubt = window->in_doubt;
+    size_t count = 0;
+    for (uint32_t corner = 0; corner < corner_count; corner++) {
+        listed[count] = corner;
+        count += in_doubt[slots[corner]];
+    }
+    for (size_t i = 0; i < count; i++) {
+        window->tallies[slots[listed[i]]]++;
+    }
+    listed[-1] = (uint32_t)count;
+    window->doubtful.count += count + 1;
+    return true;
+}
+
+/* The tallies say where each fan's next corner goes. */
+PL_SPECIALIZED void add_to_fans(const pl_window *window, pl_window_span in, uint32_t size,
+                                const uint32_t *listed, size_t count) {
+    const pl_face_span span = *in.span;
+    const uint32_t *indices = window->job->position_indices + span.first_corner;
+    const bool has_creases = window->job->has_creases;
+    pl_fan_corner *corners = window->corners.items;
+    uint32_t *ends = window->tallies;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t corner = listed[i];
+        uint32_t face = corner / size;
+        uint32_t first = face * size;
+        pl_fan_corner *out = &corners[ends[in.slots[corner]]++];
+        memcpy(out->normal, in.normals + 4 * (size_t)face, sizeof out->normal);
+        out->angle = in.angles[corner];
+        out->corner = span.first_corner + corner;
+        out->family = has_creases ? span.first_corner + first : span.group;
+        out->neighbours[0] = indices[corner - 1 + (size & -(uint32_t)(corner == first))];
+        out->neighbours[1] = indices[corner + 1 - (size & -(uint32_t)(corner + 1 == first + size))];
+    }
+}
+
+/* Leaves the end of each fan in its tally. */
+static bool make_fans(pl_window *window) {
+    memset(window->tallies, 0, window->count * sizeof *window->tallies);
+    window->doubtful.count = 0;
+    for (size_t i = 0; i < window->spans.count; i++) {
+        if (!pl_may_go_on(window, i) || !list_doubtful_corners(window, &window->spans.items[i])) {
+            return false;
+        }
+    }
+    uint32_t total = 0;
+    uint32_t largest = 0;
+    for (uint32_t *tally = window->tallies; tally < window->tallies + window->count; tally++) {
+        largest = PL_MAX(largest, *tally);
+        total += *tally;
+        *tally = total - *tally;
+    }
+    pl_load *load = window->job->load;
+    if (!PL_RESERVE(load, &window->corners, total) ||
+        !PL_RESERVE(load, &window->fan_scratch, (size_t)largest * PL_FAN_SCRATCH) ||
+        !PL_RESERVE(load, &window->clusters, largest)) {
+        return false;
+    }
+    const uint32_t *listed = window->doubtful.items;
+    for (size_t i = 0; i < window->spans.count; i++) {
+        pl_window_span in = window->spans.items[i];
+        size_t count = *listed++;
+        if (count > 0 && !in.is_cached) {
+            pl_measure_span(window, &in);
+        }
+        switch (in.span->face_size) {
+        case 3: add_to_fans(window, in, 3, listed, count); break;
+        case 4: add_to_fans(window, in, 4, listed, count); break;
+        default: add_to_fans(window, in, in.span->face_size, listed, count); break;
+        }
+        listed += count;
+        if (!pl_may_go_on(window, i)) {
             return false;
         }
     }
     return true;
 }
 
-static pl_face face_of(const pl_normals_job *job, const listed_face *listed) {
-    return (pl_face){job->positions, job->position_indices + listed->first_corner, listed->size};
-}
-
-static void describe_corner(const corner_lists *lists, listed_corner listed, pl_fan_corner *out) {
-    const listed_face *owner = &lists->faces.items[listed.face];
-    pl_face face = face_of(lists->job, owner);
-    uint32_t corner = listed.corner - owner->first_corner;
-    out->corner = listed.corner;
-    out->normal = owner->normal;
-    out->face = listed.face;
-    out->group = owner->group;
-    out->neighbours[0] = face.indices[pl_corner_before(corner, face.size)];
-    out->neighbours[1] = face.indices[pl_corner_after(corner, face.size)];
-}
-
-static bool gather_fan(corner_lists *lists, uint32_t head, pl_corner_fan *fan) {
-    const listed_corner *corners = lists->corners.items;
-    uint32_t count = 0;
-    for (uint32_t at = head; at != 0; at = corners[at].next) {
-        count++;
+/* Clusters that come out equal, as two flat sheets that touch do, share a vertex. So that a large
+ * fan takes no longer than it must, each is compared with only the first few. */
+static uint32_t find_extra(pl_window *window, size_t first_extra, pl_extra_normal wanted) {
+    const size_t most_compared = 16;
+    size_t end = PL_MIN(window->extras.count, first_extra + most_compared);
+    for (size_t i = first_extra; i < end; i++) {
+        if (pl_same_normal(window->extras.items[i].normal, wanted.normal)) {
+            return (uint32_t)i;
+        }
     }
-    if (!PL_RESERVE(lists->job->load, &lists->fan, count) ||
-        !PL_RESERVE(lists->job->load, &lists->fan_scratch, (size_t)count * PL_FAN_SCRATCH)) {
-        return false;
-    }
-    *fan = (pl_corner_fan){lists->fan.items, count, lists->fan_scratch.items};
-    for (uint32_t at = head; at != 0; at = corners[at].next) {
-        describe_corner(lists, corners[at], &fan->corners[--count]);
-    }
-    return true;
+    window->extras.items[window->extras.count] = wanted;
+    return (uint32_t)window->extras.count++;
 }
 
 /* A cluster without a direction, which is one of faces without area, keeps the position's normal.
  */
-static bool store_clusters(const pl_normals_job *job, pl_position_range *range, pl_corner_fan fan,
-                           uint32_t position) {
-    if (!PL_RESERVE(job->load, &range->extras, (size_t)fan.count * 3) ||
-        !PL_RESERVE(job->load, &range->moved, fan.count)) {
+static bool store_clusters(pl_window *window, pl_corner_fan fan, uint32_t position) {
+    if (!PL_RESERVE(window->job->load, &window->extras, fan.count) ||
+        !PL_RESERVE(window->job->load, &window->moved, fan.count)) {
         return false;
     }
-    uint32_t *extra_of = fan.scratch;
+    float *own = window->job->position_normals + (size_t)position * 3;
     bool own_is_taken = false;
-    for (uint32_t i = 0; i < fan.count; i++) {
-        const pl_fan_corner *corner = &fan.corners[i];
+    size_t first_extra = window->extras.count;
+    uint32_t *extra_of = fan.scratch;
+    for (uint32_t i = 0; i < fan.cluster_count; i++) {
+        pl_extra_normal made = {.position = position};
+        memcpy(made.normal, fan.clusters[i].sum, sizeof made.normal);
         extra_of[i] = PL_NONE;
-        if (corner->leader == i && !pl_is_zero(corner->sum)) {
-            float *normal = job->position_normals + (size_t)position * 3;
-            if (own_is_taken) {
-                extra_of[i] = (uint32_t)(range->extras.count / 3);
-                normal = range->extras.items + range->extras.count;
-                range->extras.count += 3;
-            }
-            pl_store_normal(normal, corner->sum);
-            own_is_taken = true;
-        }
-        if (extra_of[corner->leader] != PL_NONE) {
-            range->moved.items[range->moved.count++] =
-                (pl_moved_corner){corner->corner, extra_of[corner->leader]};
-        }
-    }
-    return true;
-}
-
-/* A corner that is a cluster by itself has its face's normal, whatever its weight. */
-static void weigh_corners(const corner_lists *lists, pl_corner_fan fan) {
-    uint32_t *has_company = fan.scratch;
-    for (uint32_t i = 0; i < fan.count; i++) {
-        uint32_t leader = fan.corners[i].leader;
-        has_company[i] = has_company[leader] = leader != i;
-    }
-    for (uint32_t i = 0; i < fan.count; i++) {
-        pl_fan_corner *corner = &fan.corners[i];
-        const listed_face *owner = &lists->faces.items[corner->face];
-        corner->angle = has_company[i]
-                            ? pl_corner_angle(face_of(lists->job, owner),
-                                              corner->corner - owner->first_corner, owner->normal)
-                            : 1;
-    }
-}
-
-static bool split_position(corner_lists *lists, uint32_t at) {
-    const pl_normals_job *job = lists->job;
-    pl_corner_fan fan;
-    if (!gather_fan(lists, lists->heads[at], &fan)) {
-        return false;
-    }
-    if (pl_cluster_corners(job, fan) == 1 && job->has_creases) {
-        return true; /* no crease after all, so the mean stands */
-    }
-    weigh_corners(lists, fan);
-    pl_sum_clusters(fan);
-    return store_clusters(job, lists->range, fan, lists->window.first + at);
-}
-
-static bool split_listed_positions(corner_lists *lists) {
-    const pl_position_range *range = &lists->window;
-    for (uint32_t at = 0; at < range->count; at++) {
-        bool listed = range->in_doubt[at] && lists->heads[at] != 0;
-        if (!may_go_on(lists->job->load, at) || (listed && !split_position(lists, at))) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* Each window looks at every span, and reads those that reach into it. So it is wider than the mean
- * span, and there are no more windows than a span has corners. */
-static uint32_t window_width(const pl_normals_job *job, const pl_position_range *range) {
-    uint64_t corners = 1;
-    uint64_t reach = 0;
-    for (size_t i = 0; i < job->spans.count; i++) {
-        const pl_face_span *span = &job->spans.items[i];
-        if (pl_span_smooths_in(span, range)) {
-            uint64_t size = (uint64_t)span->face_count * span->face_size;
-            corners += size;
-            reach += size * (span->highest - span->lowest);
-        }
-    }
-    uint64_t width =
-        PL_MAX(2 * (reach / corners), (uint64_t)range->count * job->spans.count / corners);
-    return (uint32_t)PL_MIN(PL_MAX(width, NARROWEST_WINDOW), range->count);
-}
-
-/* Room costs nothing until it is touched, and saves moving the results as they grow. */
-static void make_room(pl_load *load, pl_position_range *range, size_t doubt_count) {
-    size_t count = doubt_count * USUAL_FAN_SIZE;
-    range->extras.items = pl_allocate_if_plentiful(load, count, 3 * sizeof(float));
-    range->extras.capacity = range->extras.items ? count * 3 : 0;
-    range->moved.items = pl_allocate_if_plentiful(load, count, sizeof(pl_moved_corner));
-    range->moved.capacity = range->moved.items ? count : 0;
-}
-
-static bool split_windows(corner_lists *lists, uint32_t width) {
-    const pl_position_range *range = lists->range;
-    for (uint32_t done = 0; done < range->count; done += lists->window.count) {
-        lists->window = (pl_position_range){.first = range->first + done,
-                                            .count = PL_MIN(width, range->count - done),
-                                            .in_doubt = range->in_doubt + done};
-        if (!memchr(lists->window.in_doubt, true, lists->window.count)) {
+        if (!pl_has_direction(made.normal)) {
             continue;
         }
-        lists->faces.count = 0;
-        lists->corners.count = 1;
-        memset(lists->heads, 0, lists->window.count * sizeof *lists->heads);
-        if (!list_corners(lists) || !split_listed_positions(lists)) {
-            return false;
+        if (!own_is_taken) {
+            memcpy(own, made.normal, sizeof made.normal);
+            own_is_taken = true;
+        } else if (!pl_same_normal(own, made.normal)) {
+            extra_of[i] = find_extra(window, first_extra, made);
         }
     }
+    pl_moved_corner *moved = window->moved.items;
+    size_t count = window->moved.count;
+    for (uint32_t i = 0; i < fan.count; i++) {
+        moved[count] = (pl_moved_corner){fan.corners[i].corner, extra_of[fan.memberships[i]]};
+        count += moved[count].extra != PL_NONE;
+    }
+    window->moved.count = count;
     return true;
 }
 
-bool pl_split_normals(const pl_normals_job *job, pl_position_range *range) {
-    uint32_t doubt_count = 0;
-    for (size_t at = 0; at < range->count; at++) {
-        doubt_count += range->in_doubt[at];
-    }
-    if (doubt_count == 0) {
+static bool split_position(pl_window *window, uint32_t slot) {
+    const pl_normals_job *job = window->job;
+    uint32_t first = slot > 0 ? window->tallies[slot - 1] : 0;
+    uint32_t count = window->tallies[slot] - first;
+    if (count == 0) {
         return true;
     }
-    pl_load *load = job->load;
-    make_room(load, range, doubt_count);
-    uint32_t width = window_width(job, range);
-    corner_lists lists = {.job = job, .range = range};
-    lists.heads = pl_allocate(load, width, sizeof *lists.heads);
-    bool done = lists.heads && PL_APPEND(load, &lists.corners, (listed_corner){0}) &&
-                split_windows(&lists, width);
-    pl_release(load, lists.heads);
-    pl_release(load, lists.faces.items);
-    pl_release(load, lists.corners.items);
-    pl_release(load, lists.fan.items);
-    pl_release(load, lists.fan_scratch.items);
-    return done;
+    pl_corner_fan fan = {.corners = window->corners.items + first,
+                         .count = count,
+                         .memberships = window->fan_scratch.items,
+                         .scratch = window->fan_scratch.items + count,
+                         .clusters = window->clusters.items};
+    pl_cluster_corners(job, &fan);
+    if (fan.cluster_count <= 1 && job->has_creases) {
+        return true; /* no crease after all, so the mean stands */
+    }
+    pl_sum_clusters(&fan);
+    return store_clusters(window, fan, window->first + slot);
+}
+
+static bool keep_splits(const pl_window *window, pl_splits *splits) {
+    size_t extras_size = window->extras.count * sizeof(pl_extra_normal);
+    size_t moved_size = window->moved.count * sizeof(pl_moved_corner);
+    char *block = pl_allocate(window->job->load, extras_size + moved_size, 1);
+    if (block) {
+        *splits = (pl_splits){.extras = memcpy(block, window->extras.items, extras_size),
+                              .moved = memcpy(block + extras_size, window->moved.items, moved_size),
+                              .extra_count = (uint32_t)window->extras.count,
+                              .moved_count = (uint32_t)window->moved.count};
+    }
+    return block != NULL;
+}
+
+static const uint8_t *next_in_doubt(const pl_window *window, const uint8_t *from) {
+    return memchr(from, true, (size_t)(window->in_doubt + window->count - from));
+}
+
+bool pl_split_normals(pl_window *window, pl_splits *splits) {
+    const uint8_t *next = next_in_doubt(window, window->in_doubt);
+    if (next && !make_fans(window)) {
+        return false;
+    }
+    window->extras.count = window->moved.count = 0;
+    for (size_t step = 0; next; next = next_in_doubt(window, next + 1), step++) {
+        if (!pl_may_go_on(window, step) ||
+            !split_position(window, (uint32_t)(next - window->in_doubt))) {
+            return false;
+        }
+    }
+    return window->extras.count == 0 || keep_splits(window, splits);
 }

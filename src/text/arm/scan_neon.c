@@ -63,17 +63,6 @@ KERNEL bool has_minus_or_foreign(window bytes, char letter) {
     return vmaxvq_u8(highest) > '9';
 }
 
-/* For each value of a byte, the places of its set bits, a byte each with the lowest first. Each
- * macro lists the values without its bit, and then those with it. */
-#define FROM_BIT_0(higher) (higher), (higher) << 8
-#define FROM_BIT_1(higher) FROM_BIT_0(higher), FROM_BIT_0((higher) << 8 | 1)
-#define FROM_BIT_2(higher) FROM_BIT_1(higher), FROM_BIT_1((higher) << 8 | 2)
-#define FROM_BIT_3(higher) FROM_BIT_2(higher), FROM_BIT_2((higher) << 8 | 3)
-#define FROM_BIT_4(higher) FROM_BIT_3(higher), FROM_BIT_3((higher) << 8 | 4)
-#define FROM_BIT_5(higher) FROM_BIT_4(higher), FROM_BIT_4((higher) << 8 | 5)
-#define FROM_BIT_6(higher) FROM_BIT_5(higher), FROM_BIT_5((higher) << 8 | 6)
-static const uint64_t places_of_bits[256] = {FROM_BIT_6((uint64_t)0), FROM_BIT_6((uint64_t)7)};
-
 /* Bits 16 * quarter to 16 * quarter + 15, each as a byte. */
 KERNEL uint8x16_t bytes_of(uint64_t bits, int quarter) {
     uint8x16_t which_byte =
@@ -90,7 +79,7 @@ KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *o
     for (int i = 0; i < 8; i++) {
         uint8x16_t marked =
             vbslq_u8(bytes_of(numbers, i / 2), each_byte(PL_OUTLINE_NUMBER), bytes.in_order[i / 2]);
-        uint8x8_t places = vld1_u8((const uint8_t *)&places_of_bits[kept >> 8 * i & 0xFF]);
+        uint8x8_t places = vld1_u8((const uint8_t *)&pl_places_of_bits[kept >> 8 * i & 0xFF]);
         vst1_u8((uint8_t *)out + (starts >> 8 * i & 0xFF),
                 vqtbl1_u8(marked, i % 2 ? vadd_u8(places, vdup_n_u8(8)) : places));
     }

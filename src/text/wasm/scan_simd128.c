@@ -75,27 +75,9 @@ KERNEL v128_t bytes_of(uint64_t bits) {
     return wasm_i8x16_eq(spread & which_bit, which_bit);
 }
 
-/* For each byte, the places of its set bits, in a byte each. */
-#define BIT(byte, place) ((byte) >> (place)&1)
-#define PLACES_FROM(byte, place, higher)                                                           \
-    ((uint64_t)(higher) << 8 * BIT(byte, place) | BIT(byte, place) * (place))
-#define HIGH_PLACES(byte)                                                                          \
-    PLACES_FROM(byte, 4, PLACES_FROM(byte, 5, PLACES_FROM(byte, 6, PLACES_FROM(byte, 7, 0))))
-#define PLACES(byte)                                                                               \
-    PLACES_FROM(                                                                                   \
-        byte, 0,                                                                                   \
-        PLACES_FROM(byte, 1, PLACES_FROM(byte, 2, PLACES_FROM(byte, 3, HIGH_PLACES(byte)))))
-#define PLACES_4(byte) PLACES(byte), PLACES((byte) + 1), PLACES((byte) + 2), PLACES((byte) + 3)
-#define PLACES_16(byte)                                                                            \
-    PLACES_4(byte), PLACES_4((byte) + 4), PLACES_4((byte) + 8), PLACES_4((byte) + 12)
-#define PLACES_64(byte)                                                                            \
-    PLACES_16(byte), PLACES_16((byte) + 16), PLACES_16((byte) + 32), PLACES_16((byte) + 48)
-static const uint64_t places_of_bits[256] = {PLACES_64(0U), PLACES_64(64U), PLACES_64(128U),
-                                             PLACES_64(192U)};
-
 /* Writes those of the lowest eight bytes that `kept` names, and returns their end. */
 KERNEL char *write_kept(v128_t bytes, uint8_t kept, char *out) {
-    v128_t packed = wasm_i8x16_swizzle(bytes, wasm_v128_load64_zero(&places_of_bits[kept]));
+    v128_t packed = wasm_i8x16_swizzle(bytes, wasm_v128_load64_zero(&pl_places_of_bits[kept]));
     wasm_v128_store64_lane(out, packed, 0);
     return out + __builtin_popcount(kept);
 }

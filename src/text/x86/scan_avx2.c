@@ -73,21 +73,32 @@ KERNEL __m256i bytes_of(uint32_t bits) {
     return _mm256_cmpeq_epi8(_mm256_and_si256(spread, which_bit), which_bit);
 }
 
+KERNEL __m256i places_in_each_quarter(uint64_t bits) {
+    return _mm256_set1_epi64x((long long)pl_places_of_bits[bits & 0xFF]);
+}
+
+/* Packs each eight bytes by themselves, and stores each group where the one before it ends. */
+KERNEL char *write_half(__m256i bytes, uint32_t numbers, uint32_t kept, char *out) {
+    __m256i marked = _mm256_blendv_epi8(bytes, each_byte(PL_OUTLINE_NUMBER), bytes_of(numbers));
+    __m256i places = _mm256_blend_epi32(
+        _mm256_blend_epi32(places_in_each_quarter(kept), places_in_each_quarter(kept >> 8), 0x0C),
+        _mm256_blend_epi32(places_in_each_quarter(kept >> 16), places_in_each_quarter(kept >> 24),
+                           0xC0),
+        0xF0);
+    __m256i upper_eights = _mm256_setr_epi64x(0, 0x0808080808080808, 0, 0x0808080808080808);
+    __m256i packed = _mm256_shuffle_epi8(marked, _mm256_or_si256(places, upper_eights));
+    __m128i low = _mm256_castsi256_si128(packed);
+    __m128i high = _mm256_extracti128_si256(packed, 1);
+    _mm_storel_epi64((__m128i *)out, low);
+    _mm_storeh_pi((__m64 *)(out + _mm_popcnt_u32(kept & 0xFF)), _mm_castsi128_ps(low));
+    _mm_storel_epi64((__m128i *)(out + _mm_popcnt_u32(kept & 0xFFFF)), high);
+    _mm_storeh_pi((__m64 *)(out + _mm_popcnt_u32(kept << 8)), _mm_castsi128_ps(high));
+    return out + _mm_popcnt_u32(kept);
+}
+
 KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *out) {
-    __m256i mark = each_byte(PL_OUTLINE_NUMBER);
-    __m256i marked[3] = {_mm256_blendv_epi8(bytes.low, mark, bytes_of((uint32_t)numbers)),
-                         _mm256_blendv_epi8(bytes.high, mark, bytes_of((uint32_t)(numbers >> 32))),
-                         mark};
-    /* A loop over exactly the kept bytes would mispredict its end in most windows. */
-    PL_UNROLLED
-    for (int i = 0; i < 18; i++) {
-        *out++ = ((const char *)marked)[take_place(&kept)];
-    }
-    while (kept) {
-        for (int i = 0; i < 8; i++) {
-            *out++ = ((const char *)marked)[take_place(&kept)];
-        }
-    }
+    out = write_half(bytes.low, (uint32_t)numbers, (uint32_t)kept, out);
+    write_half(bytes.high, (uint32_t)(numbers >> 32), (uint32_t)(kept >> 32), out);
 }
 
 #include "text/scan_windows.h"
