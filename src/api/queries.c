@@ -1,6 +1,6 @@
 /* Small public functions that look something up. */
 #include "base/compiler.h"
-#include "base/system/system.h"
+#include "base/threads.h"
 #include "scene/material_table.h"
 
 #include <plinth/plinth.h>

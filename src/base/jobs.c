@@ -15,7 +15,8 @@ uint32_t pl_worker_count(pl_load *load, uint64_t work, uint64_t work_per_worker)
     if (!PL_HAS_THREADS) {
         return 1;
     }
-    uint64_t deserved = work / work_per_worker;
+    /* Far less repays a thread that is there already. */
+    uint64_t deserved = work / (load->crew ? (work_per_worker + 7) / 8 : work_per_worker);
     uint32_t most = deserved > 1 ? pl_thread_count(load) : 1;
     return (uint32_t)PL_MIN(PL_MAX(deserved, 1), most);
 }

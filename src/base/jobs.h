@@ -8,7 +8,7 @@
  * scratch memory. A task that returns false must have failed the load. */
 typedef bool pl_task_fn(void *context, size_t task, uint32_t worker);
 
-/* How many workers `work` deserves, if it takes `work_per_worker` to repay calling on a thread. */
+/* How many workers `work` deserves, if it takes `work_per_worker` to repay starting a thread. */
 uint32_t pl_worker_count(pl_load *load, uint64_t work, uint64_t work_per_worker);
 
 /* Runs every task and reports the stage's progress; false if the load failed or was cancelled.

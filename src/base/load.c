@@ -26,11 +26,19 @@ void pl_end_with_error(pl_load *load, plinth_error *error) {
     pl_load_end(load);
 }
 
-/* Counting processors takes as long as loading a small file, so it waits until it matters. */
+/* Reading a container's quota takes a tenth of a small load. It is an average over a tenth of a
+ * second, so two threads can't overstep it in such a load. */
+static uint32_t count_processors(pl_load *load) {
+    const uint64_t small_input = (uint64_t)4 << 20;
+    uint32_t present = pl_processors_present();
+    return present <= 2 && atomic_load(&load->input_size) < small_input ? present
+                                                                        : pl_processor_count();
+}
+
 uint32_t pl_thread_count(pl_load *load) {
     uint32_t count = atomic_load(&load->thread_count);
     if (count == 0) {
-        count = load->options.threads ? load->options.threads : pl_processor_count();
+        count = load->options.threads ? load->options.threads : count_processors(load);
         count = PL_MIN(count, PL_MAX_THREADS);
         atomic_store(&load->thread_count, count);
     }

@@ -72,10 +72,19 @@ static size_t mapping_size(uint32_t stagger, size_t size) {
     return round_up(stagger + size, PL_HUGE_PAGE);
 }
 
+/* A mapping starts with a count of the spent bytes in each of its strips. */
+#define STRIP_SIZE ((size_t)512 << 10)
+
+static char *mapping_of(pl_block *block) {
+    return (char *)block - block->stagger;
+}
+
 /* Arrays that are walked in step would evict each other from the caches if all began on a page
  * boundary. The payload starts on a cache line. */
 static pl_block *map_block(pl_load *load, size_t size) {
-    uint32_t stagger = 64 - (uint32_t)sizeof(pl_block) + load->mapping_count++ % 16 * 69 * 64;
+    size_t counts_size = round_up((size / STRIP_SIZE + 1) * sizeof(atomic_uint), 64);
+    uint32_t stagger = (uint32_t)(counts_size + 64 - sizeof(pl_block)) +
+                       load->mapping_count++ % 16 * 69 * 64;
     /* A short tail is cheaper in small pages. */
     size_t huge_size =
         load->options.no_huge_pages ? 0 : mapping_size(stagger, size - PL_HUGE_PAGE / 8);
@@ -100,7 +109,7 @@ static void free_block(pl_block *block, plinth_release_fn *release, void *user) 
     if (release) {
         release(user, block, block->size);
     } else if (is_mapped(block)) {
-        pl_pages_unmap((char *)block - block->stagger, mapping_size(block->stagger, block->size));
+        pl_pages_unmap(mapping_of(block), mapping_size(block->stagger, block->size));
     } else if (!is_in_arena(block)) {
         free(block);
     }
@@ -242,8 +251,30 @@ void pl_note_filled(void *block, size_t from, size_t to) {
         size_t lead = header->stagger + sizeof *header + PL_HUGE_PAGE / 8;
         size_t page = round_up(lead + from, PL_HUGE_PAGE);
         if (page < lead + to && page < header->stagger + header->size) {
-            pl_pages_populate((char *)header - header->stagger + page);
+            pl_pages_populate(mapping_of(header) + page);
         }
+    }
+}
+
+void pl_note_spent(void *block, size_t from, size_t to) {
+    pl_block *header = (pl_block *)block - 1;
+    if (!is_mapped(header)) {
+        return;
+    }
+    atomic_uint *counts = (atomic_uint *)mapping_of(header);
+    for (size_t strip = from / STRIP_SIZE; from < to; from = ++strip * STRIP_SIZE) {
+        uint32_t size = (uint32_t)(PL_MIN(to, (strip + 1) * STRIP_SIZE) - from);
+        if (atomic_fetch_add(&counts[strip], size) + size == STRIP_SIZE) {
+            pl_pages_discard((char *)block + strip * STRIP_SIZE, STRIP_SIZE);
+        }
+    }
+}
+
+void pl_note_unused(void *block, size_t size) {
+    pl_block *header = block ? (pl_block *)block - 1 : NULL;
+    if (header && is_mapped(header) && size + OVERHEAD <= header->size) {
+        size_t used = header->stagger + OVERHEAD + size;
+        pl_pages_discard(mapping_of(header) + used, round_up(used, PL_HUGE_PAGE) - used);
     }
 }
 
@@ -251,7 +282,7 @@ static void shrink_in_place(pl_load *load, pl_block *block, size_t size) {
     if (is_in_arena(block)) {
         pl_arena_shrink(load->arena, block, size);
     } else {
-        pl_pages_shrink((char *)block - block->stagger, mapping_size(block->stagger, block->size),
+        pl_pages_shrink(mapping_of(block), mapping_size(block->stagger, block->size),
                         mapping_size(block->stagger, size));
     }
     load->memory_used -= block->size - size;

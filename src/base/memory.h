@@ -25,6 +25,13 @@ void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size);
  * vain, so the thread that passes a point shortly before it asks for it. */
 void pl_note_filled(void *block, size_t from, size_t to);
 
+/* Says that the bytes from `from` to `to` will not be read again, so that a large block can give
+ * its memory back while its successor fills. Any thread may say so, once for each byte. */
+void pl_note_spent(void *block, size_t from, size_t to);
+
+/* The same for all bytes from `size` on. The block may be NULL. */
+void pl_note_unused(void *block, size_t size);
+
 /* Hands the first `size` bytes of a block to the scene. Returns their address, which may be new. */
 void *pl_keep(pl_load *load, void *block, size_t size);
 

@@ -4,6 +4,9 @@
 
 #include "base/system/system.h"
 
+/* How many processors this process may keep busy. */
+uint32_t pl_processor_count(void);
+
 /* Runs each job on a thread of its own, the first on the caller's. So does any job whose thread the
  * system refuses. `count` is at most PL_MAX_THREADS. */
 void pl_run_on_threads(size_t stack_size, plinth_job_fn *job, void *context, uint32_t count);

@@ -3,6 +3,7 @@
  * vertices are gathered in a second pass. */
 #include "mesh/buffers.h"
 
+#include "base/math/bounds.h"
 #include "mesh/complete.h"
 #include "mesh/direct.h"
 #include "mesh/outputs.h"
@@ -11,6 +12,7 @@
 #include "mesh/stitch.h"
 
 #define KEY_BLOCK_SIZE ((size_t)2000 << 10)
+#define VERTICES_PER_STEP 16384
 
 typedef struct mesh_worker {
     pl_welder welder;
@@ -37,10 +39,21 @@ static bool prepare_slice(assembly *work, pl_slice *slice) {
                                           : pl_output_of(&work->outputs, slice)->indices +
                                                 slice->part->result->first_index;
     slice->keyed = pl_keyed_channels(slice->source, slice->part);
+    bool keeps_corners = pl_output_of(&work->outputs, slice)->indices_are_corners;
+    slice->spent_channels = slice->keyed & ~(uint32_t)(keeps_corners ? PL_BARE : 0);
     if (!slice->is_direct && slice->slices_in_part > 1) {
         slice->seam = pl_scratch_record(work->load, 1, sizeof *slice->seam);
     }
     return !pl_failed(work->load);
+}
+
+static void trim_source(const pl_source *source) {
+    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
+        const pl_channel *channel = &source->channels[id];
+        pl_note_unused(channel->values,
+                       (size_t)channel->count * pl_channel_width(id) * sizeof(float));
+        pl_note_unused(channel->indices, (size_t)source->corner_count * sizeof(uint32_t));
+    }
 }
 
 static bool prepare_welding(assembly *work) {
@@ -81,6 +94,7 @@ static bool weld_slice(void *context, pl_slice *slice, uint32_t worker) {
         !pl_write_primitives(work->load, slice, welder, &self->scratch)) {
         return false;
     }
+    slice->key_block = PL_LAST(&self->key_blocks);
     slice->vertex_count = welder->vertex_count;
     size_t used = (size_t)slice->vertex_count * pl_place_in_key(slice->keyed, PL_CHANNEL_COUNT);
     self->key_room += used;
@@ -117,6 +131,22 @@ static bool weld_all(assembly *work) {
     return true;
 }
 
+/* Packs some of a slice's vertices, and gives back the memory of their keys. */
+static void pack_step(pl_slice *slice, uint32_t first, float *out) {
+    size_t key_size = pl_place_in_key(slice->keyed, PL_CHANNEL_COUNT);
+    pl_slice step = *slice;
+    step.first_vertex += first;
+    step.vertex_count = PL_MIN(slice->vertex_count - first, VERTICES_PER_STEP);
+    step.keys = slice->is_direct ? NULL : slice->keys + first * key_size;
+    pl_pack_vertices(&step, out);
+    pl_include_bounds(&slice->bounds, &step.bounds);
+    if (step.keys) {
+        size_t from = (size_t)(step.keys - slice->key_block);
+        pl_note_spent(slice->key_block, from * sizeof(uint32_t),
+                      (from + step.vertex_count * key_size) * sizeof(uint32_t));
+    }
+}
+
 static bool pack_slice(void *context, pl_slice *slice, uint32_t worker) {
     (void)worker;
     assembly *work = context;
@@ -126,7 +156,10 @@ static bool pack_slice(void *context, pl_slice *slice, uint32_t worker) {
     }
     size_t first = (size_t)slice->part->result->base_vertex + slice->first_vertex;
     size_t floats_per_vertex = to->buffers->vertex_stride / sizeof(float);
-    pl_pack_vertices(slice, to->vertices ? to->vertices + first * floats_per_vertex : NULL);
+    slice->bounds = pl_empty_bounds();
+    for (uint32_t done = 0; done < slice->vertex_count; done += VERTICES_PER_STEP) {
+        pack_step(slice, done, to->vertices ? to->vertices + (first + done) * floats_per_vertex : NULL);
+    }
     return true;
 }
 
@@ -152,6 +185,9 @@ bool pl_build_buffers(pl_load *load, pl_source *const *sources, size_t source_co
         if (sources[i]->interleaved ? !pl_begin_with_source(&work.outputs, sources[i])
                                     : !pl_complete_channels(load, sources[i])) {
             return false;
+        }
+        if (!sources[i]->interleaved) {
+            trim_source(sources[i]);
         }
     }
     if (!pl_make_slices(load, sources, source_count, &work.slices) ||

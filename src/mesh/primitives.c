@@ -1,9 +1,12 @@
 /* Welds corners in batches, and turns each batch's faces into indices. */
 #include "mesh/primitives.h"
 
+#include "base/ranges.h"
+
 /* Corners are welded and cut up in batches that stay in the nearest cache. */
 #define CORNERS_PER_BATCH 2048
 #define BATCHES_PER_CANCEL_CHECK 64
+#define CORNERS_PER_REPORT 16384
 
 static uint64_t indices_per_face(plinth_topology topology, uint32_t face_size) {
     return topology == PLINTH_TRIANGLES ? 3 * (uint64_t)(face_size - 2)
@@ -53,10 +56,30 @@ static bool write_batch(pl_load *load, const pl_slice *slice, pl_welder *welder,
     return pl_triangulate(load, &scratch->triangulator, &faces, out);
 }
 
+/* The corners that are done with, and not yet reported. Reporting each batch would be slow where
+ * faces of different sizes alternate. */
+static void spend_corners(const pl_slice *slice, pl_range *done) {
+    for (uint32_t left = slice->spent_channels; left && done->count > 0; left &= left - 1) {
+        pl_note_spent(slice->source->channels[pl_lowest_bit(left)].indices,
+                      (size_t)done->first * sizeof(uint32_t),
+                      ((size_t)done->first + done->count) * sizeof(uint32_t));
+    }
+    done->count = 0;
+}
+
+static void note_done(const pl_slice *slice, pl_range *done, const pl_run *batch) {
+    if (batch->first_corner != done->first + done->count || done->count >= CORNERS_PER_REPORT) {
+        spend_corners(slice, done);
+        done->first = batch->first_corner;
+    }
+    done->count += batch->face_count * batch->face_size;
+}
+
 bool pl_write_primitives(pl_load *load, const pl_slice *slice, pl_welder *welder,
                          pl_primitive_scratch *scratch) {
     uint32_t *out = slice->indices;
     size_t batches = 0;
+    pl_range done = {0};
     for (uint32_t i = 0; i < slice->run_count; i++) {
         for (pl_run rest = slice->runs[i]; rest.face_count > 0;) {
             pl_run batch = pl_take_faces(&rest, CORNERS_PER_BATCH);
@@ -66,7 +89,9 @@ bool pl_write_primitives(pl_load *load, const pl_slice *slice, pl_welder *welder
             }
             out +=
                 batch.face_count * indices_per_face(slice->part->result->topology, batch.face_size);
+            note_done(slice, &done, &batch);
         }
     }
+    spend_corners(slice, &done);
     return true;
 }

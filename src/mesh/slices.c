@@ -3,8 +3,9 @@
 
 #include "base/jobs.h"
 
-#define CORNERS_PER_WORKER ((uint64_t)64 << 10)
-#define FEWEST_CORNERS_PER_TASK ((uint64_t)16 << 10)
+#define CORNERS_PER_WORKER ((uint64_t)48 << 10)
+#define FEWEST_CORNERS_PER_TASK ((uint64_t)2 << 10)
+#define FEWEST_CORNERS_TO_CUT ((uint64_t)48 << 10)
 
 /* A source's runs, sorted by part, with room before each part's for splitting them. */
 typedef struct sorted_runs {
@@ -17,8 +18,9 @@ typedef struct sorted_runs {
 
 /* Stitching costs time, so a part is cut only if it is more than one thread's fair share. */
 static uint32_t slice_count_for(const pl_slices *slices, uint32_t corner_count) {
-    uint64_t share = slices->corner_count / slices->worker_count;
-    uint64_t count = (corner_count + share - share / 8 - 1) / PL_MAX(share, 1);
+    uint64_t share =
+        PL_MAX(slices->corner_count / slices->worker_count, FEWEST_CORNERS_TO_CUT);
+    uint64_t count = (corner_count + share - share / 8 - 1) / share;
     return (uint32_t)PL_MAX(PL_MIN(count, PL_MOST_SLICES_PER_PART), 1);
 }
 

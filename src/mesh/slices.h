@@ -23,9 +23,10 @@ typedef struct pl_slice {
     uint32_t output;   /* see outputs.h */
     uint32_t *indices; /* its share of the index buffer, which may be its own corners */
     uint32_t index_count;
+    uint32_t spent_channels; /* those whose indices are of no use once it has written its own */
 
     /* The vertices that first occur in this slice, and their place among the part's. */
-    uint32_t *keys;
+    uint32_t *keys, *key_block;
     uint32_t keyed; /* see weld.h */
     uint32_t vertex_count, first_vertex;
     plinth_bounds bounds;

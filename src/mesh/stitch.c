@@ -10,28 +10,27 @@ bool pl_find_owners(pl_load *load, pl_slice *slice) {
     if (!seam->owners || !seam->numbers) {
         return false;
     }
-    size_t key_size = pl_place_in_key(slice->keyed, PL_CHANNEL_COUNT);
+    uint32_t count = seam->welded_count;
+    uint8_t own_place = slice->place_in_part;
+    uint8_t *owners = memset(seam->owners, own_place, count);
+    uint32_t *numbers = seam->numbers;
+    for (uint8_t place = 0; place < own_place; place++) {
+        pl_weld_find(&part[place].seam->welder, slice->keys, count, place, owners, numbers);
+    }
     uint32_t own_count = 0;
-    for (uint32_t vertex = 0; vertex < seam->welded_count; vertex++) {
-        uint8_t owner = 0;
-        uint32_t number = PL_NONE;
-        for (; owner < slice->place_in_part; owner++) {
-            number = pl_weld_find(&part[owner].seam->welder, slice->keys + vertex * key_size);
-            if (number != PL_NONE) {
-                break;
-            }
+    for (uint32_t vertex = 0; vertex < count; vertex++) {
+        if (owners[vertex] == own_place) {
+            numbers[vertex] = own_count++;
         }
-        seam->owners[vertex] = owner;
-        seam->numbers[vertex] = number != PL_NONE ? number : own_count++;
     }
     slice->vertex_count = own_count;
     return true;
 }
 
-static uint32_t number_in_part(const pl_slice *slice, uint32_t vertex) {
+static uint32_t borrowed_number(const pl_slice *slice, uint32_t vertex) {
     const pl_slice *owner = slice - slice->place_in_part + slice->seam->owners[vertex];
     uint32_t number = slice->seam->numbers[vertex];
-    bool renumbered = owner != slice && owner->place_in_part > 0;
+    bool renumbered = owner->place_in_part > 0;
     return owner->first_vertex + (renumbered ? owner->seam->numbers[number] : number);
 }
 
@@ -42,12 +41,22 @@ bool pl_stitch(pl_load *load, pl_slice *slice) {
         return false;
     }
     size_t key_size = pl_place_in_key(slice->keyed, PL_CHANNEL_COUNT);
-    for (uint32_t vertex = 0, kept = 0; vertex < seam->welded_count; vertex++) {
-        numbers[vertex] = number_in_part(slice, vertex);
-        for (size_t i = 0; i < key_size; i++) {
-            slice->keys[kept * key_size + i] = slice->keys[vertex * key_size + i];
+    const uint8_t *owners = seam->owners;
+    const uint8_t own_place = slice->place_in_part;
+    const uint32_t count = seam->welded_count;
+    /* Its own vertices come in long rows, with a borrowed one after each. */
+    for (uint32_t vertex = 0, kept = 0; vertex < count; vertex++) {
+        uint32_t first = vertex;
+        for (uint32_t next = slice->first_vertex + kept;
+             vertex < count && owners[vertex] == own_place; vertex++) {
+            numbers[vertex] = next++;
         }
-        kept += seam->owners[vertex] == slice->place_in_part;
+        memmove(slice->keys + kept * key_size, slice->keys + first * key_size,
+                (vertex - first) * key_size * sizeof *slice->keys);
+        kept += vertex - first;
+        if (vertex < count) {
+            numbers[vertex] = borrowed_number(slice, vertex);
+        }
     }
     uint32_t *end = slice->indices + slice->index_count;
     for (uint32_t *index = slice->indices; index < end; index++) {

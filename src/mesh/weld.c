@@ -44,6 +44,13 @@ uint32_t pl_keyed_channels(const pl_source *source, const pl_source_part *part) 
     return keyed;
 }
 
+/* Half as many again as the corners' share of the source's. */
+static size_t expected_positions(const pl_source *source, uint32_t corner_count) {
+    uint64_t all = source->channels[PL_POSITIONS].count;
+    uint64_t share = all * corner_count / source->corner_count;
+    return (size_t)PL_MIN(share + share / 2, PL_MIN(all, corner_count));
+}
+
 bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, uint32_t keyed,
                    uint32_t corner_count, uint32_t *keys) {
     welder->source = source;
@@ -53,13 +60,9 @@ bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, ui
     bool small = corner_count <= SMALL_MESH_CORNERS;
     welder->multiplier = small ? pick_multiplier(welder) : 0;
     welder->older.count = 0;
-    size_t buckets = small ? (size_t)corner_count * 8
-                           : PL_MIN(corner_count, source->channels[PL_POSITIONS].count);
-    if (!clear_buckets(load, welder, buckets) || !PL_RESERVE(load, &welder->older, corner_count)) {
-        return false;
-    }
-    welder->older.count = corner_count;
-    return true;
+    welder->corner_count = corner_count;
+    return clear_buckets(load, welder,
+                         small ? (size_t)corner_count * 8 : expected_positions(source, corner_count));
 }
 
 /* The functions below take `keyed` apart from the welder, so that it can be a constant. */
@@ -189,7 +192,7 @@ PL_SPECIALIZED size_t look_up_corners(pl_welder *shared, uint32_t keyed, bool ha
     return corners.count;
 }
 
-static uint32_t bucket_of(const pl_welder *welder, uint32_t keyed, const uint32_t *key) {
+PL_SPECIALIZED uint32_t bucket_of(const pl_welder *welder, uint32_t keyed, const uint32_t *key) {
     return welder->multiplier ? hash_of(welder, keyed, key)
                               : key[0] & (uint32_t)(welder->buckets.count - 1);
 }
@@ -225,7 +228,7 @@ static PL_NOINLINE size_t weld_some(pl_welder *welder, size_t first, size_t coun
 
 static bool switch_to_hashing(pl_load *load, pl_welder *welder) {
     welder->multiplier = pick_multiplier(welder);
-    if (!clear_buckets(load, welder, welder->older.count)) {
+    if (!clear_buckets(load, welder, welder->corner_count)) {
         return false;
     }
     size_t key_size = pl_place_in_key(welder->keyed, PL_CHANNEL_COUNT);
@@ -241,6 +244,12 @@ static bool switch_to_hashing(pl_load *load, pl_welder *welder) {
 
 bool pl_weld(pl_load *load, pl_welder *welder, uint32_t first_corner, uint32_t count,
              uint32_t *vertices) {
+    /* A smooth mesh has a vertex for every four to six corners. */
+    size_t usual = welder->vertex_count == 0 ? welder->corner_count / 7 * 2 : 0;
+    welder->older.count = welder->vertex_count;
+    if (!PL_RESERVE(load, &welder->older, PL_MAX(usual, count))) {
+        return false;
+    }
     size_t done = weld_some(welder, first_corner, count, vertices);
     if (done < count) {
         if (!switch_to_hashing(load, welder)) {
@@ -251,10 +260,19 @@ bool pl_weld(pl_load *load, pl_welder *welder, uint32_t first_corner, uint32_t c
     return true;
 }
 
-uint32_t pl_weld_find(const pl_welder *welder, const uint32_t *key) {
-    size_t newest = welder->buckets.items[bucket_of(welder, welder->keyed, key)];
-    size_t steps = 0;
-    return (uint32_t)follow_chain(welder, welder->keyed, newest, key, &steps) - 1;
+void pl_weld_find(const pl_welder *welder, const uint32_t *keys, uint32_t count, uint8_t mark,
+                  uint8_t *marks, uint32_t *vertices) {
+    const pl_welder own = *welder;
+    size_t key_size = pl_place_in_key(own.keyed, PL_CHANNEL_COUNT);
+    for (uint32_t i = 0; i < count; i++, keys += key_size) {
+        size_t link = own.buckets.items[bucket_of(&own, own.keyed, keys)];
+        size_t steps = 0;
+        link = link && marks[i] > mark ? follow_chain(welder, own.keyed, link, keys, &steps) : 0;
+        if (link) {
+            marks[i] = mark;
+            vertices[i] = (uint32_t)link - 1;
+        }
+    }
 }
 
 void pl_weld_release(pl_load *load, pl_welder *welder) {

@@ -19,7 +19,7 @@ static inline uint32_t pl_place_in_key(uint32_t keyed, pl_channel_id channel) {
 typedef struct pl_welder {
     const pl_source *source;
     uint32_t keyed;
-    uint32_t vertex_count;
+    uint32_t corner_count, vertex_count;
     uint32_t *keys;
 
     /* A chained hash table. Both arrays hold a vertex's number plus one, or 0 for none. */
@@ -37,8 +37,10 @@ bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, ui
 bool pl_weld(pl_load *load, pl_welder *welder, uint32_t first_corner, uint32_t count,
              uint32_t *vertices);
 
-/* The vertex that this key would be welded to, or PL_NONE. Threads may look at once. */
-uint32_t pl_weld_find(const pl_welder *welder, const uint32_t *key);
+/* Looks for each of `count` keys whose mark is above `mark`. If the welder has such a vertex, sets
+ * the key's vertex and lowers its mark to `mark`. Threads may look at once. */
+void pl_weld_find(const pl_welder *welder, const uint32_t *keys, uint32_t count, uint8_t mark,
+                  uint8_t *marks, uint32_t *vertices);
 
 void pl_weld_release(pl_load *load, pl_welder *welder);
 

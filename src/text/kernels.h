@@ -10,8 +10,9 @@ typedef struct pl_scan_kernels {
     void (*integers)(pl_scan *scan, int32_t *numbers);
 } pl_scan_kernels;
 
-/* For each value of a byte, the places of its set bits, a byte each with the lowest first. */
-extern const uint64_t pl_places_of_bits[256];
+/* For each value of a byte, the places of its set bits, a byte each with the lowest first. The last
+ * item lets any be read with 16 bytes. */
+extern const uint64_t pl_places_of_bits[257];
 
 extern const pl_scan_kernels pl_scalar_kernels;
 extern const pl_scan_kernels pl_simd128_kernels;

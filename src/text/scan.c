@@ -8,7 +8,7 @@
 #define FROM_BIT_4(higher) FROM_BIT_3(higher), FROM_BIT_3((higher) << 8 | 4)
 #define FROM_BIT_5(higher) FROM_BIT_4(higher), FROM_BIT_4((higher) << 8 | 5)
 #define FROM_BIT_6(higher) FROM_BIT_5(higher), FROM_BIT_5((higher) << 8 | 6)
-const uint64_t pl_places_of_bits[256] = {FROM_BIT_6((uint64_t)0), FROM_BIT_6((uint64_t)7)};
+const uint64_t pl_places_of_bits[257] = {FROM_BIT_6((uint64_t)0), FROM_BIT_6((uint64_t)7)};
 
 static const pl_scan_kernels *kernels_for(pl_cpu cpu) {
     switch (cpu) {

@@ -7,7 +7,7 @@
  *     load_window(text)
  *     bytes_equal(window, c), bytes_from_to(window, first, end): a bit for each byte
  *     has_minus_or_foreign(window, letter): a minus, or a byte above '9' that is not `letter`
- *     write_outline(window, numbers, kept, out): the kept bytes, marking numbers; may write 64
+ *     write_outline(window, text, kept, out): the kept bytes of a window; may write 64
  *
  * Afterwards it defines the conversions that window_numbers.h declares. */
 #ifndef PL_TEXT_SCAN_WINDOWS_H
@@ -33,8 +33,9 @@ typedef enum step_result {
     FINISHED        /* with `end` moved to where the scan stopped */
 } step_result;
 
-KERNEL void take_window(cursor *at, window bytes, uint64_t words, uint64_t kept, uint64_t numbers) {
-    write_outline(bytes, words, kept, at->outline);
+/* The outline gets the first byte of each number, for mark_numbers. */
+KERNEL void take_window(cursor *at, window bytes, uint64_t kept, uint64_t numbers) {
+    write_outline(bytes, at->window, kept, at->outline);
     at->outline += count_bits(kept);
     at->numbers = (uint32_t *)at->numbers + count_bits(numbers);
 }
@@ -78,7 +79,7 @@ KERNEL step_result step_floats(cursor *at, bool plain_only) {
         bad_end = convert_float_words(at->window, plain.starts, ~words & words << 1, at->numbers);
         last = bad_end ? bad_end - 1 : last;
     }
-    take_window(at, bytes, words, ~(words & words << 1) & bits_below(last) << 1, plain.starts);
+    take_window(at, bytes, ~(words & words << 1) & bits_below(last) << 1, plain.starts);
     at->window += last;
     at->end = bad_end ? at->window + 1 : at->end;
     return is_plain ? PLAIN_WINDOW : UNUSUAL_WINDOW;
@@ -103,7 +104,7 @@ KERNEL step_result step_plain_integers(cursor *at) {
     }
     plain_integers plain = {.digits = digits, .ends = ~digits & digits << 1 & NEW_BYTES};
     convert_integers(bytes, at->window, &plain, at->numbers);
-    take_window(at, bytes, digits, ~(digits & digits << 1) & NEW_BYTES, plain.ends);
+    take_window(at, bytes, ~(digits & digits << 1) & NEW_BYTES, plain.ends);
     at->window += 64 - OVERLAP;
     return PLAIN_WINDOW;
 }
@@ -127,7 +128,7 @@ KERNEL step_result step_integers(cursor *at) {
         convert_integers(bytes, at->window, &plain, at->numbers);
     }
     uint64_t kept = ~(words & words << 1) & NEW_BYTES & ~stops & (stops - 1);
-    take_window(at, bytes, words, kept, plain.ends);
+    take_window(at, bytes, kept, plain.ends);
     if (stops) {
         at->end = at->window + pl_lowest_bit(stops);
         return FINISHED;
@@ -152,6 +153,17 @@ KERNEL_ENTRY PL_NOINLINE void take_plain_integers(cursor *shared) {
     *shared = at;
 }
 
+/* The outline is a fraction of the text, so this is quicker here than in each window. */
+KERNEL void mark_numbers(const pl_scan *scan, bool floats) {
+    uint8_t *outline = (uint8_t *)scan->outline;
+    const uint8_t first = floats ? '!' : '0';
+    const uint8_t span = (uint8_t)((floats ? scan->letter : '9' + 1) - first);
+    for (size_t i = 0, size = scan->outline_size; i < size; i++) {
+        bool is_number = ((uint8_t)(outline[i] - first) < span) | (outline[i] == '-');
+        outline[i] = is_number ? PL_OUTLINE_NUMBER : outline[i];
+    }
+}
+
 KERNEL void run_scan(pl_scan *scan, void *numbers, bool floats) {
     cursor at = {.window = scan->text - (floats ? 1 : OVERLAP),
                  .end = scan->text + scan->size,
@@ -166,6 +178,7 @@ KERNEL void run_scan(pl_scan *scan, void *numbers, bool floats) {
     }
     scan->size = (size_t)(at.end - scan->text);
     scan->outline_size = (size_t)(at.outline - scan->outline);
+    mark_numbers(scan, floats);
 }
 
 KERNEL_ENTRY void scan_floats(pl_scan *scan, float *numbers) {

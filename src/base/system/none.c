@@ -3,7 +3,7 @@
 
 #ifdef PL_SYSTEM_NONE
 
-uint32_t pl_processor_count(void) {
+uint32_t pl_processors_present(void) {
     return 1;
 }
 

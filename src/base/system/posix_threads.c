@@ -8,13 +8,11 @@
 #include <time.h>
 #include <unistd.h>
 
-uint32_t pl_processor_count(void) {
+uint32_t pl_processors_present(void) {
 #ifdef __linux__
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        uint32_t count = (uint32_t)CPU_COUNT(&allowed);
-        uint32_t quota = count > 1 ? pl_cpu_quota("") : 0;
-        return quota > 0 && quota < count ? quota : count;
+        return (uint32_t)CPU_COUNT(&allowed);
     }
 #endif
     long online = sysconf(_SC_NPROCESSORS_ONLN);
@@ -70,17 +68,25 @@ static void *run_thread(void *argument) {
     return NULL;
 }
 
-bool pl_thread_start(pl_thread *thread, size_t stack_size) {
+static bool try_to_start(pl_thread *thread, size_t stack_size, bool is_placed) {
     system_thread *own = (system_thread *)thread->of_system;
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0) {
         return false;
     }
     pthread_attr_setstacksize(&attributes, stack_size);
-    place_elsewhere(own, &attributes);
+    *own = (system_thread){0};
+    if (is_placed) {
+        place_elsewhere(own, &attributes);
+    }
     bool started = pthread_create(&own->id, &attributes, run_thread, thread) == 0;
     pthread_attr_destroy(&attributes);
     return started;
+}
+
+/* A sandbox may forbid placing it. */
+bool pl_thread_start(pl_thread *thread, size_t stack_size) {
+    return try_to_start(thread, stack_size, true) || try_to_start(thread, stack_size, false);
 }
 
 void pl_thread_join(pl_thread *thread) {

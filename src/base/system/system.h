@@ -25,8 +25,8 @@
 #define PL_HAS_THREADS true
 #endif
 
-/* How many processors this process may keep busy. */
-uint32_t pl_processor_count(void);
+/* How many processors this process may run on. */
+uint32_t pl_processors_present(void);
 
 /* The processors that Linux's control groups give this process time for, rounded up; 0 if there is
  * no quota. `root` goes before /proc and /sys, and is "" but in tests. */
@@ -94,7 +94,7 @@ void pl_pages_populate(void *start);
 /* Keeps the system from filling the gaps in a mapping so as to make huge pages of it. */
 void pl_pages_stop_growing(void *start, size_t size);
 
-/* Gives back the memory of the whole pages within a range, which must not be used again. */
+/* Gives back the memory of the whole pages within a range, whose contents are lost. */
 void pl_pages_discard(void *start, size_t size);
 
 /* Gives back all but the first `kept` bytes of a mapping that now has `size`. */

@@ -22,7 +22,7 @@ void pl_pages_discard(void *start, size_t size) {
     const size_t page = 4096;
     size_t lead = (page - (uintptr_t)start % page) % page;
     if (size >= lead + page) {
-        VirtualFree((char *)start + lead, (size - lead) / page * page, MEM_DECOMMIT);
+        VirtualAlloc((char *)start + lead, (size - lead) / page * page, MEM_RESET, PAGE_READWRITE);
     }
 }
 

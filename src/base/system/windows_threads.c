@@ -8,7 +8,7 @@
 #include <process.h>
 #include <windows.h>
 
-uint32_t pl_processor_count(void) {
+uint32_t pl_processors_present(void) {
     DWORD_PTR allowed = 0;
     DWORD_PTR present = 0;
     /* A process that spans several groups of processors has no mask. */

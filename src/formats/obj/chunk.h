@@ -7,7 +7,7 @@
 #include "base/span.h"
 #include "files/file.h"
 
-#define PL_OBJ_CHUNK_SIZE ((size_t)128 << 10)
+#define PL_OBJ_CHUNK_SIZE ((size_t)64 << 10)
 
 typedef enum pl_obj_kind {
     /* Rows of floats. */

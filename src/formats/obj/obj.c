@@ -9,8 +9,8 @@
 
 #include <math.h>
 
-/* A thread takes about as long to start as two chunks take to read. */
-#define CHUNKS_PER_WORKER 4
+/* A thread takes about as long to start and end as two or three chunks take to read. */
+#define CHUNKS_PER_WORKER 3
 
 /* What one thread has to itself. The padding keeps it off its neighbours' cache lines. */
 typedef struct obj_worker {

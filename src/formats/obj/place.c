@@ -121,16 +121,26 @@ typedef struct growth {
     size_t chunks_left;
 } growth;
 
-/* Returns the array, moved if it was too small, or NULL. Moving is costly and pages that are never
- * touched are free, so it guesses high: that the rest of the file is all like this chunk, and gives
- * at least a byte for every two. */
+/* How many more items to expect. A large array is costly to move, and its pages are free until they
+ * are touched: so guess that the rest of the file is all like this chunk, and gives at least a byte
+ * for every two. Small arrays share pages, and are quick to move. */
+static size_t guess_rest(const pl_obj_model *model, growth fill) {
+    const uint64_t small_file = (uint64_t)8 << 20;
+    size_t rate = fill.after - fill.before;
+    if (model->file->size < small_file) {
+        return rate * fill.chunks_left / 3;
+    }
+    rate = PL_MAX(rate, PL_OBJ_CHUNK_SIZE / 2 / fill.item_size);
+    return (size_t)PL_MIN((uint64_t)rate * fill.chunks_left, SIZE_MAX / 4);
+}
+
+/* Returns the array, moved if it was too small, or NULL. */
 static void *make_room(pl_obj_model *model, void *items, size_t *capacity, growth fill) {
     if (fill.after <= *capacity) {
         return items;
     }
     size_t modest = fill.after + PL_MIN(fill.after / 2, fill.chunks_left * PL_OBJ_CHUNK_SIZE);
-    size_t rate = PL_MAX(fill.after - fill.before, PL_OBJ_CHUNK_SIZE / 2 / fill.item_size);
-    size_t generous = modest + (size_t)PL_MIN((uint64_t)rate * fill.chunks_left, SIZE_MAX / 4);
+    size_t generous = modest + guess_rest(model, fill);
     void *moved = pl_allocate_if_plentiful(model->load, generous, fill.item_size);
     size_t moved_capacity = moved ? generous : modest;
     moved = moved ? moved : pl_allocate(model->load, modest, fill.item_size);

@@ -13,7 +13,7 @@
 #include "base/jobs.h"
 #include "mesh/normals/job.h"
 
-#define CORNERS_PER_WORKER 6000
+#define CORNERS_PER_WORKER 20000
 #define SPANS_PER_TASK 128
 /* An edge at just the crease angle is smooth, even after a file has rounded its positions. */
 #define CREASE_MARGIN_DEGREES 0.1

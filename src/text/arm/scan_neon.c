@@ -8,17 +8,15 @@
 #define KERNEL PL_SPECIALIZED
 #define KERNEL_ENTRY static
 
-/* The same 64 bytes twice. In `dealt`, lane i of the four registers holds bytes 4i to 4i + 3. */
+/* Lane i of the four registers holds bytes 4i to 4i + 3. */
 typedef struct window {
-    uint8x16_t in_order[4], dealt[4];
+    uint8x16_t dealt[4];
 } window;
 
 /* GCC 12 would copy NEON's own groups of registers through the stack. */
 KERNEL window load_window(const char *text) {
-    const uint8_t *at = (const uint8_t *)text;
-    uint8x16x4_t dealt = vld4q_u8(at);
-    return (window){{vld1q_u8(at), vld1q_u8(at + 16), vld1q_u8(at + 32), vld1q_u8(at + 48)},
-                    {dealt.val[0], dealt.val[1], dealt.val[2], dealt.val[3]}};
+    uint8x16x4_t dealt = vld4q_u8((const uint8_t *)text);
+    return (window){{dealt.val[0], dealt.val[1], dealt.val[2], dealt.val[3]}};
 }
 
 /* Shifts each lane's four answers into one nibble, and narrows two lanes into one byte. */
@@ -63,25 +61,16 @@ KERNEL bool has_minus_or_foreign(window bytes, char letter) {
     return vmaxvq_u8(highest) > '9';
 }
 
-/* Bits 16 * quarter to 16 * quarter + 15, each as a byte. */
-KERNEL uint8x16_t bytes_of(uint64_t bits, int quarter) {
-    uint8x16_t which_byte =
-        vcombine_u8(vdup_n_u8((uint8_t)(2 * quarter)), vdup_n_u8((uint8_t)(2 * quarter + 1)));
-    uint8x16_t which_bit = vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201U));
-    return vtstq_u8(vqtbl1q_u8(vreinterpretq_u8_u64(vdupq_n_u64(bits)), which_byte), which_bit);
-}
-
 /* Packs eight bytes at a time. No store waits for another, as one product sums all their starts. */
-KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *out) {
+KERNEL void write_outline(window bytes, const char *text, uint64_t kept, char *out) {
+    (void)bytes;
     uint64_t counts = vget_lane_u64(vreinterpret_u64_u8(vcnt_u8(vcreate_u8(kept))), 0);
     uint64_t starts = counts * 0x0101010101010100U;
     PL_UNROLLED
-    for (int i = 0; i < 8; i++) {
-        uint8x16_t marked =
-            vbslq_u8(bytes_of(numbers, i / 2), each_byte(PL_OUTLINE_NUMBER), bytes.in_order[i / 2]);
+    for (size_t i = 0; i < 8; i++) {
         uint8x8_t places = vld1_u8((const uint8_t *)&pl_places_of_bits[kept >> 8 * i & 0xFF]);
         vst1_u8((uint8_t *)out + (starts >> 8 * i & 0xFF),
-                vqtbl1_u8(marked, i % 2 ? vadd_u8(places, vdup_n_u8(8)) : places));
+                vtbl1_u8(vld1_u8((const uint8_t *)text + 8 * i), places));
     }
 }
 

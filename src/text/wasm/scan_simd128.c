@@ -67,28 +67,15 @@ KERNEL size_t take_place(uint64_t *bits) {
     return place;
 }
 
-/* The lowest sixteen of `bits`, each as a byte. */
-KERNEL v128_t bytes_of(uint64_t bits) {
-    v128_t which_bit = wasm_u64x2_splat(0x8040201008040201U);
-    v128_t both = wasm_i32x4_splat((int32_t)bits);
-    v128_t spread = wasm_i8x16_shuffle(both, both, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1);
-    return wasm_i8x16_eq(spread & which_bit, which_bit);
-}
-
-/* Writes those of the lowest eight bytes that `kept` names, and returns their end. */
-KERNEL char *write_kept(v128_t bytes, uint8_t kept, char *out) {
-    v128_t packed = wasm_i8x16_swizzle(bytes, wasm_v128_load64_zero(&pl_places_of_bits[kept]));
-    wasm_v128_store64_lane(out, packed, 0);
-    return out + __builtin_popcount(kept);
-}
-
-KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *out) {
+/* Packs eight bytes at a time. */
+KERNEL void write_outline(window bytes, const char *text, uint64_t kept, char *out) {
+    (void)bytes;
     PL_UNROLLED
-    for (int i = 0; i < 4; i++, numbers >>= 16, kept >>= 16) {
-        v128_t marked =
-            wasm_v128_bitselect(each_byte(PL_OUTLINE_NUMBER), bytes.parts[i], bytes_of(numbers));
-        out = write_kept(marked, (uint8_t)kept, out);
-        out = write_kept(wasm_i64x2_shuffle(marked, marked, 1, 1), (uint8_t)(kept >> 8), out);
+    for (size_t i = 0; i < 8; i++, kept >>= 8) {
+        v128_t places = wasm_v128_load64_zero(&pl_places_of_bits[kept & 0xFF]);
+        v128_t eight = wasm_v128_load64_zero(text + 8 * i);
+        wasm_v128_store64_lane(out, wasm_i8x16_swizzle(eight, places), 0);
+        out += __builtin_popcount(kept & 0xFF);
     }
 }
 

@@ -17,11 +17,17 @@ KERNEL window load_window(const char *text) {
                     _mm256_loadu_si256((const __m256i *)text + 1)};
 }
 
-/* GCC 12 rebuilds a broadcast constant at each use, unless it can't see what is in it. */
+/* GCC 12 rebuilds a constant of integers in three instructions, but loads one of floats in one. */
+KERNEL __m256i each_word(uint32_t bits) {
+    float same_bits;
+    memcpy(&same_bits, &bits, sizeof bits);
+    __m256 words = _mm256_set1_ps(same_bits);
+    PL_HIDE_VALUE(words, "x");
+    return _mm256_castps_si256(words);
+}
+
 KERNEL __m256i each_byte(char c) {
-    __m256i bytes = _mm256_set1_epi8(c);
-    PL_HIDE_VALUE(bytes, "x");
-    return bytes;
+    return each_word((uint8_t)c * 0x01010101U);
 }
 
 KERNEL uint64_t mask_of(__m256i low, __m256i high) {
@@ -64,41 +70,22 @@ KERNEL size_t take_place(uint64_t *bits) {
     return place;
 }
 
-/* Each bit of `bits` as a byte. */
-KERNEL __m256i bytes_of(uint32_t bits) {
-    __m256i which_byte =
-        _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202, 0x0303030303030303);
-    __m256i which_bit = _mm256_set1_epi64x((long long)0x8040201008040201U);
-    __m256i spread = _mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), which_byte);
-    return _mm256_cmpeq_epi8(_mm256_and_si256(spread, which_bit), which_bit);
-}
-
-KERNEL __m256i places_in_each_quarter(uint64_t bits) {
-    return _mm256_set1_epi64x((long long)pl_places_of_bits[bits & 0xFF]);
-}
-
-/* Packs each eight bytes by themselves, and stores each group where the one before it ends. */
-KERNEL char *write_half(__m256i bytes, uint32_t numbers, uint32_t kept, char *out) {
-    __m256i marked = _mm256_blendv_epi8(bytes, each_byte(PL_OUTLINE_NUMBER), bytes_of(numbers));
-    __m256i places = _mm256_blend_epi32(
-        _mm256_blend_epi32(places_in_each_quarter(kept), places_in_each_quarter(kept >> 8), 0x0C),
-        _mm256_blend_epi32(places_in_each_quarter(kept >> 16), places_in_each_quarter(kept >> 24),
-                           0xC0),
-        0xF0);
-    __m256i upper_eights = _mm256_setr_epi64x(0, 0x0808080808080808, 0, 0x0808080808080808);
-    __m256i packed = _mm256_shuffle_epi8(marked, _mm256_or_si256(places, upper_eights));
-    __m128i low = _mm256_castsi256_si128(packed);
-    __m128i high = _mm256_extracti128_si256(packed, 1);
-    _mm_storel_epi64((__m128i *)out, low);
-    _mm_storeh_pi((__m64 *)(out + _mm_popcnt_u32(kept & 0xFF)), _mm_castsi128_ps(low));
-    _mm_storel_epi64((__m128i *)(out + _mm_popcnt_u32(kept & 0xFFFF)), high);
-    _mm_storeh_pi((__m64 *)(out + _mm_popcnt_u32(kept << 8)), _mm_castsi128_ps(high));
-    return out + _mm_popcnt_u32(kept);
-}
-
-KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *out) {
-    out = write_half(bytes.low, (uint32_t)numbers, (uint32_t)kept, out);
-    write_half(bytes.high, (uint32_t)(numbers >> 32), (uint32_t)(kept >> 32), out);
+/* Packs eight bytes at a time. The mask's bytes come from memory, which takes one instruction each.
+ */
+KERNEL void write_outline(window bytes, const char *text, uint64_t kept, char *out) {
+    (void)bytes;
+    volatile union {
+        uint64_t whole;
+        uint8_t bytes[8];
+    } mask = {kept};
+    PL_UNROLLED
+    for (size_t i = 0; i < 8; i++) {
+        size_t bits = mask.bytes[i];
+        __m128i places = _mm_loadu_si128((const __m128i *)&pl_places_of_bits[bits]);
+        __m128i eight = _mm_loadl_epi64((const __m128i *)(text + 8 * i));
+        _mm_storel_epi64((__m128i *)out, _mm_shuffle_epi8(eight, places));
+        out += _mm_popcnt_u64(bits);
+    }
 }
 
 #include "text/scan_windows.h"
@@ -112,7 +99,7 @@ typedef struct four_lanes {
 
 KERNEL four_lanes convert_lanes(__m256i bytes, __m256i digit_weights, __m256i pair_weights) {
     __m256i others = non_digits(bytes);
-    __m256i borrowed = _mm256_add_epi64(others, each_byte(-1));
+    __m256i borrowed = _mm256_add_epi64(others, _mm256_set1_epi64x(-1));
     __m256i digits = _mm256_and_si256(_mm256_and_si256(bytes, each_byte(0x0F)),
                                       _mm256_andnot_si256(others, borrowed));
     __m256i first_other = _mm256_andnot_si256(borrowed, others);
@@ -135,11 +122,11 @@ KERNEL four_lanes convert_forwards(__m256i bytes) {
     return convert_lanes(bytes, _mm256_set1_epi16(10 | 1 << 8), _mm256_set1_epi32(100 | 1 << 16));
 }
 
-/* `bytes` holds the eight from each number's point on. A dot counts as a leading zero. */
+/* `bytes` holds the eight from each number's point on. A dot becomes a leading zero, and no
+ * separator becomes a digit. */
 KERNEL four_lanes convert_from_points(__m256i bytes) {
-    __m256i dots = _mm256_cmpeq_epi8(bytes, each_byte('.'));
-    __m256i zeroed = _mm256_add_epi8(bytes, _mm256_and_si256(dots, each_byte('0' - '.')));
-    return convert_forwards(zeroed);
+    __m256i first_bytes = _mm256_srli_epi64(each_byte('.' ^ '0'), 56);
+    return convert_forwards(_mm256_xor_si256(bytes, first_bytes));
 }
 
 /* The 16 bytes around each of the next four places, as the halves before and from them. */
@@ -158,23 +145,31 @@ KERNEL __m256i narrow(__m256i first, __m256i second) {
     return _mm256_permute4x64_epi64(_mm256_packs_epi32(first, second), _MM_SHUFFLE(3, 1, 2, 0));
 }
 
+KERNEL __m128 join_parts(__m128i wholes, __m128i fractions) {
+    __m256d scaled = _mm256_mul_pd(_mm256_cvtepi32_pd(fractions), _mm256_set1_pd(1e-7));
+    return _mm256_cvtpd_ps(_mm256_add_pd(_mm256_cvtepi32_pd(wholes), scaled));
+}
+
 KERNEL void convert_floats(window bytes, const char *text, const plain_floats *plain, float *out) {
     (void)bytes;
-    const int backwards = 1 | 10000 << 16;
-    const int forwards = 10000 | 1 << 16;
-    __m256i weights = _mm256_set_m128i(_mm_set1_epi32(forwards), _mm_set1_epi32(backwards));
     uint64_t points = plain->points;
-    for (int half = 0; half < 2; half++, out += 4) {
-        window around = load_around(text, &points);
-        four_lanes whole = convert_backwards(around.low);
-        four_lanes fraction = convert_from_points(around.high);
-        __m256i both = _mm256_madd_epi16(narrow(whole.fours, fraction.fours), weights);
-        __m256d wholes = _mm256_cvtepi32_pd(_mm256_castsi256_si128(both));
-        __m256d fractions = _mm256_cvtepi32_pd(_mm256_extracti128_si256(both, 1));
-        __m256d sizes = _mm256_add_pd(wholes, _mm256_mul_pd(fractions, _mm256_set1_pd(1e-7)));
-        __m256d signs = _mm256_castsi256_pd(_mm256_slli_epi64(whole.minus, 63));
-        _mm_storeu_ps(out, _mm256_cvtpd_ps(_mm256_or_pd(sizes, signs)));
-    }
+    window first = load_around(text, &points);
+    window second = load_around(text, &points);
+    four_lanes first_wholes = convert_backwards(first.low);
+    four_lanes second_wholes = convert_backwards(second.low);
+    /* Until the end, the numbers are in the order 0 1 4 5 2 3 6 7. */
+    __m256i wholes = _mm256_madd_epi16(_mm256_packs_epi32(first_wholes.fours, second_wholes.fours),
+                                       each_word(1 | 10000 << 16));
+    __m256i fractions = _mm256_madd_epi16(_mm256_packs_epi32(convert_from_points(first.high).fours,
+                                                             convert_from_points(second.high).fours),
+                                          each_word(10000 | 1 << 16));
+    __m256 sizes = _mm256_set_m128(
+        join_parts(_mm256_extracti128_si256(wholes, 1), _mm256_extracti128_si256(fractions, 1)),
+        join_parts(_mm256_castsi256_si128(wholes), _mm256_castsi256_si128(fractions)));
+    __m256i signs =
+        _mm256_slli_epi32(_mm256_packs_epi32(first_wholes.minus, second_wholes.minus), 31);
+    __m256i numbers = _mm256_or_si256(_mm256_castps_si256(sizes), signs);
+    _mm256_storeu_si256((__m256i *)out, _mm256_permute4x64_epi64(numbers, _MM_SHUFFLE(3, 1, 2, 0)));
 }
 
 KERNEL void convert_integers(window bytes, const char *text, const plain_integers *plain,

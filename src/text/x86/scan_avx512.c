@@ -43,9 +43,9 @@ KERNEL bool has_minus_or_foreign(window bytes, char letter) {
                                 _mm512_cmpeq_epi8_mask(bytes, each_byte('-')));
 }
 
-KERNEL void write_outline(window bytes, uint64_t numbers, uint64_t kept, char *out) {
-    window marked = _mm512_mask_mov_epi8(bytes, numbers, each_byte(PL_OUTLINE_NUMBER));
-    _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, marked));
+KERNEL void write_outline(window bytes, const char *text, uint64_t kept, char *out) {
+    (void)text;
+    _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, bytes));
 }
 
 #include "text/scan_windows.h"
