@@ -156,7 +156,15 @@ void *pl_arena_take(pl_arena *arena, size_t size) {
     return piece + 1;
 }
 
-void pl_arena_trim(pl_arena *arena) {
+void pl_arena_trim(pl_arena *arena, size_t least) {
+    for (unsigned bin = bin_of((uint32_t)least); bin < BIN_COUNT; bin++) {
+        for (vacancy *vacant = arena->bins[bin]; vacant; vacant = vacant->next) {
+            pl_pages_discard(vacant + 1, vacant->piece.size - sizeof *vacant);
+        }
+    }
+}
+
+void pl_arena_close(pl_arena *arena) {
     for (arena_region **link = &arena->regions; *link;) {
         arena_region *region = *link;
         arena_piece *first = (arena_piece *)(region + 1);
@@ -169,11 +177,7 @@ void pl_arena_trim(pl_arena *arena) {
             link = &region->next;
         }
     }
-    for (unsigned bin = bin_of(LEAST_TRIMMED); bin < BIN_COUNT; bin++) {
-        for (vacancy *vacant = arena->bins[bin]; vacant; vacant = vacant->next) {
-            pl_pages_discard(vacant + 1, vacant->piece.size - sizeof *vacant);
-        }
-    }
+    pl_arena_trim(arena, LEAST_TRIMMED);
 }
 
 void pl_arena_free(pl_arena *arena) {

@@ -18,8 +18,11 @@ void *pl_arena_take(pl_arena *arena, size_t size);
 void pl_arena_shrink(pl_arena *arena, void *piece, size_t size);
 void pl_arena_give(pl_arena *arena, void *piece);
 
-/* Returns the pages that no piece uses to the system. Only pl_arena_free may follow. */
-void pl_arena_trim(pl_arena *arena);
+/* Gives the system the memory of each gap between pieces that has about `least` bytes or more. */
+void pl_arena_trim(pl_arena *arena, size_t least);
+
+/* The same for all that is worth it, and for good: no more pieces will be taken. */
+void pl_arena_close(pl_arena *arena);
 
 /* Frees the pieces too. */
 void pl_arena_free(pl_arena *arena);

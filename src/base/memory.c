@@ -240,7 +240,7 @@ void pl_release_all(pl_load *load) {
     load->scratch = (pl_pool){0};
     bool is_result_taken = load->arena != load->result.arena;
     if (PL_HAS_HUGE_PAGES && is_result_taken) {
-        pl_arena_trim(load->arena);
+        pl_arena_close(load->arena);
     }
     load->arena = NULL;
 }
@@ -276,6 +276,14 @@ void pl_note_unused(void *block, size_t size) {
         size_t used = header->stagger + OVERHEAD + size;
         pl_pages_discard(mapping_of(header) + used, round_up(used, PL_HUGE_PAGE) - used);
     }
+}
+
+void pl_note_peak_coming(pl_load *load) {
+    pl_lock_take(&load->memory_lock);
+    if (PL_HAS_HUGE_PAGES && load->arena && load->memory_used > 16 * PL_HUGE_PAGE) {
+        pl_arena_trim(load->arena, PL_HUGE_PAGE / 4);
+    }
+    pl_lock_give(&load->memory_lock);
 }
 
 static void shrink_in_place(pl_load *load, pl_block *block, size_t size) {

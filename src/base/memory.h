@@ -32,6 +32,10 @@ void pl_note_spent(void *block, size_t from, size_t to);
 /* The same for all bytes from `size` on. The block may be NULL. */
 void pl_note_unused(void *block, size_t size);
 
+/* Says that the load is about to need the most memory. A large one then gives back what it keeps
+ * for small blocks to come. */
+void pl_note_peak_coming(pl_load *load);
+
 /* Hands the first `size` bytes of a block to the scene. Returns their address, which may be new. */
 void *pl_keep(pl_load *load, void *block, size_t size);
 

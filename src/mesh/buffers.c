@@ -12,6 +12,8 @@
 #include "mesh/stitch.h"
 
 #define KEY_BLOCK_SIZE ((size_t)2000 << 10)
+/* With fewer corners for each worker, keys share pages with other blocks, so room is not free. */
+#define SMALL_SHARE ((uint64_t)160 << 10)
 #define VERTICES_PER_STEP 16384
 
 typedef struct mesh_worker {
@@ -66,10 +68,19 @@ static bool prepare_welding(assembly *work) {
     return work->workers != NULL;
 }
 
+static void trim_keys(const mesh_worker *self) {
+    if (self->key_room) {
+        uint32_t *block = PL_LAST(&self->key_blocks);
+        pl_note_unused(block, (size_t)(self->key_room - block) * sizeof *block);
+    }
+}
+
 /* A slice needs room for a key for each corner, but uses far less. The next starts in the rest. */
 static uint32_t *find_key_room(assembly *work, mesh_worker *self, const pl_slice *slice) {
     if (key_room_for(slice) > self->key_room_size) {
-        size_t usual = (size_t)PL_MIN(work->slices.corner_count * 3, KEY_BLOCK_SIZE);
+        trim_keys(self);
+        uint64_t share = work->slices.corner_count / work->slices.worker_count;
+        size_t usual = (size_t)PL_MIN(share * (share < SMALL_SHARE ? 1 : 3), KEY_BLOCK_SIZE);
         self->key_room_size = PL_MAX(key_room_for(slice), usual);
         self->key_room = pl_allocate(work->load, self->key_room_size, sizeof(uint32_t));
         if (!PL_APPEND(work->load, &self->key_blocks, self->key_room)) {
@@ -126,8 +137,11 @@ static bool weld_all(assembly *work) {
         }
     }
     for (uint32_t i = 0; i < work->slices.worker_count; i++) {
-        pl_weld_release(work->load, &work->workers[i].welder);
+        mesh_worker *worker = &work->workers[i];
+        pl_weld_release(work->load, &worker->welder);
+        trim_keys(worker);
     }
+    pl_note_peak_coming(work->load);
     return true;
 }
 
@@ -151,8 +165,8 @@ static bool pack_slice(void *context, pl_slice *slice, uint32_t worker) {
     (void)worker;
     assembly *work = context;
     const pl_output *to = pl_output_of(&work->outputs, slice);
-    if (follows_seam(slice) && !pl_stitch(work->load, slice)) {
-        return false;
+    if (follows_seam(slice)) {
+        pl_stitch(slice);
     }
     size_t first = (size_t)slice->part->result->base_vertex + slice->first_vertex;
     size_t floats_per_vertex = to->buffers->vertex_stride / sizeof(float);

@@ -27,41 +27,34 @@ bool pl_find_owners(pl_load *load, pl_slice *slice) {
     return true;
 }
 
-static uint32_t borrowed_number(const pl_slice *slice, uint32_t vertex) {
+static uint32_t borrowed_number(const pl_slice *slice, size_t vertex) {
     const pl_slice *owner = slice - slice->place_in_part + slice->seam->owners[vertex];
     uint32_t number = slice->seam->numbers[vertex];
     bool renumbered = owner->place_in_part > 0;
     return owner->first_vertex + (renumbered ? owner->seam->numbers[number] : number);
 }
 
-bool pl_stitch(pl_load *load, pl_slice *slice) {
+void pl_stitch(pl_slice *slice) {
     const pl_seam *seam = slice->seam;
-    uint32_t *numbers = pl_allocate(load, seam->welded_count, sizeof *numbers);
-    if (!numbers) {
-        return false;
-    }
     size_t key_size = pl_place_in_key(slice->keyed, PL_CHANNEL_COUNT);
     const uint8_t *owners = seam->owners;
-    const uint8_t own_place = slice->place_in_part;
-    const uint32_t count = seam->welded_count;
+    uint32_t *numbers = seam->numbers;
+    const uint32_t first_vertex = slice->first_vertex;
     /* Its own vertices come in long rows, with a borrowed one after each. */
-    for (uint32_t vertex = 0, kept = 0; vertex < count; vertex++) {
-        uint32_t first = vertex;
-        for (uint32_t next = slice->first_vertex + kept;
-             vertex < count && owners[vertex] == own_place; vertex++) {
-            numbers[vertex] = next++;
+    for (size_t vertex = 0, kept = 0, count = seam->welded_count; vertex < count; vertex++) {
+        size_t first = vertex;
+        while (vertex < count && owners[vertex] == slice->place_in_part) {
+            vertex++;
         }
         memmove(slice->keys + kept * key_size, slice->keys + first * key_size,
                 (vertex - first) * key_size * sizeof *slice->keys);
         kept += vertex - first;
         if (vertex < count) {
-            numbers[vertex] = borrowed_number(slice, vertex);
+            numbers[vertex] = borrowed_number(slice, vertex) - first_vertex;
         }
     }
     uint32_t *end = slice->indices + slice->index_count;
     for (uint32_t *index = slice->indices; index < end; index++) {
-        *index = numbers[*index];
+        *index = first_vertex + numbers[*index];
     }
-    pl_release(load, numbers);
-    return true;
 }

@@ -9,7 +9,8 @@ typedef struct pl_seam {
     pl_welder welder; /* the slice's own */
     uint32_t welded_count;
     /* For each welded vertex: the slice that it belongs to, and its number there. That is the
-     * welded number in another slice, and the number among those that belong to it in this one. */
+     * welded number in another slice, and the number among those that belong to it in this one.
+     * Stitching then makes the former relative to this slice's first vertex too. */
     uint8_t *owners;
     uint32_t *numbers;
 } pl_seam;
@@ -19,6 +20,6 @@ bool pl_find_owners(pl_load *load, pl_slice *slice);
 
 /* Once each has its first_vertex: renumbers the slice's indices, and drops the vertices that belong
  * to others from its keys. */
-bool pl_stitch(pl_load *load, pl_slice *slice);
+void pl_stitch(pl_slice *slice);
 
 #endif

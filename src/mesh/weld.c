@@ -8,6 +8,7 @@
 
 #define SMALL_MESH_CORNERS 16384
 #define LONGEST_CHAIN 48
+#define PREFETCH_DISTANCE 256 /* in indices or floats */
 
 static size_t power_of_two_from(size_t least) {
     size_t power = 2;
@@ -21,10 +22,12 @@ static bool clear_buckets(pl_load *load, pl_welder *welder, size_t least) {
     size_t count = power_of_two_from(least);
     welder->buckets.count = count;
     welder->shift = 64 - pl_lowest_bit(count);
-    if (count <= welder->buckets.capacity) {
-        memset(welder->buckets.items, 0, count * sizeof(uint32_t));
+    uint64_t base = (uint64_t)welder->base + welder->vertex_count;
+    if (count <= welder->buckets.capacity && base + welder->corner_count <= UINT32_MAX) {
+        welder->base = (uint32_t)base;
         return true;
     }
+    welder->base = 0;
     pl_release(load, welder->buckets.items);
     welder->buckets.items = pl_allocate_zeroed(load, count, sizeof(uint32_t));
     welder->buckets.capacity = welder->buckets.items ? count : 0;
@@ -37,9 +40,10 @@ static uint64_t pick_multiplier(const pl_welder *welder) {
 }
 
 uint32_t pl_keyed_channels(const pl_source *source, const pl_source_part *part) {
-    uint32_t keyed = PL_CHANNEL_BIT(PL_POSITIONS);
-    for (pl_channel_id id = 0; id < PL_CHANNEL_COUNT; id++) {
-        keyed |= source->channels[id].indices ? part->channels & PL_CHANNEL_BIT(id) : 0;
+    uint32_t keyed = PL_BARE;
+    for (uint32_t left = part->channels; left; left &= left - 1) {
+        pl_channel_id id = pl_lowest_bit(left);
+        keyed |= source->channels[id].indices ? PL_CHANNEL_BIT(id) : 0;
     }
     return keyed;
 }
@@ -55,14 +59,19 @@ bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, ui
                    uint32_t corner_count, uint32_t *keys) {
     welder->source = source;
     welder->keyed = keyed;
-    welder->vertex_count = 0;
     welder->keys = keys;
     bool small = corner_count <= SMALL_MESH_CORNERS;
     welder->multiplier = small ? pick_multiplier(welder) : 0;
     welder->older.count = 0;
     welder->corner_count = corner_count;
-    return clear_buckets(load, welder,
-                         small ? (size_t)corner_count * 8 : expected_positions(source, corner_count));
+    size_t buckets = small ? (size_t)corner_count * 8 : expected_positions(source, corner_count);
+    bool is_cleared = clear_buckets(load, welder, buckets);
+    welder->vertex_count = 0;
+    return is_cleared;
+}
+
+PL_SPECIALIZED uint32_t link_in(const pl_welder *welder, const uint32_t *bucket) {
+    return PL_MAX(*bucket, welder->base) - welder->base;
 }
 
 /* The functions below take `keyed` apart from the welder, so that it can be a constant. */
@@ -163,8 +172,8 @@ PL_SPECIALIZED size_t add_vertex(pl_welder *welder, uint32_t keyed, const uint32
             ->keys[vertex * pl_place_in_key(keyed, PL_CHANNEL_COUNT) + pl_place_in_key(keyed, id)] =
             key[pl_place_in_key(keyed, id)];
     });
-    welder->older.items[vertex] = *bucket;
-    *bucket = (uint32_t)vertex + 1;
+    welder->older.items[vertex] = link_in(welder, bucket);
+    *bucket = welder->base + (uint32_t)vertex + 1;
     return vertex + 1;
 }
 
@@ -179,7 +188,7 @@ PL_SPECIALIZED size_t look_up_corners(pl_welder *shared, uint32_t keyed, bool ha
         read_key(&corners, keyed, i, key);
         uint32_t *bucket = welder.buckets.items +
                            (hashed ? corners.vertices[i] : key[0] & (welder.buckets.count - 1));
-        size_t link = *bucket;
+        size_t link = link_in(&welder, bucket);
         if (link &&
             PL_UNLIKELY(!have_same_indices(keyed, key, welder.keys + (link - 1) * key_size))) {
             size_t steps = 0;
@@ -200,7 +209,9 @@ PL_SPECIALIZED uint32_t bucket_of(const pl_welder *welder, uint32_t keyed, const
 /* Hashing is a loop of its own, where no mispredicted branch holds up its loads. */
 PL_SPECIALIZED size_t weld_corners(pl_welder *welder, uint32_t keyed, size_t first, size_t count,
                                    uint32_t *vertices) {
-    batch corners = {.vertices = vertices, .count = count};
+    batch corners;
+    corners.vertices = vertices;
+    corners.count = count;
     FOR_EACH_KEYED(id, keyed, PL_POSITIONS,
                    { corners.indices[id] = welder->source->channels[id].indices + first; });
     if (!welder->multiplier) {
@@ -211,6 +222,12 @@ PL_SPECIALIZED size_t weld_corners(pl_welder *welder, uint32_t keyed, size_t fir
         uint32_t key[PL_CHANNEL_COUNT];
         read_key(&corners, keyed, i, key);
         vertices[i] = hash_of(&unchanging, keyed, key);
+        FOR_EACH_KEYED(id, keyed, PL_POSITIONS, {
+            size_t index = key[pl_place_in_key(keyed, id)];
+            PL_PREFETCH(corners.indices[id] + i + PREFETCH_DISTANCE);
+            PL_PREFETCH(unchanging.source->channels[id].values + index * pl_channel_width(id) +
+                        PREFETCH_DISTANCE);
+        });
     }
     return look_up_corners(welder, keyed, true, corners);
 }
@@ -236,8 +253,8 @@ static bool switch_to_hashing(pl_load *load, pl_welder *welder) {
         uint32_t *bucket =
             &welder->buckets
                  .items[bucket_of(welder, welder->keyed, welder->keys + vertex * key_size)];
-        welder->older.items[vertex] = *bucket;
-        *bucket = vertex + 1;
+        welder->older.items[vertex] = link_in(welder, bucket);
+        *bucket = welder->base + vertex + 1;
     }
     return true;
 }
@@ -265,7 +282,7 @@ void pl_weld_find(const pl_welder *welder, const uint32_t *keys, uint32_t count,
     const pl_welder own = *welder;
     size_t key_size = pl_place_in_key(own.keyed, PL_CHANNEL_COUNT);
     for (uint32_t i = 0; i < count; i++, keys += key_size) {
-        size_t link = own.buckets.items[bucket_of(&own, own.keyed, keys)];
+        size_t link = link_in(&own, &own.buckets.items[bucket_of(&own, own.keyed, keys)]);
         size_t steps = 0;
         link = link && marks[i] > mark ? follow_chain(welder, own.keyed, link, keys, &steps) : 0;
         if (link) {

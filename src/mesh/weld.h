@@ -22,8 +22,10 @@ typedef struct pl_welder {
     uint32_t corner_count, vertex_count;
     uint32_t *keys;
 
-    /* A chained hash table. Both arrays hold a vertex's number plus one, or 0 for none. */
+    /* A chained hash table. Both arrays hold links: a vertex's number plus one, or 0 for none. In
+     * the buckets `base` is added, so that raising it empties them all. */
     PL_ARRAY(uint32_t) buckets;
+    uint32_t base;
     PL_ARRAY(uint32_t) older; /* for each vertex, the next in its bucket */
     uint64_t multiplier;      /* of the hash; 0 while the position index serves as the hash */
     unsigned shift;           /* leaves as many bits of a hash as number the buckets */

@@ -122,15 +122,15 @@ typedef struct growth {
 } growth;
 
 /* How many more items to expect. A large array is costly to move, and its pages are free until they
- * are touched: so guess that the rest of the file is all like this chunk, and gives at least a byte
- * for every two. Small arrays share pages, and are quick to move. */
+ * are touched: so guess that the rest of the file is all like this chunk, and gives at least three
+ * bytes for every four. Small arrays share pages, and are quick to move. */
 static size_t guess_rest(const pl_obj_model *model, growth fill) {
     const uint64_t small_file = (uint64_t)8 << 20;
     size_t rate = fill.after - fill.before;
     if (model->file->size < small_file) {
         return rate * fill.chunks_left / 3;
     }
-    rate = PL_MAX(rate, PL_OBJ_CHUNK_SIZE / 2 / fill.item_size);
+    rate = PL_MAX(rate, PL_OBJ_CHUNK_SIZE / 4 * 3 / fill.item_size);
     return (size_t)PL_MIN((uint64_t)rate * fill.chunks_left, SIZE_MAX / 4);
 }
 
