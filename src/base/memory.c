@@ -73,7 +73,7 @@ static size_t mapping_size(uint32_t stagger, size_t size) {
 }
 
 /* A mapping starts with a count of the spent bytes in each of its strips. */
-#define STRIP_SIZE ((size_t)512 << 10)
+#define STRIP_SIZE ((size_t)256 << 10)
 
 static char *mapping_of(pl_block *block) {
     return (char *)block - block->stagger;

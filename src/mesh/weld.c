@@ -48,11 +48,10 @@ uint32_t pl_keyed_channels(const pl_source *source, const pl_source_part *part) 
     return keyed;
 }
 
-/* Half as many again as the corners' share of the source's. */
+/* The corners' share of the source's. */
 static size_t expected_positions(const pl_source *source, uint32_t corner_count) {
     uint64_t all = source->channels[PL_POSITIONS].count;
-    uint64_t share = all * corner_count / source->corner_count;
-    return (size_t)PL_MIN(share + share / 2, PL_MIN(all, corner_count));
+    return (size_t)PL_MIN(all * corner_count / source->corner_count, corner_count);
 }
 
 bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, uint32_t keyed,
