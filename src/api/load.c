@@ -11,8 +11,11 @@ static const plinth_scene *load_scene(pl_load *load, const pl_file *file) {
     pl_builder builder = {.load = load, .materials = {.load = load}};
     pl_owned_scene *owned = pl_record(load, 1, sizeof *owned);
     pl_begin_stage(load, 0, 0.6F);
-    if (!owned || !pl_read_model(&builder, file, &owned->scene) ||
-        !pl_build_scene(&builder, &owned->scene) || !pl_list_inputs(load, &owned->scene) ||
+    if (!owned) {
+        return NULL;
+    }
+    bool is_read = pl_read_model(&builder, file, &owned->scene);
+    if (!pl_build_scene(&builder, &owned->scene) || !is_read || !pl_list_inputs(load, &owned->scene) ||
         !pl_progress(load, 1, 1)) {
         return NULL;
     }

@@ -1,8 +1,6 @@
 /* Hands out tasks to the threads of a load, or to the caller's job runner. */
 #include "base/jobs.h"
 
-#include "base/crew.h"
-
 typedef struct task_list {
     pl_load *load;
     pl_task_fn *run;
@@ -52,43 +50,39 @@ bool pl_run_tasks(pl_load *load, uint32_t worker_count, size_t task_count, pl_ta
     return !pl_failed(load);
 }
 
-typedef struct side_list {
-    pl_load *load;
-    const pl_side_tasks *tasks;
-    atomic_size_t next;
-} side_list;
-
 static void work_through_side_tasks(void *context, uint32_t index) {
     (void)index;
-    side_list *list = context;
-    const pl_side_tasks *side = list->tasks;
-    for (size_t task; (task = atomic_fetch_add(&list->next, 1)) < side->count;) {
-        if (pl_failed(list->load) || !side->run(side->context, task) ||
-            !pl_advance_side(list->load, side->share / (float)side->count)) {
+    pl_side_tasks *side = context;
+    for (size_t task; (task = atomic_fetch_add(&side->next, 1)) < side->count;) {
+        if (pl_failed(side->load) || !side->run(side->context, task) ||
+            !pl_advance_side(side->load, side->share / (float)side->count)) {
             return;
         }
     }
 }
 
-bool pl_run_alongside(pl_load *load, bool (*lead)(void *context), void *context,
-                      const pl_side_tasks *side) {
+void pl_start_side_tasks(pl_load *load, pl_side_tasks *side) {
     if (side->count == 0) {
-        return lead(context);
+        return;
     }
-    side_list list = {.load = load, .tasks = side};
+    side->load = load;
     pl_begin_side(load, side->share);
     if (load->options.run_jobs) {
-        run_jobs(load, work_through_side_tasks, &list, pl_worker_count(load, side->count, 1));
-        return !pl_failed(load) && lead(context);
+        run_jobs(load, work_through_side_tasks, side, pl_worker_count(load, side->count, 1));
+        return;
     }
-    pl_offer offer = {.job = work_through_side_tasks,
-                      .context = &list,
-                      .wanted = pl_worker_count(load, side->count + 1, 1) - 1};
-    if (offer.wanted > 0) {
-        pl_make_offer(load, &offer);
+    side->offer = (pl_offer){.job = work_through_side_tasks,
+                             .context = side,
+                             .wanted = pl_worker_count(load, side->count + 1, 1) - 1};
+    if (side->offer.wanted > 0) {
+        pl_make_offer(load, &side->offer);
     }
-    lead(context);
-    work_through_side_tasks(&list, 0);
-    pl_close_offer(load, &offer);
+}
+
+bool pl_finish_side_tasks(pl_load *load, pl_side_tasks *side) {
+    work_through_side_tasks(side, 0);
+    if (side->offer.wanted > 0) {
+        pl_close_offer(load, &side->offer);
+    }
     return !pl_failed(load);
 }

@@ -2,7 +2,7 @@
 #ifndef PL_BASE_JOBS_H
 #define PL_BASE_JOBS_H
 
-#include "base/load.h"
+#include "base/crew.h"
 
 /* `worker` is below the worker count, and no two tasks have the same one at once, so it can pick
  * scratch memory. A task that returns false must have failed the load. */
@@ -23,12 +23,19 @@ typedef struct pl_side_tasks {
     bool (*run)(void *context, size_t task);
     void *context;
     float share; /* of the progress that is still to come, from 0 to 1 */
+
+    pl_load *load;
+    atomic_size_t next;
+    pl_offer offer;
 } pl_side_tasks;
 
-/* Runs `lead` on this thread and the side tasks, in order, on the others. `lead` may call
- * pl_run_tasks, and a thread that finds no side task left waits to help with that. A caller's job
- * threads have better things to do than wait, so with those the side tasks come first. */
-bool pl_run_alongside(pl_load *load, bool (*lead)(void *context), void *context,
-                      const pl_side_tasks *side);
+/* Has the other threads run the tasks, in order, while this one goes on. Those that find none left
+ * help with pl_run_tasks again. A caller's job runner can't be left running, so with one the tasks
+ * are done when this returns. The first four fields must be set, and the rest zero. */
+void pl_start_side_tasks(pl_load *load, pl_side_tasks *side);
+
+/* Helps with those that are left, and waits for all. It must be called after a failure too. Zero
+ * tasks need not have been started. False if the load failed. */
+bool pl_finish_side_tasks(pl_load *load, pl_side_tasks *side);
 
 #endif

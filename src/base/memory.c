@@ -340,8 +340,10 @@ static void *new_record(pl_load *load, pl_pool *pool, size_t count, size_t item_
     size_t size = round_up(bytes_for(count, item_size) + (count == 0), RECORD_ALIGNMENT);
     pl_lock_take(&load->memory_lock);
     char *record = cut_record(load, pool, size);
+    /* Fresh pages hold zeros, and cost nothing while they stay untouched. */
+    bool is_fresh = record && record == (char *)(pool->blocks + 1) && is_mapped(pool->blocks);
     pl_lock_give(&load->memory_lock);
-    return record ? memset(record, 0, size) : NULL;
+    return record && !is_fresh ? memset(record, 0, size) : record;
 }
 
 void *pl_record(pl_load *load, size_t count, size_t item_size) {

@@ -12,6 +12,10 @@ typedef struct pl_span {
 /* For printing a span with "%.*s". A long one is cut, to leave room for the rest of a message. */
 #define PL_SPAN_ARGS(span) (int)PL_MIN((span).size, 160), (span).start
 
+/* For initializing a span with a string literal. */
+#define PL_LITERAL(string)                                                                         \
+    { string, sizeof(string) - 1 }
+
 static inline pl_span pl_span_of(const char *string) {
     return (pl_span){string, strlen(string)};
 }

@@ -1,7 +1,6 @@
 #include "image/batch.h"
 
 #include "base/diagnostics.h"
-#include "base/jobs.h"
 #include "base/memory.h"
 #include "files/inputs.h"
 #include "image/archived.h"
@@ -190,17 +189,30 @@ static bool read_stand_ins(pl_image_batch *batch, pl_finder *finder) {
                                       run_late_job, batch);
 }
 
-bool pl_read_images(pl_image_batch *batch, pl_finder *finder, bool (*other_work)(void *context),
-                    void *context) {
-    bool is_skipped = batch->load->options.images == PLINTH_IMAGES_SKIP;
+static bool are_skipped(const pl_image_batch *batch) {
+    return batch->load->options.images == PLINTH_IMAGES_SKIP;
+}
+
+bool pl_start_images(pl_image_batch *batch) {
     if (!pl_embed_archived_images(batch)) {
         return false;
     }
-    size_t count = is_skipped ? 0 : fill_queue(batch);
-    bool largest_waits = should_largest_wait(batch, count);
-    pl_side_tasks tasks = {count - largest_waits, largest_waits ? run_job_after_largest : run_job,
-                           batch, SHARE_OF_PROGRESS};
-    return !pl_failed(batch->load) && pl_run_alongside(batch->load, other_work, context, &tasks) &&
-           (!largest_waits || run_job(batch, 0)) && (is_skipped || read_stand_ins(batch, finder)) &&
-           !pl_failed(batch->load) && warn_of_faults(batch);
+    size_t count = are_skipped(batch) ? 0 : fill_queue(batch);
+    batch->largest_waits = should_largest_wait(batch, count);
+    if (pl_failed(batch->load)) {
+        return false;
+    }
+    batch->tasks.count = count - batch->largest_waits;
+    batch->tasks.run = batch->largest_waits ? run_job_after_largest : run_job;
+    batch->tasks.context = batch;
+    batch->tasks.share = SHARE_OF_PROGRESS;
+    pl_start_side_tasks(batch->load, &batch->tasks);
+    return !pl_failed(batch->load);
+}
+
+bool pl_finish_images(pl_image_batch *batch, pl_finder *finder) {
+    return pl_finish_side_tasks(batch->load, &batch->tasks) &&
+           (!batch->largest_waits || run_job(batch, 0)) &&
+           (are_skipped(batch) || read_stand_ins(batch, finder)) && !pl_failed(batch->load) &&
+           warn_of_faults(batch);
 }

@@ -2,6 +2,7 @@
 #ifndef PL_IMAGE_BATCH_H
 #define PL_IMAGE_BATCH_H
 
+#include "base/jobs.h"
 #include "files/find/find.h"
 #include "image/image.h"
 
@@ -20,15 +21,19 @@ typedef struct pl_image_batch {
     size_t count;
     pl_image_job **queue;
     pl_lock files_lock; /* the caller's `open` and `close` get one call at a time */
+    pl_side_tasks tasks;
+    bool largest_waits;
 } pl_image_batch;
 
 /* Each image starts as data; the caller then says how it is used. */
 bool pl_begin_image_batch(pl_image_batch *batch, pl_load *load, plinth_image *const *images,
                           size_t count);
 
-/* Reads the images while `other_work` runs. Then it looks for stand-ins for those that can't be
- * read, and warns of the bad ones in their order. */
-bool pl_read_images(pl_image_batch *batch, pl_finder *finder, bool (*other_work)(void *context),
-                    void *context);
+/* Has the load's other threads begin to read the images. */
+bool pl_start_images(pl_image_batch *batch);
+
+/* Reads the rest. Then it looks for stand-ins for those that can't be read, and warns of the bad
+ * ones in their order. Once the batch has begun, it must be called after a failure too. */
+bool pl_finish_images(pl_image_batch *batch, pl_finder *finder);
 
 #endif

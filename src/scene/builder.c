@@ -153,14 +153,7 @@ void pl_place_nodes(const pl_builder *builder) {
     }
 }
 
-typedef struct build {
-    pl_builder *builder;
-    plinth_scene *scene;
-} build;
-
-static bool build_geometry(void *context) {
-    pl_builder *builder = ((build *)context)->builder;
-    plinth_scene *scene = ((build *)context)->scene;
+static bool build_geometry(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
     for (size_t i = 0; i < builder->sources.count; i++) {
         if (!pl_add_origins(load, &builder->origins, builder->sources.items[i])) {
@@ -222,7 +215,24 @@ static void derive_values(const pl_builder *builder) {
     }
 }
 
-bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
+static bool start_images(pl_builder *builder) {
+    if (builder->images) {
+        return true;
+    }
+    pl_image_batch *images = pl_scratch_record(builder->load, 1, sizeof *images);
+    builder->images = images && pl_plan_textures(&builder->materials, images) ? images : NULL;
+    return builder->images && pl_start_images(images);
+}
+
+/* Cutting tiles adds images, a fallback texture changes materials, and the caller's `open` must not
+ * run while the reader calls `close`. */
+bool pl_end_materials(pl_builder *builder) {
+    const plinth_options *options = &builder->load->options;
+    return builder->materials.tile_names.count > 0 || options->fallback_texture || options->open ||
+           start_images(builder);
+}
+
+static bool build_all_but_textures(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
     if (!pl_choose_variant(builder) ||
         (builder->materials.tile_names.count > 0 && !pl_split_tiles(builder))) {
@@ -243,14 +253,17 @@ bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
     scene->left_handed = load->options.left_handed;
     scene->clockwise = load->options.clockwise;
     scene->bottom_left_uvs = load->options.bottom_left_uvs;
-    pl_image_batch images;
-    if (!scene->asset || !check_instances(builder) ||
-        !pl_plan_textures(&builder->materials, &images) ||
-        !pl_read_images(&images, &builder->materials.finder, build_geometry,
-                        &(build){builder, scene})) {
-        return false;
-    }
-    if (!pl_settle_textures(&builder->materials, &images) || !pl_warn_if_empty(builder, scene)) {
+    return scene->asset && check_instances(builder) && start_images(builder) &&
+           build_geometry(builder, scene);
+}
+
+bool pl_build_scene(pl_builder *builder, plinth_scene *scene) {
+    pl_load *load = builder->load;
+    bool is_built = !pl_failed(load) && build_all_but_textures(builder, scene);
+    bool has_images =
+        builder->images && pl_finish_images(builder->images, &builder->materials.finder);
+    if (!is_built || !has_images || !pl_settle_textures(&builder->materials, builder->images) ||
+        !pl_warn_if_empty(builder, scene)) {
         return false;
     }
     pl_apply_texture_conventions(&builder->materials);

@@ -28,6 +28,7 @@ typedef struct pl_sharer {
 typedef struct pl_builder {
     pl_load *load;
     pl_materials materials;
+    struct pl_image_batch *images; /* from when they start to be read */
     const char *format; /* a string literal */
     double origin[3];
     PL_ARRAY(plinth_node *) nodes;
@@ -75,6 +76,11 @@ uint32_t pl_add_part(pl_builder *builder, pl_source *source, plinth_mesh *mesh,
 /* Works out every node's `node_to_world`. */
 void pl_place_nodes(const pl_builder *builder);
 
+/* A reader may say that it will add no more materials or images, and change none. Other threads can
+ * then read the images while it goes on with the geometry. */
+bool pl_end_materials(pl_builder *builder);
+
+/* It must be called after the reader has failed too, and then only waits for those threads. */
 bool pl_build_scene(pl_builder *builder, plinth_scene *scene);
 
 #endif

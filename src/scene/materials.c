@@ -101,14 +101,20 @@ const plinth_image *pl_add_image(pl_materials *materials, pl_span name, const pl
 }
 
 const plinth_image *pl_add_embedded_image(pl_materials *materials, pl_span name, pl_span bytes) {
+    void *copy = pl_allocate(materials->load, bytes.size, 1);
+    return copy ? pl_adopt_embedded_image(materials, name, memcpy(copy, bytes.start, bytes.size),
+                                          bytes.size)
+                : NULL;
+}
+
+const plinth_image *pl_adopt_embedded_image(pl_materials *materials, pl_span name, void *block,
+                                            size_t size) {
     plinth_image *image = append_image(materials, name, NULL);
-    void *copy = image ? pl_allocate(materials->load, bytes.size, 1) : NULL;
-    if (!copy) {
+    if (!image) {
         return NULL;
     }
-    memcpy(copy, bytes.start, bytes.size);
-    image->embedded = pl_keep(materials->load, copy, bytes.size);
-    image->embedded_size = bytes.size;
+    image->embedded = pl_keep(materials->load, block, size);
+    image->embedded_size = size;
     image->found = true;
     return image->embedded && note_tile_name(materials, image, name, NULL) ? image : NULL;
 }

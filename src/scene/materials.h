@@ -47,6 +47,10 @@ const plinth_image *pl_add_image(pl_materials *materials, pl_span name, const pl
 /* A new image from bytes within the model, which are copied. NULL if the load failed. */
 const plinth_image *pl_add_embedded_image(pl_materials *materials, pl_span name, pl_span bytes);
 
+/* The same for bytes that start a block, which it takes over. */
+const plinth_image *pl_adopt_embedded_image(pl_materials *materials, pl_span name, void *block,
+                                            size_t size);
+
 /* Gives a material copies of `textures`, which are in slot order. */
 bool pl_set_textures(pl_materials *materials, plinth_material *material,
                      const plinth_texture *textures, size_t count);

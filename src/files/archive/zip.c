@@ -4,7 +4,7 @@
 #include "files/archive/zip.h"
 
 #include "base/inflate.h"
-#include "base/jobs.h"
+#include "base/prefault.h"
 #include "base/limits.h"
 #include "base/memory.h"
 
@@ -209,41 +209,22 @@ static const char *find_data(pl_load *load, const pl_zip_entry *entry, uint64_t 
                                                                                       : BAD_ENTRY;
 }
 
-typedef struct inflation {
-    pl_load *load;
-    pl_file packed, *file;
-    bool is_whole;
-} inflation;
-
-static bool inflate_data(void *context) {
-    inflation *job = context;
-    pl_span stream = {job->packed.bytes, (size_t)job->packed.size};
-    job->is_whole = job->file->size == 0 || pl_inflate(job->load, PL_DEFLATE_RAW, stream,
-                                                       job->file->block, (size_t)job->file->size);
-    return true;
-}
-
-static bool ask_for_pages(void *context, size_t task) {
-    (void)task;
-    const pl_file *file = ((inflation *)context)->file;
-    for (size_t at = 0; at < file->size; at += PL_HUGE_PAGE) {
-        pl_note_filled(file->block, at, at + PL_HUGE_PAGE);
-    }
-    return true;
-}
-
 /* A stream can only be inflated by one thread, but another can have its fresh pages zeroed. */
 static bool inflate_entry(pl_load *load, const pl_zip_entry *entry, uint64_t offset, bool is_in_job,
                           pl_file *file) {
-    inflation job = {.load = load, .file = file};
+    pl_file packed;
     if (!pl_file_allocate(load, entry->size, file) ||
-        !fetch(load, entry->zip, offset, entry->packed_size + READ_AHEAD, &job.packed)) {
+        !fetch(load, entry->zip, offset, entry->packed_size + READ_AHEAD, &packed)) {
         return false;
     }
-    pl_side_tasks pages = {!is_in_job && file->size > 2 * PL_HUGE_PAGE, ask_for_pages, &job, 0};
-    bool is_run = pl_run_alongside(load, inflate_data, &job, &pages);
-    pl_file_close(load, &job.packed);
-    return is_run && job.is_whole;
+    pl_prefault pages;
+    pl_start_prefault(load, &pages, file->block, is_in_job ? 0 : (size_t)file->size);
+    pl_span stream = {packed.bytes, (size_t)packed.size};
+    bool is_whole = file->size == 0 ||
+                    pl_inflate(load, PL_DEFLATE_RAW, stream, file->block, (size_t)file->size);
+    pl_stop_prefault(load, &pages);
+    pl_file_close(load, &packed);
+    return is_whole && !pl_failed(load);
 }
 
 static bool matches_checksum(const pl_file *file, const pl_zip_entry *entry) {

@@ -43,15 +43,15 @@ static bool follow(pl_json owner, const char *key, const pl_json_list *list, uin
 
 /* ---- Images -------------------------------------------------------------------------------- */
 
-static const plinth_image *embed(pl_gltf *gltf, uint32_t index, pl_span bytes) {
+static const plinth_image *embed(pl_gltf *gltf, uint32_t index, char *block, size_t size) {
     char number[32];
     pl_span name;
     if (!pl_gltf_name(pl_json_item(&gltf->images, index), &name)) {
         return NULL;
     }
     snprintf(number, sizeof number, "images[%lu]", (unsigned long)index);
-    return pl_add_embedded_image(&gltf->builder->materials,
-                                 name.size > 0 ? name : pl_span_of(number), bytes);
+    return pl_adopt_embedded_image(&gltf->builder->materials,
+                                   name.size > 0 ? name : pl_span_of(number), block, size);
 }
 
 static const plinth_image *read_image_uri(pl_gltf *gltf, uint32_t index, pl_json uri) {
@@ -60,25 +60,21 @@ static const plinth_image *read_image_uri(pl_gltf *gltf, uint32_t index, pl_json
     }
     char *block;
     size_t size;
-    if (!pl_gltf_decode_data_uri(uri, &block, &size)) {
-        return NULL;
-    }
-    const plinth_image *image = embed(gltf, index, (pl_span){block, size});
-    pl_release(gltf->load, block);
-    return image;
+    return pl_gltf_decode_data_uri(uri, &block, &size) ? embed(gltf, index, block, size) : NULL;
 }
 
 static bool read_image(pl_gltf *gltf, uint32_t index) {
     pl_json image = pl_json_item(&gltf->images, index);
     pl_json uri = pl_json_get(image, "uri");
     uint32_t view = PL_NONE;
-    pl_span bytes;
+    char *block;
+    size_t size;
     if (!pl_json_index(image, "bufferView", &gltf->views, &view)) {
         return false;
     }
     if (view != PL_NONE) {
-        if (!gltf->images_of_views[view] && pl_gltf_read_view(gltf, view, &bytes)) {
-            gltf->images_of_views[view] = embed(gltf, index, bytes);
+        if (!gltf->images_of_views[view] && pl_gltf_copy_view(gltf, view, &block, &size)) {
+            gltf->images_of_views[view] = embed(gltf, index, block, size);
         }
         gltf->made_images[index] = gltf->images_of_views[view];
     } else if (pl_json_exists(uri)) {

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/memory.h"
-#include "text/number.h"
+#include "text/padded_number.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -101,27 +101,45 @@ static uint64_t effort_to_read(pl_json value) {
                                                    : pl_json_spelling(value).size;
 }
 
-pl_json pl_json_get(pl_json object, const char *key) {
-    if (!key) {
-        return object;
+PL_SPECIALIZED void pick(pl_json object, const pl_span *keys, size_t count, pl_json *values) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = absent;
     }
     if (pl_json_type_of(object) != PL_JSON_OBJECT ||
         !spend_effort(object.document, pl_json_count(object))) {
-        return absent;
+        return;
     }
-    pl_span wanted = pl_span_of(key);
     const pl_json_token *tokens = object.document->tokens;
-    for (uint32_t at = pl_json_first(object).token; at > 0; at = tokens[at].next) {
-        /* The length alone rules out most names. */
+    uint32_t wanted = (uint32_t)(((uint64_t)1 << count) - 1);
+    for (uint32_t at = pl_json_first(object).token; at > 0 && wanted; at = tokens[at].next) {
         pl_json name = {object.document, at};
-        bool may_match = tokens[at].size == wanted.size || has_escapes(name);
-        if (may_match && spells(name, wanted)) {
-            pl_json value = pl_json_value_of(name);
-            return spend_effort(object.document, effort_to_read(value)) ? unless_null(value)
-                                                                        : absent;
+        for (uint32_t left = wanted; left; left &= left - 1) {
+            size_t i = count > 1 ? pl_lowest_bit(left) : 0;
+            /* The length alone rules out most names. */
+            if ((tokens[at].size == keys[i].size || has_escapes(name)) && spells(name, keys[i])) {
+                pl_json value = pl_json_value_of(name);
+                values[i] = spend_effort(object.document, effort_to_read(value)) ? unless_null(value)
+                                                                                 : absent;
+                wanted ^= 1U << i;
+                break;
+            }
         }
     }
-    return absent;
+}
+
+void pl_json_pick(pl_json object, const pl_span *keys, size_t count, pl_json *values) {
+    pick(object, keys, count, values);
+}
+
+static PL_NOINLINE pl_json member_of(pl_json object, const char *key) {
+    pl_json value;
+    pl_span name = pl_span_of(key);
+    pick(object, &name, 1, &value);
+    return value;
+}
+
+pl_json pl_json_get(pl_json object, const char *key) {
+    return key && pl_json_exists(object) ? member_of(object, key) : object;
 }
 
 pl_json pl_json_extension(pl_json object, const char *name) {
@@ -276,10 +294,22 @@ bool pl_json_index(pl_json object, const char *key, const pl_json_list *list, ui
     return true;
 }
 
+static bool parse_float(pl_json number, float *value) {
+    const size_t padding = 64;
+    pl_span word = pl_json_spelling(number);
+    bool is_padded = number.document->text.size - end_of(number) >= padding;
+    float quick;
+    if (is_padded && pl_try_padded_float(word.start, &quick) == word.start + word.size) {
+        *value = quick;
+        return true;
+    }
+    return pl_parse_float(word, value);
+}
+
 bool pl_json_float(pl_json object, const char *key, float *value) {
     pl_json found;
     return get_typed(object, key, PL_JSON_NUMBER, "a number", &found) &&
-           (!pl_json_exists(found) || pl_parse_float(pl_json_spelling(found), value) ||
+           (!pl_json_exists(found) || parse_float(found, value) ||
             fail_type(found, "a number that a float can hold"));
 }
 

@@ -51,6 +51,9 @@ pl_json_type pl_json_type_of(pl_json value);
 /* Absent if there is no such member, if it is null, or if `object` is no object. */
 pl_json pl_json_get(pl_json object, const char *key);
 
+/* The same for up to 32 keys in one pass, which is quicker for objects that come in thousands. */
+void pl_json_pick(pl_json object, const pl_span *keys, size_t count, pl_json *values);
+
 /* object.extensions[name] */
 pl_json pl_json_extension(pl_json object, const char *name);
 

@@ -62,12 +62,27 @@ static bool open_buffer(pl_gltf *gltf, size_t index, pl_gltf_buffer *buffer) {
 }
 
 /* A view and its compressed form state their bytes in the same words. */
-static bool place_view(pl_gltf *gltf, pl_json json, pl_gltf_view *view) {
+typedef struct view_members {
+    pl_json object, buffer, length, offset, stride, extensions;
+} view_members;
+
+static view_members pick_view_members(pl_json object) {
+    static const pl_span keys[] = {PL_LITERAL("buffer"), PL_LITERAL("byteLength"),
+                                   PL_LITERAL("byteOffset"), PL_LITERAL("byteStride"),
+                                   PL_LITERAL("extensions")};
+    pl_json at[PL_COUNT_OF(keys)];
+    pl_json_pick(object, keys, PL_COUNT_OF(keys), at);
+    return (view_members){object, at[0], at[1], at[2], at[3], at[4]};
+}
+
+static bool place_view(pl_gltf *gltf, const view_members *members, pl_gltf_view *view) {
+    pl_json json = members->object;
     uint32_t index = 0;
-    if (!pl_json_require(json, "buffer") || !pl_json_require(json, "byteLength") ||
-        !pl_json_index(json, "buffer", &gltf->buffers, &index) ||
-        !pl_json_size(json, "byteOffset", &view->offset) ||
-        !pl_json_size(json, "byteLength", &view->stored_size)) {
+    if (!(pl_json_exists(members->buffer) || pl_json_require(json, "buffer")) ||
+        !(pl_json_exists(members->length) || pl_json_require(json, "byteLength")) ||
+        !pl_json_index(members->buffer, NULL, &gltf->buffers, &index) ||
+        !pl_json_size(members->offset, NULL, &view->offset) ||
+        !pl_json_size(members->length, NULL, &view->stored_size)) {
         return false;
     }
     pl_gltf_buffer *buffer = &gltf->geometry->buffers[index];
@@ -108,8 +123,7 @@ static bool read_compression(pl_json json, pl_gltf_view *view) {
 }
 
 /* Absent if the view isn't compressed. A fallback buffer is never read. */
-static pl_json compression_of(pl_json view) {
-    pl_json extensions = pl_json_get(view, "extensions");
+static pl_json compression_in(pl_json extensions) {
     pl_json compression = pl_json_get(extensions, "KHR_meshopt_compression");
     return pl_json_exists(compression) ? compression
                                        : pl_json_get(extensions, "EXT_meshopt_compression");
@@ -121,9 +135,10 @@ pl_gltf_view *pl_gltf_view_at(pl_gltf *gltf, size_t index) {
         return view;
     }
     pl_json json = pl_json_item(&gltf->views, index);
-    pl_json compression = compression_of(json);
+    view_members members = pick_view_members(json);
+    pl_json compression = compression_in(members.extensions);
     uint64_t stride = 0;
-    if (!pl_json_size(json, "byteStride", &stride)) {
+    if (!pl_json_size(members.stride, NULL, &stride)) {
         return NULL;
     }
     if (stride > WIDEST_STRIDE) {
@@ -132,8 +147,10 @@ pl_gltf_view *pl_gltf_view_at(pl_gltf *gltf, size_t index) {
         return NULL;
     }
     *view = (pl_gltf_view){.index = index, .stride = (uint32_t)stride};
-    bool done = pl_json_exists(compression)
-                    ? place_view(gltf, compression, view) && read_compression(compression, view)
-                    : place_view(gltf, json, view);
+    if (pl_json_exists(compression)) {
+        members = pick_view_members(compression);
+    }
+    bool done = place_view(gltf, &members, view) &&
+                (!pl_json_exists(compression) || read_compression(compression, view));
     return done ? view : NULL;
 }

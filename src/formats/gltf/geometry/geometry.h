@@ -8,6 +8,9 @@
 /* Once the lists are set. Every index below must be within its list. */
 bool pl_gltf_begin_geometry(pl_gltf *gltf);
 
+/* Call this once the images are known, and before the meshes are. */
+void pl_gltf_expect_vertices(pl_gltf *gltf);
+
 /* The same mesh each time, with its morph targets' names and its extras; NULL if it has nothing to
  * draw. It gets its parts in pl_gltf_finish_geometry. */
 bool pl_gltf_mesh(pl_gltf *gltf, size_t index, plinth_mesh **mesh);
@@ -21,8 +24,8 @@ bool pl_gltf_read_morph_weights(pl_gltf *gltf, pl_json owner, size_t count, cons
 bool pl_gltf_read_floats(pl_gltf *gltf, size_t accessor, uint32_t width, float **values,
                          size_t *count);
 
-/* The bytes last until pl_gltf_finish_geometry. */
-bool pl_gltf_read_view(pl_gltf *gltf, size_t view, pl_span *bytes);
+/* A new block of a view's bytes. */
+bool pl_gltf_copy_view(pl_gltf *gltf, size_t view, char **block, size_t *size);
 
 /* Reads the vertices and closes the buffers' files. It must be called after a failure too. It
  * needs no JSON. */

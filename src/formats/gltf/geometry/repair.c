@@ -13,7 +13,7 @@ static bool is_finite(float value) {
     return fabsf(value) <= FLT_MAX;
 }
 
-size_t pl_gltf_make_finite(float *values, size_t count) {
+PL_SPECIALIZED size_t make_finite(float *values, size_t count) {
     uint32_t all_finite = 1;
     for (size_t i = 0; i < count; i++) {
         all_finite &= is_finite(values[i]);
@@ -24,6 +24,10 @@ size_t pl_gltf_make_finite(float *values, size_t count) {
         values[i] = is_finite(values[i]) ? values[i] : 0;
     }
     return replaced;
+}
+
+size_t pl_gltf_make_finite(float *values, size_t count) {
+    return make_finite(values, count);
 }
 
 static bool is_unit(const float *v) {
@@ -41,10 +45,23 @@ static bool store_direction(float *out, pl_vector vector) {
     return is_usable;
 }
 
+/* Blender rounds normals to four digits, so being a little off is no exception. */
 PL_SPECIALIZED size_t normalize(float *values, size_t count, size_t width) {
     uint32_t all_unit = 1;
     for (size_t i = 0; i < count; i++) {
-        all_unit &= is_unit(values + i * width);
+        float *v = values + i * width;
+        float square = v[0] * v[0] + v[1] * v[1] + v[2] * v[2];
+        float error = fabsf(square - 1);
+        uint32_t is_near = error < 0.5F;
+        /* With the square so near to 1 this is exact, and unlike a choice it vectorises. */
+        uint32_t excess = pl_load_u32(&(float){square - 1}) & -(is_near & (error > UNIT_TOLERANCE));
+        float length;
+        memcpy(&length, &excess, sizeof length);
+        length = sqrtf(1 + length);
+        v[0] /= length;
+        v[1] /= length;
+        v[2] /= length;
+        all_unit &= is_near;
     }
     size_t unusable = 0;
     for (size_t i = 0; !all_unit && i < count; i++, values += width) {
@@ -53,7 +70,7 @@ PL_SPECIALIZED size_t normalize(float *values, size_t count, size_t width) {
     return unusable;
 }
 
-static size_t repair_tangents(float *values, size_t count) {
+PL_SPECIALIZED size_t repair_tangents(float *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
         values[4 * i + 3] = values[4 * i + 3] < 0 ? -1 : 1;
     }
@@ -69,13 +86,22 @@ static size_t repair_colors(float *values, size_t count) {
     return unusable;
 }
 
-size_t pl_gltf_repair(pl_channel_id id, float *values, size_t count) {
+PL_SPECIALIZED size_t repair(pl_channel_id id, float *values, size_t count) {
     switch (pl_kind_of(id)->semantic) {
     case PLINTH_NORMAL: return normalize(values, count, 3);
     case PLINTH_TANGENT: return repair_tangents(values, count);
     case PLINTH_COLOR: return repair_colors(values, count);
-    default: return pl_gltf_make_finite(values, count * pl_channel_width(id));
+    default: return make_finite(values, count * pl_channel_width(id));
     }
+}
+
+PL_FOR_AVX2 static size_t repair_with_avx2(pl_channel_id id, float *values, size_t count) {
+    return repair(id, values, count);
+}
+
+size_t pl_gltf_repair(pl_cpu cpu, pl_channel_id id, float *values, size_t count) {
+    return PL_X86 && cpu != PL_CPU_SCALAR ? repair_with_avx2(id, values, count)
+                                          : repair(id, values, count);
 }
 
 void pl_gltf_replace_tangents(float *tangents, const float *normals, size_t count) {

@@ -20,6 +20,7 @@ typedef struct streamed {
     pl_gltf_primitive *primitive;
     struct layout *layout;
     size_t first_mark;
+    uint32_t checked_as; /* its own place in the list, or that of one with the same indices */
     bool has_fault;
 } streamed;
 
@@ -61,7 +62,7 @@ typedef struct stream {
     PL_ARRAY(segment) segments;
     PL_ARRAY(size_t) task_ends;
     uint64_t size; /* of the output */
-    size_t vertex_count;
+    size_t vertex_count, mark_count;
     uint32_t widest;
     atomic_uchar *marks; /* for each vertex, whether an index names it */
     room *rooms[PL_MAX_THREADS];
@@ -117,6 +118,26 @@ static bool want_if_compressed(pl_gltf_loader *loader, const pl_gltf_accessor *a
            pl_gltf_want_view(loader, accessor->items.view);
 }
 
+/* Blender writes equal indices once. They are checked once too, and held in memory, since they lie
+ * far from the vertices of all but their first user. */
+static bool share_indices(const stream *work, pl_gltf_loader *loader, streamed *added) {
+    const pl_gltf_primitive *primitive = added->primitive;
+    pl_gltf_view *view = primitive->indices->items.view;
+    if (view->first_indexed == 0) {
+        view->first_indexed = added->checked_as + 1;
+        return true;
+    }
+    const pl_gltf_primitive *first = work->list.items[view->first_indexed - 1].primitive;
+    if (first->indices != primitive->indices) {
+        return true;
+    }
+    if (first->placed.index_count == primitive->placed.index_count &&
+        first->placed.vertex_count == primitive->placed.vertex_count) {
+        added->checked_as = view->first_indexed - 1;
+    }
+    return view->size > WINDOW_BYTES || pl_gltf_want_view(loader, view);
+}
+
 static bool place(stream *work, pl_gltf_loader *loader, pl_gltf_primitive *primitive, layout *to) {
     plinth_part *part = &primitive->placed;
     *part = (plinth_part){.first_index = to->index_count,
@@ -127,7 +148,14 @@ static bool place(stream *work, pl_gltf_loader *loader, pl_gltf_primitive *primi
     if (part->vertex_count > PL_MOST_VERTICES - to->vertex_count) {
         return pl_fail_too_large(work->load, "vertices", PL_MOST_VERTICES);
     }
-    streamed added = {.primitive = primitive, .layout = to, .first_mark = work->vertex_count};
+    streamed added = {.primitive = primitive,
+                      .layout = to,
+                      .first_mark = work->mark_count,
+                      .checked_as = (uint32_t)work->list.count};
+    if (primitive->indices && !share_indices(work, loader, &added)) {
+        return false;
+    }
+    work->mark_count += added.checked_as == work->list.count ? part->vertex_count : 0;
     to->index_count += part->index_count;
     to->vertex_count += part->vertex_count;
     work->vertex_count += part->vertex_count;
@@ -157,7 +185,11 @@ static bool add_segments(stream *work, streamed *of, bool is_indices) {
     return true;
 }
 
-static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primitives) {
+static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primitives, void *spare) {
+    if (!PL_RESERVE(work->load, &work->list, primitives->count) ||
+        !PL_RESERVE(work->load, &work->segments, 2 * primitives->count)) {
+        return false;
+    }
     for (size_t i = 0; i < primitives->count; i++) {
         uint32_t channels = streamable_channels(work->load, &primitives->items[i]);
         layout *to = channels ? find_layout(work, channels) : NULL;
@@ -173,10 +205,14 @@ static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primi
     }
     for (size_t i = 0; i < work->layouts.count; i++) {
         layout *to = work->layouts.items[i];
-        to->vertices = pl_allocate(work->load, to->vertex_count, to->width * sizeof(float));
+        bool has_most = to->vertex_count > work->vertex_count / 2;
+        to->vertices = pl_extend(work->load, has_most ? spare : NULL, 0, to->vertex_count,
+                                 to->width * sizeof(float));
+        spare = has_most ? NULL : spare;
         to->indices = pl_allocate(work->load, to->index_count, sizeof(uint32_t));
     }
-    work->marks = pl_allocate_zeroed(work->load, work->vertex_count, sizeof *work->marks);
+    pl_release(work->load, spare);
+    work->marks = pl_allocate_zeroed(work->load, work->mark_count, sizeof *work->marks);
     return PL_APPEND(work->load, &work->task_ends, work->segments.count) && !pl_failed(work->load);
 }
 
@@ -186,7 +222,10 @@ static bool widen_window(window *to, const pl_gltf_items *items, pl_range range)
     const pl_gltf_view *view = items->view;
     uint64_t start = view->offset + items->offset + (uint64_t)range.first * items->stride;
     uint64_t size = pl_gltf_extent(items, range.count);
-    if (view->bytes || view->buffer->bytes || (to->buffer && to->buffer != view->buffer)) {
+    if (view->bytes || view->buffer->bytes) {
+        return true;
+    }
+    if (to->buffer && to->buffer != view->buffer) {
         return false;
     }
     *to = (window){view->buffer, to->buffer ? PL_MIN(to->start, start) : start,
@@ -272,7 +311,7 @@ static bool stream_vertices(stream *work, segment *self, pl_range batch, room *r
         if (!read_items(work->load, items, batch, pl_channel_width(id), room, values)) {
             return false;
         }
-        self->has_fault |= pl_gltf_repair(id, values, batch.count) > 0;
+        self->has_fault |= pl_gltf_repair(work->load->cpu, id, values, batch.count) > 0;
         channels[id].values = values;
         values += (size_t)batch.count * pl_channel_width(id);
     }
@@ -312,7 +351,7 @@ static bool stream_indices(stream *work, segment *self, pl_range batch, room *ro
     } else if (!read_items(work->load, &primitive->indices->items, batch, 0, room, all + first)) {
         return false;
     }
-    self->has_fault |= !mark_vertices(all + first, batch.count, primitive->placed.vertex_count,
+    self->has_fault |= &work->list.items[self->of->checked_as] == self->of && !mark_vertices(all + first, batch.count, primitive->placed.vertex_count,
                                       work->marks + self->of->first_mark);
     return true;
 }
@@ -378,7 +417,9 @@ static void keep_sound_primitives(stream *work) {
         streamed *self = &work->list.items[i];
         plinth_part *part = &self->primitive->placed;
         const void *marks = (const void *)(work->marks + self->first_mark);
-        self->has_fault |= memchr(marks, 0, part->vertex_count * sizeof *work->marks) != NULL;
+        self->has_fault |= self->checked_as < i
+                               ? work->list.items[self->checked_as].has_fault
+                               : memchr(marks, 0, part->vertex_count * sizeof *work->marks) != NULL;
         if (!self->has_fault) {
             move_down(self->layout, part);
         }
@@ -407,10 +448,11 @@ static bool make_sources(stream *work, pl_builder *builder) {
     return true;
 }
 
-bool pl_gltf_stream(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives) {
+bool pl_gltf_stream(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives,
+                    void *spare) {
     pl_load *load = builder->load;
     stream work = {.load = load};
-    if (!plan(&work, loader, primitives) || !pl_gltf_load_views(loader)) {
+    if (!plan(&work, loader, primitives, spare) || !pl_gltf_load_views(loader)) {
         return false;
     }
     uint32_t workers = pl_worker_count(load, work.size, BYTES_PER_TASK);

@@ -2,6 +2,7 @@
 #ifndef PL_FORMATS_GLTF_GEOMETRY_TABLES_H
 #define PL_FORMATS_GLTF_GEOMETRY_TABLES_H
 
+#include "base/prefault.h"
 #include "base/table.h"
 #include "formats/gltf/geometry/primitive.h"
 #include "formats/gltf/gltf.h"
@@ -24,6 +25,7 @@ typedef struct pl_gltf_geometry {
     PL_ARRAY(const plinth_custom_attribute *) customs;
     pl_table custom_numbers;
     pl_table custom_slots; /* by name, within the address of a primitive's list of them */
+    pl_prefault spare; /* a block that is likely to become the largest vertex buffer */
     uint64_t corner_count;
     uint32_t open_file_count;
 } pl_gltf_geometry;

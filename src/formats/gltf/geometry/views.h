@@ -27,6 +27,7 @@ typedef struct pl_gltf_view {
     /* For pl_gltf_find_repeats. Positions that start further in each time can't be repeats. */
     uint64_t least_new_offset;
     bool may_have_repeats;
+    uint32_t first_indexed; /* for pl_gltf_stream: who first took indices from it, plus one */
 } pl_gltf_view;
 
 /* Memory to fill from a buffer. */
