@@ -24,8 +24,23 @@ static inline pl_span pl_span_between(const char *start, const char *end) {
     return (pl_span){start, (size_t)(end - start)};
 }
 
+/* Most spans are names, and calling memcmp would take longer than comparing those. The last word of
+ * each may overlap the one before. */
 static inline bool pl_span_equals(pl_span a, pl_span b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.start, b.start, a.size) == 0);
+    size_t size = a.size;
+    if (size != b.size || size == 0 || size > 32) {
+        return size == b.size && (size == 0 || memcmp(a.start, b.start, size) == 0);
+    }
+    if (size < 4) {
+        return a.start[0] == b.start[0] && a.start[size / 2] == b.start[size / 2] &&
+               a.start[size - 1] == b.start[size - 1];
+    }
+    for (size_t at = 0; at < size - 4; at += 4) {
+        if (pl_load_u32(a.start + at) != pl_load_u32(b.start + at)) {
+            return false;
+        }
+    }
+    return pl_load_u32(a.start + size - 4) == pl_load_u32(b.start + size - 4);
 }
 
 static inline bool pl_span_starts_with(pl_span span, pl_span start) {

@@ -210,11 +210,6 @@ static void gives_the_texture_option_to_bare_materials(void **state) {
     assert_string_equal(error.file, options.fallback_texture);
 }
 
-static bool do_nothing(void *context) {
-    (void)context;
-    return true;
-}
-
 static void reads_embedded_bytes_and_keeps_them(void **state) {
     (void)state;
     need_feature("tga");

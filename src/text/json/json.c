@@ -57,26 +57,10 @@ static bool has_escapes(pl_json string) {
     return pl_json_token_of(string)->kind == PL_JSON_ESCAPED_STRING;
 }
 
-/* Names are short, so calling memcmp would take longer than comparing. The last word of each may
- * overlap the one before. */
-PL_SPECIALIZED bool are_same_bytes(const char *a, const char *b, size_t size) {
-    if (size < 4) {
-        return size == 0 ||
-               (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
-    }
-    for (size_t at = 0; at < size - 4; at += 4) {
-        if (pl_load_u32(a + at) != pl_load_u32(b + at)) {
-            return false;
-        }
-    }
-    return pl_load_u32(a + size - 4) == pl_load_u32(b + size - 4);
-}
-
 PL_SPECIALIZED bool spells(pl_json string, pl_span wanted) {
     pl_span spelling = pl_json_spelling(string);
     return has_escapes(string) ? pl_json_unescapes_to(spelling, wanted)
-                               : spelling.size == wanted.size &&
-                                     are_same_bytes(spelling.start, wanted.start, wanted.size);
+                               : pl_span_equals(spelling, wanted);
 }
 
 bool pl_json_is(pl_json value, const char *string) {

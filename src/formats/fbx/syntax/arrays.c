@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/memory.h"
 #include "formats/fbx/syntax/numbers.h"
-#include "formats/fbx/syntax/parser.h"
+#include "formats/fbx/syntax/twins.h"
 
 #include <math.h>
 
@@ -92,7 +92,7 @@ static bool inflate_array(const output *out, void *plain, size_t size) {
                    PL_SPAN_ARGS(record->name), record->array->count);
 }
 
-static bool convert_deflated(const output *out) {
+static bool inflate_and_convert(const output *out) {
     const pl_fbx_array *array = out->record->array;
     size_t size = array->count * pl_fbx_number_size(array->letter);
     if (needs_no_conversion(out)) {
@@ -104,6 +104,21 @@ static bool convert_deflated(const output *out) {
     }
     convert_plain(out, plain);
     pl_release(out->document->load, plain);
+    return true;
+}
+
+static bool convert_deflated(const output *out) {
+    const pl_fbx_array *array = out->record->array;
+    size_t size = array->count * pl_fbx_number_size(element_letters[out->element]);
+    const void *twin = pl_fbx_find_twin(out->document, array, out->element);
+    if (twin) {
+        memcpy(out->items, twin, size);
+        return true;
+    }
+    if (!inflate_and_convert(out)) {
+        return false;
+    }
+    pl_fbx_note_inflated(out->document, array, out->element, out->items, size);
     return true;
 }
 

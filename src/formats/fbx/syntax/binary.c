@@ -24,6 +24,7 @@ typedef struct parser {
     pl_span file;
     size_t field_size;
     bool is_big_endian;
+    pl_span names[256]; /* the first use of each, by a hash */
 } parser;
 
 typedef struct header {
@@ -190,6 +191,19 @@ static uint64_t end_of_values(const parser *p, header head, size_t at) {
     return at + header_size(p) + head.name_size + PL_MIN(head.values_size, p->file.size);
 }
 
+/* Records of one name point at the same bytes, which stay in the cache while names are compared. */
+static pl_span share_name(parser *p, pl_span name) {
+    if (name.size < 4) {
+        return name;
+    }
+    uint32_t ends = pl_load_u32(name.start) * 31 + pl_load_u32(name.start + name.size - 4);
+    pl_span *known = &p->names[(ends + (uint32_t)name.size) * 0x9E3779B1U >> 24];
+    if (!pl_span_equals(*known, name)) {
+        *known = name;
+    }
+    return *known;
+}
+
 /* Parses all but the children, and moves `at` to them. NULL if the load failed. */
 static pl_fbx_record *parse_record(parser *p, header head, size_t *at, size_t parent_end) {
     size_t name_at = *at + header_size(p);
@@ -202,9 +216,9 @@ static pl_fbx_record *parse_record(parser *p, header head, size_t *at, size_t pa
     if (!record) {
         return NULL;
     }
-    *record = (pl_fbx_record){
-        .name = {p->file.start + name_at, PL_MIN(head.name_size, parent_end - name_at)},
-        .where = *at};
+    pl_span name = {p->file.start + name_at, PL_MIN(head.name_size, parent_end - name_at)};
+    *record = (pl_fbx_record){.name = share_name(p, name), .where = *at};
+    PL_PREFETCH(p->file.start + PL_MIN(head.end, p->file.size));
     if (head.end > parent_end || head.end < values_at || head.values_size > head.end - values_at) {
         fail_record(p, record, "doesn't fit where its header says that it is");
         return NULL;

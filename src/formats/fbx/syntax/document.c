@@ -4,11 +4,11 @@
 #include "base/jobs.h"
 #include "base/limits.h"
 #include "base/memory.h"
-#include "formats/fbx/syntax/parser.h"
+#include "formats/fbx/syntax/twins.h"
 
 #include <math.h>
 
-#define PIECE_SIZE ((size_t)2 << 20)
+#define PIECE_SIZE PL_HUGE_PAGE
 #define SMALLEST_CHUNK ((size_t)32 << 10)
 /* Just fills two huge pages, with what memory.c puts in front. */
 #define LARGEST_CHUNK (((size_t)4 << 20) - ((size_t)128 << 10))
@@ -80,7 +80,7 @@ bool pl_fbx_parse(pl_load *load, const pl_file *file, pl_fbx_document *document)
     }
     pl_span bytes = {file->bytes ? file->bytes : document->bytes, (size_t)file->size};
     document->is_binary = pl_fbx_is_binary(bytes);
-    return document->is_binary ? pl_fbx_parse_binary(document, bytes)
+    return document->is_binary ? pl_fbx_begin_twins(document, file->size) && pl_fbx_parse_binary(document, bytes)
                                : pl_fbx_parse_text(document, bytes);
 }
 
@@ -90,6 +90,7 @@ void pl_fbx_release(pl_fbx_document *document) {
         document->chunks = chunk->previous;
         pl_release(document->load, chunk);
     }
+    pl_fbx_release_twins(document);
     pl_release(document->load, document->bytes);
     document->bytes = NULL;
     document->root.first_child = NULL;
@@ -101,19 +102,11 @@ pl_place pl_fbx_place(const pl_fbx_document *document, const pl_fbx_record *reco
     return place;
 }
 
-static const pl_fbx_record *first_named(const pl_fbx_record *record, pl_span name) {
+const pl_fbx_record *pl_fbx_first_named(const pl_fbx_record *record, pl_span name) {
     while (record && !pl_span_equals(record->name, name)) {
         record = record->next;
     }
     return record;
-}
-
-const pl_fbx_record *pl_fbx_child(const pl_fbx_record *record, const char *name) {
-    return record ? first_named(record->first_child, pl_span_of(name)) : NULL;
-}
-
-const pl_fbx_record *pl_fbx_next_alike(const pl_fbx_record *record) {
-    return record ? first_named(record->next, record->name) : NULL;
 }
 
 static const pl_fbx_value *value_at(const pl_fbx_record *record, size_t index) {

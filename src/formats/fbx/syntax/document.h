@@ -42,6 +42,7 @@ typedef struct pl_fbx_document {
     bool is_binary;
     struct pl_fbx_chunk *chunks; /* that hold the records */
     char *bytes;                 /* the file's, unless they are the caller's */
+    struct pl_fbx_twins *twins;  /* of a binary one; see twins.h */
 } pl_fbx_document;
 
 bool pl_fbx_has_signature(pl_span start);
@@ -53,9 +54,17 @@ void pl_fbx_release(pl_fbx_document *document);
 /* For messages. */
 pl_place pl_fbx_place(const pl_fbx_document *document, const pl_fbx_record *record);
 
-/* The first child with just this name, and the next of a record's siblings with its name. */
-const pl_fbx_record *pl_fbx_child(const pl_fbx_record *record, const char *name);
-const pl_fbx_record *pl_fbx_next_alike(const pl_fbx_record *record);
+/* The first with just this name among a record and its later siblings, among its children, and
+ * among those siblings with the record's own. */
+const pl_fbx_record *pl_fbx_first_named(const pl_fbx_record *record, pl_span name);
+
+static inline const pl_fbx_record *pl_fbx_child(const pl_fbx_record *record, const char *name) {
+    return record ? pl_fbx_first_named(record->first_child, pl_span_of(name)) : NULL;
+}
+
+static inline const pl_fbx_record *pl_fbx_next_alike(const pl_fbx_record *record) {
+    return record ? pl_fbx_first_named(record->next, record->name) : NULL;
+}
 
 /* One value, or the fallback if it is missing, of another kind or not finite. Integers and reals
  * serve for each other. The fallback for text is empty. */
