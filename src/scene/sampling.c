@@ -13,6 +13,9 @@
 #define PRECISION 1e-5
 /* Between moments, a value may stray this many times as far. */
 #define SLACK 50
+/* Where frames are skipped, the tolerance is shared between that and the dropping of keys. */
+#define SKIPPING_SHARE 0.7
+#define FEWEST_SKIPPED_FRAMES 4
 #define SHORTEST_SPLIT 1e-4
 #define MAX_DEPTH 48
 
@@ -33,6 +36,7 @@ typedef struct sampler {
     size_t column_count;
     size_t splits_left;
     bool is_coarse;
+    bool has_skipped_frames;
 } sampler;
 
 static void sample(const sampler *s, double time, float *row) {
@@ -116,32 +120,61 @@ static bool append_row(const sampler *s, rows *all, const float *row) {
     return true;
 }
 
-/* Whether the span needs a row in the middle, which is then in `middle`. */
-static bool must_split(sampler *s, const float *from, const float *to, float *middle) {
-    /* Off centre, since an S-curve crosses its chord there. */
-    float time = from[0] + (to[0] - from[0]) * 0.45F;
-    if (to[0] - from[0] < PL_MAX(SHORTEST_SPLIT, 4 * FLT_EPSILON * to[0])) {
-        return false;
-    }
+/* Samples the motion at a share of a span into `middle`. Returns whether all tracks pass there. */
+static bool is_straight_at(const sampler *s, const float *from, const float *to, float share,
+                           double slack, float *middle) {
+    float time = from[0] + (to[0] - from[0]) * share;
     sample(s, s->motion->start + time, middle);
     middle[0] = time;
     for (size_t i = 0; i < s->column_count; i++) {
-        if (!passes(&s->columns[i], from, to, middle, SLACK)) {
-            s->is_coarse |= s->splits_left == 0;
-            return s->splits_left > 0;
+        if (!passes(&s->columns[i], from, to, middle, slack)) {
+            return false;
         }
     }
-    return false;
+    return true;
+}
+
+/* These two say whether a span needs a row in the middle, which is then in `middle`. */
+
+static bool must_split(sampler *s, const float *from, const float *to, float *middle) {
+    /* Off centre, since an S-curve crosses its chord there. */
+    if (to[0] - from[0] < PL_MAX(SHORTEST_SPLIT, 4 * FLT_EPSILON * to[0]) ||
+        is_straight_at(s, from, to, 0.45F, SLACK, middle)) {
+        return false;
+    }
+    s->is_coarse |= s->splits_left == 0;
+    return s->splits_left > 0 && s->splits_left-- > 0;
+}
+
+/* A span that is straight at two points is taken to be so at all its frames. Their shares are
+ * irrational, so that no spin has made whole turns at both. */
+static bool must_split_frames(sampler *s, const float *from, const float *to, float *middle) {
+    const pl_motion *motion = s->motion;
+    double margin = PL_MAX(PL_SAME_FRAME, 4 * FLT_EPSILON * to[0]);
+    double first = ceil((motion->start + from[0] + margin) * motion->frame_rate);
+    double last = floor((motion->start + to[0] - margin) * motion->frame_rate);
+    if (first > last) {
+        return must_split(s, from, to, middle);
+    }
+    if (last - first < FEWEST_SKIPPED_FRAMES) {
+        sample(s, floor((first + last) / 2) / motion->frame_rate, middle);
+        return middle[0] > from[0] && middle[0] < to[0];
+    }
+    bool is_straight = is_straight_at(s, from, to, 0.4342945F, SKIPPING_SHARE, middle) &&
+                       is_straight_at(s, from, to, 0.7071068F, SKIPPING_SHARE * 0.8, middle);
+    s->has_skipped_frames |= is_straight;
+    return !is_straight;
 }
 
 /* Adds the rows up to `end`. Those that are found but not yet reached wait on a stack. */
-static bool refine_span(sampler *s, const float *end, float *stack, rows *refined) {
+static bool refine_span(sampler *s, const float *end, bool skips_frames, float *stack,
+                        rows *refined) {
     memcpy(stack, end, s->row_size * sizeof(float));
     for (size_t depth = 1; depth > 0;) {
         float *top = stack + (depth - 1) * s->row_size;
         const float *last = refined->items + refined->count - s->row_size;
-        if (depth < MAX_DEPTH && must_split(s, last, top, top + s->row_size)) {
-            s->splits_left--;
+        if (depth < MAX_DEPTH &&
+            (skips_frames ? must_split_frames : must_split)(s, last, top, top + s->row_size)) {
             depth++;
         } else if (append_row(s, refined, top)) {
             depth--;
@@ -162,7 +195,8 @@ static bool refine(sampler *s, const pl_moments *moments, rows *all) {
     for (size_t i = 0; i < moments->count; i++) {
         const float *row = all->items + i * s->row_size;
         bool is_final = i == 0 || (has_angles && moments->items[i].ends_sampled_span);
-        if (is_final ? !append_row(s, &refined, row) : !refine_span(s, row, stack, &refined)) {
+        if (is_final ? !append_row(s, &refined, row)
+                     : !refine_span(s, row, moments->items[i].skips_frames, stack, &refined)) {
             return false;
         }
     }
@@ -175,8 +209,9 @@ static bool refine(sampler *s, const pl_moments *moments, rows *all) {
 /* ---- Dropping keys ------------------------------------------------------------------------- */
 
 static bool can_skip(const sampler *s, const column *c, const float *from, size_t steps) {
+    double slack = s->has_skipped_frames ? 1 - SKIPPING_SHARE : 1;
     for (size_t i = 1; i < steps; i++) {
-        if (!passes(c, from, from + steps * s->row_size, from + i * s->row_size, 1)) {
+        if (!passes(c, from, from + steps * s->row_size, from + i * s->row_size, slack)) {
             return false;
         }
     }

@@ -10,7 +10,12 @@ typedef struct pl_moment {
     /* Whether the span up to here is one of a run of keys on every frame. Those are an exporter's
      * samples, and what Euler angles do between them, such as a flip, is not meant. */
     bool ends_sampled_span;
+    /* Whether that span has whole frames, at which the tracks must be as exact as at a moment. */
+    bool skips_frames;
 } pl_moment;
+
+/* A frame this near a moment, in seconds, is that moment. */
+#define PL_SAME_FRAME 1e-4
 
 typedef PL_ARRAY(pl_moment) pl_moments;
 
@@ -21,7 +26,8 @@ typedef struct pl_motion {
     size_t width;
     const float *rest;
     double start;       /* the time that becomes 0 in the tracks */
-    size_t most_splits; /* how many samples it may take between the moments */
+    double frame_rate;  /* if any moment skips frames */
+    size_t most_splits; /* how many samples it may take between the moments and frames */
 } pl_motion;
 
 typedef struct pl_baked {

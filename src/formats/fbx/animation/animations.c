@@ -4,6 +4,7 @@
 
 #include "base/jobs.h"
 #include "formats/fbx/animation/sampling.h"
+#include "formats/fbx/animation/subjects.h"
 #include "formats/fbx/animation/unplayed.h"
 #include "formats/fbx/animation/values.h"
 #include "formats/fbx/scene/materials/materials.h"
@@ -15,7 +16,7 @@
 
 /* The work that all of a file's jobs share for samples between keys. */
 #define LEEWAY (1 << 27)
-#define WORK_PER_WORKER 20000
+#define WORK_PER_WORKER 5000
 #define TRANSFORM_WIDTH (sizeof(plinth_transform) / sizeof(float))
 
 enum {
@@ -24,7 +25,7 @@ enum {
 };
 
 /* A child that doesn't inherit its parent's matrix is an heir: its own transform depends on the
- * scale above it. All but the first two fields are for the take in hand. */
+ * scale above it. All but the first two fields are for the take in hand, and else as at rest. */
 typedef struct node_state {
     pl_fbx_placement placement; /* at rest */
     bool has_heirs;
@@ -46,6 +47,8 @@ typedef struct baker {
     pl_fbx_takes takes;
     const pl_fbx_take *take;
     node_state *states; /* for each node */
+    pl_fbx_subjects subjects;
+    pl_fbx_aimers aimers;
     PL_ARRAY(job) jobs;
 } baker;
 
@@ -231,6 +234,16 @@ static bool find_heritage(baker *b, const plinth_node *node) {
     return true;
 }
 
+/* Its parent must be at rest. */
+static void put_to_rest(baker *b, const plinth_node *node) {
+    node_state *state = &b->states[node->index];
+    if (state->has_heirs) {
+        pl_fbx_evaluate_placement(&state->placement, heritage_of_parent(b, node),
+                                  b->fbx->builder->origin, &state->heritage);
+        state->heritage_is_driven = state->heritage_changes = false;
+    }
+}
+
 static bool add_value_job(baker *b, job work) {
     const char *property = work.property == PLINTH_PROPERTY_VISIBILITY ? "Visibility" : "";
     return !work.object || !pl_fbx_find_driver(&b->takes, b->take, work.object, property) ||
@@ -289,25 +302,42 @@ static bool add_results(const baker *b, job *done, plinth_track *previous) {
                     PL_SPAN_ARGS(b->take->name)));
 }
 
+static bool add_material_job(baker *b, const plinth_material *material) {
+    return add_value_job(b, (job){.property = PLINTH_PROPERTY_MATERIAL,
+                                  .material = material,
+                                  .object = pl_fbx_material_object(b->fbx, material)});
+}
+
+static bool list_jobs(baker *b) {
+    const pl_builder *builder = b->fbx->builder;
+    size_t node_count = b->fbx->models.count;
+    for (size_t i = 0; i < b->subjects.list.count && b->subjects.list.items[i] < node_count; i++) {
+        put_to_rest(b, builder->nodes.items[b->subjects.list.items[i]]);
+    }
+    b->jobs.count = 0;
+    bool ok = pl_fbx_list_subjects(b->fbx, &b->takes, b->take, &b->subjects);
+    for (size_t i = 0; ok && i < b->subjects.list.count; i++) {
+        size_t subject = b->subjects.list.items[i];
+        ok = subject < node_count
+                 ? add_jobs(b, builder->nodes.items[subject])
+                 : add_material_job(b, builder->materials.list.items[subject - node_count]);
+    }
+    return ok;
+}
+
+/* Keys that lie far apart have samples between them. */
+static uint64_t work_of_take(const baker *b) {
+    double frames = (b->take->stop - b->take->start) * b->takes.frame_rate;
+    return b->take->key_count + b->jobs.count * (uint64_t)PL_MIN(frames, 1000) * 3;
+}
+
 static bool add_animation(baker *b) {
     pl_fbx *fbx = b->fbx;
-    b->jobs.count = 0;
-    for (size_t i = 0; i < fbx->models.count; i++) {
-        if (!add_jobs(b, fbx->builder->nodes.items[i])) {
-            return false;
-        }
-    }
-    for (size_t i = 0; i < fbx->builder->materials.list.count; i++) {
-        const plinth_material *material = fbx->builder->materials.list.items[i];
-        job work = {.property = PLINTH_PROPERTY_MATERIAL,
-                    .material = material,
-                    .object = pl_fbx_material_object(fbx, material)};
-        if (!pl_fbx_spend(&b->takes, 1) || !add_value_job(b, work)) {
-            return false;
-        }
+    if (!list_jobs(b)) {
+        return false;
     }
     plinth_animation *animation = pl_add_animation(fbx->builder, b->take->name);
-    uint32_t workers = pl_worker_count(fbx->load, b->take->key_count, WORK_PER_WORKER);
+    uint32_t workers = pl_worker_count(fbx->load, work_of_take(b), WORK_PER_WORKER);
     if (!animation || !pl_run_tasks(fbx->load, workers, b->jobs.count, run_job, b)) {
         return false;
     }
@@ -318,7 +348,7 @@ static bool add_animation(baker *b) {
             return false;
         }
     }
-    return pl_fbx_warn_of_unplayed(fbx, &b->takes, b->take);
+    return pl_fbx_warn_of_unplayed(fbx, &b->takes, b->take, &b->aimers);
 }
 
 bool pl_fbx_add_animations(pl_fbx *fbx) {
@@ -330,7 +360,8 @@ bool pl_fbx_add_animations(pl_fbx *fbx) {
         return true;
     }
     b.states = pl_allocate_zeroed(fbx->load, fbx->models.count, sizeof *b.states);
-    if (!b.states) {
+    if (!b.states || !pl_fbx_begin_subjects(fbx, &b.takes, &b.subjects) ||
+        !pl_fbx_find_aimers(fbx, &b.aimers)) {
         return false;
     }
     for (size_t i = 0; i < fbx->models.count; i++) {
@@ -338,7 +369,13 @@ bool pl_fbx_add_animations(pl_fbx *fbx) {
         node_state *benefactor = benefactor_of(&b, fbx->builder->nodes.items[i]);
         if (benefactor) {
             benefactor->has_heirs = true;
+            if (!pl_fbx_add_heir(fbx, &b.subjects, fbx->builder->nodes.items[i])) {
+                return false;
+            }
         }
+    }
+    for (size_t i = 0; i < fbx->models.count; i++) {
+        put_to_rest(&b, fbx->builder->nodes.items[i]);
     }
     for (size_t i = 0; i < b.takes.list.count; i++) {
         b.take = &b.takes.list.items[i];

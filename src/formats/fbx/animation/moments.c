@@ -1,11 +1,12 @@
-/* Merges the keys of a mixer's curves into one list of times, and adds the frames. */
+/* Merges the keys of a mixer's curves into one list of times, and adds the frames between those that
+ * lie close. */
 #include "formats/fbx/animation/moments.h"
 
 #include <float.h>
 #include <math.h>
 
-/* A frame this near a key is that key. */
-#define SAME_FRAME 1e-4
+#define MOST_LISTED_FRAMES 64
+#define PIECES_OF_LONG_SPAN 7
 
 typedef struct listing {
     pl_load *load;
@@ -102,20 +103,42 @@ static bool is_one_frame(const pl_moments *moments, size_t end, double frame_rat
         return false;
     }
     double span = moments->items[end].time - moments->items[end - 1].time;
-    return span > SAME_FRAME && span * frame_rate < 1.01;
+    return span > PL_SAME_FRAME && span * frame_rate < 1.01;
 }
 
-/* Where there are too many frames, every second or third, and so on. */
-static bool add_frames(listing *list, double from, double to, double frame_rate, size_t allowance) {
-    double rate = frame_rate / PL_MAX(1, ceil((to - from) * frame_rate / (double)allowance));
+/* A few moments show how far the values range, and the sampler adds what more it needs. They are
+ * unevenly spaced, so that they don't all fall on one phase of a spin. */
+static bool add_long_span(listing *list, pl_moment *end, double from, double to) {
+    end->skips_frames = true;
+    for (size_t i = 1; i < PIECES_OF_LONG_SPAN; i++) {
+        size_t count = list->added.count;
+        double share = ((double)i + 0.1 * sqrt((double)i + 1)) / PIECES_OF_LONG_SPAN;
+        if (!add(list, from + (to - from) * share)) {
+            return false;
+        }
+        if (list->added.count > count) {
+            PL_LAST(&list->added).skips_frames = true;
+        }
+    }
+    return true;
+}
+
+/* `rate` may be lower than the file's. */
+static bool add_frames(listing *list, double from, double to, double frame_rate, double rate) {
     for (size_t i = 1; i < list->all.count; i++) {
         pl_moment *end = &list->all.items[i];
         end->ends_sampled_span = is_one_frame(&list->all, i, frame_rate) &&
                                  (is_one_frame(&list->all, i - 1, frame_rate) ||
                                   is_one_frame(&list->all, i + 1, frame_rate));
-        double first = ceil((PL_MAX(end[-1].time, from) + SAME_FRAME) * rate);
-        double last = floor((PL_MIN(end->time, to) - SAME_FRAME) * rate);
-        for (size_t n = 0; !end->ends_sampled_span && first + (double)n <= last; n++) {
+        double start = PL_MAX(end[-1].time, from);
+        double stop = PL_MIN(end->time, to);
+        double first = ceil((start + PL_SAME_FRAME) * rate);
+        double last = floor((stop - PL_SAME_FRAME) * rate);
+        if (last - first >= MOST_LISTED_FRAMES && !add_long_span(list, end, start, stop)) {
+            return false;
+        }
+        bool lists_frames = !end->ends_sampled_span && !end->skips_frames;
+        for (size_t n = 0; lists_frames && first + (double)n <= last; n++) {
             if (!add(list, (first + (double)n) / rate)) {
                 return false;
             }
@@ -128,7 +151,8 @@ static bool goes_on(pl_fbx_extrapolation rule) {
     return rule.cycles > 0 || rule.mode == PL_FBX_KEEP_SLOPE;
 }
 
-bool pl_fbx_list_moments(const pl_fbx_mixer *mixer, size_t allowance, pl_moments *moments) {
+bool pl_fbx_list_moments(const pl_fbx_mixer *mixer, size_t allowance, pl_moments *moments,
+                         double *rate) {
     const pl_fbx_take *take = mixer->take;
     listing list = {.load = mixer->takes->document->load, .take = take};
     if (!PL_APPEND(list.load, &list.all, (pl_moment){.time = take->start}) ||
@@ -147,9 +171,12 @@ bool pl_fbx_list_moments(const pl_fbx_mixer *mixer, size_t allowance, pl_moments
             return false;
         }
     }
-    if (!add_frames(&list, PL_MAX(from, take->start), PL_MIN(to, take->stop),
-                    mixer->takes->frame_rate, allowance + list.all.count) ||
-        !merge(&list)) {
+    from = PL_MAX(from, take->start);
+    to = PL_MIN(to, take->stop);
+    double frame_rate = mixer->takes->frame_rate;
+    double frames = (to - from) * frame_rate;
+    *rate = frame_rate / PL_MAX(1, ceil(frames / (double)(allowance + list.all.count)));
+    if (!add_frames(&list, from, to, frame_rate, *rate) || !merge(&list)) {
         return false;
     }
     pl_release(list.load, list.added.items);

@@ -16,7 +16,8 @@ bool pl_fbx_bake(const pl_fbx_motion *motion, pl_baked *baked) {
     size_t cost = motion->cost + mixer->terms.count;
     size_t allowance = PL_MIN(motion->leeway / cost, MAX_ALLOWANCE);
     pl_moments moments;
-    if (!pl_fbx_list_moments(mixer, allowance, &moments) ||
+    double frame_rate = 0;
+    if (!pl_fbx_list_moments(mixer, allowance, &moments, &frame_rate) ||
         !pl_fbx_spend(mixer->takes,
                       (uint64_t)(moments.count - PL_MIN(moments.count, 2 * allowance)) * cost)) {
         return false;
@@ -26,6 +27,7 @@ bool pl_fbx_bake(const pl_fbx_motion *motion, pl_baked *baked) {
                              .width = motion->width,
                              .rest = motion->rest,
                              .start = mixer->take->start,
+                             .frame_rate = frame_rate,
                              .most_splits = allowance + moments.count};
     return pl_sample_motion(mixer->takes->document->load, &mixed, &moments, baked);
 }

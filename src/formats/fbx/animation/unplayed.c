@@ -31,36 +31,55 @@ static bool warn_if_it_changes(const pl_fbx *fbx, pl_fbx_mixer mixer, const pl_f
                                PL_SPAN_ARGS(driver->object->kind), PL_SPAN_ARGS(driver->property));
 }
 
-/* Exporters that bake a take turn the node toward its target themselves. */
-static bool warn_of_targets(const pl_fbx *fbx) {
-    const pl_builder *builder = fbx->builder;
-    if (builder->cameras.count + builder->lights.count == 0) {
-        return true;
-    }
-    uint8_t *changing =
-        pl_allocate_zeroed(fbx->load, builder->nodes.count, 1); /* a bit a property */
-    bool ok = changing != NULL;
-    for (size_t i = 1; ok && i <= PL_LAST(&builder->animations)->track_count; i++) {
-        const plinth_track *track = builder->tracks.items[builder->tracks.count - i];
-        changing[track->node->index] |= (uint8_t)((track->key_count > 1) << track->property);
-    }
-    for (size_t i = 0; ok && i < builder->nodes.count; i++) {
-        const plinth_node *node = builder->nodes.items[i];
-        const pl_fbx_object *model = fbx->models.items[i];
+typedef struct pl_fbx_aimer {
+    const plinth_node *node, *target;
+} pl_fbx_aimer;
+
+bool pl_fbx_find_aimers(const pl_fbx *fbx, pl_fbx_aimers *aimers) {
+    for (size_t i = 0; i < fbx->models.count; i++) {
+        const plinth_node *node = fbx->builder->nodes.items[i];
         const plinth_node *target =
-            node->camera || node->light ? pl_fbx_target_of(fbx, model, "LookAtProperty") : NULL;
-        if (target && (changing[i] | changing[target->index]) & 1 << PLINTH_PROPERTY_TRANSLATION &&
-            !(changing[i] & 1 << PLINTH_PROPERTY_ROTATION)) {
-            ok = pl_warn(
-                fbx->load, "unsupported-animation", pl_fbx_place(fbx->document, model->record),
-                "'%.160s' doesn't follow its target; bake the animation on export", node->name);
+            node->camera || node->light
+                ? pl_fbx_target_of(fbx, fbx->models.items[i], "LookAtProperty")
+                : NULL;
+        if (target && !PL_APPEND(fbx->load, &aimers->list, (pl_fbx_aimer){node, target})) {
+            return false;
         }
     }
-    pl_release(fbx->load, changing);
+    aimers->changing = pl_scratch_record(fbx->load, fbx->builder->nodes.count, 1);
+    return aimers->changing != NULL;
+}
+
+/* Sets or clears the bits of the newest animation's tracks. */
+static void mark_changes(const pl_builder *builder, uint8_t *changing, bool is_set) {
+    for (size_t i = 1; i <= PL_LAST(&builder->animations)->track_count; i++) {
+        const plinth_track *track = builder->tracks.items[builder->tracks.count - i];
+        uint8_t *bits = &changing[track->node->index];
+        *bits = is_set ? *bits | (uint8_t)((track->key_count > 1) << track->property) : 0;
+    }
+}
+
+/* Exporters that bake a take turn the node toward its target themselves. */
+static bool warn_of_targets(const pl_fbx *fbx, const pl_fbx_aimers *aimers) {
+    mark_changes(fbx->builder, aimers->changing, true);
+    bool ok = true;
+    for (size_t i = 0; ok && i < aimers->list.count; i++) {
+        const plinth_node *node = aimers->list.items[i].node;
+        uint8_t own = aimers->changing[node->index];
+        uint8_t either = own | aimers->changing[aimers->list.items[i].target->index];
+        if (either & 1 << PLINTH_PROPERTY_TRANSLATION && !(own & 1 << PLINTH_PROPERTY_ROTATION)) {
+            ok = pl_warn(fbx->load, "unsupported-animation",
+                         pl_fbx_place(fbx->document, fbx->models.items[node->index]->record),
+                         "'%.160s' doesn't follow its target; bake the animation on export",
+                         node->name);
+        }
+    }
+    mark_changes(fbx->builder, aimers->changing, false);
     return ok;
 }
 
-bool pl_fbx_warn_of_unplayed(const pl_fbx *fbx, pl_fbx_takes *takes, const pl_fbx_take *take) {
+bool pl_fbx_warn_of_unplayed(const pl_fbx *fbx, pl_fbx_takes *takes, const pl_fbx_take *take,
+                             const pl_fbx_aimers *aimers) {
     for (size_t i = 0; i < take->driver_count; i++) {
         const pl_fbx_driver *driver = &takes->drivers.items[take->first_driver + i];
         if (driver->is_lowest && !driver->is_played && would_be_missed(fbx, driver) &&
@@ -68,5 +87,5 @@ bool pl_fbx_warn_of_unplayed(const pl_fbx *fbx, pl_fbx_takes *takes, const pl_fb
             return false;
         }
     }
-    return warn_of_targets(fbx);
+    return pl_fbx_spend(takes, aimers->list.count) && warn_of_targets(fbx, aimers);
 }
