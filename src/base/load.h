@@ -32,6 +32,7 @@ typedef struct pl_load {
     pl_pool result;  /* becomes the scene's */
     struct pl_arena *arena; /* holds the small blocks of both, and belongs to the result */
     bool may_use_arena;
+    uint64_t heap_bytes; /* of all the small blocks so far */
     uint32_t mapping_count;
     pl_lock memory_lock;
 

@@ -27,8 +27,9 @@ typedef struct pl_block {
 #define SMALLEST_RECORD_BLOCK ((size_t)4 << 10)
 #define LARGEST_RECORD_BLOCK (2 * PL_HUGE_PAGE - ((size_t)128 << 10))
 
-/* Below this much memory, small pages cost less than one huge page. */
-#define LEAST_FOR_ARENA ((size_t)256 << 10)
+/* Below these, a load touches so few small pages that they cost less than one huge page. */
+#define LEAST_INPUT_FOR_ARENA ((uint64_t)128 << 10)
+#define LEAST_MEMORY_FOR_ARENA ((uint64_t)1 << 20)
 
 /* So that a sanitizer sees where each ends. */
 #ifdef PL_SANITIZING_ADDRESSES
@@ -119,25 +120,25 @@ static uint64_t memory_left(const pl_load *load) {
     return pl_memory_limit(load) - load->memory_used;
 }
 
-static void open_arena_if_due(pl_load *load, uint64_t coming) {
-    if (PL_HAS_HUGE_PAGES && load->may_use_arena && load->memory_used + coming >= LEAST_FOR_ARENA) {
+static void open_arena_if(pl_load *load, bool is_due) {
+    if (PL_HAS_HUGE_PAGES && load->may_use_arena && is_due) {
         load->may_use_arena = false;
         load->arena = load->result.arena = pl_arena_new();
     }
 }
 
 void pl_expect_input(pl_load *load, uint64_t size) {
-    const uint64_t memory_per_byte = 4;
     load->may_use_arena =
         !BLOCKS_STAND_ALONE && !load->options.allocate && !load->options.no_huge_pages;
-    open_arena_if_due(load, PL_MIN(size, LEAST_FOR_ARENA) * memory_per_byte);
+    open_arena_if(load, size >= LEAST_INPUT_FOR_ARENA);
 }
 
 static block_origin origin_for(pl_load *load, size_t size) {
     if (PL_HAS_PAGES && !load->options.allocate && size >= PL_HUGE_PAGE) {
         return FROM_PAGES;
     }
-    open_arena_if_due(load, size);
+    load->heap_bytes += size;
+    open_arena_if(load, PL_MIN(load->heap_bytes, load->memory_used + size) >= LEAST_MEMORY_FOR_ARENA);
     return PL_HAS_HUGE_PAGES && load->arena ? FROM_ARENA : FROM_HEAP;
 }
 

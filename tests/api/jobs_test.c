@@ -31,13 +31,11 @@ static bool count_list_task(void *context, size_t task, uint32_t worker) {
 }
 
 /* Were it one of the caller's jobs, the others would wait for it on the caller's threads. */
-static bool lead(void *context) {
-    tally *counts = context;
+static void lead(tally *counts) {
     counts->clashes += counts->runner_depth > 0;
     for (int i = 0; i < LISTS; i++) {
         pl_run_tasks(&counts->load, LIST_WORKERS, LIST_TASKS, count_list_task, counts);
     }
-    return true;
 }
 
 static void run_without_nesting(void *user, plinth_job_fn *job, void *context, uint32_t count) {
@@ -67,8 +65,11 @@ static void every_task_runs_once(void **state) {
                                   .progress_user = &counts};
         pl_load_begin(&counts.load, &options, "test");
         pl_begin_stage(&counts.load, 0, 1);
-        pl_side_tasks side = {SIDE_TASKS, count_side_task, &counts, 0.5F};
-        assert_true(pl_run_alongside(&counts.load, lead, &counts, &side));
+        pl_side_tasks side = {
+            .count = SIDE_TASKS, .run = count_side_task, .context = &counts, .share = 0.5F};
+        pl_start_side_tasks(&counts.load, &side);
+        lead(&counts);
+        assert_true(pl_finish_side_tasks(&counts.load, &side));
         assert_true(pl_progress(&counts.load, 1, 1));
         for (size_t i = 0; i < LIST_TASKS; i++) {
             assert_int_equal(counts.list_runs[i], LISTS);
@@ -78,6 +79,31 @@ static void every_task_runs_once(void **state) {
         assert_true(counts.progress == 1);
         pl_load_end(&counts.load);
     }
+}
+
+/* No task ends until all have begun, so each needs a thread of its own. */
+static bool meet_the_others(void *context, size_t task, uint32_t worker) {
+    (void)task, (void)worker;
+    atomic_uint *arrived = context;
+    atomic_fetch_add(arrived, 1);
+    for (uint32_t attempts = 0; atomic_load(arrived) < LIST_WORKERS;) {
+        pl_wait_a_moment(&attempts);
+    }
+    return true;
+}
+
+static void helpers_that_fell_asleep_come_back_for_the_next_step(void **state) {
+    (void)state;
+    pl_load load;
+    pl_load_begin(&load, &(plinth_options){.threads = LIST_WORKERS}, "test");
+    for (int step = 0; step < 3; step++) {
+        atomic_uint arrived = 0;
+        assert_true(pl_run_tasks(&load, LIST_WORKERS, LIST_WORKERS, meet_the_others, &arrived));
+        assert_int_equal(arrived, LIST_WORKERS);
+        pl_nap(20000);
+    }
+    pl_load_end(&load);
+    assert_null(load.crew);
 }
 
 #ifdef __linux__
@@ -104,6 +130,7 @@ static void a_container_has_as_many_threads_as_its_quota(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_task_runs_once),
+        cmocka_unit_test(helpers_that_fell_asleep_come_back_for_the_next_step),
 #ifdef __linux__
         FOLDER_TEST(a_container_has_as_many_threads_as_its_quota),
 #endif

@@ -16,7 +16,7 @@
 
 /* The work that all of a file's jobs share for samples between keys. */
 #define LEEWAY (1 << 27)
-#define WORK_PER_WORKER 5000
+#define WORK_PER_WORKER 8000
 #define TRANSFORM_WIDTH (sizeof(plinth_transform) / sizeof(float))
 
 enum {
