@@ -73,7 +73,8 @@ static size_t mapping_size(uint32_t stagger, size_t size) {
     return round_up(stagger + size, PL_HUGE_PAGE);
 }
 
-/* A mapping starts with a count of the spent bytes in each of its strips. */
+/* A mapping starts with a count of the spent bytes in each of its strips, and room to spare for the
+ * strips that those and the stagger add. */
 #define STRIP_SIZE ((size_t)256 << 10)
 
 static char *mapping_of(pl_block *block) {
@@ -83,7 +84,7 @@ static char *mapping_of(pl_block *block) {
 /* Arrays that are walked in step would evict each other from the caches if all began on a page
  * boundary. The payload starts on a cache line. */
 static pl_block *map_block(pl_load *load, size_t size) {
-    size_t counts_size = round_up((size / STRIP_SIZE + 1) * sizeof(atomic_uint), 64);
+    size_t counts_size = round_up((size / STRIP_SIZE + 2) * 2 * sizeof(atomic_uint), 64);
     uint32_t stagger = (uint32_t)(counts_size + 64 - sizeof(pl_block)) +
                        load->mapping_count++ % 16 * 69 * 64;
     /* A short tail is cheaper in small pages. */
@@ -263,10 +264,12 @@ void pl_note_spent(void *block, size_t from, size_t to) {
         return;
     }
     atomic_uint *counts = (atomic_uint *)mapping_of(header);
+    from += header->stagger + sizeof *header;
+    to += header->stagger + sizeof *header;
     for (size_t strip = from / STRIP_SIZE; from < to; from = ++strip * STRIP_SIZE) {
         uint32_t size = (uint32_t)(PL_MIN(to, (strip + 1) * STRIP_SIZE) - from);
         if (atomic_fetch_add(&counts[strip], size) + size == STRIP_SIZE) {
-            pl_pages_discard((char *)block + strip * STRIP_SIZE, STRIP_SIZE);
+            pl_pages_discard(mapping_of(header) + strip * STRIP_SIZE, STRIP_SIZE);
         }
     }
 }

@@ -192,6 +192,55 @@ static void a_take_that_states_no_span_has_that_of_its_keys(void **state) {
     ASSERT_PATH(scene, 0, 1, 1, 2);
 }
 
+/* Ten minutes at 24 frames a second: an S-curve along x, during whole numbers of turns. */
+static void keys_far_apart_are_followed_at_every_frame(void **state) {
+    (void)state;
+    static const double turns[] = {0, 1, 7, 600};
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        file f = begin(0, 600, "");
+        animate(&f, BASE, CHILD, "Lcl Translation", "X", KEYS(KEY(0, 0, USER), KEY(600, 1, USER)));
+        animate(&f, BASE, CHILD, "Lcl Rotation", "Z",
+                KEYS(KEY(0, 0, LINEAR), KEY(600, 360 * turns[i], LINEAR)));
+        const plinth_scene *scene = load(&f);
+        assert_in_range(scene->animations[0]->tracks[0]->key_count, 200, 1000);
+        for (int frame = 0; frame <= 600 * 24; frame += 5) {
+            double share = (float)(frame / 24.0) / 600.0;
+            posed world = child_at(scene, frame / 24.0);
+            assert_true(fabs(world.at[12] - share * share * (3 - 2 * share)) < 1.05e-5);
+            /* A float time is too coarse for more in a fast spin. */
+            assert_true(fabs(world.at[1] - sin(share * turns[i] * 4 * acos(0))) <
+                        4e-5 + 1e-6 * turns[i]);
+        }
+        plinth_scene_free(scene);
+    }
+}
+
+static void each_of_thousands_of_nodes_may_have_a_take(void **state) {
+    (void)state;
+    enum {
+        COUNT = 6000
+    };
+    file f = begin(0, 1, "");
+    for (int i = 0; i < COUNT; i++) {
+        int model = f.next_id++, stack = f.next_id++, layer = f.next_id++;
+        add_model(&f, model, 0, "");
+        text_add(&f.objects, "AnimationStack: %d, \"AnimStack::\", \"\" {\n}\n", stack);
+        text_add(&f.objects, "AnimationLayer: %d, \"AnimLayer::\", \"\" {\n}\n", layer);
+        text_add(&f.links, "C: \"OO\",%d,%d\n", layer, stack);
+        animate(&f, layer, model, "Lcl Translation", "X", KEYS(KEY(0, 0, LINEAR), KEY(9, 1, LINEAR)));
+    }
+    test_text text = finish(&f);
+    const plinth_scene *scene = load_text(text.bytes, NULL);
+    free(text.bytes);
+    assert_int_equal(scene->animation_count, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        assert_int_equal(scene->animations[i]->track_count, 1);
+        assert_int_equal(scene->animations[i]->tracks[0]->key_count, 2);
+        assert_ptr_equal(scene->animations[i]->tracks[0]->node, scene->nodes[2 + i]);
+    }
+    plinth_scene_free(scene);
+}
+
 static void steps_stay_sharp(void **state) {
     (void)state;
     ASSERT_PATH(slide(3, KEYS(KEY(0, 1, HOLD), KEY(4 / 3.0, 2, HOLD_NEXT), KEY(2, 5, HOLD))),
@@ -357,6 +406,26 @@ static void a_child_undoes_a_scale_that_changes(void **state) {
     assert_vector(child_at(scene, 0.5).at, 1e-5, 1, 0, 0);
     assert_vector(child_at(scene, 0.01).at, 1e-3, 1, 0, 0);
     ASSERT_PATH(scene, 0.5, 2);
+}
+
+/* The grandchild undoes the scale above it, which the first take alone changes. */
+static void one_takes_scale_is_not_left_over_for_the_next(void **state) {
+    (void)state;
+    file f = begin(0, 1, SETTING("InheritType", 2));
+    int grandchild = f.next_id++, stack = f.next_id++, layer = f.next_id++;
+    add_model(&f, grandchild, CHILD, SETTING("InheritType", 2));
+    animate(&f, BASE, PARENT, "Lcl Scaling", "X", KEYS(KEY(0, 2, LINEAR), KEY(1, 3, LINEAR)));
+    text_add(&f.objects, "AnimationStack: %d, \"AnimStack::\", \"\" {\n}\n", stack);
+    text_add(&f.objects, "AnimationLayer: %d, \"AnimLayer::\", \"\" {\n}\n", layer);
+    text_add(&f.links, "C: \"OO\",%d,%d\n", layer, stack);
+    animate(&f, layer, CHILD, "Lcl Translation", "X", KEYS(KEY(0, 0, LINEAR), KEY(1, 1, LINEAR)));
+    test_text text = finish(&f);
+    const plinth_scene *scene = load_text(text.bytes, NULL);
+    free(text.bytes);
+    assert_vector(child_at(scene, 0.5).at, 1e-5, 1, 0, 0);
+    assert_int_equal(scene->animations[1]->track_count, 1);
+    assert_int_equal(scene->animations[1]->tracks[0]->property, PLINTH_PROPERTY_TRANSLATION);
+    plinth_scene_free(scene);
 }
 
 static void in_betweens_are_reached(void **state) {
@@ -644,6 +713,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_take_keeps_its_name_start_and_duration),
         cmocka_unit_test(a_take_that_states_no_span_has_that_of_its_keys),
+        cmocka_unit_test(keys_far_apart_are_followed_at_every_frame),
+        cmocka_unit_test(each_of_thousands_of_nodes_may_have_a_take),
         cmocka_unit_test(steps_stay_sharp),
         cmocka_unit_test(cubic_keys_follow_their_slopes_and_weights),
         cmocka_unit_test(tangents_are_worked_out_from_neighbours),
@@ -654,6 +725,7 @@ int main(void) {
         cmocka_unit_test(a_fast_turn_about_a_pivot_is_followed_between_frames),
         cmocka_unit_test(an_euler_flip_among_baked_frames_is_no_spin),
         cmocka_unit_test(a_child_undoes_a_scale_that_changes),
+        cmocka_unit_test(one_takes_scale_is_not_left_over_for_the_next),
         cmocka_unit_test(in_betweens_are_reached),
         cmocka_unit_test(old_takes_have_letters_for_their_keys),
         cmocka_unit_test(damaged_keys_are_left_out_with_a_warning),

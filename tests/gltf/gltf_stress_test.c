@@ -159,6 +159,50 @@ static void primitives_that_share_an_accessor_pay_for_their_own_vertices(void **
     free(data);
 }
 
+/* Three primitives name one list of indices. The last has this many vertices. */
+static file make_sharers_of_indices(int last_count) {
+    strip strips[3] = {make_strip(0), make_strip(1), make_strip(2)};
+    test_text json = {0};
+    text_add(&json,
+             "{'bufferViews':[{'buffer':0,'byteLength':%zu},{'buffer':0,'byteOffset':%zu,'"
+             "byteLength':%zu}],'accessors':[{'bufferView':1,'count':%zu,'componentType':5123,'"
+             "type':'SCALAR'}",
+             sizeof strips, offsetof(strip, indices), sizeof strips->indices,
+             COUNT_OF(strips->indices));
+    for (size_t i = 0; i < 6; i++) {
+        text_add(&json,
+                 ",{'bufferView':0,'byteOffset':%zu,'count':%d,'componentType':5126,'type':'VEC3'}",
+                 i / 2 * sizeof *strips + i % 2 * sizeof strips->positions,
+                 i < 4 ? SIDE : last_count);
+    }
+    text_add(&json, "],'nodes':[{'mesh':0}],'meshes':[{'primitives':[");
+    for (size_t i = 0; i < 3; i++) {
+        text_add(&json, "%s{'indices':0,'attributes':{'POSITION':%zu,'NORMAL':%zu}}", i ? "," : "",
+                 2 * i + 1, 2 * i + 2);
+    }
+    text_add(&json, "]}]");
+    return make_glb(&json, strips, sizeof strips);
+}
+
+static void shared_indices_are_checked_against_each_primitive(void **state) {
+    file model = make_sharers_of_indices(SIDE);
+    const char *path = folder_write_bytes(*state, "a.glb", model.bytes, model.size);
+    const plinth_scene *scene = plinth_load_file(path, NULL, NULL);
+    for (size_t i = 0; i < 3; i++) {
+        decoded_value last =
+            decoded_corner(scene->draws[i], 3 * (SIDE - 2) - 1, PLINTH_POSITION, 0);
+        assert_vector(last.at, 0, 29, 1, (float)i);
+    }
+    plinth_scene_free(scene);
+    free(model.bytes);
+
+    plinth_error error;
+    model = make_sharers_of_indices(SIDE - 1);
+    assert_null(plinth_load_memory(model.bytes, model.size, NULL, &error));
+    assert_cause(error, "primitives[2]: index 59 is out of range");
+    free(model.bytes);
+}
+
 #define THRICE(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
 
 static file make_rigged(void) {
@@ -385,6 +429,7 @@ static void damage_gives_a_sound_scene_or_an_error(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_file_on_any_threads_gives_what_memory_gives),
+        FOLDER_TEST(shared_indices_are_checked_against_each_primitive),
         cmocka_unit_test(the_first_fault_is_named_on_any_threads),
         cmocka_unit_test(primitives_that_share_an_accessor_pay_for_their_own_vertices),
         cmocka_unit_test(the_heaviest_joints_of_all_sets_are_kept),

@@ -82,15 +82,19 @@ static void make_normals(test_mesh *mesh) {
     }
 }
 
+static const uint32_t *normal_indices_of(const test_mesh *mesh) {
+    return normals_of(mesh)->indices ? normals_of(mesh)->indices : mesh->indices.items;
+}
+
 static pl_vector normal_at(const test_mesh *mesh, size_t corner) {
     const pl_channel *normals = normals_of(mesh);
-    uint32_t index = (normals->indices ? normals->indices : mesh->indices.items)[corner];
+    uint32_t index = normal_indices_of(mesh)[corner];
     assert_in_range(index, 0, normals->count - 1);
     return pl_vector_at(normals->values, index);
 }
 
 static pl_vector position_at(const test_mesh *mesh, size_t corner) {
-    return pl_vector_at(mesh->positions.items, mesh->indices.items[corner]);
+    return pl_vector_at(mesh->source.channels[PL_POSITIONS].values, mesh->indices.items[corner]);
 }
 
 static pl_vector unit(pl_vector a) {
@@ -149,7 +153,8 @@ static void a_cube_is_sharp_or_round_however_it_is_cut_or_scaled(void **state) {
                 assert_normal(&mesh, corner, position_at(&mesh, corner));
             }
         }
-        assert_int_equal(normals_of(&mesh)->indices == NULL, angle >= 90);
+        assert_int_equal(normals_of(&mesh)->indices == NULL, angle >= 0);
+        assert_int_equal(mesh.source.channels[PL_POSITIONS].count, angle < 0 || angle >= 90 ? 8 : 24);
         pl_load_end(&mesh.load);
     }
 }
@@ -376,13 +381,66 @@ static void smooth_normals_match_a_plain_weighted_sum(void **state) {
     pl_load_end(&mesh.load);
 }
 
+static void a_crease_copies_all_that_goes_by_its_position(void **state) {
+    (void)state;
+    test_mesh mesh;
+    begin(&mesh, 0);
+    add_cube(&mesh, 1, false, NULL);
+    pl_channel *uvs = &mesh.source.channels[PL_UVS];
+    *uvs = (pl_channel){.values = pl_allocate(&mesh.load, 8, 2 * sizeof(float)), .count = 8};
+    for (size_t i = 0; i < 8; i++) {
+        memcpy(uvs->values + 2 * i, mesh.positions.items + 3 * i + 1, 2 * sizeof(float));
+    }
+    make_normals(&mesh);
+    assert_int_equal(uvs->count, 24);
+    for (size_t corner = 0; corner < 24; corner++) {
+        const float *uv = uvs->values + 2 * (size_t)mesh.indices.items[corner];
+        assert_true(uv[0] == position_at(&mesh, corner).y && uv[1] == position_at(&mesh, corner).z);
+        assert_true(pl_dot(position_at(&mesh, corner), cube_normals[corner / 4]) == 1);
+    }
+    pl_load_end(&mesh.load);
+}
+
+/* Then every face reaches into every window, and more of them than a window keeps measures of. */
+static void the_order_of_the_positions_changes_no_normal(void **state) {
+    (void)state;
+    enum {
+        SIDE = 256,
+        STRIDE = 40503 /* odd, so that it visits all */
+    };
+    for (int grouped = 0; grouped < 2; grouped++) {
+        test_mesh meshes[2];
+        for (size_t i = 0; i < 2; i++) {
+            begin(&meshes[i], 0);
+            add_terrain(&meshes[i], SIDE);
+            meshes[i].source.has_smoothing_groups = grouped;
+        }
+        for (size_t i = 0; i < (size_t)SIDE * SIDE; i++) {
+            memcpy(meshes[1].positions.items + 3 * (i * STRIDE % ((size_t)SIDE * SIDE)),
+                   meshes[0].positions.items + 3 * i, 3 * sizeof(float));
+        }
+        for (size_t corner = 0; corner < meshes[0].indices.count; corner++) {
+            meshes[1].indices.items[corner] = meshes[0].indices.items[corner] * STRIDE % (SIDE * SIDE);
+        }
+        make_normals(&meshes[0]);
+        make_normals(&meshes[1]);
+        for (size_t corner = 0; corner < meshes[0].indices.count; corner++) {
+            pl_vector apart = pl_minus(normal_at(&meshes[0], corner), normal_at(&meshes[1], corner));
+            assert_true(pl_dot(apart, apart) == 0);
+        }
+        pl_load_end(&meshes[0].load);
+        pl_load_end(&meshes[1].load);
+    }
+}
+
 static void any_thread_count_gives_the_same_bytes(void **state) {
     (void)state;
     static const uint32_t thread_counts[] = {1, 2, 7};
     for (int grouped = 0; grouped < 2; grouped++) {
         test_mesh meshes[COUNT_OF(thread_counts)];
         for (size_t i = 0; i < COUNT_OF(meshes); i++) {
-            begin_with(&meshes[i], (plinth_options){.threads = thread_counts[i]});
+            begin_with(&meshes[i], (plinth_options){.threads = thread_counts[i],
+                                                    .simd = i == 1 ? PLINTH_SIMD_NONE : 0});
             add_terrain(&meshes[i], 280);
             meshes[i].source.has_smoothing_groups = grouped;
             make_normals(&meshes[i]);
@@ -390,7 +448,7 @@ static void any_thread_count_gives_the_same_bytes(void **state) {
             const pl_channel *made = normals_of(&meshes[i]);
             assert_int_equal(made->count, expected->count);
             assert_memory_equal(made->values, expected->values, 3 * sizeof(float) * made->count);
-            assert_memory_equal(made->indices, expected->indices,
+            assert_memory_equal(normal_indices_of(&meshes[i]), normal_indices_of(&meshes[0]),
                                 sizeof(uint32_t) * meshes[i].indices.count);
         }
         for (size_t i = 0; i < COUNT_OF(meshes); i++) {
@@ -429,6 +487,8 @@ int main(void) {
         cmocka_unit_test(fins_and_empty_faces_leave_a_smooth_edge_alone),
         cmocka_unit_test(a_tip_shared_by_very_many_faces_gets_one_normal),
         cmocka_unit_test(smooth_normals_match_a_plain_weighted_sum),
+        cmocka_unit_test(a_crease_copies_all_that_goes_by_its_position),
+        cmocka_unit_test(the_order_of_the_positions_changes_no_normal),
         cmocka_unit_test(any_thread_count_gives_the_same_bytes),
         cmocka_unit_test(every_memory_limit_is_met_or_reported),
     };
