@@ -36,7 +36,9 @@ PL_SPECIALIZED void pack(pl_slice *slice, const pl_channel *from, uint32_t chann
                 size_t index =
                     keyed & PL_CHANNEL_BIT(id) ? key[pl_place_in_key(keyed, id)] : position;
                 PL_PREFETCH(values[id] + index * width + PREFETCH_DISTANCE);
-                memcpy(out, values[id] + index * width, width * sizeof(float));
+                /* One move of four floats is quicker than two, and the next channel mends it. */
+                size_t moved = channels >> id > 1 ? 4 : width;
+                memcpy(out, values[id] + index * width, moved * sizeof(float));
                 out += width;
             }
         }

@@ -39,11 +39,8 @@ static bool read_gltf(pl_builder *builder, const pl_file *file) {
         return false;
     }
     bool described = pl_gltf_begin_geometry(&gltf) && pl_gltf_read_asset(&gltf) &&
-                     pl_gltf_review_extensions(&gltf) && pl_gltf_read_materials(&gltf);
-    if (described) {
-        pl_gltf_expect_vertices(&gltf);
-    }
-    described = described && pl_gltf_read_variants(&gltf) && pl_gltf_read_scene(&gltf) &&
+                     pl_gltf_review_extensions(&gltf) && pl_gltf_read_materials(&gltf) &&
+                     pl_gltf_read_variants(&gltf) && pl_gltf_read_scene(&gltf) &&
                      pl_gltf_read_animations(&gltf) && pl_gltf_choose_origin(&gltf) &&
                      pl_gltf_mention_files(&gltf) && pl_gltf_warn_of_unkept(&gltf);
     pl_json_release(gltf.root);

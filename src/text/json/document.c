@@ -65,6 +65,19 @@ bool pl_json_parse(pl_load *load, pl_span text, uint64_t offset, pl_json *root) 
     return true;
 }
 
+bool pl_json_report_to(pl_load *load, pl_json *value) {
+    if (!pl_json_exists(*value)) {
+        return true;
+    }
+    pl_json_document *copy = pl_scratch_record(value->document->load, 1, sizeof *copy);
+    if (copy) {
+        *copy = *value->document;
+        copy->load = load;
+        value->document = copy;
+    }
+    return copy != NULL;
+}
+
 void pl_json_release(pl_json root) {
     if (pl_json_exists(root)) {
         pl_release(root.document->load, root.document->tokens);

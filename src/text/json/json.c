@@ -130,6 +130,24 @@ pl_json pl_json_extension(pl_json object, const char *name) {
     return pl_json_get(pl_json_get(object, "extensions"), name);
 }
 
+/* Where an item's text lies is known only once its token has arrived. */
+pl_json pl_json_item_in_turn(const pl_json_list *list, size_t index) {
+    const size_t ahead = 4, line = 64, most = 32 * line;
+    if (index + 2 * ahead + 1 < list->count) {
+        const pl_json_document *document = list->array.document;
+        const char *far = (const char *)&document->tokens[list->tokens[index + 2 * ahead]];
+        const char *end = (const char *)&document->tokens[list->tokens[index + 2 * ahead + 1]];
+        for (size_t at = 0; at < PL_MIN((size_t)(end - far), most); at += line) {
+            PL_PREFETCH(far + at);
+        }
+        pl_span text = pl_json_spelling(pl_json_item(list, index + ahead));
+        for (size_t at = 0; at < PL_MIN(text.size, most); at += line) {
+            PL_PREFETCH(text.start + at);
+        }
+    }
+    return pl_json_item(list, index);
+}
+
 pl_json pl_json_step_into(pl_json within, pl_json at) {
     at.token++;
     bool is_within =
@@ -373,6 +391,9 @@ void pl_json_path(pl_json value, char *path, size_t capacity) {
 
 PL_PRINTF(3, 0)
 static void fail_with(plinth_status status, pl_json value, const char *format, va_list values) {
+    if (pl_failed(value.document->load)) {
+        return;
+    }
     char path[200];
     char message[400];
     pl_json_path(value, path, sizeof path);

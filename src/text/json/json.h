@@ -40,6 +40,10 @@ bool pl_json_parse(pl_load *load, pl_span text, uint64_t offset, pl_json *root);
 /* Frees the document, after which none of its values may be used. */
 void pl_json_release(pl_json root);
 
+/* Makes `value`, and all that is reached through it, fail another load than the document's. False
+ * if the document's failed. */
+bool pl_json_report_to(pl_load *load, pl_json *value);
+
 /* ---- Moving about -------------------------------------------------------------------------- */
 
 static inline bool pl_json_exists(pl_json value) {
@@ -69,6 +73,9 @@ pl_json pl_json_value_of(pl_json key);
 static inline pl_json pl_json_item(const pl_json_list *list, size_t index) {
     return (pl_json){list->array.document, list->tokens[index]};
 }
+
+/* The same, for a long list whose items are mostly read in order: it has later ones fetched. */
+pl_json pl_json_item_in_turn(const pl_json_list *list, size_t index);
 
 /* These step through all that lies in a value, at any depth, in the text's order. The first goes
  * into `at`, and the second past it. Both give an absent value at the end. */

@@ -105,6 +105,9 @@ static bool place_sparse_items(pl_gltf *gltf, const item_members *members, pl_gl
 }
 
 static bool read_sparse(pl_gltf *gltf, pl_json json, pl_gltf_accessor *accessor) {
+    if (gltf->geometry->stage == PL_GLTF_TRYING_ACCESSORS) {
+        return false;
+    }
     pl_gltf_items *places = &accessor->sparse_places;
     item_members indices;
     item_members values;
@@ -131,10 +134,11 @@ static bool read_sparse(pl_gltf *gltf, pl_json json, pl_gltf_accessor *accessor)
 const pl_gltf_accessor *pl_gltf_accessor_at(pl_gltf *gltf, size_t index) {
     pl_gltf_accessor *accessor = &gltf->geometry->accessors[index];
     pl_gltf_items *items = &accessor->items;
+    PL_PREFETCH(accessor + PL_MIN(8, gltf->accessors.count - index));
     if (items->width > 0) {
         return accessor;
     }
-    pl_json json = pl_json_item(&gltf->accessors, index);
+    pl_json json = pl_json_item_in_turn(&gltf->accessors, index);
     pl_json sparse;
     accessor->index = index;
     item_members members;

@@ -49,6 +49,12 @@ bool pl_gltf_read_accessor(pl_gltf *gltf, pl_json object, const char *key,
     if (!pl_json_index(object, key, &gltf->accessors, &index)) {
         return false;
     }
+    if (index != PL_NONE && gltf->geometry->stage == PL_GLTF_NO_MESH_YET) {
+        gltf->geometry->stage = PL_GLTF_READING;
+        if (!pl_gltf_read_ahead(gltf, index)) {
+            return false;
+        }
+    }
     *accessor = index == PL_NONE ? NULL : pl_gltf_accessor_at(gltf, index);
     return !pl_failed(gltf->load);
 }

@@ -86,7 +86,8 @@ static bool place_view(pl_gltf *gltf, const view_members *members, pl_gltf_view 
         return false;
     }
     pl_gltf_buffer *buffer = &gltf->geometry->buffers[index];
-    if (!buffer->is_open && !open_buffer(gltf, index, buffer)) {
+    if (!buffer->is_open &&
+        (gltf->geometry->stage == PL_GLTF_TRYING_VIEWS || !open_buffer(gltf, index, buffer))) {
         return false;
     }
     uint64_t end = view->offset + view->stored_size;
@@ -131,10 +132,11 @@ static pl_json compression_in(pl_json extensions) {
 
 pl_gltf_view *pl_gltf_view_at(pl_gltf *gltf, size_t index) {
     pl_gltf_view *view = &gltf->geometry->views[index];
-    if (view->buffer) {
-        return view;
+    if (view->buffer || gltf->geometry->stage == PL_GLTF_TRYING_ACCESSORS) {
+        return view->buffer ? view : NULL;
     }
-    pl_json json = pl_json_item(&gltf->views, index);
+    pl_json json = pl_json_item_in_turn(&gltf->views, index);
+    PL_PREFETCH(view + PL_MIN(8, gltf->views.count - index));
     view_members members = pick_view_members(json);
     pl_json compression = compression_in(members.extensions);
     uint64_t stride = 0;

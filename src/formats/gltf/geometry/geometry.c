@@ -22,22 +22,6 @@ bool pl_gltf_begin_geometry(pl_gltf *gltf) {
     return gltf->geometry != NULL;
 }
 
-/* The JSON of thousands of meshes keeps one thread busy for as long as another needs to have the
- * vertices' pages zeroed. Most of what is not images in a binary chunk is vertices. */
-void pl_gltf_expect_vertices(pl_gltf *gltf) {
-    const size_t bytes_per_accessor = 4096; /* zeroed in the time that one takes to read */
-    const pl_materials *materials = &gltf->builder->materials;
-    uint64_t size = gltf->binary_size;
-    for (size_t i = 0; i < materials->images.count; i++) {
-        size -= PL_MIN(materials->images.items[i]->embedded_size, size);
-    }
-    size_t early = (size_t)PL_MIN(size / 4 * 3, (uint64_t)gltf->accessors.count * bytes_per_accessor);
-    if (early > 4 * PL_HUGE_PAGE) {
-        void *block = pl_allocate_if_plentiful(gltf->load, (size_t)size, 2);
-        pl_start_prefault(gltf->load, &gltf->geometry->spare, block, early);
-    }
-}
-
 static bool load_view(pl_gltf *gltf, pl_gltf_view *view) {
     pl_gltf_loader *loader = &gltf->geometry->loader;
     return pl_gltf_want_view(loader, view) && pl_gltf_load_views(loader);
@@ -139,7 +123,7 @@ static bool read_primitives(pl_gltf *gltf, pl_gltf_geometry *geometry) {
     pl_gltf_primitives *primitives = &geometry->primitives;
     pl_begin_stage(gltf->load, 0.1F, 0.35F);
     bool done = pl_gltf_find_repeats(gltf->builder, primitives) &&
-                pl_gltf_stream(gltf->builder, &geometry->loader, primitives, geometry->spare.block);
+                pl_gltf_stream(gltf->builder, &geometry->loader, primitives);
     pl_begin_stage(gltf->load, 0.35F, 0.6F);
     done = done && pl_gltf_gather(gltf->builder, &geometry->loader, primitives);
     for (size_t i = 0; done && i < primitives->count; i++) {
@@ -154,7 +138,6 @@ bool pl_gltf_finish_geometry(pl_gltf *gltf) {
     if (!geometry) {
         return !pl_failed(gltf->load);
     }
-    pl_stop_prefault(gltf->load, &geometry->spare);
     bool done = !pl_failed(gltf->load) && pl_end_materials(gltf->builder) &&
                 read_primitives(gltf, geometry);
     pl_gltf_release_views(&geometry->loader);

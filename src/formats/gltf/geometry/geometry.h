@@ -8,9 +8,6 @@
 /* Once the lists are set. Every index below must be within its list. */
 bool pl_gltf_begin_geometry(pl_gltf *gltf);
 
-/* Call this once the images are known, and before the meshes are. */
-void pl_gltf_expect_vertices(pl_gltf *gltf);
-
 /* The same mesh each time, with its morph targets' names and its extras; NULL if it has nothing to
  * draw. It gets its parts in pl_gltf_finish_geometry. */
 bool pl_gltf_mesh(pl_gltf *gltf, size_t index, plinth_mesh **mesh);

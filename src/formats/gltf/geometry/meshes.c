@@ -123,7 +123,7 @@ static plinth_mesh *make_mesh(pl_gltf *gltf, pl_json json, size_t first) {
 }
 
 static bool read_mesh(pl_gltf *gltf, size_t index, plinth_mesh **mesh) {
-    pl_json json = pl_json_item(&gltf->meshes, index);
+    pl_json json = pl_json_item_in_turn(&gltf->meshes, index);
     size_t first = gltf->geometry->primitives.count;
     pl_json list;
     if (!pl_json_array(json, "primitives", &list)) {

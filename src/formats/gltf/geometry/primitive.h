@@ -104,10 +104,8 @@ static inline uint64_t pl_gltf_corner_count(const pl_gltf_primitive *primitive) 
 /* Sets `repeats`. The primitives that have it get no source. */
 bool pl_gltf_find_repeats(pl_builder *builder, pl_gltf_primitives *primitives);
 
-/* Gives an interleaved source to each primitive that is ready to draw as it stands. It takes over
- * the block `spare`, which may be NULL. */
-bool pl_gltf_stream(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives,
-                    void *spare);
+/* Gives an interleaved source to each primitive that is ready to draw as it stands. */
+bool pl_gltf_stream(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives);
 
 /* Gives each of the others a source of its own. */
 bool pl_gltf_gather(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives);

@@ -13,11 +13,25 @@ static bool is_finite(float value) {
     return fabsf(value) <= FLT_MAX;
 }
 
-PL_SPECIALIZED size_t make_finite(float *values, size_t count) {
+PL_SPECIALIZED bool are_finite(const float *values, size_t count) {
     uint32_t all_finite = 1;
     for (size_t i = 0; i < count; i++) {
         all_finite &= is_finite(values[i]);
     }
+    return all_finite;
+}
+
+PL_FOR_AVX2 static bool are_finite_avx2(const float *values, size_t count) {
+    return are_finite(values, count);
+}
+
+bool pl_gltf_are_finite(pl_cpu cpu, const float *values, size_t count) {
+    return PL_X86 && cpu != PL_CPU_SCALAR ? are_finite_avx2(values, count)
+                                          : are_finite(values, count);
+}
+
+PL_SPECIALIZED size_t make_finite(float *values, size_t count) {
+    bool all_finite = are_finite(values, count);
     size_t replaced = 0;
     for (size_t i = 0; !all_finite && i < count; i++) {
         replaced += !is_finite(values[i]);
@@ -54,13 +68,13 @@ PL_SPECIALIZED size_t normalize(float *values, size_t count, size_t width) {
         float error = fabsf(square - 1);
         uint32_t is_near = error < 0.5F;
         /* With the square so near to 1 this is exact, and unlike a choice it vectorises. */
-        uint32_t excess = pl_load_u32(&(float){square - 1}) & -(is_near & (error > UNIT_TOLERANCE));
-        float length;
-        memcpy(&length, &excess, sizeof length);
-        length = sqrtf(1 + length);
-        v[0] /= length;
-        v[1] /= length;
-        v[2] /= length;
+        uint32_t bits = pl_load_u32(&(float){square - 1}) & -(is_near & (error > UNIT_TOLERANCE));
+        float excess;
+        memcpy(&excess, &bits, sizeof excess);
+        float scale = 1 / sqrtf(1 + excess);
+        v[0] *= scale;
+        v[1] *= scale;
+        v[2] *= scale;
         all_unit &= is_near;
     }
     size_t unusable = 0;

@@ -5,6 +5,8 @@
 #include "base/cpu.h"
 #include "mesh/channel.h"
 
+bool pl_gltf_are_finite(pl_cpu cpu, const float *values, size_t count);
+
 /* Replaces what is not finite with zero, and returns how many were. */
 size_t pl_gltf_make_finite(float *values, size_t count);
 

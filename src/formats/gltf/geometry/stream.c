@@ -185,7 +185,7 @@ static bool add_segments(stream *work, streamed *of, bool is_indices) {
     return true;
 }
 
-static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primitives, void *spare) {
+static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primitives) {
     if (!PL_RESERVE(work->load, &work->list, primitives->count) ||
         !PL_RESERVE(work->load, &work->segments, 2 * primitives->count)) {
         return false;
@@ -205,13 +205,9 @@ static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primi
     }
     for (size_t i = 0; i < work->layouts.count; i++) {
         layout *to = work->layouts.items[i];
-        bool has_most = to->vertex_count > work->vertex_count / 2;
-        to->vertices = pl_extend(work->load, has_most ? spare : NULL, 0, to->vertex_count,
-                                 to->width * sizeof(float));
-        spare = has_most ? NULL : spare;
+        to->vertices = pl_allocate(work->load, to->vertex_count, to->width * sizeof(float));
         to->indices = pl_allocate(work->load, to->index_count, sizeof(uint32_t));
     }
-    pl_release(work->load, spare);
     work->marks = pl_allocate_zeroed(work->load, work->mark_count, sizeof *work->marks);
     return PL_APPEND(work->load, &work->task_ends, work->segments.count) && !pl_failed(work->load);
 }
@@ -263,15 +259,20 @@ static size_t read_ahead(pl_load *load, const segment *segments, size_t count, r
                : 0;
 }
 
-/* As pl_gltf_fetch, but it looks in the window first. */
-static const char *fetch(pl_load *load, const pl_gltf_view *view, uint64_t offset, size_t size,
-                         const room *room, void *spare) {
+/* Some of a view's bytes, or NULL if they are not all in the window. */
+static void *find_held(const pl_gltf_view *view, uint64_t offset, size_t size, room *room) {
     const window *held = &room->held;
     uint64_t start = view->offset + offset;
     bool is_held = !view->bytes && view->buffer == held->buffer && start >= held->start &&
                    start + size <= held->end;
-    return is_held ? room->held_bytes + (start - held->start)
-                   : pl_gltf_fetch(load, view, offset, size, spare);
+    return is_held ? room->held_bytes + (start - held->start) : NULL;
+}
+
+/* As pl_gltf_fetch, but it looks in the window first. */
+static const char *fetch(pl_load *load, const pl_gltf_view *view, uint64_t offset, size_t size,
+                         room *room, void *spare) {
+    const char *held = find_held(view, offset, size, room);
+    return held ? held : pl_gltf_fetch(load, view, offset, size, spare);
 }
 
 /* ---- Reading ------------------------------------------------------------------------------- */
@@ -300,6 +301,23 @@ static bool read_items(pl_load *load, const pl_gltf_items *items, pl_range range
     return true;
 }
 
+/* Positions and uvs that lie in the window as sound floats are taken from there. Otherwise NULL. */
+static float *find_held_values(const pl_load *load, const pl_gltf_items *items, pl_channel_id id,
+                               pl_range batch, room *room) {
+    size_t size = pl_channel_width(id) * sizeof(float);
+    bool may_serve = (id == PL_POSITIONS || pl_kind_of(id)->semantic == PLINTH_UV) &&
+                     items->component == PL_GLTF_FLOAT && items->stride == size;
+    uint64_t offset = items->offset + (uint64_t)batch.first * size;
+    void *held = may_serve ? find_held(items->view, offset, batch.count * size, room) : NULL;
+    bool serves = held && (uintptr_t)held % sizeof(float) == 0 &&
+                  pl_gltf_are_finite(load->cpu, held, (size_t)batch.count * pl_channel_width(id));
+    return serves ? held : NULL;
+    return held && (uintptr_t)held % sizeof(float) == 0 &&
+                   pl_gltf_are_finite(load->cpu, held, batch.count * size / sizeof(float))
+               ? held
+               : NULL;
+}
+
 static bool stream_vertices(stream *work, segment *self, pl_range batch, room *room) {
     const pl_gltf_primitive *primitive = self->of->primitive;
     const layout *to = self->of->layout;
@@ -308,6 +326,10 @@ static bool stream_vertices(stream *work, segment *self, pl_range batch, room *r
     for (uint32_t left = to->channels; left; left &= left - 1) {
         pl_channel_id id = pl_lowest_bit(left);
         const pl_gltf_items *items = &primitive->attributes[id].accessor->items;
+        channels[id].values = find_held_values(work->load, items, id, batch, room);
+        if (channels[id].values) {
+            continue;
+        }
         if (!read_items(work->load, items, batch, pl_channel_width(id), room, values)) {
             return false;
         }
@@ -448,11 +470,10 @@ static bool make_sources(stream *work, pl_builder *builder) {
     return true;
 }
 
-bool pl_gltf_stream(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives,
-                    void *spare) {
+bool pl_gltf_stream(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives) {
     pl_load *load = builder->load;
     stream work = {.load = load};
-    if (!plan(&work, loader, primitives, spare) || !pl_gltf_load_views(loader)) {
+    if (!plan(&work, loader, primitives) || !pl_gltf_load_views(loader)) {
         return false;
     }
     uint32_t workers = pl_worker_count(load, work.size, BYTES_PER_TASK);

@@ -2,7 +2,6 @@
 #ifndef PL_FORMATS_GLTF_GEOMETRY_TABLES_H
 #define PL_FORMATS_GLTF_GEOMETRY_TABLES_H
 
-#include "base/prefault.h"
 #include "base/table.h"
 #include "formats/gltf/geometry/primitive.h"
 #include "formats/gltf/gltf.h"
@@ -11,6 +10,14 @@ typedef struct pl_gltf_made_mesh {
     plinth_mesh *mesh;
     bool is_known;
 } pl_gltf_made_mesh;
+
+typedef enum pl_gltf_stage {
+    PL_GLTF_NO_MESH_YET,
+    /* Several threads are at work, so nothing may change but the item in hand. See ahead.c. */
+    PL_GLTF_TRYING_VIEWS,
+    PL_GLTF_TRYING_ACCESSORS,
+    PL_GLTF_READING
+} pl_gltf_stage;
 
 typedef struct pl_gltf_geometry {
     /* One for each in the file. */
@@ -25,10 +32,14 @@ typedef struct pl_gltf_geometry {
     PL_ARRAY(const plinth_custom_attribute *) customs;
     pl_table custom_numbers;
     pl_table custom_slots; /* by name, within the address of a primitive's list of them */
-    pl_prefault spare; /* a block that is likely to become the largest vertex buffer */
     uint64_t corner_count;
     uint32_t open_file_count;
+    pl_gltf_stage stage;
 } pl_gltf_geometry;
+
+/* Reads as many views and accessors as it can, if there are many. The one that is named is needed
+ * now, and opens the buffer that the others are likely to share. */
+bool pl_gltf_read_ahead(pl_gltf *gltf, size_t named_accessor);
 
 /* These return NULL if the load failed. */
 pl_gltf_view *pl_gltf_view_at(pl_gltf *gltf, size_t index);
