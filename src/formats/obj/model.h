@@ -1,9 +1,9 @@
 /* An OBJ file while it is read.
  *
- * Each chunk is parsed by whichever thread is free (chunk.h). Then it waits for its turn to be
- * placed, which is brief: it learns how many vertices and corners came before it, and its names and
- * faults are dealt with in file order. Then, with the next chunk's turn under way, its numbers are
- * stored straight into the arrays that the mesh steps use. */
+ * Each chunk is parsed by whichever thread is free (chunk.h). Chunks are then placed in turn, which
+ * is brief: each learns how many vertices and corners came before it, and its names and faults are
+ * dealt with in file order. After that, the thread that parsed it stores its numbers straight into
+ * the arrays that the mesh steps use. */
 #ifndef PL_FORMATS_OBJ_MODEL_H
 #define PL_FORMATS_OBJ_MODEL_H
 
@@ -56,16 +56,16 @@ typedef struct pl_obj_model {
     pl_ranges indexed[PL_OBJ_LIST_COUNT]; /* the corners that have such an index */
     PL_ARRAY(pl_obj_bad_position) bad_positions;
     PL_ARRAY(pl_obj_cloud) clouds;
-    bool has_free_form, has_unknown;
+    bool has_free_form, has_unknown, has_gaps;
 
-    atomic_size_t turn;  /* the chunk to be placed next */
+    pl_lock moving;      /* for the source's channels */
     atomic_uint storing; /* how many chunks are being stored; the arrays can't move meanwhile */
 } pl_obj_model;
 
 /* place.c: only in the chunk's turn. Sets counts_before[index + 1]. */
 bool pl_obj_place_chunk(pl_obj_model *model, const pl_obj_chunk *chunk, size_t index);
 
-/* store.c: `arrays` is the source's channels, as they were at the end of the chunk's turn. */
+/* store.c: `arrays` is the source's channels up to its colours, from after the chunk's turn. */
 void pl_obj_store_chunk(const pl_channel *arrays, const pl_obj_chunk *chunk, pl_obj_counts before,
                         pl_obj_findings *findings);
 

@@ -12,26 +12,44 @@
 /* A thread takes about as long to start and end as two or three chunks take to read. */
 #define CHUNKS_PER_WORKER 3
 
-/* What one thread has to itself. The padding keeps it off its neighbours' cache lines. */
-typedef struct obj_worker {
+/* A chunk between being parsed and being stored. The padding keeps threads off each other's cache
+ * lines. */
+typedef struct chunk_slot {
     pl_obj_chunk chunk;
-    pl_obj_findings findings;
+    size_t index;
+    bool is_full;
     char padding[64];
+} chunk_slot;
+
+/* With two slots, a thread whose chunk must wait for its turn can parse the next meanwhile. */
+typedef struct obj_worker {
+    pl_obj_findings findings;
+    chunk_slot slots[2];
 } obj_worker;
 
 typedef struct obj_reader {
     pl_obj_model model;
     obj_worker *workers;
     uint32_t worker_count;
+    _Atomic(const pl_obj_chunk *) *parsed; /* for each chunk of the file, or NULL until then */
+    pl_lock placing;
+    atomic_size_t turn; /* the chunk to be placed next */
 } obj_reader;
 
-static bool wait_for_turn(pl_obj_model *model, size_t index) {
-    for (uint32_t attempts = 0; atomic_load(&model->turn) != index; pl_wait_a_moment(&attempts)) {
-        if (pl_failed(model->load)) {
-            return false;
-        }
+/* Whichever thread comes by places all the chunks whose turn it is. */
+static void place_chunks(obj_reader *reader) {
+    if (!atomic_load(&reader->parsed[atomic_load(&reader->turn)]) ||
+        !pl_lock_try(&reader->placing)) {
+        return;
     }
-    return true;
+    for (size_t turn = atomic_load(&reader->turn); !pl_failed(reader->model.load);) {
+        const pl_obj_chunk *next = atomic_load(&reader->parsed[turn]);
+        if (!next || !pl_obj_place_chunk(&reader->model, next, turn)) {
+            break;
+        }
+        atomic_store(&reader->turn, ++turn);
+    }
+    pl_lock_give(&reader->placing);
 }
 
 static void note_stored(const pl_channel *arrays, const pl_obj_counts *before,
@@ -48,31 +66,58 @@ static void note_stored(const pl_channel *arrays, const pl_obj_counts *before,
     }
 }
 
-static bool read_chunk(void *context, size_t index, uint32_t worker) {
-    obj_reader *reader = context;
+static void store_if_placed(obj_reader *reader, obj_worker *self, chunk_slot *slot) {
     pl_obj_model *model = &reader->model;
-    obj_worker *self = &reader->workers[worker];
-    if (!pl_obj_load_chunk(&self->chunk, model->file, index) || !wait_for_turn(model, index) ||
-        !pl_obj_place_chunk(model, &self->chunk, index)) {
-        return false;
+    if (!slot->is_full || slot->index >= atomic_load(&reader->turn)) {
+        return;
     }
-    pl_channel arrays[PL_CHANNEL_COUNT];
+    pl_channel arrays[PL_COLORS + 1];
+    pl_lock_take(&model->moving);
     memcpy(arrays, model->source->channels, sizeof arrays);
     atomic_fetch_add(&model->storing, 1);
-    atomic_store(&model->turn, index + 1);
-    pl_obj_store_chunk(arrays, &self->chunk, model->counts_before[index], &self->findings);
-    if (reader->worker_count > 1) {
-        note_stored(arrays, &model->counts_before[index], &model->counts_before[index + 1]);
+    pl_lock_give(&model->moving);
+    const pl_obj_counts *before = &model->counts_before[slot->index];
+    if (!pl_failed(model->load)) {
+        pl_obj_store_chunk(arrays, &slot->chunk, *before, &self->findings);
+        if (reader->worker_count > 1) {
+            note_stored(arrays, before, before + 1);
+        }
     }
     atomic_fetch_sub(&model->storing, 1);
-    return true;
+    slot->is_full = false;
+}
+
+static void catch_up(obj_reader *reader, obj_worker *self) {
+    place_chunks(reader);
+    store_if_placed(reader, self, &self->slots[0]);
+    store_if_placed(reader, self, &self->slots[1]);
+}
+
+/* Leaves the worker with a free slot. */
+static bool read_chunk(void *context, size_t index, uint32_t worker) {
+    obj_reader *reader = context;
+    obj_worker *self = &reader->workers[worker];
+    chunk_slot *slot = &self->slots[self->slots[0].is_full];
+    if (!pl_obj_load_chunk(&slot->chunk, reader->model.file, index)) {
+        return false;
+    }
+    slot->index = index;
+    slot->is_full = true;
+    atomic_store(&reader->parsed[index], &slot->chunk);
+    for (uint32_t attempts = 0; !pl_failed(reader->model.load); pl_wait_a_moment(&attempts)) {
+        catch_up(reader, self);
+        if (!self->slots[0].is_full || !self->slots[1].is_full) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Reads the chunk again, for its positions alone, now relative to the chunk's origin. */
 static bool move_positions(void *context, size_t index, uint32_t worker) {
     obj_reader *reader = context;
     const pl_obj_model *model = &reader->model;
-    pl_obj_chunk *chunk = &reader->workers[worker].chunk;
+    pl_obj_chunk *chunk = &reader->workers[worker].slots[0].chunk;
     size_t next = model->counts_before[index].values[PL_POSITIONS];
     size_t end = model->counts_before[index + 1].values[PL_POSITIONS];
     if (next == end || !pl_obj_load_chunk(chunk, model->file, index)) {
@@ -96,13 +141,18 @@ static bool move_positions(void *context, size_t index, uint32_t worker) {
 static bool for_each_chunk(obj_reader *reader, pl_task_fn *task, const double *origin) {
     pl_load *load = reader->model.load;
     for (uint32_t i = 0; i < reader->worker_count; i++) {
-        reader->workers[i].chunk = (pl_obj_chunk){.load = load, .origin = origin};
+        chunk_slot *slots = reader->workers[i].slots;
+        slots[0].chunk = slots[1].chunk = (pl_obj_chunk){.load = load, .origin = origin};
     }
     bool done = pl_run_tasks(load, reader->worker_count, reader->model.chunk_count, task, reader);
-    for (uint32_t i = 0; i < reader->worker_count; i++) {
-        pl_obj_release_chunk(&reader->workers[i].chunk);
+    for (uint32_t i = 0; done && i < reader->worker_count; i++) {
+        catch_up(reader, &reader->workers[i]);
     }
-    return done;
+    for (uint32_t i = 0; i < reader->worker_count; i++) {
+        pl_obj_release_chunk(&reader->workers[i].slots[0].chunk);
+        pl_obj_release_chunk(&reader->workers[i].slots[1].chunk);
+    }
+    return !pl_failed(load);
 }
 
 static pl_obj_findings gather_findings(const obj_reader *reader) {
@@ -172,6 +222,7 @@ static bool begin_reader(obj_reader *reader, pl_builder *builder, const pl_file 
     model->counts_before = pl_scratch_record(load, model->chunk_count + 1, sizeof(pl_obj_counts));
     reader->worker_count = pl_worker_count(load, model->chunk_count, CHUNKS_PER_WORKER);
     reader->workers = pl_scratch_record(load, reader->worker_count, sizeof(obj_worker));
+    reader->parsed = pl_scratch_record(load, model->chunk_count + 1, sizeof *reader->parsed);
     return !pl_failed(load) && pl_obj_begin_groups(&model->groups, builder, model->source);
 }
 

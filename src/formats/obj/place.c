@@ -43,8 +43,7 @@ static bool place_elements(pl_obj_model *model, const pl_obj_statement *rows, pl
     pl_range corners = {counts->corners, (uint32_t)size};
     counts->corners += corners.count;
     if (rows->form & PL_OBJ_WITH_GAPS) {
-        model->source->channels[PL_NORMALS].has_gaps = true;
-        model->source->channels[PL_UVS].has_gaps = true;
+        model->has_gaps = true;
     }
     plinth_topology topology = rows->kind == PL_OBJ_FACES   ? PLINTH_TRIANGLES
                                : rows->kind == PL_OBJ_LINES ? PLINTH_LINES
@@ -159,6 +158,9 @@ static bool make_room_for_chunk(pl_obj_model *model, size_t index) {
     const pl_obj_counts *before = &model->counts_before[index];
     const pl_obj_counts *after = before + 1;
     size_t chunks_left = model->chunk_count - 1 - index;
+    pl_lock_take(&model->moving);
+    model->source->channels[PL_NORMALS].has_gaps = model->has_gaps;
+    model->source->channels[PL_UVS].has_gaps = model->has_gaps;
     for (pl_channel_id id = 0; id <= PL_COLORS && !pl_failed(model->load); id++) {
         pl_channel *channel = &model->source->channels[id];
         pl_channel_id list = id == PL_COLORS ? PL_POSITIONS : id;
@@ -172,6 +174,7 @@ static bool make_room_for_chunk(pl_obj_model *model, size_t index) {
             channel->indices = make_room(model, channel->indices, &model->index_capacity[id], fill);
         }
     }
+    pl_lock_give(&model->moving);
     return !pl_failed(model->load);
 }
 
