@@ -6,6 +6,7 @@ CMAKE_FLAGS ?=
 WORKLOADS ?= $(BUILD)/workloads
 SUITES ?=
 ROUNDS ?= 9
+RELEASE = 2b2a122
 FUZZERS ?=
 FUZZ_SECONDS ?= 0
 
@@ -105,11 +106,25 @@ format:
 	@scripts/deps.sh lint
 	scripts/sources.sh c h cpp | xargs clang-format -i
 
-bench: $(if $(filter web,$(or $(SUITES),web)),web-package)
+# usage: $(call for_suite,SUITE,TARGET)
+for_suite = $(if $(filter $(1),$(or $(SUITES),$(1))),$(2))
+
+bench: $(call for_suite,web,web-package) $(call for_suite,release,$(BUILD)/bench/run-release)
 	@scripts/deps.sh build peers bench
 	$(CONFIGURE) -DPLINTH_BUILD_BENCHMARK=ON
 	$(COMPILE) --target bench-runners plinth-cli
 	python3 -m bench --runners $(BUILD)/bench --workloads $(WORKLOADS) --rounds $(ROUNDS) $(SUITES)
+
+# The last release is a contender, built from git's history.
+$(BUILD)/bench/run-release:
+	@scripts/deps.sh build peers bench
+	mkdir -p $(BUILD)/release $(@D)
+	git archive -o $(BUILD)/release.tar $(RELEASE)
+	tar -xf $(BUILD)/release.tar -C $(BUILD)/release
+	cmake -S $(BUILD)/release -B $(BUILD)/release/build --log-level=WARNING \
+		-DPLINTH_BUILD_BENCHMARK=ON -DPLINTH_BUILD_TESTS=OFF
+	MAKEFLAGS=-s cmake --build $(BUILD)/release/build --parallel $(JOBS) --target run-plinth
+	cp $(BUILD)/release/build/bench/run-plinth $@
 
 amalgamation:
 	$(CONFIGURE)

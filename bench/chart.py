@@ -5,6 +5,8 @@ from __future__ import annotations
 from html import escape
 from typing import Mapping
 
+from .report import in_milliseconds
+
 WIDTH, LABEL_WIDTH, LONGEST_BAR, ROW_HEIGHT = 720, 210, 420, 22
 OURS, THEIRS = "#b8791b", "#8b93a1"
 
@@ -19,7 +21,7 @@ def bar(y: int, name: str, seconds: float, slowest: float) -> str:
     return (
         text(LABEL_WIDTH - 8, y, name, 'text-anchor="end"')
         + f'<rect x="{LABEL_WIDTH}" y="{y + 3}" width="{length:.1f}" height="16" fill="{color}"/>'
-        + text(LABEL_WIDTH + length + 6, y, f"{seconds * 1e3:,.0f} ms")
+        + text(LABEL_WIDTH + length + 6, y, f"{in_milliseconds(seconds)} ms")
     )
 
 

@@ -1,17 +1,26 @@
 """The contenders that several suites share."""
 
+from dataclasses import replace
+
 from .harness import Contender
 
 
-def plinth(name: str, *settings: str, idle_seconds: int = 0) -> Contender:
-    return Contender(f"plinth, {name}", "run-plinth", settings, idle_seconds=idle_seconds)
+def plinth(name: str, *settings: str) -> Contender:
+    return Contender(f"plinth, {name}", "run-plinth", settings)
+
+
+def after_idling(contender: Contender) -> Contender:
+    """Linux hands free pages back to a virtual machine's host two seconds after they are freed."""
+    return replace(contender, idle_seconds=3)
 
 
 def floor(output_bytes: int) -> Contender:
     return Contender("Floor: read and write, 1 thread", "run-floor", (str(output_bytes),))
 
 
-# The peers make no normals, so neither does plinth unless the name says so.
+DEFAULT = Contender("plinth", "run-plinth")
+
+# The peers below make no normals, so neither does plinth unless the name says so.
 TWO_THREADS = plinth("2 threads", "threads=2", "normals=keep")
 ONE_THREAD = plinth("1 thread", "threads=1", "normals=keep")
 AVX2_ONLY = plinth("1 thread, AVX2 only", "threads=1", "simd=avx2", "normals=keep")

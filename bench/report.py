@@ -23,9 +23,12 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
+def in_milliseconds(seconds: float) -> str:
+    return f"{seconds * 1e3:.{2 if seconds < 0.01 else 1 if seconds < 0.1 else 0}f}"
+
+
 def milliseconds(result: Result) -> str:
-    digits = 2 if result.best < 0.01 else 1 if result.best < 0.1 else 0
-    return f"{result.best * 1e3:.{digits}f} ({result.median * 1e3:.{digits}f})"
+    return f"{in_milliseconds(result.best)} ({in_milliseconds(result.median)})"
 
 
 def megabytes(size: float) -> str:
@@ -33,7 +36,7 @@ def megabytes(size: float) -> str:
 
 
 def file_heading(file: Path) -> str:
-    return f"{file.stem} ({megabytes(file.stat().st_size)} MB)"
+    return f"{file.name} ({megabytes(file.stat().st_size)} MB)"
 
 
 def beside_target(figure: str, target: str, met: bool) -> str:
@@ -48,5 +51,6 @@ def growth(small: float, large: float, most: float) -> str:
 def speedup(result: Result, baseline: Result, target: float | None = None) -> str:
     """Best against best, with median against median in brackets."""
     ratio = baseline.best / result.best
-    figure = f"{ratio:.1f} ({baseline.median / result.median:.1f})"
+    digits = 2 if ratio < 3 else 1
+    figure = f"{ratio:.{digits}f} ({baseline.median / result.median:.{digits}f})"
     return figure if target is None else beside_target(figure, f"{target:g}", ratio >= target)

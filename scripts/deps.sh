@@ -36,7 +36,9 @@ needs_of() {
     clang-cl) echo clang clang-tools lld llvm libwine-dev libstb-dev cmake:cmake python3:python3 ;;
     zig | actionlint) ;; # from conda-forge, below
     motion) echo blender:blender python3-numpy ;;
-    bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth node:nodejs npm:npm ;;
+    # The last release parses JSON with jsmn.
+    bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth node:nodejs npm:npm \
+        git:git libjsmn-dev ;;
     *) echo "deps.sh: no set is named $1" >&2 && exit 2 ;;
     esac
 }

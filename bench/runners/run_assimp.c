@@ -10,13 +10,17 @@
 #include "sample.h"
 
 static int usage(void) {
-    fprintf(stderr, "usage: run-assimp FILE [triangulate] [join] [tangents] [optimize]\n");
+    fprintf(stderr,
+            "usage: run-assimp FILE [triangulate] [normals] [join] [tangents] [optimize]\n");
     return 2;
 }
 
 static unsigned step_named(const char *name) {
     if (strcmp(name, "triangulate") == 0) {
         return aiProcess_Triangulate;
+    }
+    if (strcmp(name, "normals") == 0) {
+        return aiProcess_GenSmoothNormals;
     }
     if (strcmp(name, "join") == 0) {
         return aiProcess_JoinIdenticalVertices;

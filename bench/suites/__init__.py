@@ -6,10 +6,12 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import basis, batch, collada, engine, fbx, gltf, huge, idle, images, meshopt, obj, printing, render
-from . import scaling, scans, spellings, web
+from . import basis, batch, collada, engine, fbx, gltf, huge, idle, images, meshopt, obj, peers, printing
+from . import release, render, scaling, scans, spellings, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
+    "peers": peers.run,
+    "release": release.run,
     "obj": obj.run,
     "spellings": spellings.run,
     "scaling": scaling.run,

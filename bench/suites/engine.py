@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from .. import contenders, report
+from ..contenders import DEFAULT
 from ..harness import Contender, Harness, Result, agreed_triangles
 from ..workloads import Workloads
 
-DEFAULT = contenders.plinth("default", "threads=2")
-PACKED = contenders.plinth("half uvs, 10-10-10-2 normals", "threads=2", "layout=packed")
-OPTIMIZED = contenders.plinth("tangents and optimize", "threads=2", "tangents", "optimize")
+PACKED = contenders.plinth("half uvs, 10-10-10-2 normals", "layout=packed")
+OPTIMIZED = contenders.plinth("tangents and optimize", "tangents", "optimize")
 ASSIMP = Contender(
     "Assimp, tangents and cache order",
     "run-assimp",

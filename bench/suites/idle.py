@@ -1,35 +1,21 @@
-"""The first load after a pause, when a virtual machine may have to get its huge pages back."""
-
-from dataclasses import replace
+"""What huge pages gain or lose, when warm and when a virtual machine has to get them back."""
 
 from .. import report
-from ..contenders import TINYOBJLOADER, TWO_THREADS, plinth
-from ..harness import Harness, agreed_triangles
-from ..workloads import Workloads
+from ..contenders import DEFAULT, after_idling, plinth
+from ..harness import Harness
+from ..workloads import CHARACTER_GLB, Workloads
 
-IDLE_SECONDS = 5
-
-AFTER_IDLE = plinth("2 threads, after idling", *TWO_THREADS.settings, idle_seconds=IDLE_SECONDS)
-SMALL_PAGES = plinth(
-    "2 threads, after idling, `no_huge_pages`",
-    *TWO_THREADS.settings,
-    "huge-pages=no",
-    idle_seconds=IDLE_SECONDS,
-)
-IDLE_BASELINE = replace(
-    TINYOBJLOADER, name=f"{TINYOBJLOADER.name}, after idling", idle_seconds=IDLE_SECONDS
-)
-CONTENDERS = (TWO_THREADS, AFTER_IDLE, SMALL_PAGES, IDLE_BASELINE)
+FILES = ("fitting.obj", "head.obj", CHARACTER_GLB, "scan.obj", "scene.obj", "scene.glb")
+WARM = (DEFAULT, plinth("`no_huge_pages`", "huge-pages=no"))
+CONTENDERS = (*WARM, *map(after_idling, WARM))
 
 
 def run(harness: Harness, workloads: Workloads) -> None:
-    file = workloads.get("scan.obj")
-    results = harness.race(CONTENDERS, [file])
-    agreed_triangles(results, CONTENDERS, file)
-    baseline = results[IDLE_BASELINE, file]
+    files = [workloads.get(name) for name in FILES]
+    results = harness.race(CONTENDERS, files)
     rows = [
-        [contender.name, report.milliseconds(result), report.speedup(result, baseline)]
-        for (contender, _), result in results.items()
+        [report.file_heading(file), *(report.milliseconds(results[who, file]) for who in CONTENDERS)]
+        for file in files
     ]
-    header = ["", "ms", "Multiple of tinyobjloader's speed"]
-    report.print_table(f"The scan after {IDLE_SECONDS} idle seconds", header, rows)
+    header = ["ms", *(who.name + (", cold" if who.idle_seconds else "") for who in CONTENDERS)]
+    report.print_table("With and without huge pages", header, rows)
