@@ -15,8 +15,8 @@ static const plinth_scene *load_scene(pl_load *load, const pl_file *file) {
         return NULL;
     }
     bool is_read = pl_read_model(&builder, file, &owned->scene);
-    if (!pl_build_scene(&builder, &owned->scene) || !is_read || !pl_list_inputs(load, &owned->scene) ||
-        !pl_progress(load, 1, 1)) {
+    if (!pl_build_scene(&builder, &owned->scene) || !is_read ||
+        !pl_list_inputs(load, &owned->scene) || !pl_progress(load, 1, 1)) {
         return NULL;
     }
     owned->memory = load->result;

@@ -28,8 +28,8 @@ typedef struct pl_load {
     _Atomic uint64_t input_size, pixel_count, float_size, inflated_size, effort; /* see limits.h */
 
     uint64_t memory_used;
-    pl_pool scratch; /* freed when the load ends */
-    pl_pool result;  /* becomes the scene's */
+    pl_pool scratch;        /* freed when the load ends */
+    pl_pool result;         /* becomes the scene's */
     struct pl_arena *arena; /* holds the small blocks of both, and belongs to the result */
     bool may_use_arena;
     uint64_t heap_bytes; /* of all the small blocks so far */

@@ -85,8 +85,8 @@ static char *mapping_of(pl_block *block) {
  * boundary. The payload starts on a cache line. */
 static pl_block *map_block(pl_load *load, size_t size) {
     size_t counts_size = round_up((size / STRIP_SIZE + 2) * 2 * sizeof(atomic_uint), 64);
-    uint32_t stagger = (uint32_t)(counts_size + 64 - sizeof(pl_block)) +
-                       load->mapping_count++ % 16 * 69 * 64;
+    uint32_t stagger =
+        (uint32_t)(counts_size + 64 - sizeof(pl_block)) + load->mapping_count++ % 16 * 69 * 64;
     /* A short tail is cheaper in small pages. */
     size_t huge_size =
         load->options.no_huge_pages ? 0 : mapping_size(stagger, size - PL_HUGE_PAGE / 8);
@@ -139,7 +139,8 @@ static block_origin origin_for(pl_load *load, size_t size) {
         return FROM_PAGES;
     }
     load->heap_bytes += size;
-    open_arena_if(load, PL_MIN(load->heap_bytes, load->memory_used + size) >= LEAST_MEMORY_FOR_ARENA);
+    open_arena_if(load,
+                  PL_MIN(load->heap_bytes, load->memory_used + size) >= LEAST_MEMORY_FOR_ARENA);
     return PL_HAS_HUGE_PAGES && load->arena ? FROM_ARENA : FROM_HEAP;
 }
 

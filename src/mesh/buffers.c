@@ -172,7 +172,8 @@ static bool pack_slice(void *context, pl_slice *slice, uint32_t worker) {
     size_t floats_per_vertex = to->buffers->vertex_stride / sizeof(float);
     slice->bounds = pl_empty_bounds();
     for (uint32_t done = 0; done < slice->vertex_count; done += VERTICES_PER_STEP) {
-        pack_step(slice, done, to->vertices ? to->vertices + (first + done) * floats_per_vertex : NULL);
+        pack_step(slice, done,
+                  to->vertices ? to->vertices + (first + done) * floats_per_vertex : NULL);
     }
     return true;
 }

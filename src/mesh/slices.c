@@ -18,8 +18,7 @@ typedef struct sorted_runs {
 
 /* Stitching costs time, so a part is cut only if it is more than one thread's fair share. */
 static uint32_t slice_count_for(const pl_slices *slices, uint32_t corner_count) {
-    uint64_t share =
-        PL_MAX(slices->corner_count / slices->worker_count, FEWEST_CORNERS_TO_CUT);
+    uint64_t share = PL_MAX(slices->corner_count / slices->worker_count, FEWEST_CORNERS_TO_CUT);
     uint64_t count = (corner_count + share - share / 8 - 1) / share;
     return (uint32_t)PL_MAX(PL_MIN(count, PL_MOST_SLICES_PER_PART), 1);
 }

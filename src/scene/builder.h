@@ -29,7 +29,7 @@ typedef struct pl_builder {
     pl_load *load;
     pl_materials materials;
     struct pl_image_batch *images; /* from when they start to be read */
-    const char *format; /* a string literal */
+    const char *format;            /* a string literal */
     double origin[3];
     PL_ARRAY(plinth_node *) nodes;
     PL_ARRAY(plinth_mesh *) meshes;

@@ -87,8 +87,8 @@ static void assert_run(const pl_fbx_object *model) {
     assert_int_equal(((int32_t *)pl_fbx_read_array(&document, run, PL_FBX_INT32S))[99], 99);
 }
 
-/* The last array has the size and the checksum of the others: adding 1, -2 and 1 to three bytes in a
- * row changes neither of Adler's sums. */
+/* The last array has the size and the checksum of the others: adding 1, -2 and 1 to three bytes in
+ * a row changes neither of Adler's sums. */
 static void only_equal_arrays_are_taken_for_twins(void **state) {
     (void)state;
     static const uint64_t bits[] = {0x4000000000101010, 0x4000000000110E11};
@@ -253,7 +253,7 @@ static void a_mutated_file_is_read_or_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(binary_reads_alike_in_every_layout),
-cmocka_unit_test(only_equal_arrays_are_taken_for_twins),
+                                       cmocka_unit_test(only_equal_arrays_are_taken_for_twins),
                                        cmocka_unit_test(a_childless_record_need_not_state_its_end),
                                        cmocka_unit_test(text_reads_with_its_quirks),
                                        cmocka_unit_test(old_text_links_names_and_packs_runs),

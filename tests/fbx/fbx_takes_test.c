@@ -227,7 +227,8 @@ static void each_of_thousands_of_nodes_may_have_a_take(void **state) {
         text_add(&f.objects, "AnimationStack: %d, \"AnimStack::\", \"\" {\n}\n", stack);
         text_add(&f.objects, "AnimationLayer: %d, \"AnimLayer::\", \"\" {\n}\n", layer);
         text_add(&f.links, "C: \"OO\",%d,%d\n", layer, stack);
-        animate(&f, layer, model, "Lcl Translation", "X", KEYS(KEY(0, 0, LINEAR), KEY(9, 1, LINEAR)));
+        animate(&f, layer, model, "Lcl Translation", "X",
+                KEYS(KEY(0, 0, LINEAR), KEY(9, 1, LINEAR)));
     }
     test_text text = finish(&f);
     const plinth_scene *scene = load_text(text.bytes, NULL);

@@ -220,8 +220,8 @@ static void reads_embedded_bytes_and_keeps_them(void **state) {
     const plinth_image *image =
         pl_add_embedded_image(&materials, pl_span_of("a"), (pl_span){tga, sizeof tga});
     pl_image_batch batch;
-    assert_true(pl_plan_textures(&materials, &batch) &&
-                pl_start_images(&batch) && pl_finish_images(&batch, &materials.finder));
+    assert_true(pl_plan_textures(&materials, &batch) && pl_start_images(&batch) &&
+                pl_finish_images(&batch, &materials.finder));
     assert_int_equal(pixel_at(image, 0, 0, 0), 0x010203FF);
     assert_int_equal(image->embedded_size, sizeof tga);
     assert_memory_equal(image->embedded, tga, sizeof tga);

@@ -154,7 +154,8 @@ static void a_cube_is_sharp_or_round_however_it_is_cut_or_scaled(void **state) {
             }
         }
         assert_int_equal(normals_of(&mesh)->indices == NULL, angle >= 0);
-        assert_int_equal(mesh.source.channels[PL_POSITIONS].count, angle < 0 || angle >= 90 ? 8 : 24);
+        assert_int_equal(mesh.source.channels[PL_POSITIONS].count,
+                         angle < 0 || angle >= 90 ? 8 : 24);
         pl_load_end(&mesh.load);
     }
 }
@@ -420,12 +421,14 @@ static void the_order_of_the_positions_changes_no_normal(void **state) {
                    meshes[0].positions.items + 3 * i, 3 * sizeof(float));
         }
         for (size_t corner = 0; corner < meshes[0].indices.count; corner++) {
-            meshes[1].indices.items[corner] = meshes[0].indices.items[corner] * STRIDE % (SIDE * SIDE);
+            meshes[1].indices.items[corner] =
+                meshes[0].indices.items[corner] * STRIDE % (SIDE * SIDE);
         }
         make_normals(&meshes[0]);
         make_normals(&meshes[1]);
         for (size_t corner = 0; corner < meshes[0].indices.count; corner++) {
-            pl_vector apart = pl_minus(normal_at(&meshes[0], corner), normal_at(&meshes[1], corner));
+            pl_vector apart =
+                pl_minus(normal_at(&meshes[0], corner), normal_at(&meshes[1], corner));
             assert_true(pl_dot(apart, apart) == 0);
         }
         pl_load_end(&meshes[0].load);

@@ -4,9 +4,9 @@
 #include "files/archive/zip.h"
 
 #include "base/inflate.h"
-#include "base/prefault.h"
 #include "base/limits.h"
 #include "base/memory.h"
+#include "base/prefault.h"
 
 #define CUT_SHORT "the zip archive is unfinished: it has no directory at its end; " PL_GET_IT_AGAIN
 #define BAD_DIRECTORY "the zip archive's directory is damaged; " PL_GET_IT_AGAIN

@@ -8,7 +8,7 @@ typedef struct pl_fan_corner {
     float normal[3]; /* of its face */
     float angle;
     uint32_t corner;
-    uint32_t family;        /* always smooth together: its face if there are creases, or its group */
+    uint32_t family; /* always smooth together: its face if there are creases, or its group */
     uint32_t neighbours[2]; /* the positions before and after it in its face */
 } pl_fan_corner;
 

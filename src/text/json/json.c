@@ -102,8 +102,9 @@ PL_SPECIALIZED void pick(pl_json object, const pl_span *keys, size_t count, pl_j
             /* The length alone rules out most names. */
             if ((tokens[at].size == keys[i].size || has_escapes(name)) && spells(name, keys[i])) {
                 pl_json value = pl_json_value_of(name);
-                values[i] = spend_effort(object.document, effort_to_read(value)) ? unless_null(value)
-                                                                                 : absent;
+                values[i] = spend_effort(object.document, effort_to_read(value))
+                                ? unless_null(value)
+                                : absent;
                 wanted ^= 1U << i;
                 break;
             }

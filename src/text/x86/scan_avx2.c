@@ -160,9 +160,10 @@ KERNEL void convert_floats(window bytes, const char *text, const plain_floats *p
     /* Until the end, the numbers are in the order 0 1 4 5 2 3 6 7. */
     __m256i wholes = _mm256_madd_epi16(_mm256_packs_epi32(first_wholes.fours, second_wholes.fours),
                                        each_word(1 | 10000 << 16));
-    __m256i fractions = _mm256_madd_epi16(_mm256_packs_epi32(convert_from_points(first.high).fours,
-                                                             convert_from_points(second.high).fours),
-                                          each_word(10000 | 1 << 16));
+    __m256i fractions =
+        _mm256_madd_epi16(_mm256_packs_epi32(convert_from_points(first.high).fours,
+                                             convert_from_points(second.high).fours),
+                          each_word(10000 | 1 << 16));
     __m256 sizes = _mm256_set_m128(
         join_parts(_mm256_extracti128_si256(wholes, 1), _mm256_extracti128_si256(fractions, 1)),
         join_parts(_mm256_castsi256_si128(wholes), _mm256_castsi256_si128(fractions)));

@@ -136,7 +136,8 @@ static bool list_moments(pl_load *load, const time_list *times, pl_moments *mome
         size_t frames = (size_t)fmin(ceil(span / FRAME), (double)most_frames);
         for (size_t k = 1; ok && k <= frames; k++) {
             double time = k == frames ? times->items[i] : from + span * (double)k / (double)frames;
-            ok = PL_APPEND(load, moments, (pl_moment){.time = time, .ends_sampled_span = frames == 1});
+            ok = PL_APPEND(load, moments,
+                           (pl_moment){.time = time, .ends_sampled_span = frames == 1});
         }
     }
     return ok;

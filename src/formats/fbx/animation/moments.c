@@ -1,5 +1,5 @@
-/* Merges the keys of a mixer's curves into one list of times, and adds the frames between those that
- * lie close. */
+/* Merges the keys of a mixer's curves into one list of times, and adds the frames between those
+ * that lie close. */
 #include "formats/fbx/animation/moments.h"
 
 #include <float.h>

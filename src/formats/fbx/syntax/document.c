@@ -80,8 +80,9 @@ bool pl_fbx_parse(pl_load *load, const pl_file *file, pl_fbx_document *document)
     }
     pl_span bytes = {file->bytes ? file->bytes : document->bytes, (size_t)file->size};
     document->is_binary = pl_fbx_is_binary(bytes);
-    return document->is_binary ? pl_fbx_begin_twins(document, file->size) && pl_fbx_parse_binary(document, bytes)
-                               : pl_fbx_parse_text(document, bytes);
+    return document->is_binary
+               ? pl_fbx_begin_twins(document, file->size) && pl_fbx_parse_binary(document, bytes)
+               : pl_fbx_parse_text(document, bytes);
 }
 
 void pl_fbx_release(pl_fbx_document *document) {

@@ -136,7 +136,8 @@ static bool gather_channels(gathering *work, pl_gltf_primitive *primitive, pl_gl
         if (!channels[id].values) {
             return false;
         }
-        primitive->repairs.values[id] = pl_gltf_repair(load->cpu, id, channels[id].values, pick.count);
+        primitive->repairs.values[id] =
+            pl_gltf_repair(load->cpu, id, channels[id].values, pick.count);
     }
     if (primitive->repairs.values[PL_TANGENTS] > 0) {
         pl_gltf_replace_tangents(channels[PL_TANGENTS].values, channels[PL_NORMALS].values,

@@ -373,7 +373,8 @@ static bool stream_indices(stream *work, segment *self, pl_range batch, room *ro
     } else if (!read_items(work->load, &primitive->indices->items, batch, 0, room, all + first)) {
         return false;
     }
-    self->has_fault |= &work->list.items[self->of->checked_as] == self->of && !mark_vertices(all + first, batch.count, primitive->placed.vertex_count,
+    self->has_fault |= &work->list.items[self->of->checked_as] == self->of &&
+                       !mark_vertices(all + first, batch.count, primitive->placed.vertex_count,
                                       work->marks + self->of->first_mark);
     return true;
 }
