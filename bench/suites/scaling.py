@@ -7,8 +7,7 @@ from pathlib import Path
 from .. import report
 from ..contenders import MAKING_NORMALS, TWO_THREADS
 from ..harness import BenchError, Contender, Harness, agreed_triangles
-from ..workloads import Workloads, shapes
-from .obj import LARGE_FILES
+from ..workloads import LARGE_OBJ, Workloads, shapes
 
 CONTENDERS = (TWO_THREADS, MAKING_NORMALS)
 # "About ten": caches and a log factor may add this much, where quadratic work would give 100.
@@ -48,8 +47,7 @@ def loads_under_limit(harness: Harness, contender: Contender, file: Path) -> str
 
 
 def print_limited(harness: Harness, workloads: Workloads) -> None:
-    names = [f"{stem}.obj" for stem in LARGE_FILES]
-    names += [shape.file_name(shape.counts[1]) for shape in shapes.SHAPES]
+    names = [*LARGE_OBJ, *(shape.file_name(shape.counts[1]) for shape in shapes.SHAPES)]
     rows = [
         [report.file_heading(file), *(loads_under_limit(harness, who, file) for who in CONTENDERS)]
         for file in map(workloads.get, names)

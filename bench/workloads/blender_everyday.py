@@ -20,8 +20,8 @@ from typing import Any
 import bpy
 import numpy as np
 
-sys.path.insert(0, str(Path(__file__).parent))
-import blender_models as models  # noqa: E402
+sys.path.insert(0, str(Path(__file__).parents[2]))
+from bench.workloads import blender_models as models  # noqa: E402
 
 LIMBS, BONES_PER_LIMB = 6, 8
 FRAMES = 60

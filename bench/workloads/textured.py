@@ -17,8 +17,8 @@ import bpy
 import numpy as np
 import numpy.typing as npt
 
-sys.path.insert(0, str(Path(__file__).parent))
-import blender_models as models  # noqa: E402
+sys.path.insert(0, str(Path(__file__).parents[2]))
+from bench.workloads import blender_models as models  # noqa: E402
 
 Field = npt.NDArray[np.float32]
 QUAD = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"

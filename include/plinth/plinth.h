@@ -930,8 +930,8 @@ typedef struct plinth_options {
 
     uint32_t threads; /* at most this many at once; 0: plinth_processor_count() */
     plinth_simd simd;
-    /* Don't ask for huge pages. They halve the time of a large load, but can cost time on a
-     * virtual machine that gives idle memory back to its host. */
+    /* Don't ask for huge pages. On Linux they speed up any load of over about 128 KB, but take
+     * memory 2 MB at a time. */
     bool no_huge_pages;
 
     /* -- Callbacks */

@@ -73,6 +73,11 @@ void pl_begin_stage(pl_load *load, float start, float end);
 /* Reports how far the stage is, from any thread. False if the load was cancelled or has failed. */
 bool pl_progress(pl_load *load, size_t done, size_t total);
 
+/* For a long loop to call at each step. False if the load was cancelled or has failed. */
+static inline bool pl_may_go_on(pl_load *load, size_t step) {
+    return step % 1024 != 1023 || pl_progress(load, 0, 1);
+}
+
 /* Gives a share of the progress that is still to come to work that goes on beside the stages. */
 void pl_begin_side(pl_load *load, float share);
 

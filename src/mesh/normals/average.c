@@ -88,7 +88,7 @@ PL_SPECIALIZED bool sum_faces(pl_window *window) {
         case 4: add_faces(in, 4, window->sums); break;
         default: add_faces(in, in.span->face_size, window->sums); break;
         }
-        if (!pl_may_go_on(window, i)) {
+        if (!pl_may_go_on(window->job->load, i)) {
             return false;
         }
     }
@@ -118,7 +118,7 @@ PL_SPECIALIZED bool find_doubts(pl_window *window) {
         case 4: check_angles(in, 4, window); break;
         default: check_angles(in, in.span->face_size, window); break;
         }
-        if (!pl_may_go_on(window, i)) {
+        if (!pl_may_go_on(window->job->load, i)) {
             return false;
         }
     }

@@ -141,7 +141,8 @@ PL_SPECIALIZED bool measure_quad(edge_batch *edges, size_t face, float *normal, 
         short_vector leaving = edge_at(edges[corner], face);
         float x = -short_dot(arriving, leaving);
         float y = short_dot(short_cross(arriving, leaving), unit);
-        is_accurate &= (y > 1e-3F * fabsf(x) + 1e-15F) & (fabsf(x) < 1e3F * length);
+        is_accurate &= y > 1e-3F * fabsf(x) + 1e-15F;
+        is_accurate &= fabsf(x) < 1e3F * length;
         angles[corner] = pl_polar_angle(x, y);
     }
     return is_accurate;

@@ -62,7 +62,8 @@ static bool make_fans(pl_window *window) {
     memset(window->tallies, 0, window->count * sizeof *window->tallies);
     window->doubtful.count = 0;
     for (size_t i = 0; i < window->spans.count; i++) {
-        if (!pl_may_go_on(window, i) || !list_doubtful_corners(window, &window->spans.items[i])) {
+        if (!pl_may_go_on(window->job->load, i) ||
+            !list_doubtful_corners(window, &window->spans.items[i])) {
             return false;
         }
     }
@@ -92,7 +93,7 @@ static bool make_fans(pl_window *window) {
         default: add_to_fans(window, in, in.span->face_size, listed, count); break;
         }
         listed += count;
-        if (!pl_may_go_on(window, i)) {
+        if (!pl_may_go_on(window->job->load, i)) {
             return false;
         }
     }
@@ -192,7 +193,7 @@ bool pl_split_normals(pl_window *window, pl_splits *splits) {
     }
     window->extras.count = window->moved.count = 0;
     for (size_t step = 0; next; next = next_in_doubt(window, next + 1), step++) {
-        if (!pl_may_go_on(window, step) ||
+        if (!pl_may_go_on(window->job->load, step) ||
             !split_position(window, (uint32_t)(next - window->in_doubt))) {
             return false;
         }

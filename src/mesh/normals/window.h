@@ -51,9 +51,4 @@ bool pl_average_normals(pl_window *window);
 /* Gives each position in doubt a normal for each set of its faces that are smooth together. */
 bool pl_split_normals(pl_window *window, pl_splits *splits);
 
-/* For long loops: false now and then if the load was cancelled. */
-static inline bool pl_may_go_on(const pl_window *window, size_t step) {
-    return step % 1024 != 1023 || pl_progress(window->job->load, 0, 1);
-}
-
 #endif

@@ -42,11 +42,6 @@ static inline void *pl_carve(char **workspace, size_t count, size_t item_size) {
     return items;
 }
 
-/* For a long loop to call at each step. False if the load was cancelled or has failed. */
-static inline bool pl_may_go_on(pl_load *load, size_t step) {
-    return step % 16384 != 16383 || pl_progress(load, 0, 1);
-}
-
 static inline bool pl_same_point(pl_point a, pl_point b) {
     return a.x == b.x && a.y == b.y;
 }
