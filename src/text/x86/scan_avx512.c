@@ -43,9 +43,15 @@ KERNEL bool has_minus_or_foreign(window bytes, char letter) {
                                 _mm512_cmpeq_epi8_mask(bytes, each_byte('-')));
 }
 
+/* Moves the kept bytes to the front. On AMD's processors the form that clears the rest still waits
+ * for its register's old value, which would chain each window to the end of the last. */
+KERNEL __m512i compress(__m512i bytes, uint64_t kept) {
+    return _mm512_mask_compress_epi8(bytes, kept, bytes);
+}
+
 KERNEL void write_outline(window bytes, const char *text, uint64_t kept, char *out) {
     (void)text;
-    _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, bytes));
+    _mm512_storeu_si512(out, compress(bytes, kept));
 }
 
 #include "text/scan_windows.h"
@@ -61,7 +67,7 @@ KERNEL __m512i lane_numbers(void) {
 KERNEL __m512i places_in_lanes(uint64_t bits) {
     __m512i places =
         _mm512_add_epi8(_mm512_slli_epi64(lane_numbers(), 3), _mm512_set1_epi64(BYTES_0_TO_7));
-    return _mm512_permutexvar_epi8(lane_numbers(), _mm512_maskz_compress_epi8(bits, places));
+    return _mm512_permutexvar_epi8(lane_numbers(), compress(places, bits));
 }
 
 /* The value of each digit, and 0x80 for every other byte. */
