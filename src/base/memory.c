@@ -73,10 +73,6 @@ static size_t mapping_size(uint32_t stagger, size_t size) {
     return round_up(stagger + size, PL_HUGE_PAGE);
 }
 
-/* A mapping starts with a count of the spent bytes in each of its strips, and room to spare for the
- * strips that those and the stagger add. */
-#define STRIP_SIZE ((size_t)256 << 10)
-
 static char *mapping_of(pl_block *block) {
     return (char *)block - block->stagger;
 }
@@ -84,7 +80,9 @@ static char *mapping_of(pl_block *block) {
 /* Arrays that are walked in step would evict each other from the caches if all began on a page
  * boundary. The payload starts on a cache line. */
 static pl_block *map_block(pl_load *load, size_t size) {
-    size_t counts_size = round_up((size / STRIP_SIZE + 2) * 2 * sizeof(atomic_uint), 64);
+    /* A mapping starts with a count of the spent bytes in each of its strips, and room to spare for
+     * the strips that those and the stagger add. */
+    size_t counts_size = round_up((size / PL_LEAST_STRIP_SIZE + 2) * 2 * sizeof(atomic_uint), 64);
     uint32_t stagger =
         (uint32_t)(counts_size + 64 - sizeof(pl_block)) + load->mapping_count++ % 16 * 69 * 64;
     /* A short tail is cheaper in small pages. */
@@ -259,7 +257,7 @@ void pl_note_filled(void *block, size_t from, size_t to) {
     }
 }
 
-void pl_note_spent(void *block, size_t from, size_t to) {
+void pl_note_spent(void *block, size_t from, size_t to, size_t strip_size) {
     pl_block *header = (pl_block *)block - 1;
     if (!is_mapped(header)) {
         return;
@@ -267,10 +265,10 @@ void pl_note_spent(void *block, size_t from, size_t to) {
     atomic_uint *counts = (atomic_uint *)mapping_of(header);
     from += header->stagger + sizeof *header;
     to += header->stagger + sizeof *header;
-    for (size_t strip = from / STRIP_SIZE; from < to; from = ++strip * STRIP_SIZE) {
-        uint32_t size = (uint32_t)(PL_MIN(to, (strip + 1) * STRIP_SIZE) - from);
-        if (atomic_fetch_add(&counts[strip], size) + size == STRIP_SIZE) {
-            pl_pages_discard(mapping_of(header) + strip * STRIP_SIZE, STRIP_SIZE);
+    for (size_t strip = from / strip_size; from < to; from = ++strip * strip_size) {
+        uint32_t size = (uint32_t)(PL_MIN(to, (strip + 1) * strip_size) - from);
+        if (atomic_fetch_add(&counts[strip], size) + size == strip_size) {
+            pl_pages_discard(mapping_of(header) + strip * strip_size, strip_size);
         }
     }
 }

@@ -26,8 +26,11 @@ void *pl_allocate_if_plentiful(pl_load *load, size_t count, size_t item_size);
 void pl_note_filled(void *block, size_t from, size_t to);
 
 /* Says that the bytes from `from` to `to` will not be read again, so that a large block can give
- * its memory back while its successor fills. Any thread may say so, once for each byte. */
-void pl_note_spent(void *block, size_t from, size_t to);
+ * its memory back while its successor fills. Any thread may say so, once for each byte. It goes a
+ * strip at a time, and each interrupts all the threads. `strip_size` is the same for a whole block,
+ * and a multiple of the least. */
+#define PL_LEAST_STRIP_SIZE ((size_t)256 << 10)
+void pl_note_spent(void *block, size_t from, size_t to, size_t strip_size);
 
 /* The same for all bytes from `size` on. The block may be NULL. */
 void pl_note_unused(void *block, size_t size);

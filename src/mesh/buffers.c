@@ -12,6 +12,7 @@
 #include "mesh/stitch.h"
 
 #define KEY_BLOCK_SIZE ((size_t)2000 << 10)
+#define KEY_STRIP_SIZE (4 * PL_LEAST_STRIP_SIZE)
 /* With fewer corners for each worker, keys share pages with other blocks, so room is not free. */
 #define SMALL_SHARE ((uint64_t)160 << 10)
 #define VERTICES_PER_STEP 16384
@@ -157,7 +158,7 @@ static void pack_step(pl_slice *slice, uint32_t first, float *out) {
     if (step.keys) {
         size_t from = (size_t)(step.keys - slice->key_block);
         pl_note_spent(slice->key_block, from * sizeof(uint32_t),
-                      (from + step.vertex_count * key_size) * sizeof(uint32_t));
+                      (from + step.vertex_count * key_size) * sizeof(uint32_t), KEY_STRIP_SIZE);
     }
 }
 

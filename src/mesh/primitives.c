@@ -56,30 +56,41 @@ static bool write_batch(pl_load *load, const pl_slice *slice, pl_welder *welder,
     return pl_triangulate(load, &scratch->triangulator, &faces, out);
 }
 
-/* The corners that are done with, and not yet reported. Reporting each batch would be slow where
- * faces of different sizes alternate. */
-static void spend_corners(const pl_slice *slice, pl_range *done) {
-    for (uint32_t left = slice->spent_channels; left && done->count > 0; left &= left - 1) {
+/* Reporting each batch as spent would be slow where faces of different sizes alternate. */
+typedef struct used_corners {
+    pl_range unreported;
+    uint32_t count;
+} used_corners;
+
+/* Where most corners become vertices, the peak comes as those are packed. All corners are gone by
+ * then, so it would be wasted time to give them back early. */
+static void spend_corners(const pl_slice *slice, const pl_welder *welder, used_corners *used) {
+    pl_range range = used->unreported;
+    bool pays = range.count > 0 && (!welder || welder->vertex_count <= used->count / 2);
+    for (uint32_t left = slice->spent_channels; left && pays; left &= left - 1) {
         pl_note_spent(slice->source->channels[pl_lowest_bit(left)].indices,
-                      (size_t)done->first * sizeof(uint32_t),
-                      ((size_t)done->first + done->count) * sizeof(uint32_t));
+                      (size_t)range.first * sizeof(uint32_t),
+                      ((size_t)range.first + range.count) * sizeof(uint32_t), PL_LEAST_STRIP_SIZE);
     }
-    done->count = 0;
+    used->unreported.count = 0;
 }
 
-static void note_done(const pl_slice *slice, pl_range *done, const pl_run *batch) {
-    if (batch->first_corner != done->first + done->count || done->count >= CORNERS_PER_REPORT) {
-        spend_corners(slice, done);
-        done->first = batch->first_corner;
+static void note_used(const pl_slice *slice, const pl_welder *welder, used_corners *used,
+                      const pl_run *batch) {
+    pl_range *range = &used->unreported;
+    used->count += batch->face_count * batch->face_size;
+    if (batch->first_corner != range->first + range->count || range->count >= CORNERS_PER_REPORT) {
+        spend_corners(slice, welder, used);
+        range->first = batch->first_corner;
     }
-    done->count += batch->face_count * batch->face_size;
+    range->count += batch->face_count * batch->face_size;
 }
 
 bool pl_write_primitives(pl_load *load, const pl_slice *slice, pl_welder *welder,
                          pl_primitive_scratch *scratch) {
     uint32_t *out = slice->indices;
     size_t batches = 0;
-    pl_range done = {0};
+    used_corners used = {0};
     for (uint32_t i = 0; i < slice->run_count; i++) {
         for (pl_run rest = slice->runs[i]; rest.face_count > 0;) {
             pl_run batch = pl_take_faces(&rest, CORNERS_PER_BATCH);
@@ -89,9 +100,9 @@ bool pl_write_primitives(pl_load *load, const pl_slice *slice, pl_welder *welder
             }
             out +=
                 batch.face_count * indices_per_face(slice->part->result->topology, batch.face_size);
-            note_done(slice, &done, &batch);
+            note_used(slice, welder, &used, &batch);
         }
     }
-    spend_corners(slice, &done);
+    spend_corners(slice, welder, &used);
     return true;
 }

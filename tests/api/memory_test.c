@@ -70,9 +70,9 @@ static void only_bytes_that_are_all_spent_are_given_back(void **state) {
     uint8_t *block = memset(pl_allocate(&load, size, 1), 7, size);
     pl_note_unused(block, size - step);
     for (size_t from = 0; from < kept; from += step) {
-        pl_note_spent(block, from, PL_MIN(from + step, kept));
+        pl_note_spent(block, from, PL_MIN(from + step, kept), PL_LEAST_STRIP_SIZE);
     }
-    pl_note_spent(block, kept + 1, size - 2 * step);
+    pl_note_spent(block, kept + 1, size - 2 * step, PL_LEAST_STRIP_SIZE);
     assert_int_equal(block[kept], 7);
     assert_filled((held){block + size - 2 * step, step}, 7);
 #ifdef __linux__
