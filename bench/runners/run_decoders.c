@@ -1,11 +1,13 @@
-/* Times libjpeg-turbo and libspng alone, as two threads decode image files to RGBA. The files are
- * in memory before the clock starts, and are taken in the order given. */
+/* Times image decoders alone, as two threads decode files to RGBA: plinth's, or libjpeg-turbo and
+ * libspng. The files are in memory before the clock starts, and are taken in the order given. */
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
+#include <plinth/plinth.h>
 #include <spng.h>
 #include <turbojpeg.h>
 
@@ -22,6 +24,7 @@ typedef struct image {
 
 static image images[MOST_IMAGES];
 static int image_count;
+static bool uses_plinth;
 static atomic_int next_image;
 
 static void require(bool succeeded, const char *step) {
@@ -67,22 +70,32 @@ static bool decode_png(image *png) {
     return decoded;
 }
 
+static bool decode_with_plinth(image *any) {
+    const plinth_image *decoded =
+        plinth_load_image_memory(any->file, any->file_size, &(plinth_options){.threads = 1}, NULL);
+    any->pixels_size = decoded ? decoded->levels[0]->face_size : 0;
+    return decoded != NULL;
+}
+
 static void *decode_images(void *unused) {
     for (int i = next_image++; i < image_count; i = next_image++) {
-        bool is_jpeg = images[i].file[0] == 0xFF;
-        require(is_jpeg ? decode_jpeg(&images[i]) : decode_png(&images[i]), "decode an image");
+        bool (*decode)(image *) = uses_plinth                 ? decode_with_plinth
+                                  : images[i].file[0] == 0xFF ? decode_jpeg
+                                                              : decode_png;
+        require(decode(&images[i]), "decode an image");
     }
     return unused;
 }
 
 int main(int argc, char **argv) {
-    image_count = argc - 2;
+    image_count = argc - 3;
     if (image_count < 1 || image_count > MOST_IMAGES) {
-        fprintf(stderr, "usage: run-decoders MODEL IMAGE...\n");
+        fprintf(stderr, "usage: run-decoders MODEL plinth|libraries IMAGE...\n");
         return 2;
     }
+    uses_plinth = strcmp(argv[2], "plinth") == 0;
     for (int i = 0; i < image_count; i++) {
-        read_file(argv[i + 2], &images[i]);
+        read_file(argv[i + 3], &images[i]);
     }
 
     sample measured = sample_start();

@@ -13,12 +13,12 @@ LEAST_MULTIPLE_OF_STB = 2.2
 MOST_SHARE_OF_DECODERS = 1.15
 
 
-def decoder(name: str, runner: str, model: Path) -> Contender:
+def decoder(name: str, runner: str, model: Path, *settings: str) -> Contender:
     """It takes the largest files first, which shares them most evenly."""
     images = sorted(model.parent.glob(f"{model.stem}-*"), key=lambda image: -image.stat().st_size)
     for image in images:
         load_into_cache(image)
-    return Contender(name, runner, tuple(map(str, images)))
+    return Contender(name, runner, (*settings, *map(str, images)))
 
 
 def race(harness: Harness, model: Path, *contenders: Contender) -> dict[Contender, Result]:
@@ -43,18 +43,19 @@ def run_eight_maps(harness: Harness, model: Path) -> None:
 
 
 def run_five_maps(harness: Harness, model: Path) -> None:
-    bare = decoder("libjpeg-turbo and libspng alone, 2 threads", "run-decoders", model)
-    results = race(harness, model, DEFAULT, bare)
+    own = decoder("plinth's decoders alone, 2 threads", "run-decoders", model, "plinth")
+    libraries = decoder("libjpeg-turbo and libspng alone, 2 threads", "run-decoders", model, "libraries")
+    results = race(harness, model, DEFAULT, own, libraries)
     rows = [[who.name, report.milliseconds(result)] for who, result in results.items()]
-    share = results[DEFAULT].best / results[bare].best
+    share = results[DEFAULT].best / min(results[own].best, results[libraries].best)
     figure = report.beside_target(f"{share:.2f}", f"{MOST_SHARE_OF_DECODERS}", share <= MOST_SHARE_OF_DECODERS)
-    rows.append(["plinth, in multiples of the decoders' time", figure])
+    rows.append(["plinth, in multiples of the faster decoders' time", figure])
     report.print_table("A GLB with five JPEG and PNG maps of 2048x2048", ["", "ms"], rows)
 
 
 def run_one_map(harness: Harness, model: Path) -> None:
     """With both cores busy, the load takes as long as its image, or half as long as on one thread."""
-    bare = decoder("libjpeg-turbo alone", "run-decoders", model)
+    bare = decoder("plinth's decoder alone", "run-decoders", model, "plinth")
     results = race(harness, model, DEFAULT, plinth("1 thread", "threads=1"), bare)
     rows = [[who.name, report.milliseconds(result)] for who, result in results.items()]
     report.print_table("A GLB with one JPEG map of 2048x2048 and 1.5 million triangles", ["", "ms"], rows)

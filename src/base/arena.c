@@ -28,6 +28,7 @@ typedef struct arena_region {
 /* It is the first piece of its first region. */
 struct pl_arena {
     arena_region *regions; /* newest first */
+    bool has_huge_pages;
     uint64_t filled_bins;
     vacancy *bins[BIN_COUNT];
 };
@@ -111,11 +112,7 @@ void pl_arena_give(pl_arena *arena, void *piece) {
 }
 
 /* Returns the one piece that fills it. */
-static arena_piece *map_region(arena_region **regions) {
-    arena_region *region = pl_pages_map(REGION_SIZE, REGION_SIZE);
-    if (!region) {
-        return NULL;
-    }
+static arena_piece *add_region(arena_region **regions, arena_region *region) {
     region->next = *regions;
     *regions = region;
     arena_piece *piece = (arena_piece *)(region + 1);
@@ -123,16 +120,24 @@ static arena_piece *map_region(arena_region **regions) {
     return piece;
 }
 
-pl_arena *pl_arena_new(void) {
-    arena_region *regions = NULL;
-    arena_piece *piece = map_region(&regions);
-    if (!piece) {
+pl_arena *pl_arena_new(bool wants_huge_pages) {
+    arena_region *first = pl_pages_map(REGION_SIZE, wants_huge_pages ? REGION_SIZE : 0);
+    if (!first) {
         return NULL;
     }
-    pl_arena *arena = (pl_arena *)(piece + 1);
-    arena->regions = regions;
+    bool is_slow = wants_huge_pages && pl_pages_come_slowly(first);
+    if (is_slow) {
+        pl_pages_stop_growing(first, REGION_SIZE);
+    }
+    arena_region *regions = NULL;
+    pl_arena *arena = (pl_arena *)(add_region(&regions, first) + 1);
+    *arena = (pl_arena){.regions = regions, .has_huge_pages = wants_huge_pages && !is_slow};
     pl_arena_shrink(arena, arena, sizeof *arena);
     return arena;
+}
+
+bool pl_arena_has_huge_pages(const pl_arena *arena) {
+    return arena->has_huge_pages;
 }
 
 /* The newest piece of its own bin may fit, and any of a higher bin does. */
@@ -149,8 +154,12 @@ void *pl_arena_take(pl_arena *arena, size_t size) {
     arena_piece *piece = find_vacancy(arena, piece_size_for(size));
     if (piece) {
         take_from_bin(arena, piece);
-    } else if (!(piece = map_region(&arena->regions))) {
-        return NULL;
+    } else {
+        arena_region *region = pl_pages_map(REGION_SIZE, arena->has_huge_pages ? REGION_SIZE : 0);
+        if (!region) {
+            return NULL;
+        }
+        piece = add_region(&arena->regions, region);
     }
     pl_arena_shrink(arena, piece + 1, size);
     return piece + 1;

@@ -4,12 +4,16 @@
 #ifndef PL_BASE_ARENA_H
 #define PL_BASE_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct pl_arena pl_arena;
 
 /* NULL if the system refuses, here and below. */
-pl_arena *pl_arena_new(void);
+pl_arena *pl_arena_new(bool wants_huge_pages);
+
+/* False too if its first huge page was so slow to come that it goes on in small ones. */
+bool pl_arena_has_huge_pages(const pl_arena *arena);
 
 /* `size` is at most PL_HUGE_PAGE. The piece is aligned to 16 bytes. */
 void *pl_arena_take(pl_arena *arena, size_t size);

@@ -77,6 +77,11 @@ static char *mapping_of(pl_block *block) {
     return (char *)block - block->stagger;
 }
 
+static bool wants_huge_pages(const pl_load *load) {
+    return PL_HAS_HUGE_PAGES && load->arena ? pl_arena_has_huge_pages(load->arena)
+                                            : !load->options.no_huge_pages;
+}
+
 /* Arrays that are walked in step would evict each other from the caches if all began on a page
  * boundary. The payload starts on a cache line. */
 static pl_block *map_block(pl_load *load, size_t size) {
@@ -86,8 +91,7 @@ static pl_block *map_block(pl_load *load, size_t size) {
     uint32_t stagger =
         (uint32_t)(counts_size + 64 - sizeof(pl_block)) + load->mapping_count++ % 16 * 69 * 64;
     /* A short tail is cheaper in small pages. */
-    size_t huge_size =
-        load->options.no_huge_pages ? 0 : mapping_size(stagger, size - PL_HUGE_PAGE / 8);
+    size_t huge_size = wants_huge_pages(load) ? mapping_size(stagger, size - PL_HUGE_PAGE / 8) : 0;
     char *pages = pl_pages_map(mapping_size(stagger, size), huge_size);
     pl_block *block = pages ? (pl_block *)(pages + stagger) : NULL;
     if (block) {
@@ -122,13 +126,12 @@ static uint64_t memory_left(const pl_load *load) {
 static void open_arena_if(pl_load *load, bool is_due) {
     if (PL_HAS_HUGE_PAGES && load->may_use_arena && is_due) {
         load->may_use_arena = false;
-        load->arena = load->result.arena = pl_arena_new();
+        load->arena = load->result.arena = pl_arena_new(!load->options.no_huge_pages);
     }
 }
 
 void pl_expect_input(pl_load *load, uint64_t size) {
-    load->may_use_arena =
-        !BLOCKS_STAND_ALONE && !load->options.allocate && !load->options.no_huge_pages;
+    load->may_use_arena = !BLOCKS_STAND_ALONE && !load->options.allocate;
     open_arena_if(load, size >= LEAST_INPUT_FOR_ARENA);
 }
 

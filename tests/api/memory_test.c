@@ -18,7 +18,7 @@ static void assert_filled(held piece, uint8_t byte) {
 
 static void pieces_keep_their_bytes_whatever_their_neighbors_do(void **state) {
     (void)state;
-    pl_arena *arena = pl_arena_new();
+    pl_arena *arena = pl_arena_new(true);
     held pieces[PIECES] = {{0}};
     uint64_t seed = 1;
     for (int step = 0; step < 4000; step++) {
@@ -49,7 +49,8 @@ static void pieces_keep_their_bytes_whatever_their_neighbors_do(void **state) {
 
 static void pieces_that_are_given_back_merge(void **state) {
     (void)state;
-    pl_arena *arena = pl_arena_new();
+    pl_arena *arena = pl_arena_new(false);
+    assert_false(pl_arena_has_huge_pages(arena));
     void *pieces[PIECES];
     for (size_t i = 0; i < PIECES; i++) {
         pieces[i] = pl_arena_take(arena, 1000);

@@ -159,6 +159,49 @@ static void primitives_that_share_an_accessor_pay_for_their_own_vertices(void **
     free(data);
 }
 
+/* So many accessors that threads read them ahead. In turn, they are plain, sparse, too long for
+ * their view, in a broken view, and of no known type. A point cloud names the first and `named`. */
+static file make_many_accessors(size_t named) {
+    static const float data[] = {0, 0, 0, 1, 2, 3};
+    static const char *const endings[] = {
+        "0,'count':2,'type':'VEC3'",
+        "0,'count':2,'type':'VEC3','sparse':{'count':1,'values':{'bufferView':0,'byteOffset':12},'"
+        "indices':{'bufferView':0,'componentType':5125}}",
+        "0,'count':3,'type':'VEC3'", "1,'count':2,'type':'VEC3'", "0,'count':2,'type':'VEC9'"};
+    test_text json = {0};
+    text_add(&json, "{'bufferViews':[{'buffer':0,'byteLength':24},{'buffer':7}],'accessors':[");
+    for (size_t i = 0; i < 9000; i++) {
+        text_add(&json, "%s{'componentType':5126,'bufferView':%s}", i ? "," : "", endings[i % 5]);
+    }
+    text_add(&json,
+             "],'nodes':[{'mesh':0}],'meshes':[{'primitives':[{'mode':0,'attributes':{'POSITION':0}"
+             "},{'mode':0,'attributes':{'POSITION':%zu}}]}]",
+             named);
+    return make_glb(&json, data, sizeof data);
+}
+
+static void reading_ahead_changes_no_accessor_and_no_error(void **state) {
+    (void)state;
+    for (size_t kind = 0; kind < 5; kind++) {
+        file model = make_many_accessors(8000 + kind);
+        plinth_error errors[COUNT_OF(thread_counts)];
+        for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
+            const plinth_scene *scene =
+                plinth_load_memory(model.bytes, model.size,
+                                   &(plinth_options){.threads = thread_counts[i]}, errors + i);
+            assert_int_equal(scene != NULL, kind < 2);
+            assert_string_equal(errors[i].message, errors[0].message);
+            if (scene) {
+                decoded_value first = decoded_corner(scene->draws[1], 0, PLINTH_POSITION, 0);
+                assert_vector(first.at, 0, (float)kind, (float)kind * 2, (float)kind * 3);
+                assert_int_equal(scene->warning_count, 0);
+            }
+            plinth_scene_free(scene);
+        }
+        free(model.bytes);
+    }
+}
+
 /* Three primitives name one list of indices. The last has this many vertices. */
 static file make_sharers_of_indices(int last_count) {
     strip strips[3] = {make_strip(0), make_strip(1), make_strip(2)};
@@ -431,6 +474,7 @@ int main(void) {
         FOLDER_TEST(a_file_on_any_threads_gives_what_memory_gives),
         FOLDER_TEST(shared_indices_are_checked_against_each_primitive),
         cmocka_unit_test(the_first_fault_is_named_on_any_threads),
+        cmocka_unit_test(reading_ahead_changes_no_accessor_and_no_error),
         cmocka_unit_test(primitives_that_share_an_accessor_pay_for_their_own_vertices),
         cmocka_unit_test(the_heaviest_joints_of_all_sets_are_kept),
 #ifdef PL_HAS_MESHOPTIMIZER

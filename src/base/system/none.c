@@ -48,6 +48,11 @@ void pl_pages_populate(void *start) {
     (void)start;
 }
 
+bool pl_pages_come_slowly(void *start) {
+    (void)start;
+    return false;
+}
+
 void pl_pages_stop_growing(void *start, size_t size) {
     (void)start, (void)size;
 }

@@ -4,6 +4,7 @@
 #ifdef PL_SYSTEM_POSIX
 
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 void *pl_pages_map(size_t size, size_t huge_size) {
@@ -34,6 +35,20 @@ void pl_pages_populate(void *start) {
 #else
     (void)start;
 #endif
+}
+
+/* Waiting for a processor doesn't count. */
+static double thread_seconds(void) {
+    struct timespec time = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+bool pl_pages_come_slowly(void *start) {
+    const double most_seconds = 1.5e-3;
+    double before = thread_seconds();
+    *(volatile char *)start = 0;
+    return thread_seconds() - before > most_seconds;
 }
 
 void pl_pages_discard(void *start, size_t size) {

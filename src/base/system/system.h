@@ -91,7 +91,11 @@ void *pl_pages_map(size_t size, size_t huge_size);
 /* Has the system supply the page at `start` now, where it can. */
 void pl_pages_populate(void *start);
 
-/* Keeps the system from filling the gaps in a mapping so as to make huge pages of it. */
+/* Touches a fresh huge page, and says whether that took longer than as many small ones would. It
+ * does where a virtual machine has given its idle memory back, or the system must compact some. */
+bool pl_pages_come_slowly(void *start);
+
+/* Keeps the system from making any more huge pages in a mapping. */
 void pl_pages_stop_growing(void *start, size_t size);
 
 /* Gives back the memory of the whole pages within a range, whose contents are lost. */
