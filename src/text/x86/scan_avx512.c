@@ -43,10 +43,11 @@ KERNEL bool has_minus_or_foreign(window bytes, char letter) {
                                 _mm512_cmpeq_epi8_mask(bytes, each_byte('-')));
 }
 
-/* Moves the kept bytes to the front. On AMD's processors the form that clears the rest still waits
- * for its register's old value, which would chain each window to the end of the last. */
+/* Moves the kept bytes to the front, with zeros after them. On AMD's processors the instruction's
+ * own zeroing form waits for its register's old value, which would chain each window to the last.
+ */
 KERNEL __m512i compress(__m512i bytes, uint64_t kept) {
-    return _mm512_mask_compress_epi8(bytes, kept, bytes);
+    return _mm512_mask_compress_epi8(each_byte(0), kept, bytes);
 }
 
 KERNEL void write_outline(window bytes, const char *text, uint64_t kept, char *out) {
@@ -63,7 +64,7 @@ KERNEL __m512i lane_numbers(void) {
     return _mm512_setr_epi64(0, ONES, 2 * ONES, 3 * ONES, 4 * ONES, 5 * ONES, 6 * ONES, 7 * ONES);
 }
 
-/* Fills lane i with the place of the i-th bit of `bits`. */
+/* Fills lane i with the place of the i-th bit of `bits`, or with 0 if there is none. */
 KERNEL __m512i places_in_lanes(uint64_t bits) {
     __m512i places =
         _mm512_add_epi8(_mm512_slli_epi64(lane_numbers(), 3), _mm512_set1_epi64(BYTES_0_TO_7));
