@@ -930,8 +930,9 @@ typedef struct plinth_options {
 
     uint32_t threads; /* at most this many at once; 0: plinth_processor_count() */
     plinth_simd simd;
-    /* Don't ask for huge pages. On Linux they speed up any load of over about 128 KB, but take
-     * memory 2 MB at a time. */
+    /* Don't ask Linux for huge pages. They can halve the time of a load of over 128 KB. But on a
+     * virtual machine that gives idle memory back to its host, the first may take milliseconds; the
+     * load then does without more. */
     bool no_huge_pages;
 
     /* -- Callbacks */
