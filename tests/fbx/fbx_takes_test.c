@@ -215,6 +215,26 @@ static void keys_far_apart_are_followed_at_every_frame(void **state) {
     }
 }
 
+/* It has too many cycles for their keys to be listed. */
+static void a_pulse_that_repeats_for_an_hour_is_followed(void **state) {
+    (void)state;
+    file f = begin(0, 3600, "");
+    f.curve_extras = "Post-Extrapolation: {\nType: R\nRepetition: -1\n}\n";
+    animate(&f, BASE, CHILD, "Lcl Translation", "X",
+            KEYS(KEY(0, 0, LINEAR), KEY(1 / 24.0, 0, LINEAR), KEY(2 / 24.0, 1, LINEAR),
+                 KEY(3 / 24.0, 0, LINEAR), KEY(0.5, 0, LINEAR)));
+    for (const char *const *axis = (const char *const[]){"X", "Y", "Z", NULL}; *axis; axis++) {
+        animate(&f, BASE, CHILD, "Lcl Rotation", *axis,
+                KEYS(KEY(0, 0, LINEAR), KEY(3600, 1, LINEAR)));
+    }
+    const plinth_scene *scene = load(&f);
+    for (int second = 0; second < 3600; second += 97) {
+        assert_true(child_at(scene, second + 2 / 24.0).at[12] > 0.99);
+        assert_true(child_at(scene, second + 0.25).at[12] < 0.01);
+    }
+    plinth_scene_free(scene);
+}
+
 static void each_of_thousands_of_nodes_may_have_a_take(void **state) {
     (void)state;
     enum {
@@ -715,6 +735,7 @@ int main(void) {
         cmocka_unit_test(a_take_keeps_its_name_start_and_duration),
         cmocka_unit_test(a_take_that_states_no_span_has_that_of_its_keys),
         cmocka_unit_test(keys_far_apart_are_followed_at_every_frame),
+        cmocka_unit_test(a_pulse_that_repeats_for_an_hour_is_followed),
         cmocka_unit_test(each_of_thousands_of_nodes_may_have_a_take),
         cmocka_unit_test(steps_stay_sharp),
         cmocka_unit_test(cubic_keys_follow_their_slopes_and_weights),

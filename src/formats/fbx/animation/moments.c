@@ -12,6 +12,7 @@ typedef struct listing {
     pl_load *load;
     const pl_fbx_take *take;
     pl_moments all, added, merged;
+    bool lacks_cycles; /* so the motion may bend anywhere, and no frame can be skipped */
 } listing;
 
 /* Keeps the list in order, and within the take. */
@@ -67,6 +68,7 @@ static bool add_curve(listing *list, const pl_fbx_curve *curve, size_t allowance
     double last = PL_MIN(floor((list->take->stop - origin) / period), curve->after.cycles);
     /* Too many cycles are left to the frames. */
     if (first > last || (last - first) * (double)curve->key_count > (double)allowance) {
+        list->lacks_cycles |= first <= last;
         return add_cycle(list, curve, 0);
     }
     for (size_t i = 0; i <= (size_t)(last - first); i++) {
@@ -134,7 +136,8 @@ static bool add_frames(listing *list, double from, double to, double frame_rate,
         double stop = PL_MIN(end->time, to);
         double first = ceil((start + PL_SAME_FRAME) * rate);
         double last = floor((stop - PL_SAME_FRAME) * rate);
-        if (last - first >= MOST_LISTED_FRAMES && !add_long_span(list, end, start, stop)) {
+        bool is_long = last - first >= MOST_LISTED_FRAMES && !list->lacks_cycles;
+        if (is_long && !add_long_span(list, end, start, stop)) {
             return false;
         }
         bool lists_frames = !end->ends_sampled_span && !end->skips_frames;

@@ -1,6 +1,7 @@
 /* A cache with one place for each hash. A zlib stream ends in a checksum, which serves as that. */
 #include "formats/fbx/syntax/twins.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "base/table.h"
 
@@ -72,8 +73,9 @@ void pl_fbx_note_inflated(const pl_fbx_document *document, const pl_fbx_array *a
     if (copy) {
         memcpy(copy, items, size);
     }
+    uint64_t most_kept = PL_MIN(MOST_KEPT_BYTES, pl_memory_limit(document->load) / 32);
     pl_lock_take(&twins->lock);
-    bool is_kept = !slot->items && twins->kept_bytes < MOST_KEPT_BYTES;
+    bool is_kept = !slot->items && twins->kept_bytes < most_kept;
     if (is_kept) {
         *slot = (twin_slot){array, element, copy};
         twins->kept_bytes += copy ? size : 0;
