@@ -930,7 +930,7 @@ typedef struct plinth_options {
 
     uint32_t threads; /* at most this many at once; 0: plinth_processor_count() */
     plinth_simd simd;
-    /* Don't ask Linux for huge pages. They can halve the time of a load of over 128 KB. But on a
+    /* Don't ask Linux for huge pages. They can halve the time of a load of over 256 KB. But on a
      * virtual machine that gives idle memory back to its host, the first may take milliseconds; the
      * load then does without more. */
     bool no_huge_pages;

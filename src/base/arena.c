@@ -9,6 +9,7 @@
 #define BINS_PER_DOUBLING 2
 #define BIN_COUNT 64
 #define LEAST_TRIMMED ((size_t)128 << 10)
+#define LARGEST_SMALL_PAGE ((size_t)64 << 10)
 
 typedef struct arena_piece {
     _Alignas(16) uint32_t size; /* with this header */
@@ -23,6 +24,7 @@ typedef struct vacancy {
 
 typedef struct arena_region {
     _Alignas(16) struct arena_region *next;
+    size_t size;
 } arena_region;
 
 /* It is the first piece of its first region. */
@@ -113,7 +115,7 @@ void pl_arena_give(pl_arena *arena, void *piece) {
 
 /* Returns the one piece that fills it. */
 static arena_piece *add_region(arena_region **regions, arena_region *region) {
-    region->next = *regions;
+    *region = (arena_region){.next = *regions, .size = REGION_SIZE};
     *regions = region;
     arena_piece *piece = (arena_piece *)(region + 1);
     resize_piece(piece, REGION_SIZE - sizeof *region, true);
@@ -173,6 +175,22 @@ void pl_arena_trim(pl_arena *arena, size_t least) {
     }
 }
 
+/* Unmaps what follows its last piece in use. Linux takes the rest of a huge page back only when
+ * memory runs short; making it do so at once would take a third as long as an everyday load. */
+static void cut_region(pl_arena *arena, arena_region *region) {
+    arena_piece *last = (arena_piece *)(region + 1);
+    while (!last->is_last) {
+        last = piece_at(last, last->size);
+    }
+    if (last->is_vacant) {
+        take_from_bin(arena, last);
+        size_t used = (size_t)((char *)last - (char *)region);
+        region->size = (used + LARGEST_SMALL_PAGE - 1) / LARGEST_SMALL_PAGE * LARGEST_SMALL_PAGE;
+        pl_pages_shrink(region, REGION_SIZE, region->size);
+    }
+    pl_pages_stop_growing(region, region->size);
+}
+
 void pl_arena_close(pl_arena *arena) {
     for (arena_region **link = &arena->regions; *link;) {
         arena_region *region = *link;
@@ -182,7 +200,7 @@ void pl_arena_close(pl_arena *arena) {
             *link = region->next;
             pl_pages_unmap(region, REGION_SIZE);
         } else {
-            pl_pages_stop_growing(region, REGION_SIZE);
+            cut_region(arena, region);
             link = &region->next;
         }
     }
@@ -192,7 +210,7 @@ void pl_arena_close(pl_arena *arena) {
 void pl_arena_free(pl_arena *arena) {
     for (arena_region *region = arena->regions; region;) {
         arena_region *next = region->next;
-        pl_pages_unmap(region, REGION_SIZE);
+        pl_pages_unmap(region, region->size);
         region = next;
     }
 }

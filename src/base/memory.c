@@ -27,8 +27,8 @@ typedef struct pl_block {
 #define SMALLEST_RECORD_BLOCK ((size_t)4 << 10)
 #define LARGEST_RECORD_BLOCK (2 * PL_HUGE_PAGE - ((size_t)128 << 10))
 
-/* Below these, a load touches so few small pages that they cost less than one huge page. */
-#define LEAST_INPUT_FOR_ARENA ((uint64_t)128 << 10)
+/* Below these, a huge page would save too little to be worth the risk that it comes slowly. */
+#define LEAST_INPUT_FOR_ARENA ((uint64_t)256 << 10)
 #define LEAST_MEMORY_FOR_ARENA ((uint64_t)1 << 20)
 
 /* So that a sanitizer sees where each ends. */

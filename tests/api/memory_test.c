@@ -3,6 +3,10 @@
 #include "base/memory.h"
 #include "support/testing.h"
 
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
 #define PIECES 200
 
 typedef struct held {
@@ -63,6 +67,20 @@ static void pieces_that_are_given_back_merge(void **state) {
     pl_arena_free(arena);
 }
 
+static void a_closed_arena_gives_back_the_addresses_after_its_pieces(void **state) {
+    (void)state;
+    pl_arena *arena = pl_arena_new(true);
+    held piece = {memset(pl_arena_take(arena, 100000), 7, 100000), 100000};
+    pl_arena_close(arena);
+    assert_filled(piece, 7);
+#ifdef __linux__
+    uint8_t *region = piece.bytes - (uintptr_t)piece.bytes % PL_HUGE_PAGE;
+    assert_int_equal(msync(region, 1, MS_ASYNC), 0);
+    assert_int_equal(msync(region + (128 << 10), 1, MS_ASYNC), -1);
+#endif
+    pl_arena_free(arena);
+}
+
 static void only_bytes_that_are_all_spent_are_given_back(void **state) {
     (void)state;
     const size_t size = 3 * PL_HUGE_PAGE, kept = PL_HUGE_PAGE + 5, step = 1000;
@@ -87,6 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pieces_keep_their_bytes_whatever_their_neighbors_do),
         cmocka_unit_test(pieces_that_are_given_back_merge),
+        cmocka_unit_test(a_closed_arena_gives_back_the_addresses_after_its_pieces),
         cmocka_unit_test(only_bytes_that_are_all_spent_are_given_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

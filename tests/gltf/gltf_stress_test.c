@@ -163,11 +163,12 @@ static void primitives_that_share_an_accessor_pay_for_their_own_vertices(void **
  * their view, in a broken view, and of no known type. A point cloud names the first and `named`. */
 static file make_many_accessors(size_t named) {
     static const float data[] = {0, 0, 0, 1, 2, 3};
-    static const char *const endings[] = {
-        "0,'count':2,'type':'VEC3'",
+    static const char sparse[] =
         "0,'count':2,'type':'VEC3','sparse':{'count':1,'values':{'bufferView':0,'byteOffset':12},'"
-        "indices':{'bufferView':0,'componentType':5125}}",
-        "0,'count':3,'type':'VEC3'", "1,'count':2,'type':'VEC3'", "0,'count':2,'type':'VEC9'"};
+        "indices':{'bufferView':0,'componentType':5125}}";
+    static const char *const endings[] = {"0,'count':2,'type':'VEC3'", sparse,
+                                          "0,'count':3,'type':'VEC3'", "1,'count':2,'type':'VEC3'",
+                                          "0,'count':2,'type':'VEC9'"};
     test_text json = {0};
     text_add(&json, "{'bufferViews':[{'buffer':0,'byteLength':24},{'buffer':7}],'accessors':[");
     for (size_t i = 0; i < 9000; i++) {

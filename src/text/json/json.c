@@ -301,7 +301,7 @@ static bool parse_float(pl_json number, float *value) {
     const size_t padding = 64;
     pl_span word = pl_json_spelling(number);
     bool is_padded = number.document->text.size - end_of(number) >= padding;
-    float quick;
+    float quick = 0;
     if (is_padded && pl_try_padded_float(word.start, &quick) == word.start + word.size) {
         *value = quick;
         return true;

@@ -284,7 +284,7 @@ static bool read_items(pl_load *load, const pl_gltf_items *items, pl_range range
     bool is_same = items->component == (width ? PL_GLTF_FLOAT : PL_GLTF_UINT32) &&
                    items->width == PL_MAX(width, 1) && items->stride == pl_gltf_item_size(items);
     for (uint32_t count; range.count > 0; range.first += count, range.count -= count) {
-        count = PL_MIN(range.count, BATCH_BYTES / items->stride);
+        count = PL_MIN(range.count, BATCH_BYTES / PL_MAX(items->stride, 1));
         const char *bytes =
             fetch(load, items->view, items->offset + (uint64_t)range.first * items->stride,
                   (size_t)pl_gltf_extent(items, count), room, is_same ? out : room->bytes);
@@ -312,10 +312,6 @@ static float *find_held_values(const pl_load *load, const pl_gltf_items *items, 
     bool serves = held && (uintptr_t)held % sizeof(float) == 0 &&
                   pl_gltf_are_finite(load->cpu, held, (size_t)batch.count * pl_channel_width(id));
     return serves ? held : NULL;
-    return held && (uintptr_t)held % sizeof(float) == 0 &&
-                   pl_gltf_are_finite(load->cpu, held, batch.count * size / sizeof(float))
-               ? held
-               : NULL;
 }
 
 static bool stream_vertices(stream *work, segment *self, pl_range batch, room *room) {
