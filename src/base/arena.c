@@ -40,7 +40,7 @@ static unsigned bin_of(uint32_t size) {
     return BINS_PER_DOUBLING * doubling + (size >> (doubling - 1) & 1);
 }
 
-static arena_piece *piece_at(void *start, ptrdiff_t offset) {
+static arena_piece *piece_at(void *start, size_t offset) {
     return (arena_piece *)((char *)start + offset);
 }
 
@@ -82,7 +82,7 @@ static void vacate(pl_arena *arena, arena_piece *piece) {
         take_from_bin(arena, after);
         resize_piece(piece, piece->size + after->size, after->is_last);
     }
-    arena_piece *before = piece_at(piece, -(ptrdiff_t)piece->size_before);
+    arena_piece *before = (arena_piece *)((char *)piece - piece->size_before);
     if (before != piece && before->is_vacant) {
         take_from_bin(arena, before);
         resize_piece(before, before->size + piece->size, piece->is_last);
