@@ -12,7 +12,7 @@ from ..harness import Contender, Harness, Result, agreed_triangles
 from ..workloads import CHARACTER_FBX, CHARACTER_GLB, LARGE_OBJ, Workloads
 
 EVERYDAY = ("fitting.obj", "room.obj", "head.obj", "statue-bare.obj", CHARACTER_GLB, CHARACTER_FBX)
-LARGE = (*LARGE_OBJ, "scene.glb", "textured.fbx")
+LARGE = (*LARGE_OBJ, "scene.glb", "textured.fbx", "textured.dae", "scan.stl")
 CHARTED = ("head.obj", CHARACTER_GLB, CHARACTER_FBX, "textured.obj")
 
 

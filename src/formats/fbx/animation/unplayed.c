@@ -55,7 +55,8 @@ static void mark_changes(const pl_builder *builder, uint8_t *changing, bool is_s
     for (size_t i = 1; i <= PL_LAST(&builder->animations)->track_count; i++) {
         const plinth_track *track = builder->tracks.items[builder->tracks.count - i];
         uint8_t *bits = &changing[track->node->index];
-        *bits = is_set ? *bits | (uint8_t)((track->key_count > 1) << track->property) : 0;
+        unsigned bit = track->key_count > 1 ? 1U << track->property : 0;
+        *bits = (uint8_t)(is_set ? *bits | bit : 0);
     }
 }
 
