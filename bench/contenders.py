@@ -10,8 +10,11 @@ def plinth(name: str, *settings: str) -> Contender:
 
 
 def after_idling(contender: Contender) -> Contender:
-    """Linux hands free pages back to a virtual machine's host two seconds after they are freed."""
-    return replace(contender, idle_seconds=3)
+    """Linux starts to hand free pages back to a virtual machine's host after two seconds.
+
+    Race these apart from warm contenders, whose warming would linger.
+    """
+    return replace(contender, idle_seconds=5)
 
 
 def floor(output_bytes: int) -> Contender:

@@ -7,12 +7,14 @@ from ..workloads import CHARACTER_GLB, Workloads
 
 FILES = ("fitting.obj", "head.obj", CHARACTER_GLB, "scan.obj", "scene.obj", "scene.glb")
 WARM = (DEFAULT, plinth("`no_huge_pages`", "huge-pages=no"))
-CONTENDERS = (*WARM, *map(after_idling, WARM))
+COLD = tuple(map(after_idling, WARM))
+CONTENDERS = (*WARM, *COLD)
 
 
 def run(harness: Harness, workloads: Workloads) -> None:
     files = [workloads.get(name) for name in FILES]
-    results = harness.race(CONTENDERS, files)
+    results = {key: result for file in files for key, result in harness.race(COLD, [file]).items()}
+    results.update(harness.race(WARM, files))
     rows = [
         [report.file_heading(file), *(report.milliseconds(results[who, file]) for who in CONTENDERS)]
         for file in files

@@ -34,8 +34,9 @@ def loaders_of(file: Path) -> list[Contender]:
 
 def measure(harness: Harness, file: Path) -> Row:
     warm = loaders_of(file)
-    cold = [replace(after_idling(who), every=1 if who == DEFAULT else 3) for who in warm]
-    results = harness.race([*warm, *cold], [file])
+    cold = [replace(after_idling(who), every=1 if who == DEFAULT else 2) for who in warm]
+    results = replace(harness, rounds=min(harness.rounds, 5)).race(cold, [file])
+    results.update(harness.race(warm, [file]))
     agreed_triangles(results, warm, file)
     return Row(file, *({who.name: results[who, file] for who in group} for group in (warm, cold)))
 
