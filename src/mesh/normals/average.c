@@ -43,7 +43,7 @@ PL_SPECIALIZED void check_angles(pl_window_span in, size_t size, const pl_window
             if (PL_UNLIKELY(apart) && pl_has_direction(normal)) {
                 PL_UNROLLED
                 for (size_t i = 0; i < PL_MIN(size, 4); i++) {
-                    in_doubt[slots[i]] |= apart >> i & 1;
+                    in_doubt[slots[i]] |= (uint8_t)(apart >> i & 1);
                 }
             }
         }
