@@ -9,8 +9,8 @@
 
 #include <math.h>
 
-/* A thread takes about as long to start and end as two or three chunks take to read. */
-#define CHUNKS_PER_WORKER 3
+/* A thread, with its buffers, takes about as long to start and end as this many take to read. */
+#define CHUNKS_PER_WORKER 5
 
 /* A chunk between being parsed and being stored. The padding keeps threads off each other's cache
  * lines. */
