@@ -2,7 +2,7 @@
 
 from .. import report
 from ..contenders import DEFAULT, after_idling, plinth
-from ..harness import Harness
+from ..harness import Harness, agreed_triangles
 from ..workloads import CHARACTER_GLB, Workloads
 
 FILES = ("fitting.obj", "head.obj", CHARACTER_GLB, "scan.obj", "scene.obj", "scene.glb")
@@ -15,6 +15,8 @@ def run(harness: Harness, workloads: Workloads) -> None:
     files = [workloads.get(name) for name in FILES]
     results = {key: result for file in files for key, result in harness.race(COLD, [file]).items()}
     results.update(harness.race(WARM, files))
+    for file in files:
+        agreed_triangles(results, CONTENDERS, file)
     rows = [
         [report.file_heading(file), *(report.milliseconds(results[who, file]) for who in CONTENDERS)]
         for file in files

@@ -37,7 +37,7 @@ def measure(harness: Harness, file: Path) -> Row:
     cold = [replace(after_idling(who), every=1 if who == DEFAULT else 2) for who in warm]
     results = replace(harness, rounds=min(harness.rounds, 5)).race(cold, [file])
     results.update(harness.race(warm, [file]))
-    agreed_triangles(results, warm, file)
+    agreed_triangles(results, [*warm, *cold], file)
     return Row(file, *({who.name: results[who, file] for who in group} for group in (warm, cold)))
 
 
