@@ -93,8 +93,7 @@ static void vacate(pl_arena *arena, arena_piece *piece) {
 
 /* Every piece has room to be a vacancy. */
 static uint32_t piece_size_for(size_t size) {
-    const size_t unit = sizeof(vacancy);
-    return (uint32_t)((sizeof(arena_piece) + size + unit - 1) / unit * unit);
+    return (uint32_t)pl_round_up(sizeof(arena_piece) + size, sizeof(vacancy));
 }
 
 void pl_arena_shrink(pl_arena *arena, void *piece, size_t size) {
@@ -185,7 +184,7 @@ static void cut_region(pl_arena *arena, arena_region *region) {
     if (last->is_vacant) {
         take_from_bin(arena, last);
         size_t used = (size_t)((char *)last - (char *)region);
-        region->size = (used + LARGEST_SMALL_PAGE - 1) / LARGEST_SMALL_PAGE * LARGEST_SMALL_PAGE;
+        region->size = (size_t)pl_round_up(used, LARGEST_SMALL_PAGE);
         pl_pages_shrink(region, REGION_SIZE, region->size);
     }
     pl_pages_stop_growing(region, region->size);

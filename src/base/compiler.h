@@ -58,6 +58,10 @@
 #define PL_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define PL_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+static inline uint64_t pl_round_up(uint64_t size, uint64_t multiple) {
+    return (size + multiple - 1) / multiple * multiple;
+}
+
 /* Stands for "no element" wherever a 32-bit index is expected. */
 #define PL_NONE UINT32_MAX
 

@@ -43,10 +43,6 @@ typedef struct pl_block {
 #define RECORDS_STAND_ALONE false
 #endif
 
-static size_t round_up(size_t size, size_t unit) {
-    return (size + unit - 1) / unit * unit;
-}
-
 /* Saturates at a size that no system has, but that is still safe to add a little to. */
 static size_t bytes_for(size_t count, size_t item_size) {
     const size_t most = SIZE_MAX / 2;
@@ -70,7 +66,7 @@ static void unlink_block(pl_pool *pool, pl_block *block) {
 }
 
 static size_t mapping_size(uint32_t stagger, size_t size) {
-    return round_up(stagger + size, PL_HUGE_PAGE);
+    return (size_t)pl_round_up(stagger + size, PL_HUGE_PAGE);
 }
 
 static char *mapping_of(pl_block *block) {
@@ -87,7 +83,8 @@ static bool wants_huge_pages(const pl_load *load) {
 static pl_block *map_block(pl_load *load, size_t size) {
     /* A mapping starts with a count of the spent bytes in each of its strips, and room to spare for
      * the strips that those and the stagger add. */
-    size_t counts_size = round_up((size / PL_LEAST_STRIP_SIZE + 2) * 2 * sizeof(atomic_uint), 64);
+    size_t counts_size =
+        (size_t)pl_round_up((size / PL_LEAST_STRIP_SIZE + 2) * 2 * sizeof(atomic_uint), 64);
     uint32_t stagger =
         (uint32_t)(counts_size + 64 - sizeof(pl_block)) + load->mapping_count++ % 16 * 69 * 64;
     /* A short tail is cheaper in small pages. */
@@ -253,7 +250,7 @@ void pl_note_filled(void *block, size_t from, size_t to) {
     pl_block *header = (pl_block *)block - 1;
     if (is_mapped(header)) {
         size_t lead = header->stagger + sizeof *header + PL_HUGE_PAGE / 8;
-        size_t page = round_up(lead + from, PL_HUGE_PAGE);
+        size_t page = (size_t)pl_round_up(lead + from, PL_HUGE_PAGE);
         if (page < lead + to && page < header->stagger + header->size) {
             pl_pages_populate(mapping_of(header) + page);
         }
@@ -280,7 +277,7 @@ void pl_note_unused(void *block, size_t size) {
     pl_block *header = block ? (pl_block *)block - 1 : NULL;
     if (header && is_mapped(header) && size + OVERHEAD <= header->size) {
         size_t used = header->stagger + OVERHEAD + size;
-        pl_pages_discard(mapping_of(header) + used, round_up(used, PL_HUGE_PAGE) - used);
+        pl_pages_discard(mapping_of(header) + used, (size_t)pl_round_up(used, PL_HUGE_PAGE) - used);
     }
 }
 
@@ -343,7 +340,7 @@ static char *cut_record(pl_load *load, pl_pool *pool, size_t size) {
 }
 
 static void *new_record(pl_load *load, pl_pool *pool, size_t count, size_t item_size) {
-    size_t size = round_up(bytes_for(count, item_size) + (count == 0), RECORD_ALIGNMENT);
+    size_t size = (size_t)pl_round_up(bytes_for(count, item_size) + (count == 0), RECORD_ALIGNMENT);
     pl_lock_take(&load->memory_lock);
     char *record = cut_record(load, pool, size);
     /* Fresh pages hold zeros, and cost nothing while they stay untouched. */

@@ -61,7 +61,6 @@ bool pl_weld_begin(pl_load *load, pl_welder *welder, const pl_source *source, ui
     welder->keys = keys;
     bool small = corner_count <= SMALL_MESH_CORNERS;
     welder->multiplier = small ? pick_multiplier(welder) : 0;
-    welder->older.count = 0;
     welder->corner_count = corner_count;
     size_t buckets = small ? (size_t)corner_count * 8 : expected_positions(source, corner_count);
     bool is_cleared = clear_buckets(load, welder, buckets);

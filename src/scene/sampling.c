@@ -142,8 +142,12 @@ static bool must_split(sampler *s, const float *from, const float *to, float *mi
         is_straight_at(s, from, to, 0.45F, SLACK, middle)) {
         return false;
     }
-    s->is_coarse |= s->splits_left == 0;
-    return s->splits_left > 0 && s->splits_left-- > 0;
+    if (s->splits_left == 0) {
+        s->is_coarse = true;
+        return false;
+    }
+    s->splits_left--;
+    return true;
 }
 
 /* A span that is straight at two points is taken to be so at all its frames. Their shares are

@@ -43,14 +43,6 @@ void pl_turn_direction(const float matrix[16], float direction[3]) {
     }
 }
 
-bool pl_are_finite(const float *values, size_t count) {
-    uint32_t all_finite = 1; /* with no early exit, so that it vectorises */
-    for (size_t i = 0; i < count; i++) {
-        all_finite &= fabsf(values[i]) <= FLT_MAX;
-    }
-    return all_finite;
-}
-
 plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *bounds) {
     plinth_bounds result;
     for (size_t row = 0; row < 3; row++) {

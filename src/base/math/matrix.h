@@ -3,7 +3,12 @@
 #ifndef PL_BASE_MATH_MATRIX_H
 #define PL_BASE_MATH_MATRIX_H
 
+#include "base/compiler.h"
+
 #include <plinth/plinth.h>
+
+#include <float.h>
+#include <math.h>
 
 extern const float pl_identity[16];
 
@@ -26,7 +31,13 @@ void pl_normal_matrix(const float matrix[16], float normal_matrix[9]);
 /* Applies the matrix and makes the result a unit vector, unless that has no length. */
 void pl_turn_direction(const float matrix[16], float direction[3]);
 
-bool pl_are_finite(const float *values, size_t count);
+PL_SPECIALIZED bool pl_are_finite(const float *values, size_t count) {
+    uint32_t all_finite = 1; /* with no early exit, so that it vectorises */
+    for (size_t i = 0; i < count; i++) {
+        all_finite &= fabsf(values[i]) <= FLT_MAX;
+    }
+    return all_finite;
+}
 
 /* The box around a transformed box. */
 plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *bounds);

@@ -2,6 +2,7 @@
  * thin, small or large, are measured one by one in doubles. */
 #include "mesh/normals/faces.h"
 
+#include "base/math/float3.h"
 #include "base/math/float4.h"
 
 /* A face has no normal if it is narrower than this share of its longest edge. */
@@ -82,47 +83,32 @@ PL_SPECIALIZED void gather_edges(pl_faces faces, size_t size, edge_batch *edges)
     }
 }
 
-typedef struct short_vector {
-    float x, y, z;
-} short_vector;
-
-PL_SPECIALIZED short_vector edge_at(edge_batch edges, size_t face) {
-    return (short_vector){edges[0][face], edges[1][face], edges[2][face]};
-}
-
-PL_SPECIALIZED short_vector short_plus(short_vector a, short_vector b) {
-    return (short_vector){a.x + b.x, a.y + b.y, a.z + b.z};
-}
-
-PL_SPECIALIZED float short_dot(short_vector a, short_vector b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-PL_SPECIALIZED short_vector short_cross(short_vector a, short_vector b) {
-    return (short_vector){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+PL_SPECIALIZED pl_float3 edge_at(edge_batch edges, size_t face) {
+    return (pl_float3){edges[0][face], edges[1][face], edges[2][face]};
 }
 
 /* Stores the direction of u x v and its length. Returns whether floats give them accurately. */
-PL_SPECIALIZED bool store_cross(short_vector u, short_vector v, float *normal, float *length) {
-    short_vector area = short_cross(u, v);
-    *length = sqrtf(short_dot(area, area));
+PL_SPECIALIZED bool store_cross(pl_float3 u, pl_float3 v, float *normal, float *length) {
+    pl_float3 area = pl_float3_cross(u, v);
+    *length = sqrtf(pl_float3_dot(area, area));
     float scale = 1 / *length;
     normal[0] = area.x * scale;
     normal[1] = area.y * scale;
     normal[2] = area.z * scale;
     normal[3] = 0;
-    return (*length > 1e-3F * (short_dot(u, u) + short_dot(v, v)) + 1e-15F) & (*length < 1e15F);
+    return (*length > 1e-3F * (pl_float3_dot(u, u) + pl_float3_dot(v, v)) + 1e-15F) &
+           (*length < 1e15F);
 }
 
 /* These two return whether the results are accurate. */
 
 PL_SPECIALIZED bool measure_triangle(edge_batch *edges, size_t face, float *normal, float *angles) {
-    short_vector arriving = edge_at(edges[2], face);
-    short_vector leaving = edge_at(edges[0], face);
+    pl_float3 arriving = edge_at(edges[2], face);
+    pl_float3 leaving = edge_at(edges[0], face);
     float length;
     bool is_accurate = store_cross(arriving, leaving, normal, &length);
-    float first = pl_polar_angle(-short_dot(arriving, leaving), length);
-    float second = pl_polar_angle(-short_dot(leaving, edge_at(edges[1], face)), length);
+    float first = pl_polar_angle(-pl_float3_dot(arriving, leaving), length);
+    float second = pl_polar_angle(-pl_float3_dot(leaving, edge_at(edges[1], face)), length);
     angles[0] = first;
     angles[1] = second;
     angles[2] = (float)PL_PI - first - second;
@@ -130,17 +116,18 @@ PL_SPECIALIZED bool measure_triangle(edge_batch *edges, size_t face, float *norm
 }
 
 PL_SPECIALIZED bool measure_quad(edge_batch *edges, size_t face, float *normal, float *angles) {
-    short_vector second = edge_at(edges[1], face);
+    pl_float3 second = edge_at(edges[1], face);
     float length;
-    bool is_accurate = store_cross(short_plus(edge_at(edges[0], face), second),
-                                   short_plus(second, edge_at(edges[2], face)), normal, &length);
-    short_vector unit = {normal[0], normal[1], normal[2]};
+    bool is_accurate =
+        store_cross(pl_float3_plus(edge_at(edges[0], face), second),
+                    pl_float3_plus(second, edge_at(edges[2], face)), normal, &length);
+    pl_float3 unit = {normal[0], normal[1], normal[2]};
     PL_UNROLLED
     for (size_t corner = 0; corner < 4; corner++) {
-        short_vector arriving = edge_at(edges[(corner + 3) % 4], face);
-        short_vector leaving = edge_at(edges[corner], face);
-        float x = -short_dot(arriving, leaving);
-        float y = short_dot(short_cross(arriving, leaving), unit);
+        pl_float3 arriving = edge_at(edges[(corner + 3) % 4], face);
+        pl_float3 leaving = edge_at(edges[corner], face);
+        float x = -pl_float3_dot(arriving, leaving);
+        float y = pl_float3_dot(pl_float3_cross(arriving, leaving), unit);
         is_accurate &= y > 1e-3F * fabsf(x) + 1e-15F;
         is_accurate &= fabsf(x) < 1e3F * length;
         angles[corner] = pl_polar_angle(x, y);

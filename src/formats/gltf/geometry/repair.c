@@ -1,6 +1,7 @@
 /* Nearly every file is sound, so each repair starts with a check that compilers vectorise. */
 #include "formats/gltf/geometry/repair.h"
 
+#include "base/math/matrix.h"
 #include "base/math/vector.h"
 
 #include <float.h>
@@ -13,25 +14,17 @@ static bool is_finite(float value) {
     return fabsf(value) <= FLT_MAX;
 }
 
-PL_SPECIALIZED bool are_finite(const float *values, size_t count) {
-    uint32_t all_finite = 1;
-    for (size_t i = 0; i < count; i++) {
-        all_finite &= is_finite(values[i]);
-    }
-    return all_finite;
-}
-
 PL_FOR_AVX2 static bool are_finite_avx2(const float *values, size_t count) {
-    return are_finite(values, count);
+    return pl_are_finite(values, count);
 }
 
 bool pl_gltf_are_finite(pl_cpu cpu, const float *values, size_t count) {
     return PL_X86 && cpu != PL_CPU_SCALAR ? are_finite_avx2(values, count)
-                                          : are_finite(values, count);
+                                          : pl_are_finite(values, count);
 }
 
 PL_SPECIALIZED size_t make_finite(float *values, size_t count) {
-    bool all_finite = are_finite(values, count);
+    bool all_finite = pl_are_finite(values, count);
     size_t replaced = 0;
     for (size_t i = 0; !all_finite && i < count; i++) {
         replaced += !is_finite(values[i]);

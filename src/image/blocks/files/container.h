@@ -85,10 +85,6 @@ static inline uint64_t pl_times_faces(const pl_container *container, uint64_t si
     return pl_size_product(size, (uint64_t)container->layer_count * container->face_count);
 }
 
-static inline uint64_t pl_round_up(uint64_t size, unsigned multiple) {
-    return (size + multiple - 1) / multiple * multiple;
-}
-
 static inline bool pl_holds(pl_span bytes, uint64_t offset, uint64_t size) {
     return offset <= bytes.size && size <= bytes.size - offset;
 }

@@ -1,6 +1,7 @@
 /* A fan's tangent is the mean of the directions in which u grows on its triangles, each laid flat
  * against the vertex's normal and weighted by the triangle's angle there. */
 #include "base/cpu.h"
+#include "base/math/float3.h"
 #include "base/math/vector.h"
 #include "mesh/refine/tangents/job.h"
 
@@ -9,46 +10,30 @@
 #define BATCH 32
 #define TINY 1e-36F /* added to divisors, where a test for zero would be a branch */
 
-typedef struct triple {
-    float x, y, z;
-} triple;
-
 /* Triangles side by side, by corner and then axis, so that compilers vectorise the arithmetic. */
 typedef struct batch {
     float positions[3][3][BATCH], normals[3][3][BATCH], v[3][BATCH];
     float shares[3][3][BATCH];
 } batch;
 
-PL_SPECIALIZED triple lane_of(float values[3][BATCH], size_t lane) {
-    return (triple){values[0][lane], values[1][lane], values[2][lane]};
+PL_SPECIALIZED pl_float3 lane_of(float values[3][BATCH], size_t lane) {
+    return (pl_float3){values[0][lane], values[1][lane], values[2][lane]};
 }
 
-PL_SPECIALIZED triple minus(triple a, triple b) {
-    return (triple){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-PL_SPECIALIZED triple scaled(triple a, float factor) {
-    return (triple){a.x * factor, a.y * factor, a.z * factor};
-}
-
-PL_SPECIALIZED float dot(triple a, triple b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-PL_SPECIALIZED triple laid_flat(triple a, triple normal) {
-    return minus(a, scaled(normal, dot(a, normal)));
+PL_SPECIALIZED pl_float3 laid_flat(pl_float3 a, pl_float3 normal) {
+    return pl_float3_minus(a, pl_float3_scaled(normal, pl_float3_dot(a, normal)));
 }
 
 /* About 1 long, so that squares stay in range whatever the model's size. */
-PL_SPECIALIZED triple tamed(triple a) {
-    return scaled(a, 1 / (fabsf(a.x) + fabsf(a.y) + fabsf(a.z) + TINY));
+PL_SPECIALIZED pl_float3 tamed(pl_float3 a) {
+    return pl_float3_scaled(a, 1 / (fabsf(a.x) + fabsf(a.y) + fabsf(a.z) + TINY));
 }
 
 /* Within 0.0001 radians (Abramowitz and Stegun, 4.4.45), and unlike acosf the same everywhere.
  * Never quite 0, so that a sliver on its own still gives a direction. */
-PL_SPECIALIZED float angle_between(triple a, triple b) {
+PL_SPECIALIZED float angle_between(pl_float3 a, pl_float3 b) {
     const float right_angle = 1.5707963F;
-    float cosine = dot(a, b) / sqrtf(dot(a, a) * dot(b, b) + TINY);
+    float cosine = pl_float3_dot(a, b) / sqrtf(pl_float3_dot(a, a) * pl_float3_dot(b, b) + TINY);
     float c = fabsf(cosine);
     float acute =
         sqrtf(fabsf(1 - c)) * (1.5707288F + c * (-0.2121144F + c * (0.074261F - c * 0.0187293F)));
@@ -58,19 +43,23 @@ PL_SPECIALIZED float angle_between(triple a, triple b) {
 /* The shares point toward +u on mirrored triangles, and away from it on the others. */
 PL_SPECIALIZED void weigh_corners(batch *work) {
     for (size_t lane = 0; lane < BATCH; lane++) {
-        triple a = lane_of(work->positions[0], lane);
-        triple b = lane_of(work->positions[1], lane);
-        triple c = lane_of(work->positions[2], lane);
-        triple along_u = tamed(minus(scaled(minus(b, a), work->v[2][lane] - work->v[0][lane]),
-                                     scaled(minus(c, a), work->v[1][lane] - work->v[0][lane])));
-        const triple edges[3] = {tamed(minus(b, a)), tamed(minus(c, b)), tamed(minus(a, c))};
+        pl_float3 a = lane_of(work->positions[0], lane);
+        pl_float3 b = lane_of(work->positions[1], lane);
+        pl_float3 c = lane_of(work->positions[2], lane);
+        pl_float3 along_u = tamed(pl_float3_minus(
+            pl_float3_scaled(pl_float3_minus(b, a), work->v[2][lane] - work->v[0][lane]),
+            pl_float3_scaled(pl_float3_minus(c, a), work->v[1][lane] - work->v[0][lane])));
+        const pl_float3 edges[3] = {tamed(pl_float3_minus(b, a)), tamed(pl_float3_minus(c, b)),
+                                    tamed(pl_float3_minus(a, c))};
         PL_UNROLLED
         for (size_t i = 0; i < 3; i++) {
-            triple normal = lane_of(work->normals[i], lane);
-            triple flat = laid_flat(along_u, normal);
-            float angle = angle_between(laid_flat(edges[i], normal),
-                                        laid_flat(scaled(edges[(i + 2) % 3], -1), normal));
-            triple share = scaled(flat, angle / sqrtf(dot(flat, flat) + TINY));
+            pl_float3 normal = lane_of(work->normals[i], lane);
+            pl_float3 flat = laid_flat(along_u, normal);
+            float angle =
+                angle_between(laid_flat(edges[i], normal),
+                              laid_flat(pl_float3_scaled(edges[(i + 2) % 3], -1), normal));
+            pl_float3 share =
+                pl_float3_scaled(flat, angle / sqrtf(pl_float3_dot(flat, flat) + TINY));
             work->shares[i][0][lane] = share.x;
             work->shares[i][1][lane] = share.y;
             work->shares[i][2][lane] = share.z;
