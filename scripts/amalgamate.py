@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ROOT / "src"
-OTHER_LIBRARIES = ("assimp", "d3d11", "gl", "gpu", "write")
+OTHER_LIBRARIES = ("assimp", "d3d11", "gl", "gpu", "render", "write")
 # These are included after a file's own definitions, and build on them.
 TEMPLATES = ("text/scan_windows.h", "text/window_numbers.h")
 

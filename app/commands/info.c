@@ -29,7 +29,7 @@ static bool print_description(const settings *chosen, const plinth_scene *scene,
 }
 
 static bool describe(const settings *chosen, const plinth_scene *scene) {
-    if (!can_move(scene)) {
+    if (!pl_can_move(scene)) {
         return print_description(chosen, scene, NULL);
     }
     plinth_pose *pose = pose_for_moment(scene, chosen);

@@ -25,7 +25,7 @@ typedef struct studio {
 
 /* `*pose` is NULL if the scene can't move. False on failure. */
 static bool strike_pose(const batch_job *job, plinth_pose **pose) {
-    bool moves = can_move(job->scene);
+    bool moves = pl_can_move(job->scene);
     *pose = moves ? pose_for_moment(job->scene, &job->chosen) : NULL;
     return !moves || *pose;
 }
@@ -107,13 +107,13 @@ static bool has_direction(const camera *lens) {
 
 static bool is_invisible(const plinth_scene *scene, const plinth_pose *pose) {
     bool shows_any = false;
-    for (size_t i = 0; i < count_all_draws(scene); i++) {
-        const plinth_material *material = material_in_pose(scene->draws[i], pose);
+    for (size_t i = 0; i < pl_count_all_draws(scene); i++) {
+        const plinth_material *material = pl_material_in_pose(scene->draws[i], pose);
         bool is_clear = material->opacity <= 0 && material->alpha_mode != PLINTH_ALPHA_OPAQUE;
-        if (is_shown(scene, pose, i) && !is_clear) {
+        if (pl_is_shown(scene, pose, i) && !is_clear) {
             return false;
         }
-        shows_any |= is_shown(scene, pose, i);
+        shows_any |= pl_is_shown(scene, pose, i);
     }
     return shows_any;
 }

@@ -1,8 +1,9 @@
-/* Reads the corners of a part back from its buffers, whatever their layout and index size. */
+/* Reads the attributes of a part back from its buffers, whatever their layout. */
 #ifndef APP_INSPECT_CORNERS_H
 #define APP_INSPECT_CORNERS_H
 
 #include "base/math/vector.h"
+#include "scene/corners.h"
 
 #include <plinth/plinth.h>
 #include <string.h>
@@ -10,21 +11,6 @@
 /* Toward the side from which the corners run counter-clockwise, and twice as long as the area. */
 static inline pl_vector face_normal(pl_vector a, pl_vector b, pl_vector c) {
     return pl_cross(pl_minus(b, a), pl_minus(c, a));
-}
-
-static inline size_t corner_count(const plinth_part *part) {
-    return part->buffers->index_size > 0 ? part->index_count : part->vertex_count;
-}
-
-/* Counted from the part's first vertex. */
-static inline size_t corner_vertex(const plinth_part *part, size_t corner) {
-    const void *indices = part->buffers->indices;
-    size_t at = part->first_index + corner, start = part->first_vertex - part->base_vertex;
-    switch (part->buffers->index_size) {
-    case sizeof(uint32_t): return ((const uint32_t *)indices)[at] - start;
-    case sizeof(uint16_t): return ((const uint16_t *)indices)[at] - start;
-    default: return corner;
-    }
 }
 
 /* One attribute of a part's vertices. */

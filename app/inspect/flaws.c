@@ -44,10 +44,10 @@ static tally count_flawed_triangles(const plinth_part *part) {
     tally counts = {{0}};
     attribute_reader positions = read_attribute(part, PLINTH_POSITION);
     attribute_reader normals = read_attribute(part, PLINTH_NORMAL);
-    for (size_t first = 0; first < corner_count(part); first += 3) {
+    for (size_t first = 0; first < pl_part_corner_count(part); first += 3) {
         pl_vector corners[3];
         for (size_t i = 0; i < 3; i++) {
-            corners[i] = attribute_at(&positions, corner_vertex(part, first + i));
+            corners[i] = attribute_at(&positions, pl_corner_vertex(part, first + i));
         }
         pl_vector front = face_normal(corners[0], corners[1], corners[2]);
         if (has_no_area(corners, front)) {
@@ -56,7 +56,7 @@ static tally count_flawed_triangles(const plinth_part *part) {
         }
         double agreement = 0;
         for (size_t i = 0; i < 3 && normals.attribute; i++) {
-            agreement += pl_dot(front, attribute_at(&normals, corner_vertex(part, first + i)));
+            agreement += pl_dot(front, attribute_at(&normals, pl_corner_vertex(part, first + i)));
         }
         counts.of[FLAW_OPPOSED_NORMALS] += agreement < 0;
     }
@@ -114,7 +114,7 @@ static bool count_flaws(const plinth_scene *scene, tally *by_mesh) {
         if (i == 0 || compare_ranges(list[i - 1].part, part) != 0) {
             found = count_flawed_triangles(part);
         }
-        found.of[FLAW_NO_UVS] = lacks_uvs(part) ? corner_count(part) / 3 : 0;
+        found.of[FLAW_NO_UVS] = lacks_uvs(part) ? pl_part_corner_count(part) / 3 : 0;
         for (flaw kind = 0; kind < FLAW_COUNT; kind++) {
             by_mesh[list[i].mesh].of[kind] += found.of[kind];
         }

@@ -10,12 +10,12 @@
 
 static double measure_area(const posed_reader *reader) {
     const plinth_part *part = reader->positions.part;
-    size_t count = part->topology == PLINTH_TRIANGLES ? corner_count(part) : 0;
+    size_t count = part->topology == PLINTH_TRIANGLES ? pl_part_corner_count(part) : 0;
     double area = 0;
     for (size_t i = 0; i < count; i += 3) {
-        pl_vector normal = face_normal(posed_position(reader, corner_vertex(part, i)),
-                                       posed_position(reader, corner_vertex(part, i + 1)),
-                                       posed_position(reader, corner_vertex(part, i + 2)));
+        pl_vector normal = face_normal(posed_position(reader, pl_corner_vertex(part, i)),
+                                       posed_position(reader, pl_corner_vertex(part, i + 1)),
+                                       posed_position(reader, pl_corner_vertex(part, i + 2)));
         area += pl_length(normal) / 2;
     }
     return area;
@@ -49,7 +49,7 @@ static extent measure_positions(const plinth_part *part, const float transform[1
 }
 
 void count_primitives(primitive_counts *counts, const plinth_draw *draw) {
-    size_t corners = corner_count(draw->part);
+    size_t corners = pl_part_corner_count(draw->part);
     switch (draw->topology) {
     case PLINTH_TRIANGLES: counts->triangles += corners / 3; break;
     case PLINTH_LINES: counts->lines += corners / 2; break;
@@ -80,8 +80,8 @@ detail_level measure_level(const plinth_scene *scene, size_t level) {
 static uint64_t count_cache_misses(const plinth_part *part, uint64_t *leaves_at) {
     memset(leaves_at, 0, part->vertex_count * sizeof *leaves_at);
     uint64_t misses = 0;
-    for (size_t i = 0, count = corner_count(part); i < count; i++) {
-        size_t vertex = corner_vertex(part, i);
+    for (size_t i = 0, count = pl_part_corner_count(part); i < count; i++) {
+        size_t vertex = pl_corner_vertex(part, i);
         if (misses >= leaves_at[vertex]) {
             leaves_at[vertex] = ++misses + VERTEX_CACHE_SIZE;
         }

@@ -12,7 +12,7 @@ bool open_posed(posed_reader *reader, const plinth_draw *draw, const plinth_pose
     } else {
         memcpy(reader->mesh_to_world, draw->mesh_to_world, sizeof reader->mesh_to_world);
     }
-    if (!is_deformed(draw)) {
+    if (!pl_is_deformed(draw)) {
         return true;
     }
     reader->deformed = calloc((size_t)draw->vertex_count + 1, 3 * sizeof(float));
@@ -27,8 +27,8 @@ void close_posed(posed_reader *reader) {
 plinth_bounds posed_bounds(const plinth_pose *pose) {
     const plinth_scene *scene = plinth_pose_scene(pose);
     plinth_bounds box = pl_empty_bounds();
-    for (size_t i = 0; i < count_all_draws(scene); i++) {
-        if (!is_shown(scene, pose, i)) {
+    for (size_t i = 0; i < pl_count_all_draws(scene); i++) {
+        if (!pl_is_shown(scene, pose, i)) {
             continue;
         }
         posed_reader reader;
@@ -45,14 +45,14 @@ plinth_bounds posed_bounds(const plinth_pose *pose) {
 
 plinth_scene *snapshot_scene(const plinth_pose *pose) {
     const plinth_scene *scene = plinth_pose_scene(pose);
-    size_t pointer_count =
-        count_all_draws(scene) + scene->camera_count + scene->light_count + scene->material_count;
+    size_t pointer_count = pl_count_all_draws(scene) + scene->camera_count + scene->light_count +
+                           scene->material_count;
     plinth_scene *copy = malloc(sizeof *copy + pointer_count * sizeof(void *));
     if (!copy) {
         return NULL;
     }
     const plinth_draw **draws = (const plinth_draw **)(copy + 1);
-    const plinth_camera **cameras = (const plinth_camera **)(draws + count_all_draws(scene));
+    const plinth_camera **cameras = (const plinth_camera **)(draws + pl_count_all_draws(scene));
     const plinth_light **lights = (const plinth_light **)(cameras + scene->camera_count);
     const plinth_material **materials = (const plinth_material **)(lights + scene->light_count);
     for (size_t i = 0; i < scene->camera_count; i++) {
@@ -65,11 +65,11 @@ plinth_scene *snapshot_scene(const plinth_pose *pose) {
         materials[i] = scene->materials[i];
     }
     size_t shown = 0;
-    for (size_t i = 0; i < count_all_draws(scene); i++) {
-        const plinth_material *material = material_in_pose(scene->draws[i], pose);
+    for (size_t i = 0; i < pl_count_all_draws(scene); i++) {
+        const plinth_material *material = pl_material_in_pose(scene->draws[i], pose);
         materials[material->index] = material;
         draws[shown] = scene->draws[i];
-        shown += is_shown(scene, pose, i);
+        shown += pl_is_shown(scene, pose, i);
     }
     *copy = *scene;
     copy->draws = draws;

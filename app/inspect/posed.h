@@ -3,26 +3,7 @@
 #define APP_INSPECT_POSED_H
 
 #include "inspect/corners.h"
-
-/* With those that only an animation shows. */
-static inline size_t count_all_draws(const plinth_scene *scene) {
-    return scene->posed_draw_count > scene->draw_count ? scene->posed_draw_count
-                                                       : scene->draw_count;
-}
-
-static inline bool is_shown(const plinth_scene *scene, const plinth_pose *pose, size_t draw) {
-    return pose ? plinth_pose_visible(pose, scene->draws[draw]->node) : draw < scene->draw_count;
-}
-
-static inline const plinth_material *material_in_pose(const plinth_draw *draw,
-                                                      const plinth_pose *pose) {
-    return pose ? plinth_pose_material(pose, draw->part) : draw->material;
-}
-
-/* Whether a pose moves its vertices one by one. */
-static inline bool is_deformed(const plinth_draw *draw) {
-    return draw->node->skin || draw->part->morph_count > 0;
-}
+#include "scene/shown.h"
 
 /* One draw's positions in world space. */
 typedef struct posed_reader {

@@ -26,16 +26,17 @@ static double spread(size_t index, double step) {
 }
 
 static pl_vector place_probe(const plinth_draw *draw, const posed_reader *reader, size_t index) {
-    size_t corner = (size_t)(spread(index, 0.8191725134) * (double)corner_count(draw->part));
+    size_t corner =
+        (size_t)(spread(index, 0.8191725134) * (double)pl_part_corner_count(draw->part));
     if (draw->topology != PLINTH_TRIANGLES) {
-        return posed_position(reader, corner_vertex(draw->part, corner));
+        return posed_position(reader, pl_corner_vertex(draw->part, corner));
     }
     double away = sqrt(spread(index, 0.6710436067));
     double across = spread(index, 0.5497004779);
     const double weights[3] = {1 - away, away * across, away * (1 - across)};
     pl_vector point = {0, 0, 0};
     for (size_t i = 0; i < 3; i++) {
-        size_t vertex = corner_vertex(draw->part, corner - corner % 3 + i);
+        size_t vertex = pl_corner_vertex(draw->part, corner - corner % 3 + i);
         point = pl_plus(point, pl_scaled(posed_position(reader, vertex), weights[i]));
     }
     return point;
@@ -43,7 +44,7 @@ static pl_vector place_probe(const plinth_draw *draw, const posed_reader *reader
 
 /* Every draw gets as many, so that a vast floor doesn't outvote what stands on it. */
 static void place_probes(const plinth_scene *scene, const plinth_pose *rest, pl_vector *probes) {
-    uint64_t count = scene->draw_count > 0 ? scene->draw_count : count_all_draws(scene);
+    uint64_t count = scene->draw_count > 0 ? scene->draw_count : pl_count_all_draws(scene);
     for (size_t i = 0; i < PROBE_COUNT;) {
         size_t index = (size_t)(i * count / PROBE_COUNT);
         posed_reader reader;
@@ -183,7 +184,7 @@ static void meter_keys(light_meter *meter, const plinth_animation *clip, const p
 
 void meter_lights(light_meter *meter, const plinth_scene *scene, plinth_pose *pose) {
     *meter = (light_meter){.scene = scene};
-    if (scene->light_count == 0 || count_all_draws(scene) == 0) {
+    if (scene->light_count == 0 || pl_count_all_draws(scene) == 0) {
         return;
     }
     place_probes(scene, pose, meter->probes);

@@ -102,7 +102,7 @@ program_key choose_program(const plinth_gl_model *model, const plinth_draw *draw
     key.features |= alpha_features(material, mode);
     key.features |= material->tints_rim ? TINTS_RIM : 0;
     key.features |= material->mixed_winding ? MIXED_WINDING : 0;
-    key.features |= is_deformed(draw) ? IS_DEFORMED : 0;
+    key.features |= pl_is_deformed(draw) ? IS_DEFORMED : 0;
     key.features |= morphs_uvs_or_colors(draw->part) ? MORPHS_UVS_OR_COLORS : 0;
     key.features |= draw->topology == PLINTH_TRIANGLES ? IS_TRIANGLE : 0;
     key.features |= plinth_find_attribute(draw->buffers, PLINTH_NORMAL, 0) ? HAS_VERTEX_NORMALS : 0;

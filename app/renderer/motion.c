@@ -5,15 +5,6 @@
 
 #include <string.h>
 
-bool can_move(const plinth_scene *scene) {
-    for (size_t i = 0; i < scene->mesh_count; i++) {
-        if (scene->meshes[i]->morph_count > 0) {
-            return true;
-        }
-    }
-    return scene->animation_count > 0 || scene->skin_count > 0;
-}
-
 void place_draw(const plinth_draw *draw, const plinth_pose *pose, float mesh_to_world[16]) {
     if (pose && !draw->node->skin) {
         plinth_pose_mesh_to_world(pose, draw, mesh_to_world);

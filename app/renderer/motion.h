@@ -5,9 +5,6 @@
 
 #include "inspect/posed.h"
 
-/* Whether it has any animation, skin or morph target. */
-bool can_move(const plinth_scene *scene);
-
 /* For a skinned draw it is the identity, since its joints take it to world space. */
 void place_draw(const plinth_draw *draw, const plinth_pose *pose, float mesh_to_world[16]);
 

@@ -164,8 +164,8 @@ camera close_in(const render_view *view, const plinth_scene *scene) {
                     .high = {-INFINITY, -INFINITY},
                     .low = {INFINITY, INFINITY},
                     .nearest = -INFINITY};
-    for (size_t i = 0; i < count_all_draws(scene); i++) {
-        if (is_shown(scene, view->pose, i)) {
+    for (size_t i = 0; i < pl_count_all_draws(scene); i++) {
+        if (pl_is_shown(scene, view->pose, i)) {
             enclose_draw(&sides, &lens, scene->draws[i], view->pose);
         }
     }

@@ -21,15 +21,15 @@ static int compare_uses(const void *first, const void *second) {
 }
 
 static bool find_groups(const plinth_scene *scene, uint32_t *groups) {
-    part_use *uses = calloc(count_all_draws(scene) + 1, sizeof *uses);
+    part_use *uses = calloc(pl_count_all_draws(scene) + 1, sizeof *uses);
     if (!uses) {
         return false;
     }
-    for (uint32_t i = 0; i < count_all_draws(scene); i++) {
+    for (uint32_t i = 0; i < pl_count_all_draws(scene); i++) {
         uses[i] = (part_use){(uintptr_t)scene->draws[i]->part, i};
     }
-    qsort(uses, count_all_draws(scene), sizeof *uses, compare_uses);
-    for (size_t i = 0, first = 0; i < count_all_draws(scene); i++) {
+    qsort(uses, pl_count_all_draws(scene), sizeof *uses, compare_uses);
+    for (size_t i = 0, first = 0; i < pl_count_all_draws(scene); i++) {
         first = uses[i].part == uses[first].part ? first : i;
         groups[uses[i].draw] = uses[first].draw;
     }
@@ -39,13 +39,13 @@ static bool find_groups(const plinth_scene *scene, uint32_t *groups) {
 
 static bool measure_deformed(draw_queue *queue) {
     const plinth_scene *scene = queue->scene;
-    queue->deformed = calloc(count_all_draws(scene) + 1, sizeof *queue->deformed);
+    queue->deformed = calloc(pl_count_all_draws(scene) + 1, sizeof *queue->deformed);
     if (!queue->deformed) {
         return false;
     }
-    for (size_t i = 0; i < count_all_draws(scene); i++) {
+    for (size_t i = 0; i < pl_count_all_draws(scene); i++) {
         deformed_bounds *shared = &queue->deformed[queue->groups[i]];
-        if (is_deformed(scene->draws[i]) && !shared->deltas &&
+        if (pl_is_deformed(scene->draws[i]) && !shared->deltas &&
             !deformed_bounds_init(shared, scene->draws[i]->part)) {
             return false;
         }
@@ -54,7 +54,7 @@ static bool measure_deformed(draw_queue *queue) {
 }
 
 bool queue_init(draw_queue *queue, const plinth_scene *scene) {
-    size_t room = count_all_draws(scene) + 1; /* never 0 */
+    size_t room = pl_count_all_draws(scene) + 1; /* never 0 */
     *queue = (draw_queue){.scene = scene,
                           .bounds = scene->bounds,
                           .mesh_to_world = calloc(room, sizeof *queue->mesh_to_world),
@@ -66,15 +66,15 @@ bool queue_init(draw_queue *queue, const plinth_scene *scene) {
         !queue->placements) {
         return false;
     }
-    for (size_t i = 0; i < count_all_draws(scene); i++) {
+    for (size_t i = 0; i < pl_count_all_draws(scene); i++) {
         place_draw(scene->draws[i], NULL, queue->mesh_to_world[i]);
         queue->boxes[i] = scene->draws[i]->part->bounds;
     }
-    return find_groups(scene, queue->groups) && (!can_move(scene) || measure_deformed(queue));
+    return find_groups(scene, queue->groups) && (!pl_can_move(scene) || measure_deformed(queue));
 }
 
 void queue_free(draw_queue *queue) {
-    for (size_t i = 0; queue->deformed && i < count_all_draws(queue->scene); i++) {
+    for (size_t i = 0; queue->deformed && i < pl_count_all_draws(queue->scene); i++) {
         deformed_bounds_free(&queue->deformed[i]);
     }
     free(queue->deformed);
@@ -87,13 +87,13 @@ void queue_free(draw_queue *queue) {
 
 void queue_pose(draw_queue *queue, const plinth_pose *pose) {
     queue->bounds = pl_empty_bounds();
-    for (size_t i = 0; i < count_all_draws(queue->scene); i++) {
+    for (size_t i = 0; i < pl_count_all_draws(queue->scene); i++) {
         const plinth_draw *draw = queue->scene->draws[i];
-        if (!is_shown(queue->scene, pose, i)) {
+        if (!pl_is_shown(queue->scene, pose, i)) {
             continue;
         }
         place_draw(draw, pose, queue->mesh_to_world[i]);
-        if (is_deformed(draw)) {
+        if (pl_is_deformed(draw)) {
             queue->boxes[i] =
                 deformed_bounds_in_pose(&queue->deformed[queue->groups[i]], draw, pose);
         }
@@ -114,10 +114,10 @@ static float centre_z(const placement *placed, const plinth_bounds *bounds) {
 
 void queue_fill(draw_queue *queue, const plinth_pose *pose, const projection *lens) {
     queue->count = queue->culled = 0;
-    for (uint32_t i = 0; i < count_all_draws(queue->scene); i++) {
+    for (uint32_t i = 0; i < pl_count_all_draws(queue->scene); i++) {
         const plinth_bounds *bounds = &queue->boxes[i];
         const plinth_draw *draw = queue->scene->draws[i];
-        if (!is_shown(queue->scene, pose, i)) {
+        if (!pl_is_shown(queue->scene, pose, i)) {
             continue;
         }
         placement placed = place_in_view(lens, queue->mesh_to_world[i]);
@@ -127,7 +127,7 @@ void queue_fill(draw_queue *queue, const plinth_pose *pose, const projection *le
             queue->entries[queue->count++] =
                 (queue_entry){.draw = i,
                               .group = queue->groups[i],
-                              .deformer = is_deformed(draw) ? draw->node->index + 1 : 0,
+                              .deformer = pl_is_deformed(draw) ? draw->node->index + 1 : 0,
                               .is_mirrored = pl_determinant(queue->mesh_to_world[i]) < 0,
                               .z = centre_z(&placed, bounds),
                               .placed = placed};

@@ -84,7 +84,7 @@ uint64_t renderer_formats(const renderer *self) {
 
 /* False if memory ran out. */
 static bool meter(render_model *model) {
-    bool needs_pose = model->scene->light_count > 0 && can_move(model->scene);
+    bool needs_pose = model->scene->light_count > 0 && pl_can_move(model->scene);
     plinth_pose *rest = needs_pose ? plinth_pose_create(model->scene) : NULL;
     if (needs_pose && !rest) {
         return false;
@@ -100,7 +100,7 @@ render_model *renderer_upload(renderer *self, const plinth_scene *scene) {
         return NULL;
     }
     model->scene = scene;
-    for (size_t i = 0; i < count_all_draws(scene); i++) {
+    for (size_t i = 0; i < pl_count_all_draws(scene); i++) {
         model->has_lines_or_points |= scene->draws[i]->topology != PLINTH_TRIANGLES;
     }
     plinth_gl_options options = {.get_proc_address = self->get_proc,
@@ -223,7 +223,7 @@ static bool use_shading(frame *now, program_key key, const plinth_material *mate
 }
 
 static const plinth_material *material_of(const frame *now, const plinth_draw *draw) {
-    return material_in_pose(draw, now->view->pose);
+    return pl_material_in_pose(draw, now->view->pose);
 }
 
 static program_key key_of(const frame *now, const plinth_draw *draw) {
@@ -246,7 +246,7 @@ static bool issue_draw(frame *now, size_t first, size_t count) {
     }
     /* plinth-gl allows for mirroring in the pose that it is given, or else in the scene's matrix.
      * Rigid draws are quicker without the pose, as the queue has placed them already. */
-    bool needs_pose = is_deformed(draw) || entry->draw >= now->model->scene->draw_count;
+    bool needs_pose = pl_is_deformed(draw) || entry->draw >= now->model->scene->draw_count;
     const plinth_pose *pose = needs_pose ? now->view->pose : NULL;
     bool keeps_front = pose || entry->is_mirrored == (pl_determinant(draw->mesh_to_world) < 0);
     glFrontFace(keeps_front ? GL_CW : GL_CCW);

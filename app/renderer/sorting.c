@@ -50,7 +50,7 @@ void sort_triangles(const plinth_gl_model *model, const plinth_draw *draw, const
         for (size_t i = 0; i < count; i++) {
             float z = 0;
             for (size_t corner = 3 * i; corner < 3 * i + 3; corner++) {
-                z += depths[corner_vertex(draw->part, corner)];
+                z += depths[pl_corner_vertex(draw->part, corner)];
             }
             entries[i] = (depth_entry){z, (uint32_t)i};
         }

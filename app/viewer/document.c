@@ -39,7 +39,7 @@ static document_change fail(document *self, const char *message) {
 }
 
 static document_change show(document *self, const load_result *result, render_model *model) {
-    bool moves = can_move(result->scene) || result->scene->variant_count > 0;
+    bool moves = pl_can_move(result->scene) || result->scene->variant_count > 0;
     plinth_pose *pose = moves ? plinth_pose_create(result->scene) : NULL;
     if (moves && !pose) {
         render_model_free(model);
