@@ -1,1 +1,1 @@
-"""Makes the sample in samples/plinth. Run `python3 -m samples.generator`, which needs numpy."""
+"""Makes samples/plinth and samples/showcase.glb. Run `python3 -m samples.generator`, which needs numpy."""

@@ -154,13 +154,22 @@ def porcelain() -> Array:
     return result
 
 
+def green_marble(field: Array) -> Array:
+    return ramp(field, 0x030807, 0x14362E, 0x36685A, 0xB4CCBC, levels=40)
+
+
+def bare_slab() -> bytes:
+    """A larger map for the slab, with no shadows painted on it."""
+    return png(green_marble(0.25 + 0.75 * veins(768, 20)))
+
+
 def all_maps() -> dict[str, bytes]:
     white, key, scale, cobalt = veins(448, 10), meander(), graduations(), porcelain()
     green = (0.25 + 0.75 * veins(448, 20)) * (1 - 0.9 * slab_shadows(448))
     images = {
         "white_marble": ramp(white, 0xF4F0E8, 0xD2CEC8, 0x9A9896, 0x6E6C6E, levels=24),
         "white_marble_specular": ramp(white[::2, ::2], 0xFFFFFF, 0x707070, levels=8),
-        "green_marble": ramp(green, 0x030807, 0x14362E, 0x36685A, 0xB4CCBC, levels=40),
+        "green_marble": green_marble(green),
         "frieze": ramp(key, 0x23463C, 0xEAE6DE),
         "frieze_specular": ramp(key, 0x505050, 0xFFFFFF),
         "frieze_normal": normal_map(2.5 * key),

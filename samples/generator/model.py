@@ -4,7 +4,7 @@ from typing import Iterable
 
 import numpy as np
 
-from .surfaces import Array, ObjWriter, Patch, arc, corners, curve, fluted, lathe, line, square
+from .surfaces import Array, ObjWriter, Patch, Writer, arc, corners, curve, fluted, lathe, line, square
 
 X, Y, Z = 0, 1, 2
 MARBLE_TILE = 0.8
@@ -26,13 +26,12 @@ def sphere(radius: float, segments: int) -> Patch:
     return lathe(arc((0, 0), radius, -90, 90, segments // 2), segments)
 
 
-def add_slab(obj: ObjWriter) -> None:
-    edge = SLAB_RADIUS
-    top = lathe(line((edge - 0.02, 0), (0, 0)), 72).mapped_from_above(2 * edge)
-    underside = lathe(line((0, -0.05), (edge - 0.02, -0.05)), 72).mapped_from_above(2 * edge)
+def add_slab(obj: Writer, edge: float = SLAB_RADIUS, segments: int = 72) -> None:
+    top = lathe(line((edge - 0.02, 0), (0, 0)), segments).mapped_from_above(2 * edge)
+    underside = lathe(line((0, -0.05), (edge - 0.02, -0.05)), segments).mapped_from_above(2 * edge)
     obj.begin_object("slab")
     obj.add("green_marble", [top, underside])
-    obj.add("brass", [lathe(arc((edge - 0.02, -0.025), 0.025, -90, 90, 4), 72)])
+    obj.add("brass", [lathe(arc((edge - 0.02, -0.025), 0.025, -90, 90, 4), segments)])
 
 
 def block(profiles: list[Array]) -> list[Patch]:
@@ -43,7 +42,7 @@ def block(profiles: list[Array]) -> list[Patch]:
     return sides + [patch.mapped_from_above(MARBLE_TILE) for patch in top]
 
 
-def add_column(obj: ObjWriter) -> None:
+def add_column(obj: Writer) -> None:
     wide = COLUMN_HALF_WIDTH
     foot = [
         *corners((wide, 0), (wide, 0.036), (wide - 0.005, 0.04)),
@@ -81,7 +80,7 @@ def ring(radius: float, depth: float, height: float) -> tuple[list[Patch], list[
     return (faces[::2], faces[1::2]) if depth > height else (faces[1::2], faces[::2])
 
 
-def add_armillary(obj: ObjWriter) -> None:
+def add_armillary(obj: Writer) -> None:
     radius, stand_height = 0.29, 0.085
 
     def upright(patches: list[Patch]) -> list[Patch]:
@@ -119,7 +118,7 @@ def add_armillary(obj: ObjWriter) -> None:
     obj.add("lapis", tilted([sphere(0.085, 24)]))
 
 
-def add_vase(obj: ObjWriter) -> None:
+def add_vase(obj: Writer) -> None:
     body = curve(
         *[(VASE_FOOT, 0), (0.06, 0.03), (0.075, 0.09), (0.125, 0.2), (0.148, 0.29), (0.12, 0.36)],
         *[(0.045, 0.395), (0.036, 0.45), (0.062, 0.5)],
@@ -131,13 +130,14 @@ def add_vase(obj: ObjWriter) -> None:
     obj.add("brass", place((lathe(profile, 20) for profile in gilding), VASE_AT))
 
 
-def add_ball(obj: ObjWriter) -> None:
+def add_ball(obj: Writer) -> None:
     obj.begin_object("ball")
     obj.add("red_lacquer", place([sphere(BALL_RADIUS, 32)], BALL_AT, BALL_RADIUS))
 
 
 def still_life() -> ObjWriter:
     obj = ObjWriter()
-    for add in add_slab, add_column, add_armillary, add_vase, add_ball:
+    add_slab(obj)
+    for add in add_column, add_armillary, add_vase, add_ball:
         add(obj)
     return obj

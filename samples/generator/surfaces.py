@@ -1,7 +1,7 @@
 """Surfaces as grids of vertices, most of them swept from a profile, and OBJ text from those."""
 
 from dataclasses import dataclass, replace
-from typing import Iterable
+from typing import Iterable, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -123,6 +123,16 @@ def fluted(profile: Array, depths: Array, flutes: int, tile: float) -> list[Patc
         )
         for i in range(flutes)
     ]
+
+
+class Writer(Protocol):
+    """Takes objects, each made of patches in named materials."""
+
+    def begin_object(self, name: str) -> None:
+        ...
+
+    def add(self, material: str, patches: Iterable[Patch]) -> None:
+        ...
 
 
 class ObjWriter:

@@ -3,6 +3,7 @@
 import unittest
 from pathlib import Path
 
+from glb import validation_errors
 from program import POSITIONS, TRIANGLE, UV_TRIANGLE, ProgramTest, png
 from rigs import SQUARE, WHITE, Rig
 
@@ -17,6 +18,11 @@ class Flaws(ProgramTest):
 
     def test_the_sample_is_clean(self):
         self.assert_finds(SAMPLE)
+
+    def test_the_showcase_is_clean_and_valid(self):
+        showcase = SAMPLE.parents[1] / "showcase.glb"
+        self.assert_finds(showcase)
+        self.assertEqual(validation_errors([showcase]), [])
 
     def test_degenerate_triangles(self):
         in_line = "v 0.1 0.3 0\nv 0.3 0.9 0\nf 1 4 5\n"
