@@ -25,7 +25,7 @@ CTEST = cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --no-tests=e
 SAMPLE = samples/plinth/plinth.obj
 
 .PHONY: all deps sources program demo tests test test-threads fuzzers fuzz coverage lint lint-quick tidy \
-	format bench amalgamation package test-package install clean
+	shaders format bench amalgamation package test-package install clean
 .NOTPARALLEL:
 
 all:
@@ -101,6 +101,10 @@ tidy: sources
 	$(CONFIGURE_ARM) -DPLINTH_BUILD_TESTS=ON
 	$(CONFIGURE_WEB)
 	JOBS=$(JOBS) scripts/tidy.sh $(BUILD) $(FILES)
+
+shaders:
+	@scripts/deps.sh test
+	node shaders/generate.mjs
 
 format:
 	@scripts/deps.sh lint

@@ -7,14 +7,14 @@ cd "$(dirname "$0")/.."
 # Each need is a Debian package, or COMMAND:PACKAGE where the command may come from anywhere.
 needs_of() {
     case $1 in
-    build) echo cc:gcc libc6-dev cmake:cmake libgl-dev \
+    build) echo cc:gcc libc6-dev cmake:cmake libgl-dev libegl-dev \
         libspng-dev libdeflate-dev libturbojpeg0-dev libwebp-dev libstb-dev libzstd-dev \
         libexpat1-dev libtiff-dev libtinyexr-dev \
         libassimp-dev libmeshoptimizer-dev libdraco-dev c++:g++ \
         libepoxy-dev libsdl2-dev libcglm-dev libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri ;;
     test) echo libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \
         git:git make:make ninja:ninja-build xvfb xauth xdotool imagemagick assimp-testmodels \
-        glslangValidator:glslang-tools ;;
+        glslangValidator:glslang-tools spirv-cross:spirv-cross ;;
     lint) echo git:git clang-format:clang-format flake8 mypy python3-numpy \
         shellcheck:shellcheck node:nodejs npm:npm ;;
     tidy) echo git:git clang-tidy:clang-tidy ;;

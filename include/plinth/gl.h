@@ -187,7 +187,10 @@ typedef struct plinth_gl_options {
     /* Upload colour textures as they are stored, not as sRGB: for shaders that write what they
      * sample with no gamma correction. */
     bool no_srgb;
-    uint8_t reserved[3]; /* leave zero */
+    /* Leave out what plinth_pose_vertex reads, if you skin and morph in your own way. A pose then
+     * only places the draws. */
+    bool no_rig;
+    uint8_t reserved[2]; /* leave zero */
 } plinth_gl_options;
 
 /* ---- Uploading ----------------------------------------------------------------------------- */

@@ -68,7 +68,7 @@ typedef struct plinth_view {
     bool has_eye, has_target, has_orbit, has_point_light;
     bool has_exposure;   /* otherwise the light is metered, as a camera would */
     bool no_shadows;     /* neither from lamps nor on the floor */
-    uint8_t reserved[7]; /* leave zero */
+    uint8_t reserved[3]; /* leave zero */
 } plinth_view;
 
 /* What a camera must keep in sight. Zero is the default: the box around the view's pose. */

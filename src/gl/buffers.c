@@ -40,29 +40,6 @@ static const struct {
 static const GLenum index_types[] = {
     [1] = GL_UNSIGNED_BYTE, [2] = GL_UNSIGNED_SHORT, [4] = GL_UNSIGNED_INT};
 
-static const float constants[][4] = {
-    [PLINTH_GL_POSITION] = {0, 0, 0, 1},     [PLINTH_GL_NORMAL] = {0, 0, 1, 0},
-    [PLINTH_GL_UV] = {0, 0, 0, 1},           [PLINTH_GL_COLOR] = {1, 1, 1, 1},
-    [PLINTH_GL_TANGENT] = {1, 0, 0, 1},      [PLINTH_GL_UV1] = {0, 0, 0, 1},
-    [PLINTH_GL_WEIGHTS] = {1, 0, 0, 0},      [PLINTH_GL_INSTANCE] = {1, 0, 0, 0},
-    [PLINTH_GL_INSTANCE + 1] = {0, 1, 0, 0}, [PLINTH_GL_INSTANCE + 2] = {0, 0, 1, 0},
-    [PLINTH_GL_INSTANCE + 3] = {0, 0, 0, 1}, [PLINTH_GL_UV2] = {0, 0, 0, 1},
-    [PLINTH_GL_UV3] = {0, 0, 0, 1},
-};
-
-void pl_gl_set_constants(const pl_gl *gl, uint32_t with_arrays) {
-    for (GLuint location = 0; location < PL_COUNT_OF(constants); location++) {
-        if (with_arrays >> location & 1) {
-            continue;
-        }
-        if (location == PLINTH_GL_JOINTS) {
-            gl->VertexAttribI4ui(location, 0, 0, 0, 0);
-        } else {
-            gl->VertexAttrib4fv(location, constants[location]);
-        }
-    }
-}
-
 /* Leaves the buffer bound. */
 static GLuint make_buffer(const pl_gl *gl, GLenum target, const void *bytes, size_t size) {
     GLuint name = 0;
@@ -105,7 +82,6 @@ static bool upload_layout(pl_gl_upload *upload, const plinth_buffers *source,
         buffers->base.stream_buffers[i] = make_buffer(gl, GL_ARRAY_BUFFER, stream->vertices,
                                                       source->vertex_count * stream->stride);
     }
-    buffers->influence_count = (GLint)pl_gpu_count_influences(source);
     buffers->base.vertex_buffer = buffers->base.stream_buffers[0];
     if (source->indices) {
         buffers->index_size = source->index_size;

@@ -74,5 +74,16 @@ const char *pl_gl_find_functions(pl_gl *gl, plinth_gl_get_proc_fn *get_proc) {
         }
         memcpy((char *)gl + entries[i].offset, &address, sizeof address);
     }
+    void *optional = get_proc("glClipControl");
+    memcpy(&gl->ClipControl, &optional, sizeof optional);
     return NULL;
+}
+
+bool pl_gl_has_extension(const pl_gl *gl, const char *extension) {
+    for (GLuint i = pl_gl_get(gl, GL_NUM_EXTENSIONS); i-- > 0;) {
+        if (strcmp((const char *)gl->GetStringi(GL_EXTENSIONS, i), extension) == 0) {
+            return true;
+        }
+    }
+    return false;
 }

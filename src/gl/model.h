@@ -2,8 +2,10 @@
 #ifndef PLINTH_GL_MODEL_H
 #define PLINTH_GL_MODEL_H
 
+#include "constants.h"
 #include "gpu/draw_list.h"
 #include "gpu/materials.h"
+#include "gpu/rig.h"
 #include "gpu/shader_values.h"
 #include "upload.h"
 
@@ -12,26 +14,12 @@ typedef struct pl_gl_buffers {
     uint32_t locations; /* a bit for each that has an array */
     GLenum index_type;  /* 0 if there are no indices */
     size_t index_size;
-    GLint influence_count; /* how many joints and weights a vertex has in set 0 */
-    GLint later_influence_count, later_influences; /* as the uniforms of those names */
 } pl_gl_buffers;
 
 typedef struct pl_gl_material {
     plinth_gl_material base;
     pl_gpu_material values;
 } pl_gl_material;
-
-/* A morph target of one part, as a texel of plinth_morph_weights. */
-typedef struct pl_gl_target {
-    GLint positions, normals, tangents; /* where each starts among the deltas, or -1 */
-    float weight;
-} pl_gl_target;
-
-/* Where one part's morph targets lie among the deltas. */
-typedef struct pl_gl_morphs {
-    const pl_gl_target *targets;
-    GLint sparse_deltas; /* as the uniform of that name */
-} pl_gl_morphs;
 
 typedef enum pl_gl_rig_buffer {
     PL_GL_JOINT_MATRICES,
@@ -43,8 +31,8 @@ typedef enum pl_gl_rig_buffer {
 /* All zero for a model with no skin and no morph target. */
 typedef struct pl_gl_rig {
     GLuint buffers[PL_GL_RIG_BUFFER_COUNT], textures[PL_GL_RIG_BUFFER_COUNT];
-    pl_gl_target *in_use;        /* room for any one draw's plinth_morph_weights */
-    const pl_gl_morphs **morphs; /* for each draw, those of its part, or NULL */
+    pl_gpu_rig layout;
+    pl_gpu_target *in_use; /* room for any one draw's plinth_morph_weights */
 } pl_gl_rig;
 
 typedef struct pl_gl_model {
@@ -66,8 +54,5 @@ static inline const pl_gl_buffers *pl_gl_buffers_of(const pl_gl_model *model,
                                                     const pl_gpu_draw *draw) {
     return (const pl_gl_buffers *)model->base.buffers[draw->buffers];
 }
-
-/* Gives a constant to each location that is not among the bits of `with_arrays`. */
-void pl_gl_set_constants(const pl_gl *gl, uint32_t with_arrays);
 
 #endif

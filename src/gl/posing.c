@@ -1,4 +1,4 @@
-/* Fills the buffers and sets the uniforms that the GLSL of glsl.c reads. */
+/* Fills the buffers and sets the uniforms that shaders/callers/opengl.glsl reads. */
 #include "posing.h"
 
 static const GLint units[PL_GL_RIG_BUFFER_COUNT] = {
@@ -38,47 +38,35 @@ static void send(const pl_gl_model *model, pl_gl_rig_buffer buffer, const void *
     gl->BindBuffer(GL_ARRAY_BUFFER, callers_buffer);
 }
 
-/* A face has hundreds of targets and uses a few at a time, so the shader loops over only those of
- * the dense ones. Sparse deltas look their weights up, so all the weights follow for them. */
 static void send_targets(const pl_gl_model *model, const plinth_gl_uniforms *uniforms,
                          const pl_gpu_cursor *at) {
-    size_t target_count = at->source ? at->source->part->morph_count : 0;
-    const pl_gl_morphs *morphs = target_count > 0 ? model->rig.morphs[at->index] : NULL;
-    const float *weights = morphs ? plinth_pose_morph_weights(at->pose, at->source->node) : NULL;
-    pl_gl_target *texels = model->rig.in_use;
-    size_t dense_count = 0;
-    GLint sparse_deltas = 0;
-    for (size_t i = 0; morphs && i < target_count; i++) {
-        pl_gl_target target = morphs->targets[i];
-        target.weight = weights[i];
-        sparse_deltas = target.weight != 0 ? morphs->sparse_deltas : sparse_deltas;
-        if (target.weight != 0 &&
-            (target.positions >= 0 || target.normals >= 0 || target.tangents >= 0)) {
-            texels[dense_count++] = target;
-        }
+    const pl_gl_rig *rig = &model->rig;
+    pl_gpu_targets_in_use used = {0};
+    if (rig->in_use && at->source && at->source->part->morph_count > 0) {
+        used =
+            pl_gpu_list_targets(rig->layout.morphs[at->index],
+                                plinth_pose_morph_weights(at->pose, at->source->node), rig->in_use);
     }
-    size_t count = dense_count;
-    for (size_t i = 0; sparse_deltas && i < target_count; i++) {
-        texels[count++].weight = weights[i];
+    if (used.count > 0) {
+        send(model, PL_GL_MORPH_WEIGHTS, rig->in_use, used.count * sizeof *rig->in_use);
     }
-    if (count > 0) {
-        send(model, PL_GL_MORPH_WEIGHTS, texels, count * sizeof *texels);
-    }
-    pl_gl_set_integer(&model->owner.gl, uniforms, PL_GL_TARGET_COUNT, (GLint)dense_count);
-    pl_gl_set_integer(&model->owner.gl, uniforms, PL_GL_SPARSE_DELTAS, sparse_deltas);
+    pl_gl_set_integer(&model->owner.gl, uniforms, PL_GL_TARGET_COUNT, (GLint)used.dense_count);
+    pl_gl_set_integer(&model->owner.gl, uniforms, PL_GL_SPARSE_DELTAS, used.sparse_deltas);
 }
 
 void pl_gl_pose_draw(const pl_gl_model *model, const plinth_gl_uniforms *uniforms,
                      const pl_gpu_cursor *at) {
     const pl_gl *gl = &model->owner.gl;
-    const pl_gl_buffers *buffers = pl_gl_buffers_of(model, at->draw);
-    if (at->skin && at->has_new_skin) {
+    bool skins = at->skin && model->rig.in_use;
+    pl_gpu_influences influences =
+        skins ? model->rig.layout.influences[at->draw->buffers] : (pl_gpu_influences){0};
+    if (skins && at->has_new_skin) {
         send(model, PL_GL_JOINT_MATRICES, plinth_pose_joint_matrices(at->pose, at->skin),
              at->skin->joint_count * 16 * sizeof(float));
     }
     send_targets(model, uniforms, at);
-    pl_gl_set_integer(gl, uniforms, PL_GL_INFLUENCE_COUNT, at->skin ? buffers->influence_count : 0);
-    pl_gl_set_integer(gl, uniforms, PL_GL_LATER_INFLUENCE_COUNT, buffers->later_influence_count);
-    pl_gl_set_integer(gl, uniforms, PL_GL_LATER_INFLUENCES, buffers->later_influences);
+    pl_gl_set_integer(gl, uniforms, PL_GL_INFLUENCE_COUNT, influences.count);
+    pl_gl_set_integer(gl, uniforms, PL_GL_LATER_INFLUENCE_COUNT, influences.later_count);
+    pl_gl_set_integer(gl, uniforms, PL_GL_LATER_INFLUENCES, influences.later_start);
     pl_gl_set_integer(gl, uniforms, PL_GL_BASE_VERTEX, (GLint)at->draw->first_vertex);
 }

@@ -28,15 +28,8 @@ bool pl_gl_check(pl_gl_upload *upload, GLenum gl_error) {
 }
 
 bool pl_gl_supports(const pl_gl_upload *upload, uint32_t core_version, const char *extension) {
-    if (core_version > 0 && upload->version >= core_version) {
-        return true;
-    }
-    for (GLuint i = pl_gl_get(upload->gl, GL_NUM_EXTENSIONS); i-- > 0;) {
-        if (strcmp((const char *)upload->gl->GetStringi(GL_EXTENSIONS, i), extension) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return (core_version > 0 && upload->version >= core_version) ||
+           pl_gl_has_extension(upload->gl, extension);
 }
 
 static bool take_options(pl_gl_upload *upload, const plinth_gl_options *given, size_t size) {

@@ -12,8 +12,7 @@ pl_gpu_cursor pl_gpu_begin_draws(const pl_gpu_draw_list *list, const plinth_pose
     return (pl_gpu_cursor){.list = list, .pose = pose, .next = first, .end = end};
 }
 
-/* A draw call has one front face, so the joints vote. */
-static bool most_joints_mirror(const plinth_pose *pose, const plinth_skin *skin) {
+bool pl_gpu_skin_mirrors(const plinth_pose *pose, const plinth_skin *skin) {
     const float *matrices = plinth_pose_joint_matrices(pose, skin);
     ptrdiff_t votes = 0;
     for (size_t i = 0; i < skin->joint_count; i++) {
@@ -28,7 +27,7 @@ static void place_in_pose(pl_gpu_cursor *at) {
     at->has_new_skin = at->skin && at->skin != at->last_skin;
     if (at->has_new_skin) {
         at->last_skin = at->skin;
-        at->last_skin_mirrors = most_joints_mirror(at->pose, at->skin);
+        at->last_skin_mirrors = pl_gpu_skin_mirrors(at->pose, at->skin);
     }
     if (at->skin) {
         at->placement = pl_gpu_place(pl_identity);

@@ -14,6 +14,17 @@ const plinth_texture *pl_gpu_texture_in_slot(const plinth_material *material, pl
     return use;
 }
 
+pl_gpu_fill pl_gpu_fill_of(const plinth_image *image) {
+    plinth_pixel_format format = image->format;
+    bool is_signed = format == PLINTH_PIXELS_BC5_SIGNED;
+    return (pl_gpu_fill){
+        .is_grey = format == PLINTH_PIXELS_BC4 || format == PLINTH_PIXELS_BC4_SIGNED ||
+                   format == PLINTH_PIXELS_EAC_R11,
+        .has_two = is_signed || format == PLINTH_PIXELS_BC5 || format == PLINTH_PIXELS_EAC_RG11,
+        .is_signed = is_signed,
+        .is_opaque = format == PLINTH_PIXELS_BC1 && image->alpha == PLINTH_ALPHA_OPAQUE};
+}
+
 pl_gpu_sampler pl_gpu_sampler_of(const plinth_texture *use) {
     static const plinth_texture unused = {0};
     use = use ? use : &unused;

@@ -18,6 +18,15 @@ static inline bool pl_gpu_has_pixels(const plinth_texture *use) {
 /* As plinth_find_texture, but a normal map in the bump slot stands in for a missing one. */
 const plinth_texture *pl_gpu_texture_in_slot(const plinth_material *material, plinth_slot slot);
 
+/* What a shader must fill in for a compressed image, on an API that can't rearrange channels. */
+typedef struct pl_gpu_fill {
+    bool is_grey;            /* it is stored in red alone */
+    bool has_two, is_signed; /* channels, so a normal lacks its z; and those run from -1 to 1 */
+    bool is_opaque; /* encoders of opaque BC1 may use the transparent index to mean black */
+} pl_gpu_fill;
+
+pl_gpu_fill pl_gpu_fill_of(const plinth_image *image);
+
 /* Three wraps each way; two filters to magnify, two to minify and three between mip levels. */
 #define PL_GPU_SAMPLER_COUNT (3 * 3 * 2 * 2 * 3)
 

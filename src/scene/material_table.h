@@ -47,6 +47,8 @@ typedef struct pl_material_value {
     const char *key; /* NULL if glTF has it only as part of another */
 } pl_material_value;
 
+#define PL_MATERIAL_VALUE_COUNT 35
+
 extern const pl_material_value pl_material_values[];
 extern const size_t pl_material_value_count;
 

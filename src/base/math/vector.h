@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define PL_PI 3.14159265358979323846
+
 typedef struct pl_vector {
     double x, y, z;
 } pl_vector;

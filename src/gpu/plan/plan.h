@@ -15,7 +15,7 @@
 
 /* Texture units. A shader may have 16 textures; the last two here are the vertex shader's.
  *
- *     GLSL   `uniform sampler2D unit_N`, and the blocks `View`, `Material` and `Draw`
+ *     GLSL   map_N, then the names in shaders/, and the blocks `View`, `Material` and `Draw`
  *     HLSL   registers tN and sN; the blocks are b0 to b2
  *     WGSL   a map is bindings 2 N and 2 N + 1 of group 1. Group 0 has the blocks at 0 to 2, and
  * the other units at 2 N and 2 N + 1.

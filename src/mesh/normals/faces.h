@@ -10,8 +10,6 @@
 #include <math.h>
 #include <stdbool.h>
 
-#define PL_PI 3.14159265358979323846
-
 static inline bool pl_is_zero(pl_vector a) {
     return a.x == 0 && a.y == 0 && a.z == 0;
 }

@@ -32,7 +32,7 @@ static uint32_t size_of(const plinth_morph *morph, const plinth_deltas *deltas) 
     return key_of(morph, deltas) == KEY_NONE ? 0 : ENTRY_SIZE * (deltas->width > 3 ? 2 : 1);
 }
 
-uint64_t pl_gl_measure_sparse_deltas(const plinth_part *part) {
+uint64_t pl_gpu_measure_sparse_deltas(const plinth_part *part) {
     uint64_t size = 0;
     for (size_t target = 0; target < part->morph_count; target++) {
         const plinth_morph *morph = part->morphs[target];
@@ -45,7 +45,7 @@ uint64_t pl_gl_measure_sparse_deltas(const plinth_part *part) {
 
 static void write_delta(const float *values, size_t width, uint32_t key, uint32_t *entry) {
     for (size_t first = 0; first < width; first += 3, entry += ENTRY_SIZE) {
-        entry[0] = key++ | PL_GL_INTEGER_MARK;
+        entry[0] = key++ | PL_GPU_INTEGER_MARK;
         entry[1] = entry[2] = entry[3] = 0;
         memcpy(entry + 1, values + first, PL_MIN(width - first, 3) * sizeof *values);
     }
@@ -72,7 +72,7 @@ static void pass_deltas(const plinth_part *part, uint32_t *cursors, uint32_t *te
 }
 
 /* Texel v + 1 holds the size of vertex v's list, then its start, and at last its end. */
-void pl_gl_list_sparse_deltas(const plinth_part *part, uint32_t start, uint32_t *texels) {
+void pl_gpu_list_sparse_deltas(const plinth_part *part, uint32_t start, uint32_t *texels) {
     uint32_t header_size = part->vertex_count + 1;
     memset(texels, 0, header_size * sizeof *texels);
     pass_deltas(part, texels + 1, NULL);
@@ -84,6 +84,6 @@ void pl_gl_list_sparse_deltas(const plinth_part *part, uint32_t start, uint32_t 
     }
     pass_deltas(part, texels + 1, texels);
     for (uint32_t i = 0; i < header_size; i++) {
-        texels[i] = (start + texels[i]) | PL_GL_INTEGER_MARK;
+        texels[i] = (start + texels[i]) | PL_GPU_INTEGER_MARK;
     }
 }

@@ -1,0 +1,81 @@
+// The passes that cover a whole texture: the shadow on the floor, the backdrop that shows through
+// glass, and the finish, which lays the model over the backdrop and encodes the result.
+#include "variant.glsl"
+#include "bindings.glsl"
+#include "tone.glsl"
+#include "environment.glsl"
+#include "lamps.glsl"
+
+TEXTURE(table, 0, 13); // here, the shadow on the floor
+TEXTURE(picture, 0, 14);
+
+layout(location = 0) in vec2 place;
+layout(location = 0) out vec4 fragment;
+
+// The first shadow map has the model's underside. Rays leave the floor all around, and each is
+// blocked if, at one distance, the underside is lower than the ray.
+float contact_shadow() {
+    const int ray_count = 48;
+    float blocked = 0.0;
+    for (int i = 0; i < ray_count; i++) {
+        float along = (float(i) + 0.5) / float(ray_count);
+        float angle = 2.39996 * float(i); // the golden angle spreads them evenly
+        vec2 offset = along * vec2(cos(angle), sin(angle)) * view.contact.xy;
+        float height = 0.1 + 3.0 * along * fract(0.75488 * float(i));
+        blocked += 1.0 - shadow_tap(0.0, place + offset, view.contact.z - view.contact.w * height);
+    }
+    return blocked / float(ray_count);
+}
+
+// The share of the floor's light that is left where a ray meets it.
+float floor_light(vec3 start, vec3 ray) {
+    vec3 from = (view.view_to_floor * vec4(start, 1.0)).xyz;
+    vec3 along = (view.view_to_floor * vec4(ray, 0.0)).xyz;
+    vec2 uv = from.xy - along.xy * (from.z / min(along.z, -1e-9));
+    bool meets = from.z > 0.0 && along.z < 0.0 && all(lessThan(abs(uv - 0.5), vec2(0.5)));
+    return meets ? 1.0 - 0.85 * textureLod(SAMPLED(table), uv, 0.0).r : 1.0;
+}
+
+vec4 backdrop() {
+    vec2 across = vec2(2.0, -2.0) * (place - 0.5) * view.lens.xy;
+    vec3 ray = normalize(vec3(across * (1.0 - view.lens.z), -1.0));
+    vec4 color = view.background;
+    if (SHOWS_ENVIRONMENT) {
+        color = vec4(environment_at(ray, 0.0), 1.0);
+    }
+    if (HAS_FLOOR) { // an orthographic camera's rays start well behind it
+        color *= vec4(vec3(floor_light(vec3(across, 2.0) * view.lens.z, ray)), 1.0);
+    }
+    return vec4(min(color.rgb, 60000.0), color.a);
+}
+
+vec3 transfer(vec3 color) {
+    vec3 encoded = mix(12.92 * color, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
+    if (view.encoding.x < 0.0) {
+        return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));
+    }
+    return view.encoding.x > 0.0 ? encoded : color;
+}
+
+vec4 finish() {
+    vec4 model = textureLod(SAMPLED(picture), place, 0.0);
+    vec4 behind = backdrop();
+    if (SHOWS_ENVIRONMENT) {
+        behind = tone_map(behind);
+    }
+    vec4 color = (view.exposure.z > 0.0 ? tone_map(model) : model) + (1.0 - model.a) * behind;
+    // A highlight on glass may be brighter than the glass is opaque.
+    float alpha = min(max(color.a, brightest(color.rgb)), 1.0);
+    vec3 straight = transfer(clamp(color.rgb / max(alpha, 1e-6), 0.0, 1.0));
+    return vec4(view.encoding.y > 0.0 ? straight : straight * alpha, alpha);
+}
+
+void main() {
+    if (IS_CONTACT_SHADOW) {
+        fragment = vec4(contact_shadow());
+    } else if (IS_BACKDROP) {
+        fragment = backdrop();
+    } else {
+        fragment = finish();
+    }
+}

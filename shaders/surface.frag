@@ -1,0 +1,56 @@
+// Shades a fragment of the model, in whichever way the variant asks for.
+#include "variant.glsl"
+#include "bindings.glsl"
+#define VARYING in
+#include "varyings.glsl"
+
+#include "tone.glsl"
+#include "maps.glsl"
+#include "normals.glsl"
+#include "environment.glsl"
+#include "lamps.glsl"
+#include "microfacets.glsl"
+#include "iridescence.glsl"
+#include "transmission.glsl"
+#include "layers.glsl"
+#include "lit.glsl"
+#include "phong.glsl"
+
+layout(location = 0) out vec4 fragment; // premultiplied
+
+// Red is u and green is v. Values outside 0 to 1 repeat, but the edges stay as they are.
+vec3 show_uv(vec2 uv) {
+    return vec3(mix(uv, fract(uv), step(0.51, abs(uv - 0.5))), 0.0);
+}
+
+void main() {
+    vec4 factor = base_color_factor();
+    vec3 color = vec3(0.0);
+    if (IS_PHONG) {
+        color = shade_phong(factor.rgb);
+    }
+    if (IS_UNLIT) {
+        color = material.diffuse.rgb * factor.rgb;
+    }
+    if (SHOWS_NORMALS) {
+        color = 0.5 + 0.5 * (view.view_to_world * vec4(shading_normal(find_face()), 0.0)).xyz;
+    }
+    if (SHOWS_UVS) {
+        color = show_uv(first_uvs.xy);
+    }
+    if (IS_WIREFRAME) {
+        color = view.ambient.rgb;
+    }
+    vec4 result = vec4(clamp(color, 0.0, 1.0), 1.0);
+    if (IS_LIT) {
+        result = shade_lit(material.diffuse.rgb * factor.rgb);
+        result = view.exposure.z > 0.0 ? tone_map(result) : result;
+    }
+    // Last, since derivatives are undefined after a discard.
+    if (CUTS_OUT) {
+        if (factor.a < draw.surface.x) {
+            discard;
+        }
+    }
+    fragment = BLENDS ? result * factor.a : result;
+}
