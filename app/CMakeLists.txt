@@ -1,7 +1,6 @@
 # What the commands are made of is a library, so that tests can call it too.
 file(GLOB shared_sources CONFIGURE_DEPENDS support/*.c inspect/*.c)
-add_library(plinth-app STATIC ${shared_sources} renderer/cameras.c renderer/deformed_bounds.c
-  renderer/motion.c renderer/projection.c renderer/view.c)
+add_library(plinth-app STATIC ${shared_sources})
 target_include_directories(plinth-app PUBLIC . ../src)
 target_link_libraries(plinth-app PUBLIC plinth::write ${system_libraries})
 plinth_use_internals(plinth-app)
@@ -28,7 +27,12 @@ set_target_properties(plinth-cli PROPERTIES
   OUTPUT_NAME plinth
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
-add_subdirectory(renderer)
+if(TARGET plinth-render)
+  target_sources(plinth-cli PRIVATE drawing/environment.c drawing/studio.c)
+  target_link_libraries(plinth-cli PRIVATE plinth::render)
+else()
+  target_sources(plinth-cli PRIVATE drawing/no_studio.c)
+endif()
 add_subdirectory(viewer)
 
 if(PLINTH_INSTALL)

@@ -1,11 +1,11 @@
-/* The moment that --animation and --time ask for. */
+/* The moment that --animation and --time ask for, at which --frames starts. */
 #ifndef APP_MOMENT_H
 #define APP_MOMENT_H
 
 #include "options.h"
 
 static inline bool asks_for_moment(const settings *chosen) {
-    return chosen->animation || chosen->has_time;
+    return chosen->animation || chosen->has_time || chosen->frame_rate > 0;
 }
 
 /* The one that --animation names, or else the first; NULL if the scene has none. False if a moment

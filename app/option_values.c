@@ -1,7 +1,10 @@
+/* Checks the value of each option, and stores it in `settings`. */
 #include "option_values.h"
 
 #include "base/span.h"
 #include "base/system/system.h"
+#include "picture.h"
+#include "sequence.h"
 #include "support/layout_text.h"
 
 #include <ctype.h>
@@ -278,11 +281,13 @@ bool set_size(settings *chosen, const char *value) {
     return *rest == '\0' && is_a_side(width) && is_a_side(height);
 }
 
-static bool read_point(const char *text, double point[3]) {
-    for (int axis = 0; axis < 3; axis++) {
+/* Reads `count` numbers, which may have signs, with commas between them. */
+static bool read_numbers(const char *text, int count, double *numbers) {
+    for (int i = 0; i < count; i++) {
         char *rest = NULL;
-        point[axis] = strtod(text, &rest);
-        if (rest == text || !(fabs(point[axis]) <= FLT_MAX) || *rest != (axis < 2 ? ',' : '\0')) {
+        numbers[i] = strtod(text, &rest);
+        if (rest == text || !(fabs(numbers[i]) <= FLT_MAX) ||
+            *rest != (i + 1 < count ? ',' : '\0')) {
             return false;
         }
         text = rest + 1;
@@ -303,7 +308,7 @@ bool set_time(settings *chosen, const char *value) {
 }
 
 bool set_camera(settings *chosen, const char *value) {
-    chosen->view.camera = value;
+    chosen->camera = value;
     return value[0] != '\0';
 }
 
@@ -317,18 +322,18 @@ bool set_alpha(settings *chosen, const char *value) {
 bool set_lights(settings *chosen, const char *value) {
     static const char *const words[] = {"scene", "studio", "none", NULL};
     int word = find_word(value, words);
-    chosen->view.lights = (light_source)(LIGHTS_SCENE + word);
+    chosen->view.lights = (plinth_lights)(PLINTH_LIGHTS_SCENE + word);
     return word >= 0;
 }
 
 bool set_eye(settings *chosen, const char *value) {
     chosen->view.has_eye = true;
-    return read_point(value, chosen->view.eye);
+    return read_numbers(value, 3, chosen->eye);
 }
 
 bool set_target(settings *chosen, const char *value) {
     chosen->view.has_target = true;
-    return read_point(value, chosen->view.target);
+    return read_numbers(value, 3, chosen->target);
 }
 
 bool set_fov(settings *chosen, const char *value) {
@@ -341,7 +346,7 @@ bool set_fov(settings *chosen, const char *value) {
 }
 
 bool set_shading(settings *chosen, const char *value) {
-    for (shading mode = 0; mode < SHADING_COUNT; mode++) {
+    for (plinth_shading mode = 0; (int)mode < SHADING_COUNT; mode++) {
         if (strcmp(value, shading_name(mode)) == 0) {
             chosen->view.shading = mode;
             return true;
@@ -351,15 +356,56 @@ bool set_shading(settings *chosen, const char *value) {
 }
 
 bool set_background(settings *chosen, const char *value) {
-    unsigned long rgba = 0;
-    if (value[0] == '#' && strlen(value) == 7 && strspn(value + 1, "0123456789abcdefABCDEF") == 6) {
-        rgba = strtoul(value + 1, NULL, 16) << 8 | 0xff;
-    } else if (strcmp(value, "transparent") != 0) {
+    if (value[0] != '#') {
+        static const char *const words[] = {"transparent", "environment", NULL};
+        int word = find_word(value, words);
+        chosen->view.background = (plinth_background)(PLINTH_BACKGROUND_TRANSPARENT + word);
+        return word >= 0;
+    }
+    unsigned long rgb = strtoul(value + 1, NULL, 16);
+    chosen->view.background = PLINTH_BACKGROUND_COLOR;
+    for (int i = 0; i < 3; i++) {
+        chosen->view.background_color[i] = (uint8_t)(rgb >> (16 - 8 * i));
+    }
+    return strlen(value) == 7 && strspn(value + 1, "0123456789abcdefABCDEF") == 6;
+}
+
+bool set_orbit(settings *chosen, const char *value) {
+    double degrees[2];
+    if (!read_numbers(value, 2, degrees)) {
         return false;
     }
-    chosen->view.has_background = true;
-    for (int i = 0; i < 4; i++) {
-        chosen->view.background[i] = (uint8_t)(rgba >> (24 - 8 * i));
+    chosen->view.has_orbit = true;
+    chosen->view.azimuth = (float)fmod(degrees[0], 360);
+    chosen->view.elevation = (float)degrees[1];
+    return fabs(degrees[1]) <= 90;
+}
+
+bool set_environment(settings *chosen, const char *value) {
+    chosen->environment = value;
+    return *value != '\0';
+}
+
+bool set_exposure(settings *chosen, const char *value) {
+    double stops = 0;
+    if (!read_numbers(value, 1, &stops)) {
+        return false;
     }
-    return true;
+    chosen->view.has_exposure = true;
+    chosen->view.exposure = (float)stops;
+    return fabs(stops) <= 64;
+}
+
+bool set_device(settings *chosen, const char *value) {
+    chosen->device = value;
+    return *value != '\0';
+}
+
+bool set_turntable(settings *chosen, const char *value) {
+    return read_whole_number(value, &chosen->turntable) && chosen->turntable > 0 &&
+           chosen->turntable <= MAX_FRAMES;
+}
+
+bool set_frames(settings *chosen, const char *value) {
+    return read_number_up_to(value, 10000, &chosen->frame_rate) && chosen->frame_rate >= 0.001;
 }

@@ -42,5 +42,11 @@ bool set_target(settings *chosen, const char *value);
 bool set_fov(settings *chosen, const char *value);
 bool set_shading(settings *chosen, const char *value);
 bool set_background(settings *chosen, const char *value);
+bool set_orbit(settings *chosen, const char *value);
+bool set_environment(settings *chosen, const char *value);
+bool set_exposure(settings *chosen, const char *value);
+bool set_device(settings *chosen, const char *value);
+bool set_turntable(settings *chosen, const char *value);
+bool set_frames(settings *chosen, const char *value);
 
 #endif

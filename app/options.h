@@ -4,8 +4,9 @@
 #define APP_OPTIONS_H
 
 #include "piped.h"
-#include "renderer/view.h"
 #include "support/layout_text.h"
+
+#include <plinth/view.h>
 
 /* What the command line asks for. Zero is the default for every field. */
 typedef struct settings {
@@ -26,7 +27,13 @@ typedef struct settings {
     plinth_options load;
     plinth_attribute layout[MAX_LAYOUT_ATTRIBUTES]; /* what load.layout points to */
     custom_names custom_names;
-    view_request view;
+    plinth_view view;         /* but for what depends on the scene: see view_for_scene */
+    double eye[3], target[3]; /* in the file's coordinates, so with the scene's origin */
+    const char *camera;       /* a name, a number or "default" */
+    const char *environment;
+    const char *device;
+    uint32_t turntable; /* the pictures in a full turn */
+    double frame_rate;
 } settings;
 
 /* A command takes the options of the groups that it names. */
@@ -39,7 +46,8 @@ typedef enum option_group {
     OPTIONS_BUFFERS = 1 << 5,
     OPTIONS_PICTURE = 1 << 6,
     OPTIONS_CONVERT = 1 << 7,
-    OPTIONS_MOMENT = 1 << 8
+    OPTIONS_MOMENT = 1 << 8,
+    OPTIONS_RENDER = 1 << 9
 } option_group;
 
 typedef struct option_spec {

@@ -2,9 +2,10 @@
 # shaders/generated/glsl/surface.frag is `surface_frag`. The header is written while configuring, so
 # that tools that only read the compile commands find it too.
 
-# usage: plinth_embed_shaders(TARGET FOLDER), where FOLDER is under shaders/generated/
+# usage: plinth_embed_shaders(TARGET FOLDER), where FOLDER is under shaders/generated/ or shaders/
 function(plinth_embed_shaders target folder)
-  file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/generated/${folder}/*)
+  file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/generated/${folder}/*
+    ${PROJECT_SOURCE_DIR}/shaders/${folder}/*)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
   set(code "")
   foreach(shader ${shaders})

@@ -9,6 +9,11 @@ if(WIN32)
 endif()
 
 find_package(SDL2 CONFIG QUIET)
+if(TARGET plinth::render AND TARGET SDL2::SDL2)
+  add_executable(animated_window animated_window.c)
+  target_link_libraries(animated_window PRIVATE plinth::render SDL2::SDL2)
+endif()
+
 find_path(CGLM_INCLUDE_DIR cglm/cglm.h)
 find_path(EPOXY_INCLUDE_DIR epoxy/egl.h)
 find_library(EPOXY_LIBRARY epoxy)

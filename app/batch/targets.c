@@ -1,66 +1,31 @@
-/* Names a batch's outputs, and refuses any that would overwrite an input or one another. */
+/* Lists a batch's outputs, and refuses any that would overwrite an input or one another. */
 #include "batch/targets.h"
 
 #include "batch/depfile.h"
+#include "batch/names.h"
 #include "files/output.h"
+#include "sequence.h"
 #include "support/output.h"
 #include "support/report.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool ends_in_separator(const char *path) {
-    return *pl_path_file_name(path) == '\0';
+/* Makes room for `count` outputs, and for all that they and the depfile may replace. */
+static bool reserve(targets *self, size_t count) {
+    self->paths = (char **)calloc(count, sizeof *self->paths);
+    self->companions = (char **)calloc(count, sizeof *self->companions);
+    self->replaced = calloc(2 * count + 1, sizeof *self->replaced);
+    return self->paths && self->companions && self->replaced;
 }
 
-/* True if -o names a folder for the outputs, and not the one output. */
-static bool writes_into_folder(const settings *chosen) {
-    return !names_stdout(chosen->output) &&
-           (chosen->file_count > 1 || ends_in_separator(chosen->output) ||
-            pl_system_kind(chosen->output) == PL_FILE_FOLDER);
-}
-
-static char *path_in_folder(const char *folder, const char *model, const char *extension) {
-    const char *name = pl_path_file_name(model);
-    pl_span plain = pl_path_without_gz(pl_span_of(name));
-    size_t suffix_size = pl_path_suffix(plain).size;
-    size_t stem_size =
-        plain.size - (suffix_size > 0 && suffix_size + 1 < plain.size ? suffix_size + 1 : 0);
-    size_t size = strlen(folder) + 1 + stem_size + strlen(extension) + 1;
-    char *path = malloc(size);
-    if (path) {
-        snprintf(path, size, "%s%s%.*s%s", folder, ends_in_separator(folder) ? "" : "/",
-                 (int)stem_size, name, extension);
-    }
-    return path;
-}
-
-static char *path_beside(const char *path, const char *extension) {
-    const char *dot = strrchr(pl_path_file_name(path), '.');
-    size_t stem_size = dot ? (size_t)(dot - path) : strlen(path);
-    size_t size = stem_size + strlen(extension) + 1;
-    char *beside = malloc(size);
-    if (beside) {
-        snprintf(beside, size, "%.*s%s", (int)stem_size, path, extension);
-    }
-    return beside;
-}
-
-static bool name_outputs(targets *self, const settings *chosen, const char *extension,
-                         const char *companion_extension) {
-    bool into_folder = writes_into_folder(chosen);
-    while (self->count < chosen->file_count) {
-        size_t i = self->count++;
-        char *path = into_folder ? path_in_folder(chosen->output, chosen->files[i], extension)
-                                 : strdup(chosen->output);
-        self->paths[i] = path;
-        self->companions[i] =
-            path && companion_extension ? path_beside(path, companion_extension) : NULL;
-        if (!path || (companion_extension && !self->companions[i])) {
-            return false;
-        }
-    }
-    return true;
+static bool add_output(targets *self, const settings *chosen, const char *model, size_t frame) {
+    const char *companion_extension = self->kind->companion_extension;
+    size_t i = self->count++;
+    char *path = self->paths[i] = name_output(chosen, model, self->kind->extension, frame);
+    self->companions[i] =
+        path && companion_extension ? path_beside(path, companion_extension) : NULL;
+    return path && (!companion_extension || self->companions[i]);
 }
 
 typedef struct assignment {
@@ -119,22 +84,53 @@ bool targets_overwrite(const targets *self, const char *input, const char *descr
     return true;
 }
 
-static exit_status check_models_are_spared(targets *self, const settings *chosen) {
+static void sort_replaced(targets *self) {
+    qsort(self->replaced, self->replaced_count, sizeof *self->replaced, compare_identities);
+}
+
+static void find_replaced(targets *self, const char *depfile) {
     for (size_t i = 0; i < self->count; i++) {
         note_if_replaced(self, self->paths[i]);
         note_if_replaced(self, self->companions[i]);
     }
-    note_if_replaced(self, chosen->depfile);
-    qsort(self->replaced, self->replaced_count, sizeof *self->replaced, compare_identities);
-    for (size_t i = 0; i < self->count; i++) {
+    note_if_replaced(self, depfile);
+    sort_replaced(self);
+}
+
+bool targets_include(targets *self, const targets *others, size_t count) {
+    size_t total = self->replaced_count + 1;
+    for (size_t i = 0; i < count; i++) {
+        total += others[i].replaced_count;
+    }
+    pl_file_identity *replaced = realloc(self->replaced, total * sizeof *replaced);
+    if (!replaced) {
+        report_error(NULL, "out of memory");
+        return false;
+    }
+    self->replaced = replaced;
+    for (const targets *other = others; other < others + count; other++) {
+        for (size_t i = 0; i < other->replaced_count; i++) {
+            replaced[self->replaced_count++] = other->replaced[i];
+        }
+    }
+    sort_replaced(self);
+    return true;
+}
+
+static bool overwrites_image(const targets *self, const settings *chosen) {
+    return (chosen->load.fallback_texture &&
+            targets_overwrite(self, chosen->load.fallback_texture, "a texture")) ||
+           (chosen->environment && targets_overwrite(self, chosen->environment, "the environment"));
+}
+
+exit_status targets_spare_arguments(const targets *self, const settings *chosen) {
+    for (size_t i = 0; i < chosen->file_count; i++) {
         const char *file = names_stdin(chosen->files[i]) ? "/dev/stdin" : chosen->files[i];
         if (targets_overwrite(self, file, "the model")) {
             return STATUS_USAGE;
         }
     }
-    bool loses_texture = chosen->load.fallback_texture &&
-                         targets_overwrite(self, chosen->load.fallback_texture, "a texture");
-    return loses_texture ? STATUS_USAGE : STATUS_OK;
+    return overwrites_image(self, chosen) ? STATUS_USAGE : STATUS_OK;
 }
 
 /* Where writing to a path makes its file, which need not exist yet. */
@@ -197,6 +193,8 @@ static const char *find_fault_with_streams(const settings *chosen, const output_
     if (names_stdout(chosen->output)) {
         return chosen->file_count > 1
                    ? "several models can't go to standard output; name a folder with -o DIR/"
+               : asks_for_sequence(chosen)
+                   ? "a sequence can't go to standard output; name a file or a folder with -o"
                : kind->companion_extension
                    ? "--gltf writes two files, so it can't write to standard output"
                : chosen->depfile ? "a depfile needs the output's name; give one with -o"
@@ -234,7 +232,8 @@ static bool check_extension(const targets *self, const char *path, const char *e
     return is_fit;
 }
 
-static exit_status check_extensions(const targets *self, const output_kind *kind) {
+static exit_status check_extensions(const targets *self) {
+    const output_kind *kind = self->kind;
     for (size_t i = 0; i < self->count; i++) {
         if (!check_extension(self, self->paths[i], kind->extension, kind) ||
             !check_extension(self, self->companions[i], kind->companion_extension, kind)) {
@@ -244,19 +243,9 @@ static exit_status check_extensions(const targets *self, const output_kind *kind
     return STATUS_OK;
 }
 
-static exit_status make_folder(const settings *chosen) {
-    const char *failure =
-        writes_into_folder(chosen) ? pl_system_make_folders(chosen->output) : NULL;
-    if (failure) {
-        report_error(chosen->output, "can't make the folder: %s", failure);
-        return STATUS_FAILED;
-    }
-    return STATUS_OK;
-}
-
 exit_status targets_plan(targets *self, const settings *chosen, const char *command_name,
                          const output_kind *kind) {
-    *self = (targets){.command_name = command_name};
+    *self = (targets){.command_name = command_name, .kind = kind};
     if (!chosen->output) {
         report_usage_error(command_name, "name the file to write with -o OUT%s", kind->extension);
         return STATUS_USAGE;
@@ -266,19 +255,44 @@ exit_status targets_plan(targets *self, const settings *chosen, const char *comm
         report_usage_error(command_name, "%s", fault);
         return STATUS_USAGE;
     }
-    self->paths = (char **)calloc(chosen->file_count, sizeof *self->paths);
-    self->companions = (char **)calloc(chosen->file_count, sizeof *self->companions);
-    self->replaced = calloc(2 * chosen->file_count + 1, sizeof *self->replaced);
-    if (!self->paths || !self->companions || !self->replaced ||
-        !name_outputs(self, chosen, kind->extension, kind->companion_extension)) {
+    bool has_memory = reserve(self, chosen->file_count);
+    for (size_t i = 0; has_memory && i < chosen->file_count; i++) {
+        has_memory = add_output(self, chosen, chosen->files[i], 0);
+    }
+    if (!has_memory) {
         report_error(NULL, "out of memory");
         return STATUS_FAILED;
     }
+    find_replaced(self, chosen->depfile);
     exit_status status = check_folder_is_meant(self, chosen, kind->extension);
     status = status == STATUS_OK ? check_names_differ(self, chosen) : status;
-    status = status == STATUS_OK ? check_models_are_spared(self, chosen) : status;
-    status = status == STATUS_OK ? check_extensions(self, kind) : status;
-    status = status == STATUS_OK ? make_folder(chosen) : status;
+    status = status == STATUS_OK ? targets_spare_arguments(self, chosen) : status;
+    return status == STATUS_OK ? check_extensions(self) : status;
+}
+
+exit_status targets_make_folder(const targets *self, const settings *chosen) {
+    const char *failure =
+        writes_into_folder(chosen) ? pl_system_make_folders(chosen->output) : NULL;
+    if (failure) {
+        report_error(chosen->output, "can't make the folder: %s", failure);
+        return STATUS_FAILED;
+    }
+    return check_depfile(self, chosen->depfile);
+}
+
+exit_status targets_plan_frames(targets *self, const targets *batch, const settings *chosen,
+                                const char *model, size_t frame_count) {
+    *self = (targets){.command_name = batch->command_name, .kind = batch->kind};
+    bool has_memory = reserve(self, frame_count);
+    for (size_t frame = 1; has_memory && frame < frame_count; frame++) {
+        has_memory = add_output(self, chosen, model, frame);
+    }
+    if (!has_memory) {
+        report_error(NULL, "out of memory");
+        return STATUS_FAILED;
+    }
+    find_replaced(self, NULL);
+    exit_status status = overwrites_image(self, chosen) ? STATUS_USAGE : check_extensions(self);
     return status == STATUS_OK ? check_depfile(self, chosen->depfile) : status;
 }
 

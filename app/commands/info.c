@@ -6,7 +6,6 @@
 #include "lone_image.h"
 #include "model.h"
 #include "moment.h"
-#include "renderer/motion.h"
 #include "support/report.h"
 
 #include <stdlib.h>

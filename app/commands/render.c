@@ -1,109 +1,16 @@
-/* plinth render: draws each model into a PNG file, with no display. */
-#include "base/threads.h"
-#include "batch/batch.h"
+/* plinth render: draws each model into a PNG file or a sequence of them, with no display. */
 #include "commands/commands.h"
-#include "inspect/posed.h"
-#include "model.h"
+#include "drawing/studio.h"
 #include "moment.h"
-#include "renderer/cameras.h"
-#include "renderer/headless.h"
-#include "renderer/motion.h"
-#include "renderer/renderer.h"
-#include "support/png.h"
+#include "picture.h"
+#include "scene/shown.h"
+#include "sequence.h"
 #include "support/report.h"
 
-#include <stdlib.h>
-
-/* One context and its shaders serve every model. Threads take turns at it, and load and compress
- * side by side. */
-typedef struct studio {
-    pl_lock opening_lock, lock;
-    bool was_opened, has_context;
-    uint64_t formats;
-    renderer *drawer;
-} studio;
-
-/* `*pose` is NULL if the scene can't move. False on failure. */
-static bool strike_pose(const batch_job *job, plinth_pose **pose) {
-    bool moves = pl_can_move(job->scene);
-    *pose = moves ? pose_for_moment(job->scene, &job->chosen) : NULL;
-    return !moves || *pose;
-}
-
-#ifdef APP_HAS_RENDERER
-
-/* The first model makes the context, as its load must know which formats the driver takes. */
-static void open_studio(void *context, plinth_options *options) {
-    studio *shared = context;
-    pl_lock_take(&shared->opening_lock);
-    if (!shared->was_opened) {
-        shared->was_opened = true;
-        shared->has_context = headless_start();
-        shared->drawer = shared->has_context ? renderer_create(headless_get_proc) : NULL;
-        shared->formats = shared->drawer ? renderer_formats(shared->drawer) : 0;
-        if (shared->has_context) {
-            headless_suspend();
-        }
-    }
-    pl_lock_give(&shared->opening_lock);
-    options->device_formats = shared->formats;
-}
-
-static uint8_t *draw(studio *shared, const plinth_scene *scene, const render_view *view) {
-    pl_lock_take(&shared->lock);
-    render_model *model =
-        shared->drawer && headless_resume() ? renderer_upload(shared->drawer, scene) : NULL;
-    if (model) {
-        render_model_report_textures(model);
-    }
-    bool drawn = model && renderer_draw(shared->drawer, model, view);
-    uint8_t *pixels = drawn ? renderer_read_pixels(shared->drawer) : NULL;
-    render_model_free(model);
-    if (shared->has_context) {
-        headless_suspend();
-    }
-    pl_lock_give(&shared->lock);
-    return pixels;
-}
-
-static void close_studio(studio *shared) {
-    if (shared->has_context && headless_resume()) {
-        renderer_free(shared->drawer);
-        headless_stop();
-    }
-}
-
-#else
-
-static void open_studio(void *context, plinth_options *options) {
-    (void)context;
-    (void)options;
-}
-
-static void close_studio(studio *shared) {
-    (void)shared;
-}
-
-static uint8_t *draw(studio *shared, const plinth_scene *scene, const render_view *view) {
-    (void)shared;
-    (void)scene;
-    (void)view;
-#ifdef _WIN32
-    report_error("plinth",
-                 "this build can't render: the Windows program has info, check and convert");
-#else
-    report_error("plinth", "this build can't render; install libepoxy and EGL (on Debian: "
-                           "libepoxy-dev) and build it again");
-#endif
-    return NULL;
-}
-
-#endif
-
-static bool has_direction(const camera *lens) {
-    return lens->eye[0] != lens->target[0] || lens->eye[1] != lens->target[1] ||
-           lens->eye[2] != lens->target[2];
-}
+enum {
+    DEFAULT_WIDTH = 1024,
+    DEFAULT_HEIGHT = 768
+};
 
 static bool is_invisible(const plinth_scene *scene, const plinth_pose *pose) {
     bool shows_any = false;
@@ -118,51 +25,67 @@ static bool is_invisible(const plinth_scene *scene, const plinth_pose *pose) {
     return shows_any;
 }
 
-static exit_status render_scene(void *shared, batch_job *job) {
-    const char *name = render_command.name;
-    const settings *chosen = &job->chosen;
-    const plinth_animation *clip = NULL;
-    if (!check_camera_name(job->scene, chosen->view.camera, chosen->file) ||
-        !find_animation(job->scene, chosen, &clip)) {
-        return STATUS_USAGE;
-    }
-    plinth_pose *pose = NULL;
-    if (!strike_pose(job, &pose)) {
-        return STATUS_FAILED;
-    }
-    render_view view = resolve_view(&chosen->view, job->scene, pose);
-    bool is_blank = is_invisible(job->scene, pose);
-    view.pose = pose;
-    if ((chosen->view.has_eye || chosen->view.has_target) && !has_direction(&view.camera)) {
-        report_usage_error(name, "the eye is at the target; give another --eye or --target");
-        plinth_pose_free(pose);
-        return STATUS_USAGE;
-    }
-    if (is_blank && view.shading != SHADING_UV && view.shading != SHADING_WIREFRAME) {
-        report_new_warning(chosen->file, "invisible-model", 1,
+static void warn_if_blank(const batch_job *job, const plinth_view *view) {
+    bool heeds_opacity =
+        view->shading != PLINTH_SHADING_UV && view->shading != PLINTH_SHADING_WIREFRAME;
+    if (heeds_opacity && is_invisible(job->scene, view->pose)) {
+        report_new_warning(job->chosen.file, "invisible-model", 1,
                            "every material has an opacity of 0, so the picture is blank; "
                            "--shading wireframe shows the shape");
     }
-    uint8_t *pixels = draw(shared, job->scene, &view);
-    plinth_pose_free(pose);
-    bool written = pixels && write_png(job->stream, pixels, view.width, view.height);
-    free(pixels);
-    return written ? STATUS_OK : STATUS_FAILED;
+}
+
+static size_t count_pictures(const batch_job *job) {
+    const plinth_animation *clip = NULL;
+    return find_animation(job->scene, &job->chosen, &clip) ? count_frames(&job->chosen, clip) : 0;
+}
+
+static exit_status render_scene(void *shared, batch_job *job) {
+    const settings *chosen = &job->chosen;
+    shot wanted = {0};
+    if (!view_for_scene(job->scene, chosen, &wanted.view) ||
+        (chosen->frame_rate > 0 && !find_animation(job->scene, chosen, &wanted.clip))) {
+        return STATUS_USAGE;
+    }
+    if (pl_can_move(job->scene)) {
+        wanted.view.pose = wanted.pose = pose_for_moment(job->scene, chosen);
+        if (!wanted.pose) {
+            return STATUS_FAILED;
+        }
+    }
+    if (!wanted.clip) { /* a clip may well fade in from nothing */
+        warn_if_blank(job, &wanted.view);
+    }
+    exit_status status = studio_draw(shared, job, &wanted);
+    plinth_pose_free(wanted.pose);
+    return status;
+}
+
+static exit_status open_studio(void *shared, settings *chosen) {
+    return studio_open(shared, chosen);
 }
 
 static exit_status run_render(const settings *given) {
+    if (!check_picture_options(given, render_command.name)) {
+        return STATUS_USAGE;
+    }
     settings chosen = *given;
     chosen.load.mipmaps = true; /* a software driver is far slower at making them */
+    if (chosen.view.width == 0) {
+        chosen.view.width = DEFAULT_WIDTH;
+        chosen.view.height = DEFAULT_HEIGHT;
+    }
     studio shared = {0};
     const batch_product png = {
         .maker = &render_command,
         .kind = {.extension = ".png", .statement = "render writes PNG", .endings = ".png"},
         .activity = "rendering",
-        .before_load = open_studio,
+        .prepare = open_studio,
+        .count_frames = count_pictures,
         .write = render_scene,
         .context = &shared};
     exit_status status = run_batch(&chosen, &png);
-    close_studio(&shared);
+    studio_close(&shared);
     return status;
 }
 
@@ -170,10 +93,15 @@ const command render_command = {
     .name = "render",
     .operands = "FILE... -o OUT.png|DIR",
     .summary = "draw a model into a PNG file, with no display",
-    .description = "Draws a model with OpenGL, on a GPU or in software. It frames the whole model\n"
-                   "in the studio's light, unless --camera picks one of the file's. The output\n"
-                   "appears whole or not at all. Several models go into a folder, as DIR/STEM.png.",
-    .option_groups = OPTIONS_OUTPUT | OPTIONS_PICTURE | OPTIONS_MOMENT | OPTIONS_LOAD,
+    .description =
+        "Draws a model with OpenGL, on a GPU or in software. It frames the whole model\n"
+        "in the studio's light, unless --camera picks one of the file's. The output\n"
+        "appears whole or not at all. Several models go into a folder, as DIR/STEM.png.\n"
+        "\n"
+        "--turntable and --frames write OUT-0000.png, OUT-0001.png and so on, or put the\n"
+        "number where OUT has %d or %04d.",
+    .option_groups =
+        OPTIONS_OUTPUT | OPTIONS_PICTURE | OPTIONS_RENDER | OPTIONS_MOMENT | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_render,
 };

@@ -1,9 +1,13 @@
 /* plinth view: shows a model in a window. */
 #include "commands/commands.h"
+#include "picture.h"
 #include "support/report.h"
 #include "viewer/viewer.h"
 
 static exit_status run_view(const settings *chosen) {
+    if (!check_picture_options(chosen, view_command.name)) {
+        return STATUS_USAGE;
+    }
 #ifdef APP_HAS_VIEWER
     switch (run_viewer(chosen)) {
     case VIEWER_CLOSED: return STATUS_OK;
@@ -11,12 +15,10 @@ static exit_status run_view(const settings *chosen) {
     default: return STATUS_FAILED;
     }
 #elif defined(_WIN32)
-    (void)chosen;
     report_error(NULL, "this build has no viewer: the Windows program has info, check and convert");
     return STATUS_FAILED;
 #else
-    (void)chosen;
-    report_error(NULL, "this build has no viewer, which needs SDL2, libepoxy and stb; run "
+    report_error(NULL, "this build has no viewer, which needs SDL2, OpenGL and stb; run "
                        "'make deps' and build again, or use 'plinth render'");
     return STATUS_FAILED;
 #endif

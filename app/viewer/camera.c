@@ -27,12 +27,12 @@ static axes axes_of(const camera_rig *rig) {
 }
 
 static void move_pivot(camera_rig *rig, pl_vector direction, double length) {
-    rig->placed.source = NULL;
+    rig->source = NULL;
     rig->pivot = pl_plus(rig->pivot, pl_scaled(direction, length));
 }
 
 static void turn(camera_rig *rig, screen_vector drag, double radians_per_height) {
-    rig->placed.source = NULL;
+    rig->source = NULL;
     rig->yaw -= drag.x * radians_per_height;
     rig->pitch = clamp(rig->pitch - drag.y * radians_per_height, -steepest_pitch, steepest_pitch);
 }
@@ -47,11 +47,11 @@ double bounds_size(const plinth_bounds *bounds) {
     return size > 0 ? size : 1;
 }
 
-camera_rig rig_from_camera(const camera *start, const plinth_bounds *model) {
+camera_rig rig_from_view(const plinth_view *start, const plinth_bounds *model) {
     camera_rig rig = {.fov = start->fov,
                       .model_size = bounds_size(model),
-                      .is_orthographic = start->height > 0,
-                      .placed = *start};
+                      .is_orthographic = start->orthographic_height > 0,
+                      .source = start->camera};
     rig.pivot = pl_vector_at(start->target, 0);
     pl_vector back = pl_minus(pl_vector_at(start->eye, 0), rig.pivot);
     rig.distance = pl_length(back) > 0 ? pl_length(back) : rig.model_size;
@@ -64,16 +64,16 @@ static double visible_height(const camera_rig *rig) {
     return 2 * rig->distance * tan(rig->fov * M_PI / 360);
 }
 
-camera rig_camera(const camera_rig *rig) {
-    if (rig->placed.source) {
-        return rig->placed;
-    }
-    axes frame = axes_of(rig);
-    camera result = {.fov = rig->fov,
-                     .height = rig->is_orthographic ? pl_nearest_finite(visible_height(rig)) : 0};
-    pl_store_vector(rig->pivot, result.target);
-    pl_store_vector(pl_plus(rig->pivot, pl_scaled(frame.back, rig->distance)), result.eye);
-    return result;
+void rig_aim(const camera_rig *rig, plinth_view *view) {
+    bool is_free = !rig->source;
+    view->camera = rig->source;
+    view->has_eye = view->has_target = is_free;
+    view->has_orbit = false;
+    view->fov = is_free ? rig->fov : 0;
+    view->orthographic_height =
+        is_free && rig->is_orthographic ? pl_nearest_finite(visible_height(rig)) : 0;
+    pl_store_vector(rig->pivot, view->target);
+    pl_store_vector(pl_plus(rig->pivot, pl_scaled(axes_of(rig).back, rig->distance)), view->eye);
 }
 
 void rig_set_model(camera_rig *rig, const plinth_bounds *model) {

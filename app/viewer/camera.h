@@ -5,7 +5,8 @@
 #define APP_VIEWER_CAMERA_H
 
 #include "base/math/vector.h"
-#include "renderer/view.h"
+
+#include <plinth/view.h>
 
 typedef struct camera_rig {
     pl_vector pivot;
@@ -14,9 +15,9 @@ typedef struct camera_rig {
     double model_size; /* sets the limits of zooming and the least speed of flight */
     float fov;
     bool is_orthographic;
-    /* A scene's camera, with the roll and clip planes that a rig lacks. A move clears its source.
+    /* The scene's camera, which has the roll and clip planes that a rig lacks. NULL after a move.
      */
-    camera placed;
+    const plinth_camera *source;
 } camera_rig;
 
 /* A move or a place on the screen, in window heights. +x is right and +y is up. */
@@ -24,8 +25,11 @@ typedef struct screen_vector {
     double x, y;
 } screen_vector;
 
-camera_rig rig_from_camera(const camera *start, const plinth_bounds *model);
-camera rig_camera(const camera_rig *rig);
+/* `start` is as plinth_place_camera leaves it. */
+camera_rig rig_from_view(const plinth_view *start, const plinth_bounds *model);
+
+/* Sets the view's camera, and leaves its other fields. */
+void rig_aim(const camera_rig *rig, plinth_view *view);
 
 /* For a model that has changed under a camera that stays. */
 void rig_set_model(camera_rig *rig, const plinth_bounds *model);

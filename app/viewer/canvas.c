@@ -2,8 +2,10 @@
 #include "viewer/canvas.h"
 
 #include "support/report.h"
+#include "viewer/gl.h"
+#include "viewer/shader_texts.h"
 
-#include <epoxy/gl.h>
+#include <stddef.h>
 #include <stdlib.h>
 
 #pragma GCC diagnostic push
@@ -34,55 +36,38 @@ struct canvas {
     box boxes[MAX_BOXES];
 };
 
-static const char vertex_shader[] =
-    "#version 330 core\n"
-    "layout(location = 0) in vec4 edges;\n"
-    "layout(location = 1) in vec4 fill;\n"
-    "uniform vec2 unit;\n"
-    "flat out vec4 tint;\n"
-    "void main() {\n"
-    "    vec2 corner = mix(edges.xy, edges.zw, vec2(gl_VertexID & 1, gl_VertexID >> 1));\n"
-    "    gl_Position = vec4(corner * unit + vec2(-1, 1), 0, 1);\n"
-    "    tint = fill;\n"
-    "}\n";
-
-static const char fragment_shader[] = "#version 330 core\n"
-                                      "flat in vec4 tint;\n"
-                                      "out vec4 pixel;\n"
-                                      "void main() { pixel = tint; }\n";
-
 static void attach_shader(canvas *self, GLenum stage, const char *source) {
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, &source, NULL);
-    glCompileShader(shader);
-    glAttachShader(self->program, shader);
-    glDeleteShader(shader);
+    GLuint shader = gl.CreateShader(stage);
+    gl.ShaderSource(shader, 1, &source, NULL);
+    gl.CompileShader(shader);
+    gl.AttachShader(self->program, shader);
+    gl.DeleteShader(shader);
 }
 
 static bool make_program(canvas *self) {
-    self->program = glCreateProgram();
-    attach_shader(self, GL_VERTEX_SHADER, vertex_shader);
-    attach_shader(self, GL_FRAGMENT_SHADER, fragment_shader);
-    glLinkProgram(self->program);
+    self->program = gl.CreateProgram();
+    attach_shader(self, GL_VERTEX_SHADER, canvas_vert);
+    attach_shader(self, GL_FRAGMENT_SHADER, canvas_frag);
+    gl.LinkProgram(self->program);
     GLint linked = GL_FALSE;
-    glGetProgramiv(self->program, GL_LINK_STATUS, &linked);
+    gl.GetProgramiv(self->program, GL_LINK_STATUS, &linked);
     return linked == GL_TRUE;
 }
 
 static void make_vertex_array(canvas *self) {
-    glGenVertexArrays(1, &self->vertex_array);
-    glGenBuffers(1, &self->buffer);
-    glBindVertexArray(self->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, self->buffer);
-    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(box), NULL);
+    gl.GenVertexArrays(1, &self->vertex_array);
+    gl.GenBuffers(1, &self->buffer);
+    gl.BindVertexArray(self->vertex_array);
+    gl.BindBuffer(GL_ARRAY_BUFFER, self->buffer);
+    gl.VertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof(box), NULL);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers */
     const void *fill = (const void *)offsetof(box, fill);
-    glVertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(box), fill);
+    gl.VertexAttribPointer(1, 4, GL_UNSIGNED_BYTE, GL_TRUE, sizeof(box), fill);
     for (GLuint location = 0; location < 2; location++) {
-        glEnableVertexAttribArray(location);
-        glVertexAttribDivisor(location, 1);
+        gl.EnableVertexAttribArray(location);
+        gl.VertexAttribDivisor(location, 1);
     }
-    glBindVertexArray(0);
+    gl.BindVertexArray(0);
 }
 
 canvas *canvas_create(void) {
@@ -136,22 +121,19 @@ void canvas_text(canvas *self, int x, int y, const char *text, size_t length, co
 }
 
 void canvas_flush(canvas *self, uint32_t width, uint32_t height, int pixels_per_unit) {
-    glViewport(0, 0, (GLsizei)width, (GLsizei)height);
-    glDisable(GL_DEPTH_TEST);
-    glDisable(GL_CULL_FACE);
-    glDisable(GL_FRAMEBUFFER_SRGB);
-    glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glUseProgram(self->program);
+    gl.Viewport(0, 0, (GLsizei)width, (GLsizei)height);
+    gl.Enable(GL_BLEND);
+    gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    gl.UseProgram(self->program);
     float step = 2 * (float)pixels_per_unit;
-    glUniform2f(glGetUniformLocation(self->program, "unit"), step / (float)width,
-                -step / (float)height);
-    glBindVertexArray(self->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, self->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(self->count * sizeof(box)), self->boxes,
-                 GL_STREAM_DRAW);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)self->count);
-    glBindVertexArray(0);
-    glDisable(GL_BLEND);
+    gl.Uniform2f(gl.GetUniformLocation(self->program, "unit"), step / (float)width,
+                 -step / (float)height);
+    gl.BindVertexArray(self->vertex_array);
+    gl.BindBuffer(GL_ARRAY_BUFFER, self->buffer);
+    gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(self->count * sizeof(box)), self->boxes,
+                  GL_STREAM_DRAW);
+    gl.DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)self->count);
+    gl.BindVertexArray(0);
+    gl.Disable(GL_BLEND);
     self->count = 0;
 }

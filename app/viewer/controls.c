@@ -1,8 +1,8 @@
 /* Turns keys and pointer events into changes of the viewer's state. */
 #include "viewer/controls.h"
 
-#include "renderer/cameras.h"
-#include "renderer/motion.h"
+#include "inspect/posed.h"
+#include "picture.h"
 
 const control_help control_helps[] = {
     {"Drag", "orbit"},
@@ -70,25 +70,35 @@ void fly(viewer *self, double seconds) {
             direction(keys, FLY_FORWARD, FLY_BACK), seconds);
 }
 
+void measure_model(viewer *self) {
+    self->bounds =
+        self->player.pose ? posed_bounds(self->player.pose) : self->document.scene->bounds;
+}
+
+void start_from(viewer *self, plinth_view start) {
+    start.pose = self->player.pose;
+    start.width = self->size.width;
+    start.height = self->size.height;
+    if (plinth_place_camera(self->document.model, &start, NULL, NULL)) {
+        self->rig = rig_from_view(&start, &self->bounds);
+        self->camera_number = start.camera ? start.camera->index + 1 : 0;
+    }
+}
+
 void frame_model(viewer *self) {
     if (self->document.scene) {
-        self->bounds = bounds_in_pose(self->document.scene, self->player.pose);
-        camera framed = frame_bounds(&self->bounds, self->chosen->view.fov,
-                                     (float)self->size.width / (float)self->size.height);
-        self->rig = rig_from_camera(&framed, &self->bounds);
-        self->camera_number = 0;
+        measure_model(self);
+        start_from(self, (plinth_view){.fov = self->chosen->view.fov});
     }
 }
 
 void take_camera(viewer *self, size_t number) {
     const plinth_scene *scene = self->document.scene;
-    if (!scene || number == 0 || number > scene->camera_count) {
+    if (scene && number > 0 && number <= scene->camera_count) {
+        start_from(self, (plinth_view){.camera = scene->cameras[number - 1]});
+    } else {
         frame_model(self);
-        return;
     }
-    camera own = look_through(scene->cameras[number - 1], self->player.pose, &self->bounds);
-    self->rig = rig_from_camera(&own, &self->bounds);
-    self->camera_number = number;
 }
 
 /* Z comes first, as the usual reason for a model to lie on its back. */
@@ -118,7 +128,7 @@ static void scrub_to(viewer *self, double time) {
 static bool press_picture_key(viewer *self, const SDL_Keysym *key) {
     int digit = (int)key->scancode - SDL_SCANCODE_1;
     if (digit >= 0 && digit < SHADING_COUNT) {
-        self->view.shading = (shading)digit;
+        self->view.shading = (plinth_shading)digit;
         return true;
     }
     switch (key->sym) {
@@ -131,7 +141,8 @@ static bool press_picture_key(viewer *self, const SDL_Keysym *key) {
     case SDLK_HOME: player_seek(&self->player, 0); return true;
     case SDLK_n: player_choose_variant(&self->player, self->player.variant_number + 1); return true;
     case SDLK_k:
-        self->wanted_lights = lights_in_use(self) == LIGHTS_STUDIO ? LIGHTS_SCENE : LIGHTS_STUDIO;
+        self->wanted_lights =
+            lights_in_use(self) == plain_lights(self) ? PLINTH_LIGHTS_SCENE : plain_lights(self);
         return true;
     case SDLK_m: self->view.shading = (self->view.shading + 1) % SHADING_COUNT; return true;
     case SDLK_l: self->light = (self->light + 1) % LIGHT_MODE_COUNT; return true;

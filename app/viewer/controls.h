@@ -13,6 +13,12 @@ extern const size_t control_help_count;
 
 void handle_event(viewer *self, const SDL_Event *event);
 
+/* Updates self->bounds for the present pose. It and start_from need a model. */
+void measure_model(viewer *self);
+
+/* Moves to the camera that `start` describes, or that shows the model from there. */
+void start_from(viewer *self, plinth_view start);
+
 /* Goes back to the three-quarter view that shows all of the model. */
 void frame_model(viewer *self);
 

@@ -2,7 +2,7 @@
 #include "viewer/document.h"
 
 #include "model.h"
-#include "renderer/motion.h"
+#include "scene/shown.h"
 #include "support/report.h"
 
 #include <stdio.h>
@@ -26,7 +26,7 @@ static void start_load(document *self) {
 }
 
 static void free_model(document *self) {
-    render_model_free(self->model);
+    plinth_render_model_free(self->model);
     plinth_pose_free(self->pose);
     plinth_scene_free(self->scene);
 }
@@ -38,11 +38,11 @@ static document_change fail(document *self, const char *message) {
     return DOCUMENT_FAILED;
 }
 
-static document_change show(document *self, const load_result *result, render_model *model) {
+static document_change show(document *self, const load_result *result, plinth_render_model *model) {
     bool moves = pl_can_move(result->scene) || result->scene->variant_count > 0;
     plinth_pose *pose = moves ? plinth_pose_create(result->scene) : NULL;
     if (moves && !pose) {
-        render_model_free(model);
+        plinth_render_model_free(model);
         plinth_scene_free(result->scene);
         return fail(self, "out of memory");
     }
@@ -58,20 +58,24 @@ static document_change show(document *self, const load_result *result, render_mo
     watcher_follow(&self->watcher, self->shown.path, self->scene);
     note_if_undrawable(self->scene, self->shown.path);
     report_first_warnings(self->scene);
-    render_model_report_textures(model);
+    for (size_t i = 0; i < model->warning_count; i++) {
+        report_warning(model->warnings[i]);
+    }
     return is_same_file && is_same_way_up ? DOCUMENT_RELOADED : DOCUMENT_REPLACED;
 }
 
-static document_change upload(document *self, const load_result *result, renderer *painter) {
-    render_model *model = renderer_upload(painter, result->scene);
+static document_change upload(document *self, const load_result *result, plinth_renderer *painter) {
+    plinth_error error;
+    plinth_render_model *model = plinth_renderer_upload(painter, result->scene, &error);
     if (!model) {
+        report_error(self->loading.path, "%s", error.cause);
         plinth_scene_free(result->scene);
         return fail(self, "OpenGL can't hold this model");
     }
     return show(self, result, model);
 }
 
-static document_change finish_load(document *self, renderer *painter) {
+static document_change finish_load(document *self, plinth_renderer *painter) {
     load_result result = loader_finish(&self->loader);
     if (result.scene) {
         return upload(self, &result, painter);
@@ -143,7 +147,7 @@ int document_progress(const document *self) {
     return self->is_queued ? 0 : self->loader.percent;
 }
 
-document_change document_update(document *self, renderer *painter) {
+document_change document_update(document *self, plinth_renderer *painter) {
     if (self->loader.is_running) {
         return self->loader.is_done ? finish_load(self, painter) : DOCUMENT_UNCHANGED;
     }

@@ -2,10 +2,11 @@
 #ifndef APP_VIEWER_DOCUMENT_H
 #define APP_VIEWER_DOCUMENT_H
 
-#include "renderer/renderer.h"
 #include "viewer/loader.h"
 #include "viewer/paths.h"
 #include "viewer/watcher.h"
+
+#include <plinth/render.h>
 
 /* What the user can change about a load. */
 typedef struct model_source {
@@ -17,7 +18,7 @@ typedef struct model_source {
 
 typedef struct document {
     const plinth_scene *scene; /* NULL until the first load succeeds */
-    render_model *model;
+    plinth_render_model *model;
     plinth_pose *pose; /* NULL if the scene has no motion and no variants */
     double load_seconds;
     char error[sizeof(plinth_error)]; /* why the last load failed; "" if it didn't */
@@ -62,6 +63,6 @@ bool document_is_loading(const document *self);
 int document_progress(const document *self);
 
 /* Takes in a load that has ended, and starts one that is due. */
-document_change document_update(document *self, renderer *painter);
+document_change document_update(document *self, plinth_renderer *painter);
 
 #endif

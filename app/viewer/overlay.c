@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "inspect/measure.h"
-#include "renderer/cameras.h"
+#include "picture.h"
 #include "support/report.h"
 #include "support/text.h"
 #include "viewer/controls.h"
@@ -107,13 +107,14 @@ static void add_modes(phrase *words, const viewer *self) {
     const model_source *shown = &self->document.shown;
     add(words, "%s%s%s", shading_name(self->view.shading), lights[self->light],
         shown->flip_v ? ", v flipped" : "");
-    static const char *const sources[] = {
-        [LIGHTS_SCENE] = "scene", [LIGHTS_STUDIO] = "studio", [LIGHTS_NONE] = "no"};
+    static const char *const sources[] = {[PLINTH_LIGHTS_SCENE] = "scene",
+                                          [PLINTH_LIGHTS_STUDIO] = "studio",
+                                          [PLINTH_LIGHTS_NONE] = "no"};
     if (self->light == LIGHT_STUDIO &&
-        (render_model_has_lights(self->document.model) || lights_in_use(self) == LIGHTS_NONE)) {
+        (self->document.model->has_lights || lights_in_use(self) == PLINTH_LIGHTS_NONE)) {
         add(words, ", %s lights", sources[lights_in_use(self)]);
     }
-    const plinth_camera *own = self->rig.placed.source;
+    const plinth_camera *own = self->rig.source;
     if (own) {
         add(words, ", camera %zu%s", own->index, camera_name(own)[0] ? " " : "");
         add_escaped(words, camera_name(own), true);
@@ -228,10 +229,9 @@ static void draw_counts(layout *page, const viewer *self) {
     add_count(&words, "\n", scene->draw_count, "draw");
     add_count(&words, ", ", scene->material_count, "material");
     add_count(&words, ", ", scene->image_count, "image");
-    render_counts drawn = renderer_counts(self->renderer);
-    add_count(&words, "\n", drawn.calls, "draw call");
+    add_count(&words, "\n", open->model->call_count, "draw call");
     add(&words, ", ");
-    add_grouped(&words, drawn.culled);
+    add_grouped(&words, open->model->culled_count);
     add(&words, " culled");
     add(&words, "\nloaded in %.*f ms", open->load_seconds < 0.01, open->load_seconds * 1000);
     add_count(&words, ", ", scene->warning_count, "warning");

@@ -1,10 +1,10 @@
-/* Saves the last picture as a PNG file under the first free name. */
+/* Draws the picture into memory, and saves it as a PNG file under the first free name. */
 #include "viewer/screenshot.h"
 
 #include "support/png.h"
+#include "support/report.h"
 #include "support/text.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 static void pick_name(const char *model, char name[PATH_SIZE]) {
@@ -20,12 +20,15 @@ static void pick_name(const char *model, char name[PATH_SIZE]) {
     memcpy(name, tried, strlen(tried) + 1);
 }
 
-bool save_screenshot(renderer *painter, const render_view *view, const char *model,
-                     char name[PATH_SIZE]) {
-    pick_name(model, name);
-    uint8_t *pixels = renderer_read_pixels(painter);
-    bool is_saved = pixels && save_png(name, pixels, view->width, view->height);
-    free(pixels);
+bool save_screenshot(const viewer *self, char name[PATH_SIZE]) {
+    pick_name(self->document.shown.path, name);
+    plinth_error error;
+    const uint8_t *pixels =
+        plinth_render_pixels(self->renderer, self->document.model, &self->view, &error);
+    if (!pixels) {
+        report_error(name, "%s", error.cause);
+    }
+    bool is_saved = pixels && save_png(name, pixels, self->view.width, self->view.height);
     if (is_saved) {
         print_escaped(stdout, name);
         putchar('\n');

@@ -3,6 +3,7 @@
 #define APP_VIEWER_STATE_H
 
 #include "options.h"
+#include "viewer/backdrop.h"
 #include "viewer/camera.h"
 #include "viewer/canvas.h"
 #include "viewer/document.h"
@@ -32,7 +33,8 @@ typedef struct viewer {
     const settings *chosen;
     window window;
     window_size size;
-    renderer *renderer;
+    plinth_renderer *renderer;
+    backdrop backdrop;
     canvas *canvas;
     document document;
     player player;
@@ -41,8 +43,8 @@ typedef struct viewer {
     camera_rig rig;
     size_t camera_number; /* of the scene's camera that was last taken, from 1; 0 for none */
     pl_vector origin;     /* of the scene whose coordinates the rig is in */
-    render_view view;
-    light_source wanted_lights;
+    plinth_view view;
+    plinth_lights wanted_lights;
     light_mode light;
     double light_angle;
     input_state input;
@@ -60,9 +62,17 @@ typedef struct viewer {
     bool lacks_choice; /* see VIEWER_LACKS_CHOICE */
 } viewer;
 
+/* What shines when the scene's lights don't. */
+static inline plinth_lights plain_lights(const viewer *self) {
+    return self->chosen->environment ? PLINTH_LIGHTS_NONE : PLINTH_LIGHTS_STUDIO;
+}
+
 /* A camera's lights stay on while the user moves away from it, until the model is framed again. */
-static inline light_source lights_in_use(const viewer *self) {
-    return resolve_lights(self->wanted_lights, self->camera_number > 0);
+static inline plinth_lights lights_in_use(const viewer *self) {
+    if (self->wanted_lights != PLINTH_LIGHTS_DEFAULT) {
+        return self->wanted_lights;
+    }
+    return self->camera_number > 0 ? PLINTH_LIGHTS_SCENE : plain_lights(self);
 }
 
 #endif

@@ -2,10 +2,11 @@
 #include "viewer/viewer.h"
 
 #include "base/math/bounds.h"
+#include "drawing/environment.h"
 #include "moment.h"
-#include "renderer/cameras.h"
-#include "renderer/motion.h"
+#include "picture.h"
 #include "support/platform.h"
+#include "support/report.h"
 #include "viewer/controls.h"
 #include "viewer/overlay.h"
 #include "viewer/screenshot.h"
@@ -48,15 +49,6 @@ static void take_events(viewer *self) {
     }
 }
 
-static void start_from(viewer *self, view_request request) {
-    const plinth_scene *scene = self->document.scene;
-    request.width = self->size.width;
-    request.height = self->size.height;
-    camera start = resolve_view(&request, scene, self->player.pose).camera;
-    self->rig = rig_from_camera(&start, &self->bounds);
-    self->camera_number = start.source ? start.source->index + 1 : 0;
-}
-
 static pl_vector origin_of(const plinth_scene *scene) {
     return (pl_vector){scene->origin[0], scene->origin[1], scene->origin[2]};
 }
@@ -65,7 +57,7 @@ static pl_vector origin_of(const plinth_scene *scene) {
  * that is still the scene's own follows the file. */
 static void keep_camera(viewer *self) {
     const plinth_scene *scene = self->document.scene;
-    if (self->rig.placed.source) {
+    if (self->rig.source) {
         take_camera(self, self->camera_number);
         return;
     }
@@ -78,7 +70,7 @@ static void play_from(viewer *self, size_t clip_number, double time) {
     player_choose_variant(&self->player, self->player.variant_number);
     player_choose(&self->player, clip_number);
     player_seek(&self->player, time);
-    self->bounds = bounds_in_pose(self->document.scene, self->player.pose);
+    measure_model(self);
 }
 
 /* False if the model lacks the camera or the animation that was asked for. */
@@ -86,13 +78,13 @@ static bool start_as_asked(viewer *self) {
     const settings *chosen = self->chosen;
     const plinth_scene *scene = self->document.scene;
     const plinth_animation *clip = NULL;
-    if (!check_camera_name(scene, chosen->view.camera, chosen->file) ||
-        !find_animation(scene, chosen, &clip)) {
+    plinth_view start;
+    if (!view_for_scene(scene, chosen, &start) || !find_animation(scene, chosen, &clip)) {
         return false;
     }
     self->player.is_paused = chosen->has_time;
     play_from(self, clip ? clip->index + 1 : 0, chosen->time);
-    start_from(self, chosen->view);
+    start_from(self, start);
     return true;
 }
 
@@ -113,7 +105,7 @@ static bool take_load(viewer *self) {
             self->lacks_choice = !start_as_asked(self);
         } else {
             play_from(self, 1, 0);
-            start_from(self, (view_request){.fov = self->chosen->view.fov});
+            start_from(self, (plinth_view){.fov = self->chosen->view.fov});
         }
         break;
     }
@@ -162,22 +154,28 @@ static bool render(viewer *self) {
     self->view.width = self->size.width;
     self->view.height = self->size.height;
     if (self->document.scene) {
-        if (self->rig.placed.source) { /* it may have moved with the clip */
+        if (self->rig.source) { /* it may have moved with the clip */
             take_camera(self, self->camera_number);
         }
         self->view.pose = self->player.pose;
-        self->view.camera = rig_camera(&self->rig);
+        rig_aim(&self->rig, &self->view);
         self->view.lights = lights_in_use(self);
         place_light(self);
     }
     self->needs_render = false;
     self->needs_present = true;
-    return renderer_draw(self->renderer, self->document.model, &self->view);
+    backdrop_begin(&self->backdrop, self->size.width, self->size.height);
+    plinth_error error;
+    bool is_drawn = plinth_render(self->renderer, self->document.model, &self->view, &error);
+    if (!is_drawn) {
+        report_error(NULL, "%s", error.cause);
+    }
+    return is_drawn;
 }
 
 static void take_screenshot(viewer *self) {
     char name[PATH_SIZE];
-    bool is_saved = save_screenshot(self->renderer, &self->view, self->document.shown.path, name);
+    bool is_saved = save_screenshot(self, name);
     snprintf(self->notice, sizeof self->notice, "%s %.300s", is_saved ? "Saved" : "Can't save",
              name);
     self->notice_end_time = platform_seconds() + notice_time;
@@ -185,7 +183,7 @@ static void take_screenshot(viewer *self) {
 }
 
 static void present(viewer *self) {
-    renderer_present(self->renderer);
+    backdrop_show(&self->backdrop);
     draw_overlay(self);
     window_show_frame(&self->window);
     char title[TITLE_SIZE];
@@ -226,26 +224,35 @@ static bool run_until_closed(viewer *self) {
     return true;
 }
 
+static plinth_renderer *create_renderer(void) {
+    plinth_error error;
+    plinth_renderer *renderer = plinth_renderer_create(
+        &(plinth_renderer_options){.get_proc_address = sdl.GL_GetProcAddress}, &error);
+    if (!renderer) {
+        report_error(NULL, "%s", error.cause);
+    }
+    return renderer;
+}
+
 viewer_outcome run_viewer(const settings *chosen) {
-    viewer self = {.chosen = chosen,
-                   .view = resolve_view(&chosen->view, NULL, NULL),
-                   .wanted_lights = chosen->view.lights};
+    viewer self = {.chosen = chosen, .view = chosen->view, .wanted_lights = chosen->view.lights};
     if (!window_open(&self.window, chosen->view.width, chosen->view.height)) {
         return VIEWER_FAILED;
     }
     self.size = window_measure(&self.window);
     self.needs_render = true;
-    self.renderer = renderer_create(sdl.GL_GetProcAddress);
+    self.renderer = create_renderer();
     plinth_options options = chosen->load;
-    options.device_formats = self.renderer ? renderer_formats(self.renderer) : 0;
+    options.device_formats = self.renderer ? plinth_renderer_formats(self.renderer) : 0;
     document_open(&self.document, chosen->file, chosen->piped, &options);
     self.canvas = self.renderer ? canvas_create() : NULL;
-    bool succeeded = self.canvas && run_until_closed(&self);
+    bool succeeded =
+        self.canvas && use_environment(self.renderer, chosen) && run_until_closed(&self);
 
     sdl.HideWindow(self.window.handle); /* a load may take a moment to stop */
     document_close(&self.document);
     canvas_free(self.canvas);
-    renderer_free(self.renderer);
+    plinth_renderer_free(self.renderer);
     window_close(&self.window);
     if (self.lacks_choice) {
         return VIEWER_LACKS_CHOICE;

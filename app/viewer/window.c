@@ -2,6 +2,7 @@
 #include "viewer/window.h"
 
 #include "support/report.h"
+#include "viewer/gl.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -58,13 +59,13 @@ bool window_open(window *self, uint32_t width, uint32_t height) {
     sdl.GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     sdl.GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     sdl.GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
-    sdl.GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0); /* the renderer has a target of its own */
+    sdl.GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0); /* the renderer has its own */
     SDL_Rect size = width > 0 ? (SDL_Rect){.w = (int)width, .h = (int)height} : default_size();
     self->handle = sdl.CreateWindow(
         "plinth", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.w, size.h,
         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI | SDL_WINDOW_HIDDEN);
     self->context = self->handle ? sdl.GL_CreateContext(self->handle) : NULL;
-    if (!self->context) {
+    if (!self->context || !load_gl()) {
         report_error(NULL, "can't open a window with OpenGL 3.3 (%s); try 'plinth render'",
                      sdl.GetError());
         window_close(self);

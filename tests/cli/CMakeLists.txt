@@ -55,23 +55,18 @@ target_link_libraries(posed_vertices PRIVATE plinth)
 add_cli_test(cli_motion motion_test.py)
 set_property(TEST cli_motion APPEND PROPERTY
   ENVIRONMENT POSED_VERTICES=$<TARGET_FILE:posed_vertices>)
-if(TARGET plinth-renderer)
+if(TARGET plinth-render)
   add_cli_test(cli_render_batch batch_test.py Pictures)
   add_cli_test(cli_render render_test.py)
   add_cli_test(cli_render_scene render_scene_test.py)
   add_cli_test(cli_render_pose render_pose_test.py)
+  add_cli_test(cli_render_options render_options_test.py)
+  add_cli_test(cli_render_sequence render_sequence_test.py)
   add_cli_test(cli_alpha alpha_test.py)
   set_property(TEST cli_cases APPEND PROPERTY ENVIRONMENT PLINTH_RENDERS=1)
-  add_executable(shader_variants shader_variants.c)
-  target_link_libraries(shader_variants PRIVATE plinth-renderer)
-  add_cli_test(shaders shaders_test.py)
-  set_property(TEST shaders APPEND PROPERTY
-    ENVIRONMENT SHADER_VARIANTS=$<TARGET_FILE:shader_variants>)
-  add_executable(renderer_sides renderer_sides.c)
-  target_link_libraries(renderer_sides PRIVATE plinth-renderer test-support)
-  add_test(NAME renderer_sides COMMAND renderer_sides)
   # The driver is not instrumented, so ThreadSanitizer can't see how its threads synchronise.
-  set_property(TEST cli_render cli_render_batch cli_render_scene cli_render_pose renderer_sides
+  set_property(TEST cli_render cli_render_batch cli_render_scene cli_render_pose cli_render_options
+    cli_render_sequence
     APPEND PROPERTY ENVIRONMENT TSAN_OPTIONS=ignore_noninstrumented_modules=1 LP_NUM_THREADS=0)
 endif()
 if(TARGET plinth-viewer)
@@ -83,6 +78,6 @@ endif()
 # These load large or real models, run batches, or load behind the viewer's window.
 # Not cli_assimp: ThreadSanitizer holds back the signal by which a forked child watches its memory.
 get_property(threaded DIRECTORY PROPERTY TESTS)
-list(FILTER threaded INCLUDE REGEX "^cli_(3mf|archives|corpus|buffers|tangents|maps|.*batch|depfile|view)$")
+list(FILTER threaded INCLUDE REGEX "^cli_(3mf|archives|corpus|buffers|tangents|maps|.*batch|.*sequence|depfile|view)$")
 set_tests_properties(${threaded} PROPERTIES LABELS threads)
 add_dependencies(threaded-tests plinth-cli)

@@ -113,3 +113,11 @@ def walker():
     for name, x in ("left", -1.2), ("right", 1.2):
         rig.add_clip(name, 1, "translation", [(x, 0, 0)] * 2)
     return rig
+
+
+def shuttle():
+    """A square that spends the first half of each second at x = -2, and the other at x = 2."""
+    rig = skinned_square()
+    rig.add_clip("shuttle", 1, "translation", [(-2, 0, 0), (2, 0, 0), (2, 0, 0)])
+    rig.file["animations"][0]["samplers"][0].update(input=rig.accessor([(0,), (0.5,), (1,)]), interpolation="STEP")
+    return rig

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import rigs
 from desktop import HEIGHT, PATIENCE, WIDTH, Desktop, wait_for
+from environments import COMPASS, compass
 from program import PLINTH, ProgramTest, png_chunk
 
 RED, GREEN, BLUE, BACKGROUND = (255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 64, 64)
@@ -130,6 +131,23 @@ class ViewTest(ProgramTest):
 
 
 class CameraTest(ViewTest):
+    def test_starts_from_an_orbit(self):
+        self.write("model.obj", square(2))
+        self.open(camera=["--orbit", "60,0", "--fov", "1"])
+        wait_for(self.box, lambda box: box and abs((box[2] - box[0]) - (box[3] - box[1])) <= 8)
+
+    def test_the_environment_turns_with_the_camera(self):
+        self.open("model.obj", "--environment", self.write("compass.hdr", compass()), "--exposure=-1",
+                  "--background=environment")
+
+        def see_behind(color):
+            wait_for(lambda: self.desktop.color_at(200, 195),
+                     lambda seen: tuple(int(value > 128) for value in seen[:3]) == color)
+
+        see_behind(COMPASS[0, 0, -1])
+        self.drag(1, 120, 0)  # a quarter turn, to stand at -X
+        see_behind(COMPASS[1, 0, 0])
+
     def test_orbit(self):
         self.open()
         self.see_box(HOME)

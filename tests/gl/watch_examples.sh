@@ -9,6 +9,8 @@ running=
 trap '[ -z "$running" ] || kill "$running"; rm -rf "$scratch"' EXIT
 PYTHONPATH=$(dirname "$0")/../cli python3 -B -c 'import rigs; print(rigs.walker().text())' \
     >"$scratch/walker.gltf"
+PYTHONPATH=$(dirname "$0")/../cli python3 -B -c 'import rigs; print(rigs.shuttle().text())' \
+    >"$scratch/shuttle.gltf"
 cd "$scratch"
 
 # Waits until the mean colour of a region of the screen meets a condition on r, g and b.
@@ -62,3 +64,12 @@ xdotool mousemove 400 300 windowfocus "$(xdotool search --onlyvisible --name wal
 await 20x20+240+280 'r < 0.1'
 await 20x20+560+340 'r > 0.5'
 close walker.gltf
+
+# A red square that its clip carries from the left to the right, again and again.
+start "$examples/animated_window" shuttle.gltf
+for _ in 1 2; do
+    await 20x20+250+240 'r > 0.4 && g < 0.3'
+    await 20x20+250+240 'r < 0.3'
+    await 20x20+560+330 'r > 0.4 && g < 0.3'
+done
+close shuttle.gltf

@@ -1,5 +1,0 @@
-uniform float line_color;
-
-void main() {
-    finish(vec3(line_color), 1.0);
-}
