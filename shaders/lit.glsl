@@ -43,7 +43,9 @@ Lobes light_by_environment(Layers at, vec3 reflectance, float entering) {
         light.sheen = even * albedo(at.normal_eye, at.sheen_roughness).b;
     }
     if (HAS_CLEARCOAT) {
-        light.coat = mirrored(at.coat_normal, at.eye, at.coat_roughness) * at.occlusion;
+        vec2 shares = albedo(abs(dot(at.coat_normal, at.eye)), at.coat_roughness).rg;
+        light.coat = mirrored(at.coat_normal, at.eye, at.coat_roughness) * (shares.x + shares.y) *
+                     at.occlusion;
     }
     return light;
 }

@@ -40,5 +40,6 @@ export const LANGUAGES = {
     .replace(/\b_(\w+_sampler)\b/g, '$1'),
   // naga takes SPIR-V for Vulkan's, whose y points down, and so negates it. Ours points up already.
   wgsl: (source, stage) => translate({ from: 'spirv', to: 'wgsl', source: compile(source, stage, ['-DFOR_WGSL']) })
-    .replace(/^ *let (\w+) = \S+gl_Position\.y;\n *\S+gl_Position\.y = -\(\1\);\n/m, ''),
+    .replace(/^ *let (\w+) = \S+gl_Position\.y;\n *\S+gl_Position\.y = -\(\1\);\n/m, '')
+    .replace(/_u0028_\w*/g, '_fn'), // a function's name spells its parameters too, and none is overloaded
 };

@@ -783,7 +783,7 @@ vec3 shade_phong(vec3 factor)
     Face param = find_face();
     vec3 normal = shading_normal(param);
     vec3 ray = reflect(-toward_eye(), normal);
-    float _4467;
+    float _4486;
     if (HAS_SHININESS_MAP)
     {
         Map param_1;
@@ -798,13 +798,13 @@ vec3 shade_phong(vec3 factor)
         param_3.channel = material.shininess_map.channel;
         param_3.range = material.shininess_map.range;
         vec4 param_4 = texture(SHININESS_MAP, map_uv(param_1, param_2));
-        _4467 = max(map_value(param_3, param_4), 0.0);
+        _4486 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _4467 = 1.0;
+        _4486 = 1.0;
     }
-    float exponent = max(material.shininess.x * _4467, 1.0);
+    float exponent = max(material.shininess.x * _4486, 1.0);
     vec3 matte = view.ambient.xyz;
     vec3 highlight = vec3(0.0);
     Lamp param_5;
@@ -830,10 +830,10 @@ vec3 shade_phong(vec3 factor)
     vec3 color = material.diffuse.xyz * factor;
     if (draw.surface.y >= 1.0)
     {
-        vec3 _4590;
+        vec3 _4609;
         if (HAS_AMBIENT_MAP)
         {
-            vec4 _4594;
+            vec4 _4613;
             if (HAS_AMBIENT_MAP)
             {
                 Map param_8;
@@ -848,24 +848,24 @@ vec3 shade_phong(vec3 factor)
                 param_10.channel = material.ambient_map.channel;
                 param_10.range = material.ambient_map.range;
                 vec4 param_11 = texture(AMBIENT_MAP, map_uv(param_8, param_9));
-                _4594 = max(map_color(param_10, param_11), vec4(0.0));
+                _4613 = max(map_color(param_10, param_11), vec4(0.0));
             }
             else
             {
-                _4594 = vec4(1.0);
+                _4613 = vec4(1.0);
             }
-            _4590 = _4594.xyz;
+            _4609 = _4613.xyz;
         }
         else
         {
-            _4590 = factor;
+            _4609 = factor;
         }
-        vec3 ambient_factor = _4590;
+        vec3 ambient_factor = _4609;
         color = (color * matte) + ((material.ambient.xyz * ambient_factor) * 0.0500000007450580596923828125);
     }
     if (draw.surface.y >= 2.0)
     {
-        vec4 _4658;
+        vec4 _4677;
         if (HAS_SPECULAR_MAP)
         {
             Map param_12;
@@ -880,13 +880,13 @@ vec3 shade_phong(vec3 factor)
             param_14.channel = material.specular_map.channel;
             param_14.range = material.specular_map.range;
             vec4 param_15 = texture(SPECULAR_MAP, map_uv(param_12, param_13));
-            _4658 = max(map_color(param_14, param_15), vec4(0.0));
+            _4677 = max(map_color(param_14, param_15), vec4(0.0));
         }
         else
         {
-            _4658 = vec4(1.0);
+            _4677 = vec4(1.0);
         }
-        color += ((material.specular.xyz * _4658.xyz) * highlight);
+        color += ((material.specular.xyz * _4677.xyz) * highlight);
     }
     return color + emission();
 }
@@ -1683,10 +1683,13 @@ Lobes light_by_environment(Layers at, vec3 reflectance, float entering)
     }
     if (HAS_CLEARCOAT)
     {
-        vec3 param_9 = at.coat_normal;
-        vec3 param_10 = at.eye;
-        float param_11 = at.coat_roughness;
-        light.coat = mirrored(param_9, param_10, param_11) * at.occlusion;
+        float param_9 = abs(dot(at.coat_normal, at.eye));
+        float param_10 = at.coat_roughness;
+        vec2 shares = albedo(param_9, param_10).xy;
+        vec3 param_11 = at.coat_normal;
+        vec3 param_12 = at.eye;
+        float param_13 = at.coat_roughness;
+        light.coat = (mirrored(param_11, param_12, param_13) * (shares.x + shares.y)) * at.occlusion;
     }
     return light;
 }
@@ -1999,17 +2002,17 @@ void main()
     {
         vec3 param_3 = material.diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        vec4 _4799;
+        vec4 _4818;
         if (view.exposure.z > 0.0)
         {
             vec4 param_4 = result;
-            _4799 = tone_map(param_4);
+            _4818 = tone_map(param_4);
         }
         else
         {
-            _4799 = result;
+            _4818 = result;
         }
-        result = _4799;
+        result = _4818;
     }
     if (CUTS_OUT)
     {
@@ -2018,14 +2021,14 @@ void main()
             discard;
         }
     }
-    vec4 _4824;
+    vec4 _4843;
     if (BLENDS)
     {
-        _4824 = result * factor.w;
+        _4843 = result * factor.w;
     }
     else
     {
-        _4824 = result;
+        _4843 = result;
     }
-    fragment = _4824;
+    fragment = _4843;
 }

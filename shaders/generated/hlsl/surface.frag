@@ -846,7 +846,7 @@ float3 shade_phong(float3 factor)
     Face param = find_face();
     float3 normal = shading_normal(param);
     float3 ray = reflect(-toward_eye(), normal);
-    float _4467;
+    float _4486;
     if (HAS_SHININESS_MAP)
     {
         Map param_1;
@@ -861,13 +861,13 @@ float3 shade_phong(float3 factor)
         param_3.channel = material_shininess_map.channel;
         param_3.range = material_shininess_map.range;
         float4 param_4 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_uv(param_1, param_2));
-        _4467 = max(map_value(param_3, param_4), 0.0f);
+        _4486 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _4467 = 1.0f;
+        _4486 = 1.0f;
     }
-    float exponent = max(material_shininess.x * _4467, 1.0f);
+    float exponent = max(material_shininess.x * _4486, 1.0f);
     float3 matte = view_ambient.xyz;
     float3 highlight = 0.0f.xxx;
     Lamp param_5;
@@ -893,10 +893,10 @@ float3 shade_phong(float3 factor)
     float3 color = material_diffuse.xyz * factor;
     if (draw_surface.y >= 1.0f)
     {
-        float3 _4590;
+        float3 _4609;
         if (HAS_AMBIENT_MAP)
         {
-            float4 _4594;
+            float4 _4613;
             if (HAS_AMBIENT_MAP)
             {
                 Map param_8;
@@ -911,24 +911,24 @@ float3 shade_phong(float3 factor)
                 param_10.channel = material_ambient_map.channel;
                 param_10.range = material_ambient_map.range;
                 float4 param_11 = AMBIENT_MAP.Sample(AMBIENT_MAP_sampler, map_uv(param_8, param_9));
-                _4594 = max(map_color(param_10, param_11), 0.0f.xxxx);
+                _4613 = max(map_color(param_10, param_11), 0.0f.xxxx);
             }
             else
             {
-                _4594 = 1.0f.xxxx;
+                _4613 = 1.0f.xxxx;
             }
-            _4590 = _4594.xyz;
+            _4609 = _4613.xyz;
         }
         else
         {
-            _4590 = factor;
+            _4609 = factor;
         }
-        float3 ambient_factor = _4590;
+        float3 ambient_factor = _4609;
         color = (color * matte) + ((material_ambient.xyz * ambient_factor) * 0.0500000007450580596923828125f);
     }
     if (draw_surface.y >= 2.0f)
     {
-        float4 _4658;
+        float4 _4677;
         if (HAS_SPECULAR_MAP)
         {
             Map param_12;
@@ -943,13 +943,13 @@ float3 shade_phong(float3 factor)
             param_14.channel = material_specular_map.channel;
             param_14.range = material_specular_map.range;
             float4 param_15 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_uv(param_12, param_13));
-            _4658 = max(map_color(param_14, param_15), 0.0f.xxxx);
+            _4677 = max(map_color(param_14, param_15), 0.0f.xxxx);
         }
         else
         {
-            _4658 = 1.0f.xxxx;
+            _4677 = 1.0f.xxxx;
         }
-        color += ((material_specular.xyz * _4658.xyz) * highlight);
+        color += ((material_specular.xyz * _4677.xyz) * highlight);
     }
     return color + emission();
 }
@@ -1747,10 +1747,13 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
     }
     if (HAS_CLEARCOAT)
     {
-        float3 param_9 = at.coat_normal;
-        float3 param_10 = at.eye;
-        float param_11 = at.coat_roughness;
-        light.coat = mirrored(param_9, param_10, param_11) * at.occlusion;
+        float param_9 = abs(dot(at.coat_normal, at.eye));
+        float param_10 = at.coat_roughness;
+        float2 shares = albedo(param_9, param_10).xy;
+        float3 param_11 = at.coat_normal;
+        float3 param_12 = at.eye;
+        float param_13 = at.coat_roughness;
+        light.coat = (mirrored(param_11, param_12, param_13) * (shares.x + shares.y)) * at.occlusion;
     }
     return light;
 }
@@ -2063,17 +2066,17 @@ void frag_main()
     {
         float3 param_3 = material_diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        float4 _4799;
+        float4 _4818;
         if (view_exposure.z > 0.0f)
         {
             float4 param_4 = result;
-            _4799 = tone_map(param_4);
+            _4818 = tone_map(param_4);
         }
         else
         {
-            _4799 = result;
+            _4818 = result;
         }
-        result = _4799;
+        result = _4818;
     }
     if (CUTS_OUT)
     {
@@ -2082,16 +2085,16 @@ void frag_main()
             discard;
         }
     }
-    float4 _4824;
+    float4 _4843;
     if (BLENDS)
     {
-        _4824 = result * factor.w;
+        _4843 = result * factor.w;
     }
     else
     {
-        _4824 = result;
+        _4843 = result;
     }
-    fragment = _4824;
+    fragment = _4843;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

@@ -93,7 +93,7 @@ var<private> fragment: vec4<f32>;
 @group(0) @binding(2)
 var<uniform> draw: Draw;
 
-fn transfer_u0028_vf3_u003b(color: ptr<function, vec3<f32>>) -> vec3<f32> {
+fn transfer_fn(color: ptr<function, vec3<f32>>) -> vec3<f32> {
     var encoded: vec3<f32>;
 
     let _e97 = (*color);
@@ -113,14 +113,14 @@ fn transfer_u0028_vf3_u003b(color: ptr<function, vec3<f32>>) -> vec3<f32> {
     return select(_e130, _e129, vec3((_e127 > 0f)));
 }
 
-fn brightest_u0028_vf3_u003b(color_1: ptr<function, vec3<f32>>) -> f32 {
+fn brightest_fn(color_1: ptr<function, vec3<f32>>) -> f32 {
     let _e97 = (*color_1)[0u];
     let _e99 = (*color_1)[1u];
     let _e102 = (*color_1)[2u];
     return max(max(_e97, _e99), _e102);
 }
 
-fn tone_map_u0028_vf4_u003b(light: ptr<function, vec4<f32>>) -> vec4<f32> {
+fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var least: f32;
     var color_2: vec3<f32>;
     var peak: f32;
@@ -141,7 +141,7 @@ fn tone_map_u0028_vf4_u003b(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     color_2 = (_e115.xyz - vec3((_e118 * (_e119 - ((6.25f * _e120) * _e122)))));
     let _e128 = color_2;
     param = _e128;
-    let _e129 = brightest_u0028_vf3_u003b((&param));
+    let _e129 = brightest_fn((&param));
     peak = max(_e129, 0.76f);
     let _e131 = peak;
     shown = (1f - (0.0576f / ((_e131 + 0.24f) - 0.76f)));
@@ -158,7 +158,7 @@ fn tone_map_u0028_vf4_u003b(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     return vec4<f32>(_e151.x, _e151.y, _e151.z, _e153);
 }
 
-fn floor_light_u0028_vf3_u003b_vf3_u003b(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>) -> f32 {
+fn floor_light_fn(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>) -> f32 {
     var from_: vec3<f32>;
     var along: vec3<f32>;
     var uv: vec2<f32>;
@@ -205,7 +205,7 @@ fn floor_light_u0028_vf3_u003b_vf3_u003b(start: ptr<function, vec3<f32>>, ray: p
     return _e154;
 }
 
-fn environment_at_u0028_vf3_u003b_f1_u003b(direction: ptr<function, vec3<f32>>, level: ptr<function, f32>) -> vec3<f32> {
+fn environment_at_fn(direction: ptr<function, vec3<f32>>, level: ptr<function, f32>) -> vec3<f32> {
     var ray_1: vec3<f32>;
     var x: f32;
     var local_1: f32;
@@ -234,7 +234,7 @@ fn environment_at_u0028_vf3_u003b_f1_u003b(direction: ptr<function, vec3<f32>>, 
     return (_e131.xyz * _e135);
 }
 
-fn backdrop_u0028_() -> vec4<f32> {
+fn backdrop_fn() -> vec4<f32> {
     var across: vec2<f32>;
     var ray_2: vec3<f32>;
     var color_3: vec4<f32>;
@@ -257,7 +257,7 @@ fn backdrop_u0028_() -> vec4<f32> {
         let _e123 = ray_2;
         param_1 = _e123;
         param_2 = 0f;
-        let _e124 = environment_at_u0028_vf3_u003b_f1_u003b((&param_1), (&param_2));
+        let _e124 = environment_at_fn((&param_1), (&param_2));
         color_3 = vec4<f32>(_e124.x, _e124.y, _e124.z, 1f);
     }
     let _e129 = HAS_FLOOR;
@@ -267,7 +267,7 @@ fn backdrop_u0028_() -> vec4<f32> {
         param_3 = (vec3<f32>(_e130.x, _e130.y, 2f) * _e136);
         let _e138 = ray_2;
         param_4 = _e138;
-        let _e139 = floor_light_u0028_vf3_u003b_vf3_u003b((&param_3), (&param_4));
+        let _e139 = floor_light_fn((&param_3), (&param_4));
         let _e140 = vec3(_e139);
         let _e145 = color_3;
         color_3 = (_e145 * vec4<f32>(_e140.x, _e140.y, _e140.z, 1f));
@@ -278,7 +278,7 @@ fn backdrop_u0028_() -> vec4<f32> {
     return vec4<f32>(_e150.x, _e150.y, _e150.z, _e152);
 }
 
-fn finish_u0028_() -> vec4<f32> {
+fn finish_fn() -> vec4<f32> {
     var model: vec4<f32>;
     var behind: vec4<f32>;
     var param_5: vec4<f32>;
@@ -294,20 +294,20 @@ fn finish_u0028_() -> vec4<f32> {
     let _e106 = place_1;
     let _e107 = textureSampleLevel(picture, picture_sampler, _e106, 0f);
     model = _e107;
-    let _e108 = backdrop_u0028_();
+    let _e108 = backdrop_fn();
     behind = _e108;
     let _e109 = SHOWS_ENVIRONMENT;
     if _e109 {
         let _e110 = behind;
         param_5 = _e110;
-        let _e111 = tone_map_u0028_vf4_u003b((&param_5));
+        let _e111 = tone_map_fn((&param_5));
         behind = _e111;
     }
     let _e114 = view.exposure[2u];
     if (_e114 > 0f) {
         let _e116 = model;
         param_6 = _e116;
-        let _e117 = tone_map_u0028_vf4_u003b((&param_6));
+        let _e117 = tone_map_fn((&param_6));
         local_2 = _e117;
     } else {
         let _e118 = model;
@@ -320,12 +320,12 @@ fn finish_u0028_() -> vec4<f32> {
     let _e127 = color_4[3u];
     let _e128 = color_4;
     param_7 = _e128.xyz;
-    let _e130 = brightest_u0028_vf3_u003b((&param_7));
+    let _e130 = brightest_fn((&param_7));
     alpha = min(max(_e127, _e130), 1f);
     let _e133 = color_4;
     let _e135 = alpha;
     param_8 = clamp((_e133.xyz / vec3(max(_e135, 0.000001f))), vec3(0f), vec3(1f));
-    let _e142 = transfer_u0028_vf3_u003b((&param_8));
+    let _e142 = transfer_fn((&param_8));
     straight = _e142;
     let _e145 = view.encoding[1u];
     if (_e145 > 0f) {
@@ -341,7 +341,7 @@ fn finish_u0028_() -> vec4<f32> {
     return vec4<f32>(_e151.x, _e151.y, _e151.z, _e152);
 }
 
-fn shadow_tap_u0028_f1_u003b_vf2_u003b_f1_u003b(map: ptr<function, f32>, uv_2: ptr<function, vec2<f32>>, depth: ptr<function, f32>) -> f32 {
+fn shadow_tap_fn(map: ptr<function, f32>, uv_2: ptr<function, vec2<f32>>, depth: ptr<function, f32>) -> f32 {
     var side: f32;
     var row: f32;
     var inside: vec2<f32>;
@@ -370,7 +370,7 @@ fn shadow_tap_u0028_f1_u003b_vf2_u003b_f1_u003b(map: ptr<function, f32>, uv_2: p
     return _e140;
 }
 
-fn contact_shadow_u0028_() -> f32 {
+fn contact_shadow_fn() -> f32 {
     var blocked: f32;
     var i: i32;
     var along_1: f32;
@@ -406,7 +406,7 @@ fn contact_shadow_u0028_() -> f32 {
             param_9 = 0f;
             param_10 = (_e132 + _e133);
             param_11 = (_e137 - (_e140 * _e141));
-            let _e144 = shadow_tap_u0028_f1_u003b_vf2_u003b_f1_u003b((&param_9), (&param_10), (&param_11));
+            let _e144 = shadow_tap_fn((&param_9), (&param_10), (&param_11));
             let _e146 = blocked;
             blocked = (_e146 + (1f - _e144));
             continue;
@@ -425,15 +425,15 @@ fn contact_shadow_u0028_() -> f32 {
 fn main_1() {
     let _e95 = IS_CONTACT_SHADOW;
     if _e95 {
-        let _e96 = contact_shadow_u0028_();
+        let _e96 = contact_shadow_fn();
         fragment = vec4(_e96);
     } else {
         let _e98 = IS_BACKDROP;
         if _e98 {
-            let _e99 = backdrop_u0028_();
+            let _e99 = backdrop_fn();
             fragment = _e99;
         } else {
-            let _e100 = finish_u0028_();
+            let _e100 = finish_fn();
             fragment = _e100;
         }
     }

@@ -401,14 +401,14 @@ var picture_sampler: sampler;
 var<uniform> draw: Draw;
 var<private> fragment: vec4<f32>;
 
-fn brightest_u0028_vf3_u003b(color: ptr<function, vec3<f32>>) -> f32 {
+fn brightest_fn(color: ptr<function, vec3<f32>>) -> f32 {
     let _e306 = (*color)[0u];
     let _e308 = (*color)[1u];
     let _e311 = (*color)[2u];
     return max(max(_e306, _e308), _e311);
 }
 
-fn tone_map_u0028_vf4_u003b(light: ptr<function, vec4<f32>>) -> vec4<f32> {
+fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var least: f32;
     var color_1: vec3<f32>;
     var peak: f32;
@@ -429,7 +429,7 @@ fn tone_map_u0028_vf4_u003b(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     color_1 = (_e324.xyz - vec3((_e327 * (_e328 - ((6.25f * _e329) * _e331)))));
     let _e337 = color_1;
     param = _e337;
-    let _e338 = brightest_u0028_vf3_u003b((&param));
+    let _e338 = brightest_fn((&param));
     peak = max(_e338, 0.76f);
     let _e340 = peak;
     shown = (1f - (0.0576f / ((_e340 + 0.24f) - 0.76f)));
@@ -446,7 +446,7 @@ fn tone_map_u0028_vf4_u003b(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     return vec4<f32>(_e360.x, _e360.y, _e360.z, _e362);
 }
 
-fn grazing_u0028_f1_u003b(cosine: ptr<function, f32>) -> f32 {
+fn grazing_fn(cosine: ptr<function, f32>) -> f32 {
     var rest: f32;
     var square: f32;
 
@@ -461,7 +461,7 @@ fn grazing_u0028_f1_u003b(cosine: ptr<function, f32>) -> f32 {
     return ((_e313 * _e314) * _e316);
 }
 
-fn map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> vec4<f32> {
+fn map_color_fn(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> vec4<f32> {
     var color_2: vec3<f32>;
 
     let _e307 = (*texel);
@@ -477,7 +477,7 @@ fn map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u00
     return vec4<f32>(_e325.x, _e325.y, _e325.z, max(_e327, _e330));
 }
 
-fn map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b(map_1: ptr<function, Map>, uv_set: ptr<function, i32>) -> vec2<f32> {
+fn map_uv_fn(map_1: ptr<function, Map>, uv_set: ptr<function, i32>) -> vec2<f32> {
     var pair: vec4<f32>;
     var uv: vec3<f32>;
     var local: vec2<f32>;
@@ -503,7 +503,7 @@ fn map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_
     return vec2<f32>(dot(_e327.xyz, _e329), dot(_e332.xyz, _e334));
 }
 
-fn emission_u0028_() -> vec3<f32> {
+fn emission_fn() -> vec3<f32> {
     var local_1: vec4<f32>;
     var param_1: Map;
     var param_2: i32;
@@ -520,7 +520,7 @@ fn emission_u0028_() -> vec3<f32> {
         param_1.range = _e314.range;
         let _e323 = EMISSIVE_UV_SET;
         param_2 = _e323;
-        let _e324 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_1), (&param_2));
+        let _e324 = map_uv_fn((&param_1), (&param_2));
         let _e325 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e324);
         let _e327 = material.emissive_map;
         param_3.u = _e327.u;
@@ -528,7 +528,7 @@ fn emission_u0028_() -> vec3<f32> {
         param_3.channel = _e327.channel;
         param_3.range = _e327.range;
         param_4 = _e325;
-        let _e336 = map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_3), (&param_4));
+        let _e336 = map_color_fn((&param_3), (&param_4));
         local_1 = max(_e336, vec4(0f));
     } else {
         local_1 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -538,7 +538,7 @@ fn emission_u0028_() -> vec3<f32> {
     return ((_e310.xyz * _e339.xyz) * _e344);
 }
 
-fn smooth_sample_u0028_vf2_u003b_f1_u003b(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -> vec4<f32> {
+fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -> vec4<f32> {
     var size: vec2<f32>;
     var at: vec2<f32>;
     var t: vec2<f32>;
@@ -605,7 +605,7 @@ fn smooth_sample_u0028_vf2_u003b_f1_u003b(uv_1: ptr<function, vec2<f32>>, level:
     return mix(mix(_e393, _e400, vec4(_e402)), mix(_e411, _e414, vec4(_e416)), vec4(_e420));
 }
 
-fn seen_from_u0028_vf3_u003b_f1_u003b(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) -> vec4<f32> {
+fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) -> vec4<f32> {
     var clip: vec4<f32>;
     var uv_2: vec2<f32>;
     var level_1: f32;
@@ -636,7 +636,7 @@ fn seen_from_u0028_vf3_u003b_f1_u003b(point: ptr<function, vec3<f32>>, roughness
         param_5 = _e355;
         let _e356 = finer;
         param_6 = _e356;
-        let _e357 = smooth_sample_u0028_vf2_u003b_f1_u003b((&param_5), (&param_6));
+        let _e357 = smooth_sample_fn((&param_5), (&param_6));
         local_2 = _e357;
     } else {
         let _e358 = uv_2;
@@ -651,19 +651,19 @@ fn seen_from_u0028_vf3_u003b_f1_u003b(point: ptr<function, vec3<f32>>, roughness
     let _e368 = uv_2;
     param_7 = _e368;
     param_8 = min((_e362 + 1f), _e366);
-    let _e369 = smooth_sample_u0028_vf2_u003b_f1_u003b((&param_7), (&param_8));
+    let _e369 = smooth_sample_fn((&param_7), (&param_8));
     let _e370 = level_1;
     let _e371 = finer;
     return mix(_e361, _e369, vec4((_e370 - _e371)));
 }
 
-fn transmitted_roughness_u0028_f1_u003b_f1_u003b(roughness_1: ptr<function, f32>, ior: ptr<function, f32>) -> f32 {
+fn transmitted_roughness_fn(roughness_1: ptr<function, f32>, ior: ptr<function, f32>) -> f32 {
     let _e306 = (*roughness_1);
     let _e307 = (*ior);
     return (_e306 * clamp(((2f * _e307) - 2f), 0f, 1f));
 }
 
-fn unit_or_u0028_vf3_u003b_vf3_u003b(vector: ptr<function, vec3<f32>>, fallback: ptr<function, vec3<f32>>) -> vec3<f32> {
+fn unit_or_fn(vector: ptr<function, vec3<f32>>, fallback: ptr<function, vec3<f32>>) -> vec3<f32> {
     var square_1: f32;
     var local_3: vec3<f32>;
 
@@ -683,7 +683,7 @@ fn unit_or_u0028_vf3_u003b_vf3_u003b(vector: ptr<function, vec3<f32>>, fallback:
     return _e318;
 }
 
-fn refracted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b_f1_u003b(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>, ior_1: ptr<function, f32>, roughness_2: ptr<function, f32>, depth: ptr<function, f32>) -> vec4<f32> {
+fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>, ior_1: ptr<function, f32>, roughness_2: ptr<function, f32>, depth: ptr<function, f32>) -> vec4<f32> {
     var point_1: vec3<f32>;
     var param_9: vec3<f32>;
     var param_10: vec3<f32>;
@@ -703,7 +703,7 @@ fn refracted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b_f1_u003b(normal: ptr<fu
         let _e327 = (*eye);
         param_9 = refract(-(_e320), _e322, (1f / max(_e323, 0.001f)));
         param_10 = -(_e327);
-        let _e329 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_9), (&param_10));
+        let _e329 = unit_or_fn((&param_9), (&param_10));
         let _e331 = point_1;
         point_1 = (_e331 + (_e329 * _e319));
     }
@@ -711,15 +711,15 @@ fn refracted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b_f1_u003b(normal: ptr<fu
     param_11 = _e333;
     let _e334 = (*ior_1);
     param_12 = _e334;
-    let _e335 = transmitted_roughness_u0028_f1_u003b_f1_u003b((&param_11), (&param_12));
+    let _e335 = transmitted_roughness_fn((&param_11), (&param_12));
     let _e336 = point_1;
     param_13 = _e336;
     param_14 = _e335;
-    let _e337 = seen_from_u0028_vf3_u003b_f1_u003b((&param_13), (&param_14));
+    let _e337 = seen_from_fn((&param_13), (&param_14));
     return _e337;
 }
 
-fn transmitted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<f32>>, roughness_3: ptr<function, f32>, depth_1: ptr<function, f32>) -> vec4<f32> {
+fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<f32>>, roughness_3: ptr<function, f32>, depth_1: ptr<function, f32>) -> vec4<f32> {
     var ior_2: f32;
     var light_1: vec4<f32>;
     var param_15: vec3<f32>;
@@ -751,7 +751,7 @@ fn transmitted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b(normal_1: ptr<functio
     param_18 = _e332;
     let _e333 = (*depth_1);
     param_19 = _e333;
-    let _e334 = refracted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b_f1_u003b((&param_15), (&param_16), (&param_17), (&param_18), (&param_19));
+    let _e334 = refracted_fn((&param_15), (&param_16), (&param_17), (&param_18), (&param_19));
     light_1 = _e334;
     let _e335 = HAS_DISPERSION;
     if _e335 {
@@ -769,7 +769,7 @@ fn transmitted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b(normal_1: ptr<functio
         param_23 = _e349;
         let _e350 = (*depth_1);
         param_24 = _e350;
-        let _e351 = refracted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b_f1_u003b((&param_20), (&param_21), (&param_22), (&param_23), (&param_24));
+        let _e351 = refracted_fn((&param_20), (&param_21), (&param_22), (&param_23), (&param_24));
         light_1[0u] = _e351.x;
         let _e354 = ior_2;
         let _e355 = spread;
@@ -782,14 +782,14 @@ fn transmitted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b(normal_1: ptr<functio
         param_28 = _e359;
         let _e360 = (*depth_1);
         param_29 = _e360;
-        let _e361 = refracted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b_f1_u003b((&param_25), (&param_26), (&param_27), (&param_28), (&param_29));
+        let _e361 = refracted_fn((&param_25), (&param_26), (&param_27), (&param_28), (&param_29));
         light_1[2u] = _e361.z;
     }
     let _e364 = light_1;
     return _e364;
 }
 
-fn ggx_u0028_f1_u003b_f1_u003b_f1_u003b_f1_u003b(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_light: ptr<function, f32>, normal_eye: ptr<function, f32>) -> f32 {
+fn ggx_fn(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_light: ptr<function, f32>, normal_eye: ptr<function, f32>) -> f32 {
     var square_2: f32;
     var spread_1: f32;
     var hidden: f32;
@@ -819,7 +819,7 @@ fn ggx_u0028_f1_u003b_f1_u003b_f1_u003b_f1_u003b(alpha: ptr<function, f32>, norm
     return (((_e341 / (_e342 * _e343)) * 0.5f) / max(_e347, 0.000001f));
 }
 
-fn sheen_lobe_u0028_f1_u003b_f1_u003b_f1_u003b_f1_u003b(alpha_1: ptr<function, f32>, normal_half_1: ptr<function, f32>, normal_light_1: ptr<function, f32>, normal_eye_1: ptr<function, f32>) -> f32 {
+fn sheen_lobe_fn(alpha_1: ptr<function, f32>, normal_half_1: ptr<function, f32>, normal_light_1: ptr<function, f32>, normal_eye_1: ptr<function, f32>) -> f32 {
     var sine_squared: f32;
     var fibres: f32;
 
@@ -838,7 +838,7 @@ fn sheen_lobe_u0028_f1_u003b_f1_u003b_f1_u003b_f1_u003b(alpha_1: ptr<function, f
     return (_e323 / max((4f * ((_e324 + _e325) - (_e327 * _e328))), 0.001f));
 }
 
-fn anisotropic_ggx_u0028_vf2_u003b_vf3_u003b_vf3_u003b_vf3_u003b(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, vec3<f32>>, light_2: ptr<function, vec3<f32>>, eye_2: ptr<function, vec3<f32>>) -> f32 {
+fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, vec3<f32>>, light_2: ptr<function, vec3<f32>>, eye_2: ptr<function, vec3<f32>>) -> f32 {
     var stretch: vec3<f32>;
     var squashed: vec3<f32>;
     var spread_2: f32;
@@ -867,7 +867,7 @@ fn anisotropic_ggx_u0028_vf2_u003b_vf3_u003b_vf3_u003b_vf3_u003b(alpha_2: ptr<fu
     return (0.5f / ((((_e341 * _e343) * _e345) * _e347) * max(_e349, 0.000001f)));
 }
 
-fn base_lobe_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_f1_u003b(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, roughness_4: ptr<function, f32>) -> f32 {
+fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, roughness_4: ptr<function, f32>) -> f32 {
     var halfway_1: vec3<f32>;
     var param_30: vec3<f32>;
     var param_31: vec3<f32>;
@@ -888,7 +888,7 @@ fn base_lobe_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
     param_30 = (_e321 + _e323);
     let _e326 = (*at_1).normal;
     param_31 = _e326;
-    let _e327 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_30), (&param_31));
+    let _e327 = unit_or_fn((&param_30), (&param_31));
     halfway_1 = _e327;
     let _e328 = (*roughness_4);
     let _e329 = (*roughness_4);
@@ -919,7 +919,7 @@ fn base_lobe_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
             param_33 = (_e366 * _e367);
             param_34 = (_e369 * _e370);
             param_35 = (_e373 * _e374);
-            let _e377 = anisotropic_ggx_u0028_vf2_u003b_vf3_u003b_vf3_u003b_vf3_u003b((&param_32), (&param_33), (&param_34), (&param_35));
+            let _e377 = anisotropic_ggx_fn((&param_32), (&param_33), (&param_34), (&param_35));
             return _e377;
         }
     }
@@ -933,22 +933,22 @@ fn base_lobe_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
     param_38 = max(dot(_e384, _e385), 0f);
     let _e390 = (*at_1).normal_eye;
     param_39 = _e390;
-    let _e391 = ggx_u0028_f1_u003b_f1_u003b_f1_u003b_f1_u003b((&param_36), (&param_37), (&param_38), (&param_39));
+    let _e391 = ggx_fn((&param_36), (&param_37), (&param_38), (&param_39));
     return _e391;
 }
 
-fn fresnel_u0028_vf3_u003b_vf3_u003b_f1_u003b(f0_: ptr<function, vec3<f32>>, f90_: ptr<function, vec3<f32>>, cosine_1: ptr<function, f32>) -> vec3<f32> {
+fn fresnel_fn(f0_: ptr<function, vec3<f32>>, f90_: ptr<function, vec3<f32>>, cosine_1: ptr<function, f32>) -> vec3<f32> {
     var param_40: f32;
 
     let _e308 = (*f0_);
     let _e309 = (*f90_);
     let _e310 = (*cosine_1);
     param_40 = _e310;
-    let _e311 = grazing_u0028_f1_u003b((&param_40));
+    let _e311 = grazing_fn((&param_40));
     return mix(_e308, _e309, vec3(_e311));
 }
 
-fn add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Light_u002d_vf3_u002d_vf31_u003b_vf3_u003b_f1_u003b(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: ptr<function, Light>, bounces: ptr<function, vec3<f32>>, entering: ptr<function, f32>) {
+fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: ptr<function, Light>, bounces: ptr<function, vec3<f32>>, entering: ptr<function, f32>) {
     var halfway_2: vec3<f32>;
     var param_41: vec3<f32>;
     var param_42: vec3<f32>;
@@ -990,7 +990,7 @@ fn add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct
     param_41 = (_e345 + _e347);
     let _e350 = (*at_2).normal;
     param_42 = _e350;
-    let _e351 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_41), (&param_42));
+    let _e351 = unit_or_fn((&param_41), (&param_42));
     halfway_2 = _e351;
     let _e353 = (*at_2).normal;
     let _e355 = (*light_4).direction;
@@ -1006,7 +1006,7 @@ fn add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct
     param_44 = _e366;
     let _e367 = eye_half;
     param_45 = _e367;
-    let _e368 = fresnel_u0028_vf3_u003b_vf3_u003b_f1_u003b((&param_43), (&param_44), (&param_45));
+    let _e368 = fresnel_fn((&param_43), (&param_44), (&param_45));
     surface = _e368;
     let _e369 = surface;
     let _e371 = (*at_2).metal_f0_;
@@ -1014,7 +1014,7 @@ fn add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct
     param_47 = vec3<f32>(1f, 1f, 1f);
     let _e372 = eye_half;
     param_48 = _e372;
-    let _e373 = fresnel_u0028_vf3_u003b_vf3_u003b_f1_u003b((&param_46), (&param_47), (&param_48));
+    let _e373 = fresnel_fn((&param_46), (&param_47), (&param_48));
     let _e375 = (*at_2).metal;
     let _e378 = (*bounces);
     mirror = (mix(_e369, _e373, vec3(_e375)) * _e378);
@@ -1025,11 +1025,11 @@ fn add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct
     param_50 = _e383;
     let _e385 = (*at_2).roughness;
     param_51 = _e385;
-    let _e386 = base_lobe_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_f1_u003b((&param_49), (&param_50), (&param_51));
+    let _e386 = base_lobe_fn((&param_49), (&param_50), (&param_51));
     let _e389 = (*at_2).metal;
     let _e391 = surface;
     param_52 = _e391;
-    let _e392 = brightest_u0028_vf3_u003b((&param_52));
+    let _e392 = brightest_fn((&param_52));
     let _e396 = (*at_2).scattered_back;
     base = ((_e380 * _e386) + (_e396 * ((1f - _e389) * (1f - _e392))));
     let _e400 = (*light_4).color;
@@ -1054,7 +1054,7 @@ fn add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct
         param_53 = _e428;
         let _e431 = material.surface_ior[0u];
         param_54 = _e431;
-        let _e432 = transmitted_roughness_u0028_f1_u003b_f1_u003b((&param_53), (&param_54));
+        let _e432 = transmitted_roughness_fn((&param_53), (&param_54));
         roughness_5 = max(_e432, 0.05f);
         let _e434 = from_behind;
         let _e436 = (*at_2).let_through;
@@ -1065,7 +1065,7 @@ fn add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct
         param_56 = reflect(_e439, _e441);
         let _e444 = roughness_5;
         param_57 = _e444;
-        let _e445 = base_lobe_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_f1_u003b((&param_55), (&param_56), (&param_57));
+        let _e445 = base_lobe_fn((&param_55), (&param_56), (&param_57));
         let _e448 = (*sum).base;
         (*sum).base = (_e448 + ((_e434 * _e436) * _e445));
     }
@@ -1083,7 +1083,7 @@ fn add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct
         param_60 = _e465;
         let _e467 = (*at_2).normal_eye;
         param_61 = _e467;
-        let _e468 = sheen_lobe_u0028_f1_u003b_f1_u003b_f1_u003b_f1_u003b((&param_58), (&param_59), (&param_60), (&param_61));
+        let _e468 = sheen_lobe_fn((&param_58), (&param_59), (&param_60), (&param_61));
         let _e471 = (*sum).sheen;
         (*sum).sheen = (_e471 + ((_e453 * _e454) * _e468));
     }
@@ -1105,14 +1105,14 @@ fn add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct
         param_64 = _e512;
         let _e514 = cosines[2u];
         param_65 = _e514;
-        let _e515 = ggx_u0028_f1_u003b_f1_u003b_f1_u003b_f1_u003b((&param_62), (&param_63), (&param_64), (&param_65));
+        let _e515 = ggx_fn((&param_62), (&param_63), (&param_64), (&param_65));
         let _e518 = (*sum).coat;
         (*sum).coat = (_e518 + ((_e500 * _e502) * _e515));
     }
     return;
 }
 
-fn shadow_tap_u0028_f1_u003b_vf2_u003b_f1_u003b(map_2: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, depth_2: ptr<function, f32>) -> f32 {
+fn shadow_tap_fn(map_2: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, depth_2: ptr<function, f32>) -> f32 {
     var side: f32;
     var row: f32;
     var inside: vec2<f32>;
@@ -1141,7 +1141,7 @@ fn shadow_tap_u0028_f1_u003b_vf2_u003b_f1_u003b(map_2: ptr<function, f32>, uv_3:
     return _e349;
 }
 
-fn unshadowed_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_mf441_u003b_vf3_u003b_vf3_u003b_vf3_u003b_f1_u003b(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, outward: ptr<function, vec3<f32>>, toward: ptr<function, vec3<f32>>, span: ptr<function, f32>) -> f32 {
+fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, outward: ptr<function, vec3<f32>>, toward: ptr<function, vec3<f32>>, span: ptr<function, f32>) -> f32 {
     var texel_1: f32;
     var point_2: vec3<f32>;
     var map_3: f32;
@@ -1250,7 +1250,7 @@ fn unshadowed_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u0
     param_67 = (_e453 + _e454);
     let _e457 = depth_3;
     param_68 = _e457;
-    let _e458 = shadow_tap_u0028_f1_u003b_vf2_u003b_f1_u003b((&param_66), (&param_67), (&param_68));
+    let _e458 = shadow_tap_fn((&param_66), (&param_67), (&param_68));
     let _e459 = uv_4;
     let _e460 = across;
     let _e462 = map_3;
@@ -1258,7 +1258,7 @@ fn unshadowed_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u0
     param_70 = (_e459 - _e460);
     let _e463 = depth_3;
     param_71 = _e463;
-    let _e464 = shadow_tap_u0028_f1_u003b_vf2_u003b_f1_u003b((&param_69), (&param_70), (&param_71));
+    let _e464 = shadow_tap_fn((&param_69), (&param_70), (&param_71));
     let _e466 = uv_4;
     let _e467 = down;
     let _e469 = map_3;
@@ -1266,7 +1266,7 @@ fn unshadowed_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u0
     param_73 = (_e466 + _e467);
     let _e470 = depth_3;
     param_74 = _e470;
-    let _e471 = shadow_tap_u0028_f1_u003b_vf2_u003b_f1_u003b((&param_72), (&param_73), (&param_74));
+    let _e471 = shadow_tap_fn((&param_72), (&param_73), (&param_74));
     let _e473 = uv_4;
     let _e474 = down;
     let _e476 = map_3;
@@ -1274,11 +1274,11 @@ fn unshadowed_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u0
     param_76 = (_e473 - _e474);
     let _e477 = depth_3;
     param_77 = _e477;
-    let _e478 = shadow_tap_u0028_f1_u003b_vf2_u003b_f1_u003b((&param_75), (&param_76), (&param_77));
+    let _e478 = shadow_tap_fn((&param_75), (&param_76), (&param_77));
     return (0.25f * (((_e458 + _e464) + _e471) + _e478));
 }
 
-fn light_from_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_mf441_u003b_vf3_u003b_vf3_u003b(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>) -> Light {
+fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>) -> Light {
     var offset: vec3<f32>;
     var span_1: f32;
     var toward_1: vec3<f32>;
@@ -1352,7 +1352,7 @@ fn light_from_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u0
             param_81 = _e399;
             let _e400 = span_1;
             param_82 = _e400;
-            let _e401 = unshadowed_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_mf441_u003b_vf3_u003b_vf3_u003b_vf3_u003b_f1_u003b((&param_78), (&param_79), (&param_80), (&param_81), (&param_82));
+            let _e401 = unshadowed_fn((&param_78), (&param_79), (&param_80), (&param_81), (&param_82));
             let _e402 = share;
             share = (_e402 * _e401);
         }
@@ -1363,14 +1363,14 @@ fn light_from_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u0
     return Light(_e404, (_e406.xyz * _e408));
 }
 
-fn albedo_u0028_f1_u003b_f1_u003b(normal_eye_2: ptr<function, f32>, roughness_6: ptr<function, f32>) -> vec3<f32> {
+fn albedo_fn(normal_eye_2: ptr<function, f32>, roughness_6: ptr<function, f32>) -> vec3<f32> {
     let _e306 = (*normal_eye_2);
     let _e307 = (*roughness_6);
     let _e314 = textureSampleLevel(table, table_sampler, (((vec2<f32>(_e306, _e307) * 31f) + vec2(0.5f)) / vec2(32f)), 0f);
     return _e314.xyz;
 }
 
-fn mirror_occlusion_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b(at_4: ptr<function, Layers>) -> f32 {
+fn mirror_occlusion_fn(at_4: ptr<function, Layers>) -> f32 {
     var sharpness: f32;
 
     let _e307 = (*at_4).roughness;
@@ -1382,7 +1382,7 @@ fn mirror_occlusion_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d
     return clamp(((pow((_e312 + _e314), _e316) - 1f) + _e320), 0f, 1f);
 }
 
-fn environment_at_u0028_vf3_u003b_f1_u003b(direction: ptr<function, vec3<f32>>, level_2: ptr<function, f32>) -> vec3<f32> {
+fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function, f32>) -> vec3<f32> {
     var ray: vec3<f32>;
     var x: f32;
     var local_8: f32;
@@ -1411,7 +1411,7 @@ fn environment_at_u0028_vf3_u003b_f1_u003b(direction: ptr<function, vec3<f32>>, 
     return (_e340.xyz * _e344);
 }
 
-fn reflection_u0028_vf3_u003b_f1_u003b(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<function, f32>) -> vec3<f32> {
+fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<function, f32>) -> vec3<f32> {
     var share_1: f32;
     var level_3: f32;
     var local_9: f32;
@@ -1437,11 +1437,11 @@ fn reflection_u0028_vf3_u003b_f1_u003b(direction_1: ptr<function, vec3<f32>>, ro
     param_83 = _e330;
     let _e331 = local_9;
     param_84 = _e331;
-    let _e332 = environment_at_u0028_vf3_u003b_f1_u003b((&param_83), (&param_84));
+    let _e332 = environment_at_fn((&param_83), (&param_84));
     return _e332;
 }
 
-fn mirrored_u0028_vf3_u003b_vf3_u003b_f1_u003b(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32>>, roughness_8: ptr<function, f32>) -> vec3<f32> {
+fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32>>, roughness_8: ptr<function, f32>) -> vec3<f32> {
     var alpha_4: f32;
     var ray_1: vec3<f32>;
     var param_85: vec3<f32>;
@@ -1460,18 +1460,18 @@ fn mirrored_u0028_vf3_u003b_vf3_u003b_f1_u003b(normal_3: ptr<function, vec3<f32>
     param_85 = mix(reflect(-(_e316), _e318), _e320, vec3((_e321 * _e322)));
     let _e326 = (*normal_3);
     param_86 = _e326;
-    let _e327 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_85), (&param_86));
+    let _e327 = unit_or_fn((&param_85), (&param_86));
     ray_1 = _e327;
     let _e328 = ray_1;
     param_87 = _e328;
     let _e329 = (*roughness_8);
     param_88 = _e329;
-    let _e330 = reflection_u0028_vf3_u003b_f1_u003b((&param_87), (&param_88));
+    let _e330 = reflection_fn((&param_87), (&param_88));
     let _e332 = view.ambient;
     return (_e330 + _e332.xyz);
 }
 
-fn bent_normal_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b(at_5: ptr<function, Layers>) -> vec3<f32> {
+fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     var across_1: vec3<f32>;
     var bent: vec3<f32>;
     var param_89: vec3<f32>;
@@ -1490,7 +1490,7 @@ fn bent_normal_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_
     param_89 = (_e318 - (_e319 * dot(_e320, _e322)));
     let _e327 = (*at_5).normal;
     param_90 = _e327;
-    let _e328 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_89), (&param_90));
+    let _e328 = unit_or_fn((&param_89), (&param_90));
     bent = _e328;
     let _e330 = (*at_5).anisotropy;
     let _e332 = (*at_5).roughness;
@@ -1504,11 +1504,11 @@ fn bent_normal_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_
     param_91 = mix(_e336, _e338, vec3((((_e339 * _e340) * _e342) * _e344)));
     let _e349 = (*at_5).normal;
     param_92 = _e349;
-    let _e350 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_91), (&param_92));
+    let _e350 = unit_or_fn((&param_91), (&param_92));
     return _e350;
 }
 
-fn irradiance_u0028_vf3_u003b(normal_4: ptr<function, vec3<f32>>) -> vec3<f32> {
+fn irradiance_fn(normal_4: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_93: vec3<f32>;
     var param_94: f32;
 
@@ -1516,11 +1516,11 @@ fn irradiance_u0028_vf3_u003b(normal_4: ptr<function, vec3<f32>>) -> vec3<f32> {
     param_93 = _e307;
     let _e310 = view.levels[0u];
     param_94 = _e310;
-    let _e311 = environment_at_u0028_vf3_u003b_f1_u003b((&param_93), (&param_94));
+    let _e311 = environment_at_fn((&param_93), (&param_94));
     return _e311;
 }
 
-fn light_by_environment_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_f1_u003b(at_6: ptr<function, Layers>, reflectance: ptr<function, vec3<f32>>, entering_1: ptr<function, f32>) -> Lobes {
+fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<function, vec3<f32>>, entering_1: ptr<function, f32>) -> Lobes {
     var even: vec3<f32>;
     var param_95: vec3<f32>;
     var normal_5: vec3<f32>;
@@ -1535,113 +1535,125 @@ fn light_by_environment_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u
     var param_101: vec3<f32>;
     var param_102: f32;
     var param_103: f32;
-    var param_104: vec3<f32>;
-    var param_105: vec3<f32>;
-    var param_106: f32;
+    var shares: vec2<f32>;
+    var param_104: f32;
+    var param_105: f32;
+    var param_106: vec3<f32>;
+    var param_107: vec3<f32>;
+    var param_108: f32;
 
-    let _e325 = (*at_6).normal;
-    param_95 = _e325;
-    let _e326 = irradiance_u0028_vf3_u003b((&param_95));
-    let _e328 = view.ambient;
-    let _e332 = (*at_6).occlusion;
-    even = ((_e326 + _e328.xyz) * _e332);
-    let _e334 = HAS_ANISOTROPY;
-    if _e334 {
-        let _e335 = (*at_6);
-        param_96 = _e335;
-        let _e336 = bent_normal_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_96));
-        local_10 = _e336;
+    let _e328 = (*at_6).normal;
+    param_95 = _e328;
+    let _e329 = irradiance_fn((&param_95));
+    let _e331 = view.ambient;
+    let _e335 = (*at_6).occlusion;
+    even = ((_e329 + _e331.xyz) * _e335);
+    let _e337 = HAS_ANISOTROPY;
+    if _e337 {
+        let _e338 = (*at_6);
+        param_96 = _e338;
+        let _e339 = bent_normal_fn((&param_96));
+        local_10 = _e339;
     } else {
-        let _e338 = (*at_6).normal;
-        local_10 = _e338;
+        let _e341 = (*at_6).normal;
+        local_10 = _e341;
     }
-    let _e339 = local_10;
-    normal_5 = _e339;
-    let _e340 = normal_5;
-    param_97 = _e340;
-    let _e342 = (*at_6).eye;
-    param_98 = _e342;
-    let _e344 = (*at_6).roughness;
-    param_99 = _e344;
-    let _e345 = mirrored_u0028_vf3_u003b_vf3_u003b_f1_u003b((&param_97), (&param_98), (&param_99));
-    image = _e345;
-    let _e346 = HAS_OCCLUSION_MAP;
-    if _e346 {
-        let _e347 = (*at_6);
-        param_100 = _e347;
-        let _e348 = mirror_occlusion_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_100));
-        let _e349 = image;
-        image = (_e349 * _e348);
+    let _e342 = local_10;
+    normal_5 = _e342;
+    let _e343 = normal_5;
+    param_97 = _e343;
+    let _e345 = (*at_6).eye;
+    param_98 = _e345;
+    let _e347 = (*at_6).roughness;
+    param_99 = _e347;
+    let _e348 = mirrored_fn((&param_97), (&param_98), (&param_99));
+    image = _e348;
+    let _e349 = HAS_OCCLUSION_MAP;
+    if _e349 {
+        let _e350 = (*at_6);
+        param_100 = _e350;
+        let _e351 = mirror_occlusion_fn((&param_100));
+        let _e352 = image;
+        image = (_e352 * _e351);
     }
-    let _e351 = (*reflectance);
-    let _e352 = image;
-    let _e354 = (*entering_1);
-    let _e356 = (*at_6).scattered_back;
-    let _e358 = even;
-    light_5 = Lobes(((_e351 * _e352) + ((_e356 * _e354) * _e358)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
-    let _e362 = HAS_DIFFUSE_TRANSMISSION;
-    if _e362 {
-        let _e363 = (*entering_1);
-        let _e365 = (*at_6).scattered_through;
-        let _e368 = (*at_6).normal;
-        param_101 = -(_e368);
-        let _e370 = irradiance_u0028_vf3_u003b((&param_101));
-        let _e372 = view.ambient;
-        let _e377 = (*at_6).occlusion;
-        let _e380 = light_5.base;
-        light_5.base = (_e380 + (((_e365 * _e363) * (_e370 + _e372.xyz)) * _e377));
+    let _e354 = (*reflectance);
+    let _e355 = image;
+    let _e357 = (*entering_1);
+    let _e359 = (*at_6).scattered_back;
+    let _e361 = even;
+    light_5 = Lobes(((_e354 * _e355) + ((_e359 * _e357) * _e361)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
+    let _e365 = HAS_DIFFUSE_TRANSMISSION;
+    if _e365 {
+        let _e366 = (*entering_1);
+        let _e368 = (*at_6).scattered_through;
+        let _e371 = (*at_6).normal;
+        param_101 = -(_e371);
+        let _e373 = irradiance_fn((&param_101));
+        let _e375 = view.ambient;
+        let _e380 = (*at_6).occlusion;
+        let _e383 = light_5.base;
+        light_5.base = (_e383 + (((_e368 * _e366) * (_e373 + _e375.xyz)) * _e380));
     }
-    let _e383 = HAS_SHEEN;
-    if _e383 {
-        let _e384 = even;
-        let _e386 = (*at_6).normal_eye;
-        param_102 = _e386;
-        let _e388 = (*at_6).sheen_roughness;
-        param_103 = _e388;
-        let _e389 = albedo_u0028_f1_u003b_f1_u003b((&param_102), (&param_103));
-        light_5.sheen = (_e384 * _e389.z);
+    let _e386 = HAS_SHEEN;
+    if _e386 {
+        let _e387 = even;
+        let _e389 = (*at_6).normal_eye;
+        param_102 = _e389;
+        let _e391 = (*at_6).sheen_roughness;
+        param_103 = _e391;
+        let _e392 = albedo_fn((&param_102), (&param_103));
+        light_5.sheen = (_e387 * _e392.z);
     }
-    let _e393 = HAS_CLEARCOAT;
-    if _e393 {
-        let _e395 = (*at_6).coat_normal;
-        param_104 = _e395;
-        let _e397 = (*at_6).eye;
-        param_105 = _e397;
-        let _e399 = (*at_6).coat_roughness;
-        param_106 = _e399;
-        let _e400 = mirrored_u0028_vf3_u003b_vf3_u003b_f1_u003b((&param_104), (&param_105), (&param_106));
-        let _e402 = (*at_6).occlusion;
-        light_5.coat = (_e400 * _e402);
+    let _e396 = HAS_CLEARCOAT;
+    if _e396 {
+        let _e398 = (*at_6).coat_normal;
+        let _e400 = (*at_6).eye;
+        param_104 = abs(dot(_e398, _e400));
+        let _e404 = (*at_6).coat_roughness;
+        param_105 = _e404;
+        let _e405 = albedo_fn((&param_104), (&param_105));
+        shares = _e405.xy;
+        let _e408 = (*at_6).coat_normal;
+        param_106 = _e408;
+        let _e410 = (*at_6).eye;
+        param_107 = _e410;
+        let _e412 = (*at_6).coat_roughness;
+        param_108 = _e412;
+        let _e413 = mirrored_fn((&param_106), (&param_107), (&param_108));
+        let _e415 = shares[0u];
+        let _e417 = shares[1u];
+        let _e421 = (*at_6).occlusion;
+        light_5.coat = ((_e413 * (_e415 + _e417)) * _e421);
     }
-    let _e405 = light_5;
-    return _e405;
+    let _e424 = light_5;
+    return _e424;
 }
 
-fn total_reflectance_u0028_vf3_u003b_vf3_u003b_vf2_u003b(f0_1: ptr<function, vec3<f32>>, f90_1: ptr<function, vec3<f32>>, shares: ptr<function, vec2<f32>>) -> vec3<f32> {
+fn total_reflectance_fn(f0_1: ptr<function, vec3<f32>>, f90_1: ptr<function, vec3<f32>>, shares_1: ptr<function, vec2<f32>>) -> vec3<f32> {
     var once: vec3<f32>;
     var average: vec3<f32>;
 
     let _e309 = (*f0_1);
-    let _e311 = (*shares)[0u];
+    let _e311 = (*shares_1)[0u];
     let _e313 = (*f90_1);
-    let _e315 = (*shares)[1u];
+    let _e315 = (*shares_1)[1u];
     once = ((_e309 * _e311) + (_e313 * _e315));
     let _e318 = (*f0_1);
     let _e319 = (*f90_1);
     average = mix(_e318, _e319, vec3(0.04761905f));
     let _e322 = once;
-    let _e324 = (*shares)[0u];
-    let _e327 = (*shares)[1u];
+    let _e324 = (*shares_1)[0u];
+    let _e327 = (*shares_1)[1u];
     let _e329 = average;
     return (_e322 / (vec3(1f) - (_e329 * ((1f - _e324) - _e327))));
 }
 
-fn v_toward_top_u0028_() -> f32 {
+fn v_toward_top_fn() -> f32 {
     let _e306 = view.exposure[3u];
     return ((2f * _e306) - 1f);
 }
 
-fn derived_frame_u0028_vf3_u003b_vf2_u003b(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2<f32>>) -> mat3x3<f32> {
+fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2<f32>>) -> mat3x3<f32> {
     var position_x: vec3<f32>;
     var position_y: vec3<f32>;
     var uv_x: vec2<f32>;
@@ -1650,8 +1662,8 @@ fn derived_frame_u0028_vf3_u003b_vf2_u003b(normal_6: ptr<function, vec3<f32>>, u
     var along_u: vec3<f32>;
     var along_v: vec3<f32>;
     var right: vec3<f32>;
-    var param_107: vec3<f32>;
-    var param_108: vec3<f32>;
+    var param_109: vec3<f32>;
+    var param_110: vec3<f32>;
     var top: vec3<f32>;
     var local_11: vec3<f32>;
 
@@ -1688,9 +1700,9 @@ fn derived_frame_u0028_vf3_u003b_vf2_u003b(normal_6: ptr<function, vec3<f32>>, u
     let _e363 = (*normal_6);
     let _e364 = (*normal_6);
     let _e365 = along_u;
-    param_107 = (_e362 - (_e363 * dot(_e364, _e365)));
-    param_108 = vec3<f32>(0f, 0f, 0f);
-    let _e369 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_107), (&param_108));
+    param_109 = (_e362 - (_e363 * dot(_e364, _e365)));
+    param_110 = vec3<f32>(0f, 0f, 0f);
+    let _e369 = unit_or_fn((&param_109), (&param_110));
     right = _e369;
     let _e370 = (*normal_6);
     let _e371 = right;
@@ -1698,7 +1710,7 @@ fn derived_frame_u0028_vf3_u003b_vf2_u003b(normal_6: ptr<function, vec3<f32>>, u
     let _e373 = right;
     let _e374 = top;
     let _e375 = along_v;
-    let _e377 = v_toward_top_u0028_();
+    let _e377 = v_toward_top_fn();
     if ((dot(_e374, _e375) * _e377) < 0f) {
         let _e380 = top;
         local_11 = -(_e380);
@@ -1711,24 +1723,24 @@ fn derived_frame_u0028_vf3_u003b_vf2_u003b(normal_6: ptr<function, vec3<f32>>, u
     return mat3x3<f32>(vec3<f32>(_e373.x, _e373.y, _e373.z), vec3<f32>(_e383.x, _e383.y, _e383.z), vec3<f32>(_e384.x, _e384.y, _e384.z));
 }
 
-fn vertex_frame_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_mf22_u003b(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>, change: ptr<function, mat2x2<f32>>) -> mat3x3<f32> {
+fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>, change: ptr<function, mat2x2<f32>>) -> mat3x3<f32> {
     var along_u_1: vec3<f32>;
-    var param_109: vec3<f32>;
-    var param_110: vec3<f32>;
+    var param_111: vec3<f32>;
+    var param_112: vec3<f32>;
     var upward: vec3<f32>;
     var local_12: f32;
     var turn_1: f32;
     var right_1: vec2<f32>;
-    var param_111: vec3<f32>;
-    var param_112: vec3<f32>;
+    var param_113: vec3<f32>;
+    var param_114: vec3<f32>;
 
     let _e316 = view_tangent_1;
     let _e318 = (*normal_7);
     let _e319 = (*normal_7);
     let _e320 = view_tangent_1;
-    param_109 = (_e316.xyz - (_e318 * dot(_e319, _e320.xyz)));
-    param_110 = vec3<f32>(0f, 0f, 0f);
-    let _e325 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_109), (&param_110));
+    param_111 = (_e316.xyz - (_e318 * dot(_e319, _e320.xyz)));
+    param_112 = vec3<f32>(0f, 0f, 0f);
+    let _e325 = unit_or_fn((&param_111), (&param_112));
     along_u_1 = _e325;
     let _e326 = (*normal_7);
     let _e327 = along_u_1;
@@ -1749,11 +1761,11 @@ fn vertex_frame_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u
     turn_1 = sign(((_e341 * _e344) - (_e348 * _e351)));
     let _e355 = turn_1;
     let _e358 = (*change)[1][1u];
-    let _e359 = v_toward_top_u0028_();
+    let _e359 = v_toward_top_fn();
     let _e363 = (*change)[1][0u];
-    param_111 = (vec3<f32>(_e358, (-(_e359) * _e363), 0f) * _e355);
-    param_112 = vec3<f32>(0f, 0f, 0f);
-    let _e367 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_111), (&param_112));
+    param_113 = (vec3<f32>(_e358, (-(_e359) * _e363), 0f) * _e355);
+    param_114 = vec3<f32>(0f, 0f, 0f);
+    let _e367 = unit_or_fn((&param_113), (&param_114));
     right_1 = _e367.xy;
     let _e370 = right_1[0u];
     let _e371 = along_u_1;
@@ -1770,12 +1782,12 @@ fn vertex_frame_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u
     return mat3x3<f32>(vec3<f32>(_e377.x, _e377.y, _e377.z), vec3<f32>(_e388.x, _e388.y, _e388.z), vec3<f32>(_e389.x, _e389.y, _e389.z));
 }
 
-fn map_frame_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf2_u003b(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>, map_4: ptr<function, Map>, uv_7: ptr<function, vec2<f32>>) -> mat3x3<f32> {
-    var param_113: Face;
-    var param_114: vec3<f32>;
-    var param_115: mat2x2<f32>;
+fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>, map_4: ptr<function, Map>, uv_7: ptr<function, vec2<f32>>) -> mat3x3<f32> {
+    var param_115: Face;
     var param_116: vec3<f32>;
-    var param_117: vec2<f32>;
+    var param_117: mat2x2<f32>;
+    var param_118: vec3<f32>;
+    var param_119: vec2<f32>;
 
     let _e313 = HAS_TANGENTS;
     if _e313 {
@@ -1784,39 +1796,39 @@ fn map_frame_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003
         let _e318 = (*map_4).v;
         let _e319 = _e318.xy;
         let _e327 = (*face_1);
-        param_113 = _e327;
+        param_115 = _e327;
         let _e328 = (*normal_8);
-        param_114 = _e328;
-        param_115 = mat2x2<f32>(vec2<f32>(_e316.x, _e316.y), vec2<f32>(_e319.x, _e319.y));
-        let _e329 = vertex_frame_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_mf22_u003b((&param_113), (&param_114), (&param_115));
+        param_116 = _e328;
+        param_117 = mat2x2<f32>(vec2<f32>(_e316.x, _e316.y), vec2<f32>(_e319.x, _e319.y));
+        let _e329 = vertex_frame_fn((&param_115), (&param_116), (&param_117));
         return _e329;
     }
     let _e330 = (*normal_8);
-    param_116 = _e330;
+    param_118 = _e330;
     let _e331 = (*uv_7);
-    param_117 = _e331;
-    let _e332 = derived_frame_u0028_vf3_u003b_vf2_u003b((&param_116), (&param_117));
+    param_119 = _e331;
+    let _e332 = derived_frame_fn((&param_118), (&param_119));
     return _e332;
 }
 
-fn apply_normal_map_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf2_u003b_vf4_u003b(face_2: ptr<function, Face>, map_5: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_2: ptr<function, vec4<f32>>) -> vec3<f32> {
+fn apply_normal_map_fn(face_2: ptr<function, Face>, map_5: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_2: ptr<function, vec4<f32>>) -> vec3<f32> {
     var tilt: vec3<f32>;
-    var param_118: Map;
-    var param_119: vec4<f32>;
+    var param_120: Map;
+    var param_121: vec4<f32>;
     var local_13: vec3<f32>;
     var local_14: f32;
-    var param_120: Face;
-    var param_121: vec3<f32>;
-    var param_122: Map;
-    var param_123: vec2<f32>;
-    var param_124: vec3<f32>;
-    var param_125: vec3<f32>;
+    var param_122: Face;
+    var param_123: vec3<f32>;
+    var param_124: Map;
+    var param_125: vec2<f32>;
+    var param_126: vec3<f32>;
+    var param_127: vec3<f32>;
 
     let _e319 = (*map_5);
-    param_118 = _e319;
+    param_120 = _e319;
     let _e320 = (*texel_2);
-    param_119 = _e320;
-    let _e321 = map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_118), (&param_119));
+    param_121 = _e320;
+    let _e321 = map_color_fn((&param_120), (&param_121));
     tilt = _e321.xyz;
     let _e325 = (*map_5).range[3u];
     if (_e325 > 1f) {
@@ -1844,26 +1856,26 @@ fn apply_normal_map_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f
     let _e355 = tilt;
     tilt = (_e355 * vec3<f32>(_e351.x, _e351.y, 1f));
     let _e357 = (*face_2);
-    param_120 = _e357;
+    param_122 = _e357;
     let _e359 = (*face_2).normal;
-    param_121 = _e359;
+    param_123 = _e359;
     let _e360 = (*map_5);
-    param_122 = _e360;
+    param_124 = _e360;
     let _e361 = (*uv_8);
-    param_123 = _e361;
-    let _e362 = map_frame_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf2_u003b((&param_120), (&param_121), (&param_122), (&param_123));
+    param_125 = _e361;
+    let _e362 = map_frame_fn((&param_122), (&param_123), (&param_124), (&param_125));
     let _e363 = tilt;
-    param_124 = (_e362 * _e363);
+    param_126 = (_e362 * _e363);
     let _e366 = (*face_2).normal;
-    param_125 = _e366;
-    let _e367 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_124), (&param_125));
+    param_127 = _e366;
+    let _e367 = unit_or_fn((&param_126), (&param_127));
     return _e367;
 }
 
-fn filtered_roughness_u0028_f1_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b(roughness_9: ptr<function, f32>, face_3: ptr<function, Face>) -> f32 {
+fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, Face>) -> f32 {
     var turn_2: vec3<f32>;
     var local_15: vec3<f32>;
-    var param_126: vec3<f32>;
+    var param_128: vec3<f32>;
 
     let _e309 = IS_TRIANGLE;
     if _e309 {
@@ -1879,12 +1891,12 @@ fn filtered_roughness_u0028_f1_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d
     turn_2 = _e319;
     let _e320 = (*roughness_9);
     let _e322 = turn_2;
-    param_126 = _e322;
-    let _e323 = brightest_u0028_vf3_u003b((&param_126));
+    param_128 = _e322;
+    let _e323 = brightest_fn((&param_128));
     return min((max(_e320, 0.05f) + _e323), 1f);
 }
 
-fn map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b(map_6: ptr<function, Map>, texel_3: ptr<function, vec4<f32>>) -> f32 {
+fn map_value_fn(map_6: ptr<function, Map>, texel_3: ptr<function, vec4<f32>>) -> f32 {
     var filled: vec4<f32>;
 
     let _e307 = (*texel_3);
@@ -1901,47 +1913,47 @@ fn map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u00
     return (_e328 + (_e331 * dot(_e332, _e334)));
 }
 
-fn read_coat_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
+fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
     var local_16: f32;
-    var param_127: Map;
-    var param_128: i32;
     var param_129: Map;
-    var param_130: vec4<f32>;
-    var local_17: f32;
+    var param_130: i32;
     var param_131: Map;
-    var param_132: i32;
+    var param_132: vec4<f32>;
+    var local_17: f32;
     var param_133: Map;
-    var param_134: vec4<f32>;
-    var param_135: f32;
-    var param_136: Face;
-    var param_137: Map;
-    var param_138: i32;
+    var param_134: i32;
+    var param_135: Map;
+    var param_136: vec4<f32>;
+    var param_137: f32;
+    var param_138: Face;
     var param_139: Map;
     var param_140: i32;
-    var param_141: Face;
-    var param_142: Map;
-    var param_143: vec2<f32>;
-    var param_144: vec4<f32>;
+    var param_141: Map;
+    var param_142: i32;
+    var param_143: Face;
+    var param_144: Map;
+    var param_145: vec2<f32>;
+    var param_146: vec4<f32>;
 
     let _e328 = material.clearcoat[0u];
     let _e329 = HAS_CLEARCOAT_MAP;
     if _e329 {
         let _e331 = material.clearcoat_map;
-        param_127.u = _e331.u;
-        param_127.v = _e331.v;
-        param_127.channel = _e331.channel;
-        param_127.range = _e331.range;
+        param_129.u = _e331.u;
+        param_129.v = _e331.v;
+        param_129.channel = _e331.channel;
+        param_129.range = _e331.range;
         let _e340 = CLEARCOAT_UV_SET;
-        param_128 = _e340;
-        let _e341 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_127), (&param_128));
+        param_130 = _e340;
+        let _e341 = map_uv_fn((&param_129), (&param_130));
         let _e342 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e341);
         let _e344 = material.clearcoat_map;
-        param_129.u = _e344.u;
-        param_129.v = _e344.v;
-        param_129.channel = _e344.channel;
-        param_129.range = _e344.range;
-        param_130 = _e342;
-        let _e353 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_129), (&param_130));
+        param_131.u = _e344.u;
+        param_131.v = _e344.v;
+        param_131.channel = _e344.channel;
+        param_131.range = _e344.range;
+        param_132 = _e342;
+        let _e353 = map_value_fn((&param_131), (&param_132));
         local_16 = max(_e353, 0f);
     } else {
         local_16 = 1f;
@@ -1952,30 +1964,30 @@ fn read_coat_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
     let _e362 = HAS_CLEARCOAT_ROUGHNESS_MAP;
     if _e362 {
         let _e364 = material.clearcoat_roughness_map;
-        param_131.u = _e364.u;
-        param_131.v = _e364.v;
-        param_131.channel = _e364.channel;
-        param_131.range = _e364.range;
+        param_133.u = _e364.u;
+        param_133.v = _e364.v;
+        param_133.channel = _e364.channel;
+        param_133.range = _e364.range;
         let _e373 = CLEARCOAT_ROUGHNESS_UV_SET;
-        param_132 = _e373;
-        let _e374 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_131), (&param_132));
+        param_134 = _e373;
+        let _e374 = map_uv_fn((&param_133), (&param_134));
         let _e375 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e374);
         let _e377 = material.clearcoat_roughness_map;
-        param_133.u = _e377.u;
-        param_133.v = _e377.v;
-        param_133.channel = _e377.channel;
-        param_133.range = _e377.range;
-        param_134 = _e375;
-        let _e386 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_133), (&param_134));
+        param_135.u = _e377.u;
+        param_135.v = _e377.v;
+        param_135.channel = _e377.channel;
+        param_135.range = _e377.range;
+        param_136 = _e375;
+        let _e386 = map_value_fn((&param_135), (&param_136));
         local_17 = max(_e386, 0f);
     } else {
         local_17 = 1f;
     }
     let _e388 = local_17;
-    param_135 = min((_e361 * _e388), 1f);
+    param_137 = min((_e361 * _e388), 1f);
     let _e391 = (*face_4);
-    param_136 = _e391;
-    let _e392 = filtered_roughness_u0028_f1_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_135), (&param_136));
+    param_138 = _e391;
+    let _e392 = filtered_roughness_fn((&param_137), (&param_138));
     (*at_7).coat_roughness = _e392;
     let _e395 = (*face_4).side;
     let _e397 = (*face_4).normal;
@@ -1984,59 +1996,59 @@ fn read_coat_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
     if _e400 {
         let _e402 = (*face_4).side;
         let _e404 = material.clearcoat_normal_map;
-        param_137.u = _e404.u;
-        param_137.v = _e404.v;
-        param_137.channel = _e404.channel;
-        param_137.range = _e404.range;
+        param_139.u = _e404.u;
+        param_139.v = _e404.v;
+        param_139.channel = _e404.channel;
+        param_139.range = _e404.range;
         let _e413 = CLEARCOAT_NORMAL_UV_SET;
-        param_138 = _e413;
-        let _e414 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_137), (&param_138));
+        param_140 = _e413;
+        let _e414 = map_uv_fn((&param_139), (&param_140));
         let _e416 = material.clearcoat_normal_map;
-        param_139.u = _e416.u;
-        param_139.v = _e416.v;
-        param_139.channel = _e416.channel;
-        param_139.range = _e416.range;
+        param_141.u = _e416.u;
+        param_141.v = _e416.v;
+        param_141.channel = _e416.channel;
+        param_141.range = _e416.range;
         let _e425 = CLEARCOAT_NORMAL_UV_SET;
-        param_140 = _e425;
-        let _e426 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_139), (&param_140));
+        param_142 = _e425;
+        let _e426 = map_uv_fn((&param_141), (&param_142));
         let _e427 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e426);
         let _e428 = (*face_4);
-        param_141 = _e428;
+        param_143 = _e428;
         let _e430 = material.clearcoat_normal_map;
-        param_142.u = _e430.u;
-        param_142.v = _e430.v;
-        param_142.channel = _e430.channel;
-        param_142.range = _e430.range;
-        param_143 = _e414;
-        param_144 = _e427;
-        let _e439 = apply_normal_map_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf2_u003b_vf4_u003b((&param_141), (&param_142), (&param_143), (&param_144));
+        param_144.u = _e430.u;
+        param_144.v = _e430.v;
+        param_144.channel = _e430.channel;
+        param_144.range = _e430.range;
+        param_145 = _e414;
+        param_146 = _e427;
+        let _e439 = apply_normal_map_fn((&param_143), (&param_144), (&param_145), (&param_146));
         (*at_7).coat_normal = (_e439 * _e402);
     }
     return;
 }
 
-fn read_anisotropy_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) {
+fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) {
     var texel_4: vec3<f32>;
     var local_18: vec4<f32>;
-    var param_145: Map;
-    var param_146: i32;
     var param_147: Map;
-    var param_148: vec4<f32>;
+    var param_148: i32;
+    var param_149: Map;
+    var param_150: vec4<f32>;
     var mapped: vec2<f32>;
-    var param_149: vec3<f32>;
-    var param_150: vec3<f32>;
+    var param_151: vec3<f32>;
+    var param_152: vec3<f32>;
     var turn_3: vec2<f32>;
     var direction_2: vec2<f32>;
     var frame_1: mat3x3<f32>;
     var local_19: mat3x3<f32>;
-    var param_151: Face;
-    var param_152: vec3<f32>;
-    var param_153: mat2x2<f32>;
+    var param_153: Face;
     var param_154: vec3<f32>;
-    var param_155: vec2<f32>;
-    var grain: vec3<f32>;
+    var param_155: mat2x2<f32>;
     var param_156: vec3<f32>;
-    var param_157: vec3<f32>;
+    var param_157: vec2<f32>;
+    var grain: vec3<f32>;
+    var param_158: vec3<f32>;
+    var param_159: vec3<f32>;
 
     texel_4 = vec3<f32>(1f, 0.5f, 1f);
     let _e327 = HAS_ANISOTROPY_MAP;
@@ -2044,21 +2056,21 @@ fn read_anisotropy_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_
         let _e328 = HAS_ANISOTROPY_MAP;
         if _e328 {
             let _e330 = material.anisotropy_map;
-            param_145.u = _e330.u;
-            param_145.v = _e330.v;
-            param_145.channel = _e330.channel;
-            param_145.range = _e330.range;
+            param_147.u = _e330.u;
+            param_147.v = _e330.v;
+            param_147.channel = _e330.channel;
+            param_147.range = _e330.range;
             let _e339 = ANISOTROPY_UV_SET;
-            param_146 = _e339;
-            let _e340 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_145), (&param_146));
+            param_148 = _e339;
+            let _e340 = map_uv_fn((&param_147), (&param_148));
             let _e341 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e340);
             let _e343 = material.anisotropy_map;
-            param_147.u = _e343.u;
-            param_147.v = _e343.v;
-            param_147.channel = _e343.channel;
-            param_147.range = _e343.range;
-            param_148 = _e341;
-            let _e352 = map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_147), (&param_148));
+            param_149.u = _e343.u;
+            param_149.v = _e343.v;
+            param_149.channel = _e343.channel;
+            param_149.range = _e343.range;
+            param_150 = _e341;
+            let _e352 = map_color_fn((&param_149), (&param_150));
             local_18 = max(_e352, vec4(0f));
         } else {
             local_18 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -2068,9 +2080,9 @@ fn read_anisotropy_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_
     }
     let _e357 = texel_4;
     let _e361 = ((_e357.xy * 2f) - vec2(1f));
-    param_149 = vec3<f32>(_e361.x, _e361.y, 0f);
-    param_150 = vec3<f32>(1f, 0f, 0f);
-    let _e365 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_149), (&param_150));
+    param_151 = vec3<f32>(_e361.x, _e361.y, 0f);
+    param_152 = vec3<f32>(1f, 0f, 0f);
+    let _e365 = unit_or_fn((&param_151), (&param_152));
     mapped = _e365.xy;
     let _e369 = material.anisotropy_angle[0u];
     let _e373 = material.anisotropy_angle[0u];
@@ -2084,18 +2096,18 @@ fn read_anisotropy_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_
     let _e390 = HAS_TANGENTS;
     if _e390 {
         let _e391 = (*face_5);
-        param_151 = _e391;
+        param_153 = _e391;
         let _e393 = (*face_5).normal;
-        param_152 = _e393;
-        param_153 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
-        let _e394 = vertex_frame_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_mf22_u003b((&param_151), (&param_152), (&param_153));
+        param_154 = _e393;
+        param_155 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
+        let _e394 = vertex_frame_fn((&param_153), (&param_154), (&param_155));
         local_19 = _e394;
     } else {
         let _e396 = (*face_5).normal;
-        param_154 = _e396;
+        param_156 = _e396;
         let _e397 = first_uvs_1;
-        param_155 = _e397.xy;
-        let _e399 = derived_frame_u0028_vf3_u003b_vf2_u003b((&param_154), (&param_155));
+        param_157 = _e397.xy;
+        let _e399 = derived_frame_fn((&param_156), (&param_157));
         local_19 = _e399;
     }
     let _e400 = local_19;
@@ -2107,9 +2119,9 @@ fn read_anisotropy_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_
     let _e409 = (*at_8).normal;
     let _e411 = (*at_8).normal;
     let _e412 = grain;
-    param_156 = (_e407 - (_e409 * dot(_e411, _e412)));
-    param_157 = vec3<f32>(0f, 0f, 0f);
-    let _e416 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_156), (&param_157));
+    param_158 = (_e407 - (_e409 * dot(_e411, _e412)));
+    param_159 = vec3<f32>(0f, 0f, 0f);
+    let _e416 = unit_or_fn((&param_158), (&param_159));
     (*at_8).grain = _e416;
     let _e420 = material.anisotropy[0u];
     let _e422 = texel_4[2u];
@@ -2119,7 +2131,7 @@ fn read_anisotropy_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_
     return;
 }
 
-fn interference_u0028_f1_u003b_vf3_u003b(lag: ptr<function, f32>, shift: ptr<function, vec3<f32>>) -> vec3<f32> {
+fn interference_fn(lag: ptr<function, f32>, shift: ptr<function, vec3<f32>>) -> vec3<f32> {
     var phase: f32;
     var lobes: vec4<f32>;
     var xyz: vec3<f32>;
@@ -2140,7 +2152,7 @@ fn interference_u0028_f1_u003b_vf3_u003b(lag: ptr<function, f32>, shift: ptr<fun
     return vec3<f32>(dot(_e331, vec3<f32>(3.2404542f, -1.5371385f, -0.4985314f)), dot(_e333, vec3<f32>(-0.969266f, 1.8760108f, 0.041556f)), dot(_e335, vec3<f32>(0.0556434f, -0.2040259f, 1.0572252f)));
 }
 
-fn reflectance_between_u0028_f1_u003b_f1_u003b(ior_3: ptr<function, f32>, other: ptr<function, f32>) -> f32 {
+fn reflectance_between_fn(ior_3: ptr<function, f32>, other: ptr<function, f32>) -> f32 {
     var contrast: f32;
 
     let _e307 = (*ior_3);
@@ -2153,30 +2165,30 @@ fn reflectance_between_u0028_f1_u003b_f1_u003b(ior_3: ptr<function, f32>, other:
     return (_e314 * _e315);
 }
 
-fn film_reflectance_u0028_vf3_u003b_f1_u003b_f1_u003b_f1_u003b(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f32>, thickness: ptr<function, f32>, cosine_2: ptr<function, f32>) -> vec3<f32> {
+fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f32>, thickness: ptr<function, f32>, cosine_2: ptr<function, f32>) -> vec3<f32> {
     var ior_4: f32;
     var inner_cosine: f32;
     var top_1: f32;
-    var param_158: f32;
-    var param_159: f32;
     var param_160: f32;
+    var param_161: f32;
+    var param_162: f32;
     var root: vec3<f32>;
     var base_ior: vec3<f32>;
     var contrast_1: vec3<f32>;
     var bottom: vec3<f32>;
-    var param_161: vec3<f32>;
-    var param_162: vec3<f32>;
-    var param_163: f32;
+    var param_163: vec3<f32>;
+    var param_164: vec3<f32>;
+    var param_165: f32;
     var shift_1: vec3<f32>;
     var lag_1: f32;
     var round_trip: vec3<f32>;
     var from_inside: vec3<f32>;
     var strength: vec3<f32>;
     var waves: vec3<f32>;
-    var param_164: f32;
-    var param_165: vec3<f32>;
     var param_166: f32;
     var param_167: vec3<f32>;
+    var param_168: f32;
+    var param_169: vec3<f32>;
 
     let _e331 = (*film_ior);
     let _e332 = (*thickness);
@@ -2187,12 +2199,12 @@ fn film_reflectance_u0028_vf3_u003b_f1_u003b_f1_u003b_f1_u003b(f0_2: ptr<functio
     let _e340 = ior_4;
     inner_cosine = sqrt(max((1f - ((1f - (_e335 * _e336)) / (_e339 * _e340))), 0f));
     let _e346 = ior_4;
-    param_158 = _e346;
-    param_159 = 1f;
-    let _e347 = reflectance_between_u0028_f1_u003b_f1_u003b((&param_158), (&param_159));
+    param_160 = _e346;
+    param_161 = 1f;
+    let _e347 = reflectance_between_fn((&param_160), (&param_161));
     let _e348 = (*cosine_2);
-    param_160 = _e348;
-    let _e349 = grazing_u0028_f1_u003b((&param_160));
+    param_162 = _e348;
+    let _e349 = grazing_fn((&param_162));
     top_1 = mix(_e347, 1f, _e349);
     let _e351 = (*f0_2);
     root = sqrt(clamp(_e351, vec3(0f), vec3(0.9999f)));
@@ -2206,11 +2218,11 @@ fn film_reflectance_u0028_vf3_u003b_f1_u003b_f1_u003b_f1_u003b(f0_2: ptr<functio
     contrast_1 = ((_e363 - vec3(_e364)) / (_e367 + vec3(_e368)));
     let _e372 = contrast_1;
     let _e373 = contrast_1;
-    param_161 = (_e372 * _e373);
-    param_162 = vec3<f32>(1f, 1f, 1f);
+    param_163 = (_e372 * _e373);
+    param_164 = vec3<f32>(1f, 1f, 1f);
     let _e375 = inner_cosine;
-    param_163 = _e375;
-    let _e376 = fresnel_u0028_vf3_u003b_vf3_u003b_f1_u003b((&param_161), (&param_162), (&param_163));
+    param_165 = _e375;
+    let _e376 = fresnel_fn((&param_163), (&param_164), (&param_165));
     bottom = _e376;
     let _e377 = ior_4;
     let _e379 = base_ior;
@@ -2233,16 +2245,16 @@ fn film_reflectance_u0028_vf3_u003b_f1_u003b_f1_u003b_f1_u003b(f0_2: ptr<functio
     strength = (((_e407 - vec3((1f - _e408))) * 2f) * sqrt(_e413));
     let _e416 = strength;
     let _e417 = lag_1;
-    param_164 = _e417;
+    param_166 = _e417;
     let _e418 = shift_1;
-    param_165 = _e418;
-    let _e419 = interference_u0028_f1_u003b_vf3_u003b((&param_164), (&param_165));
+    param_167 = _e418;
+    let _e419 = interference_fn((&param_166), (&param_167));
     let _e420 = round_trip;
     let _e422 = lag_1;
     let _e424 = shift_1;
-    param_166 = (2f * _e422);
-    param_167 = (_e424 * 2f);
-    let _e426 = interference_u0028_f1_u003b_vf3_u003b((&param_166), (&param_167));
+    param_168 = (2f * _e422);
+    param_169 = (_e424 * 2f);
+    let _e426 = interference_fn((&param_168), (&param_169));
     waves = (_e416 * (_e419 + (sqrt(_e420) * _e426)));
     let _e430 = top_1;
     let _e431 = from_inside;
@@ -2250,28 +2262,28 @@ fn film_reflectance_u0028_vf3_u003b_f1_u003b_f1_u003b_f1_u003b(f0_2: ptr<functio
     return clamp(((vec3(_e430) + _e431) + _e434), vec3(0f), vec3(1f));
 }
 
-fn under_film_u0028_vf3_u003b_f1_u003b_f1_u003b(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>, cosine_3: ptr<function, f32>) -> vec3<f32> {
+fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>, cosine_3: ptr<function, f32>) -> vec3<f32> {
     var film: vec3<f32>;
-    var param_168: vec3<f32>;
-    var param_169: f32;
-    var param_170: f32;
+    var param_170: vec3<f32>;
     var param_171: f32;
-    var rim: f32;
     var param_172: f32;
+    var param_173: f32;
+    var rim: f32;
+    var param_174: f32;
 
     let _e314 = (*f0_3);
-    param_168 = _e314;
+    param_170 = _e314;
     let _e317 = material.iridescence_ior[0u];
-    param_169 = _e317;
+    param_171 = _e317;
     let _e318 = (*thickness_1);
-    param_170 = _e318;
+    param_172 = _e318;
     let _e319 = (*cosine_3);
-    param_171 = _e319;
-    let _e320 = film_reflectance_u0028_vf3_u003b_f1_u003b_f1_u003b_f1_u003b((&param_168), (&param_169), (&param_170), (&param_171));
+    param_173 = _e319;
+    let _e320 = film_reflectance_fn((&param_170), (&param_171), (&param_172), (&param_173));
     film = _e320;
     let _e321 = (*cosine_3);
-    param_172 = _e321;
-    let _e322 = grazing_u0028_f1_u003b((&param_172));
+    param_174 = _e321;
+    let _e322 = grazing_fn((&param_174));
     rim = min(_e322, 0.9999f);
     let _e324 = film;
     let _e325 = rim;
@@ -2279,47 +2291,47 @@ fn under_film_u0028_vf3_u003b_f1_u003b_f1_u003b(f0_3: ptr<function, vec3<f32>>, 
     return clamp(((_e324 - vec3(_e325)) / vec3((1f - _e328))), vec3(0f), vec3(1f));
 }
 
-fn read_iridescence_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b(at_9: ptr<function, Layers>) {
+fn read_iridescence_fn(at_9: ptr<function, Layers>) {
     var thickness_2: f32;
     var local_20: f32;
-    var param_173: Map;
-    var param_174: i32;
     var param_175: Map;
-    var param_176: vec4<f32>;
+    var param_176: i32;
+    var param_177: Map;
+    var param_178: vec4<f32>;
     var share_2: f32;
     var local_21: f32;
     var local_22: f32;
-    var param_177: Map;
-    var param_178: i32;
     var param_179: Map;
-    var param_180: vec4<f32>;
-    var param_181: vec3<f32>;
-    var param_182: f32;
-    var param_183: f32;
-    var param_184: vec3<f32>;
+    var param_180: i32;
+    var param_181: Map;
+    var param_182: vec4<f32>;
+    var param_183: vec3<f32>;
+    var param_184: f32;
     var param_185: f32;
-    var param_186: f32;
+    var param_186: vec3<f32>;
+    var param_187: f32;
+    var param_188: f32;
 
     let _e326 = material.iridescence_thickness_min[0u];
     let _e329 = material.iridescence_thickness_max[0u];
     let _e330 = HAS_IRIDESCENCE_THICKNESS_MAP;
     if _e330 {
         let _e332 = material.iridescence_thickness_map;
-        param_173.u = _e332.u;
-        param_173.v = _e332.v;
-        param_173.channel = _e332.channel;
-        param_173.range = _e332.range;
+        param_175.u = _e332.u;
+        param_175.v = _e332.v;
+        param_175.channel = _e332.channel;
+        param_175.range = _e332.range;
         let _e341 = IRIDESCENCE_THICKNESS_UV_SET;
-        param_174 = _e341;
-        let _e342 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_173), (&param_174));
+        param_176 = _e341;
+        let _e342 = map_uv_fn((&param_175), (&param_176));
         let _e343 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e342);
         let _e345 = material.iridescence_thickness_map;
-        param_175.u = _e345.u;
-        param_175.v = _e345.v;
-        param_175.channel = _e345.channel;
-        param_175.range = _e345.range;
-        param_176 = _e343;
-        let _e354 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_175), (&param_176));
+        param_177.u = _e345.u;
+        param_177.v = _e345.v;
+        param_177.channel = _e345.channel;
+        param_177.range = _e345.range;
+        param_178 = _e343;
+        let _e354 = map_value_fn((&param_177), (&param_178));
         local_20 = max(_e354, 0f);
     } else {
         local_20 = 1f;
@@ -2332,21 +2344,21 @@ fn read_iridescence_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d
         let _e363 = HAS_IRIDESCENCE_MAP;
         if _e363 {
             let _e365 = material.iridescence_map;
-            param_177.u = _e365.u;
-            param_177.v = _e365.v;
-            param_177.channel = _e365.channel;
-            param_177.range = _e365.range;
+            param_179.u = _e365.u;
+            param_179.v = _e365.v;
+            param_179.channel = _e365.channel;
+            param_179.range = _e365.range;
             let _e374 = IRIDESCENCE_UV_SET;
-            param_178 = _e374;
-            let _e375 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_177), (&param_178));
+            param_180 = _e374;
+            let _e375 = map_uv_fn((&param_179), (&param_180));
             let _e376 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e375);
             let _e378 = material.iridescence_map;
-            param_179.u = _e378.u;
-            param_179.v = _e378.v;
-            param_179.channel = _e378.channel;
-            param_179.range = _e378.range;
-            param_180 = _e376;
-            let _e387 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_179), (&param_180));
+            param_181.u = _e378.u;
+            param_181.v = _e378.v;
+            param_181.channel = _e378.channel;
+            param_181.range = _e378.range;
+            param_182 = _e376;
+            let _e387 = map_value_fn((&param_181), (&param_182));
             local_22 = max(_e387, 0f);
         } else {
             local_22 = 1f;
@@ -2360,28 +2372,28 @@ fn read_iridescence_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d
     share_2 = _e392;
     let _e394 = (*at_9).f0_;
     let _e396 = (*at_9).f0_;
-    param_181 = _e396;
+    param_183 = _e396;
     let _e397 = thickness_2;
-    param_182 = _e397;
+    param_184 = _e397;
     let _e399 = (*at_9).normal_eye;
-    param_183 = _e399;
-    let _e400 = under_film_u0028_vf3_u003b_f1_u003b_f1_u003b((&param_181), (&param_182), (&param_183));
+    param_185 = _e399;
+    let _e400 = under_film_fn((&param_183), (&param_184), (&param_185));
     let _e401 = share_2;
     (*at_9).f0_ = mix(_e394, _e400, vec3(_e401));
     let _e406 = (*at_9).metal_f0_;
     let _e408 = (*at_9).metal_f0_;
-    param_184 = _e408;
+    param_186 = _e408;
     let _e409 = thickness_2;
-    param_185 = _e409;
+    param_187 = _e409;
     let _e411 = (*at_9).normal_eye;
-    param_186 = _e411;
-    let _e412 = under_film_u0028_vf3_u003b_f1_u003b_f1_u003b((&param_184), (&param_185), (&param_186));
+    param_188 = _e411;
+    let _e412 = under_film_fn((&param_186), (&param_187), (&param_188));
     let _e413 = share_2;
     (*at_9).metal_f0_ = mix(_e406, _e412, vec3(_e413));
     return;
 }
 
-fn transmittance_u0028_f1_u003b(depth_4: ptr<function, f32>) -> vec3<f32> {
+fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
     var reach: f32;
     var steps: f32;
     var local_23: f32;
@@ -2404,32 +2416,32 @@ fn transmittance_u0028_f1_u003b(depth_4: ptr<function, f32>) -> vec3<f32> {
     return pow(max(_e322.xyz, vec3(0.000000000000000000000000000001f)), vec3(_e326));
 }
 
-fn read_interior_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b(at_10: ptr<function, Layers>) {
+fn read_interior_fn(at_10: ptr<function, Layers>) {
     var left: vec3<f32>;
     var local_24: f32;
-    var param_187: Map;
-    var param_188: i32;
     var param_189: Map;
-    var param_190: vec4<f32>;
-    var param_191: f32;
+    var param_190: i32;
+    var param_191: Map;
+    var param_192: vec4<f32>;
+    var param_193: f32;
     var clear: f32;
     var local_25: f32;
     var local_26: f32;
-    var param_192: Map;
-    var param_193: i32;
     var param_194: Map;
-    var param_195: vec4<f32>;
+    var param_195: i32;
+    var param_196: Map;
+    var param_197: vec4<f32>;
     var through: f32;
     var local_27: f32;
-    var param_196: Map;
-    var param_197: i32;
     var param_198: Map;
-    var param_199: vec4<f32>;
-    var local_28: vec4<f32>;
+    var param_199: i32;
     var param_200: Map;
-    var param_201: i32;
+    var param_201: vec4<f32>;
+    var local_28: vec4<f32>;
     var param_202: Map;
-    var param_203: vec4<f32>;
+    var param_203: i32;
+    var param_204: Map;
+    var param_205: vec4<f32>;
 
     (*at_10).depth = 0f;
     left = vec3<f32>(1f, 1f, 1f);
@@ -2439,21 +2451,21 @@ fn read_interior_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf
         let _e335 = HAS_THICKNESS_MAP;
         if _e335 {
             let _e337 = material.thickness_map;
-            param_187.u = _e337.u;
-            param_187.v = _e337.v;
-            param_187.channel = _e337.channel;
-            param_187.range = _e337.range;
+            param_189.u = _e337.u;
+            param_189.v = _e337.v;
+            param_189.channel = _e337.channel;
+            param_189.range = _e337.range;
             let _e346 = THICKNESS_UV_SET;
-            param_188 = _e346;
-            let _e347 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_187), (&param_188));
+            param_190 = _e346;
+            let _e347 = map_uv_fn((&param_189), (&param_190));
             let _e348 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e347);
             let _e350 = material.thickness_map;
-            param_189.u = _e350.u;
-            param_189.v = _e350.v;
-            param_189.channel = _e350.channel;
-            param_189.range = _e350.range;
-            param_190 = _e348;
-            let _e359 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_189), (&param_190));
+            param_191.u = _e350.u;
+            param_191.v = _e350.v;
+            param_191.channel = _e350.channel;
+            param_191.range = _e350.range;
+            param_192 = _e348;
+            let _e359 = map_value_fn((&param_191), (&param_192));
             local_24 = max(_e359, 0f);
         } else {
             local_24 = 1f;
@@ -2462,8 +2474,8 @@ fn read_interior_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf
         let _e364 = view_position_1[3u];
         (*at_10).depth = ((_e334 * _e361) * _e364);
         let _e368 = (*at_10).depth;
-        param_191 = _e368;
-        let _e369 = transmittance_u0028_f1_u003b((&param_191));
+        param_193 = _e368;
+        let _e369 = transmittance_fn((&param_193));
         left = _e369;
     }
     let _e370 = HAS_TRANSMISSION;
@@ -2472,21 +2484,21 @@ fn read_interior_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf
         let _e374 = HAS_TRANSMISSION_MAP;
         if _e374 {
             let _e376 = material.transmission_map;
-            param_192.u = _e376.u;
-            param_192.v = _e376.v;
-            param_192.channel = _e376.channel;
-            param_192.range = _e376.range;
+            param_194.u = _e376.u;
+            param_194.v = _e376.v;
+            param_194.channel = _e376.channel;
+            param_194.range = _e376.range;
             let _e385 = TRANSMISSION_UV_SET;
-            param_193 = _e385;
-            let _e386 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_192), (&param_193));
+            param_195 = _e385;
+            let _e386 = map_uv_fn((&param_194), (&param_195));
             let _e387 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e386);
             let _e389 = material.transmission_map;
-            param_194.u = _e389.u;
-            param_194.v = _e389.v;
-            param_194.channel = _e389.channel;
-            param_194.range = _e389.range;
-            param_195 = _e387;
-            let _e398 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_194), (&param_195));
+            param_196.u = _e389.u;
+            param_196.v = _e389.v;
+            param_196.channel = _e389.channel;
+            param_196.range = _e389.range;
+            param_197 = _e387;
+            let _e398 = map_value_fn((&param_196), (&param_197));
             local_26 = max(_e398, 0f);
         } else {
             local_26 = 1f;
@@ -2506,21 +2518,21 @@ fn read_interior_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf
         let _e409 = HAS_DIFFUSE_TRANSMISSION_MAP;
         if _e409 {
             let _e411 = material.diffuse_transmission_map;
-            param_196.u = _e411.u;
-            param_196.v = _e411.v;
-            param_196.channel = _e411.channel;
-            param_196.range = _e411.range;
+            param_198.u = _e411.u;
+            param_198.v = _e411.v;
+            param_198.channel = _e411.channel;
+            param_198.range = _e411.range;
             let _e420 = DIFFUSE_TRANSMISSION_UV_SET;
-            param_197 = _e420;
-            let _e421 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_196), (&param_197));
+            param_199 = _e420;
+            let _e421 = map_uv_fn((&param_198), (&param_199));
             let _e422 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e421);
             let _e424 = material.diffuse_transmission_map;
-            param_198.u = _e424.u;
-            param_198.v = _e424.v;
-            param_198.channel = _e424.channel;
-            param_198.range = _e424.range;
-            param_199 = _e422;
-            let _e433 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_198), (&param_199));
+            param_200.u = _e424.u;
+            param_200.v = _e424.v;
+            param_200.channel = _e424.channel;
+            param_200.range = _e424.range;
+            param_201 = _e422;
+            let _e433 = map_value_fn((&param_200), (&param_201));
             local_27 = max(_e433, 0f);
         } else {
             local_27 = 1f;
@@ -2534,21 +2546,21 @@ fn read_interior_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf
         let _e448 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
         if _e448 {
             let _e450 = material.diffuse_transmission_color_map;
-            param_200.u = _e450.u;
-            param_200.v = _e450.v;
-            param_200.channel = _e450.channel;
-            param_200.range = _e450.range;
+            param_202.u = _e450.u;
+            param_202.v = _e450.v;
+            param_202.channel = _e450.channel;
+            param_202.range = _e450.range;
             let _e459 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            param_201 = _e459;
-            let _e460 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_200), (&param_201));
+            param_203 = _e459;
+            let _e460 = map_uv_fn((&param_202), (&param_203));
             let _e461 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e460);
             let _e463 = material.diffuse_transmission_color_map;
-            param_202.u = _e463.u;
-            param_202.v = _e463.v;
-            param_202.channel = _e463.channel;
-            param_202.range = _e463.range;
-            param_203 = _e461;
-            let _e472 = map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_202), (&param_203));
+            param_204.u = _e463.u;
+            param_204.v = _e463.v;
+            param_204.channel = _e463.channel;
+            param_204.range = _e463.range;
+            param_205 = _e461;
+            let _e472 = map_color_fn((&param_204), (&param_205));
             local_28 = max(_e472, vec4(0f));
         } else {
             local_28 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -2567,65 +2579,65 @@ fn read_interior_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf
     return;
 }
 
-fn read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
+fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     var local_29: f32;
-    var param_204: Map;
-    var param_205: i32;
     var param_206: Map;
-    var param_207: vec4<f32>;
+    var param_207: i32;
+    var param_208: Map;
+    var param_209: vec4<f32>;
     var roughness_10: f32;
     var local_30: f32;
-    var param_208: Map;
-    var param_209: i32;
     var param_210: Map;
-    var param_211: vec4<f32>;
-    var local_31: f32;
+    var param_211: i32;
     var param_212: Map;
-    var param_213: i32;
+    var param_213: vec4<f32>;
+    var local_31: f32;
     var param_214: Map;
-    var param_215: vec4<f32>;
-    var param_216: f32;
-    var param_217: Face;
+    var param_215: i32;
+    var param_216: Map;
+    var param_217: vec4<f32>;
+    var param_218: f32;
+    var param_219: Face;
     var local_32: f32;
-    var param_218: Map;
-    var param_219: i32;
     var param_220: Map;
-    var param_221: vec4<f32>;
+    var param_221: i32;
+    var param_222: Map;
+    var param_223: vec4<f32>;
     var tint: vec3<f32>;
     var local_33: vec4<f32>;
-    var param_222: Map;
-    var param_223: i32;
     var param_224: Map;
-    var param_225: vec4<f32>;
+    var param_225: i32;
+    var param_226: Map;
+    var param_227: vec4<f32>;
     var weight: f32;
     var local_34: f32;
-    var param_226: Map;
-    var param_227: i32;
     var param_228: Map;
-    var param_229: vec4<f32>;
-    var param_230: f32;
-    var param_231: f32;
+    var param_229: i32;
+    var param_230: Map;
+    var param_231: vec4<f32>;
+    var param_232: f32;
+    var param_233: f32;
     var local_35: vec3<f32>;
 
     let _e346 = material.metallic[0u];
     let _e347 = HAS_METALLIC_MAP;
     if _e347 {
         let _e349 = material.metallic_map;
-        param_204.u = _e349.u;
-        param_204.v = _e349.v;
-        param_204.channel = _e349.channel;
-        param_204.range = _e349.range;
+        param_206.u = _e349.u;
+        param_206.v = _e349.v;
+        param_206.channel = _e349.channel;
+        param_206.range = _e349.range;
         let _e358 = METALLIC_UV_SET;
-        param_205 = _e358;
-        let _e359 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_204), (&param_205));
+        param_207 = _e358;
+        let _e359 = map_uv_fn((&param_206), (&param_207));
         let _e360 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e359);
         let _e362 = material.metallic_map;
-        param_206.u = _e362.u;
-        param_206.v = _e362.v;
-        param_206.channel = _e362.channel;
-        param_206.range = _e362.range;
-        param_207 = _e360;
-        let _e371 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_206), (&param_207));
+        param_208.u = _e362.u;
+        param_208.v = _e362.v;
+        param_208.channel = _e362.channel;
+        param_208.range = _e362.range;
+        param_209 = _e360;
+        let _e371 = map_value_fn((&param_208), (&param_209));
         local_29 = max(_e371, 0f);
     } else {
         local_29 = 1f;
@@ -2636,21 +2648,21 @@ fn read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
     let _e380 = HAS_ROUGHNESS_MAP;
     if _e380 {
         let _e382 = material.roughness_map;
-        param_208.u = _e382.u;
-        param_208.v = _e382.v;
-        param_208.channel = _e382.channel;
-        param_208.range = _e382.range;
+        param_210.u = _e382.u;
+        param_210.v = _e382.v;
+        param_210.channel = _e382.channel;
+        param_210.range = _e382.range;
         let _e391 = ROUGHNESS_UV_SET;
-        param_209 = _e391;
-        let _e392 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_208), (&param_209));
+        param_211 = _e391;
+        let _e392 = map_uv_fn((&param_210), (&param_211));
         let _e393 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e392);
         let _e395 = material.roughness_map;
-        param_210.u = _e395.u;
-        param_210.v = _e395.v;
-        param_210.channel = _e395.channel;
-        param_210.range = _e395.range;
-        param_211 = _e393;
-        let _e404 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_210), (&param_211));
+        param_212.u = _e395.u;
+        param_212.v = _e395.v;
+        param_212.channel = _e395.channel;
+        param_212.range = _e395.range;
+        param_213 = _e393;
+        let _e404 = map_value_fn((&param_212), (&param_213));
         local_30 = max(_e404, 0f);
     } else {
         local_30 = 1f;
@@ -2663,21 +2675,21 @@ fn read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
         let _e413 = HAS_SHININESS_MAP;
         if _e413 {
             let _e415 = material.shininess_map;
-            param_212.u = _e415.u;
-            param_212.v = _e415.v;
-            param_212.channel = _e415.channel;
-            param_212.range = _e415.range;
+            param_214.u = _e415.u;
+            param_214.v = _e415.v;
+            param_214.channel = _e415.channel;
+            param_214.range = _e415.range;
             let _e424 = SHININESS_UV_SET;
-            param_213 = _e424;
-            let _e425 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_212), (&param_213));
+            param_215 = _e424;
+            let _e425 = map_uv_fn((&param_214), (&param_215));
             let _e426 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e425);
             let _e428 = material.shininess_map;
-            param_214.u = _e428.u;
-            param_214.v = _e428.v;
-            param_214.channel = _e428.channel;
-            param_214.range = _e428.range;
-            param_215 = _e426;
-            let _e437 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_214), (&param_215));
+            param_216.u = _e428.u;
+            param_216.v = _e428.v;
+            param_216.channel = _e428.channel;
+            param_216.range = _e428.range;
+            param_217 = _e426;
+            let _e437 = map_value_fn((&param_216), (&param_217));
             local_31 = max(_e437, 0f);
         } else {
             local_31 = 1f;
@@ -2686,10 +2698,10 @@ fn read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
         roughness_10 = pow((2f / ((_e412 * _e439) + 2f)), 0.25f);
     }
     let _e444 = roughness_10;
-    param_216 = _e444;
+    param_218 = _e444;
     let _e445 = (*face_6);
-    param_217 = _e445;
-    let _e446 = filtered_roughness_u0028_f1_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_216), (&param_217));
+    param_219 = _e445;
+    let _e446 = filtered_roughness_fn((&param_218), (&param_219));
     (*at_11).roughness = _e446;
     (*at_11).occlusion = 1f;
     let _e449 = HAS_OCCLUSION_MAP;
@@ -2697,21 +2709,21 @@ fn read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
         let _e450 = HAS_OCCLUSION_MAP;
         if _e450 {
             let _e452 = material.occlusion_map;
-            param_218.u = _e452.u;
-            param_218.v = _e452.v;
-            param_218.channel = _e452.channel;
-            param_218.range = _e452.range;
+            param_220.u = _e452.u;
+            param_220.v = _e452.v;
+            param_220.channel = _e452.channel;
+            param_220.range = _e452.range;
             let _e461 = OCCLUSION_UV_SET;
-            param_219 = _e461;
-            let _e462 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_218), (&param_219));
+            param_221 = _e461;
+            let _e462 = map_uv_fn((&param_220), (&param_221));
             let _e463 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e462);
             let _e465 = material.occlusion_map;
-            param_220.u = _e465.u;
-            param_220.v = _e465.v;
-            param_220.channel = _e465.channel;
-            param_220.range = _e465.range;
-            param_221 = _e463;
-            let _e474 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_220), (&param_221));
+            param_222.u = _e465.u;
+            param_222.v = _e465.v;
+            param_222.channel = _e465.channel;
+            param_222.range = _e465.range;
+            param_223 = _e463;
+            let _e474 = map_value_fn((&param_222), (&param_223));
             local_32 = max(_e474, 0f);
         } else {
             local_32 = 1f;
@@ -2724,21 +2736,21 @@ fn read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
     let _e487 = HAS_SPECULAR_MAP;
     if _e487 {
         let _e489 = material.specular_map;
-        param_222.u = _e489.u;
-        param_222.v = _e489.v;
-        param_222.channel = _e489.channel;
-        param_222.range = _e489.range;
+        param_224.u = _e489.u;
+        param_224.v = _e489.v;
+        param_224.channel = _e489.channel;
+        param_224.range = _e489.range;
         let _e498 = SPECULAR_UV_SET;
-        param_223 = _e498;
-        let _e499 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_222), (&param_223));
+        param_225 = _e498;
+        let _e499 = map_uv_fn((&param_224), (&param_225));
         let _e500 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e499);
         let _e502 = material.specular_map;
-        param_224.u = _e502.u;
-        param_224.v = _e502.v;
-        param_224.channel = _e502.channel;
-        param_224.range = _e502.range;
-        param_225 = _e500;
-        let _e511 = map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_224), (&param_225));
+        param_226.u = _e502.u;
+        param_226.v = _e502.v;
+        param_226.channel = _e502.channel;
+        param_226.range = _e502.range;
+        param_227 = _e500;
+        let _e511 = map_color_fn((&param_226), (&param_227));
         local_33 = max(_e511, vec4(0f));
     } else {
         local_33 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -2749,21 +2761,21 @@ fn read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
     let _e520 = HAS_SPECULAR_WEIGHT_MAP;
     if _e520 {
         let _e522 = material.specular_weight_map;
-        param_226.u = _e522.u;
-        param_226.v = _e522.v;
-        param_226.channel = _e522.channel;
-        param_226.range = _e522.range;
+        param_228.u = _e522.u;
+        param_228.v = _e522.v;
+        param_228.channel = _e522.channel;
+        param_228.range = _e522.range;
         let _e531 = SPECULAR_WEIGHT_UV_SET;
-        param_227 = _e531;
-        let _e532 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_226), (&param_227));
+        param_229 = _e531;
+        let _e532 = map_uv_fn((&param_228), (&param_229));
         let _e533 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e532);
         let _e535 = material.specular_weight_map;
-        param_228.u = _e535.u;
-        param_228.v = _e535.v;
-        param_228.channel = _e535.channel;
-        param_228.range = _e535.range;
-        param_229 = _e533;
-        let _e544 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_228), (&param_229));
+        param_230.u = _e535.u;
+        param_230.v = _e535.v;
+        param_230.channel = _e535.channel;
+        param_230.range = _e535.range;
+        param_231 = _e533;
+        let _e544 = map_value_fn((&param_230), (&param_231));
         local_34 = max(_e544, 0f);
     } else {
         local_34 = 1f;
@@ -2772,9 +2784,9 @@ fn read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
     weight = min((_e519 * _e546), 1f);
     let _e549 = weight;
     let _e552 = material.surface_ior[0u];
-    param_230 = _e552;
-    param_231 = 1f;
-    let _e553 = reflectance_between_u0028_f1_u003b_f1_u003b((&param_230), (&param_231));
+    param_232 = _e552;
+    param_233 = 1f;
+    let _e553 = reflectance_between_fn((&param_232), (&param_233));
     let _e554 = tint;
     (*at_11).f0_ = (min((_e554 * _e553), vec3(1f)) * _e549);
     let _e560 = weight;
@@ -2792,7 +2804,7 @@ fn read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u0
     return;
 }
 
-fn toward_eye_u0028_() -> vec3<f32> {
+fn toward_eye_fn() -> vec3<f32> {
     var local_36: vec3<f32>;
 
     let _e307 = view.lens[2u];
@@ -2806,61 +2818,61 @@ fn toward_eye_u0028_() -> vec3<f32> {
     return _e313;
 }
 
-fn height_change_u0028_vf2_u003b_vf2_u003b(uv_9: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<f32>>) -> f32 {
-    var param_232: Map;
-    var param_233: vec4<f32>;
+fn height_change_fn(uv_9: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<f32>>) -> f32 {
     var param_234: Map;
     var param_235: vec4<f32>;
+    var param_236: Map;
+    var param_237: vec4<f32>;
 
     let _e310 = (*uv_9);
     let _e311 = (*reach_1);
     let _e313 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e310 + _e311));
     let _e315 = material.bump_map;
-    param_232.u = _e315.u;
-    param_232.v = _e315.v;
-    param_232.channel = _e315.channel;
-    param_232.range = _e315.range;
-    param_233 = _e313;
-    let _e324 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_232), (&param_233));
+    param_234.u = _e315.u;
+    param_234.v = _e315.v;
+    param_234.channel = _e315.channel;
+    param_234.range = _e315.range;
+    param_235 = _e313;
+    let _e324 = map_value_fn((&param_234), (&param_235));
     let _e325 = (*uv_9);
     let _e326 = (*reach_1);
     let _e328 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e325 - _e326));
     let _e330 = material.bump_map;
-    param_234.u = _e330.u;
-    param_234.v = _e330.v;
-    param_234.channel = _e330.channel;
-    param_234.range = _e330.range;
-    param_235 = _e328;
-    let _e339 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_234), (&param_235));
+    param_236.u = _e330.u;
+    param_236.v = _e330.v;
+    param_236.channel = _e330.channel;
+    param_236.range = _e330.range;
+    param_237 = _e328;
+    let _e339 = map_value_fn((&param_236), (&param_237));
     return (_e324 - _e339);
 }
 
-fn apply_height_map_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b(face_7: ptr<function, Face>, normal_9: ptr<function, vec3<f32>>) -> vec3<f32> {
+fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3<f32>>) -> vec3<f32> {
     var uv_10: vec2<f32>;
-    var param_236: Map;
-    var param_237: i32;
+    var param_238: Map;
+    var param_239: i32;
     var reach_2: vec2<f32>;
     var rise: vec2<f32>;
-    var param_238: vec2<f32>;
-    var param_239: vec2<f32>;
     var param_240: vec2<f32>;
     var param_241: vec2<f32>;
+    var param_242: vec2<f32>;
+    var param_243: vec2<f32>;
     var slope: vec2<f32>;
-    var param_242: Face;
-    var param_243: vec3<f32>;
-    var param_244: Map;
-    var param_245: vec2<f32>;
-    var param_246: vec3<f32>;
-    var param_247: vec3<f32>;
+    var param_244: Face;
+    var param_245: vec3<f32>;
+    var param_246: Map;
+    var param_247: vec2<f32>;
+    var param_248: vec3<f32>;
+    var param_249: vec3<f32>;
 
     let _e323 = material.bump_map;
-    param_236.u = _e323.u;
-    param_236.v = _e323.v;
-    param_236.channel = _e323.channel;
-    param_236.range = _e323.range;
+    param_238.u = _e323.u;
+    param_238.v = _e323.v;
+    param_238.channel = _e323.channel;
+    param_238.range = _e323.range;
     let _e332 = BUMP_UV_SET;
-    param_237 = _e332;
-    let _e333 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_236), (&param_237));
+    param_239 = _e332;
+    let _e333 = map_uv_fn((&param_238), (&param_239));
     uv_10 = _e333;
     let _e334 = textureDimensions(BUMP_MAP, 0i);
     let _e339 = uv_10;
@@ -2868,94 +2880,94 @@ fn apply_height_map_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f
     reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e334))), (_e340 * 0.5f));
     let _e344 = reach_2[0u];
     let _e346 = uv_10;
-    param_238 = _e346;
-    param_239 = vec2<f32>(_e344, 0f);
-    let _e347 = height_change_u0028_vf2_u003b_vf2_u003b((&param_238), (&param_239));
-    let _e348 = v_toward_top_u0028_();
+    param_240 = _e346;
+    param_241 = vec2<f32>(_e344, 0f);
+    let _e347 = height_change_fn((&param_240), (&param_241));
+    let _e348 = v_toward_top_fn();
     let _e350 = reach_2[1u];
     let _e353 = uv_10;
-    param_240 = _e353;
-    param_241 = vec2<f32>(0f, (_e348 * _e350));
-    let _e354 = height_change_u0028_vf2_u003b_vf2_u003b((&param_240), (&param_241));
+    param_242 = _e353;
+    param_243 = vec2<f32>(0f, (_e348 * _e350));
+    let _e354 = height_change_fn((&param_242), (&param_243));
     rise = vec2<f32>(_e347, _e354);
     let _e359 = material.bump_map.u[3u];
     let _e361 = rise;
     let _e363 = reach_2;
     slope = ((_e361 * (0.02f * _e359)) / (_e363 * 2f));
     let _e366 = (*face_7);
-    param_242 = _e366;
+    param_244 = _e366;
     let _e367 = (*normal_9);
-    param_243 = _e367;
+    param_245 = _e367;
     let _e369 = material.bump_map;
-    param_244.u = _e369.u;
-    param_244.v = _e369.v;
-    param_244.channel = _e369.channel;
-    param_244.range = _e369.range;
+    param_246.u = _e369.u;
+    param_246.v = _e369.v;
+    param_246.channel = _e369.channel;
+    param_246.range = _e369.range;
     let _e378 = uv_10;
-    param_245 = _e378;
-    let _e379 = map_frame_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf2_u003b((&param_242), (&param_243), (&param_244), (&param_245));
+    param_247 = _e378;
+    let _e379 = map_frame_fn((&param_244), (&param_245), (&param_246), (&param_247));
     let _e380 = slope;
     let _e381 = -(_e380);
-    param_246 = (_e379 * vec3<f32>(_e381.x, _e381.y, 1f));
+    param_248 = (_e379 * vec3<f32>(_e381.x, _e381.y, 1f));
     let _e386 = (*normal_9);
-    param_247 = _e386;
-    let _e387 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_246), (&param_247));
+    param_249 = _e386;
+    let _e387 = unit_or_fn((&param_248), (&param_249));
     return _e387;
 }
 
-fn shading_normal_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b(face_8: ptr<function, Face>) -> vec3<f32> {
+fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
     var normal_10: vec3<f32>;
-    var param_248: Map;
-    var param_249: i32;
     var param_250: Map;
     var param_251: i32;
-    var param_252: Face;
-    var param_253: Map;
-    var param_254: vec2<f32>;
-    var param_255: vec4<f32>;
-    var param_256: Face;
-    var param_257: vec3<f32>;
+    var param_252: Map;
+    var param_253: i32;
+    var param_254: Face;
+    var param_255: Map;
+    var param_256: vec2<f32>;
+    var param_257: vec4<f32>;
+    var param_258: Face;
+    var param_259: vec3<f32>;
 
     let _e317 = (*face_8).normal;
     normal_10 = _e317;
     let _e318 = HAS_NORMAL_MAP;
     if _e318 {
         let _e320 = material.normal_map;
-        param_248.u = _e320.u;
-        param_248.v = _e320.v;
-        param_248.channel = _e320.channel;
-        param_248.range = _e320.range;
+        param_250.u = _e320.u;
+        param_250.v = _e320.v;
+        param_250.channel = _e320.channel;
+        param_250.range = _e320.range;
         let _e329 = NORMAL_UV_SET;
-        param_249 = _e329;
-        let _e330 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_248), (&param_249));
+        param_251 = _e329;
+        let _e330 = map_uv_fn((&param_250), (&param_251));
         let _e332 = material.normal_map;
-        param_250.u = _e332.u;
-        param_250.v = _e332.v;
-        param_250.channel = _e332.channel;
-        param_250.range = _e332.range;
+        param_252.u = _e332.u;
+        param_252.v = _e332.v;
+        param_252.channel = _e332.channel;
+        param_252.range = _e332.range;
         let _e341 = NORMAL_UV_SET;
-        param_251 = _e341;
-        let _e342 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_250), (&param_251));
+        param_253 = _e341;
+        let _e342 = map_uv_fn((&param_252), (&param_253));
         let _e343 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e342);
         let _e344 = (*face_8);
-        param_252 = _e344;
+        param_254 = _e344;
         let _e346 = material.normal_map;
-        param_253.u = _e346.u;
-        param_253.v = _e346.v;
-        param_253.channel = _e346.channel;
-        param_253.range = _e346.range;
-        param_254 = _e330;
-        param_255 = _e343;
-        let _e355 = apply_normal_map_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf2_u003b_vf4_u003b((&param_252), (&param_253), (&param_254), (&param_255));
+        param_255.u = _e346.u;
+        param_255.v = _e346.v;
+        param_255.channel = _e346.channel;
+        param_255.range = _e346.range;
+        param_256 = _e330;
+        param_257 = _e343;
+        let _e355 = apply_normal_map_fn((&param_254), (&param_255), (&param_256), (&param_257));
         normal_10 = _e355;
     }
     let _e356 = HAS_BUMP_MAP;
     if _e356 {
         let _e357 = (*face_8);
-        param_256 = _e357;
+        param_258 = _e357;
         let _e358 = normal_10;
-        param_257 = _e358;
-        let _e359 = apply_height_map_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b((&param_256), (&param_257));
+        param_259 = _e358;
+        let _e359 = apply_height_map_fn((&param_258), (&param_259));
         normal_10 = _e359;
     }
     let _e361 = (*face_8).side;
@@ -2963,33 +2975,33 @@ fn shading_normal_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11
     return (_e362 * _e361);
 }
 
-fn read_layers_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>) -> Layers {
+fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>) -> Layers {
     var at_12: Layers;
-    var param_258: Face;
-    var param_259: Layers;
     var param_260: Face;
     var param_261: Layers;
-    var param_262: Layers;
+    var param_262: Face;
     var param_263: Layers;
-    var param_264: Face;
+    var param_264: Layers;
+    var param_265: Layers;
+    var param_266: Face;
     var local_37: vec4<f32>;
-    var param_265: Map;
-    var param_266: i32;
     var param_267: Map;
-    var param_268: vec4<f32>;
-    var local_38: f32;
+    var param_268: i32;
     var param_269: Map;
-    var param_270: i32;
+    var param_270: vec4<f32>;
+    var local_38: f32;
     var param_271: Map;
-    var param_272: vec4<f32>;
-    var param_273: Layers;
-    var param_274: Face;
+    var param_272: i32;
+    var param_273: Map;
+    var param_274: vec4<f32>;
+    var param_275: Layers;
+    var param_276: Face;
 
     let _e326 = (*face_9);
-    param_258 = _e326;
-    let _e327 = shading_normal_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_258));
+    param_260 = _e326;
+    let _e327 = shading_normal_fn((&param_260));
     at_12.normal = _e327;
-    let _e329 = toward_eye_u0028_();
+    let _e329 = toward_eye_fn();
     at_12.eye = _e329;
     let _e332 = at_12.normal;
     let _e334 = at_12.eye;
@@ -3004,33 +3016,33 @@ fn read_layers_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u0
     at_12.sheen = vec3<f32>(0f, 0f, 0f);
     at_12.grain = vec3<f32>(0f, 0f, 0f);
     let _e347 = at_12;
-    param_259 = _e347;
+    param_261 = _e347;
     let _e348 = (*face_9);
-    param_260 = _e348;
-    read_base_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_259), (&param_260));
-    let _e349 = param_259;
+    param_262 = _e348;
+    read_base_fn((&param_261), (&param_262));
+    let _e349 = param_261;
     at_12 = _e349;
     let _e350 = at_12;
-    param_261 = _e350;
-    read_interior_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_261));
-    let _e351 = param_261;
+    param_263 = _e350;
+    read_interior_fn((&param_263));
+    let _e351 = param_263;
     at_12 = _e351;
     let _e352 = HAS_IRIDESCENCE;
     if _e352 {
         let _e353 = at_12;
-        param_262 = _e353;
-        read_iridescence_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_262));
-        let _e354 = param_262;
+        param_264 = _e353;
+        read_iridescence_fn((&param_264));
+        let _e354 = param_264;
         at_12 = _e354;
     }
     let _e355 = HAS_ANISOTROPY;
     if _e355 {
         let _e356 = at_12;
-        param_263 = _e356;
+        param_265 = _e356;
         let _e357 = (*face_9);
-        param_264 = _e357;
-        read_anisotropy_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_263), (&param_264));
-        let _e358 = param_263;
+        param_266 = _e357;
+        read_anisotropy_fn((&param_265), (&param_266));
+        let _e358 = param_265;
         at_12 = _e358;
     }
     let _e359 = HAS_SHEEN;
@@ -3039,21 +3051,21 @@ fn read_layers_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u0
         let _e363 = HAS_SHEEN_MAP;
         if _e363 {
             let _e365 = material.sheen_map;
-            param_265.u = _e365.u;
-            param_265.v = _e365.v;
-            param_265.channel = _e365.channel;
-            param_265.range = _e365.range;
+            param_267.u = _e365.u;
+            param_267.v = _e365.v;
+            param_267.channel = _e365.channel;
+            param_267.range = _e365.range;
             let _e374 = SHEEN_UV_SET;
-            param_266 = _e374;
-            let _e375 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_265), (&param_266));
+            param_268 = _e374;
+            let _e375 = map_uv_fn((&param_267), (&param_268));
             let _e376 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e375);
             let _e378 = material.sheen_map;
-            param_267.u = _e378.u;
-            param_267.v = _e378.v;
-            param_267.channel = _e378.channel;
-            param_267.range = _e378.range;
-            param_268 = _e376;
-            let _e387 = map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_267), (&param_268));
+            param_269.u = _e378.u;
+            param_269.v = _e378.v;
+            param_269.channel = _e378.channel;
+            param_269.range = _e378.range;
+            param_270 = _e376;
+            let _e387 = map_color_fn((&param_269), (&param_270));
             local_37 = max(_e387, vec4(0f));
         } else {
             local_37 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -3064,21 +3076,21 @@ fn read_layers_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u0
         let _e399 = HAS_SHEEN_ROUGHNESS_MAP;
         if _e399 {
             let _e401 = material.sheen_roughness_map;
-            param_269.u = _e401.u;
-            param_269.v = _e401.v;
-            param_269.channel = _e401.channel;
-            param_269.range = _e401.range;
+            param_271.u = _e401.u;
+            param_271.v = _e401.v;
+            param_271.channel = _e401.channel;
+            param_271.range = _e401.range;
             let _e410 = SHEEN_ROUGHNESS_UV_SET;
-            param_270 = _e410;
-            let _e411 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_269), (&param_270));
+            param_272 = _e410;
+            let _e411 = map_uv_fn((&param_271), (&param_272));
             let _e412 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e411);
             let _e414 = material.sheen_roughness_map;
-            param_271.u = _e414.u;
-            param_271.v = _e414.v;
-            param_271.channel = _e414.channel;
-            param_271.range = _e414.range;
-            param_272 = _e412;
-            let _e423 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_271), (&param_272));
+            param_273.u = _e414.u;
+            param_273.v = _e414.v;
+            param_273.channel = _e414.channel;
+            param_273.range = _e414.range;
+            param_274 = _e412;
+            let _e423 = map_value_fn((&param_273), (&param_274));
             local_38 = max(_e423, 0f);
         } else {
             local_38 = 1f;
@@ -3089,30 +3101,30 @@ fn read_layers_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u0
     let _e430 = HAS_CLEARCOAT;
     if _e430 {
         let _e431 = at_12;
-        param_273 = _e431;
+        param_275 = _e431;
         let _e432 = (*face_9);
-        param_274 = _e432;
-        read_coat_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_273), (&param_274));
-        let _e433 = param_273;
+        param_276 = _e432;
+        read_coat_fn((&param_275), (&param_276));
+        let _e433 = param_275;
         at_12 = _e433;
     }
     let _e434 = at_12;
     return _e434;
 }
 
-fn find_face_u0028_() -> Face {
+fn find_face_fn() -> Face {
     var face_10: Face;
-    var param_275: vec3<f32>;
-    var param_276: vec3<f32>;
-    var local_39: vec3<f32>;
     var param_277: vec3<f32>;
     var param_278: vec3<f32>;
+    var local_39: vec3<f32>;
+    var param_279: vec3<f32>;
+    var param_280: vec3<f32>;
     var wound: f32;
     var agreement: f32;
     var local_40: f32;
     var local_41: f32;
 
-    let _e314 = toward_eye_u0028_();
+    let _e314 = toward_eye_fn();
     face_10.facet = _e314;
     let _e316 = IS_TRIANGLE;
     if _e316 {
@@ -3120,19 +3132,19 @@ fn find_face_u0028_() -> Face {
         let _e319 = dpdy(_e317.xyz);
         let _e320 = view_position_1;
         let _e322 = dpdx(_e320.xyz);
-        param_275 = cross(_e319, _e322);
+        param_277 = cross(_e319, _e322);
         let _e325 = face_10.facet;
-        param_276 = _e325;
-        let _e326 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_275), (&param_276));
+        param_278 = _e325;
+        let _e326 = unit_or_fn((&param_277), (&param_278));
         face_10.facet = _e326;
     }
     let _e328 = HAS_NORMALS;
     if _e328 {
         let _e329 = view_normal_1;
-        param_277 = _e329;
+        param_279 = _e329;
         let _e331 = face_10.facet;
-        param_278 = _e331;
-        let _e332 = unit_or_u0028_vf3_u003b_vf3_u003b((&param_277), (&param_278));
+        param_280 = _e331;
+        let _e332 = unit_or_fn((&param_279), (&param_280));
         local_39 = _e332;
     } else {
         let _e334 = face_10.facet;
@@ -3169,99 +3181,99 @@ fn find_face_u0028_() -> Face {
     return _e359;
 }
 
-fn shade_lit_u0028_vf3_u003b(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
+fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     var face_11: Face;
     var at_13: Layers;
-    var param_279: Face;
-    var param_280: vec3<f32>;
-    var shares_1: vec2<f32>;
-    var param_281: f32;
-    var param_282: f32;
+    var param_281: Face;
+    var param_282: vec3<f32>;
+    var shares_2: vec2<f32>;
+    var param_283: f32;
+    var param_284: f32;
     var surface_1: vec3<f32>;
-    var param_283: vec3<f32>;
-    var param_284: vec3<f32>;
-    var param_285: vec2<f32>;
-    var reflectance_1: vec3<f32>;
+    var param_285: vec3<f32>;
     var param_286: vec3<f32>;
-    var param_287: vec3<f32>;
-    var param_288: vec2<f32>;
-    var entering_2: f32;
+    var param_287: vec2<f32>;
+    var reflectance_1: vec3<f32>;
+    var param_288: vec3<f32>;
     var param_289: vec3<f32>;
-    var light_6: Lobes;
-    var param_290: Layers;
+    var param_290: vec2<f32>;
+    var entering_2: f32;
     var param_291: vec3<f32>;
-    var param_292: f32;
+    var light_6: Lobes;
+    var param_292: Layers;
+    var param_293: vec3<f32>;
+    var param_294: f32;
     var bounces_1: vec3<f32>;
     var i: i32;
-    var param_293: Lamp;
-    var param_294: vec3<f32>;
-    var param_295: vec3<f32>;
-    var param_296: Lobes;
-    var param_297: Layers;
-    var param_298: Light;
-    var param_299: vec3<f32>;
-    var param_300: f32;
+    var param_295: Lamp;
+    var param_296: vec3<f32>;
+    var param_297: vec3<f32>;
+    var param_298: Lobes;
+    var param_299: Layers;
+    var param_300: Light;
+    var param_301: vec3<f32>;
+    var param_302: f32;
     var sum_1: vec4<f32>;
     var behind: vec4<f32>;
-    var param_301: vec3<f32>;
-    var param_302: vec3<f32>;
-    var param_303: f32;
-    var param_304: f32;
-    var param_305: vec3<f32>;
+    var param_303: vec3<f32>;
+    var param_304: vec3<f32>;
+    var param_305: f32;
     var param_306: f32;
-    var param_307: f32;
-    var coat: f32;
+    var param_307: vec3<f32>;
     var param_308: f32;
+    var param_309: f32;
+    var coat: f32;
+    var param_310: f32;
 
-    let _e347 = find_face_u0028_();
+    let _e347 = find_face_fn();
     face_11 = _e347;
     let _e348 = face_11;
-    param_279 = _e348;
+    param_281 = _e348;
     let _e349 = (*color_4);
-    param_280 = _e349;
-    let _e350 = read_layers_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b((&param_279), (&param_280));
+    param_282 = _e349;
+    let _e350 = read_layers_fn((&param_281), (&param_282));
     at_13 = _e350;
     let _e352 = at_13.normal_eye;
-    param_281 = _e352;
+    param_283 = _e352;
     let _e354 = at_13.roughness;
-    param_282 = _e354;
-    let _e355 = albedo_u0028_f1_u003b_f1_u003b((&param_281), (&param_282));
-    shares_1 = _e355.xy;
+    param_284 = _e354;
+    let _e355 = albedo_fn((&param_283), (&param_284));
+    shares_2 = _e355.xy;
     let _e358 = at_13.f0_;
-    param_283 = _e358;
+    param_285 = _e358;
     let _e360 = at_13.f90_;
-    param_284 = _e360;
-    let _e361 = shares_1;
-    param_285 = _e361;
-    let _e362 = total_reflectance_u0028_vf3_u003b_vf3_u003b_vf2_u003b((&param_283), (&param_284), (&param_285));
+    param_286 = _e360;
+    let _e361 = shares_2;
+    param_287 = _e361;
+    let _e362 = total_reflectance_fn((&param_285), (&param_286), (&param_287));
     surface_1 = _e362;
     let _e363 = surface_1;
     let _e365 = at_13.metal_f0_;
-    param_286 = _e365;
-    param_287 = vec3<f32>(1f, 1f, 1f);
-    let _e366 = shares_1;
-    param_288 = _e366;
-    let _e367 = total_reflectance_u0028_vf3_u003b_vf3_u003b_vf2_u003b((&param_286), (&param_287), (&param_288));
+    param_288 = _e365;
+    param_289 = vec3<f32>(1f, 1f, 1f);
+    let _e366 = shares_2;
+    param_290 = _e366;
+    let _e367 = total_reflectance_fn((&param_288), (&param_289), (&param_290));
     let _e369 = at_13.metal;
     reflectance_1 = mix(_e363, _e367, vec3(_e369));
     let _e373 = at_13.metal;
     let _e375 = surface_1;
-    param_289 = _e375;
-    let _e376 = brightest_u0028_vf3_u003b((&param_289));
+    param_291 = _e375;
+    let _e376 = brightest_fn((&param_291));
     entering_2 = ((1f - _e373) * (1f - _e376));
     let _e379 = at_13;
-    param_290 = _e379;
+    param_292 = _e379;
     let _e380 = reflectance_1;
-    param_291 = _e380;
+    param_293 = _e380;
     let _e381 = entering_2;
-    param_292 = _e381;
-    let _e382 = light_by_environment_u0028_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_vf3_u003b_f1_u003b((&param_290), (&param_291), (&param_292));
+    param_294 = _e381;
+    let _e382 = light_by_environment_fn((&param_292), (&param_293), (&param_294));
     light_6 = _e382;
     let _e384 = at_13.f0_;
     let _e386 = at_13.metal_f0_;
     let _e388 = at_13.metal;
-    let _e392 = shares_1[0u];
-    let _e394 = shares_1[1u];
+    let _e392 = shares_2[0u];
+    let _e394 = shares_2[1u];
     bounces_1 = (vec3(1f) + (mix(_e384, _e386, vec3(_e388)) * ((1f / (_e392 + _e394)) - 1f)));
     i = 0i;
     loop {
@@ -3270,29 +3282,29 @@ fn shade_lit_u0028_vf3_u003b(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
         if (_e401 < _e402) {
             let _e404 = i;
             let _e407 = view.lamps[_e404];
-            param_293.place = _e407.place;
-            param_293.axis = _e407.axis;
-            param_293.color = _e407.color;
-            param_293.attenuation = _e407.attenuation;
-            param_293.cone = _e407.cone;
-            param_293.shadow_lens = _e407.shadow_lens;
-            param_293.view_to_shadow = _e407.view_to_shadow;
+            param_295.place = _e407.place;
+            param_295.axis = _e407.axis;
+            param_295.color = _e407.color;
+            param_295.attenuation = _e407.attenuation;
+            param_295.cone = _e407.cone;
+            param_295.shadow_lens = _e407.shadow_lens;
+            param_295.view_to_shadow = _e407.view_to_shadow;
             let _e422 = view_position_1;
-            param_294 = _e422.xyz;
+            param_296 = _e422.xyz;
             let _e425 = face_11.normal;
-            param_295 = _e425;
-            let _e426 = light_from_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_mf441_u003b_vf3_u003b_vf3_u003b((&param_293), (&param_294), (&param_295));
+            param_297 = _e425;
+            let _e426 = light_from_fn((&param_295), (&param_296), (&param_297));
             let _e427 = light_6;
-            param_296 = _e427;
+            param_298 = _e427;
             let _e428 = at_13;
-            param_297 = _e428;
-            param_298 = _e426;
+            param_299 = _e428;
+            param_300 = _e426;
             let _e429 = bounces_1;
-            param_299 = _e429;
+            param_301 = _e429;
             let _e430 = entering_2;
-            param_300 = _e430;
-            add_lamp_u0028_struct_u002d_Lobes_u002d_vf3_u002d_vf3_u002d_vf31_u003b_struct_u002d_Layers_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_vf3_u002d_f1_u002d_f1_u002d_vf3_u002d_vf3_u002d_f1_u002d_vf3_u002d_f1_u002d_f11_u003b_struct_u002d_Light_u002d_vf3_u002d_vf31_u003b_vf3_u003b_f1_u003b((&param_296), (&param_297), (&param_298), (&param_299), (&param_300));
-            let _e431 = param_296;
+            param_302 = _e430;
+            add_lamp_fn((&param_298), (&param_299), (&param_300), (&param_301), (&param_302));
+            let _e431 = param_298;
             light_6 = _e431;
             continue;
         } else {
@@ -3308,14 +3320,14 @@ fn shade_lit_u0028_vf3_u003b(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     let _e440 = HAS_TRANSMISSION;
     if _e440 {
         let _e442 = at_13.normal;
-        param_301 = _e442;
+        param_303 = _e442;
         let _e444 = at_13.eye;
-        param_302 = _e444;
+        param_304 = _e444;
         let _e446 = at_13.roughness;
-        param_303 = _e446;
+        param_305 = _e446;
         let _e448 = at_13.depth;
-        param_304 = _e448;
-        let _e449 = transmitted_u0028_vf3_u003b_vf3_u003b_f1_u003b_f1_u003b((&param_301), (&param_302), (&param_303), (&param_304));
+        param_306 = _e448;
+        let _e449 = transmitted_fn((&param_303), (&param_304), (&param_305), (&param_306));
         behind = _e449;
         let _e450 = entering_2;
         let _e452 = at_13.let_through;
@@ -3329,13 +3341,13 @@ fn shade_lit_u0028_vf3_u003b(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     let _e470 = HAS_SHEEN;
     if _e470 {
         let _e472 = at_13.sheen;
-        param_305 = _e472;
-        let _e473 = brightest_u0028_vf3_u003b((&param_305));
+        param_307 = _e472;
+        let _e473 = brightest_fn((&param_307));
         let _e475 = at_13.normal_eye;
-        param_306 = _e475;
+        param_308 = _e475;
         let _e477 = at_13.sheen_roughness;
-        param_307 = _e477;
-        let _e478 = albedo_u0028_f1_u003b_f1_u003b((&param_306), (&param_307));
+        param_309 = _e477;
+        let _e478 = albedo_fn((&param_308), (&param_309));
         let _e482 = sum_1;
         sum_1 = (_e482 * (1f - (_e473 * _e478.z)));
         let _e485 = at_13.sheen;
@@ -3344,7 +3356,7 @@ fn shade_lit_u0028_vf3_u003b(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
         let _e493 = sum_1;
         sum_1 = (_e493 + vec4<f32>(_e488.x, _e488.y, _e488.z, 0f));
     }
-    let _e495 = emission_u0028_();
+    let _e495 = emission_fn();
     let _e500 = sum_1;
     sum_1 = (_e500 + vec4<f32>(_e495.x, _e495.y, _e495.z, 0f));
     let _e502 = HAS_CLEARCOAT;
@@ -3352,8 +3364,8 @@ fn shade_lit_u0028_vf3_u003b(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
         let _e504 = at_13.coat;
         let _e506 = at_13.coat_normal;
         let _e508 = at_13.eye;
-        param_308 = abs(dot(_e506, _e508));
-        let _e511 = grazing_u0028_f1_u003b((&param_308));
+        param_310 = abs(dot(_e506, _e508));
+        let _e511 = grazing_fn((&param_310));
         coat = (_e504 * mix(0.04f, 1f, _e511));
         let _e514 = sum_1;
         let _e516 = light_6.coat;
@@ -3366,7 +3378,7 @@ fn shade_lit_u0028_vf3_u003b(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     return vec4<f32>(_e527.x, _e527.y, _e527.z, (1f - min(_e529, 1f)));
 }
 
-fn show_uv_u0028_vf2_u003b(uv_11: ptr<function, vec2<f32>>) -> vec3<f32> {
+fn show_uv_fn(uv_11: ptr<function, vec2<f32>>) -> vec3<f32> {
     let _e305 = (*uv_11);
     let _e306 = (*uv_11);
     let _e308 = (*uv_11);
@@ -3374,64 +3386,64 @@ fn show_uv_u0028_vf2_u003b(uv_11: ptr<function, vec2<f32>>) -> vec3<f32> {
     return vec3<f32>(_e314.x, _e314.y, 0f);
 }
 
-fn shade_phong_u0028_vf3_u003b(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
+fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var normal_11: vec3<f32>;
-    var param_309: Face;
+    var param_311: Face;
     var ray_2: vec3<f32>;
     var exponent: f32;
     var local_42: f32;
-    var param_310: Map;
-    var param_311: i32;
     var param_312: Map;
-    var param_313: vec4<f32>;
+    var param_313: i32;
+    var param_314: Map;
+    var param_315: vec4<f32>;
     var matte: vec3<f32>;
     var highlight: vec3<f32>;
     var i_1: i32;
     var light_7: Light;
-    var param_314: Lamp;
-    var param_315: vec3<f32>;
-    var param_316: vec3<f32>;
+    var param_316: Lamp;
+    var param_317: vec3<f32>;
+    var param_318: vec3<f32>;
     var facing_1: f32;
     var color_5: vec3<f32>;
     var ambient_factor: vec3<f32>;
     var local_43: vec3<f32>;
     var local_44: vec4<f32>;
-    var param_317: Map;
-    var param_318: i32;
     var param_319: Map;
-    var param_320: vec4<f32>;
-    var local_45: vec4<f32>;
+    var param_320: i32;
     var param_321: Map;
-    var param_322: i32;
+    var param_322: vec4<f32>;
+    var local_45: vec4<f32>;
     var param_323: Map;
-    var param_324: vec4<f32>;
+    var param_324: i32;
+    var param_325: Map;
+    var param_326: vec4<f32>;
 
-    let _e335 = find_face_u0028_();
-    param_309 = _e335;
-    let _e336 = shading_normal_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_309));
+    let _e335 = find_face_fn();
+    param_311 = _e335;
+    let _e336 = shading_normal_fn((&param_311));
     normal_11 = _e336;
-    let _e337 = toward_eye_u0028_();
+    let _e337 = toward_eye_fn();
     let _e339 = normal_11;
     ray_2 = reflect(-(_e337), _e339);
     let _e343 = material.shininess[0u];
     let _e344 = HAS_SHININESS_MAP;
     if _e344 {
         let _e346 = material.shininess_map;
-        param_310.u = _e346.u;
-        param_310.v = _e346.v;
-        param_310.channel = _e346.channel;
-        param_310.range = _e346.range;
+        param_312.u = _e346.u;
+        param_312.v = _e346.v;
+        param_312.channel = _e346.channel;
+        param_312.range = _e346.range;
         let _e355 = SHININESS_UV_SET;
-        param_311 = _e355;
-        let _e356 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_310), (&param_311));
+        param_313 = _e355;
+        let _e356 = map_uv_fn((&param_312), (&param_313));
         let _e357 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e356);
         let _e359 = material.shininess_map;
-        param_312.u = _e359.u;
-        param_312.v = _e359.v;
-        param_312.channel = _e359.channel;
-        param_312.range = _e359.range;
-        param_313 = _e357;
-        let _e368 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_312), (&param_313));
+        param_314.u = _e359.u;
+        param_314.v = _e359.v;
+        param_314.channel = _e359.channel;
+        param_314.range = _e359.range;
+        param_315 = _e357;
+        let _e368 = map_value_fn((&param_314), (&param_315));
         local_42 = max(_e368, 0f);
     } else {
         local_42 = 1f;
@@ -3448,18 +3460,18 @@ fn shade_phong_u0028_vf3_u003b(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
         if (_e376 < _e377) {
             let _e379 = i_1;
             let _e382 = view.lamps[_e379];
-            param_314.place = _e382.place;
-            param_314.axis = _e382.axis;
-            param_314.color = _e382.color;
-            param_314.attenuation = _e382.attenuation;
-            param_314.cone = _e382.cone;
-            param_314.shadow_lens = _e382.shadow_lens;
-            param_314.view_to_shadow = _e382.view_to_shadow;
+            param_316.place = _e382.place;
+            param_316.axis = _e382.axis;
+            param_316.color = _e382.color;
+            param_316.attenuation = _e382.attenuation;
+            param_316.cone = _e382.cone;
+            param_316.shadow_lens = _e382.shadow_lens;
+            param_316.view_to_shadow = _e382.view_to_shadow;
             let _e397 = view_position_1;
-            param_315 = _e397.xyz;
+            param_317 = _e397.xyz;
             let _e399 = normal_11;
-            param_316 = _e399;
-            let _e400 = light_from_u0028_struct_u002d_Lamp_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf4_u002d_mf441_u003b_vf3_u003b_vf3_u003b((&param_314), (&param_315), (&param_316));
+            param_318 = _e399;
+            let _e400 = light_from_fn((&param_316), (&param_317), (&param_318));
             light_7 = _e400;
             let _e401 = normal_11;
             let _e403 = light_7.direction;
@@ -3496,21 +3508,21 @@ fn shade_phong_u0028_vf3_u003b(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
             let _e437 = HAS_AMBIENT_MAP;
             if _e437 {
                 let _e439 = material.ambient_map;
-                param_317.u = _e439.u;
-                param_317.v = _e439.v;
-                param_317.channel = _e439.channel;
-                param_317.range = _e439.range;
+                param_319.u = _e439.u;
+                param_319.v = _e439.v;
+                param_319.channel = _e439.channel;
+                param_319.range = _e439.range;
                 let _e448 = AMBIENT_UV_SET;
-                param_318 = _e448;
-                let _e449 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_317), (&param_318));
+                param_320 = _e448;
+                let _e449 = map_uv_fn((&param_319), (&param_320));
                 let _e450 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e449);
                 let _e452 = material.ambient_map;
-                param_319.u = _e452.u;
-                param_319.v = _e452.v;
-                param_319.channel = _e452.channel;
-                param_319.range = _e452.range;
-                param_320 = _e450;
-                let _e461 = map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_319), (&param_320));
+                param_321.u = _e452.u;
+                param_321.v = _e452.v;
+                param_321.channel = _e452.channel;
+                param_321.range = _e452.range;
+                param_322 = _e450;
+                let _e461 = map_color_fn((&param_321), (&param_322));
                 local_44 = max(_e461, vec4(0f));
             } else {
                 local_44 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -3535,21 +3547,21 @@ fn shade_phong_u0028_vf3_u003b(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
         let _e485 = HAS_SPECULAR_MAP;
         if _e485 {
             let _e487 = material.specular_map;
-            param_321.u = _e487.u;
-            param_321.v = _e487.v;
-            param_321.channel = _e487.channel;
-            param_321.range = _e487.range;
+            param_323.u = _e487.u;
+            param_323.v = _e487.v;
+            param_323.channel = _e487.channel;
+            param_323.range = _e487.range;
             let _e496 = SPECULAR_UV_SET;
-            param_322 = _e496;
-            let _e497 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_321), (&param_322));
+            param_324 = _e496;
+            let _e497 = map_uv_fn((&param_323), (&param_324));
             let _e498 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e497);
             let _e500 = material.specular_map;
-            param_323.u = _e500.u;
-            param_323.v = _e500.v;
-            param_323.channel = _e500.channel;
-            param_323.range = _e500.range;
-            param_324 = _e498;
-            let _e509 = map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_323), (&param_324));
+            param_325.u = _e500.u;
+            param_325.v = _e500.v;
+            param_325.channel = _e500.channel;
+            param_325.range = _e500.range;
+            param_326 = _e498;
+            let _e509 = map_color_fn((&param_325), (&param_326));
             local_45 = max(_e509, vec4(0f));
         } else {
             local_45 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -3560,41 +3572,41 @@ fn shade_phong_u0028_vf3_u003b(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
         color_5 = (_e517 + ((_e483.xyz * _e512.xyz) * _e515));
     }
     let _e519 = color_5;
-    let _e520 = emission_u0028_();
+    let _e520 = emission_fn();
     return (_e519 + _e520);
 }
 
-fn base_color_factor_u0028_() -> vec4<f32> {
+fn base_color_factor_fn() -> vec4<f32> {
     var factor_1: vec4<f32>;
     var local_46: vec4<f32>;
-    var param_325: Map;
-    var param_326: i32;
     var param_327: Map;
-    var param_328: vec4<f32>;
-    var local_47: f32;
+    var param_328: i32;
     var param_329: Map;
-    var param_330: i32;
+    var param_330: vec4<f32>;
+    var local_47: f32;
     var param_331: Map;
-    var param_332: vec4<f32>;
+    var param_332: i32;
+    var param_333: Map;
+    var param_334: vec4<f32>;
 
     let _e315 = HAS_DIFFUSE_MAP;
     if _e315 {
         let _e317 = material.diffuse_map;
-        param_325.u = _e317.u;
-        param_325.v = _e317.v;
-        param_325.channel = _e317.channel;
-        param_325.range = _e317.range;
+        param_327.u = _e317.u;
+        param_327.v = _e317.v;
+        param_327.channel = _e317.channel;
+        param_327.range = _e317.range;
         let _e326 = DIFFUSE_UV_SET;
-        param_326 = _e326;
-        let _e327 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_325), (&param_326));
+        param_328 = _e326;
+        let _e327 = map_uv_fn((&param_327), (&param_328));
         let _e328 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e327);
         let _e330 = material.diffuse_map;
-        param_327.u = _e330.u;
-        param_327.v = _e330.v;
-        param_327.channel = _e330.channel;
-        param_327.range = _e330.range;
-        param_328 = _e328;
-        let _e339 = map_color_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_327), (&param_328));
+        param_329.u = _e330.u;
+        param_329.v = _e330.v;
+        param_329.channel = _e330.channel;
+        param_329.range = _e330.range;
+        param_330 = _e328;
+        let _e339 = map_color_fn((&param_329), (&param_330));
         local_46 = max(_e339, vec4(0f));
     } else {
         local_46 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -3618,21 +3630,21 @@ fn base_color_factor_u0028_() -> vec4<f32> {
     let _e360 = HAS_OPACITY_MAP;
     if _e360 {
         let _e362 = material.opacity_map;
-        param_329.u = _e362.u;
-        param_329.v = _e362.v;
-        param_329.channel = _e362.channel;
-        param_329.range = _e362.range;
+        param_331.u = _e362.u;
+        param_331.v = _e362.v;
+        param_331.channel = _e362.channel;
+        param_331.range = _e362.range;
         let _e371 = OPACITY_UV_SET;
-        param_330 = _e371;
-        let _e372 = map_uv_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_i1_u003b((&param_329), (&param_330));
+        param_332 = _e371;
+        let _e372 = map_uv_fn((&param_331), (&param_332));
         let _e373 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e372);
         let _e375 = material.opacity_map;
-        param_331.u = _e375.u;
-        param_331.v = _e375.v;
-        param_331.channel = _e375.channel;
-        param_331.range = _e375.range;
-        param_332 = _e373;
-        let _e384 = map_value_u0028_struct_u002d_Map_u002d_vf4_u002d_vf4_u002d_vf4_u002d_vf41_u003b_vf4_u003b((&param_331), (&param_332));
+        param_333.u = _e375.u;
+        param_333.v = _e375.v;
+        param_333.channel = _e375.channel;
+        param_333.range = _e375.range;
+        param_334 = _e373;
+        let _e384 = map_value_fn((&param_333), (&param_334));
         local_47 = max(_e384, 0f);
     } else {
         local_47 = 1f;
@@ -3644,23 +3656,23 @@ fn base_color_factor_u0028_() -> vec4<f32> {
 fn main_1() {
     var factor_2: vec4<f32>;
     var color_6: vec3<f32>;
-    var param_333: vec3<f32>;
-    var param_334: Face;
-    var param_335: vec2<f32>;
+    var param_335: vec3<f32>;
+    var param_336: Face;
+    var param_337: vec2<f32>;
     var result: vec4<f32>;
-    var param_336: vec3<f32>;
+    var param_338: vec3<f32>;
     var local_48: vec4<f32>;
-    var param_337: vec4<f32>;
+    var param_339: vec4<f32>;
     var local_49: vec4<f32>;
 
-    let _e314 = base_color_factor_u0028_();
+    let _e314 = base_color_factor_fn();
     factor_2 = _e314;
     color_6 = vec3<f32>(0f, 0f, 0f);
     let _e315 = IS_PHONG;
     if _e315 {
         let _e316 = factor_2;
-        param_333 = _e316.xyz;
-        let _e318 = shade_phong_u0028_vf3_u003b((&param_333));
+        param_335 = _e316.xyz;
+        let _e318 = shade_phong_fn((&param_335));
         color_6 = _e318;
     }
     let _e319 = IS_UNLIT;
@@ -3672,16 +3684,16 @@ fn main_1() {
     let _e326 = SHOWS_NORMALS;
     if _e326 {
         let _e328 = view.view_to_world;
-        let _e329 = find_face_u0028_();
-        param_334 = _e329;
-        let _e330 = shading_normal_u0028_struct_u002d_Face_u002d_vf3_u002d_vf3_u002d_f1_u002d_f11_u003b((&param_334));
+        let _e329 = find_face_fn();
+        param_336 = _e329;
+        let _e330 = shading_normal_fn((&param_336));
         color_6 = (vec3(0.5f) + ((_e328 * vec4<f32>(_e330.x, _e330.y, _e330.z, 0f)).xyz * 0.5f));
     }
     let _e340 = SHOWS_UVS;
     if _e340 {
         let _e341 = first_uvs_1;
-        param_335 = _e341.xy;
-        let _e343 = show_uv_u0028_vf2_u003b((&param_335));
+        param_337 = _e341.xy;
+        let _e343 = show_uv_fn((&param_337));
         color_6 = _e343;
     }
     let _e344 = IS_WIREFRAME;
@@ -3696,14 +3708,14 @@ fn main_1() {
     if _e356 {
         let _e358 = material.diffuse;
         let _e360 = factor_2;
-        param_336 = (_e358.xyz * _e360.xyz);
-        let _e363 = shade_lit_u0028_vf3_u003b((&param_336));
+        param_338 = (_e358.xyz * _e360.xyz);
+        let _e363 = shade_lit_fn((&param_338));
         result = _e363;
         let _e366 = view.exposure[2u];
         if (_e366 > 0f) {
             let _e368 = result;
-            param_337 = _e368;
-            let _e369 = tone_map_u0028_vf4_u003b((&param_337));
+            param_339 = _e368;
+            let _e369 = tone_map_fn((&param_339));
             local_48 = _e369;
         } else {
             let _e370 = result;

@@ -118,7 +118,7 @@ var<private> view_tangent: vec4<f32>;
 var<uniform> view: View;
 var<private> unnamed: gl_PerVertex = gl_PerVertex(vec4<f32>(0f, 0f, 0f, 1f), 1f, array<f32, 1>(), array<f32, 1>());
 
-fn plinth_turn_u0028_vf3_u003b_vf3_u003b_vf3_u003b_vf3_u003b_vf4_u003b(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: ptr<function, vec3<f32>>, normal: ptr<function, vec3<f32>>, tangent: ptr<function, vec4<f32>>) {
+fn plinth_turn_fn(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: ptr<function, vec3<f32>>, normal: ptr<function, vec3<f32>>, tangent: ptr<function, vec4<f32>>) {
     var size: f32;
     var hand: f32;
 
@@ -166,57 +166,57 @@ fn plinth_turn_u0028_vf3_u003b_vf3_u003b_vf3_u003b_vf3_u003b_vf4_u003b(x: ptr<fu
     return;
 }
 
-fn plinth_number_u0028_i1_u003b(at: ptr<function, i32>) -> f32 {
+fn plinth_number_fn(at: ptr<function, i32>) -> f32 {
     let _e86 = (*at);
     let _e88 = (*at);
     let _e92 = textureLoad(deltas, vec2<i32>((_e86 & 4095i), (_e88 >> bitcast<u32>(12i))), 0i);
     return _e92.x;
 }
 
-fn plinth_triple_u0028_i1_u003b(at_1: ptr<function, i32>) -> vec3<f32> {
+fn plinth_triple_fn(at_1: ptr<function, i32>) -> vec3<f32> {
     var param: i32;
     var param_1: i32;
     var param_2: i32;
 
     let _e89 = (*at_1);
     param = _e89;
-    let _e90 = plinth_number_u0028_i1_u003b((&param));
+    let _e90 = plinth_number_fn((&param));
     let _e91 = (*at_1);
     param_1 = (_e91 + 1i);
-    let _e93 = plinth_number_u0028_i1_u003b((&param_1));
+    let _e93 = plinth_number_fn((&param_1));
     let _e94 = (*at_1);
     param_2 = (_e94 + 2i);
-    let _e96 = plinth_number_u0028_i1_u003b((&param_2));
+    let _e96 = plinth_number_fn((&param_2));
     return vec3<f32>(_e90, _e93, _e96);
 }
 
-fn pose_texel_u0028_i1_u003b(at_2: ptr<function, i32>) -> vec4<f32> {
+fn pose_texel_fn(at_2: ptr<function, i32>) -> vec4<f32> {
     let _e86 = (*at_2);
     let _e88 = (*at_2);
     let _e92 = textureLoad(pose, vec2<i32>((_e86 & 4095i), (_e88 >> bitcast<u32>(12i))), 0i);
     return _e92;
 }
 
-fn plinth_target_weight_u0028_i1_u003b(target_: ptr<function, i32>) -> f32 {
+fn plinth_target_weight_fn(target_: ptr<function, i32>) -> f32 {
     var param_3: i32;
 
     let _e89 = draw.morphs[2u];
     let _e90 = (*target_);
     param_3 = (_e89 + _e90);
-    let _e92 = pose_texel_u0028_i1_u003b((&param_3));
+    let _e92 = pose_texel_fn((&param_3));
     return _e92.w;
 }
 
-fn plinth_integer_u0028_i1_u003b(at_3: ptr<function, i32>) -> i32 {
+fn plinth_integer_fn(at_3: ptr<function, i32>) -> i32 {
     var param_4: i32;
 
     let _e87 = (*at_3);
     param_4 = _e87;
-    let _e88 = plinth_number_u0028_i1_u003b((&param_4));
+    let _e88 = plinth_number_fn((&param_4));
     return (bitcast<i32>(_e88) & 1073741823i);
 }
 
-fn plinth_sum_sparse_u0028_i1_u003b(first: ptr<function, i32>) -> mat3x3<f32> {
+fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
     var sums: mat3x3<f32>;
     var entry: i32;
     var end: i32;
@@ -240,11 +240,11 @@ fn plinth_sum_sparse_u0028_i1_u003b(first: ptr<function, i32>) -> mat3x3<f32> {
         entry = (_e105 + (_e106 - _e109));
         let _e112 = entry;
         param_5 = (_e112 + 1i);
-        let _e114 = plinth_integer_u0028_i1_u003b((&param_5));
+        let _e114 = plinth_integer_fn((&param_5));
         end = _e114;
         let _e115 = entry;
         param_6 = _e115;
-        let _e116 = plinth_integer_u0028_i1_u003b((&param_6));
+        let _e116 = plinth_integer_fn((&param_6));
         at_4 = _e116;
         loop {
             let _e117 = at_4;
@@ -252,16 +252,16 @@ fn plinth_sum_sparse_u0028_i1_u003b(first: ptr<function, i32>) -> mat3x3<f32> {
             if (_e117 < _e118) {
                 let _e120 = at_4;
                 param_7 = _e120;
-                let _e121 = plinth_integer_u0028_i1_u003b((&param_7));
+                let _e121 = plinth_integer_fn((&param_7));
                 key = _e121;
                 let _e124 = draw.morphs[0u];
                 let _e125 = key;
                 param_8 = (_e124 + (_e125 >> bitcast<u32>(4i)));
-                let _e129 = plinth_target_weight_u0028_i1_u003b((&param_8));
+                let _e129 = plinth_target_weight_fn((&param_8));
                 weight = _e129;
                 let _e130 = at_4;
                 param_9 = (_e130 + 1i);
-                let _e132 = plinth_triple_u0028_i1_u003b((&param_9));
+                let _e132 = plinth_triple_fn((&param_9));
                 let _e133 = weight;
                 delta = (_e132 * _e133);
                 let _e135 = key;
@@ -293,22 +293,22 @@ fn plinth_sum_sparse_u0028_i1_u003b(first: ptr<function, i32>) -> mat3x3<f32> {
     return _e168;
 }
 
-fn plinth_pose_uv_u0028_vf2_u003b_i1_u003b(uv: ptr<function, vec2<f32>>, uv_set: ptr<function, i32>) -> vec2<f32> {
+fn plinth_pose_uv_fn(uv: ptr<function, vec2<f32>>, uv_set: ptr<function, i32>) -> vec2<f32> {
     var param_10: i32;
 
     let _e88 = (*uv);
     let _e89 = (*uv_set);
     param_10 = (4i + _e89);
-    let _e91 = plinth_sum_sparse_u0028_i1_u003b((&param_10));
+    let _e91 = plinth_sum_sparse_fn((&param_10));
     return (_e88 + _e91[0].xy);
 }
 
-fn plinth_pose_color_u0028_vf4_u003b(color: ptr<function, vec4<f32>>) -> vec4<f32> {
+fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
     var sums_1: mat3x3<f32>;
     var param_11: i32;
 
     param_11 = 8i;
-    let _e88 = plinth_sum_sparse_u0028_i1_u003b((&param_11));
+    let _e88 = plinth_sum_sparse_fn((&param_11));
     sums_1 = _e88;
     let _e89 = (*color);
     let _e91 = sums_1[0];
@@ -316,14 +316,14 @@ fn plinth_pose_color_u0028_vf4_u003b(color: ptr<function, vec4<f32>>) -> vec4<f3
     return clamp((_e89 + vec4<f32>(_e91.x, _e91.y, _e91.z, _e94)), vec4(0f), vec4(1f));
 }
 
-fn plinth_unit_u0028_vf3_u003b(vector: ptr<function, vec3<f32>>) -> vec3<f32> {
+fn plinth_unit_fn(vector: ptr<function, vec3<f32>>) -> vec3<f32> {
     let _e86 = (*vector);
     let _e87 = (*vector);
     let _e88 = (*vector);
     return (_e86 * inverseSqrt(max(dot(_e87, _e88), 0.000000000000000000000000000000000001f)));
 }
 
-fn plinth_skin_vertex_u0028_mf44_u003b_vf3_u003b_vf3_u003b_vf4_u003b(skin: ptr<function, mat4x4<f32>>, position: ptr<function, vec3<f32>>, normal_1: ptr<function, vec3<f32>>, tangent_1: ptr<function, vec4<f32>>) {
+fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<function, vec3<f32>>, normal_1: ptr<function, vec3<f32>>, tangent_1: ptr<function, vec4<f32>>) {
     var param_12: vec3<f32>;
     var param_13: vec3<f32>;
     var param_14: vec3<f32>;
@@ -344,7 +344,7 @@ fn plinth_skin_vertex_u0028_mf44_u003b_vf3_u003b_vf3_u003b_vf4_u003b(skin: ptr<f
     param_15 = _e117;
     let _e118 = (*tangent_1);
     param_16 = _e118;
-    plinth_turn_u0028_vf3_u003b_vf3_u003b_vf3_u003b_vf3_u003b_vf4_u003b((&param_12), (&param_13), (&param_14), (&param_15), (&param_16));
+    plinth_turn_fn((&param_12), (&param_13), (&param_14), (&param_15), (&param_16));
     let _e119 = param_15;
     (*normal_1) = _e119;
     let _e120 = param_16;
@@ -352,17 +352,17 @@ fn plinth_skin_vertex_u0028_mf44_u003b_vf3_u003b_vf3_u003b_vf4_u003b(skin: ptr<f
     return;
 }
 
-fn plinth_joint_column_u0028_i1_u003b(at_5: ptr<function, i32>) -> vec4<f32> {
+fn plinth_joint_column_fn(at_5: ptr<function, i32>) -> vec4<f32> {
     var param_17: i32;
 
     let _e89 = draw.skin[3u];
     let _e90 = (*at_5);
     param_17 = (_e89 + _e90);
-    let _e92 = pose_texel_u0028_i1_u003b((&param_17));
+    let _e92 = pose_texel_fn((&param_17));
     return _e92;
 }
 
-fn plinth_joint_matrix_u0028_i1_u003b(joint: ptr<function, i32>) -> mat4x4<f32> {
+fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
     var param_18: i32;
     var param_19: i32;
     var param_20: i32;
@@ -370,20 +370,20 @@ fn plinth_joint_matrix_u0028_i1_u003b(joint: ptr<function, i32>) -> mat4x4<f32> 
 
     let _e90 = (*joint);
     param_18 = (4i * _e90);
-    let _e92 = plinth_joint_column_u0028_i1_u003b((&param_18));
+    let _e92 = plinth_joint_column_fn((&param_18));
     let _e93 = (*joint);
     param_19 = ((4i * _e93) + 1i);
-    let _e96 = plinth_joint_column_u0028_i1_u003b((&param_19));
+    let _e96 = plinth_joint_column_fn((&param_19));
     let _e97 = (*joint);
     param_20 = ((4i * _e97) + 2i);
-    let _e100 = plinth_joint_column_u0028_i1_u003b((&param_20));
+    let _e100 = plinth_joint_column_fn((&param_20));
     let _e101 = (*joint);
     param_21 = ((4i * _e101) + 3i);
-    let _e104 = plinth_joint_column_u0028_i1_u003b((&param_21));
+    let _e104 = plinth_joint_column_fn((&param_21));
     return mat4x4<f32>(vec4<f32>(_e92.x, _e92.y, _e92.z, _e92.w), vec4<f32>(_e96.x, _e96.y, _e96.z, _e96.w), vec4<f32>(_e100.x, _e100.y, _e100.z, _e100.w), vec4<f32>(_e104.x, _e104.y, _e104.z, _e104.w));
 }
 
-fn plinth_delta_u0028_i1_u003b(start: ptr<function, i32>) -> vec3<f32> {
+fn plinth_delta_fn(start: ptr<function, i32>) -> vec3<f32> {
     var local: vec3<f32>;
     var param_22: i32;
 
@@ -393,7 +393,7 @@ fn plinth_delta_u0028_i1_u003b(start: ptr<function, i32>) -> vec3<f32> {
         let _e91 = gl_VertexIndex_1;
         let _e94 = draw.vertices[0u];
         param_22 = (_e90 + (3i * (_e91 - _e94)));
-        let _e98 = plinth_triple_u0028_i1_u003b((&param_22));
+        let _e98 = plinth_triple_fn((&param_22));
         local = _e98;
     } else {
         local = vec3<f32>(0f, 0f, 0f);
@@ -402,17 +402,17 @@ fn plinth_delta_u0028_i1_u003b(start: ptr<function, i32>) -> vec3<f32> {
     return _e99;
 }
 
-fn plinth_target_starts_u0028_i1_u003b(target_1: ptr<function, i32>) -> vec3<i32> {
+fn plinth_target_starts_fn(target_1: ptr<function, i32>) -> vec3<i32> {
     var param_23: i32;
 
     let _e89 = draw.morphs[2u];
     let _e90 = (*target_1);
     param_23 = (_e89 + _e90);
-    let _e92 = pose_texel_u0028_i1_u003b((&param_23));
+    let _e92 = pose_texel_fn((&param_23));
     return (bitcast<vec3<i32>>(_e92.xyz) & vec3(1073741823i));
 }
 
-fn plinth_pose_vertex_u0028_vf3_u003b_vf3_u003b_vf4_u003b(position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>, tangent_2: ptr<function, vec4<f32>>) {
+fn plinth_pose_vertex_fn(position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>, tangent_2: ptr<function, vec4<f32>>) {
     var i: i32;
     var starts: vec3<i32>;
     var param_24: i32;
@@ -445,28 +445,28 @@ fn plinth_pose_vertex_u0028_vf3_u003b_vf3_u003b_vf4_u003b(position_1: ptr<functi
         if (_e112 < _e115) {
             let _e117 = i;
             param_24 = _e117;
-            let _e118 = plinth_target_starts_u0028_i1_u003b((&param_24));
+            let _e118 = plinth_target_starts_fn((&param_24));
             starts = _e118;
             let _e119 = i;
             param_25 = _e119;
-            let _e120 = plinth_target_weight_u0028_i1_u003b((&param_25));
+            let _e120 = plinth_target_weight_fn((&param_25));
             weight_1 = _e120;
             let _e121 = weight_1;
             let _e123 = starts[0u];
             param_26 = _e123;
-            let _e124 = plinth_delta_u0028_i1_u003b((&param_26));
+            let _e124 = plinth_delta_fn((&param_26));
             let _e126 = (*position_1);
             (*position_1) = (_e126 + (_e124 * _e121));
             let _e128 = weight_1;
             let _e130 = starts[1u];
             param_27 = _e130;
-            let _e131 = plinth_delta_u0028_i1_u003b((&param_27));
+            let _e131 = plinth_delta_fn((&param_27));
             let _e133 = (*normal_2);
             (*normal_2) = (_e133 + (_e131 * _e128));
             let _e135 = weight_1;
             let _e137 = starts[2u];
             param_28 = _e137;
-            let _e138 = plinth_delta_u0028_i1_u003b((&param_28));
+            let _e138 = plinth_delta_fn((&param_28));
             let _e139 = (_e138 * _e135);
             let _e144 = (*tangent_2);
             (*tangent_2) = (_e144 + vec4<f32>(_e139.x, _e139.y, _e139.z, 0f));
@@ -480,7 +480,7 @@ fn plinth_pose_vertex_u0028_vf3_u003b_vf3_u003b_vf4_u003b(position_1: ptr<functi
         }
     }
     param_29 = 0i;
-    let _e148 = plinth_sum_sparse_u0028_i1_u003b((&param_29));
+    let _e148 = plinth_sum_sparse_fn((&param_29));
     sums_2 = _e148;
     let _e150 = sums_2[0];
     let _e151 = (*position_1);
@@ -504,7 +504,7 @@ fn plinth_pose_vertex_u0028_vf3_u003b_vf3_u003b_vf4_u003b(position_1: ptr<functi
                 let _e177 = i_1;
                 let _e179 = plinth_joints_1[_e177];
                 param_30 = bitcast<i32>(_e179);
-                let _e181 = plinth_joint_matrix_u0028_i1_u003b((&param_30));
+                let _e181 = plinth_joint_matrix_fn((&param_30));
                 let _e182 = (_e181 * _e176);
                 let _e183 = skin_1;
                 skin_1 = mat4x4<f32>((_e183[0] + _e182[0]), (_e183[1] + _e182[1]), (_e183[2] + _e182[2]), (_e183[3] + _e182[3]));
@@ -530,12 +530,12 @@ fn plinth_pose_vertex_u0028_vf3_u003b_vf3_u003b_vf4_u003b(position_1: ptr<functi
             if (_e217 < _e220) {
                 let _e222 = at_6;
                 param_31 = (_e222 + 1i);
-                let _e224 = plinth_number_u0028_i1_u003b((&param_31));
+                let _e224 = plinth_number_fn((&param_31));
                 let _e225 = at_6;
                 param_32 = _e225;
-                let _e226 = plinth_number_u0028_i1_u003b((&param_32));
+                let _e226 = plinth_number_fn((&param_32));
                 param_33 = i32(_e226);
-                let _e228 = plinth_joint_matrix_u0028_i1_u003b((&param_33));
+                let _e228 = plinth_joint_matrix_fn((&param_33));
                 let _e229 = (_e228 * _e224);
                 let _e230 = skin_1;
                 skin_1 = mat4x4<f32>((_e230[0] + _e229[0]), (_e230[1] + _e229[1]), (_e230[2] + _e229[2]), (_e230[3] + _e229[3]));
@@ -558,7 +558,7 @@ fn plinth_pose_vertex_u0028_vf3_u003b_vf3_u003b_vf4_u003b(position_1: ptr<functi
         param_36 = _e250;
         let _e251 = (*tangent_2);
         param_37 = _e251;
-        plinth_skin_vertex_u0028_mf44_u003b_vf3_u003b_vf3_u003b_vf4_u003b((&param_34), (&param_35), (&param_36), (&param_37));
+        plinth_skin_vertex_fn((&param_34), (&param_35), (&param_36), (&param_37));
         let _e252 = param_35;
         (*position_1) = _e252;
         let _e253 = param_36;
@@ -568,11 +568,11 @@ fn plinth_pose_vertex_u0028_vf3_u003b_vf3_u003b_vf4_u003b(position_1: ptr<functi
     }
     let _e255 = (*normal_2);
     param_38 = _e255;
-    let _e256 = plinth_unit_u0028_vf3_u003b((&param_38));
+    let _e256 = plinth_unit_fn((&param_38));
     (*normal_2) = _e256;
     let _e257 = (*tangent_2);
     param_39 = _e257.xyz;
-    let _e259 = plinth_unit_u0028_vf3_u003b((&param_39));
+    let _e259 = plinth_unit_fn((&param_39));
     let _e261 = (*tangent_2)[3u];
     (*tangent_2) = vec4<f32>(_e259.x, _e259.y, _e259.z, _e261);
     return;
@@ -619,7 +619,7 @@ fn main_1() {
         param_41 = _e115;
         let _e116 = tangent_3;
         param_42 = _e116;
-        plinth_pose_vertex_u0028_vf3_u003b_vf3_u003b_vf4_u003b((&param_40), (&param_41), (&param_42));
+        plinth_pose_vertex_fn((&param_40), (&param_41), (&param_42));
         let _e117 = param_40;
         position_2 = _e117;
         let _e118 = param_41;
@@ -639,25 +639,25 @@ fn main_1() {
     if _e135 {
         let _e136 = mesh_color_1;
         param_43 = _e136;
-        let _e137 = plinth_pose_color_u0028_vf4_u003b((&param_43));
+        let _e137 = plinth_pose_color_fn((&param_43));
         vertex_color = _e137;
         let _e138 = mesh_uv0_1;
         param_44 = _e138;
         param_45 = 0i;
-        let _e139 = plinth_pose_uv_u0028_vf2_u003b_i1_u003b((&param_44), (&param_45));
+        let _e139 = plinth_pose_uv_fn((&param_44), (&param_45));
         let _e140 = mesh_uv1_1;
         param_46 = _e140;
         param_47 = 1i;
-        let _e141 = plinth_pose_uv_u0028_vf2_u003b_i1_u003b((&param_46), (&param_47));
+        let _e141 = plinth_pose_uv_fn((&param_46), (&param_47));
         first_uvs = vec4<f32>(_e139.x, _e139.y, _e141.x, _e141.y);
         let _e147 = mesh_uv2_1;
         param_48 = _e147;
         param_49 = 2i;
-        let _e148 = plinth_pose_uv_u0028_vf2_u003b_i1_u003b((&param_48), (&param_49));
+        let _e148 = plinth_pose_uv_fn((&param_48), (&param_49));
         let _e149 = mesh_uv3_1;
         param_50 = _e149;
         param_51 = 3i;
-        let _e150 = plinth_pose_uv_u0028_vf2_u003b_i1_u003b((&param_50), (&param_51));
+        let _e150 = plinth_pose_uv_fn((&param_50), (&param_51));
         later_uvs = vec4<f32>(_e148.x, _e148.y, _e150.x, _e150.y);
     }
     let _e156 = instance_x_1;
@@ -684,7 +684,7 @@ fn main_1() {
     param_55 = _e182;
     let _e183 = tangent_3;
     param_56 = _e183;
-    plinth_turn_u0028_vf3_u003b_vf3_u003b_vf3_u003b_vf3_u003b_vf4_u003b((&param_52), (&param_53), (&param_54), (&param_55), (&param_56));
+    plinth_turn_fn((&param_52), (&param_53), (&param_54), (&param_55), (&param_56));
     let _e184 = param_55;
     normal_3 = _e184;
     let _e185 = param_56;
