@@ -30,7 +30,8 @@ class Dependencies(UpstreamTest):
         for library in "stb_image", "expat", "meshoptimizer":
             self.assertRegex(printed, rf"in +{library} [\d.]+ \(fetched\)")
         self.assertRegex(printed, "out +libwebp, for WebP: not found; install libwebp-dev")
-        self.assertRegex(printed, "out +plinth render, .*install libepoxy-dev")
+        self.assertRegex(printed, "out +libplinth-gl, .*install libgl-dev")
+        self.assertRegex(printed, "out +libplinth-render and plinth render, .*it needs libplinth-gl")
         self.redirect_to("file:///nowhere")
         again = self.configure()
         self.assertEqual(again.count("(fetched)"), 3)

@@ -30,6 +30,7 @@ check_program() {
     ./program tile.obj | grep '^draw tile .* 6 indices from 0'
     if has_gl; then
         ./no_context | grep '^plinth-gl: .* context current'
+        ./thumbnail tile.obj | grep '^the middle is opaque, and the corner is not$'
     fi
     if [ -f convert ]; then
         ./convert
@@ -43,7 +44,7 @@ check_program() {
 case $way in
 header)
     install_plinth
-    printf '#include <plinth/%s.h>\n' plinth write gl assimp >includes_plinth
+    printf '#include <plinth/%s.h>\n' plinth write gl render assimp >includes_plinth
     set -- -I"$prefix/include" -Wall -Wextra -Wconversion -Wpedantic -Werror -fsyntax-only
     "$CC" "$@" -std=c99 -x c includes_plinth
     "${CXX:-c++}" "$@" -std=c++11 -x c++ includes_plinth
@@ -57,6 +58,9 @@ pkg_config)
         flags=$(PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig) pkg-config --cflags --libs plinth-gl)
         # shellcheck disable=SC2086 # each flag is a word of its own
         "$CC" "$source/tests/install/consumer/no_context.c" $flags -o no_context
+        flags=$(PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig) pkg-config --cflags --libs plinth-render)
+        # shellcheck disable=SC2086 # each flag is a word of its own
+        "$CC" "$source/tests/install/consumer/thumbnail.c" $flags -o thumbnail
     fi
     check_program
     ;;
@@ -68,7 +72,7 @@ find_package)
 fetch_content)
     # A repository of the files as they are now, committed or not.
     git init --quiet --initial-branch main repository
-    for part in CMakeLists.txt cmake include src; do
+    for part in CMakeLists.txt cmake include shaders src; do
         cp -R "$source/$part" repository
     done
     git -C repository add .

@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-#define RING_TEXELS 3.0 /* a ring is whole this far out, and has faded at twice that */
+#define RING_TEXELS 7 /* how far out a ring has faded to nothing */
 
 typedef struct ring {
     double alpha;
@@ -18,7 +18,7 @@ typedef struct ring {
 } ring;
 
 static double fade(double chord, double radius) {
-    double t = fmin(fmax(chord / radius - 1, 0), 1);
+    double t = fmin(fmax(1.25 * chord / radius - 0.25, 0), 1);
     return 1 - t * t * (3 - 2 * t);
 }
 
@@ -50,7 +50,7 @@ static void add_source_row(const ring *band, pl_panorama from, size_t from_y, si
     double from_polar = pl_polar_angle(from_y, from.width / 2);
     double upright = cos(polar) * cos(from_polar), level = sin(polar) * sin(from_polar);
     double area = sin(from_polar) * step * step;
-    double least_cosine = band->outer > 0 ? fmax(1 - 2 * band->outer * band->outer, 0) : 0;
+    double least_cosine = band->outer > 0 ? fmax(1 - band->outer * band->outer / 2, 0) : 0;
     const float *row = from.texels + 4 * from.width * from_y;
     for (size_t shift = 0; shift <= from.width / 2; shift++) {
         double cosine = upright + level * cos(step * (double)shift);
@@ -68,7 +68,7 @@ static void add_source_row(const ring *band, pl_panorama from, size_t from_y, si
 }
 
 static void add_ring(const ring *band, pl_panorama from, pl_panorama sums) {
-    size_t height = from.width / 2, reach = band->outer > 0 ? 2 * (size_t)RING_TEXELS + 1 : height;
+    size_t height = from.width / 2, reach = band->outer > 0 ? RING_TEXELS : height;
     for (size_t y = 0; y < height; y++) {
         for (size_t from_y = y - PL_MIN(y, reach); from_y < PL_MIN(y + reach + 1, height);
              from_y++) {

@@ -35,6 +35,11 @@ if(TARGET plinth::gl)
   target_link_libraries(no_context PRIVATE plinth::gl)
 endif()
 
+if(TARGET plinth::render)
+  add_executable(thumbnail thumbnail.c)
+  target_link_libraries(thumbnail PRIVATE plinth::render)
+endif()
+
 if(TARGET plinth::assimp)
   add_executable(more_formats more_formats.c)
   target_link_libraries(more_formats PRIVATE plinth::assimp)
