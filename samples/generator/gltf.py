@@ -7,12 +7,13 @@ from typing import Any, Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from .surfaces import Array, Patch, unit
+from .surfaces import Array, Patch, Point, unit
 
 Json = dict[str, Any]
 
 FLOAT, UNSIGNED_SHORT = 5126, 5123
 VERTICES, INDICES = 34962, 34963
+LIGHTS = "KHR_lights_punctual"
 
 
 def triangles(patch: Patch) -> NDArray[np.int64]:
@@ -48,6 +49,7 @@ class GltfWriter:
         self.materials, self.images = materials, images
         self.file: Json = {"asset": {"version": "2.0", "generator": "samples/generator"}}
         self.buffer = bytearray()
+        self.lights: list[Json] = []
         self.material_indices: dict[str, int] = {}
 
     def begin_object(self, name: str) -> None:
@@ -86,12 +88,22 @@ class GltfWriter:
         channel = {"sampler": 0, "target": {"node": node, "path": "rotation"}}
         self._append("animations", {"name": name, "samplers": [sampler], "channels": [channel]})
 
+    def add_sun(self, name: str, toward: Point, height: float, colour: Iterable[float], lux: float) -> None:
+        """It shines from the direction whose (x, z) is `toward`, and whose y is `height`."""
+        x, y, z = unit(np.array([toward[0], height, toward[1]]))
+        rotation = np.round(unit(np.array([-y, x, 0, 1 + z])), 6).tolist()  # the shortest turn from +z
+        self.lights.append({"name": name, "type": "directional", "color": list(colour), "intensity": lux})
+        self._append("nodes", {"name": name, "rotation": rotation,
+                               "extensions": {LIGHTS: {"light": len(self.lights) - 1}}})
+
     def glb(self) -> bytes:
         nodes = self.file["nodes"]
         children = {child for node in nodes for child in node.get("children", [])}
         text = json.dumps({
             **self.file,
-            "extensionsUsed": sorted({name for m in self.file["materials"] for name in m.get("extensions", {})}),
+            "extensionsUsed": sorted({name for item in self.file["materials"] + nodes
+                                      for name in item.get("extensions", {})}),
+            "extensions": {LIGHTS: {"lights": self.lights}},
             "buffers": [{"byteLength": len(self.buffer)}],
             "scenes": [{"nodes": [i for i in range(len(nodes)) if i not in children]}],
             "scene": 0,

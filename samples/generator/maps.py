@@ -159,8 +159,8 @@ def green_marble(field: Array) -> Array:
 
 
 def bare_slab() -> bytes:
-    """A larger map for the slab, with no shadows painted on it."""
-    return png(green_marble(0.25 + 0.75 * veins(768, 20)))
+    """The slab's map with no shadows painted on it."""
+    return png(green_marble(0.25 + 0.75 * veins(448, 20)))
 
 
 def all_maps() -> dict[str, bytes]:

@@ -26,12 +26,13 @@ def sphere(radius: float, segments: int) -> Patch:
     return lathe(arc((0, 0), radius, -90, 90, segments // 2), segments)
 
 
-def add_slab(obj: Writer, edge: float = SLAB_RADIUS, segments: int = 72) -> None:
-    top = lathe(line((edge - 0.02, 0), (0, 0)), segments).mapped_from_above(2 * edge)
-    underside = lathe(line((0, -0.05), (edge - 0.02, -0.05)), segments).mapped_from_above(2 * edge)
+def add_slab(obj: Writer) -> None:
+    edge = SLAB_RADIUS
+    top = lathe(line((edge - 0.02, 0), (0, 0)), 72).mapped_from_above(2 * edge)
+    underside = lathe(line((0, -0.05), (edge - 0.02, -0.05)), 72).mapped_from_above(2 * edge)
     obj.begin_object("slab")
     obj.add("green_marble", [top, underside])
-    obj.add("brass", [lathe(arc((edge - 0.02, -0.025), 0.025, -90, 90, 4), segments)])
+    obj.add("brass", [lathe(arc((edge - 0.02, -0.025), 0.025, -90, 90, 4), 72)])
 
 
 def block(profiles: list[Array]) -> list[Patch]:
@@ -118,26 +119,28 @@ def add_armillary(obj: Writer) -> None:
     obj.add("lapis", tilted([sphere(0.085, 24)]))
 
 
-def add_vase(obj: Writer) -> None:
+def add_vase(obj: Writer, fineness: int = 1) -> None:
     body = curve(
         *[(VASE_FOOT, 0), (0.06, 0.03), (0.075, 0.09), (0.125, 0.2), (0.148, 0.29), (0.12, 0.36)],
         *[(0.045, 0.395), (0.036, 0.45), (0.062, 0.5)],
+        cuts=fineness,
     )
     throat = curve((0.056, 0.503), (0.03, 0.45), (0, 0.44))
     obj.begin_object("vase")
-    obj.add("porcelain", place([lathe(body, 32, repeats=6)], VASE_AT))
+    obj.add("porcelain", place([lathe(body, 32 * fineness, repeats=6)], VASE_AT))
     gilding = [arc((0.059, 0.502), 0.005, -60, 190, 3), throat]
-    obj.add("brass", place((lathe(profile, 20) for profile in gilding), VASE_AT))
+    obj.add("brass", place((lathe(profile, 20 * fineness) for profile in gilding), VASE_AT))
 
 
-def add_ball(obj: Writer) -> None:
+def add_ball(obj: Writer, fineness: int = 1) -> None:
     obj.begin_object("ball")
-    obj.add("red_lacquer", place([sphere(BALL_RADIUS, 32)], BALL_AT, BALL_RADIUS))
+    obj.add("red_lacquer", place([sphere(BALL_RADIUS, 32 * fineness)], BALL_AT, BALL_RADIUS))
 
 
 def still_life() -> ObjWriter:
     obj = ObjWriter()
-    add_slab(obj)
-    for add in add_column, add_armillary, add_vase, add_ball:
+    for add in add_slab, add_column, add_armillary:
         add(obj)
+    add_vase(obj)
+    add_ball(obj)
     return obj

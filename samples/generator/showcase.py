@@ -5,11 +5,11 @@ import numpy as np
 from . import model
 from .gltf import GltfWriter, Json
 from .model import X, Y, place, sphere
-from .surfaces import TURN, Array, Patch, arc, corners, curve, lathe, line, stack, unit
+from .surfaces import TURN, Array, Patch, arc, curve, lathe, line, stack, unit
 
 Colour = tuple[float, float, float]  # linear
 
-SLAB_RADIUS = 1.22
+SLAB_RADIUS = 1.16
 VIEW_AZIMUTH = 35  # where `plinth render` looks from
 
 
@@ -27,27 +27,22 @@ def material(colour: Colour, roughness: float, metallic: float = 0, image: str =
     return result
 
 
-def glass(thickness: float, ior: float, dispersion: float, tint: Colour) -> Json:
-    volume = {"thicknessFactor": thickness, "attenuationDistance": thickness, "attenuationColor": tint}
-    return material(WHITE, 0, transmission={"transmissionFactor": 1}, volume=volume, ior={"ior": ior},
-                    dispersion={"dispersion": dispersion})
-
-
 WHITE, BRASS, STONE = (1, 1, 1), (0.95, 0.66, 0.26), (0.85, 0.85, 0.85)
 GLAZE = {"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.03}
 MATERIALS = {
     "green_marble": material(WHITE, 0.3, image="green_marble"),
     "white_marble": material(STONE, 0.32, image="white_marble"),
+    "cream_marble": material((0.72, 0.66, 0.57), 0.3, image="white_marble"),
     "frieze": material(STONE, 0.4, image="frieze", normals="frieze_normal"),
     "brass": material(BRASS, 0.22, 1),
-    "engraved_brass": material(BRASS, 0.28, 1, image="engraved_brass", normals="engraved_brass_normal"),
+    "engraved_brass": material(BRASS, 0.42, 1, image="engraved_brass", normals="engraved_brass_normal"),
     "lapis": material(WHITE, 0.4, image="lapis", clearcoat=GLAZE),
     "porcelain": material(STONE, 0.45, image="porcelain", clearcoat=GLAZE),
     "red_lacquer": material((0.55, 0.012, 0.01), 0.42, 0.8, clearcoat=GLAZE),
-    "crystal": glass(0.3, 1.5, 2, (0.9, 0.98, 1)),
-    "amber": glass(0.16, 1.7, 3, (1, 0.62, 0.12)),
-    "velvet": material((0.09, 0.003, 0.05), 0.9, specular={"specularFactor": 0.1},
-                       sheen={"sheenColorFactor": [1, 0.3, 0.7], "sheenRoughnessFactor": 0.4}),
+    "crystal": material(WHITE, 0, transmission={"transmissionFactor": 1}, dispersion={"dispersion": 4}, volume={
+        "thicknessFactor": 0.2, "attenuationDistance": 0.2, "attenuationColor": [0.9, 0.98, 1]}),
+    "velvet": material((0.035, 0.004, 0.07), 0.9, specular={"specularFactor": 0.1},
+                       sheen={"sheenColorFactor": [0.75, 0.45, 1], "sheenRoughnessFactor": 0.4}),
     "nacre": material((0.5, 0.5, 0.5), 0.16, 1, iridescence={
         "iridescenceFactor": 1, "iridescenceIor": 1.6, "iridescenceThicknessMaximum": 420}),
     "spun_copper": material((0.96, 0.56, 0.4), 0.22, 1,
@@ -70,6 +65,24 @@ def with_own_normals(positions: Array) -> Patch:
     return Patch(positions, normals, positions[..., :2])
 
 
+def add_slab(gltf: GltfWriter) -> None:
+    """Pale, to show the shadows, with a ring of chequers that shows how the glass bends light."""
+    segments, edge = 120, SLAB_RADIUS - 0.02
+
+    def band(outer: float, inner: float) -> Patch:
+        return lathe(line((outer, 0), (inner, 0)), segments)
+
+    green = [band(0.46, 0), band(edge, 1.06), lathe(line((0, -0.05), (edge, -0.05)), segments)]
+    pale = [band(0.5, 0.46), band(1.06, 0.605)]
+    for ring, squares in enumerate([band(0.55, 0.5), band(0.605, 0.55)]):
+        for i in range(segments // 2):
+            (pale if (ring + i) % 2 else green).append(squares.columns(2 * i, 2 * i + 2))
+    gltf.begin_object("slab")
+    gltf.add("green_marble", (patch.mapped_from_above(1.2) for patch in green))
+    gltf.add("cream_marble", (patch.mapped_from_above(2.2) for patch in pale))
+    gltf.add("brass", [lathe(arc((edge, -0.025), 0.025, -90, 90, 6), segments)])
+
+
 def add_crystal_ball(gltf: GltfWriter, at: tuple[float, float]) -> None:
     radius = 0.21
     stand = [line((0.13, 0), (0.13, 0.012)),
@@ -80,23 +93,6 @@ def add_crystal_ball(gltf: GltfWriter, at: tuple[float, float]) -> None:
     gltf.add("crystal", place([sphere(radius, 56)], at, 0.06 + radius))
 
 
-def add_gem(gltf: GltfWriter, at: tuple[float, float]) -> None:
-    """Eight facets to a tier. It lies on one of the lowest."""
-    radius, depth = 0.15, 0.14
-    tiers = corners((0, -depth), (radius, 0), (radius, 0.01), (0.125, 0.045), (0.08, 0.07), (0, 0.07))
-    facets = []
-    for tier in tiers:
-        corner_grid = lathe(tier, 8).positions
-        for i in range(8):
-            quad = corner_grid[:, i : i + 2]
-            normal = unit(np.cross(quad[1, 1] - quad[0, 0], quad[1, 0] - quad[0, 1]))
-            facets.append(Patch(quad, np.broadcast_to(normal, quad.shape), quad[..., :2]))
-    slope = float(np.degrees(np.arctan2(depth, radius * np.cos(TURN / 16))))
-    lying = (facet.moved(0, depth, 0).turned(Y, 22.5).turned(X, slope).turned(Y, 5) for facet in facets)
-    gltf.begin_object("gem")
-    gltf.add("amber", place(lying, at, 0.001))
-
-
 def add_pearl(gltf: GltfWriter, at: tuple[float, float]) -> None:
     """On a round cushion, whose pleats gather under it."""
     outline = np.concatenate([arc((0.15, 0.075), 0.075, -90, 110, 12), line((0.07, 0.118), (0.01, 0.09))])
@@ -105,9 +101,8 @@ def add_pearl(gltf: GltfWriter, at: tuple[float, float]) -> None:
     radii = outline[:, :1] * (0.5 + 0.5 * plumpness)
     heights = 0.075 + (outline[:, 1:] - 0.075) * plumpness
     wide = with_own_normals(stack(radii * np.sin(angles), heights, radii * np.cos(angles)))
-    cushion = Patch(wide.positions[:, 1:-1], wide.normals[:, 1:-1], wide.uvs[:, 1:-1])
     gltf.begin_object("pearl")
-    gltf.add("velvet", place([cushion], at))
+    gltf.add("velvet", place([wide.columns(1, 97)], at))
     gltf.add("nacre", place([sphere(0.115, 40)], at, 0.21))
 
 
@@ -129,16 +124,18 @@ def add_gong(gltf: GltfWriter, at: tuple[float, float]) -> None:
 
 def showcase(images: dict[str, bytes]) -> bytes:
     gltf = GltfWriter(MATERIALS, images)
-    model.add_slab(gltf, SLAB_RADIUS, 128)
-    for add in model.add_column, model.add_armillary, model.add_vase, model.add_ball:
+    for add in add_slab, model.add_column, model.add_armillary:
         add(gltf)
-    add_gong(gltf, spot(-0.72, -0.3))
-    add_crystal_ball(gltf, spot(0.34, 0.5))
-    add_pearl(gltf, spot(-0.62, 0.48))
-    add_gem(gltf, spot(-0.12, 0.72))
-    column = on_slab(model.COLUMN_AT), on_slab(spot(0, -0.25))
+    model.add_vase(gltf, fineness=2)
+    model.add_ball(gltf, fineness=2)
+    add_gong(gltf, spot(-0.68, -0.44))
+    add_crystal_ball(gltf, spot(0.35, 0.72))
+    add_pearl(gltf, spot(-0.76, 0.42))
+    column = on_slab(model.COLUMN_AT), on_slab(spot(0, 0))
     gltf.move_object("column", *column)
     gltf.add_spin("turn", gltf.move_object("armillary", *column), 6)
-    gltf.move_object("vase", on_slab(model.VASE_AT), on_slab(spot(0.66, -0.25)), 1.45)
-    gltf.move_object("ball", on_slab(model.BALL_AT), on_slab(spot(0.88, 0.3)), 1.2)
+    gltf.move_object("vase", on_slab(model.VASE_AT), on_slab(spot(0.66, -0.5)), 1.45)
+    gltf.move_object("ball", on_slab(model.BALL_AT), on_slab(spot(-0.28, 0.84)), 1.2)
+    gltf.add_sun("key", spot(-1, -0.12), 1.2, (1, 0.94, 0.85), 1.25)
+    gltf.add_sun("fill", spot(-0.45, 1), 0.2, (0.85, 0.92, 1), 0.35)
     return gltf.glb()

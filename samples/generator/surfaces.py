@@ -31,6 +31,9 @@ class Patch:
     def moved(self, x: float, y: float, z: float) -> "Patch":
         return replace(self, positions=self.positions + np.array([x, y, z]))
 
+    def columns(self, first: int, last: int) -> "Patch":
+        return Patch(*(grid[:, first : last + 1] for grid in (self.positions, self.normals, self.uvs)))
+
     def mapped_from_above(self, width: float) -> "Patch":
         """The image covers a square of this width around the axis."""
         return replace(self, uvs=self.positions[..., [0, 2]] * np.array([1, -1]) / width + 0.5)
