@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-#define RING_TEXELS 7 /* how far out a ring has faded to nothing */
+#define RING_TEXELS 8 /* how far out a ring has faded to nothing */
 
 typedef struct ring {
     double alpha;
@@ -18,7 +18,7 @@ typedef struct ring {
 } ring;
 
 static double fade(double chord, double radius) {
-    double t = fmin(fmax(1.25 * chord / radius - 0.25, 0), 1);
+    double t = fmin(fmax((chord / radius - 0.36) / 0.64, 0), 1);
     return 1 - t * t * (3 - 2 * t);
 }
 
