@@ -19,7 +19,7 @@ const SYNTAX = {
   glsl: { ...GLSL, unit: (n) => `uniform sampler2D map_${n};\n` },
   essl: GLSL,
   hlsl: {
-    variable: `^static (?<type>bool|int) (?<name>${NAME});\n`,
+    variable: `^static (?<type>bool|int) (?<name>${NAME}) = \\w+;\n`,
     constant: (type, name, value) => `static const ${type} ${name} = ${value};\n`,
     map: `^(Texture2D<float4>|SamplerState) ${NAME}(_sampler)? :.*\n`,
     unit: (n) => `Texture2D<float4> map_${n} : register(t${n});\nSamplerState map_${n}_sampler : register(s${n});\n`,

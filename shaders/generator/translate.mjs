@@ -35,7 +35,8 @@ export const LANGUAGES = {
   glsl: (source, stage) => cross(source, stage, '--version', '330', '--no-es', '--no-420pack-extension'),
   essl: (source, stage) => cross(source, stage, '--version', '300', '--es')
     .replace('precision mediump float;', 'precision highp float;').replace(/\bhighp (?!float;|int;|sampler)/g, ''),
-  hlsl: (source, stage) => cross(source, stage, '--hlsl', '--shader-model', '41',
+  // Microsoft's compiler refuses to pass a struct as `inout` until all of it is set.
+  hlsl: (source, stage) => cross(source, stage, '--hlsl', '--shader-model', '41', '--force-zero-initialized-variables',
     ...SEMANTICS.flatMap((name, location) => ['--set-hlsl-vertex-input-semantic', String(location), name]))
     .replace(/\b_(\w+_sampler)\b/g, '$1'),
   // naga takes SPIR-V for Vulkan's, whose y points down, and so negates it. Ours points up already.

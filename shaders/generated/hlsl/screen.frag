@@ -117,7 +117,7 @@ float contact_shadow()
 float3 environment_at(float3 direction, float level)
 {
     float3 ray = mul(float4(direction, 0.0f), view_view_to_environment).xyz;
-    float _165;
+    float _165 = 0.0f;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07f)
     {
         _165 = 1.0000000116860974230803549289703e-07f;
@@ -137,7 +137,7 @@ float floor_light(float3 start, float3 ray)
     float3 along = mul(float4(ray, 0.0f), view_view_to_floor).xyz;
     float2 uv = from.xy - (along.xy * (from.z / min(along.z, -9.999999717180685365747194737196e-10f)));
     bool _366 = from.z > 0.0f;
-    bool _372;
+    bool _372 = false;
     if (_366)
     {
         _372 = along.z < 0.0f;
@@ -146,7 +146,7 @@ float floor_light(float3 start, float3 ray)
     {
         _372 = _366;
     }
-    bool _383;
+    bool _383 = false;
     if (_372)
     {
         float2 _378 = abs(uv - 0.5f.xx);
@@ -157,7 +157,7 @@ float floor_light(float3 start, float3 ray)
         _383 = _372;
     }
     bool meets = _383;
-    float _385;
+    float _385 = 0.0f;
     if (meets)
     {
         _385 = 1.0f - (0.85000002384185791015625f * table.SampleLevel(table_sampler, uv, 0.0f).x);
@@ -225,7 +225,7 @@ float4 finish()
         float4 param = behind;
         behind = tone_map(param);
     }
-    float4 _543;
+    float4 _543 = 0.0f.xxxx;
     if (view_exposure.z > 0.0f)
     {
         float4 param_1 = model;
@@ -240,7 +240,7 @@ float4 finish()
     float alpha = min(max(color.w, brightest(param_2)), 1.0f);
     float3 param_3 = clamp(color.xyz / max(alpha, 9.9999999747524270787835121154785e-07f).xxx, 0.0f.xxx, 1.0f.xxx);
     float3 straight = transfer(param_3);
-    float3 _582;
+    float3 _582 = 0.0f.xxx;
     if (view_encoding.y > 0.0f)
     {
         _582 = straight;

@@ -364,7 +364,7 @@ float2 map_uv(Map map, int uv_set)
 {
     bool4 _415 = (uv_set < 2).xxxx;
     float4 pair = float4(_415.x ? first_uvs.x : later_uvs.x, _415.y ? first_uvs.y : later_uvs.y, _415.z ? first_uvs.z : later_uvs.z, _415.w ? first_uvs.w : later_uvs.w);
-    float2 _423;
+    float2 _423 = 0.0f.xx;
     if ((uv_set & 1) == 0)
     {
         _423 = pair.xy;
@@ -391,16 +391,16 @@ float map_value(Map map, float4 texel)
 
 float4 base_color_factor()
 {
-    float4 _511;
+    float4 _511 = 0.0f.xxxx;
     if (HAS_DIFFUSE_MAP)
     {
-        Map param;
+        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param.u = material_diffuse_map.u;
         param.v = material_diffuse_map.v;
         param.channel = material_diffuse_map.channel;
         param.range = material_diffuse_map.range;
         int param_1 = DIFFUSE_UV_SET;
-        Map param_2;
+        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_2.u = material_diffuse_map.u;
         param_2.v = material_diffuse_map.v;
         param_2.channel = material_diffuse_map.channel;
@@ -421,16 +421,16 @@ float4 base_color_factor()
     {
         factor *= clamp(vertex_color, 0.0f.xxxx, 1.0f.xxxx);
     }
-    float _587;
+    float _587 = 0.0f;
     if (HAS_OPACITY_MAP)
     {
-        Map param_4;
+        Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_4.u = material_opacity_map.u;
         param_4.v = material_opacity_map.v;
         param_4.channel = material_opacity_map.channel;
         param_4.range = material_opacity_map.range;
         int param_5 = OPACITY_UV_SET;
-        Map param_6;
+        Map param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_6.u = material_opacity_map.u;
         param_6.v = material_opacity_map.v;
         param_6.channel = material_opacity_map.channel;
@@ -447,7 +447,7 @@ float4 base_color_factor()
 
 float3 toward_eye()
 {
-    float3 _714;
+    float3 _714 = 0.0f.xxx;
     if (view_lens.z > 0.0f)
     {
         _714 = float3(0.0f, 0.0f, 1.0f);
@@ -462,7 +462,7 @@ float3 toward_eye()
 float3 unit_or(float3 _vector, float3 fallback)
 {
     float square = dot(_vector, _vector);
-    float3 _699;
+    float3 _699 = 0.0f.xxx;
     if (square > 1.0000000359391298238442905219083e-36f)
     {
         _699 = _vector * rsqrt(square);
@@ -476,7 +476,7 @@ float3 unit_or(float3 _vector, float3 fallback)
 
 Face find_face()
 {
-    Face face;
+    Face face = { 0.0f.xxx, 0.0f.xxx, 0.0f, 0.0f };
     face.facet = toward_eye();
     if (IS_TRIANGLE)
     {
@@ -484,7 +484,7 @@ Face find_face()
         float3 param_1 = face.facet;
         face.facet = unit_or(param, param_1);
     }
-    float3 _749;
+    float3 _749 = 0.0f.xxx;
     if (HAS_NORMALS)
     {
         float3 param_2 = view_normal;
@@ -498,7 +498,7 @@ Face find_face()
     face.normal = _749;
     float wound = gl_FrontFacing ? 1.0f : (-1.0f);
     float agreement = dot(face.normal, face.facet);
-    float _781;
+    float _781 = 0.0f;
     if (abs(agreement) > 0.25f)
     {
         _781 = sign(agreement);
@@ -508,7 +508,7 @@ Face find_face()
         _781 = wound;
     }
     face.side = _781;
-    float _792;
+    float _792 = 0.0f;
     if (MIXED_WINDING)
     {
         _792 = wound * face.side;
@@ -531,7 +531,7 @@ float3x3 vertex_frame(Face face, float3 normal, float2x2 change)
     float3 param = view_tangent.xyz - (normal * dot(normal, view_tangent.xyz));
     float3 param_1 = 0.0f.xxx;
     float3 along_u = unit_or(param, param_1);
-    float _932;
+    float _932 = 0.0f;
     if (view_tangent.w < 0.0f)
     {
         _932 = -face.winding;
@@ -561,7 +561,7 @@ float3x3 derived_frame(float3 normal, float2 uv)
     float3 param_1 = 0.0f.xxx;
     float3 right = unit_or(param, param_1);
     float3 top = cross(normal, right);
-    float3 _886;
+    float3 _886 = 0.0f.xxx;
     if ((dot(top, along_v) * v_toward_top()) < 0.0f)
     {
         _886 = -top;
@@ -592,7 +592,7 @@ float3 apply_normal_map(Face face, Map map, float2 uv, float4 texel)
     Map param = map;
     float4 param_1 = texel;
     float3 tilt = map_color(param, param_1).xyz;
-    float3 _1048;
+    float3 _1048 = 0.0f.xxx;
     if (map.range.w > 1.0f)
     {
         _1048 = tilt;
@@ -602,7 +602,7 @@ float3 apply_normal_map(Face face, Map map, float2 uv, float4 texel)
         _1048 = (tilt * 2.0f) - 1.0f.xxx;
     }
     tilt = _1048;
-    float _1061;
+    float _1061 = 0.0f;
     if (map.range.w > 0.0f)
     {
         _1061 = sqrt(max(1.0f - dot(tilt.xy, tilt.xy), 0.0f));
@@ -624,13 +624,13 @@ float3 apply_normal_map(Face face, Map map, float2 uv, float4 texel)
 
 float height_change(float2 uv, float2 reach)
 {
-    Map param;
+    Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
     param.u = material_bump_map.u;
     param.v = material_bump_map.v;
     param.channel = material_bump_map.channel;
     param.range = material_bump_map.range;
     float4 param_1 = BUMP_MAP.Sample(BUMP_MAP_sampler, uv + reach);
-    Map param_2;
+    Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
     param_2.u = material_bump_map.u;
     param_2.v = material_bump_map.v;
     param_2.channel = material_bump_map.channel;
@@ -641,7 +641,7 @@ float height_change(float2 uv, float2 reach)
 
 float3 apply_height_map(Face face, float3 normal)
 {
-    Map param;
+    Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
     param.u = material_bump_map.u;
     param.v = material_bump_map.v;
     param.channel = material_bump_map.channel;
@@ -658,7 +658,7 @@ float3 apply_height_map(Face face, float3 normal)
     float2 slope = (rise * (0.0199999995529651641845703125f * material_bump_map.u.w)) / (reach * 2.0f);
     Face param_6 = face;
     float3 param_7 = normal;
-    Map param_8;
+    Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
     param_8.u = material_bump_map.u;
     param_8.v = material_bump_map.v;
     param_8.channel = material_bump_map.channel;
@@ -674,20 +674,20 @@ float3 shading_normal(Face face)
     float3 normal = face.normal;
     if (HAS_NORMAL_MAP)
     {
-        Map param;
+        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param.u = material_normal_map.u;
         param.v = material_normal_map.v;
         param.channel = material_normal_map.channel;
         param.range = material_normal_map.range;
         int param_1 = NORMAL_UV_SET;
-        Map param_2;
+        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_2.u = material_normal_map.u;
         param_2.v = material_normal_map.v;
         param_2.channel = material_normal_map.channel;
         param_2.range = material_normal_map.range;
         int param_3 = NORMAL_UV_SET;
         Face param_4 = face;
-        Map param_5;
+        Map param_5 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_5.u = material_normal_map.u;
         param_5.v = material_normal_map.v;
         param_5.channel = material_normal_map.channel;
@@ -725,7 +725,7 @@ float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, floa
         if (lamp.cone.w > 1.0f)
         {
             float3 size = abs(_point);
-            float _1495;
+            float _1495 = 0.0f;
             if (size.x >= max(size.y, size.z))
             {
                 _1495 = 0.0f;
@@ -735,14 +735,14 @@ float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, floa
                 _1495 = (size.y >= size.z) ? 1.0f : 2.0f;
             }
             float axis = _1495;
-            float3 _1508;
+            float3 _1508 = 0.0f.xxx;
             if (axis == 0.0f)
             {
                 _1508 = _point.yzx;
             }
             else
             {
-                float3 _1516;
+                float3 _1516 = 0.0f.xxx;
                 if (axis == 1.0f)
                 {
                     _1516 = _point.zxy;
@@ -793,7 +793,7 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
     {
         if (lamp.cone.w > 0.0f)
         {
-            float3 _1714;
+            float3 _1714 = 0.0f.xxx;
             if (dot(normal, toward) < 0.0f)
             {
                 _1714 = -normal;
@@ -817,16 +817,16 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
 
 float3 emission()
 {
-    float4 _640;
+    float4 _640 = 0.0f.xxxx;
     if (HAS_EMISSIVE_MAP)
     {
-        Map param;
+        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param.u = material_emissive_map.u;
         param.v = material_emissive_map.v;
         param.channel = material_emissive_map.channel;
         param.range = material_emissive_map.range;
         int param_1 = EMISSIVE_UV_SET;
-        Map param_2;
+        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_2.u = material_emissive_map.u;
         param_2.v = material_emissive_map.v;
         param_2.channel = material_emissive_map.channel;
@@ -846,16 +846,16 @@ float3 shade_phong(float3 factor)
     Face param = find_face();
     float3 normal = shading_normal(param);
     float3 ray = reflect(-toward_eye(), normal);
-    float _4486;
+    float _4486 = 0.0f;
     if (HAS_SHININESS_MAP)
     {
-        Map param_1;
+        Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_1.u = material_shininess_map.u;
         param_1.v = material_shininess_map.v;
         param_1.channel = material_shininess_map.channel;
         param_1.range = material_shininess_map.range;
         int param_2 = SHININESS_UV_SET;
-        Map param_3;
+        Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_3.u = material_shininess_map.u;
         param_3.v = material_shininess_map.v;
         param_3.channel = material_shininess_map.channel;
@@ -870,7 +870,7 @@ float3 shade_phong(float3 factor)
     float exponent = max(material_shininess.x * _4486, 1.0f);
     float3 matte = view_ambient.xyz;
     float3 highlight = 0.0f.xxx;
-    Lamp param_5;
+    Lamp param_5 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, float4x4(0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx) };
     for (int i = 0; i < LAMP_COUNT; i++)
     {
         param_5.place = view_lamps[i].place;
@@ -893,19 +893,19 @@ float3 shade_phong(float3 factor)
     float3 color = material_diffuse.xyz * factor;
     if (draw_surface.y >= 1.0f)
     {
-        float3 _4609;
+        float3 _4609 = 0.0f.xxx;
         if (HAS_AMBIENT_MAP)
         {
-            float4 _4613;
+            float4 _4613 = 0.0f.xxxx;
             if (HAS_AMBIENT_MAP)
             {
-                Map param_8;
+                Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
                 param_8.u = material_ambient_map.u;
                 param_8.v = material_ambient_map.v;
                 param_8.channel = material_ambient_map.channel;
                 param_8.range = material_ambient_map.range;
                 int param_9 = AMBIENT_UV_SET;
-                Map param_10;
+                Map param_10 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
                 param_10.u = material_ambient_map.u;
                 param_10.v = material_ambient_map.v;
                 param_10.channel = material_ambient_map.channel;
@@ -928,16 +928,16 @@ float3 shade_phong(float3 factor)
     }
     if (draw_surface.y >= 2.0f)
     {
-        float4 _4677;
+        float4 _4677 = 0.0f.xxxx;
         if (HAS_SPECULAR_MAP)
         {
-            Map param_12;
+            Map param_12 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_12.u = material_specular_map.u;
             param_12.v = material_specular_map.v;
             param_12.channel = material_specular_map.channel;
             param_12.range = material_specular_map.range;
             int param_13 = SPECULAR_UV_SET;
-            Map param_14;
+            Map param_14 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_14.u = material_specular_map.u;
             param_14.v = material_specular_map.v;
             param_14.channel = material_specular_map.channel;
@@ -966,7 +966,7 @@ float brightest(float3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    float3 _2509;
+    float3 _2509 = 0.0f.xxx;
     if (IS_TRIANGLE)
     {
         _2509 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
@@ -988,16 +988,16 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2537;
+    float _2537 = 0.0f;
     if (HAS_METALLIC_MAP)
     {
-        Map param;
+        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param.u = material_metallic_map.u;
         param.v = material_metallic_map.v;
         param.channel = material_metallic_map.channel;
         param.range = material_metallic_map.range;
         int param_1 = METALLIC_UV_SET;
-        Map param_2;
+        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_2.u = material_metallic_map.u;
         param_2.v = material_metallic_map.v;
         param_2.channel = material_metallic_map.channel;
@@ -1010,16 +1010,16 @@ void read_base(inout Layers at, Face face)
         _2537 = 1.0f;
     }
     at.metal = min(material_metallic.x * _2537, 1.0f);
-    float _2583;
+    float _2583 = 0.0f;
     if (HAS_ROUGHNESS_MAP)
     {
-        Map param_4;
+        Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_4.u = material_roughness_map.u;
         param_4.v = material_roughness_map.v;
         param_4.channel = material_roughness_map.channel;
         param_4.range = material_roughness_map.range;
         int param_5 = ROUGHNESS_UV_SET;
-        Map param_6;
+        Map param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_6.u = material_roughness_map.u;
         param_6.v = material_roughness_map.v;
         param_6.channel = material_roughness_map.channel;
@@ -1034,16 +1034,16 @@ void read_base(inout Layers at, Face face)
     float roughness = min(material_roughness.x * _2583, 1.0f);
     if (HAS_SHININESS_MAP)
     {
-        float _2631;
+        float _2631 = 0.0f;
         if (HAS_SHININESS_MAP)
         {
-            Map param_8;
+            Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_8.u = material_shininess_map.u;
             param_8.v = material_shininess_map.v;
             param_8.channel = material_shininess_map.channel;
             param_8.range = material_shininess_map.range;
             int param_9 = SHININESS_UV_SET;
-            Map param_10;
+            Map param_10 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_10.u = material_shininess_map.u;
             param_10.v = material_shininess_map.v;
             param_10.channel = material_shininess_map.channel;
@@ -1063,16 +1063,16 @@ void read_base(inout Layers at, Face face)
     at.occlusion = 1.0f;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2685;
+        float _2685 = 0.0f;
         if (HAS_OCCLUSION_MAP)
         {
-            Map param_14;
+            Map param_14 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_14.u = material_occlusion_map.u;
             param_14.v = material_occlusion_map.v;
             param_14.channel = material_occlusion_map.channel;
             param_14.range = material_occlusion_map.range;
             int param_15 = OCCLUSION_UV_SET;
-            Map param_16;
+            Map param_16 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_16.u = material_occlusion_map.u;
             param_16.v = material_occlusion_map.v;
             param_16.channel = material_occlusion_map.channel;
@@ -1086,16 +1086,16 @@ void read_base(inout Layers at, Face face)
         }
         at.occlusion = max(lerp(1.0f, _2685, material_occlusion_map.u.w), 0.0f);
     }
-    float4 _2735;
+    float4 _2735 = 0.0f.xxxx;
     if (HAS_SPECULAR_MAP)
     {
-        Map param_18;
+        Map param_18 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_18.u = material_specular_map.u;
         param_18.v = material_specular_map.v;
         param_18.channel = material_specular_map.channel;
         param_18.range = material_specular_map.range;
         int param_19 = SPECULAR_UV_SET;
-        Map param_20;
+        Map param_20 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_20.u = material_specular_map.u;
         param_20.v = material_specular_map.v;
         param_20.channel = material_specular_map.channel;
@@ -1108,16 +1108,16 @@ void read_base(inout Layers at, Face face)
         _2735 = 1.0f.xxxx;
     }
     float3 tint = material_specular_tint.xyz * _2735.xyz;
-    float _2781;
+    float _2781 = 0.0f;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
-        Map param_22;
+        Map param_22 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_22.u = material_specular_weight_map.u;
         param_22.v = material_specular_weight_map.v;
         param_22.channel = material_specular_weight_map.channel;
         param_22.range = material_specular_weight_map.range;
         int param_23 = SPECULAR_WEIGHT_UV_SET;
-        Map param_24;
+        Map param_24 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_24.u = material_specular_weight_map.u;
         param_24.v = material_specular_weight_map.v;
         param_24.channel = material_specular_weight_map.channel;
@@ -1133,7 +1133,7 @@ void read_base(inout Layers at, Face face)
     float param_26 = material_surface_ior.x;
     float param_27 = 1.0f;
     at.f0 = min(tint * reflectance_between(param_26, param_27), 1.0f.xxx) * weight;
-    float3 _2836;
+    float3 _2836 = 0.0f.xxx;
     if (TINTS_RIM)
     {
         _2836 = min(tint, 1.0f.xxx);
@@ -1149,7 +1149,7 @@ void read_base(inout Layers at, Face face)
 float3 transmittance(float depth)
 {
     float reach = material_attenuation_distance.x;
-    float _2484;
+    float _2484 = 0.0f;
     if (reach > 0.0f)
     {
         _2484 = (depth * view_lens.w) / reach;
@@ -1168,16 +1168,16 @@ void read_interior(inout Layers at)
     float3 left = 1.0f.xxx;
     if (HAS_VOLUME)
     {
-        float _3138;
+        float _3138 = 0.0f;
         if (HAS_THICKNESS_MAP)
         {
-            Map param;
+            Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param.u = material_thickness_map.u;
             param.v = material_thickness_map.v;
             param.channel = material_thickness_map.channel;
             param.range = material_thickness_map.range;
             int param_1 = THICKNESS_UV_SET;
-            Map param_2;
+            Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_2.u = material_thickness_map.u;
             param_2.v = material_thickness_map.v;
             param_2.channel = material_thickness_map.channel;
@@ -1193,19 +1193,19 @@ void read_interior(inout Layers at)
         float param_4 = at.depth;
         left = transmittance(param_4);
     }
-    float _3188;
+    float _3188 = 0.0f;
     if (HAS_TRANSMISSION)
     {
-        float _3195;
+        float _3195 = 0.0f;
         if (HAS_TRANSMISSION_MAP)
         {
-            Map param_5;
+            Map param_5 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_5.u = material_transmission_map.u;
             param_5.v = material_transmission_map.v;
             param_5.channel = material_transmission_map.channel;
             param_5.range = material_transmission_map.range;
             int param_6 = TRANSMISSION_UV_SET;
-            Map param_7;
+            Map param_7 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_7.u = material_transmission_map.u;
             param_7.v = material_transmission_map.v;
             param_7.channel = material_transmission_map.channel;
@@ -1228,16 +1228,16 @@ void read_interior(inout Layers at)
     at.scattered_through = 0.0f.xxx;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3248;
+        float _3248 = 0.0f;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
-            Map param_9;
+            Map param_9 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_9.u = material_diffuse_transmission_map.u;
             param_9.v = material_diffuse_transmission_map.v;
             param_9.channel = material_diffuse_transmission_map.channel;
             param_9.range = material_diffuse_transmission_map.range;
             int param_10 = DIFFUSE_TRANSMISSION_UV_SET;
-            Map param_11;
+            Map param_11 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_11.u = material_diffuse_transmission_map.u;
             param_11.v = material_diffuse_transmission_map.v;
             param_11.channel = material_diffuse_transmission_map.channel;
@@ -1250,16 +1250,16 @@ void read_interior(inout Layers at)
             _3248 = 1.0f;
         }
         through = min(material_diffuse_transmission.x * _3248, 1.0f);
-        float4 _3301;
+        float4 _3301 = 0.0f.xxxx;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
-            Map param_13;
+            Map param_13 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_13.u = material_diffuse_transmission_color_map.u;
             param_13.v = material_diffuse_transmission_color_map.v;
             param_13.channel = material_diffuse_transmission_color_map.channel;
             param_13.range = material_diffuse_transmission_color_map.range;
             int param_14 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            Map param_15;
+            Map param_15 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_15.u = material_diffuse_transmission_color_map.u;
             param_15.v = material_diffuse_transmission_color_map.v;
             param_15.channel = material_diffuse_transmission_color_map.channel;
@@ -1340,16 +1340,16 @@ float3 under_film(float3 f0, float thickness, float cosine)
 
 void read_iridescence(inout Layers at)
 {
-    float _2860;
+    float _2860 = 0.0f;
     if (HAS_IRIDESCENCE_THICKNESS_MAP)
     {
-        Map param;
+        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param.u = material_iridescence_thickness_map.u;
         param.v = material_iridescence_thickness_map.v;
         param.channel = material_iridescence_thickness_map.channel;
         param.range = material_iridescence_thickness_map.range;
         int param_1 = IRIDESCENCE_THICKNESS_UV_SET;
-        Map param_2;
+        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_2.u = material_iridescence_thickness_map.u;
         param_2.v = material_iridescence_thickness_map.v;
         param_2.channel = material_iridescence_thickness_map.channel;
@@ -1362,19 +1362,19 @@ void read_iridescence(inout Layers at)
         _2860 = 1.0f;
     }
     float thickness = lerp(material_iridescence_thickness_min.x, material_iridescence_thickness_max.x, _2860);
-    float _2902;
+    float _2902 = 0.0f;
     if (thickness > 0.0f)
     {
-        float _2910;
+        float _2910 = 0.0f;
         if (HAS_IRIDESCENCE_MAP)
         {
-            Map param_4;
+            Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_4.u = material_iridescence_map.u;
             param_4.v = material_iridescence_map.v;
             param_4.channel = material_iridescence_map.channel;
             param_4.range = material_iridescence_map.range;
             int param_5 = IRIDESCENCE_UV_SET;
-            Map param_6;
+            Map param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_6.u = material_iridescence_map.u;
             param_6.v = material_iridescence_map.v;
             param_6.channel = material_iridescence_map.channel;
@@ -1408,16 +1408,16 @@ void read_anisotropy(inout Layers at, Face face)
     float3 texel = float3(1.0f, 0.5f, 1.0f);
     if (HAS_ANISOTROPY_MAP)
     {
-        float4 _2989;
+        float4 _2989 = 0.0f.xxxx;
         if (HAS_ANISOTROPY_MAP)
         {
-            Map param;
+            Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param.u = material_anisotropy_map.u;
             param.v = material_anisotropy_map.v;
             param.channel = material_anisotropy_map.channel;
             param.range = material_anisotropy_map.range;
             int param_1 = ANISOTROPY_UV_SET;
-            Map param_2;
+            Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_2.u = material_anisotropy_map.u;
             param_2.v = material_anisotropy_map.v;
             param_2.channel = material_anisotropy_map.channel;
@@ -1436,7 +1436,7 @@ void read_anisotropy(inout Layers at, Face face)
     float2 mapped = unit_or(param_4, param_5).xy;
     float2 turn = float2(cos(material_anisotropy_angle.x), sin(material_anisotropy_angle.x));
     float2 direction = (mapped * turn.x) + (float2(-mapped.y, mapped.x) * turn.y);
-    float3x3 _3070;
+    float3x3 _3070 = float3x3(0.0f.xxx, 0.0f.xxx, 0.0f.xxx);
     if (HAS_TANGENTS)
     {
         Face param_6 = face;
@@ -1460,16 +1460,16 @@ void read_anisotropy(inout Layers at, Face face)
 
 void read_coat(inout Layers at, Face face)
 {
-    float _3365;
+    float _3365 = 0.0f;
     if (HAS_CLEARCOAT_MAP)
     {
-        Map param;
+        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param.u = material_clearcoat_map.u;
         param.v = material_clearcoat_map.v;
         param.channel = material_clearcoat_map.channel;
         param.range = material_clearcoat_map.range;
         int param_1 = CLEARCOAT_UV_SET;
-        Map param_2;
+        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_2.u = material_clearcoat_map.u;
         param_2.v = material_clearcoat_map.v;
         param_2.channel = material_clearcoat_map.channel;
@@ -1482,16 +1482,16 @@ void read_coat(inout Layers at, Face face)
         _3365 = 1.0f;
     }
     at.coat = min(material_clearcoat.x * _3365, 1.0f);
-    float _3410;
+    float _3410 = 0.0f;
     if (HAS_CLEARCOAT_ROUGHNESS_MAP)
     {
-        Map param_4;
+        Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_4.u = material_clearcoat_roughness_map.u;
         param_4.v = material_clearcoat_roughness_map.v;
         param_4.channel = material_clearcoat_roughness_map.channel;
         param_4.range = material_clearcoat_roughness_map.range;
         int param_5 = CLEARCOAT_ROUGHNESS_UV_SET;
-        Map param_6;
+        Map param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_6.u = material_clearcoat_roughness_map.u;
         param_6.v = material_clearcoat_roughness_map.v;
         param_6.channel = material_clearcoat_roughness_map.channel;
@@ -1509,20 +1509,20 @@ void read_coat(inout Layers at, Face face)
     at.coat_normal = face.normal * face.side;
     if (HAS_CLEARCOAT_NORMAL_MAP)
     {
-        Map param_10;
+        Map param_10 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_10.u = material_clearcoat_normal_map.u;
         param_10.v = material_clearcoat_normal_map.v;
         param_10.channel = material_clearcoat_normal_map.channel;
         param_10.range = material_clearcoat_normal_map.range;
         int param_11 = CLEARCOAT_NORMAL_UV_SET;
-        Map param_12;
+        Map param_12 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_12.u = material_clearcoat_normal_map.u;
         param_12.v = material_clearcoat_normal_map.v;
         param_12.channel = material_clearcoat_normal_map.channel;
         param_12.range = material_clearcoat_normal_map.range;
         int param_13 = CLEARCOAT_NORMAL_UV_SET;
         Face param_14 = face;
-        Map param_15;
+        Map param_15 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_15.u = material_clearcoat_normal_map.u;
         param_15.v = material_clearcoat_normal_map.v;
         param_15.channel = material_clearcoat_normal_map.channel;
@@ -1536,7 +1536,7 @@ void read_coat(inout Layers at, Face face)
 Layers read_layers(Face face, float3 color)
 {
     Face param = face;
-    Layers at;
+    Layers at = { 0.0f.xxx, 0.0f.xxx, 0.0f, 0.0f.xxx, 0.0f, 0.0f, 0.0f, 0.0f.xxx, 0.0f.xxx, 0.0f.xxx, 0.0f.xxx, 0.0f.xxx, 0.0f.xxx, 0.0f, 0.0f, 0.0f.xxx, 0.0f.xxx, 0.0f, 0.0f.xxx, 0.0f, 0.0f };
     at.normal = shading_normal(param);
     at.eye = toward_eye();
     at.normal_eye = clamp(dot(at.normal, at.eye), 0.001000000047497451305389404296875f, 1.0f);
@@ -1570,16 +1570,16 @@ Layers read_layers(Face face, float3 color)
     }
     if (HAS_SHEEN)
     {
-        float4 _3578;
+        float4 _3578 = 0.0f.xxxx;
         if (HAS_SHEEN_MAP)
         {
-            Map param_7;
+            Map param_7 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_7.u = material_sheen_map.u;
             param_7.v = material_sheen_map.v;
             param_7.channel = material_sheen_map.channel;
             param_7.range = material_sheen_map.range;
             int param_8 = SHEEN_UV_SET;
-            Map param_9;
+            Map param_9 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_9.u = material_sheen_map.u;
             param_9.v = material_sheen_map.v;
             param_9.channel = material_sheen_map.channel;
@@ -1592,16 +1592,16 @@ Layers read_layers(Face face, float3 color)
             _3578 = 1.0f.xxxx;
         }
         at.sheen = min(material_sheen_color.xyz * _3578.xyz, 1.0f.xxx);
-        float _3626;
+        float _3626 = 0.0f;
         if (HAS_SHEEN_ROUGHNESS_MAP)
         {
-            Map param_11;
+            Map param_11 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_11.u = material_sheen_roughness_map.u;
             param_11.v = material_sheen_roughness_map.v;
             param_11.channel = material_sheen_roughness_map.channel;
             param_11.range = material_sheen_roughness_map.range;
             int param_12 = SHEEN_ROUGHNESS_UV_SET;
-            Map param_13;
+            Map param_13 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_13.u = material_sheen_roughness_map.u;
             param_13.v = material_sheen_roughness_map.v;
             param_13.channel = material_sheen_roughness_map.channel;
@@ -1640,7 +1640,7 @@ float3 total_reflectance(float3 f0, float3 f90, float2 shares)
 float3 environment_at(float3 direction, float level)
 {
     float3 ray = mul(float4(direction, 0.0f), view_view_to_environment).xyz;
-    float _1321;
+    float _1321 = 0.0f;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07f)
     {
         _1321 = 1.0000000116860974230803549289703e-07f;
@@ -1677,7 +1677,7 @@ float3 reflection(float3 direction, float roughness)
 {
     float share = roughness / view_levels.y;
     float level = view_levels.x - (log2(max(roughness, 0.00999999977648258209228515625f)) / (-0.621488392353057861328125f));
-    float _1372;
+    float _1372 = 0.0f;
     if (share < 1.0f)
     {
         _1372 = share * share;
@@ -1712,7 +1712,7 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
 {
     float3 param = at.normal;
     float3 even = (irradiance(param) + view_ambient.xyz) * at.occlusion;
-    float3 _3795;
+    float3 _3795 = 0.0f.xxx;
     if (HAS_ANISOTROPY)
     {
         Layers param_1 = at;
@@ -1890,7 +1890,7 @@ float4 seen_from(float3 _point, float roughness)
     float2 uv = 0.5f.xx + (((float2(1.0f, -view_screen.z) * 0.5f) * clip.xy) / max(clip.w, 9.999999717180685365747194737196e-10f).xx);
     float level = min((-log2(view_screen.x)) * roughness, view_levels.z);
     float finer = floor(level);
-    float4 _2342;
+    float4 _2342 = 0.0f.xxxx;
     if (finer > 0.0f)
     {
         float2 param = uv;
@@ -1975,7 +1975,7 @@ float4 shade_lit(float3 color)
     float param_13 = entering;
     Lobes light = light_by_environment(param_11, param_12, param_13);
     float3 bounces = 1.0f.xxx + (lerp(at.f0, at.metal_f0, at.metal.xxx) * ((1.0f / (shares.x + shares.y)) - 1.0f));
-    Lamp param_14;
+    Lamp param_14 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, float4x4(0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx) };
     for (int i = 0; i < LAMP_COUNT; i++)
     {
         param_14.place = view_lamps[i].place;
@@ -2066,7 +2066,7 @@ void frag_main()
     {
         float3 param_3 = material_diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        float4 _4818;
+        float4 _4818 = 0.0f.xxxx;
         if (view_exposure.z > 0.0f)
         {
             float4 param_4 = result;
@@ -2085,7 +2085,7 @@ void frag_main()
             discard;
         }
     }
-    float4 _4843;
+    float4 _4843 = 0.0f.xxxx;
     if (BLENDS)
     {
         _4843 = result * factor.w;

@@ -163,7 +163,7 @@ float3 plinth_triple(int at)
 
 float3 plinth_delta(int start)
 {
-    float3 _277;
+    float3 _277 = 0.0f.xxx;
     if (start > 0)
     {
         int param = start + (3 * (gl_VertexIndex - draw_vertices.x));
