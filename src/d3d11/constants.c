@@ -1,9 +1,11 @@
-/* Fills in a material's constants. hlsl.c declares them. */
+/* Fills in a material's constants. shaders/generator/direct3d.mjs declares them. */
 #include "constants.h"
 
 _Static_assert(PL_GPU_FLAG_COUNT <= PLINTH_D3D11_FLAG_COUNT, "a flag has no constant");
 
-size_t pl_d3d11_value_index(const plinth_field *field) {
+/* Where a field lies among the constants' `values`. It depends on the field's place in
+ * plinth_material alone, which never changes, so compiled shaders keep working. */
+static size_t value_index(const plinth_field *field) {
     size_t index = 0;
     for (size_t i = 0; i < pl_material_value_count; i++) {
         index += pl_material_values[i].field.offset < field->offset;
@@ -47,7 +49,7 @@ void pl_d3d11_fill_constants(const pl_d3d11_material *material, const plinth_mat
     }
     for (size_t i = 0; i < pl_material_value_count; i++) {
         const plinth_field *field = &pl_material_values[i].field;
-        memcpy(constants->values[pl_d3d11_value_index(field)], pl_gpu_value(record, field),
+        memcpy(constants->values[value_index(field)], pl_gpu_value(record, field),
                field->width * sizeof(float));
     }
     pl_gpu_material values = material->values;

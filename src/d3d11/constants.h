@@ -4,10 +4,6 @@
 
 #include "model.h"
 
-/* Where a field lies among the constants' `values`. It depends on the field's place in
- * plinth_material alone, which never changes, so compiled shaders keep working. */
-size_t pl_d3d11_value_index(const plinth_field *field);
-
 /* `record` is the material's own, or a pose's copy. */
 void pl_d3d11_fill_constants(const pl_d3d11_material *material, const plinth_material *record,
                              plinth_d3d11_material_constants *constants);
