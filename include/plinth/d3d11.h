@@ -1,25 +1,31 @@
-/* plinth-d3d11: uploads a scene to your Direct3D 11 device, and draws it with your shaders.
+/* plinth-d3d11: draws a scene on your Direct3D 11 device, of feature level 10.1 or later.
  *
- *     const plinth_scene *scene = plinth_load_file("bird.obj", NULL, &error);
+ * The renderer draws it lit, with every glTF material, and needs no shader of yours:
+ *
+ *     plinth_d3d11_renderer *renderer = plinth_d3d11_renderer_create(device, NULL, &error);
+ *     plinth_render_model *model = plinth_d3d11_renderer_upload(renderer, scene, &error);
+ *     plinth_d3d11_render(renderer, model, NULL, &error);
+ *
+ * Or the shaders, camera, lights, depth test and blending are yours:
+ *
  *     const plinth_d3d11_model *model = plinth_d3d11_upload(device, scene, NULL, &error);
  *     const plinth_d3d11_layouts *layouts =
  *         plinth_d3d11_create_layouts(model, vertex_shader_code, code_size, &error);
  *     ... set your shaders ...
  *     plinth_d3d11_draw(context, layouts);
  *
- * The device, of feature level 10.1 or later, the shaders, camera, lights, depth test and blending
- * are yours. This header includes no Windows header, so it goes before or after any.
+ * This header includes no Windows header, so it goes before or after any.
  *
- * Ownership and threads. A model holds a reference to its device, and no pointer to its scene,
- * which may be freed at once. The Direct3D objects in its records are its own: AddRef any that must
- * outlive it. An upload may use the immediate context. One thread at a time may draw a model. The
- * library has no global state.
+ * Ownership and threads. A plinth_d3d11_model holds a reference to its device, and no pointer to
+ * its scene, which may be freed at once. The Direct3D objects in its records are its own: AddRef
+ * any that must outlive it. An upload may use the immediate context. One thread at a time may draw
+ * a model. The library has no global state.
  *
  * Growth. As in plinth.h, records, options and constant buffers only gain fields at the end. */
 #ifndef PLINTH_D3D11_H
 #define PLINTH_D3D11_H
 
-#include "plinth.h"
+#include "view.h"
 
 #if defined(_WIN32) && defined(PLINTH_D3D11_BUILDING_DLL)
 #define PLINTH_D3D11_API __declspec(dllexport)
@@ -36,9 +42,113 @@ struct ID3D11Buffer;
 struct ID3D11Device;
 struct ID3D11DeviceContext;
 struct ID3D11InputLayout;
+struct ID3D11RenderTargetView;
 struct ID3D11SamplerState;
 struct ID3D11ShaderResourceView;
 struct ID3D11Texture2D;
+
+/* ---- The renderer -------------------------------------------------------------------------- */
+
+/* It is plinth/render.h's, name for name; plinth/view.h has the choices of camera, light and pose.
+ * A call that fails returns NULL or false, with the reason in `error`. Options, views and `error`
+ * may be NULL.
+ *
+ * It holds a reference to the device and uses the immediate context, so call it where you may use
+ * that. It needs the Direct3D 11.1 runtime, and loads d3dcompiler_47.dll from your program's folder
+ * or the system's. Windows 8.1 and later have both. A shader is compiled when a picture first needs
+ * it, and kept from one picture and one model to the next, as the environment is. */
+typedef struct plinth_d3d11_renderer plinth_d3d11_renderer;
+
+/* Zero is the default for every field. */
+typedef struct plinth_d3d11_renderer_options {
+    /* Give both or neither. The default is malloc. */
+    plinth_allocate_fn *allocate;
+    plinth_release_fn *release;
+    void *allocator_user;
+
+    uint32_t max_texture_size; /* larger maps are reduced; 0: the device's limit */
+    float anisotropy;          /* the most. 1: none. 0: 16. */
+} plinth_d3d11_renderer_options;
+
+/* Call these through the wrappers below, which tell them your version's size of the records. */
+PLINTH_D3D11_API plinth_d3d11_renderer *
+plinth_d3d11_renderer_create_sized(struct ID3D11Device *device,
+                                   const plinth_d3d11_renderer_options *options,
+                                   size_t options_size, plinth_error *error);
+PLINTH_D3D11_API bool plinth_d3d11_render_sized(plinth_d3d11_renderer *renderer,
+                                                struct ID3D11RenderTargetView *target,
+                                                plinth_render_model *model, const plinth_view *view,
+                                                size_t view_size, plinth_error *error);
+PLINTH_D3D11_API const uint8_t *
+plinth_d3d11_render_pixels_sized(plinth_d3d11_renderer *renderer, plinth_render_model *model,
+                                 const plinth_view *view, size_t view_size, plinth_error *error);
+PLINTH_D3D11_API bool plinth_d3d11_place_camera_sized(plinth_render_model *model, plinth_view *view,
+                                                      size_t view_size,
+                                                      const plinth_framing *framing,
+                                                      size_t framing_size, plinth_error *error);
+
+/* Returns a renderer for plinth_d3d11_renderer_free. */
+static inline plinth_d3d11_renderer *
+plinth_d3d11_renderer_create(struct ID3D11Device *device,
+                             const plinth_d3d11_renderer_options *options, plinth_error *error) {
+    return plinth_d3d11_renderer_create_sized(device, options,
+                                              sizeof(plinth_d3d11_renderer_options), error);
+}
+
+/* Puts a scene on the GPU. The scene must outlive the model. */
+PLINTH_D3D11_API plinth_render_model *plinth_d3d11_renderer_upload(plinth_d3d11_renderer *renderer,
+                                                                   const plinth_scene *scene,
+                                                                   plinth_error *error);
+
+/* Fills the first viewport of the first bound render target, or with no viewport all of it. A plain
+ * format gets sRGB colours, so it looks the same as an sRGB format; a float format gets linear
+ * ones. With a transparent background it blends over what is there. It uses a depth buffer of its
+ * own, and leaves all of the context's state as it was. With a NULL model it draws the background
+ * alone. */
+static inline bool plinth_d3d11_render(plinth_d3d11_renderer *renderer, plinth_render_model *model,
+                                       const plinth_view *view, plinth_error *error) {
+    return plinth_d3d11_render_sized(renderer, NULL, model, view, sizeof(plinth_view), error);
+}
+
+/* The same, into all of `target`, a view of a 2D texture. NULL is the bound one, as above. */
+static inline bool plinth_d3d11_render_to(plinth_d3d11_renderer *renderer,
+                                          struct ID3D11RenderTargetView *target,
+                                          plinth_render_model *model, const plinth_view *view,
+                                          plinth_error *error) {
+    return plinth_d3d11_render_sized(renderer, target, model, view, sizeof(plinth_view), error);
+}
+
+/* The same into memory, at the view's size or else 1024 x 768. The pixels are sRGB and alpha that
+ * is not premultiplied, top row first. They last until the renderer's next picture. */
+static inline const uint8_t *plinth_d3d11_render_pixels(plinth_d3d11_renderer *renderer,
+                                                        plinth_render_model *model,
+                                                        const plinth_view *view,
+                                                        plinth_error *error) {
+    return plinth_d3d11_render_pixels_sized(renderer, model, view, sizeof(plinth_view), error);
+}
+
+/* Lights all later pictures with an equirectangular image from plinth_load_image, whose centre
+ * faces +X, with +Z to the right of it. The image may be freed at once. NULL: the built-in studio.
+ */
+PLINTH_D3D11_API bool plinth_d3d11_renderer_set_environment(plinth_d3d11_renderer *renderer,
+                                                            const plinth_image *image,
+                                                            plinth_error *error);
+
+/* Fills in the view's eye, target and lens: where its `camera` has them in its pose, or else so
+ * that all of `framing` shows in a picture of the view's shape. What the view states already stays.
+ * `framing` may be NULL. */
+static inline bool plinth_d3d11_place_camera(plinth_render_model *model, plinth_view *view,
+                                             const plinth_framing *framing, plinth_error *error) {
+    return plinth_d3d11_place_camera_sized(model, view, sizeof(plinth_view), framing,
+                                           sizeof(plinth_framing), error);
+}
+
+/* As plinth_d3d11_device_formats, of the renderer's device. */
+PLINTH_D3D11_API uint64_t plinth_d3d11_renderer_formats(const plinth_d3d11_renderer *renderer);
+
+/* Freeing a renderer frees the models that it still has. NULL is allowed. */
+PLINTH_D3D11_API void plinth_d3d11_render_model_free(plinth_render_model *model);
+PLINTH_D3D11_API void plinth_d3d11_renderer_free(plinth_d3d11_renderer *renderer);
 
 /* ---- What your shaders get ----------------------------------------------------------------- */
 

@@ -79,14 +79,11 @@ static ID3D11SamplerState *sampler_for(material_upload *job, const plinth_textur
 }
 
 /* Direct3D 11 can't rearrange a texture's channels, so the shader is told how to. */
-static uint8_t find_fill(plinth_pixel_format format, const plinth_image *image) {
-    bool is_grey = format == PLINTH_PIXELS_BC4 || format == PLINTH_PIXELS_BC4_SIGNED;
-    bool has_two = format == PLINTH_PIXELS_BC5 || format == PLINTH_PIXELS_BC5_SIGNED;
-    bool lacks_z = has_two && image->relief == PLINTH_RELIEF_NORMALS;
-    bool is_signed = lacks_z && format == PLINTH_PIXELS_BC5_SIGNED;
-    /* Encoders of opaque BC1 may use the transparent index to mean black. */
-    bool is_opaque = format == PLINTH_PIXELS_BC1 && image->alpha == PLINTH_ALPHA_OPAQUE;
-    return (uint8_t)(is_grey | is_signed << 1 | lacks_z << 2 | is_opaque << 3);
+static uint8_t find_fill(const plinth_image *image) {
+    pl_gpu_fill fill = pl_gpu_fill_of(image);
+    bool lacks_z = fill.has_two && image->relief == PLINTH_RELIEF_NORMALS;
+    return (uint8_t)(fill.is_grey | (lacks_z && fill.is_signed) << 1 | lacks_z << 2 |
+                     fill.is_opaque << 3);
 }
 
 static bool upload_material(material_upload *job, const plinth_material *source,
@@ -115,9 +112,9 @@ static bool upload_material(material_upload *job, const plinth_material *source,
         views[slot] = textures[slot]->view;
         if (use) {
             material->base.normal_from_bump |= (uint32_t)use->slot != slot;
-            material->fills[slot] = find_fill(textures[slot]->format, use->image);
-            material->values.loaded_slots |=
-                (uint32_t)(textures[slot]->content <= PLINTH_D3D11_REDUCED) << slot;
+            bool is_loaded = textures[slot]->content <= PLINTH_D3D11_REDUCED;
+            material->fills[slot] = is_loaded ? find_fill(use->image) : 0;
+            material->values.loaded_slots |= (uint32_t)is_loaded << slot;
         }
     }
     material->values.normal_from_bump = material->base.normal_from_bump;

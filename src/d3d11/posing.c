@@ -78,21 +78,6 @@ bool pl_d3d11_make_rig(pl_d3d11_upload *upload, const plinth_scene *scene, pl_d3
            make_deformed(upload, scene, model) && make_constants(upload, scene, &model->rig);
 }
 
-HRESULT pl_d3d11_rewrite(ID3D11DeviceContext *context, void *resource, const void *rows,
-                         size_t row_size, size_t row_count) {
-    D3D11_MAPPED_SUBRESOURCE mapped;
-    HRESULT result =
-        ID3D11DeviceContext_Map(context, resource, 0, D3D11_MAP_WRITE_DISCARD, 0, &mapped);
-    if (SUCCEEDED(result)) {
-        for (size_t i = 0; i < row_count; i++) {
-            memcpy((char *)mapped.pData + i * mapped.RowPitch, (const char *)rows + i * row_size,
-                   row_size);
-        }
-        ID3D11DeviceContext_Unmap(context, resource, 0);
-    }
-    return result;
-}
-
 static void add_deltas(const plinth_deltas *deltas, float weight, pl_d3d11_morph *sums) {
     for (size_t i = 0; pl_d3d11_is_skinned(deltas->semantic) && i < deltas->count; i++) {
         pl_d3d11_morph *vertex = &sums[deltas->vertices ? deltas->vertices[i] : i];

@@ -23,8 +23,4 @@ typedef struct pl_d3d11_posed {
 HRESULT pl_d3d11_pose_draw(ID3D11DeviceContext *context, const pl_d3d11_model *model,
                            const pl_gpu_cursor *at, pl_d3d11_posed *posed);
 
-/* Replaces all that a dynamic buffer or texture holds, so as not to wait for earlier draws. */
-HRESULT pl_d3d11_rewrite(ID3D11DeviceContext *context, void *resource, const void *rows,
-                         size_t row_size, size_t row_count);
-
 #endif

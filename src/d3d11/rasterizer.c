@@ -3,15 +3,9 @@
 
 #include <string.h>
 
-static void release_state(ID3D11RasterizerState *state) {
-    if (state) {
-        ID3D11RasterizerState_Release(state);
-    }
-}
-
 void pl_d3d11_release_rasterizers(pl_d3d11_rasterizers *kept) {
     for (size_t i = 0; i < PL_COUNT_OF(kept->variants); i++) {
-        release_state(kept->variants[i].state);
+        pl_d3d11_let_go(kept->variants[i].state);
     }
 }
 
@@ -42,7 +36,7 @@ static HRESULT find_variant(ID3D11Device *device, pl_d3d11_rasterizers *kept,
     }
     HRESULT result = ID3D11Device_CreateRasterizerState(device, wanted, state);
     if (SUCCEEDED(result)) {
-        release_state(kept->variants[kept->oldest].state);
+        pl_d3d11_let_go(kept->variants[kept->oldest].state);
         kept->variants[kept->oldest] = (struct pl_d3d11_variant){*wanted, *state};
         kept->oldest = (kept->oldest + 1) % PL_COUNT_OF(kept->variants);
     }
@@ -72,5 +66,5 @@ void pl_d3d11_end_raster_state(const pl_d3d11_raster_state *raster) {
     if (!same(&raster->current, &raster->callers_description)) {
         ID3D11DeviceContext_RSSetState(raster->context, raster->callers);
     }
-    release_state(raster->callers);
+    pl_d3d11_let_go(raster->callers);
 }

@@ -11,7 +11,10 @@ typedef struct pl_d3d11_object {
     IUnknown *object;
 } pl_d3d11_object;
 
-static bool fail_call(pl_d3d11_upload *upload, const char *call, HRESULT result) {
+bool pl_d3d11_check(pl_load *load, const char *call, HRESULT result) {
+    if (SUCCEEDED(result)) {
+        return true;
+    }
     plinth_status status = PLINTH_ERROR_DATA;
     const char *advice = "a device made with D3D11_CREATE_DEVICE_DEBUG will log why";
     if (result == E_OUTOFMEMORY) {
@@ -23,13 +26,13 @@ static bool fail_call(pl_d3d11_upload *upload, const char *call, HRESULT result)
         status = PLINTH_ERROR_ARGUMENT;
         advice = "pass a compiled vertex shader that has only inputs which plinth/d3d11.h lists";
     }
-    return pl_gpu_fail(&upload->base, status, "%s failed with HRESULT 0x%08lX: %s", call,
+    return pl_gpu_fail(load, status, "%s failed with HRESULT 0x%08lX: %s", call,
                        (unsigned long)result, advice);
 }
 
 bool pl_d3d11_keep(pl_d3d11_upload *upload, const char *call, HRESULT result, void *made) {
-    if (FAILED(result)) {
-        return fail_call(upload, call, result);
+    if (!pl_d3d11_check(&upload->base, call, result)) {
+        return false;
     }
     IUnknown *object;
     memcpy(&object, made, sizeof object);
@@ -56,6 +59,21 @@ bool pl_d3d11_make_buffer(pl_d3d11_upload *upload, D3D11_BIND_FLAG use, const vo
     D3D11_SUBRESOURCE_DATA data = {.pSysMem = bytes};
     return size == 0 ||
            PL_D3D11_MAKE(upload, CreateBuffer, buffer, &description, bytes ? &data : NULL);
+}
+
+HRESULT pl_d3d11_rewrite(ID3D11DeviceContext *context, void *resource, const void *rows,
+                         size_t row_size, size_t row_count) {
+    D3D11_MAPPED_SUBRESOURCE mapped;
+    HRESULT result =
+        ID3D11DeviceContext_Map(context, resource, 0, D3D11_MAP_WRITE_DISCARD, 0, &mapped);
+    if (SUCCEEDED(result)) {
+        for (size_t i = 0; i < row_count; i++) {
+            memcpy((char *)mapped.pData + i * mapped.RowPitch, (const char *)rows + i * row_size,
+                   row_size);
+        }
+        ID3D11DeviceContext_Unmap(context, resource, 0);
+    }
+    return result;
 }
 
 static bool take_device(pl_d3d11_upload *upload, ID3D11Device *device) {

@@ -31,8 +31,10 @@ bool pl_d3d11_begin(pl_d3d11_upload *upload, ID3D11Device *device,
 /* As pl_end_with_error; after a failure it also releases the objects. */
 void pl_d3d11_end(pl_d3d11_upload *upload, plinth_error *error);
 
-/* Fails if the device's method `call` did. Otherwise the upload owns what the call made, which
- * `made` points to. */
+/* Fails the load if Direct3D's method `call` failed. */
+bool pl_d3d11_check(pl_load *load, const char *call, HRESULT result);
+
+/* The same; if it didn't, the upload owns what the call made, which `made` points to. */
 bool pl_d3d11_keep(pl_d3d11_upload *upload, const char *call, HRESULT result, void *made);
 
 /* Calls a method of the device that makes an object, and keeps that. */
@@ -42,6 +44,17 @@ bool pl_d3d11_keep(pl_d3d11_upload *upload, const char *call, HRESULT result, vo
 /* An immutable buffer, or with no `bytes` a dynamic one. */
 bool pl_d3d11_make_buffer(pl_d3d11_upload *upload, D3D11_BIND_FLAG use, const void *bytes,
                           uint64_t size, ID3D11Buffer **buffer);
+
+/* Replaces all that a dynamic buffer or texture holds, so as not to wait for earlier draws. */
+HRESULT pl_d3d11_rewrite(ID3D11DeviceContext *context, void *resource, const void *rows,
+                         size_t row_size, size_t row_count);
+
+/* Releases a COM object, which may be NULL. */
+static inline void pl_d3d11_let_go(void *object) {
+    if (object) {
+        IUnknown_Release((IUnknown *)object);
+    }
+}
 
 static inline pl_d3d11_owner pl_d3d11_owner_of(pl_d3d11_upload *upload) {
     return (pl_d3d11_owner){pl_gpu_keep_records(&upload->base), upload->objects};

@@ -24,6 +24,14 @@ bool pl_gpu_check_image(pl_load *upload, const plinth_image *image) {
                        "the image has no pixels; load it with PLINTH_IMAGES_DECODE");
 }
 
+bool pl_gpu_refuse_null(const char *library, const char *what, plinth_error *error) {
+    pl_load call;
+    pl_gpu_begin(&call, library);
+    pl_gpu_fail(&call, PLINTH_ERROR_ARGUMENT, "the %s is NULL; check that it was made", what);
+    pl_end_with_error(&call, error);
+    return false;
+}
+
 bool pl_gpu_copy_options(pl_load *upload, void *options, size_t known_size, const void *given,
                          size_t given_size) {
     return pl_copy_growable(options, known_size, given, given_size) ||

@@ -39,6 +39,9 @@ bool pl_gpu_check_scene(pl_load *upload, const plinth_scene *scene);
 bool pl_gpu_check_model(pl_load *upload, const void *model);
 bool pl_gpu_check_image(pl_load *upload, const plinth_image *image);
 
+/* The same for a call that then has no load to fail, as `what` would hold it. Returns false. */
+bool pl_gpu_refuse_null(const char *library, const char *what, plinth_error *error);
+
 #define PL_GPU_NEW(upload, type, count) ((type *)pl_record(upload, count, sizeof(type)))
 
 /* By value, since `memory` usually lies in one of its own records. */

@@ -7,14 +7,6 @@
 _Static_assert(sizeof(plinth_renderer_options) == offsetof(plinth_renderer_options, reserved) + 7,
                "a later field would land in what is padding to older callers");
 
-static bool refuse_null(const char *what, plinth_error *error) {
-    pl_load call;
-    pl_gpu_begin(&call, LIBRARY);
-    pl_gpu_fail(&call, PLINTH_ERROR_ARGUMENT, "the %s is NULL; check that it was made", what);
-    pl_end_with_error(&call, error);
-    return false;
-}
-
 static bool enter(pl_load *load, pl_headless *headless) {
     return pl_headless_enter(headless) ||
            pl_gpu_fail(load, PLINTH_ERROR_DATA,
@@ -104,7 +96,7 @@ uint64_t plinth_renderer_formats(const plinth_renderer *renderer) {
 bool plinth_renderer_set_environment(plinth_renderer *renderer, const plinth_image *image,
                                      plinth_error *error) {
     if (!renderer) {
-        return refuse_null("renderer", error);
+        return pl_gpu_refuse_null(LIBRARY, "renderer", error);
     }
     pl_gpu_set_environment(renderer->planner, image);
     return pl_gpu_end_call(renderer->planner, error);
@@ -181,7 +173,7 @@ static pl_gpu_model *upload(plinth_renderer *renderer, const plinth_scene *scene
 plinth_render_model *plinth_renderer_upload(plinth_renderer *renderer, const plinth_scene *scene,
                                             plinth_error *error) {
     if (!renderer) {
-        refuse_null("renderer", error);
+        pl_gpu_refuse_null(LIBRARY, "renderer", error);
         return NULL;
     }
     pl_gpu_model *model = NULL;
@@ -197,7 +189,7 @@ bool plinth_place_camera_sized(plinth_render_model *model, plinth_view *view, si
                                const plinth_framing *framing, size_t framing_size,
                                plinth_error *error) {
     if (!model) {
-        return refuse_null("model", error);
+        return pl_gpu_refuse_null(LIBRARY, "model", error);
     }
     pl_gpu_place_camera((pl_gpu_model *)model, view, view_size, framing, framing_size);
     return pl_gpu_end_call(record_of(model)->renderer->planner, error);
@@ -275,7 +267,7 @@ static void draw(plinth_renderer *renderer, plinth_render_model *model, const pl
 static bool render(plinth_renderer *renderer, plinth_render_model *model, const plinth_view *view,
                    size_t view_size, bool to_pixels, plinth_error *error) {
     if (!renderer) {
-        return refuse_null("renderer", error);
+        return pl_gpu_refuse_null(LIBRARY, "renderer", error);
     }
     if (renderer->headless.context && !to_pixels) {
         pl_gpu_fail(renderer->load, PLINTH_ERROR_ARGUMENT,
