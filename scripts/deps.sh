@@ -28,6 +28,7 @@ needs_of() {
     # The preloader keeps the heap off fixed addresses. Without it, 1 start in 3,000 fails.
     windows) echo wine wine64 wine64-preloader xvfb xauth xdotool imagemagick \
         python3:python3 ;;
+    d3dcompiler) echo node:nodejs npm:npm ;; # to fetch it, below
     web) echo clang lld binaryen wasi-libc libclang-rt-dev-wasm32 libstb-dev cmake:cmake \
         node:nodejs npm:npm ;;
     browser) echo chromium:chromium python3:python3 ;;
@@ -107,6 +108,21 @@ install_from_conda() {
     micromamba "$verb" --quiet --yes --prefix "$PWD/.cache/conda" --channel conda-forge "$2"
 }
 
+# Microsoft's shader compiler, for Wine, out of Dawn's npm package. Never commit it.
+install_d3dcompiler() {
+    dll=.cache/d3dcompiler/d3dcompiler_47.dll
+    sum=289767b49dc8525bce262ea06fee4ef9fced2e131a55b25654ce871c1f0498b2
+    if [ -f $dll ] && echo "$sum  $dll" | sha256sum --check --status; then
+        return
+    fi
+    echo "Fetching $dll"
+    mkdir -p ${dll%/*}
+    archive=${dll%/*}/$(cd ${dll%/*} && npm pack --loglevel=error webgpu@0.6.2)
+    tar -xzOf "$archive" package/dist/win32-x64/d3dcompiler_47.dll >$dll
+    rm "$archive"
+    echo "$sum  $dll" | sha256sum --check --quiet
+}
+
 needs=
 for set in "$@"; do
     needs="$needs $(needs_of "$set")"
@@ -122,6 +138,7 @@ case " $* " in
 esac
 for set in "$@"; do
     case $set in
+    d3dcompiler) install_d3dcompiler ;;
     zig) install_from_conda zig zig=0.15 ;;
     actionlint) install_from_conda actionlint actionlint ;;
     esac

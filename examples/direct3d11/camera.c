@@ -1,6 +1,5 @@
+/* Moves the camera by the keys and the mouse. */
 #include "camera.h"
-
-#include <cglm/clipspace/persp_rh_zo.h>
 
 static const float radians_per_pixel = 0.003F;
 static const float steepest_pitch = 1.55F;
@@ -29,11 +28,11 @@ void camera_fly(camera *camera, const window *window, float seconds) {
     camera->eye[1] += step * axis(window, 'E', 'Q');
 }
 
-void camera_world_to_clip(camera camera, float aspect, mat4 matrix) {
+void camera_aim(camera camera, plinth_view *view) {
     vec3 forward;
-    mat4 view, projection;
     find_forward(camera, forward);
-    glm_look(camera.eye, forward, GLM_YUP, view);
-    glm_perspective_rh_zo(glm_rad(45), aspect, 0.01F, 100, projection);
-    glm_mat4_mul(projection, view, matrix);
+    glm_vec3_copy(camera.eye, view->eye);
+    glm_vec3_add(camera.eye, forward, view->target);
+    view->has_eye = view->has_target = true;
+    view->fov = 45;
 }

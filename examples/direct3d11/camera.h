@@ -5,6 +5,7 @@
 #include "desktop.h"
 
 #include <cglm/cglm.h>
+#include <plinth/view.h>
 
 typedef struct camera {
     vec3 eye;
@@ -12,6 +13,6 @@ typedef struct camera {
 } camera;
 
 void camera_fly(camera *camera, const window *window, float seconds);
-void camera_world_to_clip(camera camera, float aspect, mat4 matrix);
+void camera_aim(camera camera, plinth_view *view);
 
 #endif

@@ -1,4 +1,4 @@
-/* The device, and the buffers that it draws a window's picture in. */
+/* The device, and the swap chain that it draws a window's picture in. */
 #ifndef EXAMPLES_DIRECT3D11_SCREEN_H
 #define EXAMPLES_DIRECT3D11_SCREEN_H
 
@@ -8,17 +8,15 @@
 
 typedef struct screen {
     ID3D11Device *device;
-    ID3D11DeviceContext *context;
     IDXGISwapChain *chain;
-    ID3D11RenderTargetView *color;
-    ID3D11DepthStencilView *depth;
+    ID3D11RenderTargetView *target;
 } screen;
 
 /* The struct must start as zero. Call screen_release afterwards, even if this fails. */
 bool screen_create(screen *screen, HWND window);
 void screen_release(screen *screen);
 
-/* Starts a frame: follows the window's size, and clears the picture. */
+/* Starts a frame: makes `target` follow the window's size. */
 bool screen_begin(screen *screen, window *window);
 
 #endif

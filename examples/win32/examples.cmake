@@ -21,7 +21,6 @@ add_executable(direct3d9 direct3d9/main.c)
 target_link_libraries(direct3d9 PRIVATE direct3d9_model)
 
 if(TARGET plinth::d3d11)
-  add_executable(direct3d11
-    direct3d11/main.c direct3d11/camera.c direct3d11/painter.c direct3d11/screen.c)
-  target_link_libraries(direct3d11 PRIVATE example_desktop plinth::d3d11 d3d11 d3dcompiler dxguid)
+  add_executable(direct3d11 direct3d11/main.c direct3d11/camera.c direct3d11/screen.c)
+  target_link_libraries(direct3d11 PRIVATE example_desktop plinth::d3d11 d3d11 dxguid)
 endif()

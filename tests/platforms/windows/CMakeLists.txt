@@ -18,6 +18,16 @@ if(TARGET plinth-cli AND NOT BUILD_SHARED_LIBS)
     ${FETCHCONTENT_SOURCE_DIR_EXPAT})
 endif()
 
+# The renderer's shaders are beyond Wine's compiler. Wine prefers a DLL that lies beside a program.
+function(use_microsofts_compiler folder)
+  set(compiler ${PROJECT_SOURCE_DIR}/.cache/d3dcompiler/d3dcompiler_47.dll)
+  if(EXISTS ${compiler})
+    file(COPY ${compiler} DESTINATION ${folder})
+  elseif(CMAKE_CROSSCOMPILING)
+    message(STATUS "The Direct3D renderer's tests will fail without `scripts/deps.sh d3dcompiler`")
+  endif()
+endfunction()
+
 add_subdirectory(d3d11)
 add_subdirectory(examples)
 

@@ -13,7 +13,7 @@ windows: sources
 	$(COMPILE_WINDOWS)
 
 test-windows: program sources
-	@scripts/deps.sh mingw windows
+	@scripts/deps.sh mingw windows d3dcompiler
 	$(CONFIGURE_WINDOWS) -DPLINTH_WERROR=ON -DPLINTH_BUILD_TESTS=ON
 	$(COMPILE_WINDOWS)
 	PLINTH=$(abspath $(BUILD))/plinth tests/platforms/windows/with_wine.sh $(WINDOWS) \

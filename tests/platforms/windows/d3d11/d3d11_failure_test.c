@@ -1,127 +1,12 @@
 /* Fails each call to Direct3D and each allocation in turn, and counts what is left. */
 #include "fixtures.h"
+#include "watch.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-static ID3D11DeviceVtbl real_device, watched_device;
-static ID3D11DeviceContextVtbl real_context, watched_context;
-
-static int calls_left = -1, allocations_left = -1; /* before the one that fails */
-static HRESULT refusal;
-static const char *refused_call;
-static size_t bytes_held;
-
-/* All that the device made, each with a reference of this test's. */
-static IUnknown *made[256];
-static size_t made_count;
-
-static bool refuses(const char *call) {
-    refused_call = calls_left == 0 ? call : refused_call;
-    return calls_left-- == 0;
-}
-
-static HRESULT note(HRESULT result, IUnknown **object) {
-    for (size_t i = 0; i < made_count; i++) {
-        if (made[i] == *object) {
-            return result;
-        }
-    }
-    if (SUCCEEDED(result)) {
-        CHECK(made_count < COUNT_OF(made));
-        made[made_count] = *object;
-        IUnknown_AddRef(made[made_count]);
-        made_count++;
-    }
-    return result;
-}
-
-/* Latest first, since a view may hold its texture. */
-static int count_leaked_objects(void) {
-    int count = 0;
-    while (made_count > 0) {
-        count += IUnknown_Release(made[made_count - 1]) != 0;
-        made_count--;
-    }
-    return count;
-}
-
-#define WATCH(method, parameters, ...)                                                             \
-    static HRESULT STDMETHODCALLTYPE watch_##method parameters {                                   \
-        return refuses(#method)                                                                    \
-                   ? refusal                                                                       \
-                   : note(real_device.method(self, __VA_ARGS__, out), (IUnknown **)out);           \
-    }
-
-/* clang-format off */
-WATCH(CreateBuffer, (ID3D11Device *self, const D3D11_BUFFER_DESC *description,
-      const D3D11_SUBRESOURCE_DATA *data, ID3D11Buffer **out), description, data)
-WATCH(CreateTexture2D, (ID3D11Device *self, const D3D11_TEXTURE2D_DESC *description,
-      const D3D11_SUBRESOURCE_DATA *data, ID3D11Texture2D **out), description, data)
-WATCH(CreateShaderResourceView, (ID3D11Device *self, ID3D11Resource *resource,
-      const D3D11_SHADER_RESOURCE_VIEW_DESC *description, ID3D11ShaderResourceView **out),
-      resource, description)
-WATCH(CreateSamplerState, (ID3D11Device *self, const D3D11_SAMPLER_DESC *description,
-      ID3D11SamplerState **out), description)
-WATCH(CreateRasterizerState, (ID3D11Device *self, const D3D11_RASTERIZER_DESC *description,
-      ID3D11RasterizerState **out), description)
-WATCH(CreateInputLayout, (ID3D11Device *self, const D3D11_INPUT_ELEMENT_DESC *elements, UINT count,
-      const void *code, SIZE_T size, ID3D11InputLayout **out), elements, count, code, size)
-/* clang-format on */
-
-static HRESULT STDMETHODCALLTYPE watch_map(ID3D11DeviceContext *self, ID3D11Resource *resource,
-                                           UINT index, D3D11_MAP kind, UINT flags,
-                                           D3D11_MAPPED_SUBRESOURCE *mapped) {
-    return refuses("Map") ? refusal : real_context.Map(self, resource, index, kind, flags, mapped);
-}
-
-static void *allocate(void *user, size_t size) {
-    (void)user;
-    if (allocations_left-- == 0) {
-        return NULL;
-    }
-    bytes_held += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    (void)user;
-    bytes_held -= size;
-    free(memory);
-}
 
 static const plinth_d3d11_options counted = {
     .allocate = allocate, .release = release, .max_texture_size = 2};
-
-/* A later interface has more methods, which the runtime may call through the same table. */
-static void *copy_table(const void *table, const void *start, size_t size) {
-    enum {
-        ROOM = 256 * sizeof(void *)
-    };
-    void *copy = malloc(ROOM);
-    CHECK(copy);
-    return memcpy(memcpy(copy, table, ROOM), start, size);
-}
-
-static void watch_direct3d(void) {
-    watched_device = real_device = *device->lpVtbl;
-    watched_device.CreateBuffer = watch_CreateBuffer;
-    watched_device.CreateTexture2D = watch_CreateTexture2D;
-    watched_device.CreateShaderResourceView = watch_CreateShaderResourceView;
-    watched_device.CreateSamplerState = watch_CreateSamplerState;
-    watched_device.CreateRasterizerState = watch_CreateRasterizerState;
-    watched_device.CreateInputLayout = watch_CreateInputLayout;
-    device->lpVtbl = copy_table(device->lpVtbl, &watched_device, sizeof watched_device);
-    watched_context = real_context = *context->lpVtbl;
-    watched_context.Map = watch_map;
-    context->lpVtbl = copy_table(context->lpVtbl, &watched_context, sizeof watched_context);
-}
-
-static ULONG count_device_references(void) {
-    ID3D11Device_AddRef(device);
-    return ID3D11Device_Release(device);
-}
 
 typedef struct subject {
     const plinth_scene *scene;
@@ -206,9 +91,6 @@ static void survives_every_failure(const plinth_scene *scene) {
     plinth_pose_free(pose);
     plinth_scene_free(scene);
 }
-
-#define CHECK_REFUSED(call, words)                                                                 \
-    CHECK(!(call) && error.status == PLINTH_ERROR_ARGUMENT && strstr(error.cause, words))
 
 static void refuses_bad_arguments(void) {
     plinth_error error;

@@ -119,12 +119,6 @@ static void close_model(posed shown) {
     plinth_scene_free(shown.scene);
 }
 
-/* Every kind of index, with and without a base vertex. */
-static plinth_options index_options(int which) {
-    return (plinth_options){.indices = (plinth_indices)(which % 3),
-                            .absolute_indices = which % 6 >= 3 && which % 3 != PLINTH_INDICES_NONE};
-}
-
 static void every_influence_counts(void) {
     shade_with("float4(v.normal, 1)", "seen");
     for (int i = 0; i < 12; i++) {

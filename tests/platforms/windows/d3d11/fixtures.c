@@ -93,6 +93,11 @@ const plinth_scene *load_posed_model(const char *members, const plinth_options *
     return load_gltf(members, accessors, COUNT_OF(accessors), options);
 }
 
+plinth_options index_options(int which) {
+    return (plinth_options){.indices = (plinth_indices)(which % 3),
+                            .absolute_indices = which % 6 >= 3 && which % 3 != PLINTH_INDICES_NONE};
+}
+
 void write_dds(const char *path, dds_shape shape, const void *pixels, size_t size) {
     enum {
         DDS_MAGIC = 0x20534444,

@@ -30,6 +30,10 @@ const plinth_scene *load_rig(const plinth_options *options);
 /* One of those in posed_models.h. */
 const plinth_scene *load_posed_model(const char *members, const plinth_options *options);
 
+/* Every kind of index, with and without a base vertex. */
+#define INDEX_OPTION_COUNT 6
+plinth_options index_options(int which);
+
 typedef struct dds_shape {
     DXGI_FORMAT format;
     uint32_t width, height, level_count, layer_count;

@@ -15,6 +15,7 @@ from pathlib import Path
 PLATFORMS = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(PLATFORMS))
 import same_picture  # noqa: E402
+import rigs  # noqa: E402
 from desktop import PATIENCE, wait_for  # noqa: E402
 
 VIEW = json.loads((PLATFORMS / "sample_view.json").read_text())
@@ -68,14 +69,17 @@ class Example:
         (self.folder / name).write_text(text)
         return self.folder / name
 
-    def open_square(self):
-        (self.folder / "orange.tga").write_bytes(ORANGE_TGA)
-        self.write("square.mtl", "newmtl paint\nKd 1 1 1\nKs 0 0 0\nmap_Kd orange.tga\n")
-        self.process = subprocess.Popen([*started(self.program), self.write("正方 é.obj", SQUARE)])
+    def open(self, model):
+        self.process = subprocess.Popen([*started(self.program), model])
         self.addCleanup(self.process.wait)
         self.addCleanup(run, "wine", "taskkill", "/f", "/im", self.program.name)
         self.window = wait_for(lambda: xdotool(f"search --onlyvisible --name {self.folder.name}"))
         self.see()
+
+    def open_square(self):
+        (self.folder / "orange.tga").write_bytes(ORANGE_TGA)
+        self.write("square.mtl", "newmtl paint\nKd 1 1 1\nKs 0 0 0\nmap_Kd orange.tga\n")
+        self.open(self.write("正方 é.obj", SQUARE))
         xdotool(f"mousemove --window {self.window} 100 100 windowfocus --sync {self.window}")
         return self.resize(400, 300)
 
@@ -141,8 +145,8 @@ class Direct3D9(Example, unittest.TestCase):
 
 class Direct3D11(Example, unittest.TestCase):
     name = "direct3d11"
-    refusals = {"CreateInputLayout": "CreateInputLayout", "CreatePixelShader": "pixel shader",
-                "CreateDepthStencilView": "depth buffer", "Present": "show"}
+    refusals = {"CreateInputLayout": "CreateInputLayout", "CreatePixelShader": "CreatePixelShader",
+                "CreateDepthStencilView": "CreateDepthStencilView", "Present": "show"}
 
     def assert_changes(self, command, field, sign):
         """How far a tap flies depends on the frame rate, so it is repeated until it shows."""
@@ -163,6 +167,14 @@ class Direct3D11(Example, unittest.TestCase):
                                  ("a", "x", 1), ("e", "y", 1), ("q", "y", -1)]:
             with self.subTest(key):
                 self.assert_changes(f"key --delay 150 {key}", field, sign)
+
+    def test_it_plays_the_first_clip(self):
+        rig = rigs.skinned_square()
+        rig.add_clip("slide", 1, "translation", [(-1, 0, 0), (1, 0, 0)])
+        self.open(self.write("slide.gltf", rig.text()))
+        xdotool(f"windowsize {self.window} 400 300")
+        self.see(lambda box: box.x < -20)
+        self.see(lambda box: box.x > 20)
 
     def test_dragging_turns_it(self):
         self.open_square()
