@@ -41,10 +41,10 @@ layout(std140, binding = 0) uniform View {
                       // world units in one view unit
     vec4 exposure;    // of the environment, and of emission; 1 if this pass maps tones; 1 if uvs
                       // rise toward the top
-    vec4 levels;      // the environment's last; the roughness of its second; the last of `picture`
+    vec4 levels;      // the environment's last; the roughness of its second; the last of `picture`;
+                      // 1 if the output has straight alpha
     vec4 ambient;     // of the scene's ambient lights; or a wireframe's colour
     vec4 background;  // premultiplied
-    vec4 encoding;    // 1 to encode as sRGB, or -1 to decode; 1 for straight alpha
     vec4 shadow_grid; // how many shadow maps lie in a row; half a texel of one
     vec4 contact;     // how far the floor's shadow reaches in u and v; depth at the floor, and its
                       // fall over that reach

@@ -50,11 +50,13 @@ vec4 backdrop() {
 }
 
 vec3 transfer(vec3 color) {
-    vec3 encoded = mix(12.92 * color, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
-    if (view.encoding.x < 0.0) {
+    if (ENCODES_SRGB) {
+        return mix(12.92 * color, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, color));
+    }
+    if (DECODES_SRGB) {
         return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), step(0.04045, color));
     }
-    return view.encoding.x > 0.0 ? encoded : color;
+    return color;
 }
 
 vec4 finish() {
@@ -63,11 +65,11 @@ vec4 finish() {
     if (SHOWS_ENVIRONMENT) {
         behind = tone_map(behind);
     }
-    vec4 color = (view.exposure.z > 0.0 ? tone_map(model) : model) + (1.0 - model.a) * behind;
+    vec4 color = (MAPS_TONES ? tone_map(model) : model) + (1.0 - model.a) * behind;
     // A highlight on glass may be brighter than the glass is opaque.
     float alpha = min(max(color.a, brightest(color.rgb)), 1.0);
     vec3 straight = transfer(clamp(color.rgb / max(alpha, 1e-6), 0.0, 1.0));
-    return vec4(view.encoding.y > 0.0 ? straight : straight * alpha, alpha);
+    return vec4(view.levels.w > 0.0 ? straight : straight * alpha, alpha);
 }
 
 void main() {

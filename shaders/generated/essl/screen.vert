@@ -25,7 +25,6 @@ layout(std140) uniform View
     vec4 levels;
     vec4 ambient;
     vec4 background;
-    vec4 encoding;
     vec4 shadow_grid;
     vec4 contact;
     mat4 view_to_world;

@@ -4,6 +4,9 @@
 // Start of the variant
 const bool SHOWS_ENVIRONMENT = false;
 const bool HAS_FLOOR = false;
+const bool ENCODES_SRGB = false;
+const bool DECODES_SRGB = false;
+const bool MAPS_TONES = false;
 const bool IS_CONTACT_SHADOW = false;
 const bool IS_BACKDROP = false;
 const bool IS_LIT = false;
@@ -57,7 +60,6 @@ layout(std140) uniform View
     vec4 levels;
     vec4 ambient;
     vec4 background;
-    vec4 encoding;
     vec4 shadow_grid;
     vec4 contact;
     mat4 view_to_world;
@@ -193,13 +195,15 @@ vec4 tone_map(vec4 light)
 
 vec3 transfer(vec3 color)
 {
-    vec3 encoded = mix(color * 12.9200000762939453125, (pow(color, vec3(0.4166666567325592041015625)) * 1.05499994754791259765625) - vec3(0.054999999701976776123046875), step(vec3(0.003130800090730190277099609375), color));
-    if (view.encoding.x < 0.0)
+    if (ENCODES_SRGB)
+    {
+        return mix(color * 12.9200000762939453125, (pow(color, vec3(0.4166666567325592041015625)) * 1.05499994754791259765625) - vec3(0.054999999701976776123046875), step(vec3(0.003130800090730190277099609375), color));
+    }
+    if (DECODES_SRGB)
     {
         return mix(color / vec3(12.9200000762939453125), pow((color + vec3(0.054999999701976776123046875)) / vec3(1.05499994754791259765625), vec3(2.400000095367431640625)), step(vec3(0.040449999272823333740234375), color));
     }
-    bvec3 _522 = bvec3(view.encoding.x > 0.0);
-    return vec3(_522.x ? encoded.x : color.x, _522.y ? encoded.y : color.y, _522.z ? encoded.z : color.z);
+    return color;
 }
 
 vec4 finish()
@@ -211,31 +215,31 @@ vec4 finish()
         vec4 param = behind;
         behind = tone_map(param);
     }
-    vec4 _543;
-    if (view.exposure.z > 0.0)
+    vec4 _537;
+    if (MAPS_TONES)
     {
         vec4 param_1 = model;
-        _543 = tone_map(param_1);
+        _537 = tone_map(param_1);
     }
     else
     {
-        _543 = model;
+        _537 = model;
     }
-    vec4 color = _543 + (behind * (1.0 - model.w));
+    vec4 color = _537 + (behind * (1.0 - model.w));
     vec3 param_2 = color.xyz;
     float alpha = min(max(color.w, brightest(param_2)), 1.0);
     vec3 param_3 = clamp(color.xyz / vec3(max(alpha, 9.9999999747524270787835121154785e-07)), vec3(0.0), vec3(1.0));
     vec3 straight = transfer(param_3);
-    vec3 _582;
-    if (view.encoding.y > 0.0)
+    vec3 _577;
+    if (view.levels.w > 0.0)
     {
-        _582 = straight;
+        _577 = straight;
     }
     else
     {
-        _582 = straight * alpha;
+        _577 = straight * alpha;
     }
-    return vec4(_582, alpha);
+    return vec4(_577, alpha);
 }
 
 void main()

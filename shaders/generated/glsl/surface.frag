@@ -78,6 +78,9 @@ const bool CUTS_OUT = false;
 const bool BLENDS = false;
 const bool IS_BACKDROP = false;
 const bool IS_CONTACT_SHADOW = false;
+const bool MAPS_TONES = false;
+const bool ENCODES_SRGB = false;
+const bool DECODES_SRGB = false;
 const bool HAS_FLOOR = false;
 const bool SHOWS_ENVIRONMENT = false;
 const bool IS_DEFORMED = false;
@@ -267,7 +270,6 @@ layout(std140) uniform View
     vec4 levels;
     vec4 ambient;
     vec4 background;
-    vec4 encoding;
     vec4 shadow_grid;
     vec4 contact;
     mat4 view_to_world;
@@ -901,16 +903,16 @@ float brightest(vec3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    vec3 _2509;
+    vec3 _2508;
     if (IS_TRIANGLE)
     {
-        _2509 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
+        _2508 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
     }
     else
     {
-        _2509 = vec3(0.0);
+        _2508 = vec3(0.0);
     }
-    vec3 turn = _2509;
+    vec3 turn = _2508;
     vec3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125) + brightest(param), 1.0);
 }
@@ -923,7 +925,7 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2537;
+    float _2536;
     if (HAS_METALLIC_MAP)
     {
         Map param;
@@ -938,14 +940,14 @@ void read_base(inout Layers at, Face face)
         param_2.channel = material.metallic_map.channel;
         param_2.range = material.metallic_map.range;
         vec4 param_3 = texture(METALLIC_MAP, map_uv(param, param_1));
-        _2537 = max(map_value(param_2, param_3), 0.0);
+        _2536 = max(map_value(param_2, param_3), 0.0);
     }
     else
     {
-        _2537 = 1.0;
+        _2536 = 1.0;
     }
-    at.metal = min(material.metallic.x * _2537, 1.0);
-    float _2583;
+    at.metal = min(material.metallic.x * _2536, 1.0);
+    float _2582;
     if (HAS_ROUGHNESS_MAP)
     {
         Map param_4;
@@ -960,16 +962,16 @@ void read_base(inout Layers at, Face face)
         param_6.channel = material.roughness_map.channel;
         param_6.range = material.roughness_map.range;
         vec4 param_7 = texture(ROUGHNESS_MAP, map_uv(param_4, param_5));
-        _2583 = max(map_value(param_6, param_7), 0.0);
+        _2582 = max(map_value(param_6, param_7), 0.0);
     }
     else
     {
-        _2583 = 1.0;
+        _2582 = 1.0;
     }
-    float roughness = min(material.roughness.x * _2583, 1.0);
+    float roughness = min(material.roughness.x * _2582, 1.0);
     if (HAS_SHININESS_MAP)
     {
-        float _2631;
+        float _2630;
         if (HAS_SHININESS_MAP)
         {
             Map param_8;
@@ -984,13 +986,13 @@ void read_base(inout Layers at, Face face)
             param_10.channel = material.shininess_map.channel;
             param_10.range = material.shininess_map.range;
             vec4 param_11 = texture(SHININESS_MAP, map_uv(param_8, param_9));
-            _2631 = max(map_value(param_10, param_11), 0.0);
+            _2630 = max(map_value(param_10, param_11), 0.0);
         }
         else
         {
-            _2631 = 1.0;
+            _2630 = 1.0;
         }
-        roughness = pow(2.0 / ((material.shininess.x * _2631) + 2.0), 0.25);
+        roughness = pow(2.0 / ((material.shininess.x * _2630) + 2.0), 0.25);
     }
     float param_12 = roughness;
     Face param_13 = face;
@@ -998,7 +1000,7 @@ void read_base(inout Layers at, Face face)
     at.occlusion = 1.0;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2685;
+        float _2684;
         if (HAS_OCCLUSION_MAP)
         {
             Map param_14;
@@ -1013,15 +1015,15 @@ void read_base(inout Layers at, Face face)
             param_16.channel = material.occlusion_map.channel;
             param_16.range = material.occlusion_map.range;
             vec4 param_17 = texture(OCCLUSION_MAP, map_uv(param_14, param_15));
-            _2685 = max(map_value(param_16, param_17), 0.0);
+            _2684 = max(map_value(param_16, param_17), 0.0);
         }
         else
         {
-            _2685 = 1.0;
+            _2684 = 1.0;
         }
-        at.occlusion = max(mix(1.0, _2685, material.occlusion_map.u.w), 0.0);
+        at.occlusion = max(mix(1.0, _2684, material.occlusion_map.u.w), 0.0);
     }
-    vec4 _2735;
+    vec4 _2734;
     if (HAS_SPECULAR_MAP)
     {
         Map param_18;
@@ -1036,13 +1038,13 @@ void read_base(inout Layers at, Face face)
         param_20.channel = material.specular_map.channel;
         param_20.range = material.specular_map.range;
         vec4 param_21 = texture(SPECULAR_MAP, map_uv(param_18, param_19));
-        _2735 = max(map_color(param_20, param_21), vec4(0.0));
+        _2734 = max(map_color(param_20, param_21), vec4(0.0));
     }
     else
     {
-        _2735 = vec4(1.0);
+        _2734 = vec4(1.0);
     }
-    vec3 tint = material.specular_tint.xyz * _2735.xyz;
+    vec3 tint = material.specular_tint.xyz * _2734.xyz;
     float _2781;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
@@ -1084,16 +1086,16 @@ void read_base(inout Layers at, Face face)
 vec3 transmittance(float depth)
 {
     float reach = material.attenuation_distance.x;
-    float _2484;
+    float _2483;
     if (reach > 0.0)
     {
-        _2484 = (depth * view.lens.w) / reach;
+        _2483 = (depth * view.lens.w) / reach;
     }
     else
     {
-        _2484 = 0.0;
+        _2483 = 0.0;
     }
-    float steps = _2484;
+    float steps = _2483;
     return pow(max(material.attenuation_color.xyz, vec3(1.0000000031710768509710513471353e-30)), vec3(steps));
 }
 
@@ -1163,7 +1165,7 @@ void read_interior(inout Layers at)
     at.scattered_through = vec3(0.0);
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3248;
+        float _3249;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             Map param_9;
@@ -1178,14 +1180,14 @@ void read_interior(inout Layers at)
             param_11.channel = material.diffuse_transmission_map.channel;
             param_11.range = material.diffuse_transmission_map.range;
             vec4 param_12 = texture(DIFFUSE_TRANSMISSION_MAP, map_uv(param_9, param_10));
-            _3248 = max(map_value(param_11, param_12), 0.0);
+            _3249 = max(map_value(param_11, param_12), 0.0);
         }
         else
         {
-            _3248 = 1.0;
+            _3249 = 1.0;
         }
-        through = min(material.diffuse_transmission.x * _3248, 1.0);
-        vec4 _3301;
+        through = min(material.diffuse_transmission.x * _3249, 1.0);
+        vec4 _3302;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
             Map param_13;
@@ -1200,13 +1202,13 @@ void read_interior(inout Layers at)
             param_15.channel = material.diffuse_transmission_color_map.channel;
             param_15.range = material.diffuse_transmission_color_map.range;
             vec4 param_16 = texture(DIFFUSE_TRANSMISSION_COLOR_MAP, map_uv(param_13, param_14));
-            _3301 = max(map_color(param_15, param_16), vec4(0.0));
+            _3302 = max(map_color(param_15, param_16), vec4(0.0));
         }
         else
         {
-            _3301 = vec4(1.0);
+            _3302 = vec4(1.0);
         }
-        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3301.xyz;
+        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3302.xyz;
     }
     at.scattered_back = at.color * ((1.0 - clear) * (1.0 - through));
     at.let_through = (left * clear) * at.color;

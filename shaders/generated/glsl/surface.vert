@@ -12,6 +12,9 @@ const bool SHOWS_UVS = false;
 const bool IS_WIREFRAME = false;
 const bool IS_BACKDROP = false;
 const bool IS_CONTACT_SHADOW = false;
+const bool MAPS_TONES = false;
+const bool ENCODES_SRGB = false;
+const bool DECODES_SRGB = false;
 const bool HAS_SHADOWS = false;
 const bool HAS_POINT_SHADOWS = false;
 const bool HAS_FLOOR = false;
@@ -65,7 +68,6 @@ layout(std140) uniform View
     vec4 levels;
     vec4 ambient;
     vec4 background;
-    vec4 encoding;
     vec4 shadow_grid;
     vec4 contact;
     mat4 view_to_world;

@@ -3,6 +3,9 @@
 // Start of the variant
 static const bool SHOWS_ENVIRONMENT = false;
 static const bool HAS_FLOOR = false;
+static const bool ENCODES_SRGB = false;
+static const bool DECODES_SRGB = false;
+static const bool MAPS_TONES = false;
 static const bool IS_CONTACT_SHADOW = false;
 static const bool IS_BACKDROP = false;
 static const bool IS_LIT = false;
@@ -55,13 +58,12 @@ cbuffer View : register(b0)
     float4 view_levels : packoffset(c7);
     float4 view_ambient : packoffset(c8);
     float4 view_background : packoffset(c9);
-    float4 view_encoding : packoffset(c10);
-    float4 view_shadow_grid : packoffset(c11);
-    float4 view_contact : packoffset(c12);
-    row_major float4x4 view_view_to_world : packoffset(c13);
-    row_major float4x4 view_view_to_environment : packoffset(c17);
-    row_major float4x4 view_view_to_floor : packoffset(c21);
-    Lamp view_lamps[16] : packoffset(c25);
+    float4 view_shadow_grid : packoffset(c10);
+    float4 view_contact : packoffset(c11);
+    row_major float4x4 view_view_to_world : packoffset(c12);
+    row_major float4x4 view_view_to_environment : packoffset(c16);
+    row_major float4x4 view_view_to_floor : packoffset(c20);
+    Lamp view_lamps[16] : packoffset(c24);
 };
 
 Texture2D<float4> environment : register(t12);
@@ -207,13 +209,15 @@ float4 tone_map(float4 light)
 
 float3 transfer(float3 color)
 {
-    float3 encoded = lerp(color * 12.9200000762939453125f, (pow(color, 0.4166666567325592041015625f.xxx) * 1.05499994754791259765625f) - 0.054999999701976776123046875f.xxx, step(0.003130800090730190277099609375f.xxx, color));
-    if (view_encoding.x < 0.0f)
+    if (ENCODES_SRGB)
+    {
+        return lerp(color * 12.9200000762939453125f, (pow(color, 0.4166666567325592041015625f.xxx) * 1.05499994754791259765625f) - 0.054999999701976776123046875f.xxx, step(0.003130800090730190277099609375f.xxx, color));
+    }
+    if (DECODES_SRGB)
     {
         return lerp(color / 12.9200000762939453125f.xxx, pow((color + 0.054999999701976776123046875f.xxx) / 1.05499994754791259765625f.xxx, 2.400000095367431640625f.xxx), step(0.040449999272823333740234375f.xxx, color));
     }
-    bool3 _522 = (view_encoding.x > 0.0f).xxx;
-    return float3(_522.x ? encoded.x : color.x, _522.y ? encoded.y : color.y, _522.z ? encoded.z : color.z);
+    return color;
 }
 
 float4 finish()
@@ -225,31 +229,31 @@ float4 finish()
         float4 param = behind;
         behind = tone_map(param);
     }
-    float4 _543 = 0.0f.xxxx;
-    if (view_exposure.z > 0.0f)
+    float4 _537 = 0.0f.xxxx;
+    if (MAPS_TONES)
     {
         float4 param_1 = model;
-        _543 = tone_map(param_1);
+        _537 = tone_map(param_1);
     }
     else
     {
-        _543 = model;
+        _537 = model;
     }
-    float4 color = _543 + (behind * (1.0f - model.w));
+    float4 color = _537 + (behind * (1.0f - model.w));
     float3 param_2 = color.xyz;
     float alpha = min(max(color.w, brightest(param_2)), 1.0f);
     float3 param_3 = clamp(color.xyz / max(alpha, 9.9999999747524270787835121154785e-07f).xxx, 0.0f.xxx, 1.0f.xxx);
     float3 straight = transfer(param_3);
-    float3 _582 = 0.0f.xxx;
-    if (view_encoding.y > 0.0f)
+    float3 _577 = 0.0f.xxx;
+    if (view_levels.w > 0.0f)
     {
-        _582 = straight;
+        _577 = straight;
     }
     else
     {
-        _582 = straight * alpha;
+        _577 = straight * alpha;
     }
-    return float4(_582, alpha);
+    return float4(_577, alpha);
 }
 
 void frag_main()

@@ -23,13 +23,12 @@ cbuffer View : register(b0)
     float4 view_levels : packoffset(c7);
     float4 view_ambient : packoffset(c8);
     float4 view_background : packoffset(c9);
-    float4 view_encoding : packoffset(c10);
-    float4 view_shadow_grid : packoffset(c11);
-    float4 view_contact : packoffset(c12);
-    row_major float4x4 view_view_to_world : packoffset(c13);
-    row_major float4x4 view_view_to_environment : packoffset(c17);
-    row_major float4x4 view_view_to_floor : packoffset(c21);
-    Lamp view_lamps[16] : packoffset(c25);
+    float4 view_shadow_grid : packoffset(c10);
+    float4 view_contact : packoffset(c11);
+    row_major float4x4 view_view_to_world : packoffset(c12);
+    row_major float4x4 view_view_to_environment : packoffset(c16);
+    row_major float4x4 view_view_to_floor : packoffset(c20);
+    Lamp view_lamps[16] : packoffset(c24);
 };
 
 

@@ -77,6 +77,9 @@ static const bool CUTS_OUT = false;
 static const bool BLENDS = false;
 static const bool IS_BACKDROP = false;
 static const bool IS_CONTACT_SHADOW = false;
+static const bool MAPS_TONES = false;
+static const bool ENCODES_SRGB = false;
+static const bool DECODES_SRGB = false;
 static const bool HAS_FLOOR = false;
 static const bool SHOWS_ENVIRONMENT = false;
 static const bool IS_DEFORMED = false;
@@ -301,13 +304,12 @@ cbuffer View : register(b0)
     float4 view_levels : packoffset(c7);
     float4 view_ambient : packoffset(c8);
     float4 view_background : packoffset(c9);
-    float4 view_encoding : packoffset(c10);
-    float4 view_shadow_grid : packoffset(c11);
-    float4 view_contact : packoffset(c12);
-    row_major float4x4 view_view_to_world : packoffset(c13);
-    row_major float4x4 view_view_to_environment : packoffset(c17);
-    row_major float4x4 view_view_to_floor : packoffset(c21);
-    Lamp view_lamps[16] : packoffset(c25);
+    float4 view_shadow_grid : packoffset(c10);
+    float4 view_contact : packoffset(c11);
+    row_major float4x4 view_view_to_world : packoffset(c12);
+    row_major float4x4 view_view_to_environment : packoffset(c16);
+    row_major float4x4 view_view_to_floor : packoffset(c20);
+    Lamp view_lamps[16] : packoffset(c24);
 };
 
 cbuffer Draw : register(b2)
@@ -966,16 +968,16 @@ float brightest(float3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    float3 _2509 = 0.0f.xxx;
+    float3 _2508 = 0.0f.xxx;
     if (IS_TRIANGLE)
     {
-        _2509 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
+        _2508 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
     }
     else
     {
-        _2509 = 0.0f.xxx;
+        _2508 = 0.0f.xxx;
     }
-    float3 turn = _2509;
+    float3 turn = _2508;
     float3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125f) + brightest(param), 1.0f);
 }
@@ -988,7 +990,7 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2537 = 0.0f;
+    float _2536 = 0.0f;
     if (HAS_METALLIC_MAP)
     {
         Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1003,14 +1005,14 @@ void read_base(inout Layers at, Face face)
         param_2.channel = material_metallic_map.channel;
         param_2.range = material_metallic_map.range;
         float4 param_3 = METALLIC_MAP.Sample(METALLIC_MAP_sampler, map_uv(param, param_1));
-        _2537 = max(map_value(param_2, param_3), 0.0f);
+        _2536 = max(map_value(param_2, param_3), 0.0f);
     }
     else
     {
-        _2537 = 1.0f;
+        _2536 = 1.0f;
     }
-    at.metal = min(material_metallic.x * _2537, 1.0f);
-    float _2583 = 0.0f;
+    at.metal = min(material_metallic.x * _2536, 1.0f);
+    float _2582 = 0.0f;
     if (HAS_ROUGHNESS_MAP)
     {
         Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1025,16 +1027,16 @@ void read_base(inout Layers at, Face face)
         param_6.channel = material_roughness_map.channel;
         param_6.range = material_roughness_map.range;
         float4 param_7 = ROUGHNESS_MAP.Sample(ROUGHNESS_MAP_sampler, map_uv(param_4, param_5));
-        _2583 = max(map_value(param_6, param_7), 0.0f);
+        _2582 = max(map_value(param_6, param_7), 0.0f);
     }
     else
     {
-        _2583 = 1.0f;
+        _2582 = 1.0f;
     }
-    float roughness = min(material_roughness.x * _2583, 1.0f);
+    float roughness = min(material_roughness.x * _2582, 1.0f);
     if (HAS_SHININESS_MAP)
     {
-        float _2631 = 0.0f;
+        float _2630 = 0.0f;
         if (HAS_SHININESS_MAP)
         {
             Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1049,13 +1051,13 @@ void read_base(inout Layers at, Face face)
             param_10.channel = material_shininess_map.channel;
             param_10.range = material_shininess_map.range;
             float4 param_11 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_uv(param_8, param_9));
-            _2631 = max(map_value(param_10, param_11), 0.0f);
+            _2630 = max(map_value(param_10, param_11), 0.0f);
         }
         else
         {
-            _2631 = 1.0f;
+            _2630 = 1.0f;
         }
-        roughness = pow(2.0f / ((material_shininess.x * _2631) + 2.0f), 0.25f);
+        roughness = pow(2.0f / ((material_shininess.x * _2630) + 2.0f), 0.25f);
     }
     float param_12 = roughness;
     Face param_13 = face;
@@ -1063,7 +1065,7 @@ void read_base(inout Layers at, Face face)
     at.occlusion = 1.0f;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2685 = 0.0f;
+        float _2684 = 0.0f;
         if (HAS_OCCLUSION_MAP)
         {
             Map param_14 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1078,15 +1080,15 @@ void read_base(inout Layers at, Face face)
             param_16.channel = material_occlusion_map.channel;
             param_16.range = material_occlusion_map.range;
             float4 param_17 = OCCLUSION_MAP.Sample(OCCLUSION_MAP_sampler, map_uv(param_14, param_15));
-            _2685 = max(map_value(param_16, param_17), 0.0f);
+            _2684 = max(map_value(param_16, param_17), 0.0f);
         }
         else
         {
-            _2685 = 1.0f;
+            _2684 = 1.0f;
         }
-        at.occlusion = max(lerp(1.0f, _2685, material_occlusion_map.u.w), 0.0f);
+        at.occlusion = max(lerp(1.0f, _2684, material_occlusion_map.u.w), 0.0f);
     }
-    float4 _2735 = 0.0f.xxxx;
+    float4 _2734 = 0.0f.xxxx;
     if (HAS_SPECULAR_MAP)
     {
         Map param_18 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1101,13 +1103,13 @@ void read_base(inout Layers at, Face face)
         param_20.channel = material_specular_map.channel;
         param_20.range = material_specular_map.range;
         float4 param_21 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_uv(param_18, param_19));
-        _2735 = max(map_color(param_20, param_21), 0.0f.xxxx);
+        _2734 = max(map_color(param_20, param_21), 0.0f.xxxx);
     }
     else
     {
-        _2735 = 1.0f.xxxx;
+        _2734 = 1.0f.xxxx;
     }
-    float3 tint = material_specular_tint.xyz * _2735.xyz;
+    float3 tint = material_specular_tint.xyz * _2734.xyz;
     float _2781 = 0.0f;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
@@ -1149,16 +1151,16 @@ void read_base(inout Layers at, Face face)
 float3 transmittance(float depth)
 {
     float reach = material_attenuation_distance.x;
-    float _2484 = 0.0f;
+    float _2483 = 0.0f;
     if (reach > 0.0f)
     {
-        _2484 = (depth * view_lens.w) / reach;
+        _2483 = (depth * view_lens.w) / reach;
     }
     else
     {
-        _2484 = 0.0f;
+        _2483 = 0.0f;
     }
-    float steps = _2484;
+    float steps = _2483;
     return pow(max(material_attenuation_color.xyz, 1.0000000031710768509710513471353e-30f.xxx), steps.xxx);
 }
 
@@ -1228,7 +1230,7 @@ void read_interior(inout Layers at)
     at.scattered_through = 0.0f.xxx;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3248 = 0.0f;
+        float _3249 = 0.0f;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             Map param_9 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1243,14 +1245,14 @@ void read_interior(inout Layers at)
             param_11.channel = material_diffuse_transmission_map.channel;
             param_11.range = material_diffuse_transmission_map.range;
             float4 param_12 = DIFFUSE_TRANSMISSION_MAP.Sample(DIFFUSE_TRANSMISSION_MAP_sampler, map_uv(param_9, param_10));
-            _3248 = max(map_value(param_11, param_12), 0.0f);
+            _3249 = max(map_value(param_11, param_12), 0.0f);
         }
         else
         {
-            _3248 = 1.0f;
+            _3249 = 1.0f;
         }
-        through = min(material_diffuse_transmission.x * _3248, 1.0f);
-        float4 _3301 = 0.0f.xxxx;
+        through = min(material_diffuse_transmission.x * _3249, 1.0f);
+        float4 _3302 = 0.0f.xxxx;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
             Map param_13 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1265,13 +1267,13 @@ void read_interior(inout Layers at)
             param_15.channel = material_diffuse_transmission_color_map.channel;
             param_15.range = material_diffuse_transmission_color_map.range;
             float4 param_16 = DIFFUSE_TRANSMISSION_COLOR_MAP.Sample(DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, map_uv(param_13, param_14));
-            _3301 = max(map_color(param_15, param_16), 0.0f.xxxx);
+            _3302 = max(map_color(param_15, param_16), 0.0f.xxxx);
         }
         else
         {
-            _3301 = 1.0f.xxxx;
+            _3302 = 1.0f.xxxx;
         }
-        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3301.xyz;
+        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3302.xyz;
     }
     at.scattered_back = at.color * ((1.0f - clear) * (1.0f - through));
     at.let_through = (left * clear) * at.color;

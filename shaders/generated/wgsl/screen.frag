@@ -4,6 +4,9 @@ diagnostic(off, derivative_uniformity);
 // Start of the variant
 const SHOWS_ENVIRONMENT: bool = false;
 const HAS_FLOOR: bool = false;
+const ENCODES_SRGB: bool = false;
+const DECODES_SRGB: bool = false;
+const MAPS_TONES: bool = false;
 const IS_CONTACT_SHADOW: bool = false;
 const IS_BACKDROP: bool = false;
 const IS_LIT: bool = false;
@@ -54,7 +57,6 @@ struct View {
     levels: vec4<f32>,
     ambient: vec4<f32>,
     background: vec4<f32>,
-    encoding: vec4<f32>,
     shadow_grid: vec4<f32>,
     contact: vec4<f32>,
     view_to_world: mat4x4<f32>,
@@ -94,30 +96,29 @@ var<private> fragment: vec4<f32>;
 var<uniform> draw: Draw;
 
 fn transfer_fn(color: ptr<function, vec3<f32>>) -> vec3<f32> {
-    var encoded: vec3<f32>;
-
-    let _e97 = (*color);
-    let _e99 = (*color);
-    let _e104 = (*color);
-    encoded = mix((_e97 * 12.92f), ((pow(_e99, vec3<f32>(0.41666666f, 0.41666666f, 0.41666666f)) * 1.055f) - vec3(0.055f)), step(vec3(0.0031308f), _e104));
-    let _e110 = view.encoding[0u];
-    if (_e110 < 0f) {
+    let _e99 = ENCODES_SRGB;
+    if _e99 {
+        let _e100 = (*color);
+        let _e102 = (*color);
+        let _e107 = (*color);
+        return mix((_e100 * 12.92f), ((pow(_e102, vec3<f32>(0.41666666f, 0.41666666f, 0.41666666f)) * 1.055f) - vec3(0.055f)), step(vec3(0.0031308f), _e107));
+    }
+    let _e111 = DECODES_SRGB;
+    if _e111 {
         let _e112 = (*color);
         let _e115 = (*color);
         let _e121 = (*color);
         return mix((_e112 / vec3(12.92f)), pow(((_e115 + vec3(0.055f)) / vec3(1.055f)), vec3<f32>(2.4f, 2.4f, 2.4f)), step(vec3(0.04045f), _e121));
     }
-    let _e127 = view.encoding[0u];
-    let _e129 = encoded;
-    let _e130 = (*color);
-    return select(_e130, _e129, vec3((_e127 > 0f)));
+    let _e125 = (*color);
+    return _e125;
 }
 
 fn brightest_fn(color_1: ptr<function, vec3<f32>>) -> f32 {
-    let _e97 = (*color_1)[0u];
-    let _e99 = (*color_1)[1u];
-    let _e102 = (*color_1)[2u];
-    return max(max(_e97, _e99), _e102);
+    let _e100 = (*color_1)[0u];
+    let _e102 = (*color_1)[1u];
+    let _e105 = (*color_1)[2u];
+    return max(max(_e100, _e102), _e105);
 }
 
 fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -128,34 +129,34 @@ fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var shown: f32;
     var kept: f32;
 
-    let _e103 = (*light)[0u];
-    let _e105 = (*light)[1u];
-    let _e108 = (*light)[2u];
-    let _e111 = (*light)[3u];
-    least = min((min(min(_e103, _e105), _e108) / max(_e111, 0.000001f)), 0.08f);
-    let _e115 = (*light);
-    let _e118 = (*light)[3u];
-    let _e119 = least;
-    let _e120 = least;
+    let _e106 = (*light)[0u];
+    let _e108 = (*light)[1u];
+    let _e111 = (*light)[2u];
+    let _e114 = (*light)[3u];
+    least = min((min(min(_e106, _e108), _e111) / max(_e114, 0.000001f)), 0.08f);
+    let _e118 = (*light);
+    let _e121 = (*light)[3u];
     let _e122 = least;
-    color_2 = (_e115.xyz - vec3((_e118 * (_e119 - ((6.25f * _e120) * _e122)))));
-    let _e128 = color_2;
-    param = _e128;
-    let _e129 = brightest_fn((&param));
-    peak = max(_e129, 0.76f);
-    let _e131 = peak;
-    shown = (1f - (0.0576f / ((_e131 + 0.24f) - 0.76f)));
-    let _e136 = peak;
-    let _e137 = shown;
-    kept = (1f / ((0.15f * (_e136 - _e137)) + 1f));
-    let _e142 = shown;
-    let _e144 = color_2;
+    let _e123 = least;
+    let _e125 = least;
+    color_2 = (_e118.xyz - vec3((_e121 * (_e122 - ((6.25f * _e123) * _e125)))));
+    let _e131 = color_2;
+    param = _e131;
+    let _e132 = brightest_fn((&param));
+    peak = max(_e132, 0.76f);
+    let _e134 = peak;
+    shown = (1f - (0.0576f / ((_e134 + 0.24f) - 0.76f)));
+    let _e139 = peak;
+    let _e140 = shown;
+    kept = (1f / ((0.15f * (_e139 - _e140)) + 1f));
     let _e145 = shown;
-    let _e146 = peak;
-    let _e149 = kept;
-    let _e151 = mix(vec3(_e142), (_e144 * (_e145 / _e146)), vec3(_e149));
-    let _e153 = (*light)[3u];
-    return vec4<f32>(_e151.x, _e151.y, _e151.z, _e153);
+    let _e147 = color_2;
+    let _e148 = shown;
+    let _e149 = peak;
+    let _e152 = kept;
+    let _e154 = mix(vec3(_e145), (_e147 * (_e148 / _e149)), vec3(_e152));
+    let _e156 = (*light)[3u];
+    return vec4<f32>(_e154.x, _e154.y, _e154.z, _e156);
 }
 
 fn floor_light_fn(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>) -> f32 {
@@ -167,42 +168,42 @@ fn floor_light_fn(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>
     var phi_380_: bool;
     var phi_391_: bool;
 
-    let _e103 = view.view_to_floor;
-    let _e104 = (*start);
-    from_ = (_e103 * vec4<f32>(_e104.x, _e104.y, _e104.z, 1f)).xyz;
-    let _e112 = view.view_to_floor;
-    let _e113 = (*ray);
-    along = (_e112 * vec4<f32>(_e113.x, _e113.y, _e113.z, 0f)).xyz;
-    let _e120 = from_;
-    let _e122 = along;
-    let _e125 = from_[2u];
-    let _e127 = along[2u];
-    uv = (_e120.xy - (_e122.xy * (_e125 / min(_e127, -0.000000001f))));
-    let _e133 = from_[2u];
-    let _e134 = (_e133 > 0f);
-    phi_380_ = _e134;
-    if _e134 {
-        let _e136 = along[2u];
-        phi_380_ = (_e136 < 0f);
+    let _e106 = view.view_to_floor;
+    let _e107 = (*start);
+    from_ = (_e106 * vec4<f32>(_e107.x, _e107.y, _e107.z, 1f)).xyz;
+    let _e115 = view.view_to_floor;
+    let _e116 = (*ray);
+    along = (_e115 * vec4<f32>(_e116.x, _e116.y, _e116.z, 0f)).xyz;
+    let _e123 = from_;
+    let _e125 = along;
+    let _e128 = from_[2u];
+    let _e130 = along[2u];
+    uv = (_e123.xy - (_e125.xy * (_e128 / min(_e130, -0.000000001f))));
+    let _e136 = from_[2u];
+    let _e137 = (_e136 > 0f);
+    phi_380_ = _e137;
+    if _e137 {
+        let _e139 = along[2u];
+        phi_380_ = (_e139 < 0f);
     }
-    let _e139 = phi_380_;
-    phi_391_ = _e139;
-    if _e139 {
-        let _e140 = uv;
-        phi_391_ = all((abs((_e140 - vec2(0.5f))) < vec2<f32>(0.5f, 0.5f)));
+    let _e142 = phi_380_;
+    phi_391_ = _e142;
+    if _e142 {
+        let _e143 = uv;
+        phi_391_ = all((abs((_e143 - vec2(0.5f))) < vec2<f32>(0.5f, 0.5f)));
     }
-    let _e147 = phi_391_;
-    meets = _e147;
-    let _e148 = meets;
-    if _e148 {
-        let _e149 = uv;
-        let _e150 = textureSampleLevel(table, table_sampler, _e149, 0f);
-        local = (1f - (0.85f * _e150.x));
+    let _e150 = phi_391_;
+    meets = _e150;
+    let _e151 = meets;
+    if _e151 {
+        let _e152 = uv;
+        let _e153 = textureSampleLevel(table, table_sampler, _e152, 0f);
+        local = (1f - (0.85f * _e153.x));
     } else {
         local = 1f;
     }
-    let _e154 = local;
-    return _e154;
+    let _e157 = local;
+    return _e157;
 }
 
 fn environment_at_fn(direction: ptr<function, vec3<f32>>, level: ptr<function, f32>) -> vec3<f32> {
@@ -211,27 +212,27 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level: ptr<function, f
     var local_1: f32;
     var uv_1: vec2<f32>;
 
-    let _e102 = view.view_to_environment;
-    let _e103 = (*direction);
-    ray_1 = (_e102 * vec4<f32>(_e103.x, _e103.y, _e103.z, 0f)).xyz;
-    let _e111 = ray_1[0u];
-    if (abs(_e111) < 0.0000001f) {
+    let _e105 = view.view_to_environment;
+    let _e106 = (*direction);
+    ray_1 = (_e105 * vec4<f32>(_e106.x, _e106.y, _e106.z, 0f)).xyz;
+    let _e114 = ray_1[0u];
+    if (abs(_e114) < 0.0000001f) {
         local_1 = 0.0000001f;
     } else {
-        let _e115 = ray_1[0u];
-        local_1 = _e115;
+        let _e118 = ray_1[0u];
+        local_1 = _e118;
     }
-    let _e116 = local_1;
-    x = _e116;
-    let _e118 = ray_1[2u];
-    let _e119 = x;
-    let _e124 = ray_1[1u];
-    uv_1 = vec2<f32>((0.5f + (atan2(_e118, _e119) / 6.2831855f)), (acos(clamp(_e124, -1f, 1f)) / 3.1415927f));
-    let _e129 = uv_1;
-    let _e130 = (*level);
-    let _e131 = textureSampleLevel(environment, environment_sampler, _e129, _e130);
-    let _e135 = view.exposure[0u];
-    return (_e131.xyz * _e135);
+    let _e119 = local_1;
+    x = _e119;
+    let _e121 = ray_1[2u];
+    let _e122 = x;
+    let _e127 = ray_1[1u];
+    uv_1 = vec2<f32>((0.5f + (atan2(_e121, _e122) / 6.2831855f)), (acos(clamp(_e127, -1f, 1f)) / 3.1415927f));
+    let _e132 = uv_1;
+    let _e133 = (*level);
+    let _e134 = textureSampleLevel(environment, environment_sampler, _e132, _e133);
+    let _e138 = view.exposure[0u];
+    return (_e134.xyz * _e138);
 }
 
 fn backdrop_fn() -> vec4<f32> {
@@ -243,39 +244,39 @@ fn backdrop_fn() -> vec4<f32> {
     var param_3: vec3<f32>;
     var param_4: vec3<f32>;
 
-    let _e102 = place_1;
-    let _e107 = view.lens;
-    across = ((vec2<f32>(2f, -2f) * (_e102 - vec2(0.5f))) * _e107.xy);
-    let _e110 = across;
-    let _e113 = view.lens[2u];
-    let _e115 = (_e110 * (1f - _e113));
-    ray_2 = normalize(vec3<f32>(_e115.x, _e115.y, -1f));
-    let _e121 = view.background;
-    color_3 = _e121;
-    let _e122 = SHOWS_ENVIRONMENT;
-    if _e122 {
-        let _e123 = ray_2;
-        param_1 = _e123;
+    let _e105 = place_1;
+    let _e110 = view.lens;
+    across = ((vec2<f32>(2f, -2f) * (_e105 - vec2(0.5f))) * _e110.xy);
+    let _e113 = across;
+    let _e116 = view.lens[2u];
+    let _e118 = (_e113 * (1f - _e116));
+    ray_2 = normalize(vec3<f32>(_e118.x, _e118.y, -1f));
+    let _e124 = view.background;
+    color_3 = _e124;
+    let _e125 = SHOWS_ENVIRONMENT;
+    if _e125 {
+        let _e126 = ray_2;
+        param_1 = _e126;
         param_2 = 0f;
-        let _e124 = environment_at_fn((&param_1), (&param_2));
-        color_3 = vec4<f32>(_e124.x, _e124.y, _e124.z, 1f);
+        let _e127 = environment_at_fn((&param_1), (&param_2));
+        color_3 = vec4<f32>(_e127.x, _e127.y, _e127.z, 1f);
     }
-    let _e129 = HAS_FLOOR;
-    if _e129 {
-        let _e130 = across;
-        let _e136 = view.lens[2u];
-        param_3 = (vec3<f32>(_e130.x, _e130.y, 2f) * _e136);
-        let _e138 = ray_2;
-        param_4 = _e138;
-        let _e139 = floor_light_fn((&param_3), (&param_4));
-        let _e140 = vec3(_e139);
-        let _e145 = color_3;
-        color_3 = (_e145 * vec4<f32>(_e140.x, _e140.y, _e140.z, 1f));
+    let _e132 = HAS_FLOOR;
+    if _e132 {
+        let _e133 = across;
+        let _e139 = view.lens[2u];
+        param_3 = (vec3<f32>(_e133.x, _e133.y, 2f) * _e139);
+        let _e141 = ray_2;
+        param_4 = _e141;
+        let _e142 = floor_light_fn((&param_3), (&param_4));
+        let _e143 = vec3(_e142);
+        let _e148 = color_3;
+        color_3 = (_e148 * vec4<f32>(_e143.x, _e143.y, _e143.z, 1f));
     }
-    let _e147 = color_3;
-    let _e150 = min(_e147.xyz, vec3(60000f));
-    let _e152 = color_3[3u];
-    return vec4<f32>(_e150.x, _e150.y, _e150.z, _e152);
+    let _e150 = color_3;
+    let _e153 = min(_e150.xyz, vec3(60000f));
+    let _e155 = color_3[3u];
+    return vec4<f32>(_e153.x, _e153.y, _e153.z, _e155);
 }
 
 fn finish_fn() -> vec4<f32> {
@@ -291,20 +292,20 @@ fn finish_fn() -> vec4<f32> {
     var param_8: vec3<f32>;
     var local_3: vec3<f32>;
 
-    let _e106 = place_1;
-    let _e107 = textureSampleLevel(picture, picture_sampler, _e106, 0f);
-    model = _e107;
-    let _e108 = backdrop_fn();
-    behind = _e108;
-    let _e109 = SHOWS_ENVIRONMENT;
-    if _e109 {
-        let _e110 = behind;
-        param_5 = _e110;
-        let _e111 = tone_map_fn((&param_5));
-        behind = _e111;
+    let _e109 = place_1;
+    let _e110 = textureSampleLevel(picture, picture_sampler, _e109, 0f);
+    model = _e110;
+    let _e111 = backdrop_fn();
+    behind = _e111;
+    let _e112 = SHOWS_ENVIRONMENT;
+    if _e112 {
+        let _e113 = behind;
+        param_5 = _e113;
+        let _e114 = tone_map_fn((&param_5));
+        behind = _e114;
     }
-    let _e114 = view.exposure[2u];
-    if (_e114 > 0f) {
+    let _e115 = MAPS_TONES;
+    if _e115 {
         let _e116 = model;
         param_6 = _e116;
         let _e117 = tone_map_fn((&param_6));
@@ -327,7 +328,7 @@ fn finish_fn() -> vec4<f32> {
     param_8 = clamp((_e133.xyz / vec3(max(_e135, 0.000001f))), vec3(0f), vec3(1f));
     let _e142 = transfer_fn((&param_8));
     straight = _e142;
-    let _e145 = view.encoding[1u];
+    let _e145 = view.levels[3u];
     if (_e145 > 0f) {
         let _e147 = straight;
         local_3 = _e147;
@@ -347,27 +348,27 @@ fn shadow_tap_fn(map: ptr<function, f32>, uv_2: ptr<function, vec2<f32>>, depth:
     var inside: vec2<f32>;
     var at: vec2<f32>;
 
-    let _e104 = view.shadow_grid[0u];
-    side = _e104;
-    let _e105 = (*map);
-    let _e107 = side;
-    row = floor(((_e105 + 0.5f) / _e107));
-    let _e110 = (*uv_2);
-    let _e113 = view.shadow_grid[1u];
+    let _e107 = view.shadow_grid[0u];
+    side = _e107;
+    let _e108 = (*map);
+    let _e110 = side;
+    row = floor(((_e108 + 0.5f) / _e110));
+    let _e113 = (*uv_2);
     let _e116 = view.shadow_grid[1u];
-    inside = clamp(_e110, vec2(_e113), vec2((1f - _e116)));
-    let _e121 = (*map);
-    let _e122 = row;
-    let _e123 = side;
-    let _e126 = row;
-    let _e128 = inside;
-    let _e130 = side;
-    at = ((vec2<f32>((_e121 - (_e122 * _e123)), _e126) + _e128) / vec2(_e130));
-    let _e133 = at;
-    let _e134 = (*depth);
-    let _e137 = vec3<f32>(_e133.x, _e133.y, _e134);
-    let _e140 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e137.xy, _e137.z);
-    return _e140;
+    let _e119 = view.shadow_grid[1u];
+    inside = clamp(_e113, vec2(_e116), vec2((1f - _e119)));
+    let _e124 = (*map);
+    let _e125 = row;
+    let _e126 = side;
+    let _e129 = row;
+    let _e131 = inside;
+    let _e133 = side;
+    at = ((vec2<f32>((_e124 - (_e125 * _e126)), _e129) + _e131) / vec2(_e133));
+    let _e136 = at;
+    let _e137 = (*depth);
+    let _e140 = vec3<f32>(_e136.x, _e136.y, _e137);
+    let _e143 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e140.xy, _e140.z);
+    return _e143;
 }
 
 fn contact_shadow_fn() -> f32 {
@@ -384,57 +385,57 @@ fn contact_shadow_fn() -> f32 {
     blocked = 0f;
     i = 0i;
     loop {
-        let _e104 = i;
-        if (_e104 < 48i) {
-            let _e106 = i;
-            along_1 = ((f32(_e106) + 0.5f) / 48f);
-            let _e110 = i;
-            angle = (2.39996f * f32(_e110));
-            let _e113 = along_1;
-            let _e114 = angle;
-            let _e116 = angle;
-            let _e121 = view.contact;
-            offset = ((vec2<f32>(cos(_e114), sin(_e116)) * _e113) * _e121.xy);
-            let _e124 = along_1;
-            let _e126 = i;
-            height = (0.1f + ((3f * _e124) * fract((0.75488f * f32(_e126)))));
-            let _e132 = place_1;
-            let _e133 = offset;
-            let _e137 = view.contact[2u];
-            let _e140 = view.contact[3u];
-            let _e141 = height;
+        let _e107 = i;
+        if (_e107 < 48i) {
+            let _e109 = i;
+            along_1 = ((f32(_e109) + 0.5f) / 48f);
+            let _e113 = i;
+            angle = (2.39996f * f32(_e113));
+            let _e116 = along_1;
+            let _e117 = angle;
+            let _e119 = angle;
+            let _e124 = view.contact;
+            offset = ((vec2<f32>(cos(_e117), sin(_e119)) * _e116) * _e124.xy);
+            let _e127 = along_1;
+            let _e129 = i;
+            height = (0.1f + ((3f * _e127) * fract((0.75488f * f32(_e129)))));
+            let _e135 = place_1;
+            let _e136 = offset;
+            let _e140 = view.contact[2u];
+            let _e143 = view.contact[3u];
+            let _e144 = height;
             param_9 = 0f;
-            param_10 = (_e132 + _e133);
-            param_11 = (_e137 - (_e140 * _e141));
-            let _e144 = shadow_tap_fn((&param_9), (&param_10), (&param_11));
-            let _e146 = blocked;
-            blocked = (_e146 + (1f - _e144));
+            param_10 = (_e135 + _e136);
+            param_11 = (_e140 - (_e143 * _e144));
+            let _e147 = shadow_tap_fn((&param_9), (&param_10), (&param_11));
+            let _e149 = blocked;
+            blocked = (_e149 + (1f - _e147));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e148 = i;
-            i = (_e148 + 1i);
+            let _e151 = i;
+            i = (_e151 + 1i);
         }
     }
-    let _e150 = blocked;
-    return (_e150 / 48f);
+    let _e153 = blocked;
+    return (_e153 / 48f);
 }
 
 fn main_1() {
-    let _e95 = IS_CONTACT_SHADOW;
-    if _e95 {
-        let _e96 = contact_shadow_fn();
-        fragment = vec4(_e96);
+    let _e98 = IS_CONTACT_SHADOW;
+    if _e98 {
+        let _e99 = contact_shadow_fn();
+        fragment = vec4(_e99);
     } else {
-        let _e98 = IS_BACKDROP;
-        if _e98 {
-            let _e99 = backdrop_fn();
-            fragment = _e99;
+        let _e101 = IS_BACKDROP;
+        if _e101 {
+            let _e102 = backdrop_fn();
+            fragment = _e102;
         } else {
-            let _e100 = finish_fn();
-            fragment = _e100;
+            let _e103 = finish_fn();
+            fragment = _e103;
         }
     }
     return;

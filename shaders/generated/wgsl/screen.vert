@@ -22,7 +22,6 @@ struct View {
     levels: vec4<f32>,
     ambient: vec4<f32>,
     background: vec4<f32>,
-    encoding: vec4<f32>,
     shadow_grid: vec4<f32>,
     contact: vec4<f32>,
     view_to_world: mat4x4<f32>,

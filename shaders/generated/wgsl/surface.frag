@@ -78,6 +78,9 @@ const CUTS_OUT: bool = false;
 const BLENDS: bool = false;
 const IS_BACKDROP: bool = false;
 const IS_CONTACT_SHADOW: bool = false;
+const MAPS_TONES: bool = false;
+const ENCODES_SRGB: bool = false;
+const DECODES_SRGB: bool = false;
 const HAS_FLOOR: bool = false;
 const SHOWS_ENVIRONMENT: bool = false;
 const IS_DEFORMED: bool = false;
@@ -354,7 +357,6 @@ struct View {
     levels: vec4<f32>,
     ambient: vec4<f32>,
     background: vec4<f32>,
-    encoding: vec4<f32>,
     shadow_grid: vec4<f32>,
     contact: vec4<f32>,
     view_to_world: mat4x4<f32>,
@@ -402,10 +404,10 @@ var<uniform> draw: Draw;
 var<private> fragment: vec4<f32>;
 
 fn brightest_fn(color: ptr<function, vec3<f32>>) -> f32 {
-    let _e306 = (*color)[0u];
-    let _e308 = (*color)[1u];
-    let _e311 = (*color)[2u];
-    return max(max(_e306, _e308), _e311);
+    let _e309 = (*color)[0u];
+    let _e311 = (*color)[1u];
+    let _e314 = (*color)[2u];
+    return max(max(_e309, _e311), _e314);
 }
 
 fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -416,65 +418,65 @@ fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var shown: f32;
     var kept: f32;
 
-    let _e312 = (*light)[0u];
-    let _e314 = (*light)[1u];
-    let _e317 = (*light)[2u];
-    let _e320 = (*light)[3u];
-    least = min((min(min(_e312, _e314), _e317) / max(_e320, 0.000001f)), 0.08f);
-    let _e324 = (*light);
-    let _e327 = (*light)[3u];
-    let _e328 = least;
-    let _e329 = least;
+    let _e315 = (*light)[0u];
+    let _e317 = (*light)[1u];
+    let _e320 = (*light)[2u];
+    let _e323 = (*light)[3u];
+    least = min((min(min(_e315, _e317), _e320) / max(_e323, 0.000001f)), 0.08f);
+    let _e327 = (*light);
+    let _e330 = (*light)[3u];
     let _e331 = least;
-    color_1 = (_e324.xyz - vec3((_e327 * (_e328 - ((6.25f * _e329) * _e331)))));
-    let _e337 = color_1;
-    param = _e337;
-    let _e338 = brightest_fn((&param));
-    peak = max(_e338, 0.76f);
-    let _e340 = peak;
-    shown = (1f - (0.0576f / ((_e340 + 0.24f) - 0.76f)));
-    let _e345 = peak;
-    let _e346 = shown;
-    kept = (1f / ((0.15f * (_e345 - _e346)) + 1f));
-    let _e351 = shown;
-    let _e353 = color_1;
+    let _e332 = least;
+    let _e334 = least;
+    color_1 = (_e327.xyz - vec3((_e330 * (_e331 - ((6.25f * _e332) * _e334)))));
+    let _e340 = color_1;
+    param = _e340;
+    let _e341 = brightest_fn((&param));
+    peak = max(_e341, 0.76f);
+    let _e343 = peak;
+    shown = (1f - (0.0576f / ((_e343 + 0.24f) - 0.76f)));
+    let _e348 = peak;
+    let _e349 = shown;
+    kept = (1f / ((0.15f * (_e348 - _e349)) + 1f));
     let _e354 = shown;
-    let _e355 = peak;
-    let _e358 = kept;
-    let _e360 = mix(vec3(_e351), (_e353 * (_e354 / _e355)), vec3(_e358));
-    let _e362 = (*light)[3u];
-    return vec4<f32>(_e360.x, _e360.y, _e360.z, _e362);
+    let _e356 = color_1;
+    let _e357 = shown;
+    let _e358 = peak;
+    let _e361 = kept;
+    let _e363 = mix(vec3(_e354), (_e356 * (_e357 / _e358)), vec3(_e361));
+    let _e365 = (*light)[3u];
+    return vec4<f32>(_e363.x, _e363.y, _e363.z, _e365);
 }
 
 fn grazing_fn(cosine: ptr<function, f32>) -> f32 {
     var rest: f32;
     var square: f32;
 
-    let _e307 = (*cosine);
-    rest = clamp((1f - _e307), 0f, 1f);
-    let _e310 = rest;
-    let _e311 = rest;
-    square = (_e310 * _e311);
-    let _e313 = square;
-    let _e314 = square;
-    let _e316 = rest;
-    return ((_e313 * _e314) * _e316);
+    let _e310 = (*cosine);
+    rest = clamp((1f - _e310), 0f, 1f);
+    let _e313 = rest;
+    let _e314 = rest;
+    square = (_e313 * _e314);
+    let _e316 = square;
+    let _e317 = square;
+    let _e319 = rest;
+    return ((_e316 * _e317) * _e319);
 }
 
 fn map_color_fn(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> vec4<f32> {
     var color_2: vec3<f32>;
 
-    let _e307 = (*texel);
-    let _e309 = (*texel);
-    let _e313 = (*map).v[3u];
-    color_2 = mix(_e307.xyz, _e309.xxx, vec3(_e313));
-    let _e318 = (*map).range[0u];
-    let _e321 = (*map).range[1u];
-    let _e322 = color_2;
-    let _e325 = (vec3(_e318) + (_e322 * _e321));
-    let _e327 = (*texel)[3u];
-    let _e330 = (*map).range[2u];
-    return vec4<f32>(_e325.x, _e325.y, _e325.z, max(_e327, _e330));
+    let _e310 = (*texel);
+    let _e312 = (*texel);
+    let _e316 = (*map).v[3u];
+    color_2 = mix(_e310.xyz, _e312.xxx, vec3(_e316));
+    let _e321 = (*map).range[0u];
+    let _e324 = (*map).range[1u];
+    let _e325 = color_2;
+    let _e328 = (vec3(_e321) + (_e325 * _e324));
+    let _e330 = (*texel)[3u];
+    let _e333 = (*map).range[2u];
+    return vec4<f32>(_e328.x, _e328.y, _e328.z, max(_e330, _e333));
 }
 
 fn map_uv_fn(map_1: ptr<function, Map>, uv_set: ptr<function, i32>) -> vec2<f32> {
@@ -482,25 +484,25 @@ fn map_uv_fn(map_1: ptr<function, Map>, uv_set: ptr<function, i32>) -> vec2<f32>
     var uv: vec3<f32>;
     var local: vec2<f32>;
 
-    let _e309 = (*uv_set);
-    let _e311 = first_uvs_1;
-    let _e312 = later_uvs_1;
-    pair = select(_e312, _e311, vec4((_e309 < 2i)));
-    let _e315 = (*uv_set);
-    if ((_e315 & 1i) == 0i) {
-        let _e318 = pair;
-        local = _e318.xy;
+    let _e312 = (*uv_set);
+    let _e314 = first_uvs_1;
+    let _e315 = later_uvs_1;
+    pair = select(_e315, _e314, vec4((_e312 < 2i)));
+    let _e318 = (*uv_set);
+    if ((_e318 & 1i) == 0i) {
+        let _e321 = pair;
+        local = _e321.xy;
     } else {
-        let _e320 = pair;
-        local = _e320.zw;
+        let _e323 = pair;
+        local = _e323.zw;
     }
-    let _e322 = local;
-    uv = vec3<f32>(_e322.x, _e322.y, 1f);
-    let _e327 = (*map_1).u;
-    let _e329 = uv;
-    let _e332 = (*map_1).v;
-    let _e334 = uv;
-    return vec2<f32>(dot(_e327.xyz, _e329), dot(_e332.xyz, _e334));
+    let _e325 = local;
+    uv = vec3<f32>(_e325.x, _e325.y, 1f);
+    let _e330 = (*map_1).u;
+    let _e332 = uv;
+    let _e335 = (*map_1).v;
+    let _e337 = uv;
+    return vec2<f32>(dot(_e330.xyz, _e332), dot(_e335.xyz, _e337));
 }
 
 fn emission_fn() -> vec3<f32> {
@@ -510,32 +512,32 @@ fn emission_fn() -> vec3<f32> {
     var param_3: Map;
     var param_4: vec4<f32>;
 
-    let _e310 = material.emissive;
-    let _e312 = HAS_EMISSIVE_MAP;
-    if _e312 {
-        let _e314 = material.emissive_map;
-        param_1.u = _e314.u;
-        param_1.v = _e314.v;
-        param_1.channel = _e314.channel;
-        param_1.range = _e314.range;
-        let _e323 = EMISSIVE_UV_SET;
-        param_2 = _e323;
-        let _e324 = map_uv_fn((&param_1), (&param_2));
-        let _e325 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e324);
-        let _e327 = material.emissive_map;
-        param_3.u = _e327.u;
-        param_3.v = _e327.v;
-        param_3.channel = _e327.channel;
-        param_3.range = _e327.range;
-        param_4 = _e325;
-        let _e336 = map_color_fn((&param_3), (&param_4));
-        local_1 = max(_e336, vec4(0f));
+    let _e313 = material.emissive;
+    let _e315 = HAS_EMISSIVE_MAP;
+    if _e315 {
+        let _e317 = material.emissive_map;
+        param_1.u = _e317.u;
+        param_1.v = _e317.v;
+        param_1.channel = _e317.channel;
+        param_1.range = _e317.range;
+        let _e326 = EMISSIVE_UV_SET;
+        param_2 = _e326;
+        let _e327 = map_uv_fn((&param_1), (&param_2));
+        let _e328 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e327);
+        let _e330 = material.emissive_map;
+        param_3.u = _e330.u;
+        param_3.v = _e330.v;
+        param_3.channel = _e330.channel;
+        param_3.range = _e330.range;
+        param_4 = _e328;
+        let _e339 = map_color_fn((&param_3), (&param_4));
+        local_1 = max(_e339, vec4(0f));
     } else {
         local_1 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e339 = local_1;
-    let _e344 = view.exposure[1u];
-    return ((_e310.xyz * _e339.xyz) * _e344);
+    let _e342 = local_1;
+    let _e347 = view.exposure[1u];
+    return ((_e313.xyz * _e342.xyz) * _e347);
 }
 
 fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -> vec4<f32> {
@@ -550,59 +552,59 @@ fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -
     var low: vec2<f32>;
     var high: vec2<f32>;
 
-    let _e316 = (*level);
-    let _e320 = view.screen;
-    size = max(floor(((vec2(exp2(-(_e316))) / _e320.xy) + vec2(0.001f))), vec2(1f));
-    let _e329 = (*uv_1);
-    let _e330 = size;
-    at = ((_e329 * _e330) - vec2(0.5f));
-    let _e334 = at;
-    t = fract(_e334);
-    let _e336 = t;
-    s = (vec2(1f) - _e336);
+    let _e319 = (*level);
+    let _e323 = view.screen;
+    size = max(floor(((vec2(exp2(-(_e319))) / _e323.xy) + vec2(0.001f))), vec2(1f));
+    let _e332 = (*uv_1);
+    let _e333 = size;
+    at = ((_e332 * _e333) - vec2(0.5f));
+    let _e337 = at;
+    t = fract(_e337);
     let _e339 = t;
-    let _e340 = t;
+    s = (vec2(1f) - _e339);
     let _e342 = t;
-    second = (vec2(0.6666667f) - ((_e339 * _e340) * (vec2(1f) - (_e342 * 0.5f))));
-    let _e349 = s;
-    let _e350 = s;
+    let _e343 = t;
+    let _e345 = t;
+    second = (vec2(0.6666667f) - ((_e342 * _e343) * (vec2(1f) - (_e345 * 0.5f))));
     let _e352 = s;
-    third = (vec2(0.6666667f) - ((_e349 * _e350) * (vec2(1f) - (_e352 * 0.5f))));
-    let _e359 = second;
-    let _e360 = s;
-    let _e361 = s;
+    let _e353 = s;
+    let _e355 = s;
+    third = (vec2(0.6666667f) - ((_e352 * _e353) * (vec2(1f) - (_e355 * 0.5f))));
+    let _e362 = second;
     let _e363 = s;
-    low_share = (_e359 + (((_e360 * _e361) * _e363) / vec2(6f)));
-    let _e368 = low_share;
-    high_share = (vec2(1f) - _e368);
-    let _e371 = at;
-    let _e375 = second;
-    let _e376 = low_share;
-    let _e379 = size;
-    low = (((floor(_e371) - vec2(0.5f)) + (_e375 / _e376)) / _e379);
-    let _e381 = at;
-    let _e385 = third;
-    let _e386 = high_share;
-    let _e389 = size;
-    high = (((floor(_e381) + vec2(2.5f)) - (_e385 / _e386)) / _e389);
-    let _e391 = low;
-    let _e392 = (*level);
-    let _e393 = textureSampleLevel(picture, picture_sampler, _e391, _e392);
-    let _e395 = high[0u];
-    let _e397 = low[1u];
-    let _e399 = (*level);
-    let _e400 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e395, _e397), _e399);
-    let _e402 = high_share[0u];
-    let _e406 = low[0u];
-    let _e408 = high[1u];
-    let _e410 = (*level);
-    let _e411 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e406, _e408), _e410);
-    let _e412 = high;
+    let _e364 = s;
+    let _e366 = s;
+    low_share = (_e362 + (((_e363 * _e364) * _e366) / vec2(6f)));
+    let _e371 = low_share;
+    high_share = (vec2(1f) - _e371);
+    let _e374 = at;
+    let _e378 = second;
+    let _e379 = low_share;
+    let _e382 = size;
+    low = (((floor(_e374) - vec2(0.5f)) + (_e378 / _e379)) / _e382);
+    let _e384 = at;
+    let _e388 = third;
+    let _e389 = high_share;
+    let _e392 = size;
+    high = (((floor(_e384) + vec2(2.5f)) - (_e388 / _e389)) / _e392);
+    let _e394 = low;
+    let _e395 = (*level);
+    let _e396 = textureSampleLevel(picture, picture_sampler, _e394, _e395);
+    let _e398 = high[0u];
+    let _e400 = low[1u];
+    let _e402 = (*level);
+    let _e403 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e398, _e400), _e402);
+    let _e405 = high_share[0u];
+    let _e409 = low[0u];
+    let _e411 = high[1u];
     let _e413 = (*level);
-    let _e414 = textureSampleLevel(picture, picture_sampler, _e412, _e413);
-    let _e416 = high_share[0u];
-    let _e420 = high_share[1u];
-    return mix(mix(_e393, _e400, vec4(_e402)), mix(_e411, _e414, vec4(_e416)), vec4(_e420));
+    let _e414 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e409, _e411), _e413);
+    let _e415 = high;
+    let _e416 = (*level);
+    let _e417 = textureSampleLevel(picture, picture_sampler, _e415, _e416);
+    let _e419 = high_share[0u];
+    let _e423 = high_share[1u];
+    return mix(mix(_e396, _e403, vec4(_e405)), mix(_e414, _e417, vec4(_e419)), vec4(_e423));
 }
 
 fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) -> vec4<f32> {
@@ -617,70 +619,70 @@ fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) 
     var param_7: vec2<f32>;
     var param_8: f32;
 
-    let _e317 = view.view_to_clip;
-    let _e318 = (*point);
-    clip = (_e317 * vec4<f32>(_e318.x, _e318.y, _e318.z, 1f));
-    let _e326 = view.screen[2u];
-    let _e330 = clip;
-    let _e334 = clip[3u];
-    uv_2 = (vec2(0.5f) + (((vec2<f32>(1f, -(_e326)) * 0.5f) * _e330.xy) / vec2(max(_e334, 0.000000001f))));
-    let _e342 = view.screen[0u];
-    let _e345 = (*roughness);
-    let _e349 = view.levels[2u];
-    level_1 = min((-(log2(_e342)) * _e345), _e349);
-    let _e351 = level_1;
-    finer = floor(_e351);
-    let _e353 = finer;
-    if (_e353 > 0f) {
-        let _e355 = uv_2;
-        param_5 = _e355;
-        let _e356 = finer;
-        param_6 = _e356;
-        let _e357 = smooth_sample_fn((&param_5), (&param_6));
-        local_2 = _e357;
-    } else {
+    let _e320 = view.view_to_clip;
+    let _e321 = (*point);
+    clip = (_e320 * vec4<f32>(_e321.x, _e321.y, _e321.z, 1f));
+    let _e329 = view.screen[2u];
+    let _e333 = clip;
+    let _e337 = clip[3u];
+    uv_2 = (vec2(0.5f) + (((vec2<f32>(1f, -(_e329)) * 0.5f) * _e333.xy) / vec2(max(_e337, 0.000000001f))));
+    let _e345 = view.screen[0u];
+    let _e348 = (*roughness);
+    let _e352 = view.levels[2u];
+    level_1 = min((-(log2(_e345)) * _e348), _e352);
+    let _e354 = level_1;
+    finer = floor(_e354);
+    let _e356 = finer;
+    if (_e356 > 0f) {
         let _e358 = uv_2;
-        let _e359 = textureSampleLevel(picture, picture_sampler, _e358, 0f);
-        local_2 = _e359;
+        param_5 = _e358;
+        let _e359 = finer;
+        param_6 = _e359;
+        let _e360 = smooth_sample_fn((&param_5), (&param_6));
+        local_2 = _e360;
+    } else {
+        let _e361 = uv_2;
+        let _e362 = textureSampleLevel(picture, picture_sampler, _e361, 0f);
+        local_2 = _e362;
     }
-    let _e360 = local_2;
-    sharp = _e360;
-    let _e361 = sharp;
-    let _e362 = finer;
-    let _e366 = view.levels[2u];
-    let _e368 = uv_2;
-    param_7 = _e368;
-    param_8 = min((_e362 + 1f), _e366);
-    let _e369 = smooth_sample_fn((&param_7), (&param_8));
-    let _e370 = level_1;
-    let _e371 = finer;
-    return mix(_e361, _e369, vec4((_e370 - _e371)));
+    let _e363 = local_2;
+    sharp = _e363;
+    let _e364 = sharp;
+    let _e365 = finer;
+    let _e369 = view.levels[2u];
+    let _e371 = uv_2;
+    param_7 = _e371;
+    param_8 = min((_e365 + 1f), _e369);
+    let _e372 = smooth_sample_fn((&param_7), (&param_8));
+    let _e373 = level_1;
+    let _e374 = finer;
+    return mix(_e364, _e372, vec4((_e373 - _e374)));
 }
 
 fn transmitted_roughness_fn(roughness_1: ptr<function, f32>, ior: ptr<function, f32>) -> f32 {
-    let _e306 = (*roughness_1);
-    let _e307 = (*ior);
-    return (_e306 * clamp(((2f * _e307) - 2f), 0f, 1f));
+    let _e309 = (*roughness_1);
+    let _e310 = (*ior);
+    return (_e309 * clamp(((2f * _e310) - 2f), 0f, 1f));
 }
 
 fn unit_or_fn(vector: ptr<function, vec3<f32>>, fallback: ptr<function, vec3<f32>>) -> vec3<f32> {
     var square_1: f32;
     var local_3: vec3<f32>;
 
-    let _e308 = (*vector);
-    let _e309 = (*vector);
-    square_1 = dot(_e308, _e309);
-    let _e311 = square_1;
-    if (_e311 > 0.000000000000000000000000000000000001f) {
-        let _e313 = (*vector);
-        let _e314 = square_1;
-        local_3 = (_e313 * inverseSqrt(_e314));
+    let _e311 = (*vector);
+    let _e312 = (*vector);
+    square_1 = dot(_e311, _e312);
+    let _e314 = square_1;
+    if (_e314 > 0.000000000000000000000000000000000001f) {
+        let _e316 = (*vector);
+        let _e317 = square_1;
+        local_3 = (_e316 * inverseSqrt(_e317));
     } else {
-        let _e317 = (*fallback);
-        local_3 = _e317;
+        let _e320 = (*fallback);
+        local_3 = _e320;
     }
-    let _e318 = local_3;
-    return _e318;
+    let _e321 = local_3;
+    return _e321;
 }
 
 fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>, ior_1: ptr<function, f32>, roughness_2: ptr<function, f32>, depth: ptr<function, f32>) -> vec4<f32> {
@@ -692,31 +694,31 @@ fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>,
     var param_13: vec3<f32>;
     var param_14: f32;
 
-    let _e316 = view_position_1;
-    point_1 = _e316.xyz;
-    let _e318 = HAS_VOLUME;
-    if _e318 {
-        let _e319 = (*depth);
-        let _e320 = (*eye);
-        let _e322 = (*normal);
-        let _e323 = (*ior_1);
-        let _e327 = (*eye);
-        param_9 = refract(-(_e320), _e322, (1f / max(_e323, 0.001f)));
-        param_10 = -(_e327);
-        let _e329 = unit_or_fn((&param_9), (&param_10));
-        let _e331 = point_1;
-        point_1 = (_e331 + (_e329 * _e319));
+    let _e319 = view_position_1;
+    point_1 = _e319.xyz;
+    let _e321 = HAS_VOLUME;
+    if _e321 {
+        let _e322 = (*depth);
+        let _e323 = (*eye);
+        let _e325 = (*normal);
+        let _e326 = (*ior_1);
+        let _e330 = (*eye);
+        param_9 = refract(-(_e323), _e325, (1f / max(_e326, 0.001f)));
+        param_10 = -(_e330);
+        let _e332 = unit_or_fn((&param_9), (&param_10));
+        let _e334 = point_1;
+        point_1 = (_e334 + (_e332 * _e322));
     }
-    let _e333 = (*roughness_2);
-    param_11 = _e333;
-    let _e334 = (*ior_1);
-    param_12 = _e334;
-    let _e335 = transmitted_roughness_fn((&param_11), (&param_12));
-    let _e336 = point_1;
-    param_13 = _e336;
-    param_14 = _e335;
-    let _e337 = seen_from_fn((&param_13), (&param_14));
-    return _e337;
+    let _e336 = (*roughness_2);
+    param_11 = _e336;
+    let _e337 = (*ior_1);
+    param_12 = _e337;
+    let _e338 = transmitted_roughness_fn((&param_11), (&param_12));
+    let _e339 = point_1;
+    param_13 = _e339;
+    param_14 = _e338;
+    let _e340 = seen_from_fn((&param_13), (&param_14));
+    return _e340;
 }
 
 fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<f32>>, roughness_3: ptr<function, f32>, depth_1: ptr<function, f32>) -> vec4<f32> {
@@ -739,54 +741,54 @@ fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<
     var param_28: f32;
     var param_29: f32;
 
-    let _e328 = material.surface_ior[0u];
-    ior_2 = _e328;
-    let _e329 = (*normal_1);
-    param_15 = _e329;
-    let _e330 = (*eye_1);
-    param_16 = _e330;
-    let _e331 = ior_2;
-    param_17 = _e331;
-    let _e332 = (*roughness_3);
-    param_18 = _e332;
-    let _e333 = (*depth_1);
-    param_19 = _e333;
-    let _e334 = refracted_fn((&param_15), (&param_16), (&param_17), (&param_18), (&param_19));
-    light_1 = _e334;
-    let _e335 = HAS_DISPERSION;
-    if _e335 {
-        let _e336 = ior_2;
-        let _e340 = material.dispersion[0u];
-        spread = (((_e336 - 1f) * _e340) / 40f);
-        let _e343 = ior_2;
-        let _e344 = spread;
-        let _e347 = (*normal_1);
-        param_20 = _e347;
-        let _e348 = (*eye_1);
-        param_21 = _e348;
-        param_22 = max((_e343 - _e344), 1f);
-        let _e349 = (*roughness_3);
-        param_23 = _e349;
-        let _e350 = (*depth_1);
-        param_24 = _e350;
-        let _e351 = refracted_fn((&param_20), (&param_21), (&param_22), (&param_23), (&param_24));
-        light_1[0u] = _e351.x;
-        let _e354 = ior_2;
-        let _e355 = spread;
-        let _e357 = (*normal_1);
-        param_25 = _e357;
-        let _e358 = (*eye_1);
-        param_26 = _e358;
-        param_27 = (_e354 + _e355);
-        let _e359 = (*roughness_3);
-        param_28 = _e359;
-        let _e360 = (*depth_1);
-        param_29 = _e360;
-        let _e361 = refracted_fn((&param_25), (&param_26), (&param_27), (&param_28), (&param_29));
-        light_1[2u] = _e361.z;
+    let _e331 = material.surface_ior[0u];
+    ior_2 = _e331;
+    let _e332 = (*normal_1);
+    param_15 = _e332;
+    let _e333 = (*eye_1);
+    param_16 = _e333;
+    let _e334 = ior_2;
+    param_17 = _e334;
+    let _e335 = (*roughness_3);
+    param_18 = _e335;
+    let _e336 = (*depth_1);
+    param_19 = _e336;
+    let _e337 = refracted_fn((&param_15), (&param_16), (&param_17), (&param_18), (&param_19));
+    light_1 = _e337;
+    let _e338 = HAS_DISPERSION;
+    if _e338 {
+        let _e339 = ior_2;
+        let _e343 = material.dispersion[0u];
+        spread = (((_e339 - 1f) * _e343) / 40f);
+        let _e346 = ior_2;
+        let _e347 = spread;
+        let _e350 = (*normal_1);
+        param_20 = _e350;
+        let _e351 = (*eye_1);
+        param_21 = _e351;
+        param_22 = max((_e346 - _e347), 1f);
+        let _e352 = (*roughness_3);
+        param_23 = _e352;
+        let _e353 = (*depth_1);
+        param_24 = _e353;
+        let _e354 = refracted_fn((&param_20), (&param_21), (&param_22), (&param_23), (&param_24));
+        light_1[0u] = _e354.x;
+        let _e357 = ior_2;
+        let _e358 = spread;
+        let _e360 = (*normal_1);
+        param_25 = _e360;
+        let _e361 = (*eye_1);
+        param_26 = _e361;
+        param_27 = (_e357 + _e358);
+        let _e362 = (*roughness_3);
+        param_28 = _e362;
+        let _e363 = (*depth_1);
+        param_29 = _e363;
+        let _e364 = refracted_fn((&param_25), (&param_26), (&param_27), (&param_28), (&param_29));
+        light_1[2u] = _e364.z;
     }
-    let _e364 = light_1;
-    return _e364;
+    let _e367 = light_1;
+    return _e367;
 }
 
 fn ggx_fn(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_light: ptr<function, f32>, normal_eye: ptr<function, f32>) -> f32 {
@@ -794,48 +796,48 @@ fn ggx_fn(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_lig
     var spread_1: f32;
     var hidden: f32;
 
-    let _e311 = (*alpha);
-    let _e312 = (*alpha);
-    square_2 = (_e311 * _e312);
-    let _e314 = (*normal_half);
-    let _e315 = (*normal_half);
-    let _e318 = square_2;
-    let _e319 = (*normal_half);
-    let _e321 = (*normal_half);
-    spread_1 = ((1f - (_e314 * _e315)) + ((_e318 * _e319) * _e321));
-    let _e324 = (*normal_light);
-    let _e325 = (*normal_eye);
-    let _e326 = (*normal_eye);
-    let _e328 = square_2;
-    let _e332 = (*normal_eye);
-    let _e333 = (*normal_light);
-    let _e334 = (*normal_light);
-    let _e336 = square_2;
-    hidden = ((_e324 * sqrt(mix((_e325 * _e326), 1f, _e328))) + (_e332 * sqrt(mix((_e333 * _e334), 1f, _e336))));
-    let _e341 = square_2;
-    let _e342 = spread_1;
-    let _e343 = spread_1;
-    let _e347 = hidden;
-    return (((_e341 / (_e342 * _e343)) * 0.5f) / max(_e347, 0.000001f));
+    let _e314 = (*alpha);
+    let _e315 = (*alpha);
+    square_2 = (_e314 * _e315);
+    let _e317 = (*normal_half);
+    let _e318 = (*normal_half);
+    let _e321 = square_2;
+    let _e322 = (*normal_half);
+    let _e324 = (*normal_half);
+    spread_1 = ((1f - (_e317 * _e318)) + ((_e321 * _e322) * _e324));
+    let _e327 = (*normal_light);
+    let _e328 = (*normal_eye);
+    let _e329 = (*normal_eye);
+    let _e331 = square_2;
+    let _e335 = (*normal_eye);
+    let _e336 = (*normal_light);
+    let _e337 = (*normal_light);
+    let _e339 = square_2;
+    hidden = ((_e327 * sqrt(mix((_e328 * _e329), 1f, _e331))) + (_e335 * sqrt(mix((_e336 * _e337), 1f, _e339))));
+    let _e344 = square_2;
+    let _e345 = spread_1;
+    let _e346 = spread_1;
+    let _e350 = hidden;
+    return (((_e344 / (_e345 * _e346)) * 0.5f) / max(_e350, 0.000001f));
 }
 
 fn sheen_lobe_fn(alpha_1: ptr<function, f32>, normal_half_1: ptr<function, f32>, normal_light_1: ptr<function, f32>, normal_eye_1: ptr<function, f32>) -> f32 {
     var sine_squared: f32;
     var fibres: f32;
 
-    let _e310 = (*normal_half_1);
-    let _e311 = (*normal_half_1);
-    sine_squared = max((1f - (_e310 * _e311)), 0.000001f);
-    let _e315 = (*alpha_1);
-    let _e318 = sine_squared;
-    let _e319 = (*alpha_1);
-    fibres = ((1f + (0.5f / _e315)) * pow(_e318, (0.5f / _e319)));
-    let _e323 = fibres;
-    let _e324 = (*normal_light_1);
-    let _e325 = (*normal_eye_1);
+    let _e313 = (*normal_half_1);
+    let _e314 = (*normal_half_1);
+    sine_squared = max((1f - (_e313 * _e314)), 0.000001f);
+    let _e318 = (*alpha_1);
+    let _e321 = sine_squared;
+    let _e322 = (*alpha_1);
+    fibres = ((1f + (0.5f / _e318)) * pow(_e321, (0.5f / _e322)));
+    let _e326 = fibres;
     let _e327 = (*normal_light_1);
     let _e328 = (*normal_eye_1);
-    return (_e323 / max((4f * ((_e324 + _e325) - (_e327 * _e328))), 0.001f));
+    let _e330 = (*normal_light_1);
+    let _e331 = (*normal_eye_1);
+    return (_e326 / max((4f * ((_e327 + _e328) - (_e330 * _e331))), 0.001f));
 }
 
 fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, vec3<f32>>, light_2: ptr<function, vec3<f32>>, eye_2: ptr<function, vec3<f32>>) -> f32 {
@@ -844,27 +846,27 @@ fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, 
     var spread_2: f32;
     var hidden_1: f32;
 
-    let _e312 = (*alpha_2);
-    stretch = vec3<f32>(_e312.x, _e312.y, 1f);
-    let _e316 = (*halfway);
-    let _e317 = stretch;
-    squashed = (_e316 / _e317);
-    let _e319 = squashed;
-    let _e320 = squashed;
-    spread_2 = max(dot(_e319, _e320), 0.000001f);
-    let _e324 = (*light_2)[2u];
-    let _e326 = (*eye_2);
-    let _e327 = stretch;
-    let _e332 = (*eye_2)[2u];
-    let _e334 = (*light_2);
-    let _e335 = stretch;
-    hidden_1 = ((abs(_e324) * length((_e326 * _e327))) + (abs(_e332) * length((_e334 * _e335))));
-    let _e341 = (*alpha_2)[0u];
-    let _e343 = (*alpha_2)[1u];
-    let _e345 = spread_2;
-    let _e347 = spread_2;
-    let _e349 = hidden_1;
-    return (0.5f / ((((_e341 * _e343) * _e345) * _e347) * max(_e349, 0.000001f)));
+    let _e315 = (*alpha_2);
+    stretch = vec3<f32>(_e315.x, _e315.y, 1f);
+    let _e319 = (*halfway);
+    let _e320 = stretch;
+    squashed = (_e319 / _e320);
+    let _e322 = squashed;
+    let _e323 = squashed;
+    spread_2 = max(dot(_e322, _e323), 0.000001f);
+    let _e327 = (*light_2)[2u];
+    let _e329 = (*eye_2);
+    let _e330 = stretch;
+    let _e335 = (*eye_2)[2u];
+    let _e337 = (*light_2);
+    let _e338 = stretch;
+    hidden_1 = ((abs(_e327) * length((_e329 * _e330))) + (abs(_e335) * length((_e337 * _e338))));
+    let _e344 = (*alpha_2)[0u];
+    let _e346 = (*alpha_2)[1u];
+    let _e348 = spread_2;
+    let _e350 = spread_2;
+    let _e352 = hidden_1;
+    return (0.5f / ((((_e344 * _e346) * _e348) * _e350) * max(_e352, 0.000001f)));
 }
 
 fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, roughness_4: ptr<function, f32>) -> f32 {
@@ -883,69 +885,69 @@ fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, 
     var param_38: f32;
     var param_39: f32;
 
-    let _e321 = (*light_3);
-    let _e323 = (*at_1).eye;
-    param_30 = (_e321 + _e323);
-    let _e326 = (*at_1).normal;
-    param_31 = _e326;
-    let _e327 = unit_or_fn((&param_30), (&param_31));
-    halfway_1 = _e327;
-    let _e328 = (*roughness_4);
-    let _e329 = (*roughness_4);
-    alpha_3 = (_e328 * _e329);
-    let _e331 = HAS_ANISOTROPY;
-    if _e331 {
-        let _e333 = (*at_1).anisotropy;
-        if (_e333 > 0f) {
-            let _e336 = (*at_1).grain;
-            let _e338 = (*at_1).normal;
-            let _e340 = (*at_1).grain;
-            let _e341 = cross(_e338, _e340);
-            let _e343 = (*at_1).normal;
-            frame = mat3x3<f32>(vec3<f32>(_e336.x, _e336.y, _e336.z), vec3<f32>(_e341.x, _e341.y, _e341.z), vec3<f32>(_e343.x, _e343.y, _e343.z));
-            let _e357 = alpha_3;
-            let _e359 = (*at_1).anisotropy;
-            let _e361 = (*at_1).anisotropy;
-            let _e364 = alpha_3;
-            alphas = vec2<f32>(mix(_e357, 1f, (_e359 * _e361)), _e364);
-            let _e366 = halfway_1;
-            let _e367 = frame;
-            let _e369 = (*light_3);
+    let _e324 = (*light_3);
+    let _e326 = (*at_1).eye;
+    param_30 = (_e324 + _e326);
+    let _e329 = (*at_1).normal;
+    param_31 = _e329;
+    let _e330 = unit_or_fn((&param_30), (&param_31));
+    halfway_1 = _e330;
+    let _e331 = (*roughness_4);
+    let _e332 = (*roughness_4);
+    alpha_3 = (_e331 * _e332);
+    let _e334 = HAS_ANISOTROPY;
+    if _e334 {
+        let _e336 = (*at_1).anisotropy;
+        if (_e336 > 0f) {
+            let _e339 = (*at_1).grain;
+            let _e341 = (*at_1).normal;
+            let _e343 = (*at_1).grain;
+            let _e344 = cross(_e341, _e343);
+            let _e346 = (*at_1).normal;
+            frame = mat3x3<f32>(vec3<f32>(_e339.x, _e339.y, _e339.z), vec3<f32>(_e344.x, _e344.y, _e344.z), vec3<f32>(_e346.x, _e346.y, _e346.z));
+            let _e360 = alpha_3;
+            let _e362 = (*at_1).anisotropy;
+            let _e364 = (*at_1).anisotropy;
+            let _e367 = alpha_3;
+            alphas = vec2<f32>(mix(_e360, 1f, (_e362 * _e364)), _e367);
+            let _e369 = halfway_1;
             let _e370 = frame;
-            let _e373 = (*at_1).eye;
-            let _e374 = frame;
-            let _e376 = alphas;
-            param_32 = _e376;
-            param_33 = (_e366 * _e367);
-            param_34 = (_e369 * _e370);
-            param_35 = (_e373 * _e374);
-            let _e377 = anisotropic_ggx_fn((&param_32), (&param_33), (&param_34), (&param_35));
-            return _e377;
+            let _e372 = (*light_3);
+            let _e373 = frame;
+            let _e376 = (*at_1).eye;
+            let _e377 = frame;
+            let _e379 = alphas;
+            param_32 = _e379;
+            param_33 = (_e369 * _e370);
+            param_34 = (_e372 * _e373);
+            param_35 = (_e376 * _e377);
+            let _e380 = anisotropic_ggx_fn((&param_32), (&param_33), (&param_34), (&param_35));
+            return _e380;
         }
     }
-    let _e379 = (*at_1).normal;
-    let _e380 = halfway_1;
-    let _e384 = (*at_1).normal;
-    let _e385 = (*light_3);
-    let _e388 = alpha_3;
-    param_36 = _e388;
-    param_37 = clamp(dot(_e379, _e380), 0f, 1f);
-    param_38 = max(dot(_e384, _e385), 0f);
-    let _e390 = (*at_1).normal_eye;
-    param_39 = _e390;
-    let _e391 = ggx_fn((&param_36), (&param_37), (&param_38), (&param_39));
-    return _e391;
+    let _e382 = (*at_1).normal;
+    let _e383 = halfway_1;
+    let _e387 = (*at_1).normal;
+    let _e388 = (*light_3);
+    let _e391 = alpha_3;
+    param_36 = _e391;
+    param_37 = clamp(dot(_e382, _e383), 0f, 1f);
+    param_38 = max(dot(_e387, _e388), 0f);
+    let _e393 = (*at_1).normal_eye;
+    param_39 = _e393;
+    let _e394 = ggx_fn((&param_36), (&param_37), (&param_38), (&param_39));
+    return _e394;
 }
 
 fn fresnel_fn(f0_: ptr<function, vec3<f32>>, f90_: ptr<function, vec3<f32>>, cosine_1: ptr<function, f32>) -> vec3<f32> {
     var param_40: f32;
 
-    let _e308 = (*f0_);
-    let _e309 = (*f90_);
-    let _e310 = (*cosine_1);
-    param_40 = _e310;
-    let _e311 = grazing_fn((&param_40));
-    return mix(_e308, _e309, vec3(_e311));
+    let _e311 = (*f0_);
+    let _e312 = (*f90_);
+    let _e313 = (*cosine_1);
+    param_40 = _e313;
+    let _e314 = grazing_fn((&param_40));
+    return mix(_e311, _e312, vec3(_e314));
 }
 
 fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: ptr<function, Light>, bounces: ptr<function, vec3<f32>>, entering: ptr<function, f32>) {
@@ -985,129 +987,129 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
     var param_64: f32;
     var param_65: f32;
 
-    let _e345 = (*light_4).direction;
-    let _e347 = (*at_2).eye;
-    param_41 = (_e345 + _e347);
-    let _e350 = (*at_2).normal;
-    param_42 = _e350;
-    let _e351 = unit_or_fn((&param_41), (&param_42));
-    halfway_2 = _e351;
+    let _e348 = (*light_4).direction;
+    let _e350 = (*at_2).eye;
+    param_41 = (_e348 + _e350);
     let _e353 = (*at_2).normal;
-    let _e355 = (*light_4).direction;
-    facing = dot(_e353, _e355);
-    let _e357 = facing;
-    front = max(_e357, 0f);
-    let _e360 = (*at_2).eye;
-    let _e361 = halfway_2;
-    eye_half = dot(_e360, _e361);
-    let _e364 = (*at_2).f0_;
-    param_43 = _e364;
-    let _e366 = (*at_2).f90_;
-    param_44 = _e366;
-    let _e367 = eye_half;
-    param_45 = _e367;
-    let _e368 = fresnel_fn((&param_43), (&param_44), (&param_45));
-    surface = _e368;
-    let _e369 = surface;
-    let _e371 = (*at_2).metal_f0_;
-    param_46 = _e371;
+    param_42 = _e353;
+    let _e354 = unit_or_fn((&param_41), (&param_42));
+    halfway_2 = _e354;
+    let _e356 = (*at_2).normal;
+    let _e358 = (*light_4).direction;
+    facing = dot(_e356, _e358);
+    let _e360 = facing;
+    front = max(_e360, 0f);
+    let _e363 = (*at_2).eye;
+    let _e364 = halfway_2;
+    eye_half = dot(_e363, _e364);
+    let _e367 = (*at_2).f0_;
+    param_43 = _e367;
+    let _e369 = (*at_2).f90_;
+    param_44 = _e369;
+    let _e370 = eye_half;
+    param_45 = _e370;
+    let _e371 = fresnel_fn((&param_43), (&param_44), (&param_45));
+    surface = _e371;
+    let _e372 = surface;
+    let _e374 = (*at_2).metal_f0_;
+    param_46 = _e374;
     param_47 = vec3<f32>(1f, 1f, 1f);
-    let _e372 = eye_half;
-    param_48 = _e372;
-    let _e373 = fresnel_fn((&param_46), (&param_47), (&param_48));
-    let _e375 = (*at_2).metal;
-    let _e378 = (*bounces);
-    mirror = (mix(_e369, _e373, vec3(_e375)) * _e378);
-    let _e380 = mirror;
-    let _e381 = (*at_2);
-    param_49 = _e381;
-    let _e383 = (*light_4).direction;
-    param_50 = _e383;
-    let _e385 = (*at_2).roughness;
-    param_51 = _e385;
-    let _e386 = base_lobe_fn((&param_49), (&param_50), (&param_51));
-    let _e389 = (*at_2).metal;
-    let _e391 = surface;
-    param_52 = _e391;
-    let _e392 = brightest_fn((&param_52));
-    let _e396 = (*at_2).scattered_back;
-    base = ((_e380 * _e386) + (_e396 * ((1f - _e389) * (1f - _e392))));
-    let _e400 = (*light_4).color;
-    let _e401 = front;
-    let _e403 = base;
-    let _e406 = (*sum).base;
-    (*sum).base = (_e406 + ((_e400 * _e401) * _e403));
-    let _e410 = (*light_4).color;
-    let _e411 = facing;
-    let _e415 = (*entering);
-    from_behind = ((_e410 * max(-(_e411), 0f)) * _e415);
-    let _e417 = HAS_DIFFUSE_TRANSMISSION;
-    if _e417 {
-        let _e418 = from_behind;
-        let _e420 = (*at_2).scattered_through;
-        let _e423 = (*sum).base;
-        (*sum).base = (_e423 + (_e418 * _e420));
+    let _e375 = eye_half;
+    param_48 = _e375;
+    let _e376 = fresnel_fn((&param_46), (&param_47), (&param_48));
+    let _e378 = (*at_2).metal;
+    let _e381 = (*bounces);
+    mirror = (mix(_e372, _e376, vec3(_e378)) * _e381);
+    let _e383 = mirror;
+    let _e384 = (*at_2);
+    param_49 = _e384;
+    let _e386 = (*light_4).direction;
+    param_50 = _e386;
+    let _e388 = (*at_2).roughness;
+    param_51 = _e388;
+    let _e389 = base_lobe_fn((&param_49), (&param_50), (&param_51));
+    let _e392 = (*at_2).metal;
+    let _e394 = surface;
+    param_52 = _e394;
+    let _e395 = brightest_fn((&param_52));
+    let _e399 = (*at_2).scattered_back;
+    base = ((_e383 * _e389) + (_e399 * ((1f - _e392) * (1f - _e395))));
+    let _e403 = (*light_4).color;
+    let _e404 = front;
+    let _e406 = base;
+    let _e409 = (*sum).base;
+    (*sum).base = (_e409 + ((_e403 * _e404) * _e406));
+    let _e413 = (*light_4).color;
+    let _e414 = facing;
+    let _e418 = (*entering);
+    from_behind = ((_e413 * max(-(_e414), 0f)) * _e418);
+    let _e420 = HAS_DIFFUSE_TRANSMISSION;
+    if _e420 {
+        let _e421 = from_behind;
+        let _e423 = (*at_2).scattered_through;
+        let _e426 = (*sum).base;
+        (*sum).base = (_e426 + (_e421 * _e423));
     }
-    let _e426 = HAS_TRANSMISSION;
-    if _e426 {
-        let _e428 = (*at_2).roughness;
-        param_53 = _e428;
-        let _e431 = material.surface_ior[0u];
-        param_54 = _e431;
-        let _e432 = transmitted_roughness_fn((&param_53), (&param_54));
-        roughness_5 = max(_e432, 0.05f);
-        let _e434 = from_behind;
-        let _e436 = (*at_2).let_through;
-        let _e439 = (*light_4).direction;
-        let _e441 = (*at_2).normal;
-        let _e443 = (*at_2);
-        param_55 = _e443;
-        param_56 = reflect(_e439, _e441);
-        let _e444 = roughness_5;
-        param_57 = _e444;
-        let _e445 = base_lobe_fn((&param_55), (&param_56), (&param_57));
-        let _e448 = (*sum).base;
-        (*sum).base = (_e448 + ((_e434 * _e436) * _e445));
+    let _e429 = HAS_TRANSMISSION;
+    if _e429 {
+        let _e431 = (*at_2).roughness;
+        param_53 = _e431;
+        let _e434 = material.surface_ior[0u];
+        param_54 = _e434;
+        let _e435 = transmitted_roughness_fn((&param_53), (&param_54));
+        roughness_5 = max(_e435, 0.05f);
+        let _e437 = from_behind;
+        let _e439 = (*at_2).let_through;
+        let _e442 = (*light_4).direction;
+        let _e444 = (*at_2).normal;
+        let _e446 = (*at_2);
+        param_55 = _e446;
+        param_56 = reflect(_e442, _e444);
+        let _e447 = roughness_5;
+        param_57 = _e447;
+        let _e448 = base_lobe_fn((&param_55), (&param_56), (&param_57));
+        let _e451 = (*sum).base;
+        (*sum).base = (_e451 + ((_e437 * _e439) * _e448));
     }
-    let _e451 = HAS_SHEEN;
-    if _e451 {
-        let _e453 = (*light_4).color;
-        let _e454 = front;
-        let _e457 = (*at_2).sheen_roughness;
-        let _e459 = (*at_2).sheen_roughness;
-        let _e462 = (*at_2).normal;
-        let _e463 = halfway_2;
-        param_58 = (_e457 * _e459);
-        param_59 = dot(_e462, _e463);
-        let _e465 = front;
-        param_60 = _e465;
-        let _e467 = (*at_2).normal_eye;
-        param_61 = _e467;
-        let _e468 = sheen_lobe_fn((&param_58), (&param_59), (&param_60), (&param_61));
-        let _e471 = (*sum).sheen;
-        (*sum).sheen = (_e471 + ((_e453 * _e454) * _e468));
+    let _e454 = HAS_SHEEN;
+    if _e454 {
+        let _e456 = (*light_4).color;
+        let _e457 = front;
+        let _e460 = (*at_2).sheen_roughness;
+        let _e462 = (*at_2).sheen_roughness;
+        let _e465 = (*at_2).normal;
+        let _e466 = halfway_2;
+        param_58 = (_e460 * _e462);
+        param_59 = dot(_e465, _e466);
+        let _e468 = front;
+        param_60 = _e468;
+        let _e470 = (*at_2).normal_eye;
+        param_61 = _e470;
+        let _e471 = sheen_lobe_fn((&param_58), (&param_59), (&param_60), (&param_61));
+        let _e474 = (*sum).sheen;
+        (*sum).sheen = (_e474 + ((_e456 * _e457) * _e471));
     }
-    let _e474 = HAS_CLEARCOAT;
-    if _e474 {
-        let _e476 = (*at_2).coat_normal;
-        let _e477 = halfway_2;
-        let _e479 = (*light_4).direction;
-        let _e481 = (*at_2).eye;
-        cosines = clamp((_e476 * mat3x3<f32>(vec3<f32>(_e477.x, _e477.y, _e477.z), vec3<f32>(_e479.x, _e479.y, _e479.z), vec3<f32>(_e481.x, _e481.y, _e481.z))), vec3(0f), vec3(1f));
-        let _e500 = (*light_4).color;
-        let _e502 = cosines[1u];
-        let _e505 = (*at_2).coat_roughness;
-        let _e507 = (*at_2).coat_roughness;
-        param_62 = (_e505 * _e507);
-        let _e510 = cosines[0u];
-        param_63 = _e510;
-        let _e512 = cosines[1u];
-        param_64 = _e512;
-        let _e514 = cosines[2u];
-        param_65 = _e514;
-        let _e515 = ggx_fn((&param_62), (&param_63), (&param_64), (&param_65));
-        let _e518 = (*sum).coat;
-        (*sum).coat = (_e518 + ((_e500 * _e502) * _e515));
+    let _e477 = HAS_CLEARCOAT;
+    if _e477 {
+        let _e479 = (*at_2).coat_normal;
+        let _e480 = halfway_2;
+        let _e482 = (*light_4).direction;
+        let _e484 = (*at_2).eye;
+        cosines = clamp((_e479 * mat3x3<f32>(vec3<f32>(_e480.x, _e480.y, _e480.z), vec3<f32>(_e482.x, _e482.y, _e482.z), vec3<f32>(_e484.x, _e484.y, _e484.z))), vec3(0f), vec3(1f));
+        let _e503 = (*light_4).color;
+        let _e505 = cosines[1u];
+        let _e508 = (*at_2).coat_roughness;
+        let _e510 = (*at_2).coat_roughness;
+        param_62 = (_e508 * _e510);
+        let _e513 = cosines[0u];
+        param_63 = _e513;
+        let _e515 = cosines[1u];
+        param_64 = _e515;
+        let _e517 = cosines[2u];
+        param_65 = _e517;
+        let _e518 = ggx_fn((&param_62), (&param_63), (&param_64), (&param_65));
+        let _e521 = (*sum).coat;
+        (*sum).coat = (_e521 + ((_e503 * _e505) * _e518));
     }
     return;
 }
@@ -1118,27 +1120,27 @@ fn shadow_tap_fn(map_2: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, dept
     var inside: vec2<f32>;
     var at_3: vec2<f32>;
 
-    let _e313 = view.shadow_grid[0u];
-    side = _e313;
-    let _e314 = (*map_2);
-    let _e316 = side;
-    row = floor(((_e314 + 0.5f) / _e316));
-    let _e319 = (*uv_3);
-    let _e322 = view.shadow_grid[1u];
+    let _e316 = view.shadow_grid[0u];
+    side = _e316;
+    let _e317 = (*map_2);
+    let _e319 = side;
+    row = floor(((_e317 + 0.5f) / _e319));
+    let _e322 = (*uv_3);
     let _e325 = view.shadow_grid[1u];
-    inside = clamp(_e319, vec2(_e322), vec2((1f - _e325)));
-    let _e330 = (*map_2);
-    let _e331 = row;
-    let _e332 = side;
-    let _e335 = row;
-    let _e337 = inside;
-    let _e339 = side;
-    at_3 = ((vec2<f32>((_e330 - (_e331 * _e332)), _e335) + _e337) / vec2(_e339));
-    let _e342 = at_3;
-    let _e343 = (*depth_2);
-    let _e346 = vec3<f32>(_e342.x, _e342.y, _e343);
-    let _e349 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e346.xy, _e346.z);
-    return _e349;
+    let _e328 = view.shadow_grid[1u];
+    inside = clamp(_e322, vec2(_e325), vec2((1f - _e328)));
+    let _e333 = (*map_2);
+    let _e334 = row;
+    let _e335 = side;
+    let _e338 = row;
+    let _e340 = inside;
+    let _e342 = side;
+    at_3 = ((vec2<f32>((_e333 - (_e334 * _e335)), _e338) + _e340) / vec2(_e342));
+    let _e345 = at_3;
+    let _e346 = (*depth_2);
+    let _e349 = vec3<f32>(_e345.x, _e345.y, _e346);
+    let _e352 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e349.xy, _e349.z);
+    return _e352;
 }
 
 fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, outward: ptr<function, vec3<f32>>, toward: ptr<function, vec3<f32>>, span: ptr<function, f32>) -> f32 {
@@ -1168,114 +1170,114 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
     var param_76: vec2<f32>;
     var param_77: f32;
 
-    let _e336 = (*lamp).attenuation[3u];
-    let _e337 = (*span);
-    let _e340 = (*lamp).shadow_lens[3u];
-    texel_1 = (_e336 * mix(1f, _e337, _e340));
-    let _e344 = (*lamp).view_to_shadow;
-    let _e345 = (*position);
-    let _e346 = (*outward);
-    let _e348 = (*toward);
-    let _e350 = texel_1;
-    let _e352 = (_e345 + (((_e346 * 2.5f) + _e348) * _e350));
-    point_2 = (_e344 * vec4<f32>(_e352.x, _e352.y, _e352.z, 1f)).xyz;
-    let _e361 = (*lamp).cone[2u];
-    map_3 = _e361;
-    let _e362 = HAS_POINT_SHADOWS;
-    if _e362 {
-        let _e365 = (*lamp).cone[3u];
-        if (_e365 > 1f) {
-            let _e367 = point_2;
-            size_1 = abs(_e367);
-            let _e370 = size_1[0u];
-            let _e372 = size_1[1u];
-            let _e374 = size_1[2u];
-            if (_e370 >= max(_e372, _e374)) {
+    let _e339 = (*lamp).attenuation[3u];
+    let _e340 = (*span);
+    let _e343 = (*lamp).shadow_lens[3u];
+    texel_1 = (_e339 * mix(1f, _e340, _e343));
+    let _e347 = (*lamp).view_to_shadow;
+    let _e348 = (*position);
+    let _e349 = (*outward);
+    let _e351 = (*toward);
+    let _e353 = texel_1;
+    let _e355 = (_e348 + (((_e349 * 2.5f) + _e351) * _e353));
+    point_2 = (_e347 * vec4<f32>(_e355.x, _e355.y, _e355.z, 1f)).xyz;
+    let _e364 = (*lamp).cone[2u];
+    map_3 = _e364;
+    let _e365 = HAS_POINT_SHADOWS;
+    if _e365 {
+        let _e368 = (*lamp).cone[3u];
+        if (_e368 > 1f) {
+            let _e370 = point_2;
+            size_1 = abs(_e370);
+            let _e373 = size_1[0u];
+            let _e375 = size_1[1u];
+            let _e377 = size_1[2u];
+            if (_e373 >= max(_e375, _e377)) {
                 local_4 = 0f;
             } else {
-                let _e378 = size_1[1u];
-                let _e380 = size_1[2u];
-                local_4 = select(2f, 1f, (_e378 >= _e380));
+                let _e381 = size_1[1u];
+                let _e383 = size_1[2u];
+                local_4 = select(2f, 1f, (_e381 >= _e383));
             }
-            let _e383 = local_4;
-            axis = _e383;
-            let _e384 = axis;
-            if (_e384 == 0f) {
-                let _e386 = point_2;
-                local_5 = _e386.yzx;
+            let _e386 = local_4;
+            axis = _e386;
+            let _e387 = axis;
+            if (_e387 == 0f) {
+                let _e389 = point_2;
+                local_5 = _e389.yzx;
             } else {
-                let _e388 = axis;
-                if (_e388 == 1f) {
-                    let _e390 = point_2;
-                    local_6 = _e390.zxy;
+                let _e391 = axis;
+                if (_e391 == 1f) {
+                    let _e393 = point_2;
+                    local_6 = _e393.zxy;
                 } else {
-                    let _e392 = point_2;
-                    local_6 = _e392;
+                    let _e395 = point_2;
+                    local_6 = _e395;
                 }
-                let _e393 = local_6;
-                local_5 = _e393;
+                let _e396 = local_6;
+                local_5 = _e396;
             }
-            let _e394 = local_5;
-            point_2 = _e394;
-            let _e395 = axis;
-            let _e398 = point_2[2u];
-            let _e402 = map_3;
-            map_3 = (_e402 + ((2f * _e395) + select(0f, 1f, (_e398 > 0f))));
-            let _e405 = point_2[2u];
-            let _e409 = point_2;
-            point_2 = (_e409 * select(vec3<f32>(1f, 1f, 1f), vec3<f32>(-1f, 1f, -1f), vec3((_e405 > 0f))));
+            let _e397 = local_5;
+            point_2 = _e397;
+            let _e398 = axis;
+            let _e401 = point_2[2u];
+            let _e405 = map_3;
+            map_3 = (_e405 + ((2f * _e398) + select(0f, 1f, (_e401 > 0f))));
+            let _e408 = point_2[2u];
+            let _e412 = point_2;
+            point_2 = (_e412 * select(vec3<f32>(1f, 1f, 1f), vec3<f32>(-1f, 1f, -1f), vec3((_e408 > 0f))));
         }
     }
-    let _e412 = point_2[2u];
-    let _e416 = (*lamp).shadow_lens[3u];
-    w = max(mix(1f, -(_e412), _e416), 0.000000001f);
-    let _e419 = point_2;
-    let _e424 = (*lamp).shadow_lens[0u];
-    let _e426 = w;
-    uv_4 = (vec2(0.5f) + (((vec2<f32>(0.5f, -0.5f) * _e419.xy) * _e424) / vec2(_e426)));
-    let _e433 = (*lamp).shadow_lens[1u];
-    let _e435 = point_2[2u];
-    let _e439 = (*lamp).shadow_lens[2u];
-    let _e441 = w;
-    depth_3 = (((_e433 * _e435) + _e439) / _e441);
-    let _e445 = view.shadow_grid[1u];
-    across = (vec2<f32>(2.2f, 0.8f) * _e445);
-    let _e448 = across[1u];
-    let _e451 = across[0u];
-    down = vec2<f32>(-(_e448), _e451);
-    let _e453 = uv_4;
-    let _e454 = across;
-    let _e456 = map_3;
-    param_66 = _e456;
-    param_67 = (_e453 + _e454);
-    let _e457 = depth_3;
-    param_68 = _e457;
-    let _e458 = shadow_tap_fn((&param_66), (&param_67), (&param_68));
-    let _e459 = uv_4;
-    let _e460 = across;
-    let _e462 = map_3;
-    param_69 = _e462;
-    param_70 = (_e459 - _e460);
-    let _e463 = depth_3;
-    param_71 = _e463;
-    let _e464 = shadow_tap_fn((&param_69), (&param_70), (&param_71));
-    let _e466 = uv_4;
-    let _e467 = down;
-    let _e469 = map_3;
-    param_72 = _e469;
-    param_73 = (_e466 + _e467);
-    let _e470 = depth_3;
-    param_74 = _e470;
-    let _e471 = shadow_tap_fn((&param_72), (&param_73), (&param_74));
-    let _e473 = uv_4;
-    let _e474 = down;
-    let _e476 = map_3;
-    param_75 = _e476;
-    param_76 = (_e473 - _e474);
-    let _e477 = depth_3;
-    param_77 = _e477;
-    let _e478 = shadow_tap_fn((&param_75), (&param_76), (&param_77));
-    return (0.25f * (((_e458 + _e464) + _e471) + _e478));
+    let _e415 = point_2[2u];
+    let _e419 = (*lamp).shadow_lens[3u];
+    w = max(mix(1f, -(_e415), _e419), 0.000000001f);
+    let _e422 = point_2;
+    let _e427 = (*lamp).shadow_lens[0u];
+    let _e429 = w;
+    uv_4 = (vec2(0.5f) + (((vec2<f32>(0.5f, -0.5f) * _e422.xy) * _e427) / vec2(_e429)));
+    let _e436 = (*lamp).shadow_lens[1u];
+    let _e438 = point_2[2u];
+    let _e442 = (*lamp).shadow_lens[2u];
+    let _e444 = w;
+    depth_3 = (((_e436 * _e438) + _e442) / _e444);
+    let _e448 = view.shadow_grid[1u];
+    across = (vec2<f32>(2.2f, 0.8f) * _e448);
+    let _e451 = across[1u];
+    let _e454 = across[0u];
+    down = vec2<f32>(-(_e451), _e454);
+    let _e456 = uv_4;
+    let _e457 = across;
+    let _e459 = map_3;
+    param_66 = _e459;
+    param_67 = (_e456 + _e457);
+    let _e460 = depth_3;
+    param_68 = _e460;
+    let _e461 = shadow_tap_fn((&param_66), (&param_67), (&param_68));
+    let _e462 = uv_4;
+    let _e463 = across;
+    let _e465 = map_3;
+    param_69 = _e465;
+    param_70 = (_e462 - _e463);
+    let _e466 = depth_3;
+    param_71 = _e466;
+    let _e467 = shadow_tap_fn((&param_69), (&param_70), (&param_71));
+    let _e469 = uv_4;
+    let _e470 = down;
+    let _e472 = map_3;
+    param_72 = _e472;
+    param_73 = (_e469 + _e470);
+    let _e473 = depth_3;
+    param_74 = _e473;
+    let _e474 = shadow_tap_fn((&param_72), (&param_73), (&param_74));
+    let _e476 = uv_4;
+    let _e477 = down;
+    let _e479 = map_3;
+    param_75 = _e479;
+    param_76 = (_e476 - _e477);
+    let _e480 = depth_3;
+    param_77 = _e480;
+    let _e481 = shadow_tap_fn((&param_75), (&param_76), (&param_77));
+    return (0.25f * (((_e461 + _e467) + _e474) + _e481));
 }
 
 fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>) -> Light {
@@ -1295,91 +1297,91 @@ fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32
     var param_81: vec3<f32>;
     var param_82: f32;
 
-    let _e323 = (*lamp_1).place;
-    let _e327 = (*lamp_1).place[3u];
-    let _e328 = (*position_1);
-    offset = (_e323.xyz - (_e328 * _e327));
-    let _e331 = offset;
-    span_1 = max(length(_e331), 0.000000000000000001f);
+    let _e326 = (*lamp_1).place;
+    let _e330 = (*lamp_1).place[3u];
+    let _e331 = (*position_1);
+    offset = (_e326.xyz - (_e331 * _e330));
     let _e334 = offset;
-    let _e335 = span_1;
-    toward_1 = (_e334 / vec3(_e335));
+    span_1 = max(length(_e334), 0.000000000000000001f);
+    let _e337 = offset;
     let _e338 = span_1;
-    let _e341 = (*lamp_1).axis[3u];
-    along = min((_e338 * _e341), 1f);
-    let _e344 = along;
-    let _e345 = along;
+    toward_1 = (_e337 / vec3(_e338));
+    let _e341 = span_1;
+    let _e344 = (*lamp_1).axis[3u];
+    along = min((_e341 * _e344), 1f);
     let _e347 = along;
-    let _e349 = along;
-    in_range = (1f - (((_e344 * _e345) * _e347) * _e349));
-    let _e354 = (*lamp_1).cone[1u];
-    let _e357 = (*lamp_1).cone[0u];
-    let _e358 = toward_1;
-    let _e360 = (*lamp_1).axis;
-    in_cone = clamp((_e354 - (_e357 * dot(_e358, _e360.xyz))), 0f, 1f);
-    let _e367 = (*lamp_1).attenuation;
-    let _e369 = span_1;
-    let _e370 = span_1;
-    let _e371 = span_1;
-    divisor = max(dot(_e367.xyz, vec3<f32>(1f, _e369, (_e370 * _e371))), 0.000001f);
-    let _e376 = in_range;
-    let _e377 = in_cone;
-    let _e379 = in_cone;
-    let _e381 = divisor;
-    share = (((_e376 * _e377) * _e379) / _e381);
-    let _e383 = HAS_SHADOWS;
-    if _e383 {
-        let _e386 = (*lamp_1).cone[3u];
-        if (_e386 > 0f) {
-            let _e388 = (*normal_2);
-            let _e389 = toward_1;
-            if (dot(_e388, _e389) < 0f) {
-                let _e392 = (*normal_2);
-                local_7 = -(_e392);
+    let _e348 = along;
+    let _e350 = along;
+    let _e352 = along;
+    in_range = (1f - (((_e347 * _e348) * _e350) * _e352));
+    let _e357 = (*lamp_1).cone[1u];
+    let _e360 = (*lamp_1).cone[0u];
+    let _e361 = toward_1;
+    let _e363 = (*lamp_1).axis;
+    in_cone = clamp((_e357 - (_e360 * dot(_e361, _e363.xyz))), 0f, 1f);
+    let _e370 = (*lamp_1).attenuation;
+    let _e372 = span_1;
+    let _e373 = span_1;
+    let _e374 = span_1;
+    divisor = max(dot(_e370.xyz, vec3<f32>(1f, _e372, (_e373 * _e374))), 0.000001f);
+    let _e379 = in_range;
+    let _e380 = in_cone;
+    let _e382 = in_cone;
+    let _e384 = divisor;
+    share = (((_e379 * _e380) * _e382) / _e384);
+    let _e386 = HAS_SHADOWS;
+    if _e386 {
+        let _e389 = (*lamp_1).cone[3u];
+        if (_e389 > 0f) {
+            let _e391 = (*normal_2);
+            let _e392 = toward_1;
+            if (dot(_e391, _e392) < 0f) {
+                let _e395 = (*normal_2);
+                local_7 = -(_e395);
             } else {
-                let _e394 = (*normal_2);
-                local_7 = _e394;
+                let _e397 = (*normal_2);
+                local_7 = _e397;
             }
-            let _e395 = local_7;
-            outward_1 = _e395;
-            let _e396 = (*lamp_1);
-            param_78 = _e396;
-            let _e397 = (*position_1);
-            param_79 = _e397;
-            let _e398 = outward_1;
-            param_80 = _e398;
-            let _e399 = toward_1;
-            param_81 = _e399;
-            let _e400 = span_1;
-            param_82 = _e400;
-            let _e401 = unshadowed_fn((&param_78), (&param_79), (&param_80), (&param_81), (&param_82));
-            let _e402 = share;
-            share = (_e402 * _e401);
+            let _e398 = local_7;
+            outward_1 = _e398;
+            let _e399 = (*lamp_1);
+            param_78 = _e399;
+            let _e400 = (*position_1);
+            param_79 = _e400;
+            let _e401 = outward_1;
+            param_80 = _e401;
+            let _e402 = toward_1;
+            param_81 = _e402;
+            let _e403 = span_1;
+            param_82 = _e403;
+            let _e404 = unshadowed_fn((&param_78), (&param_79), (&param_80), (&param_81), (&param_82));
+            let _e405 = share;
+            share = (_e405 * _e404);
         }
     }
-    let _e404 = toward_1;
-    let _e406 = (*lamp_1).color;
-    let _e408 = share;
-    return Light(_e404, (_e406.xyz * _e408));
+    let _e407 = toward_1;
+    let _e409 = (*lamp_1).color;
+    let _e411 = share;
+    return Light(_e407, (_e409.xyz * _e411));
 }
 
 fn albedo_fn(normal_eye_2: ptr<function, f32>, roughness_6: ptr<function, f32>) -> vec3<f32> {
-    let _e306 = (*normal_eye_2);
-    let _e307 = (*roughness_6);
-    let _e314 = textureSampleLevel(table, table_sampler, (((vec2<f32>(_e306, _e307) * 31f) + vec2(0.5f)) / vec2(32f)), 0f);
-    return _e314.xyz;
+    let _e309 = (*normal_eye_2);
+    let _e310 = (*roughness_6);
+    let _e317 = textureSampleLevel(table, table_sampler, (((vec2<f32>(_e309, _e310) * 31f) + vec2(0.5f)) / vec2(32f)), 0f);
+    return _e317.xyz;
 }
 
 fn mirror_occlusion_fn(at_4: ptr<function, Layers>) -> f32 {
     var sharpness: f32;
 
-    let _e307 = (*at_4).roughness;
-    sharpness = exp2(((-16f * _e307) - 1f));
-    let _e312 = (*at_4).normal_eye;
-    let _e314 = (*at_4).occlusion;
-    let _e316 = sharpness;
-    let _e320 = (*at_4).occlusion;
-    return clamp(((pow((_e312 + _e314), _e316) - 1f) + _e320), 0f, 1f);
+    let _e310 = (*at_4).roughness;
+    sharpness = exp2(((-16f * _e310) - 1f));
+    let _e315 = (*at_4).normal_eye;
+    let _e317 = (*at_4).occlusion;
+    let _e319 = sharpness;
+    let _e323 = (*at_4).occlusion;
+    return clamp(((pow((_e315 + _e317), _e319) - 1f) + _e323), 0f, 1f);
 }
 
 fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function, f32>) -> vec3<f32> {
@@ -1388,27 +1390,27 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function,
     var local_8: f32;
     var uv_5: vec2<f32>;
 
-    let _e311 = view.view_to_environment;
-    let _e312 = (*direction);
-    ray = (_e311 * vec4<f32>(_e312.x, _e312.y, _e312.z, 0f)).xyz;
-    let _e320 = ray[0u];
-    if (abs(_e320) < 0.0000001f) {
+    let _e314 = view.view_to_environment;
+    let _e315 = (*direction);
+    ray = (_e314 * vec4<f32>(_e315.x, _e315.y, _e315.z, 0f)).xyz;
+    let _e323 = ray[0u];
+    if (abs(_e323) < 0.0000001f) {
         local_8 = 0.0000001f;
     } else {
-        let _e324 = ray[0u];
-        local_8 = _e324;
+        let _e327 = ray[0u];
+        local_8 = _e327;
     }
-    let _e325 = local_8;
-    x = _e325;
-    let _e327 = ray[2u];
-    let _e328 = x;
-    let _e333 = ray[1u];
-    uv_5 = vec2<f32>((0.5f + (atan2(_e327, _e328) / 6.2831855f)), (acos(clamp(_e333, -1f, 1f)) / 3.1415927f));
-    let _e338 = uv_5;
-    let _e339 = (*level_2);
-    let _e340 = textureSampleLevel(environment, environment_sampler, _e338, _e339);
-    let _e344 = view.exposure[0u];
-    return (_e340.xyz * _e344);
+    let _e328 = local_8;
+    x = _e328;
+    let _e330 = ray[2u];
+    let _e331 = x;
+    let _e336 = ray[1u];
+    uv_5 = vec2<f32>((0.5f + (atan2(_e330, _e331) / 6.2831855f)), (acos(clamp(_e336, -1f, 1f)) / 3.1415927f));
+    let _e341 = uv_5;
+    let _e342 = (*level_2);
+    let _e343 = textureSampleLevel(environment, environment_sampler, _e341, _e342);
+    let _e347 = view.exposure[0u];
+    return (_e343.xyz * _e347);
 }
 
 fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<function, f32>) -> vec3<f32> {
@@ -1418,27 +1420,27 @@ fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<functio
     var param_83: vec3<f32>;
     var param_84: f32;
 
-    let _e311 = (*roughness_7);
-    let _e314 = view.levels[1u];
-    share_1 = (_e311 / _e314);
-    let _e318 = view.levels[0u];
-    let _e319 = (*roughness_7);
-    level_3 = (_e318 - (log2(max(_e319, 0.01f)) / -0.6214884f));
-    let _e324 = share_1;
-    if (_e324 < 1f) {
-        let _e326 = share_1;
-        let _e327 = share_1;
-        local_9 = (_e326 * _e327);
+    let _e314 = (*roughness_7);
+    let _e317 = view.levels[1u];
+    share_1 = (_e314 / _e317);
+    let _e321 = view.levels[0u];
+    let _e322 = (*roughness_7);
+    level_3 = (_e321 - (log2(max(_e322, 0.01f)) / -0.6214884f));
+    let _e327 = share_1;
+    if (_e327 < 1f) {
+        let _e329 = share_1;
+        let _e330 = share_1;
+        local_9 = (_e329 * _e330);
     } else {
-        let _e329 = level_3;
-        local_9 = _e329;
+        let _e332 = level_3;
+        local_9 = _e332;
     }
-    let _e330 = (*direction_1);
-    param_83 = _e330;
-    let _e331 = local_9;
-    param_84 = _e331;
-    let _e332 = environment_at_fn((&param_83), (&param_84));
-    return _e332;
+    let _e333 = (*direction_1);
+    param_83 = _e333;
+    let _e334 = local_9;
+    param_84 = _e334;
+    let _e335 = environment_at_fn((&param_83), (&param_84));
+    return _e335;
 }
 
 fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32>>, roughness_8: ptr<function, f32>) -> vec3<f32> {
@@ -1449,26 +1451,26 @@ fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32
     var param_87: vec3<f32>;
     var param_88: f32;
 
-    let _e313 = (*roughness_8);
-    let _e314 = (*roughness_8);
-    alpha_4 = (_e313 * _e314);
-    let _e316 = (*eye_3);
-    let _e318 = (*normal_3);
-    let _e320 = (*normal_3);
-    let _e321 = alpha_4;
-    let _e322 = alpha_4;
-    param_85 = mix(reflect(-(_e316), _e318), _e320, vec3((_e321 * _e322)));
-    let _e326 = (*normal_3);
-    param_86 = _e326;
-    let _e327 = unit_or_fn((&param_85), (&param_86));
-    ray_1 = _e327;
-    let _e328 = ray_1;
-    param_87 = _e328;
-    let _e329 = (*roughness_8);
-    param_88 = _e329;
-    let _e330 = reflection_fn((&param_87), (&param_88));
-    let _e332 = view.ambient;
-    return (_e330 + _e332.xyz);
+    let _e316 = (*roughness_8);
+    let _e317 = (*roughness_8);
+    alpha_4 = (_e316 * _e317);
+    let _e319 = (*eye_3);
+    let _e321 = (*normal_3);
+    let _e323 = (*normal_3);
+    let _e324 = alpha_4;
+    let _e325 = alpha_4;
+    param_85 = mix(reflect(-(_e319), _e321), _e323, vec3((_e324 * _e325)));
+    let _e329 = (*normal_3);
+    param_86 = _e329;
+    let _e330 = unit_or_fn((&param_85), (&param_86));
+    ray_1 = _e330;
+    let _e331 = ray_1;
+    param_87 = _e331;
+    let _e332 = (*roughness_8);
+    param_88 = _e332;
+    let _e333 = reflection_fn((&param_87), (&param_88));
+    let _e335 = view.ambient;
+    return (_e333 + _e335.xyz);
 }
 
 fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
@@ -1480,44 +1482,44 @@ fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     var param_91: vec3<f32>;
     var param_92: vec3<f32>;
 
-    let _e313 = (*at_5).normal;
-    let _e315 = (*at_5).grain;
-    across_1 = cross(_e313, _e315);
-    let _e318 = (*at_5).eye;
-    let _e319 = across_1;
-    let _e320 = across_1;
-    let _e322 = (*at_5).eye;
-    param_89 = (_e318 - (_e319 * dot(_e320, _e322)));
-    let _e327 = (*at_5).normal;
-    param_90 = _e327;
-    let _e328 = unit_or_fn((&param_89), (&param_90));
-    bent = _e328;
-    let _e330 = (*at_5).anisotropy;
-    let _e332 = (*at_5).roughness;
-    kept_1 = (1f - (_e330 * (1f - _e332)));
-    let _e336 = bent;
-    let _e338 = (*at_5).normal;
-    let _e339 = kept_1;
-    let _e340 = kept_1;
+    let _e316 = (*at_5).normal;
+    let _e318 = (*at_5).grain;
+    across_1 = cross(_e316, _e318);
+    let _e321 = (*at_5).eye;
+    let _e322 = across_1;
+    let _e323 = across_1;
+    let _e325 = (*at_5).eye;
+    param_89 = (_e321 - (_e322 * dot(_e323, _e325)));
+    let _e330 = (*at_5).normal;
+    param_90 = _e330;
+    let _e331 = unit_or_fn((&param_89), (&param_90));
+    bent = _e331;
+    let _e333 = (*at_5).anisotropy;
+    let _e335 = (*at_5).roughness;
+    kept_1 = (1f - (_e333 * (1f - _e335)));
+    let _e339 = bent;
+    let _e341 = (*at_5).normal;
     let _e342 = kept_1;
-    let _e344 = kept_1;
-    param_91 = mix(_e336, _e338, vec3((((_e339 * _e340) * _e342) * _e344)));
-    let _e349 = (*at_5).normal;
-    param_92 = _e349;
-    let _e350 = unit_or_fn((&param_91), (&param_92));
-    return _e350;
+    let _e343 = kept_1;
+    let _e345 = kept_1;
+    let _e347 = kept_1;
+    param_91 = mix(_e339, _e341, vec3((((_e342 * _e343) * _e345) * _e347)));
+    let _e352 = (*at_5).normal;
+    param_92 = _e352;
+    let _e353 = unit_or_fn((&param_91), (&param_92));
+    return _e353;
 }
 
 fn irradiance_fn(normal_4: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_93: vec3<f32>;
     var param_94: f32;
 
-    let _e307 = (*normal_4);
-    param_93 = _e307;
-    let _e310 = view.levels[0u];
-    param_94 = _e310;
-    let _e311 = environment_at_fn((&param_93), (&param_94));
-    return _e311;
+    let _e310 = (*normal_4);
+    param_93 = _e310;
+    let _e313 = view.levels[0u];
+    param_94 = _e313;
+    let _e314 = environment_at_fn((&param_93), (&param_94));
+    return _e314;
 }
 
 fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<function, vec3<f32>>, entering_1: ptr<function, f32>) -> Lobes {
@@ -1542,115 +1544,115 @@ fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<functio
     var param_107: vec3<f32>;
     var param_108: f32;
 
-    let _e328 = (*at_6).normal;
-    param_95 = _e328;
-    let _e329 = irradiance_fn((&param_95));
-    let _e331 = view.ambient;
-    let _e335 = (*at_6).occlusion;
-    even = ((_e329 + _e331.xyz) * _e335);
-    let _e337 = HAS_ANISOTROPY;
-    if _e337 {
-        let _e338 = (*at_6);
-        param_96 = _e338;
-        let _e339 = bent_normal_fn((&param_96));
-        local_10 = _e339;
+    let _e331 = (*at_6).normal;
+    param_95 = _e331;
+    let _e332 = irradiance_fn((&param_95));
+    let _e334 = view.ambient;
+    let _e338 = (*at_6).occlusion;
+    even = ((_e332 + _e334.xyz) * _e338);
+    let _e340 = HAS_ANISOTROPY;
+    if _e340 {
+        let _e341 = (*at_6);
+        param_96 = _e341;
+        let _e342 = bent_normal_fn((&param_96));
+        local_10 = _e342;
     } else {
-        let _e341 = (*at_6).normal;
-        local_10 = _e341;
+        let _e344 = (*at_6).normal;
+        local_10 = _e344;
     }
-    let _e342 = local_10;
-    normal_5 = _e342;
-    let _e343 = normal_5;
-    param_97 = _e343;
-    let _e345 = (*at_6).eye;
-    param_98 = _e345;
-    let _e347 = (*at_6).roughness;
-    param_99 = _e347;
-    let _e348 = mirrored_fn((&param_97), (&param_98), (&param_99));
-    image = _e348;
-    let _e349 = HAS_OCCLUSION_MAP;
-    if _e349 {
-        let _e350 = (*at_6);
-        param_100 = _e350;
-        let _e351 = mirror_occlusion_fn((&param_100));
-        let _e352 = image;
-        image = (_e352 * _e351);
+    let _e345 = local_10;
+    normal_5 = _e345;
+    let _e346 = normal_5;
+    param_97 = _e346;
+    let _e348 = (*at_6).eye;
+    param_98 = _e348;
+    let _e350 = (*at_6).roughness;
+    param_99 = _e350;
+    let _e351 = mirrored_fn((&param_97), (&param_98), (&param_99));
+    image = _e351;
+    let _e352 = HAS_OCCLUSION_MAP;
+    if _e352 {
+        let _e353 = (*at_6);
+        param_100 = _e353;
+        let _e354 = mirror_occlusion_fn((&param_100));
+        let _e355 = image;
+        image = (_e355 * _e354);
     }
-    let _e354 = (*reflectance);
-    let _e355 = image;
-    let _e357 = (*entering_1);
-    let _e359 = (*at_6).scattered_back;
-    let _e361 = even;
-    light_5 = Lobes(((_e354 * _e355) + ((_e359 * _e357) * _e361)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
-    let _e365 = HAS_DIFFUSE_TRANSMISSION;
-    if _e365 {
-        let _e366 = (*entering_1);
-        let _e368 = (*at_6).scattered_through;
-        let _e371 = (*at_6).normal;
-        param_101 = -(_e371);
-        let _e373 = irradiance_fn((&param_101));
-        let _e375 = view.ambient;
-        let _e380 = (*at_6).occlusion;
-        let _e383 = light_5.base;
-        light_5.base = (_e383 + (((_e368 * _e366) * (_e373 + _e375.xyz)) * _e380));
+    let _e357 = (*reflectance);
+    let _e358 = image;
+    let _e360 = (*entering_1);
+    let _e362 = (*at_6).scattered_back;
+    let _e364 = even;
+    light_5 = Lobes(((_e357 * _e358) + ((_e362 * _e360) * _e364)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
+    let _e368 = HAS_DIFFUSE_TRANSMISSION;
+    if _e368 {
+        let _e369 = (*entering_1);
+        let _e371 = (*at_6).scattered_through;
+        let _e374 = (*at_6).normal;
+        param_101 = -(_e374);
+        let _e376 = irradiance_fn((&param_101));
+        let _e378 = view.ambient;
+        let _e383 = (*at_6).occlusion;
+        let _e386 = light_5.base;
+        light_5.base = (_e386 + (((_e371 * _e369) * (_e376 + _e378.xyz)) * _e383));
     }
-    let _e386 = HAS_SHEEN;
-    if _e386 {
-        let _e387 = even;
-        let _e389 = (*at_6).normal_eye;
-        param_102 = _e389;
-        let _e391 = (*at_6).sheen_roughness;
-        param_103 = _e391;
-        let _e392 = albedo_fn((&param_102), (&param_103));
-        light_5.sheen = (_e387 * _e392.z);
+    let _e389 = HAS_SHEEN;
+    if _e389 {
+        let _e390 = even;
+        let _e392 = (*at_6).normal_eye;
+        param_102 = _e392;
+        let _e394 = (*at_6).sheen_roughness;
+        param_103 = _e394;
+        let _e395 = albedo_fn((&param_102), (&param_103));
+        light_5.sheen = (_e390 * _e395.z);
     }
-    let _e396 = HAS_CLEARCOAT;
-    if _e396 {
-        let _e398 = (*at_6).coat_normal;
-        let _e400 = (*at_6).eye;
-        param_104 = abs(dot(_e398, _e400));
-        let _e404 = (*at_6).coat_roughness;
-        param_105 = _e404;
-        let _e405 = albedo_fn((&param_104), (&param_105));
-        shares = _e405.xy;
-        let _e408 = (*at_6).coat_normal;
-        param_106 = _e408;
-        let _e410 = (*at_6).eye;
-        param_107 = _e410;
-        let _e412 = (*at_6).coat_roughness;
-        param_108 = _e412;
-        let _e413 = mirrored_fn((&param_106), (&param_107), (&param_108));
-        let _e415 = shares[0u];
-        let _e417 = shares[1u];
-        let _e421 = (*at_6).occlusion;
-        light_5.coat = ((_e413 * (_e415 + _e417)) * _e421);
+    let _e399 = HAS_CLEARCOAT;
+    if _e399 {
+        let _e401 = (*at_6).coat_normal;
+        let _e403 = (*at_6).eye;
+        param_104 = abs(dot(_e401, _e403));
+        let _e407 = (*at_6).coat_roughness;
+        param_105 = _e407;
+        let _e408 = albedo_fn((&param_104), (&param_105));
+        shares = _e408.xy;
+        let _e411 = (*at_6).coat_normal;
+        param_106 = _e411;
+        let _e413 = (*at_6).eye;
+        param_107 = _e413;
+        let _e415 = (*at_6).coat_roughness;
+        param_108 = _e415;
+        let _e416 = mirrored_fn((&param_106), (&param_107), (&param_108));
+        let _e418 = shares[0u];
+        let _e420 = shares[1u];
+        let _e424 = (*at_6).occlusion;
+        light_5.coat = ((_e416 * (_e418 + _e420)) * _e424);
     }
-    let _e424 = light_5;
-    return _e424;
+    let _e427 = light_5;
+    return _e427;
 }
 
 fn total_reflectance_fn(f0_1: ptr<function, vec3<f32>>, f90_1: ptr<function, vec3<f32>>, shares_1: ptr<function, vec2<f32>>) -> vec3<f32> {
     var once: vec3<f32>;
     var average: vec3<f32>;
 
-    let _e309 = (*f0_1);
-    let _e311 = (*shares_1)[0u];
-    let _e313 = (*f90_1);
-    let _e315 = (*shares_1)[1u];
-    once = ((_e309 * _e311) + (_e313 * _e315));
-    let _e318 = (*f0_1);
-    let _e319 = (*f90_1);
-    average = mix(_e318, _e319, vec3(0.04761905f));
-    let _e322 = once;
-    let _e324 = (*shares_1)[0u];
-    let _e327 = (*shares_1)[1u];
-    let _e329 = average;
-    return (_e322 / (vec3(1f) - (_e329 * ((1f - _e324) - _e327))));
+    let _e312 = (*f0_1);
+    let _e314 = (*shares_1)[0u];
+    let _e316 = (*f90_1);
+    let _e318 = (*shares_1)[1u];
+    once = ((_e312 * _e314) + (_e316 * _e318));
+    let _e321 = (*f0_1);
+    let _e322 = (*f90_1);
+    average = mix(_e321, _e322, vec3(0.04761905f));
+    let _e325 = once;
+    let _e327 = (*shares_1)[0u];
+    let _e330 = (*shares_1)[1u];
+    let _e332 = average;
+    return (_e325 / (vec3(1f) - (_e332 * ((1f - _e327) - _e330))));
 }
 
 fn v_toward_top_fn() -> f32 {
-    let _e306 = view.exposure[3u];
-    return ((2f * _e306) - 1f);
+    let _e309 = view.exposure[3u];
+    return ((2f * _e309) - 1f);
 }
 
 fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2<f32>>) -> mat3x3<f32> {
@@ -1667,60 +1669,60 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
     var top: vec3<f32>;
     var local_11: vec3<f32>;
 
-    let _e318 = view_position_1;
-    let _e320 = dpdx(_e318.xyz);
-    position_x = _e320;
     let _e321 = view_position_1;
-    let _e323 = dpdy(_e321.xyz);
-    position_y = _e323;
-    let _e324 = (*uv_6);
-    let _e325 = dpdx(_e324);
-    uv_x = _e325;
-    let _e326 = (*uv_6);
-    let _e327 = dpdy(_e326);
-    uv_y = _e327;
-    let _e329 = uv_x[0u];
-    let _e331 = uv_y[1u];
-    let _e334 = uv_y[0u];
-    let _e336 = uv_x[1u];
-    turn = sign(((_e329 * _e331) - (_e334 * _e336)));
-    let _e340 = turn;
-    let _e341 = position_x;
-    let _e343 = uv_y[1u];
-    let _e345 = position_y;
-    let _e347 = uv_x[1u];
-    along_u = (((_e341 * _e343) - (_e345 * _e347)) * _e340);
-    let _e351 = turn;
-    let _e352 = position_y;
-    let _e354 = uv_x[0u];
-    let _e356 = position_x;
-    let _e358 = uv_y[0u];
-    along_v = (((_e352 * _e354) - (_e356 * _e358)) * _e351);
-    let _e362 = along_u;
-    let _e363 = (*normal_6);
-    let _e364 = (*normal_6);
+    let _e323 = dpdx(_e321.xyz);
+    position_x = _e323;
+    let _e324 = view_position_1;
+    let _e326 = dpdy(_e324.xyz);
+    position_y = _e326;
+    let _e327 = (*uv_6);
+    let _e328 = dpdx(_e327);
+    uv_x = _e328;
+    let _e329 = (*uv_6);
+    let _e330 = dpdy(_e329);
+    uv_y = _e330;
+    let _e332 = uv_x[0u];
+    let _e334 = uv_y[1u];
+    let _e337 = uv_y[0u];
+    let _e339 = uv_x[1u];
+    turn = sign(((_e332 * _e334) - (_e337 * _e339)));
+    let _e343 = turn;
+    let _e344 = position_x;
+    let _e346 = uv_y[1u];
+    let _e348 = position_y;
+    let _e350 = uv_x[1u];
+    along_u = (((_e344 * _e346) - (_e348 * _e350)) * _e343);
+    let _e354 = turn;
+    let _e355 = position_y;
+    let _e357 = uv_x[0u];
+    let _e359 = position_x;
+    let _e361 = uv_y[0u];
+    along_v = (((_e355 * _e357) - (_e359 * _e361)) * _e354);
     let _e365 = along_u;
-    param_109 = (_e362 - (_e363 * dot(_e364, _e365)));
+    let _e366 = (*normal_6);
+    let _e367 = (*normal_6);
+    let _e368 = along_u;
+    param_109 = (_e365 - (_e366 * dot(_e367, _e368)));
     param_110 = vec3<f32>(0f, 0f, 0f);
-    let _e369 = unit_or_fn((&param_109), (&param_110));
-    right = _e369;
-    let _e370 = (*normal_6);
-    let _e371 = right;
-    top = cross(_e370, _e371);
-    let _e373 = right;
-    let _e374 = top;
-    let _e375 = along_v;
-    let _e377 = v_toward_top_fn();
-    if ((dot(_e374, _e375) * _e377) < 0f) {
-        let _e380 = top;
-        local_11 = -(_e380);
+    let _e372 = unit_or_fn((&param_109), (&param_110));
+    right = _e372;
+    let _e373 = (*normal_6);
+    let _e374 = right;
+    top = cross(_e373, _e374);
+    let _e376 = right;
+    let _e377 = top;
+    let _e378 = along_v;
+    let _e380 = v_toward_top_fn();
+    if ((dot(_e377, _e378) * _e380) < 0f) {
+        let _e383 = top;
+        local_11 = -(_e383);
     } else {
-        let _e382 = top;
-        local_11 = _e382;
+        let _e385 = top;
+        local_11 = _e385;
     }
-    let _e383 = local_11;
-    let _e384 = (*normal_6);
-    return mat3x3<f32>(vec3<f32>(_e373.x, _e373.y, _e373.z), vec3<f32>(_e383.x, _e383.y, _e383.z), vec3<f32>(_e384.x, _e384.y, _e384.z));
+    let _e386 = local_11;
+    let _e387 = (*normal_6);
+    return mat3x3<f32>(vec3<f32>(_e376.x, _e376.y, _e376.z), vec3<f32>(_e386.x, _e386.y, _e386.z), vec3<f32>(_e387.x, _e387.y, _e387.z));
 }
 
 fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>, change: ptr<function, mat2x2<f32>>) -> mat3x3<f32> {
@@ -1734,52 +1736,52 @@ fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>
     var param_113: vec3<f32>;
     var param_114: vec3<f32>;
 
-    let _e316 = view_tangent_1;
-    let _e318 = (*normal_7);
-    let _e319 = (*normal_7);
-    let _e320 = view_tangent_1;
-    param_111 = (_e316.xyz - (_e318 * dot(_e319, _e320.xyz)));
+    let _e319 = view_tangent_1;
+    let _e321 = (*normal_7);
+    let _e322 = (*normal_7);
+    let _e323 = view_tangent_1;
+    param_111 = (_e319.xyz - (_e321 * dot(_e322, _e323.xyz)));
     param_112 = vec3<f32>(0f, 0f, 0f);
-    let _e325 = unit_or_fn((&param_111), (&param_112));
-    along_u_1 = _e325;
-    let _e326 = (*normal_7);
-    let _e327 = along_u_1;
-    let _e330 = view_tangent_1[3u];
-    if (_e330 < 0f) {
-        let _e333 = (*face).winding;
-        local_12 = -(_e333);
-    } else {
+    let _e328 = unit_or_fn((&param_111), (&param_112));
+    along_u_1 = _e328;
+    let _e329 = (*normal_7);
+    let _e330 = along_u_1;
+    let _e333 = view_tangent_1[3u];
+    if (_e333 < 0f) {
         let _e336 = (*face).winding;
-        local_12 = _e336;
+        local_12 = -(_e336);
+    } else {
+        let _e339 = (*face).winding;
+        local_12 = _e339;
     }
-    let _e337 = local_12;
-    upward = (cross(_e326, _e327) * _e337);
-    let _e341 = (*change)[0][0u];
-    let _e344 = (*change)[1][1u];
-    let _e348 = (*change)[0][1u];
-    let _e351 = (*change)[1][0u];
-    turn_1 = sign(((_e341 * _e344) - (_e348 * _e351)));
-    let _e355 = turn_1;
-    let _e358 = (*change)[1][1u];
-    let _e359 = v_toward_top_fn();
-    let _e363 = (*change)[1][0u];
-    param_113 = (vec3<f32>(_e358, (-(_e359) * _e363), 0f) * _e355);
+    let _e340 = local_12;
+    upward = (cross(_e329, _e330) * _e340);
+    let _e344 = (*change)[0][0u];
+    let _e347 = (*change)[1][1u];
+    let _e351 = (*change)[0][1u];
+    let _e354 = (*change)[1][0u];
+    turn_1 = sign(((_e344 * _e347) - (_e351 * _e354)));
+    let _e358 = turn_1;
+    let _e361 = (*change)[1][1u];
+    let _e362 = v_toward_top_fn();
+    let _e366 = (*change)[1][0u];
+    param_113 = (vec3<f32>(_e361, (-(_e362) * _e366), 0f) * _e358);
     param_114 = vec3<f32>(0f, 0f, 0f);
-    let _e367 = unit_or_fn((&param_113), (&param_114));
-    right_1 = _e367.xy;
-    let _e370 = right_1[0u];
-    let _e371 = along_u_1;
-    let _e374 = right_1[1u];
-    let _e375 = upward;
-    let _e377 = ((_e371 * _e370) + (_e375 * _e374));
-    let _e378 = turn_1;
-    let _e380 = right_1[0u];
-    let _e381 = upward;
-    let _e384 = right_1[1u];
-    let _e385 = along_u_1;
-    let _e388 = (((_e381 * _e380) - (_e385 * _e384)) * _e378);
-    let _e389 = (*normal_7);
-    return mat3x3<f32>(vec3<f32>(_e377.x, _e377.y, _e377.z), vec3<f32>(_e388.x, _e388.y, _e388.z), vec3<f32>(_e389.x, _e389.y, _e389.z));
+    let _e370 = unit_or_fn((&param_113), (&param_114));
+    right_1 = _e370.xy;
+    let _e373 = right_1[0u];
+    let _e374 = along_u_1;
+    let _e377 = right_1[1u];
+    let _e378 = upward;
+    let _e380 = ((_e374 * _e373) + (_e378 * _e377));
+    let _e381 = turn_1;
+    let _e383 = right_1[0u];
+    let _e384 = upward;
+    let _e387 = right_1[1u];
+    let _e388 = along_u_1;
+    let _e391 = (((_e384 * _e383) - (_e388 * _e387)) * _e381);
+    let _e392 = (*normal_7);
+    return mat3x3<f32>(vec3<f32>(_e380.x, _e380.y, _e380.z), vec3<f32>(_e391.x, _e391.y, _e391.z), vec3<f32>(_e392.x, _e392.y, _e392.z));
 }
 
 fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>, map_4: ptr<function, Map>, uv_7: ptr<function, vec2<f32>>) -> mat3x3<f32> {
@@ -1789,26 +1791,26 @@ fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>,
     var param_118: vec3<f32>;
     var param_119: vec2<f32>;
 
-    let _e313 = HAS_TANGENTS;
-    if _e313 {
-        let _e315 = (*map_4).u;
-        let _e316 = _e315.xy;
-        let _e318 = (*map_4).v;
+    let _e316 = HAS_TANGENTS;
+    if _e316 {
+        let _e318 = (*map_4).u;
         let _e319 = _e318.xy;
-        let _e327 = (*face_1);
-        param_115 = _e327;
-        let _e328 = (*normal_8);
-        param_116 = _e328;
-        param_117 = mat2x2<f32>(vec2<f32>(_e316.x, _e316.y), vec2<f32>(_e319.x, _e319.y));
-        let _e329 = vertex_frame_fn((&param_115), (&param_116), (&param_117));
-        return _e329;
+        let _e321 = (*map_4).v;
+        let _e322 = _e321.xy;
+        let _e330 = (*face_1);
+        param_115 = _e330;
+        let _e331 = (*normal_8);
+        param_116 = _e331;
+        param_117 = mat2x2<f32>(vec2<f32>(_e319.x, _e319.y), vec2<f32>(_e322.x, _e322.y));
+        let _e332 = vertex_frame_fn((&param_115), (&param_116), (&param_117));
+        return _e332;
     }
-    let _e330 = (*normal_8);
-    param_118 = _e330;
-    let _e331 = (*uv_7);
-    param_119 = _e331;
-    let _e332 = derived_frame_fn((&param_118), (&param_119));
-    return _e332;
+    let _e333 = (*normal_8);
+    param_118 = _e333;
+    let _e334 = (*uv_7);
+    param_119 = _e334;
+    let _e335 = derived_frame_fn((&param_118), (&param_119));
+    return _e335;
 }
 
 fn apply_normal_map_fn(face_2: ptr<function, Face>, map_5: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_2: ptr<function, vec4<f32>>) -> vec3<f32> {
@@ -1824,52 +1826,52 @@ fn apply_normal_map_fn(face_2: ptr<function, Face>, map_5: ptr<function, Map>, u
     var param_126: vec3<f32>;
     var param_127: vec3<f32>;
 
-    let _e319 = (*map_5);
-    param_120 = _e319;
-    let _e320 = (*texel_2);
-    param_121 = _e320;
-    let _e321 = map_color_fn((&param_120), (&param_121));
-    tilt = _e321.xyz;
-    let _e325 = (*map_5).range[3u];
-    if (_e325 > 1f) {
-        let _e327 = tilt;
-        local_13 = _e327;
+    let _e322 = (*map_5);
+    param_120 = _e322;
+    let _e323 = (*texel_2);
+    param_121 = _e323;
+    let _e324 = map_color_fn((&param_120), (&param_121));
+    tilt = _e324.xyz;
+    let _e328 = (*map_5).range[3u];
+    if (_e328 > 1f) {
+        let _e330 = tilt;
+        local_13 = _e330;
     } else {
-        let _e328 = tilt;
-        local_13 = ((_e328 * 2f) - vec3(1f));
+        let _e331 = tilt;
+        local_13 = ((_e331 * 2f) - vec3(1f));
     }
-    let _e332 = local_13;
-    tilt = _e332;
-    let _e335 = (*map_5).range[3u];
-    if (_e335 > 0f) {
-        let _e337 = tilt;
-        let _e339 = tilt;
-        local_14 = sqrt(max((1f - dot(_e337.xy, _e339.xy)), 0f));
+    let _e335 = local_13;
+    tilt = _e335;
+    let _e338 = (*map_5).range[3u];
+    if (_e338 > 0f) {
+        let _e340 = tilt;
+        let _e342 = tilt;
+        local_14 = sqrt(max((1f - dot(_e340.xy, _e342.xy)), 0f));
     } else {
-        let _e346 = tilt[2u];
-        local_14 = _e346;
+        let _e349 = tilt[2u];
+        local_14 = _e349;
     }
-    let _e347 = local_14;
-    tilt[2u] = _e347;
-    let _e350 = (*map_5).u;
-    let _e351 = _e350.ww;
-    let _e355 = tilt;
-    tilt = (_e355 * vec3<f32>(_e351.x, _e351.y, 1f));
-    let _e357 = (*face_2);
-    param_122 = _e357;
-    let _e359 = (*face_2).normal;
-    param_123 = _e359;
-    let _e360 = (*map_5);
-    param_124 = _e360;
-    let _e361 = (*uv_8);
-    param_125 = _e361;
-    let _e362 = map_frame_fn((&param_122), (&param_123), (&param_124), (&param_125));
-    let _e363 = tilt;
-    param_126 = (_e362 * _e363);
-    let _e366 = (*face_2).normal;
-    param_127 = _e366;
-    let _e367 = unit_or_fn((&param_126), (&param_127));
-    return _e367;
+    let _e350 = local_14;
+    tilt[2u] = _e350;
+    let _e353 = (*map_5).u;
+    let _e354 = _e353.ww;
+    let _e358 = tilt;
+    tilt = (_e358 * vec3<f32>(_e354.x, _e354.y, 1f));
+    let _e360 = (*face_2);
+    param_122 = _e360;
+    let _e362 = (*face_2).normal;
+    param_123 = _e362;
+    let _e363 = (*map_5);
+    param_124 = _e363;
+    let _e364 = (*uv_8);
+    param_125 = _e364;
+    let _e365 = map_frame_fn((&param_122), (&param_123), (&param_124), (&param_125));
+    let _e366 = tilt;
+    param_126 = (_e365 * _e366);
+    let _e369 = (*face_2).normal;
+    param_127 = _e369;
+    let _e370 = unit_or_fn((&param_126), (&param_127));
+    return _e370;
 }
 
 fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, Face>) -> f32 {
@@ -1877,40 +1879,40 @@ fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, 
     var local_15: vec3<f32>;
     var param_128: vec3<f32>;
 
-    let _e309 = IS_TRIANGLE;
-    if _e309 {
-        let _e311 = (*face_3).normal;
-        let _e312 = dpdx(_e311);
-        let _e315 = (*face_3).normal;
-        let _e316 = dpdy(_e315);
-        local_15 = max(abs(_e312), abs(_e316));
+    let _e312 = IS_TRIANGLE;
+    if _e312 {
+        let _e314 = (*face_3).normal;
+        let _e315 = dpdx(_e314);
+        let _e318 = (*face_3).normal;
+        let _e319 = dpdy(_e318);
+        local_15 = max(abs(_e315), abs(_e319));
     } else {
         local_15 = vec3<f32>(0f, 0f, 0f);
     }
-    let _e319 = local_15;
-    turn_2 = _e319;
-    let _e320 = (*roughness_9);
-    let _e322 = turn_2;
-    param_128 = _e322;
-    let _e323 = brightest_fn((&param_128));
-    return min((max(_e320, 0.05f) + _e323), 1f);
+    let _e322 = local_15;
+    turn_2 = _e322;
+    let _e323 = (*roughness_9);
+    let _e325 = turn_2;
+    param_128 = _e325;
+    let _e326 = brightest_fn((&param_128));
+    return min((max(_e323, 0.05f) + _e326), 1f);
 }
 
 fn map_value_fn(map_6: ptr<function, Map>, texel_3: ptr<function, vec4<f32>>) -> f32 {
     var filled: vec4<f32>;
 
-    let _e307 = (*texel_3);
-    let _e309 = (*texel_3);
-    let _e313 = (*map_6).v[3u];
-    let _e315 = mix(_e307.xyz, _e309.xxx, vec3(_e313));
-    let _e317 = (*texel_3)[3u];
-    let _e320 = (*map_6).range[2u];
-    filled = vec4<f32>(_e315.x, _e315.y, _e315.z, max(_e317, _e320));
-    let _e328 = (*map_6).range[0u];
-    let _e331 = (*map_6).range[1u];
-    let _e332 = filled;
-    let _e334 = (*map_6).channel;
-    return (_e328 + (_e331 * dot(_e332, _e334)));
+    let _e310 = (*texel_3);
+    let _e312 = (*texel_3);
+    let _e316 = (*map_6).v[3u];
+    let _e318 = mix(_e310.xyz, _e312.xxx, vec3(_e316));
+    let _e320 = (*texel_3)[3u];
+    let _e323 = (*map_6).range[2u];
+    filled = vec4<f32>(_e318.x, _e318.y, _e318.z, max(_e320, _e323));
+    let _e331 = (*map_6).range[0u];
+    let _e334 = (*map_6).range[1u];
+    let _e335 = filled;
+    let _e337 = (*map_6).channel;
+    return (_e331 + (_e334 * dot(_e335, _e337)));
 }
 
 fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
@@ -1935,94 +1937,94 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
     var param_145: vec2<f32>;
     var param_146: vec4<f32>;
 
-    let _e328 = material.clearcoat[0u];
-    let _e329 = HAS_CLEARCOAT_MAP;
-    if _e329 {
-        let _e331 = material.clearcoat_map;
-        param_129.u = _e331.u;
-        param_129.v = _e331.v;
-        param_129.channel = _e331.channel;
-        param_129.range = _e331.range;
-        let _e340 = CLEARCOAT_UV_SET;
-        param_130 = _e340;
-        let _e341 = map_uv_fn((&param_129), (&param_130));
-        let _e342 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e341);
-        let _e344 = material.clearcoat_map;
-        param_131.u = _e344.u;
-        param_131.v = _e344.v;
-        param_131.channel = _e344.channel;
-        param_131.range = _e344.range;
-        param_132 = _e342;
-        let _e353 = map_value_fn((&param_131), (&param_132));
-        local_16 = max(_e353, 0f);
+    let _e331 = material.clearcoat[0u];
+    let _e332 = HAS_CLEARCOAT_MAP;
+    if _e332 {
+        let _e334 = material.clearcoat_map;
+        param_129.u = _e334.u;
+        param_129.v = _e334.v;
+        param_129.channel = _e334.channel;
+        param_129.range = _e334.range;
+        let _e343 = CLEARCOAT_UV_SET;
+        param_130 = _e343;
+        let _e344 = map_uv_fn((&param_129), (&param_130));
+        let _e345 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e344);
+        let _e347 = material.clearcoat_map;
+        param_131.u = _e347.u;
+        param_131.v = _e347.v;
+        param_131.channel = _e347.channel;
+        param_131.range = _e347.range;
+        param_132 = _e345;
+        let _e356 = map_value_fn((&param_131), (&param_132));
+        local_16 = max(_e356, 0f);
     } else {
         local_16 = 1f;
     }
-    let _e355 = local_16;
-    (*at_7).coat = min((_e328 * _e355), 1f);
-    let _e361 = material.clearcoat_roughness[0u];
-    let _e362 = HAS_CLEARCOAT_ROUGHNESS_MAP;
-    if _e362 {
-        let _e364 = material.clearcoat_roughness_map;
-        param_133.u = _e364.u;
-        param_133.v = _e364.v;
-        param_133.channel = _e364.channel;
-        param_133.range = _e364.range;
-        let _e373 = CLEARCOAT_ROUGHNESS_UV_SET;
-        param_134 = _e373;
-        let _e374 = map_uv_fn((&param_133), (&param_134));
-        let _e375 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e374);
-        let _e377 = material.clearcoat_roughness_map;
-        param_135.u = _e377.u;
-        param_135.v = _e377.v;
-        param_135.channel = _e377.channel;
-        param_135.range = _e377.range;
-        param_136 = _e375;
-        let _e386 = map_value_fn((&param_135), (&param_136));
-        local_17 = max(_e386, 0f);
+    let _e358 = local_16;
+    (*at_7).coat = min((_e331 * _e358), 1f);
+    let _e364 = material.clearcoat_roughness[0u];
+    let _e365 = HAS_CLEARCOAT_ROUGHNESS_MAP;
+    if _e365 {
+        let _e367 = material.clearcoat_roughness_map;
+        param_133.u = _e367.u;
+        param_133.v = _e367.v;
+        param_133.channel = _e367.channel;
+        param_133.range = _e367.range;
+        let _e376 = CLEARCOAT_ROUGHNESS_UV_SET;
+        param_134 = _e376;
+        let _e377 = map_uv_fn((&param_133), (&param_134));
+        let _e378 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e377);
+        let _e380 = material.clearcoat_roughness_map;
+        param_135.u = _e380.u;
+        param_135.v = _e380.v;
+        param_135.channel = _e380.channel;
+        param_135.range = _e380.range;
+        param_136 = _e378;
+        let _e389 = map_value_fn((&param_135), (&param_136));
+        local_17 = max(_e389, 0f);
     } else {
         local_17 = 1f;
     }
-    let _e388 = local_17;
-    param_137 = min((_e361 * _e388), 1f);
-    let _e391 = (*face_4);
-    param_138 = _e391;
-    let _e392 = filtered_roughness_fn((&param_137), (&param_138));
-    (*at_7).coat_roughness = _e392;
-    let _e395 = (*face_4).side;
-    let _e397 = (*face_4).normal;
-    (*at_7).coat_normal = (_e397 * _e395);
-    let _e400 = HAS_CLEARCOAT_NORMAL_MAP;
-    if _e400 {
-        let _e402 = (*face_4).side;
-        let _e404 = material.clearcoat_normal_map;
-        param_139.u = _e404.u;
-        param_139.v = _e404.v;
-        param_139.channel = _e404.channel;
-        param_139.range = _e404.range;
-        let _e413 = CLEARCOAT_NORMAL_UV_SET;
-        param_140 = _e413;
-        let _e414 = map_uv_fn((&param_139), (&param_140));
-        let _e416 = material.clearcoat_normal_map;
-        param_141.u = _e416.u;
-        param_141.v = _e416.v;
-        param_141.channel = _e416.channel;
-        param_141.range = _e416.range;
-        let _e425 = CLEARCOAT_NORMAL_UV_SET;
-        param_142 = _e425;
-        let _e426 = map_uv_fn((&param_141), (&param_142));
-        let _e427 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e426);
-        let _e428 = (*face_4);
-        param_143 = _e428;
-        let _e430 = material.clearcoat_normal_map;
-        param_144.u = _e430.u;
-        param_144.v = _e430.v;
-        param_144.channel = _e430.channel;
-        param_144.range = _e430.range;
-        param_145 = _e414;
-        param_146 = _e427;
-        let _e439 = apply_normal_map_fn((&param_143), (&param_144), (&param_145), (&param_146));
-        (*at_7).coat_normal = (_e439 * _e402);
+    let _e391 = local_17;
+    param_137 = min((_e364 * _e391), 1f);
+    let _e394 = (*face_4);
+    param_138 = _e394;
+    let _e395 = filtered_roughness_fn((&param_137), (&param_138));
+    (*at_7).coat_roughness = _e395;
+    let _e398 = (*face_4).side;
+    let _e400 = (*face_4).normal;
+    (*at_7).coat_normal = (_e400 * _e398);
+    let _e403 = HAS_CLEARCOAT_NORMAL_MAP;
+    if _e403 {
+        let _e405 = (*face_4).side;
+        let _e407 = material.clearcoat_normal_map;
+        param_139.u = _e407.u;
+        param_139.v = _e407.v;
+        param_139.channel = _e407.channel;
+        param_139.range = _e407.range;
+        let _e416 = CLEARCOAT_NORMAL_UV_SET;
+        param_140 = _e416;
+        let _e417 = map_uv_fn((&param_139), (&param_140));
+        let _e419 = material.clearcoat_normal_map;
+        param_141.u = _e419.u;
+        param_141.v = _e419.v;
+        param_141.channel = _e419.channel;
+        param_141.range = _e419.range;
+        let _e428 = CLEARCOAT_NORMAL_UV_SET;
+        param_142 = _e428;
+        let _e429 = map_uv_fn((&param_141), (&param_142));
+        let _e430 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e429);
+        let _e431 = (*face_4);
+        param_143 = _e431;
+        let _e433 = material.clearcoat_normal_map;
+        param_144.u = _e433.u;
+        param_144.v = _e433.v;
+        param_144.channel = _e433.channel;
+        param_144.range = _e433.range;
+        param_145 = _e417;
+        param_146 = _e430;
+        let _e442 = apply_normal_map_fn((&param_143), (&param_144), (&param_145), (&param_146));
+        (*at_7).coat_normal = (_e442 * _e405);
     }
     return;
 }
@@ -2051,83 +2053,83 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
     var param_159: vec3<f32>;
 
     texel_4 = vec3<f32>(1f, 0.5f, 1f);
-    let _e327 = HAS_ANISOTROPY_MAP;
-    if _e327 {
-        let _e328 = HAS_ANISOTROPY_MAP;
-        if _e328 {
-            let _e330 = material.anisotropy_map;
-            param_147.u = _e330.u;
-            param_147.v = _e330.v;
-            param_147.channel = _e330.channel;
-            param_147.range = _e330.range;
-            let _e339 = ANISOTROPY_UV_SET;
-            param_148 = _e339;
-            let _e340 = map_uv_fn((&param_147), (&param_148));
-            let _e341 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e340);
-            let _e343 = material.anisotropy_map;
-            param_149.u = _e343.u;
-            param_149.v = _e343.v;
-            param_149.channel = _e343.channel;
-            param_149.range = _e343.range;
-            param_150 = _e341;
-            let _e352 = map_color_fn((&param_149), (&param_150));
-            local_18 = max(_e352, vec4(0f));
+    let _e330 = HAS_ANISOTROPY_MAP;
+    if _e330 {
+        let _e331 = HAS_ANISOTROPY_MAP;
+        if _e331 {
+            let _e333 = material.anisotropy_map;
+            param_147.u = _e333.u;
+            param_147.v = _e333.v;
+            param_147.channel = _e333.channel;
+            param_147.range = _e333.range;
+            let _e342 = ANISOTROPY_UV_SET;
+            param_148 = _e342;
+            let _e343 = map_uv_fn((&param_147), (&param_148));
+            let _e344 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e343);
+            let _e346 = material.anisotropy_map;
+            param_149.u = _e346.u;
+            param_149.v = _e346.v;
+            param_149.channel = _e346.channel;
+            param_149.range = _e346.range;
+            param_150 = _e344;
+            let _e355 = map_color_fn((&param_149), (&param_150));
+            local_18 = max(_e355, vec4(0f));
         } else {
             local_18 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e355 = local_18;
-        texel_4 = _e355.xyz;
+        let _e358 = local_18;
+        texel_4 = _e358.xyz;
     }
-    let _e357 = texel_4;
-    let _e361 = ((_e357.xy * 2f) - vec2(1f));
-    param_151 = vec3<f32>(_e361.x, _e361.y, 0f);
+    let _e360 = texel_4;
+    let _e364 = ((_e360.xy * 2f) - vec2(1f));
+    param_151 = vec3<f32>(_e364.x, _e364.y, 0f);
     param_152 = vec3<f32>(1f, 0f, 0f);
-    let _e365 = unit_or_fn((&param_151), (&param_152));
-    mapped = _e365.xy;
-    let _e369 = material.anisotropy_angle[0u];
-    let _e373 = material.anisotropy_angle[0u];
-    turn_3 = vec2<f32>(cos(_e369), sin(_e373));
-    let _e377 = turn_3[0u];
-    let _e378 = mapped;
-    let _e381 = turn_3[1u];
-    let _e383 = mapped[1u];
-    let _e386 = mapped[0u];
-    direction_2 = ((_e378 * _e377) + (vec2<f32>(-(_e383), _e386) * _e381));
-    let _e390 = HAS_TANGENTS;
-    if _e390 {
-        let _e391 = (*face_5);
-        param_153 = _e391;
-        let _e393 = (*face_5).normal;
-        param_154 = _e393;
-        param_155 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
-        let _e394 = vertex_frame_fn((&param_153), (&param_154), (&param_155));
-        local_19 = _e394;
-    } else {
+    let _e368 = unit_or_fn((&param_151), (&param_152));
+    mapped = _e368.xy;
+    let _e372 = material.anisotropy_angle[0u];
+    let _e376 = material.anisotropy_angle[0u];
+    turn_3 = vec2<f32>(cos(_e372), sin(_e376));
+    let _e380 = turn_3[0u];
+    let _e381 = mapped;
+    let _e384 = turn_3[1u];
+    let _e386 = mapped[1u];
+    let _e389 = mapped[0u];
+    direction_2 = ((_e381 * _e380) + (vec2<f32>(-(_e386), _e389) * _e384));
+    let _e393 = HAS_TANGENTS;
+    if _e393 {
+        let _e394 = (*face_5);
+        param_153 = _e394;
         let _e396 = (*face_5).normal;
-        param_156 = _e396;
-        let _e397 = first_uvs_1;
-        param_157 = _e397.xy;
-        let _e399 = derived_frame_fn((&param_156), (&param_157));
-        local_19 = _e399;
+        param_154 = _e396;
+        param_155 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
+        let _e397 = vertex_frame_fn((&param_153), (&param_154), (&param_155));
+        local_19 = _e397;
+    } else {
+        let _e399 = (*face_5).normal;
+        param_156 = _e399;
+        let _e400 = first_uvs_1;
+        param_157 = _e400.xy;
+        let _e402 = derived_frame_fn((&param_156), (&param_157));
+        local_19 = _e402;
     }
-    let _e400 = local_19;
-    frame_1 = _e400;
-    let _e401 = frame_1;
-    let _e402 = direction_2;
-    grain = (_e401 * vec3<f32>(_e402.x, _e402.y, 0f));
-    let _e407 = grain;
-    let _e409 = (*at_8).normal;
-    let _e411 = (*at_8).normal;
-    let _e412 = grain;
-    param_158 = (_e407 - (_e409 * dot(_e411, _e412)));
+    let _e403 = local_19;
+    frame_1 = _e403;
+    let _e404 = frame_1;
+    let _e405 = direction_2;
+    grain = (_e404 * vec3<f32>(_e405.x, _e405.y, 0f));
+    let _e410 = grain;
+    let _e412 = (*at_8).normal;
+    let _e414 = (*at_8).normal;
+    let _e415 = grain;
+    param_158 = (_e410 - (_e412 * dot(_e414, _e415)));
     param_159 = vec3<f32>(0f, 0f, 0f);
-    let _e416 = unit_or_fn((&param_158), (&param_159));
-    (*at_8).grain = _e416;
-    let _e420 = material.anisotropy[0u];
-    let _e422 = texel_4[2u];
-    let _e426 = (*at_8).grain;
-    let _e428 = (*at_8).grain;
-    (*at_8).anisotropy = (min((_e420 * _e422), 1f) * dot(_e426, _e428));
+    let _e419 = unit_or_fn((&param_158), (&param_159));
+    (*at_8).grain = _e419;
+    let _e423 = material.anisotropy[0u];
+    let _e425 = texel_4[2u];
+    let _e429 = (*at_8).grain;
+    let _e431 = (*at_8).grain;
+    (*at_8).anisotropy = (min((_e423 * _e425), 1f) * dot(_e429, _e431));
     return;
 }
 
@@ -2136,33 +2138,33 @@ fn interference_fn(lag: ptr<function, f32>, shift: ptr<function, vec3<f32>>) -> 
     var lobes: vec4<f32>;
     var xyz: vec3<f32>;
 
-    let _e309 = (*lag);
-    phase = ((6.2831855f * _e309) * 0.001f);
-    let _e312 = phase;
-    let _e314 = (*shift);
-    let _e319 = phase;
-    let _e321 = phase;
-    lobes = ((vec4<f32>(0.84659f, 1.0002218f, 1.0011225f, 0.1538683f) * cos(((vec4<f32>(1.681f, 1.7953f, 2.2084f, 2.2399f) * _e312) + _e314.xyzx))) * exp(((vec4<f32>(-0.0043278f, -0.0093046f, -0.0066121f, -0.0045282f) * _e319) * _e321)));
-    let _e325 = lobes;
-    let _e328 = lobes[3u];
-    xyz = (_e325.xyz + vec3<f32>(_e328, 0f, 0f));
-    let _e331 = xyz;
-    let _e333 = xyz;
-    let _e335 = xyz;
-    return vec3<f32>(dot(_e331, vec3<f32>(3.2404542f, -1.5371385f, -0.4985314f)), dot(_e333, vec3<f32>(-0.969266f, 1.8760108f, 0.041556f)), dot(_e335, vec3<f32>(0.0556434f, -0.2040259f, 1.0572252f)));
+    let _e312 = (*lag);
+    phase = ((6.2831855f * _e312) * 0.001f);
+    let _e315 = phase;
+    let _e317 = (*shift);
+    let _e322 = phase;
+    let _e324 = phase;
+    lobes = ((vec4<f32>(0.84659f, 1.0002218f, 1.0011225f, 0.1538683f) * cos(((vec4<f32>(1.681f, 1.7953f, 2.2084f, 2.2399f) * _e315) + _e317.xyzx))) * exp(((vec4<f32>(-0.0043278f, -0.0093046f, -0.0066121f, -0.0045282f) * _e322) * _e324)));
+    let _e328 = lobes;
+    let _e331 = lobes[3u];
+    xyz = (_e328.xyz + vec3<f32>(_e331, 0f, 0f));
+    let _e334 = xyz;
+    let _e336 = xyz;
+    let _e338 = xyz;
+    return vec3<f32>(dot(_e334, vec3<f32>(3.2404542f, -1.5371385f, -0.4985314f)), dot(_e336, vec3<f32>(-0.969266f, 1.8760108f, 0.041556f)), dot(_e338, vec3<f32>(0.0556434f, -0.2040259f, 1.0572252f)));
 }
 
 fn reflectance_between_fn(ior_3: ptr<function, f32>, other: ptr<function, f32>) -> f32 {
     var contrast: f32;
 
-    let _e307 = (*ior_3);
-    let _e308 = (*other);
     let _e310 = (*ior_3);
     let _e311 = (*other);
-    contrast = ((_e307 - _e308) / (_e310 + _e311));
-    let _e314 = contrast;
-    let _e315 = contrast;
-    return (_e314 * _e315);
+    let _e313 = (*ior_3);
+    let _e314 = (*other);
+    contrast = ((_e310 - _e311) / (_e313 + _e314));
+    let _e317 = contrast;
+    let _e318 = contrast;
+    return (_e317 * _e318);
 }
 
 fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f32>, thickness: ptr<function, f32>, cosine_2: ptr<function, f32>) -> vec3<f32> {
@@ -2190,76 +2192,76 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     var param_168: f32;
     var param_169: vec3<f32>;
 
-    let _e331 = (*film_ior);
-    let _e332 = (*thickness);
-    ior_4 = mix(1f, _e331, smoothstep(0f, 0.03f, _e332));
-    let _e335 = (*cosine_2);
-    let _e336 = (*cosine_2);
-    let _e339 = ior_4;
-    let _e340 = ior_4;
-    inner_cosine = sqrt(max((1f - ((1f - (_e335 * _e336)) / (_e339 * _e340))), 0f));
-    let _e346 = ior_4;
-    param_160 = _e346;
+    let _e334 = (*film_ior);
+    let _e335 = (*thickness);
+    ior_4 = mix(1f, _e334, smoothstep(0f, 0.03f, _e335));
+    let _e338 = (*cosine_2);
+    let _e339 = (*cosine_2);
+    let _e342 = ior_4;
+    let _e343 = ior_4;
+    inner_cosine = sqrt(max((1f - ((1f - (_e338 * _e339)) / (_e342 * _e343))), 0f));
+    let _e349 = ior_4;
+    param_160 = _e349;
     param_161 = 1f;
-    let _e347 = reflectance_between_fn((&param_160), (&param_161));
-    let _e348 = (*cosine_2);
-    param_162 = _e348;
-    let _e349 = grazing_fn((&param_162));
-    top_1 = mix(_e347, 1f, _e349);
-    let _e351 = (*f0_2);
-    root = sqrt(clamp(_e351, vec3(0f), vec3(0.9999f)));
-    let _e356 = root;
+    let _e350 = reflectance_between_fn((&param_160), (&param_161));
+    let _e351 = (*cosine_2);
+    param_162 = _e351;
+    let _e352 = grazing_fn((&param_162));
+    top_1 = mix(_e350, 1f, _e352);
+    let _e354 = (*f0_2);
+    root = sqrt(clamp(_e354, vec3(0f), vec3(0.9999f)));
     let _e359 = root;
-    base_ior = ((vec3(1f) + _e356) / (vec3(1f) - _e359));
-    let _e363 = base_ior;
-    let _e364 = ior_4;
-    let _e367 = base_ior;
-    let _e368 = ior_4;
-    contrast_1 = ((_e363 - vec3(_e364)) / (_e367 + vec3(_e368)));
-    let _e372 = contrast_1;
-    let _e373 = contrast_1;
-    param_163 = (_e372 * _e373);
+    let _e362 = root;
+    base_ior = ((vec3(1f) + _e359) / (vec3(1f) - _e362));
+    let _e366 = base_ior;
+    let _e367 = ior_4;
+    let _e370 = base_ior;
+    let _e371 = ior_4;
+    contrast_1 = ((_e366 - vec3(_e367)) / (_e370 + vec3(_e371)));
+    let _e375 = contrast_1;
+    let _e376 = contrast_1;
+    param_163 = (_e375 * _e376);
     param_164 = vec3<f32>(1f, 1f, 1f);
-    let _e375 = inner_cosine;
-    param_165 = _e375;
-    let _e376 = fresnel_fn((&param_163), (&param_164), (&param_165));
-    bottom = _e376;
-    let _e377 = ior_4;
-    let _e379 = base_ior;
-    shift_1 = ((vec3(2f) - step(vec3(_e377), _e379)) * 3.1415927f);
-    let _e384 = ior_4;
-    let _e386 = (*thickness);
-    let _e388 = inner_cosine;
-    lag_1 = (((2f * _e384) * _e386) * _e388);
-    let _e390 = top_1;
-    let _e391 = bottom;
-    round_trip = clamp((_e391 * _e390), vec3(0.00001f), vec3(0.9999f));
-    let _e396 = top_1;
-    let _e398 = top_1;
-    let _e401 = bottom;
-    let _e403 = round_trip;
-    from_inside = ((_e401 * ((1f - _e396) * (1f - _e398))) / (vec3(1f) - _e403));
-    let _e407 = from_inside;
-    let _e408 = top_1;
-    let _e413 = round_trip;
-    strength = (((_e407 - vec3((1f - _e408))) * 2f) * sqrt(_e413));
-    let _e416 = strength;
-    let _e417 = lag_1;
-    param_166 = _e417;
-    let _e418 = shift_1;
-    param_167 = _e418;
-    let _e419 = interference_fn((&param_166), (&param_167));
-    let _e420 = round_trip;
-    let _e422 = lag_1;
-    let _e424 = shift_1;
-    param_168 = (2f * _e422);
-    param_169 = (_e424 * 2f);
-    let _e426 = interference_fn((&param_168), (&param_169));
-    waves = (_e416 * (_e419 + (sqrt(_e420) * _e426)));
-    let _e430 = top_1;
-    let _e431 = from_inside;
-    let _e434 = waves;
-    return clamp(((vec3(_e430) + _e431) + _e434), vec3(0f), vec3(1f));
+    let _e378 = inner_cosine;
+    param_165 = _e378;
+    let _e379 = fresnel_fn((&param_163), (&param_164), (&param_165));
+    bottom = _e379;
+    let _e380 = ior_4;
+    let _e382 = base_ior;
+    shift_1 = ((vec3(2f) - step(vec3(_e380), _e382)) * 3.1415927f);
+    let _e387 = ior_4;
+    let _e389 = (*thickness);
+    let _e391 = inner_cosine;
+    lag_1 = (((2f * _e387) * _e389) * _e391);
+    let _e393 = top_1;
+    let _e394 = bottom;
+    round_trip = clamp((_e394 * _e393), vec3(0.00001f), vec3(0.9999f));
+    let _e399 = top_1;
+    let _e401 = top_1;
+    let _e404 = bottom;
+    let _e406 = round_trip;
+    from_inside = ((_e404 * ((1f - _e399) * (1f - _e401))) / (vec3(1f) - _e406));
+    let _e410 = from_inside;
+    let _e411 = top_1;
+    let _e416 = round_trip;
+    strength = (((_e410 - vec3((1f - _e411))) * 2f) * sqrt(_e416));
+    let _e419 = strength;
+    let _e420 = lag_1;
+    param_166 = _e420;
+    let _e421 = shift_1;
+    param_167 = _e421;
+    let _e422 = interference_fn((&param_166), (&param_167));
+    let _e423 = round_trip;
+    let _e425 = lag_1;
+    let _e427 = shift_1;
+    param_168 = (2f * _e425);
+    param_169 = (_e427 * 2f);
+    let _e429 = interference_fn((&param_168), (&param_169));
+    waves = (_e419 * (_e422 + (sqrt(_e423) * _e429)));
+    let _e433 = top_1;
+    let _e434 = from_inside;
+    let _e437 = waves;
+    return clamp(((vec3(_e433) + _e434) + _e437), vec3(0f), vec3(1f));
 }
 
 fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>, cosine_3: ptr<function, f32>) -> vec3<f32> {
@@ -2271,24 +2273,24 @@ fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>
     var rim: f32;
     var param_174: f32;
 
-    let _e314 = (*f0_3);
-    param_170 = _e314;
-    let _e317 = material.iridescence_ior[0u];
-    param_171 = _e317;
-    let _e318 = (*thickness_1);
-    param_172 = _e318;
-    let _e319 = (*cosine_3);
-    param_173 = _e319;
-    let _e320 = film_reflectance_fn((&param_170), (&param_171), (&param_172), (&param_173));
-    film = _e320;
-    let _e321 = (*cosine_3);
-    param_174 = _e321;
-    let _e322 = grazing_fn((&param_174));
-    rim = min(_e322, 0.9999f);
-    let _e324 = film;
-    let _e325 = rim;
+    let _e317 = (*f0_3);
+    param_170 = _e317;
+    let _e320 = material.iridescence_ior[0u];
+    param_171 = _e320;
+    let _e321 = (*thickness_1);
+    param_172 = _e321;
+    let _e322 = (*cosine_3);
+    param_173 = _e322;
+    let _e323 = film_reflectance_fn((&param_170), (&param_171), (&param_172), (&param_173));
+    film = _e323;
+    let _e324 = (*cosine_3);
+    param_174 = _e324;
+    let _e325 = grazing_fn((&param_174));
+    rim = min(_e325, 0.9999f);
+    let _e327 = film;
     let _e328 = rim;
-    return clamp(((_e324 - vec3(_e325)) / vec3((1f - _e328))), vec3(0f), vec3(1f));
+    let _e331 = rim;
+    return clamp(((_e327 - vec3(_e328)) / vec3((1f - _e331))), vec3(0f), vec3(1f));
 }
 
 fn read_iridescence_fn(at_9: ptr<function, Layers>) {
@@ -2312,84 +2314,84 @@ fn read_iridescence_fn(at_9: ptr<function, Layers>) {
     var param_187: f32;
     var param_188: f32;
 
-    let _e326 = material.iridescence_thickness_min[0u];
-    let _e329 = material.iridescence_thickness_max[0u];
-    let _e330 = HAS_IRIDESCENCE_THICKNESS_MAP;
-    if _e330 {
-        let _e332 = material.iridescence_thickness_map;
-        param_175.u = _e332.u;
-        param_175.v = _e332.v;
-        param_175.channel = _e332.channel;
-        param_175.range = _e332.range;
-        let _e341 = IRIDESCENCE_THICKNESS_UV_SET;
-        param_176 = _e341;
-        let _e342 = map_uv_fn((&param_175), (&param_176));
-        let _e343 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e342);
-        let _e345 = material.iridescence_thickness_map;
-        param_177.u = _e345.u;
-        param_177.v = _e345.v;
-        param_177.channel = _e345.channel;
-        param_177.range = _e345.range;
-        param_178 = _e343;
-        let _e354 = map_value_fn((&param_177), (&param_178));
-        local_20 = max(_e354, 0f);
+    let _e329 = material.iridescence_thickness_min[0u];
+    let _e332 = material.iridescence_thickness_max[0u];
+    let _e333 = HAS_IRIDESCENCE_THICKNESS_MAP;
+    if _e333 {
+        let _e335 = material.iridescence_thickness_map;
+        param_175.u = _e335.u;
+        param_175.v = _e335.v;
+        param_175.channel = _e335.channel;
+        param_175.range = _e335.range;
+        let _e344 = IRIDESCENCE_THICKNESS_UV_SET;
+        param_176 = _e344;
+        let _e345 = map_uv_fn((&param_175), (&param_176));
+        let _e346 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e345);
+        let _e348 = material.iridescence_thickness_map;
+        param_177.u = _e348.u;
+        param_177.v = _e348.v;
+        param_177.channel = _e348.channel;
+        param_177.range = _e348.range;
+        param_178 = _e346;
+        let _e357 = map_value_fn((&param_177), (&param_178));
+        local_20 = max(_e357, 0f);
     } else {
         local_20 = 1f;
     }
-    let _e356 = local_20;
-    thickness_2 = mix(_e326, _e329, _e356);
-    let _e358 = thickness_2;
-    if (_e358 > 0f) {
-        let _e362 = material.iridescence[0u];
-        let _e363 = HAS_IRIDESCENCE_MAP;
-        if _e363 {
-            let _e365 = material.iridescence_map;
-            param_179.u = _e365.u;
-            param_179.v = _e365.v;
-            param_179.channel = _e365.channel;
-            param_179.range = _e365.range;
-            let _e374 = IRIDESCENCE_UV_SET;
-            param_180 = _e374;
-            let _e375 = map_uv_fn((&param_179), (&param_180));
-            let _e376 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e375);
-            let _e378 = material.iridescence_map;
-            param_181.u = _e378.u;
-            param_181.v = _e378.v;
-            param_181.channel = _e378.channel;
-            param_181.range = _e378.range;
-            param_182 = _e376;
-            let _e387 = map_value_fn((&param_181), (&param_182));
-            local_22 = max(_e387, 0f);
+    let _e359 = local_20;
+    thickness_2 = mix(_e329, _e332, _e359);
+    let _e361 = thickness_2;
+    if (_e361 > 0f) {
+        let _e365 = material.iridescence[0u];
+        let _e366 = HAS_IRIDESCENCE_MAP;
+        if _e366 {
+            let _e368 = material.iridescence_map;
+            param_179.u = _e368.u;
+            param_179.v = _e368.v;
+            param_179.channel = _e368.channel;
+            param_179.range = _e368.range;
+            let _e377 = IRIDESCENCE_UV_SET;
+            param_180 = _e377;
+            let _e378 = map_uv_fn((&param_179), (&param_180));
+            let _e379 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e378);
+            let _e381 = material.iridescence_map;
+            param_181.u = _e381.u;
+            param_181.v = _e381.v;
+            param_181.channel = _e381.channel;
+            param_181.range = _e381.range;
+            param_182 = _e379;
+            let _e390 = map_value_fn((&param_181), (&param_182));
+            local_22 = max(_e390, 0f);
         } else {
             local_22 = 1f;
         }
-        let _e389 = local_22;
-        local_21 = min((_e362 * _e389), 1f);
+        let _e392 = local_22;
+        local_21 = min((_e365 * _e392), 1f);
     } else {
         local_21 = 0f;
     }
-    let _e392 = local_21;
-    share_2 = _e392;
-    let _e394 = (*at_9).f0_;
-    let _e396 = (*at_9).f0_;
-    param_183 = _e396;
-    let _e397 = thickness_2;
-    param_184 = _e397;
-    let _e399 = (*at_9).normal_eye;
-    param_185 = _e399;
-    let _e400 = under_film_fn((&param_183), (&param_184), (&param_185));
-    let _e401 = share_2;
-    (*at_9).f0_ = mix(_e394, _e400, vec3(_e401));
-    let _e406 = (*at_9).metal_f0_;
-    let _e408 = (*at_9).metal_f0_;
-    param_186 = _e408;
-    let _e409 = thickness_2;
-    param_187 = _e409;
-    let _e411 = (*at_9).normal_eye;
-    param_188 = _e411;
-    let _e412 = under_film_fn((&param_186), (&param_187), (&param_188));
-    let _e413 = share_2;
-    (*at_9).metal_f0_ = mix(_e406, _e412, vec3(_e413));
+    let _e395 = local_21;
+    share_2 = _e395;
+    let _e397 = (*at_9).f0_;
+    let _e399 = (*at_9).f0_;
+    param_183 = _e399;
+    let _e400 = thickness_2;
+    param_184 = _e400;
+    let _e402 = (*at_9).normal_eye;
+    param_185 = _e402;
+    let _e403 = under_film_fn((&param_183), (&param_184), (&param_185));
+    let _e404 = share_2;
+    (*at_9).f0_ = mix(_e397, _e403, vec3(_e404));
+    let _e409 = (*at_9).metal_f0_;
+    let _e411 = (*at_9).metal_f0_;
+    param_186 = _e411;
+    let _e412 = thickness_2;
+    param_187 = _e412;
+    let _e414 = (*at_9).normal_eye;
+    param_188 = _e414;
+    let _e415 = under_film_fn((&param_186), (&param_187), (&param_188));
+    let _e416 = share_2;
+    (*at_9).metal_f0_ = mix(_e409, _e415, vec3(_e416));
     return;
 }
 
@@ -2398,22 +2400,22 @@ fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
     var steps: f32;
     var local_23: f32;
 
-    let _e310 = material.attenuation_distance[0u];
-    reach = _e310;
-    let _e311 = reach;
-    if (_e311 > 0f) {
-        let _e313 = (*depth_4);
-        let _e316 = view.lens[3u];
-        let _e318 = reach;
-        local_23 = ((_e313 * _e316) / _e318);
+    let _e313 = material.attenuation_distance[0u];
+    reach = _e313;
+    let _e314 = reach;
+    if (_e314 > 0f) {
+        let _e316 = (*depth_4);
+        let _e319 = view.lens[3u];
+        let _e321 = reach;
+        local_23 = ((_e316 * _e319) / _e321);
     } else {
         local_23 = 0f;
     }
-    let _e320 = local_23;
-    steps = _e320;
-    let _e322 = material.attenuation_color;
-    let _e326 = steps;
-    return pow(max(_e322.xyz, vec3(0.000000000000000000000000000001f)), vec3(_e326));
+    let _e323 = local_23;
+    steps = _e323;
+    let _e325 = material.attenuation_color;
+    let _e329 = steps;
+    return pow(max(_e325.xyz, vec3(0.000000000000000000000000000001f)), vec3(_e329));
 }
 
 fn read_interior_fn(at_10: ptr<function, Layers>) {
@@ -2445,137 +2447,137 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
 
     (*at_10).depth = 0f;
     left = vec3<f32>(1f, 1f, 1f);
-    let _e331 = HAS_VOLUME;
-    if _e331 {
-        let _e334 = material.thickness[0u];
-        let _e335 = HAS_THICKNESS_MAP;
-        if _e335 {
-            let _e337 = material.thickness_map;
-            param_189.u = _e337.u;
-            param_189.v = _e337.v;
-            param_189.channel = _e337.channel;
-            param_189.range = _e337.range;
-            let _e346 = THICKNESS_UV_SET;
-            param_190 = _e346;
-            let _e347 = map_uv_fn((&param_189), (&param_190));
-            let _e348 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e347);
-            let _e350 = material.thickness_map;
-            param_191.u = _e350.u;
-            param_191.v = _e350.v;
-            param_191.channel = _e350.channel;
-            param_191.range = _e350.range;
-            param_192 = _e348;
-            let _e359 = map_value_fn((&param_191), (&param_192));
-            local_24 = max(_e359, 0f);
+    let _e334 = HAS_VOLUME;
+    if _e334 {
+        let _e337 = material.thickness[0u];
+        let _e338 = HAS_THICKNESS_MAP;
+        if _e338 {
+            let _e340 = material.thickness_map;
+            param_189.u = _e340.u;
+            param_189.v = _e340.v;
+            param_189.channel = _e340.channel;
+            param_189.range = _e340.range;
+            let _e349 = THICKNESS_UV_SET;
+            param_190 = _e349;
+            let _e350 = map_uv_fn((&param_189), (&param_190));
+            let _e351 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e350);
+            let _e353 = material.thickness_map;
+            param_191.u = _e353.u;
+            param_191.v = _e353.v;
+            param_191.channel = _e353.channel;
+            param_191.range = _e353.range;
+            param_192 = _e351;
+            let _e362 = map_value_fn((&param_191), (&param_192));
+            local_24 = max(_e362, 0f);
         } else {
             local_24 = 1f;
         }
-        let _e361 = local_24;
-        let _e364 = view_position_1[3u];
-        (*at_10).depth = ((_e334 * _e361) * _e364);
-        let _e368 = (*at_10).depth;
-        param_193 = _e368;
-        let _e369 = transmittance_fn((&param_193));
-        left = _e369;
+        let _e364 = local_24;
+        let _e367 = view_position_1[3u];
+        (*at_10).depth = ((_e337 * _e364) * _e367);
+        let _e371 = (*at_10).depth;
+        param_193 = _e371;
+        let _e372 = transmittance_fn((&param_193));
+        left = _e372;
     }
-    let _e370 = HAS_TRANSMISSION;
-    if _e370 {
-        let _e373 = material.transmission[0u];
-        let _e374 = HAS_TRANSMISSION_MAP;
-        if _e374 {
-            let _e376 = material.transmission_map;
-            param_194.u = _e376.u;
-            param_194.v = _e376.v;
-            param_194.channel = _e376.channel;
-            param_194.range = _e376.range;
-            let _e385 = TRANSMISSION_UV_SET;
-            param_195 = _e385;
-            let _e386 = map_uv_fn((&param_194), (&param_195));
-            let _e387 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e386);
-            let _e389 = material.transmission_map;
-            param_196.u = _e389.u;
-            param_196.v = _e389.v;
-            param_196.channel = _e389.channel;
-            param_196.range = _e389.range;
-            param_197 = _e387;
-            let _e398 = map_value_fn((&param_196), (&param_197));
-            local_26 = max(_e398, 0f);
+    let _e373 = HAS_TRANSMISSION;
+    if _e373 {
+        let _e376 = material.transmission[0u];
+        let _e377 = HAS_TRANSMISSION_MAP;
+        if _e377 {
+            let _e379 = material.transmission_map;
+            param_194.u = _e379.u;
+            param_194.v = _e379.v;
+            param_194.channel = _e379.channel;
+            param_194.range = _e379.range;
+            let _e388 = TRANSMISSION_UV_SET;
+            param_195 = _e388;
+            let _e389 = map_uv_fn((&param_194), (&param_195));
+            let _e390 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e389);
+            let _e392 = material.transmission_map;
+            param_196.u = _e392.u;
+            param_196.v = _e392.v;
+            param_196.channel = _e392.channel;
+            param_196.range = _e392.range;
+            param_197 = _e390;
+            let _e401 = map_value_fn((&param_196), (&param_197));
+            local_26 = max(_e401, 0f);
         } else {
             local_26 = 1f;
         }
-        let _e400 = local_26;
-        local_25 = min((_e373 * _e400), 1f);
+        let _e403 = local_26;
+        local_25 = min((_e376 * _e403), 1f);
     } else {
         local_25 = 0f;
     }
-    let _e403 = local_25;
-    clear = _e403;
+    let _e406 = local_25;
+    clear = _e406;
     through = 0f;
     (*at_10).scattered_through = vec3<f32>(0f, 0f, 0f);
-    let _e405 = HAS_DIFFUSE_TRANSMISSION;
-    if _e405 {
-        let _e408 = material.diffuse_transmission[0u];
-        let _e409 = HAS_DIFFUSE_TRANSMISSION_MAP;
-        if _e409 {
-            let _e411 = material.diffuse_transmission_map;
-            param_198.u = _e411.u;
-            param_198.v = _e411.v;
-            param_198.channel = _e411.channel;
-            param_198.range = _e411.range;
-            let _e420 = DIFFUSE_TRANSMISSION_UV_SET;
-            param_199 = _e420;
-            let _e421 = map_uv_fn((&param_198), (&param_199));
-            let _e422 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e421);
-            let _e424 = material.diffuse_transmission_map;
-            param_200.u = _e424.u;
-            param_200.v = _e424.v;
-            param_200.channel = _e424.channel;
-            param_200.range = _e424.range;
-            param_201 = _e422;
-            let _e433 = map_value_fn((&param_200), (&param_201));
-            local_27 = max(_e433, 0f);
+    let _e408 = HAS_DIFFUSE_TRANSMISSION;
+    if _e408 {
+        let _e411 = material.diffuse_transmission[0u];
+        let _e412 = HAS_DIFFUSE_TRANSMISSION_MAP;
+        if _e412 {
+            let _e414 = material.diffuse_transmission_map;
+            param_198.u = _e414.u;
+            param_198.v = _e414.v;
+            param_198.channel = _e414.channel;
+            param_198.range = _e414.range;
+            let _e423 = DIFFUSE_TRANSMISSION_UV_SET;
+            param_199 = _e423;
+            let _e424 = map_uv_fn((&param_198), (&param_199));
+            let _e425 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e424);
+            let _e427 = material.diffuse_transmission_map;
+            param_200.u = _e427.u;
+            param_200.v = _e427.v;
+            param_200.channel = _e427.channel;
+            param_200.range = _e427.range;
+            param_201 = _e425;
+            let _e436 = map_value_fn((&param_200), (&param_201));
+            local_27 = max(_e436, 0f);
         } else {
             local_27 = 1f;
         }
-        let _e435 = local_27;
-        through = min((_e408 * _e435), 1f);
-        let _e438 = clear;
-        let _e440 = through;
-        let _e442 = left;
-        let _e445 = material.diffuse_transmission_color;
-        let _e448 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
-        if _e448 {
-            let _e450 = material.diffuse_transmission_color_map;
-            param_202.u = _e450.u;
-            param_202.v = _e450.v;
-            param_202.channel = _e450.channel;
-            param_202.range = _e450.range;
-            let _e459 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            param_203 = _e459;
-            let _e460 = map_uv_fn((&param_202), (&param_203));
-            let _e461 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e460);
-            let _e463 = material.diffuse_transmission_color_map;
-            param_204.u = _e463.u;
-            param_204.v = _e463.v;
-            param_204.channel = _e463.channel;
-            param_204.range = _e463.range;
-            param_205 = _e461;
-            let _e472 = map_color_fn((&param_204), (&param_205));
-            local_28 = max(_e472, vec4(0f));
+        let _e438 = local_27;
+        through = min((_e411 * _e438), 1f);
+        let _e441 = clear;
+        let _e443 = through;
+        let _e445 = left;
+        let _e448 = material.diffuse_transmission_color;
+        let _e451 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
+        if _e451 {
+            let _e453 = material.diffuse_transmission_color_map;
+            param_202.u = _e453.u;
+            param_202.v = _e453.v;
+            param_202.channel = _e453.channel;
+            param_202.range = _e453.range;
+            let _e462 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
+            param_203 = _e462;
+            let _e463 = map_uv_fn((&param_202), (&param_203));
+            let _e464 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e463);
+            let _e466 = material.diffuse_transmission_color_map;
+            param_204.u = _e466.u;
+            param_204.v = _e466.v;
+            param_204.channel = _e466.channel;
+            param_204.range = _e466.range;
+            param_205 = _e464;
+            let _e475 = map_color_fn((&param_204), (&param_205));
+            local_28 = max(_e475, vec4(0f));
         } else {
             local_28 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e475 = local_28;
-        (*at_10).scattered_through = (((_e442 * ((1f - _e438) * _e440)) * _e445.xyz) * _e475.xyz);
+        let _e478 = local_28;
+        (*at_10).scattered_through = (((_e445 * ((1f - _e441) * _e443)) * _e448.xyz) * _e478.xyz);
     }
-    let _e479 = clear;
-    let _e481 = through;
-    let _e485 = (*at_10).color;
-    (*at_10).scattered_back = (_e485 * ((1f - _e479) * (1f - _e481)));
-    let _e488 = clear;
-    let _e489 = left;
-    let _e492 = (*at_10).color;
-    (*at_10).let_through = ((_e489 * _e488) * _e492);
+    let _e482 = clear;
+    let _e484 = through;
+    let _e488 = (*at_10).color;
+    (*at_10).scattered_back = (_e488 * ((1f - _e482) * (1f - _e484)));
+    let _e491 = clear;
+    let _e492 = left;
+    let _e495 = (*at_10).color;
+    (*at_10).let_through = ((_e492 * _e491) * _e495);
     return;
 }
 
@@ -2619,203 +2621,203 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     var param_233: f32;
     var local_35: vec3<f32>;
 
-    let _e346 = material.metallic[0u];
-    let _e347 = HAS_METALLIC_MAP;
-    if _e347 {
-        let _e349 = material.metallic_map;
-        param_206.u = _e349.u;
-        param_206.v = _e349.v;
-        param_206.channel = _e349.channel;
-        param_206.range = _e349.range;
-        let _e358 = METALLIC_UV_SET;
-        param_207 = _e358;
-        let _e359 = map_uv_fn((&param_206), (&param_207));
-        let _e360 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e359);
-        let _e362 = material.metallic_map;
-        param_208.u = _e362.u;
-        param_208.v = _e362.v;
-        param_208.channel = _e362.channel;
-        param_208.range = _e362.range;
-        param_209 = _e360;
-        let _e371 = map_value_fn((&param_208), (&param_209));
-        local_29 = max(_e371, 0f);
+    let _e349 = material.metallic[0u];
+    let _e350 = HAS_METALLIC_MAP;
+    if _e350 {
+        let _e352 = material.metallic_map;
+        param_206.u = _e352.u;
+        param_206.v = _e352.v;
+        param_206.channel = _e352.channel;
+        param_206.range = _e352.range;
+        let _e361 = METALLIC_UV_SET;
+        param_207 = _e361;
+        let _e362 = map_uv_fn((&param_206), (&param_207));
+        let _e363 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e362);
+        let _e365 = material.metallic_map;
+        param_208.u = _e365.u;
+        param_208.v = _e365.v;
+        param_208.channel = _e365.channel;
+        param_208.range = _e365.range;
+        param_209 = _e363;
+        let _e374 = map_value_fn((&param_208), (&param_209));
+        local_29 = max(_e374, 0f);
     } else {
         local_29 = 1f;
     }
-    let _e373 = local_29;
-    (*at_11).metal = min((_e346 * _e373), 1f);
-    let _e379 = material.roughness[0u];
-    let _e380 = HAS_ROUGHNESS_MAP;
-    if _e380 {
-        let _e382 = material.roughness_map;
-        param_210.u = _e382.u;
-        param_210.v = _e382.v;
-        param_210.channel = _e382.channel;
-        param_210.range = _e382.range;
-        let _e391 = ROUGHNESS_UV_SET;
-        param_211 = _e391;
-        let _e392 = map_uv_fn((&param_210), (&param_211));
-        let _e393 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e392);
-        let _e395 = material.roughness_map;
-        param_212.u = _e395.u;
-        param_212.v = _e395.v;
-        param_212.channel = _e395.channel;
-        param_212.range = _e395.range;
-        param_213 = _e393;
-        let _e404 = map_value_fn((&param_212), (&param_213));
-        local_30 = max(_e404, 0f);
+    let _e376 = local_29;
+    (*at_11).metal = min((_e349 * _e376), 1f);
+    let _e382 = material.roughness[0u];
+    let _e383 = HAS_ROUGHNESS_MAP;
+    if _e383 {
+        let _e385 = material.roughness_map;
+        param_210.u = _e385.u;
+        param_210.v = _e385.v;
+        param_210.channel = _e385.channel;
+        param_210.range = _e385.range;
+        let _e394 = ROUGHNESS_UV_SET;
+        param_211 = _e394;
+        let _e395 = map_uv_fn((&param_210), (&param_211));
+        let _e396 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e395);
+        let _e398 = material.roughness_map;
+        param_212.u = _e398.u;
+        param_212.v = _e398.v;
+        param_212.channel = _e398.channel;
+        param_212.range = _e398.range;
+        param_213 = _e396;
+        let _e407 = map_value_fn((&param_212), (&param_213));
+        local_30 = max(_e407, 0f);
     } else {
         local_30 = 1f;
     }
-    let _e406 = local_30;
-    roughness_10 = min((_e379 * _e406), 1f);
-    let _e409 = HAS_SHININESS_MAP;
-    if _e409 {
-        let _e412 = material.shininess[0u];
-        let _e413 = HAS_SHININESS_MAP;
-        if _e413 {
-            let _e415 = material.shininess_map;
-            param_214.u = _e415.u;
-            param_214.v = _e415.v;
-            param_214.channel = _e415.channel;
-            param_214.range = _e415.range;
-            let _e424 = SHININESS_UV_SET;
-            param_215 = _e424;
-            let _e425 = map_uv_fn((&param_214), (&param_215));
-            let _e426 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e425);
-            let _e428 = material.shininess_map;
-            param_216.u = _e428.u;
-            param_216.v = _e428.v;
-            param_216.channel = _e428.channel;
-            param_216.range = _e428.range;
-            param_217 = _e426;
-            let _e437 = map_value_fn((&param_216), (&param_217));
-            local_31 = max(_e437, 0f);
+    let _e409 = local_30;
+    roughness_10 = min((_e382 * _e409), 1f);
+    let _e412 = HAS_SHININESS_MAP;
+    if _e412 {
+        let _e415 = material.shininess[0u];
+        let _e416 = HAS_SHININESS_MAP;
+        if _e416 {
+            let _e418 = material.shininess_map;
+            param_214.u = _e418.u;
+            param_214.v = _e418.v;
+            param_214.channel = _e418.channel;
+            param_214.range = _e418.range;
+            let _e427 = SHININESS_UV_SET;
+            param_215 = _e427;
+            let _e428 = map_uv_fn((&param_214), (&param_215));
+            let _e429 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e428);
+            let _e431 = material.shininess_map;
+            param_216.u = _e431.u;
+            param_216.v = _e431.v;
+            param_216.channel = _e431.channel;
+            param_216.range = _e431.range;
+            param_217 = _e429;
+            let _e440 = map_value_fn((&param_216), (&param_217));
+            local_31 = max(_e440, 0f);
         } else {
             local_31 = 1f;
         }
-        let _e439 = local_31;
-        roughness_10 = pow((2f / ((_e412 * _e439) + 2f)), 0.25f);
+        let _e442 = local_31;
+        roughness_10 = pow((2f / ((_e415 * _e442) + 2f)), 0.25f);
     }
-    let _e444 = roughness_10;
-    param_218 = _e444;
-    let _e445 = (*face_6);
-    param_219 = _e445;
-    let _e446 = filtered_roughness_fn((&param_218), (&param_219));
-    (*at_11).roughness = _e446;
+    let _e447 = roughness_10;
+    param_218 = _e447;
+    let _e448 = (*face_6);
+    param_219 = _e448;
+    let _e449 = filtered_roughness_fn((&param_218), (&param_219));
+    (*at_11).roughness = _e449;
     (*at_11).occlusion = 1f;
-    let _e449 = HAS_OCCLUSION_MAP;
-    if _e449 {
-        let _e450 = HAS_OCCLUSION_MAP;
-        if _e450 {
-            let _e452 = material.occlusion_map;
-            param_220.u = _e452.u;
-            param_220.v = _e452.v;
-            param_220.channel = _e452.channel;
-            param_220.range = _e452.range;
-            let _e461 = OCCLUSION_UV_SET;
-            param_221 = _e461;
-            let _e462 = map_uv_fn((&param_220), (&param_221));
-            let _e463 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e462);
-            let _e465 = material.occlusion_map;
-            param_222.u = _e465.u;
-            param_222.v = _e465.v;
-            param_222.channel = _e465.channel;
-            param_222.range = _e465.range;
-            param_223 = _e463;
-            let _e474 = map_value_fn((&param_222), (&param_223));
-            local_32 = max(_e474, 0f);
+    let _e452 = HAS_OCCLUSION_MAP;
+    if _e452 {
+        let _e453 = HAS_OCCLUSION_MAP;
+        if _e453 {
+            let _e455 = material.occlusion_map;
+            param_220.u = _e455.u;
+            param_220.v = _e455.v;
+            param_220.channel = _e455.channel;
+            param_220.range = _e455.range;
+            let _e464 = OCCLUSION_UV_SET;
+            param_221 = _e464;
+            let _e465 = map_uv_fn((&param_220), (&param_221));
+            let _e466 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e465);
+            let _e468 = material.occlusion_map;
+            param_222.u = _e468.u;
+            param_222.v = _e468.v;
+            param_222.channel = _e468.channel;
+            param_222.range = _e468.range;
+            param_223 = _e466;
+            let _e477 = map_value_fn((&param_222), (&param_223));
+            local_32 = max(_e477, 0f);
         } else {
             local_32 = 1f;
         }
-        let _e476 = local_32;
-        let _e480 = material.occlusion_map.u[3u];
-        (*at_11).occlusion = max(mix(1f, _e476, _e480), 0f);
+        let _e479 = local_32;
+        let _e483 = material.occlusion_map.u[3u];
+        (*at_11).occlusion = max(mix(1f, _e479, _e483), 0f);
     }
-    let _e485 = material.specular_tint;
-    let _e487 = HAS_SPECULAR_MAP;
-    if _e487 {
-        let _e489 = material.specular_map;
-        param_224.u = _e489.u;
-        param_224.v = _e489.v;
-        param_224.channel = _e489.channel;
-        param_224.range = _e489.range;
-        let _e498 = SPECULAR_UV_SET;
-        param_225 = _e498;
-        let _e499 = map_uv_fn((&param_224), (&param_225));
-        let _e500 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e499);
-        let _e502 = material.specular_map;
-        param_226.u = _e502.u;
-        param_226.v = _e502.v;
-        param_226.channel = _e502.channel;
-        param_226.range = _e502.range;
-        param_227 = _e500;
-        let _e511 = map_color_fn((&param_226), (&param_227));
-        local_33 = max(_e511, vec4(0f));
+    let _e488 = material.specular_tint;
+    let _e490 = HAS_SPECULAR_MAP;
+    if _e490 {
+        let _e492 = material.specular_map;
+        param_224.u = _e492.u;
+        param_224.v = _e492.v;
+        param_224.channel = _e492.channel;
+        param_224.range = _e492.range;
+        let _e501 = SPECULAR_UV_SET;
+        param_225 = _e501;
+        let _e502 = map_uv_fn((&param_224), (&param_225));
+        let _e503 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e502);
+        let _e505 = material.specular_map;
+        param_226.u = _e505.u;
+        param_226.v = _e505.v;
+        param_226.channel = _e505.channel;
+        param_226.range = _e505.range;
+        param_227 = _e503;
+        let _e514 = map_color_fn((&param_226), (&param_227));
+        local_33 = max(_e514, vec4(0f));
     } else {
         local_33 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e514 = local_33;
-    tint = (_e485.xyz * _e514.xyz);
-    let _e519 = material.specular_weight[0u];
-    let _e520 = HAS_SPECULAR_WEIGHT_MAP;
-    if _e520 {
-        let _e522 = material.specular_weight_map;
-        param_228.u = _e522.u;
-        param_228.v = _e522.v;
-        param_228.channel = _e522.channel;
-        param_228.range = _e522.range;
-        let _e531 = SPECULAR_WEIGHT_UV_SET;
-        param_229 = _e531;
-        let _e532 = map_uv_fn((&param_228), (&param_229));
-        let _e533 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e532);
-        let _e535 = material.specular_weight_map;
-        param_230.u = _e535.u;
-        param_230.v = _e535.v;
-        param_230.channel = _e535.channel;
-        param_230.range = _e535.range;
-        param_231 = _e533;
-        let _e544 = map_value_fn((&param_230), (&param_231));
-        local_34 = max(_e544, 0f);
+    let _e517 = local_33;
+    tint = (_e488.xyz * _e517.xyz);
+    let _e522 = material.specular_weight[0u];
+    let _e523 = HAS_SPECULAR_WEIGHT_MAP;
+    if _e523 {
+        let _e525 = material.specular_weight_map;
+        param_228.u = _e525.u;
+        param_228.v = _e525.v;
+        param_228.channel = _e525.channel;
+        param_228.range = _e525.range;
+        let _e534 = SPECULAR_WEIGHT_UV_SET;
+        param_229 = _e534;
+        let _e535 = map_uv_fn((&param_228), (&param_229));
+        let _e536 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e535);
+        let _e538 = material.specular_weight_map;
+        param_230.u = _e538.u;
+        param_230.v = _e538.v;
+        param_230.channel = _e538.channel;
+        param_230.range = _e538.range;
+        param_231 = _e536;
+        let _e547 = map_value_fn((&param_230), (&param_231));
+        local_34 = max(_e547, 0f);
     } else {
         local_34 = 1f;
     }
-    let _e546 = local_34;
-    weight = min((_e519 * _e546), 1f);
-    let _e549 = weight;
-    let _e552 = material.surface_ior[0u];
-    param_232 = _e552;
+    let _e549 = local_34;
+    weight = min((_e522 * _e549), 1f);
+    let _e552 = weight;
+    let _e555 = material.surface_ior[0u];
+    param_232 = _e555;
     param_233 = 1f;
-    let _e553 = reflectance_between_fn((&param_232), (&param_233));
-    let _e554 = tint;
-    (*at_11).f0_ = (min((_e554 * _e553), vec3(1f)) * _e549);
-    let _e560 = weight;
-    let _e561 = TINTS_RIM;
-    if _e561 {
-        let _e562 = tint;
-        local_35 = min(_e562, vec3(1f));
+    let _e556 = reflectance_between_fn((&param_232), (&param_233));
+    let _e557 = tint;
+    (*at_11).f0_ = (min((_e557 * _e556), vec3(1f)) * _e552);
+    let _e563 = weight;
+    let _e564 = TINTS_RIM;
+    if _e564 {
+        let _e565 = tint;
+        local_35 = min(_e565, vec3(1f));
     } else {
         local_35 = vec3<f32>(1f, 1f, 1f);
     }
-    let _e565 = local_35;
-    (*at_11).f90_ = (_e565 * _e560);
-    let _e569 = (*at_11).color;
-    (*at_11).metal_f0_ = min(_e569, vec3(1f));
+    let _e568 = local_35;
+    (*at_11).f90_ = (_e568 * _e563);
+    let _e572 = (*at_11).color;
+    (*at_11).metal_f0_ = min(_e572, vec3(1f));
     return;
 }
 
 fn toward_eye_fn() -> vec3<f32> {
     var local_36: vec3<f32>;
 
-    let _e307 = view.lens[2u];
-    if (_e307 > 0f) {
+    let _e310 = view.lens[2u];
+    if (_e310 > 0f) {
         local_36 = vec3<f32>(0f, 0f, 1f);
     } else {
-        let _e309 = view_position_1;
-        local_36 = normalize(-(_e309.xyz));
+        let _e312 = view_position_1;
+        local_36 = normalize(-(_e312.xyz));
     }
-    let _e313 = local_36;
-    return _e313;
+    let _e316 = local_36;
+    return _e316;
 }
 
 fn height_change_fn(uv_9: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<f32>>) -> f32 {
@@ -2824,27 +2826,27 @@ fn height_change_fn(uv_9: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<
     var param_236: Map;
     var param_237: vec4<f32>;
 
-    let _e310 = (*uv_9);
-    let _e311 = (*reach_1);
-    let _e313 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e310 + _e311));
-    let _e315 = material.bump_map;
-    param_234.u = _e315.u;
-    param_234.v = _e315.v;
-    param_234.channel = _e315.channel;
-    param_234.range = _e315.range;
-    param_235 = _e313;
-    let _e324 = map_value_fn((&param_234), (&param_235));
-    let _e325 = (*uv_9);
-    let _e326 = (*reach_1);
-    let _e328 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e325 - _e326));
-    let _e330 = material.bump_map;
-    param_236.u = _e330.u;
-    param_236.v = _e330.v;
-    param_236.channel = _e330.channel;
-    param_236.range = _e330.range;
-    param_237 = _e328;
-    let _e339 = map_value_fn((&param_236), (&param_237));
-    return (_e324 - _e339);
+    let _e313 = (*uv_9);
+    let _e314 = (*reach_1);
+    let _e316 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e313 + _e314));
+    let _e318 = material.bump_map;
+    param_234.u = _e318.u;
+    param_234.v = _e318.v;
+    param_234.channel = _e318.channel;
+    param_234.range = _e318.range;
+    param_235 = _e316;
+    let _e327 = map_value_fn((&param_234), (&param_235));
+    let _e328 = (*uv_9);
+    let _e329 = (*reach_1);
+    let _e331 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e328 - _e329));
+    let _e333 = material.bump_map;
+    param_236.u = _e333.u;
+    param_236.v = _e333.v;
+    param_236.channel = _e333.channel;
+    param_236.range = _e333.range;
+    param_237 = _e331;
+    let _e342 = map_value_fn((&param_236), (&param_237));
+    return (_e327 - _e342);
 }
 
 fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3<f32>>) -> vec3<f32> {
@@ -2865,54 +2867,54 @@ fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3
     var param_248: vec3<f32>;
     var param_249: vec3<f32>;
 
-    let _e323 = material.bump_map;
-    param_238.u = _e323.u;
-    param_238.v = _e323.v;
-    param_238.channel = _e323.channel;
-    param_238.range = _e323.range;
-    let _e332 = BUMP_UV_SET;
-    param_239 = _e332;
-    let _e333 = map_uv_fn((&param_238), (&param_239));
-    uv_10 = _e333;
-    let _e334 = textureDimensions(BUMP_MAP, 0i);
-    let _e339 = uv_10;
-    let _e340 = fwidth(_e339);
-    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e334))), (_e340 * 0.5f));
-    let _e344 = reach_2[0u];
-    let _e346 = uv_10;
-    param_240 = _e346;
-    param_241 = vec2<f32>(_e344, 0f);
-    let _e347 = height_change_fn((&param_240), (&param_241));
-    let _e348 = v_toward_top_fn();
-    let _e350 = reach_2[1u];
-    let _e353 = uv_10;
-    param_242 = _e353;
-    param_243 = vec2<f32>(0f, (_e348 * _e350));
-    let _e354 = height_change_fn((&param_242), (&param_243));
-    rise = vec2<f32>(_e347, _e354);
-    let _e359 = material.bump_map.u[3u];
-    let _e361 = rise;
-    let _e363 = reach_2;
-    slope = ((_e361 * (0.02f * _e359)) / (_e363 * 2f));
-    let _e366 = (*face_7);
-    param_244 = _e366;
-    let _e367 = (*normal_9);
-    param_245 = _e367;
-    let _e369 = material.bump_map;
-    param_246.u = _e369.u;
-    param_246.v = _e369.v;
-    param_246.channel = _e369.channel;
-    param_246.range = _e369.range;
-    let _e378 = uv_10;
-    param_247 = _e378;
-    let _e379 = map_frame_fn((&param_244), (&param_245), (&param_246), (&param_247));
-    let _e380 = slope;
-    let _e381 = -(_e380);
-    param_248 = (_e379 * vec3<f32>(_e381.x, _e381.y, 1f));
-    let _e386 = (*normal_9);
-    param_249 = _e386;
-    let _e387 = unit_or_fn((&param_248), (&param_249));
-    return _e387;
+    let _e326 = material.bump_map;
+    param_238.u = _e326.u;
+    param_238.v = _e326.v;
+    param_238.channel = _e326.channel;
+    param_238.range = _e326.range;
+    let _e335 = BUMP_UV_SET;
+    param_239 = _e335;
+    let _e336 = map_uv_fn((&param_238), (&param_239));
+    uv_10 = _e336;
+    let _e337 = textureDimensions(BUMP_MAP, 0i);
+    let _e342 = uv_10;
+    let _e343 = fwidth(_e342);
+    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e337))), (_e343 * 0.5f));
+    let _e347 = reach_2[0u];
+    let _e349 = uv_10;
+    param_240 = _e349;
+    param_241 = vec2<f32>(_e347, 0f);
+    let _e350 = height_change_fn((&param_240), (&param_241));
+    let _e351 = v_toward_top_fn();
+    let _e353 = reach_2[1u];
+    let _e356 = uv_10;
+    param_242 = _e356;
+    param_243 = vec2<f32>(0f, (_e351 * _e353));
+    let _e357 = height_change_fn((&param_242), (&param_243));
+    rise = vec2<f32>(_e350, _e357);
+    let _e362 = material.bump_map.u[3u];
+    let _e364 = rise;
+    let _e366 = reach_2;
+    slope = ((_e364 * (0.02f * _e362)) / (_e366 * 2f));
+    let _e369 = (*face_7);
+    param_244 = _e369;
+    let _e370 = (*normal_9);
+    param_245 = _e370;
+    let _e372 = material.bump_map;
+    param_246.u = _e372.u;
+    param_246.v = _e372.v;
+    param_246.channel = _e372.channel;
+    param_246.range = _e372.range;
+    let _e381 = uv_10;
+    param_247 = _e381;
+    let _e382 = map_frame_fn((&param_244), (&param_245), (&param_246), (&param_247));
+    let _e383 = slope;
+    let _e384 = -(_e383);
+    param_248 = (_e382 * vec3<f32>(_e384.x, _e384.y, 1f));
+    let _e389 = (*normal_9);
+    param_249 = _e389;
+    let _e390 = unit_or_fn((&param_248), (&param_249));
+    return _e390;
 }
 
 fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
@@ -2928,51 +2930,51 @@ fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
     var param_258: Face;
     var param_259: vec3<f32>;
 
-    let _e317 = (*face_8).normal;
-    normal_10 = _e317;
-    let _e318 = HAS_NORMAL_MAP;
-    if _e318 {
-        let _e320 = material.normal_map;
-        param_250.u = _e320.u;
-        param_250.v = _e320.v;
-        param_250.channel = _e320.channel;
-        param_250.range = _e320.range;
-        let _e329 = NORMAL_UV_SET;
-        param_251 = _e329;
-        let _e330 = map_uv_fn((&param_250), (&param_251));
-        let _e332 = material.normal_map;
-        param_252.u = _e332.u;
-        param_252.v = _e332.v;
-        param_252.channel = _e332.channel;
-        param_252.range = _e332.range;
-        let _e341 = NORMAL_UV_SET;
-        param_253 = _e341;
-        let _e342 = map_uv_fn((&param_252), (&param_253));
-        let _e343 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e342);
-        let _e344 = (*face_8);
-        param_254 = _e344;
-        let _e346 = material.normal_map;
-        param_255.u = _e346.u;
-        param_255.v = _e346.v;
-        param_255.channel = _e346.channel;
-        param_255.range = _e346.range;
-        param_256 = _e330;
-        param_257 = _e343;
-        let _e355 = apply_normal_map_fn((&param_254), (&param_255), (&param_256), (&param_257));
-        normal_10 = _e355;
+    let _e320 = (*face_8).normal;
+    normal_10 = _e320;
+    let _e321 = HAS_NORMAL_MAP;
+    if _e321 {
+        let _e323 = material.normal_map;
+        param_250.u = _e323.u;
+        param_250.v = _e323.v;
+        param_250.channel = _e323.channel;
+        param_250.range = _e323.range;
+        let _e332 = NORMAL_UV_SET;
+        param_251 = _e332;
+        let _e333 = map_uv_fn((&param_250), (&param_251));
+        let _e335 = material.normal_map;
+        param_252.u = _e335.u;
+        param_252.v = _e335.v;
+        param_252.channel = _e335.channel;
+        param_252.range = _e335.range;
+        let _e344 = NORMAL_UV_SET;
+        param_253 = _e344;
+        let _e345 = map_uv_fn((&param_252), (&param_253));
+        let _e346 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e345);
+        let _e347 = (*face_8);
+        param_254 = _e347;
+        let _e349 = material.normal_map;
+        param_255.u = _e349.u;
+        param_255.v = _e349.v;
+        param_255.channel = _e349.channel;
+        param_255.range = _e349.range;
+        param_256 = _e333;
+        param_257 = _e346;
+        let _e358 = apply_normal_map_fn((&param_254), (&param_255), (&param_256), (&param_257));
+        normal_10 = _e358;
     }
-    let _e356 = HAS_BUMP_MAP;
-    if _e356 {
-        let _e357 = (*face_8);
-        param_258 = _e357;
-        let _e358 = normal_10;
-        param_259 = _e358;
-        let _e359 = apply_height_map_fn((&param_258), (&param_259));
-        normal_10 = _e359;
+    let _e359 = HAS_BUMP_MAP;
+    if _e359 {
+        let _e360 = (*face_8);
+        param_258 = _e360;
+        let _e361 = normal_10;
+        param_259 = _e361;
+        let _e362 = apply_height_map_fn((&param_258), (&param_259));
+        normal_10 = _e362;
     }
-    let _e361 = (*face_8).side;
-    let _e362 = normal_10;
-    return (_e362 * _e361);
+    let _e364 = (*face_8).side;
+    let _e365 = normal_10;
+    return (_e365 * _e364);
 }
 
 fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>) -> Layers {
@@ -2997,17 +2999,17 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     var param_275: Layers;
     var param_276: Face;
 
-    let _e326 = (*face_9);
-    param_260 = _e326;
-    let _e327 = shading_normal_fn((&param_260));
-    at_12.normal = _e327;
-    let _e329 = toward_eye_fn();
-    at_12.eye = _e329;
-    let _e332 = at_12.normal;
-    let _e334 = at_12.eye;
-    at_12.normal_eye = clamp(dot(_e332, _e334), 0.001f, 1f);
-    let _e338 = (*color_3);
-    at_12.color = _e338;
+    let _e329 = (*face_9);
+    param_260 = _e329;
+    let _e330 = shading_normal_fn((&param_260));
+    at_12.normal = _e330;
+    let _e332 = toward_eye_fn();
+    at_12.eye = _e332;
+    let _e335 = at_12.normal;
+    let _e337 = at_12.eye;
+    at_12.normal_eye = clamp(dot(_e335, _e337), 0.001f, 1f);
+    let _e341 = (*color_3);
+    at_12.color = _e341;
     at_12.coat_roughness = 0f;
     at_12.coat = 0f;
     at_12.sheen_roughness = 0f;
@@ -3015,101 +3017,101 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     at_12.coat_normal = vec3<f32>(0f, 0f, 0f);
     at_12.sheen = vec3<f32>(0f, 0f, 0f);
     at_12.grain = vec3<f32>(0f, 0f, 0f);
-    let _e347 = at_12;
-    param_261 = _e347;
-    let _e348 = (*face_9);
-    param_262 = _e348;
-    read_base_fn((&param_261), (&param_262));
-    let _e349 = param_261;
-    at_12 = _e349;
     let _e350 = at_12;
-    param_263 = _e350;
+    param_261 = _e350;
+    let _e351 = (*face_9);
+    param_262 = _e351;
+    read_base_fn((&param_261), (&param_262));
+    let _e352 = param_261;
+    at_12 = _e352;
+    let _e353 = at_12;
+    param_263 = _e353;
     read_interior_fn((&param_263));
-    let _e351 = param_263;
-    at_12 = _e351;
-    let _e352 = HAS_IRIDESCENCE;
-    if _e352 {
-        let _e353 = at_12;
-        param_264 = _e353;
-        read_iridescence_fn((&param_264));
-        let _e354 = param_264;
-        at_12 = _e354;
-    }
-    let _e355 = HAS_ANISOTROPY;
+    let _e354 = param_263;
+    at_12 = _e354;
+    let _e355 = HAS_IRIDESCENCE;
     if _e355 {
         let _e356 = at_12;
-        param_265 = _e356;
-        let _e357 = (*face_9);
-        param_266 = _e357;
-        read_anisotropy_fn((&param_265), (&param_266));
-        let _e358 = param_265;
-        at_12 = _e358;
+        param_264 = _e356;
+        read_iridescence_fn((&param_264));
+        let _e357 = param_264;
+        at_12 = _e357;
     }
-    let _e359 = HAS_SHEEN;
-    if _e359 {
-        let _e361 = material.sheen_color;
-        let _e363 = HAS_SHEEN_MAP;
-        if _e363 {
-            let _e365 = material.sheen_map;
-            param_267.u = _e365.u;
-            param_267.v = _e365.v;
-            param_267.channel = _e365.channel;
-            param_267.range = _e365.range;
-            let _e374 = SHEEN_UV_SET;
-            param_268 = _e374;
-            let _e375 = map_uv_fn((&param_267), (&param_268));
-            let _e376 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e375);
-            let _e378 = material.sheen_map;
-            param_269.u = _e378.u;
-            param_269.v = _e378.v;
-            param_269.channel = _e378.channel;
-            param_269.range = _e378.range;
-            param_270 = _e376;
-            let _e387 = map_color_fn((&param_269), (&param_270));
-            local_37 = max(_e387, vec4(0f));
+    let _e358 = HAS_ANISOTROPY;
+    if _e358 {
+        let _e359 = at_12;
+        param_265 = _e359;
+        let _e360 = (*face_9);
+        param_266 = _e360;
+        read_anisotropy_fn((&param_265), (&param_266));
+        let _e361 = param_265;
+        at_12 = _e361;
+    }
+    let _e362 = HAS_SHEEN;
+    if _e362 {
+        let _e364 = material.sheen_color;
+        let _e366 = HAS_SHEEN_MAP;
+        if _e366 {
+            let _e368 = material.sheen_map;
+            param_267.u = _e368.u;
+            param_267.v = _e368.v;
+            param_267.channel = _e368.channel;
+            param_267.range = _e368.range;
+            let _e377 = SHEEN_UV_SET;
+            param_268 = _e377;
+            let _e378 = map_uv_fn((&param_267), (&param_268));
+            let _e379 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e378);
+            let _e381 = material.sheen_map;
+            param_269.u = _e381.u;
+            param_269.v = _e381.v;
+            param_269.channel = _e381.channel;
+            param_269.range = _e381.range;
+            param_270 = _e379;
+            let _e390 = map_color_fn((&param_269), (&param_270));
+            local_37 = max(_e390, vec4(0f));
         } else {
             local_37 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e390 = local_37;
-        at_12.sheen = min((_e361.xyz * _e390.xyz), vec3(1f));
-        let _e398 = material.sheen_roughness[0u];
-        let _e399 = HAS_SHEEN_ROUGHNESS_MAP;
-        if _e399 {
-            let _e401 = material.sheen_roughness_map;
-            param_271.u = _e401.u;
-            param_271.v = _e401.v;
-            param_271.channel = _e401.channel;
-            param_271.range = _e401.range;
-            let _e410 = SHEEN_ROUGHNESS_UV_SET;
-            param_272 = _e410;
-            let _e411 = map_uv_fn((&param_271), (&param_272));
-            let _e412 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e411);
-            let _e414 = material.sheen_roughness_map;
-            param_273.u = _e414.u;
-            param_273.v = _e414.v;
-            param_273.channel = _e414.channel;
-            param_273.range = _e414.range;
-            param_274 = _e412;
-            let _e423 = map_value_fn((&param_273), (&param_274));
-            local_38 = max(_e423, 0f);
+        let _e393 = local_37;
+        at_12.sheen = min((_e364.xyz * _e393.xyz), vec3(1f));
+        let _e401 = material.sheen_roughness[0u];
+        let _e402 = HAS_SHEEN_ROUGHNESS_MAP;
+        if _e402 {
+            let _e404 = material.sheen_roughness_map;
+            param_271.u = _e404.u;
+            param_271.v = _e404.v;
+            param_271.channel = _e404.channel;
+            param_271.range = _e404.range;
+            let _e413 = SHEEN_ROUGHNESS_UV_SET;
+            param_272 = _e413;
+            let _e414 = map_uv_fn((&param_271), (&param_272));
+            let _e415 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e414);
+            let _e417 = material.sheen_roughness_map;
+            param_273.u = _e417.u;
+            param_273.v = _e417.v;
+            param_273.channel = _e417.channel;
+            param_273.range = _e417.range;
+            param_274 = _e415;
+            let _e426 = map_value_fn((&param_273), (&param_274));
+            local_38 = max(_e426, 0f);
         } else {
             local_38 = 1f;
         }
-        let _e425 = local_38;
-        at_12.sheen_roughness = max(min((_e398 * _e425), 1f), 0.07f);
+        let _e428 = local_38;
+        at_12.sheen_roughness = max(min((_e401 * _e428), 1f), 0.07f);
     }
-    let _e430 = HAS_CLEARCOAT;
-    if _e430 {
-        let _e431 = at_12;
-        param_275 = _e431;
-        let _e432 = (*face_9);
-        param_276 = _e432;
+    let _e433 = HAS_CLEARCOAT;
+    if _e433 {
+        let _e434 = at_12;
+        param_275 = _e434;
+        let _e435 = (*face_9);
+        param_276 = _e435;
         read_coat_fn((&param_275), (&param_276));
-        let _e433 = param_275;
-        at_12 = _e433;
+        let _e436 = param_275;
+        at_12 = _e436;
     }
-    let _e434 = at_12;
-    return _e434;
+    let _e437 = at_12;
+    return _e437;
 }
 
 fn find_face_fn() -> Face {
@@ -3124,61 +3126,61 @@ fn find_face_fn() -> Face {
     var local_40: f32;
     var local_41: f32;
 
-    let _e314 = toward_eye_fn();
-    face_10.facet = _e314;
-    let _e316 = IS_TRIANGLE;
-    if _e316 {
-        let _e317 = view_position_1;
-        let _e319 = dpdy(_e317.xyz);
+    let _e317 = toward_eye_fn();
+    face_10.facet = _e317;
+    let _e319 = IS_TRIANGLE;
+    if _e319 {
         let _e320 = view_position_1;
-        let _e322 = dpdx(_e320.xyz);
-        param_277 = cross(_e319, _e322);
-        let _e325 = face_10.facet;
-        param_278 = _e325;
-        let _e326 = unit_or_fn((&param_277), (&param_278));
-        face_10.facet = _e326;
+        let _e322 = dpdy(_e320.xyz);
+        let _e323 = view_position_1;
+        let _e325 = dpdx(_e323.xyz);
+        param_277 = cross(_e322, _e325);
+        let _e328 = face_10.facet;
+        param_278 = _e328;
+        let _e329 = unit_or_fn((&param_277), (&param_278));
+        face_10.facet = _e329;
     }
-    let _e328 = HAS_NORMALS;
-    if _e328 {
-        let _e329 = view_normal_1;
-        param_279 = _e329;
-        let _e331 = face_10.facet;
-        param_280 = _e331;
-        let _e332 = unit_or_fn((&param_279), (&param_280));
-        local_39 = _e332;
-    } else {
+    let _e331 = HAS_NORMALS;
+    if _e331 {
+        let _e332 = view_normal_1;
+        param_279 = _e332;
         let _e334 = face_10.facet;
-        local_39 = _e334;
-    }
-    let _e335 = local_39;
-    face_10.normal = _e335;
-    let _e337 = gl_FrontFacing_1;
-    wound = select(-1f, 1f, _e337);
-    let _e340 = face_10.normal;
-    let _e342 = face_10.facet;
-    agreement = dot(_e340, _e342);
-    let _e344 = agreement;
-    if (abs(_e344) > 0.25f) {
-        let _e347 = agreement;
-        local_40 = sign(_e347);
+        param_280 = _e334;
+        let _e335 = unit_or_fn((&param_279), (&param_280));
+        local_39 = _e335;
     } else {
-        let _e349 = wound;
-        local_40 = _e349;
+        let _e337 = face_10.facet;
+        local_39 = _e337;
     }
-    let _e350 = local_40;
-    face_10.side = _e350;
-    let _e352 = MIXED_WINDING;
-    if _e352 {
-        let _e353 = wound;
-        let _e355 = face_10.side;
-        local_41 = (_e353 * _e355);
+    let _e338 = local_39;
+    face_10.normal = _e338;
+    let _e340 = gl_FrontFacing_1;
+    wound = select(-1f, 1f, _e340);
+    let _e343 = face_10.normal;
+    let _e345 = face_10.facet;
+    agreement = dot(_e343, _e345);
+    let _e347 = agreement;
+    if (abs(_e347) > 0.25f) {
+        let _e350 = agreement;
+        local_40 = sign(_e350);
+    } else {
+        let _e352 = wound;
+        local_40 = _e352;
+    }
+    let _e353 = local_40;
+    face_10.side = _e353;
+    let _e355 = MIXED_WINDING;
+    if _e355 {
+        let _e356 = wound;
+        let _e358 = face_10.side;
+        local_41 = (_e356 * _e358);
     } else {
         local_41 = 1f;
     }
-    let _e357 = local_41;
-    face_10.winding = _e357;
-    let _e359 = face_10;
-    return _e359;
+    let _e360 = local_41;
+    face_10.winding = _e360;
+    let _e362 = face_10;
+    return _e362;
 }
 
 fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
@@ -3225,165 +3227,165 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     var coat: f32;
     var param_310: f32;
 
-    let _e347 = find_face_fn();
-    face_11 = _e347;
-    let _e348 = face_11;
-    param_281 = _e348;
-    let _e349 = (*color_4);
-    param_282 = _e349;
-    let _e350 = read_layers_fn((&param_281), (&param_282));
-    at_13 = _e350;
-    let _e352 = at_13.normal_eye;
-    param_283 = _e352;
-    let _e354 = at_13.roughness;
-    param_284 = _e354;
-    let _e355 = albedo_fn((&param_283), (&param_284));
-    shares_2 = _e355.xy;
-    let _e358 = at_13.f0_;
-    param_285 = _e358;
-    let _e360 = at_13.f90_;
-    param_286 = _e360;
-    let _e361 = shares_2;
-    param_287 = _e361;
-    let _e362 = total_reflectance_fn((&param_285), (&param_286), (&param_287));
-    surface_1 = _e362;
-    let _e363 = surface_1;
-    let _e365 = at_13.metal_f0_;
-    param_288 = _e365;
+    let _e350 = find_face_fn();
+    face_11 = _e350;
+    let _e351 = face_11;
+    param_281 = _e351;
+    let _e352 = (*color_4);
+    param_282 = _e352;
+    let _e353 = read_layers_fn((&param_281), (&param_282));
+    at_13 = _e353;
+    let _e355 = at_13.normal_eye;
+    param_283 = _e355;
+    let _e357 = at_13.roughness;
+    param_284 = _e357;
+    let _e358 = albedo_fn((&param_283), (&param_284));
+    shares_2 = _e358.xy;
+    let _e361 = at_13.f0_;
+    param_285 = _e361;
+    let _e363 = at_13.f90_;
+    param_286 = _e363;
+    let _e364 = shares_2;
+    param_287 = _e364;
+    let _e365 = total_reflectance_fn((&param_285), (&param_286), (&param_287));
+    surface_1 = _e365;
+    let _e366 = surface_1;
+    let _e368 = at_13.metal_f0_;
+    param_288 = _e368;
     param_289 = vec3<f32>(1f, 1f, 1f);
-    let _e366 = shares_2;
-    param_290 = _e366;
-    let _e367 = total_reflectance_fn((&param_288), (&param_289), (&param_290));
-    let _e369 = at_13.metal;
-    reflectance_1 = mix(_e363, _e367, vec3(_e369));
-    let _e373 = at_13.metal;
-    let _e375 = surface_1;
-    param_291 = _e375;
-    let _e376 = brightest_fn((&param_291));
-    entering_2 = ((1f - _e373) * (1f - _e376));
-    let _e379 = at_13;
-    param_292 = _e379;
-    let _e380 = reflectance_1;
-    param_293 = _e380;
-    let _e381 = entering_2;
-    param_294 = _e381;
-    let _e382 = light_by_environment_fn((&param_292), (&param_293), (&param_294));
-    light_6 = _e382;
-    let _e384 = at_13.f0_;
-    let _e386 = at_13.metal_f0_;
-    let _e388 = at_13.metal;
-    let _e392 = shares_2[0u];
-    let _e394 = shares_2[1u];
-    bounces_1 = (vec3(1f) + (mix(_e384, _e386, vec3(_e388)) * ((1f / (_e392 + _e394)) - 1f)));
+    let _e369 = shares_2;
+    param_290 = _e369;
+    let _e370 = total_reflectance_fn((&param_288), (&param_289), (&param_290));
+    let _e372 = at_13.metal;
+    reflectance_1 = mix(_e366, _e370, vec3(_e372));
+    let _e376 = at_13.metal;
+    let _e378 = surface_1;
+    param_291 = _e378;
+    let _e379 = brightest_fn((&param_291));
+    entering_2 = ((1f - _e376) * (1f - _e379));
+    let _e382 = at_13;
+    param_292 = _e382;
+    let _e383 = reflectance_1;
+    param_293 = _e383;
+    let _e384 = entering_2;
+    param_294 = _e384;
+    let _e385 = light_by_environment_fn((&param_292), (&param_293), (&param_294));
+    light_6 = _e385;
+    let _e387 = at_13.f0_;
+    let _e389 = at_13.metal_f0_;
+    let _e391 = at_13.metal;
+    let _e395 = shares_2[0u];
+    let _e397 = shares_2[1u];
+    bounces_1 = (vec3(1f) + (mix(_e387, _e389, vec3(_e391)) * ((1f / (_e395 + _e397)) - 1f)));
     i = 0i;
     loop {
-        let _e401 = i;
-        let _e402 = LAMP_COUNT;
-        if (_e401 < _e402) {
-            let _e404 = i;
-            let _e407 = view.lamps[_e404];
-            param_295.place = _e407.place;
-            param_295.axis = _e407.axis;
-            param_295.color = _e407.color;
-            param_295.attenuation = _e407.attenuation;
-            param_295.cone = _e407.cone;
-            param_295.shadow_lens = _e407.shadow_lens;
-            param_295.view_to_shadow = _e407.view_to_shadow;
-            let _e422 = view_position_1;
-            param_296 = _e422.xyz;
-            let _e425 = face_11.normal;
-            param_297 = _e425;
-            let _e426 = light_from_fn((&param_295), (&param_296), (&param_297));
-            let _e427 = light_6;
-            param_298 = _e427;
-            let _e428 = at_13;
-            param_299 = _e428;
-            param_300 = _e426;
-            let _e429 = bounces_1;
-            param_301 = _e429;
-            let _e430 = entering_2;
-            param_302 = _e430;
+        let _e404 = i;
+        let _e405 = LAMP_COUNT;
+        if (_e404 < _e405) {
+            let _e407 = i;
+            let _e410 = view.lamps[_e407];
+            param_295.place = _e410.place;
+            param_295.axis = _e410.axis;
+            param_295.color = _e410.color;
+            param_295.attenuation = _e410.attenuation;
+            param_295.cone = _e410.cone;
+            param_295.shadow_lens = _e410.shadow_lens;
+            param_295.view_to_shadow = _e410.view_to_shadow;
+            let _e425 = view_position_1;
+            param_296 = _e425.xyz;
+            let _e428 = face_11.normal;
+            param_297 = _e428;
+            let _e429 = light_from_fn((&param_295), (&param_296), (&param_297));
+            let _e430 = light_6;
+            param_298 = _e430;
+            let _e431 = at_13;
+            param_299 = _e431;
+            param_300 = _e429;
+            let _e432 = bounces_1;
+            param_301 = _e432;
+            let _e433 = entering_2;
+            param_302 = _e433;
             add_lamp_fn((&param_298), (&param_299), (&param_300), (&param_301), (&param_302));
-            let _e431 = param_298;
-            light_6 = _e431;
+            let _e434 = param_298;
+            light_6 = _e434;
             continue;
         } else {
             break;
         }
         continuing {
-            let _e432 = i;
-            i = (_e432 + 1i);
+            let _e435 = i;
+            i = (_e435 + 1i);
         }
     }
-    let _e435 = light_6.base;
-    sum_1 = vec4<f32>(_e435.x, _e435.y, _e435.z, 0f);
-    let _e440 = HAS_TRANSMISSION;
-    if _e440 {
-        let _e442 = at_13.normal;
-        param_303 = _e442;
-        let _e444 = at_13.eye;
-        param_304 = _e444;
-        let _e446 = at_13.roughness;
-        param_305 = _e446;
-        let _e448 = at_13.depth;
-        param_306 = _e448;
-        let _e449 = transmitted_fn((&param_303), (&param_304), (&param_305), (&param_306));
-        behind = _e449;
-        let _e450 = entering_2;
-        let _e452 = at_13.let_through;
-        let _e453 = behind;
-        let _e455 = (_e452 * _e453.xyz);
-        let _e457 = at_13.let_through;
-        let _e460 = behind[3u];
-        let _e468 = sum_1;
-        sum_1 = (_e468 + (vec4<f32>(_e455.x, _e455.y, _e455.z, (dot(_e457, vec3<f32>(0.33333334f, 0.33333334f, 0.33333334f)) * (1f - _e460))) * _e450));
+    let _e438 = light_6.base;
+    sum_1 = vec4<f32>(_e438.x, _e438.y, _e438.z, 0f);
+    let _e443 = HAS_TRANSMISSION;
+    if _e443 {
+        let _e445 = at_13.normal;
+        param_303 = _e445;
+        let _e447 = at_13.eye;
+        param_304 = _e447;
+        let _e449 = at_13.roughness;
+        param_305 = _e449;
+        let _e451 = at_13.depth;
+        param_306 = _e451;
+        let _e452 = transmitted_fn((&param_303), (&param_304), (&param_305), (&param_306));
+        behind = _e452;
+        let _e453 = entering_2;
+        let _e455 = at_13.let_through;
+        let _e456 = behind;
+        let _e458 = (_e455 * _e456.xyz);
+        let _e460 = at_13.let_through;
+        let _e463 = behind[3u];
+        let _e471 = sum_1;
+        sum_1 = (_e471 + (vec4<f32>(_e458.x, _e458.y, _e458.z, (dot(_e460, vec3<f32>(0.33333334f, 0.33333334f, 0.33333334f)) * (1f - _e463))) * _e453));
     }
-    let _e470 = HAS_SHEEN;
-    if _e470 {
-        let _e472 = at_13.sheen;
-        param_307 = _e472;
-        let _e473 = brightest_fn((&param_307));
-        let _e475 = at_13.normal_eye;
-        param_308 = _e475;
-        let _e477 = at_13.sheen_roughness;
-        param_309 = _e477;
-        let _e478 = albedo_fn((&param_308), (&param_309));
-        let _e482 = sum_1;
-        sum_1 = (_e482 * (1f - (_e473 * _e478.z)));
-        let _e485 = at_13.sheen;
-        let _e487 = light_6.sheen;
-        let _e488 = (_e485 * _e487);
-        let _e493 = sum_1;
-        sum_1 = (_e493 + vec4<f32>(_e488.x, _e488.y, _e488.z, 0f));
+    let _e473 = HAS_SHEEN;
+    if _e473 {
+        let _e475 = at_13.sheen;
+        param_307 = _e475;
+        let _e476 = brightest_fn((&param_307));
+        let _e478 = at_13.normal_eye;
+        param_308 = _e478;
+        let _e480 = at_13.sheen_roughness;
+        param_309 = _e480;
+        let _e481 = albedo_fn((&param_308), (&param_309));
+        let _e485 = sum_1;
+        sum_1 = (_e485 * (1f - (_e476 * _e481.z)));
+        let _e488 = at_13.sheen;
+        let _e490 = light_6.sheen;
+        let _e491 = (_e488 * _e490);
+        let _e496 = sum_1;
+        sum_1 = (_e496 + vec4<f32>(_e491.x, _e491.y, _e491.z, 0f));
     }
-    let _e495 = emission_fn();
-    let _e500 = sum_1;
-    sum_1 = (_e500 + vec4<f32>(_e495.x, _e495.y, _e495.z, 0f));
-    let _e502 = HAS_CLEARCOAT;
-    if _e502 {
-        let _e504 = at_13.coat;
-        let _e506 = at_13.coat_normal;
-        let _e508 = at_13.eye;
-        param_310 = abs(dot(_e506, _e508));
-        let _e511 = grazing_fn((&param_310));
-        coat = (_e504 * mix(0.04f, 1f, _e511));
-        let _e514 = sum_1;
-        let _e516 = light_6.coat;
-        let _e521 = coat;
-        sum_1 = mix(_e514, vec4<f32>(_e516.x, _e516.y, _e516.z, 0f), vec4(_e521));
+    let _e498 = emission_fn();
+    let _e503 = sum_1;
+    sum_1 = (_e503 + vec4<f32>(_e498.x, _e498.y, _e498.z, 0f));
+    let _e505 = HAS_CLEARCOAT;
+    if _e505 {
+        let _e507 = at_13.coat;
+        let _e509 = at_13.coat_normal;
+        let _e511 = at_13.eye;
+        param_310 = abs(dot(_e509, _e511));
+        let _e514 = grazing_fn((&param_310));
+        coat = (_e507 * mix(0.04f, 1f, _e514));
+        let _e517 = sum_1;
+        let _e519 = light_6.coat;
+        let _e524 = coat;
+        sum_1 = mix(_e517, vec4<f32>(_e519.x, _e519.y, _e519.z, 0f), vec4(_e524));
     }
-    let _e524 = sum_1;
-    let _e527 = min(_e524.xyz, vec3(60000f));
-    let _e529 = sum_1[3u];
-    return vec4<f32>(_e527.x, _e527.y, _e527.z, (1f - min(_e529, 1f)));
+    let _e527 = sum_1;
+    let _e530 = min(_e527.xyz, vec3(60000f));
+    let _e532 = sum_1[3u];
+    return vec4<f32>(_e530.x, _e530.y, _e530.z, (1f - min(_e532, 1f)));
 }
 
 fn show_uv_fn(uv_11: ptr<function, vec2<f32>>) -> vec3<f32> {
-    let _e305 = (*uv_11);
-    let _e306 = (*uv_11);
     let _e308 = (*uv_11);
-    let _e314 = mix(_e305, fract(_e306), step(vec2(0.51f), abs((_e308 - vec2(0.5f)))));
-    return vec3<f32>(_e314.x, _e314.y, 0f);
+    let _e309 = (*uv_11);
+    let _e311 = (*uv_11);
+    let _e317 = mix(_e308, fract(_e309), step(vec2(0.51f), abs((_e311 - vec2(0.5f)))));
+    return vec3<f32>(_e317.x, _e317.y, 0f);
 }
 
 fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
@@ -3418,162 +3420,162 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_325: Map;
     var param_326: vec4<f32>;
 
-    let _e335 = find_face_fn();
-    param_311 = _e335;
-    let _e336 = shading_normal_fn((&param_311));
-    normal_11 = _e336;
-    let _e337 = toward_eye_fn();
-    let _e339 = normal_11;
-    ray_2 = reflect(-(_e337), _e339);
-    let _e343 = material.shininess[0u];
-    let _e344 = HAS_SHININESS_MAP;
-    if _e344 {
-        let _e346 = material.shininess_map;
-        param_312.u = _e346.u;
-        param_312.v = _e346.v;
-        param_312.channel = _e346.channel;
-        param_312.range = _e346.range;
-        let _e355 = SHININESS_UV_SET;
-        param_313 = _e355;
-        let _e356 = map_uv_fn((&param_312), (&param_313));
-        let _e357 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e356);
-        let _e359 = material.shininess_map;
-        param_314.u = _e359.u;
-        param_314.v = _e359.v;
-        param_314.channel = _e359.channel;
-        param_314.range = _e359.range;
-        param_315 = _e357;
-        let _e368 = map_value_fn((&param_314), (&param_315));
-        local_42 = max(_e368, 0f);
+    let _e338 = find_face_fn();
+    param_311 = _e338;
+    let _e339 = shading_normal_fn((&param_311));
+    normal_11 = _e339;
+    let _e340 = toward_eye_fn();
+    let _e342 = normal_11;
+    ray_2 = reflect(-(_e340), _e342);
+    let _e346 = material.shininess[0u];
+    let _e347 = HAS_SHININESS_MAP;
+    if _e347 {
+        let _e349 = material.shininess_map;
+        param_312.u = _e349.u;
+        param_312.v = _e349.v;
+        param_312.channel = _e349.channel;
+        param_312.range = _e349.range;
+        let _e358 = SHININESS_UV_SET;
+        param_313 = _e358;
+        let _e359 = map_uv_fn((&param_312), (&param_313));
+        let _e360 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e359);
+        let _e362 = material.shininess_map;
+        param_314.u = _e362.u;
+        param_314.v = _e362.v;
+        param_314.channel = _e362.channel;
+        param_314.range = _e362.range;
+        param_315 = _e360;
+        let _e371 = map_value_fn((&param_314), (&param_315));
+        local_42 = max(_e371, 0f);
     } else {
         local_42 = 1f;
     }
-    let _e370 = local_42;
-    exponent = max((_e343 * _e370), 1f);
-    let _e374 = view.ambient;
-    matte = _e374.xyz;
+    let _e373 = local_42;
+    exponent = max((_e346 * _e373), 1f);
+    let _e377 = view.ambient;
+    matte = _e377.xyz;
     highlight = vec3<f32>(0f, 0f, 0f);
     i_1 = 0i;
     loop {
-        let _e376 = i_1;
-        let _e377 = LAMP_COUNT;
-        if (_e376 < _e377) {
-            let _e379 = i_1;
-            let _e382 = view.lamps[_e379];
-            param_316.place = _e382.place;
-            param_316.axis = _e382.axis;
-            param_316.color = _e382.color;
-            param_316.attenuation = _e382.attenuation;
-            param_316.cone = _e382.cone;
-            param_316.shadow_lens = _e382.shadow_lens;
-            param_316.view_to_shadow = _e382.view_to_shadow;
-            let _e397 = view_position_1;
-            param_317 = _e397.xyz;
-            let _e399 = normal_11;
-            param_318 = _e399;
-            let _e400 = light_from_fn((&param_316), (&param_317), (&param_318));
-            light_7 = _e400;
-            let _e401 = normal_11;
-            let _e403 = light_7.direction;
-            facing_1 = dot(_e401, _e403);
-            let _e405 = facing_1;
-            if (_e405 > 0f) {
-                let _e408 = light_7.color;
-                let _e409 = facing_1;
-                let _e411 = matte;
-                matte = (_e411 + (_e408 * _e409));
-                let _e414 = light_7.color;
-                let _e415 = ray_2;
-                let _e417 = light_7.direction;
-                let _e420 = exponent;
-                let _e423 = highlight;
-                highlight = (_e423 + (_e414 * pow(max(dot(_e415, _e417), 0f), _e420)));
+        let _e379 = i_1;
+        let _e380 = LAMP_COUNT;
+        if (_e379 < _e380) {
+            let _e382 = i_1;
+            let _e385 = view.lamps[_e382];
+            param_316.place = _e385.place;
+            param_316.axis = _e385.axis;
+            param_316.color = _e385.color;
+            param_316.attenuation = _e385.attenuation;
+            param_316.cone = _e385.cone;
+            param_316.shadow_lens = _e385.shadow_lens;
+            param_316.view_to_shadow = _e385.view_to_shadow;
+            let _e400 = view_position_1;
+            param_317 = _e400.xyz;
+            let _e402 = normal_11;
+            param_318 = _e402;
+            let _e403 = light_from_fn((&param_316), (&param_317), (&param_318));
+            light_7 = _e403;
+            let _e404 = normal_11;
+            let _e406 = light_7.direction;
+            facing_1 = dot(_e404, _e406);
+            let _e408 = facing_1;
+            if (_e408 > 0f) {
+                let _e411 = light_7.color;
+                let _e412 = facing_1;
+                let _e414 = matte;
+                matte = (_e414 + (_e411 * _e412));
+                let _e417 = light_7.color;
+                let _e418 = ray_2;
+                let _e420 = light_7.direction;
+                let _e423 = exponent;
+                let _e426 = highlight;
+                highlight = (_e426 + (_e417 * pow(max(dot(_e418, _e420), 0f), _e423)));
             }
             continue;
         } else {
             break;
         }
         continuing {
-            let _e425 = i_1;
-            i_1 = (_e425 + 1i);
+            let _e428 = i_1;
+            i_1 = (_e428 + 1i);
         }
     }
-    let _e428 = material.diffuse;
-    let _e430 = (*factor);
-    color_5 = (_e428.xyz * _e430);
-    let _e434 = draw.surface[1u];
-    if (_e434 >= 1f) {
-        let _e436 = HAS_AMBIENT_MAP;
-        if _e436 {
-            let _e437 = HAS_AMBIENT_MAP;
-            if _e437 {
-                let _e439 = material.ambient_map;
-                param_319.u = _e439.u;
-                param_319.v = _e439.v;
-                param_319.channel = _e439.channel;
-                param_319.range = _e439.range;
-                let _e448 = AMBIENT_UV_SET;
-                param_320 = _e448;
-                let _e449 = map_uv_fn((&param_319), (&param_320));
-                let _e450 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e449);
-                let _e452 = material.ambient_map;
-                param_321.u = _e452.u;
-                param_321.v = _e452.v;
-                param_321.channel = _e452.channel;
-                param_321.range = _e452.range;
-                param_322 = _e450;
-                let _e461 = map_color_fn((&param_321), (&param_322));
-                local_44 = max(_e461, vec4(0f));
+    let _e431 = material.diffuse;
+    let _e433 = (*factor);
+    color_5 = (_e431.xyz * _e433);
+    let _e437 = draw.surface[1u];
+    if (_e437 >= 1f) {
+        let _e439 = HAS_AMBIENT_MAP;
+        if _e439 {
+            let _e440 = HAS_AMBIENT_MAP;
+            if _e440 {
+                let _e442 = material.ambient_map;
+                param_319.u = _e442.u;
+                param_319.v = _e442.v;
+                param_319.channel = _e442.channel;
+                param_319.range = _e442.range;
+                let _e451 = AMBIENT_UV_SET;
+                param_320 = _e451;
+                let _e452 = map_uv_fn((&param_319), (&param_320));
+                let _e453 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e452);
+                let _e455 = material.ambient_map;
+                param_321.u = _e455.u;
+                param_321.v = _e455.v;
+                param_321.channel = _e455.channel;
+                param_321.range = _e455.range;
+                param_322 = _e453;
+                let _e464 = map_color_fn((&param_321), (&param_322));
+                local_44 = max(_e464, vec4(0f));
             } else {
                 local_44 = vec4<f32>(1f, 1f, 1f, 1f);
             }
-            let _e464 = local_44;
-            local_43 = _e464.xyz;
+            let _e467 = local_44;
+            local_43 = _e467.xyz;
         } else {
-            let _e466 = (*factor);
-            local_43 = _e466;
+            let _e469 = (*factor);
+            local_43 = _e469;
         }
-        let _e467 = local_43;
-        ambient_factor = _e467;
-        let _e468 = color_5;
-        let _e469 = matte;
-        let _e472 = material.ambient;
-        let _e474 = ambient_factor;
-        color_5 = ((_e468 * _e469) + ((_e472.xyz * _e474) * 0.05f));
+        let _e470 = local_43;
+        ambient_factor = _e470;
+        let _e471 = color_5;
+        let _e472 = matte;
+        let _e475 = material.ambient;
+        let _e477 = ambient_factor;
+        color_5 = ((_e471 * _e472) + ((_e475.xyz * _e477) * 0.05f));
     }
-    let _e480 = draw.surface[1u];
-    if (_e480 >= 2f) {
-        let _e483 = material.specular;
-        let _e485 = HAS_SPECULAR_MAP;
-        if _e485 {
-            let _e487 = material.specular_map;
-            param_323.u = _e487.u;
-            param_323.v = _e487.v;
-            param_323.channel = _e487.channel;
-            param_323.range = _e487.range;
-            let _e496 = SPECULAR_UV_SET;
-            param_324 = _e496;
-            let _e497 = map_uv_fn((&param_323), (&param_324));
-            let _e498 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e497);
-            let _e500 = material.specular_map;
-            param_325.u = _e500.u;
-            param_325.v = _e500.v;
-            param_325.channel = _e500.channel;
-            param_325.range = _e500.range;
-            param_326 = _e498;
-            let _e509 = map_color_fn((&param_325), (&param_326));
-            local_45 = max(_e509, vec4(0f));
+    let _e483 = draw.surface[1u];
+    if (_e483 >= 2f) {
+        let _e486 = material.specular;
+        let _e488 = HAS_SPECULAR_MAP;
+        if _e488 {
+            let _e490 = material.specular_map;
+            param_323.u = _e490.u;
+            param_323.v = _e490.v;
+            param_323.channel = _e490.channel;
+            param_323.range = _e490.range;
+            let _e499 = SPECULAR_UV_SET;
+            param_324 = _e499;
+            let _e500 = map_uv_fn((&param_323), (&param_324));
+            let _e501 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e500);
+            let _e503 = material.specular_map;
+            param_325.u = _e503.u;
+            param_325.v = _e503.v;
+            param_325.channel = _e503.channel;
+            param_325.range = _e503.range;
+            param_326 = _e501;
+            let _e512 = map_color_fn((&param_325), (&param_326));
+            local_45 = max(_e512, vec4(0f));
         } else {
             local_45 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e512 = local_45;
-        let _e515 = highlight;
-        let _e517 = color_5;
-        color_5 = (_e517 + ((_e483.xyz * _e512.xyz) * _e515));
+        let _e515 = local_45;
+        let _e518 = highlight;
+        let _e520 = color_5;
+        color_5 = (_e520 + ((_e486.xyz * _e515.xyz) * _e518));
     }
-    let _e519 = color_5;
-    let _e520 = emission_fn();
-    return (_e519 + _e520);
+    let _e522 = color_5;
+    let _e523 = emission_fn();
+    return (_e522 + _e523);
 }
 
 fn base_color_factor_fn() -> vec4<f32> {
@@ -3589,68 +3591,68 @@ fn base_color_factor_fn() -> vec4<f32> {
     var param_333: Map;
     var param_334: vec4<f32>;
 
-    let _e315 = HAS_DIFFUSE_MAP;
-    if _e315 {
-        let _e317 = material.diffuse_map;
-        param_327.u = _e317.u;
-        param_327.v = _e317.v;
-        param_327.channel = _e317.channel;
-        param_327.range = _e317.range;
-        let _e326 = DIFFUSE_UV_SET;
-        param_328 = _e326;
-        let _e327 = map_uv_fn((&param_327), (&param_328));
-        let _e328 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e327);
-        let _e330 = material.diffuse_map;
-        param_329.u = _e330.u;
-        param_329.v = _e330.v;
-        param_329.channel = _e330.channel;
-        param_329.range = _e330.range;
-        param_330 = _e328;
-        let _e339 = map_color_fn((&param_329), (&param_330));
-        local_46 = max(_e339, vec4(0f));
+    let _e318 = HAS_DIFFUSE_MAP;
+    if _e318 {
+        let _e320 = material.diffuse_map;
+        param_327.u = _e320.u;
+        param_327.v = _e320.v;
+        param_327.channel = _e320.channel;
+        param_327.range = _e320.range;
+        let _e329 = DIFFUSE_UV_SET;
+        param_328 = _e329;
+        let _e330 = map_uv_fn((&param_327), (&param_328));
+        let _e331 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e330);
+        let _e333 = material.diffuse_map;
+        param_329.u = _e333.u;
+        param_329.v = _e333.v;
+        param_329.channel = _e333.channel;
+        param_329.range = _e333.range;
+        param_330 = _e331;
+        let _e342 = map_color_fn((&param_329), (&param_330));
+        local_46 = max(_e342, vec4(0f));
     } else {
         local_46 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e342 = local_46;
-    factor_1 = _e342;
-    let _e343 = SKIPS_DIFFUSE_ALPHA;
-    if _e343 {
+    let _e345 = local_46;
+    factor_1 = _e345;
+    let _e346 = SKIPS_DIFFUSE_ALPHA;
+    if _e346 {
         factor_1[3u] = 1f;
     }
-    let _e345 = HAS_COLORS;
-    if _e345 {
-        let _e346 = vertex_color_1;
-        let _e350 = factor_1;
-        factor_1 = (_e350 * clamp(_e346, vec4(0f), vec4(1f)));
+    let _e348 = HAS_COLORS;
+    if _e348 {
+        let _e349 = vertex_color_1;
+        let _e353 = factor_1;
+        factor_1 = (_e353 * clamp(_e349, vec4(0f), vec4(1f)));
     }
-    let _e352 = factor_1;
-    let _e353 = _e352.xyz;
-    let _e355 = factor_1[3u];
-    let _e358 = material.opacity[0u];
-    let _e360 = HAS_OPACITY_MAP;
-    if _e360 {
-        let _e362 = material.opacity_map;
-        param_331.u = _e362.u;
-        param_331.v = _e362.v;
-        param_331.channel = _e362.channel;
-        param_331.range = _e362.range;
-        let _e371 = OPACITY_UV_SET;
-        param_332 = _e371;
-        let _e372 = map_uv_fn((&param_331), (&param_332));
-        let _e373 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e372);
-        let _e375 = material.opacity_map;
-        param_333.u = _e375.u;
-        param_333.v = _e375.v;
-        param_333.channel = _e375.channel;
-        param_333.range = _e375.range;
-        param_334 = _e373;
-        let _e384 = map_value_fn((&param_333), (&param_334));
-        local_47 = max(_e384, 0f);
+    let _e355 = factor_1;
+    let _e356 = _e355.xyz;
+    let _e358 = factor_1[3u];
+    let _e361 = material.opacity[0u];
+    let _e363 = HAS_OPACITY_MAP;
+    if _e363 {
+        let _e365 = material.opacity_map;
+        param_331.u = _e365.u;
+        param_331.v = _e365.v;
+        param_331.channel = _e365.channel;
+        param_331.range = _e365.range;
+        let _e374 = OPACITY_UV_SET;
+        param_332 = _e374;
+        let _e375 = map_uv_fn((&param_331), (&param_332));
+        let _e376 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e375);
+        let _e378 = material.opacity_map;
+        param_333.u = _e378.u;
+        param_333.v = _e378.v;
+        param_333.channel = _e378.channel;
+        param_333.range = _e378.range;
+        param_334 = _e376;
+        let _e387 = map_value_fn((&param_333), (&param_334));
+        local_47 = max(_e387, 0f);
     } else {
         local_47 = 1f;
     }
-    let _e386 = local_47;
-    return vec4<f32>(_e353.x, _e353.y, _e353.z, min(((_e355 * _e358) * _e386), 1f));
+    let _e389 = local_47;
+    return vec4<f32>(_e356.x, _e356.y, _e356.z, min(((_e358 * _e361) * _e389), 1f));
 }
 
 fn main_1() {
@@ -3665,84 +3667,84 @@ fn main_1() {
     var param_339: vec4<f32>;
     var local_49: vec4<f32>;
 
-    let _e314 = base_color_factor_fn();
-    factor_2 = _e314;
+    let _e317 = base_color_factor_fn();
+    factor_2 = _e317;
     color_6 = vec3<f32>(0f, 0f, 0f);
-    let _e315 = IS_PHONG;
-    if _e315 {
-        let _e316 = factor_2;
-        param_335 = _e316.xyz;
-        let _e318 = shade_phong_fn((&param_335));
-        color_6 = _e318;
+    let _e318 = IS_PHONG;
+    if _e318 {
+        let _e319 = factor_2;
+        param_335 = _e319.xyz;
+        let _e321 = shade_phong_fn((&param_335));
+        color_6 = _e321;
     }
-    let _e319 = IS_UNLIT;
-    if _e319 {
-        let _e321 = material.diffuse;
-        let _e323 = factor_2;
-        color_6 = (_e321.xyz * _e323.xyz);
+    let _e322 = IS_UNLIT;
+    if _e322 {
+        let _e324 = material.diffuse;
+        let _e326 = factor_2;
+        color_6 = (_e324.xyz * _e326.xyz);
     }
-    let _e326 = SHOWS_NORMALS;
-    if _e326 {
-        let _e328 = view.view_to_world;
-        let _e329 = find_face_fn();
-        param_336 = _e329;
-        let _e330 = shading_normal_fn((&param_336));
-        color_6 = (vec3(0.5f) + ((_e328 * vec4<f32>(_e330.x, _e330.y, _e330.z, 0f)).xyz * 0.5f));
+    let _e329 = SHOWS_NORMALS;
+    if _e329 {
+        let _e331 = view.view_to_world;
+        let _e332 = find_face_fn();
+        param_336 = _e332;
+        let _e333 = shading_normal_fn((&param_336));
+        color_6 = (vec3(0.5f) + ((_e331 * vec4<f32>(_e333.x, _e333.y, _e333.z, 0f)).xyz * 0.5f));
     }
-    let _e340 = SHOWS_UVS;
-    if _e340 {
-        let _e341 = first_uvs_1;
-        param_337 = _e341.xy;
-        let _e343 = show_uv_fn((&param_337));
-        color_6 = _e343;
+    let _e343 = SHOWS_UVS;
+    if _e343 {
+        let _e344 = first_uvs_1;
+        param_337 = _e344.xy;
+        let _e346 = show_uv_fn((&param_337));
+        color_6 = _e346;
     }
-    let _e344 = IS_WIREFRAME;
-    if _e344 {
-        let _e346 = view.ambient;
-        color_6 = _e346.xyz;
+    let _e347 = IS_WIREFRAME;
+    if _e347 {
+        let _e349 = view.ambient;
+        color_6 = _e349.xyz;
     }
-    let _e348 = color_6;
-    let _e351 = clamp(_e348, vec3(0f), vec3(1f));
-    result = vec4<f32>(_e351.x, _e351.y, _e351.z, 1f);
-    let _e356 = IS_LIT;
-    if _e356 {
-        let _e358 = material.diffuse;
-        let _e360 = factor_2;
-        param_338 = (_e358.xyz * _e360.xyz);
-        let _e363 = shade_lit_fn((&param_338));
-        result = _e363;
-        let _e366 = view.exposure[2u];
-        if (_e366 > 0f) {
-            let _e368 = result;
-            param_339 = _e368;
-            let _e369 = tone_map_fn((&param_339));
-            local_48 = _e369;
+    let _e351 = color_6;
+    let _e354 = clamp(_e351, vec3(0f), vec3(1f));
+    result = vec4<f32>(_e354.x, _e354.y, _e354.z, 1f);
+    let _e359 = IS_LIT;
+    if _e359 {
+        let _e361 = material.diffuse;
+        let _e363 = factor_2;
+        param_338 = (_e361.xyz * _e363.xyz);
+        let _e366 = shade_lit_fn((&param_338));
+        result = _e366;
+        let _e369 = view.exposure[2u];
+        if (_e369 > 0f) {
+            let _e371 = result;
+            param_339 = _e371;
+            let _e372 = tone_map_fn((&param_339));
+            local_48 = _e372;
         } else {
-            let _e370 = result;
-            local_48 = _e370;
+            let _e373 = result;
+            local_48 = _e373;
         }
-        let _e371 = local_48;
-        result = _e371;
+        let _e374 = local_48;
+        result = _e374;
     }
-    let _e372 = CUTS_OUT;
-    if _e372 {
-        let _e374 = factor_2[3u];
-        let _e377 = draw.surface[0u];
-        if (_e374 < _e377) {
+    let _e375 = CUTS_OUT;
+    if _e375 {
+        let _e377 = factor_2[3u];
+        let _e380 = draw.surface[0u];
+        if (_e377 < _e380) {
             discard;
         }
     }
-    let _e379 = BLENDS;
-    if _e379 {
-        let _e380 = result;
-        let _e382 = factor_2[3u];
-        local_49 = (_e380 * _e382);
+    let _e382 = BLENDS;
+    if _e382 {
+        let _e383 = result;
+        let _e385 = factor_2[3u];
+        local_49 = (_e383 * _e385);
     } else {
-        let _e384 = result;
-        local_49 = _e384;
+        let _e387 = result;
+        local_49 = _e387;
     }
-    let _e385 = local_49;
-    fragment = _e385;
+    let _e388 = local_49;
+    fragment = _e388;
     return;
 }
 

@@ -21,10 +21,9 @@ typedef struct pl_gpu_view_block {
     float pixel_size[2], first_row, is_bottom_up;
     float slopes[2], is_orthographic, world_per_view;
     float environment_exposure, emission_exposure, maps_tones, uvs_rise;
-    float last_environment_level, second_roughness, last_picture_level, unused;
+    float last_environment_level, second_roughness, last_picture_level, has_straight_alpha;
     float ambient[4];
     float background[4];
-    float encodes, has_straight_alpha, unused_too[2];
     float shadow_grid[4];
     float contact_reach[2], floor_depth, contact_depth;
     float view_to_world[16], view_to_environment[16], view_to_floor[16];

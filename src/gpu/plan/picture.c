@@ -77,9 +77,7 @@ static void choose_background(pl_gpu_picture *picture) {
 
 static void finish(pl_gpu_picture *picture, const pl_gpu_output *output, bool maps_tones) {
     pl_gpu_view_block *block = &picture->block;
-    block->maps_tones = maps_tones;
     block->is_bottom_up = output->is_bottom_up;
-    block->encodes = (float)(shows_light(&picture->view) - output->encodes_srgb);
     block->has_straight_alpha = output->has_straight_alpha;
     pl_gpu_use_view(picture, block, offsetof(pl_gpu_view_block, lamps));
 
@@ -95,7 +93,11 @@ static void finish(pl_gpu_picture *picture, const pl_gpu_output *output, bool ma
     }
     pl_gpu_begin_pass(picture, pass);
     bool blends = !output->has_straight_alpha && block->background[3] == 0;
-    pl_gpu_draw_screen(picture, picture->backdrop_features, blends ? PL_GPU_BLENDS : 0);
+    bool is_light = shows_light(&picture->view);
+    uint32_t features = picture->backdrop_features | PL_FEATURE_IF(MAPS_TONES, maps_tones) |
+                        PL_FEATURE_IF(ENCODES_SRGB, is_light && !output->encodes_srgb) |
+                        PL_FEATURE_IF(DECODES_SRGB, !is_light && output->encodes_srgb);
+    pl_gpu_draw_screen(picture, features, blends ? PL_GPU_BLENDS : 0);
 }
 
 static void publish_pose(pl_gpu_picture *picture) {

@@ -16,6 +16,9 @@
     X(IS_SCREEN)                                                                                   \
     X(IS_BACKDROP)                                                                                 \
     X(IS_CONTACT_SHADOW)                                                                           \
+    X(MAPS_TONES)                                                                                  \
+    X(ENCODES_SRGB)                                                                                \
+    X(DECODES_SRGB)                                                                                \
     X(HAS_SHADOWS)                                                                                 \
     X(HAS_POINT_SHADOWS)                                                                           \
     X(HAS_FLOOR)                                                                                   \
