@@ -1,10 +1,6 @@
 // A material's values and maps at this fragment.
 
-struct Map {
-    vec4 u, v;    // the rows of its uv transform. u.w is its strength; v.w is 1 if red stands for grey.
-    vec4 channel; // weights that pick a one-value map's value
-    vec4 range;   // its bias and gain; its least alpha; for normals, 1 if they lack z, 2 if signed too
-};
+#include "texels.glsl"
 
 // The generator writes this from src/scene/material_table.c: a block with `material.roughness.x`
 // and `material.roughness_map`, and the textures.
@@ -12,19 +8,7 @@ struct Map {
 
 vec2 map_uv(Map map, int uv_set) {
     vec4 pair = uv_set < 2 ? first_uvs : later_uvs;
-    vec3 uv = vec3((uv_set & 1) == 0 ? pair.xy : pair.zw, 1.0);
-    return vec2(dot(map.u.xyz, uv), dot(map.v.xyz, uv));
-}
-
-// What a texel stands for.
-vec4 map_color(Map map, vec4 texel) {
-    vec3 color = mix(texel.rgb, texel.rrr, map.v.w);
-    return vec4(map.range.x + map.range.y * color, max(texel.a, map.range.z));
-}
-
-float map_value(Map map, vec4 texel) {
-    vec4 filled = vec4(mix(texel.rgb, texel.rrr, map.v.w), max(texel.a, map.range.z));
-    return map.range.x + map.range.y * dot(filled, map.channel);
+    return map_place(map, (uv_set & 1) == 0 ? pair.xy : pair.zw);
 }
 
 // Each takes a slot's name twice, as in COLOR(diffuse, DIFFUSE). With no map they give 1.

@@ -301,21 +301,27 @@ in vec3 view_normal;
 in vec4 view_tangent;
 layout(location = 0) out vec4 fragment;
 
+vec2 map_place(Map map, vec2 uv)
+{
+    return vec2(dot(map.u.xyz, vec3(uv, 1.0)), dot(map.v.xyz, vec3(uv, 1.0)));
+}
+
 vec2 map_uv(Map map, int uv_set)
 {
-    bvec4 _415 = bvec4(uv_set < 2);
-    vec4 pair = vec4(_415.x ? first_uvs.x : later_uvs.x, _415.y ? first_uvs.y : later_uvs.y, _415.z ? first_uvs.z : later_uvs.z, _415.w ? first_uvs.w : later_uvs.w);
-    vec2 _423;
+    bvec4 _500 = bvec4(uv_set < 2);
+    vec4 pair = vec4(_500.x ? first_uvs.x : later_uvs.x, _500.y ? first_uvs.y : later_uvs.y, _500.z ? first_uvs.z : later_uvs.z, _500.w ? first_uvs.w : later_uvs.w);
+    vec2 _505;
     if ((uv_set & 1) == 0)
     {
-        _423 = pair.xy;
+        _505 = pair.xy;
     }
     else
     {
-        _423 = pair.zw;
+        _505 = pair.zw;
     }
-    vec3 uv = vec3(_423, 1.0);
-    return vec2(dot(map.u.xyz, uv), dot(map.v.xyz, uv));
+    Map param = map;
+    vec2 param_1 = _505;
+    return map_place(param, param_1);
 }
 
 vec4 map_color(Map map, vec4 texel)
@@ -332,7 +338,7 @@ float map_value(Map map, vec4 texel)
 
 vec4 base_color_factor()
 {
-    vec4 _511;
+    vec4 _524;
     if (HAS_DIFFUSE_MAP)
     {
         Map param;
@@ -347,13 +353,13 @@ vec4 base_color_factor()
         param_2.channel = material.diffuse_map.channel;
         param_2.range = material.diffuse_map.range;
         vec4 param_3 = texture(DIFFUSE_MAP, map_uv(param, param_1));
-        _511 = max(map_color(param_2, param_3), vec4(0.0));
+        _524 = max(map_color(param_2, param_3), vec4(0.0));
     }
     else
     {
-        _511 = vec4(1.0);
+        _524 = vec4(1.0);
     }
-    vec4 factor = _511;
+    vec4 factor = _524;
     if (SKIPS_DIFFUSE_ALPHA)
     {
         factor.w = 1.0;
@@ -362,7 +368,7 @@ vec4 base_color_factor()
     {
         factor *= clamp(vertex_color, vec4(0.0), vec4(1.0));
     }
-    float _587;
+    float _600;
     if (HAS_OPACITY_MAP)
     {
         Map param_4;
@@ -377,42 +383,42 @@ vec4 base_color_factor()
         param_6.channel = material.opacity_map.channel;
         param_6.range = material.opacity_map.range;
         vec4 param_7 = texture(OPACITY_MAP, map_uv(param_4, param_5));
-        _587 = max(map_value(param_6, param_7), 0.0);
+        _600 = max(map_value(param_6, param_7), 0.0);
     }
     else
     {
-        _587 = 1.0;
+        _600 = 1.0;
     }
-    return vec4(factor.xyz, min((factor.w * material.opacity.x) * _587, 1.0));
+    return vec4(factor.xyz, min((factor.w * material.opacity.x) * _600, 1.0));
 }
 
 vec3 toward_eye()
 {
-    vec3 _714;
+    vec3 _727;
     if (view.lens.z > 0.0)
     {
-        _714 = vec3(0.0, 0.0, 1.0);
+        _727 = vec3(0.0, 0.0, 1.0);
     }
     else
     {
-        _714 = normalize(-view_position.xyz);
+        _727 = normalize(-view_position.xyz);
     }
-    return _714;
+    return _727;
 }
 
 vec3 unit_or(vec3 vector, vec3 fallback)
 {
     float square = dot(vector, vector);
-    vec3 _699;
+    vec3 _712;
     if (square > 1.0000000359391298238442905219083e-36)
     {
-        _699 = vector * inversesqrt(square);
+        _712 = vector * inversesqrt(square);
     }
     else
     {
-        _699 = fallback;
+        _712 = fallback;
     }
-    return _699;
+    return _712;
 }
 
 Face find_face()
@@ -425,40 +431,40 @@ Face find_face()
         vec3 param_1 = face.facet;
         face.facet = unit_or(param, param_1);
     }
-    vec3 _749;
+    vec3 _762;
     if (HAS_NORMALS)
     {
         vec3 param_2 = view_normal;
         vec3 param_3 = face.facet;
-        _749 = unit_or(param_2, param_3);
+        _762 = unit_or(param_2, param_3);
     }
     else
     {
-        _749 = face.facet;
+        _762 = face.facet;
     }
-    face.normal = _749;
+    face.normal = _762;
     float wound = gl_FrontFacing ? 1.0 : (-1.0);
     float agreement = dot(face.normal, face.facet);
-    float _781;
+    float _794;
     if (abs(agreement) > 0.25)
     {
-        _781 = sign(agreement);
+        _794 = sign(agreement);
     }
     else
     {
-        _781 = wound;
+        _794 = wound;
     }
-    face.side = _781;
-    float _792;
+    face.side = _794;
+    float _805;
     if (MIXED_WINDING)
     {
-        _792 = wound * face.side;
+        _805 = wound * face.side;
     }
     else
     {
-        _792 = 1.0;
+        _805 = 1.0;
     }
-    face.winding = _792;
+    face.winding = _805;
     return face;
 }
 
@@ -472,16 +478,16 @@ mat3 vertex_frame(Face face, vec3 normal, mat2 change)
     vec3 param = view_tangent.xyz - (normal * dot(normal, view_tangent.xyz));
     vec3 param_1 = vec3(0.0);
     vec3 along_u = unit_or(param, param_1);
-    float _932;
+    float _945;
     if (view_tangent.w < 0.0)
     {
-        _932 = -face.winding;
+        _945 = -face.winding;
     }
     else
     {
-        _932 = face.winding;
+        _945 = face.winding;
     }
-    vec3 upward = cross(normal, along_u) * _932;
+    vec3 upward = cross(normal, along_u) * _945;
     float turn = sign((change[0].x * change[1].y) - (change[0].y * change[1].x));
     vec3 param_2 = vec3(change[1].y, (-v_toward_top()) * change[1].x, 0.0) * turn;
     vec3 param_3 = vec3(0.0);
@@ -502,16 +508,16 @@ mat3 derived_frame(vec3 normal, vec2 uv)
     vec3 param_1 = vec3(0.0);
     vec3 right = unit_or(param, param_1);
     vec3 top = cross(normal, right);
-    vec3 _886;
+    vec3 _899;
     if ((dot(top, along_v) * v_toward_top()) < 0.0)
     {
-        _886 = -top;
+        _899 = -top;
     }
     else
     {
-        _886 = top;
+        _899 = top;
     }
-    return mat3(vec3(right), vec3(_886), vec3(normal));
+    return mat3(vec3(right), vec3(_899), vec3(normal));
 }
 
 mat3 map_frame(Face face, vec3 normal, Map map, vec2 uv)
@@ -533,26 +539,26 @@ vec3 apply_normal_map(Face face, Map map, vec2 uv, vec4 texel)
     Map param = map;
     vec4 param_1 = texel;
     vec3 tilt = map_color(param, param_1).xyz;
-    vec3 _1048;
+    vec3 _1061;
     if (map.range.w > 1.0)
     {
-        _1048 = tilt;
+        _1061 = tilt;
     }
     else
     {
-        _1048 = (tilt * 2.0) - vec3(1.0);
+        _1061 = (tilt * 2.0) - vec3(1.0);
     }
-    tilt = _1048;
-    float _1061;
+    tilt = _1061;
+    float _1074;
     if (map.range.w > 0.0)
     {
-        _1061 = sqrt(max(1.0 - dot(tilt.xy, tilt.xy), 0.0));
+        _1074 = sqrt(max(1.0 - dot(tilt.xy, tilt.xy), 0.0));
     }
     else
     {
-        _1061 = tilt.z;
+        _1074 = tilt.z;
     }
-    tilt.z = _1061;
+    tilt.z = _1074;
     tilt *= vec3(map.u.ww, 1.0);
     Face param_2 = face;
     vec3 param_3 = face.normal;
@@ -651,8 +657,8 @@ float shadow_tap(float map, vec2 uv, float depth)
     float row = floor((map + 0.5) / side);
     vec2 inside = clamp(uv, vec2(view.shadow_grid.y), vec2(1.0 - view.shadow_grid.y));
     vec2 at = (vec2(map - (row * side), row) + inside) / vec2(side);
-    vec3 _1437 = vec3(at, depth);
-    return textureLod(shadow_maps, vec3(_1437.xy, _1437.z), 0.0);
+    vec3 _1450 = vec3(at, depth);
+    return textureLod(shadow_maps, vec3(_1450.xy, _1450.z), 0.0);
 }
 
 float unshadowed(Lamp lamp, vec3 position, vec3 outward, vec3 toward, float span)
@@ -665,38 +671,38 @@ float unshadowed(Lamp lamp, vec3 position, vec3 outward, vec3 toward, float span
         if (lamp.cone.w > 1.0)
         {
             vec3 size = abs(point);
-            float _1495;
+            float _1508;
             if (size.x >= max(size.y, size.z))
             {
-                _1495 = 0.0;
+                _1508 = 0.0;
             }
             else
             {
-                _1495 = (size.y >= size.z) ? 1.0 : 2.0;
+                _1508 = (size.y >= size.z) ? 1.0 : 2.0;
             }
-            float axis = _1495;
-            vec3 _1508;
+            float axis = _1508;
+            vec3 _1521;
             if (axis == 0.0)
             {
-                _1508 = point.yzx;
+                _1521 = point.yzx;
             }
             else
             {
-                vec3 _1516;
+                vec3 _1529;
                 if (axis == 1.0)
                 {
-                    _1516 = point.zxy;
+                    _1529 = point.zxy;
                 }
                 else
                 {
-                    _1516 = point;
+                    _1529 = point;
                 }
-                _1508 = _1516;
+                _1521 = _1529;
             }
-            point = _1508;
+            point = _1521;
             map += ((2.0 * axis) + float(point.z > 0.0));
-            bvec3 _1540 = bvec3(point.z > 0.0);
-            point *= vec3(_1540.x ? vec3(-1.0, 1.0, -1.0).x : vec3(1.0).x, _1540.y ? vec3(-1.0, 1.0, -1.0).y : vec3(1.0).y, _1540.z ? vec3(-1.0, 1.0, -1.0).z : vec3(1.0).z);
+            bvec3 _1553 = bvec3(point.z > 0.0);
+            point *= vec3(_1553.x ? vec3(-1.0, 1.0, -1.0).x : vec3(1.0).x, _1553.y ? vec3(-1.0, 1.0, -1.0).y : vec3(1.0).y, _1553.z ? vec3(-1.0, 1.0, -1.0).z : vec3(1.0).z);
         }
     }
     float w = max(mix(1.0, -point.z, lamp.shadow_lens.w), 9.999999717180685365747194737196e-10);
@@ -733,16 +739,16 @@ Light light_from(Lamp lamp, vec3 position, vec3 normal)
     {
         if (lamp.cone.w > 0.0)
         {
-            vec3 _1714;
+            vec3 _1727;
             if (dot(normal, toward) < 0.0)
             {
-                _1714 = -normal;
+                _1727 = -normal;
             }
             else
             {
-                _1714 = normal;
+                _1727 = normal;
             }
-            vec3 outward = _1714;
+            vec3 outward = _1727;
             Lamp param = lamp;
             vec3 param_1 = position;
             vec3 param_2 = outward;
@@ -756,7 +762,7 @@ Light light_from(Lamp lamp, vec3 position, vec3 normal)
 
 vec3 emission()
 {
-    vec4 _640;
+    vec4 _653;
     if (HAS_EMISSIVE_MAP)
     {
         Map param;
@@ -771,13 +777,13 @@ vec3 emission()
         param_2.channel = material.emissive_map.channel;
         param_2.range = material.emissive_map.range;
         vec4 param_3 = texture(EMISSIVE_MAP, map_uv(param, param_1));
-        _640 = max(map_color(param_2, param_3), vec4(0.0));
+        _653 = max(map_color(param_2, param_3), vec4(0.0));
     }
     else
     {
-        _640 = vec4(1.0);
+        _653 = vec4(1.0);
     }
-    return (material.emissive.xyz * _640.xyz) * view.exposure.y;
+    return (material.emissive.xyz * _653.xyz) * view.exposure.y;
 }
 
 vec3 shade_phong(vec3 factor)
@@ -785,7 +791,7 @@ vec3 shade_phong(vec3 factor)
     Face param = find_face();
     vec3 normal = shading_normal(param);
     vec3 ray = reflect(-toward_eye(), normal);
-    float _4486;
+    float _4499;
     if (HAS_SHININESS_MAP)
     {
         Map param_1;
@@ -800,13 +806,13 @@ vec3 shade_phong(vec3 factor)
         param_3.channel = material.shininess_map.channel;
         param_3.range = material.shininess_map.range;
         vec4 param_4 = texture(SHININESS_MAP, map_uv(param_1, param_2));
-        _4486 = max(map_value(param_3, param_4), 0.0);
+        _4499 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _4486 = 1.0;
+        _4499 = 1.0;
     }
-    float exponent = max(material.shininess.x * _4486, 1.0);
+    float exponent = max(material.shininess.x * _4499, 1.0);
     vec3 matte = view.ambient.xyz;
     vec3 highlight = vec3(0.0);
     Lamp param_5;
@@ -832,10 +838,10 @@ vec3 shade_phong(vec3 factor)
     vec3 color = material.diffuse.xyz * factor;
     if (draw.surface.y >= 1.0)
     {
-        vec3 _4609;
+        vec3 _4622;
         if (HAS_AMBIENT_MAP)
         {
-            vec4 _4613;
+            vec4 _4626;
             if (HAS_AMBIENT_MAP)
             {
                 Map param_8;
@@ -850,24 +856,24 @@ vec3 shade_phong(vec3 factor)
                 param_10.channel = material.ambient_map.channel;
                 param_10.range = material.ambient_map.range;
                 vec4 param_11 = texture(AMBIENT_MAP, map_uv(param_8, param_9));
-                _4613 = max(map_color(param_10, param_11), vec4(0.0));
+                _4626 = max(map_color(param_10, param_11), vec4(0.0));
             }
             else
             {
-                _4613 = vec4(1.0);
+                _4626 = vec4(1.0);
             }
-            _4609 = _4613.xyz;
+            _4622 = _4626.xyz;
         }
         else
         {
-            _4609 = factor;
+            _4622 = factor;
         }
-        vec3 ambient_factor = _4609;
+        vec3 ambient_factor = _4622;
         color = (color * matte) + ((material.ambient.xyz * ambient_factor) * 0.0500000007450580596923828125);
     }
     if (draw.surface.y >= 2.0)
     {
-        vec4 _4677;
+        vec4 _4690;
         if (HAS_SPECULAR_MAP)
         {
             Map param_12;
@@ -882,13 +888,13 @@ vec3 shade_phong(vec3 factor)
             param_14.channel = material.specular_map.channel;
             param_14.range = material.specular_map.range;
             vec4 param_15 = texture(SPECULAR_MAP, map_uv(param_12, param_13));
-            _4677 = max(map_color(param_14, param_15), vec4(0.0));
+            _4690 = max(map_color(param_14, param_15), vec4(0.0));
         }
         else
         {
-            _4677 = vec4(1.0);
+            _4690 = vec4(1.0);
         }
-        color += ((material.specular.xyz * _4677.xyz) * highlight);
+        color += ((material.specular.xyz * _4690.xyz) * highlight);
     }
     return color + emission();
 }
@@ -905,16 +911,16 @@ float brightest(vec3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    vec3 _2508;
+    vec3 _2521;
     if (IS_TRIANGLE)
     {
-        _2508 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
+        _2521 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
     }
     else
     {
-        _2508 = vec3(0.0);
+        _2521 = vec3(0.0);
     }
-    vec3 turn = _2508;
+    vec3 turn = _2521;
     vec3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125) + brightest(param), 1.0);
 }
@@ -927,7 +933,7 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2536;
+    float _2549;
     if (HAS_METALLIC_MAP)
     {
         Map param;
@@ -942,14 +948,14 @@ void read_base(inout Layers at, Face face)
         param_2.channel = material.metallic_map.channel;
         param_2.range = material.metallic_map.range;
         vec4 param_3 = texture(METALLIC_MAP, map_uv(param, param_1));
-        _2536 = max(map_value(param_2, param_3), 0.0);
+        _2549 = max(map_value(param_2, param_3), 0.0);
     }
     else
     {
-        _2536 = 1.0;
+        _2549 = 1.0;
     }
-    at.metal = min(material.metallic.x * _2536, 1.0);
-    float _2582;
+    at.metal = min(material.metallic.x * _2549, 1.0);
+    float _2595;
     if (HAS_ROUGHNESS_MAP)
     {
         Map param_4;
@@ -964,16 +970,16 @@ void read_base(inout Layers at, Face face)
         param_6.channel = material.roughness_map.channel;
         param_6.range = material.roughness_map.range;
         vec4 param_7 = texture(ROUGHNESS_MAP, map_uv(param_4, param_5));
-        _2582 = max(map_value(param_6, param_7), 0.0);
+        _2595 = max(map_value(param_6, param_7), 0.0);
     }
     else
     {
-        _2582 = 1.0;
+        _2595 = 1.0;
     }
-    float roughness = min(material.roughness.x * _2582, 1.0);
+    float roughness = min(material.roughness.x * _2595, 1.0);
     if (HAS_SHININESS_MAP)
     {
-        float _2630;
+        float _2643;
         if (HAS_SHININESS_MAP)
         {
             Map param_8;
@@ -988,13 +994,13 @@ void read_base(inout Layers at, Face face)
             param_10.channel = material.shininess_map.channel;
             param_10.range = material.shininess_map.range;
             vec4 param_11 = texture(SHININESS_MAP, map_uv(param_8, param_9));
-            _2630 = max(map_value(param_10, param_11), 0.0);
+            _2643 = max(map_value(param_10, param_11), 0.0);
         }
         else
         {
-            _2630 = 1.0;
+            _2643 = 1.0;
         }
-        roughness = pow(2.0 / ((material.shininess.x * _2630) + 2.0), 0.25);
+        roughness = pow(2.0 / ((material.shininess.x * _2643) + 2.0), 0.25);
     }
     float param_12 = roughness;
     Face param_13 = face;
@@ -1002,7 +1008,7 @@ void read_base(inout Layers at, Face face)
     at.occlusion = 1.0;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2684;
+        float _2697;
         if (HAS_OCCLUSION_MAP)
         {
             Map param_14;
@@ -1017,15 +1023,15 @@ void read_base(inout Layers at, Face face)
             param_16.channel = material.occlusion_map.channel;
             param_16.range = material.occlusion_map.range;
             vec4 param_17 = texture(OCCLUSION_MAP, map_uv(param_14, param_15));
-            _2684 = max(map_value(param_16, param_17), 0.0);
+            _2697 = max(map_value(param_16, param_17), 0.0);
         }
         else
         {
-            _2684 = 1.0;
+            _2697 = 1.0;
         }
-        at.occlusion = max(mix(1.0, _2684, material.occlusion_map.u.w), 0.0);
+        at.occlusion = max(mix(1.0, _2697, material.occlusion_map.u.w), 0.0);
     }
-    vec4 _2734;
+    vec4 _2747;
     if (HAS_SPECULAR_MAP)
     {
         Map param_18;
@@ -1040,14 +1046,14 @@ void read_base(inout Layers at, Face face)
         param_20.channel = material.specular_map.channel;
         param_20.range = material.specular_map.range;
         vec4 param_21 = texture(SPECULAR_MAP, map_uv(param_18, param_19));
-        _2734 = max(map_color(param_20, param_21), vec4(0.0));
+        _2747 = max(map_color(param_20, param_21), vec4(0.0));
     }
     else
     {
-        _2734 = vec4(1.0);
+        _2747 = vec4(1.0);
     }
-    vec3 tint = material.specular_tint.xyz * _2734.xyz;
-    float _2781;
+    vec3 tint = material.specular_tint.xyz * _2747.xyz;
+    float _2794;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
         Map param_22;
@@ -1062,42 +1068,42 @@ void read_base(inout Layers at, Face face)
         param_24.channel = material.specular_weight_map.channel;
         param_24.range = material.specular_weight_map.range;
         vec4 param_25 = texture(SPECULAR_WEIGHT_MAP, map_uv(param_22, param_23));
-        _2781 = max(map_value(param_24, param_25), 0.0);
+        _2794 = max(map_value(param_24, param_25), 0.0);
     }
     else
     {
-        _2781 = 1.0;
+        _2794 = 1.0;
     }
-    float weight = min(material.specular_weight.x * _2781, 1.0);
+    float weight = min(material.specular_weight.x * _2794, 1.0);
     float param_26 = material.surface_ior.x;
     float param_27 = 1.0;
     at.f0 = min(tint * reflectance_between(param_26, param_27), vec3(1.0)) * weight;
-    vec3 _2836;
+    vec3 _2849;
     if (TINTS_RIM)
     {
-        _2836 = min(tint, vec3(1.0));
+        _2849 = min(tint, vec3(1.0));
     }
     else
     {
-        _2836 = vec3(1.0);
+        _2849 = vec3(1.0);
     }
-    at.f90 = _2836 * weight;
+    at.f90 = _2849 * weight;
     at.metal_f0 = min(at.color, vec3(1.0));
 }
 
 vec3 transmittance(float depth)
 {
     float reach = material.attenuation_distance.x;
-    float _2483;
+    float _2496;
     if (reach > 0.0)
     {
-        _2483 = (depth * view.lens.w) / reach;
+        _2496 = (depth * view.lens.w) / reach;
     }
     else
     {
-        _2483 = 0.0;
+        _2496 = 0.0;
     }
-    float steps = _2483;
+    float steps = _2496;
     return pow(max(material.attenuation_color.xyz, vec3(1.0000000031710768509710513471353e-30)), vec3(steps));
 }
 
@@ -1107,7 +1113,7 @@ void read_interior(inout Layers at)
     vec3 left = vec3(1.0);
     if (HAS_VOLUME)
     {
-        float _3138;
+        float _3151;
         if (HAS_THICKNESS_MAP)
         {
             Map param;
@@ -1122,20 +1128,20 @@ void read_interior(inout Layers at)
             param_2.channel = material.thickness_map.channel;
             param_2.range = material.thickness_map.range;
             vec4 param_3 = texture(THICKNESS_MAP, map_uv(param, param_1));
-            _3138 = max(map_value(param_2, param_3), 0.0);
+            _3151 = max(map_value(param_2, param_3), 0.0);
         }
         else
         {
-            _3138 = 1.0;
+            _3151 = 1.0;
         }
-        at.depth = (material.thickness.x * _3138) * view_position.w;
+        at.depth = (material.thickness.x * _3151) * view_position.w;
         float param_4 = at.depth;
         left = transmittance(param_4);
     }
-    float _3188;
+    float _3201;
     if (HAS_TRANSMISSION)
     {
-        float _3195;
+        float _3208;
         if (HAS_TRANSMISSION_MAP)
         {
             Map param_5;
@@ -1150,24 +1156,24 @@ void read_interior(inout Layers at)
             param_7.channel = material.transmission_map.channel;
             param_7.range = material.transmission_map.range;
             vec4 param_8 = texture(TRANSMISSION_MAP, map_uv(param_5, param_6));
-            _3195 = max(map_value(param_7, param_8), 0.0);
+            _3208 = max(map_value(param_7, param_8), 0.0);
         }
         else
         {
-            _3195 = 1.0;
+            _3208 = 1.0;
         }
-        _3188 = min(material.transmission.x * _3195, 1.0);
+        _3201 = min(material.transmission.x * _3208, 1.0);
     }
     else
     {
-        _3188 = 0.0;
+        _3201 = 0.0;
     }
-    float clear = _3188;
+    float clear = _3201;
     float through = 0.0;
     at.scattered_through = vec3(0.0);
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3249;
+        float _3262;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             Map param_9;
@@ -1182,14 +1188,14 @@ void read_interior(inout Layers at)
             param_11.channel = material.diffuse_transmission_map.channel;
             param_11.range = material.diffuse_transmission_map.range;
             vec4 param_12 = texture(DIFFUSE_TRANSMISSION_MAP, map_uv(param_9, param_10));
-            _3249 = max(map_value(param_11, param_12), 0.0);
+            _3262 = max(map_value(param_11, param_12), 0.0);
         }
         else
         {
-            _3249 = 1.0;
+            _3262 = 1.0;
         }
-        through = min(material.diffuse_transmission.x * _3249, 1.0);
-        vec4 _3302;
+        through = min(material.diffuse_transmission.x * _3262, 1.0);
+        vec4 _3315;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
             Map param_13;
@@ -1204,13 +1210,13 @@ void read_interior(inout Layers at)
             param_15.channel = material.diffuse_transmission_color_map.channel;
             param_15.range = material.diffuse_transmission_color_map.range;
             vec4 param_16 = texture(DIFFUSE_TRANSMISSION_COLOR_MAP, map_uv(param_13, param_14));
-            _3302 = max(map_color(param_15, param_16), vec4(0.0));
+            _3315 = max(map_color(param_15, param_16), vec4(0.0));
         }
         else
         {
-            _3302 = vec4(1.0);
+            _3315 = vec4(1.0);
         }
-        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3302.xyz;
+        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3315.xyz;
     }
     at.scattered_back = at.color * ((1.0 - clear) * (1.0 - through));
     at.let_through = (left * clear) * at.color;
@@ -1279,7 +1285,7 @@ vec3 under_film(vec3 f0, float thickness, float cosine)
 
 void read_iridescence(inout Layers at)
 {
-    float _2860;
+    float _2873;
     if (HAS_IRIDESCENCE_THICKNESS_MAP)
     {
         Map param;
@@ -1294,17 +1300,17 @@ void read_iridescence(inout Layers at)
         param_2.channel = material.iridescence_thickness_map.channel;
         param_2.range = material.iridescence_thickness_map.range;
         vec4 param_3 = texture(IRIDESCENCE_THICKNESS_MAP, map_uv(param, param_1));
-        _2860 = max(map_value(param_2, param_3), 0.0);
+        _2873 = max(map_value(param_2, param_3), 0.0);
     }
     else
     {
-        _2860 = 1.0;
+        _2873 = 1.0;
     }
-    float thickness = mix(material.iridescence_thickness_min.x, material.iridescence_thickness_max.x, _2860);
-    float _2902;
+    float thickness = mix(material.iridescence_thickness_min.x, material.iridescence_thickness_max.x, _2873);
+    float _2915;
     if (thickness > 0.0)
     {
-        float _2910;
+        float _2923;
         if (HAS_IRIDESCENCE_MAP)
         {
             Map param_4;
@@ -1319,19 +1325,19 @@ void read_iridescence(inout Layers at)
             param_6.channel = material.iridescence_map.channel;
             param_6.range = material.iridescence_map.range;
             vec4 param_7 = texture(IRIDESCENCE_MAP, map_uv(param_4, param_5));
-            _2910 = max(map_value(param_6, param_7), 0.0);
+            _2923 = max(map_value(param_6, param_7), 0.0);
         }
         else
         {
-            _2910 = 1.0;
+            _2923 = 1.0;
         }
-        _2902 = min(material.iridescence.x * _2910, 1.0);
+        _2915 = min(material.iridescence.x * _2923, 1.0);
     }
     else
     {
-        _2902 = 0.0;
+        _2915 = 0.0;
     }
-    float share = _2902;
+    float share = _2915;
     vec3 param_8 = at.f0;
     float param_9 = thickness;
     float param_10 = at.normal_eye;
@@ -1347,7 +1353,7 @@ void read_anisotropy(inout Layers at, Face face)
     vec3 texel = vec3(1.0, 0.5, 1.0);
     if (HAS_ANISOTROPY_MAP)
     {
-        vec4 _2989;
+        vec4 _3002;
         if (HAS_ANISOTROPY_MAP)
         {
             Map param;
@@ -1362,34 +1368,34 @@ void read_anisotropy(inout Layers at, Face face)
             param_2.channel = material.anisotropy_map.channel;
             param_2.range = material.anisotropy_map.range;
             vec4 param_3 = texture(ANISOTROPY_MAP, map_uv(param, param_1));
-            _2989 = max(map_color(param_2, param_3), vec4(0.0));
+            _3002 = max(map_color(param_2, param_3), vec4(0.0));
         }
         else
         {
-            _2989 = vec4(1.0);
+            _3002 = vec4(1.0);
         }
-        texel = _2989.xyz;
+        texel = _3002.xyz;
     }
     vec3 param_4 = vec3((texel.xy * 2.0) - vec2(1.0), 0.0);
     vec3 param_5 = vec3(1.0, 0.0, 0.0);
     vec2 mapped = unit_or(param_4, param_5).xy;
     vec2 turn = vec2(cos(material.anisotropy_angle.x), sin(material.anisotropy_angle.x));
     vec2 direction = (mapped * turn.x) + (vec2(-mapped.y, mapped.x) * turn.y);
-    mat3 _3070;
+    mat3 _3083;
     if (HAS_TANGENTS)
     {
         Face param_6 = face;
         vec3 param_7 = face.normal;
         mat2 param_8 = mat2(vec2(1.0, 0.0), vec2(0.0, 1.0));
-        _3070 = vertex_frame(param_6, param_7, param_8);
+        _3083 = vertex_frame(param_6, param_7, param_8);
     }
     else
     {
         vec3 param_9 = face.normal;
         vec2 param_10 = first_uvs.xy;
-        _3070 = derived_frame(param_9, param_10);
+        _3083 = derived_frame(param_9, param_10);
     }
-    mat3 frame = _3070;
+    mat3 frame = _3083;
     vec3 grain = frame * vec3(direction, 0.0);
     vec3 param_11 = grain - (at.normal * dot(at.normal, grain));
     vec3 param_12 = vec3(0.0);
@@ -1399,7 +1405,7 @@ void read_anisotropy(inout Layers at, Face face)
 
 void read_coat(inout Layers at, Face face)
 {
-    float _3365;
+    float _3378;
     if (HAS_CLEARCOAT_MAP)
     {
         Map param;
@@ -1414,14 +1420,14 @@ void read_coat(inout Layers at, Face face)
         param_2.channel = material.clearcoat_map.channel;
         param_2.range = material.clearcoat_map.range;
         vec4 param_3 = texture(CLEARCOAT_MAP, map_uv(param, param_1));
-        _3365 = max(map_value(param_2, param_3), 0.0);
+        _3378 = max(map_value(param_2, param_3), 0.0);
     }
     else
     {
-        _3365 = 1.0;
+        _3378 = 1.0;
     }
-    at.coat = min(material.clearcoat.x * _3365, 1.0);
-    float _3410;
+    at.coat = min(material.clearcoat.x * _3378, 1.0);
+    float _3423;
     if (HAS_CLEARCOAT_ROUGHNESS_MAP)
     {
         Map param_4;
@@ -1436,13 +1442,13 @@ void read_coat(inout Layers at, Face face)
         param_6.channel = material.clearcoat_roughness_map.channel;
         param_6.range = material.clearcoat_roughness_map.range;
         vec4 param_7 = texture(CLEARCOAT_ROUGHNESS_MAP, map_uv(param_4, param_5));
-        _3410 = max(map_value(param_6, param_7), 0.0);
+        _3423 = max(map_value(param_6, param_7), 0.0);
     }
     else
     {
-        _3410 = 1.0;
+        _3423 = 1.0;
     }
-    float param_8 = min(material.clearcoat_roughness.x * _3410, 1.0);
+    float param_8 = min(material.clearcoat_roughness.x * _3423, 1.0);
     Face param_9 = face;
     at.coat_roughness = filtered_roughness(param_8, param_9);
     at.coat_normal = face.normal * face.side;
@@ -1509,7 +1515,7 @@ Layers read_layers(Face face, vec3 color)
     }
     if (HAS_SHEEN)
     {
-        vec4 _3578;
+        vec4 _3591;
         if (HAS_SHEEN_MAP)
         {
             Map param_7;
@@ -1524,14 +1530,14 @@ Layers read_layers(Face face, vec3 color)
             param_9.channel = material.sheen_map.channel;
             param_9.range = material.sheen_map.range;
             vec4 param_10 = texture(SHEEN_MAP, map_uv(param_7, param_8));
-            _3578 = max(map_color(param_9, param_10), vec4(0.0));
+            _3591 = max(map_color(param_9, param_10), vec4(0.0));
         }
         else
         {
-            _3578 = vec4(1.0);
+            _3591 = vec4(1.0);
         }
-        at.sheen = min(material.sheen_color.xyz * _3578.xyz, vec3(1.0));
-        float _3626;
+        at.sheen = min(material.sheen_color.xyz * _3591.xyz, vec3(1.0));
+        float _3639;
         if (HAS_SHEEN_ROUGHNESS_MAP)
         {
             Map param_11;
@@ -1546,13 +1552,13 @@ Layers read_layers(Face face, vec3 color)
             param_13.channel = material.sheen_roughness_map.channel;
             param_13.range = material.sheen_roughness_map.range;
             vec4 param_14 = texture(SHEEN_ROUGHNESS_MAP, map_uv(param_11, param_12));
-            _3626 = max(map_value(param_13, param_14), 0.0);
+            _3639 = max(map_value(param_13, param_14), 0.0);
         }
         else
         {
-            _3626 = 1.0;
+            _3639 = 1.0;
         }
-        at.sheen_roughness = max(min(material.sheen_roughness.x * _3626, 1.0), 0.070000000298023223876953125);
+        at.sheen_roughness = max(min(material.sheen_roughness.x * _3639, 1.0), 0.070000000298023223876953125);
     }
     if (HAS_CLEARCOAT)
     {
@@ -1579,16 +1585,16 @@ vec3 total_reflectance(vec3 f0, vec3 f90, vec2 shares)
 vec3 environment_at(vec3 direction, float level)
 {
     vec3 ray = (view.view_to_environment * vec4(direction, 0.0)).xyz;
-    float _1321;
+    float _1334;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07)
     {
-        _1321 = 1.0000000116860974230803549289703e-07;
+        _1334 = 1.0000000116860974230803549289703e-07;
     }
     else
     {
-        _1321 = ray.x;
+        _1334 = ray.x;
     }
-    float x = _1321;
+    float x = _1334;
     vec2 uv = vec2(0.5 + (atan(ray.z, x) / 6.283185482025146484375), acos(clamp(ray.y, -1.0, 1.0)) / 3.1415927410125732421875);
     return textureLod(environment, uv, level).xyz * view.exposure.x;
 }
@@ -1616,17 +1622,17 @@ vec3 reflection(vec3 direction, float roughness)
 {
     float share = roughness / view.levels.y;
     float level = view.levels.x - (log2(max(roughness, 0.00999999977648258209228515625)) / (-0.621488392353057861328125));
-    float _1372;
+    float _1385;
     if (share < 1.0)
     {
-        _1372 = share * share;
+        _1385 = share * share;
     }
     else
     {
-        _1372 = level;
+        _1385 = level;
     }
     vec3 param = direction;
-    float param_1 = _1372;
+    float param_1 = _1385;
     return environment_at(param, param_1);
 }
 
@@ -1651,17 +1657,17 @@ Lobes light_by_environment(Layers at, vec3 reflectance, float entering)
 {
     vec3 param = at.normal;
     vec3 even = (irradiance(param) + view.ambient.xyz) * at.occlusion;
-    vec3 _3795;
+    vec3 _3808;
     if (HAS_ANISOTROPY)
     {
         Layers param_1 = at;
-        _3795 = bent_normal(param_1);
+        _3808 = bent_normal(param_1);
     }
     else
     {
-        _3795 = at.normal;
+        _3808 = at.normal;
     }
-    vec3 normal = _3795;
+    vec3 normal = _3808;
     vec3 param_2 = normal;
     vec3 param_3 = at.eye;
     float param_4 = at.roughness;
@@ -1828,18 +1834,18 @@ vec4 seen_from(vec3 point, float roughness)
     vec2 uv = vec2(0.5) + (((vec2(1.0, -view.screen.z) * 0.5) * clip.xy) / vec2(max(clip.w, 9.999999717180685365747194737196e-10)));
     float level = min((-log2(view.screen.x)) * roughness, view.levels.z);
     float finer = floor(level);
-    vec4 _2342;
+    vec4 _2355;
     if (finer > 0.0)
     {
         vec2 param = uv;
         float param_1 = finer;
-        _2342 = smooth_sample(param, param_1);
+        _2355 = smooth_sample(param, param_1);
     }
     else
     {
-        _2342 = textureLod(picture, uv, 0.0);
+        _2355 = textureLod(picture, uv, 0.0);
     }
-    vec4 sharp = _2342;
+    vec4 sharp = _2355;
     vec2 param_2 = uv;
     float param_3 = min(finer + 1.0, view.levels.z);
     return mix(sharp, smooth_sample(param_2, param_3), vec4(level - finer));
@@ -2004,17 +2010,17 @@ void main()
     {
         vec3 param_3 = material.diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        vec4 _4818;
+        vec4 _4831;
         if (view.exposure.z > 0.0)
         {
             vec4 param_4 = result;
-            _4818 = tone_map(param_4);
+            _4831 = tone_map(param_4);
         }
         else
         {
-            _4818 = result;
+            _4831 = result;
         }
-        result = _4818;
+        result = _4831;
     }
     if (CUTS_OUT)
     {
@@ -2023,14 +2029,14 @@ void main()
             discard;
         }
     }
-    vec4 _4843;
+    vec4 _4856;
     if (BLENDS)
     {
-        _4843 = result * factor.w;
+        _4856 = result * factor.w;
     }
     else
     {
-        _4843 = result;
+        _4856 = result;
     }
-    fragment = _4843;
+    fragment = _4856;
 }

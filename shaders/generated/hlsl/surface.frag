@@ -362,21 +362,27 @@ uint2 spvTextureSize(Texture2D<float4> Tex, uint Level, out uint Param)
     return ret;
 }
 
+float2 map_place(Map map, float2 uv)
+{
+    return float2(dot(map.u.xyz, float3(uv, 1.0f)), dot(map.v.xyz, float3(uv, 1.0f)));
+}
+
 float2 map_uv(Map map, int uv_set)
 {
-    bool4 _415 = (uv_set < 2).xxxx;
-    float4 pair = float4(_415.x ? first_uvs.x : later_uvs.x, _415.y ? first_uvs.y : later_uvs.y, _415.z ? first_uvs.z : later_uvs.z, _415.w ? first_uvs.w : later_uvs.w);
-    float2 _423 = 0.0f.xx;
+    bool4 _500 = (uv_set < 2).xxxx;
+    float4 pair = float4(_500.x ? first_uvs.x : later_uvs.x, _500.y ? first_uvs.y : later_uvs.y, _500.z ? first_uvs.z : later_uvs.z, _500.w ? first_uvs.w : later_uvs.w);
+    float2 _505 = 0.0f.xx;
     if ((uv_set & 1) == 0)
     {
-        _423 = pair.xy;
+        _505 = pair.xy;
     }
     else
     {
-        _423 = pair.zw;
+        _505 = pair.zw;
     }
-    float3 uv = float3(_423, 1.0f);
-    return float2(dot(map.u.xyz, uv), dot(map.v.xyz, uv));
+    Map param = map;
+    float2 param_1 = _505;
+    return map_place(param, param_1);
 }
 
 float4 map_color(Map map, float4 texel)
@@ -393,7 +399,7 @@ float map_value(Map map, float4 texel)
 
 float4 base_color_factor()
 {
-    float4 _511 = 0.0f.xxxx;
+    float4 _524 = 0.0f.xxxx;
     if (HAS_DIFFUSE_MAP)
     {
         Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -408,13 +414,13 @@ float4 base_color_factor()
         param_2.channel = material_diffuse_map.channel;
         param_2.range = material_diffuse_map.range;
         float4 param_3 = DIFFUSE_MAP.Sample(DIFFUSE_MAP_sampler, map_uv(param, param_1));
-        _511 = max(map_color(param_2, param_3), 0.0f.xxxx);
+        _524 = max(map_color(param_2, param_3), 0.0f.xxxx);
     }
     else
     {
-        _511 = 1.0f.xxxx;
+        _524 = 1.0f.xxxx;
     }
-    float4 factor = _511;
+    float4 factor = _524;
     if (SKIPS_DIFFUSE_ALPHA)
     {
         factor.w = 1.0f;
@@ -423,7 +429,7 @@ float4 base_color_factor()
     {
         factor *= clamp(vertex_color, 0.0f.xxxx, 1.0f.xxxx);
     }
-    float _587 = 0.0f;
+    float _600 = 0.0f;
     if (HAS_OPACITY_MAP)
     {
         Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -438,42 +444,42 @@ float4 base_color_factor()
         param_6.channel = material_opacity_map.channel;
         param_6.range = material_opacity_map.range;
         float4 param_7 = OPACITY_MAP.Sample(OPACITY_MAP_sampler, map_uv(param_4, param_5));
-        _587 = max(map_value(param_6, param_7), 0.0f);
+        _600 = max(map_value(param_6, param_7), 0.0f);
     }
     else
     {
-        _587 = 1.0f;
+        _600 = 1.0f;
     }
-    return float4(factor.xyz, min((factor.w * material_opacity.x) * _587, 1.0f));
+    return float4(factor.xyz, min((factor.w * material_opacity.x) * _600, 1.0f));
 }
 
 float3 toward_eye()
 {
-    float3 _714 = 0.0f.xxx;
+    float3 _727 = 0.0f.xxx;
     if (view_lens.z > 0.0f)
     {
-        _714 = float3(0.0f, 0.0f, 1.0f);
+        _727 = float3(0.0f, 0.0f, 1.0f);
     }
     else
     {
-        _714 = normalize(-view_position.xyz);
+        _727 = normalize(-view_position.xyz);
     }
-    return _714;
+    return _727;
 }
 
 float3 unit_or(float3 _vector, float3 fallback)
 {
     float square = dot(_vector, _vector);
-    float3 _699 = 0.0f.xxx;
+    float3 _712 = 0.0f.xxx;
     if (square > 1.0000000359391298238442905219083e-36f)
     {
-        _699 = _vector * rsqrt(square);
+        _712 = _vector * rsqrt(square);
     }
     else
     {
-        _699 = fallback;
+        _712 = fallback;
     }
-    return _699;
+    return _712;
 }
 
 Face find_face()
@@ -486,40 +492,40 @@ Face find_face()
         float3 param_1 = face.facet;
         face.facet = unit_or(param, param_1);
     }
-    float3 _749 = 0.0f.xxx;
+    float3 _762 = 0.0f.xxx;
     if (HAS_NORMALS)
     {
         float3 param_2 = view_normal;
         float3 param_3 = face.facet;
-        _749 = unit_or(param_2, param_3);
+        _762 = unit_or(param_2, param_3);
     }
     else
     {
-        _749 = face.facet;
+        _762 = face.facet;
     }
-    face.normal = _749;
+    face.normal = _762;
     float wound = gl_FrontFacing ? 1.0f : (-1.0f);
     float agreement = dot(face.normal, face.facet);
-    float _781 = 0.0f;
+    float _794 = 0.0f;
     if (abs(agreement) > 0.25f)
     {
-        _781 = sign(agreement);
+        _794 = sign(agreement);
     }
     else
     {
-        _781 = wound;
+        _794 = wound;
     }
-    face.side = _781;
-    float _792 = 0.0f;
+    face.side = _794;
+    float _805 = 0.0f;
     if (MIXED_WINDING)
     {
-        _792 = wound * face.side;
+        _805 = wound * face.side;
     }
     else
     {
-        _792 = 1.0f;
+        _805 = 1.0f;
     }
-    face.winding = _792;
+    face.winding = _805;
     return face;
 }
 
@@ -533,16 +539,16 @@ float3x3 vertex_frame(Face face, float3 normal, float2x2 change)
     float3 param = view_tangent.xyz - (normal * dot(normal, view_tangent.xyz));
     float3 param_1 = 0.0f.xxx;
     float3 along_u = unit_or(param, param_1);
-    float _932 = 0.0f;
+    float _945 = 0.0f;
     if (view_tangent.w < 0.0f)
     {
-        _932 = -face.winding;
+        _945 = -face.winding;
     }
     else
     {
-        _932 = face.winding;
+        _945 = face.winding;
     }
-    float3 upward = cross(normal, along_u) * _932;
+    float3 upward = cross(normal, along_u) * _945;
     float turn = sign((change[0].x * change[1].y) - (change[0].y * change[1].x));
     float3 param_2 = float3(change[1].y, (-v_toward_top()) * change[1].x, 0.0f) * turn;
     float3 param_3 = 0.0f.xxx;
@@ -563,16 +569,16 @@ float3x3 derived_frame(float3 normal, float2 uv)
     float3 param_1 = 0.0f.xxx;
     float3 right = unit_or(param, param_1);
     float3 top = cross(normal, right);
-    float3 _886 = 0.0f.xxx;
+    float3 _899 = 0.0f.xxx;
     if ((dot(top, along_v) * v_toward_top()) < 0.0f)
     {
-        _886 = -top;
+        _899 = -top;
     }
     else
     {
-        _886 = top;
+        _899 = top;
     }
-    return float3x3(float3(right), float3(_886), float3(normal));
+    return float3x3(float3(right), float3(_899), float3(normal));
 }
 
 float3x3 map_frame(Face face, float3 normal, Map map, float2 uv)
@@ -594,26 +600,26 @@ float3 apply_normal_map(Face face, Map map, float2 uv, float4 texel)
     Map param = map;
     float4 param_1 = texel;
     float3 tilt = map_color(param, param_1).xyz;
-    float3 _1048 = 0.0f.xxx;
+    float3 _1061 = 0.0f.xxx;
     if (map.range.w > 1.0f)
     {
-        _1048 = tilt;
+        _1061 = tilt;
     }
     else
     {
-        _1048 = (tilt * 2.0f) - 1.0f.xxx;
+        _1061 = (tilt * 2.0f) - 1.0f.xxx;
     }
-    tilt = _1048;
-    float _1061 = 0.0f;
+    tilt = _1061;
+    float _1074 = 0.0f;
     if (map.range.w > 0.0f)
     {
-        _1061 = sqrt(max(1.0f - dot(tilt.xy, tilt.xy), 0.0f));
+        _1074 = sqrt(max(1.0f - dot(tilt.xy, tilt.xy), 0.0f));
     }
     else
     {
-        _1061 = tilt.z;
+        _1074 = tilt.z;
     }
-    tilt.z = _1061;
+    tilt.z = _1074;
     tilt *= float3(map.u.ww, 1.0f);
     Face param_2 = face;
     float3 param_3 = face.normal;
@@ -650,8 +656,8 @@ float3 apply_height_map(Face face, float3 normal)
     param.range = material_bump_map.range;
     int param_1 = BUMP_UV_SET;
     float2 uv = map_uv(param, param_1);
-    uint _1165_dummy_parameter;
-    float2 reach = max(1.0f.xx / float2(int2(spvTextureSize(BUMP_MAP, uint(0), _1165_dummy_parameter))), fwidth(uv) * 0.5f);
+    uint _1178_dummy_parameter;
+    float2 reach = max(1.0f.xx / float2(int2(spvTextureSize(BUMP_MAP, uint(0), _1178_dummy_parameter))), fwidth(uv) * 0.5f);
     float2 param_2 = uv;
     float2 param_3 = float2(reach.x, 0.0f);
     float2 param_4 = uv;
@@ -713,8 +719,8 @@ float shadow_tap(float map, float2 uv, float depth)
     float row = floor((map + 0.5f) / side);
     float2 inside = clamp(uv, view_shadow_grid.y.xx, (1.0f - view_shadow_grid.y).xx);
     float2 at = (float2(map - (row * side), row) + inside) / side.xx;
-    float3 _1437 = float3(at, depth);
-    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _1437.xy, _1437.z);
+    float3 _1450 = float3(at, depth);
+    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _1450.xy, _1450.z);
 }
 
 float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, float span)
@@ -727,38 +733,38 @@ float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, floa
         if (lamp.cone.w > 1.0f)
         {
             float3 size = abs(_point);
-            float _1495 = 0.0f;
+            float _1508 = 0.0f;
             if (size.x >= max(size.y, size.z))
             {
-                _1495 = 0.0f;
+                _1508 = 0.0f;
             }
             else
             {
-                _1495 = (size.y >= size.z) ? 1.0f : 2.0f;
+                _1508 = (size.y >= size.z) ? 1.0f : 2.0f;
             }
-            float axis = _1495;
-            float3 _1508 = 0.0f.xxx;
+            float axis = _1508;
+            float3 _1521 = 0.0f.xxx;
             if (axis == 0.0f)
             {
-                _1508 = _point.yzx;
+                _1521 = _point.yzx;
             }
             else
             {
-                float3 _1516 = 0.0f.xxx;
+                float3 _1529 = 0.0f.xxx;
                 if (axis == 1.0f)
                 {
-                    _1516 = _point.zxy;
+                    _1529 = _point.zxy;
                 }
                 else
                 {
-                    _1516 = _point;
+                    _1529 = _point;
                 }
-                _1508 = _1516;
+                _1521 = _1529;
             }
-            _point = _1508;
+            _point = _1521;
             map += ((2.0f * axis) + float(_point.z > 0.0f));
-            bool3 _1540 = (_point.z > 0.0f).xxx;
-            _point *= float3(_1540.x ? float3(-1.0f, 1.0f, -1.0f).x : 1.0f.xxx.x, _1540.y ? float3(-1.0f, 1.0f, -1.0f).y : 1.0f.xxx.y, _1540.z ? float3(-1.0f, 1.0f, -1.0f).z : 1.0f.xxx.z);
+            bool3 _1553 = (_point.z > 0.0f).xxx;
+            _point *= float3(_1553.x ? float3(-1.0f, 1.0f, -1.0f).x : 1.0f.xxx.x, _1553.y ? float3(-1.0f, 1.0f, -1.0f).y : 1.0f.xxx.y, _1553.z ? float3(-1.0f, 1.0f, -1.0f).z : 1.0f.xxx.z);
         }
     }
     float w = max(lerp(1.0f, -_point.z, lamp.shadow_lens.w), 9.999999717180685365747194737196e-10f);
@@ -795,16 +801,16 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
     {
         if (lamp.cone.w > 0.0f)
         {
-            float3 _1714 = 0.0f.xxx;
+            float3 _1727 = 0.0f.xxx;
             if (dot(normal, toward) < 0.0f)
             {
-                _1714 = -normal;
+                _1727 = -normal;
             }
             else
             {
-                _1714 = normal;
+                _1727 = normal;
             }
-            float3 outward = _1714;
+            float3 outward = _1727;
             Lamp param = lamp;
             float3 param_1 = position;
             float3 param_2 = outward;
@@ -813,13 +819,13 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
             share *= unshadowed(param, param_1, param_2, param_3, param_4);
         }
     }
-    Light _1741 = { toward, lamp.color.xyz * share };
-    return _1741;
+    Light _1754 = { toward, lamp.color.xyz * share };
+    return _1754;
 }
 
 float3 emission()
 {
-    float4 _640 = 0.0f.xxxx;
+    float4 _653 = 0.0f.xxxx;
     if (HAS_EMISSIVE_MAP)
     {
         Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -834,13 +840,13 @@ float3 emission()
         param_2.channel = material_emissive_map.channel;
         param_2.range = material_emissive_map.range;
         float4 param_3 = EMISSIVE_MAP.Sample(EMISSIVE_MAP_sampler, map_uv(param, param_1));
-        _640 = max(map_color(param_2, param_3), 0.0f.xxxx);
+        _653 = max(map_color(param_2, param_3), 0.0f.xxxx);
     }
     else
     {
-        _640 = 1.0f.xxxx;
+        _653 = 1.0f.xxxx;
     }
-    return (material_emissive.xyz * _640.xyz) * view_exposure.y;
+    return (material_emissive.xyz * _653.xyz) * view_exposure.y;
 }
 
 float3 shade_phong(float3 factor)
@@ -848,7 +854,7 @@ float3 shade_phong(float3 factor)
     Face param = find_face();
     float3 normal = shading_normal(param);
     float3 ray = reflect(-toward_eye(), normal);
-    float _4486 = 0.0f;
+    float _4499 = 0.0f;
     if (HAS_SHININESS_MAP)
     {
         Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -863,13 +869,13 @@ float3 shade_phong(float3 factor)
         param_3.channel = material_shininess_map.channel;
         param_3.range = material_shininess_map.range;
         float4 param_4 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_uv(param_1, param_2));
-        _4486 = max(map_value(param_3, param_4), 0.0f);
+        _4499 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _4486 = 1.0f;
+        _4499 = 1.0f;
     }
-    float exponent = max(material_shininess.x * _4486, 1.0f);
+    float exponent = max(material_shininess.x * _4499, 1.0f);
     float3 matte = view_ambient.xyz;
     float3 highlight = 0.0f.xxx;
     Lamp param_5 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, float4x4(0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx) };
@@ -895,10 +901,10 @@ float3 shade_phong(float3 factor)
     float3 color = material_diffuse.xyz * factor;
     if (draw_surface.y >= 1.0f)
     {
-        float3 _4609 = 0.0f.xxx;
+        float3 _4622 = 0.0f.xxx;
         if (HAS_AMBIENT_MAP)
         {
-            float4 _4613 = 0.0f.xxxx;
+            float4 _4626 = 0.0f.xxxx;
             if (HAS_AMBIENT_MAP)
             {
                 Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -913,24 +919,24 @@ float3 shade_phong(float3 factor)
                 param_10.channel = material_ambient_map.channel;
                 param_10.range = material_ambient_map.range;
                 float4 param_11 = AMBIENT_MAP.Sample(AMBIENT_MAP_sampler, map_uv(param_8, param_9));
-                _4613 = max(map_color(param_10, param_11), 0.0f.xxxx);
+                _4626 = max(map_color(param_10, param_11), 0.0f.xxxx);
             }
             else
             {
-                _4613 = 1.0f.xxxx;
+                _4626 = 1.0f.xxxx;
             }
-            _4609 = _4613.xyz;
+            _4622 = _4626.xyz;
         }
         else
         {
-            _4609 = factor;
+            _4622 = factor;
         }
-        float3 ambient_factor = _4609;
+        float3 ambient_factor = _4622;
         color = (color * matte) + ((material_ambient.xyz * ambient_factor) * 0.0500000007450580596923828125f);
     }
     if (draw_surface.y >= 2.0f)
     {
-        float4 _4677 = 0.0f.xxxx;
+        float4 _4690 = 0.0f.xxxx;
         if (HAS_SPECULAR_MAP)
         {
             Map param_12 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -945,13 +951,13 @@ float3 shade_phong(float3 factor)
             param_14.channel = material_specular_map.channel;
             param_14.range = material_specular_map.range;
             float4 param_15 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_uv(param_12, param_13));
-            _4677 = max(map_color(param_14, param_15), 0.0f.xxxx);
+            _4690 = max(map_color(param_14, param_15), 0.0f.xxxx);
         }
         else
         {
-            _4677 = 1.0f.xxxx;
+            _4690 = 1.0f.xxxx;
         }
-        color += ((material_specular.xyz * _4677.xyz) * highlight);
+        color += ((material_specular.xyz * _4690.xyz) * highlight);
     }
     return color + emission();
 }
@@ -968,16 +974,16 @@ float brightest(float3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    float3 _2508 = 0.0f.xxx;
+    float3 _2521 = 0.0f.xxx;
     if (IS_TRIANGLE)
     {
-        _2508 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
+        _2521 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
     }
     else
     {
-        _2508 = 0.0f.xxx;
+        _2521 = 0.0f.xxx;
     }
-    float3 turn = _2508;
+    float3 turn = _2521;
     float3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125f) + brightest(param), 1.0f);
 }
@@ -990,7 +996,7 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2536 = 0.0f;
+    float _2549 = 0.0f;
     if (HAS_METALLIC_MAP)
     {
         Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1005,14 +1011,14 @@ void read_base(inout Layers at, Face face)
         param_2.channel = material_metallic_map.channel;
         param_2.range = material_metallic_map.range;
         float4 param_3 = METALLIC_MAP.Sample(METALLIC_MAP_sampler, map_uv(param, param_1));
-        _2536 = max(map_value(param_2, param_3), 0.0f);
+        _2549 = max(map_value(param_2, param_3), 0.0f);
     }
     else
     {
-        _2536 = 1.0f;
+        _2549 = 1.0f;
     }
-    at.metal = min(material_metallic.x * _2536, 1.0f);
-    float _2582 = 0.0f;
+    at.metal = min(material_metallic.x * _2549, 1.0f);
+    float _2595 = 0.0f;
     if (HAS_ROUGHNESS_MAP)
     {
         Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1027,16 +1033,16 @@ void read_base(inout Layers at, Face face)
         param_6.channel = material_roughness_map.channel;
         param_6.range = material_roughness_map.range;
         float4 param_7 = ROUGHNESS_MAP.Sample(ROUGHNESS_MAP_sampler, map_uv(param_4, param_5));
-        _2582 = max(map_value(param_6, param_7), 0.0f);
+        _2595 = max(map_value(param_6, param_7), 0.0f);
     }
     else
     {
-        _2582 = 1.0f;
+        _2595 = 1.0f;
     }
-    float roughness = min(material_roughness.x * _2582, 1.0f);
+    float roughness = min(material_roughness.x * _2595, 1.0f);
     if (HAS_SHININESS_MAP)
     {
-        float _2630 = 0.0f;
+        float _2643 = 0.0f;
         if (HAS_SHININESS_MAP)
         {
             Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1051,13 +1057,13 @@ void read_base(inout Layers at, Face face)
             param_10.channel = material_shininess_map.channel;
             param_10.range = material_shininess_map.range;
             float4 param_11 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_uv(param_8, param_9));
-            _2630 = max(map_value(param_10, param_11), 0.0f);
+            _2643 = max(map_value(param_10, param_11), 0.0f);
         }
         else
         {
-            _2630 = 1.0f;
+            _2643 = 1.0f;
         }
-        roughness = pow(2.0f / ((material_shininess.x * _2630) + 2.0f), 0.25f);
+        roughness = pow(2.0f / ((material_shininess.x * _2643) + 2.0f), 0.25f);
     }
     float param_12 = roughness;
     Face param_13 = face;
@@ -1065,7 +1071,7 @@ void read_base(inout Layers at, Face face)
     at.occlusion = 1.0f;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2684 = 0.0f;
+        float _2697 = 0.0f;
         if (HAS_OCCLUSION_MAP)
         {
             Map param_14 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1080,15 +1086,15 @@ void read_base(inout Layers at, Face face)
             param_16.channel = material_occlusion_map.channel;
             param_16.range = material_occlusion_map.range;
             float4 param_17 = OCCLUSION_MAP.Sample(OCCLUSION_MAP_sampler, map_uv(param_14, param_15));
-            _2684 = max(map_value(param_16, param_17), 0.0f);
+            _2697 = max(map_value(param_16, param_17), 0.0f);
         }
         else
         {
-            _2684 = 1.0f;
+            _2697 = 1.0f;
         }
-        at.occlusion = max(lerp(1.0f, _2684, material_occlusion_map.u.w), 0.0f);
+        at.occlusion = max(lerp(1.0f, _2697, material_occlusion_map.u.w), 0.0f);
     }
-    float4 _2734 = 0.0f.xxxx;
+    float4 _2747 = 0.0f.xxxx;
     if (HAS_SPECULAR_MAP)
     {
         Map param_18 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1103,14 +1109,14 @@ void read_base(inout Layers at, Face face)
         param_20.channel = material_specular_map.channel;
         param_20.range = material_specular_map.range;
         float4 param_21 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_uv(param_18, param_19));
-        _2734 = max(map_color(param_20, param_21), 0.0f.xxxx);
+        _2747 = max(map_color(param_20, param_21), 0.0f.xxxx);
     }
     else
     {
-        _2734 = 1.0f.xxxx;
+        _2747 = 1.0f.xxxx;
     }
-    float3 tint = material_specular_tint.xyz * _2734.xyz;
-    float _2781 = 0.0f;
+    float3 tint = material_specular_tint.xyz * _2747.xyz;
+    float _2794 = 0.0f;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
         Map param_22 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1125,42 +1131,42 @@ void read_base(inout Layers at, Face face)
         param_24.channel = material_specular_weight_map.channel;
         param_24.range = material_specular_weight_map.range;
         float4 param_25 = SPECULAR_WEIGHT_MAP.Sample(SPECULAR_WEIGHT_MAP_sampler, map_uv(param_22, param_23));
-        _2781 = max(map_value(param_24, param_25), 0.0f);
+        _2794 = max(map_value(param_24, param_25), 0.0f);
     }
     else
     {
-        _2781 = 1.0f;
+        _2794 = 1.0f;
     }
-    float weight = min(material_specular_weight.x * _2781, 1.0f);
+    float weight = min(material_specular_weight.x * _2794, 1.0f);
     float param_26 = material_surface_ior.x;
     float param_27 = 1.0f;
     at.f0 = min(tint * reflectance_between(param_26, param_27), 1.0f.xxx) * weight;
-    float3 _2836 = 0.0f.xxx;
+    float3 _2849 = 0.0f.xxx;
     if (TINTS_RIM)
     {
-        _2836 = min(tint, 1.0f.xxx);
+        _2849 = min(tint, 1.0f.xxx);
     }
     else
     {
-        _2836 = 1.0f.xxx;
+        _2849 = 1.0f.xxx;
     }
-    at.f90 = _2836 * weight;
+    at.f90 = _2849 * weight;
     at.metal_f0 = min(at.color, 1.0f.xxx);
 }
 
 float3 transmittance(float depth)
 {
     float reach = material_attenuation_distance.x;
-    float _2483 = 0.0f;
+    float _2496 = 0.0f;
     if (reach > 0.0f)
     {
-        _2483 = (depth * view_lens.w) / reach;
+        _2496 = (depth * view_lens.w) / reach;
     }
     else
     {
-        _2483 = 0.0f;
+        _2496 = 0.0f;
     }
-    float steps = _2483;
+    float steps = _2496;
     return pow(max(material_attenuation_color.xyz, 1.0000000031710768509710513471353e-30f.xxx), steps.xxx);
 }
 
@@ -1170,7 +1176,7 @@ void read_interior(inout Layers at)
     float3 left = 1.0f.xxx;
     if (HAS_VOLUME)
     {
-        float _3138 = 0.0f;
+        float _3151 = 0.0f;
         if (HAS_THICKNESS_MAP)
         {
             Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1185,20 +1191,20 @@ void read_interior(inout Layers at)
             param_2.channel = material_thickness_map.channel;
             param_2.range = material_thickness_map.range;
             float4 param_3 = THICKNESS_MAP.Sample(THICKNESS_MAP_sampler, map_uv(param, param_1));
-            _3138 = max(map_value(param_2, param_3), 0.0f);
+            _3151 = max(map_value(param_2, param_3), 0.0f);
         }
         else
         {
-            _3138 = 1.0f;
+            _3151 = 1.0f;
         }
-        at.depth = (material_thickness.x * _3138) * view_position.w;
+        at.depth = (material_thickness.x * _3151) * view_position.w;
         float param_4 = at.depth;
         left = transmittance(param_4);
     }
-    float _3188 = 0.0f;
+    float _3201 = 0.0f;
     if (HAS_TRANSMISSION)
     {
-        float _3195 = 0.0f;
+        float _3208 = 0.0f;
         if (HAS_TRANSMISSION_MAP)
         {
             Map param_5 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1213,24 +1219,24 @@ void read_interior(inout Layers at)
             param_7.channel = material_transmission_map.channel;
             param_7.range = material_transmission_map.range;
             float4 param_8 = TRANSMISSION_MAP.Sample(TRANSMISSION_MAP_sampler, map_uv(param_5, param_6));
-            _3195 = max(map_value(param_7, param_8), 0.0f);
+            _3208 = max(map_value(param_7, param_8), 0.0f);
         }
         else
         {
-            _3195 = 1.0f;
+            _3208 = 1.0f;
         }
-        _3188 = min(material_transmission.x * _3195, 1.0f);
+        _3201 = min(material_transmission.x * _3208, 1.0f);
     }
     else
     {
-        _3188 = 0.0f;
+        _3201 = 0.0f;
     }
-    float clear = _3188;
+    float clear = _3201;
     float through = 0.0f;
     at.scattered_through = 0.0f.xxx;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3249 = 0.0f;
+        float _3262 = 0.0f;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             Map param_9 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1245,14 +1251,14 @@ void read_interior(inout Layers at)
             param_11.channel = material_diffuse_transmission_map.channel;
             param_11.range = material_diffuse_transmission_map.range;
             float4 param_12 = DIFFUSE_TRANSMISSION_MAP.Sample(DIFFUSE_TRANSMISSION_MAP_sampler, map_uv(param_9, param_10));
-            _3249 = max(map_value(param_11, param_12), 0.0f);
+            _3262 = max(map_value(param_11, param_12), 0.0f);
         }
         else
         {
-            _3249 = 1.0f;
+            _3262 = 1.0f;
         }
-        through = min(material_diffuse_transmission.x * _3249, 1.0f);
-        float4 _3302 = 0.0f.xxxx;
+        through = min(material_diffuse_transmission.x * _3262, 1.0f);
+        float4 _3315 = 0.0f.xxxx;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
             Map param_13 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1267,13 +1273,13 @@ void read_interior(inout Layers at)
             param_15.channel = material_diffuse_transmission_color_map.channel;
             param_15.range = material_diffuse_transmission_color_map.range;
             float4 param_16 = DIFFUSE_TRANSMISSION_COLOR_MAP.Sample(DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, map_uv(param_13, param_14));
-            _3302 = max(map_color(param_15, param_16), 0.0f.xxxx);
+            _3315 = max(map_color(param_15, param_16), 0.0f.xxxx);
         }
         else
         {
-            _3302 = 1.0f.xxxx;
+            _3315 = 1.0f.xxxx;
         }
-        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3302.xyz;
+        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3315.xyz;
     }
     at.scattered_back = at.color * ((1.0f - clear) * (1.0f - through));
     at.let_through = (left * clear) * at.color;
@@ -1342,7 +1348,7 @@ float3 under_film(float3 f0, float thickness, float cosine)
 
 void read_iridescence(inout Layers at)
 {
-    float _2860 = 0.0f;
+    float _2873 = 0.0f;
     if (HAS_IRIDESCENCE_THICKNESS_MAP)
     {
         Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1357,17 +1363,17 @@ void read_iridescence(inout Layers at)
         param_2.channel = material_iridescence_thickness_map.channel;
         param_2.range = material_iridescence_thickness_map.range;
         float4 param_3 = IRIDESCENCE_THICKNESS_MAP.Sample(IRIDESCENCE_THICKNESS_MAP_sampler, map_uv(param, param_1));
-        _2860 = max(map_value(param_2, param_3), 0.0f);
+        _2873 = max(map_value(param_2, param_3), 0.0f);
     }
     else
     {
-        _2860 = 1.0f;
+        _2873 = 1.0f;
     }
-    float thickness = lerp(material_iridescence_thickness_min.x, material_iridescence_thickness_max.x, _2860);
-    float _2902 = 0.0f;
+    float thickness = lerp(material_iridescence_thickness_min.x, material_iridescence_thickness_max.x, _2873);
+    float _2915 = 0.0f;
     if (thickness > 0.0f)
     {
-        float _2910 = 0.0f;
+        float _2923 = 0.0f;
         if (HAS_IRIDESCENCE_MAP)
         {
             Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1382,19 +1388,19 @@ void read_iridescence(inout Layers at)
             param_6.channel = material_iridescence_map.channel;
             param_6.range = material_iridescence_map.range;
             float4 param_7 = IRIDESCENCE_MAP.Sample(IRIDESCENCE_MAP_sampler, map_uv(param_4, param_5));
-            _2910 = max(map_value(param_6, param_7), 0.0f);
+            _2923 = max(map_value(param_6, param_7), 0.0f);
         }
         else
         {
-            _2910 = 1.0f;
+            _2923 = 1.0f;
         }
-        _2902 = min(material_iridescence.x * _2910, 1.0f);
+        _2915 = min(material_iridescence.x * _2923, 1.0f);
     }
     else
     {
-        _2902 = 0.0f;
+        _2915 = 0.0f;
     }
-    float share = _2902;
+    float share = _2915;
     float3 param_8 = at.f0;
     float param_9 = thickness;
     float param_10 = at.normal_eye;
@@ -1410,7 +1416,7 @@ void read_anisotropy(inout Layers at, Face face)
     float3 texel = float3(1.0f, 0.5f, 1.0f);
     if (HAS_ANISOTROPY_MAP)
     {
-        float4 _2989 = 0.0f.xxxx;
+        float4 _3002 = 0.0f.xxxx;
         if (HAS_ANISOTROPY_MAP)
         {
             Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1425,34 +1431,34 @@ void read_anisotropy(inout Layers at, Face face)
             param_2.channel = material_anisotropy_map.channel;
             param_2.range = material_anisotropy_map.range;
             float4 param_3 = ANISOTROPY_MAP.Sample(ANISOTROPY_MAP_sampler, map_uv(param, param_1));
-            _2989 = max(map_color(param_2, param_3), 0.0f.xxxx);
+            _3002 = max(map_color(param_2, param_3), 0.0f.xxxx);
         }
         else
         {
-            _2989 = 1.0f.xxxx;
+            _3002 = 1.0f.xxxx;
         }
-        texel = _2989.xyz;
+        texel = _3002.xyz;
     }
     float3 param_4 = float3((texel.xy * 2.0f) - 1.0f.xx, 0.0f);
     float3 param_5 = float3(1.0f, 0.0f, 0.0f);
     float2 mapped = unit_or(param_4, param_5).xy;
     float2 turn = float2(cos(material_anisotropy_angle.x), sin(material_anisotropy_angle.x));
     float2 direction = (mapped * turn.x) + (float2(-mapped.y, mapped.x) * turn.y);
-    float3x3 _3070 = float3x3(0.0f.xxx, 0.0f.xxx, 0.0f.xxx);
+    float3x3 _3083 = float3x3(0.0f.xxx, 0.0f.xxx, 0.0f.xxx);
     if (HAS_TANGENTS)
     {
         Face param_6 = face;
         float3 param_7 = face.normal;
         float2x2 param_8 = float2x2(float2(1.0f, 0.0f), float2(0.0f, 1.0f));
-        _3070 = vertex_frame(param_6, param_7, param_8);
+        _3083 = vertex_frame(param_6, param_7, param_8);
     }
     else
     {
         float3 param_9 = face.normal;
         float2 param_10 = first_uvs.xy;
-        _3070 = derived_frame(param_9, param_10);
+        _3083 = derived_frame(param_9, param_10);
     }
-    float3x3 frame = _3070;
+    float3x3 frame = _3083;
     float3 grain = mul(float3(direction, 0.0f), frame);
     float3 param_11 = grain - (at.normal * dot(at.normal, grain));
     float3 param_12 = 0.0f.xxx;
@@ -1462,7 +1468,7 @@ void read_anisotropy(inout Layers at, Face face)
 
 void read_coat(inout Layers at, Face face)
 {
-    float _3365 = 0.0f;
+    float _3378 = 0.0f;
     if (HAS_CLEARCOAT_MAP)
     {
         Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1477,14 +1483,14 @@ void read_coat(inout Layers at, Face face)
         param_2.channel = material_clearcoat_map.channel;
         param_2.range = material_clearcoat_map.range;
         float4 param_3 = CLEARCOAT_MAP.Sample(CLEARCOAT_MAP_sampler, map_uv(param, param_1));
-        _3365 = max(map_value(param_2, param_3), 0.0f);
+        _3378 = max(map_value(param_2, param_3), 0.0f);
     }
     else
     {
-        _3365 = 1.0f;
+        _3378 = 1.0f;
     }
-    at.coat = min(material_clearcoat.x * _3365, 1.0f);
-    float _3410 = 0.0f;
+    at.coat = min(material_clearcoat.x * _3378, 1.0f);
+    float _3423 = 0.0f;
     if (HAS_CLEARCOAT_ROUGHNESS_MAP)
     {
         Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1499,13 +1505,13 @@ void read_coat(inout Layers at, Face face)
         param_6.channel = material_clearcoat_roughness_map.channel;
         param_6.range = material_clearcoat_roughness_map.range;
         float4 param_7 = CLEARCOAT_ROUGHNESS_MAP.Sample(CLEARCOAT_ROUGHNESS_MAP_sampler, map_uv(param_4, param_5));
-        _3410 = max(map_value(param_6, param_7), 0.0f);
+        _3423 = max(map_value(param_6, param_7), 0.0f);
     }
     else
     {
-        _3410 = 1.0f;
+        _3423 = 1.0f;
     }
-    float param_8 = min(material_clearcoat_roughness.x * _3410, 1.0f);
+    float param_8 = min(material_clearcoat_roughness.x * _3423, 1.0f);
     Face param_9 = face;
     at.coat_roughness = filtered_roughness(param_8, param_9);
     at.coat_normal = face.normal * face.side;
@@ -1572,7 +1578,7 @@ Layers read_layers(Face face, float3 color)
     }
     if (HAS_SHEEN)
     {
-        float4 _3578 = 0.0f.xxxx;
+        float4 _3591 = 0.0f.xxxx;
         if (HAS_SHEEN_MAP)
         {
             Map param_7 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1587,14 +1593,14 @@ Layers read_layers(Face face, float3 color)
             param_9.channel = material_sheen_map.channel;
             param_9.range = material_sheen_map.range;
             float4 param_10 = SHEEN_MAP.Sample(SHEEN_MAP_sampler, map_uv(param_7, param_8));
-            _3578 = max(map_color(param_9, param_10), 0.0f.xxxx);
+            _3591 = max(map_color(param_9, param_10), 0.0f.xxxx);
         }
         else
         {
-            _3578 = 1.0f.xxxx;
+            _3591 = 1.0f.xxxx;
         }
-        at.sheen = min(material_sheen_color.xyz * _3578.xyz, 1.0f.xxx);
-        float _3626 = 0.0f;
+        at.sheen = min(material_sheen_color.xyz * _3591.xyz, 1.0f.xxx);
+        float _3639 = 0.0f;
         if (HAS_SHEEN_ROUGHNESS_MAP)
         {
             Map param_11 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
@@ -1609,13 +1615,13 @@ Layers read_layers(Face face, float3 color)
             param_13.channel = material_sheen_roughness_map.channel;
             param_13.range = material_sheen_roughness_map.range;
             float4 param_14 = SHEEN_ROUGHNESS_MAP.Sample(SHEEN_ROUGHNESS_MAP_sampler, map_uv(param_11, param_12));
-            _3626 = max(map_value(param_13, param_14), 0.0f);
+            _3639 = max(map_value(param_13, param_14), 0.0f);
         }
         else
         {
-            _3626 = 1.0f;
+            _3639 = 1.0f;
         }
-        at.sheen_roughness = max(min(material_sheen_roughness.x * _3626, 1.0f), 0.070000000298023223876953125f);
+        at.sheen_roughness = max(min(material_sheen_roughness.x * _3639, 1.0f), 0.070000000298023223876953125f);
     }
     if (HAS_CLEARCOAT)
     {
@@ -1642,16 +1648,16 @@ float3 total_reflectance(float3 f0, float3 f90, float2 shares)
 float3 environment_at(float3 direction, float level)
 {
     float3 ray = mul(float4(direction, 0.0f), view_view_to_environment).xyz;
-    float _1321 = 0.0f;
+    float _1334 = 0.0f;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07f)
     {
-        _1321 = 1.0000000116860974230803549289703e-07f;
+        _1334 = 1.0000000116860974230803549289703e-07f;
     }
     else
     {
-        _1321 = ray.x;
+        _1334 = ray.x;
     }
-    float x = _1321;
+    float x = _1334;
     float2 uv = float2(0.5f + (atan2(ray.z, x) / 6.283185482025146484375f), acos(clamp(ray.y, -1.0f, 1.0f)) / 3.1415927410125732421875f);
     return environment.SampleLevel(environment_sampler, uv, level).xyz * view_exposure.x;
 }
@@ -1679,17 +1685,17 @@ float3 reflection(float3 direction, float roughness)
 {
     float share = roughness / view_levels.y;
     float level = view_levels.x - (log2(max(roughness, 0.00999999977648258209228515625f)) / (-0.621488392353057861328125f));
-    float _1372 = 0.0f;
+    float _1385 = 0.0f;
     if (share < 1.0f)
     {
-        _1372 = share * share;
+        _1385 = share * share;
     }
     else
     {
-        _1372 = level;
+        _1385 = level;
     }
     float3 param = direction;
-    float param_1 = _1372;
+    float param_1 = _1385;
     return environment_at(param, param_1);
 }
 
@@ -1714,17 +1720,17 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
 {
     float3 param = at.normal;
     float3 even = (irradiance(param) + view_ambient.xyz) * at.occlusion;
-    float3 _3795 = 0.0f.xxx;
+    float3 _3808 = 0.0f.xxx;
     if (HAS_ANISOTROPY)
     {
         Layers param_1 = at;
-        _3795 = bent_normal(param_1);
+        _3808 = bent_normal(param_1);
     }
     else
     {
-        _3795 = at.normal;
+        _3808 = at.normal;
     }
-    float3 normal = _3795;
+    float3 normal = _3808;
     float3 param_2 = normal;
     float3 param_3 = at.eye;
     float param_4 = at.roughness;
@@ -1734,8 +1740,8 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
         Layers param_5 = at;
         image *= mirror_occlusion(param_5);
     }
-    Lobes _3834 = { (reflectance * image) + ((at.scattered_back * entering) * even), 0.0f.xxx, 0.0f.xxx };
-    Lobes light = _3834;
+    Lobes _3847 = { (reflectance * image) + ((at.scattered_back * entering) * even), 0.0f.xxx, 0.0f.xxx };
+    Lobes light = _3847;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
         float3 param_6 = -at.normal;
@@ -1892,18 +1898,18 @@ float4 seen_from(float3 _point, float roughness)
     float2 uv = 0.5f.xx + (((float2(1.0f, -view_screen.z) * 0.5f) * clip.xy) / max(clip.w, 9.999999717180685365747194737196e-10f).xx);
     float level = min((-log2(view_screen.x)) * roughness, view_levels.z);
     float finer = floor(level);
-    float4 _2342 = 0.0f.xxxx;
+    float4 _2355 = 0.0f.xxxx;
     if (finer > 0.0f)
     {
         float2 param = uv;
         float param_1 = finer;
-        _2342 = smooth_sample(param, param_1);
+        _2355 = smooth_sample(param, param_1);
     }
     else
     {
-        _2342 = picture.SampleLevel(picture_sampler, uv, 0.0f);
+        _2355 = picture.SampleLevel(picture_sampler, uv, 0.0f);
     }
-    float4 sharp = _2342;
+    float4 sharp = _2355;
     float2 param_2 = uv;
     float param_3 = min(finer + 1.0f, view_levels.z);
     return lerp(sharp, smooth_sample(param_2, param_3), (level - finer).xxxx);
@@ -2068,17 +2074,17 @@ void frag_main()
     {
         float3 param_3 = material_diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        float4 _4818 = 0.0f.xxxx;
+        float4 _4831 = 0.0f.xxxx;
         if (view_exposure.z > 0.0f)
         {
             float4 param_4 = result;
-            _4818 = tone_map(param_4);
+            _4831 = tone_map(param_4);
         }
         else
         {
-            _4818 = result;
+            _4831 = result;
         }
-        result = _4818;
+        result = _4831;
     }
     if (CUTS_OUT)
     {
@@ -2087,16 +2093,16 @@ void frag_main()
             discard;
         }
     }
-    float4 _4843 = 0.0f.xxxx;
+    float4 _4856 = 0.0f.xxxx;
     if (BLENDS)
     {
-        _4843 = result * factor.w;
+        _4856 = result * factor.w;
     }
     else
     {
-        _4843 = result;
+        _4856 = result;
     }
-    fragment = _4843;
+    fragment = _4856;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

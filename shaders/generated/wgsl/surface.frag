@@ -479,58 +479,66 @@ fn map_color_fn(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> vec
     return vec4<f32>(_e328.x, _e328.y, _e328.z, max(_e330, _e333));
 }
 
-fn map_uv_fn(map_1: ptr<function, Map>, uv_set: ptr<function, i32>) -> vec2<f32> {
-    var pair: vec4<f32>;
-    var uv: vec3<f32>;
-    var local: vec2<f32>;
+fn map_place_fn(map_1: ptr<function, Map>, uv: ptr<function, vec2<f32>>) -> vec2<f32> {
+    let _e310 = (*map_1).u;
+    let _e312 = (*uv);
+    let _e318 = (*map_1).v;
+    let _e320 = (*uv);
+    return vec2<f32>(dot(_e310.xyz, vec3<f32>(_e312.x, _e312.y, 1f)), dot(_e318.xyz, vec3<f32>(_e320.x, _e320.y, 1f)));
+}
 
-    let _e312 = (*uv_set);
-    let _e314 = first_uvs_1;
-    let _e315 = later_uvs_1;
-    pair = select(_e315, _e314, vec4((_e312 < 2i)));
-    let _e318 = (*uv_set);
-    if ((_e318 & 1i) == 0i) {
-        let _e321 = pair;
-        local = _e321.xy;
+fn map_uv_fn(map_2: ptr<function, Map>, uv_set: ptr<function, i32>) -> vec2<f32> {
+    var pair: vec4<f32>;
+    var local: vec2<f32>;
+    var param_1: Map;
+    var param_2: vec2<f32>;
+
+    let _e313 = (*uv_set);
+    let _e315 = first_uvs_1;
+    let _e316 = later_uvs_1;
+    pair = select(_e316, _e315, vec4((_e313 < 2i)));
+    let _e319 = (*uv_set);
+    if ((_e319 & 1i) == 0i) {
+        let _e322 = pair;
+        local = _e322.xy;
     } else {
-        let _e323 = pair;
-        local = _e323.zw;
+        let _e324 = pair;
+        local = _e324.zw;
     }
-    let _e325 = local;
-    uv = vec3<f32>(_e325.x, _e325.y, 1f);
-    let _e330 = (*map_1).u;
-    let _e332 = uv;
-    let _e335 = (*map_1).v;
-    let _e337 = uv;
-    return vec2<f32>(dot(_e330.xyz, _e332), dot(_e335.xyz, _e337));
+    let _e326 = (*map_2);
+    param_1 = _e326;
+    let _e327 = local;
+    param_2 = _e327;
+    let _e328 = map_place_fn((&param_1), (&param_2));
+    return _e328;
 }
 
 fn emission_fn() -> vec3<f32> {
     var local_1: vec4<f32>;
-    var param_1: Map;
-    var param_2: i32;
     var param_3: Map;
-    var param_4: vec4<f32>;
+    var param_4: i32;
+    var param_5: Map;
+    var param_6: vec4<f32>;
 
     let _e313 = material.emissive;
     let _e315 = HAS_EMISSIVE_MAP;
     if _e315 {
         let _e317 = material.emissive_map;
-        param_1.u = _e317.u;
-        param_1.v = _e317.v;
-        param_1.channel = _e317.channel;
-        param_1.range = _e317.range;
+        param_3.u = _e317.u;
+        param_3.v = _e317.v;
+        param_3.channel = _e317.channel;
+        param_3.range = _e317.range;
         let _e326 = EMISSIVE_UV_SET;
-        param_2 = _e326;
-        let _e327 = map_uv_fn((&param_1), (&param_2));
+        param_4 = _e326;
+        let _e327 = map_uv_fn((&param_3), (&param_4));
         let _e328 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e327);
         let _e330 = material.emissive_map;
-        param_3.u = _e330.u;
-        param_3.v = _e330.v;
-        param_3.channel = _e330.channel;
-        param_3.range = _e330.range;
-        param_4 = _e328;
-        let _e339 = map_color_fn((&param_3), (&param_4));
+        param_5.u = _e330.u;
+        param_5.v = _e330.v;
+        param_5.channel = _e330.channel;
+        param_5.range = _e330.range;
+        param_6 = _e328;
+        let _e339 = map_color_fn((&param_5), (&param_6));
         local_1 = max(_e339, vec4(0f));
     } else {
         local_1 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -614,10 +622,10 @@ fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) 
     var finer: f32;
     var sharp: vec4<f32>;
     var local_2: vec4<f32>;
-    var param_5: vec2<f32>;
-    var param_6: f32;
     var param_7: vec2<f32>;
     var param_8: f32;
+    var param_9: vec2<f32>;
+    var param_10: f32;
 
     let _e320 = view.view_to_clip;
     let _e321 = (*point);
@@ -635,10 +643,10 @@ fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) 
     let _e356 = finer;
     if (_e356 > 0f) {
         let _e358 = uv_2;
-        param_5 = _e358;
+        param_7 = _e358;
         let _e359 = finer;
-        param_6 = _e359;
-        let _e360 = smooth_sample_fn((&param_5), (&param_6));
+        param_8 = _e359;
+        let _e360 = smooth_sample_fn((&param_7), (&param_8));
         local_2 = _e360;
     } else {
         let _e361 = uv_2;
@@ -651,9 +659,9 @@ fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) 
     let _e365 = finer;
     let _e369 = view.levels[2u];
     let _e371 = uv_2;
-    param_7 = _e371;
-    param_8 = min((_e365 + 1f), _e369);
-    let _e372 = smooth_sample_fn((&param_7), (&param_8));
+    param_9 = _e371;
+    param_10 = min((_e365 + 1f), _e369);
+    let _e372 = smooth_sample_fn((&param_9), (&param_10));
     let _e373 = level_1;
     let _e374 = finer;
     return mix(_e364, _e372, vec4((_e373 - _e374)));
@@ -687,12 +695,12 @@ fn unit_or_fn(vector: ptr<function, vec3<f32>>, fallback: ptr<function, vec3<f32
 
 fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>, ior_1: ptr<function, f32>, roughness_2: ptr<function, f32>, depth: ptr<function, f32>) -> vec4<f32> {
     var point_1: vec3<f32>;
-    var param_9: vec3<f32>;
-    var param_10: vec3<f32>;
-    var param_11: f32;
-    var param_12: f32;
-    var param_13: vec3<f32>;
+    var param_11: vec3<f32>;
+    var param_12: vec3<f32>;
+    var param_13: f32;
     var param_14: f32;
+    var param_15: vec3<f32>;
+    var param_16: f32;
 
     let _e319 = view_position_1;
     point_1 = _e319.xyz;
@@ -703,57 +711,57 @@ fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>,
         let _e325 = (*normal);
         let _e326 = (*ior_1);
         let _e330 = (*eye);
-        param_9 = refract(-(_e323), _e325, (1f / max(_e326, 0.001f)));
-        param_10 = -(_e330);
-        let _e332 = unit_or_fn((&param_9), (&param_10));
+        param_11 = refract(-(_e323), _e325, (1f / max(_e326, 0.001f)));
+        param_12 = -(_e330);
+        let _e332 = unit_or_fn((&param_11), (&param_12));
         let _e334 = point_1;
         point_1 = (_e334 + (_e332 * _e322));
     }
     let _e336 = (*roughness_2);
-    param_11 = _e336;
+    param_13 = _e336;
     let _e337 = (*ior_1);
-    param_12 = _e337;
-    let _e338 = transmitted_roughness_fn((&param_11), (&param_12));
+    param_14 = _e337;
+    let _e338 = transmitted_roughness_fn((&param_13), (&param_14));
     let _e339 = point_1;
-    param_13 = _e339;
-    param_14 = _e338;
-    let _e340 = seen_from_fn((&param_13), (&param_14));
+    param_15 = _e339;
+    param_16 = _e338;
+    let _e340 = seen_from_fn((&param_15), (&param_16));
     return _e340;
 }
 
 fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<f32>>, roughness_3: ptr<function, f32>, depth_1: ptr<function, f32>) -> vec4<f32> {
     var ior_2: f32;
     var light_1: vec4<f32>;
-    var param_15: vec3<f32>;
-    var param_16: vec3<f32>;
-    var param_17: f32;
-    var param_18: f32;
+    var param_17: vec3<f32>;
+    var param_18: vec3<f32>;
     var param_19: f32;
+    var param_20: f32;
+    var param_21: f32;
     var spread: f32;
-    var param_20: vec3<f32>;
-    var param_21: vec3<f32>;
-    var param_22: f32;
-    var param_23: f32;
+    var param_22: vec3<f32>;
+    var param_23: vec3<f32>;
     var param_24: f32;
-    var param_25: vec3<f32>;
-    var param_26: vec3<f32>;
-    var param_27: f32;
-    var param_28: f32;
+    var param_25: f32;
+    var param_26: f32;
+    var param_27: vec3<f32>;
+    var param_28: vec3<f32>;
     var param_29: f32;
+    var param_30: f32;
+    var param_31: f32;
 
     let _e331 = material.surface_ior[0u];
     ior_2 = _e331;
     let _e332 = (*normal_1);
-    param_15 = _e332;
+    param_17 = _e332;
     let _e333 = (*eye_1);
-    param_16 = _e333;
+    param_18 = _e333;
     let _e334 = ior_2;
-    param_17 = _e334;
+    param_19 = _e334;
     let _e335 = (*roughness_3);
-    param_18 = _e335;
+    param_20 = _e335;
     let _e336 = (*depth_1);
-    param_19 = _e336;
-    let _e337 = refracted_fn((&param_15), (&param_16), (&param_17), (&param_18), (&param_19));
+    param_21 = _e336;
+    let _e337 = refracted_fn((&param_17), (&param_18), (&param_19), (&param_20), (&param_21));
     light_1 = _e337;
     let _e338 = HAS_DISPERSION;
     if _e338 {
@@ -763,28 +771,28 @@ fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<
         let _e346 = ior_2;
         let _e347 = spread;
         let _e350 = (*normal_1);
-        param_20 = _e350;
+        param_22 = _e350;
         let _e351 = (*eye_1);
-        param_21 = _e351;
-        param_22 = max((_e346 - _e347), 1f);
+        param_23 = _e351;
+        param_24 = max((_e346 - _e347), 1f);
         let _e352 = (*roughness_3);
-        param_23 = _e352;
+        param_25 = _e352;
         let _e353 = (*depth_1);
-        param_24 = _e353;
-        let _e354 = refracted_fn((&param_20), (&param_21), (&param_22), (&param_23), (&param_24));
+        param_26 = _e353;
+        let _e354 = refracted_fn((&param_22), (&param_23), (&param_24), (&param_25), (&param_26));
         light_1[0u] = _e354.x;
         let _e357 = ior_2;
         let _e358 = spread;
         let _e360 = (*normal_1);
-        param_25 = _e360;
+        param_27 = _e360;
         let _e361 = (*eye_1);
-        param_26 = _e361;
-        param_27 = (_e357 + _e358);
+        param_28 = _e361;
+        param_29 = (_e357 + _e358);
         let _e362 = (*roughness_3);
-        param_28 = _e362;
+        param_30 = _e362;
         let _e363 = (*depth_1);
-        param_29 = _e363;
-        let _e364 = refracted_fn((&param_25), (&param_26), (&param_27), (&param_28), (&param_29));
+        param_31 = _e363;
+        let _e364 = refracted_fn((&param_27), (&param_28), (&param_29), (&param_30), (&param_31));
         light_1[2u] = _e364.z;
     }
     let _e367 = light_1;
@@ -871,26 +879,26 @@ fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, 
 
 fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, roughness_4: ptr<function, f32>) -> f32 {
     var halfway_1: vec3<f32>;
-    var param_30: vec3<f32>;
-    var param_31: vec3<f32>;
+    var param_32: vec3<f32>;
+    var param_33: vec3<f32>;
     var alpha_3: f32;
     var frame: mat3x3<f32>;
     var alphas: vec2<f32>;
-    var param_32: vec2<f32>;
-    var param_33: vec3<f32>;
-    var param_34: vec3<f32>;
+    var param_34: vec2<f32>;
     var param_35: vec3<f32>;
-    var param_36: f32;
-    var param_37: f32;
+    var param_36: vec3<f32>;
+    var param_37: vec3<f32>;
     var param_38: f32;
     var param_39: f32;
+    var param_40: f32;
+    var param_41: f32;
 
     let _e324 = (*light_3);
     let _e326 = (*at_1).eye;
-    param_30 = (_e324 + _e326);
+    param_32 = (_e324 + _e326);
     let _e329 = (*at_1).normal;
-    param_31 = _e329;
-    let _e330 = unit_or_fn((&param_30), (&param_31));
+    param_33 = _e329;
+    let _e330 = unit_or_fn((&param_32), (&param_33));
     halfway_1 = _e330;
     let _e331 = (*roughness_4);
     let _e332 = (*roughness_4);
@@ -917,11 +925,11 @@ fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, 
             let _e376 = (*at_1).eye;
             let _e377 = frame;
             let _e379 = alphas;
-            param_32 = _e379;
-            param_33 = (_e369 * _e370);
-            param_34 = (_e372 * _e373);
-            param_35 = (_e376 * _e377);
-            let _e380 = anisotropic_ggx_fn((&param_32), (&param_33), (&param_34), (&param_35));
+            param_34 = _e379;
+            param_35 = (_e369 * _e370);
+            param_36 = (_e372 * _e373);
+            param_37 = (_e376 * _e377);
+            let _e380 = anisotropic_ggx_fn((&param_34), (&param_35), (&param_36), (&param_37));
             return _e380;
         }
     }
@@ -930,69 +938,69 @@ fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, 
     let _e387 = (*at_1).normal;
     let _e388 = (*light_3);
     let _e391 = alpha_3;
-    param_36 = _e391;
-    param_37 = clamp(dot(_e382, _e383), 0f, 1f);
-    param_38 = max(dot(_e387, _e388), 0f);
+    param_38 = _e391;
+    param_39 = clamp(dot(_e382, _e383), 0f, 1f);
+    param_40 = max(dot(_e387, _e388), 0f);
     let _e393 = (*at_1).normal_eye;
-    param_39 = _e393;
-    let _e394 = ggx_fn((&param_36), (&param_37), (&param_38), (&param_39));
+    param_41 = _e393;
+    let _e394 = ggx_fn((&param_38), (&param_39), (&param_40), (&param_41));
     return _e394;
 }
 
 fn fresnel_fn(f0_: ptr<function, vec3<f32>>, f90_: ptr<function, vec3<f32>>, cosine_1: ptr<function, f32>) -> vec3<f32> {
-    var param_40: f32;
+    var param_42: f32;
 
     let _e311 = (*f0_);
     let _e312 = (*f90_);
     let _e313 = (*cosine_1);
-    param_40 = _e313;
-    let _e314 = grazing_fn((&param_40));
+    param_42 = _e313;
+    let _e314 = grazing_fn((&param_42));
     return mix(_e311, _e312, vec3(_e314));
 }
 
 fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: ptr<function, Light>, bounces: ptr<function, vec3<f32>>, entering: ptr<function, f32>) {
     var halfway_2: vec3<f32>;
-    var param_41: vec3<f32>;
-    var param_42: vec3<f32>;
+    var param_43: vec3<f32>;
+    var param_44: vec3<f32>;
     var facing: f32;
     var front: f32;
     var eye_half: f32;
     var surface: vec3<f32>;
-    var param_43: vec3<f32>;
-    var param_44: vec3<f32>;
-    var param_45: f32;
-    var mirror: vec3<f32>;
+    var param_45: vec3<f32>;
     var param_46: vec3<f32>;
-    var param_47: vec3<f32>;
-    var param_48: f32;
+    var param_47: f32;
+    var mirror: vec3<f32>;
+    var param_48: vec3<f32>;
+    var param_49: vec3<f32>;
+    var param_50: f32;
     var base: vec3<f32>;
-    var param_49: Layers;
-    var param_50: vec3<f32>;
-    var param_51: f32;
+    var param_51: Layers;
     var param_52: vec3<f32>;
+    var param_53: f32;
+    var param_54: vec3<f32>;
     var from_behind: vec3<f32>;
     var roughness_5: f32;
-    var param_53: f32;
-    var param_54: f32;
-    var param_55: Layers;
-    var param_56: vec3<f32>;
-    var param_57: f32;
-    var param_58: f32;
+    var param_55: f32;
+    var param_56: f32;
+    var param_57: Layers;
+    var param_58: vec3<f32>;
     var param_59: f32;
     var param_60: f32;
     var param_61: f32;
-    var cosines: vec3<f32>;
     var param_62: f32;
     var param_63: f32;
+    var cosines: vec3<f32>;
     var param_64: f32;
     var param_65: f32;
+    var param_66: f32;
+    var param_67: f32;
 
     let _e348 = (*light_4).direction;
     let _e350 = (*at_2).eye;
-    param_41 = (_e348 + _e350);
+    param_43 = (_e348 + _e350);
     let _e353 = (*at_2).normal;
-    param_42 = _e353;
-    let _e354 = unit_or_fn((&param_41), (&param_42));
+    param_44 = _e353;
+    let _e354 = unit_or_fn((&param_43), (&param_44));
     halfway_2 = _e354;
     let _e356 = (*at_2).normal;
     let _e358 = (*light_4).direction;
@@ -1003,35 +1011,35 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
     let _e364 = halfway_2;
     eye_half = dot(_e363, _e364);
     let _e367 = (*at_2).f0_;
-    param_43 = _e367;
+    param_45 = _e367;
     let _e369 = (*at_2).f90_;
-    param_44 = _e369;
+    param_46 = _e369;
     let _e370 = eye_half;
-    param_45 = _e370;
-    let _e371 = fresnel_fn((&param_43), (&param_44), (&param_45));
+    param_47 = _e370;
+    let _e371 = fresnel_fn((&param_45), (&param_46), (&param_47));
     surface = _e371;
     let _e372 = surface;
     let _e374 = (*at_2).metal_f0_;
-    param_46 = _e374;
-    param_47 = vec3<f32>(1f, 1f, 1f);
+    param_48 = _e374;
+    param_49 = vec3<f32>(1f, 1f, 1f);
     let _e375 = eye_half;
-    param_48 = _e375;
-    let _e376 = fresnel_fn((&param_46), (&param_47), (&param_48));
+    param_50 = _e375;
+    let _e376 = fresnel_fn((&param_48), (&param_49), (&param_50));
     let _e378 = (*at_2).metal;
     let _e381 = (*bounces);
     mirror = (mix(_e372, _e376, vec3(_e378)) * _e381);
     let _e383 = mirror;
     let _e384 = (*at_2);
-    param_49 = _e384;
+    param_51 = _e384;
     let _e386 = (*light_4).direction;
-    param_50 = _e386;
+    param_52 = _e386;
     let _e388 = (*at_2).roughness;
-    param_51 = _e388;
-    let _e389 = base_lobe_fn((&param_49), (&param_50), (&param_51));
+    param_53 = _e388;
+    let _e389 = base_lobe_fn((&param_51), (&param_52), (&param_53));
     let _e392 = (*at_2).metal;
     let _e394 = surface;
-    param_52 = _e394;
-    let _e395 = brightest_fn((&param_52));
+    param_54 = _e394;
+    let _e395 = brightest_fn((&param_54));
     let _e399 = (*at_2).scattered_back;
     base = ((_e383 * _e389) + (_e399 * ((1f - _e392) * (1f - _e395))));
     let _e403 = (*light_4).color;
@@ -1053,21 +1061,21 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
     let _e429 = HAS_TRANSMISSION;
     if _e429 {
         let _e431 = (*at_2).roughness;
-        param_53 = _e431;
+        param_55 = _e431;
         let _e434 = material.surface_ior[0u];
-        param_54 = _e434;
-        let _e435 = transmitted_roughness_fn((&param_53), (&param_54));
+        param_56 = _e434;
+        let _e435 = transmitted_roughness_fn((&param_55), (&param_56));
         roughness_5 = max(_e435, 0.05f);
         let _e437 = from_behind;
         let _e439 = (*at_2).let_through;
         let _e442 = (*light_4).direction;
         let _e444 = (*at_2).normal;
         let _e446 = (*at_2);
-        param_55 = _e446;
-        param_56 = reflect(_e442, _e444);
+        param_57 = _e446;
+        param_58 = reflect(_e442, _e444);
         let _e447 = roughness_5;
-        param_57 = _e447;
-        let _e448 = base_lobe_fn((&param_55), (&param_56), (&param_57));
+        param_59 = _e447;
+        let _e448 = base_lobe_fn((&param_57), (&param_58), (&param_59));
         let _e451 = (*sum).base;
         (*sum).base = (_e451 + ((_e437 * _e439) * _e448));
     }
@@ -1079,13 +1087,13 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
         let _e462 = (*at_2).sheen_roughness;
         let _e465 = (*at_2).normal;
         let _e466 = halfway_2;
-        param_58 = (_e460 * _e462);
-        param_59 = dot(_e465, _e466);
+        param_60 = (_e460 * _e462);
+        param_61 = dot(_e465, _e466);
         let _e468 = front;
-        param_60 = _e468;
+        param_62 = _e468;
         let _e470 = (*at_2).normal_eye;
-        param_61 = _e470;
-        let _e471 = sheen_lobe_fn((&param_58), (&param_59), (&param_60), (&param_61));
+        param_63 = _e470;
+        let _e471 = sheen_lobe_fn((&param_60), (&param_61), (&param_62), (&param_63));
         let _e474 = (*sum).sheen;
         (*sum).sheen = (_e474 + ((_e456 * _e457) * _e471));
     }
@@ -1100,21 +1108,21 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
         let _e505 = cosines[1u];
         let _e508 = (*at_2).coat_roughness;
         let _e510 = (*at_2).coat_roughness;
-        param_62 = (_e508 * _e510);
+        param_64 = (_e508 * _e510);
         let _e513 = cosines[0u];
-        param_63 = _e513;
+        param_65 = _e513;
         let _e515 = cosines[1u];
-        param_64 = _e515;
+        param_66 = _e515;
         let _e517 = cosines[2u];
-        param_65 = _e517;
-        let _e518 = ggx_fn((&param_62), (&param_63), (&param_64), (&param_65));
+        param_67 = _e517;
+        let _e518 = ggx_fn((&param_64), (&param_65), (&param_66), (&param_67));
         let _e521 = (*sum).coat;
         (*sum).coat = (_e521 + ((_e503 * _e505) * _e518));
     }
     return;
 }
 
-fn shadow_tap_fn(map_2: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, depth_2: ptr<function, f32>) -> f32 {
+fn shadow_tap_fn(map_3: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, depth_2: ptr<function, f32>) -> f32 {
     var side: f32;
     var row: f32;
     var inside: vec2<f32>;
@@ -1122,14 +1130,14 @@ fn shadow_tap_fn(map_2: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, dept
 
     let _e316 = view.shadow_grid[0u];
     side = _e316;
-    let _e317 = (*map_2);
+    let _e317 = (*map_3);
     let _e319 = side;
     row = floor(((_e317 + 0.5f) / _e319));
     let _e322 = (*uv_3);
     let _e325 = view.shadow_grid[1u];
     let _e328 = view.shadow_grid[1u];
     inside = clamp(_e322, vec2(_e325), vec2((1f - _e328)));
-    let _e333 = (*map_2);
+    let _e333 = (*map_3);
     let _e334 = row;
     let _e335 = side;
     let _e338 = row;
@@ -1146,7 +1154,7 @@ fn shadow_tap_fn(map_2: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, dept
 fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, outward: ptr<function, vec3<f32>>, toward: ptr<function, vec3<f32>>, span: ptr<function, f32>) -> f32 {
     var texel_1: f32;
     var point_2: vec3<f32>;
-    var map_3: f32;
+    var map_4: f32;
     var size_1: vec3<f32>;
     var axis: f32;
     var local_4: f32;
@@ -1157,18 +1165,18 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
     var depth_3: f32;
     var across: vec2<f32>;
     var down: vec2<f32>;
-    var param_66: f32;
-    var param_67: vec2<f32>;
     var param_68: f32;
-    var param_69: f32;
-    var param_70: vec2<f32>;
+    var param_69: vec2<f32>;
+    var param_70: f32;
     var param_71: f32;
-    var param_72: f32;
-    var param_73: vec2<f32>;
+    var param_72: vec2<f32>;
+    var param_73: f32;
     var param_74: f32;
-    var param_75: f32;
-    var param_76: vec2<f32>;
+    var param_75: vec2<f32>;
+    var param_76: f32;
     var param_77: f32;
+    var param_78: vec2<f32>;
+    var param_79: f32;
 
     let _e339 = (*lamp).attenuation[3u];
     let _e340 = (*span);
@@ -1182,7 +1190,7 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
     let _e355 = (_e348 + (((_e349 * 2.5f) + _e351) * _e353));
     point_2 = (_e347 * vec4<f32>(_e355.x, _e355.y, _e355.z, 1f)).xyz;
     let _e364 = (*lamp).cone[2u];
-    map_3 = _e364;
+    map_4 = _e364;
     let _e365 = HAS_POINT_SHADOWS;
     if _e365 {
         let _e368 = (*lamp).cone[3u];
@@ -1221,8 +1229,8 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
             point_2 = _e397;
             let _e398 = axis;
             let _e401 = point_2[2u];
-            let _e405 = map_3;
-            map_3 = (_e405 + ((2f * _e398) + select(0f, 1f, (_e401 > 0f))));
+            let _e405 = map_4;
+            map_4 = (_e405 + ((2f * _e398) + select(0f, 1f, (_e401 > 0f))));
             let _e408 = point_2[2u];
             let _e412 = point_2;
             point_2 = (_e412 * select(vec3<f32>(1f, 1f, 1f), vec3<f32>(-1f, 1f, -1f), vec3((_e408 > 0f))));
@@ -1247,36 +1255,36 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
     down = vec2<f32>(-(_e451), _e454);
     let _e456 = uv_4;
     let _e457 = across;
-    let _e459 = map_3;
-    param_66 = _e459;
-    param_67 = (_e456 + _e457);
+    let _e459 = map_4;
+    param_68 = _e459;
+    param_69 = (_e456 + _e457);
     let _e460 = depth_3;
-    param_68 = _e460;
-    let _e461 = shadow_tap_fn((&param_66), (&param_67), (&param_68));
+    param_70 = _e460;
+    let _e461 = shadow_tap_fn((&param_68), (&param_69), (&param_70));
     let _e462 = uv_4;
     let _e463 = across;
-    let _e465 = map_3;
-    param_69 = _e465;
-    param_70 = (_e462 - _e463);
+    let _e465 = map_4;
+    param_71 = _e465;
+    param_72 = (_e462 - _e463);
     let _e466 = depth_3;
-    param_71 = _e466;
-    let _e467 = shadow_tap_fn((&param_69), (&param_70), (&param_71));
+    param_73 = _e466;
+    let _e467 = shadow_tap_fn((&param_71), (&param_72), (&param_73));
     let _e469 = uv_4;
     let _e470 = down;
-    let _e472 = map_3;
-    param_72 = _e472;
-    param_73 = (_e469 + _e470);
+    let _e472 = map_4;
+    param_74 = _e472;
+    param_75 = (_e469 + _e470);
     let _e473 = depth_3;
-    param_74 = _e473;
-    let _e474 = shadow_tap_fn((&param_72), (&param_73), (&param_74));
+    param_76 = _e473;
+    let _e474 = shadow_tap_fn((&param_74), (&param_75), (&param_76));
     let _e476 = uv_4;
     let _e477 = down;
-    let _e479 = map_3;
-    param_75 = _e479;
-    param_76 = (_e476 - _e477);
+    let _e479 = map_4;
+    param_77 = _e479;
+    param_78 = (_e476 - _e477);
     let _e480 = depth_3;
-    param_77 = _e480;
-    let _e481 = shadow_tap_fn((&param_75), (&param_76), (&param_77));
+    param_79 = _e480;
+    let _e481 = shadow_tap_fn((&param_77), (&param_78), (&param_79));
     return (0.25f * (((_e461 + _e467) + _e474) + _e481));
 }
 
@@ -1291,11 +1299,11 @@ fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32
     var share: f32;
     var outward_1: vec3<f32>;
     var local_7: vec3<f32>;
-    var param_78: Lamp;
-    var param_79: vec3<f32>;
-    var param_80: vec3<f32>;
+    var param_80: Lamp;
     var param_81: vec3<f32>;
-    var param_82: f32;
+    var param_82: vec3<f32>;
+    var param_83: vec3<f32>;
+    var param_84: f32;
 
     let _e326 = (*lamp_1).place;
     let _e330 = (*lamp_1).place[3u];
@@ -1345,16 +1353,16 @@ fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32
             let _e398 = local_7;
             outward_1 = _e398;
             let _e399 = (*lamp_1);
-            param_78 = _e399;
+            param_80 = _e399;
             let _e400 = (*position_1);
-            param_79 = _e400;
+            param_81 = _e400;
             let _e401 = outward_1;
-            param_80 = _e401;
+            param_82 = _e401;
             let _e402 = toward_1;
-            param_81 = _e402;
+            param_83 = _e402;
             let _e403 = span_1;
-            param_82 = _e403;
-            let _e404 = unshadowed_fn((&param_78), (&param_79), (&param_80), (&param_81), (&param_82));
+            param_84 = _e403;
+            let _e404 = unshadowed_fn((&param_80), (&param_81), (&param_82), (&param_83), (&param_84));
             let _e405 = share;
             share = (_e405 * _e404);
         }
@@ -1417,8 +1425,8 @@ fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<functio
     var share_1: f32;
     var level_3: f32;
     var local_9: f32;
-    var param_83: vec3<f32>;
-    var param_84: f32;
+    var param_85: vec3<f32>;
+    var param_86: f32;
 
     let _e314 = (*roughness_7);
     let _e317 = view.levels[1u];
@@ -1436,20 +1444,20 @@ fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<functio
         local_9 = _e332;
     }
     let _e333 = (*direction_1);
-    param_83 = _e333;
+    param_85 = _e333;
     let _e334 = local_9;
-    param_84 = _e334;
-    let _e335 = environment_at_fn((&param_83), (&param_84));
+    param_86 = _e334;
+    let _e335 = environment_at_fn((&param_85), (&param_86));
     return _e335;
 }
 
 fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32>>, roughness_8: ptr<function, f32>) -> vec3<f32> {
     var alpha_4: f32;
     var ray_1: vec3<f32>;
-    var param_85: vec3<f32>;
-    var param_86: vec3<f32>;
     var param_87: vec3<f32>;
-    var param_88: f32;
+    var param_88: vec3<f32>;
+    var param_89: vec3<f32>;
+    var param_90: f32;
 
     let _e316 = (*roughness_8);
     let _e317 = (*roughness_8);
@@ -1459,16 +1467,16 @@ fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32
     let _e323 = (*normal_3);
     let _e324 = alpha_4;
     let _e325 = alpha_4;
-    param_85 = mix(reflect(-(_e319), _e321), _e323, vec3((_e324 * _e325)));
+    param_87 = mix(reflect(-(_e319), _e321), _e323, vec3((_e324 * _e325)));
     let _e329 = (*normal_3);
-    param_86 = _e329;
-    let _e330 = unit_or_fn((&param_85), (&param_86));
+    param_88 = _e329;
+    let _e330 = unit_or_fn((&param_87), (&param_88));
     ray_1 = _e330;
     let _e331 = ray_1;
-    param_87 = _e331;
+    param_89 = _e331;
     let _e332 = (*roughness_8);
-    param_88 = _e332;
-    let _e333 = reflection_fn((&param_87), (&param_88));
+    param_90 = _e332;
+    let _e333 = reflection_fn((&param_89), (&param_90));
     let _e335 = view.ambient;
     return (_e333 + _e335.xyz);
 }
@@ -1476,11 +1484,11 @@ fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32
 fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     var across_1: vec3<f32>;
     var bent: vec3<f32>;
-    var param_89: vec3<f32>;
-    var param_90: vec3<f32>;
-    var kept_1: f32;
     var param_91: vec3<f32>;
     var param_92: vec3<f32>;
+    var kept_1: f32;
+    var param_93: vec3<f32>;
+    var param_94: vec3<f32>;
 
     let _e316 = (*at_5).normal;
     let _e318 = (*at_5).grain;
@@ -1489,10 +1497,10 @@ fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     let _e322 = across_1;
     let _e323 = across_1;
     let _e325 = (*at_5).eye;
-    param_89 = (_e321 - (_e322 * dot(_e323, _e325)));
+    param_91 = (_e321 - (_e322 * dot(_e323, _e325)));
     let _e330 = (*at_5).normal;
-    param_90 = _e330;
-    let _e331 = unit_or_fn((&param_89), (&param_90));
+    param_92 = _e330;
+    let _e331 = unit_or_fn((&param_91), (&param_92));
     bent = _e331;
     let _e333 = (*at_5).anisotropy;
     let _e335 = (*at_5).roughness;
@@ -1503,58 +1511,58 @@ fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     let _e343 = kept_1;
     let _e345 = kept_1;
     let _e347 = kept_1;
-    param_91 = mix(_e339, _e341, vec3((((_e342 * _e343) * _e345) * _e347)));
+    param_93 = mix(_e339, _e341, vec3((((_e342 * _e343) * _e345) * _e347)));
     let _e352 = (*at_5).normal;
-    param_92 = _e352;
-    let _e353 = unit_or_fn((&param_91), (&param_92));
+    param_94 = _e352;
+    let _e353 = unit_or_fn((&param_93), (&param_94));
     return _e353;
 }
 
 fn irradiance_fn(normal_4: ptr<function, vec3<f32>>) -> vec3<f32> {
-    var param_93: vec3<f32>;
-    var param_94: f32;
+    var param_95: vec3<f32>;
+    var param_96: f32;
 
     let _e310 = (*normal_4);
-    param_93 = _e310;
+    param_95 = _e310;
     let _e313 = view.levels[0u];
-    param_94 = _e313;
-    let _e314 = environment_at_fn((&param_93), (&param_94));
+    param_96 = _e313;
+    let _e314 = environment_at_fn((&param_95), (&param_96));
     return _e314;
 }
 
 fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<function, vec3<f32>>, entering_1: ptr<function, f32>) -> Lobes {
     var even: vec3<f32>;
-    var param_95: vec3<f32>;
+    var param_97: vec3<f32>;
     var normal_5: vec3<f32>;
     var local_10: vec3<f32>;
-    var param_96: Layers;
+    var param_98: Layers;
     var image: vec3<f32>;
-    var param_97: vec3<f32>;
-    var param_98: vec3<f32>;
-    var param_99: f32;
-    var param_100: Layers;
+    var param_99: vec3<f32>;
+    var param_100: vec3<f32>;
+    var param_101: f32;
+    var param_102: Layers;
     var light_5: Lobes;
-    var param_101: vec3<f32>;
-    var param_102: f32;
-    var param_103: f32;
-    var shares: vec2<f32>;
+    var param_103: vec3<f32>;
     var param_104: f32;
     var param_105: f32;
-    var param_106: vec3<f32>;
-    var param_107: vec3<f32>;
-    var param_108: f32;
+    var shares: vec2<f32>;
+    var param_106: f32;
+    var param_107: f32;
+    var param_108: vec3<f32>;
+    var param_109: vec3<f32>;
+    var param_110: f32;
 
     let _e331 = (*at_6).normal;
-    param_95 = _e331;
-    let _e332 = irradiance_fn((&param_95));
+    param_97 = _e331;
+    let _e332 = irradiance_fn((&param_97));
     let _e334 = view.ambient;
     let _e338 = (*at_6).occlusion;
     even = ((_e332 + _e334.xyz) * _e338);
     let _e340 = HAS_ANISOTROPY;
     if _e340 {
         let _e341 = (*at_6);
-        param_96 = _e341;
-        let _e342 = bent_normal_fn((&param_96));
+        param_98 = _e341;
+        let _e342 = bent_normal_fn((&param_98));
         local_10 = _e342;
     } else {
         let _e344 = (*at_6).normal;
@@ -1563,18 +1571,18 @@ fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<functio
     let _e345 = local_10;
     normal_5 = _e345;
     let _e346 = normal_5;
-    param_97 = _e346;
+    param_99 = _e346;
     let _e348 = (*at_6).eye;
-    param_98 = _e348;
+    param_100 = _e348;
     let _e350 = (*at_6).roughness;
-    param_99 = _e350;
-    let _e351 = mirrored_fn((&param_97), (&param_98), (&param_99));
+    param_101 = _e350;
+    let _e351 = mirrored_fn((&param_99), (&param_100), (&param_101));
     image = _e351;
     let _e352 = HAS_OCCLUSION_MAP;
     if _e352 {
         let _e353 = (*at_6);
-        param_100 = _e353;
-        let _e354 = mirror_occlusion_fn((&param_100));
+        param_102 = _e353;
+        let _e354 = mirror_occlusion_fn((&param_102));
         let _e355 = image;
         image = (_e355 * _e354);
     }
@@ -1589,8 +1597,8 @@ fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<functio
         let _e369 = (*entering_1);
         let _e371 = (*at_6).scattered_through;
         let _e374 = (*at_6).normal;
-        param_101 = -(_e374);
-        let _e376 = irradiance_fn((&param_101));
+        param_103 = -(_e374);
+        let _e376 = irradiance_fn((&param_103));
         let _e378 = view.ambient;
         let _e383 = (*at_6).occlusion;
         let _e386 = light_5.base;
@@ -1600,28 +1608,28 @@ fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<functio
     if _e389 {
         let _e390 = even;
         let _e392 = (*at_6).normal_eye;
-        param_102 = _e392;
+        param_104 = _e392;
         let _e394 = (*at_6).sheen_roughness;
-        param_103 = _e394;
-        let _e395 = albedo_fn((&param_102), (&param_103));
+        param_105 = _e394;
+        let _e395 = albedo_fn((&param_104), (&param_105));
         light_5.sheen = (_e390 * _e395.z);
     }
     let _e399 = HAS_CLEARCOAT;
     if _e399 {
         let _e401 = (*at_6).coat_normal;
         let _e403 = (*at_6).eye;
-        param_104 = abs(dot(_e401, _e403));
+        param_106 = abs(dot(_e401, _e403));
         let _e407 = (*at_6).coat_roughness;
-        param_105 = _e407;
-        let _e408 = albedo_fn((&param_104), (&param_105));
+        param_107 = _e407;
+        let _e408 = albedo_fn((&param_106), (&param_107));
         shares = _e408.xy;
         let _e411 = (*at_6).coat_normal;
-        param_106 = _e411;
+        param_108 = _e411;
         let _e413 = (*at_6).eye;
-        param_107 = _e413;
+        param_109 = _e413;
         let _e415 = (*at_6).coat_roughness;
-        param_108 = _e415;
-        let _e416 = mirrored_fn((&param_106), (&param_107), (&param_108));
+        param_110 = _e415;
+        let _e416 = mirrored_fn((&param_108), (&param_109), (&param_110));
         let _e418 = shares[0u];
         let _e420 = shares[1u];
         let _e424 = (*at_6).occlusion;
@@ -1664,8 +1672,8 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
     var along_u: vec3<f32>;
     var along_v: vec3<f32>;
     var right: vec3<f32>;
-    var param_109: vec3<f32>;
-    var param_110: vec3<f32>;
+    var param_111: vec3<f32>;
+    var param_112: vec3<f32>;
     var top: vec3<f32>;
     var local_11: vec3<f32>;
 
@@ -1702,9 +1710,9 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
     let _e366 = (*normal_6);
     let _e367 = (*normal_6);
     let _e368 = along_u;
-    param_109 = (_e365 - (_e366 * dot(_e367, _e368)));
-    param_110 = vec3<f32>(0f, 0f, 0f);
-    let _e372 = unit_or_fn((&param_109), (&param_110));
+    param_111 = (_e365 - (_e366 * dot(_e367, _e368)));
+    param_112 = vec3<f32>(0f, 0f, 0f);
+    let _e372 = unit_or_fn((&param_111), (&param_112));
     right = _e372;
     let _e373 = (*normal_6);
     let _e374 = right;
@@ -1727,22 +1735,22 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
 
 fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>, change: ptr<function, mat2x2<f32>>) -> mat3x3<f32> {
     var along_u_1: vec3<f32>;
-    var param_111: vec3<f32>;
-    var param_112: vec3<f32>;
+    var param_113: vec3<f32>;
+    var param_114: vec3<f32>;
     var upward: vec3<f32>;
     var local_12: f32;
     var turn_1: f32;
     var right_1: vec2<f32>;
-    var param_113: vec3<f32>;
-    var param_114: vec3<f32>;
+    var param_115: vec3<f32>;
+    var param_116: vec3<f32>;
 
     let _e319 = view_tangent_1;
     let _e321 = (*normal_7);
     let _e322 = (*normal_7);
     let _e323 = view_tangent_1;
-    param_111 = (_e319.xyz - (_e321 * dot(_e322, _e323.xyz)));
-    param_112 = vec3<f32>(0f, 0f, 0f);
-    let _e328 = unit_or_fn((&param_111), (&param_112));
+    param_113 = (_e319.xyz - (_e321 * dot(_e322, _e323.xyz)));
+    param_114 = vec3<f32>(0f, 0f, 0f);
+    let _e328 = unit_or_fn((&param_113), (&param_114));
     along_u_1 = _e328;
     let _e329 = (*normal_7);
     let _e330 = along_u_1;
@@ -1765,9 +1773,9 @@ fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>
     let _e361 = (*change)[1][1u];
     let _e362 = v_toward_top_fn();
     let _e366 = (*change)[1][0u];
-    param_113 = (vec3<f32>(_e361, (-(_e362) * _e366), 0f) * _e358);
-    param_114 = vec3<f32>(0f, 0f, 0f);
-    let _e370 = unit_or_fn((&param_113), (&param_114));
+    param_115 = (vec3<f32>(_e361, (-(_e362) * _e366), 0f) * _e358);
+    param_116 = vec3<f32>(0f, 0f, 0f);
+    let _e370 = unit_or_fn((&param_115), (&param_116));
     right_1 = _e370.xy;
     let _e373 = right_1[0u];
     let _e374 = along_u_1;
@@ -1784,55 +1792,55 @@ fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>
     return mat3x3<f32>(vec3<f32>(_e380.x, _e380.y, _e380.z), vec3<f32>(_e391.x, _e391.y, _e391.z), vec3<f32>(_e392.x, _e392.y, _e392.z));
 }
 
-fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>, map_4: ptr<function, Map>, uv_7: ptr<function, vec2<f32>>) -> mat3x3<f32> {
-    var param_115: Face;
-    var param_116: vec3<f32>;
-    var param_117: mat2x2<f32>;
+fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>, map_5: ptr<function, Map>, uv_7: ptr<function, vec2<f32>>) -> mat3x3<f32> {
+    var param_117: Face;
     var param_118: vec3<f32>;
-    var param_119: vec2<f32>;
+    var param_119: mat2x2<f32>;
+    var param_120: vec3<f32>;
+    var param_121: vec2<f32>;
 
     let _e316 = HAS_TANGENTS;
     if _e316 {
-        let _e318 = (*map_4).u;
+        let _e318 = (*map_5).u;
         let _e319 = _e318.xy;
-        let _e321 = (*map_4).v;
+        let _e321 = (*map_5).v;
         let _e322 = _e321.xy;
         let _e330 = (*face_1);
-        param_115 = _e330;
+        param_117 = _e330;
         let _e331 = (*normal_8);
-        param_116 = _e331;
-        param_117 = mat2x2<f32>(vec2<f32>(_e319.x, _e319.y), vec2<f32>(_e322.x, _e322.y));
-        let _e332 = vertex_frame_fn((&param_115), (&param_116), (&param_117));
+        param_118 = _e331;
+        param_119 = mat2x2<f32>(vec2<f32>(_e319.x, _e319.y), vec2<f32>(_e322.x, _e322.y));
+        let _e332 = vertex_frame_fn((&param_117), (&param_118), (&param_119));
         return _e332;
     }
     let _e333 = (*normal_8);
-    param_118 = _e333;
+    param_120 = _e333;
     let _e334 = (*uv_7);
-    param_119 = _e334;
-    let _e335 = derived_frame_fn((&param_118), (&param_119));
+    param_121 = _e334;
+    let _e335 = derived_frame_fn((&param_120), (&param_121));
     return _e335;
 }
 
-fn apply_normal_map_fn(face_2: ptr<function, Face>, map_5: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_2: ptr<function, vec4<f32>>) -> vec3<f32> {
+fn apply_normal_map_fn(face_2: ptr<function, Face>, map_6: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_2: ptr<function, vec4<f32>>) -> vec3<f32> {
     var tilt: vec3<f32>;
-    var param_120: Map;
-    var param_121: vec4<f32>;
+    var param_122: Map;
+    var param_123: vec4<f32>;
     var local_13: vec3<f32>;
     var local_14: f32;
-    var param_122: Face;
-    var param_123: vec3<f32>;
-    var param_124: Map;
-    var param_125: vec2<f32>;
-    var param_126: vec3<f32>;
-    var param_127: vec3<f32>;
+    var param_124: Face;
+    var param_125: vec3<f32>;
+    var param_126: Map;
+    var param_127: vec2<f32>;
+    var param_128: vec3<f32>;
+    var param_129: vec3<f32>;
 
-    let _e322 = (*map_5);
-    param_120 = _e322;
+    let _e322 = (*map_6);
+    param_122 = _e322;
     let _e323 = (*texel_2);
-    param_121 = _e323;
-    let _e324 = map_color_fn((&param_120), (&param_121));
+    param_123 = _e323;
+    let _e324 = map_color_fn((&param_122), (&param_123));
     tilt = _e324.xyz;
-    let _e328 = (*map_5).range[3u];
+    let _e328 = (*map_6).range[3u];
     if (_e328 > 1f) {
         let _e330 = tilt;
         local_13 = _e330;
@@ -1842,7 +1850,7 @@ fn apply_normal_map_fn(face_2: ptr<function, Face>, map_5: ptr<function, Map>, u
     }
     let _e335 = local_13;
     tilt = _e335;
-    let _e338 = (*map_5).range[3u];
+    let _e338 = (*map_6).range[3u];
     if (_e338 > 0f) {
         let _e340 = tilt;
         let _e342 = tilt;
@@ -1853,31 +1861,31 @@ fn apply_normal_map_fn(face_2: ptr<function, Face>, map_5: ptr<function, Map>, u
     }
     let _e350 = local_14;
     tilt[2u] = _e350;
-    let _e353 = (*map_5).u;
+    let _e353 = (*map_6).u;
     let _e354 = _e353.ww;
     let _e358 = tilt;
     tilt = (_e358 * vec3<f32>(_e354.x, _e354.y, 1f));
     let _e360 = (*face_2);
-    param_122 = _e360;
+    param_124 = _e360;
     let _e362 = (*face_2).normal;
-    param_123 = _e362;
-    let _e363 = (*map_5);
-    param_124 = _e363;
+    param_125 = _e362;
+    let _e363 = (*map_6);
+    param_126 = _e363;
     let _e364 = (*uv_8);
-    param_125 = _e364;
-    let _e365 = map_frame_fn((&param_122), (&param_123), (&param_124), (&param_125));
+    param_127 = _e364;
+    let _e365 = map_frame_fn((&param_124), (&param_125), (&param_126), (&param_127));
     let _e366 = tilt;
-    param_126 = (_e365 * _e366);
+    param_128 = (_e365 * _e366);
     let _e369 = (*face_2).normal;
-    param_127 = _e369;
-    let _e370 = unit_or_fn((&param_126), (&param_127));
+    param_129 = _e369;
+    let _e370 = unit_or_fn((&param_128), (&param_129));
     return _e370;
 }
 
 fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, Face>) -> f32 {
     var turn_2: vec3<f32>;
     var local_15: vec3<f32>;
-    var param_128: vec3<f32>;
+    var param_130: vec3<f32>;
 
     let _e312 = IS_TRIANGLE;
     if _e312 {
@@ -1893,69 +1901,69 @@ fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, 
     turn_2 = _e322;
     let _e323 = (*roughness_9);
     let _e325 = turn_2;
-    param_128 = _e325;
-    let _e326 = brightest_fn((&param_128));
+    param_130 = _e325;
+    let _e326 = brightest_fn((&param_130));
     return min((max(_e323, 0.05f) + _e326), 1f);
 }
 
-fn map_value_fn(map_6: ptr<function, Map>, texel_3: ptr<function, vec4<f32>>) -> f32 {
+fn map_value_fn(map_7: ptr<function, Map>, texel_3: ptr<function, vec4<f32>>) -> f32 {
     var filled: vec4<f32>;
 
     let _e310 = (*texel_3);
     let _e312 = (*texel_3);
-    let _e316 = (*map_6).v[3u];
+    let _e316 = (*map_7).v[3u];
     let _e318 = mix(_e310.xyz, _e312.xxx, vec3(_e316));
     let _e320 = (*texel_3)[3u];
-    let _e323 = (*map_6).range[2u];
+    let _e323 = (*map_7).range[2u];
     filled = vec4<f32>(_e318.x, _e318.y, _e318.z, max(_e320, _e323));
-    let _e331 = (*map_6).range[0u];
-    let _e334 = (*map_6).range[1u];
+    let _e331 = (*map_7).range[0u];
+    let _e334 = (*map_7).range[1u];
     let _e335 = filled;
-    let _e337 = (*map_6).channel;
+    let _e337 = (*map_7).channel;
     return (_e331 + (_e334 * dot(_e335, _e337)));
 }
 
 fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
     var local_16: f32;
-    var param_129: Map;
-    var param_130: i32;
     var param_131: Map;
-    var param_132: vec4<f32>;
-    var local_17: f32;
+    var param_132: i32;
     var param_133: Map;
-    var param_134: i32;
+    var param_134: vec4<f32>;
+    var local_17: f32;
     var param_135: Map;
-    var param_136: vec4<f32>;
-    var param_137: f32;
-    var param_138: Face;
-    var param_139: Map;
-    var param_140: i32;
+    var param_136: i32;
+    var param_137: Map;
+    var param_138: vec4<f32>;
+    var param_139: f32;
+    var param_140: Face;
     var param_141: Map;
     var param_142: i32;
-    var param_143: Face;
-    var param_144: Map;
-    var param_145: vec2<f32>;
-    var param_146: vec4<f32>;
+    var param_143: Map;
+    var param_144: i32;
+    var param_145: Face;
+    var param_146: Map;
+    var param_147: vec2<f32>;
+    var param_148: vec4<f32>;
 
     let _e331 = material.clearcoat[0u];
     let _e332 = HAS_CLEARCOAT_MAP;
     if _e332 {
         let _e334 = material.clearcoat_map;
-        param_129.u = _e334.u;
-        param_129.v = _e334.v;
-        param_129.channel = _e334.channel;
-        param_129.range = _e334.range;
+        param_131.u = _e334.u;
+        param_131.v = _e334.v;
+        param_131.channel = _e334.channel;
+        param_131.range = _e334.range;
         let _e343 = CLEARCOAT_UV_SET;
-        param_130 = _e343;
-        let _e344 = map_uv_fn((&param_129), (&param_130));
+        param_132 = _e343;
+        let _e344 = map_uv_fn((&param_131), (&param_132));
         let _e345 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e344);
         let _e347 = material.clearcoat_map;
-        param_131.u = _e347.u;
-        param_131.v = _e347.v;
-        param_131.channel = _e347.channel;
-        param_131.range = _e347.range;
-        param_132 = _e345;
-        let _e356 = map_value_fn((&param_131), (&param_132));
+        param_133.u = _e347.u;
+        param_133.v = _e347.v;
+        param_133.channel = _e347.channel;
+        param_133.range = _e347.range;
+        param_134 = _e345;
+        let _e356 = map_value_fn((&param_133), (&param_134));
         local_16 = max(_e356, 0f);
     } else {
         local_16 = 1f;
@@ -1966,30 +1974,30 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
     let _e365 = HAS_CLEARCOAT_ROUGHNESS_MAP;
     if _e365 {
         let _e367 = material.clearcoat_roughness_map;
-        param_133.u = _e367.u;
-        param_133.v = _e367.v;
-        param_133.channel = _e367.channel;
-        param_133.range = _e367.range;
+        param_135.u = _e367.u;
+        param_135.v = _e367.v;
+        param_135.channel = _e367.channel;
+        param_135.range = _e367.range;
         let _e376 = CLEARCOAT_ROUGHNESS_UV_SET;
-        param_134 = _e376;
-        let _e377 = map_uv_fn((&param_133), (&param_134));
+        param_136 = _e376;
+        let _e377 = map_uv_fn((&param_135), (&param_136));
         let _e378 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e377);
         let _e380 = material.clearcoat_roughness_map;
-        param_135.u = _e380.u;
-        param_135.v = _e380.v;
-        param_135.channel = _e380.channel;
-        param_135.range = _e380.range;
-        param_136 = _e378;
-        let _e389 = map_value_fn((&param_135), (&param_136));
+        param_137.u = _e380.u;
+        param_137.v = _e380.v;
+        param_137.channel = _e380.channel;
+        param_137.range = _e380.range;
+        param_138 = _e378;
+        let _e389 = map_value_fn((&param_137), (&param_138));
         local_17 = max(_e389, 0f);
     } else {
         local_17 = 1f;
     }
     let _e391 = local_17;
-    param_137 = min((_e364 * _e391), 1f);
+    param_139 = min((_e364 * _e391), 1f);
     let _e394 = (*face_4);
-    param_138 = _e394;
-    let _e395 = filtered_roughness_fn((&param_137), (&param_138));
+    param_140 = _e394;
+    let _e395 = filtered_roughness_fn((&param_139), (&param_140));
     (*at_7).coat_roughness = _e395;
     let _e398 = (*face_4).side;
     let _e400 = (*face_4).normal;
@@ -1998,32 +2006,32 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
     if _e403 {
         let _e405 = (*face_4).side;
         let _e407 = material.clearcoat_normal_map;
-        param_139.u = _e407.u;
-        param_139.v = _e407.v;
-        param_139.channel = _e407.channel;
-        param_139.range = _e407.range;
+        param_141.u = _e407.u;
+        param_141.v = _e407.v;
+        param_141.channel = _e407.channel;
+        param_141.range = _e407.range;
         let _e416 = CLEARCOAT_NORMAL_UV_SET;
-        param_140 = _e416;
-        let _e417 = map_uv_fn((&param_139), (&param_140));
+        param_142 = _e416;
+        let _e417 = map_uv_fn((&param_141), (&param_142));
         let _e419 = material.clearcoat_normal_map;
-        param_141.u = _e419.u;
-        param_141.v = _e419.v;
-        param_141.channel = _e419.channel;
-        param_141.range = _e419.range;
+        param_143.u = _e419.u;
+        param_143.v = _e419.v;
+        param_143.channel = _e419.channel;
+        param_143.range = _e419.range;
         let _e428 = CLEARCOAT_NORMAL_UV_SET;
-        param_142 = _e428;
-        let _e429 = map_uv_fn((&param_141), (&param_142));
+        param_144 = _e428;
+        let _e429 = map_uv_fn((&param_143), (&param_144));
         let _e430 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e429);
         let _e431 = (*face_4);
-        param_143 = _e431;
+        param_145 = _e431;
         let _e433 = material.clearcoat_normal_map;
-        param_144.u = _e433.u;
-        param_144.v = _e433.v;
-        param_144.channel = _e433.channel;
-        param_144.range = _e433.range;
-        param_145 = _e417;
-        param_146 = _e430;
-        let _e442 = apply_normal_map_fn((&param_143), (&param_144), (&param_145), (&param_146));
+        param_146.u = _e433.u;
+        param_146.v = _e433.v;
+        param_146.channel = _e433.channel;
+        param_146.range = _e433.range;
+        param_147 = _e417;
+        param_148 = _e430;
+        let _e442 = apply_normal_map_fn((&param_145), (&param_146), (&param_147), (&param_148));
         (*at_7).coat_normal = (_e442 * _e405);
     }
     return;
@@ -2032,25 +2040,25 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
 fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) {
     var texel_4: vec3<f32>;
     var local_18: vec4<f32>;
-    var param_147: Map;
-    var param_148: i32;
     var param_149: Map;
-    var param_150: vec4<f32>;
+    var param_150: i32;
+    var param_151: Map;
+    var param_152: vec4<f32>;
     var mapped: vec2<f32>;
-    var param_151: vec3<f32>;
-    var param_152: vec3<f32>;
+    var param_153: vec3<f32>;
+    var param_154: vec3<f32>;
     var turn_3: vec2<f32>;
     var direction_2: vec2<f32>;
     var frame_1: mat3x3<f32>;
     var local_19: mat3x3<f32>;
-    var param_153: Face;
-    var param_154: vec3<f32>;
-    var param_155: mat2x2<f32>;
+    var param_155: Face;
     var param_156: vec3<f32>;
-    var param_157: vec2<f32>;
-    var grain: vec3<f32>;
+    var param_157: mat2x2<f32>;
     var param_158: vec3<f32>;
-    var param_159: vec3<f32>;
+    var param_159: vec2<f32>;
+    var grain: vec3<f32>;
+    var param_160: vec3<f32>;
+    var param_161: vec3<f32>;
 
     texel_4 = vec3<f32>(1f, 0.5f, 1f);
     let _e330 = HAS_ANISOTROPY_MAP;
@@ -2058,21 +2066,21 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
         let _e331 = HAS_ANISOTROPY_MAP;
         if _e331 {
             let _e333 = material.anisotropy_map;
-            param_147.u = _e333.u;
-            param_147.v = _e333.v;
-            param_147.channel = _e333.channel;
-            param_147.range = _e333.range;
+            param_149.u = _e333.u;
+            param_149.v = _e333.v;
+            param_149.channel = _e333.channel;
+            param_149.range = _e333.range;
             let _e342 = ANISOTROPY_UV_SET;
-            param_148 = _e342;
-            let _e343 = map_uv_fn((&param_147), (&param_148));
+            param_150 = _e342;
+            let _e343 = map_uv_fn((&param_149), (&param_150));
             let _e344 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e343);
             let _e346 = material.anisotropy_map;
-            param_149.u = _e346.u;
-            param_149.v = _e346.v;
-            param_149.channel = _e346.channel;
-            param_149.range = _e346.range;
-            param_150 = _e344;
-            let _e355 = map_color_fn((&param_149), (&param_150));
+            param_151.u = _e346.u;
+            param_151.v = _e346.v;
+            param_151.channel = _e346.channel;
+            param_151.range = _e346.range;
+            param_152 = _e344;
+            let _e355 = map_color_fn((&param_151), (&param_152));
             local_18 = max(_e355, vec4(0f));
         } else {
             local_18 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -2082,9 +2090,9 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
     }
     let _e360 = texel_4;
     let _e364 = ((_e360.xy * 2f) - vec2(1f));
-    param_151 = vec3<f32>(_e364.x, _e364.y, 0f);
-    param_152 = vec3<f32>(1f, 0f, 0f);
-    let _e368 = unit_or_fn((&param_151), (&param_152));
+    param_153 = vec3<f32>(_e364.x, _e364.y, 0f);
+    param_154 = vec3<f32>(1f, 0f, 0f);
+    let _e368 = unit_or_fn((&param_153), (&param_154));
     mapped = _e368.xy;
     let _e372 = material.anisotropy_angle[0u];
     let _e376 = material.anisotropy_angle[0u];
@@ -2098,18 +2106,18 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
     let _e393 = HAS_TANGENTS;
     if _e393 {
         let _e394 = (*face_5);
-        param_153 = _e394;
+        param_155 = _e394;
         let _e396 = (*face_5).normal;
-        param_154 = _e396;
-        param_155 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
-        let _e397 = vertex_frame_fn((&param_153), (&param_154), (&param_155));
+        param_156 = _e396;
+        param_157 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
+        let _e397 = vertex_frame_fn((&param_155), (&param_156), (&param_157));
         local_19 = _e397;
     } else {
         let _e399 = (*face_5).normal;
-        param_156 = _e399;
+        param_158 = _e399;
         let _e400 = first_uvs_1;
-        param_157 = _e400.xy;
-        let _e402 = derived_frame_fn((&param_156), (&param_157));
+        param_159 = _e400.xy;
+        let _e402 = derived_frame_fn((&param_158), (&param_159));
         local_19 = _e402;
     }
     let _e403 = local_19;
@@ -2121,9 +2129,9 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
     let _e412 = (*at_8).normal;
     let _e414 = (*at_8).normal;
     let _e415 = grain;
-    param_158 = (_e410 - (_e412 * dot(_e414, _e415)));
-    param_159 = vec3<f32>(0f, 0f, 0f);
-    let _e419 = unit_or_fn((&param_158), (&param_159));
+    param_160 = (_e410 - (_e412 * dot(_e414, _e415)));
+    param_161 = vec3<f32>(0f, 0f, 0f);
+    let _e419 = unit_or_fn((&param_160), (&param_161));
     (*at_8).grain = _e419;
     let _e423 = material.anisotropy[0u];
     let _e425 = texel_4[2u];
@@ -2171,26 +2179,26 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     var ior_4: f32;
     var inner_cosine: f32;
     var top_1: f32;
-    var param_160: f32;
-    var param_161: f32;
     var param_162: f32;
+    var param_163: f32;
+    var param_164: f32;
     var root: vec3<f32>;
     var base_ior: vec3<f32>;
     var contrast_1: vec3<f32>;
     var bottom: vec3<f32>;
-    var param_163: vec3<f32>;
-    var param_164: vec3<f32>;
-    var param_165: f32;
+    var param_165: vec3<f32>;
+    var param_166: vec3<f32>;
+    var param_167: f32;
     var shift_1: vec3<f32>;
     var lag_1: f32;
     var round_trip: vec3<f32>;
     var from_inside: vec3<f32>;
     var strength: vec3<f32>;
     var waves: vec3<f32>;
-    var param_166: f32;
-    var param_167: vec3<f32>;
     var param_168: f32;
     var param_169: vec3<f32>;
+    var param_170: f32;
+    var param_171: vec3<f32>;
 
     let _e334 = (*film_ior);
     let _e335 = (*thickness);
@@ -2201,12 +2209,12 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     let _e343 = ior_4;
     inner_cosine = sqrt(max((1f - ((1f - (_e338 * _e339)) / (_e342 * _e343))), 0f));
     let _e349 = ior_4;
-    param_160 = _e349;
-    param_161 = 1f;
-    let _e350 = reflectance_between_fn((&param_160), (&param_161));
+    param_162 = _e349;
+    param_163 = 1f;
+    let _e350 = reflectance_between_fn((&param_162), (&param_163));
     let _e351 = (*cosine_2);
-    param_162 = _e351;
-    let _e352 = grazing_fn((&param_162));
+    param_164 = _e351;
+    let _e352 = grazing_fn((&param_164));
     top_1 = mix(_e350, 1f, _e352);
     let _e354 = (*f0_2);
     root = sqrt(clamp(_e354, vec3(0f), vec3(0.9999f)));
@@ -2220,11 +2228,11 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     contrast_1 = ((_e366 - vec3(_e367)) / (_e370 + vec3(_e371)));
     let _e375 = contrast_1;
     let _e376 = contrast_1;
-    param_163 = (_e375 * _e376);
-    param_164 = vec3<f32>(1f, 1f, 1f);
+    param_165 = (_e375 * _e376);
+    param_166 = vec3<f32>(1f, 1f, 1f);
     let _e378 = inner_cosine;
-    param_165 = _e378;
-    let _e379 = fresnel_fn((&param_163), (&param_164), (&param_165));
+    param_167 = _e378;
+    let _e379 = fresnel_fn((&param_165), (&param_166), (&param_167));
     bottom = _e379;
     let _e380 = ior_4;
     let _e382 = base_ior;
@@ -2247,16 +2255,16 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     strength = (((_e410 - vec3((1f - _e411))) * 2f) * sqrt(_e416));
     let _e419 = strength;
     let _e420 = lag_1;
-    param_166 = _e420;
+    param_168 = _e420;
     let _e421 = shift_1;
-    param_167 = _e421;
-    let _e422 = interference_fn((&param_166), (&param_167));
+    param_169 = _e421;
+    let _e422 = interference_fn((&param_168), (&param_169));
     let _e423 = round_trip;
     let _e425 = lag_1;
     let _e427 = shift_1;
-    param_168 = (2f * _e425);
-    param_169 = (_e427 * 2f);
-    let _e429 = interference_fn((&param_168), (&param_169));
+    param_170 = (2f * _e425);
+    param_171 = (_e427 * 2f);
+    let _e429 = interference_fn((&param_170), (&param_171));
     waves = (_e419 * (_e422 + (sqrt(_e423) * _e429)));
     let _e433 = top_1;
     let _e434 = from_inside;
@@ -2266,26 +2274,26 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
 
 fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>, cosine_3: ptr<function, f32>) -> vec3<f32> {
     var film: vec3<f32>;
-    var param_170: vec3<f32>;
-    var param_171: f32;
-    var param_172: f32;
+    var param_172: vec3<f32>;
     var param_173: f32;
-    var rim: f32;
     var param_174: f32;
+    var param_175: f32;
+    var rim: f32;
+    var param_176: f32;
 
     let _e317 = (*f0_3);
-    param_170 = _e317;
+    param_172 = _e317;
     let _e320 = material.iridescence_ior[0u];
-    param_171 = _e320;
+    param_173 = _e320;
     let _e321 = (*thickness_1);
-    param_172 = _e321;
+    param_174 = _e321;
     let _e322 = (*cosine_3);
-    param_173 = _e322;
-    let _e323 = film_reflectance_fn((&param_170), (&param_171), (&param_172), (&param_173));
+    param_175 = _e322;
+    let _e323 = film_reflectance_fn((&param_172), (&param_173), (&param_174), (&param_175));
     film = _e323;
     let _e324 = (*cosine_3);
-    param_174 = _e324;
-    let _e325 = grazing_fn((&param_174));
+    param_176 = _e324;
+    let _e325 = grazing_fn((&param_176));
     rim = min(_e325, 0.9999f);
     let _e327 = film;
     let _e328 = rim;
@@ -2296,44 +2304,44 @@ fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>
 fn read_iridescence_fn(at_9: ptr<function, Layers>) {
     var thickness_2: f32;
     var local_20: f32;
-    var param_175: Map;
-    var param_176: i32;
     var param_177: Map;
-    var param_178: vec4<f32>;
+    var param_178: i32;
+    var param_179: Map;
+    var param_180: vec4<f32>;
     var share_2: f32;
     var local_21: f32;
     var local_22: f32;
-    var param_179: Map;
-    var param_180: i32;
     var param_181: Map;
-    var param_182: vec4<f32>;
-    var param_183: vec3<f32>;
-    var param_184: f32;
-    var param_185: f32;
-    var param_186: vec3<f32>;
+    var param_182: i32;
+    var param_183: Map;
+    var param_184: vec4<f32>;
+    var param_185: vec3<f32>;
+    var param_186: f32;
     var param_187: f32;
-    var param_188: f32;
+    var param_188: vec3<f32>;
+    var param_189: f32;
+    var param_190: f32;
 
     let _e329 = material.iridescence_thickness_min[0u];
     let _e332 = material.iridescence_thickness_max[0u];
     let _e333 = HAS_IRIDESCENCE_THICKNESS_MAP;
     if _e333 {
         let _e335 = material.iridescence_thickness_map;
-        param_175.u = _e335.u;
-        param_175.v = _e335.v;
-        param_175.channel = _e335.channel;
-        param_175.range = _e335.range;
+        param_177.u = _e335.u;
+        param_177.v = _e335.v;
+        param_177.channel = _e335.channel;
+        param_177.range = _e335.range;
         let _e344 = IRIDESCENCE_THICKNESS_UV_SET;
-        param_176 = _e344;
-        let _e345 = map_uv_fn((&param_175), (&param_176));
+        param_178 = _e344;
+        let _e345 = map_uv_fn((&param_177), (&param_178));
         let _e346 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e345);
         let _e348 = material.iridescence_thickness_map;
-        param_177.u = _e348.u;
-        param_177.v = _e348.v;
-        param_177.channel = _e348.channel;
-        param_177.range = _e348.range;
-        param_178 = _e346;
-        let _e357 = map_value_fn((&param_177), (&param_178));
+        param_179.u = _e348.u;
+        param_179.v = _e348.v;
+        param_179.channel = _e348.channel;
+        param_179.range = _e348.range;
+        param_180 = _e346;
+        let _e357 = map_value_fn((&param_179), (&param_180));
         local_20 = max(_e357, 0f);
     } else {
         local_20 = 1f;
@@ -2346,21 +2354,21 @@ fn read_iridescence_fn(at_9: ptr<function, Layers>) {
         let _e366 = HAS_IRIDESCENCE_MAP;
         if _e366 {
             let _e368 = material.iridescence_map;
-            param_179.u = _e368.u;
-            param_179.v = _e368.v;
-            param_179.channel = _e368.channel;
-            param_179.range = _e368.range;
+            param_181.u = _e368.u;
+            param_181.v = _e368.v;
+            param_181.channel = _e368.channel;
+            param_181.range = _e368.range;
             let _e377 = IRIDESCENCE_UV_SET;
-            param_180 = _e377;
-            let _e378 = map_uv_fn((&param_179), (&param_180));
+            param_182 = _e377;
+            let _e378 = map_uv_fn((&param_181), (&param_182));
             let _e379 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e378);
             let _e381 = material.iridescence_map;
-            param_181.u = _e381.u;
-            param_181.v = _e381.v;
-            param_181.channel = _e381.channel;
-            param_181.range = _e381.range;
-            param_182 = _e379;
-            let _e390 = map_value_fn((&param_181), (&param_182));
+            param_183.u = _e381.u;
+            param_183.v = _e381.v;
+            param_183.channel = _e381.channel;
+            param_183.range = _e381.range;
+            param_184 = _e379;
+            let _e390 = map_value_fn((&param_183), (&param_184));
             local_22 = max(_e390, 0f);
         } else {
             local_22 = 1f;
@@ -2374,22 +2382,22 @@ fn read_iridescence_fn(at_9: ptr<function, Layers>) {
     share_2 = _e395;
     let _e397 = (*at_9).f0_;
     let _e399 = (*at_9).f0_;
-    param_183 = _e399;
+    param_185 = _e399;
     let _e400 = thickness_2;
-    param_184 = _e400;
+    param_186 = _e400;
     let _e402 = (*at_9).normal_eye;
-    param_185 = _e402;
-    let _e403 = under_film_fn((&param_183), (&param_184), (&param_185));
+    param_187 = _e402;
+    let _e403 = under_film_fn((&param_185), (&param_186), (&param_187));
     let _e404 = share_2;
     (*at_9).f0_ = mix(_e397, _e403, vec3(_e404));
     let _e409 = (*at_9).metal_f0_;
     let _e411 = (*at_9).metal_f0_;
-    param_186 = _e411;
+    param_188 = _e411;
     let _e412 = thickness_2;
-    param_187 = _e412;
+    param_189 = _e412;
     let _e414 = (*at_9).normal_eye;
-    param_188 = _e414;
-    let _e415 = under_film_fn((&param_186), (&param_187), (&param_188));
+    param_190 = _e414;
+    let _e415 = under_film_fn((&param_188), (&param_189), (&param_190));
     let _e416 = share_2;
     (*at_9).metal_f0_ = mix(_e409, _e415, vec3(_e416));
     return;
@@ -2421,29 +2429,29 @@ fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
 fn read_interior_fn(at_10: ptr<function, Layers>) {
     var left: vec3<f32>;
     var local_24: f32;
-    var param_189: Map;
-    var param_190: i32;
     var param_191: Map;
-    var param_192: vec4<f32>;
-    var param_193: f32;
+    var param_192: i32;
+    var param_193: Map;
+    var param_194: vec4<f32>;
+    var param_195: f32;
     var clear: f32;
     var local_25: f32;
     var local_26: f32;
-    var param_194: Map;
-    var param_195: i32;
     var param_196: Map;
-    var param_197: vec4<f32>;
+    var param_197: i32;
+    var param_198: Map;
+    var param_199: vec4<f32>;
     var through: f32;
     var local_27: f32;
-    var param_198: Map;
-    var param_199: i32;
     var param_200: Map;
-    var param_201: vec4<f32>;
-    var local_28: vec4<f32>;
+    var param_201: i32;
     var param_202: Map;
-    var param_203: i32;
+    var param_203: vec4<f32>;
+    var local_28: vec4<f32>;
     var param_204: Map;
-    var param_205: vec4<f32>;
+    var param_205: i32;
+    var param_206: Map;
+    var param_207: vec4<f32>;
 
     (*at_10).depth = 0f;
     left = vec3<f32>(1f, 1f, 1f);
@@ -2453,21 +2461,21 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
         let _e338 = HAS_THICKNESS_MAP;
         if _e338 {
             let _e340 = material.thickness_map;
-            param_189.u = _e340.u;
-            param_189.v = _e340.v;
-            param_189.channel = _e340.channel;
-            param_189.range = _e340.range;
+            param_191.u = _e340.u;
+            param_191.v = _e340.v;
+            param_191.channel = _e340.channel;
+            param_191.range = _e340.range;
             let _e349 = THICKNESS_UV_SET;
-            param_190 = _e349;
-            let _e350 = map_uv_fn((&param_189), (&param_190));
+            param_192 = _e349;
+            let _e350 = map_uv_fn((&param_191), (&param_192));
             let _e351 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e350);
             let _e353 = material.thickness_map;
-            param_191.u = _e353.u;
-            param_191.v = _e353.v;
-            param_191.channel = _e353.channel;
-            param_191.range = _e353.range;
-            param_192 = _e351;
-            let _e362 = map_value_fn((&param_191), (&param_192));
+            param_193.u = _e353.u;
+            param_193.v = _e353.v;
+            param_193.channel = _e353.channel;
+            param_193.range = _e353.range;
+            param_194 = _e351;
+            let _e362 = map_value_fn((&param_193), (&param_194));
             local_24 = max(_e362, 0f);
         } else {
             local_24 = 1f;
@@ -2476,8 +2484,8 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
         let _e367 = view_position_1[3u];
         (*at_10).depth = ((_e337 * _e364) * _e367);
         let _e371 = (*at_10).depth;
-        param_193 = _e371;
-        let _e372 = transmittance_fn((&param_193));
+        param_195 = _e371;
+        let _e372 = transmittance_fn((&param_195));
         left = _e372;
     }
     let _e373 = HAS_TRANSMISSION;
@@ -2486,21 +2494,21 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
         let _e377 = HAS_TRANSMISSION_MAP;
         if _e377 {
             let _e379 = material.transmission_map;
-            param_194.u = _e379.u;
-            param_194.v = _e379.v;
-            param_194.channel = _e379.channel;
-            param_194.range = _e379.range;
+            param_196.u = _e379.u;
+            param_196.v = _e379.v;
+            param_196.channel = _e379.channel;
+            param_196.range = _e379.range;
             let _e388 = TRANSMISSION_UV_SET;
-            param_195 = _e388;
-            let _e389 = map_uv_fn((&param_194), (&param_195));
+            param_197 = _e388;
+            let _e389 = map_uv_fn((&param_196), (&param_197));
             let _e390 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e389);
             let _e392 = material.transmission_map;
-            param_196.u = _e392.u;
-            param_196.v = _e392.v;
-            param_196.channel = _e392.channel;
-            param_196.range = _e392.range;
-            param_197 = _e390;
-            let _e401 = map_value_fn((&param_196), (&param_197));
+            param_198.u = _e392.u;
+            param_198.v = _e392.v;
+            param_198.channel = _e392.channel;
+            param_198.range = _e392.range;
+            param_199 = _e390;
+            let _e401 = map_value_fn((&param_198), (&param_199));
             local_26 = max(_e401, 0f);
         } else {
             local_26 = 1f;
@@ -2520,21 +2528,21 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
         let _e412 = HAS_DIFFUSE_TRANSMISSION_MAP;
         if _e412 {
             let _e414 = material.diffuse_transmission_map;
-            param_198.u = _e414.u;
-            param_198.v = _e414.v;
-            param_198.channel = _e414.channel;
-            param_198.range = _e414.range;
+            param_200.u = _e414.u;
+            param_200.v = _e414.v;
+            param_200.channel = _e414.channel;
+            param_200.range = _e414.range;
             let _e423 = DIFFUSE_TRANSMISSION_UV_SET;
-            param_199 = _e423;
-            let _e424 = map_uv_fn((&param_198), (&param_199));
+            param_201 = _e423;
+            let _e424 = map_uv_fn((&param_200), (&param_201));
             let _e425 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e424);
             let _e427 = material.diffuse_transmission_map;
-            param_200.u = _e427.u;
-            param_200.v = _e427.v;
-            param_200.channel = _e427.channel;
-            param_200.range = _e427.range;
-            param_201 = _e425;
-            let _e436 = map_value_fn((&param_200), (&param_201));
+            param_202.u = _e427.u;
+            param_202.v = _e427.v;
+            param_202.channel = _e427.channel;
+            param_202.range = _e427.range;
+            param_203 = _e425;
+            let _e436 = map_value_fn((&param_202), (&param_203));
             local_27 = max(_e436, 0f);
         } else {
             local_27 = 1f;
@@ -2548,21 +2556,21 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
         let _e451 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
         if _e451 {
             let _e453 = material.diffuse_transmission_color_map;
-            param_202.u = _e453.u;
-            param_202.v = _e453.v;
-            param_202.channel = _e453.channel;
-            param_202.range = _e453.range;
+            param_204.u = _e453.u;
+            param_204.v = _e453.v;
+            param_204.channel = _e453.channel;
+            param_204.range = _e453.range;
             let _e462 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            param_203 = _e462;
-            let _e463 = map_uv_fn((&param_202), (&param_203));
+            param_205 = _e462;
+            let _e463 = map_uv_fn((&param_204), (&param_205));
             let _e464 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e463);
             let _e466 = material.diffuse_transmission_color_map;
-            param_204.u = _e466.u;
-            param_204.v = _e466.v;
-            param_204.channel = _e466.channel;
-            param_204.range = _e466.range;
-            param_205 = _e464;
-            let _e475 = map_color_fn((&param_204), (&param_205));
+            param_206.u = _e466.u;
+            param_206.v = _e466.v;
+            param_206.channel = _e466.channel;
+            param_206.range = _e466.range;
+            param_207 = _e464;
+            let _e475 = map_color_fn((&param_206), (&param_207));
             local_28 = max(_e475, vec4(0f));
         } else {
             local_28 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -2583,63 +2591,63 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
 
 fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     var local_29: f32;
-    var param_206: Map;
-    var param_207: i32;
     var param_208: Map;
-    var param_209: vec4<f32>;
+    var param_209: i32;
+    var param_210: Map;
+    var param_211: vec4<f32>;
     var roughness_10: f32;
     var local_30: f32;
-    var param_210: Map;
-    var param_211: i32;
     var param_212: Map;
-    var param_213: vec4<f32>;
-    var local_31: f32;
+    var param_213: i32;
     var param_214: Map;
-    var param_215: i32;
+    var param_215: vec4<f32>;
+    var local_31: f32;
     var param_216: Map;
-    var param_217: vec4<f32>;
-    var param_218: f32;
-    var param_219: Face;
+    var param_217: i32;
+    var param_218: Map;
+    var param_219: vec4<f32>;
+    var param_220: f32;
+    var param_221: Face;
     var local_32: f32;
-    var param_220: Map;
-    var param_221: i32;
     var param_222: Map;
-    var param_223: vec4<f32>;
+    var param_223: i32;
+    var param_224: Map;
+    var param_225: vec4<f32>;
     var tint: vec3<f32>;
     var local_33: vec4<f32>;
-    var param_224: Map;
-    var param_225: i32;
     var param_226: Map;
-    var param_227: vec4<f32>;
+    var param_227: i32;
+    var param_228: Map;
+    var param_229: vec4<f32>;
     var weight: f32;
     var local_34: f32;
-    var param_228: Map;
-    var param_229: i32;
     var param_230: Map;
-    var param_231: vec4<f32>;
-    var param_232: f32;
-    var param_233: f32;
+    var param_231: i32;
+    var param_232: Map;
+    var param_233: vec4<f32>;
+    var param_234: f32;
+    var param_235: f32;
     var local_35: vec3<f32>;
 
     let _e349 = material.metallic[0u];
     let _e350 = HAS_METALLIC_MAP;
     if _e350 {
         let _e352 = material.metallic_map;
-        param_206.u = _e352.u;
-        param_206.v = _e352.v;
-        param_206.channel = _e352.channel;
-        param_206.range = _e352.range;
+        param_208.u = _e352.u;
+        param_208.v = _e352.v;
+        param_208.channel = _e352.channel;
+        param_208.range = _e352.range;
         let _e361 = METALLIC_UV_SET;
-        param_207 = _e361;
-        let _e362 = map_uv_fn((&param_206), (&param_207));
+        param_209 = _e361;
+        let _e362 = map_uv_fn((&param_208), (&param_209));
         let _e363 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e362);
         let _e365 = material.metallic_map;
-        param_208.u = _e365.u;
-        param_208.v = _e365.v;
-        param_208.channel = _e365.channel;
-        param_208.range = _e365.range;
-        param_209 = _e363;
-        let _e374 = map_value_fn((&param_208), (&param_209));
+        param_210.u = _e365.u;
+        param_210.v = _e365.v;
+        param_210.channel = _e365.channel;
+        param_210.range = _e365.range;
+        param_211 = _e363;
+        let _e374 = map_value_fn((&param_210), (&param_211));
         local_29 = max(_e374, 0f);
     } else {
         local_29 = 1f;
@@ -2650,21 +2658,21 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     let _e383 = HAS_ROUGHNESS_MAP;
     if _e383 {
         let _e385 = material.roughness_map;
-        param_210.u = _e385.u;
-        param_210.v = _e385.v;
-        param_210.channel = _e385.channel;
-        param_210.range = _e385.range;
+        param_212.u = _e385.u;
+        param_212.v = _e385.v;
+        param_212.channel = _e385.channel;
+        param_212.range = _e385.range;
         let _e394 = ROUGHNESS_UV_SET;
-        param_211 = _e394;
-        let _e395 = map_uv_fn((&param_210), (&param_211));
+        param_213 = _e394;
+        let _e395 = map_uv_fn((&param_212), (&param_213));
         let _e396 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e395);
         let _e398 = material.roughness_map;
-        param_212.u = _e398.u;
-        param_212.v = _e398.v;
-        param_212.channel = _e398.channel;
-        param_212.range = _e398.range;
-        param_213 = _e396;
-        let _e407 = map_value_fn((&param_212), (&param_213));
+        param_214.u = _e398.u;
+        param_214.v = _e398.v;
+        param_214.channel = _e398.channel;
+        param_214.range = _e398.range;
+        param_215 = _e396;
+        let _e407 = map_value_fn((&param_214), (&param_215));
         local_30 = max(_e407, 0f);
     } else {
         local_30 = 1f;
@@ -2677,21 +2685,21 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
         let _e416 = HAS_SHININESS_MAP;
         if _e416 {
             let _e418 = material.shininess_map;
-            param_214.u = _e418.u;
-            param_214.v = _e418.v;
-            param_214.channel = _e418.channel;
-            param_214.range = _e418.range;
+            param_216.u = _e418.u;
+            param_216.v = _e418.v;
+            param_216.channel = _e418.channel;
+            param_216.range = _e418.range;
             let _e427 = SHININESS_UV_SET;
-            param_215 = _e427;
-            let _e428 = map_uv_fn((&param_214), (&param_215));
+            param_217 = _e427;
+            let _e428 = map_uv_fn((&param_216), (&param_217));
             let _e429 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e428);
             let _e431 = material.shininess_map;
-            param_216.u = _e431.u;
-            param_216.v = _e431.v;
-            param_216.channel = _e431.channel;
-            param_216.range = _e431.range;
-            param_217 = _e429;
-            let _e440 = map_value_fn((&param_216), (&param_217));
+            param_218.u = _e431.u;
+            param_218.v = _e431.v;
+            param_218.channel = _e431.channel;
+            param_218.range = _e431.range;
+            param_219 = _e429;
+            let _e440 = map_value_fn((&param_218), (&param_219));
             local_31 = max(_e440, 0f);
         } else {
             local_31 = 1f;
@@ -2700,10 +2708,10 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
         roughness_10 = pow((2f / ((_e415 * _e442) + 2f)), 0.25f);
     }
     let _e447 = roughness_10;
-    param_218 = _e447;
+    param_220 = _e447;
     let _e448 = (*face_6);
-    param_219 = _e448;
-    let _e449 = filtered_roughness_fn((&param_218), (&param_219));
+    param_221 = _e448;
+    let _e449 = filtered_roughness_fn((&param_220), (&param_221));
     (*at_11).roughness = _e449;
     (*at_11).occlusion = 1f;
     let _e452 = HAS_OCCLUSION_MAP;
@@ -2711,21 +2719,21 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
         let _e453 = HAS_OCCLUSION_MAP;
         if _e453 {
             let _e455 = material.occlusion_map;
-            param_220.u = _e455.u;
-            param_220.v = _e455.v;
-            param_220.channel = _e455.channel;
-            param_220.range = _e455.range;
+            param_222.u = _e455.u;
+            param_222.v = _e455.v;
+            param_222.channel = _e455.channel;
+            param_222.range = _e455.range;
             let _e464 = OCCLUSION_UV_SET;
-            param_221 = _e464;
-            let _e465 = map_uv_fn((&param_220), (&param_221));
+            param_223 = _e464;
+            let _e465 = map_uv_fn((&param_222), (&param_223));
             let _e466 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e465);
             let _e468 = material.occlusion_map;
-            param_222.u = _e468.u;
-            param_222.v = _e468.v;
-            param_222.channel = _e468.channel;
-            param_222.range = _e468.range;
-            param_223 = _e466;
-            let _e477 = map_value_fn((&param_222), (&param_223));
+            param_224.u = _e468.u;
+            param_224.v = _e468.v;
+            param_224.channel = _e468.channel;
+            param_224.range = _e468.range;
+            param_225 = _e466;
+            let _e477 = map_value_fn((&param_224), (&param_225));
             local_32 = max(_e477, 0f);
         } else {
             local_32 = 1f;
@@ -2738,21 +2746,21 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     let _e490 = HAS_SPECULAR_MAP;
     if _e490 {
         let _e492 = material.specular_map;
-        param_224.u = _e492.u;
-        param_224.v = _e492.v;
-        param_224.channel = _e492.channel;
-        param_224.range = _e492.range;
+        param_226.u = _e492.u;
+        param_226.v = _e492.v;
+        param_226.channel = _e492.channel;
+        param_226.range = _e492.range;
         let _e501 = SPECULAR_UV_SET;
-        param_225 = _e501;
-        let _e502 = map_uv_fn((&param_224), (&param_225));
+        param_227 = _e501;
+        let _e502 = map_uv_fn((&param_226), (&param_227));
         let _e503 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e502);
         let _e505 = material.specular_map;
-        param_226.u = _e505.u;
-        param_226.v = _e505.v;
-        param_226.channel = _e505.channel;
-        param_226.range = _e505.range;
-        param_227 = _e503;
-        let _e514 = map_color_fn((&param_226), (&param_227));
+        param_228.u = _e505.u;
+        param_228.v = _e505.v;
+        param_228.channel = _e505.channel;
+        param_228.range = _e505.range;
+        param_229 = _e503;
+        let _e514 = map_color_fn((&param_228), (&param_229));
         local_33 = max(_e514, vec4(0f));
     } else {
         local_33 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -2763,21 +2771,21 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     let _e523 = HAS_SPECULAR_WEIGHT_MAP;
     if _e523 {
         let _e525 = material.specular_weight_map;
-        param_228.u = _e525.u;
-        param_228.v = _e525.v;
-        param_228.channel = _e525.channel;
-        param_228.range = _e525.range;
+        param_230.u = _e525.u;
+        param_230.v = _e525.v;
+        param_230.channel = _e525.channel;
+        param_230.range = _e525.range;
         let _e534 = SPECULAR_WEIGHT_UV_SET;
-        param_229 = _e534;
-        let _e535 = map_uv_fn((&param_228), (&param_229));
+        param_231 = _e534;
+        let _e535 = map_uv_fn((&param_230), (&param_231));
         let _e536 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e535);
         let _e538 = material.specular_weight_map;
-        param_230.u = _e538.u;
-        param_230.v = _e538.v;
-        param_230.channel = _e538.channel;
-        param_230.range = _e538.range;
-        param_231 = _e536;
-        let _e547 = map_value_fn((&param_230), (&param_231));
+        param_232.u = _e538.u;
+        param_232.v = _e538.v;
+        param_232.channel = _e538.channel;
+        param_232.range = _e538.range;
+        param_233 = _e536;
+        let _e547 = map_value_fn((&param_232), (&param_233));
         local_34 = max(_e547, 0f);
     } else {
         local_34 = 1f;
@@ -2786,9 +2794,9 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     weight = min((_e522 * _e549), 1f);
     let _e552 = weight;
     let _e555 = material.surface_ior[0u];
-    param_232 = _e555;
-    param_233 = 1f;
-    let _e556 = reflectance_between_fn((&param_232), (&param_233));
+    param_234 = _e555;
+    param_235 = 1f;
+    let _e556 = reflectance_between_fn((&param_234), (&param_235));
     let _e557 = tint;
     (*at_11).f0_ = (min((_e557 * _e556), vec3(1f)) * _e552);
     let _e563 = weight;
@@ -2821,60 +2829,60 @@ fn toward_eye_fn() -> vec3<f32> {
 }
 
 fn height_change_fn(uv_9: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<f32>>) -> f32 {
-    var param_234: Map;
-    var param_235: vec4<f32>;
     var param_236: Map;
     var param_237: vec4<f32>;
+    var param_238: Map;
+    var param_239: vec4<f32>;
 
     let _e313 = (*uv_9);
     let _e314 = (*reach_1);
     let _e316 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e313 + _e314));
     let _e318 = material.bump_map;
-    param_234.u = _e318.u;
-    param_234.v = _e318.v;
-    param_234.channel = _e318.channel;
-    param_234.range = _e318.range;
-    param_235 = _e316;
-    let _e327 = map_value_fn((&param_234), (&param_235));
+    param_236.u = _e318.u;
+    param_236.v = _e318.v;
+    param_236.channel = _e318.channel;
+    param_236.range = _e318.range;
+    param_237 = _e316;
+    let _e327 = map_value_fn((&param_236), (&param_237));
     let _e328 = (*uv_9);
     let _e329 = (*reach_1);
     let _e331 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e328 - _e329));
     let _e333 = material.bump_map;
-    param_236.u = _e333.u;
-    param_236.v = _e333.v;
-    param_236.channel = _e333.channel;
-    param_236.range = _e333.range;
-    param_237 = _e331;
-    let _e342 = map_value_fn((&param_236), (&param_237));
+    param_238.u = _e333.u;
+    param_238.v = _e333.v;
+    param_238.channel = _e333.channel;
+    param_238.range = _e333.range;
+    param_239 = _e331;
+    let _e342 = map_value_fn((&param_238), (&param_239));
     return (_e327 - _e342);
 }
 
 fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3<f32>>) -> vec3<f32> {
     var uv_10: vec2<f32>;
-    var param_238: Map;
-    var param_239: i32;
+    var param_240: Map;
+    var param_241: i32;
     var reach_2: vec2<f32>;
     var rise: vec2<f32>;
-    var param_240: vec2<f32>;
-    var param_241: vec2<f32>;
     var param_242: vec2<f32>;
     var param_243: vec2<f32>;
+    var param_244: vec2<f32>;
+    var param_245: vec2<f32>;
     var slope: vec2<f32>;
-    var param_244: Face;
-    var param_245: vec3<f32>;
-    var param_246: Map;
-    var param_247: vec2<f32>;
-    var param_248: vec3<f32>;
-    var param_249: vec3<f32>;
+    var param_246: Face;
+    var param_247: vec3<f32>;
+    var param_248: Map;
+    var param_249: vec2<f32>;
+    var param_250: vec3<f32>;
+    var param_251: vec3<f32>;
 
     let _e326 = material.bump_map;
-    param_238.u = _e326.u;
-    param_238.v = _e326.v;
-    param_238.channel = _e326.channel;
-    param_238.range = _e326.range;
+    param_240.u = _e326.u;
+    param_240.v = _e326.v;
+    param_240.channel = _e326.channel;
+    param_240.range = _e326.range;
     let _e335 = BUMP_UV_SET;
-    param_239 = _e335;
-    let _e336 = map_uv_fn((&param_238), (&param_239));
+    param_241 = _e335;
+    let _e336 = map_uv_fn((&param_240), (&param_241));
     uv_10 = _e336;
     let _e337 = textureDimensions(BUMP_MAP, 0i);
     let _e342 = uv_10;
@@ -2882,94 +2890,94 @@ fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3
     reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e337))), (_e343 * 0.5f));
     let _e347 = reach_2[0u];
     let _e349 = uv_10;
-    param_240 = _e349;
-    param_241 = vec2<f32>(_e347, 0f);
-    let _e350 = height_change_fn((&param_240), (&param_241));
+    param_242 = _e349;
+    param_243 = vec2<f32>(_e347, 0f);
+    let _e350 = height_change_fn((&param_242), (&param_243));
     let _e351 = v_toward_top_fn();
     let _e353 = reach_2[1u];
     let _e356 = uv_10;
-    param_242 = _e356;
-    param_243 = vec2<f32>(0f, (_e351 * _e353));
-    let _e357 = height_change_fn((&param_242), (&param_243));
+    param_244 = _e356;
+    param_245 = vec2<f32>(0f, (_e351 * _e353));
+    let _e357 = height_change_fn((&param_244), (&param_245));
     rise = vec2<f32>(_e350, _e357);
     let _e362 = material.bump_map.u[3u];
     let _e364 = rise;
     let _e366 = reach_2;
     slope = ((_e364 * (0.02f * _e362)) / (_e366 * 2f));
     let _e369 = (*face_7);
-    param_244 = _e369;
+    param_246 = _e369;
     let _e370 = (*normal_9);
-    param_245 = _e370;
+    param_247 = _e370;
     let _e372 = material.bump_map;
-    param_246.u = _e372.u;
-    param_246.v = _e372.v;
-    param_246.channel = _e372.channel;
-    param_246.range = _e372.range;
+    param_248.u = _e372.u;
+    param_248.v = _e372.v;
+    param_248.channel = _e372.channel;
+    param_248.range = _e372.range;
     let _e381 = uv_10;
-    param_247 = _e381;
-    let _e382 = map_frame_fn((&param_244), (&param_245), (&param_246), (&param_247));
+    param_249 = _e381;
+    let _e382 = map_frame_fn((&param_246), (&param_247), (&param_248), (&param_249));
     let _e383 = slope;
     let _e384 = -(_e383);
-    param_248 = (_e382 * vec3<f32>(_e384.x, _e384.y, 1f));
+    param_250 = (_e382 * vec3<f32>(_e384.x, _e384.y, 1f));
     let _e389 = (*normal_9);
-    param_249 = _e389;
-    let _e390 = unit_or_fn((&param_248), (&param_249));
+    param_251 = _e389;
+    let _e390 = unit_or_fn((&param_250), (&param_251));
     return _e390;
 }
 
 fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
     var normal_10: vec3<f32>;
-    var param_250: Map;
-    var param_251: i32;
     var param_252: Map;
     var param_253: i32;
-    var param_254: Face;
-    var param_255: Map;
-    var param_256: vec2<f32>;
-    var param_257: vec4<f32>;
-    var param_258: Face;
-    var param_259: vec3<f32>;
+    var param_254: Map;
+    var param_255: i32;
+    var param_256: Face;
+    var param_257: Map;
+    var param_258: vec2<f32>;
+    var param_259: vec4<f32>;
+    var param_260: Face;
+    var param_261: vec3<f32>;
 
     let _e320 = (*face_8).normal;
     normal_10 = _e320;
     let _e321 = HAS_NORMAL_MAP;
     if _e321 {
         let _e323 = material.normal_map;
-        param_250.u = _e323.u;
-        param_250.v = _e323.v;
-        param_250.channel = _e323.channel;
-        param_250.range = _e323.range;
+        param_252.u = _e323.u;
+        param_252.v = _e323.v;
+        param_252.channel = _e323.channel;
+        param_252.range = _e323.range;
         let _e332 = NORMAL_UV_SET;
-        param_251 = _e332;
-        let _e333 = map_uv_fn((&param_250), (&param_251));
+        param_253 = _e332;
+        let _e333 = map_uv_fn((&param_252), (&param_253));
         let _e335 = material.normal_map;
-        param_252.u = _e335.u;
-        param_252.v = _e335.v;
-        param_252.channel = _e335.channel;
-        param_252.range = _e335.range;
+        param_254.u = _e335.u;
+        param_254.v = _e335.v;
+        param_254.channel = _e335.channel;
+        param_254.range = _e335.range;
         let _e344 = NORMAL_UV_SET;
-        param_253 = _e344;
-        let _e345 = map_uv_fn((&param_252), (&param_253));
+        param_255 = _e344;
+        let _e345 = map_uv_fn((&param_254), (&param_255));
         let _e346 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e345);
         let _e347 = (*face_8);
-        param_254 = _e347;
+        param_256 = _e347;
         let _e349 = material.normal_map;
-        param_255.u = _e349.u;
-        param_255.v = _e349.v;
-        param_255.channel = _e349.channel;
-        param_255.range = _e349.range;
-        param_256 = _e333;
-        param_257 = _e346;
-        let _e358 = apply_normal_map_fn((&param_254), (&param_255), (&param_256), (&param_257));
+        param_257.u = _e349.u;
+        param_257.v = _e349.v;
+        param_257.channel = _e349.channel;
+        param_257.range = _e349.range;
+        param_258 = _e333;
+        param_259 = _e346;
+        let _e358 = apply_normal_map_fn((&param_256), (&param_257), (&param_258), (&param_259));
         normal_10 = _e358;
     }
     let _e359 = HAS_BUMP_MAP;
     if _e359 {
         let _e360 = (*face_8);
-        param_258 = _e360;
+        param_260 = _e360;
         let _e361 = normal_10;
-        param_259 = _e361;
-        let _e362 = apply_height_map_fn((&param_258), (&param_259));
+        param_261 = _e361;
+        let _e362 = apply_height_map_fn((&param_260), (&param_261));
         normal_10 = _e362;
     }
     let _e364 = (*face_8).side;
@@ -2979,29 +2987,29 @@ fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
 
 fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>) -> Layers {
     var at_12: Layers;
-    var param_260: Face;
-    var param_261: Layers;
     var param_262: Face;
     var param_263: Layers;
-    var param_264: Layers;
+    var param_264: Face;
     var param_265: Layers;
-    var param_266: Face;
+    var param_266: Layers;
+    var param_267: Layers;
+    var param_268: Face;
     var local_37: vec4<f32>;
-    var param_267: Map;
-    var param_268: i32;
     var param_269: Map;
-    var param_270: vec4<f32>;
-    var local_38: f32;
+    var param_270: i32;
     var param_271: Map;
-    var param_272: i32;
+    var param_272: vec4<f32>;
+    var local_38: f32;
     var param_273: Map;
-    var param_274: vec4<f32>;
-    var param_275: Layers;
-    var param_276: Face;
+    var param_274: i32;
+    var param_275: Map;
+    var param_276: vec4<f32>;
+    var param_277: Layers;
+    var param_278: Face;
 
     let _e329 = (*face_9);
-    param_260 = _e329;
-    let _e330 = shading_normal_fn((&param_260));
+    param_262 = _e329;
+    let _e330 = shading_normal_fn((&param_262));
     at_12.normal = _e330;
     let _e332 = toward_eye_fn();
     at_12.eye = _e332;
@@ -3018,33 +3026,33 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     at_12.sheen = vec3<f32>(0f, 0f, 0f);
     at_12.grain = vec3<f32>(0f, 0f, 0f);
     let _e350 = at_12;
-    param_261 = _e350;
+    param_263 = _e350;
     let _e351 = (*face_9);
-    param_262 = _e351;
-    read_base_fn((&param_261), (&param_262));
-    let _e352 = param_261;
+    param_264 = _e351;
+    read_base_fn((&param_263), (&param_264));
+    let _e352 = param_263;
     at_12 = _e352;
     let _e353 = at_12;
-    param_263 = _e353;
-    read_interior_fn((&param_263));
-    let _e354 = param_263;
+    param_265 = _e353;
+    read_interior_fn((&param_265));
+    let _e354 = param_265;
     at_12 = _e354;
     let _e355 = HAS_IRIDESCENCE;
     if _e355 {
         let _e356 = at_12;
-        param_264 = _e356;
-        read_iridescence_fn((&param_264));
-        let _e357 = param_264;
+        param_266 = _e356;
+        read_iridescence_fn((&param_266));
+        let _e357 = param_266;
         at_12 = _e357;
     }
     let _e358 = HAS_ANISOTROPY;
     if _e358 {
         let _e359 = at_12;
-        param_265 = _e359;
+        param_267 = _e359;
         let _e360 = (*face_9);
-        param_266 = _e360;
-        read_anisotropy_fn((&param_265), (&param_266));
-        let _e361 = param_265;
+        param_268 = _e360;
+        read_anisotropy_fn((&param_267), (&param_268));
+        let _e361 = param_267;
         at_12 = _e361;
     }
     let _e362 = HAS_SHEEN;
@@ -3053,21 +3061,21 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
         let _e366 = HAS_SHEEN_MAP;
         if _e366 {
             let _e368 = material.sheen_map;
-            param_267.u = _e368.u;
-            param_267.v = _e368.v;
-            param_267.channel = _e368.channel;
-            param_267.range = _e368.range;
+            param_269.u = _e368.u;
+            param_269.v = _e368.v;
+            param_269.channel = _e368.channel;
+            param_269.range = _e368.range;
             let _e377 = SHEEN_UV_SET;
-            param_268 = _e377;
-            let _e378 = map_uv_fn((&param_267), (&param_268));
+            param_270 = _e377;
+            let _e378 = map_uv_fn((&param_269), (&param_270));
             let _e379 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e378);
             let _e381 = material.sheen_map;
-            param_269.u = _e381.u;
-            param_269.v = _e381.v;
-            param_269.channel = _e381.channel;
-            param_269.range = _e381.range;
-            param_270 = _e379;
-            let _e390 = map_color_fn((&param_269), (&param_270));
+            param_271.u = _e381.u;
+            param_271.v = _e381.v;
+            param_271.channel = _e381.channel;
+            param_271.range = _e381.range;
+            param_272 = _e379;
+            let _e390 = map_color_fn((&param_271), (&param_272));
             local_37 = max(_e390, vec4(0f));
         } else {
             local_37 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -3078,21 +3086,21 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
         let _e402 = HAS_SHEEN_ROUGHNESS_MAP;
         if _e402 {
             let _e404 = material.sheen_roughness_map;
-            param_271.u = _e404.u;
-            param_271.v = _e404.v;
-            param_271.channel = _e404.channel;
-            param_271.range = _e404.range;
+            param_273.u = _e404.u;
+            param_273.v = _e404.v;
+            param_273.channel = _e404.channel;
+            param_273.range = _e404.range;
             let _e413 = SHEEN_ROUGHNESS_UV_SET;
-            param_272 = _e413;
-            let _e414 = map_uv_fn((&param_271), (&param_272));
+            param_274 = _e413;
+            let _e414 = map_uv_fn((&param_273), (&param_274));
             let _e415 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e414);
             let _e417 = material.sheen_roughness_map;
-            param_273.u = _e417.u;
-            param_273.v = _e417.v;
-            param_273.channel = _e417.channel;
-            param_273.range = _e417.range;
-            param_274 = _e415;
-            let _e426 = map_value_fn((&param_273), (&param_274));
+            param_275.u = _e417.u;
+            param_275.v = _e417.v;
+            param_275.channel = _e417.channel;
+            param_275.range = _e417.range;
+            param_276 = _e415;
+            let _e426 = map_value_fn((&param_275), (&param_276));
             local_38 = max(_e426, 0f);
         } else {
             local_38 = 1f;
@@ -3103,11 +3111,11 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     let _e433 = HAS_CLEARCOAT;
     if _e433 {
         let _e434 = at_12;
-        param_275 = _e434;
+        param_277 = _e434;
         let _e435 = (*face_9);
-        param_276 = _e435;
-        read_coat_fn((&param_275), (&param_276));
-        let _e436 = param_275;
+        param_278 = _e435;
+        read_coat_fn((&param_277), (&param_278));
+        let _e436 = param_277;
         at_12 = _e436;
     }
     let _e437 = at_12;
@@ -3116,11 +3124,11 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
 
 fn find_face_fn() -> Face {
     var face_10: Face;
-    var param_277: vec3<f32>;
-    var param_278: vec3<f32>;
-    var local_39: vec3<f32>;
     var param_279: vec3<f32>;
     var param_280: vec3<f32>;
+    var local_39: vec3<f32>;
+    var param_281: vec3<f32>;
+    var param_282: vec3<f32>;
     var wound: f32;
     var agreement: f32;
     var local_40: f32;
@@ -3134,19 +3142,19 @@ fn find_face_fn() -> Face {
         let _e322 = dpdy(_e320.xyz);
         let _e323 = view_position_1;
         let _e325 = dpdx(_e323.xyz);
-        param_277 = cross(_e322, _e325);
+        param_279 = cross(_e322, _e325);
         let _e328 = face_10.facet;
-        param_278 = _e328;
-        let _e329 = unit_or_fn((&param_277), (&param_278));
+        param_280 = _e328;
+        let _e329 = unit_or_fn((&param_279), (&param_280));
         face_10.facet = _e329;
     }
     let _e331 = HAS_NORMALS;
     if _e331 {
         let _e332 = view_normal_1;
-        param_279 = _e332;
+        param_281 = _e332;
         let _e334 = face_10.facet;
-        param_280 = _e334;
-        let _e335 = unit_or_fn((&param_279), (&param_280));
+        param_282 = _e334;
+        let _e335 = unit_or_fn((&param_281), (&param_282));
         local_39 = _e335;
     } else {
         let _e337 = face_10.facet;
@@ -3186,90 +3194,90 @@ fn find_face_fn() -> Face {
 fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     var face_11: Face;
     var at_13: Layers;
-    var param_281: Face;
-    var param_282: vec3<f32>;
+    var param_283: Face;
+    var param_284: vec3<f32>;
     var shares_2: vec2<f32>;
-    var param_283: f32;
-    var param_284: f32;
+    var param_285: f32;
+    var param_286: f32;
     var surface_1: vec3<f32>;
-    var param_285: vec3<f32>;
-    var param_286: vec3<f32>;
-    var param_287: vec2<f32>;
-    var reflectance_1: vec3<f32>;
+    var param_287: vec3<f32>;
     var param_288: vec3<f32>;
-    var param_289: vec3<f32>;
-    var param_290: vec2<f32>;
-    var entering_2: f32;
+    var param_289: vec2<f32>;
+    var reflectance_1: vec3<f32>;
+    var param_290: vec3<f32>;
     var param_291: vec3<f32>;
-    var light_6: Lobes;
-    var param_292: Layers;
+    var param_292: vec2<f32>;
+    var entering_2: f32;
     var param_293: vec3<f32>;
-    var param_294: f32;
+    var light_6: Lobes;
+    var param_294: Layers;
+    var param_295: vec3<f32>;
+    var param_296: f32;
     var bounces_1: vec3<f32>;
     var i: i32;
-    var param_295: Lamp;
-    var param_296: vec3<f32>;
-    var param_297: vec3<f32>;
-    var param_298: Lobes;
-    var param_299: Layers;
-    var param_300: Light;
-    var param_301: vec3<f32>;
-    var param_302: f32;
+    var param_297: Lamp;
+    var param_298: vec3<f32>;
+    var param_299: vec3<f32>;
+    var param_300: Lobes;
+    var param_301: Layers;
+    var param_302: Light;
+    var param_303: vec3<f32>;
+    var param_304: f32;
     var sum_1: vec4<f32>;
     var behind: vec4<f32>;
-    var param_303: vec3<f32>;
-    var param_304: vec3<f32>;
-    var param_305: f32;
-    var param_306: f32;
-    var param_307: vec3<f32>;
+    var param_305: vec3<f32>;
+    var param_306: vec3<f32>;
+    var param_307: f32;
     var param_308: f32;
-    var param_309: f32;
-    var coat: f32;
+    var param_309: vec3<f32>;
     var param_310: f32;
+    var param_311: f32;
+    var coat: f32;
+    var param_312: f32;
 
     let _e350 = find_face_fn();
     face_11 = _e350;
     let _e351 = face_11;
-    param_281 = _e351;
+    param_283 = _e351;
     let _e352 = (*color_4);
-    param_282 = _e352;
-    let _e353 = read_layers_fn((&param_281), (&param_282));
+    param_284 = _e352;
+    let _e353 = read_layers_fn((&param_283), (&param_284));
     at_13 = _e353;
     let _e355 = at_13.normal_eye;
-    param_283 = _e355;
+    param_285 = _e355;
     let _e357 = at_13.roughness;
-    param_284 = _e357;
-    let _e358 = albedo_fn((&param_283), (&param_284));
+    param_286 = _e357;
+    let _e358 = albedo_fn((&param_285), (&param_286));
     shares_2 = _e358.xy;
     let _e361 = at_13.f0_;
-    param_285 = _e361;
+    param_287 = _e361;
     let _e363 = at_13.f90_;
-    param_286 = _e363;
+    param_288 = _e363;
     let _e364 = shares_2;
-    param_287 = _e364;
-    let _e365 = total_reflectance_fn((&param_285), (&param_286), (&param_287));
+    param_289 = _e364;
+    let _e365 = total_reflectance_fn((&param_287), (&param_288), (&param_289));
     surface_1 = _e365;
     let _e366 = surface_1;
     let _e368 = at_13.metal_f0_;
-    param_288 = _e368;
-    param_289 = vec3<f32>(1f, 1f, 1f);
+    param_290 = _e368;
+    param_291 = vec3<f32>(1f, 1f, 1f);
     let _e369 = shares_2;
-    param_290 = _e369;
-    let _e370 = total_reflectance_fn((&param_288), (&param_289), (&param_290));
+    param_292 = _e369;
+    let _e370 = total_reflectance_fn((&param_290), (&param_291), (&param_292));
     let _e372 = at_13.metal;
     reflectance_1 = mix(_e366, _e370, vec3(_e372));
     let _e376 = at_13.metal;
     let _e378 = surface_1;
-    param_291 = _e378;
-    let _e379 = brightest_fn((&param_291));
+    param_293 = _e378;
+    let _e379 = brightest_fn((&param_293));
     entering_2 = ((1f - _e376) * (1f - _e379));
     let _e382 = at_13;
-    param_292 = _e382;
+    param_294 = _e382;
     let _e383 = reflectance_1;
-    param_293 = _e383;
+    param_295 = _e383;
     let _e384 = entering_2;
-    param_294 = _e384;
-    let _e385 = light_by_environment_fn((&param_292), (&param_293), (&param_294));
+    param_296 = _e384;
+    let _e385 = light_by_environment_fn((&param_294), (&param_295), (&param_296));
     light_6 = _e385;
     let _e387 = at_13.f0_;
     let _e389 = at_13.metal_f0_;
@@ -3284,29 +3292,29 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
         if (_e404 < _e405) {
             let _e407 = i;
             let _e410 = view.lamps[_e407];
-            param_295.place = _e410.place;
-            param_295.axis = _e410.axis;
-            param_295.color = _e410.color;
-            param_295.attenuation = _e410.attenuation;
-            param_295.cone = _e410.cone;
-            param_295.shadow_lens = _e410.shadow_lens;
-            param_295.view_to_shadow = _e410.view_to_shadow;
+            param_297.place = _e410.place;
+            param_297.axis = _e410.axis;
+            param_297.color = _e410.color;
+            param_297.attenuation = _e410.attenuation;
+            param_297.cone = _e410.cone;
+            param_297.shadow_lens = _e410.shadow_lens;
+            param_297.view_to_shadow = _e410.view_to_shadow;
             let _e425 = view_position_1;
-            param_296 = _e425.xyz;
+            param_298 = _e425.xyz;
             let _e428 = face_11.normal;
-            param_297 = _e428;
-            let _e429 = light_from_fn((&param_295), (&param_296), (&param_297));
+            param_299 = _e428;
+            let _e429 = light_from_fn((&param_297), (&param_298), (&param_299));
             let _e430 = light_6;
-            param_298 = _e430;
+            param_300 = _e430;
             let _e431 = at_13;
-            param_299 = _e431;
-            param_300 = _e429;
+            param_301 = _e431;
+            param_302 = _e429;
             let _e432 = bounces_1;
-            param_301 = _e432;
+            param_303 = _e432;
             let _e433 = entering_2;
-            param_302 = _e433;
-            add_lamp_fn((&param_298), (&param_299), (&param_300), (&param_301), (&param_302));
-            let _e434 = param_298;
+            param_304 = _e433;
+            add_lamp_fn((&param_300), (&param_301), (&param_302), (&param_303), (&param_304));
+            let _e434 = param_300;
             light_6 = _e434;
             continue;
         } else {
@@ -3322,14 +3330,14 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     let _e443 = HAS_TRANSMISSION;
     if _e443 {
         let _e445 = at_13.normal;
-        param_303 = _e445;
+        param_305 = _e445;
         let _e447 = at_13.eye;
-        param_304 = _e447;
+        param_306 = _e447;
         let _e449 = at_13.roughness;
-        param_305 = _e449;
+        param_307 = _e449;
         let _e451 = at_13.depth;
-        param_306 = _e451;
-        let _e452 = transmitted_fn((&param_303), (&param_304), (&param_305), (&param_306));
+        param_308 = _e451;
+        let _e452 = transmitted_fn((&param_305), (&param_306), (&param_307), (&param_308));
         behind = _e452;
         let _e453 = entering_2;
         let _e455 = at_13.let_through;
@@ -3343,13 +3351,13 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     let _e473 = HAS_SHEEN;
     if _e473 {
         let _e475 = at_13.sheen;
-        param_307 = _e475;
-        let _e476 = brightest_fn((&param_307));
+        param_309 = _e475;
+        let _e476 = brightest_fn((&param_309));
         let _e478 = at_13.normal_eye;
-        param_308 = _e478;
+        param_310 = _e478;
         let _e480 = at_13.sheen_roughness;
-        param_309 = _e480;
-        let _e481 = albedo_fn((&param_308), (&param_309));
+        param_311 = _e480;
+        let _e481 = albedo_fn((&param_310), (&param_311));
         let _e485 = sum_1;
         sum_1 = (_e485 * (1f - (_e476 * _e481.z)));
         let _e488 = at_13.sheen;
@@ -3366,8 +3374,8 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
         let _e507 = at_13.coat;
         let _e509 = at_13.coat_normal;
         let _e511 = at_13.eye;
-        param_310 = abs(dot(_e509, _e511));
-        let _e514 = grazing_fn((&param_310));
+        param_312 = abs(dot(_e509, _e511));
+        let _e514 = grazing_fn((&param_312));
         coat = (_e507 * mix(0.04f, 1f, _e514));
         let _e517 = sum_1;
         let _e519 = light_6.coat;
@@ -3390,39 +3398,39 @@ fn show_uv_fn(uv_11: ptr<function, vec2<f32>>) -> vec3<f32> {
 
 fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var normal_11: vec3<f32>;
-    var param_311: Face;
+    var param_313: Face;
     var ray_2: vec3<f32>;
     var exponent: f32;
     var local_42: f32;
-    var param_312: Map;
-    var param_313: i32;
     var param_314: Map;
-    var param_315: vec4<f32>;
+    var param_315: i32;
+    var param_316: Map;
+    var param_317: vec4<f32>;
     var matte: vec3<f32>;
     var highlight: vec3<f32>;
     var i_1: i32;
     var light_7: Light;
-    var param_316: Lamp;
-    var param_317: vec3<f32>;
-    var param_318: vec3<f32>;
+    var param_318: Lamp;
+    var param_319: vec3<f32>;
+    var param_320: vec3<f32>;
     var facing_1: f32;
     var color_5: vec3<f32>;
     var ambient_factor: vec3<f32>;
     var local_43: vec3<f32>;
     var local_44: vec4<f32>;
-    var param_319: Map;
-    var param_320: i32;
     var param_321: Map;
-    var param_322: vec4<f32>;
-    var local_45: vec4<f32>;
+    var param_322: i32;
     var param_323: Map;
-    var param_324: i32;
+    var param_324: vec4<f32>;
+    var local_45: vec4<f32>;
     var param_325: Map;
-    var param_326: vec4<f32>;
+    var param_326: i32;
+    var param_327: Map;
+    var param_328: vec4<f32>;
 
     let _e338 = find_face_fn();
-    param_311 = _e338;
-    let _e339 = shading_normal_fn((&param_311));
+    param_313 = _e338;
+    let _e339 = shading_normal_fn((&param_313));
     normal_11 = _e339;
     let _e340 = toward_eye_fn();
     let _e342 = normal_11;
@@ -3431,21 +3439,21 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     let _e347 = HAS_SHININESS_MAP;
     if _e347 {
         let _e349 = material.shininess_map;
-        param_312.u = _e349.u;
-        param_312.v = _e349.v;
-        param_312.channel = _e349.channel;
-        param_312.range = _e349.range;
+        param_314.u = _e349.u;
+        param_314.v = _e349.v;
+        param_314.channel = _e349.channel;
+        param_314.range = _e349.range;
         let _e358 = SHININESS_UV_SET;
-        param_313 = _e358;
-        let _e359 = map_uv_fn((&param_312), (&param_313));
+        param_315 = _e358;
+        let _e359 = map_uv_fn((&param_314), (&param_315));
         let _e360 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e359);
         let _e362 = material.shininess_map;
-        param_314.u = _e362.u;
-        param_314.v = _e362.v;
-        param_314.channel = _e362.channel;
-        param_314.range = _e362.range;
-        param_315 = _e360;
-        let _e371 = map_value_fn((&param_314), (&param_315));
+        param_316.u = _e362.u;
+        param_316.v = _e362.v;
+        param_316.channel = _e362.channel;
+        param_316.range = _e362.range;
+        param_317 = _e360;
+        let _e371 = map_value_fn((&param_316), (&param_317));
         local_42 = max(_e371, 0f);
     } else {
         local_42 = 1f;
@@ -3462,18 +3470,18 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
         if (_e379 < _e380) {
             let _e382 = i_1;
             let _e385 = view.lamps[_e382];
-            param_316.place = _e385.place;
-            param_316.axis = _e385.axis;
-            param_316.color = _e385.color;
-            param_316.attenuation = _e385.attenuation;
-            param_316.cone = _e385.cone;
-            param_316.shadow_lens = _e385.shadow_lens;
-            param_316.view_to_shadow = _e385.view_to_shadow;
+            param_318.place = _e385.place;
+            param_318.axis = _e385.axis;
+            param_318.color = _e385.color;
+            param_318.attenuation = _e385.attenuation;
+            param_318.cone = _e385.cone;
+            param_318.shadow_lens = _e385.shadow_lens;
+            param_318.view_to_shadow = _e385.view_to_shadow;
             let _e400 = view_position_1;
-            param_317 = _e400.xyz;
+            param_319 = _e400.xyz;
             let _e402 = normal_11;
-            param_318 = _e402;
-            let _e403 = light_from_fn((&param_316), (&param_317), (&param_318));
+            param_320 = _e402;
+            let _e403 = light_from_fn((&param_318), (&param_319), (&param_320));
             light_7 = _e403;
             let _e404 = normal_11;
             let _e406 = light_7.direction;
@@ -3510,21 +3518,21 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
             let _e440 = HAS_AMBIENT_MAP;
             if _e440 {
                 let _e442 = material.ambient_map;
-                param_319.u = _e442.u;
-                param_319.v = _e442.v;
-                param_319.channel = _e442.channel;
-                param_319.range = _e442.range;
+                param_321.u = _e442.u;
+                param_321.v = _e442.v;
+                param_321.channel = _e442.channel;
+                param_321.range = _e442.range;
                 let _e451 = AMBIENT_UV_SET;
-                param_320 = _e451;
-                let _e452 = map_uv_fn((&param_319), (&param_320));
+                param_322 = _e451;
+                let _e452 = map_uv_fn((&param_321), (&param_322));
                 let _e453 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e452);
                 let _e455 = material.ambient_map;
-                param_321.u = _e455.u;
-                param_321.v = _e455.v;
-                param_321.channel = _e455.channel;
-                param_321.range = _e455.range;
-                param_322 = _e453;
-                let _e464 = map_color_fn((&param_321), (&param_322));
+                param_323.u = _e455.u;
+                param_323.v = _e455.v;
+                param_323.channel = _e455.channel;
+                param_323.range = _e455.range;
+                param_324 = _e453;
+                let _e464 = map_color_fn((&param_323), (&param_324));
                 local_44 = max(_e464, vec4(0f));
             } else {
                 local_44 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -3549,21 +3557,21 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
         let _e488 = HAS_SPECULAR_MAP;
         if _e488 {
             let _e490 = material.specular_map;
-            param_323.u = _e490.u;
-            param_323.v = _e490.v;
-            param_323.channel = _e490.channel;
-            param_323.range = _e490.range;
+            param_325.u = _e490.u;
+            param_325.v = _e490.v;
+            param_325.channel = _e490.channel;
+            param_325.range = _e490.range;
             let _e499 = SPECULAR_UV_SET;
-            param_324 = _e499;
-            let _e500 = map_uv_fn((&param_323), (&param_324));
+            param_326 = _e499;
+            let _e500 = map_uv_fn((&param_325), (&param_326));
             let _e501 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e500);
             let _e503 = material.specular_map;
-            param_325.u = _e503.u;
-            param_325.v = _e503.v;
-            param_325.channel = _e503.channel;
-            param_325.range = _e503.range;
-            param_326 = _e501;
-            let _e512 = map_color_fn((&param_325), (&param_326));
+            param_327.u = _e503.u;
+            param_327.v = _e503.v;
+            param_327.channel = _e503.channel;
+            param_327.range = _e503.range;
+            param_328 = _e501;
+            let _e512 = map_color_fn((&param_327), (&param_328));
             local_45 = max(_e512, vec4(0f));
         } else {
             local_45 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -3581,34 +3589,34 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
 fn base_color_factor_fn() -> vec4<f32> {
     var factor_1: vec4<f32>;
     var local_46: vec4<f32>;
-    var param_327: Map;
-    var param_328: i32;
     var param_329: Map;
-    var param_330: vec4<f32>;
-    var local_47: f32;
+    var param_330: i32;
     var param_331: Map;
-    var param_332: i32;
+    var param_332: vec4<f32>;
+    var local_47: f32;
     var param_333: Map;
-    var param_334: vec4<f32>;
+    var param_334: i32;
+    var param_335: Map;
+    var param_336: vec4<f32>;
 
     let _e318 = HAS_DIFFUSE_MAP;
     if _e318 {
         let _e320 = material.diffuse_map;
-        param_327.u = _e320.u;
-        param_327.v = _e320.v;
-        param_327.channel = _e320.channel;
-        param_327.range = _e320.range;
+        param_329.u = _e320.u;
+        param_329.v = _e320.v;
+        param_329.channel = _e320.channel;
+        param_329.range = _e320.range;
         let _e329 = DIFFUSE_UV_SET;
-        param_328 = _e329;
-        let _e330 = map_uv_fn((&param_327), (&param_328));
+        param_330 = _e329;
+        let _e330 = map_uv_fn((&param_329), (&param_330));
         let _e331 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e330);
         let _e333 = material.diffuse_map;
-        param_329.u = _e333.u;
-        param_329.v = _e333.v;
-        param_329.channel = _e333.channel;
-        param_329.range = _e333.range;
-        param_330 = _e331;
-        let _e342 = map_color_fn((&param_329), (&param_330));
+        param_331.u = _e333.u;
+        param_331.v = _e333.v;
+        param_331.channel = _e333.channel;
+        param_331.range = _e333.range;
+        param_332 = _e331;
+        let _e342 = map_color_fn((&param_331), (&param_332));
         local_46 = max(_e342, vec4(0f));
     } else {
         local_46 = vec4<f32>(1f, 1f, 1f, 1f);
@@ -3632,21 +3640,21 @@ fn base_color_factor_fn() -> vec4<f32> {
     let _e363 = HAS_OPACITY_MAP;
     if _e363 {
         let _e365 = material.opacity_map;
-        param_331.u = _e365.u;
-        param_331.v = _e365.v;
-        param_331.channel = _e365.channel;
-        param_331.range = _e365.range;
+        param_333.u = _e365.u;
+        param_333.v = _e365.v;
+        param_333.channel = _e365.channel;
+        param_333.range = _e365.range;
         let _e374 = OPACITY_UV_SET;
-        param_332 = _e374;
-        let _e375 = map_uv_fn((&param_331), (&param_332));
+        param_334 = _e374;
+        let _e375 = map_uv_fn((&param_333), (&param_334));
         let _e376 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e375);
         let _e378 = material.opacity_map;
-        param_333.u = _e378.u;
-        param_333.v = _e378.v;
-        param_333.channel = _e378.channel;
-        param_333.range = _e378.range;
-        param_334 = _e376;
-        let _e387 = map_value_fn((&param_333), (&param_334));
+        param_335.u = _e378.u;
+        param_335.v = _e378.v;
+        param_335.channel = _e378.channel;
+        param_335.range = _e378.range;
+        param_336 = _e376;
+        let _e387 = map_value_fn((&param_335), (&param_336));
         local_47 = max(_e387, 0f);
     } else {
         local_47 = 1f;
@@ -3658,13 +3666,13 @@ fn base_color_factor_fn() -> vec4<f32> {
 fn main_1() {
     var factor_2: vec4<f32>;
     var color_6: vec3<f32>;
-    var param_335: vec3<f32>;
-    var param_336: Face;
-    var param_337: vec2<f32>;
+    var param_337: vec3<f32>;
+    var param_338: Face;
+    var param_339: vec2<f32>;
     var result: vec4<f32>;
-    var param_338: vec3<f32>;
+    var param_340: vec3<f32>;
     var local_48: vec4<f32>;
-    var param_339: vec4<f32>;
+    var param_341: vec4<f32>;
     var local_49: vec4<f32>;
 
     let _e317 = base_color_factor_fn();
@@ -3673,8 +3681,8 @@ fn main_1() {
     let _e318 = IS_PHONG;
     if _e318 {
         let _e319 = factor_2;
-        param_335 = _e319.xyz;
-        let _e321 = shade_phong_fn((&param_335));
+        param_337 = _e319.xyz;
+        let _e321 = shade_phong_fn((&param_337));
         color_6 = _e321;
     }
     let _e322 = IS_UNLIT;
@@ -3687,15 +3695,15 @@ fn main_1() {
     if _e329 {
         let _e331 = view.view_to_world;
         let _e332 = find_face_fn();
-        param_336 = _e332;
-        let _e333 = shading_normal_fn((&param_336));
+        param_338 = _e332;
+        let _e333 = shading_normal_fn((&param_338));
         color_6 = (vec3(0.5f) + ((_e331 * vec4<f32>(_e333.x, _e333.y, _e333.z, 0f)).xyz * 0.5f));
     }
     let _e343 = SHOWS_UVS;
     if _e343 {
         let _e344 = first_uvs_1;
-        param_337 = _e344.xy;
-        let _e346 = show_uv_fn((&param_337));
+        param_339 = _e344.xy;
+        let _e346 = show_uv_fn((&param_339));
         color_6 = _e346;
     }
     let _e347 = IS_WIREFRAME;
@@ -3710,14 +3718,14 @@ fn main_1() {
     if _e359 {
         let _e361 = material.diffuse;
         let _e363 = factor_2;
-        param_338 = (_e361.xyz * _e363.xyz);
-        let _e366 = shade_lit_fn((&param_338));
+        param_340 = (_e361.xyz * _e363.xyz);
+        let _e366 = shade_lit_fn((&param_340));
         result = _e366;
         let _e369 = view.exposure[2u];
         if (_e369 > 0f) {
             let _e371 = result;
-            param_339 = _e371;
-            let _e372 = tone_map_fn((&param_339));
+            param_341 = _e371;
+            let _e372 = tone_map_fn((&param_341));
             local_48 = _e372;
         } else {
             let _e373 = result;
