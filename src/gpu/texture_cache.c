@@ -3,7 +3,7 @@
 
 #include "materials.h"
 
-static const uint8_t neutral_pixels[PL_NEUTRAL_COUNT][4] = {
+const uint8_t pl_gpu_neutral_pixels[PL_NEUTRAL_COUNT][4] = {
     [PL_NEUTRAL_WHITE] = {255, 255, 255, 255},
     [PL_NEUTRAL_FLAT] = {128, 128, 255, 255},
     [PL_NEUTRAL_BLACK] = {0, 0, 0, 255},
@@ -26,7 +26,7 @@ bool pl_gpu_start_cache(pl_load *upload, const plinth_scene *scene, pl_gpu_textu
 
 static const void *neutral_texture(pl_gpu_texture_cache *cache, pl_neutral_texel kind) {
     if (!cache->neutrals[kind]) {
-        const plinth_image_level level = {neutral_pixels[kind], 4, 4, 1, 1};
+        const plinth_image_level level = {pl_gpu_neutral_pixels[kind], 4, 4, 1, 1};
         const plinth_image_level *levels[] = {&level};
         const plinth_image image = {.index = SIZE_MAX,
                                     .width = 1,

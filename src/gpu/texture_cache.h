@@ -6,6 +6,9 @@
 #include "scene/material_table.h"
 #include "upload.h"
 
+/* The one RGBA8 pixel of each neutral texture. */
+extern const uint8_t pl_gpu_neutral_pixels[PL_NEUTRAL_COUNT][4];
+
 /* The most textures that the cache asks for, for a scene. */
 #define PL_GPU_MOST_TEXTURES(scene)                                                                \
     (PL_NEUTRAL_COUNT + (2 + PL_NEUTRAL_COUNT) * (scene)->image_count)

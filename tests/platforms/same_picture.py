@@ -1,9 +1,9 @@
 """Holds another graphics API's picture against the one that `$PLINTH render` draws.
 
-usage: same_picture.py PICTURE.png unlit|phong [VIEW.json]
+usage: same_picture.py PICTURE.png SHADING [VIEW.json]
 
-The view, by default sample_view.json, names the model and the camera. The reference and an image of
-the differences are left beside the picture.
+The view, by default sample_view.json, names the model and the camera, and may list more `options`
+for the program. The reference and an image of the differences are left beside the picture.
 """
 
 import json
@@ -27,14 +27,15 @@ LEAST_COVERED = 0.25
 def render(view, shading, output):
     arguments = {
         "--size": "x".join(map(str, view["size"])),
-        "--eye": ",".join(map(str, view["eye"])),
-        "--target": ",".join(map(str, view["target"])),
-        "--fov": str(view["fov"]),
+        "--eye": ",".join(map(str, view.get("eye", []))),
+        "--target": ",".join(map(str, view.get("target", []))),
+        "--fov": str(view.get("fov", "")),
         "--background": view["background"],
         "--shading": shading,
     }
     command = [os.environ["PLINTH"], "render", HERE.parents[1] / view["model"], "-o", output]
-    subprocess.run(command + [f"{k}={v}" for k, v in arguments.items()], check=True, timeout=120)
+    command += [f"{k}={v}" for k, v in arguments.items() if v] + view.get("options", [])
+    subprocess.run(command, check=True, timeout=120)
 
 
 def write_grey_png(path, rows):
@@ -49,7 +50,8 @@ def write_grey_png(path, rows):
 def main(picture, shading, view=HERE / "sample_view.json"):
     picture = Path(picture)
     reference = picture.with_suffix(".reference.png")
-    render(json.loads(Path(view).read_text()), shading, reference)
+    view = json.loads(Path(view).read_text())
+    render(view, shading, reference)
     actual, expected = (png_pixels(path.read_bytes()) for path in (picture, reference))
     gaps = [
         [max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2])) for a, b in zip(*rows, strict=True)]
@@ -61,7 +63,7 @@ def main(picture, shading, view=HERE / "sample_view.json"):
     alike = sum(gap <= MARGIN for row in gaps for gap in row) / count
     covered = sum(pixel != expected[0][0] for row in expected for pixel in row) / count
     print(f"{picture.name}: {alike:.2%} of pixels within {MARGIN}/255; the model covers {covered:.0%}")
-    return 0 if alike >= LEAST_ALIKE and covered >= LEAST_COVERED else 1
+    return 0 if alike >= LEAST_ALIKE and covered >= view.get("least_covered", LEAST_COVERED) else 1
 
 
 if __name__ == "__main__":

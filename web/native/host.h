@@ -1,4 +1,5 @@
-/* What passes between plinth.wasm and the scripts that run it. web/src/core/ has the other side. */
+/* What passes between WebAssembly and the scripts that run it. web/src/core/ and web/src/runtime/
+ * have the other side. */
 #ifndef PL_WEB_HOST_H
 #define PL_WEB_HOST_H
 

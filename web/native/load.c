@@ -35,13 +35,23 @@ FOR_HOST(visit) void visit_name(plinth_visit_fn *visit, void *state, const char 
     visit(state, name);
 }
 
-FOR_HOST(load)
-const plinth_scene *load_file(const char *path, plinth_options *options, bool can_list,
-                              plinth_error *error) {
+static const plinth_options *with_host_files(plinth_options *options, bool can_list) {
     options->open = host_open;
     options->read = host_read;
     options->close = host_close;
     options->list = can_list ? host_list : NULL;
     options->progress = host_progress;
-    return plinth_load_file(path, options, error);
+    return options;
+}
+
+FOR_HOST(scene)
+const plinth_scene *load_scene(const char *path, plinth_options *options, bool can_list,
+                               plinth_error *error) {
+    return plinth_load_file(path, with_host_files(options, can_list), error);
+}
+
+FOR_HOST(image)
+const plinth_image *load_lone_image(const char *path, plinth_options *options, bool can_list,
+                                    plinth_error *error) {
+    return plinth_load_image(path, with_host_files(options, can_list), error);
 }

@@ -1,7 +1,7 @@
 /* Tells the host where the fields of plinth.h's records lie, so that it knows no offset itself. */
-#include "host.h"
+#include "describe.h"
 
-#include <plinth/plinth.h>
+#include "scene/owner.h"
 
 /* The scripts' names for the values of each enum, in order. */
 #define STATUSES "ok argument file format data empty out-of-memory limit cancelled"
@@ -20,11 +20,7 @@
     "unknown rgba8 rgba16f rgba32f bc1 bc2 bc3 bc4 bc4-signed bc5 bc5-signed bc6h bc6h-signed "    \
     "bc7 etc2-rgb etc2-rgb-a1 etc2-rgba eac-r11 eac-rg11 astc"
 #define COLOR_SPACES "data srgb"
-#define ALPHA_MODES "opaque mask blend"
-#define RELIEFS "heights normals"
 #define CHANNELS "all red green blue alpha luminance"
-#define WRAPS "repeat clamp mirror"
-#define FILTERS "linear nearest none"
 #define TOPOLOGIES "triangles lines points"
 #define PROJECTIONS "perspective orthographic"
 #define LIGHTS "point spot directional ambient"
@@ -35,28 +31,6 @@
 
 static char slots[512]; /* from the material table */
 
-typedef struct field {
-    const char *name, *kind;
-    const char *detail; /* an enum's names, or the type of a record */
-    uint16_t offset, size;
-    uint16_t count_offset; /* of a list */
-} field;
-
-#define MEMBER(name) (((RECORD *)0)->name)
-// clang-format off
-#define KIND_OF(value) _Generic((value), bool: "flag", int32_t: "signed", float: "float", \
-    float *: "floats", double *: "doubles", char *: "chars", const char *: "text", \
-    default: "unsigned")
-#define FIELD(name, kind, detail, count_offset) \
-    {#name, kind, detail, offsetof(RECORD, name), sizeof(__typeof__(MEMBER(name))), count_offset}
-// clang-format on
-
-/* A pointer to an array counts as a number: the host works out its length from other fields. */
-#define VALUE(name) FIELD(name, KIND_OF(MEMBER(name)), "", 0)
-#define ENUM(name, names) FIELD(name, "enum", names, 0)
-#define INLINE(name, type) FIELD(name, "inline", #type, 0)
-#define LINK(name, type) FIELD(name, "link", #type, 0)
-#define LIST(name, type, count) FIELD(name, "list", #type, offsetof(RECORD, count))
 #define TEXTS VALUE(extras), VALUE(extensions)
 
 #define RECORD plinth_error
@@ -101,7 +75,7 @@ static const field options_fields[] = {ENUM(normals, NORMALS),
                                        VALUE(source_indices),
                                        VALUE(custom_attributes),
                                        VALUE(member),
-                                       LIST(custom_names, text, layout_count)};
+                                       FIELD(custom_names, "names", "", 0)};
 #undef RECORD
 
 #define RECORD plinth_warning
@@ -123,14 +97,12 @@ static const field stream_fields[] = {VALUE(vertices), VALUE(stride)};
 #undef RECORD
 
 #define RECORD plinth_buffers
-static const field buffers_fields[] = {VALUE(index),
-                                       LIST(attributes, attribute, attribute_count),
-                                       VALUE(vertex_count),
-                                       VALUE(vertex_stride),
-                                       LIST(streams, stream, stream_count),
-                                       VALUE(indices),
-                                       VALUE(index_count),
-                                       VALUE(index_size)};
+static const field buffers_fields[] = {
+    VALUE(index),         LIST(attributes, attribute, attribute_count),
+    VALUE(vertices),      VALUE(vertex_count),
+    VALUE(vertex_stride), LIST(streams, stream, stream_count),
+    VALUE(indices),       VALUE(index_count),
+    VALUE(index_size)};
 #undef RECORD
 
 #define RECORD plinth_image_level
@@ -229,11 +201,12 @@ static const field asset_fields[] = {VALUE(copyright), VALUE(generator), TEXTS, 
 #undef RECORD
 
 #define RECORD plinth_field
-static const field field_fields[] = {VALUE(name)};
+static const field field_fields[] = {VALUE(name), VALUE(offset), VALUE(width)};
 #undef RECORD
 
 #define RECORD plinth_morph
-static const field morph_fields[] = {LIST(deltas, deltas, deltas_count)};
+static const field morph_fields[] = {VALUE(positions), VALUE(normals), VALUE(tangents),
+                                     LIST(deltas, deltas, deltas_count)};
 #undef RECORD
 
 #define RECORD plinth_part
@@ -330,6 +303,7 @@ static const field node_fields[] = {
     LINK(light, light),
     VALUE(hidden),
     VALUE(visible),
+    VALUE(in_scene),
     VALUE(inherits_visibility),
     LIST(instance_attributes, custom_attribute, instance_attribute_count),
     TEXTS};
@@ -366,19 +340,7 @@ static const field scene_fields[] = {VALUE(format),
                                       offsetof(RECORD, posed_draw_count)}};
 #undef RECORD
 
-FROM_HOST(record) void host_record(const char *type, size_t size);
-FROM_HOST(field)
-void host_field(const char *name, const char *kind, const char *detail, size_t offset, size_t size,
-                size_t count_offset);
-
-static void describe(const char *type, size_t size, const field *fields, size_t fields_size) {
-    host_record(type, size);
-    for (const field *at = fields; at < fields + fields_size / sizeof *at; at++) {
-        host_field(at->name, at->kind, at->detail, at->offset, at->size, at->count_offset);
-    }
-}
-
-#define DESCRIBE(type) describe(#type, sizeof(plinth_##type), type##_fields, sizeof type##_fields)
+#define DESCRIBE(type) DESCRIBE_AS(type, plinth_##type)
 
 static void describe_material_values(void) {
     const plinth_field *value;
@@ -396,6 +358,7 @@ static void list_slots(void) {
         }
         *end++ = ' ';
     }
+    end[-1] = '\0';
 }
 
 FOR_HOST(describe) void describe_records(void) {
@@ -428,5 +391,5 @@ FOR_HOST(describe) void describe_records(void) {
     DESCRIBE(animation);
     DESCRIBE(draw);
     DESCRIBE(node);
-    DESCRIBE(scene);
+    DESCRIBE_AS(scene, pl_owned_scene); /* a pose looks behind its scene for an allocator */
 }

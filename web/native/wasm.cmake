@@ -1,15 +1,18 @@
 # plinth.wasm: the core, and what the npm package's scripts call it through.
 
-add_executable(plinth-wasm web/native/load.c web/native/math.c web/native/records.c
-  web/native/strings.c web/native/printf.c web/native/draco.c)
+# With the stack first, one that overflows traps and can't overwrite data.
+set(wasm_link_options -mexec-model=reactor
+  LINKER:--stack-first,-z,stack-size=1048576,--compress-relocations,--strip-debug)
+set(shared_wasm_sources web/native/records.c web/native/strings.c web/native/printf.c)
+include(${CMAKE_CURRENT_LIST_DIR}/runtime/runtime.cmake)
+
+add_executable(plinth-wasm web/native/load.c web/native/math.c web/native/draco.c
+  ${shared_wasm_sources})
 set_target_properties(plinth-wasm PROPERTIES OUTPUT_NAME linked SUFFIX .wasm)
 target_include_directories(plinth-wasm PRIVATE src)
 target_link_libraries(plinth-wasm PRIVATE plinth)
 target_compile_options(plinth-wasm PRIVATE -Oz)
-# With the stack first, one that overflows traps and can't overwrite data.
-target_link_options(plinth-wasm PRIVATE -mexec-model=reactor
-  LINKER:--stack-first,-z,stack-size=1048576,--compress-relocations,--strip-debug
-  LINKER:--wrap=pl_find_file)
+target_link_options(plinth-wasm PRIVATE ${wasm_link_options} LINKER:--wrap=pl_find_file)
 # Strength reduction suits machines with addressing modes. Here it only lengthens loops.
 target_link_options(plinth-wasm PRIVATE -Wl,-mllvm,-disable-lsr)
 

@@ -2,4 +2,5 @@ export { LoadError, type Status } from './error.js';
 export type { Data, DeviceFormat, FileMap, Options, Source } from './options.js';
 export * from './scene.js';
 export { findModels, gatherFiles } from './files/dropped.js';
-export { load } from './load.js';
+export { load, loadImage } from './load.js';
+export { createPose, type Pose } from './pose.js';

@@ -1,12 +1,12 @@
 import { deferredAtHand, getDeferred, getDraco, NeedsDeferred, NeedsDraco, type Extras } from './core/deferred.js';
 import { getModule } from './core/module.js';
-import { Run } from './core/run.js';
+import { type Product, Run } from './core/run.js';
 import { LoadError } from './error.js';
 import { bytesOf, type Delivery, type Files } from './files/files.js';
 import { openSource } from './files/source.js';
 import { standInFor } from './files/stand-in.js';
-import type { Options, Source } from './options.js';
-import type { Scene } from './scene.js';
+import type { Data, Options, Source } from './options.js';
+import type { Image, Scene } from './scene.js';
 
 /** A run that lacks a file is wasted, so it is cut short. Later ones go on, to learn all at once. */
 const RUNS_TO_CUT_SHORT = 3;
@@ -51,6 +51,7 @@ async function addMissingCode(extras: Extras, error: unknown): Promise<void> {
 /** Runs the core until it has had every file that it asks for, and all the code that it calls. */
 async function runToEnd(
   module: WebAssembly.Module,
+  product: Product,
   files: Files,
   options: Options,
   meter: Meter | null,
@@ -66,7 +67,7 @@ async function runToEnd(
     });
     options.signal?.throwIfAborted();
     try {
-      run.load(options);
+      run.load(product, options);
     } catch (error) {
       await Promise.all([addMissingCode(extras, error), files.delivery?.isBehind() && files.delivery.catchUp()]);
       continue;
@@ -83,14 +84,14 @@ async function rehearse(module: WebAssembly.Module, files: Files, delivery: Deli
   const standIn = standInFor(files.model, content);
   if (standIn) {
     delivery.content = await bytesOf(standIn);
-    await runToEnd(module, files, { signal: options.signal, images: 'skip' }, null);
+    await runToEnd(module, 'scene', files, { signal: options.signal, images: 'skip' }, null);
     delivery.content = content;
   }
 }
 
 function finish(run: Run, files: Files): Scene {
   try {
-    const scene = run.result();
+    const scene = run.scene();
     files.delivery?.explain?.(scene);
     return scene;
   } catch (error) {
@@ -113,7 +114,15 @@ export async function load(source: Source, options: Options = {}): Promise<Scene
   if (files.delivery) {
     await rehearse(module, files, files.delivery, options);
   }
-  const scene = finish(await runToEnd(module, files, options, meter), files);
+  const scene = finish(await runToEnd(module, 'scene', files, options, meter), files);
   scene.alpha = options.alpha ?? null;
   return scene;
+}
+
+/** Loads one image file, such as a Radiance environment, as `load` does those that a model names. */
+export async function loadImage(source: string | URL | Data, options: Options = {}): Promise<Image> {
+  options.signal?.throwIfAborted();
+  const meter = new Meter(options);
+  const [files, module] = await Promise.all([openSource(source, options, meter.download), getModule(options)]);
+  return (await runToEnd(module, 'image', files, options, meter)).image();
 }

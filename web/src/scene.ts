@@ -391,6 +391,8 @@ export interface Node extends Metadata {
   hidden: boolean;
   /** Neither hidden nor under a hidden node. Only a visible node has draws. */
   visible: boolean;
+  /** False for a joint that lies outside the scene. */
+  inScene: boolean;
   inheritsVisibility: boolean;
   instanceAttributes: CustomAttribute[];
 }

@@ -2,23 +2,14 @@
 
 export type Vector = readonly [number, number, number];
 
-export interface Box {
-  readonly min: ArrayLike<number>;
-  readonly max: ArrayLike<number>;
-}
-
 const DEGREE = Math.PI / 180;
-/** How much of the picture's width or height a framed box may fill. */
-const FILL = 0.9;
+/** Short of the poles, where no direction would be up. */
+const STEEPEST = 89.9 * DEGREE;
 /** How many times nearer or farther than the framed distance the camera may go. */
 const ZOOM_RANGE = 1e4;
 
 function vector(component: (axis: 0 | 1 | 2) => number): Vector {
   return [component(0), component(1), component(2)];
-}
-
-function dot(a: Vector, b: Vector): number {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
 function clamp(value: number, least: number, most: number): number {
@@ -30,8 +21,8 @@ export class Camera {
   distance = 1;
   yaw = 0;
   pitch = 0;
-  /** Vertical, in degrees. */
-  fov = 35;
+  /** Vertical, in degrees; 0 until it has looked at something. */
+  fov = 0;
   #framedDistance = 1;
 
   get #slope(): number {
@@ -54,7 +45,8 @@ export class Camera {
     return vector((i) => this.target[i] + back[i] * this.distance);
   }
 
-  lookAt(eye: Vector, target: Vector): void {
+  lookAt({ eye, target, fov }: { eye: Vector; target: Vector; fov: number }): void {
+    this.fov = fov;
     const [x, y, z] = vector((i) => eye[i] - target[i]);
     this.target = target;
     this.distance = this.#framedDistance = Math.hypot(x, y, z);
@@ -62,26 +54,10 @@ export class Camera {
     this.pitch = Math.atan2(y, Math.hypot(x, z));
   }
 
-  /** Backs away, in a three-quarter view, until every corner of the box is in the picture. */
-  frame(box: Box, aspect: number): void {
-    const half = vector((i) => ((box.max[i] ?? 0) - (box.min[i] ?? 0)) / 2);
-    this.target = vector((i) => (box.min[i] ?? 0) + half[i]);
-    this.yaw = 35 * DEGREE;
-    this.pitch = 22 * DEGREE;
-    const [right, up, back] = this.axes;
-    let distance = 0;
-    for (let corner = 0; corner < 8; corner++) {
-      const offset = vector((i) => ((corner >> i) & 1 ? half[i] : -half[i]));
-      const across = Math.max(Math.abs(dot(offset, right)) / aspect, Math.abs(dot(offset, up)));
-      distance = Math.max(distance, dot(offset, back) + across / (FILL * this.#slope));
-    }
-    this.distance = this.#framedDistance = distance || 1;
-  }
-
   /** Moves are in heights of the picture, to the right and down. */
   orbit(x: number, y: number): void {
     this.yaw -= x * Math.PI;
-    this.pitch = clamp(this.pitch + y * Math.PI, -90 * DEGREE, 90 * DEGREE);
+    this.pitch = clamp(this.pitch + y * Math.PI, -STEEPEST, STEEPEST);
   }
 
   pan(x: number, y: number): void {
@@ -93,12 +69,5 @@ export class Camera {
   zoom(factor: number): void {
     const framed = this.#framedDistance;
     this.distance = clamp(this.distance / factor, framed / ZOOM_RANGE, framed * ZOOM_RANGE);
-  }
-
-  /** The `Camera` struct of mesh.wgsl. */
-  uniforms(aspect: number): Float32Array<ArrayBuffer> {
-    const axes = this.axes.flatMap((axis) => [...axis, 0]);
-    const focus = 1 / this.#slope;
-    return new Float32Array([...axes, ...this.eye, 1 / this.distance, focus / aspect, focus, 0, 0]);
   }
 }

@@ -1,10 +1,12 @@
 // Starts the viewer, and connects the page's controls to it.
 import { findModels, gatherFiles } from '../src/index.js';
+import type { Shading } from '../src/webgpu/index.js';
 import { isTaken } from './controls.js';
-import { element, say } from './panel.js';
-import { SHADINGS } from './renderer.js';
+import { element, messageOf, say } from './panel.js';
 import { Stage } from './stage.js';
-import { messageOf, Viewer } from './viewer.js';
+import { Viewer } from './viewer.js';
+
+const SHADINGS: readonly Shading[] = ['lit', 'phong', 'unlit', 'normals', 'uv', 'wireframe'];
 
 type Offer = Parameters<typeof gatherFiles>[0];
 
@@ -58,7 +60,7 @@ function connectView(viewer: Viewer): void {
   list.append(...SHADINGS.map((shading) => new Option(shading)));
   const choose = (index: number): void => {
     list.selectedIndex = index;
-    void viewer.setShading(SHADINGS[index] ?? 'lit');
+    viewer.stage.setShading(SHADINGS[index] ?? 'lit');
   };
   list.onchange = () => choose(list.selectedIndex);
   element('frame', HTMLButtonElement).onclick = () => viewer.stage.frame();
@@ -66,6 +68,8 @@ function connectView(viewer: Viewer): void {
     const key = isTaken(event) ? '' : event.key.toLowerCase();
     if (key === 'f') {
       viewer.stage.frame();
+    } else if (key === ' ' && !(event.target instanceof HTMLButtonElement)) {
+      element('play', HTMLButtonElement).click();
     } else if (key === 'm') {
       choose((list.selectedIndex + 1) % SHADINGS.length);
     } else if (SHADINGS[Number(key) - 1]) {

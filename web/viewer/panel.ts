@@ -9,6 +9,10 @@ export function element<T extends HTMLElement>(id: string, type: new () => T): T
   return found;
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 /** Shows the text, or with none hides its place. */
 export function say(place: 'status' | 'error' | 'fatal', text = ''): void {
   const notice = element(place, HTMLElement);

@@ -13,7 +13,6 @@ const TYPES: Partial<Record<string, string>> = {
   '.css': 'text/css',
   '.js': 'text/javascript',
   '.wasm': 'application/wasm',
-  '.wgsl': 'text/wgsl',
   '.obj': 'model/obj',
   '.mtl': 'model/mtl',
   '.png': 'image/png',

@@ -1,8 +1,18 @@
 // The canvas and its device. It draws only when something has changed.
-import { deviceDescriptor } from '../src/webgpu/index.js';
+import { createRenderer, deviceDescriptor, type Renderer, type RenderModel, type Shading } from '../src/webgpu/index.js';
 import { Camera } from './camera.js';
 import { controlCamera } from './controls.js';
-import { type Passes, Renderer } from './renderer.js';
+import { messageOf, say } from './panel.js';
+import type { Player } from './player.js';
+
+/** As style.css has it behind the canvas. */
+const BACKGROUND = [0x30, 0x34, 0x3b] as const;
+
+/** The model on show. */
+export interface Exhibit {
+  model: RenderModel;
+  player: Player;
+}
 
 async function requestDevice(): Promise<GPUDevice> {
   if (!navigator.gpu) {
@@ -25,56 +35,82 @@ async function requestDevice(): Promise<GPUDevice> {
 
 export class Stage {
   readonly camera = new Camera();
-  #passes: Passes | undefined;
+  #exhibit: Exhibit | undefined;
+  #shading: Shading = 'lit';
   #isFramePending = false;
+  #frameCount = 0;
 
   private constructor(
     readonly canvas: HTMLCanvasElement,
-    readonly context: GPUCanvasContext,
     readonly renderer: Renderer,
   ) {
-    controlCamera(canvas, this.camera, () => this.#redraw());
-    new ResizeObserver(() => this.#redraw()).observe(canvas);
+    controlCamera(canvas, this.camera, () => this.redraw());
+    new ResizeObserver(() => this.redraw()).observe(canvas);
   }
 
   /** Rejects with a message for the user. */
   static async open(canvas: HTMLCanvasElement): Promise<Stage> {
     const device = await requestDevice();
-    const context = canvas.getContext('webgpu');
-    if (!context) {
+    if (!canvas.getContext('webgpu')) {
       throw new Error("This browser can't show WebGPU's pictures in a canvas.");
     }
-    const format = navigator.gpu.getPreferredCanvasFormat();
-    context.configure({ device, format, usage: GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_DST });
-    return new Stage(canvas, context, await Renderer.create(device, format));
+    return new Stage(canvas, await createRenderer(device));
   }
 
-  show(passes: Passes): void {
-    this.#passes = passes;
-    this.#redraw();
+  /** Destroys the one before. */
+  show(exhibit: Exhibit): void {
+    this.#exhibit?.model.destroy();
+    this.#exhibit?.player.pose.destroy();
+    this.#exhibit = exhibit;
+    this.frame();
   }
 
+  setShading(shading: Shading): void {
+    this.#shading = shading;
+    this.redraw();
+  }
+
+  /** Brings all of the model, throughout its clip, into view. */
   frame(): void {
-    if (this.#passes) {
-      this.camera.frame(this.#passes.model.bounds, this.canvas.clientWidth / this.canvas.clientHeight || 1);
-      this.#redraw();
+    if (this.#exhibit) {
+      const { model, player } = this.#exhibit;
+      this.camera.lookAt(model.placeCamera({ ...this.#size, pose: player.pose }, { clip: player.clip }));
+      this.redraw();
     }
   }
 
-  #redraw(): void {
+  redraw(): void {
     if (!this.#isFramePending) {
       this.#isFramePending = true;
-      requestAnimationFrame(() => this.#draw());
+      requestAnimationFrame((now) => {
+        this.#runFrame(now).catch((error) => say('error', `Can't draw: ${messageOf(error)}`));
+      });
     }
   }
 
-  #draw(): void {
-    this.#isFramePending = false;
-    const { canvas } = this;
+  get #size(): { width: number; height: number } {
+    const { clientWidth, clientHeight } = this.canvas;
     const limit = this.renderer.device.limits.maxTextureDimension2D;
-    const scale = Math.min(devicePixelRatio, 2, limit / Math.max(canvas.clientWidth, canvas.clientHeight));
-    canvas.width = Math.max(1, Math.round(canvas.clientWidth * scale));
-    canvas.height = Math.max(1, Math.round(canvas.clientHeight * scale));
-    this.renderer.render(this.context.getCurrentTexture(), this.camera, this.#passes);
+    const scale = Math.min(devicePixelRatio, 2, limit / Math.max(clientWidth, clientHeight));
+    return { width: Math.max(1, Math.round(clientWidth * scale)), height: Math.max(1, Math.round(clientHeight * scale)) };
+  }
+
+  /** A clip's next frame waits for this one, so that frames don't pile up on a slow GPU. */
+  async #runFrame(now: number): Promise<void> {
+    const number = ++this.#frameCount;
+    this.#isFramePending = false;
+    this.#draw(now);
+    await this.renderer.device.queue.onSubmittedWorkDone();
+    if (number === this.#frameCount && this.#exhibit?.player.isPlaying) {
+      this.redraw();
+    }
+  }
+
+  #draw(now: number): void {
+    const { model = null, player } = this.#exhibit ?? {};
+    const { eye, target, fov } = this.camera;
+    player?.advance(now);
+    Object.assign(this.canvas, this.#size);
+    this.renderer.render(this.canvas, model, { eye, target, fov, pose: player?.pose, shading: this.#shading, backgroundColor: BACKGROUND });
   }
 }

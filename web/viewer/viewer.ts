@@ -1,18 +1,13 @@
-// Which model is on show, and in which shading. A load that fails leaves the old model there.
-import { deviceFormats, upload } from '../src/webgpu/index.js';
-import { Exhibit } from './exhibit.js';
+// Which model is on show. A load that fails leaves the old model there.
+import { createPose, type Scene } from '../src/index.js';
+import { deviceFormats } from '../src/webgpu/index.js';
 import { type Job, loadInWorker } from './loader.js';
-import { say, showFacts, showMembers } from './panel.js';
-import type { Shading } from './renderer.js';
-import type { Stage } from './stage.js';
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+import { messageOf, say, showFacts, showMembers } from './panel.js';
+import { showPlayback } from './playback.js';
+import { Player } from './player.js';
+import type { Exhibit, Stage } from './stage.js';
 
 export class Viewer {
-  #shading: Shading = 'lit';
-  #exhibit: Exhibit | undefined;
   #loading = new AbortController();
 
   constructor(readonly stage: Stage) {}
@@ -34,19 +29,6 @@ export class Viewer {
     }
   }
 
-  async setShading(shading: Shading): Promise<void> {
-    this.#shading = shading;
-    const exhibit = this.#exhibit;
-    try {
-      const passes = await exhibit?.passes(shading);
-      if (passes && exhibit === this.#exhibit && shading === this.#shading) {
-        this.stage.show(passes);
-      }
-    } catch (error) {
-      say('error', `Can't switch to ${shading}: ${messageOf(error)}`);
-    }
-  }
-
   async #load(name: string, job: Job, signal: AbortSignal): Promise<void> {
     const progress = (fraction: number): void => say('status', `Loading ${name}: ${Math.round(fraction * 100)}%`);
     progress(0);
@@ -55,22 +37,24 @@ export class Viewer {
     const { scene, milliseconds: loadTime } = await loadInWorker(suited, signal, progress);
     say('status', `Preparing ${name}…`);
     const start = performance.now();
-    const exhibit = new Exhibit(renderer, scene, await upload(renderer.device, scene));
+    const exhibit = await this.#prepare(scene, signal);
     const uploadTime = performance.now() - start;
+    this.stage.show(exhibit);
+    showPlayback(exhibit.player, () => this.stage.redraw());
+    showMembers(scene, (member) => void this.open(name, { ...job, member }));
+    showFacts({ name, scene, warnings: [...scene.warnings, ...exhibit.model.warnings], loadTime, uploadTime });
+  }
+
+  async #prepare(scene: Scene, signal: AbortSignal): Promise<Exhibit> {
+    const model = await this.stage.renderer.upload(scene);
     try {
-      const passes = await exhibit.passes(this.#shading);
+      const player = new Player(await createPose(scene));
       signal.throwIfAborted();
-      this.stage.show(passes);
+      player.choose(scene.animations[0] ?? null);
+      return { model, player };
     } catch (error) {
-      exhibit.destroy();
+      model.destroy();
       throw error;
     }
-    this.#exhibit?.destroy();
-    this.#exhibit = exhibit;
-    const warnings = [...scene.warnings, ...exhibit.model.warnings];
-    showMembers(scene, (member) => void this.open(name, { ...job, member }));
-    showFacts({ name, scene, warnings, loadTime, uploadTime });
-    this.stage.frame();
-    await this.setShading(this.#shading); // it may have changed meanwhile
   }
 }

@@ -1,4 +1,6 @@
-# What the npm package's tests hold its arrays against. It lies beside the program.
-add_executable(dump-arrays dump_arrays.c)
-target_link_libraries(dump-arrays PRIVATE plinth::plinth)
-set_target_properties(dump-arrays PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# What the npm package's tests hold its arrays and poses against. They lie beside the program.
+foreach(name arrays poses)
+  add_executable(dump-${name} dump_${name}.c)
+  target_link_libraries(dump-${name} PRIVATE plinth::plinth)
+  set_target_properties(dump-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()

@@ -4,7 +4,8 @@ import type {
   Animation, Buffers, Bytes, CustomAttribute, Floats, Image, Material, Morph, Node, Part, Scene, Semantic,
 } from '../scene.js';
 import type { Heap } from './heap.js';
-import { camelCase, type Fields, type RecordReader } from './records.js';
+import type { RecordReader } from './reader.js';
+import { camelCase, type Fields } from './schema.js';
 
 const MATRIX_LENGTH = 16;
 const DECODED_BY_BROWSERS = ['png', 'jpeg', 'webp'];
@@ -34,7 +35,7 @@ function finishBuffers(heap: Heap, buffers: Buffers): void {
   buffers.indices = size === 0 ? null : size === 2 ? new Uint16Array(indices) : new Uint32Array(indices);
 }
 
-function finishImage(heap: Heap, image: Image, readFile: (path: string) => Bytes): void {
+export function finishImage(heap: Heap, image: Image, readFile: (path: string) => Bytes): void {
   image.levels = image.levels?.length ? image.levels : null;
   for (const level of image.levels ?? []) {
     level.pixels = bytesAt(heap, level.pixels, level.faceSize * image.layerCount * image.faceCount);

@@ -34,7 +34,7 @@ async function compile(): Promise<WebAssembly.Module> {
   return compileBase64((await import('./deferred-code.js')).default);
 }
 
-function missingScript(name: string, error: unknown): LoadError {
+export function missingScript(name: string, error: unknown): LoadError {
   const advice = "serve it with the package's other scripts";
   return new LoadError('file', `it can't be loaded (${messageOf(error)}); ${advice}`, `core/${name}`);
 }

@@ -1,9 +1,8 @@
-// The memory of one instance of plinth.wasm.
+// The memory of one WebAssembly instance.
 
 import { LoadError } from '../error.js';
 import type { Bytes } from '../scene.js';
 
-const encoder = new TextEncoder();
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 const legacy = new TextDecoder('windows-1252');
 
@@ -58,13 +57,6 @@ export class Heap {
     if (address === 0) {
       throw new LoadError('out-of-memory', `out of memory: ${size} more bytes were refused`);
     }
-    return address;
-  }
-
-  newText(text: string): number {
-    const bytes = encoder.encode(text);
-    const address = this.allocate(bytes.length + 1);
-    this.bytes(address, bytes.length).set(bytes);
     return address;
   }
 }

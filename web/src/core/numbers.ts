@@ -1,5 +1,8 @@
 // Number work that the core leaves to the host, since the C library's code would lengthen the download.
 
+import type { Heap } from './heap.js';
+
+const SPELLED_CAPACITY = 28;
 const LEAST_HALF_STEP = 150; // every midpoint between floats is a whole multiple of 2^-150
 
 /** The nearest 32-bit float to unsigned digits and a power of ten, such as "0125e-2". */
@@ -16,4 +19,10 @@ export function nearestFloat(text: string): number {
   const stated = (digits << BigInt(LEAST_HALF_STEP)) * 10n ** (power > 0 ? power : 0n);
   const border = BigInt(midpoint * 2 ** LEAST_HALF_STEP) * 10n ** (power < 0 ? -power : 0n);
   return stated < border ? below : stated > border ? above : Math.fround(midpoint);
+}
+
+/** Writes a number for native/printf.c, and returns its length. With no digits it is rounded to a whole one. */
+export function spell(heap: Heap, value: number, digits: number, out: number): number {
+  const text = String(digits > 0 ? Number(value.toPrecision(digits)) : Math.round(value));
+  return new TextEncoder().encodeInto(text, heap.bytes(out, SPELLED_CAPACITY)).written ?? 0;
 }

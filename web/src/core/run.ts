@@ -4,13 +4,18 @@
 import { LoadError, type Status } from '../error.js';
 import type { Files, OpenFile } from '../files/files.js';
 import type { Options } from '../options.js';
-import type { Bytes, Scene } from '../scene.js';
-import { copyArrays } from './arrays.js';
+import type { Bytes, Image, Scene } from '../scene.js';
+import { copyArrays, finishImage } from './arrays.js';
 import { NeedsDraco, placeholders, type Extras } from './deferred.js';
 import type { Draco } from './draco.js';
 import { Heap } from './heap.js';
-import { nearestFloat } from './numbers.js';
-import { camelCase, RecordReader, typeOf, writeRecords, type Field, type Schema } from './records.js';
+import { nearestFloat, spell } from './numbers.js';
+import { RecordReader } from './reader.js';
+import { Schema } from './schema.js';
+import { RecordWriter } from './writer.js';
+
+/** What a run loads. */
+export type Product = 'scene' | 'image';
 
 /** What native/ exports. */
 interface Exports {
@@ -19,10 +24,11 @@ interface Exports {
   describe(): void;
   allocate(size: number): number;
   visit(visit: number, state: number, name: number): void;
-  load(path: number, options: number, canList: boolean, error: number): number;
+  scene(path: number, options: number, canList: boolean, error: number): number;
+  image(path: number, options: number, canList: boolean, error: number): number;
 }
 
-interface Failure {
+export interface Failure {
   status: Status | 'cancelled';
   cause: string;
   file: string;
@@ -34,21 +40,19 @@ interface Failure {
 export type Progress = (fraction: number) => boolean;
 
 const NAME_CAPACITY = 4096;
-const SPELLED_CAPACITY = 28;
 const schemas = new WeakMap<WebAssembly.Module, Schema>();
 
 export class Run {
   private core!: Exports;
   private heap!: Heap;
-  private schema: Schema = new Map();
-  private describedFields: Field[] = [];
   private readonly handles = new Map<number, OpenFile>();
   private lastHandle = 0;
   private listedName = 0;
-  private scene = 0;
+  private loaded = 0;
   private error = 0;
 
   private constructor(
+    private readonly schema: Schema,
     private readonly files: Files,
     private readonly progress: Progress,
   ) {}
@@ -59,14 +63,16 @@ export class Run {
     files: Files,
     progress: Progress,
   ): Promise<Run> {
-    const run = new Run(files, progress);
+    const schema = schemas.get(module) ?? new Schema();
+    schemas.set(module, schema);
+    const run = new Run(schema, files, progress);
     const numbers = {
-      spell: run.spell.bind(run),
+      spell: (value: number, digits: number, out: number) => spell(run.heap, value, digits, out),
       remainder: (x: number, y: number) => x % y,
       nearest_float: (text: number) => nearestFloat(run.heap.text(text)),
       nearest_double: (text: number) => Number(run.heap.text(text)),
     };
-    const host = { ...run.fileImports(), ...run.schemaImports(), ...run.dracoImports(draco), ...numbers };
+    const host = { ...run.fileImports(), ...schema.imports(() => run.heap), ...run.dracoImports(draco), ...numbers };
     const imports = { host, Math: Math as never, placeholder: placeholders };
     const instance = await WebAssembly.instantiate(module, imports);
     if (deferred) {
@@ -76,39 +82,45 @@ export class Run {
     run.core = instance.exports as unknown as Exports;
     run.heap = new Heap(run.core.memory, run.core.allocate);
     run.core._initialize();
-    const schema = schemas.get(module);
-    if (schema) {
-      run.schema = schema;
-    } else {
+    if (schema.isEmpty) {
       run.core.describe();
-      schemas.set(module, run.schema);
     }
     return run;
   }
 
-  load(options: Options): void {
+  load(product: Product, options: Options): void {
     const { heap, schema, files } = this;
-    const layout = options.layout && writeRecords(heap, typeOf(schema, 'attribute'), options.layout);
-    const fields = { ...options, root: files.root, layout, layoutCount: options.layout?.length };
-    const written = writeRecords(heap, typeOf(schema, 'options'), [fields]);
-    this.error = heap.allocate(typeOf(schema, 'error').size);
+    const writer = new RecordWriter(heap, schema, { refusal: (message) => new LoadError('argument', message) });
+    const layout = options.layout && writer.array('attribute', options.layout);
+    const written = writer.write('options', { ...options, root: files.root, layout, layoutCount: options.layout?.length });
+    this.error = heap.allocate(schema.type('error').size);
     this.listedName = heap.allocate(NAME_CAPACITY);
     try {
-      this.scene = this.core.load(heap.newText(files.model), written, !!files.list, this.error) >>> 0;
+      this.loaded = this.core[product](writer.text(files.model), written, !!files.list, this.error) >>> 0;
     } finally {
       this.handles.forEach((file) => file.close?.());
     }
   }
 
   /** The scene that `load` made, or else throws why it made none. */
-  result(): Scene {
+  scene(): Scene {
     const reader = new RecordReader(this.heap, this.schema);
-    if (this.scene === 0) {
+    return copyArrays(this.heap, reader, this.read(reader, 'scene') as Scene, (path) => this.readWhole(path));
+  }
+
+  /** The same for an image. */
+  image(): Image {
+    const image = this.read(new RecordReader(this.heap, this.schema), 'image') as Image;
+    finishImage(this.heap, image, (path) => this.readWhole(path));
+    return image;
+  }
+
+  private read(reader: RecordReader, product: Product): unknown {
+    if (this.loaded === 0) {
       const { status, cause, file, line, offset } = reader.read('error', this.error) as unknown as Failure;
       throw new LoadError(status as Status, cause, file, line, offset);
     }
-    const scene = reader.read('scene', this.scene) as unknown as Scene;
-    return copyArrays(this.heap, reader, scene, (path) => this.readWhole(path));
+    return reader.read(product, this.loaded);
   }
 
   private readWhole(path: string): Bytes {
@@ -145,12 +157,6 @@ export class Run {
     }
   }
 
-  /** For a number in a message or in JSON. With no digits it is rounded to a whole one. */
-  private spell(value: number, digits: number, out: number): number {
-    const text = String(digits > 0 ? Number(value.toPrecision(digits)) : Math.round(value));
-    return new TextEncoder().encodeInto(text, this.heap.bytes(out, SPELLED_CAPACITY)).written ?? 0;
-  }
-
   private fileImports(): WebAssembly.ModuleImports {
     return {
       open: (_user: number, path: number, size: number) => this.open(path, size),
@@ -183,25 +189,6 @@ export class Run {
       dracoWidth: (id: number) => draco?.describe(id).width,
       dracoCopyIndices: (out: number) => draco?.copyIndices(this.heap, out),
       dracoCopyAttribute: (id: number, out: number) => draco?.copyAttribute(this.heap, id, out),
-    };
-  }
-
-  private schemaImports(): WebAssembly.ModuleImports {
-    return {
-      record: (type: number, size: number) => {
-        this.describedFields = [];
-        this.schema.set(this.heap.text(type), { size, fields: this.describedFields });
-      },
-      field: (name: number, kind: number, details: number, offset: number, size: number, countOffset: number) => {
-        this.describedFields.push({
-          name: camelCase(this.heap.text(name)),
-          kind: this.heap.text(kind),
-          details: this.heap.text(details).split(' '),
-          offset,
-          size,
-          countOffset,
-        });
-      },
     };
   }
 }

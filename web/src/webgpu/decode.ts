@@ -1,6 +1,5 @@
 // Has the browser decode an image to the pixels that the file stores, and no others.
 import type { Bytes, Image } from '../scene.js';
-import type { Pixels } from './classify.js';
 
 const AS_STORED: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
 
@@ -41,8 +40,8 @@ export function reduce(source: ImageBitmap | ImageData, limit: number): Promise<
   });
 }
 
-/** For classifying only: a canvas keeps alpha exactly, but not the colours under it. */
-export function readPixels(bitmap: ImageBitmap): Pixels {
+/** A canvas keeps alpha exactly, but not the colours under it. */
+export function readPixels(bitmap: ImageBitmap): ImageData {
   const { width, height } = bitmap;
   const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
   if (!context) {

@@ -1,9 +1,11 @@
 // Works out, once, all that each draw call needs.
-import type { Draw, Floats, Scene, Topology, Vector3 } from '../scene.js';
+import type { Draw, Floats, Scene, Semantic, Topology, Vector3 } from '../scene.js';
 import type { GpuBuffers } from './geometry.js';
 import type { GpuMaterial } from './materials.js';
-import type { Resources } from './resources.js';
-import { DRAW_SIZE, Table, writeDraw } from './uniforms.js';
+import { type Resources, uniformStride } from './resources.js';
+
+/** Of PlinthDraw. */
+const DRAW_SIZE = 80;
 
 /** What WebGPU bakes into a pipeline. Draws that agree in all of it share one Variant. */
 export interface Variant {
@@ -51,6 +53,13 @@ function primitiveOf(scene: Scene, draw: Draw): GPUPrimitiveState {
   };
 }
 
+function writeDraw(values: ArrayBuffer, offset: number, draw: Draw): void {
+  const has = (semantic: Semantic): boolean => draw.buffers.attributes.some((attribute) => attribute.semantic === semantic);
+  const flags = [has('normal'), has('tangent'), draw.topology === 'triangles'];
+  new Float32Array(values, offset).set(draw.meshToWorld);
+  new Uint32Array(values, offset + draw.meshToWorld.byteLength).set(flags.map(Number));
+}
+
 export function drawLayout(device: GPUDevice): GPUBindGroupLayout {
   const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
   const buffer = { hasDynamicOffset: true, minBindingSize: DRAW_SIZE };
@@ -64,11 +73,11 @@ export function uploadDraws(
   layout: GPUBindGroupLayout,
   made: { buffers: readonly GpuBuffers[]; materials: readonly GpuMaterial[] },
 ): { draws: GpuDraw[]; drawBindGroup: GPUBindGroup } {
-  const table = new Table(resources.device, DRAW_SIZE, scene.draws.length);
+  const stride = uniformStride(resources.device, DRAW_SIZE);
+  const values = new Uint8Array(stride * Math.max(scene.draws.length, 1));
   const variants = new Map<string, Variant>();
   const draws = scene.draws.map((draw, index): GpuDraw => {
-    table.start(index);
-    writeDraw(table, draw);
+    writeDraw(values.buffer, index * stride, draw);
     const buffers = itemAt(made.buffers, draw.buffers.index, 'buffers record');
     const material = itemAt(made.materials, draw.material.index, 'material');
     const primitive = primitiveOf(scene, draw);
@@ -80,14 +89,14 @@ export function uploadDraws(
     return {
       variant,
       material,
-      offset: index * table.stride,
+      offset: index * stride,
       first: buffers.indexBuffer ? draw.firstIndex : draw.baseVertex,
       count: buffers.indexBuffer ? draw.indexCount : draw.vertexCount,
       baseVertex: draw.baseVertex,
       centre: [(min[0] + max[0]) / 2, (min[1] + max[1]) / 2, (min[2] + max[2]) / 2],
     };
   });
-  const buffer = resources.buffer("draws' matrices", GPUBufferUsage.UNIFORM, table.floats);
+  const buffer = resources.buffer("draws' matrices", GPUBufferUsage.UNIFORM, values);
   const entries = [{ binding: 0, resource: { buffer, size: DRAW_SIZE } }];
   return { draws, drawBindGroup: resources.device.createBindGroup({ layout, entries }) };
 }

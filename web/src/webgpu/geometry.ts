@@ -1,7 +1,8 @@
 // Uploads vertices and indices, with layouts that feed every location whatever a mesh lacks.
+import type { Runtime } from '../runtime/runtime.js';
 import type { Attribute, Buffers, Stream } from '../scene.js';
 import { LOCATIONS } from './bindings.js';
-import type { Resources } from './resources.js';
+import { checked, type Resources } from './resources.js';
 import { directFormat, wideFormat, widen } from './vertex-formats.js';
 
 export interface GpuBuffers {
@@ -14,7 +15,7 @@ export interface GpuBuffers {
 }
 
 /** The identity matrix, then a column of ones and one of zeros. Every neutral value is among them. */
-export const CONSTANTS = new Float32Array([
+const CONSTANTS = new Float32Array([
   1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 1, 1, 1, 1, 0, 0, 0, 0,
 ]);
 const [X_AXIS, Z_AXIS, ONES, ZEROS] = [0, 32, 64, 80];
@@ -59,19 +60,19 @@ function locationOf({ semantic, set }: Attribute): number | undefined {
   return locations[set > 0 ? semantic + set : semantic];
 }
 
-function widenAll(list: Located[], vertexCount: number): Feed {
+function widenAll(runtime: Runtime, list: Located[], vertexCount: number): Feed {
   const stride = list.reduce((sum, { attribute }) => sum + 4 * attribute.componentCount, 0);
   const feed: Feed = { vertices: new Uint8Array(stride * vertexCount), stride, attributes: [] };
   let offset = 0;
   for (const { attribute, stream, shaderLocation } of list) {
-    widen(attribute, stream, feed, offset);
+    widen(runtime, attribute, stream, feed, offset);
     feed.attributes.push({ shaderLocation, format: wideFormat(attribute), offset });
     offset += 4 * attribute.componentCount;
   }
   return feed;
 }
 
-function planFeeds(buffers: Buffers): Feed[] {
+function planFeeds(runtime: Runtime, buffers: Buffers): Feed[] {
   const feeds = buffers.streams.map((stream): Feed => ({ ...stream, attributes: [] }));
   const awkward: Located[] = [];
   for (const attribute of buffers.attributes) {
@@ -87,14 +88,14 @@ function planFeeds(buffers: Buffers): Feed[] {
       awkward.push({ attribute, stream, shaderLocation });
     }
   }
-  feeds.push(widenAll(awkward, buffers.vertexCount));
+  feeds.push(widenAll(runtime, awkward, buffers.vertexCount));
   return feeds.filter((feed) => feed.attributes.length > 0);
 }
 
 /** `constants` holds CONSTANTS. */
-export function uploadBuffers(resources: Resources, buffers: Buffers, constants: GPUBuffer): GpuBuffers {
+function uploadBuffers(runtime: Runtime, resources: Resources, buffers: Buffers, constants: GPUBuffer): GpuBuffers {
   const { VERTEX, INDEX } = GPUBufferUsage;
-  const feeds = planFeeds(buffers);
+  const feeds = planFeeds(runtime, buffers);
   const fed = feeds.flatMap((feed) => feed.attributes.map((attribute) => attribute.shaderLocation));
   const lacking = NEUTRALS.filter((neutral) => !fed.includes(neutral.shaderLocation));
   return {
@@ -111,4 +112,11 @@ export function uploadBuffers(resources: Resources, buffers: Buffers, constants:
     indexBuffer: buffers.indices && resources.buffer('indices', INDEX, buffers.indices),
     indexFormat: buffers.indices?.BYTES_PER_ELEMENT === 2 ? 'uint16' : 'uint32',
   };
+}
+
+export function uploadGeometry(runtime: Runtime, resources: Resources, all: readonly Buffers[]): Promise<GpuBuffers[]> {
+  return checked(resources.device, 'upload the geometry', () => {
+    const constants = resources.buffer('neutral values', GPUBufferUsage.VERTEX, CONSTANTS);
+    return all.map((buffers) => uploadBuffers(runtime, resources, buffers, constants));
+  });
 }

@@ -1,22 +1,22 @@
 // Uploads each image once for each colour space in which it is used, and learns what its pixels say.
-import type {
-  AlphaMode, ColorSpace, Image, ImageLevel, Material, Relief, Scene, Slot, Texture, Warning,
-} from '../scene.js';
-import { classifyCoverage, classifyRelief, type Pixels } from './classify.js';
+import type { Runtime } from '../runtime/runtime.js';
+import type { AlphaMode, ColorSpace, Image, ImageLevel, Relief, Scene, Slot, Texture, Warning } from '../scene.js';
 import { decode, readPixels, reduce } from './decode.js';
 import { fullLevelCount, MipMaker } from './mipmaps.js';
 import { featureFor, textureFormat } from './pixel-formats.js';
 import { checked, type Resources } from './resources.js';
 
-interface Traits {
-  alpha: AlphaMode;
-  /** How it would cover a surface if its brightness were the opacity. */
-  brightness: AlphaMode;
-  relief: Relief;
+/** Of an image that the browser decoded; see native/runtime/materials.h. */
+export interface Traits {
+  alpha?: AlphaMode;
+  brightness?: AlphaMode;
+  relief?: Relief;
 }
 
-export interface UploadedImage extends Traits {
+export interface UploadedImage {
   textures: Map<ColorSpace, GPUTexture>;
+  /** Null if the load decoded it, and so has judged it already. */
+  traits: Traits | null;
 }
 
 /** Each image in flight holds all its pixels. */
@@ -44,10 +44,6 @@ function fills(uses: Texture[], slot: Slot): boolean {
   return uses.some((use) => use.slot === slot);
 }
 
-function levelPixels({ pixels, width, height }: ImageLevel): Pixels {
-  return { data: pixels, width, height };
-}
-
 export class ImageUploader {
   readonly uploaded = new Map<Image, UploadedImage>();
   readonly #warnings: Warning[] = [];
@@ -56,6 +52,7 @@ export class ImageUploader {
   readonly #unsettled: ReadonlySet<Texture>;
 
   constructor(
+    readonly runtime: Runtime,
     readonly resources: Resources,
     readonly scene: Scene,
     readonly sizeLimit: number,
@@ -85,17 +82,6 @@ export class ImageUploader {
     const workers = Array.from({ length: IMAGES_AT_ONCE }, work);
     await Promise.allSettled(workers);
     await Promise.all(workers);
-    this.scene.materials.forEach((material) => this.#warnOfIgnoredAlpha(material));
-  }
-
-  /** The load has done so for the images that it decodes itself. */
-  #warnOfIgnoredAlpha({ ignoresDiffuseAlpha, textures }: Material): void {
-    const image = textures.find((use) => use.slot === 'diffuse')?.image;
-    const hasAlpha = image && !image.levels && (this.uploaded.get(image)?.alpha ?? 'opaque') !== 'opaque';
-    if (ignoresDiffuseAlpha && hasAlpha && !fills(textures, 'opacity') && !this.#warnings[image.index]) {
-      const advice = "to use it, load the model with alpha: 'mask' or 'blend'";
-      this.#warn(image, 'ignored-alpha', `has alpha that the model doesn't use for opacity; ${advice}`);
-    }
   }
 
   #warn(image: Image, code: string, problem: string): void {
@@ -129,23 +115,24 @@ export class ImageUploader {
 
   /** Reads the pixels back only where they decide something. */
   #survey(image: Image, bitmap: ImageBitmap, uses: Texture[]): Traits {
-    let read: Pixels | undefined;
-    const pixels = (): Pixels => (read ??= readPixels(bitmap));
     const isMask = fills(uses, 'opacity');
     const decides = uses.some((use) => use.slot === 'diffuse' && this.#unsettled.has(use));
-    const mayBeClear = (isMask || decides) && image.encoding !== 'jpeg';
-    return {
-      alpha: mayBeClear ? classifyCoverage(pixels(), 3) : 'opaque',
-      brightness: isMask ? classifyCoverage(pixels(), 1) : 'opaque',
-      relief: fills(uses, 'bump') ? classifyRelief(pixels()) : 'heights',
-    };
+    if (!isMask && !fills(uses, 'bump') && (!decides || image.encoding === 'jpeg')) {
+      return {};
+    }
+    const { runtime } = this;
+    return runtime.withArena((arena) => {
+      const traits = arena.record('traits');
+      runtime.c.classify(arena.writer.copy(readPixels(bitmap).data), bitmap.width, bitmap.height, isMask, traits);
+      return runtime.values('traits', traits);
+    });
   }
 
   async #uploadPicture(
     image: Image,
     picture: ImageBitmap | ImageData,
     uses: Texture[],
-    survey: (bitmap: ImageBitmap) => Traits,
+    survey: (bitmap: ImageBitmap) => Traits | null,
   ): Promise<void> {
     const isWhole = picture instanceof ImageBitmap && this.#fits(picture);
     const source = isWhole ? picture : await reduce(picture, this.sizeLimit);
@@ -169,14 +156,11 @@ export class ImageUploader {
   async #uploadLevels(image: Image, all: ImageLevel[], uses: Texture[]): Promise<void> {
     const levels = all.filter((level) => this.#fits(level));
     const plain = image.format === 'rgba8' ? all.at(0) : undefined;
-    const brightness =
-      plain && fills(uses, 'opacity') ? classifyCoverage(levelPixels(plain), 1) : 'blend';
-    const traits: Traits = { alpha: image.alpha, brightness, relief: image.relief };
     const [first] = levels;
     if (!first && plain) {
       const { buffer, byteOffset } = plain.pixels;
       const data = new Uint8ClampedArray(buffer, byteOffset, plain.faceSize);
-      return this.#uploadPicture(image, new ImageData(data, plain.width), uses, () => traits);
+      return this.#uploadPicture(image, new ImageData(data, plain.width), uses, () => null);
     }
     const problem = this.#problemWith(image, first);
     if (problem || !first) {
@@ -185,7 +169,7 @@ export class ImageUploader {
     if (levels.length < all.length) {
       this.#warnOfReduction(image);
     }
-    return this.#makeTextures(image, uses, traits, (colorSpace) =>
+    return this.#makeTextures(image, uses, null, (colorSpace) =>
       this.#textureOfLevels(image, textureFormat(image, colorSpace), first, levels),
     );
   }
@@ -246,13 +230,13 @@ export class ImageUploader {
   #makeTextures(
     image: Image,
     uses: Texture[],
-    traits: Traits,
+    traits: Traits | null,
     make: (colorSpace: ColorSpace) => GPUTexture,
   ): Promise<void> {
     const colorSpaces = [...new Set(uses.map((use) => use.colorSpace))];
     return checked(this.resources.device, `upload ${JSON.stringify(image.path)}`, () => {
       const textures = new Map(colorSpaces.map((colorSpace) => [colorSpace, make(colorSpace)]));
-      this.uploaded.set(image, { ...traits, textures });
+      this.uploaded.set(image, { textures, traits });
     });
   }
 }

@@ -1,9 +1,13 @@
-// Gives each material a bind group: its values, and a texture and a sampler for every slot.
-import type { AlphaMode, Slot, Texture, Wrap } from '../scene.js';
-import { textureBinding } from './bindings.js';
-import type { Resources } from './resources.js';
-import type { Surface } from './surfaces.js';
-import { MATERIAL_SIZE, Table, writeMaterial } from './uniforms.js';
+// For a caller's shader, gives each material a bind group: its values, and a texture and a sampler
+// for every slot.
+import type { Address } from '../runtime/exports.js';
+import type { Runtime } from '../runtime/runtime.js';
+import type { SceneCopy } from '../runtime/scene-copy.js';
+import type { AlphaMode, Material, Slot } from '../scene.js';
+import { SLOTS, textureBinding } from './bindings.js';
+import { loadedSlots, type Maps } from './maps.js';
+import { type Resources, uniformStride } from './resources.js';
+import type { Samplers } from './samplers.js';
 
 export interface GpuMaterial {
   readonly bindGroup: GPUBindGroup;
@@ -13,105 +17,70 @@ export interface GpuMaterial {
   readonly textures: ReadonlyMap<Slot, GPUTexture>;
 }
 
-const WHITE = [255, 255, 255, 255];
-const BLACK = [0, 0, 0, 255];
-const FLAT = [128, 128, 255, 255];
-const NEUTRAL_PIXELS: Partial<Record<Slot, number[]>> = {
-  normal: FLAT,
-  'clearcoat-normal': FLAT,
-  anisotropy: [255, 128, 255, 255],
-  displacement: BLACK,
-  reflection: BLACK,
-  decal: [0, 0, 0, 0],
-};
-
-const ADDRESS_MODES: Record<Wrap, GPUAddressMode> = {
-  repeat: 'repeat',
-  clamp: 'clamp-to-edge',
-  mirror: 'mirror-repeat',
-};
-
-export function materialLayout(device: GPUDevice, slots: readonly Slot[]): GPUBindGroupLayout {
+export function materialLayout(runtime: Runtime, device: GPUDevice, slots: readonly Slot[]): GPUBindGroupLayout {
   const visibility = GPUShaderStage.VERTEX | GPUShaderStage.FRAGMENT;
   const maps = slots.flatMap((slot) => [
     { binding: textureBinding(slot), visibility, texture: {} },
     { binding: textureBinding(slot) + 1, visibility, sampler: {} },
   ]);
-  const values = { binding: 0, visibility, buffer: { minBindingSize: MATERIAL_SIZE } };
+  const values = { binding: 0, visibility, buffer: { minBindingSize: runtime.c.callerBlockSize() } };
   return device.createBindGroupLayout({ label: 'plinth material', entries: [values, ...maps] });
 }
 
-function describeSampler(map: Texture | undefined, anisotropy: number): GPUSamplerDescriptor {
-  const filters = [map?.magFilter, map?.minFilter, map?.mipFilter].map((filter) =>
-    (filter ?? 'linear') === 'linear' ? 'linear' : 'nearest',
-  );
-  return {
-    addressModeU: ADDRESS_MODES[map?.wrapU ?? 'repeat'],
-    addressModeV: ADDRESS_MODES[map?.wrapV ?? 'repeat'],
-    magFilter: filters[0],
-    minFilter: filters[1],
-    mipmapFilter: filters[2],
-    // Short of 0.5 it keeps to the first level, and above 0 it still tells minifying apart.
-    lodMaxClamp: map?.mipFilter === 'none' ? 0.25 : 32,
-    maxAnisotropy: map && !filters.includes('nearest') ? anisotropy : 1,
-  };
-}
-
-/** Samplers, views and neutral textures, each made once. */
-class Shelf {
-  readonly #samplers = new Map<string, GPUSampler>();
-  readonly #views = new Map<GPUTexture | number[], GPUTextureView>();
-
-  constructor(
-    readonly resources: Resources,
-    readonly anisotropy: number,
-  ) {}
-
-  sampler(map: Texture | undefined): GPUSampler {
-    const descriptor = describeSampler(map, this.anisotropy);
-    const key = Object.values(descriptor).join();
-    const sampler = this.#samplers.get(key) ?? this.resources.device.createSampler(descriptor);
-    this.#samplers.set(key, sampler);
-    return sampler;
-  }
-
-  view(slot: Slot, texture: GPUTexture | undefined): GPUTextureView {
-    const pixel = NEUTRAL_PIXELS[slot] ?? WHITE;
-    const view = this.#views.get(texture ?? pixel) ?? (texture ?? this.#neutral(pixel)).createView();
-    this.#views.set(texture ?? pixel, view);
-    return view;
-  }
-
-  #neutral(pixel: number[]): GPUTexture {
+/** For each slot, the texture that stands in for a map. Slots with one pixel share one. */
+function neutralViews(runtime: Runtime, resources: Resources, slots: readonly Slot[]): GPUTextureView[] {
+  const made = new Map<Address, GPUTextureView>();
+  const make = (pixel: Address): GPUTextureView => {
     const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
     const size = [1, 1];
-    const texture = this.resources.texture({ label: 'neutral', size, format: 'rgba8unorm', usage });
-    this.resources.device.queue.writeTexture({ texture }, new Uint8Array(pixel), {}, size);
-    return texture;
-  }
+    const texture = resources.texture({ label: 'neutral', size, format: 'rgba8unorm', usage });
+    resources.device.queue.writeTexture({ texture }, runtime.heap.bytes(pixel, 4), {}, size);
+    return texture.createView();
+  };
+  return slots.map((slot) => {
+    const pixel = runtime.c.neutralPixel(SLOTS.indexOf(slot));
+    const view = made.get(pixel) ?? make(pixel);
+    made.set(pixel, view);
+    return view;
+  });
+}
+
+/** A caller's shader takes the bump slot for heights, so a normal map is only in the normal slot. */
+function withoutNormalsAsBump(copy: SceneCopy, maps: Maps): Maps {
+  const isNormalMap = (image: object): boolean =>
+    copy.runtime.values<{ relief: string }>('image', copy.addressOf(image, 'image')).relief === 'normals';
+  return maps.map((map, slot) => (map && SLOTS[slot] === 'bump' && isNormalMap(map.source.image) ? undefined : map));
 }
 
 export function uploadMaterials(
   resources: Resources,
-  surfaces: readonly Surface[],
-  layout: GPUBindGroupLayout,
-  { slots, anisotropy }: { slots: readonly Slot[]; anisotropy: number },
+  copy: SceneCopy,
+  allMaps: readonly Maps[],
+  { layout, slots, samplers }: { layout: GPUBindGroupLayout; slots: readonly Slot[]; samplers: Samplers },
 ): GpuMaterial[] {
-  const table = new Table(resources.device, MATERIAL_SIZE, surfaces.length);
-  surfaces.forEach((surface, index) => {
-    table.start(index);
-    writeMaterial(table, surface);
+  const { runtime } = copy;
+  const materials = (copy.scene.materials ?? []).map((material) => ({
+    address: copy.addressOf(material, 'material'),
+    maps: withoutNormalsAsBump(copy, allMaps[material.index] ?? []),
+  }));
+  const size = runtime.c.callerBlockSize();
+  const stride = uniformStride(resources.device, size);
+  const buffer = runtime.withArena((arena) => {
+    const blocks = arena.allocate(stride * materials.length);
+    materials.forEach(({ address, maps }, i) => runtime.c.fillCallerBlock(address, loadedSlots(maps), blocks + i * stride));
+    return resources.buffer('materials', GPUBufferUsage.UNIFORM, runtime.heap.bytes(blocks, stride * materials.length));
   });
-  const buffer = resources.buffer('materials', GPUBufferUsage.UNIFORM, table.floats);
-  const shelf = new Shelf(resources, anisotropy);
-  return surfaces.map(({ uses, alphaMode }, index) => {
-    const values = { buffer, offset: index * table.stride, size: MATERIAL_SIZE };
-    const maps = slots.flatMap((slot) => [
-      { binding: textureBinding(slot), resource: shelf.view(slot, uses.get(slot)?.texture) },
-      { binding: textureBinding(slot) + 1, resource: shelf.sampler(uses.get(slot)?.source) },
-    ]);
-    const entries = [{ binding: 0, resource: values }, ...maps];
-    const textures = new Map([...uses].map(([slot, use]) => [slot, use.texture]));
-    return { bindGroup: resources.device.createBindGroup({ layout, entries }), alphaMode, textures };
+  const [neutrals, plainSampler] = [neutralViews(runtime, resources, slots), samplers.of(0)];
+  return materials.map(({ address, maps }, index) => {
+    const bound = slots.flatMap((slot, i) => {
+      const { view = neutrals[i] as GPUTextureView, sampler = plainSampler } = maps[SLOTS.indexOf(slot)] ?? {};
+      return [{ binding: textureBinding(slot), resource: view }, { binding: textureBinding(slot) + 1, resource: sampler }];
+    });
+    const entries = [{ binding: 0, resource: { buffer, offset: index * stride, size } }, ...bound];
+    return {
+      bindGroup: resources.device.createBindGroup({ layout, entries }),
+      alphaMode: runtime.values<Material>('material', address).alphaMode,
+      textures: new Map(maps.flatMap((map, slot) => (map ? [[SLOTS[slot] as Slot, map.texture]] : []))),
+    };
   });
 }

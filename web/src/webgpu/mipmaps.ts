@@ -48,11 +48,17 @@ export class MipMaker {
 
   /** Makes every level after the first. The texture must be usable as a render attachment. */
   fill(texture: GPUTexture): void {
+    const encoder = this.device.createCommandEncoder();
+    this.encode(encoder, texture);
+    this.device.queue.submit([encoder.finish()]);
+  }
+
+  /** The same, among other commands. */
+  encode(encoder: GPUCommandEncoder, texture: GPUTexture): void {
     const level = (baseMipLevel: number): GPUTextureView =>
       texture.createView({ baseMipLevel, mipLevelCount: 1 });
     const pipeline = this.#pipelineFor(texture.format);
     const layout = pipeline.getBindGroupLayout(0);
-    const encoder = this.device.createCommandEncoder();
     for (let i = 1; i < texture.mipLevelCount; i++) {
       const entries = [{ binding: 0, resource: level(i - 1) }];
       const pass = encoder.beginRenderPass({
@@ -63,7 +69,6 @@ export class MipMaker {
       pass.draw(3);
       pass.end();
     }
-    this.device.queue.submit([encoder.finish()]);
   }
 
   #pipelineFor(format: GPUTextureFormat): GPURenderPipeline {

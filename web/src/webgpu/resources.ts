@@ -60,7 +60,24 @@ export function asGpuError(task: string, cause: unknown): GpuError {
   return new GpuError(code, `can't ${task}: ${reason}`, { cause });
 }
 
-/** The buffers and textures of one model. */
+export function checkBufferSize(device: GPUDevice, contents: string, size: number): void {
+  const limit = device.limits.maxBufferSize;
+  if (size > limit) {
+    throw new GpuError(
+      'limit',
+      `the ${contents} need ${size} bytes, but the device allows ${limit} in one buffer; ` +
+        'request a device with a higher maxBufferSize',
+    );
+  }
+}
+
+/** The spacing that the device wants between uniform blocks of this size. */
+export function uniformStride(device: GPUDevice, size: number): number {
+  const alignment = device.limits.minUniformBufferOffsetAlignment;
+  return Math.ceil(size / alignment) * alignment;
+}
+
+/** Buffers and textures that are destroyed together. */
 export class Resources {
   readonly #made: (GPUBuffer | GPUTexture)[] = [];
 
@@ -68,19 +85,17 @@ export class Resources {
 
   buffer(label: string, usage: GPUBufferUsageFlags, data: ArrayBufferView): GPUBuffer {
     const size = Math.max(4, Math.ceil(data.byteLength / 4) * 4);
-    const limit = this.device.limits.maxBufferSize;
-    if (size > limit) {
-      throw new GpuError(
-        'limit',
-        `the ${label} need ${size} bytes, but the device allows ${limit} in one buffer; ` +
-          'request a device with a higher maxBufferSize',
-      );
-    }
-    const buffer = this.device.createBuffer({ label, size, usage, mappedAtCreation: true });
-    this.#made.push(buffer);
+    checkBufferSize(this.device, label, size);
+    const buffer = this.emptyBuffer({ label, size, usage, mappedAtCreation: true });
     const bytes = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
     new Uint8Array(buffer.getMappedRange()).set(bytes);
     buffer.unmap();
+    return buffer;
+  }
+
+  emptyBuffer(descriptor: GPUBufferDescriptor): GPUBuffer {
+    const buffer = this.device.createBuffer(descriptor);
+    this.#made.push(buffer);
     return buffer;
   }
 
@@ -92,5 +107,19 @@ export class Resources {
 
   destroy(): void {
     this.#made.splice(0).forEach((resource) => resource.destroy());
+  }
+}
+
+/** Runs an upload. If it fails, this destroys what it made and rejects with a GpuError. */
+export async function uploading<T>(device: GPUDevice, work: (resources: Resources) => Promise<T>): Promise<T> {
+  const resources = new Resources(device);
+  try {
+    const made = await work(resources);
+    await checkAlive(device);
+    return made;
+  } catch (cause) {
+    resources.destroy();
+    await checkAlive(device); // a loss explains whatever else went wrong
+    throw asGpuError('upload the model', cause);
   }
 }

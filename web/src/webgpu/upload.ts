@@ -1,60 +1,47 @@
+// Puts a scene on the GPU for a caller's own shader.
+import { getRuntime } from '../runtime/runtime.js';
+import { SceneCopy } from '../runtime/scene-copy.js';
 import type { Scene, Slot } from '../scene.js';
 import { DEFAULT_SLOTS, SLOTS } from './bindings.js';
 import { drawLayout, uploadDraws } from './draws.js';
-import { CONSTANTS, uploadBuffers } from './geometry.js';
-import { ImageUploader } from './images.js';
+import { uploadGeometry } from './geometry.js';
+import { checkMapOptions, type MapOptions, uploadMaps } from './maps.js';
 import { materialLayout, uploadMaterials } from './materials.js';
 import { type Contents, makeModel, type Model } from './model.js';
 import type { Shader } from './pipelines.js';
-import { asGpuError, checkAlive, checked, Resources } from './resources.js';
-import { settleSurface } from './surfaces.js';
+import { checked, type Resources, uploading } from './resources.js';
+import { Samplers } from './samplers.js';
 
-export interface UploadOptions {
+export interface UploadOptions extends MapOptions {
   /** Makes the pipelines with which `model.draw(pass)` draws. */
   shader?: Shader;
-  /** The maps to upload and bind. The default is all but displacement, reflection, sheen and decal. */
+  /** The maps to upload and bind. The default is DEFAULT_SLOTS. */
   slots?: readonly Slot[];
-  /** Larger images are reduced. The default is the device's limit. */
-  maxTextureSize?: number;
-  /** From 1, for none, to 16, the default. */
-  anisotropy?: number;
 }
 
 type Settings = Required<Omit<UploadOptions, 'shader'>>;
 
-function settle(device: GPUDevice, options: UploadOptions): Settings {
-  const limit = device.limits.maxTextureDimension2D;
-  const { slots = DEFAULT_SLOTS, maxTextureSize = limit, anisotropy = 16 } = options;
+function checkOptions(device: GPUDevice, options: UploadOptions): Settings {
+  const { slots = DEFAULT_SLOTS } = options;
   const unknown = slots.find((slot) => !SLOTS.includes(slot));
   if (unknown !== undefined) {
     throw new TypeError(`there is no slot ${JSON.stringify(unknown)}; use ${SLOTS.join(', ')}`);
   }
-  for (const [name, value] of Object.entries({ maxTextureSize, anisotropy })) {
-    if (!Number.isInteger(value) || value < 1) {
-      throw new TypeError(`${name} must be a whole number from 1 up, not ${value}`);
-    }
-  }
-  return {
-    slots: [...new Set(slots)],
-    maxTextureSize: Math.min(maxTextureSize, limit),
-    anisotropy: Math.min(anisotropy, 16),
-  };
+  return { slots: [...new Set(slots)], ...checkMapOptions(device, options) };
 }
 
-async function uploadContents(resources: Resources, scene: Scene, settings: Settings): Promise<Contents> {
+async function uploadContents(resources: Resources, scene: Scene, copy: SceneCopy, settings: Settings): Promise<Contents> {
   const { device } = resources;
-  const buffers = await checked(device, 'upload the geometry', () => {
-    const constants = resources.buffer('neutral values', GPUBufferUsage.VERTEX, CONSTANTS);
-    return scene.buffers.map((source) => uploadBuffers(resources, source, constants));
-  });
-  const images = new ImageUploader(resources, scene, settings.maxTextureSize);
-  await images.uploadAll(settings.slots);
-  const surfaces = scene.materials.map((material) => settleSurface(material, images.uploaded));
+  const { runtime } = copy;
+  const { slots } = settings;
+  const buffers = await uploadGeometry(runtime, resources, scene.buffers);
+  const samplers = new Samplers(runtime, device, settings.anisotropy);
+  const { maps, warnings } = await uploadMaps(resources, scene, copy, { ...settings, samplers });
   return checked(device, 'upload the materials and draws', () => {
-    const layouts = { materialLayout: materialLayout(device, settings.slots), drawLayout: drawLayout(device) };
-    const materials = uploadMaterials(resources, surfaces, layouts.materialLayout, settings);
+    const layouts = { materialLayout: materialLayout(runtime, device, slots), drawLayout: drawLayout(device) };
+    const materials = uploadMaterials(resources, copy, maps, { layout: layouts.materialLayout, slots, samplers });
     const draws = uploadDraws(resources, scene, layouts.drawLayout, { buffers, materials });
-    return { buffers, materials, ...draws, ...layouts, bounds: scene.bounds, warnings: images.warnings };
+    return { buffers, materials, ...draws, ...layouts, bounds: scene.bounds, warnings };
   });
 }
 
@@ -63,16 +50,13 @@ async function uploadContents(resources: Resources, scene: Scene, settings: Sett
  * destroys what it made and rejects with a GpuError.
  */
 export async function upload(device: GPUDevice, scene: Scene, options: UploadOptions = {}): Promise<Model> {
-  const settings = settle(device, options);
-  const resources = new Resources(device);
-  try {
-    const model = makeModel(resources, await uploadContents(resources, scene, settings));
+  const settings = checkOptions(device, options);
+  const runtime = await getRuntime();
+  return uploading(device, async (resources) => {
+    const copy = new SceneCopy(runtime, { materials: scene.materials, images: scene.images });
+    const contents = await uploadContents(resources, scene, copy, settings).finally(() => copy.release());
+    const model = makeModel(resources, contents);
     model.pipelines = options.shader ? await model.createPipelines(options.shader) : null;
-    await checkAlive(device);
     return model;
-  } catch (cause) {
-    resources.destroy();
-    await checkAlive(device); // a loss explains whatever else went wrong
-    throw asGpuError('upload the model', cause);
-  }
+  });
 }

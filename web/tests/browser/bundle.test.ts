@@ -14,12 +14,13 @@ const harness = new Harness();
 const PACKAGE = join(REPOSITORY, 'web/dist/src');
 
 const PROGRAM = `
-import { load } from './index.js';
+import { createPose, load } from './index.js';
+export const pose = async (url) => (await createPose(await load(url, { wasm: 'plinth.wasm' }))).scene.format;
 export const vertices = async (url) =>
   (await load(url, { wasm: 'plinth.wasm' })).buffers.flatMap((buffers) => [...buffers.vertices]);
 `;
 
-test('a bundle fetches Draco only for a model that needs it', async (context) => {
+test('a bundle fetches Draco and the runtime only when they are needed', async (context) => {
   const { outputFiles } = await build({
     stdin: { contents: PROGRAM, resolveDir: PACKAGE },
     bundle: true, splitting: true, minify: true, format: 'esm', outdir: 'out', write: false,
@@ -38,4 +39,8 @@ test('a bundle fetches Draco only for a model that needs it', async (context) =>
     assert.deepEqual(vertices, (await load(model)).buffers.flatMap((buffers) => [...buffers.vertices]));
     assert.equal(requests.filter((name) => /^draco.*\.js$/.test(name)).length, model === DRACO ? 1 : 0);
   }
+  const runtimeRequests = (): number => requests.filter((name) => name.startsWith('runtime-code')).length;
+  assert.equal(runtimeRequests(), 0);
+  assert.equal(await page.evaluate(`import('./stdin.js').then((m) => m.pose('${basename(PACKED)}'))`), 'gltf');
+  assert.equal(runtimeRequests(), 1);
 });

@@ -229,3 +229,32 @@ test('alpha that the file says is unused is ignored, unless the option asks for 
     assert.deepEqual(settled, wanted);
   }
 });
+
+test('normals and tangents follow a matrix that stretches and mirrors', async () => {
+  const files = tiles([{ scale: [-2, 1, 1], translation: [1, 0, 0] }]);
+  const turned = 'PlinthVertex(v.position, vec3f(1, 1, 0), v.uv, v.color, vec4f(1, 1, 0, 1), v.uv1, v.joints, v.weights, ' +
+    'v.instance0, v.instance1, v.instance2, v.instance3, v.uv2, v.uv3)';
+  const isRight = `distance(normalize(plinth_world_normal(${turned})), normalize(vec3f(-1, 2, 0))) < 1e-4 &&
+    distance(normalize(plinth_world_tangent(${turned}).xyz), normalize(vec3f(-2, 1, 0))) < 1e-4 &&
+    plinth_world_tangent(${turned}).w == -1`;
+  await assertDraws({ files, vertex: `vec4f(f32(${isRight}))` }, [WHITE, WHITE, BLACK, BLACK]);
+});
+
+test("a map's transform, range and channel reach the shader", async () => {
+  const files = squareWith('map_Pr -s 2 3 -o 0.5 0 -mm 0.25 0.5 -imfchan g i.png', { 'i.png': await encode(2, CORNER_PIXELS) });
+  const [map, texel] = ['plinth_material.roughness_map', 'vec4f(0, 0.5, 1, 0.75)'];
+  const isRight = `all(plinth_map_uv(${map}, vec2f(1, 0)) == vec2f(2.5, -2)) && plinth_value(${map}, ${texel}) == 0.5 &&
+    all(plinth_color(${map}, ${texel}) == vec4f(0.25, 0.5, 0.75, 0.75))`;
+  await assertDraws({ files, vertex: `vec4f(f32(${isRight}))`, side: 1 }, [WHITE]);
+});
+
+test('a normal map in the bump slot moves to the normal slot, and heights stay', async () => {
+  for (const [pixel, slot] of [[[128, 128, 255, 255], 'normal'], [[90, 90, 90, 255], 'bump']] as const) {
+    const files = squareWith('bump i.png', { 'i.png': await encode(2, paint(2, () => [...pixel])) });
+    const slots = await (await kit()).evaluate(
+      async (k, files) => [...((await k.upload(k.device, await k.loadFiles(files))).materials[0]?.textures.keys() ?? [])],
+      files,
+    );
+    assert.deepEqual(slots, [slot]);
+  }
+});

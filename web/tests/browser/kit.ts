@@ -1,21 +1,23 @@
 // What the tests call inside a page.
-import { load, type Options, type Scene } from '../../src/index.js';
-import { deviceDescriptor, deviceFormats, type DrawOptions, type Model, type Shader, upload } from '../../src/webgpu/index.js';
-import { Camera, type Vector } from '../../viewer/camera.js';
-import { Renderer, type Shading } from '../../viewer/renderer.js';
+import { createPose, load, type Options, type Scene } from '../../src/index.js';
+import {
+  createRenderer, deviceDescriptor, deviceFormats, type DrawOptions, type Model, type Renderer, type Shader, upload, type View,
+} from '../../src/webgpu/index.js';
 
-export { deviceFormats, load, upload };
+export { createPose, createRenderer, deviceFormats, load, upload };
 export { loadInWorker } from '../../viewer/loader.js';
 
 /** Text or bytes, by path. The first is the model. */
 export type Files = Record<string, string | number[]>;
 
-export interface View {
-  size: [number, number];
-  eye: Vector;
-  target: Vector;
-  fov: number;
-  background: string;
+/** A view, and what `plinth render` takes besides. */
+export interface Shot {
+  view: View;
+  /** In the first clip. */
+  time?: number;
+  variant?: string;
+  /** The bytes of an image file. */
+  environment?: number[];
 }
 
 export async function newDevice(describe = deviceDescriptor): Promise<GPUDevice> {
@@ -42,10 +44,15 @@ export async function encodeImage(pixels: ArrayLike<number>, width: number, type
 }
 
 /** The pixels that `draw` leaves in a target. */
-async function capture(width: number, height: number, draw: (target: GPUTexture) => void): Promise<Uint8Array> {
+export async function capture(
+  width: number,
+  height: number,
+  draw: (target: GPUTexture) => void,
+  format: GPUTextureFormat = 'rgba8unorm-srgb',
+): Promise<Uint8Array> {
   device.pushErrorScope('validation');
   const usage = GPUTextureUsage.RENDER_ATTACHMENT | GPUTextureUsage.COPY_SRC | GPUTextureUsage.COPY_DST;
-  const texture = device.createTexture({ size: [width, height], format: 'rgba8unorm-srgb', usage });
+  const texture = device.createTexture({ size: [width, height], format, usage });
   draw(texture);
   const bytesPerRow = Math.ceil(width / 64) * 256;
   const buffer = device.createBuffer({ size: bytesPerRow * height, usage: GPUBufferUsage.COPY_DST | GPUBufferUsage.MAP_READ });
@@ -60,16 +67,28 @@ async function capture(width: number, height: number, draw: (target: GPUTexture)
   return new Uint8Array(buffer.getMappedRange()).filter((_, i) => i % bytesPerRow < width * 4);
 }
 
-/** A PNG of what the viewer shows. */
-export async function picture(scene: Scene, view: View, shading: Shading): Promise<number[]> {
-  const renderer = await Renderer.create(device, 'rgba8unorm');
-  renderer.background = [1, 3, 5].map((start) => parseInt(view.background.slice(start, start + 2), 16));
-  const camera = new Camera();
-  camera.fov = view.fov;
-  camera.lookAt(view.eye, view.target);
-  // `plinth render` uses no anisotropy on llvmpipe.
-  const passes = await renderer.prepare(await upload(device, scene, { anisotropy: 1 }), shading);
-  return encodeImage(await capture(...view.size, (target) => renderer.render(target, camera, passes)), view.size[0]);
+// `plinth render` uses no anisotropy on llvmpipe.
+export const renderer: Renderer = await createRenderer(device, { anisotropy: 1 });
+
+/** With no eye, it closes in as `plinth render` does. */
+export async function renderShot(scene: Scene, { view, time, variant, environment }: Shot): Promise<ImageData> {
+  const [pose, model] = [await createPose(scene), await renderer.upload(scene)];
+  pose.sample(time === undefined ? null : (scene.animations[0] ?? null), time ?? 0);
+  pose.setVariant(scene.variants.find(({ name }) => name === variant) ?? null);
+  await renderer.setEnvironment(environment ? new Uint8Array(environment) : null);
+  const shown = view.eye ? { ...view, pose } : model.placeCamera({ ...view, pose }, { tight: true });
+  return renderer.renderPixels(model, shown).finally(() => model.destroy());
+}
+
+/** As a PNG. */
+export function encodePicture({ data, width }: ImageData): Promise<number[]> {
+  return encodeImage(data, width);
+}
+
+/** The share of the pixels that differ by more than `margin` in some channel. */
+export function difference(a: ArrayLike<number>, b: ArrayLike<number>, margin = 8): number {
+  const differs = (pixel: number): boolean => [0, 1, 2, 3].some((c) => !(Math.abs((a[4 * pixel + c] ?? NaN) - (b[4 * pixel + c] ?? NaN)) <= margin));
+  return Array.from({ length: a.length / 4 }, (_, pixel) => differs(pixel)).filter(Boolean).length / (a.length / 4);
 }
 
 /** Shows x and y from -1 to 1, in the colour that a WGSL expression of the vertex `v` or point `p` gives. */

@@ -5,7 +5,9 @@ import { test } from 'node:test';
 import type { Page } from 'playwright-core';
 import { DRACO, TRIANGLE, zip } from '../node/support.js';
 import { Harness, PATIENCE, REPOSITORY } from './harness.js';
+import type { Files } from './kit.js';
 import { SQUARE } from './models.js';
+import { ballWithVariant, skinnedBall } from './specimens.js';
 
 const harness = new Harness();
 
@@ -40,6 +42,11 @@ function drop(page: Page, files: Record<string, string>): Promise<void> {
     Object.entries(files).forEach(([name, text]) => dataTransfer.items.add(new File([text], name)));
     document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true }));
   }, files);
+}
+
+function pick(page: Page, files: Files): Promise<void> {
+  const mimeType = 'application/octet-stream';
+  return page.setInputFiles('#files', Object.entries(files).map(([name, data]) => ({ name, mimeType, buffer: Buffer.from(data as string) })));
 }
 
 function fact(page: Page, label: string): Promise<string> {
@@ -161,6 +168,34 @@ test('the viewer', async (context) => {
       await page.selectOption('#shading', shading);
       await eventually(`${shading} was shown`, async () => seen.size < seen.add(await snapshot(page)).size);
     }
+  });
+
+  await context.test('plays a clip, pauses it, and goes to rest', async () => {
+    assert.ok(await page.isHidden('#clips'));
+    await page.selectOption('#shading', 'unlit');
+    await pick(page, skinnedBall());
+    await shown(page, 'm.gltf');
+    const seen = new Set<string>();
+    await eventually('the model moved', async () => seen.add(await snapshot(page)).size > 2);
+    await page.getByRole('button', { name: 'Pause' }).click();
+    const paused = await snapshot(page);
+    assert.equal(await snapshot(page), paused);
+    await page.locator('canvas').press('Space');
+    await eventually('it moved again', async () => (await snapshot(page)) !== paused);
+    await page.selectOption('#clips', 'At rest');
+    assert.equal(await snapshot(page), await snapshot(page));
+    assert.ok(await page.isHidden('#play'));
+  });
+
+  await context.test('switches material variants', async () => {
+    assert.ok(await page.isHidden('#variants'));
+    await pick(page, ballWithVariant());
+    await page.locator('#variants').waitFor();
+    const plain = await snapshot(page);
+    await page.selectOption('#variants', 'green');
+    assert.notEqual(await snapshot(page), plain);
+    await page.selectOption('#variants', 'Default materials');
+    assert.equal(await snapshot(page), plain);
   });
 
   await context.test('offers a choice among several models', async () => {

@@ -7,9 +7,8 @@ import { basename, dirname, join, relative } from 'node:path';
 import { test } from 'node:test';
 
 import { load, LoadError, type Scene } from '../../src/index.js';
-import { arraysOf, digest, DRACO, filesBelow, PACKED, ROOT, SAMPLE } from './support.js';
+import { arraysOf, digest, DRACO, filesBelow, PACKED, PLINTH, ROOT, SAMPLE } from './support.js';
 
-const PLINTH = process.env.PLINTH ?? join(ROOT, 'build/plinth');
 const folders = [join(ROOT, 'tests/cases'), process.env.PLINTH_CORPUS ?? []].flat();
 const models = folders.flatMap(filesBelow).filter((file) => /\.(obj|gltf|glb|fbx|ply|stl|dae|3mf|off|zip|kmz|zae|gz)$/i.test(file));
 

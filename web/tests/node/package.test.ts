@@ -10,11 +10,12 @@ import { fileURLToPath } from 'node:url';
 const WEB = fileURLToPath(new URL('../../..', import.meta.url));
 
 const PROGRAM = `
-import { load, type Scene } from 'plinth';
+import { createPose, load, type Scene } from 'plinth';
 import { WGSL } from 'plinth/webgpu';
 
 const scene: Scene = await load('rig.glb', { memoryLimit: Infinity });
-console.log(scene.draws.length, scene.skins.length, WGSL.includes('PlinthVertex'));
+const pose = await createPose(scene);
+console.log(scene.draws.length, scene.skins.length, pose.visible(scene.nodes[0]), WGSL.includes('PlinthVertex'));
 `;
 
 test('what `npm pack` makes installs, type-checks and runs', (context) => {
@@ -29,5 +30,5 @@ test('what `npm pack` makes installs, type-checks and runs', (context) => {
   writeFileSync(join(cwd, 'main.ts'), PROGRAM);
   const types = join(WEB, 'node_modules/@webgpu/types/dist/index.d.ts');
   run(join(WEB, 'node_modules/.bin/tsc'), '--strict', '--target', 'es2022', '--module', 'nodenext', 'main.ts', types);
-  assert.equal(run(process.execPath, 'main.js'), '2 1 true\n');
+  assert.equal(run(process.execPath, 'main.js'), '2 1 true true\n');
 });

@@ -11,6 +11,7 @@ import { gzipSync } from 'node:zlib';
 import type { Scene } from '../../src/index.js';
 
 export const ROOT = fileURLToPath(new URL('../../../../', import.meta.url));
+export const PLINTH = process.env.PLINTH ?? join(ROOT, 'build/plinth');
 export const SAMPLE = join(ROOT, 'samples/plinth/plinth.obj');
 /** `stage()` of tests/cli/gltfpack_test.py with a SIDE of 5, compressed by glTF-Transform. */
 export const DRACO = join(ROOT, 'web/tests/models/draco.glb');
