@@ -8,8 +8,9 @@ static bool plan_picture(pl_d3d11_picture *picture, plinth_render_model *model,
     plinth_d3d11_renderer *renderer = picture->renderer;
     picture->model = model ? pl_gpu_back_end_of((pl_gpu_model *)model) : NULL;
     if (picture->model && picture->model->renderer != renderer) {
-        return pl_gpu_fail(renderer->load, PLINTH_ERROR_ARGUMENT,
-                           "the model is another renderer's; upload its scene to this one");
+        pl_gpu_fail(renderer->load, PLINTH_ERROR_ARGUMENT,
+                    "the model is another renderer's; upload its scene to this one");
+        return false;
     }
     picture->plan =
         pl_gpu_plan_picture(renderer->planner, (pl_gpu_model *)model, view, view_size, output);

@@ -6,13 +6,16 @@ typedef struct drawing {
     const pl_d3d11_picture *picture;
     plinth_d3d11_renderer *renderer;
     ID3D11DeviceContext *context;
-    const pl_gpu_call *last; /* NULL at first */
+    pl_gpu_call last; /* at first, PL_GPU_NONE throughout */
     const pl_d3d11_program *program;
 } drawing;
 
-#define CHANGES(job, call, member) (!(job)->last || (job)->last->member != (call)->member)
+#define CHANGES(job, call, member) ((job)->last.member != (call)->member)
 
 static bool use_program(drawing *job, uint32_t shader) {
+    if (job->program && job->program->shader == shader) {
+        return true;
+    }
     job->program = pl_d3d11_program_for(job->renderer, shader);
     if (job->program) {
         ID3D11DeviceContext_VSSetShader(job->context, job->program->vertex, NULL, 0);
@@ -83,7 +86,7 @@ static void bind_indices(const drawing *job, const pl_gpu_call *call) {
 }
 
 static bool run_call(drawing *job, const pl_gpu_call *call) {
-    if ((CHANGES(job, call, shader) && !use_program(job, call->shader)) ||
+    if (!use_program(job, call->shader) ||
         (CHANGES(job, call, buffers) && !bind_vertices(job, call->buffers)) ||
         !copy_blocks(job, call)) {
         return false;
@@ -93,7 +96,7 @@ static bool run_call(drawing *job, const pl_gpu_call *call) {
     }
     if (call->map_count > 0 &&
         (CHANGES(job, call, material) || CHANGES(job, call, map_count) ||
-         memcmp(job->last->map_slots, call->map_slots, call->map_count) != 0)) {
+         memcmp(job->last.map_slots, call->map_slots, call->map_count) != 0)) {
         bind_maps(job, call);
     }
     if (call->indices == PL_GPU_NONE) {
@@ -107,7 +110,7 @@ static bool run_call(drawing *job, const pl_gpu_call *call) {
                                                  call->first_index, (INT)call->base_vertex,
                                                  call->first_instance);
     }
-    job->last = call;
+    job->last = *call;
     return true;
 }
 
@@ -187,6 +190,7 @@ bool pl_d3d11_draw_picture(const pl_d3d11_picture *picture) {
     plinth_d3d11_renderer *renderer = picture->renderer;
     const pl_d3d11_states *states = &renderer->states;
     drawing job = {picture, renderer, .context = (ID3D11DeviceContext *)renderer->context};
+    memset(&job.last, 0xFF, sizeof job.last);
     ID3D11DeviceContext_VSSetConstantBuffers(job.context, 0, PL_GPU_BLOCK_COUNT, states->blocks);
     ID3D11DeviceContext_PSSetConstantBuffers(job.context, 0, PL_GPU_BLOCK_COUNT, states->blocks);
     ID3D11DeviceContext_PSSetSamplers(job.context, PL_GPU_MAP_UNITS, PL_COUNT_OF(states->samplers),
