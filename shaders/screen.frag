@@ -13,18 +13,31 @@ layout(location = 0) in vec2 place;
 layout(location = 0) out vec4 fragment;
 
 // The first shadow map has the model's underside. Rays leave the floor all around, and each is
-// blocked if, at one distance, the underside is lower than the ray.
-float contact_shadow() {
-    const int ray_count = 48;
+// blocked if, at one distance, the underside is lower than the ray. The texels of a 4 x 4 square share
+// 256 rays out between them.
+float trace_contact() {
+    vec2 cell = mod(floor(gl_FragCoord.xy), 4.0);
     float blocked = 0.0;
-    for (int i = 0; i < ray_count; i++) {
-        float along = (float(i) + 0.5) / float(ray_count);
-        float angle = 2.39996 * float(i); // the golden angle spreads them evenly
+    for (int i = 0; i < 16; i++) {
+        float ray = float(16 * i) + 4.0 * cell.y + cell.x;
+        float along = pow((ray + 0.5) / 256.0, 1.3);
+        float angle = 6.28319 * fract(0.381966 * ray); // the golden angle spreads them evenly
         vec2 offset = along * vec2(cos(angle), sin(angle)) * view.contact.xy;
-        float height = 0.1 + 3.0 * along * fract(0.75488 * float(i));
+        float height = 0.1 + 3.0 * along * fract(0.754878 * ray);
         blocked += 1.0 - shadow_tap(0.0, place + offset, view.contact.z - view.contact.w * height);
     }
-    return blocked / float(ray_count);
+    return blocked / 16.0;
+}
+
+// Four linear samples gather such a square. The result is the share of light that is lost.
+float blur_contact() {
+    vec2 texel = 1.0 / vec2(textureSize(SAMPLED(table), 0));
+    float open = 1.0;
+    for (int i = 0; i < 4; i++) {
+        vec2 corner = 2.0 * vec2(i & 1, i >> 1) - 0.5;
+        open -= textureLod(SAMPLED(table), place + corner * texel, 0.0).r / 4.0;
+    }
+    return 0.9 * (1.0 - open * open);
 }
 
 // The share of the floor's light that is left where a ray meets it.
@@ -33,7 +46,9 @@ float floor_light(vec3 start, vec3 ray) {
     vec3 along = (view.view_to_floor * vec4(ray, 0.0)).xyz;
     vec2 uv = from.xy - along.xy * (from.z / min(along.z, -1e-9));
     bool meets = from.z > 0.0 && along.z < 0.0 && all(lessThan(abs(uv - 0.5), vec2(0.5)));
-    return meets ? 1.0 - 0.85 * textureLod(SAMPLED(table), uv, 0.0).r : 1.0;
+    // It fades out toward the picture's border, which thus shows no seam on a page of its colour.
+    vec2 inside = smoothstep(0.0, 0.08, min(place, 1.0 - place) - view.screen.xy);
+    return meets ? 1.0 - inside.x * inside.y * textureLod(SAMPLED(table), uv, 0.0).r : 1.0;
 }
 
 vec4 backdrop() {
@@ -73,8 +88,10 @@ vec4 finish() {
 }
 
 void main() {
-    if (IS_CONTACT_SHADOW) {
-        fragment = vec4(contact_shadow());
+    if (TRACES_CONTACT) {
+        fragment = vec4(trace_contact());
+    } else if (BLURS_CONTACT) {
+        fragment = vec4(blur_contact());
     } else if (IS_BACKDROP) {
         fragment = backdrop();
     } else {

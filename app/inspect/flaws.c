@@ -42,12 +42,12 @@ typedef struct tally {
 
 static tally count_flawed_triangles(const plinth_part *part) {
     tally counts = {{0}};
-    attribute_reader positions = read_attribute(part, PLINTH_POSITION);
-    attribute_reader normals = read_attribute(part, PLINTH_NORMAL);
+    pl_attribute_reader positions = pl_open_attribute(part, PLINTH_POSITION);
+    pl_attribute_reader normals = pl_open_attribute(part, PLINTH_NORMAL);
     for (size_t first = 0; first < pl_part_corner_count(part); first += 3) {
         pl_vector corners[3];
         for (size_t i = 0; i < 3; i++) {
-            corners[i] = attribute_at(&positions, pl_corner_vertex(part, first + i));
+            corners[i] = pl_attribute_at(&positions, pl_corner_vertex(part, first + i));
         }
         pl_vector front = face_normal(corners[0], corners[1], corners[2]);
         if (has_no_area(corners, front)) {
@@ -56,7 +56,8 @@ static tally count_flawed_triangles(const plinth_part *part) {
         }
         double agreement = 0;
         for (size_t i = 0; i < 3 && normals.attribute; i++) {
-            agreement += pl_dot(front, attribute_at(&normals, pl_corner_vertex(part, first + i)));
+            agreement +=
+                pl_dot(front, pl_attribute_at(&normals, pl_corner_vertex(part, first + i)));
         }
         counts.of[FLAW_OPPOSED_NORMALS] += agreement < 0;
     }

@@ -8,21 +8,21 @@
 
 /* ---- Geometry ------------------------------------------------------------------------------ */
 
-static double measure_area(const posed_reader *reader) {
+static double measure_area(const pl_positions *reader) {
     const plinth_part *part = reader->positions.part;
     size_t count = part->topology == PLINTH_TRIANGLES ? pl_part_corner_count(part) : 0;
     double area = 0;
     for (size_t i = 0; i < count; i += 3) {
-        pl_vector normal = face_normal(posed_position(reader, pl_corner_vertex(part, i)),
-                                       posed_position(reader, pl_corner_vertex(part, i + 1)),
-                                       posed_position(reader, pl_corner_vertex(part, i + 2)));
+        pl_vector normal = face_normal(pl_position_at(reader, pl_corner_vertex(part, i)),
+                                       pl_position_at(reader, pl_corner_vertex(part, i + 1)),
+                                       pl_position_at(reader, pl_corner_vertex(part, i + 2)));
         area += pl_length(normal) / 2;
     }
     return area;
 }
 
 static double measure_placed_area(const plinth_part *part, const float transform[16]) {
-    posed_reader reader = {.positions = read_attribute(part, PLINTH_POSITION)};
+    pl_positions reader = {.positions = pl_open_attribute(part, PLINTH_POSITION)};
     memcpy(reader.mesh_to_world, transform, sizeof reader.mesh_to_world);
     return measure_area(&reader);
 }
@@ -39,10 +39,10 @@ static inline void extend(extent *box, const double point[3]) {
 
 /* A part uses every vertex in its range, so the indices need not be read. */
 static extent measure_positions(const plinth_part *part, const float transform[16]) {
-    attribute_reader positions = read_attribute(part, PLINTH_POSITION);
+    pl_attribute_reader positions = pl_open_attribute(part, PLINTH_POSITION);
     extent box = empty_extent;
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
-        pl_vector p = pl_transform_point(transform, attribute_at(&positions, vertex));
+        pl_vector p = pl_transform_point(transform, pl_attribute_at(&positions, vertex));
         extend(&box, (const double[3]){p.x, p.y, p.z});
     }
     return box;
@@ -206,12 +206,12 @@ static bool measure_posed(const plinth_scene *scene, size_t index, const plinth_
                           measurements *result) {
     const double *origin = scene->origin;
     const plinth_part *part = scene->draws[index]->part;
-    posed_reader reader;
+    pl_positions reader;
     bool has_memory = open_posed(&reader, scene->draws[index], pose);
     extent *box = &result->draw_bounds[index];
     *box = empty_extent;
     for (size_t vertex = 0; vertex < part->vertex_count; vertex++) {
-        pl_vector p = posed_position(&reader, vertex);
+        pl_vector p = pl_position_at(&reader, vertex);
         extend(box, (const double[3]){p.x + origin[0], p.y + origin[1], p.z + origin[2]});
     }
     extend(&result->bounds, box->min);

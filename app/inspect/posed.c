@@ -5,22 +5,15 @@
 
 #include <stdlib.h>
 
-bool open_posed(posed_reader *reader, const plinth_draw *draw, const plinth_pose *pose) {
-    *reader = (posed_reader){.positions = read_attribute(draw->part, PLINTH_POSITION)};
-    if (pose) {
-        plinth_pose_mesh_to_world(pose, draw, reader->mesh_to_world);
-    } else {
-        memcpy(reader->mesh_to_world, draw->mesh_to_world, sizeof reader->mesh_to_world);
-    }
-    if (!pl_is_deformed(draw)) {
-        return true;
-    }
-    reader->deformed = calloc((size_t)draw->vertex_count + 1, 3 * sizeof(float));
-    return reader->deformed && plinth_deform(draw, pose, PLINTH_POSITION, 0, 3, reader->deformed);
+bool open_posed(pl_positions *reader, const plinth_draw *draw, const plinth_pose *pose) {
+    bool needs_room = pl_is_deformed(draw);
+    float *room = needs_room ? calloc((size_t)draw->vertex_count + 1, 3 * sizeof(float)) : NULL;
+    *reader = pl_open_positions(draw, pose, room);
+    return room || !needs_room;
 }
 
-void close_posed(posed_reader *reader) {
-    free(reader->deformed);
+void close_posed(pl_positions *reader) {
+    free((void *)reader->deformed);
     reader->deformed = NULL;
 }
 
@@ -31,11 +24,11 @@ plinth_bounds posed_bounds(const plinth_pose *pose) {
         if (!pl_is_shown(scene, pose, i)) {
             continue;
         }
-        posed_reader reader;
+        pl_positions reader;
         open_posed(&reader, scene->draws[i], pose);
         for (size_t vertex = 0; vertex < scene->draws[i]->vertex_count; vertex++) {
             float point[3];
-            pl_store_vector(posed_position(&reader, vertex), point);
+            pl_store_vector(pl_position_at(&reader, vertex), point);
             pl_include_point(&box, point);
         }
         close_posed(&reader);

@@ -3,25 +3,13 @@
 #define APP_INSPECT_POSED_H
 
 #include "inspect/corners.h"
+#include "scene/positions.h"
 #include "scene/shown.h"
-
-/* One draw's positions in world space. */
-typedef struct posed_reader {
-    float *deformed; /* all of them; NULL if the matrix places each as it is read */
-    attribute_reader positions;
-    float mesh_to_world[16];
-} posed_reader;
 
 /* False if memory ran out: the reader then works, but neither skins nor morphs. Close it either
  * way. */
-bool open_posed(posed_reader *reader, const plinth_draw *draw, const plinth_pose *pose);
-void close_posed(posed_reader *reader);
-
-static inline pl_vector posed_position(const posed_reader *reader, size_t vertex) {
-    return reader->deformed ? pl_vector_at(reader->deformed + 3 * vertex, 0)
-                            : pl_transform_point(reader->mesh_to_world,
-                                                 attribute_at(&reader->positions, vertex));
-}
+bool open_posed(pl_positions *reader, const plinth_draw *draw, const plinth_pose *pose);
+void close_posed(pl_positions *reader);
 
 /* Of all the vertices that show, in world space; zero if there are none. */
 plinth_bounds posed_bounds(const plinth_pose *pose);

@@ -212,7 +212,9 @@ static void a_model_darkens_the_floor_just_around_it(void **state) {
     assert_true(plinth_renderer_set_environment(renderer, NULL, NULL));
     draw(sphere_of(MATTE), view);
     assert_in_range(pixel(MIDDLE, below + 1)[0], 100, 195);
-    assert_int_equal(pixel(0, SIDE - 1)[0], 200);
+    for (int x = 0; x < SIDE; x++) {
+        assert_int_equal(pixel(x, SIDE - 1)[0], 200);
+    }
     assert_int_equal(pixel(MIDDLE, 1)[0], 200);
     view.no_shadows = true;
     draw(sphere_of(MATTE), view);

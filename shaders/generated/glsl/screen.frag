@@ -7,7 +7,8 @@ const bool HAS_FLOOR = false;
 const bool ENCODES_SRGB = false;
 const bool DECODES_SRGB = false;
 const bool MAPS_TONES = false;
-const bool IS_CONTACT_SHADOW = false;
+const bool TRACES_CONTACT = false;
+const bool BLURS_CONTACT = false;
 const bool IS_BACKDROP = false;
 const bool IS_LIT = false;
 const bool IS_PHONG = false;
@@ -82,40 +83,54 @@ float shadow_tap(float map, vec2 uv, float depth)
     float row = floor((map + 0.5) / side);
     vec2 inside = clamp(uv, vec2(view.shadow_grid.y), vec2(1.0 - view.shadow_grid.y));
     vec2 at = (vec2(map - (row * side), row) + inside) / vec2(side);
-    vec3 _247 = vec3(at, depth);
-    return textureLod(shadow_maps, vec3(_247.xy, _247.z), 0.0);
+    vec3 _249 = vec3(at, depth);
+    return textureLod(shadow_maps, vec3(_249.xy, _249.z), 0.0);
 }
 
-float contact_shadow()
+float trace_contact()
 {
+    vec2 cell = mod(floor(gl_FragCoord.xy), vec2(4.0));
     float blocked = 0.0;
-    for (int i = 0; i < 48; i++)
+    for (int i = 0; i < 16; i++)
     {
-        float along = (float(i) + 0.5) / 48.0;
-        float angle = 2.399960041046142578125 * float(i);
+        float ray = (float(16 * i) + (4.0 * cell.y)) + cell.x;
+        float along = pow((ray + 0.5) / 256.0, 1.2999999523162841796875);
+        float angle = 6.2831897735595703125 * fract(0.38196599483489990234375 * ray);
         vec2 offset = (vec2(cos(angle), sin(angle)) * along) * view.contact.xy;
-        float height = 0.100000001490116119384765625 + ((3.0 * along) * fract(0.754880011081695556640625 * float(i)));
+        float height = 0.100000001490116119384765625 + ((3.0 * along) * fract(0.754877984523773193359375 * ray));
         float param = 0.0;
         vec2 param_1 = place + offset;
         float param_2 = view.contact.z - (view.contact.w * height);
         blocked += (1.0 - shadow_tap(param, param_1, param_2));
     }
-    return blocked / 48.0;
+    return blocked / 16.0;
+}
+
+float blur_contact()
+{
+    vec2 texel = vec2(1.0) / vec2(textureSize(table, 0));
+    float open = 1.0;
+    for (int i = 0; i < 4; i++)
+    {
+        vec2 corner = (vec2(float(i & 1), float(i >> 1)) * 2.0) - vec2(0.5);
+        open -= (textureLod(table, place + (corner * texel), 0.0).x / 4.0);
+    }
+    return 0.89999997615814208984375 * (1.0 - (open * open));
 }
 
 vec3 environment_at(vec3 direction, float level)
 {
     vec3 ray = (view.view_to_environment * vec4(direction, 0.0)).xyz;
-    float _165;
+    float _167;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07)
     {
-        _165 = 1.0000000116860974230803549289703e-07;
+        _167 = 1.0000000116860974230803549289703e-07;
     }
     else
     {
-        _165 = ray.x;
+        _167 = ray.x;
     }
-    float x = _165;
+    float x = _167;
     vec2 uv = vec2(0.5 + (atan(ray.z, x) / 6.283185482025146484375), acos(clamp(ray.y, -1.0, 1.0)) / 3.1415927410125732421875);
     return textureLod(environment, uv, level).xyz * view.exposure.x;
 }
@@ -125,36 +140,37 @@ float floor_light(vec3 start, vec3 ray)
     vec3 from = (view.view_to_floor * vec4(start, 1.0)).xyz;
     vec3 along = (view.view_to_floor * vec4(ray, 0.0)).xyz;
     vec2 uv = from.xy - (along.xy * (from.z / min(along.z, -9.999999717180685365747194737196e-10)));
-    bool _366 = from.z > 0.0;
-    bool _372;
-    if (_366)
+    bool _443 = from.z > 0.0;
+    bool _449;
+    if (_443)
     {
-        _372 = along.z < 0.0;
+        _449 = along.z < 0.0;
     }
     else
     {
-        _372 = _366;
+        _449 = _443;
     }
-    bool _383;
-    if (_372)
+    bool _460;
+    if (_449)
     {
-        _383 = all(lessThan(abs(uv - vec2(0.5)), vec2(0.5)));
+        _460 = all(lessThan(abs(uv - vec2(0.5)), vec2(0.5)));
     }
     else
     {
-        _383 = _372;
+        _460 = _449;
     }
-    bool meets = _383;
-    float _385;
+    bool meets = _460;
+    vec2 inside = smoothstep(vec2(0.0), vec2(0.07999999821186065673828125), min(place, vec2(1.0) - place) - view.screen.xy);
+    float _475;
     if (meets)
     {
-        _385 = 1.0 - (0.85000002384185791015625 * textureLod(table, uv, 0.0).x);
+        _475 = 1.0 - ((inside.x * inside.y) * textureLod(table, uv, 0.0).x);
     }
     else
     {
-        _385 = 1.0;
+        _475 = 1.0;
     }
-    return _385;
+    return _475;
 }
 
 vec4 backdrop()
@@ -215,48 +231,55 @@ vec4 finish()
         vec4 param = behind;
         behind = tone_map(param);
     }
-    vec4 _537;
+    vec4 _629;
     if (MAPS_TONES)
     {
         vec4 param_1 = model;
-        _537 = tone_map(param_1);
+        _629 = tone_map(param_1);
     }
     else
     {
-        _537 = model;
+        _629 = model;
     }
-    vec4 color = _537 + (behind * (1.0 - model.w));
+    vec4 color = _629 + (behind * (1.0 - model.w));
     vec3 param_2 = color.xyz;
     float alpha = min(max(color.w, brightest(param_2)), 1.0);
     vec3 param_3 = clamp(color.xyz / vec3(max(alpha, 9.9999999747524270787835121154785e-07)), vec3(0.0), vec3(1.0));
     vec3 straight = transfer(param_3);
-    vec3 _577;
+    vec3 _668;
     if (view.levels.w > 0.0)
     {
-        _577 = straight;
+        _668 = straight;
     }
     else
     {
-        _577 = straight * alpha;
+        _668 = straight * alpha;
     }
-    return vec4(_577, alpha);
+    return vec4(_668, alpha);
 }
 
 void main()
 {
-    if (IS_CONTACT_SHADOW)
+    if (TRACES_CONTACT)
     {
-        fragment = vec4(contact_shadow());
+        fragment = vec4(trace_contact());
     }
     else
     {
-        if (IS_BACKDROP)
+        if (BLURS_CONTACT)
         {
-            fragment = backdrop();
+            fragment = vec4(blur_contact());
         }
         else
         {
-            fragment = finish();
+            if (IS_BACKDROP)
+            {
+                fragment = backdrop();
+            }
+            else
+            {
+                fragment = finish();
+            }
         }
     }
 }

@@ -6,7 +6,8 @@ static const bool HAS_FLOOR = false;
 static const bool ENCODES_SRGB = false;
 static const bool DECODES_SRGB = false;
 static const bool MAPS_TONES = false;
-static const bool IS_CONTACT_SHADOW = false;
+static const bool TRACES_CONTACT = false;
+static const bool BLURS_CONTACT = false;
 static const bool IS_BACKDROP = false;
 static const bool IS_LIT = false;
 static const bool IS_PHONG = false;
@@ -75,12 +76,14 @@ SamplerState table_sampler : register(s13);
 Texture2D<float4> picture : register(t14);
 SamplerState picture_sampler : register(s14);
 
+static float4 gl_FragCoord;
 static float2 place;
 static float4 fragment;
 
 struct SPIRV_Cross_Input
 {
     float2 place : TEXCOORD0;
+    float4 gl_FragCoord : SV_Position;
 };
 
 struct SPIRV_Cross_Output
@@ -89,46 +92,88 @@ struct SPIRV_Cross_Output
 };
 
 
+float mod(float x, float y)
+{
+    return x - y * floor(x / y);
+}
+
+float2 mod(float2 x, float2 y)
+{
+    return x - y * floor(x / y);
+}
+
+float3 mod(float3 x, float3 y)
+{
+    return x - y * floor(x / y);
+}
+
+float4 mod(float4 x, float4 y)
+{
+    return x - y * floor(x / y);
+}
+
+uint2 spvTextureSize(Texture2D<float4> Tex, uint Level, out uint Param)
+{
+    uint2 ret;
+    Tex.GetDimensions(Level, ret.x, ret.y, Param);
+    return ret;
+}
+
 float shadow_tap(float map, float2 uv, float depth)
 {
     float side = view_shadow_grid.x;
     float row = floor((map + 0.5f) / side);
     float2 inside = clamp(uv, view_shadow_grid.y.xx, (1.0f - view_shadow_grid.y).xx);
     float2 at = (float2(map - (row * side), row) + inside) / side.xx;
-    float3 _247 = float3(at, depth);
-    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _247.xy, _247.z);
+    float3 _249 = float3(at, depth);
+    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _249.xy, _249.z);
 }
 
-float contact_shadow()
+float trace_contact()
 {
+    float2 cell = mod(floor(gl_FragCoord.xy), 4.0f.xx);
     float blocked = 0.0f;
-    for (int i = 0; i < 48; i++)
+    for (int i = 0; i < 16; i++)
     {
-        float along = (float(i) + 0.5f) / 48.0f;
-        float angle = 2.399960041046142578125f * float(i);
+        float ray = (float(16 * i) + (4.0f * cell.y)) + cell.x;
+        float along = pow((ray + 0.5f) / 256.0f, 1.2999999523162841796875f);
+        float angle = 6.2831897735595703125f * frac(0.38196599483489990234375f * ray);
         float2 offset = (float2(cos(angle), sin(angle)) * along) * view_contact.xy;
-        float height = 0.100000001490116119384765625f + ((3.0f * along) * frac(0.754880011081695556640625f * float(i)));
+        float height = 0.100000001490116119384765625f + ((3.0f * along) * frac(0.754877984523773193359375f * ray));
         float param = 0.0f;
         float2 param_1 = place + offset;
         float param_2 = view_contact.z - (view_contact.w * height);
         blocked += (1.0f - shadow_tap(param, param_1, param_2));
     }
-    return blocked / 48.0f;
+    return blocked / 16.0f;
+}
+
+float blur_contact()
+{
+    uint _357_dummy_parameter;
+    float2 texel = 1.0f.xx / float2(int2(spvTextureSize(table, uint(0), _357_dummy_parameter)));
+    float open = 1.0f;
+    for (int i = 0; i < 4; i++)
+    {
+        float2 corner = (float2(float(i & 1), float(i >> 1)) * 2.0f) - 0.5f.xx;
+        open -= (table.SampleLevel(table_sampler, place + (corner * texel), 0.0f).x / 4.0f);
+    }
+    return 0.89999997615814208984375f * (1.0f - (open * open));
 }
 
 float3 environment_at(float3 direction, float level)
 {
     float3 ray = mul(float4(direction, 0.0f), view_view_to_environment).xyz;
-    float _165 = 0.0f;
+    float _167 = 0.0f;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07f)
     {
-        _165 = 1.0000000116860974230803549289703e-07f;
+        _167 = 1.0000000116860974230803549289703e-07f;
     }
     else
     {
-        _165 = ray.x;
+        _167 = ray.x;
     }
-    float x = _165;
+    float x = _167;
     float2 uv = float2(0.5f + (atan2(ray.z, x) / 6.283185482025146484375f), acos(clamp(ray.y, -1.0f, 1.0f)) / 3.1415927410125732421875f);
     return environment.SampleLevel(environment_sampler, uv, level).xyz * view_exposure.x;
 }
@@ -138,37 +183,38 @@ float floor_light(float3 start, float3 ray)
     float3 from = mul(float4(start, 1.0f), view_view_to_floor).xyz;
     float3 along = mul(float4(ray, 0.0f), view_view_to_floor).xyz;
     float2 uv = from.xy - (along.xy * (from.z / min(along.z, -9.999999717180685365747194737196e-10f)));
-    bool _366 = from.z > 0.0f;
-    bool _372 = false;
-    if (_366)
+    bool _443 = from.z > 0.0f;
+    bool _449 = false;
+    if (_443)
     {
-        _372 = along.z < 0.0f;
+        _449 = along.z < 0.0f;
     }
     else
     {
-        _372 = _366;
+        _449 = _443;
     }
-    bool _383 = false;
-    if (_372)
+    bool _460 = false;
+    if (_449)
     {
-        float2 _378 = abs(uv - 0.5f.xx);
-        _383 = all(bool2(_378.x < 0.5f.xx.x, _378.y < 0.5f.xx.y));
+        float2 _455 = abs(uv - 0.5f.xx);
+        _460 = all(bool2(_455.x < 0.5f.xx.x, _455.y < 0.5f.xx.y));
     }
     else
     {
-        _383 = _372;
+        _460 = _449;
     }
-    bool meets = _383;
-    float _385 = 0.0f;
+    bool meets = _460;
+    float2 inside = smoothstep(0.0f.xx, 0.07999999821186065673828125f.xx, min(place, 1.0f.xx - place) - view_screen.xy);
+    float _475 = 0.0f;
     if (meets)
     {
-        _385 = 1.0f - (0.85000002384185791015625f * table.SampleLevel(table_sampler, uv, 0.0f).x);
+        _475 = 1.0f - ((inside.x * inside.y) * table.SampleLevel(table_sampler, uv, 0.0f).x);
     }
     else
     {
-        _385 = 1.0f;
+        _475 = 1.0f;
     }
-    return _385;
+    return _475;
 }
 
 float4 backdrop()
@@ -229,54 +275,63 @@ float4 finish()
         float4 param = behind;
         behind = tone_map(param);
     }
-    float4 _537 = 0.0f.xxxx;
+    float4 _629 = 0.0f.xxxx;
     if (MAPS_TONES)
     {
         float4 param_1 = model;
-        _537 = tone_map(param_1);
+        _629 = tone_map(param_1);
     }
     else
     {
-        _537 = model;
+        _629 = model;
     }
-    float4 color = _537 + (behind * (1.0f - model.w));
+    float4 color = _629 + (behind * (1.0f - model.w));
     float3 param_2 = color.xyz;
     float alpha = min(max(color.w, brightest(param_2)), 1.0f);
     float3 param_3 = clamp(color.xyz / max(alpha, 9.9999999747524270787835121154785e-07f).xxx, 0.0f.xxx, 1.0f.xxx);
     float3 straight = transfer(param_3);
-    float3 _577 = 0.0f.xxx;
+    float3 _668 = 0.0f.xxx;
     if (view_levels.w > 0.0f)
     {
-        _577 = straight;
+        _668 = straight;
     }
     else
     {
-        _577 = straight * alpha;
+        _668 = straight * alpha;
     }
-    return float4(_577, alpha);
+    return float4(_668, alpha);
 }
 
 void frag_main()
 {
-    if (IS_CONTACT_SHADOW)
+    if (TRACES_CONTACT)
     {
-        fragment = contact_shadow().xxxx;
+        fragment = trace_contact().xxxx;
     }
     else
     {
-        if (IS_BACKDROP)
+        if (BLURS_CONTACT)
         {
-            fragment = backdrop();
+            fragment = blur_contact().xxxx;
         }
         else
         {
-            fragment = finish();
+            if (IS_BACKDROP)
+            {
+                fragment = backdrop();
+            }
+            else
+            {
+                fragment = finish();
+            }
         }
     }
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)
 {
+    gl_FragCoord = stage_input.gl_FragCoord;
+    gl_FragCoord.w = 1.0 / gl_FragCoord.w;
     place = stage_input.place;
     frag_main();
     SPIRV_Cross_Output stage_output;

@@ -7,7 +7,8 @@ const HAS_FLOOR: bool = false;
 const ENCODES_SRGB: bool = false;
 const DECODES_SRGB: bool = false;
 const MAPS_TONES: bool = false;
-const IS_CONTACT_SHADOW: bool = false;
+const TRACES_CONTACT: bool = false;
+const BLURS_CONTACT: bool = false;
 const IS_BACKDROP: bool = false;
 const IS_LIT: bool = false;
 const IS_PHONG: bool = false;
@@ -82,6 +83,7 @@ var environment_sampler: sampler;
 var shadow_maps: texture_depth_2d;
 @group(0) @binding(31)
 var shadow_maps_sampler: sampler_comparison;
+var<private> gl_FragCoord_1: vec4<f32>;
 var<private> place_1: vec2<f32>;
 @group(0) @binding(26)
 var table: texture_2d<f32>;
@@ -96,29 +98,29 @@ var<private> fragment: vec4<f32>;
 var<uniform> draw: Draw;
 
 fn transfer_fn(color: ptr<function, vec3<f32>>) -> vec3<f32> {
-    let _e99 = ENCODES_SRGB;
-    if _e99 {
-        let _e100 = (*color);
-        let _e102 = (*color);
-        let _e107 = (*color);
-        return mix((_e100 * 12.92f), ((pow(_e102, vec3<f32>(0.41666666f, 0.41666666f, 0.41666666f)) * 1.055f) - vec3(0.055f)), step(vec3(0.0031308f), _e107));
+    let _e105 = ENCODES_SRGB;
+    if _e105 {
+        let _e106 = (*color);
+        let _e108 = (*color);
+        let _e113 = (*color);
+        return mix((_e106 * 12.92f), ((pow(_e108, vec3<f32>(0.41666666f, 0.41666666f, 0.41666666f)) * 1.055f) - vec3(0.055f)), step(vec3(0.0031308f), _e113));
     }
-    let _e111 = DECODES_SRGB;
-    if _e111 {
-        let _e112 = (*color);
-        let _e115 = (*color);
+    let _e117 = DECODES_SRGB;
+    if _e117 {
+        let _e118 = (*color);
         let _e121 = (*color);
-        return mix((_e112 / vec3(12.92f)), pow(((_e115 + vec3(0.055f)) / vec3(1.055f)), vec3<f32>(2.4f, 2.4f, 2.4f)), step(vec3(0.04045f), _e121));
+        let _e127 = (*color);
+        return mix((_e118 / vec3(12.92f)), pow(((_e121 + vec3(0.055f)) / vec3(1.055f)), vec3<f32>(2.4f, 2.4f, 2.4f)), step(vec3(0.04045f), _e127));
     }
-    let _e125 = (*color);
-    return _e125;
+    let _e131 = (*color);
+    return _e131;
 }
 
 fn brightest_fn(color_1: ptr<function, vec3<f32>>) -> f32 {
-    let _e100 = (*color_1)[0u];
-    let _e102 = (*color_1)[1u];
-    let _e105 = (*color_1)[2u];
-    return max(max(_e100, _e102), _e105);
+    let _e106 = (*color_1)[0u];
+    let _e108 = (*color_1)[1u];
+    let _e111 = (*color_1)[2u];
+    return max(max(_e106, _e108), _e111);
 }
 
 fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -129,34 +131,34 @@ fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var shown: f32;
     var kept: f32;
 
-    let _e106 = (*light)[0u];
-    let _e108 = (*light)[1u];
-    let _e111 = (*light)[2u];
-    let _e114 = (*light)[3u];
-    least = min((min(min(_e106, _e108), _e111) / max(_e114, 0.000001f)), 0.08f);
-    let _e118 = (*light);
-    let _e121 = (*light)[3u];
-    let _e122 = least;
-    let _e123 = least;
-    let _e125 = least;
-    color_2 = (_e118.xyz - vec3((_e121 * (_e122 - ((6.25f * _e123) * _e125)))));
-    let _e131 = color_2;
-    param = _e131;
-    let _e132 = brightest_fn((&param));
-    peak = max(_e132, 0.76f);
-    let _e134 = peak;
-    shown = (1f - (0.0576f / ((_e134 + 0.24f) - 0.76f)));
-    let _e139 = peak;
-    let _e140 = shown;
-    kept = (1f / ((0.15f * (_e139 - _e140)) + 1f));
-    let _e145 = shown;
-    let _e147 = color_2;
-    let _e148 = shown;
-    let _e149 = peak;
-    let _e152 = kept;
-    let _e154 = mix(vec3(_e145), (_e147 * (_e148 / _e149)), vec3(_e152));
-    let _e156 = (*light)[3u];
-    return vec4<f32>(_e154.x, _e154.y, _e154.z, _e156);
+    let _e112 = (*light)[0u];
+    let _e114 = (*light)[1u];
+    let _e117 = (*light)[2u];
+    let _e120 = (*light)[3u];
+    least = min((min(min(_e112, _e114), _e117) / max(_e120, 0.000001f)), 0.08f);
+    let _e124 = (*light);
+    let _e127 = (*light)[3u];
+    let _e128 = least;
+    let _e129 = least;
+    let _e131 = least;
+    color_2 = (_e124.xyz - vec3((_e127 * (_e128 - ((6.25f * _e129) * _e131)))));
+    let _e137 = color_2;
+    param = _e137;
+    let _e138 = brightest_fn((&param));
+    peak = max(_e138, 0.76f);
+    let _e140 = peak;
+    shown = (1f - (0.0576f / ((_e140 + 0.24f) - 0.76f)));
+    let _e145 = peak;
+    let _e146 = shown;
+    kept = (1f / ((0.15f * (_e145 - _e146)) + 1f));
+    let _e151 = shown;
+    let _e153 = color_2;
+    let _e154 = shown;
+    let _e155 = peak;
+    let _e158 = kept;
+    let _e160 = mix(vec3(_e151), (_e153 * (_e154 / _e155)), vec3(_e158));
+    let _e162 = (*light)[3u];
+    return vec4<f32>(_e160.x, _e160.y, _e160.z, _e162);
 }
 
 fn floor_light_fn(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>) -> f32 {
@@ -164,46 +166,53 @@ fn floor_light_fn(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>
     var along: vec3<f32>;
     var uv: vec2<f32>;
     var meets: bool;
+    var inside: vec2<f32>;
     var local: f32;
-    var phi_380_: bool;
-    var phi_391_: bool;
+    var phi_462_: bool;
+    var phi_473_: bool;
 
-    let _e106 = view.view_to_floor;
-    let _e107 = (*start);
-    from_ = (_e106 * vec4<f32>(_e107.x, _e107.y, _e107.z, 1f)).xyz;
-    let _e115 = view.view_to_floor;
-    let _e116 = (*ray);
-    along = (_e115 * vec4<f32>(_e116.x, _e116.y, _e116.z, 0f)).xyz;
-    let _e123 = from_;
-    let _e125 = along;
-    let _e128 = from_[2u];
-    let _e130 = along[2u];
-    uv = (_e123.xy - (_e125.xy * (_e128 / min(_e130, -0.000000001f))));
-    let _e136 = from_[2u];
-    let _e137 = (_e136 > 0f);
-    phi_380_ = _e137;
-    if _e137 {
-        let _e139 = along[2u];
-        phi_380_ = (_e139 < 0f);
+    let _e113 = view.view_to_floor;
+    let _e114 = (*start);
+    from_ = (_e113 * vec4<f32>(_e114.x, _e114.y, _e114.z, 1f)).xyz;
+    let _e122 = view.view_to_floor;
+    let _e123 = (*ray);
+    along = (_e122 * vec4<f32>(_e123.x, _e123.y, _e123.z, 0f)).xyz;
+    let _e130 = from_;
+    let _e132 = along;
+    let _e135 = from_[2u];
+    let _e137 = along[2u];
+    uv = (_e130.xy - (_e132.xy * (_e135 / min(_e137, -0.000000001f))));
+    let _e143 = from_[2u];
+    let _e144 = (_e143 > 0f);
+    phi_462_ = _e144;
+    if _e144 {
+        let _e146 = along[2u];
+        phi_462_ = (_e146 < 0f);
     }
-    let _e142 = phi_380_;
-    phi_391_ = _e142;
-    if _e142 {
-        let _e143 = uv;
-        phi_391_ = all((abs((_e143 - vec2(0.5f))) < vec2<f32>(0.5f, 0.5f)));
+    let _e149 = phi_462_;
+    phi_473_ = _e149;
+    if _e149 {
+        let _e150 = uv;
+        phi_473_ = all((abs((_e150 - vec2(0.5f))) < vec2<f32>(0.5f, 0.5f)));
     }
-    let _e150 = phi_391_;
-    meets = _e150;
-    let _e151 = meets;
-    if _e151 {
-        let _e152 = uv;
-        let _e153 = textureSampleLevel(table, table_sampler, _e152, 0f);
-        local = (1f - (0.85f * _e153.x));
+    let _e157 = phi_473_;
+    meets = _e157;
+    let _e158 = place_1;
+    let _e159 = place_1;
+    let _e164 = view.screen;
+    inside = smoothstep(vec2(0f), vec2(0.08f), (min(_e158, (vec2(1f) - _e159)) - _e164.xy));
+    let _e170 = meets;
+    if _e170 {
+        let _e172 = inside[0u];
+        let _e174 = inside[1u];
+        let _e176 = uv;
+        let _e177 = textureSampleLevel(table, table_sampler, _e176, 0f);
+        local = (1f - ((_e172 * _e174) * _e177.x));
     } else {
         local = 1f;
     }
-    let _e157 = local;
-    return _e157;
+    let _e181 = local;
+    return _e181;
 }
 
 fn environment_at_fn(direction: ptr<function, vec3<f32>>, level: ptr<function, f32>) -> vec3<f32> {
@@ -212,27 +221,27 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level: ptr<function, f
     var local_1: f32;
     var uv_1: vec2<f32>;
 
-    let _e105 = view.view_to_environment;
-    let _e106 = (*direction);
-    ray_1 = (_e105 * vec4<f32>(_e106.x, _e106.y, _e106.z, 0f)).xyz;
-    let _e114 = ray_1[0u];
-    if (abs(_e114) < 0.0000001f) {
+    let _e111 = view.view_to_environment;
+    let _e112 = (*direction);
+    ray_1 = (_e111 * vec4<f32>(_e112.x, _e112.y, _e112.z, 0f)).xyz;
+    let _e120 = ray_1[0u];
+    if (abs(_e120) < 0.0000001f) {
         local_1 = 0.0000001f;
     } else {
-        let _e118 = ray_1[0u];
-        local_1 = _e118;
+        let _e124 = ray_1[0u];
+        local_1 = _e124;
     }
-    let _e119 = local_1;
-    x = _e119;
-    let _e121 = ray_1[2u];
-    let _e122 = x;
-    let _e127 = ray_1[1u];
-    uv_1 = vec2<f32>((0.5f + (atan2(_e121, _e122) / 6.2831855f)), (acos(clamp(_e127, -1f, 1f)) / 3.1415927f));
-    let _e132 = uv_1;
-    let _e133 = (*level);
-    let _e134 = textureSampleLevel(environment, environment_sampler, _e132, _e133);
-    let _e138 = view.exposure[0u];
-    return (_e134.xyz * _e138);
+    let _e125 = local_1;
+    x = _e125;
+    let _e127 = ray_1[2u];
+    let _e128 = x;
+    let _e133 = ray_1[1u];
+    uv_1 = vec2<f32>((0.5f + (atan2(_e127, _e128) / 6.2831855f)), (acos(clamp(_e133, -1f, 1f)) / 3.1415927f));
+    let _e138 = uv_1;
+    let _e139 = (*level);
+    let _e140 = textureSampleLevel(environment, environment_sampler, _e138, _e139);
+    let _e144 = view.exposure[0u];
+    return (_e140.xyz * _e144);
 }
 
 fn backdrop_fn() -> vec4<f32> {
@@ -244,39 +253,39 @@ fn backdrop_fn() -> vec4<f32> {
     var param_3: vec3<f32>;
     var param_4: vec3<f32>;
 
-    let _e105 = place_1;
-    let _e110 = view.lens;
-    across = ((vec2<f32>(2f, -2f) * (_e105 - vec2(0.5f))) * _e110.xy);
-    let _e113 = across;
-    let _e116 = view.lens[2u];
-    let _e118 = (_e113 * (1f - _e116));
-    ray_2 = normalize(vec3<f32>(_e118.x, _e118.y, -1f));
-    let _e124 = view.background;
-    color_3 = _e124;
-    let _e125 = SHOWS_ENVIRONMENT;
-    if _e125 {
-        let _e126 = ray_2;
-        param_1 = _e126;
+    let _e111 = place_1;
+    let _e116 = view.lens;
+    across = ((vec2<f32>(2f, -2f) * (_e111 - vec2(0.5f))) * _e116.xy);
+    let _e119 = across;
+    let _e122 = view.lens[2u];
+    let _e124 = (_e119 * (1f - _e122));
+    ray_2 = normalize(vec3<f32>(_e124.x, _e124.y, -1f));
+    let _e130 = view.background;
+    color_3 = _e130;
+    let _e131 = SHOWS_ENVIRONMENT;
+    if _e131 {
+        let _e132 = ray_2;
+        param_1 = _e132;
         param_2 = 0f;
-        let _e127 = environment_at_fn((&param_1), (&param_2));
-        color_3 = vec4<f32>(_e127.x, _e127.y, _e127.z, 1f);
+        let _e133 = environment_at_fn((&param_1), (&param_2));
+        color_3 = vec4<f32>(_e133.x, _e133.y, _e133.z, 1f);
     }
-    let _e132 = HAS_FLOOR;
-    if _e132 {
-        let _e133 = across;
-        let _e139 = view.lens[2u];
-        param_3 = (vec3<f32>(_e133.x, _e133.y, 2f) * _e139);
-        let _e141 = ray_2;
-        param_4 = _e141;
-        let _e142 = floor_light_fn((&param_3), (&param_4));
-        let _e143 = vec3(_e142);
-        let _e148 = color_3;
-        color_3 = (_e148 * vec4<f32>(_e143.x, _e143.y, _e143.z, 1f));
+    let _e138 = HAS_FLOOR;
+    if _e138 {
+        let _e139 = across;
+        let _e145 = view.lens[2u];
+        param_3 = (vec3<f32>(_e139.x, _e139.y, 2f) * _e145);
+        let _e147 = ray_2;
+        param_4 = _e147;
+        let _e148 = floor_light_fn((&param_3), (&param_4));
+        let _e149 = vec3(_e148);
+        let _e154 = color_3;
+        color_3 = (_e154 * vec4<f32>(_e149.x, _e149.y, _e149.z, 1f));
     }
-    let _e150 = color_3;
-    let _e153 = min(_e150.xyz, vec3(60000f));
-    let _e155 = color_3[3u];
-    return vec4<f32>(_e153.x, _e153.y, _e153.z, _e155);
+    let _e156 = color_3;
+    let _e159 = min(_e156.xyz, vec3(60000f));
+    let _e161 = color_3[3u];
+    return vec4<f32>(_e159.x, _e159.y, _e159.z, _e161);
 }
 
 fn finish_fn() -> vec4<f32> {
@@ -292,88 +301,126 @@ fn finish_fn() -> vec4<f32> {
     var param_8: vec3<f32>;
     var local_3: vec3<f32>;
 
-    let _e109 = place_1;
-    let _e110 = textureSampleLevel(picture, picture_sampler, _e109, 0f);
-    model = _e110;
-    let _e111 = backdrop_fn();
-    behind = _e111;
-    let _e112 = SHOWS_ENVIRONMENT;
-    if _e112 {
-        let _e113 = behind;
-        param_5 = _e113;
-        let _e114 = tone_map_fn((&param_5));
-        behind = _e114;
+    let _e115 = place_1;
+    let _e116 = textureSampleLevel(picture, picture_sampler, _e115, 0f);
+    model = _e116;
+    let _e117 = backdrop_fn();
+    behind = _e117;
+    let _e118 = SHOWS_ENVIRONMENT;
+    if _e118 {
+        let _e119 = behind;
+        param_5 = _e119;
+        let _e120 = tone_map_fn((&param_5));
+        behind = _e120;
     }
-    let _e115 = MAPS_TONES;
-    if _e115 {
-        let _e116 = model;
-        param_6 = _e116;
-        let _e117 = tone_map_fn((&param_6));
-        local_2 = _e117;
+    let _e121 = MAPS_TONES;
+    if _e121 {
+        let _e122 = model;
+        param_6 = _e122;
+        let _e123 = tone_map_fn((&param_6));
+        local_2 = _e123;
     } else {
-        let _e118 = model;
-        local_2 = _e118;
+        let _e124 = model;
+        local_2 = _e124;
     }
-    let _e119 = local_2;
-    let _e121 = model[3u];
-    let _e123 = behind;
-    color_4 = (_e119 + (_e123 * (1f - _e121)));
-    let _e127 = color_4[3u];
-    let _e128 = color_4;
-    param_7 = _e128.xyz;
-    let _e130 = brightest_fn((&param_7));
-    alpha = min(max(_e127, _e130), 1f);
-    let _e133 = color_4;
-    let _e135 = alpha;
-    param_8 = clamp((_e133.xyz / vec3(max(_e135, 0.000001f))), vec3(0f), vec3(1f));
-    let _e142 = transfer_fn((&param_8));
-    straight = _e142;
-    let _e145 = view.levels[3u];
-    if (_e145 > 0f) {
-        let _e147 = straight;
-        local_3 = _e147;
+    let _e125 = local_2;
+    let _e127 = model[3u];
+    let _e129 = behind;
+    color_4 = (_e125 + (_e129 * (1f - _e127)));
+    let _e133 = color_4[3u];
+    let _e134 = color_4;
+    param_7 = _e134.xyz;
+    let _e136 = brightest_fn((&param_7));
+    alpha = min(max(_e133, _e136), 1f);
+    let _e139 = color_4;
+    let _e141 = alpha;
+    param_8 = clamp((_e139.xyz / vec3(max(_e141, 0.000001f))), vec3(0f), vec3(1f));
+    let _e148 = transfer_fn((&param_8));
+    straight = _e148;
+    let _e151 = view.levels[3u];
+    if (_e151 > 0f) {
+        let _e153 = straight;
+        local_3 = _e153;
     } else {
-        let _e148 = straight;
-        let _e149 = alpha;
-        local_3 = (_e148 * _e149);
+        let _e154 = straight;
+        let _e155 = alpha;
+        local_3 = (_e154 * _e155);
     }
-    let _e151 = local_3;
-    let _e152 = alpha;
-    return vec4<f32>(_e151.x, _e151.y, _e151.z, _e152);
+    let _e157 = local_3;
+    let _e158 = alpha;
+    return vec4<f32>(_e157.x, _e157.y, _e157.z, _e158);
+}
+
+fn blur_contact_fn() -> f32 {
+    var texel: vec2<f32>;
+    var open: f32;
+    var i: i32;
+    var corner: vec2<f32>;
+
+    let _e108 = textureDimensions(table, 0i);
+    texel = (vec2(1f) / vec2<f32>(vec2<i32>(_e108)));
+    open = 1f;
+    i = 0i;
+    loop {
+        let _e113 = i;
+        if (_e113 < 4i) {
+            let _e115 = i;
+            let _e118 = i;
+            corner = ((vec2<f32>(f32((_e115 & 1i)), f32((_e118 >> bitcast<u32>(1i)))) * 2f) - vec2(0.5f));
+            let _e126 = place_1;
+            let _e127 = corner;
+            let _e128 = texel;
+            let _e131 = textureSampleLevel(table, table_sampler, (_e126 + (_e127 * _e128)), 0f);
+            let _e134 = open;
+            open = (_e134 - (_e131.x / 4f));
+            continue;
+        } else {
+            break;
+        }
+        continuing {
+            let _e136 = i;
+            i = (_e136 + 1i);
+        }
+    }
+    let _e138 = open;
+    let _e139 = open;
+    return (0.9f * (1f - (_e138 * _e139)));
 }
 
 fn shadow_tap_fn(map: ptr<function, f32>, uv_2: ptr<function, vec2<f32>>, depth: ptr<function, f32>) -> f32 {
     var side: f32;
     var row: f32;
-    var inside: vec2<f32>;
+    var inside_1: vec2<f32>;
     var at: vec2<f32>;
 
-    let _e107 = view.shadow_grid[0u];
-    side = _e107;
-    let _e108 = (*map);
-    let _e110 = side;
-    row = floor(((_e108 + 0.5f) / _e110));
-    let _e113 = (*uv_2);
-    let _e116 = view.shadow_grid[1u];
-    let _e119 = view.shadow_grid[1u];
-    inside = clamp(_e113, vec2(_e116), vec2((1f - _e119)));
-    let _e124 = (*map);
-    let _e125 = row;
-    let _e126 = side;
-    let _e129 = row;
-    let _e131 = inside;
-    let _e133 = side;
-    at = ((vec2<f32>((_e124 - (_e125 * _e126)), _e129) + _e131) / vec2(_e133));
-    let _e136 = at;
-    let _e137 = (*depth);
-    let _e140 = vec3<f32>(_e136.x, _e136.y, _e137);
-    let _e143 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e140.xy, _e140.z);
-    return _e143;
+    let _e113 = view.shadow_grid[0u];
+    side = _e113;
+    let _e114 = (*map);
+    let _e116 = side;
+    row = floor(((_e114 + 0.5f) / _e116));
+    let _e119 = (*uv_2);
+    let _e122 = view.shadow_grid[1u];
+    let _e125 = view.shadow_grid[1u];
+    inside_1 = clamp(_e119, vec2(_e122), vec2((1f - _e125)));
+    let _e130 = (*map);
+    let _e131 = row;
+    let _e132 = side;
+    let _e135 = row;
+    let _e137 = inside_1;
+    let _e139 = side;
+    at = ((vec2<f32>((_e130 - (_e131 * _e132)), _e135) + _e137) / vec2(_e139));
+    let _e142 = at;
+    let _e143 = (*depth);
+    let _e146 = vec3<f32>(_e142.x, _e142.y, _e143);
+    let _e149 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e146.xy, _e146.z);
+    return _e149;
 }
 
-fn contact_shadow_fn() -> f32 {
+fn trace_contact_fn() -> f32 {
+    var cell: vec2<f32>;
     var blocked: f32;
-    var i: i32;
+    var i_1: i32;
+    var ray_3: f32;
     var along_1: f32;
     var angle: f32;
     var offset: vec2<f32>;
@@ -382,69 +429,84 @@ fn contact_shadow_fn() -> f32 {
     var param_10: vec2<f32>;
     var param_11: f32;
 
+    let _e115 = gl_FragCoord_1;
+    let _e117 = floor(_e115.xy);
+    let _e118 = vec2(4f);
+    cell = (_e117 - (floor((_e117 / _e118)) * _e118));
     blocked = 0f;
-    i = 0i;
+    i_1 = 0i;
     loop {
-        let _e107 = i;
-        if (_e107 < 48i) {
-            let _e109 = i;
-            along_1 = ((f32(_e109) + 0.5f) / 48f);
-            let _e113 = i;
-            angle = (2.39996f * f32(_e113));
-            let _e116 = along_1;
-            let _e117 = angle;
-            let _e119 = angle;
-            let _e124 = view.contact;
-            offset = ((vec2<f32>(cos(_e117), sin(_e119)) * _e116) * _e124.xy);
-            let _e127 = along_1;
-            let _e129 = i;
-            height = (0.1f + ((3f * _e127) * fract((0.75488f * f32(_e129)))));
-            let _e135 = place_1;
-            let _e136 = offset;
-            let _e140 = view.contact[2u];
-            let _e143 = view.contact[3u];
-            let _e144 = height;
+        let _e123 = i_1;
+        if (_e123 < 16i) {
+            let _e125 = i_1;
+            let _e129 = cell[1u];
+            let _e133 = cell[0u];
+            ray_3 = ((f32((16i * _e125)) + (4f * _e129)) + _e133);
+            let _e135 = ray_3;
+            along_1 = pow(((_e135 + 0.5f) / 256f), 1.3f);
+            let _e139 = ray_3;
+            angle = (6.28319f * fract((0.381966f * _e139)));
+            let _e143 = along_1;
+            let _e144 = angle;
+            let _e146 = angle;
+            let _e151 = view.contact;
+            offset = ((vec2<f32>(cos(_e144), sin(_e146)) * _e143) * _e151.xy);
+            let _e154 = along_1;
+            let _e156 = ray_3;
+            height = (0.1f + ((3f * _e154) * fract((0.754878f * _e156))));
+            let _e161 = place_1;
+            let _e162 = offset;
+            let _e166 = view.contact[2u];
+            let _e169 = view.contact[3u];
+            let _e170 = height;
             param_9 = 0f;
-            param_10 = (_e135 + _e136);
-            param_11 = (_e140 - (_e143 * _e144));
-            let _e147 = shadow_tap_fn((&param_9), (&param_10), (&param_11));
-            let _e149 = blocked;
-            blocked = (_e149 + (1f - _e147));
+            param_10 = (_e161 + _e162);
+            param_11 = (_e166 - (_e169 * _e170));
+            let _e173 = shadow_tap_fn((&param_9), (&param_10), (&param_11));
+            let _e175 = blocked;
+            blocked = (_e175 + (1f - _e173));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e151 = i;
-            i = (_e151 + 1i);
+            let _e177 = i_1;
+            i_1 = (_e177 + 1i);
         }
     }
-    let _e153 = blocked;
-    return (_e153 / 48f);
+    let _e179 = blocked;
+    return (_e179 / 16f);
 }
 
 fn main_1() {
-    let _e98 = IS_CONTACT_SHADOW;
-    if _e98 {
-        let _e99 = contact_shadow_fn();
-        fragment = vec4(_e99);
+    let _e104 = TRACES_CONTACT;
+    if _e104 {
+        let _e105 = trace_contact_fn();
+        fragment = vec4(_e105);
     } else {
-        let _e101 = IS_BACKDROP;
-        if _e101 {
-            let _e102 = backdrop_fn();
-            fragment = _e102;
+        let _e107 = BLURS_CONTACT;
+        if _e107 {
+            let _e108 = blur_contact_fn();
+            fragment = vec4(_e108);
         } else {
-            let _e103 = finish_fn();
-            fragment = _e103;
+            let _e110 = IS_BACKDROP;
+            if _e110 {
+                let _e111 = backdrop_fn();
+                fragment = _e111;
+            } else {
+                let _e112 = finish_fn();
+                fragment = _e112;
+            }
         }
     }
     return;
 }
 
 @fragment
-fn main(@location(0) place: vec2<f32>) -> @location(0) vec4<f32> {
+fn main(@builtin(position) gl_FragCoord: vec4<f32>, @location(0) place: vec2<f32>) -> @location(0) vec4<f32> {
+    gl_FragCoord_1 = gl_FragCoord;
     place_1 = place;
     main_1();
-    let _e3 = fragment;
-    return _e3;
+    let _e5 = fragment;
+    return _e5;
 }

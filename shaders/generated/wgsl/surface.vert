@@ -11,7 +11,8 @@ const SHOWS_NORMALS: bool = false;
 const SHOWS_UVS: bool = false;
 const IS_WIREFRAME: bool = false;
 const IS_BACKDROP: bool = false;
-const IS_CONTACT_SHADOW: bool = false;
+const TRACES_CONTACT: bool = false;
+const BLURS_CONTACT: bool = false;
 const MAPS_TONES: bool = false;
 const ENCODES_SRGB: bool = false;
 const DECODES_SRGB: bool = false;
@@ -124,55 +125,55 @@ fn plinth_turn_fn(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: p
     var size: f32;
     var hand: f32;
 
-    let _e95 = (*x);
-    let _e97 = (*y);
-    let _e100 = (*z);
-    size = max(dot(((abs(_e95) + abs(_e97)) + abs(_e100)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
-    let _e105 = size;
-    let _e106 = (*x);
-    (*x) = (_e106 / vec3(_e105));
-    let _e109 = size;
-    let _e110 = (*y);
-    (*y) = (_e110 / vec3(_e109));
-    let _e113 = size;
-    let _e114 = (*z);
-    (*z) = (_e114 / vec3(_e113));
+    let _e96 = (*x);
+    let _e98 = (*y);
+    let _e101 = (*z);
+    size = max(dot(((abs(_e96) + abs(_e98)) + abs(_e101)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
+    let _e106 = size;
+    let _e107 = (*x);
+    (*x) = (_e107 / vec3(_e106));
+    let _e110 = size;
+    let _e111 = (*y);
+    (*y) = (_e111 / vec3(_e110));
+    let _e114 = size;
+    let _e115 = (*z);
+    (*z) = (_e115 / vec3(_e114));
     hand = 1f;
-    let _e117 = (*x);
-    let _e118 = (*y);
-    let _e120 = (*z);
-    if (dot(cross(_e117, _e118), _e120) < 0f) {
+    let _e118 = (*x);
+    let _e119 = (*y);
+    let _e121 = (*z);
+    if (dot(cross(_e118, _e119), _e121) < 0f) {
         hand = -1f;
     }
-    let _e123 = (*y);
-    let _e124 = (*z);
-    let _e127 = (*normal)[0u];
-    let _e129 = (*z);
-    let _e130 = (*x);
-    let _e133 = (*normal)[1u];
-    let _e136 = (*x);
-    let _e137 = (*y);
-    let _e140 = (*normal)[2u];
-    let _e143 = hand;
-    (*normal) = ((((cross(_e123, _e124) * _e127) + (cross(_e129, _e130) * _e133)) + (cross(_e136, _e137) * _e140)) * _e143);
-    let _e145 = (*x);
-    let _e147 = (*tangent)[0u];
-    let _e149 = (*y);
-    let _e151 = (*tangent)[1u];
-    let _e154 = (*z);
-    let _e156 = (*tangent)[2u];
-    let _e158 = (((_e145 * _e147) + (_e149 * _e151)) + (_e154 * _e156));
-    let _e160 = (*tangent)[3u];
-    let _e161 = hand;
-    (*tangent) = vec4<f32>(_e158.x, _e158.y, _e158.z, (_e160 * _e161));
+    let _e124 = (*y);
+    let _e125 = (*z);
+    let _e128 = (*normal)[0u];
+    let _e130 = (*z);
+    let _e131 = (*x);
+    let _e134 = (*normal)[1u];
+    let _e137 = (*x);
+    let _e138 = (*y);
+    let _e141 = (*normal)[2u];
+    let _e144 = hand;
+    (*normal) = ((((cross(_e124, _e125) * _e128) + (cross(_e130, _e131) * _e134)) + (cross(_e137, _e138) * _e141)) * _e144);
+    let _e146 = (*x);
+    let _e148 = (*tangent)[0u];
+    let _e150 = (*y);
+    let _e152 = (*tangent)[1u];
+    let _e155 = (*z);
+    let _e157 = (*tangent)[2u];
+    let _e159 = (((_e146 * _e148) + (_e150 * _e152)) + (_e155 * _e157));
+    let _e161 = (*tangent)[3u];
+    let _e162 = hand;
+    (*tangent) = vec4<f32>(_e159.x, _e159.y, _e159.z, (_e161 * _e162));
     return;
 }
 
 fn plinth_number_fn(at: ptr<function, i32>) -> f32 {
-    let _e89 = (*at);
-    let _e91 = (*at);
-    let _e95 = textureLoad(deltas, vec2<i32>((_e89 & 4095i), (_e91 >> bitcast<u32>(12i))), 0i);
-    return _e95.x;
+    let _e90 = (*at);
+    let _e92 = (*at);
+    let _e96 = textureLoad(deltas, vec2<i32>((_e90 & 4095i), (_e92 >> bitcast<u32>(12i))), 0i);
+    return _e96.x;
 }
 
 fn plinth_triple_fn(at_1: ptr<function, i32>) -> vec3<f32> {
@@ -180,42 +181,42 @@ fn plinth_triple_fn(at_1: ptr<function, i32>) -> vec3<f32> {
     var param_1: i32;
     var param_2: i32;
 
-    let _e92 = (*at_1);
-    param = _e92;
-    let _e93 = plinth_number_fn((&param));
-    let _e94 = (*at_1);
-    param_1 = (_e94 + 1i);
-    let _e96 = plinth_number_fn((&param_1));
-    let _e97 = (*at_1);
-    param_2 = (_e97 + 2i);
-    let _e99 = plinth_number_fn((&param_2));
-    return vec3<f32>(_e93, _e96, _e99);
+    let _e93 = (*at_1);
+    param = _e93;
+    let _e94 = plinth_number_fn((&param));
+    let _e95 = (*at_1);
+    param_1 = (_e95 + 1i);
+    let _e97 = plinth_number_fn((&param_1));
+    let _e98 = (*at_1);
+    param_2 = (_e98 + 2i);
+    let _e100 = plinth_number_fn((&param_2));
+    return vec3<f32>(_e94, _e97, _e100);
 }
 
 fn pose_texel_fn(at_2: ptr<function, i32>) -> vec4<f32> {
-    let _e89 = (*at_2);
-    let _e91 = (*at_2);
-    let _e95 = textureLoad(pose, vec2<i32>((_e89 & 4095i), (_e91 >> bitcast<u32>(12i))), 0i);
-    return _e95;
+    let _e90 = (*at_2);
+    let _e92 = (*at_2);
+    let _e96 = textureLoad(pose, vec2<i32>((_e90 & 4095i), (_e92 >> bitcast<u32>(12i))), 0i);
+    return _e96;
 }
 
 fn plinth_target_weight_fn(target_: ptr<function, i32>) -> f32 {
     var param_3: i32;
 
-    let _e92 = draw.morphs[2u];
-    let _e93 = (*target_);
-    param_3 = (_e92 + _e93);
-    let _e95 = pose_texel_fn((&param_3));
-    return _e95.w;
+    let _e93 = draw.morphs[2u];
+    let _e94 = (*target_);
+    param_3 = (_e93 + _e94);
+    let _e96 = pose_texel_fn((&param_3));
+    return _e96.w;
 }
 
 fn plinth_integer_fn(at_3: ptr<function, i32>) -> i32 {
     var param_4: i32;
 
-    let _e90 = (*at_3);
-    param_4 = _e90;
-    let _e91 = plinth_number_fn((&param_4));
-    return (bitcast<i32>(_e91) & 1073741823i);
+    let _e91 = (*at_3);
+    param_4 = _e91;
+    let _e92 = plinth_number_fn((&param_4));
+    return (bitcast<i32>(_e92) & 1073741823i);
 }
 
 fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
@@ -234,75 +235,75 @@ fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
     var column: i32;
 
     sums = mat3x3<f32>(vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
-    let _e104 = draw.morphs[1u];
-    if (_e104 > 0i) {
-        let _e108 = draw.morphs[1u];
-        let _e109 = gl_VertexIndex_1;
-        let _e112 = draw.vertices[0u];
-        entry = (_e108 + (_e109 - _e112));
-        let _e115 = entry;
-        param_5 = (_e115 + 1i);
-        let _e117 = plinth_integer_fn((&param_5));
-        end = _e117;
-        let _e118 = entry;
-        param_6 = _e118;
-        let _e119 = plinth_integer_fn((&param_6));
-        at_4 = _e119;
+    let _e105 = draw.morphs[1u];
+    if (_e105 > 0i) {
+        let _e109 = draw.morphs[1u];
+        let _e110 = gl_VertexIndex_1;
+        let _e113 = draw.vertices[0u];
+        entry = (_e109 + (_e110 - _e113));
+        let _e116 = entry;
+        param_5 = (_e116 + 1i);
+        let _e118 = plinth_integer_fn((&param_5));
+        end = _e118;
+        let _e119 = entry;
+        param_6 = _e119;
+        let _e120 = plinth_integer_fn((&param_6));
+        at_4 = _e120;
         loop {
-            let _e120 = at_4;
-            let _e121 = end;
-            if (_e120 < _e121) {
-                let _e123 = at_4;
-                param_7 = _e123;
-                let _e124 = plinth_integer_fn((&param_7));
-                key = _e124;
-                let _e127 = draw.morphs[0u];
-                let _e128 = key;
-                param_8 = (_e127 + (_e128 >> bitcast<u32>(4i)));
-                let _e132 = plinth_target_weight_fn((&param_8));
-                weight = _e132;
-                let _e133 = at_4;
-                param_9 = (_e133 + 1i);
-                let _e135 = plinth_triple_fn((&param_9));
-                let _e136 = weight;
-                delta = (_e135 * _e136);
-                let _e138 = key;
-                let _e140 = (*first);
-                column = ((_e138 & 15i) - _e140);
-                let _e142 = delta;
-                let _e143 = column;
-                let _e148 = sums[0];
-                sums[0] = (_e148 + (_e142 * select(0f, 1f, (_e143 == 0i))));
-                let _e151 = delta;
-                let _e152 = column;
-                let _e157 = sums[1];
-                sums[1] = (_e157 + (_e151 * select(0f, 1f, (_e152 == 1i))));
-                let _e160 = delta;
-                let _e161 = column;
-                let _e166 = sums[2];
-                sums[2] = (_e166 + (_e160 * select(0f, 1f, (_e161 == 2i))));
+            let _e121 = at_4;
+            let _e122 = end;
+            if (_e121 < _e122) {
+                let _e124 = at_4;
+                param_7 = _e124;
+                let _e125 = plinth_integer_fn((&param_7));
+                key = _e125;
+                let _e128 = draw.morphs[0u];
+                let _e129 = key;
+                param_8 = (_e128 + (_e129 >> bitcast<u32>(4i)));
+                let _e133 = plinth_target_weight_fn((&param_8));
+                weight = _e133;
+                let _e134 = at_4;
+                param_9 = (_e134 + 1i);
+                let _e136 = plinth_triple_fn((&param_9));
+                let _e137 = weight;
+                delta = (_e136 * _e137);
+                let _e139 = key;
+                let _e141 = (*first);
+                column = ((_e139 & 15i) - _e141);
+                let _e143 = delta;
+                let _e144 = column;
+                let _e149 = sums[0];
+                sums[0] = (_e149 + (_e143 * select(0f, 1f, (_e144 == 0i))));
+                let _e152 = delta;
+                let _e153 = column;
+                let _e158 = sums[1];
+                sums[1] = (_e158 + (_e152 * select(0f, 1f, (_e153 == 1i))));
+                let _e161 = delta;
+                let _e162 = column;
+                let _e167 = sums[2];
+                sums[2] = (_e167 + (_e161 * select(0f, 1f, (_e162 == 2i))));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e169 = at_4;
-                at_4 = (_e169 + 4i);
+                let _e170 = at_4;
+                at_4 = (_e170 + 4i);
             }
         }
     }
-    let _e171 = sums;
-    return _e171;
+    let _e172 = sums;
+    return _e172;
 }
 
 fn plinth_pose_uv_fn(uv: ptr<function, vec2<f32>>, uv_set: ptr<function, i32>) -> vec2<f32> {
     var param_10: i32;
 
-    let _e91 = (*uv);
-    let _e92 = (*uv_set);
-    param_10 = (4i + _e92);
-    let _e94 = plinth_sum_sparse_fn((&param_10));
-    return (_e91 + _e94[0].xy);
+    let _e92 = (*uv);
+    let _e93 = (*uv_set);
+    param_10 = (4i + _e93);
+    let _e95 = plinth_sum_sparse_fn((&param_10));
+    return (_e92 + _e95[0].xy);
 }
 
 fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -310,19 +311,19 @@ fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
     var param_11: i32;
 
     param_11 = 8i;
-    let _e91 = plinth_sum_sparse_fn((&param_11));
-    sums_1 = _e91;
-    let _e92 = (*color);
-    let _e94 = sums_1[0];
-    let _e97 = sums_1[1][0u];
-    return clamp((_e92 + vec4<f32>(_e94.x, _e94.y, _e94.z, _e97)), vec4(0f), vec4(1f));
+    let _e92 = plinth_sum_sparse_fn((&param_11));
+    sums_1 = _e92;
+    let _e93 = (*color);
+    let _e95 = sums_1[0];
+    let _e98 = sums_1[1][0u];
+    return clamp((_e93 + vec4<f32>(_e95.x, _e95.y, _e95.z, _e98)), vec4(0f), vec4(1f));
 }
 
 fn plinth_unit_fn(vector: ptr<function, vec3<f32>>) -> vec3<f32> {
-    let _e89 = (*vector);
     let _e90 = (*vector);
     let _e91 = (*vector);
-    return (_e89 * inverseSqrt(max(dot(_e90, _e91), 0.000000000000000000000000000000000001f)));
+    let _e92 = (*vector);
+    return (_e90 * inverseSqrt(max(dot(_e91, _e92), 0.000000000000000000000000000000000001f)));
 }
 
 fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<function, vec3<f32>>, normal_1: ptr<function, vec3<f32>>, tangent_1: ptr<function, vec4<f32>>) {
@@ -332,36 +333,36 @@ fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<functio
     var param_15: vec3<f32>;
     var param_16: vec4<f32>;
 
-    let _e97 = (*skin);
-    let _e98 = (*position);
-    let _e107 = (*skin)[3][3u];
-    (*position) = ((_e97 * vec4<f32>(_e98.x, _e98.y, _e98.z, 1f)).xyz / vec3(max(_e107, 0.000001f)));
-    let _e112 = (*skin)[0];
-    param_12 = _e112.xyz;
-    let _e115 = (*skin)[1];
-    param_13 = _e115.xyz;
-    let _e118 = (*skin)[2];
-    param_14 = _e118.xyz;
-    let _e120 = (*normal_1);
-    param_15 = _e120;
-    let _e121 = (*tangent_1);
-    param_16 = _e121;
+    let _e98 = (*skin);
+    let _e99 = (*position);
+    let _e108 = (*skin)[3][3u];
+    (*position) = ((_e98 * vec4<f32>(_e99.x, _e99.y, _e99.z, 1f)).xyz / vec3(max(_e108, 0.000001f)));
+    let _e113 = (*skin)[0];
+    param_12 = _e113.xyz;
+    let _e116 = (*skin)[1];
+    param_13 = _e116.xyz;
+    let _e119 = (*skin)[2];
+    param_14 = _e119.xyz;
+    let _e121 = (*normal_1);
+    param_15 = _e121;
+    let _e122 = (*tangent_1);
+    param_16 = _e122;
     plinth_turn_fn((&param_12), (&param_13), (&param_14), (&param_15), (&param_16));
-    let _e122 = param_15;
-    (*normal_1) = _e122;
-    let _e123 = param_16;
-    (*tangent_1) = _e123;
+    let _e123 = param_15;
+    (*normal_1) = _e123;
+    let _e124 = param_16;
+    (*tangent_1) = _e124;
     return;
 }
 
 fn plinth_joint_column_fn(at_5: ptr<function, i32>) -> vec4<f32> {
     var param_17: i32;
 
-    let _e92 = draw.skin[3u];
-    let _e93 = (*at_5);
-    param_17 = (_e92 + _e93);
-    let _e95 = pose_texel_fn((&param_17));
-    return _e95;
+    let _e93 = draw.skin[3u];
+    let _e94 = (*at_5);
+    param_17 = (_e93 + _e94);
+    let _e96 = pose_texel_fn((&param_17));
+    return _e96;
 }
 
 fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
@@ -370,48 +371,48 @@ fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
     var param_20: i32;
     var param_21: i32;
 
-    let _e93 = (*joint);
-    param_18 = (4i * _e93);
-    let _e95 = plinth_joint_column_fn((&param_18));
-    let _e96 = (*joint);
-    param_19 = ((4i * _e96) + 1i);
-    let _e99 = plinth_joint_column_fn((&param_19));
-    let _e100 = (*joint);
-    param_20 = ((4i * _e100) + 2i);
-    let _e103 = plinth_joint_column_fn((&param_20));
-    let _e104 = (*joint);
-    param_21 = ((4i * _e104) + 3i);
-    let _e107 = plinth_joint_column_fn((&param_21));
-    return mat4x4<f32>(vec4<f32>(_e95.x, _e95.y, _e95.z, _e95.w), vec4<f32>(_e99.x, _e99.y, _e99.z, _e99.w), vec4<f32>(_e103.x, _e103.y, _e103.z, _e103.w), vec4<f32>(_e107.x, _e107.y, _e107.z, _e107.w));
+    let _e94 = (*joint);
+    param_18 = (4i * _e94);
+    let _e96 = plinth_joint_column_fn((&param_18));
+    let _e97 = (*joint);
+    param_19 = ((4i * _e97) + 1i);
+    let _e100 = plinth_joint_column_fn((&param_19));
+    let _e101 = (*joint);
+    param_20 = ((4i * _e101) + 2i);
+    let _e104 = plinth_joint_column_fn((&param_20));
+    let _e105 = (*joint);
+    param_21 = ((4i * _e105) + 3i);
+    let _e108 = plinth_joint_column_fn((&param_21));
+    return mat4x4<f32>(vec4<f32>(_e96.x, _e96.y, _e96.z, _e96.w), vec4<f32>(_e100.x, _e100.y, _e100.z, _e100.w), vec4<f32>(_e104.x, _e104.y, _e104.z, _e104.w), vec4<f32>(_e108.x, _e108.y, _e108.z, _e108.w));
 }
 
 fn plinth_delta_fn(start: ptr<function, i32>) -> vec3<f32> {
     var local: vec3<f32>;
     var param_22: i32;
 
-    let _e91 = (*start);
-    if (_e91 > 0i) {
-        let _e93 = (*start);
-        let _e94 = gl_VertexIndex_1;
-        let _e97 = draw.vertices[0u];
-        param_22 = (_e93 + (3i * (_e94 - _e97)));
-        let _e101 = plinth_triple_fn((&param_22));
-        local = _e101;
+    let _e92 = (*start);
+    if (_e92 > 0i) {
+        let _e94 = (*start);
+        let _e95 = gl_VertexIndex_1;
+        let _e98 = draw.vertices[0u];
+        param_22 = (_e94 + (3i * (_e95 - _e98)));
+        let _e102 = plinth_triple_fn((&param_22));
+        local = _e102;
     } else {
         local = vec3<f32>(0f, 0f, 0f);
     }
-    let _e102 = local;
-    return _e102;
+    let _e103 = local;
+    return _e103;
 }
 
 fn plinth_target_starts_fn(target_1: ptr<function, i32>) -> vec3<i32> {
     var param_23: i32;
 
-    let _e92 = draw.morphs[2u];
-    let _e93 = (*target_1);
-    param_23 = (_e92 + _e93);
-    let _e95 = pose_texel_fn((&param_23));
-    return (bitcast<vec3<i32>>(_e95.xyz) & vec3(1073741823i));
+    let _e93 = draw.morphs[2u];
+    let _e94 = (*target_1);
+    param_23 = (_e93 + _e94);
+    let _e96 = pose_texel_fn((&param_23));
+    return (bitcast<vec3<i32>>(_e96.xyz) & vec3(1073741823i));
 }
 
 fn plinth_pose_vertex_fn(position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>, tangent_2: ptr<function, vec4<f32>>) {
@@ -442,141 +443,141 @@ fn plinth_pose_vertex_fn(position_1: ptr<function, vec3<f32>>, normal_2: ptr<fun
 
     i = 0i;
     loop {
-        let _e115 = i;
-        let _e118 = draw.morphs[0u];
-        if (_e115 < _e118) {
-            let _e120 = i;
-            param_24 = _e120;
-            let _e121 = plinth_target_starts_fn((&param_24));
-            starts = _e121;
-            let _e122 = i;
-            param_25 = _e122;
-            let _e123 = plinth_target_weight_fn((&param_25));
-            weight_1 = _e123;
-            let _e124 = weight_1;
-            let _e126 = starts[0u];
-            param_26 = _e126;
-            let _e127 = plinth_delta_fn((&param_26));
-            let _e129 = (*position_1);
-            (*position_1) = (_e129 + (_e127 * _e124));
-            let _e131 = weight_1;
-            let _e133 = starts[1u];
-            param_27 = _e133;
-            let _e134 = plinth_delta_fn((&param_27));
-            let _e136 = (*normal_2);
-            (*normal_2) = (_e136 + (_e134 * _e131));
-            let _e138 = weight_1;
-            let _e140 = starts[2u];
-            param_28 = _e140;
-            let _e141 = plinth_delta_fn((&param_28));
-            let _e142 = (_e141 * _e138);
-            let _e147 = (*tangent_2);
-            (*tangent_2) = (_e147 + vec4<f32>(_e142.x, _e142.y, _e142.z, 0f));
+        let _e116 = i;
+        let _e119 = draw.morphs[0u];
+        if (_e116 < _e119) {
+            let _e121 = i;
+            param_24 = _e121;
+            let _e122 = plinth_target_starts_fn((&param_24));
+            starts = _e122;
+            let _e123 = i;
+            param_25 = _e123;
+            let _e124 = plinth_target_weight_fn((&param_25));
+            weight_1 = _e124;
+            let _e125 = weight_1;
+            let _e127 = starts[0u];
+            param_26 = _e127;
+            let _e128 = plinth_delta_fn((&param_26));
+            let _e130 = (*position_1);
+            (*position_1) = (_e130 + (_e128 * _e125));
+            let _e132 = weight_1;
+            let _e134 = starts[1u];
+            param_27 = _e134;
+            let _e135 = plinth_delta_fn((&param_27));
+            let _e137 = (*normal_2);
+            (*normal_2) = (_e137 + (_e135 * _e132));
+            let _e139 = weight_1;
+            let _e141 = starts[2u];
+            param_28 = _e141;
+            let _e142 = plinth_delta_fn((&param_28));
+            let _e143 = (_e142 * _e139);
+            let _e148 = (*tangent_2);
+            (*tangent_2) = (_e148 + vec4<f32>(_e143.x, _e143.y, _e143.z, 0f));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e149 = i;
-            i = (_e149 + 1i);
+            let _e150 = i;
+            i = (_e150 + 1i);
         }
     }
     param_29 = 0i;
-    let _e151 = plinth_sum_sparse_fn((&param_29));
-    sums_2 = _e151;
-    let _e153 = sums_2[0];
-    let _e154 = (*position_1);
-    (*position_1) = (_e154 + _e153);
-    let _e157 = sums_2[1];
-    let _e158 = (*normal_2);
-    (*normal_2) = (_e158 + _e157);
-    let _e161 = sums_2[2];
-    let _e166 = (*tangent_2);
-    (*tangent_2) = (_e166 + vec4<f32>(_e161.x, _e161.y, _e161.z, 0f));
-    let _e170 = draw.skin[0u];
-    if (_e170 > 0i) {
+    let _e152 = plinth_sum_sparse_fn((&param_29));
+    sums_2 = _e152;
+    let _e154 = sums_2[0];
+    let _e155 = (*position_1);
+    (*position_1) = (_e155 + _e154);
+    let _e158 = sums_2[1];
+    let _e159 = (*normal_2);
+    (*normal_2) = (_e159 + _e158);
+    let _e162 = sums_2[2];
+    let _e167 = (*tangent_2);
+    (*tangent_2) = (_e167 + vec4<f32>(_e162.x, _e162.y, _e162.z, 0f));
+    let _e171 = draw.skin[0u];
+    if (_e171 > 0i) {
         skin_1 = mat4x4<f32>(vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f));
         i_1 = 0i;
         loop {
-            let _e172 = i_1;
-            let _e175 = draw.skin[0u];
-            if (_e172 < _e175) {
-                let _e177 = i_1;
-                let _e179 = plinth_weights_1[_e177];
-                let _e180 = i_1;
-                let _e182 = plinth_joints_1[_e180];
-                param_30 = bitcast<i32>(_e182);
-                let _e184 = plinth_joint_matrix_fn((&param_30));
-                let _e185 = (_e184 * _e179);
-                let _e186 = skin_1;
-                skin_1 = mat4x4<f32>((_e186[0] + _e185[0]), (_e186[1] + _e185[1]), (_e186[2] + _e185[2]), (_e186[3] + _e185[3]));
+            let _e173 = i_1;
+            let _e176 = draw.skin[0u];
+            if (_e173 < _e176) {
+                let _e178 = i_1;
+                let _e180 = plinth_weights_1[_e178];
+                let _e181 = i_1;
+                let _e183 = plinth_joints_1[_e181];
+                param_30 = bitcast<i32>(_e183);
+                let _e185 = plinth_joint_matrix_fn((&param_30));
+                let _e186 = (_e185 * _e180);
+                let _e187 = skin_1;
+                skin_1 = mat4x4<f32>((_e187[0] + _e186[0]), (_e187[1] + _e186[1]), (_e187[2] + _e186[2]), (_e187[3] + _e186[3]));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e200 = i_1;
-                i_1 = (_e200 + 1i);
+                let _e201 = i_1;
+                i_1 = (_e201 + 1i);
             }
         }
-        let _e204 = draw.skin[2u];
-        let _e207 = draw.skin[1u];
-        let _e211 = draw.vertices[1u];
-        let _e212 = gl_VertexIndex_1;
-        let _e215 = draw.vertices[0u];
-        at_6 = (_e204 + ((2i * _e207) * (_e211 + (_e212 - _e215))));
+        let _e205 = draw.skin[2u];
+        let _e208 = draw.skin[1u];
+        let _e212 = draw.vertices[1u];
+        let _e213 = gl_VertexIndex_1;
+        let _e216 = draw.vertices[0u];
+        at_6 = (_e205 + ((2i * _e208) * (_e212 + (_e213 - _e216))));
         i_2 = 0i;
         loop {
-            let _e220 = i_2;
-            let _e223 = draw.skin[1u];
-            if (_e220 < _e223) {
-                let _e225 = at_6;
-                param_31 = (_e225 + 1i);
-                let _e227 = plinth_number_fn((&param_31));
-                let _e228 = at_6;
-                param_32 = _e228;
-                let _e229 = plinth_number_fn((&param_32));
-                param_33 = i32(_e229);
-                let _e231 = plinth_joint_matrix_fn((&param_33));
-                let _e232 = (_e231 * _e227);
-                let _e233 = skin_1;
-                skin_1 = mat4x4<f32>((_e233[0] + _e232[0]), (_e233[1] + _e232[1]), (_e233[2] + _e232[2]), (_e233[3] + _e232[3]));
+            let _e221 = i_2;
+            let _e224 = draw.skin[1u];
+            if (_e221 < _e224) {
+                let _e226 = at_6;
+                param_31 = (_e226 + 1i);
+                let _e228 = plinth_number_fn((&param_31));
+                let _e229 = at_6;
+                param_32 = _e229;
+                let _e230 = plinth_number_fn((&param_32));
+                param_33 = i32(_e230);
+                let _e232 = plinth_joint_matrix_fn((&param_33));
+                let _e233 = (_e232 * _e228);
+                let _e234 = skin_1;
+                skin_1 = mat4x4<f32>((_e234[0] + _e233[0]), (_e234[1] + _e233[1]), (_e234[2] + _e233[2]), (_e234[3] + _e233[3]));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e247 = i_2;
-                i_2 = (_e247 + 1i);
-                let _e249 = at_6;
-                at_6 = (_e249 + 2i);
+                let _e248 = i_2;
+                i_2 = (_e248 + 1i);
+                let _e250 = at_6;
+                at_6 = (_e250 + 2i);
             }
         }
-        let _e251 = skin_1;
-        param_34 = _e251;
-        let _e252 = (*position_1);
-        param_35 = _e252;
-        let _e253 = (*normal_2);
-        param_36 = _e253;
-        let _e254 = (*tangent_2);
-        param_37 = _e254;
+        let _e252 = skin_1;
+        param_34 = _e252;
+        let _e253 = (*position_1);
+        param_35 = _e253;
+        let _e254 = (*normal_2);
+        param_36 = _e254;
+        let _e255 = (*tangent_2);
+        param_37 = _e255;
         plinth_skin_vertex_fn((&param_34), (&param_35), (&param_36), (&param_37));
-        let _e255 = param_35;
-        (*position_1) = _e255;
-        let _e256 = param_36;
-        (*normal_2) = _e256;
-        let _e257 = param_37;
-        (*tangent_2) = _e257;
+        let _e256 = param_35;
+        (*position_1) = _e256;
+        let _e257 = param_36;
+        (*normal_2) = _e257;
+        let _e258 = param_37;
+        (*tangent_2) = _e258;
     }
-    let _e258 = (*normal_2);
-    param_38 = _e258;
-    let _e259 = plinth_unit_fn((&param_38));
-    (*normal_2) = _e259;
-    let _e260 = (*tangent_2);
-    param_39 = _e260.xyz;
-    let _e262 = plinth_unit_fn((&param_39));
-    let _e264 = (*tangent_2)[3u];
-    (*tangent_2) = vec4<f32>(_e262.x, _e262.y, _e262.z, _e264);
+    let _e259 = (*normal_2);
+    param_38 = _e259;
+    let _e260 = plinth_unit_fn((&param_38));
+    (*normal_2) = _e260;
+    let _e261 = (*tangent_2);
+    param_39 = _e261.xyz;
+    let _e263 = plinth_unit_fn((&param_39));
+    let _e265 = (*tangent_2)[3u];
+    (*tangent_2) = vec4<f32>(_e263.x, _e263.y, _e263.z, _e265);
     return;
 }
 
@@ -607,111 +608,111 @@ fn main_1() {
     var clip: vec4<f32>;
     var shift: vec2<f32>;
 
-    let _e113 = mesh_position_1;
-    position_2 = _e113;
-    let _e114 = mesh_normal_1;
-    normal_3 = _e114;
-    let _e115 = mesh_tangent_1;
-    tangent_3 = _e115;
-    let _e116 = IS_DEFORMED;
-    if _e116 {
-        let _e117 = position_2;
-        param_40 = _e117;
-        let _e118 = normal_3;
-        param_41 = _e118;
-        let _e119 = tangent_3;
-        param_42 = _e119;
+    let _e114 = mesh_position_1;
+    position_2 = _e114;
+    let _e115 = mesh_normal_1;
+    normal_3 = _e115;
+    let _e116 = mesh_tangent_1;
+    tangent_3 = _e116;
+    let _e117 = IS_DEFORMED;
+    if _e117 {
+        let _e118 = position_2;
+        param_40 = _e118;
+        let _e119 = normal_3;
+        param_41 = _e119;
+        let _e120 = tangent_3;
+        param_42 = _e120;
         plinth_pose_vertex_fn((&param_40), (&param_41), (&param_42));
-        let _e120 = param_40;
-        position_2 = _e120;
-        let _e121 = param_41;
-        normal_3 = _e121;
-        let _e122 = param_42;
-        tangent_3 = _e122;
+        let _e121 = param_40;
+        position_2 = _e121;
+        let _e122 = param_41;
+        normal_3 = _e122;
+        let _e123 = param_42;
+        tangent_3 = _e123;
     }
-    let _e123 = mesh_color_1;
-    vertex_color = _e123;
-    let _e124 = mesh_uv0_1;
-    let _e125 = mesh_uv1_1;
-    first_uvs = vec4<f32>(_e124.x, _e124.y, _e125.x, _e125.y);
-    let _e131 = mesh_uv2_1;
-    let _e132 = mesh_uv3_1;
-    later_uvs = vec4<f32>(_e131.x, _e131.y, _e132.x, _e132.y);
-    let _e138 = MORPHS_UVS_OR_COLORS;
-    if _e138 {
-        let _e139 = mesh_color_1;
-        param_43 = _e139;
-        let _e140 = plinth_pose_color_fn((&param_43));
-        vertex_color = _e140;
-        let _e141 = mesh_uv0_1;
-        param_44 = _e141;
+    let _e124 = mesh_color_1;
+    vertex_color = _e124;
+    let _e125 = mesh_uv0_1;
+    let _e126 = mesh_uv1_1;
+    first_uvs = vec4<f32>(_e125.x, _e125.y, _e126.x, _e126.y);
+    let _e132 = mesh_uv2_1;
+    let _e133 = mesh_uv3_1;
+    later_uvs = vec4<f32>(_e132.x, _e132.y, _e133.x, _e133.y);
+    let _e139 = MORPHS_UVS_OR_COLORS;
+    if _e139 {
+        let _e140 = mesh_color_1;
+        param_43 = _e140;
+        let _e141 = plinth_pose_color_fn((&param_43));
+        vertex_color = _e141;
+        let _e142 = mesh_uv0_1;
+        param_44 = _e142;
         param_45 = 0i;
-        let _e142 = plinth_pose_uv_fn((&param_44), (&param_45));
-        let _e143 = mesh_uv1_1;
-        param_46 = _e143;
+        let _e143 = plinth_pose_uv_fn((&param_44), (&param_45));
+        let _e144 = mesh_uv1_1;
+        param_46 = _e144;
         param_47 = 1i;
-        let _e144 = plinth_pose_uv_fn((&param_46), (&param_47));
-        first_uvs = vec4<f32>(_e142.x, _e142.y, _e144.x, _e144.y);
-        let _e150 = mesh_uv2_1;
-        param_48 = _e150;
+        let _e145 = plinth_pose_uv_fn((&param_46), (&param_47));
+        first_uvs = vec4<f32>(_e143.x, _e143.y, _e145.x, _e145.y);
+        let _e151 = mesh_uv2_1;
+        param_48 = _e151;
         param_49 = 2i;
-        let _e151 = plinth_pose_uv_fn((&param_48), (&param_49));
-        let _e152 = mesh_uv3_1;
-        param_50 = _e152;
+        let _e152 = plinth_pose_uv_fn((&param_48), (&param_49));
+        let _e153 = mesh_uv3_1;
+        param_50 = _e153;
         param_51 = 3i;
-        let _e153 = plinth_pose_uv_fn((&param_50), (&param_51));
-        later_uvs = vec4<f32>(_e151.x, _e151.y, _e153.x, _e153.y);
+        let _e154 = plinth_pose_uv_fn((&param_50), (&param_51));
+        later_uvs = vec4<f32>(_e152.x, _e152.y, _e154.x, _e154.y);
     }
-    let _e159 = instance_x_1;
-    x_1 = _e159.xyz;
-    let _e161 = instance_y_1;
-    y_1 = _e161.xyz;
-    let _e163 = instance_z_1;
-    z_1 = _e163.xyz;
-    let _e165 = x_1;
-    let _e167 = position_2[0u];
-    let _e169 = y_1;
-    let _e171 = position_2[1u];
-    let _e174 = z_1;
-    let _e176 = position_2[2u];
-    let _e179 = instance_origin_1;
-    position_2 = ((((_e165 * _e167) + (_e169 * _e171)) + (_e174 * _e176)) + _e179.xyz);
-    let _e182 = x_1;
-    param_52 = _e182;
-    let _e183 = y_1;
-    param_53 = _e183;
-    let _e184 = z_1;
-    param_54 = _e184;
-    let _e185 = normal_3;
-    param_55 = _e185;
-    let _e186 = tangent_3;
-    param_56 = _e186;
+    let _e160 = instance_x_1;
+    x_1 = _e160.xyz;
+    let _e162 = instance_y_1;
+    y_1 = _e162.xyz;
+    let _e164 = instance_z_1;
+    z_1 = _e164.xyz;
+    let _e166 = x_1;
+    let _e168 = position_2[0u];
+    let _e170 = y_1;
+    let _e172 = position_2[1u];
+    let _e175 = z_1;
+    let _e177 = position_2[2u];
+    let _e180 = instance_origin_1;
+    position_2 = ((((_e166 * _e168) + (_e170 * _e172)) + (_e175 * _e177)) + _e180.xyz);
+    let _e183 = x_1;
+    param_52 = _e183;
+    let _e184 = y_1;
+    param_53 = _e184;
+    let _e185 = z_1;
+    param_54 = _e185;
+    let _e186 = normal_3;
+    param_55 = _e186;
+    let _e187 = tangent_3;
+    param_56 = _e187;
     plinth_turn_fn((&param_52), (&param_53), (&param_54), (&param_55), (&param_56));
-    let _e187 = param_55;
-    normal_3 = _e187;
-    let _e188 = param_56;
-    tangent_3 = _e188;
-    let _e189 = position_2;
-    let _e190 = x_1;
-    let _e192 = y_1;
-    let _e195 = z_1;
-    view_position = vec4<f32>(_e189.x, _e189.y, _e189.z, (((length(_e190) + length(_e192)) + length(_e195)) / 3f));
-    let _e203 = normal_3;
-    view_normal = _e203;
-    let _e204 = tangent_3;
-    view_tangent = _e204;
-    let _e206 = view.view_to_clip;
-    let _e207 = position_2;
-    clip = (_e206 * vec4<f32>(_e207.x, _e207.y, _e207.z, 1f));
-    let _e214 = view.screen;
-    let _e218 = instance_x_1[3u];
-    let _e220 = instance_y_1[3u];
-    shift = ((_e214.xy * 2f) * vec2<f32>(_e218, _e220));
-    let _e223 = clip;
-    let _e224 = shift;
-    let _e226 = clip[3u];
-    let _e227 = (_e224 * _e226);
-    unnamed.gl_Position = (_e223 + vec4<f32>(_e227.x, _e227.y, 0f, 0f));
+    let _e188 = param_55;
+    normal_3 = _e188;
+    let _e189 = param_56;
+    tangent_3 = _e189;
+    let _e190 = position_2;
+    let _e191 = x_1;
+    let _e193 = y_1;
+    let _e196 = z_1;
+    view_position = vec4<f32>(_e190.x, _e190.y, _e190.z, (((length(_e191) + length(_e193)) + length(_e196)) / 3f));
+    let _e204 = normal_3;
+    view_normal = _e204;
+    let _e205 = tangent_3;
+    view_tangent = _e205;
+    let _e207 = view.view_to_clip;
+    let _e208 = position_2;
+    clip = (_e207 * vec4<f32>(_e208.x, _e208.y, _e208.z, 1f));
+    let _e215 = view.screen;
+    let _e219 = instance_x_1[3u];
+    let _e221 = instance_y_1[3u];
+    shift = ((_e215.xy * 2f) * vec2<f32>(_e219, _e221));
+    let _e224 = clip;
+    let _e225 = shift;
+    let _e227 = clip[3u];
+    let _e228 = (_e225 * _e227);
+    unnamed.gl_Position = (_e224 + vec4<f32>(_e228.x, _e228.y, 0f, 0f));
     return;
 }
 

@@ -52,6 +52,7 @@ typedef enum pl_gpu_texture_id {
     PL_GPU_ALBEDO_TABLE,
     PL_GPU_POSE, /* joint matrices and morph weights */
     PL_GPU_SHADOW_MAPS,
+    PL_GPU_CONTACT_RAYS, /* the shadow on the floor, before and after it is blurred */
     PL_GPU_CONTACT_SHADOW,
     PL_GPU_SAMPLES, /* what the model is drawn into */
     PL_GPU_DEPTHS,

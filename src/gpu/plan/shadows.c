@@ -6,7 +6,7 @@
 #include "scene/material_forms.h"
 
 #define MOST_GRID_SIZE 4096U
-#define CONTACT_SIZE 96
+#define CONTACT_SIZE 160
 #define WIDEST_SLOPE 1.5   /* that one map covers; a wider lamp has six */
 #define CONTACT_REACH 0.13 /* as a share of the model's size */
 
@@ -163,8 +163,8 @@ static void draw_floor(pl_gpu_picture *picture, shadow_grid *grid, double reach)
     pl_gpu_view_block *block = &picture->block;
     double floor_height = picture->model->base.scene->bounds.min[1];
     pl_vector eye = pl_minus(lens->eye, pl_bounds_centre(bounds));
-    const double widths[2] = {(double)bounds->max[0] - bounds->min[0] + 2.2 * reach,
-                              (double)bounds->max[2] - bounds->min[2] + 2.2 * reach};
+    const double widths[2] = {(double)bounds->max[0] - bounds->min[0] + 2.3 * reach,
+                              (double)bounds->max[2] - bounds->min[2] + 2.3 * reach};
     const double eye_at[2] = {eye.x, eye.z};
     float view_to_clip[16] = {0};
     for (size_t i = 0; i < 2; i++) {
@@ -186,14 +186,21 @@ static void draw_floor(pl_gpu_picture *picture, shadow_grid *grid, double reach)
     draw_map(picture, grid, view_to_clip, NULL);
 }
 
-static void blur_floor(pl_gpu_picture *picture) {
-    pl_gpu_need_target(picture, PL_GPU_CONTACT_SHADOW,
-                       (pl_gpu_texture){.width = CONTACT_SIZE, .height = CONTACT_SIZE});
-    pl_gpu_pass pass = pl_gpu_new_pass(picture, PL_GPU_CONTACT_SHADOW, PL_GPU_NONE);
+static void shade_floor(pl_gpu_picture *picture) {
+    const pl_gpu_texture shape = {.width = CONTACT_SIZE, .height = CONTACT_SIZE};
+    pl_gpu_need_target(picture, PL_GPU_CONTACT_RAYS, shape);
+    pl_gpu_need_target(picture, PL_GPU_CONTACT_SHADOW, shape);
+    pl_gpu_use_view(picture, &picture->block, offsetof(pl_gpu_view_block, view_to_world));
+
+    pl_gpu_pass pass = pl_gpu_new_pass(picture, PL_GPU_CONTACT_RAYS, PL_GPU_NONE);
     PL_GPU_INPUT(pass, SHADOWS) = PL_GPU_SHADOW_MAPS;
     pl_gpu_begin_pass(picture, pass);
-    pl_gpu_use_view(picture, &picture->block, offsetof(pl_gpu_view_block, view_to_world));
-    pl_gpu_draw_screen(picture, PL_FEATURE(IS_CONTACT_SHADOW), 0);
+    pl_gpu_draw_screen(picture, PL_FEATURE(TRACES_CONTACT), 0);
+
+    pass = pl_gpu_new_pass(picture, PL_GPU_CONTACT_SHADOW, PL_GPU_NONE);
+    PL_GPU_INPUT(pass, TABLE) = PL_GPU_CONTACT_RAYS;
+    pl_gpu_begin_pass(picture, pass);
+    pl_gpu_draw_screen(picture, PL_FEATURE(BLURS_CONTACT), 0);
     picture->backdrop_features |= PL_FEATURE(HAS_FLOOR);
 }
 
@@ -248,6 +255,6 @@ void pl_gpu_cast_shadows(pl_gpu_picture *picture) {
         draw_lamp(picture, &grid, &lamps[i]);
     }
     if (has_floor) {
-        blur_floor(picture);
+        shade_floor(picture);
     }
 }

@@ -15,7 +15,8 @@
     X(IS_WIREFRAME)                                                                                \
     X(IS_SCREEN)                                                                                   \
     X(IS_BACKDROP)                                                                                 \
-    X(IS_CONTACT_SHADOW)                                                                           \
+    X(TRACES_CONTACT)                                                                              \
+    X(BLURS_CONTACT)                                                                               \
     X(MAPS_TONES)                                                                                  \
     X(ENCODES_SRGB)                                                                                \
     X(DECODES_SRGB)                                                                                \
