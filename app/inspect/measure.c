@@ -9,7 +9,7 @@
 /* ---- Geometry ------------------------------------------------------------------------------ */
 
 static double measure_area(const pl_positions *reader) {
-    const plinth_part *part = reader->positions.part;
+    const plinth_part *part = reader->stored.part;
     size_t count = part->topology == PLINTH_TRIANGLES ? pl_part_corner_count(part) : 0;
     double area = 0;
     for (size_t i = 0; i < count; i += 3) {
@@ -22,7 +22,7 @@ static double measure_area(const pl_positions *reader) {
 }
 
 static double measure_placed_area(const plinth_part *part, const float transform[16]) {
-    pl_positions reader = {.positions = pl_open_attribute(part, PLINTH_POSITION)};
+    pl_positions reader = {.stored = pl_open_attribute(part, PLINTH_POSITION)};
     memcpy(reader.mesh_to_world, transform, sizeof reader.mesh_to_world);
     return measure_area(&reader);
 }
