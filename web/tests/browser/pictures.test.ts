@@ -189,6 +189,7 @@ const CASES: Record<string, Case> = {
     options: ['--orbit=-20,10', '--no-shadows'],
     unlike: { view: { noShadows: true } },
   },
+  'both-sides-of-glass': { files: ball({ ...GLASS, doubleSided: true }), unlike: { files: ball(GLASS) } },
   'blended-ball': { files: ball({ pbrMetallicRoughness: { baseColorFactor: [1, 0.3, 0.3, 0.4] }, alphaMode: 'BLEND', doubleSided: true }) },
   'points': { files: markedSquare('points'), setting: FACING, unlike: { files: markedSquare() } },
   'lines': { files: markedSquare('lines'), setting: FACING, unlike: { files: markedSquare() } },

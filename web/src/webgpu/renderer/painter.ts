@@ -74,13 +74,18 @@ export class Painter {
   #runPass(encoder: GPUCommandEncoder, picture: Picture, pass: Pass): void {
     const [color, depth, resolved] = [pass.color, pass.depth, pass.resolved].map((id) => picture.textures[id]);
     const loadOp = pass.clears ? 'clear' : 'load';
+    // WebGPU can't resolve into a texture that the same pass reads, so an empty pass then follows.
+    const resolveTarget = pass.inputs.includes(pass.resolved) ? undefined : resolved?.top;
     const commands = encoder.beginRenderPass({
-      colorAttachments: color ? [{ view: color.top, resolveTarget: resolved?.top, loadOp, storeOp: 'store' }] : [],
+      colorAttachments: color ? [{ view: color.top, resolveTarget, loadOp, storeOp: 'store' }] : [],
       depthStencilAttachment: depth && { view: depth.top, depthClearValue: 0, depthLoadOp: loadOp, depthStoreOp: 'store' },
     });
     commands.setViewport(...pass.viewport, 0, 1);
     this.#drawCalls(commands, picture, pass, { color: color?.texture, depth: depth?.texture });
     commands.end();
+    if (color && resolved && !resolveTarget) {
+      encoder.beginRenderPass({ colorAttachments: [{ view: color.top, resolveTarget: resolved.top, loadOp: 'load', storeOp: 'store' }] }).end();
+    }
     if (resolved && resolved.texture.mipLevelCount > 1) {
       this.#mipMaker.encode(encoder, resolved.texture);
     }
