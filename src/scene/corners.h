@@ -35,7 +35,7 @@ static inline pl_attribute_reader pl_open_attribute(const plinth_part *part,
                                                     plinth_semantic semantic) {
     const plinth_attribute *attribute = plinth_find_attribute(part->buffers, semantic, 0);
     if (!attribute) {
-        return (pl_attribute_reader){0};
+        return (pl_attribute_reader){.part = part};
     }
     const plinth_stream *stream = part->buffers->streams[attribute->stream];
     size_t start = part->first_vertex * stream->stride + attribute->offset;

@@ -61,8 +61,8 @@ static void a_sun_is_blurred_as_a_full_sum_would_blur_it(void **state) {
     pl_gpu_begin(&load, "test");
     pl_panorama pyramid[3] = {pl_new_panorama(&load, width)};
     double total = 0;
-    for (size_t i = 0; i < count; i++) {
-        pyramid[0].texels[4 * i] = i == sun;
+    for (size_t i = 0; pyramid[0].texels && i < count; i++) {
+        pyramid[0].texels[4 * i] = i == sun ? 1 : 0;
         pyramid[0].texels[4 * i + 3] = 1;
         total += ggx_kernel(alpha, pl_dot(direction_of(i, width), direction_of(sun, width))) *
                  sin(pl_polar_angle(i / width, width / 2));

@@ -7,7 +7,7 @@
 #include <plinth/render.h>
 
 #define SIDE 33 /* odd, so that one pixel's centre is on the camera's axis */
-#define MIDDLE (SIDE / 2)
+#define MIDDLE 16
 
 /* A cmocka group's setup and teardown. */
 int open_studio(void **state);

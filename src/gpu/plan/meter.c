@@ -59,8 +59,8 @@ pl_gpu_cone pl_gpu_cone_of(const plinth_light *light) {
     if (light->type != PLINTH_LIGHT_SPOT) {
         return (pl_gpu_cone){0, 1};
     }
-    double edge = cos(light->outer_cone);
-    double scale = 1 / fmax(cos(light->inner_cone) - edge, 1e-4);
+    double edge = cos((double)light->outer_cone);
+    double scale = 1 / fmax(cos((double)light->inner_cone) - edge, 1e-4);
     return (pl_gpu_cone){scale, -edge * scale};
 }
 

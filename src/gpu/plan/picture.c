@@ -42,9 +42,9 @@ static void place_camera(pl_gpu_picture *picture) {
     block->pixel_size[1] = 1 / (float)view->height;
     block->slopes[0] = 1 / picture->lens.view_to_clip[0];
     block->slopes[1] = 1 / picture->lens.view_to_clip[5];
-    block->is_orthographic = camera.orthographic_height > 0;
+    block->is_orthographic = (float)(camera.orthographic_height > 0);
     block->world_per_view = pl_nearest_finite(1 / picture->lens.scale);
-    block->uvs_rise = scene && scene->bottom_left_uvs;
+    block->uvs_rise = (float)(scene && scene->bottom_left_uvs);
     for (size_t i = 0; i < 3; i++) {
         pl_store_vector(picture->lens.axes[i], block->view_to_world + 4 * i);
     }
@@ -61,7 +61,7 @@ static void choose_background(pl_gpu_picture *picture) {
     const uint8_t *color =
         view->background == PLINTH_BACKGROUND_COLOR ? view->background_color : grey;
     bool is_bright = color[0] + 3 * color[1] + color[2] > 5 * 140;
-    float alpha = view->background != PLINTH_BACKGROUND_TRANSPARENT;
+    float alpha = view->background == PLINTH_BACKGROUND_TRANSPARENT ? 0 : 1;
     for (size_t i = 0; i < 3; i++) {
         double value = color[i] / 255.0;
         picture->block.background[i] =

@@ -165,7 +165,7 @@ bool pl_gpu_draw_surfaces(pl_gpu_picture *picture) {
         PL_GPU_INPUT(pass, PICTURE) = PL_GPU_BEHIND;
     }
     bool maps_tones_later = found.blends_light && !found.has_unlit;
-    picture->block.maps_tones = !maps_tones_later;
+    picture->block.maps_tones = maps_tones_later ? 0 : 1;
     pl_gpu_use_view(picture, &picture->block, sizeof picture->block);
     pl_gpu_begin_pass(picture, pass);
     draw_solid(picture, ALL_SURFACES);
