@@ -59,6 +59,12 @@ float plinth_target_weight(int target) {
 void main() {
     vec3 position = mesh_position, normal = mesh_normal;
     vec4 tangent = mesh_tangent;
+    if (UNORM_NORMALS) {
+        normal = 2.0 * normal - 1.0;
+    }
+    if (UNORM_TANGENTS) {
+        tangent = 2.0 * tangent - 1.0;
+    }
     if (IS_DEFORMED) {
         plinth_pose_vertex(position, normal, tangent);
     }

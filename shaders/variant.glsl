@@ -10,6 +10,7 @@ int LAMP_COUNT;
 
 // The mesh.
 bool IS_TRIANGLE, IS_DEFORMED, MORPHS_UVS_OR_COLORS, HAS_NORMALS, HAS_TANGENTS, HAS_COLORS;
+bool UNORM_NORMALS, UNORM_TANGENTS; // a caller's layout stores them as n/2 + 1/2
 
 // The material. Each map also has HAS_DIFFUSE_MAP, DIFFUSE_UV_SET and DIFFUSE_MAP, or the like.
 bool CUTS_OUT, BLENDS, SKIPS_DIFFUSE_ALPHA, TINTS_RIM, MIXED_WINDING;

@@ -86,6 +86,8 @@ const HAS_FLOOR: bool = false;
 const SHOWS_ENVIRONMENT: bool = false;
 const IS_DEFORMED: bool = false;
 const MORPHS_UVS_OR_COLORS: bool = false;
+const UNORM_NORMALS: bool = false;
+const UNORM_TANGENTS: bool = false;
 const HAS_DISPLACEMENT_MAP: bool = false;
 const DISPLACEMENT_UV_SET: i32 = 0;
 const HAS_REFLECTION_MAP: bool = false;
@@ -405,10 +407,10 @@ var<uniform> draw: Draw;
 var<private> fragment: vec4<f32>;
 
 fn brightest_fn(color: ptr<function, vec3<f32>>) -> f32 {
-    let _e310 = (*color)[0u];
-    let _e312 = (*color)[1u];
-    let _e315 = (*color)[2u];
-    return max(max(_e310, _e312), _e315);
+    let _e312 = (*color)[0u];
+    let _e314 = (*color)[1u];
+    let _e317 = (*color)[2u];
+    return max(max(_e312, _e314), _e317);
 }
 
 fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -419,73 +421,73 @@ fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var shown: f32;
     var kept: f32;
 
-    let _e316 = (*light)[0u];
-    let _e318 = (*light)[1u];
-    let _e321 = (*light)[2u];
-    let _e324 = (*light)[3u];
-    least = min((min(min(_e316, _e318), _e321) / max(_e324, 0.000001f)), 0.08f);
-    let _e328 = (*light);
-    let _e331 = (*light)[3u];
-    let _e332 = least;
-    let _e333 = least;
+    let _e318 = (*light)[0u];
+    let _e320 = (*light)[1u];
+    let _e323 = (*light)[2u];
+    let _e326 = (*light)[3u];
+    least = min((min(min(_e318, _e320), _e323) / max(_e326, 0.000001f)), 0.08f);
+    let _e330 = (*light);
+    let _e333 = (*light)[3u];
+    let _e334 = least;
     let _e335 = least;
-    color_1 = (_e328.xyz - vec3((_e331 * (_e332 - ((6.25f * _e333) * _e335)))));
-    let _e341 = color_1;
-    param = _e341;
-    let _e342 = brightest_fn((&param));
-    peak = max(_e342, 0.76f);
-    let _e344 = peak;
-    shown = (1f - (0.0576f / ((_e344 + 0.24f) - 0.76f)));
-    let _e349 = peak;
-    let _e350 = shown;
-    kept = (1f / ((0.15f * (_e349 - _e350)) + 1f));
-    let _e355 = shown;
-    let _e357 = color_1;
-    let _e358 = shown;
-    let _e359 = peak;
-    let _e362 = kept;
-    let _e364 = mix(vec3(_e355), (_e357 * (_e358 / _e359)), vec3(_e362));
-    let _e366 = (*light)[3u];
-    return vec4<f32>(_e364.x, _e364.y, _e364.z, _e366);
+    let _e337 = least;
+    color_1 = (_e330.xyz - vec3((_e333 * (_e334 - ((6.25f * _e335) * _e337)))));
+    let _e343 = color_1;
+    param = _e343;
+    let _e344 = brightest_fn((&param));
+    peak = max(_e344, 0.76f);
+    let _e346 = peak;
+    shown = (1f - (0.0576f / ((_e346 + 0.24f) - 0.76f)));
+    let _e351 = peak;
+    let _e352 = shown;
+    kept = (1f / ((0.15f * (_e351 - _e352)) + 1f));
+    let _e357 = shown;
+    let _e359 = color_1;
+    let _e360 = shown;
+    let _e361 = peak;
+    let _e364 = kept;
+    let _e366 = mix(vec3(_e357), (_e359 * (_e360 / _e361)), vec3(_e364));
+    let _e368 = (*light)[3u];
+    return vec4<f32>(_e366.x, _e366.y, _e366.z, _e368);
 }
 
 fn grazing_fn(cosine: ptr<function, f32>) -> f32 {
     var rest: f32;
     var square: f32;
 
-    let _e311 = (*cosine);
-    rest = clamp((1f - _e311), 0f, 1f);
-    let _e314 = rest;
-    let _e315 = rest;
-    square = (_e314 * _e315);
-    let _e317 = square;
-    let _e318 = square;
-    let _e320 = rest;
-    return ((_e317 * _e318) * _e320);
+    let _e313 = (*cosine);
+    rest = clamp((1f - _e313), 0f, 1f);
+    let _e316 = rest;
+    let _e317 = rest;
+    square = (_e316 * _e317);
+    let _e319 = square;
+    let _e320 = square;
+    let _e322 = rest;
+    return ((_e319 * _e320) * _e322);
 }
 
 fn map_color_fn(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> vec4<f32> {
     var color_2: vec3<f32>;
 
-    let _e311 = (*texel);
     let _e313 = (*texel);
-    let _e317 = (*map).v[3u];
-    color_2 = mix(_e311.xyz, _e313.xxx, vec3(_e317));
-    let _e322 = (*map).range[0u];
-    let _e325 = (*map).range[1u];
-    let _e326 = color_2;
-    let _e329 = (vec3(_e322) + (_e326 * _e325));
-    let _e331 = (*texel)[3u];
-    let _e334 = (*map).range[2u];
-    return vec4<f32>(_e329.x, _e329.y, _e329.z, max(_e331, _e334));
+    let _e315 = (*texel);
+    let _e319 = (*map).v[3u];
+    color_2 = mix(_e313.xyz, _e315.xxx, vec3(_e319));
+    let _e324 = (*map).range[0u];
+    let _e327 = (*map).range[1u];
+    let _e328 = color_2;
+    let _e331 = (vec3(_e324) + (_e328 * _e327));
+    let _e333 = (*texel)[3u];
+    let _e336 = (*map).range[2u];
+    return vec4<f32>(_e331.x, _e331.y, _e331.z, max(_e333, _e336));
 }
 
 fn map_place_fn(map_1: ptr<function, Map>, uv: ptr<function, vec2<f32>>) -> vec2<f32> {
-    let _e311 = (*map_1).u;
-    let _e313 = (*uv);
-    let _e319 = (*map_1).v;
-    let _e321 = (*uv);
-    return vec2<f32>(dot(_e311.xyz, vec3<f32>(_e313.x, _e313.y, 1f)), dot(_e319.xyz, vec3<f32>(_e321.x, _e321.y, 1f)));
+    let _e313 = (*map_1).u;
+    let _e315 = (*uv);
+    let _e321 = (*map_1).v;
+    let _e323 = (*uv);
+    return vec2<f32>(dot(_e313.xyz, vec3<f32>(_e315.x, _e315.y, 1f)), dot(_e321.xyz, vec3<f32>(_e323.x, _e323.y, 1f)));
 }
 
 fn map_uv_fn(map_2: ptr<function, Map>, uv_set: ptr<function, i32>) -> vec2<f32> {
@@ -494,24 +496,24 @@ fn map_uv_fn(map_2: ptr<function, Map>, uv_set: ptr<function, i32>) -> vec2<f32>
     var param_1: Map;
     var param_2: vec2<f32>;
 
-    let _e314 = (*uv_set);
-    let _e316 = first_uvs_1;
-    let _e317 = later_uvs_1;
-    pair = select(_e317, _e316, vec4((_e314 < 2i)));
-    let _e320 = (*uv_set);
-    if ((_e320 & 1i) == 0i) {
-        let _e323 = pair;
-        local = _e323.xy;
-    } else {
+    let _e316 = (*uv_set);
+    let _e318 = first_uvs_1;
+    let _e319 = later_uvs_1;
+    pair = select(_e319, _e318, vec4((_e316 < 2i)));
+    let _e322 = (*uv_set);
+    if ((_e322 & 1i) == 0i) {
         let _e325 = pair;
-        local = _e325.zw;
+        local = _e325.xy;
+    } else {
+        let _e327 = pair;
+        local = _e327.zw;
     }
-    let _e327 = (*map_2);
-    param_1 = _e327;
-    let _e328 = local;
-    param_2 = _e328;
-    let _e329 = map_place_fn((&param_1), (&param_2));
-    return _e329;
+    let _e329 = (*map_2);
+    param_1 = _e329;
+    let _e330 = local;
+    param_2 = _e330;
+    let _e331 = map_place_fn((&param_1), (&param_2));
+    return _e331;
 }
 
 fn emission_fn() -> vec3<f32> {
@@ -521,32 +523,32 @@ fn emission_fn() -> vec3<f32> {
     var param_5: Map;
     var param_6: vec4<f32>;
 
-    let _e314 = material.emissive;
-    let _e316 = HAS_EMISSIVE_MAP;
-    if _e316 {
-        let _e318 = material.emissive_map;
-        param_3.u = _e318.u;
-        param_3.v = _e318.v;
-        param_3.channel = _e318.channel;
-        param_3.range = _e318.range;
-        let _e327 = EMISSIVE_UV_SET;
-        param_4 = _e327;
-        let _e328 = map_uv_fn((&param_3), (&param_4));
-        let _e329 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e328);
-        let _e331 = material.emissive_map;
-        param_5.u = _e331.u;
-        param_5.v = _e331.v;
-        param_5.channel = _e331.channel;
-        param_5.range = _e331.range;
-        param_6 = _e329;
-        let _e340 = map_color_fn((&param_5), (&param_6));
-        local_1 = max(_e340, vec4(0f));
+    let _e316 = material.emissive;
+    let _e318 = HAS_EMISSIVE_MAP;
+    if _e318 {
+        let _e320 = material.emissive_map;
+        param_3.u = _e320.u;
+        param_3.v = _e320.v;
+        param_3.channel = _e320.channel;
+        param_3.range = _e320.range;
+        let _e329 = EMISSIVE_UV_SET;
+        param_4 = _e329;
+        let _e330 = map_uv_fn((&param_3), (&param_4));
+        let _e331 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e330);
+        let _e333 = material.emissive_map;
+        param_5.u = _e333.u;
+        param_5.v = _e333.v;
+        param_5.channel = _e333.channel;
+        param_5.range = _e333.range;
+        param_6 = _e331;
+        let _e342 = map_color_fn((&param_5), (&param_6));
+        local_1 = max(_e342, vec4(0f));
     } else {
         local_1 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e343 = local_1;
-    let _e348 = view.exposure[1u];
-    return ((_e314.xyz * _e343.xyz) * _e348);
+    let _e345 = local_1;
+    let _e350 = view.exposure[1u];
+    return ((_e316.xyz * _e345.xyz) * _e350);
 }
 
 fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -> vec4<f32> {
@@ -561,59 +563,59 @@ fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -
     var low: vec2<f32>;
     var high: vec2<f32>;
 
-    let _e320 = (*level);
-    let _e324 = view.screen;
-    size = max(floor(((vec2(exp2(-(_e320))) / _e324.xy) + vec2(0.001f))), vec2(1f));
-    let _e333 = (*uv_1);
-    let _e334 = size;
-    at = ((_e333 * _e334) - vec2(0.5f));
-    let _e338 = at;
-    t = fract(_e338);
-    let _e340 = t;
-    s = (vec2(1f) - _e340);
-    let _e343 = t;
-    let _e344 = t;
+    let _e322 = (*level);
+    let _e326 = view.screen;
+    size = max(floor(((vec2(exp2(-(_e322))) / _e326.xy) + vec2(0.001f))), vec2(1f));
+    let _e335 = (*uv_1);
+    let _e336 = size;
+    at = ((_e335 * _e336) - vec2(0.5f));
+    let _e340 = at;
+    t = fract(_e340);
+    let _e342 = t;
+    s = (vec2(1f) - _e342);
+    let _e345 = t;
     let _e346 = t;
-    second = (vec2(0.6666667f) - ((_e343 * _e344) * (vec2(1f) - (_e346 * 0.5f))));
-    let _e353 = s;
-    let _e354 = s;
+    let _e348 = t;
+    second = (vec2(0.6666667f) - ((_e345 * _e346) * (vec2(1f) - (_e348 * 0.5f))));
+    let _e355 = s;
     let _e356 = s;
-    third = (vec2(0.6666667f) - ((_e353 * _e354) * (vec2(1f) - (_e356 * 0.5f))));
-    let _e363 = second;
-    let _e364 = s;
-    let _e365 = s;
+    let _e358 = s;
+    third = (vec2(0.6666667f) - ((_e355 * _e356) * (vec2(1f) - (_e358 * 0.5f))));
+    let _e365 = second;
+    let _e366 = s;
     let _e367 = s;
-    low_share = (_e363 + (((_e364 * _e365) * _e367) / vec2(6f)));
-    let _e372 = low_share;
-    high_share = (vec2(1f) - _e372);
-    let _e375 = at;
-    let _e379 = second;
-    let _e380 = low_share;
-    let _e383 = size;
-    low = (((floor(_e375) - vec2(0.5f)) + (_e379 / _e380)) / _e383);
-    let _e385 = at;
-    let _e389 = third;
-    let _e390 = high_share;
-    let _e393 = size;
-    high = (((floor(_e385) + vec2(2.5f)) - (_e389 / _e390)) / _e393);
-    let _e395 = low;
-    let _e396 = (*level);
-    let _e397 = textureSampleLevel(picture, picture_sampler, _e395, _e396);
-    let _e399 = high[0u];
-    let _e401 = low[1u];
-    let _e403 = (*level);
-    let _e404 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e399, _e401), _e403);
-    let _e406 = high_share[0u];
-    let _e410 = low[0u];
-    let _e412 = high[1u];
-    let _e414 = (*level);
-    let _e415 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e410, _e412), _e414);
-    let _e416 = high;
-    let _e417 = (*level);
-    let _e418 = textureSampleLevel(picture, picture_sampler, _e416, _e417);
-    let _e420 = high_share[0u];
-    let _e424 = high_share[1u];
-    return mix(mix(_e397, _e404, vec4(_e406)), mix(_e415, _e418, vec4(_e420)), vec4(_e424));
+    let _e369 = s;
+    low_share = (_e365 + (((_e366 * _e367) * _e369) / vec2(6f)));
+    let _e374 = low_share;
+    high_share = (vec2(1f) - _e374);
+    let _e377 = at;
+    let _e381 = second;
+    let _e382 = low_share;
+    let _e385 = size;
+    low = (((floor(_e377) - vec2(0.5f)) + (_e381 / _e382)) / _e385);
+    let _e387 = at;
+    let _e391 = third;
+    let _e392 = high_share;
+    let _e395 = size;
+    high = (((floor(_e387) + vec2(2.5f)) - (_e391 / _e392)) / _e395);
+    let _e397 = low;
+    let _e398 = (*level);
+    let _e399 = textureSampleLevel(picture, picture_sampler, _e397, _e398);
+    let _e401 = high[0u];
+    let _e403 = low[1u];
+    let _e405 = (*level);
+    let _e406 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e401, _e403), _e405);
+    let _e408 = high_share[0u];
+    let _e412 = low[0u];
+    let _e414 = high[1u];
+    let _e416 = (*level);
+    let _e417 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e412, _e414), _e416);
+    let _e418 = high;
+    let _e419 = (*level);
+    let _e420 = textureSampleLevel(picture, picture_sampler, _e418, _e419);
+    let _e422 = high_share[0u];
+    let _e426 = high_share[1u];
+    return mix(mix(_e399, _e406, vec4(_e408)), mix(_e417, _e420, vec4(_e422)), vec4(_e426));
 }
 
 fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) -> vec4<f32> {
@@ -628,70 +630,70 @@ fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) 
     var param_9: vec2<f32>;
     var param_10: f32;
 
-    let _e321 = view.view_to_clip;
-    let _e322 = (*point);
-    clip = (_e321 * vec4<f32>(_e322.x, _e322.y, _e322.z, 1f));
-    let _e330 = view.screen[2u];
-    let _e334 = clip;
-    let _e338 = clip[3u];
-    uv_2 = (vec2(0.5f) + (((vec2<f32>(1f, -(_e330)) * 0.5f) * _e334.xy) / vec2(max(_e338, 0.000000001f))));
-    let _e346 = view.screen[0u];
-    let _e349 = (*roughness);
-    let _e353 = view.levels[2u];
-    level_1 = min((-(log2(_e346)) * _e349), _e353);
-    let _e355 = level_1;
-    finer = floor(_e355);
-    let _e357 = finer;
-    if (_e357 > 0f) {
-        let _e359 = uv_2;
-        param_7 = _e359;
-        let _e360 = finer;
-        param_8 = _e360;
-        let _e361 = smooth_sample_fn((&param_7), (&param_8));
-        local_2 = _e361;
-    } else {
-        let _e362 = uv_2;
-        let _e363 = textureSampleLevel(picture, picture_sampler, _e362, 0f);
+    let _e323 = view.view_to_clip;
+    let _e324 = (*point);
+    clip = (_e323 * vec4<f32>(_e324.x, _e324.y, _e324.z, 1f));
+    let _e332 = view.screen[2u];
+    let _e336 = clip;
+    let _e340 = clip[3u];
+    uv_2 = (vec2(0.5f) + (((vec2<f32>(1f, -(_e332)) * 0.5f) * _e336.xy) / vec2(max(_e340, 0.000000001f))));
+    let _e348 = view.screen[0u];
+    let _e351 = (*roughness);
+    let _e355 = view.levels[2u];
+    level_1 = min((-(log2(_e348)) * _e351), _e355);
+    let _e357 = level_1;
+    finer = floor(_e357);
+    let _e359 = finer;
+    if (_e359 > 0f) {
+        let _e361 = uv_2;
+        param_7 = _e361;
+        let _e362 = finer;
+        param_8 = _e362;
+        let _e363 = smooth_sample_fn((&param_7), (&param_8));
         local_2 = _e363;
+    } else {
+        let _e364 = uv_2;
+        let _e365 = textureSampleLevel(picture, picture_sampler, _e364, 0f);
+        local_2 = _e365;
     }
-    let _e364 = local_2;
-    sharp = _e364;
-    let _e365 = sharp;
-    let _e366 = finer;
-    let _e370 = view.levels[2u];
-    let _e372 = uv_2;
-    param_9 = _e372;
-    param_10 = min((_e366 + 1f), _e370);
-    let _e373 = smooth_sample_fn((&param_9), (&param_10));
-    let _e374 = level_1;
-    let _e375 = finer;
-    return mix(_e365, _e373, vec4((_e374 - _e375)));
+    let _e366 = local_2;
+    sharp = _e366;
+    let _e367 = sharp;
+    let _e368 = finer;
+    let _e372 = view.levels[2u];
+    let _e374 = uv_2;
+    param_9 = _e374;
+    param_10 = min((_e368 + 1f), _e372);
+    let _e375 = smooth_sample_fn((&param_9), (&param_10));
+    let _e376 = level_1;
+    let _e377 = finer;
+    return mix(_e367, _e375, vec4((_e376 - _e377)));
 }
 
 fn transmitted_roughness_fn(roughness_1: ptr<function, f32>, ior: ptr<function, f32>) -> f32 {
-    let _e310 = (*roughness_1);
-    let _e311 = (*ior);
-    return (_e310 * clamp(((2f * _e311) - 2f), 0f, 1f));
+    let _e312 = (*roughness_1);
+    let _e313 = (*ior);
+    return (_e312 * clamp(((2f * _e313) - 2f), 0f, 1f));
 }
 
 fn unit_or_fn(vector: ptr<function, vec3<f32>>, fallback: ptr<function, vec3<f32>>) -> vec3<f32> {
     var square_1: f32;
     var local_3: vec3<f32>;
 
-    let _e312 = (*vector);
-    let _e313 = (*vector);
-    square_1 = dot(_e312, _e313);
-    let _e315 = square_1;
-    if (_e315 > 0.000000000000000000000000000000000001f) {
-        let _e317 = (*vector);
-        let _e318 = square_1;
-        local_3 = (_e317 * inverseSqrt(_e318));
+    let _e314 = (*vector);
+    let _e315 = (*vector);
+    square_1 = dot(_e314, _e315);
+    let _e317 = square_1;
+    if (_e317 > 0.000000000000000000000000000000000001f) {
+        let _e319 = (*vector);
+        let _e320 = square_1;
+        local_3 = (_e319 * inverseSqrt(_e320));
     } else {
-        let _e321 = (*fallback);
-        local_3 = _e321;
+        let _e323 = (*fallback);
+        local_3 = _e323;
     }
-    let _e322 = local_3;
-    return _e322;
+    let _e324 = local_3;
+    return _e324;
 }
 
 fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>, ior_1: ptr<function, f32>, roughness_2: ptr<function, f32>, depth: ptr<function, f32>) -> vec4<f32> {
@@ -703,31 +705,31 @@ fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>,
     var param_15: vec3<f32>;
     var param_16: f32;
 
-    let _e320 = view_position_1;
-    point_1 = _e320.xyz;
-    let _e322 = HAS_VOLUME;
-    if _e322 {
-        let _e323 = (*depth);
-        let _e324 = (*eye);
-        let _e326 = (*normal);
-        let _e327 = (*ior_1);
-        let _e331 = (*eye);
-        param_11 = refract(-(_e324), _e326, (1f / max(_e327, 0.001f)));
-        param_12 = -(_e331);
-        let _e333 = unit_or_fn((&param_11), (&param_12));
-        let _e335 = point_1;
-        point_1 = (_e335 + (_e333 * _e323));
+    let _e322 = view_position_1;
+    point_1 = _e322.xyz;
+    let _e324 = HAS_VOLUME;
+    if _e324 {
+        let _e325 = (*depth);
+        let _e326 = (*eye);
+        let _e328 = (*normal);
+        let _e329 = (*ior_1);
+        let _e333 = (*eye);
+        param_11 = refract(-(_e326), _e328, (1f / max(_e329, 0.001f)));
+        param_12 = -(_e333);
+        let _e335 = unit_or_fn((&param_11), (&param_12));
+        let _e337 = point_1;
+        point_1 = (_e337 + (_e335 * _e325));
     }
-    let _e337 = (*roughness_2);
-    param_13 = _e337;
-    let _e338 = (*ior_1);
-    param_14 = _e338;
-    let _e339 = transmitted_roughness_fn((&param_13), (&param_14));
-    let _e340 = point_1;
-    param_15 = _e340;
-    param_16 = _e339;
-    let _e341 = seen_from_fn((&param_15), (&param_16));
-    return _e341;
+    let _e339 = (*roughness_2);
+    param_13 = _e339;
+    let _e340 = (*ior_1);
+    param_14 = _e340;
+    let _e341 = transmitted_roughness_fn((&param_13), (&param_14));
+    let _e342 = point_1;
+    param_15 = _e342;
+    param_16 = _e341;
+    let _e343 = seen_from_fn((&param_15), (&param_16));
+    return _e343;
 }
 
 fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<f32>>, roughness_3: ptr<function, f32>, depth_1: ptr<function, f32>) -> vec4<f32> {
@@ -750,54 +752,54 @@ fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<
     var param_30: f32;
     var param_31: f32;
 
-    let _e332 = material.surface_ior[0u];
-    ior_2 = _e332;
-    let _e333 = (*normal_1);
-    param_17 = _e333;
-    let _e334 = (*eye_1);
-    param_18 = _e334;
-    let _e335 = ior_2;
-    param_19 = _e335;
-    let _e336 = (*roughness_3);
-    param_20 = _e336;
-    let _e337 = (*depth_1);
-    param_21 = _e337;
-    let _e338 = refracted_fn((&param_17), (&param_18), (&param_19), (&param_20), (&param_21));
-    light_1 = _e338;
-    let _e339 = HAS_DISPERSION;
-    if _e339 {
-        let _e340 = ior_2;
-        let _e344 = material.dispersion[0u];
-        spread = (((_e340 - 1f) * _e344) / 40f);
-        let _e347 = ior_2;
-        let _e348 = spread;
-        let _e351 = (*normal_1);
-        param_22 = _e351;
-        let _e352 = (*eye_1);
-        param_23 = _e352;
-        param_24 = max((_e347 - _e348), 1f);
-        let _e353 = (*roughness_3);
-        param_25 = _e353;
-        let _e354 = (*depth_1);
-        param_26 = _e354;
-        let _e355 = refracted_fn((&param_22), (&param_23), (&param_24), (&param_25), (&param_26));
-        light_1[0u] = _e355.x;
-        let _e358 = ior_2;
-        let _e359 = spread;
-        let _e361 = (*normal_1);
-        param_27 = _e361;
-        let _e362 = (*eye_1);
-        param_28 = _e362;
-        param_29 = (_e358 + _e359);
-        let _e363 = (*roughness_3);
-        param_30 = _e363;
-        let _e364 = (*depth_1);
-        param_31 = _e364;
-        let _e365 = refracted_fn((&param_27), (&param_28), (&param_29), (&param_30), (&param_31));
-        light_1[2u] = _e365.z;
+    let _e334 = material.surface_ior[0u];
+    ior_2 = _e334;
+    let _e335 = (*normal_1);
+    param_17 = _e335;
+    let _e336 = (*eye_1);
+    param_18 = _e336;
+    let _e337 = ior_2;
+    param_19 = _e337;
+    let _e338 = (*roughness_3);
+    param_20 = _e338;
+    let _e339 = (*depth_1);
+    param_21 = _e339;
+    let _e340 = refracted_fn((&param_17), (&param_18), (&param_19), (&param_20), (&param_21));
+    light_1 = _e340;
+    let _e341 = HAS_DISPERSION;
+    if _e341 {
+        let _e342 = ior_2;
+        let _e346 = material.dispersion[0u];
+        spread = (((_e342 - 1f) * _e346) / 40f);
+        let _e349 = ior_2;
+        let _e350 = spread;
+        let _e353 = (*normal_1);
+        param_22 = _e353;
+        let _e354 = (*eye_1);
+        param_23 = _e354;
+        param_24 = max((_e349 - _e350), 1f);
+        let _e355 = (*roughness_3);
+        param_25 = _e355;
+        let _e356 = (*depth_1);
+        param_26 = _e356;
+        let _e357 = refracted_fn((&param_22), (&param_23), (&param_24), (&param_25), (&param_26));
+        light_1[0u] = _e357.x;
+        let _e360 = ior_2;
+        let _e361 = spread;
+        let _e363 = (*normal_1);
+        param_27 = _e363;
+        let _e364 = (*eye_1);
+        param_28 = _e364;
+        param_29 = (_e360 + _e361);
+        let _e365 = (*roughness_3);
+        param_30 = _e365;
+        let _e366 = (*depth_1);
+        param_31 = _e366;
+        let _e367 = refracted_fn((&param_27), (&param_28), (&param_29), (&param_30), (&param_31));
+        light_1[2u] = _e367.z;
     }
-    let _e368 = light_1;
-    return _e368;
+    let _e370 = light_1;
+    return _e370;
 }
 
 fn ggx_fn(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_light: ptr<function, f32>, normal_eye: ptr<function, f32>) -> f32 {
@@ -805,48 +807,48 @@ fn ggx_fn(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_lig
     var spread_1: f32;
     var hidden: f32;
 
-    let _e315 = (*alpha);
-    let _e316 = (*alpha);
-    square_2 = (_e315 * _e316);
-    let _e318 = (*normal_half);
-    let _e319 = (*normal_half);
-    let _e322 = square_2;
-    let _e323 = (*normal_half);
+    let _e317 = (*alpha);
+    let _e318 = (*alpha);
+    square_2 = (_e317 * _e318);
+    let _e320 = (*normal_half);
+    let _e321 = (*normal_half);
+    let _e324 = square_2;
     let _e325 = (*normal_half);
-    spread_1 = ((1f - (_e318 * _e319)) + ((_e322 * _e323) * _e325));
-    let _e328 = (*normal_light);
-    let _e329 = (*normal_eye);
-    let _e330 = (*normal_eye);
-    let _e332 = square_2;
-    let _e336 = (*normal_eye);
-    let _e337 = (*normal_light);
-    let _e338 = (*normal_light);
-    let _e340 = square_2;
-    hidden = ((_e328 * sqrt(mix((_e329 * _e330), 1f, _e332))) + (_e336 * sqrt(mix((_e337 * _e338), 1f, _e340))));
-    let _e345 = square_2;
-    let _e346 = spread_1;
-    let _e347 = spread_1;
-    let _e351 = hidden;
-    return (((_e345 / (_e346 * _e347)) * 0.5f) / max(_e351, 0.000001f));
+    let _e327 = (*normal_half);
+    spread_1 = ((1f - (_e320 * _e321)) + ((_e324 * _e325) * _e327));
+    let _e330 = (*normal_light);
+    let _e331 = (*normal_eye);
+    let _e332 = (*normal_eye);
+    let _e334 = square_2;
+    let _e338 = (*normal_eye);
+    let _e339 = (*normal_light);
+    let _e340 = (*normal_light);
+    let _e342 = square_2;
+    hidden = ((_e330 * sqrt(mix((_e331 * _e332), 1f, _e334))) + (_e338 * sqrt(mix((_e339 * _e340), 1f, _e342))));
+    let _e347 = square_2;
+    let _e348 = spread_1;
+    let _e349 = spread_1;
+    let _e353 = hidden;
+    return (((_e347 / (_e348 * _e349)) * 0.5f) / max(_e353, 0.000001f));
 }
 
 fn sheen_lobe_fn(alpha_1: ptr<function, f32>, normal_half_1: ptr<function, f32>, normal_light_1: ptr<function, f32>, normal_eye_1: ptr<function, f32>) -> f32 {
     var sine_squared: f32;
     var fibres: f32;
 
-    let _e314 = (*normal_half_1);
-    let _e315 = (*normal_half_1);
-    sine_squared = max((1f - (_e314 * _e315)), 0.000001f);
-    let _e319 = (*alpha_1);
-    let _e322 = sine_squared;
-    let _e323 = (*alpha_1);
-    fibres = ((1f + (0.5f / _e319)) * pow(_e322, (0.5f / _e323)));
-    let _e327 = fibres;
-    let _e328 = (*normal_light_1);
-    let _e329 = (*normal_eye_1);
-    let _e331 = (*normal_light_1);
-    let _e332 = (*normal_eye_1);
-    return (_e327 / max((4f * ((_e328 + _e329) - (_e331 * _e332))), 0.001f));
+    let _e316 = (*normal_half_1);
+    let _e317 = (*normal_half_1);
+    sine_squared = max((1f - (_e316 * _e317)), 0.000001f);
+    let _e321 = (*alpha_1);
+    let _e324 = sine_squared;
+    let _e325 = (*alpha_1);
+    fibres = ((1f + (0.5f / _e321)) * pow(_e324, (0.5f / _e325)));
+    let _e329 = fibres;
+    let _e330 = (*normal_light_1);
+    let _e331 = (*normal_eye_1);
+    let _e333 = (*normal_light_1);
+    let _e334 = (*normal_eye_1);
+    return (_e329 / max((4f * ((_e330 + _e331) - (_e333 * _e334))), 0.001f));
 }
 
 fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, vec3<f32>>, light_2: ptr<function, vec3<f32>>, eye_2: ptr<function, vec3<f32>>) -> f32 {
@@ -855,27 +857,27 @@ fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, 
     var spread_2: f32;
     var hidden_1: f32;
 
-    let _e316 = (*alpha_2);
-    stretch = vec3<f32>(_e316.x, _e316.y, 1f);
-    let _e320 = (*halfway);
-    let _e321 = stretch;
-    squashed = (_e320 / _e321);
-    let _e323 = squashed;
-    let _e324 = squashed;
-    spread_2 = max(dot(_e323, _e324), 0.000001f);
-    let _e328 = (*light_2)[2u];
-    let _e330 = (*eye_2);
-    let _e331 = stretch;
-    let _e336 = (*eye_2)[2u];
-    let _e338 = (*light_2);
-    let _e339 = stretch;
-    hidden_1 = ((abs(_e328) * length((_e330 * _e331))) + (abs(_e336) * length((_e338 * _e339))));
-    let _e345 = (*alpha_2)[0u];
-    let _e347 = (*alpha_2)[1u];
-    let _e349 = spread_2;
+    let _e318 = (*alpha_2);
+    stretch = vec3<f32>(_e318.x, _e318.y, 1f);
+    let _e322 = (*halfway);
+    let _e323 = stretch;
+    squashed = (_e322 / _e323);
+    let _e325 = squashed;
+    let _e326 = squashed;
+    spread_2 = max(dot(_e325, _e326), 0.000001f);
+    let _e330 = (*light_2)[2u];
+    let _e332 = (*eye_2);
+    let _e333 = stretch;
+    let _e338 = (*eye_2)[2u];
+    let _e340 = (*light_2);
+    let _e341 = stretch;
+    hidden_1 = ((abs(_e330) * length((_e332 * _e333))) + (abs(_e338) * length((_e340 * _e341))));
+    let _e347 = (*alpha_2)[0u];
+    let _e349 = (*alpha_2)[1u];
     let _e351 = spread_2;
-    let _e353 = hidden_1;
-    return (0.5f / ((((_e345 * _e347) * _e349) * _e351) * max(_e353, 0.000001f)));
+    let _e353 = spread_2;
+    let _e355 = hidden_1;
+    return (0.5f / ((((_e347 * _e349) * _e351) * _e353) * max(_e355, 0.000001f)));
 }
 
 fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, roughness_4: ptr<function, f32>) -> f32 {
@@ -894,69 +896,69 @@ fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, 
     var param_40: f32;
     var param_41: f32;
 
-    let _e325 = (*light_3);
-    let _e327 = (*at_1).eye;
-    param_32 = (_e325 + _e327);
-    let _e330 = (*at_1).normal;
-    param_33 = _e330;
-    let _e331 = unit_or_fn((&param_32), (&param_33));
-    halfway_1 = _e331;
-    let _e332 = (*roughness_4);
-    let _e333 = (*roughness_4);
-    alpha_3 = (_e332 * _e333);
-    let _e335 = HAS_ANISOTROPY;
-    if _e335 {
-        let _e337 = (*at_1).anisotropy;
-        if (_e337 > 0f) {
-            let _e340 = (*at_1).grain;
-            let _e342 = (*at_1).normal;
-            let _e344 = (*at_1).grain;
-            let _e345 = cross(_e342, _e344);
-            let _e347 = (*at_1).normal;
-            frame = mat3x3<f32>(vec3<f32>(_e340.x, _e340.y, _e340.z), vec3<f32>(_e345.x, _e345.y, _e345.z), vec3<f32>(_e347.x, _e347.y, _e347.z));
-            let _e361 = alpha_3;
-            let _e363 = (*at_1).anisotropy;
+    let _e327 = (*light_3);
+    let _e329 = (*at_1).eye;
+    param_32 = (_e327 + _e329);
+    let _e332 = (*at_1).normal;
+    param_33 = _e332;
+    let _e333 = unit_or_fn((&param_32), (&param_33));
+    halfway_1 = _e333;
+    let _e334 = (*roughness_4);
+    let _e335 = (*roughness_4);
+    alpha_3 = (_e334 * _e335);
+    let _e337 = HAS_ANISOTROPY;
+    if _e337 {
+        let _e339 = (*at_1).anisotropy;
+        if (_e339 > 0f) {
+            let _e342 = (*at_1).grain;
+            let _e344 = (*at_1).normal;
+            let _e346 = (*at_1).grain;
+            let _e347 = cross(_e344, _e346);
+            let _e349 = (*at_1).normal;
+            frame = mat3x3<f32>(vec3<f32>(_e342.x, _e342.y, _e342.z), vec3<f32>(_e347.x, _e347.y, _e347.z), vec3<f32>(_e349.x, _e349.y, _e349.z));
+            let _e363 = alpha_3;
             let _e365 = (*at_1).anisotropy;
-            let _e368 = alpha_3;
-            alphas = vec2<f32>(mix(_e361, 1f, (_e363 * _e365)), _e368);
-            let _e370 = halfway_1;
-            let _e371 = frame;
-            let _e373 = (*light_3);
-            let _e374 = frame;
-            let _e377 = (*at_1).eye;
-            let _e378 = frame;
-            let _e380 = alphas;
-            param_34 = _e380;
-            param_35 = (_e370 * _e371);
-            param_36 = (_e373 * _e374);
-            param_37 = (_e377 * _e378);
-            let _e381 = anisotropic_ggx_fn((&param_34), (&param_35), (&param_36), (&param_37));
-            return _e381;
+            let _e367 = (*at_1).anisotropy;
+            let _e370 = alpha_3;
+            alphas = vec2<f32>(mix(_e363, 1f, (_e365 * _e367)), _e370);
+            let _e372 = halfway_1;
+            let _e373 = frame;
+            let _e375 = (*light_3);
+            let _e376 = frame;
+            let _e379 = (*at_1).eye;
+            let _e380 = frame;
+            let _e382 = alphas;
+            param_34 = _e382;
+            param_35 = (_e372 * _e373);
+            param_36 = (_e375 * _e376);
+            param_37 = (_e379 * _e380);
+            let _e383 = anisotropic_ggx_fn((&param_34), (&param_35), (&param_36), (&param_37));
+            return _e383;
         }
     }
-    let _e383 = (*at_1).normal;
-    let _e384 = halfway_1;
-    let _e388 = (*at_1).normal;
-    let _e389 = (*light_3);
-    let _e392 = alpha_3;
-    param_38 = _e392;
-    param_39 = clamp(dot(_e383, _e384), 0f, 1f);
-    param_40 = max(dot(_e388, _e389), 0f);
-    let _e394 = (*at_1).normal_eye;
-    param_41 = _e394;
-    let _e395 = ggx_fn((&param_38), (&param_39), (&param_40), (&param_41));
-    return _e395;
+    let _e385 = (*at_1).normal;
+    let _e386 = halfway_1;
+    let _e390 = (*at_1).normal;
+    let _e391 = (*light_3);
+    let _e394 = alpha_3;
+    param_38 = _e394;
+    param_39 = clamp(dot(_e385, _e386), 0f, 1f);
+    param_40 = max(dot(_e390, _e391), 0f);
+    let _e396 = (*at_1).normal_eye;
+    param_41 = _e396;
+    let _e397 = ggx_fn((&param_38), (&param_39), (&param_40), (&param_41));
+    return _e397;
 }
 
 fn fresnel_fn(f0_: ptr<function, vec3<f32>>, f90_: ptr<function, vec3<f32>>, cosine_1: ptr<function, f32>) -> vec3<f32> {
     var param_42: f32;
 
-    let _e312 = (*f0_);
-    let _e313 = (*f90_);
-    let _e314 = (*cosine_1);
-    param_42 = _e314;
-    let _e315 = grazing_fn((&param_42));
-    return mix(_e312, _e313, vec3(_e315));
+    let _e314 = (*f0_);
+    let _e315 = (*f90_);
+    let _e316 = (*cosine_1);
+    param_42 = _e316;
+    let _e317 = grazing_fn((&param_42));
+    return mix(_e314, _e315, vec3(_e317));
 }
 
 fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: ptr<function, Light>, bounces: ptr<function, vec3<f32>>, entering: ptr<function, f32>) {
@@ -996,129 +998,129 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
     var param_66: f32;
     var param_67: f32;
 
-    let _e349 = (*light_4).direction;
-    let _e351 = (*at_2).eye;
-    param_43 = (_e349 + _e351);
-    let _e354 = (*at_2).normal;
-    param_44 = _e354;
-    let _e355 = unit_or_fn((&param_43), (&param_44));
-    halfway_2 = _e355;
-    let _e357 = (*at_2).normal;
-    let _e359 = (*light_4).direction;
-    facing = dot(_e357, _e359);
-    let _e361 = facing;
-    front = max(_e361, 0f);
-    let _e364 = (*at_2).eye;
-    let _e365 = halfway_2;
-    eye_half = dot(_e364, _e365);
-    let _e368 = (*at_2).f0_;
-    param_45 = _e368;
-    let _e370 = (*at_2).f90_;
-    param_46 = _e370;
-    let _e371 = eye_half;
-    param_47 = _e371;
-    let _e372 = fresnel_fn((&param_45), (&param_46), (&param_47));
-    surface = _e372;
-    let _e373 = surface;
-    let _e375 = (*at_2).metal_f0_;
-    param_48 = _e375;
+    let _e351 = (*light_4).direction;
+    let _e353 = (*at_2).eye;
+    param_43 = (_e351 + _e353);
+    let _e356 = (*at_2).normal;
+    param_44 = _e356;
+    let _e357 = unit_or_fn((&param_43), (&param_44));
+    halfway_2 = _e357;
+    let _e359 = (*at_2).normal;
+    let _e361 = (*light_4).direction;
+    facing = dot(_e359, _e361);
+    let _e363 = facing;
+    front = max(_e363, 0f);
+    let _e366 = (*at_2).eye;
+    let _e367 = halfway_2;
+    eye_half = dot(_e366, _e367);
+    let _e370 = (*at_2).f0_;
+    param_45 = _e370;
+    let _e372 = (*at_2).f90_;
+    param_46 = _e372;
+    let _e373 = eye_half;
+    param_47 = _e373;
+    let _e374 = fresnel_fn((&param_45), (&param_46), (&param_47));
+    surface = _e374;
+    let _e375 = surface;
+    let _e377 = (*at_2).metal_f0_;
+    param_48 = _e377;
     param_49 = vec3<f32>(1f, 1f, 1f);
-    let _e376 = eye_half;
-    param_50 = _e376;
-    let _e377 = fresnel_fn((&param_48), (&param_49), (&param_50));
-    let _e379 = (*at_2).metal;
-    let _e382 = (*bounces);
-    mirror = (mix(_e373, _e377, vec3(_e379)) * _e382);
-    let _e384 = mirror;
-    let _e385 = (*at_2);
-    param_51 = _e385;
-    let _e387 = (*light_4).direction;
-    param_52 = _e387;
-    let _e389 = (*at_2).roughness;
-    param_53 = _e389;
-    let _e390 = base_lobe_fn((&param_51), (&param_52), (&param_53));
-    let _e393 = (*at_2).metal;
-    let _e395 = surface;
-    param_54 = _e395;
-    let _e396 = brightest_fn((&param_54));
-    let _e400 = (*at_2).scattered_back;
-    base = ((_e384 * _e390) + (_e400 * ((1f - _e393) * (1f - _e396))));
-    let _e404 = (*light_4).color;
-    let _e405 = front;
-    let _e407 = base;
-    let _e410 = (*sum).base;
-    (*sum).base = (_e410 + ((_e404 * _e405) * _e407));
-    let _e414 = (*light_4).color;
-    let _e415 = facing;
-    let _e419 = (*entering);
-    from_behind = ((_e414 * max(-(_e415), 0f)) * _e419);
-    let _e421 = HAS_DIFFUSE_TRANSMISSION;
-    if _e421 {
-        let _e422 = from_behind;
-        let _e424 = (*at_2).scattered_through;
-        let _e427 = (*sum).base;
-        (*sum).base = (_e427 + (_e422 * _e424));
+    let _e378 = eye_half;
+    param_50 = _e378;
+    let _e379 = fresnel_fn((&param_48), (&param_49), (&param_50));
+    let _e381 = (*at_2).metal;
+    let _e384 = (*bounces);
+    mirror = (mix(_e375, _e379, vec3(_e381)) * _e384);
+    let _e386 = mirror;
+    let _e387 = (*at_2);
+    param_51 = _e387;
+    let _e389 = (*light_4).direction;
+    param_52 = _e389;
+    let _e391 = (*at_2).roughness;
+    param_53 = _e391;
+    let _e392 = base_lobe_fn((&param_51), (&param_52), (&param_53));
+    let _e395 = (*at_2).metal;
+    let _e397 = surface;
+    param_54 = _e397;
+    let _e398 = brightest_fn((&param_54));
+    let _e402 = (*at_2).scattered_back;
+    base = ((_e386 * _e392) + (_e402 * ((1f - _e395) * (1f - _e398))));
+    let _e406 = (*light_4).color;
+    let _e407 = front;
+    let _e409 = base;
+    let _e412 = (*sum).base;
+    (*sum).base = (_e412 + ((_e406 * _e407) * _e409));
+    let _e416 = (*light_4).color;
+    let _e417 = facing;
+    let _e421 = (*entering);
+    from_behind = ((_e416 * max(-(_e417), 0f)) * _e421);
+    let _e423 = HAS_DIFFUSE_TRANSMISSION;
+    if _e423 {
+        let _e424 = from_behind;
+        let _e426 = (*at_2).scattered_through;
+        let _e429 = (*sum).base;
+        (*sum).base = (_e429 + (_e424 * _e426));
     }
-    let _e430 = HAS_TRANSMISSION;
-    if _e430 {
-        let _e432 = (*at_2).roughness;
-        param_55 = _e432;
-        let _e435 = material.surface_ior[0u];
-        param_56 = _e435;
-        let _e436 = transmitted_roughness_fn((&param_55), (&param_56));
-        roughness_5 = max(_e436, 0.05f);
-        let _e438 = from_behind;
-        let _e440 = (*at_2).let_through;
-        let _e443 = (*light_4).direction;
-        let _e445 = (*at_2).normal;
-        let _e447 = (*at_2);
-        param_57 = _e447;
-        param_58 = reflect(_e443, _e445);
-        let _e448 = roughness_5;
-        param_59 = _e448;
-        let _e449 = base_lobe_fn((&param_57), (&param_58), (&param_59));
-        let _e452 = (*sum).base;
-        (*sum).base = (_e452 + ((_e438 * _e440) * _e449));
+    let _e432 = HAS_TRANSMISSION;
+    if _e432 {
+        let _e434 = (*at_2).roughness;
+        param_55 = _e434;
+        let _e437 = material.surface_ior[0u];
+        param_56 = _e437;
+        let _e438 = transmitted_roughness_fn((&param_55), (&param_56));
+        roughness_5 = max(_e438, 0.05f);
+        let _e440 = from_behind;
+        let _e442 = (*at_2).let_through;
+        let _e445 = (*light_4).direction;
+        let _e447 = (*at_2).normal;
+        let _e449 = (*at_2);
+        param_57 = _e449;
+        param_58 = reflect(_e445, _e447);
+        let _e450 = roughness_5;
+        param_59 = _e450;
+        let _e451 = base_lobe_fn((&param_57), (&param_58), (&param_59));
+        let _e454 = (*sum).base;
+        (*sum).base = (_e454 + ((_e440 * _e442) * _e451));
     }
-    let _e455 = HAS_SHEEN;
-    if _e455 {
-        let _e457 = (*light_4).color;
-        let _e458 = front;
-        let _e461 = (*at_2).sheen_roughness;
+    let _e457 = HAS_SHEEN;
+    if _e457 {
+        let _e459 = (*light_4).color;
+        let _e460 = front;
         let _e463 = (*at_2).sheen_roughness;
-        let _e466 = (*at_2).normal;
-        let _e467 = halfway_2;
-        param_60 = (_e461 * _e463);
-        param_61 = dot(_e466, _e467);
-        let _e469 = front;
-        param_62 = _e469;
-        let _e471 = (*at_2).normal_eye;
-        param_63 = _e471;
-        let _e472 = sheen_lobe_fn((&param_60), (&param_61), (&param_62), (&param_63));
-        let _e475 = (*sum).sheen;
-        (*sum).sheen = (_e475 + ((_e457 * _e458) * _e472));
+        let _e465 = (*at_2).sheen_roughness;
+        let _e468 = (*at_2).normal;
+        let _e469 = halfway_2;
+        param_60 = (_e463 * _e465);
+        param_61 = dot(_e468, _e469);
+        let _e471 = front;
+        param_62 = _e471;
+        let _e473 = (*at_2).normal_eye;
+        param_63 = _e473;
+        let _e474 = sheen_lobe_fn((&param_60), (&param_61), (&param_62), (&param_63));
+        let _e477 = (*sum).sheen;
+        (*sum).sheen = (_e477 + ((_e459 * _e460) * _e474));
     }
-    let _e478 = HAS_CLEARCOAT;
-    if _e478 {
-        let _e480 = (*at_2).coat_normal;
-        let _e481 = halfway_2;
-        let _e483 = (*light_4).direction;
-        let _e485 = (*at_2).eye;
-        cosines = clamp((_e480 * mat3x3<f32>(vec3<f32>(_e481.x, _e481.y, _e481.z), vec3<f32>(_e483.x, _e483.y, _e483.z), vec3<f32>(_e485.x, _e485.y, _e485.z))), vec3(0f), vec3(1f));
-        let _e504 = (*light_4).color;
-        let _e506 = cosines[1u];
-        let _e509 = (*at_2).coat_roughness;
+    let _e480 = HAS_CLEARCOAT;
+    if _e480 {
+        let _e482 = (*at_2).coat_normal;
+        let _e483 = halfway_2;
+        let _e485 = (*light_4).direction;
+        let _e487 = (*at_2).eye;
+        cosines = clamp((_e482 * mat3x3<f32>(vec3<f32>(_e483.x, _e483.y, _e483.z), vec3<f32>(_e485.x, _e485.y, _e485.z), vec3<f32>(_e487.x, _e487.y, _e487.z))), vec3(0f), vec3(1f));
+        let _e506 = (*light_4).color;
+        let _e508 = cosines[1u];
         let _e511 = (*at_2).coat_roughness;
-        param_64 = (_e509 * _e511);
-        let _e514 = cosines[0u];
-        param_65 = _e514;
-        let _e516 = cosines[1u];
-        param_66 = _e516;
-        let _e518 = cosines[2u];
-        param_67 = _e518;
-        let _e519 = ggx_fn((&param_64), (&param_65), (&param_66), (&param_67));
-        let _e522 = (*sum).coat;
-        (*sum).coat = (_e522 + ((_e504 * _e506) * _e519));
+        let _e513 = (*at_2).coat_roughness;
+        param_64 = (_e511 * _e513);
+        let _e516 = cosines[0u];
+        param_65 = _e516;
+        let _e518 = cosines[1u];
+        param_66 = _e518;
+        let _e520 = cosines[2u];
+        param_67 = _e520;
+        let _e521 = ggx_fn((&param_64), (&param_65), (&param_66), (&param_67));
+        let _e524 = (*sum).coat;
+        (*sum).coat = (_e524 + ((_e506 * _e508) * _e521));
     }
     return;
 }
@@ -1129,27 +1131,27 @@ fn shadow_tap_fn(map_3: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, dept
     var inside: vec2<f32>;
     var at_3: vec2<f32>;
 
-    let _e317 = view.shadow_grid[0u];
-    side = _e317;
-    let _e318 = (*map_3);
-    let _e320 = side;
-    row = floor(((_e318 + 0.5f) / _e320));
-    let _e323 = (*uv_3);
-    let _e326 = view.shadow_grid[1u];
-    let _e329 = view.shadow_grid[1u];
-    inside = clamp(_e323, vec2(_e326), vec2((1f - _e329)));
-    let _e334 = (*map_3);
-    let _e335 = row;
-    let _e336 = side;
-    let _e339 = row;
-    let _e341 = inside;
-    let _e343 = side;
-    at_3 = ((vec2<f32>((_e334 - (_e335 * _e336)), _e339) + _e341) / vec2(_e343));
-    let _e346 = at_3;
-    let _e347 = (*depth_2);
-    let _e350 = vec3<f32>(_e346.x, _e346.y, _e347);
-    let _e353 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e350.xy, _e350.z);
-    return _e353;
+    let _e319 = view.shadow_grid[0u];
+    side = _e319;
+    let _e320 = (*map_3);
+    let _e322 = side;
+    row = floor(((_e320 + 0.5f) / _e322));
+    let _e325 = (*uv_3);
+    let _e328 = view.shadow_grid[1u];
+    let _e331 = view.shadow_grid[1u];
+    inside = clamp(_e325, vec2(_e328), vec2((1f - _e331)));
+    let _e336 = (*map_3);
+    let _e337 = row;
+    let _e338 = side;
+    let _e341 = row;
+    let _e343 = inside;
+    let _e345 = side;
+    at_3 = ((vec2<f32>((_e336 - (_e337 * _e338)), _e341) + _e343) / vec2(_e345));
+    let _e348 = at_3;
+    let _e349 = (*depth_2);
+    let _e352 = vec3<f32>(_e348.x, _e348.y, _e349);
+    let _e355 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e352.xy, _e352.z);
+    return _e355;
 }
 
 fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, outward: ptr<function, vec3<f32>>, toward: ptr<function, vec3<f32>>, span: ptr<function, f32>) -> f32 {
@@ -1179,114 +1181,114 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
     var param_78: vec2<f32>;
     var param_79: f32;
 
-    let _e340 = (*lamp).attenuation[3u];
-    let _e341 = (*span);
-    let _e344 = (*lamp).shadow_lens[3u];
-    texel_1 = (_e340 * mix(1f, _e341, _e344));
-    let _e348 = (*lamp).view_to_shadow;
-    let _e349 = (*position);
-    let _e350 = (*outward);
-    let _e352 = (*toward);
-    let _e354 = texel_1;
-    let _e356 = (_e349 + (((_e350 * 2.5f) + _e352) * _e354));
-    point_2 = (_e348 * vec4<f32>(_e356.x, _e356.y, _e356.z, 1f)).xyz;
-    let _e365 = (*lamp).cone[2u];
-    map_4 = _e365;
-    let _e366 = HAS_POINT_SHADOWS;
-    if _e366 {
-        let _e369 = (*lamp).cone[3u];
-        if (_e369 > 1f) {
-            let _e371 = point_2;
-            size_1 = abs(_e371);
-            let _e374 = size_1[0u];
-            let _e376 = size_1[1u];
-            let _e378 = size_1[2u];
-            if (_e374 >= max(_e376, _e378)) {
+    let _e342 = (*lamp).attenuation[3u];
+    let _e343 = (*span);
+    let _e346 = (*lamp).shadow_lens[3u];
+    texel_1 = (_e342 * mix(1f, _e343, _e346));
+    let _e350 = (*lamp).view_to_shadow;
+    let _e351 = (*position);
+    let _e352 = (*outward);
+    let _e354 = (*toward);
+    let _e356 = texel_1;
+    let _e358 = (_e351 + (((_e352 * 2.5f) + _e354) * _e356));
+    point_2 = (_e350 * vec4<f32>(_e358.x, _e358.y, _e358.z, 1f)).xyz;
+    let _e367 = (*lamp).cone[2u];
+    map_4 = _e367;
+    let _e368 = HAS_POINT_SHADOWS;
+    if _e368 {
+        let _e371 = (*lamp).cone[3u];
+        if (_e371 > 1f) {
+            let _e373 = point_2;
+            size_1 = abs(_e373);
+            let _e376 = size_1[0u];
+            let _e378 = size_1[1u];
+            let _e380 = size_1[2u];
+            if (_e376 >= max(_e378, _e380)) {
                 local_4 = 0f;
             } else {
-                let _e382 = size_1[1u];
-                let _e384 = size_1[2u];
-                local_4 = select(2f, 1f, (_e382 >= _e384));
+                let _e384 = size_1[1u];
+                let _e386 = size_1[2u];
+                local_4 = select(2f, 1f, (_e384 >= _e386));
             }
-            let _e387 = local_4;
-            axis = _e387;
-            let _e388 = axis;
-            if (_e388 == 0f) {
-                let _e390 = point_2;
-                local_5 = _e390.yzx;
+            let _e389 = local_4;
+            axis = _e389;
+            let _e390 = axis;
+            if (_e390 == 0f) {
+                let _e392 = point_2;
+                local_5 = _e392.yzx;
             } else {
-                let _e392 = axis;
-                if (_e392 == 1f) {
-                    let _e394 = point_2;
-                    local_6 = _e394.zxy;
-                } else {
+                let _e394 = axis;
+                if (_e394 == 1f) {
                     let _e396 = point_2;
-                    local_6 = _e396;
+                    local_6 = _e396.zxy;
+                } else {
+                    let _e398 = point_2;
+                    local_6 = _e398;
                 }
-                let _e397 = local_6;
-                local_5 = _e397;
+                let _e399 = local_6;
+                local_5 = _e399;
             }
-            let _e398 = local_5;
-            point_2 = _e398;
-            let _e399 = axis;
-            let _e402 = point_2[2u];
-            let _e406 = map_4;
-            map_4 = (_e406 + ((2f * _e399) + select(0f, 1f, (_e402 > 0f))));
-            let _e409 = point_2[2u];
-            let _e413 = point_2;
-            point_2 = (_e413 * select(vec3<f32>(1f, 1f, 1f), vec3<f32>(-1f, 1f, -1f), vec3((_e409 > 0f))));
+            let _e400 = local_5;
+            point_2 = _e400;
+            let _e401 = axis;
+            let _e404 = point_2[2u];
+            let _e408 = map_4;
+            map_4 = (_e408 + ((2f * _e401) + select(0f, 1f, (_e404 > 0f))));
+            let _e411 = point_2[2u];
+            let _e415 = point_2;
+            point_2 = (_e415 * select(vec3<f32>(1f, 1f, 1f), vec3<f32>(-1f, 1f, -1f), vec3((_e411 > 0f))));
         }
     }
-    let _e416 = point_2[2u];
-    let _e420 = (*lamp).shadow_lens[3u];
-    w = max(mix(1f, -(_e416), _e420), 0.000000001f);
-    let _e423 = point_2;
-    let _e428 = (*lamp).shadow_lens[0u];
-    let _e430 = w;
-    uv_4 = (vec2(0.5f) + (((vec2<f32>(0.5f, -0.5f) * _e423.xy) * _e428) / vec2(_e430)));
-    let _e437 = (*lamp).shadow_lens[1u];
-    let _e439 = point_2[2u];
-    let _e443 = (*lamp).shadow_lens[2u];
-    let _e445 = w;
-    depth_3 = (((_e437 * _e439) + _e443) / _e445);
-    let _e449 = view.shadow_grid[1u];
-    across = (vec2<f32>(2.2f, 0.8f) * _e449);
-    let _e452 = across[1u];
-    let _e455 = across[0u];
-    down = vec2<f32>(-(_e452), _e455);
-    let _e457 = uv_4;
-    let _e458 = across;
-    let _e460 = map_4;
-    param_68 = _e460;
-    param_69 = (_e457 + _e458);
-    let _e461 = depth_3;
-    param_70 = _e461;
-    let _e462 = shadow_tap_fn((&param_68), (&param_69), (&param_70));
-    let _e463 = uv_4;
-    let _e464 = across;
-    let _e466 = map_4;
-    param_71 = _e466;
-    param_72 = (_e463 - _e464);
-    let _e467 = depth_3;
-    param_73 = _e467;
-    let _e468 = shadow_tap_fn((&param_71), (&param_72), (&param_73));
-    let _e470 = uv_4;
-    let _e471 = down;
-    let _e473 = map_4;
-    param_74 = _e473;
-    param_75 = (_e470 + _e471);
-    let _e474 = depth_3;
-    param_76 = _e474;
-    let _e475 = shadow_tap_fn((&param_74), (&param_75), (&param_76));
-    let _e477 = uv_4;
-    let _e478 = down;
-    let _e480 = map_4;
-    param_77 = _e480;
-    param_78 = (_e477 - _e478);
-    let _e481 = depth_3;
-    param_79 = _e481;
-    let _e482 = shadow_tap_fn((&param_77), (&param_78), (&param_79));
-    return (0.25f * (((_e462 + _e468) + _e475) + _e482));
+    let _e418 = point_2[2u];
+    let _e422 = (*lamp).shadow_lens[3u];
+    w = max(mix(1f, -(_e418), _e422), 0.000000001f);
+    let _e425 = point_2;
+    let _e430 = (*lamp).shadow_lens[0u];
+    let _e432 = w;
+    uv_4 = (vec2(0.5f) + (((vec2<f32>(0.5f, -0.5f) * _e425.xy) * _e430) / vec2(_e432)));
+    let _e439 = (*lamp).shadow_lens[1u];
+    let _e441 = point_2[2u];
+    let _e445 = (*lamp).shadow_lens[2u];
+    let _e447 = w;
+    depth_3 = (((_e439 * _e441) + _e445) / _e447);
+    let _e451 = view.shadow_grid[1u];
+    across = (vec2<f32>(2.2f, 0.8f) * _e451);
+    let _e454 = across[1u];
+    let _e457 = across[0u];
+    down = vec2<f32>(-(_e454), _e457);
+    let _e459 = uv_4;
+    let _e460 = across;
+    let _e462 = map_4;
+    param_68 = _e462;
+    param_69 = (_e459 + _e460);
+    let _e463 = depth_3;
+    param_70 = _e463;
+    let _e464 = shadow_tap_fn((&param_68), (&param_69), (&param_70));
+    let _e465 = uv_4;
+    let _e466 = across;
+    let _e468 = map_4;
+    param_71 = _e468;
+    param_72 = (_e465 - _e466);
+    let _e469 = depth_3;
+    param_73 = _e469;
+    let _e470 = shadow_tap_fn((&param_71), (&param_72), (&param_73));
+    let _e472 = uv_4;
+    let _e473 = down;
+    let _e475 = map_4;
+    param_74 = _e475;
+    param_75 = (_e472 + _e473);
+    let _e476 = depth_3;
+    param_76 = _e476;
+    let _e477 = shadow_tap_fn((&param_74), (&param_75), (&param_76));
+    let _e479 = uv_4;
+    let _e480 = down;
+    let _e482 = map_4;
+    param_77 = _e482;
+    param_78 = (_e479 - _e480);
+    let _e483 = depth_3;
+    param_79 = _e483;
+    let _e484 = shadow_tap_fn((&param_77), (&param_78), (&param_79));
+    return (0.25f * (((_e464 + _e470) + _e477) + _e484));
 }
 
 fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>) -> Light {
@@ -1306,91 +1308,91 @@ fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32
     var param_83: vec3<f32>;
     var param_84: f32;
 
-    let _e327 = (*lamp_1).place;
-    let _e331 = (*lamp_1).place[3u];
-    let _e332 = (*position_1);
-    offset = (_e327.xyz - (_e332 * _e331));
-    let _e335 = offset;
-    span_1 = max(length(_e335), 0.000000000000000001f);
-    let _e338 = offset;
-    let _e339 = span_1;
-    toward_1 = (_e338 / vec3(_e339));
-    let _e342 = span_1;
-    let _e345 = (*lamp_1).axis[3u];
-    along = min((_e342 * _e345), 1f);
-    let _e348 = along;
-    let _e349 = along;
+    let _e329 = (*lamp_1).place;
+    let _e333 = (*lamp_1).place[3u];
+    let _e334 = (*position_1);
+    offset = (_e329.xyz - (_e334 * _e333));
+    let _e337 = offset;
+    span_1 = max(length(_e337), 0.000000000000000001f);
+    let _e340 = offset;
+    let _e341 = span_1;
+    toward_1 = (_e340 / vec3(_e341));
+    let _e344 = span_1;
+    let _e347 = (*lamp_1).axis[3u];
+    along = min((_e344 * _e347), 1f);
+    let _e350 = along;
     let _e351 = along;
     let _e353 = along;
-    in_range = (1f - (((_e348 * _e349) * _e351) * _e353));
-    let _e358 = (*lamp_1).cone[1u];
-    let _e361 = (*lamp_1).cone[0u];
-    let _e362 = toward_1;
-    let _e364 = (*lamp_1).axis;
-    in_cone = clamp((_e358 - (_e361 * dot(_e362, _e364.xyz))), 0f, 1f);
-    let _e371 = (*lamp_1).attenuation;
-    let _e373 = span_1;
-    let _e374 = span_1;
+    let _e355 = along;
+    in_range = (1f - (((_e350 * _e351) * _e353) * _e355));
+    let _e360 = (*lamp_1).cone[1u];
+    let _e363 = (*lamp_1).cone[0u];
+    let _e364 = toward_1;
+    let _e366 = (*lamp_1).axis;
+    in_cone = clamp((_e360 - (_e363 * dot(_e364, _e366.xyz))), 0f, 1f);
+    let _e373 = (*lamp_1).attenuation;
     let _e375 = span_1;
-    divisor = max(dot(_e371.xyz, vec3<f32>(1f, _e373, (_e374 * _e375))), 0.000001f);
-    let _e380 = in_range;
-    let _e381 = in_cone;
+    let _e376 = span_1;
+    let _e377 = span_1;
+    divisor = max(dot(_e373.xyz, vec3<f32>(1f, _e375, (_e376 * _e377))), 0.000001f);
+    let _e382 = in_range;
     let _e383 = in_cone;
-    let _e385 = divisor;
-    share = (((_e380 * _e381) * _e383) / _e385);
-    let _e387 = HAS_SHADOWS;
-    if _e387 {
-        let _e390 = (*lamp_1).cone[3u];
-        if (_e390 > 0f) {
-            let _e392 = (*normal_2);
-            let _e393 = toward_1;
-            if (dot(_e392, _e393) < 0f) {
-                let _e396 = (*normal_2);
-                local_7 = -(_e396);
-            } else {
+    let _e385 = in_cone;
+    let _e387 = divisor;
+    share = (((_e382 * _e383) * _e385) / _e387);
+    let _e389 = HAS_SHADOWS;
+    if _e389 {
+        let _e392 = (*lamp_1).cone[3u];
+        if (_e392 > 0f) {
+            let _e394 = (*normal_2);
+            let _e395 = toward_1;
+            if (dot(_e394, _e395) < 0f) {
                 let _e398 = (*normal_2);
-                local_7 = _e398;
+                local_7 = -(_e398);
+            } else {
+                let _e400 = (*normal_2);
+                local_7 = _e400;
             }
-            let _e399 = local_7;
-            outward_1 = _e399;
-            let _e400 = (*lamp_1);
-            param_80 = _e400;
-            let _e401 = (*position_1);
-            param_81 = _e401;
-            let _e402 = outward_1;
-            param_82 = _e402;
-            let _e403 = toward_1;
-            param_83 = _e403;
-            let _e404 = span_1;
-            param_84 = _e404;
-            let _e405 = unshadowed_fn((&param_80), (&param_81), (&param_82), (&param_83), (&param_84));
-            let _e406 = share;
-            share = (_e406 * _e405);
+            let _e401 = local_7;
+            outward_1 = _e401;
+            let _e402 = (*lamp_1);
+            param_80 = _e402;
+            let _e403 = (*position_1);
+            param_81 = _e403;
+            let _e404 = outward_1;
+            param_82 = _e404;
+            let _e405 = toward_1;
+            param_83 = _e405;
+            let _e406 = span_1;
+            param_84 = _e406;
+            let _e407 = unshadowed_fn((&param_80), (&param_81), (&param_82), (&param_83), (&param_84));
+            let _e408 = share;
+            share = (_e408 * _e407);
         }
     }
-    let _e408 = toward_1;
-    let _e410 = (*lamp_1).color;
-    let _e412 = share;
-    return Light(_e408, (_e410.xyz * _e412));
+    let _e410 = toward_1;
+    let _e412 = (*lamp_1).color;
+    let _e414 = share;
+    return Light(_e410, (_e412.xyz * _e414));
 }
 
 fn albedo_fn(normal_eye_2: ptr<function, f32>, roughness_6: ptr<function, f32>) -> vec3<f32> {
-    let _e310 = (*normal_eye_2);
-    let _e311 = (*roughness_6);
-    let _e318 = textureSampleLevel(table, table_sampler, (((vec2<f32>(_e310, _e311) * 31f) + vec2(0.5f)) / vec2(32f)), 0f);
-    return _e318.xyz;
+    let _e312 = (*normal_eye_2);
+    let _e313 = (*roughness_6);
+    let _e320 = textureSampleLevel(table, table_sampler, (((vec2<f32>(_e312, _e313) * 31f) + vec2(0.5f)) / vec2(32f)), 0f);
+    return _e320.xyz;
 }
 
 fn mirror_occlusion_fn(at_4: ptr<function, Layers>) -> f32 {
     var sharpness: f32;
 
-    let _e311 = (*at_4).roughness;
-    sharpness = exp2(((-16f * _e311) - 1f));
-    let _e316 = (*at_4).normal_eye;
-    let _e318 = (*at_4).occlusion;
-    let _e320 = sharpness;
-    let _e324 = (*at_4).occlusion;
-    return clamp(((pow((_e316 + _e318), _e320) - 1f) + _e324), 0f, 1f);
+    let _e313 = (*at_4).roughness;
+    sharpness = exp2(((-16f * _e313) - 1f));
+    let _e318 = (*at_4).normal_eye;
+    let _e320 = (*at_4).occlusion;
+    let _e322 = sharpness;
+    let _e326 = (*at_4).occlusion;
+    return clamp(((pow((_e318 + _e320), _e322) - 1f) + _e326), 0f, 1f);
 }
 
 fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function, f32>) -> vec3<f32> {
@@ -1399,27 +1401,27 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function,
     var local_8: f32;
     var uv_5: vec2<f32>;
 
-    let _e315 = view.view_to_environment;
-    let _e316 = (*direction);
-    ray = (_e315 * vec4<f32>(_e316.x, _e316.y, _e316.z, 0f)).xyz;
-    let _e324 = ray[0u];
-    if (abs(_e324) < 0.0000001f) {
+    let _e317 = view.view_to_environment;
+    let _e318 = (*direction);
+    ray = (_e317 * vec4<f32>(_e318.x, _e318.y, _e318.z, 0f)).xyz;
+    let _e326 = ray[0u];
+    if (abs(_e326) < 0.0000001f) {
         local_8 = 0.0000001f;
     } else {
-        let _e328 = ray[0u];
-        local_8 = _e328;
+        let _e330 = ray[0u];
+        local_8 = _e330;
     }
-    let _e329 = local_8;
-    x = _e329;
-    let _e331 = ray[2u];
-    let _e332 = x;
-    let _e337 = ray[1u];
-    uv_5 = vec2<f32>((0.5f + (atan2(_e331, _e332) / 6.2831855f)), (acos(clamp(_e337, -1f, 1f)) / 3.1415927f));
-    let _e342 = uv_5;
-    let _e343 = (*level_2);
-    let _e344 = textureSampleLevel(environment, environment_sampler, _e342, _e343);
-    let _e348 = view.exposure[0u];
-    return (_e344.xyz * _e348);
+    let _e331 = local_8;
+    x = _e331;
+    let _e333 = ray[2u];
+    let _e334 = x;
+    let _e339 = ray[1u];
+    uv_5 = vec2<f32>((0.5f + (atan2(_e333, _e334) / 6.2831855f)), (acos(clamp(_e339, -1f, 1f)) / 3.1415927f));
+    let _e344 = uv_5;
+    let _e345 = (*level_2);
+    let _e346 = textureSampleLevel(environment, environment_sampler, _e344, _e345);
+    let _e350 = view.exposure[0u];
+    return (_e346.xyz * _e350);
 }
 
 fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<function, f32>) -> vec3<f32> {
@@ -1429,27 +1431,27 @@ fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<functio
     var param_85: vec3<f32>;
     var param_86: f32;
 
-    let _e315 = (*roughness_7);
-    let _e318 = view.levels[1u];
-    share_1 = (_e315 / _e318);
-    let _e322 = view.levels[0u];
-    let _e323 = (*roughness_7);
-    level_3 = (_e322 - (log2(max(_e323, 0.01f)) / -0.6214884f));
-    let _e328 = share_1;
-    if (_e328 < 1f) {
-        let _e330 = share_1;
-        let _e331 = share_1;
-        local_9 = (_e330 * _e331);
+    let _e317 = (*roughness_7);
+    let _e320 = view.levels[1u];
+    share_1 = (_e317 / _e320);
+    let _e324 = view.levels[0u];
+    let _e325 = (*roughness_7);
+    level_3 = (_e324 - (log2(max(_e325, 0.01f)) / -0.6214884f));
+    let _e330 = share_1;
+    if (_e330 < 1f) {
+        let _e332 = share_1;
+        let _e333 = share_1;
+        local_9 = (_e332 * _e333);
     } else {
-        let _e333 = level_3;
-        local_9 = _e333;
+        let _e335 = level_3;
+        local_9 = _e335;
     }
-    let _e334 = (*direction_1);
-    param_85 = _e334;
-    let _e335 = local_9;
-    param_86 = _e335;
-    let _e336 = environment_at_fn((&param_85), (&param_86));
-    return _e336;
+    let _e336 = (*direction_1);
+    param_85 = _e336;
+    let _e337 = local_9;
+    param_86 = _e337;
+    let _e338 = environment_at_fn((&param_85), (&param_86));
+    return _e338;
 }
 
 fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32>>, roughness_8: ptr<function, f32>) -> vec3<f32> {
@@ -1460,26 +1462,26 @@ fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32
     var param_89: vec3<f32>;
     var param_90: f32;
 
-    let _e317 = (*roughness_8);
-    let _e318 = (*roughness_8);
-    alpha_4 = (_e317 * _e318);
-    let _e320 = (*eye_3);
-    let _e322 = (*normal_3);
+    let _e319 = (*roughness_8);
+    let _e320 = (*roughness_8);
+    alpha_4 = (_e319 * _e320);
+    let _e322 = (*eye_3);
     let _e324 = (*normal_3);
-    let _e325 = alpha_4;
-    let _e326 = alpha_4;
-    param_87 = mix(reflect(-(_e320), _e322), _e324, vec3((_e325 * _e326)));
-    let _e330 = (*normal_3);
-    param_88 = _e330;
-    let _e331 = unit_or_fn((&param_87), (&param_88));
-    ray_1 = _e331;
-    let _e332 = ray_1;
-    param_89 = _e332;
-    let _e333 = (*roughness_8);
-    param_90 = _e333;
-    let _e334 = reflection_fn((&param_89), (&param_90));
-    let _e336 = view.ambient;
-    return (_e334 + _e336.xyz);
+    let _e326 = (*normal_3);
+    let _e327 = alpha_4;
+    let _e328 = alpha_4;
+    param_87 = mix(reflect(-(_e322), _e324), _e326, vec3((_e327 * _e328)));
+    let _e332 = (*normal_3);
+    param_88 = _e332;
+    let _e333 = unit_or_fn((&param_87), (&param_88));
+    ray_1 = _e333;
+    let _e334 = ray_1;
+    param_89 = _e334;
+    let _e335 = (*roughness_8);
+    param_90 = _e335;
+    let _e336 = reflection_fn((&param_89), (&param_90));
+    let _e338 = view.ambient;
+    return (_e336 + _e338.xyz);
 }
 
 fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
@@ -1491,44 +1493,44 @@ fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     var param_93: vec3<f32>;
     var param_94: vec3<f32>;
 
-    let _e317 = (*at_5).normal;
-    let _e319 = (*at_5).grain;
-    across_1 = cross(_e317, _e319);
-    let _e322 = (*at_5).eye;
-    let _e323 = across_1;
-    let _e324 = across_1;
-    let _e326 = (*at_5).eye;
-    param_91 = (_e322 - (_e323 * dot(_e324, _e326)));
-    let _e331 = (*at_5).normal;
-    param_92 = _e331;
-    let _e332 = unit_or_fn((&param_91), (&param_92));
-    bent = _e332;
-    let _e334 = (*at_5).anisotropy;
-    let _e336 = (*at_5).roughness;
-    kept_1 = (1f - (_e334 * (1f - _e336)));
-    let _e340 = bent;
-    let _e342 = (*at_5).normal;
-    let _e343 = kept_1;
-    let _e344 = kept_1;
+    let _e319 = (*at_5).normal;
+    let _e321 = (*at_5).grain;
+    across_1 = cross(_e319, _e321);
+    let _e324 = (*at_5).eye;
+    let _e325 = across_1;
+    let _e326 = across_1;
+    let _e328 = (*at_5).eye;
+    param_91 = (_e324 - (_e325 * dot(_e326, _e328)));
+    let _e333 = (*at_5).normal;
+    param_92 = _e333;
+    let _e334 = unit_or_fn((&param_91), (&param_92));
+    bent = _e334;
+    let _e336 = (*at_5).anisotropy;
+    let _e338 = (*at_5).roughness;
+    kept_1 = (1f - (_e336 * (1f - _e338)));
+    let _e342 = bent;
+    let _e344 = (*at_5).normal;
+    let _e345 = kept_1;
     let _e346 = kept_1;
     let _e348 = kept_1;
-    param_93 = mix(_e340, _e342, vec3((((_e343 * _e344) * _e346) * _e348)));
-    let _e353 = (*at_5).normal;
-    param_94 = _e353;
-    let _e354 = unit_or_fn((&param_93), (&param_94));
-    return _e354;
+    let _e350 = kept_1;
+    param_93 = mix(_e342, _e344, vec3((((_e345 * _e346) * _e348) * _e350)));
+    let _e355 = (*at_5).normal;
+    param_94 = _e355;
+    let _e356 = unit_or_fn((&param_93), (&param_94));
+    return _e356;
 }
 
 fn irradiance_fn(normal_4: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_95: vec3<f32>;
     var param_96: f32;
 
-    let _e311 = (*normal_4);
-    param_95 = _e311;
-    let _e314 = view.levels[0u];
-    param_96 = _e314;
-    let _e315 = environment_at_fn((&param_95), (&param_96));
-    return _e315;
+    let _e313 = (*normal_4);
+    param_95 = _e313;
+    let _e316 = view.levels[0u];
+    param_96 = _e316;
+    let _e317 = environment_at_fn((&param_95), (&param_96));
+    return _e317;
 }
 
 fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<function, vec3<f32>>, entering_1: ptr<function, f32>) -> Lobes {
@@ -1553,115 +1555,115 @@ fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<functio
     var param_109: vec3<f32>;
     var param_110: f32;
 
-    let _e332 = (*at_6).normal;
-    param_97 = _e332;
-    let _e333 = irradiance_fn((&param_97));
-    let _e335 = view.ambient;
-    let _e339 = (*at_6).occlusion;
-    even = ((_e333 + _e335.xyz) * _e339);
-    let _e341 = HAS_ANISOTROPY;
-    if _e341 {
-        let _e342 = (*at_6);
-        param_98 = _e342;
-        let _e343 = bent_normal_fn((&param_98));
-        local_10 = _e343;
-    } else {
-        let _e345 = (*at_6).normal;
+    let _e334 = (*at_6).normal;
+    param_97 = _e334;
+    let _e335 = irradiance_fn((&param_97));
+    let _e337 = view.ambient;
+    let _e341 = (*at_6).occlusion;
+    even = ((_e335 + _e337.xyz) * _e341);
+    let _e343 = HAS_ANISOTROPY;
+    if _e343 {
+        let _e344 = (*at_6);
+        param_98 = _e344;
+        let _e345 = bent_normal_fn((&param_98));
         local_10 = _e345;
+    } else {
+        let _e347 = (*at_6).normal;
+        local_10 = _e347;
     }
-    let _e346 = local_10;
-    normal_5 = _e346;
-    let _e347 = normal_5;
-    param_99 = _e347;
-    let _e349 = (*at_6).eye;
-    param_100 = _e349;
-    let _e351 = (*at_6).roughness;
-    param_101 = _e351;
-    let _e352 = mirrored_fn((&param_99), (&param_100), (&param_101));
-    image = _e352;
-    let _e353 = HAS_OCCLUSION_MAP;
-    if _e353 {
-        let _e354 = (*at_6);
-        param_102 = _e354;
-        let _e355 = mirror_occlusion_fn((&param_102));
-        let _e356 = image;
-        image = (_e356 * _e355);
+    let _e348 = local_10;
+    normal_5 = _e348;
+    let _e349 = normal_5;
+    param_99 = _e349;
+    let _e351 = (*at_6).eye;
+    param_100 = _e351;
+    let _e353 = (*at_6).roughness;
+    param_101 = _e353;
+    let _e354 = mirrored_fn((&param_99), (&param_100), (&param_101));
+    image = _e354;
+    let _e355 = HAS_OCCLUSION_MAP;
+    if _e355 {
+        let _e356 = (*at_6);
+        param_102 = _e356;
+        let _e357 = mirror_occlusion_fn((&param_102));
+        let _e358 = image;
+        image = (_e358 * _e357);
     }
-    let _e358 = (*reflectance);
-    let _e359 = image;
-    let _e361 = (*entering_1);
-    let _e363 = (*at_6).scattered_back;
-    let _e365 = even;
-    light_5 = Lobes(((_e358 * _e359) + ((_e363 * _e361) * _e365)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
-    let _e369 = HAS_DIFFUSE_TRANSMISSION;
-    if _e369 {
-        let _e370 = (*entering_1);
-        let _e372 = (*at_6).scattered_through;
-        let _e375 = (*at_6).normal;
-        param_103 = -(_e375);
-        let _e377 = irradiance_fn((&param_103));
-        let _e379 = view.ambient;
-        let _e384 = (*at_6).occlusion;
-        let _e387 = light_5.base;
-        light_5.base = (_e387 + (((_e372 * _e370) * (_e377 + _e379.xyz)) * _e384));
+    let _e360 = (*reflectance);
+    let _e361 = image;
+    let _e363 = (*entering_1);
+    let _e365 = (*at_6).scattered_back;
+    let _e367 = even;
+    light_5 = Lobes(((_e360 * _e361) + ((_e365 * _e363) * _e367)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
+    let _e371 = HAS_DIFFUSE_TRANSMISSION;
+    if _e371 {
+        let _e372 = (*entering_1);
+        let _e374 = (*at_6).scattered_through;
+        let _e377 = (*at_6).normal;
+        param_103 = -(_e377);
+        let _e379 = irradiance_fn((&param_103));
+        let _e381 = view.ambient;
+        let _e386 = (*at_6).occlusion;
+        let _e389 = light_5.base;
+        light_5.base = (_e389 + (((_e374 * _e372) * (_e379 + _e381.xyz)) * _e386));
     }
-    let _e390 = HAS_SHEEN;
-    if _e390 {
-        let _e391 = even;
-        let _e393 = (*at_6).normal_eye;
-        param_104 = _e393;
-        let _e395 = (*at_6).sheen_roughness;
-        param_105 = _e395;
-        let _e396 = albedo_fn((&param_104), (&param_105));
-        light_5.sheen = (_e391 * _e396.z);
+    let _e392 = HAS_SHEEN;
+    if _e392 {
+        let _e393 = even;
+        let _e395 = (*at_6).normal_eye;
+        param_104 = _e395;
+        let _e397 = (*at_6).sheen_roughness;
+        param_105 = _e397;
+        let _e398 = albedo_fn((&param_104), (&param_105));
+        light_5.sheen = (_e393 * _e398.z);
     }
-    let _e400 = HAS_CLEARCOAT;
-    if _e400 {
-        let _e402 = (*at_6).coat_normal;
-        let _e404 = (*at_6).eye;
-        param_106 = abs(dot(_e402, _e404));
-        let _e408 = (*at_6).coat_roughness;
-        param_107 = _e408;
-        let _e409 = albedo_fn((&param_106), (&param_107));
-        shares = _e409.xy;
-        let _e412 = (*at_6).coat_normal;
-        param_108 = _e412;
-        let _e414 = (*at_6).eye;
-        param_109 = _e414;
-        let _e416 = (*at_6).coat_roughness;
-        param_110 = _e416;
-        let _e417 = mirrored_fn((&param_108), (&param_109), (&param_110));
-        let _e419 = shares[0u];
-        let _e421 = shares[1u];
-        let _e425 = (*at_6).occlusion;
-        light_5.coat = ((_e417 * (_e419 + _e421)) * _e425);
+    let _e402 = HAS_CLEARCOAT;
+    if _e402 {
+        let _e404 = (*at_6).coat_normal;
+        let _e406 = (*at_6).eye;
+        param_106 = abs(dot(_e404, _e406));
+        let _e410 = (*at_6).coat_roughness;
+        param_107 = _e410;
+        let _e411 = albedo_fn((&param_106), (&param_107));
+        shares = _e411.xy;
+        let _e414 = (*at_6).coat_normal;
+        param_108 = _e414;
+        let _e416 = (*at_6).eye;
+        param_109 = _e416;
+        let _e418 = (*at_6).coat_roughness;
+        param_110 = _e418;
+        let _e419 = mirrored_fn((&param_108), (&param_109), (&param_110));
+        let _e421 = shares[0u];
+        let _e423 = shares[1u];
+        let _e427 = (*at_6).occlusion;
+        light_5.coat = ((_e419 * (_e421 + _e423)) * _e427);
     }
-    let _e428 = light_5;
-    return _e428;
+    let _e430 = light_5;
+    return _e430;
 }
 
 fn total_reflectance_fn(f0_1: ptr<function, vec3<f32>>, f90_1: ptr<function, vec3<f32>>, shares_1: ptr<function, vec2<f32>>) -> vec3<f32> {
     var once: vec3<f32>;
     var average: vec3<f32>;
 
-    let _e313 = (*f0_1);
-    let _e315 = (*shares_1)[0u];
-    let _e317 = (*f90_1);
-    let _e319 = (*shares_1)[1u];
-    once = ((_e313 * _e315) + (_e317 * _e319));
-    let _e322 = (*f0_1);
-    let _e323 = (*f90_1);
-    average = mix(_e322, _e323, vec3(0.04761905f));
-    let _e326 = once;
-    let _e328 = (*shares_1)[0u];
-    let _e331 = (*shares_1)[1u];
-    let _e333 = average;
-    return (_e326 / (vec3(1f) - (_e333 * ((1f - _e328) - _e331))));
+    let _e315 = (*f0_1);
+    let _e317 = (*shares_1)[0u];
+    let _e319 = (*f90_1);
+    let _e321 = (*shares_1)[1u];
+    once = ((_e315 * _e317) + (_e319 * _e321));
+    let _e324 = (*f0_1);
+    let _e325 = (*f90_1);
+    average = mix(_e324, _e325, vec3(0.04761905f));
+    let _e328 = once;
+    let _e330 = (*shares_1)[0u];
+    let _e333 = (*shares_1)[1u];
+    let _e335 = average;
+    return (_e328 / (vec3(1f) - (_e335 * ((1f - _e330) - _e333))));
 }
 
 fn v_toward_top_fn() -> f32 {
-    let _e310 = view.exposure[3u];
-    return ((2f * _e310) - 1f);
+    let _e312 = view.exposure[3u];
+    return ((2f * _e312) - 1f);
 }
 
 fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2<f32>>) -> mat3x3<f32> {
@@ -1678,60 +1680,60 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
     var top: vec3<f32>;
     var local_11: vec3<f32>;
 
-    let _e322 = view_position_1;
-    let _e324 = dpdx(_e322.xyz);
-    position_x = _e324;
-    let _e325 = view_position_1;
-    let _e327 = dpdy(_e325.xyz);
-    position_y = _e327;
-    let _e328 = (*uv_6);
-    let _e329 = dpdx(_e328);
-    uv_x = _e329;
+    let _e324 = view_position_1;
+    let _e326 = dpdx(_e324.xyz);
+    position_x = _e326;
+    let _e327 = view_position_1;
+    let _e329 = dpdy(_e327.xyz);
+    position_y = _e329;
     let _e330 = (*uv_6);
-    let _e331 = dpdy(_e330);
-    uv_y = _e331;
-    let _e333 = uv_x[0u];
-    let _e335 = uv_y[1u];
-    let _e338 = uv_y[0u];
-    let _e340 = uv_x[1u];
-    turn = sign(((_e333 * _e335) - (_e338 * _e340)));
-    let _e344 = turn;
-    let _e345 = position_x;
-    let _e347 = uv_y[1u];
-    let _e349 = position_y;
-    let _e351 = uv_x[1u];
-    along_u = (((_e345 * _e347) - (_e349 * _e351)) * _e344);
-    let _e355 = turn;
-    let _e356 = position_y;
-    let _e358 = uv_x[0u];
-    let _e360 = position_x;
-    let _e362 = uv_y[0u];
-    along_v = (((_e356 * _e358) - (_e360 * _e362)) * _e355);
-    let _e366 = along_u;
-    let _e367 = (*normal_6);
-    let _e368 = (*normal_6);
-    let _e369 = along_u;
-    param_111 = (_e366 - (_e367 * dot(_e368, _e369)));
+    let _e331 = dpdx(_e330);
+    uv_x = _e331;
+    let _e332 = (*uv_6);
+    let _e333 = dpdy(_e332);
+    uv_y = _e333;
+    let _e335 = uv_x[0u];
+    let _e337 = uv_y[1u];
+    let _e340 = uv_y[0u];
+    let _e342 = uv_x[1u];
+    turn = sign(((_e335 * _e337) - (_e340 * _e342)));
+    let _e346 = turn;
+    let _e347 = position_x;
+    let _e349 = uv_y[1u];
+    let _e351 = position_y;
+    let _e353 = uv_x[1u];
+    along_u = (((_e347 * _e349) - (_e351 * _e353)) * _e346);
+    let _e357 = turn;
+    let _e358 = position_y;
+    let _e360 = uv_x[0u];
+    let _e362 = position_x;
+    let _e364 = uv_y[0u];
+    along_v = (((_e358 * _e360) - (_e362 * _e364)) * _e357);
+    let _e368 = along_u;
+    let _e369 = (*normal_6);
+    let _e370 = (*normal_6);
+    let _e371 = along_u;
+    param_111 = (_e368 - (_e369 * dot(_e370, _e371)));
     param_112 = vec3<f32>(0f, 0f, 0f);
-    let _e373 = unit_or_fn((&param_111), (&param_112));
-    right = _e373;
-    let _e374 = (*normal_6);
-    let _e375 = right;
-    top = cross(_e374, _e375);
+    let _e375 = unit_or_fn((&param_111), (&param_112));
+    right = _e375;
+    let _e376 = (*normal_6);
     let _e377 = right;
-    let _e378 = top;
-    let _e379 = along_v;
-    let _e381 = v_toward_top_fn();
-    if ((dot(_e378, _e379) * _e381) < 0f) {
-        let _e384 = top;
-        local_11 = -(_e384);
-    } else {
+    top = cross(_e376, _e377);
+    let _e379 = right;
+    let _e380 = top;
+    let _e381 = along_v;
+    let _e383 = v_toward_top_fn();
+    if ((dot(_e380, _e381) * _e383) < 0f) {
         let _e386 = top;
-        local_11 = _e386;
+        local_11 = -(_e386);
+    } else {
+        let _e388 = top;
+        local_11 = _e388;
     }
-    let _e387 = local_11;
-    let _e388 = (*normal_6);
-    return mat3x3<f32>(vec3<f32>(_e377.x, _e377.y, _e377.z), vec3<f32>(_e387.x, _e387.y, _e387.z), vec3<f32>(_e388.x, _e388.y, _e388.z));
+    let _e389 = local_11;
+    let _e390 = (*normal_6);
+    return mat3x3<f32>(vec3<f32>(_e379.x, _e379.y, _e379.z), vec3<f32>(_e389.x, _e389.y, _e389.z), vec3<f32>(_e390.x, _e390.y, _e390.z));
 }
 
 fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>, change: ptr<function, mat2x2<f32>>) -> mat3x3<f32> {
@@ -1745,52 +1747,52 @@ fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>
     var param_115: vec3<f32>;
     var param_116: vec3<f32>;
 
-    let _e320 = view_tangent_1;
-    let _e322 = (*normal_7);
-    let _e323 = (*normal_7);
-    let _e324 = view_tangent_1;
-    param_113 = (_e320.xyz - (_e322 * dot(_e323, _e324.xyz)));
+    let _e322 = view_tangent_1;
+    let _e324 = (*normal_7);
+    let _e325 = (*normal_7);
+    let _e326 = view_tangent_1;
+    param_113 = (_e322.xyz - (_e324 * dot(_e325, _e326.xyz)));
     param_114 = vec3<f32>(0f, 0f, 0f);
-    let _e329 = unit_or_fn((&param_113), (&param_114));
-    along_u_1 = _e329;
-    let _e330 = (*normal_7);
-    let _e331 = along_u_1;
-    let _e334 = view_tangent_1[3u];
-    if (_e334 < 0f) {
-        let _e337 = (*face).winding;
-        local_12 = -(_e337);
+    let _e331 = unit_or_fn((&param_113), (&param_114));
+    along_u_1 = _e331;
+    let _e332 = (*normal_7);
+    let _e333 = along_u_1;
+    let _e336 = view_tangent_1[3u];
+    if (_e336 < 0f) {
+        let _e339 = (*face).winding;
+        local_12 = -(_e339);
     } else {
-        let _e340 = (*face).winding;
-        local_12 = _e340;
+        let _e342 = (*face).winding;
+        local_12 = _e342;
     }
-    let _e341 = local_12;
-    upward = (cross(_e330, _e331) * _e341);
-    let _e345 = (*change)[0][0u];
-    let _e348 = (*change)[1][1u];
-    let _e352 = (*change)[0][1u];
-    let _e355 = (*change)[1][0u];
-    turn_1 = sign(((_e345 * _e348) - (_e352 * _e355)));
-    let _e359 = turn_1;
-    let _e362 = (*change)[1][1u];
-    let _e363 = v_toward_top_fn();
-    let _e367 = (*change)[1][0u];
-    param_115 = (vec3<f32>(_e362, (-(_e363) * _e367), 0f) * _e359);
+    let _e343 = local_12;
+    upward = (cross(_e332, _e333) * _e343);
+    let _e347 = (*change)[0][0u];
+    let _e350 = (*change)[1][1u];
+    let _e354 = (*change)[0][1u];
+    let _e357 = (*change)[1][0u];
+    turn_1 = sign(((_e347 * _e350) - (_e354 * _e357)));
+    let _e361 = turn_1;
+    let _e364 = (*change)[1][1u];
+    let _e365 = v_toward_top_fn();
+    let _e369 = (*change)[1][0u];
+    param_115 = (vec3<f32>(_e364, (-(_e365) * _e369), 0f) * _e361);
     param_116 = vec3<f32>(0f, 0f, 0f);
-    let _e371 = unit_or_fn((&param_115), (&param_116));
-    right_1 = _e371.xy;
-    let _e374 = right_1[0u];
-    let _e375 = along_u_1;
-    let _e378 = right_1[1u];
-    let _e379 = upward;
-    let _e381 = ((_e375 * _e374) + (_e379 * _e378));
-    let _e382 = turn_1;
-    let _e384 = right_1[0u];
-    let _e385 = upward;
-    let _e388 = right_1[1u];
-    let _e389 = along_u_1;
-    let _e392 = (((_e385 * _e384) - (_e389 * _e388)) * _e382);
-    let _e393 = (*normal_7);
-    return mat3x3<f32>(vec3<f32>(_e381.x, _e381.y, _e381.z), vec3<f32>(_e392.x, _e392.y, _e392.z), vec3<f32>(_e393.x, _e393.y, _e393.z));
+    let _e373 = unit_or_fn((&param_115), (&param_116));
+    right_1 = _e373.xy;
+    let _e376 = right_1[0u];
+    let _e377 = along_u_1;
+    let _e380 = right_1[1u];
+    let _e381 = upward;
+    let _e383 = ((_e377 * _e376) + (_e381 * _e380));
+    let _e384 = turn_1;
+    let _e386 = right_1[0u];
+    let _e387 = upward;
+    let _e390 = right_1[1u];
+    let _e391 = along_u_1;
+    let _e394 = (((_e387 * _e386) - (_e391 * _e390)) * _e384);
+    let _e395 = (*normal_7);
+    return mat3x3<f32>(vec3<f32>(_e383.x, _e383.y, _e383.z), vec3<f32>(_e394.x, _e394.y, _e394.z), vec3<f32>(_e395.x, _e395.y, _e395.z));
 }
 
 fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>, map_5: ptr<function, Map>, uv_7: ptr<function, vec2<f32>>) -> mat3x3<f32> {
@@ -1800,26 +1802,26 @@ fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>,
     var param_120: vec3<f32>;
     var param_121: vec2<f32>;
 
-    let _e317 = HAS_TANGENTS;
-    if _e317 {
-        let _e319 = (*map_5).u;
-        let _e320 = _e319.xy;
-        let _e322 = (*map_5).v;
-        let _e323 = _e322.xy;
-        let _e331 = (*face_1);
-        param_117 = _e331;
-        let _e332 = (*normal_8);
-        param_118 = _e332;
-        param_119 = mat2x2<f32>(vec2<f32>(_e320.x, _e320.y), vec2<f32>(_e323.x, _e323.y));
-        let _e333 = vertex_frame_fn((&param_117), (&param_118), (&param_119));
-        return _e333;
+    let _e319 = HAS_TANGENTS;
+    if _e319 {
+        let _e321 = (*map_5).u;
+        let _e322 = _e321.xy;
+        let _e324 = (*map_5).v;
+        let _e325 = _e324.xy;
+        let _e333 = (*face_1);
+        param_117 = _e333;
+        let _e334 = (*normal_8);
+        param_118 = _e334;
+        param_119 = mat2x2<f32>(vec2<f32>(_e322.x, _e322.y), vec2<f32>(_e325.x, _e325.y));
+        let _e335 = vertex_frame_fn((&param_117), (&param_118), (&param_119));
+        return _e335;
     }
-    let _e334 = (*normal_8);
-    param_120 = _e334;
-    let _e335 = (*uv_7);
-    param_121 = _e335;
-    let _e336 = derived_frame_fn((&param_120), (&param_121));
-    return _e336;
+    let _e336 = (*normal_8);
+    param_120 = _e336;
+    let _e337 = (*uv_7);
+    param_121 = _e337;
+    let _e338 = derived_frame_fn((&param_120), (&param_121));
+    return _e338;
 }
 
 fn apply_normal_map_fn(face_2: ptr<function, Face>, map_6: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_2: ptr<function, vec4<f32>>) -> vec3<f32> {
@@ -1835,52 +1837,52 @@ fn apply_normal_map_fn(face_2: ptr<function, Face>, map_6: ptr<function, Map>, u
     var param_128: vec3<f32>;
     var param_129: vec3<f32>;
 
-    let _e323 = (*map_6);
-    param_122 = _e323;
-    let _e324 = (*texel_2);
-    param_123 = _e324;
-    let _e325 = map_color_fn((&param_122), (&param_123));
-    tilt = _e325.xyz;
-    let _e329 = (*map_6).range[3u];
-    if (_e329 > 1f) {
-        let _e331 = tilt;
-        local_13 = _e331;
+    let _e325 = (*map_6);
+    param_122 = _e325;
+    let _e326 = (*texel_2);
+    param_123 = _e326;
+    let _e327 = map_color_fn((&param_122), (&param_123));
+    tilt = _e327.xyz;
+    let _e331 = (*map_6).range[3u];
+    if (_e331 > 1f) {
+        let _e333 = tilt;
+        local_13 = _e333;
     } else {
-        let _e332 = tilt;
-        local_13 = ((_e332 * 2f) - vec3(1f));
+        let _e334 = tilt;
+        local_13 = ((_e334 * 2f) - vec3(1f));
     }
-    let _e336 = local_13;
-    tilt = _e336;
-    let _e339 = (*map_6).range[3u];
-    if (_e339 > 0f) {
-        let _e341 = tilt;
+    let _e338 = local_13;
+    tilt = _e338;
+    let _e341 = (*map_6).range[3u];
+    if (_e341 > 0f) {
         let _e343 = tilt;
-        local_14 = sqrt(max((1f - dot(_e341.xy, _e343.xy)), 0f));
+        let _e345 = tilt;
+        local_14 = sqrt(max((1f - dot(_e343.xy, _e345.xy)), 0f));
     } else {
-        let _e350 = tilt[2u];
-        local_14 = _e350;
+        let _e352 = tilt[2u];
+        local_14 = _e352;
     }
-    let _e351 = local_14;
-    tilt[2u] = _e351;
-    let _e354 = (*map_6).u;
-    let _e355 = _e354.ww;
-    let _e359 = tilt;
-    tilt = (_e359 * vec3<f32>(_e355.x, _e355.y, 1f));
-    let _e361 = (*face_2);
-    param_124 = _e361;
-    let _e363 = (*face_2).normal;
-    param_125 = _e363;
-    let _e364 = (*map_6);
-    param_126 = _e364;
-    let _e365 = (*uv_8);
-    param_127 = _e365;
-    let _e366 = map_frame_fn((&param_124), (&param_125), (&param_126), (&param_127));
-    let _e367 = tilt;
-    param_128 = (_e366 * _e367);
-    let _e370 = (*face_2).normal;
-    param_129 = _e370;
-    let _e371 = unit_or_fn((&param_128), (&param_129));
-    return _e371;
+    let _e353 = local_14;
+    tilt[2u] = _e353;
+    let _e356 = (*map_6).u;
+    let _e357 = _e356.ww;
+    let _e361 = tilt;
+    tilt = (_e361 * vec3<f32>(_e357.x, _e357.y, 1f));
+    let _e363 = (*face_2);
+    param_124 = _e363;
+    let _e365 = (*face_2).normal;
+    param_125 = _e365;
+    let _e366 = (*map_6);
+    param_126 = _e366;
+    let _e367 = (*uv_8);
+    param_127 = _e367;
+    let _e368 = map_frame_fn((&param_124), (&param_125), (&param_126), (&param_127));
+    let _e369 = tilt;
+    param_128 = (_e368 * _e369);
+    let _e372 = (*face_2).normal;
+    param_129 = _e372;
+    let _e373 = unit_or_fn((&param_128), (&param_129));
+    return _e373;
 }
 
 fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, Face>) -> f32 {
@@ -1888,40 +1890,40 @@ fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, 
     var local_15: vec3<f32>;
     var param_130: vec3<f32>;
 
-    let _e313 = IS_TRIANGLE;
-    if _e313 {
-        let _e315 = (*face_3).normal;
-        let _e316 = dpdx(_e315);
-        let _e319 = (*face_3).normal;
-        let _e320 = dpdy(_e319);
-        local_15 = max(abs(_e316), abs(_e320));
+    let _e315 = IS_TRIANGLE;
+    if _e315 {
+        let _e317 = (*face_3).normal;
+        let _e318 = dpdx(_e317);
+        let _e321 = (*face_3).normal;
+        let _e322 = dpdy(_e321);
+        local_15 = max(abs(_e318), abs(_e322));
     } else {
         local_15 = vec3<f32>(0f, 0f, 0f);
     }
-    let _e323 = local_15;
-    turn_2 = _e323;
-    let _e324 = (*roughness_9);
-    let _e326 = turn_2;
-    param_130 = _e326;
-    let _e327 = brightest_fn((&param_130));
-    return min((max(_e324, 0.05f) + _e327), 1f);
+    let _e325 = local_15;
+    turn_2 = _e325;
+    let _e326 = (*roughness_9);
+    let _e328 = turn_2;
+    param_130 = _e328;
+    let _e329 = brightest_fn((&param_130));
+    return min((max(_e326, 0.05f) + _e329), 1f);
 }
 
 fn map_value_fn(map_7: ptr<function, Map>, texel_3: ptr<function, vec4<f32>>) -> f32 {
     var filled: vec4<f32>;
 
-    let _e311 = (*texel_3);
     let _e313 = (*texel_3);
-    let _e317 = (*map_7).v[3u];
-    let _e319 = mix(_e311.xyz, _e313.xxx, vec3(_e317));
-    let _e321 = (*texel_3)[3u];
-    let _e324 = (*map_7).range[2u];
-    filled = vec4<f32>(_e319.x, _e319.y, _e319.z, max(_e321, _e324));
-    let _e332 = (*map_7).range[0u];
-    let _e335 = (*map_7).range[1u];
-    let _e336 = filled;
-    let _e338 = (*map_7).channel;
-    return (_e332 + (_e335 * dot(_e336, _e338)));
+    let _e315 = (*texel_3);
+    let _e319 = (*map_7).v[3u];
+    let _e321 = mix(_e313.xyz, _e315.xxx, vec3(_e319));
+    let _e323 = (*texel_3)[3u];
+    let _e326 = (*map_7).range[2u];
+    filled = vec4<f32>(_e321.x, _e321.y, _e321.z, max(_e323, _e326));
+    let _e334 = (*map_7).range[0u];
+    let _e337 = (*map_7).range[1u];
+    let _e338 = filled;
+    let _e340 = (*map_7).channel;
+    return (_e334 + (_e337 * dot(_e338, _e340)));
 }
 
 fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
@@ -1946,94 +1948,94 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
     var param_147: vec2<f32>;
     var param_148: vec4<f32>;
 
-    let _e332 = material.clearcoat[0u];
-    let _e333 = HAS_CLEARCOAT_MAP;
-    if _e333 {
-        let _e335 = material.clearcoat_map;
-        param_131.u = _e335.u;
-        param_131.v = _e335.v;
-        param_131.channel = _e335.channel;
-        param_131.range = _e335.range;
-        let _e344 = CLEARCOAT_UV_SET;
-        param_132 = _e344;
-        let _e345 = map_uv_fn((&param_131), (&param_132));
-        let _e346 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e345);
-        let _e348 = material.clearcoat_map;
-        param_133.u = _e348.u;
-        param_133.v = _e348.v;
-        param_133.channel = _e348.channel;
-        param_133.range = _e348.range;
-        param_134 = _e346;
-        let _e357 = map_value_fn((&param_133), (&param_134));
-        local_16 = max(_e357, 0f);
+    let _e334 = material.clearcoat[0u];
+    let _e335 = HAS_CLEARCOAT_MAP;
+    if _e335 {
+        let _e337 = material.clearcoat_map;
+        param_131.u = _e337.u;
+        param_131.v = _e337.v;
+        param_131.channel = _e337.channel;
+        param_131.range = _e337.range;
+        let _e346 = CLEARCOAT_UV_SET;
+        param_132 = _e346;
+        let _e347 = map_uv_fn((&param_131), (&param_132));
+        let _e348 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e347);
+        let _e350 = material.clearcoat_map;
+        param_133.u = _e350.u;
+        param_133.v = _e350.v;
+        param_133.channel = _e350.channel;
+        param_133.range = _e350.range;
+        param_134 = _e348;
+        let _e359 = map_value_fn((&param_133), (&param_134));
+        local_16 = max(_e359, 0f);
     } else {
         local_16 = 1f;
     }
-    let _e359 = local_16;
-    (*at_7).coat = min((_e332 * _e359), 1f);
-    let _e365 = material.clearcoat_roughness[0u];
-    let _e366 = HAS_CLEARCOAT_ROUGHNESS_MAP;
-    if _e366 {
-        let _e368 = material.clearcoat_roughness_map;
-        param_135.u = _e368.u;
-        param_135.v = _e368.v;
-        param_135.channel = _e368.channel;
-        param_135.range = _e368.range;
-        let _e377 = CLEARCOAT_ROUGHNESS_UV_SET;
-        param_136 = _e377;
-        let _e378 = map_uv_fn((&param_135), (&param_136));
-        let _e379 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e378);
-        let _e381 = material.clearcoat_roughness_map;
-        param_137.u = _e381.u;
-        param_137.v = _e381.v;
-        param_137.channel = _e381.channel;
-        param_137.range = _e381.range;
-        param_138 = _e379;
-        let _e390 = map_value_fn((&param_137), (&param_138));
-        local_17 = max(_e390, 0f);
+    let _e361 = local_16;
+    (*at_7).coat = min((_e334 * _e361), 1f);
+    let _e367 = material.clearcoat_roughness[0u];
+    let _e368 = HAS_CLEARCOAT_ROUGHNESS_MAP;
+    if _e368 {
+        let _e370 = material.clearcoat_roughness_map;
+        param_135.u = _e370.u;
+        param_135.v = _e370.v;
+        param_135.channel = _e370.channel;
+        param_135.range = _e370.range;
+        let _e379 = CLEARCOAT_ROUGHNESS_UV_SET;
+        param_136 = _e379;
+        let _e380 = map_uv_fn((&param_135), (&param_136));
+        let _e381 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e380);
+        let _e383 = material.clearcoat_roughness_map;
+        param_137.u = _e383.u;
+        param_137.v = _e383.v;
+        param_137.channel = _e383.channel;
+        param_137.range = _e383.range;
+        param_138 = _e381;
+        let _e392 = map_value_fn((&param_137), (&param_138));
+        local_17 = max(_e392, 0f);
     } else {
         local_17 = 1f;
     }
-    let _e392 = local_17;
-    param_139 = min((_e365 * _e392), 1f);
-    let _e395 = (*face_4);
-    param_140 = _e395;
-    let _e396 = filtered_roughness_fn((&param_139), (&param_140));
-    (*at_7).coat_roughness = _e396;
-    let _e399 = (*face_4).side;
-    let _e401 = (*face_4).normal;
-    (*at_7).coat_normal = (_e401 * _e399);
-    let _e404 = HAS_CLEARCOAT_NORMAL_MAP;
-    if _e404 {
-        let _e406 = (*face_4).side;
-        let _e408 = material.clearcoat_normal_map;
-        param_141.u = _e408.u;
-        param_141.v = _e408.v;
-        param_141.channel = _e408.channel;
-        param_141.range = _e408.range;
-        let _e417 = CLEARCOAT_NORMAL_UV_SET;
-        param_142 = _e417;
-        let _e418 = map_uv_fn((&param_141), (&param_142));
-        let _e420 = material.clearcoat_normal_map;
-        param_143.u = _e420.u;
-        param_143.v = _e420.v;
-        param_143.channel = _e420.channel;
-        param_143.range = _e420.range;
-        let _e429 = CLEARCOAT_NORMAL_UV_SET;
-        param_144 = _e429;
-        let _e430 = map_uv_fn((&param_143), (&param_144));
-        let _e431 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e430);
-        let _e432 = (*face_4);
-        param_145 = _e432;
-        let _e434 = material.clearcoat_normal_map;
-        param_146.u = _e434.u;
-        param_146.v = _e434.v;
-        param_146.channel = _e434.channel;
-        param_146.range = _e434.range;
-        param_147 = _e418;
-        param_148 = _e431;
-        let _e443 = apply_normal_map_fn((&param_145), (&param_146), (&param_147), (&param_148));
-        (*at_7).coat_normal = (_e443 * _e406);
+    let _e394 = local_17;
+    param_139 = min((_e367 * _e394), 1f);
+    let _e397 = (*face_4);
+    param_140 = _e397;
+    let _e398 = filtered_roughness_fn((&param_139), (&param_140));
+    (*at_7).coat_roughness = _e398;
+    let _e401 = (*face_4).side;
+    let _e403 = (*face_4).normal;
+    (*at_7).coat_normal = (_e403 * _e401);
+    let _e406 = HAS_CLEARCOAT_NORMAL_MAP;
+    if _e406 {
+        let _e408 = (*face_4).side;
+        let _e410 = material.clearcoat_normal_map;
+        param_141.u = _e410.u;
+        param_141.v = _e410.v;
+        param_141.channel = _e410.channel;
+        param_141.range = _e410.range;
+        let _e419 = CLEARCOAT_NORMAL_UV_SET;
+        param_142 = _e419;
+        let _e420 = map_uv_fn((&param_141), (&param_142));
+        let _e422 = material.clearcoat_normal_map;
+        param_143.u = _e422.u;
+        param_143.v = _e422.v;
+        param_143.channel = _e422.channel;
+        param_143.range = _e422.range;
+        let _e431 = CLEARCOAT_NORMAL_UV_SET;
+        param_144 = _e431;
+        let _e432 = map_uv_fn((&param_143), (&param_144));
+        let _e433 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e432);
+        let _e434 = (*face_4);
+        param_145 = _e434;
+        let _e436 = material.clearcoat_normal_map;
+        param_146.u = _e436.u;
+        param_146.v = _e436.v;
+        param_146.channel = _e436.channel;
+        param_146.range = _e436.range;
+        param_147 = _e420;
+        param_148 = _e433;
+        let _e445 = apply_normal_map_fn((&param_145), (&param_146), (&param_147), (&param_148));
+        (*at_7).coat_normal = (_e445 * _e408);
     }
     return;
 }
@@ -2062,83 +2064,83 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
     var param_161: vec3<f32>;
 
     texel_4 = vec3<f32>(1f, 0.5f, 1f);
-    let _e331 = HAS_ANISOTROPY_MAP;
-    if _e331 {
-        let _e332 = HAS_ANISOTROPY_MAP;
-        if _e332 {
-            let _e334 = material.anisotropy_map;
-            param_149.u = _e334.u;
-            param_149.v = _e334.v;
-            param_149.channel = _e334.channel;
-            param_149.range = _e334.range;
-            let _e343 = ANISOTROPY_UV_SET;
-            param_150 = _e343;
-            let _e344 = map_uv_fn((&param_149), (&param_150));
-            let _e345 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e344);
-            let _e347 = material.anisotropy_map;
-            param_151.u = _e347.u;
-            param_151.v = _e347.v;
-            param_151.channel = _e347.channel;
-            param_151.range = _e347.range;
-            param_152 = _e345;
-            let _e356 = map_color_fn((&param_151), (&param_152));
-            local_18 = max(_e356, vec4(0f));
+    let _e333 = HAS_ANISOTROPY_MAP;
+    if _e333 {
+        let _e334 = HAS_ANISOTROPY_MAP;
+        if _e334 {
+            let _e336 = material.anisotropy_map;
+            param_149.u = _e336.u;
+            param_149.v = _e336.v;
+            param_149.channel = _e336.channel;
+            param_149.range = _e336.range;
+            let _e345 = ANISOTROPY_UV_SET;
+            param_150 = _e345;
+            let _e346 = map_uv_fn((&param_149), (&param_150));
+            let _e347 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e346);
+            let _e349 = material.anisotropy_map;
+            param_151.u = _e349.u;
+            param_151.v = _e349.v;
+            param_151.channel = _e349.channel;
+            param_151.range = _e349.range;
+            param_152 = _e347;
+            let _e358 = map_color_fn((&param_151), (&param_152));
+            local_18 = max(_e358, vec4(0f));
         } else {
             local_18 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e359 = local_18;
-        texel_4 = _e359.xyz;
+        let _e361 = local_18;
+        texel_4 = _e361.xyz;
     }
-    let _e361 = texel_4;
-    let _e365 = ((_e361.xy * 2f) - vec2(1f));
-    param_153 = vec3<f32>(_e365.x, _e365.y, 0f);
+    let _e363 = texel_4;
+    let _e367 = ((_e363.xy * 2f) - vec2(1f));
+    param_153 = vec3<f32>(_e367.x, _e367.y, 0f);
     param_154 = vec3<f32>(1f, 0f, 0f);
-    let _e369 = unit_or_fn((&param_153), (&param_154));
-    mapped = _e369.xy;
-    let _e373 = material.anisotropy_angle[0u];
-    let _e377 = material.anisotropy_angle[0u];
-    turn_3 = vec2<f32>(cos(_e373), sin(_e377));
-    let _e381 = turn_3[0u];
-    let _e382 = mapped;
-    let _e385 = turn_3[1u];
-    let _e387 = mapped[1u];
-    let _e390 = mapped[0u];
-    direction_2 = ((_e382 * _e381) + (vec2<f32>(-(_e387), _e390) * _e385));
-    let _e394 = HAS_TANGENTS;
-    if _e394 {
-        let _e395 = (*face_5);
-        param_155 = _e395;
-        let _e397 = (*face_5).normal;
-        param_156 = _e397;
+    let _e371 = unit_or_fn((&param_153), (&param_154));
+    mapped = _e371.xy;
+    let _e375 = material.anisotropy_angle[0u];
+    let _e379 = material.anisotropy_angle[0u];
+    turn_3 = vec2<f32>(cos(_e375), sin(_e379));
+    let _e383 = turn_3[0u];
+    let _e384 = mapped;
+    let _e387 = turn_3[1u];
+    let _e389 = mapped[1u];
+    let _e392 = mapped[0u];
+    direction_2 = ((_e384 * _e383) + (vec2<f32>(-(_e389), _e392) * _e387));
+    let _e396 = HAS_TANGENTS;
+    if _e396 {
+        let _e397 = (*face_5);
+        param_155 = _e397;
+        let _e399 = (*face_5).normal;
+        param_156 = _e399;
         param_157 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
-        let _e398 = vertex_frame_fn((&param_155), (&param_156), (&param_157));
-        local_19 = _e398;
+        let _e400 = vertex_frame_fn((&param_155), (&param_156), (&param_157));
+        local_19 = _e400;
     } else {
-        let _e400 = (*face_5).normal;
-        param_158 = _e400;
-        let _e401 = first_uvs_1;
-        param_159 = _e401.xy;
-        let _e403 = derived_frame_fn((&param_158), (&param_159));
-        local_19 = _e403;
+        let _e402 = (*face_5).normal;
+        param_158 = _e402;
+        let _e403 = first_uvs_1;
+        param_159 = _e403.xy;
+        let _e405 = derived_frame_fn((&param_158), (&param_159));
+        local_19 = _e405;
     }
-    let _e404 = local_19;
-    frame_1 = _e404;
-    let _e405 = frame_1;
-    let _e406 = direction_2;
-    grain = (_e405 * vec3<f32>(_e406.x, _e406.y, 0f));
-    let _e411 = grain;
-    let _e413 = (*at_8).normal;
+    let _e406 = local_19;
+    frame_1 = _e406;
+    let _e407 = frame_1;
+    let _e408 = direction_2;
+    grain = (_e407 * vec3<f32>(_e408.x, _e408.y, 0f));
+    let _e413 = grain;
     let _e415 = (*at_8).normal;
-    let _e416 = grain;
-    param_160 = (_e411 - (_e413 * dot(_e415, _e416)));
+    let _e417 = (*at_8).normal;
+    let _e418 = grain;
+    param_160 = (_e413 - (_e415 * dot(_e417, _e418)));
     param_161 = vec3<f32>(0f, 0f, 0f);
-    let _e420 = unit_or_fn((&param_160), (&param_161));
-    (*at_8).grain = _e420;
-    let _e424 = material.anisotropy[0u];
-    let _e426 = texel_4[2u];
-    let _e430 = (*at_8).grain;
+    let _e422 = unit_or_fn((&param_160), (&param_161));
+    (*at_8).grain = _e422;
+    let _e426 = material.anisotropy[0u];
+    let _e428 = texel_4[2u];
     let _e432 = (*at_8).grain;
-    (*at_8).anisotropy = (min((_e424 * _e426), 1f) * dot(_e430, _e432));
+    let _e434 = (*at_8).grain;
+    (*at_8).anisotropy = (min((_e426 * _e428), 1f) * dot(_e432, _e434));
     return;
 }
 
@@ -2147,33 +2149,33 @@ fn interference_fn(lag: ptr<function, f32>, shift: ptr<function, vec3<f32>>) -> 
     var lobes: vec4<f32>;
     var xyz: vec3<f32>;
 
-    let _e313 = (*lag);
-    phase = ((6.2831855f * _e313) * 0.001f);
-    let _e316 = phase;
-    let _e318 = (*shift);
-    let _e323 = phase;
+    let _e315 = (*lag);
+    phase = ((6.2831855f * _e315) * 0.001f);
+    let _e318 = phase;
+    let _e320 = (*shift);
     let _e325 = phase;
-    lobes = ((vec4<f32>(0.84659f, 1.0002218f, 1.0011225f, 0.1538683f) * cos(((vec4<f32>(1.681f, 1.7953f, 2.2084f, 2.2399f) * _e316) + _e318.xyzx))) * exp(((vec4<f32>(-0.0043278f, -0.0093046f, -0.0066121f, -0.0045282f) * _e323) * _e325)));
-    let _e329 = lobes;
-    let _e332 = lobes[3u];
-    xyz = (_e329.xyz + vec3<f32>(_e332, 0f, 0f));
-    let _e335 = xyz;
+    let _e327 = phase;
+    lobes = ((vec4<f32>(0.84659f, 1.0002218f, 1.0011225f, 0.1538683f) * cos(((vec4<f32>(1.681f, 1.7953f, 2.2084f, 2.2399f) * _e318) + _e320.xyzx))) * exp(((vec4<f32>(-0.0043278f, -0.0093046f, -0.0066121f, -0.0045282f) * _e325) * _e327)));
+    let _e331 = lobes;
+    let _e334 = lobes[3u];
+    xyz = (_e331.xyz + vec3<f32>(_e334, 0f, 0f));
     let _e337 = xyz;
     let _e339 = xyz;
-    return vec3<f32>(dot(_e335, vec3<f32>(3.2404542f, -1.5371385f, -0.4985314f)), dot(_e337, vec3<f32>(-0.969266f, 1.8760108f, 0.041556f)), dot(_e339, vec3<f32>(0.0556434f, -0.2040259f, 1.0572252f)));
+    let _e341 = xyz;
+    return vec3<f32>(dot(_e337, vec3<f32>(3.2404542f, -1.5371385f, -0.4985314f)), dot(_e339, vec3<f32>(-0.969266f, 1.8760108f, 0.041556f)), dot(_e341, vec3<f32>(0.0556434f, -0.2040259f, 1.0572252f)));
 }
 
 fn reflectance_between_fn(ior_3: ptr<function, f32>, other: ptr<function, f32>) -> f32 {
     var contrast: f32;
 
-    let _e311 = (*ior_3);
-    let _e312 = (*other);
-    let _e314 = (*ior_3);
-    let _e315 = (*other);
-    contrast = ((_e311 - _e312) / (_e314 + _e315));
-    let _e318 = contrast;
-    let _e319 = contrast;
-    return (_e318 * _e319);
+    let _e313 = (*ior_3);
+    let _e314 = (*other);
+    let _e316 = (*ior_3);
+    let _e317 = (*other);
+    contrast = ((_e313 - _e314) / (_e316 + _e317));
+    let _e320 = contrast;
+    let _e321 = contrast;
+    return (_e320 * _e321);
 }
 
 fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f32>, thickness: ptr<function, f32>, cosine_2: ptr<function, f32>) -> vec3<f32> {
@@ -2201,76 +2203,76 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     var param_170: f32;
     var param_171: vec3<f32>;
 
-    let _e335 = (*film_ior);
-    let _e336 = (*thickness);
-    ior_4 = mix(1f, _e335, smoothstep(0f, 0.03f, _e336));
-    let _e339 = (*cosine_2);
-    let _e340 = (*cosine_2);
-    let _e343 = ior_4;
-    let _e344 = ior_4;
-    inner_cosine = sqrt(max((1f - ((1f - (_e339 * _e340)) / (_e343 * _e344))), 0f));
-    let _e350 = ior_4;
-    param_162 = _e350;
+    let _e337 = (*film_ior);
+    let _e338 = (*thickness);
+    ior_4 = mix(1f, _e337, smoothstep(0f, 0.03f, _e338));
+    let _e341 = (*cosine_2);
+    let _e342 = (*cosine_2);
+    let _e345 = ior_4;
+    let _e346 = ior_4;
+    inner_cosine = sqrt(max((1f - ((1f - (_e341 * _e342)) / (_e345 * _e346))), 0f));
+    let _e352 = ior_4;
+    param_162 = _e352;
     param_163 = 1f;
-    let _e351 = reflectance_between_fn((&param_162), (&param_163));
-    let _e352 = (*cosine_2);
-    param_164 = _e352;
-    let _e353 = grazing_fn((&param_164));
-    top_1 = mix(_e351, 1f, _e353);
-    let _e355 = (*f0_2);
-    root = sqrt(clamp(_e355, vec3(0f), vec3(0.9999f)));
-    let _e360 = root;
-    let _e363 = root;
-    base_ior = ((vec3(1f) + _e360) / (vec3(1f) - _e363));
-    let _e367 = base_ior;
-    let _e368 = ior_4;
-    let _e371 = base_ior;
-    let _e372 = ior_4;
-    contrast_1 = ((_e367 - vec3(_e368)) / (_e371 + vec3(_e372)));
-    let _e376 = contrast_1;
-    let _e377 = contrast_1;
-    param_165 = (_e376 * _e377);
+    let _e353 = reflectance_between_fn((&param_162), (&param_163));
+    let _e354 = (*cosine_2);
+    param_164 = _e354;
+    let _e355 = grazing_fn((&param_164));
+    top_1 = mix(_e353, 1f, _e355);
+    let _e357 = (*f0_2);
+    root = sqrt(clamp(_e357, vec3(0f), vec3(0.9999f)));
+    let _e362 = root;
+    let _e365 = root;
+    base_ior = ((vec3(1f) + _e362) / (vec3(1f) - _e365));
+    let _e369 = base_ior;
+    let _e370 = ior_4;
+    let _e373 = base_ior;
+    let _e374 = ior_4;
+    contrast_1 = ((_e369 - vec3(_e370)) / (_e373 + vec3(_e374)));
+    let _e378 = contrast_1;
+    let _e379 = contrast_1;
+    param_165 = (_e378 * _e379);
     param_166 = vec3<f32>(1f, 1f, 1f);
-    let _e379 = inner_cosine;
-    param_167 = _e379;
-    let _e380 = fresnel_fn((&param_165), (&param_166), (&param_167));
-    bottom = _e380;
-    let _e381 = ior_4;
-    let _e383 = base_ior;
-    shift_1 = ((vec3(2f) - step(vec3(_e381), _e383)) * 3.1415927f);
-    let _e388 = ior_4;
-    let _e390 = (*thickness);
-    let _e392 = inner_cosine;
-    lag_1 = (((2f * _e388) * _e390) * _e392);
-    let _e394 = top_1;
-    let _e395 = bottom;
-    round_trip = clamp((_e395 * _e394), vec3(0.00001f), vec3(0.9999f));
-    let _e400 = top_1;
+    let _e381 = inner_cosine;
+    param_167 = _e381;
+    let _e382 = fresnel_fn((&param_165), (&param_166), (&param_167));
+    bottom = _e382;
+    let _e383 = ior_4;
+    let _e385 = base_ior;
+    shift_1 = ((vec3(2f) - step(vec3(_e383), _e385)) * 3.1415927f);
+    let _e390 = ior_4;
+    let _e392 = (*thickness);
+    let _e394 = inner_cosine;
+    lag_1 = (((2f * _e390) * _e392) * _e394);
+    let _e396 = top_1;
+    let _e397 = bottom;
+    round_trip = clamp((_e397 * _e396), vec3(0.00001f), vec3(0.9999f));
     let _e402 = top_1;
-    let _e405 = bottom;
-    let _e407 = round_trip;
-    from_inside = ((_e405 * ((1f - _e400) * (1f - _e402))) / (vec3(1f) - _e407));
-    let _e411 = from_inside;
-    let _e412 = top_1;
-    let _e417 = round_trip;
-    strength = (((_e411 - vec3((1f - _e412))) * 2f) * sqrt(_e417));
-    let _e420 = strength;
-    let _e421 = lag_1;
-    param_168 = _e421;
-    let _e422 = shift_1;
-    param_169 = _e422;
-    let _e423 = interference_fn((&param_168), (&param_169));
-    let _e424 = round_trip;
-    let _e426 = lag_1;
-    let _e428 = shift_1;
-    param_170 = (2f * _e426);
-    param_171 = (_e428 * 2f);
-    let _e430 = interference_fn((&param_170), (&param_171));
-    waves = (_e420 * (_e423 + (sqrt(_e424) * _e430)));
-    let _e434 = top_1;
-    let _e435 = from_inside;
-    let _e438 = waves;
-    return clamp(((vec3(_e434) + _e435) + _e438), vec3(0f), vec3(1f));
+    let _e404 = top_1;
+    let _e407 = bottom;
+    let _e409 = round_trip;
+    from_inside = ((_e407 * ((1f - _e402) * (1f - _e404))) / (vec3(1f) - _e409));
+    let _e413 = from_inside;
+    let _e414 = top_1;
+    let _e419 = round_trip;
+    strength = (((_e413 - vec3((1f - _e414))) * 2f) * sqrt(_e419));
+    let _e422 = strength;
+    let _e423 = lag_1;
+    param_168 = _e423;
+    let _e424 = shift_1;
+    param_169 = _e424;
+    let _e425 = interference_fn((&param_168), (&param_169));
+    let _e426 = round_trip;
+    let _e428 = lag_1;
+    let _e430 = shift_1;
+    param_170 = (2f * _e428);
+    param_171 = (_e430 * 2f);
+    let _e432 = interference_fn((&param_170), (&param_171));
+    waves = (_e422 * (_e425 + (sqrt(_e426) * _e432)));
+    let _e436 = top_1;
+    let _e437 = from_inside;
+    let _e440 = waves;
+    return clamp(((vec3(_e436) + _e437) + _e440), vec3(0f), vec3(1f));
 }
 
 fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>, cosine_3: ptr<function, f32>) -> vec3<f32> {
@@ -2282,24 +2284,24 @@ fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>
     var rim: f32;
     var param_176: f32;
 
-    let _e318 = (*f0_3);
-    param_172 = _e318;
-    let _e321 = material.iridescence_ior[0u];
-    param_173 = _e321;
-    let _e322 = (*thickness_1);
-    param_174 = _e322;
-    let _e323 = (*cosine_3);
-    param_175 = _e323;
-    let _e324 = film_reflectance_fn((&param_172), (&param_173), (&param_174), (&param_175));
-    film = _e324;
+    let _e320 = (*f0_3);
+    param_172 = _e320;
+    let _e323 = material.iridescence_ior[0u];
+    param_173 = _e323;
+    let _e324 = (*thickness_1);
+    param_174 = _e324;
     let _e325 = (*cosine_3);
-    param_176 = _e325;
-    let _e326 = grazing_fn((&param_176));
-    rim = min(_e326, 0.9999f);
-    let _e328 = film;
-    let _e329 = rim;
-    let _e332 = rim;
-    return clamp(((_e328 - vec3(_e329)) / vec3((1f - _e332))), vec3(0f), vec3(1f));
+    param_175 = _e325;
+    let _e326 = film_reflectance_fn((&param_172), (&param_173), (&param_174), (&param_175));
+    film = _e326;
+    let _e327 = (*cosine_3);
+    param_176 = _e327;
+    let _e328 = grazing_fn((&param_176));
+    rim = min(_e328, 0.9999f);
+    let _e330 = film;
+    let _e331 = rim;
+    let _e334 = rim;
+    return clamp(((_e330 - vec3(_e331)) / vec3((1f - _e334))), vec3(0f), vec3(1f));
 }
 
 fn read_iridescence_fn(at_9: ptr<function, Layers>) {
@@ -2323,84 +2325,84 @@ fn read_iridescence_fn(at_9: ptr<function, Layers>) {
     var param_189: f32;
     var param_190: f32;
 
-    let _e330 = material.iridescence_thickness_min[0u];
-    let _e333 = material.iridescence_thickness_max[0u];
-    let _e334 = HAS_IRIDESCENCE_THICKNESS_MAP;
-    if _e334 {
-        let _e336 = material.iridescence_thickness_map;
-        param_177.u = _e336.u;
-        param_177.v = _e336.v;
-        param_177.channel = _e336.channel;
-        param_177.range = _e336.range;
-        let _e345 = IRIDESCENCE_THICKNESS_UV_SET;
-        param_178 = _e345;
-        let _e346 = map_uv_fn((&param_177), (&param_178));
-        let _e347 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e346);
-        let _e349 = material.iridescence_thickness_map;
-        param_179.u = _e349.u;
-        param_179.v = _e349.v;
-        param_179.channel = _e349.channel;
-        param_179.range = _e349.range;
-        param_180 = _e347;
-        let _e358 = map_value_fn((&param_179), (&param_180));
-        local_20 = max(_e358, 0f);
+    let _e332 = material.iridescence_thickness_min[0u];
+    let _e335 = material.iridescence_thickness_max[0u];
+    let _e336 = HAS_IRIDESCENCE_THICKNESS_MAP;
+    if _e336 {
+        let _e338 = material.iridescence_thickness_map;
+        param_177.u = _e338.u;
+        param_177.v = _e338.v;
+        param_177.channel = _e338.channel;
+        param_177.range = _e338.range;
+        let _e347 = IRIDESCENCE_THICKNESS_UV_SET;
+        param_178 = _e347;
+        let _e348 = map_uv_fn((&param_177), (&param_178));
+        let _e349 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e348);
+        let _e351 = material.iridescence_thickness_map;
+        param_179.u = _e351.u;
+        param_179.v = _e351.v;
+        param_179.channel = _e351.channel;
+        param_179.range = _e351.range;
+        param_180 = _e349;
+        let _e360 = map_value_fn((&param_179), (&param_180));
+        local_20 = max(_e360, 0f);
     } else {
         local_20 = 1f;
     }
-    let _e360 = local_20;
-    thickness_2 = mix(_e330, _e333, _e360);
-    let _e362 = thickness_2;
-    if (_e362 > 0f) {
-        let _e366 = material.iridescence[0u];
-        let _e367 = HAS_IRIDESCENCE_MAP;
-        if _e367 {
-            let _e369 = material.iridescence_map;
-            param_181.u = _e369.u;
-            param_181.v = _e369.v;
-            param_181.channel = _e369.channel;
-            param_181.range = _e369.range;
-            let _e378 = IRIDESCENCE_UV_SET;
-            param_182 = _e378;
-            let _e379 = map_uv_fn((&param_181), (&param_182));
-            let _e380 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e379);
-            let _e382 = material.iridescence_map;
-            param_183.u = _e382.u;
-            param_183.v = _e382.v;
-            param_183.channel = _e382.channel;
-            param_183.range = _e382.range;
-            param_184 = _e380;
-            let _e391 = map_value_fn((&param_183), (&param_184));
-            local_22 = max(_e391, 0f);
+    let _e362 = local_20;
+    thickness_2 = mix(_e332, _e335, _e362);
+    let _e364 = thickness_2;
+    if (_e364 > 0f) {
+        let _e368 = material.iridescence[0u];
+        let _e369 = HAS_IRIDESCENCE_MAP;
+        if _e369 {
+            let _e371 = material.iridescence_map;
+            param_181.u = _e371.u;
+            param_181.v = _e371.v;
+            param_181.channel = _e371.channel;
+            param_181.range = _e371.range;
+            let _e380 = IRIDESCENCE_UV_SET;
+            param_182 = _e380;
+            let _e381 = map_uv_fn((&param_181), (&param_182));
+            let _e382 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e381);
+            let _e384 = material.iridescence_map;
+            param_183.u = _e384.u;
+            param_183.v = _e384.v;
+            param_183.channel = _e384.channel;
+            param_183.range = _e384.range;
+            param_184 = _e382;
+            let _e393 = map_value_fn((&param_183), (&param_184));
+            local_22 = max(_e393, 0f);
         } else {
             local_22 = 1f;
         }
-        let _e393 = local_22;
-        local_21 = min((_e366 * _e393), 1f);
+        let _e395 = local_22;
+        local_21 = min((_e368 * _e395), 1f);
     } else {
         local_21 = 0f;
     }
-    let _e396 = local_21;
-    share_2 = _e396;
-    let _e398 = (*at_9).f0_;
+    let _e398 = local_21;
+    share_2 = _e398;
     let _e400 = (*at_9).f0_;
-    param_185 = _e400;
-    let _e401 = thickness_2;
-    param_186 = _e401;
-    let _e403 = (*at_9).normal_eye;
-    param_187 = _e403;
-    let _e404 = under_film_fn((&param_185), (&param_186), (&param_187));
-    let _e405 = share_2;
-    (*at_9).f0_ = mix(_e398, _e404, vec3(_e405));
-    let _e410 = (*at_9).metal_f0_;
+    let _e402 = (*at_9).f0_;
+    param_185 = _e402;
+    let _e403 = thickness_2;
+    param_186 = _e403;
+    let _e405 = (*at_9).normal_eye;
+    param_187 = _e405;
+    let _e406 = under_film_fn((&param_185), (&param_186), (&param_187));
+    let _e407 = share_2;
+    (*at_9).f0_ = mix(_e400, _e406, vec3(_e407));
     let _e412 = (*at_9).metal_f0_;
-    param_188 = _e412;
-    let _e413 = thickness_2;
-    param_189 = _e413;
-    let _e415 = (*at_9).normal_eye;
-    param_190 = _e415;
-    let _e416 = under_film_fn((&param_188), (&param_189), (&param_190));
-    let _e417 = share_2;
-    (*at_9).metal_f0_ = mix(_e410, _e416, vec3(_e417));
+    let _e414 = (*at_9).metal_f0_;
+    param_188 = _e414;
+    let _e415 = thickness_2;
+    param_189 = _e415;
+    let _e417 = (*at_9).normal_eye;
+    param_190 = _e417;
+    let _e418 = under_film_fn((&param_188), (&param_189), (&param_190));
+    let _e419 = share_2;
+    (*at_9).metal_f0_ = mix(_e412, _e418, vec3(_e419));
     return;
 }
 
@@ -2409,22 +2411,22 @@ fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
     var steps: f32;
     var local_23: f32;
 
-    let _e314 = material.attenuation_distance[0u];
-    reach = _e314;
-    let _e315 = reach;
-    if (_e315 > 0f) {
-        let _e317 = (*depth_4);
-        let _e320 = view.lens[3u];
-        let _e322 = reach;
-        local_23 = ((_e317 * _e320) / _e322);
+    let _e316 = material.attenuation_distance[0u];
+    reach = _e316;
+    let _e317 = reach;
+    if (_e317 > 0f) {
+        let _e319 = (*depth_4);
+        let _e322 = view.lens[3u];
+        let _e324 = reach;
+        local_23 = ((_e319 * _e322) / _e324);
     } else {
         local_23 = 0f;
     }
-    let _e324 = local_23;
-    steps = _e324;
-    let _e326 = material.attenuation_color;
-    let _e330 = steps;
-    return pow(max(_e326.xyz, vec3(0.000000000000000000000000000001f)), vec3(_e330));
+    let _e326 = local_23;
+    steps = _e326;
+    let _e328 = material.attenuation_color;
+    let _e332 = steps;
+    return pow(max(_e328.xyz, vec3(0.000000000000000000000000000001f)), vec3(_e332));
 }
 
 fn read_interior_fn(at_10: ptr<function, Layers>) {
@@ -2456,137 +2458,137 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
 
     (*at_10).depth = 0f;
     left = vec3<f32>(1f, 1f, 1f);
-    let _e335 = HAS_VOLUME;
-    if _e335 {
-        let _e338 = material.thickness[0u];
-        let _e339 = HAS_THICKNESS_MAP;
-        if _e339 {
-            let _e341 = material.thickness_map;
-            param_191.u = _e341.u;
-            param_191.v = _e341.v;
-            param_191.channel = _e341.channel;
-            param_191.range = _e341.range;
-            let _e350 = THICKNESS_UV_SET;
-            param_192 = _e350;
-            let _e351 = map_uv_fn((&param_191), (&param_192));
-            let _e352 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e351);
-            let _e354 = material.thickness_map;
-            param_193.u = _e354.u;
-            param_193.v = _e354.v;
-            param_193.channel = _e354.channel;
-            param_193.range = _e354.range;
-            param_194 = _e352;
-            let _e363 = map_value_fn((&param_193), (&param_194));
-            local_24 = max(_e363, 0f);
+    let _e337 = HAS_VOLUME;
+    if _e337 {
+        let _e340 = material.thickness[0u];
+        let _e341 = HAS_THICKNESS_MAP;
+        if _e341 {
+            let _e343 = material.thickness_map;
+            param_191.u = _e343.u;
+            param_191.v = _e343.v;
+            param_191.channel = _e343.channel;
+            param_191.range = _e343.range;
+            let _e352 = THICKNESS_UV_SET;
+            param_192 = _e352;
+            let _e353 = map_uv_fn((&param_191), (&param_192));
+            let _e354 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e353);
+            let _e356 = material.thickness_map;
+            param_193.u = _e356.u;
+            param_193.v = _e356.v;
+            param_193.channel = _e356.channel;
+            param_193.range = _e356.range;
+            param_194 = _e354;
+            let _e365 = map_value_fn((&param_193), (&param_194));
+            local_24 = max(_e365, 0f);
         } else {
             local_24 = 1f;
         }
-        let _e365 = local_24;
-        let _e368 = view_position_1[3u];
-        (*at_10).depth = ((_e338 * _e365) * _e368);
-        let _e372 = (*at_10).depth;
-        param_195 = _e372;
-        let _e373 = transmittance_fn((&param_195));
-        left = _e373;
+        let _e367 = local_24;
+        let _e370 = view_position_1[3u];
+        (*at_10).depth = ((_e340 * _e367) * _e370);
+        let _e374 = (*at_10).depth;
+        param_195 = _e374;
+        let _e375 = transmittance_fn((&param_195));
+        left = _e375;
     }
-    let _e374 = HAS_TRANSMISSION;
-    if _e374 {
-        let _e377 = material.transmission[0u];
-        let _e378 = HAS_TRANSMISSION_MAP;
-        if _e378 {
-            let _e380 = material.transmission_map;
-            param_196.u = _e380.u;
-            param_196.v = _e380.v;
-            param_196.channel = _e380.channel;
-            param_196.range = _e380.range;
-            let _e389 = TRANSMISSION_UV_SET;
-            param_197 = _e389;
-            let _e390 = map_uv_fn((&param_196), (&param_197));
-            let _e391 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e390);
-            let _e393 = material.transmission_map;
-            param_198.u = _e393.u;
-            param_198.v = _e393.v;
-            param_198.channel = _e393.channel;
-            param_198.range = _e393.range;
-            param_199 = _e391;
-            let _e402 = map_value_fn((&param_198), (&param_199));
-            local_26 = max(_e402, 0f);
+    let _e376 = HAS_TRANSMISSION;
+    if _e376 {
+        let _e379 = material.transmission[0u];
+        let _e380 = HAS_TRANSMISSION_MAP;
+        if _e380 {
+            let _e382 = material.transmission_map;
+            param_196.u = _e382.u;
+            param_196.v = _e382.v;
+            param_196.channel = _e382.channel;
+            param_196.range = _e382.range;
+            let _e391 = TRANSMISSION_UV_SET;
+            param_197 = _e391;
+            let _e392 = map_uv_fn((&param_196), (&param_197));
+            let _e393 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e392);
+            let _e395 = material.transmission_map;
+            param_198.u = _e395.u;
+            param_198.v = _e395.v;
+            param_198.channel = _e395.channel;
+            param_198.range = _e395.range;
+            param_199 = _e393;
+            let _e404 = map_value_fn((&param_198), (&param_199));
+            local_26 = max(_e404, 0f);
         } else {
             local_26 = 1f;
         }
-        let _e404 = local_26;
-        local_25 = min((_e377 * _e404), 1f);
+        let _e406 = local_26;
+        local_25 = min((_e379 * _e406), 1f);
     } else {
         local_25 = 0f;
     }
-    let _e407 = local_25;
-    clear = _e407;
+    let _e409 = local_25;
+    clear = _e409;
     through = 0f;
     (*at_10).scattered_through = vec3<f32>(0f, 0f, 0f);
-    let _e409 = HAS_DIFFUSE_TRANSMISSION;
-    if _e409 {
-        let _e412 = material.diffuse_transmission[0u];
-        let _e413 = HAS_DIFFUSE_TRANSMISSION_MAP;
-        if _e413 {
-            let _e415 = material.diffuse_transmission_map;
-            param_200.u = _e415.u;
-            param_200.v = _e415.v;
-            param_200.channel = _e415.channel;
-            param_200.range = _e415.range;
-            let _e424 = DIFFUSE_TRANSMISSION_UV_SET;
-            param_201 = _e424;
-            let _e425 = map_uv_fn((&param_200), (&param_201));
-            let _e426 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e425);
-            let _e428 = material.diffuse_transmission_map;
-            param_202.u = _e428.u;
-            param_202.v = _e428.v;
-            param_202.channel = _e428.channel;
-            param_202.range = _e428.range;
-            param_203 = _e426;
-            let _e437 = map_value_fn((&param_202), (&param_203));
-            local_27 = max(_e437, 0f);
+    let _e411 = HAS_DIFFUSE_TRANSMISSION;
+    if _e411 {
+        let _e414 = material.diffuse_transmission[0u];
+        let _e415 = HAS_DIFFUSE_TRANSMISSION_MAP;
+        if _e415 {
+            let _e417 = material.diffuse_transmission_map;
+            param_200.u = _e417.u;
+            param_200.v = _e417.v;
+            param_200.channel = _e417.channel;
+            param_200.range = _e417.range;
+            let _e426 = DIFFUSE_TRANSMISSION_UV_SET;
+            param_201 = _e426;
+            let _e427 = map_uv_fn((&param_200), (&param_201));
+            let _e428 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e427);
+            let _e430 = material.diffuse_transmission_map;
+            param_202.u = _e430.u;
+            param_202.v = _e430.v;
+            param_202.channel = _e430.channel;
+            param_202.range = _e430.range;
+            param_203 = _e428;
+            let _e439 = map_value_fn((&param_202), (&param_203));
+            local_27 = max(_e439, 0f);
         } else {
             local_27 = 1f;
         }
-        let _e439 = local_27;
-        through = min((_e412 * _e439), 1f);
-        let _e442 = clear;
-        let _e444 = through;
-        let _e446 = left;
-        let _e449 = material.diffuse_transmission_color;
-        let _e452 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
-        if _e452 {
-            let _e454 = material.diffuse_transmission_color_map;
-            param_204.u = _e454.u;
-            param_204.v = _e454.v;
-            param_204.channel = _e454.channel;
-            param_204.range = _e454.range;
-            let _e463 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            param_205 = _e463;
-            let _e464 = map_uv_fn((&param_204), (&param_205));
-            let _e465 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e464);
-            let _e467 = material.diffuse_transmission_color_map;
-            param_206.u = _e467.u;
-            param_206.v = _e467.v;
-            param_206.channel = _e467.channel;
-            param_206.range = _e467.range;
-            param_207 = _e465;
-            let _e476 = map_color_fn((&param_206), (&param_207));
-            local_28 = max(_e476, vec4(0f));
+        let _e441 = local_27;
+        through = min((_e414 * _e441), 1f);
+        let _e444 = clear;
+        let _e446 = through;
+        let _e448 = left;
+        let _e451 = material.diffuse_transmission_color;
+        let _e454 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
+        if _e454 {
+            let _e456 = material.diffuse_transmission_color_map;
+            param_204.u = _e456.u;
+            param_204.v = _e456.v;
+            param_204.channel = _e456.channel;
+            param_204.range = _e456.range;
+            let _e465 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
+            param_205 = _e465;
+            let _e466 = map_uv_fn((&param_204), (&param_205));
+            let _e467 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e466);
+            let _e469 = material.diffuse_transmission_color_map;
+            param_206.u = _e469.u;
+            param_206.v = _e469.v;
+            param_206.channel = _e469.channel;
+            param_206.range = _e469.range;
+            param_207 = _e467;
+            let _e478 = map_color_fn((&param_206), (&param_207));
+            local_28 = max(_e478, vec4(0f));
         } else {
             local_28 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e479 = local_28;
-        (*at_10).scattered_through = (((_e446 * ((1f - _e442) * _e444)) * _e449.xyz) * _e479.xyz);
+        let _e481 = local_28;
+        (*at_10).scattered_through = (((_e448 * ((1f - _e444) * _e446)) * _e451.xyz) * _e481.xyz);
     }
-    let _e483 = clear;
-    let _e485 = through;
-    let _e489 = (*at_10).color;
-    (*at_10).scattered_back = (_e489 * ((1f - _e483) * (1f - _e485)));
-    let _e492 = clear;
-    let _e493 = left;
-    let _e496 = (*at_10).color;
-    (*at_10).let_through = ((_e493 * _e492) * _e496);
+    let _e485 = clear;
+    let _e487 = through;
+    let _e491 = (*at_10).color;
+    (*at_10).scattered_back = (_e491 * ((1f - _e485) * (1f - _e487)));
+    let _e494 = clear;
+    let _e495 = left;
+    let _e498 = (*at_10).color;
+    (*at_10).let_through = ((_e495 * _e494) * _e498);
     return;
 }
 
@@ -2630,203 +2632,203 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     var param_235: f32;
     var local_35: vec3<f32>;
 
-    let _e350 = material.metallic[0u];
-    let _e351 = HAS_METALLIC_MAP;
-    if _e351 {
-        let _e353 = material.metallic_map;
-        param_208.u = _e353.u;
-        param_208.v = _e353.v;
-        param_208.channel = _e353.channel;
-        param_208.range = _e353.range;
-        let _e362 = METALLIC_UV_SET;
-        param_209 = _e362;
-        let _e363 = map_uv_fn((&param_208), (&param_209));
-        let _e364 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e363);
-        let _e366 = material.metallic_map;
-        param_210.u = _e366.u;
-        param_210.v = _e366.v;
-        param_210.channel = _e366.channel;
-        param_210.range = _e366.range;
-        param_211 = _e364;
-        let _e375 = map_value_fn((&param_210), (&param_211));
-        local_29 = max(_e375, 0f);
+    let _e352 = material.metallic[0u];
+    let _e353 = HAS_METALLIC_MAP;
+    if _e353 {
+        let _e355 = material.metallic_map;
+        param_208.u = _e355.u;
+        param_208.v = _e355.v;
+        param_208.channel = _e355.channel;
+        param_208.range = _e355.range;
+        let _e364 = METALLIC_UV_SET;
+        param_209 = _e364;
+        let _e365 = map_uv_fn((&param_208), (&param_209));
+        let _e366 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e365);
+        let _e368 = material.metallic_map;
+        param_210.u = _e368.u;
+        param_210.v = _e368.v;
+        param_210.channel = _e368.channel;
+        param_210.range = _e368.range;
+        param_211 = _e366;
+        let _e377 = map_value_fn((&param_210), (&param_211));
+        local_29 = max(_e377, 0f);
     } else {
         local_29 = 1f;
     }
-    let _e377 = local_29;
-    (*at_11).metal = min((_e350 * _e377), 1f);
-    let _e383 = material.roughness[0u];
-    let _e384 = HAS_ROUGHNESS_MAP;
-    if _e384 {
-        let _e386 = material.roughness_map;
-        param_212.u = _e386.u;
-        param_212.v = _e386.v;
-        param_212.channel = _e386.channel;
-        param_212.range = _e386.range;
-        let _e395 = ROUGHNESS_UV_SET;
-        param_213 = _e395;
-        let _e396 = map_uv_fn((&param_212), (&param_213));
-        let _e397 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e396);
-        let _e399 = material.roughness_map;
-        param_214.u = _e399.u;
-        param_214.v = _e399.v;
-        param_214.channel = _e399.channel;
-        param_214.range = _e399.range;
-        param_215 = _e397;
-        let _e408 = map_value_fn((&param_214), (&param_215));
-        local_30 = max(_e408, 0f);
+    let _e379 = local_29;
+    (*at_11).metal = min((_e352 * _e379), 1f);
+    let _e385 = material.roughness[0u];
+    let _e386 = HAS_ROUGHNESS_MAP;
+    if _e386 {
+        let _e388 = material.roughness_map;
+        param_212.u = _e388.u;
+        param_212.v = _e388.v;
+        param_212.channel = _e388.channel;
+        param_212.range = _e388.range;
+        let _e397 = ROUGHNESS_UV_SET;
+        param_213 = _e397;
+        let _e398 = map_uv_fn((&param_212), (&param_213));
+        let _e399 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e398);
+        let _e401 = material.roughness_map;
+        param_214.u = _e401.u;
+        param_214.v = _e401.v;
+        param_214.channel = _e401.channel;
+        param_214.range = _e401.range;
+        param_215 = _e399;
+        let _e410 = map_value_fn((&param_214), (&param_215));
+        local_30 = max(_e410, 0f);
     } else {
         local_30 = 1f;
     }
-    let _e410 = local_30;
-    roughness_10 = min((_e383 * _e410), 1f);
-    let _e413 = HAS_SHININESS_MAP;
-    if _e413 {
-        let _e416 = material.shininess[0u];
-        let _e417 = HAS_SHININESS_MAP;
-        if _e417 {
-            let _e419 = material.shininess_map;
-            param_216.u = _e419.u;
-            param_216.v = _e419.v;
-            param_216.channel = _e419.channel;
-            param_216.range = _e419.range;
-            let _e428 = SHININESS_UV_SET;
-            param_217 = _e428;
-            let _e429 = map_uv_fn((&param_216), (&param_217));
-            let _e430 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e429);
-            let _e432 = material.shininess_map;
-            param_218.u = _e432.u;
-            param_218.v = _e432.v;
-            param_218.channel = _e432.channel;
-            param_218.range = _e432.range;
-            param_219 = _e430;
-            let _e441 = map_value_fn((&param_218), (&param_219));
-            local_31 = max(_e441, 0f);
+    let _e412 = local_30;
+    roughness_10 = min((_e385 * _e412), 1f);
+    let _e415 = HAS_SHININESS_MAP;
+    if _e415 {
+        let _e418 = material.shininess[0u];
+        let _e419 = HAS_SHININESS_MAP;
+        if _e419 {
+            let _e421 = material.shininess_map;
+            param_216.u = _e421.u;
+            param_216.v = _e421.v;
+            param_216.channel = _e421.channel;
+            param_216.range = _e421.range;
+            let _e430 = SHININESS_UV_SET;
+            param_217 = _e430;
+            let _e431 = map_uv_fn((&param_216), (&param_217));
+            let _e432 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e431);
+            let _e434 = material.shininess_map;
+            param_218.u = _e434.u;
+            param_218.v = _e434.v;
+            param_218.channel = _e434.channel;
+            param_218.range = _e434.range;
+            param_219 = _e432;
+            let _e443 = map_value_fn((&param_218), (&param_219));
+            local_31 = max(_e443, 0f);
         } else {
             local_31 = 1f;
         }
-        let _e443 = local_31;
-        roughness_10 = pow((2f / ((_e416 * _e443) + 2f)), 0.25f);
+        let _e445 = local_31;
+        roughness_10 = pow((2f / ((_e418 * _e445) + 2f)), 0.25f);
     }
-    let _e448 = roughness_10;
-    param_220 = _e448;
-    let _e449 = (*face_6);
-    param_221 = _e449;
-    let _e450 = filtered_roughness_fn((&param_220), (&param_221));
-    (*at_11).roughness = _e450;
+    let _e450 = roughness_10;
+    param_220 = _e450;
+    let _e451 = (*face_6);
+    param_221 = _e451;
+    let _e452 = filtered_roughness_fn((&param_220), (&param_221));
+    (*at_11).roughness = _e452;
     (*at_11).occlusion = 1f;
-    let _e453 = HAS_OCCLUSION_MAP;
-    if _e453 {
-        let _e454 = HAS_OCCLUSION_MAP;
-        if _e454 {
-            let _e456 = material.occlusion_map;
-            param_222.u = _e456.u;
-            param_222.v = _e456.v;
-            param_222.channel = _e456.channel;
-            param_222.range = _e456.range;
-            let _e465 = OCCLUSION_UV_SET;
-            param_223 = _e465;
-            let _e466 = map_uv_fn((&param_222), (&param_223));
-            let _e467 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e466);
-            let _e469 = material.occlusion_map;
-            param_224.u = _e469.u;
-            param_224.v = _e469.v;
-            param_224.channel = _e469.channel;
-            param_224.range = _e469.range;
-            param_225 = _e467;
-            let _e478 = map_value_fn((&param_224), (&param_225));
-            local_32 = max(_e478, 0f);
+    let _e455 = HAS_OCCLUSION_MAP;
+    if _e455 {
+        let _e456 = HAS_OCCLUSION_MAP;
+        if _e456 {
+            let _e458 = material.occlusion_map;
+            param_222.u = _e458.u;
+            param_222.v = _e458.v;
+            param_222.channel = _e458.channel;
+            param_222.range = _e458.range;
+            let _e467 = OCCLUSION_UV_SET;
+            param_223 = _e467;
+            let _e468 = map_uv_fn((&param_222), (&param_223));
+            let _e469 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e468);
+            let _e471 = material.occlusion_map;
+            param_224.u = _e471.u;
+            param_224.v = _e471.v;
+            param_224.channel = _e471.channel;
+            param_224.range = _e471.range;
+            param_225 = _e469;
+            let _e480 = map_value_fn((&param_224), (&param_225));
+            local_32 = max(_e480, 0f);
         } else {
             local_32 = 1f;
         }
-        let _e480 = local_32;
-        let _e484 = material.occlusion_map.u[3u];
-        (*at_11).occlusion = max(mix(1f, _e480, _e484), 0f);
+        let _e482 = local_32;
+        let _e486 = material.occlusion_map.u[3u];
+        (*at_11).occlusion = max(mix(1f, _e482, _e486), 0f);
     }
-    let _e489 = material.specular_tint;
-    let _e491 = HAS_SPECULAR_MAP;
-    if _e491 {
-        let _e493 = material.specular_map;
-        param_226.u = _e493.u;
-        param_226.v = _e493.v;
-        param_226.channel = _e493.channel;
-        param_226.range = _e493.range;
-        let _e502 = SPECULAR_UV_SET;
-        param_227 = _e502;
-        let _e503 = map_uv_fn((&param_226), (&param_227));
-        let _e504 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e503);
-        let _e506 = material.specular_map;
-        param_228.u = _e506.u;
-        param_228.v = _e506.v;
-        param_228.channel = _e506.channel;
-        param_228.range = _e506.range;
-        param_229 = _e504;
-        let _e515 = map_color_fn((&param_228), (&param_229));
-        local_33 = max(_e515, vec4(0f));
+    let _e491 = material.specular_tint;
+    let _e493 = HAS_SPECULAR_MAP;
+    if _e493 {
+        let _e495 = material.specular_map;
+        param_226.u = _e495.u;
+        param_226.v = _e495.v;
+        param_226.channel = _e495.channel;
+        param_226.range = _e495.range;
+        let _e504 = SPECULAR_UV_SET;
+        param_227 = _e504;
+        let _e505 = map_uv_fn((&param_226), (&param_227));
+        let _e506 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e505);
+        let _e508 = material.specular_map;
+        param_228.u = _e508.u;
+        param_228.v = _e508.v;
+        param_228.channel = _e508.channel;
+        param_228.range = _e508.range;
+        param_229 = _e506;
+        let _e517 = map_color_fn((&param_228), (&param_229));
+        local_33 = max(_e517, vec4(0f));
     } else {
         local_33 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e518 = local_33;
-    tint = (_e489.xyz * _e518.xyz);
-    let _e523 = material.specular_weight[0u];
-    let _e524 = HAS_SPECULAR_WEIGHT_MAP;
-    if _e524 {
-        let _e526 = material.specular_weight_map;
-        param_230.u = _e526.u;
-        param_230.v = _e526.v;
-        param_230.channel = _e526.channel;
-        param_230.range = _e526.range;
-        let _e535 = SPECULAR_WEIGHT_UV_SET;
-        param_231 = _e535;
-        let _e536 = map_uv_fn((&param_230), (&param_231));
-        let _e537 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e536);
-        let _e539 = material.specular_weight_map;
-        param_232.u = _e539.u;
-        param_232.v = _e539.v;
-        param_232.channel = _e539.channel;
-        param_232.range = _e539.range;
-        param_233 = _e537;
-        let _e548 = map_value_fn((&param_232), (&param_233));
-        local_34 = max(_e548, 0f);
+    let _e520 = local_33;
+    tint = (_e491.xyz * _e520.xyz);
+    let _e525 = material.specular_weight[0u];
+    let _e526 = HAS_SPECULAR_WEIGHT_MAP;
+    if _e526 {
+        let _e528 = material.specular_weight_map;
+        param_230.u = _e528.u;
+        param_230.v = _e528.v;
+        param_230.channel = _e528.channel;
+        param_230.range = _e528.range;
+        let _e537 = SPECULAR_WEIGHT_UV_SET;
+        param_231 = _e537;
+        let _e538 = map_uv_fn((&param_230), (&param_231));
+        let _e539 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e538);
+        let _e541 = material.specular_weight_map;
+        param_232.u = _e541.u;
+        param_232.v = _e541.v;
+        param_232.channel = _e541.channel;
+        param_232.range = _e541.range;
+        param_233 = _e539;
+        let _e550 = map_value_fn((&param_232), (&param_233));
+        local_34 = max(_e550, 0f);
     } else {
         local_34 = 1f;
     }
-    let _e550 = local_34;
-    weight = min((_e523 * _e550), 1f);
-    let _e553 = weight;
-    let _e556 = material.surface_ior[0u];
-    param_234 = _e556;
+    let _e552 = local_34;
+    weight = min((_e525 * _e552), 1f);
+    let _e555 = weight;
+    let _e558 = material.surface_ior[0u];
+    param_234 = _e558;
     param_235 = 1f;
-    let _e557 = reflectance_between_fn((&param_234), (&param_235));
-    let _e558 = tint;
-    (*at_11).f0_ = (min((_e558 * _e557), vec3(1f)) * _e553);
-    let _e564 = weight;
-    let _e565 = TINTS_RIM;
-    if _e565 {
-        let _e566 = tint;
-        local_35 = min(_e566, vec3(1f));
+    let _e559 = reflectance_between_fn((&param_234), (&param_235));
+    let _e560 = tint;
+    (*at_11).f0_ = (min((_e560 * _e559), vec3(1f)) * _e555);
+    let _e566 = weight;
+    let _e567 = TINTS_RIM;
+    if _e567 {
+        let _e568 = tint;
+        local_35 = min(_e568, vec3(1f));
     } else {
         local_35 = vec3<f32>(1f, 1f, 1f);
     }
-    let _e569 = local_35;
-    (*at_11).f90_ = (_e569 * _e564);
-    let _e573 = (*at_11).color;
-    (*at_11).metal_f0_ = min(_e573, vec3(1f));
+    let _e571 = local_35;
+    (*at_11).f90_ = (_e571 * _e566);
+    let _e575 = (*at_11).color;
+    (*at_11).metal_f0_ = min(_e575, vec3(1f));
     return;
 }
 
 fn toward_eye_fn() -> vec3<f32> {
     var local_36: vec3<f32>;
 
-    let _e311 = view.lens[2u];
-    if (_e311 > 0f) {
+    let _e313 = view.lens[2u];
+    if (_e313 > 0f) {
         local_36 = vec3<f32>(0f, 0f, 1f);
     } else {
-        let _e313 = view_position_1;
-        local_36 = normalize(-(_e313.xyz));
+        let _e315 = view_position_1;
+        local_36 = normalize(-(_e315.xyz));
     }
-    let _e317 = local_36;
-    return _e317;
+    let _e319 = local_36;
+    return _e319;
 }
 
 fn height_change_fn(uv_9: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<f32>>) -> f32 {
@@ -2835,27 +2837,27 @@ fn height_change_fn(uv_9: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<
     var param_238: Map;
     var param_239: vec4<f32>;
 
-    let _e314 = (*uv_9);
-    let _e315 = (*reach_1);
-    let _e317 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e314 + _e315));
-    let _e319 = material.bump_map;
-    param_236.u = _e319.u;
-    param_236.v = _e319.v;
-    param_236.channel = _e319.channel;
-    param_236.range = _e319.range;
-    param_237 = _e317;
-    let _e328 = map_value_fn((&param_236), (&param_237));
-    let _e329 = (*uv_9);
-    let _e330 = (*reach_1);
-    let _e332 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e329 - _e330));
-    let _e334 = material.bump_map;
-    param_238.u = _e334.u;
-    param_238.v = _e334.v;
-    param_238.channel = _e334.channel;
-    param_238.range = _e334.range;
-    param_239 = _e332;
-    let _e343 = map_value_fn((&param_238), (&param_239));
-    return (_e328 - _e343);
+    let _e316 = (*uv_9);
+    let _e317 = (*reach_1);
+    let _e319 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e316 + _e317));
+    let _e321 = material.bump_map;
+    param_236.u = _e321.u;
+    param_236.v = _e321.v;
+    param_236.channel = _e321.channel;
+    param_236.range = _e321.range;
+    param_237 = _e319;
+    let _e330 = map_value_fn((&param_236), (&param_237));
+    let _e331 = (*uv_9);
+    let _e332 = (*reach_1);
+    let _e334 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e331 - _e332));
+    let _e336 = material.bump_map;
+    param_238.u = _e336.u;
+    param_238.v = _e336.v;
+    param_238.channel = _e336.channel;
+    param_238.range = _e336.range;
+    param_239 = _e334;
+    let _e345 = map_value_fn((&param_238), (&param_239));
+    return (_e330 - _e345);
 }
 
 fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3<f32>>) -> vec3<f32> {
@@ -2876,54 +2878,54 @@ fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3
     var param_250: vec3<f32>;
     var param_251: vec3<f32>;
 
-    let _e327 = material.bump_map;
-    param_240.u = _e327.u;
-    param_240.v = _e327.v;
-    param_240.channel = _e327.channel;
-    param_240.range = _e327.range;
-    let _e336 = BUMP_UV_SET;
-    param_241 = _e336;
-    let _e337 = map_uv_fn((&param_240), (&param_241));
-    uv_10 = _e337;
-    let _e338 = textureDimensions(BUMP_MAP, 0i);
-    let _e343 = uv_10;
-    let _e344 = fwidth(_e343);
-    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e338))), (_e344 * 0.5f));
-    let _e348 = reach_2[0u];
-    let _e350 = uv_10;
-    param_242 = _e350;
-    param_243 = vec2<f32>(_e348, 0f);
-    let _e351 = height_change_fn((&param_242), (&param_243));
-    let _e352 = v_toward_top_fn();
-    let _e354 = reach_2[1u];
-    let _e357 = uv_10;
-    param_244 = _e357;
-    param_245 = vec2<f32>(0f, (_e352 * _e354));
-    let _e358 = height_change_fn((&param_244), (&param_245));
-    rise = vec2<f32>(_e351, _e358);
-    let _e363 = material.bump_map.u[3u];
-    let _e365 = rise;
-    let _e367 = reach_2;
-    slope = ((_e365 * (0.02f * _e363)) / (_e367 * 2f));
-    let _e370 = (*face_7);
-    param_246 = _e370;
-    let _e371 = (*normal_9);
-    param_247 = _e371;
-    let _e373 = material.bump_map;
-    param_248.u = _e373.u;
-    param_248.v = _e373.v;
-    param_248.channel = _e373.channel;
-    param_248.range = _e373.range;
-    let _e382 = uv_10;
-    param_249 = _e382;
-    let _e383 = map_frame_fn((&param_246), (&param_247), (&param_248), (&param_249));
-    let _e384 = slope;
-    let _e385 = -(_e384);
-    param_250 = (_e383 * vec3<f32>(_e385.x, _e385.y, 1f));
-    let _e390 = (*normal_9);
-    param_251 = _e390;
-    let _e391 = unit_or_fn((&param_250), (&param_251));
-    return _e391;
+    let _e329 = material.bump_map;
+    param_240.u = _e329.u;
+    param_240.v = _e329.v;
+    param_240.channel = _e329.channel;
+    param_240.range = _e329.range;
+    let _e338 = BUMP_UV_SET;
+    param_241 = _e338;
+    let _e339 = map_uv_fn((&param_240), (&param_241));
+    uv_10 = _e339;
+    let _e340 = textureDimensions(BUMP_MAP, 0i);
+    let _e345 = uv_10;
+    let _e346 = fwidth(_e345);
+    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e340))), (_e346 * 0.5f));
+    let _e350 = reach_2[0u];
+    let _e352 = uv_10;
+    param_242 = _e352;
+    param_243 = vec2<f32>(_e350, 0f);
+    let _e353 = height_change_fn((&param_242), (&param_243));
+    let _e354 = v_toward_top_fn();
+    let _e356 = reach_2[1u];
+    let _e359 = uv_10;
+    param_244 = _e359;
+    param_245 = vec2<f32>(0f, (_e354 * _e356));
+    let _e360 = height_change_fn((&param_244), (&param_245));
+    rise = vec2<f32>(_e353, _e360);
+    let _e365 = material.bump_map.u[3u];
+    let _e367 = rise;
+    let _e369 = reach_2;
+    slope = ((_e367 * (0.02f * _e365)) / (_e369 * 2f));
+    let _e372 = (*face_7);
+    param_246 = _e372;
+    let _e373 = (*normal_9);
+    param_247 = _e373;
+    let _e375 = material.bump_map;
+    param_248.u = _e375.u;
+    param_248.v = _e375.v;
+    param_248.channel = _e375.channel;
+    param_248.range = _e375.range;
+    let _e384 = uv_10;
+    param_249 = _e384;
+    let _e385 = map_frame_fn((&param_246), (&param_247), (&param_248), (&param_249));
+    let _e386 = slope;
+    let _e387 = -(_e386);
+    param_250 = (_e385 * vec3<f32>(_e387.x, _e387.y, 1f));
+    let _e392 = (*normal_9);
+    param_251 = _e392;
+    let _e393 = unit_or_fn((&param_250), (&param_251));
+    return _e393;
 }
 
 fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
@@ -2939,51 +2941,51 @@ fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
     var param_260: Face;
     var param_261: vec3<f32>;
 
-    let _e321 = (*face_8).normal;
-    normal_10 = _e321;
-    let _e322 = HAS_NORMAL_MAP;
-    if _e322 {
-        let _e324 = material.normal_map;
-        param_252.u = _e324.u;
-        param_252.v = _e324.v;
-        param_252.channel = _e324.channel;
-        param_252.range = _e324.range;
-        let _e333 = NORMAL_UV_SET;
-        param_253 = _e333;
-        let _e334 = map_uv_fn((&param_252), (&param_253));
-        let _e336 = material.normal_map;
-        param_254.u = _e336.u;
-        param_254.v = _e336.v;
-        param_254.channel = _e336.channel;
-        param_254.range = _e336.range;
-        let _e345 = NORMAL_UV_SET;
-        param_255 = _e345;
-        let _e346 = map_uv_fn((&param_254), (&param_255));
-        let _e347 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e346);
-        let _e348 = (*face_8);
-        param_256 = _e348;
-        let _e350 = material.normal_map;
-        param_257.u = _e350.u;
-        param_257.v = _e350.v;
-        param_257.channel = _e350.channel;
-        param_257.range = _e350.range;
-        param_258 = _e334;
-        param_259 = _e347;
-        let _e359 = apply_normal_map_fn((&param_256), (&param_257), (&param_258), (&param_259));
-        normal_10 = _e359;
+    let _e323 = (*face_8).normal;
+    normal_10 = _e323;
+    let _e324 = HAS_NORMAL_MAP;
+    if _e324 {
+        let _e326 = material.normal_map;
+        param_252.u = _e326.u;
+        param_252.v = _e326.v;
+        param_252.channel = _e326.channel;
+        param_252.range = _e326.range;
+        let _e335 = NORMAL_UV_SET;
+        param_253 = _e335;
+        let _e336 = map_uv_fn((&param_252), (&param_253));
+        let _e338 = material.normal_map;
+        param_254.u = _e338.u;
+        param_254.v = _e338.v;
+        param_254.channel = _e338.channel;
+        param_254.range = _e338.range;
+        let _e347 = NORMAL_UV_SET;
+        param_255 = _e347;
+        let _e348 = map_uv_fn((&param_254), (&param_255));
+        let _e349 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e348);
+        let _e350 = (*face_8);
+        param_256 = _e350;
+        let _e352 = material.normal_map;
+        param_257.u = _e352.u;
+        param_257.v = _e352.v;
+        param_257.channel = _e352.channel;
+        param_257.range = _e352.range;
+        param_258 = _e336;
+        param_259 = _e349;
+        let _e361 = apply_normal_map_fn((&param_256), (&param_257), (&param_258), (&param_259));
+        normal_10 = _e361;
     }
-    let _e360 = HAS_BUMP_MAP;
-    if _e360 {
-        let _e361 = (*face_8);
-        param_260 = _e361;
-        let _e362 = normal_10;
-        param_261 = _e362;
-        let _e363 = apply_height_map_fn((&param_260), (&param_261));
-        normal_10 = _e363;
+    let _e362 = HAS_BUMP_MAP;
+    if _e362 {
+        let _e363 = (*face_8);
+        param_260 = _e363;
+        let _e364 = normal_10;
+        param_261 = _e364;
+        let _e365 = apply_height_map_fn((&param_260), (&param_261));
+        normal_10 = _e365;
     }
-    let _e365 = (*face_8).side;
-    let _e366 = normal_10;
-    return (_e366 * _e365);
+    let _e367 = (*face_8).side;
+    let _e368 = normal_10;
+    return (_e368 * _e367);
 }
 
 fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>) -> Layers {
@@ -3008,17 +3010,17 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     var param_277: Layers;
     var param_278: Face;
 
-    let _e330 = (*face_9);
-    param_262 = _e330;
-    let _e331 = shading_normal_fn((&param_262));
-    at_12.normal = _e331;
-    let _e333 = toward_eye_fn();
-    at_12.eye = _e333;
-    let _e336 = at_12.normal;
-    let _e338 = at_12.eye;
-    at_12.normal_eye = clamp(dot(_e336, _e338), 0.001f, 1f);
-    let _e342 = (*color_3);
-    at_12.color = _e342;
+    let _e332 = (*face_9);
+    param_262 = _e332;
+    let _e333 = shading_normal_fn((&param_262));
+    at_12.normal = _e333;
+    let _e335 = toward_eye_fn();
+    at_12.eye = _e335;
+    let _e338 = at_12.normal;
+    let _e340 = at_12.eye;
+    at_12.normal_eye = clamp(dot(_e338, _e340), 0.001f, 1f);
+    let _e344 = (*color_3);
+    at_12.color = _e344;
     at_12.coat_roughness = 0f;
     at_12.coat = 0f;
     at_12.sheen_roughness = 0f;
@@ -3026,101 +3028,101 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     at_12.coat_normal = vec3<f32>(0f, 0f, 0f);
     at_12.sheen = vec3<f32>(0f, 0f, 0f);
     at_12.grain = vec3<f32>(0f, 0f, 0f);
-    let _e351 = at_12;
-    param_263 = _e351;
-    let _e352 = (*face_9);
-    param_264 = _e352;
+    let _e353 = at_12;
+    param_263 = _e353;
+    let _e354 = (*face_9);
+    param_264 = _e354;
     read_base_fn((&param_263), (&param_264));
-    let _e353 = param_263;
-    at_12 = _e353;
-    let _e354 = at_12;
-    param_265 = _e354;
-    read_interior_fn((&param_265));
-    let _e355 = param_265;
+    let _e355 = param_263;
     at_12 = _e355;
-    let _e356 = HAS_IRIDESCENCE;
-    if _e356 {
-        let _e357 = at_12;
-        param_266 = _e357;
+    let _e356 = at_12;
+    param_265 = _e356;
+    read_interior_fn((&param_265));
+    let _e357 = param_265;
+    at_12 = _e357;
+    let _e358 = HAS_IRIDESCENCE;
+    if _e358 {
+        let _e359 = at_12;
+        param_266 = _e359;
         read_iridescence_fn((&param_266));
-        let _e358 = param_266;
-        at_12 = _e358;
+        let _e360 = param_266;
+        at_12 = _e360;
     }
-    let _e359 = HAS_ANISOTROPY;
-    if _e359 {
-        let _e360 = at_12;
-        param_267 = _e360;
-        let _e361 = (*face_9);
-        param_268 = _e361;
+    let _e361 = HAS_ANISOTROPY;
+    if _e361 {
+        let _e362 = at_12;
+        param_267 = _e362;
+        let _e363 = (*face_9);
+        param_268 = _e363;
         read_anisotropy_fn((&param_267), (&param_268));
-        let _e362 = param_267;
-        at_12 = _e362;
+        let _e364 = param_267;
+        at_12 = _e364;
     }
-    let _e363 = HAS_SHEEN;
-    if _e363 {
-        let _e365 = material.sheen_color;
-        let _e367 = HAS_SHEEN_MAP;
-        if _e367 {
-            let _e369 = material.sheen_map;
-            param_269.u = _e369.u;
-            param_269.v = _e369.v;
-            param_269.channel = _e369.channel;
-            param_269.range = _e369.range;
-            let _e378 = SHEEN_UV_SET;
-            param_270 = _e378;
-            let _e379 = map_uv_fn((&param_269), (&param_270));
-            let _e380 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e379);
-            let _e382 = material.sheen_map;
-            param_271.u = _e382.u;
-            param_271.v = _e382.v;
-            param_271.channel = _e382.channel;
-            param_271.range = _e382.range;
-            param_272 = _e380;
-            let _e391 = map_color_fn((&param_271), (&param_272));
-            local_37 = max(_e391, vec4(0f));
+    let _e365 = HAS_SHEEN;
+    if _e365 {
+        let _e367 = material.sheen_color;
+        let _e369 = HAS_SHEEN_MAP;
+        if _e369 {
+            let _e371 = material.sheen_map;
+            param_269.u = _e371.u;
+            param_269.v = _e371.v;
+            param_269.channel = _e371.channel;
+            param_269.range = _e371.range;
+            let _e380 = SHEEN_UV_SET;
+            param_270 = _e380;
+            let _e381 = map_uv_fn((&param_269), (&param_270));
+            let _e382 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e381);
+            let _e384 = material.sheen_map;
+            param_271.u = _e384.u;
+            param_271.v = _e384.v;
+            param_271.channel = _e384.channel;
+            param_271.range = _e384.range;
+            param_272 = _e382;
+            let _e393 = map_color_fn((&param_271), (&param_272));
+            local_37 = max(_e393, vec4(0f));
         } else {
             local_37 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e394 = local_37;
-        at_12.sheen = min((_e365.xyz * _e394.xyz), vec3(1f));
-        let _e402 = material.sheen_roughness[0u];
-        let _e403 = HAS_SHEEN_ROUGHNESS_MAP;
-        if _e403 {
-            let _e405 = material.sheen_roughness_map;
-            param_273.u = _e405.u;
-            param_273.v = _e405.v;
-            param_273.channel = _e405.channel;
-            param_273.range = _e405.range;
-            let _e414 = SHEEN_ROUGHNESS_UV_SET;
-            param_274 = _e414;
-            let _e415 = map_uv_fn((&param_273), (&param_274));
-            let _e416 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e415);
-            let _e418 = material.sheen_roughness_map;
-            param_275.u = _e418.u;
-            param_275.v = _e418.v;
-            param_275.channel = _e418.channel;
-            param_275.range = _e418.range;
-            param_276 = _e416;
-            let _e427 = map_value_fn((&param_275), (&param_276));
-            local_38 = max(_e427, 0f);
+        let _e396 = local_37;
+        at_12.sheen = min((_e367.xyz * _e396.xyz), vec3(1f));
+        let _e404 = material.sheen_roughness[0u];
+        let _e405 = HAS_SHEEN_ROUGHNESS_MAP;
+        if _e405 {
+            let _e407 = material.sheen_roughness_map;
+            param_273.u = _e407.u;
+            param_273.v = _e407.v;
+            param_273.channel = _e407.channel;
+            param_273.range = _e407.range;
+            let _e416 = SHEEN_ROUGHNESS_UV_SET;
+            param_274 = _e416;
+            let _e417 = map_uv_fn((&param_273), (&param_274));
+            let _e418 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e417);
+            let _e420 = material.sheen_roughness_map;
+            param_275.u = _e420.u;
+            param_275.v = _e420.v;
+            param_275.channel = _e420.channel;
+            param_275.range = _e420.range;
+            param_276 = _e418;
+            let _e429 = map_value_fn((&param_275), (&param_276));
+            local_38 = max(_e429, 0f);
         } else {
             local_38 = 1f;
         }
-        let _e429 = local_38;
-        at_12.sheen_roughness = max(min((_e402 * _e429), 1f), 0.07f);
+        let _e431 = local_38;
+        at_12.sheen_roughness = max(min((_e404 * _e431), 1f), 0.07f);
     }
-    let _e434 = HAS_CLEARCOAT;
-    if _e434 {
-        let _e435 = at_12;
-        param_277 = _e435;
-        let _e436 = (*face_9);
-        param_278 = _e436;
+    let _e436 = HAS_CLEARCOAT;
+    if _e436 {
+        let _e437 = at_12;
+        param_277 = _e437;
+        let _e438 = (*face_9);
+        param_278 = _e438;
         read_coat_fn((&param_277), (&param_278));
-        let _e437 = param_277;
-        at_12 = _e437;
+        let _e439 = param_277;
+        at_12 = _e439;
     }
-    let _e438 = at_12;
-    return _e438;
+    let _e440 = at_12;
+    return _e440;
 }
 
 fn find_face_fn() -> Face {
@@ -3135,61 +3137,61 @@ fn find_face_fn() -> Face {
     var local_40: f32;
     var local_41: f32;
 
-    let _e318 = toward_eye_fn();
-    face_10.facet = _e318;
-    let _e320 = IS_TRIANGLE;
-    if _e320 {
-        let _e321 = view_position_1;
-        let _e323 = dpdy(_e321.xyz);
-        let _e324 = view_position_1;
-        let _e326 = dpdx(_e324.xyz);
-        param_279 = cross(_e323, _e326);
-        let _e329 = face_10.facet;
-        param_280 = _e329;
-        let _e330 = unit_or_fn((&param_279), (&param_280));
-        face_10.facet = _e330;
+    let _e320 = toward_eye_fn();
+    face_10.facet = _e320;
+    let _e322 = IS_TRIANGLE;
+    if _e322 {
+        let _e323 = view_position_1;
+        let _e325 = dpdy(_e323.xyz);
+        let _e326 = view_position_1;
+        let _e328 = dpdx(_e326.xyz);
+        param_279 = cross(_e325, _e328);
+        let _e331 = face_10.facet;
+        param_280 = _e331;
+        let _e332 = unit_or_fn((&param_279), (&param_280));
+        face_10.facet = _e332;
     }
-    let _e332 = HAS_NORMALS;
-    if _e332 {
-        let _e333 = view_normal_1;
-        param_281 = _e333;
-        let _e335 = face_10.facet;
-        param_282 = _e335;
-        let _e336 = unit_or_fn((&param_281), (&param_282));
-        local_39 = _e336;
-    } else {
-        let _e338 = face_10.facet;
+    let _e334 = HAS_NORMALS;
+    if _e334 {
+        let _e335 = view_normal_1;
+        param_281 = _e335;
+        let _e337 = face_10.facet;
+        param_282 = _e337;
+        let _e338 = unit_or_fn((&param_281), (&param_282));
         local_39 = _e338;
-    }
-    let _e339 = local_39;
-    face_10.normal = _e339;
-    let _e341 = gl_FrontFacing_1;
-    wound = select(-1f, 1f, _e341);
-    let _e344 = face_10.normal;
-    let _e346 = face_10.facet;
-    agreement = dot(_e344, _e346);
-    let _e348 = agreement;
-    if (abs(_e348) > 0.25f) {
-        let _e351 = agreement;
-        local_40 = sign(_e351);
     } else {
-        let _e353 = wound;
-        local_40 = _e353;
+        let _e340 = face_10.facet;
+        local_39 = _e340;
     }
-    let _e354 = local_40;
-    face_10.side = _e354;
-    let _e356 = MIXED_WINDING;
-    if _e356 {
-        let _e357 = wound;
-        let _e359 = face_10.side;
-        local_41 = (_e357 * _e359);
+    let _e341 = local_39;
+    face_10.normal = _e341;
+    let _e343 = gl_FrontFacing_1;
+    wound = select(-1f, 1f, _e343);
+    let _e346 = face_10.normal;
+    let _e348 = face_10.facet;
+    agreement = dot(_e346, _e348);
+    let _e350 = agreement;
+    if (abs(_e350) > 0.25f) {
+        let _e353 = agreement;
+        local_40 = sign(_e353);
+    } else {
+        let _e355 = wound;
+        local_40 = _e355;
+    }
+    let _e356 = local_40;
+    face_10.side = _e356;
+    let _e358 = MIXED_WINDING;
+    if _e358 {
+        let _e359 = wound;
+        let _e361 = face_10.side;
+        local_41 = (_e359 * _e361);
     } else {
         local_41 = 1f;
     }
-    let _e361 = local_41;
-    face_10.winding = _e361;
-    let _e363 = face_10;
-    return _e363;
+    let _e363 = local_41;
+    face_10.winding = _e363;
+    let _e365 = face_10;
+    return _e365;
 }
 
 fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
@@ -3236,165 +3238,165 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     var coat: f32;
     var param_312: f32;
 
-    let _e351 = find_face_fn();
-    face_11 = _e351;
-    let _e352 = face_11;
-    param_283 = _e352;
-    let _e353 = (*color_4);
-    param_284 = _e353;
-    let _e354 = read_layers_fn((&param_283), (&param_284));
-    at_13 = _e354;
-    let _e356 = at_13.normal_eye;
-    param_285 = _e356;
-    let _e358 = at_13.roughness;
-    param_286 = _e358;
-    let _e359 = albedo_fn((&param_285), (&param_286));
-    shares_2 = _e359.xy;
-    let _e362 = at_13.f0_;
-    param_287 = _e362;
-    let _e364 = at_13.f90_;
-    param_288 = _e364;
-    let _e365 = shares_2;
-    param_289 = _e365;
-    let _e366 = total_reflectance_fn((&param_287), (&param_288), (&param_289));
-    surface_1 = _e366;
-    let _e367 = surface_1;
-    let _e369 = at_13.metal_f0_;
-    param_290 = _e369;
+    let _e353 = find_face_fn();
+    face_11 = _e353;
+    let _e354 = face_11;
+    param_283 = _e354;
+    let _e355 = (*color_4);
+    param_284 = _e355;
+    let _e356 = read_layers_fn((&param_283), (&param_284));
+    at_13 = _e356;
+    let _e358 = at_13.normal_eye;
+    param_285 = _e358;
+    let _e360 = at_13.roughness;
+    param_286 = _e360;
+    let _e361 = albedo_fn((&param_285), (&param_286));
+    shares_2 = _e361.xy;
+    let _e364 = at_13.f0_;
+    param_287 = _e364;
+    let _e366 = at_13.f90_;
+    param_288 = _e366;
+    let _e367 = shares_2;
+    param_289 = _e367;
+    let _e368 = total_reflectance_fn((&param_287), (&param_288), (&param_289));
+    surface_1 = _e368;
+    let _e369 = surface_1;
+    let _e371 = at_13.metal_f0_;
+    param_290 = _e371;
     param_291 = vec3<f32>(1f, 1f, 1f);
-    let _e370 = shares_2;
-    param_292 = _e370;
-    let _e371 = total_reflectance_fn((&param_290), (&param_291), (&param_292));
-    let _e373 = at_13.metal;
-    reflectance_1 = mix(_e367, _e371, vec3(_e373));
-    let _e377 = at_13.metal;
-    let _e379 = surface_1;
-    param_293 = _e379;
-    let _e380 = brightest_fn((&param_293));
-    entering_2 = ((1f - _e377) * (1f - _e380));
-    let _e383 = at_13;
-    param_294 = _e383;
-    let _e384 = reflectance_1;
-    param_295 = _e384;
-    let _e385 = entering_2;
-    param_296 = _e385;
-    let _e386 = light_by_environment_fn((&param_294), (&param_295), (&param_296));
-    light_6 = _e386;
-    let _e388 = at_13.f0_;
-    let _e390 = at_13.metal_f0_;
-    let _e392 = at_13.metal;
-    let _e396 = shares_2[0u];
-    let _e398 = shares_2[1u];
-    bounces_1 = (vec3(1f) + (mix(_e388, _e390, vec3(_e392)) * ((1f / (_e396 + _e398)) - 1f)));
+    let _e372 = shares_2;
+    param_292 = _e372;
+    let _e373 = total_reflectance_fn((&param_290), (&param_291), (&param_292));
+    let _e375 = at_13.metal;
+    reflectance_1 = mix(_e369, _e373, vec3(_e375));
+    let _e379 = at_13.metal;
+    let _e381 = surface_1;
+    param_293 = _e381;
+    let _e382 = brightest_fn((&param_293));
+    entering_2 = ((1f - _e379) * (1f - _e382));
+    let _e385 = at_13;
+    param_294 = _e385;
+    let _e386 = reflectance_1;
+    param_295 = _e386;
+    let _e387 = entering_2;
+    param_296 = _e387;
+    let _e388 = light_by_environment_fn((&param_294), (&param_295), (&param_296));
+    light_6 = _e388;
+    let _e390 = at_13.f0_;
+    let _e392 = at_13.metal_f0_;
+    let _e394 = at_13.metal;
+    let _e398 = shares_2[0u];
+    let _e400 = shares_2[1u];
+    bounces_1 = (vec3(1f) + (mix(_e390, _e392, vec3(_e394)) * ((1f / (_e398 + _e400)) - 1f)));
     i = 0i;
     loop {
-        let _e405 = i;
-        let _e406 = LAMP_COUNT;
-        if (_e405 < _e406) {
-            let _e408 = i;
-            let _e411 = view.lamps[_e408];
-            param_297.place = _e411.place;
-            param_297.axis = _e411.axis;
-            param_297.color = _e411.color;
-            param_297.attenuation = _e411.attenuation;
-            param_297.cone = _e411.cone;
-            param_297.shadow_lens = _e411.shadow_lens;
-            param_297.view_to_shadow = _e411.view_to_shadow;
-            let _e426 = view_position_1;
-            param_298 = _e426.xyz;
-            let _e429 = face_11.normal;
-            param_299 = _e429;
-            let _e430 = light_from_fn((&param_297), (&param_298), (&param_299));
-            let _e431 = light_6;
-            param_300 = _e431;
-            let _e432 = at_13;
-            param_301 = _e432;
-            param_302 = _e430;
-            let _e433 = bounces_1;
-            param_303 = _e433;
-            let _e434 = entering_2;
-            param_304 = _e434;
+        let _e407 = i;
+        let _e408 = LAMP_COUNT;
+        if (_e407 < _e408) {
+            let _e410 = i;
+            let _e413 = view.lamps[_e410];
+            param_297.place = _e413.place;
+            param_297.axis = _e413.axis;
+            param_297.color = _e413.color;
+            param_297.attenuation = _e413.attenuation;
+            param_297.cone = _e413.cone;
+            param_297.shadow_lens = _e413.shadow_lens;
+            param_297.view_to_shadow = _e413.view_to_shadow;
+            let _e428 = view_position_1;
+            param_298 = _e428.xyz;
+            let _e431 = face_11.normal;
+            param_299 = _e431;
+            let _e432 = light_from_fn((&param_297), (&param_298), (&param_299));
+            let _e433 = light_6;
+            param_300 = _e433;
+            let _e434 = at_13;
+            param_301 = _e434;
+            param_302 = _e432;
+            let _e435 = bounces_1;
+            param_303 = _e435;
+            let _e436 = entering_2;
+            param_304 = _e436;
             add_lamp_fn((&param_300), (&param_301), (&param_302), (&param_303), (&param_304));
-            let _e435 = param_300;
-            light_6 = _e435;
+            let _e437 = param_300;
+            light_6 = _e437;
             continue;
         } else {
             break;
         }
         continuing {
-            let _e436 = i;
-            i = (_e436 + 1i);
+            let _e438 = i;
+            i = (_e438 + 1i);
         }
     }
-    let _e439 = light_6.base;
-    sum_1 = vec4<f32>(_e439.x, _e439.y, _e439.z, 0f);
-    let _e444 = HAS_TRANSMISSION;
-    if _e444 {
-        let _e446 = at_13.normal;
-        param_305 = _e446;
-        let _e448 = at_13.eye;
-        param_306 = _e448;
-        let _e450 = at_13.roughness;
-        param_307 = _e450;
-        let _e452 = at_13.depth;
-        param_308 = _e452;
-        let _e453 = transmitted_fn((&param_305), (&param_306), (&param_307), (&param_308));
-        behind = _e453;
-        let _e454 = entering_2;
-        let _e456 = at_13.let_through;
-        let _e457 = behind;
-        let _e459 = (_e456 * _e457.xyz);
-        let _e461 = at_13.let_through;
-        let _e464 = behind[3u];
-        let _e472 = sum_1;
-        sum_1 = (_e472 + (vec4<f32>(_e459.x, _e459.y, _e459.z, (dot(_e461, vec3<f32>(0.33333334f, 0.33333334f, 0.33333334f)) * (1f - _e464))) * _e454));
+    let _e441 = light_6.base;
+    sum_1 = vec4<f32>(_e441.x, _e441.y, _e441.z, 0f);
+    let _e446 = HAS_TRANSMISSION;
+    if _e446 {
+        let _e448 = at_13.normal;
+        param_305 = _e448;
+        let _e450 = at_13.eye;
+        param_306 = _e450;
+        let _e452 = at_13.roughness;
+        param_307 = _e452;
+        let _e454 = at_13.depth;
+        param_308 = _e454;
+        let _e455 = transmitted_fn((&param_305), (&param_306), (&param_307), (&param_308));
+        behind = _e455;
+        let _e456 = entering_2;
+        let _e458 = at_13.let_through;
+        let _e459 = behind;
+        let _e461 = (_e458 * _e459.xyz);
+        let _e463 = at_13.let_through;
+        let _e466 = behind[3u];
+        let _e474 = sum_1;
+        sum_1 = (_e474 + (vec4<f32>(_e461.x, _e461.y, _e461.z, (dot(_e463, vec3<f32>(0.33333334f, 0.33333334f, 0.33333334f)) * (1f - _e466))) * _e456));
     }
-    let _e474 = HAS_SHEEN;
-    if _e474 {
-        let _e476 = at_13.sheen;
-        param_309 = _e476;
-        let _e477 = brightest_fn((&param_309));
-        let _e479 = at_13.normal_eye;
-        param_310 = _e479;
-        let _e481 = at_13.sheen_roughness;
-        param_311 = _e481;
-        let _e482 = albedo_fn((&param_310), (&param_311));
-        let _e486 = sum_1;
-        sum_1 = (_e486 * (1f - (_e477 * _e482.z)));
-        let _e489 = at_13.sheen;
-        let _e491 = light_6.sheen;
-        let _e492 = (_e489 * _e491);
-        let _e497 = sum_1;
-        sum_1 = (_e497 + vec4<f32>(_e492.x, _e492.y, _e492.z, 0f));
+    let _e476 = HAS_SHEEN;
+    if _e476 {
+        let _e478 = at_13.sheen;
+        param_309 = _e478;
+        let _e479 = brightest_fn((&param_309));
+        let _e481 = at_13.normal_eye;
+        param_310 = _e481;
+        let _e483 = at_13.sheen_roughness;
+        param_311 = _e483;
+        let _e484 = albedo_fn((&param_310), (&param_311));
+        let _e488 = sum_1;
+        sum_1 = (_e488 * (1f - (_e479 * _e484.z)));
+        let _e491 = at_13.sheen;
+        let _e493 = light_6.sheen;
+        let _e494 = (_e491 * _e493);
+        let _e499 = sum_1;
+        sum_1 = (_e499 + vec4<f32>(_e494.x, _e494.y, _e494.z, 0f));
     }
-    let _e499 = emission_fn();
-    let _e504 = sum_1;
-    sum_1 = (_e504 + vec4<f32>(_e499.x, _e499.y, _e499.z, 0f));
-    let _e506 = HAS_CLEARCOAT;
-    if _e506 {
-        let _e508 = at_13.coat;
-        let _e510 = at_13.coat_normal;
-        let _e512 = at_13.eye;
-        param_312 = abs(dot(_e510, _e512));
-        let _e515 = grazing_fn((&param_312));
-        coat = (_e508 * mix(0.04f, 1f, _e515));
-        let _e518 = sum_1;
-        let _e520 = light_6.coat;
-        let _e525 = coat;
-        sum_1 = mix(_e518, vec4<f32>(_e520.x, _e520.y, _e520.z, 0f), vec4(_e525));
+    let _e501 = emission_fn();
+    let _e506 = sum_1;
+    sum_1 = (_e506 + vec4<f32>(_e501.x, _e501.y, _e501.z, 0f));
+    let _e508 = HAS_CLEARCOAT;
+    if _e508 {
+        let _e510 = at_13.coat;
+        let _e512 = at_13.coat_normal;
+        let _e514 = at_13.eye;
+        param_312 = abs(dot(_e512, _e514));
+        let _e517 = grazing_fn((&param_312));
+        coat = (_e510 * mix(0.04f, 1f, _e517));
+        let _e520 = sum_1;
+        let _e522 = light_6.coat;
+        let _e527 = coat;
+        sum_1 = mix(_e520, vec4<f32>(_e522.x, _e522.y, _e522.z, 0f), vec4(_e527));
     }
-    let _e528 = sum_1;
-    let _e531 = min(_e528.xyz, vec3(60000f));
-    let _e533 = sum_1[3u];
-    return vec4<f32>(_e531.x, _e531.y, _e531.z, (1f - min(_e533, 1f)));
+    let _e530 = sum_1;
+    let _e533 = min(_e530.xyz, vec3(60000f));
+    let _e535 = sum_1[3u];
+    return vec4<f32>(_e533.x, _e533.y, _e533.z, (1f - min(_e535, 1f)));
 }
 
 fn show_uv_fn(uv_11: ptr<function, vec2<f32>>) -> vec3<f32> {
-    let _e309 = (*uv_11);
-    let _e310 = (*uv_11);
+    let _e311 = (*uv_11);
     let _e312 = (*uv_11);
-    let _e318 = mix(_e309, fract(_e310), step(vec2(0.51f), abs((_e312 - vec2(0.5f)))));
-    return vec3<f32>(_e318.x, _e318.y, 0f);
+    let _e314 = (*uv_11);
+    let _e320 = mix(_e311, fract(_e312), step(vec2(0.51f), abs((_e314 - vec2(0.5f)))));
+    return vec3<f32>(_e320.x, _e320.y, 0f);
 }
 
 fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
@@ -3429,162 +3431,162 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_327: Map;
     var param_328: vec4<f32>;
 
-    let _e339 = find_face_fn();
-    param_313 = _e339;
-    let _e340 = shading_normal_fn((&param_313));
-    normal_11 = _e340;
-    let _e341 = toward_eye_fn();
-    let _e343 = normal_11;
-    ray_2 = reflect(-(_e341), _e343);
-    let _e347 = material.shininess[0u];
-    let _e348 = HAS_SHININESS_MAP;
-    if _e348 {
-        let _e350 = material.shininess_map;
-        param_314.u = _e350.u;
-        param_314.v = _e350.v;
-        param_314.channel = _e350.channel;
-        param_314.range = _e350.range;
-        let _e359 = SHININESS_UV_SET;
-        param_315 = _e359;
-        let _e360 = map_uv_fn((&param_314), (&param_315));
-        let _e361 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e360);
-        let _e363 = material.shininess_map;
-        param_316.u = _e363.u;
-        param_316.v = _e363.v;
-        param_316.channel = _e363.channel;
-        param_316.range = _e363.range;
-        param_317 = _e361;
-        let _e372 = map_value_fn((&param_316), (&param_317));
-        local_42 = max(_e372, 0f);
+    let _e341 = find_face_fn();
+    param_313 = _e341;
+    let _e342 = shading_normal_fn((&param_313));
+    normal_11 = _e342;
+    let _e343 = toward_eye_fn();
+    let _e345 = normal_11;
+    ray_2 = reflect(-(_e343), _e345);
+    let _e349 = material.shininess[0u];
+    let _e350 = HAS_SHININESS_MAP;
+    if _e350 {
+        let _e352 = material.shininess_map;
+        param_314.u = _e352.u;
+        param_314.v = _e352.v;
+        param_314.channel = _e352.channel;
+        param_314.range = _e352.range;
+        let _e361 = SHININESS_UV_SET;
+        param_315 = _e361;
+        let _e362 = map_uv_fn((&param_314), (&param_315));
+        let _e363 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e362);
+        let _e365 = material.shininess_map;
+        param_316.u = _e365.u;
+        param_316.v = _e365.v;
+        param_316.channel = _e365.channel;
+        param_316.range = _e365.range;
+        param_317 = _e363;
+        let _e374 = map_value_fn((&param_316), (&param_317));
+        local_42 = max(_e374, 0f);
     } else {
         local_42 = 1f;
     }
-    let _e374 = local_42;
-    exponent = max((_e347 * _e374), 1f);
-    let _e378 = view.ambient;
-    matte = _e378.xyz;
+    let _e376 = local_42;
+    exponent = max((_e349 * _e376), 1f);
+    let _e380 = view.ambient;
+    matte = _e380.xyz;
     highlight = vec3<f32>(0f, 0f, 0f);
     i_1 = 0i;
     loop {
-        let _e380 = i_1;
-        let _e381 = LAMP_COUNT;
-        if (_e380 < _e381) {
-            let _e383 = i_1;
-            let _e386 = view.lamps[_e383];
-            param_318.place = _e386.place;
-            param_318.axis = _e386.axis;
-            param_318.color = _e386.color;
-            param_318.attenuation = _e386.attenuation;
-            param_318.cone = _e386.cone;
-            param_318.shadow_lens = _e386.shadow_lens;
-            param_318.view_to_shadow = _e386.view_to_shadow;
-            let _e401 = view_position_1;
-            param_319 = _e401.xyz;
-            let _e403 = normal_11;
-            param_320 = _e403;
-            let _e404 = light_from_fn((&param_318), (&param_319), (&param_320));
-            light_7 = _e404;
+        let _e382 = i_1;
+        let _e383 = LAMP_COUNT;
+        if (_e382 < _e383) {
+            let _e385 = i_1;
+            let _e388 = view.lamps[_e385];
+            param_318.place = _e388.place;
+            param_318.axis = _e388.axis;
+            param_318.color = _e388.color;
+            param_318.attenuation = _e388.attenuation;
+            param_318.cone = _e388.cone;
+            param_318.shadow_lens = _e388.shadow_lens;
+            param_318.view_to_shadow = _e388.view_to_shadow;
+            let _e403 = view_position_1;
+            param_319 = _e403.xyz;
             let _e405 = normal_11;
-            let _e407 = light_7.direction;
-            facing_1 = dot(_e405, _e407);
-            let _e409 = facing_1;
-            if (_e409 > 0f) {
-                let _e412 = light_7.color;
-                let _e413 = facing_1;
-                let _e415 = matte;
-                matte = (_e415 + (_e412 * _e413));
-                let _e418 = light_7.color;
-                let _e419 = ray_2;
-                let _e421 = light_7.direction;
-                let _e424 = exponent;
-                let _e427 = highlight;
-                highlight = (_e427 + (_e418 * pow(max(dot(_e419, _e421), 0f), _e424)));
+            param_320 = _e405;
+            let _e406 = light_from_fn((&param_318), (&param_319), (&param_320));
+            light_7 = _e406;
+            let _e407 = normal_11;
+            let _e409 = light_7.direction;
+            facing_1 = dot(_e407, _e409);
+            let _e411 = facing_1;
+            if (_e411 > 0f) {
+                let _e414 = light_7.color;
+                let _e415 = facing_1;
+                let _e417 = matte;
+                matte = (_e417 + (_e414 * _e415));
+                let _e420 = light_7.color;
+                let _e421 = ray_2;
+                let _e423 = light_7.direction;
+                let _e426 = exponent;
+                let _e429 = highlight;
+                highlight = (_e429 + (_e420 * pow(max(dot(_e421, _e423), 0f), _e426)));
             }
             continue;
         } else {
             break;
         }
         continuing {
-            let _e429 = i_1;
-            i_1 = (_e429 + 1i);
+            let _e431 = i_1;
+            i_1 = (_e431 + 1i);
         }
     }
-    let _e432 = material.diffuse;
-    let _e434 = (*factor);
-    color_5 = (_e432.xyz * _e434);
-    let _e438 = draw.surface[1u];
-    if (_e438 >= 1f) {
-        let _e440 = HAS_AMBIENT_MAP;
-        if _e440 {
-            let _e441 = HAS_AMBIENT_MAP;
-            if _e441 {
-                let _e443 = material.ambient_map;
-                param_321.u = _e443.u;
-                param_321.v = _e443.v;
-                param_321.channel = _e443.channel;
-                param_321.range = _e443.range;
-                let _e452 = AMBIENT_UV_SET;
-                param_322 = _e452;
-                let _e453 = map_uv_fn((&param_321), (&param_322));
-                let _e454 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e453);
-                let _e456 = material.ambient_map;
-                param_323.u = _e456.u;
-                param_323.v = _e456.v;
-                param_323.channel = _e456.channel;
-                param_323.range = _e456.range;
-                param_324 = _e454;
-                let _e465 = map_color_fn((&param_323), (&param_324));
-                local_44 = max(_e465, vec4(0f));
+    let _e434 = material.diffuse;
+    let _e436 = (*factor);
+    color_5 = (_e434.xyz * _e436);
+    let _e440 = draw.surface[1u];
+    if (_e440 >= 1f) {
+        let _e442 = HAS_AMBIENT_MAP;
+        if _e442 {
+            let _e443 = HAS_AMBIENT_MAP;
+            if _e443 {
+                let _e445 = material.ambient_map;
+                param_321.u = _e445.u;
+                param_321.v = _e445.v;
+                param_321.channel = _e445.channel;
+                param_321.range = _e445.range;
+                let _e454 = AMBIENT_UV_SET;
+                param_322 = _e454;
+                let _e455 = map_uv_fn((&param_321), (&param_322));
+                let _e456 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e455);
+                let _e458 = material.ambient_map;
+                param_323.u = _e458.u;
+                param_323.v = _e458.v;
+                param_323.channel = _e458.channel;
+                param_323.range = _e458.range;
+                param_324 = _e456;
+                let _e467 = map_color_fn((&param_323), (&param_324));
+                local_44 = max(_e467, vec4(0f));
             } else {
                 local_44 = vec4<f32>(1f, 1f, 1f, 1f);
             }
-            let _e468 = local_44;
-            local_43 = _e468.xyz;
+            let _e470 = local_44;
+            local_43 = _e470.xyz;
         } else {
-            let _e470 = (*factor);
-            local_43 = _e470;
+            let _e472 = (*factor);
+            local_43 = _e472;
         }
-        let _e471 = local_43;
-        ambient_factor = _e471;
-        let _e472 = color_5;
-        let _e473 = matte;
-        let _e476 = material.ambient;
-        let _e478 = ambient_factor;
-        color_5 = ((_e472 * _e473) + ((_e476.xyz * _e478) * 0.05f));
+        let _e473 = local_43;
+        ambient_factor = _e473;
+        let _e474 = color_5;
+        let _e475 = matte;
+        let _e478 = material.ambient;
+        let _e480 = ambient_factor;
+        color_5 = ((_e474 * _e475) + ((_e478.xyz * _e480) * 0.05f));
     }
-    let _e484 = draw.surface[1u];
-    if (_e484 >= 2f) {
-        let _e487 = material.specular;
-        let _e489 = HAS_SPECULAR_MAP;
-        if _e489 {
-            let _e491 = material.specular_map;
-            param_325.u = _e491.u;
-            param_325.v = _e491.v;
-            param_325.channel = _e491.channel;
-            param_325.range = _e491.range;
-            let _e500 = SPECULAR_UV_SET;
-            param_326 = _e500;
-            let _e501 = map_uv_fn((&param_325), (&param_326));
-            let _e502 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e501);
-            let _e504 = material.specular_map;
-            param_327.u = _e504.u;
-            param_327.v = _e504.v;
-            param_327.channel = _e504.channel;
-            param_327.range = _e504.range;
-            param_328 = _e502;
-            let _e513 = map_color_fn((&param_327), (&param_328));
-            local_45 = max(_e513, vec4(0f));
+    let _e486 = draw.surface[1u];
+    if (_e486 >= 2f) {
+        let _e489 = material.specular;
+        let _e491 = HAS_SPECULAR_MAP;
+        if _e491 {
+            let _e493 = material.specular_map;
+            param_325.u = _e493.u;
+            param_325.v = _e493.v;
+            param_325.channel = _e493.channel;
+            param_325.range = _e493.range;
+            let _e502 = SPECULAR_UV_SET;
+            param_326 = _e502;
+            let _e503 = map_uv_fn((&param_325), (&param_326));
+            let _e504 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e503);
+            let _e506 = material.specular_map;
+            param_327.u = _e506.u;
+            param_327.v = _e506.v;
+            param_327.channel = _e506.channel;
+            param_327.range = _e506.range;
+            param_328 = _e504;
+            let _e515 = map_color_fn((&param_327), (&param_328));
+            local_45 = max(_e515, vec4(0f));
         } else {
             local_45 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e516 = local_45;
-        let _e519 = highlight;
-        let _e521 = color_5;
-        color_5 = (_e521 + ((_e487.xyz * _e516.xyz) * _e519));
+        let _e518 = local_45;
+        let _e521 = highlight;
+        let _e523 = color_5;
+        color_5 = (_e523 + ((_e489.xyz * _e518.xyz) * _e521));
     }
-    let _e523 = color_5;
-    let _e524 = emission_fn();
-    return (_e523 + _e524);
+    let _e525 = color_5;
+    let _e526 = emission_fn();
+    return (_e525 + _e526);
 }
 
 fn base_color_factor_fn() -> vec4<f32> {
@@ -3600,68 +3602,68 @@ fn base_color_factor_fn() -> vec4<f32> {
     var param_335: Map;
     var param_336: vec4<f32>;
 
-    let _e319 = HAS_DIFFUSE_MAP;
-    if _e319 {
-        let _e321 = material.diffuse_map;
-        param_329.u = _e321.u;
-        param_329.v = _e321.v;
-        param_329.channel = _e321.channel;
-        param_329.range = _e321.range;
-        let _e330 = DIFFUSE_UV_SET;
-        param_330 = _e330;
-        let _e331 = map_uv_fn((&param_329), (&param_330));
-        let _e332 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e331);
-        let _e334 = material.diffuse_map;
-        param_331.u = _e334.u;
-        param_331.v = _e334.v;
-        param_331.channel = _e334.channel;
-        param_331.range = _e334.range;
-        param_332 = _e332;
-        let _e343 = map_color_fn((&param_331), (&param_332));
-        local_46 = max(_e343, vec4(0f));
+    let _e321 = HAS_DIFFUSE_MAP;
+    if _e321 {
+        let _e323 = material.diffuse_map;
+        param_329.u = _e323.u;
+        param_329.v = _e323.v;
+        param_329.channel = _e323.channel;
+        param_329.range = _e323.range;
+        let _e332 = DIFFUSE_UV_SET;
+        param_330 = _e332;
+        let _e333 = map_uv_fn((&param_329), (&param_330));
+        let _e334 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e333);
+        let _e336 = material.diffuse_map;
+        param_331.u = _e336.u;
+        param_331.v = _e336.v;
+        param_331.channel = _e336.channel;
+        param_331.range = _e336.range;
+        param_332 = _e334;
+        let _e345 = map_color_fn((&param_331), (&param_332));
+        local_46 = max(_e345, vec4(0f));
     } else {
         local_46 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e346 = local_46;
-    factor_1 = _e346;
-    let _e347 = SKIPS_DIFFUSE_ALPHA;
-    if _e347 {
+    let _e348 = local_46;
+    factor_1 = _e348;
+    let _e349 = SKIPS_DIFFUSE_ALPHA;
+    if _e349 {
         factor_1[3u] = 1f;
     }
-    let _e349 = HAS_COLORS;
-    if _e349 {
-        let _e350 = vertex_color_1;
-        let _e354 = factor_1;
-        factor_1 = (_e354 * clamp(_e350, vec4(0f), vec4(1f)));
+    let _e351 = HAS_COLORS;
+    if _e351 {
+        let _e352 = vertex_color_1;
+        let _e356 = factor_1;
+        factor_1 = (_e356 * clamp(_e352, vec4(0f), vec4(1f)));
     }
-    let _e356 = factor_1;
-    let _e357 = _e356.xyz;
-    let _e359 = factor_1[3u];
-    let _e362 = material.opacity[0u];
-    let _e364 = HAS_OPACITY_MAP;
-    if _e364 {
-        let _e366 = material.opacity_map;
-        param_333.u = _e366.u;
-        param_333.v = _e366.v;
-        param_333.channel = _e366.channel;
-        param_333.range = _e366.range;
-        let _e375 = OPACITY_UV_SET;
-        param_334 = _e375;
-        let _e376 = map_uv_fn((&param_333), (&param_334));
-        let _e377 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e376);
-        let _e379 = material.opacity_map;
-        param_335.u = _e379.u;
-        param_335.v = _e379.v;
-        param_335.channel = _e379.channel;
-        param_335.range = _e379.range;
-        param_336 = _e377;
-        let _e388 = map_value_fn((&param_335), (&param_336));
-        local_47 = max(_e388, 0f);
+    let _e358 = factor_1;
+    let _e359 = _e358.xyz;
+    let _e361 = factor_1[3u];
+    let _e364 = material.opacity[0u];
+    let _e366 = HAS_OPACITY_MAP;
+    if _e366 {
+        let _e368 = material.opacity_map;
+        param_333.u = _e368.u;
+        param_333.v = _e368.v;
+        param_333.channel = _e368.channel;
+        param_333.range = _e368.range;
+        let _e377 = OPACITY_UV_SET;
+        param_334 = _e377;
+        let _e378 = map_uv_fn((&param_333), (&param_334));
+        let _e379 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e378);
+        let _e381 = material.opacity_map;
+        param_335.u = _e381.u;
+        param_335.v = _e381.v;
+        param_335.channel = _e381.channel;
+        param_335.range = _e381.range;
+        param_336 = _e379;
+        let _e390 = map_value_fn((&param_335), (&param_336));
+        local_47 = max(_e390, 0f);
     } else {
         local_47 = 1f;
     }
-    let _e390 = local_47;
-    return vec4<f32>(_e357.x, _e357.y, _e357.z, min(((_e359 * _e362) * _e390), 1f));
+    let _e392 = local_47;
+    return vec4<f32>(_e359.x, _e359.y, _e359.z, min(((_e361 * _e364) * _e392), 1f));
 }
 
 fn main_1() {
@@ -3676,84 +3678,84 @@ fn main_1() {
     var param_341: vec4<f32>;
     var local_49: vec4<f32>;
 
-    let _e318 = base_color_factor_fn();
-    factor_2 = _e318;
+    let _e320 = base_color_factor_fn();
+    factor_2 = _e320;
     color_6 = vec3<f32>(0f, 0f, 0f);
-    let _e319 = IS_PHONG;
-    if _e319 {
-        let _e320 = factor_2;
-        param_337 = _e320.xyz;
-        let _e322 = shade_phong_fn((&param_337));
-        color_6 = _e322;
+    let _e321 = IS_PHONG;
+    if _e321 {
+        let _e322 = factor_2;
+        param_337 = _e322.xyz;
+        let _e324 = shade_phong_fn((&param_337));
+        color_6 = _e324;
     }
-    let _e323 = IS_UNLIT;
-    if _e323 {
-        let _e325 = material.diffuse;
-        let _e327 = factor_2;
-        color_6 = (_e325.xyz * _e327.xyz);
+    let _e325 = IS_UNLIT;
+    if _e325 {
+        let _e327 = material.diffuse;
+        let _e329 = factor_2;
+        color_6 = (_e327.xyz * _e329.xyz);
     }
-    let _e330 = SHOWS_NORMALS;
-    if _e330 {
-        let _e332 = view.view_to_world;
-        let _e333 = find_face_fn();
-        param_338 = _e333;
-        let _e334 = shading_normal_fn((&param_338));
-        color_6 = (vec3(0.5f) + ((_e332 * vec4<f32>(_e334.x, _e334.y, _e334.z, 0f)).xyz * 0.5f));
+    let _e332 = SHOWS_NORMALS;
+    if _e332 {
+        let _e334 = view.view_to_world;
+        let _e335 = find_face_fn();
+        param_338 = _e335;
+        let _e336 = shading_normal_fn((&param_338));
+        color_6 = (vec3(0.5f) + ((_e334 * vec4<f32>(_e336.x, _e336.y, _e336.z, 0f)).xyz * 0.5f));
     }
-    let _e344 = SHOWS_UVS;
-    if _e344 {
-        let _e345 = first_uvs_1;
-        param_339 = _e345.xy;
-        let _e347 = show_uv_fn((&param_339));
-        color_6 = _e347;
+    let _e346 = SHOWS_UVS;
+    if _e346 {
+        let _e347 = first_uvs_1;
+        param_339 = _e347.xy;
+        let _e349 = show_uv_fn((&param_339));
+        color_6 = _e349;
     }
-    let _e348 = IS_WIREFRAME;
-    if _e348 {
-        let _e350 = view.ambient;
-        color_6 = _e350.xyz;
+    let _e350 = IS_WIREFRAME;
+    if _e350 {
+        let _e352 = view.ambient;
+        color_6 = _e352.xyz;
     }
-    let _e352 = color_6;
-    let _e355 = clamp(_e352, vec3(0f), vec3(1f));
-    result = vec4<f32>(_e355.x, _e355.y, _e355.z, 1f);
-    let _e360 = IS_LIT;
-    if _e360 {
-        let _e362 = material.diffuse;
-        let _e364 = factor_2;
-        param_340 = (_e362.xyz * _e364.xyz);
-        let _e367 = shade_lit_fn((&param_340));
-        result = _e367;
-        let _e370 = view.exposure[2u];
-        if (_e370 > 0f) {
-            let _e372 = result;
-            param_341 = _e372;
-            let _e373 = tone_map_fn((&param_341));
-            local_48 = _e373;
-        } else {
+    let _e354 = color_6;
+    let _e357 = clamp(_e354, vec3(0f), vec3(1f));
+    result = vec4<f32>(_e357.x, _e357.y, _e357.z, 1f);
+    let _e362 = IS_LIT;
+    if _e362 {
+        let _e364 = material.diffuse;
+        let _e366 = factor_2;
+        param_340 = (_e364.xyz * _e366.xyz);
+        let _e369 = shade_lit_fn((&param_340));
+        result = _e369;
+        let _e372 = view.exposure[2u];
+        if (_e372 > 0f) {
             let _e374 = result;
-            local_48 = _e374;
+            param_341 = _e374;
+            let _e375 = tone_map_fn((&param_341));
+            local_48 = _e375;
+        } else {
+            let _e376 = result;
+            local_48 = _e376;
         }
-        let _e375 = local_48;
-        result = _e375;
+        let _e377 = local_48;
+        result = _e377;
     }
-    let _e376 = CUTS_OUT;
-    if _e376 {
-        let _e378 = factor_2[3u];
-        let _e381 = draw.surface[0u];
-        if (_e378 < _e381) {
+    let _e378 = CUTS_OUT;
+    if _e378 {
+        let _e380 = factor_2[3u];
+        let _e383 = draw.surface[0u];
+        if (_e380 < _e383) {
             discard;
         }
     }
-    let _e383 = BLENDS;
-    if _e383 {
-        let _e384 = result;
-        let _e386 = factor_2[3u];
-        local_49 = (_e384 * _e386);
+    let _e385 = BLENDS;
+    if _e385 {
+        let _e386 = result;
+        let _e388 = factor_2[3u];
+        local_49 = (_e386 * _e388);
     } else {
-        let _e388 = result;
-        local_49 = _e388;
+        let _e390 = result;
+        local_49 = _e390;
     }
-    let _e389 = local_49;
-    fragment = _e389;
+    let _e391 = local_49;
+    fragment = _e391;
     return;
 }
 

@@ -2,6 +2,8 @@
 diagnostic(off, derivative_uniformity);
 
 // Start of the variant
+const UNORM_NORMALS: bool = false;
+const UNORM_TANGENTS: bool = false;
 const IS_DEFORMED: bool = false;
 const MORPHS_UVS_OR_COLORS: bool = false;
 const IS_LIT: bool = false;
@@ -125,55 +127,55 @@ fn plinth_turn_fn(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: p
     var size: f32;
     var hand: f32;
 
-    let _e96 = (*x);
-    let _e98 = (*y);
-    let _e101 = (*z);
-    size = max(dot(((abs(_e96) + abs(_e98)) + abs(_e101)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
-    let _e106 = size;
-    let _e107 = (*x);
-    (*x) = (_e107 / vec3(_e106));
-    let _e110 = size;
-    let _e111 = (*y);
-    (*y) = (_e111 / vec3(_e110));
-    let _e114 = size;
-    let _e115 = (*z);
-    (*z) = (_e115 / vec3(_e114));
+    let _e98 = (*x);
+    let _e100 = (*y);
+    let _e103 = (*z);
+    size = max(dot(((abs(_e98) + abs(_e100)) + abs(_e103)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
+    let _e108 = size;
+    let _e109 = (*x);
+    (*x) = (_e109 / vec3(_e108));
+    let _e112 = size;
+    let _e113 = (*y);
+    (*y) = (_e113 / vec3(_e112));
+    let _e116 = size;
+    let _e117 = (*z);
+    (*z) = (_e117 / vec3(_e116));
     hand = 1f;
-    let _e118 = (*x);
-    let _e119 = (*y);
-    let _e121 = (*z);
-    if (dot(cross(_e118, _e119), _e121) < 0f) {
+    let _e120 = (*x);
+    let _e121 = (*y);
+    let _e123 = (*z);
+    if (dot(cross(_e120, _e121), _e123) < 0f) {
         hand = -1f;
     }
-    let _e124 = (*y);
-    let _e125 = (*z);
-    let _e128 = (*normal)[0u];
-    let _e130 = (*z);
-    let _e131 = (*x);
-    let _e134 = (*normal)[1u];
-    let _e137 = (*x);
-    let _e138 = (*y);
-    let _e141 = (*normal)[2u];
-    let _e144 = hand;
-    (*normal) = ((((cross(_e124, _e125) * _e128) + (cross(_e130, _e131) * _e134)) + (cross(_e137, _e138) * _e141)) * _e144);
-    let _e146 = (*x);
-    let _e148 = (*tangent)[0u];
-    let _e150 = (*y);
-    let _e152 = (*tangent)[1u];
-    let _e155 = (*z);
-    let _e157 = (*tangent)[2u];
-    let _e159 = (((_e146 * _e148) + (_e150 * _e152)) + (_e155 * _e157));
-    let _e161 = (*tangent)[3u];
-    let _e162 = hand;
-    (*tangent) = vec4<f32>(_e159.x, _e159.y, _e159.z, (_e161 * _e162));
+    let _e126 = (*y);
+    let _e127 = (*z);
+    let _e130 = (*normal)[0u];
+    let _e132 = (*z);
+    let _e133 = (*x);
+    let _e136 = (*normal)[1u];
+    let _e139 = (*x);
+    let _e140 = (*y);
+    let _e143 = (*normal)[2u];
+    let _e146 = hand;
+    (*normal) = ((((cross(_e126, _e127) * _e130) + (cross(_e132, _e133) * _e136)) + (cross(_e139, _e140) * _e143)) * _e146);
+    let _e148 = (*x);
+    let _e150 = (*tangent)[0u];
+    let _e152 = (*y);
+    let _e154 = (*tangent)[1u];
+    let _e157 = (*z);
+    let _e159 = (*tangent)[2u];
+    let _e161 = (((_e148 * _e150) + (_e152 * _e154)) + (_e157 * _e159));
+    let _e163 = (*tangent)[3u];
+    let _e164 = hand;
+    (*tangent) = vec4<f32>(_e161.x, _e161.y, _e161.z, (_e163 * _e164));
     return;
 }
 
 fn plinth_number_fn(at: ptr<function, i32>) -> f32 {
-    let _e90 = (*at);
     let _e92 = (*at);
-    let _e96 = textureLoad(deltas, vec2<i32>((_e90 & 4095i), (_e92 >> bitcast<u32>(12i))), 0i);
-    return _e96.x;
+    let _e94 = (*at);
+    let _e98 = textureLoad(deltas, vec2<i32>((_e92 & 4095i), (_e94 >> bitcast<u32>(12i))), 0i);
+    return _e98.x;
 }
 
 fn plinth_triple_fn(at_1: ptr<function, i32>) -> vec3<f32> {
@@ -181,42 +183,42 @@ fn plinth_triple_fn(at_1: ptr<function, i32>) -> vec3<f32> {
     var param_1: i32;
     var param_2: i32;
 
-    let _e93 = (*at_1);
-    param = _e93;
-    let _e94 = plinth_number_fn((&param));
     let _e95 = (*at_1);
-    param_1 = (_e95 + 1i);
-    let _e97 = plinth_number_fn((&param_1));
-    let _e98 = (*at_1);
-    param_2 = (_e98 + 2i);
-    let _e100 = plinth_number_fn((&param_2));
-    return vec3<f32>(_e94, _e97, _e100);
+    param = _e95;
+    let _e96 = plinth_number_fn((&param));
+    let _e97 = (*at_1);
+    param_1 = (_e97 + 1i);
+    let _e99 = plinth_number_fn((&param_1));
+    let _e100 = (*at_1);
+    param_2 = (_e100 + 2i);
+    let _e102 = plinth_number_fn((&param_2));
+    return vec3<f32>(_e96, _e99, _e102);
 }
 
 fn pose_texel_fn(at_2: ptr<function, i32>) -> vec4<f32> {
-    let _e90 = (*at_2);
     let _e92 = (*at_2);
-    let _e96 = textureLoad(pose, vec2<i32>((_e90 & 4095i), (_e92 >> bitcast<u32>(12i))), 0i);
-    return _e96;
+    let _e94 = (*at_2);
+    let _e98 = textureLoad(pose, vec2<i32>((_e92 & 4095i), (_e94 >> bitcast<u32>(12i))), 0i);
+    return _e98;
 }
 
 fn plinth_target_weight_fn(target_: ptr<function, i32>) -> f32 {
     var param_3: i32;
 
-    let _e93 = draw.morphs[2u];
-    let _e94 = (*target_);
-    param_3 = (_e93 + _e94);
-    let _e96 = pose_texel_fn((&param_3));
-    return _e96.w;
+    let _e95 = draw.morphs[2u];
+    let _e96 = (*target_);
+    param_3 = (_e95 + _e96);
+    let _e98 = pose_texel_fn((&param_3));
+    return _e98.w;
 }
 
 fn plinth_integer_fn(at_3: ptr<function, i32>) -> i32 {
     var param_4: i32;
 
-    let _e91 = (*at_3);
-    param_4 = _e91;
-    let _e92 = plinth_number_fn((&param_4));
-    return (bitcast<i32>(_e92) & 1073741823i);
+    let _e93 = (*at_3);
+    param_4 = _e93;
+    let _e94 = plinth_number_fn((&param_4));
+    return (bitcast<i32>(_e94) & 1073741823i);
 }
 
 fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
@@ -235,75 +237,75 @@ fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
     var column: i32;
 
     sums = mat3x3<f32>(vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
-    let _e105 = draw.morphs[1u];
-    if (_e105 > 0i) {
-        let _e109 = draw.morphs[1u];
-        let _e110 = gl_VertexIndex_1;
-        let _e113 = draw.vertices[0u];
-        entry = (_e109 + (_e110 - _e113));
-        let _e116 = entry;
-        param_5 = (_e116 + 1i);
-        let _e118 = plinth_integer_fn((&param_5));
-        end = _e118;
-        let _e119 = entry;
-        param_6 = _e119;
-        let _e120 = plinth_integer_fn((&param_6));
-        at_4 = _e120;
+    let _e107 = draw.morphs[1u];
+    if (_e107 > 0i) {
+        let _e111 = draw.morphs[1u];
+        let _e112 = gl_VertexIndex_1;
+        let _e115 = draw.vertices[0u];
+        entry = (_e111 + (_e112 - _e115));
+        let _e118 = entry;
+        param_5 = (_e118 + 1i);
+        let _e120 = plinth_integer_fn((&param_5));
+        end = _e120;
+        let _e121 = entry;
+        param_6 = _e121;
+        let _e122 = plinth_integer_fn((&param_6));
+        at_4 = _e122;
         loop {
-            let _e121 = at_4;
-            let _e122 = end;
-            if (_e121 < _e122) {
-                let _e124 = at_4;
-                param_7 = _e124;
-                let _e125 = plinth_integer_fn((&param_7));
-                key = _e125;
-                let _e128 = draw.morphs[0u];
-                let _e129 = key;
-                param_8 = (_e128 + (_e129 >> bitcast<u32>(4i)));
-                let _e133 = plinth_target_weight_fn((&param_8));
-                weight = _e133;
-                let _e134 = at_4;
-                param_9 = (_e134 + 1i);
-                let _e136 = plinth_triple_fn((&param_9));
-                let _e137 = weight;
-                delta = (_e136 * _e137);
-                let _e139 = key;
-                let _e141 = (*first);
-                column = ((_e139 & 15i) - _e141);
-                let _e143 = delta;
-                let _e144 = column;
-                let _e149 = sums[0];
-                sums[0] = (_e149 + (_e143 * select(0f, 1f, (_e144 == 0i))));
-                let _e152 = delta;
-                let _e153 = column;
-                let _e158 = sums[1];
-                sums[1] = (_e158 + (_e152 * select(0f, 1f, (_e153 == 1i))));
-                let _e161 = delta;
-                let _e162 = column;
-                let _e167 = sums[2];
-                sums[2] = (_e167 + (_e161 * select(0f, 1f, (_e162 == 2i))));
+            let _e123 = at_4;
+            let _e124 = end;
+            if (_e123 < _e124) {
+                let _e126 = at_4;
+                param_7 = _e126;
+                let _e127 = plinth_integer_fn((&param_7));
+                key = _e127;
+                let _e130 = draw.morphs[0u];
+                let _e131 = key;
+                param_8 = (_e130 + (_e131 >> bitcast<u32>(4i)));
+                let _e135 = plinth_target_weight_fn((&param_8));
+                weight = _e135;
+                let _e136 = at_4;
+                param_9 = (_e136 + 1i);
+                let _e138 = plinth_triple_fn((&param_9));
+                let _e139 = weight;
+                delta = (_e138 * _e139);
+                let _e141 = key;
+                let _e143 = (*first);
+                column = ((_e141 & 15i) - _e143);
+                let _e145 = delta;
+                let _e146 = column;
+                let _e151 = sums[0];
+                sums[0] = (_e151 + (_e145 * select(0f, 1f, (_e146 == 0i))));
+                let _e154 = delta;
+                let _e155 = column;
+                let _e160 = sums[1];
+                sums[1] = (_e160 + (_e154 * select(0f, 1f, (_e155 == 1i))));
+                let _e163 = delta;
+                let _e164 = column;
+                let _e169 = sums[2];
+                sums[2] = (_e169 + (_e163 * select(0f, 1f, (_e164 == 2i))));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e170 = at_4;
-                at_4 = (_e170 + 4i);
+                let _e172 = at_4;
+                at_4 = (_e172 + 4i);
             }
         }
     }
-    let _e172 = sums;
-    return _e172;
+    let _e174 = sums;
+    return _e174;
 }
 
 fn plinth_pose_uv_fn(uv: ptr<function, vec2<f32>>, uv_set: ptr<function, i32>) -> vec2<f32> {
     var param_10: i32;
 
-    let _e92 = (*uv);
-    let _e93 = (*uv_set);
-    param_10 = (4i + _e93);
-    let _e95 = plinth_sum_sparse_fn((&param_10));
-    return (_e92 + _e95[0].xy);
+    let _e94 = (*uv);
+    let _e95 = (*uv_set);
+    param_10 = (4i + _e95);
+    let _e97 = plinth_sum_sparse_fn((&param_10));
+    return (_e94 + _e97[0].xy);
 }
 
 fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -311,19 +313,19 @@ fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
     var param_11: i32;
 
     param_11 = 8i;
-    let _e92 = plinth_sum_sparse_fn((&param_11));
-    sums_1 = _e92;
-    let _e93 = (*color);
-    let _e95 = sums_1[0];
-    let _e98 = sums_1[1][0u];
-    return clamp((_e93 + vec4<f32>(_e95.x, _e95.y, _e95.z, _e98)), vec4(0f), vec4(1f));
+    let _e94 = plinth_sum_sparse_fn((&param_11));
+    sums_1 = _e94;
+    let _e95 = (*color);
+    let _e97 = sums_1[0];
+    let _e100 = sums_1[1][0u];
+    return clamp((_e95 + vec4<f32>(_e97.x, _e97.y, _e97.z, _e100)), vec4(0f), vec4(1f));
 }
 
 fn plinth_unit_fn(vector: ptr<function, vec3<f32>>) -> vec3<f32> {
-    let _e90 = (*vector);
-    let _e91 = (*vector);
     let _e92 = (*vector);
-    return (_e90 * inverseSqrt(max(dot(_e91, _e92), 0.000000000000000000000000000000000001f)));
+    let _e93 = (*vector);
+    let _e94 = (*vector);
+    return (_e92 * inverseSqrt(max(dot(_e93, _e94), 0.000000000000000000000000000000000001f)));
 }
 
 fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<function, vec3<f32>>, normal_1: ptr<function, vec3<f32>>, tangent_1: ptr<function, vec4<f32>>) {
@@ -333,36 +335,36 @@ fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<functio
     var param_15: vec3<f32>;
     var param_16: vec4<f32>;
 
-    let _e98 = (*skin);
-    let _e99 = (*position);
-    let _e108 = (*skin)[3][3u];
-    (*position) = ((_e98 * vec4<f32>(_e99.x, _e99.y, _e99.z, 1f)).xyz / vec3(max(_e108, 0.000001f)));
-    let _e113 = (*skin)[0];
-    param_12 = _e113.xyz;
-    let _e116 = (*skin)[1];
-    param_13 = _e116.xyz;
-    let _e119 = (*skin)[2];
-    param_14 = _e119.xyz;
-    let _e121 = (*normal_1);
-    param_15 = _e121;
-    let _e122 = (*tangent_1);
-    param_16 = _e122;
+    let _e100 = (*skin);
+    let _e101 = (*position);
+    let _e110 = (*skin)[3][3u];
+    (*position) = ((_e100 * vec4<f32>(_e101.x, _e101.y, _e101.z, 1f)).xyz / vec3(max(_e110, 0.000001f)));
+    let _e115 = (*skin)[0];
+    param_12 = _e115.xyz;
+    let _e118 = (*skin)[1];
+    param_13 = _e118.xyz;
+    let _e121 = (*skin)[2];
+    param_14 = _e121.xyz;
+    let _e123 = (*normal_1);
+    param_15 = _e123;
+    let _e124 = (*tangent_1);
+    param_16 = _e124;
     plinth_turn_fn((&param_12), (&param_13), (&param_14), (&param_15), (&param_16));
-    let _e123 = param_15;
-    (*normal_1) = _e123;
-    let _e124 = param_16;
-    (*tangent_1) = _e124;
+    let _e125 = param_15;
+    (*normal_1) = _e125;
+    let _e126 = param_16;
+    (*tangent_1) = _e126;
     return;
 }
 
 fn plinth_joint_column_fn(at_5: ptr<function, i32>) -> vec4<f32> {
     var param_17: i32;
 
-    let _e93 = draw.skin[3u];
-    let _e94 = (*at_5);
-    param_17 = (_e93 + _e94);
-    let _e96 = pose_texel_fn((&param_17));
-    return _e96;
+    let _e95 = draw.skin[3u];
+    let _e96 = (*at_5);
+    param_17 = (_e95 + _e96);
+    let _e98 = pose_texel_fn((&param_17));
+    return _e98;
 }
 
 fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
@@ -371,48 +373,48 @@ fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
     var param_20: i32;
     var param_21: i32;
 
-    let _e94 = (*joint);
-    param_18 = (4i * _e94);
-    let _e96 = plinth_joint_column_fn((&param_18));
-    let _e97 = (*joint);
-    param_19 = ((4i * _e97) + 1i);
-    let _e100 = plinth_joint_column_fn((&param_19));
-    let _e101 = (*joint);
-    param_20 = ((4i * _e101) + 2i);
-    let _e104 = plinth_joint_column_fn((&param_20));
-    let _e105 = (*joint);
-    param_21 = ((4i * _e105) + 3i);
-    let _e108 = plinth_joint_column_fn((&param_21));
-    return mat4x4<f32>(vec4<f32>(_e96.x, _e96.y, _e96.z, _e96.w), vec4<f32>(_e100.x, _e100.y, _e100.z, _e100.w), vec4<f32>(_e104.x, _e104.y, _e104.z, _e104.w), vec4<f32>(_e108.x, _e108.y, _e108.z, _e108.w));
+    let _e96 = (*joint);
+    param_18 = (4i * _e96);
+    let _e98 = plinth_joint_column_fn((&param_18));
+    let _e99 = (*joint);
+    param_19 = ((4i * _e99) + 1i);
+    let _e102 = plinth_joint_column_fn((&param_19));
+    let _e103 = (*joint);
+    param_20 = ((4i * _e103) + 2i);
+    let _e106 = plinth_joint_column_fn((&param_20));
+    let _e107 = (*joint);
+    param_21 = ((4i * _e107) + 3i);
+    let _e110 = plinth_joint_column_fn((&param_21));
+    return mat4x4<f32>(vec4<f32>(_e98.x, _e98.y, _e98.z, _e98.w), vec4<f32>(_e102.x, _e102.y, _e102.z, _e102.w), vec4<f32>(_e106.x, _e106.y, _e106.z, _e106.w), vec4<f32>(_e110.x, _e110.y, _e110.z, _e110.w));
 }
 
 fn plinth_delta_fn(start: ptr<function, i32>) -> vec3<f32> {
     var local: vec3<f32>;
     var param_22: i32;
 
-    let _e92 = (*start);
-    if (_e92 > 0i) {
-        let _e94 = (*start);
-        let _e95 = gl_VertexIndex_1;
-        let _e98 = draw.vertices[0u];
-        param_22 = (_e94 + (3i * (_e95 - _e98)));
-        let _e102 = plinth_triple_fn((&param_22));
-        local = _e102;
+    let _e94 = (*start);
+    if (_e94 > 0i) {
+        let _e96 = (*start);
+        let _e97 = gl_VertexIndex_1;
+        let _e100 = draw.vertices[0u];
+        param_22 = (_e96 + (3i * (_e97 - _e100)));
+        let _e104 = plinth_triple_fn((&param_22));
+        local = _e104;
     } else {
         local = vec3<f32>(0f, 0f, 0f);
     }
-    let _e103 = local;
-    return _e103;
+    let _e105 = local;
+    return _e105;
 }
 
 fn plinth_target_starts_fn(target_1: ptr<function, i32>) -> vec3<i32> {
     var param_23: i32;
 
-    let _e93 = draw.morphs[2u];
-    let _e94 = (*target_1);
-    param_23 = (_e93 + _e94);
-    let _e96 = pose_texel_fn((&param_23));
-    return (bitcast<vec3<i32>>(_e96.xyz) & vec3(1073741823i));
+    let _e95 = draw.morphs[2u];
+    let _e96 = (*target_1);
+    param_23 = (_e95 + _e96);
+    let _e98 = pose_texel_fn((&param_23));
+    return (bitcast<vec3<i32>>(_e98.xyz) & vec3(1073741823i));
 }
 
 fn plinth_pose_vertex_fn(position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>, tangent_2: ptr<function, vec4<f32>>) {
@@ -443,141 +445,141 @@ fn plinth_pose_vertex_fn(position_1: ptr<function, vec3<f32>>, normal_2: ptr<fun
 
     i = 0i;
     loop {
-        let _e116 = i;
-        let _e119 = draw.morphs[0u];
-        if (_e116 < _e119) {
-            let _e121 = i;
-            param_24 = _e121;
-            let _e122 = plinth_target_starts_fn((&param_24));
-            starts = _e122;
+        let _e118 = i;
+        let _e121 = draw.morphs[0u];
+        if (_e118 < _e121) {
             let _e123 = i;
-            param_25 = _e123;
-            let _e124 = plinth_target_weight_fn((&param_25));
-            weight_1 = _e124;
-            let _e125 = weight_1;
-            let _e127 = starts[0u];
-            param_26 = _e127;
-            let _e128 = plinth_delta_fn((&param_26));
-            let _e130 = (*position_1);
-            (*position_1) = (_e130 + (_e128 * _e125));
-            let _e132 = weight_1;
-            let _e134 = starts[1u];
-            param_27 = _e134;
-            let _e135 = plinth_delta_fn((&param_27));
-            let _e137 = (*normal_2);
-            (*normal_2) = (_e137 + (_e135 * _e132));
-            let _e139 = weight_1;
-            let _e141 = starts[2u];
-            param_28 = _e141;
-            let _e142 = plinth_delta_fn((&param_28));
-            let _e143 = (_e142 * _e139);
-            let _e148 = (*tangent_2);
-            (*tangent_2) = (_e148 + vec4<f32>(_e143.x, _e143.y, _e143.z, 0f));
+            param_24 = _e123;
+            let _e124 = plinth_target_starts_fn((&param_24));
+            starts = _e124;
+            let _e125 = i;
+            param_25 = _e125;
+            let _e126 = plinth_target_weight_fn((&param_25));
+            weight_1 = _e126;
+            let _e127 = weight_1;
+            let _e129 = starts[0u];
+            param_26 = _e129;
+            let _e130 = plinth_delta_fn((&param_26));
+            let _e132 = (*position_1);
+            (*position_1) = (_e132 + (_e130 * _e127));
+            let _e134 = weight_1;
+            let _e136 = starts[1u];
+            param_27 = _e136;
+            let _e137 = plinth_delta_fn((&param_27));
+            let _e139 = (*normal_2);
+            (*normal_2) = (_e139 + (_e137 * _e134));
+            let _e141 = weight_1;
+            let _e143 = starts[2u];
+            param_28 = _e143;
+            let _e144 = plinth_delta_fn((&param_28));
+            let _e145 = (_e144 * _e141);
+            let _e150 = (*tangent_2);
+            (*tangent_2) = (_e150 + vec4<f32>(_e145.x, _e145.y, _e145.z, 0f));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e150 = i;
-            i = (_e150 + 1i);
+            let _e152 = i;
+            i = (_e152 + 1i);
         }
     }
     param_29 = 0i;
-    let _e152 = plinth_sum_sparse_fn((&param_29));
-    sums_2 = _e152;
-    let _e154 = sums_2[0];
-    let _e155 = (*position_1);
-    (*position_1) = (_e155 + _e154);
-    let _e158 = sums_2[1];
-    let _e159 = (*normal_2);
-    (*normal_2) = (_e159 + _e158);
-    let _e162 = sums_2[2];
-    let _e167 = (*tangent_2);
-    (*tangent_2) = (_e167 + vec4<f32>(_e162.x, _e162.y, _e162.z, 0f));
-    let _e171 = draw.skin[0u];
-    if (_e171 > 0i) {
+    let _e154 = plinth_sum_sparse_fn((&param_29));
+    sums_2 = _e154;
+    let _e156 = sums_2[0];
+    let _e157 = (*position_1);
+    (*position_1) = (_e157 + _e156);
+    let _e160 = sums_2[1];
+    let _e161 = (*normal_2);
+    (*normal_2) = (_e161 + _e160);
+    let _e164 = sums_2[2];
+    let _e169 = (*tangent_2);
+    (*tangent_2) = (_e169 + vec4<f32>(_e164.x, _e164.y, _e164.z, 0f));
+    let _e173 = draw.skin[0u];
+    if (_e173 > 0i) {
         skin_1 = mat4x4<f32>(vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f));
         i_1 = 0i;
         loop {
-            let _e173 = i_1;
-            let _e176 = draw.skin[0u];
-            if (_e173 < _e176) {
-                let _e178 = i_1;
-                let _e180 = plinth_weights_1[_e178];
-                let _e181 = i_1;
-                let _e183 = plinth_joints_1[_e181];
-                param_30 = bitcast<i32>(_e183);
-                let _e185 = plinth_joint_matrix_fn((&param_30));
-                let _e186 = (_e185 * _e180);
-                let _e187 = skin_1;
-                skin_1 = mat4x4<f32>((_e187[0] + _e186[0]), (_e187[1] + _e186[1]), (_e187[2] + _e186[2]), (_e187[3] + _e186[3]));
+            let _e175 = i_1;
+            let _e178 = draw.skin[0u];
+            if (_e175 < _e178) {
+                let _e180 = i_1;
+                let _e182 = plinth_weights_1[_e180];
+                let _e183 = i_1;
+                let _e185 = plinth_joints_1[_e183];
+                param_30 = bitcast<i32>(_e185);
+                let _e187 = plinth_joint_matrix_fn((&param_30));
+                let _e188 = (_e187 * _e182);
+                let _e189 = skin_1;
+                skin_1 = mat4x4<f32>((_e189[0] + _e188[0]), (_e189[1] + _e188[1]), (_e189[2] + _e188[2]), (_e189[3] + _e188[3]));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e201 = i_1;
-                i_1 = (_e201 + 1i);
+                let _e203 = i_1;
+                i_1 = (_e203 + 1i);
             }
         }
-        let _e205 = draw.skin[2u];
-        let _e208 = draw.skin[1u];
-        let _e212 = draw.vertices[1u];
-        let _e213 = gl_VertexIndex_1;
-        let _e216 = draw.vertices[0u];
-        at_6 = (_e205 + ((2i * _e208) * (_e212 + (_e213 - _e216))));
+        let _e207 = draw.skin[2u];
+        let _e210 = draw.skin[1u];
+        let _e214 = draw.vertices[1u];
+        let _e215 = gl_VertexIndex_1;
+        let _e218 = draw.vertices[0u];
+        at_6 = (_e207 + ((2i * _e210) * (_e214 + (_e215 - _e218))));
         i_2 = 0i;
         loop {
-            let _e221 = i_2;
-            let _e224 = draw.skin[1u];
-            if (_e221 < _e224) {
-                let _e226 = at_6;
-                param_31 = (_e226 + 1i);
-                let _e228 = plinth_number_fn((&param_31));
-                let _e229 = at_6;
-                param_32 = _e229;
-                let _e230 = plinth_number_fn((&param_32));
-                param_33 = i32(_e230);
-                let _e232 = plinth_joint_matrix_fn((&param_33));
-                let _e233 = (_e232 * _e228);
-                let _e234 = skin_1;
-                skin_1 = mat4x4<f32>((_e234[0] + _e233[0]), (_e234[1] + _e233[1]), (_e234[2] + _e233[2]), (_e234[3] + _e233[3]));
+            let _e223 = i_2;
+            let _e226 = draw.skin[1u];
+            if (_e223 < _e226) {
+                let _e228 = at_6;
+                param_31 = (_e228 + 1i);
+                let _e230 = plinth_number_fn((&param_31));
+                let _e231 = at_6;
+                param_32 = _e231;
+                let _e232 = plinth_number_fn((&param_32));
+                param_33 = i32(_e232);
+                let _e234 = plinth_joint_matrix_fn((&param_33));
+                let _e235 = (_e234 * _e230);
+                let _e236 = skin_1;
+                skin_1 = mat4x4<f32>((_e236[0] + _e235[0]), (_e236[1] + _e235[1]), (_e236[2] + _e235[2]), (_e236[3] + _e235[3]));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e248 = i_2;
-                i_2 = (_e248 + 1i);
-                let _e250 = at_6;
-                at_6 = (_e250 + 2i);
+                let _e250 = i_2;
+                i_2 = (_e250 + 1i);
+                let _e252 = at_6;
+                at_6 = (_e252 + 2i);
             }
         }
-        let _e252 = skin_1;
-        param_34 = _e252;
-        let _e253 = (*position_1);
-        param_35 = _e253;
-        let _e254 = (*normal_2);
-        param_36 = _e254;
-        let _e255 = (*tangent_2);
-        param_37 = _e255;
+        let _e254 = skin_1;
+        param_34 = _e254;
+        let _e255 = (*position_1);
+        param_35 = _e255;
+        let _e256 = (*normal_2);
+        param_36 = _e256;
+        let _e257 = (*tangent_2);
+        param_37 = _e257;
         plinth_skin_vertex_fn((&param_34), (&param_35), (&param_36), (&param_37));
-        let _e256 = param_35;
-        (*position_1) = _e256;
-        let _e257 = param_36;
-        (*normal_2) = _e257;
-        let _e258 = param_37;
-        (*tangent_2) = _e258;
+        let _e258 = param_35;
+        (*position_1) = _e258;
+        let _e259 = param_36;
+        (*normal_2) = _e259;
+        let _e260 = param_37;
+        (*tangent_2) = _e260;
     }
-    let _e259 = (*normal_2);
-    param_38 = _e259;
-    let _e260 = plinth_unit_fn((&param_38));
-    (*normal_2) = _e260;
-    let _e261 = (*tangent_2);
-    param_39 = _e261.xyz;
-    let _e263 = plinth_unit_fn((&param_39));
-    let _e265 = (*tangent_2)[3u];
-    (*tangent_2) = vec4<f32>(_e263.x, _e263.y, _e263.z, _e265);
+    let _e261 = (*normal_2);
+    param_38 = _e261;
+    let _e262 = plinth_unit_fn((&param_38));
+    (*normal_2) = _e262;
+    let _e263 = (*tangent_2);
+    param_39 = _e263.xyz;
+    let _e265 = plinth_unit_fn((&param_39));
+    let _e267 = (*tangent_2)[3u];
+    (*tangent_2) = vec4<f32>(_e265.x, _e265.y, _e265.z, _e267);
     return;
 }
 
@@ -608,111 +610,121 @@ fn main_1() {
     var clip: vec4<f32>;
     var shift: vec2<f32>;
 
-    let _e114 = mesh_position_1;
-    position_2 = _e114;
-    let _e115 = mesh_normal_1;
-    normal_3 = _e115;
-    let _e116 = mesh_tangent_1;
-    tangent_3 = _e116;
-    let _e117 = IS_DEFORMED;
-    if _e117 {
-        let _e118 = position_2;
-        param_40 = _e118;
-        let _e119 = normal_3;
-        param_41 = _e119;
-        let _e120 = tangent_3;
-        param_42 = _e120;
+    let _e116 = mesh_position_1;
+    position_2 = _e116;
+    let _e117 = mesh_normal_1;
+    normal_3 = _e117;
+    let _e118 = mesh_tangent_1;
+    tangent_3 = _e118;
+    let _e119 = UNORM_NORMALS;
+    if _e119 {
+        let _e120 = normal_3;
+        normal_3 = ((_e120 * 2f) - vec3(1f));
+    }
+    let _e124 = UNORM_TANGENTS;
+    if _e124 {
+        let _e125 = tangent_3;
+        tangent_3 = ((_e125 * 2f) - vec4(1f));
+    }
+    let _e129 = IS_DEFORMED;
+    if _e129 {
+        let _e130 = position_2;
+        param_40 = _e130;
+        let _e131 = normal_3;
+        param_41 = _e131;
+        let _e132 = tangent_3;
+        param_42 = _e132;
         plinth_pose_vertex_fn((&param_40), (&param_41), (&param_42));
-        let _e121 = param_40;
-        position_2 = _e121;
-        let _e122 = param_41;
-        normal_3 = _e122;
-        let _e123 = param_42;
-        tangent_3 = _e123;
+        let _e133 = param_40;
+        position_2 = _e133;
+        let _e134 = param_41;
+        normal_3 = _e134;
+        let _e135 = param_42;
+        tangent_3 = _e135;
     }
-    let _e124 = mesh_color_1;
-    vertex_color = _e124;
-    let _e125 = mesh_uv0_1;
-    let _e126 = mesh_uv1_1;
-    first_uvs = vec4<f32>(_e125.x, _e125.y, _e126.x, _e126.y);
-    let _e132 = mesh_uv2_1;
-    let _e133 = mesh_uv3_1;
-    later_uvs = vec4<f32>(_e132.x, _e132.y, _e133.x, _e133.y);
-    let _e139 = MORPHS_UVS_OR_COLORS;
-    if _e139 {
-        let _e140 = mesh_color_1;
-        param_43 = _e140;
-        let _e141 = plinth_pose_color_fn((&param_43));
-        vertex_color = _e141;
-        let _e142 = mesh_uv0_1;
-        param_44 = _e142;
+    let _e136 = mesh_color_1;
+    vertex_color = _e136;
+    let _e137 = mesh_uv0_1;
+    let _e138 = mesh_uv1_1;
+    first_uvs = vec4<f32>(_e137.x, _e137.y, _e138.x, _e138.y);
+    let _e144 = mesh_uv2_1;
+    let _e145 = mesh_uv3_1;
+    later_uvs = vec4<f32>(_e144.x, _e144.y, _e145.x, _e145.y);
+    let _e151 = MORPHS_UVS_OR_COLORS;
+    if _e151 {
+        let _e152 = mesh_color_1;
+        param_43 = _e152;
+        let _e153 = plinth_pose_color_fn((&param_43));
+        vertex_color = _e153;
+        let _e154 = mesh_uv0_1;
+        param_44 = _e154;
         param_45 = 0i;
-        let _e143 = plinth_pose_uv_fn((&param_44), (&param_45));
-        let _e144 = mesh_uv1_1;
-        param_46 = _e144;
+        let _e155 = plinth_pose_uv_fn((&param_44), (&param_45));
+        let _e156 = mesh_uv1_1;
+        param_46 = _e156;
         param_47 = 1i;
-        let _e145 = plinth_pose_uv_fn((&param_46), (&param_47));
-        first_uvs = vec4<f32>(_e143.x, _e143.y, _e145.x, _e145.y);
-        let _e151 = mesh_uv2_1;
-        param_48 = _e151;
+        let _e157 = plinth_pose_uv_fn((&param_46), (&param_47));
+        first_uvs = vec4<f32>(_e155.x, _e155.y, _e157.x, _e157.y);
+        let _e163 = mesh_uv2_1;
+        param_48 = _e163;
         param_49 = 2i;
-        let _e152 = plinth_pose_uv_fn((&param_48), (&param_49));
-        let _e153 = mesh_uv3_1;
-        param_50 = _e153;
+        let _e164 = plinth_pose_uv_fn((&param_48), (&param_49));
+        let _e165 = mesh_uv3_1;
+        param_50 = _e165;
         param_51 = 3i;
-        let _e154 = plinth_pose_uv_fn((&param_50), (&param_51));
-        later_uvs = vec4<f32>(_e152.x, _e152.y, _e154.x, _e154.y);
+        let _e166 = plinth_pose_uv_fn((&param_50), (&param_51));
+        later_uvs = vec4<f32>(_e164.x, _e164.y, _e166.x, _e166.y);
     }
-    let _e160 = instance_x_1;
-    x_1 = _e160.xyz;
-    let _e162 = instance_y_1;
-    y_1 = _e162.xyz;
-    let _e164 = instance_z_1;
-    z_1 = _e164.xyz;
-    let _e166 = x_1;
-    let _e168 = position_2[0u];
-    let _e170 = y_1;
-    let _e172 = position_2[1u];
-    let _e175 = z_1;
-    let _e177 = position_2[2u];
-    let _e180 = instance_origin_1;
-    position_2 = ((((_e166 * _e168) + (_e170 * _e172)) + (_e175 * _e177)) + _e180.xyz);
-    let _e183 = x_1;
-    param_52 = _e183;
-    let _e184 = y_1;
-    param_53 = _e184;
-    let _e185 = z_1;
-    param_54 = _e185;
-    let _e186 = normal_3;
-    param_55 = _e186;
-    let _e187 = tangent_3;
-    param_56 = _e187;
+    let _e172 = instance_x_1;
+    x_1 = _e172.xyz;
+    let _e174 = instance_y_1;
+    y_1 = _e174.xyz;
+    let _e176 = instance_z_1;
+    z_1 = _e176.xyz;
+    let _e178 = x_1;
+    let _e180 = position_2[0u];
+    let _e182 = y_1;
+    let _e184 = position_2[1u];
+    let _e187 = z_1;
+    let _e189 = position_2[2u];
+    let _e192 = instance_origin_1;
+    position_2 = ((((_e178 * _e180) + (_e182 * _e184)) + (_e187 * _e189)) + _e192.xyz);
+    let _e195 = x_1;
+    param_52 = _e195;
+    let _e196 = y_1;
+    param_53 = _e196;
+    let _e197 = z_1;
+    param_54 = _e197;
+    let _e198 = normal_3;
+    param_55 = _e198;
+    let _e199 = tangent_3;
+    param_56 = _e199;
     plinth_turn_fn((&param_52), (&param_53), (&param_54), (&param_55), (&param_56));
-    let _e188 = param_55;
-    normal_3 = _e188;
-    let _e189 = param_56;
-    tangent_3 = _e189;
-    let _e190 = position_2;
-    let _e191 = x_1;
-    let _e193 = y_1;
-    let _e196 = z_1;
-    view_position = vec4<f32>(_e190.x, _e190.y, _e190.z, (((length(_e191) + length(_e193)) + length(_e196)) / 3f));
-    let _e204 = normal_3;
-    view_normal = _e204;
-    let _e205 = tangent_3;
-    view_tangent = _e205;
-    let _e207 = view.view_to_clip;
-    let _e208 = position_2;
-    clip = (_e207 * vec4<f32>(_e208.x, _e208.y, _e208.z, 1f));
-    let _e215 = view.screen;
-    let _e219 = instance_x_1[3u];
-    let _e221 = instance_y_1[3u];
-    shift = ((_e215.xy * 2f) * vec2<f32>(_e219, _e221));
-    let _e224 = clip;
-    let _e225 = shift;
-    let _e227 = clip[3u];
-    let _e228 = (_e225 * _e227);
-    unnamed.gl_Position = (_e224 + vec4<f32>(_e228.x, _e228.y, 0f, 0f));
+    let _e200 = param_55;
+    normal_3 = _e200;
+    let _e201 = param_56;
+    tangent_3 = _e201;
+    let _e202 = position_2;
+    let _e203 = x_1;
+    let _e205 = y_1;
+    let _e208 = z_1;
+    view_position = vec4<f32>(_e202.x, _e202.y, _e202.z, (((length(_e203) + length(_e205)) + length(_e208)) / 3f));
+    let _e216 = normal_3;
+    view_normal = _e216;
+    let _e217 = tangent_3;
+    view_tangent = _e217;
+    let _e219 = view.view_to_clip;
+    let _e220 = position_2;
+    clip = (_e219 * vec4<f32>(_e220.x, _e220.y, _e220.z, 1f));
+    let _e227 = view.screen;
+    let _e231 = instance_x_1[3u];
+    let _e233 = instance_y_1[3u];
+    shift = ((_e227.xy * 2f) * vec2<f32>(_e231, _e233));
+    let _e236 = clip;
+    let _e237 = shift;
+    let _e239 = clip[3u];
+    let _e240 = (_e237 * _e239);
+    unnamed.gl_Position = (_e236 + vec4<f32>(_e240.x, _e240.y, 0f, 0f));
     return;
 }
 

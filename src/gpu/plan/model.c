@@ -4,6 +4,7 @@
 
 #include "gpu/sparse_deltas.h"
 #include "materials.h"
+#include "mesh/layout/encode.h"
 #include "state.h"
 
 #include <stdlib.h>
@@ -32,12 +33,19 @@ static bool morphs_uvs_or_colors(const plinth_part *part) {
     return false;
 }
 
+/* Such a direction is stored as n/2 + 1/2. */
+static bool is_unorm(const plinth_attribute *direction) {
+    return direction && pl_component_kind_of(direction->type)->low == 0;
+}
+
 static uint32_t features_of(const plinth_part *part) {
     const plinth_buffers *buffers = part->buffers;
+    const plinth_attribute *normal = plinth_find_attribute(buffers, PLINTH_NORMAL, 0);
+    const plinth_attribute *tangent = plinth_find_attribute(buffers, PLINTH_TANGENT, 0);
     return PL_FEATURE_IF(IS_TRIANGLE, part->topology == PLINTH_TRIANGLES) |
            PL_FEATURE_IF(MORPHS_UVS_OR_COLORS, morphs_uvs_or_colors(part)) |
-           PL_FEATURE_IF(HAS_NORMALS, plinth_find_attribute(buffers, PLINTH_NORMAL, 0)) |
-           PL_FEATURE_IF(HAS_TANGENTS, plinth_find_attribute(buffers, PLINTH_TANGENT, 0)) |
+           PL_FEATURE_IF(HAS_NORMALS, normal) | PL_FEATURE_IF(UNORM_NORMALS, is_unorm(normal)) |
+           PL_FEATURE_IF(HAS_TANGENTS, tangent) | PL_FEATURE_IF(UNORM_TANGENTS, is_unorm(tangent)) |
            PL_FEATURE_IF(HAS_COLORS, plinth_find_attribute(buffers, PLINTH_COLOR, 0));
 }
 

@@ -29,6 +29,8 @@
     X(MORPHS_UVS_OR_COLORS)                                                                        \
     X(HAS_NORMALS)                                                                                 \
     X(HAS_TANGENTS)                                                                                \
+    X(UNORM_NORMALS)                                                                               \
+    X(UNORM_TANGENTS)                                                                              \
     X(HAS_COLORS)                                                                                  \
     X(CUTS_OUT)                                                                                    \
     X(BLENDS)                                                                                      \

@@ -1,6 +1,7 @@
 // The renderer's calls: its targets, cameras and environments, what it refuses and what it frees.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import type { Options } from '../../src/index.js';
 import { Harness, lazily } from './harness.js';
 import { SQUARE, tiles } from './models.js';
 import { ball, morphedBall, skinnedBall, SKY_FILE, SKY_FLOATS, SKY_WIDTH } from './specimens.js';
@@ -116,6 +117,30 @@ test('models that take turns keep their own morph targets and edges', async () =
     return shots.map((_, i) => k.difference(pictures[i] ?? [], pictures[i + shots.length] ?? [], 0));
   }, { all: [morphedBall(), skinnedBall(), { 'm.obj': SQUARE }], size: SMALL });
   assert.deepEqual(differences, [0, 0, 0]);
+});
+
+test('the options of a load that only change how it is stored leave the picture as it is', async () => {
+  const packed = (type: 'snorm10-10-10-2' | 'unorm8'): Options => ({
+    layout: [
+      { semantic: 'position', type: 'float32', componentCount: 3, offset: 0 },
+      { semantic: 'uv', type: 'unorm16', componentCount: 2, offset: 12 },
+      { semantic: 'normal', type, componentCount: 4, offset: 16 },
+      { semantic: 'tangent', type, componentCount: 4, offset: 20 },
+    ],
+  });
+  const all: Options[] = [
+    { indices: 'none' }, { indices: 16 }, { absoluteIndices: true }, { clockwise: true }, { bottomLeftUvs: true },
+    packed('snorm10-10-10-2'), packed('unorm8'),
+  ];
+  const differences = await (await kit()).evaluate(async (k, { files, all, size }) => {
+    const pictures = [];
+    for (const options of [{}, ...all]) {
+      pictures.push((await k.renderShot(await k.loadFiles(files, options), { view: { ...size, shading: 'normals' } })).data);
+    }
+    const [usual = [], ...others] = pictures;
+    return others.map((picture) => k.difference(usual, picture));
+  }, { files: ball({ normalTexture: { index: 0 } }), all, size: SMALL });
+  differences.forEach((difference, i) => assert.ok(difference < 0.01, `${difference} with ${JSON.stringify(all[i])}`));
 });
 
 test('a model counts its calls, and the draws out of sight', async () => {
