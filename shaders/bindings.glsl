@@ -58,5 +58,5 @@ layout(std140, binding = 2) uniform Draw {
                     // the first joint's texel
     ivec4 morphs;   // as its target_count and sparse_deltas; the first target's texel
     ivec4 vertices; // the number that the part's first vertex gets, and its place in the buffers
-    vec4 surface;   // the alpha cutoff; MTL's illumination model
+    vec4 surface;   // the alpha cutoff; MTL's illumination model; 1 if glass casts no shadow
 } draw;

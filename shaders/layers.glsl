@@ -60,8 +60,9 @@ void read_anisotropy(inout Layers at, Face face) {
     vec2 mapped = unit_or(vec3(2.0 * texel.xy - 1.0, 0.0), vec3(1.0, 0.0, 0.0)).xy;
     vec2 turn = vec2(cos(material.anisotropy_angle.x), sin(material.anisotropy_angle.x));
     vec2 direction = turn.x * mapped + turn.y * vec2(-mapped.y, mapped.x);
+    vec2 uv = uv_of_set(HAS_NORMAL_MAP ? NORMAL_UV_SET : ANISOTROPY_UV_SET);
     mat3 frame = HAS_TANGENTS ? vertex_frame(face, face.normal, mat2(1.0))
-                              : derived_frame(face.normal, first_uvs.xy);
+                              : derived_frame(face.normal, uv);
     vec3 grain = frame * vec3(direction, 0.0);
     at.grain = unit_or(grain - at.normal * dot(at.normal, grain), vec3(0.0));
     at.anisotropy = min(material.anisotropy.x * texel.b, 1.0) * dot(at.grain, at.grain);

@@ -6,13 +6,13 @@
 // and `material.roughness_map`, and the textures.
 #include "material_table.glsl"
 
-vec2 map_uv(Map map, int uv_set) {
+vec2 uv_of_set(int uv_set) {
     vec4 pair = uv_set < 2 ? first_uvs : later_uvs;
-    return map_place(map, (uv_set & 1) == 0 ? pair.xy : pair.zw);
+    return (uv_set & 1) == 0 ? pair.xy : pair.zw;
 }
 
 // Each takes a slot's name twice, as in COLOR(diffuse, DIFFUSE). With no map they give 1.
-#define UV(slot, SLOT) map_uv(material.slot##_map, SLOT##_UV_SET)
+#define UV(slot, SLOT) map_place(material.slot##_map, uv_of_set(SLOT##_UV_SET))
 #define TEXEL(slot, SLOT) texture(SAMPLED(SLOT##_MAP), UV(slot, SLOT))
 #define COLOR(slot, SLOT) \
     (HAS_##SLOT##_MAP ? max(map_color(material.slot##_map, TEXEL(slot, SLOT)), 0.0) : vec4(1.0))

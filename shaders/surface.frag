@@ -23,6 +23,13 @@ vec3 show_uv(vec2 uv) {
     return vec3(mix(uv, fract(uv), step(0.51, abs(uv - 0.5))), 0.0);
 }
 
+// The share of a lamp's light that isn't stopped here.
+float let_through() {
+    float clear = HAS_TRANSMISSION ? SHARE(transmission, TRANSMISSION) : 0.0;
+    float scattered = HAS_DIFFUSE_TRANSMISSION ? SHARE(diffuse_transmission, DIFFUSE_TRANSMISSION) : 0.0;
+    return mix(scattered, 1.0, clear) * (1.0 - SHARE(metallic, METALLIC));
+}
+
 void main() {
     vec4 factor = base_color_factor();
     vec3 color = vec3(0.0);
@@ -47,6 +54,11 @@ void main() {
         result = view.exposure.z > 0.0 ? tone_map(result) : result;
     }
     // Last, since derivatives are undefined after a discard.
+    if (!IS_LIT && (HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION)) {
+        if (draw.surface.z * let_through() >= 0.5) {
+            discard;
+        }
+    }
     if (CUTS_OUT) {
         if (factor.a < draw.surface.x) {
             discard;

@@ -56,6 +56,11 @@ float plinth_target_weight(int target) {
 #include "transform.glsl"
 #include "pose.glsl"
 
+// A volume's thickness grows by this.
+float mean_scale(vec3 x, vec3 y, vec3 z) {
+    return (length(x) + length(y) + length(z)) / 3.0;
+}
+
 void main() {
     vec3 position = mesh_position, normal = mesh_normal;
     vec4 tangent = mesh_tangent;
@@ -80,7 +85,13 @@ void main() {
     vec3 x = instance_x.xyz, y = instance_y.xyz, z = instance_z.xyz;
     position = x * position.x + y * position.y + z * position.z + instance_origin.xyz;
     plinth_turn(x, y, z, normal, tangent);
-    view_position = vec4(position, (length(x) + length(y) + length(z)) / 3.0);
+    view_position = vec4(position, mean_scale(x, y, z));
+    if (IS_DEFORMED && HAS_VOLUME) {
+        if (plinth_influence_count > 0) {
+            mat4 joint = plinth_joint_matrix(int(plinth_joints.x));
+            view_position.w *= mean_scale(joint[0].xyz, joint[1].xyz, joint[2].xyz);
+        }
+    }
     view_normal = normal;
     view_tangent = tangent;
 

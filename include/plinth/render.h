@@ -78,7 +78,9 @@ plinth_renderer_upload(plinth_renderer *renderer, const plinth_scene *scene, pli
 
 /* Fills the viewport of the bound framebuffer with sRGB colours. With a transparent background it
  * blends over what is there. It uses a depth buffer of its own, and leaves OpenGL's state as it
- * was, but for the constant vertex attributes. With a NULL model it draws the background alone. */
+ * was, but for the constant vertex attributes, blending and colour masks that differ between draw
+ * buffers, and a current program that you have deleted. With a NULL model it draws the background
+ * alone. */
 static inline bool plinth_render(plinth_renderer *renderer, plinth_render_model *model,
                                  const plinth_view *view, plinth_error *error) {
     return plinth_render_sized(renderer, model, view, sizeof(plinth_view), error);
@@ -103,7 +105,8 @@ PLINTH_RENDER_API bool plinth_renderer_set_environment(plinth_renderer *renderer
 
 /* Fills in the view's eye, target and lens: where its `camera` has them in its pose, or else so
  * that all of `framing` shows in a picture of the view's shape. What the view states already stays.
- * `framing` may be NULL. This needs no context. */
+ * The view then has an eye, so azimuth and elevation no longer count, but `turn` does. `framing`
+ * may be NULL. This needs no context. */
 static inline bool plinth_place_camera(plinth_render_model *model, plinth_view *view,
                                        const plinth_framing *framing, plinth_error *error) {
     return plinth_place_camera_sized(model, view, sizeof(plinth_view), framing,

@@ -186,7 +186,8 @@ static void release(void *user, void *memory, size_t size) {
 static void any_allocation_may_fail(void **state) {
     (void)state;
     const plinth_scene *scene = make_scene((scene_text){
-        .materials = {"'alphaMode':'BLEND','extensions':{'KHR_materials_transmission':{"
+        .materials = {"'alphaMode':'BLEND','pbrMetallicRoughness':{'metallicFactor':0},"
+                      "'extensions':{'KHR_materials_transmission':{"
                       "'transmissionFactor':1}}"},
         .nodes = "{'mesh':1}",
         .more = "'animations':[{'samplers':[{'input':3,'output':3}],'channels':[{'sampler':0,"

@@ -9,6 +9,13 @@
     "'pbrMetallicRoughness':{'metallicFactor':0},"                                                 \
     "'extensions':{'KHR_materials_specular':{'specularFactor':0}}"
 #define MIRROR "'pbrMetallicRoughness':{'roughnessFactor':0}"
+#define GLASS(metal, values)                                                                       \
+    "'pbrMetallicRoughness':{'metallicFactor':" metal "},"                                         \
+    "'extensions':{'KHR_materials_transmission':{" values "}}"
+#define BLACK_TEXTURE                                                                              \
+    "'textures':[{'source':0}],'images':[{'uri':'data:image/"                                      \
+    "png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+"           \
+    "kcQAAAABJRU5ErkJggg=='}],"
 
 static const plinth_scene *sphere_of(const char *material) {
     return make_scene((scene_text){.materials = {material}, .nodes = "{'mesh':1}"});
@@ -92,6 +99,19 @@ static void texels_that_are_no_light_count_as_black(void **state) {
     assert_light(MIDDLE, MIDDLE, 1.5, 0.5, 0.5, 0.5);
 }
 
+static void with_an_infinite_sun(const double direction[3], float color[3]) {
+    color[0] = color[1] = color[2] = direction[2] > 0.9 ? INFINITY : 0;
+}
+
+static void an_infinite_texel_is_the_largest_half(void **state) {
+    (void)state;
+    plinth_view view = front_view();
+    view.exposure = -17;
+    surround_with(with_an_infinite_sun, 64);
+    draw(make_scene((scene_text){.materials = {MIRROR}}), view);
+    assert_light(MIDDLE, MIDDLE, 1.5, 0.5, 0.5, 0.5);
+}
+
 static void exposure_is_a_power_of_two_or_else_metered(void **state) {
     (void)state;
     const char *glowing = MATTE ",'emissiveFactor':[0.25,0,0]";
@@ -151,7 +171,7 @@ static void draw_wall(const char *light, const char *blocker, int size, bool no_
     plinth_view view = front_view();
     view.no_shadows = no_shadows;
     view.has_exposure = false;
-    draw(make_scene((scene_text){{MATTE, blocker}, nodes, light, NULL}), view);
+    draw(make_scene((scene_text){{MATTE, blocker}, nodes, light, BLACK_TEXTURE}), view);
 }
 
 static void each_kind_of_lamp_casts_a_shadow_and_no_other(void **state) {
@@ -174,16 +194,53 @@ static void each_kind_of_lamp_casts_a_shadow_and_no_other(void **state) {
     }
 }
 
-static void glass_and_holes_cast_no_shadow(void **state) {
+static void only_what_stops_most_light_casts_a_shadow(void **state) {
+    (void)state;
+    static const struct {
+        const char *material;
+        bool casts;
+    } blockers[] = {
+        {GLASS("0", "'transmissionFactor':1"), false},
+        {GLASS("0", "'transmissionFactor':0.3"), true},
+        {GLASS("0.7", "'transmissionFactor':1"), true},
+        {GLASS("1", "'transmissionFactor':1"), true},
+        {GLASS("0", "'transmissionFactor':1,'transmissionTexture':{'index':0}"), true},
+        {"'pbrMetallicRoughness':{'metallicFactor':0},'extensions':{"
+         "'KHR_materials_diffuse_transmission':{'diffuseTransmissionFactor':0.8}}",
+         false},
+        {"'alphaMode':'MASK','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.2]}", false},
+        {"'extensions':{'KHR_materials_unlit':{}}", false}};
+    surround_evenly(0);
+    for (size_t i = 0; i < COUNT_OF(blockers); i++) {
+        draw_wall("{'type':'directional'}", blockers[i].material, 1, false);
+        assert_int_equal(pixel(MIDDLE, MIDDLE)[0] < 60, blockers[i].casts);
+    }
+}
+
+/* The eye and the square are inside a sphere. */
+static void draw_under_dome(const char *dome, plinth_lights lights, bool no_shadows) {
+    plinth_view view = front_view();
+    view.orthographic_height = 0;
+    view.lights = lights;
+    view.no_shadows = no_shadows;
+    draw(make_scene((scene_text){{MATTE, dome},
+                                 "{'mesh':0},{'mesh':3,'scale':[20,20,20]},{" LIGHT(0) "}",
+                                 "{'type':'directional'}",
+                                 NULL}),
+         view);
+}
+
+static void a_sky_lets_the_sun_in_and_a_room_the_studios_key(void **state) {
     (void)state;
     surround_evenly(0);
-    draw_wall("{'type':'directional'}",
-              "'extensions':{'KHR_materials_transmission':{'transmissionFactor':1}}", 1, false);
-    assert_true(pixel(MIDDLE, MIDDLE)[0] > 60);
-    draw_wall("{'type':'directional'}",
-              "'alphaMode':'MASK','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.2]}", 1,
-              false);
-    assert_true(pixel(MIDDLE, MIDDLE)[0] > 60);
+    draw_under_dome("'emissiveFactor':[0,0,1]", PLINTH_LIGHTS_SCENE, false);
+    assert_light(MIDDLE, MIDDLE, 1.5, 1 / PL_PI, 1 / PL_PI, 1 / PL_PI);
+    draw_under_dome(MATTE, PLINTH_LIGHTS_SCENE, false);
+    assert_light(MIDDLE, MIDDLE, 1.5, 0, 0, 0);
+    draw_under_dome(MATTE, PLINTH_LIGHTS_STUDIO, true);
+    uint8_t open = pixel(MIDDLE, MIDDLE)[0];
+    draw_under_dome(MATTE, PLINTH_LIGHTS_STUDIO, false);
+    assert_true(open > 60 && pixel(MIDDLE, MIDDLE)[0] == open);
 }
 
 static void a_lamp_shines_out_of_its_bulb(void **state) {
@@ -230,11 +287,13 @@ int main(void) {
         cmocka_unit_test(an_environment_is_fixed_in_the_world),
         cmocka_unit_test(a_sun_is_blurred_as_a_full_sum_would_blur_it),
         cmocka_unit_test(texels_that_are_no_light_count_as_black),
+        cmocka_unit_test(an_infinite_texel_is_the_largest_half),
         cmocka_unit_test(exposure_is_a_power_of_two_or_else_metered),
         cmocka_unit_test(a_point_light_has_gltfs_units_at_a_fixed_exposure),
         cmocka_unit_test(every_background_keeps_its_bytes),
         cmocka_unit_test(each_kind_of_lamp_casts_a_shadow_and_no_other),
-        cmocka_unit_test(glass_and_holes_cast_no_shadow),
+        cmocka_unit_test(only_what_stops_most_light_casts_a_shadow),
+        cmocka_unit_test(a_sky_lets_the_sun_in_and_a_room_the_studios_key),
         cmocka_unit_test(a_lamp_shines_out_of_its_bulb),
         cmocka_unit_test(a_model_darkens_the_floor_just_around_it),
     };

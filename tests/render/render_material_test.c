@@ -211,6 +211,26 @@ static void a_volume_absorbs_by_its_thickness_in_the_world(void **state) {
     assert_light(MIDDLE, MIDDLE, 1.5, 0.96 * 0.81, 0.96 * 0.25, 0.96 * 0.49);
 }
 
+static void a_skinned_volume_is_scaled_by_its_joint(void **state) {
+    (void)state;
+    surround_evenly(0.9F);
+    plinth_view view = front_view();
+    view.background = PLINTH_BACKGROUND_ENVIRONMENT;
+    const gltf_floats data[] = {GLTF_FLOATS("VEC3", -1, -1, 0, 1, -1, 0, 0, 1, 0),
+                                GLTF_FLOATS("VEC4", 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0),
+                                GLTF_FLOATS("VEC4", 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0),
+                                {0}};
+    draw(load_gltf("'nodes':[{'mesh':0,'skin':0},{'scale':[2,2,2]}],'skins':[{'joints':[1]}],"
+                   "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'JOINTS_0':1,"
+                   "'WEIGHTS_0':2},'material':0}]}],'materials':[{" PBR("1,1,1", 0, 0)
+                       WITH(CLEAR "," NO_MIRROR "," EXTENSION(
+                           volume, "'thicknessFactor':1,'attenuationColor':[0.9,0.5,0.7],"
+                                   "'attenuationDistance':1")) "}]",
+                   data, NULL),
+         view);
+    assert_light(MIDDLE, MIDDLE, 1.5, 0.9 * 0.81, 0.9 * 0.25, 0.9 * 0.49);
+}
+
 /* Where the wall begins in one channel, in the world. */
 static double find_edge(int channel) {
     int x = 0;
@@ -260,6 +280,37 @@ static void glass_shows_a_transparent_background_and_blended_things(void **state
     assert_light(MIDDLE, MIDDLE, 1.5, 0.48, 0.24, 0.24);
 }
 
+/* The veil slants, so that its centre is before the glass but the part in view is behind it. */
+static void glass_shows_a_blended_thing_that_reaches_past_it(void **state) {
+    (void)state;
+    surround_evenly(0);
+    draw(make_scene(
+             (scene_text){.materials = {PBR("1,1,1", 0, 0) WITH(CLEAR),
+                                        "'alphaMode':'BLEND','emissiveFactor':[1,0.5,0.5],"
+                                        "'pbrMetallicRoughness':{'baseColorFactor':[0,0,0,0.5]}"},
+                          .nodes = "{'mesh':0},{'mesh':2,'translation':[-3,0,1],'scale':[6,1,1],"
+                                   "'rotation':[0,0.38268343,0,0.92387953]}"}),
+         front_view());
+    assert_light(MIDDLE, MIDDLE, 1.5, 0.48, 0.24, 0.24);
+}
+
+static void clear_glass_keeps_the_backgrounds_colour(void **state) {
+    (void)state;
+    static const uint8_t colors[][3] = {{48, 52, 59}, {10, 40, 90}, {128, 128, 128}, {200, 90, 0}};
+    surround_evenly(0);
+    plinth_view view = front_view();
+    view.has_exposure = false;
+    view.lights = PLINTH_LIGHTS_NONE;
+    for (size_t i = 0; i < COUNT_OF(colors); i++) {
+        memcpy(view.background_color, colors[i], 3);
+        draw(make_scene((scene_text){.materials = {PBR("1,1,1", 0, 0) WITH(CLEAR "," NO_MIRROR)}}),
+             view);
+        for (size_t channel = 0; channel < 3; channel++) {
+            assert_true(abs(pixel(MIDDLE, MIDDLE)[channel] - colors[i][channel]) <= 1);
+        }
+    }
+}
+
 static void blending_comes_before_the_tone_curve(void **state) {
     (void)state;
     draw_pane("'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[0,0,0,0.1]},"
@@ -302,9 +353,12 @@ int main(void) {
         cmocka_unit_test(diffuse_transmission_moves_light_to_the_other_side),
         cmocka_unit_test(glass_tints_what_it_shows_before_the_tone_curve),
         cmocka_unit_test(a_volume_absorbs_by_its_thickness_in_the_world),
+        cmocka_unit_test(a_skinned_volume_is_scaled_by_its_joint),
         cmocka_unit_test(a_volume_refracts_and_disperses_by_snells_law),
         cmocka_unit_test(rough_glass_blurs_unless_it_bends_no_light),
         cmocka_unit_test(glass_shows_a_transparent_background_and_blended_things),
+        cmocka_unit_test(glass_shows_a_blended_thing_that_reaches_past_it),
+        cmocka_unit_test(clear_glass_keeps_the_backgrounds_colour),
         cmocka_unit_test(blending_comes_before_the_tone_curve),
         cmocka_unit_test(a_clip_turns_an_extension_on),
     };

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define GLASS "'extensions':{'KHR_materials_transmission':{'transmissionFactor':1}}"
+#define TRANSMITS "'extensions':{'KHR_materials_transmission':{'transmissionFactor':1}}"
+#define GLASS "'pbrMetallicRoughness':{'metallicFactor':0}," TRANSMITS
 #define VEIL "'alphaMode':'BLEND','pbrMetallicRoughness':{'baseColorFactor':[1,1,1,0.5]}"
 
 typedef struct planned {
@@ -44,8 +45,9 @@ static void plain_materials_share_one_shader_with_no_extension(void **state) {
     (void)state;
     planned made = plan_scene(
         make_scene((scene_text){.materials = {"", "'pbrMetallicRoughness':{'metallicFactor':0}",
-                                              "'extensions':{'KHR_materials_clearcoat':{}}"},
-                                .nodes = "{'mesh':1},{'mesh':3},{'mesh':5}"}),
+                                              "'extensions':{'KHR_materials_clearcoat':{}}",
+                                              TRANSMITS /* but is all metal */},
+                                .nodes = "{'mesh':1},{'mesh':3},{'mesh':5},{'mesh':7}"}),
         front_view());
     assert_int_equal(made.plan->pass_count, 2); /* the surfaces and the finish */
     assert_int_equal(made.planner->shaders.count, 2);
@@ -90,6 +92,27 @@ static void solids_come_first_and_veils_from_the_back(void **state) {
         }
     }
     free_planned(made);
+}
+
+/* Each is inside the model, so it would take six maps. */
+static void only_the_strongest_of_many_lamps_get_shadow_maps(void **state) {
+    (void)state;
+    test_text nodes = {0};
+    text_add(&nodes, "{'mesh':1}");
+    for (int i = 0; i < 16; i++) {
+        text_add(&nodes, ",{" LIGHT(0) "}");
+    }
+    plinth_view view = front_view();
+    view.no_shadows = false;
+    planned made =
+        plan_scene(make_scene((scene_text){{""}, nodes.bytes, "{'type':'point'}", NULL}), view);
+    size_t map_count = 0;
+    for (size_t i = 0; i < made.plan->pass_count; i++) {
+        map_count += made.plan->passes[i].depth == PL_GPU_SHADOW_MAPS;
+    }
+    assert_int_equal(map_count, 1 + 5 * 6); /* the first is the floor's */
+    free_planned(made);
+    free(nodes.bytes);
 }
 
 /* Fifteen maps, of which roughness and metalness are one. */
@@ -175,6 +198,7 @@ int main(void) {
         cmocka_unit_test(plain_materials_share_one_shader_with_no_extension),
         cmocka_unit_test(a_later_picture_reuses_the_environment_and_the_shaders),
         cmocka_unit_test(solids_come_first_and_veils_from_the_back),
+        cmocka_unit_test(only_the_strongest_of_many_lamps_get_shadow_maps),
         FOLDER_TEST(maps_of_one_image_share_a_unit),
         FOLDER_TEST(a_map_past_the_last_unit_is_left_out_with_a_warning),
         cmocka_unit_test(a_variant_replaces_whole_names_only),

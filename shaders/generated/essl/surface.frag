@@ -304,27 +304,25 @@ in vec3 view_normal;
 in vec4 view_tangent;
 layout(location = 0) out vec4 fragment;
 
-vec2 map_place(Map map, vec2 uv)
+vec2 uv_of_set(int uv_set)
 {
-    return vec2(dot(map.u.xyz, vec3(uv, 1.0)), dot(map.v.xyz, vec3(uv, 1.0)));
-}
-
-vec2 map_uv(Map map, int uv_set)
-{
-    bvec4 _500 = bvec4(uv_set < 2);
-    vec4 pair = vec4(_500.x ? first_uvs.x : later_uvs.x, _500.y ? first_uvs.y : later_uvs.y, _500.z ? first_uvs.z : later_uvs.z, _500.w ? first_uvs.w : later_uvs.w);
-    vec2 _505;
+    bvec4 _501 = bvec4(uv_set < 2);
+    vec4 pair = vec4(_501.x ? first_uvs.x : later_uvs.x, _501.y ? first_uvs.y : later_uvs.y, _501.z ? first_uvs.z : later_uvs.z, _501.w ? first_uvs.w : later_uvs.w);
+    vec2 _506;
     if ((uv_set & 1) == 0)
     {
-        _505 = pair.xy;
+        _506 = pair.xy;
     }
     else
     {
-        _505 = pair.zw;
+        _506 = pair.zw;
     }
-    Map param = map;
-    vec2 param_1 = _505;
-    return map_place(param, param_1);
+    return _506;
+}
+
+vec2 map_place(Map map, vec2 uv)
+{
+    return vec2(dot(map.u.xyz, vec3(uv, 1.0)), dot(map.v.xyz, vec3(uv, 1.0)));
 }
 
 vec4 map_color(Map map, vec4 texel)
@@ -341,28 +339,29 @@ float map_value(Map map, vec4 texel)
 
 vec4 base_color_factor()
 {
-    vec4 _524;
+    vec4 _521;
     if (HAS_DIFFUSE_MAP)
     {
-        Map param;
-        param.u = material.diffuse_map.u;
-        param.v = material.diffuse_map.v;
-        param.channel = material.diffuse_map.channel;
-        param.range = material.diffuse_map.range;
-        int param_1 = DIFFUSE_UV_SET;
-        Map param_2;
-        param_2.u = material.diffuse_map.u;
-        param_2.v = material.diffuse_map.v;
-        param_2.channel = material.diffuse_map.channel;
-        param_2.range = material.diffuse_map.range;
-        vec4 param_3 = texture(DIFFUSE_MAP, map_uv(param, param_1));
-        _524 = max(map_color(param_2, param_3), vec4(0.0));
+        int param = DIFFUSE_UV_SET;
+        Map param_1;
+        param_1.u = material.diffuse_map.u;
+        param_1.v = material.diffuse_map.v;
+        param_1.channel = material.diffuse_map.channel;
+        param_1.range = material.diffuse_map.range;
+        vec2 param_2 = uv_of_set(param);
+        Map param_3;
+        param_3.u = material.diffuse_map.u;
+        param_3.v = material.diffuse_map.v;
+        param_3.channel = material.diffuse_map.channel;
+        param_3.range = material.diffuse_map.range;
+        vec4 param_4 = texture(DIFFUSE_MAP, map_place(param_1, param_2));
+        _521 = max(map_color(param_3, param_4), vec4(0.0));
     }
     else
     {
-        _524 = vec4(1.0);
+        _521 = vec4(1.0);
     }
-    vec4 factor = _524;
+    vec4 factor = _521;
     if (SKIPS_DIFFUSE_ALPHA)
     {
         factor.w = 1.0;
@@ -371,57 +370,58 @@ vec4 base_color_factor()
     {
         factor *= clamp(vertex_color, vec4(0.0), vec4(1.0));
     }
-    float _600;
+    float _599;
     if (HAS_OPACITY_MAP)
     {
-        Map param_4;
-        param_4.u = material.opacity_map.u;
-        param_4.v = material.opacity_map.v;
-        param_4.channel = material.opacity_map.channel;
-        param_4.range = material.opacity_map.range;
         int param_5 = OPACITY_UV_SET;
         Map param_6;
         param_6.u = material.opacity_map.u;
         param_6.v = material.opacity_map.v;
         param_6.channel = material.opacity_map.channel;
         param_6.range = material.opacity_map.range;
-        vec4 param_7 = texture(OPACITY_MAP, map_uv(param_4, param_5));
-        _600 = max(map_value(param_6, param_7), 0.0);
+        vec2 param_7 = uv_of_set(param_5);
+        Map param_8;
+        param_8.u = material.opacity_map.u;
+        param_8.v = material.opacity_map.v;
+        param_8.channel = material.opacity_map.channel;
+        param_8.range = material.opacity_map.range;
+        vec4 param_9 = texture(OPACITY_MAP, map_place(param_6, param_7));
+        _599 = max(map_value(param_8, param_9), 0.0);
     }
     else
     {
-        _600 = 1.0;
+        _599 = 1.0;
     }
-    return vec4(factor.xyz, min((factor.w * material.opacity.x) * _600, 1.0));
+    return vec4(factor.xyz, min((factor.w * material.opacity.x) * _599, 1.0));
 }
 
 vec3 toward_eye()
 {
-    vec3 _727;
+    vec3 _730;
     if (view.lens.z > 0.0)
     {
-        _727 = vec3(0.0, 0.0, 1.0);
+        _730 = vec3(0.0, 0.0, 1.0);
     }
     else
     {
-        _727 = normalize(-view_position.xyz);
+        _730 = normalize(-view_position.xyz);
     }
-    return _727;
+    return _730;
 }
 
 vec3 unit_or(vec3 vector, vec3 fallback)
 {
     float square = dot(vector, vector);
-    vec3 _712;
+    vec3 _715;
     if (square > 1.0000000359391298238442905219083e-36)
     {
-        _712 = vector * inversesqrt(square);
+        _715 = vector * inversesqrt(square);
     }
     else
     {
-        _712 = fallback;
+        _715 = fallback;
     }
-    return _712;
+    return _715;
 }
 
 Face find_face()
@@ -434,40 +434,40 @@ Face find_face()
         vec3 param_1 = face.facet;
         face.facet = unit_or(param, param_1);
     }
-    vec3 _762;
+    vec3 _765;
     if (HAS_NORMALS)
     {
         vec3 param_2 = view_normal;
         vec3 param_3 = face.facet;
-        _762 = unit_or(param_2, param_3);
+        _765 = unit_or(param_2, param_3);
     }
     else
     {
-        _762 = face.facet;
+        _765 = face.facet;
     }
-    face.normal = _762;
+    face.normal = _765;
     float wound = gl_FrontFacing ? 1.0 : (-1.0);
     float agreement = dot(face.normal, face.facet);
-    float _794;
+    float _797;
     if (abs(agreement) > 0.25)
     {
-        _794 = sign(agreement);
+        _797 = sign(agreement);
     }
     else
     {
-        _794 = wound;
+        _797 = wound;
     }
-    face.side = _794;
-    float _805;
+    face.side = _797;
+    float _808;
     if (MIXED_WINDING)
     {
-        _805 = wound * face.side;
+        _808 = wound * face.side;
     }
     else
     {
-        _805 = 1.0;
+        _808 = 1.0;
     }
-    face.winding = _805;
+    face.winding = _808;
     return face;
 }
 
@@ -481,16 +481,16 @@ mat3 vertex_frame(Face face, vec3 normal, mat2 change)
     vec3 param = view_tangent.xyz - (normal * dot(normal, view_tangent.xyz));
     vec3 param_1 = vec3(0.0);
     vec3 along_u = unit_or(param, param_1);
-    float _945;
+    float _948;
     if (view_tangent.w < 0.0)
     {
-        _945 = -face.winding;
+        _948 = -face.winding;
     }
     else
     {
-        _945 = face.winding;
+        _948 = face.winding;
     }
-    vec3 upward = cross(normal, along_u) * _945;
+    vec3 upward = cross(normal, along_u) * _948;
     float turn = sign((change[0].x * change[1].y) - (change[0].y * change[1].x));
     vec3 param_2 = vec3(change[1].y, (-v_toward_top()) * change[1].x, 0.0) * turn;
     vec3 param_3 = vec3(0.0);
@@ -511,16 +511,16 @@ mat3 derived_frame(vec3 normal, vec2 uv)
     vec3 param_1 = vec3(0.0);
     vec3 right = unit_or(param, param_1);
     vec3 top = cross(normal, right);
-    vec3 _899;
+    vec3 _902;
     if ((dot(top, along_v) * v_toward_top()) < 0.0)
     {
-        _899 = -top;
+        _902 = -top;
     }
     else
     {
-        _899 = top;
+        _902 = top;
     }
-    return mat3(vec3(right), vec3(_899), vec3(normal));
+    return mat3(vec3(right), vec3(_902), vec3(normal));
 }
 
 mat3 map_frame(Face face, vec3 normal, Map map, vec2 uv)
@@ -542,26 +542,26 @@ vec3 apply_normal_map(Face face, Map map, vec2 uv, vec4 texel)
     Map param = map;
     vec4 param_1 = texel;
     vec3 tilt = map_color(param, param_1).xyz;
-    vec3 _1061;
+    vec3 _1064;
     if (map.range.w > 1.0)
     {
-        _1061 = tilt;
+        _1064 = tilt;
     }
     else
     {
-        _1061 = (tilt * 2.0) - vec3(1.0);
+        _1064 = (tilt * 2.0) - vec3(1.0);
     }
-    tilt = _1061;
-    float _1074;
+    tilt = _1064;
+    float _1077;
     if (map.range.w > 0.0)
     {
-        _1074 = sqrt(max(1.0 - dot(tilt.xy, tilt.xy), 0.0));
+        _1077 = sqrt(max(1.0 - dot(tilt.xy, tilt.xy), 0.0));
     }
     else
     {
-        _1074 = tilt.z;
+        _1077 = tilt.z;
     }
-    tilt.z = _1074;
+    tilt.z = _1077;
     tilt *= vec3(map.u.ww, 1.0);
     Face param_2 = face;
     vec3 param_3 = face.normal;
@@ -591,31 +591,32 @@ float height_change(vec2 uv, vec2 reach)
 
 vec3 apply_height_map(Face face, vec3 normal)
 {
-    Map param;
-    param.u = material.bump_map.u;
-    param.v = material.bump_map.v;
-    param.channel = material.bump_map.channel;
-    param.range = material.bump_map.range;
-    int param_1 = BUMP_UV_SET;
-    vec2 uv = map_uv(param, param_1);
+    int param = BUMP_UV_SET;
+    Map param_1;
+    param_1.u = material.bump_map.u;
+    param_1.v = material.bump_map.v;
+    param_1.channel = material.bump_map.channel;
+    param_1.range = material.bump_map.range;
+    vec2 param_2 = uv_of_set(param);
+    vec2 uv = map_place(param_1, param_2);
     vec2 reach = max(vec2(1.0) / vec2(textureSize(BUMP_MAP, 0)), fwidth(uv) * 0.5);
-    vec2 param_2 = uv;
-    vec2 param_3 = vec2(reach.x, 0.0);
-    vec2 param_4 = uv;
-    vec2 param_5 = vec2(0.0, v_toward_top() * reach.y);
-    vec2 rise = vec2(height_change(param_2, param_3), height_change(param_4, param_5));
+    vec2 param_3 = uv;
+    vec2 param_4 = vec2(reach.x, 0.0);
+    vec2 param_5 = uv;
+    vec2 param_6 = vec2(0.0, v_toward_top() * reach.y);
+    vec2 rise = vec2(height_change(param_3, param_4), height_change(param_5, param_6));
     vec2 slope = (rise * (0.0199999995529651641845703125 * material.bump_map.u.w)) / (reach * 2.0);
-    Face param_6 = face;
-    vec3 param_7 = normal;
-    Map param_8;
-    param_8.u = material.bump_map.u;
-    param_8.v = material.bump_map.v;
-    param_8.channel = material.bump_map.channel;
-    param_8.range = material.bump_map.range;
-    vec2 param_9 = uv;
-    vec3 param_10 = map_frame(param_6, param_7, param_8, param_9) * vec3(-slope, 1.0);
-    vec3 param_11 = normal;
-    return unit_or(param_10, param_11);
+    Face param_7 = face;
+    vec3 param_8 = normal;
+    Map param_9;
+    param_9.u = material.bump_map.u;
+    param_9.v = material.bump_map.v;
+    param_9.channel = material.bump_map.channel;
+    param_9.range = material.bump_map.range;
+    vec2 param_10 = uv;
+    vec3 param_11 = map_frame(param_7, param_8, param_9, param_10) * vec3(-slope, 1.0);
+    vec3 param_12 = normal;
+    return unit_or(param_11, param_12);
 }
 
 vec3 shading_normal(Face face)
@@ -623,33 +624,35 @@ vec3 shading_normal(Face face)
     vec3 normal = face.normal;
     if (HAS_NORMAL_MAP)
     {
-        Map param;
-        param.u = material.normal_map.u;
-        param.v = material.normal_map.v;
-        param.channel = material.normal_map.channel;
-        param.range = material.normal_map.range;
-        int param_1 = NORMAL_UV_SET;
-        Map param_2;
-        param_2.u = material.normal_map.u;
-        param_2.v = material.normal_map.v;
-        param_2.channel = material.normal_map.channel;
-        param_2.range = material.normal_map.range;
+        int param = NORMAL_UV_SET;
+        Map param_1;
+        param_1.u = material.normal_map.u;
+        param_1.v = material.normal_map.v;
+        param_1.channel = material.normal_map.channel;
+        param_1.range = material.normal_map.range;
+        vec2 param_2 = uv_of_set(param);
         int param_3 = NORMAL_UV_SET;
-        Face param_4 = face;
-        Map param_5;
-        param_5.u = material.normal_map.u;
-        param_5.v = material.normal_map.v;
-        param_5.channel = material.normal_map.channel;
-        param_5.range = material.normal_map.range;
-        vec2 param_6 = map_uv(param, param_1);
-        vec4 param_7 = texture(NORMAL_MAP, map_uv(param_2, param_3));
-        normal = apply_normal_map(param_4, param_5, param_6, param_7);
+        Map param_4;
+        param_4.u = material.normal_map.u;
+        param_4.v = material.normal_map.v;
+        param_4.channel = material.normal_map.channel;
+        param_4.range = material.normal_map.range;
+        vec2 param_5 = uv_of_set(param_3);
+        Face param_6 = face;
+        Map param_7;
+        param_7.u = material.normal_map.u;
+        param_7.v = material.normal_map.v;
+        param_7.channel = material.normal_map.channel;
+        param_7.range = material.normal_map.range;
+        vec2 param_8 = map_place(param_1, param_2);
+        vec4 param_9 = texture(NORMAL_MAP, map_place(param_4, param_5));
+        normal = apply_normal_map(param_6, param_7, param_8, param_9);
     }
     if (HAS_BUMP_MAP)
     {
-        Face param_8 = face;
-        vec3 param_9 = normal;
-        normal = apply_height_map(param_8, param_9);
+        Face param_10 = face;
+        vec3 param_11 = normal;
+        normal = apply_height_map(param_10, param_11);
     }
     return normal * face.side;
 }
@@ -660,8 +663,8 @@ float shadow_tap(float map, vec2 uv, float depth)
     float row = floor((map + 0.5) / side);
     vec2 inside = clamp(uv, vec2(view.shadow_grid.y), vec2(1.0 - view.shadow_grid.y));
     vec2 at = (vec2(map - (row * side), row) + inside) / vec2(side);
-    vec3 _1450 = vec3(at, depth);
-    return textureLod(shadow_maps, vec3(_1450.xy, _1450.z), 0.0);
+    vec3 _1459 = vec3(at, depth);
+    return textureLod(shadow_maps, vec3(_1459.xy, _1459.z), 0.0);
 }
 
 float unshadowed(Lamp lamp, vec3 position, vec3 outward, vec3 toward, float span)
@@ -674,38 +677,38 @@ float unshadowed(Lamp lamp, vec3 position, vec3 outward, vec3 toward, float span
         if (lamp.cone.w > 1.0)
         {
             vec3 size = abs(point);
-            float _1508;
+            float _1517;
             if (size.x >= max(size.y, size.z))
             {
-                _1508 = 0.0;
+                _1517 = 0.0;
             }
             else
             {
-                _1508 = (size.y >= size.z) ? 1.0 : 2.0;
+                _1517 = (size.y >= size.z) ? 1.0 : 2.0;
             }
-            float axis = _1508;
-            vec3 _1521;
+            float axis = _1517;
+            vec3 _1530;
             if (axis == 0.0)
             {
-                _1521 = point.yzx;
+                _1530 = point.yzx;
             }
             else
             {
-                vec3 _1529;
+                vec3 _1538;
                 if (axis == 1.0)
                 {
-                    _1529 = point.zxy;
+                    _1538 = point.zxy;
                 }
                 else
                 {
-                    _1529 = point;
+                    _1538 = point;
                 }
-                _1521 = _1529;
+                _1530 = _1538;
             }
-            point = _1521;
+            point = _1530;
             map += ((2.0 * axis) + float(point.z > 0.0));
-            bvec3 _1553 = bvec3(point.z > 0.0);
-            point *= vec3(_1553.x ? vec3(-1.0, 1.0, -1.0).x : vec3(1.0).x, _1553.y ? vec3(-1.0, 1.0, -1.0).y : vec3(1.0).y, _1553.z ? vec3(-1.0, 1.0, -1.0).z : vec3(1.0).z);
+            bvec3 _1562 = bvec3(point.z > 0.0);
+            point *= vec3(_1562.x ? vec3(-1.0, 1.0, -1.0).x : vec3(1.0).x, _1562.y ? vec3(-1.0, 1.0, -1.0).y : vec3(1.0).y, _1562.z ? vec3(-1.0, 1.0, -1.0).z : vec3(1.0).z);
         }
     }
     float w = max(mix(1.0, -point.z, lamp.shadow_lens.w), 9.999999717180685365747194737196e-10);
@@ -742,16 +745,16 @@ Light light_from(Lamp lamp, vec3 position, vec3 normal)
     {
         if (lamp.cone.w > 0.0)
         {
-            vec3 _1727;
+            vec3 _1736;
             if (dot(normal, toward) < 0.0)
             {
-                _1727 = -normal;
+                _1736 = -normal;
             }
             else
             {
-                _1727 = normal;
+                _1736 = normal;
             }
-            vec3 outward = _1727;
+            vec3 outward = _1736;
             Lamp param = lamp;
             vec3 param_1 = position;
             vec3 param_2 = outward;
@@ -765,28 +768,29 @@ Light light_from(Lamp lamp, vec3 position, vec3 normal)
 
 vec3 emission()
 {
-    vec4 _653;
+    vec4 _654;
     if (HAS_EMISSIVE_MAP)
     {
-        Map param;
-        param.u = material.emissive_map.u;
-        param.v = material.emissive_map.v;
-        param.channel = material.emissive_map.channel;
-        param.range = material.emissive_map.range;
-        int param_1 = EMISSIVE_UV_SET;
-        Map param_2;
-        param_2.u = material.emissive_map.u;
-        param_2.v = material.emissive_map.v;
-        param_2.channel = material.emissive_map.channel;
-        param_2.range = material.emissive_map.range;
-        vec4 param_3 = texture(EMISSIVE_MAP, map_uv(param, param_1));
-        _653 = max(map_color(param_2, param_3), vec4(0.0));
+        int param = EMISSIVE_UV_SET;
+        Map param_1;
+        param_1.u = material.emissive_map.u;
+        param_1.v = material.emissive_map.v;
+        param_1.channel = material.emissive_map.channel;
+        param_1.range = material.emissive_map.range;
+        vec2 param_2 = uv_of_set(param);
+        Map param_3;
+        param_3.u = material.emissive_map.u;
+        param_3.v = material.emissive_map.v;
+        param_3.channel = material.emissive_map.channel;
+        param_3.range = material.emissive_map.range;
+        vec4 param_4 = texture(EMISSIVE_MAP, map_place(param_1, param_2));
+        _654 = max(map_color(param_3, param_4), vec4(0.0));
     }
     else
     {
-        _653 = vec4(1.0);
+        _654 = vec4(1.0);
     }
-    return (material.emissive.xyz * _653.xyz) * view.exposure.y;
+    return (material.emissive.xyz * _654.xyz) * view.exposure.y;
 }
 
 vec3 shade_phong(vec3 factor)
@@ -794,43 +798,44 @@ vec3 shade_phong(vec3 factor)
     Face param = find_face();
     vec3 normal = shading_normal(param);
     vec3 ray = reflect(-toward_eye(), normal);
-    float _4499;
+    float _4552;
     if (HAS_SHININESS_MAP)
     {
-        Map param_1;
-        param_1.u = material.shininess_map.u;
-        param_1.v = material.shininess_map.v;
-        param_1.channel = material.shininess_map.channel;
-        param_1.range = material.shininess_map.range;
-        int param_2 = SHININESS_UV_SET;
-        Map param_3;
-        param_3.u = material.shininess_map.u;
-        param_3.v = material.shininess_map.v;
-        param_3.channel = material.shininess_map.channel;
-        param_3.range = material.shininess_map.range;
-        vec4 param_4 = texture(SHININESS_MAP, map_uv(param_1, param_2));
-        _4499 = max(map_value(param_3, param_4), 0.0);
+        int param_1 = SHININESS_UV_SET;
+        Map param_2;
+        param_2.u = material.shininess_map.u;
+        param_2.v = material.shininess_map.v;
+        param_2.channel = material.shininess_map.channel;
+        param_2.range = material.shininess_map.range;
+        vec2 param_3 = uv_of_set(param_1);
+        Map param_4;
+        param_4.u = material.shininess_map.u;
+        param_4.v = material.shininess_map.v;
+        param_4.channel = material.shininess_map.channel;
+        param_4.range = material.shininess_map.range;
+        vec4 param_5 = texture(SHININESS_MAP, map_place(param_2, param_3));
+        _4552 = max(map_value(param_4, param_5), 0.0);
     }
     else
     {
-        _4499 = 1.0;
+        _4552 = 1.0;
     }
-    float exponent = max(material.shininess.x * _4499, 1.0);
+    float exponent = max(material.shininess.x * _4552, 1.0);
     vec3 matte = view.ambient.xyz;
     vec3 highlight = vec3(0.0);
-    Lamp param_5;
+    Lamp param_6;
     for (int i = 0; i < LAMP_COUNT; i++)
     {
-        param_5.place = view.lamps[i].place;
-        param_5.axis = view.lamps[i].axis;
-        param_5.color = view.lamps[i].color;
-        param_5.attenuation = view.lamps[i].attenuation;
-        param_5.cone = view.lamps[i].cone;
-        param_5.shadow_lens = view.lamps[i].shadow_lens;
-        param_5.view_to_shadow = view.lamps[i].view_to_shadow;
-        vec3 param_6 = view_position.xyz;
-        vec3 param_7 = normal;
-        Light light = light_from(param_5, param_6, param_7);
+        param_6.place = view.lamps[i].place;
+        param_6.axis = view.lamps[i].axis;
+        param_6.color = view.lamps[i].color;
+        param_6.attenuation = view.lamps[i].attenuation;
+        param_6.cone = view.lamps[i].cone;
+        param_6.shadow_lens = view.lamps[i].shadow_lens;
+        param_6.view_to_shadow = view.lamps[i].view_to_shadow;
+        vec3 param_7 = view_position.xyz;
+        vec3 param_8 = normal;
+        Light light = light_from(param_6, param_7, param_8);
         float facing = dot(normal, light.direction);
         if (facing > 0.0)
         {
@@ -841,63 +846,65 @@ vec3 shade_phong(vec3 factor)
     vec3 color = material.diffuse.xyz * factor;
     if (draw.surface.y >= 1.0)
     {
-        vec3 _4622;
+        vec3 _4677;
         if (HAS_AMBIENT_MAP)
         {
-            vec4 _4626;
+            vec4 _4681;
             if (HAS_AMBIENT_MAP)
             {
-                Map param_8;
-                param_8.u = material.ambient_map.u;
-                param_8.v = material.ambient_map.v;
-                param_8.channel = material.ambient_map.channel;
-                param_8.range = material.ambient_map.range;
                 int param_9 = AMBIENT_UV_SET;
                 Map param_10;
                 param_10.u = material.ambient_map.u;
                 param_10.v = material.ambient_map.v;
                 param_10.channel = material.ambient_map.channel;
                 param_10.range = material.ambient_map.range;
-                vec4 param_11 = texture(AMBIENT_MAP, map_uv(param_8, param_9));
-                _4626 = max(map_color(param_10, param_11), vec4(0.0));
+                vec2 param_11 = uv_of_set(param_9);
+                Map param_12;
+                param_12.u = material.ambient_map.u;
+                param_12.v = material.ambient_map.v;
+                param_12.channel = material.ambient_map.channel;
+                param_12.range = material.ambient_map.range;
+                vec4 param_13 = texture(AMBIENT_MAP, map_place(param_10, param_11));
+                _4681 = max(map_color(param_12, param_13), vec4(0.0));
             }
             else
             {
-                _4626 = vec4(1.0);
+                _4681 = vec4(1.0);
             }
-            _4622 = _4626.xyz;
+            _4677 = _4681.xyz;
         }
         else
         {
-            _4622 = factor;
+            _4677 = factor;
         }
-        vec3 ambient_factor = _4622;
+        vec3 ambient_factor = _4677;
         color = (color * matte) + ((material.ambient.xyz * ambient_factor) * 0.0500000007450580596923828125);
     }
     if (draw.surface.y >= 2.0)
     {
-        vec4 _4690;
+        vec4 _4747;
         if (HAS_SPECULAR_MAP)
         {
-            Map param_12;
-            param_12.u = material.specular_map.u;
-            param_12.v = material.specular_map.v;
-            param_12.channel = material.specular_map.channel;
-            param_12.range = material.specular_map.range;
-            int param_13 = SPECULAR_UV_SET;
-            Map param_14;
-            param_14.u = material.specular_map.u;
-            param_14.v = material.specular_map.v;
-            param_14.channel = material.specular_map.channel;
-            param_14.range = material.specular_map.range;
-            vec4 param_15 = texture(SPECULAR_MAP, map_uv(param_12, param_13));
-            _4690 = max(map_color(param_14, param_15), vec4(0.0));
+            int param_14 = SPECULAR_UV_SET;
+            Map param_15;
+            param_15.u = material.specular_map.u;
+            param_15.v = material.specular_map.v;
+            param_15.channel = material.specular_map.channel;
+            param_15.range = material.specular_map.range;
+            vec2 param_16 = uv_of_set(param_14);
+            Map param_17;
+            param_17.u = material.specular_map.u;
+            param_17.v = material.specular_map.v;
+            param_17.channel = material.specular_map.channel;
+            param_17.range = material.specular_map.range;
+            vec4 param_18 = texture(SPECULAR_MAP, map_place(param_15, param_16));
+            _4747 = max(map_color(param_17, param_18), vec4(0.0));
         }
         else
         {
-            _4690 = vec4(1.0);
+            _4747 = vec4(1.0);
         }
-        color += ((material.specular.xyz * _4690.xyz) * highlight);
+        color += ((material.specular.xyz * _4747.xyz) * highlight);
     }
     return color + emission();
 }
@@ -914,16 +921,16 @@ float brightest(vec3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    vec3 _2521;
+    vec3 _2530;
     if (IS_TRIANGLE)
     {
-        _2521 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
+        _2530 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
     }
     else
     {
-        _2521 = vec3(0.0);
+        _2530 = vec3(0.0);
     }
-    vec3 turn = _2521;
+    vec3 turn = _2530;
     vec3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125) + brightest(param), 1.0);
 }
@@ -936,177 +943,183 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2549;
+    float _2558;
     if (HAS_METALLIC_MAP)
     {
-        Map param;
-        param.u = material.metallic_map.u;
-        param.v = material.metallic_map.v;
-        param.channel = material.metallic_map.channel;
-        param.range = material.metallic_map.range;
-        int param_1 = METALLIC_UV_SET;
-        Map param_2;
-        param_2.u = material.metallic_map.u;
-        param_2.v = material.metallic_map.v;
-        param_2.channel = material.metallic_map.channel;
-        param_2.range = material.metallic_map.range;
-        vec4 param_3 = texture(METALLIC_MAP, map_uv(param, param_1));
-        _2549 = max(map_value(param_2, param_3), 0.0);
+        int param = METALLIC_UV_SET;
+        Map param_1;
+        param_1.u = material.metallic_map.u;
+        param_1.v = material.metallic_map.v;
+        param_1.channel = material.metallic_map.channel;
+        param_1.range = material.metallic_map.range;
+        vec2 param_2 = uv_of_set(param);
+        Map param_3;
+        param_3.u = material.metallic_map.u;
+        param_3.v = material.metallic_map.v;
+        param_3.channel = material.metallic_map.channel;
+        param_3.range = material.metallic_map.range;
+        vec4 param_4 = texture(METALLIC_MAP, map_place(param_1, param_2));
+        _2558 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _2549 = 1.0;
+        _2558 = 1.0;
     }
-    at.metal = min(material.metallic.x * _2549, 1.0);
-    float _2595;
+    at.metal = min(material.metallic.x * _2558, 1.0);
+    float _2606;
     if (HAS_ROUGHNESS_MAP)
     {
-        Map param_4;
-        param_4.u = material.roughness_map.u;
-        param_4.v = material.roughness_map.v;
-        param_4.channel = material.roughness_map.channel;
-        param_4.range = material.roughness_map.range;
         int param_5 = ROUGHNESS_UV_SET;
         Map param_6;
         param_6.u = material.roughness_map.u;
         param_6.v = material.roughness_map.v;
         param_6.channel = material.roughness_map.channel;
         param_6.range = material.roughness_map.range;
-        vec4 param_7 = texture(ROUGHNESS_MAP, map_uv(param_4, param_5));
-        _2595 = max(map_value(param_6, param_7), 0.0);
+        vec2 param_7 = uv_of_set(param_5);
+        Map param_8;
+        param_8.u = material.roughness_map.u;
+        param_8.v = material.roughness_map.v;
+        param_8.channel = material.roughness_map.channel;
+        param_8.range = material.roughness_map.range;
+        vec4 param_9 = texture(ROUGHNESS_MAP, map_place(param_6, param_7));
+        _2606 = max(map_value(param_8, param_9), 0.0);
     }
     else
     {
-        _2595 = 1.0;
+        _2606 = 1.0;
     }
-    float roughness = min(material.roughness.x * _2595, 1.0);
+    float roughness = min(material.roughness.x * _2606, 1.0);
     if (HAS_SHININESS_MAP)
     {
-        float _2643;
+        float _2656;
         if (HAS_SHININESS_MAP)
         {
-            Map param_8;
-            param_8.u = material.shininess_map.u;
-            param_8.v = material.shininess_map.v;
-            param_8.channel = material.shininess_map.channel;
-            param_8.range = material.shininess_map.range;
-            int param_9 = SHININESS_UV_SET;
-            Map param_10;
-            param_10.u = material.shininess_map.u;
-            param_10.v = material.shininess_map.v;
-            param_10.channel = material.shininess_map.channel;
-            param_10.range = material.shininess_map.range;
-            vec4 param_11 = texture(SHININESS_MAP, map_uv(param_8, param_9));
-            _2643 = max(map_value(param_10, param_11), 0.0);
+            int param_10 = SHININESS_UV_SET;
+            Map param_11;
+            param_11.u = material.shininess_map.u;
+            param_11.v = material.shininess_map.v;
+            param_11.channel = material.shininess_map.channel;
+            param_11.range = material.shininess_map.range;
+            vec2 param_12 = uv_of_set(param_10);
+            Map param_13;
+            param_13.u = material.shininess_map.u;
+            param_13.v = material.shininess_map.v;
+            param_13.channel = material.shininess_map.channel;
+            param_13.range = material.shininess_map.range;
+            vec4 param_14 = texture(SHININESS_MAP, map_place(param_11, param_12));
+            _2656 = max(map_value(param_13, param_14), 0.0);
         }
         else
         {
-            _2643 = 1.0;
+            _2656 = 1.0;
         }
-        roughness = pow(2.0 / ((material.shininess.x * _2643) + 2.0), 0.25);
+        roughness = pow(2.0 / ((material.shininess.x * _2656) + 2.0), 0.25);
     }
-    float param_12 = roughness;
-    Face param_13 = face;
-    at.roughness = filtered_roughness(param_12, param_13);
+    float param_15 = roughness;
+    Face param_16 = face;
+    at.roughness = filtered_roughness(param_15, param_16);
     at.occlusion = 1.0;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2697;
+        float _2712;
         if (HAS_OCCLUSION_MAP)
         {
-            Map param_14;
-            param_14.u = material.occlusion_map.u;
-            param_14.v = material.occlusion_map.v;
-            param_14.channel = material.occlusion_map.channel;
-            param_14.range = material.occlusion_map.range;
-            int param_15 = OCCLUSION_UV_SET;
-            Map param_16;
-            param_16.u = material.occlusion_map.u;
-            param_16.v = material.occlusion_map.v;
-            param_16.channel = material.occlusion_map.channel;
-            param_16.range = material.occlusion_map.range;
-            vec4 param_17 = texture(OCCLUSION_MAP, map_uv(param_14, param_15));
-            _2697 = max(map_value(param_16, param_17), 0.0);
+            int param_17 = OCCLUSION_UV_SET;
+            Map param_18;
+            param_18.u = material.occlusion_map.u;
+            param_18.v = material.occlusion_map.v;
+            param_18.channel = material.occlusion_map.channel;
+            param_18.range = material.occlusion_map.range;
+            vec2 param_19 = uv_of_set(param_17);
+            Map param_20;
+            param_20.u = material.occlusion_map.u;
+            param_20.v = material.occlusion_map.v;
+            param_20.channel = material.occlusion_map.channel;
+            param_20.range = material.occlusion_map.range;
+            vec4 param_21 = texture(OCCLUSION_MAP, map_place(param_18, param_19));
+            _2712 = max(map_value(param_20, param_21), 0.0);
         }
         else
         {
-            _2697 = 1.0;
+            _2712 = 1.0;
         }
-        at.occlusion = max(mix(1.0, _2697, material.occlusion_map.u.w), 0.0);
+        at.occlusion = max(mix(1.0, _2712, material.occlusion_map.u.w), 0.0);
     }
-    vec4 _2747;
+    vec4 _2764;
     if (HAS_SPECULAR_MAP)
     {
-        Map param_18;
-        param_18.u = material.specular_map.u;
-        param_18.v = material.specular_map.v;
-        param_18.channel = material.specular_map.channel;
-        param_18.range = material.specular_map.range;
-        int param_19 = SPECULAR_UV_SET;
-        Map param_20;
-        param_20.u = material.specular_map.u;
-        param_20.v = material.specular_map.v;
-        param_20.channel = material.specular_map.channel;
-        param_20.range = material.specular_map.range;
-        vec4 param_21 = texture(SPECULAR_MAP, map_uv(param_18, param_19));
-        _2747 = max(map_color(param_20, param_21), vec4(0.0));
+        int param_22 = SPECULAR_UV_SET;
+        Map param_23;
+        param_23.u = material.specular_map.u;
+        param_23.v = material.specular_map.v;
+        param_23.channel = material.specular_map.channel;
+        param_23.range = material.specular_map.range;
+        vec2 param_24 = uv_of_set(param_22);
+        Map param_25;
+        param_25.u = material.specular_map.u;
+        param_25.v = material.specular_map.v;
+        param_25.channel = material.specular_map.channel;
+        param_25.range = material.specular_map.range;
+        vec4 param_26 = texture(SPECULAR_MAP, map_place(param_23, param_24));
+        _2764 = max(map_color(param_25, param_26), vec4(0.0));
     }
     else
     {
-        _2747 = vec4(1.0);
+        _2764 = vec4(1.0);
     }
-    vec3 tint = material.specular_tint.xyz * _2747.xyz;
-    float _2794;
+    vec3 tint = material.specular_tint.xyz * _2764.xyz;
+    float _2813;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
-        Map param_22;
-        param_22.u = material.specular_weight_map.u;
-        param_22.v = material.specular_weight_map.v;
-        param_22.channel = material.specular_weight_map.channel;
-        param_22.range = material.specular_weight_map.range;
-        int param_23 = SPECULAR_WEIGHT_UV_SET;
-        Map param_24;
-        param_24.u = material.specular_weight_map.u;
-        param_24.v = material.specular_weight_map.v;
-        param_24.channel = material.specular_weight_map.channel;
-        param_24.range = material.specular_weight_map.range;
-        vec4 param_25 = texture(SPECULAR_WEIGHT_MAP, map_uv(param_22, param_23));
-        _2794 = max(map_value(param_24, param_25), 0.0);
+        int param_27 = SPECULAR_WEIGHT_UV_SET;
+        Map param_28;
+        param_28.u = material.specular_weight_map.u;
+        param_28.v = material.specular_weight_map.v;
+        param_28.channel = material.specular_weight_map.channel;
+        param_28.range = material.specular_weight_map.range;
+        vec2 param_29 = uv_of_set(param_27);
+        Map param_30;
+        param_30.u = material.specular_weight_map.u;
+        param_30.v = material.specular_weight_map.v;
+        param_30.channel = material.specular_weight_map.channel;
+        param_30.range = material.specular_weight_map.range;
+        vec4 param_31 = texture(SPECULAR_WEIGHT_MAP, map_place(param_28, param_29));
+        _2813 = max(map_value(param_30, param_31), 0.0);
     }
     else
     {
-        _2794 = 1.0;
+        _2813 = 1.0;
     }
-    float weight = min(material.specular_weight.x * _2794, 1.0);
-    float param_26 = material.surface_ior.x;
-    float param_27 = 1.0;
-    at.f0 = min(tint * reflectance_between(param_26, param_27), vec3(1.0)) * weight;
-    vec3 _2849;
+    float weight = min(material.specular_weight.x * _2813, 1.0);
+    float param_32 = material.surface_ior.x;
+    float param_33 = 1.0;
+    at.f0 = min(tint * reflectance_between(param_32, param_33), vec3(1.0)) * weight;
+    vec3 _2870;
     if (TINTS_RIM)
     {
-        _2849 = min(tint, vec3(1.0));
+        _2870 = min(tint, vec3(1.0));
     }
     else
     {
-        _2849 = vec3(1.0);
+        _2870 = vec3(1.0);
     }
-    at.f90 = _2849 * weight;
+    at.f90 = _2870 * weight;
     at.metal_f0 = min(at.color, vec3(1.0));
 }
 
 vec3 transmittance(float depth)
 {
     float reach = material.attenuation_distance.x;
-    float _2496;
+    float _2505;
     if (reach > 0.0)
     {
-        _2496 = (depth * view.lens.w) / reach;
+        _2505 = (depth * view.lens.w) / reach;
     }
     else
     {
-        _2496 = 0.0;
+        _2505 = 0.0;
     }
-    float steps = _2496;
+    float steps = _2505;
     return pow(max(material.attenuation_color.xyz, vec3(1.0000000031710768509710513471353e-30)), vec3(steps));
 }
 
@@ -1116,110 +1129,114 @@ void read_interior(inout Layers at)
     vec3 left = vec3(1.0);
     if (HAS_VOLUME)
     {
-        float _3151;
+        float _3184;
         if (HAS_THICKNESS_MAP)
         {
-            Map param;
-            param.u = material.thickness_map.u;
-            param.v = material.thickness_map.v;
-            param.channel = material.thickness_map.channel;
-            param.range = material.thickness_map.range;
-            int param_1 = THICKNESS_UV_SET;
-            Map param_2;
-            param_2.u = material.thickness_map.u;
-            param_2.v = material.thickness_map.v;
-            param_2.channel = material.thickness_map.channel;
-            param_2.range = material.thickness_map.range;
-            vec4 param_3 = texture(THICKNESS_MAP, map_uv(param, param_1));
-            _3151 = max(map_value(param_2, param_3), 0.0);
+            int param = THICKNESS_UV_SET;
+            Map param_1;
+            param_1.u = material.thickness_map.u;
+            param_1.v = material.thickness_map.v;
+            param_1.channel = material.thickness_map.channel;
+            param_1.range = material.thickness_map.range;
+            vec2 param_2 = uv_of_set(param);
+            Map param_3;
+            param_3.u = material.thickness_map.u;
+            param_3.v = material.thickness_map.v;
+            param_3.channel = material.thickness_map.channel;
+            param_3.range = material.thickness_map.range;
+            vec4 param_4 = texture(THICKNESS_MAP, map_place(param_1, param_2));
+            _3184 = max(map_value(param_3, param_4), 0.0);
         }
         else
         {
-            _3151 = 1.0;
+            _3184 = 1.0;
         }
-        at.depth = (material.thickness.x * _3151) * view_position.w;
-        float param_4 = at.depth;
-        left = transmittance(param_4);
+        at.depth = (material.thickness.x * _3184) * view_position.w;
+        float param_5 = at.depth;
+        left = transmittance(param_5);
     }
-    float _3201;
+    float _3236;
     if (HAS_TRANSMISSION)
     {
-        float _3208;
+        float _3243;
         if (HAS_TRANSMISSION_MAP)
         {
-            Map param_5;
-            param_5.u = material.transmission_map.u;
-            param_5.v = material.transmission_map.v;
-            param_5.channel = material.transmission_map.channel;
-            param_5.range = material.transmission_map.range;
             int param_6 = TRANSMISSION_UV_SET;
             Map param_7;
             param_7.u = material.transmission_map.u;
             param_7.v = material.transmission_map.v;
             param_7.channel = material.transmission_map.channel;
             param_7.range = material.transmission_map.range;
-            vec4 param_8 = texture(TRANSMISSION_MAP, map_uv(param_5, param_6));
-            _3208 = max(map_value(param_7, param_8), 0.0);
+            vec2 param_8 = uv_of_set(param_6);
+            Map param_9;
+            param_9.u = material.transmission_map.u;
+            param_9.v = material.transmission_map.v;
+            param_9.channel = material.transmission_map.channel;
+            param_9.range = material.transmission_map.range;
+            vec4 param_10 = texture(TRANSMISSION_MAP, map_place(param_7, param_8));
+            _3243 = max(map_value(param_9, param_10), 0.0);
         }
         else
         {
-            _3208 = 1.0;
+            _3243 = 1.0;
         }
-        _3201 = min(material.transmission.x * _3208, 1.0);
+        _3236 = min(material.transmission.x * _3243, 1.0);
     }
     else
     {
-        _3201 = 0.0;
+        _3236 = 0.0;
     }
-    float clear = _3201;
+    float clear = _3236;
     float through = 0.0;
     at.scattered_through = vec3(0.0);
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3262;
+        float _3299;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
-            Map param_9;
-            param_9.u = material.diffuse_transmission_map.u;
-            param_9.v = material.diffuse_transmission_map.v;
-            param_9.channel = material.diffuse_transmission_map.channel;
-            param_9.range = material.diffuse_transmission_map.range;
-            int param_10 = DIFFUSE_TRANSMISSION_UV_SET;
-            Map param_11;
-            param_11.u = material.diffuse_transmission_map.u;
-            param_11.v = material.diffuse_transmission_map.v;
-            param_11.channel = material.diffuse_transmission_map.channel;
-            param_11.range = material.diffuse_transmission_map.range;
-            vec4 param_12 = texture(DIFFUSE_TRANSMISSION_MAP, map_uv(param_9, param_10));
-            _3262 = max(map_value(param_11, param_12), 0.0);
+            int param_11 = DIFFUSE_TRANSMISSION_UV_SET;
+            Map param_12;
+            param_12.u = material.diffuse_transmission_map.u;
+            param_12.v = material.diffuse_transmission_map.v;
+            param_12.channel = material.diffuse_transmission_map.channel;
+            param_12.range = material.diffuse_transmission_map.range;
+            vec2 param_13 = uv_of_set(param_11);
+            Map param_14;
+            param_14.u = material.diffuse_transmission_map.u;
+            param_14.v = material.diffuse_transmission_map.v;
+            param_14.channel = material.diffuse_transmission_map.channel;
+            param_14.range = material.diffuse_transmission_map.range;
+            vec4 param_15 = texture(DIFFUSE_TRANSMISSION_MAP, map_place(param_12, param_13));
+            _3299 = max(map_value(param_14, param_15), 0.0);
         }
         else
         {
-            _3262 = 1.0;
+            _3299 = 1.0;
         }
-        through = min(material.diffuse_transmission.x * _3262, 1.0);
-        vec4 _3315;
+        through = min(material.diffuse_transmission.x * _3299, 1.0);
+        vec4 _3354;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
-            Map param_13;
-            param_13.u = material.diffuse_transmission_color_map.u;
-            param_13.v = material.diffuse_transmission_color_map.v;
-            param_13.channel = material.diffuse_transmission_color_map.channel;
-            param_13.range = material.diffuse_transmission_color_map.range;
-            int param_14 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            Map param_15;
-            param_15.u = material.diffuse_transmission_color_map.u;
-            param_15.v = material.diffuse_transmission_color_map.v;
-            param_15.channel = material.diffuse_transmission_color_map.channel;
-            param_15.range = material.diffuse_transmission_color_map.range;
-            vec4 param_16 = texture(DIFFUSE_TRANSMISSION_COLOR_MAP, map_uv(param_13, param_14));
-            _3315 = max(map_color(param_15, param_16), vec4(0.0));
+            int param_16 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
+            Map param_17;
+            param_17.u = material.diffuse_transmission_color_map.u;
+            param_17.v = material.diffuse_transmission_color_map.v;
+            param_17.channel = material.diffuse_transmission_color_map.channel;
+            param_17.range = material.diffuse_transmission_color_map.range;
+            vec2 param_18 = uv_of_set(param_16);
+            Map param_19;
+            param_19.u = material.diffuse_transmission_color_map.u;
+            param_19.v = material.diffuse_transmission_color_map.v;
+            param_19.channel = material.diffuse_transmission_color_map.channel;
+            param_19.range = material.diffuse_transmission_color_map.range;
+            vec4 param_20 = texture(DIFFUSE_TRANSMISSION_COLOR_MAP, map_place(param_17, param_18));
+            _3354 = max(map_color(param_19, param_20), vec4(0.0));
         }
         else
         {
-            _3315 = vec4(1.0);
+            _3354 = vec4(1.0);
         }
-        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3315.xyz;
+        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3354.xyz;
     }
     at.scattered_back = at.color * ((1.0 - clear) * (1.0 - through));
     at.let_through = (left * clear) * at.color;
@@ -1288,67 +1305,69 @@ vec3 under_film(vec3 f0, float thickness, float cosine)
 
 void read_iridescence(inout Layers at)
 {
-    float _2873;
+    float _2894;
     if (HAS_IRIDESCENCE_THICKNESS_MAP)
     {
-        Map param;
-        param.u = material.iridescence_thickness_map.u;
-        param.v = material.iridescence_thickness_map.v;
-        param.channel = material.iridescence_thickness_map.channel;
-        param.range = material.iridescence_thickness_map.range;
-        int param_1 = IRIDESCENCE_THICKNESS_UV_SET;
-        Map param_2;
-        param_2.u = material.iridescence_thickness_map.u;
-        param_2.v = material.iridescence_thickness_map.v;
-        param_2.channel = material.iridescence_thickness_map.channel;
-        param_2.range = material.iridescence_thickness_map.range;
-        vec4 param_3 = texture(IRIDESCENCE_THICKNESS_MAP, map_uv(param, param_1));
-        _2873 = max(map_value(param_2, param_3), 0.0);
+        int param = IRIDESCENCE_THICKNESS_UV_SET;
+        Map param_1;
+        param_1.u = material.iridescence_thickness_map.u;
+        param_1.v = material.iridescence_thickness_map.v;
+        param_1.channel = material.iridescence_thickness_map.channel;
+        param_1.range = material.iridescence_thickness_map.range;
+        vec2 param_2 = uv_of_set(param);
+        Map param_3;
+        param_3.u = material.iridescence_thickness_map.u;
+        param_3.v = material.iridescence_thickness_map.v;
+        param_3.channel = material.iridescence_thickness_map.channel;
+        param_3.range = material.iridescence_thickness_map.range;
+        vec4 param_4 = texture(IRIDESCENCE_THICKNESS_MAP, map_place(param_1, param_2));
+        _2894 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _2873 = 1.0;
+        _2894 = 1.0;
     }
-    float thickness = mix(material.iridescence_thickness_min.x, material.iridescence_thickness_max.x, _2873);
-    float _2915;
+    float thickness = mix(material.iridescence_thickness_min.x, material.iridescence_thickness_max.x, _2894);
+    float _2938;
     if (thickness > 0.0)
     {
-        float _2923;
+        float _2946;
         if (HAS_IRIDESCENCE_MAP)
         {
-            Map param_4;
-            param_4.u = material.iridescence_map.u;
-            param_4.v = material.iridescence_map.v;
-            param_4.channel = material.iridescence_map.channel;
-            param_4.range = material.iridescence_map.range;
             int param_5 = IRIDESCENCE_UV_SET;
             Map param_6;
             param_6.u = material.iridescence_map.u;
             param_6.v = material.iridescence_map.v;
             param_6.channel = material.iridescence_map.channel;
             param_6.range = material.iridescence_map.range;
-            vec4 param_7 = texture(IRIDESCENCE_MAP, map_uv(param_4, param_5));
-            _2923 = max(map_value(param_6, param_7), 0.0);
+            vec2 param_7 = uv_of_set(param_5);
+            Map param_8;
+            param_8.u = material.iridescence_map.u;
+            param_8.v = material.iridescence_map.v;
+            param_8.channel = material.iridescence_map.channel;
+            param_8.range = material.iridescence_map.range;
+            vec4 param_9 = texture(IRIDESCENCE_MAP, map_place(param_6, param_7));
+            _2946 = max(map_value(param_8, param_9), 0.0);
         }
         else
         {
-            _2923 = 1.0;
+            _2946 = 1.0;
         }
-        _2915 = min(material.iridescence.x * _2923, 1.0);
+        _2938 = min(material.iridescence.x * _2946, 1.0);
     }
     else
     {
-        _2915 = 0.0;
+        _2938 = 0.0;
     }
-    float share = _2915;
-    vec3 param_8 = at.f0;
-    float param_9 = thickness;
-    float param_10 = at.normal_eye;
-    at.f0 = mix(at.f0, under_film(param_8, param_9, param_10), vec3(share));
-    vec3 param_11 = at.metal_f0;
-    float param_12 = thickness;
-    float param_13 = at.normal_eye;
-    at.metal_f0 = mix(at.metal_f0, under_film(param_11, param_12, param_13), vec3(share));
+    float share = _2938;
+    vec3 param_10 = at.f0;
+    float param_11 = thickness;
+    float param_12 = at.normal_eye;
+    at.f0 = mix(at.f0, under_film(param_10, param_11, param_12), vec3(share));
+    vec3 param_13 = at.metal_f0;
+    float param_14 = thickness;
+    float param_15 = at.normal_eye;
+    at.metal_f0 = mix(at.metal_f0, under_film(param_13, param_14, param_15), vec3(share));
 }
 
 void read_anisotropy(inout Layers at, Face face)
@@ -1356,128 +1375,135 @@ void read_anisotropy(inout Layers at, Face face)
     vec3 texel = vec3(1.0, 0.5, 1.0);
     if (HAS_ANISOTROPY_MAP)
     {
-        vec4 _3002;
+        vec4 _3027;
         if (HAS_ANISOTROPY_MAP)
         {
-            Map param;
-            param.u = material.anisotropy_map.u;
-            param.v = material.anisotropy_map.v;
-            param.channel = material.anisotropy_map.channel;
-            param.range = material.anisotropy_map.range;
-            int param_1 = ANISOTROPY_UV_SET;
-            Map param_2;
-            param_2.u = material.anisotropy_map.u;
-            param_2.v = material.anisotropy_map.v;
-            param_2.channel = material.anisotropy_map.channel;
-            param_2.range = material.anisotropy_map.range;
-            vec4 param_3 = texture(ANISOTROPY_MAP, map_uv(param, param_1));
-            _3002 = max(map_color(param_2, param_3), vec4(0.0));
+            int param = ANISOTROPY_UV_SET;
+            Map param_1;
+            param_1.u = material.anisotropy_map.u;
+            param_1.v = material.anisotropy_map.v;
+            param_1.channel = material.anisotropy_map.channel;
+            param_1.range = material.anisotropy_map.range;
+            vec2 param_2 = uv_of_set(param);
+            Map param_3;
+            param_3.u = material.anisotropy_map.u;
+            param_3.v = material.anisotropy_map.v;
+            param_3.channel = material.anisotropy_map.channel;
+            param_3.range = material.anisotropy_map.range;
+            vec4 param_4 = texture(ANISOTROPY_MAP, map_place(param_1, param_2));
+            _3027 = max(map_color(param_3, param_4), vec4(0.0));
         }
         else
         {
-            _3002 = vec4(1.0);
+            _3027 = vec4(1.0);
         }
-        texel = _3002.xyz;
+        texel = _3027.xyz;
     }
-    vec3 param_4 = vec3((texel.xy * 2.0) - vec2(1.0), 0.0);
-    vec3 param_5 = vec3(1.0, 0.0, 0.0);
-    vec2 mapped = unit_or(param_4, param_5).xy;
+    vec3 param_5 = vec3((texel.xy * 2.0) - vec2(1.0), 0.0);
+    vec3 param_6 = vec3(1.0, 0.0, 0.0);
+    vec2 mapped = unit_or(param_5, param_6).xy;
     vec2 turn = vec2(cos(material.anisotropy_angle.x), sin(material.anisotropy_angle.x));
     vec2 direction = (mapped * turn.x) + (vec2(-mapped.y, mapped.x) * turn.y);
-    mat3 _3083;
+    int param_7 = HAS_NORMAL_MAP ? NORMAL_UV_SET : ANISOTROPY_UV_SET;
+    vec2 uv = uv_of_set(param_7);
+    mat3 _3117;
     if (HAS_TANGENTS)
     {
-        Face param_6 = face;
-        vec3 param_7 = face.normal;
-        mat2 param_8 = mat2(vec2(1.0, 0.0), vec2(0.0, 1.0));
-        _3083 = vertex_frame(param_6, param_7, param_8);
+        Face param_8 = face;
+        vec3 param_9 = face.normal;
+        mat2 param_10 = mat2(vec2(1.0, 0.0), vec2(0.0, 1.0));
+        _3117 = vertex_frame(param_8, param_9, param_10);
     }
     else
     {
-        vec3 param_9 = face.normal;
-        vec2 param_10 = first_uvs.xy;
-        _3083 = derived_frame(param_9, param_10);
+        vec3 param_11 = face.normal;
+        vec2 param_12 = uv;
+        _3117 = derived_frame(param_11, param_12);
     }
-    mat3 frame = _3083;
+    mat3 frame = _3117;
     vec3 grain = frame * vec3(direction, 0.0);
-    vec3 param_11 = grain - (at.normal * dot(at.normal, grain));
-    vec3 param_12 = vec3(0.0);
-    at.grain = unit_or(param_11, param_12);
+    vec3 param_13 = grain - (at.normal * dot(at.normal, grain));
+    vec3 param_14 = vec3(0.0);
+    at.grain = unit_or(param_13, param_14);
     at.anisotropy = min(material.anisotropy.x * texel.z, 1.0) * dot(at.grain, at.grain);
 }
 
 void read_coat(inout Layers at, Face face)
 {
-    float _3378;
+    float _3419;
     if (HAS_CLEARCOAT_MAP)
     {
-        Map param;
-        param.u = material.clearcoat_map.u;
-        param.v = material.clearcoat_map.v;
-        param.channel = material.clearcoat_map.channel;
-        param.range = material.clearcoat_map.range;
-        int param_1 = CLEARCOAT_UV_SET;
-        Map param_2;
-        param_2.u = material.clearcoat_map.u;
-        param_2.v = material.clearcoat_map.v;
-        param_2.channel = material.clearcoat_map.channel;
-        param_2.range = material.clearcoat_map.range;
-        vec4 param_3 = texture(CLEARCOAT_MAP, map_uv(param, param_1));
-        _3378 = max(map_value(param_2, param_3), 0.0);
+        int param = CLEARCOAT_UV_SET;
+        Map param_1;
+        param_1.u = material.clearcoat_map.u;
+        param_1.v = material.clearcoat_map.v;
+        param_1.channel = material.clearcoat_map.channel;
+        param_1.range = material.clearcoat_map.range;
+        vec2 param_2 = uv_of_set(param);
+        Map param_3;
+        param_3.u = material.clearcoat_map.u;
+        param_3.v = material.clearcoat_map.v;
+        param_3.channel = material.clearcoat_map.channel;
+        param_3.range = material.clearcoat_map.range;
+        vec4 param_4 = texture(CLEARCOAT_MAP, map_place(param_1, param_2));
+        _3419 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _3378 = 1.0;
+        _3419 = 1.0;
     }
-    at.coat = min(material.clearcoat.x * _3378, 1.0);
-    float _3423;
+    at.coat = min(material.clearcoat.x * _3419, 1.0);
+    float _3466;
     if (HAS_CLEARCOAT_ROUGHNESS_MAP)
     {
-        Map param_4;
-        param_4.u = material.clearcoat_roughness_map.u;
-        param_4.v = material.clearcoat_roughness_map.v;
-        param_4.channel = material.clearcoat_roughness_map.channel;
-        param_4.range = material.clearcoat_roughness_map.range;
         int param_5 = CLEARCOAT_ROUGHNESS_UV_SET;
         Map param_6;
         param_6.u = material.clearcoat_roughness_map.u;
         param_6.v = material.clearcoat_roughness_map.v;
         param_6.channel = material.clearcoat_roughness_map.channel;
         param_6.range = material.clearcoat_roughness_map.range;
-        vec4 param_7 = texture(CLEARCOAT_ROUGHNESS_MAP, map_uv(param_4, param_5));
-        _3423 = max(map_value(param_6, param_7), 0.0);
+        vec2 param_7 = uv_of_set(param_5);
+        Map param_8;
+        param_8.u = material.clearcoat_roughness_map.u;
+        param_8.v = material.clearcoat_roughness_map.v;
+        param_8.channel = material.clearcoat_roughness_map.channel;
+        param_8.range = material.clearcoat_roughness_map.range;
+        vec4 param_9 = texture(CLEARCOAT_ROUGHNESS_MAP, map_place(param_6, param_7));
+        _3466 = max(map_value(param_8, param_9), 0.0);
     }
     else
     {
-        _3423 = 1.0;
+        _3466 = 1.0;
     }
-    float param_8 = min(material.clearcoat_roughness.x * _3423, 1.0);
-    Face param_9 = face;
-    at.coat_roughness = filtered_roughness(param_8, param_9);
+    float param_10 = min(material.clearcoat_roughness.x * _3466, 1.0);
+    Face param_11 = face;
+    at.coat_roughness = filtered_roughness(param_10, param_11);
     at.coat_normal = face.normal * face.side;
     if (HAS_CLEARCOAT_NORMAL_MAP)
     {
-        Map param_10;
-        param_10.u = material.clearcoat_normal_map.u;
-        param_10.v = material.clearcoat_normal_map.v;
-        param_10.channel = material.clearcoat_normal_map.channel;
-        param_10.range = material.clearcoat_normal_map.range;
-        int param_11 = CLEARCOAT_NORMAL_UV_SET;
-        Map param_12;
-        param_12.u = material.clearcoat_normal_map.u;
-        param_12.v = material.clearcoat_normal_map.v;
-        param_12.channel = material.clearcoat_normal_map.channel;
-        param_12.range = material.clearcoat_normal_map.range;
-        int param_13 = CLEARCOAT_NORMAL_UV_SET;
-        Face param_14 = face;
-        Map param_15;
-        param_15.u = material.clearcoat_normal_map.u;
-        param_15.v = material.clearcoat_normal_map.v;
-        param_15.channel = material.clearcoat_normal_map.channel;
-        param_15.range = material.clearcoat_normal_map.range;
-        vec2 param_16 = map_uv(param_10, param_11);
-        vec4 param_17 = texture(CLEARCOAT_NORMAL_MAP, map_uv(param_12, param_13));
-        at.coat_normal = apply_normal_map(param_14, param_15, param_16, param_17) * face.side;
+        int param_12 = CLEARCOAT_NORMAL_UV_SET;
+        Map param_13;
+        param_13.u = material.clearcoat_normal_map.u;
+        param_13.v = material.clearcoat_normal_map.v;
+        param_13.channel = material.clearcoat_normal_map.channel;
+        param_13.range = material.clearcoat_normal_map.range;
+        vec2 param_14 = uv_of_set(param_12);
+        int param_15 = CLEARCOAT_NORMAL_UV_SET;
+        Map param_16;
+        param_16.u = material.clearcoat_normal_map.u;
+        param_16.v = material.clearcoat_normal_map.v;
+        param_16.channel = material.clearcoat_normal_map.channel;
+        param_16.range = material.clearcoat_normal_map.range;
+        vec2 param_17 = uv_of_set(param_15);
+        Face param_18 = face;
+        Map param_19;
+        param_19.u = material.clearcoat_normal_map.u;
+        param_19.v = material.clearcoat_normal_map.v;
+        param_19.channel = material.clearcoat_normal_map.channel;
+        param_19.range = material.clearcoat_normal_map.range;
+        vec2 param_20 = map_place(param_13, param_14);
+        vec4 param_21 = texture(CLEARCOAT_NORMAL_MAP, map_place(param_16, param_17));
+        at.coat_normal = apply_normal_map(param_18, param_19, param_20, param_21) * face.side;
     }
 }
 
@@ -1518,57 +1544,59 @@ Layers read_layers(Face face, vec3 color)
     }
     if (HAS_SHEEN)
     {
-        vec4 _3591;
+        vec4 _3640;
         if (HAS_SHEEN_MAP)
         {
-            Map param_7;
-            param_7.u = material.sheen_map.u;
-            param_7.v = material.sheen_map.v;
-            param_7.channel = material.sheen_map.channel;
-            param_7.range = material.sheen_map.range;
-            int param_8 = SHEEN_UV_SET;
-            Map param_9;
-            param_9.u = material.sheen_map.u;
-            param_9.v = material.sheen_map.v;
-            param_9.channel = material.sheen_map.channel;
-            param_9.range = material.sheen_map.range;
-            vec4 param_10 = texture(SHEEN_MAP, map_uv(param_7, param_8));
-            _3591 = max(map_color(param_9, param_10), vec4(0.0));
+            int param_7 = SHEEN_UV_SET;
+            Map param_8;
+            param_8.u = material.sheen_map.u;
+            param_8.v = material.sheen_map.v;
+            param_8.channel = material.sheen_map.channel;
+            param_8.range = material.sheen_map.range;
+            vec2 param_9 = uv_of_set(param_7);
+            Map param_10;
+            param_10.u = material.sheen_map.u;
+            param_10.v = material.sheen_map.v;
+            param_10.channel = material.sheen_map.channel;
+            param_10.range = material.sheen_map.range;
+            vec4 param_11 = texture(SHEEN_MAP, map_place(param_8, param_9));
+            _3640 = max(map_color(param_10, param_11), vec4(0.0));
         }
         else
         {
-            _3591 = vec4(1.0);
+            _3640 = vec4(1.0);
         }
-        at.sheen = min(material.sheen_color.xyz * _3591.xyz, vec3(1.0));
-        float _3639;
+        at.sheen = min(material.sheen_color.xyz * _3640.xyz, vec3(1.0));
+        float _3690;
         if (HAS_SHEEN_ROUGHNESS_MAP)
         {
-            Map param_11;
-            param_11.u = material.sheen_roughness_map.u;
-            param_11.v = material.sheen_roughness_map.v;
-            param_11.channel = material.sheen_roughness_map.channel;
-            param_11.range = material.sheen_roughness_map.range;
             int param_12 = SHEEN_ROUGHNESS_UV_SET;
             Map param_13;
             param_13.u = material.sheen_roughness_map.u;
             param_13.v = material.sheen_roughness_map.v;
             param_13.channel = material.sheen_roughness_map.channel;
             param_13.range = material.sheen_roughness_map.range;
-            vec4 param_14 = texture(SHEEN_ROUGHNESS_MAP, map_uv(param_11, param_12));
-            _3639 = max(map_value(param_13, param_14), 0.0);
+            vec2 param_14 = uv_of_set(param_12);
+            Map param_15;
+            param_15.u = material.sheen_roughness_map.u;
+            param_15.v = material.sheen_roughness_map.v;
+            param_15.channel = material.sheen_roughness_map.channel;
+            param_15.range = material.sheen_roughness_map.range;
+            vec4 param_16 = texture(SHEEN_ROUGHNESS_MAP, map_place(param_13, param_14));
+            _3690 = max(map_value(param_15, param_16), 0.0);
         }
         else
         {
-            _3639 = 1.0;
+            _3690 = 1.0;
         }
-        at.sheen_roughness = max(min(material.sheen_roughness.x * _3639, 1.0), 0.070000000298023223876953125);
+        at.sheen_roughness = max(min(material.sheen_roughness.x * _3690, 1.0), 0.070000000298023223876953125);
     }
     if (HAS_CLEARCOAT)
     {
-        Layers param_15 = at;
-        Face param_16 = face;
-        read_coat(param_15, param_16);
-        at = param_15;
+        Layers param_17 = at;
+        Face param_18 = face;
+        read_coat(param_17, param_18);
+        at = param_17;
     }
     return at;
 }
@@ -1588,16 +1616,16 @@ vec3 total_reflectance(vec3 f0, vec3 f90, vec2 shares)
 vec3 environment_at(vec3 direction, float level)
 {
     vec3 ray = (view.view_to_environment * vec4(direction, 0.0)).xyz;
-    float _1334;
+    float _1343;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07)
     {
-        _1334 = 1.0000000116860974230803549289703e-07;
+        _1343 = 1.0000000116860974230803549289703e-07;
     }
     else
     {
-        _1334 = ray.x;
+        _1343 = ray.x;
     }
-    float x = _1334;
+    float x = _1343;
     vec2 uv = vec2(0.5 + (atan(ray.z, x) / 6.283185482025146484375), acos(clamp(ray.y, -1.0, 1.0)) / 3.1415927410125732421875);
     return textureLod(environment, uv, level).xyz * view.exposure.x;
 }
@@ -1625,17 +1653,17 @@ vec3 reflection(vec3 direction, float roughness)
 {
     float share = roughness / view.levels.y;
     float level = view.levels.x - (log2(max(roughness, 0.00999999977648258209228515625)) / (-0.621488392353057861328125));
-    float _1385;
+    float _1394;
     if (share < 1.0)
     {
-        _1385 = share * share;
+        _1394 = share * share;
     }
     else
     {
-        _1385 = level;
+        _1394 = level;
     }
     vec3 param = direction;
-    float param_1 = _1385;
+    float param_1 = _1394;
     return environment_at(param, param_1);
 }
 
@@ -1660,17 +1688,17 @@ Lobes light_by_environment(Layers at, vec3 reflectance, float entering)
 {
     vec3 param = at.normal;
     vec3 even = (irradiance(param) + view.ambient.xyz) * at.occlusion;
-    vec3 _3808;
+    vec3 _3861;
     if (HAS_ANISOTROPY)
     {
         Layers param_1 = at;
-        _3808 = bent_normal(param_1);
+        _3861 = bent_normal(param_1);
     }
     else
     {
-        _3808 = at.normal;
+        _3861 = at.normal;
     }
-    vec3 normal = _3808;
+    vec3 normal = _3861;
     vec3 param_2 = normal;
     vec3 param_3 = at.eye;
     float param_4 = at.roughness;
@@ -1837,18 +1865,18 @@ vec4 seen_from(vec3 point, float roughness)
     vec2 uv = vec2(0.5) + (((vec2(1.0, -view.screen.z) * 0.5) * clip.xy) / vec2(max(clip.w, 9.999999717180685365747194737196e-10)));
     float level = min((-log2(view.screen.x)) * roughness, view.levels.z);
     float finer = floor(level);
-    vec4 _2355;
+    vec4 _2364;
     if (finer > 0.0)
     {
         vec2 param = uv;
         float param_1 = finer;
-        _2355 = smooth_sample(param, param_1);
+        _2364 = smooth_sample(param, param_1);
     }
     else
     {
-        _2355 = textureLod(picture, uv, 0.0);
+        _2364 = textureLod(picture, uv, 0.0);
     }
-    vec4 sharp = _2355;
+    vec4 sharp = _2364;
     vec2 param_2 = uv;
     float param_3 = min(finer + 1.0, view.levels.z);
     return mix(sharp, smooth_sample(param_2, param_3), vec4(level - finer));
@@ -1981,6 +2009,97 @@ vec4 tone_map(vec4 light)
     return vec4(mix(vec3(shown), color * (shown / peak), vec3(kept)), light.w);
 }
 
+float let_through()
+{
+    float _4814;
+    if (HAS_TRANSMISSION)
+    {
+        float _4820;
+        if (HAS_TRANSMISSION_MAP)
+        {
+            int param = TRANSMISSION_UV_SET;
+            Map param_1;
+            param_1.u = material.transmission_map.u;
+            param_1.v = material.transmission_map.v;
+            param_1.channel = material.transmission_map.channel;
+            param_1.range = material.transmission_map.range;
+            vec2 param_2 = uv_of_set(param);
+            Map param_3;
+            param_3.u = material.transmission_map.u;
+            param_3.v = material.transmission_map.v;
+            param_3.channel = material.transmission_map.channel;
+            param_3.range = material.transmission_map.range;
+            vec4 param_4 = texture(TRANSMISSION_MAP, map_place(param_1, param_2));
+            _4820 = max(map_value(param_3, param_4), 0.0);
+        }
+        else
+        {
+            _4820 = 1.0;
+        }
+        _4814 = min(material.transmission.x * _4820, 1.0);
+    }
+    else
+    {
+        _4814 = 0.0;
+    }
+    float clear = _4814;
+    float _4863;
+    if (HAS_DIFFUSE_TRANSMISSION)
+    {
+        float _4869;
+        if (HAS_DIFFUSE_TRANSMISSION_MAP)
+        {
+            int param_5 = DIFFUSE_TRANSMISSION_UV_SET;
+            Map param_6;
+            param_6.u = material.diffuse_transmission_map.u;
+            param_6.v = material.diffuse_transmission_map.v;
+            param_6.channel = material.diffuse_transmission_map.channel;
+            param_6.range = material.diffuse_transmission_map.range;
+            vec2 param_7 = uv_of_set(param_5);
+            Map param_8;
+            param_8.u = material.diffuse_transmission_map.u;
+            param_8.v = material.diffuse_transmission_map.v;
+            param_8.channel = material.diffuse_transmission_map.channel;
+            param_8.range = material.diffuse_transmission_map.range;
+            vec4 param_9 = texture(DIFFUSE_TRANSMISSION_MAP, map_place(param_6, param_7));
+            _4869 = max(map_value(param_8, param_9), 0.0);
+        }
+        else
+        {
+            _4869 = 1.0;
+        }
+        _4863 = min(material.diffuse_transmission.x * _4869, 1.0);
+    }
+    else
+    {
+        _4863 = 0.0;
+    }
+    float scattered = _4863;
+    float _4916;
+    if (HAS_METALLIC_MAP)
+    {
+        int param_10 = METALLIC_UV_SET;
+        Map param_11;
+        param_11.u = material.metallic_map.u;
+        param_11.v = material.metallic_map.v;
+        param_11.channel = material.metallic_map.channel;
+        param_11.range = material.metallic_map.range;
+        vec2 param_12 = uv_of_set(param_10);
+        Map param_13;
+        param_13.u = material.metallic_map.u;
+        param_13.v = material.metallic_map.v;
+        param_13.channel = material.metallic_map.channel;
+        param_13.range = material.metallic_map.range;
+        vec4 param_14 = texture(METALLIC_MAP, map_place(param_11, param_12));
+        _4916 = max(map_value(param_13, param_14), 0.0);
+    }
+    else
+    {
+        _4916 = 1.0;
+    }
+    return mix(scattered, 1.0, clear) * (1.0 - min(material.metallic.x * _4916, 1.0));
+}
+
 void main()
 {
     vec4 factor = base_color_factor();
@@ -2013,17 +2132,34 @@ void main()
     {
         vec3 param_3 = material.diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        vec4 _4831;
+        vec4 _5037;
         if (view.exposure.z > 0.0)
         {
             vec4 param_4 = result;
-            _4831 = tone_map(param_4);
+            _5037 = tone_map(param_4);
         }
         else
         {
-            _4831 = result;
+            _5037 = result;
         }
-        result = _4831;
+        result = _5037;
+    }
+    bool _5047 = !IS_LIT;
+    bool _5053;
+    if (_5047)
+    {
+        _5053 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
+    }
+    else
+    {
+        _5053 = _5047;
+    }
+    if (_5053)
+    {
+        if ((draw.surface.z * let_through()) >= 0.5)
+        {
+            discard;
+        }
     }
     if (CUTS_OUT)
     {
@@ -2032,14 +2168,14 @@ void main()
             discard;
         }
     }
-    vec4 _4856;
+    vec4 _5080;
     if (BLENDS)
     {
-        _4856 = result * factor.w;
+        _5080 = result * factor.w;
     }
     else
     {
-        _4856 = result;
+        _5080 = result;
     }
-    fragment = _4856;
+    fragment = _5080;
 }

@@ -6,6 +6,7 @@ const bool UNORM_NORMALS = false;
 const bool UNORM_TANGENTS = false;
 const bool IS_DEFORMED = false;
 const bool MORPHS_UVS_OR_COLORS = false;
+const bool HAS_VOLUME = false;
 const bool IS_LIT = false;
 const bool IS_PHONG = false;
 const bool IS_UNLIT = false;
@@ -35,7 +36,6 @@ const bool MIXED_WINDING = false;
 const bool HAS_CLEARCOAT = false;
 const bool HAS_SHEEN = false;
 const bool HAS_TRANSMISSION = false;
-const bool HAS_VOLUME = false;
 const bool HAS_DISPERSION = false;
 const bool HAS_IRIDESCENCE = false;
 const bool HAS_ANISOTROPY = false;
@@ -135,17 +135,17 @@ vec3 plinth_triple(int at)
 
 vec3 plinth_delta(int start)
 {
-    vec3 _277;
+    vec3 _283;
     if (start > 0)
     {
         int param = start + (3 * (gl_VertexID - draw.vertices.x));
-        _277 = plinth_triple(param);
+        _283 = plinth_triple(param);
     }
     else
     {
-        _277 = vec3(0.0);
+        _283 = vec3(0.0);
     }
-    return _277;
+    return _283;
 }
 
 int plinth_integer(int at)
@@ -163,8 +163,8 @@ mat3 plinth_sum_sparse(int first)
         int param = entry + 1;
         int end = plinth_integer(param);
         int param_1 = entry;
-        int _321 = plinth_integer(param_1);
-        for (int at = _321; at < end; at += 4)
+        int _327 = plinth_integer(param_1);
+        for (int at = _327; at < end; at += 4)
         {
             int param_2 = at;
             int key = plinth_integer(param_2);
@@ -255,17 +255,17 @@ void plinth_pose_vertex(inout vec3 position, inout vec3 normal, inout vec4 tange
         for (int i_1 = 0; i_1 < draw.skin.x; i_1++)
         {
             int param_6 = int(plinth_joints[i_1]);
-            mat4 _594 = plinth_joint_matrix(param_6) * plinth_weights[i_1];
-            skin = mat4(skin[0] + _594[0], skin[1] + _594[1], skin[2] + _594[2], skin[3] + _594[3]);
+            mat4 _600 = plinth_joint_matrix(param_6) * plinth_weights[i_1];
+            skin = mat4(skin[0] + _600[0], skin[1] + _600[1], skin[2] + _600[2], skin[3] + _600[3]);
         }
-        int _625 = draw.skin.z + ((2 * draw.skin.y) * (draw.vertices.y + (gl_VertexID - draw.vertices.x)));
-        for (int at = _625, i_2 = 0; i_2 < draw.skin.y; i_2++, at += 2)
+        int _631 = draw.skin.z + ((2 * draw.skin.y) * (draw.vertices.y + (gl_VertexID - draw.vertices.x)));
+        for (int at = _631, i_2 = 0; i_2 < draw.skin.y; i_2++, at += 2)
         {
             int param_7 = at + 1;
             int param_8 = at;
             int param_9 = int(plinth_number(param_8));
-            mat4 _646 = plinth_joint_matrix(param_9) * plinth_number(param_7);
-            skin = mat4(skin[0] + _646[0], skin[1] + _646[1], skin[2] + _646[2], skin[3] + _646[3]);
+            mat4 _652 = plinth_joint_matrix(param_9) * plinth_number(param_7);
+            skin = mat4(skin[0] + _652[0], skin[1] + _652[1], skin[2] + _652[2], skin[3] + _652[3]);
         }
         mat4 param_10 = skin;
         vec3 param_11 = position;
@@ -293,6 +293,11 @@ vec2 plinth_pose_uv(vec2 uv, int uv_set)
 {
     int param = 4 + uv_set;
     return uv + plinth_sum_sparse(param)[0].xy;
+}
+
+float mean_scale(vec3 x, vec3 y, vec3 z)
+{
+    return ((length(x) + length(y)) + length(z)) / 3.0;
 }
 
 void main()
@@ -348,7 +353,22 @@ void main()
     plinth_turn(param_12, param_13, param_14, param_15, param_16);
     normal = param_15;
     tangent = param_16;
-    view_position = vec4(position, ((length(x) + length(y)) + length(z)) / 3.0);
+    vec3 param_17 = x;
+    vec3 param_18 = y;
+    vec3 param_19 = z;
+    view_position = vec4(position, mean_scale(param_17, param_18, param_19));
+    if (IS_DEFORMED && HAS_VOLUME)
+    {
+        if (draw.skin.x > 0)
+        {
+            int param_20 = int(plinth_joints.x);
+            mat4 joint = plinth_joint_matrix(param_20);
+            vec3 param_21 = joint[0].xyz;
+            vec3 param_22 = joint[1].xyz;
+            vec3 param_23 = joint[2].xyz;
+            view_position.w *= mean_scale(param_21, param_22, param_23);
+        }
+    }
     view_normal = normal;
     view_tangent = tangent;
     vec4 clip = view.view_to_clip * vec4(position, 1.0);

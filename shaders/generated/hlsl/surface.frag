@@ -365,27 +365,25 @@ uint2 spvTextureSize(Texture2D<float4> Tex, uint Level, out uint Param)
     return ret;
 }
 
-float2 map_place(Map map, float2 uv)
+float2 uv_of_set(int uv_set)
 {
-    return float2(dot(map.u.xyz, float3(uv, 1.0f)), dot(map.v.xyz, float3(uv, 1.0f)));
-}
-
-float2 map_uv(Map map, int uv_set)
-{
-    bool4 _500 = (uv_set < 2).xxxx;
-    float4 pair = float4(_500.x ? first_uvs.x : later_uvs.x, _500.y ? first_uvs.y : later_uvs.y, _500.z ? first_uvs.z : later_uvs.z, _500.w ? first_uvs.w : later_uvs.w);
-    float2 _505 = 0.0f.xx;
+    bool4 _501 = (uv_set < 2).xxxx;
+    float4 pair = float4(_501.x ? first_uvs.x : later_uvs.x, _501.y ? first_uvs.y : later_uvs.y, _501.z ? first_uvs.z : later_uvs.z, _501.w ? first_uvs.w : later_uvs.w);
+    float2 _506 = 0.0f.xx;
     if ((uv_set & 1) == 0)
     {
-        _505 = pair.xy;
+        _506 = pair.xy;
     }
     else
     {
-        _505 = pair.zw;
+        _506 = pair.zw;
     }
-    Map param = map;
-    float2 param_1 = _505;
-    return map_place(param, param_1);
+    return _506;
+}
+
+float2 map_place(Map map, float2 uv)
+{
+    return float2(dot(map.u.xyz, float3(uv, 1.0f)), dot(map.v.xyz, float3(uv, 1.0f)));
 }
 
 float4 map_color(Map map, float4 texel)
@@ -402,28 +400,29 @@ float map_value(Map map, float4 texel)
 
 float4 base_color_factor()
 {
-    float4 _524 = 0.0f.xxxx;
+    float4 _521 = 0.0f.xxxx;
     if (HAS_DIFFUSE_MAP)
     {
-        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param.u = material_diffuse_map.u;
-        param.v = material_diffuse_map.v;
-        param.channel = material_diffuse_map.channel;
-        param.range = material_diffuse_map.range;
-        int param_1 = DIFFUSE_UV_SET;
-        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_2.u = material_diffuse_map.u;
-        param_2.v = material_diffuse_map.v;
-        param_2.channel = material_diffuse_map.channel;
-        param_2.range = material_diffuse_map.range;
-        float4 param_3 = DIFFUSE_MAP.Sample(DIFFUSE_MAP_sampler, map_uv(param, param_1));
-        _524 = max(map_color(param_2, param_3), 0.0f.xxxx);
+        int param = DIFFUSE_UV_SET;
+        Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_1.u = material_diffuse_map.u;
+        param_1.v = material_diffuse_map.v;
+        param_1.channel = material_diffuse_map.channel;
+        param_1.range = material_diffuse_map.range;
+        float2 param_2 = uv_of_set(param);
+        Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_3.u = material_diffuse_map.u;
+        param_3.v = material_diffuse_map.v;
+        param_3.channel = material_diffuse_map.channel;
+        param_3.range = material_diffuse_map.range;
+        float4 param_4 = DIFFUSE_MAP.Sample(DIFFUSE_MAP_sampler, map_place(param_1, param_2));
+        _521 = max(map_color(param_3, param_4), 0.0f.xxxx);
     }
     else
     {
-        _524 = 1.0f.xxxx;
+        _521 = 1.0f.xxxx;
     }
-    float4 factor = _524;
+    float4 factor = _521;
     if (SKIPS_DIFFUSE_ALPHA)
     {
         factor.w = 1.0f;
@@ -432,57 +431,58 @@ float4 base_color_factor()
     {
         factor *= clamp(vertex_color, 0.0f.xxxx, 1.0f.xxxx);
     }
-    float _600 = 0.0f;
+    float _599 = 0.0f;
     if (HAS_OPACITY_MAP)
     {
-        Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_4.u = material_opacity_map.u;
-        param_4.v = material_opacity_map.v;
-        param_4.channel = material_opacity_map.channel;
-        param_4.range = material_opacity_map.range;
         int param_5 = OPACITY_UV_SET;
         Map param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_6.u = material_opacity_map.u;
         param_6.v = material_opacity_map.v;
         param_6.channel = material_opacity_map.channel;
         param_6.range = material_opacity_map.range;
-        float4 param_7 = OPACITY_MAP.Sample(OPACITY_MAP_sampler, map_uv(param_4, param_5));
-        _600 = max(map_value(param_6, param_7), 0.0f);
+        float2 param_7 = uv_of_set(param_5);
+        Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_8.u = material_opacity_map.u;
+        param_8.v = material_opacity_map.v;
+        param_8.channel = material_opacity_map.channel;
+        param_8.range = material_opacity_map.range;
+        float4 param_9 = OPACITY_MAP.Sample(OPACITY_MAP_sampler, map_place(param_6, param_7));
+        _599 = max(map_value(param_8, param_9), 0.0f);
     }
     else
     {
-        _600 = 1.0f;
+        _599 = 1.0f;
     }
-    return float4(factor.xyz, min((factor.w * material_opacity.x) * _600, 1.0f));
+    return float4(factor.xyz, min((factor.w * material_opacity.x) * _599, 1.0f));
 }
 
 float3 toward_eye()
 {
-    float3 _727 = 0.0f.xxx;
+    float3 _730 = 0.0f.xxx;
     if (view_lens.z > 0.0f)
     {
-        _727 = float3(0.0f, 0.0f, 1.0f);
+        _730 = float3(0.0f, 0.0f, 1.0f);
     }
     else
     {
-        _727 = normalize(-view_position.xyz);
+        _730 = normalize(-view_position.xyz);
     }
-    return _727;
+    return _730;
 }
 
 float3 unit_or(float3 _vector, float3 fallback)
 {
     float square = dot(_vector, _vector);
-    float3 _712 = 0.0f.xxx;
+    float3 _715 = 0.0f.xxx;
     if (square > 1.0000000359391298238442905219083e-36f)
     {
-        _712 = _vector * rsqrt(square);
+        _715 = _vector * rsqrt(square);
     }
     else
     {
-        _712 = fallback;
+        _715 = fallback;
     }
-    return _712;
+    return _715;
 }
 
 Face find_face()
@@ -495,40 +495,40 @@ Face find_face()
         float3 param_1 = face.facet;
         face.facet = unit_or(param, param_1);
     }
-    float3 _762 = 0.0f.xxx;
+    float3 _765 = 0.0f.xxx;
     if (HAS_NORMALS)
     {
         float3 param_2 = view_normal;
         float3 param_3 = face.facet;
-        _762 = unit_or(param_2, param_3);
+        _765 = unit_or(param_2, param_3);
     }
     else
     {
-        _762 = face.facet;
+        _765 = face.facet;
     }
-    face.normal = _762;
+    face.normal = _765;
     float wound = gl_FrontFacing ? 1.0f : (-1.0f);
     float agreement = dot(face.normal, face.facet);
-    float _794 = 0.0f;
+    float _797 = 0.0f;
     if (abs(agreement) > 0.25f)
     {
-        _794 = sign(agreement);
+        _797 = sign(agreement);
     }
     else
     {
-        _794 = wound;
+        _797 = wound;
     }
-    face.side = _794;
-    float _805 = 0.0f;
+    face.side = _797;
+    float _808 = 0.0f;
     if (MIXED_WINDING)
     {
-        _805 = wound * face.side;
+        _808 = wound * face.side;
     }
     else
     {
-        _805 = 1.0f;
+        _808 = 1.0f;
     }
-    face.winding = _805;
+    face.winding = _808;
     return face;
 }
 
@@ -542,16 +542,16 @@ float3x3 vertex_frame(Face face, float3 normal, float2x2 change)
     float3 param = view_tangent.xyz - (normal * dot(normal, view_tangent.xyz));
     float3 param_1 = 0.0f.xxx;
     float3 along_u = unit_or(param, param_1);
-    float _945 = 0.0f;
+    float _948 = 0.0f;
     if (view_tangent.w < 0.0f)
     {
-        _945 = -face.winding;
+        _948 = -face.winding;
     }
     else
     {
-        _945 = face.winding;
+        _948 = face.winding;
     }
-    float3 upward = cross(normal, along_u) * _945;
+    float3 upward = cross(normal, along_u) * _948;
     float turn = sign((change[0].x * change[1].y) - (change[0].y * change[1].x));
     float3 param_2 = float3(change[1].y, (-v_toward_top()) * change[1].x, 0.0f) * turn;
     float3 param_3 = 0.0f.xxx;
@@ -572,16 +572,16 @@ float3x3 derived_frame(float3 normal, float2 uv)
     float3 param_1 = 0.0f.xxx;
     float3 right = unit_or(param, param_1);
     float3 top = cross(normal, right);
-    float3 _899 = 0.0f.xxx;
+    float3 _902 = 0.0f.xxx;
     if ((dot(top, along_v) * v_toward_top()) < 0.0f)
     {
-        _899 = -top;
+        _902 = -top;
     }
     else
     {
-        _899 = top;
+        _902 = top;
     }
-    return float3x3(float3(right), float3(_899), float3(normal));
+    return float3x3(float3(right), float3(_902), float3(normal));
 }
 
 float3x3 map_frame(Face face, float3 normal, Map map, float2 uv)
@@ -603,26 +603,26 @@ float3 apply_normal_map(Face face, Map map, float2 uv, float4 texel)
     Map param = map;
     float4 param_1 = texel;
     float3 tilt = map_color(param, param_1).xyz;
-    float3 _1061 = 0.0f.xxx;
+    float3 _1064 = 0.0f.xxx;
     if (map.range.w > 1.0f)
     {
-        _1061 = tilt;
+        _1064 = tilt;
     }
     else
     {
-        _1061 = (tilt * 2.0f) - 1.0f.xxx;
+        _1064 = (tilt * 2.0f) - 1.0f.xxx;
     }
-    tilt = _1061;
-    float _1074 = 0.0f;
+    tilt = _1064;
+    float _1077 = 0.0f;
     if (map.range.w > 0.0f)
     {
-        _1074 = sqrt(max(1.0f - dot(tilt.xy, tilt.xy), 0.0f));
+        _1077 = sqrt(max(1.0f - dot(tilt.xy, tilt.xy), 0.0f));
     }
     else
     {
-        _1074 = tilt.z;
+        _1077 = tilt.z;
     }
-    tilt.z = _1074;
+    tilt.z = _1077;
     tilt *= float3(map.u.ww, 1.0f);
     Face param_2 = face;
     float3 param_3 = face.normal;
@@ -652,32 +652,33 @@ float height_change(float2 uv, float2 reach)
 
 float3 apply_height_map(Face face, float3 normal)
 {
-    Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-    param.u = material_bump_map.u;
-    param.v = material_bump_map.v;
-    param.channel = material_bump_map.channel;
-    param.range = material_bump_map.range;
-    int param_1 = BUMP_UV_SET;
-    float2 uv = map_uv(param, param_1);
-    uint _1178_dummy_parameter;
-    float2 reach = max(1.0f.xx / float2(int2(spvTextureSize(BUMP_MAP, uint(0), _1178_dummy_parameter))), fwidth(uv) * 0.5f);
-    float2 param_2 = uv;
-    float2 param_3 = float2(reach.x, 0.0f);
-    float2 param_4 = uv;
-    float2 param_5 = float2(0.0f, v_toward_top() * reach.y);
-    float2 rise = float2(height_change(param_2, param_3), height_change(param_4, param_5));
+    int param = BUMP_UV_SET;
+    Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+    param_1.u = material_bump_map.u;
+    param_1.v = material_bump_map.v;
+    param_1.channel = material_bump_map.channel;
+    param_1.range = material_bump_map.range;
+    float2 param_2 = uv_of_set(param);
+    float2 uv = map_place(param_1, param_2);
+    uint _1183_dummy_parameter;
+    float2 reach = max(1.0f.xx / float2(int2(spvTextureSize(BUMP_MAP, uint(0), _1183_dummy_parameter))), fwidth(uv) * 0.5f);
+    float2 param_3 = uv;
+    float2 param_4 = float2(reach.x, 0.0f);
+    float2 param_5 = uv;
+    float2 param_6 = float2(0.0f, v_toward_top() * reach.y);
+    float2 rise = float2(height_change(param_3, param_4), height_change(param_5, param_6));
     float2 slope = (rise * (0.0199999995529651641845703125f * material_bump_map.u.w)) / (reach * 2.0f);
-    Face param_6 = face;
-    float3 param_7 = normal;
-    Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-    param_8.u = material_bump_map.u;
-    param_8.v = material_bump_map.v;
-    param_8.channel = material_bump_map.channel;
-    param_8.range = material_bump_map.range;
-    float2 param_9 = uv;
-    float3 param_10 = mul(float3(-slope, 1.0f), map_frame(param_6, param_7, param_8, param_9));
-    float3 param_11 = normal;
-    return unit_or(param_10, param_11);
+    Face param_7 = face;
+    float3 param_8 = normal;
+    Map param_9 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+    param_9.u = material_bump_map.u;
+    param_9.v = material_bump_map.v;
+    param_9.channel = material_bump_map.channel;
+    param_9.range = material_bump_map.range;
+    float2 param_10 = uv;
+    float3 param_11 = mul(float3(-slope, 1.0f), map_frame(param_7, param_8, param_9, param_10));
+    float3 param_12 = normal;
+    return unit_or(param_11, param_12);
 }
 
 float3 shading_normal(Face face)
@@ -685,33 +686,35 @@ float3 shading_normal(Face face)
     float3 normal = face.normal;
     if (HAS_NORMAL_MAP)
     {
-        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param.u = material_normal_map.u;
-        param.v = material_normal_map.v;
-        param.channel = material_normal_map.channel;
-        param.range = material_normal_map.range;
-        int param_1 = NORMAL_UV_SET;
-        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_2.u = material_normal_map.u;
-        param_2.v = material_normal_map.v;
-        param_2.channel = material_normal_map.channel;
-        param_2.range = material_normal_map.range;
+        int param = NORMAL_UV_SET;
+        Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_1.u = material_normal_map.u;
+        param_1.v = material_normal_map.v;
+        param_1.channel = material_normal_map.channel;
+        param_1.range = material_normal_map.range;
+        float2 param_2 = uv_of_set(param);
         int param_3 = NORMAL_UV_SET;
-        Face param_4 = face;
-        Map param_5 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_5.u = material_normal_map.u;
-        param_5.v = material_normal_map.v;
-        param_5.channel = material_normal_map.channel;
-        param_5.range = material_normal_map.range;
-        float2 param_6 = map_uv(param, param_1);
-        float4 param_7 = NORMAL_MAP.Sample(NORMAL_MAP_sampler, map_uv(param_2, param_3));
-        normal = apply_normal_map(param_4, param_5, param_6, param_7);
+        Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_4.u = material_normal_map.u;
+        param_4.v = material_normal_map.v;
+        param_4.channel = material_normal_map.channel;
+        param_4.range = material_normal_map.range;
+        float2 param_5 = uv_of_set(param_3);
+        Face param_6 = face;
+        Map param_7 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_7.u = material_normal_map.u;
+        param_7.v = material_normal_map.v;
+        param_7.channel = material_normal_map.channel;
+        param_7.range = material_normal_map.range;
+        float2 param_8 = map_place(param_1, param_2);
+        float4 param_9 = NORMAL_MAP.Sample(NORMAL_MAP_sampler, map_place(param_4, param_5));
+        normal = apply_normal_map(param_6, param_7, param_8, param_9);
     }
     if (HAS_BUMP_MAP)
     {
-        Face param_8 = face;
-        float3 param_9 = normal;
-        normal = apply_height_map(param_8, param_9);
+        Face param_10 = face;
+        float3 param_11 = normal;
+        normal = apply_height_map(param_10, param_11);
     }
     return normal * face.side;
 }
@@ -722,8 +725,8 @@ float shadow_tap(float map, float2 uv, float depth)
     float row = floor((map + 0.5f) / side);
     float2 inside = clamp(uv, view_shadow_grid.y.xx, (1.0f - view_shadow_grid.y).xx);
     float2 at = (float2(map - (row * side), row) + inside) / side.xx;
-    float3 _1450 = float3(at, depth);
-    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _1450.xy, _1450.z);
+    float3 _1459 = float3(at, depth);
+    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _1459.xy, _1459.z);
 }
 
 float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, float span)
@@ -736,38 +739,38 @@ float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, floa
         if (lamp.cone.w > 1.0f)
         {
             float3 size = abs(_point);
-            float _1508 = 0.0f;
+            float _1517 = 0.0f;
             if (size.x >= max(size.y, size.z))
             {
-                _1508 = 0.0f;
+                _1517 = 0.0f;
             }
             else
             {
-                _1508 = (size.y >= size.z) ? 1.0f : 2.0f;
+                _1517 = (size.y >= size.z) ? 1.0f : 2.0f;
             }
-            float axis = _1508;
-            float3 _1521 = 0.0f.xxx;
+            float axis = _1517;
+            float3 _1530 = 0.0f.xxx;
             if (axis == 0.0f)
             {
-                _1521 = _point.yzx;
+                _1530 = _point.yzx;
             }
             else
             {
-                float3 _1529 = 0.0f.xxx;
+                float3 _1538 = 0.0f.xxx;
                 if (axis == 1.0f)
                 {
-                    _1529 = _point.zxy;
+                    _1538 = _point.zxy;
                 }
                 else
                 {
-                    _1529 = _point;
+                    _1538 = _point;
                 }
-                _1521 = _1529;
+                _1530 = _1538;
             }
-            _point = _1521;
+            _point = _1530;
             map += ((2.0f * axis) + float(_point.z > 0.0f));
-            bool3 _1553 = (_point.z > 0.0f).xxx;
-            _point *= float3(_1553.x ? float3(-1.0f, 1.0f, -1.0f).x : 1.0f.xxx.x, _1553.y ? float3(-1.0f, 1.0f, -1.0f).y : 1.0f.xxx.y, _1553.z ? float3(-1.0f, 1.0f, -1.0f).z : 1.0f.xxx.z);
+            bool3 _1562 = (_point.z > 0.0f).xxx;
+            _point *= float3(_1562.x ? float3(-1.0f, 1.0f, -1.0f).x : 1.0f.xxx.x, _1562.y ? float3(-1.0f, 1.0f, -1.0f).y : 1.0f.xxx.y, _1562.z ? float3(-1.0f, 1.0f, -1.0f).z : 1.0f.xxx.z);
         }
     }
     float w = max(lerp(1.0f, -_point.z, lamp.shadow_lens.w), 9.999999717180685365747194737196e-10f);
@@ -804,16 +807,16 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
     {
         if (lamp.cone.w > 0.0f)
         {
-            float3 _1727 = 0.0f.xxx;
+            float3 _1736 = 0.0f.xxx;
             if (dot(normal, toward) < 0.0f)
             {
-                _1727 = -normal;
+                _1736 = -normal;
             }
             else
             {
-                _1727 = normal;
+                _1736 = normal;
             }
-            float3 outward = _1727;
+            float3 outward = _1736;
             Lamp param = lamp;
             float3 param_1 = position;
             float3 param_2 = outward;
@@ -822,34 +825,35 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
             share *= unshadowed(param, param_1, param_2, param_3, param_4);
         }
     }
-    Light _1754 = { toward, lamp.color.xyz * share };
-    return _1754;
+    Light _1763 = { toward, lamp.color.xyz * share };
+    return _1763;
 }
 
 float3 emission()
 {
-    float4 _653 = 0.0f.xxxx;
+    float4 _654 = 0.0f.xxxx;
     if (HAS_EMISSIVE_MAP)
     {
-        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param.u = material_emissive_map.u;
-        param.v = material_emissive_map.v;
-        param.channel = material_emissive_map.channel;
-        param.range = material_emissive_map.range;
-        int param_1 = EMISSIVE_UV_SET;
-        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_2.u = material_emissive_map.u;
-        param_2.v = material_emissive_map.v;
-        param_2.channel = material_emissive_map.channel;
-        param_2.range = material_emissive_map.range;
-        float4 param_3 = EMISSIVE_MAP.Sample(EMISSIVE_MAP_sampler, map_uv(param, param_1));
-        _653 = max(map_color(param_2, param_3), 0.0f.xxxx);
+        int param = EMISSIVE_UV_SET;
+        Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_1.u = material_emissive_map.u;
+        param_1.v = material_emissive_map.v;
+        param_1.channel = material_emissive_map.channel;
+        param_1.range = material_emissive_map.range;
+        float2 param_2 = uv_of_set(param);
+        Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_3.u = material_emissive_map.u;
+        param_3.v = material_emissive_map.v;
+        param_3.channel = material_emissive_map.channel;
+        param_3.range = material_emissive_map.range;
+        float4 param_4 = EMISSIVE_MAP.Sample(EMISSIVE_MAP_sampler, map_place(param_1, param_2));
+        _654 = max(map_color(param_3, param_4), 0.0f.xxxx);
     }
     else
     {
-        _653 = 1.0f.xxxx;
+        _654 = 1.0f.xxxx;
     }
-    return (material_emissive.xyz * _653.xyz) * view_exposure.y;
+    return (material_emissive.xyz * _654.xyz) * view_exposure.y;
 }
 
 float3 shade_phong(float3 factor)
@@ -857,43 +861,44 @@ float3 shade_phong(float3 factor)
     Face param = find_face();
     float3 normal = shading_normal(param);
     float3 ray = reflect(-toward_eye(), normal);
-    float _4499 = 0.0f;
+    float _4552 = 0.0f;
     if (HAS_SHININESS_MAP)
     {
-        Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_1.u = material_shininess_map.u;
-        param_1.v = material_shininess_map.v;
-        param_1.channel = material_shininess_map.channel;
-        param_1.range = material_shininess_map.range;
-        int param_2 = SHININESS_UV_SET;
-        Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_3.u = material_shininess_map.u;
-        param_3.v = material_shininess_map.v;
-        param_3.channel = material_shininess_map.channel;
-        param_3.range = material_shininess_map.range;
-        float4 param_4 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_uv(param_1, param_2));
-        _4499 = max(map_value(param_3, param_4), 0.0f);
+        int param_1 = SHININESS_UV_SET;
+        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_2.u = material_shininess_map.u;
+        param_2.v = material_shininess_map.v;
+        param_2.channel = material_shininess_map.channel;
+        param_2.range = material_shininess_map.range;
+        float2 param_3 = uv_of_set(param_1);
+        Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_4.u = material_shininess_map.u;
+        param_4.v = material_shininess_map.v;
+        param_4.channel = material_shininess_map.channel;
+        param_4.range = material_shininess_map.range;
+        float4 param_5 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_place(param_2, param_3));
+        _4552 = max(map_value(param_4, param_5), 0.0f);
     }
     else
     {
-        _4499 = 1.0f;
+        _4552 = 1.0f;
     }
-    float exponent = max(material_shininess.x * _4499, 1.0f);
+    float exponent = max(material_shininess.x * _4552, 1.0f);
     float3 matte = view_ambient.xyz;
     float3 highlight = 0.0f.xxx;
-    Lamp param_5 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, float4x4(0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx) };
+    Lamp param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, float4x4(0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx) };
     for (int i = 0; i < LAMP_COUNT; i++)
     {
-        param_5.place = view_lamps[i].place;
-        param_5.axis = view_lamps[i].axis;
-        param_5.color = view_lamps[i].color;
-        param_5.attenuation = view_lamps[i].attenuation;
-        param_5.cone = view_lamps[i].cone;
-        param_5.shadow_lens = view_lamps[i].shadow_lens;
-        param_5.view_to_shadow = view_lamps[i].view_to_shadow;
-        float3 param_6 = view_position.xyz;
-        float3 param_7 = normal;
-        Light light = light_from(param_5, param_6, param_7);
+        param_6.place = view_lamps[i].place;
+        param_6.axis = view_lamps[i].axis;
+        param_6.color = view_lamps[i].color;
+        param_6.attenuation = view_lamps[i].attenuation;
+        param_6.cone = view_lamps[i].cone;
+        param_6.shadow_lens = view_lamps[i].shadow_lens;
+        param_6.view_to_shadow = view_lamps[i].view_to_shadow;
+        float3 param_7 = view_position.xyz;
+        float3 param_8 = normal;
+        Light light = light_from(param_6, param_7, param_8);
         float facing = dot(normal, light.direction);
         if (facing > 0.0f)
         {
@@ -904,63 +909,65 @@ float3 shade_phong(float3 factor)
     float3 color = material_diffuse.xyz * factor;
     if (draw_surface.y >= 1.0f)
     {
-        float3 _4622 = 0.0f.xxx;
+        float3 _4677 = 0.0f.xxx;
         if (HAS_AMBIENT_MAP)
         {
-            float4 _4626 = 0.0f.xxxx;
+            float4 _4681 = 0.0f.xxxx;
             if (HAS_AMBIENT_MAP)
             {
-                Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-                param_8.u = material_ambient_map.u;
-                param_8.v = material_ambient_map.v;
-                param_8.channel = material_ambient_map.channel;
-                param_8.range = material_ambient_map.range;
                 int param_9 = AMBIENT_UV_SET;
                 Map param_10 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
                 param_10.u = material_ambient_map.u;
                 param_10.v = material_ambient_map.v;
                 param_10.channel = material_ambient_map.channel;
                 param_10.range = material_ambient_map.range;
-                float4 param_11 = AMBIENT_MAP.Sample(AMBIENT_MAP_sampler, map_uv(param_8, param_9));
-                _4626 = max(map_color(param_10, param_11), 0.0f.xxxx);
+                float2 param_11 = uv_of_set(param_9);
+                Map param_12 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+                param_12.u = material_ambient_map.u;
+                param_12.v = material_ambient_map.v;
+                param_12.channel = material_ambient_map.channel;
+                param_12.range = material_ambient_map.range;
+                float4 param_13 = AMBIENT_MAP.Sample(AMBIENT_MAP_sampler, map_place(param_10, param_11));
+                _4681 = max(map_color(param_12, param_13), 0.0f.xxxx);
             }
             else
             {
-                _4626 = 1.0f.xxxx;
+                _4681 = 1.0f.xxxx;
             }
-            _4622 = _4626.xyz;
+            _4677 = _4681.xyz;
         }
         else
         {
-            _4622 = factor;
+            _4677 = factor;
         }
-        float3 ambient_factor = _4622;
+        float3 ambient_factor = _4677;
         color = (color * matte) + ((material_ambient.xyz * ambient_factor) * 0.0500000007450580596923828125f);
     }
     if (draw_surface.y >= 2.0f)
     {
-        float4 _4690 = 0.0f.xxxx;
+        float4 _4747 = 0.0f.xxxx;
         if (HAS_SPECULAR_MAP)
         {
-            Map param_12 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_12.u = material_specular_map.u;
-            param_12.v = material_specular_map.v;
-            param_12.channel = material_specular_map.channel;
-            param_12.range = material_specular_map.range;
-            int param_13 = SPECULAR_UV_SET;
-            Map param_14 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_14.u = material_specular_map.u;
-            param_14.v = material_specular_map.v;
-            param_14.channel = material_specular_map.channel;
-            param_14.range = material_specular_map.range;
-            float4 param_15 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_uv(param_12, param_13));
-            _4690 = max(map_color(param_14, param_15), 0.0f.xxxx);
+            int param_14 = SPECULAR_UV_SET;
+            Map param_15 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_15.u = material_specular_map.u;
+            param_15.v = material_specular_map.v;
+            param_15.channel = material_specular_map.channel;
+            param_15.range = material_specular_map.range;
+            float2 param_16 = uv_of_set(param_14);
+            Map param_17 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_17.u = material_specular_map.u;
+            param_17.v = material_specular_map.v;
+            param_17.channel = material_specular_map.channel;
+            param_17.range = material_specular_map.range;
+            float4 param_18 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_place(param_15, param_16));
+            _4747 = max(map_color(param_17, param_18), 0.0f.xxxx);
         }
         else
         {
-            _4690 = 1.0f.xxxx;
+            _4747 = 1.0f.xxxx;
         }
-        color += ((material_specular.xyz * _4690.xyz) * highlight);
+        color += ((material_specular.xyz * _4747.xyz) * highlight);
     }
     return color + emission();
 }
@@ -977,16 +984,16 @@ float brightest(float3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    float3 _2521 = 0.0f.xxx;
+    float3 _2530 = 0.0f.xxx;
     if (IS_TRIANGLE)
     {
-        _2521 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
+        _2530 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
     }
     else
     {
-        _2521 = 0.0f.xxx;
+        _2530 = 0.0f.xxx;
     }
-    float3 turn = _2521;
+    float3 turn = _2530;
     float3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125f) + brightest(param), 1.0f);
 }
@@ -999,177 +1006,183 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2549 = 0.0f;
+    float _2558 = 0.0f;
     if (HAS_METALLIC_MAP)
     {
-        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param.u = material_metallic_map.u;
-        param.v = material_metallic_map.v;
-        param.channel = material_metallic_map.channel;
-        param.range = material_metallic_map.range;
-        int param_1 = METALLIC_UV_SET;
-        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_2.u = material_metallic_map.u;
-        param_2.v = material_metallic_map.v;
-        param_2.channel = material_metallic_map.channel;
-        param_2.range = material_metallic_map.range;
-        float4 param_3 = METALLIC_MAP.Sample(METALLIC_MAP_sampler, map_uv(param, param_1));
-        _2549 = max(map_value(param_2, param_3), 0.0f);
+        int param = METALLIC_UV_SET;
+        Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_1.u = material_metallic_map.u;
+        param_1.v = material_metallic_map.v;
+        param_1.channel = material_metallic_map.channel;
+        param_1.range = material_metallic_map.range;
+        float2 param_2 = uv_of_set(param);
+        Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_3.u = material_metallic_map.u;
+        param_3.v = material_metallic_map.v;
+        param_3.channel = material_metallic_map.channel;
+        param_3.range = material_metallic_map.range;
+        float4 param_4 = METALLIC_MAP.Sample(METALLIC_MAP_sampler, map_place(param_1, param_2));
+        _2558 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _2549 = 1.0f;
+        _2558 = 1.0f;
     }
-    at.metal = min(material_metallic.x * _2549, 1.0f);
-    float _2595 = 0.0f;
+    at.metal = min(material_metallic.x * _2558, 1.0f);
+    float _2606 = 0.0f;
     if (HAS_ROUGHNESS_MAP)
     {
-        Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_4.u = material_roughness_map.u;
-        param_4.v = material_roughness_map.v;
-        param_4.channel = material_roughness_map.channel;
-        param_4.range = material_roughness_map.range;
         int param_5 = ROUGHNESS_UV_SET;
         Map param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_6.u = material_roughness_map.u;
         param_6.v = material_roughness_map.v;
         param_6.channel = material_roughness_map.channel;
         param_6.range = material_roughness_map.range;
-        float4 param_7 = ROUGHNESS_MAP.Sample(ROUGHNESS_MAP_sampler, map_uv(param_4, param_5));
-        _2595 = max(map_value(param_6, param_7), 0.0f);
+        float2 param_7 = uv_of_set(param_5);
+        Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_8.u = material_roughness_map.u;
+        param_8.v = material_roughness_map.v;
+        param_8.channel = material_roughness_map.channel;
+        param_8.range = material_roughness_map.range;
+        float4 param_9 = ROUGHNESS_MAP.Sample(ROUGHNESS_MAP_sampler, map_place(param_6, param_7));
+        _2606 = max(map_value(param_8, param_9), 0.0f);
     }
     else
     {
-        _2595 = 1.0f;
+        _2606 = 1.0f;
     }
-    float roughness = min(material_roughness.x * _2595, 1.0f);
+    float roughness = min(material_roughness.x * _2606, 1.0f);
     if (HAS_SHININESS_MAP)
     {
-        float _2643 = 0.0f;
+        float _2656 = 0.0f;
         if (HAS_SHININESS_MAP)
         {
-            Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_8.u = material_shininess_map.u;
-            param_8.v = material_shininess_map.v;
-            param_8.channel = material_shininess_map.channel;
-            param_8.range = material_shininess_map.range;
-            int param_9 = SHININESS_UV_SET;
-            Map param_10 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_10.u = material_shininess_map.u;
-            param_10.v = material_shininess_map.v;
-            param_10.channel = material_shininess_map.channel;
-            param_10.range = material_shininess_map.range;
-            float4 param_11 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_uv(param_8, param_9));
-            _2643 = max(map_value(param_10, param_11), 0.0f);
+            int param_10 = SHININESS_UV_SET;
+            Map param_11 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_11.u = material_shininess_map.u;
+            param_11.v = material_shininess_map.v;
+            param_11.channel = material_shininess_map.channel;
+            param_11.range = material_shininess_map.range;
+            float2 param_12 = uv_of_set(param_10);
+            Map param_13 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_13.u = material_shininess_map.u;
+            param_13.v = material_shininess_map.v;
+            param_13.channel = material_shininess_map.channel;
+            param_13.range = material_shininess_map.range;
+            float4 param_14 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_place(param_11, param_12));
+            _2656 = max(map_value(param_13, param_14), 0.0f);
         }
         else
         {
-            _2643 = 1.0f;
+            _2656 = 1.0f;
         }
-        roughness = pow(2.0f / ((material_shininess.x * _2643) + 2.0f), 0.25f);
+        roughness = pow(2.0f / ((material_shininess.x * _2656) + 2.0f), 0.25f);
     }
-    float param_12 = roughness;
-    Face param_13 = face;
-    at.roughness = filtered_roughness(param_12, param_13);
+    float param_15 = roughness;
+    Face param_16 = face;
+    at.roughness = filtered_roughness(param_15, param_16);
     at.occlusion = 1.0f;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2697 = 0.0f;
+        float _2712 = 0.0f;
         if (HAS_OCCLUSION_MAP)
         {
-            Map param_14 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_14.u = material_occlusion_map.u;
-            param_14.v = material_occlusion_map.v;
-            param_14.channel = material_occlusion_map.channel;
-            param_14.range = material_occlusion_map.range;
-            int param_15 = OCCLUSION_UV_SET;
-            Map param_16 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_16.u = material_occlusion_map.u;
-            param_16.v = material_occlusion_map.v;
-            param_16.channel = material_occlusion_map.channel;
-            param_16.range = material_occlusion_map.range;
-            float4 param_17 = OCCLUSION_MAP.Sample(OCCLUSION_MAP_sampler, map_uv(param_14, param_15));
-            _2697 = max(map_value(param_16, param_17), 0.0f);
+            int param_17 = OCCLUSION_UV_SET;
+            Map param_18 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_18.u = material_occlusion_map.u;
+            param_18.v = material_occlusion_map.v;
+            param_18.channel = material_occlusion_map.channel;
+            param_18.range = material_occlusion_map.range;
+            float2 param_19 = uv_of_set(param_17);
+            Map param_20 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_20.u = material_occlusion_map.u;
+            param_20.v = material_occlusion_map.v;
+            param_20.channel = material_occlusion_map.channel;
+            param_20.range = material_occlusion_map.range;
+            float4 param_21 = OCCLUSION_MAP.Sample(OCCLUSION_MAP_sampler, map_place(param_18, param_19));
+            _2712 = max(map_value(param_20, param_21), 0.0f);
         }
         else
         {
-            _2697 = 1.0f;
+            _2712 = 1.0f;
         }
-        at.occlusion = max(lerp(1.0f, _2697, material_occlusion_map.u.w), 0.0f);
+        at.occlusion = max(lerp(1.0f, _2712, material_occlusion_map.u.w), 0.0f);
     }
-    float4 _2747 = 0.0f.xxxx;
+    float4 _2764 = 0.0f.xxxx;
     if (HAS_SPECULAR_MAP)
     {
-        Map param_18 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_18.u = material_specular_map.u;
-        param_18.v = material_specular_map.v;
-        param_18.channel = material_specular_map.channel;
-        param_18.range = material_specular_map.range;
-        int param_19 = SPECULAR_UV_SET;
-        Map param_20 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_20.u = material_specular_map.u;
-        param_20.v = material_specular_map.v;
-        param_20.channel = material_specular_map.channel;
-        param_20.range = material_specular_map.range;
-        float4 param_21 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_uv(param_18, param_19));
-        _2747 = max(map_color(param_20, param_21), 0.0f.xxxx);
+        int param_22 = SPECULAR_UV_SET;
+        Map param_23 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_23.u = material_specular_map.u;
+        param_23.v = material_specular_map.v;
+        param_23.channel = material_specular_map.channel;
+        param_23.range = material_specular_map.range;
+        float2 param_24 = uv_of_set(param_22);
+        Map param_25 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_25.u = material_specular_map.u;
+        param_25.v = material_specular_map.v;
+        param_25.channel = material_specular_map.channel;
+        param_25.range = material_specular_map.range;
+        float4 param_26 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_place(param_23, param_24));
+        _2764 = max(map_color(param_25, param_26), 0.0f.xxxx);
     }
     else
     {
-        _2747 = 1.0f.xxxx;
+        _2764 = 1.0f.xxxx;
     }
-    float3 tint = material_specular_tint.xyz * _2747.xyz;
-    float _2794 = 0.0f;
+    float3 tint = material_specular_tint.xyz * _2764.xyz;
+    float _2813 = 0.0f;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
-        Map param_22 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_22.u = material_specular_weight_map.u;
-        param_22.v = material_specular_weight_map.v;
-        param_22.channel = material_specular_weight_map.channel;
-        param_22.range = material_specular_weight_map.range;
-        int param_23 = SPECULAR_WEIGHT_UV_SET;
-        Map param_24 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_24.u = material_specular_weight_map.u;
-        param_24.v = material_specular_weight_map.v;
-        param_24.channel = material_specular_weight_map.channel;
-        param_24.range = material_specular_weight_map.range;
-        float4 param_25 = SPECULAR_WEIGHT_MAP.Sample(SPECULAR_WEIGHT_MAP_sampler, map_uv(param_22, param_23));
-        _2794 = max(map_value(param_24, param_25), 0.0f);
+        int param_27 = SPECULAR_WEIGHT_UV_SET;
+        Map param_28 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_28.u = material_specular_weight_map.u;
+        param_28.v = material_specular_weight_map.v;
+        param_28.channel = material_specular_weight_map.channel;
+        param_28.range = material_specular_weight_map.range;
+        float2 param_29 = uv_of_set(param_27);
+        Map param_30 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_30.u = material_specular_weight_map.u;
+        param_30.v = material_specular_weight_map.v;
+        param_30.channel = material_specular_weight_map.channel;
+        param_30.range = material_specular_weight_map.range;
+        float4 param_31 = SPECULAR_WEIGHT_MAP.Sample(SPECULAR_WEIGHT_MAP_sampler, map_place(param_28, param_29));
+        _2813 = max(map_value(param_30, param_31), 0.0f);
     }
     else
     {
-        _2794 = 1.0f;
+        _2813 = 1.0f;
     }
-    float weight = min(material_specular_weight.x * _2794, 1.0f);
-    float param_26 = material_surface_ior.x;
-    float param_27 = 1.0f;
-    at.f0 = min(tint * reflectance_between(param_26, param_27), 1.0f.xxx) * weight;
-    float3 _2849 = 0.0f.xxx;
+    float weight = min(material_specular_weight.x * _2813, 1.0f);
+    float param_32 = material_surface_ior.x;
+    float param_33 = 1.0f;
+    at.f0 = min(tint * reflectance_between(param_32, param_33), 1.0f.xxx) * weight;
+    float3 _2870 = 0.0f.xxx;
     if (TINTS_RIM)
     {
-        _2849 = min(tint, 1.0f.xxx);
+        _2870 = min(tint, 1.0f.xxx);
     }
     else
     {
-        _2849 = 1.0f.xxx;
+        _2870 = 1.0f.xxx;
     }
-    at.f90 = _2849 * weight;
+    at.f90 = _2870 * weight;
     at.metal_f0 = min(at.color, 1.0f.xxx);
 }
 
 float3 transmittance(float depth)
 {
     float reach = material_attenuation_distance.x;
-    float _2496 = 0.0f;
+    float _2505 = 0.0f;
     if (reach > 0.0f)
     {
-        _2496 = (depth * view_lens.w) / reach;
+        _2505 = (depth * view_lens.w) / reach;
     }
     else
     {
-        _2496 = 0.0f;
+        _2505 = 0.0f;
     }
-    float steps = _2496;
+    float steps = _2505;
     return pow(max(material_attenuation_color.xyz, 1.0000000031710768509710513471353e-30f.xxx), steps.xxx);
 }
 
@@ -1179,110 +1192,114 @@ void read_interior(inout Layers at)
     float3 left = 1.0f.xxx;
     if (HAS_VOLUME)
     {
-        float _3151 = 0.0f;
+        float _3184 = 0.0f;
         if (HAS_THICKNESS_MAP)
         {
-            Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param.u = material_thickness_map.u;
-            param.v = material_thickness_map.v;
-            param.channel = material_thickness_map.channel;
-            param.range = material_thickness_map.range;
-            int param_1 = THICKNESS_UV_SET;
-            Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_2.u = material_thickness_map.u;
-            param_2.v = material_thickness_map.v;
-            param_2.channel = material_thickness_map.channel;
-            param_2.range = material_thickness_map.range;
-            float4 param_3 = THICKNESS_MAP.Sample(THICKNESS_MAP_sampler, map_uv(param, param_1));
-            _3151 = max(map_value(param_2, param_3), 0.0f);
+            int param = THICKNESS_UV_SET;
+            Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_1.u = material_thickness_map.u;
+            param_1.v = material_thickness_map.v;
+            param_1.channel = material_thickness_map.channel;
+            param_1.range = material_thickness_map.range;
+            float2 param_2 = uv_of_set(param);
+            Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_3.u = material_thickness_map.u;
+            param_3.v = material_thickness_map.v;
+            param_3.channel = material_thickness_map.channel;
+            param_3.range = material_thickness_map.range;
+            float4 param_4 = THICKNESS_MAP.Sample(THICKNESS_MAP_sampler, map_place(param_1, param_2));
+            _3184 = max(map_value(param_3, param_4), 0.0f);
         }
         else
         {
-            _3151 = 1.0f;
+            _3184 = 1.0f;
         }
-        at.depth = (material_thickness.x * _3151) * view_position.w;
-        float param_4 = at.depth;
-        left = transmittance(param_4);
+        at.depth = (material_thickness.x * _3184) * view_position.w;
+        float param_5 = at.depth;
+        left = transmittance(param_5);
     }
-    float _3201 = 0.0f;
+    float _3236 = 0.0f;
     if (HAS_TRANSMISSION)
     {
-        float _3208 = 0.0f;
+        float _3243 = 0.0f;
         if (HAS_TRANSMISSION_MAP)
         {
-            Map param_5 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_5.u = material_transmission_map.u;
-            param_5.v = material_transmission_map.v;
-            param_5.channel = material_transmission_map.channel;
-            param_5.range = material_transmission_map.range;
             int param_6 = TRANSMISSION_UV_SET;
             Map param_7 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_7.u = material_transmission_map.u;
             param_7.v = material_transmission_map.v;
             param_7.channel = material_transmission_map.channel;
             param_7.range = material_transmission_map.range;
-            float4 param_8 = TRANSMISSION_MAP.Sample(TRANSMISSION_MAP_sampler, map_uv(param_5, param_6));
-            _3208 = max(map_value(param_7, param_8), 0.0f);
+            float2 param_8 = uv_of_set(param_6);
+            Map param_9 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_9.u = material_transmission_map.u;
+            param_9.v = material_transmission_map.v;
+            param_9.channel = material_transmission_map.channel;
+            param_9.range = material_transmission_map.range;
+            float4 param_10 = TRANSMISSION_MAP.Sample(TRANSMISSION_MAP_sampler, map_place(param_7, param_8));
+            _3243 = max(map_value(param_9, param_10), 0.0f);
         }
         else
         {
-            _3208 = 1.0f;
+            _3243 = 1.0f;
         }
-        _3201 = min(material_transmission.x * _3208, 1.0f);
+        _3236 = min(material_transmission.x * _3243, 1.0f);
     }
     else
     {
-        _3201 = 0.0f;
+        _3236 = 0.0f;
     }
-    float clear = _3201;
+    float clear = _3236;
     float through = 0.0f;
     at.scattered_through = 0.0f.xxx;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3262 = 0.0f;
+        float _3299 = 0.0f;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
-            Map param_9 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_9.u = material_diffuse_transmission_map.u;
-            param_9.v = material_diffuse_transmission_map.v;
-            param_9.channel = material_diffuse_transmission_map.channel;
-            param_9.range = material_diffuse_transmission_map.range;
-            int param_10 = DIFFUSE_TRANSMISSION_UV_SET;
-            Map param_11 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_11.u = material_diffuse_transmission_map.u;
-            param_11.v = material_diffuse_transmission_map.v;
-            param_11.channel = material_diffuse_transmission_map.channel;
-            param_11.range = material_diffuse_transmission_map.range;
-            float4 param_12 = DIFFUSE_TRANSMISSION_MAP.Sample(DIFFUSE_TRANSMISSION_MAP_sampler, map_uv(param_9, param_10));
-            _3262 = max(map_value(param_11, param_12), 0.0f);
+            int param_11 = DIFFUSE_TRANSMISSION_UV_SET;
+            Map param_12 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_12.u = material_diffuse_transmission_map.u;
+            param_12.v = material_diffuse_transmission_map.v;
+            param_12.channel = material_diffuse_transmission_map.channel;
+            param_12.range = material_diffuse_transmission_map.range;
+            float2 param_13 = uv_of_set(param_11);
+            Map param_14 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_14.u = material_diffuse_transmission_map.u;
+            param_14.v = material_diffuse_transmission_map.v;
+            param_14.channel = material_diffuse_transmission_map.channel;
+            param_14.range = material_diffuse_transmission_map.range;
+            float4 param_15 = DIFFUSE_TRANSMISSION_MAP.Sample(DIFFUSE_TRANSMISSION_MAP_sampler, map_place(param_12, param_13));
+            _3299 = max(map_value(param_14, param_15), 0.0f);
         }
         else
         {
-            _3262 = 1.0f;
+            _3299 = 1.0f;
         }
-        through = min(material_diffuse_transmission.x * _3262, 1.0f);
-        float4 _3315 = 0.0f.xxxx;
+        through = min(material_diffuse_transmission.x * _3299, 1.0f);
+        float4 _3354 = 0.0f.xxxx;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
-            Map param_13 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_13.u = material_diffuse_transmission_color_map.u;
-            param_13.v = material_diffuse_transmission_color_map.v;
-            param_13.channel = material_diffuse_transmission_color_map.channel;
-            param_13.range = material_diffuse_transmission_color_map.range;
-            int param_14 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            Map param_15 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_15.u = material_diffuse_transmission_color_map.u;
-            param_15.v = material_diffuse_transmission_color_map.v;
-            param_15.channel = material_diffuse_transmission_color_map.channel;
-            param_15.range = material_diffuse_transmission_color_map.range;
-            float4 param_16 = DIFFUSE_TRANSMISSION_COLOR_MAP.Sample(DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, map_uv(param_13, param_14));
-            _3315 = max(map_color(param_15, param_16), 0.0f.xxxx);
+            int param_16 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
+            Map param_17 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_17.u = material_diffuse_transmission_color_map.u;
+            param_17.v = material_diffuse_transmission_color_map.v;
+            param_17.channel = material_diffuse_transmission_color_map.channel;
+            param_17.range = material_diffuse_transmission_color_map.range;
+            float2 param_18 = uv_of_set(param_16);
+            Map param_19 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_19.u = material_diffuse_transmission_color_map.u;
+            param_19.v = material_diffuse_transmission_color_map.v;
+            param_19.channel = material_diffuse_transmission_color_map.channel;
+            param_19.range = material_diffuse_transmission_color_map.range;
+            float4 param_20 = DIFFUSE_TRANSMISSION_COLOR_MAP.Sample(DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, map_place(param_17, param_18));
+            _3354 = max(map_color(param_19, param_20), 0.0f.xxxx);
         }
         else
         {
-            _3315 = 1.0f.xxxx;
+            _3354 = 1.0f.xxxx;
         }
-        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3315.xyz;
+        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3354.xyz;
     }
     at.scattered_back = at.color * ((1.0f - clear) * (1.0f - through));
     at.let_through = (left * clear) * at.color;
@@ -1351,67 +1368,69 @@ float3 under_film(float3 f0, float thickness, float cosine)
 
 void read_iridescence(inout Layers at)
 {
-    float _2873 = 0.0f;
+    float _2894 = 0.0f;
     if (HAS_IRIDESCENCE_THICKNESS_MAP)
     {
-        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param.u = material_iridescence_thickness_map.u;
-        param.v = material_iridescence_thickness_map.v;
-        param.channel = material_iridescence_thickness_map.channel;
-        param.range = material_iridescence_thickness_map.range;
-        int param_1 = IRIDESCENCE_THICKNESS_UV_SET;
-        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_2.u = material_iridescence_thickness_map.u;
-        param_2.v = material_iridescence_thickness_map.v;
-        param_2.channel = material_iridescence_thickness_map.channel;
-        param_2.range = material_iridescence_thickness_map.range;
-        float4 param_3 = IRIDESCENCE_THICKNESS_MAP.Sample(IRIDESCENCE_THICKNESS_MAP_sampler, map_uv(param, param_1));
-        _2873 = max(map_value(param_2, param_3), 0.0f);
+        int param = IRIDESCENCE_THICKNESS_UV_SET;
+        Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_1.u = material_iridescence_thickness_map.u;
+        param_1.v = material_iridescence_thickness_map.v;
+        param_1.channel = material_iridescence_thickness_map.channel;
+        param_1.range = material_iridescence_thickness_map.range;
+        float2 param_2 = uv_of_set(param);
+        Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_3.u = material_iridescence_thickness_map.u;
+        param_3.v = material_iridescence_thickness_map.v;
+        param_3.channel = material_iridescence_thickness_map.channel;
+        param_3.range = material_iridescence_thickness_map.range;
+        float4 param_4 = IRIDESCENCE_THICKNESS_MAP.Sample(IRIDESCENCE_THICKNESS_MAP_sampler, map_place(param_1, param_2));
+        _2894 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _2873 = 1.0f;
+        _2894 = 1.0f;
     }
-    float thickness = lerp(material_iridescence_thickness_min.x, material_iridescence_thickness_max.x, _2873);
-    float _2915 = 0.0f;
+    float thickness = lerp(material_iridescence_thickness_min.x, material_iridescence_thickness_max.x, _2894);
+    float _2938 = 0.0f;
     if (thickness > 0.0f)
     {
-        float _2923 = 0.0f;
+        float _2946 = 0.0f;
         if (HAS_IRIDESCENCE_MAP)
         {
-            Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_4.u = material_iridescence_map.u;
-            param_4.v = material_iridescence_map.v;
-            param_4.channel = material_iridescence_map.channel;
-            param_4.range = material_iridescence_map.range;
             int param_5 = IRIDESCENCE_UV_SET;
             Map param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_6.u = material_iridescence_map.u;
             param_6.v = material_iridescence_map.v;
             param_6.channel = material_iridescence_map.channel;
             param_6.range = material_iridescence_map.range;
-            float4 param_7 = IRIDESCENCE_MAP.Sample(IRIDESCENCE_MAP_sampler, map_uv(param_4, param_5));
-            _2923 = max(map_value(param_6, param_7), 0.0f);
+            float2 param_7 = uv_of_set(param_5);
+            Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_8.u = material_iridescence_map.u;
+            param_8.v = material_iridescence_map.v;
+            param_8.channel = material_iridescence_map.channel;
+            param_8.range = material_iridescence_map.range;
+            float4 param_9 = IRIDESCENCE_MAP.Sample(IRIDESCENCE_MAP_sampler, map_place(param_6, param_7));
+            _2946 = max(map_value(param_8, param_9), 0.0f);
         }
         else
         {
-            _2923 = 1.0f;
+            _2946 = 1.0f;
         }
-        _2915 = min(material_iridescence.x * _2923, 1.0f);
+        _2938 = min(material_iridescence.x * _2946, 1.0f);
     }
     else
     {
-        _2915 = 0.0f;
+        _2938 = 0.0f;
     }
-    float share = _2915;
-    float3 param_8 = at.f0;
-    float param_9 = thickness;
-    float param_10 = at.normal_eye;
-    at.f0 = lerp(at.f0, under_film(param_8, param_9, param_10), share.xxx);
-    float3 param_11 = at.metal_f0;
-    float param_12 = thickness;
-    float param_13 = at.normal_eye;
-    at.metal_f0 = lerp(at.metal_f0, under_film(param_11, param_12, param_13), share.xxx);
+    float share = _2938;
+    float3 param_10 = at.f0;
+    float param_11 = thickness;
+    float param_12 = at.normal_eye;
+    at.f0 = lerp(at.f0, under_film(param_10, param_11, param_12), share.xxx);
+    float3 param_13 = at.metal_f0;
+    float param_14 = thickness;
+    float param_15 = at.normal_eye;
+    at.metal_f0 = lerp(at.metal_f0, under_film(param_13, param_14, param_15), share.xxx);
 }
 
 void read_anisotropy(inout Layers at, Face face)
@@ -1419,128 +1438,135 @@ void read_anisotropy(inout Layers at, Face face)
     float3 texel = float3(1.0f, 0.5f, 1.0f);
     if (HAS_ANISOTROPY_MAP)
     {
-        float4 _3002 = 0.0f.xxxx;
+        float4 _3027 = 0.0f.xxxx;
         if (HAS_ANISOTROPY_MAP)
         {
-            Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param.u = material_anisotropy_map.u;
-            param.v = material_anisotropy_map.v;
-            param.channel = material_anisotropy_map.channel;
-            param.range = material_anisotropy_map.range;
-            int param_1 = ANISOTROPY_UV_SET;
-            Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_2.u = material_anisotropy_map.u;
-            param_2.v = material_anisotropy_map.v;
-            param_2.channel = material_anisotropy_map.channel;
-            param_2.range = material_anisotropy_map.range;
-            float4 param_3 = ANISOTROPY_MAP.Sample(ANISOTROPY_MAP_sampler, map_uv(param, param_1));
-            _3002 = max(map_color(param_2, param_3), 0.0f.xxxx);
+            int param = ANISOTROPY_UV_SET;
+            Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_1.u = material_anisotropy_map.u;
+            param_1.v = material_anisotropy_map.v;
+            param_1.channel = material_anisotropy_map.channel;
+            param_1.range = material_anisotropy_map.range;
+            float2 param_2 = uv_of_set(param);
+            Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_3.u = material_anisotropy_map.u;
+            param_3.v = material_anisotropy_map.v;
+            param_3.channel = material_anisotropy_map.channel;
+            param_3.range = material_anisotropy_map.range;
+            float4 param_4 = ANISOTROPY_MAP.Sample(ANISOTROPY_MAP_sampler, map_place(param_1, param_2));
+            _3027 = max(map_color(param_3, param_4), 0.0f.xxxx);
         }
         else
         {
-            _3002 = 1.0f.xxxx;
+            _3027 = 1.0f.xxxx;
         }
-        texel = _3002.xyz;
+        texel = _3027.xyz;
     }
-    float3 param_4 = float3((texel.xy * 2.0f) - 1.0f.xx, 0.0f);
-    float3 param_5 = float3(1.0f, 0.0f, 0.0f);
-    float2 mapped = unit_or(param_4, param_5).xy;
+    float3 param_5 = float3((texel.xy * 2.0f) - 1.0f.xx, 0.0f);
+    float3 param_6 = float3(1.0f, 0.0f, 0.0f);
+    float2 mapped = unit_or(param_5, param_6).xy;
     float2 turn = float2(cos(material_anisotropy_angle.x), sin(material_anisotropy_angle.x));
     float2 direction = (mapped * turn.x) + (float2(-mapped.y, mapped.x) * turn.y);
-    float3x3 _3083 = float3x3(0.0f.xxx, 0.0f.xxx, 0.0f.xxx);
+    int param_7 = HAS_NORMAL_MAP ? NORMAL_UV_SET : ANISOTROPY_UV_SET;
+    float2 uv = uv_of_set(param_7);
+    float3x3 _3117 = float3x3(0.0f.xxx, 0.0f.xxx, 0.0f.xxx);
     if (HAS_TANGENTS)
     {
-        Face param_6 = face;
-        float3 param_7 = face.normal;
-        float2x2 param_8 = float2x2(float2(1.0f, 0.0f), float2(0.0f, 1.0f));
-        _3083 = vertex_frame(param_6, param_7, param_8);
+        Face param_8 = face;
+        float3 param_9 = face.normal;
+        float2x2 param_10 = float2x2(float2(1.0f, 0.0f), float2(0.0f, 1.0f));
+        _3117 = vertex_frame(param_8, param_9, param_10);
     }
     else
     {
-        float3 param_9 = face.normal;
-        float2 param_10 = first_uvs.xy;
-        _3083 = derived_frame(param_9, param_10);
+        float3 param_11 = face.normal;
+        float2 param_12 = uv;
+        _3117 = derived_frame(param_11, param_12);
     }
-    float3x3 frame = _3083;
+    float3x3 frame = _3117;
     float3 grain = mul(float3(direction, 0.0f), frame);
-    float3 param_11 = grain - (at.normal * dot(at.normal, grain));
-    float3 param_12 = 0.0f.xxx;
-    at.grain = unit_or(param_11, param_12);
+    float3 param_13 = grain - (at.normal * dot(at.normal, grain));
+    float3 param_14 = 0.0f.xxx;
+    at.grain = unit_or(param_13, param_14);
     at.anisotropy = min(material_anisotropy.x * texel.z, 1.0f) * dot(at.grain, at.grain);
 }
 
 void read_coat(inout Layers at, Face face)
 {
-    float _3378 = 0.0f;
+    float _3419 = 0.0f;
     if (HAS_CLEARCOAT_MAP)
     {
-        Map param = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param.u = material_clearcoat_map.u;
-        param.v = material_clearcoat_map.v;
-        param.channel = material_clearcoat_map.channel;
-        param.range = material_clearcoat_map.range;
-        int param_1 = CLEARCOAT_UV_SET;
-        Map param_2 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_2.u = material_clearcoat_map.u;
-        param_2.v = material_clearcoat_map.v;
-        param_2.channel = material_clearcoat_map.channel;
-        param_2.range = material_clearcoat_map.range;
-        float4 param_3 = CLEARCOAT_MAP.Sample(CLEARCOAT_MAP_sampler, map_uv(param, param_1));
-        _3378 = max(map_value(param_2, param_3), 0.0f);
+        int param = CLEARCOAT_UV_SET;
+        Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_1.u = material_clearcoat_map.u;
+        param_1.v = material_clearcoat_map.v;
+        param_1.channel = material_clearcoat_map.channel;
+        param_1.range = material_clearcoat_map.range;
+        float2 param_2 = uv_of_set(param);
+        Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_3.u = material_clearcoat_map.u;
+        param_3.v = material_clearcoat_map.v;
+        param_3.channel = material_clearcoat_map.channel;
+        param_3.range = material_clearcoat_map.range;
+        float4 param_4 = CLEARCOAT_MAP.Sample(CLEARCOAT_MAP_sampler, map_place(param_1, param_2));
+        _3419 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _3378 = 1.0f;
+        _3419 = 1.0f;
     }
-    at.coat = min(material_clearcoat.x * _3378, 1.0f);
-    float _3423 = 0.0f;
+    at.coat = min(material_clearcoat.x * _3419, 1.0f);
+    float _3466 = 0.0f;
     if (HAS_CLEARCOAT_ROUGHNESS_MAP)
     {
-        Map param_4 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_4.u = material_clearcoat_roughness_map.u;
-        param_4.v = material_clearcoat_roughness_map.v;
-        param_4.channel = material_clearcoat_roughness_map.channel;
-        param_4.range = material_clearcoat_roughness_map.range;
         int param_5 = CLEARCOAT_ROUGHNESS_UV_SET;
         Map param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
         param_6.u = material_clearcoat_roughness_map.u;
         param_6.v = material_clearcoat_roughness_map.v;
         param_6.channel = material_clearcoat_roughness_map.channel;
         param_6.range = material_clearcoat_roughness_map.range;
-        float4 param_7 = CLEARCOAT_ROUGHNESS_MAP.Sample(CLEARCOAT_ROUGHNESS_MAP_sampler, map_uv(param_4, param_5));
-        _3423 = max(map_value(param_6, param_7), 0.0f);
+        float2 param_7 = uv_of_set(param_5);
+        Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_8.u = material_clearcoat_roughness_map.u;
+        param_8.v = material_clearcoat_roughness_map.v;
+        param_8.channel = material_clearcoat_roughness_map.channel;
+        param_8.range = material_clearcoat_roughness_map.range;
+        float4 param_9 = CLEARCOAT_ROUGHNESS_MAP.Sample(CLEARCOAT_ROUGHNESS_MAP_sampler, map_place(param_6, param_7));
+        _3466 = max(map_value(param_8, param_9), 0.0f);
     }
     else
     {
-        _3423 = 1.0f;
+        _3466 = 1.0f;
     }
-    float param_8 = min(material_clearcoat_roughness.x * _3423, 1.0f);
-    Face param_9 = face;
-    at.coat_roughness = filtered_roughness(param_8, param_9);
+    float param_10 = min(material_clearcoat_roughness.x * _3466, 1.0f);
+    Face param_11 = face;
+    at.coat_roughness = filtered_roughness(param_10, param_11);
     at.coat_normal = face.normal * face.side;
     if (HAS_CLEARCOAT_NORMAL_MAP)
     {
-        Map param_10 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_10.u = material_clearcoat_normal_map.u;
-        param_10.v = material_clearcoat_normal_map.v;
-        param_10.channel = material_clearcoat_normal_map.channel;
-        param_10.range = material_clearcoat_normal_map.range;
-        int param_11 = CLEARCOAT_NORMAL_UV_SET;
-        Map param_12 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_12.u = material_clearcoat_normal_map.u;
-        param_12.v = material_clearcoat_normal_map.v;
-        param_12.channel = material_clearcoat_normal_map.channel;
-        param_12.range = material_clearcoat_normal_map.range;
-        int param_13 = CLEARCOAT_NORMAL_UV_SET;
-        Face param_14 = face;
-        Map param_15 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-        param_15.u = material_clearcoat_normal_map.u;
-        param_15.v = material_clearcoat_normal_map.v;
-        param_15.channel = material_clearcoat_normal_map.channel;
-        param_15.range = material_clearcoat_normal_map.range;
-        float2 param_16 = map_uv(param_10, param_11);
-        float4 param_17 = CLEARCOAT_NORMAL_MAP.Sample(CLEARCOAT_NORMAL_MAP_sampler, map_uv(param_12, param_13));
-        at.coat_normal = apply_normal_map(param_14, param_15, param_16, param_17) * face.side;
+        int param_12 = CLEARCOAT_NORMAL_UV_SET;
+        Map param_13 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_13.u = material_clearcoat_normal_map.u;
+        param_13.v = material_clearcoat_normal_map.v;
+        param_13.channel = material_clearcoat_normal_map.channel;
+        param_13.range = material_clearcoat_normal_map.range;
+        float2 param_14 = uv_of_set(param_12);
+        int param_15 = CLEARCOAT_NORMAL_UV_SET;
+        Map param_16 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_16.u = material_clearcoat_normal_map.u;
+        param_16.v = material_clearcoat_normal_map.v;
+        param_16.channel = material_clearcoat_normal_map.channel;
+        param_16.range = material_clearcoat_normal_map.range;
+        float2 param_17 = uv_of_set(param_15);
+        Face param_18 = face;
+        Map param_19 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_19.u = material_clearcoat_normal_map.u;
+        param_19.v = material_clearcoat_normal_map.v;
+        param_19.channel = material_clearcoat_normal_map.channel;
+        param_19.range = material_clearcoat_normal_map.range;
+        float2 param_20 = map_place(param_13, param_14);
+        float4 param_21 = CLEARCOAT_NORMAL_MAP.Sample(CLEARCOAT_NORMAL_MAP_sampler, map_place(param_16, param_17));
+        at.coat_normal = apply_normal_map(param_18, param_19, param_20, param_21) * face.side;
     }
 }
 
@@ -1581,57 +1607,59 @@ Layers read_layers(Face face, float3 color)
     }
     if (HAS_SHEEN)
     {
-        float4 _3591 = 0.0f.xxxx;
+        float4 _3640 = 0.0f.xxxx;
         if (HAS_SHEEN_MAP)
         {
-            Map param_7 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_7.u = material_sheen_map.u;
-            param_7.v = material_sheen_map.v;
-            param_7.channel = material_sheen_map.channel;
-            param_7.range = material_sheen_map.range;
-            int param_8 = SHEEN_UV_SET;
-            Map param_9 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_9.u = material_sheen_map.u;
-            param_9.v = material_sheen_map.v;
-            param_9.channel = material_sheen_map.channel;
-            param_9.range = material_sheen_map.range;
-            float4 param_10 = SHEEN_MAP.Sample(SHEEN_MAP_sampler, map_uv(param_7, param_8));
-            _3591 = max(map_color(param_9, param_10), 0.0f.xxxx);
+            int param_7 = SHEEN_UV_SET;
+            Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_8.u = material_sheen_map.u;
+            param_8.v = material_sheen_map.v;
+            param_8.channel = material_sheen_map.channel;
+            param_8.range = material_sheen_map.range;
+            float2 param_9 = uv_of_set(param_7);
+            Map param_10 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_10.u = material_sheen_map.u;
+            param_10.v = material_sheen_map.v;
+            param_10.channel = material_sheen_map.channel;
+            param_10.range = material_sheen_map.range;
+            float4 param_11 = SHEEN_MAP.Sample(SHEEN_MAP_sampler, map_place(param_8, param_9));
+            _3640 = max(map_color(param_10, param_11), 0.0f.xxxx);
         }
         else
         {
-            _3591 = 1.0f.xxxx;
+            _3640 = 1.0f.xxxx;
         }
-        at.sheen = min(material_sheen_color.xyz * _3591.xyz, 1.0f.xxx);
-        float _3639 = 0.0f;
+        at.sheen = min(material_sheen_color.xyz * _3640.xyz, 1.0f.xxx);
+        float _3690 = 0.0f;
         if (HAS_SHEEN_ROUGHNESS_MAP)
         {
-            Map param_11 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
-            param_11.u = material_sheen_roughness_map.u;
-            param_11.v = material_sheen_roughness_map.v;
-            param_11.channel = material_sheen_roughness_map.channel;
-            param_11.range = material_sheen_roughness_map.range;
             int param_12 = SHEEN_ROUGHNESS_UV_SET;
             Map param_13 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
             param_13.u = material_sheen_roughness_map.u;
             param_13.v = material_sheen_roughness_map.v;
             param_13.channel = material_sheen_roughness_map.channel;
             param_13.range = material_sheen_roughness_map.range;
-            float4 param_14 = SHEEN_ROUGHNESS_MAP.Sample(SHEEN_ROUGHNESS_MAP_sampler, map_uv(param_11, param_12));
-            _3639 = max(map_value(param_13, param_14), 0.0f);
+            float2 param_14 = uv_of_set(param_12);
+            Map param_15 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_15.u = material_sheen_roughness_map.u;
+            param_15.v = material_sheen_roughness_map.v;
+            param_15.channel = material_sheen_roughness_map.channel;
+            param_15.range = material_sheen_roughness_map.range;
+            float4 param_16 = SHEEN_ROUGHNESS_MAP.Sample(SHEEN_ROUGHNESS_MAP_sampler, map_place(param_13, param_14));
+            _3690 = max(map_value(param_15, param_16), 0.0f);
         }
         else
         {
-            _3639 = 1.0f;
+            _3690 = 1.0f;
         }
-        at.sheen_roughness = max(min(material_sheen_roughness.x * _3639, 1.0f), 0.070000000298023223876953125f);
+        at.sheen_roughness = max(min(material_sheen_roughness.x * _3690, 1.0f), 0.070000000298023223876953125f);
     }
     if (HAS_CLEARCOAT)
     {
-        Layers param_15 = at;
-        Face param_16 = face;
-        read_coat(param_15, param_16);
-        at = param_15;
+        Layers param_17 = at;
+        Face param_18 = face;
+        read_coat(param_17, param_18);
+        at = param_17;
     }
     return at;
 }
@@ -1651,16 +1679,16 @@ float3 total_reflectance(float3 f0, float3 f90, float2 shares)
 float3 environment_at(float3 direction, float level)
 {
     float3 ray = mul(float4(direction, 0.0f), view_view_to_environment).xyz;
-    float _1334 = 0.0f;
+    float _1343 = 0.0f;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07f)
     {
-        _1334 = 1.0000000116860974230803549289703e-07f;
+        _1343 = 1.0000000116860974230803549289703e-07f;
     }
     else
     {
-        _1334 = ray.x;
+        _1343 = ray.x;
     }
-    float x = _1334;
+    float x = _1343;
     float2 uv = float2(0.5f + (atan2(ray.z, x) / 6.283185482025146484375f), acos(clamp(ray.y, -1.0f, 1.0f)) / 3.1415927410125732421875f);
     return environment.SampleLevel(environment_sampler, uv, level).xyz * view_exposure.x;
 }
@@ -1688,17 +1716,17 @@ float3 reflection(float3 direction, float roughness)
 {
     float share = roughness / view_levels.y;
     float level = view_levels.x - (log2(max(roughness, 0.00999999977648258209228515625f)) / (-0.621488392353057861328125f));
-    float _1385 = 0.0f;
+    float _1394 = 0.0f;
     if (share < 1.0f)
     {
-        _1385 = share * share;
+        _1394 = share * share;
     }
     else
     {
-        _1385 = level;
+        _1394 = level;
     }
     float3 param = direction;
-    float param_1 = _1385;
+    float param_1 = _1394;
     return environment_at(param, param_1);
 }
 
@@ -1723,17 +1751,17 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
 {
     float3 param = at.normal;
     float3 even = (irradiance(param) + view_ambient.xyz) * at.occlusion;
-    float3 _3808 = 0.0f.xxx;
+    float3 _3861 = 0.0f.xxx;
     if (HAS_ANISOTROPY)
     {
         Layers param_1 = at;
-        _3808 = bent_normal(param_1);
+        _3861 = bent_normal(param_1);
     }
     else
     {
-        _3808 = at.normal;
+        _3861 = at.normal;
     }
-    float3 normal = _3808;
+    float3 normal = _3861;
     float3 param_2 = normal;
     float3 param_3 = at.eye;
     float param_4 = at.roughness;
@@ -1743,8 +1771,8 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
         Layers param_5 = at;
         image *= mirror_occlusion(param_5);
     }
-    Lobes _3847 = { (reflectance * image) + ((at.scattered_back * entering) * even), 0.0f.xxx, 0.0f.xxx };
-    Lobes light = _3847;
+    Lobes _3900 = { (reflectance * image) + ((at.scattered_back * entering) * even), 0.0f.xxx, 0.0f.xxx };
+    Lobes light = _3900;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
         float3 param_6 = -at.normal;
@@ -1901,18 +1929,18 @@ float4 seen_from(float3 _point, float roughness)
     float2 uv = 0.5f.xx + (((float2(1.0f, -view_screen.z) * 0.5f) * clip.xy) / max(clip.w, 9.999999717180685365747194737196e-10f).xx);
     float level = min((-log2(view_screen.x)) * roughness, view_levels.z);
     float finer = floor(level);
-    float4 _2355 = 0.0f.xxxx;
+    float4 _2364 = 0.0f.xxxx;
     if (finer > 0.0f)
     {
         float2 param = uv;
         float param_1 = finer;
-        _2355 = smooth_sample(param, param_1);
+        _2364 = smooth_sample(param, param_1);
     }
     else
     {
-        _2355 = picture.SampleLevel(picture_sampler, uv, 0.0f);
+        _2364 = picture.SampleLevel(picture_sampler, uv, 0.0f);
     }
-    float4 sharp = _2355;
+    float4 sharp = _2364;
     float2 param_2 = uv;
     float param_3 = min(finer + 1.0f, view_levels.z);
     return lerp(sharp, smooth_sample(param_2, param_3), (level - finer).xxxx);
@@ -2045,6 +2073,97 @@ float4 tone_map(float4 light)
     return float4(lerp(shown.xxx, color * (shown / peak), kept.xxx), light.w);
 }
 
+float let_through()
+{
+    float _4814 = 0.0f;
+    if (HAS_TRANSMISSION)
+    {
+        float _4820 = 0.0f;
+        if (HAS_TRANSMISSION_MAP)
+        {
+            int param = TRANSMISSION_UV_SET;
+            Map param_1 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_1.u = material_transmission_map.u;
+            param_1.v = material_transmission_map.v;
+            param_1.channel = material_transmission_map.channel;
+            param_1.range = material_transmission_map.range;
+            float2 param_2 = uv_of_set(param);
+            Map param_3 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_3.u = material_transmission_map.u;
+            param_3.v = material_transmission_map.v;
+            param_3.channel = material_transmission_map.channel;
+            param_3.range = material_transmission_map.range;
+            float4 param_4 = TRANSMISSION_MAP.Sample(TRANSMISSION_MAP_sampler, map_place(param_1, param_2));
+            _4820 = max(map_value(param_3, param_4), 0.0f);
+        }
+        else
+        {
+            _4820 = 1.0f;
+        }
+        _4814 = min(material_transmission.x * _4820, 1.0f);
+    }
+    else
+    {
+        _4814 = 0.0f;
+    }
+    float clear = _4814;
+    float _4863 = 0.0f;
+    if (HAS_DIFFUSE_TRANSMISSION)
+    {
+        float _4869 = 0.0f;
+        if (HAS_DIFFUSE_TRANSMISSION_MAP)
+        {
+            int param_5 = DIFFUSE_TRANSMISSION_UV_SET;
+            Map param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_6.u = material_diffuse_transmission_map.u;
+            param_6.v = material_diffuse_transmission_map.v;
+            param_6.channel = material_diffuse_transmission_map.channel;
+            param_6.range = material_diffuse_transmission_map.range;
+            float2 param_7 = uv_of_set(param_5);
+            Map param_8 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+            param_8.u = material_diffuse_transmission_map.u;
+            param_8.v = material_diffuse_transmission_map.v;
+            param_8.channel = material_diffuse_transmission_map.channel;
+            param_8.range = material_diffuse_transmission_map.range;
+            float4 param_9 = DIFFUSE_TRANSMISSION_MAP.Sample(DIFFUSE_TRANSMISSION_MAP_sampler, map_place(param_6, param_7));
+            _4869 = max(map_value(param_8, param_9), 0.0f);
+        }
+        else
+        {
+            _4869 = 1.0f;
+        }
+        _4863 = min(material_diffuse_transmission.x * _4869, 1.0f);
+    }
+    else
+    {
+        _4863 = 0.0f;
+    }
+    float scattered = _4863;
+    float _4916 = 0.0f;
+    if (HAS_METALLIC_MAP)
+    {
+        int param_10 = METALLIC_UV_SET;
+        Map param_11 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_11.u = material_metallic_map.u;
+        param_11.v = material_metallic_map.v;
+        param_11.channel = material_metallic_map.channel;
+        param_11.range = material_metallic_map.range;
+        float2 param_12 = uv_of_set(param_10);
+        Map param_13 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx };
+        param_13.u = material_metallic_map.u;
+        param_13.v = material_metallic_map.v;
+        param_13.channel = material_metallic_map.channel;
+        param_13.range = material_metallic_map.range;
+        float4 param_14 = METALLIC_MAP.Sample(METALLIC_MAP_sampler, map_place(param_11, param_12));
+        _4916 = max(map_value(param_13, param_14), 0.0f);
+    }
+    else
+    {
+        _4916 = 1.0f;
+    }
+    return lerp(scattered, 1.0f, clear) * (1.0f - min(material_metallic.x * _4916, 1.0f));
+}
+
 void frag_main()
 {
     float4 factor = base_color_factor();
@@ -2077,17 +2196,34 @@ void frag_main()
     {
         float3 param_3 = material_diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        float4 _4831 = 0.0f.xxxx;
+        float4 _5037 = 0.0f.xxxx;
         if (view_exposure.z > 0.0f)
         {
             float4 param_4 = result;
-            _4831 = tone_map(param_4);
+            _5037 = tone_map(param_4);
         }
         else
         {
-            _4831 = result;
+            _5037 = result;
         }
-        result = _4831;
+        result = _5037;
+    }
+    bool _5047 = !IS_LIT;
+    bool _5053 = false;
+    if (_5047)
+    {
+        _5053 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
+    }
+    else
+    {
+        _5053 = _5047;
+    }
+    if (_5053)
+    {
+        if ((draw_surface.z * let_through()) >= 0.5f)
+        {
+            discard;
+        }
     }
     if (CUTS_OUT)
     {
@@ -2096,16 +2232,16 @@ void frag_main()
             discard;
         }
     }
-    float4 _4856 = 0.0f.xxxx;
+    float4 _5080 = 0.0f.xxxx;
     if (BLENDS)
     {
-        _4856 = result * factor.w;
+        _5080 = result * factor.w;
     }
     else
     {
-        _4856 = result;
+        _5080 = result;
     }
-    fragment = _4856;
+    fragment = _5080;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

@@ -5,6 +5,7 @@ static const bool UNORM_NORMALS = false;
 static const bool UNORM_TANGENTS = false;
 static const bool IS_DEFORMED = false;
 static const bool MORPHS_UVS_OR_COLORS = false;
+static const bool HAS_VOLUME = false;
 static const bool IS_LIT = false;
 static const bool IS_PHONG = false;
 static const bool IS_UNLIT = false;
@@ -34,7 +35,6 @@ static const bool MIXED_WINDING = false;
 static const bool HAS_CLEARCOAT = false;
 static const bool HAS_SHEEN = false;
 static const bool HAS_TRANSMISSION = false;
-static const bool HAS_VOLUME = false;
 static const bool HAS_DISPERSION = false;
 static const bool HAS_IRIDESCENCE = false;
 static const bool HAS_ANISOTROPY = false;
@@ -168,17 +168,17 @@ float3 plinth_triple(int at)
 
 float3 plinth_delta(int start)
 {
-    float3 _277 = 0.0f.xxx;
+    float3 _283 = 0.0f.xxx;
     if (start > 0)
     {
         int param = start + (3 * (gl_VertexIndex - draw_vertices.x));
-        _277 = plinth_triple(param);
+        _283 = plinth_triple(param);
     }
     else
     {
-        _277 = 0.0f.xxx;
+        _283 = 0.0f.xxx;
     }
-    return _277;
+    return _283;
 }
 
 int plinth_integer(int at)
@@ -196,8 +196,8 @@ float3x3 plinth_sum_sparse(int first)
         int param = entry + 1;
         int end = plinth_integer(param);
         int param_1 = entry;
-        int _321 = plinth_integer(param_1);
-        for (int at = _321; at < end; at += 4)
+        int _327 = plinth_integer(param_1);
+        for (int at = _327; at < end; at += 4)
         {
             int param_2 = at;
             int key = plinth_integer(param_2);
@@ -288,17 +288,17 @@ void plinth_pose_vertex(inout float3 position, inout float3 normal, inout float4
         for (int i_1 = 0; i_1 < draw_skin.x; i_1++)
         {
             int param_6 = int(plinth_joints[i_1]);
-            float4x4 _594 = plinth_joint_matrix(param_6) * plinth_weights[i_1];
-            skin = float4x4(skin[0] + _594[0], skin[1] + _594[1], skin[2] + _594[2], skin[3] + _594[3]);
+            float4x4 _600 = plinth_joint_matrix(param_6) * plinth_weights[i_1];
+            skin = float4x4(skin[0] + _600[0], skin[1] + _600[1], skin[2] + _600[2], skin[3] + _600[3]);
         }
-        int _625 = draw_skin.z + ((2 * draw_skin.y) * (draw_vertices.y + (gl_VertexIndex - draw_vertices.x)));
-        for (int at = _625, i_2 = 0; i_2 < draw_skin.y; i_2++, at += 2)
+        int _631 = draw_skin.z + ((2 * draw_skin.y) * (draw_vertices.y + (gl_VertexIndex - draw_vertices.x)));
+        for (int at = _631, i_2 = 0; i_2 < draw_skin.y; i_2++, at += 2)
         {
             int param_7 = at + 1;
             int param_8 = at;
             int param_9 = int(plinth_number(param_8));
-            float4x4 _646 = plinth_joint_matrix(param_9) * plinth_number(param_7);
-            skin = float4x4(skin[0] + _646[0], skin[1] + _646[1], skin[2] + _646[2], skin[3] + _646[3]);
+            float4x4 _652 = plinth_joint_matrix(param_9) * plinth_number(param_7);
+            skin = float4x4(skin[0] + _652[0], skin[1] + _652[1], skin[2] + _652[2], skin[3] + _652[3]);
         }
         float4x4 param_10 = skin;
         float3 param_11 = position;
@@ -326,6 +326,11 @@ float2 plinth_pose_uv(float2 uv, int uv_set)
 {
     int param = 4 + uv_set;
     return uv + plinth_sum_sparse(param)[0].xy;
+}
+
+float mean_scale(float3 x, float3 y, float3 z)
+{
+    return ((length(x) + length(y)) + length(z)) / 3.0f;
 }
 
 void vert_main()
@@ -381,7 +386,22 @@ void vert_main()
     plinth_turn(param_12, param_13, param_14, param_15, param_16);
     normal = param_15;
     tangent = param_16;
-    view_position = float4(position, ((length(x) + length(y)) + length(z)) / 3.0f);
+    float3 param_17 = x;
+    float3 param_18 = y;
+    float3 param_19 = z;
+    view_position = float4(position, mean_scale(param_17, param_18, param_19));
+    if (IS_DEFORMED && HAS_VOLUME)
+    {
+        if (draw_skin.x > 0)
+        {
+            int param_20 = int(plinth_joints.x);
+            float4x4 joint = plinth_joint_matrix(param_20);
+            float3 param_21 = joint[0].xyz;
+            float3 param_22 = joint[1].xyz;
+            float3 param_23 = joint[2].xyz;
+            view_position.w *= mean_scale(param_21, param_22, param_23);
+        }
+    }
     view_normal = normal;
     view_tangent = tangent;
     float4 clip = mul(float4(position, 1.0f), view_view_to_clip);

@@ -406,6 +406,174 @@ var picture_sampler: sampler;
 var<uniform> draw: Draw;
 var<private> fragment: vec4<f32>;
 
+fn map_value_fn(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> f32 {
+    var filled: vec4<f32>;
+
+    let _e313 = (*texel);
+    let _e315 = (*texel);
+    let _e319 = (*map).v[3u];
+    let _e321 = mix(_e313.xyz, _e315.xxx, vec3(_e319));
+    let _e323 = (*texel)[3u];
+    let _e326 = (*map).range[2u];
+    filled = vec4<f32>(_e321.x, _e321.y, _e321.z, max(_e323, _e326));
+    let _e334 = (*map).range[0u];
+    let _e337 = (*map).range[1u];
+    let _e338 = filled;
+    let _e340 = (*map).channel;
+    return (_e334 + (_e337 * dot(_e338, _e340)));
+}
+
+fn map_place_fn(map_1: ptr<function, Map>, uv: ptr<function, vec2<f32>>) -> vec2<f32> {
+    let _e313 = (*map_1).u;
+    let _e315 = (*uv);
+    let _e321 = (*map_1).v;
+    let _e323 = (*uv);
+    return vec2<f32>(dot(_e313.xyz, vec3<f32>(_e315.x, _e315.y, 1f)), dot(_e321.xyz, vec3<f32>(_e323.x, _e323.y, 1f)));
+}
+
+fn uv_of_set_fn(uv_set: ptr<function, i32>) -> vec2<f32> {
+    var pair: vec4<f32>;
+    var local: vec2<f32>;
+
+    let _e313 = (*uv_set);
+    let _e315 = first_uvs_1;
+    let _e316 = later_uvs_1;
+    pair = select(_e316, _e315, vec4((_e313 < 2i)));
+    let _e319 = (*uv_set);
+    if ((_e319 & 1i) == 0i) {
+        let _e322 = pair;
+        local = _e322.xy;
+    } else {
+        let _e324 = pair;
+        local = _e324.zw;
+    }
+    let _e326 = local;
+    return _e326;
+}
+
+fn let_through_fn() -> f32 {
+    var clear: f32;
+    var local_1: f32;
+    var local_2: f32;
+    var param: i32;
+    var param_1: Map;
+    var param_2: vec2<f32>;
+    var param_3: Map;
+    var param_4: vec4<f32>;
+    var scattered: f32;
+    var local_3: f32;
+    var local_4: f32;
+    var param_5: i32;
+    var param_6: Map;
+    var param_7: vec2<f32>;
+    var param_8: Map;
+    var param_9: vec4<f32>;
+    var local_5: f32;
+    var param_10: i32;
+    var param_11: Map;
+    var param_12: vec2<f32>;
+    var param_13: Map;
+    var param_14: vec4<f32>;
+
+    let _e332 = HAS_TRANSMISSION;
+    if _e332 {
+        let _e335 = material.transmission[0u];
+        let _e336 = HAS_TRANSMISSION_MAP;
+        if _e336 {
+            let _e337 = TRANSMISSION_UV_SET;
+            param = _e337;
+            let _e338 = uv_of_set_fn((&param));
+            let _e340 = material.transmission_map;
+            param_1.u = _e340.u;
+            param_1.v = _e340.v;
+            param_1.channel = _e340.channel;
+            param_1.range = _e340.range;
+            param_2 = _e338;
+            let _e349 = map_place_fn((&param_1), (&param_2));
+            let _e350 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e349);
+            let _e352 = material.transmission_map;
+            param_3.u = _e352.u;
+            param_3.v = _e352.v;
+            param_3.channel = _e352.channel;
+            param_3.range = _e352.range;
+            param_4 = _e350;
+            let _e361 = map_value_fn((&param_3), (&param_4));
+            local_2 = max(_e361, 0f);
+        } else {
+            local_2 = 1f;
+        }
+        let _e363 = local_2;
+        local_1 = min((_e335 * _e363), 1f);
+    } else {
+        local_1 = 0f;
+    }
+    let _e366 = local_1;
+    clear = _e366;
+    let _e367 = HAS_DIFFUSE_TRANSMISSION;
+    if _e367 {
+        let _e370 = material.diffuse_transmission[0u];
+        let _e371 = HAS_DIFFUSE_TRANSMISSION_MAP;
+        if _e371 {
+            let _e372 = DIFFUSE_TRANSMISSION_UV_SET;
+            param_5 = _e372;
+            let _e373 = uv_of_set_fn((&param_5));
+            let _e375 = material.diffuse_transmission_map;
+            param_6.u = _e375.u;
+            param_6.v = _e375.v;
+            param_6.channel = _e375.channel;
+            param_6.range = _e375.range;
+            param_7 = _e373;
+            let _e384 = map_place_fn((&param_6), (&param_7));
+            let _e385 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e384);
+            let _e387 = material.diffuse_transmission_map;
+            param_8.u = _e387.u;
+            param_8.v = _e387.v;
+            param_8.channel = _e387.channel;
+            param_8.range = _e387.range;
+            param_9 = _e385;
+            let _e396 = map_value_fn((&param_8), (&param_9));
+            local_4 = max(_e396, 0f);
+        } else {
+            local_4 = 1f;
+        }
+        let _e398 = local_4;
+        local_3 = min((_e370 * _e398), 1f);
+    } else {
+        local_3 = 0f;
+    }
+    let _e401 = local_3;
+    scattered = _e401;
+    let _e402 = scattered;
+    let _e403 = clear;
+    let _e407 = material.metallic[0u];
+    let _e408 = HAS_METALLIC_MAP;
+    if _e408 {
+        let _e409 = METALLIC_UV_SET;
+        param_10 = _e409;
+        let _e410 = uv_of_set_fn((&param_10));
+        let _e412 = material.metallic_map;
+        param_11.u = _e412.u;
+        param_11.v = _e412.v;
+        param_11.channel = _e412.channel;
+        param_11.range = _e412.range;
+        param_12 = _e410;
+        let _e421 = map_place_fn((&param_11), (&param_12));
+        let _e422 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e421);
+        let _e424 = material.metallic_map;
+        param_13.u = _e424.u;
+        param_13.v = _e424.v;
+        param_13.channel = _e424.channel;
+        param_13.range = _e424.range;
+        param_14 = _e422;
+        let _e433 = map_value_fn((&param_13), (&param_14));
+        local_5 = max(_e433, 0f);
+    } else {
+        local_5 = 1f;
+    }
+    let _e435 = local_5;
+    return (mix(_e402, 1f, _e403) * (1f - min((_e407 * _e435), 1f)));
+}
+
 fn brightest_fn(color: ptr<function, vec3<f32>>) -> f32 {
     let _e312 = (*color)[0u];
     let _e314 = (*color)[1u];
@@ -417,7 +585,7 @@ fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var least: f32;
     var color_1: vec3<f32>;
     var peak: f32;
-    var param: vec3<f32>;
+    var param_15: vec3<f32>;
     var shown: f32;
     var kept: f32;
 
@@ -433,8 +601,8 @@ fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     let _e337 = least;
     color_1 = (_e330.xyz - vec3((_e333 * (_e334 - ((6.25f * _e335) * _e337)))));
     let _e343 = color_1;
-    param = _e343;
-    let _e344 = brightest_fn((&param));
+    param_15 = _e343;
+    let _e344 = brightest_fn((&param_15));
     peak = max(_e344, 0.76f);
     let _e346 = peak;
     shown = (1f - (0.0576f / ((_e346 + 0.24f) - 0.76f)));
@@ -466,89 +634,58 @@ fn grazing_fn(cosine: ptr<function, f32>) -> f32 {
     return ((_e319 * _e320) * _e322);
 }
 
-fn map_color_fn(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> vec4<f32> {
+fn map_color_fn(map_2: ptr<function, Map>, texel_1: ptr<function, vec4<f32>>) -> vec4<f32> {
     var color_2: vec3<f32>;
 
-    let _e313 = (*texel);
-    let _e315 = (*texel);
-    let _e319 = (*map).v[3u];
+    let _e313 = (*texel_1);
+    let _e315 = (*texel_1);
+    let _e319 = (*map_2).v[3u];
     color_2 = mix(_e313.xyz, _e315.xxx, vec3(_e319));
-    let _e324 = (*map).range[0u];
-    let _e327 = (*map).range[1u];
+    let _e324 = (*map_2).range[0u];
+    let _e327 = (*map_2).range[1u];
     let _e328 = color_2;
     let _e331 = (vec3(_e324) + (_e328 * _e327));
-    let _e333 = (*texel)[3u];
-    let _e336 = (*map).range[2u];
+    let _e333 = (*texel_1)[3u];
+    let _e336 = (*map_2).range[2u];
     return vec4<f32>(_e331.x, _e331.y, _e331.z, max(_e333, _e336));
 }
 
-fn map_place_fn(map_1: ptr<function, Map>, uv: ptr<function, vec2<f32>>) -> vec2<f32> {
-    let _e313 = (*map_1).u;
-    let _e315 = (*uv);
-    let _e321 = (*map_1).v;
-    let _e323 = (*uv);
-    return vec2<f32>(dot(_e313.xyz, vec3<f32>(_e315.x, _e315.y, 1f)), dot(_e321.xyz, vec3<f32>(_e323.x, _e323.y, 1f)));
-}
-
-fn map_uv_fn(map_2: ptr<function, Map>, uv_set: ptr<function, i32>) -> vec2<f32> {
-    var pair: vec4<f32>;
-    var local: vec2<f32>;
-    var param_1: Map;
-    var param_2: vec2<f32>;
-
-    let _e316 = (*uv_set);
-    let _e318 = first_uvs_1;
-    let _e319 = later_uvs_1;
-    pair = select(_e319, _e318, vec4((_e316 < 2i)));
-    let _e322 = (*uv_set);
-    if ((_e322 & 1i) == 0i) {
-        let _e325 = pair;
-        local = _e325.xy;
-    } else {
-        let _e327 = pair;
-        local = _e327.zw;
-    }
-    let _e329 = (*map_2);
-    param_1 = _e329;
-    let _e330 = local;
-    param_2 = _e330;
-    let _e331 = map_place_fn((&param_1), (&param_2));
-    return _e331;
-}
-
 fn emission_fn() -> vec3<f32> {
-    var local_1: vec4<f32>;
-    var param_3: Map;
-    var param_4: i32;
-    var param_5: Map;
-    var param_6: vec4<f32>;
+    var local_6: vec4<f32>;
+    var param_16: i32;
+    var param_17: Map;
+    var param_18: vec2<f32>;
+    var param_19: Map;
+    var param_20: vec4<f32>;
 
-    let _e316 = material.emissive;
-    let _e318 = HAS_EMISSIVE_MAP;
-    if _e318 {
-        let _e320 = material.emissive_map;
-        param_3.u = _e320.u;
-        param_3.v = _e320.v;
-        param_3.channel = _e320.channel;
-        param_3.range = _e320.range;
-        let _e329 = EMISSIVE_UV_SET;
-        param_4 = _e329;
-        let _e330 = map_uv_fn((&param_3), (&param_4));
-        let _e331 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e330);
-        let _e333 = material.emissive_map;
-        param_5.u = _e333.u;
-        param_5.v = _e333.v;
-        param_5.channel = _e333.channel;
-        param_5.range = _e333.range;
-        param_6 = _e331;
-        let _e342 = map_color_fn((&param_5), (&param_6));
-        local_1 = max(_e342, vec4(0f));
+    let _e317 = material.emissive;
+    let _e319 = HAS_EMISSIVE_MAP;
+    if _e319 {
+        let _e320 = EMISSIVE_UV_SET;
+        param_16 = _e320;
+        let _e321 = uv_of_set_fn((&param_16));
+        let _e323 = material.emissive_map;
+        param_17.u = _e323.u;
+        param_17.v = _e323.v;
+        param_17.channel = _e323.channel;
+        param_17.range = _e323.range;
+        param_18 = _e321;
+        let _e332 = map_place_fn((&param_17), (&param_18));
+        let _e333 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e332);
+        let _e335 = material.emissive_map;
+        param_19.u = _e335.u;
+        param_19.v = _e335.v;
+        param_19.channel = _e335.channel;
+        param_19.range = _e335.range;
+        param_20 = _e333;
+        let _e344 = map_color_fn((&param_19), (&param_20));
+        local_6 = max(_e344, vec4(0f));
     } else {
-        local_1 = vec4<f32>(1f, 1f, 1f, 1f);
+        local_6 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e345 = local_1;
-    let _e350 = view.exposure[1u];
-    return ((_e316.xyz * _e345.xyz) * _e350);
+    let _e347 = local_6;
+    let _e352 = view.exposure[1u];
+    return ((_e317.xyz * _e347.xyz) * _e352);
 }
 
 fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -> vec4<f32> {
@@ -624,11 +761,11 @@ fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) 
     var level_1: f32;
     var finer: f32;
     var sharp: vec4<f32>;
-    var local_2: vec4<f32>;
-    var param_7: vec2<f32>;
-    var param_8: f32;
-    var param_9: vec2<f32>;
-    var param_10: f32;
+    var local_7: vec4<f32>;
+    var param_21: vec2<f32>;
+    var param_22: f32;
+    var param_23: vec2<f32>;
+    var param_24: f32;
 
     let _e323 = view.view_to_clip;
     let _e324 = (*point);
@@ -646,25 +783,25 @@ fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) 
     let _e359 = finer;
     if (_e359 > 0f) {
         let _e361 = uv_2;
-        param_7 = _e361;
+        param_21 = _e361;
         let _e362 = finer;
-        param_8 = _e362;
-        let _e363 = smooth_sample_fn((&param_7), (&param_8));
-        local_2 = _e363;
+        param_22 = _e362;
+        let _e363 = smooth_sample_fn((&param_21), (&param_22));
+        local_7 = _e363;
     } else {
         let _e364 = uv_2;
         let _e365 = textureSampleLevel(picture, picture_sampler, _e364, 0f);
-        local_2 = _e365;
+        local_7 = _e365;
     }
-    let _e366 = local_2;
+    let _e366 = local_7;
     sharp = _e366;
     let _e367 = sharp;
     let _e368 = finer;
     let _e372 = view.levels[2u];
     let _e374 = uv_2;
-    param_9 = _e374;
-    param_10 = min((_e368 + 1f), _e372);
-    let _e375 = smooth_sample_fn((&param_9), (&param_10));
+    param_23 = _e374;
+    param_24 = min((_e368 + 1f), _e372);
+    let _e375 = smooth_sample_fn((&param_23), (&param_24));
     let _e376 = level_1;
     let _e377 = finer;
     return mix(_e367, _e375, vec4((_e376 - _e377)));
@@ -678,7 +815,7 @@ fn transmitted_roughness_fn(roughness_1: ptr<function, f32>, ior: ptr<function, 
 
 fn unit_or_fn(vector: ptr<function, vec3<f32>>, fallback: ptr<function, vec3<f32>>) -> vec3<f32> {
     var square_1: f32;
-    var local_3: vec3<f32>;
+    var local_8: vec3<f32>;
 
     let _e314 = (*vector);
     let _e315 = (*vector);
@@ -687,23 +824,23 @@ fn unit_or_fn(vector: ptr<function, vec3<f32>>, fallback: ptr<function, vec3<f32
     if (_e317 > 0.000000000000000000000000000000000001f) {
         let _e319 = (*vector);
         let _e320 = square_1;
-        local_3 = (_e319 * inverseSqrt(_e320));
+        local_8 = (_e319 * inverseSqrt(_e320));
     } else {
         let _e323 = (*fallback);
-        local_3 = _e323;
+        local_8 = _e323;
     }
-    let _e324 = local_3;
+    let _e324 = local_8;
     return _e324;
 }
 
 fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>, ior_1: ptr<function, f32>, roughness_2: ptr<function, f32>, depth: ptr<function, f32>) -> vec4<f32> {
     var point_1: vec3<f32>;
-    var param_11: vec3<f32>;
-    var param_12: vec3<f32>;
-    var param_13: f32;
-    var param_14: f32;
-    var param_15: vec3<f32>;
-    var param_16: f32;
+    var param_25: vec3<f32>;
+    var param_26: vec3<f32>;
+    var param_27: f32;
+    var param_28: f32;
+    var param_29: vec3<f32>;
+    var param_30: f32;
 
     let _e322 = view_position_1;
     point_1 = _e322.xyz;
@@ -714,57 +851,57 @@ fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>,
         let _e328 = (*normal);
         let _e329 = (*ior_1);
         let _e333 = (*eye);
-        param_11 = refract(-(_e326), _e328, (1f / max(_e329, 0.001f)));
-        param_12 = -(_e333);
-        let _e335 = unit_or_fn((&param_11), (&param_12));
+        param_25 = refract(-(_e326), _e328, (1f / max(_e329, 0.001f)));
+        param_26 = -(_e333);
+        let _e335 = unit_or_fn((&param_25), (&param_26));
         let _e337 = point_1;
         point_1 = (_e337 + (_e335 * _e325));
     }
     let _e339 = (*roughness_2);
-    param_13 = _e339;
+    param_27 = _e339;
     let _e340 = (*ior_1);
-    param_14 = _e340;
-    let _e341 = transmitted_roughness_fn((&param_13), (&param_14));
+    param_28 = _e340;
+    let _e341 = transmitted_roughness_fn((&param_27), (&param_28));
     let _e342 = point_1;
-    param_15 = _e342;
-    param_16 = _e341;
-    let _e343 = seen_from_fn((&param_15), (&param_16));
+    param_29 = _e342;
+    param_30 = _e341;
+    let _e343 = seen_from_fn((&param_29), (&param_30));
     return _e343;
 }
 
 fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<f32>>, roughness_3: ptr<function, f32>, depth_1: ptr<function, f32>) -> vec4<f32> {
     var ior_2: f32;
     var light_1: vec4<f32>;
-    var param_17: vec3<f32>;
-    var param_18: vec3<f32>;
-    var param_19: f32;
-    var param_20: f32;
-    var param_21: f32;
+    var param_31: vec3<f32>;
+    var param_32: vec3<f32>;
+    var param_33: f32;
+    var param_34: f32;
+    var param_35: f32;
     var spread: f32;
-    var param_22: vec3<f32>;
-    var param_23: vec3<f32>;
-    var param_24: f32;
-    var param_25: f32;
-    var param_26: f32;
-    var param_27: vec3<f32>;
-    var param_28: vec3<f32>;
-    var param_29: f32;
-    var param_30: f32;
-    var param_31: f32;
+    var param_36: vec3<f32>;
+    var param_37: vec3<f32>;
+    var param_38: f32;
+    var param_39: f32;
+    var param_40: f32;
+    var param_41: vec3<f32>;
+    var param_42: vec3<f32>;
+    var param_43: f32;
+    var param_44: f32;
+    var param_45: f32;
 
     let _e334 = material.surface_ior[0u];
     ior_2 = _e334;
     let _e335 = (*normal_1);
-    param_17 = _e335;
+    param_31 = _e335;
     let _e336 = (*eye_1);
-    param_18 = _e336;
+    param_32 = _e336;
     let _e337 = ior_2;
-    param_19 = _e337;
+    param_33 = _e337;
     let _e338 = (*roughness_3);
-    param_20 = _e338;
+    param_34 = _e338;
     let _e339 = (*depth_1);
-    param_21 = _e339;
-    let _e340 = refracted_fn((&param_17), (&param_18), (&param_19), (&param_20), (&param_21));
+    param_35 = _e339;
+    let _e340 = refracted_fn((&param_31), (&param_32), (&param_33), (&param_34), (&param_35));
     light_1 = _e340;
     let _e341 = HAS_DISPERSION;
     if _e341 {
@@ -774,28 +911,28 @@ fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<
         let _e349 = ior_2;
         let _e350 = spread;
         let _e353 = (*normal_1);
-        param_22 = _e353;
+        param_36 = _e353;
         let _e354 = (*eye_1);
-        param_23 = _e354;
-        param_24 = max((_e349 - _e350), 1f);
+        param_37 = _e354;
+        param_38 = max((_e349 - _e350), 1f);
         let _e355 = (*roughness_3);
-        param_25 = _e355;
+        param_39 = _e355;
         let _e356 = (*depth_1);
-        param_26 = _e356;
-        let _e357 = refracted_fn((&param_22), (&param_23), (&param_24), (&param_25), (&param_26));
+        param_40 = _e356;
+        let _e357 = refracted_fn((&param_36), (&param_37), (&param_38), (&param_39), (&param_40));
         light_1[0u] = _e357.x;
         let _e360 = ior_2;
         let _e361 = spread;
         let _e363 = (*normal_1);
-        param_27 = _e363;
+        param_41 = _e363;
         let _e364 = (*eye_1);
-        param_28 = _e364;
-        param_29 = (_e360 + _e361);
+        param_42 = _e364;
+        param_43 = (_e360 + _e361);
         let _e365 = (*roughness_3);
-        param_30 = _e365;
+        param_44 = _e365;
         let _e366 = (*depth_1);
-        param_31 = _e366;
-        let _e367 = refracted_fn((&param_27), (&param_28), (&param_29), (&param_30), (&param_31));
+        param_45 = _e366;
+        let _e367 = refracted_fn((&param_41), (&param_42), (&param_43), (&param_44), (&param_45));
         light_1[2u] = _e367.z;
     }
     let _e370 = light_1;
@@ -882,26 +1019,26 @@ fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, 
 
 fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, roughness_4: ptr<function, f32>) -> f32 {
     var halfway_1: vec3<f32>;
-    var param_32: vec3<f32>;
-    var param_33: vec3<f32>;
+    var param_46: vec3<f32>;
+    var param_47: vec3<f32>;
     var alpha_3: f32;
     var frame: mat3x3<f32>;
     var alphas: vec2<f32>;
-    var param_34: vec2<f32>;
-    var param_35: vec3<f32>;
-    var param_36: vec3<f32>;
-    var param_37: vec3<f32>;
-    var param_38: f32;
-    var param_39: f32;
-    var param_40: f32;
-    var param_41: f32;
+    var param_48: vec2<f32>;
+    var param_49: vec3<f32>;
+    var param_50: vec3<f32>;
+    var param_51: vec3<f32>;
+    var param_52: f32;
+    var param_53: f32;
+    var param_54: f32;
+    var param_55: f32;
 
     let _e327 = (*light_3);
     let _e329 = (*at_1).eye;
-    param_32 = (_e327 + _e329);
+    param_46 = (_e327 + _e329);
     let _e332 = (*at_1).normal;
-    param_33 = _e332;
-    let _e333 = unit_or_fn((&param_32), (&param_33));
+    param_47 = _e332;
+    let _e333 = unit_or_fn((&param_46), (&param_47));
     halfway_1 = _e333;
     let _e334 = (*roughness_4);
     let _e335 = (*roughness_4);
@@ -928,11 +1065,11 @@ fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, 
             let _e379 = (*at_1).eye;
             let _e380 = frame;
             let _e382 = alphas;
-            param_34 = _e382;
-            param_35 = (_e372 * _e373);
-            param_36 = (_e375 * _e376);
-            param_37 = (_e379 * _e380);
-            let _e383 = anisotropic_ggx_fn((&param_34), (&param_35), (&param_36), (&param_37));
+            param_48 = _e382;
+            param_49 = (_e372 * _e373);
+            param_50 = (_e375 * _e376);
+            param_51 = (_e379 * _e380);
+            let _e383 = anisotropic_ggx_fn((&param_48), (&param_49), (&param_50), (&param_51));
             return _e383;
         }
     }
@@ -941,69 +1078,69 @@ fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, 
     let _e390 = (*at_1).normal;
     let _e391 = (*light_3);
     let _e394 = alpha_3;
-    param_38 = _e394;
-    param_39 = clamp(dot(_e385, _e386), 0f, 1f);
-    param_40 = max(dot(_e390, _e391), 0f);
+    param_52 = _e394;
+    param_53 = clamp(dot(_e385, _e386), 0f, 1f);
+    param_54 = max(dot(_e390, _e391), 0f);
     let _e396 = (*at_1).normal_eye;
-    param_41 = _e396;
-    let _e397 = ggx_fn((&param_38), (&param_39), (&param_40), (&param_41));
+    param_55 = _e396;
+    let _e397 = ggx_fn((&param_52), (&param_53), (&param_54), (&param_55));
     return _e397;
 }
 
 fn fresnel_fn(f0_: ptr<function, vec3<f32>>, f90_: ptr<function, vec3<f32>>, cosine_1: ptr<function, f32>) -> vec3<f32> {
-    var param_42: f32;
+    var param_56: f32;
 
     let _e314 = (*f0_);
     let _e315 = (*f90_);
     let _e316 = (*cosine_1);
-    param_42 = _e316;
-    let _e317 = grazing_fn((&param_42));
+    param_56 = _e316;
+    let _e317 = grazing_fn((&param_56));
     return mix(_e314, _e315, vec3(_e317));
 }
 
 fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: ptr<function, Light>, bounces: ptr<function, vec3<f32>>, entering: ptr<function, f32>) {
     var halfway_2: vec3<f32>;
-    var param_43: vec3<f32>;
-    var param_44: vec3<f32>;
+    var param_57: vec3<f32>;
+    var param_58: vec3<f32>;
     var facing: f32;
     var front: f32;
     var eye_half: f32;
     var surface: vec3<f32>;
-    var param_45: vec3<f32>;
-    var param_46: vec3<f32>;
-    var param_47: f32;
+    var param_59: vec3<f32>;
+    var param_60: vec3<f32>;
+    var param_61: f32;
     var mirror: vec3<f32>;
-    var param_48: vec3<f32>;
-    var param_49: vec3<f32>;
-    var param_50: f32;
+    var param_62: vec3<f32>;
+    var param_63: vec3<f32>;
+    var param_64: f32;
     var base: vec3<f32>;
-    var param_51: Layers;
-    var param_52: vec3<f32>;
-    var param_53: f32;
-    var param_54: vec3<f32>;
+    var param_65: Layers;
+    var param_66: vec3<f32>;
+    var param_67: f32;
+    var param_68: vec3<f32>;
     var from_behind: vec3<f32>;
     var roughness_5: f32;
-    var param_55: f32;
-    var param_56: f32;
-    var param_57: Layers;
-    var param_58: vec3<f32>;
-    var param_59: f32;
-    var param_60: f32;
-    var param_61: f32;
-    var param_62: f32;
-    var param_63: f32;
+    var param_69: f32;
+    var param_70: f32;
+    var param_71: Layers;
+    var param_72: vec3<f32>;
+    var param_73: f32;
+    var param_74: f32;
+    var param_75: f32;
+    var param_76: f32;
+    var param_77: f32;
     var cosines: vec3<f32>;
-    var param_64: f32;
-    var param_65: f32;
-    var param_66: f32;
-    var param_67: f32;
+    var param_78: f32;
+    var param_79: f32;
+    var param_80: f32;
+    var param_81: f32;
 
     let _e351 = (*light_4).direction;
     let _e353 = (*at_2).eye;
-    param_43 = (_e351 + _e353);
+    param_57 = (_e351 + _e353);
     let _e356 = (*at_2).normal;
-    param_44 = _e356;
-    let _e357 = unit_or_fn((&param_43), (&param_44));
+    param_58 = _e356;
+    let _e357 = unit_or_fn((&param_57), (&param_58));
     halfway_2 = _e357;
     let _e359 = (*at_2).normal;
     let _e361 = (*light_4).direction;
@@ -1014,35 +1151,35 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
     let _e367 = halfway_2;
     eye_half = dot(_e366, _e367);
     let _e370 = (*at_2).f0_;
-    param_45 = _e370;
+    param_59 = _e370;
     let _e372 = (*at_2).f90_;
-    param_46 = _e372;
+    param_60 = _e372;
     let _e373 = eye_half;
-    param_47 = _e373;
-    let _e374 = fresnel_fn((&param_45), (&param_46), (&param_47));
+    param_61 = _e373;
+    let _e374 = fresnel_fn((&param_59), (&param_60), (&param_61));
     surface = _e374;
     let _e375 = surface;
     let _e377 = (*at_2).metal_f0_;
-    param_48 = _e377;
-    param_49 = vec3<f32>(1f, 1f, 1f);
+    param_62 = _e377;
+    param_63 = vec3<f32>(1f, 1f, 1f);
     let _e378 = eye_half;
-    param_50 = _e378;
-    let _e379 = fresnel_fn((&param_48), (&param_49), (&param_50));
+    param_64 = _e378;
+    let _e379 = fresnel_fn((&param_62), (&param_63), (&param_64));
     let _e381 = (*at_2).metal;
     let _e384 = (*bounces);
     mirror = (mix(_e375, _e379, vec3(_e381)) * _e384);
     let _e386 = mirror;
     let _e387 = (*at_2);
-    param_51 = _e387;
+    param_65 = _e387;
     let _e389 = (*light_4).direction;
-    param_52 = _e389;
+    param_66 = _e389;
     let _e391 = (*at_2).roughness;
-    param_53 = _e391;
-    let _e392 = base_lobe_fn((&param_51), (&param_52), (&param_53));
+    param_67 = _e391;
+    let _e392 = base_lobe_fn((&param_65), (&param_66), (&param_67));
     let _e395 = (*at_2).metal;
     let _e397 = surface;
-    param_54 = _e397;
-    let _e398 = brightest_fn((&param_54));
+    param_68 = _e397;
+    let _e398 = brightest_fn((&param_68));
     let _e402 = (*at_2).scattered_back;
     base = ((_e386 * _e392) + (_e402 * ((1f - _e395) * (1f - _e398))));
     let _e406 = (*light_4).color;
@@ -1064,21 +1201,21 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
     let _e432 = HAS_TRANSMISSION;
     if _e432 {
         let _e434 = (*at_2).roughness;
-        param_55 = _e434;
+        param_69 = _e434;
         let _e437 = material.surface_ior[0u];
-        param_56 = _e437;
-        let _e438 = transmitted_roughness_fn((&param_55), (&param_56));
+        param_70 = _e437;
+        let _e438 = transmitted_roughness_fn((&param_69), (&param_70));
         roughness_5 = max(_e438, 0.05f);
         let _e440 = from_behind;
         let _e442 = (*at_2).let_through;
         let _e445 = (*light_4).direction;
         let _e447 = (*at_2).normal;
         let _e449 = (*at_2);
-        param_57 = _e449;
-        param_58 = reflect(_e445, _e447);
+        param_71 = _e449;
+        param_72 = reflect(_e445, _e447);
         let _e450 = roughness_5;
-        param_59 = _e450;
-        let _e451 = base_lobe_fn((&param_57), (&param_58), (&param_59));
+        param_73 = _e450;
+        let _e451 = base_lobe_fn((&param_71), (&param_72), (&param_73));
         let _e454 = (*sum).base;
         (*sum).base = (_e454 + ((_e440 * _e442) * _e451));
     }
@@ -1090,13 +1227,13 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
         let _e465 = (*at_2).sheen_roughness;
         let _e468 = (*at_2).normal;
         let _e469 = halfway_2;
-        param_60 = (_e463 * _e465);
-        param_61 = dot(_e468, _e469);
+        param_74 = (_e463 * _e465);
+        param_75 = dot(_e468, _e469);
         let _e471 = front;
-        param_62 = _e471;
+        param_76 = _e471;
         let _e473 = (*at_2).normal_eye;
-        param_63 = _e473;
-        let _e474 = sheen_lobe_fn((&param_60), (&param_61), (&param_62), (&param_63));
+        param_77 = _e473;
+        let _e474 = sheen_lobe_fn((&param_74), (&param_75), (&param_76), (&param_77));
         let _e477 = (*sum).sheen;
         (*sum).sheen = (_e477 + ((_e459 * _e460) * _e474));
     }
@@ -1111,14 +1248,14 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
         let _e508 = cosines[1u];
         let _e511 = (*at_2).coat_roughness;
         let _e513 = (*at_2).coat_roughness;
-        param_64 = (_e511 * _e513);
+        param_78 = (_e511 * _e513);
         let _e516 = cosines[0u];
-        param_65 = _e516;
+        param_79 = _e516;
         let _e518 = cosines[1u];
-        param_66 = _e518;
+        param_80 = _e518;
         let _e520 = cosines[2u];
-        param_67 = _e520;
-        let _e521 = ggx_fn((&param_64), (&param_65), (&param_66), (&param_67));
+        param_81 = _e520;
+        let _e521 = ggx_fn((&param_78), (&param_79), (&param_80), (&param_81));
         let _e524 = (*sum).coat;
         (*sum).coat = (_e524 + ((_e506 * _e508) * _e521));
     }
@@ -1155,41 +1292,41 @@ fn shadow_tap_fn(map_3: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, dept
 }
 
 fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, outward: ptr<function, vec3<f32>>, toward: ptr<function, vec3<f32>>, span: ptr<function, f32>) -> f32 {
-    var texel_1: f32;
+    var texel_2: f32;
     var point_2: vec3<f32>;
     var map_4: f32;
     var size_1: vec3<f32>;
     var axis: f32;
-    var local_4: f32;
-    var local_5: vec3<f32>;
-    var local_6: vec3<f32>;
+    var local_9: f32;
+    var local_10: vec3<f32>;
+    var local_11: vec3<f32>;
     var w: f32;
     var uv_4: vec2<f32>;
     var depth_3: f32;
     var across: vec2<f32>;
     var down: vec2<f32>;
-    var param_68: f32;
-    var param_69: vec2<f32>;
-    var param_70: f32;
-    var param_71: f32;
-    var param_72: vec2<f32>;
-    var param_73: f32;
-    var param_74: f32;
-    var param_75: vec2<f32>;
-    var param_76: f32;
-    var param_77: f32;
-    var param_78: vec2<f32>;
-    var param_79: f32;
+    var param_82: f32;
+    var param_83: vec2<f32>;
+    var param_84: f32;
+    var param_85: f32;
+    var param_86: vec2<f32>;
+    var param_87: f32;
+    var param_88: f32;
+    var param_89: vec2<f32>;
+    var param_90: f32;
+    var param_91: f32;
+    var param_92: vec2<f32>;
+    var param_93: f32;
 
     let _e342 = (*lamp).attenuation[3u];
     let _e343 = (*span);
     let _e346 = (*lamp).shadow_lens[3u];
-    texel_1 = (_e342 * mix(1f, _e343, _e346));
+    texel_2 = (_e342 * mix(1f, _e343, _e346));
     let _e350 = (*lamp).view_to_shadow;
     let _e351 = (*position);
     let _e352 = (*outward);
     let _e354 = (*toward);
-    let _e356 = texel_1;
+    let _e356 = texel_2;
     let _e358 = (_e351 + (((_e352 * 2.5f) + _e354) * _e356));
     point_2 = (_e350 * vec4<f32>(_e358.x, _e358.y, _e358.z, 1f)).xyz;
     let _e367 = (*lamp).cone[2u];
@@ -1204,31 +1341,31 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
             let _e378 = size_1[1u];
             let _e380 = size_1[2u];
             if (_e376 >= max(_e378, _e380)) {
-                local_4 = 0f;
+                local_9 = 0f;
             } else {
                 let _e384 = size_1[1u];
                 let _e386 = size_1[2u];
-                local_4 = select(2f, 1f, (_e384 >= _e386));
+                local_9 = select(2f, 1f, (_e384 >= _e386));
             }
-            let _e389 = local_4;
+            let _e389 = local_9;
             axis = _e389;
             let _e390 = axis;
             if (_e390 == 0f) {
                 let _e392 = point_2;
-                local_5 = _e392.yzx;
+                local_10 = _e392.yzx;
             } else {
                 let _e394 = axis;
                 if (_e394 == 1f) {
                     let _e396 = point_2;
-                    local_6 = _e396.zxy;
+                    local_11 = _e396.zxy;
                 } else {
                     let _e398 = point_2;
-                    local_6 = _e398;
+                    local_11 = _e398;
                 }
-                let _e399 = local_6;
-                local_5 = _e399;
+                let _e399 = local_11;
+                local_10 = _e399;
             }
-            let _e400 = local_5;
+            let _e400 = local_10;
             point_2 = _e400;
             let _e401 = axis;
             let _e404 = point_2[2u];
@@ -1259,35 +1396,35 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
     let _e459 = uv_4;
     let _e460 = across;
     let _e462 = map_4;
-    param_68 = _e462;
-    param_69 = (_e459 + _e460);
+    param_82 = _e462;
+    param_83 = (_e459 + _e460);
     let _e463 = depth_3;
-    param_70 = _e463;
-    let _e464 = shadow_tap_fn((&param_68), (&param_69), (&param_70));
+    param_84 = _e463;
+    let _e464 = shadow_tap_fn((&param_82), (&param_83), (&param_84));
     let _e465 = uv_4;
     let _e466 = across;
     let _e468 = map_4;
-    param_71 = _e468;
-    param_72 = (_e465 - _e466);
+    param_85 = _e468;
+    param_86 = (_e465 - _e466);
     let _e469 = depth_3;
-    param_73 = _e469;
-    let _e470 = shadow_tap_fn((&param_71), (&param_72), (&param_73));
+    param_87 = _e469;
+    let _e470 = shadow_tap_fn((&param_85), (&param_86), (&param_87));
     let _e472 = uv_4;
     let _e473 = down;
     let _e475 = map_4;
-    param_74 = _e475;
-    param_75 = (_e472 + _e473);
+    param_88 = _e475;
+    param_89 = (_e472 + _e473);
     let _e476 = depth_3;
-    param_76 = _e476;
-    let _e477 = shadow_tap_fn((&param_74), (&param_75), (&param_76));
+    param_90 = _e476;
+    let _e477 = shadow_tap_fn((&param_88), (&param_89), (&param_90));
     let _e479 = uv_4;
     let _e480 = down;
     let _e482 = map_4;
-    param_77 = _e482;
-    param_78 = (_e479 - _e480);
+    param_91 = _e482;
+    param_92 = (_e479 - _e480);
     let _e483 = depth_3;
-    param_79 = _e483;
-    let _e484 = shadow_tap_fn((&param_77), (&param_78), (&param_79));
+    param_93 = _e483;
+    let _e484 = shadow_tap_fn((&param_91), (&param_92), (&param_93));
     return (0.25f * (((_e464 + _e470) + _e477) + _e484));
 }
 
@@ -1301,12 +1438,12 @@ fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32
     var divisor: f32;
     var share: f32;
     var outward_1: vec3<f32>;
-    var local_7: vec3<f32>;
-    var param_80: Lamp;
-    var param_81: vec3<f32>;
-    var param_82: vec3<f32>;
-    var param_83: vec3<f32>;
-    var param_84: f32;
+    var local_12: vec3<f32>;
+    var param_94: Lamp;
+    var param_95: vec3<f32>;
+    var param_96: vec3<f32>;
+    var param_97: vec3<f32>;
+    var param_98: f32;
 
     let _e329 = (*lamp_1).place;
     let _e333 = (*lamp_1).place[3u];
@@ -1348,24 +1485,24 @@ fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32
             let _e395 = toward_1;
             if (dot(_e394, _e395) < 0f) {
                 let _e398 = (*normal_2);
-                local_7 = -(_e398);
+                local_12 = -(_e398);
             } else {
                 let _e400 = (*normal_2);
-                local_7 = _e400;
+                local_12 = _e400;
             }
-            let _e401 = local_7;
+            let _e401 = local_12;
             outward_1 = _e401;
             let _e402 = (*lamp_1);
-            param_80 = _e402;
+            param_94 = _e402;
             let _e403 = (*position_1);
-            param_81 = _e403;
+            param_95 = _e403;
             let _e404 = outward_1;
-            param_82 = _e404;
+            param_96 = _e404;
             let _e405 = toward_1;
-            param_83 = _e405;
+            param_97 = _e405;
             let _e406 = span_1;
-            param_84 = _e406;
-            let _e407 = unshadowed_fn((&param_80), (&param_81), (&param_82), (&param_83), (&param_84));
+            param_98 = _e406;
+            let _e407 = unshadowed_fn((&param_94), (&param_95), (&param_96), (&param_97), (&param_98));
             let _e408 = share;
             share = (_e408 * _e407);
         }
@@ -1398,7 +1535,7 @@ fn mirror_occlusion_fn(at_4: ptr<function, Layers>) -> f32 {
 fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function, f32>) -> vec3<f32> {
     var ray: vec3<f32>;
     var x: f32;
-    var local_8: f32;
+    var local_13: f32;
     var uv_5: vec2<f32>;
 
     let _e317 = view.view_to_environment;
@@ -1406,12 +1543,12 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function,
     ray = (_e317 * vec4<f32>(_e318.x, _e318.y, _e318.z, 0f)).xyz;
     let _e326 = ray[0u];
     if (abs(_e326) < 0.0000001f) {
-        local_8 = 0.0000001f;
+        local_13 = 0.0000001f;
     } else {
         let _e330 = ray[0u];
-        local_8 = _e330;
+        local_13 = _e330;
     }
-    let _e331 = local_8;
+    let _e331 = local_13;
     x = _e331;
     let _e333 = ray[2u];
     let _e334 = x;
@@ -1427,9 +1564,9 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function,
 fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<function, f32>) -> vec3<f32> {
     var share_1: f32;
     var level_3: f32;
-    var local_9: f32;
-    var param_85: vec3<f32>;
-    var param_86: f32;
+    var local_14: f32;
+    var param_99: vec3<f32>;
+    var param_100: f32;
 
     let _e317 = (*roughness_7);
     let _e320 = view.levels[1u];
@@ -1441,26 +1578,26 @@ fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<functio
     if (_e330 < 1f) {
         let _e332 = share_1;
         let _e333 = share_1;
-        local_9 = (_e332 * _e333);
+        local_14 = (_e332 * _e333);
     } else {
         let _e335 = level_3;
-        local_9 = _e335;
+        local_14 = _e335;
     }
     let _e336 = (*direction_1);
-    param_85 = _e336;
-    let _e337 = local_9;
-    param_86 = _e337;
-    let _e338 = environment_at_fn((&param_85), (&param_86));
+    param_99 = _e336;
+    let _e337 = local_14;
+    param_100 = _e337;
+    let _e338 = environment_at_fn((&param_99), (&param_100));
     return _e338;
 }
 
 fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32>>, roughness_8: ptr<function, f32>) -> vec3<f32> {
     var alpha_4: f32;
     var ray_1: vec3<f32>;
-    var param_87: vec3<f32>;
-    var param_88: vec3<f32>;
-    var param_89: vec3<f32>;
-    var param_90: f32;
+    var param_101: vec3<f32>;
+    var param_102: vec3<f32>;
+    var param_103: vec3<f32>;
+    var param_104: f32;
 
     let _e319 = (*roughness_8);
     let _e320 = (*roughness_8);
@@ -1470,16 +1607,16 @@ fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32
     let _e326 = (*normal_3);
     let _e327 = alpha_4;
     let _e328 = alpha_4;
-    param_87 = mix(reflect(-(_e322), _e324), _e326, vec3((_e327 * _e328)));
+    param_101 = mix(reflect(-(_e322), _e324), _e326, vec3((_e327 * _e328)));
     let _e332 = (*normal_3);
-    param_88 = _e332;
-    let _e333 = unit_or_fn((&param_87), (&param_88));
+    param_102 = _e332;
+    let _e333 = unit_or_fn((&param_101), (&param_102));
     ray_1 = _e333;
     let _e334 = ray_1;
-    param_89 = _e334;
+    param_103 = _e334;
     let _e335 = (*roughness_8);
-    param_90 = _e335;
-    let _e336 = reflection_fn((&param_89), (&param_90));
+    param_104 = _e335;
+    let _e336 = reflection_fn((&param_103), (&param_104));
     let _e338 = view.ambient;
     return (_e336 + _e338.xyz);
 }
@@ -1487,11 +1624,11 @@ fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32
 fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     var across_1: vec3<f32>;
     var bent: vec3<f32>;
-    var param_91: vec3<f32>;
-    var param_92: vec3<f32>;
+    var param_105: vec3<f32>;
+    var param_106: vec3<f32>;
     var kept_1: f32;
-    var param_93: vec3<f32>;
-    var param_94: vec3<f32>;
+    var param_107: vec3<f32>;
+    var param_108: vec3<f32>;
 
     let _e319 = (*at_5).normal;
     let _e321 = (*at_5).grain;
@@ -1500,10 +1637,10 @@ fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     let _e325 = across_1;
     let _e326 = across_1;
     let _e328 = (*at_5).eye;
-    param_91 = (_e324 - (_e325 * dot(_e326, _e328)));
+    param_105 = (_e324 - (_e325 * dot(_e326, _e328)));
     let _e333 = (*at_5).normal;
-    param_92 = _e333;
-    let _e334 = unit_or_fn((&param_91), (&param_92));
+    param_106 = _e333;
+    let _e334 = unit_or_fn((&param_105), (&param_106));
     bent = _e334;
     let _e336 = (*at_5).anisotropy;
     let _e338 = (*at_5).roughness;
@@ -1514,78 +1651,78 @@ fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     let _e346 = kept_1;
     let _e348 = kept_1;
     let _e350 = kept_1;
-    param_93 = mix(_e342, _e344, vec3((((_e345 * _e346) * _e348) * _e350)));
+    param_107 = mix(_e342, _e344, vec3((((_e345 * _e346) * _e348) * _e350)));
     let _e355 = (*at_5).normal;
-    param_94 = _e355;
-    let _e356 = unit_or_fn((&param_93), (&param_94));
+    param_108 = _e355;
+    let _e356 = unit_or_fn((&param_107), (&param_108));
     return _e356;
 }
 
 fn irradiance_fn(normal_4: ptr<function, vec3<f32>>) -> vec3<f32> {
-    var param_95: vec3<f32>;
-    var param_96: f32;
+    var param_109: vec3<f32>;
+    var param_110: f32;
 
     let _e313 = (*normal_4);
-    param_95 = _e313;
+    param_109 = _e313;
     let _e316 = view.levels[0u];
-    param_96 = _e316;
-    let _e317 = environment_at_fn((&param_95), (&param_96));
+    param_110 = _e316;
+    let _e317 = environment_at_fn((&param_109), (&param_110));
     return _e317;
 }
 
 fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<function, vec3<f32>>, entering_1: ptr<function, f32>) -> Lobes {
     var even: vec3<f32>;
-    var param_97: vec3<f32>;
+    var param_111: vec3<f32>;
     var normal_5: vec3<f32>;
-    var local_10: vec3<f32>;
-    var param_98: Layers;
+    var local_15: vec3<f32>;
+    var param_112: Layers;
     var image: vec3<f32>;
-    var param_99: vec3<f32>;
-    var param_100: vec3<f32>;
-    var param_101: f32;
-    var param_102: Layers;
+    var param_113: vec3<f32>;
+    var param_114: vec3<f32>;
+    var param_115: f32;
+    var param_116: Layers;
     var light_5: Lobes;
-    var param_103: vec3<f32>;
-    var param_104: f32;
-    var param_105: f32;
+    var param_117: vec3<f32>;
+    var param_118: f32;
+    var param_119: f32;
     var shares: vec2<f32>;
-    var param_106: f32;
-    var param_107: f32;
-    var param_108: vec3<f32>;
-    var param_109: vec3<f32>;
-    var param_110: f32;
+    var param_120: f32;
+    var param_121: f32;
+    var param_122: vec3<f32>;
+    var param_123: vec3<f32>;
+    var param_124: f32;
 
     let _e334 = (*at_6).normal;
-    param_97 = _e334;
-    let _e335 = irradiance_fn((&param_97));
+    param_111 = _e334;
+    let _e335 = irradiance_fn((&param_111));
     let _e337 = view.ambient;
     let _e341 = (*at_6).occlusion;
     even = ((_e335 + _e337.xyz) * _e341);
     let _e343 = HAS_ANISOTROPY;
     if _e343 {
         let _e344 = (*at_6);
-        param_98 = _e344;
-        let _e345 = bent_normal_fn((&param_98));
-        local_10 = _e345;
+        param_112 = _e344;
+        let _e345 = bent_normal_fn((&param_112));
+        local_15 = _e345;
     } else {
         let _e347 = (*at_6).normal;
-        local_10 = _e347;
+        local_15 = _e347;
     }
-    let _e348 = local_10;
+    let _e348 = local_15;
     normal_5 = _e348;
     let _e349 = normal_5;
-    param_99 = _e349;
+    param_113 = _e349;
     let _e351 = (*at_6).eye;
-    param_100 = _e351;
+    param_114 = _e351;
     let _e353 = (*at_6).roughness;
-    param_101 = _e353;
-    let _e354 = mirrored_fn((&param_99), (&param_100), (&param_101));
+    param_115 = _e353;
+    let _e354 = mirrored_fn((&param_113), (&param_114), (&param_115));
     image = _e354;
     let _e355 = HAS_OCCLUSION_MAP;
     if _e355 {
         let _e356 = (*at_6);
-        param_102 = _e356;
-        let _e357 = mirror_occlusion_fn((&param_102));
+        param_116 = _e356;
+        let _e357 = mirror_occlusion_fn((&param_116));
         let _e358 = image;
         image = (_e358 * _e357);
     }
@@ -1600,8 +1737,8 @@ fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<functio
         let _e372 = (*entering_1);
         let _e374 = (*at_6).scattered_through;
         let _e377 = (*at_6).normal;
-        param_103 = -(_e377);
-        let _e379 = irradiance_fn((&param_103));
+        param_117 = -(_e377);
+        let _e379 = irradiance_fn((&param_117));
         let _e381 = view.ambient;
         let _e386 = (*at_6).occlusion;
         let _e389 = light_5.base;
@@ -1611,28 +1748,28 @@ fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<functio
     if _e392 {
         let _e393 = even;
         let _e395 = (*at_6).normal_eye;
-        param_104 = _e395;
+        param_118 = _e395;
         let _e397 = (*at_6).sheen_roughness;
-        param_105 = _e397;
-        let _e398 = albedo_fn((&param_104), (&param_105));
+        param_119 = _e397;
+        let _e398 = albedo_fn((&param_118), (&param_119));
         light_5.sheen = (_e393 * _e398.z);
     }
     let _e402 = HAS_CLEARCOAT;
     if _e402 {
         let _e404 = (*at_6).coat_normal;
         let _e406 = (*at_6).eye;
-        param_106 = abs(dot(_e404, _e406));
+        param_120 = abs(dot(_e404, _e406));
         let _e410 = (*at_6).coat_roughness;
-        param_107 = _e410;
-        let _e411 = albedo_fn((&param_106), (&param_107));
+        param_121 = _e410;
+        let _e411 = albedo_fn((&param_120), (&param_121));
         shares = _e411.xy;
         let _e414 = (*at_6).coat_normal;
-        param_108 = _e414;
+        param_122 = _e414;
         let _e416 = (*at_6).eye;
-        param_109 = _e416;
+        param_123 = _e416;
         let _e418 = (*at_6).coat_roughness;
-        param_110 = _e418;
-        let _e419 = mirrored_fn((&param_108), (&param_109), (&param_110));
+        param_124 = _e418;
+        let _e419 = mirrored_fn((&param_122), (&param_123), (&param_124));
         let _e421 = shares[0u];
         let _e423 = shares[1u];
         let _e427 = (*at_6).occlusion;
@@ -1675,10 +1812,10 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
     var along_u: vec3<f32>;
     var along_v: vec3<f32>;
     var right: vec3<f32>;
-    var param_111: vec3<f32>;
-    var param_112: vec3<f32>;
+    var param_125: vec3<f32>;
+    var param_126: vec3<f32>;
     var top: vec3<f32>;
-    var local_11: vec3<f32>;
+    var local_16: vec3<f32>;
 
     let _e324 = view_position_1;
     let _e326 = dpdx(_e324.xyz);
@@ -1713,9 +1850,9 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
     let _e369 = (*normal_6);
     let _e370 = (*normal_6);
     let _e371 = along_u;
-    param_111 = (_e368 - (_e369 * dot(_e370, _e371)));
-    param_112 = vec3<f32>(0f, 0f, 0f);
-    let _e375 = unit_or_fn((&param_111), (&param_112));
+    param_125 = (_e368 - (_e369 * dot(_e370, _e371)));
+    param_126 = vec3<f32>(0f, 0f, 0f);
+    let _e375 = unit_or_fn((&param_125), (&param_126));
     right = _e375;
     let _e376 = (*normal_6);
     let _e377 = right;
@@ -1726,46 +1863,46 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
     let _e383 = v_toward_top_fn();
     if ((dot(_e380, _e381) * _e383) < 0f) {
         let _e386 = top;
-        local_11 = -(_e386);
+        local_16 = -(_e386);
     } else {
         let _e388 = top;
-        local_11 = _e388;
+        local_16 = _e388;
     }
-    let _e389 = local_11;
+    let _e389 = local_16;
     let _e390 = (*normal_6);
     return mat3x3<f32>(vec3<f32>(_e379.x, _e379.y, _e379.z), vec3<f32>(_e389.x, _e389.y, _e389.z), vec3<f32>(_e390.x, _e390.y, _e390.z));
 }
 
 fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>, change: ptr<function, mat2x2<f32>>) -> mat3x3<f32> {
     var along_u_1: vec3<f32>;
-    var param_113: vec3<f32>;
-    var param_114: vec3<f32>;
+    var param_127: vec3<f32>;
+    var param_128: vec3<f32>;
     var upward: vec3<f32>;
-    var local_12: f32;
+    var local_17: f32;
     var turn_1: f32;
     var right_1: vec2<f32>;
-    var param_115: vec3<f32>;
-    var param_116: vec3<f32>;
+    var param_129: vec3<f32>;
+    var param_130: vec3<f32>;
 
     let _e322 = view_tangent_1;
     let _e324 = (*normal_7);
     let _e325 = (*normal_7);
     let _e326 = view_tangent_1;
-    param_113 = (_e322.xyz - (_e324 * dot(_e325, _e326.xyz)));
-    param_114 = vec3<f32>(0f, 0f, 0f);
-    let _e331 = unit_or_fn((&param_113), (&param_114));
+    param_127 = (_e322.xyz - (_e324 * dot(_e325, _e326.xyz)));
+    param_128 = vec3<f32>(0f, 0f, 0f);
+    let _e331 = unit_or_fn((&param_127), (&param_128));
     along_u_1 = _e331;
     let _e332 = (*normal_7);
     let _e333 = along_u_1;
     let _e336 = view_tangent_1[3u];
     if (_e336 < 0f) {
         let _e339 = (*face).winding;
-        local_12 = -(_e339);
+        local_17 = -(_e339);
     } else {
         let _e342 = (*face).winding;
-        local_12 = _e342;
+        local_17 = _e342;
     }
-    let _e343 = local_12;
+    let _e343 = local_17;
     upward = (cross(_e332, _e333) * _e343);
     let _e347 = (*change)[0][0u];
     let _e350 = (*change)[1][1u];
@@ -1776,9 +1913,9 @@ fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>
     let _e364 = (*change)[1][1u];
     let _e365 = v_toward_top_fn();
     let _e369 = (*change)[1][0u];
-    param_115 = (vec3<f32>(_e364, (-(_e365) * _e369), 0f) * _e361);
-    param_116 = vec3<f32>(0f, 0f, 0f);
-    let _e373 = unit_or_fn((&param_115), (&param_116));
+    param_129 = (vec3<f32>(_e364, (-(_e365) * _e369), 0f) * _e361);
+    param_130 = vec3<f32>(0f, 0f, 0f);
+    let _e373 = unit_or_fn((&param_129), (&param_130));
     right_1 = _e373.xy;
     let _e376 = right_1[0u];
     let _e377 = along_u_1;
@@ -1796,11 +1933,11 @@ fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>
 }
 
 fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>, map_5: ptr<function, Map>, uv_7: ptr<function, vec2<f32>>) -> mat3x3<f32> {
-    var param_117: Face;
-    var param_118: vec3<f32>;
-    var param_119: mat2x2<f32>;
-    var param_120: vec3<f32>;
-    var param_121: vec2<f32>;
+    var param_131: Face;
+    var param_132: vec3<f32>;
+    var param_133: mat2x2<f32>;
+    var param_134: vec3<f32>;
+    var param_135: vec2<f32>;
 
     let _e319 = HAS_TANGENTS;
     if _e319 {
@@ -1809,86 +1946,86 @@ fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>,
         let _e324 = (*map_5).v;
         let _e325 = _e324.xy;
         let _e333 = (*face_1);
-        param_117 = _e333;
+        param_131 = _e333;
         let _e334 = (*normal_8);
-        param_118 = _e334;
-        param_119 = mat2x2<f32>(vec2<f32>(_e322.x, _e322.y), vec2<f32>(_e325.x, _e325.y));
-        let _e335 = vertex_frame_fn((&param_117), (&param_118), (&param_119));
+        param_132 = _e334;
+        param_133 = mat2x2<f32>(vec2<f32>(_e322.x, _e322.y), vec2<f32>(_e325.x, _e325.y));
+        let _e335 = vertex_frame_fn((&param_131), (&param_132), (&param_133));
         return _e335;
     }
     let _e336 = (*normal_8);
-    param_120 = _e336;
+    param_134 = _e336;
     let _e337 = (*uv_7);
-    param_121 = _e337;
-    let _e338 = derived_frame_fn((&param_120), (&param_121));
+    param_135 = _e337;
+    let _e338 = derived_frame_fn((&param_134), (&param_135));
     return _e338;
 }
 
-fn apply_normal_map_fn(face_2: ptr<function, Face>, map_6: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_2: ptr<function, vec4<f32>>) -> vec3<f32> {
+fn apply_normal_map_fn(face_2: ptr<function, Face>, map_6: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_3: ptr<function, vec4<f32>>) -> vec3<f32> {
     var tilt: vec3<f32>;
-    var param_122: Map;
-    var param_123: vec4<f32>;
-    var local_13: vec3<f32>;
-    var local_14: f32;
-    var param_124: Face;
-    var param_125: vec3<f32>;
-    var param_126: Map;
-    var param_127: vec2<f32>;
-    var param_128: vec3<f32>;
-    var param_129: vec3<f32>;
+    var param_136: Map;
+    var param_137: vec4<f32>;
+    var local_18: vec3<f32>;
+    var local_19: f32;
+    var param_138: Face;
+    var param_139: vec3<f32>;
+    var param_140: Map;
+    var param_141: vec2<f32>;
+    var param_142: vec3<f32>;
+    var param_143: vec3<f32>;
 
     let _e325 = (*map_6);
-    param_122 = _e325;
-    let _e326 = (*texel_2);
-    param_123 = _e326;
-    let _e327 = map_color_fn((&param_122), (&param_123));
+    param_136 = _e325;
+    let _e326 = (*texel_3);
+    param_137 = _e326;
+    let _e327 = map_color_fn((&param_136), (&param_137));
     tilt = _e327.xyz;
     let _e331 = (*map_6).range[3u];
     if (_e331 > 1f) {
         let _e333 = tilt;
-        local_13 = _e333;
+        local_18 = _e333;
     } else {
         let _e334 = tilt;
-        local_13 = ((_e334 * 2f) - vec3(1f));
+        local_18 = ((_e334 * 2f) - vec3(1f));
     }
-    let _e338 = local_13;
+    let _e338 = local_18;
     tilt = _e338;
     let _e341 = (*map_6).range[3u];
     if (_e341 > 0f) {
         let _e343 = tilt;
         let _e345 = tilt;
-        local_14 = sqrt(max((1f - dot(_e343.xy, _e345.xy)), 0f));
+        local_19 = sqrt(max((1f - dot(_e343.xy, _e345.xy)), 0f));
     } else {
         let _e352 = tilt[2u];
-        local_14 = _e352;
+        local_19 = _e352;
     }
-    let _e353 = local_14;
+    let _e353 = local_19;
     tilt[2u] = _e353;
     let _e356 = (*map_6).u;
     let _e357 = _e356.ww;
     let _e361 = tilt;
     tilt = (_e361 * vec3<f32>(_e357.x, _e357.y, 1f));
     let _e363 = (*face_2);
-    param_124 = _e363;
+    param_138 = _e363;
     let _e365 = (*face_2).normal;
-    param_125 = _e365;
+    param_139 = _e365;
     let _e366 = (*map_6);
-    param_126 = _e366;
+    param_140 = _e366;
     let _e367 = (*uv_8);
-    param_127 = _e367;
-    let _e368 = map_frame_fn((&param_124), (&param_125), (&param_126), (&param_127));
+    param_141 = _e367;
+    let _e368 = map_frame_fn((&param_138), (&param_139), (&param_140), (&param_141));
     let _e369 = tilt;
-    param_128 = (_e368 * _e369);
+    param_142 = (_e368 * _e369);
     let _e372 = (*face_2).normal;
-    param_129 = _e372;
-    let _e373 = unit_or_fn((&param_128), (&param_129));
+    param_143 = _e372;
+    let _e373 = unit_or_fn((&param_142), (&param_143));
     return _e373;
 }
 
 fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, Face>) -> f32 {
     var turn_2: vec3<f32>;
-    var local_15: vec3<f32>;
-    var param_130: vec3<f32>;
+    var local_20: vec3<f32>;
+    var param_144: vec3<f32>;
 
     let _e315 = IS_TRIANGLE;
     if _e315 {
@@ -1896,251 +2033,257 @@ fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, 
         let _e318 = dpdx(_e317);
         let _e321 = (*face_3).normal;
         let _e322 = dpdy(_e321);
-        local_15 = max(abs(_e318), abs(_e322));
+        local_20 = max(abs(_e318), abs(_e322));
     } else {
-        local_15 = vec3<f32>(0f, 0f, 0f);
+        local_20 = vec3<f32>(0f, 0f, 0f);
     }
-    let _e325 = local_15;
+    let _e325 = local_20;
     turn_2 = _e325;
     let _e326 = (*roughness_9);
     let _e328 = turn_2;
-    param_130 = _e328;
-    let _e329 = brightest_fn((&param_130));
+    param_144 = _e328;
+    let _e329 = brightest_fn((&param_144));
     return min((max(_e326, 0.05f) + _e329), 1f);
 }
 
-fn map_value_fn(map_7: ptr<function, Map>, texel_3: ptr<function, vec4<f32>>) -> f32 {
-    var filled: vec4<f32>;
-
-    let _e313 = (*texel_3);
-    let _e315 = (*texel_3);
-    let _e319 = (*map_7).v[3u];
-    let _e321 = mix(_e313.xyz, _e315.xxx, vec3(_e319));
-    let _e323 = (*texel_3)[3u];
-    let _e326 = (*map_7).range[2u];
-    filled = vec4<f32>(_e321.x, _e321.y, _e321.z, max(_e323, _e326));
-    let _e334 = (*map_7).range[0u];
-    let _e337 = (*map_7).range[1u];
-    let _e338 = filled;
-    let _e340 = (*map_7).channel;
-    return (_e334 + (_e337 * dot(_e338, _e340)));
-}
-
 fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
-    var local_16: f32;
-    var param_131: Map;
-    var param_132: i32;
-    var param_133: Map;
-    var param_134: vec4<f32>;
-    var local_17: f32;
-    var param_135: Map;
-    var param_136: i32;
-    var param_137: Map;
-    var param_138: vec4<f32>;
-    var param_139: f32;
-    var param_140: Face;
-    var param_141: Map;
-    var param_142: i32;
-    var param_143: Map;
-    var param_144: i32;
-    var param_145: Face;
+    var local_21: f32;
+    var param_145: i32;
     var param_146: Map;
     var param_147: vec2<f32>;
-    var param_148: vec4<f32>;
+    var param_148: Map;
+    var param_149: vec4<f32>;
+    var local_22: f32;
+    var param_150: i32;
+    var param_151: Map;
+    var param_152: vec2<f32>;
+    var param_153: Map;
+    var param_154: vec4<f32>;
+    var param_155: f32;
+    var param_156: Face;
+    var param_157: i32;
+    var param_158: Map;
+    var param_159: vec2<f32>;
+    var param_160: i32;
+    var param_161: Map;
+    var param_162: vec2<f32>;
+    var param_163: Face;
+    var param_164: Map;
+    var param_165: vec2<f32>;
+    var param_166: vec4<f32>;
 
-    let _e334 = material.clearcoat[0u];
-    let _e335 = HAS_CLEARCOAT_MAP;
-    if _e335 {
-        let _e337 = material.clearcoat_map;
-        param_131.u = _e337.u;
-        param_131.v = _e337.v;
-        param_131.channel = _e337.channel;
-        param_131.range = _e337.range;
-        let _e346 = CLEARCOAT_UV_SET;
-        param_132 = _e346;
-        let _e347 = map_uv_fn((&param_131), (&param_132));
-        let _e348 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e347);
-        let _e350 = material.clearcoat_map;
-        param_133.u = _e350.u;
-        param_133.v = _e350.v;
-        param_133.channel = _e350.channel;
-        param_133.range = _e350.range;
-        param_134 = _e348;
-        let _e359 = map_value_fn((&param_133), (&param_134));
-        local_16 = max(_e359, 0f);
+    let _e338 = material.clearcoat[0u];
+    let _e339 = HAS_CLEARCOAT_MAP;
+    if _e339 {
+        let _e340 = CLEARCOAT_UV_SET;
+        param_145 = _e340;
+        let _e341 = uv_of_set_fn((&param_145));
+        let _e343 = material.clearcoat_map;
+        param_146.u = _e343.u;
+        param_146.v = _e343.v;
+        param_146.channel = _e343.channel;
+        param_146.range = _e343.range;
+        param_147 = _e341;
+        let _e352 = map_place_fn((&param_146), (&param_147));
+        let _e353 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e352);
+        let _e355 = material.clearcoat_map;
+        param_148.u = _e355.u;
+        param_148.v = _e355.v;
+        param_148.channel = _e355.channel;
+        param_148.range = _e355.range;
+        param_149 = _e353;
+        let _e364 = map_value_fn((&param_148), (&param_149));
+        local_21 = max(_e364, 0f);
     } else {
-        local_16 = 1f;
+        local_21 = 1f;
     }
-    let _e361 = local_16;
-    (*at_7).coat = min((_e334 * _e361), 1f);
-    let _e367 = material.clearcoat_roughness[0u];
-    let _e368 = HAS_CLEARCOAT_ROUGHNESS_MAP;
-    if _e368 {
-        let _e370 = material.clearcoat_roughness_map;
-        param_135.u = _e370.u;
-        param_135.v = _e370.v;
-        param_135.channel = _e370.channel;
-        param_135.range = _e370.range;
-        let _e379 = CLEARCOAT_ROUGHNESS_UV_SET;
-        param_136 = _e379;
-        let _e380 = map_uv_fn((&param_135), (&param_136));
-        let _e381 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e380);
-        let _e383 = material.clearcoat_roughness_map;
-        param_137.u = _e383.u;
-        param_137.v = _e383.v;
-        param_137.channel = _e383.channel;
-        param_137.range = _e383.range;
-        param_138 = _e381;
-        let _e392 = map_value_fn((&param_137), (&param_138));
-        local_17 = max(_e392, 0f);
+    let _e366 = local_21;
+    (*at_7).coat = min((_e338 * _e366), 1f);
+    let _e372 = material.clearcoat_roughness[0u];
+    let _e373 = HAS_CLEARCOAT_ROUGHNESS_MAP;
+    if _e373 {
+        let _e374 = CLEARCOAT_ROUGHNESS_UV_SET;
+        param_150 = _e374;
+        let _e375 = uv_of_set_fn((&param_150));
+        let _e377 = material.clearcoat_roughness_map;
+        param_151.u = _e377.u;
+        param_151.v = _e377.v;
+        param_151.channel = _e377.channel;
+        param_151.range = _e377.range;
+        param_152 = _e375;
+        let _e386 = map_place_fn((&param_151), (&param_152));
+        let _e387 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e386);
+        let _e389 = material.clearcoat_roughness_map;
+        param_153.u = _e389.u;
+        param_153.v = _e389.v;
+        param_153.channel = _e389.channel;
+        param_153.range = _e389.range;
+        param_154 = _e387;
+        let _e398 = map_value_fn((&param_153), (&param_154));
+        local_22 = max(_e398, 0f);
     } else {
-        local_17 = 1f;
+        local_22 = 1f;
     }
-    let _e394 = local_17;
-    param_139 = min((_e367 * _e394), 1f);
-    let _e397 = (*face_4);
-    param_140 = _e397;
-    let _e398 = filtered_roughness_fn((&param_139), (&param_140));
-    (*at_7).coat_roughness = _e398;
-    let _e401 = (*face_4).side;
-    let _e403 = (*face_4).normal;
-    (*at_7).coat_normal = (_e403 * _e401);
-    let _e406 = HAS_CLEARCOAT_NORMAL_MAP;
-    if _e406 {
-        let _e408 = (*face_4).side;
-        let _e410 = material.clearcoat_normal_map;
-        param_141.u = _e410.u;
-        param_141.v = _e410.v;
-        param_141.channel = _e410.channel;
-        param_141.range = _e410.range;
-        let _e419 = CLEARCOAT_NORMAL_UV_SET;
-        param_142 = _e419;
-        let _e420 = map_uv_fn((&param_141), (&param_142));
-        let _e422 = material.clearcoat_normal_map;
-        param_143.u = _e422.u;
-        param_143.v = _e422.v;
-        param_143.channel = _e422.channel;
-        param_143.range = _e422.range;
-        let _e431 = CLEARCOAT_NORMAL_UV_SET;
-        param_144 = _e431;
-        let _e432 = map_uv_fn((&param_143), (&param_144));
-        let _e433 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e432);
-        let _e434 = (*face_4);
-        param_145 = _e434;
-        let _e436 = material.clearcoat_normal_map;
-        param_146.u = _e436.u;
-        param_146.v = _e436.v;
-        param_146.channel = _e436.channel;
-        param_146.range = _e436.range;
-        param_147 = _e420;
-        param_148 = _e433;
-        let _e445 = apply_normal_map_fn((&param_145), (&param_146), (&param_147), (&param_148));
-        (*at_7).coat_normal = (_e445 * _e408);
+    let _e400 = local_22;
+    param_155 = min((_e372 * _e400), 1f);
+    let _e403 = (*face_4);
+    param_156 = _e403;
+    let _e404 = filtered_roughness_fn((&param_155), (&param_156));
+    (*at_7).coat_roughness = _e404;
+    let _e407 = (*face_4).side;
+    let _e409 = (*face_4).normal;
+    (*at_7).coat_normal = (_e409 * _e407);
+    let _e412 = HAS_CLEARCOAT_NORMAL_MAP;
+    if _e412 {
+        let _e414 = (*face_4).side;
+        let _e415 = CLEARCOAT_NORMAL_UV_SET;
+        param_157 = _e415;
+        let _e416 = uv_of_set_fn((&param_157));
+        let _e418 = material.clearcoat_normal_map;
+        param_158.u = _e418.u;
+        param_158.v = _e418.v;
+        param_158.channel = _e418.channel;
+        param_158.range = _e418.range;
+        param_159 = _e416;
+        let _e427 = map_place_fn((&param_158), (&param_159));
+        let _e428 = CLEARCOAT_NORMAL_UV_SET;
+        param_160 = _e428;
+        let _e429 = uv_of_set_fn((&param_160));
+        let _e431 = material.clearcoat_normal_map;
+        param_161.u = _e431.u;
+        param_161.v = _e431.v;
+        param_161.channel = _e431.channel;
+        param_161.range = _e431.range;
+        param_162 = _e429;
+        let _e440 = map_place_fn((&param_161), (&param_162));
+        let _e441 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e440);
+        let _e442 = (*face_4);
+        param_163 = _e442;
+        let _e444 = material.clearcoat_normal_map;
+        param_164.u = _e444.u;
+        param_164.v = _e444.v;
+        param_164.channel = _e444.channel;
+        param_164.range = _e444.range;
+        param_165 = _e427;
+        param_166 = _e441;
+        let _e453 = apply_normal_map_fn((&param_163), (&param_164), (&param_165), (&param_166));
+        (*at_7).coat_normal = (_e453 * _e414);
     }
     return;
 }
 
 fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) {
     var texel_4: vec3<f32>;
-    var local_18: vec4<f32>;
-    var param_149: Map;
-    var param_150: i32;
-    var param_151: Map;
-    var param_152: vec4<f32>;
+    var local_23: vec4<f32>;
+    var param_167: i32;
+    var param_168: Map;
+    var param_169: vec2<f32>;
+    var param_170: Map;
+    var param_171: vec4<f32>;
     var mapped: vec2<f32>;
-    var param_153: vec3<f32>;
-    var param_154: vec3<f32>;
+    var param_172: vec3<f32>;
+    var param_173: vec3<f32>;
     var turn_3: vec2<f32>;
     var direction_2: vec2<f32>;
+    var uv_9: vec2<f32>;
+    var param_174: i32;
     var frame_1: mat3x3<f32>;
-    var local_19: mat3x3<f32>;
-    var param_155: Face;
-    var param_156: vec3<f32>;
-    var param_157: mat2x2<f32>;
-    var param_158: vec3<f32>;
-    var param_159: vec2<f32>;
+    var local_24: mat3x3<f32>;
+    var param_175: Face;
+    var param_176: vec3<f32>;
+    var param_177: mat2x2<f32>;
+    var param_178: vec3<f32>;
+    var param_179: vec2<f32>;
     var grain: vec3<f32>;
-    var param_160: vec3<f32>;
-    var param_161: vec3<f32>;
+    var param_180: vec3<f32>;
+    var param_181: vec3<f32>;
 
     texel_4 = vec3<f32>(1f, 0.5f, 1f);
-    let _e333 = HAS_ANISOTROPY_MAP;
-    if _e333 {
-        let _e334 = HAS_ANISOTROPY_MAP;
-        if _e334 {
-            let _e336 = material.anisotropy_map;
-            param_149.u = _e336.u;
-            param_149.v = _e336.v;
-            param_149.channel = _e336.channel;
-            param_149.range = _e336.range;
-            let _e345 = ANISOTROPY_UV_SET;
-            param_150 = _e345;
-            let _e346 = map_uv_fn((&param_149), (&param_150));
-            let _e347 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e346);
-            let _e349 = material.anisotropy_map;
-            param_151.u = _e349.u;
-            param_151.v = _e349.v;
-            param_151.channel = _e349.channel;
-            param_151.range = _e349.range;
-            param_152 = _e347;
-            let _e358 = map_color_fn((&param_151), (&param_152));
-            local_18 = max(_e358, vec4(0f));
+    let _e336 = HAS_ANISOTROPY_MAP;
+    if _e336 {
+        let _e337 = HAS_ANISOTROPY_MAP;
+        if _e337 {
+            let _e338 = ANISOTROPY_UV_SET;
+            param_167 = _e338;
+            let _e339 = uv_of_set_fn((&param_167));
+            let _e341 = material.anisotropy_map;
+            param_168.u = _e341.u;
+            param_168.v = _e341.v;
+            param_168.channel = _e341.channel;
+            param_168.range = _e341.range;
+            param_169 = _e339;
+            let _e350 = map_place_fn((&param_168), (&param_169));
+            let _e351 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e350);
+            let _e353 = material.anisotropy_map;
+            param_170.u = _e353.u;
+            param_170.v = _e353.v;
+            param_170.channel = _e353.channel;
+            param_170.range = _e353.range;
+            param_171 = _e351;
+            let _e362 = map_color_fn((&param_170), (&param_171));
+            local_23 = max(_e362, vec4(0f));
         } else {
-            local_18 = vec4<f32>(1f, 1f, 1f, 1f);
+            local_23 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e361 = local_18;
-        texel_4 = _e361.xyz;
+        let _e365 = local_23;
+        texel_4 = _e365.xyz;
     }
-    let _e363 = texel_4;
-    let _e367 = ((_e363.xy * 2f) - vec2(1f));
-    param_153 = vec3<f32>(_e367.x, _e367.y, 0f);
-    param_154 = vec3<f32>(1f, 0f, 0f);
-    let _e371 = unit_or_fn((&param_153), (&param_154));
-    mapped = _e371.xy;
-    let _e375 = material.anisotropy_angle[0u];
+    let _e367 = texel_4;
+    let _e371 = ((_e367.xy * 2f) - vec2(1f));
+    param_172 = vec3<f32>(_e371.x, _e371.y, 0f);
+    param_173 = vec3<f32>(1f, 0f, 0f);
+    let _e375 = unit_or_fn((&param_172), (&param_173));
+    mapped = _e375.xy;
     let _e379 = material.anisotropy_angle[0u];
-    turn_3 = vec2<f32>(cos(_e375), sin(_e379));
-    let _e383 = turn_3[0u];
-    let _e384 = mapped;
-    let _e387 = turn_3[1u];
-    let _e389 = mapped[1u];
-    let _e392 = mapped[0u];
-    direction_2 = ((_e384 * _e383) + (vec2<f32>(-(_e389), _e392) * _e387));
-    let _e396 = HAS_TANGENTS;
-    if _e396 {
-        let _e397 = (*face_5);
-        param_155 = _e397;
-        let _e399 = (*face_5).normal;
-        param_156 = _e399;
-        param_157 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
-        let _e400 = vertex_frame_fn((&param_155), (&param_156), (&param_157));
-        local_19 = _e400;
+    let _e383 = material.anisotropy_angle[0u];
+    turn_3 = vec2<f32>(cos(_e379), sin(_e383));
+    let _e387 = turn_3[0u];
+    let _e388 = mapped;
+    let _e391 = turn_3[1u];
+    let _e393 = mapped[1u];
+    let _e396 = mapped[0u];
+    direction_2 = ((_e388 * _e387) + (vec2<f32>(-(_e393), _e396) * _e391));
+    let _e400 = HAS_NORMAL_MAP;
+    let _e401 = NORMAL_UV_SET;
+    let _e402 = ANISOTROPY_UV_SET;
+    param_174 = select(_e402, _e401, _e400);
+    let _e404 = uv_of_set_fn((&param_174));
+    uv_9 = _e404;
+    let _e405 = HAS_TANGENTS;
+    if _e405 {
+        let _e406 = (*face_5);
+        param_175 = _e406;
+        let _e408 = (*face_5).normal;
+        param_176 = _e408;
+        param_177 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
+        let _e409 = vertex_frame_fn((&param_175), (&param_176), (&param_177));
+        local_24 = _e409;
     } else {
-        let _e402 = (*face_5).normal;
-        param_158 = _e402;
-        let _e403 = first_uvs_1;
-        param_159 = _e403.xy;
-        let _e405 = derived_frame_fn((&param_158), (&param_159));
-        local_19 = _e405;
+        let _e411 = (*face_5).normal;
+        param_178 = _e411;
+        let _e412 = uv_9;
+        param_179 = _e412;
+        let _e413 = derived_frame_fn((&param_178), (&param_179));
+        local_24 = _e413;
     }
-    let _e406 = local_19;
-    frame_1 = _e406;
-    let _e407 = frame_1;
-    let _e408 = direction_2;
-    grain = (_e407 * vec3<f32>(_e408.x, _e408.y, 0f));
-    let _e413 = grain;
-    let _e415 = (*at_8).normal;
-    let _e417 = (*at_8).normal;
-    let _e418 = grain;
-    param_160 = (_e413 - (_e415 * dot(_e417, _e418)));
-    param_161 = vec3<f32>(0f, 0f, 0f);
-    let _e422 = unit_or_fn((&param_160), (&param_161));
-    (*at_8).grain = _e422;
-    let _e426 = material.anisotropy[0u];
-    let _e428 = texel_4[2u];
-    let _e432 = (*at_8).grain;
-    let _e434 = (*at_8).grain;
-    (*at_8).anisotropy = (min((_e426 * _e428), 1f) * dot(_e432, _e434));
+    let _e414 = local_24;
+    frame_1 = _e414;
+    let _e415 = frame_1;
+    let _e416 = direction_2;
+    grain = (_e415 * vec3<f32>(_e416.x, _e416.y, 0f));
+    let _e421 = grain;
+    let _e423 = (*at_8).normal;
+    let _e425 = (*at_8).normal;
+    let _e426 = grain;
+    param_180 = (_e421 - (_e423 * dot(_e425, _e426)));
+    param_181 = vec3<f32>(0f, 0f, 0f);
+    let _e430 = unit_or_fn((&param_180), (&param_181));
+    (*at_8).grain = _e430;
+    let _e434 = material.anisotropy[0u];
+    let _e436 = texel_4[2u];
+    let _e440 = (*at_8).grain;
+    let _e442 = (*at_8).grain;
+    (*at_8).anisotropy = (min((_e434 * _e436), 1f) * dot(_e440, _e442));
     return;
 }
 
@@ -2182,26 +2325,26 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     var ior_4: f32;
     var inner_cosine: f32;
     var top_1: f32;
-    var param_162: f32;
-    var param_163: f32;
-    var param_164: f32;
+    var param_182: f32;
+    var param_183: f32;
+    var param_184: f32;
     var root: vec3<f32>;
     var base_ior: vec3<f32>;
     var contrast_1: vec3<f32>;
     var bottom: vec3<f32>;
-    var param_165: vec3<f32>;
-    var param_166: vec3<f32>;
-    var param_167: f32;
+    var param_185: vec3<f32>;
+    var param_186: vec3<f32>;
+    var param_187: f32;
     var shift_1: vec3<f32>;
     var lag_1: f32;
     var round_trip: vec3<f32>;
     var from_inside: vec3<f32>;
     var strength: vec3<f32>;
     var waves: vec3<f32>;
-    var param_168: f32;
-    var param_169: vec3<f32>;
-    var param_170: f32;
-    var param_171: vec3<f32>;
+    var param_188: f32;
+    var param_189: vec3<f32>;
+    var param_190: f32;
+    var param_191: vec3<f32>;
 
     let _e337 = (*film_ior);
     let _e338 = (*thickness);
@@ -2212,12 +2355,12 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     let _e346 = ior_4;
     inner_cosine = sqrt(max((1f - ((1f - (_e341 * _e342)) / (_e345 * _e346))), 0f));
     let _e352 = ior_4;
-    param_162 = _e352;
-    param_163 = 1f;
-    let _e353 = reflectance_between_fn((&param_162), (&param_163));
+    param_182 = _e352;
+    param_183 = 1f;
+    let _e353 = reflectance_between_fn((&param_182), (&param_183));
     let _e354 = (*cosine_2);
-    param_164 = _e354;
-    let _e355 = grazing_fn((&param_164));
+    param_184 = _e354;
+    let _e355 = grazing_fn((&param_184));
     top_1 = mix(_e353, 1f, _e355);
     let _e357 = (*f0_2);
     root = sqrt(clamp(_e357, vec3(0f), vec3(0.9999f)));
@@ -2231,11 +2374,11 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     contrast_1 = ((_e369 - vec3(_e370)) / (_e373 + vec3(_e374)));
     let _e378 = contrast_1;
     let _e379 = contrast_1;
-    param_165 = (_e378 * _e379);
-    param_166 = vec3<f32>(1f, 1f, 1f);
+    param_185 = (_e378 * _e379);
+    param_186 = vec3<f32>(1f, 1f, 1f);
     let _e381 = inner_cosine;
-    param_167 = _e381;
-    let _e382 = fresnel_fn((&param_165), (&param_166), (&param_167));
+    param_187 = _e381;
+    let _e382 = fresnel_fn((&param_185), (&param_186), (&param_187));
     bottom = _e382;
     let _e383 = ior_4;
     let _e385 = base_ior;
@@ -2258,16 +2401,16 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     strength = (((_e413 - vec3((1f - _e414))) * 2f) * sqrt(_e419));
     let _e422 = strength;
     let _e423 = lag_1;
-    param_168 = _e423;
+    param_188 = _e423;
     let _e424 = shift_1;
-    param_169 = _e424;
-    let _e425 = interference_fn((&param_168), (&param_169));
+    param_189 = _e424;
+    let _e425 = interference_fn((&param_188), (&param_189));
     let _e426 = round_trip;
     let _e428 = lag_1;
     let _e430 = shift_1;
-    param_170 = (2f * _e428);
-    param_171 = (_e430 * 2f);
-    let _e432 = interference_fn((&param_170), (&param_171));
+    param_190 = (2f * _e428);
+    param_191 = (_e430 * 2f);
+    let _e432 = interference_fn((&param_190), (&param_191));
     waves = (_e422 * (_e425 + (sqrt(_e426) * _e432)));
     let _e436 = top_1;
     let _e437 = from_inside;
@@ -2277,26 +2420,26 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
 
 fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>, cosine_3: ptr<function, f32>) -> vec3<f32> {
     var film: vec3<f32>;
-    var param_172: vec3<f32>;
-    var param_173: f32;
-    var param_174: f32;
-    var param_175: f32;
+    var param_192: vec3<f32>;
+    var param_193: f32;
+    var param_194: f32;
+    var param_195: f32;
     var rim: f32;
-    var param_176: f32;
+    var param_196: f32;
 
     let _e320 = (*f0_3);
-    param_172 = _e320;
+    param_192 = _e320;
     let _e323 = material.iridescence_ior[0u];
-    param_173 = _e323;
+    param_193 = _e323;
     let _e324 = (*thickness_1);
-    param_174 = _e324;
+    param_194 = _e324;
     let _e325 = (*cosine_3);
-    param_175 = _e325;
-    let _e326 = film_reflectance_fn((&param_172), (&param_173), (&param_174), (&param_175));
+    param_195 = _e325;
+    let _e326 = film_reflectance_fn((&param_192), (&param_193), (&param_194), (&param_195));
     film = _e326;
     let _e327 = (*cosine_3);
-    param_176 = _e327;
-    let _e328 = grazing_fn((&param_176));
+    param_196 = _e327;
+    let _e328 = grazing_fn((&param_196));
     rim = min(_e328, 0.9999f);
     let _e330 = film;
     let _e331 = rim;
@@ -2306,110 +2449,116 @@ fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>
 
 fn read_iridescence_fn(at_9: ptr<function, Layers>) {
     var thickness_2: f32;
-    var local_20: f32;
-    var param_177: Map;
-    var param_178: i32;
-    var param_179: Map;
-    var param_180: vec4<f32>;
+    var local_25: f32;
+    var param_197: i32;
+    var param_198: Map;
+    var param_199: vec2<f32>;
+    var param_200: Map;
+    var param_201: vec4<f32>;
     var share_2: f32;
-    var local_21: f32;
-    var local_22: f32;
-    var param_181: Map;
-    var param_182: i32;
-    var param_183: Map;
-    var param_184: vec4<f32>;
-    var param_185: vec3<f32>;
-    var param_186: f32;
-    var param_187: f32;
-    var param_188: vec3<f32>;
-    var param_189: f32;
-    var param_190: f32;
+    var local_26: f32;
+    var local_27: f32;
+    var param_202: i32;
+    var param_203: Map;
+    var param_204: vec2<f32>;
+    var param_205: Map;
+    var param_206: vec4<f32>;
+    var param_207: vec3<f32>;
+    var param_208: f32;
+    var param_209: f32;
+    var param_210: vec3<f32>;
+    var param_211: f32;
+    var param_212: f32;
 
-    let _e332 = material.iridescence_thickness_min[0u];
-    let _e335 = material.iridescence_thickness_max[0u];
-    let _e336 = HAS_IRIDESCENCE_THICKNESS_MAP;
-    if _e336 {
-        let _e338 = material.iridescence_thickness_map;
-        param_177.u = _e338.u;
-        param_177.v = _e338.v;
-        param_177.channel = _e338.channel;
-        param_177.range = _e338.range;
-        let _e347 = IRIDESCENCE_THICKNESS_UV_SET;
-        param_178 = _e347;
-        let _e348 = map_uv_fn((&param_177), (&param_178));
-        let _e349 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e348);
-        let _e351 = material.iridescence_thickness_map;
-        param_179.u = _e351.u;
-        param_179.v = _e351.v;
-        param_179.channel = _e351.channel;
-        param_179.range = _e351.range;
-        param_180 = _e349;
-        let _e360 = map_value_fn((&param_179), (&param_180));
-        local_20 = max(_e360, 0f);
+    let _e334 = material.iridescence_thickness_min[0u];
+    let _e337 = material.iridescence_thickness_max[0u];
+    let _e338 = HAS_IRIDESCENCE_THICKNESS_MAP;
+    if _e338 {
+        let _e339 = IRIDESCENCE_THICKNESS_UV_SET;
+        param_197 = _e339;
+        let _e340 = uv_of_set_fn((&param_197));
+        let _e342 = material.iridescence_thickness_map;
+        param_198.u = _e342.u;
+        param_198.v = _e342.v;
+        param_198.channel = _e342.channel;
+        param_198.range = _e342.range;
+        param_199 = _e340;
+        let _e351 = map_place_fn((&param_198), (&param_199));
+        let _e352 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e351);
+        let _e354 = material.iridescence_thickness_map;
+        param_200.u = _e354.u;
+        param_200.v = _e354.v;
+        param_200.channel = _e354.channel;
+        param_200.range = _e354.range;
+        param_201 = _e352;
+        let _e363 = map_value_fn((&param_200), (&param_201));
+        local_25 = max(_e363, 0f);
     } else {
-        local_20 = 1f;
+        local_25 = 1f;
     }
-    let _e362 = local_20;
-    thickness_2 = mix(_e332, _e335, _e362);
-    let _e364 = thickness_2;
-    if (_e364 > 0f) {
-        let _e368 = material.iridescence[0u];
-        let _e369 = HAS_IRIDESCENCE_MAP;
-        if _e369 {
-            let _e371 = material.iridescence_map;
-            param_181.u = _e371.u;
-            param_181.v = _e371.v;
-            param_181.channel = _e371.channel;
-            param_181.range = _e371.range;
-            let _e380 = IRIDESCENCE_UV_SET;
-            param_182 = _e380;
-            let _e381 = map_uv_fn((&param_181), (&param_182));
-            let _e382 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e381);
-            let _e384 = material.iridescence_map;
-            param_183.u = _e384.u;
-            param_183.v = _e384.v;
-            param_183.channel = _e384.channel;
-            param_183.range = _e384.range;
-            param_184 = _e382;
-            let _e393 = map_value_fn((&param_183), (&param_184));
-            local_22 = max(_e393, 0f);
+    let _e365 = local_25;
+    thickness_2 = mix(_e334, _e337, _e365);
+    let _e367 = thickness_2;
+    if (_e367 > 0f) {
+        let _e371 = material.iridescence[0u];
+        let _e372 = HAS_IRIDESCENCE_MAP;
+        if _e372 {
+            let _e373 = IRIDESCENCE_UV_SET;
+            param_202 = _e373;
+            let _e374 = uv_of_set_fn((&param_202));
+            let _e376 = material.iridescence_map;
+            param_203.u = _e376.u;
+            param_203.v = _e376.v;
+            param_203.channel = _e376.channel;
+            param_203.range = _e376.range;
+            param_204 = _e374;
+            let _e385 = map_place_fn((&param_203), (&param_204));
+            let _e386 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e385);
+            let _e388 = material.iridescence_map;
+            param_205.u = _e388.u;
+            param_205.v = _e388.v;
+            param_205.channel = _e388.channel;
+            param_205.range = _e388.range;
+            param_206 = _e386;
+            let _e397 = map_value_fn((&param_205), (&param_206));
+            local_27 = max(_e397, 0f);
         } else {
-            local_22 = 1f;
+            local_27 = 1f;
         }
-        let _e395 = local_22;
-        local_21 = min((_e368 * _e395), 1f);
+        let _e399 = local_27;
+        local_26 = min((_e371 * _e399), 1f);
     } else {
-        local_21 = 0f;
+        local_26 = 0f;
     }
-    let _e398 = local_21;
-    share_2 = _e398;
-    let _e400 = (*at_9).f0_;
-    let _e402 = (*at_9).f0_;
-    param_185 = _e402;
-    let _e403 = thickness_2;
-    param_186 = _e403;
-    let _e405 = (*at_9).normal_eye;
-    param_187 = _e405;
-    let _e406 = under_film_fn((&param_185), (&param_186), (&param_187));
-    let _e407 = share_2;
-    (*at_9).f0_ = mix(_e400, _e406, vec3(_e407));
-    let _e412 = (*at_9).metal_f0_;
-    let _e414 = (*at_9).metal_f0_;
-    param_188 = _e414;
-    let _e415 = thickness_2;
-    param_189 = _e415;
-    let _e417 = (*at_9).normal_eye;
-    param_190 = _e417;
-    let _e418 = under_film_fn((&param_188), (&param_189), (&param_190));
-    let _e419 = share_2;
-    (*at_9).metal_f0_ = mix(_e412, _e418, vec3(_e419));
+    let _e402 = local_26;
+    share_2 = _e402;
+    let _e404 = (*at_9).f0_;
+    let _e406 = (*at_9).f0_;
+    param_207 = _e406;
+    let _e407 = thickness_2;
+    param_208 = _e407;
+    let _e409 = (*at_9).normal_eye;
+    param_209 = _e409;
+    let _e410 = under_film_fn((&param_207), (&param_208), (&param_209));
+    let _e411 = share_2;
+    (*at_9).f0_ = mix(_e404, _e410, vec3(_e411));
+    let _e416 = (*at_9).metal_f0_;
+    let _e418 = (*at_9).metal_f0_;
+    param_210 = _e418;
+    let _e419 = thickness_2;
+    param_211 = _e419;
+    let _e421 = (*at_9).normal_eye;
+    param_212 = _e421;
+    let _e422 = under_film_fn((&param_210), (&param_211), (&param_212));
+    let _e423 = share_2;
+    (*at_9).metal_f0_ = mix(_e416, _e422, vec3(_e423));
     return;
 }
 
 fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
     var reach: f32;
     var steps: f32;
-    var local_23: f32;
+    var local_28: f32;
 
     let _e316 = material.attenuation_distance[0u];
     reach = _e316;
@@ -2418,11 +2567,11 @@ fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
         let _e319 = (*depth_4);
         let _e322 = view.lens[3u];
         let _e324 = reach;
-        local_23 = ((_e319 * _e322) / _e324);
+        local_28 = ((_e319 * _e322) / _e324);
     } else {
-        local_23 = 0f;
+        local_28 = 0f;
     }
-    let _e326 = local_23;
+    let _e326 = local_28;
     steps = _e326;
     let _e328 = material.attenuation_color;
     let _e332 = steps;
@@ -2431,596 +2580,637 @@ fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
 
 fn read_interior_fn(at_10: ptr<function, Layers>) {
     var left: vec3<f32>;
-    var local_24: f32;
-    var param_191: Map;
-    var param_192: i32;
-    var param_193: Map;
-    var param_194: vec4<f32>;
-    var param_195: f32;
-    var clear: f32;
-    var local_25: f32;
-    var local_26: f32;
-    var param_196: Map;
-    var param_197: i32;
-    var param_198: Map;
-    var param_199: vec4<f32>;
+    var local_29: f32;
+    var param_213: i32;
+    var param_214: Map;
+    var param_215: vec2<f32>;
+    var param_216: Map;
+    var param_217: vec4<f32>;
+    var param_218: f32;
+    var clear_1: f32;
+    var local_30: f32;
+    var local_31: f32;
+    var param_219: i32;
+    var param_220: Map;
+    var param_221: vec2<f32>;
+    var param_222: Map;
+    var param_223: vec4<f32>;
     var through: f32;
-    var local_27: f32;
-    var param_200: Map;
-    var param_201: i32;
-    var param_202: Map;
-    var param_203: vec4<f32>;
-    var local_28: vec4<f32>;
-    var param_204: Map;
-    var param_205: i32;
-    var param_206: Map;
-    var param_207: vec4<f32>;
+    var local_32: f32;
+    var param_224: i32;
+    var param_225: Map;
+    var param_226: vec2<f32>;
+    var param_227: Map;
+    var param_228: vec4<f32>;
+    var local_33: vec4<f32>;
+    var param_229: i32;
+    var param_230: Map;
+    var param_231: vec2<f32>;
+    var param_232: Map;
+    var param_233: vec4<f32>;
 
     (*at_10).depth = 0f;
     left = vec3<f32>(1f, 1f, 1f);
-    let _e337 = HAS_VOLUME;
-    if _e337 {
-        let _e340 = material.thickness[0u];
-        let _e341 = HAS_THICKNESS_MAP;
-        if _e341 {
-            let _e343 = material.thickness_map;
-            param_191.u = _e343.u;
-            param_191.v = _e343.v;
-            param_191.channel = _e343.channel;
-            param_191.range = _e343.range;
-            let _e352 = THICKNESS_UV_SET;
-            param_192 = _e352;
-            let _e353 = map_uv_fn((&param_191), (&param_192));
-            let _e354 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e353);
-            let _e356 = material.thickness_map;
-            param_193.u = _e356.u;
-            param_193.v = _e356.v;
-            param_193.channel = _e356.channel;
-            param_193.range = _e356.range;
-            param_194 = _e354;
-            let _e365 = map_value_fn((&param_193), (&param_194));
-            local_24 = max(_e365, 0f);
+    let _e341 = HAS_VOLUME;
+    if _e341 {
+        let _e344 = material.thickness[0u];
+        let _e345 = HAS_THICKNESS_MAP;
+        if _e345 {
+            let _e346 = THICKNESS_UV_SET;
+            param_213 = _e346;
+            let _e347 = uv_of_set_fn((&param_213));
+            let _e349 = material.thickness_map;
+            param_214.u = _e349.u;
+            param_214.v = _e349.v;
+            param_214.channel = _e349.channel;
+            param_214.range = _e349.range;
+            param_215 = _e347;
+            let _e358 = map_place_fn((&param_214), (&param_215));
+            let _e359 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e358);
+            let _e361 = material.thickness_map;
+            param_216.u = _e361.u;
+            param_216.v = _e361.v;
+            param_216.channel = _e361.channel;
+            param_216.range = _e361.range;
+            param_217 = _e359;
+            let _e370 = map_value_fn((&param_216), (&param_217));
+            local_29 = max(_e370, 0f);
         } else {
-            local_24 = 1f;
+            local_29 = 1f;
         }
-        let _e367 = local_24;
-        let _e370 = view_position_1[3u];
-        (*at_10).depth = ((_e340 * _e367) * _e370);
-        let _e374 = (*at_10).depth;
-        param_195 = _e374;
-        let _e375 = transmittance_fn((&param_195));
-        left = _e375;
+        let _e372 = local_29;
+        let _e375 = view_position_1[3u];
+        (*at_10).depth = ((_e344 * _e372) * _e375);
+        let _e379 = (*at_10).depth;
+        param_218 = _e379;
+        let _e380 = transmittance_fn((&param_218));
+        left = _e380;
     }
-    let _e376 = HAS_TRANSMISSION;
-    if _e376 {
-        let _e379 = material.transmission[0u];
-        let _e380 = HAS_TRANSMISSION_MAP;
-        if _e380 {
-            let _e382 = material.transmission_map;
-            param_196.u = _e382.u;
-            param_196.v = _e382.v;
-            param_196.channel = _e382.channel;
-            param_196.range = _e382.range;
-            let _e391 = TRANSMISSION_UV_SET;
-            param_197 = _e391;
-            let _e392 = map_uv_fn((&param_196), (&param_197));
-            let _e393 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e392);
-            let _e395 = material.transmission_map;
-            param_198.u = _e395.u;
-            param_198.v = _e395.v;
-            param_198.channel = _e395.channel;
-            param_198.range = _e395.range;
-            param_199 = _e393;
-            let _e404 = map_value_fn((&param_198), (&param_199));
-            local_26 = max(_e404, 0f);
+    let _e381 = HAS_TRANSMISSION;
+    if _e381 {
+        let _e384 = material.transmission[0u];
+        let _e385 = HAS_TRANSMISSION_MAP;
+        if _e385 {
+            let _e386 = TRANSMISSION_UV_SET;
+            param_219 = _e386;
+            let _e387 = uv_of_set_fn((&param_219));
+            let _e389 = material.transmission_map;
+            param_220.u = _e389.u;
+            param_220.v = _e389.v;
+            param_220.channel = _e389.channel;
+            param_220.range = _e389.range;
+            param_221 = _e387;
+            let _e398 = map_place_fn((&param_220), (&param_221));
+            let _e399 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e398);
+            let _e401 = material.transmission_map;
+            param_222.u = _e401.u;
+            param_222.v = _e401.v;
+            param_222.channel = _e401.channel;
+            param_222.range = _e401.range;
+            param_223 = _e399;
+            let _e410 = map_value_fn((&param_222), (&param_223));
+            local_31 = max(_e410, 0f);
         } else {
-            local_26 = 1f;
+            local_31 = 1f;
         }
-        let _e406 = local_26;
-        local_25 = min((_e379 * _e406), 1f);
+        let _e412 = local_31;
+        local_30 = min((_e384 * _e412), 1f);
     } else {
-        local_25 = 0f;
+        local_30 = 0f;
     }
-    let _e409 = local_25;
-    clear = _e409;
+    let _e415 = local_30;
+    clear_1 = _e415;
     through = 0f;
     (*at_10).scattered_through = vec3<f32>(0f, 0f, 0f);
-    let _e411 = HAS_DIFFUSE_TRANSMISSION;
-    if _e411 {
-        let _e414 = material.diffuse_transmission[0u];
-        let _e415 = HAS_DIFFUSE_TRANSMISSION_MAP;
-        if _e415 {
-            let _e417 = material.diffuse_transmission_map;
-            param_200.u = _e417.u;
-            param_200.v = _e417.v;
-            param_200.channel = _e417.channel;
-            param_200.range = _e417.range;
-            let _e426 = DIFFUSE_TRANSMISSION_UV_SET;
-            param_201 = _e426;
-            let _e427 = map_uv_fn((&param_200), (&param_201));
-            let _e428 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e427);
-            let _e430 = material.diffuse_transmission_map;
-            param_202.u = _e430.u;
-            param_202.v = _e430.v;
-            param_202.channel = _e430.channel;
-            param_202.range = _e430.range;
-            param_203 = _e428;
-            let _e439 = map_value_fn((&param_202), (&param_203));
-            local_27 = max(_e439, 0f);
+    let _e417 = HAS_DIFFUSE_TRANSMISSION;
+    if _e417 {
+        let _e420 = material.diffuse_transmission[0u];
+        let _e421 = HAS_DIFFUSE_TRANSMISSION_MAP;
+        if _e421 {
+            let _e422 = DIFFUSE_TRANSMISSION_UV_SET;
+            param_224 = _e422;
+            let _e423 = uv_of_set_fn((&param_224));
+            let _e425 = material.diffuse_transmission_map;
+            param_225.u = _e425.u;
+            param_225.v = _e425.v;
+            param_225.channel = _e425.channel;
+            param_225.range = _e425.range;
+            param_226 = _e423;
+            let _e434 = map_place_fn((&param_225), (&param_226));
+            let _e435 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e434);
+            let _e437 = material.diffuse_transmission_map;
+            param_227.u = _e437.u;
+            param_227.v = _e437.v;
+            param_227.channel = _e437.channel;
+            param_227.range = _e437.range;
+            param_228 = _e435;
+            let _e446 = map_value_fn((&param_227), (&param_228));
+            local_32 = max(_e446, 0f);
         } else {
-            local_27 = 1f;
+            local_32 = 1f;
         }
-        let _e441 = local_27;
-        through = min((_e414 * _e441), 1f);
-        let _e444 = clear;
-        let _e446 = through;
-        let _e448 = left;
-        let _e451 = material.diffuse_transmission_color;
-        let _e454 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
-        if _e454 {
-            let _e456 = material.diffuse_transmission_color_map;
-            param_204.u = _e456.u;
-            param_204.v = _e456.v;
-            param_204.channel = _e456.channel;
-            param_204.range = _e456.range;
-            let _e465 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            param_205 = _e465;
-            let _e466 = map_uv_fn((&param_204), (&param_205));
-            let _e467 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e466);
-            let _e469 = material.diffuse_transmission_color_map;
-            param_206.u = _e469.u;
-            param_206.v = _e469.v;
-            param_206.channel = _e469.channel;
-            param_206.range = _e469.range;
-            param_207 = _e467;
-            let _e478 = map_color_fn((&param_206), (&param_207));
-            local_28 = max(_e478, vec4(0f));
+        let _e448 = local_32;
+        through = min((_e420 * _e448), 1f);
+        let _e451 = clear_1;
+        let _e453 = through;
+        let _e455 = left;
+        let _e458 = material.diffuse_transmission_color;
+        let _e461 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
+        if _e461 {
+            let _e462 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
+            param_229 = _e462;
+            let _e463 = uv_of_set_fn((&param_229));
+            let _e465 = material.diffuse_transmission_color_map;
+            param_230.u = _e465.u;
+            param_230.v = _e465.v;
+            param_230.channel = _e465.channel;
+            param_230.range = _e465.range;
+            param_231 = _e463;
+            let _e474 = map_place_fn((&param_230), (&param_231));
+            let _e475 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e474);
+            let _e477 = material.diffuse_transmission_color_map;
+            param_232.u = _e477.u;
+            param_232.v = _e477.v;
+            param_232.channel = _e477.channel;
+            param_232.range = _e477.range;
+            param_233 = _e475;
+            let _e486 = map_color_fn((&param_232), (&param_233));
+            local_33 = max(_e486, vec4(0f));
         } else {
-            local_28 = vec4<f32>(1f, 1f, 1f, 1f);
+            local_33 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e481 = local_28;
-        (*at_10).scattered_through = (((_e448 * ((1f - _e444) * _e446)) * _e451.xyz) * _e481.xyz);
+        let _e489 = local_33;
+        (*at_10).scattered_through = (((_e455 * ((1f - _e451) * _e453)) * _e458.xyz) * _e489.xyz);
     }
-    let _e485 = clear;
-    let _e487 = through;
-    let _e491 = (*at_10).color;
-    (*at_10).scattered_back = (_e491 * ((1f - _e485) * (1f - _e487)));
-    let _e494 = clear;
-    let _e495 = left;
-    let _e498 = (*at_10).color;
-    (*at_10).let_through = ((_e495 * _e494) * _e498);
+    let _e493 = clear_1;
+    let _e495 = through;
+    let _e499 = (*at_10).color;
+    (*at_10).scattered_back = (_e499 * ((1f - _e493) * (1f - _e495)));
+    let _e502 = clear_1;
+    let _e503 = left;
+    let _e506 = (*at_10).color;
+    (*at_10).let_through = ((_e503 * _e502) * _e506);
     return;
 }
 
 fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
-    var local_29: f32;
-    var param_208: Map;
-    var param_209: i32;
-    var param_210: Map;
-    var param_211: vec4<f32>;
-    var roughness_10: f32;
-    var local_30: f32;
-    var param_212: Map;
-    var param_213: i32;
-    var param_214: Map;
-    var param_215: vec4<f32>;
-    var local_31: f32;
-    var param_216: Map;
-    var param_217: i32;
-    var param_218: Map;
-    var param_219: vec4<f32>;
-    var param_220: f32;
-    var param_221: Face;
-    var local_32: f32;
-    var param_222: Map;
-    var param_223: i32;
-    var param_224: Map;
-    var param_225: vec4<f32>;
-    var tint: vec3<f32>;
-    var local_33: vec4<f32>;
-    var param_226: Map;
-    var param_227: i32;
-    var param_228: Map;
-    var param_229: vec4<f32>;
-    var weight: f32;
     var local_34: f32;
-    var param_230: Map;
-    var param_231: i32;
-    var param_232: Map;
-    var param_233: vec4<f32>;
-    var param_234: f32;
-    var param_235: f32;
-    var local_35: vec3<f32>;
+    var param_234: i32;
+    var param_235: Map;
+    var param_236: vec2<f32>;
+    var param_237: Map;
+    var param_238: vec4<f32>;
+    var roughness_10: f32;
+    var local_35: f32;
+    var param_239: i32;
+    var param_240: Map;
+    var param_241: vec2<f32>;
+    var param_242: Map;
+    var param_243: vec4<f32>;
+    var local_36: f32;
+    var param_244: i32;
+    var param_245: Map;
+    var param_246: vec2<f32>;
+    var param_247: Map;
+    var param_248: vec4<f32>;
+    var param_249: f32;
+    var param_250: Face;
+    var local_37: f32;
+    var param_251: i32;
+    var param_252: Map;
+    var param_253: vec2<f32>;
+    var param_254: Map;
+    var param_255: vec4<f32>;
+    var tint: vec3<f32>;
+    var local_38: vec4<f32>;
+    var param_256: i32;
+    var param_257: Map;
+    var param_258: vec2<f32>;
+    var param_259: Map;
+    var param_260: vec4<f32>;
+    var weight: f32;
+    var local_39: f32;
+    var param_261: i32;
+    var param_262: Map;
+    var param_263: vec2<f32>;
+    var param_264: Map;
+    var param_265: vec4<f32>;
+    var param_266: f32;
+    var param_267: f32;
+    var local_40: vec3<f32>;
 
-    let _e352 = material.metallic[0u];
-    let _e353 = HAS_METALLIC_MAP;
-    if _e353 {
-        let _e355 = material.metallic_map;
-        param_208.u = _e355.u;
-        param_208.v = _e355.v;
-        param_208.channel = _e355.channel;
-        param_208.range = _e355.range;
-        let _e364 = METALLIC_UV_SET;
-        param_209 = _e364;
-        let _e365 = map_uv_fn((&param_208), (&param_209));
-        let _e366 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e365);
-        let _e368 = material.metallic_map;
-        param_210.u = _e368.u;
-        param_210.v = _e368.v;
-        param_210.channel = _e368.channel;
-        param_210.range = _e368.range;
-        param_211 = _e366;
-        let _e377 = map_value_fn((&param_210), (&param_211));
-        local_29 = max(_e377, 0f);
-    } else {
-        local_29 = 1f;
-    }
-    let _e379 = local_29;
-    (*at_11).metal = min((_e352 * _e379), 1f);
-    let _e385 = material.roughness[0u];
-    let _e386 = HAS_ROUGHNESS_MAP;
-    if _e386 {
-        let _e388 = material.roughness_map;
-        param_212.u = _e388.u;
-        param_212.v = _e388.v;
-        param_212.channel = _e388.channel;
-        param_212.range = _e388.range;
-        let _e397 = ROUGHNESS_UV_SET;
-        param_213 = _e397;
-        let _e398 = map_uv_fn((&param_212), (&param_213));
-        let _e399 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e398);
-        let _e401 = material.roughness_map;
-        param_214.u = _e401.u;
-        param_214.v = _e401.v;
-        param_214.channel = _e401.channel;
-        param_214.range = _e401.range;
-        param_215 = _e399;
-        let _e410 = map_value_fn((&param_214), (&param_215));
-        local_30 = max(_e410, 0f);
-    } else {
-        local_30 = 1f;
-    }
-    let _e412 = local_30;
-    roughness_10 = min((_e385 * _e412), 1f);
-    let _e415 = HAS_SHININESS_MAP;
-    if _e415 {
-        let _e418 = material.shininess[0u];
-        let _e419 = HAS_SHININESS_MAP;
-        if _e419 {
-            let _e421 = material.shininess_map;
-            param_216.u = _e421.u;
-            param_216.v = _e421.v;
-            param_216.channel = _e421.channel;
-            param_216.range = _e421.range;
-            let _e430 = SHININESS_UV_SET;
-            param_217 = _e430;
-            let _e431 = map_uv_fn((&param_216), (&param_217));
-            let _e432 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e431);
-            let _e434 = material.shininess_map;
-            param_218.u = _e434.u;
-            param_218.v = _e434.v;
-            param_218.channel = _e434.channel;
-            param_218.range = _e434.range;
-            param_219 = _e432;
-            let _e443 = map_value_fn((&param_218), (&param_219));
-            local_31 = max(_e443, 0f);
-        } else {
-            local_31 = 1f;
-        }
-        let _e445 = local_31;
-        roughness_10 = pow((2f / ((_e418 * _e445) + 2f)), 0.25f);
-    }
-    let _e450 = roughness_10;
-    param_220 = _e450;
-    let _e451 = (*face_6);
-    param_221 = _e451;
-    let _e452 = filtered_roughness_fn((&param_220), (&param_221));
-    (*at_11).roughness = _e452;
-    (*at_11).occlusion = 1f;
-    let _e455 = HAS_OCCLUSION_MAP;
-    if _e455 {
-        let _e456 = HAS_OCCLUSION_MAP;
-        if _e456 {
-            let _e458 = material.occlusion_map;
-            param_222.u = _e458.u;
-            param_222.v = _e458.v;
-            param_222.channel = _e458.channel;
-            param_222.range = _e458.range;
-            let _e467 = OCCLUSION_UV_SET;
-            param_223 = _e467;
-            let _e468 = map_uv_fn((&param_222), (&param_223));
-            let _e469 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e468);
-            let _e471 = material.occlusion_map;
-            param_224.u = _e471.u;
-            param_224.v = _e471.v;
-            param_224.channel = _e471.channel;
-            param_224.range = _e471.range;
-            param_225 = _e469;
-            let _e480 = map_value_fn((&param_224), (&param_225));
-            local_32 = max(_e480, 0f);
-        } else {
-            local_32 = 1f;
-        }
-        let _e482 = local_32;
-        let _e486 = material.occlusion_map.u[3u];
-        (*at_11).occlusion = max(mix(1f, _e482, _e486), 0f);
-    }
-    let _e491 = material.specular_tint;
-    let _e493 = HAS_SPECULAR_MAP;
-    if _e493 {
-        let _e495 = material.specular_map;
-        param_226.u = _e495.u;
-        param_226.v = _e495.v;
-        param_226.channel = _e495.channel;
-        param_226.range = _e495.range;
-        let _e504 = SPECULAR_UV_SET;
-        param_227 = _e504;
-        let _e505 = map_uv_fn((&param_226), (&param_227));
-        let _e506 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e505);
-        let _e508 = material.specular_map;
-        param_228.u = _e508.u;
-        param_228.v = _e508.v;
-        param_228.channel = _e508.channel;
-        param_228.range = _e508.range;
-        param_229 = _e506;
-        let _e517 = map_color_fn((&param_228), (&param_229));
-        local_33 = max(_e517, vec4(0f));
-    } else {
-        local_33 = vec4<f32>(1f, 1f, 1f, 1f);
-    }
-    let _e520 = local_33;
-    tint = (_e491.xyz * _e520.xyz);
-    let _e525 = material.specular_weight[0u];
-    let _e526 = HAS_SPECULAR_WEIGHT_MAP;
-    if _e526 {
-        let _e528 = material.specular_weight_map;
-        param_230.u = _e528.u;
-        param_230.v = _e528.v;
-        param_230.channel = _e528.channel;
-        param_230.range = _e528.range;
-        let _e537 = SPECULAR_WEIGHT_UV_SET;
-        param_231 = _e537;
-        let _e538 = map_uv_fn((&param_230), (&param_231));
-        let _e539 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e538);
-        let _e541 = material.specular_weight_map;
-        param_232.u = _e541.u;
-        param_232.v = _e541.v;
-        param_232.channel = _e541.channel;
-        param_232.range = _e541.range;
-        param_233 = _e539;
-        let _e550 = map_value_fn((&param_232), (&param_233));
-        local_34 = max(_e550, 0f);
+    let _e358 = material.metallic[0u];
+    let _e359 = HAS_METALLIC_MAP;
+    if _e359 {
+        let _e360 = METALLIC_UV_SET;
+        param_234 = _e360;
+        let _e361 = uv_of_set_fn((&param_234));
+        let _e363 = material.metallic_map;
+        param_235.u = _e363.u;
+        param_235.v = _e363.v;
+        param_235.channel = _e363.channel;
+        param_235.range = _e363.range;
+        param_236 = _e361;
+        let _e372 = map_place_fn((&param_235), (&param_236));
+        let _e373 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e372);
+        let _e375 = material.metallic_map;
+        param_237.u = _e375.u;
+        param_237.v = _e375.v;
+        param_237.channel = _e375.channel;
+        param_237.range = _e375.range;
+        param_238 = _e373;
+        let _e384 = map_value_fn((&param_237), (&param_238));
+        local_34 = max(_e384, 0f);
     } else {
         local_34 = 1f;
     }
-    let _e552 = local_34;
-    weight = min((_e525 * _e552), 1f);
-    let _e555 = weight;
-    let _e558 = material.surface_ior[0u];
-    param_234 = _e558;
-    param_235 = 1f;
-    let _e559 = reflectance_between_fn((&param_234), (&param_235));
-    let _e560 = tint;
-    (*at_11).f0_ = (min((_e560 * _e559), vec3(1f)) * _e555);
-    let _e566 = weight;
-    let _e567 = TINTS_RIM;
-    if _e567 {
-        let _e568 = tint;
-        local_35 = min(_e568, vec3(1f));
+    let _e386 = local_34;
+    (*at_11).metal = min((_e358 * _e386), 1f);
+    let _e392 = material.roughness[0u];
+    let _e393 = HAS_ROUGHNESS_MAP;
+    if _e393 {
+        let _e394 = ROUGHNESS_UV_SET;
+        param_239 = _e394;
+        let _e395 = uv_of_set_fn((&param_239));
+        let _e397 = material.roughness_map;
+        param_240.u = _e397.u;
+        param_240.v = _e397.v;
+        param_240.channel = _e397.channel;
+        param_240.range = _e397.range;
+        param_241 = _e395;
+        let _e406 = map_place_fn((&param_240), (&param_241));
+        let _e407 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e406);
+        let _e409 = material.roughness_map;
+        param_242.u = _e409.u;
+        param_242.v = _e409.v;
+        param_242.channel = _e409.channel;
+        param_242.range = _e409.range;
+        param_243 = _e407;
+        let _e418 = map_value_fn((&param_242), (&param_243));
+        local_35 = max(_e418, 0f);
     } else {
-        local_35 = vec3<f32>(1f, 1f, 1f);
+        local_35 = 1f;
     }
-    let _e571 = local_35;
-    (*at_11).f90_ = (_e571 * _e566);
-    let _e575 = (*at_11).color;
-    (*at_11).metal_f0_ = min(_e575, vec3(1f));
+    let _e420 = local_35;
+    roughness_10 = min((_e392 * _e420), 1f);
+    let _e423 = HAS_SHININESS_MAP;
+    if _e423 {
+        let _e426 = material.shininess[0u];
+        let _e427 = HAS_SHININESS_MAP;
+        if _e427 {
+            let _e428 = SHININESS_UV_SET;
+            param_244 = _e428;
+            let _e429 = uv_of_set_fn((&param_244));
+            let _e431 = material.shininess_map;
+            param_245.u = _e431.u;
+            param_245.v = _e431.v;
+            param_245.channel = _e431.channel;
+            param_245.range = _e431.range;
+            param_246 = _e429;
+            let _e440 = map_place_fn((&param_245), (&param_246));
+            let _e441 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e440);
+            let _e443 = material.shininess_map;
+            param_247.u = _e443.u;
+            param_247.v = _e443.v;
+            param_247.channel = _e443.channel;
+            param_247.range = _e443.range;
+            param_248 = _e441;
+            let _e452 = map_value_fn((&param_247), (&param_248));
+            local_36 = max(_e452, 0f);
+        } else {
+            local_36 = 1f;
+        }
+        let _e454 = local_36;
+        roughness_10 = pow((2f / ((_e426 * _e454) + 2f)), 0.25f);
+    }
+    let _e459 = roughness_10;
+    param_249 = _e459;
+    let _e460 = (*face_6);
+    param_250 = _e460;
+    let _e461 = filtered_roughness_fn((&param_249), (&param_250));
+    (*at_11).roughness = _e461;
+    (*at_11).occlusion = 1f;
+    let _e464 = HAS_OCCLUSION_MAP;
+    if _e464 {
+        let _e465 = HAS_OCCLUSION_MAP;
+        if _e465 {
+            let _e466 = OCCLUSION_UV_SET;
+            param_251 = _e466;
+            let _e467 = uv_of_set_fn((&param_251));
+            let _e469 = material.occlusion_map;
+            param_252.u = _e469.u;
+            param_252.v = _e469.v;
+            param_252.channel = _e469.channel;
+            param_252.range = _e469.range;
+            param_253 = _e467;
+            let _e478 = map_place_fn((&param_252), (&param_253));
+            let _e479 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e478);
+            let _e481 = material.occlusion_map;
+            param_254.u = _e481.u;
+            param_254.v = _e481.v;
+            param_254.channel = _e481.channel;
+            param_254.range = _e481.range;
+            param_255 = _e479;
+            let _e490 = map_value_fn((&param_254), (&param_255));
+            local_37 = max(_e490, 0f);
+        } else {
+            local_37 = 1f;
+        }
+        let _e492 = local_37;
+        let _e496 = material.occlusion_map.u[3u];
+        (*at_11).occlusion = max(mix(1f, _e492, _e496), 0f);
+    }
+    let _e501 = material.specular_tint;
+    let _e503 = HAS_SPECULAR_MAP;
+    if _e503 {
+        let _e504 = SPECULAR_UV_SET;
+        param_256 = _e504;
+        let _e505 = uv_of_set_fn((&param_256));
+        let _e507 = material.specular_map;
+        param_257.u = _e507.u;
+        param_257.v = _e507.v;
+        param_257.channel = _e507.channel;
+        param_257.range = _e507.range;
+        param_258 = _e505;
+        let _e516 = map_place_fn((&param_257), (&param_258));
+        let _e517 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e516);
+        let _e519 = material.specular_map;
+        param_259.u = _e519.u;
+        param_259.v = _e519.v;
+        param_259.channel = _e519.channel;
+        param_259.range = _e519.range;
+        param_260 = _e517;
+        let _e528 = map_color_fn((&param_259), (&param_260));
+        local_38 = max(_e528, vec4(0f));
+    } else {
+        local_38 = vec4<f32>(1f, 1f, 1f, 1f);
+    }
+    let _e531 = local_38;
+    tint = (_e501.xyz * _e531.xyz);
+    let _e536 = material.specular_weight[0u];
+    let _e537 = HAS_SPECULAR_WEIGHT_MAP;
+    if _e537 {
+        let _e538 = SPECULAR_WEIGHT_UV_SET;
+        param_261 = _e538;
+        let _e539 = uv_of_set_fn((&param_261));
+        let _e541 = material.specular_weight_map;
+        param_262.u = _e541.u;
+        param_262.v = _e541.v;
+        param_262.channel = _e541.channel;
+        param_262.range = _e541.range;
+        param_263 = _e539;
+        let _e550 = map_place_fn((&param_262), (&param_263));
+        let _e551 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e550);
+        let _e553 = material.specular_weight_map;
+        param_264.u = _e553.u;
+        param_264.v = _e553.v;
+        param_264.channel = _e553.channel;
+        param_264.range = _e553.range;
+        param_265 = _e551;
+        let _e562 = map_value_fn((&param_264), (&param_265));
+        local_39 = max(_e562, 0f);
+    } else {
+        local_39 = 1f;
+    }
+    let _e564 = local_39;
+    weight = min((_e536 * _e564), 1f);
+    let _e567 = weight;
+    let _e570 = material.surface_ior[0u];
+    param_266 = _e570;
+    param_267 = 1f;
+    let _e571 = reflectance_between_fn((&param_266), (&param_267));
+    let _e572 = tint;
+    (*at_11).f0_ = (min((_e572 * _e571), vec3(1f)) * _e567);
+    let _e578 = weight;
+    let _e579 = TINTS_RIM;
+    if _e579 {
+        let _e580 = tint;
+        local_40 = min(_e580, vec3(1f));
+    } else {
+        local_40 = vec3<f32>(1f, 1f, 1f);
+    }
+    let _e583 = local_40;
+    (*at_11).f90_ = (_e583 * _e578);
+    let _e587 = (*at_11).color;
+    (*at_11).metal_f0_ = min(_e587, vec3(1f));
     return;
 }
 
 fn toward_eye_fn() -> vec3<f32> {
-    var local_36: vec3<f32>;
+    var local_41: vec3<f32>;
 
     let _e313 = view.lens[2u];
     if (_e313 > 0f) {
-        local_36 = vec3<f32>(0f, 0f, 1f);
+        local_41 = vec3<f32>(0f, 0f, 1f);
     } else {
         let _e315 = view_position_1;
-        local_36 = normalize(-(_e315.xyz));
+        local_41 = normalize(-(_e315.xyz));
     }
-    let _e319 = local_36;
+    let _e319 = local_41;
     return _e319;
 }
 
-fn height_change_fn(uv_9: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<f32>>) -> f32 {
-    var param_236: Map;
-    var param_237: vec4<f32>;
-    var param_238: Map;
-    var param_239: vec4<f32>;
+fn height_change_fn(uv_10: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<f32>>) -> f32 {
+    var param_268: Map;
+    var param_269: vec4<f32>;
+    var param_270: Map;
+    var param_271: vec4<f32>;
 
-    let _e316 = (*uv_9);
+    let _e316 = (*uv_10);
     let _e317 = (*reach_1);
     let _e319 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e316 + _e317));
     let _e321 = material.bump_map;
-    param_236.u = _e321.u;
-    param_236.v = _e321.v;
-    param_236.channel = _e321.channel;
-    param_236.range = _e321.range;
-    param_237 = _e319;
-    let _e330 = map_value_fn((&param_236), (&param_237));
-    let _e331 = (*uv_9);
+    param_268.u = _e321.u;
+    param_268.v = _e321.v;
+    param_268.channel = _e321.channel;
+    param_268.range = _e321.range;
+    param_269 = _e319;
+    let _e330 = map_value_fn((&param_268), (&param_269));
+    let _e331 = (*uv_10);
     let _e332 = (*reach_1);
     let _e334 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e331 - _e332));
     let _e336 = material.bump_map;
-    param_238.u = _e336.u;
-    param_238.v = _e336.v;
-    param_238.channel = _e336.channel;
-    param_238.range = _e336.range;
-    param_239 = _e334;
-    let _e345 = map_value_fn((&param_238), (&param_239));
+    param_270.u = _e336.u;
+    param_270.v = _e336.v;
+    param_270.channel = _e336.channel;
+    param_270.range = _e336.range;
+    param_271 = _e334;
+    let _e345 = map_value_fn((&param_270), (&param_271));
     return (_e330 - _e345);
 }
 
 fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3<f32>>) -> vec3<f32> {
-    var uv_10: vec2<f32>;
-    var param_240: Map;
-    var param_241: i32;
+    var uv_11: vec2<f32>;
+    var param_272: i32;
+    var param_273: Map;
+    var param_274: vec2<f32>;
     var reach_2: vec2<f32>;
     var rise: vec2<f32>;
-    var param_242: vec2<f32>;
-    var param_243: vec2<f32>;
-    var param_244: vec2<f32>;
-    var param_245: vec2<f32>;
+    var param_275: vec2<f32>;
+    var param_276: vec2<f32>;
+    var param_277: vec2<f32>;
+    var param_278: vec2<f32>;
     var slope: vec2<f32>;
-    var param_246: Face;
-    var param_247: vec3<f32>;
-    var param_248: Map;
-    var param_249: vec2<f32>;
-    var param_250: vec3<f32>;
-    var param_251: vec3<f32>;
+    var param_279: Face;
+    var param_280: vec3<f32>;
+    var param_281: Map;
+    var param_282: vec2<f32>;
+    var param_283: vec3<f32>;
+    var param_284: vec3<f32>;
 
-    let _e329 = material.bump_map;
-    param_240.u = _e329.u;
-    param_240.v = _e329.v;
-    param_240.channel = _e329.channel;
-    param_240.range = _e329.range;
-    let _e338 = BUMP_UV_SET;
-    param_241 = _e338;
-    let _e339 = map_uv_fn((&param_240), (&param_241));
-    uv_10 = _e339;
-    let _e340 = textureDimensions(BUMP_MAP, 0i);
-    let _e345 = uv_10;
-    let _e346 = fwidth(_e345);
-    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e340))), (_e346 * 0.5f));
-    let _e350 = reach_2[0u];
-    let _e352 = uv_10;
-    param_242 = _e352;
-    param_243 = vec2<f32>(_e350, 0f);
-    let _e353 = height_change_fn((&param_242), (&param_243));
-    let _e354 = v_toward_top_fn();
-    let _e356 = reach_2[1u];
-    let _e359 = uv_10;
-    param_244 = _e359;
-    param_245 = vec2<f32>(0f, (_e354 * _e356));
-    let _e360 = height_change_fn((&param_244), (&param_245));
-    rise = vec2<f32>(_e353, _e360);
-    let _e365 = material.bump_map.u[3u];
-    let _e367 = rise;
-    let _e369 = reach_2;
-    slope = ((_e367 * (0.02f * _e365)) / (_e369 * 2f));
-    let _e372 = (*face_7);
-    param_246 = _e372;
-    let _e373 = (*normal_9);
-    param_247 = _e373;
-    let _e375 = material.bump_map;
-    param_248.u = _e375.u;
-    param_248.v = _e375.v;
-    param_248.channel = _e375.channel;
-    param_248.range = _e375.range;
-    let _e384 = uv_10;
-    param_249 = _e384;
-    let _e385 = map_frame_fn((&param_246), (&param_247), (&param_248), (&param_249));
-    let _e386 = slope;
-    let _e387 = -(_e386);
-    param_250 = (_e385 * vec3<f32>(_e387.x, _e387.y, 1f));
-    let _e392 = (*normal_9);
-    param_251 = _e392;
-    let _e393 = unit_or_fn((&param_250), (&param_251));
-    return _e393;
+    let _e329 = BUMP_UV_SET;
+    param_272 = _e329;
+    let _e330 = uv_of_set_fn((&param_272));
+    let _e332 = material.bump_map;
+    param_273.u = _e332.u;
+    param_273.v = _e332.v;
+    param_273.channel = _e332.channel;
+    param_273.range = _e332.range;
+    param_274 = _e330;
+    let _e341 = map_place_fn((&param_273), (&param_274));
+    uv_11 = _e341;
+    let _e342 = textureDimensions(BUMP_MAP, 0i);
+    let _e347 = uv_11;
+    let _e348 = fwidth(_e347);
+    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e342))), (_e348 * 0.5f));
+    let _e352 = reach_2[0u];
+    let _e354 = uv_11;
+    param_275 = _e354;
+    param_276 = vec2<f32>(_e352, 0f);
+    let _e355 = height_change_fn((&param_275), (&param_276));
+    let _e356 = v_toward_top_fn();
+    let _e358 = reach_2[1u];
+    let _e361 = uv_11;
+    param_277 = _e361;
+    param_278 = vec2<f32>(0f, (_e356 * _e358));
+    let _e362 = height_change_fn((&param_277), (&param_278));
+    rise = vec2<f32>(_e355, _e362);
+    let _e367 = material.bump_map.u[3u];
+    let _e369 = rise;
+    let _e371 = reach_2;
+    slope = ((_e369 * (0.02f * _e367)) / (_e371 * 2f));
+    let _e374 = (*face_7);
+    param_279 = _e374;
+    let _e375 = (*normal_9);
+    param_280 = _e375;
+    let _e377 = material.bump_map;
+    param_281.u = _e377.u;
+    param_281.v = _e377.v;
+    param_281.channel = _e377.channel;
+    param_281.range = _e377.range;
+    let _e386 = uv_11;
+    param_282 = _e386;
+    let _e387 = map_frame_fn((&param_279), (&param_280), (&param_281), (&param_282));
+    let _e388 = slope;
+    let _e389 = -(_e388);
+    param_283 = (_e387 * vec3<f32>(_e389.x, _e389.y, 1f));
+    let _e394 = (*normal_9);
+    param_284 = _e394;
+    let _e395 = unit_or_fn((&param_283), (&param_284));
+    return _e395;
 }
 
 fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
     var normal_10: vec3<f32>;
-    var param_252: Map;
-    var param_253: i32;
-    var param_254: Map;
-    var param_255: i32;
-    var param_256: Face;
-    var param_257: Map;
-    var param_258: vec2<f32>;
-    var param_259: vec4<f32>;
-    var param_260: Face;
-    var param_261: vec3<f32>;
+    var param_285: i32;
+    var param_286: Map;
+    var param_287: vec2<f32>;
+    var param_288: i32;
+    var param_289: Map;
+    var param_290: vec2<f32>;
+    var param_291: Face;
+    var param_292: Map;
+    var param_293: vec2<f32>;
+    var param_294: vec4<f32>;
+    var param_295: Face;
+    var param_296: vec3<f32>;
 
-    let _e323 = (*face_8).normal;
-    normal_10 = _e323;
-    let _e324 = HAS_NORMAL_MAP;
-    if _e324 {
-        let _e326 = material.normal_map;
-        param_252.u = _e326.u;
-        param_252.v = _e326.v;
-        param_252.channel = _e326.channel;
-        param_252.range = _e326.range;
-        let _e335 = NORMAL_UV_SET;
-        param_253 = _e335;
-        let _e336 = map_uv_fn((&param_252), (&param_253));
-        let _e338 = material.normal_map;
-        param_254.u = _e338.u;
-        param_254.v = _e338.v;
-        param_254.channel = _e338.channel;
-        param_254.range = _e338.range;
-        let _e347 = NORMAL_UV_SET;
-        param_255 = _e347;
-        let _e348 = map_uv_fn((&param_254), (&param_255));
-        let _e349 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e348);
-        let _e350 = (*face_8);
-        param_256 = _e350;
-        let _e352 = material.normal_map;
-        param_257.u = _e352.u;
-        param_257.v = _e352.v;
-        param_257.channel = _e352.channel;
-        param_257.range = _e352.range;
-        param_258 = _e336;
-        param_259 = _e349;
-        let _e361 = apply_normal_map_fn((&param_256), (&param_257), (&param_258), (&param_259));
-        normal_10 = _e361;
-    }
-    let _e362 = HAS_BUMP_MAP;
-    if _e362 {
-        let _e363 = (*face_8);
-        param_260 = _e363;
-        let _e364 = normal_10;
-        param_261 = _e364;
-        let _e365 = apply_height_map_fn((&param_260), (&param_261));
+    let _e325 = (*face_8).normal;
+    normal_10 = _e325;
+    let _e326 = HAS_NORMAL_MAP;
+    if _e326 {
+        let _e327 = NORMAL_UV_SET;
+        param_285 = _e327;
+        let _e328 = uv_of_set_fn((&param_285));
+        let _e330 = material.normal_map;
+        param_286.u = _e330.u;
+        param_286.v = _e330.v;
+        param_286.channel = _e330.channel;
+        param_286.range = _e330.range;
+        param_287 = _e328;
+        let _e339 = map_place_fn((&param_286), (&param_287));
+        let _e340 = NORMAL_UV_SET;
+        param_288 = _e340;
+        let _e341 = uv_of_set_fn((&param_288));
+        let _e343 = material.normal_map;
+        param_289.u = _e343.u;
+        param_289.v = _e343.v;
+        param_289.channel = _e343.channel;
+        param_289.range = _e343.range;
+        param_290 = _e341;
+        let _e352 = map_place_fn((&param_289), (&param_290));
+        let _e353 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e352);
+        let _e354 = (*face_8);
+        param_291 = _e354;
+        let _e356 = material.normal_map;
+        param_292.u = _e356.u;
+        param_292.v = _e356.v;
+        param_292.channel = _e356.channel;
+        param_292.range = _e356.range;
+        param_293 = _e339;
+        param_294 = _e353;
+        let _e365 = apply_normal_map_fn((&param_291), (&param_292), (&param_293), (&param_294));
         normal_10 = _e365;
     }
-    let _e367 = (*face_8).side;
-    let _e368 = normal_10;
-    return (_e368 * _e367);
+    let _e366 = HAS_BUMP_MAP;
+    if _e366 {
+        let _e367 = (*face_8);
+        param_295 = _e367;
+        let _e368 = normal_10;
+        param_296 = _e368;
+        let _e369 = apply_height_map_fn((&param_295), (&param_296));
+        normal_10 = _e369;
+    }
+    let _e371 = (*face_8).side;
+    let _e372 = normal_10;
+    return (_e372 * _e371);
 }
 
 fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>) -> Layers {
     var at_12: Layers;
-    var param_262: Face;
-    var param_263: Layers;
-    var param_264: Face;
-    var param_265: Layers;
-    var param_266: Layers;
-    var param_267: Layers;
-    var param_268: Face;
-    var local_37: vec4<f32>;
-    var param_269: Map;
-    var param_270: i32;
-    var param_271: Map;
-    var param_272: vec4<f32>;
-    var local_38: f32;
-    var param_273: Map;
-    var param_274: i32;
-    var param_275: Map;
-    var param_276: vec4<f32>;
-    var param_277: Layers;
-    var param_278: Face;
+    var param_297: Face;
+    var param_298: Layers;
+    var param_299: Face;
+    var param_300: Layers;
+    var param_301: Layers;
+    var param_302: Layers;
+    var param_303: Face;
+    var local_42: vec4<f32>;
+    var param_304: i32;
+    var param_305: Map;
+    var param_306: vec2<f32>;
+    var param_307: Map;
+    var param_308: vec4<f32>;
+    var local_43: f32;
+    var param_309: i32;
+    var param_310: Map;
+    var param_311: vec2<f32>;
+    var param_312: Map;
+    var param_313: vec4<f32>;
+    var param_314: Layers;
+    var param_315: Face;
 
-    let _e332 = (*face_9);
-    param_262 = _e332;
-    let _e333 = shading_normal_fn((&param_262));
-    at_12.normal = _e333;
-    let _e335 = toward_eye_fn();
-    at_12.eye = _e335;
-    let _e338 = at_12.normal;
-    let _e340 = at_12.eye;
-    at_12.normal_eye = clamp(dot(_e338, _e340), 0.001f, 1f);
-    let _e344 = (*color_3);
-    at_12.color = _e344;
+    let _e334 = (*face_9);
+    param_297 = _e334;
+    let _e335 = shading_normal_fn((&param_297));
+    at_12.normal = _e335;
+    let _e337 = toward_eye_fn();
+    at_12.eye = _e337;
+    let _e340 = at_12.normal;
+    let _e342 = at_12.eye;
+    at_12.normal_eye = clamp(dot(_e340, _e342), 0.001f, 1f);
+    let _e346 = (*color_3);
+    at_12.color = _e346;
     at_12.coat_roughness = 0f;
     at_12.coat = 0f;
     at_12.sheen_roughness = 0f;
@@ -3028,114 +3218,118 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     at_12.coat_normal = vec3<f32>(0f, 0f, 0f);
     at_12.sheen = vec3<f32>(0f, 0f, 0f);
     at_12.grain = vec3<f32>(0f, 0f, 0f);
-    let _e353 = at_12;
-    param_263 = _e353;
-    let _e354 = (*face_9);
-    param_264 = _e354;
-    read_base_fn((&param_263), (&param_264));
-    let _e355 = param_263;
-    at_12 = _e355;
-    let _e356 = at_12;
-    param_265 = _e356;
-    read_interior_fn((&param_265));
-    let _e357 = param_265;
+    let _e355 = at_12;
+    param_298 = _e355;
+    let _e356 = (*face_9);
+    param_299 = _e356;
+    read_base_fn((&param_298), (&param_299));
+    let _e357 = param_298;
     at_12 = _e357;
-    let _e358 = HAS_IRIDESCENCE;
-    if _e358 {
-        let _e359 = at_12;
-        param_266 = _e359;
-        read_iridescence_fn((&param_266));
-        let _e360 = param_266;
-        at_12 = _e360;
+    let _e358 = at_12;
+    param_300 = _e358;
+    read_interior_fn((&param_300));
+    let _e359 = param_300;
+    at_12 = _e359;
+    let _e360 = HAS_IRIDESCENCE;
+    if _e360 {
+        let _e361 = at_12;
+        param_301 = _e361;
+        read_iridescence_fn((&param_301));
+        let _e362 = param_301;
+        at_12 = _e362;
     }
-    let _e361 = HAS_ANISOTROPY;
-    if _e361 {
-        let _e362 = at_12;
-        param_267 = _e362;
-        let _e363 = (*face_9);
-        param_268 = _e363;
-        read_anisotropy_fn((&param_267), (&param_268));
-        let _e364 = param_267;
-        at_12 = _e364;
+    let _e363 = HAS_ANISOTROPY;
+    if _e363 {
+        let _e364 = at_12;
+        param_302 = _e364;
+        let _e365 = (*face_9);
+        param_303 = _e365;
+        read_anisotropy_fn((&param_302), (&param_303));
+        let _e366 = param_302;
+        at_12 = _e366;
     }
-    let _e365 = HAS_SHEEN;
-    if _e365 {
-        let _e367 = material.sheen_color;
-        let _e369 = HAS_SHEEN_MAP;
-        if _e369 {
-            let _e371 = material.sheen_map;
-            param_269.u = _e371.u;
-            param_269.v = _e371.v;
-            param_269.channel = _e371.channel;
-            param_269.range = _e371.range;
-            let _e380 = SHEEN_UV_SET;
-            param_270 = _e380;
-            let _e381 = map_uv_fn((&param_269), (&param_270));
-            let _e382 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e381);
-            let _e384 = material.sheen_map;
-            param_271.u = _e384.u;
-            param_271.v = _e384.v;
-            param_271.channel = _e384.channel;
-            param_271.range = _e384.range;
-            param_272 = _e382;
-            let _e393 = map_color_fn((&param_271), (&param_272));
-            local_37 = max(_e393, vec4(0f));
+    let _e367 = HAS_SHEEN;
+    if _e367 {
+        let _e369 = material.sheen_color;
+        let _e371 = HAS_SHEEN_MAP;
+        if _e371 {
+            let _e372 = SHEEN_UV_SET;
+            param_304 = _e372;
+            let _e373 = uv_of_set_fn((&param_304));
+            let _e375 = material.sheen_map;
+            param_305.u = _e375.u;
+            param_305.v = _e375.v;
+            param_305.channel = _e375.channel;
+            param_305.range = _e375.range;
+            param_306 = _e373;
+            let _e384 = map_place_fn((&param_305), (&param_306));
+            let _e385 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e384);
+            let _e387 = material.sheen_map;
+            param_307.u = _e387.u;
+            param_307.v = _e387.v;
+            param_307.channel = _e387.channel;
+            param_307.range = _e387.range;
+            param_308 = _e385;
+            let _e396 = map_color_fn((&param_307), (&param_308));
+            local_42 = max(_e396, vec4(0f));
         } else {
-            local_37 = vec4<f32>(1f, 1f, 1f, 1f);
+            local_42 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e396 = local_37;
-        at_12.sheen = min((_e367.xyz * _e396.xyz), vec3(1f));
-        let _e404 = material.sheen_roughness[0u];
-        let _e405 = HAS_SHEEN_ROUGHNESS_MAP;
-        if _e405 {
-            let _e407 = material.sheen_roughness_map;
-            param_273.u = _e407.u;
-            param_273.v = _e407.v;
-            param_273.channel = _e407.channel;
-            param_273.range = _e407.range;
-            let _e416 = SHEEN_ROUGHNESS_UV_SET;
-            param_274 = _e416;
-            let _e417 = map_uv_fn((&param_273), (&param_274));
-            let _e418 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e417);
-            let _e420 = material.sheen_roughness_map;
-            param_275.u = _e420.u;
-            param_275.v = _e420.v;
-            param_275.channel = _e420.channel;
-            param_275.range = _e420.range;
-            param_276 = _e418;
-            let _e429 = map_value_fn((&param_275), (&param_276));
-            local_38 = max(_e429, 0f);
+        let _e399 = local_42;
+        at_12.sheen = min((_e369.xyz * _e399.xyz), vec3(1f));
+        let _e407 = material.sheen_roughness[0u];
+        let _e408 = HAS_SHEEN_ROUGHNESS_MAP;
+        if _e408 {
+            let _e409 = SHEEN_ROUGHNESS_UV_SET;
+            param_309 = _e409;
+            let _e410 = uv_of_set_fn((&param_309));
+            let _e412 = material.sheen_roughness_map;
+            param_310.u = _e412.u;
+            param_310.v = _e412.v;
+            param_310.channel = _e412.channel;
+            param_310.range = _e412.range;
+            param_311 = _e410;
+            let _e421 = map_place_fn((&param_310), (&param_311));
+            let _e422 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e421);
+            let _e424 = material.sheen_roughness_map;
+            param_312.u = _e424.u;
+            param_312.v = _e424.v;
+            param_312.channel = _e424.channel;
+            param_312.range = _e424.range;
+            param_313 = _e422;
+            let _e433 = map_value_fn((&param_312), (&param_313));
+            local_43 = max(_e433, 0f);
         } else {
-            local_38 = 1f;
+            local_43 = 1f;
         }
-        let _e431 = local_38;
-        at_12.sheen_roughness = max(min((_e404 * _e431), 1f), 0.07f);
+        let _e435 = local_43;
+        at_12.sheen_roughness = max(min((_e407 * _e435), 1f), 0.07f);
     }
-    let _e436 = HAS_CLEARCOAT;
-    if _e436 {
-        let _e437 = at_12;
-        param_277 = _e437;
-        let _e438 = (*face_9);
-        param_278 = _e438;
-        read_coat_fn((&param_277), (&param_278));
-        let _e439 = param_277;
-        at_12 = _e439;
+    let _e440 = HAS_CLEARCOAT;
+    if _e440 {
+        let _e441 = at_12;
+        param_314 = _e441;
+        let _e442 = (*face_9);
+        param_315 = _e442;
+        read_coat_fn((&param_314), (&param_315));
+        let _e443 = param_314;
+        at_12 = _e443;
     }
-    let _e440 = at_12;
-    return _e440;
+    let _e444 = at_12;
+    return _e444;
 }
 
 fn find_face_fn() -> Face {
     var face_10: Face;
-    var param_279: vec3<f32>;
-    var param_280: vec3<f32>;
-    var local_39: vec3<f32>;
-    var param_281: vec3<f32>;
-    var param_282: vec3<f32>;
+    var param_316: vec3<f32>;
+    var param_317: vec3<f32>;
+    var local_44: vec3<f32>;
+    var param_318: vec3<f32>;
+    var param_319: vec3<f32>;
     var wound: f32;
     var agreement: f32;
-    var local_40: f32;
-    var local_41: f32;
+    var local_45: f32;
+    var local_46: f32;
 
     let _e320 = toward_eye_fn();
     face_10.facet = _e320;
@@ -3145,25 +3339,25 @@ fn find_face_fn() -> Face {
         let _e325 = dpdy(_e323.xyz);
         let _e326 = view_position_1;
         let _e328 = dpdx(_e326.xyz);
-        param_279 = cross(_e325, _e328);
+        param_316 = cross(_e325, _e328);
         let _e331 = face_10.facet;
-        param_280 = _e331;
-        let _e332 = unit_or_fn((&param_279), (&param_280));
+        param_317 = _e331;
+        let _e332 = unit_or_fn((&param_316), (&param_317));
         face_10.facet = _e332;
     }
     let _e334 = HAS_NORMALS;
     if _e334 {
         let _e335 = view_normal_1;
-        param_281 = _e335;
+        param_318 = _e335;
         let _e337 = face_10.facet;
-        param_282 = _e337;
-        let _e338 = unit_or_fn((&param_281), (&param_282));
-        local_39 = _e338;
+        param_319 = _e337;
+        let _e338 = unit_or_fn((&param_318), (&param_319));
+        local_44 = _e338;
     } else {
         let _e340 = face_10.facet;
-        local_39 = _e340;
+        local_44 = _e340;
     }
-    let _e341 = local_39;
+    let _e341 = local_44;
     face_10.normal = _e341;
     let _e343 = gl_FrontFacing_1;
     wound = select(-1f, 1f, _e343);
@@ -3173,22 +3367,22 @@ fn find_face_fn() -> Face {
     let _e350 = agreement;
     if (abs(_e350) > 0.25f) {
         let _e353 = agreement;
-        local_40 = sign(_e353);
+        local_45 = sign(_e353);
     } else {
         let _e355 = wound;
-        local_40 = _e355;
+        local_45 = _e355;
     }
-    let _e356 = local_40;
+    let _e356 = local_45;
     face_10.side = _e356;
     let _e358 = MIXED_WINDING;
     if _e358 {
         let _e359 = wound;
         let _e361 = face_10.side;
-        local_41 = (_e359 * _e361);
+        local_46 = (_e359 * _e361);
     } else {
-        local_41 = 1f;
+        local_46 = 1f;
     }
-    let _e363 = local_41;
+    let _e363 = local_46;
     face_10.winding = _e363;
     let _e365 = face_10;
     return _e365;
@@ -3197,90 +3391,90 @@ fn find_face_fn() -> Face {
 fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     var face_11: Face;
     var at_13: Layers;
-    var param_283: Face;
-    var param_284: vec3<f32>;
+    var param_320: Face;
+    var param_321: vec3<f32>;
     var shares_2: vec2<f32>;
-    var param_285: f32;
-    var param_286: f32;
+    var param_322: f32;
+    var param_323: f32;
     var surface_1: vec3<f32>;
-    var param_287: vec3<f32>;
-    var param_288: vec3<f32>;
-    var param_289: vec2<f32>;
+    var param_324: vec3<f32>;
+    var param_325: vec3<f32>;
+    var param_326: vec2<f32>;
     var reflectance_1: vec3<f32>;
-    var param_290: vec3<f32>;
-    var param_291: vec3<f32>;
-    var param_292: vec2<f32>;
+    var param_327: vec3<f32>;
+    var param_328: vec3<f32>;
+    var param_329: vec2<f32>;
     var entering_2: f32;
-    var param_293: vec3<f32>;
+    var param_330: vec3<f32>;
     var light_6: Lobes;
-    var param_294: Layers;
-    var param_295: vec3<f32>;
-    var param_296: f32;
+    var param_331: Layers;
+    var param_332: vec3<f32>;
+    var param_333: f32;
     var bounces_1: vec3<f32>;
     var i: i32;
-    var param_297: Lamp;
-    var param_298: vec3<f32>;
-    var param_299: vec3<f32>;
-    var param_300: Lobes;
-    var param_301: Layers;
-    var param_302: Light;
-    var param_303: vec3<f32>;
-    var param_304: f32;
+    var param_334: Lamp;
+    var param_335: vec3<f32>;
+    var param_336: vec3<f32>;
+    var param_337: Lobes;
+    var param_338: Layers;
+    var param_339: Light;
+    var param_340: vec3<f32>;
+    var param_341: f32;
     var sum_1: vec4<f32>;
     var behind: vec4<f32>;
-    var param_305: vec3<f32>;
-    var param_306: vec3<f32>;
-    var param_307: f32;
-    var param_308: f32;
-    var param_309: vec3<f32>;
-    var param_310: f32;
-    var param_311: f32;
+    var param_342: vec3<f32>;
+    var param_343: vec3<f32>;
+    var param_344: f32;
+    var param_345: f32;
+    var param_346: vec3<f32>;
+    var param_347: f32;
+    var param_348: f32;
     var coat: f32;
-    var param_312: f32;
+    var param_349: f32;
 
     let _e353 = find_face_fn();
     face_11 = _e353;
     let _e354 = face_11;
-    param_283 = _e354;
+    param_320 = _e354;
     let _e355 = (*color_4);
-    param_284 = _e355;
-    let _e356 = read_layers_fn((&param_283), (&param_284));
+    param_321 = _e355;
+    let _e356 = read_layers_fn((&param_320), (&param_321));
     at_13 = _e356;
     let _e358 = at_13.normal_eye;
-    param_285 = _e358;
+    param_322 = _e358;
     let _e360 = at_13.roughness;
-    param_286 = _e360;
-    let _e361 = albedo_fn((&param_285), (&param_286));
+    param_323 = _e360;
+    let _e361 = albedo_fn((&param_322), (&param_323));
     shares_2 = _e361.xy;
     let _e364 = at_13.f0_;
-    param_287 = _e364;
+    param_324 = _e364;
     let _e366 = at_13.f90_;
-    param_288 = _e366;
+    param_325 = _e366;
     let _e367 = shares_2;
-    param_289 = _e367;
-    let _e368 = total_reflectance_fn((&param_287), (&param_288), (&param_289));
+    param_326 = _e367;
+    let _e368 = total_reflectance_fn((&param_324), (&param_325), (&param_326));
     surface_1 = _e368;
     let _e369 = surface_1;
     let _e371 = at_13.metal_f0_;
-    param_290 = _e371;
-    param_291 = vec3<f32>(1f, 1f, 1f);
+    param_327 = _e371;
+    param_328 = vec3<f32>(1f, 1f, 1f);
     let _e372 = shares_2;
-    param_292 = _e372;
-    let _e373 = total_reflectance_fn((&param_290), (&param_291), (&param_292));
+    param_329 = _e372;
+    let _e373 = total_reflectance_fn((&param_327), (&param_328), (&param_329));
     let _e375 = at_13.metal;
     reflectance_1 = mix(_e369, _e373, vec3(_e375));
     let _e379 = at_13.metal;
     let _e381 = surface_1;
-    param_293 = _e381;
-    let _e382 = brightest_fn((&param_293));
+    param_330 = _e381;
+    let _e382 = brightest_fn((&param_330));
     entering_2 = ((1f - _e379) * (1f - _e382));
     let _e385 = at_13;
-    param_294 = _e385;
+    param_331 = _e385;
     let _e386 = reflectance_1;
-    param_295 = _e386;
+    param_332 = _e386;
     let _e387 = entering_2;
-    param_296 = _e387;
-    let _e388 = light_by_environment_fn((&param_294), (&param_295), (&param_296));
+    param_333 = _e387;
+    let _e388 = light_by_environment_fn((&param_331), (&param_332), (&param_333));
     light_6 = _e388;
     let _e390 = at_13.f0_;
     let _e392 = at_13.metal_f0_;
@@ -3295,29 +3489,29 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
         if (_e407 < _e408) {
             let _e410 = i;
             let _e413 = view.lamps[_e410];
-            param_297.place = _e413.place;
-            param_297.axis = _e413.axis;
-            param_297.color = _e413.color;
-            param_297.attenuation = _e413.attenuation;
-            param_297.cone = _e413.cone;
-            param_297.shadow_lens = _e413.shadow_lens;
-            param_297.view_to_shadow = _e413.view_to_shadow;
+            param_334.place = _e413.place;
+            param_334.axis = _e413.axis;
+            param_334.color = _e413.color;
+            param_334.attenuation = _e413.attenuation;
+            param_334.cone = _e413.cone;
+            param_334.shadow_lens = _e413.shadow_lens;
+            param_334.view_to_shadow = _e413.view_to_shadow;
             let _e428 = view_position_1;
-            param_298 = _e428.xyz;
+            param_335 = _e428.xyz;
             let _e431 = face_11.normal;
-            param_299 = _e431;
-            let _e432 = light_from_fn((&param_297), (&param_298), (&param_299));
+            param_336 = _e431;
+            let _e432 = light_from_fn((&param_334), (&param_335), (&param_336));
             let _e433 = light_6;
-            param_300 = _e433;
+            param_337 = _e433;
             let _e434 = at_13;
-            param_301 = _e434;
-            param_302 = _e432;
+            param_338 = _e434;
+            param_339 = _e432;
             let _e435 = bounces_1;
-            param_303 = _e435;
+            param_340 = _e435;
             let _e436 = entering_2;
-            param_304 = _e436;
-            add_lamp_fn((&param_300), (&param_301), (&param_302), (&param_303), (&param_304));
-            let _e437 = param_300;
+            param_341 = _e436;
+            add_lamp_fn((&param_337), (&param_338), (&param_339), (&param_340), (&param_341));
+            let _e437 = param_337;
             light_6 = _e437;
             continue;
         } else {
@@ -3333,14 +3527,14 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     let _e446 = HAS_TRANSMISSION;
     if _e446 {
         let _e448 = at_13.normal;
-        param_305 = _e448;
+        param_342 = _e448;
         let _e450 = at_13.eye;
-        param_306 = _e450;
+        param_343 = _e450;
         let _e452 = at_13.roughness;
-        param_307 = _e452;
+        param_344 = _e452;
         let _e454 = at_13.depth;
-        param_308 = _e454;
-        let _e455 = transmitted_fn((&param_305), (&param_306), (&param_307), (&param_308));
+        param_345 = _e454;
+        let _e455 = transmitted_fn((&param_342), (&param_343), (&param_344), (&param_345));
         behind = _e455;
         let _e456 = entering_2;
         let _e458 = at_13.let_through;
@@ -3354,13 +3548,13 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     let _e476 = HAS_SHEEN;
     if _e476 {
         let _e478 = at_13.sheen;
-        param_309 = _e478;
-        let _e479 = brightest_fn((&param_309));
+        param_346 = _e478;
+        let _e479 = brightest_fn((&param_346));
         let _e481 = at_13.normal_eye;
-        param_310 = _e481;
+        param_347 = _e481;
         let _e483 = at_13.sheen_roughness;
-        param_311 = _e483;
-        let _e484 = albedo_fn((&param_310), (&param_311));
+        param_348 = _e483;
+        let _e484 = albedo_fn((&param_347), (&param_348));
         let _e488 = sum_1;
         sum_1 = (_e488 * (1f - (_e479 * _e484.z)));
         let _e491 = at_13.sheen;
@@ -3377,8 +3571,8 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
         let _e510 = at_13.coat;
         let _e512 = at_13.coat_normal;
         let _e514 = at_13.eye;
-        param_312 = abs(dot(_e512, _e514));
-        let _e517 = grazing_fn((&param_312));
+        param_349 = abs(dot(_e512, _e514));
+        let _e517 = grazing_fn((&param_349));
         coat = (_e510 * mix(0.04f, 1f, _e517));
         let _e520 = sum_1;
         let _e522 = light_6.coat;
@@ -3391,292 +3585,308 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     return vec4<f32>(_e533.x, _e533.y, _e533.z, (1f - min(_e535, 1f)));
 }
 
-fn show_uv_fn(uv_11: ptr<function, vec2<f32>>) -> vec3<f32> {
-    let _e311 = (*uv_11);
-    let _e312 = (*uv_11);
-    let _e314 = (*uv_11);
+fn show_uv_fn(uv_12: ptr<function, vec2<f32>>) -> vec3<f32> {
+    let _e311 = (*uv_12);
+    let _e312 = (*uv_12);
+    let _e314 = (*uv_12);
     let _e320 = mix(_e311, fract(_e312), step(vec2(0.51f), abs((_e314 - vec2(0.5f)))));
     return vec3<f32>(_e320.x, _e320.y, 0f);
 }
 
 fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var normal_11: vec3<f32>;
-    var param_313: Face;
+    var param_350: Face;
     var ray_2: vec3<f32>;
     var exponent: f32;
-    var local_42: f32;
-    var param_314: Map;
-    var param_315: i32;
-    var param_316: Map;
-    var param_317: vec4<f32>;
+    var local_47: f32;
+    var param_351: i32;
+    var param_352: Map;
+    var param_353: vec2<f32>;
+    var param_354: Map;
+    var param_355: vec4<f32>;
     var matte: vec3<f32>;
     var highlight: vec3<f32>;
     var i_1: i32;
     var light_7: Light;
-    var param_318: Lamp;
-    var param_319: vec3<f32>;
-    var param_320: vec3<f32>;
+    var param_356: Lamp;
+    var param_357: vec3<f32>;
+    var param_358: vec3<f32>;
     var facing_1: f32;
     var color_5: vec3<f32>;
     var ambient_factor: vec3<f32>;
-    var local_43: vec3<f32>;
-    var local_44: vec4<f32>;
-    var param_321: Map;
-    var param_322: i32;
-    var param_323: Map;
-    var param_324: vec4<f32>;
-    var local_45: vec4<f32>;
-    var param_325: Map;
-    var param_326: i32;
-    var param_327: Map;
-    var param_328: vec4<f32>;
+    var local_48: vec3<f32>;
+    var local_49: vec4<f32>;
+    var param_359: i32;
+    var param_360: Map;
+    var param_361: vec2<f32>;
+    var param_362: Map;
+    var param_363: vec4<f32>;
+    var local_50: vec4<f32>;
+    var param_364: i32;
+    var param_365: Map;
+    var param_366: vec2<f32>;
+    var param_367: Map;
+    var param_368: vec4<f32>;
 
-    let _e341 = find_face_fn();
-    param_313 = _e341;
-    let _e342 = shading_normal_fn((&param_313));
-    normal_11 = _e342;
-    let _e343 = toward_eye_fn();
-    let _e345 = normal_11;
-    ray_2 = reflect(-(_e343), _e345);
-    let _e349 = material.shininess[0u];
-    let _e350 = HAS_SHININESS_MAP;
-    if _e350 {
-        let _e352 = material.shininess_map;
-        param_314.u = _e352.u;
-        param_314.v = _e352.v;
-        param_314.channel = _e352.channel;
-        param_314.range = _e352.range;
-        let _e361 = SHININESS_UV_SET;
-        param_315 = _e361;
-        let _e362 = map_uv_fn((&param_314), (&param_315));
-        let _e363 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e362);
-        let _e365 = material.shininess_map;
-        param_316.u = _e365.u;
-        param_316.v = _e365.v;
-        param_316.channel = _e365.channel;
-        param_316.range = _e365.range;
-        param_317 = _e363;
-        let _e374 = map_value_fn((&param_316), (&param_317));
-        local_42 = max(_e374, 0f);
+    let _e344 = find_face_fn();
+    param_350 = _e344;
+    let _e345 = shading_normal_fn((&param_350));
+    normal_11 = _e345;
+    let _e346 = toward_eye_fn();
+    let _e348 = normal_11;
+    ray_2 = reflect(-(_e346), _e348);
+    let _e352 = material.shininess[0u];
+    let _e353 = HAS_SHININESS_MAP;
+    if _e353 {
+        let _e354 = SHININESS_UV_SET;
+        param_351 = _e354;
+        let _e355 = uv_of_set_fn((&param_351));
+        let _e357 = material.shininess_map;
+        param_352.u = _e357.u;
+        param_352.v = _e357.v;
+        param_352.channel = _e357.channel;
+        param_352.range = _e357.range;
+        param_353 = _e355;
+        let _e366 = map_place_fn((&param_352), (&param_353));
+        let _e367 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e366);
+        let _e369 = material.shininess_map;
+        param_354.u = _e369.u;
+        param_354.v = _e369.v;
+        param_354.channel = _e369.channel;
+        param_354.range = _e369.range;
+        param_355 = _e367;
+        let _e378 = map_value_fn((&param_354), (&param_355));
+        local_47 = max(_e378, 0f);
     } else {
-        local_42 = 1f;
+        local_47 = 1f;
     }
-    let _e376 = local_42;
-    exponent = max((_e349 * _e376), 1f);
-    let _e380 = view.ambient;
-    matte = _e380.xyz;
+    let _e380 = local_47;
+    exponent = max((_e352 * _e380), 1f);
+    let _e384 = view.ambient;
+    matte = _e384.xyz;
     highlight = vec3<f32>(0f, 0f, 0f);
     i_1 = 0i;
     loop {
-        let _e382 = i_1;
-        let _e383 = LAMP_COUNT;
-        if (_e382 < _e383) {
-            let _e385 = i_1;
-            let _e388 = view.lamps[_e385];
-            param_318.place = _e388.place;
-            param_318.axis = _e388.axis;
-            param_318.color = _e388.color;
-            param_318.attenuation = _e388.attenuation;
-            param_318.cone = _e388.cone;
-            param_318.shadow_lens = _e388.shadow_lens;
-            param_318.view_to_shadow = _e388.view_to_shadow;
-            let _e403 = view_position_1;
-            param_319 = _e403.xyz;
-            let _e405 = normal_11;
-            param_320 = _e405;
-            let _e406 = light_from_fn((&param_318), (&param_319), (&param_320));
-            light_7 = _e406;
-            let _e407 = normal_11;
-            let _e409 = light_7.direction;
-            facing_1 = dot(_e407, _e409);
-            let _e411 = facing_1;
-            if (_e411 > 0f) {
-                let _e414 = light_7.color;
-                let _e415 = facing_1;
-                let _e417 = matte;
-                matte = (_e417 + (_e414 * _e415));
-                let _e420 = light_7.color;
-                let _e421 = ray_2;
-                let _e423 = light_7.direction;
-                let _e426 = exponent;
-                let _e429 = highlight;
-                highlight = (_e429 + (_e420 * pow(max(dot(_e421, _e423), 0f), _e426)));
+        let _e386 = i_1;
+        let _e387 = LAMP_COUNT;
+        if (_e386 < _e387) {
+            let _e389 = i_1;
+            let _e392 = view.lamps[_e389];
+            param_356.place = _e392.place;
+            param_356.axis = _e392.axis;
+            param_356.color = _e392.color;
+            param_356.attenuation = _e392.attenuation;
+            param_356.cone = _e392.cone;
+            param_356.shadow_lens = _e392.shadow_lens;
+            param_356.view_to_shadow = _e392.view_to_shadow;
+            let _e407 = view_position_1;
+            param_357 = _e407.xyz;
+            let _e409 = normal_11;
+            param_358 = _e409;
+            let _e410 = light_from_fn((&param_356), (&param_357), (&param_358));
+            light_7 = _e410;
+            let _e411 = normal_11;
+            let _e413 = light_7.direction;
+            facing_1 = dot(_e411, _e413);
+            let _e415 = facing_1;
+            if (_e415 > 0f) {
+                let _e418 = light_7.color;
+                let _e419 = facing_1;
+                let _e421 = matte;
+                matte = (_e421 + (_e418 * _e419));
+                let _e424 = light_7.color;
+                let _e425 = ray_2;
+                let _e427 = light_7.direction;
+                let _e430 = exponent;
+                let _e433 = highlight;
+                highlight = (_e433 + (_e424 * pow(max(dot(_e425, _e427), 0f), _e430)));
             }
             continue;
         } else {
             break;
         }
         continuing {
-            let _e431 = i_1;
-            i_1 = (_e431 + 1i);
+            let _e435 = i_1;
+            i_1 = (_e435 + 1i);
         }
     }
-    let _e434 = material.diffuse;
-    let _e436 = (*factor);
-    color_5 = (_e434.xyz * _e436);
-    let _e440 = draw.surface[1u];
-    if (_e440 >= 1f) {
-        let _e442 = HAS_AMBIENT_MAP;
-        if _e442 {
-            let _e443 = HAS_AMBIENT_MAP;
-            if _e443 {
-                let _e445 = material.ambient_map;
-                param_321.u = _e445.u;
-                param_321.v = _e445.v;
-                param_321.channel = _e445.channel;
-                param_321.range = _e445.range;
-                let _e454 = AMBIENT_UV_SET;
-                param_322 = _e454;
-                let _e455 = map_uv_fn((&param_321), (&param_322));
-                let _e456 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e455);
-                let _e458 = material.ambient_map;
-                param_323.u = _e458.u;
-                param_323.v = _e458.v;
-                param_323.channel = _e458.channel;
-                param_323.range = _e458.range;
-                param_324 = _e456;
-                let _e467 = map_color_fn((&param_323), (&param_324));
-                local_44 = max(_e467, vec4(0f));
+    let _e438 = material.diffuse;
+    let _e440 = (*factor);
+    color_5 = (_e438.xyz * _e440);
+    let _e444 = draw.surface[1u];
+    if (_e444 >= 1f) {
+        let _e446 = HAS_AMBIENT_MAP;
+        if _e446 {
+            let _e447 = HAS_AMBIENT_MAP;
+            if _e447 {
+                let _e448 = AMBIENT_UV_SET;
+                param_359 = _e448;
+                let _e449 = uv_of_set_fn((&param_359));
+                let _e451 = material.ambient_map;
+                param_360.u = _e451.u;
+                param_360.v = _e451.v;
+                param_360.channel = _e451.channel;
+                param_360.range = _e451.range;
+                param_361 = _e449;
+                let _e460 = map_place_fn((&param_360), (&param_361));
+                let _e461 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e460);
+                let _e463 = material.ambient_map;
+                param_362.u = _e463.u;
+                param_362.v = _e463.v;
+                param_362.channel = _e463.channel;
+                param_362.range = _e463.range;
+                param_363 = _e461;
+                let _e472 = map_color_fn((&param_362), (&param_363));
+                local_49 = max(_e472, vec4(0f));
             } else {
-                local_44 = vec4<f32>(1f, 1f, 1f, 1f);
+                local_49 = vec4<f32>(1f, 1f, 1f, 1f);
             }
-            let _e470 = local_44;
-            local_43 = _e470.xyz;
+            let _e475 = local_49;
+            local_48 = _e475.xyz;
         } else {
-            let _e472 = (*factor);
-            local_43 = _e472;
+            let _e477 = (*factor);
+            local_48 = _e477;
         }
-        let _e473 = local_43;
-        ambient_factor = _e473;
-        let _e474 = color_5;
-        let _e475 = matte;
-        let _e478 = material.ambient;
-        let _e480 = ambient_factor;
-        color_5 = ((_e474 * _e475) + ((_e478.xyz * _e480) * 0.05f));
+        let _e478 = local_48;
+        ambient_factor = _e478;
+        let _e479 = color_5;
+        let _e480 = matte;
+        let _e483 = material.ambient;
+        let _e485 = ambient_factor;
+        color_5 = ((_e479 * _e480) + ((_e483.xyz * _e485) * 0.05f));
     }
-    let _e486 = draw.surface[1u];
-    if (_e486 >= 2f) {
-        let _e489 = material.specular;
-        let _e491 = HAS_SPECULAR_MAP;
-        if _e491 {
-            let _e493 = material.specular_map;
-            param_325.u = _e493.u;
-            param_325.v = _e493.v;
-            param_325.channel = _e493.channel;
-            param_325.range = _e493.range;
-            let _e502 = SPECULAR_UV_SET;
-            param_326 = _e502;
-            let _e503 = map_uv_fn((&param_325), (&param_326));
-            let _e504 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e503);
-            let _e506 = material.specular_map;
-            param_327.u = _e506.u;
-            param_327.v = _e506.v;
-            param_327.channel = _e506.channel;
-            param_327.range = _e506.range;
-            param_328 = _e504;
-            let _e515 = map_color_fn((&param_327), (&param_328));
-            local_45 = max(_e515, vec4(0f));
+    let _e491 = draw.surface[1u];
+    if (_e491 >= 2f) {
+        let _e494 = material.specular;
+        let _e496 = HAS_SPECULAR_MAP;
+        if _e496 {
+            let _e497 = SPECULAR_UV_SET;
+            param_364 = _e497;
+            let _e498 = uv_of_set_fn((&param_364));
+            let _e500 = material.specular_map;
+            param_365.u = _e500.u;
+            param_365.v = _e500.v;
+            param_365.channel = _e500.channel;
+            param_365.range = _e500.range;
+            param_366 = _e498;
+            let _e509 = map_place_fn((&param_365), (&param_366));
+            let _e510 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e509);
+            let _e512 = material.specular_map;
+            param_367.u = _e512.u;
+            param_367.v = _e512.v;
+            param_367.channel = _e512.channel;
+            param_367.range = _e512.range;
+            param_368 = _e510;
+            let _e521 = map_color_fn((&param_367), (&param_368));
+            local_50 = max(_e521, vec4(0f));
         } else {
-            local_45 = vec4<f32>(1f, 1f, 1f, 1f);
+            local_50 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e518 = local_45;
-        let _e521 = highlight;
-        let _e523 = color_5;
-        color_5 = (_e523 + ((_e489.xyz * _e518.xyz) * _e521));
+        let _e524 = local_50;
+        let _e527 = highlight;
+        let _e529 = color_5;
+        color_5 = (_e529 + ((_e494.xyz * _e524.xyz) * _e527));
     }
-    let _e525 = color_5;
-    let _e526 = emission_fn();
-    return (_e525 + _e526);
+    let _e531 = color_5;
+    let _e532 = emission_fn();
+    return (_e531 + _e532);
 }
 
 fn base_color_factor_fn() -> vec4<f32> {
     var factor_1: vec4<f32>;
-    var local_46: vec4<f32>;
-    var param_329: Map;
-    var param_330: i32;
-    var param_331: Map;
-    var param_332: vec4<f32>;
-    var local_47: f32;
-    var param_333: Map;
-    var param_334: i32;
-    var param_335: Map;
-    var param_336: vec4<f32>;
+    var local_51: vec4<f32>;
+    var param_369: i32;
+    var param_370: Map;
+    var param_371: vec2<f32>;
+    var param_372: Map;
+    var param_373: vec4<f32>;
+    var local_52: f32;
+    var param_374: i32;
+    var param_375: Map;
+    var param_376: vec2<f32>;
+    var param_377: Map;
+    var param_378: vec4<f32>;
 
-    let _e321 = HAS_DIFFUSE_MAP;
-    if _e321 {
-        let _e323 = material.diffuse_map;
-        param_329.u = _e323.u;
-        param_329.v = _e323.v;
-        param_329.channel = _e323.channel;
-        param_329.range = _e323.range;
-        let _e332 = DIFFUSE_UV_SET;
-        param_330 = _e332;
-        let _e333 = map_uv_fn((&param_329), (&param_330));
-        let _e334 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e333);
-        let _e336 = material.diffuse_map;
-        param_331.u = _e336.u;
-        param_331.v = _e336.v;
-        param_331.channel = _e336.channel;
-        param_331.range = _e336.range;
-        param_332 = _e334;
-        let _e345 = map_color_fn((&param_331), (&param_332));
-        local_46 = max(_e345, vec4(0f));
+    let _e323 = HAS_DIFFUSE_MAP;
+    if _e323 {
+        let _e324 = DIFFUSE_UV_SET;
+        param_369 = _e324;
+        let _e325 = uv_of_set_fn((&param_369));
+        let _e327 = material.diffuse_map;
+        param_370.u = _e327.u;
+        param_370.v = _e327.v;
+        param_370.channel = _e327.channel;
+        param_370.range = _e327.range;
+        param_371 = _e325;
+        let _e336 = map_place_fn((&param_370), (&param_371));
+        let _e337 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e336);
+        let _e339 = material.diffuse_map;
+        param_372.u = _e339.u;
+        param_372.v = _e339.v;
+        param_372.channel = _e339.channel;
+        param_372.range = _e339.range;
+        param_373 = _e337;
+        let _e348 = map_color_fn((&param_372), (&param_373));
+        local_51 = max(_e348, vec4(0f));
     } else {
-        local_46 = vec4<f32>(1f, 1f, 1f, 1f);
+        local_51 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e348 = local_46;
-    factor_1 = _e348;
-    let _e349 = SKIPS_DIFFUSE_ALPHA;
-    if _e349 {
+    let _e351 = local_51;
+    factor_1 = _e351;
+    let _e352 = SKIPS_DIFFUSE_ALPHA;
+    if _e352 {
         factor_1[3u] = 1f;
     }
-    let _e351 = HAS_COLORS;
-    if _e351 {
-        let _e352 = vertex_color_1;
-        let _e356 = factor_1;
-        factor_1 = (_e356 * clamp(_e352, vec4(0f), vec4(1f)));
+    let _e354 = HAS_COLORS;
+    if _e354 {
+        let _e355 = vertex_color_1;
+        let _e359 = factor_1;
+        factor_1 = (_e359 * clamp(_e355, vec4(0f), vec4(1f)));
     }
-    let _e358 = factor_1;
-    let _e359 = _e358.xyz;
-    let _e361 = factor_1[3u];
-    let _e364 = material.opacity[0u];
-    let _e366 = HAS_OPACITY_MAP;
-    if _e366 {
-        let _e368 = material.opacity_map;
-        param_333.u = _e368.u;
-        param_333.v = _e368.v;
-        param_333.channel = _e368.channel;
-        param_333.range = _e368.range;
-        let _e377 = OPACITY_UV_SET;
-        param_334 = _e377;
-        let _e378 = map_uv_fn((&param_333), (&param_334));
-        let _e379 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e378);
-        let _e381 = material.opacity_map;
-        param_335.u = _e381.u;
-        param_335.v = _e381.v;
-        param_335.channel = _e381.channel;
-        param_335.range = _e381.range;
-        param_336 = _e379;
-        let _e390 = map_value_fn((&param_335), (&param_336));
-        local_47 = max(_e390, 0f);
+    let _e361 = factor_1;
+    let _e362 = _e361.xyz;
+    let _e364 = factor_1[3u];
+    let _e367 = material.opacity[0u];
+    let _e369 = HAS_OPACITY_MAP;
+    if _e369 {
+        let _e370 = OPACITY_UV_SET;
+        param_374 = _e370;
+        let _e371 = uv_of_set_fn((&param_374));
+        let _e373 = material.opacity_map;
+        param_375.u = _e373.u;
+        param_375.v = _e373.v;
+        param_375.channel = _e373.channel;
+        param_375.range = _e373.range;
+        param_376 = _e371;
+        let _e382 = map_place_fn((&param_375), (&param_376));
+        let _e383 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e382);
+        let _e385 = material.opacity_map;
+        param_377.u = _e385.u;
+        param_377.v = _e385.v;
+        param_377.channel = _e385.channel;
+        param_377.range = _e385.range;
+        param_378 = _e383;
+        let _e394 = map_value_fn((&param_377), (&param_378));
+        local_52 = max(_e394, 0f);
     } else {
-        local_47 = 1f;
+        local_52 = 1f;
     }
-    let _e392 = local_47;
-    return vec4<f32>(_e359.x, _e359.y, _e359.z, min(((_e361 * _e364) * _e392), 1f));
+    let _e396 = local_52;
+    return vec4<f32>(_e362.x, _e362.y, _e362.z, min(((_e364 * _e367) * _e396), 1f));
 }
 
 fn main_1() {
     var factor_2: vec4<f32>;
     var color_6: vec3<f32>;
-    var param_337: vec3<f32>;
-    var param_338: Face;
-    var param_339: vec2<f32>;
+    var param_379: vec3<f32>;
+    var param_380: Face;
+    var param_381: vec2<f32>;
     var result: vec4<f32>;
-    var param_340: vec3<f32>;
-    var local_48: vec4<f32>;
-    var param_341: vec4<f32>;
-    var local_49: vec4<f32>;
+    var param_382: vec3<f32>;
+    var local_53: vec4<f32>;
+    var param_383: vec4<f32>;
+    var local_54: vec4<f32>;
+    var phi_5161_: bool;
 
     let _e320 = base_color_factor_fn();
     factor_2 = _e320;
@@ -3684,8 +3894,8 @@ fn main_1() {
     let _e321 = IS_PHONG;
     if _e321 {
         let _e322 = factor_2;
-        param_337 = _e322.xyz;
-        let _e324 = shade_phong_fn((&param_337));
+        param_379 = _e322.xyz;
+        let _e324 = shade_phong_fn((&param_379));
         color_6 = _e324;
     }
     let _e325 = IS_UNLIT;
@@ -3698,15 +3908,15 @@ fn main_1() {
     if _e332 {
         let _e334 = view.view_to_world;
         let _e335 = find_face_fn();
-        param_338 = _e335;
-        let _e336 = shading_normal_fn((&param_338));
+        param_380 = _e335;
+        let _e336 = shading_normal_fn((&param_380));
         color_6 = (vec3(0.5f) + ((_e334 * vec4<f32>(_e336.x, _e336.y, _e336.z, 0f)).xyz * 0.5f));
     }
     let _e346 = SHOWS_UVS;
     if _e346 {
         let _e347 = first_uvs_1;
-        param_339 = _e347.xy;
-        let _e349 = show_uv_fn((&param_339));
+        param_381 = _e347.xy;
+        let _e349 = show_uv_fn((&param_381));
         color_6 = _e349;
     }
     let _e350 = IS_WIREFRAME;
@@ -3721,41 +3931,57 @@ fn main_1() {
     if _e362 {
         let _e364 = material.diffuse;
         let _e366 = factor_2;
-        param_340 = (_e364.xyz * _e366.xyz);
-        let _e369 = shade_lit_fn((&param_340));
+        param_382 = (_e364.xyz * _e366.xyz);
+        let _e369 = shade_lit_fn((&param_382));
         result = _e369;
         let _e372 = view.exposure[2u];
         if (_e372 > 0f) {
             let _e374 = result;
-            param_341 = _e374;
-            let _e375 = tone_map_fn((&param_341));
-            local_48 = _e375;
+            param_383 = _e374;
+            let _e375 = tone_map_fn((&param_383));
+            local_53 = _e375;
         } else {
             let _e376 = result;
-            local_48 = _e376;
+            local_53 = _e376;
         }
-        let _e377 = local_48;
+        let _e377 = local_53;
         result = _e377;
     }
-    let _e378 = CUTS_OUT;
-    if _e378 {
-        let _e380 = factor_2[3u];
-        let _e383 = draw.surface[0u];
-        if (_e380 < _e383) {
+    let _e378 = IS_LIT;
+    let _e379 = !(_e378);
+    phi_5161_ = _e379;
+    if _e379 {
+        let _e380 = HAS_TRANSMISSION;
+        let _e381 = HAS_DIFFUSE_TRANSMISSION;
+        phi_5161_ = (_e380 || _e381);
+    }
+    let _e384 = phi_5161_;
+    if _e384 {
+        let _e387 = draw.surface[2u];
+        let _e388 = let_through_fn();
+        if ((_e387 * _e388) >= 0.5f) {
             discard;
         }
     }
-    let _e385 = BLENDS;
-    if _e385 {
-        let _e386 = result;
-        let _e388 = factor_2[3u];
-        local_49 = (_e386 * _e388);
-    } else {
-        let _e390 = result;
-        local_49 = _e390;
+    let _e391 = CUTS_OUT;
+    if _e391 {
+        let _e393 = factor_2[3u];
+        let _e396 = draw.surface[0u];
+        if (_e393 < _e396) {
+            discard;
+        }
     }
-    let _e391 = local_49;
-    fragment = _e391;
+    let _e398 = BLENDS;
+    if _e398 {
+        let _e399 = result;
+        let _e401 = factor_2[3u];
+        local_54 = (_e399 * _e401);
+    } else {
+        let _e403 = result;
+        local_54 = _e403;
+    }
+    let _e404 = local_54;
+    fragment = _e404;
     return;
 }
 

@@ -6,6 +6,7 @@ const UNORM_NORMALS: bool = false;
 const UNORM_TANGENTS: bool = false;
 const IS_DEFORMED: bool = false;
 const MORPHS_UVS_OR_COLORS: bool = false;
+const HAS_VOLUME: bool = false;
 const IS_LIT: bool = false;
 const IS_PHONG: bool = false;
 const IS_UNLIT: bool = false;
@@ -35,7 +36,6 @@ const MIXED_WINDING: bool = false;
 const HAS_CLEARCOAT: bool = false;
 const HAS_SHEEN: bool = false;
 const HAS_TRANSMISSION: bool = false;
-const HAS_VOLUME: bool = false;
 const HAS_DISPERSION: bool = false;
 const HAS_IRIDESCENCE: bool = false;
 const HAS_ANISOTROPY: bool = false;
@@ -123,46 +123,91 @@ var<private> view_tangent: vec4<f32>;
 var<uniform> view: View;
 var<private> unnamed: gl_PerVertex = gl_PerVertex(vec4<f32>(0f, 0f, 0f, 1f), 1f, array<f32, 1>(), array<f32, 1>());
 
-fn plinth_turn_fn(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: ptr<function, vec3<f32>>, normal: ptr<function, vec3<f32>>, tangent: ptr<function, vec4<f32>>) {
+fn pose_texel_fn(at: ptr<function, i32>) -> vec4<f32> {
+    let _e92 = (*at);
+    let _e94 = (*at);
+    let _e98 = textureLoad(pose, vec2<i32>((_e92 & 4095i), (_e94 >> bitcast<u32>(12i))), 0i);
+    return _e98;
+}
+
+fn plinth_joint_column_fn(at_1: ptr<function, i32>) -> vec4<f32> {
+    var param: i32;
+
+    let _e95 = draw.skin[3u];
+    let _e96 = (*at_1);
+    param = (_e95 + _e96);
+    let _e98 = pose_texel_fn((&param));
+    return _e98;
+}
+
+fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
+    var param_1: i32;
+    var param_2: i32;
+    var param_3: i32;
+    var param_4: i32;
+
+    let _e96 = (*joint);
+    param_1 = (4i * _e96);
+    let _e98 = plinth_joint_column_fn((&param_1));
+    let _e99 = (*joint);
+    param_2 = ((4i * _e99) + 1i);
+    let _e102 = plinth_joint_column_fn((&param_2));
+    let _e103 = (*joint);
+    param_3 = ((4i * _e103) + 2i);
+    let _e106 = plinth_joint_column_fn((&param_3));
+    let _e107 = (*joint);
+    param_4 = ((4i * _e107) + 3i);
+    let _e110 = plinth_joint_column_fn((&param_4));
+    return mat4x4<f32>(vec4<f32>(_e98.x, _e98.y, _e98.z, _e98.w), vec4<f32>(_e102.x, _e102.y, _e102.z, _e102.w), vec4<f32>(_e106.x, _e106.y, _e106.z, _e106.w), vec4<f32>(_e110.x, _e110.y, _e110.z, _e110.w));
+}
+
+fn mean_scale_fn(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: ptr<function, vec3<f32>>) -> f32 {
+    let _e94 = (*x);
+    let _e96 = (*y);
+    let _e99 = (*z);
+    return (((length(_e94) + length(_e96)) + length(_e99)) / 3f);
+}
+
+fn plinth_turn_fn(x_1: ptr<function, vec3<f32>>, y_1: ptr<function, vec3<f32>>, z_1: ptr<function, vec3<f32>>, normal: ptr<function, vec3<f32>>, tangent: ptr<function, vec4<f32>>) {
     var size: f32;
     var hand: f32;
 
-    let _e98 = (*x);
-    let _e100 = (*y);
-    let _e103 = (*z);
+    let _e98 = (*x_1);
+    let _e100 = (*y_1);
+    let _e103 = (*z_1);
     size = max(dot(((abs(_e98) + abs(_e100)) + abs(_e103)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
     let _e108 = size;
-    let _e109 = (*x);
-    (*x) = (_e109 / vec3(_e108));
+    let _e109 = (*x_1);
+    (*x_1) = (_e109 / vec3(_e108));
     let _e112 = size;
-    let _e113 = (*y);
-    (*y) = (_e113 / vec3(_e112));
+    let _e113 = (*y_1);
+    (*y_1) = (_e113 / vec3(_e112));
     let _e116 = size;
-    let _e117 = (*z);
-    (*z) = (_e117 / vec3(_e116));
+    let _e117 = (*z_1);
+    (*z_1) = (_e117 / vec3(_e116));
     hand = 1f;
-    let _e120 = (*x);
-    let _e121 = (*y);
-    let _e123 = (*z);
+    let _e120 = (*x_1);
+    let _e121 = (*y_1);
+    let _e123 = (*z_1);
     if (dot(cross(_e120, _e121), _e123) < 0f) {
         hand = -1f;
     }
-    let _e126 = (*y);
-    let _e127 = (*z);
+    let _e126 = (*y_1);
+    let _e127 = (*z_1);
     let _e130 = (*normal)[0u];
-    let _e132 = (*z);
-    let _e133 = (*x);
+    let _e132 = (*z_1);
+    let _e133 = (*x_1);
     let _e136 = (*normal)[1u];
-    let _e139 = (*x);
-    let _e140 = (*y);
+    let _e139 = (*x_1);
+    let _e140 = (*y_1);
     let _e143 = (*normal)[2u];
     let _e146 = hand;
     (*normal) = ((((cross(_e126, _e127) * _e130) + (cross(_e132, _e133) * _e136)) + (cross(_e139, _e140) * _e143)) * _e146);
-    let _e148 = (*x);
+    let _e148 = (*x_1);
     let _e150 = (*tangent)[0u];
-    let _e152 = (*y);
+    let _e152 = (*y_1);
     let _e154 = (*tangent)[1u];
-    let _e157 = (*z);
+    let _e157 = (*z_1);
     let _e159 = (*tangent)[2u];
     let _e161 = (((_e148 * _e150) + (_e152 * _e154)) + (_e157 * _e159));
     let _e163 = (*tangent)[3u];
@@ -171,53 +216,46 @@ fn plinth_turn_fn(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: p
     return;
 }
 
-fn plinth_number_fn(at: ptr<function, i32>) -> f32 {
-    let _e92 = (*at);
-    let _e94 = (*at);
+fn plinth_number_fn(at_2: ptr<function, i32>) -> f32 {
+    let _e92 = (*at_2);
+    let _e94 = (*at_2);
     let _e98 = textureLoad(deltas, vec2<i32>((_e92 & 4095i), (_e94 >> bitcast<u32>(12i))), 0i);
     return _e98.x;
 }
 
-fn plinth_triple_fn(at_1: ptr<function, i32>) -> vec3<f32> {
-    var param: i32;
-    var param_1: i32;
-    var param_2: i32;
+fn plinth_triple_fn(at_3: ptr<function, i32>) -> vec3<f32> {
+    var param_5: i32;
+    var param_6: i32;
+    var param_7: i32;
 
-    let _e95 = (*at_1);
-    param = _e95;
-    let _e96 = plinth_number_fn((&param));
-    let _e97 = (*at_1);
-    param_1 = (_e97 + 1i);
-    let _e99 = plinth_number_fn((&param_1));
-    let _e100 = (*at_1);
-    param_2 = (_e100 + 2i);
-    let _e102 = plinth_number_fn((&param_2));
+    let _e95 = (*at_3);
+    param_5 = _e95;
+    let _e96 = plinth_number_fn((&param_5));
+    let _e97 = (*at_3);
+    param_6 = (_e97 + 1i);
+    let _e99 = plinth_number_fn((&param_6));
+    let _e100 = (*at_3);
+    param_7 = (_e100 + 2i);
+    let _e102 = plinth_number_fn((&param_7));
     return vec3<f32>(_e96, _e99, _e102);
 }
 
-fn pose_texel_fn(at_2: ptr<function, i32>) -> vec4<f32> {
-    let _e92 = (*at_2);
-    let _e94 = (*at_2);
-    let _e98 = textureLoad(pose, vec2<i32>((_e92 & 4095i), (_e94 >> bitcast<u32>(12i))), 0i);
-    return _e98;
-}
-
 fn plinth_target_weight_fn(target_: ptr<function, i32>) -> f32 {
-    var param_3: i32;
+    var param_8: i32;
 
     let _e95 = draw.morphs[2u];
     let _e96 = (*target_);
-    param_3 = (_e95 + _e96);
-    let _e98 = pose_texel_fn((&param_3));
+    param_8 = (_e95 + _e96);
+    let _e98 = pose_texel_fn((&param_8));
     return _e98.w;
 }
 
-fn plinth_integer_fn(at_3: ptr<function, i32>) -> i32 {
-    var param_4: i32;
+fn plinth_integer_fn(at_4: ptr<function, i32>) -> i32 {
+    var param_9: i32;
 
-    let _e93 = (*at_3);
-    param_4 = _e93;
-    let _e94 = plinth_number_fn((&param_4));
+    let _e93 = (*at_4);
+    param_9 = _e93;
+    let _e94 = plinth_number_fn((&param_9));
     return (bitcast<i32>(_e94) & 1073741823i);
 }
 
@@ -225,15 +263,15 @@ fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
     var sums: mat3x3<f32>;
     var entry: i32;
     var end: i32;
-    var param_5: i32;
-    var at_4: i32;
-    var param_6: i32;
+    var param_10: i32;
+    var at_5: i32;
+    var param_11: i32;
     var key: i32;
-    var param_7: i32;
+    var param_12: i32;
     var weight: f32;
-    var param_8: i32;
+    var param_13: i32;
     var delta: vec3<f32>;
-    var param_9: i32;
+    var param_14: i32;
     var column: i32;
 
     sums = mat3x3<f32>(vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
@@ -244,29 +282,29 @@ fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
         let _e115 = draw.vertices[0u];
         entry = (_e111 + (_e112 - _e115));
         let _e118 = entry;
-        param_5 = (_e118 + 1i);
-        let _e120 = plinth_integer_fn((&param_5));
+        param_10 = (_e118 + 1i);
+        let _e120 = plinth_integer_fn((&param_10));
         end = _e120;
         let _e121 = entry;
-        param_6 = _e121;
-        let _e122 = plinth_integer_fn((&param_6));
-        at_4 = _e122;
+        param_11 = _e121;
+        let _e122 = plinth_integer_fn((&param_11));
+        at_5 = _e122;
         loop {
-            let _e123 = at_4;
+            let _e123 = at_5;
             let _e124 = end;
             if (_e123 < _e124) {
-                let _e126 = at_4;
-                param_7 = _e126;
-                let _e127 = plinth_integer_fn((&param_7));
+                let _e126 = at_5;
+                param_12 = _e126;
+                let _e127 = plinth_integer_fn((&param_12));
                 key = _e127;
                 let _e130 = draw.morphs[0u];
                 let _e131 = key;
-                param_8 = (_e130 + (_e131 >> bitcast<u32>(4i)));
-                let _e135 = plinth_target_weight_fn((&param_8));
+                param_13 = (_e130 + (_e131 >> bitcast<u32>(4i)));
+                let _e135 = plinth_target_weight_fn((&param_13));
                 weight = _e135;
-                let _e136 = at_4;
-                param_9 = (_e136 + 1i);
-                let _e138 = plinth_triple_fn((&param_9));
+                let _e136 = at_5;
+                param_14 = (_e136 + 1i);
+                let _e138 = plinth_triple_fn((&param_14));
                 let _e139 = weight;
                 delta = (_e138 * _e139);
                 let _e141 = key;
@@ -289,8 +327,8 @@ fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
                 break;
             }
             continuing {
-                let _e172 = at_4;
-                at_4 = (_e172 + 4i);
+                let _e172 = at_5;
+                at_5 = (_e172 + 4i);
             }
         }
     }
@@ -299,21 +337,21 @@ fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
 }
 
 fn plinth_pose_uv_fn(uv: ptr<function, vec2<f32>>, uv_set: ptr<function, i32>) -> vec2<f32> {
-    var param_10: i32;
+    var param_15: i32;
 
     let _e94 = (*uv);
     let _e95 = (*uv_set);
-    param_10 = (4i + _e95);
-    let _e97 = plinth_sum_sparse_fn((&param_10));
+    param_15 = (4i + _e95);
+    let _e97 = plinth_sum_sparse_fn((&param_15));
     return (_e94 + _e97[0].xy);
 }
 
 fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
     var sums_1: mat3x3<f32>;
-    var param_11: i32;
+    var param_16: i32;
 
-    param_11 = 8i;
-    let _e94 = plinth_sum_sparse_fn((&param_11));
+    param_16 = 8i;
+    let _e94 = plinth_sum_sparse_fn((&param_16));
     sums_1 = _e94;
     let _e95 = (*color);
     let _e97 = sums_1[0];
@@ -329,63 +367,32 @@ fn plinth_unit_fn(vector: ptr<function, vec3<f32>>) -> vec3<f32> {
 }
 
 fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<function, vec3<f32>>, normal_1: ptr<function, vec3<f32>>, tangent_1: ptr<function, vec4<f32>>) {
-    var param_12: vec3<f32>;
-    var param_13: vec3<f32>;
-    var param_14: vec3<f32>;
-    var param_15: vec3<f32>;
-    var param_16: vec4<f32>;
+    var param_17: vec3<f32>;
+    var param_18: vec3<f32>;
+    var param_19: vec3<f32>;
+    var param_20: vec3<f32>;
+    var param_21: vec4<f32>;
 
     let _e100 = (*skin);
     let _e101 = (*position);
     let _e110 = (*skin)[3][3u];
     (*position) = ((_e100 * vec4<f32>(_e101.x, _e101.y, _e101.z, 1f)).xyz / vec3(max(_e110, 0.000001f)));
     let _e115 = (*skin)[0];
-    param_12 = _e115.xyz;
+    param_17 = _e115.xyz;
     let _e118 = (*skin)[1];
-    param_13 = _e118.xyz;
+    param_18 = _e118.xyz;
     let _e121 = (*skin)[2];
-    param_14 = _e121.xyz;
+    param_19 = _e121.xyz;
     let _e123 = (*normal_1);
-    param_15 = _e123;
+    param_20 = _e123;
     let _e124 = (*tangent_1);
-    param_16 = _e124;
-    plinth_turn_fn((&param_12), (&param_13), (&param_14), (&param_15), (&param_16));
-    let _e125 = param_15;
+    param_21 = _e124;
+    plinth_turn_fn((&param_17), (&param_18), (&param_19), (&param_20), (&param_21));
+    let _e125 = param_20;
     (*normal_1) = _e125;
-    let _e126 = param_16;
+    let _e126 = param_21;
     (*tangent_1) = _e126;
     return;
-}
-
-fn plinth_joint_column_fn(at_5: ptr<function, i32>) -> vec4<f32> {
-    var param_17: i32;
-
-    let _e95 = draw.skin[3u];
-    let _e96 = (*at_5);
-    param_17 = (_e95 + _e96);
-    let _e98 = pose_texel_fn((&param_17));
-    return _e98;
-}
-
-fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
-    var param_18: i32;
-    var param_19: i32;
-    var param_20: i32;
-    var param_21: i32;
-
-    let _e96 = (*joint);
-    param_18 = (4i * _e96);
-    let _e98 = plinth_joint_column_fn((&param_18));
-    let _e99 = (*joint);
-    param_19 = ((4i * _e99) + 1i);
-    let _e102 = plinth_joint_column_fn((&param_19));
-    let _e103 = (*joint);
-    param_20 = ((4i * _e103) + 2i);
-    let _e106 = plinth_joint_column_fn((&param_20));
-    let _e107 = (*joint);
-    param_21 = ((4i * _e107) + 3i);
-    let _e110 = plinth_joint_column_fn((&param_21));
-    return mat4x4<f32>(vec4<f32>(_e98.x, _e98.y, _e98.z, _e98.w), vec4<f32>(_e102.x, _e102.y, _e102.z, _e102.w), vec4<f32>(_e106.x, _e106.y, _e106.z, _e106.w), vec4<f32>(_e110.x, _e110.y, _e110.z, _e110.w));
 }
 
 fn plinth_delta_fn(start: ptr<function, i32>) -> vec3<f32> {
@@ -599,132 +606,164 @@ fn main_1() {
     var param_49: i32;
     var param_50: vec2<f32>;
     var param_51: i32;
-    var x_1: vec3<f32>;
-    var y_1: vec3<f32>;
-    var z_1: vec3<f32>;
+    var x_2: vec3<f32>;
+    var y_2: vec3<f32>;
+    var z_2: vec3<f32>;
     var param_52: vec3<f32>;
     var param_53: vec3<f32>;
     var param_54: vec3<f32>;
     var param_55: vec3<f32>;
     var param_56: vec4<f32>;
+    var param_57: vec3<f32>;
+    var param_58: vec3<f32>;
+    var param_59: vec3<f32>;
+    var joint_1: mat4x4<f32>;
+    var param_60: i32;
+    var param_61: vec3<f32>;
+    var param_62: vec3<f32>;
+    var param_63: vec3<f32>;
     var clip: vec4<f32>;
     var shift: vec2<f32>;
 
-    let _e116 = mesh_position_1;
-    position_2 = _e116;
-    let _e117 = mesh_normal_1;
-    normal_3 = _e117;
-    let _e118 = mesh_tangent_1;
-    tangent_3 = _e118;
-    let _e119 = UNORM_NORMALS;
-    if _e119 {
-        let _e120 = normal_3;
-        normal_3 = ((_e120 * 2f) - vec3(1f));
+    let _e124 = mesh_position_1;
+    position_2 = _e124;
+    let _e125 = mesh_normal_1;
+    normal_3 = _e125;
+    let _e126 = mesh_tangent_1;
+    tangent_3 = _e126;
+    let _e127 = UNORM_NORMALS;
+    if _e127 {
+        let _e128 = normal_3;
+        normal_3 = ((_e128 * 2f) - vec3(1f));
     }
-    let _e124 = UNORM_TANGENTS;
-    if _e124 {
-        let _e125 = tangent_3;
-        tangent_3 = ((_e125 * 2f) - vec4(1f));
+    let _e132 = UNORM_TANGENTS;
+    if _e132 {
+        let _e133 = tangent_3;
+        tangent_3 = ((_e133 * 2f) - vec4(1f));
     }
-    let _e129 = IS_DEFORMED;
-    if _e129 {
-        let _e130 = position_2;
-        param_40 = _e130;
-        let _e131 = normal_3;
-        param_41 = _e131;
-        let _e132 = tangent_3;
-        param_42 = _e132;
+    let _e137 = IS_DEFORMED;
+    if _e137 {
+        let _e138 = position_2;
+        param_40 = _e138;
+        let _e139 = normal_3;
+        param_41 = _e139;
+        let _e140 = tangent_3;
+        param_42 = _e140;
         plinth_pose_vertex_fn((&param_40), (&param_41), (&param_42));
-        let _e133 = param_40;
-        position_2 = _e133;
-        let _e134 = param_41;
-        normal_3 = _e134;
-        let _e135 = param_42;
-        tangent_3 = _e135;
+        let _e141 = param_40;
+        position_2 = _e141;
+        let _e142 = param_41;
+        normal_3 = _e142;
+        let _e143 = param_42;
+        tangent_3 = _e143;
     }
-    let _e136 = mesh_color_1;
-    vertex_color = _e136;
-    let _e137 = mesh_uv0_1;
-    let _e138 = mesh_uv1_1;
-    first_uvs = vec4<f32>(_e137.x, _e137.y, _e138.x, _e138.y);
-    let _e144 = mesh_uv2_1;
-    let _e145 = mesh_uv3_1;
-    later_uvs = vec4<f32>(_e144.x, _e144.y, _e145.x, _e145.y);
-    let _e151 = MORPHS_UVS_OR_COLORS;
-    if _e151 {
-        let _e152 = mesh_color_1;
-        param_43 = _e152;
-        let _e153 = plinth_pose_color_fn((&param_43));
-        vertex_color = _e153;
-        let _e154 = mesh_uv0_1;
-        param_44 = _e154;
+    let _e144 = mesh_color_1;
+    vertex_color = _e144;
+    let _e145 = mesh_uv0_1;
+    let _e146 = mesh_uv1_1;
+    first_uvs = vec4<f32>(_e145.x, _e145.y, _e146.x, _e146.y);
+    let _e152 = mesh_uv2_1;
+    let _e153 = mesh_uv3_1;
+    later_uvs = vec4<f32>(_e152.x, _e152.y, _e153.x, _e153.y);
+    let _e159 = MORPHS_UVS_OR_COLORS;
+    if _e159 {
+        let _e160 = mesh_color_1;
+        param_43 = _e160;
+        let _e161 = plinth_pose_color_fn((&param_43));
+        vertex_color = _e161;
+        let _e162 = mesh_uv0_1;
+        param_44 = _e162;
         param_45 = 0i;
-        let _e155 = plinth_pose_uv_fn((&param_44), (&param_45));
-        let _e156 = mesh_uv1_1;
-        param_46 = _e156;
+        let _e163 = plinth_pose_uv_fn((&param_44), (&param_45));
+        let _e164 = mesh_uv1_1;
+        param_46 = _e164;
         param_47 = 1i;
-        let _e157 = plinth_pose_uv_fn((&param_46), (&param_47));
-        first_uvs = vec4<f32>(_e155.x, _e155.y, _e157.x, _e157.y);
-        let _e163 = mesh_uv2_1;
-        param_48 = _e163;
+        let _e165 = plinth_pose_uv_fn((&param_46), (&param_47));
+        first_uvs = vec4<f32>(_e163.x, _e163.y, _e165.x, _e165.y);
+        let _e171 = mesh_uv2_1;
+        param_48 = _e171;
         param_49 = 2i;
-        let _e164 = plinth_pose_uv_fn((&param_48), (&param_49));
-        let _e165 = mesh_uv3_1;
-        param_50 = _e165;
+        let _e172 = plinth_pose_uv_fn((&param_48), (&param_49));
+        let _e173 = mesh_uv3_1;
+        param_50 = _e173;
         param_51 = 3i;
-        let _e166 = plinth_pose_uv_fn((&param_50), (&param_51));
-        later_uvs = vec4<f32>(_e164.x, _e164.y, _e166.x, _e166.y);
+        let _e174 = plinth_pose_uv_fn((&param_50), (&param_51));
+        later_uvs = vec4<f32>(_e172.x, _e172.y, _e174.x, _e174.y);
     }
-    let _e172 = instance_x_1;
-    x_1 = _e172.xyz;
-    let _e174 = instance_y_1;
-    y_1 = _e174.xyz;
-    let _e176 = instance_z_1;
-    z_1 = _e176.xyz;
-    let _e178 = x_1;
-    let _e180 = position_2[0u];
-    let _e182 = y_1;
-    let _e184 = position_2[1u];
-    let _e187 = z_1;
-    let _e189 = position_2[2u];
-    let _e192 = instance_origin_1;
-    position_2 = ((((_e178 * _e180) + (_e182 * _e184)) + (_e187 * _e189)) + _e192.xyz);
-    let _e195 = x_1;
-    param_52 = _e195;
-    let _e196 = y_1;
-    param_53 = _e196;
-    let _e197 = z_1;
-    param_54 = _e197;
-    let _e198 = normal_3;
-    param_55 = _e198;
-    let _e199 = tangent_3;
-    param_56 = _e199;
+    let _e180 = instance_x_1;
+    x_2 = _e180.xyz;
+    let _e182 = instance_y_1;
+    y_2 = _e182.xyz;
+    let _e184 = instance_z_1;
+    z_2 = _e184.xyz;
+    let _e186 = x_2;
+    let _e188 = position_2[0u];
+    let _e190 = y_2;
+    let _e192 = position_2[1u];
+    let _e195 = z_2;
+    let _e197 = position_2[2u];
+    let _e200 = instance_origin_1;
+    position_2 = ((((_e186 * _e188) + (_e190 * _e192)) + (_e195 * _e197)) + _e200.xyz);
+    let _e203 = x_2;
+    param_52 = _e203;
+    let _e204 = y_2;
+    param_53 = _e204;
+    let _e205 = z_2;
+    param_54 = _e205;
+    let _e206 = normal_3;
+    param_55 = _e206;
+    let _e207 = tangent_3;
+    param_56 = _e207;
     plinth_turn_fn((&param_52), (&param_53), (&param_54), (&param_55), (&param_56));
-    let _e200 = param_55;
-    normal_3 = _e200;
-    let _e201 = param_56;
-    tangent_3 = _e201;
-    let _e202 = position_2;
-    let _e203 = x_1;
-    let _e205 = y_1;
-    let _e208 = z_1;
-    view_position = vec4<f32>(_e202.x, _e202.y, _e202.z, (((length(_e203) + length(_e205)) + length(_e208)) / 3f));
-    let _e216 = normal_3;
-    view_normal = _e216;
-    let _e217 = tangent_3;
-    view_tangent = _e217;
-    let _e219 = view.view_to_clip;
-    let _e220 = position_2;
-    clip = (_e219 * vec4<f32>(_e220.x, _e220.y, _e220.z, 1f));
-    let _e227 = view.screen;
-    let _e231 = instance_x_1[3u];
-    let _e233 = instance_y_1[3u];
-    shift = ((_e227.xy * 2f) * vec2<f32>(_e231, _e233));
-    let _e236 = clip;
-    let _e237 = shift;
-    let _e239 = clip[3u];
-    let _e240 = (_e237 * _e239);
-    unnamed.gl_Position = (_e236 + vec4<f32>(_e240.x, _e240.y, 0f, 0f));
+    let _e208 = param_55;
+    normal_3 = _e208;
+    let _e209 = param_56;
+    tangent_3 = _e209;
+    let _e210 = position_2;
+    let _e211 = x_2;
+    param_57 = _e211;
+    let _e212 = y_2;
+    param_58 = _e212;
+    let _e213 = z_2;
+    param_59 = _e213;
+    let _e214 = mean_scale_fn((&param_57), (&param_58), (&param_59));
+    view_position = vec4<f32>(_e210.x, _e210.y, _e210.z, _e214);
+    let _e219 = IS_DEFORMED;
+    let _e220 = HAS_VOLUME;
+    if (_e219 && _e220) {
+        let _e224 = draw.skin[0u];
+        if (_e224 > 0i) {
+            let _e227 = plinth_joints_1[0u];
+            param_60 = bitcast<i32>(_e227);
+            let _e229 = plinth_joint_matrix_fn((&param_60));
+            joint_1 = _e229;
+            let _e231 = joint_1[0];
+            param_61 = _e231.xyz;
+            let _e234 = joint_1[1];
+            param_62 = _e234.xyz;
+            let _e237 = joint_1[2];
+            param_63 = _e237.xyz;
+            let _e239 = mean_scale_fn((&param_61), (&param_62), (&param_63));
+            let _e241 = view_position[3u];
+            view_position[3u] = (_e241 * _e239);
+        }
+    }
+    let _e244 = normal_3;
+    view_normal = _e244;
+    let _e245 = tangent_3;
+    view_tangent = _e245;
+    let _e247 = view.view_to_clip;
+    let _e248 = position_2;
+    clip = (_e247 * vec4<f32>(_e248.x, _e248.y, _e248.z, 1f));
+    let _e255 = view.screen;
+    let _e259 = instance_x_1[3u];
+    let _e261 = instance_y_1[3u];
+    shift = ((_e255.xy * 2f) * vec2<f32>(_e259, _e261));
+    let _e264 = clip;
+    let _e265 = shift;
+    let _e267 = clip[3u];
+    let _e268 = (_e265 * _e267);
+    unnamed.gl_Position = (_e264 + vec4<f32>(_e268.x, _e268.y, 0f, 0f));
     return;
 }
 

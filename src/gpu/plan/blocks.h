@@ -34,7 +34,7 @@ typedef struct pl_gpu_draw_block {
     int32_t influence_count, later_influence_count, later_influences, first_joint;
     int32_t target_count, sparse_deltas, first_target, unused;
     int32_t first_vertex_id, first_vertex, unused_too[2];
-    float alpha_cutoff, illumination, unused_as_well[2];
+    float alpha_cutoff, illumination, skips_glass, unused_as_well;
 } pl_gpu_draw_block;
 
 /* A material's block has four floats for each value of its table, and then one of these for each

@@ -260,6 +260,7 @@ void pl_gpu_draw_entries(pl_gpu_picture *picture, size_t first, size_t count,
     pl_gpu_draw_block block =
         entry->deformer ? pose_entry(picture, entry, &call) : (pl_gpu_draw_block){0};
     block.alpha_cutoff = manner.alpha_cutoff;
+    block.skips_glass = manner.skips_glass;
     block.illumination = (float)look->binding.values.illumination;
     call.blocks[PL_GPU_DRAW_BLOCK] = draw_block(picture, &block);
     call.blocks[PL_GPU_MATERIAL_BLOCK] = material_block(planner, look);

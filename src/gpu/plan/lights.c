@@ -37,6 +37,7 @@ static plinth_lights choose_lights(const pl_gpu_picture *picture) {
 static void add_studio_lamps(pl_gpu_picture *picture, double exposure) {
     bool is_phong = picture->view.shading == PLINTH_SHADING_PHONG;
     picture->lamp_count = is_phong ? PL_PHONG_LAMP_COUNT : 1;
+    picture->has_studio_key = !picture->view.has_point_light;
     for (size_t i = 0; i < picture->lamp_count; i++) {
         const pl_studio_lamp *lamp = &pl_studio_lamps[i];
         float strength = capped(exposure * (is_phong ? lamp->strength : PL_LIT_KEY_STRENGTH));

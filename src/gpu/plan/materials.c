@@ -11,6 +11,7 @@
 #define UV_SET_COUNT 4
 
 enum {
+    TRANSMISSIONS = GROUP(TRANSMISSION) | GROUP(DIFFUSE_TRANSMISSION),
     COLOR_MAPS = SLOT(DIFFUSE) | SLOT(OPACITY),
     NORMAL_MAPS = SLOT(NORMAL) | SLOT(BUMP),
     LIGHT_MAPS = COLOR_MAPS | NORMAL_MAPS | SLOT(SPECULAR) | SLOT(EMISSIVE) | SLOT(SHININESS)
@@ -26,19 +27,6 @@ static const uint32_t maps_read[PL_GPU_DEPTH_ONLY + 1] = {
     [PL_GPU_DEPTH_ONLY] = COLOR_MAPS,
 };
 
-/* The extensions before clearcoat are only values, which cost a shader nothing. */
-static uint32_t find_extensions(const plinth_material *material) {
-    uint32_t found = 0;
-    for (uint32_t group = PL_GROUP_CLEARCOAT; group < PL_GROUP_COUNT; group++) {
-        found |= (uint32_t)pl_group_has_effect(material, (pl_material_group)group) << group;
-    }
-    if (!(found & (GROUP(TRANSMISSION) | GROUP(DIFFUSE_TRANSMISSION)))) {
-        found &= ~GROUP(VOLUME);
-    }
-    return found & GROUP(VOLUME) && found & GROUP(TRANSMISSION) ? found
-                                                                : found & ~GROUP(DISPERSION);
-}
-
 /* NULL if the slot has none that can be used. */
 static const plinth_texture *map_in(const pl_gpu_binding *binding, plinth_slot slot) {
     if (!(binding->loaded_slots >> slot & 1)) {
@@ -49,10 +37,33 @@ static const plinth_texture *map_in(const pl_gpu_binding *binding, plinth_slot s
     return has_moved ? NULL : map;
 }
 
+/* The extensions before clearcoat are only values, which cost a shader nothing. */
+static uint32_t find_extensions(const pl_gpu_binding *binding, uint32_t shading) {
+    const plinth_material *material = &binding->values;
+    uint32_t found = 0;
+    for (uint32_t group = PL_GROUP_CLEARCOAT; group < PL_GROUP_COUNT; group++) {
+        found |= (uint32_t)pl_group_has_effect(material, (pl_material_group)group) << group;
+    }
+    if (material->metallic >= 1 && !map_in(binding, PLINTH_SLOT_METALLIC)) {
+        found &= ~(uint32_t)TRANSMISSIONS;
+    }
+    if (shading != PLINTH_SHADING_LIT) {
+        return shading == PL_GPU_DEPTH_ONLY ? found & TRANSMISSIONS : 0;
+    }
+    if (!(found & TRANSMISSIONS)) {
+        found &= ~GROUP(VOLUME);
+    }
+    return found & GROUP(VOLUME) && found & GROUP(TRANSMISSION) ? found
+                                                                : found & ~GROUP(DISPERSION);
+}
+
 static uint32_t find_wanted_slots(const pl_gpu_binding *binding, uint32_t shading) {
     uint32_t wanted = maps_read[shading];
     for (uint32_t slot = 0; slot < PL_SLOT_COUNT; slot++) {
         wanted |= (binding->variant.extensions >> pl_material_slots[slot].group & 1) << slot;
+    }
+    if (binding->variant.extensions & TRANSMISSIONS) {
+        wanted |= SLOT(METALLIC);
     }
     if (shading == PLINTH_SHADING_LIT && map_in(binding, PLINTH_SLOT_ROUGHNESS)) {
         wanted &= ~SLOT(SHININESS);
@@ -104,12 +115,10 @@ static uint32_t find_features(const pl_gpu_binding *binding, uint32_t shading) {
 
 void pl_gpu_bind_material(const plinth_material *material, uint32_t loaded_slots, uint32_t shading,
                           pl_gpu_binding *binding) {
-    bool is_lit = shading == PLINTH_SHADING_LIT;
-    *binding = (pl_gpu_binding){.values = is_lit || shading == PL_GPU_DEPTH_ONLY
-                                              ? pl_without_imitation(material)
-                                              : *material,
+    bool shows_glass = shading == PLINTH_SHADING_LIT || shading == PL_GPU_DEPTH_ONLY;
+    *binding = (pl_gpu_binding){.values = shows_glass ? pl_without_imitation(material) : *material,
                                 .loaded_slots = loaded_slots};
-    binding->variant.extensions = is_lit ? find_extensions(&binding->values) : 0;
+    binding->variant.extensions = find_extensions(binding, shading);
     binding->variant.features = find_features(binding, shading);
     uint32_t wanted = find_wanted_slots(binding, shading);
     for (uint32_t slot = 0; slot < PL_SLOT_COUNT; slot++) {

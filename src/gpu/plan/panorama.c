@@ -6,6 +6,7 @@
 #include "base/math/half.h"
 
 #define BRIGHTEST 1e20F /* so that sums stay finite */
+#define LARGEST_HALF 65504.0F
 
 typedef struct picture {
     const plinth_image *image; /* or NULL, if it is a panorama */
@@ -38,6 +39,8 @@ static void add_row(const picture *from, size_t y, float weight, float *restrict
     const char *row = (const char *)level->pixels + level->row_size * y;
     for (size_t i = 0; i < 4 * from->width; i++) {
         float value = i % 4 == 3 ? 1 : component_at(from, row, i);
+        value =
+            value == INFINITY ? LARGEST_HALF : value; /* a sun that overflowed an EXR's halves */
         sums[i] += weight * (value > 0 ? PL_MIN(value, BRIGHTEST) : 0);
     }
 }

@@ -21,7 +21,7 @@ typedef struct pl_gpu_entry {
     uint32_t deformer; /* the node whose skin or morph weights it has, from 1; 0 for none */
     uint32_t look;
     bool is_mirrored, is_in_view;
-    float z;                 /* of its centre in view space, so the lowest is the farthest */
+    float z, z_reach;        /* its box's centre in view space, and half its extent */
     plinth_bounds box;       /* that the matrix places */
     pl_gpu_matrix placement; /* to world space at first, and then to view space */
 
@@ -40,6 +40,7 @@ typedef struct pl_gpu_picture {
     pl_gpu_view_block block;
     uint32_t view_block; /* the offset of the one that calls get */
     uint16_t lamp_count;
+    bool has_studio_key;
     uint32_t light_features, backdrop_features;
     uint32_t last_shader;
     pl_gpu_draw_block last_draw_block;
@@ -83,6 +84,7 @@ typedef struct pl_gpu_manner {
     uint32_t state; /* but for the topology and the front face */
     float alpha_cutoff;
     bool sorts_triangles;
+    bool skips_glass; /* in a shadow map, where that lets most light through */
 } pl_gpu_manner;
 
 /* Draws `count` entries as instances of the first. */

@@ -111,6 +111,10 @@ void pl_gpu_order_draws(pl_gpu_picture *picture) {
         float *to_view = entry->placement.values;
         pl_gpu_place_in_view(&picture->lens, to_world.values, to_view);
         entry->z = (float)pl_transform_point(to_view, pl_bounds_centre(&entry->box)).z;
+        for (size_t i = 0; i < 3; i++) {
+            entry->z_reach +=
+                fabsf(to_view[4 * i + 2]) * (entry->box.max[i] / 2 - entry->box.min[i] / 2);
+        }
         entry->is_in_view =
             pl_gpu_may_show(picture->lens.view_to_clip, to_view, &entry->box, reach);
         picture->model->base.culled_count += !entry->is_in_view;

@@ -6,6 +6,7 @@
 #include "scene/material_forms.h"
 
 #define MOST_GRID_SIZE 4096U
+#define MOST_MAPS 36U /* each draws the whole model once more */
 #define CONTACT_SIZE 160
 #define WIDEST_SLOPE 1.5   /* that one map covers; a wider lamp has six */
 #define CONTACT_REACH 0.13 /* as a share of the model's size */
@@ -21,35 +22,43 @@ typedef struct sphere {
 
 /* ---- Drawing into a map -------------------------------------------------------------------- */
 
-/* Modellers put a lamp inside its bulb, which would let no light out. */
-static bool is_bulb(const pl_gpu_entry *entry, const plinth_material *material,
-                    const pl_gpu_lamp *lamp) {
-    if (lamp->place[3] == 0 || pl_brightest(material->emissive) <= 0) {
-        return false;
-    }
-    plinth_bounds box = pl_transform_bounds(entry->placement.values, &entry->box);
+static bool holds(const plinth_bounds *box, const float point[3]) {
     bool is_inside = true;
     for (size_t i = 0; i < 3; i++) {
-        is_inside &= box.min[i] <= lamp->place[i] && lamp->place[i] <= box.max[i];
+        is_inside &= box->min[i] <= point[i] && point[i] <= box->max[i];
     }
     return is_inside;
 }
 
-/* Glass lets a lamp's light through, but darkens the floor that it stands on. */
+/* Modellers put a lamp inside its bulb, and the sun outside a painted sky, which would then let no
+ * light through. A sky is around the eye. */
+static bool is_bulb_or_sky(const pl_gpu_entry *entry, const plinth_material *material,
+                           const pl_gpu_lamp *lamp) {
+    static const float eye[3] = {0};
+    if (material->unlit || pl_brightest(material->emissive) <= 0) {
+        return material->unlit;
+    }
+    plinth_bounds box = pl_transform_bounds(entry->placement.values, &entry->box);
+    return holds(&box, lamp->place[3] == 0 ? eye : lamp->place);
+}
+
 static bool casts(const pl_gpu_entry *entry, const plinth_material *material,
                   const pl_gpu_lamp *lamp, const float view_to_clip[16]) {
     bool is_veil = material->alpha_mode == PLINTH_ALPHA_BLEND && material->opacity < 0.5F;
     return entry->draw->topology == PLINTH_TRIANGLES && !is_veil &&
-           !(lamp && (material->transmission >= 0.5F || is_bulb(entry, material, lamp))) &&
+           !(lamp && is_bulb_or_sky(entry, material, lamp)) &&
            pl_gpu_may_show(view_to_clip, entry->placement.values, &entry->box, 1);
 }
 
-/* A lamp shines out of a single-sided shell, as an eye would see out of it. */
+/* A lamp shines out of a single-sided shell, as an eye would see out of it. Glass lets its light
+ * through, but darkens the floor that it stands on. */
 static void draw_casters(pl_gpu_picture *picture, size_t first, size_t end, const pl_gpu_lamp *lamp,
                          const float view_to_clip[16]) {
     const pl_gpu_entry *entries = picture->planner->entries.items;
-    pl_gpu_manner manner = {pl_gpu_find_look(picture, entries[first].draw, PL_GPU_DEPTH_ONLY),
-                            PL_GPU_WRITES_DEPTH, 0, false};
+    pl_gpu_manner manner = {.look =
+                                pl_gpu_find_look(picture, entries[first].draw, PL_GPU_DEPTH_ONLY),
+                            .state = PL_GPU_WRITES_DEPTH,
+                            .skips_glass = lamp != NULL};
     const plinth_material *material = &picture->planner->looks.items[manner.look].binding.values;
     manner.state |= lamp && lamp->place[3] != 0 && !material->double_sided ? PL_GPU_CULLS_BACK : 0;
     manner.alpha_cutoff =
@@ -226,13 +235,29 @@ static shadow_grid make_grid(pl_gpu_picture *picture, uint32_t count) {
     return grid;
 }
 
+static bool has_triangles(const pl_gpu_planner *planner) {
+    for (size_t i = 0; i < planner->entries.count; i++) {
+        if (planner->entries.items[i].draw->topology == PLINTH_TRIANGLES) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The studio's key stands outside the model, so a shadow would leave a room without it. */
+static bool lights_a_room(const pl_gpu_picture *picture) {
+    float eye[3];
+    pl_store_vector(picture->lens.eye, eye);
+    return picture->has_studio_key && holds(&picture->bounds, eye);
+}
+
 void pl_gpu_cast_shadows(pl_gpu_picture *picture) {
     const pl_gpu_projection *lens = &picture->lens;
     const plinth_bounds *at_rest = &picture->model->base.scene->bounds;
     const sphere model = {pl_gpu_point_to_view(lens, pl_bounds_centre(&picture->bounds)),
                           0.51 * diagonal_of(&picture->bounds) * lens->scale};
     double reach = CONTACT_REACH * diagonal_of(at_rest);
-    if (model.radius < 1e-6) {
+    if (model.radius < 1e-6 || !has_triangles(picture->planner)) {
         return;
     }
     /* A transparent background has no floor, and from below there is none to see. */
@@ -240,8 +265,12 @@ void pl_gpu_cast_shadows(pl_gpu_picture *picture) {
                      lens->eye.y > at_rest->min[1];
     uint32_t count = has_floor;
     pl_gpu_lamp *lamps = picture->block.lamps;
-    for (size_t i = 0; i < picture->lamp_count; i++) {
+    size_t lamp_count = lights_a_room(picture) ? 0 : picture->lamp_count;
+    for (size_t i = 0; i < lamp_count; i++) { /* from the strongest */
         (lamps[i].place[3] == 0 ? fit_directional : fit_positional)(&lamps[i], model);
+        if (count + (uint32_t)lamps[i].shadow_map_count > MOST_MAPS) {
+            lamps[i].shadow_map_count = 0;
+        }
         count += (uint32_t)lamps[i].shadow_map_count;
     }
     if (count == 0) {
@@ -251,7 +280,7 @@ void pl_gpu_cast_shadows(pl_gpu_picture *picture) {
     if (has_floor) {
         draw_floor(picture, &grid, reach);
     }
-    for (size_t i = 0; i < picture->lamp_count; i++) {
+    for (size_t i = 0; i < lamp_count; i++) {
         draw_lamp(picture, &grid, &lamps[i]);
     }
     if (has_floor) {

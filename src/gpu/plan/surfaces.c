@@ -46,7 +46,7 @@ static survey survey_entries(pl_gpu_picture *picture) {
         if (entry->is_in_view && is_glass(binding)) {
             found.has_glass = true;
             found.has_glass_backs |= binding->values.double_sided;
-            found.nearest_glass = PL_MAX(found.nearest_glass, entry->z);
+            found.nearest_glass = PL_MAX(found.nearest_glass, entry->z + entry->z_reach);
         }
         if (entry->is_in_view && blends(binding)) {
             (void)PL_APPEND(&planner->load, &planner->blended, (pl_gpu_depth){entry->z, i});
@@ -97,12 +97,15 @@ static void draw_solid(pl_gpu_picture *picture, selection chosen) {
     }
 }
 
+/* It leaves out what lies wholly before `nearest`. */
 static void draw_blended(pl_gpu_picture *picture, selection chosen, float nearest) {
+    const pl_gpu_manner manner = {
+        .state = PL_GPU_BLENDS, .alpha_cutoff = HALF_STEP, .sorts_triangles = true};
     for (size_t i = 0; i < picture->planner->blended.count; i++) {
         pl_gpu_depth next = picture->planner->blended.items[i];
         const pl_gpu_entry *entry = &picture->planner->entries.items[next.index];
-        if (next.z <= nearest && is_selected(binding_of(picture, entry), chosen)) {
-            draw(picture, next.index, 1, (pl_gpu_manner){0, PL_GPU_BLENDS, HALF_STEP, true});
+        if (next.z - entry->z_reach <= nearest && is_selected(binding_of(picture, entry), chosen)) {
+            draw(picture, next.index, 1, manner);
         }
     }
 }
@@ -120,13 +123,30 @@ static pl_gpu_pass surface_pass(const pl_gpu_picture *picture, pl_gpu_texture_id
     return pass;
 }
 
+/* Glass shows the background through the tone curve, whose foot would darken it and shift its hue.
+ * This is the light that the foot takes away; see shaders/tone.glsl. */
+static float lost_to_tone_curve(const float color[3]) {
+    float least = fminf(fminf(color[0], color[1]), color[2]);
+    return least < 0.04F ? sqrtf(least / 6.25F) - least : 0.04F;
+}
+
+/* At a fixed exposure the background's colour counts as so much light, as it does elsewhere. */
+static void use_view_behind_glass(pl_gpu_picture *picture) {
+    pl_gpu_view_block block = picture->block;
+    float lift = picture->view.has_exposure ? 0 : lost_to_tone_curve(block.background);
+    for (size_t i = 0; i < 3; i++) {
+        block.background[i] += lift;
+    }
+    pl_gpu_use_view(picture, &block, sizeof block);
+}
+
 static void draw_behind_glass(pl_gpu_picture *picture, const survey *found) {
     const plinth_image_level size = {.width = picture->view.width, .height = picture->view.height};
     const pl_gpu_texture shape = {
         .width = size.width, .height = size.height, .level_count = pl_gpu_full_level_count(&size)};
     pl_gpu_need_target(picture, PL_GPU_BEHIND, shape);
     picture->block.last_picture_level = (float)shape.level_count - 1;
-    pl_gpu_use_view(picture, &picture->block, sizeof picture->block);
+    use_view_behind_glass(picture);
 
     pl_gpu_pass pass = surface_pass(picture, PL_GPU_NONE);
     PL_GPU_INPUT(pass, TABLE) =
