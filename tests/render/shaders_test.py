@@ -58,7 +58,7 @@ class Shaders(unittest.TestCase):
         starts = {"vert": VERSION + (GENERATED / "opengl/pose.glsl").read_text(), "frag": VERSION}
         for path in examples:
             texts = {stage[:4]: ast.literal_eval(f"({text})") for stage, text in SHADER_IN_C.findall(path.read_text())}
-            whole = {stage: ("" if VERSION in texts[stage] else start) + texts[stage] for stage, start in starts.items()}
+            whole = {stage: ("" if VERSION in texts[stage] else top) + texts[stage] for stage, top in starts.items()}
             self.assertEqual(complaints("glsl", **whole), "", path)
         overlay = {path.suffix[1:]: path.read_text() for path in ROOT.glob("shaders/viewer/*")}
         self.assertEqual((len(overlay), complaints("glsl", **overlay)), (2, ""))
@@ -67,7 +67,8 @@ class Shaders(unittest.TestCase):
         self.assertIn("line continuation", complaints("glsl", frag=VERSION + "#define A \\\n 1\nvoid main() {}\n"))
         for language in VALIDATORS:
             text = variants(GENERATED / language / "surface.frag")[2]
-            self.assertNotEqual(complaints(language, frag=text.replace("map_3_sampler", "x").replace("map_3", "y", 1)), "")
+            broken = text.replace("map_3_sampler", "x").replace("map_3", "y", 1)
+            self.assertNotEqual(complaints(language, frag=broken), "")
 
 
 if __name__ == "__main__":
