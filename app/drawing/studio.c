@@ -39,6 +39,9 @@ static bool has_direction(const plinth_view *view) {
 /* One place serves all the frames, unless a scene's camera is to follow the clip. */
 static exit_status place_camera(plinth_render_model *model, const settings *chosen, shot *wanted) {
     bool is_aimed = wanted->view.has_eye || wanted->view.has_target;
+    if (wanted->view.camera && !is_aimed) {
+        return STATUS_OK;
+    }
     const plinth_framing framing = {.clip = wanted->clip,
                                     .frame_rate = framing_rate(chosen),
                                     .all_around = chosen->turntable > 0,

@@ -63,11 +63,20 @@ bool is_flying(const viewer *self) {
     return (self->input.held_keys | self->input.tapped_keys) != 0;
 }
 
+/* A move starts from where the clip has taken the scene's camera. Finding that reads every vertex,
+ * so it waits until now. */
+static camera_rig *rig_to_move(viewer *self) {
+    if (self->rig.source) {
+        take_camera(self, self->camera_number);
+    }
+    return &self->rig;
+}
+
 void fly(viewer *self, double seconds) {
     unsigned keys = self->input.held_keys | self->input.tapped_keys;
     self->input.tapped_keys = 0;
-    rig_fly(&self->rig, direction(keys, FLY_RIGHT, FLY_LEFT), direction(keys, FLY_UP, FLY_DOWN),
-            direction(keys, FLY_FORWARD, FLY_BACK), seconds);
+    rig_fly(rig_to_move(self), direction(keys, FLY_RIGHT, FLY_LEFT),
+            direction(keys, FLY_UP, FLY_DOWN), direction(keys, FLY_FORWARD, FLY_BACK), seconds);
 }
 
 void measure_model(viewer *self) {
@@ -191,7 +200,7 @@ static void press_key(viewer *self, const SDL_KeyboardEvent *event) {
         self->input.held_keys |= flight_bit(key->scancode);
         self->input.tapped_keys |= flight_bit(key->scancode);
     } else if (zoom_steps(key->sym) != 0) {
-        rig_zoom(&self->rig, zoom_steps(key->sym), (screen_vector){0});
+        rig_zoom(rig_to_move(self), zoom_steps(key->sym), (screen_vector){0});
         self->needs_render = true;
     } else if (key->sym == SDLK_LEFT || key->sym == SDLK_RIGHT) {
         scrub_to(self, self->player.time + (key->sym == SDLK_LEFT ? -scrub_step : scrub_step));
@@ -233,11 +242,11 @@ static void move_pointer(viewer *self, const SDL_MouseMotionEvent *event) {
     if (has_left && self->input.holds_timeline) {
         drag_timeline(self);
     } else if (event->state & SDL_BUTTON_RMASK) {
-        rig_look(&self->rig, drag);
+        rig_look(rig_to_move(self), drag);
     } else if (event->state & SDL_BUTTON_MMASK || (has_left && self->input.holds_control)) {
-        rig_pan(&self->rig, drag);
+        rig_pan(rig_to_move(self), drag);
     } else if (has_left) {
-        rig_orbit(&self->rig, drag);
+        rig_orbit(rig_to_move(self), drag);
     } else {
         return;
     }
@@ -248,7 +257,7 @@ static void turn_wheel(viewer *self, const SDL_MouseWheelEvent *event) {
     screen_vector pointer =
         in_window_heights(self, self->input.pointer.x - self->size.pointer_width / 2.0,
                           self->input.pointer.y - self->size.pointer_height / 2.0);
-    rig_zoom(&self->rig, event->preciseY, pointer);
+    rig_zoom(rig_to_move(self), event->preciseY, pointer);
     self->needs_render = true;
 }
 

@@ -154,9 +154,6 @@ static bool render(viewer *self) {
     self->view.width = self->size.width;
     self->view.height = self->size.height;
     if (self->document.scene) {
-        if (self->rig.source) { /* it may have moved with the clip */
-            take_camera(self, self->camera_number);
-        }
         self->view.pose = self->player.pose;
         rig_aim(&self->rig, &self->view);
         self->view.lights = lights_in_use(self);

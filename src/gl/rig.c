@@ -30,9 +30,12 @@ static bool make_buffers(pl_gl_upload *upload, pl_gl_rig *rig, const uint64_t *t
 }
 
 bool pl_gl_upload_rig(pl_gl_upload *upload, const plinth_scene *scene, pl_gl_model *model) {
+    if (upload->options.no_rig) {
+        return true;
+    }
     pl_gl_rig *rig = &model->rig;
     rig->layout = pl_gpu_measure_rig(scene);
-    if (upload->options.no_rig || (rig->layout.most_joints == 0 && rig->layout.most_targets == 0)) {
+    if (rig->layout.most_joints == 0 && rig->layout.most_targets == 0) {
         return true;
     }
     const uint64_t texel_counts[PL_GL_RIG_BUFFER_COUNT] = {

@@ -323,6 +323,19 @@ class SceneTest(ViewTest):
         self.do("key c")
         wait_for(self.title, lambda title: "camera" not in title)
 
+    def test_a_move_starts_where_the_clip_has_taken_the_camera(self):
+        rig = rigs.Rig([{"mesh": 0}, {"camera": 0, "translation": [1, 0, 5]}], cameras=[rigs.WIDE_LENS])
+        rig.add_mesh()
+        rig.add_clip("dolly", 1, "translation", [(1, 0, 5), (-1, 0, 5)])
+        self.open(self.write("a.gltf", rig.text()), "--time=0", camera=["--camera", "0"])
+        self.do("key t " + "Right " * 15)
+        self.see_box(HOME)
+        self.do("key minus")
+        wait_for(self.box, lambda box: box and not is_near(box, HOME))
+        self.do("key plus")
+        self.see_box(HOME)
+        self.assertNotIn("camera", self.title())
+
     def test_n_steps_through_the_variants_and_one_outlasts_a_reload(self):
         text = rigs.with_variants().text()
         self.open(self.write("a.gltf", text), "--variant=green")
