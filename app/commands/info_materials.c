@@ -24,7 +24,7 @@ static void write_texture(pl_json_writer *json, const plinth_texture *texture) {
 
 void write_material_json(pl_json_writer *json, const plinth_material *material) {
     static const char *const alpha_modes[] = {"opaque", "mask", "blend"};
-    for (size_t i = 0; i < pl_material_value_count; i++) {
+    for (size_t i = 0; i < PL_MATERIAL_VALUE_COUNT; i++) {
         const plinth_field *field = &pl_material_values[i].field;
         if (field->width == 1) {
             pl_json_put_float(json, field->name, *pl_floats_of(material, field));

@@ -1,6 +1,7 @@
 /* Adds up a scene's counts, area, bounds, bytes and vertex cache misses. */
 #include "inspect/measure.h"
 
+#include "base/compiler.h"
 #include "inspect/posed.h"
 
 #include <math.h>
@@ -187,7 +188,7 @@ static int compare_draws(const void *first, const void *second) {
     const numbered_draw *a = first;
     const numbered_draw *b = second;
     int order = compare_ranges(a->draw->part, b->draw->part);
-    return order != 0 ? order : (a->index > b->index) - (a->index < b->index);
+    return order != 0 ? order : PL_COMPARE(a->index, b->index);
 }
 
 /* ---- Poses --------------------------------------------------------------------------------- */

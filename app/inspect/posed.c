@@ -33,7 +33,7 @@ plinth_bounds posed_bounds(const plinth_pose *pose) {
         }
         close_posed(&reader);
     }
-    return box.min[0] <= box.max[0] ? box : (plinth_bounds){0};
+    return pl_holds_any(&box) ? box : (plinth_bounds){0};
 }
 
 plinth_scene *snapshot_scene(const plinth_pose *pose) {

@@ -42,7 +42,7 @@ const char *plinth_semantic_name(plinth_semantic semantic) {
 }
 
 const plinth_field *plinth_material_field(size_t index) {
-    return index < pl_material_value_count ? &pl_material_values[index].field : NULL;
+    return index < PL_MATERIAL_VALUE_COUNT ? &pl_material_values[index].field : NULL;
 }
 
 const char *plinth_slot_name(plinth_slot slot) {

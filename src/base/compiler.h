@@ -58,6 +58,9 @@
 #define PL_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define PL_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* -1, 0 or 1, as qsort wants it. */
+#define PL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 static inline uint64_t pl_round_up(uint64_t size, uint64_t multiple) {
     return (size + multiple - 1) / multiple * multiple;
 }

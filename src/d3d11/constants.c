@@ -7,7 +7,7 @@ _Static_assert(PL_GPU_FLAG_COUNT <= PLINTH_D3D11_FLAG_COUNT, "a flag has no cons
  * plinth_material alone, which never changes, so compiled shaders keep working. */
 static size_t value_index(const plinth_field *field) {
     size_t index = 0;
-    for (size_t i = 0; i < pl_material_value_count; i++) {
+    for (size_t i = 0; i < PL_MATERIAL_VALUE_COUNT; i++) {
         index += pl_material_values[i].field.offset < field->offset;
     }
     return index;
@@ -47,7 +47,7 @@ void pl_d3d11_fill_constants(const pl_d3d11_material *material, const plinth_mat
     for (size_t i = 0; i < PL_GPU_FLAG_COUNT; i++) {
         constants->flags[i] = (float)pl_gpu_flag(record, i);
     }
-    for (size_t i = 0; i < pl_material_value_count; i++) {
+    for (size_t i = 0; i < PL_MATERIAL_VALUE_COUNT; i++) {
         const plinth_field *field = &pl_material_values[i].field;
         memcpy(constants->values[value_index(field)], pl_gpu_value(record, field),
                field->width * sizeof(float));

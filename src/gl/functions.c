@@ -79,6 +79,14 @@ const char *pl_gl_find_functions(pl_gl *gl, plinth_gl_get_proc_fn *get_proc) {
     return NULL;
 }
 
+/* A lost context may report errors for ever. */
+#define MOST_PENDING_ERRORS 32
+
+void pl_gl_clear_errors(const pl_gl *gl) {
+    for (int i = 0; i < MOST_PENDING_ERRORS && gl->GetError() != GL_NO_ERROR; i++) {
+    }
+}
+
 bool pl_gl_has_extension(const pl_gl *gl, const char *extension) {
     for (GLuint i = pl_gl_get(gl, GL_NUM_EXTENSIONS); i-- > 0;) {
         if (strcmp((const char *)gl->GetStringi(GL_EXTENSIONS, i), extension) == 0) {

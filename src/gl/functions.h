@@ -23,7 +23,6 @@
     X(PFNGLBLENDFUNCSEPARATEPROC, BlendFuncSeparate)                                               \
     X(PFNGLBLITFRAMEBUFFERPROC, BlitFramebuffer)                                                   \
     X(PFNGLBUFFERDATAPROC, BufferData)                                                             \
-    X(PFNGLCHECKFRAMEBUFFERSTATUSPROC, CheckFramebufferStatus)                                     \
     X(PFNGLCLEARBUFFERFVPROC, ClearBufferfv)                                                       \
     X(PFNGLCOLORMASKPROC, ColorMask)                                                               \
     X(PFNGLCOMPILESHADERPROC, CompileShader)                                                       \
@@ -116,6 +115,9 @@ typedef struct pl_gl {
 /* Fills the table through `get_proc`, or through the current context's library if that is NULL.
  * Returns the name of a function that it didn't find, or NULL. */
 const char *pl_gl_find_functions(pl_gl *gl, plinth_gl_get_proc_fn *get_proc);
+
+/* Forgets the errors that the caller left pending, so that they don't pass for ours. */
+void pl_gl_clear_errors(const pl_gl *gl);
 
 bool pl_gl_has_extension(const pl_gl *gl, const char *extension);
 

@@ -79,7 +79,7 @@ static bool match_map(const char *name, pl_gl_material_uniform *uniform) {
 }
 
 static bool match_material(const char *name, pl_gl_material_uniform *uniform) {
-    for (size_t row = 0; row < pl_material_value_count; row++) {
+    for (size_t row = 0; row < PL_MATERIAL_VALUE_COUNT; row++) {
         if (is(name, pl_material_values[row].field.name)) {
             return match(uniform, KIND_VALUE, row);
         }

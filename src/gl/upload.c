@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A lost context may report errors for ever. */
-#define MOST_PENDING_ERRORS 32
-
 _Static_assert(sizeof(plinth_gl_options) == offsetof(plinth_gl_options, reserved) +
                                                 sizeof(((plinth_gl_options *)0)->reserved),
                "a later field would land in what is padding to older callers");
@@ -89,11 +86,6 @@ static void limit_options(pl_gl_upload *upload) {
     options->anisotropy = wanted < most ? wanted : most;
 }
 
-static void clear_errors(const pl_gl *gl) {
-    for (int i = 0; i < MOST_PENDING_ERRORS && gl->GetError() != GL_NO_ERROR; i++) {
-    }
-}
-
 static void save_state(const pl_gl *gl, pl_gl_saved_state *saved) {
     saved->vertex_array = pl_gl_get(gl, GL_VERTEX_ARRAY_BINDING);
     saved->array_buffer = pl_gl_get(gl, GL_ARRAY_BUFFER_BINDING);
@@ -124,7 +116,7 @@ bool pl_gl_begin(pl_gl_upload *upload, const plinth_gl_options *options, size_t 
     if (!take_options(upload, options, options_size) || !find_context(upload)) {
         return false;
     }
-    clear_errors(upload->gl);
+    pl_gl_clear_errors(upload->gl);
     limit_options(upload);
     save_state(upload->gl, &upload->saved);
     const pl_gl_saved_state tight_rows = {.unpack = {1}};
@@ -135,7 +127,7 @@ bool pl_gl_begin(pl_gl_upload *upload, const plinth_gl_options *options, size_t 
 void pl_gl_end(pl_gl_upload *upload, plinth_error *error) {
     if (upload->gl) {
         set_state(upload->gl, &upload->saved);
-        clear_errors(upload->gl);
+        pl_gl_clear_errors(upload->gl);
     }
     pl_end_with_error(&upload->base, error);
 }

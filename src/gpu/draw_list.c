@@ -1,6 +1,8 @@
 /* Copies what each draw call needs from the scene. */
 #include "draw_list.h"
 
+#include "scene/shown.h"
+
 #include "base/math/matrix.h"
 
 pl_gpu_placement pl_gpu_place(const float mesh_to_world[16]) {
@@ -41,7 +43,7 @@ static bool record_draw(pl_load *upload, const plinth_draw *source, pl_gpu_draw 
 }
 
 bool pl_gpu_record_draws(pl_load *upload, const plinth_scene *scene, pl_gpu_draw_list *list) {
-    size_t count = PL_MAX(scene->posed_draw_count, scene->draw_count);
+    size_t count = pl_count_all_draws(scene);
     pl_gpu_draw *draws = PL_GPU_NEW(upload, pl_gpu_draw, count);
     for (size_t i = 0; draws && i < count; i++) {
         if (!record_draw(upload, scene->draws[i], &draws[i])) {

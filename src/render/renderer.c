@@ -2,7 +2,6 @@
 #include "renderer.h"
 
 #define LIBRARY "plinth-render"
-#define MOST_PENDING_ERRORS 32 /* a lost context may report errors for ever */
 
 _Static_assert(sizeof(plinth_renderer_options) == offsetof(plinth_renderer_options, reserved) + 7,
                "a later field would land in what is padding to older callers");
@@ -243,8 +242,7 @@ static void draw(plinth_renderer *renderer, plinth_render_model *model, const pl
                  size_t view_size, bool to_pixels) {
     const pl_gl *gl = &renderer->gl;
     pl_render_state callers;
-    for (int i = 0; i < MOST_PENDING_ERRORS && gl->GetError() != GL_NO_ERROR; i++) {
-    }
+    pl_gl_clear_errors(gl);
     pl_render_save_state(gl, &callers);
     pl_render_set_state(gl, &pl_render_plain_state);
     pl_gpu_output output = {.takes_view_size = true, .has_straight_alpha = true};

@@ -68,7 +68,6 @@ const pl_material_value pl_material_values[] = {
     {FIELD(anisotropy_rotation), 0, PL_ANY_NUMBER, PL_NOT_IN_GLTF, NULL},
 };
 
-const size_t pl_material_value_count = PL_COUNT_OF(pl_material_values);
 _Static_assert(PL_COUNT_OF(pl_material_values) == PL_MATERIAL_VALUE_COUNT, "count the rows again");
 
 #define COLOR PLINTH_COLOR_SPACE_SRGB, PLINTH_CHANNEL_ALL

@@ -50,7 +50,6 @@ typedef struct pl_material_value {
 #define PL_MATERIAL_VALUE_COUNT 35
 
 extern const pl_material_value pl_material_values[];
-extern const size_t pl_material_value_count;
 
 /* What an empty slot stands for, so that sampling it changes nothing. */
 typedef enum pl_neutral_texel {

@@ -8,7 +8,7 @@
 plinth_material pl_default_material(void) {
     plinth_material material = {
         .illumination = 2, .double_sided = true, .tints_rim = true, .mixed_winding = true};
-    for (size_t i = 0; i < pl_material_value_count; i++) {
+    for (size_t i = 0; i < PL_MATERIAL_VALUE_COUNT; i++) {
         const pl_material_value *value = &pl_material_values[i];
         for (size_t k = 0; k < value->field.width; k++) {
             pl_floats_of(&material, &value->field)[k] = value->initial;

@@ -4,6 +4,7 @@
 
 #include "base/math/vector.h"
 #include "scene/corners.h"
+#include "scene/shown.h"
 
 typedef struct pl_positions {
     const float *deformed; /* all of them; NULL if the matrix places each as it is read */
@@ -12,11 +13,12 @@ typedef struct pl_positions {
 } pl_positions;
 
 /* A NULL pose is the rest pose. A draw is skinned and morphed only into `room`, which has three
- * floats for each of its vertices; give NULL for a rigid one. */
+ * floats for each of its vertices. A rigid one leaves that alone. */
 static inline pl_positions pl_open_positions(const plinth_draw *draw, const plinth_pose *pose,
                                              float *room) {
-    pl_positions reader = {room, pl_open_attribute(draw->part, PLINTH_POSITION), {0}};
-    if (room) {
+    pl_positions reader = {NULL, pl_open_attribute(draw->part, PLINTH_POSITION), {0}};
+    if (room && pl_is_deformed(draw)) {
+        reader.deformed = room;
         plinth_deform(draw, pose, PLINTH_POSITION, 0, 3, room);
     } else if (pose) {
         plinth_pose_mesh_to_world(pose, draw, reader.mesh_to_world);

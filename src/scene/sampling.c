@@ -394,7 +394,7 @@ static void add_field(const plinth_track *subject, const plinth_field *field, pl
 
 /* A pose works out the material's later values, and an orthographic camera's aspect, itself. */
 bool pl_list_field_tracks(pl_load *load, const plinth_track *subject, pl_baked *baked) {
-    baked->tracks = pl_allocate(load, pl_material_value_count, sizeof *baked->tracks);
+    baked->tracks = pl_allocate(load, PL_MATERIAL_VALUE_COUNT, sizeof *baked->tracks);
     if (!baked->tracks) {
         return false;
     }

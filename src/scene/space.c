@@ -27,7 +27,7 @@ static bool measure_scene(pl_builder *builder, const pl_geometries *geometries,
             }
         }
     }
-    *bounds = bounds->min[0] <= bounds->max[0] ? *bounds : (plinth_bounds){0};
+    *bounds = pl_holds_any(bounds) ? *bounds : (plinth_bounds){0};
     return true;
 }
 

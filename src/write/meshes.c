@@ -135,8 +135,8 @@ typedef struct mapping {
 
 static int compare_mappings(const void *first, const void *second) {
     const mapping *a = first, *b = second;
-    return a->material != b->material ? (a->material > b->material) - (a->material < b->material)
-                                      : (a->variant > b->variant) - (a->variant < b->variant);
+    return a->material != b->material ? PL_COMPARE(a->material, b->material)
+                                      : PL_COMPARE(a->variant, b->variant);
 }
 
 /* Lists the variants by material. Returns how many there are. */

@@ -50,7 +50,7 @@ static void an_environment_is_fixed_in_the_world(void **state) {
 }
 
 static pl_vector direction_of(size_t texel, size_t width) {
-    double polar = pl_polar_angle(texel / width, width / 2);
+    double polar = pl_row_angle(texel / width, width / 2);
     double longitude = 2 * PL_PI * (double)(texel % width) / (double)width;
     return (pl_vector){sin(polar) * cos(longitude), cos(polar), sin(polar) * sin(longitude)};
 }
@@ -72,12 +72,12 @@ static void a_sun_is_blurred_as_a_full_sum_would_blur_it(void **state) {
         pyramid[0].texels[4 * i] = i == sun ? 1 : 0;
         pyramid[0].texels[4 * i + 3] = 1;
         total += ggx_kernel(alpha, pl_dot(direction_of(i, width), direction_of(sun, width))) *
-                 sin(pl_polar_angle(i / width, width / 2));
+                 sin(pl_row_angle(i / width, width / 2));
     }
     pyramid[1] = pl_resize_panorama(&load, pyramid[0], width / 2);
     pyramid[2] = pl_resize_panorama(&load, pyramid[1], width / 4);
     pl_panorama blurred = pl_prefilter(&load, pyramid, 3, roughness);
-    double share = sin(pl_polar_angle(sun / width, width / 2)) / total;
+    double share = sin(pl_row_angle(sun / width, width / 2)) / total;
     for (size_t i = 0; i < count; i++) {
         double cosine = pl_dot(direction_of(i, width), direction_of(sun, width));
         assert_true(fabs(blurred.texels[4 * i] - share * ggx_kernel(alpha, cosine)) <

@@ -12,6 +12,11 @@ static inline plinth_bounds pl_empty_bounds(void) {
     return (plinth_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
 }
 
+/* Whether anything has been included since pl_empty_bounds. */
+static inline bool pl_holds_any(const plinth_bounds *bounds) {
+    return bounds->min[0] <= bounds->max[0];
+}
+
 static inline void pl_include_point(plinth_bounds *bounds, const float point[3]) {
     for (int axis = 0; axis < 3; axis++) {
         bounds->min[axis] = PL_MIN(bounds->min[axis], point[axis]);

@@ -7,11 +7,6 @@ static bool plan_picture(pl_d3d11_picture *picture, plinth_render_model *model,
                          const plinth_view *view, size_t view_size, pl_gpu_output output) {
     plinth_d3d11_renderer *renderer = picture->renderer;
     picture->model = model ? pl_gpu_back_end_of((pl_gpu_model *)model) : NULL;
-    if (picture->model && picture->model->renderer != renderer) {
-        pl_gpu_fail(renderer->load, PLINTH_ERROR_ARGUMENT,
-                    "the model is another renderer's; upload its scene to this one");
-        return false;
-    }
     picture->plan =
         pl_gpu_plan_picture(renderer->planner, (pl_gpu_model *)model, view, view_size, output);
     return picture->plan != NULL;

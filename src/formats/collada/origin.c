@@ -61,7 +61,7 @@ static const pl_box *box_of(pl_dae *dae, pl_dae_geometry *geometry) {
         }
     }
     geometry->box = pl_empty_box();
-    if (bounds.min[0] <= bounds.max[0]) {
+    if (pl_holds_any(&bounds)) {
         include(&geometry->box, pl_vector_at(bounds.min, 0));
         include(&geometry->box, pl_vector_at(bounds.max, 0));
     }

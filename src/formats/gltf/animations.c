@@ -38,8 +38,7 @@ typedef struct animator {
 static int compare_keys(const void *left, const void *right) {
     const timed_key *a = left;
     const timed_key *b = right;
-    return a->time != b->time ? (a->time > b->time) - (a->time < b->time)
-                              : (a->place > b->place) - (a->place < b->place);
+    return a->time != b->time ? PL_COMPARE(a->time, b->time) : PL_COMPARE(a->place, b->place);
 }
 
 /* Two keys at one time make a jump, which is kept by moving the second on as little as can be. */

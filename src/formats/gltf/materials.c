@@ -73,7 +73,7 @@ static bool read_values(const draft *made) {
     plinth_material *material = made->material;
     material->metallic = material->roughness = 1;
     for (const pl_material_value *value = pl_material_values;
-         value < pl_material_values + pl_material_value_count; value++) {
+         value < pl_material_values + PL_MATERIAL_VALUE_COUNT; value++) {
         pl_json owner = made->groups[value->group];
         if (value->key && pl_json_exists(owner) && !read_value(owner, value, material)) {
             return false;

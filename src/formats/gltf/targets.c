@@ -125,7 +125,7 @@ static void find_in_texture(search at, const plinth_material *material, plinth_s
 static bool find_in_material(search *at, const plinth_material *material) {
     plinth_track track = {.property = PLINTH_PROPERTY_MATERIAL, .material = material};
     for (const pl_material_value *value = pl_material_values;
-         value < pl_material_values + pl_material_value_count; value++) {
+         value < pl_material_values + PL_MATERIAL_VALUE_COUNT; value++) {
         if (value->key && is(at, pl_pointer_in_material(value->group, value->key, NULL).text)) {
             bool has_opacity = value == PL_MATERIAL_VALUE(diffuse);
             track.field = &value->field;

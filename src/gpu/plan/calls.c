@@ -8,7 +8,7 @@
 
 /* Zeros, or NULL. */
 static void *new_block(pl_gpu_planner *planner, size_t size, uint32_t *offset) {
-    size_t padded = (size + PL_GPU_BLOCK_ALIGNMENT - 1) & ~(size_t)(PL_GPU_BLOCK_ALIGNMENT - 1);
+    size_t padded = (size_t)pl_round_up(size, PL_GPU_BLOCK_ALIGNMENT);
     *offset = (uint32_t)planner->blocks.count;
     if (!PL_RESERVE(&planner->load, &planner->blocks, padded)) {
         return NULL;
@@ -26,17 +26,18 @@ uint32_t pl_gpu_add_block(pl_gpu_picture *picture, const void *block, size_t siz
     return offset;
 }
 
-void pl_gpu_use_view(pl_gpu_picture *picture, pl_gpu_view_block *block, size_t size) {
+void pl_gpu_use_view(pl_gpu_picture *picture, const pl_gpu_view_block *block, size_t size) {
     const pl_gpu_device *device = &picture->planner->device;
-    float neutral[16];
-    memcpy(neutral, block->view_to_clip, sizeof neutral);
-    for (float *column = block->view_to_clip; column < block->view_to_clip + 16; column += 4) {
+    pl_gpu_view_block *copy = new_block(picture->planner, size, &picture->view_block);
+    if (!copy) {
+        return;
+    }
+    memcpy(copy, block, size);
+    for (float *column = copy->view_to_clip; column < copy->view_to_clip + 16; column += 4) {
         column[1] = device->rows_rise ? -column[1] : column[1];
         column[2] = device->depth_from_minus_one ? 2 * column[2] - column[3] : column[2];
     }
-    block->first_row = device->rows_rise ? -1 : 1;
-    picture->view_block = pl_gpu_add_block(picture, block, size);
-    memcpy(block->view_to_clip, neutral, sizeof neutral);
+    copy->first_row = device->rows_rise ? -1 : 1;
 }
 
 static uint32_t material_block(pl_gpu_planner *planner, pl_gpu_look *look) {

@@ -2,8 +2,8 @@
 #include "camera.h"
 
 #include "base/math/bounds.h"
+#include "base/math/numbers.h"
 
-#define DEGREE (PL_PI / 180)
 #define DEFAULT_FOV 35
 #define DEFAULT_AZIMUTH 35
 #define DEFAULT_ELEVATION 22
@@ -18,8 +18,8 @@ void pl_gpu_camera_axes(const pl_gpu_camera *camera, pl_vector axes[3]) {
 }
 
 static pl_vector turned(const pl_gpu_camera *camera, pl_vector vector, double degrees) {
-    double sine = sin(degrees * DEGREE) * (camera->is_left_handed ? -1 : 1);
-    double cosine = cos(degrees * DEGREE);
+    double sine = sin(degrees * PL_RADIANS_PER_DEGREE) * (camera->is_left_handed ? -1 : 1);
+    double cosine = cos(degrees * PL_RADIANS_PER_DEGREE);
     return (pl_vector){cosine * vector.x + sine * vector.z, vector.y,
                        cosine * vector.z - sine * vector.x};
 }
@@ -36,7 +36,7 @@ void pl_gpu_turn_camera(pl_gpu_camera *camera, double degrees) {
 
 pl_gpu_fit pl_gpu_begin_fit(const pl_gpu_camera *camera, double aspect, double fill,
                             bool all_around) {
-    double slope = fill * tan(camera->fov * DEGREE / 2);
+    double slope = fill * tan(camera->fov * PL_RADIANS_PER_DEGREE / 2);
     pl_gpu_fit fit = {
         .pivot = camera->target, .slopes = {slope * aspect, slope}, .all_around = all_around};
     pl_gpu_camera_axes(camera, fit.axes);
@@ -122,7 +122,7 @@ static void look_through(const plinth_camera *own, const plinth_bounds *bounds,
     double radians = is_flat ? 2 * atan(own->height / 2 / distance) : own->fov;
     camera->target = pl_plus(camera->eye, pl_scaled(direction, distance));
     camera->up = pl_vector_at(own->up, 0);
-    camera->fov = fmax(0.001, fmin(radians / DEGREE, 179.9));
+    camera->fov = fmax(0.001, fmin(radians / PL_RADIANS_PER_DEGREE, 179.9));
     camera->orthographic_height = is_flat ? own->height : 0;
     camera->near_plane = own->near_plane;
     camera->far_plane = own->far_plane;
@@ -131,7 +131,8 @@ static void look_through(const plinth_camera *own, const plinth_bounds *bounds,
 /* Straight up or down, +Y can't say which way the picture is turned, and past that it is wrong. */
 static pl_vector find_direction(const plinth_view *view, pl_gpu_camera *camera) {
     double azimuth = view->has_orbit ? view->azimuth : DEFAULT_AZIMUTH;
-    double elevation = (view->has_orbit ? view->elevation : DEFAULT_ELEVATION) * DEGREE;
+    double elevation =
+        (view->has_orbit ? view->elevation : DEFAULT_ELEVATION) * PL_RADIANS_PER_DEGREE;
     double hand = camera->is_left_handed ? -1 : 1;
     if (cos(elevation) < 0.01 && pl_length(pl_vector_at(view->up, 0)) == 0) {
         camera->up =

@@ -67,7 +67,7 @@ static bool measure_joints(pl_load *load, pl_gpu_deformed *self, const plinth_pa
     }
     visit_influences(part, boxes);
     for (size_t i = 0; i < count; i++) {
-        if (boxes[i].vertices.min[0] <= boxes[i].vertices.max[0]) {
+        if (pl_holds_any(&boxes[i].vertices)) {
             boxes[self->joint_count++] = boxes[i];
         }
     }

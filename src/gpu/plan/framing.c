@@ -20,7 +20,7 @@ static void collect_pose(const pl_gpu_model *model, const plinth_pose *pose, col
         if (!pl_is_shown(scene, pose, i)) {
             continue;
         }
-        pl_positions reader = pl_gpu_positions_of(model, scene->draws[i], pose);
+        pl_positions reader = pl_open_positions(scene->draws[i], pose, model->room);
         for (size_t vertex = 0; vertex < scene->draws[i]->vertex_count; vertex++) {
             float point[3];
             if (into->fit) {
@@ -55,7 +55,7 @@ static plinth_bounds find_bounds(const pl_gpu_model *model, const plinth_pose *p
     if (pose || framing->clip) {
         collect(model, pose, framing, &all);
     }
-    return all.box.min[0] <= all.box.max[0] ? all.box : model->base.scene->bounds;
+    return pl_holds_any(&all.box) ? all.box : model->base.scene->bounds;
 }
 
 static bool take_framing(pl_load *load, const plinth_scene *scene, const plinth_framing *given,

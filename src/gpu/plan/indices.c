@@ -20,7 +20,7 @@ static bool add_sorted(pl_gpu_picture *picture, const plinth_draw *draw, size_t 
         return false;
     }
     float *depths = planner->depths.items;
-    pl_positions reader = pl_gpu_positions_of(picture->model, draw, picture->view.pose);
+    pl_positions reader = pl_open_positions(draw, picture->view.pose, picture->model->room);
     for (size_t i = 0; i < draw->vertex_count; i++) {
         depths[i] = (float)pl_gpu_point_to_view(&picture->lens, pl_position_at(&reader, i)).z;
     }

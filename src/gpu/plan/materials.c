@@ -136,7 +136,7 @@ size_t pl_gpu_measure_material(const pl_gpu_binding *binding) {
     while (slot_count > 0 && !binding->variant.units[slot_count - 1]) {
         slot_count--;
     }
-    return pl_material_value_count * 4 * sizeof(float) + slot_count * sizeof(pl_gpu_map_block);
+    return PL_MATERIAL_VALUE_COUNT * 4 * sizeof(float) + slot_count * sizeof(pl_gpu_map_block);
 }
 
 static pl_gpu_map_block block_of_map(const pl_gpu_binding *binding, plinth_slot slot) {
@@ -160,7 +160,7 @@ static pl_gpu_map_block block_of_map(const pl_gpu_binding *binding, plinth_slot 
 }
 
 void pl_gpu_write_material(const pl_gpu_binding *binding, float *block) {
-    for (size_t row = 0; row < pl_material_value_count; row++, block += 4) {
+    for (size_t row = 0; row < PL_MATERIAL_VALUE_COUNT; row++, block += 4) {
         const plinth_field *field = &pl_material_values[row].field;
         memcpy(block, pl_floats_of(&binding->values, field), field->width * sizeof *block);
     }

@@ -46,7 +46,7 @@ static void place_probes(const plinth_scene *scene, const plinth_pose *rest, flo
     for (size_t i = 0; i < PL_GPU_PROBE_COUNT;) {
         size_t index = (size_t)(i * count / PL_GPU_PROBE_COUNT);
         const plinth_draw *draw = scene->draws[index];
-        pl_positions reader = pl_open_positions(draw, rest, pl_is_deformed(draw) ? room : NULL);
+        pl_positions reader = pl_open_positions(draw, rest, room);
         for (; i * count / PL_GPU_PROBE_COUNT == index; i++) {
             probes[i] = place_probe(draw, &reader, i);
         }
@@ -134,7 +134,7 @@ static void choose_lights(pl_gpu_lighting *lights, const pl_gpu_meter *meter,
 static int compare_readings(const void *first, const void *second) {
     double a = *(const double *)first;
     double b = *(const double *)second;
-    return (a > b) - (a < b);
+    return PL_COMPARE(a, b);
 }
 
 static double find_exposure(const pl_gpu_lighting *lights, const pl_vector *probes) {

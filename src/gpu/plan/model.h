@@ -40,12 +40,6 @@ struct pl_gpu_model {
     pl_gpu_meter meter;
 };
 
-/* It lasts until the next. */
-static inline pl_positions pl_gpu_positions_of(const pl_gpu_model *model, const plinth_draw *draw,
-                                               const plinth_pose *pose) {
-    return pl_open_positions(draw, pose, pl_is_deformed(draw) ? model->room : NULL);
-}
-
 /* The shape of a texture that holds a list of this many texels. */
 pl_gpu_texture pl_gpu_list_texture(pl_gpu_format format, size_t count);
 

@@ -6,7 +6,6 @@
 #include "base/math/half.h"
 
 #define BRIGHTEST 1e20F /* so that sums stay finite */
-#define LARGEST_HALF 65504.0F
 
 typedef struct picture {
     const plinth_image *image; /* or NULL, if it is a panorama */
@@ -40,7 +39,7 @@ static void add_row(const picture *from, size_t y, float weight, float *restrict
     for (size_t i = 0; i < 4 * from->width; i++) {
         float value = i % 4 == 3 ? 1 : component_at(from, row, i);
         value =
-            value == INFINITY ? LARGEST_HALF : value; /* a sun that overflowed an EXR's halves */
+            value == INFINITY ? PL_LARGEST_HALF : value; /* a sun that overflowed an EXR's halves */
         sums[i] += weight * (value > 0 ? PL_MIN(value, BRIGHTEST) : 0);
     }
 }
@@ -68,7 +67,7 @@ static float sum_rows(const picture *from, const tent *rows, float *sums) {
     float total = 0;
     memset(sums, 0, 4 * from->width * sizeof *sums);
     for (int64_t y = PL_MAX(rows->first, 0); y <= rows->last && y < (int64_t)from->height; y++) {
-        double area = rows->radius > 1 ? sin(pl_polar_angle((size_t)y, from->height)) : 1;
+        double area = rows->radius > 1 ? sin(pl_row_angle((size_t)y, from->height)) : 1;
         float weight = tent_weight(rows, y) * (float)area;
         add_row(from, (size_t)y, weight, sums);
         total += weight;

@@ -22,7 +22,7 @@ pl_panorama pl_panorama_from_image(pl_load *load, const plinth_image *image, siz
 pl_panorama pl_resize_panorama(pl_load *load, pl_panorama from, size_t width);
 
 /* The angle from +Y to the middle of a row. */
-static inline double pl_polar_angle(size_t row, size_t height) {
+static inline double pl_row_angle(size_t row, size_t height) {
     return PL_PI * ((double)row + 0.5) / (double)height;
 }
 

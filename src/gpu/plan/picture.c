@@ -158,7 +158,8 @@ const pl_gpu_plan *pl_gpu_plan_picture(pl_gpu_planner *planner, pl_gpu_model *mo
     planner->instances.count = planner->pose.count = planner->sorted.count = 0;
     planner->entries.count = planner->looks.count = planner->blended.count = 0;
     if (model && model->planner != planner) {
-        pl_gpu_fail(load, PLINTH_ERROR_ARGUMENT, "the model was uploaded by another renderer");
+        pl_gpu_fail(load, PLINTH_ERROR_ARGUMENT,
+                    "the model is another renderer's; upload its scene to this one");
         return NULL;
     }
     if (!pl_gpu_take_view(load, model ? model->base.scene : NULL, view, view_size, &picture.view) ||

@@ -68,7 +68,7 @@ uint32_t pl_gpu_add_block(pl_gpu_picture *picture, const void *block, size_t siz
 
 /* For a pass that needs no more of the view's block than its first `size` bytes. `block` has the
  * matrix as pl_gpu_projection does; this suits it to the API. Later calls get this block. */
-void pl_gpu_use_view(pl_gpu_picture *picture, pl_gpu_view_block *block, size_t size);
+void pl_gpu_use_view(pl_gpu_picture *picture, const pl_gpu_view_block *block, size_t size);
 
 /* Draws into the whole of `color` or `depth`, and reads nothing. */
 pl_gpu_pass pl_gpu_new_pass(const pl_gpu_picture *picture, uint32_t color, uint32_t depth);

@@ -46,8 +46,8 @@ static void add_shifted(float *sums, const float *row, size_t width, size_t shif
 static void add_source_row(const ring *band, pl_panorama from, size_t from_y, size_t y,
                            float *sums) {
     double step = 2 * PL_PI / (double)from.width;
-    double polar = pl_polar_angle(y, from.width / 2);
-    double from_polar = pl_polar_angle(from_y, from.width / 2);
+    double polar = pl_row_angle(y, from.width / 2);
+    double from_polar = pl_row_angle(from_y, from.width / 2);
     double upright = cos(polar) * cos(from_polar), level = sin(polar) * sin(from_polar);
     double area = sin(from_polar) * step * step;
     double least_cosine = band->outer > 0 ? fmax(1 - band->outer * band->outer / 2, 0) : 0;

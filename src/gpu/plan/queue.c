@@ -79,7 +79,7 @@ void pl_gpu_queue_draws(pl_gpu_picture *picture) {
             pl_gpu_include_box(&shown, &entry->box, entry->placement.values);
         }
     }
-    picture->bounds = shown.min[0] <= shown.max[0] ? shown : scene->bounds;
+    picture->bounds = pl_holds_any(&shown) ? shown : scene->bounds;
 }
 
 static int compare_calls(const pl_gpu_entry *a, const pl_gpu_entry *b) {

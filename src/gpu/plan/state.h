@@ -7,8 +7,6 @@
 #include "planner.h"
 #include "variant.h"
 
-#define PL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 typedef struct pl_gpu_matrix {
     float values[16];
 } pl_gpu_matrix;

@@ -40,7 +40,7 @@ static void paint_room(double height, float texel[4]) {
 }
 
 static void add_softbox(const softbox *box, const pl_vector *circle, size_t y, float *row) {
-    double polar = pl_polar_angle(y, WIDTH / 2), radius = sin(polar), height = cos(polar);
+    double polar = pl_row_angle(y, WIDTH / 2), radius = sin(polar), height = cos(polar);
     pl_vector across = pl_unit_or((pl_vector){box->centre.z, 0, -box->centre.x}, box->centre);
     pl_vector upward = pl_cross(box->centre, across);
     for (size_t x = 0; x < WIDTH; x++) {
@@ -65,7 +65,7 @@ pl_panorama pl_paint_studio(pl_load *load) {
     pl_panorama studio = pl_new_panorama(load, WIDTH);
     for (size_t y = 0; studio.texels && y < WIDTH / 2; y++) {
         float *row = studio.texels + y * 4 * WIDTH;
-        paint_room(cos(pl_polar_angle(y, WIDTH / 2)), row);
+        paint_room(cos(pl_row_angle(y, WIDTH / 2)), row);
         for (size_t x = 1; x < WIDTH; x++) {
             memcpy(row + 4 * x, row, 4 * sizeof *row);
         }

@@ -155,7 +155,7 @@ static void mix_record(plinth_property kind, const void *from, const void *to, f
 static void mix_material(const plinth_material *from, const plinth_material *to, float share,
                          const plinth_material *out) {
     static const plinth_field uv_transform = PL_FIELD(plinth_texture, uv_transform);
-    for (size_t i = 0; i < pl_material_value_count; i++) {
+    for (size_t i = 0; i < PL_MATERIAL_VALUE_COUNT; i++) {
         mix_field(&pl_material_values[i].field, from, to, share, out);
     }
     for (size_t i = 0; i < out->texture_count; i++) {

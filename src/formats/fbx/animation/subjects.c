@@ -88,7 +88,7 @@ static bool list_dependents(pl_fbx_takes *takes, pl_fbx_subjects *subjects, size
 static int compare_subjects(const void *a, const void *b) {
     uint32_t first = *(const uint32_t *)a;
     uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
+    return PL_COMPARE(first, second);
 }
 
 static void sort_subjects(pl_fbx_subjects *subjects) {

@@ -50,7 +50,7 @@ static int largest_first(const void *first, const void *second) {
     if (a->size != b->size) {
         return a->size > b->size ? -1 : 1;
     }
-    return (a->geometry > b->geometry) - (a->geometry < b->geometry);
+    return PL_COMPARE(a->geometry, b->geometry);
 }
 
 static bool read_geometry(pl_fbx_geometry *geometry) {

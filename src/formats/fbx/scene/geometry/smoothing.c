@@ -73,7 +73,7 @@ static int compare_sides(const void *first, const void *second) {
     if (a->edge != b->edge) {
         return a->edge < b->edge ? -1 : 1;
     }
-    return (a->corner > b->corner) - (a->corner < b->corner);
+    return PL_COMPARE(a->corner, b->corner);
 }
 
 static uint32_t leader_of(uint32_t *leaders, uint32_t corner) {
