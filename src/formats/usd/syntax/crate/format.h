@@ -1,0 +1,90 @@
+/* The constants of the crate format, which its reader and its writer share. */
+#ifndef PL_FORMATS_USD_SYNTAX_CRATE_FORMAT_H
+#define PL_FORMATS_USD_SYNTAX_CRATE_FORMAT_H
+
+#include <stdint.h>
+
+#define PL_CRATE_MAGIC "PXR-USDC"
+#define PL_CRATE_HEADER_SIZE 88
+#define PL_CRATE_SECTION_NAME_SIZE 16
+
+/* A value is represented in 64 bits: three flags, its type in bits 48 to 55, and below that the
+ * value itself or its offset in the file. */
+#define PL_CRATE_IS_ARRAY ((uint64_t)1 << 63)
+#define PL_CRATE_IS_INLINED ((uint64_t)1 << 62)
+#define PL_CRATE_IS_COMPRESSED ((uint64_t)1 << 61)
+#define PL_CRATE_TYPE_SHIFT 48
+#define PL_CRATE_PAYLOAD_MASK (((uint64_t)1 << PL_CRATE_TYPE_SHIFT) - 1)
+
+/* Shorter arrays are never compressed. */
+#define PL_CRATE_LEAST_COMPRESSED 16
+
+typedef enum pl_crate_type {
+    PL_CRATE_BOOL = 1,
+    PL_CRATE_UCHAR,
+    PL_CRATE_INT,
+    PL_CRATE_UINT,
+    PL_CRATE_INT64,
+    PL_CRATE_UINT64,
+    PL_CRATE_HALF,
+    PL_CRATE_FLOAT,
+    PL_CRATE_DOUBLE,
+    PL_CRATE_STRING,
+    PL_CRATE_TOKEN,
+    PL_CRATE_ASSET,
+    PL_CRATE_MATRIX2D,
+    PL_CRATE_MATRIX3D,
+    PL_CRATE_MATRIX4D,
+    PL_CRATE_QUATD,
+    PL_CRATE_QUATF,
+    PL_CRATE_QUATH,
+    PL_CRATE_VEC2D,
+    PL_CRATE_VEC2F,
+    PL_CRATE_VEC2H,
+    PL_CRATE_VEC2I,
+    PL_CRATE_VEC3D,
+    PL_CRATE_VEC3F,
+    PL_CRATE_VEC3H,
+    PL_CRATE_VEC3I,
+    PL_CRATE_VEC4D,
+    PL_CRATE_VEC4F,
+    PL_CRATE_VEC4H,
+    PL_CRATE_VEC4I,
+    PL_CRATE_DICTIONARY,
+    PL_CRATE_TOKEN_LIST_OP,
+    PL_CRATE_STRING_LIST_OP,
+    PL_CRATE_PATH_LIST_OP,
+    PL_CRATE_REFERENCE_LIST_OP,
+    PL_CRATE_INT_LIST_OP,
+    PL_CRATE_INT64_LIST_OP,
+    PL_CRATE_UINT_LIST_OP,
+    PL_CRATE_UINT64_LIST_OP,
+    PL_CRATE_PATH_VECTOR,
+    PL_CRATE_TOKEN_VECTOR,
+    PL_CRATE_SPECIFIER,
+    PL_CRATE_PERMISSION,
+    PL_CRATE_VARIABILITY,
+    PL_CRATE_VARIANT_SELECTION_MAP,
+    PL_CRATE_TIME_SAMPLES,
+    PL_CRATE_PAYLOAD,
+    PL_CRATE_DOUBLE_VECTOR,
+    PL_CRATE_LAYER_OFFSET_VECTOR,
+    PL_CRATE_STRING_VECTOR,
+    PL_CRATE_VALUE_BLOCK,
+    PL_CRATE_VALUE,
+    PL_CRATE_UNREGISTERED_VALUE,
+    PL_CRATE_UNREGISTERED_LIST_OP,
+    PL_CRATE_PAYLOAD_LIST_OP,
+    PL_CRATE_TIME_CODE
+} pl_crate_type;
+
+typedef enum pl_crate_spec_type {
+    PL_CRATE_ATTRIBUTE_SPEC = 1,
+    PL_CRATE_PRIM_SPEC = 6,
+    PL_CRATE_ROOT_SPEC,
+    PL_CRATE_RELATIONSHIP_SPEC,
+    PL_CRATE_VARIANT_SPEC = 10,
+    PL_CRATE_VARIANT_SET_SPEC
+} pl_crate_spec_type;
+
+#endif
