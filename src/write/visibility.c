@@ -27,9 +27,8 @@ static pl_hiding combine(pl_load *load, pl_hiding inherited, pl_hiding own) {
                        own.animated_by ? own.animated_by : inherited.animated_by};
 }
 
-const pl_node_hiding *pl_plan_hiding(pl_writer *writer) {
-    const plinth_scene *scene = writer->scene;
-    pl_node_hiding *plans = pl_scratch_record(writer->load, scene->node_count, sizeof *plans);
+const pl_node_hiding *pl_plan_hiding(pl_load *load, const plinth_scene *scene) {
+    pl_node_hiding *plans = pl_scratch_record(load, scene->node_count, sizeof *plans);
     for (size_t i = 0; plans && i < scene->animation_count; i++) {
         note_tracks(scene->animations[i], plans);
     }
@@ -44,8 +43,7 @@ const pl_node_hiding *pl_plan_hiding(pl_writer *writer) {
     for (size_t i = 0; plans && i < scene->node_count; i++) {
         const plinth_node *node = scene->nodes[i];
         if (node->parent && node->inherits_visibility && plans[node->parent->index].is_passed_on) {
-            plans[i].hiding =
-                combine(writer->load, plans[node->parent->index].hiding, plans[i].hiding);
+            plans[i].hiding = combine(load, plans[node->parent->index].hiding, plans[i].hiding);
         }
     }
     return plans;

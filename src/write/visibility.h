@@ -1,10 +1,10 @@
-/* In glTF a hidden node hides all below it, but in FBX a child may opt out. Above such a child the
- * nodes must stay visible, so what would hide them is passed on: to new children that hold their
- * meshes and lights, and to those children that do inherit. */
+/* In glTF and USD a hidden node hides all below it, but in FBX a child may opt out. Above such a
+ * child the nodes must stay visible, so what would hide them is passed on: to new children that
+ * hold their meshes and lights, and to those children that do inherit. */
 #ifndef PL_WRITE_VISIBILITY_H
 #define PL_WRITE_VISIBILITY_H
 
-#include "write/writer.h"
+#include "write/common.h"
 
 /* What hides one of the document's nodes. Zero is nothing. */
 typedef struct pl_hiding {
@@ -18,6 +18,6 @@ typedef struct pl_node_hiding {
 } pl_node_hiding;
 
 /* For each of the scene's nodes. NULL if the write failed. */
-const pl_node_hiding *pl_plan_hiding(pl_writer *writer);
+const pl_node_hiding *pl_plan_hiding(pl_load *load, const plinth_scene *scene);
 
 #endif

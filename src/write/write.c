@@ -2,9 +2,9 @@
 #include "api/options.h"
 #include "base/growable.h"
 #include "files/output.h"
-#include "write/container.h"
-#include "write/document.h"
-#include "write/layout.h"
+#include "write/gltf/container.h"
+#include "write/gltf/document.h"
+#include "write/gltf/layout.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Any matrix, flat, mirrored or sheared, is the product of its two parts. */
-#include "write/shear.h"
+#include "write/gltf/shear.h"
 
 #include <math.h>
 #include <setjmp.h>

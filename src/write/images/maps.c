@@ -11,8 +11,10 @@ enum {
 };
 
 typedef struct planner {
-    pl_writer *writer;
     pl_load *load;
+    const plinth_scene *scene;
+    const pl_map_rules *rules;
+    pl_maps *maps;
     PL_ARRAY(pl_image_plan *) images;
     pl_table images_by_recipe;
     pl_lock files_lock;
@@ -25,6 +27,13 @@ pl_map *pl_find_map(const pl_material_plan *plan, plinth_slot slot) {
         }
     }
     return NULL;
+}
+
+uint32_t pl_use_image(pl_load *load, pl_maps *maps, pl_image_plan *image) {
+    if (image->number == 0 && PL_APPEND(load, &maps->used_images, image)) {
+        image->number = (uint32_t)maps->used_images.count;
+    }
+    return image->number - 1;
 }
 
 /* ---- Listing the images -------------------------------------------------------------------- */
@@ -49,7 +58,7 @@ static void add_image(planner *work, pl_map *map, pl_image_plan wanted) {
 static void add_as_it_is(planner *work, pl_map *map, const plinth_image *image) {
     const plinth_texture *lead = map->lead;
     bool is_offered = false;
-    for (size_t i = 0; i < lead->source_count; i++) {
+    for (size_t i = 0; !work->rules->is_png_or_jpeg && i < lead->source_count; i++) {
         is_offered |= lead->sources[i]->image == image;
     }
     for (size_t i = 0; is_offered && i < lead->source_count; i++) {
@@ -85,21 +94,28 @@ static void warn_of_image(pl_load *load, const plinth_image *image) {
 
 static void plan_map(planner *work, pl_material_plan *plan, plinth_slot slot,
                      uint32_t *kept_slots) {
-    const plinth_scene *scene = work->writer->scene;
+    const plinth_scene *scene = work->scene;
     pl_map_source source = pl_find_map_source(scene, plan->material, slot);
     *kept_slots |= source.slots;
     if (source.is_approximate) {
         pl_warn(work->load, "textures-misaligned", pl_whole_model(work->load),
-                "glTF keeps '%.160s' in one image with a map that is placed differently, so that "
+                "%s keeps '%.160s' in one image with a map that is placed differently, so that "
                 "map may be misplaced; give both the same scale and uv set",
-                source.lead->image->path);
+                work->rules->format, source.lead->image->path);
     }
     if (!source.lead) {
         return;
     }
     pl_map *map = &plan->maps[plan->map_count++];
-    *map = (pl_map){
-        .slot = slot, .lead = source.lead, .is_from_heights = source.recipe.steepness != 0};
+    *map = (pl_map){.slot = slot,
+                    .slots = source.slots,
+                    .lead = source.lead,
+                    .has_baked_strength = source.recipe.steepness != 0};
+    if (slot == PLINTH_SLOT_NORMAL && work->rules->lacks_normal_strength &&
+        !map->has_baked_strength && pl_has_rgba(source.lead->image)) {
+        pl_scale_normals(&source.recipe, source.lead->strength);
+        map->has_baked_strength = true;
+    }
     const plinth_image *unchanged = pl_unchanged_image(scene, &source.recipe);
     if (unchanged) {
         add_as_it_is(work, map, unchanged);
@@ -110,7 +126,9 @@ static void plan_map(planner *work, pl_material_plan *plan, plinth_slot slot,
     }
 }
 
-static void warn_of_losses(pl_load *load, const plinth_material *material, uint32_t kept_slots) {
+static void warn_of_losses(const planner *work, const plinth_material *material,
+                           uint32_t kept_slots) {
+    pl_load *load = work->load;
     for (size_t i = 0; i < material->texture_count; i++) {
         const plinth_texture *texture = material->textures[i];
         if (kept_slots >> texture->slot & 1) {
@@ -118,8 +136,8 @@ static void warn_of_losses(pl_load *load, const plinth_material *material, uint3
         }
         if (pl_has_rgba(texture->image)) {
             pl_warn(load, "texture-left-out", pl_whole_model(load),
-                    "the %s map '%.160s' is left out: glTF has no place for it",
-                    plinth_slot_name(texture->slot), texture->image->path);
+                    "the %s map '%.160s' is left out: %s has no place for it",
+                    plinth_slot_name(texture->slot), texture->image->path, work->rules->format);
         } else {
             warn_of_image(load, texture->image);
         }
@@ -132,29 +150,32 @@ static bool plan_material(planner *work, const plinth_material *material) {
         material, pl_scratch_record(work->load, material->texture_count, sizeof(pl_map)),
         .extension_maps =
             pl_scratch_record(work->load, material->extension_texture_count, sizeof(pl_map))};
+    if (work->rules->is_used && !work->rules->is_used[material->index]) {
+        return !pl_failed(work->load) && PL_APPEND(work->load, &work->maps->materials, plan);
+    }
     uint32_t kept_slots = 0;
     for (plinth_slot slot = 0;
          !pl_failed(work->load) && material->texture_count > 0 && slot < PL_SLOT_COUNT; slot++) {
-        if (slot != PLINTH_SLOT_METALLIC &&
+        if (slot != PLINTH_SLOT_METALLIC && !(work->rules->omitted_slots >> slot & 1) &&
             pl_may_have_group(material, pl_material_slots[slot].group)) {
             plan_map(work, &plan, slot, &kept_slots);
         }
     }
     for (size_t i = 0; !pl_failed(work->load) && i < material->extension_texture_count; i++) {
         plan.extension_maps[i].lead = material->extension_textures[i];
-        if (plan.extension_maps[i].lead) {
+        if (plan.extension_maps[i].lead && !work->rules->is_png_or_jpeg) {
             add_as_it_is(work, &plan.extension_maps[i], plan.extension_maps[i].lead->image);
         }
     }
-    warn_of_losses(work->load, material, kept_slots);
-    return !pl_failed(work->load) && PL_APPEND(work->load, &work->writer->maps->materials, plan);
+    warn_of_losses(work, material, kept_slots);
+    return !pl_failed(work->load) && PL_APPEND(work->load, &work->maps->materials, plan);
 }
 
 /* ---- Making them --------------------------------------------------------------------------- */
 
 /* A few lines of materials can ask for any number of maps, each made from the same image. */
 static bool check_pixels(const planner *work) {
-    const plinth_scene *scene = work->writer->scene;
+    const plinth_scene *scene = work->scene;
     uint64_t made = 0, earned = 0, limit = work->load->options.pixel_limit;
     for (size_t i = 0; i < work->images.count; i++) {
         const pl_image_plan *image = work->images.items[i];
@@ -168,16 +189,15 @@ static bool check_pixels(const planner *work) {
     }
     return made <= earned || made - earned <= (limit ? limit : PIXELS_FOR_ANY_SCENE) ||
            pl_fail(work->load, PLINTH_ERROR_LIMIT, pl_whole_model(work->load),
-                   "its materials need maps of %llu pixels in glTF, far more than its images "
+                   "its materials need maps of %llu pixels in %s, far more than its images "
                    "have; raise pixel_limit (--pixel-limit)",
-                   (unsigned long long)made);
+                   (unsigned long long)made, work->rules->format);
 }
 
 static bool encode_one(void *context, size_t task, uint32_t worker) {
     (void)worker;
     planner *work = context;
-    return pl_encode_image(work->load, work->writer->scene, &work->files_lock,
-                           work->images.items[task]);
+    return pl_encode_image(work->load, work->scene, &work->files_lock, work->images.items[task]);
 }
 
 /* A texture has one place for each encoding. */
@@ -228,24 +248,22 @@ static void note_tracks(const pl_maps *maps, const plinth_animation *animation) 
     }
 }
 
-bool pl_plan_maps(pl_writer *writer) {
-    const plinth_scene *scene = writer->scene;
-    planner work = {.writer = writer, .load = writer->load};
-    writer->maps = pl_scratch_record(work.load, 1, sizeof *writer->maps);
-    bool is_planned = writer->maps != NULL;
+pl_maps *pl_plan_maps(pl_load *load, const plinth_scene *scene, const pl_map_rules *rules) {
+    planner work = {load, scene, rules, .maps = pl_scratch_record(load, 1, sizeof(pl_maps))};
+    bool is_planned = work.maps != NULL;
     for (size_t i = 0; is_planned && i < scene->material_count; i++) {
         is_planned = plan_material(&work, scene->materials[i]);
     }
     if (!is_planned || !check_pixels(&work) ||
         !pl_run_tasks(work.load, pl_worker_count(work.load, work.images.count, 1),
                       work.images.count, encode_one, &work)) {
-        return false;
+        return NULL;
     }
     for (size_t i = 0; i < scene->material_count; i++) {
-        drop_missing_maps(work.load, &writer->maps->materials.items[i]);
+        drop_missing_maps(work.load, &work.maps->materials.items[i]);
     }
     for (size_t i = 0; i < scene->animation_count; i++) {
-        note_tracks(writer->maps, scene->animations[i]);
+        note_tracks(work.maps, scene->animations[i]);
     }
-    return !pl_failed(work.load);
+    return pl_failed(load) ? NULL : work.maps;
 }

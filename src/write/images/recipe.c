@@ -223,6 +223,17 @@ pl_map_source pl_find_map_source(const plinth_scene *scene, const plinth_materia
                : source_of(&(candidates){material, true}, slot);
 }
 
+/* Only a normal's direction counts. So where x and y would grow out of range, z shrinks instead. A
+ * channel's zero is at one half. */
+void pl_scale_normals(pl_recipe *recipe, float strength) {
+    for (size_t i = 0; i < 3; i++) {
+        float factor = (i < 2 ? strength : 1) / fmaxf(fabsf(strength), 1);
+        pl_ingredient *taken = &recipe->channels[i];
+        taken->bias = taken->bias * factor + (1 - factor) / 2;
+        taken->gain *= factor;
+    }
+}
+
 static bool is_unchanged(const pl_ingredient *taken, size_t into) {
     bool same = taken->channel == PLINTH_CHANNEL_RED + into && taken->bias == 0 &&
                 taken->gain == 1 && taken->transfer == PL_TRANSFER_NONE;

@@ -49,6 +49,9 @@ static inline bool pl_has_rgba(const plinth_image *image) {
 pl_map_source pl_find_map_source(const plinth_scene *scene, const plinth_material *material,
                                  plinth_slot slot);
 
+/* Changes a normal map's recipe so that its pixels have this strength. */
+void pl_scale_normals(pl_recipe *recipe, float strength);
+
 /* The image that the recipe takes just as it is, or NULL if pixels must change. */
 const plinth_image *pl_unchanged_image(const plinth_scene *scene, const pl_recipe *wanted);
 
