@@ -28,9 +28,9 @@ static exit_status run(const invocation *call) {
     } else if (call->chosen.help) {
         print_program_help(commands);
     } else if (call->chosen.version) {
-        printf(
-            "plinth %s\nformats: reads obj gltf fbx ply stl off, writes glb gltf\nfeatures: %s\n",
-            plinth_version(), plinth_features());
+        printf("plinth %s\nformats: reads obj gltf fbx ply stl off, writes glb gltf "
+               "usdz\nfeatures: %s\n",
+               plinth_version(), plinth_features());
         if (call->chosen.load.reader) {
             puts("through assimp: reads 3ds x and more");
         }

@@ -37,7 +37,9 @@ bool find_animation(const plinth_scene *scene, const settings *chosen,
     if (scene->animation_count == 0) {
         if (asks_for_moment(chosen)) {
             report_error(chosen->file, "the model has no animations; leave out %s",
-                         chosen->frame_rate > 0 ? "--frames" : "--animation and --time");
+                         chosen->frame_rate > 0 ? "--frames"
+                         : chosen->usdz         ? "--animation"
+                                                : "--animation and --time");
         }
         return !asks_for_moment(chosen);
     }

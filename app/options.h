@@ -20,7 +20,7 @@ typedef struct settings {
     float time;
     bool has_time;
     bool json;
-    bool gltf;
+    bool gltf, usdz;
     bool strict;
     bool help;
     bool version;
@@ -47,7 +47,8 @@ typedef enum option_group {
     OPTIONS_PICTURE = 1 << 6,
     OPTIONS_CONVERT = 1 << 7,
     OPTIONS_MOMENT = 1 << 8,
-    OPTIONS_RENDER = 1 << 9
+    OPTIONS_RENDER = 1 << 9,
+    OPTIONS_CLIP = 1 << 10
 } option_group;
 
 typedef struct option_spec {

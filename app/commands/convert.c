@@ -1,25 +1,36 @@
 /* plinth convert: writes each model as glTF, in one binary file or as JSON with its buffer beside
- * it. */
+ * it, or as a USDZ package. */
 #include "base/path.h"
 #include "base/system/system.h"
 #include "batch/batch.h"
 #include "commands/commands.h"
+#include "moment.h"
 #include "support/output.h"
 #include "support/report.h"
 
 #include <plinth/write.h>
 
-static const output_kind binary_files = {
-    .extension = ".glb", .statement = "convert writes glTF", .endings = ".glb or .gltf"};
+static const output_kind binary_files = {.extension = ".glb",
+                                         .statement = "convert writes glTF or USDZ",
+                                         .endings = ".glb, .gltf or .usdz"};
 static const output_kind json_files = {.extension = ".gltf",
                                        .companion_extension = ".bin",
                                        .statement = "--gltf writes JSON",
                                        .endings = ".gltf"};
+static const output_kind packages = {
+    .extension = ".usdz", .statement = "--usdz writes a USDZ package", .endings = ".usdz"};
 
-static bool wants_json(const settings *chosen) {
-    const char *output = chosen->output;
-    return chosen->gltf ||
-           (output && has_extension(output, ".gltf") && pl_system_kind(output) != PL_FILE_FOLDER);
+static bool names_file_of(const char *output, const output_kind *kind) {
+    return output && has_extension(output, kind->extension) &&
+           pl_system_kind(output) != PL_FILE_FOLDER;
+}
+
+static const output_kind *choose_kind(const settings *chosen) {
+    return chosen->gltf                                 ? &json_files
+           : chosen->usdz                               ? &packages
+           : names_file_of(chosen->output, &json_files) ? &json_files
+           : names_file_of(chosen->output, &packages)   ? &packages
+                                                        : &binary_files;
 }
 
 /* A stream keeps its error, which the batch reports with its cause when it closes the file. */
@@ -40,8 +51,14 @@ static bool show_progress(void *bar, float fraction) {
 static exit_status write_model(void *context, batch_job *job) {
     (void)context;
     const plinth_options *load = &job->chosen.load;
+    const plinth_animation *clip = NULL;
+    if (!find_animation(job->scene, &job->chosen, &clip)) {
+        return STATUS_FAILED;
+    }
     const plinth_write_options options = {
-        .container = job->companion ? PLINTH_CONTAINER_GLTF : PLINTH_CONTAINER_GLB,
+        .container = job->chosen.usdz ? PLINTH_CONTAINER_USDZ
+                     : job->companion ? PLINTH_CONTAINER_GLTF
+                                      : PLINTH_CONTAINER_GLB,
         .threads = load->threads,
         .name = job->chosen.file,
         .write_buffer = job->companion ? write_to_stream : NULL,
@@ -52,7 +69,8 @@ static exit_status write_model(void *context, batch_job *job) {
         .progress = show_progress,
         .progress_user = &job->bar,
         .memory_limit = load->memory_limit,
-        .pixel_limit = load->pixel_limit};
+        .pixel_limit = load->pixel_limit,
+        .animation = clip ? clip->index : 0};
     plinth_error error;
     bool is_written =
         plinth_write_callback(job->scene, write_to_stream, job->stream, &options, &error);
@@ -76,29 +94,42 @@ static bool check_layout(const plinth_options *options) {
     return true;
 }
 
+static bool check_options(const settings *chosen, const output_kind *kind) {
+    const char *fault = chosen->gltf && chosen->usdz ? "give --gltf or --usdz, not both"
+                        : chosen->animation && kind != &packages
+                            ? "--animation is for USDZ, which holds one clip; glTF gets them all"
+                            : NULL;
+    if (fault) {
+        report_usage_error(convert_command.name, "%s", fault);
+    }
+    return !fault && (kind == &packages || check_layout(&chosen->load));
+}
+
 static exit_status run_convert(const settings *chosen) {
-    if (!check_layout(&chosen->load)) {
+    const output_kind *kind = choose_kind(chosen);
+    if (!check_options(chosen, kind)) {
         return STATUS_USAGE;
     }
     settings whole = *chosen;
     whole.load.images = PLINTH_IMAGES_DECOMPRESS;
-    whole.load.keep_all = true;
-    const batch_product product = {.maker = &convert_command,
-                                   .kind = wants_json(chosen) ? json_files : binary_files,
-                                   .activity = "converting",
-                                   .write = write_model};
+    whole.usdz = kind == &packages;
+    whole.load.keep_all = !whole.usdz; /* a package holds only what the scene shows */
+    const batch_product product = {
+        .maker = &convert_command, .kind = *kind, .activity = "converting", .write = write_model};
     return run_batch(&whole, &product);
 }
 
 const command convert_command = {
     .name = "convert",
-    .operands = "FILE... -o OUT.glb|OUT.gltf|DIR",
-    .summary = "write a model as glTF, with its images embedded",
+    .operands = "FILE... -o OUT.glb|OUT.gltf|OUT.usdz|DIR",
+    .summary = "write a model as glTF or USDZ, with its images embedded",
     .description =
         "Writes a model as glTF 2.0, with its images embedded: as one binary file, or as\n"
-        "OUT.gltf and OUT.bin. Whatever is left out raises a warning. The output appears\n"
-        "whole or not at all. Several models go into a folder, as DIR/STEM.glb.",
-    .option_groups = OPTIONS_CONVERT | OPTIONS_OUTPUT | OPTIONS_BUFFERS | OPTIONS_LOAD,
+        "OUT.gltf and OUT.bin. OUT.usdz is a package for phones, with one clip. Whatever\n"
+        "is left out raises a warning. The output appears whole or not at all. Several\n"
+        "models go into a folder, as DIR/STEM.glb.",
+    .option_groups =
+        OPTIONS_CONVERT | OPTIONS_CLIP | OPTIONS_OUTPUT | OPTIONS_BUFFERS | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_convert,
 };

@@ -100,8 +100,8 @@ const command render_command = {
         "\n"
         "--turntable and --frames write OUT-0000.png, OUT-0001.png and so on, or put the\n"
         "number where OUT has %d or %04d.",
-    .option_groups =
-        OPTIONS_OUTPUT | OPTIONS_PICTURE | OPTIONS_RENDER | OPTIONS_MOMENT | OPTIONS_LOAD,
+    .option_groups = OPTIONS_OUTPUT | OPTIONS_PICTURE | OPTIONS_RENDER | OPTIONS_CLIP |
+                     OPTIONS_MOMENT | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_render,
 };

@@ -31,6 +31,6 @@ const command view_command = {
     .description = "Shows a model in a window, and reloads it when its files change. Drag to\n"
                    "orbit, turn the wheel to zoom, and press H for the other controls. The window\n"
                    "suits the screen unless it is given a size.",
-    .option_groups = OPTIONS_PICTURE | OPTIONS_MOMENT | OPTIONS_LOAD,
+    .option_groups = OPTIONS_PICTURE | OPTIONS_CLIP | OPTIONS_MOMENT | OPTIONS_LOAD,
     .run = run_view,
 };

@@ -1,4 +1,4 @@
-/* plinth-write: writes a scene as glTF 2.0, to a file, to memory or to your function.
+/* plinth-write: writes a scene as glTF 2.0 or USDZ, to a file, to memory or to your function.
  *
  *     plinth_options options = {.keep_all = true, .images = PLINTH_IMAGES_DECOMPRESS};
  *     const plinth_scene *scene = plinth_load_file("bird.fbx", &options, &error);
@@ -7,8 +7,8 @@
  *     }
  *
  * Those two load options bring in all that can be written. Any scene will do, unless it is
- * left_handed or clockwise or has bottom_left_uvs. Whatever glTF has no place for raises a warning.
- * The same scene gives the same bytes.
+ * left_handed or clockwise or has bottom_left_uvs. Whatever the format has no place for raises a
+ * warning. The same scene gives the same bytes.
  *
  * The library has no global state and never changes a scene, so any number of writes may run at
  * once. As in plinth.h, the options only gain fields at the end. */
@@ -28,11 +28,13 @@ extern "C" {
 #endif
 
 typedef enum plinth_container {
-    PLINTH_CONTAINER_AUTO, /* JSON for a file whose name ends in .gltf, and otherwise GLB */
+    PLINTH_CONTAINER_AUTO, /* as a file's name says, if it ends in .gltf or .usdz; otherwise GLB */
     PLINTH_CONTAINER_GLB,  /* one binary file, of at most 4 GiB */
     /* JSON. The geometry and images go to write_buffer if that is given; or else, for a file, into
      * a .bin file beside it; or else into the JSON, as base64. */
-    PLINTH_CONTAINER_GLTF
+    PLINTH_CONTAINER_GLTF,
+    /* USD for phones: one package of at most 4 GiB, with one scene and one animation. */
+    PLINTH_CONTAINER_USDZ
 } plinth_container;
 
 /* Takes the next bytes of the output, on the calling thread. Returning false ends the write with
@@ -74,6 +76,9 @@ typedef struct plinth_write_options {
     /* The pixels in the images that must be made, beyond 16 times those that the scene has.
      * 0: 8192 x 8192. */
     uint64_t pixel_limit;
+
+    /* For PLINTH_CONTAINER_USDZ: which of the scene's animations to write, by its index. */
+    uint64_t animation;
 } plinth_write_options;
 
 /* The result of plinth_write_memory. */
@@ -119,8 +124,8 @@ static inline bool plinth_write_callback(const plinth_scene *scene, plinth_write
 /* NULL is allowed. */
 PLINTH_WRITE_API void plinth_write_free(const plinth_written *written);
 
-/* Vertex buffers are written as they are, and glTF can't describe every layout. This returns NULL
- * if it can hold layout[index], and otherwise static text that says what to change. */
+/* Vertex buffers go into glTF as they are, and it can't describe every layout. This returns NULL if
+ * it can hold layout[index], and otherwise static text that says what to change. USDZ takes any. */
 PLINTH_WRITE_API const char *plinth_write_check_attribute(const plinth_attribute *layout,
                                                           size_t count, size_t index);
 

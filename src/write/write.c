@@ -5,18 +5,21 @@
 #include "write/gltf/container.h"
 #include "write/gltf/document.h"
 #include "write/gltf/layout.h"
+#include "write/usd/usdz.h"
 
 #include <stdio.h>
 
 _Static_assert(sizeof(plinth_write_options) ==
-                   offsetof(plinth_write_options, pixel_limit) + sizeof(uint64_t),
+                   offsetof(plinth_write_options, animation) + sizeof(uint64_t),
                "a later field would land in what is padding to older callers");
 
 typedef struct job {
     pl_load load;
     plinth_write_options options;
-    pl_writer *writer;
+    const plinth_scene *scene;
+    pl_writer *writer; /* of glTF */
     pl_destination destination;
+    pl_package package; /* of USDZ */
     uint64_t size;
 } job;
 
@@ -26,14 +29,17 @@ static const char *find_fault(const plinth_scene *scene, const plinth_write_opti
     if (!scene) {
         return "the scene is NULL";
     }
-    if ((unsigned)options->container > PLINTH_CONTAINER_GLTF) {
+    if ((unsigned)options->container > PLINTH_CONTAINER_USDZ) {
         return "options.container is not a plinth_container";
     }
     if (options->write_buffer && !options->buffer_name) {
         return "options.write_buffer needs options.buffer_name";
     }
+    if (options->animation > 0 && options->animation >= scene->animation_count) {
+        return "options.animation is not the index of one of the scene's animations";
+    }
     return scene->left_handed || scene->clockwise || scene->bottom_left_uvs
-               ? "glTF has plinth's default conventions; load the scene without left_handed, "
+               ? "a write needs plinth's default conventions; load the scene without left_handed, "
                  "clockwise and bottom_left_uvs"
                : NULL;
 }
@@ -42,6 +48,7 @@ static bool begin(job *work, const plinth_scene *scene, const plinth_write_optio
                   size_t size) {
     plinth_write_options *options = &work->options;
     *options = (plinth_write_options){0};
+    work->scene = scene;
     const char *fault =
         pl_copy_growable(options, sizeof *options, given, size) ? NULL : PL_UNKNOWN_OPTION;
     const plinth_options shared = {.threads = options->threads,
@@ -69,15 +76,9 @@ static bool begin(job *work, const plinth_scene *scene, const plinth_write_optio
         return fault && pl_fail(&work->load, PLINTH_ERROR_ARGUMENT, pl_whole_model(&work->load),
                                 "%s", fault);
     }
-    work->destination = (pl_destination){.is_json = options->container == PLINTH_CONTAINER_GLTF,
-                                         .buffer = {options->write_buffer, options->buffer_user},
+    work->destination = (pl_destination){.buffer = {options->write_buffer, options->buffer_user},
                                          .buffer_name = options->buffer_name};
-    work->writer = pl_scratch_record(&work->load, 1, sizeof *work->writer);
-    if (work->writer) {
-        work->writer->load = &work->load;
-        work->writer->scene = scene;
-    }
-    return work->writer && pl_check_gltf_layouts(work->writer);
+    return true;
 }
 
 static bool report_warnings(job *work) {
@@ -89,11 +90,36 @@ static bool report_warnings(job *work) {
     return listed;
 }
 
+static bool prepare_gltf(job *work) {
+    pl_writer *writer = work->writer = pl_scratch_record(&work->load, 1, sizeof *writer);
+    if (!writer) {
+        return false;
+    }
+    writer->load = &work->load;
+    writer->scene = work->scene;
+    work->destination.is_json = work->options.container == PLINTH_CONTAINER_GLTF;
+    return pl_check_gltf_layouts(writer) && pl_write_document(writer, work->destination.is_json) &&
+           pl_finish_document(writer, &work->destination, &work->size);
+}
+
+static bool prepare_usdz(job *work) {
+    const plinth_scene *scene = work->scene;
+    const plinth_animation *clip =
+        scene->animation_count > 0 ? scene->animations[work->options.animation] : NULL;
+    work->package = (pl_package){0};
+    bool is_made = pl_make_usdz(&work->load, scene, clip, &work->package);
+    work->size = pl_size_of_package(&work->package);
+    return is_made;
+}
+
+static bool is_usdz(const job *work) {
+    return work->options.container == PLINTH_CONTAINER_USDZ;
+}
+
 static bool prepare(job *work) {
     pl_begin_stage(&work->load, 0, 0.6F);
     bool is_ready = pl_progress(&work->load, 0, 1) &&
-                    pl_write_document(work->writer, work->destination.is_json) &&
-                    pl_finish_document(work->writer, &work->destination, &work->size) &&
+                    (is_usdz(work) ? prepare_usdz(work) : prepare_gltf(work)) &&
                     report_warnings(work);
     pl_begin_stage(&work->load, 0.6F, 1);
     return is_ready;
@@ -101,7 +127,8 @@ static bool prepare(job *work) {
 
 static bool send_to(job *work, plinth_write_fn *write, void *user) {
     work->destination.file = (pl_sink){write, user};
-    return pl_send_document(work->writer, &work->destination, work->size);
+    return is_usdz(work) ? pl_send_package(&work->load, &work->package, work->destination.file)
+                         : pl_send_document(work->writer, &work->destination, work->size);
 }
 
 static bool end(job *work, plinth_error *error) {
@@ -219,8 +246,14 @@ static bool name_buffer_file(job *work, const char *path, output *buffer) {
     return name != NULL;
 }
 
+static plinth_container container_named_by(const char *path) {
+    pl_span suffix = pl_path_suffix(pl_span_of(path));
+    return pl_span_is(suffix, "gltf")   ? PLINTH_CONTAINER_GLTF
+           : pl_span_is(suffix, "usdz") ? PLINTH_CONTAINER_USDZ
+                                        : PLINTH_CONTAINER_GLB;
+}
+
 static void send_to_files(job *work, const char *path) {
-    pl_destination *destination = &work->destination;
     output *files = pl_scratch_record(&work->load, 2, sizeof *files);
     if (!files) {
         return;
@@ -228,9 +261,10 @@ static void send_to_files(job *work, const char *path) {
     output *document = &files[0], *buffer = &files[1];
     document->load = buffer->load = &work->load;
     document->path = path;
-    destination->is_json |= work->options.container == PLINTH_CONTAINER_AUTO &&
-                            pl_span_is(pl_path_suffix(pl_span_of(path)), "gltf");
-    if ((!destination->is_json || destination->buffer.write ||
+    if (work->options.container == PLINTH_CONTAINER_AUTO) {
+        work->options.container = container_named_by(path);
+    }
+    if ((work->options.container != PLINTH_CONTAINER_GLTF || work->destination.buffer.write ||
          name_buffer_file(work, path, buffer)) &&
         prepare(work) && send_to(work, write_to_file, document) &&
         (!buffer->file.is_open || succeeds(buffer, pl_output_commit(&buffer->file)))) {
