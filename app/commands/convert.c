@@ -12,7 +12,7 @@
 
 static const output_kind binary_files = {.extension = ".glb",
                                          .statement = "convert writes glTF or USDZ",
-                                         .endings = ".glb, .gltf or .usdz"};
+                                         .endings = ".glb or .gltf, or in .usdz"};
 static const output_kind json_files = {.extension = ".gltf",
                                        .companion_extension = ".bin",
                                        .statement = "--gltf writes JSON",

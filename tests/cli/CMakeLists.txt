@@ -55,6 +55,13 @@ target_link_libraries(posed_vertices PRIVATE plinth)
 add_cli_test(cli_motion motion_test.py)
 set_property(TEST cli_motion APPEND PROPERTY
   ENVIRONMENT POSED_VERTICES=$<TARGET_FILE:posed_vertices>)
+add_executable(drawn_corners drawn_corners.c)
+target_link_libraries(drawn_corners PRIVATE plinth)
+target_include_directories(drawn_corners PRIVATE ${PROJECT_SOURCE_DIR}/src)
+add_cli_test(cli_usdz usdz_test.py Program RoundTrip)
+add_cli_test(cli_usdz_openusd usdz_test.py InOpenUsd)
+set_property(TEST cli_usdz cli_usdz_openusd APPEND PROPERTY
+  ENVIRONMENT DRAWN_CORNERS=$<TARGET_FILE:drawn_corners>)
 if(TARGET plinth-render)
   add_cli_test(cli_render_batch batch_test.py Pictures)
   add_cli_test(cli_render render_test.py)

@@ -64,6 +64,22 @@ static void all_three_get_the_same_bytes_on_any_threads(void **state) {
     plinth_scene_free(scene);
 }
 
+static void a_package_is_the_same_in_all_three(void **state) {
+    static collected streamed;
+    const plinth_scene *scene = load(EVERYTHING, &whole);
+    const plinth_written *usdz = plinth_write_memory(
+        scene, &(plinth_write_options){PLINTH_CONTAINER_USDZ, .threads = 1}, NULL);
+    assert_true(plinth_write_callback(scene, collect, &streamed,
+                                      &(plinth_write_options){PLINTH_CONTAINER_USDZ, .threads = 3},
+                                      NULL));
+    assert_true(plinth_write_file(scene, folder_path(*state, "a.UsdZ"), NULL, NULL));
+    assert_memory_equal(usdz->bytes, "PK", 2);
+    assert_file_holds(folder_path(*state, "a.UsdZ"), usdz->bytes, usdz->size);
+    assert_file_holds(folder_path(*state, "a.UsdZ"), streamed.bytes, streamed.size);
+    plinth_write_free(usdz);
+    plinth_scene_free(scene);
+}
+
 static void json_has_its_buffer_beside_it_in_a_callback_or_within(void **state) {
     static collected json, buffer;
     const plinth_scene *scene = load(EVERYTHING, &whole);
@@ -109,6 +125,24 @@ static void a_default_load_is_told_what_it_lacks(void **state) {
     plinth_scene_free(scene);
 }
 
+static void a_package_holds_the_chosen_scene_whatever_else_was_loaded(void **state) {
+    (void)state;
+    const plinth_write_options options = {PLINTH_CONTAINER_USDZ};
+    const plinth_scene *all = load(EVERYTHING, &whole), *chosen = load(EVERYTHING, NULL);
+    const plinth_written *usdz = plinth_write_memory(all, &options, NULL);
+    const plinth_scene *again = plinth_load_memory(usdz->bytes, usdz->size, &whole, NULL);
+    assert_non_null(again);
+    assert_true(all->node_count > chosen->node_count);
+    assert_int_equal(again->draw_count, chosen->draw_count);
+    for (size_t i = 0; i < again->image_count; i++) {
+        assert_string_equal(again->images[i]->encoding, "png");
+    }
+    plinth_scene_free(again);
+    plinth_write_free(usdz);
+    plinth_scene_free(chosen);
+    plinth_scene_free(all);
+}
+
 static void absolute_indices_become_relative(void **state) {
     (void)state;
     const char *text = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 5\no a\nf 1 2 3\no b\nf 4 2 1\n";
@@ -144,6 +178,7 @@ static void bad_arguments_are_named(void **state) {
                    "position; use f32");
     assert_refused(&(plinth_options){.left_handed = true}, NULL, "left_handed");
     assert_refused(NULL, &(plinth_write_options){.container = 9}, "container");
+    assert_refused(NULL, &(plinth_write_options){.animation = 1}, "options.animation");
     assert_refused(NULL, &(plinth_write_options){.write_buffer = collect}, "buffer_name");
     assert_false(plinth_write_file(NULL, "a.glb", NULL, NULL));
 }
@@ -190,34 +225,39 @@ static bool report(void *user, float fraction) {
     return left->calls_left-- > 0;
 }
 
-static void every_allocation_may_fail(void **state) {
-    (void)state;
+static void fail_every_allocation(plinth_container container) {
     static const char *const paths[] = {EVERYTHING, MODELS_FOLDER "/shed.obj",
                                         MODELS_FOLDER "/rig.fbx", MODELS_FOLDER "/features.gltf"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         const plinth_scene *scene = load(paths[i], &whole);
-        const plinth_written *glb = NULL;
-        for (size_t calls = 0; !glb; calls++) {
+        const plinth_written *written = NULL;
+        for (size_t calls = 0; !written; calls++) {
             allowance left = {.calls_left = calls};
             plinth_error error;
-            glb = plinth_write_memory(scene,
-                                      &(plinth_write_options){.threads = 1,
-                                                              .allocate = allocate,
-                                                              .release = release,
-                                                              .allocator_user = &left},
-                                      &error);
-            assert_int_equal(error.status, glb ? PLINTH_OK : PLINTH_ERROR_OUT_OF_MEMORY);
-            assert_true(!glb || calls > 0);
-            plinth_write_free(glb);
+            written = plinth_write_memory(scene,
+                                          &(plinth_write_options){.container = container,
+                                                                  .threads = 1,
+                                                                  .allocate = allocate,
+                                                                  .release = release,
+                                                                  .allocator_user = &left},
+                                          &error);
+            assert_int_equal(error.status, written ? PLINTH_OK : PLINTH_ERROR_OUT_OF_MEMORY);
+            assert_true(!written || calls > 0);
+            plinth_write_free(written);
             assert_int_equal(left.live_bytes, 0);
         }
         plinth_scene_free(scene);
     }
 }
 
-static void a_cancelled_write_leaves_the_old_file(void **state) {
-    const plinth_scene *scene = load(EVERYTHING, &whole);
-    const char *path = folder_write(*state, "a.gltf", "old");
+static void every_allocation_may_fail(void **state) {
+    (void)state;
+    fail_every_allocation(PLINTH_CONTAINER_GLB);
+    fail_every_allocation(PLINTH_CONTAINER_USDZ);
+}
+
+static void cancel_at_every_step(void **state, const plinth_scene *scene, const char *name) {
+    const char *path = folder_write(*state, name, "old");
     allowance left = {0};
     plinth_error error;
     const plinth_write_options options = {.threads = 1, .progress = report, .progress_user = &left};
@@ -228,6 +268,16 @@ static void a_cancelled_write_leaves_the_old_file(void **state) {
         left = (allowance){.calls_left = calls};
     }
     assert_true(left.last_fraction == 1);
+}
+
+static void a_cancelled_write_leaves_the_old_file(void **state) {
+    const plinth_scene *scene = load(EVERYTHING, &whole),
+                       *rig = load(MODELS_FOLDER "/rig.fbx", &whole);
+    plinth_error error;
+    cancel_at_every_step(state, scene, "a.usdz");
+    cancel_at_every_step(state, rig, "b.usdz");
+    cancel_at_every_step(state, scene, "a.gltf");
+    plinth_scene_free(rig);
     assert_false(plinth_write_file(scene, folder_path(*state, "no/such/folder.glb"), NULL, &error));
     assert_int_equal(error.status, PLINTH_ERROR_FILE);
     assert_non_null(strstr(error.file, "folder.glb"));
@@ -258,8 +308,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(floats_need_no_decompressing),
         FOLDER_TEST(all_three_get_the_same_bytes_on_any_threads),
+        FOLDER_TEST(a_package_is_the_same_in_all_three),
         FOLDER_TEST(json_has_its_buffer_beside_it_in_a_callback_or_within),
         cmocka_unit_test(a_default_load_is_told_what_it_lacks),
+        cmocka_unit_test(a_package_holds_the_chosen_scene_whatever_else_was_loaded),
         cmocka_unit_test(absolute_indices_become_relative),
         cmocka_unit_test(bad_arguments_are_named),
         cmocka_unit_test(more_than_4_gib_is_refused_before_any_byte),

@@ -15,6 +15,7 @@
 /* A preview surface has no transmission, so clear glass keeps this much of its opacity instead. */
 #define GLASS_OPACITY 0.25F
 
+/* With a precision of 0, a zero has no digits. */
 pl_usdz_name pl_usdz_name_uvs(const char *prefix, uint32_t set) {
     pl_usdz_name name;
     snprintf(name.text, sizeof name.text, "%sst%.0u", prefix, (unsigned)set);
@@ -137,7 +138,7 @@ typedef struct network {
 } network;
 
 static uint32_t add_shader(const network *work, const char *name, const char *id) {
-    uint32_t shader = pl_usdz_add_prim(work->stage, work->prim, "Shader", name);
+    uint32_t shader = pl_usdz_add_helper(work->stage, work->prim, "Shader", name);
     pl_usdz_set_uniform(work->stage, shader, "token", "info:id",
                         pl_usdc_token(work->stage->file, id));
     return shader;
@@ -177,7 +178,7 @@ static uint32_t place_uvs(network *work, const plinth_texture *given) {
     }
     const plinth_texture use = pl_with_uv_placement(given);
     const float offset[2] = {matrix[3] + matrix[6], 1 - (matrix[4] + matrix[7])};
-    uint32_t shader = add_shader(work, "", "UsdTransform2d");
+    uint32_t shader = add_shader(work, "placement", "UsdTransform2d");
     pl_usdz_connect(work->stage, shader, "float2", "inputs:in", work->uvs);
     set_floats(work, shader, "float2", "inputs:scale", PL_CRATE_VEC2F, use.scale);
     set_floats(work, shader, "float2", "inputs:translation", PL_CRATE_VEC2F, offset);
@@ -327,7 +328,7 @@ static void write_surface(network *work, pl_usdz_paint paint) {
 
 static uint32_t write_material(pl_usdz_stage *stage, const plinth_part *part, pl_usdz_paint paint) {
     if (stage->materials == PL_USDC_ROOT) {
-        stage->materials = pl_usdz_add_prim(stage, stage->model, "Scope", "Materials");
+        stage->materials = pl_usdz_add_helper(stage, stage->model, "Scope", "Materials");
     }
     network work = {
         stage, part,

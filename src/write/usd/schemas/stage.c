@@ -49,9 +49,9 @@ pl_usdz_name pl_usdz_make_name(pl_load *load, pl_table *taken, uint64_t scope, c
 /* ---- Prims --------------------------------------------------------------------------------- */
 
 static uint32_t add_prim(pl_usdz_stage *stage, uint32_t parent, uint32_t specifier,
-                         const char *type, const char *name) {
+                         const char *type, const char *name, const char *fallback) {
     pl_usdc_layer *layer = &stage->layer;
-    pl_usdz_name own = pl_usdz_make_name(stage->load, &stage->taken_names, parent, name, type);
+    pl_usdz_name own = pl_usdz_make_name(stage->load, &stage->taken_names, parent, name, fallback);
     uint32_t prim = pl_usdc_add_spec(layer, parent, PL_CRATE_PRIM_SPEC, own.text);
     pl_usdc_add_field(layer, prim, "specifier", pl_usdc_inlined(PL_CRATE_SPECIFIER, specifier));
     pl_usdc_add_field(layer, prim, "typeName", pl_usdc_token(stage->file, type));
@@ -63,11 +63,16 @@ static uint32_t add_prim(pl_usdz_stage *stage, uint32_t parent, uint32_t specifi
 
 uint32_t pl_usdz_add_prim(pl_usdz_stage *stage, uint32_t parent, const char *type,
                           const char *name) {
-    return add_prim(stage, parent, DEF, type, name);
+    return add_prim(stage, parent, DEF, type, name, type);
 }
 
-uint32_t pl_usdz_add_class(pl_usdz_stage *stage, uint32_t parent, const char *name) {
-    return add_prim(stage, parent, CLASS, "Scope", name);
+uint32_t pl_usdz_add_helper(pl_usdz_stage *stage, uint32_t parent, const char *type,
+                            const char *role) {
+    return add_prim(stage, parent, DEF, type, "", role);
+}
+
+uint32_t pl_usdz_add_class(pl_usdz_stage *stage, uint32_t parent, const char *role) {
+    return add_prim(stage, parent, CLASS, "Scope", "", role);
 }
 
 void pl_usdz_apply(pl_usdz_stage *stage, uint32_t prim, const char *const *schemas, size_t count) {

@@ -71,8 +71,12 @@ pl_usdz_name pl_usdz_make_name(pl_load *load, pl_table *taken, uint64_t scope, c
 uint32_t pl_usdz_add_prim(pl_usdz_stage *stage, uint32_t parent, const char *type,
                           const char *name);
 
-/* The same for a prim that is not drawn, nor is anything below it. */
-uint32_t pl_usdz_add_class(pl_usdz_stage *stage, uint32_t parent, const char *name);
+/* For a prim whose name only says its role, such as a shader: it gets no displayName. */
+uint32_t pl_usdz_add_helper(pl_usdz_stage *stage, uint32_t parent, const char *type,
+                            const char *role);
+
+/* The same for a scope that is not drawn, nor is anything below it. */
+uint32_t pl_usdz_add_class(pl_usdz_stage *stage, uint32_t parent, const char *role);
 
 /* `type` is as a .usda file spells it, such as "point3f[]". The value may be PL_USDC_NO_VALUE. */
 uint32_t pl_usdz_set(pl_usdz_stage *stage, uint32_t prim, const char *type, const char *name,
