@@ -59,7 +59,7 @@ def morphed(prim, skinning, skeleton, points, normals, time):
 
 def posed(prim, cache, time):
     """The points and normals in world space. OpenUSD skins normals differently, so skinned ones are 0."""
-    points = UsdGeom.PointBased(prim).GetPointsAttr().Get()
+    points = UsdGeom.PointBased(prim).GetPointsAttr().Get(time)
     normals = np.array(UsdGeom.PointBased(prim).GetNormalsAttr().Get() or [(0, 0, 0)] * len(points), dtype=float)
     holder = prim
     if prim.HasAPI(UsdSkel.BindingAPI):

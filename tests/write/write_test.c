@@ -127,7 +127,7 @@ static void a_default_load_is_told_what_it_lacks(void **state) {
 
 static void a_package_holds_the_chosen_scene_whatever_else_was_loaded(void **state) {
     (void)state;
-    const plinth_write_options options = {PLINTH_CONTAINER_USDZ};
+    const plinth_write_options options = {.container = PLINTH_CONTAINER_USDZ};
     const plinth_scene *all = load(EVERYTHING, &whole), *chosen = load(EVERYTHING, NULL);
     const plinth_written *usdz = plinth_write_memory(all, &options, NULL);
     const plinth_scene *again = plinth_load_memory(usdz->bytes, usdz->size, &whole, NULL);
