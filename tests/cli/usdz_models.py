@@ -4,7 +4,7 @@ import base64
 import math
 import random
 
-from fbx_text import fbx_text, geometry, thing
+from fbx_text import array, fbx_text, geometry, thing
 from program import png
 from rigs import HIDDEN, SQUARE, Rig, paint, visibility
 
@@ -148,8 +148,23 @@ def opting_out():
     return fbx_text([geometry(1), *models], [(2, 0), (3, 2), (4, 2), (1, 2), (1, 3), (1, 4)])
 
 
+def outer_scale():
+    """A turned joint, which also holds a rigid square, undoes its parent's growing scale."""
+    cluster = array("Indexes", "0,1,2,3") + array("Weights", "1,1,1,1") + array("Transform", "1,0,0,0,0," * 3 + "1")
+    curve = (array("KeyTime", "0,46186158000") + array("KeyValueFloat", "1,2") + array("KeyAttrFlags", "4")
+             + array("KeyAttrDataFloat", "0,0,0,0") + array("KeyAttrRefCount", "2"))
+    arm = {"InheritType": 2, "Lcl Translation": "2,0,0", "Lcl Rotation": "0,0,30", "Lcl Scaling": "1,3,1"}
+    objects = [geometry(1), geometry(2), thing("Model", 3, "skinned", "Mesh"), thing("Model", 4, "body", "LimbNode"),
+               thing("Model", 5, "arm", "LimbNode", arm), thing("Model", 6, "rigid", "Mesh"),
+               thing("Deformer", 7, "", "Skin"), thing("Deformer", 8, "", "Cluster", body=cluster),
+               thing("AnimationStack", 9, "grow"), thing("AnimationLayer", 10, ""),
+               thing("AnimationCurveNode", 11, "S"), thing("AnimationCurve", 12, "", body=curve)]
+    return fbx_text(objects, [(3, 0), (4, 0), (5, 4), (6, 5), (1, 3), (2, 6), (7, 1), (8, 7), (5, 8), (10, 9), (11, 10),
+                              (11, 4, "Lcl Scaling"), (12, 11, "d|X")])
+
+
 def all_models():
     """The text of each, by a name for its file."""
     rigs = moving_nodes, tangled_skins, morphs, blinking, painted, oddly_named, far_away
     return {**{f"{make.__name__}.gltf": make().text() for make in rigs},
-            "shuffled_grid.obj": shuffled_grid(), "opting_out.fbx": opting_out()}
+            "shuffled_grid.obj": shuffled_grid(), "opting_out.fbx": opting_out(), "outer_scale.fbx": outer_scale()}

@@ -228,6 +228,15 @@ class InOpenUsd(UsdzTest):
     def test_models_look_and_move_the_same(self):
         self.assert_models_look_the_same(self.read_checked, False)
 
+    def test_a_viewer_frames_a_model_that_has_no_joints_to_measure(self):
+        model = self.write_rig(usdz_models.morphs())
+        self.convert(model)
+        script = ("from pxr import Usd, UsdGeom; stage = Usd.Stage.Open('out.usdz');"
+                  "box = UsdGeom.BBoxCache(0, ['default']).ComputeWorldBound(stage.GetPseudoRoot()).GetRange();"
+                  "print([*box.min, *box.max])")
+        found, wanted = json.loads(output_of(f"{OPENUSD}/bin/python", "-c", script)), self.info(model)["bounds"]
+        self.assertLess(math.dist(found, wanted["min"] + wanted["max"]), 1e-5)
+
     def test_usdchecker_accepts_what_is_left_of_models_with_everything(self):
         for model in MODELS / "everything.gltf", MODELS / "features.gltf", HERE.parents[1] / "samples/showcase.glb":
             self.convert(model)

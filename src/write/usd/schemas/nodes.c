@@ -190,7 +190,8 @@ static const plinth_node *find_plain_root(const pl_usdz_stage *stage) {
     return root;
 }
 
-/* Skinning happens only below a SkelRoot. */
+/* Skinning happens only below a SkelRoot. Unless that states its extent, viewers frame just the
+ * joints in it. */
 static void write_model(pl_usdz_stage *stage) {
     static const char *const translate = "xformOp:translate";
     const double *origin = stage->scene->origin;
@@ -199,6 +200,10 @@ static void write_model(pl_usdz_stage *stage) {
         pl_usdz_add_prim(stage, PL_USDC_ROOT, stage->rigs.count > 0 ? "SkelRoot" : "Xform",
                          root ? root->name : "Model");
     pl_usdc_add_field(&stage->layer, stage->model, "kind", pl_usdc_token(stage->file, "component"));
+    if (stage->rigs.count > 0) {
+        pl_usdz_set(stage, stage->model, "float3[]", "extent",
+                    pl_usdc_array(stage->file, PL_CRATE_VEC3F, &stage->scene->bounds, 2));
+    }
     if (root) {
         stage->nodes[root->index].prim = stage->model;
     }
