@@ -129,6 +129,20 @@ class Program(UsdzTest):
             self.convert(self.write_rig(rig))
             self.assertLess(os.path.getsize("out.usdz"), 3000 * (24 + 12 * len(shifts)) + 12000)
 
+    def test_a_small_rig_cannot_ask_for_a_huge_package(self):
+        count = 4000
+        rig = usdz_models.tree([*({"children": [i + 1]} for i in range(count)), {}, {"mesh": 0, "skin": 0}],
+                               skins=[{"joints": [0, count]}])
+        rig.add_mesh(joints=[0] * 6)
+        self.assertIn("nest too deeply", self.expect(1, "convert", self.write_rig(rig), "-o", "out.usdz").stderr)
+        self.assertEqual(os.listdir(), ["model.gltf"])
+        rig = usdz_models.tree([*[{}] * count, {"mesh": 0, "skin": 0}], skins=[{"joints": list(range(count))}])
+        rig.add_mesh(joints=[0] * 6)
+        growth = [(1, 1, 1), (2, 2, 2)]
+        usdz_models.add_tracks(rig, [(i, "scale", "LINEAR", [i, i + 0.5], growth) for i in range(count)])
+        self.assertEqual(self.convert(self.write_rig(rig)), {"animation-changed"})
+        self.assertLess(os.path.getsize("out.usdz"), 32 << 20)
+
     def test_the_strength_of_a_normal_map_goes_into_its_pixels(self):
         self.write("a.tga", tga([[(208, 88, 238, 255)]]))
         for strength, pixel in (1, (208, 88, 238)), (0.5, (168, 108, 238)), (2, (208, 88, 183)):

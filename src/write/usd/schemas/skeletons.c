@@ -8,6 +8,11 @@
 
 #include <stdio.h>
 
+enum {
+    PATH_BYTES_FOR_ANY_SCENE = 16 << 20,
+    PATH_BYTES_PER_NODE = 1024
+};
+
 void pl_usdz_store_affine(const pl_affine *matrix, double out[16]) {
     const pl_vector columns[4] = {matrix->x, matrix->y, matrix->z, matrix->translation};
     for (size_t i = 0; i < 4; i++) {
@@ -43,8 +48,17 @@ static joint_motion motion_of(const pl_usdz_stage *stage, const pl_usdz_joint *j
 
 /* ---- The skeleton -------------------------------------------------------------------------- */
 
-static const char *path_below(pl_load *load, const char *parent, const char *name) {
+/* A chain's paths grow with the square of its length, so a small file could ask for gigabytes. */
+static const char *path_below(pl_usdz_stage *stage, const char *parent, const char *name) {
+    pl_load *load = stage->load;
     size_t size = strlen(parent) + 1 + strlen(name) + 1;
+    stage->joint_path_bytes += size;
+    if (stage->joint_path_bytes >
+        PATH_BYTES_FOR_ANY_SCENE + PATH_BYTES_PER_NODE * (uint64_t)stage->scene->node_count) {
+        pl_fail(load, PLINTH_ERROR_LIMIT, pl_whole_model(load),
+                "its joints nest too deeply for USD, which names each by all its ancestors; write "
+                "glTF");
+    }
     char *path = pl_scratch_record(load, size, 1);
     if (path) {
         snprintf(path, size, "%s%s%s", parent, *parent ? "/" : "", name);
@@ -75,7 +89,8 @@ static void write_names(pl_usdz_stage *stage, uint32_t skeleton, const pl_usdz_r
         }
         needs_names |= keeps_name;
         names[i] = pl_usdc_token_index(stage->file, keeps_name ? wanted : own.text);
-        paths[i] = path_below(load, joint->parent == PL_NONE ? "" : paths[joint->parent], own.text);
+        paths[i] =
+            path_below(stage, joint->parent == PL_NONE ? "" : paths[joint->parent], own.text);
         tokens[i] = pl_usdc_token_index(stage->file, paths[i]);
     }
     pl_usdz_set_uniform(stage, skeleton, "token[]", "joints",

@@ -51,6 +51,7 @@ typedef struct pl_usdz_stage {
     PL_ARRAY(struct pl_usdz_rig *) rigs;
     pl_maps *maps;
     pl_table materials_by_use;
+    uint64_t joint_path_bytes; /* so far */
     bool has_time_samples;
 } pl_usdz_stage;
 

@@ -15,7 +15,9 @@
 
 enum {
     MOMENTS_PER_SPAN = 4, /* of a spline, which may swing out between two equal keys */
-    MOST_SPLITS_PER_SPAN = 256
+    MOST_SPLITS_PER_SPAN = 256,
+    FLOATS_FOR_ANY_ATTRIBUTE = 4 << 20,
+    FLOATS_PER_KEY_FLOAT = 256
 };
 
 typedef PL_ARRAY(float) times;
@@ -136,6 +138,28 @@ static times find_times(pl_load *load, const pl_usdz_motion *motion) {
     return all;
 }
 
+/* Each sample holds all of an attribute's floats, so many joints that each have keys at times of
+ * their own would take the square of their room. Past a limit, evenly chosen times stand for all.
+ */
+static void thin_out(pl_load *load, const pl_usdz_motion *motion, times *all) {
+    uint64_t floats = FLOATS_FOR_ANY_ATTRIBUTE;
+    for (size_t i = 0; i < motion->channels.count; i++) {
+        const plinth_track *track = motion->channels.items[i].track;
+        floats += (uint64_t)FLOATS_PER_KEY_FLOAT * track->key_count * track->width;
+    }
+    uint64_t most = PL_MAX(floats / motion->floats.count, 2);
+    if (all->count <= most) {
+        return;
+    }
+    for (size_t i = 0; i < most; i++) {
+        all->items[i] = all->items[(uint64_t)i * (all->count - 1) / (most - 1)];
+    }
+    all->count = (size_t)most;
+    pl_warn(load, "animation-changed", pl_whole_model(load),
+            "some keys are left out, as USD repeats all of a skeleton's values at each; give its "
+            "tracks the same times");
+}
+
 /* A float's 1/30 is not quite 4 codes, but that is what it means. */
 static double time_code_of(float seconds) {
     double whole = round(seconds * CODES_PER_SECOND);
@@ -166,7 +190,8 @@ static pl_usdc_value encode(const encoder *as, const float *floats, size_t count
 
 static pl_usdc_value encode_samples(const encoder *as, const pl_usdz_motion *motion) {
     pl_load *load = as->file->load;
-    const times all = find_times(load, motion);
+    times all = find_times(load, motion);
+    thin_out(load, motion, &all);
     double *codes = pl_allocate(load, all.count, sizeof *codes);
     pl_usdc_value *values = pl_allocate(load, all.count, sizeof *values);
     for (size_t i = 0; i < all.count && !pl_failed(load) && pl_may_go_on(load, i); i++) {
