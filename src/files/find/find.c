@@ -83,8 +83,9 @@ static size_t count_components(pl_span path) {
 }
 
 /* Tries "art/maps/oak.png", "maps/oak.png" and "oak.png" below a folder. */
-static bool try_tails(search *search, pl_span folder, pl_span tail, pl_match match) {
-    for (size_t left = count_components(tail); left > 0; left--, pl_path_take_component(&tail)) {
+static bool try_tails(search *search, pl_span folder, pl_span tail, bool stays_whole, pl_match match) {
+    size_t count = count_components(tail);
+    for (size_t left = count; left > (stays_whole ? count - 1 : 0); left--, pl_path_take_component(&tail)) {
         pl_path path;
         pl_path resolved;
         if (left > MOST_TAIL_COMPONENTS || !pl_path_set(&path, folder) ||
@@ -106,13 +107,16 @@ static bool try_likely_folders(search *search, pl_span name, pl_match match) {
     static const char *const detours[] = {"", "textures", "../textures"};
     size_t root_size = pl_path_root(name).size;
     pl_span tail = {name.start + root_size, name.size - root_size};
+    bool stays_whole = search->wanted.needs_whole_name && root_size == 0;
+    /* "./geo.usd" is beside the layer that names it, or nowhere. */
+    bool is_anchored = stays_whole && pl_span_starts_with(search->wanted.name, pl_span_of("."));
     for (size_t i = 0; i < (search->wanted.is_image ? PL_COUNT_OF(detours) : 1); i++) {
-        for (size_t base = 0; base < search->base_count; base++) {
+        for (size_t base = 0; base < (is_anchored ? 1 : search->base_count); base++) {
             pl_path folder;
             if (pl_path_set(&folder, search->bases[base]) &&
                 pl_follow_listings(&search->finder->folders, &folder, pl_span_of(detours[i]),
                                    PL_MATCH_NAME) &&
-                try_tails(search, pl_path_span(&folder), tail, match)) {
+                try_tails(search, pl_path_span(&folder), tail, stays_whole, match)) {
                 return true;
             }
         }
@@ -260,7 +264,7 @@ const pl_found *pl_find_file(pl_load *load, pl_finder *finder, pl_wanted wanted)
         return NULL;
     }
     uint64_t scope = (uintptr_t)wanted.named_in;
-    scope = scope << 2 | (unsigned)wanted.is_unreadable << 1 | wanted.is_image;
+    scope = scope << 3 | (unsigned)wanted.needs_whole_name << 2 | (unsigned)wanted.is_unreadable << 1 | wanted.is_image;
     uint32_t *index = pl_table_place(load, &finder->answers_by_name, scope, wanted.name);
     if (!index || *index != PL_NONE) {
         return index ? finder->answers.items[*index] : NULL;

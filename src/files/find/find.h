@@ -29,6 +29,9 @@ typedef struct pl_wanted {
     const pl_found *named_in; /* the file that holds the name; NULL for the model */
     bool is_image;
     bool is_unreadable; /* `name` is a file's path, and one of a likelier type is wanted instead */
+    /* Another file that only ends as a relative name does won't do: a USD asset may well have
+     * several layers called geo.usd. */
+    bool needs_whole_name;
 } pl_wanted;
 
 /* The trees that are searched for an image: the model's folder, and then its pack's or the root. */

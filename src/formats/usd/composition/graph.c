@@ -1,0 +1,265 @@
+/* Builds, walks and orders a prim's tree of sites. The rules of strength are those of section 10.4
+ * of the core specification. */
+#include "formats/usd/composition/graph.h"
+
+#include "base/limits.h"
+#include "formats/usd/composition/paths.h"
+
+#define EFFORT_PER_SITE 64
+#define EFFORT_PER_LOOKUP 4
+
+pl_usd_site *pl_usd_site_after(const pl_usd_site *top, const pl_usd_site *site) {
+    while (site != top && !site->next) {
+        site = site->parent;
+    }
+    return site == top ? NULL : site->next;
+}
+
+pl_usd_site *pl_usd_next_site(const pl_usd_site *top, const pl_usd_site *site) {
+    return site->first_child ? site->first_child : pl_usd_site_after(top, site);
+}
+
+static bool number_sites(pl_load *load, pl_usd_site *top) {
+    uint32_t count = 0;
+    for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
+        at->place = count++;
+    }
+    return pl_count_effort(load, count);
+}
+
+/* ---- Adding -------------------------------------------------------------------------------- */
+
+/* Implied arcs are weaker than stated ones, and among themselves as strong as their origins. */
+static bool is_stronger_sibling(const pl_usd_site *a, const pl_usd_site *b) {
+    if (a->arc != b->arc || a->age != b->age) {
+        return a->arc != b->arc ? a->arc < b->arc : a->age < b->age;
+    }
+    if (a->origin && b->origin) {
+        return a->origin->place < b->origin->place;
+    }
+    return a->origin || b->origin ? !a->origin : a->number < b->number;
+}
+
+static pl_usd_site *new_site(pl_load *load, const pl_usd_site *like) {
+    pl_usd_site *site =
+        pl_count_effort(load, EFFORT_PER_SITE) ? pl_scratch_record(load, 1, sizeof *site) : NULL;
+    if (site) {
+        *site = *like;
+        site->first_child = site->last_child = site->next = NULL;
+    }
+    return site;
+}
+
+static void append_site(pl_usd_site *parent, pl_usd_site *site) {
+    *(parent->last_child ? &parent->last_child->next : &parent->first_child) = site;
+    parent->last_child = site;
+}
+
+pl_usd_site *pl_usd_add_site(pl_load *load, const pl_usd_site *site) {
+    pl_usd_site *added = new_site(load, site);
+    pl_usd_site *parent = site->parent;
+    if (!added || !parent) {
+        return added;
+    }
+    pl_usd_site *root = parent;
+    while (root->parent) {
+        root = root->parent;
+    }
+    if (site->origin && !number_sites(load, root)) {
+        return NULL;
+    }
+    if (!parent->last_child || !is_stronger_sibling(added, parent->last_child)) {
+        append_site(parent, added);
+        return added;
+    }
+    pl_usd_site **link = &parent->first_child;
+    while (!is_stronger_sibling(added, *link) && pl_count_effort(load, 1)) {
+        link = &(*link)->next;
+    }
+    added->next = *link;
+    return *link = added;
+}
+
+/* A layer can have a spec at the site's path only if it is among `candidates`. */
+static bool find_opinions(pl_load *load, pl_usd_site *site, pl_usd_opinions candidates,
+                          pl_usd_timing timing) {
+    pl_usd_opinion *found = NULL;
+    size_t count = 0;
+    for (size_t i = 0; !site->is_inert && i < candidates.count; i++) {
+        const pl_usd_spec *spec = pl_usd_spec_at(candidates.items[i].spec->layer, site->path);
+        if (spec && !found) {
+            size_t total = 1;
+            for (size_t k = i + 1; k < candidates.count; k++) {
+                total += pl_usd_spec_at(candidates.items[k].spec->layer, site->path) != NULL;
+            }
+            found = pl_scratch_record(load, total, sizeof *found);
+        }
+        if (spec && found) {
+            found[count++] = (pl_usd_opinion){spec, pl_usd_retime(timing, candidates.items[i].timing), site};
+        }
+    }
+    site->opinions = (pl_usd_opinions){found, count};
+    return pl_count_effort(load, EFFORT_PER_LOOKUP * candidates.count) && !pl_failed(load);
+}
+
+bool pl_usd_gather_opinions(pl_load *load, pl_usd_site *site) {
+    return find_opinions(load, site, site->stack->stack, site->timing);
+}
+
+/* ---- From a prim to its child -------------------------------------------------------------- */
+
+/* A class that has no specs still holds the place of those that it may come to imply. */
+static bool has_a_say(const pl_usd_site *top) {
+    const pl_usd_site *at = top;
+    while (at && at->opinions.count == 0 && !pl_usd_is_class_arc(at)) {
+        at = pl_usd_next_site(top, at);
+    }
+    return at != NULL;
+}
+
+pl_usd_site *pl_usd_copy_sites(pl_load *load, const pl_usd_site *top) {
+    for (pl_usd_site *at = (pl_usd_site *)top; at;) {
+        if (at != top && !has_a_say(at)) {
+            at = pl_usd_site_after(top, at);
+            continue;
+        }
+        at->copy = new_site(load, at);
+        if (!at->copy) {
+            return NULL;
+        }
+        if (at != top) {
+            at->copy->parent = at->parent->copy;
+            append_site(at->parent->copy, at->copy);
+        }
+        at = pl_usd_next_site(top, at);
+    }
+    for (pl_usd_site *at = top->copy; at; at = pl_usd_next_site(top->copy, at)) {
+        at->origin = at->origin ? at->origin->copy : NULL;
+        at->implied = at->implied ? at->implied->copy : NULL;
+    }
+    return top->copy;
+}
+
+bool pl_usd_is_direct(const pl_usd_site *top, const pl_usd_site *site) {
+    while (site != top && site->age > 0) {
+        site = site->parent;
+    }
+    return site != top;
+}
+
+bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *name, bool is_instance) {
+    for (pl_usd_site *at = top; is_instance && at; at = pl_usd_next_site(top, at)) {
+        at->is_inert |= !pl_usd_is_direct(top, at);
+    }
+    for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
+        at->age += at != top;
+        at->variant_sets = (pl_usd_entries){0};
+        at->path = pl_usd_child_path(names, at->path, name);
+        if (!at->path || !find_opinions(names->load, at, at->opinions, (pl_usd_timing){0, 1})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Strength ------------------------------------------------------------------------------ */
+
+/* The stated arc that implied this one, in so many steps. */
+static const pl_usd_site *first_origin(const pl_usd_site *site, size_t *steps) {
+    for (*steps = 0; site->origin; ++*steps) {
+        site = site->origin;
+    }
+    return site;
+}
+
+static bool leads_to(const pl_usd_site *from, const pl_usd_site *site) {
+    while (site && site != from) {
+        site = site->parent;
+    }
+    return site != NULL;
+}
+
+static bool is_stronger_specialization(const pl_usd_site *a, const pl_usd_site *b) {
+    size_t steps_to_a;
+    size_t steps_to_b;
+    const pl_usd_site *of_a = first_origin(a, &steps_to_a);
+    const pl_usd_site *of_b = first_origin(b, &steps_to_b);
+    if (a->age != b->age && !leads_to(of_a, of_b) && !leads_to(of_b, of_a)) {
+        return a->age < b->age;
+    }
+    return of_a != of_b ? of_a->place < of_b->place : steps_to_a > steps_to_b;
+}
+
+/* What a prim specializes is weaker than all else, wherever in the tree the arc is. */
+static bool list_specializations(pl_load *load, pl_usd_site *top, pl_usd_sites *list) {
+    for (pl_usd_site *at = top; (at = pl_usd_next_site(top, at)) != NULL;) {
+        if (at->arc != PL_USD_SPECIALIZES) {
+            continue;
+        }
+        if (!pl_count_effort(load, EFFORT_PER_LOOKUP * list->count) || !PL_APPEND(load, list, at)) {
+            return false;
+        }
+        size_t place = list->count - 1;
+        for (; place > 0 && is_stronger_specialization(at, list->items[place - 1]); place--) {
+            list->items[place] = list->items[place - 1];
+        }
+        list->items[place] = at;
+    }
+    return true;
+}
+
+static bool order_branch(pl_load *load, pl_usd_site *top, pl_usd_sites *order) {
+    for (pl_usd_site *at = top; at;) {
+        bool comes_later = at != top && at->arc == PL_USD_SPECIALIZES;
+        if (!comes_later && at->opinions.count > 0 && !PL_APPEND(load, order, at)) {
+            return false;
+        }
+        at = comes_later ? pl_usd_site_after(top, at) : pl_usd_next_site(top, at);
+    }
+    return true;
+}
+
+bool pl_usd_order_sites(pl_load *load, pl_usd_site *top, pl_usd_sites *order) {
+    pl_usd_sites later = {0};
+    order->count = 0;
+    bool ok = number_sites(load, top) && order_branch(load, top, order) &&
+              list_specializations(load, top, &later);
+    for (size_t i = 0; ok && i < later.count; i++) {
+        ok = order_branch(load, later.items[i], order);
+    }
+    pl_release(load, later.items);
+    return ok;
+}
+
+bool pl_usd_is_instance(const pl_usd_site *top, const pl_usd_sites *order) {
+    pl_usd_value stated = {0};
+    bool has_own_arc = false;
+    for (size_t i = 0; i < order->count; i++) {
+        stated = stated.layer ? stated : pl_usd_metadata(order->items[i]->opinions, "instanceable");
+        has_own_arc = has_own_arc || pl_usd_is_direct(top, order->items[i]);
+    }
+    return has_own_arc && pl_usd_read_flag(stated, false);
+}
+
+/* ---- Namespaces ---------------------------------------------------------------------------- */
+
+/* A path that is kept must not land where a moved one could. */
+static const pl_usd_path *map_path(pl_usd_names *names, const pl_usd_path *path, const pl_usd_path *from,
+                                   const pl_usd_path *to, bool keeps_others) {
+    if (!path || !from) {
+        return path;
+    }
+    if (pl_usd_is_within(path, from)) {
+        return pl_usd_move_path(names, path, from, to);
+    }
+    return keeps_others && !pl_usd_is_within(path, to) ? path : NULL;
+}
+
+const pl_usd_path *pl_usd_map_up(pl_usd_names *names, const pl_usd_site *site, const pl_usd_path *path,
+                                 bool keeps_all) {
+    return map_path(names, path, site->source, site->target, keeps_all || site->keeps_other_paths);
+}
+
+const pl_usd_path *pl_usd_map_down(pl_usd_names *names, const pl_usd_site *site, const pl_usd_path *path) {
+    return map_path(names, path, site->target, site->source, site->keeps_other_paths);
+}

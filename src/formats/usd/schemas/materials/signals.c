@@ -1,0 +1,201 @@
+/* Walks upstream from an input, through the shaders that only pass a value on, pick one of its
+ * channels or multiply it, to those that read an image or a primvar. */
+#include "formats/usd/schemas/materials/signals.h"
+
+#include "base/math/numbers.h"
+
+#define MOST_SHADERS 32
+
+/* A shader whose output is yet to be traced. */
+typedef struct branch {
+    pl_usd_link link;
+    plinth_channel channel; /* that a shader downstream takes of it */
+} branch;
+
+typedef struct tracing {
+    pl_usd *usd;
+    plinth_slot slot;
+    pl_usd_signal *signal;
+    float strength; /* of a normal map */
+    branch branches[MOST_SHADERS];
+    size_t count, total;
+} tracing;
+
+static void push(tracing *t, const pl_usd_prim *shader, const char *input, plinth_channel channel) {
+    if (t->total++ < MOST_SHADERS) {
+        t->branches[t->count++] = (branch){pl_usd_input(t->usd, shader, input), channel};
+    }
+}
+
+/* As in "g", "outg" and "outy". */
+static plinth_channel channel_named(pl_span name, plinth_channel otherwise) {
+    static const char *const names[] = {"r outr outx x", "g outg outy y", "b outb outz z", "a outa outw w"};
+    for (unsigned i = 0; i < PL_COUNT_OF(names); i++) {
+        otherwise = pl_span_is_among(name, names[i]) ? PLINTH_CHANNEL_RED + i : otherwise;
+    }
+    return otherwise;
+}
+
+static bool takes_color(plinth_slot slot) {
+    return slot < PL_SLOT_COUNT && pl_material_slots[slot].color_space == PLINTH_COLOR_SPACE_SRGB;
+}
+
+/* Which of four numbers goes into the signal's component `i`. */
+static size_t pick(const tracing *t, plinth_channel channel, size_t i) {
+    return channel != PLINTH_CHANNEL_ALL ? channel - PLINTH_CHANNEL_RED : takes_color(t->slot) ? i : 0;
+}
+
+static void multiply(const tracing *t, const float numbers[4], plinth_channel channel) {
+    for (size_t i = 0; i < 3; i++) {
+        t->signal->factor[i] = pl_tidy_float((double)t->signal->factor[i] * numbers[pick(t, channel, i)]);
+    }
+}
+
+/* ---- Images -------------------------------------------------------------------------------- */
+
+/* An 8-bit normal map has a scale of 2 and a bias of -1, which plinth takes for granted, as do the
+ * exporters that forget them. What differs from that is its strength. */
+static void scale_normals(const tracing *t, const float scale[4], const float bias[4]) {
+    plinth_texture *texture = &t->signal->map.texture;
+    bool is_centred = bias[0] != 0;
+    texture->color_space = PLINTH_COLOR_SPACE_DATA;
+    texture->strength = pl_tidy_float((double)t->strength * (is_centred ? scale[0] / 2 : 1));
+    texture->inverts_green = is_centred && (scale[0] < 0) != (scale[1] < 0);
+}
+
+/* A texel stands for bias + scale * texel. Its value at white becomes the factor. */
+static void scale_texels(const tracing *t, const float scale[4], const float bias[4], plinth_channel channel) {
+    plinth_texture *texture = &t->signal->map.texture;
+    float whites[4];
+    size_t lead = pick(t, channel, 0);
+    for (size_t i = 0; i < 4; i++) {
+        whites[i] = pl_tidy_float((double)scale[i] + bias[i]);
+    }
+    for (size_t i = 1; i < 3; i++) {
+        lead = whites[pick(t, channel, i)] > whites[lead] ? pick(t, channel, i) : lead;
+    }
+    if (t->slot == PLINTH_SLOT_OCCLUSION && fabsf(whites[lead] - 1) < 1e-5F && scale[lead] >= 0 && scale[lead] <= 1) {
+        texture->strength = scale[lead];
+        return;
+    }
+    bool has_factor = t->slot != PLINTH_SLOT_OCCLUSION && t->slot != PLINTH_SLOT_DISPLACEMENT &&
+                      (bias[lead] == 0 || (scale[lead] > 0 && whites[lead] > 0 && whites[lead] <= 1));
+    if (has_factor) {
+        multiply(t, whites, channel);
+    }
+    if (bias[lead] != 0 || !has_factor) {
+        texture->bias = has_factor ? pl_tidy_float((double)bias[lead] / whites[lead]) : bias[lead];
+        texture->gain = has_factor ? pl_tidy_float((double)scale[lead] / whites[lead]) : scale[lead];
+    }
+}
+
+static bool trace_image(const tracing *t, const branch *at) {
+    pl_usd_map *map = &t->signal->map;
+    const pl_usd_prim *shader = at->link.shader;
+    plinth_channel channel = channel_named(at->link.output, at->channel);
+    bool is_usds = pl_usd_is_shader(&at->link, "UsdUVTexture");
+    map->texture = pl_default_texture(t->slot);
+    if (!pl_usd_read_map(t->usd, &at->link, map)) {
+        return false;
+    }
+    float scale[4] = {1, 1, 1, 1};
+    float bias[4] = {0};
+    if (!map->texture.image) {
+        bias[3] = 1;
+        pl_usd_input_numbers(t->usd, shader, is_usds ? "fallback" : "default", bias);
+        multiply(t, bias, channel);
+        return true;
+    }
+    pl_usd_input_numbers(t->usd, shader, is_usds ? "scale" : "factor", scale);
+    pl_usd_input_numbers(t->usd, shader, "bias", bias);
+    if (pl_material_slots[t->slot].neutral == PL_NEUTRAL_FLAT) {
+        scale_normals(t, scale, bias);
+        return true;
+    }
+    scale_texels(t, scale, bias, channel);
+    if (!takes_color(t->slot)) {
+        map->texture.channel = channel == PLINTH_CHANNEL_ALL ? PLINTH_CHANNEL_RED : channel;
+        map->texture.color_space = channel == PLINTH_CHANNEL_ALPHA ? PLINTH_COLOR_SPACE_DATA : map->texture.color_space;
+    }
+    return true;
+}
+
+/* ---- Other shaders ------------------------------------------------------------------------- */
+
+/* False if it is not one of those that take another's output. */
+static bool pass_through(tracing *t, const branch *at) {
+    const pl_usd_link *link = &at->link;
+    float numbers[4] = {0};
+    if (pl_usd_is_shader(link, "multiply_")) {
+        push(t, link->shader, "in2", at->channel);
+        push(t, link->shader, "in1", at->channel);
+    } else if (pl_usd_is_shader(link, "constant_")) {
+        push(t, link->shader, "value", at->channel);
+    } else if (pl_usd_is_shader(link, "convert_") || pl_usd_is_shader(link, "dot_") || pl_usd_is_shader(link, "separate")) {
+        push(t, link->shader, "in", channel_named(link->output, at->channel));
+    } else if (pl_usd_is_shader(link, "extract_")) {
+        pl_usd_input_numbers(t->usd, link->shader, "index", numbers);
+        push(t, link->shader, "in", PLINTH_CHANNEL_RED + (numbers[0] >= 0 && numbers[0] < 4 ? (unsigned)numbers[0] : 0));
+    } else if (pl_usd_is_shader(link, "swizzle_")) {
+        const pl_usd_token *channels = pl_usd_input_word(t->usd, link->shader, "channels");
+        push(t, link->shader, "in", channels ? channel_named(channels->text, at->channel) : at->channel);
+    } else if (pl_usd_is_shader(link, "normalmap") || pl_usd_is_shader(link, "normal_map_decode")) {
+        numbers[0] = 1;
+        pl_usd_input_numbers(t->usd, link->shader, "scale", numbers);
+        t->strength = numbers[0];
+        push(t, link->shader, "in", at->channel);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* One value can be animated. Any more are taken as they are at rest. */
+static void trace_value(const tracing *t, const branch *at) {
+    double numbers[16];
+    size_t count = pl_usd_numbers_at(&at->link.value, t->usd->rest, numbers);
+    if (!t->signal->value.spec && (at->channel == PLINTH_CHANNEL_ALL || count == 1)) {
+        t->signal->value = at->link.value;
+    } else if (count > 0) {
+        float factors[4];
+        for (size_t i = 0; i < 4; i++) {
+            factors[i] = pl_tidy_float(numbers[PL_MIN(i, count - 1)]);
+        }
+        multiply(t, factors, at->channel);
+    }
+}
+
+static bool trace_primvar(const tracing *t, const branch *at) {
+    bool fits = t->slot == PLINTH_SLOT_DIFFUSE || t->slot == PLINTH_SLOT_OPACITY;
+    const char *name = fits && !t->signal->primvar ? pl_usd_primvar_read_by(t->usd, &at->link) : NULL;
+    if (!name) {
+        return false;
+    }
+    float unstated[4] = {1, 1, 1, 1};
+    pl_usd_input_numbers(t->usd, at->link.shader, pl_usd_is_shader(&at->link, "UsdPrimvar") ? "fallback" : "default", unstated);
+    memcpy(t->signal->unstated, unstated, sizeof t->signal->unstated);
+    /* The alpha of a colour comes with that colour. */
+    t->signal->primvar = at->channel == PLINTH_CHANNEL_ALPHA ? NULL : name;
+    return true;
+}
+
+bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const char *input, plinth_slot slot, pl_usd_signal *signal) {
+    tracing t = {.usd = usd, .slot = slot, .signal = signal, .strength = 1};
+    *signal = (pl_usd_signal){.factor = {1, 1, 1}};
+    push(&t, surface, input, PLINTH_CHANNEL_ALL);
+    while (t.count > 0 && !pl_failed(usd->load)) {
+        branch at = t.branches[--t.count];
+        if (slot < PL_SLOT_COUNT && !signal->map.texture.image && pl_usd_reads_image(&at.link)) {
+            signal->is_connected = trace_image(&t, &at);
+        } else if (trace_primvar(&t, &at)) {
+            signal->is_connected = true;
+        } else if (!pass_through(&t, &at)) {
+            trace_value(&t, &at);
+            if (at.link.shader) {
+                PL_USD_WARN(usd, "unsupported-material", at.link.shader, "the shader '%.*s' is not read where it feeds '%s'",
+                            PL_SPAN_ARGS(at.link.id), input);
+            }
+        }
+    }
+    return !pl_failed(usd->load);
+}

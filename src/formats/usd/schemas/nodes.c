@@ -1,0 +1,161 @@
+/* The walk keeps its own stack, as prims and instancers may nest to any depth. */
+#include "formats/usd/schemas/nodes.h"
+
+#include "base/limits.h"
+#include "formats/usd/schemas/cameras_and_lights.h"
+#include "formats/usd/schemas/geometry/meshes.h"
+#include "formats/usd/schemas/instancers.h"
+#include "formats/usd/schemas/motion/motions.h"
+#include "formats/usd/schemas/motion/skeletons.h"
+#include "formats/usd/schemas/motion/skins.h"
+#include "formats/usd/schemas/transforms.h"
+
+#define EFFORT_PER_NODE 64
+
+typedef enum task_kind {
+    VISIT_PRIM,
+    COPY_PROTOTYPES,
+    BIND_SKINS
+} task_kind;
+
+typedef struct task {
+    task_kind kind;
+    pl_usd_prim *prim;
+    plinth_node *parent;
+    bool is_drawn; /* its purpose is default or render, and not proxy or guide */
+    bool is_hidden;
+    bool is_in_prototype;
+    pl_usd_instancer *instancer;
+    size_t first_unbound;
+} task;
+
+typedef PL_ARRAY(task) tasks;
+
+/* ---- What a prim is ------------------------------------------------------------------------ */
+
+static bool is_among(const pl_usd_token *type, const char *types) {
+    return type && pl_span_is_among(type->text, types);
+}
+
+/* These say something about other prims, or about a render. */
+static bool has_no_place(const pl_usd_prim *prim) {
+    return is_among(prim->type, "material shader nodegraph geomsubset blendshape skelanimation backdrop "
+                                "rendersettings renderproduct rendervar renderpass");
+}
+
+static bool warn_if_unsupported(pl_usd *usd, const pl_usd_prim *prim) {
+    return !prim->type || is_among(prim->type, "xform scope skelroot skeleton pointinstancer") ||
+           PL_USD_WARN(usd, "unsupported-content", prim, "a prim of type %.*s is only an empty node",
+                       PL_USD_TOKEN_ARGS(prim->type));
+}
+
+static bool add_contents(pl_usd *usd, const task *at, plinth_node *node) {
+    pl_usd_prim *prim = at->prim;
+    if (pl_usd_is(prim->type, "Skeleton")) {
+        return pl_usd_add_joints(usd, prim, node);
+    }
+    if (!at->is_drawn) {
+        return true;
+    }
+    if (pl_usd_kind_of(prim) != PL_USD_NO_GPRIM) {
+        return pl_usd_add_gprim(usd, prim, node);
+    }
+    return pl_usd_is(prim->type, "Camera") ? pl_usd_add_camera(usd, prim, node)
+           : pl_usd_is_light(prim)         ? pl_usd_add_light(usd, prim, node)
+                                           : warn_if_unsupported(usd, prim);
+}
+
+/* ---- Visibility and purpose ---------------------------------------------------------------- */
+
+static bool is_invisible(const pl_usd_attribute *visibility, double time) {
+    return pl_usd_is(pl_usd_read_word(pl_usd_blend_at(visibility, time).from), "invisible");
+}
+
+static void evaluate_visibility(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
+    (void)usd;
+    values[0] = is_invisible(motion->attributes, time) ? 0.0F : 1.0F;
+}
+
+static bool read_visibility(pl_usd *usd, task *at, plinth_node *node) {
+    pl_usd_attribute visibility = pl_usd_get(&usd->stage, at->prim, "visibility");
+    const pl_usd_token *purpose = pl_usd_word(usd, at->prim, "purpose");
+    at->is_drawn = purpose ? !pl_usd_is(purpose, "proxy") && !pl_usd_is(purpose, "guide") : at->is_drawn;
+    /* A node that has left its parent behind can't inherit from it. */
+    const plinth_node *top = node;
+    while (top->parent && top->parent != at->parent) {
+        top = top->parent;
+    }
+    node->hidden = is_invisible(&visibility, usd->rest) || (at->is_hidden && !top->parent);
+    at->is_hidden |= node->hidden;
+    return pl_usd_add_motion(usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_VISIBILITY},
+                                                  .evaluate = evaluate_visibility,
+                                                  .attributes = &visibility,
+                                                  .attribute_count = 1,
+                                                  .is_linear = true});
+}
+
+/* ---- The walk ------------------------------------------------------------------------------ */
+
+/* An instancer's prototypes may be classes, or lie under one. */
+static bool push_children(pl_usd *usd, tasks *stack, task inherited) {
+    pl_usd_prims children = pl_usd_children(&usd->stage, inherited.prim);
+    for (size_t i = children.count; i-- > 0;) {
+        pl_usd_specifier specifier = children.items[i]->specifier;
+        inherited.prim = children.items[i];
+        if ((specifier == PL_USD_DEF || (specifier == PL_USD_CLASS && inherited.is_in_prototype)) &&
+            !PL_APPEND(usd->load, stack, inherited)) {
+            return false;
+        }
+    }
+    return !pl_failed(usd->load);
+}
+
+static bool visit(pl_usd *usd, tasks *stack, task at) {
+    pl_usd_prim *prim = at.prim;
+    if (has_no_place(prim)) {
+        return true;
+    }
+    if (pl_usd_metadata(prim->opinions, "clips").layer) {
+        PL_USD_WARN(usd, "unsupported-animation", prim, "value clips are left out; flatten the stage to keep them");
+    }
+    /* A prim with no type is only a folder, whatever attributes it has. */
+    bool has_transform = prim->type && !pl_usd_is(prim->type, "Scope");
+    plinth_node *node = has_transform ? pl_usd_add_placed_node(usd, prim, at.parent, !at.is_in_prototype)
+                                      : pl_usd_add_node(usd, pl_usd_name_of(usd, prim), at.parent);
+    if (!node || !pl_count_effort(usd->load, EFFORT_PER_NODE) || !pl_may_go_on(usd->load, node->index) ||
+        (prim->type && !read_visibility(usd, &at, node)) || !add_contents(usd, &at, node)) {
+        return false;
+    }
+    at.parent = node;
+    if (pl_usd_is(prim->type, "PointInstancer")) {
+        at.kind = COPY_PROTOTYPES;
+        at.instancer = pl_usd_read_instancer(usd, prim, node);
+        return at.instancer && PL_APPEND(usd->load, stack, at);
+    }
+    task binding = {.kind = BIND_SKINS, .prim = prim, .first_unbound = usd->unbound.count};
+    return (!pl_usd_is(prim->type, "SkelRoot") || PL_APPEND(usd->load, stack, binding)) &&
+           push_children(usd, stack, at);
+}
+
+/* The instancer comes up again after each copy. */
+static bool copy_prototype(pl_usd *usd, tasks *stack, task at) {
+    task copy = {.is_drawn = at.is_drawn, .is_hidden = at.is_hidden, .is_in_prototype = true};
+    return pl_usd_next_copy(usd, at.instancer, &copy.prim, &copy.parent)
+               ? PL_APPEND(usd->load, stack, at) && PL_APPEND(usd->load, stack, copy)
+               : !pl_failed(usd->load);
+}
+
+bool pl_usd_add_nodes(pl_usd *usd) {
+    tasks stack = {0};
+    bool ok = push_children(usd, &stack, (task){.prim = usd->stage.root, .is_drawn = true});
+    while (ok && stack.count > 0) {
+        task at = stack.items[--stack.count];
+        switch (at.kind) {
+        case VISIT_PRIM: ok = visit(usd, &stack, at); break;
+        case COPY_PROTOTYPES: ok = copy_prototype(usd, &stack, at); break;
+        case BIND_SKINS: ok = pl_usd_bind_skins(usd, at.prim, at.first_unbound); break;
+        }
+    }
+    pl_release(usd->load, stack.items);
+    return ok && pl_usd_bind_skins(usd, usd->stage.root, 0) && !pl_failed(usd->load);
+}
