@@ -86,11 +86,17 @@ static size_t append_digits(uint64_t *significand, pl_span digits) {
     return digits.size - i;
 }
 
-static double estimate_magnitude(const decimal *number) {
+static inline uint64_t significand_of(const decimal *number, int64_t *power) {
     uint64_t significand = 0;
     size_t dropped = append_digits(&significand, number->whole);
     dropped += append_digits(&significand, number->fraction);
-    int64_t power = number->exponent + (int64_t)dropped - (int64_t)number->fraction.size;
+    *power = number->exponent + (int64_t)dropped - (int64_t)number->fraction.size;
+    return significand;
+}
+
+static double estimate_magnitude(const decimal *number) {
+    int64_t power;
+    uint64_t significand = significand_of(number, &power);
     return times_power_of_ten((double)significand, power);
 }
 
@@ -139,6 +145,43 @@ bool pl_parse_double(pl_span word, double *value) {
     double magnitude = estimate_magnitude(&number);
     *value = number.negative ? -magnitude : magnitude;
     return magnitude <= DBL_MAX;
+}
+
+/* What rounding took from a * b, by Dekker's method: halves of doubles multiply exactly. */
+static double product_error(double a, double b) {
+    const double splitter = 0x1p27 + 1;
+    double a_high = a * splitter - (a * splitter - a), a_low = a - a_high;
+    double b_high = b * splitter - (b * splitter - b), b_low = b - b_high;
+    return a_high * b_high - a * b + a_high * b_low + a_low * b_high + a_low * b_low;
+}
+
+/* Scales as times_power_of_ten does, but carries each step's rounding error in a second double. */
+static double scale_precisely(uint64_t significand, int64_t power) {
+    double high = (double)significand;
+    double low = (double)(int64_t)(significand - (uint64_t)high);
+    while (power != 0) {
+        int64_t step = PL_MIN(power < 0 ? -power : power, 22);
+        double factor = times_power_of_ten(1, step);
+        double next = power < 0 ? high / factor : high * factor;
+        low = power < 0 ? (high - next * factor - product_error(next, factor) + low) / factor
+                        : product_error(high, factor) + low * factor;
+        high = next;
+        power += power < 0 ? step : -step;
+    }
+    return high + low;
+}
+
+bool pl_parse_printed_double(pl_span word, double *value) {
+    decimal number;
+    if (!split_decimal(word, &number)) {
+        return false;
+    }
+    int64_t power;
+    uint64_t significand = significand_of(&number, &power);
+    double magnitude = power < -270 || power > 270 ? times_power_of_ten((double)significand, power)
+                                                   : scale_precisely(significand, power);
+    *value = number.negative ? -magnitude : magnitude;
+    return true;
 }
 
 bool pl_parse_integer(pl_span word, int32_t *value) {

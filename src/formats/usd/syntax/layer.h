@@ -49,6 +49,8 @@ struct pl_usd_layer {
     const pl_usd_spec *root;
     PL_ARRAY(pl_usd_spec *) specs;
     pl_table specs_by_path;
+    pl_file text;          /* all of a text layer, in memory */
+    struct pl_usdc *crate; /* NULL for a text layer */
 };
 
 /* Whether a file's first bytes are those of a layer, in either form. */

@@ -8,11 +8,12 @@
 #define PL_CRATE_HEADER_SIZE 88
 #define PL_CRATE_SECTION_NAME_SIZE 16
 
-/* A value is represented in 64 bits: three flags, its type in bits 48 to 55, and below that the
+/* A value is represented in 64 bits: four flags, its type in bits 48 to 55, and below that the
  * value itself or its offset in the file. */
 #define PL_CRATE_IS_ARRAY ((uint64_t)1 << 63)
 #define PL_CRATE_IS_INLINED ((uint64_t)1 << 62)
 #define PL_CRATE_IS_COMPRESSED ((uint64_t)1 << 61)
+#define PL_CRATE_IS_ARRAY_EDIT ((uint64_t)1 << 60)
 #define PL_CRATE_TYPE_SHIFT 48
 #define PL_CRATE_PAYLOAD_MASK (((uint64_t)1 << PL_CRATE_TYPE_SHIFT) - 1)
 
@@ -75,7 +76,8 @@ typedef enum pl_crate_type {
     PL_CRATE_UNREGISTERED_VALUE,
     PL_CRATE_UNREGISTERED_LIST_OP,
     PL_CRATE_PAYLOAD_LIST_OP,
-    PL_CRATE_TIME_CODE
+    PL_CRATE_TIME_CODE,
+    PL_CRATE_PATH_EXPRESSION
 } pl_crate_type;
 
 typedef enum pl_crate_spec_type {
