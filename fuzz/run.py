@@ -17,6 +17,7 @@ from typing import Iterator
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS: tuple[str, ...] = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
 TARGETS += ("zip", "3mf", "dae", "off", "tiff", "exr", "psd", "hdr", "gif", "basis", "zstandard", "meshopt")
+TARGETS += ("usd-layer",)
 LARGEST_INPUT = 20000
 # See input.h.
 COMPANION_MARK = b"\n=companion=\n"
@@ -31,6 +32,7 @@ SEEDING_TESTS = (
 SIGNATURES = {
     "zstandard": re.escape(ZSTANDARD_MAGIC),
     "basis": rb".KTX 20.{5}\0\0\0\0",
+    "usd-layer": rb"#usda|PXR-USDC",
     "zip": rb"PK|\x1f\x8b",
     "dae": rb"(<\?xml[^>]*>\s*)?<COLLADA",
     "3mf": rb"(<\?xml[^>]*>\s*)?<model",
@@ -53,6 +55,7 @@ SIGNATURES = {
 }
 READERS = {"zip": ("../files/archive",), "obj": ("obj", "mtl"), "vectors": ("obj", "mtl"), "assimp": ("../assimp",)}
 READERS["dae"] = ("collada",)
+READERS["usd-layer"] = ("usd/syntax",)
 
 
 def from_tests(build: Path) -> Iterator[bytes]:

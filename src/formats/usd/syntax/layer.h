@@ -19,7 +19,8 @@ typedef struct pl_usd_value {
 
 /* Fields have the names that the specification gives them, whatever the text spells: "default",
  * "timeSamples", "typeName", "connectionPaths", "targetPaths", "inheritPaths", "variantSetNames",
- * "variantSelection", "primOrder" and so on. */
+ * "variantSelection", "primOrder" and so on. A crate also has some that the text leaves unsaid,
+ * such as "specifier", "primChildren", or "custom" where it is false. */
 typedef struct pl_usd_field {
     const pl_usd_token *name;
     pl_usd_value value;

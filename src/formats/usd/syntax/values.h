@@ -36,7 +36,8 @@ typedef struct pl_usd_array {
     pl_usd_value value; /* one that is no array reads as a single item */
     pl_usd_element element;
 
-    /* A new block with count * width numbers, for the caller to keep or release. NULL if none. */
+    /* A new block with count * width numbers, for the caller to keep or release. NULL if none,
+     * as for an empty array, which unlike nothing has a width. */
     union {
         void *block;
         float *floats;

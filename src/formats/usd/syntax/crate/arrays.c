@@ -5,6 +5,7 @@
 
 #define BYTES_PER_JOB ((size_t)2 << 20)
 #define BYTES_PER_WORKER ((uint64_t)1 << 20)
+#define LEAST_SHARED ((uint64_t)256 << 10)
 #define BUFFER_SIZE ((size_t)16 << 10)
 
 /* ---- Single values ------------------------------------------------------------------------- */
@@ -59,7 +60,7 @@ typedef struct reading {
     pl_load *load;
     PL_ARRAY(job) compressed, plain;
     uint64_t size;
-    bool is_alone; /* one thread does all the jobs */
+    bool is_alone; /* there is so little that one thread does it, through the crate's pages */
 } reading;
 
 static bool read_plain(const job *own, bool may_use_pages) {
@@ -196,8 +197,8 @@ bool pl_usdc_read_arrays(pl_load *load, pl_usd_array *arrays, size_t count) {
             return false;
         }
     }
-    uint32_t workers = pl_worker_count(load, work.size, BYTES_PER_WORKER);
-    work.is_alone = workers == 1;
+    work.is_alone = work.size < LEAST_SHARED;
+    uint32_t workers = work.is_alone ? 1 : pl_worker_count(load, work.size, BYTES_PER_WORKER);
     if (!pl_run_tasks(load, workers, work.compressed.count + work.plain.count, run_job, &work)) {
         return false;
     }

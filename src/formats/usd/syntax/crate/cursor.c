@@ -5,6 +5,8 @@
 #include "formats/usd/syntax/crate/integers.h"
 #include "formats/usd/syntax/crate/lz4.h"
 
+#define STEPS_PER_PAGE 128
+
 bool pl_usdc_damaged(const pl_usdc_cursor *cursor, const char *what) {
     return pl_fail(cursor->crate->load, PLINTH_ERROR_DATA, pl_usdc_place(cursor),
                    "the file is damaged: %s; " PL_GET_IT_AGAIN, what);
@@ -24,7 +26,8 @@ static const char *fetch_page(pl_usdc *crate, uint64_t number) {
     char *page = crate->pages + place * PL_USDC_PAGE_SIZE;
     if (crate->held[place] != number + 1) {
         uint64_t start = number * PL_USDC_PAGE_SIZE;
-        if (!pl_file_read(crate->load, file, start, page,
+        if (!pl_count_effort(crate->load, STEPS_PER_PAGE) ||
+            !pl_file_read(crate->load, file, start, page,
                           (size_t)PL_MIN(file->size - start, PL_USDC_PAGE_SIZE))) {
             return NULL;
         }

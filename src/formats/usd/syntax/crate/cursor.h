@@ -5,8 +5,8 @@
 
 #include "formats/usd/syntax/forms.h"
 
-#define PL_USDC_PAGE_SIZE ((size_t)16 << 10)
-#define PL_USDC_PAGE_COUNT 16
+#define PL_USDC_PAGE_SIZE ((size_t)8 << 10)
+#define PL_USDC_PAGE_COUNT 128
 
 typedef struct pl_usdc {
     pl_load *load;

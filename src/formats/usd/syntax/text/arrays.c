@@ -68,29 +68,9 @@ static bool cut_array(conversion *work, pl_usd_array *array, pl_usd_shape shape)
 
 /* ---- Counting ------------------------------------------------------------------------------ */
 
-/* The inner loop has no branch, so that compilers give it vectors. */
-static size_t count_marks(pl_span text, char mark) {
-    size_t count = 0, at = 0;
-    for (; text.size - at >= STRETCH; at += STRETCH) {
-        uint8_t found = 0;
-        for (size_t i = 0; i < STRETCH; i++) {
-            found = (uint8_t)(found + (text.start[at + i] == mark));
-        }
-        count += found;
-    }
-    for (; at < text.size; at++) {
-        count += text.start[at] == mark;
-    }
-    return count;
-}
-
-static bool is_space(char c) {
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
 static bool lacks_last_comma(const piece *own) {
     size_t size = own->text.size;
-    while (size > 0 && is_space(own->text.start[size - 1])) {
+    while (size > 0 && pl_usda_is_space(own->text.start[size - 1])) {
         size--;
     }
     return own->is_last && size > 0 && own->text.start[size - 1] != ',';
@@ -108,7 +88,7 @@ static bool count_piece(void *context, size_t task, uint32_t worker) {
             last = lexer.kind;
         }
     } else {
-        marks = count_marks(own->text, mark);
+        marks = pl_usda_count_marks(own->text, mark);
     }
     own->count = mark == '(' ? marks / (1U + own->shape.rows)
                              : marks + (has_comments(own) ? last != ',' : lacks_last_comma(own));
@@ -144,7 +124,8 @@ static size_t count_outlined(const char *outline, size_t size, size_t width) {
         const char *pattern = patterns[width - 1], *wanted = pattern;
         size_t period = 0;
         for (; *wanted && period < size; period++) {
-            if (!is_space(outline[period]) && (outline[period] & ~MARK & 0xFF) != *wanted++) {
+            if (!pl_usda_is_space(outline[period]) &&
+                (outline[period] & ~MARK & 0xFF) != *wanted++) {
                 return SIZE_MAX;
             }
         }

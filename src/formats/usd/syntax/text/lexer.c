@@ -4,6 +4,8 @@
 
 #include "text/words.h"
 
+#define STRETCH 128
+
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -17,18 +19,22 @@ static bool is_in_number(char c) {
     return is_digit(c) || c == '.' || c == '-' || c == '+' || is_letter(c);
 }
 
-static bool is_space(char c) {
-    return c == ' ' || (c >= '\t' && c <= '\r');
-}
-
 static bool begins(const char *at, const char *end, const char *text) {
     return pl_span_starts_with(pl_span_between(at, end), pl_span_of(text));
 }
 
-static uint64_t count_lines(const char *at, const char *end) {
-    uint64_t count = 0;
-    for (; at < end; at++) {
-        count += *at == '\n';
+/* The inner loop has no branch, so that compilers give it vectors. */
+size_t pl_usda_count_marks(pl_span text, char mark) {
+    size_t count = 0, at = 0;
+    for (; text.size - at >= STRETCH; at += STRETCH) {
+        uint8_t found = 0;
+        for (size_t i = 0; i < STRETCH; i++) {
+            found = (uint8_t)(found + (text.start[at + i] == mark));
+        }
+        count += found;
+    }
+    for (; at < text.size; at++) {
+        count += text.start[at] == mark;
     }
     return count;
 }
@@ -123,7 +129,7 @@ static const char *end_of_lexeme(pl_usda_lexer *lexer, const char *at) {
     } else if (c == '"' || c == '\'') {
         lexer->kind = PL_USDA_STRING;
         at = end_of_string(start, end);
-        lexer->line += at ? count_lines(start, at) : 0;
+        lexer->line += at ? pl_usda_count_marks(pl_span_between(start, at), '\n') : 0;
     } else if (c == '@' || c == '<') {
         at = c == '@' ? end_of_asset(start, end) : end_of_line_until(start, end, '>');
     }
@@ -135,9 +141,9 @@ void pl_usda_next(pl_usda_lexer *lexer) {
         return;
     }
     const char *at = lexer->previous_end = lexer->text.start + lexer->text.size;
-    while (at < lexer->end && (is_space(*at) || *at == '#' || *at == '/')) {
+    while (at < lexer->end && (pl_usda_is_space(*at) || *at == '#' || *at == '/')) {
         lexer->line += *at == '\n';
-        const char *after = is_space(*at) ? at + 1 : skip_comment(lexer, at);
+        const char *after = pl_usda_is_space(*at) ? at + 1 : skip_comment(lexer, at);
         if (!after) {
             return;
         }
@@ -166,8 +172,6 @@ pl_usda_lexer pl_usda_begin(pl_span text) {
 }
 
 /* ---- Arrays of numbers --------------------------------------------------------------------- */
-
-#define STRETCH 128
 
 /* Skips whole stretches that have only digits, blanks, signs and the like. The inner loop has no
  * branch, so that compilers give it vectors. */
@@ -276,7 +280,8 @@ const pl_usd_token *pl_usda_take_token(pl_usda_lexer *lexer, pl_usd_names *names
 /* ---- Faults -------------------------------------------------------------------------------- */
 
 pl_place pl_usda_place(const pl_usd_layer *layer, const char *at) {
-    return (pl_place){.file = layer->file.path, .line = 1 + count_lines(layer->text.bytes, at)};
+    pl_span before = pl_span_between(layer->text.bytes, at);
+    return (pl_place){.file = layer->file.path, .line = 1 + pl_usda_count_marks(before, '\n')};
 }
 
 bool pl_usda_report(const pl_usd_layer *layer, const pl_usda_lexer *lexer) {

@@ -23,6 +23,14 @@ typedef struct pl_usda_lexer {
     const char *fault; /* what was expected at `text`, or NULL */
 } pl_usda_lexer;
 
+/* Unlike pl_is_blank, not for the NULs that stand where a download has a gap. */
+static inline bool pl_usda_is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/* How many of the text's bytes are this one. */
+size_t pl_usda_count_marks(pl_span text, char mark);
+
 pl_usda_lexer pl_usda_begin(pl_span text);
 
 /* Moves on to the next lexeme. */

@@ -1,4 +1,5 @@
 /* Parses the lists that composition needs: references, paths, names and variant selections. */
+#include "base/limits.h"
 #include "formats/usd/syntax/text/parser.h"
 
 pl_usd_edit pl_usda_take_edit(pl_usda_lexer *lexer) {
@@ -121,11 +122,28 @@ bool pl_usda_parse_list_op(pl_usda_parser *parser, pl_usd_spec *spec, const char
     return !pl_failed(parser->load);
 }
 
-/* As in { string paint = "red" }. */
+static bool select_variant(pl_usda_parser *parser, pl_usd_item selection) {
+    for (size_t i = 0; i < parser->items.count; i++) {
+        if (parser->items.items[i].word == selection.word) {
+            parser->items.items[i] = selection;
+            return pl_count_effort(parser->load, i);
+        }
+    }
+    return pl_count_effort(parser->load, parser->items.count) &&
+           PL_APPEND(parser->load, &parser->items, selection);
+}
+
+/* As in { string paint = "red" }. They join those of an earlier statement. */
 bool pl_usda_parse_selections(pl_usda_parser *parser, pl_usd_spec *spec) {
     pl_usda_lexer *lexer = &parser->lexer;
     pl_usd_names *names = parser->layer->names;
+    pl_usd_items earlier = pl_usd_read_items(pl_usd_field_of(spec, "variantSelection"));
     parser->items.count = 0;
+    for (size_t i = 0; i < earlier.count; i++) {
+        if (!PL_APPEND(parser->load, &parser->items, earlier.items[i])) {
+            return false;
+        }
+    }
     pl_usda_need(lexer, '{', "'{'");
     while (!pl_usda_take(lexer, '}')) {
         if (pl_usda_take(lexer, ';')) {
@@ -136,7 +154,7 @@ bool pl_usda_parse_selections(pl_usda_parser *parser, pl_usd_spec *spec) {
         item.word = pl_usda_take_token(lexer, names, "the name of a variant set");
         pl_usda_need(lexer, '=', "'='");
         item.selected = pl_usda_take_token(lexer, names, "the name of a variant");
-        if (!item.word || !item.selected || !PL_APPEND(parser->load, &parser->items, item)) {
+        if (!item.word || !item.selected || !select_variant(parser, item)) {
             return false;
         }
     }

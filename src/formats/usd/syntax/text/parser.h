@@ -18,7 +18,7 @@ typedef struct pl_usda_parser {
     pl_usda_lexer lexer;
     PL_ARRAY(pl_usda_scope) scopes;
     /* For the value that is being parsed. */
-    PL_ARRAY(char) closers;
+    PL_ARRAY(char) closers, letters;
     PL_ARRAY(pl_usd_item) items;
     PL_ARRAY(double) times;
     PL_ARRAY(pl_usd_value) samples;

@@ -75,10 +75,11 @@ static bool set_type_name(pl_usda_parser *parser, pl_usd_spec *spec, const decla
     }
     /* The text may have blanks around the brackets. */
     size_t size = stated->type.size;
-    if (!PL_RESERVE(parser->load, &parser->closers, size + 2)) {
+    parser->letters.count = 0;
+    if (!PL_RESERVE(parser->load, &parser->letters, size + 2)) {
         return false;
     }
-    char *name = memcpy(parser->closers.items + parser->closers.count, stated->type.start, size);
+    char *name = memcpy(parser->letters.items, stated->type.start, size);
     name[size] = '[';
     name[size + 1] = ']';
     return set_word(parser, spec, "typeName", (pl_span){name, size + 2});
@@ -282,6 +283,7 @@ bool pl_usda_open(pl_usd_layer *layer) {
     }
     pl_release(load, parser.scopes.items);
     pl_release(load, parser.closers.items);
+    pl_release(load, parser.letters.items);
     pl_release(load, parser.items.items);
     pl_release(load, parser.times.items);
     pl_release(load, parser.samples.items);
