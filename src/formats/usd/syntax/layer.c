@@ -5,6 +5,9 @@
 
 /* Exporters give a spec fewer fields than this. */
 #define FEW_FIELDS 32
+/* Paths that are made together are mostly looked up together. So the table has one entry for each
+ * run of this many, which keeps it in cache. */
+#define RUN_SIZE 16
 
 static bool is_crate(pl_span start) {
     return pl_span_starts_with(start, pl_span_of(PL_CRATE_MAGIC));
@@ -39,9 +42,24 @@ void pl_usd_release_layer(pl_usd_layer *layer) {
 }
 
 pl_usd_spec *pl_usd_find_spec(const pl_usd_layer *layer, const pl_usd_path *path) {
-    uint32_t index =
-        path ? pl_table_find(&layer->specs_by_path, path->index, pl_span_of("")) : PL_NONE;
-    return index == PL_NONE ? NULL : layer->specs.items[index];
+    uint32_t run = path
+                       ? pl_table_find(&layer->runs_by_path, path->index / RUN_SIZE, pl_span_of(""))
+                       : PL_NONE;
+    return run == PL_NONE ? NULL : layer->runs.items[run][path->index % RUN_SIZE];
+}
+
+static pl_usd_spec **place_spec(pl_usd_layer *layer, const pl_usd_path *path) {
+    pl_load *load = layer->names->load;
+    uint32_t *run =
+        pl_table_place(load, &layer->runs_by_path, path->index / RUN_SIZE, pl_span_of(""));
+    if (run && *run == PL_NONE) {
+        pl_usd_spec **added = pl_scratch_record(load, RUN_SIZE, sizeof *added);
+        if (!added || !PL_APPEND(load, &layer->runs, added)) {
+            return NULL;
+        }
+        *run = (uint32_t)layer->runs.count - 1;
+    }
+    return run ? &layer->runs.items[*run][path->index % RUN_SIZE] : NULL;
 }
 
 const pl_usd_spec *pl_usd_spec_at(const pl_usd_layer *layer, const pl_usd_path *path) {
@@ -51,11 +69,11 @@ const pl_usd_spec *pl_usd_spec_at(const pl_usd_layer *layer, const pl_usd_path *
 pl_usd_spec *pl_usd_add_spec(pl_usd_layer *layer, const pl_usd_path *path, uint64_t where) {
     pl_load *load = layer->names->load;
     pl_usd_spec *spec = pl_scratch_record(load, 1, sizeof *spec);
-    uint32_t *index = pl_table_place(load, &layer->specs_by_path, path->index, pl_span_of(""));
-    if (!spec || !index || !PL_APPEND(load, &layer->specs, spec)) {
+    pl_usd_spec **place = place_spec(layer, path);
+    if (!spec || !place || !PL_APPEND(load, &layer->specs, spec)) {
         return NULL;
     }
-    *index = (uint32_t)layer->specs.count - 1;
+    *place = spec;
     *spec = (pl_usd_spec){.layer = layer, .path = path, .specifier = PL_USD_OVER, .where = where};
     if (path->kind == PL_USD_ROOT_PATH) {
         layer->root = spec;

@@ -49,7 +49,8 @@ struct pl_usd_layer {
     pl_file file;
     const pl_usd_spec *root;
     PL_ARRAY(pl_usd_spec *) specs;
-    pl_table specs_by_path;
+    pl_table runs_by_path; /* for pl_usd_spec_at */
+    PL_ARRAY(pl_usd_spec **) runs;
     pl_file text;          /* all of a text layer, in memory */
     struct pl_usdc *crate; /* NULL for a text layer */
 };
