@@ -93,7 +93,7 @@ static void place_node(planner *work, const plinth_node *node) {
  * a joint serves a skin if its bind times the skin's mesh_to_joint is the skin's mesh_bind. */
 
 static pl_affine mesh_to_joint(const plinth_skin *skin, size_t joint) {
-    return pl_usdz_affine_of(skin->mesh_to_joint + 16 * joint);
+    return pl_affine_from_floats(skin->mesh_to_joint + 16 * joint);
 }
 
 static bool is_close(pl_vector a, pl_vector b, double size) {

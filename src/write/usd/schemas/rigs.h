@@ -46,11 +46,6 @@ typedef struct pl_usdz_skin {
     pl_affine mesh_bind; /* from its meshes' space to that in which they were bound */
 } pl_usdz_skin;
 
-static inline pl_affine pl_usdz_affine_of(const float matrix[16]) {
-    return (pl_affine){pl_vector_at(matrix, 0), pl_vector_at(matrix + 4, 0),
-                       pl_vector_at(matrix + 8, 0), pl_vector_at(matrix + 12, 0)};
-}
-
 /* Sets stage->rigs and stage->skins, and says which nodes are prims and which are joints. */
 bool pl_usdz_plan_rigs(pl_usdz_stage *stage);
 

@@ -105,7 +105,8 @@ static pl_affine rest_of(const pl_usdz_stage *stage, const pl_usdz_joint *joint)
     const joint_motion own = motion_of(stage, joint);
     float matrix[16];
     pl_compose(&own.rest, matrix);
-    return pl_usdz_affine_of(joint->role == PL_WHOLE_JOINT ? joint->node->node_to_parent : matrix);
+    return pl_affine_from_floats(joint->role == PL_WHOLE_JOINT ? joint->node->node_to_parent
+                                                               : matrix);
 }
 
 /* A joint that no skin uses still needs a bind pose, so it gets one that follows its parent's. */
