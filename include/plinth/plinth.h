@@ -345,6 +345,7 @@ typedef struct plinth_texture {
     /* Of the material's reference, the texture that it refers to, and its sampler; or NULL. */
     const plinth_metadata *reference_metadata, *texture_metadata, *sampler_metadata;
     bool states_filters; /* its sampler does, and leaves a reader no choice */
+    bool inverts_green;  /* of a normal map whose green points toward the bottom of the image */
 } plinth_texture;
 
 /* Phong and metallic-roughness values are both filled in: what the file states is kept as it is

@@ -1,6 +1,8 @@
 /* Adds to, reverses and frees the arrays of a source. */
 #include "mesh/source.h"
 
+#include <math.h>
+
 bool pl_add_run(pl_load *load, pl_source *source, pl_run run) {
     run.first_corner = source->corner_count;
     source->corner_count += run.face_count * run.face_size;
@@ -37,6 +39,28 @@ bool pl_give_own_indices(pl_load *load, pl_source *source, pl_channel_id id) {
     }
     source->channels[id].indices = indices;
     return indices != NULL;
+}
+
+static bool holds_nan(const float value[3]) {
+    return isnan(value[0]) || isnan(value[1]) || isnan(value[2]);
+}
+
+uint64_t pl_unlink_nans(pl_channel *channel, uint32_t corner_count) {
+    uint64_t count = 0;
+    for (uint32_t *index = channel->indices; index < channel->indices + corner_count; index++) {
+        if (*index != PL_NONE && holds_nan(channel->values + 3 * (size_t)*index)) {
+            *index = PL_NONE;
+            count++;
+        }
+    }
+    channel->has_gaps |= count > 0;
+    for (float *value = channel->values; value < channel->values + 3 * (size_t)channel->count;
+         value += 3) {
+        if (holds_nan(value)) {
+            memcpy(value, pl_kind_of(PL_NORMALS)->fallback, 3 * sizeof(float));
+        }
+    }
+    return count;
 }
 
 static void reverse_run(const pl_run *run, uint32_t *indices) {

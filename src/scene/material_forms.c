@@ -55,6 +55,17 @@ void pl_derive_older_forms(plinth_material *material) {
     material->anisotropy_rotation = material->anisotropy_angle / WHOLE_TURN;
 }
 
+/* Phong's highlight has the colour of F0, the reflectance at normal incidence. */
+void pl_derive_phong(plinth_material *material) {
+    float root = (material->ior - 1) / (material->ior + 1);
+    for (size_t i = 0; i < 3; i++) {
+        float f0 = PL_MIN(root * root * material->specular_tint[i], 1);
+        material->specular[i] = f0 * material->specular_weight * (1 - material->metallic) +
+                                material->diffuse[i] * material->metallic;
+    }
+    material->shininess = pl_shininess_from_roughness(material->roughness);
+}
+
 /* In glTF the base colour tints what passes through. */
 void pl_imitate_transmission(plinth_material *material, const float tint[3], float opacity) {
     material->imitates_transmission = true;

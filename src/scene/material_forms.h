@@ -24,6 +24,9 @@ void pl_derive_gltf_forms(plinth_material *material);
 /* The other way, but for `ior`. */
 void pl_derive_older_forms(plinth_material *material);
 
+/* Sets `specular` and `shininess` from the metallic-roughness values and `ior`. */
+void pl_derive_phong(plinth_material *material);
+
 /* Says that `diffuse` and `opacity` imitate the material's `transmission`, whose light `tint`
  * filters. Without the imitation its opacity is `opacity`. */
 void pl_imitate_transmission(plinth_material *material, const float tint[3], float opacity);

@@ -6,6 +6,7 @@
 #include "formats/collada/materials/materials.h"
 #include "formats/collada/meshes.h"
 #include "formats/collada/nodes.h"
+#include "mesh/repeats.h"
 #include "scene/change.h"
 #include "scene/extras.h"
 #include "text/number.h"
@@ -119,7 +120,7 @@ static bool read_collada(pl_builder *builder, const pl_file *file) {
     pl_release(load, dae.floats);
     pl_release(load, dae.integers);
     pl_begin_stage(load, 0.45F, 0.6F);
-    return pl_dae_merge_sources(load, dae.rigid_sources.items, dae.rigid_sources.count) &&
+    return pl_merge_repeats_in_all(load, dae.rigid_sources.items, dae.rigid_sources.count, load->options.source_indices) &&
            pl_leave_file_space(builder, change);
 }
 

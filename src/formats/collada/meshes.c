@@ -6,6 +6,7 @@
 #include "formats/collada/materials/materials.h"
 #include "formats/collada/morphs.h"
 #include "formats/collada/skins.h"
+#include "mesh/repeats.h"
 #include "scene/sharing.h"
 
 typedef struct mesh_maker {
@@ -99,7 +100,7 @@ static bool add_source(mesh_maker *self, pl_dae_shape *shape, const pl_dae_insta
     if (!instance->skin && !instance->morph) {
         return PL_APPEND(self->load, &dae->rigid_sources, source);
     }
-    return pl_dae_merge_all_but_positions(self->load, source) &&
+    return pl_merge_repeats(self->load, source) &&
            (!instance->morph || pl_dae_add_morph(dae, instance, mesh, source)) &&
            (!instance->skin ||
             pl_dae_weigh(dae, instance->skin, source, &shape->has_loose_vertices));

@@ -84,7 +84,7 @@ static bool read_values(const draft *made) {
     if (pl_brightest(material->emissive_color) > 1) {
         pl_split_emission(material);
     }
-    derive_phong(material);
+    pl_derive_phong(material);
     return true;
 }
 

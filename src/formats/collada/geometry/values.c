@@ -155,7 +155,7 @@ static uint64_t unlink_nans(pl_channel *channel, uint32_t corner_count) {
 static bool mend_channel(pl_dae_reading *self, pl_channel_id id, uint64_t count) {
     plinth_semantic semantic = pl_kind_of(id)->semantic;
     if (width_of(id) == 3) {
-        count = unlink_nans(&self->channels[id], self->source->corner_count);
+        count = pl_unlink_nans(&self->channels[id], self->source->corner_count);
     }
     if (count == 0 || id == PL_TANGENTS || id == PL_DAE_BINORMALS) {
         return true;

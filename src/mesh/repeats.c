@@ -1,6 +1,5 @@
-/* The mesh steps weld corners by their indices, but many exporters list a value again for each
- * corner that has it. This makes equal values one. */
-#include "formats/collada/geometry/geometry.h"
+/* Finds each channel's distinct values, and renumbers its indices. */
+#include "mesh/repeats.h"
 
 #include "base/jobs.h"
 #include "mesh/distinct.h"
@@ -58,7 +57,7 @@ static bool merge_source(pl_load *load, pl_source *source, bool keeps_positions,
     return ok;
 }
 
-bool pl_dae_merge_all_but_positions(pl_load *load, pl_source *source) {
+bool pl_merge_repeats(pl_load *load, pl_source *source) {
     return merge_source(load, source, true, true);
 }
 
@@ -70,24 +69,25 @@ static bool is_large(const pl_source *source) {
 typedef struct merging {
     pl_load *load;
     pl_source *const *sources;
+    bool keeps_positions;
 } merging;
 
 static bool merge_if_small(void *context, size_t task, uint32_t worker) {
     (void)worker;
     const merging *job = context;
     return is_large(job->sources[task]) ||
-           merge_source(job->load, job->sources[task], job->load->options.source_indices, false);
+           merge_source(job->load, job->sources[task], job->keeps_positions, false);
 }
 
-bool pl_dae_merge_sources(pl_load *load, pl_source *const *sources, size_t count) {
+bool pl_merge_repeats_in_all(pl_load *load, pl_source *const *sources, size_t count, bool keeps_positions) {
     uint64_t corners = 0;
     for (size_t i = 0; i < count; i++) {
         if (!is_large(sources[i])) {
             corners += sources[i]->corner_count;
-        } else if (!merge_source(load, sources[i], load->options.source_indices, true)) {
+        } else if (!merge_source(load, sources[i], keeps_positions, true)) {
             return false;
         }
     }
     return pl_run_tasks(load, pl_worker_count(load, corners, CORNERS_PER_TASK), count,
-                        merge_if_small, &(merging){load, sources});
+                        merge_if_small, &(merging){load, sources, keeps_positions});
 }
