@@ -260,7 +260,15 @@ bool set_member(settings *chosen, const char *value) {
     return *value != '\0';
 }
 
+/* A USD stage has many sets of variants, so choices of the form SET=NAME add up. */
 bool set_variant(settings *chosen, const char *value) {
+    const char *earlier = chosen->load.variant;
+    if (earlier && strchr(earlier, '=') && strchr(value, '=')) {
+        char joined[sizeof chosen->variants];
+        int size = snprintf(joined, sizeof joined, "%s,%s", earlier, value);
+        chosen->load.variant = memcpy(chosen->variants, joined, sizeof joined);
+        return (size_t)size < sizeof joined;
+    }
     chosen->load.variant = value;
     return *value != '\0';
 }

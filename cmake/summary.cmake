@@ -46,7 +46,7 @@ function(plinth_install_advice out debian homebrew vcpkg)
 endfunction()
 
 function(plinth_print_summary)
-  message(STATUS "plinth ${PROJECT_VERSION} always reads OBJ, glTF, FBX, PLY, STL, OFF, zip, PNG and JPEG")
+  message(STATUS "plinth ${PROJECT_VERSION} always reads OBJ, glTF, FBX, USD, PLY, STL, OFF, zip, PNG and JPEG")
   foreach(state "in " "out")
     string(STRIP ${state} name)
     get_property(text GLOBAL PROPERTY plinth_${name})

@@ -75,7 +75,7 @@ vec3 apply_normal_map(Face face, Map map, vec2 uv, vec4 texel) {
     vec3 tilt = map_color(map, texel).rgb;
     tilt = map.range.w > 1.0 ? tilt : 2.0 * tilt - 1.0;
     tilt.z = map.range.w > 0.0 ? sqrt(max(1.0 - dot(tilt.xy, tilt.xy), 0.0)) : tilt.z;
-    tilt *= vec3(map.u.ww, 1.0);
+    tilt *= vec3(map.u.w, map.channel.y < 0.0 ? -map.u.w : map.u.w, 1.0);
     return unit_or(map_frame(face, face.normal, map, uv) * tilt, face.normal);
 }
 

@@ -2,7 +2,7 @@
 
 struct Map {
     vec4 u, v;    // the rows of its uv transform. u.w is its strength; v.w is 1 if red stands for grey.
-    vec4 channel; // weights that pick a one-value map's value
+    vec4 channel; // weights that pick a one-value map's value; for normals, y is negative to invert green
     vec4 range;   // its bias and gain; its least alpha; for normals, 1 if they lack z, 2 if signed too
 };
 

@@ -61,7 +61,7 @@ const char *plinth_features(void) {
 #ifdef PL_HAS_TINYEXR
                                    " exr"
 #endif
-                                   " dds ktx ktx2 basis gltf meshopt zip"
+                                   " dds ktx ktx2 basis gltf meshopt usd zip"
 #ifdef PL_HAS_EXPAT
                                    " collada 3mf"
 #endif

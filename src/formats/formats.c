@@ -19,8 +19,8 @@
 #include <stdio.h>
 
 static const plinth_reader *const readers[] = {
-    &pl_obj_reader, &pl_gltf_reader, &pl_fbx_reader,     &pl_ply_reader,
-    &pl_stl_reader, &pl_off_reader,  &pl_collada_reader, &pl_3mf_reader, &pl_usd_reader,
+    &pl_obj_reader, &pl_gltf_reader,    &pl_fbx_reader, &pl_ply_reader, &pl_stl_reader,
+    &pl_off_reader, &pl_collada_reader, &pl_3mf_reader, &pl_usd_reader,
 };
 
 /* The caller's reader comes after plinth's own, and then NULL. */
@@ -49,7 +49,8 @@ static const plinth_reader *pick_by_extension(const pl_load *load, const char *p
 
 uint32_t pl_format_rank(const pl_load *load, pl_span name) {
     /* By how much of the artist's work each can hold. */
-    static const char *const best_first[] = {"glb gltf", "fbx", "usdz usd usdc usda", "dae", "obj", "3mf"};
+    static const char *const best_first[] = {"glb gltf", "fbx", "usdz usd usdc usda",
+                                             "dae",      "obj", "3mf"};
     /* Assimp claims these, but in an archive they are more likely to be something else. */
     static const char doubtful[] = "acc blend mot prj raw scn step stp uc xml";
     pl_span extension = pl_path_suffix(name);

@@ -47,6 +47,34 @@ static const pl_member *find_named_model(pl_load *load, const char *index, const
     return named;
 }
 
+static bool is_below(const pl_member *member, const pl_member *folder) {
+    while (member && member != folder) {
+        member = member->parent;
+    }
+    return member != NULL;
+}
+
+/* A .usdz is a zip whose first file is its model, and whose other layers are only parts of that.
+ * One that has no such name is known by that file's not being compressed. NULL for any other zip.
+ */
+static const pl_member *find_package_root(const pl_load *load, const pl_member *folder) {
+    pl_span suffix = pl_path_suffix(pl_span_of(folder->name));
+    const pl_member *first = NULL;
+    for (size_t i = folder->index + 1;
+         !pl_span_is(suffix, "zip") && i < load->archive->members.count; i++) {
+        const pl_member *member = load->archive->members.items[i];
+        if (member->entry.zip &&
+            (!first || (member->entry.zip == first->entry.zip &&
+                        member->entry.header_offset < first->entry.header_offset)) &&
+            is_below(member, folder)) {
+            first = member;
+        }
+    }
+    bool is_layer =
+        first && pl_span_is_among(pl_path_suffix(pl_span_of(first->name)), "usd usda usdc usdz");
+    return is_layer && (first->entry.method == 0 || pl_span_is(suffix, "usdz")) ? first : NULL;
+}
+
 static size_t depth_of(const pl_member *member) {
     size_t depth = 0;
     for (; member->parent; member = member->parent) {
@@ -75,9 +103,9 @@ static int compare_candidates(const void *a, const void *b) {
     return order != 0 ? order : first->member->index < second->member->index ? -1 : 1;
 }
 
-static bool list_candidates(pl_load *load, candidates *list) {
+static bool list_candidates(pl_load *load, const pl_member *named, candidates *list) {
     const pl_archive *archive = load->archive;
-    const pl_member *named = find_named_model(load, "manifest.xml", "<dae_root>");
+    named = named ? named : find_named_model(load, "manifest.xml", "<dae_root>");
     named = named ? named : find_named_model(load, "doc.kml", "<href>");
     const char *title = pl_scratch_string(load, pl_path_stem(pl_span_of(archive->path)));
     for (size_t i = 0; title && i < archive->members.count; i++) {
@@ -205,9 +233,10 @@ static const candidate *find_wanted(pl_load *load, const candidates *list) {
     return match_count == 1 ? match : NULL;
 }
 
-pl_member *pl_pick_member(pl_load *load, plinth_scene *scene) {
+pl_member *pl_pick_member(pl_load *load, const pl_member *folder, plinth_scene *scene) {
+    const pl_member *package_root = find_package_root(load, folder);
     candidates list = {0};
-    if (!list_candidates(load, &list) || list.count == 0) {
+    if (!list_candidates(load, package_root, &list) || list.count == 0) {
         refuse_as_holding_no_model(load);
         return NULL;
     }
@@ -222,7 +251,7 @@ pl_member *pl_pick_member(pl_load *load, plinth_scene *scene) {
     scene->member = chosen->path;
     scene->members = paths;
     scene->member_count = list.count;
-    bool is_told = list.count == 1 || load->options.member ||
+    bool is_told = list.count == 1 || load->options.member || package_root ||
                    pl_warn(load, "other-models", pl_whole_model(load),
                            "'%.160s' is loaded; the member option (--member) can name another: %s",
                            scene->member, list_others(scene, &(name_list){0}));

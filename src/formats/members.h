@@ -4,8 +4,9 @@
 
 #include "files/archive/archive.h"
 
-/* Also sets the scene's `member` and `members`. NULL if the load failed. */
-pl_member *pl_pick_member(pl_load *load, plinth_scene *scene);
+/* `folder` is the zip that was mounted last. Also sets the scene's `member` and `members`. NULL if
+ * the load failed. */
+pl_member *pl_pick_member(pl_load *load, const pl_member *folder, plinth_scene *scene);
 
 /* Once the load has failed: adds the models that might have loaded instead to its message. */
 void pl_suggest_other_members(pl_load *load, const plinth_scene *scene);

@@ -56,7 +56,7 @@ static bool enter_zip(pl_load *load, plinth_scene *scene, pl_unpacked *model, pl
     if (*member) {
         (*member)->entry = (pl_zip_entry){0}; /* it was no model, but a folder of them */
     }
-    *member = pl_pick_member(load, scene);
+    *member = pl_pick_member(load, folder, scene);
     return *member && open_member(load, *member, &model->file);
 }
 

@@ -64,5 +64,6 @@ pl_gpu_map pl_gpu_map_of(const pl_gpu_material *material, plinth_slot slot) {
     } else {
         map.weights[channel - PLINTH_CHANNEL_RED] = 1;
     }
+    map.weights[1] = texture->inverts_green ? -1 : map.weights[1];
     return map;
 }

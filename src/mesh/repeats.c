@@ -79,7 +79,8 @@ static bool merge_if_small(void *context, size_t task, uint32_t worker) {
            merge_source(job->load, job->sources[task], job->keeps_positions, false);
 }
 
-bool pl_merge_repeats_in_all(pl_load *load, pl_source *const *sources, size_t count, bool keeps_positions) {
+bool pl_merge_repeats_in_all(pl_load *load, pl_source *const *sources, size_t count,
+                             bool keeps_positions) {
     uint64_t corners = 0;
     for (size_t i = 0; i < count; i++) {
         if (!is_large(sources[i])) {

@@ -9,6 +9,7 @@
 bool pl_merge_repeats(pl_load *load, pl_source *source);
 
 /* Unless `keeps_positions`, the sources must have no joints or deltas. */
-bool pl_merge_repeats_in_all(pl_load *load, pl_source *const *sources, size_t count, bool keeps_positions);
+bool pl_merge_repeats_in_all(pl_load *load, pl_source *const *sources, size_t count,
+                             bool keeps_positions);
 
 #endif

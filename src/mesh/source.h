@@ -99,8 +99,8 @@ static inline pl_run pl_take_faces(pl_run *from, uint32_t corner_count) {
  * positions have none either. */
 bool pl_give_own_indices(pl_load *load, pl_source *source, pl_channel_id id);
 
-/* For a channel of directions that has indices: leaves a gap at each corner whose value holds a NaN,
- * and returns how many there were. Those values become finite. */
+/* For a channel of directions that has indices: leaves a gap at each corner whose value holds a
+ * NaN, and returns how many there were. Those values become finite. */
 uint64_t pl_unlink_nans(pl_channel *channel, uint32_t corner_count);
 
 /* Reverses the corners of every polygon, each of which keeps its first. */

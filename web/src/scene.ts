@@ -139,6 +139,8 @@ export interface Texture {
   wrapU: Wrap;
   wrapV: Wrap;
   strength: number;
+  /** Of a normal map whose green points toward the bottom of the image. */
+  invertsGreen: boolean;
   bias: number;
   gain: number;
   magFilter: Filter;

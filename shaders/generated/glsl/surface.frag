@@ -560,7 +560,16 @@ vec3 apply_normal_map(Face face, Map map, vec2 uv, vec4 texel)
         _1077 = tilt.z;
     }
     tilt.z = _1077;
-    tilt *= vec3(map.u.ww, 1.0);
+    float _1098;
+    if (map.channel.y < 0.0)
+    {
+        _1098 = -map.u.w;
+    }
+    else
+    {
+        _1098 = map.u.w;
+    }
+    tilt *= vec3(map.u.w, _1098, 1.0);
     Face param_2 = face;
     vec3 param_3 = face.normal;
     Map param_4 = map;
@@ -661,8 +670,8 @@ float shadow_tap(float map, vec2 uv, float depth)
     float row = floor((map + 0.5) / side);
     vec2 inside = clamp(uv, vec2(view.shadow_grid.y), vec2(1.0 - view.shadow_grid.y));
     vec2 at = (vec2(map - (row * side), row) + inside) / vec2(side);
-    vec3 _1459 = vec3(at, depth);
-    return textureLod(shadow_maps, vec3(_1459.xy, _1459.z), 0.0);
+    vec3 _1469 = vec3(at, depth);
+    return textureLod(shadow_maps, vec3(_1469.xy, _1469.z), 0.0);
 }
 
 float unshadowed(Lamp lamp, vec3 position, vec3 outward, vec3 toward, float span)
@@ -675,38 +684,38 @@ float unshadowed(Lamp lamp, vec3 position, vec3 outward, vec3 toward, float span
         if (lamp.cone.w > 1.0)
         {
             vec3 size = abs(point);
-            float _1517;
+            float _1527;
             if (size.x >= max(size.y, size.z))
             {
-                _1517 = 0.0;
+                _1527 = 0.0;
             }
             else
             {
-                _1517 = (size.y >= size.z) ? 1.0 : 2.0;
+                _1527 = (size.y >= size.z) ? 1.0 : 2.0;
             }
-            float axis = _1517;
-            vec3 _1530;
+            float axis = _1527;
+            vec3 _1540;
             if (axis == 0.0)
             {
-                _1530 = point.yzx;
+                _1540 = point.yzx;
             }
             else
             {
-                vec3 _1538;
+                vec3 _1548;
                 if (axis == 1.0)
                 {
-                    _1538 = point.zxy;
+                    _1548 = point.zxy;
                 }
                 else
                 {
-                    _1538 = point;
+                    _1548 = point;
                 }
-                _1530 = _1538;
+                _1540 = _1548;
             }
-            point = _1530;
+            point = _1540;
             map += ((2.0 * axis) + float(point.z > 0.0));
-            bvec3 _1562 = bvec3(point.z > 0.0);
-            point *= vec3(_1562.x ? vec3(-1.0, 1.0, -1.0).x : vec3(1.0).x, _1562.y ? vec3(-1.0, 1.0, -1.0).y : vec3(1.0).y, _1562.z ? vec3(-1.0, 1.0, -1.0).z : vec3(1.0).z);
+            bvec3 _1572 = bvec3(point.z > 0.0);
+            point *= vec3(_1572.x ? vec3(-1.0, 1.0, -1.0).x : vec3(1.0).x, _1572.y ? vec3(-1.0, 1.0, -1.0).y : vec3(1.0).y, _1572.z ? vec3(-1.0, 1.0, -1.0).z : vec3(1.0).z);
         }
     }
     float w = max(mix(1.0, -point.z, lamp.shadow_lens.w), 9.999999717180685365747194737196e-10);
@@ -743,16 +752,16 @@ Light light_from(Lamp lamp, vec3 position, vec3 normal)
     {
         if (lamp.cone.w > 0.0)
         {
-            vec3 _1736;
+            vec3 _1746;
             if (dot(normal, toward) < 0.0)
             {
-                _1736 = -normal;
+                _1746 = -normal;
             }
             else
             {
-                _1736 = normal;
+                _1746 = normal;
             }
-            vec3 outward = _1736;
+            vec3 outward = _1746;
             Lamp param = lamp;
             vec3 param_1 = position;
             vec3 param_2 = outward;
@@ -796,7 +805,7 @@ vec3 shade_phong(vec3 factor)
     Face param = find_face();
     vec3 normal = shading_normal(param);
     vec3 ray = reflect(-toward_eye(), normal);
-    float _4552;
+    float _4562;
     if (HAS_SHININESS_MAP)
     {
         int param_1 = SHININESS_UV_SET;
@@ -812,13 +821,13 @@ vec3 shade_phong(vec3 factor)
         param_4.channel = material.shininess_map.channel;
         param_4.range = material.shininess_map.range;
         vec4 param_5 = texture(SHININESS_MAP, map_place(param_2, param_3));
-        _4552 = max(map_value(param_4, param_5), 0.0);
+        _4562 = max(map_value(param_4, param_5), 0.0);
     }
     else
     {
-        _4552 = 1.0;
+        _4562 = 1.0;
     }
-    float exponent = max(material.shininess.x * _4552, 1.0);
+    float exponent = max(material.shininess.x * _4562, 1.0);
     vec3 matte = view.ambient.xyz;
     vec3 highlight = vec3(0.0);
     Lamp param_6;
@@ -844,10 +853,10 @@ vec3 shade_phong(vec3 factor)
     vec3 color = material.diffuse.xyz * factor;
     if (draw.surface.y >= 1.0)
     {
-        vec3 _4677;
+        vec3 _4687;
         if (HAS_AMBIENT_MAP)
         {
-            vec4 _4681;
+            vec4 _4691;
             if (HAS_AMBIENT_MAP)
             {
                 int param_9 = AMBIENT_UV_SET;
@@ -863,24 +872,24 @@ vec3 shade_phong(vec3 factor)
                 param_12.channel = material.ambient_map.channel;
                 param_12.range = material.ambient_map.range;
                 vec4 param_13 = texture(AMBIENT_MAP, map_place(param_10, param_11));
-                _4681 = max(map_color(param_12, param_13), vec4(0.0));
+                _4691 = max(map_color(param_12, param_13), vec4(0.0));
             }
             else
             {
-                _4681 = vec4(1.0);
+                _4691 = vec4(1.0);
             }
-            _4677 = _4681.xyz;
+            _4687 = _4691.xyz;
         }
         else
         {
-            _4677 = factor;
+            _4687 = factor;
         }
-        vec3 ambient_factor = _4677;
+        vec3 ambient_factor = _4687;
         color = (color * matte) + ((material.ambient.xyz * ambient_factor) * 0.0500000007450580596923828125);
     }
     if (draw.surface.y >= 2.0)
     {
-        vec4 _4747;
+        vec4 _4757;
         if (HAS_SPECULAR_MAP)
         {
             int param_14 = SPECULAR_UV_SET;
@@ -896,13 +905,13 @@ vec3 shade_phong(vec3 factor)
             param_17.channel = material.specular_map.channel;
             param_17.range = material.specular_map.range;
             vec4 param_18 = texture(SPECULAR_MAP, map_place(param_15, param_16));
-            _4747 = max(map_color(param_17, param_18), vec4(0.0));
+            _4757 = max(map_color(param_17, param_18), vec4(0.0));
         }
         else
         {
-            _4747 = vec4(1.0);
+            _4757 = vec4(1.0);
         }
-        color += ((material.specular.xyz * _4747.xyz) * highlight);
+        color += ((material.specular.xyz * _4757.xyz) * highlight);
     }
     return color + emission();
 }
@@ -919,16 +928,16 @@ float brightest(vec3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    vec3 _2530;
+    vec3 _2540;
     if (IS_TRIANGLE)
     {
-        _2530 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
+        _2540 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
     }
     else
     {
-        _2530 = vec3(0.0);
+        _2540 = vec3(0.0);
     }
-    vec3 turn = _2530;
+    vec3 turn = _2540;
     vec3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125) + brightest(param), 1.0);
 }
@@ -941,7 +950,7 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2558;
+    float _2568;
     if (HAS_METALLIC_MAP)
     {
         int param = METALLIC_UV_SET;
@@ -957,14 +966,14 @@ void read_base(inout Layers at, Face face)
         param_3.channel = material.metallic_map.channel;
         param_3.range = material.metallic_map.range;
         vec4 param_4 = texture(METALLIC_MAP, map_place(param_1, param_2));
-        _2558 = max(map_value(param_3, param_4), 0.0);
+        _2568 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _2558 = 1.0;
+        _2568 = 1.0;
     }
-    at.metal = min(material.metallic.x * _2558, 1.0);
-    float _2606;
+    at.metal = min(material.metallic.x * _2568, 1.0);
+    float _2616;
     if (HAS_ROUGHNESS_MAP)
     {
         int param_5 = ROUGHNESS_UV_SET;
@@ -980,16 +989,16 @@ void read_base(inout Layers at, Face face)
         param_8.channel = material.roughness_map.channel;
         param_8.range = material.roughness_map.range;
         vec4 param_9 = texture(ROUGHNESS_MAP, map_place(param_6, param_7));
-        _2606 = max(map_value(param_8, param_9), 0.0);
+        _2616 = max(map_value(param_8, param_9), 0.0);
     }
     else
     {
-        _2606 = 1.0;
+        _2616 = 1.0;
     }
-    float roughness = min(material.roughness.x * _2606, 1.0);
+    float roughness = min(material.roughness.x * _2616, 1.0);
     if (HAS_SHININESS_MAP)
     {
-        float _2656;
+        float _2666;
         if (HAS_SHININESS_MAP)
         {
             int param_10 = SHININESS_UV_SET;
@@ -1005,13 +1014,13 @@ void read_base(inout Layers at, Face face)
             param_13.channel = material.shininess_map.channel;
             param_13.range = material.shininess_map.range;
             vec4 param_14 = texture(SHININESS_MAP, map_place(param_11, param_12));
-            _2656 = max(map_value(param_13, param_14), 0.0);
+            _2666 = max(map_value(param_13, param_14), 0.0);
         }
         else
         {
-            _2656 = 1.0;
+            _2666 = 1.0;
         }
-        roughness = pow(2.0 / ((material.shininess.x * _2656) + 2.0), 0.25);
+        roughness = pow(2.0 / ((material.shininess.x * _2666) + 2.0), 0.25);
     }
     float param_15 = roughness;
     Face param_16 = face;
@@ -1019,7 +1028,7 @@ void read_base(inout Layers at, Face face)
     at.occlusion = 1.0;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2712;
+        float _2722;
         if (HAS_OCCLUSION_MAP)
         {
             int param_17 = OCCLUSION_UV_SET;
@@ -1035,15 +1044,15 @@ void read_base(inout Layers at, Face face)
             param_20.channel = material.occlusion_map.channel;
             param_20.range = material.occlusion_map.range;
             vec4 param_21 = texture(OCCLUSION_MAP, map_place(param_18, param_19));
-            _2712 = max(map_value(param_20, param_21), 0.0);
+            _2722 = max(map_value(param_20, param_21), 0.0);
         }
         else
         {
-            _2712 = 1.0;
+            _2722 = 1.0;
         }
-        at.occlusion = max(mix(1.0, _2712, material.occlusion_map.u.w), 0.0);
+        at.occlusion = max(mix(1.0, _2722, material.occlusion_map.u.w), 0.0);
     }
-    vec4 _2764;
+    vec4 _2774;
     if (HAS_SPECULAR_MAP)
     {
         int param_22 = SPECULAR_UV_SET;
@@ -1059,14 +1068,14 @@ void read_base(inout Layers at, Face face)
         param_25.channel = material.specular_map.channel;
         param_25.range = material.specular_map.range;
         vec4 param_26 = texture(SPECULAR_MAP, map_place(param_23, param_24));
-        _2764 = max(map_color(param_25, param_26), vec4(0.0));
+        _2774 = max(map_color(param_25, param_26), vec4(0.0));
     }
     else
     {
-        _2764 = vec4(1.0);
+        _2774 = vec4(1.0);
     }
-    vec3 tint = material.specular_tint.xyz * _2764.xyz;
-    float _2813;
+    vec3 tint = material.specular_tint.xyz * _2774.xyz;
+    float _2823;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
         int param_27 = SPECULAR_WEIGHT_UV_SET;
@@ -1082,42 +1091,42 @@ void read_base(inout Layers at, Face face)
         param_30.channel = material.specular_weight_map.channel;
         param_30.range = material.specular_weight_map.range;
         vec4 param_31 = texture(SPECULAR_WEIGHT_MAP, map_place(param_28, param_29));
-        _2813 = max(map_value(param_30, param_31), 0.0);
+        _2823 = max(map_value(param_30, param_31), 0.0);
     }
     else
     {
-        _2813 = 1.0;
+        _2823 = 1.0;
     }
-    float weight = min(material.specular_weight.x * _2813, 1.0);
+    float weight = min(material.specular_weight.x * _2823, 1.0);
     float param_32 = material.surface_ior.x;
     float param_33 = 1.0;
     at.f0 = min(tint * reflectance_between(param_32, param_33), vec3(1.0)) * weight;
-    vec3 _2870;
+    vec3 _2880;
     if (TINTS_RIM)
     {
-        _2870 = min(tint, vec3(1.0));
+        _2880 = min(tint, vec3(1.0));
     }
     else
     {
-        _2870 = vec3(1.0);
+        _2880 = vec3(1.0);
     }
-    at.f90 = _2870 * weight;
+    at.f90 = _2880 * weight;
     at.metal_f0 = min(at.color, vec3(1.0));
 }
 
 vec3 transmittance(float depth)
 {
     float reach = material.attenuation_distance.x;
-    float _2505;
+    float _2515;
     if (reach > 0.0)
     {
-        _2505 = (depth * view.lens.w) / reach;
+        _2515 = (depth * view.lens.w) / reach;
     }
     else
     {
-        _2505 = 0.0;
+        _2515 = 0.0;
     }
-    float steps = _2505;
+    float steps = _2515;
     return pow(max(material.attenuation_color.xyz, vec3(1.0000000031710768509710513471353e-30)), vec3(steps));
 }
 
@@ -1127,7 +1136,7 @@ void read_interior(inout Layers at)
     vec3 left = vec3(1.0);
     if (HAS_VOLUME)
     {
-        float _3184;
+        float _3194;
         if (HAS_THICKNESS_MAP)
         {
             int param = THICKNESS_UV_SET;
@@ -1143,20 +1152,20 @@ void read_interior(inout Layers at)
             param_3.channel = material.thickness_map.channel;
             param_3.range = material.thickness_map.range;
             vec4 param_4 = texture(THICKNESS_MAP, map_place(param_1, param_2));
-            _3184 = max(map_value(param_3, param_4), 0.0);
+            _3194 = max(map_value(param_3, param_4), 0.0);
         }
         else
         {
-            _3184 = 1.0;
+            _3194 = 1.0;
         }
-        at.depth = (material.thickness.x * _3184) * view_position.w;
+        at.depth = (material.thickness.x * _3194) * view_position.w;
         float param_5 = at.depth;
         left = transmittance(param_5);
     }
-    float _3236;
+    float _3246;
     if (HAS_TRANSMISSION)
     {
-        float _3243;
+        float _3253;
         if (HAS_TRANSMISSION_MAP)
         {
             int param_6 = TRANSMISSION_UV_SET;
@@ -1172,24 +1181,24 @@ void read_interior(inout Layers at)
             param_9.channel = material.transmission_map.channel;
             param_9.range = material.transmission_map.range;
             vec4 param_10 = texture(TRANSMISSION_MAP, map_place(param_7, param_8));
-            _3243 = max(map_value(param_9, param_10), 0.0);
+            _3253 = max(map_value(param_9, param_10), 0.0);
         }
         else
         {
-            _3243 = 1.0;
+            _3253 = 1.0;
         }
-        _3236 = min(material.transmission.x * _3243, 1.0);
+        _3246 = min(material.transmission.x * _3253, 1.0);
     }
     else
     {
-        _3236 = 0.0;
+        _3246 = 0.0;
     }
-    float clear = _3236;
+    float clear = _3246;
     float through = 0.0;
     at.scattered_through = vec3(0.0);
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3299;
+        float _3309;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             int param_11 = DIFFUSE_TRANSMISSION_UV_SET;
@@ -1205,14 +1214,14 @@ void read_interior(inout Layers at)
             param_14.channel = material.diffuse_transmission_map.channel;
             param_14.range = material.diffuse_transmission_map.range;
             vec4 param_15 = texture(DIFFUSE_TRANSMISSION_MAP, map_place(param_12, param_13));
-            _3299 = max(map_value(param_14, param_15), 0.0);
+            _3309 = max(map_value(param_14, param_15), 0.0);
         }
         else
         {
-            _3299 = 1.0;
+            _3309 = 1.0;
         }
-        through = min(material.diffuse_transmission.x * _3299, 1.0);
-        vec4 _3354;
+        through = min(material.diffuse_transmission.x * _3309, 1.0);
+        vec4 _3364;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
             int param_16 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
@@ -1228,13 +1237,13 @@ void read_interior(inout Layers at)
             param_19.channel = material.diffuse_transmission_color_map.channel;
             param_19.range = material.diffuse_transmission_color_map.range;
             vec4 param_20 = texture(DIFFUSE_TRANSMISSION_COLOR_MAP, map_place(param_17, param_18));
-            _3354 = max(map_color(param_19, param_20), vec4(0.0));
+            _3364 = max(map_color(param_19, param_20), vec4(0.0));
         }
         else
         {
-            _3354 = vec4(1.0);
+            _3364 = vec4(1.0);
         }
-        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3354.xyz;
+        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3364.xyz;
     }
     at.scattered_back = at.color * ((1.0 - clear) * (1.0 - through));
     at.let_through = (left * clear) * at.color;
@@ -1303,7 +1312,7 @@ vec3 under_film(vec3 f0, float thickness, float cosine)
 
 void read_iridescence(inout Layers at)
 {
-    float _2894;
+    float _2904;
     if (HAS_IRIDESCENCE_THICKNESS_MAP)
     {
         int param = IRIDESCENCE_THICKNESS_UV_SET;
@@ -1319,17 +1328,17 @@ void read_iridescence(inout Layers at)
         param_3.channel = material.iridescence_thickness_map.channel;
         param_3.range = material.iridescence_thickness_map.range;
         vec4 param_4 = texture(IRIDESCENCE_THICKNESS_MAP, map_place(param_1, param_2));
-        _2894 = max(map_value(param_3, param_4), 0.0);
+        _2904 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _2894 = 1.0;
+        _2904 = 1.0;
     }
-    float thickness = mix(material.iridescence_thickness_min.x, material.iridescence_thickness_max.x, _2894);
-    float _2938;
+    float thickness = mix(material.iridescence_thickness_min.x, material.iridescence_thickness_max.x, _2904);
+    float _2948;
     if (thickness > 0.0)
     {
-        float _2946;
+        float _2956;
         if (HAS_IRIDESCENCE_MAP)
         {
             int param_5 = IRIDESCENCE_UV_SET;
@@ -1345,19 +1354,19 @@ void read_iridescence(inout Layers at)
             param_8.channel = material.iridescence_map.channel;
             param_8.range = material.iridescence_map.range;
             vec4 param_9 = texture(IRIDESCENCE_MAP, map_place(param_6, param_7));
-            _2946 = max(map_value(param_8, param_9), 0.0);
+            _2956 = max(map_value(param_8, param_9), 0.0);
         }
         else
         {
-            _2946 = 1.0;
+            _2956 = 1.0;
         }
-        _2938 = min(material.iridescence.x * _2946, 1.0);
+        _2948 = min(material.iridescence.x * _2956, 1.0);
     }
     else
     {
-        _2938 = 0.0;
+        _2948 = 0.0;
     }
-    float share = _2938;
+    float share = _2948;
     vec3 param_10 = at.f0;
     float param_11 = thickness;
     float param_12 = at.normal_eye;
@@ -1373,7 +1382,7 @@ void read_anisotropy(inout Layers at, Face face)
     vec3 texel = vec3(1.0, 0.5, 1.0);
     if (HAS_ANISOTROPY_MAP)
     {
-        vec4 _3027;
+        vec4 _3037;
         if (HAS_ANISOTROPY_MAP)
         {
             int param = ANISOTROPY_UV_SET;
@@ -1389,13 +1398,13 @@ void read_anisotropy(inout Layers at, Face face)
             param_3.channel = material.anisotropy_map.channel;
             param_3.range = material.anisotropy_map.range;
             vec4 param_4 = texture(ANISOTROPY_MAP, map_place(param_1, param_2));
-            _3027 = max(map_color(param_3, param_4), vec4(0.0));
+            _3037 = max(map_color(param_3, param_4), vec4(0.0));
         }
         else
         {
-            _3027 = vec4(1.0);
+            _3037 = vec4(1.0);
         }
-        texel = _3027.xyz;
+        texel = _3037.xyz;
     }
     vec3 param_5 = vec3((texel.xy * 2.0) - vec2(1.0), 0.0);
     vec3 param_6 = vec3(1.0, 0.0, 0.0);
@@ -1404,21 +1413,21 @@ void read_anisotropy(inout Layers at, Face face)
     vec2 direction = (mapped * turn.x) + (vec2(-mapped.y, mapped.x) * turn.y);
     int param_7 = HAS_NORMAL_MAP ? NORMAL_UV_SET : ANISOTROPY_UV_SET;
     vec2 uv = uv_of_set(param_7);
-    mat3 _3117;
+    mat3 _3127;
     if (HAS_TANGENTS)
     {
         Face param_8 = face;
         vec3 param_9 = face.normal;
         mat2 param_10 = mat2(vec2(1.0, 0.0), vec2(0.0, 1.0));
-        _3117 = vertex_frame(param_8, param_9, param_10);
+        _3127 = vertex_frame(param_8, param_9, param_10);
     }
     else
     {
         vec3 param_11 = face.normal;
         vec2 param_12 = uv;
-        _3117 = derived_frame(param_11, param_12);
+        _3127 = derived_frame(param_11, param_12);
     }
-    mat3 frame = _3117;
+    mat3 frame = _3127;
     vec3 grain = frame * vec3(direction, 0.0);
     vec3 param_13 = grain - (at.normal * dot(at.normal, grain));
     vec3 param_14 = vec3(0.0);
@@ -1428,7 +1437,7 @@ void read_anisotropy(inout Layers at, Face face)
 
 void read_coat(inout Layers at, Face face)
 {
-    float _3419;
+    float _3429;
     if (HAS_CLEARCOAT_MAP)
     {
         int param = CLEARCOAT_UV_SET;
@@ -1444,14 +1453,14 @@ void read_coat(inout Layers at, Face face)
         param_3.channel = material.clearcoat_map.channel;
         param_3.range = material.clearcoat_map.range;
         vec4 param_4 = texture(CLEARCOAT_MAP, map_place(param_1, param_2));
-        _3419 = max(map_value(param_3, param_4), 0.0);
+        _3429 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _3419 = 1.0;
+        _3429 = 1.0;
     }
-    at.coat = min(material.clearcoat.x * _3419, 1.0);
-    float _3466;
+    at.coat = min(material.clearcoat.x * _3429, 1.0);
+    float _3476;
     if (HAS_CLEARCOAT_ROUGHNESS_MAP)
     {
         int param_5 = CLEARCOAT_ROUGHNESS_UV_SET;
@@ -1467,13 +1476,13 @@ void read_coat(inout Layers at, Face face)
         param_8.channel = material.clearcoat_roughness_map.channel;
         param_8.range = material.clearcoat_roughness_map.range;
         vec4 param_9 = texture(CLEARCOAT_ROUGHNESS_MAP, map_place(param_6, param_7));
-        _3466 = max(map_value(param_8, param_9), 0.0);
+        _3476 = max(map_value(param_8, param_9), 0.0);
     }
     else
     {
-        _3466 = 1.0;
+        _3476 = 1.0;
     }
-    float param_10 = min(material.clearcoat_roughness.x * _3466, 1.0);
+    float param_10 = min(material.clearcoat_roughness.x * _3476, 1.0);
     Face param_11 = face;
     at.coat_roughness = filtered_roughness(param_10, param_11);
     at.coat_normal = face.normal * face.side;
@@ -1542,7 +1551,7 @@ Layers read_layers(Face face, vec3 color)
     }
     if (HAS_SHEEN)
     {
-        vec4 _3640;
+        vec4 _3650;
         if (HAS_SHEEN_MAP)
         {
             int param_7 = SHEEN_UV_SET;
@@ -1558,14 +1567,14 @@ Layers read_layers(Face face, vec3 color)
             param_10.channel = material.sheen_map.channel;
             param_10.range = material.sheen_map.range;
             vec4 param_11 = texture(SHEEN_MAP, map_place(param_8, param_9));
-            _3640 = max(map_color(param_10, param_11), vec4(0.0));
+            _3650 = max(map_color(param_10, param_11), vec4(0.0));
         }
         else
         {
-            _3640 = vec4(1.0);
+            _3650 = vec4(1.0);
         }
-        at.sheen = min(material.sheen_color.xyz * _3640.xyz, vec3(1.0));
-        float _3690;
+        at.sheen = min(material.sheen_color.xyz * _3650.xyz, vec3(1.0));
+        float _3700;
         if (HAS_SHEEN_ROUGHNESS_MAP)
         {
             int param_12 = SHEEN_ROUGHNESS_UV_SET;
@@ -1581,13 +1590,13 @@ Layers read_layers(Face face, vec3 color)
             param_15.channel = material.sheen_roughness_map.channel;
             param_15.range = material.sheen_roughness_map.range;
             vec4 param_16 = texture(SHEEN_ROUGHNESS_MAP, map_place(param_13, param_14));
-            _3690 = max(map_value(param_15, param_16), 0.0);
+            _3700 = max(map_value(param_15, param_16), 0.0);
         }
         else
         {
-            _3690 = 1.0;
+            _3700 = 1.0;
         }
-        at.sheen_roughness = max(min(material.sheen_roughness.x * _3690, 1.0), 0.070000000298023223876953125);
+        at.sheen_roughness = max(min(material.sheen_roughness.x * _3700, 1.0), 0.070000000298023223876953125);
     }
     if (HAS_CLEARCOAT)
     {
@@ -1614,16 +1623,16 @@ vec3 total_reflectance(vec3 f0, vec3 f90, vec2 shares)
 vec3 environment_at(vec3 direction, float level)
 {
     vec3 ray = (view.view_to_environment * vec4(direction, 0.0)).xyz;
-    float _1343;
+    float _1353;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07)
     {
-        _1343 = 1.0000000116860974230803549289703e-07;
+        _1353 = 1.0000000116860974230803549289703e-07;
     }
     else
     {
-        _1343 = ray.x;
+        _1353 = ray.x;
     }
-    float x = _1343;
+    float x = _1353;
     vec2 uv = vec2(0.5 + (atan(ray.z, x) / 6.283185482025146484375), acos(clamp(ray.y, -1.0, 1.0)) / 3.1415927410125732421875);
     return textureLod(environment, uv, level).xyz * view.exposure.x;
 }
@@ -1651,17 +1660,17 @@ vec3 reflection(vec3 direction, float roughness)
 {
     float share = roughness / view.levels.y;
     float level = view.levels.x - (log2(max(roughness, 0.00999999977648258209228515625)) / (-0.621488392353057861328125));
-    float _1394;
+    float _1404;
     if (share < 1.0)
     {
-        _1394 = share * share;
+        _1404 = share * share;
     }
     else
     {
-        _1394 = level;
+        _1404 = level;
     }
     vec3 param = direction;
-    float param_1 = _1394;
+    float param_1 = _1404;
     return environment_at(param, param_1);
 }
 
@@ -1686,17 +1695,17 @@ Lobes light_by_environment(Layers at, vec3 reflectance, float entering)
 {
     vec3 param = at.normal;
     vec3 even = (irradiance(param) + view.ambient.xyz) * at.occlusion;
-    vec3 _3861;
+    vec3 _3871;
     if (HAS_ANISOTROPY)
     {
         Layers param_1 = at;
-        _3861 = bent_normal(param_1);
+        _3871 = bent_normal(param_1);
     }
     else
     {
-        _3861 = at.normal;
+        _3871 = at.normal;
     }
-    vec3 normal = _3861;
+    vec3 normal = _3871;
     vec3 param_2 = normal;
     vec3 param_3 = at.eye;
     float param_4 = at.roughness;
@@ -1863,18 +1872,18 @@ vec4 seen_from(vec3 point, float roughness)
     vec2 uv = vec2(0.5) + (((vec2(1.0, -view.screen.z) * 0.5) * clip.xy) / vec2(max(clip.w, 9.999999717180685365747194737196e-10)));
     float level = min((-log2(view.screen.x)) * roughness, view.levels.z);
     float finer = floor(level);
-    vec4 _2364;
+    vec4 _2374;
     if (finer > 0.0)
     {
         vec2 param = uv;
         float param_1 = finer;
-        _2364 = smooth_sample(param, param_1);
+        _2374 = smooth_sample(param, param_1);
     }
     else
     {
-        _2364 = textureLod(picture, uv, 0.0);
+        _2374 = textureLod(picture, uv, 0.0);
     }
-    vec4 sharp = _2364;
+    vec4 sharp = _2374;
     vec2 param_2 = uv;
     float param_3 = min(finer + 1.0, view.levels.z);
     return mix(sharp, smooth_sample(param_2, param_3), vec4(level - finer));
@@ -2009,10 +2018,10 @@ vec4 tone_map(vec4 light)
 
 float let_through()
 {
-    float _4814;
+    float _4824;
     if (HAS_TRANSMISSION)
     {
-        float _4820;
+        float _4830;
         if (HAS_TRANSMISSION_MAP)
         {
             int param = TRANSMISSION_UV_SET;
@@ -2028,23 +2037,23 @@ float let_through()
             param_3.channel = material.transmission_map.channel;
             param_3.range = material.transmission_map.range;
             vec4 param_4 = texture(TRANSMISSION_MAP, map_place(param_1, param_2));
-            _4820 = max(map_value(param_3, param_4), 0.0);
+            _4830 = max(map_value(param_3, param_4), 0.0);
         }
         else
         {
-            _4820 = 1.0;
+            _4830 = 1.0;
         }
-        _4814 = min(material.transmission.x * _4820, 1.0);
+        _4824 = min(material.transmission.x * _4830, 1.0);
     }
     else
     {
-        _4814 = 0.0;
+        _4824 = 0.0;
     }
-    float clear = _4814;
-    float _4863;
+    float clear = _4824;
+    float _4873;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _4869;
+        float _4879;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             int param_5 = DIFFUSE_TRANSMISSION_UV_SET;
@@ -2060,20 +2069,20 @@ float let_through()
             param_8.channel = material.diffuse_transmission_map.channel;
             param_8.range = material.diffuse_transmission_map.range;
             vec4 param_9 = texture(DIFFUSE_TRANSMISSION_MAP, map_place(param_6, param_7));
-            _4869 = max(map_value(param_8, param_9), 0.0);
+            _4879 = max(map_value(param_8, param_9), 0.0);
         }
         else
         {
-            _4869 = 1.0;
+            _4879 = 1.0;
         }
-        _4863 = min(material.diffuse_transmission.x * _4869, 1.0);
+        _4873 = min(material.diffuse_transmission.x * _4879, 1.0);
     }
     else
     {
-        _4863 = 0.0;
+        _4873 = 0.0;
     }
-    float scattered = _4863;
-    float _4916;
+    float scattered = _4873;
+    float _4926;
     if (HAS_METALLIC_MAP)
     {
         int param_10 = METALLIC_UV_SET;
@@ -2089,13 +2098,13 @@ float let_through()
         param_13.channel = material.metallic_map.channel;
         param_13.range = material.metallic_map.range;
         vec4 param_14 = texture(METALLIC_MAP, map_place(param_11, param_12));
-        _4916 = max(map_value(param_13, param_14), 0.0);
+        _4926 = max(map_value(param_13, param_14), 0.0);
     }
     else
     {
-        _4916 = 1.0;
+        _4926 = 1.0;
     }
-    return mix(scattered, 1.0, clear) * (1.0 - min(material.metallic.x * _4916, 1.0));
+    return mix(scattered, 1.0, clear) * (1.0 - min(material.metallic.x * _4926, 1.0));
 }
 
 void main()
@@ -2130,29 +2139,29 @@ void main()
     {
         vec3 param_3 = material.diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        vec4 _5037;
+        vec4 _5047;
         if (view.exposure.z > 0.0)
         {
             vec4 param_4 = result;
-            _5037 = tone_map(param_4);
+            _5047 = tone_map(param_4);
         }
         else
         {
-            _5037 = result;
+            _5047 = result;
         }
-        result = _5037;
+        result = _5047;
     }
-    bool _5047 = !IS_LIT;
-    bool _5053;
-    if (_5047)
+    bool _5057 = !IS_LIT;
+    bool _5063;
+    if (_5057)
     {
-        _5053 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
+        _5063 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
     }
     else
     {
-        _5053 = _5047;
+        _5063 = _5057;
     }
-    if (_5053)
+    if (_5063)
     {
         if ((draw.surface.z * let_through()) >= 0.5)
         {
@@ -2166,14 +2175,14 @@ void main()
             discard;
         }
     }
-    vec4 _5080;
+    vec4 _5090;
     if (BLENDS)
     {
-        _5080 = result * factor.w;
+        _5090 = result * factor.w;
     }
     else
     {
-        _5080 = result;
+        _5090 = result;
     }
-    fragment = _5080;
+    fragment = _5090;
 }

@@ -623,7 +623,16 @@ float3 apply_normal_map(Face face, Map map, float2 uv, float4 texel)
         _1077 = tilt.z;
     }
     tilt.z = _1077;
-    tilt *= float3(map.u.ww, 1.0f);
+    float _1098 = 0.0f;
+    if (map.channel.y < 0.0f)
+    {
+        _1098 = -map.u.w;
+    }
+    else
+    {
+        _1098 = map.u.w;
+    }
+    tilt *= float3(map.u.w, _1098, 1.0f);
     Face param_2 = face;
     float3 param_3 = face.normal;
     Map param_4 = map;
@@ -660,8 +669,8 @@ float3 apply_height_map(Face face, float3 normal)
     param_1.range = material_bump_map.range;
     float2 param_2 = uv_of_set(param);
     float2 uv = map_place(param_1, param_2);
-    uint _1183_dummy_parameter;
-    float2 reach = max(1.0f.xx / float2(int2(spvTextureSize(BUMP_MAP, uint(0), _1183_dummy_parameter))), fwidth(uv) * 0.5f);
+    uint _1193_dummy_parameter;
+    float2 reach = max(1.0f.xx / float2(int2(spvTextureSize(BUMP_MAP, uint(0), _1193_dummy_parameter))), fwidth(uv) * 0.5f);
     float2 param_3 = uv;
     float2 param_4 = float2(reach.x, 0.0f);
     float2 param_5 = uv;
@@ -725,8 +734,8 @@ float shadow_tap(float map, float2 uv, float depth)
     float row = floor((map + 0.5f) / side);
     float2 inside = clamp(uv, view_shadow_grid.y.xx, (1.0f - view_shadow_grid.y).xx);
     float2 at = (float2(map - (row * side), row) + inside) / side.xx;
-    float3 _1459 = float3(at, depth);
-    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _1459.xy, _1459.z);
+    float3 _1469 = float3(at, depth);
+    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _1469.xy, _1469.z);
 }
 
 float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, float span)
@@ -739,38 +748,38 @@ float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, floa
         if (lamp.cone.w > 1.0f)
         {
             float3 size = abs(_point);
-            float _1517 = 0.0f;
+            float _1527 = 0.0f;
             if (size.x >= max(size.y, size.z))
             {
-                _1517 = 0.0f;
+                _1527 = 0.0f;
             }
             else
             {
-                _1517 = (size.y >= size.z) ? 1.0f : 2.0f;
+                _1527 = (size.y >= size.z) ? 1.0f : 2.0f;
             }
-            float axis = _1517;
-            float3 _1530 = 0.0f.xxx;
+            float axis = _1527;
+            float3 _1540 = 0.0f.xxx;
             if (axis == 0.0f)
             {
-                _1530 = _point.yzx;
+                _1540 = _point.yzx;
             }
             else
             {
-                float3 _1538 = 0.0f.xxx;
+                float3 _1548 = 0.0f.xxx;
                 if (axis == 1.0f)
                 {
-                    _1538 = _point.zxy;
+                    _1548 = _point.zxy;
                 }
                 else
                 {
-                    _1538 = _point;
+                    _1548 = _point;
                 }
-                _1530 = _1538;
+                _1540 = _1548;
             }
-            _point = _1530;
+            _point = _1540;
             map += ((2.0f * axis) + float(_point.z > 0.0f));
-            bool3 _1562 = (_point.z > 0.0f).xxx;
-            _point *= float3(_1562.x ? float3(-1.0f, 1.0f, -1.0f).x : 1.0f.xxx.x, _1562.y ? float3(-1.0f, 1.0f, -1.0f).y : 1.0f.xxx.y, _1562.z ? float3(-1.0f, 1.0f, -1.0f).z : 1.0f.xxx.z);
+            bool3 _1572 = (_point.z > 0.0f).xxx;
+            _point *= float3(_1572.x ? float3(-1.0f, 1.0f, -1.0f).x : 1.0f.xxx.x, _1572.y ? float3(-1.0f, 1.0f, -1.0f).y : 1.0f.xxx.y, _1572.z ? float3(-1.0f, 1.0f, -1.0f).z : 1.0f.xxx.z);
         }
     }
     float w = max(lerp(1.0f, -_point.z, lamp.shadow_lens.w), 9.999999717180685365747194737196e-10f);
@@ -807,16 +816,16 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
     {
         if (lamp.cone.w > 0.0f)
         {
-            float3 _1736 = 0.0f.xxx;
+            float3 _1746 = 0.0f.xxx;
             if (dot(normal, toward) < 0.0f)
             {
-                _1736 = -normal;
+                _1746 = -normal;
             }
             else
             {
-                _1736 = normal;
+                _1746 = normal;
             }
-            float3 outward = _1736;
+            float3 outward = _1746;
             Lamp param = lamp;
             float3 param_1 = position;
             float3 param_2 = outward;
@@ -825,8 +834,8 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
             share *= unshadowed(param, param_1, param_2, param_3, param_4);
         }
     }
-    Light _1763 = { toward, lamp.color.xyz * share };
-    return _1763;
+    Light _1773 = { toward, lamp.color.xyz * share };
+    return _1773;
 }
 
 float3 emission()
@@ -861,7 +870,7 @@ float3 shade_phong(float3 factor)
     Face param = find_face();
     float3 normal = shading_normal(param);
     float3 ray = reflect(-toward_eye(), normal);
-    float _4552 = 0.0f;
+    float _4562 = 0.0f;
     if (HAS_SHININESS_MAP)
     {
         int param_1 = SHININESS_UV_SET;
@@ -877,13 +886,13 @@ float3 shade_phong(float3 factor)
         param_4.channel = material_shininess_map.channel;
         param_4.range = material_shininess_map.range;
         float4 param_5 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_place(param_2, param_3));
-        _4552 = max(map_value(param_4, param_5), 0.0f);
+        _4562 = max(map_value(param_4, param_5), 0.0f);
     }
     else
     {
-        _4552 = 1.0f;
+        _4562 = 1.0f;
     }
-    float exponent = max(material_shininess.x * _4552, 1.0f);
+    float exponent = max(material_shininess.x * _4562, 1.0f);
     float3 matte = view_ambient.xyz;
     float3 highlight = 0.0f.xxx;
     Lamp param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, float4x4(0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx) };
@@ -909,10 +918,10 @@ float3 shade_phong(float3 factor)
     float3 color = material_diffuse.xyz * factor;
     if (draw_surface.y >= 1.0f)
     {
-        float3 _4677 = 0.0f.xxx;
+        float3 _4687 = 0.0f.xxx;
         if (HAS_AMBIENT_MAP)
         {
-            float4 _4681 = 0.0f.xxxx;
+            float4 _4691 = 0.0f.xxxx;
             if (HAS_AMBIENT_MAP)
             {
                 int param_9 = AMBIENT_UV_SET;
@@ -928,24 +937,24 @@ float3 shade_phong(float3 factor)
                 param_12.channel = material_ambient_map.channel;
                 param_12.range = material_ambient_map.range;
                 float4 param_13 = AMBIENT_MAP.Sample(AMBIENT_MAP_sampler, map_place(param_10, param_11));
-                _4681 = max(map_color(param_12, param_13), 0.0f.xxxx);
+                _4691 = max(map_color(param_12, param_13), 0.0f.xxxx);
             }
             else
             {
-                _4681 = 1.0f.xxxx;
+                _4691 = 1.0f.xxxx;
             }
-            _4677 = _4681.xyz;
+            _4687 = _4691.xyz;
         }
         else
         {
-            _4677 = factor;
+            _4687 = factor;
         }
-        float3 ambient_factor = _4677;
+        float3 ambient_factor = _4687;
         color = (color * matte) + ((material_ambient.xyz * ambient_factor) * 0.0500000007450580596923828125f);
     }
     if (draw_surface.y >= 2.0f)
     {
-        float4 _4747 = 0.0f.xxxx;
+        float4 _4757 = 0.0f.xxxx;
         if (HAS_SPECULAR_MAP)
         {
             int param_14 = SPECULAR_UV_SET;
@@ -961,13 +970,13 @@ float3 shade_phong(float3 factor)
             param_17.channel = material_specular_map.channel;
             param_17.range = material_specular_map.range;
             float4 param_18 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_place(param_15, param_16));
-            _4747 = max(map_color(param_17, param_18), 0.0f.xxxx);
+            _4757 = max(map_color(param_17, param_18), 0.0f.xxxx);
         }
         else
         {
-            _4747 = 1.0f.xxxx;
+            _4757 = 1.0f.xxxx;
         }
-        color += ((material_specular.xyz * _4747.xyz) * highlight);
+        color += ((material_specular.xyz * _4757.xyz) * highlight);
     }
     return color + emission();
 }
@@ -984,16 +993,16 @@ float brightest(float3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    float3 _2530 = 0.0f.xxx;
+    float3 _2540 = 0.0f.xxx;
     if (IS_TRIANGLE)
     {
-        _2530 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
+        _2540 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
     }
     else
     {
-        _2530 = 0.0f.xxx;
+        _2540 = 0.0f.xxx;
     }
-    float3 turn = _2530;
+    float3 turn = _2540;
     float3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125f) + brightest(param), 1.0f);
 }
@@ -1006,7 +1015,7 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2558 = 0.0f;
+    float _2568 = 0.0f;
     if (HAS_METALLIC_MAP)
     {
         int param = METALLIC_UV_SET;
@@ -1022,14 +1031,14 @@ void read_base(inout Layers at, Face face)
         param_3.channel = material_metallic_map.channel;
         param_3.range = material_metallic_map.range;
         float4 param_4 = METALLIC_MAP.Sample(METALLIC_MAP_sampler, map_place(param_1, param_2));
-        _2558 = max(map_value(param_3, param_4), 0.0f);
+        _2568 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _2558 = 1.0f;
+        _2568 = 1.0f;
     }
-    at.metal = min(material_metallic.x * _2558, 1.0f);
-    float _2606 = 0.0f;
+    at.metal = min(material_metallic.x * _2568, 1.0f);
+    float _2616 = 0.0f;
     if (HAS_ROUGHNESS_MAP)
     {
         int param_5 = ROUGHNESS_UV_SET;
@@ -1045,16 +1054,16 @@ void read_base(inout Layers at, Face face)
         param_8.channel = material_roughness_map.channel;
         param_8.range = material_roughness_map.range;
         float4 param_9 = ROUGHNESS_MAP.Sample(ROUGHNESS_MAP_sampler, map_place(param_6, param_7));
-        _2606 = max(map_value(param_8, param_9), 0.0f);
+        _2616 = max(map_value(param_8, param_9), 0.0f);
     }
     else
     {
-        _2606 = 1.0f;
+        _2616 = 1.0f;
     }
-    float roughness = min(material_roughness.x * _2606, 1.0f);
+    float roughness = min(material_roughness.x * _2616, 1.0f);
     if (HAS_SHININESS_MAP)
     {
-        float _2656 = 0.0f;
+        float _2666 = 0.0f;
         if (HAS_SHININESS_MAP)
         {
             int param_10 = SHININESS_UV_SET;
@@ -1070,13 +1079,13 @@ void read_base(inout Layers at, Face face)
             param_13.channel = material_shininess_map.channel;
             param_13.range = material_shininess_map.range;
             float4 param_14 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_place(param_11, param_12));
-            _2656 = max(map_value(param_13, param_14), 0.0f);
+            _2666 = max(map_value(param_13, param_14), 0.0f);
         }
         else
         {
-            _2656 = 1.0f;
+            _2666 = 1.0f;
         }
-        roughness = pow(2.0f / ((material_shininess.x * _2656) + 2.0f), 0.25f);
+        roughness = pow(2.0f / ((material_shininess.x * _2666) + 2.0f), 0.25f);
     }
     float param_15 = roughness;
     Face param_16 = face;
@@ -1084,7 +1093,7 @@ void read_base(inout Layers at, Face face)
     at.occlusion = 1.0f;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2712 = 0.0f;
+        float _2722 = 0.0f;
         if (HAS_OCCLUSION_MAP)
         {
             int param_17 = OCCLUSION_UV_SET;
@@ -1100,15 +1109,15 @@ void read_base(inout Layers at, Face face)
             param_20.channel = material_occlusion_map.channel;
             param_20.range = material_occlusion_map.range;
             float4 param_21 = OCCLUSION_MAP.Sample(OCCLUSION_MAP_sampler, map_place(param_18, param_19));
-            _2712 = max(map_value(param_20, param_21), 0.0f);
+            _2722 = max(map_value(param_20, param_21), 0.0f);
         }
         else
         {
-            _2712 = 1.0f;
+            _2722 = 1.0f;
         }
-        at.occlusion = max(lerp(1.0f, _2712, material_occlusion_map.u.w), 0.0f);
+        at.occlusion = max(lerp(1.0f, _2722, material_occlusion_map.u.w), 0.0f);
     }
-    float4 _2764 = 0.0f.xxxx;
+    float4 _2774 = 0.0f.xxxx;
     if (HAS_SPECULAR_MAP)
     {
         int param_22 = SPECULAR_UV_SET;
@@ -1124,14 +1133,14 @@ void read_base(inout Layers at, Face face)
         param_25.channel = material_specular_map.channel;
         param_25.range = material_specular_map.range;
         float4 param_26 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_place(param_23, param_24));
-        _2764 = max(map_color(param_25, param_26), 0.0f.xxxx);
+        _2774 = max(map_color(param_25, param_26), 0.0f.xxxx);
     }
     else
     {
-        _2764 = 1.0f.xxxx;
+        _2774 = 1.0f.xxxx;
     }
-    float3 tint = material_specular_tint.xyz * _2764.xyz;
-    float _2813 = 0.0f;
+    float3 tint = material_specular_tint.xyz * _2774.xyz;
+    float _2823 = 0.0f;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
         int param_27 = SPECULAR_WEIGHT_UV_SET;
@@ -1147,42 +1156,42 @@ void read_base(inout Layers at, Face face)
         param_30.channel = material_specular_weight_map.channel;
         param_30.range = material_specular_weight_map.range;
         float4 param_31 = SPECULAR_WEIGHT_MAP.Sample(SPECULAR_WEIGHT_MAP_sampler, map_place(param_28, param_29));
-        _2813 = max(map_value(param_30, param_31), 0.0f);
+        _2823 = max(map_value(param_30, param_31), 0.0f);
     }
     else
     {
-        _2813 = 1.0f;
+        _2823 = 1.0f;
     }
-    float weight = min(material_specular_weight.x * _2813, 1.0f);
+    float weight = min(material_specular_weight.x * _2823, 1.0f);
     float param_32 = material_surface_ior.x;
     float param_33 = 1.0f;
     at.f0 = min(tint * reflectance_between(param_32, param_33), 1.0f.xxx) * weight;
-    float3 _2870 = 0.0f.xxx;
+    float3 _2880 = 0.0f.xxx;
     if (TINTS_RIM)
     {
-        _2870 = min(tint, 1.0f.xxx);
+        _2880 = min(tint, 1.0f.xxx);
     }
     else
     {
-        _2870 = 1.0f.xxx;
+        _2880 = 1.0f.xxx;
     }
-    at.f90 = _2870 * weight;
+    at.f90 = _2880 * weight;
     at.metal_f0 = min(at.color, 1.0f.xxx);
 }
 
 float3 transmittance(float depth)
 {
     float reach = material_attenuation_distance.x;
-    float _2505 = 0.0f;
+    float _2515 = 0.0f;
     if (reach > 0.0f)
     {
-        _2505 = (depth * view_lens.w) / reach;
+        _2515 = (depth * view_lens.w) / reach;
     }
     else
     {
-        _2505 = 0.0f;
+        _2515 = 0.0f;
     }
-    float steps = _2505;
+    float steps = _2515;
     return pow(max(material_attenuation_color.xyz, 1.0000000031710768509710513471353e-30f.xxx), steps.xxx);
 }
 
@@ -1192,7 +1201,7 @@ void read_interior(inout Layers at)
     float3 left = 1.0f.xxx;
     if (HAS_VOLUME)
     {
-        float _3184 = 0.0f;
+        float _3194 = 0.0f;
         if (HAS_THICKNESS_MAP)
         {
             int param = THICKNESS_UV_SET;
@@ -1208,20 +1217,20 @@ void read_interior(inout Layers at)
             param_3.channel = material_thickness_map.channel;
             param_3.range = material_thickness_map.range;
             float4 param_4 = THICKNESS_MAP.Sample(THICKNESS_MAP_sampler, map_place(param_1, param_2));
-            _3184 = max(map_value(param_3, param_4), 0.0f);
+            _3194 = max(map_value(param_3, param_4), 0.0f);
         }
         else
         {
-            _3184 = 1.0f;
+            _3194 = 1.0f;
         }
-        at.depth = (material_thickness.x * _3184) * view_position.w;
+        at.depth = (material_thickness.x * _3194) * view_position.w;
         float param_5 = at.depth;
         left = transmittance(param_5);
     }
-    float _3236 = 0.0f;
+    float _3246 = 0.0f;
     if (HAS_TRANSMISSION)
     {
-        float _3243 = 0.0f;
+        float _3253 = 0.0f;
         if (HAS_TRANSMISSION_MAP)
         {
             int param_6 = TRANSMISSION_UV_SET;
@@ -1237,24 +1246,24 @@ void read_interior(inout Layers at)
             param_9.channel = material_transmission_map.channel;
             param_9.range = material_transmission_map.range;
             float4 param_10 = TRANSMISSION_MAP.Sample(TRANSMISSION_MAP_sampler, map_place(param_7, param_8));
-            _3243 = max(map_value(param_9, param_10), 0.0f);
+            _3253 = max(map_value(param_9, param_10), 0.0f);
         }
         else
         {
-            _3243 = 1.0f;
+            _3253 = 1.0f;
         }
-        _3236 = min(material_transmission.x * _3243, 1.0f);
+        _3246 = min(material_transmission.x * _3253, 1.0f);
     }
     else
     {
-        _3236 = 0.0f;
+        _3246 = 0.0f;
     }
-    float clear = _3236;
+    float clear = _3246;
     float through = 0.0f;
     at.scattered_through = 0.0f.xxx;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3299 = 0.0f;
+        float _3309 = 0.0f;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             int param_11 = DIFFUSE_TRANSMISSION_UV_SET;
@@ -1270,14 +1279,14 @@ void read_interior(inout Layers at)
             param_14.channel = material_diffuse_transmission_map.channel;
             param_14.range = material_diffuse_transmission_map.range;
             float4 param_15 = DIFFUSE_TRANSMISSION_MAP.Sample(DIFFUSE_TRANSMISSION_MAP_sampler, map_place(param_12, param_13));
-            _3299 = max(map_value(param_14, param_15), 0.0f);
+            _3309 = max(map_value(param_14, param_15), 0.0f);
         }
         else
         {
-            _3299 = 1.0f;
+            _3309 = 1.0f;
         }
-        through = min(material_diffuse_transmission.x * _3299, 1.0f);
-        float4 _3354 = 0.0f.xxxx;
+        through = min(material_diffuse_transmission.x * _3309, 1.0f);
+        float4 _3364 = 0.0f.xxxx;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
             int param_16 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
@@ -1293,13 +1302,13 @@ void read_interior(inout Layers at)
             param_19.channel = material_diffuse_transmission_color_map.channel;
             param_19.range = material_diffuse_transmission_color_map.range;
             float4 param_20 = DIFFUSE_TRANSMISSION_COLOR_MAP.Sample(DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, map_place(param_17, param_18));
-            _3354 = max(map_color(param_19, param_20), 0.0f.xxxx);
+            _3364 = max(map_color(param_19, param_20), 0.0f.xxxx);
         }
         else
         {
-            _3354 = 1.0f.xxxx;
+            _3364 = 1.0f.xxxx;
         }
-        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3354.xyz;
+        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3364.xyz;
     }
     at.scattered_back = at.color * ((1.0f - clear) * (1.0f - through));
     at.let_through = (left * clear) * at.color;
@@ -1368,7 +1377,7 @@ float3 under_film(float3 f0, float thickness, float cosine)
 
 void read_iridescence(inout Layers at)
 {
-    float _2894 = 0.0f;
+    float _2904 = 0.0f;
     if (HAS_IRIDESCENCE_THICKNESS_MAP)
     {
         int param = IRIDESCENCE_THICKNESS_UV_SET;
@@ -1384,17 +1393,17 @@ void read_iridescence(inout Layers at)
         param_3.channel = material_iridescence_thickness_map.channel;
         param_3.range = material_iridescence_thickness_map.range;
         float4 param_4 = IRIDESCENCE_THICKNESS_MAP.Sample(IRIDESCENCE_THICKNESS_MAP_sampler, map_place(param_1, param_2));
-        _2894 = max(map_value(param_3, param_4), 0.0f);
+        _2904 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _2894 = 1.0f;
+        _2904 = 1.0f;
     }
-    float thickness = lerp(material_iridescence_thickness_min.x, material_iridescence_thickness_max.x, _2894);
-    float _2938 = 0.0f;
+    float thickness = lerp(material_iridescence_thickness_min.x, material_iridescence_thickness_max.x, _2904);
+    float _2948 = 0.0f;
     if (thickness > 0.0f)
     {
-        float _2946 = 0.0f;
+        float _2956 = 0.0f;
         if (HAS_IRIDESCENCE_MAP)
         {
             int param_5 = IRIDESCENCE_UV_SET;
@@ -1410,19 +1419,19 @@ void read_iridescence(inout Layers at)
             param_8.channel = material_iridescence_map.channel;
             param_8.range = material_iridescence_map.range;
             float4 param_9 = IRIDESCENCE_MAP.Sample(IRIDESCENCE_MAP_sampler, map_place(param_6, param_7));
-            _2946 = max(map_value(param_8, param_9), 0.0f);
+            _2956 = max(map_value(param_8, param_9), 0.0f);
         }
         else
         {
-            _2946 = 1.0f;
+            _2956 = 1.0f;
         }
-        _2938 = min(material_iridescence.x * _2946, 1.0f);
+        _2948 = min(material_iridescence.x * _2956, 1.0f);
     }
     else
     {
-        _2938 = 0.0f;
+        _2948 = 0.0f;
     }
-    float share = _2938;
+    float share = _2948;
     float3 param_10 = at.f0;
     float param_11 = thickness;
     float param_12 = at.normal_eye;
@@ -1438,7 +1447,7 @@ void read_anisotropy(inout Layers at, Face face)
     float3 texel = float3(1.0f, 0.5f, 1.0f);
     if (HAS_ANISOTROPY_MAP)
     {
-        float4 _3027 = 0.0f.xxxx;
+        float4 _3037 = 0.0f.xxxx;
         if (HAS_ANISOTROPY_MAP)
         {
             int param = ANISOTROPY_UV_SET;
@@ -1454,13 +1463,13 @@ void read_anisotropy(inout Layers at, Face face)
             param_3.channel = material_anisotropy_map.channel;
             param_3.range = material_anisotropy_map.range;
             float4 param_4 = ANISOTROPY_MAP.Sample(ANISOTROPY_MAP_sampler, map_place(param_1, param_2));
-            _3027 = max(map_color(param_3, param_4), 0.0f.xxxx);
+            _3037 = max(map_color(param_3, param_4), 0.0f.xxxx);
         }
         else
         {
-            _3027 = 1.0f.xxxx;
+            _3037 = 1.0f.xxxx;
         }
-        texel = _3027.xyz;
+        texel = _3037.xyz;
     }
     float3 param_5 = float3((texel.xy * 2.0f) - 1.0f.xx, 0.0f);
     float3 param_6 = float3(1.0f, 0.0f, 0.0f);
@@ -1469,21 +1478,21 @@ void read_anisotropy(inout Layers at, Face face)
     float2 direction = (mapped * turn.x) + (float2(-mapped.y, mapped.x) * turn.y);
     int param_7 = HAS_NORMAL_MAP ? NORMAL_UV_SET : ANISOTROPY_UV_SET;
     float2 uv = uv_of_set(param_7);
-    float3x3 _3117 = float3x3(0.0f.xxx, 0.0f.xxx, 0.0f.xxx);
+    float3x3 _3127 = float3x3(0.0f.xxx, 0.0f.xxx, 0.0f.xxx);
     if (HAS_TANGENTS)
     {
         Face param_8 = face;
         float3 param_9 = face.normal;
         float2x2 param_10 = float2x2(float2(1.0f, 0.0f), float2(0.0f, 1.0f));
-        _3117 = vertex_frame(param_8, param_9, param_10);
+        _3127 = vertex_frame(param_8, param_9, param_10);
     }
     else
     {
         float3 param_11 = face.normal;
         float2 param_12 = uv;
-        _3117 = derived_frame(param_11, param_12);
+        _3127 = derived_frame(param_11, param_12);
     }
-    float3x3 frame = _3117;
+    float3x3 frame = _3127;
     float3 grain = mul(float3(direction, 0.0f), frame);
     float3 param_13 = grain - (at.normal * dot(at.normal, grain));
     float3 param_14 = 0.0f.xxx;
@@ -1493,7 +1502,7 @@ void read_anisotropy(inout Layers at, Face face)
 
 void read_coat(inout Layers at, Face face)
 {
-    float _3419 = 0.0f;
+    float _3429 = 0.0f;
     if (HAS_CLEARCOAT_MAP)
     {
         int param = CLEARCOAT_UV_SET;
@@ -1509,14 +1518,14 @@ void read_coat(inout Layers at, Face face)
         param_3.channel = material_clearcoat_map.channel;
         param_3.range = material_clearcoat_map.range;
         float4 param_4 = CLEARCOAT_MAP.Sample(CLEARCOAT_MAP_sampler, map_place(param_1, param_2));
-        _3419 = max(map_value(param_3, param_4), 0.0f);
+        _3429 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _3419 = 1.0f;
+        _3429 = 1.0f;
     }
-    at.coat = min(material_clearcoat.x * _3419, 1.0f);
-    float _3466 = 0.0f;
+    at.coat = min(material_clearcoat.x * _3429, 1.0f);
+    float _3476 = 0.0f;
     if (HAS_CLEARCOAT_ROUGHNESS_MAP)
     {
         int param_5 = CLEARCOAT_ROUGHNESS_UV_SET;
@@ -1532,13 +1541,13 @@ void read_coat(inout Layers at, Face face)
         param_8.channel = material_clearcoat_roughness_map.channel;
         param_8.range = material_clearcoat_roughness_map.range;
         float4 param_9 = CLEARCOAT_ROUGHNESS_MAP.Sample(CLEARCOAT_ROUGHNESS_MAP_sampler, map_place(param_6, param_7));
-        _3466 = max(map_value(param_8, param_9), 0.0f);
+        _3476 = max(map_value(param_8, param_9), 0.0f);
     }
     else
     {
-        _3466 = 1.0f;
+        _3476 = 1.0f;
     }
-    float param_10 = min(material_clearcoat_roughness.x * _3466, 1.0f);
+    float param_10 = min(material_clearcoat_roughness.x * _3476, 1.0f);
     Face param_11 = face;
     at.coat_roughness = filtered_roughness(param_10, param_11);
     at.coat_normal = face.normal * face.side;
@@ -1607,7 +1616,7 @@ Layers read_layers(Face face, float3 color)
     }
     if (HAS_SHEEN)
     {
-        float4 _3640 = 0.0f.xxxx;
+        float4 _3650 = 0.0f.xxxx;
         if (HAS_SHEEN_MAP)
         {
             int param_7 = SHEEN_UV_SET;
@@ -1623,14 +1632,14 @@ Layers read_layers(Face face, float3 color)
             param_10.channel = material_sheen_map.channel;
             param_10.range = material_sheen_map.range;
             float4 param_11 = SHEEN_MAP.Sample(SHEEN_MAP_sampler, map_place(param_8, param_9));
-            _3640 = max(map_color(param_10, param_11), 0.0f.xxxx);
+            _3650 = max(map_color(param_10, param_11), 0.0f.xxxx);
         }
         else
         {
-            _3640 = 1.0f.xxxx;
+            _3650 = 1.0f.xxxx;
         }
-        at.sheen = min(material_sheen_color.xyz * _3640.xyz, 1.0f.xxx);
-        float _3690 = 0.0f;
+        at.sheen = min(material_sheen_color.xyz * _3650.xyz, 1.0f.xxx);
+        float _3700 = 0.0f;
         if (HAS_SHEEN_ROUGHNESS_MAP)
         {
             int param_12 = SHEEN_ROUGHNESS_UV_SET;
@@ -1646,13 +1655,13 @@ Layers read_layers(Face face, float3 color)
             param_15.channel = material_sheen_roughness_map.channel;
             param_15.range = material_sheen_roughness_map.range;
             float4 param_16 = SHEEN_ROUGHNESS_MAP.Sample(SHEEN_ROUGHNESS_MAP_sampler, map_place(param_13, param_14));
-            _3690 = max(map_value(param_15, param_16), 0.0f);
+            _3700 = max(map_value(param_15, param_16), 0.0f);
         }
         else
         {
-            _3690 = 1.0f;
+            _3700 = 1.0f;
         }
-        at.sheen_roughness = max(min(material_sheen_roughness.x * _3690, 1.0f), 0.070000000298023223876953125f);
+        at.sheen_roughness = max(min(material_sheen_roughness.x * _3700, 1.0f), 0.070000000298023223876953125f);
     }
     if (HAS_CLEARCOAT)
     {
@@ -1679,16 +1688,16 @@ float3 total_reflectance(float3 f0, float3 f90, float2 shares)
 float3 environment_at(float3 direction, float level)
 {
     float3 ray = mul(float4(direction, 0.0f), view_view_to_environment).xyz;
-    float _1343 = 0.0f;
+    float _1353 = 0.0f;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07f)
     {
-        _1343 = 1.0000000116860974230803549289703e-07f;
+        _1353 = 1.0000000116860974230803549289703e-07f;
     }
     else
     {
-        _1343 = ray.x;
+        _1353 = ray.x;
     }
-    float x = _1343;
+    float x = _1353;
     float2 uv = float2(0.5f + (atan2(ray.z, x) / 6.283185482025146484375f), acos(clamp(ray.y, -1.0f, 1.0f)) / 3.1415927410125732421875f);
     return environment.SampleLevel(environment_sampler, uv, level).xyz * view_exposure.x;
 }
@@ -1716,17 +1725,17 @@ float3 reflection(float3 direction, float roughness)
 {
     float share = roughness / view_levels.y;
     float level = view_levels.x - (log2(max(roughness, 0.00999999977648258209228515625f)) / (-0.621488392353057861328125f));
-    float _1394 = 0.0f;
+    float _1404 = 0.0f;
     if (share < 1.0f)
     {
-        _1394 = share * share;
+        _1404 = share * share;
     }
     else
     {
-        _1394 = level;
+        _1404 = level;
     }
     float3 param = direction;
-    float param_1 = _1394;
+    float param_1 = _1404;
     return environment_at(param, param_1);
 }
 
@@ -1751,17 +1760,17 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
 {
     float3 param = at.normal;
     float3 even = (irradiance(param) + view_ambient.xyz) * at.occlusion;
-    float3 _3861 = 0.0f.xxx;
+    float3 _3871 = 0.0f.xxx;
     if (HAS_ANISOTROPY)
     {
         Layers param_1 = at;
-        _3861 = bent_normal(param_1);
+        _3871 = bent_normal(param_1);
     }
     else
     {
-        _3861 = at.normal;
+        _3871 = at.normal;
     }
-    float3 normal = _3861;
+    float3 normal = _3871;
     float3 param_2 = normal;
     float3 param_3 = at.eye;
     float param_4 = at.roughness;
@@ -1771,8 +1780,8 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
         Layers param_5 = at;
         image *= mirror_occlusion(param_5);
     }
-    Lobes _3900 = { (reflectance * image) + ((at.scattered_back * entering) * even), 0.0f.xxx, 0.0f.xxx };
-    Lobes light = _3900;
+    Lobes _3910 = { (reflectance * image) + ((at.scattered_back * entering) * even), 0.0f.xxx, 0.0f.xxx };
+    Lobes light = _3910;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
         float3 param_6 = -at.normal;
@@ -1929,18 +1938,18 @@ float4 seen_from(float3 _point, float roughness)
     float2 uv = 0.5f.xx + (((float2(1.0f, -view_screen.z) * 0.5f) * clip.xy) / max(clip.w, 9.999999717180685365747194737196e-10f).xx);
     float level = min((-log2(view_screen.x)) * roughness, view_levels.z);
     float finer = floor(level);
-    float4 _2364 = 0.0f.xxxx;
+    float4 _2374 = 0.0f.xxxx;
     if (finer > 0.0f)
     {
         float2 param = uv;
         float param_1 = finer;
-        _2364 = smooth_sample(param, param_1);
+        _2374 = smooth_sample(param, param_1);
     }
     else
     {
-        _2364 = picture.SampleLevel(picture_sampler, uv, 0.0f);
+        _2374 = picture.SampleLevel(picture_sampler, uv, 0.0f);
     }
-    float4 sharp = _2364;
+    float4 sharp = _2374;
     float2 param_2 = uv;
     float param_3 = min(finer + 1.0f, view_levels.z);
     return lerp(sharp, smooth_sample(param_2, param_3), (level - finer).xxxx);
@@ -2075,10 +2084,10 @@ float4 tone_map(float4 light)
 
 float let_through()
 {
-    float _4814 = 0.0f;
+    float _4824 = 0.0f;
     if (HAS_TRANSMISSION)
     {
-        float _4820 = 0.0f;
+        float _4830 = 0.0f;
         if (HAS_TRANSMISSION_MAP)
         {
             int param = TRANSMISSION_UV_SET;
@@ -2094,23 +2103,23 @@ float let_through()
             param_3.channel = material_transmission_map.channel;
             param_3.range = material_transmission_map.range;
             float4 param_4 = TRANSMISSION_MAP.Sample(TRANSMISSION_MAP_sampler, map_place(param_1, param_2));
-            _4820 = max(map_value(param_3, param_4), 0.0f);
+            _4830 = max(map_value(param_3, param_4), 0.0f);
         }
         else
         {
-            _4820 = 1.0f;
+            _4830 = 1.0f;
         }
-        _4814 = min(material_transmission.x * _4820, 1.0f);
+        _4824 = min(material_transmission.x * _4830, 1.0f);
     }
     else
     {
-        _4814 = 0.0f;
+        _4824 = 0.0f;
     }
-    float clear = _4814;
-    float _4863 = 0.0f;
+    float clear = _4824;
+    float _4873 = 0.0f;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _4869 = 0.0f;
+        float _4879 = 0.0f;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             int param_5 = DIFFUSE_TRANSMISSION_UV_SET;
@@ -2126,20 +2135,20 @@ float let_through()
             param_8.channel = material_diffuse_transmission_map.channel;
             param_8.range = material_diffuse_transmission_map.range;
             float4 param_9 = DIFFUSE_TRANSMISSION_MAP.Sample(DIFFUSE_TRANSMISSION_MAP_sampler, map_place(param_6, param_7));
-            _4869 = max(map_value(param_8, param_9), 0.0f);
+            _4879 = max(map_value(param_8, param_9), 0.0f);
         }
         else
         {
-            _4869 = 1.0f;
+            _4879 = 1.0f;
         }
-        _4863 = min(material_diffuse_transmission.x * _4869, 1.0f);
+        _4873 = min(material_diffuse_transmission.x * _4879, 1.0f);
     }
     else
     {
-        _4863 = 0.0f;
+        _4873 = 0.0f;
     }
-    float scattered = _4863;
-    float _4916 = 0.0f;
+    float scattered = _4873;
+    float _4926 = 0.0f;
     if (HAS_METALLIC_MAP)
     {
         int param_10 = METALLIC_UV_SET;
@@ -2155,13 +2164,13 @@ float let_through()
         param_13.channel = material_metallic_map.channel;
         param_13.range = material_metallic_map.range;
         float4 param_14 = METALLIC_MAP.Sample(METALLIC_MAP_sampler, map_place(param_11, param_12));
-        _4916 = max(map_value(param_13, param_14), 0.0f);
+        _4926 = max(map_value(param_13, param_14), 0.0f);
     }
     else
     {
-        _4916 = 1.0f;
+        _4926 = 1.0f;
     }
-    return lerp(scattered, 1.0f, clear) * (1.0f - min(material_metallic.x * _4916, 1.0f));
+    return lerp(scattered, 1.0f, clear) * (1.0f - min(material_metallic.x * _4926, 1.0f));
 }
 
 void frag_main()
@@ -2196,29 +2205,29 @@ void frag_main()
     {
         float3 param_3 = material_diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        float4 _5037 = 0.0f.xxxx;
+        float4 _5047 = 0.0f.xxxx;
         if (view_exposure.z > 0.0f)
         {
             float4 param_4 = result;
-            _5037 = tone_map(param_4);
+            _5047 = tone_map(param_4);
         }
         else
         {
-            _5037 = result;
+            _5047 = result;
         }
-        result = _5037;
+        result = _5047;
     }
-    bool _5047 = !IS_LIT;
-    bool _5053 = false;
-    if (_5047)
+    bool _5057 = !IS_LIT;
+    bool _5063 = false;
+    if (_5057)
     {
-        _5053 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
+        _5063 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
     }
     else
     {
-        _5053 = _5047;
+        _5063 = _5057;
     }
-    if (_5053)
+    if (_5063)
     {
         if ((draw_surface.z * let_through()) >= 0.5f)
         {
@@ -2232,16 +2241,16 @@ void frag_main()
             discard;
         }
     }
-    float4 _5080 = 0.0f.xxxx;
+    float4 _5090 = 0.0f.xxxx;
     if (BLENDS)
     {
-        _5080 = result * factor.w;
+        _5090 = result * factor.w;
     }
     else
     {
-        _5080 = result;
+        _5090 = result;
     }
-    fragment = _5080;
+    fragment = _5090;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

@@ -1967,6 +1967,7 @@ fn apply_normal_map_fn(face_2: ptr<function, Face>, map_6: ptr<function, Map>, u
     var param_137: vec4<f32>;
     var local_18: vec3<f32>;
     var local_19: f32;
+    var local_20: f32;
     var param_138: Face;
     var param_139: vec3<f32>;
     var param_140: Map;
@@ -1974,57 +1975,65 @@ fn apply_normal_map_fn(face_2: ptr<function, Face>, map_6: ptr<function, Map>, u
     var param_142: vec3<f32>;
     var param_143: vec3<f32>;
 
-    let _e325 = (*map_6);
-    param_136 = _e325;
-    let _e326 = (*texel_3);
-    param_137 = _e326;
-    let _e327 = map_color_fn((&param_136), (&param_137));
-    tilt = _e327.xyz;
-    let _e331 = (*map_6).range[3u];
-    if (_e331 > 1f) {
-        let _e333 = tilt;
-        local_18 = _e333;
-    } else {
+    let _e326 = (*map_6);
+    param_136 = _e326;
+    let _e327 = (*texel_3);
+    param_137 = _e327;
+    let _e328 = map_color_fn((&param_136), (&param_137));
+    tilt = _e328.xyz;
+    let _e332 = (*map_6).range[3u];
+    if (_e332 > 1f) {
         let _e334 = tilt;
-        local_18 = ((_e334 * 2f) - vec3(1f));
-    }
-    let _e338 = local_18;
-    tilt = _e338;
-    let _e341 = (*map_6).range[3u];
-    if (_e341 > 0f) {
-        let _e343 = tilt;
-        let _e345 = tilt;
-        local_19 = sqrt(max((1f - dot(_e343.xy, _e345.xy)), 0f));
+        local_18 = _e334;
     } else {
-        let _e352 = tilt[2u];
-        local_19 = _e352;
+        let _e335 = tilt;
+        local_18 = ((_e335 * 2f) - vec3(1f));
     }
-    let _e353 = local_19;
-    tilt[2u] = _e353;
-    let _e356 = (*map_6).u;
-    let _e357 = _e356.ww;
-    let _e361 = tilt;
-    tilt = (_e361 * vec3<f32>(_e357.x, _e357.y, 1f));
-    let _e363 = (*face_2);
-    param_138 = _e363;
-    let _e365 = (*face_2).normal;
-    param_139 = _e365;
-    let _e366 = (*map_6);
-    param_140 = _e366;
-    let _e367 = (*uv_8);
-    param_141 = _e367;
-    let _e368 = map_frame_fn((&param_138), (&param_139), (&param_140), (&param_141));
-    let _e369 = tilt;
-    param_142 = (_e368 * _e369);
-    let _e372 = (*face_2).normal;
-    param_143 = _e372;
-    let _e373 = unit_or_fn((&param_142), (&param_143));
-    return _e373;
+    let _e339 = local_18;
+    tilt = _e339;
+    let _e342 = (*map_6).range[3u];
+    if (_e342 > 0f) {
+        let _e344 = tilt;
+        let _e346 = tilt;
+        local_19 = sqrt(max((1f - dot(_e344.xy, _e346.xy)), 0f));
+    } else {
+        let _e353 = tilt[2u];
+        local_19 = _e353;
+    }
+    let _e354 = local_19;
+    tilt[2u] = _e354;
+    let _e358 = (*map_6).u[3u];
+    let _e361 = (*map_6).channel[1u];
+    if (_e361 < 0f) {
+        let _e365 = (*map_6).u[3u];
+        local_20 = -(_e365);
+    } else {
+        let _e369 = (*map_6).u[3u];
+        local_20 = _e369;
+    }
+    let _e370 = local_20;
+    let _e372 = tilt;
+    tilt = (_e372 * vec3<f32>(_e358, _e370, 1f));
+    let _e374 = (*face_2);
+    param_138 = _e374;
+    let _e376 = (*face_2).normal;
+    param_139 = _e376;
+    let _e377 = (*map_6);
+    param_140 = _e377;
+    let _e378 = (*uv_8);
+    param_141 = _e378;
+    let _e379 = map_frame_fn((&param_138), (&param_139), (&param_140), (&param_141));
+    let _e380 = tilt;
+    param_142 = (_e379 * _e380);
+    let _e383 = (*face_2).normal;
+    param_143 = _e383;
+    let _e384 = unit_or_fn((&param_142), (&param_143));
+    return _e384;
 }
 
 fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, Face>) -> f32 {
     var turn_2: vec3<f32>;
-    var local_20: vec3<f32>;
+    var local_21: vec3<f32>;
     var param_144: vec3<f32>;
 
     let _e315 = IS_TRIANGLE;
@@ -2033,11 +2042,11 @@ fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, 
         let _e318 = dpdx(_e317);
         let _e321 = (*face_3).normal;
         let _e322 = dpdy(_e321);
-        local_20 = max(abs(_e318), abs(_e322));
+        local_21 = max(abs(_e318), abs(_e322));
     } else {
-        local_20 = vec3<f32>(0f, 0f, 0f);
+        local_21 = vec3<f32>(0f, 0f, 0f);
     }
-    let _e325 = local_20;
+    let _e325 = local_21;
     turn_2 = _e325;
     let _e326 = (*roughness_9);
     let _e328 = turn_2;
@@ -2047,13 +2056,13 @@ fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, 
 }
 
 fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
-    var local_21: f32;
+    var local_22: f32;
     var param_145: i32;
     var param_146: Map;
     var param_147: vec2<f32>;
     var param_148: Map;
     var param_149: vec4<f32>;
-    var local_22: f32;
+    var local_23: f32;
     var param_150: i32;
     var param_151: Map;
     var param_152: vec2<f32>;
@@ -2093,11 +2102,11 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
         param_148.range = _e355.range;
         param_149 = _e353;
         let _e364 = map_value_fn((&param_148), (&param_149));
-        local_21 = max(_e364, 0f);
+        local_22 = max(_e364, 0f);
     } else {
-        local_21 = 1f;
+        local_22 = 1f;
     }
-    let _e366 = local_21;
+    let _e366 = local_22;
     (*at_7).coat = min((_e338 * _e366), 1f);
     let _e372 = material.clearcoat_roughness[0u];
     let _e373 = HAS_CLEARCOAT_ROUGHNESS_MAP;
@@ -2120,11 +2129,11 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
         param_153.range = _e389.range;
         param_154 = _e387;
         let _e398 = map_value_fn((&param_153), (&param_154));
-        local_22 = max(_e398, 0f);
+        local_23 = max(_e398, 0f);
     } else {
-        local_22 = 1f;
+        local_23 = 1f;
     }
-    let _e400 = local_22;
+    let _e400 = local_23;
     param_155 = min((_e372 * _e400), 1f);
     let _e403 = (*face_4);
     param_156 = _e403;
@@ -2174,7 +2183,7 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
 
 fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) {
     var texel_4: vec3<f32>;
-    var local_23: vec4<f32>;
+    var local_24: vec4<f32>;
     var param_167: i32;
     var param_168: Map;
     var param_169: vec2<f32>;
@@ -2188,7 +2197,7 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
     var uv_9: vec2<f32>;
     var param_174: i32;
     var frame_1: mat3x3<f32>;
-    var local_24: mat3x3<f32>;
+    var local_25: mat3x3<f32>;
     var param_175: Face;
     var param_176: vec3<f32>;
     var param_177: mat2x2<f32>;
@@ -2221,11 +2230,11 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
             param_170.range = _e353.range;
             param_171 = _e351;
             let _e362 = map_color_fn((&param_170), (&param_171));
-            local_23 = max(_e362, vec4(0f));
+            local_24 = max(_e362, vec4(0f));
         } else {
-            local_23 = vec4<f32>(1f, 1f, 1f, 1f);
+            local_24 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e365 = local_23;
+        let _e365 = local_24;
         texel_4 = _e365.xyz;
     }
     let _e367 = texel_4;
@@ -2257,16 +2266,16 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
         param_176 = _e408;
         param_177 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
         let _e409 = vertex_frame_fn((&param_175), (&param_176), (&param_177));
-        local_24 = _e409;
+        local_25 = _e409;
     } else {
         let _e411 = (*face_5).normal;
         param_178 = _e411;
         let _e412 = uv_9;
         param_179 = _e412;
         let _e413 = derived_frame_fn((&param_178), (&param_179));
-        local_24 = _e413;
+        local_25 = _e413;
     }
-    let _e414 = local_24;
+    let _e414 = local_25;
     frame_1 = _e414;
     let _e415 = frame_1;
     let _e416 = direction_2;
@@ -2449,15 +2458,15 @@ fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>
 
 fn read_iridescence_fn(at_9: ptr<function, Layers>) {
     var thickness_2: f32;
-    var local_25: f32;
+    var local_26: f32;
     var param_197: i32;
     var param_198: Map;
     var param_199: vec2<f32>;
     var param_200: Map;
     var param_201: vec4<f32>;
     var share_2: f32;
-    var local_26: f32;
     var local_27: f32;
+    var local_28: f32;
     var param_202: i32;
     var param_203: Map;
     var param_204: vec2<f32>;
@@ -2492,11 +2501,11 @@ fn read_iridescence_fn(at_9: ptr<function, Layers>) {
         param_200.range = _e354.range;
         param_201 = _e352;
         let _e363 = map_value_fn((&param_200), (&param_201));
-        local_25 = max(_e363, 0f);
+        local_26 = max(_e363, 0f);
     } else {
-        local_25 = 1f;
+        local_26 = 1f;
     }
-    let _e365 = local_25;
+    let _e365 = local_26;
     thickness_2 = mix(_e334, _e337, _e365);
     let _e367 = thickness_2;
     if (_e367 > 0f) {
@@ -2521,16 +2530,16 @@ fn read_iridescence_fn(at_9: ptr<function, Layers>) {
             param_205.range = _e388.range;
             param_206 = _e386;
             let _e397 = map_value_fn((&param_205), (&param_206));
-            local_27 = max(_e397, 0f);
+            local_28 = max(_e397, 0f);
         } else {
-            local_27 = 1f;
+            local_28 = 1f;
         }
-        let _e399 = local_27;
-        local_26 = min((_e371 * _e399), 1f);
+        let _e399 = local_28;
+        local_27 = min((_e371 * _e399), 1f);
     } else {
-        local_26 = 0f;
+        local_27 = 0f;
     }
-    let _e402 = local_26;
+    let _e402 = local_27;
     share_2 = _e402;
     let _e404 = (*at_9).f0_;
     let _e406 = (*at_9).f0_;
@@ -2558,7 +2567,7 @@ fn read_iridescence_fn(at_9: ptr<function, Layers>) {
 fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
     var reach: f32;
     var steps: f32;
-    var local_28: f32;
+    var local_29: f32;
 
     let _e316 = material.attenuation_distance[0u];
     reach = _e316;
@@ -2567,11 +2576,11 @@ fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
         let _e319 = (*depth_4);
         let _e322 = view.lens[3u];
         let _e324 = reach;
-        local_28 = ((_e319 * _e322) / _e324);
+        local_29 = ((_e319 * _e322) / _e324);
     } else {
-        local_28 = 0f;
+        local_29 = 0f;
     }
-    let _e326 = local_28;
+    let _e326 = local_29;
     steps = _e326;
     let _e328 = material.attenuation_color;
     let _e332 = steps;
@@ -2580,7 +2589,7 @@ fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
 
 fn read_interior_fn(at_10: ptr<function, Layers>) {
     var left: vec3<f32>;
-    var local_29: f32;
+    var local_30: f32;
     var param_213: i32;
     var param_214: Map;
     var param_215: vec2<f32>;
@@ -2588,21 +2597,21 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
     var param_217: vec4<f32>;
     var param_218: f32;
     var clear_1: f32;
-    var local_30: f32;
     var local_31: f32;
+    var local_32: f32;
     var param_219: i32;
     var param_220: Map;
     var param_221: vec2<f32>;
     var param_222: Map;
     var param_223: vec4<f32>;
     var through: f32;
-    var local_32: f32;
+    var local_33: f32;
     var param_224: i32;
     var param_225: Map;
     var param_226: vec2<f32>;
     var param_227: Map;
     var param_228: vec4<f32>;
-    var local_33: vec4<f32>;
+    var local_34: vec4<f32>;
     var param_229: i32;
     var param_230: Map;
     var param_231: vec2<f32>;
@@ -2634,11 +2643,11 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
             param_216.range = _e361.range;
             param_217 = _e359;
             let _e370 = map_value_fn((&param_216), (&param_217));
-            local_29 = max(_e370, 0f);
+            local_30 = max(_e370, 0f);
         } else {
-            local_29 = 1f;
+            local_30 = 1f;
         }
-        let _e372 = local_29;
+        let _e372 = local_30;
         let _e375 = view_position_1[3u];
         (*at_10).depth = ((_e344 * _e372) * _e375);
         let _e379 = (*at_10).depth;
@@ -2669,16 +2678,16 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
             param_222.range = _e401.range;
             param_223 = _e399;
             let _e410 = map_value_fn((&param_222), (&param_223));
-            local_31 = max(_e410, 0f);
+            local_32 = max(_e410, 0f);
         } else {
-            local_31 = 1f;
+            local_32 = 1f;
         }
-        let _e412 = local_31;
-        local_30 = min((_e384 * _e412), 1f);
+        let _e412 = local_32;
+        local_31 = min((_e384 * _e412), 1f);
     } else {
-        local_30 = 0f;
+        local_31 = 0f;
     }
-    let _e415 = local_30;
+    let _e415 = local_31;
     clear_1 = _e415;
     through = 0f;
     (*at_10).scattered_through = vec3<f32>(0f, 0f, 0f);
@@ -2705,11 +2714,11 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
             param_227.range = _e437.range;
             param_228 = _e435;
             let _e446 = map_value_fn((&param_227), (&param_228));
-            local_32 = max(_e446, 0f);
+            local_33 = max(_e446, 0f);
         } else {
-            local_32 = 1f;
+            local_33 = 1f;
         }
-        let _e448 = local_32;
+        let _e448 = local_33;
         through = min((_e420 * _e448), 1f);
         let _e451 = clear_1;
         let _e453 = through;
@@ -2735,11 +2744,11 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
             param_232.range = _e477.range;
             param_233 = _e475;
             let _e486 = map_color_fn((&param_232), (&param_233));
-            local_33 = max(_e486, vec4(0f));
+            local_34 = max(_e486, vec4(0f));
         } else {
-            local_33 = vec4<f32>(1f, 1f, 1f, 1f);
+            local_34 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e489 = local_33;
+        let _e489 = local_34;
         (*at_10).scattered_through = (((_e455 * ((1f - _e451) * _e453)) * _e458.xyz) * _e489.xyz);
     }
     let _e493 = clear_1;
@@ -2754,20 +2763,20 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
 }
 
 fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
-    var local_34: f32;
+    var local_35: f32;
     var param_234: i32;
     var param_235: Map;
     var param_236: vec2<f32>;
     var param_237: Map;
     var param_238: vec4<f32>;
     var roughness_10: f32;
-    var local_35: f32;
+    var local_36: f32;
     var param_239: i32;
     var param_240: Map;
     var param_241: vec2<f32>;
     var param_242: Map;
     var param_243: vec4<f32>;
-    var local_36: f32;
+    var local_37: f32;
     var param_244: i32;
     var param_245: Map;
     var param_246: vec2<f32>;
@@ -2775,21 +2784,21 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     var param_248: vec4<f32>;
     var param_249: f32;
     var param_250: Face;
-    var local_37: f32;
+    var local_38: f32;
     var param_251: i32;
     var param_252: Map;
     var param_253: vec2<f32>;
     var param_254: Map;
     var param_255: vec4<f32>;
     var tint: vec3<f32>;
-    var local_38: vec4<f32>;
+    var local_39: vec4<f32>;
     var param_256: i32;
     var param_257: Map;
     var param_258: vec2<f32>;
     var param_259: Map;
     var param_260: vec4<f32>;
     var weight: f32;
-    var local_39: f32;
+    var local_40: f32;
     var param_261: i32;
     var param_262: Map;
     var param_263: vec2<f32>;
@@ -2797,7 +2806,7 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     var param_265: vec4<f32>;
     var param_266: f32;
     var param_267: f32;
-    var local_40: vec3<f32>;
+    var local_41: vec3<f32>;
 
     let _e358 = material.metallic[0u];
     let _e359 = HAS_METALLIC_MAP;
@@ -2820,11 +2829,11 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
         param_237.range = _e375.range;
         param_238 = _e373;
         let _e384 = map_value_fn((&param_237), (&param_238));
-        local_34 = max(_e384, 0f);
+        local_35 = max(_e384, 0f);
     } else {
-        local_34 = 1f;
+        local_35 = 1f;
     }
-    let _e386 = local_34;
+    let _e386 = local_35;
     (*at_11).metal = min((_e358 * _e386), 1f);
     let _e392 = material.roughness[0u];
     let _e393 = HAS_ROUGHNESS_MAP;
@@ -2847,11 +2856,11 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
         param_242.range = _e409.range;
         param_243 = _e407;
         let _e418 = map_value_fn((&param_242), (&param_243));
-        local_35 = max(_e418, 0f);
+        local_36 = max(_e418, 0f);
     } else {
-        local_35 = 1f;
+        local_36 = 1f;
     }
-    let _e420 = local_35;
+    let _e420 = local_36;
     roughness_10 = min((_e392 * _e420), 1f);
     let _e423 = HAS_SHININESS_MAP;
     if _e423 {
@@ -2876,11 +2885,11 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
             param_247.range = _e443.range;
             param_248 = _e441;
             let _e452 = map_value_fn((&param_247), (&param_248));
-            local_36 = max(_e452, 0f);
+            local_37 = max(_e452, 0f);
         } else {
-            local_36 = 1f;
+            local_37 = 1f;
         }
-        let _e454 = local_36;
+        let _e454 = local_37;
         roughness_10 = pow((2f / ((_e426 * _e454) + 2f)), 0.25f);
     }
     let _e459 = roughness_10;
@@ -2912,11 +2921,11 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
             param_254.range = _e481.range;
             param_255 = _e479;
             let _e490 = map_value_fn((&param_254), (&param_255));
-            local_37 = max(_e490, 0f);
+            local_38 = max(_e490, 0f);
         } else {
-            local_37 = 1f;
+            local_38 = 1f;
         }
-        let _e492 = local_37;
+        let _e492 = local_38;
         let _e496 = material.occlusion_map.u[3u];
         (*at_11).occlusion = max(mix(1f, _e492, _e496), 0f);
     }
@@ -2941,11 +2950,11 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
         param_259.range = _e519.range;
         param_260 = _e517;
         let _e528 = map_color_fn((&param_259), (&param_260));
-        local_38 = max(_e528, vec4(0f));
+        local_39 = max(_e528, vec4(0f));
     } else {
-        local_38 = vec4<f32>(1f, 1f, 1f, 1f);
+        local_39 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e531 = local_38;
+    let _e531 = local_39;
     tint = (_e501.xyz * _e531.xyz);
     let _e536 = material.specular_weight[0u];
     let _e537 = HAS_SPECULAR_WEIGHT_MAP;
@@ -2968,11 +2977,11 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
         param_264.range = _e553.range;
         param_265 = _e551;
         let _e562 = map_value_fn((&param_264), (&param_265));
-        local_39 = max(_e562, 0f);
+        local_40 = max(_e562, 0f);
     } else {
-        local_39 = 1f;
+        local_40 = 1f;
     }
-    let _e564 = local_39;
+    let _e564 = local_40;
     weight = min((_e536 * _e564), 1f);
     let _e567 = weight;
     let _e570 = material.surface_ior[0u];
@@ -2985,11 +2994,11 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     let _e579 = TINTS_RIM;
     if _e579 {
         let _e580 = tint;
-        local_40 = min(_e580, vec3(1f));
+        local_41 = min(_e580, vec3(1f));
     } else {
-        local_40 = vec3<f32>(1f, 1f, 1f);
+        local_41 = vec3<f32>(1f, 1f, 1f);
     }
-    let _e583 = local_40;
+    let _e583 = local_41;
     (*at_11).f90_ = (_e583 * _e578);
     let _e587 = (*at_11).color;
     (*at_11).metal_f0_ = min(_e587, vec3(1f));
@@ -2997,16 +3006,16 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
 }
 
 fn toward_eye_fn() -> vec3<f32> {
-    var local_41: vec3<f32>;
+    var local_42: vec3<f32>;
 
     let _e313 = view.lens[2u];
     if (_e313 > 0f) {
-        local_41 = vec3<f32>(0f, 0f, 1f);
+        local_42 = vec3<f32>(0f, 0f, 1f);
     } else {
         let _e315 = view_position_1;
-        local_41 = normalize(-(_e315.xyz));
+        local_42 = normalize(-(_e315.xyz));
     }
-    let _e319 = local_41;
+    let _e319 = local_42;
     return _e319;
 }
 
@@ -3185,13 +3194,13 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     var param_301: Layers;
     var param_302: Layers;
     var param_303: Face;
-    var local_42: vec4<f32>;
+    var local_43: vec4<f32>;
     var param_304: i32;
     var param_305: Map;
     var param_306: vec2<f32>;
     var param_307: Map;
     var param_308: vec4<f32>;
-    var local_43: f32;
+    var local_44: f32;
     var param_309: i32;
     var param_310: Map;
     var param_311: vec2<f32>;
@@ -3271,11 +3280,11 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
             param_307.range = _e387.range;
             param_308 = _e385;
             let _e396 = map_color_fn((&param_307), (&param_308));
-            local_42 = max(_e396, vec4(0f));
+            local_43 = max(_e396, vec4(0f));
         } else {
-            local_42 = vec4<f32>(1f, 1f, 1f, 1f);
+            local_43 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e399 = local_42;
+        let _e399 = local_43;
         at_12.sheen = min((_e369.xyz * _e399.xyz), vec3(1f));
         let _e407 = material.sheen_roughness[0u];
         let _e408 = HAS_SHEEN_ROUGHNESS_MAP;
@@ -3298,11 +3307,11 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
             param_312.range = _e424.range;
             param_313 = _e422;
             let _e433 = map_value_fn((&param_312), (&param_313));
-            local_43 = max(_e433, 0f);
+            local_44 = max(_e433, 0f);
         } else {
-            local_43 = 1f;
+            local_44 = 1f;
         }
-        let _e435 = local_43;
+        let _e435 = local_44;
         at_12.sheen_roughness = max(min((_e407 * _e435), 1f), 0.07f);
     }
     let _e440 = HAS_CLEARCOAT;
@@ -3323,13 +3332,13 @@ fn find_face_fn() -> Face {
     var face_10: Face;
     var param_316: vec3<f32>;
     var param_317: vec3<f32>;
-    var local_44: vec3<f32>;
+    var local_45: vec3<f32>;
     var param_318: vec3<f32>;
     var param_319: vec3<f32>;
     var wound: f32;
     var agreement: f32;
-    var local_45: f32;
     var local_46: f32;
+    var local_47: f32;
 
     let _e320 = toward_eye_fn();
     face_10.facet = _e320;
@@ -3352,12 +3361,12 @@ fn find_face_fn() -> Face {
         let _e337 = face_10.facet;
         param_319 = _e337;
         let _e338 = unit_or_fn((&param_318), (&param_319));
-        local_44 = _e338;
+        local_45 = _e338;
     } else {
         let _e340 = face_10.facet;
-        local_44 = _e340;
+        local_45 = _e340;
     }
-    let _e341 = local_44;
+    let _e341 = local_45;
     face_10.normal = _e341;
     let _e343 = gl_FrontFacing_1;
     wound = select(-1f, 1f, _e343);
@@ -3367,22 +3376,22 @@ fn find_face_fn() -> Face {
     let _e350 = agreement;
     if (abs(_e350) > 0.25f) {
         let _e353 = agreement;
-        local_45 = sign(_e353);
+        local_46 = sign(_e353);
     } else {
         let _e355 = wound;
-        local_45 = _e355;
+        local_46 = _e355;
     }
-    let _e356 = local_45;
+    let _e356 = local_46;
     face_10.side = _e356;
     let _e358 = MIXED_WINDING;
     if _e358 {
         let _e359 = wound;
         let _e361 = face_10.side;
-        local_46 = (_e359 * _e361);
+        local_47 = (_e359 * _e361);
     } else {
-        local_46 = 1f;
+        local_47 = 1f;
     }
-    let _e363 = local_46;
+    let _e363 = local_47;
     face_10.winding = _e363;
     let _e365 = face_10;
     return _e365;
@@ -3598,7 +3607,7 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_350: Face;
     var ray_2: vec3<f32>;
     var exponent: f32;
-    var local_47: f32;
+    var local_48: f32;
     var param_351: i32;
     var param_352: Map;
     var param_353: vec2<f32>;
@@ -3614,14 +3623,14 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var facing_1: f32;
     var color_5: vec3<f32>;
     var ambient_factor: vec3<f32>;
-    var local_48: vec3<f32>;
-    var local_49: vec4<f32>;
+    var local_49: vec3<f32>;
+    var local_50: vec4<f32>;
     var param_359: i32;
     var param_360: Map;
     var param_361: vec2<f32>;
     var param_362: Map;
     var param_363: vec4<f32>;
-    var local_50: vec4<f32>;
+    var local_51: vec4<f32>;
     var param_364: i32;
     var param_365: Map;
     var param_366: vec2<f32>;
@@ -3656,11 +3665,11 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
         param_354.range = _e369.range;
         param_355 = _e367;
         let _e378 = map_value_fn((&param_354), (&param_355));
-        local_47 = max(_e378, 0f);
+        local_48 = max(_e378, 0f);
     } else {
-        local_47 = 1f;
+        local_48 = 1f;
     }
-    let _e380 = local_47;
+    let _e380 = local_48;
     exponent = max((_e352 * _e380), 1f);
     let _e384 = view.ambient;
     matte = _e384.xyz;
@@ -3737,17 +3746,17 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
                 param_362.range = _e463.range;
                 param_363 = _e461;
                 let _e472 = map_color_fn((&param_362), (&param_363));
-                local_49 = max(_e472, vec4(0f));
+                local_50 = max(_e472, vec4(0f));
             } else {
-                local_49 = vec4<f32>(1f, 1f, 1f, 1f);
+                local_50 = vec4<f32>(1f, 1f, 1f, 1f);
             }
-            let _e475 = local_49;
-            local_48 = _e475.xyz;
+            let _e475 = local_50;
+            local_49 = _e475.xyz;
         } else {
             let _e477 = (*factor);
-            local_48 = _e477;
+            local_49 = _e477;
         }
-        let _e478 = local_48;
+        let _e478 = local_49;
         ambient_factor = _e478;
         let _e479 = color_5;
         let _e480 = matte;
@@ -3778,11 +3787,11 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
             param_367.range = _e512.range;
             param_368 = _e510;
             let _e521 = map_color_fn((&param_367), (&param_368));
-            local_50 = max(_e521, vec4(0f));
+            local_51 = max(_e521, vec4(0f));
         } else {
-            local_50 = vec4<f32>(1f, 1f, 1f, 1f);
+            local_51 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e524 = local_50;
+        let _e524 = local_51;
         let _e527 = highlight;
         let _e529 = color_5;
         color_5 = (_e529 + ((_e494.xyz * _e524.xyz) * _e527));
@@ -3794,13 +3803,13 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
 
 fn base_color_factor_fn() -> vec4<f32> {
     var factor_1: vec4<f32>;
-    var local_51: vec4<f32>;
+    var local_52: vec4<f32>;
     var param_369: i32;
     var param_370: Map;
     var param_371: vec2<f32>;
     var param_372: Map;
     var param_373: vec4<f32>;
-    var local_52: f32;
+    var local_53: f32;
     var param_374: i32;
     var param_375: Map;
     var param_376: vec2<f32>;
@@ -3827,11 +3836,11 @@ fn base_color_factor_fn() -> vec4<f32> {
         param_372.range = _e339.range;
         param_373 = _e337;
         let _e348 = map_color_fn((&param_372), (&param_373));
-        local_51 = max(_e348, vec4(0f));
+        local_52 = max(_e348, vec4(0f));
     } else {
-        local_51 = vec4<f32>(1f, 1f, 1f, 1f);
+        local_52 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e351 = local_51;
+    let _e351 = local_52;
     factor_1 = _e351;
     let _e352 = SKIPS_DIFFUSE_ALPHA;
     if _e352 {
@@ -3867,11 +3876,11 @@ fn base_color_factor_fn() -> vec4<f32> {
         param_377.range = _e385.range;
         param_378 = _e383;
         let _e394 = map_value_fn((&param_377), (&param_378));
-        local_52 = max(_e394, 0f);
+        local_53 = max(_e394, 0f);
     } else {
-        local_52 = 1f;
+        local_53 = 1f;
     }
-    let _e396 = local_52;
+    let _e396 = local_53;
     return vec4<f32>(_e362.x, _e362.y, _e362.z, min(((_e364 * _e367) * _e396), 1f));
 }
 
@@ -3883,10 +3892,10 @@ fn main_1() {
     var param_381: vec2<f32>;
     var result: vec4<f32>;
     var param_382: vec3<f32>;
-    var local_53: vec4<f32>;
-    var param_383: vec4<f32>;
     var local_54: vec4<f32>;
-    var phi_5161_: bool;
+    var param_383: vec4<f32>;
+    var local_55: vec4<f32>;
+    var phi_5171_: bool;
 
     let _e320 = base_color_factor_fn();
     factor_2 = _e320;
@@ -3939,23 +3948,23 @@ fn main_1() {
             let _e374 = result;
             param_383 = _e374;
             let _e375 = tone_map_fn((&param_383));
-            local_53 = _e375;
+            local_54 = _e375;
         } else {
             let _e376 = result;
-            local_53 = _e376;
+            local_54 = _e376;
         }
-        let _e377 = local_53;
+        let _e377 = local_54;
         result = _e377;
     }
     let _e378 = IS_LIT;
     let _e379 = !(_e378);
-    phi_5161_ = _e379;
+    phi_5171_ = _e379;
     if _e379 {
         let _e380 = HAS_TRANSMISSION;
         let _e381 = HAS_DIFFUSE_TRANSMISSION;
-        phi_5161_ = (_e380 || _e381);
+        phi_5171_ = (_e380 || _e381);
     }
-    let _e384 = phi_5161_;
+    let _e384 = phi_5171_;
     if _e384 {
         let _e387 = draw.surface[2u];
         let _e388 = let_through_fn();
@@ -3975,12 +3984,12 @@ fn main_1() {
     if _e398 {
         let _e399 = result;
         let _e401 = factor_2[3u];
-        local_54 = (_e399 * _e401);
+        local_55 = (_e399 * _e401);
     } else {
         let _e403 = result;
-        local_54 = _e403;
+        local_55 = _e403;
     }
-    let _e404 = local_54;
+    let _e404 = local_55;
     fragment = _e404;
     return;
 }

@@ -20,8 +20,8 @@ pl_affine pl_affine_from_rows(const double rows[12]);
 
 /* From a column-major 4x4 matrix. */
 static inline pl_affine pl_affine_from_floats(const float matrix[16]) {
-    return (pl_affine){pl_vector_at(matrix, 0), pl_vector_at(matrix + 4, 0), pl_vector_at(matrix + 8, 0),
-                       pl_vector_at(matrix + 12, 0)};
+    return (pl_affine){pl_vector_at(matrix, 0), pl_vector_at(matrix + 4, 0),
+                       pl_vector_at(matrix + 8, 0), pl_vector_at(matrix + 12, 0)};
 }
 
 /* Turns counter-clockwise about an axis of any length. With none, it is the identity. */

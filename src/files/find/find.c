@@ -83,9 +83,11 @@ static size_t count_components(pl_span path) {
 }
 
 /* Tries "art/maps/oak.png", "maps/oak.png" and "oak.png" below a folder. */
-static bool try_tails(search *search, pl_span folder, pl_span tail, bool stays_whole, pl_match match) {
+static bool try_tails(search *search, pl_span folder, pl_span tail, bool stays_whole,
+                      pl_match match) {
     size_t count = count_components(tail);
-    for (size_t left = count; left > (stays_whole ? count - 1 : 0); left--, pl_path_take_component(&tail)) {
+    for (size_t left = count; left > (stays_whole ? count - 1 : 0);
+         left--, pl_path_take_component(&tail)) {
         pl_path path;
         pl_path resolved;
         if (left > MOST_TAIL_COMPONENTS || !pl_path_set(&path, folder) ||
@@ -264,7 +266,8 @@ const pl_found *pl_find_file(pl_load *load, pl_finder *finder, pl_wanted wanted)
         return NULL;
     }
     uint64_t scope = (uintptr_t)wanted.named_in;
-    scope = scope << 3 | (unsigned)wanted.needs_whole_name << 2 | (unsigned)wanted.is_unreadable << 1 | wanted.is_image;
+    scope = scope << 3 | (unsigned)wanted.needs_whole_name << 2 |
+            (unsigned)wanted.is_unreadable << 1 | wanted.is_image;
     uint32_t *index = pl_table_place(load, &finder->answers_by_name, scope, wanted.name);
     if (!index || *index != PL_NONE) {
         return index ? finder->answers.items[*index] : NULL;

@@ -120,7 +120,8 @@ static bool read_collada(pl_builder *builder, const pl_file *file) {
     pl_release(load, dae.floats);
     pl_release(load, dae.integers);
     pl_begin_stage(load, 0.45F, 0.6F);
-    return pl_merge_repeats_in_all(load, dae.rigid_sources.items, dae.rigid_sources.count, load->options.source_indices) &&
+    return pl_merge_repeats_in_all(load, dae.rigid_sources.items, dae.rigid_sources.count,
+                                   load->options.source_indices) &&
            pl_leave_file_space(builder, change);
 }
 

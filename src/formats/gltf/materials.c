@@ -58,17 +58,6 @@ static bool read_value(pl_json owner, const pl_material_value *value, plinth_mat
     return true;
 }
 
-/* Phong's highlight has the colour of F0, the reflectance at normal incidence. */
-static void derive_phong(plinth_material *material) {
-    float root = (material->ior - 1) / (material->ior + 1);
-    for (size_t i = 0; i < 3; i++) {
-        float f0 = PL_MIN(root * root * material->specular_tint[i], 1);
-        material->specular[i] = f0 * material->specular_weight * (1 - material->metallic) +
-                                material->diffuse[i] * material->metallic;
-    }
-    material->shininess = pl_shininess_from_roughness(material->roughness);
-}
-
 static bool read_values(const draft *made) {
     plinth_material *material = made->material;
     material->metallic = material->roughness = 1;

@@ -76,8 +76,8 @@ static bool convert(pl_usd *usd, const pl_file *file, pl_space_change *change) {
     }
     pl_begin_stage(usd->load, 0.1F, 0.45F);
     return read_settings(usd, change) && read_generator(usd) && pl_usd_add_nodes(usd) &&
-           pl_usd_check_choices(&usd->stage) && publish_variants(usd) && pl_usd_choose_origin(usd) &&
-           pl_usd_add_animation(usd);
+           pl_usd_check_choices(&usd->stage) && publish_variants(usd) &&
+           pl_usd_choose_origin(usd) && pl_usd_add_animation(usd);
 }
 
 static bool read_usd(pl_builder *builder, const pl_file *file) {
@@ -93,7 +93,8 @@ static bool read_usd(pl_builder *builder, const pl_file *file) {
     load->options.variant = NULL; /* it has chosen what was composed, and is no material variant */
     bool is_in_our_space = change.scale == 1 && change.from[1] == 1;
     pl_begin_stage(load, 0.45F, 0.6F);
-    return pl_merge_repeats_in_all(load, usd.repeating_sources.items, usd.repeating_sources.count, true) &&
+    return pl_merge_repeats_in_all(load, usd.repeating_sources.items, usd.repeating_sources.count,
+                                   true) &&
            (is_in_our_space || pl_leave_file_space(builder, change));
 }
 

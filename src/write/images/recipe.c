@@ -111,6 +111,10 @@ static void take_color(pl_map_source *source, const plinth_texture *texture) {
 static pl_map_source color_source(const plinth_texture *texture) {
     pl_map_source source = {.lead = texture};
     take_color(&source, texture);
+    if (texture && texture->inverts_green) {
+        source.recipe.channels[1].bias = 1 - texture->bias;
+        source.recipe.channels[1].gain = -texture->gain;
+    }
     return source;
 }
 

@@ -47,10 +47,4 @@ pl_dae_geometry *pl_dae_geometry_of(pl_dae *dae, pl_xml_element *element);
 bool pl_dae_read_geometry(pl_dae *dae, pl_dae_geometry *geometry, bool is_target,
                           pl_source *source);
 
-/* Leaves each channel of such a source with only its distinct values, so that its corners weld. The
- * first leaves its positions as the file lists them. The second is for all sources that are left to
- * do, which have no joints or deltas. */
-bool pl_dae_merge_all_but_positions(pl_load *load, pl_source *source);
-bool pl_dae_merge_sources(pl_load *load, pl_source *const *sources, size_t count);
-
 #endif

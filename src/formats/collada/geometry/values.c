@@ -133,25 +133,6 @@ bool pl_dae_read_values(pl_dae_reading *reading) {
 
 /* ---- Bad values ---------------------------------------------------------------------------- */
 
-/* Leaves a gap at each corner whose three floats hold a NaN, and returns how many there were. */
-static uint64_t unlink_nans(pl_channel *channel, uint32_t corner_count) {
-    uint64_t count = 0;
-    for (uint32_t *index = channel->indices; index < channel->indices + corner_count; index++) {
-        if (*index != PL_NONE && count_nans(channel->values + 3 * (size_t)*index, 3) > 0) {
-            *index = PL_NONE;
-            count++;
-        }
-    }
-    channel->has_gaps |= count > 0;
-    for (float *value = channel->values; value < channel->values + 3 * (size_t)channel->count;
-         value += 3) {
-        if (count_nans(value, 3) > 0) {
-            memcpy(value, pl_kind_of(PL_NORMALS)->fallback, 3 * sizeof(float));
-        }
-    }
-    return count;
-}
-
 static bool mend_channel(pl_dae_reading *self, pl_channel_id id, uint64_t count) {
     plinth_semantic semantic = pl_kind_of(id)->semantic;
     if (width_of(id) == 3) {

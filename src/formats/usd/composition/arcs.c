@@ -13,13 +13,15 @@ static bool is_external(const pl_usd_item *item) {
 /* Layers in different folders may spell one file differently. */
 static bool identify_layer(pl_usd_stage *stage, pl_usd_entry *entry) {
     entry->item.word = is_external(&entry->item) ? entry->item.word : NULL;
-    entry->meaning = entry->item.word ? pl_usd_identify(stage, entry->from.spec, entry->item.word) : NULL;
+    entry->meaning =
+        entry->item.word ? pl_usd_identify(stage, entry->from.spec, entry->item.word) : NULL;
     return true;
 }
 
 /* NULL if the layer names none. */
 static const pl_usd_path *default_prim_of(pl_usd_names *names, const pl_usd_document *document) {
-    const pl_usd_token *stated = pl_usd_read_word(pl_usd_field_of(document->layer.root, "defaultPrim"));
+    const pl_usd_token *stated =
+        pl_usd_read_word(pl_usd_field_of(document->layer.root, "defaultPrim"));
     pl_span rest = stated ? stated->text : pl_span_of("");
     const pl_usd_path *path = names->root;
     for (pl_span name; path && (name = pl_path_take_component(&rest)).size > 0;) {
@@ -36,7 +38,8 @@ static bool is_plain_prim(pl_usd_names *names, const pl_usd_path *path) {
 
 bool pl_usd_warn_of_missing_prim(const pl_usd_site *site) {
     const pl_usd_layer *layer = &site->stack->layer;
-    return pl_warn(layer->names->load, "bad-reference", pl_usd_place(site->parent->opinions.items[0].spec),
+    return pl_warn(layer->names->load, "bad-reference",
+                   pl_usd_place(site->parent->opinions.items[0].spec),
                    "'%s' has no prim <%s>, so what refers to it is left out",
                    pl_path_file_name(layer->file.path), pl_usd_spell(site->path).text);
 }
@@ -51,26 +54,32 @@ static bool follow_reference(pl_usd_composer *c, pl_usd_site site, const pl_usd_
     }
     site.stack = named ? named : site.parent->stack;
     site.keeps_other_paths = !named;
-    site.timing = pl_usd_retime(entry->from.timing,
-                                pl_usd_timing_between(spec, named ? named : pl_usd_document_of(spec), item));
+    site.timing =
+        pl_usd_retime(entry->from.timing,
+                      pl_usd_timing_between(spec, named ? named : pl_usd_document_of(spec), item));
     site.path = site.source = item->path ? item->path : default_prim_of(&stage->names, site.stack);
     if (!is_plain_prim(&stage->names, site.path)) {
         return pl_warn(stage->load, "bad-reference", pl_usd_place(spec),
-                       "a reference to '%s' is left out: %s", pl_path_file_name(site.stack->layer.file.path),
-                       site.path ? "its path is not a prim's" : "it names no prim, and that layer has no defaultPrim");
+                       "a reference to '%s' is left out: %s",
+                       pl_path_file_name(site.stack->layer.file.path),
+                       site.path ? "its path is not a prim's"
+                                 : "it names no prim, and that layer has no defaultPrim");
     }
     const pl_usd_site *added = pl_usd_add_arc(c, &site, spec);
-    return added && (added->opinions.count > 0 || added->path->depth > 1 || pl_usd_warn_of_missing_prim(added));
+    return added && (added->opinions.count > 0 || added->path->depth > 1 ||
+                     pl_usd_warn_of_missing_prim(added));
 }
 
 bool pl_usd_follow_references(pl_usd_composer *composer, pl_usd_site *site, pl_usd_arc arc) {
     pl_usd_stage *stage = composer->stage;
-    pl_usd_entries entries = pl_usd_compose_list(stage, site->opinions,
-                                                 arc == PL_USD_PAYLOAD ? "payload" : "references", identify_layer);
-    const pl_usd_path *target = entries.count > 0 ? pl_usd_strip_variants(&stage->names, site->path) : NULL;
+    pl_usd_entries entries = pl_usd_compose_list(
+        stage, site->opinions, arc == PL_USD_PAYLOAD ? "payload" : "references", identify_layer);
+    const pl_usd_path *target =
+        entries.count > 0 ? pl_usd_strip_variants(&stage->names, site->path) : NULL;
     for (uint32_t i = 0; target && i < entries.count; i++) {
-        if (!follow_reference(composer, (pl_usd_site){.parent = site, .arc = arc, .target = target, .number = i},
-                              &entries.items[i])) {
+        if (!follow_reference(
+                composer, (pl_usd_site){.parent = site, .arc = arc, .target = target, .number = i},
+                &entries.items[i])) {
             return false;
         }
     }
@@ -119,21 +128,22 @@ static pl_usd_site *add_class(pl_usd_composer *c, pl_usd_site site, const pl_usd
         site.target = site.target->parent;
     }
     /* One that is its own origin says nothing new, but the next stack may. */
-    site.is_inert = site.origin && (site.path == site.parent->path ||
-                                    (site.stack == site.origin->stack && site.path == site.origin->path));
+    site.is_inert =
+        site.origin && (site.path == site.parent->path ||
+                        (site.stack == site.origin->stack && site.path == site.origin->path));
     bool is_repeat = !site.is_inert && is_in_frame(c, &site) && (site.origin || !leads_back(&site));
     return is_repeat ? NULL : pl_usd_add_arc(c, &site, stated_in);
 }
 
 bool pl_usd_follow_classes(pl_usd_composer *composer, pl_usd_site *site, pl_usd_arc arc) {
     pl_usd_stage *stage = composer->stage;
-    pl_usd_entries entries =
-        pl_usd_compose_list(stage, site->opinions, arc == PL_USD_INHERITS ? "inheritPaths" : "specializes", NULL);
+    pl_usd_entries entries = pl_usd_compose_list(
+        stage, site->opinions, arc == PL_USD_INHERITS ? "inheritPaths" : "specializes", NULL);
     for (uint32_t i = 0; i < entries.count && !pl_failed(stage->load); i++) {
         const pl_usd_entry *entry = &entries.items[i];
         if (is_plain_prim(&stage->names, entry->item.path)) {
-            add_class(composer, (pl_usd_site){.parent = site, .arc = arc, .number = i}, entry->item.path,
-                      entry->from.spec);
+            add_class(composer, (pl_usd_site){.parent = site, .arc = arc, .number = i},
+                      entry->item.path, entry->from.spec);
         } else {
             pl_warn(stage->load, "bad-reference", pl_usd_place(entry->from.spec),
                     "a class's path is not a prim's, so it is left out");
@@ -163,16 +173,21 @@ bool pl_usd_imply_class(pl_usd_composer *composer, pl_usd_site *site) {
         return true;
     }
     pl_usd_site *parent = site->parent == instance ? instance->parent : site->parent->implied;
-    const pl_usd_path *path = pl_usd_map_up(names, instance, pl_usd_strip_variants(names, site->path), true);
+    const pl_usd_path *path =
+        pl_usd_map_up(names, instance, pl_usd_strip_variants(names, site->path), true);
     const pl_usd_site *stating = site->parent;
     while (stating && stating->opinions.count == 0) {
         stating = stating->origin ? stating->origin : stating->parent;
     }
-    pl_usd_site implied = {.parent = parent, .arc = site->arc, .number = site->number, .origin = site,
+    pl_usd_site implied = {.parent = parent,
+                           .arc = site->arc,
+                           .number = site->number,
+                           .origin = site,
                            .age = PL_MIN(site->age, instance->age)};
     if (parent && path) {
-        site->implied = add_class(composer, implied, path,
-                                  stating ? stating->opinions.items[0].spec : top->stack->layer.root);
+        site->implied =
+            add_class(composer, implied, path,
+                      stating ? stating->opinions.items[0].spec : top->stack->layer.root);
     }
     return !pl_failed(names->load);
 }

@@ -1,5 +1,5 @@
-/* A model that is itself a .usdz is mounted as the load's archive, so its members are files like any
- * others. A package that a layer refers to can't be, so its members are listed here. */
+/* A model that is itself a .usdz is mounted as the load's archive, so its members are files like
+ * any others. A package that a layer refers to can't be, so its members are listed here. */
 #include "formats/usd/composition/assets.h"
 
 #include "files/archive/zip.h"
@@ -17,12 +17,12 @@
 
 /* A file, or a member of a package. */
 typedef struct pl_usd_asset {
-    const char *name;               /* a file's path, or a member's path in its package */
-    const pl_found *found;          /* of a file; NULL for the model's own */
-    struct pl_usd_asset *package;   /* of a member */
-    pl_zip_entry entry;             /* of a member */
-    struct pl_usd_asset *first;     /* of a package: its root layer */
-    const char *fault;              /* why it could not be opened */
+    const char *name;             /* a file's path, or a member's path in its package */
+    const pl_found *found;        /* of a file; NULL for the model's own */
+    struct pl_usd_asset *package; /* of a member */
+    pl_zip_entry entry;           /* of a member */
+    struct pl_usd_asset *first;   /* of a package: its root layer */
+    const char *fault;            /* why it could not be opened */
     pl_usd_document *document;
     const plinth_image *image;
     pl_zip contents; /* once it is opened; `size` is for a package alone */
@@ -120,7 +120,8 @@ static bool open_document(pl_usd_stage *stage, asset *opened, const pl_file *fil
     double rate[16] = {USUAL_CODES_PER_SECOND};
     pl_usd_read_numbers(pl_usd_field_of(document->layer.root, "framesPerSecond"), rate);
     pl_usd_read_numbers(pl_usd_field_of(document->layer.root, "timeCodesPerSecond"), rate);
-    document->codes_per_second = rate[0] > 1e-9 && rate[0] < 1e12 ? rate[0] : USUAL_CODES_PER_SECOND;
+    document->codes_per_second =
+        rate[0] > 1e-9 && rate[0] < 1e12 ? rate[0] : USUAL_CODES_PER_SECOND;
     document->asset = opened;
     opened->document = document;
     return !pl_failed(stage->load);
@@ -142,7 +143,8 @@ static bool open_asset(pl_usd_stage *stage, asset *wanted) {
     }
     if (pl_is_zip(start) && nesting_of(wanted) < MOST_NESTED_PACKAGES) {
         wanted->contents.size = file->size;
-        const char *fault = pl_zip_list(load, &wanted->contents, add_member, &(listing){stage, wanted});
+        const char *fault =
+            pl_zip_list(load, &wanted->contents, add_member, &(listing){stage, wanted});
         return (!fault && wanted->first) ||
                pl_fail(load, PLINTH_ERROR_DATA, (pl_place){.file = file->path}, "%s",
                        fault ? fault : "the package holds no file");
@@ -165,7 +167,8 @@ static asset *find_member(const pl_usd_stage *stage, const asset *package, pl_sp
         !pl_path_append(&path, pl_path_span(&relative))) {
         return NULL;
     }
-    uint32_t index = pl_table_find(&stage->assets->by_name, (uintptr_t)package, pl_path_span(&path));
+    uint32_t index =
+        pl_table_find(&stage->assets->by_name, (uintptr_t)package, pl_path_span(&path));
     return index == PL_NONE ? NULL : stage->assets->all.items[index];
 }
 
@@ -185,7 +188,8 @@ typedef struct search {
     asset *result;         /* or NULL */
 } search;
 
-static search find_asset(pl_usd_stage *stage, const pl_usd_spec *spec, pl_span name, bool is_image) {
+static search find_asset(pl_usd_stage *stage, const pl_usd_spec *spec, pl_span name,
+                         bool is_image) {
     const asset *from = pl_usd_document_of(spec)->asset;
     pl_span outer = take_outer_name(&name);
     search s = {.wanted = {.name = outer,
@@ -197,7 +201,8 @@ static search find_asset(pl_usd_stage *stage, const pl_usd_spec *spec, pl_span n
         s.result = s.result ? s.result : find_member(stage, from->package, pl_span_of(""), outer);
     } else {
         s.found = pl_find_file(stage->load, &stage->materials->finder, s.wanted);
-        s.result = s.found && s.found->file ? add_asset(stage, NULL, pl_span_of(s.found->file)) : NULL;
+        s.result =
+            s.found && s.found->file ? add_asset(stage, NULL, pl_span_of(s.found->file)) : NULL;
     }
     if (s.result && !s.result->found) {
         s.result->found = s.found;
@@ -239,7 +244,8 @@ pl_usd_document *pl_usd_open_root(pl_usd_stage *stage, const pl_file *file) {
     return open_document(stage, root, file) ? root->document : NULL;
 }
 
-const void *pl_usd_identify(pl_usd_stage *stage, const pl_usd_spec *spec, const pl_usd_token *name) {
+const void *pl_usd_identify(pl_usd_stage *stage, const pl_usd_spec *spec,
+                            const pl_usd_token *name) {
     return find_asset(stage, spec, name->text, false).result;
 }
 
@@ -276,7 +282,8 @@ const plinth_image *pl_usd_add_image(pl_usd_stage *stage, const pl_usd_spec *spe
                                      const pl_usd_token *name) {
     static const pl_found nowhere = {0};
     search s = find_asset(stage, spec, name->text, true);
-    const plinth_image *image = s.result && s.result->package ? embed_member(stage, s.result) : NULL;
+    const plinth_image *image =
+        s.result && s.result->package ? embed_member(stage, s.result) : NULL;
     s.result = image ? s.result : NULL;
     if (!warn_of_search(stage, &s, name, "missing-texture", pl_usd_place(spec))) {
         return NULL;

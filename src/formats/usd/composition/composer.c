@@ -6,7 +6,8 @@
 
 #define STEP_BIT(step) (1U << (step))
 #define STATED_ARC_STEPS                                                                           \
-    (STEP_BIT(PL_USD_STEP_COUNT) - 1 - STEP_BIT(PL_USD_STEP_ANCESTORS) - STEP_BIT(PL_USD_STEP_IMPLY))
+    (STEP_BIT(PL_USD_STEP_COUNT) - 1 - STEP_BIT(PL_USD_STEP_ANCESTORS) -                           \
+     STEP_BIT(PL_USD_STEP_IMPLY))
 
 static uint8_t steps_for(const pl_usd_site *site) {
     return site->opinions.count > 0 ? STATED_ARC_STEPS : 0;
@@ -49,13 +50,15 @@ pl_usd_site *pl_usd_add_arc(pl_usd_composer *composer, const pl_usd_site *site,
     }
     pl_usd_site *added =
         pl_count_effort(load, depth) && !pl_failed(load) ? pl_usd_add_site(load, site) : NULL;
-    if (!added || !pl_usd_gather_opinions(load, added) || !PL_APPEND(load, &composer->sites, added)) {
+    if (!added || !pl_usd_gather_opinions(load, added) ||
+        !PL_APPEND(load, &composer->sites, added)) {
         return NULL;
     }
     bool has_ancestors = added->path->kind == PL_USD_PRIM_PATH &&
                          added->path->parent->kind == PL_USD_PRIM_PATH && !added->is_inert;
-    added->pending = (uint8_t)(steps_for(added) | (has_ancestors ? STEP_BIT(PL_USD_STEP_ANCESTORS) : 0) |
-                               (pl_usd_is_class_arc(added) ? STEP_BIT(PL_USD_STEP_IMPLY) : 0));
+    added->pending =
+        (uint8_t)(steps_for(added) | (has_ancestors ? STEP_BIT(PL_USD_STEP_ANCESTORS) : 0) |
+                  (pl_usd_is_class_arc(added) ? STEP_BIT(PL_USD_STEP_IMPLY) : 0));
     return added;
 }
 
@@ -83,8 +86,8 @@ static bool begin_frame(pl_usd_composer *c, pl_usd_site *top) {
     return PL_APPEND(c->stage->load, &c->frames, frame);
 }
 
-/* A class's ancestors often lead back to sites that the tree has already, and that must stay as weak
- * as they are. */
+/* A class's ancestors often lead back to sites that the tree has already, and that must stay as
+ * weak as they are. */
 static bool silence_repeats(const pl_usd_composer *c, const pl_usd_frame *frame) {
     const pl_usd_frame *outer = frame - 1;
     for (pl_usd_site *at = frame->top; (at = pl_usd_next_site(frame->top, at)) != NULL;) {
@@ -109,7 +112,8 @@ static bool end_frame(pl_usd_composer *c) {
         return false;
     }
     for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
-        at->pending = (uint8_t)(steps_for(at) | (pl_usd_is_class_arc(at) ? STEP_BIT(PL_USD_STEP_IMPLY) : 0));
+        at->pending =
+            (uint8_t)(steps_for(at) | (pl_usd_is_class_arc(at) ? STEP_BIT(PL_USD_STEP_IMPLY) : 0));
         has_specs |= at->opinions.count > 0;
     }
     c->frames.count--;
@@ -155,7 +159,8 @@ static bool take_step(pl_usd_composer *c, pl_usd_site *site, pl_usd_step step) {
     }
 }
 
-/* False if the innermost frame has none left. Variants come last, since any site may select them. */
+/* False if the innermost frame has none left. Variants come last, since any site may select them.
+ */
 static bool take_next_step(pl_usd_composer *c) {
     for (pl_usd_step step = 0; step < PL_USD_STEP_COUNT; step++) {
         pl_usd_site *site = next_to_need(c, &PL_LAST(&c->frames), step);

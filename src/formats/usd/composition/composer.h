@@ -22,9 +22,9 @@ typedef enum pl_usd_step {
 
 typedef struct pl_usd_frame {
     pl_usd_site *top;
-    const pl_usd_path *goal;         /* where the top must get to */
-    size_t first;                    /* its other sites are the composer's from here on */
-    size_t next[PL_USD_STEP_COUNT];  /* those before need no such step */
+    const pl_usd_path *goal;        /* where the top must get to */
+    size_t first;                   /* its other sites are the composer's from here on */
+    size_t next[PL_USD_STEP_COUNT]; /* those before need no such step */
 } pl_usd_frame;
 
 typedef struct pl_usd_composer {

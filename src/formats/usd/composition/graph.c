@@ -95,7 +95,8 @@ static bool find_opinions(pl_load *load, pl_usd_site *site, pl_usd_opinions cand
             found = pl_scratch_record(load, total, sizeof *found);
         }
         if (spec && found) {
-            found[count++] = (pl_usd_opinion){spec, pl_usd_retime(timing, candidates.items[i].timing), site};
+            found[count++] =
+                (pl_usd_opinion){spec, pl_usd_retime(timing, candidates.items[i].timing), site};
         }
     }
     site->opinions = (pl_usd_opinions){found, count};
@@ -147,7 +148,8 @@ bool pl_usd_is_direct(const pl_usd_site *top, const pl_usd_site *site) {
     return site != top;
 }
 
-bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *name, bool is_instance) {
+bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *name,
+                    bool is_instance) {
     for (pl_usd_site *at = top; is_instance && at; at = pl_usd_next_site(top, at)) {
         at->is_inert |= !pl_usd_is_direct(top, at);
     }
@@ -244,8 +246,9 @@ bool pl_usd_is_instance(const pl_usd_site *top, const pl_usd_sites *order) {
 /* ---- Namespaces ---------------------------------------------------------------------------- */
 
 /* A path that is kept must not land where a moved one could. */
-static const pl_usd_path *map_path(pl_usd_names *names, const pl_usd_path *path, const pl_usd_path *from,
-                                   const pl_usd_path *to, bool keeps_others) {
+static const pl_usd_path *map_path(pl_usd_names *names, const pl_usd_path *path,
+                                   const pl_usd_path *from, const pl_usd_path *to,
+                                   bool keeps_others) {
     if (!path || !from) {
         return path;
     }
@@ -255,11 +258,12 @@ static const pl_usd_path *map_path(pl_usd_names *names, const pl_usd_path *path,
     return keeps_others && !pl_usd_is_within(path, to) ? path : NULL;
 }
 
-const pl_usd_path *pl_usd_map_up(pl_usd_names *names, const pl_usd_site *site, const pl_usd_path *path,
-                                 bool keeps_all) {
+const pl_usd_path *pl_usd_map_up(pl_usd_names *names, const pl_usd_site *site,
+                                 const pl_usd_path *path, bool keeps_all) {
     return map_path(names, path, site->source, site->target, keeps_all || site->keeps_other_paths);
 }
 
-const pl_usd_path *pl_usd_map_down(pl_usd_names *names, const pl_usd_site *site, const pl_usd_path *path) {
+const pl_usd_path *pl_usd_map_down(pl_usd_names *names, const pl_usd_site *site,
+                                   const pl_usd_path *path) {
     return map_path(names, path, site->target, site->source, site->keeps_other_paths);
 }

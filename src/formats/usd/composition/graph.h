@@ -70,7 +70,8 @@ bool pl_usd_gather_opinions(pl_load *load, pl_usd_site *site);
 pl_usd_site *pl_usd_copy_sites(pl_load *load, const pl_usd_site *top);
 
 /* Moves the tree down to a child. Within an instance, only the instance's own arcs have a say. */
-bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *name, bool is_instance);
+bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *name,
+                    bool is_instance);
 
 /* Whether an arc that was made on the prim itself leads to the site. */
 bool pl_usd_is_direct(const pl_usd_site *top, const pl_usd_site *site);
@@ -83,8 +84,9 @@ bool pl_usd_is_instance(const pl_usd_site *top, const pl_usd_sites *order);
 
 /* From the site's namespace to its parent's, and back. NULL if the path has no meaning there. With
  * `keeps_all`, other paths are kept whatever the arc. */
-const pl_usd_path *pl_usd_map_up(pl_usd_names *names, const pl_usd_site *site, const pl_usd_path *path,
-                                 bool keeps_all);
-const pl_usd_path *pl_usd_map_down(pl_usd_names *names, const pl_usd_site *site, const pl_usd_path *path);
+const pl_usd_path *pl_usd_map_up(pl_usd_names *names, const pl_usd_site *site,
+                                 const pl_usd_path *path, bool keeps_all);
+const pl_usd_path *pl_usd_map_down(pl_usd_names *names, const pl_usd_site *site,
+                                   const pl_usd_path *path);
 
 #endif

@@ -40,7 +40,8 @@ static lists *begin_list(pl_usd_stage *stage, pl_usd_translate_fn *translate) {
 /* NULL if the entry is left out, or the load failed. */
 static slot *find_slot(lists *l, pl_usd_entry *entry) {
     pl_load *load = l->stage->load;
-    if (!pl_count_effort(load, EFFORT_PER_ENTRY) || (l->translate && !l->translate(l->stage, entry))) {
+    if (!pl_count_effort(load, EFFORT_PER_ENTRY) ||
+        (l->translate && !l->translate(l->stage, entry))) {
         return NULL;
     }
     const pl_usd_item *item = &entry->item;
@@ -50,7 +51,8 @@ static slot *find_slot(lists *l, pl_usd_entry *entry) {
         int64_t integer;
     } key = {(uintptr_t)(entry->meaning ? entry->meaning : item->word), (uintptr_t)item->path,
              item->offset, item->scale, item->integer};
-    uint32_t *index = pl_table_place(load, &l->slots_by_key, 0, (pl_span){(const char *)&key, sizeof key});
+    uint32_t *index =
+        pl_table_place(load, &l->slots_by_key, 0, (pl_span){(const char *)&key, sizeof key});
     if (index && *index == PL_NONE) {
         *index = (uint32_t)l->slots.count;
         (void)PL_APPEND(load, &l->slots, pl_scratch_record(load, 1, sizeof(slot)));
@@ -71,7 +73,8 @@ static int compare_slots(const void *a, const void *b) {
 }
 
 static void sort_slots(lists *l) {
-    if (l->mentioned.count > 1 && pl_count_effort(l->stage->load, EFFORT_PER_ENTRY * l->mentioned.count)) {
+    if (l->mentioned.count > 1 &&
+        pl_count_effort(l->stage->load, EFFORT_PER_ENTRY * l->mentioned.count)) {
         qsort(l->mentioned.items, l->mentioned.count, sizeof(slot *), compare_slots);
     }
 }
@@ -128,9 +131,10 @@ static void apply(lists *l, const pl_usd_opinion *from, const pl_usd_list_op *op
 }
 
 static pl_usd_entries end_list(lists *l) {
-    pl_usd_entry *entries = l && l->mentioned.count > 0
-                                ? pl_scratch_record(l->stage->load, l->mentioned.count, sizeof *entries)
-                                : NULL;
+    pl_usd_entry *entries =
+        l && l->mentioned.count > 0
+            ? pl_scratch_record(l->stage->load, l->mentioned.count, sizeof *entries)
+            : NULL;
     if (!entries) {
         return (pl_usd_entries){0};
     }
@@ -161,7 +165,8 @@ pl_usd_items pl_usd_compose_children(pl_usd_stage *stage, pl_usd_opinions opinio
     for (size_t i = opinions.count; l && i-- > 0;) {
         const pl_usd_opinion *from = &opinions.items[i];
         for (const pl_usd_spec *child = from->spec->first_child; child; child = child->next) {
-            edit_entry(l, PL_USD_ADD, (pl_usd_entry){{.word = child->path->name, .scale = 1}, NULL, *from});
+            edit_entry(l, PL_USD_ADD,
+                       (pl_usd_entry){{.word = child->path->name, .scale = 1}, NULL, *from});
         }
         reorder(l, from, pl_usd_read_items(pl_usd_field_of(from->spec, "primOrder")));
     }

@@ -29,16 +29,18 @@ const pl_usd_token *pl_usd_name(const pl_usd_stage *stage, const char *prefix, c
 static const pl_usd_spec *property_of(const pl_usd_spec *prim, const pl_usd_token *name) {
     pl_usd_names *names = prim->layer->names;
     pl_usd_path element = {.name = name, .kind = PL_USD_PROPERTY_PATH};
-    const pl_usd_path *path = prim->first_property && pl_count_effort(names->load, EFFORT_PER_LOOKUP)
-                                  ? pl_usd_find_path(names, prim->path, &element)
-                                  : NULL;
+    const pl_usd_path *path =
+        prim->first_property && pl_count_effort(names->load, EFFORT_PER_LOOKUP)
+            ? pl_usd_find_path(names, prim->path, &element)
+            : NULL;
     return path ? pl_usd_spec_at(prim->layer, path) : NULL;
 }
 
-pl_usd_value pl_usd_property_field(pl_usd_stage *stage, const pl_usd_prim *prim, const pl_usd_token *name,
-                                   const char *field) {
+pl_usd_value pl_usd_property_field(pl_usd_stage *stage, const pl_usd_prim *prim,
+                                   const pl_usd_token *name, const char *field) {
     pl_usd_value value = {0};
-    for (size_t i = 0; name && !value.layer && i < prim->opinions.count && !pl_failed(stage->load); i++) {
+    for (size_t i = 0; name && !value.layer && i < prim->opinions.count && !pl_failed(stage->load);
+         i++) {
         value = pl_usd_field_of(property_of(prim->opinions.items[i].spec, name), field);
     }
     return value;
@@ -49,16 +51,18 @@ pl_usd_value pl_usd_property_field(pl_usd_stage *stage, const pl_usd_prim *prim,
 /* They are read once, however many prims a spec counts for. */
 static pl_usd_samples samples_of(pl_usd_stage *stage, const pl_usd_spec *spec) {
     pl_usd_value stated = pl_usd_field_of(spec, "timeSamples");
-    uint32_t *index = stated.layer
-                          ? pl_table_place(stage->load, &stage->samples_by_spec, (uintptr_t)spec, pl_span_of(""))
-                          : NULL;
-    if (index && *index == PL_NONE && PL_APPEND(stage->load, &stage->samples, pl_usd_read_samples(stated))) {
+    uint32_t *index = stated.layer ? pl_table_place(stage->load, &stage->samples_by_spec,
+                                                    (uintptr_t)spec, pl_span_of(""))
+                                   : NULL;
+    if (index && *index == PL_NONE &&
+        PL_APPEND(stage->load, &stage->samples, pl_usd_read_samples(stated))) {
         *index = (uint32_t)stage->samples.count - 1;
     }
     return index && *index != PL_NONE ? stage->samples.items[*index] : (pl_usd_samples){0};
 }
 
-pl_usd_attribute pl_usd_attribute_named(pl_usd_stage *stage, const pl_usd_prim *prim, const pl_usd_token *name) {
+pl_usd_attribute pl_usd_attribute_named(pl_usd_stage *stage, const pl_usd_prim *prim,
+                                        const pl_usd_token *name) {
     for (size_t i = 0; name && i < prim->opinions.count; i++) {
         const pl_usd_spec *spec = property_of(prim->opinions.items[i].spec, name);
         if (!spec) {
@@ -73,7 +77,8 @@ pl_usd_attribute pl_usd_attribute_named(pl_usd_stage *stage, const pl_usd_prim *
         }
         if (pl_usd_field_of(spec, "spline").layer) {
             pl_warn(stage->load, "unsupported-animation", pl_usd_place(spec),
-                    "the spline of '%.*s' is left out; export time samples instead", PL_SPAN_ARGS(name->text));
+                    "the spline of '%.*s' is left out; export time samples instead",
+                    PL_SPAN_ARGS(name->text));
         }
         if (found.value.layer) {
             return pl_usd_is_block(found.value) ? (pl_usd_attribute){0} : found;
@@ -91,13 +96,15 @@ pl_usd_blend pl_usd_blend_at(const pl_usd_attribute *attribute, double time) {
     size_t after = samples->count;
     while (after - before > 1) {
         size_t middle = before + (after - before) / 2;
-        *(pl_usd_sample_time(attribute, middle) <= time + PL_USD_SAME_TIME ? &before : &after) = middle;
+        *(pl_usd_sample_time(attribute, middle) <= time + PL_USD_SAME_TIME ? &before : &after) =
+            middle;
     }
     if (pl_usd_is_block(samples->values[before])) {
         return (pl_usd_blend){.sample = before};
     }
     double start = pl_usd_sample_time(attribute, before);
-    if (after == samples->count || !(time > start + PL_USD_SAME_TIME) || pl_usd_is_block(samples->values[after])) {
+    if (after == samples->count || !(time > start + PL_USD_SAME_TIME) ||
+        pl_usd_is_block(samples->values[after])) {
         return (pl_usd_blend){.from = samples->values[before], .sample = before};
     }
     return (pl_usd_blend){samples->values[before], samples->values[after],
@@ -153,7 +160,8 @@ static bool map_to_stage(pl_usd_stage *stage, pl_usd_entry *entry) {
 }
 
 /* From the instance that was composed to the one that the prim is in. */
-static const pl_usd_path *map_to_instance(pl_usd_names *names, const pl_usd_prim *prim, const pl_usd_path *path) {
+static const pl_usd_path *map_to_instance(pl_usd_names *names, const pl_usd_prim *prim,
+                                          const pl_usd_path *path) {
     for (const pl_usd_prim *at = prim->parent; at && at->mirrored; at = at->parent) {
         if (pl_usd_is_within(path, at->mirrored->path)) {
             return pl_usd_move_path(names, path, at->mirrored->path, at->path);
@@ -168,15 +176,16 @@ pl_usd_paths pl_usd_paths_in(pl_usd_stage *stage, const pl_usd_prim *prim, const
     for (size_t i = 0; name && i < prim->opinions.count; i++) {
         pl_usd_opinion opinion = prim->opinions.items[i];
         opinion.spec = property_of(opinion.spec, name);
-        if (pl_usd_field_of(opinion.spec, field).layer && !PL_APPEND(stage->load, &stating, opinion)) {
+        if (pl_usd_field_of(opinion.spec, field).layer &&
+            !PL_APPEND(stage->load, &stating, opinion)) {
             return (pl_usd_paths){0};
         }
     }
     if (stating.count == 0) {
         return (pl_usd_paths){0};
     }
-    pl_usd_entries entries =
-        pl_usd_compose_list(stage, (pl_usd_opinions){stating.items, stating.count}, field, map_to_stage);
+    pl_usd_entries entries = pl_usd_compose_list(
+        stage, (pl_usd_opinions){stating.items, stating.count}, field, map_to_stage);
     pl_release(stage->load, stating.items);
     const pl_usd_path **paths = pl_scratch_record(stage->load, entries.count, sizeof *paths);
     for (size_t i = 0; paths && i < entries.count; i++) {
@@ -186,11 +195,13 @@ pl_usd_paths pl_usd_paths_in(pl_usd_stage *stage, const pl_usd_prim *prim, const
 }
 
 static pl_usd_paths forwarded_by(pl_usd_stage *stage, const pl_usd_path *target) {
-    const pl_usd_prim *owner = target->kind == PL_USD_PROPERTY_PATH ? pl_usd_prim_at(stage, target) : NULL;
+    const pl_usd_prim *owner =
+        target->kind == PL_USD_PROPERTY_PATH ? pl_usd_prim_at(stage, target) : NULL;
     return owner ? pl_usd_paths_in(stage, owner, target->name, "targetPaths") : (pl_usd_paths){0};
 }
 
-pl_usd_paths pl_usd_targets(pl_usd_stage *stage, const pl_usd_prim *prim, const pl_usd_token *name) {
+pl_usd_paths pl_usd_targets(pl_usd_stage *stage, const pl_usd_prim *prim,
+                            const pl_usd_token *name) {
     pl_usd_paths paths = pl_usd_paths_in(stage, prim, name, "targetPaths");
     for (size_t i = 0, forwards = 0; i < paths.count && forwards < MOST_FORWARDS;) {
         pl_usd_paths further = forwarded_by(stage, paths.items[i]);
@@ -220,13 +231,16 @@ static int compare_names(const void *a, const void *b) {
                                      : memcmp(first.start, second.start, first.size);
 }
 
-bool pl_usd_list_properties(pl_load *load, const pl_usd_prim *prim, const char *prefix, pl_usd_tokens *names) {
+bool pl_usd_list_properties(pl_load *load, const pl_usd_prim *prim, const char *prefix,
+                            pl_usd_tokens *names) {
     pl_span start = pl_span_of(prefix);
     size_t seen = 0;
     names->count = 0;
     for (size_t i = 0; i < prim->opinions.count; i++) {
-        for (const pl_usd_spec *at = prim->opinions.items[i].spec->first_property; at; at = at->next, seen++) {
-            if (pl_span_starts_with(at->path->name->text, start) && !PL_APPEND(load, names, at->path->name)) {
+        for (const pl_usd_spec *at = prim->opinions.items[i].spec->first_property; at;
+             at = at->next, seen++) {
+            if (pl_span_starts_with(at->path->name->text, start) &&
+                !PL_APPEND(load, names, at->path->name)) {
                 return false;
             }
         }

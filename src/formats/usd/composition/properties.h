@@ -27,15 +27,17 @@ typedef struct pl_usd_blend {
  * the functions below take for a property that the prim lacks. */
 const pl_usd_token *pl_usd_name(const pl_usd_stage *stage, const char *prefix, const char *rest);
 
-pl_usd_attribute pl_usd_attribute_named(pl_usd_stage *stage, const pl_usd_prim *prim, const pl_usd_token *name);
+pl_usd_attribute pl_usd_attribute_named(pl_usd_stage *stage, const pl_usd_prim *prim,
+                                        const pl_usd_token *name);
 
-static inline pl_usd_attribute pl_usd_get(pl_usd_stage *stage, const pl_usd_prim *prim, const char *name) {
+static inline pl_usd_attribute pl_usd_get(pl_usd_stage *stage, const pl_usd_prim *prim,
+                                          const char *name) {
     return pl_usd_attribute_named(stage, prim, pl_usd_find_token(&stage->names, pl_span_of(name)));
 }
 
 /* The strongest opinion on one of a property's fields, such as "interpolation". */
-pl_usd_value pl_usd_property_field(pl_usd_stage *stage, const pl_usd_prim *prim, const pl_usd_token *name,
-                                   const char *field);
+pl_usd_value pl_usd_property_field(pl_usd_stage *stage, const pl_usd_prim *prim,
+                                   const pl_usd_token *name, const char *field);
 
 static inline bool pl_usd_varies(const pl_usd_attribute *attribute) {
     return attribute->samples.count > 1;
@@ -67,6 +69,7 @@ pl_usd_paths pl_usd_targets(pl_usd_stage *stage, const pl_usd_prim *prim, const 
 /* Fills `names` with those of the prim's properties that start with `prefix`, once each, shorter
  * ones first and then by their bytes. */
 typedef PL_ARRAY(const pl_usd_token *) pl_usd_tokens;
-bool pl_usd_list_properties(pl_load *load, const pl_usd_prim *prim, const char *prefix, pl_usd_tokens *names);
+bool pl_usd_list_properties(pl_load *load, const pl_usd_prim *prim, const char *prefix,
+                            pl_usd_tokens *names);
 
 #endif

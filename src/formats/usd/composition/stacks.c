@@ -15,7 +15,8 @@ pl_usd_timing pl_usd_timing_between(const pl_usd_spec *naming, const pl_usd_docu
         pl_warn(naming->layer->names->load, "bad-settings", pl_usd_place(naming),
                 "a layer offset is not finite, or its scale not above 0, so it is ignored");
     }
-    return is_usable ? (pl_usd_timing){item->offset, item->scale * rates} : (pl_usd_timing){0, rates};
+    return is_usable ? (pl_usd_timing){item->offset, item->scale * rates}
+                     : (pl_usd_timing){0, rates};
 }
 
 /* A layer whose sublayers are being listed. */
@@ -55,7 +56,8 @@ static bool enter_sublayer(pl_usd_stage *stage, stacking *s, pl_usd_opinion from
                        PL_SPAN_ARGS(item->word->text));
     }
     return !named ||
-           enter(s, named, pl_usd_retime(from.timing, pl_usd_timing_between(from.spec, named, item)));
+           enter(s, named,
+                 pl_usd_retime(from.timing, pl_usd_timing_between(from.spec, named, item)));
 }
 
 bool pl_usd_stack_layers(pl_usd_stage *stage, pl_usd_document *top) {

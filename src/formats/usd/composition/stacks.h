@@ -4,8 +4,8 @@
 
 #include "formats/usd/composition/assets.h"
 
-/* Sets the document's `stack`, unless it has one: each layer's root spec, with the timing that leads
- * to this layer's time codes. */
+/* Sets the document's `stack`, unless it has one: each layer's root spec, with the timing that
+ * leads to this layer's time codes. */
 bool pl_usd_stack_layers(pl_usd_stage *stage, pl_usd_document *top);
 
 /* The timing of a sublayer or a reference, which one layer states about another. */

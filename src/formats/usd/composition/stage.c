@@ -35,7 +35,8 @@ static pl_usd_opinions join_opinions(pl_load *load, const pl_usd_sites *order) {
     }
     pl_usd_opinion *all = pl_scratch_record(load, count, sizeof *all);
     for (size_t i = 0, at = 0; all && i < order->count; at += order->items[i++]->opinions.count) {
-        memcpy(all + at, order->items[i]->opinions.items, order->items[i]->opinions.count * sizeof *all);
+        memcpy(all + at, order->items[i]->opinions.items,
+               order->items[i]->opinions.count * sizeof *all);
     }
     return (pl_usd_opinions){all, all ? count : 0};
 }
@@ -62,7 +63,8 @@ static pl_usd_specifier resolve_specifier(pl_usd_opinions opinions) {
 
 static const pl_usd_token *resolve_type(pl_usd_opinions opinions) {
     for (size_t i = 0; i < opinions.count; i++) {
-        const pl_usd_token *type = pl_usd_read_word(pl_usd_field_of(opinions.items[i].spec, "typeName"));
+        const pl_usd_token *type =
+            pl_usd_read_word(pl_usd_field_of(opinions.items[i].spec, "typeName"));
         if (type && type->text.size > 0) {
             return type;
         }
@@ -80,7 +82,8 @@ static bool find_like_instance(pl_usd_stage *stage, pl_usd_prim *prim) {
     key_part *key = pl_allocate(stage->load, prim->opinions.count, sizeof *key);
     size_t count = 0;
     for (size_t i = 0; key && i < prim->opinions.count; i++) {
-        key[count] = (key_part){(uintptr_t)opinions[i].spec, (uintptr_t)opinions[i].site->stack, opinions[i].timing};
+        key[count] = (key_part){(uintptr_t)opinions[i].spec, (uintptr_t)opinions[i].site->stack,
+                                opinions[i].timing};
         count += pl_usd_is_direct(prim->graph, opinions[i].site);
     }
     uint32_t *first = key ? pl_table_place(stage->load, &stage->instances_by_key, 0,
@@ -98,7 +101,8 @@ static bool find_like_instance(pl_usd_stage *stage, pl_usd_prim *prim) {
 static bool compose_prim(pl_usd_stage *stage, pl_usd_prim *prim) {
     pl_usd_composer *composer = stage->composer;
     pl_usd_site *graph = pl_usd_copy_sites(stage->load, prim->parent->graph);
-    if (!graph || !pl_usd_descend(&stage->names, graph, prim->path->name, prim->parent->is_instance) ||
+    if (!graph ||
+        !pl_usd_descend(&stage->names, graph, prim->path->name, prim->parent->is_instance) ||
         !pl_usd_compose(composer, graph)) {
         return false;
     }
@@ -106,7 +110,8 @@ static bool compose_prim(pl_usd_stage *stage, pl_usd_prim *prim) {
     prim->opinions = join_opinions(stage->load, &composer->order);
     prim->type = resolve_type(prim->opinions);
     prim->specifier = resolve_specifier(prim->opinions);
-    prim->is_active = prim->opinions.count > 0 && pl_usd_read_flag(pl_usd_metadata(prim->opinions, "active"), true);
+    prim->is_active = prim->opinions.count > 0 &&
+                      pl_usd_read_flag(pl_usd_metadata(prim->opinions, "active"), true);
     prim->is_instance = prim->is_active && pl_usd_is_instance(graph, &composer->order);
     if (prim->is_active && prim->specifier == PL_USD_DEF) {
         pl_usd_warn_of_unselected(composer);
@@ -120,7 +125,8 @@ static bool compose_prim(pl_usd_stage *stage, pl_usd_prim *prim) {
 static pl_usd_prim *place_prim(pl_usd_stage *stage, pl_usd_prim *parent, const pl_usd_token *name) {
     pl_load *load = stage->load;
     const pl_usd_path *path = pl_usd_child_path(&stage->names, parent->path, name);
-    uint32_t *index = path ? pl_table_place(load, &stage->prims_by_path, path->index, pl_span_of("")) : NULL;
+    uint32_t *index =
+        path ? pl_table_place(load, &stage->prims_by_path, path->index, pl_span_of("")) : NULL;
     if (!index || *index != PL_NONE) {
         return index ? stage->prims.items[*index] : NULL;
     }
@@ -137,7 +143,8 @@ static pl_usd_prim *place_prim(pl_usd_stage *stage, pl_usd_prim *parent, const p
     return prim;
 }
 
-static pl_usd_prim *composed_child(pl_usd_stage *stage, pl_usd_prim *parent, const pl_usd_token *name) {
+static pl_usd_prim *composed_child(pl_usd_stage *stage, pl_usd_prim *parent,
+                                   const pl_usd_token *name) {
     pl_usd_prim *prim = place_prim(stage, parent, name);
     if (prim && !prim->original) {
         prim->original = prim;
@@ -146,8 +153,10 @@ static pl_usd_prim *composed_child(pl_usd_stage *stage, pl_usd_prim *parent, con
     return prim && prim->is_active && !pl_failed(stage->load) ? prim : NULL;
 }
 
-static pl_usd_prim *child_named(pl_usd_stage *stage, pl_usd_prim *parent, const pl_usd_token *name) {
-    pl_usd_prim *original = composed_child(stage, parent->mirrored ? parent->mirrored : parent, name);
+static pl_usd_prim *child_named(pl_usd_stage *stage, pl_usd_prim *parent,
+                                const pl_usd_token *name) {
+    pl_usd_prim *original =
+        composed_child(stage, parent->mirrored ? parent->mirrored : parent, name);
     pl_usd_prim *prim = original && parent->mirrored ? place_prim(stage, parent, name) : original;
     if (prim && !prim->original) {
         prim->type = original->type;
@@ -169,7 +178,8 @@ pl_usd_prims pl_usd_children(pl_usd_stage *stage, pl_usd_prim *prim) {
         owner->child_names = pl_usd_compose_children(stage, owner->opinions);
     }
     pl_usd_items names = owner->child_names;
-    pl_usd_prim **children = names.count > 0 ? pl_scratch_record(stage->load, names.count, sizeof *children) : NULL;
+    pl_usd_prim **children =
+        names.count > 0 ? pl_scratch_record(stage->load, names.count, sizeof *children) : NULL;
     size_t count = 0;
     for (size_t i = 0; children && i < names.count && !pl_failed(stage->load); i++) {
         children[count] = child_named(stage, prim, names.items[i].word);
@@ -181,7 +191,8 @@ pl_usd_prims pl_usd_children(pl_usd_stage *stage, pl_usd_prim *prim) {
 
 pl_usd_prim *pl_usd_prim_at(pl_usd_stage *stage, const pl_usd_path *path) {
     path = path && path->kind == PL_USD_PROPERTY_PATH ? path->parent : path;
-    uint32_t index = path ? pl_table_find(&stage->prims_by_path, path->index, pl_span_of("")) : PL_NONE;
+    uint32_t index =
+        path ? pl_table_find(&stage->prims_by_path, path->index, pl_span_of("")) : PL_NONE;
     if (index != PL_NONE || !path) {
         return path && stage->prims.items[index]->is_active ? stage->prims.items[index] : NULL;
     }
@@ -206,16 +217,19 @@ bool pl_usd_open_stage(pl_usd_stage *stage, pl_materials *materials, const pl_fi
     if (!top || !pl_usd_stack_layers(stage, top) || !pl_usd_read_choices(stage)) {
         return false;
     }
-    pl_usd_site *site =
-        pl_usd_add_site(load, &(pl_usd_site){.stack = top, .path = stage->names.root, .timing = {0, 1}});
+    pl_usd_site *site = pl_usd_add_site(
+        load, &(pl_usd_site){.stack = top, .path = stage->names.root, .timing = {0, 1}});
     if (!site || !pl_usd_gather_opinions(load, site)) {
         return false;
     }
     stage->composer->stage = stage;
     stage->root_layer = &top->layer;
     stage->codes_per_second = top->codes_per_second;
-    *stage->root = (pl_usd_prim){.path = site->path, .opinions = site->opinions, .original = stage->root,
-                                 .graph = site, .is_active = true};
+    *stage->root = (pl_usd_prim){.path = site->path,
+                                 .opinions = site->opinions,
+                                 .original = stage->root,
+                                 .graph = site,
+                                 .is_active = true};
     return true;
 }
 

@@ -1,6 +1,6 @@
 /* A stage is what a USD file means once it is composed with all the layers that it names: one tree
- * of prims, each with the specs that have an opinion on it, strongest first. Prims are composed when
- * they are first asked for. Nothing here knows what a mesh or a material is.
+ * of prims, each with the specs that have an opinion on it, strongest first. Prims are composed
+ * when they are first asked for. Nothing here knows what a mesh or a material is.
  *
  * A function that returns NULL for "there is none" also does so if the load failed. */
 #ifndef PL_FORMATS_USD_COMPOSITION_STAGE_H

@@ -53,7 +53,8 @@ bool pl_usd_list_variants(const pl_usd_stage *stage, pl_usd_variants *variants) 
         const pl_usd_layer *layer = &documents->items[i]->layer;
         for (size_t k = 0; k < layer->specs.count; k++) {
             const pl_usd_path *path = layer->specs.items[k]->path;
-            if (path->variant && path->variant->text.size > 0 && !PL_APPEND(stage->load, variants, path)) {
+            if (path->variant && path->variant->text.size > 0 &&
+                !PL_APPEND(stage->load, variants, path)) {
                 return false;
             }
         }
@@ -87,7 +88,8 @@ static bool refuse_choice(const pl_usd_stage *stage, const choice *unused) {
         }
     }
     return pl_fail(stage->load, PLINTH_ERROR_ARGUMENT, pl_whole_model(stage->load),
-                   "no prim in use has the variant '%.*s'; the file has %s", PL_SPAN_ARGS(unused->text), list);
+                   "no prim in use has the variant '%.*s'; the file has %s",
+                   PL_SPAN_ARGS(unused->text), list);
 }
 
 bool pl_usd_check_choices(const pl_usd_stage *stage) {
@@ -99,7 +101,8 @@ bool pl_usd_check_choices(const pl_usd_stage *stage) {
     return true;
 }
 
-static bool has_variant(const pl_usd_composer *c, const pl_usd_token *set, const pl_usd_token *variant) {
+static bool has_variant(const pl_usd_composer *c, const pl_usd_token *set,
+                        const pl_usd_token *variant) {
     pl_usd_path element = {.name = set, .variant = variant, .kind = PL_USD_VARIANT_PATH};
     for (size_t i = 0; i < c->order.count; i++) {
         const pl_usd_site *site = c->order.items[i];
@@ -139,8 +142,8 @@ static const pl_usd_token *selected_by(const pl_usd_spec *spec, const pl_usd_tok
 }
 
 /* `path` is in the namespace of `top`, and is brought down to the site. */
-static const pl_usd_path *path_in(pl_usd_names *names, const pl_usd_site *top, const pl_usd_site *site,
-                                  const pl_usd_path *path) {
+static const pl_usd_path *path_in(pl_usd_names *names, const pl_usd_site *top,
+                                  const pl_usd_site *site, const pl_usd_path *path) {
     for (const pl_usd_site *reached = top; path && reached != site;) {
         const pl_usd_site *next = site;
         while (next->parent != reached && pl_count_effort(names->load, 1)) {
@@ -159,7 +162,8 @@ static const pl_usd_token *selected_outside(const pl_usd_composer *c, const pl_u
     const pl_usd_site *frame_top = PL_LAST(&c->frames).top;
     const pl_usd_site *top = frame_top;
     const pl_usd_path *path = pl_usd_strip_variants(names, top->path);
-    for (const pl_usd_path *above; top->parent && (above = pl_usd_map_up(names, top, path, false)) != NULL;) {
+    for (const pl_usd_path *above;
+         top->parent && (above = pl_usd_map_up(names, top, path, false)) != NULL;) {
         top = top->parent;
         path = above;
     }
@@ -167,7 +171,8 @@ static const pl_usd_token *selected_outside(const pl_usd_composer *c, const pl_u
         const pl_usd_path *here = at->is_inert ? NULL : path_in(names, top, at, path);
         pl_usd_opinions layers = at->stack->stack;
         for (size_t i = 0; here && i < layers.count && pl_count_effort(names->load, 4); i++) {
-            const pl_usd_token *variant = selected_by(pl_usd_spec_at(layers.items[i].spec->layer, here), set);
+            const pl_usd_token *variant =
+                selected_by(pl_usd_spec_at(layers.items[i].spec->layer, here), set);
             if (variant) {
                 return variant;
             }
@@ -204,7 +209,8 @@ static bool has_arc_for(const pl_usd_site *site, const pl_usd_token *set) {
     return at != NULL;
 }
 
-static bool add_variant(pl_usd_composer *c, pl_usd_site *owner, uint32_t number, const pl_usd_token *variant) {
+static bool add_variant(pl_usd_composer *c, pl_usd_site *owner, uint32_t number,
+                        const pl_usd_token *variant) {
     const pl_usd_entry *set = &owner->variant_sets.items[number];
     pl_usd_path element = {.name = set->item.word, .variant = variant, .kind = PL_USD_VARIANT_PATH};
     pl_usd_site site = {.stack = owner->stack,
@@ -228,7 +234,8 @@ bool pl_usd_follow_variant(pl_usd_composer *composer) {
             if (!pl_count_effort(load, composer->sites.count + composer->order.count)) {
                 return false;
             }
-            const pl_usd_token *variant = set && !has_arc_for(site, set) ? select_variant(composer, set) : NULL;
+            const pl_usd_token *variant =
+                set && !has_arc_for(site, set) ? select_variant(composer, set) : NULL;
             if (variant && variant->text.size > 0) {
                 return add_variant(composer, site, k, variant);
             }
@@ -246,7 +253,8 @@ bool pl_usd_warn_of_unselected(const pl_usd_composer *composer) {
             const pl_usd_token *set = entry->item.word;
             if (set && !has_arc_for(site, set)) {
                 pl_warn(load, "unselected-variant", pl_usd_place(entry->from.spec),
-                        "no variant of '%.*s' is selected; the variant option (--variant %.*s=NAME) picks one",
+                        "no variant of '%.*s' is selected; the variant option (--variant "
+                        "%.*s=NAME) picks one",
                         PL_SPAN_ARGS(set->text), PL_SPAN_ARGS(set->text));
             }
         }

@@ -8,7 +8,13 @@
 
 /* ---- Cameras ------------------------------------------------------------------------------- */
 
-enum { FOCAL_LENGTH, APERTURE_WIDTH, APERTURE_HEIGHT, CLIPPING, CAMERA_ATTRIBUTE_COUNT };
+enum {
+    FOCAL_LENGTH,
+    APERTURE_WIDTH,
+    APERTURE_HEIGHT,
+    CLIPPING,
+    CAMERA_ATTRIBUTE_COUNT
+};
 
 static double positive_at(const pl_usd_attribute *attribute, double time, double fallback) {
     double value = pl_usd_number_at(attribute, time, fallback);
@@ -32,7 +38,8 @@ static void set_lens(const pl_usd_attribute *stated, double time, plinth_camera 
     camera->far_plane = pl_tidy_float(range[1] > range[0] ? fmax(range[1], 0) : 0);
 }
 
-static void evaluate_camera(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
+static void evaluate_camera(const pl_usd *usd, const pl_usd_motion *motion, double time,
+                            float *values) {
     (void)usd;
     plinth_camera camera = *motion->subject.node->camera;
     set_lens(motion->attributes, time, &camera);
@@ -40,8 +47,8 @@ static void evaluate_camera(const pl_usd *usd, const pl_usd_motion *motion, doub
 }
 
 bool pl_usd_add_camera(pl_usd *usd, const pl_usd_prim *prim, plinth_node *node) {
-    static const char *const names[CAMERA_ATTRIBUTE_COUNT] = {"focalLength", "horizontalAperture", "verticalAperture",
-                                                              "clippingRange"};
+    static const char *const names[CAMERA_ATTRIBUTE_COUNT] = {"focalLength", "horizontalAperture",
+                                                              "verticalAperture", "clippingRange"};
     plinth_camera *camera = pl_add_camera(usd->builder, node, pl_usd_name_of(usd, prim));
     if (!camera) {
         return false;
@@ -57,22 +64,44 @@ bool pl_usd_add_camera(pl_usd *usd, const pl_usd_prim *prim, plinth_node *node) 
         pl_usd_number(usd, prim, "verticalApertureOffset", 0) != 0) {
         PL_USD_WARN(usd, "unsupported-content", prim, "a camera's aperture offset is left out");
     }
-    return pl_usd_add_motion(usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_CAMERA},
-                                                  .evaluate = evaluate_camera,
-                                                  .attributes = stated,
-                                                  .attribute_count = CAMERA_ATTRIBUTE_COUNT});
+    return pl_usd_add_motion(
+        usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_CAMERA},
+                             .evaluate = evaluate_camera,
+                             .attributes = stated,
+                             .attribute_count = CAMERA_ATTRIBUTE_COUNT});
 }
 
 /* ---- Lights -------------------------------------------------------------------------------- */
 
-typedef enum light_shape { SPHERE, DISK, RECT, CYLINDER, DISTANT, DOME, SHAPE_COUNT } light_shape;
+typedef enum light_shape {
+    SPHERE,
+    DISK,
+    RECT,
+    CYLINDER,
+    DISTANT,
+    DOME,
+    SHAPE_COUNT
+} light_shape;
 
-static const char *const light_types[SHAPE_COUNT] = {"spherelight",   "disklight",    "rectlight",
-                                                     "cylinderlight", "distantlight", "domelight domelight_1"};
+static const char *const light_types[SHAPE_COUNT] = {"spherelight",  "disklight",
+                                                     "rectlight",    "cylinderlight",
+                                                     "distantlight", "domelight domelight_1"};
 
 enum {
-    INTENSITY, EXPOSURE, COLOR, HAS_TEMPERATURE, TEMPERATURE, NORMALIZE, RADIUS, WIDTH, HEIGHT, LENGTH, ANGLE,
-    CONE_ANGLE, CONE_SOFTNESS, LIGHT_ATTRIBUTE_COUNT
+    INTENSITY,
+    EXPOSURE,
+    COLOR,
+    HAS_TEMPERATURE,
+    TEMPERATURE,
+    NORMALIZE,
+    RADIUS,
+    WIDTH,
+    HEIGHT,
+    LENGTH,
+    ANGLE,
+    CONE_ANGLE,
+    CONE_SOFTNESS,
+    LIGHT_ATTRIBUTE_COUNT
 };
 
 static light_shape shape_of(const pl_usd_prim *prim) {
@@ -87,7 +116,8 @@ bool pl_usd_is_light(const pl_usd_prim *prim) {
     return shape_of(prim) < SHAPE_COUNT;
 }
 
-/* Planck's law at the wavelengths of sRGB's primaries, with 6500 K as white and a luminance of 1. */
+/* Planck's law at the wavelengths of sRGB's primaries, with 6500 K as white and a luminance of 1.
+ */
 static void tint_by_temperature(double kelvins, double color[3]) {
     static const double micrometres[3] = {0.611, 0.549, 0.464};
     static const double luminances[3] = {0.2126, 0.7152, 0.0722};
@@ -106,7 +136,8 @@ static void tint_by_temperature(double kelvins, double color[3]) {
 
 /* What a luminance is multiplied by to give candela, or lux. `normalize` divides by the whole area,
  * so that a light keeps its power at any size. */
-static double reach_of(const pl_usd *usd, light_shape shape, const pl_usd_attribute *stated, double time) {
+static double reach_of(const pl_usd *usd, light_shape shape, const pl_usd_attribute *stated,
+                       double time) {
     bool is_normalized = pl_usd_number_at(&stated[NORMALIZE], time, 0) != 0;
     double radius = pl_usd_number_at(&stated[RADIUS], time, 0.5);
     double sine = pl_angle_of(fmin(pl_usd_number_at(&stated[ANGLE], time, 0.53), 180) / 2).sine;
@@ -115,15 +146,18 @@ static double reach_of(const pl_usd *usd, light_shape shape, const pl_usd_attrib
     switch (shape) {
     case DOME: return 1;
     case DISTANT: return is_normalized || sine <= 0 ? 1 : PL_PI * sine * sine;
-    case RECT: seen_area = pl_usd_number_at(&stated[WIDTH], time, 1) * pl_usd_number_at(&stated[HEIGHT], time, 1); break;
+    case RECT:
+        seen_area =
+            pl_usd_number_at(&stated[WIDTH], time, 1) * pl_usd_number_at(&stated[HEIGHT], time, 1);
+        break;
     case CYLINDER: seen_area = 2 * radius * pl_usd_number_at(&stated[LENGTH], time, 1); break;
     default: break;
     }
     return (is_normalized || !(seen_area > 0) ? seen_share : seen_area) * usd->metres * usd->metres;
 }
 
-static void set_beam(const pl_usd *usd, light_shape shape, const pl_usd_attribute *stated, double time,
-                     plinth_light *light) {
+static void set_beam(const pl_usd *usd, light_shape shape, const pl_usd_attribute *stated,
+                     double time, plinth_light *light) {
     double color[16] = {1, 1, 1};
     pl_usd_numbers_at(&stated[COLOR], time, color);
     if (pl_usd_number_at(&stated[HAS_TEMPERATURE], time, 0) != 0) {
@@ -135,7 +169,8 @@ static void set_beam(const pl_usd *usd, light_shape shape, const pl_usd_attribut
     }
     double luminance = pl_usd_number_at(&stated[INTENSITY], time, shape == DISTANT ? 50000 : 1) *
                        pow(2, pl_usd_number_at(&stated[EXPOSURE], time, 0));
-    light->intensity = pl_tidy_float(fmax(luminance * brightest * reach_of(usd, shape, stated, time), 0));
+    light->intensity =
+        pl_tidy_float(fmax(luminance * brightest * reach_of(usd, shape, stated, time), 0));
     if (light->type == PLINTH_LIGHT_SPOT) {
         /* A flat light fades toward its own plane. */
         double angle = pl_usd_number_at(&stated[CONE_ANGLE], time, 90);
@@ -145,7 +180,8 @@ static void set_beam(const pl_usd *usd, light_shape shape, const pl_usd_attribut
     }
 }
 
-static void evaluate_light(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
+static void evaluate_light(const pl_usd *usd, const pl_usd_motion *motion, double time,
+                           float *values) {
     plinth_light light = *motion->subject.node->light;
     set_beam(usd, (light_shape)motion->element, motion->attributes, time, &light);
     pl_copy_fields(motion->baked, &light, values);
@@ -153,14 +189,25 @@ static void evaluate_light(const pl_usd *usd, const pl_usd_motion *motion, doubl
 
 /* Before 2021 the names had no prefix. */
 static pl_usd_attribute light_input(pl_usd *usd, const pl_usd_prim *prim, const char *name) {
-    pl_usd_attribute input = pl_usd_attribute_named(&usd->stage, prim, pl_usd_name(&usd->stage, "inputs:", name));
+    pl_usd_attribute input =
+        pl_usd_attribute_named(&usd->stage, prim, pl_usd_name(&usd->stage, "inputs:", name));
     return input.spec ? input : pl_usd_get(&usd->stage, prim, name);
 }
 
 bool pl_usd_add_light(pl_usd *usd, const pl_usd_prim *prim, plinth_node *node) {
-    static const char *const names[LIGHT_ATTRIBUTE_COUNT] = {
-        "intensity", "exposure", "color", "enableColorTemperature", "colorTemperature", "normalize", "radius",
-        "width", "height", "length", "angle", "shaping:cone:angle", "shaping:cone:softness"};
+    static const char *const names[LIGHT_ATTRIBUTE_COUNT] = {"intensity",
+                                                             "exposure",
+                                                             "color",
+                                                             "enableColorTemperature",
+                                                             "colorTemperature",
+                                                             "normalize",
+                                                             "radius",
+                                                             "width",
+                                                             "height",
+                                                             "length",
+                                                             "angle",
+                                                             "shaping:cone:angle",
+                                                             "shaping:cone:softness"};
     plinth_light *light = pl_add_light(usd->builder, node, pl_usd_name_of(usd, prim));
     if (!light) {
         return false;
@@ -170,7 +217,8 @@ bool pl_usd_add_light(pl_usd *usd, const pl_usd_prim *prim, plinth_node *node) {
         stated[i] = light_input(usd, prim, names[i]);
     }
     light_shape shape = shape_of(prim);
-    bool has_cone = shape == DISK || shape == RECT || pl_usd_number_at(&stated[CONE_ANGLE], usd->rest, 180) <= 90;
+    bool has_cone = shape == DISK || shape == RECT ||
+                    pl_usd_number_at(&stated[CONE_ANGLE], usd->rest, 180) <= 90;
     light->type = shape == DOME      ? PLINTH_LIGHT_AMBIENT
                   : shape == DISTANT ? PLINTH_LIGHT_DIRECTIONAL
                   : has_cone         ? PLINTH_LIGHT_SPOT
@@ -179,12 +227,14 @@ bool pl_usd_add_light(pl_usd *usd, const pl_usd_prim *prim, plinth_node *node) {
     pl_usd_attribute texture = light_input(usd, prim, "texture:file");
     const pl_usd_token *file = pl_usd_read_word(pl_usd_at_rest(usd, &texture));
     if (file && file->text.size > 0) {
-        PL_USD_WARN(usd, "unsupported-content", prim, "a light has its colour alone, and not its image '%.*s'",
+        PL_USD_WARN(usd, "unsupported-content", prim,
+                    "a light has its colour alone, and not its image '%.*s'",
                     PL_USD_TOKEN_ARGS(file));
     }
-    return pl_usd_add_motion(usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_LIGHT},
-                                                  .evaluate = evaluate_light,
-                                                  .element = shape,
-                                                  .attributes = stated,
-                                                  .attribute_count = LIGHT_ATTRIBUTE_COUNT});
+    return pl_usd_add_motion(
+        usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_LIGHT},
+                             .evaluate = evaluate_light,
+                             .element = shape,
+                             .attributes = stated,
+                             .attribute_count = LIGHT_ATTRIBUTE_COUNT});
 }

@@ -5,14 +5,16 @@
 #include "base/math/transform.h"
 
 pl_usd_notes *pl_usd_notes_of(pl_load *load, pl_usd_prim *prim) {
-    return prim->notes ? prim->notes : (prim->notes = pl_scratch_record(load, 1, sizeof *prim->notes));
+    return prim->notes ? prim->notes
+                       : (prim->notes = pl_scratch_record(load, 1, sizeof *prim->notes));
 }
 
 /* plinth's writer keeps there the names that a prim can't have. To other programs a display name is
  * only a label, and paths are what their users know. */
 pl_span pl_usd_name_of(const pl_usd *usd, const pl_usd_prim *prim) {
     const pl_usd_token *shown =
-        usd->uses_display_names ? pl_usd_read_word(pl_usd_metadata(prim->opinions, "displayName")) : NULL;
+        usd->uses_display_names ? pl_usd_read_word(pl_usd_metadata(prim->opinions, "displayName"))
+                                : NULL;
     return (shown ? shown : prim->path->name)->text;
 }
 
@@ -39,7 +41,8 @@ void pl_usd_pose_node(pl_usd *usd, plinth_node *node, const plinth_transform *tr
 
 pl_affine pl_usd_affine_of(const double matrix[16]) {
     const double *m = matrix;
-    return (pl_affine){{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
+    return (pl_affine){
+        {m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
 }
 
 /* ---- Results that prims share -------------------------------------------------------------- */
@@ -82,7 +85,8 @@ void pl_usd_key_prim(pl_usd *usd, const pl_usd_prim *prim) {
 
 uint32_t pl_usd_find_result(pl_usd *usd) {
     pl_span key = {(const char *)usd->key.items, usd->key.count * sizeof *usd->key.items};
-    uint32_t *index = pl_failed(usd->load) ? NULL : pl_table_place(usd->load, &usd->results_by_key, 0, key);
+    uint32_t *index =
+        pl_failed(usd->load) ? NULL : pl_table_place(usd->load, &usd->results_by_key, 0, key);
     if (index && *index == PL_NONE && PL_APPEND(usd->load, &usd->results, NULL)) {
         *index = (uint32_t)usd->results.count - 1;
     }
@@ -149,7 +153,8 @@ static bool blend_toward(pl_load *load, pl_usd_array *array, pl_usd_blend blend)
     return true;
 }
 
-bool pl_usd_read_at_rest(pl_usd *usd, const pl_usd_attribute *const *attributes, pl_usd_array *arrays, size_t count) {
+bool pl_usd_read_at_rest(pl_usd *usd, const pl_usd_attribute *const *attributes,
+                         pl_usd_array *arrays, size_t count) {
     for (size_t i = 0; i < count; i++) {
         arrays[i].value = pl_usd_at_rest(usd, attributes[i]);
     }
@@ -170,7 +175,8 @@ void pl_usd_require_width(pl_load *load, pl_usd_array *array, uint32_t width) {
     }
 }
 
-pl_usd_array pl_usd_array_of(pl_usd *usd, const pl_usd_attribute *attribute, pl_usd_element element, uint32_t width) {
+pl_usd_array pl_usd_array_of(pl_usd *usd, const pl_usd_attribute *attribute, pl_usd_element element,
+                             uint32_t width) {
     pl_usd_array array = {.element = element};
     if (!attribute->spec || !pl_usd_read_at_rest(usd, &attribute, &array, 1)) {
         return (pl_usd_array){.width = width};

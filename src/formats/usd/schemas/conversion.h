@@ -30,16 +30,16 @@ typedef struct pl_usd {
     pl_load *load;
     pl_builder *builder;
     pl_usd_stage stage;
-    double rest;   /* the time code of the rest pose; minus infinity for each value's first sample */
+    double rest; /* the time code of the rest pose; minus infinity for each value's first sample */
     double metres; /* in one unit */
     bool uses_display_names;
 
     PL_ARRAY(pl_usd_node) nodes;
     PL_ARRAY(const plinth_bounds *) mesh_bounds; /* roughly, for each of the builder's meshes */
     PL_ARRAY(struct pl_usd_motion) motions;
-    PL_ARRAY(struct pl_usd_skinned) unbound;    /* nodes that wait for their skins */
-    PL_ARRAY(pl_source *) repeating_sources;    /* they list equal values for many corners */
-    size_t rigged_count;                        /* of the skeletons and skinned nodes so far */
+    PL_ARRAY(struct pl_usd_skinned) unbound; /* nodes that wait for their skins */
+    PL_ARRAY(pl_source *) repeating_sources; /* they list equal values for many corners */
+    size_t rigged_count;                     /* of the skeletons and skinned nodes so far */
 
     PL_ARRAY(void *) results;
     pl_table results_by_key;
@@ -47,7 +47,8 @@ typedef struct pl_usd {
     pl_usd_tokens names; /* the same */
 } pl_usd;
 
-#define PL_USD_WARN(usd, code, prim, ...) pl_warn((usd)->load, code, pl_usd_prim_place(prim), __VA_ARGS__)
+#define PL_USD_WARN(usd, code, prim, ...)                                                          \
+    pl_warn((usd)->load, code, pl_usd_prim_place(prim), __VA_ARGS__)
 
 /* For printing a token with "%.*s". */
 #define PL_USD_TOKEN_ARGS(token) PL_SPAN_ARGS((token)->text)
@@ -92,7 +93,8 @@ typedef enum pl_usd_result {
 
 void pl_usd_begin_key(pl_usd *usd, pl_usd_result kind);
 
-/* The key's place in `usd->results`, which holds NULL if the key is new. PL_NONE if the load failed. */
+/* The key's place in `usd->results`, which holds NULL if the key is new. PL_NONE if the load
+ * failed. */
 uint32_t pl_usd_find_result(pl_usd *usd);
 
 /* ---- Values at rest ------------------------------------------------------------------------ */
@@ -115,11 +117,14 @@ pl_usd_items pl_usd_words(pl_usd *usd, const pl_usd_prim *prim, const char *name
 /* The prim that a relationship's first target names, or NULL. */
 pl_usd_prim *pl_usd_target(pl_usd *usd, const pl_usd_prim *prim, const char *name);
 
-/* Fills in arrays whose `element` is set, each from its attribute. Floats may lie between samples. */
-bool pl_usd_read_at_rest(pl_usd *usd, const pl_usd_attribute *const *attributes, pl_usd_array *arrays, size_t count);
+/* Fills in arrays whose `element` is set, each from its attribute. Floats may lie between samples.
+ */
+bool pl_usd_read_at_rest(pl_usd *usd, const pl_usd_attribute *const *attributes,
+                         pl_usd_array *arrays, size_t count);
 
 /* The same for one. It is empty unless its items have this width. */
-pl_usd_array pl_usd_array_of(pl_usd *usd, const pl_usd_attribute *attribute, pl_usd_element element, uint32_t width);
+pl_usd_array pl_usd_array_of(pl_usd *usd, const pl_usd_attribute *attribute, pl_usd_element element,
+                             uint32_t width);
 
 /* Empties an array whose items have another width. */
 void pl_usd_require_width(pl_load *load, pl_usd_array *array, uint32_t width);

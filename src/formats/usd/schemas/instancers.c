@@ -1,6 +1,6 @@
-/* Each prototype is first copied for one instance. If that copy is only meshes that stand still, each
- * of its nodes takes a matrix for every instance, and that is all. If not, every instance gets a copy
- * of its own. */
+/* Each prototype is first copied for one instance. If that copy is only meshes that stand still,
+ * each of its nodes takes a matrix for every instance, and that is all. If not, every instance gets
+ * a copy of its own. */
 #include "formats/usd/schemas/instancers.h"
 
 #include "base/limits.h"
@@ -35,20 +35,23 @@ static int compare_ids(const void *a, const void *b) {
 
 /* Zeroes the items of `shown` whose ids are among `hidden`. An instance's id is its number unless
  * the instancer states one. */
-static void hide_ids(const pl_usd_array *ids, int64_t *hidden, size_t hidden_count, pl_usd_array *shown) {
+static void hide_ids(const pl_usd_array *ids, int64_t *hidden, size_t hidden_count,
+                     pl_usd_array *shown) {
     if (hidden_count == 0) {
         return;
     }
     qsort(hidden, hidden_count, sizeof *hidden, compare_ids);
     for (uint32_t i = 0; i < shown->count; i++) {
         int64_t id = ids->count == shown->count ? ids->int64s[i] : i;
-        shown->floats[i] = bsearch(&id, hidden, hidden_count, sizeof id, compare_ids) ? 0 : shown->floats[i];
+        shown->floats[i] =
+            bsearch(&id, hidden, hidden_count, sizeof id, compare_ids) ? 0 : shown->floats[i];
     }
 }
 
 static bool read_mask(pl_usd *usd, pl_usd_instancer *self, uint32_t count) {
     pl_load *load = usd->load;
-    pl_usd_entries inactive = pl_usd_compose_list(&usd->stage, self->prim->opinions, "inactiveIds", NULL);
+    pl_usd_entries inactive =
+        pl_usd_compose_list(&usd->stage, self->prim->opinions, "inactiveIds", NULL);
     pl_usd_attribute invisible = pl_usd_get(&usd->stage, self->prim, "invisibleIds");
     if (inactive.count == 0 && !invisible.spec) {
         return true;
@@ -65,7 +68,8 @@ static bool read_mask(pl_usd *usd, pl_usd_instancer *self, uint32_t count) {
     for (size_t sample = 0; sample < PL_MAX(invisible.samples.count, 1); sample++) {
         pl_usd_array hidden = self->shown.samples[sample];
         pl_usd_array *shown = &self->shown.samples[sample];
-        *shown = (pl_usd_array){.floats = pl_allocate(load, count, sizeof(float)), .count = count, .width = 1};
+        *shown = (pl_usd_array){
+            .floats = pl_allocate(load, count, sizeof(float)), .count = count, .width = 1};
         if (!shown->floats || !pl_count_effort(load, 8 * ((uint64_t)count + inactive.count))) {
             return false;
         }
@@ -105,8 +109,9 @@ static bool list_instances(pl_usd *usd, pl_usd_instancer *self, const pl_usd_arr
             self->firsts[prototype] = i;
         }
     }
-    return bad_count == 0 || pl_warn_times(usd->load, "bad-instance", pl_usd_prim_place(self->prim), bad_count,
-                                           "an instance has no prototype or no position, so it is left out");
+    return bad_count == 0 ||
+           pl_warn_times(usd->load, "bad-instance", pl_usd_prim_place(self->prim), bad_count,
+                         "an instance has no prototype or no position, so it is left out");
 }
 
 pl_usd_instancer *pl_usd_read_instancer(pl_usd *usd, pl_usd_prim *prim, plinth_node *node) {
@@ -118,31 +123,40 @@ pl_usd_instancer *pl_usd_read_instancer(pl_usd *usd, pl_usd_prim *prim, plinth_n
     }
     if (notes->is_being_instanced) {
         pl_fail(usd->load, PLINTH_ERROR_DATA, pl_usd_prim_place(prim),
-                "prototypes form a cycle: the instancer <%s> is within one of its own", pl_usd_spell(prim->path).text);
+                "prototypes form a cycle: the instancer <%s> is within one of its own",
+                pl_usd_spell(prim->path).text);
         return NULL;
     }
     notes->is_being_instanced = usd->nodes.items[node->index].is_pinned = true;
-    *self = (pl_usd_instancer){.prim = prim, .node = node, .instance = PL_NONE,
-                               .prototypes = pl_usd_targets(stage, prim, pl_usd_name(stage, "prototypes", ""))};
-    const char *rotations = pl_usd_get(stage, prim, "orientationsf").spec ? "orientationsf" : "orientations";
+    *self = (pl_usd_instancer){
+        .prim = prim,
+        .node = node,
+        .instance = PL_NONE,
+        .prototypes = pl_usd_targets(stage, prim, pl_usd_name(stage, "prototypes", ""))};
+    const char *rotations =
+        pl_usd_get(stage, prim, "orientationsf").spec ? "orientationsf" : "orientations";
     pl_usd_attribute stated = pl_usd_get_still(usd, prim, "protoIndices");
     pl_usd_array indices = pl_usd_array_of(usd, &stated, PL_USD_INT32S, 1);
-    bool ok = pl_usd_read_poses(usd, prim, (const char *const[]){"positions", rotations, "scales"}, &self->poses) &&
+    bool ok = pl_usd_read_poses(usd, prim, (const char *const[]){"positions", rotations, "scales"},
+                                &self->poses) &&
               read_mask(usd, self, indices.count) && list_instances(usd, self, &indices);
     pl_release(usd->load, indices.block);
-    self->is_animated = pl_usd_any_varies(self->poses.attributes, 3) || pl_usd_varies(&self->shown.attribute);
+    self->is_animated =
+        pl_usd_any_varies(self->poses.attributes, 3) || pl_usd_varies(&self->shown.attribute);
     return ok ? self : NULL;
 }
 
 /* ---- One copy for all instances ------------------------------------------------------------ */
 
-static plinth_transform pose_of(const pl_usd *usd, const pl_usd_instancer *self, uint32_t instance) {
+static plinth_transform pose_of(const pl_usd *usd, const pl_usd_instancer *self,
+                                uint32_t instance) {
     plinth_transform pose = pl_identity_transform();
     pl_usd_pose_at(&self->poses, usd->rest, instance, &pose);
     return pose;
 }
 
-static bool multiply_instances(pl_usd *usd, const pl_usd_instancer *self, plinth_node *node, size_t count) {
+static bool multiply_instances(pl_usd *usd, const pl_usd_instancer *self, plinth_node *node,
+                               size_t count) {
     pl_affine *to_instance = &usd->nodes.items[node->index].to_parent;
     uint64_t total = (uint64_t)count * node->instance_count;
     float *matrices = pl_check_instances(usd->load, total) && pl_count_effort(usd->load, 8 * total)
@@ -177,7 +191,8 @@ static bool spread_copy(pl_usd *usd, const pl_usd_instancer *self) {
     all[self->first_node].to_parent = identity;
     for (size_t i = self->first_node + 1; i < usd->nodes.count; i++) {
         plinth_node *node = usd->builder->nodes.items[i];
-        all[i].to_parent = pl_affine_product(&all[node->parent->index].to_parent, &all[i].to_parent);
+        all[i].to_parent =
+            pl_affine_product(&all[node->parent->index].to_parent, &all[i].to_parent);
         if (node->mesh && !multiply_instances(usd, self, node, count)) {
             return false;
         }
@@ -190,14 +205,16 @@ static bool spread_copy(pl_usd *usd, const pl_usd_instancer *self) {
 
 /* ---- Copying ------------------------------------------------------------------------------- */
 
-static void evaluate_instance_visibility(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
+static void evaluate_instance_visibility(const pl_usd *usd, const pl_usd_motion *motion,
+                                         double time, float *values) {
     (void)usd;
     values[0] = is_shown(motion->data, motion->element, time) ? 1.0F : 0.0F;
 }
 
 /* It grows with all that one node can't repeat. */
 static size_t progress_of(const pl_usd *usd) {
-    return usd->motions.count + usd->rigged_count + usd->builder->cameras.count + usd->builder->lights.count;
+    return usd->motions.count + usd->rigged_count + usd->builder->cameras.count +
+           usd->builder->lights.count;
 }
 
 static plinth_node *add_instance(pl_usd *usd, pl_usd_instancer *self) {
@@ -216,7 +233,8 @@ static plinth_node *add_instance(pl_usd *usd, pl_usd_instancer *self) {
                              .attributes = &self->shown.attribute,
                              .attribute_count = 1,
                              .is_linear = true};
-    bool ok = pl_usd_follow_poses(usd, node, &self->poses, self->instance) && pl_usd_add_motion(usd, showing);
+    bool ok = pl_usd_follow_poses(usd, node, &self->poses, self->instance) &&
+              pl_usd_add_motion(usd, showing);
     self->progress = progress_of(usd);
     return ok ? node : NULL;
 }
@@ -232,13 +250,16 @@ static bool end_copy(pl_usd *usd, pl_usd_instancer *self) {
     return true;
 }
 
-bool pl_usd_next_copy(pl_usd *usd, pl_usd_instancer *instancer, pl_usd_prim **prototype, plinth_node **parent) {
+bool pl_usd_next_copy(pl_usd *usd, pl_usd_instancer *instancer, pl_usd_prim **prototype,
+                      plinth_node **parent) {
     if (instancer->instance != PL_NONE && !end_copy(usd, instancer)) {
         return false;
     }
     for (; instancer->prototype < instancer->prototypes.count; instancer->prototype++) {
         const pl_usd_path *path = instancer->prototypes.items[instancer->prototype];
-        uint32_t instance = instancer->instance != PL_NONE ? instancer->instance : instancer->firsts[instancer->prototype];
+        uint32_t instance = instancer->instance != PL_NONE
+                                ? instancer->instance
+                                : instancer->firsts[instancer->prototype];
         *prototype = instance != PL_NONE ? pl_usd_prim_at(&usd->stage, path) : NULL;
         if (*prototype && (*prototype)->parent) {
             instancer->instance = instance;
@@ -246,8 +267,8 @@ bool pl_usd_next_copy(pl_usd *usd, pl_usd_instancer *instancer, pl_usd_prim **pr
             return *parent != NULL;
         }
         if (instance != PL_NONE) {
-            PL_USD_WARN(usd, "bad-reference", instancer->prim, "the prototype <%s> is missing or inactive",
-                        pl_usd_spell(path).text);
+            PL_USD_WARN(usd, "bad-reference", instancer->prim,
+                        "the prototype <%s> is missing or inactive", pl_usd_spell(path).text);
         }
     }
     instancer->prim->notes->is_being_instanced = false;

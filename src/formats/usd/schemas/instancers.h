@@ -11,6 +11,7 @@ pl_usd_instancer *pl_usd_read_instancer(pl_usd *usd, pl_usd_prim *prim, plinth_n
 
 /* Gives the next prototype whose nodes are needed, and the node to put them under. They must all be
  * added before it is called again. False if there are no more, or the load failed. */
-bool pl_usd_next_copy(pl_usd *usd, pl_usd_instancer *instancer, pl_usd_prim **prototype, plinth_node **parent);
+bool pl_usd_next_copy(pl_usd *usd, pl_usd_instancer *instancer, pl_usd_prim **prototype,
+                      plinth_node **parent);
 
 #endif

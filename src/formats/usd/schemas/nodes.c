@@ -39,14 +39,15 @@ static bool is_among(const pl_usd_token *type, const char *types) {
 
 /* These say something about other prims, or about a render. */
 static bool has_no_place(const pl_usd_prim *prim) {
-    return is_among(prim->type, "material shader nodegraph geomsubset blendshape skelanimation backdrop "
-                                "rendersettings renderproduct rendervar renderpass");
+    return is_among(prim->type,
+                    "material shader nodegraph geomsubset blendshape skelanimation backdrop "
+                    "rendersettings renderproduct rendervar renderpass");
 }
 
 static bool warn_if_unsupported(pl_usd *usd, const pl_usd_prim *prim) {
     return !prim->type || is_among(prim->type, "xform scope skelroot skeleton pointinstancer") ||
-           PL_USD_WARN(usd, "unsupported-content", prim, "a prim of type %.*s is only an empty node",
-                       PL_USD_TOKEN_ARGS(prim->type));
+           PL_USD_WARN(usd, "unsupported-content", prim,
+                       "a prim of type %.*s is only an empty node", PL_USD_TOKEN_ARGS(prim->type));
 }
 
 static bool add_contents(pl_usd *usd, const task *at, plinth_node *node) {
@@ -71,7 +72,8 @@ static bool is_invisible(const pl_usd_attribute *visibility, double time) {
     return pl_usd_is(pl_usd_read_word(pl_usd_blend_at(visibility, time).from), "invisible");
 }
 
-static void evaluate_visibility(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
+static void evaluate_visibility(const pl_usd *usd, const pl_usd_motion *motion, double time,
+                                float *values) {
     (void)usd;
     values[0] = is_invisible(motion->attributes, time) ? 0.0F : 1.0F;
 }
@@ -79,7 +81,8 @@ static void evaluate_visibility(const pl_usd *usd, const pl_usd_motion *motion, 
 static bool read_visibility(pl_usd *usd, task *at, plinth_node *node) {
     pl_usd_attribute visibility = pl_usd_get(&usd->stage, at->prim, "visibility");
     const pl_usd_token *purpose = pl_usd_word(usd, at->prim, "purpose");
-    at->is_drawn = purpose ? !pl_usd_is(purpose, "proxy") && !pl_usd_is(purpose, "guide") : at->is_drawn;
+    at->is_drawn =
+        purpose ? !pl_usd_is(purpose, "proxy") && !pl_usd_is(purpose, "guide") : at->is_drawn;
     /* A node that has left its parent behind can't inherit from it. */
     const plinth_node *top = node;
     while (top->parent && top->parent != at->parent) {
@@ -87,11 +90,12 @@ static bool read_visibility(pl_usd *usd, task *at, plinth_node *node) {
     }
     node->hidden = is_invisible(&visibility, usd->rest) || (at->is_hidden && !top->parent);
     at->is_hidden |= node->hidden;
-    return pl_usd_add_motion(usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_VISIBILITY},
-                                                  .evaluate = evaluate_visibility,
-                                                  .attributes = &visibility,
-                                                  .attribute_count = 1,
-                                                  .is_linear = true});
+    return pl_usd_add_motion(
+        usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_VISIBILITY},
+                             .evaluate = evaluate_visibility,
+                             .attributes = &visibility,
+                             .attribute_count = 1,
+                             .is_linear = true});
 }
 
 /* ---- The walk ------------------------------------------------------------------------------ */
@@ -116,14 +120,17 @@ static bool visit(pl_usd *usd, tasks *stack, task at) {
         return true;
     }
     if (pl_usd_metadata(prim->opinions, "clips").layer) {
-        PL_USD_WARN(usd, "unsupported-animation", prim, "value clips are left out; flatten the stage to keep them");
+        PL_USD_WARN(usd, "unsupported-animation", prim,
+                    "value clips are left out; flatten the stage to keep them");
     }
     /* A prim with no type is only a folder, whatever attributes it has. */
     bool has_transform = prim->type && !pl_usd_is(prim->type, "Scope");
-    plinth_node *node = has_transform ? pl_usd_add_placed_node(usd, prim, at.parent, !at.is_in_prototype)
-                                      : pl_usd_add_node(usd, pl_usd_name_of(usd, prim), at.parent);
-    if (!node || !pl_count_effort(usd->load, EFFORT_PER_NODE) || !pl_may_go_on(usd->load, node->index) ||
-        (prim->type && !read_visibility(usd, &at, node)) || !add_contents(usd, &at, node)) {
+    plinth_node *node = has_transform
+                            ? pl_usd_add_placed_node(usd, prim, at.parent, !at.is_in_prototype)
+                            : pl_usd_add_node(usd, pl_usd_name_of(usd, prim), at.parent);
+    if (!node || !pl_count_effort(usd->load, EFFORT_PER_NODE) ||
+        !pl_may_go_on(usd->load, node->index) || (prim->type && !read_visibility(usd, &at, node)) ||
+        !add_contents(usd, &at, node)) {
         return false;
     }
     at.parent = node;

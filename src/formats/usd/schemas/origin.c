@@ -1,6 +1,6 @@
-/* Points are floats, so the large part of a map's coordinates is always in its transforms, which are
- * doubles. The world then gets a new zero within the model, and so does each group whose own zero
- * lies far from there: its shift. The large numbers cancel before they become floats. */
+/* Points are floats, so the large part of a map's coordinates is always in its transforms, which
+ * are doubles. The world then gets a new zero within the model, and so does each group whose own
+ * zero lies far from there: its shift. The large numbers cancel before they become floats. */
 #include "formats/usd/schemas/origin.h"
 
 #include "base/math/bounds.h"
@@ -8,10 +8,11 @@
 
 pl_affine pl_usd_shifted(const pl_usd *usd, const plinth_node *node, const pl_affine *stated) {
     const double *origin = usd->builder->origin;
-    pl_vector of_parent =
-        node->parent ? usd->nodes.items[node->parent->index].shift : (pl_vector){origin[0], origin[1], origin[2]};
+    pl_vector of_parent = node->parent ? usd->nodes.items[node->parent->index].shift
+                                       : (pl_vector){origin[0], origin[1], origin[2]};
     pl_affine shifted = *stated;
-    shifted.translation = pl_minus(pl_affine_point(stated, usd->nodes.items[node->index].shift), of_parent);
+    shifted.translation =
+        pl_minus(pl_affine_point(stated, usd->nodes.items[node->index].shift), of_parent);
     return shifted;
 }
 
@@ -26,7 +27,8 @@ static pl_box measure(const pl_usd *usd, pl_affine *to_world) {
     for (size_t i = 0; i < usd->nodes.count; i++) {
         const plinth_node *node = usd->builder->nodes.items[i];
         const pl_affine *to_parent = &usd->nodes.items[i].to_parent;
-        to_world[i] = node->parent ? pl_affine_product(&to_world[node->parent->index], to_parent) : *to_parent;
+        to_world[i] = node->parent ? pl_affine_product(&to_world[node->parent->index], to_parent)
+                                   : *to_parent;
         for (size_t end = 0; node->mesh && end < 2; end++) {
             const plinth_bounds *bounds = usd->mesh_bounds.items[node->mesh->index];
             const float *instance = node->mesh_to_node + 16 * end * (node->instance_count - 1);
@@ -51,7 +53,8 @@ static void shift_nodes(pl_usd *usd, const pl_affine *to_world, pl_vector centre
         pl_affine from_world;
         own->is_pinned |= parent && parent->is_pinned;
         if (!own->is_pinned && !node->mesh && !node->camera && !node->light &&
-            is_far(pl_minus(to_world[i].translation, centre), size) && pl_affine_invert(&to_world[i], &from_world)) {
+            is_far(pl_minus(to_world[i].translation, centre), size) &&
+            pl_affine_invert(&to_world[i], &from_world)) {
             own->shift = pl_affine_point(&from_world, centre);
         }
         if (!parent || !parent->is_pinned) {
@@ -68,9 +71,11 @@ bool pl_usd_choose_origin(pl_usd *usd) {
     }
     pl_box box = measure(usd, to_world);
     double size = pl_longest_side(&box);
-    pl_vector centre = {(box.min[0] + box.max[0]) / 2, (box.min[1] + box.max[1]) / 2, (box.min[2] + box.max[2]) / 2};
+    pl_vector centre = {(box.min[0] + box.max[0]) / 2, (box.min[1] + box.max[1]) / 2,
+                        (box.min[2] + box.max[2]) / 2};
     if (is_far(centre, size)) {
-        memcpy(usd->builder->origin, (const double[]){centre.x, centre.y, centre.z}, 3 * sizeof(double));
+        memcpy(usd->builder->origin, (const double[]){centre.x, centre.y, centre.z},
+               3 * sizeof(double));
         shift_nodes(usd, to_world, centre, size);
     }
     pl_release(usd->load, to_world);

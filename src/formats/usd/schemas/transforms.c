@@ -32,7 +32,8 @@ typedef struct op_list {
 /* ---- Evaluating ---------------------------------------------------------------------------- */
 
 static pl_vector along(char axis, double length) {
-    return (pl_vector){axis == 'X' ? length : 0, axis == 'Y' ? length : 0, axis == 'Z' ? length : 0};
+    return (pl_vector){axis == 'X' ? length : 0, axis == 'Y' ? length : 0,
+                       axis == 'Z' ? length : 0};
 }
 
 /* The first axis in the name turns first, but the angles are always those about x, y and z. */
@@ -40,7 +41,8 @@ static pl_affine rotation_of(pl_span axes, const double degrees[3]) {
     pl_affine all = pl_affine_identity();
     for (size_t i = 0; i < axes.size; i++) {
         char axis = axes.start[i];
-        pl_affine turn = pl_affine_rotation(along(axis, 1), degrees[axes.size == 1 ? 0 : axis - 'X']);
+        pl_affine turn =
+            pl_affine_rotation(along(axis, 1), degrees[axes.size == 1 ? 0 : axis - 'X']);
         all = pl_affine_product(&turn, &all);
     }
     return all;
@@ -70,7 +72,10 @@ static pl_affine matrix_of(const op *step, const pl_usd_attribute *attribute, do
     }
     switch (step->kind) {
     case TRANSLATE: matrix.translation = (pl_vector){parts[0], parts[1], parts[2]}; break;
-    case SCALE: matrix = (pl_affine){along('X', parts[0]), along('Y', parts[1]), along('Z', parts[2]), {0, 0, 0}}; break;
+    case SCALE:
+        matrix = (pl_affine){
+            along('X', parts[0]), along('Y', parts[1]), along('Z', parts[2]), {0, 0, 0}};
+        break;
     case ROTATE: matrix = rotation_of(step->axes, values); break;
     case ORIENT: matrix = orientation_of(values); break;
     default: matrix = pl_usd_affine_of(values); break;
@@ -82,7 +87,8 @@ static pl_affine matrix_of(const op *step, const pl_usd_attribute *attribute, do
     return step->is_inverse ? inverse : matrix;
 }
 
-static pl_affine multiply_ops(const op *ops, const pl_usd_attribute *attributes, size_t count, double time) {
+static pl_affine multiply_ops(const op *ops, const pl_usd_attribute *attributes, size_t count,
+                              double time) {
     pl_affine product = pl_affine_identity();
     for (size_t i = 0; i < count; i++) {
         pl_affine matrix = matrix_of(&ops[i], &attributes[i], time);
@@ -91,8 +97,10 @@ static pl_affine multiply_ops(const op *ops, const pl_usd_attribute *attributes,
     return product;
 }
 
-static void evaluate_ops(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
-    pl_affine stated = multiply_ops(motion->data, motion->attributes, motion->attribute_count, time);
+static void evaluate_ops(const pl_usd *usd, const pl_usd_motion *motion, double time,
+                         float *values) {
+    pl_affine stated =
+        multiply_ops(motion->data, motion->attributes, motion->attribute_count, time);
     pl_affine shifted = pl_usd_shifted(usd, motion->subject.node, &stated);
     float matrix[16];
     pl_affine_store(&shifted, matrix);
@@ -141,8 +149,8 @@ static bool read_ops(pl_usd *usd, const pl_usd_prim *prim, pl_usd_items order, o
         list->attributes[list->count++] =
             pl_usd_attribute_named(&usd->stage, prim, pl_usd_find_token(&usd->stage.names, name));
         if (step->kind == UNKNOWN_OP) {
-            PL_USD_WARN(usd, "bad-transform", prim, "'%.*s' is no transform operation, so it is left out",
-                        PL_SPAN_ARGS(name));
+            PL_USD_WARN(usd, "bad-transform", prim,
+                        "'%.*s' is no transform operation, so it is left out", PL_SPAN_ARGS(name));
         }
     }
     return resets;
@@ -211,7 +219,8 @@ static bool place_by_ops(pl_usd *usd, plinth_node *node, op_list list) {
                                                          .is_baked = is_baked});
 }
 
-plinth_node *pl_usd_add_placed_node(pl_usd *usd, const pl_usd_prim *prim, plinth_node *parent, bool may_reset) {
+plinth_node *pl_usd_add_placed_node(pl_usd *usd, const pl_usd_prim *prim, plinth_node *parent,
+                                    bool may_reset) {
     pl_usd_items order = pl_usd_words(usd, prim, "xformOpOrder");
     if (order.count == 0) {
         return pl_usd_add_node(usd, pl_usd_name_of(usd, prim), parent);
@@ -228,7 +237,8 @@ plinth_node *pl_usd_add_placed_node(pl_usd *usd, const pl_usd_prim *prim, plinth
         size_t count = is_animated ? count_unsheared(usd, &list, first) : list.count;
         bool is_last = first + count == list.count;
         node = pl_usd_add_node(usd, is_last ? pl_usd_name_of(usd, prim) : pl_span_of(""), node);
-        if (!node || !place_by_ops(usd, node, (op_list){list.ops + first, list.attributes + first, count})) {
+        if (!node ||
+            !place_by_ops(usd, node, (op_list){list.ops + first, list.attributes + first, count})) {
             return NULL;
         }
         first += count;

@@ -6,6 +6,7 @@
 
 /* Adds the prim's node, with its motion. If `may_reset`, "!resetXformStack!" makes it a root. NULL
  * if the load failed. */
-plinth_node *pl_usd_add_placed_node(pl_usd *usd, const pl_usd_prim *prim, plinth_node *parent, bool may_reset);
+plinth_node *pl_usd_add_placed_node(pl_usd *usd, const pl_usd_prim *prim, plinth_node *parent,
+                                    bool may_reset);
 
 #endif

@@ -67,6 +67,7 @@ typedef struct pl_usd_item {
     const pl_usd_path *path;
     double offset, scale;         /* of a reference, a payload or a sublayer; 0 and 1 if unstated */
     const pl_usd_token *selected; /* the variant, in a selection; `word` is its set */
+    int64_t integer;              /* in an instancer's "inactiveIds" */
 } pl_usd_item;
 
 /* In scratch records. */

@@ -8,12 +8,14 @@
 bool pl_usd_widen(pl_load *load, pl_usd_array *values, uint32_t width);
 
 /* Takes over a primvar's arrays, whose values are fit for the scene. The channel gets an index for
- * each of the outline's corners, unless the points' serve, or stays empty if the primvar doesn't fit. */
+ * each of the outline's corners, unless the points' serve, or stays empty if the primvar doesn't
+ * fit. */
 bool pl_usd_make_channel(pl_usd *usd, const pl_usd_outline *outline, const pl_usd_primvar *primvar,
                          pl_usd_array *values, pl_usd_array *indices, pl_channel *channel);
 
 /* Multiplies the alpha of the colours, which may be empty, by a channel of single numbers, which it
  * releases. */
-bool pl_usd_add_opacities(pl_load *load, const pl_usd_outline *outline, pl_channel *colors, pl_channel *opacities);
+bool pl_usd_add_opacities(pl_load *load, const pl_usd_outline *outline, pl_channel *colors,
+                          pl_channel *opacities);
 
 #endif

@@ -5,6 +5,7 @@
 #include "formats/usd/schemas/geometry/outline.h"
 
 /* Gives the source its runs, of which there may be none. Each one's `part` is a subset's. */
-bool pl_usd_add_faces(pl_usd *usd, const pl_usd_gprim *gprim, const pl_usd_outline *outline, pl_source *source);
+bool pl_usd_add_faces(pl_usd *usd, const pl_usd_gprim *gprim, const pl_usd_outline *outline,
+                      pl_source *source);
 
 #endif

@@ -6,8 +6,9 @@
 #include "formats/usd/schemas/motion/morphs.h"
 
 pl_usd_gprim_kind pl_usd_kind_of(const pl_usd_prim *prim) {
-    static const char *const types[PL_USD_NO_GPRIM] = {"mesh", "points", "basiscurves nurbscurves hermitecurves",
-                                                       "cube plane sphere cone cylinder cylinder_1 capsule capsule_1"};
+    static const char *const types[PL_USD_NO_GPRIM] = {
+        "mesh", "points", "basiscurves nurbscurves hermitecurves",
+        "cube plane sphere cone cylinder cylinder_1 capsule capsule_1"};
     pl_usd_gprim_kind kind = prim->type ? PL_USD_MESH : PL_USD_NO_GPRIM;
     while (kind < PL_USD_NO_GPRIM && !pl_span_is_among(prim->type->text, types[kind])) {
         kind++;
@@ -27,7 +28,9 @@ static void describe_points(pl_usd *usd, pl_usd_gprim *gprim) {
     }
     pl_usd_primvar *normals = &gprim->primvars[PL_USD_NORMALS];
     *normals = pl_usd_find_primvar(usd, prim, "normals");
-    *normals = normals->name ? *normals : pl_usd_own_primvar(usd, prim, pl_usd_name(stage, "normals", ""), PL_USD_VERTEX);
+    *normals = normals->name ? *normals
+                             : pl_usd_own_primvar(usd, prim, pl_usd_name(stage, "normals", ""),
+                                                  PL_USD_VERTEX);
     if (gprim->kind != PL_USD_MESH) {
         return;
     }
@@ -42,14 +45,18 @@ static void describe_points(pl_usd *usd, pl_usd_gprim *gprim) {
     *normals = scheme && gprim->is_subdivided ? (pl_usd_primvar){0} : *normals;
 }
 
-static bool add_subset(pl_usd *usd, pl_usd_gprim *gprim, pl_usd_prim *prim, pl_usd_attribute faces) {
+static bool add_subset(pl_usd *usd, pl_usd_gprim *gprim, pl_usd_prim *prim,
+                       pl_usd_attribute faces) {
     pl_usd_prim *material = pl_usd_bound_material(usd, prim);
-    pl_usd_subset added = {.faces = faces, .surface = material ? pl_usd_surface_of(usd, material) : pl_usd_no_surface()};
+    pl_usd_subset added = {.faces = faces,
+                           .surface =
+                               material ? pl_usd_surface_of(usd, material) : pl_usd_no_surface()};
     return added.surface && PL_APPEND(usd->load, &gprim->subsets, added);
 }
 
 static bool describe_subsets(pl_usd *usd, pl_usd_gprim *gprim) {
-    pl_usd_prims children = gprim->kind == PL_USD_MESH ? pl_usd_children(&usd->stage, gprim->prim) : (pl_usd_prims){0};
+    pl_usd_prims children =
+        gprim->kind == PL_USD_MESH ? pl_usd_children(&usd->stage, gprim->prim) : (pl_usd_prims){0};
     for (size_t i = 0; i < children.count; i++) {
         pl_usd_prim *child = children.items[i];
         if (!pl_usd_is(child->type, "GeomSubset") || child->specifier != PL_USD_DEF ||
@@ -93,9 +100,12 @@ static bool take_if_constant(pl_usd *usd, pl_usd_primvar *primvar, float *out, u
     uint32_t item = indices.count == 1 ? (uint32_t)indices.int32s[0] : 0;
     size_t size = (size_t)values.count * values.width;
     bool is_constant = indices.count == 1 || size <= values.width ||
-                       memcmp(values.floats, values.floats + values.width, (size - values.width) * sizeof(float)) == 0;
+                       memcmp(values.floats, values.floats + values.width,
+                              (size - values.width) * sizeof(float)) == 0;
     for (uint32_t i = 0; is_constant && item < values.count && i < width; i++) {
-        out[i] = pl_clamp_to_range(values.floats[(size_t)item * values.width + PL_MIN(i, values.width - 1)], PL_FROM_0_TO_1);
+        out[i] = pl_clamp_to_range(
+            values.floats[(size_t)item * values.width + PL_MIN(i, values.width - 1)],
+            PL_FROM_0_TO_1);
     }
     pl_release(usd->load, values.block);
     pl_release(usd->load, indices.block);
@@ -106,7 +116,8 @@ static bool take_if_constant(pl_usd *usd, pl_usd_primvar *primvar, float *out, u
 /* ---- Uvs ----------------------------------------------------------------------------------- */
 
 static bool holds_uvs(pl_usd *usd, const pl_usd_gprim *gprim, const pl_usd_token *name) {
-    const pl_usd_token *type = pl_usd_read_word(pl_usd_property_field(&usd->stage, gprim->prim, name, "typeName"));
+    const pl_usd_token *type =
+        pl_usd_read_word(pl_usd_property_field(&usd->stage, gprim->prim, name, "typeName"));
     bool is_used = false;
     for (size_t i = 0; i < gprim->subsets.count; i++) {
         const pl_usd_surface *surface = gprim->subsets.items[i].surface;
@@ -114,13 +125,15 @@ static bool holds_uvs(pl_usd *usd, const pl_usd_gprim *gprim, const pl_usd_token
             is_used |= surface->maps[k].uv_name == name;
         }
     }
-    return is_used || pl_usd_is(type, "float2[]") || (type && pl_span_starts_with(type->text, pl_span_of("texCoord")));
+    return is_used || pl_usd_is(type, "float2[]") ||
+           (type && pl_span_starts_with(type->text, pl_span_of("texCoord")));
 }
 
 static bool is_known(const pl_usd_token *name) {
     pl_span rest = name->text;
     pl_take_bytes(&rest, strlen(PL_USD_PRIMVAR_PREFIX));
-    return pl_span_is_among(rest, "normals displaycolor displayopacity widths") || pl_span_starts_with(rest, pl_span_of("skel:"));
+    return pl_span_is_among(rest, "normals displaycolor displayopacity widths") ||
+           pl_span_starts_with(rest, pl_span_of("skel:"));
 }
 
 /* "st" is the first set, and the rest follow by their names. */
@@ -132,8 +145,9 @@ static bool describe_uvs(pl_usd *usd, pl_usd_gprim *gprim, pl_usd_usage *usage) 
     bool ok = pl_usd_list_properties(usd->load, gprim->prim, PL_USD_PRIMVAR_PREFIX, &usd->names);
     for (size_t i = 0; ok && i < usd->names.count; i++) {
         const pl_usd_token *name = usd->names.items[i];
-        pl_usd_primvar found = name != usual && !is_known(name) ? pl_usd_own_primvar(usd, gprim->prim, name, PL_USD_CONSTANT)
-                                                                : (pl_usd_primvar){0};
+        pl_usd_primvar found = name != usual && !is_known(name)
+                                   ? pl_usd_own_primvar(usd, gprim->prim, name, PL_USD_CONSTANT)
+                                   : (pl_usd_primvar){0};
         if (found.interpolation == PL_USD_CONSTANT || name == gprim->primvars[PL_USD_COLORS].name ||
             name == gprim->primvars[PL_USD_OPACITIES].name) {
             continue;
@@ -141,7 +155,8 @@ static bool describe_uvs(pl_usd *usd, pl_usd_gprim *gprim, pl_usd_usage *usage) 
         if (count < PL_USD_MOST_UV_SETS && holds_uvs(usd, gprim, name)) {
             uvs[count++] = found;
         } else {
-            PL_USD_WARN(usd, "dropped-attribute", gprim->prim, "'%.*s' is left out", PL_USD_TOKEN_ARGS(name));
+            PL_USD_WARN(usd, "dropped-attribute", gprim->prim, "'%.*s' is left out",
+                        PL_USD_TOKEN_ARGS(name));
         }
         ok = pl_count_effort(usd->load, gprim->subsets.count);
     }
@@ -156,20 +171,23 @@ static bool describe_uvs(pl_usd *usd, pl_usd_gprim *gprim, pl_usd_usage *usage) 
 
 static bool describe_materials(pl_usd *usd, pl_usd_gprim *gprim) {
     const char *names[2] = {0};
-    pl_usd_usage usage = {.is_double_sided = pl_usd_number(usd, gprim->prim, "doubleSided", 0) != 0};
+    pl_usd_usage usage = {.is_double_sided =
+                              pl_usd_number(usd, gprim->prim, "doubleSided", 0) != 0};
     float constant[4] = {1, 1, 1, 1};
     find_colors(usd, gprim, names);
     if (!describe_uvs(usd, gprim, &usage)) {
         return false;
     }
-    const bool varies[2] = {take_if_constant(usd, &gprim->primvars[PL_USD_COLORS], constant, 3),
-                            take_if_constant(usd, &gprim->primvars[PL_USD_OPACITIES], constant + 3, 1)};
+    const bool varies[2] = {
+        take_if_constant(usd, &gprim->primvars[PL_USD_COLORS], constant, 3),
+        take_if_constant(usd, &gprim->primvars[PL_USD_OPACITIES], constant + 3, 1)};
     for (uint32_t i = 0; i < gprim->subsets.count; i++) {
         pl_usd_subset *subset = &gprim->subsets.items[i];
         const pl_usd_surface *surface = subset->surface;
         bool has[2];
         for (size_t part = 0; part < 2; part++) {
-            has[part] = names[part] && surface->primvars[part] && strcmp(names[part], surface->primvars[part]) == 0;
+            has[part] = names[part] && surface->primvars[part] &&
+                        strcmp(names[part], surface->primvars[part]) == 0;
             subset->has_colors |= has[part] && varies[part];
         }
         for (size_t k = 0; k < 4; k++) {
@@ -177,7 +195,8 @@ static bool describe_materials(pl_usd *usd, pl_usd_gprim *gprim) {
         }
         usage.has_vertex_alpha = has[1] && varies[1];
         subset->material = pl_usd_material_for(usd, surface, &usage);
-        while (subset->part < i && (gprim->subsets.items[subset->part].material != subset->material)) {
+        while (subset->part < i &&
+               (gprim->subsets.items[subset->part].material != subset->material)) {
             subset->part++;
         }
         if (!subset->material || !pl_count_effort(usd->load, subset->part)) {

@@ -21,6 +21,7 @@ typedef struct pl_usd_outline {
 bool pl_usd_outline_curves(pl_usd *usd, const pl_usd_prim *prim, pl_usd_outline *outline);
 
 /* It also gives the source normals and uvs. */
-bool pl_usd_outline_shape(pl_usd *usd, const pl_usd_prim *prim, pl_usd_outline *outline, pl_source *source);
+bool pl_usd_outline_shape(pl_usd *usd, const pl_usd_prim *prim, pl_usd_outline *outline,
+                          pl_source *source);
 
 #endif

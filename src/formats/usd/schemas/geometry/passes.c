@@ -22,11 +22,13 @@ static pl_usd_findings find_range(const int32_t *numbers, size_t count) {
         least = PL_MIN(least, numbers[i]);
         greatest = PL_MAX(greatest, numbers[i]);
     }
-    return (pl_usd_findings){least < 0 ? 0 : (uint32_t)least, least < 0 ? UINT32_MAX : (uint32_t)greatest, 0};
+    return (pl_usd_findings){least < 0 ? 0 : (uint32_t)least,
+                             least < 0 ? UINT32_MAX : (uint32_t)greatest, 0};
 }
 
 static inline bool is_unit(const float *normal) {
-    return fabsf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2] - 1) <= UNIT_TOLERANCE;
+    return fabsf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2] - 1) <=
+           UNIT_TOLERANCE;
 }
 
 /* One that is a unit already keeps its bits. */
@@ -41,7 +43,7 @@ static uint64_t normalize(float *normals, uint32_t count) {
         if (!is_unit(normal)) {
             double length = pl_length(pl_vector_at(normal, 0));
             bool is_usable = length > 0 && isfinite(length);
-            bad_count += !is_usable;
+            bad_count += is_usable ? 0 : 1;
             for (size_t axis = 0; axis < 3; axis++) {
                 normal[axis] = is_usable ? (float)(normal[axis] / length) : NAN;
             }
@@ -53,7 +55,7 @@ static uint64_t normalize(float *normals, uint32_t count) {
 static uint64_t replace_bad(float *values, size_t count, float replacement) {
     uint64_t bad_count = 0;
     for (size_t i = pl_are_finite(values, count) ? count : 0; i < count; i++) {
-        bad_count += !isfinite(values[i]);
+        bad_count += isfinite(values[i]) ? 0 : 1;
         values[i] = isfinite(values[i]) ? values[i] : replacement;
     }
     return bad_count;
@@ -84,10 +86,16 @@ static bool pass_over_piece(void *context, size_t task, uint32_t worker) {
     size_t size = (size_t)own->count * array->width;
     switch (own->pass->kind) {
     case PL_USD_FIND_RANGE: own->found = find_range(array->int32s + first, size); break;
-    case PL_USD_CHECK_FINITE: own->found.bad_count = !pl_are_finite(array->floats + first, size); break;
-    case PL_USD_NORMALIZE: own->found.bad_count = normalize(array->floats + first, own->count); break;
+    case PL_USD_CHECK_FINITE:
+        own->found.bad_count = !pl_are_finite(array->floats + first, size);
+        break;
+    case PL_USD_NORMALIZE:
+        own->found.bad_count = normalize(array->floats + first, own->count);
+        break;
     case PL_USD_FLIP_V: own->found.bad_count = flip_v(array->floats + first, own->count); break;
-    case PL_USD_CLAMP_COLORS: own->found.bad_count = clamp_colors(array->floats + first, size); break;
+    case PL_USD_CLAMP_COLORS:
+        own->found.bad_count = clamp_colors(array->floats + first, size);
+        break;
     }
     return true;
 }
@@ -116,8 +124,9 @@ bool pl_usd_run_passes(pl_load *load, pl_usd_pass *passes, size_t count) {
     for (size_t i = 0; i < pieces.count; i++) {
         pl_usd_findings *all = &pieces.items[i].pass->found;
         const pl_usd_findings *own = &pieces.items[i].found;
-        *all = (pl_usd_findings){PL_MIN(all->least, own->least), PL_MAX(all->greatest, own->greatest),
-                                 all->bad_count + own->bad_count};
+        *all =
+            (pl_usd_findings){PL_MIN(all->least, own->least), PL_MAX(all->greatest, own->greatest),
+                              all->bad_count + own->bad_count};
     }
     pl_release(load, pieces.items);
     return ok;

@@ -1,4 +1,5 @@
-/* A primvar is an attribute that has a value for a whole prim, or for each face, point or corner. */
+/* A primvar is an attribute that has a value for a whole prim, or for each face, point or corner.
+ */
 #ifndef PL_FORMATS_USD_SCHEMAS_GEOMETRY_PRIMVARS_H
 #define PL_FORMATS_USD_SCHEMAS_GEOMETRY_PRIMVARS_H
 

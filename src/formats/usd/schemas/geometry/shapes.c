@@ -47,7 +47,9 @@ static void add_square(const shape *s, pl_vector centre, pl_vector across, pl_ve
     for (uint32_t i = 0; i < 4; i++) {
         double u = i == 1 || i == 2;
         double v = i >= 2;
-        add_point(s, pl_plus(centre, pl_plus(pl_scaled(across, 2 * u - 1), pl_scaled(up, 2 * v - 1))), normal, u, v);
+        add_point(s,
+                  pl_plus(centre, pl_plus(pl_scaled(across, 2 * u - 1), pl_scaled(up, 2 * v - 1))),
+                  normal, u, v);
     }
     add_face(s, (const uint32_t[]){first, first + 1, first + 2, first + 3}, 4);
 }
@@ -56,7 +58,8 @@ static void add_cube(const shape *s, double half) {
     const pl_vector axes[3] = {{half, 0, 0}, {0, half, 0}, {0, 0, half}};
     for (size_t i = 0; i < 6; i++) {
         double sign = i < 3 ? 1 : -1;
-        add_square(s, pl_scaled(axes[i % 3], sign), pl_scaled(axes[(i + 1) % 3], sign), axes[(i + 2) % 3]);
+        add_square(s, pl_scaled(axes[i % 3], sign), pl_scaled(axes[(i + 1) % 3], sign),
+                   axes[(i + 2) % 3]);
     }
 }
 
@@ -69,7 +72,8 @@ static void add_lathe(const shape *s, const ring *rings, uint32_t count) {
             const ring *r = &rings[i];
             pl_vector normal = {r->outward * angle.cosine, r->outward * angle.sine, r->upward};
             add_point(s, (pl_vector){r->radius * angle.cosine, r->radius * angle.sine, r->z},
-                      pl_unit_or(normal, (pl_vector){0, 0, 1}), (double)k / SEGMENTS, (double)i / (count - 1));
+                      pl_unit_or(normal, (pl_vector){0, 0, 1}), (double)k / SEGMENTS,
+                      (double)i / (count - 1));
         }
     }
     for (uint32_t i = 0; i + 1 < count; i++) {
@@ -87,7 +91,8 @@ static void add_lathe(const shape *s, const ring *rings, uint32_t count) {
 static void add_cylinder(const shape *s, double bottom, double top, double height) {
     double z = height / 2;
     add_lathe(s, (const ring[]){{0, -z, 0, -1}, {bottom, -z, 0, -1}}, 2);
-    add_lathe(s, (const ring[]){{bottom, -z, height, bottom - top}, {top, z, height, bottom - top}}, 2);
+    add_lathe(s, (const ring[]){{bottom, -z, height, bottom - top}, {top, z, height, bottom - top}},
+              2);
     add_lathe(s, (const ring[]){{top, z, 0, 1}, {0, z, 0, 1}}, 2);
 }
 
@@ -99,7 +104,8 @@ static void add_capsule(const shape *s, double bottom, double top, double height
         bool is_top = i > RINGS_PER_HALF;
         double radius = is_top ? top : bottom;
         pl_angle latitude = pl_angle_of(90.0 * (i - is_top) / RINGS_PER_HALF - 90);
-        rings[count] = (ring){radius * fabs(latitude.cosine), (is_top ? height : -height) / 2 + radius * latitude.sine,
+        rings[count] = (ring){radius * fabs(latitude.cosine),
+                              (is_top ? height : -height) / 2 + radius * latitude.sine,
                               latitude.cosine, latitude.sine};
         count += i != RINGS_PER_HALF || height > 0 || top != bottom;
     }
@@ -121,7 +127,8 @@ static void add_round_shape(pl_usd *usd, const pl_usd_prim *prim, const shape *s
     } else if (is_capsule) {
         add_capsule(s, bottom, top, length_of(usd, prim, "height", 1));
     } else {
-        add_cylinder(s, bottom, pl_span_is(type, "cone") ? 0 : top, length_of(usd, prim, "height", 2));
+        add_cylinder(s, bottom, pl_span_is(type, "cone") ? 0 : top,
+                     length_of(usd, prim, "height", 2));
     }
 }
 
@@ -135,11 +142,15 @@ static void *trim(pl_load *load, void *block, size_t count) {
     return trimmed;
 }
 
-bool pl_usd_outline_shape(pl_usd *usd, const pl_usd_prim *prim, pl_usd_outline *outline, pl_source *source) {
+bool pl_usd_outline_shape(pl_usd *usd, const pl_usd_prim *prim, pl_usd_outline *outline,
+                          pl_source *source) {
     pl_load *load = usd->load;
     const pl_usd_token *axis = pl_usd_word(usd, prim, "axis");
-    shape s = {outline, pl_allocate(load, MOST_POINTS, 3 * sizeof(float)), pl_allocate(load, MOST_POINTS, 2 * sizeof(float)),
-               pl_usd_is(axis, "X") ? 0 : pl_usd_is(axis, "Y") ? 1 : 2};
+    shape s = {outline, pl_allocate(load, MOST_POINTS, 3 * sizeof(float)),
+               pl_allocate(load, MOST_POINTS, 2 * sizeof(float)),
+               pl_usd_is(axis, "X")   ? 0
+               : pl_usd_is(axis, "Y") ? 1
+                                      : 2};
     outline->points.block = pl_allocate(load, MOST_POINTS, 3 * sizeof(float));
     outline->sizes.block = pl_allocate(load, MOST_POINTS, sizeof(int32_t));
     outline->indices.block = pl_allocate(load, MOST_POINTS, 4 * sizeof(int32_t));
@@ -152,8 +163,11 @@ bool pl_usd_outline_shape(pl_usd *usd, const pl_usd_prim *prim, pl_usd_outline *
         /* Its width is along x, or along z if it faces x. */
         double width = length_of(usd, prim, "width", 2) / 2;
         double length = length_of(usd, prim, "length", 2) / 2;
-        add_square(&s, (pl_vector){0, 0, 0}, s.axis == 2 ? (pl_vector){width, 0, 0} : (pl_vector){0, s.axis == 0 ? -width : width, 0},
-                   s.axis == 2 ? (pl_vector){0, length, 0} : (pl_vector){s.axis == 0 ? length : -length, 0, 0});
+        add_square(&s, (pl_vector){0, 0, 0},
+                   s.axis == 2 ? (pl_vector){width, 0, 0}
+                               : (pl_vector){0, s.axis == 0 ? -width : width, 0},
+                   s.axis == 2 ? (pl_vector){0, length, 0}
+                               : (pl_vector){s.axis == 0 ? length : -length, 0, 0});
     } else {
         add_round_shape(usd, prim, &s);
     }

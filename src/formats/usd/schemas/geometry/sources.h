@@ -5,6 +5,7 @@
 #include "formats/usd/schemas/geometry/outline.h"
 
 /* The source shares the outline's points and indices. Both stay empty if it has no corners. */
-bool pl_usd_read_source(pl_usd *usd, const pl_usd_gprim *gprim, pl_usd_outline *outline, pl_source *source);
+bool pl_usd_read_source(pl_usd *usd, const pl_usd_gprim *gprim, pl_usd_outline *outline,
+                        pl_source *source);
 
 #endif

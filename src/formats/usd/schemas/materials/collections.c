@@ -1,10 +1,15 @@
-/* A collection, with all that it includes, becomes one table of rules by path. The nearest rule above
- * a prim decides. */
+/* A collection, with all that it includes, becomes one table of rules by path. The nearest rule
+ * above a prim decides. */
 #include "formats/usd/schemas/materials/collections.h"
 
 #include "base/limits.h"
 
-typedef enum rule { EXCLUDED, INCLUDED_ALONE, INCLUDED_WITH_DESCENDANTS, BEING_READ } rule;
+typedef enum rule {
+    EXCLUDED,
+    INCLUDED_ALONE,
+    INCLUDED_WITH_DESCENDANTS,
+    BEING_READ
+} rule;
 
 struct pl_usd_collection {
     pl_table rules;
@@ -26,7 +31,8 @@ typedef struct reading {
 } reading;
 
 static bool set_rule(const reading *r, const pl_usd_path *path, rule value) {
-    uint32_t *place = pl_table_place(r->usd->load, &r->collection->rules, path->index, pl_span_of(""));
+    uint32_t *place =
+        pl_table_place(r->usd->load, &r->collection->rules, path->index, pl_span_of(""));
     return place && (*place = value, true);
 }
 
@@ -35,19 +41,23 @@ static const pl_usd_token *member_name(const reading *r, const visit *of, const 
 }
 
 static pl_usd_value setting_of(const reading *r, const visit *of, const char *suffix) {
-    pl_usd_attribute stated = pl_usd_attribute_named(&r->usd->stage, of->owner, member_name(r, of, suffix));
+    pl_usd_attribute stated =
+        pl_usd_attribute_named(&r->usd->stage, of->owner, member_name(r, of, suffix));
     return pl_usd_at_rest(r->usd, &stated);
 }
 
 /* One that is included again, or includes itself, adds nothing. */
 static bool enter(reading *r, const pl_usd_path *path) {
     visit entered = {.owner = pl_usd_prim_at(&r->usd->stage, path), .path = path};
-    if (!entered.owner || pl_table_find(&r->collection->rules, path->index, pl_span_of("")) != PL_NONE) {
+    if (!entered.owner ||
+        pl_table_find(&r->collection->rules, path->index, pl_span_of("")) != PL_NONE) {
         return !pl_failed(r->usd->load);
     }
-    bool is_explicit = pl_usd_is(pl_usd_read_word(setting_of(r, &entered, ":expansionRule")), "explicitOnly");
+    bool is_explicit =
+        pl_usd_is(pl_usd_read_word(setting_of(r, &entered, ":expansionRule")), "explicitOnly");
     entered.rule = is_explicit ? INCLUDED_ALONE : INCLUDED_WITH_DESCENDANTS;
-    entered.includes = pl_usd_targets(&r->usd->stage, entered.owner, member_name(r, &entered, ":includes"));
+    entered.includes =
+        pl_usd_targets(&r->usd->stage, entered.owner, member_name(r, &entered, ":includes"));
     if (entered.includes.count == 0 && setting_of(r, &entered, ":membershipExpression").layer) {
         PL_USD_WARN(r->usd, "unsupported-material", entered.owner,
                     "a collection's membershipExpression is not read, so it binds no material");
@@ -59,7 +69,8 @@ static bool enter(reading *r, const pl_usd_path *path) {
 
 static bool leave(reading *r) {
     const visit *left = &r->visits.items[--r->visits.count];
-    pl_usd_paths excludes = pl_usd_targets(&r->usd->stage, left->owner, member_name(r, left, ":excludes"));
+    pl_usd_paths excludes =
+        pl_usd_targets(&r->usd->stage, left->owner, member_name(r, left, ":excludes"));
     bool ok = true;
     for (size_t i = 0; ok && i < excludes.count; i++) {
         ok = set_rule(r, excludes.items[i], EXCLUDED);
@@ -78,8 +89,11 @@ const pl_usd_collection *pl_usd_read_collection(pl_usd *usd, const pl_usd_path *
     bool ok = r.collection && enter(&r, path);
     while (ok && r.visits.count > 0) {
         visit *last = &PL_LAST(&r.visits);
-        const pl_usd_path *next = last->next < last->includes.count ? last->includes.items[last->next++] : NULL;
-        ok = !next ? leave(&r) : next->kind == PL_USD_PROPERTY_PATH ? enter(&r, next) : set_rule(&r, next, last->rule);
+        const pl_usd_path *next =
+            last->next < last->includes.count ? last->includes.items[last->next++] : NULL;
+        ok = !next                                ? leave(&r)
+             : next->kind == PL_USD_PROPERTY_PATH ? enter(&r, next)
+                                                  : set_rule(&r, next, last->rule);
     }
     pl_release(usd->load, r.visits.items);
     return usd->results.items[result] = ok ? r.collection : NULL;
@@ -88,7 +102,8 @@ const pl_usd_collection *pl_usd_read_collection(pl_usd *usd, const pl_usd_path *
 bool pl_usd_is_member(pl_load *load, const pl_usd_collection *collection, const pl_usd_path *path) {
     for (const pl_usd_path *at = path; at && pl_count_effort(load, 2); at = at->parent) {
         uint32_t found = pl_table_find(&collection->rules, at->index, pl_span_of(""));
-        if (found == EXCLUDED || found == INCLUDED_WITH_DESCENDANTS || (found == INCLUDED_ALONE && at == path)) {
+        if (found == EXCLUDED || found == INCLUDED_WITH_DESCENDANTS ||
+            (found == INCLUDED_ALONE && at == path)) {
             return found != EXCLUDED;
         }
     }

@@ -9,7 +9,8 @@
 #define MOST_PLACEMENTS 16
 
 bool pl_usd_reads_image(const pl_usd_link *link) {
-    static const char *const ids[] = {"UsdUVTexture", "image_", "tiledimage_", "gltf_image", "gltf_colorimage", "gltf_normalmap"};
+    static const char *const ids[] = {"UsdUVTexture", "image_",          "tiledimage_",
+                                      "gltf_image",   "gltf_colorimage", "gltf_normalmap"};
     size_t i = 0;
     while (i < PL_COUNT_OF(ids) && !pl_usd_is_shader(link, ids[i])) {
         i++;
@@ -22,14 +23,16 @@ const char *pl_usd_primvar_read_by(pl_usd *usd, const pl_usd_link *link) {
     if (!is_usds && !pl_usd_is_shader(link, "geompropvalue")) {
         return pl_usd_is_shader(link, "geomcolor") ? "displayColor" : NULL;
     }
-    const pl_usd_token *name = pl_usd_input_word(usd, link->shader, is_usds ? "varname" : "geomprop");
+    const pl_usd_token *name =
+        pl_usd_input_word(usd, link->shader, is_usds ? "varname" : "geomprop");
     return name ? name->text.start : "";
 }
 
 /* ---- Placement ----------------------------------------------------------------------------- */
 
 /* Scales, turns counter-clockwise and then moves. Only x and y matter. */
-static pl_affine placement(double scale_u, double scale_v, double degrees, double move_u, double move_v) {
+static pl_affine placement(double scale_u, double scale_v, double degrees, double move_u,
+                           double move_v) {
     pl_angle angle = pl_angle_of(degrees);
     return (pl_affine){{angle.cosine * scale_u, angle.sine * scale_u, 0},
                        {-angle.sine * scale_v, angle.cosine * scale_v, 0},
@@ -45,12 +48,13 @@ static pl_affine turned_over(const pl_affine *matrix) {
 }
 
 /* MaterialX's place2d moves the image, and so the uvs the other way, about a pivot. */
-static pl_affine place_image(pl_usd *usd, const pl_usd_prim *shader, const float scale[4], float degrees, const float offset[4]) {
+static pl_affine place_image(pl_usd *usd, const pl_usd_prim *shader, const float scale[4],
+                             float degrees, const float offset[4]) {
     float pivot[4] = {0};
     pl_usd_input_numbers(usd, shader, "pivot", pivot);
     pl_affine from_pivot = placement(1, 1, 0, -pivot[0], -pivot[1]);
-    pl_affine placed = placement(1 / (double)scale[0], 1 / (double)scale[1], -degrees, (double)pivot[0] - offset[0],
-                                 (double)pivot[1] - offset[1]);
+    pl_affine placed = placement(1 / (double)scale[0], 1 / (double)scale[1], -degrees,
+                                 (double)pivot[0] - offset[0], (double)pivot[1] - offset[1]);
     return pl_affine_product(&placed, &from_pivot);
 }
 
@@ -65,26 +69,34 @@ static const char *read_placement(pl_usd *usd, const pl_usd_link *link, pl_affin
         pl_usd_input_numbers(usd, shader, "scale", scale);
         pl_usd_input_numbers(usd, shader, is_usds ? "rotation" : "rotate", degrees);
         pl_usd_input_numbers(usd, shader, is_usds ? "translation" : "offset", offset);
-        *matrix = placement(scale[0], scale[1], is_usds ? degrees[0] : -degrees[0], offset[0], offset[1]);
-        *matrix = is_usds ? *matrix : pl_usd_is_shader(link, "gltf_") ? turned_over(matrix)
-                                                                      : place_image(usd, shader, scale, degrees[0], offset);
+        *matrix =
+            placement(scale[0], scale[1], is_usds ? degrees[0] : -degrees[0], offset[0], offset[1]);
+        *matrix = is_usds ? *matrix
+                  : pl_usd_is_shader(link, "gltf_")
+                      ? turned_over(matrix)
+                      : place_image(usd, shader, scale, degrees[0], offset);
         return is_usds ? "in" : "texcoord";
     }
     bool is_tiled = pl_usd_is_shader(link, "tiledimage_");
     if (is_tiled || pl_usd_is_shader(link, "multiply_") || pl_usd_is_shader(link, "add_")) {
-        pl_usd_input_numbers(usd, shader, is_tiled ? "uvtiling" : "in2", pl_usd_is_shader(link, "add_") ? offset : scale);
+        pl_usd_input_numbers(usd, shader, is_tiled ? "uvtiling" : "in2",
+                             pl_usd_is_shader(link, "add_") ? offset : scale);
         pl_usd_input_numbers(usd, shader, "uvoffset", offset);
-        *matrix = placement(scale[0], scale[1], 0, is_tiled ? -offset[0] : offset[0], is_tiled ? -offset[1] : offset[1]);
+        *matrix = placement(scale[0], scale[1], 0, is_tiled ? -offset[0] : offset[0],
+                            is_tiled ? -offset[1] : offset[1]);
         return is_tiled ? "texcoord" : "in1";
     }
     *matrix = pl_affine_identity();
-    return pl_usd_is_shader(link, "UsdUVTexture") ? "st" : pl_usd_is_shader(link, "image_") ? "texcoord"
-           : pl_usd_is_shader(link, "convert_") || pl_usd_is_shader(link, "dot_") ? "in" : NULL;
+    return pl_usd_is_shader(link, "UsdUVTexture")                                 ? "st"
+           : pl_usd_is_shader(link, "image_")                                     ? "texcoord"
+           : pl_usd_is_shader(link, "convert_") || pl_usd_is_shader(link, "dot_") ? "in"
+                                                                                  : NULL;
 }
 
 static void set_placement(const pl_affine *stated, plinth_texture *texture) {
     pl_affine m = turned_over(stated);
-    const float matrix[9] = {pl_tidy_float(m.x.x), pl_tidy_float(m.x.y), 0, pl_tidy_float(m.y.x), pl_tidy_float(m.y.y), 0,
+    const float matrix[9] = {pl_tidy_float(m.x.x),           pl_tidy_float(m.x.y),           0,
+                             pl_tidy_float(m.y.x),           pl_tidy_float(m.y.y),           0,
                              pl_tidy_float(m.translation.x), pl_tidy_float(m.translation.y), 1};
     bool turns = stated->x.y != 0 || stated->y.x != 0;
     memcpy(texture->uv_transform, matrix, sizeof matrix);
@@ -98,7 +110,8 @@ static void read_uvs(pl_usd *usd, pl_usd_link link, pl_usd_map *map) {
     pl_affine all = pl_affine_identity();
     pl_affine own;
     const char *input;
-    for (size_t i = 0; i < MOST_PLACEMENTS && (input = read_placement(usd, &link, &own)) != NULL; i++) {
+    for (size_t i = 0; i < MOST_PLACEMENTS && (input = read_placement(usd, &link, &own)) != NULL;
+         i++) {
         all = pl_affine_product(&all, &own);
         link = pl_usd_input(usd, link.shader, input);
     }
@@ -110,7 +123,8 @@ static void read_uvs(pl_usd *usd, pl_usd_link link, pl_usd_map *map) {
     } else if (pl_usd_is_shader(&link, "texcoord_")) {
         pl_usd_input_numbers(usd, link.shader, "index", set);
     } else if (link.shader) {
-        PL_USD_WARN(usd, "unsupported-material", link.shader, "the shader '%.*s' is not read, so a map uses the mesh's uvs",
+        PL_USD_WARN(usd, "unsupported-material", link.shader,
+                    "the shader '%.*s' is not read, so a map uses the mesh's uvs",
                     PL_SPAN_ARGS(link.id));
     }
     map->texture.uv_set = set[0] >= 0 && set[0] < UINT8_MAX ? (uint32_t)set[0] : 0;
@@ -119,18 +133,23 @@ static void read_uvs(pl_usd *usd, pl_usd_link link, pl_usd_map *map) {
 /* ---- Sampling ------------------------------------------------------------------------------ */
 
 /* No GPU library here has a border, so "black" clamps. */
-static plinth_wrap wrap_of(pl_usd *usd, const pl_usd_prim *shader, const char *usds, const char *materialxs) {
+static plinth_wrap wrap_of(pl_usd *usd, const pl_usd_prim *shader, const char *usds,
+                           const char *materialxs) {
     const pl_usd_token *word = pl_usd_input_word(usd, shader, usds);
     word = word ? word : pl_usd_input_word(usd, shader, materialxs);
-    return pl_usd_is(word, "mirror")                                       ? PLINTH_WRAP_MIRROR
+    return pl_usd_is(word, "mirror")                                      ? PLINTH_WRAP_MIRROR
            : word && pl_span_is_among(word->text, "clamp black constant") ? PLINTH_WRAP_CLAMP
-                                                                           : PLINTH_WRAP_REPEAT;
+                                                                          : PLINTH_WRAP_REPEAT;
 }
 
-/* "auto" leaves it to the slot. A file may also have a colour space's name, such as "lin_rec709". */
-static void read_color_space(pl_usd *usd, const pl_usd_prim *shader, const pl_usd_attribute *file, plinth_texture *texture) {
+/* "auto" leaves it to the slot. A file may also have a colour space's name, such as "lin_rec709".
+ */
+static void read_color_space(pl_usd *usd, const pl_usd_prim *shader, const pl_usd_attribute *file,
+                             plinth_texture *texture) {
     const pl_usd_token *stated = pl_usd_input_word(usd, shader, "sourceColorSpace");
-    stated = stated && !pl_usd_is(stated, "auto") ? stated : pl_usd_read_word(pl_usd_field_of(file->spec, "colorSpace"));
+    stated = stated && !pl_usd_is(stated, "auto")
+                 ? stated
+                 : pl_usd_read_word(pl_usd_field_of(file->spec, "colorSpace"));
     if (stated && stated->text.size > 0 && !pl_usd_is(stated, "auto")) {
         pl_span start = {stated->text.start, PL_MIN(stated->text.size, 4)};
         bool is_encoded = pl_span_is_among(start, "srgb g22_ g18_ gamm");

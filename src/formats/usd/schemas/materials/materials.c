@@ -43,20 +43,26 @@ static form *make_form(pl_usd *usd, const pl_usd_surface *surface, const pl_usd_
     material->double_sided = usage->is_double_sided;
     material->tints_rim = material->mixed_winding = false;
 
-    bool blends = material->opacity < 1 || usage->has_vertex_alpha || (surface->has_opacity_input && !surface->primvars[1]);
-    material->alpha_mode = surface->states_alpha_mode ? surface->alpha_mode : blends ? PLINTH_ALPHA_BLEND : PLINTH_ALPHA_OPAQUE;
+    bool blends = material->opacity < 1 || usage->has_vertex_alpha ||
+                  (surface->has_opacity_input && !surface->primvars[1]);
+    material->alpha_mode = surface->states_alpha_mode ? surface->alpha_mode
+                           : blends                   ? PLINTH_ALPHA_BLEND
+                                                      : PLINTH_ALPHA_OPAQUE;
     material->alpha_cutoff = surface->shader ? surface->alpha_cutoff : material->alpha_cutoff;
-    material->ignores_diffuse_alpha = material->alpha_mode != PLINTH_ALPHA_OPAQUE && !surface->uses_diffuse_alpha;
+    material->ignores_diffuse_alpha =
+        material->alpha_mode != PLINTH_ALPHA_OPAQUE && !surface->uses_diffuse_alpha;
 
     plinth_texture textures[PL_SLOT_COUNT];
     for (size_t i = 0; i < surface->map_count; i++) {
         textures[i] = surface->maps[i].texture;
         textures[i].uv_set = uv_set_of(&surface->maps[i], usage);
     }
-    return pl_set_textures(&usd->builder->materials, material, textures, surface->map_count) ? made : NULL;
+    return pl_set_textures(&usd->builder->materials, material, textures, surface->map_count) ? made
+                                                                                             : NULL;
 }
 
-const plinth_material *pl_usd_material_for(pl_usd *usd, const pl_usd_surface *surface, const pl_usd_usage *usage) {
+const plinth_material *pl_usd_material_for(pl_usd *usd, const pl_usd_surface *surface,
+                                           const pl_usd_usage *usage) {
     pl_usd_begin_key(usd, PL_USD_MATERIAL_RESULT);
     pl_usd_key_address(usd, surface);
     pl_usd_key_number(usd, (unsigned)usage->is_double_sided << 1 | usage->has_vertex_alpha);
@@ -71,7 +77,8 @@ const plinth_material *pl_usd_material_for(pl_usd *usd, const pl_usd_surface *su
     return result == PL_NONE ? NULL : usd->results.items[result];
 }
 
-static void evaluate_material(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
+static void evaluate_material(const pl_usd *usd, const pl_usd_motion *motion, double time,
+                              float *values) {
     (void)usd;
     plinth_material material = *motion->subject.material;
     shade_form(motion->data, time, &material);
@@ -91,10 +98,11 @@ const plinth_material *pl_usd_use_material(pl_usd *usd, const plinth_material *m
     f->material.index = f->in_scene->index;
     f->material.name = f->in_scene->name;
     *f->in_scene = f->material;
-    pl_usd_motion motion = {.subject = {.material = f->in_scene, .property = PLINTH_PROPERTY_MATERIAL},
-                            .evaluate = evaluate_material,
-                            .data = f,
-                            .attributes = surface->values,
-                            .attribute_count = surface->shader ? surface->shader->input_count : 0};
+    pl_usd_motion motion = {
+        .subject = {.material = f->in_scene, .property = PLINTH_PROPERTY_MATERIAL},
+        .evaluate = evaluate_material,
+        .data = f,
+        .attributes = surface->values,
+        .attribute_count = surface->shader ? surface->shader->input_count : 0};
     return pl_usd_add_motion(usd, motion) ? f->in_scene : NULL;
 }

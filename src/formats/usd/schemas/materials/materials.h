@@ -17,7 +17,8 @@ typedef struct pl_usd_usage {
 /* Each returns NULL if the load failed. */
 
 /* The same for the same surface and usage. It is not in the scene, since no face may need it. */
-const plinth_material *pl_usd_material_for(pl_usd *usd, const pl_usd_surface *surface, const pl_usd_usage *usage);
+const plinth_material *pl_usd_material_for(pl_usd *usd, const pl_usd_surface *surface,
+                                           const pl_usd_usage *usage);
 
 /* The scene's copy of such a material. */
 const plinth_material *pl_usd_use_material(pl_usd *usd, const plinth_material *material);

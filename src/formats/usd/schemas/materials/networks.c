@@ -1,4 +1,5 @@
-/* A connection may pass through the inputs and outputs of any number of node graphs and materials. */
+/* A connection may pass through the inputs and outputs of any number of node graphs and materials.
+ */
 #include "formats/usd/schemas/materials/networks.h"
 
 #include "base/math/numbers.h"
@@ -11,11 +12,13 @@ pl_usd_link pl_usd_follow(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_tok
     for (size_t hop = 0; property && hop < MOST_HOPS; hop++) {
         pl_usd_attribute stated = pl_usd_attribute_named(&usd->stage, prim, property);
         pl_usd_paths sources = pl_usd_paths_in(&usd->stage, prim, property, "connectionPaths");
-        const pl_usd_prim *source = sources.count > 0 ? pl_usd_prim_at(&usd->stage, sources.items[0]) : NULL;
+        const pl_usd_prim *source =
+            sources.count > 0 ? pl_usd_prim_at(&usd->stage, sources.items[0]) : NULL;
         link.value = stated.spec ? stated : link.value;
         if (!source) {
             if (sources.count > 0) {
-                PL_USD_WARN(usd, "bad-reference", prim, "a shader's connection to <%s> leads nowhere",
+                PL_USD_WARN(usd, "bad-reference", prim,
+                            "a shader's connection to <%s> leads nowhere",
                             pl_usd_spell(sources.items[0]).text);
             }
             break;
@@ -23,7 +26,8 @@ pl_usd_link pl_usd_follow(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_tok
         prim = source;
         property = sources.items[0]->name;
         pl_usd_key_prim(usd, prim);
-        if (pl_usd_is(prim->type, "Shader") && !pl_span_starts_with(property->text, pl_span_of("inputs:"))) {
+        if (pl_usd_is(prim->type, "Shader") &&
+            !pl_span_starts_with(property->text, pl_span_of("inputs:"))) {
             const pl_usd_token *id = pl_usd_word(usd, prim, "info:id");
             link.shader = prim;
             link.id = id ? id->text : link.id;

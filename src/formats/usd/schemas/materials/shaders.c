@@ -5,10 +5,14 @@
 #include "base/compiler.h"
 
 #define MEMBER(member) offsetof(plinth_material, member)
-#define INPUT(name, member, slot, fallback) {name, MEMBER(member), PLINTH_SLOT_##slot, fallback, false}
-#define WEIGHT(name, member, slot, fallback) {name, MEMBER(member), PLINTH_SLOT_##slot, fallback, true}
-#define VALUE(name, member, fallback) {name, MEMBER(member), PL_SLOT_COUNT, fallback, false}
-#define MAP(name, slot) {name, PL_USD_NO_VALUE, PLINTH_SLOT_##slot, 0, false}
+#define INPUT(name, member, slot, fallback)                                                        \
+    { name, MEMBER(member), PLINTH_SLOT_##slot, fallback, false }
+#define WEIGHT(name, member, slot, fallback)                                                       \
+    { name, MEMBER(member), PLINTH_SLOT_##slot, fallback, true }
+#define VALUE(name, member, fallback)                                                              \
+    { name, MEMBER(member), PL_SLOT_COUNT, fallback, false }
+#define MAP(name, slot)                                                                            \
+    { name, PL_USD_NO_VALUE, PLINTH_SLOT_##slot, 0, false }
 
 /* It reads only one of the last two, by its workflow. */
 static const pl_usd_shader_input preview_inputs[] = {

@@ -28,7 +28,7 @@ typedef struct pl_usd_shader {
     const pl_usd_shader_input *inputs;
     size_t input_count;
     const char *transmission_color; /* the input that tints what passes through, or NULL */
-    const char *subsurface;         /* the input that weighs scattering, which is not drawn; or NULL */
+    const char *subsurface; /* the input that weighs scattering, which is not drawn; or NULL */
 } pl_usd_shader;
 
 extern const pl_usd_shader pl_usd_shaders[PL_USD_SHADER_COUNT];

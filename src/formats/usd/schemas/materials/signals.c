@@ -29,7 +29,8 @@ static void push(tracing *t, const pl_usd_prim *shader, const char *input, plint
 
 /* As in "g", "outg" and "outy". */
 static plinth_channel channel_named(pl_span name, plinth_channel otherwise) {
-    static const char *const names[] = {"r outr outx x", "g outg outy y", "b outb outz z", "a outa outw w"};
+    static const char *const names[] = {"r outr outx x", "g outg outy y", "b outb outz z",
+                                        "a outa outw w"};
     for (unsigned i = 0; i < PL_COUNT_OF(names); i++) {
         otherwise = pl_span_is_among(name, names[i]) ? PLINTH_CHANNEL_RED + i : otherwise;
     }
@@ -42,12 +43,15 @@ static bool takes_color(plinth_slot slot) {
 
 /* Which of four numbers goes into the signal's component `i`. */
 static size_t pick(const tracing *t, plinth_channel channel, size_t i) {
-    return channel != PLINTH_CHANNEL_ALL ? channel - PLINTH_CHANNEL_RED : takes_color(t->slot) ? i : 0;
+    return channel != PLINTH_CHANNEL_ALL ? channel - PLINTH_CHANNEL_RED
+           : takes_color(t->slot)        ? i
+                                         : 0;
 }
 
 static void multiply(const tracing *t, const float numbers[4], plinth_channel channel) {
     for (size_t i = 0; i < 3; i++) {
-        t->signal->factor[i] = pl_tidy_float((double)t->signal->factor[i] * numbers[pick(t, channel, i)]);
+        t->signal->factor[i] =
+            pl_tidy_float((double)t->signal->factor[i] * numbers[pick(t, channel, i)]);
     }
 }
 
@@ -64,7 +68,8 @@ static void scale_normals(const tracing *t, const float scale[4], const float bi
 }
 
 /* A texel stands for bias + scale * texel. Its value at white becomes the factor. */
-static void scale_texels(const tracing *t, const float scale[4], const float bias[4], plinth_channel channel) {
+static void scale_texels(const tracing *t, const float scale[4], const float bias[4],
+                         plinth_channel channel) {
     plinth_texture *texture = &t->signal->map.texture;
     float whites[4];
     size_t lead = pick(t, channel, 0);
@@ -74,18 +79,21 @@ static void scale_texels(const tracing *t, const float scale[4], const float bia
     for (size_t i = 1; i < 3; i++) {
         lead = whites[pick(t, channel, i)] > whites[lead] ? pick(t, channel, i) : lead;
     }
-    if (t->slot == PLINTH_SLOT_OCCLUSION && fabsf(whites[lead] - 1) < 1e-5F && scale[lead] >= 0 && scale[lead] <= 1) {
+    if (t->slot == PLINTH_SLOT_OCCLUSION && fabsf(whites[lead] - 1) < 1e-5F && scale[lead] >= 0 &&
+        scale[lead] <= 1) {
         texture->strength = scale[lead];
         return;
     }
-    bool has_factor = t->slot != PLINTH_SLOT_OCCLUSION && t->slot != PLINTH_SLOT_DISPLACEMENT &&
-                      (bias[lead] == 0 || (scale[lead] > 0 && whites[lead] > 0 && whites[lead] <= 1));
+    bool has_factor =
+        t->slot != PLINTH_SLOT_OCCLUSION && t->slot != PLINTH_SLOT_DISPLACEMENT &&
+        (bias[lead] == 0 || (scale[lead] > 0 && whites[lead] > 0 && whites[lead] <= 1));
     if (has_factor) {
         multiply(t, whites, channel);
     }
     if (bias[lead] != 0 || !has_factor) {
         texture->bias = has_factor ? pl_tidy_float((double)bias[lead] / whites[lead]) : bias[lead];
-        texture->gain = has_factor ? pl_tidy_float((double)scale[lead] / whites[lead]) : scale[lead];
+        texture->gain =
+            has_factor ? pl_tidy_float((double)scale[lead] / whites[lead]) : scale[lead];
     }
 }
 
@@ -115,7 +123,8 @@ static bool trace_image(const tracing *t, const branch *at) {
     scale_texels(t, scale, bias, channel);
     if (!takes_color(t->slot)) {
         map->texture.channel = channel == PLINTH_CHANNEL_ALL ? PLINTH_CHANNEL_RED : channel;
-        map->texture.color_space = channel == PLINTH_CHANNEL_ALPHA ? PLINTH_COLOR_SPACE_DATA : map->texture.color_space;
+        map->texture.color_space =
+            channel == PLINTH_CHANNEL_ALPHA ? PLINTH_COLOR_SPACE_DATA : map->texture.color_space;
     }
     return true;
 }
@@ -131,14 +140,17 @@ static bool pass_through(tracing *t, const branch *at) {
         push(t, link->shader, "in1", at->channel);
     } else if (pl_usd_is_shader(link, "constant_")) {
         push(t, link->shader, "value", at->channel);
-    } else if (pl_usd_is_shader(link, "convert_") || pl_usd_is_shader(link, "dot_") || pl_usd_is_shader(link, "separate")) {
+    } else if (pl_usd_is_shader(link, "convert_") || pl_usd_is_shader(link, "dot_") ||
+               pl_usd_is_shader(link, "separate")) {
         push(t, link->shader, "in", channel_named(link->output, at->channel));
     } else if (pl_usd_is_shader(link, "extract_")) {
         pl_usd_input_numbers(t->usd, link->shader, "index", numbers);
-        push(t, link->shader, "in", PLINTH_CHANNEL_RED + (numbers[0] >= 0 && numbers[0] < 4 ? (unsigned)numbers[0] : 0));
+        push(t, link->shader, "in",
+             PLINTH_CHANNEL_RED + (numbers[0] >= 0 && numbers[0] < 4 ? (unsigned)numbers[0] : 0));
     } else if (pl_usd_is_shader(link, "swizzle_")) {
         const pl_usd_token *channels = pl_usd_input_word(t->usd, link->shader, "channels");
-        push(t, link->shader, "in", channels ? channel_named(channels->text, at->channel) : at->channel);
+        push(t, link->shader, "in",
+             channels ? channel_named(channels->text, at->channel) : at->channel);
     } else if (pl_usd_is_shader(link, "normalmap") || pl_usd_is_shader(link, "normal_map_decode")) {
         numbers[0] = 1;
         pl_usd_input_numbers(t->usd, link->shader, "scale", numbers);
@@ -167,19 +179,23 @@ static void trace_value(const tracing *t, const branch *at) {
 
 static bool trace_primvar(const tracing *t, const branch *at) {
     bool fits = t->slot == PLINTH_SLOT_DIFFUSE || t->slot == PLINTH_SLOT_OPACITY;
-    const char *name = fits && !t->signal->primvar ? pl_usd_primvar_read_by(t->usd, &at->link) : NULL;
+    const char *name =
+        fits && !t->signal->primvar ? pl_usd_primvar_read_by(t->usd, &at->link) : NULL;
     if (!name) {
         return false;
     }
     float unstated[4] = {1, 1, 1, 1};
-    pl_usd_input_numbers(t->usd, at->link.shader, pl_usd_is_shader(&at->link, "UsdPrimvar") ? "fallback" : "default", unstated);
+    pl_usd_input_numbers(t->usd, at->link.shader,
+                         pl_usd_is_shader(&at->link, "UsdPrimvar") ? "fallback" : "default",
+                         unstated);
     memcpy(t->signal->unstated, unstated, sizeof t->signal->unstated);
     /* The alpha of a colour comes with that colour. */
     t->signal->primvar = at->channel == PLINTH_CHANNEL_ALPHA ? NULL : name;
     return true;
 }
 
-bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const char *input, plinth_slot slot, pl_usd_signal *signal) {
+bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const char *input,
+                        plinth_slot slot, pl_usd_signal *signal) {
     tracing t = {.usd = usd, .slot = slot, .signal = signal, .strength = 1};
     *signal = (pl_usd_signal){.factor = {1, 1, 1}};
     push(&t, surface, input, PLINTH_CHANNEL_ALL);
@@ -192,7 +208,8 @@ bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const char *inp
         } else if (!pass_through(&t, &at)) {
             trace_value(&t, &at);
             if (at.link.shader) {
-                PL_USD_WARN(usd, "unsupported-material", at.link.shader, "the shader '%.*s' is not read where it feeds '%s'",
+                PL_USD_WARN(usd, "unsupported-material", at.link.shader,
+                            "the shader '%.*s' is not read where it feeds '%s'",
                             PL_SPAN_ARGS(at.link.id), input);
             }
         }

@@ -1,5 +1,5 @@
-/* What feeds one input of a surface, as far as a plinth_material can hold it: a factor, times any of
- * a value, a map and a primvar. */
+/* What feeds one input of a surface, as far as a plinth_material can hold it: a factor, times any
+ * of a value, a map and a primvar. */
 #ifndef PL_FORMATS_USD_SCHEMAS_MATERIALS_SIGNALS_H
 #define PL_FORMATS_USD_SCHEMAS_MATERIALS_SIGNALS_H
 
@@ -15,6 +15,7 @@ typedef struct pl_usd_signal {
 } pl_usd_signal;
 
 /* `slot` says what kind of number the input takes, and is PL_SLOT_COUNT if no map can feed it. */
-bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const char *input, plinth_slot slot, pl_usd_signal *signal);
+bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const char *input,
+                        plinth_slot slot, pl_usd_signal *signal);
 
 #endif

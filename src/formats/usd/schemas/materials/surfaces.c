@@ -34,16 +34,20 @@ static pl_usd_link find_shader(pl_usd *usd, const pl_usd_prim *material) {
     static const char *const outputs[] = {"surface", "mtlx:surface", "glslfx:surface"};
     pl_usd_link unread = {0};
     for (size_t i = 0; i < PL_COUNT_OF(outputs); i++) {
-        pl_usd_link link = pl_usd_follow(usd, material, pl_usd_name(&usd->stage, "outputs:", outputs[i]));
-        link = pl_usd_is_shader(&link, "surfacematerial") ? pl_usd_input(usd, link.shader, "surfaceshader") : link;
+        pl_usd_link link =
+            pl_usd_follow(usd, material, pl_usd_name(&usd->stage, "outputs:", outputs[i]));
+        link = pl_usd_is_shader(&link, "surfacematerial")
+                   ? pl_usd_input(usd, link.shader, "surfaceshader")
+                   : link;
         if (shader_of(&link)) {
             return link;
         }
         unread = unread.shader ? unread : link;
     }
-    PL_USD_WARN(usd, "unsupported-material", material, "'%.*s' has no UsdPreviewSurface%s%.*s%s, so its meshes show their displayColor",
-                PL_USD_TOKEN_ARGS(material->path->name), unread.id.size > 0 ? ", but '" : "", PL_SPAN_ARGS(unread.id),
-                unread.id.size > 0 ? "'" : "");
+    PL_USD_WARN(usd, "unsupported-material", material,
+                "'%.*s' has no UsdPreviewSurface%s%.*s%s, so its meshes show their displayColor",
+                PL_USD_TOKEN_ARGS(material->path->name), unread.id.size > 0 ? ", but '" : "",
+                PL_SPAN_ARGS(unread.id), unread.id.size > 0 ? "'" : "");
     return unread;
 }
 
@@ -68,7 +72,8 @@ static bool read_input(pl_usd *usd, const pl_usd_prim *shader, size_t index, dra
     if (signal.primvar) {
         bool is_opacity = input->slot == PLINTH_SLOT_OPACITY;
         d->surface.primvars[is_opacity] = signal.primvar;
-        memcpy(d->surface.unstated_tint + 3 * is_opacity, signal.unstated, (is_opacity ? 1 : 3) * sizeof(float));
+        memcpy(d->surface.unstated_tint + 3 * is_opacity, signal.unstated,
+               (is_opacity ? 1 : 3) * sizeof(float));
     }
     d->surface.has_opacity_input |= input->slot == PLINTH_SLOT_OPACITY && signal.is_connected;
     return true;
@@ -78,9 +83,10 @@ static bool read_input(pl_usd *usd, const pl_usd_prim *shader, size_t index, dra
 static bool is_diffuse_alpha(const pl_usd_map *opacity, const pl_usd_map *diffuse) {
     const plinth_texture *a = &opacity->texture;
     const plinth_texture *b = &diffuse->texture;
-    return a->image && a->image == b->image && a->channel == PLINTH_CHANNEL_ALPHA && a->bias == 0 && a->gain == 1 &&
-           opacity->uv_name == diffuse->uv_name && a->uv_set == b->uv_set && a->wrap_u == b->wrap_u &&
-           a->wrap_v == b->wrap_v && pl_floats_equal(a->uv_transform, b->uv_transform, 9);
+    return a->image && a->image == b->image && a->channel == PLINTH_CHANNEL_ALPHA && a->bias == 0 &&
+           a->gain == 1 && opacity->uv_name == diffuse->uv_name && a->uv_set == b->uv_set &&
+           a->wrap_u == b->wrap_u && a->wrap_v == b->wrap_v &&
+           pl_floats_equal(a->uv_transform, b->uv_transform, 9);
 }
 
 static void read_alpha_mode(pl_usd *usd, const pl_usd_prim *shader, draft *d) {
@@ -92,9 +98,12 @@ static void read_alpha_mode(pl_usd *usd, const pl_usd_prim *shader, draft *d) {
     pl_usd_input_numbers(usd, shader, is_gltf ? "alpha_cutoff" : "opacityThreshold", cutoff);
     bool masks = is_gltf ? mode[0] == 1 : cutoff[0] > 0;
     surface->states_alpha_mode = is_gltf || masks;
-    surface->alpha_mode = masks ? PLINTH_ALPHA_MASK : mode[0] == 2 ? PLINTH_ALPHA_BLEND : PLINTH_ALPHA_OPAQUE;
+    surface->alpha_mode = masks          ? PLINTH_ALPHA_MASK
+                          : mode[0] == 2 ? PLINTH_ALPHA_BLEND
+                                         : PLINTH_ALPHA_OPAQUE;
     surface->alpha_cutoff = masks ? PL_MAX(cutoff[0], 0) : 0.5F;
-    surface->uses_diffuse_alpha = is_diffuse_alpha(&d->maps[PLINTH_SLOT_OPACITY], &d->maps[PLINTH_SLOT_DIFFUSE]);
+    surface->uses_diffuse_alpha =
+        is_diffuse_alpha(&d->maps[PLINTH_SLOT_OPACITY], &d->maps[PLINTH_SLOT_DIFFUSE]);
     if (surface->uses_diffuse_alpha) {
         d->maps[PLINTH_SLOT_OPACITY].texture.image = NULL;
     }
@@ -118,11 +127,13 @@ static bool read_shader(pl_usd *usd, const pl_usd_prim *prim, draft *d) {
     }
     read_alpha_mode(usd, prim, d);
     if (shader->transmission_color) {
-        surface->transmission_color[0] = surface->transmission_color[1] = surface->transmission_color[2] = 1;
+        surface->transmission_color[0] = surface->transmission_color[1] =
+            surface->transmission_color[2] = 1;
         pl_usd_input_numbers(usd, prim, shader->transmission_color, surface->transmission_color);
         pl_usd_input_numbers(usd, prim, shader->subsurface, subsurface);
     }
-    return subsurface[0] <= 0 || PL_USD_WARN(usd, "unsupported-material", prim, "subsurface scattering is left out");
+    return subsurface[0] <= 0 ||
+           PL_USD_WARN(usd, "unsupported-material", prim, "subsurface scattering is left out");
 }
 
 static void *keep_items(pl_load *load, const void *items, size_t count, size_t size) {
@@ -157,7 +168,8 @@ const pl_usd_surface *pl_usd_surface_of(pl_usd *usd, pl_usd_prim *material) {
     pl_usd_key_prim(usd, material);
     pl_usd_link link = find_shader(usd, material);
     d.surface.shader = shader_of(&link);
-    uint32_t result = !d.surface.shader || read_shader(usd, link.shader, &d) ? pl_usd_find_result(usd) : PL_NONE;
+    uint32_t result =
+        !d.surface.shader || read_shader(usd, link.shader, &d) ? pl_usd_find_result(usd) : PL_NONE;
     if (result != PL_NONE && !usd->results.items[result]) {
         usd->results.items[result] = keep_draft(usd->load, &d);
     }
@@ -166,7 +178,8 @@ const pl_usd_surface *pl_usd_surface_of(pl_usd *usd, pl_usd_prim *material) {
 
 /* ---- Values -------------------------------------------------------------------------------- */
 
-static void apply_input(const pl_usd_surface *surface, size_t index, double time, plinth_material *material) {
+static void apply_input(const pl_usd_surface *surface, size_t index, double time,
+                        plinth_material *material) {
     const pl_usd_shader_input *input = &surface->shader->inputs[index];
     const pl_usd_term *term = &surface->terms[index];
     const pl_material_value *row = pl_material_value_at(input->value);
@@ -174,8 +187,10 @@ static void apply_input(const pl_usd_surface *surface, size_t index, double time
     double numbers[16] = {term->is_connected ? 1 : input->fallback};
     size_t count = PL_MAX(pl_usd_numbers_at(&surface->values[index], time, numbers), 1);
     for (size_t i = 0; i < row->field.width; i++) {
-        float value = pl_tidy_float(numbers[PL_MIN(i, count - 1)] * term->factor[i] * (input->is_weight ? out[i] : 1));
-        out[i] = pl_clamp_to_range(value, input->slot == PLINTH_SLOT_EMISSIVE ? PL_FROM_0 : row->range);
+        float value = pl_tidy_float(numbers[PL_MIN(i, count - 1)] * term->factor[i] *
+                                    (input->is_weight ? out[i] : 1));
+        out[i] =
+            pl_clamp_to_range(value, input->slot == PLINTH_SLOT_EMISSIVE ? PL_FROM_0 : row->range);
     }
 }
 

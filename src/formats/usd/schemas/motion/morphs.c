@@ -55,7 +55,8 @@ static bool add_knot(pl_load *load, row *to, knot added) {
     if (!pl_count_effort(load, to->knots.count - place) || !PL_APPEND(load, &to->knots, added)) {
         return false;
     }
-    memmove(to->knots.items + place + 1, to->knots.items + place, (to->knots.count - 1 - place) * sizeof added);
+    memmove(to->knots.items + place + 1, to->knots.items + place,
+            (to->knots.count - 1 - place) * sizeof added);
     to->knots.items[place] = added;
     return true;
 }
@@ -64,19 +65,24 @@ static bool add_knot(pl_load *load, row *to, knot added) {
 static bool add_target(const reading *r, pl_span name, double control) {
     pl_load *load = r->usd->load;
     const char *copy = pl_scene_string(load, name);
-    return copy && add_knot(load, &PL_LAST(&r->morphs->rows), (knot){control, (uint32_t)r->morphs->names.count}) &&
+    return copy &&
+           add_knot(load, &PL_LAST(&r->morphs->rows),
+                    (knot){control, (uint32_t)r->morphs->names.count}) &&
            PL_APPEND(load, &r->morphs->names, copy);
 }
 
 /* For the last target. It takes over the array. */
-static bool add_deltas(const reading *r, pl_channel_id channel, pl_usd_array deltas, const pl_usd_array *points) {
+static bool add_deltas(const reading *r, pl_channel_id channel, pl_usd_array deltas,
+                       const pl_usd_array *points) {
     uint32_t expected = points->count > 0 ? points->count : r->source->channels[PL_POSITIONS].count;
     if (deltas.count != expected || !pl_are_finite(deltas.floats, 3 * (size_t)deltas.count)) {
         pl_release(r->usd->load, deltas.block);
-        return deltas.count == 0 || PL_USD_WARN(r->usd, "bad-morph", r->prim,
-                                                "a shape's offsets don't fit its points, so they are left out");
+        return deltas.count == 0 ||
+               PL_USD_WARN(r->usd, "bad-morph", r->prim,
+                           "a shape's offsets don't fit its points, so they are left out");
     }
-    pl_deltas added = {(uint32_t)r->morphs->names.count - 1, channel, deltas.floats, deltas.count, false};
+    pl_deltas added = {(uint32_t)r->morphs->names.count - 1, channel, deltas.floats, deltas.count,
+                       false};
     return pl_count_effort(r->usd->load, r->source->channels[PL_POSITIONS].count / 8) &&
            pl_add_deltas(r->usd->load, r->source, added, (const uint32_t *)points->int32s);
 }
@@ -94,11 +100,13 @@ static bool read_offsets(const reading *r, const pl_usd_prim *shape, const pl_us
     if (!add_deltas(r, PL_POSITIONS, pl_usd_array_of(usd, &stated, PL_USD_FLOATS, 3), points)) {
         return false;
     }
-    stated = pl_usd_attribute_named(&usd->stage, shape, r->source->channels[PL_NORMALS].values ? normal_offsets : NULL);
+    stated = pl_usd_attribute_named(&usd->stage, shape,
+                                    r->source->channels[PL_NORMALS].values ? normal_offsets : NULL);
     return add_deltas(r, PL_NORMALS, pl_usd_array_of(usd, &stated, PL_USD_FLOATS, 3), points);
 }
 
-static bool read_inbetweens(const reading *r, const pl_usd_prim *shape, const pl_usd_array *points) {
+static bool read_inbetweens(const reading *r, const pl_usd_prim *shape,
+                            const pl_usd_array *points) {
     pl_usd *usd = r->usd;
     const pl_usd_token *owner = PL_LAST(&r->morphs->rows).name;
     bool ok = pl_usd_list_properties(usd->load, shape, "inbetweens:", &usd->names);
@@ -107,10 +115,12 @@ static bool read_inbetweens(const reading *r, const pl_usd_prim *shape, const pl
         double weight[16] = {NAN};
         pl_usd_read_numbers(pl_usd_property_field(&usd->stage, shape, name, "weight"), weight);
         char text[256];
-        snprintf(text, sizeof text, "%.*s%.80s", PL_USD_TOKEN_ARGS(owner), name->text.start + strlen("inbetweens"));
+        snprintf(text, sizeof text, "%.*s%.80s", PL_USD_TOKEN_ARGS(owner),
+                 name->text.start + strlen("inbetweens"));
         ok = !isfinite(weight[0]) ||
              (add_target(r, pl_span_of(text), weight[0]) &&
-              read_offsets(r, shape, name, pl_usd_name(&usd->stage, name->text.start, ":normalOffsets"), points));
+              read_offsets(r, shape, name,
+                           pl_usd_name(&usd->stage, name->text.start, ":normalOffsets"), points));
     }
     return ok;
 }
@@ -120,11 +130,15 @@ static bool read_blend_shape(const reading *r, const pl_usd_token *name, const p
     pl_usd_attribute stated = pl_usd_get_still(usd, shape, "pointIndices");
     pl_usd_array points = pl_usd_array_of(usd, &stated, PL_USD_INT32S, 1);
     for (uint32_t i = 0; i < points.count; i++) {
-        points.int32s[i] = (uint32_t)points.int32s[i] < r->source->channels[PL_POSITIONS].count ? points.int32s[i] : -1;
+        points.int32s[i] = (uint32_t)points.int32s[i] < r->source->channels[PL_POSITIONS].count
+                               ? points.int32s[i]
+                               : -1;
     }
     bool ok = PL_APPEND(usd->load, &r->morphs->rows, (row){.name = name}) &&
-              add_knot(usd->load, &PL_LAST(&r->morphs->rows), (knot){0, PL_NONE}) && add_target(r, name->text, 1) &&
-              read_offsets(r, shape, pl_usd_name(&usd->stage, "offsets", ""), pl_usd_name(&usd->stage, "normalOffsets", ""), &points) &&
+              add_knot(usd->load, &PL_LAST(&r->morphs->rows), (knot){0, PL_NONE}) &&
+              add_target(r, name->text, 1) &&
+              read_offsets(r, shape, pl_usd_name(&usd->stage, "offsets", ""),
+                           pl_usd_name(&usd->stage, "normalOffsets", ""), &points) &&
               read_inbetweens(r, shape, &points);
     pl_release(usd->load, points.block);
     return ok;
@@ -133,11 +147,14 @@ static bool read_blend_shape(const reading *r, const pl_usd_token *name, const p
 static bool read_blend_shapes(const reading *r) {
     pl_usd_stage *stage = &r->usd->stage;
     pl_usd_items names = pl_usd_words(r->usd, r->prim, "skel:blendShapes");
-    pl_usd_paths targets = pl_usd_targets(stage, r->prim, pl_usd_name(stage, "skel:blendShapeTargets", ""));
+    pl_usd_paths targets =
+        pl_usd_targets(stage, r->prim, pl_usd_name(stage, "skel:blendShapeTargets", ""));
     for (size_t i = 0; i < names.count; i++) {
-        const pl_usd_prim *shape = i < targets.count ? pl_usd_prim_at(stage, targets.items[i]) : NULL;
+        const pl_usd_prim *shape =
+            i < targets.count ? pl_usd_prim_at(stage, targets.items[i]) : NULL;
         if (shape ? !read_blend_shape(r, names.items[i].word, shape)
-                  : !PL_USD_WARN(r->usd, "bad-morph", r->prim, "the blend shape '%.*s' has no target, so it is left out",
+                  : !PL_USD_WARN(r->usd, "bad-morph", r->prim,
+                                 "the blend shape '%.*s' has no target, so it is left out",
                                  PL_USD_TOKEN_ARGS(names.items[i].word))) {
             return false;
         }
@@ -157,7 +174,8 @@ static bool thin_out(const reading *r, pl_usd_samples *samples) {
     }
     *samples = (pl_usd_samples){times, values, MOST_POINT_SAMPLES};
     return times && values &&
-           PL_USD_WARN(r->usd, "coarse-animation", r->prim, "only %d samples of a mesh's points are kept", MOST_POINT_SAMPLES);
+           PL_USD_WARN(r->usd, "coarse-animation", r->prim,
+                       "only %d samples of a mesh's points are kept", MOST_POINT_SAMPLES);
 }
 
 /* Turns values into their differences from a channel's. Returns whether there are any. */
@@ -170,7 +188,8 @@ static bool subtract(pl_usd_array *values, const pl_channel *rest) {
     return differs;
 }
 
-static bool add_point_sample(const reading *r, pl_usd_array points, double time, const pl_usd_attribute *normals) {
+static bool add_point_sample(const reading *r, pl_usd_array points, double time,
+                             const pl_usd_attribute *normals) {
     const pl_usd_array all = {0};
     pl_usd *usd = r->usd;
     if (!subtract(&points, &r->source->channels[PL_POSITIONS])) {
@@ -190,10 +209,12 @@ static bool add_point_sample(const reading *r, pl_usd_array points, double time,
         return false;
     }
     pl_usd_require_width(usd->load, &turned, 3);
-    return !subtract(&turned, &r->source->channels[PL_NORMALS]) || add_deltas(r, PL_NORMALS, turned, &all);
+    return !subtract(&turned, &r->source->channels[PL_NORMALS]) ||
+           add_deltas(r, PL_NORMALS, turned, &all);
 }
 
-static bool read_point_samples(const reading *r, pl_usd_attribute points, const pl_usd_attribute *normals) {
+static bool read_point_samples(const reading *r, pl_usd_attribute points,
+                               const pl_usd_attribute *normals) {
     pl_usd *usd = r->usd;
     pl_usd_series series;
     if ((points.samples.count > MOST_POINT_SAMPLES && !thin_out(r, &points.samples)) ||
@@ -202,9 +223,10 @@ static bool read_point_samples(const reading *r, pl_usd_attribute points, const 
     }
     for (size_t i = 0; i < points.samples.count; i++) {
         if (series.samples[i].count != r->source->channels[PL_POSITIONS].count) {
-            return PL_USD_WARN(usd, "unsupported-animation", r->prim,
-                               "the number of points in '%.*s' changes, so it stays as it is at rest",
-                               PL_USD_TOKEN_ARGS(r->prim->path->name));
+            return PL_USD_WARN(
+                usd, "unsupported-animation", r->prim,
+                "the number of points in '%.*s' changes, so it stays as it is at rest",
+                PL_USD_TOKEN_ARGS(r->prim->path->name));
         }
     }
     size_t target_count = r->morphs->names.count;
@@ -213,7 +235,8 @@ static bool read_point_samples(const reading *r, pl_usd_attribute points, const 
         ok = add_point_sample(r, series.samples[i], pl_usd_sample_time(&points, i), normals);
     }
     /* Only a point's own normal can follow it, but those that plinth makes do too. */
-    if (r->morphs->names.count > target_count && pl_usd_varies(normals) && !has_point_normals(r->source)) {
+    if (r->morphs->names.count > target_count && pl_usd_varies(normals) &&
+        !has_point_normals(r->source)) {
         pl_release_channel(usd->load, &r->source->channels[PL_NORMALS]);
         r->source->has_smoothing_groups = false;
     }
@@ -221,10 +244,12 @@ static bool read_point_samples(const reading *r, pl_usd_attribute points, const 
     return ok;
 }
 
-const pl_usd_morphs *pl_usd_read_morphs(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_attribute *points,
+const pl_usd_morphs *pl_usd_read_morphs(pl_usd *usd, const pl_usd_prim *prim,
+                                        const pl_usd_attribute *points,
                                         const pl_usd_attribute *normals, pl_source *source) {
     reading r = {usd, prim, source, pl_scratch_record(usd->load, 1, sizeof(pl_usd_morphs))};
-    if (!r.morphs || (pl_usd_varies(points) && !read_point_samples(&r, *points, normals)) || !read_blend_shapes(&r)) {
+    if (!r.morphs || (pl_usd_varies(points) && !read_point_samples(&r, *points, normals)) ||
+        !read_blend_shapes(&r)) {
         return NULL;
     }
     r.morphs->published_names = PL_PUBLISH(usd->load, &r.morphs->names);
@@ -268,18 +293,21 @@ static void weigh(const weighing *w, double time, float *weights) {
         const row *shapes = &w->morphs->rows.items[i];
         float weight = 0;
         if (shapes->name && w->clip) {
-            pl_usd_series_at(&w->clip->weights, time, pl_usd_place_in(&w->clip->blend_shapes, shapes->name), &weight);
+            pl_usd_series_at(&w->clip->weights, time,
+                             pl_usd_place_in(&w->clip->blend_shapes, shapes->name), &weight);
         }
         weigh_row(shapes, shapes->name ? weight : time, weights);
     }
 }
 
-static void evaluate_weights(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
+static void evaluate_weights(const pl_usd *usd, const pl_usd_motion *motion, double time,
+                             float *values) {
     (void)usd;
     weigh(motion->data, time, values);
 }
 
-bool pl_usd_weigh_morphs(pl_usd *usd, const pl_usd_morphs *morphs, const pl_usd_clip *clip, plinth_node *node) {
+bool pl_usd_weigh_morphs(pl_usd *usd, const pl_usd_morphs *morphs, const pl_usd_clip *clip,
+                         plinth_node *node) {
     if (morphs->names.count == 0) {
         return true;
     }
@@ -295,11 +323,13 @@ bool pl_usd_weigh_morphs(pl_usd *usd, const pl_usd_morphs *morphs, const pl_usd_
     for (size_t i = 0; i < morphs->rows.count; i++) {
         has_inbetweens |= morphs->rows.items[i].name && morphs->rows.items[i].knots.count > 2;
     }
-    const pl_usd_attribute attributes[2] = {morphs->points, clip ? clip->weights.attribute : (pl_usd_attribute){0}};
-    return pl_usd_add_motion(usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_MORPH_WEIGHTS},
-                                                  .evaluate = evaluate_weights,
-                                                  .data = w,
-                                                  .attributes = attributes,
-                                                  .attribute_count = 2,
-                                                  .is_linear = !has_inbetweens});
+    const pl_usd_attribute attributes[2] = {morphs->points,
+                                            clip ? clip->weights.attribute : (pl_usd_attribute){0}};
+    return pl_usd_add_motion(
+        usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_MORPH_WEIGHTS},
+                             .evaluate = evaluate_weights,
+                             .data = w,
+                             .attributes = attributes,
+                             .attribute_count = 2,
+                             .is_linear = !has_inbetweens});
 }

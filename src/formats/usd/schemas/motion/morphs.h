@@ -12,12 +12,14 @@ bool pl_usd_may_morph(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_attribu
 
 /* Gives a source that has its positions and normals their deltas. `normals` is their attribute.
  * NULL if the load failed. */
-const pl_usd_morphs *pl_usd_read_morphs(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_attribute *points,
+const pl_usd_morphs *pl_usd_read_morphs(pl_usd *usd, const pl_usd_prim *prim,
+                                        const pl_usd_attribute *points,
                                         const pl_usd_attribute *normals, pl_source *source);
 
 void pl_usd_name_morphs(const pl_usd_morphs *morphs, plinth_mesh *mesh);
 
 /* Sets the node's weights, at rest and in the animation. `clip` may be NULL. */
-bool pl_usd_weigh_morphs(pl_usd *usd, const pl_usd_morphs *morphs, const pl_usd_clip *clip, plinth_node *node);
+bool pl_usd_weigh_morphs(pl_usd *usd, const pl_usd_morphs *morphs, const pl_usd_clip *clip,
+                         plinth_node *node);
 
 #endif

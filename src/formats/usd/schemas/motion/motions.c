@@ -1,4 +1,5 @@
-/* Finds the timeline's ends, and samples each motion at its attributes' samples and between them. */
+/* Finds the timeline's ends, and samples each motion at its attributes' samples and between them.
+ */
 #include "formats/usd/schemas/motion/motions.h"
 
 #include "base/limits.h"
@@ -29,7 +30,8 @@ bool pl_usd_add_motion(pl_usd *usd, pl_usd_motion motion) {
         return !pl_failed(usd->load);
     }
     pl_usd_attribute *copy = pl_scratch_record(usd->load, motion.attribute_count, sizeof *copy);
-    motion.attributes = copy ? memcpy(copy, motion.attributes, motion.attribute_count * sizeof *copy) : NULL;
+    motion.attributes =
+        copy ? memcpy(copy, motion.attributes, motion.attribute_count * sizeof *copy) : NULL;
     return copy && PL_APPEND(usd->load, &usd->motions, motion);
 }
 
@@ -42,12 +44,14 @@ void pl_usd_write_transform(const plinth_transform *transform, float values[10])
 /* The stated ends, or else those of the samples. */
 static timeline find_timeline(const pl_usd *usd) {
     timeline samples = {INFINITY, -INFINITY};
-    for (const pl_usd_motion *motion = usd->motions.items; motion < usd->motions.items + usd->motions.count; motion++) {
+    for (const pl_usd_motion *motion = usd->motions.items;
+         motion < usd->motions.items + usd->motions.count; motion++) {
         for (size_t i = 0; i < motion->attribute_count; i++) {
             const pl_usd_attribute *attribute = &motion->attributes[i];
             if (pl_usd_varies(attribute)) {
                 samples.start = fmin(samples.start, pl_usd_sample_time(attribute, 0));
-                samples.end = fmax(samples.end, pl_usd_sample_time(attribute, attribute->samples.count - 1));
+                samples.end =
+                    fmax(samples.end, pl_usd_sample_time(attribute, attribute->samples.count - 1));
             }
         }
     }
@@ -64,7 +68,8 @@ static int compare_moments(const void *a, const void *b) {
 }
 
 /* In seconds from the timeline's start. */
-static bool list_moments(const pl_usd *usd, const pl_usd_motion *motion, timeline line, pl_moments *moments) {
+static bool list_moments(const pl_usd *usd, const pl_usd_motion *motion, timeline line,
+                         pl_moments *moments) {
     double rate = usd->stage.codes_per_second;
     bool ok = PL_APPEND(usd->load, moments, (pl_moment){.time = 0});
     for (size_t i = 0; i < motion->attribute_count; i++) {
@@ -81,8 +86,9 @@ static bool list_moments(const pl_usd *usd, const pl_usd_motion *motion, timelin
     size_t kept = 1;
     for (size_t i = 1; i < moments->count; i++) {
         double span = moments->items[i].time - moments->items[kept - 1].time;
-        moments->items[kept] = (pl_moment){.time = moments->items[i].time,
-                                           .ends_sampled_span = motion->is_baked && span < LONGEST_FRAME};
+        moments->items[kept] =
+            (pl_moment){.time = moments->items[i].time,
+                        .ends_sampled_span = motion->is_baked && span < LONGEST_FRAME};
         kept += span * rate > PL_USD_SAME_TIME;
     }
     moments->count = kept;
@@ -100,7 +106,8 @@ static bool list_tracks(pl_load *load, const plinth_track *subject, pl_baked *ba
         plinth_track *track = &baked->tracks[i];
         *track = *subject;
         track->property += (unsigned)i;
-        track->width = is_transform ? 3 + (track->property == PLINTH_PROPERTY_ROTATION) : subject->node->mesh->morph_count;
+        track->width = is_transform ? 3 + (track->property == PLINTH_PROPERTY_ROTATION)
+                                    : subject->node->mesh->morph_count;
     }
     return baked->tracks != NULL;
 }
@@ -115,7 +122,8 @@ typedef struct evaluation {
 static void evaluate_motion(void *context, double seconds, float *values) {
     const evaluation *e = context;
     if (pl_count_effort(e->usd->load, EFFORT_PER_SAMPLE + e->width)) {
-        e->motion->evaluate(e->usd, e->motion, e->start + seconds * e->usd->stage.codes_per_second, values);
+        e->motion->evaluate(e->usd, e->motion, e->start + seconds * e->usd->stage.codes_per_second,
+                            values);
     } else {
         memset(values, 0, e->width * sizeof *values);
     }
@@ -125,7 +133,8 @@ static bool add_tracks(pl_usd *usd, pl_usd_motion *motion, timeline line, plinth
     pl_load *load = usd->load;
     pl_baked baked = {0};
     pl_moments moments = {0};
-    if (!list_tracks(load, &motion->subject, &baked) || !list_moments(usd, motion, line, &moments)) {
+    if (!list_tracks(load, &motion->subject, &baked) ||
+        !list_moments(usd, motion, line, &moments)) {
         return false;
     }
     evaluation context = {usd, motion, line.start, 0};
@@ -145,7 +154,9 @@ static bool add_tracks(pl_usd *usd, pl_usd_motion *motion, timeline line, plinth
                          .context = &context,
                          .width = context.width,
                          .rest = rest,
-                         .most_splits = motion->is_linear ? 0 : SPLITS_FOR_ANY_MOTION + SPLITS_PER_MOMENT * moments.count};
+                         .most_splits = motion->is_linear ? 0
+                                                          : SPLITS_FOR_ANY_MOTION +
+                                                                SPLITS_PER_MOMENT * moments.count};
     bool ok = pl_sample_motion(load, &sampled, &moments, &baked) && !pl_failed(load) &&
               pl_add_baked_tracks(usd->builder, &baked, previous);
     motion->baked = NULL;
@@ -162,7 +173,8 @@ bool pl_usd_add_animation(pl_usd *usd) {
         return true;
     }
     if (duration > LONGEST_ANIMATION) {
-        return PL_USD_WARN(usd, "unsupported-animation", usd->stage.root, "the timeline is too long to play");
+        return PL_USD_WARN(usd, "unsupported-animation", usd->stage.root,
+                           "the timeline is too long to play");
     }
     plinth_animation *animation = pl_add_animation(usd->builder, pl_span_of("timeline"));
     if (!animation) {
@@ -171,7 +183,8 @@ bool pl_usd_add_animation(pl_usd *usd) {
     animation->duration = (float)duration;
     plinth_track previous = {0};
     for (size_t i = 0; i < usd->motions.count; i++) {
-        if (!add_tracks(usd, &usd->motions.items[i], line, &previous) || !pl_may_go_on(usd->load, i)) {
+        if (!add_tracks(usd, &usd->motions.items[i], line, &previous) ||
+            !pl_may_go_on(usd->load, i)) {
             return false;
         }
     }

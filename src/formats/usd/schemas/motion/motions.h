@@ -1,5 +1,6 @@
-/* A stage has one timeline, which becomes one animation. Whatever depends on time samples is noted as
- * a motion while the stage is walked, and all are sampled into tracks once the timeline is known. */
+/* A stage has one timeline, which becomes one animation. Whatever depends on time samples is noted
+ * as a motion while the stage is walked, and all are sampled into tracks once the timeline is
+ * known. */
 #ifndef PL_FORMATS_USD_SCHEMAS_MOTION_MOTIONS_H
 #define PL_FORMATS_USD_SCHEMAS_MOTION_MOTIONS_H
 
@@ -9,7 +10,8 @@
 typedef struct pl_usd_motion pl_usd_motion;
 
 /* Writes the value of each of its tracks in turn. */
-typedef void pl_usd_evaluate_fn(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values);
+typedef void pl_usd_evaluate_fn(const pl_usd *usd, const pl_usd_motion *motion, double time,
+                                float *values);
 
 struct pl_usd_motion {
     /* Its node or material, and its property. Translation stands for rotation and scale too. */

@@ -6,13 +6,14 @@
 #include "formats/usd/schemas/motion/motions.h"
 #include "scene/pose/keys.h"
 
-bool pl_usd_read_series(pl_usd *usd, const pl_usd_attribute *attribute, pl_usd_element element, uint32_t width,
-                        pl_usd_series *series) {
+bool pl_usd_read_series(pl_usd *usd, const pl_usd_attribute *attribute, pl_usd_element element,
+                        uint32_t width, pl_usd_series *series) {
     const pl_usd_samples *stated = &attribute->samples;
     size_t count = PL_MAX(stated->count, 1);
     pl_usd_array *samples = pl_scratch_record(usd->load, count, sizeof *samples);
     for (size_t i = 0; samples && i < count; i++) {
-        samples[i] = (pl_usd_array){.value = stated->count > 0 ? stated->values[i] : attribute->value, .element = element};
+        samples[i] = (pl_usd_array){
+            .value = stated->count > 0 ? stated->values[i] : attribute->value, .element = element};
     }
     if (!samples || !pl_usd_read_arrays(usd->load, samples, count)) {
         return false;
@@ -46,7 +47,8 @@ bool pl_usd_series_at(const pl_usd_series *series, double time, uint32_t item, f
     if (!sample || !read_item(sample, item, from)) {
         return false;
     }
-    if (blend.share > 0 && !series->is_held && sample[1].count == sample->count && read_item(sample + 1, item, to)) {
+    if (blend.share > 0 && !series->is_held && sample[1].count == sample->count &&
+        read_item(sample + 1, item, to)) {
         if (sample->width == 4) {
             pl_slerp(from, to, (float)blend.share, from);
         } else {
@@ -57,10 +59,12 @@ bool pl_usd_series_at(const pl_usd_series *series, double time, uint32_t item, f
     return true;
 }
 
-bool pl_usd_read_poses(pl_usd *usd, const pl_usd_prim *prim, const char *const names[3], pl_usd_poses *poses) {
+bool pl_usd_read_poses(pl_usd *usd, const pl_usd_prim *prim, const char *const names[3],
+                       pl_usd_poses *poses) {
     for (uint32_t i = 0; i < 3; i++) {
         poses->attributes[i] = pl_usd_get(&usd->stage, prim, names[i]);
-        if (!pl_usd_read_series(usd, &poses->attributes[i], PL_USD_FLOATS, i == 1 ? 4 : 3, &poses->parts[i])) {
+        if (!pl_usd_read_series(usd, &poses->attributes[i], PL_USD_FLOATS, i == 1 ? 4 : 3,
+                                &poses->parts[i])) {
             return false;
         }
     }
@@ -73,7 +77,8 @@ void pl_usd_pose_at(const pl_usd_poses *poses, double time, uint32_t item, plint
     pl_usd_series_at(&poses->parts[2], time, item, pose->scale);
 }
 
-static void evaluate_pose(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
+static void evaluate_pose(const pl_usd *usd, const pl_usd_motion *motion, double time,
+                          float *values) {
     (void)usd;
     plinth_transform pose = motion->subject.node->transform;
     pl_usd_pose_at(motion->data, time, motion->element, &pose);

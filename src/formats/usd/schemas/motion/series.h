@@ -12,10 +12,11 @@ typedef struct pl_usd_series {
     bool is_held;          /* it jumps from sample to sample */
 } pl_usd_series;
 
-bool pl_usd_read_series(pl_usd *usd, const pl_usd_attribute *attribute, pl_usd_element element, uint32_t width,
-                        pl_usd_series *series);
+bool pl_usd_read_series(pl_usd *usd, const pl_usd_attribute *attribute, pl_usd_element element,
+                        uint32_t width, pl_usd_series *series);
 
-/* Of a series of floats. If the item isn't there or isn't finite, it writes nothing and returns false. */
+/* Of a series of floats. If the item isn't there or isn't finite, it writes nothing and returns
+ * false. */
 bool pl_usd_series_at(const pl_usd_series *series, double time, uint32_t item, float *out);
 
 /* Translations, rotations and scales. */
@@ -24,7 +25,8 @@ typedef struct pl_usd_poses {
     pl_usd_attribute attributes[3];
 } pl_usd_poses;
 
-bool pl_usd_read_poses(pl_usd *usd, const pl_usd_prim *prim, const char *const names[3], pl_usd_poses *poses);
+bool pl_usd_read_poses(pl_usd *usd, const pl_usd_prim *prim, const char *const names[3],
+                       pl_usd_poses *poses);
 
 /* Changes those pieces of `pose` that are stated. */
 void pl_usd_pose_at(const pl_usd_poses *poses, double time, uint32_t item, plinth_transform *pose);

@@ -6,10 +6,12 @@
 
 #define EFFORT_PER_JOINT 64
 
-static bool read_order(pl_usd *usd, const pl_usd_prim *prim, const char *name, pl_usd_order *order) {
+static bool read_order(pl_usd *usd, const pl_usd_prim *prim, const char *name,
+                       pl_usd_order *order) {
     order->names = pl_usd_words(usd, prim, name);
     for (size_t i = 0; i < order->names.count; i++) {
-        uint32_t *place = pl_table_place(usd->load, &order->places, order->names.items[i].word->index, pl_span_of(""));
+        uint32_t *place = pl_table_place(usd->load, &order->places,
+                                         order->names.items[i].word->index, pl_span_of(""));
         if (!place) {
             return false;
         }
@@ -23,7 +25,8 @@ uint32_t pl_usd_place_in(const pl_usd_order *order, const pl_usd_token *name) {
 }
 
 /* A binding holds for all that lies below the prim that states it. */
-static pl_usd_prim *inherited_target(pl_usd *usd, const pl_usd_prim *prim, const char *name, const char *type) {
+static pl_usd_prim *inherited_target(pl_usd *usd, const pl_usd_prim *prim, const char *name,
+                                     const char *type) {
     const pl_usd_token *token = pl_usd_name(&usd->stage, name, "");
     while (token && prim && !pl_usd_property_field(&usd->stage, prim, token, "targetPaths").layer) {
         prim = prim->parent;
@@ -39,10 +42,12 @@ static const pl_usd_clip *clip_of(pl_usd *usd, pl_usd_prim *prim) {
     }
     pl_usd_clip *clip = pl_scratch_record(usd->load, 1, sizeof *clip);
     pl_usd_attribute weights = pl_usd_get(&usd->stage, prim, "blendShapeWeights");
-    bool ok = clip && read_order(usd, prim, "joints", &clip->joints) &&
-              read_order(usd, prim, "blendShapes", &clip->blend_shapes) &&
-              pl_usd_read_poses(usd, prim, (const char *const[]){"translations", "rotations", "scales"}, &clip->poses) &&
-              pl_usd_read_series(usd, &weights, PL_USD_FLOATS, 1, &clip->weights);
+    bool ok =
+        clip && read_order(usd, prim, "joints", &clip->joints) &&
+        read_order(usd, prim, "blendShapes", &clip->blend_shapes) &&
+        pl_usd_read_poses(usd, prim, (const char *const[]){"translations", "rotations", "scales"},
+                          &clip->poses) &&
+        pl_usd_read_series(usd, &weights, PL_USD_FLOATS, 1, &clip->weights);
     return notes->clip = ok ? clip : NULL;
 }
 
@@ -56,13 +61,15 @@ static pl_usd_skeleton *skeleton_of(pl_usd *usd, pl_usd_prim *prim) {
         return NULL;
     }
     if (skeleton->joints.names.count > PL_MOST_JOINTS) {
-        pl_fail(usd->load, PLINTH_ERROR_LIMIT, pl_usd_prim_place(prim), "a skeleton has more than %d joints", PL_MOST_JOINTS);
+        pl_fail(usd->load, PLINTH_ERROR_LIMIT, pl_usd_prim_place(prim),
+                "a skeleton has more than %d joints", PL_MOST_JOINTS);
         return NULL;
     }
     pl_usd_attribute binds = pl_usd_get_still(usd, prim, "bindTransforms");
     skeleton->prim = prim;
     skeleton->binds = pl_usd_array_of(usd, &binds, PL_USD_DOUBLES, 16);
-    skeleton->clip = clip_of(usd, inherited_target(usd, prim, "skel:animationSource", "SkelAnimation"));
+    skeleton->clip =
+        clip_of(usd, inherited_target(usd, prim, "skel:animationSource", "SkelAnimation"));
     return notes->skeleton = pl_failed(usd->load) ? NULL : skeleton;
 }
 
@@ -73,7 +80,8 @@ pl_usd_skeleton *pl_usd_bound_skeleton(pl_usd *usd, pl_usd_prim *prim) {
         root = root->parent;
     }
     if (skeleton && !root) {
-        PL_USD_WARN(usd, "unusable-skin", prim, "'%.*s' is left unskinned: it is not within a SkelRoot",
+        PL_USD_WARN(usd, "unusable-skin", prim,
+                    "'%.*s' is left unskinned: it is not within a SkelRoot",
                     PL_USD_TOKEN_ARGS(prim->path->name));
     }
     return root ? skeleton_of(usd, skeleton) : NULL;
@@ -85,7 +93,8 @@ pl_usd_skeleton *pl_usd_bound_skeleton(pl_usd *usd, pl_usd_prim *prim) {
 static uint32_t parent_of(const pl_usd *usd, const pl_usd_skeleton *skeleton, uint32_t joint) {
     pl_span path = skeleton->joints.names.items[joint].word->text;
     uint32_t parent = PL_NONE;
-    while (parent >= joint && (path = pl_path_folder(path)).size > 0 && pl_count_effort(usd->load, path.size)) {
+    while (parent >= joint && (path = pl_path_folder(path)).size > 0 &&
+           pl_count_effort(usd->load, path.size)) {
         path.size--;
         parent = pl_usd_place_in(&skeleton->joints, pl_usd_find_token(&usd->stage.names, path));
     }
@@ -93,7 +102,8 @@ static uint32_t parent_of(const pl_usd *usd, const pl_usd_skeleton *skeleton, ui
 }
 
 /* A skeleton with no rest pose rests as it was bound. */
-static pl_affine rest_of(const pl_usd_skeleton *skeleton, const pl_usd_array *rests, uint32_t joint, uint32_t parent) {
+static pl_affine rest_of(const pl_usd_skeleton *skeleton, const pl_usd_array *rests, uint32_t joint,
+                         uint32_t parent) {
     if (joint < rests->count) {
         return pl_usd_affine_of(rests->doubles + 16 * (size_t)joint);
     }
@@ -125,14 +135,17 @@ bool pl_usd_add_joints(pl_usd *usd, pl_usd_prim *prim, plinth_node *node) {
     pl_usd_array rests = pl_usd_array_of(usd, &stated, PL_USD_DOUBLES, 16);
     for (uint32_t i = 0; i < paths.count; i++) {
         uint32_t parent = parent_of(usd, skeleton, i);
-        pl_span name = names.count == paths.count ? names.items[i].word->text : pl_path_name(paths.items[i].word->text);
+        pl_span name = names.count == paths.count ? names.items[i].word->text
+                                                  : pl_path_name(paths.items[i].word->text);
         joints[i] = pl_usd_add_node(usd, name, parent == PL_NONE ? node : joints[parent]);
         if (!joints[i]) {
             return false;
         }
         pl_affine rest = rest_of(skeleton, &rests, i, parent);
         pl_usd_place_node(usd, joints[i], &rest);
-        uint32_t item = skeleton->clip ? pl_usd_place_in(&skeleton->clip->joints, paths.items[i].word) : PL_NONE;
+        uint32_t item = skeleton->clip
+                            ? pl_usd_place_in(&skeleton->clip->joints, paths.items[i].word)
+                            : PL_NONE;
         if (item != PL_NONE && !pl_usd_follow_poses(usd, joints[i], &skeleton->clip->poses, item)) {
             return false;
         }

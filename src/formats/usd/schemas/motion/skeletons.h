@@ -1,4 +1,5 @@
-/* UsdSkel's skeletons, whose joints are entries in arrays and become nodes, and what animates them. */
+/* UsdSkel's skeletons, whose joints are entries in arrays and become nodes, and what animates them.
+ */
 #ifndef PL_FORMATS_USD_SCHEMAS_MOTION_SKELETONS_H
 #define PL_FORMATS_USD_SCHEMAS_MOTION_SKELETONS_H
 

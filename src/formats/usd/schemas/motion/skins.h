@@ -23,7 +23,8 @@ typedef struct pl_usd_skinned {
 pl_usd_skinning pl_usd_find_skinning(pl_usd *usd, pl_usd_prim *prim);
 
 /* Gives a source that has its positions their joints and weights, or else warns. */
-bool pl_usd_read_influences(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_skinning *skinning, pl_source *source);
+bool pl_usd_read_influences(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_skinning *skinning,
+                            pl_source *source);
 
 /* A skeleton may come later in the walk, so the node has to wait for its skin. */
 bool pl_usd_await_skin(pl_usd *usd, const pl_usd_skinning *skinning, plinth_node *node);

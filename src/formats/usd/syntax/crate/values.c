@@ -43,6 +43,7 @@ const pl_usd_token *pl_usdc_read_word(pl_usd_value value) {
 /* ---- Lists --------------------------------------------------------------------------------- */
 
 typedef enum item_kind {
+    INTEGER_ITEM,
     TOKEN_ITEM,
     STRING_ITEM,
     SELECTION_ITEM,
@@ -78,6 +79,10 @@ static void skip_dictionary(pl_usdc_cursor *cursor) {
 
 static pl_usd_item take_item(pl_usdc_cursor *cursor, item_kind kind) {
     pl_usd_item item = {.scale = 1};
+    if (kind == INTEGER_ITEM) {
+        pl_usdc_take(cursor, &item.integer, sizeof item.integer);
+        return item;
+    }
     item.word = kind != PATH_ITEM ? take_word(cursor, kind == TOKEN_ITEM) : NULL;
     item.selected = kind == SELECTION_ITEM ? take_word(cursor, false) : NULL;
     item.path = kind >= PATH_ITEM ? take_path(cursor) : NULL;
@@ -169,6 +174,7 @@ pl_usd_list_op pl_usdc_read_list_op(pl_usd_value value) {
     switch (pl_usd_type_of(value)) {
     case PL_CRATE_TOKEN_LIST_OP: return take_list_op(&cursor, TOKEN_ITEM);
     case PL_CRATE_STRING_LIST_OP: return take_list_op(&cursor, STRING_ITEM);
+    case PL_CRATE_INT64_LIST_OP: return take_list_op(&cursor, INTEGER_ITEM);
     case PL_CRATE_PATH_LIST_OP: return take_list_op(&cursor, PATH_ITEM);
     case PL_CRATE_REFERENCE_LIST_OP: return take_list_op(&cursor, REFERENCE_ITEM);
     case PL_CRATE_PAYLOAD_LIST_OP: return take_list_op(&cursor, PAYLOAD_ITEM);

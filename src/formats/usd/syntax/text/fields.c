@@ -158,6 +158,7 @@ static const struct list_op_field {
     {"variantSets", "variantSetNames", PL_USDA_WORDS},
     {"apiSchemas", "apiSchemas", PL_USDA_WORDS},
     {"clipSets", "clipSets", PL_USDA_WORDS},
+    {"inactiveIds", "inactiveIds", PL_USDA_INTEGERS},
 };
 
 static bool is_named(pl_span key, const char *name) {

@@ -48,6 +48,12 @@ static bool parse_arc(pl_usda_parser *parser, pl_usd_item *item) {
 
 static bool parse_item(pl_usda_parser *parser, pl_usda_item_kind kind) {
     pl_usd_item item = {.scale = 1};
+    if (kind == PL_USDA_INTEGERS) {
+        double number = 0;
+        bool is_number = pl_usda_take_double(&parser->lexer, &number);
+        item.integer = number > -0x1p63 && number < 0x1p63 ? (int64_t)number : INT64_MAX;
+        return is_number && PL_APPEND(parser->load, &parser->items, item);
+    }
     if (kind == PL_USDA_WORDS) {
         item.word = pl_usda_take_token(&parser->lexer, parser->layer->names, "a name in quotes");
         return item.word && PL_APPEND(parser->load, &parser->items, item);

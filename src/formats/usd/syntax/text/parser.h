@@ -48,6 +48,7 @@ bool pl_usda_parse_metadata(pl_usda_parser *parser, pl_usd_spec *spec);
 /* ---- lists.c ------------------------------------------------------------------------------- */
 
 typedef enum pl_usda_item_kind {
+    PL_USDA_INTEGERS,
     PL_USDA_WORDS,
     PL_USDA_PATHS,
     PL_USDA_ARCS /* references, payloads and sublayers */
