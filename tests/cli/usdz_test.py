@@ -168,7 +168,8 @@ class RoundTrip(UsdzTest):
 
     def test_names_and_shared_meshes_come_back(self):
         _, after = self.round_trip(self.write_rig(usdz_models.oddly_named()))
-        self.assertEqual([node["name"] for node in after["nodes"] if node.get("parent") == 0], usdz_models.ODD_NAMES)
+        holders = [after["nodes"][node["parent"]]["name"] for node in after["nodes"] if "mesh" in node]
+        self.assertEqual(holders, usdz_models.ODD_NAMES)
         self.assertEqual([mesh["name"] for mesh in after["meshes"]], ["my square"])
         _, after = self.round_trip(self.write_rig(usdz_models.morphs()))
         self.assertEqual(after["meshes"][0]["morph_targets"], ["big smile", "still", "up"])

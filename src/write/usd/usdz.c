@@ -9,10 +9,14 @@
 #include "write/usd/schemas/skeletons.h"
 #include "write/usd/schemas/timeline.h"
 
+/* With this in a layer's documentation, plinth's reader takes display names for names. */
+#define GENERATOR "plinth " PLINTH_VERSION
+
 static void write_metadata(pl_usdz_stage *stage) {
     pl_usdc_layer *layer = &stage->layer;
     const char *copyright = stage->scene->asset->copyright;
-    const char *const credits[] = {"creator", "plinth " PLINTH_VERSION, "copyright", copyright};
+    const char *const credits[] = {"creator", GENERATOR, "copyright", copyright};
+    pl_usdc_add_field(layer, PL_USDC_ROOT, "documentation", pl_usdc_string(stage->file, GENERATOR));
     pl_usdc_add_field(layer, PL_USDC_ROOT, "defaultPrim",
                       pl_usdc_inlined(PL_CRATE_TOKEN, layer->specs.items[stage->model].name));
     pl_usdc_add_field(layer, PL_USDC_ROOT, "upAxis", pl_usdc_token(stage->file, "Y"));
