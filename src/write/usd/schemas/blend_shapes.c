@@ -5,11 +5,13 @@
 
 void pl_usdz_name_blend_shapes(pl_usdz_stage *stage, const plinth_node *node) {
     pl_usdz_rig *rig = pl_usdz_rig_of(stage, node);
+    pl_table *taken = &rig->taken_shape_names;
     (void)PL_APPEND(stage->load, &rig->morphing_nodes, node);
     for (size_t i = 0; i < node->mesh->morph_count; i++) {
-        pl_usdz_name name = pl_usdz_make_name(stage->load, &rig->taken_shape_names, 0,
-                                              node->mesh->morph_names[i], "BlendShape");
-        uint32_t token = pl_usdc_token_index(stage->file, name.text);
+        const char *wanted = node->mesh->morph_names[i];
+        pl_usdz_name name = pl_usdz_make_name(stage->load, taken, 0, wanted, "BlendShape");
+        uint32_t token =
+            pl_usdc_token_index(stage->file, pl_usdz_make_label(stage->load, taken, wanted, &name));
         (void)PL_APPEND(stage->load, &rig->shape_names, token);
     }
 }

@@ -82,13 +82,9 @@ static void write_names(pl_usdz_stage *stage, uint32_t skeleton, const pl_usdz_r
                              : joint->role == PL_TWIN_JOINT ? "joint"
                                                             : joint->node->name;
         pl_usdz_name own = pl_usdz_make_name(load, &taken, 0, wanted, "joint");
-        uint32_t *unused = *wanted ? pl_table_place(load, &taken, 0, pl_span_of(wanted)) : NULL;
-        bool keeps_name = unused && *unused == PL_NONE;
-        if (keeps_name) {
-            *unused = 0;
-        }
-        needs_names |= keeps_name;
-        names[i] = pl_usdc_token_index(stage->file, keeps_name ? wanted : own.text);
+        const char *label = pl_usdz_make_label(load, &taken, wanted, &own);
+        needs_names |= label == wanted;
+        names[i] = pl_usdc_token_index(stage->file, label);
         paths[i] =
             path_below(stage, joint->parent == PL_NONE ? "" : paths[joint->parent], own.text);
         tokens[i] = pl_usdc_token_index(stage->file, paths[i]);

@@ -46,6 +46,16 @@ pl_usdz_name pl_usdz_make_name(pl_load *load, pl_table *taken, uint64_t scope, c
     return name;
 }
 
+const char *pl_usdz_make_label(pl_load *load, pl_table *taken, const char *wanted,
+                               const pl_usdz_name *identifier) {
+    uint32_t *last = *wanted ? pl_table_place(load, taken, 0, pl_span_of(wanted)) : NULL;
+    if (!last || *last != PL_NONE) {
+        return identifier->text;
+    }
+    *last = 0;
+    return wanted;
+}
+
 /* ---- Prims --------------------------------------------------------------------------------- */
 
 static uint32_t add_prim(pl_usdz_stage *stage, uint32_t parent, uint32_t specifier,

@@ -66,6 +66,11 @@ typedef struct pl_usdz_name {
 pl_usdz_name pl_usdz_make_name(pl_load *load, pl_table *taken, uint64_t scope, const char *wanted,
                                const char *fallback);
 
+/* For a list whose tokens may be any text, but must differ: `wanted`, unless that is empty or taken
+ * in scope 0, and then the identifier that was made from it there. */
+const char *pl_usdz_make_label(pl_load *load, pl_table *taken, const char *wanted,
+                               const pl_usdz_name *identifier);
+
 /* ---- Prims and properties ------------------------------------------------------------------ */
 
 /* The name may be any text: if the prim can't have it, it becomes its displayName. */
