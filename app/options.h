@@ -27,7 +27,7 @@ typedef struct settings {
     plinth_options load;
     plinth_attribute layout[MAX_LAYOUT_ATTRIBUTES]; /* what load.layout points to */
     custom_names custom_names;
-    char variants[1024]; /* what load.variant points to, once USD's choices are joined */
+    char variants[1024];      /* what load.variant points to, once USD's choices are joined */
     plinth_view view;         /* but for what depends on the scene: see view_for_scene */
     double eye[3], target[3]; /* in the file's coordinates, so with the scene's origin */
     const char *camera;       /* a name, a number or "default" */

@@ -16,7 +16,7 @@ function(add_fuzzer name source)
   target_link_libraries(fuzz-${name} PRIVATE fuzz-support -fsanitize=fuzzer)
 endfunction()
 
-foreach(format obj gltf fbx dae ply stl off)
+foreach(format obj gltf fbx dae usd ply stl off)
   add_fuzzer(${format} model.c FUZZ_FORMAT="${format}")
 endforeach()
 add_fuzzer(zip model.c FUZZ_FORMAT="zip")

@@ -17,7 +17,7 @@ from typing import Iterator
 ROOT = Path(__file__).resolve().parents[1]
 TARGETS: tuple[str, ...] = ("obj", "gltf", "fbx", "ply", "stl", "dds", "ktx", "tga", "jpeg", "assimp", "vectors")
 TARGETS += ("zip", "3mf", "dae", "off", "tiff", "exr", "psd", "hdr", "gif", "basis", "zstandard", "meshopt")
-TARGETS += ("usd-layer",)
+TARGETS += ("usd", "usd-layer")
 LARGEST_INPUT = 20000
 # See input.h.
 COMPANION_MARK = b"\n=companion=\n"
@@ -25,14 +25,14 @@ DEFAULT_OPTIONS = bytes(8)
 ZSTANDARD_MAGIC = b"\x28\xb5\x2f\xfd"
 # The tests that write models of their own.
 SEEDING_TESTS = (
-    "^(archive|collada|fbx|gltf|ply|stl|off|"
+    "^(archive|collada|fbx|gltf|ply|stl|off|usd|"
     "containers|blocks|codecs|stb|tiff|exr|transfer|statements|faults|mtl).*_test$"
 )
 
 SIGNATURES = {
     "zstandard": re.escape(ZSTANDARD_MAGIC),
     "basis": rb".KTX 20.{5}\0\0\0\0",
-    "usd-layer": rb"#usda|PXR-USDC",
+    "usd": rb"#usda|PXR-USDC",
     "zip": rb"PK|\x1f\x8b",
     "dae": rb"(<\?xml[^>]*>\s*)?<COLLADA",
     "3mf": rb"(<\?xml[^>]*>\s*)?<model",
@@ -78,7 +78,7 @@ def from_files() -> Iterator[bytes]:
         if path.suffix == ".3mf":
             with zipfile.ZipFile(path) as package:
                 yield COMPANION_MARK.join(package.read(name) for name in package.namelist() if name.endswith(".model"))
-        for companion in (path.with_suffix(".mtl"), path.with_suffix(".bin")):
+        for companion in (path.with_suffix(".mtl"), path.with_suffix(".bin"), path.with_name(f"{path.stem}-parts.usda")):
             if companion.exists():
                 yield path.read_bytes() + COMPANION_MARK + companion.read_bytes()
 
@@ -97,7 +97,7 @@ def meshopt_streams() -> Iterator[bytes]:
 def targets_of(seed: bytes) -> list[str]:
     names = [name for name, start in SIGNATURES.items() if re.match(start, seed, re.DOTALL)][:1]
     is_text = names in (["obj"], ["ply"], ["stl"]) and b"\0" not in seed
-    return [*names, "vectors"] if is_text else names
+    return [*names, "vectors"] if is_text else [*names, "usd-layer"] if names == ["usd"] else names
 
 
 def write_dictionary(target: str, path: Path) -> None:

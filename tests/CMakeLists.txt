@@ -60,7 +60,7 @@ endforeach()
 # `make test-threads` builds and runs the tests that are named here, and in cli/.
 add_custom_target(threaded-tests)
 foreach(name archive jobs options assimp fbx_geometry fbx_materials fbx_takes gltf_file gltf_materials
-    collada_geometry lists usd_syntax
+    collada_geometry lists usd_syntax usd_geometry
     gltf_stress textures join layout normals differential faults statements ply conventions sharing write)
   if(TARGET ${name}_test)
     set_tests_properties(${name}_test PROPERTIES LABELS threads)

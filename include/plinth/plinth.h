@@ -1001,8 +1001,9 @@ typedef struct plinth_options {
     uint32_t reserved; /* zero */
     /* For each PLINTH_CUSTOM attribute of the layout, by its set: its name in the file. */
     const char *const *custom_names;
-    /* Which of the file's material variants the draws get, by name. NULL: the default materials. For
-     * USD, the variants to compose in place of those that the file selects: "paint=red,wheels=wide". */
+    /* Which of the file's material variants the draws get, by name. NULL: the default materials.
+     * For USD, the variants to compose in place of those that the file selects:
+     * "paint=red,wheels=wide". */
     const char *variant;
     /* Which model in a zip archive to load: its path in there, or the end of that. NULL: the
      * likeliest; see plinth_scene.members. */

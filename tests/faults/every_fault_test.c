@@ -191,7 +191,8 @@ static const char *const models[] = {
     "rig.fbx",           "rig-text.fbx",    "features.fbx",  "tent.ply",    "tent-text.ply",
     "features.ply",      "quads.ply",       "triangles.ply", "tent.stl",    "tent-text.stl",
     "paint.png",         "blocks.dds",      "blocks.ktx",    "blocks.ktx2", "blocks-etc1s.ktx2",
-    "blocks-uastc.ktx2", "everything.gltf", "packed.glb"};
+    "blocks-uastc.ktx2", "everything.gltf", "packed.glb",    "stage.usda",  "stage.usdc",
+    "tile.usdz"};
 
 /* Fails each call that the counter at `member` counts. `statuses` has a bit for each fair result.
  */

@@ -25,6 +25,8 @@ static const sample core_samples[] = {
     {"models/rig.fbx", 3, NULL, {0}}, /* with deflated arrays */
     {"models/rig-text.fbx", 3, NULL, {0}},
     {"models/features.fbx", 2, NULL, {0}},
+    {"models/stage.usda", 972, "png", {90, 90, 128}},
+    {"models/tile.usdz", 2, "png", {90, 90, 128}}, /* with a crate */
     {"models/tent.ply", 6, NULL, {0}},
     {"models/tent-text.ply", 6, NULL, {0}},
     {"models/tent.stl", 4, NULL, {0}},

@@ -25,6 +25,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MODEL_SUFFIXES = {".obj", ".gltf", ".glb", ".fbx", ".ply", ".stl", ".off", ".dae", ".3mf", ".zip"}
+MODEL_SUFFIXES |= {".usda", ".usdc", ".usdz"}
 
 # What a model's file or the foreign program's messages hold when an optional feature is needed.
 SIGNS_OF_FEATURES = {

@@ -3,7 +3,7 @@
 import type { FileMap } from '../options.js';
 
 /** Those that name other files come first: a download often has one model in several formats. */
-const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'dae', 'obj', '3mf', 'ply', 'stl', 'off'];
+const MODEL_EXTENSIONS = ['glb', 'gltf', 'fbx', 'usdz', 'usd', 'usdc', 'usda', 'dae', 'obj', '3mf', 'ply', 'stl', 'off'];
 /** These come after all plain models, which may have been unpacked from them. */
 const ARCHIVE_EXTENSIONS = ['zae', 'kmz', 'zip', 'gz'];
 const EXTENSIONS = [...MODEL_EXTENSIONS, ...ARCHIVE_EXTENSIONS];

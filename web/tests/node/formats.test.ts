@@ -15,6 +15,8 @@ const SAMPLES: [string, number, string?][] = [
   ['cases/files/gltf-basisu-texture/model.glb', 2, 'ktx2'],
   ['models/rig.fbx', 3],
   ['models/rig-text.fbx', 3],
+  ['models/stage.usda', 972, 'png'],
+  ['models/tile.usdz', 2, 'png'],
   ['models/tent.ply', 6],
   ['models/tent.stl', 4],
   ['models/tent.off', 3],

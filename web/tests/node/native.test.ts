@@ -10,7 +10,7 @@ import { load, LoadError, type Scene } from '../../src/index.js';
 import { arraysOf, digest, DRACO, filesBelow, PACKED, PLINTH, ROOT, SAMPLE } from './support.js';
 
 const folders = [join(ROOT, 'tests/cases'), process.env.PLINTH_CORPUS ?? []].flat();
-const models = folders.flatMap(filesBelow).filter((file) => /\.(obj|gltf|glb|fbx|ply|stl|dae|3mf|off|zip|kmz|zae|gz)$/i.test(file));
+const models = folders.flatMap(filesBelow).filter((file) => /\.(obj|gltf|glb|fbx|usd[acz]|ply|stl|dae|3mf|off|zip|kmz|zae|gz)$/i.test(file));
 
 /** What `plinth info --json` prints, as far as it is compared. */
 interface Report {

@@ -87,7 +87,7 @@ typedef struct listing {
     asset *package;
 } listing;
 
-static bool add_member(void *context, pl_span name, const pl_zip_entry *entry) {
+static bool add_package_member(void *context, pl_span name, const pl_zip_entry *entry) {
     const listing *list = context;
     pl_path path;
     asset *member = pl_name_to_path(name, false, &path)
@@ -144,7 +144,7 @@ static bool open_asset(pl_usd_stage *stage, asset *wanted) {
     if (pl_is_zip(start) && nesting_of(wanted) < MOST_NESTED_PACKAGES) {
         wanted->contents.size = file->size;
         const char *fault =
-            pl_zip_list(load, &wanted->contents, add_member, &(listing){stage, wanted});
+            pl_zip_list(load, &wanted->contents, add_package_member, &(listing){stage, wanted});
         return (!fault && wanted->first) ||
                pl_fail(load, PLINTH_ERROR_DATA, (pl_place){.file = file->path}, "%s",
                        fault ? fault : "the package holds no file");

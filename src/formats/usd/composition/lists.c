@@ -115,9 +115,6 @@ static void edit_entry(lists *l, pl_usd_edit edit, pl_usd_entry entry) {
 }
 
 static void apply(lists *l, const pl_usd_opinion *from, const pl_usd_list_op *op) {
-    if (op->is_explicit) {
-        begin_list(l->stage, l->translate);
-    }
     for (pl_usd_edit edit = 0; edit < (op->is_explicit ? PL_USD_DELETE : PL_USD_REORDER); edit++) {
         pl_usd_items items = op->edits[edit];
         for (size_t i = 0; i < items.count; i++) {
@@ -147,15 +144,21 @@ static pl_usd_entries end_list(lists *l) {
     return (pl_usd_entries){entries, pl_failed(l->stage->load) ? 0 : count};
 }
 
+static pl_usd_list_op list_op_of(const pl_usd_opinion *opinion, const char *field) {
+    pl_usd_value stated = pl_usd_field_of(opinion->spec, field);
+    return stated.layer ? pl_usd_read_list_op(stated) : (pl_usd_list_op){0};
+}
+
 pl_usd_entries pl_usd_compose_list(pl_usd_stage *stage, pl_usd_opinions opinions, const char *field,
                                    pl_usd_translate_fn *translate) {
     lists *l = begin_list(stage, translate);
-    for (size_t i = opinions.count; l && i-- > 0;) {
-        pl_usd_value stated = pl_usd_field_of(opinions.items[i].spec, field);
-        if (stated.layer) {
-            pl_usd_list_op op = pl_usd_read_list_op(stated);
-            apply(l, &opinions.items[i], &op);
-        }
+    size_t count = PL_MIN(opinions.count, 1); /* none counts that is weaker than an explicit list */
+    while (count < opinions.count && !list_op_of(&opinions.items[count - 1], field).is_explicit) {
+        count++;
+    }
+    for (size_t i = count; l && i-- > 0;) {
+        pl_usd_list_op op = list_op_of(&opinions.items[i], field);
+        apply(l, &opinions.items[i], &op);
     }
     return end_list(l);
 }

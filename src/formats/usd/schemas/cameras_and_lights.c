@@ -116,21 +116,18 @@ bool pl_usd_is_light(const pl_usd_prim *prim) {
     return shape_of(prim) < SHAPE_COUNT;
 }
 
-/* Planck's law at the wavelengths of sRGB's primaries, with 6500 K as white and a luminance of 1.
- */
+/* By the colour of a black body with a luminance of 1, from Krystek's fit of CIE 1960's u and v. */
 static void tint_by_temperature(double kelvins, double color[3]) {
-    static const double micrometres[3] = {0.611, 0.549, 0.464};
-    static const double luminances[3] = {0.2126, 0.7152, 0.0722};
-    const double second_radiation_constant = 14388;
-    double tint[3];
-    double luminance = 0;
+    static const pl_vector from_xyz[3] = {
+        {3.2406, -1.5372, -0.4986}, {-0.9689, 1.8758, 0.0415}, {0.0557, -0.2040, 1.0570}};
+    double t = fmin(fmax(kelvins, 1000), 10000);
+    double u = (0.860117757 + (1.54118254e-4 + 1.28641212e-7 * t) * t) /
+               (1 + (8.42420235e-4 + 7.08145163e-7 * t) * t);
+    double v = (0.317398726 + (4.22806245e-5 + 4.20481691e-8 * t) * t) /
+               (1 + (-2.89741816e-5 + 1.61456053e-7 * t) * t);
+    pl_vector xyz = {3 * u / (2 * v), 1, (4 - u - 10 * v) / (2 * v)};
     for (size_t i = 0; i < 3; i++) {
-        double scaled = second_radiation_constant / micrometres[i];
-        tint[i] = (exp(scaled / 6500) - 1) / (exp(scaled / fmin(fmax(kelvins, 1000), 10000)) - 1);
-        luminance += luminances[i] * tint[i];
-    }
-    for (size_t i = 0; i < 3; i++) {
-        color[i] *= tint[i] / luminance;
+        color[i] *= fmax(pl_dot(from_xyz[i], xyz), 0);
     }
 }
 
