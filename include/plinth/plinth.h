@@ -737,7 +737,7 @@ typedef struct plinth_scene {
     bool left_handed, clockwise, bottom_left_uvs; /* as the options asked */
 
     /* How the load went. */
-    const char *format; /* such as "obj", "gltf", "fbx", "ply" or "stl" */
+    const char *format; /* such as "obj", "gltf", "fbx", "usd", "ply" or "stl" */
     const plinth_warning *const *warnings;
     size_t warning_count;
     /* Every file that the load read, once each: the model, unless it was in memory, and then its
@@ -966,7 +966,8 @@ typedef struct plinth_options {
     /* The pixels in one image, over all its layers and faces; and in all images, beyond 512 for
      * each byte of the load's files. 0: 16384 x 16384. */
     uint64_t pixel_limit;
-    /* How deep JSON, XML and FBX's records nest; of nodes, that limits only Collada's. 0: 256. */
+    /* How deep JSON, XML, FBX's records and USD's prims and references nest; of other nodes, that
+     * limits only Collada's. 0: 256. */
     uint64_t depth_limit;
     /* The parts that nodes place, each of which is a draw unless `merge` joins them. 0: 4194304. */
     uint64_t instance_limit;

@@ -44,8 +44,8 @@ set(deferred
   # Collada and 3MF, with expat, and OFF
   read_collada read_3mf pl_off_read
   # USD, and those of its functions that are called through pointers
-  read_usd add_package_member identify_layer map_to_stage pass_over_piece count_piece convert_piece run_job
-  evaluate_motion evaluate_ops evaluate_pose evaluate_weights evaluate_visibility
+  read_usd add_package_member identify_layer map_to_stage pass_over_piece count_piece convert_piece run_array_job
+  evaluate_motion evaluate_ops evaluate_pose evaluate_morph_weights evaluate_visibility
   evaluate_instance_visibility evaluate_camera evaluate_light evaluate_material
   # Morph targets that have no normals
   pl_turn_normals)

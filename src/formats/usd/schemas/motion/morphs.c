@@ -300,7 +300,7 @@ static void weigh(const weighing *w, double time, float *weights) {
     }
 }
 
-static void evaluate_weights(const pl_usd *usd, const pl_usd_motion *motion, double time,
+static void evaluate_morph_weights(const pl_usd *usd, const pl_usd_motion *motion, double time,
                              float *values) {
     (void)usd;
     weigh(motion->data, time, values);
@@ -327,7 +327,7 @@ bool pl_usd_weigh_morphs(pl_usd *usd, const pl_usd_morphs *morphs, const pl_usd_
                                             clip ? clip->weights.attribute : (pl_usd_attribute){0}};
     return pl_usd_add_motion(
         usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_MORPH_WEIGHTS},
-                             .evaluate = evaluate_weights,
+                             .evaluate = evaluate_morph_weights,
                              .data = w,
                              .attributes = attributes,
                              .attribute_count = 2,

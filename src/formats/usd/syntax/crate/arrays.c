@@ -106,7 +106,7 @@ static bool read_compressed(const job *own, bool may_use_pages) {
 }
 
 /* The compressed come first, since they take longest. */
-static bool run_job(void *context, size_t task, uint32_t worker) {
+static bool run_array_job(void *context, size_t task, uint32_t worker) {
     (void)worker;
     reading *work = context;
     if (task >= work->compressed.count) {
@@ -199,7 +199,7 @@ bool pl_usdc_read_arrays(pl_load *load, pl_usd_array *arrays, size_t count) {
     }
     work.is_alone = work.size < LEAST_SHARED;
     uint32_t workers = work.is_alone ? 1 : pl_worker_count(load, work.size, BYTES_PER_WORKER);
-    if (!pl_run_tasks(load, workers, work.compressed.count + work.plain.count, run_job, &work)) {
+    if (!pl_run_tasks(load, workers, work.compressed.count + work.plain.count, run_array_job, &work)) {
         return false;
     }
     for (size_t i = 0; i < work.compressed.count; i++) {
