@@ -269,7 +269,7 @@ const option_spec option_specs[] = {
      .group = OPTIONS_LOAD,
      .value_name = "NAME",
      .expected = "a material variant's name, or for USD SET=NAME",
-     .help = "which material variant; for USD SET=NAME, which may be repeated",
+     .help = "which material variant; or for USD, SET=NAME",
      .set = set_variant},
     {.name = "root",
      .group = OPTIONS_LOAD,

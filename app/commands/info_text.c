@@ -2,6 +2,7 @@
 #include "commands/info.h"
 
 #include "commands/info_materials.h"
+#include "commands/info_variant_sets.h"
 #include "scene/type_names.h"
 #include "support/layout_text.h"
 #include "support/text.h"
@@ -322,6 +323,9 @@ void print_info_text(const char *file, const plinth_scene *scene, const measurem
     }
     if (scene->variant_count > 0) {
         print_variants(scene);
+    }
+    if (strcmp(scene->format, "usd") == 0) {
+        print_variant_sets(scene->asset);
     }
     print_tree(scene);
     if (scene->animation_count > 0) {

@@ -29,6 +29,7 @@ static void set_lens(const pl_usd_attribute *stated, double time, plinth_camera 
     pl_usd_numbers_at(&stated[CLIPPING], time, range);
     camera->aspect = pl_tidy_float(width / height);
     if (camera->projection == PLINTH_ORTHOGRAPHIC) {
+        camera->fov = 0;
         camera->height = (float)(height / 10);
         camera->width = (float)(width / 10);
     } else {

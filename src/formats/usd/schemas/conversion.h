@@ -33,6 +33,7 @@ typedef struct pl_usd {
     double rest; /* the time code of the rest pose; minus infinity for each value's first sample */
     double metres; /* in one unit */
     bool uses_display_names;
+    pl_span clip_name; /* of the first SkelAnimation, if there is one */
 
     PL_ARRAY(pl_usd_node) nodes;
     PL_ARRAY(const plinth_bounds *) mesh_bounds; /* roughly, for each of the builder's meshes */

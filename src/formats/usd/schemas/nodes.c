@@ -44,6 +44,17 @@ static bool has_no_place(const pl_usd_prim *prim) {
                     "rendersettings renderproduct rendervar renderpass");
 }
 
+/* As the usual "Looks" and "Materials" are. */
+static bool is_folder_of_placeless(pl_usd *usd, pl_usd_prim *prim) {
+    pl_usd_prims children =
+        pl_usd_is(prim->type, "Scope") ? pl_usd_children(&usd->stage, prim) : (pl_usd_prims){0};
+    size_t count = 0;
+    while (count < children.count && has_no_place(children.items[count])) {
+        count++;
+    }
+    return count > 0 && count == children.count;
+}
+
 static bool warn_if_unsupported(pl_usd *usd, const pl_usd_prim *prim) {
     return !prim->type || is_among(prim->type, "xform scope skelroot skeleton pointinstancer") ||
            PL_USD_WARN(usd, "unsupported-content", prim,
@@ -116,7 +127,7 @@ static bool push_children(pl_usd *usd, tasks *stack, task inherited) {
 
 static bool visit(pl_usd *usd, tasks *stack, task at) {
     pl_usd_prim *prim = at.prim;
-    if (has_no_place(prim)) {
+    if (has_no_place(prim) || is_folder_of_placeless(usd, prim)) {
         return true;
     }
     if (pl_usd_metadata(prim->opinions, "clips").layer) {

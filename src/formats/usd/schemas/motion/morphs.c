@@ -136,7 +136,7 @@ static bool read_blend_shape(const reading *r, const pl_usd_token *name, const p
     }
     bool ok = PL_APPEND(usd->load, &r->morphs->rows, (row){.name = name}) &&
               add_knot(usd->load, &PL_LAST(&r->morphs->rows), (knot){0, PL_NONE}) &&
-              add_target(r, name->text, 1) &&
+              add_target(r, usd->uses_display_names ? pl_usd_name_of(usd, shape) : name->text, 1) &&
               read_offsets(r, shape, pl_usd_name(&usd->stage, "offsets", ""),
                            pl_usd_name(&usd->stage, "normalOffsets", ""), &points) &&
               read_inbetweens(r, shape, &points);
@@ -301,7 +301,7 @@ static void weigh(const weighing *w, double time, float *weights) {
 }
 
 static void evaluate_morph_weights(const pl_usd *usd, const pl_usd_motion *motion, double time,
-                             float *values) {
+                                   float *values) {
     (void)usd;
     weigh(motion->data, time, values);
 }

@@ -176,7 +176,8 @@ bool pl_usd_add_animation(pl_usd *usd) {
         return PL_USD_WARN(usd, "unsupported-animation", usd->stage.root,
                            "the timeline is too long to play");
     }
-    plinth_animation *animation = pl_add_animation(usd->builder, pl_span_of("timeline"));
+    plinth_animation *animation = pl_add_animation(
+        usd->builder, usd->clip_name.size > 0 ? usd->clip_name : pl_span_of("timeline"));
     if (!animation) {
         return false;
     }

@@ -40,6 +40,7 @@ static const pl_usd_clip *clip_of(pl_usd *usd, pl_usd_prim *prim) {
     if (!notes || notes->clip) {
         return notes ? notes->clip : NULL;
     }
+    usd->clip_name = usd->clip_name.size > 0 ? usd->clip_name : pl_usd_name_of(usd, prim);
     pl_usd_clip *clip = pl_scratch_record(usd->load, 1, sizeof *clip);
     pl_usd_attribute weights = pl_usd_get(&usd->stage, prim, "blendShapeWeights");
     bool ok =

@@ -199,7 +199,8 @@ bool pl_usdc_read_arrays(pl_load *load, pl_usd_array *arrays, size_t count) {
     }
     work.is_alone = work.size < LEAST_SHARED;
     uint32_t workers = work.is_alone ? 1 : pl_worker_count(load, work.size, BYTES_PER_WORKER);
-    if (!pl_run_tasks(load, workers, work.compressed.count + work.plain.count, run_array_job, &work)) {
+    if (!pl_run_tasks(load, workers, work.compressed.count + work.plain.count, run_array_job,
+                      &work)) {
         return false;
     }
     for (size_t i = 0; i < work.compressed.count; i++) {
