@@ -35,7 +35,7 @@ needs_of() {
     arm) echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user libstb-dev \
         cmake:cmake python3:python3 ;;
     clang-cl) echo clang clang-tools lld llvm libwine-dev libstb-dev cmake:cmake python3:python3 ;;
-    zig | actionlint) ;; # from conda-forge, below
+    zig | actionlint | openusd) ;; # from conda-forge, below
     motion) echo blender:blender python3-numpy ;;
     # The last release parses JSON with jsmn.
     bench) echo python3:python3 blender:blender python3-numpy f3d:f3d xvfb xauth node:nodejs npm:npm \
@@ -108,6 +108,19 @@ install_from_conda() {
     micromamba "$verb" --quiet --yes --prefix "$PWD/.cache/conda" --channel conda-forge "$2"
 }
 
+# It brings its own Python, so it gets a prefix of its own, unless PLINTH_OPENUSD names another.
+install_openusd() {
+    if [ -x "${PLINTH_OPENUSD:-.cache/openusd}/bin/usdcat" ]; then
+        return
+    elif ! has_command micromamba; then
+        echo "There is no OpenUSD, nor micromamba to install it with."
+        return
+    fi
+    echo "Installing OpenUSD into .cache/openusd/"
+    micromamba create --quiet --yes --prefix "$PWD/.cache/openusd" --channel conda-forge \
+        openusd=25.11 numpy
+}
+
 # Microsoft's shader compiler, for Wine, out of Dawn's npm package. Never commit it.
 install_d3dcompiler() {
     dll=.cache/d3dcompiler/d3dcompiler_47.dll
@@ -140,6 +153,7 @@ for set in "$@"; do
     case $set in
     d3dcompiler) install_d3dcompiler ;;
     zig) install_from_conda zig zig=0.15 ;;
+    openusd) install_openusd ;;
     actionlint) install_from_conda actionlint actionlint ;;
     esac
 done

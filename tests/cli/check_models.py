@@ -1,7 +1,7 @@
 """Holds `plinth info --json` and `plinth convert` against known results, and validates each GLB.
 Each GLB must also load as the scene that it was made from.
 
-usage: check_models.py cases|corpus|3mf
+usage: check_models.py cases|corpus|3mf|usd
 
 tests/cases/README.md describes the expectations.
 """
@@ -23,7 +23,7 @@ COUNTS = ("triangles", "lines", "points")
 LISTS = ("cameras", "lights", "skins", "animations")
 KNOWN_KEYS = {*COUNTS, *LISTS, "why", "model", "error", "tolerance", "area", "bounds", "vertices"}
 KNOWN_KEYS |= {"warns", "nodes", "attributes", "materials", "facing", "samples", "placed", "poses"}
-KNOWN_KEYS |= {"pixels"}
+KNOWN_KEYS |= {"pixels", "root"}
 CAN_RENDER = "PLINTH_RENDERS" in os.environ
 CORPUS_FOLDERS = ("obj", "gltf", "fbx", "other")
 
@@ -81,6 +81,7 @@ class ModelCheck:
     def __init__(self, model, expected):
         self.model = model
         self.expected = expected
+        self.options = ["--root", model.parent / expected["root"]] if "root" in expected else []
         self.failures = [f"unknown expectation '{key}'" for key in expected.keys() - KNOWN_KEYS]
 
     def compare(self, source, key, actual, margin=0):
@@ -114,7 +115,7 @@ class ModelCheck:
     def check_poses(self, model):
         for pose in self.expected.get("poses", []):
             moment = "--animation", str(pose["animation"]), "--time", str(pose["time"])
-            result = run("info", "--json", *moment, model)
+            result = run("info", "--json", *moment, model, *self.options)
             bounds = result.returncode == 0 and json.loads(result.stdout)["bounds"]
             box = [bounds["min"], bounds["max"]] if bounds else []
             if not matches(box, pose["bounds"], 1e-2 * math.dist(*pose["bounds"])):
@@ -122,7 +123,7 @@ class ModelCheck:
 
     def check_pixels(self, model, picture):
         for shot in self.expected.get("pixels", []) if CAN_RENDER else []:
-            result = run("render", model, "-o", picture, *shot["args"].split())
+            result = run("render", model, "-o", picture, *shot["args"].split(), *self.options)
             rows = png_pixels(picture.read_bytes()) if result.returncode == 0 else None
             for x, y, color in shot["at"]:
                 seen = rows and list(rows[y][x])
@@ -174,8 +175,8 @@ class ModelCheck:
             self.failures.append(f"no clean refusal: exit {result.returncode}, {result.stderr!r}")
 
     def run(self, output):
-        info = run("info", "--json", self.model)
-        convert = run("convert", self.model, "-o", output)
+        info = run("info", "--json", self.model, *self.options)
+        convert = run("convert", self.model, "-o", output, *self.options)
         if "error" in self.expected:
             self.check_refusal(info, output)
             self.check_refusal(convert, output)
@@ -207,7 +208,8 @@ def public(variable, folders):
 
 
 def main():
-    sets = {"cases": cases(), "corpus": public("PLINTH_CORPUS", CORPUS_FOLDERS), "3mf": public("PLINTH_3MF", ["."])}
+    sets = {"cases": cases(), "corpus": public("PLINTH_CORPUS", CORPUS_FOLDERS)}
+    sets.update({"3mf": public("PLINTH_3MF", ["."]), "usd": public("PLINTH_USD", ["."])})
     checks = list(sets[sys.argv[1]])
     failures = []
     with tempfile.TemporaryDirectory() as scratch:
