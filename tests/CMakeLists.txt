@@ -79,6 +79,7 @@ if(TARGET plinth-render AND EGL_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)
 endif()
 if(TARGET plinth-cli AND NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   add_subdirectory(cli)
+  add_subdirectory(usd)
 endif()
 
 # Numbers must read the same in a locale whose decimal point is a comma, so one is compiled here.

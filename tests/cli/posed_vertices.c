@@ -1,4 +1,4 @@
-/* Prints a line of "x y z" for each vertex of a model, as its first clip poses it at some time.
+/* Prints a line of "x y z" for each vertex that shows, as a model's first clip poses it.
  * usage: posed_vertices FILE SECONDS */
 #include <plinth/plinth.h>
 
@@ -6,15 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of the default layout, where the attribute must be. */
-static const void *value_of(const plinth_draw *draw, size_t vertex, plinth_semantic semantic) {
+/* Of the default layout. NULL if it lacks the attribute. */
+static const void *value_of(const plinth_draw *draw, size_t vertex, plinth_semantic semantic,
+                            uint32_t set) {
     const plinth_buffers *buffers = draw->buffers;
-    size_t i = 0;
-    while (buffers->attributes[i]->semantic != semantic) {
-        i++;
+    const char *start =
+        (const char *)buffers->vertices + (draw->base_vertex + vertex) * buffers->vertex_stride;
+    for (size_t i = 0; i < buffers->attribute_count; i++) {
+        if (buffers->attributes[i]->semantic == semantic && buffers->attributes[i]->set == set) {
+            return start + buffers->attributes[i]->offset;
+        }
     }
-    return (const char *)buffers->vertices + (draw->base_vertex + vertex) * buffers->vertex_stride +
-           buffers->attributes[i]->offset;
+    return NULL;
 }
 
 static void morph(const plinth_pose *pose, const plinth_draw *draw, size_t vertex, float point[3]) {
@@ -35,16 +38,22 @@ static void add_placed(const float matrix[16], const float point[3], float weigh
 }
 
 static void print_vertex(const plinth_pose *pose, const plinth_draw *draw, size_t vertex) {
+    const float *position = value_of(draw, vertex, PLINTH_POSITION, 0);
+    if (!position) {
+        abort();
+    }
     float point[3];
-    memcpy(point, value_of(draw, vertex, PLINTH_POSITION), sizeof point);
+    memcpy(point, position, sizeof point);
     morph(pose, draw, vertex, point);
     double placed[3] = {0};
     if (draw->node->skin) {
         const float *matrices = plinth_pose_joint_matrices(pose, draw->node->skin);
-        const uint16_t *joints = value_of(draw, vertex, PLINTH_JOINTS);
-        const float *weights = value_of(draw, vertex, PLINTH_WEIGHTS);
-        for (size_t i = 0; i < 4; i++) {
-            add_placed(matrices + 16 * (size_t)joints[i], point, weights[i], placed);
+        for (uint32_t set = 0; set < 2; set++) {
+            const uint16_t *joints = value_of(draw, vertex, PLINTH_JOINTS, set);
+            const float *weights = value_of(draw, vertex, PLINTH_WEIGHTS, set);
+            for (size_t i = 0; joints && weights && i < 4; i++) {
+                add_placed(matrices + 16 * (size_t)joints[i], point, weights[i], placed);
+            }
         }
     } else {
         float matrix[16];
@@ -67,7 +76,10 @@ int main(int argc, char **argv) {
         return 1;
     }
     plinth_pose_sample(pose, scene->animations[0], strtof(argv[2], NULL));
-    for (size_t i = 0; i < scene->draw_count; i++) {
+    for (size_t i = 0; i < scene->posed_draw_count; i++) {
+        if (!plinth_pose_visible(pose, scene->draws[i]->node)) {
+            continue;
+        }
         for (size_t vertex = 0; vertex < scene->draws[i]->vertex_count; vertex++) {
             print_vertex(pose, scene->draws[i], vertex);
         }

@@ -1,0 +1,56 @@
+"""Runs generated cases, one for each seed, and keeps the files of those that fail.
+
+PLINTH_USD_CASES    how many cases each test runs
+PLINTH_USD_SEED     the first seed, 0 by default
+PLINTH_USD_SHRINK   if set, a failing case is cut down to what it needs to fail
+"""
+
+import os
+import random
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+from pxr import UsdUtils
+
+from comparison import Undecided
+from shrink import shrink
+
+MOST_FAILURES = 10
+# While this lives, OpenUSD prints no warnings. The cases provoke many on purpose.
+SILENCE = UsdUtils.CoalescingDiagnosticDelegate()
+
+
+class SeededTest(unittest.TestCase):
+    def hold(self, generate, find_difference, count):
+        """`generate(rng, folder)` writes a case and returns it. `find_difference(case)` gives None or a message."""
+        first = int(os.environ.get("PLINTH_USD_SEED", 0))
+        count = int(os.environ.get("PLINTH_USD_CASES", count))
+        failures = undecided = 0
+        for seed in range(first, first + count):
+            folder = Path(tempfile.mkdtemp(prefix=f"plinth-usd-{generate.__name__}-{seed}-"))
+            with self.subTest(seed=seed, files=str(folder)):
+                case = generate(random.Random(seed), folder)
+                try:
+                    difference = find_difference(case)
+                except Undecided as reason:
+                    undecided += 1
+                    shutil.rmtree(folder)
+                    self.skipTest(str(reason))
+                if difference and os.environ.get("PLINTH_USD_SHRINK"):
+                    shrink(folder, lambda: same_kind(find_difference(case), difference))
+                    difference = find_difference(case)
+                SILENCE.TakeUncoalescedDiagnostics()
+                if difference:
+                    failures += 1
+                    self.fail(f"{difference}\n  plinth info {case.root} {' '.join(case.options)}")
+                shutil.rmtree(folder)
+            if failures == MOST_FAILURES:
+                break
+        self.assertLessEqual(undecided, count // 10, "too many cases have no answer from OpenUSD")
+
+
+def same_kind(message, other):
+    """A message names its kind before the first colon."""
+    return bool(message) and message.partition(":")[0] == other.partition(":")[0]
