@@ -114,7 +114,7 @@ format:
 for_suite = $(if $(filter $(1),$(or $(SUITES),$(1))),$(2))
 
 bench: $(call for_suite,web,web-package) $(call for_suite,release,$(BUILD)/bench/run-release)
-	@scripts/deps.sh build peers bench
+	@scripts/deps.sh build peers bench $(call for_suite,usd,openusd)
 	$(CONFIGURE) -DPLINTH_BUILD_BENCHMARK=ON
 	$(COMPILE) --target bench-runners plinth-cli
 	python3 -m bench --runners $(BUILD)/bench --workloads $(WORKLOADS) --rounds $(ROUNDS) $(SUITES)

@@ -89,9 +89,12 @@ class Harness:
     def race(
         self, contenders: Sequence[Contender], files: Sequence[Path]
     ) -> dict[tuple[Contender, Path], Result]:
+        return self.race_pairs([(contender, file) for file in files for contender in contenders])
+
+    def race_pairs(self, pairs: Sequence[tuple[Contender, Path]]) -> dict[tuple[Contender, Path], Result]:
         """Interleaves the samples, so that a drift in the machine's speed falls on all alike."""
-        results = {(contender, file): Result([]) for file in files for contender in contenders}
-        for file in files:
+        results = {pair: Result([]) for pair in pairs}
+        for file in dict.fromkeys(file for _, file in pairs):
             load_into_cache(file)
         for round_index in range(self.rounds):
             for (contender, file), result in results.items():

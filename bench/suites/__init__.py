@@ -7,7 +7,7 @@ from typing import Callable
 from ..harness import Harness
 from ..workloads import Workloads
 from . import basis, batch, collada, engine, fbx, gltf, huge, idle, images, meshopt, obj, peers, printing
-from . import release, render, scaling, scans, spellings, web
+from . import release, render, scaling, scans, spellings, usd, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "peers": peers.run,
@@ -20,6 +20,7 @@ SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "meshopt": meshopt.run,
     "fbx": fbx.run,
     "collada": collada.run,
+    "usd": usd.run,
     "scans": scans.run,
     "3mf": printing.run,
     "engine": engine.run,

@@ -9,6 +9,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from .. import openusd
 from ..harness import BenchError
 from . import printing, respellings, scans, shapes, takes
 
@@ -18,6 +19,8 @@ EVERYDAY_OBJ = tuple(
 )
 CHARACTER_GLB, CHARACTER_FBX = "character.glb", "character.fbx"
 EIGHT_MAPS, FIVE_MAPS, ONE_MAP = "eight_maps.obj", "five_maps.glb", "one_map.glb"
+TERRAIN_USD, TERRAIN_GLB = ("terrain.usda", "terrain.usdc"), "terrain.glb"
+TOWN_USD = ("town.usda", "town.usdc")
 HUGE, HUGE_PIECE, HUGE_COPIES = "huge.obj", "scan-negative.obj", 40
 
 
@@ -43,6 +46,9 @@ class Workloads:
                 return
         if file.suffix == ".ktx2":
             subprocess.run(["node", Path(__file__).with_name("basis.mjs"), file], check=True)
+            return
+        if file.name in (*TERRAIN_USD, TERRAIN_GLB, *TOWN_USD):
+            subprocess.run([openusd.find_python(), Path(__file__).with_name("usd_models.py"), file], check=True)
             return
         if file.name == HUGE:
             write_copies(self.get(HUGE_PIECE), file)
