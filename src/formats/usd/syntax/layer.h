@@ -19,7 +19,8 @@ typedef struct pl_usd_value {
 
 /* Fields have the names that the specification gives them, whatever the text spells: "default",
  * "timeSamples", "typeName", "connectionPaths", "targetPaths", "inheritPaths", "variantSetNames",
- * "variantSelection", "primOrder" and so on. */
+ * "variantSelection", "primOrder" and so on. A crate also has some that the text leaves unsaid,
+ * such as "specifier", "primChildren", or "custom" where it is false. */
 typedef struct pl_usd_field {
     const pl_usd_token *name;
     pl_usd_value value;
@@ -48,7 +49,10 @@ struct pl_usd_layer {
     pl_file file;
     const pl_usd_spec *root;
     PL_ARRAY(pl_usd_spec *) specs;
-    pl_table specs_by_path;
+    pl_table runs_by_path; /* for pl_usd_spec_at */
+    PL_ARRAY(pl_usd_spec **) runs;
+    pl_file text;          /* all of a text layer, in memory */
+    struct pl_usdc *crate; /* NULL for a text layer */
 };
 
 /* Whether a file's first bytes are those of a layer, in either form. */
