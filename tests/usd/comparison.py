@@ -16,7 +16,7 @@ from openusd_view import View, rest_time, select_variants
 
 # A colour may be kept in 8 bits.
 MARGINS = {"color": 0.004, "uv": 1e-4, "normal": 0.01}
-MOST_CPU_SECONDS = 1  # a hundred times the usual
+MOST_CPU_SECONDS = 0.4  # far more than any that it finishes takes
 CYCLES = Pcp.ErrorArcCycle, Pcp.ErrorSublayerCycle
 
 

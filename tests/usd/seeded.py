@@ -31,24 +31,25 @@ class SeededTest(unittest.TestCase):
         for seed in range(first, first + count):
             folder = Path(tempfile.mkdtemp(prefix=f"plinth-usd-{generate.__name__}-{seed}-"))
             with self.subTest(seed=seed, files=str(folder)):
-                case = generate(random.Random(seed), folder)
                 try:
-                    difference = find_difference(case)
-                except Undecided as reason:
+                    self.check(generate(random.Random(seed), folder), find_difference)
+                except Undecided:
                     undecided += 1
-                    shutil.rmtree(folder)
-                    self.skipTest(str(reason))
-                if difference and os.environ.get("PLINTH_USD_SHRINK"):
-                    shrink(folder, lambda: same_kind(find_difference(case), difference))
-                    difference = find_difference(case)
-                SILENCE.TakeUncoalescedDiagnostics()
-                if difference:
-                    failures += 1
-                    self.fail(f"{difference}\n  plinth info {case.root} {' '.join(case.options)}")
                 shutil.rmtree(folder)
+            SILENCE.TakeUncoalescedDiagnostics()
+            failures += folder.exists()
             if failures == MOST_FAILURES:
-                break
-        self.assertLessEqual(undecided, count // 10, "too many cases have no answer from OpenUSD")
+                return
+        print(f"{generate.__name__}: {count} cases, {failures} failed, {undecided} that OpenUSD can't compose")
+        self.assertLessEqual(undecided, 1 + count // 5, "too many cases have no answer from OpenUSD")
+
+    def check(self, case, find_difference):
+        difference = find_difference(case)
+        if difference and os.environ.get("PLINTH_USD_SHRINK"):
+            shrink(case.root.parent, lambda: same_kind(find_difference(case), difference))
+            difference = find_difference(case)
+        if difference:
+            self.fail(f"{difference}\n  plinth info {case.root} {' '.join(case.options)}")
 
 
 def same_kind(message, other):

@@ -18,13 +18,13 @@ def paths_in(layer):
 
 def delete_spec(spec):
     if isinstance(spec, Sdf.PropertySpec):
-        spec.owner.RemoveProperty(spec)
+        spec_with_fields(spec.layer, spec.path.GetParentPath()).RemoveProperty(spec)
     elif isinstance(spec, Sdf.VariantSpec):
         spec.owner.RemoveVariant(spec)
     elif isinstance(spec, Sdf.VariantSetSpec):
-        del spec.owner.variantSets[spec.name]
+        del spec_with_fields(spec.layer, spec.owner.path).variantSets[spec.name]
     else:
-        del spec.realNameParent.nameChildren[spec.name]
+        del spec_with_fields(spec.layer, spec.path.GetParentPath()).nameChildren[spec.name]
 
 
 def cuts(layer):

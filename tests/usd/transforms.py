@@ -82,12 +82,17 @@ def add_tree(stage, rng, add_stack):
     return meshes
 
 
+def keeps_hierarchy(stage):
+    """A prim that resets the stack becomes a root."""
+    return not any(UsdGeom.Xformable(prim).GetResetXformStack() for prim in stage.Traverse())
+
+
 def transforms(rng, folder):
     stage = new_stage(rng)
     add_tree(stage, rng, lambda xformable: add_any_stack(xformable, rng))
     # Quaternions of halves are not quite of unit length.
     has_halves = "quath" in stage.GetRootLayer().ExportToString()
-    return Case(save(stage, rng, folder), 3e-3 if has_halves else 1e-4)
+    return Case(save(stage, rng, folder), 3e-3 if has_halves else 1e-4, keeps_hierarchy=keeps_hierarchy(stage))
 
 
 def motion(rng, folder):
@@ -103,4 +108,4 @@ def motion(rng, folder):
             points = mesh.GetPointsAttr().Get()
             timeline.set(mesh.GetPointsAttr(), lambda: [p + Gf.Vec3f(vector(rng, -0.5, 0.5)) for p in points], 1)
     # Tracks can only approximate Euler angles and pivots between their keys.
-    return Case(save(stage, rng, folder), 1e-4, timeline.moments(1e-4, 5e-3))
+    return Case(save(stage, rng, folder), 1e-4, timeline.moments(1e-4, 5e-3), keeps_hierarchy=keeps_hierarchy(stage))
