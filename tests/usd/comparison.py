@@ -12,7 +12,7 @@ import numpy as np
 from pxr import Pcp, Sdf, Usd, UsdGeom
 
 import plinth_view
-from openusd_view import View, rest_time, select_variants
+from openusd_view import SCENE_PRIMS, View, rest_time, select_variants
 
 # A colour may be kept in 8 bits.
 MARGINS = {"color": 0.004, "uv": 1e-4, "normal": 0.01}
@@ -166,9 +166,19 @@ def cycle_difference(case, cycle):
     return f"cycle: it loads, though OpenUSD says: {cycle}"
 
 
+def names_absent_variant(refusal, case, stage):
+    """`--variant` is refused if no prim has that variant."""
+    return refusal.status == 1 and any(
+        f"the variant '{name}={variant}'" in refusal.message
+        and not any(name in prim.GetVariantSets().GetNames() and prim.GetVariantSet(name).HasAuthoredVariant(variant)
+                    for prim in stage.Traverse(SCENE_PRIMS))
+        for name, variant in case.variants.items())
+
+
 def stage_difference(case, stage):
     for error in stage.GetCompositionErrors():
-        if isinstance(error, CYCLES):
+        # OpenUSD takes a missing default prim for </>, and so calls two in a row a cycle.
+        if isinstance(error, CYCLES) and "</>" not in str(error):
             return cycle_difference(case, error)
     view = View(stage, rest_time(stage))
     try:
@@ -179,7 +189,7 @@ def stage_difference(case, stage):
                 or (hierarchy_difference(view, report) if case.keeps_hierarchy else None)
                 or motion_difference(case, stage, report, triangles))
     except plinth_view.Refusal as refusal:
-        return f"refusal with {refusal}"
+        return None if names_absent_variant(refusal, case, stage) else f"refusal with {refusal}"
 
 
 def open_stage(path):

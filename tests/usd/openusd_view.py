@@ -39,7 +39,10 @@ def transformed(points, matrix):
 
 
 def bound_material(prim):
-    return UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial(UsdShade.Tokens.preview)[0]
+    """plinth takes the binding for previews, or else for all purposes, or else for final renders."""
+    binding = UsdShade.MaterialBindingAPI(prim)
+    material, relationship = binding.ComputeBoundMaterial("preview")
+    return material if relationship else binding.ComputeBoundMaterial("full")[0]
 
 
 class View:

@@ -39,7 +39,8 @@ def add_any_stack(xformable, rng):
         add_op(xformable, kind, precision, suffix).Set(op_value(kind, precision, rng))
         added.append((kind, precision, suffix))
     for op in added[:-1]:
-        if rng.random() < 0.3:
+        # OpenUSD 25.11 inverts a scale along one axis by negating it.
+        if rng.random() < 0.3 and op[0] not in ("ScaleX", "ScaleY", "ScaleZ"):
             add_op(xformable, *op, is_inverse=True)
     if added and rng.random() < 0.2:
         xformable.SetXformOpOrder(xformable.GetOrderedXformOps()[1:])  # An operation that isn't listed has no effect.
