@@ -24,6 +24,7 @@ LISTS = ("cameras", "lights", "skins", "animations")
 KNOWN_KEYS = {*COUNTS, *LISTS, "why", "model", "error", "tolerance", "area", "bounds", "vertices"}
 KNOWN_KEYS |= {"warns", "nodes", "attributes", "materials", "facing", "samples", "placed", "poses"}
 KNOWN_KEYS |= {"pixels", "root"}
+MOST_TRIANGLES_TO_MEASURE = 2_000_000  # Python takes too long over more; the round trip still checks them
 CAN_RENDER = "PLINTH_RENDERS" in os.environ
 CORPUS_FOLDERS = ("obj", "gltf", "fbx", "other")
 
@@ -50,9 +51,10 @@ def picked(items, *keys):
     return [{key: item[key] for key in keys} for item in items]
 
 
-def lasting_facts(info):
-    """What a conversion must keep, and in the same order."""
-    lights = [light for light in info["lights"] if light["type"] != "ambient"]
+def lasting_facts(info, source):
+    """What a conversion of `source` must keep, and in the same order. An ambient light becomes several others."""
+    ambient = {light["name"] for light in source["lights"] if light["type"] == "ambient"}
+    lights = [light for light in info["lights"] if light["name"] not in ambient]
     animations = [animation for animation in info["animations"] if animation["tracks"]]
     return {
         "cameras": picked(info["cameras"], "name", "type", "position", "direction", "up", "fov"),
@@ -141,8 +143,8 @@ class ModelCheck:
         for key in (*COUNTS, *margins):
             if not matches(after[key], before[key], margins.get(key, 0)):
                 self.failures.append(f"the GLB loads with {key} {after[key]}, not {before[key]}")
-        kept = lasting_facts(after)
-        for key, facts in lasting_facts(before).items():
+        kept = lasting_facts(after, before)
+        for key, facts in lasting_facts(before, before).items():
             if len(kept[key]) != len(facts) or not matches(kept[key], facts, 1e-3):
                 self.failures.append(f"the GLB loads with {key} {kept[key]}, not {facts}")
         if Counter(lineages(after)) != Counter(lineages(before)):
@@ -184,7 +186,8 @@ class ModelCheck:
             self.failures.append(f"failed: {info.stderr}{convert.stderr}")
         else:
             self.check_info(json.loads(info.stdout))
-            self.check_glb(Glb(output))
+            if self.expected.get("triangles", 0) <= MOST_TRIANGLES_TO_MEASURE:
+                self.check_glb(Glb(output))
             self.check_round_trip(json.loads(info.stdout), output)
             for model in self.model, output:
                 self.check_poses(model)

@@ -5,8 +5,9 @@ from pxr import Sdf, Tf
 from comparison import Undecided
 
 # Without these a spec or a case means something else, and may fail for another reason.
+LIST_FIELDS = {"references", "payload", "inheritPaths", "specializes", "variantSetNames"}
+LIST_EDITS = [edit + "Items" for edit in ("explicit", "prepended", "appended", "added", "deleted", "ordered")]
 KEPT_FIELDS = {"specifier", "custom", "variability", "metersPerUnit", "subLayerOffsets", "elementSize", "interpolation"}
-KEPT_PROPERTIES = {"faceVertexCounts", "faceVertexIndices", "points"}
 
 
 def paths_in(layer):
@@ -28,14 +29,22 @@ def delete_spec(spec):
 
 
 def cuts(layer):
-    """Each is a path, with a field's name or None for the whole spec."""
+    """Each is a path, a field's name or None for the whole spec, and a list's item or None for the whole field."""
     for path in paths_in(layer):
-        spec = layer.GetObjectAtPath(path)
-        if spec and not path.IsAbsoluteRootPath() and path.name not in KEPT_PROPERTIES:
-            yield path, None
+        if layer.GetObjectAtPath(path) and not path.IsAbsoluteRootPath():
+            yield path, None, None
         spec = spec_with_fields(layer, path)
-        if spec and not path.IsPropertyPath():
-            yield from ((path, key) for key in spec.ListInfoKeys() if key not in KEPT_FIELDS)
+        for key in sorted(set(spec.ListInfoKeys()) - KEPT_FIELDS) if spec and not path.IsPropertyPath() else ():
+            yield path, key, None
+            value = spec_with_fields(layer, path).GetInfo(key) if key in LIST_FIELDS else None
+            items = [(edit, item) for edit in LIST_EDITS for item in getattr(value, edit, ())]
+            yield from ((path, key, item) for item in items if len(items) > 1)
+
+
+def delete_item(spec, key, edit, item):
+    value = spec.GetInfo(key)
+    setattr(value, edit, [other for other in getattr(value, edit) if other != item])
+    spec.SetInfo(key, value)
 
 
 def spec_with_fields(layer, path):
@@ -43,12 +52,14 @@ def spec_with_fields(layer, path):
     return spec.primSpec if isinstance(spec, Sdf.VariantSpec) else spec
 
 
-def try_cut(layer, path, key, still_fails):
+def try_cut(layer, path, key, item, still_fails):
     before = Sdf.Layer.CreateAnonymous()
     before.TransferContent(layer)
     try:
         if key == "subLayers":
             layer.subLayerPaths.clear()
+        elif item:
+            delete_item(spec_with_fields(layer, path), key, *item)
         elif key:
             spec_with_fields(layer, path).ClearInfo(key)
         else:

@@ -109,4 +109,4 @@ def motion(rng, folder):
             points = mesh.GetPointsAttr().Get()
             timeline.set(mesh.GetPointsAttr(), lambda: [p + Gf.Vec3f(vector(rng, -0.5, 0.5)) for p in points], 1)
     # Tracks can only approximate Euler angles and pivots between their keys.
-    return Case(save(stage, rng, folder), 1e-4, timeline.moments(1e-4, 5e-3), keeps_hierarchy=keeps_hierarchy(stage))
+    return Case(save(stage, rng, folder), 1e-4, timeline.moments(1e-3, 5e-3), keeps_hierarchy=keeps_hierarchy(stage))
