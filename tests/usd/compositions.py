@@ -3,6 +3,8 @@
 Every translation, size and colour is unique, so the result shows which opinion won. Each case uses a random few of
 the features, which keeps it readable and lets those features meet often. Arcs lead to later layer stacks, or to later
 names in the same one, so cycles are rare unless they are asked for.
+
+To look past a known difference, name features to leave out: PLINTH_USD_WITHOUT=specializes,instances.
 """
 
 import itertools
@@ -53,6 +55,7 @@ class Composer:
         self.rng, self.folder = rng, folder
         share = rng.uniform(0.2, 0.7)
         self.features = {*rng.sample(ARCS, rng.randint(1, len(ARCS))), *(f for f in FEATURES if rng.random() < share)}
+        self.features -= set(os.environ.get("PLINTH_USD_WITHOUT", "").split(","))
         self.is_cyclic = rng.random() < 0.04
         self.serials = itertools.count(1)
         self.stacks = [self.plan_stack(rank) for rank in range(rng.randint(1, 3))]
