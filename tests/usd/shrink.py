@@ -7,7 +7,7 @@ from comparison import Undecided
 # Without these a spec or a case means something else, and may fail for another reason.
 LIST_FIELDS = {"references", "payload", "inheritPaths", "specializes", "variantSetNames"}
 LIST_EDITS = [edit + "Items" for edit in ("explicit", "prepended", "appended", "added", "deleted", "ordered")]
-KEPT_FIELDS = {"specifier", "custom", "variability", "metersPerUnit", "subLayerOffsets", "elementSize", "interpolation"}
+KEPT_FIELDS = {"specifier", "custom", "variability", "metersPerUnit", "subLayerOffsets", "apiSchemas"}
 
 
 def paths_in(layer):
