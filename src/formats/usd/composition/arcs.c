@@ -36,14 +36,6 @@ static bool is_plain_prim(pl_usd_names *names, const pl_usd_path *path) {
     return path && path->kind == PL_USD_PRIM_PATH && pl_usd_strip_variants(names, path) == path;
 }
 
-bool pl_usd_warn_of_missing_prim(const pl_usd_site *site) {
-    const pl_usd_layer *layer = &site->stack->layer;
-    return pl_warn(layer->names->load, "bad-reference",
-                   pl_usd_place(site->parent->opinions.items[0].spec),
-                   "'%s' has no prim <%s>, so what refers to it is left out",
-                   pl_path_file_name(layer->file.path), pl_usd_spell(site->path).text);
-}
-
 static bool follow_reference(pl_usd_composer *c, pl_usd_site site, const pl_usd_entry *entry) {
     pl_usd_stage *stage = c->stage;
     const pl_usd_spec *spec = entry->from.spec;
@@ -65,49 +57,11 @@ static bool follow_reference(pl_usd_composer *c, pl_usd_site site, const pl_usd_
                        site.path ? "its path is not a prim's"
                                  : "it names no prim, and that layer has no defaultPrim");
     }
-    const pl_usd_site *added = pl_usd_add_arc(c, &site, spec);
-    return added && (added->opinions.count > 0 || added->path->depth > 1 ||
-                     pl_usd_warn_of_missing_prim(added));
-}
-
-bool pl_usd_follow_references(pl_usd_composer *composer, pl_usd_site *site, pl_usd_arc arc) {
-    pl_usd_stage *stage = composer->stage;
-    pl_usd_entries entries = pl_usd_compose_list(
-        stage, site->opinions, arc == PL_USD_PAYLOAD ? "payload" : "references", identify_layer);
-    const pl_usd_path *target =
-        entries.count > 0 ? pl_usd_strip_variants(&stage->names, site->path) : NULL;
-    for (uint32_t i = 0; target && i < entries.count; i++) {
-        if (!follow_reference(
-                composer, (pl_usd_site){.parent = site, .arc = arc, .target = target, .number = i},
-                &entries.items[i])) {
-            return false;
-        }
-    }
-    return !pl_failed(stage->load);
+    site.target = pl_usd_strip_variants(&stage->names, site.parent->path);
+    return site.target && pl_usd_add_arc(c, &site, spec);
 }
 
 /* ---- Classes ------------------------------------------------------------------------------- */
-
-/* A class counts once, however many arcs lead to it. */
-static bool is_in_frame(const pl_usd_composer *c, const pl_usd_site *site) {
-    const pl_usd_frame *frame = &PL_LAST(&c->frames);
-    pl_count_effort(c->stage->load, c->sites.count - frame->first);
-    for (size_t i = frame->first; i < c->sites.count; i++) {
-        const pl_usd_site *other = c->sites.items[i];
-        if (!other->is_inert && other->stack == site->stack && other->path == site->path) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool leads_back(const pl_usd_site *site) {
-    const pl_usd_site *at = site->parent;
-    while (at && (at->stack != site->stack || at->path != site->path)) {
-        at = at->parent;
-    }
-    return at != NULL;
-}
 
 /* `site` has its parent and its arc, and `path` is in the parent's namespace. NULL if it is not
  * needed. */
@@ -131,25 +85,7 @@ static pl_usd_site *add_class(pl_usd_composer *c, pl_usd_site site, const pl_usd
     site.is_inert =
         site.origin && (site.path == site.parent->path ||
                         (site.stack == site.origin->stack && site.path == site.origin->path));
-    bool is_repeat = !site.is_inert && is_in_frame(c, &site) && (site.origin || !leads_back(&site));
-    return is_repeat ? NULL : pl_usd_add_arc(c, &site, stated_in);
-}
-
-bool pl_usd_follow_classes(pl_usd_composer *composer, pl_usd_site *site, pl_usd_arc arc) {
-    pl_usd_stage *stage = composer->stage;
-    pl_usd_entries entries = pl_usd_compose_list(
-        stage, site->opinions, arc == PL_USD_INHERITS ? "inheritPaths" : "specializes", NULL);
-    for (uint32_t i = 0; i < entries.count && !pl_failed(stage->load); i++) {
-        const pl_usd_entry *entry = &entries.items[i];
-        if (is_plain_prim(&stage->names, entry->item.path)) {
-            add_class(composer, (pl_usd_site){.parent = site, .arc = arc, .number = i},
-                      entry->item.path, entry->from.spec);
-        } else {
-            pl_warn(stage->load, "bad-reference", pl_usd_place(entry->from.spec),
-                    "a class's path is not a prim's, so it is left out");
-        }
-    }
-    return !pl_failed(stage->load);
+    return pl_usd_add_arc(c, &site, stated_in);
 }
 
 /* The site that is an instance of this class, or of one that leads to it, and across whose arc the
@@ -190,4 +126,26 @@ bool pl_usd_imply_class(pl_usd_composer *composer, pl_usd_site *site) {
                       stating ? stating->opinions.items[0].spec : top->stack->layer.root);
     }
     return !pl_failed(names->load);
+}
+
+/* ---- All kinds ----------------------------------------------------------------------------- */
+
+pl_usd_arcs pl_usd_list_arcs(pl_usd_stage *stage, pl_usd_site *site, pl_usd_arc arc) {
+    static const char *const fields[] = {[PL_USD_INHERITS] = "inheritPaths", [PL_USD_REFERENCES] = "references",
+                                         [PL_USD_PAYLOAD] = "payload", [PL_USD_SPECIALIZES] = "specializes"};
+    return (pl_usd_arcs){site, arc, pl_usd_compose_list(stage, site->opinions, fields[arc], identify_layer), 0};
+}
+
+bool pl_usd_follow_next_arc(pl_usd_composer *composer, pl_usd_arcs *arcs) {
+    pl_usd_stage *stage = composer->stage;
+    pl_usd_site site = {.parent = arcs->parent, .arc = arcs->arc, .number = arcs->next++};
+    const pl_usd_entry *entry = &arcs->entries.items[site.number];
+    if (!pl_usd_is_class_arc(&site)) {
+        return follow_reference(composer, site, entry);
+    }
+    if (!is_plain_prim(&stage->names, entry->item.path)) {
+        return pl_warn(stage->load, "bad-reference", pl_usd_place(entry->from.spec),
+                       "a class's path is not a prim's, so it is left out");
+    }
+    return add_class(composer, site, entry->item.path, entry->from.spec) || !pl_failed(stage->load);
 }

@@ -5,68 +5,13 @@
 #include "formats/usd/composition/paths.h"
 
 #define STEP_BIT(step) (1U << (step))
-#define STATED_ARC_STEPS                                                                           \
-    (STEP_BIT(PL_USD_STEP_COUNT) - 1 - STEP_BIT(PL_USD_STEP_ANCESTORS) -                           \
-     STEP_BIT(PL_USD_STEP_IMPLY))
-
-static uint8_t steps_for(const pl_usd_site *site) {
-    return site->opinions.count > 0 ? STATED_ARC_STEPS : 0;
-}
-
-/* ---- Adding arcs --------------------------------------------------------------------------- */
-
-/* An arc forms a cycle if it leads to, above or below a site that led to it. Outside a frame, what
- * counts is where the arc will lead once the frame has reached its goal. */
-static bool forms_cycle(const pl_usd_composer *c, const pl_usd_site *site) {
-    const pl_usd_path *path = site->path;
-    const pl_usd_frame *frame = &PL_LAST(&c->frames);
-    for (const pl_usd_site *at = site->parent; at && path; at = at->parent) {
-        if (at->stack == site->stack &&
-            (pl_usd_is_within(at->path, path) || pl_usd_is_within(path, at->path))) {
-            return true;
-        }
-        if (at == frame->top && at->parent) {
-            path = pl_usd_move_path(&c->stage->names, frame->goal, at->path, path);
-            frame--;
-        }
-    }
-    return false;
-}
-
-pl_usd_site *pl_usd_add_arc(pl_usd_composer *composer, const pl_usd_site *site,
-                            const pl_usd_spec *stated_in) {
-    pl_load *load = composer->stage->load;
-    size_t depth = 0;
-    for (const pl_usd_site *at = site->parent; at; at = at->parent) {
-        depth++;
-    }
-    if (pl_is_too_deep(load, depth)) {
-        pl_fail_too_deep(load, pl_usd_place(stated_in), "references are");
-    } else if (site->arc != PL_USD_VARIANT && !site->is_inert && forms_cycle(composer, site)) {
-        pl_fail(load, PLINTH_ERROR_DATA, pl_usd_place(stated_in),
-                "composition forms a cycle: <%s> leads back to <%s> of '%s'",
-                pl_usd_spell(stated_in->path).text, pl_usd_spell(site->path).text,
-                pl_path_file_name(site->stack->layer.file.path));
-    }
-    pl_usd_site *added =
-        pl_count_effort(load, depth) && !pl_failed(load) ? pl_usd_add_site(load, site) : NULL;
-    if (!added || !pl_usd_gather_opinions(load, added) ||
-        !PL_APPEND(load, &composer->sites, added)) {
-        return NULL;
-    }
-    bool has_ancestors = added->path->kind == PL_USD_PRIM_PATH &&
-                         added->path->parent->kind == PL_USD_PRIM_PATH && !added->is_inert;
-    added->pending =
-        (uint8_t)(steps_for(added) | (has_ancestors ? STEP_BIT(PL_USD_STEP_ANCESTORS) : 0) |
-                  (pl_usd_is_class_arc(added) ? STEP_BIT(PL_USD_STEP_IMPLY) : 0));
-    return added;
-}
+#define STATED_ARC_STEPS (STEP_BIT(PL_USD_STEP_COUNT) - 1 - STEP_BIT(PL_USD_STEP_IMPLY))
 
 /* ---- Frames -------------------------------------------------------------------------------- */
 
 static void restart_frame(pl_usd_frame *frame) {
     for (pl_usd_site *at = frame->top; at; at = pl_usd_next_site(frame->top, at)) {
-        at->pending = steps_for(at);
+        at->pending = at->opinions.count > 0 ? STATED_ARC_STEPS : 0;
     }
     for (size_t step = 0; step < PL_USD_STEP_COUNT; step++) {
         frame->next[step] = frame->first;
@@ -75,7 +20,10 @@ static void restart_frame(pl_usd_frame *frame) {
 
 /* A path within a variant starts there, since the variant's owner is already in the tree. */
 static bool begin_frame(pl_usd_composer *c, pl_usd_site *top) {
-    pl_usd_frame frame = {.top = top, .goal = top->path, .first = c->sites.count};
+    pl_usd_frame frame = {.top = top,
+                          .goal = top->path,
+                          .first = c->sites.count,
+                          .is_of_class = pl_usd_is_class_arc(top) || PL_LAST(&c->frames).is_of_class};
     while (top->path->parent->kind == PL_USD_PRIM_PATH) {
         top->path = top->path->parent;
     }
@@ -86,49 +34,115 @@ static bool begin_frame(pl_usd_composer *c, pl_usd_site *top) {
     return PL_APPEND(c->stage->load, &c->frames, frame);
 }
 
-/* A class's ancestors often lead back to sites that the tree has already, and that must stay as
- * weak as they are. */
-static bool silence_repeats(const pl_usd_composer *c, const pl_usd_frame *frame) {
-    const pl_usd_frame *outer = frame - 1;
-    for (pl_usd_site *at = frame->top; (at = pl_usd_next_site(frame->top, at)) != NULL;) {
-        for (size_t i = outer->first; !at->is_inert && i <= frame->first; i++) {
-            const pl_usd_site *other = i < frame->first ? c->sites.items[i] : outer->top;
-            at->is_inert = !other->is_inert && other->stack == at->stack && other->path == at->path;
-        }
-        at->opinions.count = at->is_inert ? 0 : at->opinions.count;
-        if (!pl_count_effort(c->stage->load, frame->first - outer->first)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* The sites are then the outer frame's, which follows their arcs at the goal. */
-static bool end_frame(pl_usd_composer *c) {
-    pl_usd_frame *frame = &PL_LAST(&c->frames);
-    pl_usd_site *top = frame->top;
+/* Hands a new branch to the frame around it, across whose arcs its classes are yet to be implied. */
+static bool hand_over(pl_load *load, pl_usd_site *top) {
     bool has_specs = false;
-    if (pl_usd_is_class_arc(top) && !silence_repeats(c, frame)) {
-        return false;
-    }
     for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
-        at->pending =
-            (uint8_t)(steps_for(at) | (pl_usd_is_class_arc(at) ? STEP_BIT(PL_USD_STEP_IMPLY) : 0));
-        has_specs |= at->opinions.count > 0;
+        at->pending |= pl_usd_is_class_arc(at) ? STEP_BIT(PL_USD_STEP_IMPLY) : 0;
+        has_specs |= at->opinions.count > 0 || at->is_inert;
     }
-    c->frames.count--;
-    return has_specs || pl_usd_is_class_arc(top) || pl_usd_warn_of_missing_prim(top);
+    return has_specs || (top->arc != PL_USD_REFERENCES && top->arc != PL_USD_PAYLOAD) ||
+           pl_warn(load, "bad-reference", pl_usd_place(top->parent->opinions.items[0].spec),
+                   "'%s' has no prim <%s>, so what refers to it is left out",
+                   pl_path_file_name(top->stack->layer.file.path), pl_usd_spell(top->path).text);
 }
 
 static bool advance_frame(pl_usd_composer *c) {
     pl_usd_frame *frame = &PL_LAST(&c->frames);
     pl_usd_site *top = frame->top;
-    const pl_usd_token *name = pl_usd_ancestor(frame->goal, top->path->depth + 1)->name;
-    if (!pl_usd_descend(&c->stage->names, top, name, pl_usd_is_instance(top, &c->order))) {
+    if (top->path == frame->goal) {
+        c->frames.count--;
+        return hand_over(c->stage->load, top);
+    }
+    if (!pl_usd_descend(&c->stage->names, top, pl_usd_ancestor(frame->goal, top->path->depth + 1)->name, false)) {
         return false;
     }
     restart_frame(frame);
-    return top->path != frame->goal || end_frame(c);
+    return true;
+}
+
+/* Outside a frame, what counts is where a site will be once the frame has reached its goal. */
+static const pl_usd_path *path_at_goal(const pl_usd_composer *c, const pl_usd_frame *frame, const pl_usd_path *path) {
+    return path ? pl_usd_move_path(&c->stage->names, frame->goal, frame->top->path, path) : NULL;
+}
+
+/* ---- Adding arcs --------------------------------------------------------------------------- */
+
+/* An arc forms a cycle if it leads to, above or below a site that led to it. */
+static bool forms_cycle(const pl_usd_composer *c, const pl_usd_site *site) {
+    const pl_usd_path *path = site->path;
+    const pl_usd_frame *frame = &PL_LAST(&c->frames);
+    for (const pl_usd_site *at = site->parent; at && path; at = at->parent) {
+        if (at->stack == site->stack && (pl_usd_is_within(at->path, path) || pl_usd_is_within(path, at->path))) {
+            return true;
+        }
+        if (at == frame->top && at->parent) {
+            path = path_at_goal(c, frame--, path);
+        }
+    }
+    return false;
+}
+
+/* A class counts once, however many arcs lead to it. And its ancestors often lead back to sites that
+ * the tree has already, which must stay as weak as they are. */
+static bool is_repeat(const pl_usd_composer *c, const pl_usd_site *site) {
+    const pl_usd_path *path = site->path;
+    size_t end = c->sites.count;
+    if (!pl_usd_is_class_arc(site) && !PL_LAST(&c->frames).is_of_class) {
+        return false;
+    }
+    pl_count_effort(c->stage->load, end);
+    for (size_t depth = c->frames.count; depth-- > 0;) {
+        const pl_usd_frame *frame = &c->frames.items[depth];
+        for (size_t i = frame->first - 1; i < end; i++) {
+            const pl_usd_site *other = c->sites.items[i];
+            if (!other->is_inert && other->stack == site->stack && other->path == path) {
+                return true;
+            }
+        }
+        end = frame->first - 1;
+        path = path_at_goal(c, frame, path);
+    }
+    return false;
+}
+
+static bool check_arc(const pl_usd_composer *c, const pl_usd_site *site, const pl_usd_spec *stated_in) {
+    pl_load *load = c->stage->load;
+    size_t depth = 0;
+    for (const pl_usd_site *at = site->parent; at; at = at->parent) {
+        depth++;
+    }
+    if (pl_is_too_deep(load, depth)) {
+        return pl_fail_too_deep(load, pl_usd_place(stated_in), "references are");
+    }
+    if (site->arc != PL_USD_VARIANT && !site->is_inert && forms_cycle(c, site)) {
+        return pl_fail(load, PLINTH_ERROR_DATA, pl_usd_place(stated_in),
+                       "composition forms a cycle: <%s> leads back to <%s> of '%s'", pl_usd_spell(stated_in->path).text,
+                       pl_usd_spell(site->path).text, pl_path_file_name(site->stack->layer.file.path));
+    }
+    return pl_count_effort(load, depth) && !pl_failed(load);
+}
+
+pl_usd_site *pl_usd_add_arc(pl_usd_composer *composer, const pl_usd_site *site, const pl_usd_spec *stated_in) {
+    pl_load *load = composer->stage->load;
+    bool repeats = !site->is_inert && is_repeat(composer, site);
+    /* An implied class that repeats is not stated, so it forms no cycle. */
+    if ((repeats && site->origin) || !check_arc(composer, site, stated_in) || (repeats && pl_usd_is_class_arc(site))) {
+        return NULL;
+    }
+    pl_usd_site *added = pl_usd_add_site(load, site);
+    if (!added || !PL_APPEND(load, &composer->sites, added)) {
+        return NULL;
+    }
+    added->is_inert |= repeats;
+    if (!added->is_inert && added->path->kind == PL_USD_PRIM_PATH && added->path->parent->kind == PL_USD_PRIM_PATH) {
+        return begin_frame(composer, added) ? added : NULL;
+    }
+    if (!pl_usd_gather_opinions(load, added)) {
+        return NULL;
+    }
+    added->pending = added->opinions.count > 0 ? STATED_ARC_STEPS : 0;
+    return hand_over(load, added) ? added : NULL;
 }
 
 /* ---- Steps --------------------------------------------------------------------------------- */
@@ -145,37 +159,43 @@ static pl_usd_site *next_to_need(const pl_usd_composer *c, pl_usd_frame *frame, 
 }
 
 static bool take_step(pl_usd_composer *c, pl_usd_site *site, pl_usd_step step) {
+    static const pl_usd_arc arcs[PL_USD_STEP_COUNT] = {[PL_USD_STEP_REFERENCES] = PL_USD_REFERENCES,
+                                                       [PL_USD_STEP_PAYLOADS] = PL_USD_PAYLOAD,
+                                                       [PL_USD_STEP_INHERITS] = PL_USD_INHERITS,
+                                                       [PL_USD_STEP_SPECIALIZES] = PL_USD_SPECIALIZES};
     site->pending &= (uint8_t)~STEP_BIT(step);
-    switch (step) {
-    case PL_USD_STEP_ANCESTORS: return begin_frame(c, site);
-    case PL_USD_STEP_REFERENCES: return pl_usd_follow_references(c, site, PL_USD_REFERENCES);
-    case PL_USD_STEP_PAYLOADS: return pl_usd_follow_references(c, site, PL_USD_PAYLOAD);
-    case PL_USD_STEP_INHERITS: return pl_usd_follow_classes(c, site, PL_USD_INHERITS);
-    case PL_USD_STEP_IMPLY: return pl_usd_imply_class(c, site);
-    case PL_USD_STEP_SPECIALIZES: return pl_usd_follow_classes(c, site, PL_USD_SPECIALIZES);
-    default:
-        site->variant_sets = pl_usd_compose_list(c->stage, site->opinions, "variantSetNames", NULL);
-        return true;
+    if (step == PL_USD_STEP_IMPLY) {
+        return pl_usd_imply_class(c, site);
     }
+    if (step == PL_USD_STEP_VARIANT_SETS) {
+        site->variant_sets = pl_usd_compose_list(c->stage, site->opinions, "variantSetNames", NULL);
+    } else {
+        PL_LAST(&c->frames).arcs = pl_usd_list_arcs(c->stage, site, arcs[step]);
+    }
+    return true;
 }
 
-/* False if the innermost frame has none left. Variants come last, since any site may select them.
- */
+/* False if the innermost frame has none left. Variants come last, since any site may select them,
+ * and those at a frame's goal wait for the sites outside it. */
 static bool take_next_step(pl_usd_composer *c) {
+    pl_usd_frame *frame = &PL_LAST(&c->frames);
+    if (frame->arcs.next < frame->arcs.entries.count) {
+        return pl_usd_follow_next_arc(c, &frame->arcs);
+    }
     for (pl_usd_step step = 0; step < PL_USD_STEP_COUNT; step++) {
-        pl_usd_site *site = next_to_need(c, &PL_LAST(&c->frames), step);
+        pl_usd_site *site = next_to_need(c, frame, step);
         if (site) {
             return take_step(c, site, step);
         }
     }
-    return pl_usd_follow_variant(c);
+    return (c->frames.count == 1 || frame->top->path != frame->goal) && pl_usd_follow_variant(c);
 }
 
 bool pl_usd_compose(pl_usd_composer *composer, pl_usd_site *root) {
     pl_load *load = composer->stage->load;
-    pl_usd_frame whole = {.top = root, .goal = root->path};
+    pl_usd_frame whole = {.top = root, .goal = root->path, .first = 1};
     composer->sites.count = composer->frames.count = 0;
-    for (pl_usd_site *at = root; (at = pl_usd_next_site(root, at)) != NULL;) {
+    for (pl_usd_site *at = root; at; at = pl_usd_next_site(root, at)) {
         (void)PL_APPEND(load, &composer->sites, at);
     }
     restart_frame(&whole);

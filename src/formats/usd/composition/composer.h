@@ -10,7 +10,6 @@
 
 /* What a site needs, in the order in which it is done for all of a frame's sites. */
 typedef enum pl_usd_step {
-    PL_USD_STEP_ANCESTORS,
     PL_USD_STEP_REFERENCES,
     PL_USD_STEP_PAYLOADS,
     PL_USD_STEP_INHERITS,
@@ -20,11 +19,21 @@ typedef enum pl_usd_step {
     PL_USD_STEP_COUNT
 } pl_usd_step;
 
+/* One site's arcs of one kind. They are added one by one, as each may begin a frame. */
+typedef struct pl_usd_arcs {
+    pl_usd_site *parent;
+    pl_usd_arc arc;
+    pl_usd_entries entries;
+    uint32_t next;
+} pl_usd_arcs;
+
 typedef struct pl_usd_frame {
     pl_usd_site *top;
     const pl_usd_path *goal;        /* where the top must get to */
     size_t first;                   /* its other sites are the composer's from here on */
     size_t next[PL_USD_STEP_COUNT]; /* those before need no such step */
+    pl_usd_arcs arcs;
+    bool is_of_class; /* it, or a frame around it, is a class's */
 } pl_usd_frame;
 
 typedef struct pl_usd_composer {
@@ -37,18 +46,15 @@ typedef struct pl_usd_composer {
 /* Follows all the arcs in a tree that has just been moved to its prim, and sets `order`. */
 bool pl_usd_compose(pl_usd_composer *composer, pl_usd_site *root);
 
-/* Adds a copy of `site`, whose steps are then pending. `stated_in` is for the message if it forms a
- * cycle. NULL if the load failed. */
-pl_usd_site *pl_usd_add_arc(pl_usd_composer *composer, const pl_usd_site *site,
-                            const pl_usd_spec *stated_in);
+/* Adds a copy of `site`, whose steps are then pending. `stated_in` is for messages. NULL if it is a
+ * class that the tree has already, or if the load failed. */
+pl_usd_site *pl_usd_add_arc(pl_usd_composer *composer, const pl_usd_site *site, const pl_usd_spec *stated_in);
 
 /* The steps, in arcs.c and variants.c. */
-bool pl_usd_follow_references(pl_usd_composer *composer, pl_usd_site *site, pl_usd_arc arc);
-bool pl_usd_follow_classes(pl_usd_composer *composer, pl_usd_site *site, pl_usd_arc arc);
-bool pl_usd_imply_class(pl_usd_composer *composer, pl_usd_site *site);
 
-/* For a reference or a payload that leads nowhere. */
-bool pl_usd_warn_of_missing_prim(const pl_usd_site *site);
+pl_usd_arcs pl_usd_list_arcs(pl_usd_stage *stage, pl_usd_site *site, pl_usd_arc arc);
+bool pl_usd_follow_next_arc(pl_usd_composer *composer, pl_usd_arcs *arcs);
+bool pl_usd_imply_class(pl_usd_composer *composer, pl_usd_site *site);
 
 /* Adds the arc of the strongest variant set that has a selection and no arc yet. False if there is
  * none. It leaves `order` set. */

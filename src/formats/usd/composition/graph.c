@@ -166,70 +166,51 @@ bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *n
 
 /* ---- Strength ------------------------------------------------------------------------------ */
 
-/* The stated arc that implied this one, in so many steps. */
-static const pl_usd_site *first_origin(const pl_usd_site *site, size_t *steps) {
-    for (*steps = 0; site->origin; ++*steps) {
-        site = site->origin;
-    }
-    return site;
-}
-
-static bool leads_to(const pl_usd_site *from, const pl_usd_site *site) {
-    while (site && site != from) {
-        site = site->parent;
-    }
-    return site != NULL;
-}
-
-static bool is_stronger_specialization(const pl_usd_site *a, const pl_usd_site *b) {
-    size_t steps_to_a;
-    size_t steps_to_b;
-    const pl_usd_site *of_a = first_origin(a, &steps_to_a);
-    const pl_usd_site *of_b = first_origin(b, &steps_to_b);
-    if (a->age != b->age && !leads_to(of_a, of_b) && !leads_to(of_b, of_a)) {
-        return a->age < b->age;
-    }
-    return of_a != of_b ? of_a->place < of_b->place : steps_to_a > steps_to_b;
-}
-
-/* What a prim specializes is weaker than all else, wherever in the tree the arc is. */
-static bool list_specializations(pl_load *load, pl_usd_site *top, pl_usd_sites *list) {
-    for (pl_usd_site *at = top; (at = pl_usd_next_site(top, at)) != NULL;) {
-        if (at->arc != PL_USD_SPECIALIZES) {
+/* Lists a branch, and leaves its stated specializations for later: the newest arcs first, and those
+ * of one age in the order in which they are met. */
+static bool order_branch(pl_load *load, pl_usd_site *top, pl_usd_sites *order, pl_usd_sites *later) {
+    for (pl_usd_site *at = top; at && pl_count_effort(load, 1);) {
+        if (at == top || at->arc != PL_USD_SPECIALIZES) {
+            if (at->opinions.count > 0 && !PL_APPEND(load, order, at)) {
+                return false;
+            }
+            at = pl_usd_next_site(top, at);
             continue;
         }
-        if (!pl_count_effort(load, EFFORT_PER_LOOKUP * list->count) || !PL_APPEND(load, list, at)) {
-            return false;
+        if (!at->origin && PL_APPEND(load, later, at) && pl_count_effort(load, later->count)) {
+            size_t place = later->count - 1;
+            for (; place > 0 && later->items[place - 1]->age > at->age; place--) {
+                later->items[place] = later->items[place - 1];
+            }
+            later->items[place] = at;
         }
-        size_t place = list->count - 1;
-        for (; place > 0 && is_stronger_specialization(at, list->items[place - 1]); place--) {
-            list->items[place] = list->items[place - 1];
-        }
-        list->items[place] = at;
+        at = pl_usd_site_after(top, at);
     }
-    return true;
+    return !pl_failed(load);
 }
 
-static bool order_branch(pl_load *load, pl_usd_site *top, pl_usd_sites *order) {
-    for (pl_usd_site *at = top; at;) {
-        bool comes_later = at != top && at->arc == PL_USD_SPECIALIZES;
-        if (!comes_later && at->opinions.count > 0 && !PL_APPEND(load, order, at)) {
-            return false;
-        }
-        at = comes_later ? pl_usd_site_after(top, at) : pl_usd_next_site(top, at);
-    }
-    return true;
-}
-
+/* What a prim specializes is weaker than all else, wherever in the tree the arc is. Each such class
+ * comes after those that it implies, and before whatever any of them specializes in turn. */
 bool pl_usd_order_sites(pl_load *load, pl_usd_site *top, pl_usd_sites *order) {
-    pl_usd_sites later = {0};
+    pl_usd_sites found = {0};
+    pl_usd_sites waiting = {0}; /* the strongest last */
     order->count = 0;
-    bool ok = number_sites(load, top) && order_branch(load, top, order) &&
-              list_specializations(load, top, &later);
-    for (size_t i = 0; ok && i < later.count; i++) {
-        ok = order_branch(load, later.items[i], order);
+    bool ok = order_branch(load, top, order, &found);
+    while (ok && found.count + waiting.count > 0) {
+        while (ok && found.count > 0) {
+            ok = PL_APPEND(load, &waiting, found.items[found.count - 1]);
+            found.count--;
+        }
+        pl_usd_site *at = ok ? waiting.items[--waiting.count] : NULL;
+        while (at && at->implied) {
+            at = at->implied;
+        }
+        for (; ok && at; at = at->origin) {
+            ok = order_branch(load, at, order, &found);
+        }
     }
-    pl_release(load, later.items);
+    pl_release(load, found.items);
+    pl_release(load, waiting.items);
     return ok;
 }
 

@@ -61,30 +61,43 @@ static pl_usd_specifier resolve_specifier(pl_usd_opinions opinions) {
     return specifier;
 }
 
+/* A crate has a word for none. */
 static const pl_usd_token *resolve_type(pl_usd_opinions opinions) {
     for (size_t i = 0; i < opinions.count; i++) {
         const pl_usd_token *type =
             pl_usd_read_word(pl_usd_field_of(opinions.items[i].spec, "typeName"));
-        if (type && type->text.size > 0) {
+        if (type && type->text.size > 0 && !pl_usd_is(type, "__AnyType__")) {
             return type;
         }
     }
     return NULL;
 }
 
-/* Two instances are alike if their own arcs bring the same specs, at the same times. */
+/* Only an instance's own arcs have a say in its children. */
+static pl_usd_opinions opinions_on_children(pl_load *load, const pl_usd_prim *prim) {
+    if (!prim->is_instance) {
+        return prim->opinions;
+    }
+    pl_usd_opinion *own = pl_scratch_record(load, prim->opinions.count, sizeof *own);
+    size_t count = 0;
+    for (size_t i = 0; own && i < prim->opinions.count; i++) {
+        own[count] = prim->opinions.items[i];
+        count += pl_usd_is_direct(prim->graph, own[count].site);
+    }
+    return (pl_usd_opinions){own, count};
+}
+
+/* So two instances are alike if those bring the same specs, at the same times. */
 static bool find_like_instance(pl_usd_stage *stage, pl_usd_prim *prim) {
-    const pl_usd_opinion *opinions = prim->opinions.items;
+    pl_usd_opinions own = opinions_on_children(stage->load, prim);
     typedef struct {
-        uint64_t spec, source;
+        uint64_t spec, stack;
         pl_usd_timing timing;
     } key_part;
-    key_part *key = pl_allocate(stage->load, prim->opinions.count, sizeof *key);
-    size_t count = 0;
-    for (size_t i = 0; key && i < prim->opinions.count; i++) {
-        key[count] = (key_part){(uintptr_t)opinions[i].spec, (uintptr_t)opinions[i].site->stack,
-                                opinions[i].timing};
-        count += pl_usd_is_direct(prim->graph, opinions[i].site);
+    size_t count = own.count;
+    key_part *key = pl_allocate(stage->load, count, sizeof *key);
+    for (size_t i = 0; key && i < count; i++) {
+        key[i] = (key_part){(uintptr_t)own.items[i].spec, (uintptr_t)own.items[i].site->stack, own.items[i].timing};
     }
     uint32_t *first = key ? pl_table_place(stage->load, &stage->instances_by_key, 0,
                                            (pl_span){(const char *)key, count * sizeof *key})
@@ -175,7 +188,7 @@ pl_usd_prims pl_usd_children(pl_usd_stage *stage, pl_usd_prim *prim) {
         return prim->children;
     }
     if (!owner->child_names.items) {
-        owner->child_names = pl_usd_compose_children(stage, owner->opinions);
+        owner->child_names = pl_usd_compose_children(stage, opinions_on_children(stage->load, owner));
     }
     pl_usd_items names = owner->child_names;
     pl_usd_prim **children =

@@ -66,7 +66,8 @@ static bool add_binding(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_token
         targets.items[of_collection && targets.items[0]->kind == PL_USD_PROPERTY_PATH];
     added.material = pl_usd_prim_at(&usd->stage, material);
     if (!added.material || !pl_usd_is(added.material->type, "Material")) {
-        return PL_USD_WARN(usd, "missing-material", prim,
+        added.material = NULL; /* it still hides the bindings above it */
+PL_USD_WARN(usd, "missing-material", prim,
                            "<%s> is bound as a material, but is none", pl_usd_spell(material).text);
     }
     added.is_stronger = pl_usd_is(
