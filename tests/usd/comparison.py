@@ -158,6 +158,24 @@ def motion_difference(case, stage, report, triangles):
 # ---- Whole stages
 
 
+def is_cycle(error):
+    """OpenUSD takes a missing default prim for </>, and so calls two in a row a cycle."""
+    return isinstance(error, CYCLES) and "</>" not in str(error)
+
+
+def is_met(cycle, stage):
+    """plinth composes nothing below a class or an `over` until it is needed. Nor does it imply a class in another
+    layer stack if it has the path there of the prim that refers to it, so no layer's own mistake is behind that cycle.
+    """
+    if isinstance(cycle, Pcp.ErrorSublayerCycle):
+        return True
+    parent = stage.GetPrimAtPath(cycle.rootSite.path.GetParentPath())
+    *steps, last_arc, last_site = str(cycle).strip().splitlines()
+    is_implied = ("inherit" in last_arc or "specializ" in last_arc) and any(
+        step.startswith("@") and step.partition("<")[0] != last_site.partition("<")[0] for step in steps)
+    return bool(parent) and parent.IsDefined() and not parent.IsAbstract() and not is_implied
+
+
 def cycle_difference(case, cycle):
     try:
         plinth_view.info(case.root, *case.options)
@@ -176,10 +194,10 @@ def names_absent_variant(refusal, case, stage):
 
 
 def stage_difference(case, stage):
-    for error in stage.GetCompositionErrors():
-        # OpenUSD takes a missing default prim for </>, and so calls two in a row a cycle.
-        if isinstance(error, CYCLES) and "</>" not in str(error):
-            return cycle_difference(case, error)
+    cycles = [error for error in stage.GetCompositionErrors() if is_cycle(error)]
+    for cycle in cycles:
+        if is_met(cycle, stage):
+            return cycle_difference(case, cycle)
     view = View(stage, rest_time(stage))
     try:
         report = plinth_view.info(case.root, *case.options)
@@ -189,7 +207,8 @@ def stage_difference(case, stage):
                 or (hierarchy_difference(view, report) if case.keeps_hierarchy else None)
                 or motion_difference(case, stage, report, triangles))
     except plinth_view.Refusal as refusal:
-        return None if names_absent_variant(refusal, case, stage) else f"refusal with {refusal}"
+        is_fair = names_absent_variant(refusal, case, stage) or (cycles and "cycle" in refusal.message)
+        return None if is_fair else f"refusal with {refusal}"
 
 
 def open_stage(path):

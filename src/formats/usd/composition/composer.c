@@ -127,7 +127,7 @@ pl_usd_site *pl_usd_add_arc(pl_usd_composer *composer, const pl_usd_site *site, 
     pl_load *load = composer->stage->load;
     bool repeats = !site->is_inert && is_repeat(composer, site);
     /* An implied class that repeats is not stated, so it forms no cycle. */
-    if ((repeats && site->origin) || !check_arc(composer, site, stated_in) || (repeats && pl_usd_is_class_arc(site))) {
+    if ((repeats && site->origin) || !check_arc(composer, site, stated_in) || (repeats && site->arc == PL_USD_INHERITS)) {
         return NULL;
     }
     pl_usd_site *added = pl_usd_add_site(load, site);

@@ -46,8 +46,8 @@ typedef struct pl_usd_composer {
 /* Follows all the arcs in a tree that has just been moved to its prim, and sets `order`. */
 bool pl_usd_compose(pl_usd_composer *composer, pl_usd_site *root);
 
-/* Adds a copy of `site`, whose steps are then pending. `stated_in` is for messages. NULL if it is a
- * class that the tree has already, or if the load failed. */
+/* Adds a copy of `site`, whose steps are then pending. `stated_in` is for messages. NULL if it is not
+ * needed, since the tree has it already, or if the load failed. */
 pl_usd_site *pl_usd_add_arc(pl_usd_composer *composer, const pl_usd_site *site, const pl_usd_spec *stated_in);
 
 /* The steps, in arcs.c and variants.c. */
