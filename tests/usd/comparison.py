@@ -5,6 +5,7 @@ Each check returns None, or a message that starts with the kind of difference an
 
 import os
 import signal
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -22,6 +23,10 @@ CYCLES = Pcp.ErrorArcCycle, Pcp.ErrorSublayerCycle
 
 class Undecided(Exception):
     """OpenUSD has no answer for this case."""
+
+
+class KnownDifference(Exception):
+    """plinth differs from OpenUSD, in a kind of case where docs/usd.md says that it may."""
 
 
 @dataclass
@@ -226,12 +231,19 @@ def open_stage(path):
     return Usd.Stage.Open(str(path))
 
 
-def find_difference(case):
+@contextmanager
+def chosen_stage(case):
+    """The case's stage, with its variants selected."""
     edited = [Sdf.Layer.FindOrOpen(str(path)) for path in case.root.parent.rglob("*.usd*")] if case.variants else []
     for layer in edited:
         select_variants(layer, case.variants)
     try:
-        return stage_difference(case, open_stage(case.root))
+        yield open_stage(case.root)
     finally:
         for layer in edited:
             layer.Reload(force=True)
+
+
+def find_difference(case):
+    with chosen_stage(case) as stage:
+        return stage_difference(case, stage)

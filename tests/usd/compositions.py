@@ -4,6 +4,13 @@ Every translation, size and colour is unique, so the result shows which opinion 
 the features, which keeps it readable and lets those features meet often. Arcs lead to later layer stacks, or to later
 names in the same one, so cycles are rare unless they are asked for.
 
+Four mixtures are left out. In them OpenUSD's result depends on the order in which it happens to meet a site twice,
+and can contradict the specification, as by ranking a class above the prim that specializes it:
+- a class arc to a root that is no class, since another stack has a prim of that name;
+- a specializes arc to a class that other kinds of arc lead to;
+- a specializes arc on or within a class or a variant, or in a case with local classes;
+- instances in a case with local classes or with arcs to prims that are no roots.
+
 To look past a known difference, name features to leave out: PLINTH_USD_WITHOUT=specializes,instances.
 """
 
@@ -17,8 +24,10 @@ from comparison import Case
 
 ARCS = ("references", "payloads", "inherits", "specializes", "variants")
 FEATURES = ("sublayers", "internal", "subroot", "list edits", "offsets", "samples", "blocks", "active", "instances",
-            "reorder", "visibility", "purpose", "materials", "collections", "missing")
-ROOTS, ROOT_CLASSES = ("A", "B", "C"), ("P", "Q")
+            "local classes", "reorder", "visibility", "purpose", "materials", "collections", "missing")
+CLASHES = ("specializes", "local classes"), ("instances", "local classes"), ("instances", "subroot")
+ROOTS, ROOT_CLASSES = ("A", "B", "C"), ("S", "T", "P", "Q")
+SPECIALIZED = ROOT_CLASSES[:2]
 CHILDREN, LOCAL_CLASS = ("x", "y", "z"), "k"
 MATERIALS = ("m", "n")
 VARIANT_SETS, VARIANTS = ("u", "v", "w"), ("one", "two")
@@ -56,6 +65,9 @@ class Composer:
         share = rng.uniform(0.2, 0.7)
         self.features = {*rng.sample(ARCS, rng.randint(1, len(ARCS))), *(f for f in FEATURES if rng.random() < share)}
         self.features -= set(os.environ.get("PLINTH_USD_WITHOUT", "").split(","))
+        for first, second in CLASHES:
+            if {first, second} <= self.features:
+                self.features.remove(rng.choice((first, second)))
         self.is_cyclic = rng.random() < 0.04
         self.serials = itertools.count(1)
         self.stacks = [self.plan_stack(rank) for rank in range(rng.randint(1, 3))]
@@ -129,16 +141,20 @@ class Composer:
             path = path.AppendChild(self.rng.choice(CHILDREN))
         return path.AppendChild("absent") if self.chance(0.05, "missing") else path
 
-    def later_roots(self, path):
-        return ROOTS if self.is_cyclic and self.chance(0.3) else later(ROOTS + ROOT_CLASSES, path.GetPrefixes()[0].name)
+    def later_roots(self, path, specializes=False):
+        if self.is_cyclic and self.chance(0.3):
+            return ROOTS
+        roots = later(ROOTS + ROOT_CLASSES, path.GetPrefixes()[0].name)
+        return [root for root in roots if (root in SPECIALIZED) == specializes]
 
-    def local_target(self, path, prefers_classes):
-        if path.pathElementCount > 1 and path.name != LOCAL_CLASS and self.chance(0.5):
+    def local_target(self, path, is_class, specializes=False):
+        has_siblings = path.pathElementCount > 1 and path.name != LOCAL_CLASS
+        if has_siblings and self.chance(0.5, "local classes" if is_class else "subroot"):
             siblings = later((*CHILDREN, LOCAL_CLASS), path.name)
-            return path.ReplaceName(LOCAL_CLASS if prefers_classes and self.chance(0.8) else self.rng.choice(siblings))
-        roots = self.later_roots(path)
-        if prefers_classes and self.chance(0.8):
-            roots = [root for root in roots if root in ROOT_CLASSES] or roots
+            return path.ReplaceName(LOCAL_CLASS if is_class and self.chance(0.8) else self.rng.choice(siblings))
+        roots = self.later_roots(path, specializes)
+        if is_class and not self.is_cyclic:
+            roots = [root for root in roots if root in ROOT_CLASSES]
         return self.below(self.rng.choice(roots)) if roots else None
 
     def asset_path(self, file):
@@ -168,8 +184,10 @@ class Composer:
             "references": (spec.referenceList, lambda: self.reference(Sdf.Reference, path)),
             "payloads": (spec.payloadList, lambda: self.reference(Sdf.Payload, path)),
             "inherits": (spec.inheritPathList, lambda: self.local_target(path, True)),
-            "specializes": (spec.specializesList, lambda: self.local_target(path, True)),
+            "specializes": (spec.specializesList, lambda: self.local_target(path, True, specializes=True)),
         }
+        if path.GetPrefixes()[0].name in ROOT_CLASSES or path != spec.path:
+            del makers["specializes"]
         share = (1.1 if spec.path.IsRootPrimPath() else 0.45) / (1 + len(self.features & makers.keys()))
         for arc, (editor, make) in makers.items():
             if self.chance(share, arc):

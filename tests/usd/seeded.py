@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pxr import UsdUtils
 
-from comparison import Undecided
+from comparison import KnownDifference, Undecided
 from shrink import shrink
 
 MOST_FAILURES = 10
@@ -27,7 +27,7 @@ class SeededTest(unittest.TestCase):
         """`generate(rng, folder)` writes a case and returns it. `find_difference(case)` gives None or a message."""
         first = int(os.environ.get("PLINTH_USD_SEED", 0))
         count = int(os.environ.get("PLINTH_USD_CASES", count))
-        failures = undecided = 0
+        failures = undecided = known = 0
         for seed in range(first, first + count):
             folder = Path(tempfile.mkdtemp(prefix=f"plinth-usd-{generate.__name__}-{seed}-"))
             with self.subTest(seed=seed, files=str(folder)):
@@ -35,12 +35,16 @@ class SeededTest(unittest.TestCase):
                     self.check(generate(random.Random(seed), folder), find_difference)
                 except Undecided:
                     undecided += 1
+                except KnownDifference:
+                    known += 1
                 shutil.rmtree(folder)
             SILENCE.TakeUncoalescedDiagnostics()
             failures += folder.exists()
             if failures == MOST_FAILURES:
                 return
-        print(f"{generate.__name__}: {count} cases, {failures} failed, {undecided} that OpenUSD can't compose")
+        print(f"{generate.__name__}: {count} cases, {failures} failed, {known} with a known difference, "
+              f"{undecided} that OpenUSD can't compose")
+        self.assertLessEqual(known, 1 + count // 30, "too many cases differ for a known reason to explain them")
         self.assertLessEqual(undecided, 1 + count // 5, "too many cases have no answer from OpenUSD")
 
     def check(self, case, find_difference):

@@ -63,10 +63,10 @@ static bool follow_reference(pl_usd_composer *c, pl_usd_site site, const pl_usd_
 
 /* ---- Classes ------------------------------------------------------------------------------- */
 
-/* `site` has its parent and its arc, and `path` is in the parent's namespace. NULL if it is not
- * needed. */
+/* `site` has its parent and its arc, and `path` is in the parent's namespace. The arc that it
+ * stands for was made `levels` above both. NULL if it is not needed. */
 static pl_usd_site *add_class(pl_usd_composer *c, pl_usd_site site, const pl_usd_path *path,
-                              const pl_usd_spec *stated_in) {
+                              uint32_t levels, const pl_usd_spec *stated_in) {
     pl_usd_names *names = &c->stage->names;
     site.stack = site.parent->stack;
     site.timing = site.parent->timing;
@@ -77,7 +77,7 @@ static pl_usd_site *add_class(pl_usd_composer *c, pl_usd_site site, const pl_usd
     if (!site.path || !site.target) {
         return NULL;
     }
-    for (uint32_t i = 0; i < site.age && site.source->depth > 1 && site.target->depth > 1; i++) {
+    for (; levels > 0 && site.source->depth > 1 && site.target->depth > 1; levels--) {
         site.source = site.source->parent;
         site.target = site.target->parent;
     }
@@ -88,52 +88,59 @@ static pl_usd_site *add_class(pl_usd_composer *c, pl_usd_site site, const pl_usd
     return pl_usd_add_arc(c, &site, stated_in);
 }
 
-/* The site that is an instance of this class, or of one that leads to it, and across whose arc the
- * class is implied. A class within another class is implied across that one's arc. */
-static const pl_usd_site *instance_of(const pl_usd_site *top, const pl_usd_site *site) {
-    for (const pl_usd_site *at = site->parent;; site = at, at = at->parent) {
-        if (at == top || !pl_usd_is_class_arc(at) ||
-            (at->age != site->age && pl_usd_is_within(site->path, at->source))) {
-            return at;
-        }
+/* For messages: a spec that had a part in the site's arc. */
+static const pl_usd_spec *spec_behind(const pl_usd_site *site) {
+    while (site->parent && (site->origin || site->parent->opinions.count == 0)) {
+        site = site->origin ? site->origin : site->parent;
     }
+    return site->parent ? site->parent->opinions.items[0].spec : site->stack->layer.root;
+}
+
+/* The parent may have stated the same class itself. */
+static pl_usd_site *find_class(pl_usd_names *names, const pl_usd_site *parent, pl_usd_arc arc,
+                               const pl_usd_path *path) {
+    path = pl_usd_restore_variants(names, path, parent->path);
+    pl_usd_site *at = parent->first_child;
+    while (at && (at->arc != arc || at->path != path) && pl_count_effort(names->load, 1)) {
+        at = at->next;
+    }
+    return at;
 }
 
 /* A class that a referenced layer names also counts in each stack that led there, so that a scene
- * can restyle all its chairs at once. Each step takes it across one arc. */
-bool pl_usd_imply_class(pl_usd_composer *composer, pl_usd_site *site) {
+ * can restyle all its chairs at once. So an instance's classes, and theirs, get copies under its
+ * parent. A class's own classes are implied along with it instead. */
+bool pl_usd_imply_class(pl_usd_composer *composer, pl_usd_site *instance) {
     pl_usd_names *names = &composer->stage->names;
-    const pl_usd_site *top = PL_LAST(&composer->frames).top;
-    const pl_usd_site *instance = site == top ? top : instance_of(top, site);
-    if (instance == top || site->implied) {
-        return true;
+    instance->copy = instance->parent;
+    for (pl_usd_site *at = instance->first_child; at && pl_count_effort(names->load, 1);) {
+        bool is_due =
+            pl_usd_is_class_arc(at) &&
+            !(at->parent == instance && pl_usd_is_class_arc(instance) && at->age == instance->age);
+        const pl_usd_path *path =
+            is_due ? pl_usd_map_up(names, instance, pl_usd_strip_variants(names, at->path), true)
+                   : NULL;
+        at->copy = path ? find_class(names, at->parent->copy, at->arc, path) : NULL;
+        pl_usd_site implied = {
+            .parent = at->parent->copy, .arc = at->arc, .number = at->number, .origin = at};
+        if (path && !at->copy &&
+            add_class(composer, implied, path, PL_MIN(at->age, instance->age), spec_behind(at))) {
+            return true;
+        }
+        at = at->copy ? pl_usd_next_site(instance, at) : pl_usd_site_after(instance, at);
     }
-    pl_usd_site *parent = site->parent == instance ? instance->parent : site->parent->implied;
-    const pl_usd_path *path =
-        pl_usd_map_up(names, instance, pl_usd_strip_variants(names, site->path), true);
-    const pl_usd_site *stating = site->parent;
-    while (stating && stating->opinions.count == 0) {
-        stating = stating->origin ? stating->origin : stating->parent;
-    }
-    pl_usd_site implied = {.parent = parent,
-                           .arc = site->arc,
-                           .number = site->number,
-                           .origin = site,
-                           .age = PL_MIN(site->age, instance->age)};
-    if (parent && path) {
-        site->implied =
-            add_class(composer, implied, path,
-                      stating ? stating->opinions.items[0].spec : top->stack->layer.root);
-    }
-    return !pl_failed(names->load);
+    return false;
 }
 
 /* ---- All kinds ----------------------------------------------------------------------------- */
 
 pl_usd_arcs pl_usd_list_arcs(pl_usd_stage *stage, pl_usd_site *site, pl_usd_arc arc) {
-    static const char *const fields[] = {[PL_USD_INHERITS] = "inheritPaths", [PL_USD_REFERENCES] = "references",
-                                         [PL_USD_PAYLOAD] = "payload", [PL_USD_SPECIALIZES] = "specializes"};
-    return (pl_usd_arcs){site, arc, pl_usd_compose_list(stage, site->opinions, fields[arc], identify_layer), 0};
+    static const char *const fields[] = {[PL_USD_INHERITS] = "inheritPaths",
+                                         [PL_USD_REFERENCES] = "references",
+                                         [PL_USD_PAYLOAD] = "payload",
+                                         [PL_USD_SPECIALIZES] = "specializes"};
+    return (pl_usd_arcs){
+        site, arc, pl_usd_compose_list(stage, site->opinions, fields[arc], identify_layer), 0};
 }
 
 bool pl_usd_follow_next_arc(pl_usd_composer *composer, pl_usd_arcs *arcs) {
@@ -147,5 +154,6 @@ bool pl_usd_follow_next_arc(pl_usd_composer *composer, pl_usd_arcs *arcs) {
         return pl_warn(stage->load, "bad-reference", pl_usd_place(entry->from.spec),
                        "a class's path is not a prim's, so it is left out");
     }
-    return add_class(composer, site, entry->item.path, entry->from.spec) || !pl_failed(stage->load);
+    return add_class(composer, site, entry->item.path, 0, entry->from.spec) ||
+           !pl_failed(stage->load);
 }

@@ -13,7 +13,7 @@ typedef enum pl_usd_step {
     PL_USD_STEP_REFERENCES,
     PL_USD_STEP_PAYLOADS,
     PL_USD_STEP_INHERITS,
-    PL_USD_STEP_IMPLY,
+
     PL_USD_STEP_SPECIALIZES,
     PL_USD_STEP_VARIANT_SETS,
     PL_USD_STEP_COUNT
@@ -33,7 +33,8 @@ typedef struct pl_usd_frame {
     size_t first;                   /* its other sites are the composer's from here on */
     size_t next[PL_USD_STEP_COUNT]; /* those before need no such step */
     pl_usd_arcs arcs;
-    bool is_of_class; /* it, or a frame around it, is a class's */
+    pl_usd_sites instances; /* whose classes may be yet to be implied */
+    bool is_of_class;       /* it, or a frame around it, is a class's */
 } pl_usd_frame;
 
 typedef struct pl_usd_composer {
@@ -46,15 +47,18 @@ typedef struct pl_usd_composer {
 /* Follows all the arcs in a tree that has just been moved to its prim, and sets `order`. */
 bool pl_usd_compose(pl_usd_composer *composer, pl_usd_site *root);
 
-/* Adds a copy of `site`, whose steps are then pending. `stated_in` is for messages. NULL if it is not
- * needed, since the tree has it already, or if the load failed. */
-pl_usd_site *pl_usd_add_arc(pl_usd_composer *composer, const pl_usd_site *site, const pl_usd_spec *stated_in);
+/* Adds a copy of `site`, whose steps are then pending. `stated_in` is for messages. NULL if it is
+ * not needed, since the tree has it already, or if the load failed. */
+pl_usd_site *pl_usd_add_arc(pl_usd_composer *composer, const pl_usd_site *site,
+                            const pl_usd_spec *stated_in);
 
 /* The steps, in arcs.c and variants.c. */
 
 pl_usd_arcs pl_usd_list_arcs(pl_usd_stage *stage, pl_usd_site *site, pl_usd_arc arc);
 bool pl_usd_follow_next_arc(pl_usd_composer *composer, pl_usd_arcs *arcs);
-bool pl_usd_imply_class(pl_usd_composer *composer, pl_usd_site *site);
+
+/* Adds one class that those of `instance` imply. False if none is left. */
+bool pl_usd_imply_class(pl_usd_composer *composer, pl_usd_site *instance);
 
 /* Adds the arc of the strongest variant set that has a selection and no arc yet. False if there is
  * none. It leaves `order` set. */

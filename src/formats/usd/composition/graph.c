@@ -19,6 +19,16 @@ pl_usd_site *pl_usd_next_site(const pl_usd_site *top, const pl_usd_site *site) {
     return site->first_child ? site->first_child : pl_usd_site_after(top, site);
 }
 
+/* A class within another class is implied across that one's arc. */
+pl_usd_site *pl_usd_instance_of(const pl_usd_site *top, const pl_usd_site *site) {
+    for (pl_usd_site *at = site->parent;; site = at, at = at->parent) {
+        if (at == top || !pl_usd_is_class_arc(at) ||
+            (at->age != site->age && pl_usd_is_within(site->path, at->source))) {
+            return at;
+        }
+    }
+}
+
 static bool number_sites(pl_load *load, pl_usd_site *top) {
     uint32_t count = 0;
     for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
@@ -109,18 +119,34 @@ bool pl_usd_gather_opinions(pl_load *load, pl_usd_site *site) {
 
 /* ---- From a prim to its child -------------------------------------------------------------- */
 
-/* A class that has no specs still holds the place of those that it may come to imply. */
-static bool has_a_say(const pl_usd_site *top) {
-    const pl_usd_site *at = top;
-    while (at && at->opinions.count == 0 && !pl_usd_is_class_arc(at)) {
-        at = pl_usd_next_site(top, at);
+/* Marks the sites that have opinions, with their ancestors and the origins of all those. */
+static bool mark_needed(pl_load *load, pl_usd_site *top) {
+    pl_usd_sites marked = {0};
+    for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
+        at->copy = NULL;
     }
-    return at != NULL;
+    for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
+        for (pl_usd_site *next = at->opinions.count > 0 || at == top ? at : NULL; next;) {
+            bool is_new = !next->copy;
+            next->copy = next;
+            if (is_new && next->origin && !PL_APPEND(load, &marked, next->origin)) {
+                return false;
+            }
+            next = is_new && next != top ? next->parent
+                   : marked.count > 0    ? marked.items[--marked.count]
+                                         : NULL;
+        }
+    }
+    pl_release(load, marked.items);
+    return true;
 }
 
 pl_usd_site *pl_usd_copy_sites(pl_load *load, const pl_usd_site *top) {
+    if (!mark_needed(load, (pl_usd_site *)top)) {
+        return NULL;
+    }
     for (pl_usd_site *at = (pl_usd_site *)top; at;) {
-        if (at != top && !has_a_say(at)) {
+        if (!at->copy) {
             at = pl_usd_site_after(top, at);
             continue;
         }
@@ -136,7 +162,6 @@ pl_usd_site *pl_usd_copy_sites(pl_load *load, const pl_usd_site *top) {
     }
     for (pl_usd_site *at = top->copy; at; at = pl_usd_next_site(top->copy, at)) {
         at->origin = at->origin ? at->origin->copy : NULL;
-        at->implied = at->implied ? at->implied->copy : NULL;
     }
     return top->copy;
 }
@@ -148,11 +173,23 @@ bool pl_usd_is_direct(const pl_usd_site *top, const pl_usd_site *site) {
     return site != top;
 }
 
-bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *name,
-                    bool is_instance) {
-    for (pl_usd_site *at = top; is_instance && at; at = pl_usd_next_site(top, at)) {
-        at->is_inert |= !pl_usd_is_direct(top, at);
+/* Whether the way to the site starts with a variant of the prim's own. */
+static bool is_in_own_variant(const pl_usd_site *top, const pl_usd_site *site) {
+    const pl_usd_site *first = NULL;
+    for (; site != top; site = site->parent) {
+        first = site->age == 0 ? site : first;
     }
+    return first && first->arc == PL_USD_VARIANT;
+}
+
+void pl_usd_enter_instance(pl_usd_site *top, bool heeds_variants) {
+    for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
+        at->is_inert |=
+            !pl_usd_is_direct(top, at) || (!heeds_variants && is_in_own_variant(top, at));
+    }
+}
+
+bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *name) {
     for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
         at->age += at != top;
         at->variant_sets = (pl_usd_entries){0};
@@ -166,25 +203,80 @@ bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *n
 
 /* ---- Strength ------------------------------------------------------------------------------ */
 
+/* How many levels above the prim the arc joined its tree. One that an arc brought from its target's
+ * ancestors is older than that. */
+static uint32_t age_in_tree(const pl_usd_site *top, const pl_usd_site *site) {
+    uint32_t age = site->age;
+    for (; site != top; site = site->parent) {
+        age = PL_MIN(age, site->age);
+    }
+    return age;
+}
+
 /* Lists a branch, and leaves its stated specializations for later: the newest arcs first, and those
  * of one age in the order in which they are met. */
-static bool order_branch(pl_load *load, pl_usd_site *top, pl_usd_sites *order, pl_usd_sites *later) {
-    for (pl_usd_site *at = top; at && pl_count_effort(load, 1);) {
-        if (at == top || at->arc != PL_USD_SPECIALIZES) {
+static bool order_branch(pl_load *load, const pl_usd_site *top, pl_usd_site *branch,
+                         pl_usd_sites *order, pl_usd_sites *later) {
+    for (pl_usd_site *at = branch; at && pl_count_effort(load, 1);) {
+        if (at == branch || at->arc != PL_USD_SPECIALIZES) {
             if (at->opinions.count > 0 && !PL_APPEND(load, order, at)) {
                 return false;
             }
-            at = pl_usd_next_site(top, at);
+            at = pl_usd_next_site(branch, at);
             continue;
         }
         if (!at->origin && PL_APPEND(load, later, at) && pl_count_effort(load, later->count)) {
             size_t place = later->count - 1;
-            for (; place > 0 && later->items[place - 1]->age > at->age; place--) {
+            uint32_t age = age_in_tree(top, at);
+            for (; place > 0 && age_in_tree(top, later->items[place - 1]) > age; place--) {
                 later->items[place] = later->items[place - 1];
             }
             later->items[place] = at;
         }
-        at = pl_usd_site_after(top, at);
+        at = pl_usd_site_after(branch, at);
+    }
+    return !pl_failed(load);
+}
+
+/* How many implications lead from `origin` to the site. 0 if none do. */
+static size_t steps_from(const pl_usd_site *origin, const pl_usd_site *site) {
+    size_t steps = 0;
+    for (; site && site != origin; site = site->origin) {
+        steps++;
+    }
+    return site ? steps : 0;
+}
+
+/* The depth of the prim whose arc brought in the class's instance. */
+static uint32_t depth_of_instance(const pl_usd_site *top, const pl_usd_site *site) {
+    const pl_usd_site *instance =
+        pl_usd_instance_of(top, site->parent == top && site->origin ? site->origin : site);
+    return instance == top ? 0 : instance->parent->path->depth - instance->age;
+}
+
+/* Among the classes of one stated arc, the farthest implied is the strongest. But OpenUSD first
+ * prefers those whose instances were brought in nearer a root, and artists see what it shows. */
+static bool is_stronger_class(const pl_usd_site *top, const pl_usd_site *stated,
+                              const pl_usd_site *a, const pl_usd_site *b) {
+    uint32_t depth_a = depth_of_instance(top, a);
+    uint32_t depth_b = depth_of_instance(top, b);
+    return depth_a != depth_b ? depth_a < depth_b : steps_from(stated, a) > steps_from(stated, b);
+}
+
+/* Lists a stated arc and all that it implies, strongest first. */
+static bool list_implied(pl_load *load, const pl_usd_site *top, const pl_usd_site *stated,
+                         pl_usd_sites *group) {
+    group->count = 0;
+    for (pl_usd_site *at = top->first_child; at && pl_count_effort(load, 1 + group->count);
+         at = pl_usd_next_site(top, at)) {
+        if ((at == stated || steps_from(stated, at) > 0) && PL_APPEND(load, group, at)) {
+            size_t place = group->count - 1;
+            for (; place > 0 && is_stronger_class(top, stated, at, group->items[place - 1]);
+                 place--) {
+                group->items[place] = group->items[place - 1];
+            }
+            group->items[place] = at;
+        }
     }
     return !pl_failed(load);
 }
@@ -193,33 +285,42 @@ static bool order_branch(pl_load *load, pl_usd_site *top, pl_usd_sites *order, p
  * comes after those that it implies, and before whatever any of them specializes in turn. */
 bool pl_usd_order_sites(pl_load *load, pl_usd_site *top, pl_usd_sites *order) {
     pl_usd_sites found = {0};
+    pl_usd_sites group = {0};
     pl_usd_sites waiting = {0}; /* the strongest last */
     order->count = 0;
-    bool ok = order_branch(load, top, order, &found);
+    bool ok = order_branch(load, top, top, order, &found);
     while (ok && found.count + waiting.count > 0) {
         while (ok && found.count > 0) {
             ok = PL_APPEND(load, &waiting, found.items[found.count - 1]);
             found.count--;
         }
-        pl_usd_site *at = ok ? waiting.items[--waiting.count] : NULL;
-        while (at && at->implied) {
-            at = at->implied;
-        }
-        for (; ok && at; at = at->origin) {
-            ok = order_branch(load, at, order, &found);
+        ok = ok && list_implied(load, top, waiting.items[--waiting.count], &group);
+        for (size_t i = 0; ok && i < group.count; i++) {
+            ok = order_branch(load, top, group.items[i], order, &found);
         }
     }
+    pl_release(load, group.items);
     pl_release(load, found.items);
     pl_release(load, waiting.items);
     return ok;
 }
 
-bool pl_usd_is_instance(const pl_usd_site *top, const pl_usd_sites *order) {
+static bool is_in_variant(const pl_usd_site *top, const pl_usd_site *site) {
+    while (site != top && site->arc != PL_USD_VARIANT) {
+        site = site->parent;
+    }
+    return site != top;
+}
+
+bool pl_usd_is_instance(const pl_usd_site *top, const pl_usd_sites *order, bool heeds_variants) {
     pl_usd_value stated = {0};
     bool has_own_arc = false;
     for (size_t i = 0; i < order->count; i++) {
-        stated = stated.layer ? stated : pl_usd_metadata(order->items[i]->opinions, "instanceable");
-        has_own_arc = has_own_arc || pl_usd_is_direct(top, order->items[i]);
+        const pl_usd_site *site = order->items[i];
+        if (heeds_variants || !is_in_variant(top, site)) {
+            stated = stated.layer ? stated : pl_usd_metadata(site->opinions, "instanceable");
+            has_own_arc = has_own_arc || pl_usd_is_direct(top, site);
+        }
     }
     return has_own_arc && pl_usd_read_flag(stated, false);
 }

@@ -40,11 +40,12 @@ struct pl_usd_site {
     uint32_t age;           /* how many levels above the prim the arc was made */
     uint32_t number;        /* its place in the list of arcs that made it */
     pl_usd_site *origin;    /* the class arc that implied this one, or NULL */
-    pl_usd_site *implied;   /* and the other way */
-    bool is_inert;          /* it has no opinions, whatever its layers say */
+
+    bool is_inert; /* it has no opinions, whatever its layers say */
 
     /* While the tree is built. */
-    uint8_t pending; /* a bit for each step in arcs.c that it still needs */
+    uint8_t pending; /* a bit for each step in composer.h that it still needs */
+    uint32_t serial; /* higher for a newer site */
     uint32_t place;  /* in a walk of the tree */
     pl_usd_site *copy;
     pl_usd_entries variant_sets;
@@ -60,6 +61,9 @@ static inline bool pl_usd_is_class_arc(const pl_usd_site *site) {
 pl_usd_site *pl_usd_next_site(const pl_usd_site *top, const pl_usd_site *site);
 pl_usd_site *pl_usd_site_after(const pl_usd_site *top, const pl_usd_site *site);
 
+/* The site, up to `top`, across whose arc a class is implied. */
+pl_usd_site *pl_usd_instance_of(const pl_usd_site *top, const pl_usd_site *site);
+
 /* Adds a copy of `site` to its parent's children, by its strength. NULL if the load failed. */
 pl_usd_site *pl_usd_add_site(pl_load *load, const pl_usd_site *site);
 
@@ -69,9 +73,11 @@ bool pl_usd_gather_opinions(pl_load *load, pl_usd_site *site);
 /* A copy of the tree, less the sites that can have no say in the prim's descendants. */
 pl_usd_site *pl_usd_copy_sites(pl_load *load, const pl_usd_site *top);
 
-/* Moves the tree down to a child. Within an instance, only the instance's own arcs have a say. */
-bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *name,
-                    bool is_instance);
+/* Before the tree of an instance moves down: leaves only the instance's own arcs a say. */
+void pl_usd_enter_instance(pl_usd_site *top, bool heeds_variants);
+
+/* Moves the tree down to a child. */
+bool pl_usd_descend(pl_usd_names *names, pl_usd_site *top, const pl_usd_token *name);
 
 /* Whether an arc that was made on the prim itself leads to the site. */
 bool pl_usd_is_direct(const pl_usd_site *top, const pl_usd_site *site);
@@ -79,8 +85,9 @@ bool pl_usd_is_direct(const pl_usd_site *top, const pl_usd_site *site);
 /* Fills `order` with the sites that have opinions, strongest first. */
 bool pl_usd_order_sites(pl_load *load, pl_usd_site *top, pl_usd_sites *order);
 
-/* Whether the prim of such a list is an instance. */
-bool pl_usd_is_instance(const pl_usd_site *top, const pl_usd_sites *order);
+/* Whether the prim of such a list is an instance. An ancestor of what an arc names is judged
+ * without its variants. */
+bool pl_usd_is_instance(const pl_usd_site *top, const pl_usd_sites *order, bool heeds_variants);
 
 /* From the site's namespace to its parent's, and back. NULL if the path has no meaning there. With
  * `keeps_all`, other paths are kept whatever the arc. */

@@ -97,7 +97,8 @@ static bool find_like_instance(pl_usd_stage *stage, pl_usd_prim *prim) {
     size_t count = own.count;
     key_part *key = pl_allocate(stage->load, count, sizeof *key);
     for (size_t i = 0; key && i < count; i++) {
-        key[i] = (key_part){(uintptr_t)own.items[i].spec, (uintptr_t)own.items[i].site->stack, own.items[i].timing};
+        key[i] = (key_part){(uintptr_t)own.items[i].spec, (uintptr_t)own.items[i].site->stack,
+                            own.items[i].timing};
     }
     uint32_t *first = key ? pl_table_place(stage->load, &stage->instances_by_key, 0,
                                            (pl_span){(const char *)key, count * sizeof *key})
@@ -114,8 +115,10 @@ static bool find_like_instance(pl_usd_stage *stage, pl_usd_prim *prim) {
 static bool compose_prim(pl_usd_stage *stage, pl_usd_prim *prim) {
     pl_usd_composer *composer = stage->composer;
     pl_usd_site *graph = pl_usd_copy_sites(stage->load, prim->parent->graph);
-    if (!graph ||
-        !pl_usd_descend(&stage->names, graph, prim->path->name, prim->parent->is_instance) ||
+    if (graph && prim->parent->is_instance) {
+        pl_usd_enter_instance(graph, true);
+    }
+    if (!graph || !pl_usd_descend(&stage->names, graph, prim->path->name) ||
         !pl_usd_compose(composer, graph)) {
         return false;
     }
@@ -125,7 +128,7 @@ static bool compose_prim(pl_usd_stage *stage, pl_usd_prim *prim) {
     prim->specifier = resolve_specifier(prim->opinions);
     prim->is_active = prim->opinions.count > 0 &&
                       pl_usd_read_flag(pl_usd_metadata(prim->opinions, "active"), true);
-    prim->is_instance = prim->is_active && pl_usd_is_instance(graph, &composer->order);
+    prim->is_instance = prim->is_active && pl_usd_is_instance(graph, &composer->order, true);
     if (prim->is_active && prim->specifier == PL_USD_DEF) {
         pl_usd_warn_of_unselected(composer);
     }
@@ -188,7 +191,8 @@ pl_usd_prims pl_usd_children(pl_usd_stage *stage, pl_usd_prim *prim) {
         return prim->children;
     }
     if (!owner->child_names.items) {
-        owner->child_names = pl_usd_compose_children(stage, opinions_on_children(stage->load, owner));
+        owner->child_names =
+            pl_usd_compose_children(stage, opinions_on_children(stage->load, owner));
     }
     pl_usd_items names = owner->child_names;
     pl_usd_prim **children =

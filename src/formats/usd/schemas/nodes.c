@@ -23,7 +23,7 @@ typedef struct task {
     pl_usd_prim *prim;
     plinth_node *parent;
     bool is_drawn; /* its purpose is default or render, and not proxy or guide */
-    
+
     bool is_in_prototype;
     pl_usd_instancer *instancer;
     size_t first_unbound;
@@ -81,13 +81,15 @@ static bool add_contents(pl_usd *usd, const task *at, plinth_node *node) {
 
 static bool is_invisible(const pl_usd_attribute *visibilities, size_t count, double time) {
     size_t i = 0;
-    while (i < count && !pl_usd_is(pl_usd_read_word(pl_usd_blend_at(&visibilities[i], time).from), "invisible")) {
+    while (i < count && !pl_usd_is(pl_usd_read_word(pl_usd_blend_at(&visibilities[i], time).from),
+                                   "invisible")) {
         i++;
     }
     return i < count;
 }
 
-static void evaluate_visibility(const pl_usd *usd, const pl_usd_motion *motion, double time, float *values) {
+static void evaluate_visibility(const pl_usd *usd, const pl_usd_motion *motion, double time,
+                                float *values) {
     (void)usd;
     values[0] = is_invisible(motion->attributes, motion->attribute_count, time) ? 0.0F : 1.0F;
 }
@@ -100,17 +102,19 @@ static bool read_visibility(pl_usd *usd, const task *at, plinth_node *node) {
     }
     PL_ARRAY(pl_usd_attribute) stated = {0};
     for (const pl_usd_prim *prim = at->prim; prim; prim = top->parent ? NULL : prim->parent) {
-        pl_usd_attribute own = prim->type ? pl_usd_get(&usd->stage, prim, "visibility") : (pl_usd_attribute){0};
+        pl_usd_attribute own =
+            prim->type ? pl_usd_get(&usd->stage, prim, "visibility") : (pl_usd_attribute){0};
         if (own.spec && !PL_APPEND(usd->load, &stated, own)) {
             return false;
         }
     }
     node->hidden = is_invisible(stated.items, stated.count, usd->rest);
-    bool ok = pl_usd_add_motion(usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_VISIBILITY},
-                                                     .evaluate = evaluate_visibility,
-                                                     .attributes = stated.items,
-                                                     .attribute_count = stated.count,
-                                                     .is_linear = true});
+    bool ok = pl_usd_add_motion(
+        usd, (pl_usd_motion){.subject = {.node = node, .property = PLINTH_PROPERTY_VISIBILITY},
+                             .evaluate = evaluate_visibility,
+                             .attributes = stated.items,
+                             .attribute_count = stated.count,
+                             .is_linear = true});
     pl_release(usd->load, stated.items);
     return ok;
 }
@@ -146,7 +150,7 @@ static bool visit(pl_usd *usd, tasks *stack, task at) {
                     "value clips are left out; flatten the stage to keep them");
     }
     at.is_drawn = is_drawn(usd, &at);
-/* A prim with no type is only a folder, whatever attributes it has. */
+    /* A prim with no type is only a folder, whatever attributes it has. */
     bool has_transform = prim->type && !pl_usd_is(prim->type, "Scope");
     plinth_node *node = has_transform
                             ? pl_usd_add_placed_node(usd, prim, at.parent, !at.is_in_prototype)
@@ -169,7 +173,7 @@ static bool visit(pl_usd *usd, tasks *stack, task at) {
 
 /* The instancer comes up again after each copy. */
 static bool copy_prototype(pl_usd *usd, tasks *stack, task at) {
-    task copy = {.is_drawn = at.is_drawn,  .is_in_prototype = true};
+    task copy = {.is_drawn = at.is_drawn, .is_in_prototype = true};
     return pl_usd_next_copy(usd, at.instancer, &copy.prim, &copy.parent)
                ? PL_APPEND(usd->load, stack, at) && PL_APPEND(usd->load, stack, copy)
                : !pl_failed(usd->load);

@@ -67,8 +67,8 @@ static bool add_binding(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_token
     added.material = pl_usd_prim_at(&usd->stage, material);
     if (!added.material || !pl_usd_is(added.material->type, "Material")) {
         added.material = NULL; /* it still hides the bindings above it */
-PL_USD_WARN(usd, "missing-material", prim,
-                           "<%s> is bound as a material, but is none", pl_usd_spell(material).text);
+        PL_USD_WARN(usd, "missing-material", prim, "<%s> is bound as a material, but is none",
+                    pl_usd_spell(material).text);
     }
     added.is_stronger = pl_usd_is(
         pl_usd_read_word(pl_usd_property_field(&usd->stage, prim, name, "bindMaterialAs")),
