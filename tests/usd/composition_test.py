@@ -15,7 +15,8 @@ CLASS_ARCS = Pcp.ArcTypeInherit, Pcp.ArcTypeSpecialize
 def reaches_class_twice(prim):
     """Whether the prim's arcs lead twice to a site that has opinions, and one of the two is in a class."""
     routes, in_class = Counter(), set()
-    waiting = [(prim.ComputeExpandedPrimIndex().rootNode, False)]
+    index = prim.ComputeExpandedPrimIndex()  # its nodes live only as long as it does
+    waiting = [(index.rootNode, False)]
     while waiting:
         node, is_in_class = waiting.pop()
         is_in_class = is_in_class or node.arcType in CLASS_ARCS
