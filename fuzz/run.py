@@ -78,7 +78,7 @@ def from_files() -> Iterator[bytes]:
         if path.suffix == ".3mf":
             with zipfile.ZipFile(path) as package:
                 yield COMPANION_MARK.join(package.read(name) for name in package.namelist() if name.endswith(".model"))
-        for companion in (path.with_suffix(".mtl"), path.with_suffix(".bin"), path.with_name(f"{path.stem}-parts.usda")):
+        for companion in (path.with_name(path.stem + ending) for ending in (".mtl", ".bin", "-parts.usda")):
             if companion.exists():
                 yield path.read_bytes() + COMPANION_MARK + companion.read_bytes()
 
