@@ -19,7 +19,9 @@ void note_if_undrawable(const plinth_scene *scene, const char *file) {
         is_explained = says_empty(scene->warnings[i]);
     }
     if (!is_explained) {
-        report_note(file, scene->animation_count > 0
+        report_note(file, scene->posed_draw_count > 0
+                              ? "at rest there is nothing to draw: its meshes show only as it plays"
+                          : scene->animation_count > 0
                               ? "there is nothing to draw: it is an animation clip with no mesh"
                               : "there is nothing to draw: it is a skeleton with no mesh");
     }

@@ -45,6 +45,23 @@ def distance(some, others, columns):
     return max(gaps)
 
 
+def usda_with_surface(inputs, texture=""):
+    """A triangle. Its surface may connect to the texture </M/T>, which reads a.tga."""
+    return f"""#usda 1.0
+def Mesh "A" {{
+    int[] faceVertexCounts = [3]; int[] faceVertexIndices = [0, 1, 2]
+    point3f[] points = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
+    texCoord2f[] primvars:st = [(0, 0), (1, 0), (0, 1)] (interpolation = "vertex")
+    rel material:binding = </M>
+}}
+def Material "M" {{
+    token outputs:surface.connect = </M/S.outputs:surface>
+    def Shader "S" {{ uniform token info:id = "UsdPreviewSurface"; {inputs} }}
+    def Shader "T" {{ uniform token info:id = "UsdUVTexture"; asset inputs:file = @a.tga@; {texture} }}
+}}
+"""
+
+
 class UsdzTest(ProgramTest):
     def convert(self, model, *options):
         """Writes out.usdz, and returns the warnings' codes."""
@@ -143,12 +160,51 @@ class Program(UsdzTest):
         self.assertEqual(self.convert(self.write_rig(rig)), {"animation-changed"})
         self.assertLess(os.path.getsize("out.usdz"), 32 << 20)
 
+    def test_a_crowded_package_is_named(self):
+        count = 100_001
+        self.write("a.usda", f"""#usda 1.0
+def PointInstancer "I" {{
+    rel prototypes = </I/C>; int[] protoIndices = {[0] * count}; point3f[] positions = {[(1, 2, 3)] * count}
+    def Cube "C" {{}}
+}}""")
+        self.assertEqual(self.convert("a.usda"), {"crowded-package"})
+
+    def test_choices_of_variants_add_up(self):
+        self.write("a.usda", """#usda 1.0
+def "A" (variantSets = ["u", "v"]) {
+    variantSet "u" = { "on" { def Cube "U" {} } }
+    variantSet "v" = { "on" { def Cube "V" {} } }
+}""")
+        self.convert("a.usda", "--variant", "u=on", "--variant", "v=on")
+        self.assertEqual(self.info("out.usdz")["triangles"], 24)
+
+    def test_a_mesh_that_shows_later_is_not_called_missing(self):
+        self.write("a.usda", '#usda 1.0\ndef Cube "A" {token visibility.timeSamples = {0: "invisible", 9: "inherited"}}')
+        self.assertIn("only as it plays", self.expect(0, "convert", "a.usda", "-o", "out.usdz").stderr)
+
+    def first_pixel(self):
+        with zipfile.ZipFile("out.usdz") as package:
+            return png_pixels(package.read("textures/1.png"))[0][0][:3]
+
+    def test_a_color_maps_bias_is_added_in_linear_light(self):
+        self.write("a.tga", tga([[(0, 128, 255, 255)]]))
+        self.convert(self.write("a.usda", usda_with_surface(
+            "color3f inputs:diffuseColor.connect = </M/T.outputs:rgb>",
+            "float4 inputs:scale = (0.5, 0.5, 0.5, 1); float4 inputs:bias = (0.5, 0.5, 0.5, 0)")))
+        self.assertEqual(self.first_pixel(), (188, 205, 255))
+
+    def test_a_normal_maps_inverted_green_goes_into_its_pixels(self):
+        self.write("a.tga", tga([[(208, 88, 238, 255)]]))
+        self.convert(self.write("a.usda", usda_with_surface(
+            "normal3f inputs:normal.connect = </M/T.outputs:rgb>",
+            "float4 inputs:scale = (2, -2, 2, 1); float4 inputs:bias = (-1, 1, -1, 0)")))
+        self.assertEqual(self.first_pixel(), (208, 167, 238))
+
     def test_the_strength_of_a_normal_map_goes_into_its_pixels(self):
         self.write("a.tga", tga([[(208, 88, 238, 255)]]))
         for strength, pixel in (1, (208, 88, 238)), (0.5, (168, 108, 238)), (2, (208, 88, 183)):
             self.convert(self.write_with_material(f"norm -bm {strength} a.tga"))
-            with zipfile.ZipFile("out.usdz") as package:
-                self.assertEqual(png_pixels(package.read("textures/1.png"))[0][0][:3], pixel)
+            self.assertEqual(self.first_pixel(), pixel)
 
 
 class RoundTrip(UsdzTest):
@@ -195,6 +251,16 @@ class RoundTrip(UsdzTest):
         for slot, texture in before["textures"].items():
             for key in "found", "clamp", "strength", "channel", "uv_set":
                 self.assertEqual(after["textures"][slot][key], texture[key], (slot, key))
+
+    def test_the_specular_workflow_comes_back(self):
+        self.write("a.tga", tga([[(208, 88, 238, 255)]]))
+        model = self.write("a.usda", usda_with_surface(
+            "int inputs:useSpecularWorkflow = 1; color3f inputs:specularColor.connect = </M/T.outputs:rgb>",
+            "float4 inputs:scale = (1, 0.5, 0.25, 1)"))
+        self.assertEqual(self.convert(model), set())
+        after = self.info("out.usdz")["materials"][0]
+        self.assertEqual(after["specular_tint"], [25, 12.5, 6.25])
+        self.assertTrue(after["textures"]["specular"]["found"])
 
     def test_glass_becomes_see_through(self):
         glass = paint(1, 1, 1, 1, extensions={"KHR_materials_transmission": {"transmissionFactor": 1}})

@@ -118,6 +118,39 @@ static void a_package_that_is_referred_to_names_nothing_outside_it(void **state)
     plinth_scene_free(scene);
 }
 
+static void plugins_arguments_are_dropped_and_expressions_are_named(void **state) {
+    folder_write(*state, "geo.usda", ASSET);
+    const plinth_scene *scene = load_path(
+        folder_write(
+            *state, "a.usda",
+            USDA PRIM("A", "references = [@geo.usda:SDF_FORMAT_ARGS:a=b@, @`'${B}.usda'`@]", "")),
+        NULL);
+    assert_int_equal(scene->draw_count, 1);
+    assert_int_equal(scene->warning_count, 1);
+    assert_warns(scene, "missing-layer", "expressions");
+    plinth_scene_free(scene);
+}
+
+static void what_has_no_effect_is_named(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {LAYER("upAxis = 'z'") DEF(Cube, "A", ""), "bad-settings", "upAxis is 'z'"},
+        {USDA PRIM("A", "variants = {string v = 'two'}; variantSets = 'v'",
+                   "variantSet 'v' = {'one' {}}\n"),
+         "unselected-variant", "no variant 'two'"},
+        {USDA DEF(PointInstancer, "I",
+                  "rel prototypes = </I/C>\nint[] protoIndices = [0]\npoint3f[] positions = [(0, "
+                  "0, 0)]\n"
+                  "color3f[] primvars:displayColor = [(1, 0, 0)] (interpolation = 'vertex')\n" DEF(
+                      Cube, "C", "")),
+         "dropped-attribute", "each instance"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const plinth_scene *scene = load_text(cases[i][0], NULL);
+        assert_warns(scene, cases[i][1], cases[i][2]);
+        plinth_scene_free(scene);
+    }
+}
+
 /* ---- Variants ------------------------------------------------------------------------------ */
 
 static void the_option_chooses_variants(void **state) {
@@ -255,6 +288,8 @@ int main(void) {
         FOLDER_TEST(no_other_layer_of_the_same_name_stands_in),
         FOLDER_TEST(a_bad_layer_is_an_error_with_its_own_name_and_line),
         FOLDER_TEST(a_file_that_is_not_usd_is_left_out),
+        FOLDER_TEST(plugins_arguments_are_dropped_and_expressions_are_named),
+        cmocka_unit_test(what_has_no_effect_is_named),
         FOLDER_TEST(a_package_starts_at_its_first_file),
         FOLDER_TEST(a_package_that_is_referred_to_names_nothing_outside_it),
         cmocka_unit_test(the_option_chooses_variants),

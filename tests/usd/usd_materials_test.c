@@ -1,6 +1,7 @@
 /* UsdPreviewSurface and MaterialX's surfaces, with the shaders that feed them. */
 #include "usd/usda_text.h"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are string literals that get joined */
 // clang-format off
 #define SHADER(name, id, content) DEF(Shader, name, "uniform token info:id = '" id "'\n" content)
 #define LINK(input, source) "token inputs:" input ".connect = </M/" source ">\n"
@@ -242,6 +243,40 @@ static void other_shaders_are_warnings(void **state) {
     plinth_scene_free(scene);
 }
 
+static void a_missing_image_gives_way_to_its_fallback(void **state) {
+    (void)state;
+#define ABSENT(name, content)                                                                      \
+    SHADER(name, "UsdUVTexture", "asset inputs:file = @absent.png@\n" content)
+    const plinth_scene *scene =
+        load_text(PREVIEW(LINK("diffuseColor", "A.outputs:rgb") LINK("metallic", "B.outputs:r")
+                              LINK("emissiveColor", "B.outputs:rgb") LINK("opacity", "B.outputs:r"),
+                          ABSENT("A", "float4 inputs:fallback = (1, 0.5, 0, 1)\n") ABSENT("B", "")),
+                  &beside_images);
+    const plinth_material *m = scene->materials[0];
+    assert_warns(scene, "missing-texture", "absent.png");
+    assert_vector(m->diffuse, 0, 1, 0.5F, 0);
+    assert_vector(m->emissive, 0, 0, 0, 0);
+    assert_vector(((const float[]){m->metallic, m->opacity}), 0, 0, 1);
+    plinth_scene_free(scene);
+}
+
+static void a_bias_for_each_color_is_kept_or_named(void **state) {
+    (void)state;
+#define BIASED(scale)                                                                              \
+    PREVIEW(                                                                                       \
+        LINK("diffuseColor", "A.outputs:rgb"),                                                     \
+        TEXTURE("A", "float4 inputs:bias = (0.5, 0, 0, 0)\nfloat4 inputs:scale = " scale "\n"))
+    const plinth_scene *scene = load_painted(BIASED("(0, 0, 0, 1)"));
+    const plinth_texture *map = map_in(scene, PLINTH_SLOT_DIFFUSE);
+    assert_vector(scene->materials[0]->diffuse, 0, 0.5F, 0, 0);
+    assert_vector(((const float[]){map->bias, map->gain}), 0, 1, 0);
+    plinth_scene_free(scene);
+
+    scene = load_text(BIASED("(0.5, 1, 1, 1)"), &beside_images);
+    assert_warns(scene, "unsupported-material", "bias");
+    plinth_scene_free(scene);
+}
+
 static void time_samples_become_tracks(void **state) {
     (void)state;
     const plinth_scene *scene =
@@ -253,6 +288,8 @@ static void time_samples_become_tracks(void **state) {
     plinth_pose_free(pose);
     plinth_scene_free(scene);
 }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -266,6 +303,8 @@ int main(void) {
         cmocka_unit_test(materialxs_standard_surface),
         cmocka_unit_test(materialxs_gltf_surface),
         cmocka_unit_test(other_shaders_are_warnings),
+        cmocka_unit_test(a_missing_image_gives_way_to_its_fallback),
+        cmocka_unit_test(a_bias_for_each_color_is_kept_or_named),
         cmocka_unit_test(time_samples_become_tracks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,7 +28,12 @@ static bool read_settings(pl_usd *usd, pl_space_change *change) {
     pl_usd_read_numbers(setting(usd, "metersPerUnit"), metres);
     pl_usd_read_numbers(setting(usd, "startTimeCode"), start);
     bool has_length = metres[0] > 1e-30 && metres[0] < 1e30;
-    bool is_z_up = pl_usd_is(pl_usd_read_word(setting(usd, "upAxis")), "Z");
+    const pl_usd_token *up = pl_usd_read_word(setting(usd, "upAxis"));
+    bool is_z_up = pl_usd_is(up, "Z");
+    if (up && !is_z_up && !pl_usd_is(up, "Y")) {
+        pl_warn(usd->load, "bad-settings", pl_usd_prim_place(usd->stage.root),
+                "upAxis is '%.*s', not 'Y' or 'Z'; Y is assumed", PL_SPAN_ARGS(up->text));
+    }
     *change = pl_turn_upright(is_z_up ? PLINTH_AXIS_Z : PLINTH_AXIS_Y);
     change->scale = usd->metres = has_length ? metres[0] : USUAL_METRES_PER_UNIT;
     usd->rest = isfinite(start[0]) ? start[0] : -INFINITY;

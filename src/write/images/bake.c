@@ -84,13 +84,15 @@ static bool lines_up(sampler from, const pl_baked_map *map) {
            m[1] == 0 && m[2] == 0 && m[3] == 1 && m[4] == 0 && m[5] == 0;
 }
 
-/* Bias and gain apply to linear values where one of the two sides has those. */
 static float adjusted(const pl_ingredient *taken, float value) {
-    value = taken->transfer == PL_TRANSFER_TO_LINEAR ? 255 * (float)pl_linear_from_srgb(value / 255)
-                                                     : value;
+    bool is_through = taken->transfer == PL_TRANSFER_THROUGH_LINEAR;
+    if (is_through || taken->transfer == PL_TRANSFER_TO_LINEAR) {
+        value = 255 * (float)pl_linear_from_srgb(value / 255);
+    }
     value = 255 * taken->bias + taken->gain * value;
-    return taken->transfer == PL_TRANSFER_TO_SRGB ? 255 * (float)pl_srgb_from_linear(value / 255)
-                                                  : value;
+    return is_through || taken->transfer == PL_TRANSFER_TO_SRGB
+               ? 255 * (float)pl_srgb_from_linear(value / 255)
+               : value;
 }
 
 /* Multiplies the channel, which starts out white, by what the sampler reads. */

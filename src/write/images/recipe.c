@@ -65,6 +65,10 @@ static bool repeats_with(const plinth_texture *lead, const plinth_texture *textu
 static pl_transfer transfer_for(const plinth_texture *texture, plinth_channel channel) {
     bool wants_srgb = pl_material_slots[texture->slot].color_space == PLINTH_COLOR_SPACE_SRGB;
     bool is_srgb = texture->color_space == PLINTH_COLOR_SPACE_SRGB;
+    if (is_srgb && wants_srgb && channel != PLINTH_CHANNEL_ALPHA &&
+        (texture->bias != 0 || texture->gain != 1)) {
+        return PL_TRANSFER_THROUGH_LINEAR;
+    }
     /* A glTF file's own image is as glTF wants it, whatever its header says. */
     return channel == PLINTH_CHANNEL_ALPHA || is_srgb == wants_srgb ||
                    (texture->source_count > 0 && !pl_has_rgba(texture->image))

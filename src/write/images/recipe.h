@@ -9,7 +9,8 @@
 typedef enum pl_transfer {
     PL_TRANSFER_NONE,
     PL_TRANSFER_TO_SRGB,
-    PL_TRANSFER_TO_LINEAR
+    PL_TRANSFER_TO_LINEAR,
+    PL_TRANSFER_THROUGH_LINEAR /* from sRGB and back, since bias and gain apply to linear values */
 } pl_transfer;
 
 /* Where one channel of a map comes from. */

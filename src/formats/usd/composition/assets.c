@@ -182,15 +182,22 @@ static pl_span take_outer_name(pl_span *name) {
     return outer;
 }
 
+/* "a.usd:SDF_FORMAT_ARGS:b=c" passes arguments to OpenUSD's plugins. */
+static pl_span without_arguments(const pl_usd_token *name) {
+    const char *arguments = strstr(name->text.start, ":SDF_FORMAT_ARGS:");
+    return arguments ? pl_span_between(name->text.start, arguments) : name->text;
+}
+
 typedef struct search {
     pl_wanted wanted;
     const pl_found *found; /* NULL if it was sought in a package */
     asset *result;         /* or NULL */
 } search;
 
-static search find_asset(pl_usd_stage *stage, const pl_usd_spec *spec, pl_span name,
+static search find_asset(pl_usd_stage *stage, const pl_usd_spec *spec, const pl_usd_token *stated,
                          bool is_image) {
     const asset *from = pl_usd_document_of(spec)->asset;
+    pl_span name = without_arguments(stated);
     pl_span outer = take_outer_name(&name);
     search s = {.wanted = {.name = outer,
                            .named_in = from->found,
@@ -218,6 +225,12 @@ static search find_asset(pl_usd_stage *stage, const pl_usd_spec *spec, pl_span n
 
 static bool warn_of_search(const pl_usd_stage *stage, const search *s, const pl_usd_token *name,
                            const char *code, pl_place place) {
+    if (!s->result && name->text.start[0] == '`') {
+        return pl_warn(stage->load, code, place,
+                       "%.*s is left out: expressions in paths are not evaluated; flatten the "
+                       "model with usdcat",
+                       PL_SPAN_ARGS(name->text));
+    }
     if (s->found) {
         return pl_warn_of_find(&stage->materials->finder, s->wanted, s->found, code, place);
     }
@@ -246,12 +259,12 @@ pl_usd_document *pl_usd_open_root(pl_usd_stage *stage, const pl_file *file) {
 
 const void *pl_usd_identify(pl_usd_stage *stage, const pl_usd_spec *spec,
                             const pl_usd_token *name) {
-    return find_asset(stage, spec, name->text, false).result;
+    return find_asset(stage, spec, name, false).result;
 }
 
 pl_usd_document *pl_usd_open_named(pl_usd_stage *stage, const pl_usd_spec *spec,
                                    const pl_usd_token *name) {
-    search s = find_asset(stage, spec, name->text, false);
+    search s = find_asset(stage, spec, name, false);
     if (!warn_of_search(stage, &s, name, "missing-layer", pl_usd_place(spec))) {
         return NULL;
     }
@@ -281,7 +294,7 @@ static const plinth_image *embed_member(const pl_usd_stage *stage, asset *member
 const plinth_image *pl_usd_add_image(pl_usd_stage *stage, const pl_usd_spec *spec,
                                      const pl_usd_token *name) {
     static const pl_found nowhere = {0};
-    search s = find_asset(stage, spec, name->text, true);
+    search s = find_asset(stage, spec, name, true);
     const plinth_image *image =
         s.result && s.result->package ? embed_member(stage, s.result) : NULL;
     s.result = image ? s.result : NULL;

@@ -83,7 +83,8 @@ pl_usd_site *pl_usd_add_site(pl_load *load, const pl_usd_site *site) {
         return added;
     }
     pl_usd_site **link = &parent->first_child;
-    while (!is_stronger_sibling(added, *link) && pl_count_effort(load, 1)) {
+    while (*link && (*link)->next && !is_stronger_sibling(added, *link) &&
+           pl_count_effort(load, 1)) {
         link = &(*link)->next;
     }
     added->next = *link;
@@ -119,33 +120,38 @@ bool pl_usd_gather_opinions(pl_load *load, pl_usd_site *site) {
 
 /* ---- From a prim to its child -------------------------------------------------------------- */
 
-/* Marks the sites that have opinions, with their ancestors and the origins of all those. */
-static bool mark_needed(pl_load *load, pl_usd_site *top) {
-    pl_usd_sites marked = {0};
-    for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
-        at->copy = NULL;
-    }
-    for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
-        for (pl_usd_site *next = at->opinions.count > 0 || at == top ? at : NULL; next;) {
-            bool is_new = !next->copy;
-            next->copy = next;
-            if (is_new && next->origin && !PL_APPEND(load, &marked, next->origin)) {
-                return false;
-            }
-            next = is_new && next != top ? next->parent
-                   : marked.count > 0    ? marked.items[--marked.count]
-                                         : NULL;
+/* Marks a site as needed, with its ancestors and the origins of all those. A site is marked by
+ * being its own copy. */
+static bool mark_needed(pl_load *load, pl_usd_site *site, pl_usd_sites *waiting) {
+    bool ok = PL_APPEND(load, waiting, site);
+    while (ok && waiting->count > 0) {
+        for (site = waiting->items[--waiting->count]; ok && site && !site->copy;
+             site = site->parent) {
+            site->copy = site;
+            ok = !site->origin || PL_APPEND(load, waiting, site->origin);
         }
     }
-    pl_release(load, marked.items);
-    return true;
+    return ok;
 }
 
-pl_usd_site *pl_usd_copy_sites(pl_load *load, const pl_usd_site *top) {
-    if (!mark_needed(load, (pl_usd_site *)top)) {
-        return NULL;
+static bool mark_sites_with_a_say(pl_load *load, pl_usd_site *top) {
+    pl_usd_sites waiting = {0};
+    bool ok = true;
+    for (pl_usd_site *at = top->first_child; at; at = pl_usd_next_site(top, at)) {
+        at->copy = NULL;
     }
-    for (pl_usd_site *at = (pl_usd_site *)top; at;) {
+    top->copy = top;
+    for (pl_usd_site *at = top->first_child; ok && at; at = pl_usd_next_site(top, at)) {
+        ok = at->opinions.count == 0 || mark_needed(load, at, &waiting);
+    }
+    pl_release(load, waiting.items);
+    return ok;
+}
+
+pl_usd_site *pl_usd_copy_sites(pl_load *load, pl_usd_site *top) {
+    pl_usd_site *copy = mark_sites_with_a_say(load, top) ? new_site(load, top) : NULL;
+    top->copy = copy;
+    for (pl_usd_site *at = top->first_child; copy && at;) {
         if (!at->copy) {
             at = pl_usd_site_after(top, at);
             continue;
@@ -154,16 +160,14 @@ pl_usd_site *pl_usd_copy_sites(pl_load *load, const pl_usd_site *top) {
         if (!at->copy) {
             return NULL;
         }
-        if (at != top) {
-            at->copy->parent = at->parent->copy;
-            append_site(at->parent->copy, at->copy);
-        }
+        at->copy->parent = at->parent->copy;
+        append_site(at->parent->copy, at->copy);
         at = pl_usd_next_site(top, at);
     }
-    for (pl_usd_site *at = top->copy; at; at = pl_usd_next_site(top->copy, at)) {
+    for (pl_usd_site *at = copy; at; at = pl_usd_next_site(copy, at)) {
         at->origin = at->origin ? at->origin->copy : NULL;
     }
-    return top->copy;
+    return copy;
 }
 
 bool pl_usd_is_direct(const pl_usd_site *top, const pl_usd_site *site) {

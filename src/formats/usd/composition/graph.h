@@ -71,7 +71,7 @@ pl_usd_site *pl_usd_add_site(pl_load *load, const pl_usd_site *site);
 bool pl_usd_gather_opinions(pl_load *load, pl_usd_site *site);
 
 /* A copy of the tree, less the sites that can have no say in the prim's descendants. */
-pl_usd_site *pl_usd_copy_sites(pl_load *load, const pl_usd_site *top);
+pl_usd_site *pl_usd_copy_sites(pl_load *load, pl_usd_site *top);
 
 /* Before the tree of an instance moves down: leaves only the instance's own arcs a say. */
 void pl_usd_enter_instance(pl_usd_site *top, bool heeds_variants);

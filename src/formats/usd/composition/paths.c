@@ -19,8 +19,8 @@ static const pl_usd_path *rebuild(pl_usd_names *names, const pl_usd_path *path, 
     if (!elements || !pl_count_effort(names->load, count)) {
         return NULL;
     }
-    for (size_t i = count; i-- > 0; path = path->parent) {
-        elements[i] = path;
+    for (size_t i = count; i-- > 0;) {
+        elements[i] = i + 1 < count ? elements[i + 1]->parent : path;
     }
     for (size_t i = 0; onto && i < count; i++) {
         if (keeps_variants || elements[i]->kind != PL_USD_VARIANT_PATH) {
@@ -38,7 +38,7 @@ const pl_usd_path *pl_usd_move_path(pl_usd_names *names, const pl_usd_path *path
 
 const pl_usd_path *pl_usd_strip_variants(pl_usd_names *names, const pl_usd_path *path) {
     const pl_usd_path *plain = path;
-    for (const pl_usd_path *at = path; at; at = at->parent) {
+    for (const pl_usd_path *at = path; at && at->parent; at = at->parent) {
         plain = at->kind == PL_USD_VARIANT_PATH ? at->parent : plain;
     }
     return plain == path ? path : rebuild(names, path, path->depth - plain->depth, plain, false);

@@ -191,7 +191,7 @@ pl_usd_paths pl_usd_paths_in(pl_usd_stage *stage, const pl_usd_prim *prim, const
     for (size_t i = 0; paths && i < entries.count; i++) {
         paths[i] = map_to_instance(&stage->names, prim, entries.items[i].item.path);
     }
-    return (pl_usd_paths){paths, pl_failed(stage->load) ? 0 : entries.count};
+    return (pl_usd_paths){paths, !paths || pl_failed(stage->load) ? 0 : entries.count};
 }
 
 static pl_usd_paths forwarded_by(pl_usd_stage *stage, const pl_usd_path *target) {

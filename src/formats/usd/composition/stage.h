@@ -50,7 +50,7 @@ struct pl_usd_prim {
 
     /* The rest is private to this folder. */
     pl_usd_prim *mirrored; /* the prim whose children this one's repeat, or NULL */
-    const struct pl_usd_site *graph;
+    struct pl_usd_site *graph;
     pl_usd_items child_names;
     pl_usd_prims children;
     bool is_active, is_instance, has_listed_children;

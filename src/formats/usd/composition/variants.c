@@ -201,12 +201,12 @@ static const pl_usd_token *select_variant(const pl_usd_composer *c, const pl_usd
     return variant;
 }
 
-static bool has_arc_for(const pl_usd_site *site, const pl_usd_token *set) {
+static const pl_usd_site *arc_for(const pl_usd_site *site, const pl_usd_token *set) {
     const pl_usd_site *at = site->first_child;
     while (at && !(at->path->variant && at->path->name == set)) {
         at = at->next;
     }
-    return at != NULL;
+    return at;
 }
 
 static bool add_variant(pl_usd_composer *c, pl_usd_site *owner, uint32_t number,
@@ -235,7 +235,7 @@ bool pl_usd_follow_variant(pl_usd_composer *composer) {
                 return false;
             }
             const pl_usd_token *variant =
-                set && !has_arc_for(site, set) ? select_variant(composer, set) : NULL;
+                set && !arc_for(site, set) ? select_variant(composer, set) : NULL;
             if (variant && variant->text.size > 0) {
                 return add_variant(composer, site, k, variant);
             }
@@ -251,7 +251,15 @@ bool pl_usd_warn_of_unselected(const pl_usd_composer *composer) {
         for (size_t k = 0; k < site->variant_sets.count; k++) {
             const pl_usd_entry *entry = &site->variant_sets.items[k];
             const pl_usd_token *set = entry->item.word;
-            if (set && !has_arc_for(site, set)) {
+            const pl_usd_site *arc = set ? arc_for(site, set) : NULL;
+            if (arc && arc->opinions.count == 0 &&
+                !has_variant(composer, set, arc->path->variant)) {
+                pl_warn(load, "unselected-variant", pl_usd_place(entry->from.spec),
+                        "'%.*s' has no variant '%.*s', which is selected; the variant option "
+                        "(--variant %.*s=NAME) picks another",
+                        PL_SPAN_ARGS(set->text), PL_SPAN_ARGS(arc->path->variant->text),
+                        PL_SPAN_ARGS(set->text));
+            } else if (set && !arc) {
                 pl_warn(load, "unselected-variant", pl_usd_place(entry->from.spec),
                         "no variant of '%.*s' is selected; the variant option (--variant "
                         "%.*s=NAME) picks one",

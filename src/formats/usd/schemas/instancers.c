@@ -114,6 +114,17 @@ static bool list_instances(pl_usd *usd, pl_usd_instancer *self, const pl_usd_arr
                          "an instance has no prototype or no position, so it is left out");
 }
 
+/* Instances share their prototype's vertices and material. */
+static bool warn_of_colors(pl_usd *usd, const pl_usd_prim *prim) {
+    pl_usd_attribute colors = pl_usd_get(&usd->stage, prim, "primvars:displayColor");
+    const pl_usd_token *interpolation = pl_usd_read_word(pl_usd_property_field(
+        &usd->stage, prim, pl_usd_name(&usd->stage, "primvars:displayColor", ""), "interpolation"));
+    return !colors.spec || !interpolation || pl_usd_is(interpolation, "constant") ||
+           PL_USD_WARN(usd, "dropped-attribute", prim,
+                       "the displayColor of each instance of '%.*s' is left out",
+                       PL_USD_TOKEN_ARGS(prim->path->name));
+}
+
 pl_usd_instancer *pl_usd_read_instancer(pl_usd *usd, pl_usd_prim *prim, plinth_node *node) {
     pl_usd_stage *stage = &usd->stage;
     pl_usd_notes *notes = pl_usd_notes_of(usd->load, prim);
@@ -139,7 +150,8 @@ pl_usd_instancer *pl_usd_read_instancer(pl_usd *usd, pl_usd_prim *prim, plinth_n
     pl_usd_array indices = pl_usd_array_of(usd, &stated, PL_USD_INT32S, 1);
     bool ok = pl_usd_read_poses(usd, prim, (const char *const[]){"positions", rotations, "scales"},
                                 &self->poses) &&
-              read_mask(usd, self, indices.count) && list_instances(usd, self, &indices);
+              read_mask(usd, self, indices.count) && list_instances(usd, self, &indices) &&
+              warn_of_colors(usd, prim);
     pl_release(usd->load, indices.block);
     self->is_animated =
         pl_usd_any_varies(self->poses.attributes, 3) || pl_usd_varies(&self->shown.attribute);

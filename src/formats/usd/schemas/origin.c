@@ -49,15 +49,15 @@ static void shift_nodes(pl_usd *usd, const pl_affine *to_world, pl_vector centre
     for (size_t i = 0; i < usd->nodes.count; i++) {
         plinth_node *node = usd->builder->nodes.items[i];
         pl_usd_node *own = &usd->nodes.items[i];
-        const pl_usd_node *parent = node->parent ? &usd->nodes.items[node->parent->index] : NULL;
+        bool is_parent_pinned = node->parent && usd->nodes.items[node->parent->index].is_pinned;
         pl_affine from_world;
-        own->is_pinned |= parent && parent->is_pinned;
+        own->is_pinned |= is_parent_pinned;
         if (!own->is_pinned && !node->mesh && !node->camera && !node->light &&
             is_far(pl_minus(to_world[i].translation, centre), size) &&
             pl_affine_invert(&to_world[i], &from_world)) {
             own->shift = pl_affine_point(&from_world, centre);
         }
-        if (!parent || !parent->is_pinned) {
+        if (!is_parent_pinned) {
             pl_affine shifted = pl_usd_shifted(usd, node, &own->to_parent);
             pl_usd_place_node(usd, node, &shifted);
         }

@@ -6,6 +6,7 @@
 #include "write/usd/schemas/materials.h"
 
 #include "base/math/numbers.h"
+#include "scene/material_forms.h"
 #include "write/placement.h"
 
 #include <stdio.h>
@@ -36,9 +37,20 @@ static void warn_of_effect(pl_load *load, const plinth_material *material, const
             "the material '%.160s' loses %s: USDZ has no place for that", material->name, effect);
 }
 
+/* The specular workflow states a reflectance outright, in place of metalness and the index of
+ * refraction. */
+static bool suits_specular_workflow(const plinth_material *material) {
+    return pl_may_have_group(material, PL_GROUP_SPECULAR) &&
+           pl_group_has_effect(material, PL_GROUP_SPECULAR) && material->metallic == 0 &&
+           material->surface_ior == 1.5F && material->specular_weight == 1 &&
+           !plinth_find_texture(material, PLINTH_SLOT_SPECULAR_WEIGHT);
+}
+
 static void warn_of_effects(pl_load *load, const plinth_material *material) {
     for (pl_material_group group = PL_GROUP_SPECULAR; group < PL_GROUP_COUNT; group++) {
-        if (group != PL_GROUP_CLEARCOAT && pl_may_have_group(material, group) &&
+        bool is_kept = group == PL_GROUP_CLEARCOAT ||
+                       (group == PL_GROUP_SPECULAR && suits_specular_workflow(material));
+        if (!is_kept && pl_may_have_group(material, group) &&
             pl_group_has_effect(material, group)) {
             char effect[64];
             snprintf(effect, sizeof effect, "its %s",
@@ -64,9 +76,9 @@ bool pl_usdz_plan_maps(pl_usdz_stage *stage) {
         }
     }
     const pl_map_rules rules = {.format = "USDZ",
-                                .omitted_slots =
-                                    ~(BIT(DIFFUSE) | BIT(ROUGHNESS) | BIT(NORMAL) | BIT(EMISSIVE) |
-                                      BIT(OCCLUSION) | BIT(CLEARCOAT) | BIT(CLEARCOAT_ROUGHNESS)),
+                                .omitted_slots = ~(BIT(DIFFUSE) | BIT(ROUGHNESS) | BIT(NORMAL) |
+                                                   BIT(EMISSIVE) | BIT(OCCLUSION) | BIT(SPECULAR) |
+                                                   BIT(CLEARCOAT) | BIT(CLEARCOAT_ROUGHNESS)),
                                 .is_used = is_used,
                                 .is_png_or_jpeg = true,
                                 .lacks_normal_strength = true};
@@ -304,6 +316,17 @@ static void write_normal_and_occlusion(network *work) {
     }
 }
 
+static void write_reflectance(network *work) {
+    float color[4] = {[3] = 1};
+    for (size_t i = 0; i < 3; i++) {
+        color[i] = within_0_and_1(work->part->material->specular_tint[i] * PL_USUAL_F0);
+    }
+    pl_usdz_set(work->stage, work->surface, "int", "inputs:useSpecularWorkflow",
+                pl_usdc_inlined(PL_CRATE_INT, 1));
+    write_vector(work, "color3f", "inputs:specularColor", color,
+                 add_texture(work, PLINTH_SLOT_SPECULAR, color, 0));
+}
+
 static void write_surface(network *work, pl_usdz_paint paint) {
     const plinth_material *material = work->part->material;
     float emission[4] = {[3] = 1};
@@ -312,6 +335,9 @@ static void write_surface(network *work, pl_usdz_paint paint) {
     }
     write_base_color(work, paint);
     write_roughness_and_metallic(work);
+    if (suits_specular_workflow(material)) {
+        write_reflectance(work);
+    }
     write_normal_and_occlusion(work);
     write_vector(work, "color3f", "inputs:emissiveColor", emission,
                  add_texture(work, PLINTH_SLOT_EMISSIVE, emission, 0));

@@ -12,6 +12,8 @@
 #include "write/usd/schemas/timeline.h"
 #include "write/visibility.h"
 
+#define MOST_USUAL_PRIMS 100000
+
 /* ---- A node's own properties --------------------------------------------------------------- */
 
 static void write_motion(pl_usdz_stage *stage, uint32_t prim, const plinth_node *node) {
@@ -214,9 +216,24 @@ static void write_model(pl_usdz_stage *stage) {
     }
 }
 
+/* Only meshes are instanced, so a scene that repeats whole trees grows. */
+static void warn_if_crowded(const pl_usdz_stage *stage) {
+    size_t count = 0;
+    for (size_t i = 0; i < stage->scene->node_count; i++) {
+        count += stage->nodes[i].is_prim ? PL_MAX(stage->scene->nodes[i]->instance_count, 1) : 0;
+    }
+    if (count > MOST_USUAL_PRIMS) {
+        pl_warn(stage->load, "crowded-package", pl_whole_model(stage->load),
+                "the package has %zu prims, so it is slow to open, and loading it may need higher "
+                "limits",
+                count);
+    }
+}
+
 bool pl_usdz_write_nodes(pl_usdz_stage *stage) {
     const plinth_scene *scene = stage->scene;
     const pl_node_hiding *hidings = pl_plan_hiding(stage->load, scene);
+    warn_if_crowded(stage);
     write_model(stage);
     for (size_t i = 0; i < scene->node_count && pl_progress(stage->load, i, scene->node_count);
          i++) {

@@ -86,9 +86,10 @@ static const struct pl_usd_bindings *bindings_of(pl_usd *usd, pl_usd_prim *prim)
     }
     notes->bindings = pl_scratch_record(usd->load, 1, sizeof *notes->bindings);
     bool ok = notes->bindings && pl_usd_list_properties(usd->load, prim, PREFIX, &usd->names);
-    for (size_t i = 0; ok && i < 2 * usd->names.count; i++) {
-        ok = add_binding(usd, prim, usd->names.items[i % usd->names.count], i < usd->names.count,
-                         notes->bindings);
+    for (size_t pass = 0; pass < 2; pass++) { /* collections' bindings come first */
+        for (size_t i = 0; ok && i < usd->names.count; i++) {
+            ok = add_binding(usd, prim, usd->names.items[i], pass == 0, notes->bindings);
+        }
     }
     return ok ? notes->bindings : NULL;
 }

@@ -58,33 +58,43 @@ static pl_affine place_image(pl_usd *usd, const pl_usd_prim *shader, const float
     return pl_affine_product(&placed, &from_pivot);
 }
 
-/* What a shader does to the uvs that it is given. Returns the input that gives them, or NULL. */
-static const char *read_placement(pl_usd *usd, const pl_usd_link *link, pl_affine *matrix) {
-    const pl_usd_prim *shader = link->shader;
+/* Of UsdTransform2d, place2d or a gltf_ image. */
+static pl_affine read_transform(pl_usd *usd, const pl_usd_link *link) {
     float scale[4] = {1, 1};
     float degrees[4] = {0};
     float offset[4] = {0};
     bool is_usds = pl_usd_is_shader(link, "UsdTransform2d");
+    pl_usd_input_numbers(usd, link->shader, "scale", scale);
+    pl_usd_input_numbers(usd, link->shader, is_usds ? "rotation" : "rotate", degrees);
+    pl_usd_input_numbers(usd, link->shader, is_usds ? "translation" : "offset", offset);
+    if (pl_usd_is_shader(link, "place2d")) {
+        return place_image(usd, link->shader, scale, degrees[0], offset);
+    }
+    pl_affine matrix =
+        placement(scale[0], scale[1], is_usds ? degrees[0] : -degrees[0], offset[0], offset[1]);
+    return is_usds ? matrix : turned_over(&matrix);
+}
+
+/* What a shader does to the uvs that it is given. Returns the input that gives them, or NULL. */
+static const char *read_placement(pl_usd *usd, const pl_usd_link *link, pl_affine *matrix) {
+    float scale[4] = {1, 1};
+    float offset[4] = {0};
+    bool is_usds = pl_usd_is_shader(link, "UsdTransform2d");
     if (is_usds || pl_usd_is_shader(link, "place2d") || pl_usd_is_shader(link, "gltf_")) {
-        pl_usd_input_numbers(usd, shader, "scale", scale);
-        pl_usd_input_numbers(usd, shader, is_usds ? "rotation" : "rotate", degrees);
-        pl_usd_input_numbers(usd, shader, is_usds ? "translation" : "offset", offset);
-        *matrix =
-            placement(scale[0], scale[1], is_usds ? degrees[0] : -degrees[0], offset[0], offset[1]);
-        *matrix = is_usds ? *matrix
-                  : pl_usd_is_shader(link, "gltf_")
-                      ? turned_over(matrix)
-                      : place_image(usd, shader, scale, degrees[0], offset);
+        *matrix = read_transform(usd, link);
         return is_usds ? "in" : "texcoord";
     }
-    bool is_tiled = pl_usd_is_shader(link, "tiledimage_");
-    if (is_tiled || pl_usd_is_shader(link, "multiply_") || pl_usd_is_shader(link, "add_")) {
-        pl_usd_input_numbers(usd, shader, is_tiled ? "uvtiling" : "in2",
-                             pl_usd_is_shader(link, "add_") ? offset : scale);
-        pl_usd_input_numbers(usd, shader, "uvoffset", offset);
-        *matrix = placement(scale[0], scale[1], 0, is_tiled ? -offset[0] : offset[0],
-                            is_tiled ? -offset[1] : offset[1]);
-        return is_tiled ? "texcoord" : "in1";
+    if (pl_usd_is_shader(link, "tiledimage_")) {
+        pl_usd_input_numbers(usd, link->shader, "uvtiling", scale);
+        pl_usd_input_numbers(usd, link->shader, "uvoffset", offset);
+        *matrix = placement(scale[0], scale[1], 0, -offset[0], -offset[1]);
+        return "texcoord";
+    }
+    bool adds = pl_usd_is_shader(link, "add_");
+    if (adds || pl_usd_is_shader(link, "multiply_")) {
+        pl_usd_input_numbers(usd, link->shader, "in2", adds ? offset : scale);
+        *matrix = placement(scale[0], scale[1], 0, offset[0], offset[1]);
+        return "in1";
     }
     *matrix = pl_affine_identity();
     return pl_usd_is_shader(link, "UsdUVTexture")                                 ? "st"

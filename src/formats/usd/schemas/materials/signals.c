@@ -86,7 +86,7 @@ static void scale_texels(const tracing *t, const float scale[4], const float bia
     }
     bool has_factor =
         t->slot != PLINTH_SLOT_OCCLUSION && t->slot != PLINTH_SLOT_DISPLACEMENT &&
-        (bias[lead] == 0 || (scale[lead] > 0 && whites[lead] > 0 && whites[lead] <= 1));
+        (bias[lead] == 0 || (scale[lead] >= 0 && whites[lead] > 0 && whites[lead] <= 1));
     if (has_factor) {
         multiply(t, whites, channel);
     }
@@ -95,6 +95,27 @@ static void scale_texels(const tracing *t, const float scale[4], const float bia
         texture->gain =
             has_factor ? pl_tidy_float((double)scale[lead] / whites[lead]) : scale[lead];
     }
+}
+
+/* A texture has one bias and gain. A factor can scale those for each colour, but not shift them. */
+static bool has_one_bias(const tracing *t, const float scale[4], const float bias[4],
+                         plinth_channel channel) {
+    bool has_one = true;
+    for (size_t i = 0; i < 3; i++) {
+        size_t a = pick(t, channel, i);
+        size_t b = pick(t, channel, (i + 1) % 3);
+        has_one &= fabs((double)bias[a] * scale[b] - (double)bias[b] * scale[a]) < 1e-4;
+    }
+    return has_one;
+}
+
+/* An unstated fallback is black. For an image that is only missing, that is used just where white
+ * would make the whole surface glow or turn to metal. */
+static bool falls_back(const tracing *t, const pl_usd_prim *shader, const char *fallback) {
+    const plinth_image *image = t->signal->map.texture.image;
+    return !image || (!image->found && pl_material_slots[t->slot].neutral != PL_NEUTRAL_FLAT &&
+                      (t->slot == PLINTH_SLOT_EMISSIVE || t->slot == PLINTH_SLOT_METALLIC ||
+                       pl_usd_input(t->usd, shader, fallback).value.spec));
 }
 
 static bool trace_image(const tracing *t, const branch *at) {
@@ -108,7 +129,7 @@ static bool trace_image(const tracing *t, const branch *at) {
     }
     float scale[4] = {1, 1, 1, 1};
     float bias[4] = {0};
-    if (!map->texture.image) {
+    if (falls_back(t, shader, is_usds ? "fallback" : "default")) {
         bias[3] = 1;
         pl_usd_input_numbers(t->usd, shader, is_usds ? "fallback" : "default", bias);
         multiply(t, bias, channel);
@@ -121,6 +142,12 @@ static bool trace_image(const tracing *t, const branch *at) {
         return true;
     }
     scale_texels(t, scale, bias, channel);
+    if (!has_one_bias(t, scale, bias, channel)) {
+        PL_USD_WARN(
+            t->usd, "unsupported-material", shader,
+            "the bias of '%.*s' differs between its colours, and only the brightest one's is used",
+            PL_USD_TOKEN_ARGS(shader->path->name));
+    }
     if (!takes_color(t->slot)) {
         map->texture.channel = channel == PLINTH_CHANNEL_ALL ? PLINTH_CHANNEL_RED : channel;
         map->texture.color_space =

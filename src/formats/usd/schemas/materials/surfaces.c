@@ -62,10 +62,7 @@ static bool read_input(pl_usd *usd, const pl_usd_prim *shader, size_t index, dra
     const plinth_image *image = signal.map.texture.image;
     d->values[index] = signal.value;
     d->terms[index].is_connected = signal.is_connected;
-    /* Without its map the whole surface would glow. */
-    if (!image || image->found || input->slot != PLINTH_SLOT_EMISSIVE) {
-        memcpy(d->terms[index].factor, signal.factor, sizeof signal.factor);
-    }
+    memcpy(d->terms[index].factor, signal.factor, sizeof signal.factor);
     if (image && !d->maps[input->slot].texture.image) {
         d->maps[input->slot] = signal.map;
     }

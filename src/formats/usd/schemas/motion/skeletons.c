@@ -76,16 +76,19 @@ static pl_usd_skeleton *skeleton_of(pl_usd *usd, pl_usd_prim *prim) {
 
 pl_usd_skeleton *pl_usd_bound_skeleton(pl_usd *usd, pl_usd_prim *prim) {
     pl_usd_prim *skeleton = inherited_target(usd, prim, "skel:skeleton", "Skeleton");
-    const pl_usd_prim *root = skeleton ? prim : NULL;
-    while (root && !pl_usd_is(root->type, "SkelRoot")) {
+    if (!skeleton) {
+        return NULL;
+    }
+    const pl_usd_prim *root = prim;
+    while (root->parent && !pl_usd_is(root->type, "SkelRoot")) {
         root = root->parent;
     }
-    if (skeleton && !root) {
+    if (!root->parent) {
         PL_USD_WARN(usd, "unusable-skin", prim,
                     "'%.*s' is left unskinned: it is not within a SkelRoot",
                     PL_USD_TOKEN_ARGS(prim->path->name));
     }
-    return root ? skeleton_of(usd, skeleton) : NULL;
+    return root->parent ? skeleton_of(usd, skeleton) : NULL;
 }
 
 /* ---- Joints -------------------------------------------------------------------------------- */
