@@ -179,7 +179,8 @@ def "A" (variantSets = ["u", "v"]) {
         self.assertEqual(self.info("out.usdz")["triangles"], 24)
 
     def test_a_mesh_that_shows_later_is_not_called_missing(self):
-        self.write("a.usda", '#usda 1.0\ndef Cube "A" {token visibility.timeSamples = {0: "invisible", 9: "inherited"}}')
+        self.write("a.usda", '#usda 1.0\ndef Cube "A" {'
+                   'token visibility.timeSamples = {0: "invisible", 9: "inherited"}}')
         self.assertIn("only as it plays", self.expect(0, "convert", "a.usda", "-o", "out.usdz").stderr)
 
     def first_pixel(self):
