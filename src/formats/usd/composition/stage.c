@@ -51,7 +51,8 @@ static bool is_inherited_directly(const pl_usd_site *site) {
 /* Inheriting from a class doesn't make a prim one, if anything defines it. */
 static pl_usd_specifier resolve_specifier(pl_usd_opinions opinions) {
     pl_usd_specifier specifier = PL_USD_OVER;
-    for (const pl_usd_opinion *at = opinions.items; at < opinions.items + opinions.count; at++) {
+    for (size_t i = 0; i < opinions.count; i++) {
+        const pl_usd_opinion *at = &opinions.items[i];
         specifier = at->spec->specifier == PL_USD_OVER ? specifier : at->spec->specifier;
         if (at->spec->specifier == PL_USD_DEF ||
             (at->spec->specifier == PL_USD_CLASS && !is_inherited_directly(at->site))) {

@@ -369,8 +369,9 @@ static uint32_t write_material(pl_usdz_stage *stage, const plinth_part *part, pl
 uint32_t pl_usdz_material_for(pl_usdz_stage *stage, const plinth_part *part, pl_usdz_paint paint) {
     const pl_material_plan *plan = &stage->maps->materials.items[part->material->index];
     uint32_t omitted_slots = 0;
-    for (const pl_map *map = plan->maps; map < plan->maps + plan->map_count; map++) {
-        omitted_slots |= map_for(stage, part, map->slot) ? 0 : 1U << map->slot;
+    for (size_t i = 0; i < plan->map_count; i++) {
+        plinth_slot slot = plan->maps[i].slot;
+        omitted_slots |= map_for(stage, part, slot) ? 0 : 1U << slot;
     }
     const uint32_t use[] = {omitted_slots, paint.has_colors, paint.has_alphas};
     uint32_t *prim = pl_table_place(stage->load, &stage->materials_by_use, part->material->index,

@@ -44,8 +44,8 @@ void pl_usd_write_transform(const plinth_transform *transform, float values[10])
 /* The stated ends, or else those of the samples. */
 static timeline find_timeline(const pl_usd *usd) {
     timeline samples = {INFINITY, -INFINITY};
-    for (const pl_usd_motion *motion = usd->motions.items;
-         motion < usd->motions.items + usd->motions.count; motion++) {
+    for (size_t k = 0; k < usd->motions.count; k++) {
+        const pl_usd_motion *motion = &usd->motions.items[k];
         for (size_t i = 0; i < motion->attribute_count; i++) {
             const pl_usd_attribute *attribute = &motion->attributes[i];
             if (pl_usd_varies(attribute)) {
