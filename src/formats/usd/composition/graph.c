@@ -29,8 +29,12 @@ pl_usd_site *pl_usd_instance_of(const pl_usd_site *top, const pl_usd_site *site)
     }
 }
 
+/* Numbers the whole tree that holds `top`. */
 static bool number_sites(pl_load *load, pl_usd_site *top) {
     uint32_t count = 0;
+    while (top->parent) {
+        top = top->parent;
+    }
     for (pl_usd_site *at = top; at; at = pl_usd_next_site(top, at)) {
         at->place = count++;
     }
@@ -71,11 +75,7 @@ pl_usd_site *pl_usd_add_site(pl_load *load, const pl_usd_site *site) {
     if (!added || !parent) {
         return added;
     }
-    pl_usd_site *root = parent;
-    while (root->parent) {
-        root = root->parent;
-    }
-    if (site->origin && !number_sites(load, root)) {
+    if (site->origin && !number_sites(load, parent)) {
         return NULL;
     }
     if (!parent->last_child || !is_stronger_sibling(added, parent->last_child)) {

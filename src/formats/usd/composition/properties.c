@@ -4,11 +4,12 @@
 #include "base/limits.h"
 #include "base/math/numbers.h"
 #include "base/math/transform.h"
+#include "base/sort.h"
 #include "formats/usd/composition/graph.h"
 #include "formats/usd/composition/paths.h"
 #include "scene/pose/keys.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #define LONGEST_NAME 512
 #define EFFORT_PER_LOOKUP 2
@@ -245,14 +246,6 @@ bool pl_usd_list_properties(pl_load *load, const pl_usd_prim *prim, const char *
             }
         }
     }
-    if (names->count > 1) {
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
-    }
-    size_t kept = PL_MIN(names->count, 1);
-    for (size_t i = 1; i < names->count; i++) {
-        names->items[kept] = names->items[i];
-        kept += names->items[kept - 1] != names->items[i];
-    }
-    names->count = kept;
+    names->count = pl_sort_unique(names->items, names->count, sizeof *names->items, compare_names);
     return pl_count_effort(load, seen);
 }

@@ -2,12 +2,13 @@
 #include "formats/usd/composition/variants.h"
 
 #include "base/limits.h"
+#include "base/sort.h"
 #include "formats/usd/composition/composer.h"
 #include "formats/usd/composition/paths.h"
 #include "text/words.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 typedef struct choice {
     pl_span text;
@@ -59,15 +60,8 @@ bool pl_usd_list_variants(const pl_usd_stage *stage, pl_usd_variants *variants) 
             }
         }
     }
-    if (variants->count > 1) {
-        qsort(variants->items, variants->count, sizeof *variants->items, compare_variants);
-    }
-    size_t kept = PL_MIN(variants->count, 1);
-    for (size_t i = 1; i < variants->count; i++) {
-        variants->items[kept] = variants->items[i];
-        kept += compare_variants(&variants->items[kept - 1], &variants->items[i]) != 0;
-    }
-    variants->count = kept;
+    variants->count =
+        pl_sort_unique(variants->items, variants->count, sizeof *variants->items, compare_variants);
     return true;
 }
 

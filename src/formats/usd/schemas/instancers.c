@@ -116,9 +116,10 @@ static bool list_instances(pl_usd *usd, pl_usd_instancer *self, const pl_usd_arr
 
 /* Instances share their prototype's vertices and material. */
 static bool warn_of_colors(pl_usd *usd, const pl_usd_prim *prim) {
-    pl_usd_attribute colors = pl_usd_get(&usd->stage, prim, "primvars:displayColor");
-    const pl_usd_token *interpolation = pl_usd_read_word(pl_usd_property_field(
-        &usd->stage, prim, pl_usd_name(&usd->stage, "primvars:displayColor", ""), "interpolation"));
+    const pl_usd_token *name = pl_usd_name(&usd->stage, "primvars:displayColor", "");
+    pl_usd_attribute colors = pl_usd_attribute_named(&usd->stage, prim, name);
+    const pl_usd_token *interpolation =
+        pl_usd_read_word(pl_usd_property_field(&usd->stage, prim, name, "interpolation"));
     return !colors.spec || !interpolation || pl_usd_is(interpolation, "constant") ||
            PL_USD_WARN(usd, "dropped-attribute", prim,
                        "the displayColor of each instance of '%.*s' is left out",

@@ -2,10 +2,9 @@
 #include "write/usd/schemas/timeline.h"
 
 #include "base/math/half.h"
+#include "base/sort.h"
 #include "scene/pose/keys.h"
 #include "scene/sampling.h"
-
-#include <stdlib.h>
 
 /* Keys at 24, 30 or 60 frames a second all fall on whole time codes. Others may fall between. */
 #define CODES_PER_SECOND 120.0
@@ -125,16 +124,7 @@ static times find_times(pl_load *load, const pl_usdz_motion *motion) {
         bool is_spline = track->interpolation == PLINTH_INTERPOLATION_CUBIC;
         (is_spline ? add_spline_times : add_key_times)(load, track, &all);
     }
-    if (all.count > 0) {
-        qsort(all.items, all.count, sizeof *all.items, compare_times);
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < all.count; i++) {
-        if (kept == 0 || all.items[i] > all.items[kept - 1]) {
-            all.items[kept++] = all.items[i];
-        }
-    }
-    all.count = kept;
+    all.count = pl_sort_unique(all.items, all.count, sizeof *all.items, compare_times);
     return all;
 }
 

@@ -129,9 +129,10 @@ static bool trace_image(const tracing *t, const branch *at) {
     }
     float scale[4] = {1, 1, 1, 1};
     float bias[4] = {0};
-    if (falls_back(t, shader, is_usds ? "fallback" : "default")) {
+    const char *fallback = is_usds ? "fallback" : "default";
+    if (falls_back(t, shader, fallback)) {
         bias[3] = 1;
-        pl_usd_input_numbers(t->usd, shader, is_usds ? "fallback" : "default", bias);
+        pl_usd_input_numbers(t->usd, shader, fallback, bias);
         multiply(t, bias, channel);
         return true;
     }
