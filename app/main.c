@@ -28,7 +28,7 @@ static exit_status run(const invocation *call) {
     } else if (call->chosen.help) {
         print_program_help(commands);
     } else if (call->chosen.version) {
-        printf("plinth %s\nformats: reads obj gltf fbx ply stl off, writes glb gltf "
+        printf("plinth %s\nformats: reads obj gltf fbx usd ply stl off, writes glb gltf "
                "usdz\nfeatures: %s\n",
                plinth_version(), plinth_features());
         if (call->chosen.load.reader) {

@@ -71,6 +71,7 @@ if(TARGET plinth-render)
   add_cli_test(cli_render_options render_options_test.py)
   add_cli_test(cli_render_sequence render_sequence_test.py)
   add_cli_test(cli_alpha alpha_test.py)
+  add_cli_test(cli_usd_pictures usd_pictures_test.py)
   set_property(TEST cli_cases APPEND PROPERTY ENVIRONMENT PLINTH_RENDERS=1)
   # The driver is not instrumented, so ThreadSanitizer can't see how its threads synchronise.
   set_property(TEST cli_render cli_render_batch cli_render_scene cli_render_pose cli_render_options

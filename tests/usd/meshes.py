@@ -1,11 +1,11 @@
-"""Generates meshes with primvars of every interpolation, holes, subsets and either orientation."""
+"""Generates meshes with primvars of every interpolation, holes, subsets and either orientation, and point caches."""
 
 import math
 
-from pxr import Gf, UsdGeom, UsdShade, Vt
+from pxr import Gf, Sdf, UsdGeom, UsdShade, Vt
 
 from comparison import Case
-from stages import Types, bind_new_material, color, new_stage, place, save, vector
+from stages import Timeline, Types, add_triangle, bind_new_material, color, new_stage, place, save, vector
 
 INTERPOLATIONS = ("constant", "uniform", "vertex", "varying", "faceVarying")
 
@@ -99,3 +99,19 @@ def meshes(rng, folder):
     for number in range(3):
         add_mesh(stage, f"/Group/mesh{number}", rng)
     return Case(save(stage, rng, folder))
+
+
+def point_caches(rng, folder):
+    """One triangle whose points have samples, and copies of it that play them at other times."""
+    stage = new_stage(rng)
+    timeline = Timeline(stage, rng)
+    points = add_triangle(stage, "/Cache", rng).GetPointsAttr()
+    still = points.Get()
+    for time in rng.sample(range(timeline.first - 12, timeline.last + 13, 3), rng.randint(2, 12)):
+        points.Set([point + Gf.Vec3f(vector(rng, -0.5, 0.5)) for point in still], time)
+    for number in range(2):
+        copy = stage.DefinePrim(f"/Copy{number}")
+        offset = Sdf.LayerOffset(rng.choice((-40, -7, -3, 0, 2, 9, 40)), rng.choice((1, 1, 0.5, 2)))
+        copy.GetReferences().AddInternalReference("/Cache", offset)
+        place(UsdGeom.Xformable(copy), rng)
+    return Case(save(stage, rng, folder), moments=timeline.moments(1e-4, 1e-4))

@@ -5,7 +5,7 @@ import unittest
 import shapes
 from comparison import find_difference
 from instancers import instancers
-from meshes import meshes
+from meshes import meshes, point_caches
 from seeded import SeededTest
 from skeletons import skeletons
 from transforms import motion, transforms
@@ -14,6 +14,9 @@ from transforms import motion, transforms
 class Schemas(SeededTest):
     def test_meshes(self):
         self.hold(meshes, find_difference, 30)
+
+    def test_point_caches(self):
+        self.hold(point_caches, find_difference, 20)
 
     def test_transforms(self):
         self.hold(transforms, find_difference, 30)

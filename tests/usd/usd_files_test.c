@@ -71,6 +71,15 @@ static void a_bad_layer_is_an_error_with_its_own_name_and_line(void **state) {
     assert_int_equal(error.line, 5);
 }
 
+static void a_layer_in_utf16_is_named_as_such(void **state) {
+    static const char text[] = "\xFF\xFE#\0u\0s\0d\0a\0";
+    plinth_error error;
+    assert_null(plinth_load_memory(text, sizeof text - 1,
+                                   &(plinth_options){.path = folder_write(*state, "a.usda", "")},
+                                   &error));
+    assert_holds(error.message, "UTF-16");
+}
+
 static void a_file_that_is_not_usd_is_left_out(void **state) {
     folder_write(*state, "look.mtlx", "<materialx/>");
     const plinth_scene *scene =
@@ -287,6 +296,7 @@ int main(void) {
         FOLDER_TEST(a_layer_out_of_reach_is_a_warning_that_names_root),
         FOLDER_TEST(no_other_layer_of_the_same_name_stands_in),
         FOLDER_TEST(a_bad_layer_is_an_error_with_its_own_name_and_line),
+        FOLDER_TEST(a_layer_in_utf16_is_named_as_such),
         FOLDER_TEST(a_file_that_is_not_usd_is_left_out),
         FOLDER_TEST(plugins_arguments_are_dropped_and_expressions_are_named),
         cmocka_unit_test(what_has_no_effect_is_named),

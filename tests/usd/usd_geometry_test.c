@@ -78,6 +78,82 @@ static void faces_that_cannot_be_trusted_are_errors_at_their_line(void **state) 
     assert_int_equal(load_bad_text(FACES("[3]", "[0, 1, 2]", "(0, nan, 0)"), NULL).line, 6);
 }
 
+static void a_prim_that_is_typed_wrongly_is_named_and_the_rest_is_drawn(void **state) {
+    (void)state;
+    // clang-format off
+#define BESIDE(type, content) MESH(TRIANGLE) DEF(type, "Odd", content)
+#define ONE_FACE "int[] faceVertexCounts = [3]\nint[] faceVertexIndices = [0, 1, 2]\n"
+    static const struct { const char *text, *code, *part; } cases[] = {
+        {BESIDE(Mesh, ONE_FACE "point3f points = (1, 2, 3)\n"), "bad-count", "'Odd' lacks its points"},
+        {BESIDE(Mesh, ONE_FACE "point3F[] points = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]\n"), "unsupported-content", "'points' has a type"},
+        {BESIDE(cube, ""), "unsupported-content", "start with a capital"}};
+    // clang-format on
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const plinth_scene *scene = load_text(cases[i].text, NULL);
+        assert_int_equal(scene->draw_count, 1);
+        assert_warns(scene, cases[i].code, cases[i].part);
+        plinth_scene_free(scene);
+    }
+}
+
+static void old_names_of_types_are_read(void **state) {
+    (void)state;
+    // clang-format off
+    const plinth_scene *scene = load_clean(MESH(
+        "int[] faceVertexCounts = [3]\nPointIndex[] faceVertexIndices = [0, 1, 2]\n"
+        "PointFloat[] points = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]\nQuatf xformOp:orient = (0, 0, 0, 1)\n"
+        "Matrix4d xformOp:transform = ((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (4, 5, 6, 1))\n"
+        "token[] xformOpOrder = ['xformOp:transform', 'xformOp:orient']\n"));
+    // clang-format on
+    assert_vector(scene->bounds.min, 1e-6, 3, 4, 6);
+    plinth_scene_free(scene);
+}
+
+static void a_stage_of_proxies_says_why_it_is_empty(void **state) {
+    (void)state;
+#define PROXY DEF(Cube, "Proxy", "token purpose = 'proxy'\n")
+    const plinth_scene *scene = load_text(USDA PROXY, NULL);
+    assert_warns(scene, "unsupported-content", "purpose proxy");
+    plinth_scene_free(scene);
+    plinth_scene_free(load_clean(MESH(TRIANGLE) PROXY));
+}
+
+static void a_point_cache_keeps_only_the_samples_that_are_played(void **state) {
+    (void)state;
+    // clang-format off
+#define SAMPLE(time) #time ": [(" #time ", 0, 0)], "
+#define CACHE(range) LAYER(range) DEF(Points, "P", "point3f[] points.timeSamples = {" SAMPLE(0) SAMPLE(2) SAMPLE(4) SAMPLE(6) SAMPLE(8) "}\n")
+    static const struct { const char *text; size_t morph_count, warning_count; float x; } cases[] = {
+        {CACHE(""), 4, 0, 0},
+        {CACHE("startTimeCode = 4"), 2, 0, 4},
+        {CACHE("startTimeCode = 2; endTimeCode = 4"), 1, 0, 2},
+        {CACHE("startTimeCode = 3; endTimeCode = 5"), 3, 0, 3},
+        {CACHE("startTimeCode = 2; endTimeCode = 2"), 0, 1, 2}};
+    // clang-format on
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const plinth_scene *scene = load_text(cases[i].text, NULL);
+        assert_int_equal(scene->meshes[0]->morph_count, cases[i].morph_count);
+        assert_int_equal(scene->warning_count, cases[i].warning_count);
+        assert_float_equal(scene->bounds.min[0], cases[i].x, 1e-6);
+        plinth_scene_free(scene);
+    }
+}
+
+static void a_skeletons_animation_needs_all_three_arrays(void **state) {
+    (void)state;
+    // clang-format off
+#define RIG(arrays) USDA DEF(Skeleton, "S", "token[] joints = ['j']\nrel skel:animationSource = </A>\n") \
+    DEF(SkelAnimation, "A", "token[] joints = ['j']\nfloat3[] translations = [(5, 0, 0)]\nquatf[] rotations = [(1, 0, 0, 0)]\n" arrays)
+    // clang-format on
+    const plinth_scene *scene = load_clean(RIG("half3[] scales = [(1, 1, 1)]\n"));
+    assert_vector(scene->nodes[1]->transform.translation, 0, 5, 0, 0);
+    plinth_scene_free(scene);
+    scene = load_text(RIG(""), NULL);
+    assert_vector(scene->nodes[1]->transform.translation, 0, 0, 0, 0);
+    assert_warns(scene, "unsupported-animation", "'A' moves no joint");
+    plinth_scene_free(scene);
+}
+
 static void a_large_mesh_is_the_same_on_any_threads(void **state) {
     (void)state;
     enum {
@@ -237,6 +313,11 @@ int main(void) {
         cmocka_unit_test(a_primvars_count_tells_an_interpolation_that_is_wrong),
         cmocka_unit_test(bad_primvars_are_warnings),
         cmocka_unit_test(faces_that_cannot_be_trusted_are_errors_at_their_line),
+        cmocka_unit_test(a_prim_that_is_typed_wrongly_is_named_and_the_rest_is_drawn),
+        cmocka_unit_test(old_names_of_types_are_read),
+        cmocka_unit_test(a_stage_of_proxies_says_why_it_is_empty),
+        cmocka_unit_test(a_point_cache_keeps_only_the_samples_that_are_played),
+        cmocka_unit_test(a_skeletons_animation_needs_all_three_arrays),
         cmocka_unit_test(a_large_mesh_is_the_same_on_any_threads),
         cmocka_unit_test(curves_become_lines),
         cmocka_unit_test(shapes_have_their_volumes_and_face_outward),

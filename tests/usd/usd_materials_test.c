@@ -289,6 +289,127 @@ static void time_samples_become_tracks(void **state) {
     plinth_scene_free(scene);
 }
 
+static void a_scale_past_one_goes_into_the_gain(void **state) {
+    (void)state;
+    const plinth_scene *scene =
+        load_painted(PREVIEW(LINK("diffuseColor", "A.outputs:rgb"),
+                             TEXTURE("A", "float4 inputs:scale = (4, 2, 1, 1)\n")));
+    assert_vector(scene->materials[0]->diffuse, 0, 1, 0.5F, 0.25F);
+    assert_float_equal(map_in(scene, PLINTH_SLOT_DIFFUSE)->gain, 4, 0);
+    plinth_scene_free(scene);
+}
+
+static void a_color_may_state_its_color_space(void **state) {
+    (void)state;
+    const plinth_scene *scene = load_painted(
+        PREVIEW("color3f inputs:diffuseColor = (1, 0.5, 0) (colorSpace = 'srgb_texture')\n"
+                "color3f inputs:emissiveColor = (1, 0.5, 0) (colorSpace = 'lin_rec709')\n",
+                ""));
+    assert_vector(scene->materials[0]->diffuse, 1e-5, 1, 0.214041F, 0);
+    assert_vector(scene->materials[0]->emissive, 0, 1, 0.5F, 0);
+    plinth_scene_free(scene);
+}
+
+static void a_constant_primvar_may_feed_any_value(void **state) {
+    (void)state;
+    // clang-format off
+#define FED(meshes) USDA meshes MATERIAL("", "UsdPreviewSurface", \
+    LINK("roughness", "R.outputs:result") LINK("emissiveColor", "E.outputs:result"), \
+    SHADER("R", "UsdPrimvarReader_float", "string inputs:varname = 'wear'\nfloat inputs:fallback = 0.75\n") \
+    SHADER("E", "UsdPrimvarReader_float3", "string inputs:varname = 'glow'\n"))
+    const plinth_scene *scene = load_painted(FED(
+        BOUND("Has", "float primvars:wear = 0.25\ncolor3f[] primvars:glow = [(0, 1, 3)]\n") BOUND("Lacks", "")));
+    // clang-format on
+    assert_float_equal(scene->draws[0]->material->roughness, 0.25F, 0);
+    assert_vector(scene->draws[0]->material->emissive, 0, 0, 1, 3);
+    assert_float_equal(scene->draws[1]->material->roughness, 0.75F, 0);
+    assert_vector(scene->draws[1]->material->emissive, 0, 0, 0, 0);
+    plinth_scene_free(scene);
+
+    scene = load_text(
+        FED(BOUND("Varies", "float[] primvars:wear = [0, 0.5, 1] (interpolation = 'vertex')\n")),
+        NULL);
+    assert_warns(scene, "unsupported-material", "'primvars:wear' is not constant");
+    assert_float_equal(scene->materials[0]->roughness, 0.75F, 0);
+    plinth_scene_free(scene);
+}
+
+static void uvs_that_a_map_names_need_no_interpolation(void **state) {
+    (void)state;
+    // clang-format off
+    const plinth_scene *scene = load_painted(USDA BOUND("Mesh", "float2[] primvars:uv = [(0, 0), (0.5, 0.25), (0, 1)]\n")
+        MATERIAL("", "UsdPreviewSurface", LINK("diffuseColor", "A.outputs:rgb"),
+            TEXTURE("A", LINK("st", "R.outputs:result")) SHADER("R", "UsdPrimvarReader_float2", "string inputs:varname = 'uv'\n")));
+    // clang-format on
+    assert_vector(corner_value(scene->draws[0], 1, PLINTH_UV), 0, 0.5F, 0.75F);
+    plinth_scene_free(scene);
+}
+
+static void a_coat_tints_what_it_covers(void **state) {
+    (void)state;
+    // clang-format off
+#define COATED(id, inputs, rest) MATERIALX(id, "color3f inputs:base_color = (1, 0.5, 1)\n" inputs, rest)
+#define AMBER "color3f inputs:coat_color = (1, 0.5, 0)\n"
+    static const struct { const char *text; float green, blue; } cases[] = {
+        {COATED("ND_standard_surface_surfaceshader", AMBER, ""), 0.5F, 1},
+        {COATED("ND_standard_surface_surfaceshader", AMBER "float inputs:coat = 1\n", ""), 0.25F, 0},
+        {COATED("OpenPBRSurface", AMBER "float inputs:coat_weight = 0.5\n", ""), 0.375F, 0.5F}};
+    // clang-format on
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const plinth_scene *scene = load_painted(cases[i].text);
+        assert_vector(scene->materials[0]->diffuse, 0, 1, cases[i].green, cases[i].blue);
+        plinth_scene_free(scene);
+    }
+    const plinth_scene *scene =
+        load_painted(COATED("ND_open_pbr_surface_surfaceshader",
+                            "float inputs:coat_weight = 0.75\n" LINK("coat_color", "A.outputs:out"),
+                            IMAGE("A", "ND_image_color3", "")));
+    const plinth_texture *map = map_in(scene, PLINTH_SLOT_DIFFUSE);
+    assert_vector(((const float[]){map->bias, map->gain}), 0, 0.25F, 0.75F);
+    plinth_scene_free(scene);
+}
+
+static void an_image_outlives_an_adjustment_and_a_second_one_is_named(void **state) {
+    (void)state;
+    // clang-format off
+    const plinth_scene *scene = load_text(MATERIALX("ND_standard_surface_surfaceshader", LINK("base_color", "C.outputs:out"),
+        SHADER("C", "ND_colorcorrect_color3", LINK("in", "A.outputs:out")) IMAGE("A", "ND_image_color3", "")), &beside_images);
+    assert_warns(scene, "unsupported-material", "ND_colorcorrect_color3");
+    assert_true(map_in(scene, PLINTH_SLOT_DIFFUSE)->image->found);
+    plinth_scene_free(scene);
+
+    scene = load_text(MATERIALX("ND_standard_surface_surfaceshader", LINK("base_color", "A.outputs:out") LINK("base", "B.outputs:out"),
+        IMAGE("A", "ND_image_color3", "") IMAGE("B", "ND_image_float", "")), &beside_images);
+    // clang-format on
+    assert_warns(scene, "unsupported-material", "the image of 'base' is left out");
+    plinth_scene_free(scene);
+}
+
+static void realitykits_and_unlit_surfaces(void **state) {
+    (void)state;
+    // clang-format off
+    const plinth_scene *scene = load_painted(MATERIALX("ND_realitykit_pbr_surfaceshader",
+        "float inputs:metallic = 1\n" LINK("baseColor", "A.outputs:out"),
+        IMAGE("A", "ND_RealityKitTexture2D_color3",
+              "float inputs:bias = -1\nbool inputs:no_flip_v = 1\nstring inputs:v_wrap_mode = 'clamp_to_edge'\n")));
+    static const char *const unlit[] = {
+        MATERIALX("ND_surface_unlit", "color3f inputs:emission_color = (1, 0.5, 0)\n", ""),
+        MATERIALX("ND_realitykit_unlit_surfaceshader", "color3f inputs:color = (1, 0.5, 0)\n", "")};
+    // clang-format on
+    const plinth_texture *map = map_in(scene, PLINTH_SLOT_DIFFUSE);
+    assert_vector(((const float[]){scene->materials[0]->metallic, map->bias, map->gain}), 0, 1, 0,
+                  1);
+    assert_places(map, 0.25F, 0.25F, 0.25F, 0.75F);
+    assert_true(map->wrap_v == PLINTH_WRAP_CLAMP && !scene->materials[0]->unlit);
+    plinth_scene_free(scene);
+    for (size_t i = 0; i < COUNT_OF(unlit); i++) {
+        scene = load_painted(unlit[i]);
+        assert_true(scene->materials[0]->unlit);
+        assert_vector(scene->materials[0]->diffuse, 0, 1, 0.5F, 0);
+        plinth_scene_free(scene);
+    }
+}
+
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 int main(void) {
@@ -306,6 +427,13 @@ int main(void) {
         cmocka_unit_test(a_missing_image_gives_way_to_its_fallback),
         cmocka_unit_test(a_bias_for_each_color_is_kept_or_named),
         cmocka_unit_test(time_samples_become_tracks),
+        cmocka_unit_test(a_scale_past_one_goes_into_the_gain),
+        cmocka_unit_test(a_color_may_state_its_color_space),
+        cmocka_unit_test(a_constant_primvar_may_feed_any_value),
+        cmocka_unit_test(uvs_that_a_map_names_need_no_interpolation),
+        cmocka_unit_test(a_coat_tints_what_it_covers),
+        cmocka_unit_test(an_image_outlives_an_adjustment_and_a_second_one_is_named),
+        cmocka_unit_test(realitykits_and_unlit_surfaces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -367,18 +367,18 @@ uint2 spvTextureSize(Texture2D<float4> Tex, uint Level, out uint Param)
 
 float2 uv_of_set(int uv_set)
 {
-    bool4 _501 = (uv_set < 2).xxxx;
-    float4 pair = float4(_501.x ? first_uvs.x : later_uvs.x, _501.y ? first_uvs.y : later_uvs.y, _501.z ? first_uvs.z : later_uvs.z, _501.w ? first_uvs.w : later_uvs.w);
-    float2 _506 = 0.0f.xx;
+    bool4 _522 = (uv_set < 2).xxxx;
+    float4 pair = float4(_522.x ? first_uvs.x : later_uvs.x, _522.y ? first_uvs.y : later_uvs.y, _522.z ? first_uvs.z : later_uvs.z, _522.w ? first_uvs.w : later_uvs.w);
+    float2 _527 = 0.0f.xx;
     if ((uv_set & 1) == 0)
     {
-        _506 = pair.xy;
+        _527 = pair.xy;
     }
     else
     {
-        _506 = pair.zw;
+        _527 = pair.zw;
     }
-    return _506;
+    return _527;
 }
 
 float2 map_place(Map map, float2 uv)
@@ -386,21 +386,31 @@ float2 map_place(Map map, float2 uv)
     return float2(dot(map.u.xyz, float3(uv, 1.0f)), dot(map.v.xyz, float3(uv, 1.0f)));
 }
 
+float4 map_filled(Map map, float4 texel)
+{
+    return float4(lerp(texel.xyz, texel.xxx, map.v.w.xxx), max(texel.w, map.range.z));
+}
+
 float4 map_color(Map map, float4 texel)
 {
-    float3 color = lerp(texel.xyz, texel.xxx, map.v.w.xxx);
-    return float4(map.range.x.xxx + (color * map.range.y), max(texel.w, map.range.z));
+    Map param = map;
+    float4 param_1 = texel;
+    float4 filled = map_filled(param, param_1);
+    float is_grey = dot(step(1.0f.xxxx, map.channel), 1.0f.xxxx);
+    float3 color = lerp(filled.xyz, dot(filled, map.channel).xxx, is_grey.xxx);
+    return float4(map.range.x.xxx + (color * map.range.y), filled.w);
 }
 
 float map_value(Map map, float4 texel)
 {
-    float4 filled = float4(lerp(texel.xyz, texel.xxx, map.v.w.xxx), max(texel.w, map.range.z));
-    return map.range.x + (map.range.y * dot(filled, map.channel));
+    Map param = map;
+    float4 param_1 = texel;
+    return map.range.x + (map.range.y * dot(map_filled(param, param_1), map.channel));
 }
 
 float4 base_color_factor()
 {
-    float4 _521 = 0.0f.xxxx;
+    float4 _542 = 0.0f.xxxx;
     if (HAS_DIFFUSE_MAP)
     {
         int param = DIFFUSE_UV_SET;
@@ -416,13 +426,13 @@ float4 base_color_factor()
         param_3.channel = material_diffuse_map.channel;
         param_3.range = material_diffuse_map.range;
         float4 param_4 = DIFFUSE_MAP.Sample(DIFFUSE_MAP_sampler, map_place(param_1, param_2));
-        _521 = max(map_color(param_3, param_4), 0.0f.xxxx);
+        _542 = max(map_color(param_3, param_4), 0.0f.xxxx);
     }
     else
     {
-        _521 = 1.0f.xxxx;
+        _542 = 1.0f.xxxx;
     }
-    float4 factor = _521;
+    float4 factor = _542;
     if (SKIPS_DIFFUSE_ALPHA)
     {
         factor.w = 1.0f;
@@ -431,7 +441,7 @@ float4 base_color_factor()
     {
         factor *= clamp(vertex_color, 0.0f.xxxx, 1.0f.xxxx);
     }
-    float _599 = 0.0f;
+    float _619 = 0.0f;
     if (HAS_OPACITY_MAP)
     {
         int param_5 = OPACITY_UV_SET;
@@ -447,42 +457,42 @@ float4 base_color_factor()
         param_8.channel = material_opacity_map.channel;
         param_8.range = material_opacity_map.range;
         float4 param_9 = OPACITY_MAP.Sample(OPACITY_MAP_sampler, map_place(param_6, param_7));
-        _599 = max(map_value(param_8, param_9), 0.0f);
+        _619 = max(map_value(param_8, param_9), 0.0f);
     }
     else
     {
-        _599 = 1.0f;
+        _619 = 1.0f;
     }
-    return float4(factor.xyz, min((factor.w * material_opacity.x) * _599, 1.0f));
+    return float4(factor.xyz, min((factor.w * material_opacity.x) * _619, 1.0f));
 }
 
 float3 toward_eye()
 {
-    float3 _730 = 0.0f.xxx;
+    float3 _750 = 0.0f.xxx;
     if (view_lens.z > 0.0f)
     {
-        _730 = float3(0.0f, 0.0f, 1.0f);
+        _750 = float3(0.0f, 0.0f, 1.0f);
     }
     else
     {
-        _730 = normalize(-view_position.xyz);
+        _750 = normalize(-view_position.xyz);
     }
-    return _730;
+    return _750;
 }
 
 float3 unit_or(float3 _vector, float3 fallback)
 {
     float square = dot(_vector, _vector);
-    float3 _715 = 0.0f.xxx;
+    float3 _735 = 0.0f.xxx;
     if (square > 1.0000000359391298238442905219083e-36f)
     {
-        _715 = _vector * rsqrt(square);
+        _735 = _vector * rsqrt(square);
     }
     else
     {
-        _715 = fallback;
+        _735 = fallback;
     }
-    return _715;
+    return _735;
 }
 
 Face find_face()
@@ -495,40 +505,40 @@ Face find_face()
         float3 param_1 = face.facet;
         face.facet = unit_or(param, param_1);
     }
-    float3 _765 = 0.0f.xxx;
+    float3 _785 = 0.0f.xxx;
     if (HAS_NORMALS)
     {
         float3 param_2 = view_normal;
         float3 param_3 = face.facet;
-        _765 = unit_or(param_2, param_3);
+        _785 = unit_or(param_2, param_3);
     }
     else
     {
-        _765 = face.facet;
+        _785 = face.facet;
     }
-    face.normal = _765;
+    face.normal = _785;
     float wound = gl_FrontFacing ? 1.0f : (-1.0f);
     float agreement = dot(face.normal, face.facet);
-    float _797 = 0.0f;
+    float _817 = 0.0f;
     if (abs(agreement) > 0.25f)
     {
-        _797 = sign(agreement);
+        _817 = sign(agreement);
     }
     else
     {
-        _797 = wound;
+        _817 = wound;
     }
-    face.side = _797;
-    float _808 = 0.0f;
+    face.side = _817;
+    float _828 = 0.0f;
     if (MIXED_WINDING)
     {
-        _808 = wound * face.side;
+        _828 = wound * face.side;
     }
     else
     {
-        _808 = 1.0f;
+        _828 = 1.0f;
     }
-    face.winding = _808;
+    face.winding = _828;
     return face;
 }
 
@@ -542,16 +552,16 @@ float3x3 vertex_frame(Face face, float3 normal, float2x2 change)
     float3 param = view_tangent.xyz - (normal * dot(normal, view_tangent.xyz));
     float3 param_1 = 0.0f.xxx;
     float3 along_u = unit_or(param, param_1);
-    float _948 = 0.0f;
+    float _968 = 0.0f;
     if (view_tangent.w < 0.0f)
     {
-        _948 = -face.winding;
+        _968 = -face.winding;
     }
     else
     {
-        _948 = face.winding;
+        _968 = face.winding;
     }
-    float3 upward = cross(normal, along_u) * _948;
+    float3 upward = cross(normal, along_u) * _968;
     float turn = sign((change[0].x * change[1].y) - (change[0].y * change[1].x));
     float3 param_2 = float3(change[1].y, (-v_toward_top()) * change[1].x, 0.0f) * turn;
     float3 param_3 = 0.0f.xxx;
@@ -572,16 +582,16 @@ float3x3 derived_frame(float3 normal, float2 uv)
     float3 param_1 = 0.0f.xxx;
     float3 right = unit_or(param, param_1);
     float3 top = cross(normal, right);
-    float3 _902 = 0.0f.xxx;
+    float3 _922 = 0.0f.xxx;
     if ((dot(top, along_v) * v_toward_top()) < 0.0f)
     {
-        _902 = -top;
+        _922 = -top;
     }
     else
     {
-        _902 = top;
+        _922 = top;
     }
-    return float3x3(float3(right), float3(_902), float3(normal));
+    return float3x3(float3(right), float3(_922), float3(normal));
 }
 
 float3x3 map_frame(Face face, float3 normal, Map map, float2 uv)
@@ -603,36 +613,36 @@ float3 apply_normal_map(Face face, Map map, float2 uv, float4 texel)
     Map param = map;
     float4 param_1 = texel;
     float3 tilt = map_color(param, param_1).xyz;
-    float3 _1064 = 0.0f.xxx;
+    float3 _1084 = 0.0f.xxx;
     if (map.range.w > 1.0f)
     {
-        _1064 = tilt;
+        _1084 = tilt;
     }
     else
     {
-        _1064 = (tilt * 2.0f) - 1.0f.xxx;
+        _1084 = (tilt * 2.0f) - 1.0f.xxx;
     }
-    tilt = _1064;
-    float _1077 = 0.0f;
+    tilt = _1084;
+    float _1097 = 0.0f;
     if (map.range.w > 0.0f)
     {
-        _1077 = sqrt(max(1.0f - dot(tilt.xy, tilt.xy), 0.0f));
+        _1097 = sqrt(max(1.0f - dot(tilt.xy, tilt.xy), 0.0f));
     }
     else
     {
-        _1077 = tilt.z;
+        _1097 = tilt.z;
     }
-    tilt.z = _1077;
-    float _1098 = 0.0f;
+    tilt.z = _1097;
+    float _1118 = 0.0f;
     if (map.channel.y < 0.0f)
     {
-        _1098 = -map.u.w;
+        _1118 = -map.u.w;
     }
     else
     {
-        _1098 = map.u.w;
+        _1118 = map.u.w;
     }
-    tilt *= float3(map.u.w, _1098, 1.0f);
+    tilt *= float3(map.u.w, _1118, 1.0f);
     Face param_2 = face;
     float3 param_3 = face.normal;
     Map param_4 = map;
@@ -669,8 +679,8 @@ float3 apply_height_map(Face face, float3 normal)
     param_1.range = material_bump_map.range;
     float2 param_2 = uv_of_set(param);
     float2 uv = map_place(param_1, param_2);
-    uint _1193_dummy_parameter;
-    float2 reach = max(1.0f.xx / float2(int2(spvTextureSize(BUMP_MAP, uint(0), _1193_dummy_parameter))), fwidth(uv) * 0.5f);
+    uint _1213_dummy_parameter;
+    float2 reach = max(1.0f.xx / float2(int2(spvTextureSize(BUMP_MAP, uint(0), _1213_dummy_parameter))), fwidth(uv) * 0.5f);
     float2 param_3 = uv;
     float2 param_4 = float2(reach.x, 0.0f);
     float2 param_5 = uv;
@@ -734,8 +744,8 @@ float shadow_tap(float map, float2 uv, float depth)
     float row = floor((map + 0.5f) / side);
     float2 inside = clamp(uv, view_shadow_grid.y.xx, (1.0f - view_shadow_grid.y).xx);
     float2 at = (float2(map - (row * side), row) + inside) / side.xx;
-    float3 _1469 = float3(at, depth);
-    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _1469.xy, _1469.z);
+    float3 _1489 = float3(at, depth);
+    return shadow_maps.SampleCmpLevelZero(shadow_maps_sampler, _1489.xy, _1489.z);
 }
 
 float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, float span)
@@ -748,38 +758,38 @@ float unshadowed(Lamp lamp, float3 position, float3 outward, float3 toward, floa
         if (lamp.cone.w > 1.0f)
         {
             float3 size = abs(_point);
-            float _1527 = 0.0f;
+            float _1547 = 0.0f;
             if (size.x >= max(size.y, size.z))
             {
-                _1527 = 0.0f;
+                _1547 = 0.0f;
             }
             else
             {
-                _1527 = (size.y >= size.z) ? 1.0f : 2.0f;
+                _1547 = (size.y >= size.z) ? 1.0f : 2.0f;
             }
-            float axis = _1527;
-            float3 _1540 = 0.0f.xxx;
+            float axis = _1547;
+            float3 _1560 = 0.0f.xxx;
             if (axis == 0.0f)
             {
-                _1540 = _point.yzx;
+                _1560 = _point.yzx;
             }
             else
             {
-                float3 _1548 = 0.0f.xxx;
+                float3 _1568 = 0.0f.xxx;
                 if (axis == 1.0f)
                 {
-                    _1548 = _point.zxy;
+                    _1568 = _point.zxy;
                 }
                 else
                 {
-                    _1548 = _point;
+                    _1568 = _point;
                 }
-                _1540 = _1548;
+                _1560 = _1568;
             }
-            _point = _1540;
+            _point = _1560;
             map += ((2.0f * axis) + float(_point.z > 0.0f));
-            bool3 _1572 = (_point.z > 0.0f).xxx;
-            _point *= float3(_1572.x ? float3(-1.0f, 1.0f, -1.0f).x : 1.0f.xxx.x, _1572.y ? float3(-1.0f, 1.0f, -1.0f).y : 1.0f.xxx.y, _1572.z ? float3(-1.0f, 1.0f, -1.0f).z : 1.0f.xxx.z);
+            bool3 _1592 = (_point.z > 0.0f).xxx;
+            _point *= float3(_1592.x ? float3(-1.0f, 1.0f, -1.0f).x : 1.0f.xxx.x, _1592.y ? float3(-1.0f, 1.0f, -1.0f).y : 1.0f.xxx.y, _1592.z ? float3(-1.0f, 1.0f, -1.0f).z : 1.0f.xxx.z);
         }
     }
     float w = max(lerp(1.0f, -_point.z, lamp.shadow_lens.w), 9.999999717180685365747194737196e-10f);
@@ -816,16 +826,16 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
     {
         if (lamp.cone.w > 0.0f)
         {
-            float3 _1746 = 0.0f.xxx;
+            float3 _1766 = 0.0f.xxx;
             if (dot(normal, toward) < 0.0f)
             {
-                _1746 = -normal;
+                _1766 = -normal;
             }
             else
             {
-                _1746 = normal;
+                _1766 = normal;
             }
-            float3 outward = _1746;
+            float3 outward = _1766;
             Lamp param = lamp;
             float3 param_1 = position;
             float3 param_2 = outward;
@@ -834,13 +844,13 @@ Light light_from(Lamp lamp, float3 position, float3 normal)
             share *= unshadowed(param, param_1, param_2, param_3, param_4);
         }
     }
-    Light _1773 = { toward, lamp.color.xyz * share };
-    return _1773;
+    Light _1793 = { toward, lamp.color.xyz * share };
+    return _1793;
 }
 
 float3 emission()
 {
-    float4 _654 = 0.0f.xxxx;
+    float4 _674 = 0.0f.xxxx;
     if (HAS_EMISSIVE_MAP)
     {
         int param = EMISSIVE_UV_SET;
@@ -856,13 +866,13 @@ float3 emission()
         param_3.channel = material_emissive_map.channel;
         param_3.range = material_emissive_map.range;
         float4 param_4 = EMISSIVE_MAP.Sample(EMISSIVE_MAP_sampler, map_place(param_1, param_2));
-        _654 = max(map_color(param_3, param_4), 0.0f.xxxx);
+        _674 = max(map_color(param_3, param_4), 0.0f.xxxx);
     }
     else
     {
-        _654 = 1.0f.xxxx;
+        _674 = 1.0f.xxxx;
     }
-    return (material_emissive.xyz * _654.xyz) * view_exposure.y;
+    return (material_emissive.xyz * _674.xyz) * view_exposure.y;
 }
 
 float3 shade_phong(float3 factor)
@@ -870,7 +880,7 @@ float3 shade_phong(float3 factor)
     Face param = find_face();
     float3 normal = shading_normal(param);
     float3 ray = reflect(-toward_eye(), normal);
-    float _4562 = 0.0f;
+    float _4582 = 0.0f;
     if (HAS_SHININESS_MAP)
     {
         int param_1 = SHININESS_UV_SET;
@@ -886,13 +896,13 @@ float3 shade_phong(float3 factor)
         param_4.channel = material_shininess_map.channel;
         param_4.range = material_shininess_map.range;
         float4 param_5 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_place(param_2, param_3));
-        _4562 = max(map_value(param_4, param_5), 0.0f);
+        _4582 = max(map_value(param_4, param_5), 0.0f);
     }
     else
     {
-        _4562 = 1.0f;
+        _4582 = 1.0f;
     }
-    float exponent = max(material_shininess.x * _4562, 1.0f);
+    float exponent = max(material_shininess.x * _4582, 1.0f);
     float3 matte = view_ambient.xyz;
     float3 highlight = 0.0f.xxx;
     Lamp param_6 = { 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, float4x4(0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx, 0.0f.xxxx) };
@@ -918,10 +928,10 @@ float3 shade_phong(float3 factor)
     float3 color = material_diffuse.xyz * factor;
     if (draw_surface.y >= 1.0f)
     {
-        float3 _4687 = 0.0f.xxx;
+        float3 _4707 = 0.0f.xxx;
         if (HAS_AMBIENT_MAP)
         {
-            float4 _4691 = 0.0f.xxxx;
+            float4 _4711 = 0.0f.xxxx;
             if (HAS_AMBIENT_MAP)
             {
                 int param_9 = AMBIENT_UV_SET;
@@ -937,24 +947,24 @@ float3 shade_phong(float3 factor)
                 param_12.channel = material_ambient_map.channel;
                 param_12.range = material_ambient_map.range;
                 float4 param_13 = AMBIENT_MAP.Sample(AMBIENT_MAP_sampler, map_place(param_10, param_11));
-                _4691 = max(map_color(param_12, param_13), 0.0f.xxxx);
+                _4711 = max(map_color(param_12, param_13), 0.0f.xxxx);
             }
             else
             {
-                _4691 = 1.0f.xxxx;
+                _4711 = 1.0f.xxxx;
             }
-            _4687 = _4691.xyz;
+            _4707 = _4711.xyz;
         }
         else
         {
-            _4687 = factor;
+            _4707 = factor;
         }
-        float3 ambient_factor = _4687;
+        float3 ambient_factor = _4707;
         color = (color * matte) + ((material_ambient.xyz * ambient_factor) * 0.0500000007450580596923828125f);
     }
     if (draw_surface.y >= 2.0f)
     {
-        float4 _4757 = 0.0f.xxxx;
+        float4 _4777 = 0.0f.xxxx;
         if (HAS_SPECULAR_MAP)
         {
             int param_14 = SPECULAR_UV_SET;
@@ -970,13 +980,13 @@ float3 shade_phong(float3 factor)
             param_17.channel = material_specular_map.channel;
             param_17.range = material_specular_map.range;
             float4 param_18 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_place(param_15, param_16));
-            _4757 = max(map_color(param_17, param_18), 0.0f.xxxx);
+            _4777 = max(map_color(param_17, param_18), 0.0f.xxxx);
         }
         else
         {
-            _4757 = 1.0f.xxxx;
+            _4777 = 1.0f.xxxx;
         }
-        color += ((material_specular.xyz * _4757.xyz) * highlight);
+        color += ((material_specular.xyz * _4777.xyz) * highlight);
     }
     return color + emission();
 }
@@ -993,16 +1003,16 @@ float brightest(float3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    float3 _2540 = 0.0f.xxx;
+    float3 _2560 = 0.0f.xxx;
     if (IS_TRIANGLE)
     {
-        _2540 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
+        _2560 = max(abs(ddx(face.normal)), abs(ddy(face.normal)));
     }
     else
     {
-        _2540 = 0.0f.xxx;
+        _2560 = 0.0f.xxx;
     }
-    float3 turn = _2540;
+    float3 turn = _2560;
     float3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125f) + brightest(param), 1.0f);
 }
@@ -1015,7 +1025,7 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2568 = 0.0f;
+    float _2588 = 0.0f;
     if (HAS_METALLIC_MAP)
     {
         int param = METALLIC_UV_SET;
@@ -1031,14 +1041,14 @@ void read_base(inout Layers at, Face face)
         param_3.channel = material_metallic_map.channel;
         param_3.range = material_metallic_map.range;
         float4 param_4 = METALLIC_MAP.Sample(METALLIC_MAP_sampler, map_place(param_1, param_2));
-        _2568 = max(map_value(param_3, param_4), 0.0f);
+        _2588 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _2568 = 1.0f;
+        _2588 = 1.0f;
     }
-    at.metal = min(material_metallic.x * _2568, 1.0f);
-    float _2616 = 0.0f;
+    at.metal = min(material_metallic.x * _2588, 1.0f);
+    float _2636 = 0.0f;
     if (HAS_ROUGHNESS_MAP)
     {
         int param_5 = ROUGHNESS_UV_SET;
@@ -1054,16 +1064,16 @@ void read_base(inout Layers at, Face face)
         param_8.channel = material_roughness_map.channel;
         param_8.range = material_roughness_map.range;
         float4 param_9 = ROUGHNESS_MAP.Sample(ROUGHNESS_MAP_sampler, map_place(param_6, param_7));
-        _2616 = max(map_value(param_8, param_9), 0.0f);
+        _2636 = max(map_value(param_8, param_9), 0.0f);
     }
     else
     {
-        _2616 = 1.0f;
+        _2636 = 1.0f;
     }
-    float roughness = min(material_roughness.x * _2616, 1.0f);
+    float roughness = min(material_roughness.x * _2636, 1.0f);
     if (HAS_SHININESS_MAP)
     {
-        float _2666 = 0.0f;
+        float _2686 = 0.0f;
         if (HAS_SHININESS_MAP)
         {
             int param_10 = SHININESS_UV_SET;
@@ -1079,13 +1089,13 @@ void read_base(inout Layers at, Face face)
             param_13.channel = material_shininess_map.channel;
             param_13.range = material_shininess_map.range;
             float4 param_14 = SHININESS_MAP.Sample(SHININESS_MAP_sampler, map_place(param_11, param_12));
-            _2666 = max(map_value(param_13, param_14), 0.0f);
+            _2686 = max(map_value(param_13, param_14), 0.0f);
         }
         else
         {
-            _2666 = 1.0f;
+            _2686 = 1.0f;
         }
-        roughness = pow(2.0f / ((material_shininess.x * _2666) + 2.0f), 0.25f);
+        roughness = pow(2.0f / ((material_shininess.x * _2686) + 2.0f), 0.25f);
     }
     float param_15 = roughness;
     Face param_16 = face;
@@ -1093,7 +1103,7 @@ void read_base(inout Layers at, Face face)
     at.occlusion = 1.0f;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2722 = 0.0f;
+        float _2742 = 0.0f;
         if (HAS_OCCLUSION_MAP)
         {
             int param_17 = OCCLUSION_UV_SET;
@@ -1109,15 +1119,15 @@ void read_base(inout Layers at, Face face)
             param_20.channel = material_occlusion_map.channel;
             param_20.range = material_occlusion_map.range;
             float4 param_21 = OCCLUSION_MAP.Sample(OCCLUSION_MAP_sampler, map_place(param_18, param_19));
-            _2722 = max(map_value(param_20, param_21), 0.0f);
+            _2742 = max(map_value(param_20, param_21), 0.0f);
         }
         else
         {
-            _2722 = 1.0f;
+            _2742 = 1.0f;
         }
-        at.occlusion = max(lerp(1.0f, _2722, material_occlusion_map.u.w), 0.0f);
+        at.occlusion = max(lerp(1.0f, _2742, material_occlusion_map.u.w), 0.0f);
     }
-    float4 _2774 = 0.0f.xxxx;
+    float4 _2794 = 0.0f.xxxx;
     if (HAS_SPECULAR_MAP)
     {
         int param_22 = SPECULAR_UV_SET;
@@ -1133,14 +1143,14 @@ void read_base(inout Layers at, Face face)
         param_25.channel = material_specular_map.channel;
         param_25.range = material_specular_map.range;
         float4 param_26 = SPECULAR_MAP.Sample(SPECULAR_MAP_sampler, map_place(param_23, param_24));
-        _2774 = max(map_color(param_25, param_26), 0.0f.xxxx);
+        _2794 = max(map_color(param_25, param_26), 0.0f.xxxx);
     }
     else
     {
-        _2774 = 1.0f.xxxx;
+        _2794 = 1.0f.xxxx;
     }
-    float3 tint = material_specular_tint.xyz * _2774.xyz;
-    float _2823 = 0.0f;
+    float3 tint = material_specular_tint.xyz * _2794.xyz;
+    float _2843 = 0.0f;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
         int param_27 = SPECULAR_WEIGHT_UV_SET;
@@ -1156,42 +1166,42 @@ void read_base(inout Layers at, Face face)
         param_30.channel = material_specular_weight_map.channel;
         param_30.range = material_specular_weight_map.range;
         float4 param_31 = SPECULAR_WEIGHT_MAP.Sample(SPECULAR_WEIGHT_MAP_sampler, map_place(param_28, param_29));
-        _2823 = max(map_value(param_30, param_31), 0.0f);
+        _2843 = max(map_value(param_30, param_31), 0.0f);
     }
     else
     {
-        _2823 = 1.0f;
+        _2843 = 1.0f;
     }
-    float weight = min(material_specular_weight.x * _2823, 1.0f);
+    float weight = min(material_specular_weight.x * _2843, 1.0f);
     float param_32 = material_surface_ior.x;
     float param_33 = 1.0f;
     at.f0 = min(tint * reflectance_between(param_32, param_33), 1.0f.xxx) * weight;
-    float3 _2880 = 0.0f.xxx;
+    float3 _2900 = 0.0f.xxx;
     if (TINTS_RIM)
     {
-        _2880 = min(tint, 1.0f.xxx);
+        _2900 = min(tint, 1.0f.xxx);
     }
     else
     {
-        _2880 = 1.0f.xxx;
+        _2900 = 1.0f.xxx;
     }
-    at.f90 = _2880 * weight;
+    at.f90 = _2900 * weight;
     at.metal_f0 = min(at.color, 1.0f.xxx);
 }
 
 float3 transmittance(float depth)
 {
     float reach = material_attenuation_distance.x;
-    float _2515 = 0.0f;
+    float _2535 = 0.0f;
     if (reach > 0.0f)
     {
-        _2515 = (depth * view_lens.w) / reach;
+        _2535 = (depth * view_lens.w) / reach;
     }
     else
     {
-        _2515 = 0.0f;
+        _2535 = 0.0f;
     }
-    float steps = _2515;
+    float steps = _2535;
     return pow(max(material_attenuation_color.xyz, 1.0000000031710768509710513471353e-30f.xxx), steps.xxx);
 }
 
@@ -1201,7 +1211,7 @@ void read_interior(inout Layers at)
     float3 left = 1.0f.xxx;
     if (HAS_VOLUME)
     {
-        float _3194 = 0.0f;
+        float _3214 = 0.0f;
         if (HAS_THICKNESS_MAP)
         {
             int param = THICKNESS_UV_SET;
@@ -1217,20 +1227,20 @@ void read_interior(inout Layers at)
             param_3.channel = material_thickness_map.channel;
             param_3.range = material_thickness_map.range;
             float4 param_4 = THICKNESS_MAP.Sample(THICKNESS_MAP_sampler, map_place(param_1, param_2));
-            _3194 = max(map_value(param_3, param_4), 0.0f);
+            _3214 = max(map_value(param_3, param_4), 0.0f);
         }
         else
         {
-            _3194 = 1.0f;
+            _3214 = 1.0f;
         }
-        at.depth = (material_thickness.x * _3194) * view_position.w;
+        at.depth = (material_thickness.x * _3214) * view_position.w;
         float param_5 = at.depth;
         left = transmittance(param_5);
     }
-    float _3246 = 0.0f;
+    float _3266 = 0.0f;
     if (HAS_TRANSMISSION)
     {
-        float _3253 = 0.0f;
+        float _3273 = 0.0f;
         if (HAS_TRANSMISSION_MAP)
         {
             int param_6 = TRANSMISSION_UV_SET;
@@ -1246,24 +1256,24 @@ void read_interior(inout Layers at)
             param_9.channel = material_transmission_map.channel;
             param_9.range = material_transmission_map.range;
             float4 param_10 = TRANSMISSION_MAP.Sample(TRANSMISSION_MAP_sampler, map_place(param_7, param_8));
-            _3253 = max(map_value(param_9, param_10), 0.0f);
+            _3273 = max(map_value(param_9, param_10), 0.0f);
         }
         else
         {
-            _3253 = 1.0f;
+            _3273 = 1.0f;
         }
-        _3246 = min(material_transmission.x * _3253, 1.0f);
+        _3266 = min(material_transmission.x * _3273, 1.0f);
     }
     else
     {
-        _3246 = 0.0f;
+        _3266 = 0.0f;
     }
-    float clear = _3246;
+    float clear = _3266;
     float through = 0.0f;
     at.scattered_through = 0.0f.xxx;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3309 = 0.0f;
+        float _3329 = 0.0f;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             int param_11 = DIFFUSE_TRANSMISSION_UV_SET;
@@ -1279,14 +1289,14 @@ void read_interior(inout Layers at)
             param_14.channel = material_diffuse_transmission_map.channel;
             param_14.range = material_diffuse_transmission_map.range;
             float4 param_15 = DIFFUSE_TRANSMISSION_MAP.Sample(DIFFUSE_TRANSMISSION_MAP_sampler, map_place(param_12, param_13));
-            _3309 = max(map_value(param_14, param_15), 0.0f);
+            _3329 = max(map_value(param_14, param_15), 0.0f);
         }
         else
         {
-            _3309 = 1.0f;
+            _3329 = 1.0f;
         }
-        through = min(material_diffuse_transmission.x * _3309, 1.0f);
-        float4 _3364 = 0.0f.xxxx;
+        through = min(material_diffuse_transmission.x * _3329, 1.0f);
+        float4 _3384 = 0.0f.xxxx;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
             int param_16 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
@@ -1302,13 +1312,13 @@ void read_interior(inout Layers at)
             param_19.channel = material_diffuse_transmission_color_map.channel;
             param_19.range = material_diffuse_transmission_color_map.range;
             float4 param_20 = DIFFUSE_TRANSMISSION_COLOR_MAP.Sample(DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, map_place(param_17, param_18));
-            _3364 = max(map_color(param_19, param_20), 0.0f.xxxx);
+            _3384 = max(map_color(param_19, param_20), 0.0f.xxxx);
         }
         else
         {
-            _3364 = 1.0f.xxxx;
+            _3384 = 1.0f.xxxx;
         }
-        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3364.xyz;
+        at.scattered_through = ((left * ((1.0f - clear) * through)) * material_diffuse_transmission_color.xyz) * _3384.xyz;
     }
     at.scattered_back = at.color * ((1.0f - clear) * (1.0f - through));
     at.let_through = (left * clear) * at.color;
@@ -1377,7 +1387,7 @@ float3 under_film(float3 f0, float thickness, float cosine)
 
 void read_iridescence(inout Layers at)
 {
-    float _2904 = 0.0f;
+    float _2924 = 0.0f;
     if (HAS_IRIDESCENCE_THICKNESS_MAP)
     {
         int param = IRIDESCENCE_THICKNESS_UV_SET;
@@ -1393,17 +1403,17 @@ void read_iridescence(inout Layers at)
         param_3.channel = material_iridescence_thickness_map.channel;
         param_3.range = material_iridescence_thickness_map.range;
         float4 param_4 = IRIDESCENCE_THICKNESS_MAP.Sample(IRIDESCENCE_THICKNESS_MAP_sampler, map_place(param_1, param_2));
-        _2904 = max(map_value(param_3, param_4), 0.0f);
+        _2924 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _2904 = 1.0f;
+        _2924 = 1.0f;
     }
-    float thickness = lerp(material_iridescence_thickness_min.x, material_iridescence_thickness_max.x, _2904);
-    float _2948 = 0.0f;
+    float thickness = lerp(material_iridescence_thickness_min.x, material_iridescence_thickness_max.x, _2924);
+    float _2968 = 0.0f;
     if (thickness > 0.0f)
     {
-        float _2956 = 0.0f;
+        float _2976 = 0.0f;
         if (HAS_IRIDESCENCE_MAP)
         {
             int param_5 = IRIDESCENCE_UV_SET;
@@ -1419,19 +1429,19 @@ void read_iridescence(inout Layers at)
             param_8.channel = material_iridescence_map.channel;
             param_8.range = material_iridescence_map.range;
             float4 param_9 = IRIDESCENCE_MAP.Sample(IRIDESCENCE_MAP_sampler, map_place(param_6, param_7));
-            _2956 = max(map_value(param_8, param_9), 0.0f);
+            _2976 = max(map_value(param_8, param_9), 0.0f);
         }
         else
         {
-            _2956 = 1.0f;
+            _2976 = 1.0f;
         }
-        _2948 = min(material_iridescence.x * _2956, 1.0f);
+        _2968 = min(material_iridescence.x * _2976, 1.0f);
     }
     else
     {
-        _2948 = 0.0f;
+        _2968 = 0.0f;
     }
-    float share = _2948;
+    float share = _2968;
     float3 param_10 = at.f0;
     float param_11 = thickness;
     float param_12 = at.normal_eye;
@@ -1447,7 +1457,7 @@ void read_anisotropy(inout Layers at, Face face)
     float3 texel = float3(1.0f, 0.5f, 1.0f);
     if (HAS_ANISOTROPY_MAP)
     {
-        float4 _3037 = 0.0f.xxxx;
+        float4 _3057 = 0.0f.xxxx;
         if (HAS_ANISOTROPY_MAP)
         {
             int param = ANISOTROPY_UV_SET;
@@ -1463,13 +1473,13 @@ void read_anisotropy(inout Layers at, Face face)
             param_3.channel = material_anisotropy_map.channel;
             param_3.range = material_anisotropy_map.range;
             float4 param_4 = ANISOTROPY_MAP.Sample(ANISOTROPY_MAP_sampler, map_place(param_1, param_2));
-            _3037 = max(map_color(param_3, param_4), 0.0f.xxxx);
+            _3057 = max(map_color(param_3, param_4), 0.0f.xxxx);
         }
         else
         {
-            _3037 = 1.0f.xxxx;
+            _3057 = 1.0f.xxxx;
         }
-        texel = _3037.xyz;
+        texel = _3057.xyz;
     }
     float3 param_5 = float3((texel.xy * 2.0f) - 1.0f.xx, 0.0f);
     float3 param_6 = float3(1.0f, 0.0f, 0.0f);
@@ -1478,21 +1488,21 @@ void read_anisotropy(inout Layers at, Face face)
     float2 direction = (mapped * turn.x) + (float2(-mapped.y, mapped.x) * turn.y);
     int param_7 = HAS_NORMAL_MAP ? NORMAL_UV_SET : ANISOTROPY_UV_SET;
     float2 uv = uv_of_set(param_7);
-    float3x3 _3127 = float3x3(0.0f.xxx, 0.0f.xxx, 0.0f.xxx);
+    float3x3 _3147 = float3x3(0.0f.xxx, 0.0f.xxx, 0.0f.xxx);
     if (HAS_TANGENTS)
     {
         Face param_8 = face;
         float3 param_9 = face.normal;
         float2x2 param_10 = float2x2(float2(1.0f, 0.0f), float2(0.0f, 1.0f));
-        _3127 = vertex_frame(param_8, param_9, param_10);
+        _3147 = vertex_frame(param_8, param_9, param_10);
     }
     else
     {
         float3 param_11 = face.normal;
         float2 param_12 = uv;
-        _3127 = derived_frame(param_11, param_12);
+        _3147 = derived_frame(param_11, param_12);
     }
-    float3x3 frame = _3127;
+    float3x3 frame = _3147;
     float3 grain = mul(float3(direction, 0.0f), frame);
     float3 param_13 = grain - (at.normal * dot(at.normal, grain));
     float3 param_14 = 0.0f.xxx;
@@ -1502,7 +1512,7 @@ void read_anisotropy(inout Layers at, Face face)
 
 void read_coat(inout Layers at, Face face)
 {
-    float _3429 = 0.0f;
+    float _3449 = 0.0f;
     if (HAS_CLEARCOAT_MAP)
     {
         int param = CLEARCOAT_UV_SET;
@@ -1518,14 +1528,14 @@ void read_coat(inout Layers at, Face face)
         param_3.channel = material_clearcoat_map.channel;
         param_3.range = material_clearcoat_map.range;
         float4 param_4 = CLEARCOAT_MAP.Sample(CLEARCOAT_MAP_sampler, map_place(param_1, param_2));
-        _3429 = max(map_value(param_3, param_4), 0.0f);
+        _3449 = max(map_value(param_3, param_4), 0.0f);
     }
     else
     {
-        _3429 = 1.0f;
+        _3449 = 1.0f;
     }
-    at.coat = min(material_clearcoat.x * _3429, 1.0f);
-    float _3476 = 0.0f;
+    at.coat = min(material_clearcoat.x * _3449, 1.0f);
+    float _3496 = 0.0f;
     if (HAS_CLEARCOAT_ROUGHNESS_MAP)
     {
         int param_5 = CLEARCOAT_ROUGHNESS_UV_SET;
@@ -1541,13 +1551,13 @@ void read_coat(inout Layers at, Face face)
         param_8.channel = material_clearcoat_roughness_map.channel;
         param_8.range = material_clearcoat_roughness_map.range;
         float4 param_9 = CLEARCOAT_ROUGHNESS_MAP.Sample(CLEARCOAT_ROUGHNESS_MAP_sampler, map_place(param_6, param_7));
-        _3476 = max(map_value(param_8, param_9), 0.0f);
+        _3496 = max(map_value(param_8, param_9), 0.0f);
     }
     else
     {
-        _3476 = 1.0f;
+        _3496 = 1.0f;
     }
-    float param_10 = min(material_clearcoat_roughness.x * _3476, 1.0f);
+    float param_10 = min(material_clearcoat_roughness.x * _3496, 1.0f);
     Face param_11 = face;
     at.coat_roughness = filtered_roughness(param_10, param_11);
     at.coat_normal = face.normal * face.side;
@@ -1616,7 +1626,7 @@ Layers read_layers(Face face, float3 color)
     }
     if (HAS_SHEEN)
     {
-        float4 _3650 = 0.0f.xxxx;
+        float4 _3670 = 0.0f.xxxx;
         if (HAS_SHEEN_MAP)
         {
             int param_7 = SHEEN_UV_SET;
@@ -1632,14 +1642,14 @@ Layers read_layers(Face face, float3 color)
             param_10.channel = material_sheen_map.channel;
             param_10.range = material_sheen_map.range;
             float4 param_11 = SHEEN_MAP.Sample(SHEEN_MAP_sampler, map_place(param_8, param_9));
-            _3650 = max(map_color(param_10, param_11), 0.0f.xxxx);
+            _3670 = max(map_color(param_10, param_11), 0.0f.xxxx);
         }
         else
         {
-            _3650 = 1.0f.xxxx;
+            _3670 = 1.0f.xxxx;
         }
-        at.sheen = min(material_sheen_color.xyz * _3650.xyz, 1.0f.xxx);
-        float _3700 = 0.0f;
+        at.sheen = min(material_sheen_color.xyz * _3670.xyz, 1.0f.xxx);
+        float _3720 = 0.0f;
         if (HAS_SHEEN_ROUGHNESS_MAP)
         {
             int param_12 = SHEEN_ROUGHNESS_UV_SET;
@@ -1655,13 +1665,13 @@ Layers read_layers(Face face, float3 color)
             param_15.channel = material_sheen_roughness_map.channel;
             param_15.range = material_sheen_roughness_map.range;
             float4 param_16 = SHEEN_ROUGHNESS_MAP.Sample(SHEEN_ROUGHNESS_MAP_sampler, map_place(param_13, param_14));
-            _3700 = max(map_value(param_15, param_16), 0.0f);
+            _3720 = max(map_value(param_15, param_16), 0.0f);
         }
         else
         {
-            _3700 = 1.0f;
+            _3720 = 1.0f;
         }
-        at.sheen_roughness = max(min(material_sheen_roughness.x * _3700, 1.0f), 0.070000000298023223876953125f);
+        at.sheen_roughness = max(min(material_sheen_roughness.x * _3720, 1.0f), 0.070000000298023223876953125f);
     }
     if (HAS_CLEARCOAT)
     {
@@ -1688,16 +1698,16 @@ float3 total_reflectance(float3 f0, float3 f90, float2 shares)
 float3 environment_at(float3 direction, float level)
 {
     float3 ray = mul(float4(direction, 0.0f), view_view_to_environment).xyz;
-    float _1353 = 0.0f;
+    float _1373 = 0.0f;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07f)
     {
-        _1353 = 1.0000000116860974230803549289703e-07f;
+        _1373 = 1.0000000116860974230803549289703e-07f;
     }
     else
     {
-        _1353 = ray.x;
+        _1373 = ray.x;
     }
-    float x = _1353;
+    float x = _1373;
     float2 uv = float2(0.5f + (atan2(ray.z, x) / 6.283185482025146484375f), acos(clamp(ray.y, -1.0f, 1.0f)) / 3.1415927410125732421875f);
     return environment.SampleLevel(environment_sampler, uv, level).xyz * view_exposure.x;
 }
@@ -1725,17 +1735,17 @@ float3 reflection(float3 direction, float roughness)
 {
     float share = roughness / view_levels.y;
     float level = view_levels.x - (log2(max(roughness, 0.00999999977648258209228515625f)) / (-0.621488392353057861328125f));
-    float _1404 = 0.0f;
+    float _1424 = 0.0f;
     if (share < 1.0f)
     {
-        _1404 = share * share;
+        _1424 = share * share;
     }
     else
     {
-        _1404 = level;
+        _1424 = level;
     }
     float3 param = direction;
-    float param_1 = _1404;
+    float param_1 = _1424;
     return environment_at(param, param_1);
 }
 
@@ -1760,17 +1770,17 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
 {
     float3 param = at.normal;
     float3 even = (irradiance(param) + view_ambient.xyz) * at.occlusion;
-    float3 _3871 = 0.0f.xxx;
+    float3 _3891 = 0.0f.xxx;
     if (HAS_ANISOTROPY)
     {
         Layers param_1 = at;
-        _3871 = bent_normal(param_1);
+        _3891 = bent_normal(param_1);
     }
     else
     {
-        _3871 = at.normal;
+        _3891 = at.normal;
     }
-    float3 normal = _3871;
+    float3 normal = _3891;
     float3 param_2 = normal;
     float3 param_3 = at.eye;
     float param_4 = at.roughness;
@@ -1780,8 +1790,8 @@ Lobes light_by_environment(Layers at, float3 reflectance, float entering)
         Layers param_5 = at;
         image *= mirror_occlusion(param_5);
     }
-    Lobes _3910 = { (reflectance * image) + ((at.scattered_back * entering) * even), 0.0f.xxx, 0.0f.xxx };
-    Lobes light = _3910;
+    Lobes _3930 = { (reflectance * image) + ((at.scattered_back * entering) * even), 0.0f.xxx, 0.0f.xxx };
+    Lobes light = _3930;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
         float3 param_6 = -at.normal;
@@ -1938,18 +1948,18 @@ float4 seen_from(float3 _point, float roughness)
     float2 uv = 0.5f.xx + (((float2(1.0f, -view_screen.z) * 0.5f) * clip.xy) / max(clip.w, 9.999999717180685365747194737196e-10f).xx);
     float level = min((-log2(view_screen.x)) * roughness, view_levels.z);
     float finer = floor(level);
-    float4 _2374 = 0.0f.xxxx;
+    float4 _2394 = 0.0f.xxxx;
     if (finer > 0.0f)
     {
         float2 param = uv;
         float param_1 = finer;
-        _2374 = smooth_sample(param, param_1);
+        _2394 = smooth_sample(param, param_1);
     }
     else
     {
-        _2374 = picture.SampleLevel(picture_sampler, uv, 0.0f);
+        _2394 = picture.SampleLevel(picture_sampler, uv, 0.0f);
     }
-    float4 sharp = _2374;
+    float4 sharp = _2394;
     float2 param_2 = uv;
     float param_3 = min(finer + 1.0f, view_levels.z);
     return lerp(sharp, smooth_sample(param_2, param_3), (level - finer).xxxx);
@@ -2084,10 +2094,10 @@ float4 tone_map(float4 light)
 
 float let_through()
 {
-    float _4824 = 0.0f;
+    float _4844 = 0.0f;
     if (HAS_TRANSMISSION)
     {
-        float _4830 = 0.0f;
+        float _4850 = 0.0f;
         if (HAS_TRANSMISSION_MAP)
         {
             int param = TRANSMISSION_UV_SET;
@@ -2103,23 +2113,23 @@ float let_through()
             param_3.channel = material_transmission_map.channel;
             param_3.range = material_transmission_map.range;
             float4 param_4 = TRANSMISSION_MAP.Sample(TRANSMISSION_MAP_sampler, map_place(param_1, param_2));
-            _4830 = max(map_value(param_3, param_4), 0.0f);
+            _4850 = max(map_value(param_3, param_4), 0.0f);
         }
         else
         {
-            _4830 = 1.0f;
+            _4850 = 1.0f;
         }
-        _4824 = min(material_transmission.x * _4830, 1.0f);
+        _4844 = min(material_transmission.x * _4850, 1.0f);
     }
     else
     {
-        _4824 = 0.0f;
+        _4844 = 0.0f;
     }
-    float clear = _4824;
-    float _4873 = 0.0f;
+    float clear = _4844;
+    float _4893 = 0.0f;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _4879 = 0.0f;
+        float _4899 = 0.0f;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             int param_5 = DIFFUSE_TRANSMISSION_UV_SET;
@@ -2135,20 +2145,20 @@ float let_through()
             param_8.channel = material_diffuse_transmission_map.channel;
             param_8.range = material_diffuse_transmission_map.range;
             float4 param_9 = DIFFUSE_TRANSMISSION_MAP.Sample(DIFFUSE_TRANSMISSION_MAP_sampler, map_place(param_6, param_7));
-            _4879 = max(map_value(param_8, param_9), 0.0f);
+            _4899 = max(map_value(param_8, param_9), 0.0f);
         }
         else
         {
-            _4879 = 1.0f;
+            _4899 = 1.0f;
         }
-        _4873 = min(material_diffuse_transmission.x * _4879, 1.0f);
+        _4893 = min(material_diffuse_transmission.x * _4899, 1.0f);
     }
     else
     {
-        _4873 = 0.0f;
+        _4893 = 0.0f;
     }
-    float scattered = _4873;
-    float _4926 = 0.0f;
+    float scattered = _4893;
+    float _4946 = 0.0f;
     if (HAS_METALLIC_MAP)
     {
         int param_10 = METALLIC_UV_SET;
@@ -2164,13 +2174,13 @@ float let_through()
         param_13.channel = material_metallic_map.channel;
         param_13.range = material_metallic_map.range;
         float4 param_14 = METALLIC_MAP.Sample(METALLIC_MAP_sampler, map_place(param_11, param_12));
-        _4926 = max(map_value(param_13, param_14), 0.0f);
+        _4946 = max(map_value(param_13, param_14), 0.0f);
     }
     else
     {
-        _4926 = 1.0f;
+        _4946 = 1.0f;
     }
-    return lerp(scattered, 1.0f, clear) * (1.0f - min(material_metallic.x * _4926, 1.0f));
+    return lerp(scattered, 1.0f, clear) * (1.0f - min(material_metallic.x * _4946, 1.0f));
 }
 
 void frag_main()
@@ -2205,29 +2215,29 @@ void frag_main()
     {
         float3 param_3 = material_diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        float4 _5047 = 0.0f.xxxx;
+        float4 _5067 = 0.0f.xxxx;
         if (view_exposure.z > 0.0f)
         {
             float4 param_4 = result;
-            _5047 = tone_map(param_4);
+            _5067 = tone_map(param_4);
         }
         else
         {
-            _5047 = result;
+            _5067 = result;
         }
-        result = _5047;
+        result = _5067;
     }
-    bool _5057 = !IS_LIT;
-    bool _5063 = false;
-    if (_5057)
+    bool _5077 = !IS_LIT;
+    bool _5083 = false;
+    if (_5077)
     {
-        _5063 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
+        _5083 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
     }
     else
     {
-        _5063 = _5057;
+        _5083 = _5077;
     }
-    if (_5063)
+    if (_5083)
     {
         if ((draw_surface.z * let_through()) >= 0.5f)
         {
@@ -2241,16 +2251,16 @@ void frag_main()
             discard;
         }
     }
-    float4 _5090 = 0.0f.xxxx;
+    float4 _5110 = 0.0f.xxxx;
     if (BLENDS)
     {
-        _5090 = result * factor.w;
+        _5110 = result * factor.w;
     }
     else
     {
-        _5090 = result;
+        _5110 = result;
     }
-    fragment = _5090;
+    fragment = _5110;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

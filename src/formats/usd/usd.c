@@ -25,8 +25,10 @@ static pl_usd_value setting(const pl_usd *usd, const char *name) {
 static bool read_settings(pl_usd *usd, pl_space_change *change) {
     double metres[16] = {USUAL_METRES_PER_UNIT};
     double start[16] = {-INFINITY};
+    double end[16] = {-INFINITY};
     pl_usd_read_numbers(setting(usd, "metersPerUnit"), metres);
     pl_usd_read_numbers(setting(usd, "startTimeCode"), start);
+    pl_usd_read_numbers(setting(usd, "endTimeCode"), end);
     bool has_length = metres[0] > 1e-30 && metres[0] < 1e30;
     const pl_usd_token *up = pl_usd_read_word(setting(usd, "upAxis"));
     bool is_z_up = pl_usd_is(up, "Z");
@@ -37,6 +39,7 @@ static bool read_settings(pl_usd *usd, pl_space_change *change) {
     *change = pl_turn_upright(is_z_up ? PLINTH_AXIS_Z : PLINTH_AXIS_Y);
     change->scale = usd->metres = has_length ? metres[0] : USUAL_METRES_PER_UNIT;
     usd->rest = isfinite(start[0]) ? start[0] : -INFINITY;
+    usd->end = isfinite(end[0]) ? end[0] : -INFINITY;
     return has_length || pl_warn(usd->load, "bad-settings", pl_usd_prim_place(usd->stage.root),
                                  "metersPerUnit has no length; centimetres are assumed");
 }

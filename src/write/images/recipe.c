@@ -69,6 +69,9 @@ static pl_transfer transfer_for(const plinth_texture *texture, plinth_channel ch
         (texture->bias != 0 || texture->gain != 1)) {
         return PL_TRANSFER_THROUGH_LINEAR;
     }
+    if (wants_srgb && channel == PLINTH_CHANNEL_ALPHA && channel == texture->channel) {
+        return PL_TRANSFER_TO_SRGB; /* the alpha is shown as a grey */
+    }
     /* A glTF file's own image is as glTF wants it, whatever its header says. */
     return channel == PLINTH_CHANNEL_ALPHA || is_srgb == wants_srgb ||
                    (texture->source_count > 0 && !pl_has_rgba(texture->image))

@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "formats/usd/composition/graph.h"
 #include "formats/usd/composition/paths.h"
+#include "formats/usd/syntax/types.h"
 #include "scene/pose/keys.h"
 
 #include <string.h>
@@ -62,6 +63,14 @@ static pl_usd_samples samples_of(pl_usd_stage *stage, const pl_usd_spec *spec) {
     return index && *index != PL_NONE ? stage->samples.items[*index] : (pl_usd_samples){0};
 }
 
+static void warn_if_untyped(pl_load *load, const pl_usd_spec *spec, pl_usd_value value) {
+    if (pl_usd_type_of(value) == PL_USD_NO_TYPE && !pl_usd_is_block(value)) {
+        pl_warn(load, "unsupported-content", pl_usd_place(spec),
+                "'%.*s' has a type of value that is not read, so it is left out",
+                PL_SPAN_ARGS(spec->path->name->text));
+    }
+}
+
 pl_usd_attribute pl_usd_attribute_named(pl_usd_stage *stage, const pl_usd_prim *prim,
                                         const pl_usd_token *name) {
     for (size_t i = 0; name && i < prim->opinions.count; i++) {
@@ -70,10 +79,9 @@ pl_usd_attribute pl_usd_attribute_named(pl_usd_stage *stage, const pl_usd_prim *
             continue;
         }
         pl_usd_attribute found = {spec, pl_usd_field_of(spec, "default"), samples_of(stage, spec),
-                                  prim->opinions.items[i].timing, false};
+                                  prim->opinions.items[i].timing};
         if (found.samples.count > 0) {
-            const pl_usd_token *type = pl_usd_read_word(pl_usd_field_of(spec, "typeName"));
-            found.is_quaternion = type && pl_span_starts_with(type->text, pl_span_of("quat"));
+            warn_if_untyped(stage->load, spec, found.samples.values[0]);
             return found;
         }
         if (pl_usd_field_of(spec, "spline").layer) {
@@ -82,6 +90,7 @@ pl_usd_attribute pl_usd_attribute_named(pl_usd_stage *stage, const pl_usd_prim *
                     PL_SPAN_ARGS(name->text));
         }
         if (found.value.layer) {
+            warn_if_untyped(stage->load, spec, found.value);
             return pl_usd_is_block(found.value) ? (pl_usd_attribute){0} : found;
         }
     }
@@ -132,7 +141,7 @@ size_t pl_usd_numbers_at(const pl_usd_attribute *attribute, double time, double 
     double to[16];
     size_t count = blend.from.layer ? pl_usd_read_numbers(blend.from, from) : 0;
     bool blends = blend.share > 0 && pl_usd_read_numbers(blend.to, to) == count;
-    if (blends && attribute->is_quaternion && count == 4) {
+    if (blends && pl_usd_shape_of(pl_usd_type_of(blend.from)).is_quaternion && count == 4) {
         blend_quaternions(from, to, blend.share);
         blends = false;
     }

@@ -13,7 +13,6 @@ typedef struct pl_usd_attribute {
     pl_usd_value value; /* if it has no samples */
     pl_usd_samples samples;
     pl_usd_timing timing;
-    bool is_quaternion;
 } pl_usd_attribute;
 
 /* A value between two samples. `share` is 0 if it is just the first. */

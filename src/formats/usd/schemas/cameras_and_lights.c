@@ -84,9 +84,9 @@ typedef enum light_shape {
     SHAPE_COUNT
 } light_shape;
 
-static const char *const light_types[SHAPE_COUNT] = {"spherelight",  "disklight",
-                                                     "rectlight",    "cylinderlight",
-                                                     "distantlight", "domelight domelight_1"};
+static const char *const light_types[SHAPE_COUNT] = {"SphereLight",  "DiskLight",
+                                                     "RectLight",    "CylinderLight",
+                                                     "DistantLight", "DomeLight DomeLight_1"};
 
 enum {
     INTENSITY,
@@ -106,8 +106,8 @@ enum {
 };
 
 static light_shape shape_of(const pl_usd_prim *prim) {
-    light_shape shape = prim->type ? SPHERE : SHAPE_COUNT;
-    while (shape < SHAPE_COUNT && !pl_span_is_among(prim->type->text, light_types[shape])) {
+    light_shape shape = SPHERE;
+    while (shape < SHAPE_COUNT && !pl_usd_is_among(prim->type, light_types[shape])) {
         shape++;
     }
     return shape;

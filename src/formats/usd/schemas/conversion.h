@@ -31,9 +31,11 @@ typedef struct pl_usd {
     pl_builder *builder;
     pl_usd_stage stage;
     double rest; /* the time code of the rest pose; minus infinity for each value's first sample */
+    double end;  /* the stated endTimeCode, or minus infinity */
     double metres; /* in one unit */
     bool uses_display_names;
-    pl_span clip_name; /* of the first SkelAnimation, if there is one */
+    pl_span clip_name;           /* of the first SkelAnimation, if there is one */
+    const pl_usd_prim *stand_in; /* a gprim that is a proxy or a guide, if there is one */
 
     PL_ARRAY(pl_usd_node) nodes;
     PL_ARRAY(const plinth_bounds *) mesh_bounds; /* roughly, for each of the builder's meshes */

@@ -33,15 +33,11 @@ typedef PL_ARRAY(task) tasks;
 
 /* ---- What a prim is ------------------------------------------------------------------------ */
 
-static bool is_among(const pl_usd_token *type, const char *types) {
-    return type && pl_span_is_among(type->text, types);
-}
-
 /* These say something about other prims, or about a render. */
 static bool has_no_place(const pl_usd_prim *prim) {
-    return is_among(prim->type,
-                    "material shader nodegraph geomsubset blendshape skelanimation backdrop "
-                    "rendersettings renderproduct rendervar renderpass");
+    return pl_usd_is_among(prim->type,
+                           "Material Shader NodeGraph GeomSubset BlendShape SkelAnimation Backdrop "
+                           "RenderSettings RenderProduct RenderVar RenderPass");
 }
 
 /* As the usual "Looks" and "Materials" are. */
@@ -56,9 +52,13 @@ static bool is_folder_of_placeless(pl_usd *usd, pl_usd_prim *prim) {
 }
 
 static bool warn_if_unsupported(pl_usd *usd, const pl_usd_prim *prim) {
-    return !prim->type || is_among(prim->type, "xform scope skelroot skeleton pointinstancer") ||
+    return !prim->type ||
+           pl_usd_is_among(prim->type, "Xform Scope SkelRoot Skeleton PointInstancer") ||
            PL_USD_WARN(usd, "unsupported-content", prim,
-                       "a prim of type %.*s is only an empty node", PL_USD_TOKEN_ARGS(prim->type));
+                       "a prim of type %.*s is only an empty node%s", PL_USD_TOKEN_ARGS(prim->type),
+                       pl_ascii_lower(*prim->type->text.start) == *prim->type->text.start
+                           ? "; USD's types start with a capital, as in Mesh"
+                           : "");
 }
 
 static bool add_contents(pl_usd *usd, const task *at, plinth_node *node) {
@@ -66,10 +66,12 @@ static bool add_contents(pl_usd *usd, const task *at, plinth_node *node) {
     if (pl_usd_is(prim->type, "Skeleton")) {
         return pl_usd_add_joints(usd, prim, node);
     }
+    bool is_gprim = pl_usd_kind_of(prim) != PL_USD_NO_GPRIM;
     if (!at->is_drawn) {
+        usd->stand_in = is_gprim ? prim : usd->stand_in;
         return true;
     }
-    if (pl_usd_kind_of(prim) != PL_USD_NO_GPRIM) {
+    if (is_gprim) {
         return pl_usd_add_gprim(usd, prim, node);
     }
     return pl_usd_is(prim->type, "Camera") ? pl_usd_add_camera(usd, prim, node)
@@ -191,5 +193,9 @@ bool pl_usd_add_nodes(pl_usd *usd) {
         }
     }
     pl_release(usd->load, stack.items);
+    if (ok && usd->stand_in && usd->mesh_bounds.count == 0) {
+        PL_USD_WARN(usd, "unsupported-content", usd->stand_in,
+                    "all the geometry has the purpose proxy or guide, which is not drawn");
+    }
     return ok && pl_usd_bind_skins(usd, usd->stage.root, 0) && !pl_failed(usd->load);
 }

@@ -26,8 +26,11 @@ bool pl_usd_open_layer(pl_usd_names *names, const pl_file *file, pl_usd_layer *l
         return false;
     }
     if (!pl_usd_is_layer(start)) {
-        return pl_fail(names->load, PLINTH_ERROR_DATA, (pl_place){.file = file->path},
-                       "this is no USD layer: it begins with neither #usda nor " PL_CRATE_MAGIC);
+        return pl_fail(
+            names->load, PLINTH_ERROR_DATA, (pl_place){.file = file->path},
+            pl_looks_like_utf16(start)
+                ? "the text is UTF-16; save it as UTF-8"
+                : "this is no USD layer: it begins with neither #usda nor " PL_CRATE_MAGIC);
     }
     return is_crate(start) ? pl_usdc_open(layer) : pl_usda_open(layer);
 }

@@ -1,6 +1,8 @@
 /* Interns names and paths in two hash tables. */
 #include "formats/usd/syntax/names.h"
 
+#include <string.h>
+
 bool pl_usd_begin_names(pl_usd_names *names, pl_load *load) {
     *names = (pl_usd_names){.load = load};
     pl_usd_path *root = pl_scratch_record(load, 1, sizeof *root);
@@ -30,6 +32,16 @@ const pl_usd_token *pl_usd_intern(pl_usd_names *names, pl_span text) {
 const pl_usd_token *pl_usd_find_token(const pl_usd_names *names, pl_span text) {
     uint32_t index = pl_table_find(&names->tokens_by_text, 0, text);
     return index == PL_NONE ? NULL : names->tokens.items[index];
+}
+
+bool pl_usd_is_among(const pl_usd_token *token, const char *words) {
+    for (size_t size; token && *words; words += size + (words[size] == ' ')) {
+        size = strcspn(words, " ");
+        if (pl_span_equals(token->text, (pl_span){words, size})) {
+            return true;
+        }
+    }
+    return false;
 }
 
 typedef struct element_key {

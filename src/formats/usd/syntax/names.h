@@ -48,6 +48,9 @@ static inline bool pl_usd_is(const pl_usd_token *token, const char *word) {
     return token && pl_span_equals(token->text, pl_span_of(word));
 }
 
+/* `words` has a space between each two. As everywhere in USD, letter case counts. */
+bool pl_usd_is_among(const pl_usd_token *token, const char *words);
+
 /* The path that has the kind, name and variant of `element` below `parent`. */
 const pl_usd_path *pl_usd_extend_path(pl_usd_names *names, const pl_usd_path *parent,
                                       const pl_usd_path *element);

@@ -30,6 +30,8 @@ pl_usd_shape pl_usd_shape_of(pl_crate_type type) {
 #define VECTORS(width) \
     TYPE("float" #width, VEC##width##F), TYPE("double" #width, VEC##width##D), \
     TYPE("half" #width, VEC##width##H), TYPE("int" #width, VEC##width##I)
+#define OLD_VECTORS(width) ROLE("Vec" #width, VEC##width), TYPE("Vec" #width "i", VEC##width##I)
+#define OLD_ROLE(name) TYPE(name, VEC3D), TYPE(name "Float", VEC3F)
 
 static const struct named_type {
     pl_span name;
@@ -43,6 +45,12 @@ static const struct named_type {
     TYPE("half", HALF), TYPE("uchar", UCHAR), TYPE("uint", UINT), TYPE("int64", INT64),
     TYPE("uint64", UINT64), TYPE("timecode", TIME_CODE), TYPE("matrix2d", MATRIX2D),
     TYPE("matrix3d", MATRIX3D), TYPE("frame4d", MATRIX4D), TYPE("pathExpression", PATH_EXPRESSION),
+    /* The specification lacks these older names, but files have them and OpenUSD reads them. */
+    OLD_VECTORS(2), OLD_VECTORS(3), OLD_VECTORS(4), ROLE("Quat", QUAT),
+    OLD_ROLE("Point"), OLD_ROLE("Normal"), OLD_ROLE("Vector"), OLD_ROLE("Color"),
+    TYPE("Matrix2d", MATRIX2D), TYPE("Matrix3d", MATRIX3D), TYPE("Matrix4d", MATRIX4D),
+    TYPE("Frame", MATRIX4D), TYPE("Transform", MATRIX4D),
+    TYPE("PointIndex", INT), TYPE("EdgeIndex", INT), TYPE("FaceIndex", INT),
 };
 /* clang-format on */
 

@@ -7,10 +7,10 @@
 
 pl_usd_gprim_kind pl_usd_kind_of(const pl_usd_prim *prim) {
     static const char *const types[PL_USD_NO_GPRIM] = {
-        "mesh", "points", "basiscurves nurbscurves hermitecurves",
-        "cube plane sphere cone cylinder cylinder_1 capsule capsule_1"};
-    pl_usd_gprim_kind kind = prim->type ? PL_USD_MESH : PL_USD_NO_GPRIM;
-    while (kind < PL_USD_NO_GPRIM && !pl_span_is_among(prim->type->text, types[kind])) {
+        "Mesh", "Points", "BasisCurves NurbsCurves HermiteCurves",
+        "Cube Plane Sphere Cone Cylinder Cylinder_1 Capsule Capsule_1"};
+    pl_usd_gprim_kind kind = PL_USD_MESH;
+    while (kind < PL_USD_NO_GPRIM && !pl_usd_is_among(prim->type, types[kind])) {
         kind++;
     }
     return kind;
@@ -19,7 +19,7 @@ pl_usd_gprim_kind pl_usd_kind_of(const pl_usd_prim *prim) {
 static void describe_points(pl_usd *usd, pl_usd_gprim *gprim) {
     pl_usd_stage *stage = &usd->stage;
     const pl_usd_prim *prim = gprim->prim;
-    gprim->points = pl_usd_get(stage, prim, "points");
+    gprim->points = pl_usd_played_points(usd, prim);
     gprim->skinning = pl_usd_find_skinning(usd, gprim->prim);
     gprim->may_morph = pl_usd_may_morph(usd, prim, &gprim->points);
     if (gprim->kind == PL_USD_CURVES) {
@@ -103,9 +103,7 @@ static bool take_if_constant(pl_usd *usd, pl_usd_primvar *primvar, float *out, u
                        memcmp(values.floats, values.floats + values.width,
                               (size - values.width) * sizeof(float)) == 0;
     for (uint32_t i = 0; is_constant && item < values.count && i < width; i++) {
-        out[i] = pl_clamp_to_range(
-            values.floats[(size_t)item * values.width + PL_MIN(i, values.width - 1)],
-            PL_FROM_0_TO_1);
+        out[i] = values.floats[(size_t)item * values.width + PL_MIN(i, values.width - 1)];
     }
     pl_release(usd->load, values.block);
     pl_release(usd->load, indices.block);
@@ -115,9 +113,7 @@ static bool take_if_constant(pl_usd *usd, pl_usd_primvar *primvar, float *out, u
 
 /* ---- Uvs ----------------------------------------------------------------------------------- */
 
-static bool holds_uvs(pl_usd *usd, const pl_usd_gprim *gprim, const pl_usd_token *name) {
-    const pl_usd_token *type =
-        pl_usd_read_word(pl_usd_property_field(&usd->stage, gprim->prim, name, "typeName"));
+static bool is_named_by_a_map(const pl_usd_gprim *gprim, const pl_usd_token *name) {
     bool is_used = false;
     for (size_t i = 0; i < gprim->subsets.count; i++) {
         const pl_usd_surface *surface = gprim->subsets.items[i].surface;
@@ -125,7 +121,13 @@ static bool holds_uvs(pl_usd *usd, const pl_usd_gprim *gprim, const pl_usd_token
             is_used |= surface->maps[k].uv_name == name;
         }
     }
-    return is_used || pl_usd_is(type, "float2[]") ||
+    return is_used;
+}
+
+static bool has_uvs_type(pl_usd *usd, const pl_usd_gprim *gprim, const pl_usd_token *name) {
+    const pl_usd_token *type =
+        pl_usd_read_word(pl_usd_property_field(&usd->stage, gprim->prim, name, "typeName"));
+    return pl_usd_is(type, "float2[]") ||
            (type && pl_span_starts_with(type->text, pl_span_of("texCoord")));
 }
 
@@ -148,17 +150,19 @@ static bool describe_uvs(pl_usd *usd, pl_usd_gprim *gprim, pl_usd_usage *usage) 
         pl_usd_primvar found = name != usual && !is_known(name)
                                    ? pl_usd_own_primvar(usd, gprim->prim, name, PL_USD_CONSTANT)
                                    : (pl_usd_primvar){0};
-        if (found.interpolation == PL_USD_CONSTANT || name == gprim->primvars[PL_USD_COLORS].name ||
+        bool is_used = found.name && is_named_by_a_map(gprim, name);
+        ok = pl_count_effort(usd->load, gprim->subsets.count);
+        if ((found.interpolation == PL_USD_CONSTANT && !is_used) ||
+            name == gprim->primvars[PL_USD_COLORS].name ||
             name == gprim->primvars[PL_USD_OPACITIES].name) {
             continue;
         }
-        if (count < PL_USD_MOST_UV_SETS && holds_uvs(usd, gprim, name)) {
+        if (count < PL_USD_MOST_UV_SETS && (is_used || has_uvs_type(usd, gprim, name))) {
             uvs[count++] = found;
         } else {
             PL_USD_WARN(usd, "dropped-attribute", gprim->prim, "'%.*s' is left out",
                         PL_USD_TOKEN_ARGS(name));
         }
-        ok = pl_count_effort(usd->load, gprim->subsets.count);
     }
     for (size_t i = 0; i < count; i++) {
         usage->uv_names[i] = uvs[i].name;
@@ -168,6 +172,25 @@ static bool describe_uvs(pl_usd *usd, pl_usd_gprim *gprim, pl_usd_usage *usage) 
 }
 
 /* ---- Materials ----------------------------------------------------------------------------- */
+
+/* A material can hold one value of a primvar, for any input. */
+static void read_constants(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_surface *surface,
+                           pl_usd_constants *constants) {
+    for (size_t i = 0; surface->shader && i < surface->shader->input_count; i++) {
+        const pl_usd_term *term = &surface->terms[i];
+        if (!term->primvar) {
+            continue;
+        }
+        pl_usd_primvar primvar = pl_usd_find_primvar(usd, prim, term->primvar);
+        pl_usd_warn_if_varies(usd, &primvar.values);
+        memcpy(constants->values[i], term->unstated, sizeof term->unstated);
+        if (take_if_constant(usd, &primvar, constants->values[i], 3)) {
+            PL_USD_WARN(usd, "unsupported-material", prim,
+                        "'%.*s' is not constant, so its fallback feeds '%s'",
+                        PL_USD_TOKEN_ARGS(primvar.name), surface->shader->inputs[i].name);
+        }
+    }
+}
 
 static bool describe_materials(pl_usd *usd, pl_usd_gprim *gprim) {
     const char *names[2] = {0};
@@ -194,6 +217,7 @@ static bool describe_materials(pl_usd *usd, pl_usd_gprim *gprim) {
             usage.tint[k] = has[k / 3] ? constant[k] : surface->unstated_tint[k];
         }
         usage.has_vertex_alpha = has[1] && varies[1];
+        read_constants(usd, gprim->prim, surface, &usage.constants);
         subset->material = pl_usd_material_for(usd, surface, &usage);
         while (subset->part < i &&
                (gprim->subsets.items[subset->part].material != subset->material)) {

@@ -117,17 +117,16 @@ static double length_of(pl_usd *usd, const pl_usd_prim *prim, const char *name, 
 }
 
 static void add_round_shape(pl_usd *usd, const pl_usd_prim *prim, const shape *s) {
-    pl_span type = prim->type->text;
-    bool is_capsule = pl_span_is_among(type, "capsule capsule_1");
+    bool is_capsule = pl_usd_is_among(prim->type, "Capsule Capsule_1");
     double radius = length_of(usd, prim, "radius", is_capsule ? 0.5 : 1);
     double bottom = length_of(usd, prim, "radiusBottom", radius);
     double top = length_of(usd, prim, "radiusTop", radius);
-    if (pl_span_is(type, "sphere")) {
+    if (pl_usd_is(prim->type, "Sphere")) {
         add_capsule(s, radius, radius, 0);
     } else if (is_capsule) {
         add_capsule(s, bottom, top, length_of(usd, prim, "height", 1));
     } else {
-        add_cylinder(s, bottom, pl_span_is(type, "cone") ? 0 : top,
+        add_cylinder(s, bottom, pl_usd_is(prim->type, "Cone") ? 0 : top,
                      length_of(usd, prim, "height", 2));
     }
 }
@@ -157,9 +156,9 @@ bool pl_usd_outline_shape(pl_usd *usd, const pl_usd_prim *prim, pl_usd_outline *
     if (pl_failed(load)) {
         return false;
     }
-    if (pl_span_is(prim->type->text, "cube")) {
+    if (pl_usd_is(prim->type, "Cube")) {
         add_cube(&s, length_of(usd, prim, "size", 2) / 2);
-    } else if (pl_span_is(prim->type->text, "plane")) {
+    } else if (pl_usd_is(prim->type, "Plane")) {
         /* Its width is along x, or along z if it faces x. */
         double width = length_of(usd, prim, "width", 2) / 2;
         double length = length_of(usd, prim, "length", 2) / 2;

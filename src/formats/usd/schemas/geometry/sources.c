@@ -3,6 +3,7 @@
 
 #include "formats/usd/schemas/geometry/channels.h"
 #include "formats/usd/schemas/geometry/passes.h"
+#include "formats/usd/syntax/types.h"
 
 /* The arrays, with a pass for each before the primvars' indices. */
 enum {
@@ -39,6 +40,9 @@ static bool read_arrays(reading *r) {
     }
     for (size_t i = 0; i < ARRAY_COUNT; i++) {
         bool is_vector = i == POINTS || i == FIRST_VALUES + PL_USD_NORMALS;
+        if (i < FIRST_VALUES && !pl_usd_is_array(r->arrays[i].value)) {
+            r->arrays[i].count = 0; /* a lone value may do for a primvar, but not for these */
+        }
         if (is_vector || r->arrays[i].element == PL_USD_INT32S) {
             pl_usd_require_width(load, &r->arrays[i], is_vector ? 3 : 1);
         } else if (!pl_usd_widen(load, &r->arrays[i],

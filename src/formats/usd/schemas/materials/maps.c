@@ -1,4 +1,5 @@
-/* UsdUVTexture, and MaterialX's image nodes. Their uvs have v upward, and plinth's downward. */
+/* UsdUVTexture, and MaterialX's and RealityKit's image nodes. Their uvs have v upward, and plinth's
+ * downward. */
 #include "formats/usd/schemas/materials/maps.h"
 
 #include "base/math/matrix.h"
@@ -9,13 +10,10 @@
 #define MOST_PLACEMENTS 16
 
 bool pl_usd_reads_image(const pl_usd_link *link) {
-    static const char *const ids[] = {"UsdUVTexture", "image_",          "tiledimage_",
-                                      "gltf_image",   "gltf_colorimage", "gltf_normalmap"};
-    size_t i = 0;
-    while (i < PL_COUNT_OF(ids) && !pl_usd_is_shader(link, ids[i])) {
-        i++;
-    }
-    return i < PL_COUNT_OF(ids);
+    static const char *const ids[] = {
+        "UsdUVTexture",    "image_",         "tiledimage_",         "gltf_image",
+        "gltf_colorimage", "gltf_normalmap", "RealityKitTexture2D", NULL};
+    return pl_usd_is_any_shader(link, ids);
 }
 
 const char *pl_usd_primvar_read_by(pl_usd *usd, const pl_usd_link *link) {
@@ -90,6 +88,12 @@ static const char *read_placement(pl_usd *usd, const pl_usd_link *link, pl_affin
         *matrix = placement(scale[0], scale[1], 0, -offset[0], -offset[1]);
         return "texcoord";
     }
+    if (pl_usd_is_shader(link, "RealityKitTexture2D")) {
+        float keeps_v[4] = {0};
+        pl_usd_input_numbers(usd, link->shader, "no_flip_v", keeps_v);
+        *matrix = keeps_v[0] != 0 ? placement(1, -1, 0, 0, 1) : pl_affine_identity();
+        return "texcoord";
+    }
     bool adds = pl_usd_is_shader(link, "add_");
     if (adds || pl_usd_is_shader(link, "multiply_")) {
         pl_usd_input_numbers(usd, link->shader, "in2", adds ? offset : scale);
@@ -142,14 +146,26 @@ static void read_uvs(pl_usd *usd, pl_usd_link link, pl_usd_map *map) {
 
 /* ---- Sampling ------------------------------------------------------------------------------ */
 
-/* No GPU library here has a border, so "black" clamps. */
-static plinth_wrap wrap_of(pl_usd *usd, const pl_usd_prim *shader, const char *usds,
-                           const char *materialxs) {
-    const pl_usd_token *word = pl_usd_input_word(usd, shader, usds);
-    word = word ? word : pl_usd_input_word(usd, shader, materialxs);
-    return pl_usd_is(word, "mirror")                                      ? PLINTH_WRAP_MIRROR
-           : word && pl_span_is_among(word->text, "clamp black constant") ? PLINTH_WRAP_CLAMP
-                                                                          : PLINTH_WRAP_REPEAT;
+/* `axis` is 0 for u and 1 for v. No GPU library here has a border, so "black" clamps. */
+static plinth_wrap wrap_of(pl_usd *usd, const pl_usd_prim *shader, size_t axis) {
+    static const char *const inputs[][2] = {
+        {"wrapS", "wrapT"}, {"uaddressmode", "vaddressmode"}, {"u_wrap_mode", "v_wrap_mode"}};
+    const pl_usd_token *word = NULL;
+    for (size_t i = 0; !word && i < PL_COUNT_OF(inputs); i++) {
+        word = pl_usd_input_word(usd, shader, inputs[i][axis]);
+    }
+    if (pl_usd_is_among(word, "mirror mirrored_repeat")) {
+        return PLINTH_WRAP_MIRROR;
+    }
+    bool clamps =
+        pl_usd_is_among(word, "clamp black constant clamp_to_edge clamp_to_border clamp_to_zero");
+    return clamps ? PLINTH_WRAP_CLAMP : PLINTH_WRAP_REPEAT;
+}
+
+bool pl_usd_is_gamma_encoded(const pl_usd_token *color_space) {
+    return color_space &&
+           pl_span_is_among((pl_span){color_space->text.start, PL_MIN(color_space->text.size, 4)},
+                            "srgb g22_ g18_ gamm");
 }
 
 /* "auto" leaves it to the slot. A file may also have a colour space's name, such as "lin_rec709".
@@ -161,9 +177,8 @@ static void read_color_space(pl_usd *usd, const pl_usd_prim *shader, const pl_us
                  ? stated
                  : pl_usd_read_word(pl_usd_field_of(file->spec, "colorSpace"));
     if (stated && stated->text.size > 0 && !pl_usd_is(stated, "auto")) {
-        pl_span start = {stated->text.start, PL_MIN(stated->text.size, 4)};
-        bool is_encoded = pl_span_is_among(start, "srgb g22_ g18_ gamm");
-        texture->color_space = is_encoded ? PLINTH_COLOR_SPACE_SRGB : PLINTH_COLOR_SPACE_DATA;
+        texture->color_space =
+            pl_usd_is_gamma_encoded(stated) ? PLINTH_COLOR_SPACE_SRGB : PLINTH_COLOR_SPACE_DATA;
     }
 }
 
@@ -177,8 +192,8 @@ bool pl_usd_read_map(pl_usd *usd, const pl_usd_link *link, pl_usd_map *map) {
     plinth_texture *texture = &map->texture;
     pl_usd_warn_if_varies(usd, &file);
     texture->image = pl_usd_add_image(&usd->stage, file.spec, name);
-    texture->wrap_u = wrap_of(usd, shader, "wrapS", "uaddressmode");
-    texture->wrap_v = wrap_of(usd, shader, "wrapT", "vaddressmode");
+    texture->wrap_u = wrap_of(usd, shader, 0);
+    texture->wrap_v = wrap_of(usd, shader, 1);
     if (pl_usd_is(pl_usd_input_word(usd, shader, "filtertype"), "closest")) {
         texture->mag_filter = texture->min_filter = PLINTH_FILTER_NEAREST;
     }

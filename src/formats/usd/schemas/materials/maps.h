@@ -15,6 +15,9 @@ bool pl_usd_reads_image(const pl_usd_link *link);
 /* Sets the image, if the shader names one, its colour space, wrapping and placement. */
 bool pl_usd_read_map(pl_usd *usd, const pl_usd_link *link, pl_usd_map *map);
 
+/* Whether a colour space, such as "srgb_texture", has about sRGB's curve. It may be NULL. */
+bool pl_usd_is_gamma_encoded(const pl_usd_token *color_space);
+
 /* The name of the primvar that a shader reads, or NULL if it is no such shader. */
 const char *pl_usd_primvar_read_by(pl_usd *usd, const pl_usd_link *link);
 

@@ -7,11 +7,12 @@ typedef struct form {
     plinth_material material;
     const pl_usd_surface *surface;
     float tint[4];
+    pl_usd_constants constants;
     plinth_material *in_scene;
 } form;
 
 static void shade_form(const form *f, double time, plinth_material *material) {
-    pl_usd_shade(f->surface, time, material);
+    pl_usd_shade(f->surface, &f->constants, time, material);
     for (size_t i = 0; i < 3; i++) {
         material->diffuse[i] *= pl_clamp_to_range(f->tint[i], PL_FROM_0_TO_1);
     }
@@ -34,12 +35,14 @@ static form *make_form(pl_usd *usd, const pl_usd_surface *surface, const pl_usd_
         return NULL;
     }
     plinth_material *material = &made->material;
-    *made = (form){.material = pl_default_material(), .surface = surface};
+    *made = (form){
+        .material = pl_default_material(), .surface = surface, .constants = usage->constants};
     memcpy(made->tint, usage->tint, sizeof made->tint);
     shade_form(made, usd->rest, material);
     material->ior = material->surface_ior;
     pl_derive_older_forms(material);
     pl_derive_phong(material);
+    material->unlit = surface->shader && surface->shader->is_unlit;
     material->double_sided = usage->is_double_sided;
     material->tints_rim = material->mixed_winding = false;
 
@@ -67,6 +70,11 @@ const plinth_material *pl_usd_material_for(pl_usd *usd, const pl_usd_surface *su
     pl_usd_key_address(usd, surface);
     pl_usd_key_number(usd, (unsigned)usage->is_double_sided << 1 | usage->has_vertex_alpha);
     pl_usd_key_bytes(usd, usage->tint, sizeof usage->tint);
+    for (size_t i = 0; surface->shader && i < surface->shader->input_count; i++) {
+        if (surface->terms[i].primvar) {
+            pl_usd_key_bytes(usd, usage->constants.values[i], sizeof usage->constants.values[i]);
+        }
+    }
     for (size_t i = 0; i < surface->map_count; i++) {
         pl_usd_key_number(usd, uv_set_of(&surface->maps[i], usage));
     }

@@ -11,6 +11,7 @@
 typedef struct pl_usd_usage {
     const pl_usd_token *uv_names[PL_USD_MOST_UV_SETS];
     float tint[4]; /* multiplies the colour and the opacity */
+    pl_usd_constants constants;
     bool is_double_sided, has_vertex_alpha;
 } pl_usd_usage;
 

@@ -49,6 +49,13 @@ bool pl_usd_is_shader(const pl_usd_link *link, const char *start) {
     return link->shader && pl_span_starts_with(id, pl_span_of(start));
 }
 
+bool pl_usd_is_any_shader(const pl_usd_link *link, const char *const *starts) {
+    while (*starts && !pl_usd_is_shader(link, *starts)) {
+        starts++;
+    }
+    return *starts != NULL;
+}
+
 static pl_usd_attribute constant_input(pl_usd *usd, const pl_usd_prim *shader, const char *name) {
     pl_usd_link link = pl_usd_input(usd, shader, name);
     link = pl_usd_is_shader(&link, "constant_") ? pl_usd_input(usd, link.shader, "value") : link;

@@ -20,6 +20,9 @@ pl_usd_link pl_usd_input(pl_usd *usd, const pl_usd_prim *shader, const char *nam
 /* Whether a shader's id starts so, with or without MaterialX's "ND_" before it. */
 bool pl_usd_is_shader(const pl_usd_link *link, const char *start);
 
+/* The list ends with NULL. */
+bool pl_usd_is_any_shader(const pl_usd_link *link, const char *const *starts);
+
 /* Inputs that can't be animated. A single number fills all four, and no value leaves them. */
 void pl_usd_input_numbers(pl_usd *usd, const pl_usd_prim *shader, const char *name, float out[4]);
 const pl_usd_token *pl_usd_input_word(pl_usd *usd, const pl_usd_prim *shader, const char *name);

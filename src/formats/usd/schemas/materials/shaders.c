@@ -6,13 +6,15 @@
 
 #define MEMBER(member) offsetof(plinth_material, member)
 #define INPUT(name, member, slot, fallback)                                                        \
-    { name, MEMBER(member), PLINTH_SLOT_##slot, fallback, false }
+    { name, MEMBER(member), PLINTH_SLOT_##slot, fallback, PL_USD_SETS }
 #define WEIGHT(name, member, slot, fallback)                                                       \
-    { name, MEMBER(member), PLINTH_SLOT_##slot, fallback, true }
+    { name, MEMBER(member), PLINTH_SLOT_##slot, fallback, PL_USD_WEIGHS }
+#define COAT_COLOR(name)                                                                           \
+    { name, MEMBER(diffuse), PLINTH_SLOT_DIFFUSE, 1, PL_USD_TINTS_BELOW }
 #define VALUE(name, member, fallback)                                                              \
-    { name, MEMBER(member), PL_SLOT_COUNT, fallback, false }
+    { name, MEMBER(member), PL_SLOT_COUNT, fallback, PL_USD_SETS }
 #define MAP(name, slot)                                                                            \
-    { name, PL_USD_NO_VALUE, PLINTH_SLOT_##slot, 0, false }
+    { name, PL_USD_NO_VALUE, PLINTH_SLOT_##slot, 0, PL_USD_SETS }
 
 /* It reads only one of the last two, by its workflow. */
 static const pl_usd_shader_input preview_inputs[] = {
@@ -44,6 +46,7 @@ static const pl_usd_shader_input standard_inputs[] = {
     WEIGHT("sheen", sheen_color, SHEEN, 0),
     INPUT("sheen_roughness", sheen_roughness, SHEEN_ROUGHNESS, 0.3F),
     INPUT("coat", clearcoat, CLEARCOAT, 0),
+    COAT_COLOR("coat_color"),
     INPUT("coat_roughness", clearcoat_roughness, CLEARCOAT_ROUGHNESS, 0.1F),
     MAP("coat_normal", CLEARCOAT_NORMAL),
     VALUE("thin_film_thickness", iridescence, 0),
@@ -98,6 +101,7 @@ static const pl_usd_shader_input open_pbr_inputs[] = {
     WEIGHT("fuzz_weight", sheen_color, SHEEN, 0),
     INPUT("fuzz_roughness", sheen_roughness, SHEEN_ROUGHNESS, 0.5F),
     INPUT("coat_weight", clearcoat, CLEARCOAT, 0),
+    COAT_COLOR("coat_color"),
     INPUT("coat_roughness", clearcoat_roughness, CLEARCOAT_ROUGHNESS, 0),
     MAP("geometry_coat_normal", CLEARCOAT_NORMAL),
     INPUT("emission_color", emissive_color, EMISSIVE, 1),
@@ -106,13 +110,43 @@ static const pl_usd_shader_input open_pbr_inputs[] = {
     MAP("geometry_normal", NORMAL),
 };
 
+static const pl_usd_shader_input unlit_inputs[] = {
+    INPUT("emission_color", diffuse, DIFFUSE, 1),
+    WEIGHT("emission", diffuse, DIFFUSE, 1),
+    INPUT("opacity", opacity, OPACITY, 1),
+};
+
+/* RealityKit's fallbacks are taken to be the preview surface's. */
+static const pl_usd_shader_input realitykit_inputs[] = {
+    INPUT("baseColor", diffuse, DIFFUSE, 0.18F),
+    INPUT("emissiveColor", emissive_color, EMISSIVE, 0),
+    INPUT("roughness", roughness, ROUGHNESS, 0.5F),
+    INPUT("metallic", metallic, METALLIC, 0),
+    INPUT("clearcoat", clearcoat, CLEARCOAT, 0),
+    INPUT("clearcoatRoughness", clearcoat_roughness, CLEARCOAT_ROUGHNESS, 0.01F),
+    INPUT("opacity", opacity, OPACITY, 1),
+    MAP("normal", NORMAL),
+    MAP("clearcoatNormal", CLEARCOAT_NORMAL),
+    MAP("ambientOcclusion", OCCLUSION),
+};
+
+static const pl_usd_shader_input realitykit_unlit_inputs[] = {
+    INPUT("color", diffuse, DIFFUSE, 0.18F),
+    INPUT("opacity", opacity, OPACITY, 1),
+};
+
 _Static_assert(PL_COUNT_OF(gltf_inputs) <= PL_USD_MOST_INPUTS, "make room for the longest table");
 
-#define TABLE(inputs) inputs, PL_COUNT_OF(inputs)
+#define TABLE(table) .inputs = (table), .input_count = PL_COUNT_OF(table)
+#define SCATTERS(weight) .transmission_color = "transmission_color", .subsurface = (weight)
 
 const pl_usd_shader pl_usd_shaders[PL_USD_SHADER_COUNT] = {
-    {"UsdPreviewSurface", TABLE(preview_inputs), NULL, NULL},
-    {"standard_surface", TABLE(standard_inputs), "transmission_color", "subsurface"},
-    {"gltf_pbr", TABLE(gltf_inputs), NULL, NULL},
-    {"open_pbr_surface", TABLE(open_pbr_inputs), "transmission_color", "subsurface_weight"},
+    {.id = "UsdPreviewSurface", TABLE(preview_inputs)},
+    {.id = "standard_surface", TABLE(standard_inputs), SCATTERS("subsurface")},
+    {.id = "gltf_pbr", TABLE(gltf_inputs)},
+    {.id = "open_pbr_surface", TABLE(open_pbr_inputs), SCATTERS("subsurface_weight")},
+    {.id = "OpenPBRSurface", TABLE(open_pbr_inputs), SCATTERS("subsurface_weight")},
+    {.id = "surface_unlit", TABLE(unlit_inputs), .is_unlit = true},
+    {.id = "realitykit_pbr_surfaceshader", TABLE(realitykit_inputs)},
+    {.id = "realitykit_unlit_surfaceshader", TABLE(realitykit_unlit_inputs), .is_unlit = true},
 };

@@ -7,12 +7,19 @@
 #define PL_USD_NO_VALUE SIZE_MAX
 #define PL_USD_MOST_INPUTS 28
 
+/* What an input does to its member. */
+typedef enum pl_usd_role {
+    PL_USD_SETS,
+    PL_USD_WEIGHS,     /* it multiplies what an earlier input has set */
+    PL_USD_TINTS_BELOW /* the same, but only as far as the input before it, a coat, covers that */
+} pl_usd_role;
+
 typedef struct pl_usd_shader_input {
     const char *name;
     size_t value;     /* the offset of its member in plinth_material, or PL_USD_NO_VALUE */
     plinth_slot slot; /* or PL_SLOT_COUNT */
     float fallback;
-    bool is_weight; /* it multiplies the input before it */
+    pl_usd_role role;
 } pl_usd_shader_input;
 
 typedef enum pl_usd_shader_kind {
@@ -20,6 +27,10 @@ typedef enum pl_usd_shader_kind {
     PL_USD_STANDARD_SURFACE,
     PL_USD_GLTF_SURFACE,
     PL_USD_OPEN_PBR_SURFACE,
+    PL_USD_OPEN_PBR_ALIAS,
+    PL_USD_UNLIT_SURFACE,
+    PL_USD_REALITYKIT_SURFACE,
+    PL_USD_REALITYKIT_UNLIT,
     PL_USD_SHADER_COUNT
 } pl_usd_shader_kind;
 
@@ -29,6 +40,7 @@ typedef struct pl_usd_shader {
     size_t input_count;
     const char *transmission_color; /* the input that tints what passes through, or NULL */
     const char *subsurface; /* the input that weighs scattering, which is not drawn; or NULL */
+    bool is_unlit;
 } pl_usd_shader;
 
 extern const pl_usd_shader pl_usd_shaders[PL_USD_SHADER_COUNT];

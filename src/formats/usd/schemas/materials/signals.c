@@ -2,6 +2,7 @@
  * channels or multiply it, to those that read an image or a primvar. */
 #include "formats/usd/schemas/materials/signals.h"
 
+#include "base/color.h"
 #include "base/math/numbers.h"
 
 #define MOST_SHADERS 32
@@ -14,7 +15,8 @@ typedef struct branch {
 
 typedef struct tracing {
     pl_usd *usd;
-    plinth_slot slot;
+    const pl_usd_shader_input *input;
+    plinth_slot slot; /* the input's */
     pl_usd_signal *signal;
     float strength; /* of a normal map */
     branch branches[MOST_SHADERS];
@@ -67,7 +69,8 @@ static void scale_normals(const tracing *t, const float scale[4], const float bi
     texture->inverts_green = is_centred && (scale[0] < 0) != (scale[1] < 0);
 }
 
-/* A texel stands for bias + scale * texel. Its value at white becomes the factor. */
+/* A texel stands for bias + scale * texel. Its value at white becomes the factor, which only for
+ * emission may pass 1. */
 static void scale_texels(const tracing *t, const float scale[4], const float bias[4],
                          plinth_channel channel) {
     plinth_texture *texture = &t->signal->map.texture;
@@ -88,6 +91,10 @@ static void scale_texels(const tracing *t, const float scale[4], const float bia
         t->slot != PLINTH_SLOT_OCCLUSION && t->slot != PLINTH_SLOT_DISPLACEMENT &&
         (bias[lead] == 0 || (scale[lead] >= 0 && whites[lead] > 0 && whites[lead] <= 1));
     if (has_factor) {
+        texture->gain = t->slot == PLINTH_SLOT_EMISSIVE ? 1 : PL_MAX(whites[lead], 1);
+        for (size_t i = 0; i < 4; i++) {
+            whites[i] /= texture->gain;
+        }
         multiply(t, whites, channel);
     }
     if (bias[lead] != 0 || !has_factor) {
@@ -137,7 +144,9 @@ static bool trace_image(const tracing *t, const branch *at) {
         return true;
     }
     pl_usd_input_numbers(t->usd, shader, is_usds ? "scale" : "factor", scale);
-    pl_usd_input_numbers(t->usd, shader, "bias", bias);
+    if (is_usds) { /* RealityKit's bias is for mipmaps */
+        pl_usd_input_numbers(t->usd, shader, "bias", bias);
+    }
     if (pl_material_slots[t->slot].neutral == PL_NEUTRAL_FLAT) {
         scale_normals(t, scale, bias);
         return true;
@@ -149,15 +158,21 @@ static bool trace_image(const tracing *t, const branch *at) {
             "the bias of '%.*s' differs between its colours, and only the brightest one's is used",
             PL_USD_TOKEN_ARGS(shader->path->name));
     }
-    if (!takes_color(t->slot)) {
-        map->texture.channel = channel == PLINTH_CHANNEL_ALL ? PLINTH_CHANNEL_RED : channel;
-        map->texture.color_space =
-            channel == PLINTH_CHANNEL_ALPHA ? PLINTH_COLOR_SPACE_DATA : map->texture.color_space;
-    }
+    map->texture.channel =
+        channel == PLINTH_CHANNEL_ALL && !takes_color(t->slot) ? PLINTH_CHANNEL_RED : channel;
+    map->texture.color_space =
+        channel == PLINTH_CHANNEL_ALPHA ? PLINTH_COLOR_SPACE_DATA : map->texture.color_space;
     return true;
 }
 
 /* ---- Other shaders ------------------------------------------------------------------------- */
+
+/* An image is closer to the artist's result without its adjustment than no image is. */
+static bool is_adjustment(const pl_usd_link *link) {
+    static const char *const ids[] = {"colorcorrect_", "hsvadjust_", "saturate_",
+                                      "contrast_",     "clamp_",     NULL};
+    return pl_usd_is_any_shader(link, ids);
+}
 
 /* False if it is not one of those that take another's output. */
 static bool pass_through(tracing *t, const branch *at) {
@@ -184,17 +199,28 @@ static bool pass_through(tracing *t, const branch *at) {
         pl_usd_input_numbers(t->usd, link->shader, "scale", numbers);
         t->strength = numbers[0];
         push(t, link->shader, "in", at->channel);
+    } else if (is_adjustment(link)) {
+        PL_USD_WARN(t->usd, "unsupported-material", link->shader,
+                    "the shader '%.*s' is not read, so its input is used as it is",
+                    PL_SPAN_ARGS(link->id));
+        push(t, link->shader, "in", at->channel);
     } else {
         return false;
     }
     return true;
 }
 
-/* One value can be animated. Any more are taken as they are at rest. */
+/* One value can be animated, if it is linear. Any more are taken as they are at rest. */
 static void trace_value(const tracing *t, const branch *at) {
     double numbers[16];
     size_t count = pl_usd_numbers_at(&at->link.value, t->usd->rest, numbers);
-    if (!t->signal->value.spec && (at->channel == PLINTH_CHANNEL_ALL || count == 1)) {
+    bool is_encoded = count >= 3 && pl_usd_is_gamma_encoded(pl_usd_read_word(
+                                        pl_usd_field_of(at->link.value.spec, "colorSpace")));
+    for (size_t i = 0; is_encoded && i < 3; i++) {
+        numbers[i] = pl_linear_from_srgb(numbers[i]);
+    }
+    if (!t->signal->value.spec && !is_encoded &&
+        (at->channel == PLINTH_CHANNEL_ALL || count == 1)) {
         t->signal->value = at->link.value;
     } else if (count > 0) {
         float factors[4];
@@ -202,17 +228,21 @@ static void trace_value(const tracing *t, const branch *at) {
             factors[i] = pl_tidy_float(numbers[PL_MIN(i, count - 1)]);
         }
         multiply(t, factors, at->channel);
+        pl_usd_warn_if_varies(t->usd, &at->link.value);
+        t->signal->is_connected = true;
     }
 }
 
 static bool trace_primvar(const tracing *t, const branch *at) {
-    bool fits = t->slot == PLINTH_SLOT_DIFFUSE || t->slot == PLINTH_SLOT_OPACITY;
+    bool is_tint = pl_usd_takes_vertex_colors(t->input);
+    bool fits =
+        is_tint || (t->input->value != PL_USD_NO_VALUE && at->channel == PLINTH_CHANNEL_ALL);
     const char *name =
         fits && !t->signal->primvar ? pl_usd_primvar_read_by(t->usd, &at->link) : NULL;
     if (!name) {
         return false;
     }
-    float unstated[4] = {1, 1, 1, 1};
+    float unstated[4] = {is_tint, is_tint, is_tint, is_tint};
     pl_usd_input_numbers(t->usd, at->link.shader,
                          pl_usd_is_shader(&at->link, "UsdPrimvar") ? "fallback" : "default",
                          unstated);
@@ -222,14 +252,14 @@ static bool trace_primvar(const tracing *t, const branch *at) {
     return true;
 }
 
-bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const char *input,
-                        plinth_slot slot, pl_usd_signal *signal) {
-    tracing t = {.usd = usd, .slot = slot, .signal = signal, .strength = 1};
+bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const pl_usd_shader_input *input,
+                        pl_usd_signal *signal) {
+    tracing t = {.usd = usd, .input = input, .slot = input->slot, .signal = signal, .strength = 1};
     *signal = (pl_usd_signal){.factor = {1, 1, 1}};
-    push(&t, surface, input, PLINTH_CHANNEL_ALL);
+    push(&t, surface, input->name, PLINTH_CHANNEL_ALL);
     while (t.count > 0 && !pl_failed(usd->load)) {
         branch at = t.branches[--t.count];
-        if (slot < PL_SLOT_COUNT && !signal->map.texture.image && pl_usd_reads_image(&at.link)) {
+        if (t.slot < PL_SLOT_COUNT && !signal->map.texture.image && pl_usd_reads_image(&at.link)) {
             signal->is_connected = trace_image(&t, &at);
         } else if (trace_primvar(&t, &at)) {
             signal->is_connected = true;
@@ -238,7 +268,7 @@ bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const char *inp
             if (at.link.shader) {
                 PL_USD_WARN(usd, "unsupported-material", at.link.shader,
                             "the shader '%.*s' is not read where it feeds '%s'",
-                            PL_SPAN_ARGS(at.link.id), input);
+                            PL_SPAN_ARGS(at.link.id), input->name);
             }
         }
     }

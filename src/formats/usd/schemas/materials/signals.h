@@ -4,6 +4,7 @@
 #define PL_FORMATS_USD_SCHEMAS_MATERIALS_SIGNALS_H
 
 #include "formats/usd/schemas/materials/maps.h"
+#include "formats/usd/schemas/materials/shaders.h"
 
 typedef struct pl_usd_signal {
     float factor[3];
@@ -14,8 +15,13 @@ typedef struct pl_usd_signal {
     float unstated[3]; /* what stands in for the primvar on a mesh that lacks it */
 } pl_usd_signal;
 
-/* `slot` says what kind of number the input takes, and is PL_SLOT_COUNT if no map can feed it. */
-bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const char *input,
-                        plinth_slot slot, pl_usd_signal *signal);
+/* Whether a primvar that feeds the input can be the vertices' colour or alpha. */
+static inline bool pl_usd_takes_vertex_colors(const pl_usd_shader_input *input) {
+    return input->role == PL_USD_SETS &&
+           (input->slot == PLINTH_SLOT_DIFFUSE || input->slot == PLINTH_SLOT_OPACITY);
+}
+
+bool pl_usd_read_signal(pl_usd *usd, const pl_usd_prim *surface, const pl_usd_shader_input *input,
+                        pl_usd_signal *signal);
 
 #endif

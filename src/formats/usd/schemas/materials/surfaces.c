@@ -53,27 +53,52 @@ static pl_usd_link find_shader(pl_usd *usd, const pl_usd_prim *material) {
 
 /* ---- Reading ------------------------------------------------------------------------------- */
 
+/* At rest, and where its map is white. */
+static float weight_of(const pl_usd *usd, const draft *d, size_t index) {
+    const pl_usd_term *term = &d->terms[index];
+    double weight = pl_usd_number_at(&d->values[index], usd->rest, term->is_connected);
+    return pl_clamp_to_range(pl_tidy_float(weight * term->factor[0]), PL_FROM_0_TO_1);
+}
+
+/* `share` is how far the map counts. */
+static void add_map(pl_usd *usd, const pl_usd_prim *shader, const pl_usd_shader_input *input,
+                    pl_usd_map map, float share, draft *d) {
+    if (d->maps[input->slot].texture.image) {
+        PL_USD_WARN(usd, "unsupported-material", shader,
+                    "the image of '%s' is left out, since another has its slot", input->name);
+        return;
+    }
+    map.texture.bias = 1 - share + map.texture.bias * share;
+    map.texture.gain *= share;
+    d->maps[input->slot] = map;
+}
+
 static bool read_input(pl_usd *usd, const pl_usd_prim *shader, size_t index, draft *d) {
     const pl_usd_shader_input *input = &d->surface.shader->inputs[index];
+    pl_usd_term *term = &d->terms[index];
+    float share = input->role == PL_USD_TINTS_BELOW ? weight_of(usd, d, index - 1) : 1;
+    term->is_unused |= share == 0;
     pl_usd_signal signal;
-    if (!pl_usd_read_signal(usd, shader, input->name, input->slot, &signal)) {
-        return false;
+    if (term->is_unused || !pl_usd_read_signal(usd, shader, input, &signal)) {
+        return term->is_unused;
     }
-    const plinth_image *image = signal.map.texture.image;
     d->values[index] = signal.value;
-    d->terms[index].is_connected = signal.is_connected;
-    memcpy(d->terms[index].factor, signal.factor, sizeof signal.factor);
-    if (image && !d->maps[input->slot].texture.image) {
-        d->maps[input->slot] = signal.map;
+    term->is_connected = signal.is_connected;
+    memcpy(term->factor, signal.factor, sizeof signal.factor);
+    if (signal.map.texture.image) {
+        add_map(usd, shader, input, signal.map, share, d);
     }
-    if (signal.primvar) {
+    if (signal.primvar && !pl_usd_takes_vertex_colors(input)) {
+        term->primvar = signal.primvar;
+        memcpy(term->unstated, signal.unstated, sizeof signal.unstated);
+    } else if (signal.primvar) {
         bool is_opacity = input->slot == PLINTH_SLOT_OPACITY;
         d->surface.primvars[is_opacity] = signal.primvar;
         memcpy(d->surface.unstated_tint + 3 * is_opacity, signal.unstated,
                (is_opacity ? 1 : 3) * sizeof(float));
     }
     d->surface.has_opacity_input |= input->slot == PLINTH_SLOT_OPACITY && signal.is_connected;
-    return true;
+    return !pl_failed(usd->load);
 }
 
 /* plinth's diffuse map brings its own alpha, so naming that again needs no second map. */
@@ -118,7 +143,7 @@ static bool read_shader(pl_usd *usd, const pl_usd_prim *prim, draft *d) {
         d->terms[shader->input_count - 1 - surface->has_specular_workflow].is_unused = true;
     }
     for (size_t i = 0; i < shader->input_count; i++) {
-        if (!d->terms[i].is_unused && !read_input(usd, prim, i, d)) {
+        if (!read_input(usd, prim, i, d)) {
             return false;
         }
     }
@@ -175,8 +200,8 @@ const pl_usd_surface *pl_usd_surface_of(pl_usd *usd, pl_usd_prim *material) {
 
 /* ---- Values -------------------------------------------------------------------------------- */
 
-static void apply_input(const pl_usd_surface *surface, size_t index, double time,
-                        plinth_material *material) {
+static void apply_input(const pl_usd_surface *surface, size_t index, const float constant[3],
+                        double time, plinth_material *material) {
     const pl_usd_shader_input *input = &surface->shader->inputs[index];
     const pl_usd_term *term = &surface->terms[index];
     const pl_material_value *row = pl_material_value_at(input->value);
@@ -184,18 +209,21 @@ static void apply_input(const pl_usd_surface *surface, size_t index, double time
     double numbers[16] = {term->is_connected ? 1 : input->fallback};
     size_t count = PL_MAX(pl_usd_numbers_at(&surface->values[index], time, numbers), 1);
     for (size_t i = 0; i < row->field.width; i++) {
-        float value = pl_tidy_float(numbers[PL_MIN(i, count - 1)] * term->factor[i] *
-                                    (input->is_weight ? out[i] : 1));
+        double stated =
+            numbers[PL_MIN(i, count - 1)] * term->factor[i] * (term->primvar ? constant[i] : 1);
+        stated += input->role == PL_USD_TINTS_BELOW ? (1 - stated) * (1 - material->clearcoat) : 0;
+        float value = pl_tidy_float(input->role == PL_USD_SETS ? stated : stated * out[i]);
         out[i] =
             pl_clamp_to_range(value, input->slot == PLINTH_SLOT_EMISSIVE ? PL_FROM_0 : row->range);
     }
 }
 
-void pl_usd_shade(const pl_usd_surface *surface, double time, plinth_material *material) {
+void pl_usd_shade(const pl_usd_surface *surface, const pl_usd_constants *constants, double time,
+                  plinth_material *material) {
     const pl_usd_shader *shader = surface->shader;
     for (size_t i = 0; shader && i < shader->input_count; i++) {
         if (!surface->terms[i].is_unused && shader->inputs[i].value != PL_USD_NO_VALUE) {
-            apply_input(surface, i, time, material);
+            apply_input(surface, i, constants->values[i], time, material);
         }
     }
     /* The specular workflow states F0 outright, so a tint expresses it. */

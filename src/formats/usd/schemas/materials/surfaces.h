@@ -8,8 +8,15 @@
 /* What multiplies one input's value. */
 typedef struct pl_usd_term {
     float factor[3];
+    const char *primvar; /* one that must be constant over a mesh, or NULL */
+    float unstated[3];   /* for a mesh that lacks it */
     bool is_connected, is_unused;
 } pl_usd_term;
+
+/* What one mesh has in the terms' primvars. */
+typedef struct pl_usd_constants {
+    float values[PL_USD_MOST_INPUTS][3];
+} pl_usd_constants;
 
 typedef struct pl_usd_surface {
     pl_span name;
@@ -40,6 +47,7 @@ const pl_usd_surface *pl_usd_no_surface(void);
 const pl_usd_surface *pl_usd_surface_of(pl_usd *usd, pl_usd_prim *material);
 
 /* Sets the values that its shader has. */
-void pl_usd_shade(const pl_usd_surface *surface, double time, plinth_material *material);
+void pl_usd_shade(const pl_usd_surface *surface, const pl_usd_constants *constants, double time,
+                  plinth_material *material);
 
 #endif

@@ -37,6 +37,24 @@ typedef struct reading {
     pl_usd_morphs *morphs;
 } reading;
 
+pl_usd_attribute pl_usd_played_points(pl_usd *usd, const pl_usd_prim *prim) {
+    pl_usd_attribute points = pl_usd_get(&usd->stage, prim, "points");
+    pl_usd_samples all = points.samples;
+    if (!pl_usd_varies(&points) || !isfinite(usd->rest)) {
+        return points;
+    }
+    pl_usd_blend at_end = pl_usd_blend_at(&points, usd->end >= usd->rest ? usd->end : INFINITY);
+    size_t first = pl_usd_blend_at(&points, usd->rest).sample;
+    size_t last = at_end.sample + (at_end.share > 0);
+    if (usd->end == usd->rest && last + 1 < all.count) {
+        PL_USD_WARN(usd, "unsupported-animation", prim,
+                    "the points of '%.*s' stay at rest, since endTimeCode equals startTimeCode",
+                    PL_USD_TOKEN_ARGS(prim->path->name));
+    }
+    points.samples = (pl_usd_samples){all.times + first, all.values + first, last + 1 - first};
+    return points;
+}
+
 bool pl_usd_may_morph(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_attribute *points) {
     return pl_usd_varies(points) || pl_usd_get(&usd->stage, prim, "skel:blendShapes").spec;
 }

@@ -7,6 +7,10 @@
 
 typedef struct pl_usd_morphs pl_usd_morphs;
 
+/* A prim's points, with only those samples that the stage's range of time needs. A shot often plays
+ * a little of a long cache, and each sample costs as much as a mesh. */
+pl_usd_attribute pl_usd_played_points(pl_usd *usd, const pl_usd_prim *prim);
+
 /* Whether it may have any. */
 bool pl_usd_may_morph(pl_usd *usd, const pl_usd_prim *prim, const pl_usd_attribute *points);
 

@@ -55,10 +55,8 @@ static timeline find_timeline(const pl_usd *usd) {
             }
         }
     }
-    double end[16] = {-INFINITY};
-    pl_usd_read_numbers(pl_usd_field_of(usd->stage.root_layer->root, "endTimeCode"), end);
     double start = isfinite(usd->rest) ? usd->rest : samples.start;
-    return (timeline){start, end[0] > start ? end[0] : samples.end};
+    return (timeline){start, usd->end > start ? usd->end : samples.end};
 }
 
 /* ---- Sampling one motion ------------------------------------------------------------------- */

@@ -35,6 +35,19 @@ static pl_usd_prim *inherited_target(pl_usd *usd, const pl_usd_prim *prim, const
     return target && pl_usd_is(target->type, type) ? target : NULL;
 }
 
+/* UsdSkel takes a joint's pose from all three arrays, or from none. */
+static bool drop_joints_if_incomplete(pl_usd *usd, const pl_usd_prim *prim, pl_usd_clip *clip) {
+    const pl_usd_attribute *stated = clip->poses.attributes;
+    int count = (stated[0].spec != NULL) + (stated[1].spec != NULL) + (stated[2].spec != NULL);
+    if (count == 0 || count == 3) {
+        return true;
+    }
+    clip->joints = (pl_usd_order){0};
+    return PL_USD_WARN(usd, "unsupported-animation", prim,
+                       "'%.*s' moves no joint, since it lacks translations, rotations or scales",
+                       PL_USD_TOKEN_ARGS(prim->path->name));
+}
+
 static const pl_usd_clip *clip_of(pl_usd *usd, pl_usd_prim *prim) {
     pl_usd_notes *notes = prim ? pl_usd_notes_of(usd->load, prim->original) : NULL;
     if (!notes || notes->clip) {
@@ -48,7 +61,8 @@ static const pl_usd_clip *clip_of(pl_usd *usd, pl_usd_prim *prim) {
         read_order(usd, prim, "blendShapes", &clip->blend_shapes) &&
         pl_usd_read_poses(usd, prim, (const char *const[]){"translations", "rotations", "scales"},
                           &clip->poses) &&
-        pl_usd_read_series(usd, &weights, PL_USD_FLOATS, 1, &clip->weights);
+        pl_usd_read_series(usd, &weights, PL_USD_FLOATS, 1, &clip->weights) &&
+        drop_joints_if_incomplete(usd, prim, clip);
     return notes->clip = ok ? clip : NULL;
 }
 
