@@ -11,11 +11,20 @@ vec2 uv_of_set(int uv_set) {
     return (uv_set & 1) == 0 ? pair.xy : pair.zw;
 }
 
+// A colour that is taken from one channel is a grey.
+vec4 picked_color(Map map, vec4 texel) {
+    vec4 color = map_color(map, texel);
+    if (HAS_ONE_CHANNEL_COLORS && any(equal(map.channel, vec4(1.0)))) {
+        color.rgb = vec3(map_value(map, texel));
+    }
+    return color;
+}
+
 // Each takes a slot's name twice, as in COLOR(diffuse, DIFFUSE). With no map they give 1.
 #define UV(slot, SLOT) map_place(material.slot##_map, uv_of_set(SLOT##_UV_SET))
 #define TEXEL(slot, SLOT) texture(SAMPLED(SLOT##_MAP), UV(slot, SLOT))
 #define COLOR(slot, SLOT) \
-    (HAS_##SLOT##_MAP ? max(map_color(material.slot##_map, TEXEL(slot, SLOT)), 0.0) : vec4(1.0))
+    (HAS_##SLOT##_MAP ? max(picked_color(material.slot##_map, TEXEL(slot, SLOT)), 0.0) : vec4(1.0))
 #define VALUE(slot, SLOT) \
     (HAS_##SLOT##_MAP ? max(map_value(material.slot##_map, TEXEL(slot, SLOT)), 0.0) : 1.0)
 

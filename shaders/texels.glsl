@@ -10,18 +10,13 @@ vec2 map_place(Map map, vec2 uv) {
     return vec2(dot(map.u.xyz, vec3(uv, 1.0)), dot(map.v.xyz, vec3(uv, 1.0)));
 }
 
-vec4 map_filled(Map map, vec4 texel) {
-    return vec4(mix(texel.rgb, texel.rrr, map.v.w), max(texel.a, map.range.z));
-}
-
-// What a texel stands for. A colour that is taken from one channel is a grey.
+// What a texel stands for.
 vec4 map_color(Map map, vec4 texel) {
-    vec4 filled = map_filled(map, texel);
-    float is_grey = dot(step(1.0, map.channel), vec4(1.0));
-    vec3 color = mix(filled.rgb, vec3(dot(filled, map.channel)), is_grey);
-    return vec4(map.range.x + map.range.y * color, filled.a);
+    vec3 color = mix(texel.rgb, texel.rrr, map.v.w);
+    return vec4(map.range.x + map.range.y * color, max(texel.a, map.range.z));
 }
 
 float map_value(Map map, vec4 texel) {
-    return map.range.x + map.range.y * dot(map_filled(map, texel), map.channel);
+    vec4 filled = vec4(mix(texel.rgb, texel.rrr, map.v.w), max(texel.a, map.range.z));
+    return map.range.x + map.range.y * dot(filled, map.channel);
 }

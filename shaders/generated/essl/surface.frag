@@ -4,6 +4,7 @@ precision highp float;
 precision highp int;
 
 // Start of the variant
+const bool HAS_ONE_CHANNEL_COLORS = false;
 const bool HAS_DIFFUSE_MAP = false;
 const int DIFFUSE_UV_SET = 0;
 const bool SKIPS_DIFFUSE_ALPHA = false;
@@ -306,18 +307,18 @@ layout(location = 0) out vec4 fragment;
 
 vec2 uv_of_set(int uv_set)
 {
-    bvec4 _522 = bvec4(uv_set < 2);
-    vec4 pair = vec4(_522.x ? first_uvs.x : later_uvs.x, _522.y ? first_uvs.y : later_uvs.y, _522.z ? first_uvs.z : later_uvs.z, _522.w ? first_uvs.w : later_uvs.w);
-    vec2 _527;
+    bvec4 _505 = bvec4(uv_set < 2);
+    vec4 pair = vec4(_505.x ? first_uvs.x : later_uvs.x, _505.y ? first_uvs.y : later_uvs.y, _505.z ? first_uvs.z : later_uvs.z, _505.w ? first_uvs.w : later_uvs.w);
+    vec2 _510;
     if ((uv_set & 1) == 0)
     {
-        _527 = pair.xy;
+        _510 = pair.xy;
     }
     else
     {
-        _527 = pair.zw;
+        _510 = pair.zw;
     }
-    return _527;
+    return _510;
 }
 
 vec2 map_place(Map map, vec2 uv)
@@ -325,31 +326,47 @@ vec2 map_place(Map map, vec2 uv)
     return vec2(dot(map.u.xyz, vec3(uv, 1.0)), dot(map.v.xyz, vec3(uv, 1.0)));
 }
 
-vec4 map_filled(Map map, vec4 texel)
-{
-    return vec4(mix(texel.xyz, texel.xxx, vec3(map.v.w)), max(texel.w, map.range.z));
-}
-
 vec4 map_color(Map map, vec4 texel)
 {
-    Map param = map;
-    vec4 param_1 = texel;
-    vec4 filled = map_filled(param, param_1);
-    float is_grey = dot(step(vec4(1.0), map.channel), vec4(1.0));
-    vec3 color = mix(filled.xyz, vec3(dot(filled, map.channel)), vec3(is_grey));
-    return vec4(vec3(map.range.x) + (color * map.range.y), filled.w);
+    vec3 color = mix(texel.xyz, texel.xxx, vec3(map.v.w));
+    return vec4(vec3(map.range.x) + (color * map.range.y), max(texel.w, map.range.z));
 }
 
 float map_value(Map map, vec4 texel)
 {
+    vec4 filled = vec4(mix(texel.xyz, texel.xxx, vec3(map.v.w)), max(texel.w, map.range.z));
+    return map.range.x + (map.range.y * dot(filled, map.channel));
+}
+
+vec4 picked_color(Map map, vec4 texel)
+{
     Map param = map;
     vec4 param_1 = texel;
-    return map.range.x + (map.range.y * dot(map_filled(param, param_1), map.channel));
+    vec4 color = map_color(param, param_1);
+    bool _537;
+    if (HAS_ONE_CHANNEL_COLORS)
+    {
+        _537 = any(equal(map.channel, vec4(1.0)));
+    }
+    else
+    {
+        _537 = HAS_ONE_CHANNEL_COLORS;
+    }
+    if (_537)
+    {
+        Map param_2 = map;
+        vec4 param_3 = texel;
+        vec3 _545 = vec3(map_value(param_2, param_3));
+        color.x = _545.x;
+        color.y = _545.y;
+        color.z = _545.z;
+    }
+    return color;
 }
 
 vec4 base_color_factor()
 {
-    vec4 _542;
+    vec4 _558;
     if (HAS_DIFFUSE_MAP)
     {
         int param = DIFFUSE_UV_SET;
@@ -365,13 +382,13 @@ vec4 base_color_factor()
         param_3.channel = material.diffuse_map.channel;
         param_3.range = material.diffuse_map.range;
         vec4 param_4 = texture(DIFFUSE_MAP, map_place(param_1, param_2));
-        _542 = max(map_color(param_3, param_4), vec4(0.0));
+        _558 = max(picked_color(param_3, param_4), vec4(0.0));
     }
     else
     {
-        _542 = vec4(1.0);
+        _558 = vec4(1.0);
     }
-    vec4 factor = _542;
+    vec4 factor = _558;
     if (SKIPS_DIFFUSE_ALPHA)
     {
         factor.w = 1.0;
@@ -380,7 +397,7 @@ vec4 base_color_factor()
     {
         factor *= clamp(vertex_color, vec4(0.0), vec4(1.0));
     }
-    float _619;
+    float _635;
     if (HAS_OPACITY_MAP)
     {
         int param_5 = OPACITY_UV_SET;
@@ -396,42 +413,42 @@ vec4 base_color_factor()
         param_8.channel = material.opacity_map.channel;
         param_8.range = material.opacity_map.range;
         vec4 param_9 = texture(OPACITY_MAP, map_place(param_6, param_7));
-        _619 = max(map_value(param_8, param_9), 0.0);
+        _635 = max(map_value(param_8, param_9), 0.0);
     }
     else
     {
-        _619 = 1.0;
+        _635 = 1.0;
     }
-    return vec4(factor.xyz, min((factor.w * material.opacity.x) * _619, 1.0));
+    return vec4(factor.xyz, min((factor.w * material.opacity.x) * _635, 1.0));
 }
 
 vec3 toward_eye()
 {
-    vec3 _750;
+    vec3 _766;
     if (view.lens.z > 0.0)
     {
-        _750 = vec3(0.0, 0.0, 1.0);
+        _766 = vec3(0.0, 0.0, 1.0);
     }
     else
     {
-        _750 = normalize(-view_position.xyz);
+        _766 = normalize(-view_position.xyz);
     }
-    return _750;
+    return _766;
 }
 
 vec3 unit_or(vec3 vector, vec3 fallback)
 {
     float square = dot(vector, vector);
-    vec3 _735;
+    vec3 _751;
     if (square > 1.0000000359391298238442905219083e-36)
     {
-        _735 = vector * inversesqrt(square);
+        _751 = vector * inversesqrt(square);
     }
     else
     {
-        _735 = fallback;
+        _751 = fallback;
     }
-    return _735;
+    return _751;
 }
 
 Face find_face()
@@ -444,40 +461,40 @@ Face find_face()
         vec3 param_1 = face.facet;
         face.facet = unit_or(param, param_1);
     }
-    vec3 _785;
+    vec3 _801;
     if (HAS_NORMALS)
     {
         vec3 param_2 = view_normal;
         vec3 param_3 = face.facet;
-        _785 = unit_or(param_2, param_3);
+        _801 = unit_or(param_2, param_3);
     }
     else
     {
-        _785 = face.facet;
+        _801 = face.facet;
     }
-    face.normal = _785;
+    face.normal = _801;
     float wound = gl_FrontFacing ? 1.0 : (-1.0);
     float agreement = dot(face.normal, face.facet);
-    float _817;
+    float _833;
     if (abs(agreement) > 0.25)
     {
-        _817 = sign(agreement);
+        _833 = sign(agreement);
     }
     else
     {
-        _817 = wound;
+        _833 = wound;
     }
-    face.side = _817;
-    float _828;
+    face.side = _833;
+    float _844;
     if (MIXED_WINDING)
     {
-        _828 = wound * face.side;
+        _844 = wound * face.side;
     }
     else
     {
-        _828 = 1.0;
+        _844 = 1.0;
     }
-    face.winding = _828;
+    face.winding = _844;
     return face;
 }
 
@@ -491,16 +508,16 @@ mat3 vertex_frame(Face face, vec3 normal, mat2 change)
     vec3 param = view_tangent.xyz - (normal * dot(normal, view_tangent.xyz));
     vec3 param_1 = vec3(0.0);
     vec3 along_u = unit_or(param, param_1);
-    float _968;
+    float _984;
     if (view_tangent.w < 0.0)
     {
-        _968 = -face.winding;
+        _984 = -face.winding;
     }
     else
     {
-        _968 = face.winding;
+        _984 = face.winding;
     }
-    vec3 upward = cross(normal, along_u) * _968;
+    vec3 upward = cross(normal, along_u) * _984;
     float turn = sign((change[0].x * change[1].y) - (change[0].y * change[1].x));
     vec3 param_2 = vec3(change[1].y, (-v_toward_top()) * change[1].x, 0.0) * turn;
     vec3 param_3 = vec3(0.0);
@@ -521,16 +538,16 @@ mat3 derived_frame(vec3 normal, vec2 uv)
     vec3 param_1 = vec3(0.0);
     vec3 right = unit_or(param, param_1);
     vec3 top = cross(normal, right);
-    vec3 _922;
+    vec3 _938;
     if ((dot(top, along_v) * v_toward_top()) < 0.0)
     {
-        _922 = -top;
+        _938 = -top;
     }
     else
     {
-        _922 = top;
+        _938 = top;
     }
-    return mat3(vec3(right), vec3(_922), vec3(normal));
+    return mat3(vec3(right), vec3(_938), vec3(normal));
 }
 
 mat3 map_frame(Face face, vec3 normal, Map map, vec2 uv)
@@ -552,36 +569,36 @@ vec3 apply_normal_map(Face face, Map map, vec2 uv, vec4 texel)
     Map param = map;
     vec4 param_1 = texel;
     vec3 tilt = map_color(param, param_1).xyz;
-    vec3 _1084;
+    vec3 _1100;
     if (map.range.w > 1.0)
     {
-        _1084 = tilt;
+        _1100 = tilt;
     }
     else
     {
-        _1084 = (tilt * 2.0) - vec3(1.0);
+        _1100 = (tilt * 2.0) - vec3(1.0);
     }
-    tilt = _1084;
-    float _1097;
+    tilt = _1100;
+    float _1113;
     if (map.range.w > 0.0)
     {
-        _1097 = sqrt(max(1.0 - dot(tilt.xy, tilt.xy), 0.0));
+        _1113 = sqrt(max(1.0 - dot(tilt.xy, tilt.xy), 0.0));
     }
     else
     {
-        _1097 = tilt.z;
+        _1113 = tilt.z;
     }
-    tilt.z = _1097;
-    float _1118;
+    tilt.z = _1113;
+    float _1134;
     if (map.channel.y < 0.0)
     {
-        _1118 = -map.u.w;
+        _1134 = -map.u.w;
     }
     else
     {
-        _1118 = map.u.w;
+        _1134 = map.u.w;
     }
-    tilt *= vec3(map.u.w, _1118, 1.0);
+    tilt *= vec3(map.u.w, _1134, 1.0);
     Face param_2 = face;
     vec3 param_3 = face.normal;
     Map param_4 = map;
@@ -682,8 +699,8 @@ float shadow_tap(float map, vec2 uv, float depth)
     float row = floor((map + 0.5) / side);
     vec2 inside = clamp(uv, vec2(view.shadow_grid.y), vec2(1.0 - view.shadow_grid.y));
     vec2 at = (vec2(map - (row * side), row) + inside) / vec2(side);
-    vec3 _1489 = vec3(at, depth);
-    return textureLod(shadow_maps, vec3(_1489.xy, _1489.z), 0.0);
+    vec3 _1505 = vec3(at, depth);
+    return textureLod(shadow_maps, vec3(_1505.xy, _1505.z), 0.0);
 }
 
 float unshadowed(Lamp lamp, vec3 position, vec3 outward, vec3 toward, float span)
@@ -696,38 +713,38 @@ float unshadowed(Lamp lamp, vec3 position, vec3 outward, vec3 toward, float span
         if (lamp.cone.w > 1.0)
         {
             vec3 size = abs(point);
-            float _1547;
+            float _1563;
             if (size.x >= max(size.y, size.z))
             {
-                _1547 = 0.0;
+                _1563 = 0.0;
             }
             else
             {
-                _1547 = (size.y >= size.z) ? 1.0 : 2.0;
+                _1563 = (size.y >= size.z) ? 1.0 : 2.0;
             }
-            float axis = _1547;
-            vec3 _1560;
+            float axis = _1563;
+            vec3 _1576;
             if (axis == 0.0)
             {
-                _1560 = point.yzx;
+                _1576 = point.yzx;
             }
             else
             {
-                vec3 _1568;
+                vec3 _1584;
                 if (axis == 1.0)
                 {
-                    _1568 = point.zxy;
+                    _1584 = point.zxy;
                 }
                 else
                 {
-                    _1568 = point;
+                    _1584 = point;
                 }
-                _1560 = _1568;
+                _1576 = _1584;
             }
-            point = _1560;
+            point = _1576;
             map += ((2.0 * axis) + float(point.z > 0.0));
-            bvec3 _1592 = bvec3(point.z > 0.0);
-            point *= vec3(_1592.x ? vec3(-1.0, 1.0, -1.0).x : vec3(1.0).x, _1592.y ? vec3(-1.0, 1.0, -1.0).y : vec3(1.0).y, _1592.z ? vec3(-1.0, 1.0, -1.0).z : vec3(1.0).z);
+            bvec3 _1608 = bvec3(point.z > 0.0);
+            point *= vec3(_1608.x ? vec3(-1.0, 1.0, -1.0).x : vec3(1.0).x, _1608.y ? vec3(-1.0, 1.0, -1.0).y : vec3(1.0).y, _1608.z ? vec3(-1.0, 1.0, -1.0).z : vec3(1.0).z);
         }
     }
     float w = max(mix(1.0, -point.z, lamp.shadow_lens.w), 9.999999717180685365747194737196e-10);
@@ -764,16 +781,16 @@ Light light_from(Lamp lamp, vec3 position, vec3 normal)
     {
         if (lamp.cone.w > 0.0)
         {
-            vec3 _1766;
+            vec3 _1782;
             if (dot(normal, toward) < 0.0)
             {
-                _1766 = -normal;
+                _1782 = -normal;
             }
             else
             {
-                _1766 = normal;
+                _1782 = normal;
             }
-            vec3 outward = _1766;
+            vec3 outward = _1782;
             Lamp param = lamp;
             vec3 param_1 = position;
             vec3 param_2 = outward;
@@ -787,7 +804,7 @@ Light light_from(Lamp lamp, vec3 position, vec3 normal)
 
 vec3 emission()
 {
-    vec4 _674;
+    vec4 _690;
     if (HAS_EMISSIVE_MAP)
     {
         int param = EMISSIVE_UV_SET;
@@ -803,13 +820,13 @@ vec3 emission()
         param_3.channel = material.emissive_map.channel;
         param_3.range = material.emissive_map.range;
         vec4 param_4 = texture(EMISSIVE_MAP, map_place(param_1, param_2));
-        _674 = max(map_color(param_3, param_4), vec4(0.0));
+        _690 = max(picked_color(param_3, param_4), vec4(0.0));
     }
     else
     {
-        _674 = vec4(1.0);
+        _690 = vec4(1.0);
     }
-    return (material.emissive.xyz * _674.xyz) * view.exposure.y;
+    return (material.emissive.xyz * _690.xyz) * view.exposure.y;
 }
 
 vec3 shade_phong(vec3 factor)
@@ -817,7 +834,7 @@ vec3 shade_phong(vec3 factor)
     Face param = find_face();
     vec3 normal = shading_normal(param);
     vec3 ray = reflect(-toward_eye(), normal);
-    float _4582;
+    float _4598;
     if (HAS_SHININESS_MAP)
     {
         int param_1 = SHININESS_UV_SET;
@@ -833,13 +850,13 @@ vec3 shade_phong(vec3 factor)
         param_4.channel = material.shininess_map.channel;
         param_4.range = material.shininess_map.range;
         vec4 param_5 = texture(SHININESS_MAP, map_place(param_2, param_3));
-        _4582 = max(map_value(param_4, param_5), 0.0);
+        _4598 = max(map_value(param_4, param_5), 0.0);
     }
     else
     {
-        _4582 = 1.0;
+        _4598 = 1.0;
     }
-    float exponent = max(material.shininess.x * _4582, 1.0);
+    float exponent = max(material.shininess.x * _4598, 1.0);
     vec3 matte = view.ambient.xyz;
     vec3 highlight = vec3(0.0);
     Lamp param_6;
@@ -865,10 +882,10 @@ vec3 shade_phong(vec3 factor)
     vec3 color = material.diffuse.xyz * factor;
     if (draw.surface.y >= 1.0)
     {
-        vec3 _4707;
+        vec3 _4723;
         if (HAS_AMBIENT_MAP)
         {
-            vec4 _4711;
+            vec4 _4727;
             if (HAS_AMBIENT_MAP)
             {
                 int param_9 = AMBIENT_UV_SET;
@@ -884,24 +901,24 @@ vec3 shade_phong(vec3 factor)
                 param_12.channel = material.ambient_map.channel;
                 param_12.range = material.ambient_map.range;
                 vec4 param_13 = texture(AMBIENT_MAP, map_place(param_10, param_11));
-                _4711 = max(map_color(param_12, param_13), vec4(0.0));
+                _4727 = max(picked_color(param_12, param_13), vec4(0.0));
             }
             else
             {
-                _4711 = vec4(1.0);
+                _4727 = vec4(1.0);
             }
-            _4707 = _4711.xyz;
+            _4723 = _4727.xyz;
         }
         else
         {
-            _4707 = factor;
+            _4723 = factor;
         }
-        vec3 ambient_factor = _4707;
+        vec3 ambient_factor = _4723;
         color = (color * matte) + ((material.ambient.xyz * ambient_factor) * 0.0500000007450580596923828125);
     }
     if (draw.surface.y >= 2.0)
     {
-        vec4 _4777;
+        vec4 _4793;
         if (HAS_SPECULAR_MAP)
         {
             int param_14 = SPECULAR_UV_SET;
@@ -917,13 +934,13 @@ vec3 shade_phong(vec3 factor)
             param_17.channel = material.specular_map.channel;
             param_17.range = material.specular_map.range;
             vec4 param_18 = texture(SPECULAR_MAP, map_place(param_15, param_16));
-            _4777 = max(map_color(param_17, param_18), vec4(0.0));
+            _4793 = max(picked_color(param_17, param_18), vec4(0.0));
         }
         else
         {
-            _4777 = vec4(1.0);
+            _4793 = vec4(1.0);
         }
-        color += ((material.specular.xyz * _4777.xyz) * highlight);
+        color += ((material.specular.xyz * _4793.xyz) * highlight);
     }
     return color + emission();
 }
@@ -940,16 +957,16 @@ float brightest(vec3 color)
 
 float filtered_roughness(float roughness, Face face)
 {
-    vec3 _2560;
+    vec3 _2576;
     if (IS_TRIANGLE)
     {
-        _2560 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
+        _2576 = max(abs(dFdx(face.normal)), abs(dFdy(face.normal)));
     }
     else
     {
-        _2560 = vec3(0.0);
+        _2576 = vec3(0.0);
     }
-    vec3 turn = _2560;
+    vec3 turn = _2576;
     vec3 param = turn;
     return min(max(roughness, 0.0500000007450580596923828125) + brightest(param), 1.0);
 }
@@ -962,7 +979,7 @@ float reflectance_between(float ior, float other)
 
 void read_base(inout Layers at, Face face)
 {
-    float _2588;
+    float _2604;
     if (HAS_METALLIC_MAP)
     {
         int param = METALLIC_UV_SET;
@@ -978,14 +995,14 @@ void read_base(inout Layers at, Face face)
         param_3.channel = material.metallic_map.channel;
         param_3.range = material.metallic_map.range;
         vec4 param_4 = texture(METALLIC_MAP, map_place(param_1, param_2));
-        _2588 = max(map_value(param_3, param_4), 0.0);
+        _2604 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _2588 = 1.0;
+        _2604 = 1.0;
     }
-    at.metal = min(material.metallic.x * _2588, 1.0);
-    float _2636;
+    at.metal = min(material.metallic.x * _2604, 1.0);
+    float _2652;
     if (HAS_ROUGHNESS_MAP)
     {
         int param_5 = ROUGHNESS_UV_SET;
@@ -1001,16 +1018,16 @@ void read_base(inout Layers at, Face face)
         param_8.channel = material.roughness_map.channel;
         param_8.range = material.roughness_map.range;
         vec4 param_9 = texture(ROUGHNESS_MAP, map_place(param_6, param_7));
-        _2636 = max(map_value(param_8, param_9), 0.0);
+        _2652 = max(map_value(param_8, param_9), 0.0);
     }
     else
     {
-        _2636 = 1.0;
+        _2652 = 1.0;
     }
-    float roughness = min(material.roughness.x * _2636, 1.0);
+    float roughness = min(material.roughness.x * _2652, 1.0);
     if (HAS_SHININESS_MAP)
     {
-        float _2686;
+        float _2702;
         if (HAS_SHININESS_MAP)
         {
             int param_10 = SHININESS_UV_SET;
@@ -1026,13 +1043,13 @@ void read_base(inout Layers at, Face face)
             param_13.channel = material.shininess_map.channel;
             param_13.range = material.shininess_map.range;
             vec4 param_14 = texture(SHININESS_MAP, map_place(param_11, param_12));
-            _2686 = max(map_value(param_13, param_14), 0.0);
+            _2702 = max(map_value(param_13, param_14), 0.0);
         }
         else
         {
-            _2686 = 1.0;
+            _2702 = 1.0;
         }
-        roughness = pow(2.0 / ((material.shininess.x * _2686) + 2.0), 0.25);
+        roughness = pow(2.0 / ((material.shininess.x * _2702) + 2.0), 0.25);
     }
     float param_15 = roughness;
     Face param_16 = face;
@@ -1040,7 +1057,7 @@ void read_base(inout Layers at, Face face)
     at.occlusion = 1.0;
     if (HAS_OCCLUSION_MAP)
     {
-        float _2742;
+        float _2758;
         if (HAS_OCCLUSION_MAP)
         {
             int param_17 = OCCLUSION_UV_SET;
@@ -1056,15 +1073,15 @@ void read_base(inout Layers at, Face face)
             param_20.channel = material.occlusion_map.channel;
             param_20.range = material.occlusion_map.range;
             vec4 param_21 = texture(OCCLUSION_MAP, map_place(param_18, param_19));
-            _2742 = max(map_value(param_20, param_21), 0.0);
+            _2758 = max(map_value(param_20, param_21), 0.0);
         }
         else
         {
-            _2742 = 1.0;
+            _2758 = 1.0;
         }
-        at.occlusion = max(mix(1.0, _2742, material.occlusion_map.u.w), 0.0);
+        at.occlusion = max(mix(1.0, _2758, material.occlusion_map.u.w), 0.0);
     }
-    vec4 _2794;
+    vec4 _2810;
     if (HAS_SPECULAR_MAP)
     {
         int param_22 = SPECULAR_UV_SET;
@@ -1080,14 +1097,14 @@ void read_base(inout Layers at, Face face)
         param_25.channel = material.specular_map.channel;
         param_25.range = material.specular_map.range;
         vec4 param_26 = texture(SPECULAR_MAP, map_place(param_23, param_24));
-        _2794 = max(map_color(param_25, param_26), vec4(0.0));
+        _2810 = max(picked_color(param_25, param_26), vec4(0.0));
     }
     else
     {
-        _2794 = vec4(1.0);
+        _2810 = vec4(1.0);
     }
-    vec3 tint = material.specular_tint.xyz * _2794.xyz;
-    float _2843;
+    vec3 tint = material.specular_tint.xyz * _2810.xyz;
+    float _2859;
     if (HAS_SPECULAR_WEIGHT_MAP)
     {
         int param_27 = SPECULAR_WEIGHT_UV_SET;
@@ -1103,42 +1120,42 @@ void read_base(inout Layers at, Face face)
         param_30.channel = material.specular_weight_map.channel;
         param_30.range = material.specular_weight_map.range;
         vec4 param_31 = texture(SPECULAR_WEIGHT_MAP, map_place(param_28, param_29));
-        _2843 = max(map_value(param_30, param_31), 0.0);
+        _2859 = max(map_value(param_30, param_31), 0.0);
     }
     else
     {
-        _2843 = 1.0;
+        _2859 = 1.0;
     }
-    float weight = min(material.specular_weight.x * _2843, 1.0);
+    float weight = min(material.specular_weight.x * _2859, 1.0);
     float param_32 = material.surface_ior.x;
     float param_33 = 1.0;
     at.f0 = min(tint * reflectance_between(param_32, param_33), vec3(1.0)) * weight;
-    vec3 _2900;
+    vec3 _2916;
     if (TINTS_RIM)
     {
-        _2900 = min(tint, vec3(1.0));
+        _2916 = min(tint, vec3(1.0));
     }
     else
     {
-        _2900 = vec3(1.0);
+        _2916 = vec3(1.0);
     }
-    at.f90 = _2900 * weight;
+    at.f90 = _2916 * weight;
     at.metal_f0 = min(at.color, vec3(1.0));
 }
 
 vec3 transmittance(float depth)
 {
     float reach = material.attenuation_distance.x;
-    float _2535;
+    float _2551;
     if (reach > 0.0)
     {
-        _2535 = (depth * view.lens.w) / reach;
+        _2551 = (depth * view.lens.w) / reach;
     }
     else
     {
-        _2535 = 0.0;
+        _2551 = 0.0;
     }
-    float steps = _2535;
+    float steps = _2551;
     return pow(max(material.attenuation_color.xyz, vec3(1.0000000031710768509710513471353e-30)), vec3(steps));
 }
 
@@ -1148,7 +1165,7 @@ void read_interior(inout Layers at)
     vec3 left = vec3(1.0);
     if (HAS_VOLUME)
     {
-        float _3214;
+        float _3230;
         if (HAS_THICKNESS_MAP)
         {
             int param = THICKNESS_UV_SET;
@@ -1164,20 +1181,20 @@ void read_interior(inout Layers at)
             param_3.channel = material.thickness_map.channel;
             param_3.range = material.thickness_map.range;
             vec4 param_4 = texture(THICKNESS_MAP, map_place(param_1, param_2));
-            _3214 = max(map_value(param_3, param_4), 0.0);
+            _3230 = max(map_value(param_3, param_4), 0.0);
         }
         else
         {
-            _3214 = 1.0;
+            _3230 = 1.0;
         }
-        at.depth = (material.thickness.x * _3214) * view_position.w;
+        at.depth = (material.thickness.x * _3230) * view_position.w;
         float param_5 = at.depth;
         left = transmittance(param_5);
     }
-    float _3266;
+    float _3282;
     if (HAS_TRANSMISSION)
     {
-        float _3273;
+        float _3289;
         if (HAS_TRANSMISSION_MAP)
         {
             int param_6 = TRANSMISSION_UV_SET;
@@ -1193,24 +1210,24 @@ void read_interior(inout Layers at)
             param_9.channel = material.transmission_map.channel;
             param_9.range = material.transmission_map.range;
             vec4 param_10 = texture(TRANSMISSION_MAP, map_place(param_7, param_8));
-            _3273 = max(map_value(param_9, param_10), 0.0);
+            _3289 = max(map_value(param_9, param_10), 0.0);
         }
         else
         {
-            _3273 = 1.0;
+            _3289 = 1.0;
         }
-        _3266 = min(material.transmission.x * _3273, 1.0);
+        _3282 = min(material.transmission.x * _3289, 1.0);
     }
     else
     {
-        _3266 = 0.0;
+        _3282 = 0.0;
     }
-    float clear = _3266;
+    float clear = _3282;
     float through = 0.0;
     at.scattered_through = vec3(0.0);
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _3329;
+        float _3345;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             int param_11 = DIFFUSE_TRANSMISSION_UV_SET;
@@ -1226,14 +1243,14 @@ void read_interior(inout Layers at)
             param_14.channel = material.diffuse_transmission_map.channel;
             param_14.range = material.diffuse_transmission_map.range;
             vec4 param_15 = texture(DIFFUSE_TRANSMISSION_MAP, map_place(param_12, param_13));
-            _3329 = max(map_value(param_14, param_15), 0.0);
+            _3345 = max(map_value(param_14, param_15), 0.0);
         }
         else
         {
-            _3329 = 1.0;
+            _3345 = 1.0;
         }
-        through = min(material.diffuse_transmission.x * _3329, 1.0);
-        vec4 _3384;
+        through = min(material.diffuse_transmission.x * _3345, 1.0);
+        vec4 _3400;
         if (HAS_DIFFUSE_TRANSMISSION_COLOR_MAP)
         {
             int param_16 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
@@ -1249,13 +1266,13 @@ void read_interior(inout Layers at)
             param_19.channel = material.diffuse_transmission_color_map.channel;
             param_19.range = material.diffuse_transmission_color_map.range;
             vec4 param_20 = texture(DIFFUSE_TRANSMISSION_COLOR_MAP, map_place(param_17, param_18));
-            _3384 = max(map_color(param_19, param_20), vec4(0.0));
+            _3400 = max(picked_color(param_19, param_20), vec4(0.0));
         }
         else
         {
-            _3384 = vec4(1.0);
+            _3400 = vec4(1.0);
         }
-        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3384.xyz;
+        at.scattered_through = ((left * ((1.0 - clear) * through)) * material.diffuse_transmission_color.xyz) * _3400.xyz;
     }
     at.scattered_back = at.color * ((1.0 - clear) * (1.0 - through));
     at.let_through = (left * clear) * at.color;
@@ -1324,7 +1341,7 @@ vec3 under_film(vec3 f0, float thickness, float cosine)
 
 void read_iridescence(inout Layers at)
 {
-    float _2924;
+    float _2940;
     if (HAS_IRIDESCENCE_THICKNESS_MAP)
     {
         int param = IRIDESCENCE_THICKNESS_UV_SET;
@@ -1340,17 +1357,17 @@ void read_iridescence(inout Layers at)
         param_3.channel = material.iridescence_thickness_map.channel;
         param_3.range = material.iridescence_thickness_map.range;
         vec4 param_4 = texture(IRIDESCENCE_THICKNESS_MAP, map_place(param_1, param_2));
-        _2924 = max(map_value(param_3, param_4), 0.0);
+        _2940 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _2924 = 1.0;
+        _2940 = 1.0;
     }
-    float thickness = mix(material.iridescence_thickness_min.x, material.iridescence_thickness_max.x, _2924);
-    float _2968;
+    float thickness = mix(material.iridescence_thickness_min.x, material.iridescence_thickness_max.x, _2940);
+    float _2984;
     if (thickness > 0.0)
     {
-        float _2976;
+        float _2992;
         if (HAS_IRIDESCENCE_MAP)
         {
             int param_5 = IRIDESCENCE_UV_SET;
@@ -1366,19 +1383,19 @@ void read_iridescence(inout Layers at)
             param_8.channel = material.iridescence_map.channel;
             param_8.range = material.iridescence_map.range;
             vec4 param_9 = texture(IRIDESCENCE_MAP, map_place(param_6, param_7));
-            _2976 = max(map_value(param_8, param_9), 0.0);
+            _2992 = max(map_value(param_8, param_9), 0.0);
         }
         else
         {
-            _2976 = 1.0;
+            _2992 = 1.0;
         }
-        _2968 = min(material.iridescence.x * _2976, 1.0);
+        _2984 = min(material.iridescence.x * _2992, 1.0);
     }
     else
     {
-        _2968 = 0.0;
+        _2984 = 0.0;
     }
-    float share = _2968;
+    float share = _2984;
     vec3 param_10 = at.f0;
     float param_11 = thickness;
     float param_12 = at.normal_eye;
@@ -1394,7 +1411,7 @@ void read_anisotropy(inout Layers at, Face face)
     vec3 texel = vec3(1.0, 0.5, 1.0);
     if (HAS_ANISOTROPY_MAP)
     {
-        vec4 _3057;
+        vec4 _3073;
         if (HAS_ANISOTROPY_MAP)
         {
             int param = ANISOTROPY_UV_SET;
@@ -1410,13 +1427,13 @@ void read_anisotropy(inout Layers at, Face face)
             param_3.channel = material.anisotropy_map.channel;
             param_3.range = material.anisotropy_map.range;
             vec4 param_4 = texture(ANISOTROPY_MAP, map_place(param_1, param_2));
-            _3057 = max(map_color(param_3, param_4), vec4(0.0));
+            _3073 = max(picked_color(param_3, param_4), vec4(0.0));
         }
         else
         {
-            _3057 = vec4(1.0);
+            _3073 = vec4(1.0);
         }
-        texel = _3057.xyz;
+        texel = _3073.xyz;
     }
     vec3 param_5 = vec3((texel.xy * 2.0) - vec2(1.0), 0.0);
     vec3 param_6 = vec3(1.0, 0.0, 0.0);
@@ -1425,21 +1442,21 @@ void read_anisotropy(inout Layers at, Face face)
     vec2 direction = (mapped * turn.x) + (vec2(-mapped.y, mapped.x) * turn.y);
     int param_7 = HAS_NORMAL_MAP ? NORMAL_UV_SET : ANISOTROPY_UV_SET;
     vec2 uv = uv_of_set(param_7);
-    mat3 _3147;
+    mat3 _3163;
     if (HAS_TANGENTS)
     {
         Face param_8 = face;
         vec3 param_9 = face.normal;
         mat2 param_10 = mat2(vec2(1.0, 0.0), vec2(0.0, 1.0));
-        _3147 = vertex_frame(param_8, param_9, param_10);
+        _3163 = vertex_frame(param_8, param_9, param_10);
     }
     else
     {
         vec3 param_11 = face.normal;
         vec2 param_12 = uv;
-        _3147 = derived_frame(param_11, param_12);
+        _3163 = derived_frame(param_11, param_12);
     }
-    mat3 frame = _3147;
+    mat3 frame = _3163;
     vec3 grain = frame * vec3(direction, 0.0);
     vec3 param_13 = grain - (at.normal * dot(at.normal, grain));
     vec3 param_14 = vec3(0.0);
@@ -1449,7 +1466,7 @@ void read_anisotropy(inout Layers at, Face face)
 
 void read_coat(inout Layers at, Face face)
 {
-    float _3449;
+    float _3465;
     if (HAS_CLEARCOAT_MAP)
     {
         int param = CLEARCOAT_UV_SET;
@@ -1465,14 +1482,14 @@ void read_coat(inout Layers at, Face face)
         param_3.channel = material.clearcoat_map.channel;
         param_3.range = material.clearcoat_map.range;
         vec4 param_4 = texture(CLEARCOAT_MAP, map_place(param_1, param_2));
-        _3449 = max(map_value(param_3, param_4), 0.0);
+        _3465 = max(map_value(param_3, param_4), 0.0);
     }
     else
     {
-        _3449 = 1.0;
+        _3465 = 1.0;
     }
-    at.coat = min(material.clearcoat.x * _3449, 1.0);
-    float _3496;
+    at.coat = min(material.clearcoat.x * _3465, 1.0);
+    float _3512;
     if (HAS_CLEARCOAT_ROUGHNESS_MAP)
     {
         int param_5 = CLEARCOAT_ROUGHNESS_UV_SET;
@@ -1488,13 +1505,13 @@ void read_coat(inout Layers at, Face face)
         param_8.channel = material.clearcoat_roughness_map.channel;
         param_8.range = material.clearcoat_roughness_map.range;
         vec4 param_9 = texture(CLEARCOAT_ROUGHNESS_MAP, map_place(param_6, param_7));
-        _3496 = max(map_value(param_8, param_9), 0.0);
+        _3512 = max(map_value(param_8, param_9), 0.0);
     }
     else
     {
-        _3496 = 1.0;
+        _3512 = 1.0;
     }
-    float param_10 = min(material.clearcoat_roughness.x * _3496, 1.0);
+    float param_10 = min(material.clearcoat_roughness.x * _3512, 1.0);
     Face param_11 = face;
     at.coat_roughness = filtered_roughness(param_10, param_11);
     at.coat_normal = face.normal * face.side;
@@ -1563,7 +1580,7 @@ Layers read_layers(Face face, vec3 color)
     }
     if (HAS_SHEEN)
     {
-        vec4 _3670;
+        vec4 _3686;
         if (HAS_SHEEN_MAP)
         {
             int param_7 = SHEEN_UV_SET;
@@ -1579,14 +1596,14 @@ Layers read_layers(Face face, vec3 color)
             param_10.channel = material.sheen_map.channel;
             param_10.range = material.sheen_map.range;
             vec4 param_11 = texture(SHEEN_MAP, map_place(param_8, param_9));
-            _3670 = max(map_color(param_10, param_11), vec4(0.0));
+            _3686 = max(picked_color(param_10, param_11), vec4(0.0));
         }
         else
         {
-            _3670 = vec4(1.0);
+            _3686 = vec4(1.0);
         }
-        at.sheen = min(material.sheen_color.xyz * _3670.xyz, vec3(1.0));
-        float _3720;
+        at.sheen = min(material.sheen_color.xyz * _3686.xyz, vec3(1.0));
+        float _3736;
         if (HAS_SHEEN_ROUGHNESS_MAP)
         {
             int param_12 = SHEEN_ROUGHNESS_UV_SET;
@@ -1602,13 +1619,13 @@ Layers read_layers(Face face, vec3 color)
             param_15.channel = material.sheen_roughness_map.channel;
             param_15.range = material.sheen_roughness_map.range;
             vec4 param_16 = texture(SHEEN_ROUGHNESS_MAP, map_place(param_13, param_14));
-            _3720 = max(map_value(param_15, param_16), 0.0);
+            _3736 = max(map_value(param_15, param_16), 0.0);
         }
         else
         {
-            _3720 = 1.0;
+            _3736 = 1.0;
         }
-        at.sheen_roughness = max(min(material.sheen_roughness.x * _3720, 1.0), 0.070000000298023223876953125);
+        at.sheen_roughness = max(min(material.sheen_roughness.x * _3736, 1.0), 0.070000000298023223876953125);
     }
     if (HAS_CLEARCOAT)
     {
@@ -1635,16 +1652,16 @@ vec3 total_reflectance(vec3 f0, vec3 f90, vec2 shares)
 vec3 environment_at(vec3 direction, float level)
 {
     vec3 ray = (view.view_to_environment * vec4(direction, 0.0)).xyz;
-    float _1373;
+    float _1389;
     if (abs(ray.x) < 1.0000000116860974230803549289703e-07)
     {
-        _1373 = 1.0000000116860974230803549289703e-07;
+        _1389 = 1.0000000116860974230803549289703e-07;
     }
     else
     {
-        _1373 = ray.x;
+        _1389 = ray.x;
     }
-    float x = _1373;
+    float x = _1389;
     vec2 uv = vec2(0.5 + (atan(ray.z, x) / 6.283185482025146484375), acos(clamp(ray.y, -1.0, 1.0)) / 3.1415927410125732421875);
     return textureLod(environment, uv, level).xyz * view.exposure.x;
 }
@@ -1672,17 +1689,17 @@ vec3 reflection(vec3 direction, float roughness)
 {
     float share = roughness / view.levels.y;
     float level = view.levels.x - (log2(max(roughness, 0.00999999977648258209228515625)) / (-0.621488392353057861328125));
-    float _1424;
+    float _1440;
     if (share < 1.0)
     {
-        _1424 = share * share;
+        _1440 = share * share;
     }
     else
     {
-        _1424 = level;
+        _1440 = level;
     }
     vec3 param = direction;
-    float param_1 = _1424;
+    float param_1 = _1440;
     return environment_at(param, param_1);
 }
 
@@ -1707,17 +1724,17 @@ Lobes light_by_environment(Layers at, vec3 reflectance, float entering)
 {
     vec3 param = at.normal;
     vec3 even = (irradiance(param) + view.ambient.xyz) * at.occlusion;
-    vec3 _3891;
+    vec3 _3907;
     if (HAS_ANISOTROPY)
     {
         Layers param_1 = at;
-        _3891 = bent_normal(param_1);
+        _3907 = bent_normal(param_1);
     }
     else
     {
-        _3891 = at.normal;
+        _3907 = at.normal;
     }
-    vec3 normal = _3891;
+    vec3 normal = _3907;
     vec3 param_2 = normal;
     vec3 param_3 = at.eye;
     float param_4 = at.roughness;
@@ -1884,18 +1901,18 @@ vec4 seen_from(vec3 point, float roughness)
     vec2 uv = vec2(0.5) + (((vec2(1.0, -view.screen.z) * 0.5) * clip.xy) / vec2(max(clip.w, 9.999999717180685365747194737196e-10)));
     float level = min((-log2(view.screen.x)) * roughness, view.levels.z);
     float finer = floor(level);
-    vec4 _2394;
+    vec4 _2410;
     if (finer > 0.0)
     {
         vec2 param = uv;
         float param_1 = finer;
-        _2394 = smooth_sample(param, param_1);
+        _2410 = smooth_sample(param, param_1);
     }
     else
     {
-        _2394 = textureLod(picture, uv, 0.0);
+        _2410 = textureLod(picture, uv, 0.0);
     }
-    vec4 sharp = _2394;
+    vec4 sharp = _2410;
     vec2 param_2 = uv;
     float param_3 = min(finer + 1.0, view.levels.z);
     return mix(sharp, smooth_sample(param_2, param_3), vec4(level - finer));
@@ -2030,10 +2047,10 @@ vec4 tone_map(vec4 light)
 
 float let_through()
 {
-    float _4844;
+    float _4860;
     if (HAS_TRANSMISSION)
     {
-        float _4850;
+        float _4866;
         if (HAS_TRANSMISSION_MAP)
         {
             int param = TRANSMISSION_UV_SET;
@@ -2049,23 +2066,23 @@ float let_through()
             param_3.channel = material.transmission_map.channel;
             param_3.range = material.transmission_map.range;
             vec4 param_4 = texture(TRANSMISSION_MAP, map_place(param_1, param_2));
-            _4850 = max(map_value(param_3, param_4), 0.0);
+            _4866 = max(map_value(param_3, param_4), 0.0);
         }
         else
         {
-            _4850 = 1.0;
+            _4866 = 1.0;
         }
-        _4844 = min(material.transmission.x * _4850, 1.0);
+        _4860 = min(material.transmission.x * _4866, 1.0);
     }
     else
     {
-        _4844 = 0.0;
+        _4860 = 0.0;
     }
-    float clear = _4844;
-    float _4893;
+    float clear = _4860;
+    float _4909;
     if (HAS_DIFFUSE_TRANSMISSION)
     {
-        float _4899;
+        float _4915;
         if (HAS_DIFFUSE_TRANSMISSION_MAP)
         {
             int param_5 = DIFFUSE_TRANSMISSION_UV_SET;
@@ -2081,20 +2098,20 @@ float let_through()
             param_8.channel = material.diffuse_transmission_map.channel;
             param_8.range = material.diffuse_transmission_map.range;
             vec4 param_9 = texture(DIFFUSE_TRANSMISSION_MAP, map_place(param_6, param_7));
-            _4899 = max(map_value(param_8, param_9), 0.0);
+            _4915 = max(map_value(param_8, param_9), 0.0);
         }
         else
         {
-            _4899 = 1.0;
+            _4915 = 1.0;
         }
-        _4893 = min(material.diffuse_transmission.x * _4899, 1.0);
+        _4909 = min(material.diffuse_transmission.x * _4915, 1.0);
     }
     else
     {
-        _4893 = 0.0;
+        _4909 = 0.0;
     }
-    float scattered = _4893;
-    float _4946;
+    float scattered = _4909;
+    float _4962;
     if (HAS_METALLIC_MAP)
     {
         int param_10 = METALLIC_UV_SET;
@@ -2110,13 +2127,13 @@ float let_through()
         param_13.channel = material.metallic_map.channel;
         param_13.range = material.metallic_map.range;
         vec4 param_14 = texture(METALLIC_MAP, map_place(param_11, param_12));
-        _4946 = max(map_value(param_13, param_14), 0.0);
+        _4962 = max(map_value(param_13, param_14), 0.0);
     }
     else
     {
-        _4946 = 1.0;
+        _4962 = 1.0;
     }
-    return mix(scattered, 1.0, clear) * (1.0 - min(material.metallic.x * _4946, 1.0));
+    return mix(scattered, 1.0, clear) * (1.0 - min(material.metallic.x * _4962, 1.0));
 }
 
 void main()
@@ -2151,29 +2168,29 @@ void main()
     {
         vec3 param_3 = material.diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        vec4 _5067;
+        vec4 _5083;
         if (view.exposure.z > 0.0)
         {
             vec4 param_4 = result;
-            _5067 = tone_map(param_4);
+            _5083 = tone_map(param_4);
         }
         else
         {
-            _5067 = result;
+            _5083 = result;
         }
-        result = _5067;
+        result = _5083;
     }
-    bool _5077 = !IS_LIT;
-    bool _5083;
-    if (_5077)
+    bool _5093 = !IS_LIT;
+    bool _5099;
+    if (_5093)
     {
-        _5083 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
+        _5099 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
     }
     else
     {
-        _5083 = _5077;
+        _5099 = _5093;
     }
-    if (_5083)
+    if (_5099)
     {
         if ((draw.surface.z * let_through()) >= 0.5)
         {
@@ -2187,14 +2204,14 @@ void main()
             discard;
         }
     }
-    vec4 _5110;
+    vec4 _5126;
     if (BLENDS)
     {
-        _5110 = result * factor.w;
+        _5126 = result * factor.w;
     }
     else
     {
-        _5110 = result;
+        _5126 = result;
     }
-    fragment = _5110;
+    fragment = _5126;
 }

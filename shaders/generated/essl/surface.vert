@@ -31,6 +31,7 @@ const bool HAS_COLORS = false;
 const bool CUTS_OUT = false;
 const bool BLENDS = false;
 const bool SKIPS_DIFFUSE_ALPHA = false;
+const bool HAS_ONE_CHANNEL_COLORS = false;
 const bool TINTS_RIM = false;
 const bool MIXED_WINDING = false;
 const bool HAS_CLEARCOAT = false;

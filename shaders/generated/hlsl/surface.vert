@@ -30,6 +30,7 @@ static const bool HAS_COLORS = false;
 static const bool CUTS_OUT = false;
 static const bool BLENDS = false;
 static const bool SKIPS_DIFFUSE_ALPHA = false;
+static const bool HAS_ONE_CHANNEL_COLORS = false;
 static const bool TINTS_RIM = false;
 static const bool MIXED_WINDING = false;
 static const bool HAS_CLEARCOAT = false;

@@ -321,111 +321,91 @@ struct plinth_shared_Map {
     range: vec4<f32>,
 }
 
-fn plinth_shared_map_filled(map: ptr<function, plinth_shared_Map>, texel: ptr<function, vec4<f32>>) -> vec4<f32> {
+fn plinth_shared_map_value(map: ptr<function, plinth_shared_Map>, texel: ptr<function, vec4<f32>>) -> f32 {
+    var filled: vec4<f32>;
+
     let _e18 = (*texel);
     let _e20 = (*texel);
     let _e24 = (*map).v[3u];
     let _e26 = mix(_e18.xyz, _e20.xxx, vec3(_e24));
     let _e28 = (*texel)[3u];
     let _e31 = (*map).range[2u];
-    return vec4<f32>(_e26.x, _e26.y, _e26.z, max(_e28, _e31));
+    filled = vec4<f32>(_e26.x, _e26.y, _e26.z, max(_e28, _e31));
+    let _e39 = (*map).range[0u];
+    let _e42 = (*map).range[1u];
+    let _e43 = filled;
+    let _e45 = (*map).channel;
+    return (_e39 + (_e42 * dot(_e43, _e45)));
 }
 
-fn plinth_shared_map_value(map_1: ptr<function, plinth_shared_Map>, texel_1: ptr<function, vec4<f32>>) -> f32 {
-    var param: plinth_shared_Map;
-    var param_1: vec4<f32>;
-
-    let _e22 = (*map_1).range[0u];
-    let _e25 = (*map_1).range[1u];
-    let _e26 = (*map_1);
-    param = _e26;
-    let _e27 = (*texel_1);
-    param_1 = _e27;
-    let _e28 = plinth_shared_map_filled((&param), (&param_1));
-    let _e30 = (*map_1).channel;
-    return (_e22 + (_e25 * dot(_e28, _e30)));
-}
-
-fn plinth_shared_map_color(map_2: ptr<function, plinth_shared_Map>, texel_2: ptr<function, vec4<f32>>) -> vec4<f32> {
-    var filled: vec4<f32>;
-    var param_2: plinth_shared_Map;
-    var param_3: vec4<f32>;
-    var is_grey: f32;
+fn plinth_shared_map_color(map_1: ptr<function, plinth_shared_Map>, texel_1: ptr<function, vec4<f32>>) -> vec4<f32> {
     var color: vec3<f32>;
 
-    let _e23 = (*map_2);
-    param_2 = _e23;
-    let _e24 = (*texel_2);
-    param_3 = _e24;
-    let _e25 = plinth_shared_map_filled((&param_2), (&param_3));
-    filled = _e25;
-    let _e27 = (*map_2).channel;
-    is_grey = dot(step(vec4(1f), _e27), vec4<f32>(1f, 1f, 1f, 1f));
-    let _e31 = filled;
-    let _e33 = filled;
-    let _e35 = (*map_2).channel;
-    let _e38 = is_grey;
-    color = mix(_e31.xyz, vec3(dot(_e33, _e35)), vec3(_e38));
-    let _e43 = (*map_2).range[0u];
-    let _e46 = (*map_2).range[1u];
-    let _e47 = color;
-    let _e50 = (vec3(_e43) + (_e47 * _e46));
-    let _e52 = filled[3u];
-    return vec4<f32>(_e50.x, _e50.y, _e50.z, _e52);
+    let _e18 = (*texel_1);
+    let _e20 = (*texel_1);
+    let _e24 = (*map_1).v[3u];
+    color = mix(_e18.xyz, _e20.xxx, vec3(_e24));
+    let _e29 = (*map_1).range[0u];
+    let _e32 = (*map_1).range[1u];
+    let _e33 = color;
+    let _e36 = (vec3(_e29) + (_e33 * _e32));
+    let _e38 = (*texel_1)[3u];
+    let _e41 = (*map_1).range[2u];
+    return vec4<f32>(_e36.x, _e36.y, _e36.z, max(_e38, _e41));
 }
 
-fn plinth_shared_map_place(map_3: ptr<function, plinth_shared_Map>, uv: ptr<function, vec2<f32>>) -> vec2<f32> {
-    let _e19 = (*map_3).u;
-    let _e21 = (*uv);
-    let _e27 = (*map_3).v;
-    let _e29 = (*uv);
-    return vec2<f32>(dot(_e19.xyz, vec3<f32>(_e21.x, _e21.y, 1f)), dot(_e27.xyz, vec3<f32>(_e29.x, _e29.y, 1f)));
+fn plinth_shared_map_place(map_2: ptr<function, plinth_shared_Map>, uv: ptr<function, vec2<f32>>) -> vec2<f32> {
+    let _e18 = (*map_2).u;
+    let _e20 = (*uv);
+    let _e26 = (*map_2).v;
+    let _e28 = (*uv);
+    return vec2<f32>(dot(_e18.xyz, vec3<f32>(_e20.x, _e20.y, 1f)), dot(_e26.xyz, vec3<f32>(_e28.x, _e28.y, 1f)));
 }
 
 fn plinth_shared_turn(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: ptr<function, vec3<f32>>, normal: ptr<function, vec3<f32>>, tangent: ptr<function, vec4<f32>>) {
     var size: f32;
     var hand: f32;
 
-    let _e23 = (*x);
-    let _e25 = (*y);
-    let _e28 = (*z);
-    size = max(dot(((abs(_e23) + abs(_e25)) + abs(_e28)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
-    let _e33 = size;
-    let _e34 = (*x);
-    (*x) = (_e34 / vec3(_e33));
-    let _e37 = size;
-    let _e38 = (*y);
-    (*y) = (_e38 / vec3(_e37));
-    let _e41 = size;
-    let _e42 = (*z);
-    (*z) = (_e42 / vec3(_e41));
+    let _e22 = (*x);
+    let _e24 = (*y);
+    let _e27 = (*z);
+    size = max(dot(((abs(_e22) + abs(_e24)) + abs(_e27)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
+    let _e32 = size;
+    let _e33 = (*x);
+    (*x) = (_e33 / vec3(_e32));
+    let _e36 = size;
+    let _e37 = (*y);
+    (*y) = (_e37 / vec3(_e36));
+    let _e40 = size;
+    let _e41 = (*z);
+    (*z) = (_e41 / vec3(_e40));
     hand = 1f;
-    let _e45 = (*x);
-    let _e46 = (*y);
-    let _e48 = (*z);
-    if (dot(cross(_e45, _e46), _e48) < 0f) {
+    let _e44 = (*x);
+    let _e45 = (*y);
+    let _e47 = (*z);
+    if (dot(cross(_e44, _e45), _e47) < 0f) {
         hand = -1f;
     }
-    let _e51 = (*y);
-    let _e52 = (*z);
-    let _e55 = (*normal)[0u];
-    let _e57 = (*z);
-    let _e58 = (*x);
-    let _e61 = (*normal)[1u];
-    let _e64 = (*x);
-    let _e65 = (*y);
-    let _e68 = (*normal)[2u];
-    let _e71 = hand;
-    (*normal) = ((((cross(_e51, _e52) * _e55) + (cross(_e57, _e58) * _e61)) + (cross(_e64, _e65) * _e68)) * _e71);
-    let _e73 = (*x);
-    let _e75 = (*tangent)[0u];
-    let _e77 = (*y);
-    let _e79 = (*tangent)[1u];
-    let _e82 = (*z);
-    let _e84 = (*tangent)[2u];
-    let _e86 = (((_e73 * _e75) + (_e77 * _e79)) + (_e82 * _e84));
-    let _e88 = (*tangent)[3u];
-    let _e89 = hand;
-    (*tangent) = vec4<f32>(_e86.x, _e86.y, _e86.z, (_e88 * _e89));
+    let _e50 = (*y);
+    let _e51 = (*z);
+    let _e54 = (*normal)[0u];
+    let _e56 = (*z);
+    let _e57 = (*x);
+    let _e60 = (*normal)[1u];
+    let _e63 = (*x);
+    let _e64 = (*y);
+    let _e67 = (*normal)[2u];
+    let _e70 = hand;
+    (*normal) = ((((cross(_e50, _e51) * _e54) + (cross(_e56, _e57) * _e60)) + (cross(_e63, _e64) * _e67)) * _e70);
+    let _e72 = (*x);
+    let _e74 = (*tangent)[0u];
+    let _e76 = (*y);
+    let _e78 = (*tangent)[1u];
+    let _e81 = (*z);
+    let _e83 = (*tangent)[2u];
+    let _e85 = (((_e72 * _e74) + (_e76 * _e78)) + (_e81 * _e83));
+    let _e87 = (*tangent)[3u];
+    let _e88 = hand;
+    (*tangent) = vec4<f32>(_e85.x, _e85.y, _e85.z, (_e87 * _e88));
     return;
 }

@@ -30,6 +30,7 @@ const UNORM_TANGENTS: bool = false;
 const CUTS_OUT: bool = false;
 const BLENDS: bool = false;
 const SKIPS_DIFFUSE_ALPHA: bool = false;
+const HAS_ONE_CHANNEL_COLORS: bool = false;
 const TINTS_RIM: bool = false;
 const MIXED_WINDING: bool = false;
 const HAS_CLEARCOAT: bool = false;
@@ -100,29 +101,29 @@ var<private> fragment: vec4<f32>;
 var<uniform> draw: Draw;
 
 fn transfer_fn(color: ptr<function, vec3<f32>>) -> vec3<f32> {
-    let _e107 = ENCODES_SRGB;
-    if _e107 {
-        let _e108 = (*color);
-        let _e110 = (*color);
-        let _e115 = (*color);
-        return mix((_e108 * 12.92f), ((pow(_e110, vec3<f32>(0.41666666f, 0.41666666f, 0.41666666f)) * 1.055f) - vec3(0.055f)), step(vec3(0.0031308f), _e115));
+    let _e108 = ENCODES_SRGB;
+    if _e108 {
+        let _e109 = (*color);
+        let _e111 = (*color);
+        let _e116 = (*color);
+        return mix((_e109 * 12.92f), ((pow(_e111, vec3<f32>(0.41666666f, 0.41666666f, 0.41666666f)) * 1.055f) - vec3(0.055f)), step(vec3(0.0031308f), _e116));
     }
-    let _e119 = DECODES_SRGB;
-    if _e119 {
-        let _e120 = (*color);
-        let _e123 = (*color);
-        let _e129 = (*color);
-        return mix((_e120 / vec3(12.92f)), pow(((_e123 + vec3(0.055f)) / vec3(1.055f)), vec3<f32>(2.4f, 2.4f, 2.4f)), step(vec3(0.04045f), _e129));
+    let _e120 = DECODES_SRGB;
+    if _e120 {
+        let _e121 = (*color);
+        let _e124 = (*color);
+        let _e130 = (*color);
+        return mix((_e121 / vec3(12.92f)), pow(((_e124 + vec3(0.055f)) / vec3(1.055f)), vec3<f32>(2.4f, 2.4f, 2.4f)), step(vec3(0.04045f), _e130));
     }
-    let _e133 = (*color);
-    return _e133;
+    let _e134 = (*color);
+    return _e134;
 }
 
 fn brightest_fn(color_1: ptr<function, vec3<f32>>) -> f32 {
-    let _e108 = (*color_1)[0u];
-    let _e110 = (*color_1)[1u];
-    let _e113 = (*color_1)[2u];
-    return max(max(_e108, _e110), _e113);
+    let _e109 = (*color_1)[0u];
+    let _e111 = (*color_1)[1u];
+    let _e114 = (*color_1)[2u];
+    return max(max(_e109, _e111), _e114);
 }
 
 fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -133,34 +134,34 @@ fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var shown: f32;
     var kept: f32;
 
-    let _e114 = (*light)[0u];
-    let _e116 = (*light)[1u];
-    let _e119 = (*light)[2u];
-    let _e122 = (*light)[3u];
-    least = min((min(min(_e114, _e116), _e119) / max(_e122, 0.000001f)), 0.08f);
-    let _e126 = (*light);
-    let _e129 = (*light)[3u];
-    let _e130 = least;
+    let _e115 = (*light)[0u];
+    let _e117 = (*light)[1u];
+    let _e120 = (*light)[2u];
+    let _e123 = (*light)[3u];
+    least = min((min(min(_e115, _e117), _e120) / max(_e123, 0.000001f)), 0.08f);
+    let _e127 = (*light);
+    let _e130 = (*light)[3u];
     let _e131 = least;
-    let _e133 = least;
-    color_2 = (_e126.xyz - vec3((_e129 * (_e130 - ((6.25f * _e131) * _e133)))));
-    let _e139 = color_2;
-    param = _e139;
-    let _e140 = brightest_fn((&param));
-    peak = max(_e140, 0.76f);
-    let _e142 = peak;
-    shown = (1f - (0.0576f / ((_e142 + 0.24f) - 0.76f)));
-    let _e147 = peak;
-    let _e148 = shown;
-    kept = (1f / ((0.15f * (_e147 - _e148)) + 1f));
-    let _e153 = shown;
-    let _e155 = color_2;
-    let _e156 = shown;
-    let _e157 = peak;
-    let _e160 = kept;
-    let _e162 = mix(vec3(_e153), (_e155 * (_e156 / _e157)), vec3(_e160));
-    let _e164 = (*light)[3u];
-    return vec4<f32>(_e162.x, _e162.y, _e162.z, _e164);
+    let _e132 = least;
+    let _e134 = least;
+    color_2 = (_e127.xyz - vec3((_e130 * (_e131 - ((6.25f * _e132) * _e134)))));
+    let _e140 = color_2;
+    param = _e140;
+    let _e141 = brightest_fn((&param));
+    peak = max(_e141, 0.76f);
+    let _e143 = peak;
+    shown = (1f - (0.0576f / ((_e143 + 0.24f) - 0.76f)));
+    let _e148 = peak;
+    let _e149 = shown;
+    kept = (1f / ((0.15f * (_e148 - _e149)) + 1f));
+    let _e154 = shown;
+    let _e156 = color_2;
+    let _e157 = shown;
+    let _e158 = peak;
+    let _e161 = kept;
+    let _e163 = mix(vec3(_e154), (_e156 * (_e157 / _e158)), vec3(_e161));
+    let _e165 = (*light)[3u];
+    return vec4<f32>(_e163.x, _e163.y, _e163.z, _e165);
 }
 
 fn floor_light_fn(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>) -> f32 {
@@ -173,48 +174,48 @@ fn floor_light_fn(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>
     var phi_462_: bool;
     var phi_473_: bool;
 
-    let _e115 = view.view_to_floor;
-    let _e116 = (*start);
-    from_ = (_e115 * vec4<f32>(_e116.x, _e116.y, _e116.z, 1f)).xyz;
-    let _e124 = view.view_to_floor;
-    let _e125 = (*ray);
-    along = (_e124 * vec4<f32>(_e125.x, _e125.y, _e125.z, 0f)).xyz;
-    let _e132 = from_;
-    let _e134 = along;
-    let _e137 = from_[2u];
-    let _e139 = along[2u];
-    uv = (_e132.xy - (_e134.xy * (_e137 / min(_e139, -0.000000001f))));
-    let _e145 = from_[2u];
-    let _e146 = (_e145 > 0f);
-    phi_462_ = _e146;
-    if _e146 {
-        let _e148 = along[2u];
-        phi_462_ = (_e148 < 0f);
+    let _e116 = view.view_to_floor;
+    let _e117 = (*start);
+    from_ = (_e116 * vec4<f32>(_e117.x, _e117.y, _e117.z, 1f)).xyz;
+    let _e125 = view.view_to_floor;
+    let _e126 = (*ray);
+    along = (_e125 * vec4<f32>(_e126.x, _e126.y, _e126.z, 0f)).xyz;
+    let _e133 = from_;
+    let _e135 = along;
+    let _e138 = from_[2u];
+    let _e140 = along[2u];
+    uv = (_e133.xy - (_e135.xy * (_e138 / min(_e140, -0.000000001f))));
+    let _e146 = from_[2u];
+    let _e147 = (_e146 > 0f);
+    phi_462_ = _e147;
+    if _e147 {
+        let _e149 = along[2u];
+        phi_462_ = (_e149 < 0f);
     }
-    let _e151 = phi_462_;
-    phi_473_ = _e151;
-    if _e151 {
-        let _e152 = uv;
-        phi_473_ = all((abs((_e152 - vec2(0.5f))) < vec2<f32>(0.5f, 0.5f)));
+    let _e152 = phi_462_;
+    phi_473_ = _e152;
+    if _e152 {
+        let _e153 = uv;
+        phi_473_ = all((abs((_e153 - vec2(0.5f))) < vec2<f32>(0.5f, 0.5f)));
     }
-    let _e159 = phi_473_;
-    meets = _e159;
-    let _e160 = place_1;
+    let _e160 = phi_473_;
+    meets = _e160;
     let _e161 = place_1;
-    let _e166 = view.screen;
-    inside = smoothstep(vec2(0f), vec2(0.08f), (min(_e160, (vec2(1f) - _e161)) - _e166.xy));
-    let _e172 = meets;
-    if _e172 {
-        let _e174 = inside[0u];
-        let _e176 = inside[1u];
-        let _e178 = uv;
-        let _e179 = textureSampleLevel(table, table_sampler, _e178, 0f);
-        local = (1f - ((_e174 * _e176) * _e179.x));
+    let _e162 = place_1;
+    let _e167 = view.screen;
+    inside = smoothstep(vec2(0f), vec2(0.08f), (min(_e161, (vec2(1f) - _e162)) - _e167.xy));
+    let _e173 = meets;
+    if _e173 {
+        let _e175 = inside[0u];
+        let _e177 = inside[1u];
+        let _e179 = uv;
+        let _e180 = textureSampleLevel(table, table_sampler, _e179, 0f);
+        local = (1f - ((_e175 * _e177) * _e180.x));
     } else {
         local = 1f;
     }
-    let _e183 = local;
-    return _e183;
+    let _e184 = local;
+    return _e184;
 }
 
 fn environment_at_fn(direction: ptr<function, vec3<f32>>, level: ptr<function, f32>) -> vec3<f32> {
@@ -223,27 +224,27 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level: ptr<function, f
     var local_1: f32;
     var uv_1: vec2<f32>;
 
-    let _e113 = view.view_to_environment;
-    let _e114 = (*direction);
-    ray_1 = (_e113 * vec4<f32>(_e114.x, _e114.y, _e114.z, 0f)).xyz;
-    let _e122 = ray_1[0u];
-    if (abs(_e122) < 0.0000001f) {
+    let _e114 = view.view_to_environment;
+    let _e115 = (*direction);
+    ray_1 = (_e114 * vec4<f32>(_e115.x, _e115.y, _e115.z, 0f)).xyz;
+    let _e123 = ray_1[0u];
+    if (abs(_e123) < 0.0000001f) {
         local_1 = 0.0000001f;
     } else {
-        let _e126 = ray_1[0u];
-        local_1 = _e126;
+        let _e127 = ray_1[0u];
+        local_1 = _e127;
     }
-    let _e127 = local_1;
-    x = _e127;
-    let _e129 = ray_1[2u];
-    let _e130 = x;
-    let _e135 = ray_1[1u];
-    uv_1 = vec2<f32>((0.5f + (atan2(_e129, _e130) / 6.2831855f)), (acos(clamp(_e135, -1f, 1f)) / 3.1415927f));
-    let _e140 = uv_1;
-    let _e141 = (*level);
-    let _e142 = textureSampleLevel(environment, environment_sampler, _e140, _e141);
-    let _e146 = view.exposure[0u];
-    return (_e142.xyz * _e146);
+    let _e128 = local_1;
+    x = _e128;
+    let _e130 = ray_1[2u];
+    let _e131 = x;
+    let _e136 = ray_1[1u];
+    uv_1 = vec2<f32>((0.5f + (atan2(_e130, _e131) / 6.2831855f)), (acos(clamp(_e136, -1f, 1f)) / 3.1415927f));
+    let _e141 = uv_1;
+    let _e142 = (*level);
+    let _e143 = textureSampleLevel(environment, environment_sampler, _e141, _e142);
+    let _e147 = view.exposure[0u];
+    return (_e143.xyz * _e147);
 }
 
 fn backdrop_fn() -> vec4<f32> {
@@ -255,39 +256,39 @@ fn backdrop_fn() -> vec4<f32> {
     var param_3: vec3<f32>;
     var param_4: vec3<f32>;
 
-    let _e113 = place_1;
-    let _e118 = view.lens;
-    across = ((vec2<f32>(2f, -2f) * (_e113 - vec2(0.5f))) * _e118.xy);
-    let _e121 = across;
-    let _e124 = view.lens[2u];
-    let _e126 = (_e121 * (1f - _e124));
-    ray_2 = normalize(vec3<f32>(_e126.x, _e126.y, -1f));
-    let _e132 = view.background;
-    color_3 = _e132;
-    let _e133 = SHOWS_ENVIRONMENT;
-    if _e133 {
-        let _e134 = ray_2;
-        param_1 = _e134;
+    let _e114 = place_1;
+    let _e119 = view.lens;
+    across = ((vec2<f32>(2f, -2f) * (_e114 - vec2(0.5f))) * _e119.xy);
+    let _e122 = across;
+    let _e125 = view.lens[2u];
+    let _e127 = (_e122 * (1f - _e125));
+    ray_2 = normalize(vec3<f32>(_e127.x, _e127.y, -1f));
+    let _e133 = view.background;
+    color_3 = _e133;
+    let _e134 = SHOWS_ENVIRONMENT;
+    if _e134 {
+        let _e135 = ray_2;
+        param_1 = _e135;
         param_2 = 0f;
-        let _e135 = environment_at_fn((&param_1), (&param_2));
-        color_3 = vec4<f32>(_e135.x, _e135.y, _e135.z, 1f);
+        let _e136 = environment_at_fn((&param_1), (&param_2));
+        color_3 = vec4<f32>(_e136.x, _e136.y, _e136.z, 1f);
     }
-    let _e140 = HAS_FLOOR;
-    if _e140 {
-        let _e141 = across;
-        let _e147 = view.lens[2u];
-        param_3 = (vec3<f32>(_e141.x, _e141.y, 2f) * _e147);
-        let _e149 = ray_2;
-        param_4 = _e149;
-        let _e150 = floor_light_fn((&param_3), (&param_4));
-        let _e151 = vec3(_e150);
-        let _e156 = color_3;
-        color_3 = (_e156 * vec4<f32>(_e151.x, _e151.y, _e151.z, 1f));
+    let _e141 = HAS_FLOOR;
+    if _e141 {
+        let _e142 = across;
+        let _e148 = view.lens[2u];
+        param_3 = (vec3<f32>(_e142.x, _e142.y, 2f) * _e148);
+        let _e150 = ray_2;
+        param_4 = _e150;
+        let _e151 = floor_light_fn((&param_3), (&param_4));
+        let _e152 = vec3(_e151);
+        let _e157 = color_3;
+        color_3 = (_e157 * vec4<f32>(_e152.x, _e152.y, _e152.z, 1f));
     }
-    let _e158 = color_3;
-    let _e161 = min(_e158.xyz, vec3(60000f));
-    let _e163 = color_3[3u];
-    return vec4<f32>(_e161.x, _e161.y, _e161.z, _e163);
+    let _e159 = color_3;
+    let _e162 = min(_e159.xyz, vec3(60000f));
+    let _e164 = color_3[3u];
+    return vec4<f32>(_e162.x, _e162.y, _e162.z, _e164);
 }
 
 fn finish_fn() -> vec4<f32> {
@@ -303,54 +304,54 @@ fn finish_fn() -> vec4<f32> {
     var param_8: vec3<f32>;
     var local_3: vec3<f32>;
 
-    let _e117 = place_1;
-    let _e118 = textureSampleLevel(picture, picture_sampler, _e117, 0f);
-    model = _e118;
-    let _e119 = backdrop_fn();
-    behind = _e119;
-    let _e120 = SHOWS_ENVIRONMENT;
-    if _e120 {
-        let _e121 = behind;
-        param_5 = _e121;
-        let _e122 = tone_map_fn((&param_5));
-        behind = _e122;
+    let _e118 = place_1;
+    let _e119 = textureSampleLevel(picture, picture_sampler, _e118, 0f);
+    model = _e119;
+    let _e120 = backdrop_fn();
+    behind = _e120;
+    let _e121 = SHOWS_ENVIRONMENT;
+    if _e121 {
+        let _e122 = behind;
+        param_5 = _e122;
+        let _e123 = tone_map_fn((&param_5));
+        behind = _e123;
     }
-    let _e123 = MAPS_TONES;
-    if _e123 {
-        let _e124 = model;
-        param_6 = _e124;
-        let _e125 = tone_map_fn((&param_6));
-        local_2 = _e125;
-    } else {
-        let _e126 = model;
+    let _e124 = MAPS_TONES;
+    if _e124 {
+        let _e125 = model;
+        param_6 = _e125;
+        let _e126 = tone_map_fn((&param_6));
         local_2 = _e126;
-    }
-    let _e127 = local_2;
-    let _e129 = model[3u];
-    let _e131 = behind;
-    color_4 = (_e127 + (_e131 * (1f - _e129)));
-    let _e135 = color_4[3u];
-    let _e136 = color_4;
-    param_7 = _e136.xyz;
-    let _e138 = brightest_fn((&param_7));
-    alpha = min(max(_e135, _e138), 1f);
-    let _e141 = color_4;
-    let _e143 = alpha;
-    param_8 = clamp((_e141.xyz / vec3(max(_e143, 0.000001f))), vec3(0f), vec3(1f));
-    let _e150 = transfer_fn((&param_8));
-    straight = _e150;
-    let _e153 = view.levels[3u];
-    if (_e153 > 0f) {
-        let _e155 = straight;
-        local_3 = _e155;
     } else {
-        let _e156 = straight;
-        let _e157 = alpha;
-        local_3 = (_e156 * _e157);
+        let _e127 = model;
+        local_2 = _e127;
     }
-    let _e159 = local_3;
-    let _e160 = alpha;
-    return vec4<f32>(_e159.x, _e159.y, _e159.z, _e160);
+    let _e128 = local_2;
+    let _e130 = model[3u];
+    let _e132 = behind;
+    color_4 = (_e128 + (_e132 * (1f - _e130)));
+    let _e136 = color_4[3u];
+    let _e137 = color_4;
+    param_7 = _e137.xyz;
+    let _e139 = brightest_fn((&param_7));
+    alpha = min(max(_e136, _e139), 1f);
+    let _e142 = color_4;
+    let _e144 = alpha;
+    param_8 = clamp((_e142.xyz / vec3(max(_e144, 0.000001f))), vec3(0f), vec3(1f));
+    let _e151 = transfer_fn((&param_8));
+    straight = _e151;
+    let _e154 = view.levels[3u];
+    if (_e154 > 0f) {
+        let _e156 = straight;
+        local_3 = _e156;
+    } else {
+        let _e157 = straight;
+        let _e158 = alpha;
+        local_3 = (_e157 * _e158);
+    }
+    let _e160 = local_3;
+    let _e161 = alpha;
+    return vec4<f32>(_e160.x, _e160.y, _e160.z, _e161);
 }
 
 fn blur_contact_fn() -> f32 {
@@ -359,34 +360,34 @@ fn blur_contact_fn() -> f32 {
     var i: i32;
     var corner: vec2<f32>;
 
-    let _e110 = textureDimensions(table, 0i);
-    texel = (vec2(1f) / vec2<f32>(vec2<i32>(_e110)));
+    let _e111 = textureDimensions(table, 0i);
+    texel = (vec2(1f) / vec2<f32>(vec2<i32>(_e111)));
     open = 1f;
     i = 0i;
     loop {
-        let _e115 = i;
-        if (_e115 < 4i) {
-            let _e117 = i;
-            let _e120 = i;
-            corner = ((vec2<f32>(f32((_e117 & 1i)), f32((_e120 >> bitcast<u32>(1i)))) * 2f) - vec2(0.5f));
-            let _e128 = place_1;
-            let _e129 = corner;
-            let _e130 = texel;
-            let _e133 = textureSampleLevel(table, table_sampler, (_e128 + (_e129 * _e130)), 0f);
-            let _e136 = open;
-            open = (_e136 - (_e133.x / 4f));
+        let _e116 = i;
+        if (_e116 < 4i) {
+            let _e118 = i;
+            let _e121 = i;
+            corner = ((vec2<f32>(f32((_e118 & 1i)), f32((_e121 >> bitcast<u32>(1i)))) * 2f) - vec2(0.5f));
+            let _e129 = place_1;
+            let _e130 = corner;
+            let _e131 = texel;
+            let _e134 = textureSampleLevel(table, table_sampler, (_e129 + (_e130 * _e131)), 0f);
+            let _e137 = open;
+            open = (_e137 - (_e134.x / 4f));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e138 = i;
-            i = (_e138 + 1i);
+            let _e139 = i;
+            i = (_e139 + 1i);
         }
     }
-    let _e140 = open;
     let _e141 = open;
-    return (0.9f * (1f - (_e140 * _e141)));
+    let _e142 = open;
+    return (0.9f * (1f - (_e141 * _e142)));
 }
 
 fn shadow_tap_fn(map: ptr<function, f32>, uv_2: ptr<function, vec2<f32>>, depth: ptr<function, f32>) -> f32 {
@@ -395,27 +396,27 @@ fn shadow_tap_fn(map: ptr<function, f32>, uv_2: ptr<function, vec2<f32>>, depth:
     var inside_1: vec2<f32>;
     var at: vec2<f32>;
 
-    let _e115 = view.shadow_grid[0u];
-    side = _e115;
-    let _e116 = (*map);
-    let _e118 = side;
-    row = floor(((_e116 + 0.5f) / _e118));
-    let _e121 = (*uv_2);
-    let _e124 = view.shadow_grid[1u];
-    let _e127 = view.shadow_grid[1u];
-    inside_1 = clamp(_e121, vec2(_e124), vec2((1f - _e127)));
-    let _e132 = (*map);
-    let _e133 = row;
-    let _e134 = side;
-    let _e137 = row;
-    let _e139 = inside_1;
-    let _e141 = side;
-    at = ((vec2<f32>((_e132 - (_e133 * _e134)), _e137) + _e139) / vec2(_e141));
-    let _e144 = at;
-    let _e145 = (*depth);
-    let _e148 = vec3<f32>(_e144.x, _e144.y, _e145);
-    let _e151 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e148.xy, _e148.z);
-    return _e151;
+    let _e116 = view.shadow_grid[0u];
+    side = _e116;
+    let _e117 = (*map);
+    let _e119 = side;
+    row = floor(((_e117 + 0.5f) / _e119));
+    let _e122 = (*uv_2);
+    let _e125 = view.shadow_grid[1u];
+    let _e128 = view.shadow_grid[1u];
+    inside_1 = clamp(_e122, vec2(_e125), vec2((1f - _e128)));
+    let _e133 = (*map);
+    let _e134 = row;
+    let _e135 = side;
+    let _e138 = row;
+    let _e140 = inside_1;
+    let _e142 = side;
+    at = ((vec2<f32>((_e133 - (_e134 * _e135)), _e138) + _e140) / vec2(_e142));
+    let _e145 = at;
+    let _e146 = (*depth);
+    let _e149 = vec3<f32>(_e145.x, _e145.y, _e146);
+    let _e152 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e149.xy, _e149.z);
+    return _e152;
 }
 
 fn trace_contact_fn() -> f32 {
@@ -431,73 +432,73 @@ fn trace_contact_fn() -> f32 {
     var param_10: vec2<f32>;
     var param_11: f32;
 
-    let _e117 = gl_FragCoord_1;
-    let _e119 = floor(_e117.xy);
-    let _e120 = vec2(4f);
-    cell = (_e119 - (floor((_e119 / _e120)) * _e120));
+    let _e118 = gl_FragCoord_1;
+    let _e120 = floor(_e118.xy);
+    let _e121 = vec2(4f);
+    cell = (_e120 - (floor((_e120 / _e121)) * _e121));
     blocked = 0f;
     i_1 = 0i;
     loop {
-        let _e125 = i_1;
-        if (_e125 < 16i) {
-            let _e127 = i_1;
-            let _e131 = cell[1u];
-            let _e135 = cell[0u];
-            ray_3 = ((f32((16i * _e127)) + (4f * _e131)) + _e135);
-            let _e137 = ray_3;
-            along_1 = pow(((_e137 + 0.5f) / 256f), 1.3f);
-            let _e141 = ray_3;
-            angle = (6.28319f * fract((0.381966f * _e141)));
-            let _e145 = along_1;
-            let _e146 = angle;
-            let _e148 = angle;
-            let _e153 = view.contact;
-            offset = ((vec2<f32>(cos(_e146), sin(_e148)) * _e145) * _e153.xy);
-            let _e156 = along_1;
-            let _e158 = ray_3;
-            height = (0.1f + ((3f * _e156) * fract((0.754878f * _e158))));
-            let _e163 = place_1;
-            let _e164 = offset;
-            let _e168 = view.contact[2u];
-            let _e171 = view.contact[3u];
-            let _e172 = height;
+        let _e126 = i_1;
+        if (_e126 < 16i) {
+            let _e128 = i_1;
+            let _e132 = cell[1u];
+            let _e136 = cell[0u];
+            ray_3 = ((f32((16i * _e128)) + (4f * _e132)) + _e136);
+            let _e138 = ray_3;
+            along_1 = pow(((_e138 + 0.5f) / 256f), 1.3f);
+            let _e142 = ray_3;
+            angle = (6.28319f * fract((0.381966f * _e142)));
+            let _e146 = along_1;
+            let _e147 = angle;
+            let _e149 = angle;
+            let _e154 = view.contact;
+            offset = ((vec2<f32>(cos(_e147), sin(_e149)) * _e146) * _e154.xy);
+            let _e157 = along_1;
+            let _e159 = ray_3;
+            height = (0.1f + ((3f * _e157) * fract((0.754878f * _e159))));
+            let _e164 = place_1;
+            let _e165 = offset;
+            let _e169 = view.contact[2u];
+            let _e172 = view.contact[3u];
+            let _e173 = height;
             param_9 = 0f;
-            param_10 = (_e163 + _e164);
-            param_11 = (_e168 - (_e171 * _e172));
-            let _e175 = shadow_tap_fn((&param_9), (&param_10), (&param_11));
-            let _e177 = blocked;
-            blocked = (_e177 + (1f - _e175));
+            param_10 = (_e164 + _e165);
+            param_11 = (_e169 - (_e172 * _e173));
+            let _e176 = shadow_tap_fn((&param_9), (&param_10), (&param_11));
+            let _e178 = blocked;
+            blocked = (_e178 + (1f - _e176));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e179 = i_1;
-            i_1 = (_e179 + 1i);
+            let _e180 = i_1;
+            i_1 = (_e180 + 1i);
         }
     }
-    let _e181 = blocked;
-    return (_e181 / 16f);
+    let _e182 = blocked;
+    return (_e182 / 16f);
 }
 
 fn main_1() {
-    let _e106 = TRACES_CONTACT;
-    if _e106 {
-        let _e107 = trace_contact_fn();
-        fragment = vec4(_e107);
+    let _e107 = TRACES_CONTACT;
+    if _e107 {
+        let _e108 = trace_contact_fn();
+        fragment = vec4(_e108);
     } else {
-        let _e109 = BLURS_CONTACT;
-        if _e109 {
-            let _e110 = blur_contact_fn();
-            fragment = vec4(_e110);
+        let _e110 = BLURS_CONTACT;
+        if _e110 {
+            let _e111 = blur_contact_fn();
+            fragment = vec4(_e111);
         } else {
-            let _e112 = IS_BACKDROP;
-            if _e112 {
-                let _e113 = backdrop_fn();
-                fragment = _e113;
-            } else {
-                let _e114 = finish_fn();
+            let _e113 = IS_BACKDROP;
+            if _e113 {
+                let _e114 = backdrop_fn();
                 fragment = _e114;
+            } else {
+                let _e115 = finish_fn();
+                fragment = _e115;
             }
         }
     }

@@ -2,6 +2,7 @@
 diagnostic(off, derivative_uniformity);
 
 // Start of the variant
+const HAS_ONE_CHANNEL_COLORS: bool = false;
 const HAS_DIFFUSE_MAP: bool = false;
 const DIFFUSE_UV_SET: i32 = 0;
 const SKIPS_DIFFUSE_ALPHA: bool = false;
@@ -406,268 +407,284 @@ var picture_sampler: sampler;
 var<uniform> draw: Draw;
 var<private> fragment: vec4<f32>;
 
-fn map_filled_fn(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> vec4<f32> {
-    let _e312 = (*texel);
+fn map_value_fn(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> f32 {
+    var filled: vec4<f32>;
+
     let _e314 = (*texel);
-    let _e318 = (*map).v[3u];
-    let _e320 = mix(_e312.xyz, _e314.xxx, vec3(_e318));
-    let _e322 = (*texel)[3u];
-    let _e325 = (*map).range[2u];
-    return vec4<f32>(_e320.x, _e320.y, _e320.z, max(_e322, _e325));
+    let _e316 = (*texel);
+    let _e320 = (*map).v[3u];
+    let _e322 = mix(_e314.xyz, _e316.xxx, vec3(_e320));
+    let _e324 = (*texel)[3u];
+    let _e327 = (*map).range[2u];
+    filled = vec4<f32>(_e322.x, _e322.y, _e322.z, max(_e324, _e327));
+    let _e335 = (*map).range[0u];
+    let _e338 = (*map).range[1u];
+    let _e339 = filled;
+    let _e341 = (*map).channel;
+    return (_e335 + (_e338 * dot(_e339, _e341)));
 }
 
-fn map_value_fn(map_1: ptr<function, Map>, texel_1: ptr<function, vec4<f32>>) -> f32 {
-    var param: Map;
-    var param_1: vec4<f32>;
-
-    let _e316 = (*map_1).range[0u];
-    let _e319 = (*map_1).range[1u];
-    let _e320 = (*map_1);
-    param = _e320;
-    let _e321 = (*texel_1);
-    param_1 = _e321;
-    let _e322 = map_filled_fn((&param), (&param_1));
-    let _e324 = (*map_1).channel;
-    return (_e316 + (_e319 * dot(_e322, _e324)));
-}
-
-fn map_place_fn(map_2: ptr<function, Map>, uv: ptr<function, vec2<f32>>) -> vec2<f32> {
-    let _e313 = (*map_2).u;
-    let _e315 = (*uv);
-    let _e321 = (*map_2).v;
-    let _e323 = (*uv);
-    return vec2<f32>(dot(_e313.xyz, vec3<f32>(_e315.x, _e315.y, 1f)), dot(_e321.xyz, vec3<f32>(_e323.x, _e323.y, 1f)));
+fn map_place_fn(map_1: ptr<function, Map>, uv: ptr<function, vec2<f32>>) -> vec2<f32> {
+    let _e314 = (*map_1).u;
+    let _e316 = (*uv);
+    let _e322 = (*map_1).v;
+    let _e324 = (*uv);
+    return vec2<f32>(dot(_e314.xyz, vec3<f32>(_e316.x, _e316.y, 1f)), dot(_e322.xyz, vec3<f32>(_e324.x, _e324.y, 1f)));
 }
 
 fn uv_of_set_fn(uv_set: ptr<function, i32>) -> vec2<f32> {
     var pair: vec4<f32>;
     var local: vec2<f32>;
 
-    let _e313 = (*uv_set);
-    let _e315 = first_uvs_1;
-    let _e316 = later_uvs_1;
-    pair = select(_e316, _e315, vec4((_e313 < 2i)));
-    let _e319 = (*uv_set);
-    if ((_e319 & 1i) == 0i) {
-        let _e322 = pair;
-        local = _e322.xy;
+    let _e314 = (*uv_set);
+    let _e316 = first_uvs_1;
+    let _e317 = later_uvs_1;
+    pair = select(_e317, _e316, vec4((_e314 < 2i)));
+    let _e320 = (*uv_set);
+    if ((_e320 & 1i) == 0i) {
+        let _e323 = pair;
+        local = _e323.xy;
     } else {
-        let _e324 = pair;
-        local = _e324.zw;
+        let _e325 = pair;
+        local = _e325.zw;
     }
-    let _e326 = local;
-    return _e326;
+    let _e327 = local;
+    return _e327;
 }
 
 fn let_through_fn() -> f32 {
     var clear: f32;
     var local_1: f32;
     var local_2: f32;
-    var param_2: i32;
+    var param: i32;
+    var param_1: Map;
+    var param_2: vec2<f32>;
     var param_3: Map;
-    var param_4: vec2<f32>;
-    var param_5: Map;
-    var param_6: vec4<f32>;
+    var param_4: vec4<f32>;
     var scattered: f32;
     var local_3: f32;
     var local_4: f32;
-    var param_7: i32;
+    var param_5: i32;
+    var param_6: Map;
+    var param_7: vec2<f32>;
     var param_8: Map;
-    var param_9: vec2<f32>;
-    var param_10: Map;
-    var param_11: vec4<f32>;
+    var param_9: vec4<f32>;
     var local_5: f32;
-    var param_12: i32;
+    var param_10: i32;
+    var param_11: Map;
+    var param_12: vec2<f32>;
     var param_13: Map;
-    var param_14: vec2<f32>;
-    var param_15: Map;
-    var param_16: vec4<f32>;
+    var param_14: vec4<f32>;
 
-    let _e332 = HAS_TRANSMISSION;
-    if _e332 {
-        let _e335 = material.transmission[0u];
-        let _e336 = HAS_TRANSMISSION_MAP;
-        if _e336 {
-            let _e337 = TRANSMISSION_UV_SET;
-            param_2 = _e337;
-            let _e338 = uv_of_set_fn((&param_2));
-            let _e340 = material.transmission_map;
-            param_3.u = _e340.u;
-            param_3.v = _e340.v;
-            param_3.channel = _e340.channel;
-            param_3.range = _e340.range;
-            param_4 = _e338;
-            let _e349 = map_place_fn((&param_3), (&param_4));
-            let _e350 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e349);
-            let _e352 = material.transmission_map;
-            param_5.u = _e352.u;
-            param_5.v = _e352.v;
-            param_5.channel = _e352.channel;
-            param_5.range = _e352.range;
-            param_6 = _e350;
-            let _e361 = map_value_fn((&param_5), (&param_6));
-            local_2 = max(_e361, 0f);
+    let _e333 = HAS_TRANSMISSION;
+    if _e333 {
+        let _e336 = material.transmission[0u];
+        let _e337 = HAS_TRANSMISSION_MAP;
+        if _e337 {
+            let _e338 = TRANSMISSION_UV_SET;
+            param = _e338;
+            let _e339 = uv_of_set_fn((&param));
+            let _e341 = material.transmission_map;
+            param_1.u = _e341.u;
+            param_1.v = _e341.v;
+            param_1.channel = _e341.channel;
+            param_1.range = _e341.range;
+            param_2 = _e339;
+            let _e350 = map_place_fn((&param_1), (&param_2));
+            let _e351 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e350);
+            let _e353 = material.transmission_map;
+            param_3.u = _e353.u;
+            param_3.v = _e353.v;
+            param_3.channel = _e353.channel;
+            param_3.range = _e353.range;
+            param_4 = _e351;
+            let _e362 = map_value_fn((&param_3), (&param_4));
+            local_2 = max(_e362, 0f);
         } else {
             local_2 = 1f;
         }
-        let _e363 = local_2;
-        local_1 = min((_e335 * _e363), 1f);
+        let _e364 = local_2;
+        local_1 = min((_e336 * _e364), 1f);
     } else {
         local_1 = 0f;
     }
-    let _e366 = local_1;
-    clear = _e366;
-    let _e367 = HAS_DIFFUSE_TRANSMISSION;
-    if _e367 {
-        let _e370 = material.diffuse_transmission[0u];
-        let _e371 = HAS_DIFFUSE_TRANSMISSION_MAP;
-        if _e371 {
-            let _e372 = DIFFUSE_TRANSMISSION_UV_SET;
-            param_7 = _e372;
-            let _e373 = uv_of_set_fn((&param_7));
-            let _e375 = material.diffuse_transmission_map;
-            param_8.u = _e375.u;
-            param_8.v = _e375.v;
-            param_8.channel = _e375.channel;
-            param_8.range = _e375.range;
-            param_9 = _e373;
-            let _e384 = map_place_fn((&param_8), (&param_9));
-            let _e385 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e384);
-            let _e387 = material.diffuse_transmission_map;
-            param_10.u = _e387.u;
-            param_10.v = _e387.v;
-            param_10.channel = _e387.channel;
-            param_10.range = _e387.range;
-            param_11 = _e385;
-            let _e396 = map_value_fn((&param_10), (&param_11));
-            local_4 = max(_e396, 0f);
+    let _e367 = local_1;
+    clear = _e367;
+    let _e368 = HAS_DIFFUSE_TRANSMISSION;
+    if _e368 {
+        let _e371 = material.diffuse_transmission[0u];
+        let _e372 = HAS_DIFFUSE_TRANSMISSION_MAP;
+        if _e372 {
+            let _e373 = DIFFUSE_TRANSMISSION_UV_SET;
+            param_5 = _e373;
+            let _e374 = uv_of_set_fn((&param_5));
+            let _e376 = material.diffuse_transmission_map;
+            param_6.u = _e376.u;
+            param_6.v = _e376.v;
+            param_6.channel = _e376.channel;
+            param_6.range = _e376.range;
+            param_7 = _e374;
+            let _e385 = map_place_fn((&param_6), (&param_7));
+            let _e386 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e385);
+            let _e388 = material.diffuse_transmission_map;
+            param_8.u = _e388.u;
+            param_8.v = _e388.v;
+            param_8.channel = _e388.channel;
+            param_8.range = _e388.range;
+            param_9 = _e386;
+            let _e397 = map_value_fn((&param_8), (&param_9));
+            local_4 = max(_e397, 0f);
         } else {
             local_4 = 1f;
         }
-        let _e398 = local_4;
-        local_3 = min((_e370 * _e398), 1f);
+        let _e399 = local_4;
+        local_3 = min((_e371 * _e399), 1f);
     } else {
         local_3 = 0f;
     }
-    let _e401 = local_3;
-    scattered = _e401;
-    let _e402 = scattered;
-    let _e403 = clear;
-    let _e407 = material.metallic[0u];
-    let _e408 = HAS_METALLIC_MAP;
-    if _e408 {
-        let _e409 = METALLIC_UV_SET;
-        param_12 = _e409;
-        let _e410 = uv_of_set_fn((&param_12));
-        let _e412 = material.metallic_map;
-        param_13.u = _e412.u;
-        param_13.v = _e412.v;
-        param_13.channel = _e412.channel;
-        param_13.range = _e412.range;
-        param_14 = _e410;
-        let _e421 = map_place_fn((&param_13), (&param_14));
-        let _e422 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e421);
-        let _e424 = material.metallic_map;
-        param_15.u = _e424.u;
-        param_15.v = _e424.v;
-        param_15.channel = _e424.channel;
-        param_15.range = _e424.range;
-        param_16 = _e422;
-        let _e433 = map_value_fn((&param_15), (&param_16));
-        local_5 = max(_e433, 0f);
+    let _e402 = local_3;
+    scattered = _e402;
+    let _e403 = scattered;
+    let _e404 = clear;
+    let _e408 = material.metallic[0u];
+    let _e409 = HAS_METALLIC_MAP;
+    if _e409 {
+        let _e410 = METALLIC_UV_SET;
+        param_10 = _e410;
+        let _e411 = uv_of_set_fn((&param_10));
+        let _e413 = material.metallic_map;
+        param_11.u = _e413.u;
+        param_11.v = _e413.v;
+        param_11.channel = _e413.channel;
+        param_11.range = _e413.range;
+        param_12 = _e411;
+        let _e422 = map_place_fn((&param_11), (&param_12));
+        let _e423 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e422);
+        let _e425 = material.metallic_map;
+        param_13.u = _e425.u;
+        param_13.v = _e425.v;
+        param_13.channel = _e425.channel;
+        param_13.range = _e425.range;
+        param_14 = _e423;
+        let _e434 = map_value_fn((&param_13), (&param_14));
+        local_5 = max(_e434, 0f);
     } else {
         local_5 = 1f;
     }
-    let _e435 = local_5;
-    return (mix(_e402, 1f, _e403) * (1f - min((_e407 * _e435), 1f)));
+    let _e436 = local_5;
+    return (mix(_e403, 1f, _e404) * (1f - min((_e408 * _e436), 1f)));
 }
 
 fn brightest_fn(color: ptr<function, vec3<f32>>) -> f32 {
-    let _e312 = (*color)[0u];
-    let _e314 = (*color)[1u];
-    let _e317 = (*color)[2u];
-    return max(max(_e312, _e314), _e317);
+    let _e313 = (*color)[0u];
+    let _e315 = (*color)[1u];
+    let _e318 = (*color)[2u];
+    return max(max(_e313, _e315), _e318);
 }
 
 fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var least: f32;
     var color_1: vec3<f32>;
     var peak: f32;
-    var param_17: vec3<f32>;
+    var param_15: vec3<f32>;
     var shown: f32;
     var kept: f32;
 
-    let _e318 = (*light)[0u];
-    let _e320 = (*light)[1u];
-    let _e323 = (*light)[2u];
-    let _e326 = (*light)[3u];
-    least = min((min(min(_e318, _e320), _e323) / max(_e326, 0.000001f)), 0.08f);
-    let _e330 = (*light);
-    let _e333 = (*light)[3u];
-    let _e334 = least;
+    let _e319 = (*light)[0u];
+    let _e321 = (*light)[1u];
+    let _e324 = (*light)[2u];
+    let _e327 = (*light)[3u];
+    least = min((min(min(_e319, _e321), _e324) / max(_e327, 0.000001f)), 0.08f);
+    let _e331 = (*light);
+    let _e334 = (*light)[3u];
     let _e335 = least;
-    let _e337 = least;
-    color_1 = (_e330.xyz - vec3((_e333 * (_e334 - ((6.25f * _e335) * _e337)))));
-    let _e343 = color_1;
-    param_17 = _e343;
-    let _e344 = brightest_fn((&param_17));
-    peak = max(_e344, 0.76f);
-    let _e346 = peak;
-    shown = (1f - (0.0576f / ((_e346 + 0.24f) - 0.76f)));
-    let _e351 = peak;
-    let _e352 = shown;
-    kept = (1f / ((0.15f * (_e351 - _e352)) + 1f));
-    let _e357 = shown;
-    let _e359 = color_1;
-    let _e360 = shown;
-    let _e361 = peak;
-    let _e364 = kept;
-    let _e366 = mix(vec3(_e357), (_e359 * (_e360 / _e361)), vec3(_e364));
-    let _e368 = (*light)[3u];
-    return vec4<f32>(_e366.x, _e366.y, _e366.z, _e368);
+    let _e336 = least;
+    let _e338 = least;
+    color_1 = (_e331.xyz - vec3((_e334 * (_e335 - ((6.25f * _e336) * _e338)))));
+    let _e344 = color_1;
+    param_15 = _e344;
+    let _e345 = brightest_fn((&param_15));
+    peak = max(_e345, 0.76f);
+    let _e347 = peak;
+    shown = (1f - (0.0576f / ((_e347 + 0.24f) - 0.76f)));
+    let _e352 = peak;
+    let _e353 = shown;
+    kept = (1f / ((0.15f * (_e352 - _e353)) + 1f));
+    let _e358 = shown;
+    let _e360 = color_1;
+    let _e361 = shown;
+    let _e362 = peak;
+    let _e365 = kept;
+    let _e367 = mix(vec3(_e358), (_e360 * (_e361 / _e362)), vec3(_e365));
+    let _e369 = (*light)[3u];
+    return vec4<f32>(_e367.x, _e367.y, _e367.z, _e369);
 }
 
 fn grazing_fn(cosine: ptr<function, f32>) -> f32 {
     var rest: f32;
     var square: f32;
 
-    let _e313 = (*cosine);
-    rest = clamp((1f - _e313), 0f, 1f);
-    let _e316 = rest;
+    let _e314 = (*cosine);
+    rest = clamp((1f - _e314), 0f, 1f);
     let _e317 = rest;
-    square = (_e316 * _e317);
-    let _e319 = square;
+    let _e318 = rest;
+    square = (_e317 * _e318);
     let _e320 = square;
-    let _e322 = rest;
-    return ((_e319 * _e320) * _e322);
+    let _e321 = square;
+    let _e323 = rest;
+    return ((_e320 * _e321) * _e323);
 }
 
-fn map_color_fn(map_3: ptr<function, Map>, texel_2: ptr<function, vec4<f32>>) -> vec4<f32> {
-    var filled: vec4<f32>;
-    var param_18: Map;
-    var param_19: vec4<f32>;
-    var is_grey: f32;
+fn map_color_fn(map_2: ptr<function, Map>, texel_1: ptr<function, vec4<f32>>) -> vec4<f32> {
     var color_2: vec3<f32>;
 
-    let _e317 = (*map_3);
-    param_18 = _e317;
-    let _e318 = (*texel_2);
-    param_19 = _e318;
-    let _e319 = map_filled_fn((&param_18), (&param_19));
-    filled = _e319;
-    let _e321 = (*map_3).channel;
-    is_grey = dot(step(vec4(1f), _e321), vec4<f32>(1f, 1f, 1f, 1f));
-    let _e325 = filled;
-    let _e327 = filled;
-    let _e329 = (*map_3).channel;
-    let _e332 = is_grey;
-    color_2 = mix(_e325.xyz, vec3(dot(_e327, _e329)), vec3(_e332));
-    let _e337 = (*map_3).range[0u];
-    let _e340 = (*map_3).range[1u];
-    let _e341 = color_2;
-    let _e344 = (vec3(_e337) + (_e341 * _e340));
-    let _e346 = filled[3u];
-    return vec4<f32>(_e344.x, _e344.y, _e344.z, _e346);
+    let _e314 = (*texel_1);
+    let _e316 = (*texel_1);
+    let _e320 = (*map_2).v[3u];
+    color_2 = mix(_e314.xyz, _e316.xxx, vec3(_e320));
+    let _e325 = (*map_2).range[0u];
+    let _e328 = (*map_2).range[1u];
+    let _e329 = color_2;
+    let _e332 = (vec3(_e325) + (_e329 * _e328));
+    let _e334 = (*texel_1)[3u];
+    let _e337 = (*map_2).range[2u];
+    return vec4<f32>(_e332.x, _e332.y, _e332.z, max(_e334, _e337));
+}
+
+fn picked_color_fn(map_3: ptr<function, Map>, texel_2: ptr<function, vec4<f32>>) -> vec4<f32> {
+    var color_3: vec4<f32>;
+    var param_16: Map;
+    var param_17: vec4<f32>;
+    var param_18: Map;
+    var param_19: vec4<f32>;
+    var phi_537_: bool;
+
+    let _e318 = (*map_3);
+    param_16 = _e318;
+    let _e319 = (*texel_2);
+    param_17 = _e319;
+    let _e320 = map_color_fn((&param_16), (&param_17));
+    color_3 = _e320;
+    let _e321 = HAS_ONE_CHANNEL_COLORS;
+    phi_537_ = _e321;
+    if _e321 {
+        let _e323 = (*map_3).channel;
+        phi_537_ = any((_e323 == vec4<f32>(1f, 1f, 1f, 1f)));
+    }
+    let _e327 = phi_537_;
+    if _e327 {
+        let _e328 = (*map_3);
+        param_18 = _e328;
+        let _e329 = (*texel_2);
+        param_19 = _e329;
+        let _e330 = map_value_fn((&param_18), (&param_19));
+        let _e331 = vec3(_e330);
+        color_3[0u] = _e331.x;
+        color_3[1u] = _e331.y;
+        color_3[2u] = _e331.z;
+    }
+    let _e338 = color_3;
+    return _e338;
 }
 
 fn emission_fn() -> vec3<f32> {
@@ -678,34 +695,34 @@ fn emission_fn() -> vec3<f32> {
     var param_23: Map;
     var param_24: vec4<f32>;
 
-    let _e317 = material.emissive;
-    let _e319 = HAS_EMISSIVE_MAP;
-    if _e319 {
-        let _e320 = EMISSIVE_UV_SET;
-        param_20 = _e320;
-        let _e321 = uv_of_set_fn((&param_20));
-        let _e323 = material.emissive_map;
-        param_21.u = _e323.u;
-        param_21.v = _e323.v;
-        param_21.channel = _e323.channel;
-        param_21.range = _e323.range;
-        param_22 = _e321;
-        let _e332 = map_place_fn((&param_21), (&param_22));
-        let _e333 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e332);
-        let _e335 = material.emissive_map;
-        param_23.u = _e335.u;
-        param_23.v = _e335.v;
-        param_23.channel = _e335.channel;
-        param_23.range = _e335.range;
-        param_24 = _e333;
-        let _e344 = map_color_fn((&param_23), (&param_24));
-        local_6 = max(_e344, vec4(0f));
+    let _e318 = material.emissive;
+    let _e320 = HAS_EMISSIVE_MAP;
+    if _e320 {
+        let _e321 = EMISSIVE_UV_SET;
+        param_20 = _e321;
+        let _e322 = uv_of_set_fn((&param_20));
+        let _e324 = material.emissive_map;
+        param_21.u = _e324.u;
+        param_21.v = _e324.v;
+        param_21.channel = _e324.channel;
+        param_21.range = _e324.range;
+        param_22 = _e322;
+        let _e333 = map_place_fn((&param_21), (&param_22));
+        let _e334 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e333);
+        let _e336 = material.emissive_map;
+        param_23.u = _e336.u;
+        param_23.v = _e336.v;
+        param_23.channel = _e336.channel;
+        param_23.range = _e336.range;
+        param_24 = _e334;
+        let _e345 = picked_color_fn((&param_23), (&param_24));
+        local_6 = max(_e345, vec4(0f));
     } else {
         local_6 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e347 = local_6;
-    let _e352 = view.exposure[1u];
-    return ((_e317.xyz * _e347.xyz) * _e352);
+    let _e348 = local_6;
+    let _e353 = view.exposure[1u];
+    return ((_e318.xyz * _e348.xyz) * _e353);
 }
 
 fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -> vec4<f32> {
@@ -720,59 +737,59 @@ fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -
     var low: vec2<f32>;
     var high: vec2<f32>;
 
-    let _e322 = (*level);
-    let _e326 = view.screen;
-    size = max(floor(((vec2(exp2(-(_e322))) / _e326.xy) + vec2(0.001f))), vec2(1f));
-    let _e335 = (*uv_1);
-    let _e336 = size;
-    at = ((_e335 * _e336) - vec2(0.5f));
-    let _e340 = at;
-    t = fract(_e340);
-    let _e342 = t;
-    s = (vec2(1f) - _e342);
-    let _e345 = t;
+    let _e323 = (*level);
+    let _e327 = view.screen;
+    size = max(floor(((vec2(exp2(-(_e323))) / _e327.xy) + vec2(0.001f))), vec2(1f));
+    let _e336 = (*uv_1);
+    let _e337 = size;
+    at = ((_e336 * _e337) - vec2(0.5f));
+    let _e341 = at;
+    t = fract(_e341);
+    let _e343 = t;
+    s = (vec2(1f) - _e343);
     let _e346 = t;
-    let _e348 = t;
-    second = (vec2(0.6666667f) - ((_e345 * _e346) * (vec2(1f) - (_e348 * 0.5f))));
-    let _e355 = s;
+    let _e347 = t;
+    let _e349 = t;
+    second = (vec2(0.6666667f) - ((_e346 * _e347) * (vec2(1f) - (_e349 * 0.5f))));
     let _e356 = s;
-    let _e358 = s;
-    third = (vec2(0.6666667f) - ((_e355 * _e356) * (vec2(1f) - (_e358 * 0.5f))));
-    let _e365 = second;
-    let _e366 = s;
+    let _e357 = s;
+    let _e359 = s;
+    third = (vec2(0.6666667f) - ((_e356 * _e357) * (vec2(1f) - (_e359 * 0.5f))));
+    let _e366 = second;
     let _e367 = s;
-    let _e369 = s;
-    low_share = (_e365 + (((_e366 * _e367) * _e369) / vec2(6f)));
-    let _e374 = low_share;
-    high_share = (vec2(1f) - _e374);
-    let _e377 = at;
-    let _e381 = second;
-    let _e382 = low_share;
-    let _e385 = size;
-    low = (((floor(_e377) - vec2(0.5f)) + (_e381 / _e382)) / _e385);
-    let _e387 = at;
-    let _e391 = third;
-    let _e392 = high_share;
-    let _e395 = size;
-    high = (((floor(_e387) + vec2(2.5f)) - (_e391 / _e392)) / _e395);
-    let _e397 = low;
-    let _e398 = (*level);
-    let _e399 = textureSampleLevel(picture, picture_sampler, _e397, _e398);
-    let _e401 = high[0u];
-    let _e403 = low[1u];
-    let _e405 = (*level);
-    let _e406 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e401, _e403), _e405);
-    let _e408 = high_share[0u];
-    let _e412 = low[0u];
-    let _e414 = high[1u];
-    let _e416 = (*level);
-    let _e417 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e412, _e414), _e416);
-    let _e418 = high;
-    let _e419 = (*level);
-    let _e420 = textureSampleLevel(picture, picture_sampler, _e418, _e419);
-    let _e422 = high_share[0u];
-    let _e426 = high_share[1u];
-    return mix(mix(_e399, _e406, vec4(_e408)), mix(_e417, _e420, vec4(_e422)), vec4(_e426));
+    let _e368 = s;
+    let _e370 = s;
+    low_share = (_e366 + (((_e367 * _e368) * _e370) / vec2(6f)));
+    let _e375 = low_share;
+    high_share = (vec2(1f) - _e375);
+    let _e378 = at;
+    let _e382 = second;
+    let _e383 = low_share;
+    let _e386 = size;
+    low = (((floor(_e378) - vec2(0.5f)) + (_e382 / _e383)) / _e386);
+    let _e388 = at;
+    let _e392 = third;
+    let _e393 = high_share;
+    let _e396 = size;
+    high = (((floor(_e388) + vec2(2.5f)) - (_e392 / _e393)) / _e396);
+    let _e398 = low;
+    let _e399 = (*level);
+    let _e400 = textureSampleLevel(picture, picture_sampler, _e398, _e399);
+    let _e402 = high[0u];
+    let _e404 = low[1u];
+    let _e406 = (*level);
+    let _e407 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e402, _e404), _e406);
+    let _e409 = high_share[0u];
+    let _e413 = low[0u];
+    let _e415 = high[1u];
+    let _e417 = (*level);
+    let _e418 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e413, _e415), _e417);
+    let _e419 = high;
+    let _e420 = (*level);
+    let _e421 = textureSampleLevel(picture, picture_sampler, _e419, _e420);
+    let _e423 = high_share[0u];
+    let _e427 = high_share[1u];
+    return mix(mix(_e400, _e407, vec4(_e409)), mix(_e418, _e421, vec4(_e423)), vec4(_e427));
 }
 
 fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) -> vec4<f32> {
@@ -787,70 +804,70 @@ fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) 
     var param_27: vec2<f32>;
     var param_28: f32;
 
-    let _e323 = view.view_to_clip;
-    let _e324 = (*point);
-    clip = (_e323 * vec4<f32>(_e324.x, _e324.y, _e324.z, 1f));
-    let _e332 = view.screen[2u];
-    let _e336 = clip;
-    let _e340 = clip[3u];
-    uv_2 = (vec2(0.5f) + (((vec2<f32>(1f, -(_e332)) * 0.5f) * _e336.xy) / vec2(max(_e340, 0.000000001f))));
-    let _e348 = view.screen[0u];
-    let _e351 = (*roughness);
-    let _e355 = view.levels[2u];
-    level_1 = min((-(log2(_e348)) * _e351), _e355);
-    let _e357 = level_1;
-    finer = floor(_e357);
-    let _e359 = finer;
-    if (_e359 > 0f) {
-        let _e361 = uv_2;
-        param_25 = _e361;
-        let _e362 = finer;
-        param_26 = _e362;
-        let _e363 = smooth_sample_fn((&param_25), (&param_26));
-        local_7 = _e363;
+    let _e324 = view.view_to_clip;
+    let _e325 = (*point);
+    clip = (_e324 * vec4<f32>(_e325.x, _e325.y, _e325.z, 1f));
+    let _e333 = view.screen[2u];
+    let _e337 = clip;
+    let _e341 = clip[3u];
+    uv_2 = (vec2(0.5f) + (((vec2<f32>(1f, -(_e333)) * 0.5f) * _e337.xy) / vec2(max(_e341, 0.000000001f))));
+    let _e349 = view.screen[0u];
+    let _e352 = (*roughness);
+    let _e356 = view.levels[2u];
+    level_1 = min((-(log2(_e349)) * _e352), _e356);
+    let _e358 = level_1;
+    finer = floor(_e358);
+    let _e360 = finer;
+    if (_e360 > 0f) {
+        let _e362 = uv_2;
+        param_25 = _e362;
+        let _e363 = finer;
+        param_26 = _e363;
+        let _e364 = smooth_sample_fn((&param_25), (&param_26));
+        local_7 = _e364;
     } else {
-        let _e364 = uv_2;
-        let _e365 = textureSampleLevel(picture, picture_sampler, _e364, 0f);
-        local_7 = _e365;
+        let _e365 = uv_2;
+        let _e366 = textureSampleLevel(picture, picture_sampler, _e365, 0f);
+        local_7 = _e366;
     }
-    let _e366 = local_7;
-    sharp = _e366;
-    let _e367 = sharp;
-    let _e368 = finer;
-    let _e372 = view.levels[2u];
-    let _e374 = uv_2;
-    param_27 = _e374;
-    param_28 = min((_e368 + 1f), _e372);
-    let _e375 = smooth_sample_fn((&param_27), (&param_28));
-    let _e376 = level_1;
-    let _e377 = finer;
-    return mix(_e367, _e375, vec4((_e376 - _e377)));
+    let _e367 = local_7;
+    sharp = _e367;
+    let _e368 = sharp;
+    let _e369 = finer;
+    let _e373 = view.levels[2u];
+    let _e375 = uv_2;
+    param_27 = _e375;
+    param_28 = min((_e369 + 1f), _e373);
+    let _e376 = smooth_sample_fn((&param_27), (&param_28));
+    let _e377 = level_1;
+    let _e378 = finer;
+    return mix(_e368, _e376, vec4((_e377 - _e378)));
 }
 
 fn transmitted_roughness_fn(roughness_1: ptr<function, f32>, ior: ptr<function, f32>) -> f32 {
-    let _e312 = (*roughness_1);
-    let _e313 = (*ior);
-    return (_e312 * clamp(((2f * _e313) - 2f), 0f, 1f));
+    let _e313 = (*roughness_1);
+    let _e314 = (*ior);
+    return (_e313 * clamp(((2f * _e314) - 2f), 0f, 1f));
 }
 
 fn unit_or_fn(vector: ptr<function, vec3<f32>>, fallback: ptr<function, vec3<f32>>) -> vec3<f32> {
     var square_1: f32;
     var local_8: vec3<f32>;
 
-    let _e314 = (*vector);
     let _e315 = (*vector);
-    square_1 = dot(_e314, _e315);
-    let _e317 = square_1;
-    if (_e317 > 0.000000000000000000000000000000000001f) {
-        let _e319 = (*vector);
-        let _e320 = square_1;
-        local_8 = (_e319 * inverseSqrt(_e320));
+    let _e316 = (*vector);
+    square_1 = dot(_e315, _e316);
+    let _e318 = square_1;
+    if (_e318 > 0.000000000000000000000000000000000001f) {
+        let _e320 = (*vector);
+        let _e321 = square_1;
+        local_8 = (_e320 * inverseSqrt(_e321));
     } else {
-        let _e323 = (*fallback);
-        local_8 = _e323;
+        let _e324 = (*fallback);
+        local_8 = _e324;
     }
-    let _e324 = local_8;
-    return _e324;
+    let _e325 = local_8;
+    return _e325;
 }
 
 fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>, ior_1: ptr<function, f32>, roughness_2: ptr<function, f32>, depth: ptr<function, f32>) -> vec4<f32> {
@@ -862,31 +879,31 @@ fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>,
     var param_33: vec3<f32>;
     var param_34: f32;
 
-    let _e322 = view_position_1;
-    point_1 = _e322.xyz;
-    let _e324 = HAS_VOLUME;
-    if _e324 {
-        let _e325 = (*depth);
-        let _e326 = (*eye);
-        let _e328 = (*normal);
-        let _e329 = (*ior_1);
-        let _e333 = (*eye);
-        param_29 = refract(-(_e326), _e328, (1f / max(_e329, 0.001f)));
-        param_30 = -(_e333);
-        let _e335 = unit_or_fn((&param_29), (&param_30));
-        let _e337 = point_1;
-        point_1 = (_e337 + (_e335 * _e325));
+    let _e323 = view_position_1;
+    point_1 = _e323.xyz;
+    let _e325 = HAS_VOLUME;
+    if _e325 {
+        let _e326 = (*depth);
+        let _e327 = (*eye);
+        let _e329 = (*normal);
+        let _e330 = (*ior_1);
+        let _e334 = (*eye);
+        param_29 = refract(-(_e327), _e329, (1f / max(_e330, 0.001f)));
+        param_30 = -(_e334);
+        let _e336 = unit_or_fn((&param_29), (&param_30));
+        let _e338 = point_1;
+        point_1 = (_e338 + (_e336 * _e326));
     }
-    let _e339 = (*roughness_2);
-    param_31 = _e339;
-    let _e340 = (*ior_1);
-    param_32 = _e340;
-    let _e341 = transmitted_roughness_fn((&param_31), (&param_32));
-    let _e342 = point_1;
-    param_33 = _e342;
-    param_34 = _e341;
-    let _e343 = seen_from_fn((&param_33), (&param_34));
-    return _e343;
+    let _e340 = (*roughness_2);
+    param_31 = _e340;
+    let _e341 = (*ior_1);
+    param_32 = _e341;
+    let _e342 = transmitted_roughness_fn((&param_31), (&param_32));
+    let _e343 = point_1;
+    param_33 = _e343;
+    param_34 = _e342;
+    let _e344 = seen_from_fn((&param_33), (&param_34));
+    return _e344;
 }
 
 fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<f32>>, roughness_3: ptr<function, f32>, depth_1: ptr<function, f32>) -> vec4<f32> {
@@ -909,54 +926,54 @@ fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<
     var param_48: f32;
     var param_49: f32;
 
-    let _e334 = material.surface_ior[0u];
-    ior_2 = _e334;
-    let _e335 = (*normal_1);
-    param_35 = _e335;
-    let _e336 = (*eye_1);
-    param_36 = _e336;
-    let _e337 = ior_2;
-    param_37 = _e337;
-    let _e338 = (*roughness_3);
-    param_38 = _e338;
-    let _e339 = (*depth_1);
-    param_39 = _e339;
-    let _e340 = refracted_fn((&param_35), (&param_36), (&param_37), (&param_38), (&param_39));
-    light_1 = _e340;
-    let _e341 = HAS_DISPERSION;
-    if _e341 {
-        let _e342 = ior_2;
-        let _e346 = material.dispersion[0u];
-        spread = (((_e342 - 1f) * _e346) / 40f);
-        let _e349 = ior_2;
-        let _e350 = spread;
-        let _e353 = (*normal_1);
-        param_40 = _e353;
-        let _e354 = (*eye_1);
-        param_41 = _e354;
-        param_42 = max((_e349 - _e350), 1f);
-        let _e355 = (*roughness_3);
-        param_43 = _e355;
-        let _e356 = (*depth_1);
-        param_44 = _e356;
-        let _e357 = refracted_fn((&param_40), (&param_41), (&param_42), (&param_43), (&param_44));
-        light_1[0u] = _e357.x;
-        let _e360 = ior_2;
-        let _e361 = spread;
-        let _e363 = (*normal_1);
-        param_45 = _e363;
-        let _e364 = (*eye_1);
-        param_46 = _e364;
-        param_47 = (_e360 + _e361);
-        let _e365 = (*roughness_3);
-        param_48 = _e365;
-        let _e366 = (*depth_1);
-        param_49 = _e366;
-        let _e367 = refracted_fn((&param_45), (&param_46), (&param_47), (&param_48), (&param_49));
-        light_1[2u] = _e367.z;
+    let _e335 = material.surface_ior[0u];
+    ior_2 = _e335;
+    let _e336 = (*normal_1);
+    param_35 = _e336;
+    let _e337 = (*eye_1);
+    param_36 = _e337;
+    let _e338 = ior_2;
+    param_37 = _e338;
+    let _e339 = (*roughness_3);
+    param_38 = _e339;
+    let _e340 = (*depth_1);
+    param_39 = _e340;
+    let _e341 = refracted_fn((&param_35), (&param_36), (&param_37), (&param_38), (&param_39));
+    light_1 = _e341;
+    let _e342 = HAS_DISPERSION;
+    if _e342 {
+        let _e343 = ior_2;
+        let _e347 = material.dispersion[0u];
+        spread = (((_e343 - 1f) * _e347) / 40f);
+        let _e350 = ior_2;
+        let _e351 = spread;
+        let _e354 = (*normal_1);
+        param_40 = _e354;
+        let _e355 = (*eye_1);
+        param_41 = _e355;
+        param_42 = max((_e350 - _e351), 1f);
+        let _e356 = (*roughness_3);
+        param_43 = _e356;
+        let _e357 = (*depth_1);
+        param_44 = _e357;
+        let _e358 = refracted_fn((&param_40), (&param_41), (&param_42), (&param_43), (&param_44));
+        light_1[0u] = _e358.x;
+        let _e361 = ior_2;
+        let _e362 = spread;
+        let _e364 = (*normal_1);
+        param_45 = _e364;
+        let _e365 = (*eye_1);
+        param_46 = _e365;
+        param_47 = (_e361 + _e362);
+        let _e366 = (*roughness_3);
+        param_48 = _e366;
+        let _e367 = (*depth_1);
+        param_49 = _e367;
+        let _e368 = refracted_fn((&param_45), (&param_46), (&param_47), (&param_48), (&param_49));
+        light_1[2u] = _e368.z;
     }
-    let _e370 = light_1;
-    return _e370;
+    let _e371 = light_1;
+    return _e371;
 }
 
 fn ggx_fn(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_light: ptr<function, f32>, normal_eye: ptr<function, f32>) -> f32 {
@@ -964,48 +981,48 @@ fn ggx_fn(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_lig
     var spread_1: f32;
     var hidden: f32;
 
-    let _e317 = (*alpha);
     let _e318 = (*alpha);
-    square_2 = (_e317 * _e318);
-    let _e320 = (*normal_half);
+    let _e319 = (*alpha);
+    square_2 = (_e318 * _e319);
     let _e321 = (*normal_half);
-    let _e324 = square_2;
-    let _e325 = (*normal_half);
-    let _e327 = (*normal_half);
-    spread_1 = ((1f - (_e320 * _e321)) + ((_e324 * _e325) * _e327));
-    let _e330 = (*normal_light);
-    let _e331 = (*normal_eye);
+    let _e322 = (*normal_half);
+    let _e325 = square_2;
+    let _e326 = (*normal_half);
+    let _e328 = (*normal_half);
+    spread_1 = ((1f - (_e321 * _e322)) + ((_e325 * _e326) * _e328));
+    let _e331 = (*normal_light);
     let _e332 = (*normal_eye);
-    let _e334 = square_2;
-    let _e338 = (*normal_eye);
-    let _e339 = (*normal_light);
+    let _e333 = (*normal_eye);
+    let _e335 = square_2;
+    let _e339 = (*normal_eye);
     let _e340 = (*normal_light);
-    let _e342 = square_2;
-    hidden = ((_e330 * sqrt(mix((_e331 * _e332), 1f, _e334))) + (_e338 * sqrt(mix((_e339 * _e340), 1f, _e342))));
-    let _e347 = square_2;
-    let _e348 = spread_1;
+    let _e341 = (*normal_light);
+    let _e343 = square_2;
+    hidden = ((_e331 * sqrt(mix((_e332 * _e333), 1f, _e335))) + (_e339 * sqrt(mix((_e340 * _e341), 1f, _e343))));
+    let _e348 = square_2;
     let _e349 = spread_1;
-    let _e353 = hidden;
-    return (((_e347 / (_e348 * _e349)) * 0.5f) / max(_e353, 0.000001f));
+    let _e350 = spread_1;
+    let _e354 = hidden;
+    return (((_e348 / (_e349 * _e350)) * 0.5f) / max(_e354, 0.000001f));
 }
 
 fn sheen_lobe_fn(alpha_1: ptr<function, f32>, normal_half_1: ptr<function, f32>, normal_light_1: ptr<function, f32>, normal_eye_1: ptr<function, f32>) -> f32 {
     var sine_squared: f32;
     var fibres: f32;
 
-    let _e316 = (*normal_half_1);
     let _e317 = (*normal_half_1);
-    sine_squared = max((1f - (_e316 * _e317)), 0.000001f);
-    let _e321 = (*alpha_1);
-    let _e324 = sine_squared;
-    let _e325 = (*alpha_1);
-    fibres = ((1f + (0.5f / _e321)) * pow(_e324, (0.5f / _e325)));
-    let _e329 = fibres;
-    let _e330 = (*normal_light_1);
-    let _e331 = (*normal_eye_1);
-    let _e333 = (*normal_light_1);
-    let _e334 = (*normal_eye_1);
-    return (_e329 / max((4f * ((_e330 + _e331) - (_e333 * _e334))), 0.001f));
+    let _e318 = (*normal_half_1);
+    sine_squared = max((1f - (_e317 * _e318)), 0.000001f);
+    let _e322 = (*alpha_1);
+    let _e325 = sine_squared;
+    let _e326 = (*alpha_1);
+    fibres = ((1f + (0.5f / _e322)) * pow(_e325, (0.5f / _e326)));
+    let _e330 = fibres;
+    let _e331 = (*normal_light_1);
+    let _e332 = (*normal_eye_1);
+    let _e334 = (*normal_light_1);
+    let _e335 = (*normal_eye_1);
+    return (_e330 / max((4f * ((_e331 + _e332) - (_e334 * _e335))), 0.001f));
 }
 
 fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, vec3<f32>>, light_2: ptr<function, vec3<f32>>, eye_2: ptr<function, vec3<f32>>) -> f32 {
@@ -1014,27 +1031,27 @@ fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, 
     var spread_2: f32;
     var hidden_1: f32;
 
-    let _e318 = (*alpha_2);
-    stretch = vec3<f32>(_e318.x, _e318.y, 1f);
-    let _e322 = (*halfway);
-    let _e323 = stretch;
-    squashed = (_e322 / _e323);
-    let _e325 = squashed;
+    let _e319 = (*alpha_2);
+    stretch = vec3<f32>(_e319.x, _e319.y, 1f);
+    let _e323 = (*halfway);
+    let _e324 = stretch;
+    squashed = (_e323 / _e324);
     let _e326 = squashed;
-    spread_2 = max(dot(_e325, _e326), 0.000001f);
-    let _e330 = (*light_2)[2u];
-    let _e332 = (*eye_2);
-    let _e333 = stretch;
-    let _e338 = (*eye_2)[2u];
-    let _e340 = (*light_2);
-    let _e341 = stretch;
-    hidden_1 = ((abs(_e330) * length((_e332 * _e333))) + (abs(_e338) * length((_e340 * _e341))));
-    let _e347 = (*alpha_2)[0u];
-    let _e349 = (*alpha_2)[1u];
-    let _e351 = spread_2;
-    let _e353 = spread_2;
-    let _e355 = hidden_1;
-    return (0.5f / ((((_e347 * _e349) * _e351) * _e353) * max(_e355, 0.000001f)));
+    let _e327 = squashed;
+    spread_2 = max(dot(_e326, _e327), 0.000001f);
+    let _e331 = (*light_2)[2u];
+    let _e333 = (*eye_2);
+    let _e334 = stretch;
+    let _e339 = (*eye_2)[2u];
+    let _e341 = (*light_2);
+    let _e342 = stretch;
+    hidden_1 = ((abs(_e331) * length((_e333 * _e334))) + (abs(_e339) * length((_e341 * _e342))));
+    let _e348 = (*alpha_2)[0u];
+    let _e350 = (*alpha_2)[1u];
+    let _e352 = spread_2;
+    let _e354 = spread_2;
+    let _e356 = hidden_1;
+    return (0.5f / ((((_e348 * _e350) * _e352) * _e354) * max(_e356, 0.000001f)));
 }
 
 fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, roughness_4: ptr<function, f32>) -> f32 {
@@ -1053,69 +1070,69 @@ fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, 
     var param_58: f32;
     var param_59: f32;
 
-    let _e327 = (*light_3);
-    let _e329 = (*at_1).eye;
-    param_50 = (_e327 + _e329);
-    let _e332 = (*at_1).normal;
-    param_51 = _e332;
-    let _e333 = unit_or_fn((&param_50), (&param_51));
-    halfway_1 = _e333;
-    let _e334 = (*roughness_4);
+    let _e328 = (*light_3);
+    let _e330 = (*at_1).eye;
+    param_50 = (_e328 + _e330);
+    let _e333 = (*at_1).normal;
+    param_51 = _e333;
+    let _e334 = unit_or_fn((&param_50), (&param_51));
+    halfway_1 = _e334;
     let _e335 = (*roughness_4);
-    alpha_3 = (_e334 * _e335);
-    let _e337 = HAS_ANISOTROPY;
-    if _e337 {
-        let _e339 = (*at_1).anisotropy;
-        if (_e339 > 0f) {
-            let _e342 = (*at_1).grain;
-            let _e344 = (*at_1).normal;
-            let _e346 = (*at_1).grain;
-            let _e347 = cross(_e344, _e346);
-            let _e349 = (*at_1).normal;
-            frame = mat3x3<f32>(vec3<f32>(_e342.x, _e342.y, _e342.z), vec3<f32>(_e347.x, _e347.y, _e347.z), vec3<f32>(_e349.x, _e349.y, _e349.z));
-            let _e363 = alpha_3;
-            let _e365 = (*at_1).anisotropy;
-            let _e367 = (*at_1).anisotropy;
-            let _e370 = alpha_3;
-            alphas = vec2<f32>(mix(_e363, 1f, (_e365 * _e367)), _e370);
-            let _e372 = halfway_1;
-            let _e373 = frame;
-            let _e375 = (*light_3);
-            let _e376 = frame;
-            let _e379 = (*at_1).eye;
-            let _e380 = frame;
-            let _e382 = alphas;
-            param_52 = _e382;
-            param_53 = (_e372 * _e373);
-            param_54 = (_e375 * _e376);
-            param_55 = (_e379 * _e380);
-            let _e383 = anisotropic_ggx_fn((&param_52), (&param_53), (&param_54), (&param_55));
-            return _e383;
+    let _e336 = (*roughness_4);
+    alpha_3 = (_e335 * _e336);
+    let _e338 = HAS_ANISOTROPY;
+    if _e338 {
+        let _e340 = (*at_1).anisotropy;
+        if (_e340 > 0f) {
+            let _e343 = (*at_1).grain;
+            let _e345 = (*at_1).normal;
+            let _e347 = (*at_1).grain;
+            let _e348 = cross(_e345, _e347);
+            let _e350 = (*at_1).normal;
+            frame = mat3x3<f32>(vec3<f32>(_e343.x, _e343.y, _e343.z), vec3<f32>(_e348.x, _e348.y, _e348.z), vec3<f32>(_e350.x, _e350.y, _e350.z));
+            let _e364 = alpha_3;
+            let _e366 = (*at_1).anisotropy;
+            let _e368 = (*at_1).anisotropy;
+            let _e371 = alpha_3;
+            alphas = vec2<f32>(mix(_e364, 1f, (_e366 * _e368)), _e371);
+            let _e373 = halfway_1;
+            let _e374 = frame;
+            let _e376 = (*light_3);
+            let _e377 = frame;
+            let _e380 = (*at_1).eye;
+            let _e381 = frame;
+            let _e383 = alphas;
+            param_52 = _e383;
+            param_53 = (_e373 * _e374);
+            param_54 = (_e376 * _e377);
+            param_55 = (_e380 * _e381);
+            let _e384 = anisotropic_ggx_fn((&param_52), (&param_53), (&param_54), (&param_55));
+            return _e384;
         }
     }
-    let _e385 = (*at_1).normal;
-    let _e386 = halfway_1;
-    let _e390 = (*at_1).normal;
-    let _e391 = (*light_3);
-    let _e394 = alpha_3;
-    param_56 = _e394;
-    param_57 = clamp(dot(_e385, _e386), 0f, 1f);
-    param_58 = max(dot(_e390, _e391), 0f);
-    let _e396 = (*at_1).normal_eye;
-    param_59 = _e396;
-    let _e397 = ggx_fn((&param_56), (&param_57), (&param_58), (&param_59));
-    return _e397;
+    let _e386 = (*at_1).normal;
+    let _e387 = halfway_1;
+    let _e391 = (*at_1).normal;
+    let _e392 = (*light_3);
+    let _e395 = alpha_3;
+    param_56 = _e395;
+    param_57 = clamp(dot(_e386, _e387), 0f, 1f);
+    param_58 = max(dot(_e391, _e392), 0f);
+    let _e397 = (*at_1).normal_eye;
+    param_59 = _e397;
+    let _e398 = ggx_fn((&param_56), (&param_57), (&param_58), (&param_59));
+    return _e398;
 }
 
 fn fresnel_fn(f0_: ptr<function, vec3<f32>>, f90_: ptr<function, vec3<f32>>, cosine_1: ptr<function, f32>) -> vec3<f32> {
     var param_60: f32;
 
-    let _e314 = (*f0_);
-    let _e315 = (*f90_);
-    let _e316 = (*cosine_1);
-    param_60 = _e316;
-    let _e317 = grazing_fn((&param_60));
-    return mix(_e314, _e315, vec3(_e317));
+    let _e315 = (*f0_);
+    let _e316 = (*f90_);
+    let _e317 = (*cosine_1);
+    param_60 = _e317;
+    let _e318 = grazing_fn((&param_60));
+    return mix(_e315, _e316, vec3(_e318));
 }
 
 fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: ptr<function, Light>, bounces: ptr<function, vec3<f32>>, entering: ptr<function, f32>) {
@@ -1155,129 +1172,129 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
     var param_84: f32;
     var param_85: f32;
 
-    let _e351 = (*light_4).direction;
-    let _e353 = (*at_2).eye;
-    param_61 = (_e351 + _e353);
-    let _e356 = (*at_2).normal;
-    param_62 = _e356;
-    let _e357 = unit_or_fn((&param_61), (&param_62));
-    halfway_2 = _e357;
-    let _e359 = (*at_2).normal;
-    let _e361 = (*light_4).direction;
-    facing = dot(_e359, _e361);
-    let _e363 = facing;
-    front = max(_e363, 0f);
-    let _e366 = (*at_2).eye;
-    let _e367 = halfway_2;
-    eye_half = dot(_e366, _e367);
-    let _e370 = (*at_2).f0_;
-    param_63 = _e370;
-    let _e372 = (*at_2).f90_;
-    param_64 = _e372;
-    let _e373 = eye_half;
-    param_65 = _e373;
-    let _e374 = fresnel_fn((&param_63), (&param_64), (&param_65));
-    surface = _e374;
-    let _e375 = surface;
-    let _e377 = (*at_2).metal_f0_;
-    param_66 = _e377;
+    let _e352 = (*light_4).direction;
+    let _e354 = (*at_2).eye;
+    param_61 = (_e352 + _e354);
+    let _e357 = (*at_2).normal;
+    param_62 = _e357;
+    let _e358 = unit_or_fn((&param_61), (&param_62));
+    halfway_2 = _e358;
+    let _e360 = (*at_2).normal;
+    let _e362 = (*light_4).direction;
+    facing = dot(_e360, _e362);
+    let _e364 = facing;
+    front = max(_e364, 0f);
+    let _e367 = (*at_2).eye;
+    let _e368 = halfway_2;
+    eye_half = dot(_e367, _e368);
+    let _e371 = (*at_2).f0_;
+    param_63 = _e371;
+    let _e373 = (*at_2).f90_;
+    param_64 = _e373;
+    let _e374 = eye_half;
+    param_65 = _e374;
+    let _e375 = fresnel_fn((&param_63), (&param_64), (&param_65));
+    surface = _e375;
+    let _e376 = surface;
+    let _e378 = (*at_2).metal_f0_;
+    param_66 = _e378;
     param_67 = vec3<f32>(1f, 1f, 1f);
-    let _e378 = eye_half;
-    param_68 = _e378;
-    let _e379 = fresnel_fn((&param_66), (&param_67), (&param_68));
-    let _e381 = (*at_2).metal;
-    let _e384 = (*bounces);
-    mirror = (mix(_e375, _e379, vec3(_e381)) * _e384);
-    let _e386 = mirror;
-    let _e387 = (*at_2);
-    param_69 = _e387;
-    let _e389 = (*light_4).direction;
-    param_70 = _e389;
-    let _e391 = (*at_2).roughness;
-    param_71 = _e391;
-    let _e392 = base_lobe_fn((&param_69), (&param_70), (&param_71));
-    let _e395 = (*at_2).metal;
-    let _e397 = surface;
-    param_72 = _e397;
-    let _e398 = brightest_fn((&param_72));
-    let _e402 = (*at_2).scattered_back;
-    base = ((_e386 * _e392) + (_e402 * ((1f - _e395) * (1f - _e398))));
-    let _e406 = (*light_4).color;
-    let _e407 = front;
-    let _e409 = base;
-    let _e412 = (*sum).base;
-    (*sum).base = (_e412 + ((_e406 * _e407) * _e409));
-    let _e416 = (*light_4).color;
-    let _e417 = facing;
-    let _e421 = (*entering);
-    from_behind = ((_e416 * max(-(_e417), 0f)) * _e421);
-    let _e423 = HAS_DIFFUSE_TRANSMISSION;
-    if _e423 {
-        let _e424 = from_behind;
-        let _e426 = (*at_2).scattered_through;
-        let _e429 = (*sum).base;
-        (*sum).base = (_e429 + (_e424 * _e426));
+    let _e379 = eye_half;
+    param_68 = _e379;
+    let _e380 = fresnel_fn((&param_66), (&param_67), (&param_68));
+    let _e382 = (*at_2).metal;
+    let _e385 = (*bounces);
+    mirror = (mix(_e376, _e380, vec3(_e382)) * _e385);
+    let _e387 = mirror;
+    let _e388 = (*at_2);
+    param_69 = _e388;
+    let _e390 = (*light_4).direction;
+    param_70 = _e390;
+    let _e392 = (*at_2).roughness;
+    param_71 = _e392;
+    let _e393 = base_lobe_fn((&param_69), (&param_70), (&param_71));
+    let _e396 = (*at_2).metal;
+    let _e398 = surface;
+    param_72 = _e398;
+    let _e399 = brightest_fn((&param_72));
+    let _e403 = (*at_2).scattered_back;
+    base = ((_e387 * _e393) + (_e403 * ((1f - _e396) * (1f - _e399))));
+    let _e407 = (*light_4).color;
+    let _e408 = front;
+    let _e410 = base;
+    let _e413 = (*sum).base;
+    (*sum).base = (_e413 + ((_e407 * _e408) * _e410));
+    let _e417 = (*light_4).color;
+    let _e418 = facing;
+    let _e422 = (*entering);
+    from_behind = ((_e417 * max(-(_e418), 0f)) * _e422);
+    let _e424 = HAS_DIFFUSE_TRANSMISSION;
+    if _e424 {
+        let _e425 = from_behind;
+        let _e427 = (*at_2).scattered_through;
+        let _e430 = (*sum).base;
+        (*sum).base = (_e430 + (_e425 * _e427));
     }
-    let _e432 = HAS_TRANSMISSION;
-    if _e432 {
-        let _e434 = (*at_2).roughness;
-        param_73 = _e434;
-        let _e437 = material.surface_ior[0u];
-        param_74 = _e437;
-        let _e438 = transmitted_roughness_fn((&param_73), (&param_74));
-        roughness_5 = max(_e438, 0.05f);
-        let _e440 = from_behind;
-        let _e442 = (*at_2).let_through;
-        let _e445 = (*light_4).direction;
-        let _e447 = (*at_2).normal;
-        let _e449 = (*at_2);
-        param_75 = _e449;
-        param_76 = reflect(_e445, _e447);
-        let _e450 = roughness_5;
-        param_77 = _e450;
-        let _e451 = base_lobe_fn((&param_75), (&param_76), (&param_77));
-        let _e454 = (*sum).base;
-        (*sum).base = (_e454 + ((_e440 * _e442) * _e451));
+    let _e433 = HAS_TRANSMISSION;
+    if _e433 {
+        let _e435 = (*at_2).roughness;
+        param_73 = _e435;
+        let _e438 = material.surface_ior[0u];
+        param_74 = _e438;
+        let _e439 = transmitted_roughness_fn((&param_73), (&param_74));
+        roughness_5 = max(_e439, 0.05f);
+        let _e441 = from_behind;
+        let _e443 = (*at_2).let_through;
+        let _e446 = (*light_4).direction;
+        let _e448 = (*at_2).normal;
+        let _e450 = (*at_2);
+        param_75 = _e450;
+        param_76 = reflect(_e446, _e448);
+        let _e451 = roughness_5;
+        param_77 = _e451;
+        let _e452 = base_lobe_fn((&param_75), (&param_76), (&param_77));
+        let _e455 = (*sum).base;
+        (*sum).base = (_e455 + ((_e441 * _e443) * _e452));
     }
-    let _e457 = HAS_SHEEN;
-    if _e457 {
-        let _e459 = (*light_4).color;
-        let _e460 = front;
-        let _e463 = (*at_2).sheen_roughness;
-        let _e465 = (*at_2).sheen_roughness;
-        let _e468 = (*at_2).normal;
-        let _e469 = halfway_2;
-        param_78 = (_e463 * _e465);
-        param_79 = dot(_e468, _e469);
-        let _e471 = front;
-        param_80 = _e471;
-        let _e473 = (*at_2).normal_eye;
-        param_81 = _e473;
-        let _e474 = sheen_lobe_fn((&param_78), (&param_79), (&param_80), (&param_81));
-        let _e477 = (*sum).sheen;
-        (*sum).sheen = (_e477 + ((_e459 * _e460) * _e474));
+    let _e458 = HAS_SHEEN;
+    if _e458 {
+        let _e460 = (*light_4).color;
+        let _e461 = front;
+        let _e464 = (*at_2).sheen_roughness;
+        let _e466 = (*at_2).sheen_roughness;
+        let _e469 = (*at_2).normal;
+        let _e470 = halfway_2;
+        param_78 = (_e464 * _e466);
+        param_79 = dot(_e469, _e470);
+        let _e472 = front;
+        param_80 = _e472;
+        let _e474 = (*at_2).normal_eye;
+        param_81 = _e474;
+        let _e475 = sheen_lobe_fn((&param_78), (&param_79), (&param_80), (&param_81));
+        let _e478 = (*sum).sheen;
+        (*sum).sheen = (_e478 + ((_e460 * _e461) * _e475));
     }
-    let _e480 = HAS_CLEARCOAT;
-    if _e480 {
-        let _e482 = (*at_2).coat_normal;
-        let _e483 = halfway_2;
-        let _e485 = (*light_4).direction;
-        let _e487 = (*at_2).eye;
-        cosines = clamp((_e482 * mat3x3<f32>(vec3<f32>(_e483.x, _e483.y, _e483.z), vec3<f32>(_e485.x, _e485.y, _e485.z), vec3<f32>(_e487.x, _e487.y, _e487.z))), vec3(0f), vec3(1f));
-        let _e506 = (*light_4).color;
-        let _e508 = cosines[1u];
-        let _e511 = (*at_2).coat_roughness;
-        let _e513 = (*at_2).coat_roughness;
-        param_82 = (_e511 * _e513);
-        let _e516 = cosines[0u];
-        param_83 = _e516;
-        let _e518 = cosines[1u];
-        param_84 = _e518;
-        let _e520 = cosines[2u];
-        param_85 = _e520;
-        let _e521 = ggx_fn((&param_82), (&param_83), (&param_84), (&param_85));
-        let _e524 = (*sum).coat;
-        (*sum).coat = (_e524 + ((_e506 * _e508) * _e521));
+    let _e481 = HAS_CLEARCOAT;
+    if _e481 {
+        let _e483 = (*at_2).coat_normal;
+        let _e484 = halfway_2;
+        let _e486 = (*light_4).direction;
+        let _e488 = (*at_2).eye;
+        cosines = clamp((_e483 * mat3x3<f32>(vec3<f32>(_e484.x, _e484.y, _e484.z), vec3<f32>(_e486.x, _e486.y, _e486.z), vec3<f32>(_e488.x, _e488.y, _e488.z))), vec3(0f), vec3(1f));
+        let _e507 = (*light_4).color;
+        let _e509 = cosines[1u];
+        let _e512 = (*at_2).coat_roughness;
+        let _e514 = (*at_2).coat_roughness;
+        param_82 = (_e512 * _e514);
+        let _e517 = cosines[0u];
+        param_83 = _e517;
+        let _e519 = cosines[1u];
+        param_84 = _e519;
+        let _e521 = cosines[2u];
+        param_85 = _e521;
+        let _e522 = ggx_fn((&param_82), (&param_83), (&param_84), (&param_85));
+        let _e525 = (*sum).coat;
+        (*sum).coat = (_e525 + ((_e507 * _e509) * _e522));
     }
     return;
 }
@@ -1288,27 +1305,27 @@ fn shadow_tap_fn(map_4: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, dept
     var inside: vec2<f32>;
     var at_3: vec2<f32>;
 
-    let _e319 = view.shadow_grid[0u];
-    side = _e319;
-    let _e320 = (*map_4);
-    let _e322 = side;
-    row = floor(((_e320 + 0.5f) / _e322));
-    let _e325 = (*uv_3);
-    let _e328 = view.shadow_grid[1u];
-    let _e331 = view.shadow_grid[1u];
-    inside = clamp(_e325, vec2(_e328), vec2((1f - _e331)));
-    let _e336 = (*map_4);
-    let _e337 = row;
-    let _e338 = side;
-    let _e341 = row;
-    let _e343 = inside;
-    let _e345 = side;
-    at_3 = ((vec2<f32>((_e336 - (_e337 * _e338)), _e341) + _e343) / vec2(_e345));
-    let _e348 = at_3;
-    let _e349 = (*depth_2);
-    let _e352 = vec3<f32>(_e348.x, _e348.y, _e349);
-    let _e355 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e352.xy, _e352.z);
-    return _e355;
+    let _e320 = view.shadow_grid[0u];
+    side = _e320;
+    let _e321 = (*map_4);
+    let _e323 = side;
+    row = floor(((_e321 + 0.5f) / _e323));
+    let _e326 = (*uv_3);
+    let _e329 = view.shadow_grid[1u];
+    let _e332 = view.shadow_grid[1u];
+    inside = clamp(_e326, vec2(_e329), vec2((1f - _e332)));
+    let _e337 = (*map_4);
+    let _e338 = row;
+    let _e339 = side;
+    let _e342 = row;
+    let _e344 = inside;
+    let _e346 = side;
+    at_3 = ((vec2<f32>((_e337 - (_e338 * _e339)), _e342) + _e344) / vec2(_e346));
+    let _e349 = at_3;
+    let _e350 = (*depth_2);
+    let _e353 = vec3<f32>(_e349.x, _e349.y, _e350);
+    let _e356 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e353.xy, _e353.z);
+    return _e356;
 }
 
 fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, outward: ptr<function, vec3<f32>>, toward: ptr<function, vec3<f32>>, span: ptr<function, f32>) -> f32 {
@@ -1338,114 +1355,114 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
     var param_96: vec2<f32>;
     var param_97: f32;
 
-    let _e342 = (*lamp).attenuation[3u];
-    let _e343 = (*span);
-    let _e346 = (*lamp).shadow_lens[3u];
-    texel_3 = (_e342 * mix(1f, _e343, _e346));
-    let _e350 = (*lamp).view_to_shadow;
-    let _e351 = (*position);
-    let _e352 = (*outward);
-    let _e354 = (*toward);
-    let _e356 = texel_3;
-    let _e358 = (_e351 + (((_e352 * 2.5f) + _e354) * _e356));
-    point_2 = (_e350 * vec4<f32>(_e358.x, _e358.y, _e358.z, 1f)).xyz;
-    let _e367 = (*lamp).cone[2u];
-    map_5 = _e367;
-    let _e368 = HAS_POINT_SHADOWS;
-    if _e368 {
-        let _e371 = (*lamp).cone[3u];
-        if (_e371 > 1f) {
-            let _e373 = point_2;
-            size_1 = abs(_e373);
-            let _e376 = size_1[0u];
-            let _e378 = size_1[1u];
-            let _e380 = size_1[2u];
-            if (_e376 >= max(_e378, _e380)) {
+    let _e343 = (*lamp).attenuation[3u];
+    let _e344 = (*span);
+    let _e347 = (*lamp).shadow_lens[3u];
+    texel_3 = (_e343 * mix(1f, _e344, _e347));
+    let _e351 = (*lamp).view_to_shadow;
+    let _e352 = (*position);
+    let _e353 = (*outward);
+    let _e355 = (*toward);
+    let _e357 = texel_3;
+    let _e359 = (_e352 + (((_e353 * 2.5f) + _e355) * _e357));
+    point_2 = (_e351 * vec4<f32>(_e359.x, _e359.y, _e359.z, 1f)).xyz;
+    let _e368 = (*lamp).cone[2u];
+    map_5 = _e368;
+    let _e369 = HAS_POINT_SHADOWS;
+    if _e369 {
+        let _e372 = (*lamp).cone[3u];
+        if (_e372 > 1f) {
+            let _e374 = point_2;
+            size_1 = abs(_e374);
+            let _e377 = size_1[0u];
+            let _e379 = size_1[1u];
+            let _e381 = size_1[2u];
+            if (_e377 >= max(_e379, _e381)) {
                 local_9 = 0f;
             } else {
-                let _e384 = size_1[1u];
-                let _e386 = size_1[2u];
-                local_9 = select(2f, 1f, (_e384 >= _e386));
+                let _e385 = size_1[1u];
+                let _e387 = size_1[2u];
+                local_9 = select(2f, 1f, (_e385 >= _e387));
             }
-            let _e389 = local_9;
-            axis = _e389;
-            let _e390 = axis;
-            if (_e390 == 0f) {
-                let _e392 = point_2;
-                local_10 = _e392.yzx;
+            let _e390 = local_9;
+            axis = _e390;
+            let _e391 = axis;
+            if (_e391 == 0f) {
+                let _e393 = point_2;
+                local_10 = _e393.yzx;
             } else {
-                let _e394 = axis;
-                if (_e394 == 1f) {
-                    let _e396 = point_2;
-                    local_11 = _e396.zxy;
+                let _e395 = axis;
+                if (_e395 == 1f) {
+                    let _e397 = point_2;
+                    local_11 = _e397.zxy;
                 } else {
-                    let _e398 = point_2;
-                    local_11 = _e398;
+                    let _e399 = point_2;
+                    local_11 = _e399;
                 }
-                let _e399 = local_11;
-                local_10 = _e399;
+                let _e400 = local_11;
+                local_10 = _e400;
             }
-            let _e400 = local_10;
-            point_2 = _e400;
-            let _e401 = axis;
-            let _e404 = point_2[2u];
-            let _e408 = map_5;
-            map_5 = (_e408 + ((2f * _e401) + select(0f, 1f, (_e404 > 0f))));
-            let _e411 = point_2[2u];
-            let _e415 = point_2;
-            point_2 = (_e415 * select(vec3<f32>(1f, 1f, 1f), vec3<f32>(-1f, 1f, -1f), vec3((_e411 > 0f))));
+            let _e401 = local_10;
+            point_2 = _e401;
+            let _e402 = axis;
+            let _e405 = point_2[2u];
+            let _e409 = map_5;
+            map_5 = (_e409 + ((2f * _e402) + select(0f, 1f, (_e405 > 0f))));
+            let _e412 = point_2[2u];
+            let _e416 = point_2;
+            point_2 = (_e416 * select(vec3<f32>(1f, 1f, 1f), vec3<f32>(-1f, 1f, -1f), vec3((_e412 > 0f))));
         }
     }
-    let _e418 = point_2[2u];
-    let _e422 = (*lamp).shadow_lens[3u];
-    w = max(mix(1f, -(_e418), _e422), 0.000000001f);
-    let _e425 = point_2;
-    let _e430 = (*lamp).shadow_lens[0u];
-    let _e432 = w;
-    uv_4 = (vec2(0.5f) + (((vec2<f32>(0.5f, -0.5f) * _e425.xy) * _e430) / vec2(_e432)));
-    let _e439 = (*lamp).shadow_lens[1u];
-    let _e441 = point_2[2u];
-    let _e445 = (*lamp).shadow_lens[2u];
-    let _e447 = w;
-    depth_3 = (((_e439 * _e441) + _e445) / _e447);
-    let _e451 = view.shadow_grid[1u];
-    across = (vec2<f32>(2.2f, 0.8f) * _e451);
-    let _e454 = across[1u];
-    let _e457 = across[0u];
-    down = vec2<f32>(-(_e454), _e457);
-    let _e459 = uv_4;
-    let _e460 = across;
-    let _e462 = map_5;
-    param_86 = _e462;
-    param_87 = (_e459 + _e460);
-    let _e463 = depth_3;
-    param_88 = _e463;
-    let _e464 = shadow_tap_fn((&param_86), (&param_87), (&param_88));
-    let _e465 = uv_4;
-    let _e466 = across;
-    let _e468 = map_5;
-    param_89 = _e468;
-    param_90 = (_e465 - _e466);
-    let _e469 = depth_3;
-    param_91 = _e469;
-    let _e470 = shadow_tap_fn((&param_89), (&param_90), (&param_91));
-    let _e472 = uv_4;
-    let _e473 = down;
-    let _e475 = map_5;
-    param_92 = _e475;
-    param_93 = (_e472 + _e473);
-    let _e476 = depth_3;
-    param_94 = _e476;
-    let _e477 = shadow_tap_fn((&param_92), (&param_93), (&param_94));
-    let _e479 = uv_4;
-    let _e480 = down;
-    let _e482 = map_5;
-    param_95 = _e482;
-    param_96 = (_e479 - _e480);
-    let _e483 = depth_3;
-    param_97 = _e483;
-    let _e484 = shadow_tap_fn((&param_95), (&param_96), (&param_97));
-    return (0.25f * (((_e464 + _e470) + _e477) + _e484));
+    let _e419 = point_2[2u];
+    let _e423 = (*lamp).shadow_lens[3u];
+    w = max(mix(1f, -(_e419), _e423), 0.000000001f);
+    let _e426 = point_2;
+    let _e431 = (*lamp).shadow_lens[0u];
+    let _e433 = w;
+    uv_4 = (vec2(0.5f) + (((vec2<f32>(0.5f, -0.5f) * _e426.xy) * _e431) / vec2(_e433)));
+    let _e440 = (*lamp).shadow_lens[1u];
+    let _e442 = point_2[2u];
+    let _e446 = (*lamp).shadow_lens[2u];
+    let _e448 = w;
+    depth_3 = (((_e440 * _e442) + _e446) / _e448);
+    let _e452 = view.shadow_grid[1u];
+    across = (vec2<f32>(2.2f, 0.8f) * _e452);
+    let _e455 = across[1u];
+    let _e458 = across[0u];
+    down = vec2<f32>(-(_e455), _e458);
+    let _e460 = uv_4;
+    let _e461 = across;
+    let _e463 = map_5;
+    param_86 = _e463;
+    param_87 = (_e460 + _e461);
+    let _e464 = depth_3;
+    param_88 = _e464;
+    let _e465 = shadow_tap_fn((&param_86), (&param_87), (&param_88));
+    let _e466 = uv_4;
+    let _e467 = across;
+    let _e469 = map_5;
+    param_89 = _e469;
+    param_90 = (_e466 - _e467);
+    let _e470 = depth_3;
+    param_91 = _e470;
+    let _e471 = shadow_tap_fn((&param_89), (&param_90), (&param_91));
+    let _e473 = uv_4;
+    let _e474 = down;
+    let _e476 = map_5;
+    param_92 = _e476;
+    param_93 = (_e473 + _e474);
+    let _e477 = depth_3;
+    param_94 = _e477;
+    let _e478 = shadow_tap_fn((&param_92), (&param_93), (&param_94));
+    let _e480 = uv_4;
+    let _e481 = down;
+    let _e483 = map_5;
+    param_95 = _e483;
+    param_96 = (_e480 - _e481);
+    let _e484 = depth_3;
+    param_97 = _e484;
+    let _e485 = shadow_tap_fn((&param_95), (&param_96), (&param_97));
+    return (0.25f * (((_e465 + _e471) + _e478) + _e485));
 }
 
 fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>) -> Light {
@@ -1465,91 +1482,91 @@ fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32
     var param_101: vec3<f32>;
     var param_102: f32;
 
-    let _e329 = (*lamp_1).place;
-    let _e333 = (*lamp_1).place[3u];
-    let _e334 = (*position_1);
-    offset = (_e329.xyz - (_e334 * _e333));
-    let _e337 = offset;
-    span_1 = max(length(_e337), 0.000000000000000001f);
-    let _e340 = offset;
-    let _e341 = span_1;
-    toward_1 = (_e340 / vec3(_e341));
-    let _e344 = span_1;
-    let _e347 = (*lamp_1).axis[3u];
-    along = min((_e344 * _e347), 1f);
-    let _e350 = along;
+    let _e330 = (*lamp_1).place;
+    let _e334 = (*lamp_1).place[3u];
+    let _e335 = (*position_1);
+    offset = (_e330.xyz - (_e335 * _e334));
+    let _e338 = offset;
+    span_1 = max(length(_e338), 0.000000000000000001f);
+    let _e341 = offset;
+    let _e342 = span_1;
+    toward_1 = (_e341 / vec3(_e342));
+    let _e345 = span_1;
+    let _e348 = (*lamp_1).axis[3u];
+    along = min((_e345 * _e348), 1f);
     let _e351 = along;
-    let _e353 = along;
-    let _e355 = along;
-    in_range = (1f - (((_e350 * _e351) * _e353) * _e355));
-    let _e360 = (*lamp_1).cone[1u];
-    let _e363 = (*lamp_1).cone[0u];
-    let _e364 = toward_1;
-    let _e366 = (*lamp_1).axis;
-    in_cone = clamp((_e360 - (_e363 * dot(_e364, _e366.xyz))), 0f, 1f);
-    let _e373 = (*lamp_1).attenuation;
-    let _e375 = span_1;
+    let _e352 = along;
+    let _e354 = along;
+    let _e356 = along;
+    in_range = (1f - (((_e351 * _e352) * _e354) * _e356));
+    let _e361 = (*lamp_1).cone[1u];
+    let _e364 = (*lamp_1).cone[0u];
+    let _e365 = toward_1;
+    let _e367 = (*lamp_1).axis;
+    in_cone = clamp((_e361 - (_e364 * dot(_e365, _e367.xyz))), 0f, 1f);
+    let _e374 = (*lamp_1).attenuation;
     let _e376 = span_1;
     let _e377 = span_1;
-    divisor = max(dot(_e373.xyz, vec3<f32>(1f, _e375, (_e376 * _e377))), 0.000001f);
-    let _e382 = in_range;
-    let _e383 = in_cone;
-    let _e385 = in_cone;
-    let _e387 = divisor;
-    share = (((_e382 * _e383) * _e385) / _e387);
-    let _e389 = HAS_SHADOWS;
-    if _e389 {
-        let _e392 = (*lamp_1).cone[3u];
-        if (_e392 > 0f) {
-            let _e394 = (*normal_2);
-            let _e395 = toward_1;
-            if (dot(_e394, _e395) < 0f) {
-                let _e398 = (*normal_2);
-                local_12 = -(_e398);
+    let _e378 = span_1;
+    divisor = max(dot(_e374.xyz, vec3<f32>(1f, _e376, (_e377 * _e378))), 0.000001f);
+    let _e383 = in_range;
+    let _e384 = in_cone;
+    let _e386 = in_cone;
+    let _e388 = divisor;
+    share = (((_e383 * _e384) * _e386) / _e388);
+    let _e390 = HAS_SHADOWS;
+    if _e390 {
+        let _e393 = (*lamp_1).cone[3u];
+        if (_e393 > 0f) {
+            let _e395 = (*normal_2);
+            let _e396 = toward_1;
+            if (dot(_e395, _e396) < 0f) {
+                let _e399 = (*normal_2);
+                local_12 = -(_e399);
             } else {
-                let _e400 = (*normal_2);
-                local_12 = _e400;
+                let _e401 = (*normal_2);
+                local_12 = _e401;
             }
-            let _e401 = local_12;
-            outward_1 = _e401;
-            let _e402 = (*lamp_1);
-            param_98 = _e402;
-            let _e403 = (*position_1);
-            param_99 = _e403;
-            let _e404 = outward_1;
-            param_100 = _e404;
-            let _e405 = toward_1;
-            param_101 = _e405;
-            let _e406 = span_1;
-            param_102 = _e406;
-            let _e407 = unshadowed_fn((&param_98), (&param_99), (&param_100), (&param_101), (&param_102));
-            let _e408 = share;
-            share = (_e408 * _e407);
+            let _e402 = local_12;
+            outward_1 = _e402;
+            let _e403 = (*lamp_1);
+            param_98 = _e403;
+            let _e404 = (*position_1);
+            param_99 = _e404;
+            let _e405 = outward_1;
+            param_100 = _e405;
+            let _e406 = toward_1;
+            param_101 = _e406;
+            let _e407 = span_1;
+            param_102 = _e407;
+            let _e408 = unshadowed_fn((&param_98), (&param_99), (&param_100), (&param_101), (&param_102));
+            let _e409 = share;
+            share = (_e409 * _e408);
         }
     }
-    let _e410 = toward_1;
-    let _e412 = (*lamp_1).color;
-    let _e414 = share;
-    return Light(_e410, (_e412.xyz * _e414));
+    let _e411 = toward_1;
+    let _e413 = (*lamp_1).color;
+    let _e415 = share;
+    return Light(_e411, (_e413.xyz * _e415));
 }
 
 fn albedo_fn(normal_eye_2: ptr<function, f32>, roughness_6: ptr<function, f32>) -> vec3<f32> {
-    let _e312 = (*normal_eye_2);
-    let _e313 = (*roughness_6);
-    let _e320 = textureSampleLevel(table, table_sampler, (((vec2<f32>(_e312, _e313) * 31f) + vec2(0.5f)) / vec2(32f)), 0f);
-    return _e320.xyz;
+    let _e313 = (*normal_eye_2);
+    let _e314 = (*roughness_6);
+    let _e321 = textureSampleLevel(table, table_sampler, (((vec2<f32>(_e313, _e314) * 31f) + vec2(0.5f)) / vec2(32f)), 0f);
+    return _e321.xyz;
 }
 
 fn mirror_occlusion_fn(at_4: ptr<function, Layers>) -> f32 {
     var sharpness: f32;
 
-    let _e313 = (*at_4).roughness;
-    sharpness = exp2(((-16f * _e313) - 1f));
-    let _e318 = (*at_4).normal_eye;
-    let _e320 = (*at_4).occlusion;
-    let _e322 = sharpness;
-    let _e326 = (*at_4).occlusion;
-    return clamp(((pow((_e318 + _e320), _e322) - 1f) + _e326), 0f, 1f);
+    let _e314 = (*at_4).roughness;
+    sharpness = exp2(((-16f * _e314) - 1f));
+    let _e319 = (*at_4).normal_eye;
+    let _e321 = (*at_4).occlusion;
+    let _e323 = sharpness;
+    let _e327 = (*at_4).occlusion;
+    return clamp(((pow((_e319 + _e321), _e323) - 1f) + _e327), 0f, 1f);
 }
 
 fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function, f32>) -> vec3<f32> {
@@ -1558,27 +1575,27 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function,
     var local_13: f32;
     var uv_5: vec2<f32>;
 
-    let _e317 = view.view_to_environment;
-    let _e318 = (*direction);
-    ray = (_e317 * vec4<f32>(_e318.x, _e318.y, _e318.z, 0f)).xyz;
-    let _e326 = ray[0u];
-    if (abs(_e326) < 0.0000001f) {
+    let _e318 = view.view_to_environment;
+    let _e319 = (*direction);
+    ray = (_e318 * vec4<f32>(_e319.x, _e319.y, _e319.z, 0f)).xyz;
+    let _e327 = ray[0u];
+    if (abs(_e327) < 0.0000001f) {
         local_13 = 0.0000001f;
     } else {
-        let _e330 = ray[0u];
-        local_13 = _e330;
+        let _e331 = ray[0u];
+        local_13 = _e331;
     }
-    let _e331 = local_13;
-    x = _e331;
-    let _e333 = ray[2u];
-    let _e334 = x;
-    let _e339 = ray[1u];
-    uv_5 = vec2<f32>((0.5f + (atan2(_e333, _e334) / 6.2831855f)), (acos(clamp(_e339, -1f, 1f)) / 3.1415927f));
-    let _e344 = uv_5;
-    let _e345 = (*level_2);
-    let _e346 = textureSampleLevel(environment, environment_sampler, _e344, _e345);
-    let _e350 = view.exposure[0u];
-    return (_e346.xyz * _e350);
+    let _e332 = local_13;
+    x = _e332;
+    let _e334 = ray[2u];
+    let _e335 = x;
+    let _e340 = ray[1u];
+    uv_5 = vec2<f32>((0.5f + (atan2(_e334, _e335) / 6.2831855f)), (acos(clamp(_e340, -1f, 1f)) / 3.1415927f));
+    let _e345 = uv_5;
+    let _e346 = (*level_2);
+    let _e347 = textureSampleLevel(environment, environment_sampler, _e345, _e346);
+    let _e351 = view.exposure[0u];
+    return (_e347.xyz * _e351);
 }
 
 fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<function, f32>) -> vec3<f32> {
@@ -1588,27 +1605,27 @@ fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<functio
     var param_103: vec3<f32>;
     var param_104: f32;
 
-    let _e317 = (*roughness_7);
-    let _e320 = view.levels[1u];
-    share_1 = (_e317 / _e320);
-    let _e324 = view.levels[0u];
-    let _e325 = (*roughness_7);
-    level_3 = (_e324 - (log2(max(_e325, 0.01f)) / -0.6214884f));
-    let _e330 = share_1;
-    if (_e330 < 1f) {
-        let _e332 = share_1;
+    let _e318 = (*roughness_7);
+    let _e321 = view.levels[1u];
+    share_1 = (_e318 / _e321);
+    let _e325 = view.levels[0u];
+    let _e326 = (*roughness_7);
+    level_3 = (_e325 - (log2(max(_e326, 0.01f)) / -0.6214884f));
+    let _e331 = share_1;
+    if (_e331 < 1f) {
         let _e333 = share_1;
-        local_14 = (_e332 * _e333);
+        let _e334 = share_1;
+        local_14 = (_e333 * _e334);
     } else {
-        let _e335 = level_3;
-        local_14 = _e335;
+        let _e336 = level_3;
+        local_14 = _e336;
     }
-    let _e336 = (*direction_1);
-    param_103 = _e336;
-    let _e337 = local_14;
-    param_104 = _e337;
-    let _e338 = environment_at_fn((&param_103), (&param_104));
-    return _e338;
+    let _e337 = (*direction_1);
+    param_103 = _e337;
+    let _e338 = local_14;
+    param_104 = _e338;
+    let _e339 = environment_at_fn((&param_103), (&param_104));
+    return _e339;
 }
 
 fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32>>, roughness_8: ptr<function, f32>) -> vec3<f32> {
@@ -1619,26 +1636,26 @@ fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32
     var param_107: vec3<f32>;
     var param_108: f32;
 
-    let _e319 = (*roughness_8);
     let _e320 = (*roughness_8);
-    alpha_4 = (_e319 * _e320);
-    let _e322 = (*eye_3);
-    let _e324 = (*normal_3);
-    let _e326 = (*normal_3);
-    let _e327 = alpha_4;
+    let _e321 = (*roughness_8);
+    alpha_4 = (_e320 * _e321);
+    let _e323 = (*eye_3);
+    let _e325 = (*normal_3);
+    let _e327 = (*normal_3);
     let _e328 = alpha_4;
-    param_105 = mix(reflect(-(_e322), _e324), _e326, vec3((_e327 * _e328)));
-    let _e332 = (*normal_3);
-    param_106 = _e332;
-    let _e333 = unit_or_fn((&param_105), (&param_106));
-    ray_1 = _e333;
-    let _e334 = ray_1;
-    param_107 = _e334;
-    let _e335 = (*roughness_8);
-    param_108 = _e335;
-    let _e336 = reflection_fn((&param_107), (&param_108));
-    let _e338 = view.ambient;
-    return (_e336 + _e338.xyz);
+    let _e329 = alpha_4;
+    param_105 = mix(reflect(-(_e323), _e325), _e327, vec3((_e328 * _e329)));
+    let _e333 = (*normal_3);
+    param_106 = _e333;
+    let _e334 = unit_or_fn((&param_105), (&param_106));
+    ray_1 = _e334;
+    let _e335 = ray_1;
+    param_107 = _e335;
+    let _e336 = (*roughness_8);
+    param_108 = _e336;
+    let _e337 = reflection_fn((&param_107), (&param_108));
+    let _e339 = view.ambient;
+    return (_e337 + _e339.xyz);
 }
 
 fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
@@ -1650,44 +1667,44 @@ fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     var param_111: vec3<f32>;
     var param_112: vec3<f32>;
 
-    let _e319 = (*at_5).normal;
-    let _e321 = (*at_5).grain;
-    across_1 = cross(_e319, _e321);
-    let _e324 = (*at_5).eye;
-    let _e325 = across_1;
+    let _e320 = (*at_5).normal;
+    let _e322 = (*at_5).grain;
+    across_1 = cross(_e320, _e322);
+    let _e325 = (*at_5).eye;
     let _e326 = across_1;
-    let _e328 = (*at_5).eye;
-    param_109 = (_e324 - (_e325 * dot(_e326, _e328)));
-    let _e333 = (*at_5).normal;
-    param_110 = _e333;
-    let _e334 = unit_or_fn((&param_109), (&param_110));
-    bent = _e334;
-    let _e336 = (*at_5).anisotropy;
-    let _e338 = (*at_5).roughness;
-    kept_1 = (1f - (_e336 * (1f - _e338)));
-    let _e342 = bent;
-    let _e344 = (*at_5).normal;
-    let _e345 = kept_1;
+    let _e327 = across_1;
+    let _e329 = (*at_5).eye;
+    param_109 = (_e325 - (_e326 * dot(_e327, _e329)));
+    let _e334 = (*at_5).normal;
+    param_110 = _e334;
+    let _e335 = unit_or_fn((&param_109), (&param_110));
+    bent = _e335;
+    let _e337 = (*at_5).anisotropy;
+    let _e339 = (*at_5).roughness;
+    kept_1 = (1f - (_e337 * (1f - _e339)));
+    let _e343 = bent;
+    let _e345 = (*at_5).normal;
     let _e346 = kept_1;
-    let _e348 = kept_1;
-    let _e350 = kept_1;
-    param_111 = mix(_e342, _e344, vec3((((_e345 * _e346) * _e348) * _e350)));
-    let _e355 = (*at_5).normal;
-    param_112 = _e355;
-    let _e356 = unit_or_fn((&param_111), (&param_112));
-    return _e356;
+    let _e347 = kept_1;
+    let _e349 = kept_1;
+    let _e351 = kept_1;
+    param_111 = mix(_e343, _e345, vec3((((_e346 * _e347) * _e349) * _e351)));
+    let _e356 = (*at_5).normal;
+    param_112 = _e356;
+    let _e357 = unit_or_fn((&param_111), (&param_112));
+    return _e357;
 }
 
 fn irradiance_fn(normal_4: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_113: vec3<f32>;
     var param_114: f32;
 
-    let _e313 = (*normal_4);
-    param_113 = _e313;
-    let _e316 = view.levels[0u];
-    param_114 = _e316;
-    let _e317 = environment_at_fn((&param_113), (&param_114));
-    return _e317;
+    let _e314 = (*normal_4);
+    param_113 = _e314;
+    let _e317 = view.levels[0u];
+    param_114 = _e317;
+    let _e318 = environment_at_fn((&param_113), (&param_114));
+    return _e318;
 }
 
 fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<function, vec3<f32>>, entering_1: ptr<function, f32>) -> Lobes {
@@ -1712,115 +1729,115 @@ fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<functio
     var param_127: vec3<f32>;
     var param_128: f32;
 
-    let _e334 = (*at_6).normal;
-    param_115 = _e334;
-    let _e335 = irradiance_fn((&param_115));
-    let _e337 = view.ambient;
-    let _e341 = (*at_6).occlusion;
-    even = ((_e335 + _e337.xyz) * _e341);
-    let _e343 = HAS_ANISOTROPY;
-    if _e343 {
-        let _e344 = (*at_6);
-        param_116 = _e344;
-        let _e345 = bent_normal_fn((&param_116));
-        local_15 = _e345;
+    let _e335 = (*at_6).normal;
+    param_115 = _e335;
+    let _e336 = irradiance_fn((&param_115));
+    let _e338 = view.ambient;
+    let _e342 = (*at_6).occlusion;
+    even = ((_e336 + _e338.xyz) * _e342);
+    let _e344 = HAS_ANISOTROPY;
+    if _e344 {
+        let _e345 = (*at_6);
+        param_116 = _e345;
+        let _e346 = bent_normal_fn((&param_116));
+        local_15 = _e346;
     } else {
-        let _e347 = (*at_6).normal;
-        local_15 = _e347;
+        let _e348 = (*at_6).normal;
+        local_15 = _e348;
     }
-    let _e348 = local_15;
-    normal_5 = _e348;
-    let _e349 = normal_5;
-    param_117 = _e349;
-    let _e351 = (*at_6).eye;
-    param_118 = _e351;
-    let _e353 = (*at_6).roughness;
-    param_119 = _e353;
-    let _e354 = mirrored_fn((&param_117), (&param_118), (&param_119));
-    image = _e354;
-    let _e355 = HAS_OCCLUSION_MAP;
-    if _e355 {
-        let _e356 = (*at_6);
-        param_120 = _e356;
-        let _e357 = mirror_occlusion_fn((&param_120));
-        let _e358 = image;
-        image = (_e358 * _e357);
+    let _e349 = local_15;
+    normal_5 = _e349;
+    let _e350 = normal_5;
+    param_117 = _e350;
+    let _e352 = (*at_6).eye;
+    param_118 = _e352;
+    let _e354 = (*at_6).roughness;
+    param_119 = _e354;
+    let _e355 = mirrored_fn((&param_117), (&param_118), (&param_119));
+    image = _e355;
+    let _e356 = HAS_OCCLUSION_MAP;
+    if _e356 {
+        let _e357 = (*at_6);
+        param_120 = _e357;
+        let _e358 = mirror_occlusion_fn((&param_120));
+        let _e359 = image;
+        image = (_e359 * _e358);
     }
-    let _e360 = (*reflectance);
-    let _e361 = image;
-    let _e363 = (*entering_1);
-    let _e365 = (*at_6).scattered_back;
-    let _e367 = even;
-    light_5 = Lobes(((_e360 * _e361) + ((_e365 * _e363) * _e367)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
-    let _e371 = HAS_DIFFUSE_TRANSMISSION;
-    if _e371 {
-        let _e372 = (*entering_1);
-        let _e374 = (*at_6).scattered_through;
-        let _e377 = (*at_6).normal;
-        param_121 = -(_e377);
-        let _e379 = irradiance_fn((&param_121));
-        let _e381 = view.ambient;
-        let _e386 = (*at_6).occlusion;
-        let _e389 = light_5.base;
-        light_5.base = (_e389 + (((_e374 * _e372) * (_e379 + _e381.xyz)) * _e386));
+    let _e361 = (*reflectance);
+    let _e362 = image;
+    let _e364 = (*entering_1);
+    let _e366 = (*at_6).scattered_back;
+    let _e368 = even;
+    light_5 = Lobes(((_e361 * _e362) + ((_e366 * _e364) * _e368)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
+    let _e372 = HAS_DIFFUSE_TRANSMISSION;
+    if _e372 {
+        let _e373 = (*entering_1);
+        let _e375 = (*at_6).scattered_through;
+        let _e378 = (*at_6).normal;
+        param_121 = -(_e378);
+        let _e380 = irradiance_fn((&param_121));
+        let _e382 = view.ambient;
+        let _e387 = (*at_6).occlusion;
+        let _e390 = light_5.base;
+        light_5.base = (_e390 + (((_e375 * _e373) * (_e380 + _e382.xyz)) * _e387));
     }
-    let _e392 = HAS_SHEEN;
-    if _e392 {
-        let _e393 = even;
-        let _e395 = (*at_6).normal_eye;
-        param_122 = _e395;
-        let _e397 = (*at_6).sheen_roughness;
-        param_123 = _e397;
-        let _e398 = albedo_fn((&param_122), (&param_123));
-        light_5.sheen = (_e393 * _e398.z);
+    let _e393 = HAS_SHEEN;
+    if _e393 {
+        let _e394 = even;
+        let _e396 = (*at_6).normal_eye;
+        param_122 = _e396;
+        let _e398 = (*at_6).sheen_roughness;
+        param_123 = _e398;
+        let _e399 = albedo_fn((&param_122), (&param_123));
+        light_5.sheen = (_e394 * _e399.z);
     }
-    let _e402 = HAS_CLEARCOAT;
-    if _e402 {
-        let _e404 = (*at_6).coat_normal;
-        let _e406 = (*at_6).eye;
-        param_124 = abs(dot(_e404, _e406));
-        let _e410 = (*at_6).coat_roughness;
-        param_125 = _e410;
-        let _e411 = albedo_fn((&param_124), (&param_125));
-        shares = _e411.xy;
-        let _e414 = (*at_6).coat_normal;
-        param_126 = _e414;
-        let _e416 = (*at_6).eye;
-        param_127 = _e416;
-        let _e418 = (*at_6).coat_roughness;
-        param_128 = _e418;
-        let _e419 = mirrored_fn((&param_126), (&param_127), (&param_128));
-        let _e421 = shares[0u];
-        let _e423 = shares[1u];
-        let _e427 = (*at_6).occlusion;
-        light_5.coat = ((_e419 * (_e421 + _e423)) * _e427);
+    let _e403 = HAS_CLEARCOAT;
+    if _e403 {
+        let _e405 = (*at_6).coat_normal;
+        let _e407 = (*at_6).eye;
+        param_124 = abs(dot(_e405, _e407));
+        let _e411 = (*at_6).coat_roughness;
+        param_125 = _e411;
+        let _e412 = albedo_fn((&param_124), (&param_125));
+        shares = _e412.xy;
+        let _e415 = (*at_6).coat_normal;
+        param_126 = _e415;
+        let _e417 = (*at_6).eye;
+        param_127 = _e417;
+        let _e419 = (*at_6).coat_roughness;
+        param_128 = _e419;
+        let _e420 = mirrored_fn((&param_126), (&param_127), (&param_128));
+        let _e422 = shares[0u];
+        let _e424 = shares[1u];
+        let _e428 = (*at_6).occlusion;
+        light_5.coat = ((_e420 * (_e422 + _e424)) * _e428);
     }
-    let _e430 = light_5;
-    return _e430;
+    let _e431 = light_5;
+    return _e431;
 }
 
 fn total_reflectance_fn(f0_1: ptr<function, vec3<f32>>, f90_1: ptr<function, vec3<f32>>, shares_1: ptr<function, vec2<f32>>) -> vec3<f32> {
     var once: vec3<f32>;
     var average: vec3<f32>;
 
-    let _e315 = (*f0_1);
-    let _e317 = (*shares_1)[0u];
-    let _e319 = (*f90_1);
-    let _e321 = (*shares_1)[1u];
-    once = ((_e315 * _e317) + (_e319 * _e321));
-    let _e324 = (*f0_1);
-    let _e325 = (*f90_1);
-    average = mix(_e324, _e325, vec3(0.04761905f));
-    let _e328 = once;
-    let _e330 = (*shares_1)[0u];
-    let _e333 = (*shares_1)[1u];
-    let _e335 = average;
-    return (_e328 / (vec3(1f) - (_e335 * ((1f - _e330) - _e333))));
+    let _e316 = (*f0_1);
+    let _e318 = (*shares_1)[0u];
+    let _e320 = (*f90_1);
+    let _e322 = (*shares_1)[1u];
+    once = ((_e316 * _e318) + (_e320 * _e322));
+    let _e325 = (*f0_1);
+    let _e326 = (*f90_1);
+    average = mix(_e325, _e326, vec3(0.04761905f));
+    let _e329 = once;
+    let _e331 = (*shares_1)[0u];
+    let _e334 = (*shares_1)[1u];
+    let _e336 = average;
+    return (_e329 / (vec3(1f) - (_e336 * ((1f - _e331) - _e334))));
 }
 
 fn v_toward_top_fn() -> f32 {
-    let _e312 = view.exposure[3u];
-    return ((2f * _e312) - 1f);
+    let _e313 = view.exposure[3u];
+    return ((2f * _e313) - 1f);
 }
 
 fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2<f32>>) -> mat3x3<f32> {
@@ -1837,60 +1854,60 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
     var top: vec3<f32>;
     var local_16: vec3<f32>;
 
-    let _e324 = view_position_1;
-    let _e326 = dpdx(_e324.xyz);
-    position_x = _e326;
-    let _e327 = view_position_1;
-    let _e329 = dpdy(_e327.xyz);
-    position_y = _e329;
-    let _e330 = (*uv_6);
-    let _e331 = dpdx(_e330);
-    uv_x = _e331;
-    let _e332 = (*uv_6);
-    let _e333 = dpdy(_e332);
-    uv_y = _e333;
-    let _e335 = uv_x[0u];
-    let _e337 = uv_y[1u];
-    let _e340 = uv_y[0u];
-    let _e342 = uv_x[1u];
-    turn = sign(((_e335 * _e337) - (_e340 * _e342)));
-    let _e346 = turn;
-    let _e347 = position_x;
-    let _e349 = uv_y[1u];
-    let _e351 = position_y;
-    let _e353 = uv_x[1u];
-    along_u = (((_e347 * _e349) - (_e351 * _e353)) * _e346);
-    let _e357 = turn;
-    let _e358 = position_y;
-    let _e360 = uv_x[0u];
-    let _e362 = position_x;
-    let _e364 = uv_y[0u];
-    along_v = (((_e358 * _e360) - (_e362 * _e364)) * _e357);
-    let _e368 = along_u;
-    let _e369 = (*normal_6);
+    let _e325 = view_position_1;
+    let _e327 = dpdx(_e325.xyz);
+    position_x = _e327;
+    let _e328 = view_position_1;
+    let _e330 = dpdy(_e328.xyz);
+    position_y = _e330;
+    let _e331 = (*uv_6);
+    let _e332 = dpdx(_e331);
+    uv_x = _e332;
+    let _e333 = (*uv_6);
+    let _e334 = dpdy(_e333);
+    uv_y = _e334;
+    let _e336 = uv_x[0u];
+    let _e338 = uv_y[1u];
+    let _e341 = uv_y[0u];
+    let _e343 = uv_x[1u];
+    turn = sign(((_e336 * _e338) - (_e341 * _e343)));
+    let _e347 = turn;
+    let _e348 = position_x;
+    let _e350 = uv_y[1u];
+    let _e352 = position_y;
+    let _e354 = uv_x[1u];
+    along_u = (((_e348 * _e350) - (_e352 * _e354)) * _e347);
+    let _e358 = turn;
+    let _e359 = position_y;
+    let _e361 = uv_x[0u];
+    let _e363 = position_x;
+    let _e365 = uv_y[0u];
+    along_v = (((_e359 * _e361) - (_e363 * _e365)) * _e358);
+    let _e369 = along_u;
     let _e370 = (*normal_6);
-    let _e371 = along_u;
-    param_129 = (_e368 - (_e369 * dot(_e370, _e371)));
+    let _e371 = (*normal_6);
+    let _e372 = along_u;
+    param_129 = (_e369 - (_e370 * dot(_e371, _e372)));
     param_130 = vec3<f32>(0f, 0f, 0f);
-    let _e375 = unit_or_fn((&param_129), (&param_130));
-    right = _e375;
-    let _e376 = (*normal_6);
-    let _e377 = right;
-    top = cross(_e376, _e377);
-    let _e379 = right;
-    let _e380 = top;
-    let _e381 = along_v;
-    let _e383 = v_toward_top_fn();
-    if ((dot(_e380, _e381) * _e383) < 0f) {
-        let _e386 = top;
-        local_16 = -(_e386);
+    let _e376 = unit_or_fn((&param_129), (&param_130));
+    right = _e376;
+    let _e377 = (*normal_6);
+    let _e378 = right;
+    top = cross(_e377, _e378);
+    let _e380 = right;
+    let _e381 = top;
+    let _e382 = along_v;
+    let _e384 = v_toward_top_fn();
+    if ((dot(_e381, _e382) * _e384) < 0f) {
+        let _e387 = top;
+        local_16 = -(_e387);
     } else {
-        let _e388 = top;
-        local_16 = _e388;
+        let _e389 = top;
+        local_16 = _e389;
     }
-    let _e389 = local_16;
-    let _e390 = (*normal_6);
-    return mat3x3<f32>(vec3<f32>(_e379.x, _e379.y, _e379.z), vec3<f32>(_e389.x, _e389.y, _e389.z), vec3<f32>(_e390.x, _e390.y, _e390.z));
+    let _e390 = local_16;
+    let _e391 = (*normal_6);
+    return mat3x3<f32>(vec3<f32>(_e380.x, _e380.y, _e380.z), vec3<f32>(_e390.x, _e390.y, _e390.z), vec3<f32>(_e391.x, _e391.y, _e391.z));
 }
 
 fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>, change: ptr<function, mat2x2<f32>>) -> mat3x3<f32> {
@@ -1904,52 +1921,52 @@ fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>
     var param_133: vec3<f32>;
     var param_134: vec3<f32>;
 
-    let _e322 = view_tangent_1;
-    let _e324 = (*normal_7);
+    let _e323 = view_tangent_1;
     let _e325 = (*normal_7);
-    let _e326 = view_tangent_1;
-    param_131 = (_e322.xyz - (_e324 * dot(_e325, _e326.xyz)));
+    let _e326 = (*normal_7);
+    let _e327 = view_tangent_1;
+    param_131 = (_e323.xyz - (_e325 * dot(_e326, _e327.xyz)));
     param_132 = vec3<f32>(0f, 0f, 0f);
-    let _e331 = unit_or_fn((&param_131), (&param_132));
-    along_u_1 = _e331;
-    let _e332 = (*normal_7);
-    let _e333 = along_u_1;
-    let _e336 = view_tangent_1[3u];
-    if (_e336 < 0f) {
-        let _e339 = (*face).winding;
-        local_17 = -(_e339);
+    let _e332 = unit_or_fn((&param_131), (&param_132));
+    along_u_1 = _e332;
+    let _e333 = (*normal_7);
+    let _e334 = along_u_1;
+    let _e337 = view_tangent_1[3u];
+    if (_e337 < 0f) {
+        let _e340 = (*face).winding;
+        local_17 = -(_e340);
     } else {
-        let _e342 = (*face).winding;
-        local_17 = _e342;
+        let _e343 = (*face).winding;
+        local_17 = _e343;
     }
-    let _e343 = local_17;
-    upward = (cross(_e332, _e333) * _e343);
-    let _e347 = (*change)[0][0u];
-    let _e350 = (*change)[1][1u];
-    let _e354 = (*change)[0][1u];
-    let _e357 = (*change)[1][0u];
-    turn_1 = sign(((_e347 * _e350) - (_e354 * _e357)));
-    let _e361 = turn_1;
-    let _e364 = (*change)[1][1u];
-    let _e365 = v_toward_top_fn();
-    let _e369 = (*change)[1][0u];
-    param_133 = (vec3<f32>(_e364, (-(_e365) * _e369), 0f) * _e361);
+    let _e344 = local_17;
+    upward = (cross(_e333, _e334) * _e344);
+    let _e348 = (*change)[0][0u];
+    let _e351 = (*change)[1][1u];
+    let _e355 = (*change)[0][1u];
+    let _e358 = (*change)[1][0u];
+    turn_1 = sign(((_e348 * _e351) - (_e355 * _e358)));
+    let _e362 = turn_1;
+    let _e365 = (*change)[1][1u];
+    let _e366 = v_toward_top_fn();
+    let _e370 = (*change)[1][0u];
+    param_133 = (vec3<f32>(_e365, (-(_e366) * _e370), 0f) * _e362);
     param_134 = vec3<f32>(0f, 0f, 0f);
-    let _e373 = unit_or_fn((&param_133), (&param_134));
-    right_1 = _e373.xy;
-    let _e376 = right_1[0u];
-    let _e377 = along_u_1;
-    let _e380 = right_1[1u];
-    let _e381 = upward;
-    let _e383 = ((_e377 * _e376) + (_e381 * _e380));
-    let _e384 = turn_1;
-    let _e386 = right_1[0u];
-    let _e387 = upward;
-    let _e390 = right_1[1u];
-    let _e391 = along_u_1;
-    let _e394 = (((_e387 * _e386) - (_e391 * _e390)) * _e384);
-    let _e395 = (*normal_7);
-    return mat3x3<f32>(vec3<f32>(_e383.x, _e383.y, _e383.z), vec3<f32>(_e394.x, _e394.y, _e394.z), vec3<f32>(_e395.x, _e395.y, _e395.z));
+    let _e374 = unit_or_fn((&param_133), (&param_134));
+    right_1 = _e374.xy;
+    let _e377 = right_1[0u];
+    let _e378 = along_u_1;
+    let _e381 = right_1[1u];
+    let _e382 = upward;
+    let _e384 = ((_e378 * _e377) + (_e382 * _e381));
+    let _e385 = turn_1;
+    let _e387 = right_1[0u];
+    let _e388 = upward;
+    let _e391 = right_1[1u];
+    let _e392 = along_u_1;
+    let _e395 = (((_e388 * _e387) - (_e392 * _e391)) * _e385);
+    let _e396 = (*normal_7);
+    return mat3x3<f32>(vec3<f32>(_e384.x, _e384.y, _e384.z), vec3<f32>(_e395.x, _e395.y, _e395.z), vec3<f32>(_e396.x, _e396.y, _e396.z));
 }
 
 fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>, map_6: ptr<function, Map>, uv_7: ptr<function, vec2<f32>>) -> mat3x3<f32> {
@@ -1959,26 +1976,26 @@ fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>,
     var param_138: vec3<f32>;
     var param_139: vec2<f32>;
 
-    let _e319 = HAS_TANGENTS;
-    if _e319 {
-        let _e321 = (*map_6).u;
-        let _e322 = _e321.xy;
-        let _e324 = (*map_6).v;
-        let _e325 = _e324.xy;
-        let _e333 = (*face_1);
-        param_135 = _e333;
-        let _e334 = (*normal_8);
-        param_136 = _e334;
-        param_137 = mat2x2<f32>(vec2<f32>(_e322.x, _e322.y), vec2<f32>(_e325.x, _e325.y));
-        let _e335 = vertex_frame_fn((&param_135), (&param_136), (&param_137));
-        return _e335;
+    let _e320 = HAS_TANGENTS;
+    if _e320 {
+        let _e322 = (*map_6).u;
+        let _e323 = _e322.xy;
+        let _e325 = (*map_6).v;
+        let _e326 = _e325.xy;
+        let _e334 = (*face_1);
+        param_135 = _e334;
+        let _e335 = (*normal_8);
+        param_136 = _e335;
+        param_137 = mat2x2<f32>(vec2<f32>(_e323.x, _e323.y), vec2<f32>(_e326.x, _e326.y));
+        let _e336 = vertex_frame_fn((&param_135), (&param_136), (&param_137));
+        return _e336;
     }
-    let _e336 = (*normal_8);
-    param_138 = _e336;
-    let _e337 = (*uv_7);
-    param_139 = _e337;
-    let _e338 = derived_frame_fn((&param_138), (&param_139));
-    return _e338;
+    let _e337 = (*normal_8);
+    param_138 = _e337;
+    let _e338 = (*uv_7);
+    param_139 = _e338;
+    let _e339 = derived_frame_fn((&param_138), (&param_139));
+    return _e339;
 }
 
 fn apply_normal_map_fn(face_2: ptr<function, Face>, map_7: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_4: ptr<function, vec4<f32>>) -> vec3<f32> {
@@ -1995,60 +2012,60 @@ fn apply_normal_map_fn(face_2: ptr<function, Face>, map_7: ptr<function, Map>, u
     var param_146: vec3<f32>;
     var param_147: vec3<f32>;
 
-    let _e326 = (*map_7);
-    param_140 = _e326;
-    let _e327 = (*texel_4);
-    param_141 = _e327;
-    let _e328 = map_color_fn((&param_140), (&param_141));
-    tilt = _e328.xyz;
-    let _e332 = (*map_7).range[3u];
-    if (_e332 > 1f) {
-        let _e334 = tilt;
-        local_18 = _e334;
-    } else {
+    let _e327 = (*map_7);
+    param_140 = _e327;
+    let _e328 = (*texel_4);
+    param_141 = _e328;
+    let _e329 = map_color_fn((&param_140), (&param_141));
+    tilt = _e329.xyz;
+    let _e333 = (*map_7).range[3u];
+    if (_e333 > 1f) {
         let _e335 = tilt;
-        local_18 = ((_e335 * 2f) - vec3(1f));
-    }
-    let _e339 = local_18;
-    tilt = _e339;
-    let _e342 = (*map_7).range[3u];
-    if (_e342 > 0f) {
-        let _e344 = tilt;
-        let _e346 = tilt;
-        local_19 = sqrt(max((1f - dot(_e344.xy, _e346.xy)), 0f));
+        local_18 = _e335;
     } else {
-        let _e353 = tilt[2u];
-        local_19 = _e353;
+        let _e336 = tilt;
+        local_18 = ((_e336 * 2f) - vec3(1f));
     }
-    let _e354 = local_19;
-    tilt[2u] = _e354;
-    let _e358 = (*map_7).u[3u];
-    let _e361 = (*map_7).channel[1u];
-    if (_e361 < 0f) {
-        let _e365 = (*map_7).u[3u];
-        local_20 = -(_e365);
+    let _e340 = local_18;
+    tilt = _e340;
+    let _e343 = (*map_7).range[3u];
+    if (_e343 > 0f) {
+        let _e345 = tilt;
+        let _e347 = tilt;
+        local_19 = sqrt(max((1f - dot(_e345.xy, _e347.xy)), 0f));
     } else {
-        let _e369 = (*map_7).u[3u];
-        local_20 = _e369;
+        let _e354 = tilt[2u];
+        local_19 = _e354;
     }
-    let _e370 = local_20;
-    let _e372 = tilt;
-    tilt = (_e372 * vec3<f32>(_e358, _e370, 1f));
-    let _e374 = (*face_2);
-    param_142 = _e374;
-    let _e376 = (*face_2).normal;
-    param_143 = _e376;
-    let _e377 = (*map_7);
-    param_144 = _e377;
-    let _e378 = (*uv_8);
-    param_145 = _e378;
-    let _e379 = map_frame_fn((&param_142), (&param_143), (&param_144), (&param_145));
-    let _e380 = tilt;
-    param_146 = (_e379 * _e380);
-    let _e383 = (*face_2).normal;
-    param_147 = _e383;
-    let _e384 = unit_or_fn((&param_146), (&param_147));
-    return _e384;
+    let _e355 = local_19;
+    tilt[2u] = _e355;
+    let _e359 = (*map_7).u[3u];
+    let _e362 = (*map_7).channel[1u];
+    if (_e362 < 0f) {
+        let _e366 = (*map_7).u[3u];
+        local_20 = -(_e366);
+    } else {
+        let _e370 = (*map_7).u[3u];
+        local_20 = _e370;
+    }
+    let _e371 = local_20;
+    let _e373 = tilt;
+    tilt = (_e373 * vec3<f32>(_e359, _e371, 1f));
+    let _e375 = (*face_2);
+    param_142 = _e375;
+    let _e377 = (*face_2).normal;
+    param_143 = _e377;
+    let _e378 = (*map_7);
+    param_144 = _e378;
+    let _e379 = (*uv_8);
+    param_145 = _e379;
+    let _e380 = map_frame_fn((&param_142), (&param_143), (&param_144), (&param_145));
+    let _e381 = tilt;
+    param_146 = (_e380 * _e381);
+    let _e384 = (*face_2).normal;
+    param_147 = _e384;
+    let _e385 = unit_or_fn((&param_146), (&param_147));
+    return _e385;
 }
 
 fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, Face>) -> f32 {
@@ -2056,23 +2073,23 @@ fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, 
     var local_21: vec3<f32>;
     var param_148: vec3<f32>;
 
-    let _e315 = IS_TRIANGLE;
-    if _e315 {
-        let _e317 = (*face_3).normal;
-        let _e318 = dpdx(_e317);
-        let _e321 = (*face_3).normal;
-        let _e322 = dpdy(_e321);
-        local_21 = max(abs(_e318), abs(_e322));
+    let _e316 = IS_TRIANGLE;
+    if _e316 {
+        let _e318 = (*face_3).normal;
+        let _e319 = dpdx(_e318);
+        let _e322 = (*face_3).normal;
+        let _e323 = dpdy(_e322);
+        local_21 = max(abs(_e319), abs(_e323));
     } else {
         local_21 = vec3<f32>(0f, 0f, 0f);
     }
-    let _e325 = local_21;
-    turn_2 = _e325;
-    let _e326 = (*roughness_9);
-    let _e328 = turn_2;
-    param_148 = _e328;
-    let _e329 = brightest_fn((&param_148));
-    return min((max(_e326, 0.05f) + _e329), 1f);
+    let _e326 = local_21;
+    turn_2 = _e326;
+    let _e327 = (*roughness_9);
+    let _e329 = turn_2;
+    param_148 = _e329;
+    let _e330 = brightest_fn((&param_148));
+    return min((max(_e327, 0.05f) + _e330), 1f);
 }
 
 fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
@@ -2101,102 +2118,102 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
     var param_169: vec2<f32>;
     var param_170: vec4<f32>;
 
-    let _e338 = material.clearcoat[0u];
-    let _e339 = HAS_CLEARCOAT_MAP;
-    if _e339 {
-        let _e340 = CLEARCOAT_UV_SET;
-        param_149 = _e340;
-        let _e341 = uv_of_set_fn((&param_149));
-        let _e343 = material.clearcoat_map;
-        param_150.u = _e343.u;
-        param_150.v = _e343.v;
-        param_150.channel = _e343.channel;
-        param_150.range = _e343.range;
-        param_151 = _e341;
-        let _e352 = map_place_fn((&param_150), (&param_151));
-        let _e353 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e352);
-        let _e355 = material.clearcoat_map;
-        param_152.u = _e355.u;
-        param_152.v = _e355.v;
-        param_152.channel = _e355.channel;
-        param_152.range = _e355.range;
-        param_153 = _e353;
-        let _e364 = map_value_fn((&param_152), (&param_153));
-        local_22 = max(_e364, 0f);
+    let _e339 = material.clearcoat[0u];
+    let _e340 = HAS_CLEARCOAT_MAP;
+    if _e340 {
+        let _e341 = CLEARCOAT_UV_SET;
+        param_149 = _e341;
+        let _e342 = uv_of_set_fn((&param_149));
+        let _e344 = material.clearcoat_map;
+        param_150.u = _e344.u;
+        param_150.v = _e344.v;
+        param_150.channel = _e344.channel;
+        param_150.range = _e344.range;
+        param_151 = _e342;
+        let _e353 = map_place_fn((&param_150), (&param_151));
+        let _e354 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e353);
+        let _e356 = material.clearcoat_map;
+        param_152.u = _e356.u;
+        param_152.v = _e356.v;
+        param_152.channel = _e356.channel;
+        param_152.range = _e356.range;
+        param_153 = _e354;
+        let _e365 = map_value_fn((&param_152), (&param_153));
+        local_22 = max(_e365, 0f);
     } else {
         local_22 = 1f;
     }
-    let _e366 = local_22;
-    (*at_7).coat = min((_e338 * _e366), 1f);
-    let _e372 = material.clearcoat_roughness[0u];
-    let _e373 = HAS_CLEARCOAT_ROUGHNESS_MAP;
-    if _e373 {
-        let _e374 = CLEARCOAT_ROUGHNESS_UV_SET;
-        param_154 = _e374;
-        let _e375 = uv_of_set_fn((&param_154));
-        let _e377 = material.clearcoat_roughness_map;
-        param_155.u = _e377.u;
-        param_155.v = _e377.v;
-        param_155.channel = _e377.channel;
-        param_155.range = _e377.range;
-        param_156 = _e375;
-        let _e386 = map_place_fn((&param_155), (&param_156));
-        let _e387 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e386);
-        let _e389 = material.clearcoat_roughness_map;
-        param_157.u = _e389.u;
-        param_157.v = _e389.v;
-        param_157.channel = _e389.channel;
-        param_157.range = _e389.range;
-        param_158 = _e387;
-        let _e398 = map_value_fn((&param_157), (&param_158));
-        local_23 = max(_e398, 0f);
+    let _e367 = local_22;
+    (*at_7).coat = min((_e339 * _e367), 1f);
+    let _e373 = material.clearcoat_roughness[0u];
+    let _e374 = HAS_CLEARCOAT_ROUGHNESS_MAP;
+    if _e374 {
+        let _e375 = CLEARCOAT_ROUGHNESS_UV_SET;
+        param_154 = _e375;
+        let _e376 = uv_of_set_fn((&param_154));
+        let _e378 = material.clearcoat_roughness_map;
+        param_155.u = _e378.u;
+        param_155.v = _e378.v;
+        param_155.channel = _e378.channel;
+        param_155.range = _e378.range;
+        param_156 = _e376;
+        let _e387 = map_place_fn((&param_155), (&param_156));
+        let _e388 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e387);
+        let _e390 = material.clearcoat_roughness_map;
+        param_157.u = _e390.u;
+        param_157.v = _e390.v;
+        param_157.channel = _e390.channel;
+        param_157.range = _e390.range;
+        param_158 = _e388;
+        let _e399 = map_value_fn((&param_157), (&param_158));
+        local_23 = max(_e399, 0f);
     } else {
         local_23 = 1f;
     }
-    let _e400 = local_23;
-    param_159 = min((_e372 * _e400), 1f);
-    let _e403 = (*face_4);
-    param_160 = _e403;
-    let _e404 = filtered_roughness_fn((&param_159), (&param_160));
-    (*at_7).coat_roughness = _e404;
-    let _e407 = (*face_4).side;
-    let _e409 = (*face_4).normal;
-    (*at_7).coat_normal = (_e409 * _e407);
-    let _e412 = HAS_CLEARCOAT_NORMAL_MAP;
-    if _e412 {
-        let _e414 = (*face_4).side;
-        let _e415 = CLEARCOAT_NORMAL_UV_SET;
-        param_161 = _e415;
-        let _e416 = uv_of_set_fn((&param_161));
-        let _e418 = material.clearcoat_normal_map;
-        param_162.u = _e418.u;
-        param_162.v = _e418.v;
-        param_162.channel = _e418.channel;
-        param_162.range = _e418.range;
-        param_163 = _e416;
-        let _e427 = map_place_fn((&param_162), (&param_163));
-        let _e428 = CLEARCOAT_NORMAL_UV_SET;
-        param_164 = _e428;
-        let _e429 = uv_of_set_fn((&param_164));
-        let _e431 = material.clearcoat_normal_map;
-        param_165.u = _e431.u;
-        param_165.v = _e431.v;
-        param_165.channel = _e431.channel;
-        param_165.range = _e431.range;
-        param_166 = _e429;
-        let _e440 = map_place_fn((&param_165), (&param_166));
-        let _e441 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e440);
-        let _e442 = (*face_4);
-        param_167 = _e442;
-        let _e444 = material.clearcoat_normal_map;
-        param_168.u = _e444.u;
-        param_168.v = _e444.v;
-        param_168.channel = _e444.channel;
-        param_168.range = _e444.range;
-        param_169 = _e427;
-        param_170 = _e441;
-        let _e453 = apply_normal_map_fn((&param_167), (&param_168), (&param_169), (&param_170));
-        (*at_7).coat_normal = (_e453 * _e414);
+    let _e401 = local_23;
+    param_159 = min((_e373 * _e401), 1f);
+    let _e404 = (*face_4);
+    param_160 = _e404;
+    let _e405 = filtered_roughness_fn((&param_159), (&param_160));
+    (*at_7).coat_roughness = _e405;
+    let _e408 = (*face_4).side;
+    let _e410 = (*face_4).normal;
+    (*at_7).coat_normal = (_e410 * _e408);
+    let _e413 = HAS_CLEARCOAT_NORMAL_MAP;
+    if _e413 {
+        let _e415 = (*face_4).side;
+        let _e416 = CLEARCOAT_NORMAL_UV_SET;
+        param_161 = _e416;
+        let _e417 = uv_of_set_fn((&param_161));
+        let _e419 = material.clearcoat_normal_map;
+        param_162.u = _e419.u;
+        param_162.v = _e419.v;
+        param_162.channel = _e419.channel;
+        param_162.range = _e419.range;
+        param_163 = _e417;
+        let _e428 = map_place_fn((&param_162), (&param_163));
+        let _e429 = CLEARCOAT_NORMAL_UV_SET;
+        param_164 = _e429;
+        let _e430 = uv_of_set_fn((&param_164));
+        let _e432 = material.clearcoat_normal_map;
+        param_165.u = _e432.u;
+        param_165.v = _e432.v;
+        param_165.channel = _e432.channel;
+        param_165.range = _e432.range;
+        param_166 = _e430;
+        let _e441 = map_place_fn((&param_165), (&param_166));
+        let _e442 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e441);
+        let _e443 = (*face_4);
+        param_167 = _e443;
+        let _e445 = material.clearcoat_normal_map;
+        param_168.u = _e445.u;
+        param_168.v = _e445.v;
+        param_168.channel = _e445.channel;
+        param_168.range = _e445.range;
+        param_169 = _e428;
+        param_170 = _e442;
+        let _e454 = apply_normal_map_fn((&param_167), (&param_168), (&param_169), (&param_170));
+        (*at_7).coat_normal = (_e454 * _e415);
     }
     return;
 }
@@ -2228,91 +2245,91 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
     var param_185: vec3<f32>;
 
     texel_5 = vec3<f32>(1f, 0.5f, 1f);
-    let _e336 = HAS_ANISOTROPY_MAP;
-    if _e336 {
-        let _e337 = HAS_ANISOTROPY_MAP;
-        if _e337 {
-            let _e338 = ANISOTROPY_UV_SET;
-            param_171 = _e338;
-            let _e339 = uv_of_set_fn((&param_171));
-            let _e341 = material.anisotropy_map;
-            param_172.u = _e341.u;
-            param_172.v = _e341.v;
-            param_172.channel = _e341.channel;
-            param_172.range = _e341.range;
-            param_173 = _e339;
-            let _e350 = map_place_fn((&param_172), (&param_173));
-            let _e351 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e350);
-            let _e353 = material.anisotropy_map;
-            param_174.u = _e353.u;
-            param_174.v = _e353.v;
-            param_174.channel = _e353.channel;
-            param_174.range = _e353.range;
-            param_175 = _e351;
-            let _e362 = map_color_fn((&param_174), (&param_175));
-            local_24 = max(_e362, vec4(0f));
+    let _e337 = HAS_ANISOTROPY_MAP;
+    if _e337 {
+        let _e338 = HAS_ANISOTROPY_MAP;
+        if _e338 {
+            let _e339 = ANISOTROPY_UV_SET;
+            param_171 = _e339;
+            let _e340 = uv_of_set_fn((&param_171));
+            let _e342 = material.anisotropy_map;
+            param_172.u = _e342.u;
+            param_172.v = _e342.v;
+            param_172.channel = _e342.channel;
+            param_172.range = _e342.range;
+            param_173 = _e340;
+            let _e351 = map_place_fn((&param_172), (&param_173));
+            let _e352 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e351);
+            let _e354 = material.anisotropy_map;
+            param_174.u = _e354.u;
+            param_174.v = _e354.v;
+            param_174.channel = _e354.channel;
+            param_174.range = _e354.range;
+            param_175 = _e352;
+            let _e363 = picked_color_fn((&param_174), (&param_175));
+            local_24 = max(_e363, vec4(0f));
         } else {
             local_24 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e365 = local_24;
-        texel_5 = _e365.xyz;
+        let _e366 = local_24;
+        texel_5 = _e366.xyz;
     }
-    let _e367 = texel_5;
-    let _e371 = ((_e367.xy * 2f) - vec2(1f));
-    param_176 = vec3<f32>(_e371.x, _e371.y, 0f);
+    let _e368 = texel_5;
+    let _e372 = ((_e368.xy * 2f) - vec2(1f));
+    param_176 = vec3<f32>(_e372.x, _e372.y, 0f);
     param_177 = vec3<f32>(1f, 0f, 0f);
-    let _e375 = unit_or_fn((&param_176), (&param_177));
-    mapped = _e375.xy;
-    let _e379 = material.anisotropy_angle[0u];
-    let _e383 = material.anisotropy_angle[0u];
-    turn_3 = vec2<f32>(cos(_e379), sin(_e383));
-    let _e387 = turn_3[0u];
-    let _e388 = mapped;
-    let _e391 = turn_3[1u];
-    let _e393 = mapped[1u];
-    let _e396 = mapped[0u];
-    direction_2 = ((_e388 * _e387) + (vec2<f32>(-(_e393), _e396) * _e391));
-    let _e400 = HAS_NORMAL_MAP;
-    let _e401 = NORMAL_UV_SET;
-    let _e402 = ANISOTROPY_UV_SET;
-    param_178 = select(_e402, _e401, _e400);
-    let _e404 = uv_of_set_fn((&param_178));
-    uv_9 = _e404;
-    let _e405 = HAS_TANGENTS;
-    if _e405 {
-        let _e406 = (*face_5);
-        param_179 = _e406;
-        let _e408 = (*face_5).normal;
-        param_180 = _e408;
+    let _e376 = unit_or_fn((&param_176), (&param_177));
+    mapped = _e376.xy;
+    let _e380 = material.anisotropy_angle[0u];
+    let _e384 = material.anisotropy_angle[0u];
+    turn_3 = vec2<f32>(cos(_e380), sin(_e384));
+    let _e388 = turn_3[0u];
+    let _e389 = mapped;
+    let _e392 = turn_3[1u];
+    let _e394 = mapped[1u];
+    let _e397 = mapped[0u];
+    direction_2 = ((_e389 * _e388) + (vec2<f32>(-(_e394), _e397) * _e392));
+    let _e401 = HAS_NORMAL_MAP;
+    let _e402 = NORMAL_UV_SET;
+    let _e403 = ANISOTROPY_UV_SET;
+    param_178 = select(_e403, _e402, _e401);
+    let _e405 = uv_of_set_fn((&param_178));
+    uv_9 = _e405;
+    let _e406 = HAS_TANGENTS;
+    if _e406 {
+        let _e407 = (*face_5);
+        param_179 = _e407;
+        let _e409 = (*face_5).normal;
+        param_180 = _e409;
         param_181 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
-        let _e409 = vertex_frame_fn((&param_179), (&param_180), (&param_181));
-        local_25 = _e409;
+        let _e410 = vertex_frame_fn((&param_179), (&param_180), (&param_181));
+        local_25 = _e410;
     } else {
-        let _e411 = (*face_5).normal;
-        param_182 = _e411;
-        let _e412 = uv_9;
-        param_183 = _e412;
-        let _e413 = derived_frame_fn((&param_182), (&param_183));
-        local_25 = _e413;
+        let _e412 = (*face_5).normal;
+        param_182 = _e412;
+        let _e413 = uv_9;
+        param_183 = _e413;
+        let _e414 = derived_frame_fn((&param_182), (&param_183));
+        local_25 = _e414;
     }
-    let _e414 = local_25;
-    frame_1 = _e414;
-    let _e415 = frame_1;
-    let _e416 = direction_2;
-    grain = (_e415 * vec3<f32>(_e416.x, _e416.y, 0f));
-    let _e421 = grain;
-    let _e423 = (*at_8).normal;
-    let _e425 = (*at_8).normal;
-    let _e426 = grain;
-    param_184 = (_e421 - (_e423 * dot(_e425, _e426)));
+    let _e415 = local_25;
+    frame_1 = _e415;
+    let _e416 = frame_1;
+    let _e417 = direction_2;
+    grain = (_e416 * vec3<f32>(_e417.x, _e417.y, 0f));
+    let _e422 = grain;
+    let _e424 = (*at_8).normal;
+    let _e426 = (*at_8).normal;
+    let _e427 = grain;
+    param_184 = (_e422 - (_e424 * dot(_e426, _e427)));
     param_185 = vec3<f32>(0f, 0f, 0f);
-    let _e430 = unit_or_fn((&param_184), (&param_185));
-    (*at_8).grain = _e430;
-    let _e434 = material.anisotropy[0u];
-    let _e436 = texel_5[2u];
-    let _e440 = (*at_8).grain;
-    let _e442 = (*at_8).grain;
-    (*at_8).anisotropy = (min((_e434 * _e436), 1f) * dot(_e440, _e442));
+    let _e431 = unit_or_fn((&param_184), (&param_185));
+    (*at_8).grain = _e431;
+    let _e435 = material.anisotropy[0u];
+    let _e437 = texel_5[2u];
+    let _e441 = (*at_8).grain;
+    let _e443 = (*at_8).grain;
+    (*at_8).anisotropy = (min((_e435 * _e437), 1f) * dot(_e441, _e443));
     return;
 }
 
@@ -2321,33 +2338,33 @@ fn interference_fn(lag: ptr<function, f32>, shift: ptr<function, vec3<f32>>) -> 
     var lobes: vec4<f32>;
     var xyz: vec3<f32>;
 
-    let _e315 = (*lag);
-    phase = ((6.2831855f * _e315) * 0.001f);
-    let _e318 = phase;
-    let _e320 = (*shift);
-    let _e325 = phase;
-    let _e327 = phase;
-    lobes = ((vec4<f32>(0.84659f, 1.0002218f, 1.0011225f, 0.1538683f) * cos(((vec4<f32>(1.681f, 1.7953f, 2.2084f, 2.2399f) * _e318) + _e320.xyzx))) * exp(((vec4<f32>(-0.0043278f, -0.0093046f, -0.0066121f, -0.0045282f) * _e325) * _e327)));
-    let _e331 = lobes;
-    let _e334 = lobes[3u];
-    xyz = (_e331.xyz + vec3<f32>(_e334, 0f, 0f));
-    let _e337 = xyz;
-    let _e339 = xyz;
-    let _e341 = xyz;
-    return vec3<f32>(dot(_e337, vec3<f32>(3.2404542f, -1.5371385f, -0.4985314f)), dot(_e339, vec3<f32>(-0.969266f, 1.8760108f, 0.041556f)), dot(_e341, vec3<f32>(0.0556434f, -0.2040259f, 1.0572252f)));
+    let _e316 = (*lag);
+    phase = ((6.2831855f * _e316) * 0.001f);
+    let _e319 = phase;
+    let _e321 = (*shift);
+    let _e326 = phase;
+    let _e328 = phase;
+    lobes = ((vec4<f32>(0.84659f, 1.0002218f, 1.0011225f, 0.1538683f) * cos(((vec4<f32>(1.681f, 1.7953f, 2.2084f, 2.2399f) * _e319) + _e321.xyzx))) * exp(((vec4<f32>(-0.0043278f, -0.0093046f, -0.0066121f, -0.0045282f) * _e326) * _e328)));
+    let _e332 = lobes;
+    let _e335 = lobes[3u];
+    xyz = (_e332.xyz + vec3<f32>(_e335, 0f, 0f));
+    let _e338 = xyz;
+    let _e340 = xyz;
+    let _e342 = xyz;
+    return vec3<f32>(dot(_e338, vec3<f32>(3.2404542f, -1.5371385f, -0.4985314f)), dot(_e340, vec3<f32>(-0.969266f, 1.8760108f, 0.041556f)), dot(_e342, vec3<f32>(0.0556434f, -0.2040259f, 1.0572252f)));
 }
 
 fn reflectance_between_fn(ior_3: ptr<function, f32>, other: ptr<function, f32>) -> f32 {
     var contrast: f32;
 
-    let _e313 = (*ior_3);
-    let _e314 = (*other);
-    let _e316 = (*ior_3);
-    let _e317 = (*other);
-    contrast = ((_e313 - _e314) / (_e316 + _e317));
-    let _e320 = contrast;
+    let _e314 = (*ior_3);
+    let _e315 = (*other);
+    let _e317 = (*ior_3);
+    let _e318 = (*other);
+    contrast = ((_e314 - _e315) / (_e317 + _e318));
     let _e321 = contrast;
-    return (_e320 * _e321);
+    let _e322 = contrast;
+    return (_e321 * _e322);
 }
 
 fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f32>, thickness: ptr<function, f32>, cosine_2: ptr<function, f32>) -> vec3<f32> {
@@ -2375,76 +2392,76 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     var param_194: f32;
     var param_195: vec3<f32>;
 
-    let _e337 = (*film_ior);
-    let _e338 = (*thickness);
-    ior_4 = mix(1f, _e337, smoothstep(0f, 0.03f, _e338));
-    let _e341 = (*cosine_2);
+    let _e338 = (*film_ior);
+    let _e339 = (*thickness);
+    ior_4 = mix(1f, _e338, smoothstep(0f, 0.03f, _e339));
     let _e342 = (*cosine_2);
-    let _e345 = ior_4;
+    let _e343 = (*cosine_2);
     let _e346 = ior_4;
-    inner_cosine = sqrt(max((1f - ((1f - (_e341 * _e342)) / (_e345 * _e346))), 0f));
-    let _e352 = ior_4;
-    param_186 = _e352;
+    let _e347 = ior_4;
+    inner_cosine = sqrt(max((1f - ((1f - (_e342 * _e343)) / (_e346 * _e347))), 0f));
+    let _e353 = ior_4;
+    param_186 = _e353;
     param_187 = 1f;
-    let _e353 = reflectance_between_fn((&param_186), (&param_187));
-    let _e354 = (*cosine_2);
-    param_188 = _e354;
-    let _e355 = grazing_fn((&param_188));
-    top_1 = mix(_e353, 1f, _e355);
-    let _e357 = (*f0_2);
-    root = sqrt(clamp(_e357, vec3(0f), vec3(0.9999f)));
-    let _e362 = root;
-    let _e365 = root;
-    base_ior = ((vec3(1f) + _e362) / (vec3(1f) - _e365));
-    let _e369 = base_ior;
-    let _e370 = ior_4;
-    let _e373 = base_ior;
-    let _e374 = ior_4;
-    contrast_1 = ((_e369 - vec3(_e370)) / (_e373 + vec3(_e374)));
-    let _e378 = contrast_1;
+    let _e354 = reflectance_between_fn((&param_186), (&param_187));
+    let _e355 = (*cosine_2);
+    param_188 = _e355;
+    let _e356 = grazing_fn((&param_188));
+    top_1 = mix(_e354, 1f, _e356);
+    let _e358 = (*f0_2);
+    root = sqrt(clamp(_e358, vec3(0f), vec3(0.9999f)));
+    let _e363 = root;
+    let _e366 = root;
+    base_ior = ((vec3(1f) + _e363) / (vec3(1f) - _e366));
+    let _e370 = base_ior;
+    let _e371 = ior_4;
+    let _e374 = base_ior;
+    let _e375 = ior_4;
+    contrast_1 = ((_e370 - vec3(_e371)) / (_e374 + vec3(_e375)));
     let _e379 = contrast_1;
-    param_189 = (_e378 * _e379);
+    let _e380 = contrast_1;
+    param_189 = (_e379 * _e380);
     param_190 = vec3<f32>(1f, 1f, 1f);
-    let _e381 = inner_cosine;
-    param_191 = _e381;
-    let _e382 = fresnel_fn((&param_189), (&param_190), (&param_191));
-    bottom = _e382;
-    let _e383 = ior_4;
-    let _e385 = base_ior;
-    shift_1 = ((vec3(2f) - step(vec3(_e383), _e385)) * 3.1415927f);
-    let _e390 = ior_4;
-    let _e392 = (*thickness);
-    let _e394 = inner_cosine;
-    lag_1 = (((2f * _e390) * _e392) * _e394);
-    let _e396 = top_1;
-    let _e397 = bottom;
-    round_trip = clamp((_e397 * _e396), vec3(0.00001f), vec3(0.9999f));
-    let _e402 = top_1;
-    let _e404 = top_1;
-    let _e407 = bottom;
-    let _e409 = round_trip;
-    from_inside = ((_e407 * ((1f - _e402) * (1f - _e404))) / (vec3(1f) - _e409));
-    let _e413 = from_inside;
-    let _e414 = top_1;
-    let _e419 = round_trip;
-    strength = (((_e413 - vec3((1f - _e414))) * 2f) * sqrt(_e419));
-    let _e422 = strength;
-    let _e423 = lag_1;
-    param_192 = _e423;
-    let _e424 = shift_1;
-    param_193 = _e424;
-    let _e425 = interference_fn((&param_192), (&param_193));
-    let _e426 = round_trip;
-    let _e428 = lag_1;
-    let _e430 = shift_1;
-    param_194 = (2f * _e428);
-    param_195 = (_e430 * 2f);
-    let _e432 = interference_fn((&param_194), (&param_195));
-    waves = (_e422 * (_e425 + (sqrt(_e426) * _e432)));
-    let _e436 = top_1;
-    let _e437 = from_inside;
-    let _e440 = waves;
-    return clamp(((vec3(_e436) + _e437) + _e440), vec3(0f), vec3(1f));
+    let _e382 = inner_cosine;
+    param_191 = _e382;
+    let _e383 = fresnel_fn((&param_189), (&param_190), (&param_191));
+    bottom = _e383;
+    let _e384 = ior_4;
+    let _e386 = base_ior;
+    shift_1 = ((vec3(2f) - step(vec3(_e384), _e386)) * 3.1415927f);
+    let _e391 = ior_4;
+    let _e393 = (*thickness);
+    let _e395 = inner_cosine;
+    lag_1 = (((2f * _e391) * _e393) * _e395);
+    let _e397 = top_1;
+    let _e398 = bottom;
+    round_trip = clamp((_e398 * _e397), vec3(0.00001f), vec3(0.9999f));
+    let _e403 = top_1;
+    let _e405 = top_1;
+    let _e408 = bottom;
+    let _e410 = round_trip;
+    from_inside = ((_e408 * ((1f - _e403) * (1f - _e405))) / (vec3(1f) - _e410));
+    let _e414 = from_inside;
+    let _e415 = top_1;
+    let _e420 = round_trip;
+    strength = (((_e414 - vec3((1f - _e415))) * 2f) * sqrt(_e420));
+    let _e423 = strength;
+    let _e424 = lag_1;
+    param_192 = _e424;
+    let _e425 = shift_1;
+    param_193 = _e425;
+    let _e426 = interference_fn((&param_192), (&param_193));
+    let _e427 = round_trip;
+    let _e429 = lag_1;
+    let _e431 = shift_1;
+    param_194 = (2f * _e429);
+    param_195 = (_e431 * 2f);
+    let _e433 = interference_fn((&param_194), (&param_195));
+    waves = (_e423 * (_e426 + (sqrt(_e427) * _e433)));
+    let _e437 = top_1;
+    let _e438 = from_inside;
+    let _e441 = waves;
+    return clamp(((vec3(_e437) + _e438) + _e441), vec3(0f), vec3(1f));
 }
 
 fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>, cosine_3: ptr<function, f32>) -> vec3<f32> {
@@ -2456,24 +2473,24 @@ fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>
     var rim: f32;
     var param_200: f32;
 
-    let _e320 = (*f0_3);
-    param_196 = _e320;
-    let _e323 = material.iridescence_ior[0u];
-    param_197 = _e323;
-    let _e324 = (*thickness_1);
-    param_198 = _e324;
-    let _e325 = (*cosine_3);
-    param_199 = _e325;
-    let _e326 = film_reflectance_fn((&param_196), (&param_197), (&param_198), (&param_199));
-    film = _e326;
-    let _e327 = (*cosine_3);
-    param_200 = _e327;
-    let _e328 = grazing_fn((&param_200));
-    rim = min(_e328, 0.9999f);
-    let _e330 = film;
-    let _e331 = rim;
-    let _e334 = rim;
-    return clamp(((_e330 - vec3(_e331)) / vec3((1f - _e334))), vec3(0f), vec3(1f));
+    let _e321 = (*f0_3);
+    param_196 = _e321;
+    let _e324 = material.iridescence_ior[0u];
+    param_197 = _e324;
+    let _e325 = (*thickness_1);
+    param_198 = _e325;
+    let _e326 = (*cosine_3);
+    param_199 = _e326;
+    let _e327 = film_reflectance_fn((&param_196), (&param_197), (&param_198), (&param_199));
+    film = _e327;
+    let _e328 = (*cosine_3);
+    param_200 = _e328;
+    let _e329 = grazing_fn((&param_200));
+    rim = min(_e329, 0.9999f);
+    let _e331 = film;
+    let _e332 = rim;
+    let _e335 = rim;
+    return clamp(((_e331 - vec3(_e332)) / vec3((1f - _e335))), vec3(0f), vec3(1f));
 }
 
 fn read_iridescence_fn(at_9: ptr<function, Layers>) {
@@ -2499,88 +2516,88 @@ fn read_iridescence_fn(at_9: ptr<function, Layers>) {
     var param_215: f32;
     var param_216: f32;
 
-    let _e334 = material.iridescence_thickness_min[0u];
-    let _e337 = material.iridescence_thickness_max[0u];
-    let _e338 = HAS_IRIDESCENCE_THICKNESS_MAP;
-    if _e338 {
-        let _e339 = IRIDESCENCE_THICKNESS_UV_SET;
-        param_201 = _e339;
-        let _e340 = uv_of_set_fn((&param_201));
-        let _e342 = material.iridescence_thickness_map;
-        param_202.u = _e342.u;
-        param_202.v = _e342.v;
-        param_202.channel = _e342.channel;
-        param_202.range = _e342.range;
-        param_203 = _e340;
-        let _e351 = map_place_fn((&param_202), (&param_203));
-        let _e352 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e351);
-        let _e354 = material.iridescence_thickness_map;
-        param_204.u = _e354.u;
-        param_204.v = _e354.v;
-        param_204.channel = _e354.channel;
-        param_204.range = _e354.range;
-        param_205 = _e352;
-        let _e363 = map_value_fn((&param_204), (&param_205));
-        local_26 = max(_e363, 0f);
+    let _e335 = material.iridescence_thickness_min[0u];
+    let _e338 = material.iridescence_thickness_max[0u];
+    let _e339 = HAS_IRIDESCENCE_THICKNESS_MAP;
+    if _e339 {
+        let _e340 = IRIDESCENCE_THICKNESS_UV_SET;
+        param_201 = _e340;
+        let _e341 = uv_of_set_fn((&param_201));
+        let _e343 = material.iridescence_thickness_map;
+        param_202.u = _e343.u;
+        param_202.v = _e343.v;
+        param_202.channel = _e343.channel;
+        param_202.range = _e343.range;
+        param_203 = _e341;
+        let _e352 = map_place_fn((&param_202), (&param_203));
+        let _e353 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e352);
+        let _e355 = material.iridescence_thickness_map;
+        param_204.u = _e355.u;
+        param_204.v = _e355.v;
+        param_204.channel = _e355.channel;
+        param_204.range = _e355.range;
+        param_205 = _e353;
+        let _e364 = map_value_fn((&param_204), (&param_205));
+        local_26 = max(_e364, 0f);
     } else {
         local_26 = 1f;
     }
-    let _e365 = local_26;
-    thickness_2 = mix(_e334, _e337, _e365);
-    let _e367 = thickness_2;
-    if (_e367 > 0f) {
-        let _e371 = material.iridescence[0u];
-        let _e372 = HAS_IRIDESCENCE_MAP;
-        if _e372 {
-            let _e373 = IRIDESCENCE_UV_SET;
-            param_206 = _e373;
-            let _e374 = uv_of_set_fn((&param_206));
-            let _e376 = material.iridescence_map;
-            param_207.u = _e376.u;
-            param_207.v = _e376.v;
-            param_207.channel = _e376.channel;
-            param_207.range = _e376.range;
-            param_208 = _e374;
-            let _e385 = map_place_fn((&param_207), (&param_208));
-            let _e386 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e385);
-            let _e388 = material.iridescence_map;
-            param_209.u = _e388.u;
-            param_209.v = _e388.v;
-            param_209.channel = _e388.channel;
-            param_209.range = _e388.range;
-            param_210 = _e386;
-            let _e397 = map_value_fn((&param_209), (&param_210));
-            local_28 = max(_e397, 0f);
+    let _e366 = local_26;
+    thickness_2 = mix(_e335, _e338, _e366);
+    let _e368 = thickness_2;
+    if (_e368 > 0f) {
+        let _e372 = material.iridescence[0u];
+        let _e373 = HAS_IRIDESCENCE_MAP;
+        if _e373 {
+            let _e374 = IRIDESCENCE_UV_SET;
+            param_206 = _e374;
+            let _e375 = uv_of_set_fn((&param_206));
+            let _e377 = material.iridescence_map;
+            param_207.u = _e377.u;
+            param_207.v = _e377.v;
+            param_207.channel = _e377.channel;
+            param_207.range = _e377.range;
+            param_208 = _e375;
+            let _e386 = map_place_fn((&param_207), (&param_208));
+            let _e387 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e386);
+            let _e389 = material.iridescence_map;
+            param_209.u = _e389.u;
+            param_209.v = _e389.v;
+            param_209.channel = _e389.channel;
+            param_209.range = _e389.range;
+            param_210 = _e387;
+            let _e398 = map_value_fn((&param_209), (&param_210));
+            local_28 = max(_e398, 0f);
         } else {
             local_28 = 1f;
         }
-        let _e399 = local_28;
-        local_27 = min((_e371 * _e399), 1f);
+        let _e400 = local_28;
+        local_27 = min((_e372 * _e400), 1f);
     } else {
         local_27 = 0f;
     }
-    let _e402 = local_27;
-    share_2 = _e402;
-    let _e404 = (*at_9).f0_;
-    let _e406 = (*at_9).f0_;
-    param_211 = _e406;
-    let _e407 = thickness_2;
-    param_212 = _e407;
-    let _e409 = (*at_9).normal_eye;
-    param_213 = _e409;
-    let _e410 = under_film_fn((&param_211), (&param_212), (&param_213));
-    let _e411 = share_2;
-    (*at_9).f0_ = mix(_e404, _e410, vec3(_e411));
-    let _e416 = (*at_9).metal_f0_;
-    let _e418 = (*at_9).metal_f0_;
-    param_214 = _e418;
-    let _e419 = thickness_2;
-    param_215 = _e419;
-    let _e421 = (*at_9).normal_eye;
-    param_216 = _e421;
-    let _e422 = under_film_fn((&param_214), (&param_215), (&param_216));
-    let _e423 = share_2;
-    (*at_9).metal_f0_ = mix(_e416, _e422, vec3(_e423));
+    let _e403 = local_27;
+    share_2 = _e403;
+    let _e405 = (*at_9).f0_;
+    let _e407 = (*at_9).f0_;
+    param_211 = _e407;
+    let _e408 = thickness_2;
+    param_212 = _e408;
+    let _e410 = (*at_9).normal_eye;
+    param_213 = _e410;
+    let _e411 = under_film_fn((&param_211), (&param_212), (&param_213));
+    let _e412 = share_2;
+    (*at_9).f0_ = mix(_e405, _e411, vec3(_e412));
+    let _e417 = (*at_9).metal_f0_;
+    let _e419 = (*at_9).metal_f0_;
+    param_214 = _e419;
+    let _e420 = thickness_2;
+    param_215 = _e420;
+    let _e422 = (*at_9).normal_eye;
+    param_216 = _e422;
+    let _e423 = under_film_fn((&param_214), (&param_215), (&param_216));
+    let _e424 = share_2;
+    (*at_9).metal_f0_ = mix(_e417, _e423, vec3(_e424));
     return;
 }
 
@@ -2589,22 +2606,22 @@ fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
     var steps: f32;
     var local_29: f32;
 
-    let _e316 = material.attenuation_distance[0u];
-    reach = _e316;
-    let _e317 = reach;
-    if (_e317 > 0f) {
-        let _e319 = (*depth_4);
-        let _e322 = view.lens[3u];
-        let _e324 = reach;
-        local_29 = ((_e319 * _e322) / _e324);
+    let _e317 = material.attenuation_distance[0u];
+    reach = _e317;
+    let _e318 = reach;
+    if (_e318 > 0f) {
+        let _e320 = (*depth_4);
+        let _e323 = view.lens[3u];
+        let _e325 = reach;
+        local_29 = ((_e320 * _e323) / _e325);
     } else {
         local_29 = 0f;
     }
-    let _e326 = local_29;
-    steps = _e326;
-    let _e328 = material.attenuation_color;
-    let _e332 = steps;
-    return pow(max(_e328.xyz, vec3(0.000000000000000000000000000001f)), vec3(_e332));
+    let _e327 = local_29;
+    steps = _e327;
+    let _e329 = material.attenuation_color;
+    let _e333 = steps;
+    return pow(max(_e329.xyz, vec3(0.000000000000000000000000000001f)), vec3(_e333));
 }
 
 fn read_interior_fn(at_10: ptr<function, Layers>) {
@@ -2640,145 +2657,145 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
 
     (*at_10).depth = 0f;
     left = vec3<f32>(1f, 1f, 1f);
-    let _e341 = HAS_VOLUME;
-    if _e341 {
-        let _e344 = material.thickness[0u];
-        let _e345 = HAS_THICKNESS_MAP;
-        if _e345 {
-            let _e346 = THICKNESS_UV_SET;
-            param_217 = _e346;
-            let _e347 = uv_of_set_fn((&param_217));
-            let _e349 = material.thickness_map;
-            param_218.u = _e349.u;
-            param_218.v = _e349.v;
-            param_218.channel = _e349.channel;
-            param_218.range = _e349.range;
-            param_219 = _e347;
-            let _e358 = map_place_fn((&param_218), (&param_219));
-            let _e359 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e358);
-            let _e361 = material.thickness_map;
-            param_220.u = _e361.u;
-            param_220.v = _e361.v;
-            param_220.channel = _e361.channel;
-            param_220.range = _e361.range;
-            param_221 = _e359;
-            let _e370 = map_value_fn((&param_220), (&param_221));
-            local_30 = max(_e370, 0f);
+    let _e342 = HAS_VOLUME;
+    if _e342 {
+        let _e345 = material.thickness[0u];
+        let _e346 = HAS_THICKNESS_MAP;
+        if _e346 {
+            let _e347 = THICKNESS_UV_SET;
+            param_217 = _e347;
+            let _e348 = uv_of_set_fn((&param_217));
+            let _e350 = material.thickness_map;
+            param_218.u = _e350.u;
+            param_218.v = _e350.v;
+            param_218.channel = _e350.channel;
+            param_218.range = _e350.range;
+            param_219 = _e348;
+            let _e359 = map_place_fn((&param_218), (&param_219));
+            let _e360 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e359);
+            let _e362 = material.thickness_map;
+            param_220.u = _e362.u;
+            param_220.v = _e362.v;
+            param_220.channel = _e362.channel;
+            param_220.range = _e362.range;
+            param_221 = _e360;
+            let _e371 = map_value_fn((&param_220), (&param_221));
+            local_30 = max(_e371, 0f);
         } else {
             local_30 = 1f;
         }
-        let _e372 = local_30;
-        let _e375 = view_position_1[3u];
-        (*at_10).depth = ((_e344 * _e372) * _e375);
-        let _e379 = (*at_10).depth;
-        param_222 = _e379;
-        let _e380 = transmittance_fn((&param_222));
-        left = _e380;
+        let _e373 = local_30;
+        let _e376 = view_position_1[3u];
+        (*at_10).depth = ((_e345 * _e373) * _e376);
+        let _e380 = (*at_10).depth;
+        param_222 = _e380;
+        let _e381 = transmittance_fn((&param_222));
+        left = _e381;
     }
-    let _e381 = HAS_TRANSMISSION;
-    if _e381 {
-        let _e384 = material.transmission[0u];
-        let _e385 = HAS_TRANSMISSION_MAP;
-        if _e385 {
-            let _e386 = TRANSMISSION_UV_SET;
-            param_223 = _e386;
-            let _e387 = uv_of_set_fn((&param_223));
-            let _e389 = material.transmission_map;
-            param_224.u = _e389.u;
-            param_224.v = _e389.v;
-            param_224.channel = _e389.channel;
-            param_224.range = _e389.range;
-            param_225 = _e387;
-            let _e398 = map_place_fn((&param_224), (&param_225));
-            let _e399 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e398);
-            let _e401 = material.transmission_map;
-            param_226.u = _e401.u;
-            param_226.v = _e401.v;
-            param_226.channel = _e401.channel;
-            param_226.range = _e401.range;
-            param_227 = _e399;
-            let _e410 = map_value_fn((&param_226), (&param_227));
-            local_32 = max(_e410, 0f);
+    let _e382 = HAS_TRANSMISSION;
+    if _e382 {
+        let _e385 = material.transmission[0u];
+        let _e386 = HAS_TRANSMISSION_MAP;
+        if _e386 {
+            let _e387 = TRANSMISSION_UV_SET;
+            param_223 = _e387;
+            let _e388 = uv_of_set_fn((&param_223));
+            let _e390 = material.transmission_map;
+            param_224.u = _e390.u;
+            param_224.v = _e390.v;
+            param_224.channel = _e390.channel;
+            param_224.range = _e390.range;
+            param_225 = _e388;
+            let _e399 = map_place_fn((&param_224), (&param_225));
+            let _e400 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e399);
+            let _e402 = material.transmission_map;
+            param_226.u = _e402.u;
+            param_226.v = _e402.v;
+            param_226.channel = _e402.channel;
+            param_226.range = _e402.range;
+            param_227 = _e400;
+            let _e411 = map_value_fn((&param_226), (&param_227));
+            local_32 = max(_e411, 0f);
         } else {
             local_32 = 1f;
         }
-        let _e412 = local_32;
-        local_31 = min((_e384 * _e412), 1f);
+        let _e413 = local_32;
+        local_31 = min((_e385 * _e413), 1f);
     } else {
         local_31 = 0f;
     }
-    let _e415 = local_31;
-    clear_1 = _e415;
+    let _e416 = local_31;
+    clear_1 = _e416;
     through = 0f;
     (*at_10).scattered_through = vec3<f32>(0f, 0f, 0f);
-    let _e417 = HAS_DIFFUSE_TRANSMISSION;
-    if _e417 {
-        let _e420 = material.diffuse_transmission[0u];
-        let _e421 = HAS_DIFFUSE_TRANSMISSION_MAP;
-        if _e421 {
-            let _e422 = DIFFUSE_TRANSMISSION_UV_SET;
-            param_228 = _e422;
-            let _e423 = uv_of_set_fn((&param_228));
-            let _e425 = material.diffuse_transmission_map;
-            param_229.u = _e425.u;
-            param_229.v = _e425.v;
-            param_229.channel = _e425.channel;
-            param_229.range = _e425.range;
-            param_230 = _e423;
-            let _e434 = map_place_fn((&param_229), (&param_230));
-            let _e435 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e434);
-            let _e437 = material.diffuse_transmission_map;
-            param_231.u = _e437.u;
-            param_231.v = _e437.v;
-            param_231.channel = _e437.channel;
-            param_231.range = _e437.range;
-            param_232 = _e435;
-            let _e446 = map_value_fn((&param_231), (&param_232));
-            local_33 = max(_e446, 0f);
+    let _e418 = HAS_DIFFUSE_TRANSMISSION;
+    if _e418 {
+        let _e421 = material.diffuse_transmission[0u];
+        let _e422 = HAS_DIFFUSE_TRANSMISSION_MAP;
+        if _e422 {
+            let _e423 = DIFFUSE_TRANSMISSION_UV_SET;
+            param_228 = _e423;
+            let _e424 = uv_of_set_fn((&param_228));
+            let _e426 = material.diffuse_transmission_map;
+            param_229.u = _e426.u;
+            param_229.v = _e426.v;
+            param_229.channel = _e426.channel;
+            param_229.range = _e426.range;
+            param_230 = _e424;
+            let _e435 = map_place_fn((&param_229), (&param_230));
+            let _e436 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e435);
+            let _e438 = material.diffuse_transmission_map;
+            param_231.u = _e438.u;
+            param_231.v = _e438.v;
+            param_231.channel = _e438.channel;
+            param_231.range = _e438.range;
+            param_232 = _e436;
+            let _e447 = map_value_fn((&param_231), (&param_232));
+            local_33 = max(_e447, 0f);
         } else {
             local_33 = 1f;
         }
-        let _e448 = local_33;
-        through = min((_e420 * _e448), 1f);
-        let _e451 = clear_1;
-        let _e453 = through;
-        let _e455 = left;
-        let _e458 = material.diffuse_transmission_color;
-        let _e461 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
-        if _e461 {
-            let _e462 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            param_233 = _e462;
-            let _e463 = uv_of_set_fn((&param_233));
-            let _e465 = material.diffuse_transmission_color_map;
-            param_234.u = _e465.u;
-            param_234.v = _e465.v;
-            param_234.channel = _e465.channel;
-            param_234.range = _e465.range;
-            param_235 = _e463;
-            let _e474 = map_place_fn((&param_234), (&param_235));
-            let _e475 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e474);
-            let _e477 = material.diffuse_transmission_color_map;
-            param_236.u = _e477.u;
-            param_236.v = _e477.v;
-            param_236.channel = _e477.channel;
-            param_236.range = _e477.range;
-            param_237 = _e475;
-            let _e486 = map_color_fn((&param_236), (&param_237));
-            local_34 = max(_e486, vec4(0f));
+        let _e449 = local_33;
+        through = min((_e421 * _e449), 1f);
+        let _e452 = clear_1;
+        let _e454 = through;
+        let _e456 = left;
+        let _e459 = material.diffuse_transmission_color;
+        let _e462 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
+        if _e462 {
+            let _e463 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
+            param_233 = _e463;
+            let _e464 = uv_of_set_fn((&param_233));
+            let _e466 = material.diffuse_transmission_color_map;
+            param_234.u = _e466.u;
+            param_234.v = _e466.v;
+            param_234.channel = _e466.channel;
+            param_234.range = _e466.range;
+            param_235 = _e464;
+            let _e475 = map_place_fn((&param_234), (&param_235));
+            let _e476 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e475);
+            let _e478 = material.diffuse_transmission_color_map;
+            param_236.u = _e478.u;
+            param_236.v = _e478.v;
+            param_236.channel = _e478.channel;
+            param_236.range = _e478.range;
+            param_237 = _e476;
+            let _e487 = picked_color_fn((&param_236), (&param_237));
+            local_34 = max(_e487, vec4(0f));
         } else {
             local_34 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e489 = local_34;
-        (*at_10).scattered_through = (((_e455 * ((1f - _e451) * _e453)) * _e458.xyz) * _e489.xyz);
+        let _e490 = local_34;
+        (*at_10).scattered_through = (((_e456 * ((1f - _e452) * _e454)) * _e459.xyz) * _e490.xyz);
     }
-    let _e493 = clear_1;
-    let _e495 = through;
-    let _e499 = (*at_10).color;
-    (*at_10).scattered_back = (_e499 * ((1f - _e493) * (1f - _e495)));
-    let _e502 = clear_1;
-    let _e503 = left;
-    let _e506 = (*at_10).color;
-    (*at_10).let_through = ((_e503 * _e502) * _e506);
+    let _e494 = clear_1;
+    let _e496 = through;
+    let _e500 = (*at_10).color;
+    (*at_10).scattered_back = (_e500 * ((1f - _e494) * (1f - _e496)));
+    let _e503 = clear_1;
+    let _e504 = left;
+    let _e507 = (*at_10).color;
+    (*at_10).let_through = ((_e504 * _e503) * _e507);
     return;
 }
 
@@ -2828,215 +2845,215 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     var param_271: f32;
     var local_41: vec3<f32>;
 
-    let _e358 = material.metallic[0u];
-    let _e359 = HAS_METALLIC_MAP;
-    if _e359 {
-        let _e360 = METALLIC_UV_SET;
-        param_238 = _e360;
-        let _e361 = uv_of_set_fn((&param_238));
-        let _e363 = material.metallic_map;
-        param_239.u = _e363.u;
-        param_239.v = _e363.v;
-        param_239.channel = _e363.channel;
-        param_239.range = _e363.range;
-        param_240 = _e361;
-        let _e372 = map_place_fn((&param_239), (&param_240));
-        let _e373 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e372);
-        let _e375 = material.metallic_map;
-        param_241.u = _e375.u;
-        param_241.v = _e375.v;
-        param_241.channel = _e375.channel;
-        param_241.range = _e375.range;
-        param_242 = _e373;
-        let _e384 = map_value_fn((&param_241), (&param_242));
-        local_35 = max(_e384, 0f);
+    let _e359 = material.metallic[0u];
+    let _e360 = HAS_METALLIC_MAP;
+    if _e360 {
+        let _e361 = METALLIC_UV_SET;
+        param_238 = _e361;
+        let _e362 = uv_of_set_fn((&param_238));
+        let _e364 = material.metallic_map;
+        param_239.u = _e364.u;
+        param_239.v = _e364.v;
+        param_239.channel = _e364.channel;
+        param_239.range = _e364.range;
+        param_240 = _e362;
+        let _e373 = map_place_fn((&param_239), (&param_240));
+        let _e374 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e373);
+        let _e376 = material.metallic_map;
+        param_241.u = _e376.u;
+        param_241.v = _e376.v;
+        param_241.channel = _e376.channel;
+        param_241.range = _e376.range;
+        param_242 = _e374;
+        let _e385 = map_value_fn((&param_241), (&param_242));
+        local_35 = max(_e385, 0f);
     } else {
         local_35 = 1f;
     }
-    let _e386 = local_35;
-    (*at_11).metal = min((_e358 * _e386), 1f);
-    let _e392 = material.roughness[0u];
-    let _e393 = HAS_ROUGHNESS_MAP;
-    if _e393 {
-        let _e394 = ROUGHNESS_UV_SET;
-        param_243 = _e394;
-        let _e395 = uv_of_set_fn((&param_243));
-        let _e397 = material.roughness_map;
-        param_244.u = _e397.u;
-        param_244.v = _e397.v;
-        param_244.channel = _e397.channel;
-        param_244.range = _e397.range;
-        param_245 = _e395;
-        let _e406 = map_place_fn((&param_244), (&param_245));
-        let _e407 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e406);
-        let _e409 = material.roughness_map;
-        param_246.u = _e409.u;
-        param_246.v = _e409.v;
-        param_246.channel = _e409.channel;
-        param_246.range = _e409.range;
-        param_247 = _e407;
-        let _e418 = map_value_fn((&param_246), (&param_247));
-        local_36 = max(_e418, 0f);
+    let _e387 = local_35;
+    (*at_11).metal = min((_e359 * _e387), 1f);
+    let _e393 = material.roughness[0u];
+    let _e394 = HAS_ROUGHNESS_MAP;
+    if _e394 {
+        let _e395 = ROUGHNESS_UV_SET;
+        param_243 = _e395;
+        let _e396 = uv_of_set_fn((&param_243));
+        let _e398 = material.roughness_map;
+        param_244.u = _e398.u;
+        param_244.v = _e398.v;
+        param_244.channel = _e398.channel;
+        param_244.range = _e398.range;
+        param_245 = _e396;
+        let _e407 = map_place_fn((&param_244), (&param_245));
+        let _e408 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e407);
+        let _e410 = material.roughness_map;
+        param_246.u = _e410.u;
+        param_246.v = _e410.v;
+        param_246.channel = _e410.channel;
+        param_246.range = _e410.range;
+        param_247 = _e408;
+        let _e419 = map_value_fn((&param_246), (&param_247));
+        local_36 = max(_e419, 0f);
     } else {
         local_36 = 1f;
     }
-    let _e420 = local_36;
-    roughness_10 = min((_e392 * _e420), 1f);
-    let _e423 = HAS_SHININESS_MAP;
-    if _e423 {
-        let _e426 = material.shininess[0u];
-        let _e427 = HAS_SHININESS_MAP;
-        if _e427 {
-            let _e428 = SHININESS_UV_SET;
-            param_248 = _e428;
-            let _e429 = uv_of_set_fn((&param_248));
-            let _e431 = material.shininess_map;
-            param_249.u = _e431.u;
-            param_249.v = _e431.v;
-            param_249.channel = _e431.channel;
-            param_249.range = _e431.range;
-            param_250 = _e429;
-            let _e440 = map_place_fn((&param_249), (&param_250));
-            let _e441 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e440);
-            let _e443 = material.shininess_map;
-            param_251.u = _e443.u;
-            param_251.v = _e443.v;
-            param_251.channel = _e443.channel;
-            param_251.range = _e443.range;
-            param_252 = _e441;
-            let _e452 = map_value_fn((&param_251), (&param_252));
-            local_37 = max(_e452, 0f);
+    let _e421 = local_36;
+    roughness_10 = min((_e393 * _e421), 1f);
+    let _e424 = HAS_SHININESS_MAP;
+    if _e424 {
+        let _e427 = material.shininess[0u];
+        let _e428 = HAS_SHININESS_MAP;
+        if _e428 {
+            let _e429 = SHININESS_UV_SET;
+            param_248 = _e429;
+            let _e430 = uv_of_set_fn((&param_248));
+            let _e432 = material.shininess_map;
+            param_249.u = _e432.u;
+            param_249.v = _e432.v;
+            param_249.channel = _e432.channel;
+            param_249.range = _e432.range;
+            param_250 = _e430;
+            let _e441 = map_place_fn((&param_249), (&param_250));
+            let _e442 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e441);
+            let _e444 = material.shininess_map;
+            param_251.u = _e444.u;
+            param_251.v = _e444.v;
+            param_251.channel = _e444.channel;
+            param_251.range = _e444.range;
+            param_252 = _e442;
+            let _e453 = map_value_fn((&param_251), (&param_252));
+            local_37 = max(_e453, 0f);
         } else {
             local_37 = 1f;
         }
-        let _e454 = local_37;
-        roughness_10 = pow((2f / ((_e426 * _e454) + 2f)), 0.25f);
+        let _e455 = local_37;
+        roughness_10 = pow((2f / ((_e427 * _e455) + 2f)), 0.25f);
     }
-    let _e459 = roughness_10;
-    param_253 = _e459;
-    let _e460 = (*face_6);
-    param_254 = _e460;
-    let _e461 = filtered_roughness_fn((&param_253), (&param_254));
-    (*at_11).roughness = _e461;
+    let _e460 = roughness_10;
+    param_253 = _e460;
+    let _e461 = (*face_6);
+    param_254 = _e461;
+    let _e462 = filtered_roughness_fn((&param_253), (&param_254));
+    (*at_11).roughness = _e462;
     (*at_11).occlusion = 1f;
-    let _e464 = HAS_OCCLUSION_MAP;
-    if _e464 {
-        let _e465 = HAS_OCCLUSION_MAP;
-        if _e465 {
-            let _e466 = OCCLUSION_UV_SET;
-            param_255 = _e466;
-            let _e467 = uv_of_set_fn((&param_255));
-            let _e469 = material.occlusion_map;
-            param_256.u = _e469.u;
-            param_256.v = _e469.v;
-            param_256.channel = _e469.channel;
-            param_256.range = _e469.range;
-            param_257 = _e467;
-            let _e478 = map_place_fn((&param_256), (&param_257));
-            let _e479 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e478);
-            let _e481 = material.occlusion_map;
-            param_258.u = _e481.u;
-            param_258.v = _e481.v;
-            param_258.channel = _e481.channel;
-            param_258.range = _e481.range;
-            param_259 = _e479;
-            let _e490 = map_value_fn((&param_258), (&param_259));
-            local_38 = max(_e490, 0f);
+    let _e465 = HAS_OCCLUSION_MAP;
+    if _e465 {
+        let _e466 = HAS_OCCLUSION_MAP;
+        if _e466 {
+            let _e467 = OCCLUSION_UV_SET;
+            param_255 = _e467;
+            let _e468 = uv_of_set_fn((&param_255));
+            let _e470 = material.occlusion_map;
+            param_256.u = _e470.u;
+            param_256.v = _e470.v;
+            param_256.channel = _e470.channel;
+            param_256.range = _e470.range;
+            param_257 = _e468;
+            let _e479 = map_place_fn((&param_256), (&param_257));
+            let _e480 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e479);
+            let _e482 = material.occlusion_map;
+            param_258.u = _e482.u;
+            param_258.v = _e482.v;
+            param_258.channel = _e482.channel;
+            param_258.range = _e482.range;
+            param_259 = _e480;
+            let _e491 = map_value_fn((&param_258), (&param_259));
+            local_38 = max(_e491, 0f);
         } else {
             local_38 = 1f;
         }
-        let _e492 = local_38;
-        let _e496 = material.occlusion_map.u[3u];
-        (*at_11).occlusion = max(mix(1f, _e492, _e496), 0f);
+        let _e493 = local_38;
+        let _e497 = material.occlusion_map.u[3u];
+        (*at_11).occlusion = max(mix(1f, _e493, _e497), 0f);
     }
-    let _e501 = material.specular_tint;
-    let _e503 = HAS_SPECULAR_MAP;
-    if _e503 {
-        let _e504 = SPECULAR_UV_SET;
-        param_260 = _e504;
-        let _e505 = uv_of_set_fn((&param_260));
-        let _e507 = material.specular_map;
-        param_261.u = _e507.u;
-        param_261.v = _e507.v;
-        param_261.channel = _e507.channel;
-        param_261.range = _e507.range;
-        param_262 = _e505;
-        let _e516 = map_place_fn((&param_261), (&param_262));
-        let _e517 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e516);
-        let _e519 = material.specular_map;
-        param_263.u = _e519.u;
-        param_263.v = _e519.v;
-        param_263.channel = _e519.channel;
-        param_263.range = _e519.range;
-        param_264 = _e517;
-        let _e528 = map_color_fn((&param_263), (&param_264));
-        local_39 = max(_e528, vec4(0f));
+    let _e502 = material.specular_tint;
+    let _e504 = HAS_SPECULAR_MAP;
+    if _e504 {
+        let _e505 = SPECULAR_UV_SET;
+        param_260 = _e505;
+        let _e506 = uv_of_set_fn((&param_260));
+        let _e508 = material.specular_map;
+        param_261.u = _e508.u;
+        param_261.v = _e508.v;
+        param_261.channel = _e508.channel;
+        param_261.range = _e508.range;
+        param_262 = _e506;
+        let _e517 = map_place_fn((&param_261), (&param_262));
+        let _e518 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e517);
+        let _e520 = material.specular_map;
+        param_263.u = _e520.u;
+        param_263.v = _e520.v;
+        param_263.channel = _e520.channel;
+        param_263.range = _e520.range;
+        param_264 = _e518;
+        let _e529 = picked_color_fn((&param_263), (&param_264));
+        local_39 = max(_e529, vec4(0f));
     } else {
         local_39 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e531 = local_39;
-    tint = (_e501.xyz * _e531.xyz);
-    let _e536 = material.specular_weight[0u];
-    let _e537 = HAS_SPECULAR_WEIGHT_MAP;
-    if _e537 {
-        let _e538 = SPECULAR_WEIGHT_UV_SET;
-        param_265 = _e538;
-        let _e539 = uv_of_set_fn((&param_265));
-        let _e541 = material.specular_weight_map;
-        param_266.u = _e541.u;
-        param_266.v = _e541.v;
-        param_266.channel = _e541.channel;
-        param_266.range = _e541.range;
-        param_267 = _e539;
-        let _e550 = map_place_fn((&param_266), (&param_267));
-        let _e551 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e550);
-        let _e553 = material.specular_weight_map;
-        param_268.u = _e553.u;
-        param_268.v = _e553.v;
-        param_268.channel = _e553.channel;
-        param_268.range = _e553.range;
-        param_269 = _e551;
-        let _e562 = map_value_fn((&param_268), (&param_269));
-        local_40 = max(_e562, 0f);
+    let _e532 = local_39;
+    tint = (_e502.xyz * _e532.xyz);
+    let _e537 = material.specular_weight[0u];
+    let _e538 = HAS_SPECULAR_WEIGHT_MAP;
+    if _e538 {
+        let _e539 = SPECULAR_WEIGHT_UV_SET;
+        param_265 = _e539;
+        let _e540 = uv_of_set_fn((&param_265));
+        let _e542 = material.specular_weight_map;
+        param_266.u = _e542.u;
+        param_266.v = _e542.v;
+        param_266.channel = _e542.channel;
+        param_266.range = _e542.range;
+        param_267 = _e540;
+        let _e551 = map_place_fn((&param_266), (&param_267));
+        let _e552 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e551);
+        let _e554 = material.specular_weight_map;
+        param_268.u = _e554.u;
+        param_268.v = _e554.v;
+        param_268.channel = _e554.channel;
+        param_268.range = _e554.range;
+        param_269 = _e552;
+        let _e563 = map_value_fn((&param_268), (&param_269));
+        local_40 = max(_e563, 0f);
     } else {
         local_40 = 1f;
     }
-    let _e564 = local_40;
-    weight = min((_e536 * _e564), 1f);
-    let _e567 = weight;
-    let _e570 = material.surface_ior[0u];
-    param_270 = _e570;
+    let _e565 = local_40;
+    weight = min((_e537 * _e565), 1f);
+    let _e568 = weight;
+    let _e571 = material.surface_ior[0u];
+    param_270 = _e571;
     param_271 = 1f;
-    let _e571 = reflectance_between_fn((&param_270), (&param_271));
-    let _e572 = tint;
-    (*at_11).f0_ = (min((_e572 * _e571), vec3(1f)) * _e567);
-    let _e578 = weight;
-    let _e579 = TINTS_RIM;
-    if _e579 {
-        let _e580 = tint;
-        local_41 = min(_e580, vec3(1f));
+    let _e572 = reflectance_between_fn((&param_270), (&param_271));
+    let _e573 = tint;
+    (*at_11).f0_ = (min((_e573 * _e572), vec3(1f)) * _e568);
+    let _e579 = weight;
+    let _e580 = TINTS_RIM;
+    if _e580 {
+        let _e581 = tint;
+        local_41 = min(_e581, vec3(1f));
     } else {
         local_41 = vec3<f32>(1f, 1f, 1f);
     }
-    let _e583 = local_41;
-    (*at_11).f90_ = (_e583 * _e578);
-    let _e587 = (*at_11).color;
-    (*at_11).metal_f0_ = min(_e587, vec3(1f));
+    let _e584 = local_41;
+    (*at_11).f90_ = (_e584 * _e579);
+    let _e588 = (*at_11).color;
+    (*at_11).metal_f0_ = min(_e588, vec3(1f));
     return;
 }
 
 fn toward_eye_fn() -> vec3<f32> {
     var local_42: vec3<f32>;
 
-    let _e313 = view.lens[2u];
-    if (_e313 > 0f) {
+    let _e314 = view.lens[2u];
+    if (_e314 > 0f) {
         local_42 = vec3<f32>(0f, 0f, 1f);
     } else {
-        let _e315 = view_position_1;
-        local_42 = normalize(-(_e315.xyz));
+        let _e316 = view_position_1;
+        local_42 = normalize(-(_e316.xyz));
     }
-    let _e319 = local_42;
-    return _e319;
+    let _e320 = local_42;
+    return _e320;
 }
 
 fn height_change_fn(uv_10: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<f32>>) -> f32 {
@@ -3045,27 +3062,27 @@ fn height_change_fn(uv_10: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2
     var param_274: Map;
     var param_275: vec4<f32>;
 
-    let _e316 = (*uv_10);
-    let _e317 = (*reach_1);
-    let _e319 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e316 + _e317));
-    let _e321 = material.bump_map;
-    param_272.u = _e321.u;
-    param_272.v = _e321.v;
-    param_272.channel = _e321.channel;
-    param_272.range = _e321.range;
-    param_273 = _e319;
-    let _e330 = map_value_fn((&param_272), (&param_273));
-    let _e331 = (*uv_10);
-    let _e332 = (*reach_1);
-    let _e334 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e331 - _e332));
-    let _e336 = material.bump_map;
-    param_274.u = _e336.u;
-    param_274.v = _e336.v;
-    param_274.channel = _e336.channel;
-    param_274.range = _e336.range;
-    param_275 = _e334;
-    let _e345 = map_value_fn((&param_274), (&param_275));
-    return (_e330 - _e345);
+    let _e317 = (*uv_10);
+    let _e318 = (*reach_1);
+    let _e320 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e317 + _e318));
+    let _e322 = material.bump_map;
+    param_272.u = _e322.u;
+    param_272.v = _e322.v;
+    param_272.channel = _e322.channel;
+    param_272.range = _e322.range;
+    param_273 = _e320;
+    let _e331 = map_value_fn((&param_272), (&param_273));
+    let _e332 = (*uv_10);
+    let _e333 = (*reach_1);
+    let _e335 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e332 - _e333));
+    let _e337 = material.bump_map;
+    param_274.u = _e337.u;
+    param_274.v = _e337.v;
+    param_274.channel = _e337.channel;
+    param_274.range = _e337.range;
+    param_275 = _e335;
+    let _e346 = map_value_fn((&param_274), (&param_275));
+    return (_e331 - _e346);
 }
 
 fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3<f32>>) -> vec3<f32> {
@@ -3087,56 +3104,56 @@ fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3
     var param_287: vec3<f32>;
     var param_288: vec3<f32>;
 
-    let _e329 = BUMP_UV_SET;
-    param_276 = _e329;
-    let _e330 = uv_of_set_fn((&param_276));
-    let _e332 = material.bump_map;
-    param_277.u = _e332.u;
-    param_277.v = _e332.v;
-    param_277.channel = _e332.channel;
-    param_277.range = _e332.range;
-    param_278 = _e330;
-    let _e341 = map_place_fn((&param_277), (&param_278));
-    uv_11 = _e341;
-    let _e342 = textureDimensions(BUMP_MAP, 0i);
-    let _e347 = uv_11;
-    let _e348 = fwidth(_e347);
-    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e342))), (_e348 * 0.5f));
-    let _e352 = reach_2[0u];
-    let _e354 = uv_11;
-    param_279 = _e354;
-    param_280 = vec2<f32>(_e352, 0f);
-    let _e355 = height_change_fn((&param_279), (&param_280));
-    let _e356 = v_toward_top_fn();
-    let _e358 = reach_2[1u];
-    let _e361 = uv_11;
-    param_281 = _e361;
-    param_282 = vec2<f32>(0f, (_e356 * _e358));
-    let _e362 = height_change_fn((&param_281), (&param_282));
-    rise = vec2<f32>(_e355, _e362);
-    let _e367 = material.bump_map.u[3u];
-    let _e369 = rise;
-    let _e371 = reach_2;
-    slope = ((_e369 * (0.02f * _e367)) / (_e371 * 2f));
-    let _e374 = (*face_7);
-    param_283 = _e374;
-    let _e375 = (*normal_9);
-    param_284 = _e375;
-    let _e377 = material.bump_map;
-    param_285.u = _e377.u;
-    param_285.v = _e377.v;
-    param_285.channel = _e377.channel;
-    param_285.range = _e377.range;
-    let _e386 = uv_11;
-    param_286 = _e386;
-    let _e387 = map_frame_fn((&param_283), (&param_284), (&param_285), (&param_286));
-    let _e388 = slope;
-    let _e389 = -(_e388);
-    param_287 = (_e387 * vec3<f32>(_e389.x, _e389.y, 1f));
-    let _e394 = (*normal_9);
-    param_288 = _e394;
-    let _e395 = unit_or_fn((&param_287), (&param_288));
-    return _e395;
+    let _e330 = BUMP_UV_SET;
+    param_276 = _e330;
+    let _e331 = uv_of_set_fn((&param_276));
+    let _e333 = material.bump_map;
+    param_277.u = _e333.u;
+    param_277.v = _e333.v;
+    param_277.channel = _e333.channel;
+    param_277.range = _e333.range;
+    param_278 = _e331;
+    let _e342 = map_place_fn((&param_277), (&param_278));
+    uv_11 = _e342;
+    let _e343 = textureDimensions(BUMP_MAP, 0i);
+    let _e348 = uv_11;
+    let _e349 = fwidth(_e348);
+    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e343))), (_e349 * 0.5f));
+    let _e353 = reach_2[0u];
+    let _e355 = uv_11;
+    param_279 = _e355;
+    param_280 = vec2<f32>(_e353, 0f);
+    let _e356 = height_change_fn((&param_279), (&param_280));
+    let _e357 = v_toward_top_fn();
+    let _e359 = reach_2[1u];
+    let _e362 = uv_11;
+    param_281 = _e362;
+    param_282 = vec2<f32>(0f, (_e357 * _e359));
+    let _e363 = height_change_fn((&param_281), (&param_282));
+    rise = vec2<f32>(_e356, _e363);
+    let _e368 = material.bump_map.u[3u];
+    let _e370 = rise;
+    let _e372 = reach_2;
+    slope = ((_e370 * (0.02f * _e368)) / (_e372 * 2f));
+    let _e375 = (*face_7);
+    param_283 = _e375;
+    let _e376 = (*normal_9);
+    param_284 = _e376;
+    let _e378 = material.bump_map;
+    param_285.u = _e378.u;
+    param_285.v = _e378.v;
+    param_285.channel = _e378.channel;
+    param_285.range = _e378.range;
+    let _e387 = uv_11;
+    param_286 = _e387;
+    let _e388 = map_frame_fn((&param_283), (&param_284), (&param_285), (&param_286));
+    let _e389 = slope;
+    let _e390 = -(_e389);
+    param_287 = (_e388 * vec3<f32>(_e390.x, _e390.y, 1f));
+    let _e395 = (*normal_9);
+    param_288 = _e395;
+    let _e396 = unit_or_fn((&param_287), (&param_288));
+    return _e396;
 }
 
 fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
@@ -3154,58 +3171,58 @@ fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
     var param_299: Face;
     var param_300: vec3<f32>;
 
-    let _e325 = (*face_8).normal;
-    normal_10 = _e325;
-    let _e326 = HAS_NORMAL_MAP;
-    if _e326 {
-        let _e327 = NORMAL_UV_SET;
-        param_289 = _e327;
-        let _e328 = uv_of_set_fn((&param_289));
-        let _e330 = material.normal_map;
-        param_290.u = _e330.u;
-        param_290.v = _e330.v;
-        param_290.channel = _e330.channel;
-        param_290.range = _e330.range;
-        param_291 = _e328;
-        let _e339 = map_place_fn((&param_290), (&param_291));
-        let _e340 = NORMAL_UV_SET;
-        param_292 = _e340;
-        let _e341 = uv_of_set_fn((&param_292));
-        let _e343 = material.normal_map;
-        param_293.u = _e343.u;
-        param_293.v = _e343.v;
-        param_293.channel = _e343.channel;
-        param_293.range = _e343.range;
-        param_294 = _e341;
-        let _e352 = map_place_fn((&param_293), (&param_294));
-        let _e353 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e352);
-        let _e354 = (*face_8);
-        param_295 = _e354;
-        let _e356 = material.normal_map;
-        param_296.u = _e356.u;
-        param_296.v = _e356.v;
-        param_296.channel = _e356.channel;
-        param_296.range = _e356.range;
-        param_297 = _e339;
-        param_298 = _e353;
-        let _e365 = apply_normal_map_fn((&param_295), (&param_296), (&param_297), (&param_298));
-        normal_10 = _e365;
+    let _e326 = (*face_8).normal;
+    normal_10 = _e326;
+    let _e327 = HAS_NORMAL_MAP;
+    if _e327 {
+        let _e328 = NORMAL_UV_SET;
+        param_289 = _e328;
+        let _e329 = uv_of_set_fn((&param_289));
+        let _e331 = material.normal_map;
+        param_290.u = _e331.u;
+        param_290.v = _e331.v;
+        param_290.channel = _e331.channel;
+        param_290.range = _e331.range;
+        param_291 = _e329;
+        let _e340 = map_place_fn((&param_290), (&param_291));
+        let _e341 = NORMAL_UV_SET;
+        param_292 = _e341;
+        let _e342 = uv_of_set_fn((&param_292));
+        let _e344 = material.normal_map;
+        param_293.u = _e344.u;
+        param_293.v = _e344.v;
+        param_293.channel = _e344.channel;
+        param_293.range = _e344.range;
+        param_294 = _e342;
+        let _e353 = map_place_fn((&param_293), (&param_294));
+        let _e354 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e353);
+        let _e355 = (*face_8);
+        param_295 = _e355;
+        let _e357 = material.normal_map;
+        param_296.u = _e357.u;
+        param_296.v = _e357.v;
+        param_296.channel = _e357.channel;
+        param_296.range = _e357.range;
+        param_297 = _e340;
+        param_298 = _e354;
+        let _e366 = apply_normal_map_fn((&param_295), (&param_296), (&param_297), (&param_298));
+        normal_10 = _e366;
     }
-    let _e366 = HAS_BUMP_MAP;
-    if _e366 {
-        let _e367 = (*face_8);
-        param_299 = _e367;
-        let _e368 = normal_10;
-        param_300 = _e368;
-        let _e369 = apply_height_map_fn((&param_299), (&param_300));
-        normal_10 = _e369;
+    let _e367 = HAS_BUMP_MAP;
+    if _e367 {
+        let _e368 = (*face_8);
+        param_299 = _e368;
+        let _e369 = normal_10;
+        param_300 = _e369;
+        let _e370 = apply_height_map_fn((&param_299), (&param_300));
+        normal_10 = _e370;
     }
-    let _e371 = (*face_8).side;
-    let _e372 = normal_10;
-    return (_e372 * _e371);
+    let _e372 = (*face_8).side;
+    let _e373 = normal_10;
+    return (_e373 * _e372);
 }
 
-fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>) -> Layers {
+fn read_layers_fn(face_9: ptr<function, Face>, color_4: ptr<function, vec3<f32>>) -> Layers {
     var at_12: Layers;
     var param_301: Face;
     var param_302: Layers;
@@ -3229,17 +3246,17 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     var param_318: Layers;
     var param_319: Face;
 
-    let _e334 = (*face_9);
-    param_301 = _e334;
-    let _e335 = shading_normal_fn((&param_301));
-    at_12.normal = _e335;
-    let _e337 = toward_eye_fn();
-    at_12.eye = _e337;
-    let _e340 = at_12.normal;
-    let _e342 = at_12.eye;
-    at_12.normal_eye = clamp(dot(_e340, _e342), 0.001f, 1f);
-    let _e346 = (*color_3);
-    at_12.color = _e346;
+    let _e335 = (*face_9);
+    param_301 = _e335;
+    let _e336 = shading_normal_fn((&param_301));
+    at_12.normal = _e336;
+    let _e338 = toward_eye_fn();
+    at_12.eye = _e338;
+    let _e341 = at_12.normal;
+    let _e343 = at_12.eye;
+    at_12.normal_eye = clamp(dot(_e341, _e343), 0.001f, 1f);
+    let _e347 = (*color_4);
+    at_12.color = _e347;
     at_12.coat_roughness = 0f;
     at_12.coat = 0f;
     at_12.sheen_roughness = 0f;
@@ -3247,105 +3264,105 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_3: ptr<function, vec3<f32>>
     at_12.coat_normal = vec3<f32>(0f, 0f, 0f);
     at_12.sheen = vec3<f32>(0f, 0f, 0f);
     at_12.grain = vec3<f32>(0f, 0f, 0f);
-    let _e355 = at_12;
-    param_302 = _e355;
-    let _e356 = (*face_9);
-    param_303 = _e356;
+    let _e356 = at_12;
+    param_302 = _e356;
+    let _e357 = (*face_9);
+    param_303 = _e357;
     read_base_fn((&param_302), (&param_303));
-    let _e357 = param_302;
-    at_12 = _e357;
-    let _e358 = at_12;
-    param_304 = _e358;
+    let _e358 = param_302;
+    at_12 = _e358;
+    let _e359 = at_12;
+    param_304 = _e359;
     read_interior_fn((&param_304));
-    let _e359 = param_304;
-    at_12 = _e359;
-    let _e360 = HAS_IRIDESCENCE;
-    if _e360 {
-        let _e361 = at_12;
-        param_305 = _e361;
+    let _e360 = param_304;
+    at_12 = _e360;
+    let _e361 = HAS_IRIDESCENCE;
+    if _e361 {
+        let _e362 = at_12;
+        param_305 = _e362;
         read_iridescence_fn((&param_305));
-        let _e362 = param_305;
-        at_12 = _e362;
+        let _e363 = param_305;
+        at_12 = _e363;
     }
-    let _e363 = HAS_ANISOTROPY;
-    if _e363 {
-        let _e364 = at_12;
-        param_306 = _e364;
-        let _e365 = (*face_9);
-        param_307 = _e365;
+    let _e364 = HAS_ANISOTROPY;
+    if _e364 {
+        let _e365 = at_12;
+        param_306 = _e365;
+        let _e366 = (*face_9);
+        param_307 = _e366;
         read_anisotropy_fn((&param_306), (&param_307));
-        let _e366 = param_306;
-        at_12 = _e366;
+        let _e367 = param_306;
+        at_12 = _e367;
     }
-    let _e367 = HAS_SHEEN;
-    if _e367 {
-        let _e369 = material.sheen_color;
-        let _e371 = HAS_SHEEN_MAP;
-        if _e371 {
-            let _e372 = SHEEN_UV_SET;
-            param_308 = _e372;
-            let _e373 = uv_of_set_fn((&param_308));
-            let _e375 = material.sheen_map;
-            param_309.u = _e375.u;
-            param_309.v = _e375.v;
-            param_309.channel = _e375.channel;
-            param_309.range = _e375.range;
-            param_310 = _e373;
-            let _e384 = map_place_fn((&param_309), (&param_310));
-            let _e385 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e384);
-            let _e387 = material.sheen_map;
-            param_311.u = _e387.u;
-            param_311.v = _e387.v;
-            param_311.channel = _e387.channel;
-            param_311.range = _e387.range;
-            param_312 = _e385;
-            let _e396 = map_color_fn((&param_311), (&param_312));
-            local_43 = max(_e396, vec4(0f));
+    let _e368 = HAS_SHEEN;
+    if _e368 {
+        let _e370 = material.sheen_color;
+        let _e372 = HAS_SHEEN_MAP;
+        if _e372 {
+            let _e373 = SHEEN_UV_SET;
+            param_308 = _e373;
+            let _e374 = uv_of_set_fn((&param_308));
+            let _e376 = material.sheen_map;
+            param_309.u = _e376.u;
+            param_309.v = _e376.v;
+            param_309.channel = _e376.channel;
+            param_309.range = _e376.range;
+            param_310 = _e374;
+            let _e385 = map_place_fn((&param_309), (&param_310));
+            let _e386 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e385);
+            let _e388 = material.sheen_map;
+            param_311.u = _e388.u;
+            param_311.v = _e388.v;
+            param_311.channel = _e388.channel;
+            param_311.range = _e388.range;
+            param_312 = _e386;
+            let _e397 = picked_color_fn((&param_311), (&param_312));
+            local_43 = max(_e397, vec4(0f));
         } else {
             local_43 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e399 = local_43;
-        at_12.sheen = min((_e369.xyz * _e399.xyz), vec3(1f));
-        let _e407 = material.sheen_roughness[0u];
-        let _e408 = HAS_SHEEN_ROUGHNESS_MAP;
-        if _e408 {
-            let _e409 = SHEEN_ROUGHNESS_UV_SET;
-            param_313 = _e409;
-            let _e410 = uv_of_set_fn((&param_313));
-            let _e412 = material.sheen_roughness_map;
-            param_314.u = _e412.u;
-            param_314.v = _e412.v;
-            param_314.channel = _e412.channel;
-            param_314.range = _e412.range;
-            param_315 = _e410;
-            let _e421 = map_place_fn((&param_314), (&param_315));
-            let _e422 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e421);
-            let _e424 = material.sheen_roughness_map;
-            param_316.u = _e424.u;
-            param_316.v = _e424.v;
-            param_316.channel = _e424.channel;
-            param_316.range = _e424.range;
-            param_317 = _e422;
-            let _e433 = map_value_fn((&param_316), (&param_317));
-            local_44 = max(_e433, 0f);
+        let _e400 = local_43;
+        at_12.sheen = min((_e370.xyz * _e400.xyz), vec3(1f));
+        let _e408 = material.sheen_roughness[0u];
+        let _e409 = HAS_SHEEN_ROUGHNESS_MAP;
+        if _e409 {
+            let _e410 = SHEEN_ROUGHNESS_UV_SET;
+            param_313 = _e410;
+            let _e411 = uv_of_set_fn((&param_313));
+            let _e413 = material.sheen_roughness_map;
+            param_314.u = _e413.u;
+            param_314.v = _e413.v;
+            param_314.channel = _e413.channel;
+            param_314.range = _e413.range;
+            param_315 = _e411;
+            let _e422 = map_place_fn((&param_314), (&param_315));
+            let _e423 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e422);
+            let _e425 = material.sheen_roughness_map;
+            param_316.u = _e425.u;
+            param_316.v = _e425.v;
+            param_316.channel = _e425.channel;
+            param_316.range = _e425.range;
+            param_317 = _e423;
+            let _e434 = map_value_fn((&param_316), (&param_317));
+            local_44 = max(_e434, 0f);
         } else {
             local_44 = 1f;
         }
-        let _e435 = local_44;
-        at_12.sheen_roughness = max(min((_e407 * _e435), 1f), 0.07f);
+        let _e436 = local_44;
+        at_12.sheen_roughness = max(min((_e408 * _e436), 1f), 0.07f);
     }
-    let _e440 = HAS_CLEARCOAT;
-    if _e440 {
-        let _e441 = at_12;
-        param_318 = _e441;
-        let _e442 = (*face_9);
-        param_319 = _e442;
+    let _e441 = HAS_CLEARCOAT;
+    if _e441 {
+        let _e442 = at_12;
+        param_318 = _e442;
+        let _e443 = (*face_9);
+        param_319 = _e443;
         read_coat_fn((&param_318), (&param_319));
-        let _e443 = param_318;
-        at_12 = _e443;
+        let _e444 = param_318;
+        at_12 = _e444;
     }
-    let _e444 = at_12;
-    return _e444;
+    let _e445 = at_12;
+    return _e445;
 }
 
 fn find_face_fn() -> Face {
@@ -3360,64 +3377,64 @@ fn find_face_fn() -> Face {
     var local_46: f32;
     var local_47: f32;
 
-    let _e320 = toward_eye_fn();
-    face_10.facet = _e320;
-    let _e322 = IS_TRIANGLE;
-    if _e322 {
-        let _e323 = view_position_1;
-        let _e325 = dpdy(_e323.xyz);
-        let _e326 = view_position_1;
-        let _e328 = dpdx(_e326.xyz);
-        param_320 = cross(_e325, _e328);
-        let _e331 = face_10.facet;
-        param_321 = _e331;
-        let _e332 = unit_or_fn((&param_320), (&param_321));
-        face_10.facet = _e332;
+    let _e321 = toward_eye_fn();
+    face_10.facet = _e321;
+    let _e323 = IS_TRIANGLE;
+    if _e323 {
+        let _e324 = view_position_1;
+        let _e326 = dpdy(_e324.xyz);
+        let _e327 = view_position_1;
+        let _e329 = dpdx(_e327.xyz);
+        param_320 = cross(_e326, _e329);
+        let _e332 = face_10.facet;
+        param_321 = _e332;
+        let _e333 = unit_or_fn((&param_320), (&param_321));
+        face_10.facet = _e333;
     }
-    let _e334 = HAS_NORMALS;
-    if _e334 {
-        let _e335 = view_normal_1;
-        param_322 = _e335;
-        let _e337 = face_10.facet;
-        param_323 = _e337;
-        let _e338 = unit_or_fn((&param_322), (&param_323));
-        local_45 = _e338;
+    let _e335 = HAS_NORMALS;
+    if _e335 {
+        let _e336 = view_normal_1;
+        param_322 = _e336;
+        let _e338 = face_10.facet;
+        param_323 = _e338;
+        let _e339 = unit_or_fn((&param_322), (&param_323));
+        local_45 = _e339;
     } else {
-        let _e340 = face_10.facet;
-        local_45 = _e340;
+        let _e341 = face_10.facet;
+        local_45 = _e341;
     }
-    let _e341 = local_45;
-    face_10.normal = _e341;
-    let _e343 = gl_FrontFacing_1;
-    wound = select(-1f, 1f, _e343);
-    let _e346 = face_10.normal;
-    let _e348 = face_10.facet;
-    agreement = dot(_e346, _e348);
-    let _e350 = agreement;
-    if (abs(_e350) > 0.25f) {
-        let _e353 = agreement;
-        local_46 = sign(_e353);
+    let _e342 = local_45;
+    face_10.normal = _e342;
+    let _e344 = gl_FrontFacing_1;
+    wound = select(-1f, 1f, _e344);
+    let _e347 = face_10.normal;
+    let _e349 = face_10.facet;
+    agreement = dot(_e347, _e349);
+    let _e351 = agreement;
+    if (abs(_e351) > 0.25f) {
+        let _e354 = agreement;
+        local_46 = sign(_e354);
     } else {
-        let _e355 = wound;
-        local_46 = _e355;
+        let _e356 = wound;
+        local_46 = _e356;
     }
-    let _e356 = local_46;
-    face_10.side = _e356;
-    let _e358 = MIXED_WINDING;
-    if _e358 {
-        let _e359 = wound;
-        let _e361 = face_10.side;
-        local_47 = (_e359 * _e361);
+    let _e357 = local_46;
+    face_10.side = _e357;
+    let _e359 = MIXED_WINDING;
+    if _e359 {
+        let _e360 = wound;
+        let _e362 = face_10.side;
+        local_47 = (_e360 * _e362);
     } else {
         local_47 = 1f;
     }
-    let _e363 = local_47;
-    face_10.winding = _e363;
-    let _e365 = face_10;
-    return _e365;
+    let _e364 = local_47;
+    face_10.winding = _e364;
+    let _e366 = face_10;
+    return _e366;
 }
 
-fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
+fn shade_lit_fn(color_5: ptr<function, vec3<f32>>) -> vec4<f32> {
     var face_11: Face;
     var at_13: Layers;
     var param_324: Face;
@@ -3461,165 +3478,165 @@ fn shade_lit_fn(color_4: ptr<function, vec3<f32>>) -> vec4<f32> {
     var coat: f32;
     var param_353: f32;
 
-    let _e353 = find_face_fn();
-    face_11 = _e353;
-    let _e354 = face_11;
-    param_324 = _e354;
-    let _e355 = (*color_4);
-    param_325 = _e355;
-    let _e356 = read_layers_fn((&param_324), (&param_325));
-    at_13 = _e356;
-    let _e358 = at_13.normal_eye;
-    param_326 = _e358;
-    let _e360 = at_13.roughness;
-    param_327 = _e360;
-    let _e361 = albedo_fn((&param_326), (&param_327));
-    shares_2 = _e361.xy;
-    let _e364 = at_13.f0_;
-    param_328 = _e364;
-    let _e366 = at_13.f90_;
-    param_329 = _e366;
-    let _e367 = shares_2;
-    param_330 = _e367;
-    let _e368 = total_reflectance_fn((&param_328), (&param_329), (&param_330));
-    surface_1 = _e368;
-    let _e369 = surface_1;
-    let _e371 = at_13.metal_f0_;
-    param_331 = _e371;
+    let _e354 = find_face_fn();
+    face_11 = _e354;
+    let _e355 = face_11;
+    param_324 = _e355;
+    let _e356 = (*color_5);
+    param_325 = _e356;
+    let _e357 = read_layers_fn((&param_324), (&param_325));
+    at_13 = _e357;
+    let _e359 = at_13.normal_eye;
+    param_326 = _e359;
+    let _e361 = at_13.roughness;
+    param_327 = _e361;
+    let _e362 = albedo_fn((&param_326), (&param_327));
+    shares_2 = _e362.xy;
+    let _e365 = at_13.f0_;
+    param_328 = _e365;
+    let _e367 = at_13.f90_;
+    param_329 = _e367;
+    let _e368 = shares_2;
+    param_330 = _e368;
+    let _e369 = total_reflectance_fn((&param_328), (&param_329), (&param_330));
+    surface_1 = _e369;
+    let _e370 = surface_1;
+    let _e372 = at_13.metal_f0_;
+    param_331 = _e372;
     param_332 = vec3<f32>(1f, 1f, 1f);
-    let _e372 = shares_2;
-    param_333 = _e372;
-    let _e373 = total_reflectance_fn((&param_331), (&param_332), (&param_333));
-    let _e375 = at_13.metal;
-    reflectance_1 = mix(_e369, _e373, vec3(_e375));
-    let _e379 = at_13.metal;
-    let _e381 = surface_1;
-    param_334 = _e381;
-    let _e382 = brightest_fn((&param_334));
-    entering_2 = ((1f - _e379) * (1f - _e382));
-    let _e385 = at_13;
-    param_335 = _e385;
-    let _e386 = reflectance_1;
-    param_336 = _e386;
-    let _e387 = entering_2;
-    param_337 = _e387;
-    let _e388 = light_by_environment_fn((&param_335), (&param_336), (&param_337));
-    light_6 = _e388;
-    let _e390 = at_13.f0_;
-    let _e392 = at_13.metal_f0_;
-    let _e394 = at_13.metal;
-    let _e398 = shares_2[0u];
-    let _e400 = shares_2[1u];
-    bounces_1 = (vec3(1f) + (mix(_e390, _e392, vec3(_e394)) * ((1f / (_e398 + _e400)) - 1f)));
+    let _e373 = shares_2;
+    param_333 = _e373;
+    let _e374 = total_reflectance_fn((&param_331), (&param_332), (&param_333));
+    let _e376 = at_13.metal;
+    reflectance_1 = mix(_e370, _e374, vec3(_e376));
+    let _e380 = at_13.metal;
+    let _e382 = surface_1;
+    param_334 = _e382;
+    let _e383 = brightest_fn((&param_334));
+    entering_2 = ((1f - _e380) * (1f - _e383));
+    let _e386 = at_13;
+    param_335 = _e386;
+    let _e387 = reflectance_1;
+    param_336 = _e387;
+    let _e388 = entering_2;
+    param_337 = _e388;
+    let _e389 = light_by_environment_fn((&param_335), (&param_336), (&param_337));
+    light_6 = _e389;
+    let _e391 = at_13.f0_;
+    let _e393 = at_13.metal_f0_;
+    let _e395 = at_13.metal;
+    let _e399 = shares_2[0u];
+    let _e401 = shares_2[1u];
+    bounces_1 = (vec3(1f) + (mix(_e391, _e393, vec3(_e395)) * ((1f / (_e399 + _e401)) - 1f)));
     i = 0i;
     loop {
-        let _e407 = i;
-        let _e408 = LAMP_COUNT;
-        if (_e407 < _e408) {
-            let _e410 = i;
-            let _e413 = view.lamps[_e410];
-            param_338.place = _e413.place;
-            param_338.axis = _e413.axis;
-            param_338.color = _e413.color;
-            param_338.attenuation = _e413.attenuation;
-            param_338.cone = _e413.cone;
-            param_338.shadow_lens = _e413.shadow_lens;
-            param_338.view_to_shadow = _e413.view_to_shadow;
-            let _e428 = view_position_1;
-            param_339 = _e428.xyz;
-            let _e431 = face_11.normal;
-            param_340 = _e431;
-            let _e432 = light_from_fn((&param_338), (&param_339), (&param_340));
-            let _e433 = light_6;
-            param_341 = _e433;
-            let _e434 = at_13;
-            param_342 = _e434;
-            param_343 = _e432;
-            let _e435 = bounces_1;
-            param_344 = _e435;
-            let _e436 = entering_2;
-            param_345 = _e436;
+        let _e408 = i;
+        let _e409 = LAMP_COUNT;
+        if (_e408 < _e409) {
+            let _e411 = i;
+            let _e414 = view.lamps[_e411];
+            param_338.place = _e414.place;
+            param_338.axis = _e414.axis;
+            param_338.color = _e414.color;
+            param_338.attenuation = _e414.attenuation;
+            param_338.cone = _e414.cone;
+            param_338.shadow_lens = _e414.shadow_lens;
+            param_338.view_to_shadow = _e414.view_to_shadow;
+            let _e429 = view_position_1;
+            param_339 = _e429.xyz;
+            let _e432 = face_11.normal;
+            param_340 = _e432;
+            let _e433 = light_from_fn((&param_338), (&param_339), (&param_340));
+            let _e434 = light_6;
+            param_341 = _e434;
+            let _e435 = at_13;
+            param_342 = _e435;
+            param_343 = _e433;
+            let _e436 = bounces_1;
+            param_344 = _e436;
+            let _e437 = entering_2;
+            param_345 = _e437;
             add_lamp_fn((&param_341), (&param_342), (&param_343), (&param_344), (&param_345));
-            let _e437 = param_341;
-            light_6 = _e437;
+            let _e438 = param_341;
+            light_6 = _e438;
             continue;
         } else {
             break;
         }
         continuing {
-            let _e438 = i;
-            i = (_e438 + 1i);
+            let _e439 = i;
+            i = (_e439 + 1i);
         }
     }
-    let _e441 = light_6.base;
-    sum_1 = vec4<f32>(_e441.x, _e441.y, _e441.z, 0f);
-    let _e446 = HAS_TRANSMISSION;
-    if _e446 {
-        let _e448 = at_13.normal;
-        param_346 = _e448;
-        let _e450 = at_13.eye;
-        param_347 = _e450;
-        let _e452 = at_13.roughness;
-        param_348 = _e452;
-        let _e454 = at_13.depth;
-        param_349 = _e454;
-        let _e455 = transmitted_fn((&param_346), (&param_347), (&param_348), (&param_349));
-        behind = _e455;
-        let _e456 = entering_2;
-        let _e458 = at_13.let_through;
-        let _e459 = behind;
-        let _e461 = (_e458 * _e459.xyz);
-        let _e463 = at_13.let_through;
-        let _e466 = behind[3u];
-        let _e474 = sum_1;
-        sum_1 = (_e474 + (vec4<f32>(_e461.x, _e461.y, _e461.z, (dot(_e463, vec3<f32>(0.33333334f, 0.33333334f, 0.33333334f)) * (1f - _e466))) * _e456));
+    let _e442 = light_6.base;
+    sum_1 = vec4<f32>(_e442.x, _e442.y, _e442.z, 0f);
+    let _e447 = HAS_TRANSMISSION;
+    if _e447 {
+        let _e449 = at_13.normal;
+        param_346 = _e449;
+        let _e451 = at_13.eye;
+        param_347 = _e451;
+        let _e453 = at_13.roughness;
+        param_348 = _e453;
+        let _e455 = at_13.depth;
+        param_349 = _e455;
+        let _e456 = transmitted_fn((&param_346), (&param_347), (&param_348), (&param_349));
+        behind = _e456;
+        let _e457 = entering_2;
+        let _e459 = at_13.let_through;
+        let _e460 = behind;
+        let _e462 = (_e459 * _e460.xyz);
+        let _e464 = at_13.let_through;
+        let _e467 = behind[3u];
+        let _e475 = sum_1;
+        sum_1 = (_e475 + (vec4<f32>(_e462.x, _e462.y, _e462.z, (dot(_e464, vec3<f32>(0.33333334f, 0.33333334f, 0.33333334f)) * (1f - _e467))) * _e457));
     }
-    let _e476 = HAS_SHEEN;
-    if _e476 {
-        let _e478 = at_13.sheen;
-        param_350 = _e478;
-        let _e479 = brightest_fn((&param_350));
-        let _e481 = at_13.normal_eye;
-        param_351 = _e481;
-        let _e483 = at_13.sheen_roughness;
-        param_352 = _e483;
-        let _e484 = albedo_fn((&param_351), (&param_352));
-        let _e488 = sum_1;
-        sum_1 = (_e488 * (1f - (_e479 * _e484.z)));
-        let _e491 = at_13.sheen;
-        let _e493 = light_6.sheen;
-        let _e494 = (_e491 * _e493);
-        let _e499 = sum_1;
-        sum_1 = (_e499 + vec4<f32>(_e494.x, _e494.y, _e494.z, 0f));
+    let _e477 = HAS_SHEEN;
+    if _e477 {
+        let _e479 = at_13.sheen;
+        param_350 = _e479;
+        let _e480 = brightest_fn((&param_350));
+        let _e482 = at_13.normal_eye;
+        param_351 = _e482;
+        let _e484 = at_13.sheen_roughness;
+        param_352 = _e484;
+        let _e485 = albedo_fn((&param_351), (&param_352));
+        let _e489 = sum_1;
+        sum_1 = (_e489 * (1f - (_e480 * _e485.z)));
+        let _e492 = at_13.sheen;
+        let _e494 = light_6.sheen;
+        let _e495 = (_e492 * _e494);
+        let _e500 = sum_1;
+        sum_1 = (_e500 + vec4<f32>(_e495.x, _e495.y, _e495.z, 0f));
     }
-    let _e501 = emission_fn();
-    let _e506 = sum_1;
-    sum_1 = (_e506 + vec4<f32>(_e501.x, _e501.y, _e501.z, 0f));
-    let _e508 = HAS_CLEARCOAT;
-    if _e508 {
-        let _e510 = at_13.coat;
-        let _e512 = at_13.coat_normal;
-        let _e514 = at_13.eye;
-        param_353 = abs(dot(_e512, _e514));
-        let _e517 = grazing_fn((&param_353));
-        coat = (_e510 * mix(0.04f, 1f, _e517));
-        let _e520 = sum_1;
-        let _e522 = light_6.coat;
-        let _e527 = coat;
-        sum_1 = mix(_e520, vec4<f32>(_e522.x, _e522.y, _e522.z, 0f), vec4(_e527));
+    let _e502 = emission_fn();
+    let _e507 = sum_1;
+    sum_1 = (_e507 + vec4<f32>(_e502.x, _e502.y, _e502.z, 0f));
+    let _e509 = HAS_CLEARCOAT;
+    if _e509 {
+        let _e511 = at_13.coat;
+        let _e513 = at_13.coat_normal;
+        let _e515 = at_13.eye;
+        param_353 = abs(dot(_e513, _e515));
+        let _e518 = grazing_fn((&param_353));
+        coat = (_e511 * mix(0.04f, 1f, _e518));
+        let _e521 = sum_1;
+        let _e523 = light_6.coat;
+        let _e528 = coat;
+        sum_1 = mix(_e521, vec4<f32>(_e523.x, _e523.y, _e523.z, 0f), vec4(_e528));
     }
-    let _e530 = sum_1;
-    let _e533 = min(_e530.xyz, vec3(60000f));
-    let _e535 = sum_1[3u];
-    return vec4<f32>(_e533.x, _e533.y, _e533.z, (1f - min(_e535, 1f)));
+    let _e531 = sum_1;
+    let _e534 = min(_e531.xyz, vec3(60000f));
+    let _e536 = sum_1[3u];
+    return vec4<f32>(_e534.x, _e534.y, _e534.z, (1f - min(_e536, 1f)));
 }
 
 fn show_uv_fn(uv_12: ptr<function, vec2<f32>>) -> vec3<f32> {
-    let _e311 = (*uv_12);
     let _e312 = (*uv_12);
-    let _e314 = (*uv_12);
-    let _e320 = mix(_e311, fract(_e312), step(vec2(0.51f), abs((_e314 - vec2(0.5f)))));
-    return vec3<f32>(_e320.x, _e320.y, 0f);
+    let _e313 = (*uv_12);
+    let _e315 = (*uv_12);
+    let _e321 = mix(_e312, fract(_e313), step(vec2(0.51f), abs((_e315 - vec2(0.5f)))));
+    return vec3<f32>(_e321.x, _e321.y, 0f);
 }
 
 fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
@@ -3641,7 +3658,7 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_361: vec3<f32>;
     var param_362: vec3<f32>;
     var facing_1: f32;
-    var color_5: vec3<f32>;
+    var color_6: vec3<f32>;
     var ambient_factor: vec3<f32>;
     var local_49: vec3<f32>;
     var local_50: vec4<f32>;
@@ -3657,168 +3674,168 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_371: Map;
     var param_372: vec4<f32>;
 
-    let _e344 = find_face_fn();
-    param_354 = _e344;
-    let _e345 = shading_normal_fn((&param_354));
-    normal_11 = _e345;
-    let _e346 = toward_eye_fn();
-    let _e348 = normal_11;
-    ray_2 = reflect(-(_e346), _e348);
-    let _e352 = material.shininess[0u];
-    let _e353 = HAS_SHININESS_MAP;
-    if _e353 {
-        let _e354 = SHININESS_UV_SET;
-        param_355 = _e354;
-        let _e355 = uv_of_set_fn((&param_355));
-        let _e357 = material.shininess_map;
-        param_356.u = _e357.u;
-        param_356.v = _e357.v;
-        param_356.channel = _e357.channel;
-        param_356.range = _e357.range;
-        param_357 = _e355;
-        let _e366 = map_place_fn((&param_356), (&param_357));
-        let _e367 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e366);
-        let _e369 = material.shininess_map;
-        param_358.u = _e369.u;
-        param_358.v = _e369.v;
-        param_358.channel = _e369.channel;
-        param_358.range = _e369.range;
-        param_359 = _e367;
-        let _e378 = map_value_fn((&param_358), (&param_359));
-        local_48 = max(_e378, 0f);
+    let _e345 = find_face_fn();
+    param_354 = _e345;
+    let _e346 = shading_normal_fn((&param_354));
+    normal_11 = _e346;
+    let _e347 = toward_eye_fn();
+    let _e349 = normal_11;
+    ray_2 = reflect(-(_e347), _e349);
+    let _e353 = material.shininess[0u];
+    let _e354 = HAS_SHININESS_MAP;
+    if _e354 {
+        let _e355 = SHININESS_UV_SET;
+        param_355 = _e355;
+        let _e356 = uv_of_set_fn((&param_355));
+        let _e358 = material.shininess_map;
+        param_356.u = _e358.u;
+        param_356.v = _e358.v;
+        param_356.channel = _e358.channel;
+        param_356.range = _e358.range;
+        param_357 = _e356;
+        let _e367 = map_place_fn((&param_356), (&param_357));
+        let _e368 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e367);
+        let _e370 = material.shininess_map;
+        param_358.u = _e370.u;
+        param_358.v = _e370.v;
+        param_358.channel = _e370.channel;
+        param_358.range = _e370.range;
+        param_359 = _e368;
+        let _e379 = map_value_fn((&param_358), (&param_359));
+        local_48 = max(_e379, 0f);
     } else {
         local_48 = 1f;
     }
-    let _e380 = local_48;
-    exponent = max((_e352 * _e380), 1f);
-    let _e384 = view.ambient;
-    matte = _e384.xyz;
+    let _e381 = local_48;
+    exponent = max((_e353 * _e381), 1f);
+    let _e385 = view.ambient;
+    matte = _e385.xyz;
     highlight = vec3<f32>(0f, 0f, 0f);
     i_1 = 0i;
     loop {
-        let _e386 = i_1;
-        let _e387 = LAMP_COUNT;
-        if (_e386 < _e387) {
-            let _e389 = i_1;
-            let _e392 = view.lamps[_e389];
-            param_360.place = _e392.place;
-            param_360.axis = _e392.axis;
-            param_360.color = _e392.color;
-            param_360.attenuation = _e392.attenuation;
-            param_360.cone = _e392.cone;
-            param_360.shadow_lens = _e392.shadow_lens;
-            param_360.view_to_shadow = _e392.view_to_shadow;
-            let _e407 = view_position_1;
-            param_361 = _e407.xyz;
-            let _e409 = normal_11;
-            param_362 = _e409;
-            let _e410 = light_from_fn((&param_360), (&param_361), (&param_362));
-            light_7 = _e410;
-            let _e411 = normal_11;
-            let _e413 = light_7.direction;
-            facing_1 = dot(_e411, _e413);
-            let _e415 = facing_1;
-            if (_e415 > 0f) {
-                let _e418 = light_7.color;
-                let _e419 = facing_1;
-                let _e421 = matte;
-                matte = (_e421 + (_e418 * _e419));
-                let _e424 = light_7.color;
-                let _e425 = ray_2;
-                let _e427 = light_7.direction;
-                let _e430 = exponent;
-                let _e433 = highlight;
-                highlight = (_e433 + (_e424 * pow(max(dot(_e425, _e427), 0f), _e430)));
+        let _e387 = i_1;
+        let _e388 = LAMP_COUNT;
+        if (_e387 < _e388) {
+            let _e390 = i_1;
+            let _e393 = view.lamps[_e390];
+            param_360.place = _e393.place;
+            param_360.axis = _e393.axis;
+            param_360.color = _e393.color;
+            param_360.attenuation = _e393.attenuation;
+            param_360.cone = _e393.cone;
+            param_360.shadow_lens = _e393.shadow_lens;
+            param_360.view_to_shadow = _e393.view_to_shadow;
+            let _e408 = view_position_1;
+            param_361 = _e408.xyz;
+            let _e410 = normal_11;
+            param_362 = _e410;
+            let _e411 = light_from_fn((&param_360), (&param_361), (&param_362));
+            light_7 = _e411;
+            let _e412 = normal_11;
+            let _e414 = light_7.direction;
+            facing_1 = dot(_e412, _e414);
+            let _e416 = facing_1;
+            if (_e416 > 0f) {
+                let _e419 = light_7.color;
+                let _e420 = facing_1;
+                let _e422 = matte;
+                matte = (_e422 + (_e419 * _e420));
+                let _e425 = light_7.color;
+                let _e426 = ray_2;
+                let _e428 = light_7.direction;
+                let _e431 = exponent;
+                let _e434 = highlight;
+                highlight = (_e434 + (_e425 * pow(max(dot(_e426, _e428), 0f), _e431)));
             }
             continue;
         } else {
             break;
         }
         continuing {
-            let _e435 = i_1;
-            i_1 = (_e435 + 1i);
+            let _e436 = i_1;
+            i_1 = (_e436 + 1i);
         }
     }
-    let _e438 = material.diffuse;
-    let _e440 = (*factor);
-    color_5 = (_e438.xyz * _e440);
-    let _e444 = draw.surface[1u];
-    if (_e444 >= 1f) {
-        let _e446 = HAS_AMBIENT_MAP;
-        if _e446 {
-            let _e447 = HAS_AMBIENT_MAP;
-            if _e447 {
-                let _e448 = AMBIENT_UV_SET;
-                param_363 = _e448;
-                let _e449 = uv_of_set_fn((&param_363));
-                let _e451 = material.ambient_map;
-                param_364.u = _e451.u;
-                param_364.v = _e451.v;
-                param_364.channel = _e451.channel;
-                param_364.range = _e451.range;
-                param_365 = _e449;
-                let _e460 = map_place_fn((&param_364), (&param_365));
-                let _e461 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e460);
-                let _e463 = material.ambient_map;
-                param_366.u = _e463.u;
-                param_366.v = _e463.v;
-                param_366.channel = _e463.channel;
-                param_366.range = _e463.range;
-                param_367 = _e461;
-                let _e472 = map_color_fn((&param_366), (&param_367));
-                local_50 = max(_e472, vec4(0f));
+    let _e439 = material.diffuse;
+    let _e441 = (*factor);
+    color_6 = (_e439.xyz * _e441);
+    let _e445 = draw.surface[1u];
+    if (_e445 >= 1f) {
+        let _e447 = HAS_AMBIENT_MAP;
+        if _e447 {
+            let _e448 = HAS_AMBIENT_MAP;
+            if _e448 {
+                let _e449 = AMBIENT_UV_SET;
+                param_363 = _e449;
+                let _e450 = uv_of_set_fn((&param_363));
+                let _e452 = material.ambient_map;
+                param_364.u = _e452.u;
+                param_364.v = _e452.v;
+                param_364.channel = _e452.channel;
+                param_364.range = _e452.range;
+                param_365 = _e450;
+                let _e461 = map_place_fn((&param_364), (&param_365));
+                let _e462 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e461);
+                let _e464 = material.ambient_map;
+                param_366.u = _e464.u;
+                param_366.v = _e464.v;
+                param_366.channel = _e464.channel;
+                param_366.range = _e464.range;
+                param_367 = _e462;
+                let _e473 = picked_color_fn((&param_366), (&param_367));
+                local_50 = max(_e473, vec4(0f));
             } else {
                 local_50 = vec4<f32>(1f, 1f, 1f, 1f);
             }
-            let _e475 = local_50;
-            local_49 = _e475.xyz;
+            let _e476 = local_50;
+            local_49 = _e476.xyz;
         } else {
-            let _e477 = (*factor);
-            local_49 = _e477;
+            let _e478 = (*factor);
+            local_49 = _e478;
         }
-        let _e478 = local_49;
-        ambient_factor = _e478;
-        let _e479 = color_5;
-        let _e480 = matte;
-        let _e483 = material.ambient;
-        let _e485 = ambient_factor;
-        color_5 = ((_e479 * _e480) + ((_e483.xyz * _e485) * 0.05f));
+        let _e479 = local_49;
+        ambient_factor = _e479;
+        let _e480 = color_6;
+        let _e481 = matte;
+        let _e484 = material.ambient;
+        let _e486 = ambient_factor;
+        color_6 = ((_e480 * _e481) + ((_e484.xyz * _e486) * 0.05f));
     }
-    let _e491 = draw.surface[1u];
-    if (_e491 >= 2f) {
-        let _e494 = material.specular;
-        let _e496 = HAS_SPECULAR_MAP;
-        if _e496 {
-            let _e497 = SPECULAR_UV_SET;
-            param_368 = _e497;
-            let _e498 = uv_of_set_fn((&param_368));
-            let _e500 = material.specular_map;
-            param_369.u = _e500.u;
-            param_369.v = _e500.v;
-            param_369.channel = _e500.channel;
-            param_369.range = _e500.range;
-            param_370 = _e498;
-            let _e509 = map_place_fn((&param_369), (&param_370));
-            let _e510 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e509);
-            let _e512 = material.specular_map;
-            param_371.u = _e512.u;
-            param_371.v = _e512.v;
-            param_371.channel = _e512.channel;
-            param_371.range = _e512.range;
-            param_372 = _e510;
-            let _e521 = map_color_fn((&param_371), (&param_372));
-            local_51 = max(_e521, vec4(0f));
+    let _e492 = draw.surface[1u];
+    if (_e492 >= 2f) {
+        let _e495 = material.specular;
+        let _e497 = HAS_SPECULAR_MAP;
+        if _e497 {
+            let _e498 = SPECULAR_UV_SET;
+            param_368 = _e498;
+            let _e499 = uv_of_set_fn((&param_368));
+            let _e501 = material.specular_map;
+            param_369.u = _e501.u;
+            param_369.v = _e501.v;
+            param_369.channel = _e501.channel;
+            param_369.range = _e501.range;
+            param_370 = _e499;
+            let _e510 = map_place_fn((&param_369), (&param_370));
+            let _e511 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e510);
+            let _e513 = material.specular_map;
+            param_371.u = _e513.u;
+            param_371.v = _e513.v;
+            param_371.channel = _e513.channel;
+            param_371.range = _e513.range;
+            param_372 = _e511;
+            let _e522 = picked_color_fn((&param_371), (&param_372));
+            local_51 = max(_e522, vec4(0f));
         } else {
             local_51 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e524 = local_51;
-        let _e527 = highlight;
-        let _e529 = color_5;
-        color_5 = (_e529 + ((_e494.xyz * _e524.xyz) * _e527));
+        let _e525 = local_51;
+        let _e528 = highlight;
+        let _e530 = color_6;
+        color_6 = (_e530 + ((_e495.xyz * _e525.xyz) * _e528));
     }
-    let _e531 = color_5;
-    let _e532 = emission_fn();
-    return (_e531 + _e532);
+    let _e532 = color_6;
+    let _e533 = emission_fn();
+    return (_e532 + _e533);
 }
 
 fn base_color_factor_fn() -> vec4<f32> {
@@ -3836,77 +3853,77 @@ fn base_color_factor_fn() -> vec4<f32> {
     var param_381: Map;
     var param_382: vec4<f32>;
 
-    let _e323 = HAS_DIFFUSE_MAP;
-    if _e323 {
-        let _e324 = DIFFUSE_UV_SET;
-        param_373 = _e324;
-        let _e325 = uv_of_set_fn((&param_373));
-        let _e327 = material.diffuse_map;
-        param_374.u = _e327.u;
-        param_374.v = _e327.v;
-        param_374.channel = _e327.channel;
-        param_374.range = _e327.range;
-        param_375 = _e325;
-        let _e336 = map_place_fn((&param_374), (&param_375));
-        let _e337 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e336);
-        let _e339 = material.diffuse_map;
-        param_376.u = _e339.u;
-        param_376.v = _e339.v;
-        param_376.channel = _e339.channel;
-        param_376.range = _e339.range;
-        param_377 = _e337;
-        let _e348 = map_color_fn((&param_376), (&param_377));
-        local_52 = max(_e348, vec4(0f));
+    let _e324 = HAS_DIFFUSE_MAP;
+    if _e324 {
+        let _e325 = DIFFUSE_UV_SET;
+        param_373 = _e325;
+        let _e326 = uv_of_set_fn((&param_373));
+        let _e328 = material.diffuse_map;
+        param_374.u = _e328.u;
+        param_374.v = _e328.v;
+        param_374.channel = _e328.channel;
+        param_374.range = _e328.range;
+        param_375 = _e326;
+        let _e337 = map_place_fn((&param_374), (&param_375));
+        let _e338 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e337);
+        let _e340 = material.diffuse_map;
+        param_376.u = _e340.u;
+        param_376.v = _e340.v;
+        param_376.channel = _e340.channel;
+        param_376.range = _e340.range;
+        param_377 = _e338;
+        let _e349 = picked_color_fn((&param_376), (&param_377));
+        local_52 = max(_e349, vec4(0f));
     } else {
         local_52 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e351 = local_52;
-    factor_1 = _e351;
-    let _e352 = SKIPS_DIFFUSE_ALPHA;
-    if _e352 {
+    let _e352 = local_52;
+    factor_1 = _e352;
+    let _e353 = SKIPS_DIFFUSE_ALPHA;
+    if _e353 {
         factor_1[3u] = 1f;
     }
-    let _e354 = HAS_COLORS;
-    if _e354 {
-        let _e355 = vertex_color_1;
-        let _e359 = factor_1;
-        factor_1 = (_e359 * clamp(_e355, vec4(0f), vec4(1f)));
+    let _e355 = HAS_COLORS;
+    if _e355 {
+        let _e356 = vertex_color_1;
+        let _e360 = factor_1;
+        factor_1 = (_e360 * clamp(_e356, vec4(0f), vec4(1f)));
     }
-    let _e361 = factor_1;
-    let _e362 = _e361.xyz;
-    let _e364 = factor_1[3u];
-    let _e367 = material.opacity[0u];
-    let _e369 = HAS_OPACITY_MAP;
-    if _e369 {
-        let _e370 = OPACITY_UV_SET;
-        param_378 = _e370;
-        let _e371 = uv_of_set_fn((&param_378));
-        let _e373 = material.opacity_map;
-        param_379.u = _e373.u;
-        param_379.v = _e373.v;
-        param_379.channel = _e373.channel;
-        param_379.range = _e373.range;
-        param_380 = _e371;
-        let _e382 = map_place_fn((&param_379), (&param_380));
-        let _e383 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e382);
-        let _e385 = material.opacity_map;
-        param_381.u = _e385.u;
-        param_381.v = _e385.v;
-        param_381.channel = _e385.channel;
-        param_381.range = _e385.range;
-        param_382 = _e383;
-        let _e394 = map_value_fn((&param_381), (&param_382));
-        local_53 = max(_e394, 0f);
+    let _e362 = factor_1;
+    let _e363 = _e362.xyz;
+    let _e365 = factor_1[3u];
+    let _e368 = material.opacity[0u];
+    let _e370 = HAS_OPACITY_MAP;
+    if _e370 {
+        let _e371 = OPACITY_UV_SET;
+        param_378 = _e371;
+        let _e372 = uv_of_set_fn((&param_378));
+        let _e374 = material.opacity_map;
+        param_379.u = _e374.u;
+        param_379.v = _e374.v;
+        param_379.channel = _e374.channel;
+        param_379.range = _e374.range;
+        param_380 = _e372;
+        let _e383 = map_place_fn((&param_379), (&param_380));
+        let _e384 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e383);
+        let _e386 = material.opacity_map;
+        param_381.u = _e386.u;
+        param_381.v = _e386.v;
+        param_381.channel = _e386.channel;
+        param_381.range = _e386.range;
+        param_382 = _e384;
+        let _e395 = map_value_fn((&param_381), (&param_382));
+        local_53 = max(_e395, 0f);
     } else {
         local_53 = 1f;
     }
-    let _e396 = local_53;
-    return vec4<f32>(_e362.x, _e362.y, _e362.z, min(((_e364 * _e367) * _e396), 1f));
+    let _e397 = local_53;
+    return vec4<f32>(_e363.x, _e363.y, _e363.z, min(((_e365 * _e368) * _e397), 1f));
 }
 
 fn main_1() {
     var factor_2: vec4<f32>;
-    var color_6: vec3<f32>;
+    var color_7: vec3<f32>;
     var param_383: vec3<f32>;
     var param_384: Face;
     var param_385: vec2<f32>;
@@ -3915,102 +3932,102 @@ fn main_1() {
     var local_54: vec4<f32>;
     var param_387: vec4<f32>;
     var local_55: vec4<f32>;
-    var phi_5191_: bool;
+    var phi_5207_: bool;
 
-    let _e320 = base_color_factor_fn();
-    factor_2 = _e320;
-    color_6 = vec3<f32>(0f, 0f, 0f);
-    let _e321 = IS_PHONG;
-    if _e321 {
-        let _e322 = factor_2;
-        param_383 = _e322.xyz;
-        let _e324 = shade_phong_fn((&param_383));
-        color_6 = _e324;
+    let _e321 = base_color_factor_fn();
+    factor_2 = _e321;
+    color_7 = vec3<f32>(0f, 0f, 0f);
+    let _e322 = IS_PHONG;
+    if _e322 {
+        let _e323 = factor_2;
+        param_383 = _e323.xyz;
+        let _e325 = shade_phong_fn((&param_383));
+        color_7 = _e325;
     }
-    let _e325 = IS_UNLIT;
-    if _e325 {
-        let _e327 = material.diffuse;
-        let _e329 = factor_2;
-        color_6 = (_e327.xyz * _e329.xyz);
+    let _e326 = IS_UNLIT;
+    if _e326 {
+        let _e328 = material.diffuse;
+        let _e330 = factor_2;
+        color_7 = (_e328.xyz * _e330.xyz);
     }
-    let _e332 = SHOWS_NORMALS;
-    if _e332 {
-        let _e334 = view.view_to_world;
-        let _e335 = find_face_fn();
-        param_384 = _e335;
-        let _e336 = shading_normal_fn((&param_384));
-        color_6 = (vec3(0.5f) + ((_e334 * vec4<f32>(_e336.x, _e336.y, _e336.z, 0f)).xyz * 0.5f));
+    let _e333 = SHOWS_NORMALS;
+    if _e333 {
+        let _e335 = view.view_to_world;
+        let _e336 = find_face_fn();
+        param_384 = _e336;
+        let _e337 = shading_normal_fn((&param_384));
+        color_7 = (vec3(0.5f) + ((_e335 * vec4<f32>(_e337.x, _e337.y, _e337.z, 0f)).xyz * 0.5f));
     }
-    let _e346 = SHOWS_UVS;
-    if _e346 {
-        let _e347 = first_uvs_1;
-        param_385 = _e347.xy;
-        let _e349 = show_uv_fn((&param_385));
-        color_6 = _e349;
+    let _e347 = SHOWS_UVS;
+    if _e347 {
+        let _e348 = first_uvs_1;
+        param_385 = _e348.xy;
+        let _e350 = show_uv_fn((&param_385));
+        color_7 = _e350;
     }
-    let _e350 = IS_WIREFRAME;
-    if _e350 {
-        let _e352 = view.ambient;
-        color_6 = _e352.xyz;
+    let _e351 = IS_WIREFRAME;
+    if _e351 {
+        let _e353 = view.ambient;
+        color_7 = _e353.xyz;
     }
-    let _e354 = color_6;
-    let _e357 = clamp(_e354, vec3(0f), vec3(1f));
-    result = vec4<f32>(_e357.x, _e357.y, _e357.z, 1f);
-    let _e362 = IS_LIT;
-    if _e362 {
-        let _e364 = material.diffuse;
-        let _e366 = factor_2;
-        param_386 = (_e364.xyz * _e366.xyz);
-        let _e369 = shade_lit_fn((&param_386));
-        result = _e369;
-        let _e372 = view.exposure[2u];
-        if (_e372 > 0f) {
-            let _e374 = result;
-            param_387 = _e374;
-            let _e375 = tone_map_fn((&param_387));
-            local_54 = _e375;
-        } else {
-            let _e376 = result;
+    let _e355 = color_7;
+    let _e358 = clamp(_e355, vec3(0f), vec3(1f));
+    result = vec4<f32>(_e358.x, _e358.y, _e358.z, 1f);
+    let _e363 = IS_LIT;
+    if _e363 {
+        let _e365 = material.diffuse;
+        let _e367 = factor_2;
+        param_386 = (_e365.xyz * _e367.xyz);
+        let _e370 = shade_lit_fn((&param_386));
+        result = _e370;
+        let _e373 = view.exposure[2u];
+        if (_e373 > 0f) {
+            let _e375 = result;
+            param_387 = _e375;
+            let _e376 = tone_map_fn((&param_387));
             local_54 = _e376;
+        } else {
+            let _e377 = result;
+            local_54 = _e377;
         }
-        let _e377 = local_54;
-        result = _e377;
+        let _e378 = local_54;
+        result = _e378;
     }
-    let _e378 = IS_LIT;
-    let _e379 = !(_e378);
-    phi_5191_ = _e379;
-    if _e379 {
-        let _e380 = HAS_TRANSMISSION;
-        let _e381 = HAS_DIFFUSE_TRANSMISSION;
-        phi_5191_ = (_e380 || _e381);
+    let _e379 = IS_LIT;
+    let _e380 = !(_e379);
+    phi_5207_ = _e380;
+    if _e380 {
+        let _e381 = HAS_TRANSMISSION;
+        let _e382 = HAS_DIFFUSE_TRANSMISSION;
+        phi_5207_ = (_e381 || _e382);
     }
-    let _e384 = phi_5191_;
-    if _e384 {
-        let _e387 = draw.surface[2u];
-        let _e388 = let_through_fn();
-        if ((_e387 * _e388) >= 0.5f) {
+    let _e385 = phi_5207_;
+    if _e385 {
+        let _e388 = draw.surface[2u];
+        let _e389 = let_through_fn();
+        if ((_e388 * _e389) >= 0.5f) {
             discard;
         }
     }
-    let _e391 = CUTS_OUT;
-    if _e391 {
-        let _e393 = factor_2[3u];
-        let _e396 = draw.surface[0u];
-        if (_e393 < _e396) {
+    let _e392 = CUTS_OUT;
+    if _e392 {
+        let _e394 = factor_2[3u];
+        let _e397 = draw.surface[0u];
+        if (_e394 < _e397) {
             discard;
         }
     }
-    let _e398 = BLENDS;
-    if _e398 {
-        let _e399 = result;
-        let _e401 = factor_2[3u];
-        local_55 = (_e399 * _e401);
+    let _e399 = BLENDS;
+    if _e399 {
+        let _e400 = result;
+        let _e402 = factor_2[3u];
+        local_55 = (_e400 * _e402);
     } else {
-        let _e403 = result;
-        local_55 = _e403;
+        let _e404 = result;
+        local_55 = _e404;
     }
-    let _e404 = local_55;
-    fragment = _e404;
+    let _e405 = local_55;
+    fragment = _e405;
     return;
 }
 

@@ -31,6 +31,7 @@ const HAS_COLORS: bool = false;
 const CUTS_OUT: bool = false;
 const BLENDS: bool = false;
 const SKIPS_DIFFUSE_ALPHA: bool = false;
+const HAS_ONE_CHANNEL_COLORS: bool = false;
 const TINTS_RIM: bool = false;
 const MIXED_WINDING: bool = false;
 const HAS_CLEARCOAT: bool = false;
@@ -124,20 +125,20 @@ var<uniform> view: View;
 var<private> unnamed: gl_PerVertex = gl_PerVertex(vec4<f32>(0f, 0f, 0f, 1f), 1f, array<f32, 1>(), array<f32, 1>());
 
 fn pose_texel_fn(at: ptr<function, i32>) -> vec4<f32> {
-    let _e92 = (*at);
-    let _e94 = (*at);
-    let _e98 = textureLoad(pose, vec2<i32>((_e92 & 4095i), (_e94 >> bitcast<u32>(12i))), 0i);
-    return _e98;
+    let _e93 = (*at);
+    let _e95 = (*at);
+    let _e99 = textureLoad(pose, vec2<i32>((_e93 & 4095i), (_e95 >> bitcast<u32>(12i))), 0i);
+    return _e99;
 }
 
 fn plinth_joint_column_fn(at_1: ptr<function, i32>) -> vec4<f32> {
     var param: i32;
 
-    let _e95 = draw.skin[3u];
-    let _e96 = (*at_1);
-    param = (_e95 + _e96);
-    let _e98 = pose_texel_fn((&param));
-    return _e98;
+    let _e96 = draw.skin[3u];
+    let _e97 = (*at_1);
+    param = (_e96 + _e97);
+    let _e99 = pose_texel_fn((&param));
+    return _e99;
 }
 
 fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
@@ -146,81 +147,81 @@ fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
     var param_3: i32;
     var param_4: i32;
 
-    let _e96 = (*joint);
-    param_1 = (4i * _e96);
-    let _e98 = plinth_joint_column_fn((&param_1));
-    let _e99 = (*joint);
-    param_2 = ((4i * _e99) + 1i);
-    let _e102 = plinth_joint_column_fn((&param_2));
-    let _e103 = (*joint);
-    param_3 = ((4i * _e103) + 2i);
-    let _e106 = plinth_joint_column_fn((&param_3));
-    let _e107 = (*joint);
-    param_4 = ((4i * _e107) + 3i);
-    let _e110 = plinth_joint_column_fn((&param_4));
-    return mat4x4<f32>(vec4<f32>(_e98.x, _e98.y, _e98.z, _e98.w), vec4<f32>(_e102.x, _e102.y, _e102.z, _e102.w), vec4<f32>(_e106.x, _e106.y, _e106.z, _e106.w), vec4<f32>(_e110.x, _e110.y, _e110.z, _e110.w));
+    let _e97 = (*joint);
+    param_1 = (4i * _e97);
+    let _e99 = plinth_joint_column_fn((&param_1));
+    let _e100 = (*joint);
+    param_2 = ((4i * _e100) + 1i);
+    let _e103 = plinth_joint_column_fn((&param_2));
+    let _e104 = (*joint);
+    param_3 = ((4i * _e104) + 2i);
+    let _e107 = plinth_joint_column_fn((&param_3));
+    let _e108 = (*joint);
+    param_4 = ((4i * _e108) + 3i);
+    let _e111 = plinth_joint_column_fn((&param_4));
+    return mat4x4<f32>(vec4<f32>(_e99.x, _e99.y, _e99.z, _e99.w), vec4<f32>(_e103.x, _e103.y, _e103.z, _e103.w), vec4<f32>(_e107.x, _e107.y, _e107.z, _e107.w), vec4<f32>(_e111.x, _e111.y, _e111.z, _e111.w));
 }
 
 fn mean_scale_fn(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: ptr<function, vec3<f32>>) -> f32 {
-    let _e94 = (*x);
-    let _e96 = (*y);
-    let _e99 = (*z);
-    return (((length(_e94) + length(_e96)) + length(_e99)) / 3f);
+    let _e95 = (*x);
+    let _e97 = (*y);
+    let _e100 = (*z);
+    return (((length(_e95) + length(_e97)) + length(_e100)) / 3f);
 }
 
 fn plinth_turn_fn(x_1: ptr<function, vec3<f32>>, y_1: ptr<function, vec3<f32>>, z_1: ptr<function, vec3<f32>>, normal: ptr<function, vec3<f32>>, tangent: ptr<function, vec4<f32>>) {
     var size: f32;
     var hand: f32;
 
-    let _e98 = (*x_1);
-    let _e100 = (*y_1);
-    let _e103 = (*z_1);
-    size = max(dot(((abs(_e98) + abs(_e100)) + abs(_e103)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
-    let _e108 = size;
-    let _e109 = (*x_1);
-    (*x_1) = (_e109 / vec3(_e108));
-    let _e112 = size;
-    let _e113 = (*y_1);
-    (*y_1) = (_e113 / vec3(_e112));
-    let _e116 = size;
-    let _e117 = (*z_1);
-    (*z_1) = (_e117 / vec3(_e116));
+    let _e99 = (*x_1);
+    let _e101 = (*y_1);
+    let _e104 = (*z_1);
+    size = max(dot(((abs(_e99) + abs(_e101)) + abs(_e104)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
+    let _e109 = size;
+    let _e110 = (*x_1);
+    (*x_1) = (_e110 / vec3(_e109));
+    let _e113 = size;
+    let _e114 = (*y_1);
+    (*y_1) = (_e114 / vec3(_e113));
+    let _e117 = size;
+    let _e118 = (*z_1);
+    (*z_1) = (_e118 / vec3(_e117));
     hand = 1f;
-    let _e120 = (*x_1);
-    let _e121 = (*y_1);
-    let _e123 = (*z_1);
-    if (dot(cross(_e120, _e121), _e123) < 0f) {
+    let _e121 = (*x_1);
+    let _e122 = (*y_1);
+    let _e124 = (*z_1);
+    if (dot(cross(_e121, _e122), _e124) < 0f) {
         hand = -1f;
     }
-    let _e126 = (*y_1);
-    let _e127 = (*z_1);
-    let _e130 = (*normal)[0u];
-    let _e132 = (*z_1);
-    let _e133 = (*x_1);
-    let _e136 = (*normal)[1u];
-    let _e139 = (*x_1);
-    let _e140 = (*y_1);
-    let _e143 = (*normal)[2u];
-    let _e146 = hand;
-    (*normal) = ((((cross(_e126, _e127) * _e130) + (cross(_e132, _e133) * _e136)) + (cross(_e139, _e140) * _e143)) * _e146);
-    let _e148 = (*x_1);
-    let _e150 = (*tangent)[0u];
-    let _e152 = (*y_1);
-    let _e154 = (*tangent)[1u];
-    let _e157 = (*z_1);
-    let _e159 = (*tangent)[2u];
-    let _e161 = (((_e148 * _e150) + (_e152 * _e154)) + (_e157 * _e159));
-    let _e163 = (*tangent)[3u];
-    let _e164 = hand;
-    (*tangent) = vec4<f32>(_e161.x, _e161.y, _e161.z, (_e163 * _e164));
+    let _e127 = (*y_1);
+    let _e128 = (*z_1);
+    let _e131 = (*normal)[0u];
+    let _e133 = (*z_1);
+    let _e134 = (*x_1);
+    let _e137 = (*normal)[1u];
+    let _e140 = (*x_1);
+    let _e141 = (*y_1);
+    let _e144 = (*normal)[2u];
+    let _e147 = hand;
+    (*normal) = ((((cross(_e127, _e128) * _e131) + (cross(_e133, _e134) * _e137)) + (cross(_e140, _e141) * _e144)) * _e147);
+    let _e149 = (*x_1);
+    let _e151 = (*tangent)[0u];
+    let _e153 = (*y_1);
+    let _e155 = (*tangent)[1u];
+    let _e158 = (*z_1);
+    let _e160 = (*tangent)[2u];
+    let _e162 = (((_e149 * _e151) + (_e153 * _e155)) + (_e158 * _e160));
+    let _e164 = (*tangent)[3u];
+    let _e165 = hand;
+    (*tangent) = vec4<f32>(_e162.x, _e162.y, _e162.z, (_e164 * _e165));
     return;
 }
 
 fn plinth_number_fn(at_2: ptr<function, i32>) -> f32 {
-    let _e92 = (*at_2);
-    let _e94 = (*at_2);
-    let _e98 = textureLoad(deltas, vec2<i32>((_e92 & 4095i), (_e94 >> bitcast<u32>(12i))), 0i);
-    return _e98.x;
+    let _e93 = (*at_2);
+    let _e95 = (*at_2);
+    let _e99 = textureLoad(deltas, vec2<i32>((_e93 & 4095i), (_e95 >> bitcast<u32>(12i))), 0i);
+    return _e99.x;
 }
 
 fn plinth_triple_fn(at_3: ptr<function, i32>) -> vec3<f32> {
@@ -228,35 +229,35 @@ fn plinth_triple_fn(at_3: ptr<function, i32>) -> vec3<f32> {
     var param_6: i32;
     var param_7: i32;
 
-    let _e95 = (*at_3);
-    param_5 = _e95;
-    let _e96 = plinth_number_fn((&param_5));
-    let _e97 = (*at_3);
-    param_6 = (_e97 + 1i);
-    let _e99 = plinth_number_fn((&param_6));
-    let _e100 = (*at_3);
-    param_7 = (_e100 + 2i);
-    let _e102 = plinth_number_fn((&param_7));
-    return vec3<f32>(_e96, _e99, _e102);
+    let _e96 = (*at_3);
+    param_5 = _e96;
+    let _e97 = plinth_number_fn((&param_5));
+    let _e98 = (*at_3);
+    param_6 = (_e98 + 1i);
+    let _e100 = plinth_number_fn((&param_6));
+    let _e101 = (*at_3);
+    param_7 = (_e101 + 2i);
+    let _e103 = plinth_number_fn((&param_7));
+    return vec3<f32>(_e97, _e100, _e103);
 }
 
 fn plinth_target_weight_fn(target_: ptr<function, i32>) -> f32 {
     var param_8: i32;
 
-    let _e95 = draw.morphs[2u];
-    let _e96 = (*target_);
-    param_8 = (_e95 + _e96);
-    let _e98 = pose_texel_fn((&param_8));
-    return _e98.w;
+    let _e96 = draw.morphs[2u];
+    let _e97 = (*target_);
+    param_8 = (_e96 + _e97);
+    let _e99 = pose_texel_fn((&param_8));
+    return _e99.w;
 }
 
 fn plinth_integer_fn(at_4: ptr<function, i32>) -> i32 {
     var param_9: i32;
 
-    let _e93 = (*at_4);
-    param_9 = _e93;
-    let _e94 = plinth_number_fn((&param_9));
-    return (bitcast<i32>(_e94) & 1073741823i);
+    let _e94 = (*at_4);
+    param_9 = _e94;
+    let _e95 = plinth_number_fn((&param_9));
+    return (bitcast<i32>(_e95) & 1073741823i);
 }
 
 fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
@@ -275,75 +276,75 @@ fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
     var column: i32;
 
     sums = mat3x3<f32>(vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
-    let _e107 = draw.morphs[1u];
-    if (_e107 > 0i) {
-        let _e111 = draw.morphs[1u];
-        let _e112 = gl_VertexIndex_1;
-        let _e115 = draw.vertices[0u];
-        entry = (_e111 + (_e112 - _e115));
-        let _e118 = entry;
-        param_10 = (_e118 + 1i);
-        let _e120 = plinth_integer_fn((&param_10));
-        end = _e120;
-        let _e121 = entry;
-        param_11 = _e121;
-        let _e122 = plinth_integer_fn((&param_11));
-        at_5 = _e122;
+    let _e108 = draw.morphs[1u];
+    if (_e108 > 0i) {
+        let _e112 = draw.morphs[1u];
+        let _e113 = gl_VertexIndex_1;
+        let _e116 = draw.vertices[0u];
+        entry = (_e112 + (_e113 - _e116));
+        let _e119 = entry;
+        param_10 = (_e119 + 1i);
+        let _e121 = plinth_integer_fn((&param_10));
+        end = _e121;
+        let _e122 = entry;
+        param_11 = _e122;
+        let _e123 = plinth_integer_fn((&param_11));
+        at_5 = _e123;
         loop {
-            let _e123 = at_5;
-            let _e124 = end;
-            if (_e123 < _e124) {
-                let _e126 = at_5;
-                param_12 = _e126;
-                let _e127 = plinth_integer_fn((&param_12));
-                key = _e127;
-                let _e130 = draw.morphs[0u];
-                let _e131 = key;
-                param_13 = (_e130 + (_e131 >> bitcast<u32>(4i)));
-                let _e135 = plinth_target_weight_fn((&param_13));
-                weight = _e135;
-                let _e136 = at_5;
-                param_14 = (_e136 + 1i);
-                let _e138 = plinth_triple_fn((&param_14));
-                let _e139 = weight;
-                delta = (_e138 * _e139);
-                let _e141 = key;
-                let _e143 = (*first);
-                column = ((_e141 & 15i) - _e143);
-                let _e145 = delta;
-                let _e146 = column;
-                let _e151 = sums[0];
-                sums[0] = (_e151 + (_e145 * select(0f, 1f, (_e146 == 0i))));
-                let _e154 = delta;
-                let _e155 = column;
-                let _e160 = sums[1];
-                sums[1] = (_e160 + (_e154 * select(0f, 1f, (_e155 == 1i))));
-                let _e163 = delta;
-                let _e164 = column;
-                let _e169 = sums[2];
-                sums[2] = (_e169 + (_e163 * select(0f, 1f, (_e164 == 2i))));
+            let _e124 = at_5;
+            let _e125 = end;
+            if (_e124 < _e125) {
+                let _e127 = at_5;
+                param_12 = _e127;
+                let _e128 = plinth_integer_fn((&param_12));
+                key = _e128;
+                let _e131 = draw.morphs[0u];
+                let _e132 = key;
+                param_13 = (_e131 + (_e132 >> bitcast<u32>(4i)));
+                let _e136 = plinth_target_weight_fn((&param_13));
+                weight = _e136;
+                let _e137 = at_5;
+                param_14 = (_e137 + 1i);
+                let _e139 = plinth_triple_fn((&param_14));
+                let _e140 = weight;
+                delta = (_e139 * _e140);
+                let _e142 = key;
+                let _e144 = (*first);
+                column = ((_e142 & 15i) - _e144);
+                let _e146 = delta;
+                let _e147 = column;
+                let _e152 = sums[0];
+                sums[0] = (_e152 + (_e146 * select(0f, 1f, (_e147 == 0i))));
+                let _e155 = delta;
+                let _e156 = column;
+                let _e161 = sums[1];
+                sums[1] = (_e161 + (_e155 * select(0f, 1f, (_e156 == 1i))));
+                let _e164 = delta;
+                let _e165 = column;
+                let _e170 = sums[2];
+                sums[2] = (_e170 + (_e164 * select(0f, 1f, (_e165 == 2i))));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e172 = at_5;
-                at_5 = (_e172 + 4i);
+                let _e173 = at_5;
+                at_5 = (_e173 + 4i);
             }
         }
     }
-    let _e174 = sums;
-    return _e174;
+    let _e175 = sums;
+    return _e175;
 }
 
 fn plinth_pose_uv_fn(uv: ptr<function, vec2<f32>>, uv_set: ptr<function, i32>) -> vec2<f32> {
     var param_15: i32;
 
-    let _e94 = (*uv);
-    let _e95 = (*uv_set);
-    param_15 = (4i + _e95);
-    let _e97 = plinth_sum_sparse_fn((&param_15));
-    return (_e94 + _e97[0].xy);
+    let _e95 = (*uv);
+    let _e96 = (*uv_set);
+    param_15 = (4i + _e96);
+    let _e98 = plinth_sum_sparse_fn((&param_15));
+    return (_e95 + _e98[0].xy);
 }
 
 fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -351,19 +352,19 @@ fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
     var param_16: i32;
 
     param_16 = 8i;
-    let _e94 = plinth_sum_sparse_fn((&param_16));
-    sums_1 = _e94;
-    let _e95 = (*color);
-    let _e97 = sums_1[0];
-    let _e100 = sums_1[1][0u];
-    return clamp((_e95 + vec4<f32>(_e97.x, _e97.y, _e97.z, _e100)), vec4(0f), vec4(1f));
+    let _e95 = plinth_sum_sparse_fn((&param_16));
+    sums_1 = _e95;
+    let _e96 = (*color);
+    let _e98 = sums_1[0];
+    let _e101 = sums_1[1][0u];
+    return clamp((_e96 + vec4<f32>(_e98.x, _e98.y, _e98.z, _e101)), vec4(0f), vec4(1f));
 }
 
 fn plinth_unit_fn(vector: ptr<function, vec3<f32>>) -> vec3<f32> {
-    let _e92 = (*vector);
     let _e93 = (*vector);
     let _e94 = (*vector);
-    return (_e92 * inverseSqrt(max(dot(_e93, _e94), 0.000000000000000000000000000000000001f)));
+    let _e95 = (*vector);
+    return (_e93 * inverseSqrt(max(dot(_e94, _e95), 0.000000000000000000000000000000000001f)));
 }
 
 fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<function, vec3<f32>>, normal_1: ptr<function, vec3<f32>>, tangent_1: ptr<function, vec4<f32>>) {
@@ -373,25 +374,25 @@ fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<functio
     var param_20: vec3<f32>;
     var param_21: vec4<f32>;
 
-    let _e100 = (*skin);
-    let _e101 = (*position);
-    let _e110 = (*skin)[3][3u];
-    (*position) = ((_e100 * vec4<f32>(_e101.x, _e101.y, _e101.z, 1f)).xyz / vec3(max(_e110, 0.000001f)));
-    let _e115 = (*skin)[0];
-    param_17 = _e115.xyz;
-    let _e118 = (*skin)[1];
-    param_18 = _e118.xyz;
-    let _e121 = (*skin)[2];
-    param_19 = _e121.xyz;
-    let _e123 = (*normal_1);
-    param_20 = _e123;
-    let _e124 = (*tangent_1);
-    param_21 = _e124;
+    let _e101 = (*skin);
+    let _e102 = (*position);
+    let _e111 = (*skin)[3][3u];
+    (*position) = ((_e101 * vec4<f32>(_e102.x, _e102.y, _e102.z, 1f)).xyz / vec3(max(_e111, 0.000001f)));
+    let _e116 = (*skin)[0];
+    param_17 = _e116.xyz;
+    let _e119 = (*skin)[1];
+    param_18 = _e119.xyz;
+    let _e122 = (*skin)[2];
+    param_19 = _e122.xyz;
+    let _e124 = (*normal_1);
+    param_20 = _e124;
+    let _e125 = (*tangent_1);
+    param_21 = _e125;
     plinth_turn_fn((&param_17), (&param_18), (&param_19), (&param_20), (&param_21));
-    let _e125 = param_20;
-    (*normal_1) = _e125;
-    let _e126 = param_21;
-    (*tangent_1) = _e126;
+    let _e126 = param_20;
+    (*normal_1) = _e126;
+    let _e127 = param_21;
+    (*tangent_1) = _e127;
     return;
 }
 
@@ -399,29 +400,29 @@ fn plinth_delta_fn(start: ptr<function, i32>) -> vec3<f32> {
     var local: vec3<f32>;
     var param_22: i32;
 
-    let _e94 = (*start);
-    if (_e94 > 0i) {
-        let _e96 = (*start);
-        let _e97 = gl_VertexIndex_1;
-        let _e100 = draw.vertices[0u];
-        param_22 = (_e96 + (3i * (_e97 - _e100)));
-        let _e104 = plinth_triple_fn((&param_22));
-        local = _e104;
+    let _e95 = (*start);
+    if (_e95 > 0i) {
+        let _e97 = (*start);
+        let _e98 = gl_VertexIndex_1;
+        let _e101 = draw.vertices[0u];
+        param_22 = (_e97 + (3i * (_e98 - _e101)));
+        let _e105 = plinth_triple_fn((&param_22));
+        local = _e105;
     } else {
         local = vec3<f32>(0f, 0f, 0f);
     }
-    let _e105 = local;
-    return _e105;
+    let _e106 = local;
+    return _e106;
 }
 
 fn plinth_target_starts_fn(target_1: ptr<function, i32>) -> vec3<i32> {
     var param_23: i32;
 
-    let _e95 = draw.morphs[2u];
-    let _e96 = (*target_1);
-    param_23 = (_e95 + _e96);
-    let _e98 = pose_texel_fn((&param_23));
-    return (bitcast<vec3<i32>>(_e98.xyz) & vec3(1073741823i));
+    let _e96 = draw.morphs[2u];
+    let _e97 = (*target_1);
+    param_23 = (_e96 + _e97);
+    let _e99 = pose_texel_fn((&param_23));
+    return (bitcast<vec3<i32>>(_e99.xyz) & vec3(1073741823i));
 }
 
 fn plinth_pose_vertex_fn(position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>, tangent_2: ptr<function, vec4<f32>>) {
@@ -452,141 +453,141 @@ fn plinth_pose_vertex_fn(position_1: ptr<function, vec3<f32>>, normal_2: ptr<fun
 
     i = 0i;
     loop {
-        let _e118 = i;
-        let _e121 = draw.morphs[0u];
-        if (_e118 < _e121) {
-            let _e123 = i;
-            param_24 = _e123;
-            let _e124 = plinth_target_starts_fn((&param_24));
-            starts = _e124;
-            let _e125 = i;
-            param_25 = _e125;
-            let _e126 = plinth_target_weight_fn((&param_25));
-            weight_1 = _e126;
-            let _e127 = weight_1;
-            let _e129 = starts[0u];
-            param_26 = _e129;
-            let _e130 = plinth_delta_fn((&param_26));
-            let _e132 = (*position_1);
-            (*position_1) = (_e132 + (_e130 * _e127));
-            let _e134 = weight_1;
-            let _e136 = starts[1u];
-            param_27 = _e136;
-            let _e137 = plinth_delta_fn((&param_27));
-            let _e139 = (*normal_2);
-            (*normal_2) = (_e139 + (_e137 * _e134));
-            let _e141 = weight_1;
-            let _e143 = starts[2u];
-            param_28 = _e143;
-            let _e144 = plinth_delta_fn((&param_28));
-            let _e145 = (_e144 * _e141);
-            let _e150 = (*tangent_2);
-            (*tangent_2) = (_e150 + vec4<f32>(_e145.x, _e145.y, _e145.z, 0f));
+        let _e119 = i;
+        let _e122 = draw.morphs[0u];
+        if (_e119 < _e122) {
+            let _e124 = i;
+            param_24 = _e124;
+            let _e125 = plinth_target_starts_fn((&param_24));
+            starts = _e125;
+            let _e126 = i;
+            param_25 = _e126;
+            let _e127 = plinth_target_weight_fn((&param_25));
+            weight_1 = _e127;
+            let _e128 = weight_1;
+            let _e130 = starts[0u];
+            param_26 = _e130;
+            let _e131 = plinth_delta_fn((&param_26));
+            let _e133 = (*position_1);
+            (*position_1) = (_e133 + (_e131 * _e128));
+            let _e135 = weight_1;
+            let _e137 = starts[1u];
+            param_27 = _e137;
+            let _e138 = plinth_delta_fn((&param_27));
+            let _e140 = (*normal_2);
+            (*normal_2) = (_e140 + (_e138 * _e135));
+            let _e142 = weight_1;
+            let _e144 = starts[2u];
+            param_28 = _e144;
+            let _e145 = plinth_delta_fn((&param_28));
+            let _e146 = (_e145 * _e142);
+            let _e151 = (*tangent_2);
+            (*tangent_2) = (_e151 + vec4<f32>(_e146.x, _e146.y, _e146.z, 0f));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e152 = i;
-            i = (_e152 + 1i);
+            let _e153 = i;
+            i = (_e153 + 1i);
         }
     }
     param_29 = 0i;
-    let _e154 = plinth_sum_sparse_fn((&param_29));
-    sums_2 = _e154;
-    let _e156 = sums_2[0];
-    let _e157 = (*position_1);
-    (*position_1) = (_e157 + _e156);
-    let _e160 = sums_2[1];
-    let _e161 = (*normal_2);
-    (*normal_2) = (_e161 + _e160);
-    let _e164 = sums_2[2];
-    let _e169 = (*tangent_2);
-    (*tangent_2) = (_e169 + vec4<f32>(_e164.x, _e164.y, _e164.z, 0f));
-    let _e173 = draw.skin[0u];
-    if (_e173 > 0i) {
+    let _e155 = plinth_sum_sparse_fn((&param_29));
+    sums_2 = _e155;
+    let _e157 = sums_2[0];
+    let _e158 = (*position_1);
+    (*position_1) = (_e158 + _e157);
+    let _e161 = sums_2[1];
+    let _e162 = (*normal_2);
+    (*normal_2) = (_e162 + _e161);
+    let _e165 = sums_2[2];
+    let _e170 = (*tangent_2);
+    (*tangent_2) = (_e170 + vec4<f32>(_e165.x, _e165.y, _e165.z, 0f));
+    let _e174 = draw.skin[0u];
+    if (_e174 > 0i) {
         skin_1 = mat4x4<f32>(vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f));
         i_1 = 0i;
         loop {
-            let _e175 = i_1;
-            let _e178 = draw.skin[0u];
-            if (_e175 < _e178) {
-                let _e180 = i_1;
-                let _e182 = plinth_weights_1[_e180];
-                let _e183 = i_1;
-                let _e185 = plinth_joints_1[_e183];
-                param_30 = bitcast<i32>(_e185);
-                let _e187 = plinth_joint_matrix_fn((&param_30));
-                let _e188 = (_e187 * _e182);
-                let _e189 = skin_1;
-                skin_1 = mat4x4<f32>((_e189[0] + _e188[0]), (_e189[1] + _e188[1]), (_e189[2] + _e188[2]), (_e189[3] + _e188[3]));
+            let _e176 = i_1;
+            let _e179 = draw.skin[0u];
+            if (_e176 < _e179) {
+                let _e181 = i_1;
+                let _e183 = plinth_weights_1[_e181];
+                let _e184 = i_1;
+                let _e186 = plinth_joints_1[_e184];
+                param_30 = bitcast<i32>(_e186);
+                let _e188 = plinth_joint_matrix_fn((&param_30));
+                let _e189 = (_e188 * _e183);
+                let _e190 = skin_1;
+                skin_1 = mat4x4<f32>((_e190[0] + _e189[0]), (_e190[1] + _e189[1]), (_e190[2] + _e189[2]), (_e190[3] + _e189[3]));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e203 = i_1;
-                i_1 = (_e203 + 1i);
+                let _e204 = i_1;
+                i_1 = (_e204 + 1i);
             }
         }
-        let _e207 = draw.skin[2u];
-        let _e210 = draw.skin[1u];
-        let _e214 = draw.vertices[1u];
-        let _e215 = gl_VertexIndex_1;
-        let _e218 = draw.vertices[0u];
-        at_6 = (_e207 + ((2i * _e210) * (_e214 + (_e215 - _e218))));
+        let _e208 = draw.skin[2u];
+        let _e211 = draw.skin[1u];
+        let _e215 = draw.vertices[1u];
+        let _e216 = gl_VertexIndex_1;
+        let _e219 = draw.vertices[0u];
+        at_6 = (_e208 + ((2i * _e211) * (_e215 + (_e216 - _e219))));
         i_2 = 0i;
         loop {
-            let _e223 = i_2;
-            let _e226 = draw.skin[1u];
-            if (_e223 < _e226) {
-                let _e228 = at_6;
-                param_31 = (_e228 + 1i);
-                let _e230 = plinth_number_fn((&param_31));
-                let _e231 = at_6;
-                param_32 = _e231;
-                let _e232 = plinth_number_fn((&param_32));
-                param_33 = i32(_e232);
-                let _e234 = plinth_joint_matrix_fn((&param_33));
-                let _e235 = (_e234 * _e230);
-                let _e236 = skin_1;
-                skin_1 = mat4x4<f32>((_e236[0] + _e235[0]), (_e236[1] + _e235[1]), (_e236[2] + _e235[2]), (_e236[3] + _e235[3]));
+            let _e224 = i_2;
+            let _e227 = draw.skin[1u];
+            if (_e224 < _e227) {
+                let _e229 = at_6;
+                param_31 = (_e229 + 1i);
+                let _e231 = plinth_number_fn((&param_31));
+                let _e232 = at_6;
+                param_32 = _e232;
+                let _e233 = plinth_number_fn((&param_32));
+                param_33 = i32(_e233);
+                let _e235 = plinth_joint_matrix_fn((&param_33));
+                let _e236 = (_e235 * _e231);
+                let _e237 = skin_1;
+                skin_1 = mat4x4<f32>((_e237[0] + _e236[0]), (_e237[1] + _e236[1]), (_e237[2] + _e236[2]), (_e237[3] + _e236[3]));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e250 = i_2;
-                i_2 = (_e250 + 1i);
-                let _e252 = at_6;
-                at_6 = (_e252 + 2i);
+                let _e251 = i_2;
+                i_2 = (_e251 + 1i);
+                let _e253 = at_6;
+                at_6 = (_e253 + 2i);
             }
         }
-        let _e254 = skin_1;
-        param_34 = _e254;
-        let _e255 = (*position_1);
-        param_35 = _e255;
-        let _e256 = (*normal_2);
-        param_36 = _e256;
-        let _e257 = (*tangent_2);
-        param_37 = _e257;
+        let _e255 = skin_1;
+        param_34 = _e255;
+        let _e256 = (*position_1);
+        param_35 = _e256;
+        let _e257 = (*normal_2);
+        param_36 = _e257;
+        let _e258 = (*tangent_2);
+        param_37 = _e258;
         plinth_skin_vertex_fn((&param_34), (&param_35), (&param_36), (&param_37));
-        let _e258 = param_35;
-        (*position_1) = _e258;
-        let _e259 = param_36;
-        (*normal_2) = _e259;
-        let _e260 = param_37;
-        (*tangent_2) = _e260;
+        let _e259 = param_35;
+        (*position_1) = _e259;
+        let _e260 = param_36;
+        (*normal_2) = _e260;
+        let _e261 = param_37;
+        (*tangent_2) = _e261;
     }
-    let _e261 = (*normal_2);
-    param_38 = _e261;
-    let _e262 = plinth_unit_fn((&param_38));
-    (*normal_2) = _e262;
-    let _e263 = (*tangent_2);
-    param_39 = _e263.xyz;
-    let _e265 = plinth_unit_fn((&param_39));
-    let _e267 = (*tangent_2)[3u];
-    (*tangent_2) = vec4<f32>(_e265.x, _e265.y, _e265.z, _e267);
+    let _e262 = (*normal_2);
+    param_38 = _e262;
+    let _e263 = plinth_unit_fn((&param_38));
+    (*normal_2) = _e263;
+    let _e264 = (*tangent_2);
+    param_39 = _e264.xyz;
+    let _e266 = plinth_unit_fn((&param_39));
+    let _e268 = (*tangent_2)[3u];
+    (*tangent_2) = vec4<f32>(_e266.x, _e266.y, _e266.z, _e268);
     return;
 }
 
@@ -625,145 +626,145 @@ fn main_1() {
     var clip: vec4<f32>;
     var shift: vec2<f32>;
 
-    let _e124 = mesh_position_1;
-    position_2 = _e124;
-    let _e125 = mesh_normal_1;
-    normal_3 = _e125;
-    let _e126 = mesh_tangent_1;
-    tangent_3 = _e126;
-    let _e127 = UNORM_NORMALS;
-    if _e127 {
-        let _e128 = normal_3;
-        normal_3 = ((_e128 * 2f) - vec3(1f));
+    let _e125 = mesh_position_1;
+    position_2 = _e125;
+    let _e126 = mesh_normal_1;
+    normal_3 = _e126;
+    let _e127 = mesh_tangent_1;
+    tangent_3 = _e127;
+    let _e128 = UNORM_NORMALS;
+    if _e128 {
+        let _e129 = normal_3;
+        normal_3 = ((_e129 * 2f) - vec3(1f));
     }
-    let _e132 = UNORM_TANGENTS;
-    if _e132 {
-        let _e133 = tangent_3;
-        tangent_3 = ((_e133 * 2f) - vec4(1f));
+    let _e133 = UNORM_TANGENTS;
+    if _e133 {
+        let _e134 = tangent_3;
+        tangent_3 = ((_e134 * 2f) - vec4(1f));
     }
-    let _e137 = IS_DEFORMED;
-    if _e137 {
-        let _e138 = position_2;
-        param_40 = _e138;
-        let _e139 = normal_3;
-        param_41 = _e139;
-        let _e140 = tangent_3;
-        param_42 = _e140;
+    let _e138 = IS_DEFORMED;
+    if _e138 {
+        let _e139 = position_2;
+        param_40 = _e139;
+        let _e140 = normal_3;
+        param_41 = _e140;
+        let _e141 = tangent_3;
+        param_42 = _e141;
         plinth_pose_vertex_fn((&param_40), (&param_41), (&param_42));
-        let _e141 = param_40;
-        position_2 = _e141;
-        let _e142 = param_41;
-        normal_3 = _e142;
-        let _e143 = param_42;
-        tangent_3 = _e143;
+        let _e142 = param_40;
+        position_2 = _e142;
+        let _e143 = param_41;
+        normal_3 = _e143;
+        let _e144 = param_42;
+        tangent_3 = _e144;
     }
-    let _e144 = mesh_color_1;
-    vertex_color = _e144;
-    let _e145 = mesh_uv0_1;
-    let _e146 = mesh_uv1_1;
-    first_uvs = vec4<f32>(_e145.x, _e145.y, _e146.x, _e146.y);
-    let _e152 = mesh_uv2_1;
-    let _e153 = mesh_uv3_1;
-    later_uvs = vec4<f32>(_e152.x, _e152.y, _e153.x, _e153.y);
-    let _e159 = MORPHS_UVS_OR_COLORS;
-    if _e159 {
-        let _e160 = mesh_color_1;
-        param_43 = _e160;
-        let _e161 = plinth_pose_color_fn((&param_43));
-        vertex_color = _e161;
-        let _e162 = mesh_uv0_1;
-        param_44 = _e162;
+    let _e145 = mesh_color_1;
+    vertex_color = _e145;
+    let _e146 = mesh_uv0_1;
+    let _e147 = mesh_uv1_1;
+    first_uvs = vec4<f32>(_e146.x, _e146.y, _e147.x, _e147.y);
+    let _e153 = mesh_uv2_1;
+    let _e154 = mesh_uv3_1;
+    later_uvs = vec4<f32>(_e153.x, _e153.y, _e154.x, _e154.y);
+    let _e160 = MORPHS_UVS_OR_COLORS;
+    if _e160 {
+        let _e161 = mesh_color_1;
+        param_43 = _e161;
+        let _e162 = plinth_pose_color_fn((&param_43));
+        vertex_color = _e162;
+        let _e163 = mesh_uv0_1;
+        param_44 = _e163;
         param_45 = 0i;
-        let _e163 = plinth_pose_uv_fn((&param_44), (&param_45));
-        let _e164 = mesh_uv1_1;
-        param_46 = _e164;
+        let _e164 = plinth_pose_uv_fn((&param_44), (&param_45));
+        let _e165 = mesh_uv1_1;
+        param_46 = _e165;
         param_47 = 1i;
-        let _e165 = plinth_pose_uv_fn((&param_46), (&param_47));
-        first_uvs = vec4<f32>(_e163.x, _e163.y, _e165.x, _e165.y);
-        let _e171 = mesh_uv2_1;
-        param_48 = _e171;
+        let _e166 = plinth_pose_uv_fn((&param_46), (&param_47));
+        first_uvs = vec4<f32>(_e164.x, _e164.y, _e166.x, _e166.y);
+        let _e172 = mesh_uv2_1;
+        param_48 = _e172;
         param_49 = 2i;
-        let _e172 = plinth_pose_uv_fn((&param_48), (&param_49));
-        let _e173 = mesh_uv3_1;
-        param_50 = _e173;
+        let _e173 = plinth_pose_uv_fn((&param_48), (&param_49));
+        let _e174 = mesh_uv3_1;
+        param_50 = _e174;
         param_51 = 3i;
-        let _e174 = plinth_pose_uv_fn((&param_50), (&param_51));
-        later_uvs = vec4<f32>(_e172.x, _e172.y, _e174.x, _e174.y);
+        let _e175 = plinth_pose_uv_fn((&param_50), (&param_51));
+        later_uvs = vec4<f32>(_e173.x, _e173.y, _e175.x, _e175.y);
     }
-    let _e180 = instance_x_1;
-    x_2 = _e180.xyz;
-    let _e182 = instance_y_1;
-    y_2 = _e182.xyz;
-    let _e184 = instance_z_1;
-    z_2 = _e184.xyz;
-    let _e186 = x_2;
-    let _e188 = position_2[0u];
-    let _e190 = y_2;
-    let _e192 = position_2[1u];
-    let _e195 = z_2;
-    let _e197 = position_2[2u];
-    let _e200 = instance_origin_1;
-    position_2 = ((((_e186 * _e188) + (_e190 * _e192)) + (_e195 * _e197)) + _e200.xyz);
-    let _e203 = x_2;
-    param_52 = _e203;
-    let _e204 = y_2;
-    param_53 = _e204;
-    let _e205 = z_2;
-    param_54 = _e205;
-    let _e206 = normal_3;
-    param_55 = _e206;
-    let _e207 = tangent_3;
-    param_56 = _e207;
+    let _e181 = instance_x_1;
+    x_2 = _e181.xyz;
+    let _e183 = instance_y_1;
+    y_2 = _e183.xyz;
+    let _e185 = instance_z_1;
+    z_2 = _e185.xyz;
+    let _e187 = x_2;
+    let _e189 = position_2[0u];
+    let _e191 = y_2;
+    let _e193 = position_2[1u];
+    let _e196 = z_2;
+    let _e198 = position_2[2u];
+    let _e201 = instance_origin_1;
+    position_2 = ((((_e187 * _e189) + (_e191 * _e193)) + (_e196 * _e198)) + _e201.xyz);
+    let _e204 = x_2;
+    param_52 = _e204;
+    let _e205 = y_2;
+    param_53 = _e205;
+    let _e206 = z_2;
+    param_54 = _e206;
+    let _e207 = normal_3;
+    param_55 = _e207;
+    let _e208 = tangent_3;
+    param_56 = _e208;
     plinth_turn_fn((&param_52), (&param_53), (&param_54), (&param_55), (&param_56));
-    let _e208 = param_55;
-    normal_3 = _e208;
-    let _e209 = param_56;
-    tangent_3 = _e209;
-    let _e210 = position_2;
-    let _e211 = x_2;
-    param_57 = _e211;
-    let _e212 = y_2;
-    param_58 = _e212;
-    let _e213 = z_2;
-    param_59 = _e213;
-    let _e214 = mean_scale_fn((&param_57), (&param_58), (&param_59));
-    view_position = vec4<f32>(_e210.x, _e210.y, _e210.z, _e214);
-    let _e219 = IS_DEFORMED;
-    let _e220 = HAS_VOLUME;
-    if (_e219 && _e220) {
-        let _e224 = draw.skin[0u];
-        if (_e224 > 0i) {
-            let _e227 = plinth_joints_1[0u];
-            param_60 = bitcast<i32>(_e227);
-            let _e229 = plinth_joint_matrix_fn((&param_60));
-            joint_1 = _e229;
-            let _e231 = joint_1[0];
-            param_61 = _e231.xyz;
-            let _e234 = joint_1[1];
-            param_62 = _e234.xyz;
-            let _e237 = joint_1[2];
-            param_63 = _e237.xyz;
-            let _e239 = mean_scale_fn((&param_61), (&param_62), (&param_63));
-            let _e241 = view_position[3u];
-            view_position[3u] = (_e241 * _e239);
+    let _e209 = param_55;
+    normal_3 = _e209;
+    let _e210 = param_56;
+    tangent_3 = _e210;
+    let _e211 = position_2;
+    let _e212 = x_2;
+    param_57 = _e212;
+    let _e213 = y_2;
+    param_58 = _e213;
+    let _e214 = z_2;
+    param_59 = _e214;
+    let _e215 = mean_scale_fn((&param_57), (&param_58), (&param_59));
+    view_position = vec4<f32>(_e211.x, _e211.y, _e211.z, _e215);
+    let _e220 = IS_DEFORMED;
+    let _e221 = HAS_VOLUME;
+    if (_e220 && _e221) {
+        let _e225 = draw.skin[0u];
+        if (_e225 > 0i) {
+            let _e228 = plinth_joints_1[0u];
+            param_60 = bitcast<i32>(_e228);
+            let _e230 = plinth_joint_matrix_fn((&param_60));
+            joint_1 = _e230;
+            let _e232 = joint_1[0];
+            param_61 = _e232.xyz;
+            let _e235 = joint_1[1];
+            param_62 = _e235.xyz;
+            let _e238 = joint_1[2];
+            param_63 = _e238.xyz;
+            let _e240 = mean_scale_fn((&param_61), (&param_62), (&param_63));
+            let _e242 = view_position[3u];
+            view_position[3u] = (_e242 * _e240);
         }
     }
-    let _e244 = normal_3;
-    view_normal = _e244;
-    let _e245 = tangent_3;
-    view_tangent = _e245;
-    let _e247 = view.view_to_clip;
-    let _e248 = position_2;
-    clip = (_e247 * vec4<f32>(_e248.x, _e248.y, _e248.z, 1f));
-    let _e255 = view.screen;
-    let _e259 = instance_x_1[3u];
-    let _e261 = instance_y_1[3u];
-    shift = ((_e255.xy * 2f) * vec2<f32>(_e259, _e261));
-    let _e264 = clip;
-    let _e265 = shift;
-    let _e267 = clip[3u];
-    let _e268 = (_e265 * _e267);
-    unnamed.gl_Position = (_e264 + vec4<f32>(_e268.x, _e268.y, 0f, 0f));
+    let _e245 = normal_3;
+    view_normal = _e245;
+    let _e246 = tangent_3;
+    view_tangent = _e246;
+    let _e248 = view.view_to_clip;
+    let _e249 = position_2;
+    clip = (_e248 * vec4<f32>(_e249.x, _e249.y, _e249.z, 1f));
+    let _e256 = view.screen;
+    let _e260 = instance_x_1[3u];
+    let _e262 = instance_y_1[3u];
+    shift = ((_e256.xy * 2f) * vec2<f32>(_e260, _e262));
+    let _e265 = clip;
+    let _e266 = shift;
+    let _e268 = clip[3u];
+    let _e269 = (_e266 * _e268);
+    unnamed.gl_Position = (_e265 + vec4<f32>(_e269.x, _e269.y, 0f, 0f));
     return;
 }
 

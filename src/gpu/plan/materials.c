@@ -94,6 +94,9 @@ static void bind_map(pl_gpu_binding *binding, plinth_slot slot, const plinth_tex
     if (unit == binding->map_count) {
         binding->map_slots[binding->map_count++] = (uint8_t)slot;
     }
+    bool is_color = pl_material_slots[map->slot].channel == PLINTH_CHANNEL_ALL;
+    binding->variant.features |=
+        PL_FEATURE_IF(HAS_ONE_CHANNEL_COLORS, is_color && map->channel != PLINTH_CHANNEL_ALL);
     binding->variant.units[slot] = (uint8_t)(unit + 1);
     binding->variant.uv_sets[slot] = map->uv_set < UV_SET_COUNT ? (uint8_t)map->uv_set : 0;
 }

@@ -35,6 +35,7 @@
     X(CUTS_OUT)                                                                                    \
     X(BLENDS)                                                                                      \
     X(SKIPS_DIFFUSE_ALPHA)                                                                         \
+    X(HAS_ONE_CHANNEL_COLORS)                                                                      \
     X(TINTS_RIM)                                                                                   \
     X(MIXED_WINDING)
 
