@@ -328,6 +328,23 @@ bool set_alpha(settings *chosen, const char *value) {
     return word >= 0;
 }
 
+bool set_textures(settings *chosen, const char *value) {
+    static const char *const words[] = {"keep", "png", "jpeg", "webp", "ktx2", NULL};
+    int word = find_word(value, words);
+    chosen->write.textures = (plinth_textures)(PLINTH_TEXTURES_KEEP + word);
+    return word >= 0;
+}
+
+bool set_max_texture_size(settings *chosen, const char *value) {
+    return read_whole_number(value, &chosen->write.max_texture_size) &&
+           chosen->write.max_texture_size > 0;
+}
+
+bool set_clips(settings *chosen, const char *value) {
+    chosen->clips[chosen->clip_count++] = value;
+    return value[0] != '\0';
+}
+
 bool set_lights(settings *chosen, const char *value) {
     static const char *const words[] = {"scene", "studio", "none", NULL};
     int word = find_word(value, words);

@@ -6,6 +6,9 @@
 
 bool set_output(settings *chosen, const char *value);
 bool set_depfile(settings *chosen, const char *value);
+bool set_textures(settings *chosen, const char *value);
+bool set_max_texture_size(settings *chosen, const char *value);
+bool set_clips(settings *chosen, const char *value);
 bool set_threads(settings *chosen, const char *value);
 bool set_normals(settings *chosen, const char *value);
 bool set_indices(settings *chosen, const char *value);

@@ -7,6 +7,7 @@
 #include "support/layout_text.h"
 
 #include <plinth/view.h>
+#include <plinth/write.h>
 
 /* What the command line asks for. Zero is the default for every field. */
 typedef struct settings {
@@ -25,6 +26,9 @@ typedef struct settings {
     bool help;
     bool version;
     plinth_options load;
+    plinth_write_options write;
+    const char **clips; /* the files of --clips */
+    size_t clip_count;
     plinth_attribute layout[MAX_LAYOUT_ATTRIBUTES]; /* what load.layout points to */
     custom_names custom_names;
     char variants[1024];      /* what load.variant points to, once USD's choices are joined */
@@ -49,7 +53,8 @@ typedef enum option_group {
     OPTIONS_CONVERT = 1 << 7,
     OPTIONS_MOMENT = 1 << 8,
     OPTIONS_RENDER = 1 << 9,
-    OPTIONS_CLIP = 1 << 10
+    OPTIONS_CLIP = 1 << 10,
+    OPTIONS_LODS = 1 << 11
 } option_group;
 
 typedef struct option_spec {
@@ -68,7 +73,7 @@ typedef struct option_spec {
 } option_spec;
 
 enum {
-    MAX_OPTIONS = 64
+    MAX_OPTIONS = 96
 };
 
 extern const option_spec option_specs[];

@@ -70,7 +70,9 @@ static exit_status write_model(void *context, batch_job *job) {
         .progress_user = &job->bar,
         .memory_limit = load->memory_limit,
         .pixel_limit = load->pixel_limit,
-        .animation = clip ? clip->index : 0};
+        .animation = clip ? clip->index : 0,
+        .textures = job->chosen.write.textures,
+        .max_texture_size = job->chosen.write.max_texture_size};
     plinth_error error;
     bool is_written =
         plinth_write_callback(job->scene, write_to_stream, job->stream, &options, &error);
@@ -128,8 +130,8 @@ const command convert_command = {
         "OUT.gltf and OUT.bin. OUT.usdz is a package for phones, with one clip. Whatever\n"
         "is left out raises a warning. The output appears whole or not at all. Several\n"
         "models go into a folder, as DIR/STEM.glb.",
-    .option_groups =
-        OPTIONS_CONVERT | OPTIONS_CLIP | OPTIONS_OUTPUT | OPTIONS_BUFFERS | OPTIONS_LOAD,
+    .option_groups = OPTIONS_CONVERT | OPTIONS_CLIP | OPTIONS_OUTPUT | OPTIONS_BUFFERS |
+                     OPTIONS_LODS | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_convert,
 };

@@ -431,6 +431,18 @@ typedef struct plinth_lod {
     float error; /* about how far it strays from the part's surface, in mesh space */
 } plinth_lod;
 
+/* A small cluster of a part's triangles, for mesh shaders and for culling. Its size never changes,
+ * so a part's are a plain array that can be uploaded. The bounds are in mesh space, at rest. */
+typedef struct plinth_meshlet {
+    uint32_t first_vertex, vertex_count;     /* in plinth_part.meshlet_vertices */
+    uint32_t first_triangle, triangle_count; /* in plinth_part.meshlet_triangles */
+    float center[3], radius;                 /* of a sphere round it */
+    /* All its triangles face away if dot(normalize(cone_apex - eye), cone_axis) > cone_cutoff. */
+    float cone_apex[3];
+    uint32_t reserved; /* zero */
+    float cone_axis[3], cone_cutoff;
+} plinth_meshlet;
+
 /* What a morph target adds to one attribute of a part's vertices, at weight 1. */
 typedef struct plinth_deltas {
     plinth_semantic semantic; /* position, normal, tangent, uv or colour */
@@ -488,6 +500,14 @@ typedef struct plinth_part {
     /* For each of the scene's variants, NULL where that leaves the default; or NULL for all. */
     const plinth_material *const *variant_materials;
     const char *extras, *extensions;
+    /* With options.meshlets, its triangles in clusters. Otherwise NULL and 0. */
+    const plinth_meshlet *meshlets;
+    size_t meshlet_count;
+    const uint32_t *meshlet_vertices; /* like its indices, these count from base_vertex */
+    size_t meshlet_vertex_count;
+    const uint8_t
+        *meshlet_triangles; /* three bytes each, which count from a meshlet's first_vertex */
+    size_t meshlet_triangle_count;
 } plinth_part;
 
 /* Geometry that is stored once, however many nodes place it. */
@@ -1013,6 +1033,11 @@ typedef struct plinth_options {
      * become the best of them, and images in any other format are decompressed. 0: Basis becomes
      * RGBA8, and the rest stay as they are. */
     uint64_t device_formats;
+
+    /* The most vertices and triangles in one meshlet: up to 255 and 512. 0: 64 and 124. */
+    uint16_t max_meshlet_vertices, max_meshlet_triangles;
+    bool meshlets;           /* see plinth_part */
+    uint8_t reserved_too[3]; /* zero */
 } plinth_options;
 
 /* ---- Functions ----------------------------------------------------------------------------- */

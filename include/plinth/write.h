@@ -37,6 +37,15 @@ typedef enum plinth_container {
     PLINTH_CONTAINER_USDZ
 } plinth_container;
 
+/* How images are stored. */
+typedef enum plinth_textures {
+    PLINTH_TEXTURES_KEEP, /* as they are where the format allows that, and otherwise as PNG */
+    PLINTH_TEXTURES_PNG,
+    PLINTH_TEXTURES_JPEG, /* but PNG for an image whose alpha is used */
+    PLINTH_TEXTURES_WEBP, /* as EXT_texture_webp */
+    PLINTH_TEXTURES_KTX2  /* UASTC with mipmaps and Zstandard, as KHR_texture_basisu */
+} plinth_textures;
+
 /* Takes the next bytes of the output, on the calling thread. Returning false ends the write with
  * PLINTH_ERROR_FILE. */
 typedef bool plinth_write_fn(void *user, const void *bytes, size_t size);
@@ -79,6 +88,11 @@ typedef struct plinth_write_options {
 
     /* For PLINTH_CONTAINER_USDZ: which of the scene's animations to write, by its index. */
     uint64_t animation;
+
+    /* -- Cooking. USDZ takes only PNG and JPEG. */
+
+    plinth_textures textures;
+    uint32_t max_texture_size; /* shrink images until no side has more pixels; 0: no limit */
 } plinth_write_options;
 
 /* The result of plinth_write_memory. */

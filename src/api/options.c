@@ -9,7 +9,7 @@
 #include <math.h>
 
 _Static_assert(sizeof(plinth_options) ==
-                   offsetof(plinth_options, device_formats) + sizeof(uint64_t),
+                   offsetof(plinth_options, reserved_too) + sizeof(uint8_t[3]),
                "a later field would land in what is padding to older callers");
 _Static_assert(sizeof(plinth_error) == 2112, "callers allocate it, so its size is frozen");
 
@@ -37,6 +37,10 @@ static const char *find_geometry_fault(const plinth_options *options) {
     }
     if (options->max_influences > PL_MOST_INFLUENCES) {
         return "options.max_influences (--max-influences) is more than 16";
+    }
+    if ((options->max_meshlet_vertices > 0 && options->max_meshlet_vertices < 3) ||
+        options->max_meshlet_vertices > 255 || options->max_meshlet_triangles > 512) {
+        return "a meshlet holds from 3 to 255 vertices, and up to 512 triangles";
     }
     if ((unsigned)options->morphs > PLINTH_MORPHS_DENSE) {
         return "options.morphs is not a plinth_morphs";

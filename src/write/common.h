@@ -10,6 +10,8 @@
 #include "base/math/matrix.h"
 #include "base/table.h"
 
+#include <plinth/write.h>
+
 typedef PL_ARRAY(pl_span) pl_spans;
 
 /* A table's key, from a struct or an array that has no padding. */

@@ -10,7 +10,7 @@
 #include <stdio.h>
 
 _Static_assert(sizeof(plinth_write_options) ==
-                   offsetof(plinth_write_options, animation) + sizeof(uint64_t),
+                   offsetof(plinth_write_options, max_texture_size) + sizeof(uint32_t),
                "a later field would land in what is padding to older callers");
 
 typedef struct job {
@@ -31,6 +31,9 @@ static const char *find_fault(const plinth_scene *scene, const plinth_write_opti
     }
     if ((unsigned)options->container > PLINTH_CONTAINER_USDZ) {
         return "options.container is not a plinth_container";
+    }
+    if ((unsigned)options->textures > PLINTH_TEXTURES_KTX2) {
+        return "options.textures is not a plinth_textures";
     }
     if (options->write_buffer && !options->buffer_name) {
         return "options.write_buffer needs options.buffer_name";
@@ -97,6 +100,7 @@ static bool prepare_gltf(job *work) {
     }
     writer->load = &work->load;
     writer->scene = work->scene;
+    writer->options = &work->options;
     work->destination.is_json = work->options.container == PLINTH_CONTAINER_GLTF;
     return pl_check_gltf_layouts(writer) && pl_write_document(writer, work->destination.is_json) &&
            pl_finish_document(writer, &work->destination, &work->size);
@@ -107,7 +111,7 @@ static bool prepare_usdz(job *work) {
     const plinth_animation *clip =
         scene->animation_count > 0 ? scene->animations[work->options.animation] : NULL;
     work->package = (pl_package){0};
-    bool is_made = pl_make_usdz(&work->load, scene, clip, &work->package);
+    bool is_made = pl_make_usdz(&work->load, scene, &work->options, clip, &work->package);
     work->size = pl_size_of_package(&work->package);
     return is_made;
 }

@@ -86,7 +86,8 @@ bool pl_write_document(pl_writer *writer, bool is_indented) {
     if (!pl_list_kept_extensions(writer)) {
         return false;
     }
-    writer->maps = pl_plan_maps(writer->load, writer->scene, &(pl_map_rules){.format = "glTF"});
+    writer->maps = pl_plan_maps(writer->load, writer->scene,
+                                &(pl_map_rules){.format = "glTF", .options = writer->options});
     if (!writer->maps || !pl_plan_lights(writer) || !pl_plan_hierarchy(writer)) {
         return false;
     }

@@ -35,6 +35,7 @@ typedef struct pl_texture {
 typedef struct pl_writer {
     pl_load *load;
     const plinth_scene *scene;
+    const plinth_write_options *options;
 
     pl_json_writer *json; /* that of `document` */
     pl_text_buffer document, accessors, views;

@@ -42,6 +42,7 @@ typedef struct pl_map_rules {
     const bool *is_used;        /* for each material; NULL: all are */
     bool is_png_or_jpeg;        /* it takes no other encoding */
     bool lacks_normal_strength; /* so that goes into the pixels */
+    const plinth_write_options *options;
 } pl_map_rules;
 
 /* Warns of what is left out. NULL if the write failed. */

@@ -37,11 +37,12 @@ static bool fill_package(const pl_usdz_stage *stage, pl_package *package) {
     return is_added;
 }
 
-bool pl_make_usdz(pl_load *load, const plinth_scene *scene, const plinth_animation *clip,
-                  pl_package *package) {
+bool pl_make_usdz(pl_load *load, const plinth_scene *scene, const plinth_write_options *options,
+                  const plinth_animation *clip, pl_package *package) {
     pl_usdz_stage stage = {
         .load = load,
         .scene = scene,
+        .options = options,
         .clip = clip,
         .nodes = pl_scratch_record(load, scene->node_count, sizeof(pl_usdz_node)),
         .meshes = pl_scratch_record(load, scene->mesh_count, sizeof(pl_usdz_mesh))};

@@ -9,7 +9,7 @@
 #include "write/usd/package.h"
 
 /* Fills an empty package, and warns of what is left out. `clip` may be NULL. */
-bool pl_make_usdz(pl_load *load, const plinth_scene *scene, const plinth_animation *clip,
-                  pl_package *package);
+bool pl_make_usdz(pl_load *load, const plinth_scene *scene, const plinth_write_options *options,
+                  const plinth_animation *clip, pl_package *package);
 
 #endif

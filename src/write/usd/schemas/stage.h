@@ -38,6 +38,7 @@ typedef struct pl_usdz_mesh {
 typedef struct pl_usdz_stage {
     pl_load *load;
     const plinth_scene *scene;
+    const plinth_write_options *options;
     const plinth_animation *clip; /* or NULL */
     pl_usdc_layer layer;
     pl_usdc_file *file; /* that of `layer` */
