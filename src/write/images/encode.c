@@ -2,11 +2,12 @@
 #include "write/images/encode.h"
 
 #include "base/memory.h"
-#include "files/file.h"
 #include "formats/gltf/extensions.h"
 #include "image/texels.h"
 #include "write/images/bake.h"
 #include "write/images/embedding.h"
+#include "write/images/gpu_size.h"
+#include "write/images/image_file.h"
 #include "write/images/png.h"
 
 static bool may_be_copied(const pl_image_plan *plan) {
@@ -14,25 +15,6 @@ static bool may_be_copied(const pl_image_plan *plan) {
     return plan->keeps_encoding ||
            (!image->damaged &&
             (!image->levels || pl_span_is_among(pl_span_of(image->encoding), "png jpeg")));
-}
-
-/* A new block, or NULL if the file is gone. */
-static uint8_t *read_file(pl_load *load, pl_lock *files_lock, const plinth_image *image,
-                          size_t *size) {
-    pl_file file = pl_file_in_memory(image->path, image->embedded, image->embedded_size);
-    pl_lock_take(files_lock);
-    const char *refusal = image->embedded ? NULL : pl_file_open(load, image->file, &file);
-    pl_lock_give(files_lock);
-    if (refusal) {
-        return NULL;
-    }
-    *size = (size_t)PL_MIN(file.size, SIZE_MAX);
-    uint8_t *bytes = pl_allocate(load, *size, 1);
-    bool is_read = bytes && pl_file_read(load, &file, 0, bytes, *size);
-    pl_lock_take(files_lock);
-    pl_file_close(load, &file);
-    pl_lock_give(files_lock);
-    return is_read ? bytes : NULL;
 }
 
 static bool has_signature(const uint8_t *bytes, size_t size, size_t at, const char *signature) {
@@ -57,12 +39,14 @@ static void identify(pl_image_plan *plan, uint8_t *bytes, size_t *size) {
 
 static bool copy_file(pl_load *load, pl_lock *files_lock, pl_image_plan *plan) {
     size_t size = 0;
-    uint8_t *bytes = may_be_copied(plan) ? read_file(load, files_lock, plan->source, &size) : NULL;
+    uint8_t *bytes =
+        may_be_copied(plan) ? pl_read_image_file(load, files_lock, plan->source, &size) : NULL;
     if (bytes) {
         identify(plan, bytes, &size);
     }
     if (plan->media_type) {
         plan->bytes = (pl_span){(const char *)bytes, size};
+        plan->gpu_size = pl_gpu_size_of_file(load, plan->bytes, plan->source);
     } else {
         pl_release(load, bytes);
     }
@@ -72,6 +56,7 @@ static bool copy_file(pl_load *load, pl_lock *files_lock, pl_image_plan *plan) {
 static bool encode_pixels(pl_load *load, pl_image_plan *plan, const uint8_t *rgba, uint32_t width,
                           uint32_t height) {
     plan->media_type = "image/png";
+    plan->gpu_size = pl_gpu_size_of_pixels(PLINTH_PIXELS_RGBA8, width, height);
     return rgba && pl_encode_png(load, rgba, width, height, &plan->bytes);
 }
 

@@ -14,6 +14,7 @@ typedef struct pl_image_plan {
     pl_span bytes; /* empty if it can't be had */
     const char *media_type;
     const char *extension; /* that offers it; NULL for PNG and JPEG */
+    uint64_t gpu_size;     /* see gpu_size.h */
     uint32_t number;       /* its index in the document plus 1, once it has one */
 } pl_image_plan;
 

@@ -1,41 +1,15 @@
-/* KTX2: a Vulkan format, an index of the levels, and a descriptor that says what the values mean.
- */
+/* Reads a KTX2 file's header, and checks that its levels lie in the file. */
+#include "image/blocks/files/ktx2.h"
+
 #include "base/inflate.h"
 #include "image/blocks/codecs.h"
 #include "image/blocks/files/ktx_keys.h"
 
-static const char signature[] = "\xabKTX 20\xbb\r\n\x1a\n";
-
-typedef struct ktx2_header {
-    char signature[sizeof signature - 1];
-    uint32_t format, type_size, width, height, depth, layer_count, face_count, level_count, scheme;
-    uint32_t descriptor_offset, descriptor_size, keys_offset, keys_size;
-    uint64_t global_offset, global_size;
-} ktx2_header;
-
-typedef struct level_entry {
-    uint64_t offset, size, inflated_size;
-} level_entry;
-
-/* How a data format descriptor begins. A sample describes a channel, or a slice of ETC1S. */
-typedef struct descriptor {
-    uint32_t total_size, kind, version;
-    uint8_t model, primaries, transfer, flags;
-    uint8_t block_sides[4], plane_sizes[8];
-    struct {
-        uint8_t place[3], channel, rest[12];
-    } samples[2];
-} descriptor;
-
 enum {
-    MODEL_ETC1S = 163,
-    MODEL_UASTC = 166,
     FIRST_BASIS_HDR_MODEL = 167,
     LAST_BASIS_HDR_MODEL = 168,
     CHANNEL_RRR = 3, /* of ETC1S */
     CHANNEL_GGG = 4,
-    TRANSFER_LINEAR = 1,
-    TRANSFER_SRGB = 2,
     FLAG_PREMULTIPLIED = 1,
     /* Zstandard's densest block spends 4 bytes on 128 KB. */
     BEST_ZSTANDARD_RATIO = 32768
@@ -50,8 +24,8 @@ static bool place_levels(pl_decoding *decoding, pl_container *container) {
     static const uint64_t best_ratios[] = {1, UINT64_MAX, BEST_ZSTANDARD_RATIO,
                                            PL_BEST_DEFLATE_RATIO};
     for (uint32_t i = 0; i < container->level_count; i++) {
-        level_entry entry;
-        size_t at = sizeof(ktx2_header) + i * sizeof entry;
+        pl_ktx2_level entry;
+        size_t at = sizeof(pl_ktx2_header) + i * sizeof entry;
         if (!pl_holds(decoding->bytes, at, sizeof entry)) {
             return pl_refuse_as_cut_short(decoding);
         }
@@ -72,10 +46,12 @@ static bool place_levels(pl_decoding *decoding, pl_container *container) {
     return true;
 }
 
-static pl_basis_channels read_basis_channels(pl_basis_kind kind, const descriptor *meaning,
+static pl_basis_channels read_basis_channels(pl_basis_kind kind, const pl_ktx2_descriptor *meaning,
                                              size_t size) {
-    static const pl_basis_channels of_uastc[16] = {
-        [3] = PL_BASIS_RGBA, [4] = PL_BASIS_RRR, [5] = PL_BASIS_RRRG, [6] = PL_BASIS_RG};
+    static const pl_basis_channels of_uastc[16] = {[PL_KTX2_UASTC_RGBA] = PL_BASIS_RGBA,
+                                                   [4] = PL_BASIS_RRR,
+                                                   [5] = PL_BASIS_RRRG,
+                                                   [6] = PL_BASIS_RG};
     unsigned first = meaning->samples[0].channel & 15, second = meaning->samples[1].channel & 15;
     if (kind == PL_BASIS_UASTC) {
         return of_uastc[first];
@@ -86,10 +62,11 @@ static pl_basis_channels read_basis_channels(pl_basis_kind kind, const descripto
     return first == CHANNEL_RRR ? PL_BASIS_RRR : PL_BASIS_RGB;
 }
 
-static void read_basis(const ktx2_header *header, const descriptor *meaning,
+static void read_basis(const pl_ktx2_header *header, const pl_ktx2_descriptor *meaning,
                        pl_container *container) {
-    if (header->format == 0 && (meaning->model == MODEL_ETC1S || meaning->model == MODEL_UASTC)) {
-        container->basis = meaning->model == MODEL_ETC1S ? PL_BASIS_ETC1S : PL_BASIS_UASTC;
+    if (header->format == 0 &&
+        (meaning->model == PL_KTX2_MODEL_ETC1S || meaning->model == PL_KTX2_MODEL_UASTC)) {
+        container->basis = meaning->model == PL_KTX2_MODEL_ETC1S ? PL_BASIS_ETC1S : PL_BASIS_UASTC;
         container->basis_channels =
             read_basis_channels(container->basis, meaning, header->descriptor_size);
         container->storage =
@@ -99,7 +76,7 @@ static void read_basis(const ktx2_header *header, const descriptor *meaning,
     }
 }
 
-static void check_support(const ktx2_header *header, unsigned model, pl_container *container) {
+static void check_support(const pl_ktx2_header *header, unsigned model, pl_container *container) {
     if (header->format == 0 && model >= FIRST_BASIS_HDR_MODEL && model <= LAST_BASIS_HDR_MODEL) {
         pl_note_unsupported(container, "UASTC HDR is not supported; `ktx transcode` converts it");
     } else if (header->scheme > PL_PACKING_ZLIB) {
@@ -115,9 +92,9 @@ static void check_support(const ktx2_header *header, unsigned model, pl_containe
     }
 }
 
-static bool parse(pl_decoding *decoding, pl_container *container) {
+bool pl_parse_ktx2(pl_decoding *decoding, pl_container *container) {
     pl_span bytes = decoding->bytes;
-    ktx2_header header;
+    pl_ktx2_header header;
     if (bytes.size < sizeof header) {
         return pl_refuse_as_cut_short(decoding);
     }
@@ -128,7 +105,7 @@ static bool parse(pl_decoding *decoding, pl_container *container) {
          !lies_in_file(decoding, header.global_offset, header.global_size))) {
         return pl_refuse_as_cut_short(decoding);
     }
-    descriptor meaning = {0};
+    pl_ktx2_descriptor meaning = {0};
     memcpy(&meaning, bytes.start + header.descriptor_offset,
            PL_MIN(header.descriptor_size, sizeof meaning));
     *container = (pl_container){.width = header.width,
@@ -138,9 +115,9 @@ static bool parse(pl_decoding *decoding, pl_container *container) {
                                 .level_count = header.level_count,
                                 .storage = pl_find_storage(PL_API_VULKAN, header.format),
                                 .premultiplied = meaning.flags & FLAG_PREMULTIPLIED,
-                                .linear = meaning.transfer == TRANSFER_LINEAR};
+                                .linear = meaning.transfer == PL_KTX2_TRANSFER_LINEAR};
     read_basis(&header, &meaning, container);
-    container->storage.srgb |= meaning.transfer == TRANSFER_SRGB;
+    container->storage.srgb |= meaning.transfer == PL_KTX2_TRANSFER_SRGB;
     pl_read_ktx_keys((pl_span){bytes.start + header.keys_offset, header.keys_size}, false,
                      container);
     check_support(&header, meaning.model, container);
@@ -150,15 +127,15 @@ static bool parse(pl_decoding *decoding, pl_container *container) {
 }
 
 static bool recognizes(pl_span bytes) {
-    return pl_has_signature(bytes, 0, signature);
+    return pl_has_signature(bytes, 0, PL_KTX2_SIGNATURE);
 }
 
 static bool read_header(pl_decoding *decoding) {
-    return pl_describe_container(decoding, parse);
+    return pl_describe_container(decoding, pl_parse_ktx2);
 }
 
 static bool decode(pl_decoding *decoding) {
-    return pl_decode_container(decoding, parse);
+    return pl_decode_container(decoding, pl_parse_ktx2);
 }
 
 const pl_codec pl_ktx2_codec = {"ktx2", recognizes, read_header, decode, NULL};
