@@ -1,8 +1,9 @@
 # A libFuzzer program for each parser. `make fuzz` builds and runs them.
 
 find_library(CMOCKA_LIBRARY cmocka)
-add_library(fuzz-support STATIC input.c ../tests/support/scenes.c ../tests/support/records.c)
-target_include_directories(fuzz-support PUBLIC ../tests)
+add_library(fuzz-support STATIC input.c ../tests/support/scenes.c ../tests/support/records.c
+  ../tests/support/meshlets.c ../tests/support/testing.c)
+target_include_directories(fuzz-support PUBLIC ../tests PRIVATE ../src)
 target_link_libraries(fuzz-support PUBLIC plinth::write ${CMOCKA_LIBRARY} m)
 
 # Only the libraries' branches should guide the search.

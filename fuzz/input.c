@@ -90,6 +90,15 @@ static void choose_vertex_data(plinth_options *options, uint64_t *bits) {
     options->keep_all = take(bits, 2);
 }
 
+/* Few bits are left, so the limits go together. */
+static void choose_meshlets(plinth_options *options, uint64_t *bits) {
+    static const uint16_t vertices[] = {0, 0, 3, 255}, triangles[] = {0, 0, 1, 7};
+    uint32_t choice = take(bits, COUNT_OF(vertices));
+    options->meshlets = choice > 0;
+    options->max_meshlet_vertices = vertices[choice];
+    options->max_meshlet_triangles = triangles[choice];
+}
+
 static void choose_options(fuzz_input *input, uint64_t bits) {
     plinth_options *options = &input->options;
     options->images = (plinth_images)take(&bits, 4);
@@ -104,6 +113,7 @@ static void choose_options(fuzz_input *input, uint64_t bits) {
     choose_space(options, &bits);
     choose_vertex_data(options, &bits);
     options->device_formats = take(&bits, 2) ? PLINTH_FORMAT_BIT(PLINTH_PIXELS_BC7) : 0;
+    choose_meshlets(options, &bits);
 }
 
 bool read_input(fuzz_input *input, const char *path, const uint8_t *bytes, size_t size) {

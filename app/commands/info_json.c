@@ -99,10 +99,23 @@ static void write_level(pl_json_writer *json, detail_level level) {
     pl_json_end_object(json);
 }
 
+static void write_meshlets(pl_json_writer *json, const meshlet_counts *meshlets) {
+    if (meshlets->count > 0) {
+        pl_json_begin_object(json, "meshlets");
+        pl_json_put_integer(json, "count", meshlets->count);
+        pl_json_put_integer(json, "vertices", meshlets->vertices);
+        pl_json_put_integer(json, "triangles", meshlets->triangles);
+        pl_json_put_integer(json, "cones", meshlets->cones);
+        pl_json_end_object(json);
+    }
+}
+
 static void write_draw(pl_json_writer *json, const plinth_scene *scene, const plinth_draw *draw,
                        const extent *bounds) {
     primitive_counts counts = {0};
+    meshlet_counts meshlets = {0};
     count_primitives(&counts, draw);
+    count_meshlets(&meshlets, draw->part);
     pl_json_begin_object(json, NULL);
     pl_json_put_integer(json, "node", draw->node->index);
     pl_json_put_integer(json, "material", draw->material->index);
@@ -117,6 +130,7 @@ static void write_draw(pl_json_writer *json, const plinth_scene *scene, const pl
         write_level(json, (detail_level){lod->index_count / 3, lod->error});
     }
     pl_json_end_array(json);
+    write_meshlets(json, &meshlets);
     pl_json_end_object(json);
 }
 
@@ -127,6 +141,7 @@ static void write_drawing(pl_json_writer *json, const plinth_scene *scene,
         write_level(json, measure_level(scene, i));
     }
     pl_json_end_array(json);
+    write_meshlets(json, &measured->meshlets);
     pl_json_begin_array(json, "buffers");
     for (size_t i = 0; i < scene->buffers_count; i++) {
         write_buffers(json, scene->buffers[i]);

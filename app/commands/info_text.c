@@ -125,6 +125,17 @@ static void print_levels(const plinth_scene *scene, const measurements *measured
     }
 }
 
+static void print_meshlets(const meshlet_counts *meshlets) {
+    if (meshlets->count > 0) {
+        print_label("meshlets");
+        print_number(meshlets->count, ", of ");
+        printf("%.1f vertices and %.1f triangles on average; ",
+               (double)meshlets->vertices / (double)meshlets->count,
+               (double)meshlets->triangles / (double)meshlets->count);
+        print_number(meshlets->cones, " with a cone\n");
+    }
+}
+
 static void print_credit(const char *label, const char *text) {
     if (text) {
         print_label(label);
@@ -148,6 +159,7 @@ static void print_summary(const plinth_scene *scene, const measurements *measure
     }
     print_costs(measured);
     print_levels(scene, measured);
+    print_meshlets(&measured->meshlets);
     if (measured->vertices > 0) {
         print_extent(scene, measured);
     }

@@ -58,6 +58,15 @@ void count_primitives(primitive_counts *counts, const plinth_draw *draw) {
     }
 }
 
+void count_meshlets(meshlet_counts *counts, const plinth_part *part) {
+    counts->count += part->meshlet_count;
+    counts->vertices += part->meshlet_vertex_count;
+    counts->triangles += part->meshlet_triangle_count;
+    for (size_t i = 0; i < part->meshlet_count; i++) {
+        counts->cones += part->meshlets[i].cone_cutoff < 1;
+    }
+}
+
 detail_level measure_level(const plinth_scene *scene, size_t level) {
     primitive_counts counts = {0};
     float error = 0;
@@ -228,6 +237,7 @@ static void count_draw(measurements *result, const plinth_draw *draw) {
     count_primitives(&result->primitives, draw);
     count_primitives(&result->by_material[draw->material->index], draw);
     result->vertices += draw->vertex_count;
+    count_meshlets(&result->meshlets, draw->part);
     if (draw->part->lod_count > result->level_count) {
         result->level_count = draw->part->lod_count;
     }

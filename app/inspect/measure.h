@@ -21,10 +21,16 @@ typedef struct gpu_bytes {
     uint64_t vertices, indices, textures, total;
 } gpu_bytes;
 
+typedef struct meshlet_counts {
+    uint64_t count, vertices, triangles;
+    uint64_t cones; /* how many have one that can cull */
+} meshlet_counts;
+
 /* Bounds are in world space, with the scene's origin added. */
 typedef struct measurements {
     primitive_counts primitives;
     uint64_t vertices;
+    meshlet_counts meshlets;
     double area;
     extent bounds; /* unset with no vertices */
     gpu_bytes bytes;
@@ -40,6 +46,7 @@ bool measure_scene(const plinth_scene *scene, const plinth_pose *pose, bool is_a
 void free_measurements(measurements *result);
 
 void count_primitives(primitive_counts *counts, const plinth_draw *draw);
+void count_meshlets(meshlet_counts *counts, const plinth_part *part);
 
 typedef struct detail_level {
     uint64_t triangles;

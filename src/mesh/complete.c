@@ -69,6 +69,7 @@ static bool make_normals(pl_load *load, pl_source *source) {
     if (source->deltas.count > 0 && !source->channels[PL_NORMALS].values) {
         source->made_normals = is_flat(load, source) ? PL_MADE_FLAT : PL_MADE_SMOOTH;
     }
+    source->lacked_normals = true;
     return pl_make_normals(load, source);
 }
 

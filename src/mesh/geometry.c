@@ -78,6 +78,28 @@ void pl_replace_indices(pl_load *load, pl_geometry *geometry, uint32_t *block, u
     geometry->owns_indices = true;
 }
 
+void pl_renumber_lods(pl_geometry *geometry, const uint32_t *numbers) {
+    for (uint32_t level = 0; level < geometry->lod_count; level++) {
+        const pl_lod *lod = &geometry->lods[level];
+        bool is_lost = false;
+        for (uint32_t i = 0; i < lod->index_count; i++) {
+            lod->indices[i] = numbers[lod->indices[i]];
+            is_lost |= lod->indices[i] == PL_NONE;
+        }
+        if (is_lost) {
+            pl_drop_lods(geometry);
+        }
+    }
+}
+
+uint32_t *pl_find_first_corners(pl_load *load, const pl_geometry *geometry) {
+    uint32_t *corners = pl_allocate(load, geometry->vertex_count, sizeof *corners);
+    for (uint32_t i = corners ? geometry->index_count : 0; i-- > 0;) {
+        corners[geometry->indices[i]] = i;
+    }
+    return corners;
+}
+
 bool pl_order_vertices_by_use(pl_load *load, pl_geometry *geometry) {
     uint32_t *numbers = pl_allocate(load, geometry->vertex_count, 2 * sizeof(uint32_t));
     if (!numbers) {
@@ -94,6 +116,7 @@ bool pl_order_vertices_by_use(pl_load *load, pl_geometry *geometry) {
         }
         *index = numbers[*index];
     }
+    pl_renumber_lods(geometry, numbers);
     bool rebuilt = pl_rebuild_vertices(load, geometry, geometry->channels, from, count);
     pl_release(load, numbers);
     return rebuilt;
@@ -102,6 +125,14 @@ bool pl_order_vertices_by_use(pl_load *load, pl_geometry *geometry) {
 bool pl_unweld(pl_load *load, pl_geometry *geometry) {
     if (geometry->index_count > PL_MOST_VERTICES) {
         return pl_fail_too_large(load, "vertices", PL_MOST_VERTICES);
+    }
+    if (geometry->lod_count > 0) {
+        uint32_t *corners = pl_find_first_corners(load, geometry);
+        if (!corners) {
+            return false;
+        }
+        pl_renumber_lods(geometry, corners);
+        pl_release(load, corners);
     }
     if (!pl_rebuild_vertices(load, geometry, geometry->channels, geometry->indices,
                              geometry->index_count)) {

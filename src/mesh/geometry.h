@@ -3,13 +3,16 @@
 #ifndef PL_MESH_GEOMETRY_H
 #define PL_MESH_GEOMETRY_H
 
+#include "base/math/vector.h"
 #include "mesh/source.h"
 
-typedef struct pl_lod {
-    uint32_t *indices;
-    uint32_t index_count;
-    float error;
-} pl_lod;
+/* As plinth_part has them, and in the scene's memory. */
+typedef struct pl_meshlets {
+    const plinth_meshlet *items;
+    uint32_t *vertices;
+    const uint8_t *triangles;
+    size_t count, vertex_count;
+} pl_meshlets;
 
 /* What a file says of a part besides its geometry and one material. It is in the scene's memory. */
 typedef struct pl_part_details {
@@ -28,7 +31,8 @@ typedef struct pl_geometry {
     pl_customs customs;
 
     uint32_t channels;
-    uint32_t width; /* the floats in one vertex */
+    uint32_t made_channels; /* normals and tangents that are not the file's */
+    uint32_t width;         /* the floats in one vertex */
     /* Interleaved in channel order, so the position is first. Every vertex is in use. Steps may
      * write to both arrays, and replace them through the functions below. */
     float *vertices;
@@ -36,9 +40,13 @@ typedef struct pl_geometry {
     uint32_t vertex_count, index_count; /* neither is 0 */
     bool owns_vertices, owns_indices;   /* they are blocks, not ranges of the welded buffers */
 
+    /* The file's levels, until some are made. Their indices need not be blocks. A step that changes
+     * the vertices takes them along, or else drops them. */
     pl_lod *lods;
     uint32_t lod_count;
+    bool lost_lods;
     uint32_t *adjacency; /* NULL, or twice index_count */
+    pl_meshlets meshlets;
 
     struct pl_geometry *next_submesh; /* if it has been split */
     plinth_part *part;                /* set by packing */
@@ -53,6 +61,10 @@ static inline float *pl_values_of(const pl_geometry *geometry, pl_channel_id id)
                : NULL;
 }
 
+static inline pl_vector pl_position_of(const pl_geometry *geometry, uint32_t vertex) {
+    return pl_vector_at(geometry->vertices + (size_t)vertex * geometry->width, 0);
+}
+
 /* Writes `count` vertices that have `channels`, each a copy of the vertex that `from` names, or of
  * the one with its own number if `from` is NULL. A new channel gets its fallback. */
 void pl_copy_vertices(const pl_geometry *geometry, uint32_t channels, const uint32_t *from,
@@ -64,6 +76,17 @@ bool pl_rebuild_vertices(pl_load *load, pl_geometry *geometry, uint32_t channels
 
 /* Replaces the indices with a block, which the geometry then owns. */
 void pl_replace_indices(pl_load *load, pl_geometry *geometry, uint32_t *block, uint32_t count);
+
+static inline void pl_drop_lods(pl_geometry *geometry) {
+    geometry->lost_lods |= geometry->lod_count > 0;
+    geometry->lod_count = 0;
+}
+
+/* Replaces each index in the levels with its item of `numbers`. A PL_NONE drops them. */
+void pl_renumber_lods(pl_geometry *geometry, const uint32_t *numbers);
+
+/* A new block with, for each vertex, the first corner that uses it. */
+uint32_t *pl_find_first_corners(pl_load *load, const pl_geometry *geometry);
 
 /* Renumbers the vertices in the order of their first use, and drops those that have none. */
 bool pl_order_vertices_by_use(pl_load *load, pl_geometry *geometry);

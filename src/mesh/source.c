@@ -28,6 +28,20 @@ void pl_set_interleaved(pl_source *source, uint32_t channels, float *vertices,
     source->interleaved = channels;
 }
 
+plinth_lod *pl_list_lods(pl_load *load, plinth_part *part, size_t count) {
+    plinth_lod *lods = pl_record(load, count, sizeof *lods);
+    const plinth_lod **list = pl_record(load, count, sizeof(void *));
+    if (!lods || !list) {
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        list[i] = &lods[i];
+    }
+    part->lods = list;
+    part->lod_count = count;
+    return lods;
+}
+
 bool pl_give_own_indices(pl_load *load, pl_source *source, pl_channel_id id) {
     if (source->channels[id].indices) {
         return true;

@@ -55,14 +55,30 @@ typedef struct pl_customs {
     size_t count;
 } pl_customs;
 
+/* A level of detail: other triangles over a part's vertices. */
+typedef struct pl_lod {
+    uint32_t *indices;
+    uint32_t index_count;
+    float error;
+} pl_lod;
+
+#define PL_MOST_LODS 100
+#define PL_UNKNOWN_ERROR (-1.0F)
+
 typedef struct pl_source {
     pl_channel channels[PL_CHANNEL_COUNT];
     uint32_t corner_count;
     PL_ARRAY(pl_run) runs; /* in the order of their corners, covering all of them */
     PL_ARRAY(pl_source_part) parts;
     bool has_smoothing_groups;
-    pl_made_normals made_normals; /* set by the mesh steps */
+    bool lacked_normals;          /* set by the mesh steps, if they made any */
+    pl_made_normals made_normals; /* the same, where there are morph targets */
     uint32_t interleaved;         /* its channels, after pl_set_interleaved; otherwise 0 */
+
+    /* The levels that the file stores, if it has one part, of triangles. Their indices are numbers
+     * of corners, which welding leaves in place, and their errors may be PL_UNKNOWN_ERROR. */
+    pl_lod *lods;
+    uint32_t lod_count;
 
     /* The rest goes by the positions as the reader lists them. See origins.h. */
     uint64_t first_origin;
@@ -76,12 +92,15 @@ typedef struct pl_source {
 
 /* Makes a source of two blocks that are fit to be the scene's buffers, as pl_is_complete judges,
  * and that the mesh steps then leave alone. No other such source may have the same channels. The
- * reader adds parts and runs as usual, and sets each part's ranges and bounds itself. */
+ * reader adds parts and runs as usual, and sets each part's ranges, bounds and lods itself. */
 void pl_set_interleaved(pl_source *source, uint32_t channels, float *vertices,
                         uint32_t vertex_count, uint32_t *indices);
 
 /* Adds faces whose corners are the next ones; the run's `first_corner` is set here. */
 bool pl_add_run(pl_load *load, pl_source *source, pl_run run);
+
+/* Gives a part `count` levels, and returns them to be filled in. NULL if the load failed. */
+plinth_lod *pl_list_lods(pl_load *load, plinth_part *part, size_t count);
 
 /* Removes faces from the front of a run and returns them: the fewest that have `corner_count`
  * corners, or all. */

@@ -269,6 +269,9 @@ bool pl_change_geometry(pl_load *load, const pl_space_change *by, pl_geometry *g
             tangents[at + 3] *= handedness;
         }
     }
+    for (uint32_t i = 0; i < geometry->lod_count; i++) {
+        geometry->lods[i].error = pl_nearest_finite(geometry->lods[i].error * by->scale);
+    }
     return fits || fail_too_large(load);
 }
 

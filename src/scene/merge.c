@@ -8,7 +8,10 @@
 #include "base/math/matrix.h"
 #include "base/table.h"
 #include "mesh/layout/describe.h"
+#include "mesh/refine/lods.h"
 #include "scene/bake.h"
+#include "scene/conventions.h"
+#include "scene/origin.h"
 
 #define VERTICES_PER_WORKER ((uint64_t)32 << 10)
 
@@ -20,6 +23,11 @@ typedef struct placement {
     pl_geometry *to;
     uint32_t first_vertex, first_index;
 } placement;
+
+static void matrix_of(const placement *at, float matrix[16]) {
+    pl_multiply_matrices(at->node->node_to_world, at->node->mesh_to_node + 16 * at->instance,
+                         matrix);
+}
 
 typedef struct merger {
     pl_builder *builder;
@@ -98,6 +106,8 @@ static bool place(merger *work, const pl_geometry *from, const plinth_node *node
         return pl_fail_too_large(work->load, "indices", PL_MOST_INDICES);
     }
     to->channels |= from->channels & ~PL_SKIN_CHANNELS;
+    to->lod_count = PL_MAX(to->lod_count, from->lod_count);
+    to->lost_lods |= from->lost_lods;
     to->vertex_count += from->vertex_count;
     to->index_count += from->index_count;
     work->vertex_count += from->vertex_count;
@@ -203,12 +213,92 @@ static bool copy_placement(void *context, size_t task, uint32_t worker) {
         copy.indices[i] = at->first_vertex + at->from->indices[i];
     }
     float matrix[16];
-    pl_multiply_matrices(at->node->node_to_world, at->node->mesh_to_node + 16 * at->instance,
-                         matrix);
+    matrix_of(at, matrix);
     return pl_bake_transform(&copy, matrix) ||
            pl_fail(work->load, PLINTH_ERROR_DATA, pl_whole_model(work->load),
                    "a node places its mesh too far out for floats, so it can't be merged");
 }
+
+/* ---- Levels of detail. Level n of a merged geometry is that of each member, or its coarsest. --
+ */
+
+static pl_lod level_of_member(const pl_geometry *member, uint32_t level) {
+    return member->lod_count > 0 ? member->lods[PL_MIN(level, member->lod_count - 1)]
+                                 : (pl_lod){member->indices, member->index_count, 0};
+}
+
+static bool count_merged_lods(const merger *work) {
+    for (size_t i = 0; i < work->merged.count; i++) {
+        pl_geometry *merged = work->merged.items[i];
+        merged->lods = pl_scratch_record(work->load, merged->lod_count, sizeof(pl_lod));
+    }
+    for (size_t i = 0; i < work->placements.count && !pl_failed(work->load); i++) {
+        const placement *at = &work->placements.items[i];
+        for (uint32_t level = 0; level < at->to->lod_count; level++) {
+            at->to->lods[level].index_count += level_of_member(at->from, level).index_count;
+        }
+    }
+    return !pl_failed(work->load);
+}
+
+/* Leaves them empty. One that saves little gets no room. */
+static void allocate_merged_lods(pl_load *load, pl_geometry *merged) {
+    for (uint32_t level = 0, before = merged->index_count; level < merged->lod_count; level++) {
+        pl_lod *lod = &merged->lods[level];
+        if (pl_saves_enough(lod->index_count, before)) {
+            lod->indices = pl_allocate(load, lod->index_count, sizeof(uint32_t));
+            before = lod->index_count;
+        }
+        lod->index_count = 0;
+    }
+}
+
+static void append_to_lod(const placement *at, pl_lod from, pl_lod *to) {
+    float matrix[16];
+    matrix_of(at, matrix);
+    uint32_t *indices = to->indices + to->index_count;
+    for (uint32_t i = 0; i < from.index_count; i++) {
+        indices[i] = at->first_vertex + from.indices[i];
+    }
+    if (pl_determinant(matrix) < 0) {
+        pl_reverse_triangles(indices, from.index_count);
+    }
+    to->index_count += from.index_count;
+    to->error = fmaxf(to->error, pl_nearest_finite(from.error * pl_greatest_scale(matrix)));
+}
+
+static void drop_empty_lods(pl_geometry *merged) {
+    uint32_t count = 0;
+    for (uint32_t level = 0; level < merged->lod_count; level++) {
+        merged->lods[count] = merged->lods[level];
+        count += merged->lods[count].index_count > 0;
+    }
+    merged->lost_lods |= count == 0 && merged->lod_count > 0;
+    merged->lod_count = count;
+}
+
+static bool merge_lods(const merger *work) {
+    if (!count_merged_lods(work)) {
+        return false;
+    }
+    for (size_t i = 0; i < work->merged.count; i++) {
+        allocate_merged_lods(work->load, work->merged.items[i]);
+    }
+    for (size_t i = 0; i < work->placements.count && !pl_failed(work->load); i++) {
+        const placement *at = &work->placements.items[i];
+        for (uint32_t level = 0; level < at->to->lod_count; level++) {
+            if (at->to->lods[level].indices) {
+                append_to_lod(at, level_of_member(at->from, level), &at->to->lods[level]);
+            }
+        }
+    }
+    for (size_t i = 0; i < work->merged.count; i++) {
+        drop_empty_lods(work->merged.items[i]);
+    }
+    return !pl_failed(work->load);
+}
+
+/* ---- The result ---------------------------------------------------------------------------- */
 
 static void drop_other_meshes(const merger *work) {
     pl_builder *builder = work->builder;
@@ -253,5 +343,5 @@ bool pl_merge(pl_builder *builder, pl_geometries *geometries) {
            pl_run_tasks(work.load,
                         pl_worker_count(work.load, work.vertex_count, VERTICES_PER_WORKER),
                         work.placements.count, copy_placement, &work) &&
-           adopt_merged(&work, geometries);
+           merge_lods(&work) && adopt_merged(&work, geometries);
 }

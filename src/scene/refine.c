@@ -8,10 +8,12 @@
 #include "mesh/normals/morphed.h"
 #include "mesh/refine/adjacency.h"
 #include "mesh/refine/lods.h"
+#include "mesh/refine/meshlets.h"
 #include "mesh/refine/optimize.h"
 #include "mesh/refine/prune.h"
 #include "mesh/refine/simplify.h"
 #include "mesh/refine/split.h"
+#include "mesh/refine/stored_lods.h"
 #include "mesh/refine/tangents/tangents.h"
 #include "scene/conventions.h"
 #include "scene/merge.h"
@@ -43,7 +45,8 @@ static bool complete(const refinement *work, pl_geometry *geometry) {
     }
     return pl_add_tangents(work->load, geometry) &&
            pl_drop_unwanted_channels(work->load, geometry) &&
-           pl_unweld_morphing_facets(work->load, geometry);
+           pl_unweld_morphing_facets(work->load, geometry) &&
+           pl_settle_stored_lods(work->load, geometry);
 }
 
 static bool place(const refinement *work, pl_geometry *geometry) {
@@ -63,7 +66,7 @@ static bool finish_submesh(const refinement *work, pl_geometry *submesh, pl_bord
     /* What goes by origins is gathered for the geometry's vertices, which must be the part's. */
     bool needs_corners =
         options->indices == PLINTH_INDICES_NONE && pl_values_of(submesh, PL_ORIGINS);
-    return pl_change_geometry(load, &work->mirroring, submesh) &&
+    return pl_change_geometry(load, &work->mirroring, submesh) && pl_make_meshlets(load, submesh) &&
            (!needs_corners || pl_unweld(load, submesh)) &&
            (!options->adjacency || pl_find_adjacency(load, submesh));
 }
@@ -90,7 +93,7 @@ bool pl_wants_refining(const pl_builder *builder) {
     for (size_t i = 0; i < builder->sources.count; i++) {
         const pl_source *source = builder->sources.items[i];
         if (pl_will_get_tangents(options, source) || source->channels[PL_JOINTS].values ||
-            source->channels[PL_ORIGINS].values) {
+            source->channels[PL_ORIGINS].values || source->lod_count > 0) {
             return true;
         }
     }
@@ -103,7 +106,7 @@ bool pl_wants_refining(const pl_builder *builder) {
            options->clockwise || options->bottom_left_uvs || options->layout ||
            options->indices != PLINTH_INDICES_32 || options->weld || options->optimize ||
            options->merge || options->adjacency || options->simplify > 0 ||
-           options->lod_count > 0 || options->absolute_indices;
+           options->lod_count > 0 || options->absolute_indices || options->meshlets;
 }
 
 /* ---- Running them -------------------------------------------------------------------------- */
@@ -166,6 +169,7 @@ static pl_geometry geometry_of(const pl_builder *builder, pl_mesh_part welded) {
         const plinth_attribute *attribute = buffers->attributes[i];
         geometry.channels |= PL_CHANNEL_BIT(pl_find_channel(attribute->semantic, attribute->set));
     }
+    geometry.made_channels = welded.source->lacked_normals ? PL_CHANNEL_BIT(PL_NORMALS) : 0;
     return geometry;
 }
 
@@ -176,7 +180,11 @@ static bool list_geometries(refinement *work) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        geometries[i] = geometry_of(work->builder, work->builder->parts.items[i]);
+        pl_mesh_part welded = work->builder->parts.items[i];
+        geometries[i] = geometry_of(work->builder, welded);
+        if (!pl_take_stored_lods(work->load, welded.part, &geometries[i])) {
+            return false;
+        }
         work->geometries.items[work->geometries.count++] = &geometries[i];
     }
     return true;
@@ -243,7 +251,8 @@ bool pl_refine(pl_builder *builder, plinth_scene *scene) {
     pl_begin_stage(load, 0.86F, 0.96F);
     uint64_t triangles = count_triangles(&work);
     if (!run_pass(&work, finish) ||
-        !pl_review_simplifying(load, triangles, count_triangles(&work))) {
+        !pl_review_simplifying(load, triangles, count_triangles(&work)) ||
+        !pl_review_stored_lods(load, &work.geometries)) {
         return false;
     }
     pl_begin_stage(load, 0.96F, 1);

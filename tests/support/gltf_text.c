@@ -16,6 +16,20 @@ void add_base64(test_text *text, const void *bytes, size_t size) {
     }
 }
 
+static void turn_quotes(char *text) {
+    for (char *quote = text; (quote = strchr(quote, '\'')) != NULL;) {
+        *quote = '"';
+    }
+}
+
+void add_json(test_text *text, const char *json) {
+    size_t start = text->size;
+    for (size_t i = 0, size = strlen(json); i < size; i += 1000) {
+        text_add(text, "%.1000s", json + i);
+    }
+    turn_quotes(text->bytes + start);
+}
+
 static size_t width_of(const char *type) {
     return *type == 'S' ? 1 : *type == 'M' ? 16 : (size_t)(type[3] - '0');
 }
@@ -23,9 +37,7 @@ static size_t width_of(const char *type) {
 test_text gltf_text(const char *members, const gltf_floats *data) {
     test_text text = {0};
     text_add(&text, "{'asset':{'version':'2.0'},\n");
-    for (size_t i = 0, size = strlen(members); i < size; i += 1000) {
-        text_add(&text, "%.1000s", members + i);
-    }
+    add_json(&text, members);
     text_add(&text, ",\n'buffers':[");
     for (size_t i = 0; data && data[i].type; i++) {
         text_add(&text, "%s{'byteLength':%zu,'uri':'data:application/gltf-buffer;base64,",
@@ -44,9 +56,7 @@ test_text gltf_text(const char *members, const gltf_floats *data) {
                  i == 0 && width_of(data[i].type) == 3 ? ",'min':[0,0,0],'max':[1,1,0]" : "");
     }
     text_add(&text, "]}");
-    for (char *quote = text.bytes; (quote = strchr(quote, '\'')) != NULL;) {
-        *quote = '"';
-    }
+    turn_quotes(text.bytes);
     return text;
 }
 

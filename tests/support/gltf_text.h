@@ -20,6 +20,9 @@ typedef struct gltf_floats {
 
 void add_base64(test_text *text, const void *bytes, size_t size);
 
+/* Of any length, with each ' turned into ". */
+void add_json(test_text *text, const char *json);
+
 /* A file with these members, an "asset", and an accessor for each of `data`, which may be NULL. */
 test_text gltf_text(const char *members, const gltf_floats *data);
 

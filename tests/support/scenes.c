@@ -1,5 +1,6 @@
 #include "support/scenes.h"
 
+#include "support/meshlets.h"
 #include "support/records.h"
 
 #include <math.h>
@@ -19,6 +20,40 @@ plinth_error load_bad_text(const char *text, const plinth_options *options) {
     assert_null(plinth_load_memory(text, strlen(text), options, &error));
     assert_sound_error(&error);
     return error;
+}
+
+typedef struct allocations {
+    size_t count, refused, held;
+} allocations;
+
+static void *allocate_or_refuse(void *user, size_t size) {
+    allocations *made = user;
+    if (++made->count == made->refused) {
+        return NULL;
+    }
+    made->held++;
+    return malloc(size);
+}
+
+static void release_counted(void *user, void *block, size_t size) {
+    (void)size;
+    ((allocations *)user)->held--;
+    free(block);
+}
+
+void assert_any_allocation_may_fail(const char *text, plinth_options options) {
+    allocations made = {0};
+    options.threads = 1;
+    options.allocate = allocate_or_refuse;
+    options.release = release_counted;
+    options.allocator_user = &made;
+    plinth_scene_free(load_text(text, &options));
+    assert_true(made.count > 0);
+    for (size_t refused = made.count; refused > 0; refused--) {
+        made = (allocations){.refused = refused};
+        assert_int_equal(load_bad_text(text, &options).status, PLINTH_ERROR_OUT_OF_MEMORY);
+        assert_int_equal(made.held, 0);
+    }
 }
 
 static const struct {
@@ -139,6 +174,16 @@ decoded_value decoded_corner(const plinth_draw *draw, size_t i, plinth_semantic 
     return decoded_vertex(draw, index_at(draw, i), attribute);
 }
 
+decoded_value decoded_attribute(const plinth_draw *draw, size_t vertex, plinth_semantic semantic) {
+    const plinth_attribute *attribute = plinth_find_attribute(draw->buffers, semantic, 0);
+    assert_non_null(attribute);
+    return decoded_vertex(draw, vertex, attribute);
+}
+
+uint32_t lod_index_at(const plinth_draw *draw, size_t level, size_t i) {
+    return stored_index(draw, draw->part->lods[level]->first_index + i);
+}
+
 const plinth_warning *find_warning(const plinth_scene *scene, const char *code) {
     for (size_t i = 0; i < scene->warning_count; i++) {
         if (strcmp(scene->warnings[i]->code, code) == 0) {
@@ -163,7 +208,10 @@ static void assert_sound_indices(const plinth_draw *draw) {
     assert_indices_in_range(draw, draw->first_index, draw->index_count);
     assert_indices_in_range(draw, part->first_adjacency_index, part->adjacency_index_count);
     for (size_t i = 0; i < part->lod_count; i++) {
-        assert_indices_in_range(draw, part->lods[i]->first_index, part->lods[i]->index_count);
+        uint32_t count = part->lods[i]->index_count;
+        assert_indices_in_range(draw, part->lods[i]->first_index, count);
+        assert_in_range(count, 3, (i > 0 ? part->lods[i - 1]->index_count : part->index_count) - 3);
+        assert_true(count % 3 == 0 && part->lods[i]->error >= 0 && isfinite(part->lods[i]->error));
     }
     char *used = calloc(draw->vertex_count, 1);
     for (size_t i = 0; i < draw_corner_count(draw); i++) {
@@ -260,6 +308,7 @@ void assert_guarantees(const plinth_scene *scene) {
         assert_ptr_equal(draw->buffers, scene->buffers[draw->buffers->index]);
         assert_sound_indices(draw);
         assert_exact_bounds(draw);
+        assert_sound_meshlets(scene, draw);
         assert_joints_in_range(draw);
         for (size_t attribute = 0; attribute < draw->buffers->attribute_count; attribute++) {
             assert_sound_attribute(draw, draw->buffers->attributes[attribute]);
@@ -269,9 +318,6 @@ void assert_guarantees(const plinth_scene *scene) {
         assert_sound_buffers(scene->buffers[i]);
     }
 }
-
-/* Unlike assert_memory_equal, it doesn't print megabytes when they differ. */
-#define assert_same_bytes(a, b, size) assert_true(memcmp(a, b, size) == 0)
 
 static void assert_same_buffers(const plinth_buffers *a, const plinth_buffers *b) {
     assert_int_equal(a->vertex_count, b->vertex_count);
@@ -293,6 +339,7 @@ static void assert_same_draw(const plinth_draw *a, const plinth_draw *b) {
     assert_int_equal(a->node->index, b->node->index);
     assert_string_equal(a->node->name, b->node->name);
     assert_string_equal(a->material->name, b->material->name);
+    assert_same_meshlets(a->part, b->part);
     assert_memory_equal(&a->topology, &b->topology,
                         offsetof(plinth_draw, bounds) + sizeof a->bounds -
                             offsetof(plinth_draw, topology));

@@ -10,6 +10,9 @@ const plinth_scene *load_text(const char *text, const plinth_options *options);
 /* Loads a model that must not. */
 plinth_error load_bad_text(const char *text, const plinth_options *options);
 
+/* Fails each of the load's allocations in turn. It must say so, and free all that it took. */
+void assert_any_allocation_may_fail(const char *text, plinth_options options);
+
 void assert_guarantees(const plinth_scene *scene);
 
 /* The same buffers byte for byte, and the same draws, nodes and warnings. */
@@ -32,6 +35,12 @@ typedef struct decoded_value {
 decoded_value decoded_corner(const plinth_draw *draw, size_t i, plinth_semantic semantic,
                              uint32_t set);
 
+/* The same for one of the part's vertices. */
+decoded_value decoded_attribute(const plinth_draw *draw, size_t vertex, plinth_semantic semantic);
+
+/* The vertex that a level's i-th index names, counted from its part's first. */
+uint32_t lod_index_at(const plinth_draw *draw, size_t level, size_t i);
+
 /* The most that storing `value` in this component of the attribute may move it. */
 double rounding_error(const plinth_attribute *attribute, uint32_t component, float value);
 
@@ -40,6 +49,9 @@ uint32_t attribute_size(const plinth_attribute *attribute);
 
 /* NULL if the scene has no warning with this code. */
 const plinth_warning *find_warning(const plinth_scene *scene, const char *code);
+
+/* Unlike assert_memory_equal, it doesn't print megabytes when they differ. */
+#define assert_same_bytes(a, b, size) assert_true(memcmp(a, b, size) == 0)
 
 #define assert_vector(got, tolerance, ...)                                                         \
     do {                                                                                           \

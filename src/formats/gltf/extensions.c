@@ -26,6 +26,7 @@ bool pl_gltf_reads_extension(pl_json name) {
                                         "KHR_meshopt_compression",
                                         "KHR_node_visibility",
                                         "KHR_texture_transform",
+                                        "MSFT_lod",
                                         NULL};
     bool reads = pl_json_is_among(name, names);
     for (size_t group = PL_FIRST_EXTENSION_GROUP; !reads && group < PL_GROUP_COUNT; group++) {

@@ -25,8 +25,10 @@ typedef struct pl_gltf {
     const plinth_image **made_images; /* for each of `images`, once it is used */
     const plinth_image **images_of_views;
     struct pl_gltf_shared_metadata *texture_metadata, *sampler_metadata; /* for each of those */
-    plinth_material **made_materials; /* one for each of `materials`, and then the default */
-    plinth_node **made_nodes;         /* for each of `nodes`; NULL if the scene leaves it out */
+    plinth_material **made_materials;   /* one for each of `materials`, and then the default */
+    plinth_node **made_nodes;           /* for each of `nodes`; NULL if the scene leaves it out */
+    struct pl_gltf_lod_node *lod_nodes; /* for each of `nodes`, or NULL; see lods.h */
+    struct pl_gltf_lod_mesh *lod_meshes;
     /* For each of the builder's cameras and lights, which of the file's it is. */
     PL_ARRAY(uint32_t) camera_sources, light_sources;
     pl_table kept_objects; /* with options.keep_all, by token: those whose metadata the scene has */

@@ -2,13 +2,15 @@
 #include "formats/gltf/metadata.h"
 
 #include "formats/gltf/extensions.h"
+#include "formats/gltf/geometry/tables.h"
+#include "formats/gltf/lods.h"
 #include "formats/gltf/stages.h"
 
 static bool is_kept(const pl_gltf *gltf, pl_json object) {
     return pl_table_find(&gltf->kept_objects, object.token, pl_span_of("")) != PL_NONE;
 }
 
-bool pl_gltf_keep_text(pl_gltf *gltf, pl_json owner, const char **extras, const char **extensions) {
+void pl_gltf_note_kept(pl_gltf *gltf, pl_json owner) {
     uint32_t *mark =
         gltf->load->options.keep_all && pl_json_exists(owner)
             ? pl_table_place(gltf->load, &gltf->kept_objects, owner.token, pl_span_of(""))
@@ -16,6 +18,10 @@ bool pl_gltf_keep_text(pl_gltf *gltf, pl_json owner, const char **extras, const 
     if (mark) {
         *mark = 0;
     }
+}
+
+bool pl_gltf_keep_text(pl_gltf *gltf, pl_json owner, const char **extras, const char **extensions) {
+    pl_gltf_note_kept(gltf, owner);
     return pl_json_text(owner, "extras", extras) &&
            pl_json_text_without(pl_json_get(owner, "extensions"), pl_gltf_reads_extension,
                                 extensions) &&
@@ -112,8 +118,14 @@ static void warn_within(const pl_gltf *gltf, pl_json list_name) {
 }
 
 static bool is_partly_loaded(const pl_gltf *gltf) {
-    bool lacks_any = gltf->builder->nodes.count < gltf->nodes.count ||
-                     gltf->builder->meshes.count < gltf->meshes.count;
+    bool lacks_any = false;
+    for (size_t i = 0; gltf->builder->nodes.count < gltf->nodes.count && i < gltf->nodes.count;
+         i++) {
+        lacks_any |= !gltf->made_nodes[i] && !pl_gltf_is_folded_node(gltf, i);
+    }
+    for (size_t i = 0; i < gltf->meshes.count; i++) {
+        lacks_any |= !gltf->geometry->meshes[i].mesh && !pl_gltf_is_folded_mesh(gltf, i);
+    }
     for (size_t i = 0; i < gltf->images.count; i++) {
         lacks_any |= !gltf->made_images[i];
     }

@@ -7,8 +7,11 @@
 /* Copies them into the scene as JSON text, less the extensions that plinth reads. */
 bool pl_gltf_keep_text(pl_gltf *gltf, pl_json owner, const char **extras, const char **extensions);
 
-/* The same, and its name, for an object that has no record of its own. It stays NULL if there are
- * none. */
+/* Says that the scene has what the object's extras and extensions hold. */
+void pl_gltf_note_kept(pl_gltf *gltf, pl_json owner);
+
+/* As pl_gltf_keep_text, with its name, for an object that has no record of its own. It stays NULL
+ * if there are none. */
 bool pl_gltf_keep_metadata(pl_gltf *gltf, pl_json owner, const plinth_metadata **metadata);
 
 #endif

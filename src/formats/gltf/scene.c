@@ -2,6 +2,7 @@
  * their skins have elsewhere. With options.keep_all it makes them all. */
 #include "formats/gltf/geometry/geometry.h"
 #include "formats/gltf/hierarchy.h"
+#include "formats/gltf/lods.h"
 #include "formats/gltf/metadata.h"
 #include "formats/gltf/nodes.h"
 #include "formats/gltf/stages.h"
@@ -101,16 +102,24 @@ static bool need_nodes(selection *chosen, pl_json owner, const char *key, role g
     return true;
 }
 
-/* With no scene, all nodes are shown. */
-static bool show_nodes(selection *chosen, pl_json scene) {
-    const pl_gltf_links *links = chosen->links;
-    for (uint32_t i = 0; !pl_json_exists(scene) && i < chosen->gltf->nodes.count; i++) {
+static bool need_all_nodes(selection *chosen, role given) {
+    for (uint32_t i = 0; i < chosen->gltf->nodes.count; i++) {
+        if (pl_gltf_is_folded_node(chosen->gltf, i)) {
+            continue;
+        }
         if (!need_node(chosen, i)) {
             return false;
         }
-        chosen->roles[i] = SHOWN;
+        chosen->roles[i] = (uint8_t)PL_MAX(chosen->roles[i], given);
     }
-    if (!need_nodes(chosen, scene, "nodes", SHOWN)) {
+    return true;
+}
+
+/* With no scene, all nodes are shown. */
+static bool show_nodes(selection *chosen, pl_json scene) {
+    const pl_gltf_links *links = chosen->links;
+    if (pl_json_exists(scene) ? !need_nodes(chosen, scene, "nodes", SHOWN)
+                              : !need_all_nodes(chosen, SHOWN)) {
         return false;
     }
     for (size_t i = 0; i < chosen->roots.count; i++) {
@@ -125,14 +134,7 @@ static bool show_nodes(selection *chosen, pl_json scene) {
 }
 
 static bool keep_other_nodes(selection *chosen) {
-    for (uint32_t i = 0; pl_gltf_wants_all_scenes(chosen->gltf) && i < chosen->gltf->nodes.count;
-         i++) {
-        if (!need_node(chosen, i)) {
-            return false;
-        }
-        chosen->roles[i] = (uint8_t)PL_MAX(chosen->roles[i], ELSEWHERE);
-    }
-    return true;
+    return !pl_gltf_wants_all_scenes(chosen->gltf) || need_all_nodes(chosen, ELSEWHERE);
 }
 
 static bool find_skin(const selection *chosen, uint32_t node, uint32_t *skin) {
@@ -231,7 +233,7 @@ static bool place_loose_meshes(pl_gltf *gltf) {
 static bool keep_all_meshes(pl_gltf *gltf) {
     plinth_mesh *mesh;
     for (size_t i = 0; pl_gltf_wants_all_scenes(gltf) && i < gltf->meshes.count; i++) {
-        if (!pl_gltf_mesh(gltf, i, &mesh)) {
+        if (!pl_gltf_is_folded_mesh(gltf, i) && !pl_gltf_mesh(gltf, i, &mesh)) {
             return false;
         }
     }
@@ -288,10 +290,10 @@ bool pl_gltf_read_scene(pl_gltf *gltf) {
                         .roles = pl_scratch_record(load, gltf->nodes.count, sizeof(uint8_t)),
                         .uses_skin = pl_scratch_record(load, gltf->skins.count, sizeof(bool))};
     gltf->made_nodes = pl_scratch_record(load, gltf->nodes.count, sizeof(void *));
-    if (pl_failed(load) || !pick_scene(gltf, &scene) || !show_nodes(&chosen, scene) ||
-        !keep_other_nodes(&chosen) || !need_joints(&chosen) || !keep_all_meshes(gltf) ||
-        !make_nodes(&chosen) || !make_skins(&chosen) || !place_loose_meshes(gltf) ||
-        !list_scenes(gltf)) {
+    if (pl_failed(load) || !pick_scene(gltf, &scene) || !pl_gltf_find_lods(gltf, chosen.links) ||
+        !show_nodes(&chosen, scene) || !keep_other_nodes(&chosen) || !need_joints(&chosen) ||
+        !keep_all_meshes(gltf) || !make_nodes(&chosen) || !make_skins(&chosen) ||
+        !pl_gltf_settle_lods(gltf) || !place_loose_meshes(gltf) || !list_scenes(gltf)) {
         return false;
     }
     pl_release(load, chosen.links);

@@ -94,17 +94,13 @@ static bool place_indices(packing *work, const pl_geometry *geometry, const uint
 }
 
 static bool place_lods(packing *work, const pl_geometry *geometry) {
-    plinth_lod *lods = pl_record(work->load, geometry->lod_count, sizeof *lods);
-    const plinth_lod **list = pl_record(work->load, geometry->lod_count, sizeof(void *));
-    if (!lods || !list) {
+    plinth_lod *lods = pl_list_lods(work->load, geometry->part, geometry->lod_count);
+    if (!lods) {
         return false;
     }
-    geometry->part->lods = list;
-    geometry->part->lod_count = geometry->lod_count;
     for (size_t i = 0; i < geometry->lod_count; i++) {
         const pl_lod *lod = &geometry->lods[i];
         lods[i] = (plinth_lod){.index_count = lod->index_count, .error = lod->error};
-        list[i] = &lods[i];
         if (!place_indices(work, geometry, lod->indices, lod->index_count, &lods[i].first_index)) {
             return false;
         }
@@ -128,6 +124,20 @@ static bool place_all_indices(packing *work, const pl_geometry *geometry) {
                                                   adjacency_count, &part->first_adjacency_index));
 }
 
+static void place_meshlets(const pl_geometry *geometry, plinth_part *part) {
+    const pl_meshlets *meshlets = &geometry->meshlets;
+    uint32_t offset = part->first_vertex - part->base_vertex;
+    for (size_t i = 0; offset > 0 && i < meshlets->vertex_count; i++) {
+        meshlets->vertices[i] += offset;
+    }
+    part->meshlets = meshlets->items;
+    part->meshlet_count = meshlets->count;
+    part->meshlet_vertices = meshlets->vertices;
+    part->meshlet_vertex_count = meshlets->vertex_count;
+    part->meshlet_triangles = meshlets->triangles;
+    part->meshlet_triangle_count = meshlets->count > 0 ? geometry->index_count / 3 : 0;
+}
+
 static bool place_part(packing *work, pl_geometry *geometry, plinth_part *part) {
     plinth_buffers *buffers = buffers_for(work, geometry);
     if (!buffers) {
@@ -147,6 +157,7 @@ static bool place_part(packing *work, pl_geometry *geometry, plinth_part *part) 
                           .vertex_count = count,
                           .bounds = pl_empty_bounds()};
     geometry->part = part;
+    place_meshlets(geometry, part);
     buffers->vertex_count += count;
     return add_spans(work, geometry, NULL, (pl_range){0, count}) &&
            (!indexed || place_all_indices(work, geometry));
@@ -219,21 +230,11 @@ static bool fail_to_fit(pl_load *load, size_t attribute, float coordinate) {
 
 /* Rounding keeps the order of numbers, so the rounded bounds are those of the rounded positions. */
 static bool round_bounds(pl_load *load, plinth_part *parts, size_t count) {
-    const plinth_attribute *layout = load->options.layout;
-    size_t at = 0;
-    while (layout[at].semantic != PLINTH_POSITION || layout[at].set != 0) {
-        at++;
-    }
-    pl_encoder encoder = pl_make_encoder(layout[at].type, 0, load->cpu);
-    for (size_t i = 0; i < count; i++) {
-        for (uint32_t side = 0; side < 6; side++) {
-            uint32_t axis = side % 3;
-            float *bound = (side < 3 ? parts[i].bounds.min : parts[i].bounds.max) + axis;
-            float stored = axis < layout[at].component_count ? *bound : 0;
-            if (!pl_round_as_stored(&encoder, axis, &stored)) {
-                return fail_to_fit(load, at, *bound);
-            }
-            *bound = stored + 0.0F;
+    for (size_t i = 0; i < 2 * count; i++) {
+        plinth_bounds *bounds = &parts[i / 2].bounds;
+        float misfit = pl_round_positions(load, i % 2 ? bounds->max : bounds->min, 1);
+        if (misfit != 0) {
+            return fail_to_fit(load, pl_place_of_positions(&load->options), misfit);
         }
     }
     return true;

@@ -184,3 +184,29 @@ plinth_bounds pl_write_vertices(const pl_load *load, const pl_geometry *geometry
     }
     return bounds;
 }
+
+size_t pl_place_of_positions(const plinth_options *options) {
+    size_t at = 0;
+    while (options->layout[at].semantic != PLINTH_POSITION || options->layout[at].set != 0) {
+        at++;
+    }
+    return at;
+}
+
+float pl_round_positions(const pl_load *load, float *positions, size_t count) {
+    if (!load->options.layout) {
+        return 0;
+    }
+    const plinth_attribute *attribute =
+        &load->options.layout[pl_place_of_positions(&load->options)];
+    pl_encoder encoder = pl_make_encoder(attribute->type, 0, load->cpu);
+    float misfit = 0;
+    for (size_t i = 0; i < 3 * count; i++) {
+        uint32_t axis = (uint32_t)(i % 3);
+        float stored = axis < attribute->component_count ? positions[i] : 0;
+        bool fits = pl_round_as_stored(&encoder, axis, &stored);
+        misfit = fits || misfit != 0 ? misfit : positions[i];
+        positions[i] = fits ? stored + 0.0F : 0;
+    }
+    return misfit;
+}

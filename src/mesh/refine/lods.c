@@ -3,12 +3,9 @@
 
 #include <float.h>
 
-#define LARGEST_SHARE 0.8 /* of the level before */
-#define MOST_LEVELS 100   /* that share of 2^32 indices, this often, is less than a triangle */
-
 bool pl_make_lods(pl_load *load, pl_geometry *geometry, pl_borders borders) {
-    uint32_t most = PL_MIN(load->options.lod_count, MOST_LEVELS);
-    if (geometry->topology != PLINTH_TRIANGLES || most == 0) {
+    uint32_t most = PL_MIN(load->options.lod_count, PL_MOST_LODS);
+    if (geometry->topology != PLINTH_TRIANGLES || most == 0 || geometry->lod_count > 0) {
         return true;
     }
     geometry->lods = pl_allocate(load, most, sizeof(pl_lod));
@@ -21,7 +18,7 @@ bool pl_make_lods(pl_load *load, pl_geometry *geometry, pl_borders borders) {
         if (!pl_coarsen(load, geometry, last, last.index_count / 2, borders, &next)) {
             return false;
         }
-        if (next.index_count > LARGEST_SHARE * last.index_count) {
+        if (!pl_saves_enough(next.index_count, last.index_count)) {
             pl_release(load, next.indices);
             break;
         }

@@ -31,4 +31,18 @@ bool pl_meshopt_order_for_overdraw(pl_load *load, pl_surface surface, uint32_t *
 bool pl_meshopt_reduce(pl_load *load, pl_surface surface, pl_reduction how, uint32_t target,
                        pl_lod *out);
 
+/* Clusters of triangles, as lists that follow each other. */
+typedef struct pl_clusters {
+    uint32_t *indices; /* the surface's triangles in a new order; it has room for them all */
+    uint32_t *ends;    /* of each cluster in those; it has room for one for each triangle */
+    uint32_t count;
+} pl_clusters;
+
+bool pl_meshopt_cluster(pl_load *load, pl_surface surface, uint32_t most_vertices,
+                        uint32_t most_triangles, pl_clusters *out);
+
+/* For up to 512 triangles: about the middle of the least sphere round them, and of the least cone
+ * round their counter-clockwise normals. That axis is zero if they face too many ways. */
+bool pl_meshopt_find_middles(pl_load *load, pl_surface cluster, float center[3], float axis[3]);
+
 #endif

@@ -30,8 +30,8 @@ bool pl_optimize_lods(pl_load *load, pl_geometry *geometry) {
         if (!cached || !pl_meshopt_order_for_cache(load, surface, cached)) {
             return false;
         }
-        pl_release(load, lod->indices);
-        lod->indices = cached;
+        memcpy(lod->indices, cached, lod->index_count * sizeof *cached);
+        pl_release(load, cached);
     }
     return true;
 }

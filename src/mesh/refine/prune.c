@@ -15,25 +15,45 @@ static bool has_collapsed(const pl_geometry *geometry, const uint32_t *corners, 
                           are_together(geometry, corners[2], corners[0])));
 }
 
-bool pl_drop_collapsed(pl_load *load, pl_geometry *geometry) {
-    if (geometry->topology == PLINTH_POINTS) {
-        return true;
-    }
-    uint32_t size = geometry->topology == PLINTH_TRIANGLES ? 3 : 2;
-    uint32_t *indices = geometry->indices;
+/* Returns how many indices are left. */
+static uint32_t remove_collapsed(const pl_geometry *geometry, uint32_t *indices, uint32_t count,
+                                 uint32_t size) {
     uint32_t kept = 0;
-    for (uint32_t first = 0; first < geometry->index_count; first += size) {
+    for (uint32_t first = 0; first < count; first += size) {
         if (!has_collapsed(geometry, indices + first, size)) {
             for (uint32_t corner = 0; corner < size; corner++) {
                 indices[kept++] = indices[first + corner];
             }
         }
     }
-    if (kept == geometry->index_count) {
+    return kept;
+}
+
+/* A level goes too if it is then empty, or no coarser than the one before. */
+static void prune_lods(pl_geometry *geometry) {
+    uint32_t count = 0, before = geometry->index_count;
+    for (uint32_t i = 0; i < geometry->lod_count; i++) {
+        pl_lod lod = geometry->lods[i];
+        lod.index_count = remove_collapsed(geometry, lod.indices, lod.index_count, 3);
+        if (lod.index_count > 0 && lod.index_count < before) {
+            geometry->lods[count++] = lod;
+            before = lod.index_count;
+        }
+    }
+    geometry->lost_lods |= count == 0 && geometry->lod_count > 0;
+    geometry->lod_count = count;
+}
+
+bool pl_drop_collapsed(pl_load *load, pl_geometry *geometry) {
+    if (geometry->topology == PLINTH_POINTS) {
         return true;
     }
+    uint32_t size = geometry->topology == PLINTH_TRIANGLES ? 3 : 2;
+    uint32_t count = geometry->index_count;
+    uint32_t kept = remove_collapsed(geometry, geometry->indices, count, size);
     geometry->index_count = PL_MAX(kept, size);
-    return pl_order_vertices_by_use(load, geometry);
+    prune_lods(geometry);
+    return kept == count || pl_order_vertices_by_use(load, geometry);
 }
 
 static bool weld_equal_vertices(pl_load *load, pl_geometry *geometry) {
@@ -46,6 +66,7 @@ static bool weld_equal_vertices(pl_load *load, pl_geometry *geometry) {
         for (uint32_t i = 0; i < geometry->index_count; i++) {
             geometry->indices[i] = distinct.numbers[geometry->indices[i]];
         }
+        pl_renumber_lods(geometry, distinct.numbers);
         pl_release(load, distinct.numbers);
         pl_release(load, geometry->owns_vertices ? geometry->vertices : NULL);
         geometry->vertices = distinct.values;

@@ -5,8 +5,9 @@
 
 #include <math.h>
 
-#define MOST_CANDIDATES 32 /* keeps the tip of a faceted cone from taking quadratic time */
-#define FACING_WEIGHT 1e-3 /* so that normals decide only among uvs that are about as near */
+#define MOST_CANDIDATES 32     /* keeps the tip of a faceted cone from taking quadratic time */
+#define FACING_WEIGHT 1e-3     /* so that normals decide only among uvs that are about as near */
+#define HANDEDNESS_WEIGHT 1e-4 /* and tangents only among normals that are */
 
 bool pl_close_seams(pl_load *load, const pl_geometry *geometry, pl_lod level, uint32_t channels,
                     pl_joined *joined) {
@@ -44,7 +45,7 @@ bool pl_close_seams(pl_load *load, const pl_geometry *geometry, pl_lod level, ui
 }
 
 typedef struct triangle {
-    const float *normals, *uvs; /* either may be NULL */
+    const float *normals, *uvs, *tangents; /* any may be NULL */
     size_t width;
     uint32_t vertices[3];
     double facing[3];
@@ -67,7 +68,18 @@ static void find_facing(const float *positions, triangle *face) {
     }
 }
 
-/* A vertex suits a corner if its uv is near the other corners', and its normal near the face's. */
+/* The sign that the fourth components of its tangents should have, or 0. v runs down the image. */
+static double handedness_of_uvs(const triangle *face) {
+    const float *a = face->uvs + face->vertices[0] * face->width;
+    const float *b = face->uvs + face->vertices[1] * face->width;
+    const float *c = face->uvs + face->vertices[2] * face->width;
+    double area = ((double)b[0] - a[0]) * ((double)c[1] - a[1]) -
+                  ((double)b[1] - a[1]) * ((double)c[0] - a[0]);
+    return (area < 0) - (area > 0);
+}
+
+/* A vertex suits a corner if its uv is near the other corners', its normal near the face's, and its
+ * tangent from the same side of a mirrored texture. */
 static double misfit(const triangle *face, size_t corner, uint32_t vertex) {
     double sum = 0;
     for (size_t axis = 0; axis < 3 && face->normals; axis++) {
@@ -77,6 +89,10 @@ static double misfit(const triangle *face, size_t corner, uint32_t vertex) {
         const float *own = face->uvs + vertex * face->width;
         const float *other = face->uvs + face->vertices[(corner + step) % 3] * face->width;
         sum += fabs((double)own[0] - other[0]) + fabs((double)own[1] - other[1]);
+    }
+    if (face->uvs && face->tangents) {
+        sum -=
+            HANDEDNESS_WEIGHT * handedness_of_uvs(face) * face->tangents[vertex * face->width + 3];
     }
     return sum;
 }
@@ -96,6 +112,7 @@ static void choose_vertex(triangle *face, size_t corner, uint32_t first, const u
 void pl_open_seams(const pl_geometry *geometry, const pl_joined *joined, pl_lod level) {
     triangle face = {.normals = pl_values_of(geometry, PL_NORMALS),
                      .uvs = pl_values_of(geometry, PL_UVS),
+                     .tangents = pl_values_of(geometry, PL_TANGENTS),
                      .width = geometry->width};
     for (uint32_t *at = level.indices; at < level.indices + level.index_count; at += 3) {
         for (size_t corner = 0; corner < 3; corner++) {

@@ -156,6 +156,7 @@ bool pl_simplify(pl_load *load, pl_geometry *geometry, pl_borders borders) {
     if (!pl_coarsen(load, geometry, whole, PL_MIN(target, whole.index_count), borders, &coarse)) {
         return false;
     }
+    pl_drop_lods(geometry);
     pl_replace_indices(load, geometry, coarse.indices, coarse.index_count);
     bool is_flat =
         load->options.normals == PLINTH_NORMALS_FLAT && pl_values_of(geometry, PL_NORMALS);

@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "base/limits.h"
 #include "formats/gltf/geometry/draco.h"
+#include "formats/gltf/geometry/levels.h"
 #include "formats/gltf/geometry/repair.h"
 #include "mesh/custom.h"
 #include "mesh/influences.h"
@@ -77,18 +78,22 @@ static uint32_t *make_corners(gathering *work, const pl_gltf_primitive *primitiv
     return corners;
 }
 
-/* Keeps the file's order if every vertex is used, and otherwise takes them in order of first use.
- */
-static bool pick_vertices(pl_load *load, numbering *table, uint32_t vertex_count, uint32_t *corners,
-                          size_t corner_count, pl_gltf_pick *pick) {
+static bool make_room_for(pl_load *load, numbering *table, uint32_t vertex_count) {
     if (vertex_count > table->size) {
         pl_release(load, table->numbers);
         table->size = PL_MAX(vertex_count, table->size + table->size / 2);
         table->numbers = pl_allocate_zeroed(load, table->size, sizeof(uint32_t));
     }
+    return table->numbers != NULL;
+}
+
+/* Keeps the file's order if every vertex is used, and otherwise takes them in order of first use.
+ */
+static bool pick_vertices(pl_load *load, numbering *table, uint32_t vertex_count, uint32_t *corners,
+                          size_t corner_count, pl_gltf_pick *pick) {
     uint32_t *numbers = table->numbers;
     uint32_t *list = pl_allocate(load, PL_MIN(vertex_count, corner_count), sizeof *list);
-    if (!numbers || !list) {
+    if (!list) {
         return false;
     }
     uint32_t count = 0;
@@ -264,7 +269,9 @@ static bool fill_source(gathering *work, pl_gltf_primitive *primitive, numbering
     primitive->placed.index_count = count;
     pl_gltf_pick pick = {0};
     bool done =
-        corners &&
+        corners && make_room_for(load, table, pl_gltf_vertex_count(primitive)) &&
+        (primitive->level_count == 0 ||
+         pl_gltf_gather_levels(load, primitive, corners, table->numbers)) &&
         pick_vertices(load, table, pl_gltf_vertex_count(primitive), corners, count, &pick) &&
         gather_channels(work, primitive, pick) &&
         (!primitive->repairs.values[PL_NORMALS] || drop_unusable_normals(load, source, count)) &&
@@ -311,6 +318,9 @@ static bool want_views(pl_gltf_loader *loader, const pl_gltf_primitive *primitiv
     }
     for (size_t i = 0; i < primitive->deltas_count; i++) {
         want(loader, primitive->deltas[i].accessor);
+    }
+    for (uint32_t i = 0; i < primitive->level_count; i++) {
+        want(loader, primitive->levels[i].indices);
     }
     return (!primitive->draco || pl_gltf_want_view(loader, primitive->draco)) &&
            !pl_failed(loader->load);

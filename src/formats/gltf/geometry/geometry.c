@@ -2,6 +2,7 @@
 #include "formats/gltf/geometry/geometry.h"
 
 #include "base/limits.h"
+#include "formats/gltf/geometry/levels.h"
 #include "formats/gltf/geometry/repair.h"
 #include "formats/gltf/geometry/tables.h"
 #include "mesh/influences.h"
@@ -84,6 +85,9 @@ static bool warn_of_primitive(pl_load *load, const pl_gltf_primitive *primitive)
                            "a number in a morph target is not finite, so it is 0") &&
            warn_of_repairs(load, "bad-number", primitive->repairs.customs,
                            "a number in a custom attribute is not finite, so it is 0") &&
+           warn_of_repairs(load, "bad-lod", primitive->repairs.levels,
+                           "a level of detail is ignored: it has an index that is out of range, or "
+                           "that the finest level doesn't use") &&
            pl_warn_of_dropped_influences(load, pl_whole_model(load),
                                          primitive->repairs.influences) &&
            !pl_failed(load);
@@ -108,15 +112,17 @@ static bool add_part(pl_builder *builder, pl_gltf_primitive *primitive) {
     }
     PL_LAST(&builder->parts).details = primitive->details;
     run.face_count = placed->index_count / run.face_size;
+    plinth_part *part = source->parts.items[run.part].result;
     if (source->interleaved) {
-        plinth_part *part = source->parts.items[run.part].result;
         part->first_index = placed->first_index;
         part->index_count = placed->index_count;
         part->base_vertex = placed->base_vertex;
         part->vertex_count = placed->vertex_count;
         part->bounds = placed->bounds;
     }
-    return pl_add_run(builder->load, source, run);
+    return pl_add_run(builder->load, source, run) &&
+           (!source->interleaved || primitive->level_count == 0 ||
+            pl_gltf_place_levels(builder->load, primitive, part));
 }
 
 static bool read_primitives(pl_gltf *gltf, pl_gltf_geometry *geometry) {

@@ -1,6 +1,7 @@
 /* The JSON of meshes and their primitives. */
 #include "formats/gltf/geometry/attributes.h"
 #include "formats/gltf/geometry/geometry.h"
+#include "formats/gltf/geometry/levels.h"
 #include "formats/gltf/geometry/tables.h"
 #include "formats/gltf/metadata.h"
 #include "formats/gltf/variants.h"
@@ -137,7 +138,7 @@ static bool read_mesh(pl_gltf *gltf, size_t index, plinth_mesh **mesh) {
         }
     }
     *mesh = gltf->geometry->primitives.count > first ? make_mesh(gltf, json, first) : NULL;
-    return !pl_failed(gltf->load);
+    return !pl_failed(gltf->load) && pl_gltf_read_levels(gltf, index, first);
 }
 
 bool pl_gltf_mesh(pl_gltf *gltf, size_t index, plinth_mesh **mesh) {

@@ -28,6 +28,13 @@ typedef struct pl_gltf_deltas {
     pl_channel_id channel;
 } pl_gltf_deltas;
 
+/* A coarser list of triangles over a primitive's vertices. */
+typedef struct pl_gltf_level {
+    const pl_gltf_accessor *indices;
+    uint32_t index_count; /* of whole triangles */
+    float error;          /* or PL_UNKNOWN_ERROR */
+} pl_gltf_level;
+
 typedef struct pl_gltf_primitive {
     size_t mesh_index, index; /* for messages */
     plinth_mesh *mesh;
@@ -44,13 +51,15 @@ typedef struct pl_gltf_primitive {
     pl_customs customs;
     pl_gltf_deltas *deltas; /* in the order of their targets */
     size_t deltas_count;
+    pl_gltf_level *levels;
+    uint32_t level_count;
 
     const struct pl_gltf_primitive *repeats; /* an earlier one whose geometry it shares, or NULL */
     size_t place_in_builder;
     pl_source *source;
     plinth_part placed; /* its ranges and bounds, if that source is interleaved */
     struct {
-        size_t values[PL_JOINTS], deltas, customs, influences;
+        size_t values[PL_JOINTS], deltas, customs, influences, levels;
     } repairs;
 } pl_gltf_primitive;
 
@@ -99,6 +108,15 @@ static inline uint64_t pl_gltf_corner_count(const pl_gltf_primitive *primitive) 
         return listed - listed % size;
     }
     return size * (primitive->mode == PL_GLTF_LINE_LOOP ? listed : listed - size + 1);
+}
+
+/* The indices of all its levels. In an interleaved source they follow its own. */
+static inline uint64_t pl_gltf_level_index_count(const pl_gltf_primitive *primitive) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < primitive->level_count; i++) {
+        count += primitive->levels[i].index_count;
+    }
+    return count;
 }
 
 /* Sets `repeats`. The primitives that have it get no source. */

@@ -12,10 +12,10 @@ typedef struct entry {
 typedef PL_ARRAY(entry) entries;
 
 /* Writers often repeat an accessor rather than name it again, so its number won't do. */
-static entry describe(uint32_t use, const pl_gltf_accessor *accessor, uint32_t draco_id) {
+static entry describe(uint32_t use, const pl_gltf_accessor *accessor, uint32_t detail) {
     const pl_gltf_items *items = &accessor->items;
     bool is_sparse = accessor->sparse_places.count > 0;
-    return (entry){{(uint64_t)use << 32 | draco_id,
+    return (entry){{(uint64_t)use << 32 | detail,
                     is_sparse ? (uintptr_t)accessor : (uintptr_t)items->view, items->offset,
                     (uint64_t)items->count << 32 | items->stride,
                     (uint64_t)items->component << 32 | items->width << 1 | items->normalized}};
@@ -34,6 +34,12 @@ static bool make_key(const pl_builder *builder, const pl_gltf_primitive *primiti
         const pl_gltf_attribute *attribute = &primitive->attributes[i];
         done = !attribute->accessor ||
                PL_APPEND(load, key, describe(i, attribute->accessor, attribute->draco_id));
+    }
+    for (uint32_t i = 0; done && i < primitive->level_count; i++) {
+        uint32_t error_bits;
+        memcpy(&error_bits, &primitive->levels[i].error, sizeof error_bits);
+        done =
+            PL_APPEND(load, key, describe(PL_NONE - 1, primitive->levels[i].indices, error_bits));
     }
     for (size_t i = 0; done && i < primitive->customs.count; i++) {
         done = PL_APPEND(load, key, (entry){{(uintptr_t)primitive->customs.items[i]}});

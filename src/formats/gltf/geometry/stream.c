@@ -33,9 +33,11 @@ typedef struct layout {
     pl_source *source;
 } layout;
 
-/* Some of one primitive's vertices, or of its indices. */
+/* Some of one primitive's vertices, or of its indices, or of those of one of its levels. */
 typedef struct segment {
     streamed *of;
+    const pl_gltf_level *level;
+    uint32_t level_offset; /* from the primitive's first index in the output */
     uint32_t first, count;
     bool is_indices, has_fault;
     plinth_bounds bounds;
@@ -85,6 +87,11 @@ static uint32_t streamable_channels(const pl_load *load, const pl_gltf_primitive
     for (size_t i = PL_JOINTS; i < pl_gltf_attribute_count(primitive); i++) {
         if (primitive->attributes[i].accessor) {
             return 0; /* joints and custom values are gathered */
+        }
+    }
+    for (uint32_t i = 0; i < primitive->level_count; i++) {
+        if (!is_plain(primitive->levels[i].indices) || primitive->levels[i].error < 0) {
+            return 0; /* measuring an error is a refining step */
         }
     }
     uint32_t channels = 0;
@@ -156,21 +163,22 @@ static bool place(stream *work, pl_gltf_loader *loader, pl_gltf_primitive *primi
         return false;
     }
     work->mark_count += added.checked_as == work->list.count ? part->vertex_count : 0;
-    to->index_count += part->index_count;
+    to->index_count += part->index_count + (uint32_t)pl_gltf_level_index_count(primitive);
     to->vertex_count += part->vertex_count;
     work->vertex_count += part->vertex_count;
     for (uint32_t left = to->channels; left; left &= left - 1) {
         want_if_compressed(loader, primitive->attributes[pl_lowest_bit(left)].accessor);
     }
+    for (uint32_t i = 0; i < primitive->level_count; i++) {
+        want_if_compressed(loader, primitive->levels[i].indices);
+    }
     return want_if_compressed(loader, primitive->indices) &&
            PL_APPEND(work->load, &work->list, added);
 }
 
-static bool add_segments(stream *work, streamed *of, bool is_indices) {
-    const plinth_part *part = &of->primitive->placed;
-    uint32_t count = is_indices ? part->index_count : part->vertex_count;
-    uint32_t item_size = (is_indices ? 1 : of->layout->width) * (uint32_t)sizeof(float);
-    for (segment next = {.of = of, .is_indices = is_indices}; next.first < count;) {
+static bool add_segments(stream *work, segment next, uint32_t count) {
+    uint32_t item_size = (next.is_indices ? 1 : next.of->layout->width) * (uint32_t)sizeof(float);
+    while (next.first < count) {
         next.count = PL_MIN(count - next.first, BYTES_PER_TASK / item_size);
         work->size += (uint64_t)next.count * item_size;
         if (!PL_APPEND(work->load, &work->segments, next)) {
@@ -183,6 +191,26 @@ static bool add_segments(stream *work, streamed *of, bool is_indices) {
         next.first += next.count;
     }
     return true;
+}
+
+static bool add_all_segments(stream *work, streamed *of) {
+    const pl_gltf_primitive *primitive = of->primitive;
+    segment indices = {.of = of, .is_indices = true};
+    uint32_t count = primitive->placed.index_count;
+    bool done = add_segments(work, (segment){.of = of}, primitive->placed.vertex_count) &&
+                add_segments(work, indices, count);
+    for (uint32_t i = 0; done && i < primitive->level_count; i++) {
+        indices.level = &primitive->levels[i];
+        indices.level_offset += count;
+        count = indices.level->index_count;
+        done = add_segments(work, indices, count);
+    }
+    return done;
+}
+
+/* NULL for a primitive that has no indices. */
+static const pl_gltf_accessor *indices_of(const segment *self) {
+    return self->level ? self->level->indices : self->of->primitive->indices;
 }
 
 static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primitives) {
@@ -198,8 +226,7 @@ static bool plan(stream *work, pl_gltf_loader *loader, pl_gltf_primitives *primi
         }
     }
     for (size_t i = 0; i < work->list.count; i++) {
-        if (!add_segments(work, &work->list.items[i], false) ||
-            !add_segments(work, &work->list.items[i], true)) {
+        if (!add_all_segments(work, &work->list.items[i])) {
             return false;
         }
     }
@@ -233,7 +260,7 @@ static bool include_segment(window *to, const segment *self) {
     const pl_gltf_primitive *primitive = self->of->primitive;
     pl_range range = {self->first, self->count};
     if (self->is_indices) {
-        return !primitive->indices || widen_window(to, &primitive->indices->items, range);
+        return !indices_of(self) || widen_window(to, &indices_of(self)->items, range);
     }
     bool fits = true;
     for (uint32_t left = self->of->layout->channels; fits && left; left &= left - 1) {
@@ -341,13 +368,17 @@ static bool stream_vertices(stream *work, segment *self, pl_range batch, room *r
     return true;
 }
 
-static bool mark_vertices(const uint32_t *indices, size_t count, uint32_t vertex_count,
-                          atomic_uchar *marks) {
+static bool are_in_range(const uint32_t *indices, size_t count, uint32_t vertex_count) {
     uint32_t any_outside = 0;
     for (size_t i = 0; i < count; i++) {
         any_outside |= indices[i] >= vertex_count;
     }
-    if (any_outside) {
+    return !any_outside;
+}
+
+static bool mark_vertices(const uint32_t *indices, size_t count, uint32_t vertex_count,
+                          atomic_uchar *marks) {
+    if (!are_in_range(indices, count, vertex_count)) {
         return false;
     }
     PL_UNROLLED
@@ -359,15 +390,19 @@ static bool mark_vertices(const uint32_t *indices, size_t count, uint32_t vertex
 
 static bool stream_indices(stream *work, segment *self, pl_range batch, room *room) {
     const pl_gltf_primitive *primitive = self->of->primitive;
-    size_t first = (size_t)primitive->placed.first_index + batch.first;
+    size_t first = (size_t)primitive->placed.first_index + self->level_offset + batch.first;
     uint32_t *all = self->of->layout->indices;
     pl_note_filled(all, first * sizeof *all, (first + batch.count) * sizeof *all);
-    if (!primitive->indices) {
+    if (!indices_of(self)) {
         for (uint32_t i = 0; i < batch.count; i++) {
             all[first + i] = batch.first + i;
         }
-    } else if (!read_items(work->load, &primitive->indices->items, batch, 0, room, all + first)) {
+    } else if (!read_items(work->load, &indices_of(self)->items, batch, 0, room, all + first)) {
         return false;
+    }
+    if (self->level) {
+        self->has_fault |= !are_in_range(all + first, batch.count, primitive->placed.vertex_count);
+        return true;
     }
     self->has_fault |= &work->list.items[self->of->checked_as] == self->of &&
                        !mark_vertices(all + first, batch.count, primitive->placed.vertex_count,
@@ -409,17 +444,19 @@ static bool run_task(void *context, size_t task, uint32_t worker) {
 /* ---- Handing over -------------------------------------------------------------------------- */
 
 /* Closes the gap that the primitives with faults have left before this one. */
-static void move_down(layout *to, plinth_part *part) {
+static void move_down(layout *to, pl_gltf_primitive *primitive) {
+    plinth_part *part = &primitive->placed;
+    uint32_t index_count = part->index_count + (uint32_t)pl_gltf_level_index_count(primitive);
     if (part->first_index != to->index_count) {
         size_t width = to->width;
         memmove(to->indices + to->index_count, to->indices + part->first_index,
-                part->index_count * sizeof(uint32_t));
+                index_count * sizeof(uint32_t));
         memmove(to->vertices + to->vertex_count * width, to->vertices + part->base_vertex * width,
                 part->vertex_count * width * sizeof(float));
         part->first_index = to->index_count;
         part->base_vertex = to->vertex_count;
     }
-    to->index_count += part->index_count;
+    to->index_count += index_count;
     to->vertex_count += part->vertex_count;
 }
 
@@ -440,7 +477,7 @@ static void keep_sound_primitives(stream *work) {
                                ? work->list.items[self->checked_as].has_fault
                                : memchr(marks, 0, part->vertex_count * sizeof *work->marks) != NULL;
         if (!self->has_fault) {
-            move_down(self->layout, part);
+            move_down(self->layout, self->primitive);
         }
     }
 }

@@ -149,6 +149,7 @@ bool pl_add_tangents(pl_load *load, pl_geometry *geometry) {
         return false;
     }
     pl_average_tangents(&job);
+    geometry->made_channels |= PL_CHANNEL_BIT(PL_TANGENTS);
     pl_release(load, job.kinds);
     pl_release(load, job.leaders);
     return true;
