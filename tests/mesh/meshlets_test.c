@@ -179,6 +179,22 @@ static void random_faces_are_all_kept(void **state) {
     }
 }
 
+static void a_large_fan_still_fills_its_meshlets(void **state) {
+    (void)state;
+    enum {
+        COUNT = 20001
+    };
+    test_text text = {0};
+    text_add(&text, "v 0 0 0\nv 1 0 0\n");
+    for (int i = 1; i <= COUNT; i++) {
+        text_add(&text, "v %f %f 0\nf 1 -2 -1\n", cos(6.0 * i / COUNT), sin(6.0 * i / COUNT));
+    }
+    const plinth_scene *scene = load_meshlets(text.bytes, (plinth_options){0});
+    assert_true(scene->draws[0]->part->meshlet_count < COUNT / 50);
+    plinth_scene_free(scene);
+    free(text.bytes);
+}
+
 static void any_allocation_may_fail(void **state) {
     (void)state;
     char *text = ball_text(16, 2, 1, 0);
@@ -218,6 +234,7 @@ int main(void) {
         cmocka_unit_test(large_parts_are_split_first_and_alike_on_any_threads),
         cmocka_unit_test(bounds_are_tight_at_any_size_and_place),
         cmocka_unit_test(random_faces_are_all_kept),
+        cmocka_unit_test(a_large_fan_still_fills_its_meshlets),
         cmocka_unit_test(any_allocation_may_fail),
 #else
         cmocka_unit_test(a_build_without_meshoptimizer_says_so),

@@ -11,6 +11,7 @@
 #define USUAL_MESHLET_VERTICES 64
 #define USUAL_MESHLET_TRIANGLES 124
 #define TRIANGLES_PER_BATCH ((uint32_t)16 << 10)
+#define MOST_CROWDING 512 /* triangles at a corner's vertex, on average over a batch's corners */
 
 typedef struct clustering {
     pl_load *load;
@@ -46,9 +47,20 @@ static uint32_t number_batch(clustering *work, uint32_t first, uint32_t triangle
         work->indices[i] = work->numbers[vertex];
     }
     for (uint32_t i = 0; i < count; i++) {
-        work->numbers[work->from[i]] = work->places[i] = PL_NONE;
+        work->numbers[work->from[i]] = PL_NONE;
     }
     return count;
+}
+
+/* Whether so many triangles meet at its vertices that it had better be halved. */
+static bool is_crowded(const clustering *work, pl_surface batch) {
+    uint32_t *uses = memset(work->places, 0, batch.vertex_count * sizeof *uses);
+    uint64_t pairs = 0;
+    for (uint32_t i = 0; i < batch.index_count; i++) {
+        pairs += 2 * uses[batch.indices[i]]++ + 1;
+    }
+    return batch.index_count > 3 * MOST_CROWDING &&
+           pairs > (uint64_t)MOST_CROWDING * batch.index_count;
 }
 
 static void place_batch(clustering *work, uint32_t vertex_count) {
@@ -107,6 +119,12 @@ static bool cluster_batch(clustering *work, uint32_t first, uint32_t triangle_co
     uint32_t vertices = options->max_meshlet_vertices, triangles = options->max_meshlet_triangles;
     pl_surface surface = {work->scaled, work->indices, 3, number_batch(work, first, triangle_count),
                           3 * triangle_count};
+    if (is_crowded(work, surface)) {
+        uint32_t half = triangle_count / 2;
+        return cluster_batch(work, first, half) &&
+               cluster_batch(work, first + half, triangle_count - half);
+    }
+    memset(work->places, 0xFF, surface.vertex_count * sizeof *work->places);
     place_batch(work, surface.vertex_count);
     bool done =
         pl_meshopt_cluster(work->load, surface, vertices ? vertices : USUAL_MESHLET_VERTICES,
