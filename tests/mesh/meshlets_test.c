@@ -36,7 +36,7 @@ static const plinth_scene *load_meshlets(const char *text, plinth_options option
     for (size_t i = 0; i < scene->draw_count; i++) {
         const plinth_part *part = scene->draws[i]->part;
         assert_int_equal(part->meshlets != NULL, part->topology == PLINTH_TRIANGLES);
-        for (size_t k = 0; k < part->meshlet_count; k++) {
+        for (size_t k = 0; part->meshlets && k < part->meshlet_count; k++) {
             assert_in_range(part->meshlets[k].vertex_count, 1, vertices ? vertices : 64);
             assert_in_range(part->meshlets[k].triangle_count, 1, triangles ? triangles : 124);
         }
@@ -58,7 +58,8 @@ static double cull_ball(const plinth_scene *scene, uint64_t *seed) {
         pl_vector eye = {random_between(seed, -1, 1), random_between(seed, -1, 1),
                          random_between(seed, -1, 1)};
         eye = pl_scaled(eye, 10 / pl_length(eye));
-        for (size_t k = 0; k < draw->part->meshlet_count; k++, tried++) {
+        tried += (double)draw->part->meshlet_count;
+        for (size_t k = 0; k < draw->part->meshlet_count; k++) {
             const plinth_meshlet *meshlet = &draw->part->meshlets[k];
             if (!is_culled(meshlet, eye)) {
                 continue;

@@ -35,10 +35,10 @@ typedef struct clustering {
 } clustering;
 
 /* Returns how many vertices the triangles use. */
-static uint32_t number_batch(clustering *work, uint32_t first, uint32_t triangle_count) {
+static uint32_t number_batch(clustering *work, uint32_t triangle_count) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < 3 * triangle_count; i++) {
-        size_t triangle = work->sorted.order[first + i / 3];
+        size_t triangle = work->sorted.order[work->triangle_count + i / 3];
         uint32_t vertex = work->geometry->indices[3 * triangle + i % 3];
         if (work->numbers[vertex] == PL_NONE) {
             work->from[count] = vertex;
@@ -52,7 +52,7 @@ static uint32_t number_batch(clustering *work, uint32_t first, uint32_t triangle
     return count;
 }
 
-/* Whether so many triangles meet at its vertices that it had better be halved. */
+/* Whether so many triangles meet at its vertices that a smaller batch would be faster. */
 static bool is_crowded(const clustering *work, pl_surface batch) {
     uint32_t *uses = memset(work->places, 0, batch.vertex_count * sizeof *uses);
     uint64_t pairs = 0;
@@ -114,18 +114,22 @@ static bool add_meshlet(clustering *work, pl_surface cluster) {
            PL_APPEND(work->load, &work->meshlets, meshlet);
 }
 
-static bool cluster_batch(clustering *work, uint32_t first, uint32_t triangle_count) {
+/* Up to `most` of the triangles that are in no meshlet yet. */
+static pl_surface take_batch(clustering *work, uint32_t most) {
+    pl_surface batch = {.positions = work->scaled, .indices = work->indices, .width = 3};
+    do {
+        batch.vertex_count = number_batch(work, most);
+        batch.index_count = 3 * most;
+        most /= 2;
+    } while (is_crowded(work, batch));
+    memset(work->places, 0xFF, batch.vertex_count * sizeof *work->places);
+    place_batch(work, batch.vertex_count);
+    return batch;
+}
+
+static bool cluster_batch(clustering *work, pl_surface surface) {
     const plinth_options *options = &work->load->options;
     uint32_t vertices = options->max_meshlet_vertices, triangles = options->max_meshlet_triangles;
-    pl_surface surface = {work->scaled, work->indices, 3, number_batch(work, first, triangle_count),
-                          3 * triangle_count};
-    if (is_crowded(work, surface)) {
-        uint32_t half = triangle_count / 2;
-        return cluster_batch(work, first, half) &&
-               cluster_batch(work, first + half, triangle_count - half);
-    }
-    memset(work->places, 0xFF, surface.vertex_count * sizeof *work->places);
-    place_batch(work, surface.vertex_count);
     bool done =
         pl_meshopt_cluster(work->load, surface, vertices ? vertices : USUAL_MESHLET_VERTICES,
                            triangles ? triangles : USUAL_MESHLET_TRIANGLES, &work->clusters);
@@ -183,15 +187,14 @@ bool pl_make_meshlets(pl_load *load, pl_geometry *geometry) {
     if (!block) {
         return false;
     }
-    uint32_t batches = (count - 1) / TRIANGLES_PER_BATCH + 1;
-    if (batches > 1) {
+    if (count > TRIANGLES_PER_BATCH) {
         pl_order_along_curve(geometry, &work.sorted);
     } else {
-        pl_order_by_keys(&work.sorted, 0);
+        pl_order_by_keys(&work.sorted, 0); /* the order that they have */
     }
-    for (uint32_t first = 0, size; batches > 0; first += size, batches--) {
-        size = (count - first) / batches;
-        if (!cluster_batch(&work, first, size)) {
+    while (work.triangle_count < count) {
+        uint32_t left = count - work.triangle_count, batches = (left - 1) / TRIANGLES_PER_BATCH + 1;
+        if (!cluster_batch(&work, take_batch(&work, left / batches))) {
             return false;
         }
     }
