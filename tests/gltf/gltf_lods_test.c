@@ -358,6 +358,27 @@ static void other_levels_are_never_drawn_beside_the_finest(void **state) {
     }
 }
 
+static void a_forest_with_large_levels_is_within_the_limits(void **state) {
+    (void)state;
+    enum {
+        TREES = 5000
+    };
+    test_text members = {0};
+    text_add(&members, "'nodes':[{'mesh':1}");
+    for (size_t i = 0; i < TREES; i++) {
+        text_add(&members, ",{'mesh':0," IDS(0) "}");
+    }
+    text_add(&members, "],'meshes':[" MESH(PRIMITIVE(BARE, ROUGH)) ",{'primitives':[{}");
+    for (size_t i = 0; i < TREES; i++) {
+        text_add(&members, ",{'attributes':{}}");
+    }
+    text_add(&members, "]}]");
+    const plinth_scene *scene = load_sheet(members.bytes, (plinth_options){0});
+    assert_int_equal(scene->draw_count, TREES);
+    plinth_scene_free(scene);
+    free(members.bytes);
+}
+
 static void a_scene_may_show_a_level_alone(void **state) {
     (void)state;
     static const char file[] = "'scenes':[{'nodes':[1]},{'nodes':[0]}]," NODES CHAIN(LIT);
@@ -453,6 +474,7 @@ int main(void) {
         cmocka_unit_test(levels_that_cannot_follow_are_dropped),
         cmocka_unit_test(errors_that_are_not_stated_are_measured),
         cmocka_unit_test(other_levels_are_never_drawn_beside_the_finest),
+        cmocka_unit_test(a_forest_with_large_levels_is_within_the_limits),
         cmocka_unit_test(a_scene_may_show_a_level_alone),
         cmocka_unit_test(levels_of_materials_are_warned_of),
         cmocka_unit_test(bad_levels_are_ignored),

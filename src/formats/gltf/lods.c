@@ -126,6 +126,7 @@ static bool fold_mesh(pl_gltf *gltf, uint32_t mesh, uint32_t level, bool may_add
     bool is_folded = may_add && finest->levels.count < PL_MOST_LODS &&
                      mesh_fits(gltf, own, other) && note_folded(gltf, own, other) &&
                      PL_APPEND(gltf->load, &finest->levels, level);
+    finest->is_compared = true;
     gltf->lod_meshes[level].is_folded |= is_folded;
     return is_folded;
 }
@@ -157,7 +158,7 @@ static bool warn_of_bad_id(const pl_gltf *gltf, pl_json value) {
 static bool find_levels(pl_gltf *gltf, const pl_gltf_links *links, uint32_t node, pl_json ids) {
     pl_json stated = pl_json_item(&gltf->nodes, node);
     uint32_t mesh = item_named_by(pl_json_get(stated, "mesh"), &gltf->meshes);
-    bool may_add = mesh != PL_NONE && gltf->lod_meshes[mesh].levels.count == 0;
+    bool may_add = mesh != PL_NONE && !gltf->lod_meshes[mesh].is_compared;
     pl_gltf_lod_node *finest = &gltf->lod_nodes[node];
     for (pl_json id = pl_json_first(ids); pl_json_exists(id) && !pl_failed(gltf->load);
          id = pl_json_next(id)) {

@@ -17,6 +17,7 @@ typedef struct pl_gltf_lod_node {
 typedef struct pl_gltf_lod_mesh {
     PL_ARRAY(uint32_t) levels; /* the meshes that are folded into it, from the finest down */
     bool is_folded;
+    bool is_compared; /* with some node's levels */
 } pl_gltf_lod_mesh;
 
 /* Sets `lod_nodes` and `lod_meshes`, unless the file doesn't use the extension. */
