@@ -30,6 +30,7 @@ plinth_library(TURBOJPEG libjpeg-turbo "faster JPEG"
   PACKAGES libturbojpeg0-dev jpeg-turbo libjpeg-turbo AT_LEAST 2.1)
 plinth_library(WEBP libwebp "WebP"
   HEADER webp/decode.h LIBRARY webp USES "WebPDecode(0, 0, 0)" PACKAGES libwebp-dev webp libwebp)
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies/webp_encoder.cmake)
 plinth_library(TIFF libtiff "TIFF"
   HEADER tiffio.h LIBRARY tiff USES "TIFFOpenOptionsAlloc()" PACKAGES libtiff-dev libtiff tiff
   AT_LEAST 4.5 VERSION_HEADER tiffvers.h
@@ -37,7 +38,7 @@ plinth_library(TIFF libtiff "TIFF"
 plinth_library(TINYEXR tinyexr "OpenEXR"
   HEADER tinyexr.h LIBRARY tinyexr USES "LoadEXRImageFromMemory(0, 0, 0, 0, 0)"
   PACKAGES libtinyexr-dev - tinyexr)
-plinth_library(ZSTD libzstd "faster KTX2"
+plinth_library(ZSTD libzstd "writing KTX2, and reading it faster"
   HEADER zstd.h LIBRARY zstd USES "ZSTD_decompress(0, 0, 0, 0)" PACKAGES libzstd-dev zstd zstd
   AT_LEAST 1.4 VERSION ZSTD_VERSION_MAJOR ZSTD_VERSION_MINOR ZSTD_VERSION_RELEASE)
 

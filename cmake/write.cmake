@@ -1,4 +1,5 @@
-# libplinth-write. It encodes PNG with libspng, or else with stb_image_write.
+# libplinth-write. It encodes images with the libraries that the core links, and PNG and JPEG with
+# stb_image_write in a build that lacks theirs.
 
 plinth_add_library(write ${write_sources})
 

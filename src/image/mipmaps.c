@@ -4,16 +4,6 @@
 
 #include "base/memory.h"
 #include "image/codec.h"
-#include "image/texels.h"
-
-/* Added to each weight, so that a wholly clear area keeps its colour for filtering to blend in. */
-#define LEAST_WEIGHT (1.0F / 65536)
-
-typedef struct shrinker {
-    pl_texel_format format;
-    bool weighs_by_alpha; /* so that the colours of clear pixels don't bleed into visible ones */
-    pl_texel *row, *sums; /* each as wide as the image */
-} shrinker;
 
 typedef struct footprint {
     size_t count;
@@ -30,65 +20,53 @@ static footprint footprint_of(uint32_t i, uint32_t size) {
     return (footprint){3, {(float)(half - i) / whole, (float)half / whole, (float)(i + 1) / whole}};
 }
 
-static void add_texel(pl_texel *sum, const pl_texel *texel, float weight) {
-    for (size_t i = 0; i < 4; i++) {
-        sum->values[i] += texel->values[i] * weight;
-    }
-}
-
-static void weigh_colors(pl_texel *texels, uint32_t count, bool undo) {
-    for (uint32_t x = 0; x < count; x++) {
-        float weight = PL_MAX(texels[x].values[3], 0) + LEAST_WEIGHT;
-        weight = undo ? 1 / weight : weight;
-        for (size_t i = 0; i < 3; i++) {
-            texels[x].values[i] *= weight;
-        }
-    }
-}
-
-static void sum_rows(shrinker *work, const plinth_image_level *from, const uint8_t *face,
+static void sum_rows(pl_shrinker *work, const plinth_image_level *from, const uint8_t *face,
                      uint32_t y) {
     footprint rows = footprint_of(y, from->height);
     memset(work->sums, 0, from->width * sizeof *work->sums);
     for (size_t i = 0; i < rows.count; i++) {
-        pl_load_texels(&work->format, face + (2 * (size_t)y + i) * from->row_size, work->row,
+        pl_load_texels(work->format, face + (2 * (size_t)y + i) * from->row_size, work->row,
                        from->width);
         if (work->weighs_by_alpha) {
-            weigh_colors(work->row, from->width, false);
+            pl_weigh_colors(work->row, from->width, false);
         }
         for (uint32_t x = 0; x < from->width; x++) {
-            add_texel(&work->sums[x], &work->row[x], rows.weights[i]);
+            pl_add_texel(&work->sums[x], &work->row[x], rows.weights[i]);
         }
     }
 }
 
-static void sum_columns(shrinker *work, uint32_t from_width, uint32_t width) {
+static void sum_columns(pl_shrinker *work, uint32_t from_width, uint32_t width) {
     for (uint32_t x = 0; x < width; x++) {
         footprint columns = footprint_of(x, from_width);
         pl_texel sum = {{0}};
         for (size_t i = 0; i < columns.count; i++) {
-            add_texel(&sum, &work->sums[2 * (size_t)x + i], columns.weights[i]);
+            pl_add_texel(&sum, &work->sums[2 * (size_t)x + i], columns.weights[i]);
         }
         work->row[x] = sum;
     }
     if (work->weighs_by_alpha) {
-        weigh_colors(work->row, width, true);
+        pl_weigh_colors(work->row, width, true);
     }
 }
 
-static void shrink_face(shrinker *work, const plinth_image_level *from,
+void pl_shrink_row(pl_shrinker *work, const plinth_image_level *from, size_t face, uint32_t y) {
+    sum_rows(work, from, (const uint8_t *)from->pixels + face * from->face_size, y);
+    sum_columns(work, from->width, PL_MAX(from->width / 2, 1));
+}
+
+static void shrink_face(pl_shrinker *work, const plinth_image_level *from,
                         const plinth_image_level *to, size_t face) {
     uint8_t *pixels = (uint8_t *)to->pixels + face * to->face_size;
     for (uint32_t y = 0; y < to->height; y++) {
-        sum_rows(work, from, (const uint8_t *)from->pixels + face * from->face_size, y);
-        sum_columns(work, from->width, to->width);
-        pl_store_texels(&work->format, work->row, pixels + y * to->row_size, to->width);
+        pl_shrink_row(work, from, face, y);
+        pl_store_texels(work->format, work->row, pixels + y * to->row_size, to->width);
     }
 }
 
-static size_t full_level_count(const plinth_image *image) {
+size_t pl_full_level_count(uint32_t width, uint32_t height) {
     size_t count = 1;
-    for (uint32_t side = PL_MAX(image->width, image->height); side > 1; side /= 2) {
+    for (uint32_t side = PL_MAX(width, height); side > 1; side /= 2) {
         count++;
     }
     return count;
@@ -98,14 +76,15 @@ bool pl_add_mipmaps(pl_load *load, plinth_image *image) {
     if (image->level_count > 1 || image->block_width > 1) {
         return true;
     }
-    size_t count = full_level_count(image);
+    size_t count = pl_full_level_count(image->width, image->height);
     const plinth_image_level **levels = pl_record(load, count, sizeof(void *));
     pl_texel *rows = pl_allocate(load, image->width, 2 * sizeof *rows);
     if (!levels || !rows) {
         return false;
     }
-    shrinker work = {.row = rows, .sums = rows + image->width};
-    pl_prepare_texel_format(&work.format, image);
+    pl_texel_format format;
+    pl_prepare_texel_format(&format, image);
+    pl_shrinker work = {.format = &format, .row = rows, .sums = rows + image->width};
     /* In data, the fourth channel is only another number. */
     work.weighs_by_alpha =
         image->color_space == PLINTH_COLOR_SPACE_SRGB && image->alpha != PLINTH_ALPHA_OPAQUE;

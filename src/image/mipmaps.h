@@ -3,6 +3,18 @@
 #define PL_IMAGE_MIPMAPS_H
 
 #include "base/load.h"
+#include "image/texels.h"
+
+typedef struct pl_shrinker {
+    const pl_texel_format *format;
+    bool weighs_by_alpha; /* so that the colours of clear pixels don't bleed into visible ones */
+    pl_texel *row, *sums; /* each as wide as the image */
+} pl_shrinker;
+
+/* Leaves row `y` of the level after `from` in work->row. */
+void pl_shrink_row(pl_shrinker *work, const plinth_image_level *from, size_t face, uint32_t y);
+
+size_t pl_full_level_count(uint32_t width, uint32_t height);
 
 /* Does nothing to an image that is compressed or has several levels. False if the load failed. */
 bool pl_add_mipmaps(pl_load *load, plinth_image *image);

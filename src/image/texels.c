@@ -70,6 +70,19 @@ void pl_store_texels(const pl_texel_format *format, const pl_texel *texels, void
     }
 }
 
+/* Added to each weight, so that a wholly clear area keeps its colour for filtering to blend in. */
+#define LEAST_WEIGHT (1.0F / 65536)
+
+void pl_weigh_colors(pl_texel *texels, uint32_t count, bool undo) {
+    for (uint32_t x = 0; x < count; x++) {
+        float weight = PL_MAX(texels[x].values[3], 0) + LEAST_WEIGHT;
+        weight = undo ? 1 / weight : weight;
+        for (size_t i = 0; i < 3; i++) {
+            texels[x].values[i] *= weight;
+        }
+    }
+}
+
 #define TEXELS_AT_ONCE 64
 
 void pl_narrow_floats(const plinth_image *image, const uint8_t *from, size_t count, uint8_t *out) {

@@ -26,6 +26,15 @@ void pl_load_texels(const pl_texel_format *format, const void *pixels, pl_texel 
 void pl_store_texels(const pl_texel_format *format, const pl_texel *texels, void *pixels,
                      size_t count);
 
+static inline void pl_add_texel(pl_texel *sum, const pl_texel *texel, float weight) {
+    for (size_t i = 0; i < 4; i++) {
+        sum->values[i] += texel->values[i] * weight;
+    }
+}
+
+/* Multiplies colours by their alpha before they are filtered, or undoes that afterwards. */
+void pl_weigh_colors(pl_texel *texels, uint32_t count, bool undo);
+
 /* Turns some of an image's halves or floats into RGBA8, which is encoded if the image is sRGB. */
 void pl_narrow_floats(const plinth_image *image, const uint8_t *from, size_t count, uint8_t *out);
 

@@ -22,18 +22,6 @@ static sampler sampler_for(const plinth_scene *scene, const pl_ingredient *taken
     return (sampler){taken, image, image->levels[0]};
 }
 
-static size_t wrapped(int64_t texel, int64_t size, plinth_wrap wrap) {
-    if (texel >= 0 && texel < size) {
-        return (size_t)texel;
-    }
-    if (wrap == PLINTH_WRAP_CLAMP || size <= 1) {
-        return texel < 0 ? 0 : (size_t)size - 1;
-    }
-    int64_t period = wrap == PLINTH_WRAP_MIRROR ? 2 * size : size;
-    int64_t place = (texel % period + period) % period;
-    return (size_t)(place < size ? place : period - 1 - place);
-}
-
 static float channel_at(sampler from, const uint8_t *pixel, size_t channel) {
     switch (from.image->format) {
     case PLINTH_PIXELS_RGBA8: return pixel[channel];
@@ -46,8 +34,8 @@ static float channel_at(sampler from, const uint8_t *pixel, size_t channel) {
 static float texel_at(sampler from, int64_t x, int64_t y) {
     const uint8_t *pixel =
         (const uint8_t *)from.level->pixels +
-        wrapped(y, from.level->height, from.taken->wrap_v) * from.level->row_size +
-        wrapped(x, from.level->width, from.taken->wrap_u) * from.image->block_size;
+        pl_wrap_texel(y, from.level->height, from.taken->wrap_v) * from.level->row_size +
+        pl_wrap_texel(x, from.level->width, from.taken->wrap_u) * from.image->block_size;
     return from.taken->channel == PLINTH_CHANNEL_LUMINANCE
                ? 0.2126F * channel_at(from, pixel, 0) + 0.7152F * channel_at(from, pixel, 1) +
                      0.0722F * channel_at(from, pixel, 2)
@@ -78,7 +66,7 @@ static uint8_t to_byte(float value) {
     return value > 0 ? (uint8_t)lroundf(fminf(value, 255)) : 0;
 }
 
-static bool lines_up(sampler from, const pl_baked_map *map) {
+static bool lines_up(sampler from, const pl_picture *map) {
     const float *m = from.taken->from_map;
     return from.level->width == map->width && from.level->height == map->height && m[0] == 1 &&
            m[1] == 0 && m[2] == 0 && m[3] == 1 && m[4] == 0 && m[5] == 0;
@@ -96,10 +84,10 @@ static float adjusted(const pl_ingredient *taken, float value) {
 }
 
 /* Multiplies the channel, which starts out white, by what the sampler reads. */
-static void bake_channel(sampler from, const pl_baked_map *map, size_t channel) {
+static void bake_channel(sampler from, const pl_picture *map, size_t channel, pl_band rows) {
     bool is_direct = lines_up(from, map);
-    uint8_t *out = map->rgba + channel;
-    for (uint32_t y = 0; y < map->height; y++) {
+    uint8_t *out = map->rgba + 4 * (size_t)rows.first * map->width + channel;
+    for (uint32_t y = rows.first; y < rows.end; y++) {
         for (uint32_t x = 0; x < map->width; x++, out += 4) {
             float value = is_direct
                               ? texel_at(from, x, y)
@@ -110,10 +98,10 @@ static void bake_channel(sampler from, const pl_baked_map *map, size_t channel) 
 }
 
 /* A surface faces away from where it rises, and green points up the image, against v. */
-static void bake_normals(sampler heights, float steepness, const pl_baked_map *map) {
+static void bake_normals(sampler heights, float steepness, const pl_picture *map, pl_band rows) {
     float per_level = steepness * heights.taken->gain / 255 / 2;
-    uint8_t *out = map->rgba;
-    for (int64_t y = 0; y < map->height; y++) {
+    uint8_t *out = map->rgba + 4 * (size_t)rows.first * map->width;
+    for (int64_t y = rows.first; y < rows.end; y++) {
         for (int64_t x = 0; x < map->width; x++, out += 4) {
             float rightward = texel_at(heights, x + 1, y) - texel_at(heights, x - 1, y);
             float downward = texel_at(heights, x, y + 1) - texel_at(heights, x, y - 1);
@@ -132,8 +120,8 @@ static uint32_t grown_side(uint32_t side, uint32_t image_side, float repeats) {
     return (uint32_t)fmaxf(fmaxf((float)side, (float)image_side), wanted);
 }
 
-static pl_baked_map size_map(const plinth_scene *scene, const pl_recipe *wanted) {
-    pl_baked_map map = {.width = 1, .height = 1};
+static pl_picture size_map(const plinth_scene *scene, const pl_recipe *wanted) {
+    pl_picture map = {.width = 1, .height = 1};
     for (const pl_ingredient *taken = wanted->channels; taken < wanted->channels + 4; taken++) {
         if (taken->image_number != 0) {
             const plinth_image_level *level = sampler_for(scene, taken).level;
@@ -145,27 +133,38 @@ static pl_baked_map size_map(const plinth_scene *scene, const pl_recipe *wanted)
 }
 
 uint64_t pl_count_baked_pixels(const plinth_scene *scene, const pl_recipe *wanted) {
-    pl_baked_map map = size_map(scene, wanted);
+    pl_picture map = size_map(scene, wanted);
     return (uint64_t)map.width * map.height;
 }
 
-pl_baked_map pl_bake_map(pl_load *load, const plinth_scene *scene, const pl_recipe *wanted) {
-    pl_baked_map map = size_map(scene, wanted);
-    size_t size = (size_t)map.width * map.height * 4;
-    map.rgba = pl_allocate(load, size, 1);
-    if (!map.rgba) {
-        return map;
-    }
-    memset(map.rgba, 255, size);
+typedef struct baking {
+    const plinth_scene *scene;
+    const pl_recipe *wanted;
+    pl_picture map;
+} baking;
+
+static bool bake_band(void *context, pl_band rows) {
+    const baking *work = context;
+    const pl_recipe *wanted = work->wanted;
+    size_t row_size = 4 * (size_t)work->map.width;
+    memset(work->map.rgba + rows.first * row_size, 255, (rows.end - rows.first) * row_size);
     if (wanted->steepness != 0) {
-        bake_normals(sampler_for(scene, wanted->channels), wanted->steepness, &map);
-        return map;
+        bake_normals(sampler_for(work->scene, wanted->channels), wanted->steepness, &work->map,
+                     rows);
+        return true;
     }
     for (size_t i = 0; i <= PL_ALPHA_FACTOR; i++) {
         if (wanted->channels[i].image_number != 0) {
-            bake_channel(sampler_for(scene, &wanted->channels[i]), &map,
-                         i == PL_ALPHA_FACTOR ? 3 : i);
+            bake_channel(sampler_for(work->scene, &wanted->channels[i]), &work->map,
+                         i == PL_ALPHA_FACTOR ? 3 : i, rows);
         }
     }
-    return map;
+    return true;
+}
+
+pl_picture pl_bake_map(const pl_image_task *task, const plinth_scene *scene,
+                       const pl_recipe *wanted) {
+    baking work = {scene, wanted, size_map(scene, wanted)};
+    pl_fill_picture(task, &work.map, work.map.width, bake_band, &work);
+    return work.map;
 }

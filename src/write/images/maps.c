@@ -4,6 +4,7 @@
 
 #include "base/jobs.h"
 #include "write/images/bake.h"
+#include "write/images/cooking.h"
 
 enum {
     MAPS_PER_IMAGE = 16,
@@ -18,6 +19,7 @@ typedef struct planner {
     PL_ARRAY(pl_image_plan *) images;
     pl_table images_by_recipe;
     pl_lock files_lock;
+    PL_ARRAY(pl_image_plan *) side_by_side; /* those that get one thread each */
 } planner;
 
 pl_map *pl_find_map(const pl_material_plan *plan, plinth_slot slot) {
@@ -39,39 +41,52 @@ uint32_t pl_use_image(pl_load *load, pl_maps *maps, pl_image_plan *image) {
 /* ---- Listing the images -------------------------------------------------------------------- */
 
 static void add_image(planner *work, pl_map *map, pl_image_plan wanted) {
+    unsigned variant = pl_plan_cooking(work->rules->options, &wanted);
     /* All the ways to use an image as it is are one. */
     uint64_t scope = wanted.is_baked ? 0 : 2 * wanted.source->index + 1 + wanted.keeps_encoding;
-    uint32_t *index = pl_table_place(work->load, &work->images_by_recipe, scope,
-                                     wanted.is_baked ? PL_KEY_OF(wanted.recipe) : pl_span_of(""));
+    uint32_t *index =
+        pl_table_place(work->load, &work->images_by_recipe, scope * PL_ROLE_COUNT + variant,
+                       wanted.is_baked ? PL_KEY_OF(wanted.recipe) : pl_span_of(""));
     pl_image_plan *added =
         index && *index == PL_NONE ? pl_scratch_record(work->load, 1, sizeof *added) : NULL;
-    if (added && PL_APPEND(work->load, &work->images, added)) {
+    if (added && pl_require_encoder(work->load, wanted.encoding) &&
+        PL_APPEND(work->load, &work->images, added)) {
         *added = wanted;
         *index = (uint32_t)work->images.count - 1;
     }
     if (index && *index != PL_NONE && map->image_count < PL_MOST_SOURCES) {
-        map->images[map->image_count++] = work->images.items[*index];
+        pl_image_plan *image = map->images[map->image_count++] = work->images.items[*index];
+        pl_merge_usage(&image->usage, wanted.usage);
     }
 }
 
-/* A glTF texture keeps each encoding that it offers. An image that stands in for them has none. */
-static void add_as_it_is(planner *work, pl_map *map, const plinth_image *image) {
+/* A glTF texture keeps each encoding that it offers, unless one is asked for. An image that stands
+ * in for them has none. */
+static void add_as_it_is(planner *work, pl_map *map, const plinth_image *image,
+                         pl_image_usage usage) {
     const plinth_texture *lead = map->lead;
     bool is_offered = false;
     for (size_t i = 0; !work->rules->is_png_or_jpeg && i < lead->source_count; i++) {
         is_offered |= lead->sources[i]->image == image;
     }
+    const plinth_image *chosen =
+        pl_choose_source(work->rules->options, is_offered ? lead : NULL, image, usage.role);
+    if (chosen) {
+        add_image(work, map,
+                  (pl_image_plan){.source = chosen, .keeps_encoding = true, .usage = usage});
+        return;
+    }
     for (size_t i = 0; is_offered && i < lead->source_count; i++) {
         const plinth_texture_source *source = lead->sources[i];
         if (source->image->found) {
-            add_image(
-                work, map,
-                (pl_image_plan){.source = source->image,
-                                .keeps_encoding = source->extension || !source->image->levels});
+            add_image(work, map,
+                      (pl_image_plan){.source = source->image,
+                                      .keeps_encoding = source->extension || !source->image->levels,
+                                      .usage = usage});
         }
     }
     if (!is_offered && image->found) {
-        add_image(work, map, (pl_image_plan){.source = image});
+        add_image(work, map, (pl_image_plan){.source = image, .usage = usage});
     }
 }
 
@@ -117,12 +132,15 @@ static void plan_map(planner *work, pl_material_plan *plan, plinth_slot slot,
         map->has_baked_strength = true;
     }
     const plinth_image *unchanged = pl_unchanged_image(scene, &source.recipe);
+    pl_image_usage usage = pl_usage_of_map(plan->material, slot, source.lead);
     if (unchanged) {
-        add_as_it_is(work, map, unchanged);
+        add_as_it_is(work, map, unchanged, usage);
     } else {
         add_image(work, map,
-                  (pl_image_plan){
-                      .source = source.lead->image, .recipe = source.recipe, .is_baked = true});
+                  (pl_image_plan){.source = source.lead->image,
+                                  .recipe = source.recipe,
+                                  .is_baked = true,
+                                  .usage = usage});
     }
 }
 
@@ -164,7 +182,8 @@ static bool plan_material(planner *work, const plinth_material *material) {
     for (size_t i = 0; !pl_failed(work->load) && i < material->extension_texture_count; i++) {
         plan.extension_maps[i].lead = material->extension_textures[i];
         if (plan.extension_maps[i].lead && !work->rules->is_png_or_jpeg) {
-            add_as_it_is(work, &plan.extension_maps[i], plan.extension_maps[i].lead->image);
+            add_as_it_is(work, &plan.extension_maps[i], plan.extension_maps[i].lead->image,
+                         (pl_image_usage){.reads_alpha = true, .reads_hidden_color = true});
         }
     }
     warn_of_losses(work, material, kept_slots);
@@ -173,16 +192,24 @@ static bool plan_material(planner *work, const plinth_material *material) {
 
 /* ---- Making them --------------------------------------------------------------------------- */
 
+static uint64_t count_pixels(const planner *work, const pl_image_plan *image) {
+    return image->is_baked ? pl_count_baked_pixels(work->scene, &image->recipe)
+                           : (uint64_t)pl_has_rgba(image->source) * image->source->width *
+                                 image->source->height;
+}
+
+static uint64_t count_all_pixels(const planner *work) {
+    uint64_t count = 0;
+    for (size_t i = 0; i < work->images.count; i++) {
+        count += count_pixels(work, work->images.items[i]);
+    }
+    return count;
+}
+
 /* A few lines of materials can ask for any number of maps, each made from the same image. */
 static bool check_pixels(const planner *work) {
     const plinth_scene *scene = work->scene;
-    uint64_t made = 0, earned = 0, limit = work->load->options.pixel_limit;
-    for (size_t i = 0; i < work->images.count; i++) {
-        const pl_image_plan *image = work->images.items[i];
-        made += image->is_baked ? pl_count_baked_pixels(scene, &image->recipe)
-                                : (uint64_t)pl_has_rgba(image->source) * image->source->width *
-                                      image->source->height;
-    }
+    uint64_t made = count_all_pixels(work), earned = 0, limit = work->load->options.pixel_limit;
     for (size_t i = 0; i < scene->image_count; i++) {
         const plinth_image *image = scene->images[i];
         earned += image->levels ? (uint64_t)MAPS_PER_IMAGE * image->width * image->height : 0;
@@ -197,7 +224,39 @@ static bool check_pixels(const planner *work) {
 static bool encode_one(void *context, size_t task, uint32_t worker) {
     (void)worker;
     planner *work = context;
-    return pl_encode_image(work->load, work->scene, &work->files_lock, work->images.items[task]);
+    return pl_encode_image(&(pl_image_task){.load = work->load, .files_lock = &work->files_lock},
+                           work->scene, work->side_by_side.items[task]);
+}
+
+/* An image takes all the threads if its work can be shared, and would otherwise keep the rest
+ * waiting. */
+static bool takes_all_threads(const planner *work, const pl_image_plan *image, uint64_t total) {
+    return image->encoding == PLINTH_TEXTURES_KTX2
+               ? count_pixels(work, image) > total / 4 / pl_thread_count(work->load)
+               : image->must_shrink && work->images.count == 1;
+}
+
+static bool encode_all(planner *work) {
+    pl_load *load = work->load;
+    const uint64_t total = count_all_pixels(work);
+    const float start = load->stage_start, end = load->stage_end;
+    float reached = start;
+    for (size_t i = 0; i < work->images.count && !pl_failed(load); i++) {
+        pl_image_plan *image = work->images.items[i];
+        if (!takes_all_threads(work, image, total)) {
+            (void)PL_APPEND(load, &work->side_by_side, image);
+            continue;
+        }
+        pl_begin_stage(load, reached, reached);
+        reached += (end - start) * (float)count_pixels(work, image) / (float)total;
+        reached = PL_MIN(reached, end);
+        pl_encode_image(&(pl_image_task){load, &work->files_lock, true, reached}, work->scene,
+                        image);
+    }
+    pl_begin_stage(load, reached, end);
+    size_t count = work->side_by_side.count;
+    return !pl_failed(load) &&
+           pl_run_tasks(load, pl_worker_count(load, count, 1), count, encode_one, work);
 }
 
 /* A texture has one place for each encoding. */
@@ -248,16 +307,27 @@ static void note_tracks(const pl_maps *maps, const plinth_animation *animation) 
     }
 }
 
+static bool check_encoding(pl_load *load, const pl_map_rules *rules) {
+    plinth_textures encoding = rules->options->textures;
+    if (rules->is_png_or_jpeg && encoding > PLINTH_TEXTURES_JPEG) {
+        return pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load),
+                       "%s can't hold %s textures; choose keep, png or jpeg", rules->format,
+                       pl_encodings[encoding].name);
+    }
+    return pl_require_encoder(load, encoding);
+}
+
 pl_maps *pl_plan_maps(pl_load *load, const plinth_scene *scene, const pl_map_rules *rules) {
     planner work = {load, scene, rules, .maps = pl_scratch_record(load, 1, sizeof(pl_maps))};
-    bool is_planned = work.maps != NULL;
+    bool is_planned = work.maps && check_encoding(load, rules);
     for (size_t i = 0; is_planned && i < scene->material_count; i++) {
         is_planned = plan_material(&work, scene->materials[i]);
     }
-    if (!is_planned || !check_pixels(&work) ||
-        !pl_run_tasks(work.load, pl_worker_count(work.load, work.images.count, 1),
-                      work.images.count, encode_one, &work)) {
+    if (!is_planned || !check_pixels(&work) || !encode_all(&work)) {
         return NULL;
+    }
+    for (size_t i = 0; i < work.images.count; i++) {
+        pl_warn_if_not_cooked(load, rules->options, work.images.items[i]);
     }
     for (size_t i = 0; i < scene->material_count; i++) {
         drop_missing_maps(work.load, &work.maps->materials.items[i]);

@@ -4,23 +4,10 @@
 #include "base/diagnostics.h"
 #include "base/heap.h"
 #include "base/memory.h"
-
-typedef struct used_channels {
-    bool color, alpha;
-} used_channels;
-
-static used_channels find_used_channels(const uint8_t *rgba, size_t pixel_count) {
-    unsigned tint = 0;
-    unsigned opacity = 255;
-    for (const uint8_t *pixel = rgba; pixel < rgba + 4 * pixel_count; pixel += 4) {
-        tint |= (unsigned)((pixel[0] ^ pixel[1]) | (pixel[0] ^ pixel[2]));
-        opacity &= pixel[3];
-    }
-    return (used_channels){.color = tint != 0, .alpha = opacity != 255};
-}
+#include "write/images/picture.h"
 
 /* Returns the size of the packed row. */
-static size_t pack_row(uint8_t *row, const uint8_t *rgba, size_t width, used_channels used) {
+static size_t pack_row(uint8_t *row, const uint8_t *rgba, size_t width, pl_used_channels used) {
     uint8_t *next = row;
     for (const uint8_t *pixel = rgba; pixel < rgba + 4 * width; pixel += 4) {
         *next++ = pixel[0];
@@ -44,7 +31,7 @@ enum {
     COMPRESSION_LEVEL = 3
 };
 
-static uint8_t color_type(used_channels used) {
+static uint8_t color_type(pl_used_channels used) {
     if (used.color) {
         return used.alpha ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA : SPNG_COLOR_TYPE_TRUECOLOR;
     }
@@ -54,7 +41,7 @@ static uint8_t color_type(used_channels used) {
 /* Returns a libspng error code. `row` has room for one row of RGBA. */
 static int encode_rows(spng_ctx *encoder, uint8_t *row, const uint8_t *rgba, uint32_t width,
                        uint32_t height) {
-    used_channels used = find_used_channels(rgba, (size_t)width * height);
+    pl_used_channels used = pl_find_used_channels(rgba, (size_t)width * height);
     struct spng_ihdr header = {
         .width = width, .height = height, .bit_depth = 8, .color_type = color_type(used)};
     spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1);
@@ -88,20 +75,14 @@ bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t 
 
 #else
 
-#include <limits.h>
+#include "write/images/stb_write.h"
 
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STBI_WRITE_NO_STDIO
-#define STB_IMAGE_WRITE_STATIC
-#ifdef __GNUC__
-#pragma GCC diagnostic ignored "-Wunused-function"
-#endif
-#include <stb_image_write.h>
+#include <limits.h>
 
 bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t height,
                    pl_span *png) {
     size_t pixel_count = (size_t)width * height;
-    used_channels used = find_used_channels(rgba, pixel_count);
+    pl_used_channels used = pl_find_used_channels(rgba, pixel_count);
     int channels = (used.color ? 3 : 1) + used.alpha;
     /* stb counts in ints, and doubles a buffer that noise makes larger than the pixels. */
     if (pixel_count * (size_t)channels + height > INT_MAX / 3) {

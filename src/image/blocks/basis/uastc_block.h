@@ -79,6 +79,15 @@ PL_SPECIALIZED bool pl_uastc_has_all_hints(unsigned number) {
     return number < 10 || number > 12;
 }
 
+PL_SPECIALIZED unsigned pl_uastc_hint_bits(unsigned number) {
+    return (pl_uastc_has_all_hints(number) ? 15U : 9U) +
+           (pl_uastc_modes[number].channels != 3 ? 8U : 0U);
+}
+
+PL_SPECIALIZED unsigned pl_uastc_pattern_bits(const pl_uastc_mode *mode) {
+    return mode->subsets == 3 ? 4 : 5;
+}
+
 /* Five trits are stored as one number, and so are three quints. */
 PL_SPECIALIZED unsigned pl_digits_per_group(unsigned radix) {
     return radix == 3 ? 5 : 3;
@@ -120,12 +129,10 @@ PL_SPECIALIZED bool pl_unpack_uastc(unsigned number, const uint8_t *block,
                                     pl_uastc_fields *fields) {
     const pl_uastc_mode *mode = &pl_uastc_modes[number];
     pl_bit_stream stream = pl_bits_of_block(block);
-    unsigned hint_bits =
-        (pl_uastc_has_all_hints(number) ? 15U : 9U) + (mode->channels != 3 ? 8U : 0U);
-    pl_take_bits(&stream, mode->code_bits + hint_bits);
+    pl_take_bits(&stream, mode->code_bits + pl_uastc_hint_bits(number));
     *fields = (pl_uastc_fields){0};
     if (mode->subsets > 1) {
-        unsigned pattern = pl_take_bits(&stream, mode->subsets == 3 ? 4 : 5);
+        unsigned pattern = pl_take_bits(&stream, pl_uastc_pattern_bits(mode));
         if (pattern >= mode->pattern_count) {
             return false;
         }
@@ -147,6 +154,19 @@ PL_SPECIALIZED bool pl_unpack_uastc(unsigned number, const uint8_t *block,
     return true;
 }
 
+/* From 0 to 64: the bits are repeated to fill six, and the upper half is raised by one. A product
+ * repeats them: for three bits the factor is 146, and 101 becomes 101101 1010. */
+PL_SPECIALIZED uint16_t pl_uastc_widen_weight(unsigned weight, unsigned bits) {
+    uint16_t wide = (uint16_t)(weight * (1023 / ((1U << bits) - 1))) >> 4;
+    return (uint16_t)(wide + (wide >> 5));
+}
+
+/* From 0 to 255. */
+PL_SPECIALIZED unsigned pl_uastc_widen_end(const pl_uastc_mode *mode, unsigned stored) {
+    return mode->radix > 1 ? pl_uastc_end_values[2U * mode->first_value + stored]
+                           : pl_widen(stored, mode->end_bits);
+}
+
 /* From 0 to 255, of red, green, blue or alpha, at the low end (0) or the high one (1). */
 PL_SPECIALIZED unsigned pl_uastc_end(unsigned number, const pl_uastc_fields *fields, size_t subset,
                                      unsigned end, unsigned channel) {
@@ -155,9 +175,8 @@ PL_SPECIALIZED unsigned pl_uastc_end(unsigned number, const pl_uastc_fields *fie
         return 255;
     }
     size_t stored_channel = mode->channels == 2 ? channel / 3 : channel;
-    unsigned stored = fields->ends[2 * (subset * mode->channels + stored_channel) + end];
-    return mode->radix > 1 ? pl_uastc_end_values[2U * mode->first_value + stored]
-                           : pl_widen(stored, mode->end_bits);
+    return pl_uastc_widen_end(mode,
+                              fields->ends[2 * (subset * mode->channels + stored_channel) + end]);
 }
 
 #endif

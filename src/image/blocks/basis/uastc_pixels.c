@@ -14,13 +14,6 @@ PL_SPECIALIZED uint64_t lanes_of(unsigned number, const pl_uastc_fields *fields,
            (uint64_t)pl_uastc_end(number, fields, subset, end, 3) << 48;
 }
 
-/* From 0 to 64: the bits are repeated to fill six, and the upper half is raised by one. */
-PL_SPECIALIZED unsigned widen_weight(unsigned weight, unsigned bits) {
-    unsigned wide = bits < 3 ? weight * (63 / ((1U << bits) - 1))
-                             : weight << (6 - bits) | weight >> (2 * bits - 6);
-    return wide + (wide >> 5);
-}
-
 /* ASTC mixes the ends as 16 bits, which are 257 times their 8, and keeps the top 8. For a sum s of
  * the 8-bit ends, that is (257 * s + 32) >> 14, or (s + ((s + 32) >> 8)) >> 6, which fits a lane.
  */
@@ -45,7 +38,7 @@ PL_SPECIALIZED bool decode_in_mode(unsigned number, const uint8_t *block, pl_til
         uint64_t low = lanes_of(number, &fields, s, 0), high = lanes_of(number, &fields, s, 1);
         PL_FLATTENED
         for (unsigned weight = 0; weight < weight_count; weight++) {
-            palettes[s][weight] = mix(low, high, widen_weight(weight, bits));
+            palettes[s][weight] = mix(low, high, pl_uastc_widen_weight(weight, bits));
         }
     }
     uint32_t subsets = mode->subsets > 1 ? pl_uastc_patterns[fields.pattern].subsets : 0;

@@ -81,7 +81,8 @@ bool pl_usdz_plan_maps(pl_usdz_stage *stage) {
                                                    BIT(CLEARCOAT) | BIT(CLEARCOAT_ROUGHNESS)),
                                 .is_used = is_used,
                                 .is_png_or_jpeg = true,
-                                .lacks_normal_strength = true};
+                                .lacks_normal_strength = true,
+                                .options = stage->options};
     stage->maps = is_used ? pl_plan_maps(stage->load, scene, &rules) : NULL;
     return stage->maps != NULL;
 }
