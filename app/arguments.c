@@ -149,13 +149,16 @@ static bool options_suit_command(const parser *state) {
     return true;
 }
 
-bool parse_arguments(int argc, char **argv, const command *const *commands, invocation *result) {
+bool parse_arguments(int argc, char **argv, const command *const *commands, const char **clips,
+                     invocation *result) {
     /* The files are gathered at the front of argv, over words that have been read. */
-    *result = (invocation){.chosen.files = (const char **)argv + 1};
+    *result = (invocation){.chosen.files = (const char **)argv + 1, .chosen.clips = clips};
     parser state = {.commands = commands, .result = result, .next = argv + 1, .end = argv + argc};
     if (!take_words(&state)) {
         return false;
     }
+    result->chosen.load.clips = clips;
+    result->chosen.load.clip_count = result->chosen.clip_count;
     if (result->chosen.help || result->chosen.version) {
         return true;
     }

@@ -9,7 +9,9 @@ typedef struct invocation {
     settings chosen;
 } invocation;
 
-/* `commands` ends with NULL. Reports a usage error and returns false if the words make no sense. */
-bool parse_arguments(int argc, char **argv, const command *const *commands, invocation *result);
+/* `commands` ends with NULL, and `clips` has room for `argc` paths. Reports a usage error and
+ * returns false if the words make no sense. */
+bool parse_arguments(int argc, char **argv, const command *const *commands, const char **clips,
+                     invocation *result);
 
 #endif

@@ -56,13 +56,17 @@ static int run_program(int argc, char **argv) {
     platform_start();
 
     invocation call;
-    if (!parse_arguments(argc, argv, commands, &call)) {
-        return STATUS_USAGE;
+    const char **clips = (const char **)calloc((size_t)argc + 1, sizeof *clips);
+    if (!clips) {
+        report_error(NULL, "out of memory");
+        return STATUS_FAILED;
     }
+    bool is_understood = parse_arguments(argc, argv, commands, clips, &call);
 #ifdef APP_HAS_ASSIMP
     call.chosen.load.reader = plinth_assimp_reader();
 #endif
-    exit_status status = run(&call);
+    exit_status status = is_understood ? run(&call) : STATUS_USAGE;
+    free((void *)clips);
     return finish_stdout() ? (int)status : STATUS_FAILED;
 }
 

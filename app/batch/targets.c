@@ -130,6 +130,11 @@ exit_status targets_spare_arguments(const targets *self, const settings *chosen)
             return STATUS_USAGE;
         }
     }
+    for (size_t i = 0; i < chosen->clip_count; i++) {
+        if (targets_overwrite(self, chosen->clips[i], "a clip")) {
+            return STATUS_USAGE;
+        }
+    }
     return overwrites_image(self, chosen) ? STATUS_USAGE : STATUS_OK;
 }
 

@@ -21,6 +21,7 @@ static void start_load(document *self) {
     watcher_accept(&self->watcher);
     bool is_first = strcmp(self->loading.path, self->first_path) == 0;
     options.variant = is_first ? options.variant : NULL;
+    options.clip_count = is_first ? options.clip_count : 0;
     loader_start(&self->loader, self->loading.path, is_first ? self->piped : (piped_model){0},
                  &options);
 }

@@ -629,8 +629,15 @@ typedef struct plinth_track {
     const plinth_metadata *channel_metadata, *sampler_metadata; /* from glTF, or NULL */
 } plinth_track;
 
+/* Properties of a node that an animation keys, but only with the values that they have at rest.
+ * They need no track in their own scene, but do in another. Its size never changes. */
+typedef struct plinth_hold {
+    uint32_t node;       /* in plinth_scene.nodes */
+    uint32_t properties; /* each as 1 << plinth_property */
+} plinth_hold;
+
 typedef struct plinth_animation {
-    size_t index; /* in plinth_scene.animations */
+    size_t index; /* in plinth_scene.animations; SIZE_MAX for one from plinth_bind_clip */
     const char *name;
     float duration; /* in seconds */
     /* What moves and morphs nodes: at most one for each property of each node. */
@@ -640,6 +647,8 @@ typedef struct plinth_animation {
     /* What changes visibility, cameras, lights and materials. */
     const plinth_track *const *value_tracks;
     size_t value_track_count;
+    const plinth_hold *holds; /* for plinth_bind_clip */
+    size_t hold_count;
 } plinth_animation;
 
 /* One draw call: a part of a mesh, placed by a node. */
@@ -1038,6 +1047,12 @@ typedef struct plinth_options {
     uint16_t max_meshlet_vertices, max_meshlet_triangles;
     bool meshlets;           /* see plinth_part */
     uint8_t reserved_too[3]; /* zero */
+
+    /* Files whose animations are added to the model's own, each bound as by plinth_bind_clip. One
+     * whose name says nothing, such as "mixamo.com" or "Take 001", is named after its file. These
+     * are the caller's choice, so they may lie outside `root`. */
+    const char *const *clips;
+    size_t clip_count;
 } plinth_options;
 
 /* ---- Functions ----------------------------------------------------------------------------- */
@@ -1148,8 +1163,8 @@ PLINTH_API const char *plinth_version(void);
 
 /* ---- Poses --------------------------------------------------------------------------------- */
 
-/* A scene at one moment. Only creating it allocates. The nodes, skins, animations and other
- * poses that you pass must be of its scene. Threads may each change a pose of their own. */
+/* A scene at one moment. Only creating it allocates. The nodes, skins and other poses that you
+ * pass must be of its scene. Threads may each change a pose of their own. */
 typedef struct plinth_pose plinth_pose;
 
 /* Returns a pose at rest for plinth_pose_free, or NULL if the scene's allocator refuses. */
@@ -1159,13 +1174,30 @@ PLINTH_API plinth_pose *plinth_pose_create(const plinth_scene *scene);
 PLINTH_API void plinth_pose_free(plinth_pose *pose);
 
 /* Puts the pose as it is `seconds` after the animation's start; outside it, as at its nearer end.
- * What the animation doesn't move is at rest, and with NULL everything is. */
+ * What the animation doesn't move is at rest, and with NULL everything is. Another scene's
+ * animation moves nothing; see plinth_bind_clip. */
 PLINTH_API void plinth_pose_sample(plinth_pose *pose, const plinth_animation *animation,
                                    float seconds);
 
 /* Puts the pose between two, either of which it may be: at `from` for 0, and at `to` for 1. */
 PLINTH_API void plinth_pose_blend(plinth_pose *pose, const plinth_pose *from, const plinth_pose *to,
                                   float share);
+
+/* A mask has a weight from 0 to 1 for each of the scene's nodes, by its index. This sets those of a
+ * node and of all below it. */
+PLINTH_API void plinth_mask_branch(const plinth_scene *scene, const plinth_node *node, float weight,
+                                   float *mask);
+
+/* Blends the pose toward `layer`, each node by `weight` times its weight in the mask. With a NULL
+ * mask all nodes take part, and materials do too. */
+PLINTH_API void plinth_pose_overlay(plinth_pose *pose, const plinth_pose *layer, float weight,
+                                    const float *mask);
+
+/* An additive layer: moves and morphs the pose by how `layer` differs from `reference`, which is
+ * usually its clip's first frame, or NULL for the rest pose. A weight above 1 exaggerates that. The
+ * mask may be NULL. */
+PLINTH_API void plinth_pose_add(plinth_pose *pose, const plinth_pose *layer,
+                                const plinth_pose *reference, float weight, const float *mask);
 
 /* To move things yourself, set any number of them and then call plinth_pose_update. */
 PLINTH_API void plinth_pose_set_transform(plinth_pose *pose, const plinth_node *node,
@@ -1214,6 +1246,61 @@ PLINTH_API const plinth_scene *plinth_pose_scene(const plinth_pose *pose);
  * plinth_read_attribute does, and allocates nothing. With a NULL pose the draw is at rest. */
 PLINTH_API bool plinth_deform(const plinth_draw *draw, const plinth_pose *pose,
                               plinth_semantic semantic, uint32_t set, size_t width, float *out);
+
+/* ---- Clips --------------------------------------------------------------------------------- */
+
+/* An animation of one scene, made to play on another. */
+typedef struct plinth_clip {
+    const plinth_animation *animation;
+    size_t matched_count;         /* of the nodes that the original keys */
+    const char *const *unmatched; /* the names of the others, whose keys are left out */
+    size_t unmatched_count;
+    const plinth_warning *const *warnings; /* those, and all else that was left out or guessed */
+    size_t warning_count;
+} plinth_clip;
+
+/* Binds one of `source`'s animations to the nodes and morph targets of `scene` by their names, past
+ * namespaces such as "mixamorig:", and past differences in units, axes and load options. The clip
+ * keeps no pointer to `source`, and serves as long as `scene` lasts. Returns it for
+ * plinth_clip_free, or NULL with the reason in `error`, which may be NULL: PLINTH_ERROR_EMPTY if
+ * nothing matches. Memory comes from the scene's allocator. See also plinth_options.clips. */
+PLINTH_API const plinth_clip *plinth_bind_clip(const plinth_scene *scene,
+                                               const plinth_scene *source,
+                                               const plinth_animation *animation,
+                                               plinth_error *error);
+
+/* This may come after the scene is freed. NULL is allowed. */
+PLINTH_API void plinth_clip_free(const plinth_clip *clip);
+
+/* Whether the animation is one of the scene's own or is bound to it, so that its poses play it. */
+PLINTH_API bool plinth_animation_fits(const plinth_scene *scene, const plinth_animation *animation);
+
+/* The animation's track for this property of this node, or NULL. It looks through them all. */
+PLINTH_API const plinth_track *plinth_find_track(const plinth_animation *animation,
+                                                 const plinth_node *node, plinth_property property);
+
+/* Writes the track's `width` floats as they are `seconds` after the animation's start. */
+PLINTH_API void plinth_track_sample(const plinth_track *track, float seconds, float *out);
+
+/* Root motion is how a clip carries the whole character, as told by one node, its root. It is that
+ * node's travel along the ground, and with these flags more. */
+#define PLINTH_ROOT_HEIGHT 1U /* its rise and fall, for climbing */
+#define PLINTH_ROOT_TURN 2U   /* its turning about +Y */
+
+/* The highest node that the animation carries about, or else the highest that it turns; or NULL. */
+PLINTH_API const plinth_node *plinth_find_root(const plinth_animation *animation);
+
+/* Writes the matrix by which the character moves between two times, in the scene's world space:
+ * its next model matrix is the last one times this. The clip loops, so times may lie past its end
+ * or before 0, and `to` may be the earlier. With a NULL root it is the identity. */
+PLINTH_API void plinth_root_motion(const plinth_animation *animation, const plinth_node *root,
+                                   uint32_t flags, double from, double to, float matrix[16]);
+
+/* Takes that motion out of a pose that was sampled from the animation at `seconds`, so that it
+ * plays where it starts. */
+PLINTH_API void plinth_pose_remove_root_motion(plinth_pose *pose, const plinth_animation *animation,
+                                               const plinth_node *root, uint32_t flags,
+                                               float seconds);
 
 #ifdef __cplusplus
 }

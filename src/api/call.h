@@ -10,4 +10,8 @@ bool pl_begin_with_file(pl_load *load, const plinth_options *options, size_t opt
 bool pl_begin_with_memory(pl_load *load, const plinth_options *options, size_t options_size,
                           const void *data, size_t size, pl_file *file);
 
+/* plinth_load_file, for a caller or for another load. */
+const plinth_scene *pl_load_path(const char *path, const plinth_options *options,
+                                 size_t options_size, bool is_for_clips, plinth_error *error);
+
 #endif

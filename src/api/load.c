@@ -1,5 +1,6 @@
 /* The public entry points: from the caller's arguments to a scene, and back to nothing. */
 #include "api/call.h"
+#include "api/clip_files.h"
 #include "base/diagnostics.h"
 #include "base/limits.h"
 #include "files/inputs.h"
@@ -14,7 +15,8 @@ static const plinth_scene *load_scene(pl_load *load, const pl_file *file) {
     if (!owned) {
         return NULL;
     }
-    bool is_read = pl_read_model(&builder, file, &owned->scene);
+    bool is_read = pl_read_model(&builder, file, &owned->scene) &&
+                   (load->options.clip_count == 0 || pl_add_clip_files(&builder));
     if (!pl_build_scene(&builder, &owned->scene) || !is_read ||
         !pl_list_inputs(load, &owned->scene) || !pl_progress(load, 1, 1)) {
         return NULL;
@@ -23,22 +25,30 @@ static const plinth_scene *load_scene(pl_load *load, const pl_file *file) {
     owned->allocate = load->options.allocate;
     owned->release = load->options.release;
     owned->allocator_user = load->options.allocator_user;
+    owned->placement = builder.placement;
+    owned->input_size = load->input_size;
     load->result = (pl_pool){0};
     return &owned->scene;
 }
 
-const plinth_scene *plinth_load_file_sized(const char *path, const plinth_options *options,
-                                           size_t options_size, plinth_error *error) {
+const plinth_scene *pl_load_path(const char *path, const plinth_options *options,
+                                 size_t options_size, bool is_for_clips, plinth_error *error) {
     pl_load load;
     pl_file file;
     const plinth_scene *scene = NULL;
     if (pl_begin_with_file(&load, options, options_size, path, &file)) {
         load.options.path = path;
+        load.is_for_clips = is_for_clips;
         scene = pl_note_input(&load, path, file.size) ? load_scene(&load, &file) : NULL;
         pl_file_close(&load, &file);
     }
     pl_end_with_error(&load, error);
     return scene;
+}
+
+const plinth_scene *plinth_load_file_sized(const char *path, const plinth_options *options,
+                                           size_t options_size, plinth_error *error) {
+    return pl_load_path(path, options, options_size, false, error);
 }
 
 const plinth_scene *plinth_load_memory_sized(const void *data, size_t size,

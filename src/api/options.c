@@ -8,8 +8,7 @@
 
 #include <math.h>
 
-_Static_assert(sizeof(plinth_options) ==
-                   offsetof(plinth_options, reserved_too) + sizeof(uint8_t[3]),
+_Static_assert(sizeof(plinth_options) == offsetof(plinth_options, clip_count) + sizeof(size_t),
                "a later field would land in what is padding to older callers");
 _Static_assert(sizeof(plinth_error) == 2112, "callers allocate it, so its size is frozen");
 
@@ -73,6 +72,11 @@ static const char *find_fault(const plinth_options *options) {
     if (!options->open != !options->read || !options->open != !options->close ||
         (options->list && !options->open)) {
         return "options.open, options.read and options.close must be given together";
+    }
+    for (size_t i = 0; i < options->clip_count; i++) {
+        if (!options->clips || !options->clips[i]) {
+            return "options.clips has fewer paths than clip_count";
+        }
     }
     return find_geometry_fault(options);
 }

@@ -24,6 +24,7 @@ typedef struct pl_load {
     plinth_options options; /* with `crease_angle` resolved */
     const char *path;       /* of the model, for messages */
     pl_cpu cpu;
+    bool is_for_clips; /* the model is one of another load's options.clips */
 
     _Atomic uint64_t input_size, pixel_count, float_size, inflated_size, effort; /* see limits.h */
 

@@ -224,12 +224,12 @@ static bool start_images(pl_builder *builder) {
     return builder->images && pl_start_images(images);
 }
 
-/* Cutting tiles adds images, a fallback texture changes materials, and the caller's `open` must not
- * run while the reader calls `close`. */
+/* Cutting tiles adds images, a fallback texture changes materials, the caller's `open` must not run
+ * while the reader calls `close`, and its allocator must not while a clip's load calls that. */
 bool pl_end_materials(pl_builder *builder) {
     const plinth_options *options = &builder->load->options;
     return builder->materials.tile_names.count > 0 || options->fallback_texture || options->open ||
-           start_images(builder);
+           options->clip_count > 0 || start_images(builder);
 }
 
 static bool build_all_but_textures(pl_builder *builder, plinth_scene *scene) {

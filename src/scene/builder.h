@@ -24,6 +24,13 @@ typedef struct pl_sharer {
     const pl_part_details *details;
 } pl_sharer;
 
+/* What the options `up`, `scale` and `fit` have done to a scene, but not `left_handed`. */
+typedef struct pl_placement {
+    plinth_axis up;
+    float scale;    /* 0: 1 */
+    double zero[3]; /* where the file's zero has gone */
+} pl_placement;
+
 /* Zero, with both `load` pointers set, is an empty scene. */
 typedef struct pl_builder {
     pl_load *load;
@@ -31,6 +38,7 @@ typedef struct pl_builder {
     struct pl_image_batch *images; /* from when they start to be read */
     const char *format;            /* a string literal */
     double origin[3];
+    pl_placement placement;
     PL_ARRAY(plinth_node *) nodes;
     PL_ARRAY(plinth_mesh *) meshes;
     pl_mesh_parts parts;
@@ -42,6 +50,7 @@ typedef struct pl_builder {
     PL_ARRAY(plinth_skin *) skins; /* see rigs.h */
     PL_ARRAY(plinth_animation *) animations;
     PL_ARRAY(plinth_track *) tracks, value_tracks;
+    PL_ARRAY(plinth_hold) holds;
     /* The reader may set these, to the scene's memory. */
     const char *const *scene_names;
     size_t scene_count, scene_index;

@@ -2,7 +2,7 @@
 #ifndef PL_SCENE_OWNER_H
 #define PL_SCENE_OWNER_H
 
-#include "base/load.h"
+#include "scene/builder.h"
 
 /* A scene is the first member of this, which is itself among the memory that it lists. */
 typedef struct pl_owned_scene {
@@ -11,6 +11,8 @@ typedef struct pl_owned_scene {
     plinth_allocate_fn *allocate;
     plinth_release_fn *release;
     void *allocator_user;
+    pl_placement placement;
+    uint64_t input_size; /* of all its files */
 } pl_owned_scene;
 
 static inline const pl_owned_scene *pl_owner_of(const plinth_scene *scene) {

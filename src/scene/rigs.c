@@ -55,6 +55,17 @@ bool pl_add_track(pl_builder *builder, const plinth_track *track) {
     return true;
 }
 
+bool pl_add_hold(pl_builder *builder, const plinth_node *node, uint32_t properties) {
+    plinth_animation *animation = PL_LAST(&builder->animations);
+    if (animation->hold_count > 0 && PL_LAST(&builder->holds).node == node->index) {
+        PL_LAST(&builder->holds).properties |= properties;
+        return true;
+    }
+    animation->hold_count++;
+    return PL_APPEND(builder->load, &builder->holds,
+                     (plinth_hold){(uint32_t)node->index, properties});
+}
+
 /* More than any skin has, if the geometry has no joints. */
 static uint32_t joints_needed_by(const pl_geometry *geometry) {
     if (!pl_values_of(geometry, PL_JOINTS) || !pl_values_of(geometry, PL_WEIGHTS)) {
@@ -109,10 +120,13 @@ bool pl_check_skins(pl_builder *builder, const pl_geometries *geometries) {
 bool pl_publish_rigs(pl_builder *builder, plinth_scene *scene) {
     const plinth_track *const *tracks = PL_PUBLISH(builder->load, &builder->tracks);
     const plinth_track *const *value_tracks = PL_PUBLISH(builder->load, &builder->value_tracks);
-    for (size_t i = 0; tracks && value_tracks && i < builder->animations.count; i++) {
+    const plinth_hold *holds = PL_PUBLISH(builder->load, &builder->holds);
+    for (size_t i = 0; tracks && value_tracks && holds && i < builder->animations.count; i++) {
         plinth_animation *animation = builder->animations.items[i];
         animation->tracks = tracks;
         animation->value_tracks = value_tracks;
+        animation->holds = holds;
+        holds += animation->hold_count;
         tracks += animation->track_count;
         value_tracks += animation->value_track_count;
     }

@@ -22,8 +22,36 @@ plinth_animation *pl_add_animation(pl_builder *builder, pl_span name);
  * track of a field takes that from animatable.h. */
 bool pl_add_track(pl_builder *builder, const plinth_track *track);
 
+#define PL_PROPERTY_BIT(property) (1U << (property))
+#define PL_TRANSFORM_BITS (PL_PROPERTY_BIT(PLINTH_PROPERTY_MORPH_WEIGHTS) - 1)
+
+/* Says that the newest animation keys these properties of a node just as they are at rest. */
+bool pl_add_hold(pl_builder *builder, const plinth_node *node, uint32_t properties);
+
+/* The floats of a property from translation to outer scale, and how many they are. */
+static inline float *pl_transform_values(const plinth_transform *transform,
+                                         plinth_property property) {
+    const float *const values[] = {transform->translation, transform->rotation, transform->scale,
+                                   transform->outer_scale};
+    return (float *)values[property];
+}
+
+static inline size_t pl_transform_width(plinth_property property) {
+    return property == PLINTH_PROPERTY_ROTATION ? 4 : 3;
+}
+
+static inline size_t pl_morph_count_of(const plinth_node *node) {
+    return node->mesh ? node->mesh->morph_count : 0;
+}
+
 static inline size_t pl_values_per_key(const plinth_track *track) {
     return track->interpolation == PLINTH_INTERPOLATION_CUBIC ? 3 : 1;
+}
+
+/* A key's own value, which a spline has between its slopes. */
+static inline const float *pl_value_of_key(const plinth_track *track, size_t key) {
+    size_t per_key = pl_values_per_key(track);
+    return track->values + (key * per_key + per_key / 2) * track->width;
 }
 
 /* Takes its skin from each node whose mesh it can't move, with a warning. */

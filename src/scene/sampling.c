@@ -323,27 +323,14 @@ bool pl_sample_motion(pl_load *load, const pl_motion *motion, pl_moments *moment
 
 /* ---- Adding the tracks --------------------------------------------------------------------- */
 
-static bool add_track(pl_builder *builder, plinth_track track, plinth_track *previous) {
-    const float *times = track.times;
-    bool shares_times = previous->times && track.key_count == previous->key_count &&
-                        memcmp(times, previous->times, track.key_count * sizeof(float)) == 0;
-    track.times = shares_times
-                      ? previous->times
-                      : pl_publish_items(builder->load, times, track.key_count, sizeof(float));
-    *previous = track;
-    bool is_added = track.times && pl_add_track(builder, &track);
-    pl_release(builder->load, (void *)times);
-    pl_release(builder->load, (void *)track.values);
-    return is_added;
-}
-
 /* One track lasts as long as the animation, since glTF and most engines take the duration from
  * keys. */
 static bool hold_to_the_end(pl_builder *builder, plinth_track *track) {
     const plinth_animation *animation = PL_LAST(&builder->animations);
     size_t count = track->key_count;
     if (animation->track_count + animation->value_track_count > 0 ||
-        track->times[count - 1] >= animation->duration) {
+        track->times[count - 1] >= animation->duration ||
+        track->interpolation == PLINTH_INTERPOLATION_CUBIC) {
         return true;
     }
     size_t value_size = track->width * sizeof(float);
@@ -364,10 +351,59 @@ static bool hold_to_the_end(pl_builder *builder, plinth_track *track) {
     return true;
 }
 
+bool pl_add_baked_track(pl_builder *builder, plinth_track track, plinth_track *previous) {
+    if (!hold_to_the_end(builder, &track)) {
+        return false;
+    }
+    const float *times = track.times;
+    bool shares_times = previous->times && track.key_count == previous->key_count &&
+                        memcmp(times, previous->times, track.key_count * sizeof(float)) == 0;
+    track.times = shares_times
+                      ? previous->times
+                      : pl_publish_items(builder->load, times, track.key_count, sizeof(float));
+    *previous = track;
+    bool is_added = track.times && pl_add_track(builder, &track);
+    pl_release(builder->load, (void *)times);
+    pl_release(builder->load, (void *)track.values);
+    return is_added;
+}
+
+bool pl_add_constant_track(pl_builder *builder, plinth_track track, const float *value,
+                           plinth_track *previous) {
+    float *values = pl_allocate(builder->load, track.width, sizeof(float));
+    track.times = pl_allocate_zeroed(builder->load, 1, sizeof(float));
+    if (!values || !track.times) {
+        return false;
+    }
+    track.values = memcpy(values, value, track.width * sizeof(float));
+    track.key_count = 1;
+    return pl_add_baked_track(builder, track, previous);
+}
+
+bool pl_hold_at_rest(pl_builder *builder, const plinth_node *node, uint32_t properties,
+                     plinth_track *previous) {
+    bool needs_tracks = builder->load->options.keep_all && builder->meshes.count == 0;
+    for (plinth_property i = 0; needs_tracks && i < PLINTH_PROPERTY_OUTER_SCALE; i++) {
+        plinth_track track = {.node = node, .property = i, .width = pl_transform_width(i)};
+        if (properties & PL_PROPERTY_BIT(i) &&
+            !pl_add_constant_track(builder, track, pl_transform_values(&node->transform, i),
+                                   previous)) {
+            return false;
+        }
+        properties &= ~PL_PROPERTY_BIT(i);
+    }
+    return properties == 0 || pl_add_hold(builder, node, properties);
+}
+
 bool pl_add_baked_tracks(pl_builder *builder, pl_baked *baked, plinth_track *previous) {
     for (size_t i = 0; i < baked->track_count; i++) {
         plinth_track *track = &baked->tracks[i];
         if (track->key_count == 0) {
+            uint32_t held = PL_PROPERTY_BIT(track->property) & ~baked->unkeyed;
+            if (track->property <= PLINTH_PROPERTY_VISIBILITY &&
+                !pl_hold_at_rest(builder, track->node, held, previous)) {
+                return false;
+            }
             continue;
         }
         if (PL_TRACK_CHANGES(track, PLINTH_PROPERTY_MATERIAL, plinth_material, opacity)) {
@@ -375,7 +411,7 @@ bool pl_add_baked_tracks(pl_builder *builder, pl_baked *baked, plinth_track *pre
             fading->alpha_mode = PLINTH_ALPHA_BLEND;
             fading->states_alpha_mode = true;
         }
-        if (!hold_to_the_end(builder, track) || !add_track(builder, *track, previous)) {
+        if (!pl_add_baked_track(builder, *track, previous)) {
             return false;
         }
     }

@@ -35,6 +35,8 @@ typedef struct pl_baked {
      * stays at rest gets no keys. Those of visibility are steps. */
     plinth_track *tracks;
     size_t track_count;
+    uint32_t
+        unkeyed;    /* as in plinth_hold: those of their properties that the file has no keys for */
     bool is_coarse; /* it needed more samples than it was allowed */
 } pl_baked;
 
@@ -51,8 +53,20 @@ void pl_copy_fields(const pl_baked *baked, void *record, float *values);
 /* There is at least one moment, and they are in order. They are used up. */
 bool pl_sample_motion(pl_load *load, const pl_motion *motion, pl_moments *moments, pl_baked *baked);
 
-/* Adds those that have keys to the newest animation, whose duration is set, and frees all the
- * blocks. `previous`, zero at first, lets a track share its times with the one before. */
+/* Adds a track to the newest animation, whose duration is set, and frees its two blocks.
+ * `previous`, zero at first, lets a track share its times with the one before. */
+bool pl_add_baked_track(pl_builder *builder, plinth_track track, plinth_track *previous);
+
+/* The same for a track that has just this one value. */
+bool pl_add_constant_track(pl_builder *builder, plinth_track track, const float *value,
+                           plinth_track *previous);
+
+/* Adds those that have keys likewise, and the others as holds. */
 bool pl_add_baked_tracks(pl_builder *builder, pl_baked *baked, plinth_track *previous);
+
+/* Adds holds of a node's properties. A written file can't have holds, so where the model is only a
+ * clip and options.keep_all is set, they become tracks. */
+bool pl_hold_at_rest(pl_builder *builder, const plinth_node *node, uint32_t properties,
+                     plinth_track *previous);
 
 #endif

@@ -2,6 +2,7 @@
 #include "scene/space.h"
 
 #include "base/math/bounds.h"
+#include "base/math/vector.h"
 #include "scene/bake.h"
 #include "scene/rest.h"
 
@@ -59,8 +60,17 @@ bool pl_place_scene(pl_builder *builder, const pl_geometries *geometries, pl_spa
     const plinth_options *options = &builder->load->options;
     pl_space_change by = pl_turn_upright(options->up);
     by.scale = options->scale != 0 ? options->scale : 1;
-    return !wants_placing(options) || ((!options->fit || fit(builder, geometries, &by)) &&
-                                       pl_change_scene(builder, by, change));
+    if (!wants_placing(options)) {
+        return true;
+    }
+    if (options->fit && !fit(builder, geometries, &by)) {
+        return false;
+    }
+    builder->placement = (pl_placement){.up = options->up, .scale = pl_nearest_finite(by.scale)};
+    for (size_t axis = 0; axis < 3; axis++) {
+        builder->placement.zero[axis] = -by.centre[by.from[axis]] * by.scale * by.sign[axis];
+    }
+    return pl_change_scene(builder, by, change);
 }
 
 bool pl_mirror_scene(pl_builder *builder, pl_space_change *change) {

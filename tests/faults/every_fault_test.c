@@ -1,7 +1,7 @@
 /* Whatever goes wrong, at whichever moment, a load of each format ends in a clean error or a sound
  * scene, with nothing left allocated or open. */
 #include "support/records.h"
-#include "support/scenes.h"
+#include "support/skeletons.h"
 
 #include <dirent.h>
 #include <stdio.h>
@@ -194,30 +194,70 @@ static const char *const models[] = {
     "blocks-uastc.ktx2", "everything.gltf", "packed.glb",    "stage.usda",  "stage.usdc",
     "tile.usdz"};
 
+/* Each of these also serves as its own clips. */
+static const char *const animated_models[] = {"rig.gltf", "rig-text.fbx", "everything.gltf"};
+
 /* Fails each call that the counter at `member` counts. `statuses` has a bit for each fair result.
  */
+static void fail_one_load(const char *name, plinth_options options, size_t member,
+                          unsigned statuses) {
+    world whole = {0};
+    assert_int_equal(load_once(name, options, &whole), PLINTH_OK);
+    size_t calls = ((counter *)((char *)&whole + member))->calls;
+    assert_true(calls > 0);
+    for (size_t call = 1; call <= calls; call++) {
+        world faulty = {0};
+        ((counter *)((char *)&faulty + member))->faulty_call = call;
+        plinth_status status = load_once(name, options, &faulty);
+        if (!(statuses >> status & 1)) {
+            fail_msg("%s gave status %d for a fault in call %zu", name, (int)status, call);
+        }
+    }
+}
+
 static void fail_in_turn(size_t member, unsigned statuses) {
     for (size_t i = 0; i < COUNT_OF(models) * COUNT_OF(variants); i++) {
-        const char *name = models[i / COUNT_OF(variants)];
+        fail_one_load(models[i / COUNT_OF(variants)], variants[i % COUNT_OF(variants)], member,
+                      statuses);
+    }
+    for (size_t i = 0; i < COUNT_OF(animated_models); i++) {
+        const char *const clips[] = {animated_models[i], animated_models[i]};
         plinth_options options = variants[i % COUNT_OF(variants)];
-        world whole = {0};
-        assert_int_equal(load_once(name, options, &whole), PLINTH_OK);
-        size_t calls = ((counter *)((char *)&whole + member))->calls;
-        assert_true(calls > 0);
-        for (size_t call = 1; call <= calls; call++) {
-            world faulty = {0};
-            ((counter *)((char *)&faulty + member))->faulty_call = call;
-            plinth_status status = load_once(name, options, &faulty);
-            if (!(statuses >> status & 1)) {
-                fail_msg("%s gave status %d for a fault in call %zu", name, (int)status, call);
-            }
-        }
+        options.clips = clips;
+        options.clip_count = COUNT_OF(clips);
+        options.list_named_files = true;
+        fail_one_load(animated_models[i], options, member, statuses);
     }
 }
 
 static void every_allocation_may_fail(void **state) {
     (void)state;
     fail_in_turn(offsetof(world, allocations), 1 << PLINTH_ERROR_OUT_OF_MEMORY);
+}
+
+static void binding_may_run_out_of_memory(void **state) {
+    (void)state;
+    world self = {0};
+    const plinth_options options = {
+        .allocate = allocate, .release = release, .allocator_user = &self};
+    const plinth_scene *scene =
+        load_skeleton((test_export){.has_mesh = true, .armature = ""}, &options);
+    const plinth_scene *source = load_skeleton(
+        (test_export){.has_clip = true, .moves_armature = true, .is_z_up = true}, NULL);
+    size_t scene_bytes = self.live_bytes, call = 0;
+    for (bool is_bound = false; !is_bound;) {
+        self.allocations = (counter){.faulty_call = ++call};
+        plinth_error error;
+        const plinth_clip *clip = plinth_bind_clip(scene, source, source->animations[0], &error);
+        is_bound = self.allocations.calls < call;
+        assert_int_equal(clip != NULL, is_bound);
+        assert_int_equal(error.status, is_bound ? PLINTH_OK : PLINTH_ERROR_OUT_OF_MEMORY);
+        plinth_clip_free(clip);
+        assert_int_equal(self.live_bytes, scene_bytes);
+    }
+    assert_true(call > 20);
+    plinth_scene_free(scene);
+    plinth_scene_free(source);
 }
 
 /* A model can do without its textures and libraries. */
@@ -298,7 +338,7 @@ static size_t value_size(const char *text, size_t at) {
     return closing ? (size_t)(closing - text) - at + 1 : strcspn(text + at, breaks);
 }
 
-static size_t count_refused_words(const char *name, stored_file *file) {
+static size_t count_refused_words(const char *name, stored_file *file, const char *clip) {
     static const char *const words[] = {"-1",   "0",    "1",     "2",  "7",
                                         "3e38", "1e39", "\"x\"", "[]", "{}"};
     const stored_file whole = *file;
@@ -311,7 +351,10 @@ static size_t count_refused_words(const char *name, stored_file *file) {
             file->size = (size_t)snprintf(file->bytes, sizeof file->bytes, "%.*s%s%s", (int)at,
                                           whole.bytes, word, whole.bytes + at + size);
             world plain = {0};
-            count += load_once(name, variants[(at + i) % COUNT_OF(variants)], &plain) != PLINTH_OK;
+            plinth_options options = variants[(at + i) % COUNT_OF(variants)];
+            options.clips = &clip;
+            options.clip_count = clip != NULL;
+            count += load_once(name, options, &plain) != PLINTH_OK;
         }
     }
     *file = whole;
@@ -323,9 +366,13 @@ static void any_value_may_be_wrong(void **state) {
     for (size_t i = 0; i < COUNT_OF(models); i++) {
         stored_file *file = file_named(models[i]);
         assert_true(memchr(file->bytes, 0, file->size) ||
-                    count_refused_words(models[i], file) > 20);
+                    count_refused_words(models[i], file, NULL) > 20);
     }
-    assert_int_equal(count_refused_words("shed.obj", file_named("shed.mtl")), 0);
+    const char *const rigs[] = {"rig.glb", "rig.gltf", "rig.fbx", "rig-text.fbx"};
+    for (size_t i = 0; i < COUNT_OF(rigs); i++) {
+        assert_true(count_refused_words(rigs[i], file_named(rigs[i | 1]), rigs[i ^ 1]) > 20);
+    }
+    assert_int_equal(count_refused_words("shed.obj", file_named("shed.mtl"), NULL), 0);
 }
 
 static int read_models(void **state) {
@@ -349,6 +396,7 @@ static int read_models(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(binding_may_run_out_of_memory),
         cmocka_unit_test(every_open_may_fail),
         cmocka_unit_test(every_read_may_fail),
         cmocka_unit_test(every_report_may_cancel),

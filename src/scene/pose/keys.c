@@ -1,3 +1,4 @@
+/* Finds tracks, and follows them between their keys. */
 #include "scene/pose/keys.h"
 
 #include "base/math/transform.h"
@@ -7,6 +8,8 @@
 
 /* Above this cosine an arc is as good as straight, and its sine too small to divide by. */
 #define NEARLY_PARALLEL 0.99999
+/* The share by which an exporter's samples of one value may differ. */
+#define JITTER 1e-4F
 
 void pl_mix(const float *from, const float *to, float share, size_t count, float *out) {
     for (size_t i = 0; i < count; i++) {
@@ -55,8 +58,7 @@ static void follow_spline(const float *value, size_t width, double span, double 
 
 void pl_sample_track(const plinth_track *track, float seconds, float *out) {
     size_t key = find_key(track, seconds);
-    size_t per_key = pl_values_per_key(track);
-    const float *value = track->values + (key * per_key + per_key / 2) * track->width;
+    const float *value = pl_value_of_key(track, key);
     bool is_between = key + 1 < track->key_count && seconds > track->times[key];
     if (!is_between || track->interpolation == PLINTH_INTERPOLATION_STEP) {
         memcpy(out, value, track->width * sizeof(float));
@@ -75,4 +77,38 @@ void pl_sample_track(const plinth_track *track, float seconds, float *out) {
     } else {
         pl_mix(value, value + track->width, (float)share, track->width, out);
     }
+}
+
+bool pl_track_varies(const plinth_track *track) {
+    const float *first = pl_value_of_key(track, 0);
+    float size = 0;
+    for (size_t i = 0; i < track->width; i++) {
+        size = PL_MAX(size, fabsf(first[i]));
+    }
+    for (size_t key = 1; key < track->key_count; key++) {
+        const float *value = pl_value_of_key(track, key);
+        for (size_t i = 0; i < track->width; i++) {
+            if (fabsf(value[i] - first[i]) > JITTER * PL_MAX(size, 0.1F)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void plinth_track_sample(const plinth_track *track, float seconds, float *out) {
+    pl_sample_track(track, seconds, out);
+}
+
+const plinth_track *plinth_find_track(const plinth_animation *animation, const plinth_node *node,
+                                      plinth_property property) {
+    bool moves_node = property <= PLINTH_PROPERTY_MORPH_WEIGHTS;
+    const plinth_track *const *tracks = moves_node ? animation->tracks : animation->value_tracks;
+    size_t count = moves_node ? animation->track_count : animation->value_track_count;
+    for (size_t i = 0; i < count; i++) {
+        if (tracks[i]->node == node && tracks[i]->property == property) {
+            return tracks[i];
+        }
+    }
+    return NULL;
 }

@@ -11,4 +11,7 @@ void pl_slerp(const float from[4], const float to[4], float share, float out[4])
 
 void pl_sample_track(const plinth_track *track, float seconds, float *out);
 
+/* False if all its keys have about the same value. */
+bool pl_track_varies(const plinth_track *track);
+
 #endif

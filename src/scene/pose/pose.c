@@ -1,37 +1,15 @@
 /* A scene at one moment. A pose is one allocation, made when it is created. */
-#include "base/compiler.h"
+#include "scene/pose/pose.h"
+
 #include "base/math/matrix.h"
 #include "base/math/transform.h"
 #include "scene/cameras_and_lights.h"
 #include "scene/draws.h"
 #include "scene/owner.h"
 #include "scene/pose/keys.h"
-#include "scene/pose/values.h"
+#include "scene/rigs.h"
 
 #include <stdlib.h>
-
-typedef struct posed_node {
-    plinth_transform transform;
-    float node_to_world[16];
-    float *morph_weights;
-    bool has_moved; /* otherwise its own matrix stands, which may be sheared */
-    bool hidden, visible;
-} posed_node;
-
-struct plinth_pose {
-    const plinth_scene *scene;
-    size_t size;
-    plinth_release_fn *release;
-    void *allocator_user;
-    float **joint_matrices; /* for each skin */
-    const plinth_variant *variant;
-    pl_posed_values values;
-    posed_node nodes[];
-};
-
-static size_t morph_count_of(const plinth_node *node) {
-    return node->mesh ? node->mesh->morph_count : 0;
-}
 
 /* ---- Memory -------------------------------------------------------------------------------- */
 
@@ -39,12 +17,12 @@ static size_t morph_count_of(const plinth_node *node) {
 static size_t size_for(const plinth_scene *scene) {
     size_t floats = 0;
     for (size_t i = 0; i < scene->node_count; i++) {
-        floats += morph_count_of(scene->nodes[i]);
+        floats += pl_morph_count_of(scene->nodes[i]);
     }
     for (size_t i = 0; i < scene->skin_count; i++) {
         floats += 16 * scene->skins[i]->joint_count;
     }
-    return sizeof(plinth_pose) + scene->node_count * sizeof(posed_node) +
+    return sizeof(plinth_pose) + scene->node_count * sizeof(pl_posed_node) +
            pl_size_of_posed_values(scene) + scene->skin_count * sizeof(float *) +
            floats * sizeof(float);
 }
@@ -57,7 +35,7 @@ static void lay_out(plinth_pose *pose) {
     float *next = (float *)(pose->joint_matrices + scene->skin_count);
     for (size_t i = 0; i < scene->node_count; i++) {
         pose->nodes[i].morph_weights = next;
-        next += morph_count_of(scene->nodes[i]);
+        next += pl_morph_count_of(scene->nodes[i]);
     }
     for (size_t i = 0; i < scene->skin_count; i++) {
         pose->joint_matrices[i] = next;
@@ -127,32 +105,46 @@ void plinth_pose_update(plinth_pose *pose) {
     }
 }
 
-static void put_at_rest(posed_node *posed, const plinth_node *node) {
+static void put_at_rest(pl_posed_node *posed, const plinth_node *node) {
     posed->transform = node->transform;
     posed->has_moved = false;
     posed->hidden = node->hidden;
-    for (size_t i = 0; i < morph_count_of(node); i++) {
+    for (size_t i = 0; i < pl_morph_count_of(node); i++) {
         posed->morph_weights[i] = node->morph_weights[i];
     }
 }
 
-static float *value_of(posed_node *posed, plinth_property property) {
-    switch (property) {
-    case PLINTH_PROPERTY_TRANSLATION: return posed->transform.translation;
-    case PLINTH_PROPERTY_ROTATION: return posed->transform.rotation;
-    case PLINTH_PROPERTY_SCALE: return posed->transform.scale;
-    case PLINTH_PROPERTY_OUTER_SCALE: return posed->transform.outer_scale;
-    default: return posed->morph_weights;
+static float *value_of(pl_posed_node *posed, plinth_property property) {
+    return property == PLINTH_PROPERTY_MORPH_WEIGHTS
+               ? posed->morph_weights
+               : pl_transform_values(&posed->transform, property);
+}
+
+/* All of an animation's tracks are of one scene, so the first tells. */
+bool plinth_animation_fits(const plinth_scene *scene, const plinth_animation *animation) {
+    const plinth_track *first = animation->track_count > 0         ? animation->tracks[0]
+                                : animation->value_track_count > 0 ? animation->value_tracks[0]
+                                                                   : NULL;
+    if (first && first->node) {
+        return first->node->index < scene->node_count &&
+               scene->nodes[first->node->index] == first->node;
     }
+    if (first) {
+        return first->material->index < scene->material_count &&
+               scene->materials[first->material->index] == first->material;
+    }
+    return (animation->index < scene->animation_count &&
+            scene->animations[animation->index] == animation);
 }
 
 void plinth_pose_sample(plinth_pose *pose, const plinth_animation *animation, float seconds) {
+    animation = animation && plinth_animation_fits(pose->scene, animation) ? animation : NULL;
     for (size_t i = 0; i < pose->scene->node_count; i++) {
         put_at_rest(&pose->nodes[i], pose->scene->nodes[i]);
     }
     for (size_t i = 0; animation && i < animation->track_count; i++) {
         const plinth_track *track = animation->tracks[i];
-        posed_node *posed = &pose->nodes[track->node->index];
+        pl_posed_node *posed = &pose->nodes[track->node->index];
         pl_sample_track(track, seconds, value_of(posed, track->property));
         posed->has_moved |= track->property != PLINTH_PROPERTY_MORPH_WEIGHTS;
     }
@@ -171,29 +163,9 @@ void plinth_pose_sample(plinth_pose *pose, const plinth_animation *animation, fl
     plinth_pose_update(pose);
 }
 
-void plinth_pose_blend(plinth_pose *pose, const plinth_pose *from, const plinth_pose *to,
-                       float share) {
-    share = share > 0 ? PL_MIN(share, 1) : 0;
-    for (size_t i = 0; i < pose->scene->node_count; i++) {
-        const posed_node *a = &from->nodes[i];
-        const posed_node *b = &to->nodes[i];
-        plinth_transform *out = &pose->nodes[i].transform;
-        pl_mix(a->transform.translation, b->transform.translation, share, 3, out->translation);
-        pl_slerp(a->transform.rotation, b->transform.rotation, share, out->rotation);
-        pl_mix(a->transform.scale, b->transform.scale, share, 3, out->scale);
-        pl_mix(a->transform.outer_scale, b->transform.outer_scale, share, 3, out->outer_scale);
-        pl_mix(a->morph_weights, b->morph_weights, share, morph_count_of(pose->scene->nodes[i]),
-               pose->nodes[i].morph_weights);
-        pose->nodes[i].has_moved = a->has_moved || b->has_moved;
-        pose->nodes[i].hidden = share < 0.5F ? a->hidden : b->hidden;
-    }
-    pl_blend_values(&pose->values, &from->values, &to->values, share);
-    plinth_pose_update(pose);
-}
-
 void plinth_pose_set_transform(plinth_pose *pose, const plinth_node *node,
                                const plinth_transform *transform) {
-    posed_node *posed = &pose->nodes[node->index];
+    pl_posed_node *posed = &pose->nodes[node->index];
     posed->transform = *transform;
     pl_normalize_quaternion(posed->transform.rotation);
     posed->has_moved = true;
@@ -201,7 +173,7 @@ void plinth_pose_set_transform(plinth_pose *pose, const plinth_node *node,
 
 void plinth_pose_set_morph_weight(plinth_pose *pose, const plinth_node *node, size_t target,
                                   float weight) {
-    if (target < morph_count_of(node)) {
+    if (target < pl_morph_count_of(node)) {
         pose->nodes[node->index].morph_weights[target] = weight;
     }
 }
@@ -229,7 +201,7 @@ const float *plinth_pose_joint_matrices(const plinth_pose *pose, const plinth_sk
 }
 
 const float *plinth_pose_morph_weights(const plinth_pose *pose, const plinth_node *node) {
-    return morph_count_of(node) > 0 ? pose->nodes[node->index].morph_weights : NULL;
+    return pl_morph_count_of(node) > 0 ? pose->nodes[node->index].morph_weights : NULL;
 }
 
 bool plinth_pose_visible(const plinth_pose *pose, const plinth_node *node) {

@@ -166,17 +166,17 @@ static void mix_material(const plinth_material *from, const plinth_material *to,
 }
 
 void pl_blend_values(const pl_posed_values *values, const pl_posed_values *from,
-                     const pl_posed_values *to, float share) {
+                     const pl_posed_values *to, float share, const float *mask) {
     const plinth_scene *scene = values->scene;
     for (size_t i = 0; i < scene->camera_count; i++) {
-        mix_record(PLINTH_PROPERTY_CAMERA, &from->cameras[i], &to->cameras[i], share,
-                   &values->cameras[i]);
+        mix_record(PLINTH_PROPERTY_CAMERA, &from->cameras[i], &to->cameras[i],
+                   pl_masked(share, mask, scene->cameras[i]->node), &values->cameras[i]);
     }
     for (size_t i = 0; i < scene->light_count; i++) {
-        mix_record(PLINTH_PROPERTY_LIGHT, &from->lights[i], &to->lights[i], share,
-                   &values->lights[i]);
+        mix_record(PLINTH_PROPERTY_LIGHT, &from->lights[i], &to->lights[i],
+                   pl_masked(share, mask, scene->lights[i]->node), &values->lights[i]);
     }
-    for (size_t i = 0; values->materials && i < scene->material_count; i++) {
+    for (size_t i = 0; values->materials && !mask && i < scene->material_count; i++) {
         if (values->materials[i]) {
             mix_material(from->materials[i], to->materials[i], share, values->materials[i]);
         }

@@ -20,7 +20,18 @@ pl_posed_values pl_lay_out_posed_values(const plinth_scene *scene, void *memory)
 void pl_sample_values(const pl_posed_values *values, const plinth_animation *animation,
                       float seconds);
 
+/* A weight that is out of range, or no number, counts as the nearer end or 0. */
+static inline float pl_clamp_weight(float weight) {
+    return weight > 0 ? (weight < 1 ? weight : 1) : 0;
+}
+
+/* The weight that a node gets. `mask` may be NULL. */
+static inline float pl_masked(float weight, const float *mask, const plinth_node *node) {
+    return mask ? weight * pl_clamp_weight(mask[node->index]) : weight;
+}
+
+/* With a mask, the materials are left as they are. */
 void pl_blend_values(const pl_posed_values *values, const pl_posed_values *from,
-                     const pl_posed_values *to, float share);
+                     const pl_posed_values *to, float share, const float *mask);
 
 #endif

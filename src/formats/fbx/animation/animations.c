@@ -133,6 +133,18 @@ static bool trace_lineage(const baker *b, pl_fbx_mixer *mixer, const plinth_node
     return pl_fbx_spend(mixer->takes, line->placements.count * TRANSFORM_WIDTH);
 }
 
+/* The first three properties of a placement are in the order of plinth_property. */
+static uint32_t find_unkeyed(const baker *b, const plinth_node *node) {
+    uint32_t unkeyed = 0;
+    for (plinth_property i = 0; i <= PLINTH_PROPERTY_OUTER_SCALE; i++) {
+        const char *name = pl_fbx_placement_properties[PL_MIN((int)i, SCALING_PROPERTY)].name;
+        if (!pl_fbx_find_driver(&b->takes, b->take, b->fbx->models.items[node->index], name)) {
+            unkeyed |= PL_PROPERTY_BIT(i);
+        }
+    }
+    return unkeyed;
+}
+
 static bool bake_transform(const baker *b, job *work, pl_fbx_motion motion) {
     lineage line = {.origin = b->fbx->builder->origin};
     if (!trace_lineage(b, motion.mixer, work->node, &line)) {
@@ -147,6 +159,7 @@ static bool bake_transform(const baker *b, job *work, pl_fbx_motion motion) {
     motion.cost = TRANSFORM_WIDTH + 2 * line.placements.count;
     bool is_baked = list_tracks(b->fbx->load, work, (const size_t[]){3, 4, 3, 3}, 4) &&
                     pl_fbx_bake(&motion, &work->baked);
+    work->baked.unkeyed = find_unkeyed(b, work->node);
     pl_release(b->fbx->load, line.placements.items);
     return is_baked;
 }

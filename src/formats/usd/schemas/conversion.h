@@ -40,9 +40,10 @@ typedef struct pl_usd {
     PL_ARRAY(pl_usd_node) nodes;
     PL_ARRAY(const plinth_bounds *) mesh_bounds; /* roughly, for each of the builder's meshes */
     PL_ARRAY(struct pl_usd_motion) motions;
-    PL_ARRAY(struct pl_usd_skinned) unbound; /* nodes that wait for their skins */
-    PL_ARRAY(pl_source *) repeating_sources; /* they list equal values for many corners */
-    size_t rigged_count;                     /* of the skeletons and skinned nodes so far */
+    PL_ARRAY(const plinth_node *) held_joints; /* those that a SkelAnimation gives just one pose */
+    PL_ARRAY(struct pl_usd_skinned) unbound;   /* nodes that wait for their skins */
+    PL_ARRAY(pl_source *) repeating_sources;   /* they list equal values for many corners */
+    size_t rigged_count;                       /* of the skeletons and skinned nodes so far */
 
     PL_ARRAY(void *) results;
     pl_table results_by_key;

@@ -164,18 +164,26 @@ static bool add_tracks(pl_usd *usd, pl_usd_motion *motion, timeline line, plinth
                           "a motion needs too many samples, so it is followed less closely"));
 }
 
+/* A stage in which nothing moves has no animation, unless it is a clip: then that is a held pose.
+ */
 bool pl_usd_add_animation(pl_usd *usd) {
+    pl_builder *builder = usd->builder;
+    bool is_clip = builder->has_skeleton && (builder->meshes.count == 0 || usd->load->is_for_clips);
     timeline line = usd->motions.count > 0 ? find_timeline(usd) : (timeline){0};
     double duration = (line.end - line.start) / usd->stage.codes_per_second;
-    if (!(duration > 0)) {
+    if (!(duration > 0) && !is_clip) {
         return true;
+    }
+    if (!(duration > 0)) {
+        line.end = line.start;
+        duration = 0;
     }
     if (duration > LONGEST_ANIMATION) {
         return PL_USD_WARN(usd, "unsupported-animation", usd->stage.root,
                            "the timeline is too long to play");
     }
     plinth_animation *animation = pl_add_animation(
-        usd->builder, usd->clip_name.size > 0 ? usd->clip_name : pl_span_of("timeline"));
+        builder, usd->clip_name.size > 0 ? usd->clip_name : pl_span_of("timeline"));
     if (!animation) {
         return false;
     }
@@ -187,6 +195,14 @@ bool pl_usd_add_animation(pl_usd *usd) {
             return false;
         }
     }
-    usd->builder->animations.count -= animation->track_count + animation->value_track_count == 0;
+    for (size_t i = 0; i < usd->held_joints.count; i++) {
+        if (!pl_hold_at_rest(builder, usd->held_joints.items[i], PL_TRANSFORM_BITS, &previous)) {
+            return false;
+        }
+    }
+    if (animation->track_count + animation->value_track_count == 0 &&
+        !(is_clip && animation->hold_count > 0)) {
+        builder->animations.count--;
+    }
     return true;
 }

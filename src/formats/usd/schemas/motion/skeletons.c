@@ -2,6 +2,7 @@
 #include "formats/usd/schemas/motion/skeletons.h"
 
 #include "base/limits.h"
+#include "formats/usd/schemas/motion/motions.h"
 #include "mesh/influences.h"
 
 #define EFFORT_PER_JOINT 64
@@ -137,6 +138,12 @@ static pl_affine rest_of(const pl_usd_skeleton *skeleton, const pl_usd_array *re
     return pl_affine_product(&from_world, &bind);
 }
 
+static bool follow_clip(pl_usd *usd, plinth_node *joint, const pl_usd_clip *clip, uint32_t item) {
+    bool is_held = clip->poses.attributes[0].spec && !pl_usd_any_varies(clip->poses.attributes, 3);
+    return pl_usd_follow_poses(usd, joint, &clip->poses, item) &&
+           (!is_held || PL_APPEND(usd->load, &usd->held_joints, joint));
+}
+
 bool pl_usd_add_joints(pl_usd *usd, pl_usd_prim *prim, plinth_node *node) {
     pl_usd_skeleton *skeleton = skeleton_of(usd, prim);
     pl_usd_items paths = skeleton ? skeleton->joints.names : (pl_usd_items){0};
@@ -164,7 +171,7 @@ bool pl_usd_add_joints(pl_usd *usd, pl_usd_prim *prim, plinth_node *node) {
         uint32_t item = skeleton->clip
                             ? pl_usd_place_in(&skeleton->clip->joints, paths.items[i].word)
                             : PL_NONE;
-        if (item != PL_NONE && !pl_usd_follow_poses(usd, joints[i], &skeleton->clip->poses, item)) {
+        if (item != PL_NONE && !follow_clip(usd, joints[i], skeleton->clip, item)) {
             return false;
         }
     }
