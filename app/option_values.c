@@ -340,6 +340,39 @@ bool set_max_texture_size(settings *chosen, const char *value) {
            chosen->write.max_texture_size > 0;
 }
 
+/* The library takes 0 for its default, and a negative bound for no error at all. */
+static bool read_error_bound(settings *chosen, const char *value, double limit, float *bound) {
+    double number = 0;
+    bool is_read = read_number_up_to(value, limit, &number);
+    *bound = is_read && (float)number > 0 ? (float)number : -1;
+    chosen->has_error_bounds = true;
+    return is_read;
+}
+
+bool set_position_error(settings *chosen, const char *value) {
+    return read_error_bound(chosen, value, 1, &chosen->write.position_error);
+}
+
+bool set_normal_error(settings *chosen, const char *value) {
+    return read_error_bound(chosen, value, 180, &chosen->write.normal_error);
+}
+
+bool set_uv_error(settings *chosen, const char *value) {
+    return read_error_bound(chosen, value, 1, &chosen->write.uv_error);
+}
+
+bool set_color_error(settings *chosen, const char *value) {
+    return read_error_bound(chosen, value, 1, &chosen->write.color_error);
+}
+
+bool set_weight_error(settings *chosen, const char *value) {
+    return read_error_bound(chosen, value, 1, &chosen->write.weight_error);
+}
+
+bool set_rotation_error(settings *chosen, const char *value) {
+    return read_error_bound(chosen, value, 180, &chosen->write.rotation_error);
+}
+
 bool set_clips(settings *chosen, const char *value) {
     chosen->clips[chosen->clip_count++] = value;
     return value[0] != '\0';

@@ -22,6 +22,8 @@ typedef struct settings {
     bool has_time;
     bool json;
     bool gltf, usdz;
+    bool report;
+    bool has_error_bounds;
     bool strict;
     bool help;
     bool version;
@@ -54,7 +56,8 @@ typedef enum option_group {
     OPTIONS_MOMENT = 1 << 8,
     OPTIONS_RENDER = 1 << 9,
     OPTIONS_CLIP = 1 << 10,
-    OPTIONS_LODS = 1 << 11
+    OPTIONS_LODS = 1 << 11,
+    OPTIONS_JSON = 1 << 12
 } option_group;
 
 typedef struct option_spec {

@@ -4,11 +4,13 @@
 #include "base/system/system.h"
 #include "batch/batch.h"
 #include "commands/commands.h"
+#include "commands/savings.h"
 #include "moment.h"
 #include "support/output.h"
 #include "support/report.h"
 
 #include <plinth/write.h>
+#include <stdlib.h>
 
 static const output_kind binary_files = {.extension = ".glb",
                                          .statement = "convert writes glTF or USDZ",
@@ -48,35 +50,42 @@ static bool show_progress(void *bar, float fraction) {
     return true;
 }
 
+static void keep_sizes(void *saved, const plinth_size_report *sizes) {
+    ((savings *)saved)->sizes = *sizes;
+}
+
+/* `context` has room for each model's savings, if they are to be reported. */
 static exit_status write_model(void *context, batch_job *job) {
-    (void)context;
+    savings *saved = context ? (savings *)context + job->index : NULL;
     const plinth_options *load = &job->chosen.load;
     const plinth_animation *clip = NULL;
     if (!find_animation(job->scene, &job->chosen, &clip)) {
         return STATUS_FAILED;
     }
-    const plinth_write_options options = {
-        .container = job->chosen.usdz ? PLINTH_CONTAINER_USDZ
-                     : job->companion ? PLINTH_CONTAINER_GLTF
-                                      : PLINTH_CONTAINER_GLB,
-        .threads = load->threads,
-        .name = job->chosen.file,
-        .write_buffer = job->companion ? write_to_stream : NULL,
-        .buffer_user = job->companion,
-        .buffer_name = job->companion ? pl_path_file_name(job->companion_path) : NULL,
-        .warn = show_warning,
-        .warn_user = &job->bar,
-        .progress = show_progress,
-        .progress_user = &job->bar,
-        .memory_limit = load->memory_limit,
-        .pixel_limit = load->pixel_limit,
-        .animation = clip ? clip->index : 0,
-        .textures = job->chosen.write.textures,
-        .max_texture_size = job->chosen.write.max_texture_size};
+    plinth_write_options options = job->chosen.write;
+    options.container = job->chosen.usdz ? PLINTH_CONTAINER_USDZ
+                        : job->companion ? PLINTH_CONTAINER_GLTF
+                                         : PLINTH_CONTAINER_GLB;
+    options.threads = load->threads;
+    options.name = job->chosen.file;
+    options.write_buffer = job->companion ? write_to_stream : NULL;
+    options.buffer_user = job->companion;
+    options.buffer_name = job->companion ? pl_path_file_name(job->companion_path) : NULL;
+    options.warn = show_warning;
+    options.progress = show_progress;
+    options.warn_user = options.progress_user = &job->bar;
+    options.memory_limit = load->memory_limit;
+    options.pixel_limit = load->pixel_limit;
+    options.animation = clip ? clip->index : 0;
+    options.report = saved ? keep_sizes : NULL;
+    options.report_user = saved;
     plinth_error error;
     bool is_written =
         plinth_write_callback(job->scene, write_to_stream, job->stream, &options, &error);
     progress_clear(&job->bar);
+    if (is_written && saved) {
+        measure_inputs(saved, job->scene, &job->chosen);
+    }
     if (is_written || ferror(job->stream) || (job->companion && ferror(job->companion))) {
         return STATUS_OK;
     }
@@ -96,11 +105,34 @@ static bool check_layout(const plinth_options *options) {
     return true;
 }
 
+static const char *find_fault_for_usdz(const settings *chosen) {
+    if (chosen->write.compress || chosen->load.lod_count > 0 || chosen->report) {
+        return "--compress, --lods and --report are for glTF, not USDZ";
+    }
+    return chosen->write.textures > PLINTH_TEXTURES_JPEG
+               ? "USDZ holds only PNG and JPEG; give --textures keep, png or jpeg"
+               : NULL;
+}
+
+static const char *find_fault(const settings *chosen, const output_kind *kind) {
+    if (chosen->gltf && chosen->usdz) {
+        return "give --gltf or --usdz, not both";
+    }
+    if ((chosen->has_error_bounds || chosen->write.keep_attributes) && !chosen->write.compress) {
+        return "--keep-attributes and the error bounds need --compress";
+    }
+    if (chosen->json && !chosen->report) {
+        return "--json is for --report; for glTF as JSON, give --gltf";
+    }
+    if (kind == &packages) {
+        return find_fault_for_usdz(chosen);
+    }
+    return chosen->animation ? "--animation is for USDZ, which holds one clip; glTF gets them all"
+                             : NULL;
+}
+
 static bool check_options(const settings *chosen, const output_kind *kind) {
-    const char *fault = chosen->gltf && chosen->usdz ? "give --gltf or --usdz, not both"
-                        : chosen->animation && kind != &packages
-                            ? "--animation is for USDZ, which holds one clip; glTF gets them all"
-                            : NULL;
+    const char *fault = find_fault(chosen, kind);
     if (fault) {
         report_usage_error(convert_command.name, "%s", fault);
     }
@@ -116,9 +148,25 @@ static exit_status run_convert(const settings *chosen) {
     whole.load.images = PLINTH_IMAGES_DECOMPRESS;
     whole.usdz = kind == &packages;
     whole.load.keep_all = !whole.usdz; /* a package holds only what the scene shows */
-    const batch_product product = {
-        .maker = &convert_command, .kind = *kind, .activity = "converting", .write = write_model};
-    return run_batch(&whole, &product);
+    /* What was asked for by name is wanted, whether or not a material draws it. */
+    whole.write.keep_attributes |= whole.load.layout || whole.load.tangents == PLINTH_TANGENTS_ALL;
+    savings *saved = chosen->report ? calloc(chosen->file_count, sizeof *saved) : NULL;
+    if (chosen->report && !saved) {
+        report_error(NULL, "out of memory");
+        return STATUS_FAILED;
+    }
+    const batch_product product = {.maker = &convert_command,
+                                   .kind = *kind,
+                                   .activity = "converting",
+                                   .write = write_model,
+                                   .context = saved};
+    exit_status status = run_batch(&whole, &product);
+    if (saved && status != STATUS_USAGE) {
+        bool is_piped = strcmp(chosen->output, "-") == 0;
+        print_savings(is_piped ? stderr : stdout, saved, chosen->file_count, chosen->json);
+    }
+    free(saved);
+    return status;
 }
 
 const command convert_command = {
@@ -129,9 +177,10 @@ const command convert_command = {
         "Writes a model as glTF 2.0, with its images embedded: as one binary file, or as\n"
         "OUT.gltf and OUT.bin. OUT.usdz is a package for phones, with one clip. Whatever\n"
         "is left out raises a warning. The output appears whole or not at all. Several\n"
-        "models go into a folder, as DIR/STEM.glb.",
-    .option_groups = OPTIONS_CONVERT | OPTIONS_CLIP | OPTIONS_OUTPUT | OPTIONS_BUFFERS |
-                     OPTIONS_LODS | OPTIONS_LOAD,
+        "models go into a folder, as DIR/STEM.glb. To ship a model small, give --compress\n"
+        "and --textures ktx2; --report says what that saved.",
+    .option_groups = OPTIONS_CONVERT | OPTIONS_JSON | OPTIONS_CLIP | OPTIONS_OUTPUT |
+                     OPTIONS_BUFFERS | OPTIONS_LODS | OPTIONS_LOAD,
     .takes_many_files = true,
     .run = run_convert,
 };

@@ -79,7 +79,7 @@ const command info_command = {
     .summary = "describe a model: counts, size, nodes, materials and textures",
     .description = "Describes a model as it is drawn: its counts, size, buffers, nodes, materials\n"
                    "and textures. Given an image file, it describes that. No pixels are decoded.",
-    .option_groups = OPTIONS_INFO | OPTIONS_LODS | OPTIONS_CLIP | OPTIONS_MOMENT | OPTIONS_BUFFERS |
-                     OPTIONS_LOAD,
+    .option_groups = OPTIONS_JSON | OPTIONS_INFO | OPTIONS_LODS | OPTIONS_CLIP | OPTIONS_MOMENT |
+                     OPTIONS_BUFFERS | OPTIONS_LOAD,
     .run = run_info,
 };

@@ -53,10 +53,29 @@ typedef bool plinth_write_fn(void *user, const void *bytes, size_t size);
 /* Hears of something that was left out or changed. The warning lasts only for the call. */
 typedef void plinth_warn_fn(void *user, const plinth_warning *warning);
 
+/* Bytes, by what they hold. Its size never changes. */
+typedef struct plinth_sizes {
+    uint64_t geometry; /* with morph targets, skins and levels of detail */
+    uint64_t animation;
+    uint64_t textures;
+} plinth_sizes;
+
+/* What a write saved. Later versions add fields at the end. */
+typedef struct plinth_size_report {
+    /* All the bytes of the output. Its nodes, materials and other text count as geometry. */
+    plinth_sizes written;
+    /* In memory, as the scene holds them and as the output does once it is decompressed. Each image
+     * counts with all its mip levels. */
+    plinth_sizes gpu_before, gpu_after;
+} plinth_size_report;
+
+/* The report lasts only for the call. */
+typedef void plinth_report_fn(void *user, const plinth_size_report *report);
+
 /* Zero is the default for every field. */
 typedef struct plinth_write_options {
     plinth_container container;
-    uint32_t threads; /* for encoding images; 0: plinth_processor_count() */
+    uint32_t threads; /* for encoding; 0: plinth_processor_count() */
     const char *name; /* what messages call the model; NULL: the file that it was loaded from */
 
     /* For PLINTH_CONTAINER_GLTF: takes the buffer, which the JSON names by buffer_name. */
@@ -89,10 +108,29 @@ typedef struct plinth_write_options {
     /* For PLINTH_CONTAINER_USDZ: which of the scene's animations to write, by its index. */
     uint64_t animation;
 
-    /* -- Cooking. USDZ takes only PNG and JPEG. */
+    /* -- Cooking. USDZ takes only the first two, with PNG or JPEG. */
 
     plinth_textures textures;
     uint32_t max_texture_size; /* shrink images until no side has more pixels; 0: no limit */
+
+    /* Order, quantise and encode geometry, morph targets and animation, as EXT_meshopt_compression,
+     * and drop the keys that the error bounds don't need. It needs meshoptimizer. */
+    bool compress;
+    /* With `compress`, also keep the attributes that nothing draws: uvs and tangents that no map
+     * uses, further colours and custom attributes. */
+    bool keep_attributes;
+    uint8_t reserved[6]; /* zero */
+
+    /* How far `compress` may move each kind of value. Negative: not at all. */
+    float position_error; /* and translations, as a share of the model's size; 0: 0.0001 */
+    float normal_error;   /* and tangents, in degrees; 0: 1.5 */
+    float uv_error;       /* 0: 1/8192, or a quarter of a texel if that is less */
+    float color_error;    /* 0: 0.002 */
+    float weight_error;   /* of joints and of morph targets; 0: 0.004 */
+    float rotation_error; /* of animated rotations, in degrees; 0: 0.1 */
+
+    plinth_report_fn *report; /* called once, before the first byte is written */
+    void *report_user;
 } plinth_write_options;
 
 /* The result of plinth_write_memory. */

@@ -5,12 +5,13 @@
 #include "write/gltf/container.h"
 #include "write/gltf/document.h"
 #include "write/gltf/layout.h"
+#include "write/gltf/sizes.h"
 #include "write/usd/usdz.h"
 
 #include <stdio.h>
 
 _Static_assert(sizeof(plinth_write_options) ==
-                   offsetof(plinth_write_options, max_texture_size) + sizeof(uint32_t),
+                   offsetof(plinth_write_options, report_user) + sizeof(void *),
                "a later field would land in what is padding to older callers");
 
 typedef struct job {
@@ -34,6 +35,12 @@ static const char *find_fault(const plinth_scene *scene, const plinth_write_opti
     }
     if ((unsigned)options->textures > PLINTH_TEXTURES_KTX2) {
         return "options.textures is not a plinth_textures";
+    }
+    const float errors[] = {options->position_error, options->normal_error,
+                            options->uv_error,       options->color_error,
+                            options->weight_error,   options->rotation_error};
+    if (!pl_are_finite(errors, PL_COUNT_OF(errors))) {
+        return "an error bound among the options is not a finite number";
     }
     if (options->write_buffer && !options->buffer_name) {
         return "options.write_buffer needs options.buffer_name";
@@ -103,7 +110,8 @@ static bool prepare_gltf(job *work) {
     writer->options = &work->options;
     work->destination.is_json = work->options.container == PLINTH_CONTAINER_GLTF;
     return pl_check_gltf_layouts(writer) && pl_write_document(writer, work->destination.is_json) &&
-           pl_finish_document(writer, &work->destination, &work->size);
+           pl_finish_document(writer, &work->destination, &work->size) &&
+           pl_report_sizes(writer, &work->destination, work->size);
 }
 
 static bool prepare_usdz(job *work) {
@@ -111,6 +119,10 @@ static bool prepare_usdz(job *work) {
     const plinth_animation *clip =
         scene->animation_count > 0 ? scene->animations[work->options.animation] : NULL;
     work->package = (pl_package){0};
+    if (work->options.compress || work->options.report) {
+        return pl_fail(&work->load, PLINTH_ERROR_ARGUMENT, pl_whole_model(&work->load),
+                       "options.compress and options.report are for glTF, not USDZ");
+    }
     bool is_made = pl_make_usdz(&work->load, scene, &work->options, clip, &work->package);
     work->size = pl_size_of_package(&work->package);
     return is_made;

@@ -48,7 +48,7 @@ bool pl_needs_fitting(const pl_geometry *geometry, pl_weight_room room) {
     return room.count > 0 && count > 0 && (count > room.count || room.steps > 0);
 }
 
-static void round_to_steps(double *weights, size_t count, uint32_t steps) {
+void pl_round_weights(double *weights, size_t count, uint32_t steps) {
     double remainders[PL_MOST_INFLUENCES] = {0};
     int32_t left = (int32_t)steps;
     for (size_t i = 0; i < count; i++) {
@@ -80,7 +80,7 @@ void pl_fit_influences(const pl_geometry *geometry, size_t vertex, pl_weight_roo
         weights[rank] /= sum;
     }
     if (room.steps > 0) {
-        round_to_steps(weights, count, room.steps);
+        pl_round_weights(weights, count, room.steps);
     }
     for (size_t i = 0; i < 4; i++) {
         uint64_t rank = 4 * (uint64_t)attribute->set + i;

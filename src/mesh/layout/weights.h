@@ -19,6 +19,9 @@ uint64_t pl_count_overfull_vertices(const pl_geometry *geometry, pl_weight_room 
 /* Whether fitting may change any of its values. */
 bool pl_needs_fitting(const pl_geometry *geometry, pl_weight_room room);
 
+/* Rounds weights that add up to 1 to multiples of 1 / steps that do too. */
+void pl_round_weights(double *weights, size_t count, uint32_t steps);
+
 /* Writes one set of the joints or weights of a vertex: the heaviest that there is room for, which
  * add up to 1 once they are stored. */
 void pl_fit_influences(const pl_geometry *geometry, size_t vertex, pl_weight_room room,

@@ -2,6 +2,7 @@
  * it may make several channels. Value tracks go through KHR_animation_pointer. */
 #include "scene/animatable.h"
 #include "scene/type_names.h"
+#include "write/cook/cook.h"
 #include "write/gltf/document.h"
 #include "write/gltf/hierarchy.h"
 #include "write/gltf/keyframes.h"
@@ -23,7 +24,9 @@ typedef struct animator {
     pl_writer *writer;
     PL_ARRAY(channel) channels;
     PL_ARRAY(pl_sampler) samplers;
+    pl_table samplers_by_keys;
     const plinth_track *track;
+    const pl_cooked_track *next_cooked;    /* for the next of the animations' `tracks`, or NULL */
     float factor;                          /* from its values to glTF's */
     const plinth_track *(*base_colors)[2]; /* for each material, its colour's and its opacity's */
 } animator;
@@ -131,7 +134,26 @@ static bool aim_at_material(animator *at, size_t index) {
     return true;
 }
 
-static void add_track(animator *at, const plinth_track *track) {
+/* In a compressed file, the channels of an animation share equal samplers. */
+static void list_sampler(animator *at, const plinth_animation *animation, pl_sampler sampler,
+                         size_t first_channel) {
+    pl_load *load = at->writer->load;
+    const uint64_t key[] = {sampler.input, sampler.output, sampler.interpolation,
+                            (uintptr_t)sampler.metadata};
+    uint32_t *equal = at->writer->cooking ? pl_table_place(load, &at->samplers_by_keys,
+                                                           animation->index, PL_KEY_OF(key))
+                                          : NULL;
+    for (size_t i = first_channel; equal && *equal != PL_NONE && i < at->channels.count; i++) {
+        at->channels.items[i].sampler = *equal;
+    }
+    if ((!equal || *equal == PL_NONE) && PL_APPEND(load, &at->samplers, sampler) && equal) {
+        *equal = (uint32_t)at->samplers.count - 1;
+    }
+}
+
+/* `cooked` has its keys, or is NULL. */
+static void add_track(animator *at, const plinth_animation *animation, const plinth_track *track,
+                      const pl_cooked_track *cooked) {
     pl_writer *writer = at->writer;
     size_t channels_before = at->channels.count;
     const plinth_track **halves =
@@ -150,9 +172,10 @@ static void add_track(animator *at, const plinth_track *track) {
         aim_at_material(at, writer->maps->materials.items[track->material->index].copy);
     }
     if (at->channels.count > channels_before) {
-        pl_sampler sampler = halves ? pl_add_base_color_sampler(writer, halves[0], halves[1])
-                                    : pl_add_sampler(writer, track, at->factor);
-        (void)PL_APPEND(writer->load, &at->samplers, sampler);
+        pl_sampler sampler = cooked   ? pl_add_cooked_sampler(writer, cooked)
+                             : halves ? pl_add_base_color_sampler(writer, halves[0], halves[1])
+                                      : pl_add_sampler(writer, track, at->factor);
+        list_sampler(at, animation, sampler, channels_before);
     }
     if (halves) {
         halves[0] = halves[1] = NULL;
@@ -169,10 +192,13 @@ static bool list_channels(animator *at, const plinth_animation *animation) {
         }
     }
     for (size_t i = 0; i < animation->track_count; i++) {
-        add_track(at, animation->tracks[i]);
+        const pl_cooked_track *cooked = at->next_cooked ? at->next_cooked++ : NULL;
+        if (!cooked || !cooked->is_at_rest) {
+            add_track(at, animation, animation->tracks[i], cooked);
+        }
     }
     for (size_t i = 0; i < animation->value_track_count; i++) {
-        add_track(at, animation->value_tracks[i]);
+        add_track(at, animation, animation->value_tracks[i], NULL);
     }
     return !pl_failed(at->writer->load);
 }
@@ -203,7 +229,9 @@ static void write_sampler(pl_writer *writer, const pl_sampler *sampler) {
     pl_object object = pl_begin_item(writer, NULL);
     pl_json_put_integer(writer->json, "input", sampler->input);
     pl_json_put_integer(writer->json, "output", sampler->output);
-    pl_json_put_string(writer->json, "interpolation", names[sampler->interpolation]);
+    if (sampler->interpolation != PLINTH_INTERPOLATION_LINEAR || !writer->cooking) {
+        pl_json_put_string(writer->json, "interpolation", names[sampler->interpolation]);
+    }
     pl_end_with_metadata(&object, sampler->metadata);
 }
 
@@ -226,6 +254,7 @@ static void write_animation(const animator *at, const plinth_animation *animatio
 void pl_write_animations(pl_writer *writer) {
     const plinth_scene *scene = writer->scene;
     animator at = {.writer = writer,
+                   .next_cooked = writer->cooking ? writer->cooking->tracks.items : NULL,
                    .base_colors = pl_scratch_record(writer->load, scene->material_count,
                                                     sizeof *at.base_colors)};
     bool is_open = false;

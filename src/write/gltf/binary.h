@@ -1,24 +1,8 @@
-/* The document's one buffer: its views, and the accessors that read them. Each function that adds
- * one returns its index. */
+/* The accessors that read the views. Each function that adds one returns its index. */
 #ifndef PL_WRITE_GLTF_BINARY_H
 #define PL_WRITE_GLTF_BINARY_H
 
-#include "formats/gltf/geometry/items.h"
-#include "write/gltf/writer.h"
-
-#define PL_GLTF_ALIGNMENT 4
-
-static inline uint64_t pl_gltf_aligned(uint64_t size) {
-    return (size + PL_GLTF_ALIGNMENT - 1) / PL_GLTF_ALIGNMENT * PL_GLTF_ALIGNMENT;
-}
-
-typedef struct pl_view {
-    pl_span bytes;        /* which must last as long as the write */
-    size_t vertex_stride; /* 0 unless it holds vertices */
-    bool holds_indices;
-} pl_view;
-
-uint32_t pl_add_view(pl_writer *writer, pl_view view);
+#include "write/gltf/views.h"
 
 typedef struct pl_accessor {
     uint32_t view; /* PL_NONE: all zeros, but for the sparse values */
@@ -28,19 +12,23 @@ typedef struct pl_accessor {
     size_t count, width;
     const plinth_bounds *range; /* glTF wants the extremes of positions and times; or NULL */
     size_t sparse_count;
-    uint32_t sparse_index_view, sparse_value_view; /* of 32-bit indices, and of floats */
+    pl_view_place sparse_indices, sparse_values; /* of 32 bits, and floats */
 } pl_accessor;
 
 uint32_t pl_add_accessor(pl_writer *writer, pl_accessor accessor);
 
-typedef enum pl_float_use {
-    PL_PLAIN_FLOATS,
+typedef enum pl_accessor_use {
+    PL_PLAIN_DATA,
     PL_TIMES,
-    PL_PER_VERTEX
-} pl_float_use;
+    PL_PER_VERTEX,
+    PL_PER_VERTEX_POSITIONS
+} pl_accessor_use;
 
-/* A view and an accessor for `count` items of `width` floats. */
+/* For `count` items of `width` floats, with a view. They stay exact, even in a compressed file. */
 uint32_t pl_add_floats(pl_writer *writer, const float *values, size_t count, size_t width,
-                       pl_float_use use);
+                       pl_accessor_use use);
+
+/* For a column, in a compressed view. Equal columns get one accessor. */
+uint32_t pl_add_column(pl_writer *writer, const pl_column *column, pl_accessor_use use);
 
 #endif

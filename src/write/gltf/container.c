@@ -3,7 +3,7 @@
  * machine. */
 #include "write/gltf/container.h"
 
-#include "write/gltf/binary.h"
+#include "write/gltf/views.h"
 
 #include <stdio.h>
 
@@ -13,14 +13,16 @@ enum {
     CHUNK_HEADER_SIZE = 8
 };
 
-static const char data_uri[] = "data:application/octet-stream;base64,";
-static const char end_of_uri[] = "\"}\n  ]\n}\n";
+static const char data_uri[] = "\"data:application/octet-stream;base64,";
+
+static void put_chunks(pl_stream *to, const pl_writer *writer, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        pl_put(to, writer->document.chunks.items[i].start, writer->document.chunks.items[i].size);
+    }
+}
 
 static void put_text(pl_stream *to, const pl_writer *writer) {
-    const pl_spans *chunks = &writer->document.chunks;
-    for (size_t i = 0; i < chunks->count; i++) {
-        pl_put(to, chunks->items[i].start, chunks->items[i].size);
-    }
+    put_chunks(to, writer, 0, writer->document.chunks.count);
 }
 
 static void put_views(pl_stream *to, const pl_writer *writer) {
@@ -64,18 +66,19 @@ static uint64_t size_of_text(const pl_writer *writer) {
 static void end_text(pl_writer *writer, const pl_destination *destination) {
     pl_json_writer *json = writer->json;
     if (embeds_buffer(writer, destination)) {
-        pl_json_put_verbatim(json, "uri", "\"", 1);
-    } else {
-        if (writer->binary_size > 0 && destination->is_json) {
-            pl_json_put_string(json, "uri",
-                               percent_encoded(writer->load, destination->buffer_name));
-        }
-        if (writer->binary_size > 0) {
-            pl_json_end_object(json);
-            pl_json_end_array(json);
-        }
-        pl_json_end_object(json);
+        pl_json_put_verbatim(json, "uri", data_uri, strlen(data_uri));
+        pl_json_finish(json);
+        writer->uri_chunk = writer->document.chunks.count;
+        (void)PL_APPEND(writer->load, &writer->document.chunks, pl_span_of("\""));
+    } else if (writer->binary_size > 0 && destination->is_json) {
+        pl_json_put_string(json, "uri", percent_encoded(writer->load, destination->buffer_name));
     }
+    if (writer->binary_size > 0) {
+        pl_json_end_object(json);
+        pl_write_fallback_buffer(writer);
+        pl_json_end_array(json);
+    }
+    pl_json_end_object(json);
     pl_json_finish(json);
 }
 
@@ -84,7 +87,7 @@ bool pl_finish_document(pl_writer *writer, const pl_destination *destination, ui
     end_text(writer, destination);
     *size = size_of_text(writer);
     if (embeds_buffer(writer, destination)) {
-        *size += strlen(data_uri) + (writer->binary_size + 2) / 3 * 4 + strlen(end_of_uri);
+        *size += (writer->binary_size + 2) / 3 * 4 + strlen("\n");
     } else if (destination->is_json) {
         *size += strlen("\n");
     } else {
@@ -119,14 +122,14 @@ static void send_glb(pl_stream *to, const pl_writer *writer, uint64_t size) {
 }
 
 static void send_json_with_buffer(pl_stream *to, const pl_writer *writer) {
-    put_text(to, writer);
-    pl_put(to, data_uri, strlen(data_uri));
+    put_chunks(to, writer, 0, writer->uri_chunk);
     pl_flush(to);
     to->is_base64 = true;
     put_views(to, writer);
     pl_flush(to);
     to->is_base64 = false;
-    pl_put(to, end_of_uri, strlen(end_of_uri));
+    put_chunks(to, writer, writer->uri_chunk, writer->document.chunks.count);
+    pl_put(to, "\n", 1);
 }
 
 bool pl_send_document(pl_writer *writer, const pl_destination *destination, uint64_t size) {

@@ -1,9 +1,12 @@
 /* Writes the document's own members, and calls on the files that write its lists. */
 #include "write/gltf/document.h"
 
+#include "write/cook/cook.h"
 #include "write/gltf/hierarchy.h"
+#include "write/gltf/levels.h"
 #include "write/gltf/lights.h"
 #include "write/gltf/metadata.h"
+#include "write/gltf/views.h"
 #include "write/images/maps.h"
 
 #include <stdio.h>
@@ -77,18 +80,30 @@ static void write_variants(pl_object *root) {
     pl_json_end_object(writer->json);
 }
 
+static uint64_t size_of_texts(pl_writer *writer) {
+    return pl_json_finish(writer->json) + pl_json_finish(&writer->accessors.json);
+}
+
 bool pl_write_document(pl_writer *writer, bool is_indented) {
     const plinth_asset *asset = writer->scene->asset;
     writer->json = &writer->document.json;
     begin_text(writer->load, &writer->document, is_indented, 0);
     begin_text(writer->load, &writer->accessors, is_indented, 2);
-    begin_text(writer->load, &writer->views, is_indented, 2);
     if (!pl_list_kept_extensions(writer)) {
         return false;
     }
+    pl_begin_stage(writer->load, 0, 0.25F);
+    if (writer->options->compress) {
+        writer->cooking = pl_cook(writer->load, writer->scene, writer->options);
+        if (!writer->cooking) {
+            return false;
+        }
+    }
+    pl_begin_stage(writer->load, writer->cooking ? 0.25F : 0, 0.55F);
     writer->maps = pl_plan_maps(writer->load, writer->scene,
                                 &(pl_map_rules){.format = "glTF", .options = writer->options});
-    if (!writer->maps || !pl_plan_lights(writer) || !pl_plan_hierarchy(writer)) {
+    if (!writer->maps || !pl_plan_lights(writer) || !pl_plan_levels(writer) ||
+        !pl_plan_hierarchy(writer)) {
         return false;
     }
     pl_object root = pl_begin_item(writer, NULL);
@@ -97,12 +112,20 @@ bool pl_write_document(pl_writer *writer, bool is_indented) {
     pl_write_nodes(writer);
     pl_write_meshes(writer);
     pl_write_materials(writer);
+    writer->content = PL_TEXTURES;
     pl_write_textures(writer);
+    writer->content = PL_GEOMETRY;
     pl_write_cameras(writer);
     pl_write_skins(writer);
+    writer->content = PL_ANIMATION;
+    uint64_t size_before = size_of_texts(writer);
     pl_write_animations(writer);
+    writer->animation_text_size = size_of_texts(writer) - size_before;
     insert_list(writer, "accessors", &writer->accessors);
-    insert_list(writer, "bufferViews", &writer->views);
+    pl_begin_stage(writer->load, 0.55F, 0.6F);
+    if (!pl_write_views(writer)) {
+        return false;
+    }
     pl_write_lights(&root);
     write_variants(&root);
     pl_write_text(&root, asset->file_extensions, asset->file_extras);

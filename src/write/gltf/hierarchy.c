@@ -4,12 +4,14 @@
 
 #include "base/math/matrix.h"
 #include "base/math/transform.h"
+#include "write/gltf/levels.h"
 #include "write/gltf/lights.h"
 #include "write/gltf/shear.h"
 
 /* What must be known of one of the scene's nodes meanwhile. */
 typedef struct node_notes {
     bool moves, moves_outer_scale;
+    bool is_joint;
     bool is_in_other_scene;       /* of a root */
     const plinth_skin *last_skin; /* that has it as a joint */
 } node_notes;
@@ -97,6 +99,14 @@ static bool is_instanced(const plinth_node *node) {
     return is_wanted;
 }
 
+/* A level of detail takes the place of a whole node, so that may be nothing but a still mesh. */
+static bool must_stand_alone(const planner *work, const plinth_node *node) {
+    const node_notes *notes = &work->notes[node->index];
+    return work->writer->levels[node->mesh->index].count > 0 &&
+           (node->child_count > 0 || node->camera || node->light || notes->moves ||
+            notes->is_joint || work->hidings[node->index].hiding.animated_by);
+}
+
 static bool place_mesh(const planner *work, const plinth_node *node, pl_hiding hiding) {
     pl_hierarchy *tree = work->tree;
     pl_node_places *places = &tree->places[node->index];
@@ -106,6 +116,11 @@ static bool place_mesh(const planner *work, const plinth_node *node, pl_hiding h
     }
     if (has_instances || (node->instance_count == 1 && pl_is_identity(node->mesh_to_node))) {
         pl_gltf_node *holder = holder_for(tree, node, "mesh", pl_identity_transform(), hiding);
+        if (!holder->role && must_stand_alone(work, node)) {
+            holder =
+                &tree->nodes
+                     .items[add_node(tree, node, "mesh", node->index, pl_identity_transform())];
+        }
         holder->has_mesh = true;
         holder->has_instances = has_instances;
         places->first_holder = (uint32_t)(holder - tree->nodes.items);
@@ -337,6 +352,11 @@ bool pl_plan_hierarchy(pl_writer *writer) {
     }
     for (size_t i = 0; i < scene->animation_count; i++) {
         note_motion(scene->animations[i], work.notes);
+    }
+    for (size_t i = 0; i < scene->skin_count; i++) {
+        for (size_t k = 0; k < scene->skins[i]->joint_count; k++) {
+            work.notes[scene->skins[i]->joints[k]->index].is_joint = true;
+        }
     }
     bool is_placed = place_nodes(&work), lacks_root = false;
     for (size_t i = 0; is_placed && i < scene->skin_count; i++) {

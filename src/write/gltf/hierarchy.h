@@ -14,6 +14,7 @@ typedef struct pl_gltf_node {
     plinth_transform transform; /* with no outer_scale */
     uint32_t parent, first_child, next_sibling;
     bool has_mesh, has_instances, has_camera, has_light; /* those of its source */
+    const uint32_t *instance_accessors;                  /* once it is written */
     pl_hiding hiding;
     uint32_t next_follower; /* of the same visibility tracks */
     uint32_t last_scene;    /* plus 1, that has listed it as a root */

@@ -8,7 +8,7 @@
 
 /* Tracks often have the same times, and may have the same values. Those are stored once. */
 static uint32_t add_once(pl_writer *writer, const float *values, size_t count, size_t width,
-                         pl_float_use use) {
+                         pl_accessor_use use) {
     const pl_span bytes = {(const char *)values, count * width * sizeof *values};
     uint32_t *accessor = pl_table_place(writer->load, &writer->accessors_by_values,
                                         use == PL_TIMES ? 0 : width, bytes);
@@ -55,8 +55,14 @@ pl_sampler pl_add_sampler(pl_writer *writer, const plinth_track *track, float fa
     sampler.output = track->property == PLINTH_PROPERTY_VISIBILITY
                          ? add_booleans(writer, values, count)
                          : add_once(writer, multiplied(writer->load, values, count * width, factor),
-                                    count, width, PL_PLAIN_FLOATS);
+                                    count, width, PL_PLAIN_DATA);
     return sampler;
+}
+
+pl_sampler pl_add_cooked_sampler(pl_writer *writer, const pl_cooked_track *track) {
+    uint32_t input = pl_add_column(writer, &track->times, PL_TIMES);
+    return (pl_sampler){input, pl_add_column(writer, &track->values, PL_PLAIN_DATA),
+                        track->interpolation, track->source->sampler_metadata};
 }
 
 /* ---- Colour and opacity together ----------------------------------------------------------- */

@@ -1,131 +1,15 @@
-/* glTF's meshes. A part becomes a primitive, whose accessors point into the scene's buffers as they
- * are. */
-#include "base/math/bounds.h"
-#include "mesh/layout/encode.h"
+/* glTF's meshes: the scene's, and then those of their levels of detail. A part is a primitive. */
 #include "write/gltf/custom_attributes.h"
 #include "write/gltf/document.h"
 #include "write/gltf/hierarchy.h"
 #include "write/gltf/layout.h"
+#include "write/gltf/levels.h"
 #include "write/gltf/materials.h"
 #include "write/gltf/metadata.h"
-#include "write/gltf/morphs.h"
+#include "write/gltf/primitives.h"
+#include "write/indices.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-/* The views of one set of the scene's buffers. */
-typedef struct buffer_views {
-    uint32_t streams[PLINTH_MAX_STREAMS], indices;
-} buffer_views;
-
-static buffer_views add_views(pl_writer *writer, const plinth_buffers *buffers) {
-    buffer_views views;
-    memset(&views, 0xFF, sizeof views);
-    for (size_t i = 0; i < buffers->attribute_count; i++) {
-        uint32_t index = buffers->attributes[i]->stream;
-        const plinth_stream *stream = buffers->streams[index];
-        if (buffers->attributes[i]->semantic != PLINTH_CUSTOM && views.streams[index] == PL_NONE) {
-            views.streams[index] = pl_add_view(
-                writer, (pl_view){{stream->vertices, buffers->vertex_count * stream->stride},
-                                  stream->stride,
-                                  false});
-        }
-    }
-    if (buffers->index_size > 0) {
-        views.indices = pl_add_view(
-            writer,
-            (pl_view){{buffers->indices, buffers->index_count * buffers->index_size}, 0, true});
-    }
-    return views;
-}
-
-/* ---- Attributes ---------------------------------------------------------------------------- */
-
-static pl_gltf_component component_of(plinth_component_type type) {
-    switch (type) {
-    case PLINTH_SNORM8: return PL_GLTF_INT8;
-    case PLINTH_UINT8:
-    case PLINTH_UNORM8: return PL_GLTF_UINT8;
-    case PLINTH_SNORM16: return PL_GLTF_INT16;
-    case PLINTH_UINT16:
-    case PLINTH_UNORM16: return PL_GLTF_UINT16;
-    default: return PL_GLTF_FLOAT; /* layout.c refuses the other types */
-    }
-}
-
-/* glTF wants the extremes as they are stored, so for a normalised type they are integers. */
-static plinth_bounds stored_range(const plinth_part *part, plinth_component_type type) {
-    if (type == PLINTH_FLOAT32) {
-        return part->bounds;
-    }
-    plinth_bounds range = pl_empty_bounds();
-    for (size_t i = 0; i < part->vertex_count; i++) {
-        float point[4];
-        plinth_read_attribute(part->buffers, PLINTH_POSITION, 0, part->first_vertex + i, 1, 4,
-                              point);
-        pl_include_point(&range, point);
-    }
-    for (size_t axis = 0; axis < 3; axis++) {
-        range.min[axis] = (float)round(range.min[axis] * pl_component_kind_of(type)->one);
-        range.max[axis] = (float)round(range.max[axis] * pl_component_kind_of(type)->one);
-    }
-    return range;
-}
-
-/* glTF has no base vertex, so the accessor starts at the part's first. */
-static void write_attribute(pl_writer *writer, const plinth_part *part, const buffer_views *views,
-                            const plinth_attribute *attribute) {
-    const plinth_buffers *buffers = part->buffers;
-    bool is_position = attribute->semantic == PLINTH_POSITION;
-    const plinth_bounds range =
-        is_position ? stored_range(part, attribute->type) : (plinth_bounds){0};
-    uint32_t accessor = pl_add_accessor(
-        writer, (pl_accessor){.view = views->streams[attribute->stream],
-                              .offset = (uint64_t)part->first_vertex *
-                                            buffers->streams[attribute->stream]->stride +
-                                        attribute->offset,
-                              .component = component_of(attribute->type),
-                              .is_normalized = attribute->type != PLINTH_FLOAT32 &&
-                                               attribute->semantic != PLINTH_JOINTS,
-                              .count = part->vertex_count,
-                              .width = pl_gltf_component_count(attribute),
-                              .range = is_position ? &range : NULL});
-    if (pl_needs_quantization(attribute)) {
-        pl_use_extension(writer, "KHR_mesh_quantization", true);
-    }
-    /* Sets may have no gaps. Textures name uv sets by number, so the next one fills a gap too. */
-    uint32_t set = attribute->set;
-    do {
-        pl_json_put_integer(
-            writer->json, pl_name_gltf_attribute(buffers, attribute->semantic, set).text, accessor);
-    } while (attribute->semantic == PLINTH_UV && set > 0 &&
-             !plinth_find_attribute(buffers, PLINTH_UV, --set));
-}
-
-/* For a scene with absolute_indices: a copy of the part's, counted from its first vertex. */
-static uint32_t add_relative_indices(pl_writer *writer, const plinth_part *part) {
-    size_t size = part->buffers->index_size;
-    char *copy = pl_scratch_record(writer->load, part->index_count, size);
-    for (size_t i = 0; copy && i < part->index_count; i++) {
-        uint32_t index = 0;
-        memcpy(&index, (const char *)part->buffers->indices + (part->first_index + i) * size, size);
-        index -= part->first_vertex;
-        memcpy(copy + i * size, &index, size);
-    }
-    return pl_add_view(writer, (pl_view){{copy, part->index_count * size}, 0, true});
-}
-
-static void write_indices(pl_writer *writer, const plinth_part *part, const buffer_views *views) {
-    size_t size = part->buffers->index_size;
-    bool is_relative = part->base_vertex == part->first_vertex;
-    pl_accessor accessor = {.view =
-                                is_relative ? views->indices : add_relative_indices(writer, part),
-                            .offset = is_relative ? (uint64_t)part->first_index * size : 0,
-                            .component = size == sizeof(uint16_t) ? PL_GLTF_UINT16 : PL_GLTF_UINT32,
-                            .count = part->index_count,
-                            .width = 1};
-    pl_json_put_integer(writer->json, "indices", pl_add_accessor(writer, accessor));
-}
 
 /* ---- Primitives ---------------------------------------------------------------------------- */
 
@@ -175,31 +59,83 @@ static void write_variant_mappings(pl_object *primitive, const plinth_part *part
     pl_release(writer->load, list);
 }
 
-static void write_primitive(pl_writer *writer, const plinth_part *part, const buffer_views *views) {
-    static const unsigned modes[] = {
-        [PLINTH_POINTS] = 0, [PLINTH_LINES] = 1, [PLINTH_TRIANGLES] = 4};
+static bool has_uv_set(const plinth_buffers *buffers, const pl_primitive *accessors, uint32_t set) {
+    for (size_t i = 0; i < buffers->attribute_count; i++) {
+        if (buffers->attributes[i]->semantic == PLINTH_UV && buffers->attributes[i]->set == set) {
+            return accessors->attributes[i] != PL_NONE;
+        }
+    }
+    return false;
+}
+
+static void write_attributes(pl_writer *writer, const plinth_part *part,
+                             const pl_primitive *accessors) {
     const plinth_buffers *buffers = part->buffers;
-    pl_object primitive = pl_begin_item(writer, NULL);
     pl_json_begin_object(writer->json, "attributes");
     for (size_t i = 0; i < buffers->attribute_count; i++) {
-        if (buffers->attributes[i]->semantic != PLINTH_CUSTOM) {
-            write_attribute(writer, part, views, buffers->attributes[i]);
+        plinth_semantic semantic = buffers->attributes[i]->semantic;
+        uint32_t set = buffers->attributes[i]->set;
+        /* Sets may have no gaps. Textures name uv sets by number, so the next one fills a gap too.
+         */
+        for (bool is_due = accessors->attributes[i] != PL_NONE; is_due;
+             is_due = semantic == PLINTH_UV && set > 0 && !has_uv_set(buffers, accessors, --set)) {
+            pl_json_put_integer(writer->json, pl_name_gltf_attribute(buffers, semantic, set).text,
+                                accessors->attributes[i]);
         }
     }
     pl_write_custom_attributes(writer, part->custom_attributes, part->custom_attribute_count,
-                               part->vertex_count, PL_PER_VERTEX);
+                               accessors->attributes + buffers->attribute_count);
     pl_json_end_object(writer->json);
-    if (buffers->index_size > 0) {
-        write_indices(writer, part, views);
+}
+
+/* Every target names the same attributes, since three.js fills a gap with the vertices themselves.
+ */
+static void write_morph_targets(pl_json_writer *json, const plinth_part *part,
+                                const pl_primitive *accessors) {
+    const uint32_t *next = accessors->deltas;
+    pl_json_begin_array(json, "targets");
+    for (size_t target = 0; target < part->morph_count; target++) {
+        pl_json_begin_object(json, NULL);
+        for (uint64_t left = accessors->morphed; left; left &= left - 1) {
+            const plinth_attribute *attribute = part->buffers->attributes[pl_lowest_bit(left)];
+            pl_json_put_integer(
+                json,
+                pl_name_gltf_attribute(part->buffers, attribute->semantic, attribute->set).text,
+                *next++);
+        }
+        pl_json_end_object(json);
+    }
+    pl_json_end_array(json);
+}
+
+/* Past its last level, a part repeats that one. */
+static void write_primitive(pl_writer *writer, const plinth_part *part,
+                            const pl_primitive *accessors, size_t level) {
+    static const unsigned modes[] = {
+        [PLINTH_POINTS] = 0, [PLINTH_LINES] = 1, [PLINTH_TRIANGLES] = 4};
+    size_t own_level = PL_MIN(level, part->lod_count);
+    pl_object primitive = pl_begin_item(writer, NULL);
+    write_attributes(writer, part, accessors);
+    if (accessors->indices) {
+        pl_json_put_integer(writer->json, "indices", accessors->indices[own_level]);
     }
     pl_json_put_integer(writer->json, "material",
-                        pl_material_index_for(writer, part->material, buffers));
-    pl_json_put_integer(writer->json, "mode", modes[part->topology]);
-    pl_write_morph_targets(writer, part);
+                        pl_material_index_for(writer, part->material, part->buffers));
+    pl_put_unless_default(writer, "mode", modes[part->topology], modes[PLINTH_TRIANGLES]);
+    if (part->morph_count > 0) {
+        write_morph_targets(writer->json, part, accessors);
+    }
     if (part->variant_materials) {
         write_variant_mappings(&primitive, part);
     }
-    pl_end_with_text(&primitive, part->extensions, part->extras);
+    pl_write_text(&primitive, level == 0 ? part->extensions : NULL,
+                  level == 0 ? part->extras : NULL);
+    if (level > 0) {
+        pl_json_begin_object(writer->json, "extras");
+        pl_json_put_float(writer->json, "lodError", pl_level_of(part, own_level).error);
+        pl_json_end_object(writer->json);
+    }
+    pl_json_end_object(writer->json);
 }
 
 /* ---- Meshes -------------------------------------------------------------------------------- */
@@ -210,15 +146,11 @@ static bool lacks_target_names(const plinth_mesh *mesh) {
     for (size_t i = 0; i < mesh->morph_count; i++) {
         has_names |= *mesh->morph_names[i] != '\0';
     }
-    return has_names &&
-           (!mesh->extras || (mesh->extras[0] == '{' && !strstr(mesh->extras, "\"targetNames\":")));
+    return has_names && pl_may_add_to_extras(mesh->extras, "\"targetNames\":");
 }
 
 static void write_extras_with_names(pl_json_writer *json, const plinth_mesh *mesh) {
-    pl_json_begin_object(json, "extras");
-    if (mesh->extras && strlen(mesh->extras) > strlen("{}")) {
-        pl_json_put_verbatim(json, NULL, mesh->extras + 1, strlen(mesh->extras) - strlen("{}"));
-    }
+    pl_open_extras(json, mesh->extras);
     pl_json_begin_array(json, "targetNames");
     for (size_t i = 0; i < mesh->morph_count; i++) {
         pl_json_put_string(json, NULL, mesh->morph_names[i]);
@@ -227,36 +159,41 @@ static void write_extras_with_names(pl_json_writer *json, const plinth_mesh *mes
     pl_json_end_object(json);
 }
 
-static void write_mesh(pl_writer *writer, const plinth_mesh *mesh, const buffer_views *views) {
+static void write_mesh(pl_writer *writer, const plinth_mesh *mesh, const pl_primitive *primitives,
+                       size_t level) {
     const float *weights = writer->hierarchy->mesh_weights[mesh->index];
-    pl_object object = pl_begin_item(writer, mesh->name);
+    pl_object object = pl_begin_item(writer, level == 0 ? mesh->name : NULL);
     pl_json_begin_array(writer->json, "primitives");
     for (size_t i = 0; i < mesh->part_count && !pl_failed(writer->load); i++) {
-        write_primitive(writer, mesh->parts[i], &views[mesh->parts[i]->buffers->index]);
+        write_primitive(writer, mesh->parts[i], &primitives[i], level);
     }
     pl_json_end_array(writer->json);
     if (weights) {
         pl_json_put_floats(writer->json, "weights", weights, mesh->morph_count);
     }
-    bool adds_names = lacks_target_names(mesh);
+    bool adds_names = level == 0 && lacks_target_names(mesh);
+    pl_write_text(&object, level == 0 ? mesh->extensions : NULL,
+                  level == 0 && !adds_names ? mesh->extras : NULL);
     if (adds_names) {
         write_extras_with_names(writer->json, mesh);
     }
-    pl_end_with_text(&object, mesh->extensions, adds_names ? NULL : mesh->extras);
+    pl_json_end_object(writer->json);
 }
 
 void pl_write_meshes(pl_writer *writer) {
     const plinth_scene *scene = writer->scene;
-    buffer_views *views = pl_scratch_record(writer->load, scene->buffers_count, sizeof *views);
-    if (!views || scene->mesh_count == 0) {
+    const pl_primitive *primitives = scene->mesh_count > 0 ? pl_add_primitives(writer) : NULL;
+    if (!primitives) {
         return;
     }
-    for (size_t i = 0; i < scene->buffers_count; i++) {
-        views[i] = add_views(writer, scene->buffers[i]);
-    }
     pl_json_begin_array(writer->json, "meshes");
-    for (size_t i = 0; i < scene->mesh_count; i++) {
-        write_mesh(writer, scene->meshes[i], views);
+    for (size_t i = 0, first = 0; i < scene->mesh_count; first += scene->meshes[i++]->part_count) {
+        write_mesh(writer, scene->meshes[i], primitives + first, 0);
+    }
+    for (size_t i = 0, first = 0; i < scene->mesh_count; first += scene->meshes[i++]->part_count) {
+        for (size_t level = 1; level <= writer->levels[i].count; level++) {
+            write_mesh(writer, scene->meshes[i], primitives + first, level);
+        }
     }
     pl_json_end_array(writer->json);
 }

@@ -180,6 +180,17 @@ void pl_end_with_text(pl_object *object, const char *extensions, const char *ext
     pl_json_end_object(object->writer->json);
 }
 
+bool pl_may_add_to_extras(const char *extras, const char *spelling) {
+    return !extras || (extras[0] == '{' && !strstr(extras, spelling));
+}
+
+void pl_open_extras(pl_json_writer *json, const char *extras) {
+    pl_json_begin_object(json, "extras");
+    if (extras && strlen(extras) > strlen("{}")) {
+        pl_json_put_verbatim(json, NULL, extras + 1, strlen(extras) - strlen("{}"));
+    }
+}
+
 void pl_end_with_metadata(pl_object *object, const plinth_metadata *metadata) {
     pl_end_with_text(object, metadata ? metadata->extensions : NULL,
                      metadata ? metadata->extras : NULL);

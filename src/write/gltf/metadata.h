@@ -22,7 +22,14 @@ void pl_begin_extension(pl_object *object, const char *name);
 void pl_write_text(pl_object *object, const char *extensions, const char *extras);
 void pl_end_with_text(pl_object *object, const char *extensions, const char *extras);
 
-/* The same for metadata, which may be NULL. Its name is left to the caller. */
+/* Whether the scene's `extras`, which may be NULL, can take a member of plinth's. `spelling` is its
+ * key with quotes and a colon. */
+bool pl_may_add_to_extras(const char *extras, const char *spelling);
+
+/* Opens `extras` with the members that such text has. The caller adds its own and closes it. */
+void pl_open_extras(pl_json_writer *json, const char *extras);
+
+/* As pl_end_with_text, for metadata, which may be NULL. Its name is left to the caller. */
 void pl_end_with_metadata(pl_object *object, const plinth_metadata *metadata);
 
 static inline const char *pl_name_in(const plinth_metadata *metadata) {

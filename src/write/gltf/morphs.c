@@ -37,9 +37,9 @@ static void store_sparse(pl_writer *writer, const plinth_deltas *deltas, pl_acce
             memcpy(values + size * next++, delta, size);
         }
     }
-    accessor->sparse_index_view =
+    accessor->sparse_indices.view =
         pl_add_view(writer, (pl_view){.bytes = {(const char *)vertices, count * sizeof *vertices}});
-    accessor->sparse_value_view = pl_add_view(writer, (pl_view){.bytes = {values, count * size}});
+    accessor->sparse_values.view = pl_add_view(writer, (pl_view){.bytes = {values, count * size}});
 }
 
 static void store_dense(pl_writer *writer, const plinth_deltas *deltas, pl_accessor *accessor) {
@@ -60,8 +60,10 @@ static size_t width_of(const plinth_attribute *attribute) {
     return attribute->semantic == PLINTH_TANGENT ? 3 : pl_gltf_component_count(attribute);
 }
 
-static uint32_t add_deltas(pl_writer *writer, const plinth_part *part,
-                           const plinth_attribute *attribute, const plinth_deltas *deltas) {
+uint32_t pl_add_deltas(pl_writer *writer, const plinth_part *part,
+                       const plinth_attribute *attribute, const plinth_deltas *deltas) {
+    static const plinth_deltas none = {0};
+    deltas = deltas ? deltas : &none;
     size_t width = width_of(attribute);
     size_t moved = count_moved(deltas, width);
     bool is_position = attribute->semantic == PLINTH_POSITION;
@@ -85,50 +87,32 @@ static uint32_t add_deltas(pl_writer *writer, const plinth_part *part,
     return pl_add_accessor(writer, accessor);
 }
 
-static const plinth_deltas *find_deltas(const plinth_morph *morph,
-                                        const plinth_attribute *attribute) {
-    for (size_t i = 0; i < morph->deltas_count; i++) {
-        if (morph->deltas[i]->semantic == attribute->semantic &&
-            morph->deltas[i]->set == attribute->set) {
-            return morph->deltas[i];
-        }
+uint32_t pl_add_cooked_deltas(pl_writer *writer, plinth_semantic semantic,
+                              const pl_column *attribute, const pl_cooked_deltas *deltas) {
+    bool is_position = semantic == PLINTH_POSITION;
+    if (deltas->values.bytes && !deltas->vertices.bytes) {
+        return pl_add_column(writer, &deltas->values,
+                             is_position ? PL_PER_VERTEX_POSITIONS : PL_PER_VERTEX);
     }
-    return NULL;
-}
-
-/* A bit for each of the buffers' attributes that any target changes. A target may not be empty. */
-static uint64_t find_morphed(const plinth_part *part) {
-    uint64_t morphed = 0, position = 0;
-    for (size_t i = 0; i < part->buffers->attribute_count; i++) {
-        const plinth_attribute *attribute = part->buffers->attributes[i];
-        position |= (uint64_t)(attribute->semantic == PLINTH_POSITION) << i;
-        for (size_t target = 0; target < part->morph_count; target++) {
-            morphed |= (uint64_t)(find_deltas(part->morphs[target], attribute) != NULL) << i;
-        }
+    plinth_bounds range = {0};
+    pl_accessor accessor = {.view = PL_NONE,
+                            .component = PL_GLTF_FLOAT,
+                            .count = attribute->count,
+                            .width = semantic == PLINTH_TANGENT ? 3 : attribute->width,
+                            .range = is_position ? &range : NULL};
+    if (deltas->vertices.bytes) {
+        pl_include_bounds(&range, &deltas->values.range);
+        accessor.sparse_count = deltas->vertices.count;
+        accessor.sparse_indices = pl_add_to_compressed_view(writer, &deltas->vertices, false);
+        accessor.sparse_values = pl_add_to_compressed_view(writer, &deltas->values, false);
+        return pl_add_accessor(writer, accessor);
     }
-    return morphed ? morphed : position;
-}
-
-/* Every target names the same attributes, since three.js fills a gap with the vertices themselves.
- */
-void pl_write_morph_targets(pl_writer *writer, const plinth_part *part) {
-    static const plinth_deltas none = {0};
-    if (part->morph_count == 0) {
-        return;
+    /* One accessor of zeros does for all the targets that leave a part alone. */
+    const uint64_t key[] = {accessor.count, accessor.width, is_position};
+    uint32_t *zeros =
+        pl_table_place(writer->load, &writer->accessors_by_values, UINT64_MAX, PL_KEY_OF(key));
+    if (zeros && *zeros == PL_NONE) {
+        *zeros = pl_add_accessor(writer, accessor);
     }
-    uint64_t morphed = find_morphed(part);
-    pl_json_begin_array(writer->json, "targets");
-    for (size_t target = 0; target < part->morph_count && !pl_failed(writer->load); target++) {
-        pl_json_begin_object(writer->json, NULL);
-        for (uint64_t left = morphed; left; left &= left - 1) {
-            const plinth_attribute *attribute = part->buffers->attributes[pl_lowest_bit(left)];
-            const plinth_deltas *deltas = find_deltas(part->morphs[target], attribute);
-            pl_json_put_integer(
-                writer->json,
-                pl_name_gltf_attribute(part->buffers, attribute->semantic, attribute->set).text,
-                add_deltas(writer, part, attribute, deltas ? deltas : &none));
-        }
-        pl_json_end_object(writer->json);
-    }
-    pl_json_end_array(writer->json);
+    return zeros ? *zeros : PL_NONE;
 }

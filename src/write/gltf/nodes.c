@@ -4,6 +4,7 @@
 #include "write/gltf/custom_attributes.h"
 #include "write/gltf/document.h"
 #include "write/gltf/hierarchy.h"
+#include "write/gltf/levels.h"
 #include "write/gltf/lights.h"
 
 /* ---- Scenes -------------------------------------------------------------------------------- */
@@ -105,12 +106,15 @@ static void write_children(pl_writer *writer, const pl_gltf_node *node) {
     pl_json_end_array(writer->json);
 }
 
-static void write_instances(pl_object *object, const plinth_node *source) {
-    pl_writer *writer = object->writer;
+/* The accessors of the translations, rotations and scales, and then of the custom attributes. NULL
+ * if the write failed. */
+static const uint32_t *add_instances(pl_writer *writer, const plinth_node *source) {
     size_t count = source->instance_count;
     float *translations = pl_scratch_record(writer->load, count, (3 + 4 + 3) * sizeof(float));
-    if (!translations) {
-        return;
+    uint32_t *accessors =
+        pl_scratch_record(writer->load, 3 + source->instance_attribute_count, sizeof *accessors);
+    if (!translations || !accessors) {
+        return NULL;
     }
     float *rotations = translations + 3 * count, *scales = rotations + 4 * count;
     for (size_t i = 0; i < count; i++) {
@@ -119,24 +123,35 @@ static void write_instances(pl_object *object, const plinth_node *source) {
         memcpy(rotations + 4 * i, transform.rotation, sizeof transform.rotation);
         memcpy(scales + 3 * i, transform.scale, sizeof transform.scale);
     }
+    accessors[0] = pl_add_floats(writer, translations, count, 3, PL_PLAIN_DATA);
+    accessors[1] = pl_add_floats(writer, rotations, count, 4, PL_PLAIN_DATA);
+    accessors[2] = pl_add_floats(writer, scales, count, 3, PL_PLAIN_DATA);
+    for (size_t i = 0; i < source->instance_attribute_count; i++) {
+        accessors[3 + i] =
+            pl_add_custom_attribute(writer, source->instance_attributes[i], count, PL_PLAIN_DATA);
+    }
+    return accessors;
+}
+
+static void write_instances(pl_object *object, const pl_gltf_node *node) {
+    pl_writer *writer = object->writer;
+    const uint32_t *accessors = node->instance_accessors;
     pl_begin_extension(object, "EXT_mesh_gpu_instancing");
     pl_use_extension(writer, "EXT_mesh_gpu_instancing", true);
     pl_json_begin_object(writer->json, "attributes");
-    pl_json_put_integer(writer->json, "TRANSLATION",
-                        pl_add_floats(writer, translations, count, 3, PL_PLAIN_FLOATS));
-    pl_json_put_integer(writer->json, "ROTATION",
-                        pl_add_floats(writer, rotations, count, 4, PL_PLAIN_FLOATS));
-    pl_json_put_integer(writer->json, "SCALE",
-                        pl_add_floats(writer, scales, count, 3, PL_PLAIN_FLOATS));
-    pl_write_custom_attributes(writer, source->instance_attributes,
-                               source->instance_attribute_count, count, PL_PLAIN_FLOATS);
+    pl_json_put_integer(writer->json, "TRANSLATION", accessors[0]);
+    pl_json_put_integer(writer->json, "ROTATION", accessors[1]);
+    pl_json_put_integer(writer->json, "SCALE", accessors[2]);
+    pl_write_custom_attributes(writer, node->source->instance_attributes,
+                               node->source->instance_attribute_count, accessors + 3);
     pl_json_end_object(writer->json);
     pl_json_end_object(writer->json);
 }
 
-static void write_mesh(pl_writer *writer, const plinth_node *source) {
+static void write_mesh(pl_writer *writer, const plinth_node *source, size_t level) {
     const plinth_mesh *mesh = source->mesh;
-    pl_json_put_integer(writer->json, "mesh", mesh->index);
+    pl_json_put_integer(writer->json, "mesh",
+                        level == 0 ? mesh->index : writer->levels[mesh->index].first + level - 1);
     if (source->morph_weights) {
         write_unless(writer->json, "weights", source->morph_weights,
                      writer->hierarchy->mesh_weights[mesh->index], mesh->morph_count);
@@ -146,17 +161,17 @@ static void write_mesh(pl_writer *writer, const plinth_node *source) {
     }
 }
 
-static void write_contents(pl_object *object, const pl_gltf_node *node) {
+static void write_contents(pl_object *object, const pl_gltf_node *node, size_t level) {
     pl_writer *writer = object->writer;
     const plinth_node *source = node->source;
     if (node->has_mesh) {
-        write_mesh(writer, source);
+        write_mesh(writer, source, level);
     }
     if (node->has_camera) {
         pl_json_put_integer(writer->json, "camera", source->camera->index);
     }
-    if (node->has_instances) {
-        write_instances(object, source);
+    if (node->instance_accessors) {
+        write_instances(object, node);
     }
     if (node->has_light) {
         pl_begin_extension(object, "KHR_lights_punctual");
@@ -171,22 +186,49 @@ static void write_contents(pl_object *object, const pl_gltf_node *node) {
     }
 }
 
+static size_t level_count_of(const pl_writer *writer, const pl_gltf_node *node) {
+    return node->has_mesh ? writer->levels[node->source->mesh->index].count : 0;
+}
+
+/* The nodes of its levels of detail are numbered from `first_level`. */
+static void write_node(pl_writer *writer, pl_gltf_node *node, size_t first_level) {
+    const plinth_node *own = node->role ? NULL : node->source;
+    const char *extras = own ? own->extras : NULL;
+    pl_object object = pl_begin_item(writer, own ? own->name : node->role);
+    write_transform(writer, node);
+    write_children(writer, node);
+    if (node->source) {
+        node->instance_accessors = node->has_instances ? add_instances(writer, node->source) : NULL;
+        write_contents(&object, node, 0);
+    }
+    if (level_count_of(writer, node) > 0) {
+        pl_end_with_levels(&object, node->source->mesh, first_level, own ? own->extensions : NULL,
+                           extras);
+    } else {
+        pl_end_with_text(&object, own ? own->extensions : NULL, extras);
+    }
+}
+
 void pl_write_nodes(pl_writer *writer) {
     const pl_hierarchy *tree = writer->hierarchy;
     if (tree->nodes.count == 0) {
         return;
     }
     pl_json_begin_array(writer->json, "nodes");
+    for (size_t i = 0, next = tree->nodes.count; i < tree->nodes.count && !pl_failed(writer->load);
+         i++) {
+        pl_gltf_node *node = &tree->nodes.items[tree->order[i]];
+        write_node(writer, node, next);
+        next += level_count_of(writer, node);
+    }
     for (size_t i = 0; i < tree->nodes.count && !pl_failed(writer->load); i++) {
         const pl_gltf_node *node = &tree->nodes.items[tree->order[i]];
-        const plinth_node *own = node->role ? NULL : node->source;
-        pl_object object = pl_begin_item(writer, own ? own->name : node->role);
-        write_transform(writer, node);
-        write_children(writer, node);
-        if (node->source) {
-            write_contents(&object, node);
+        for (size_t level = 1; level <= level_count_of(writer, node); level++) {
+            pl_object object = pl_begin_item(writer, NULL);
+            write_transform(writer, node);
+            write_contents(&object, node, level);
+            pl_end_with_text(&object, NULL, NULL);
         }
-        pl_end_with_text(&object, own ? own->extensions : NULL, own ? own->extras : NULL);
     }
     pl_json_end_array(writer->json);
 }
@@ -199,7 +241,7 @@ static uint32_t add_bind_matrices(pl_writer *writer, const plinth_skin *skin) {
     for (size_t i = 0; matrices && i < 16 * skin->joint_count; i++) {
         matrices[i] = i % 4 < 3 ? skin->mesh_to_joint[i] : (float)(i % 16 == 15);
     }
-    return pl_add_floats(writer, matrices, skin->joint_count, 16, PL_PLAIN_FLOATS);
+    return pl_add_floats(writer, matrices, skin->joint_count, 16, PL_PLAIN_DATA);
 }
 
 void pl_write_skins(pl_writer *writer) {

@@ -1,0 +1,384 @@
+/* Cooks each track, on all threads: quantises its values, and then keeps the cheapest set of keys
+ * that still passes within the error bound of every key that it had. */
+#include "scene/pose/keys.h"
+#include "base/jobs.h"
+#include "base/math/bounds.h"
+#include "base/math/transform.h"
+#include "scene/origin.h"
+#include "scene/rigs.h"
+#include "write/cook/cook.h"
+
+#define KEYS_PER_WORKER 20000
+#define SAMPLES_PER_SPAN 4 /* of a spline that is tried as straight lines */
+/* About what times of its own cost a track, in bytes: for their JSON, and for each. */
+#define COST_OF_TIMES 120
+#define COST_OF_TIME 2.5
+
+typedef struct fitter {
+    pl_load *load;
+    plinth_track track;
+    double error;   /* by `distance` */
+    float *rounded; /* its values, as a reader will get them */
+    float *sample;  /* room for one */
+} fitter;
+
+/* ---- Errors -------------------------------------------------------------------------------- */
+
+/* Between rotations it is about their angle, and between translations a length. */
+static double distance(const plinth_track *track, const float *first, const float *second) {
+    double square = 0, square_of_sum = 0, largest = 0;
+    for (size_t i = 0; i < track->width; i++) {
+        double difference = (double)first[i] - second[i], sum = (double)first[i] + second[i];
+        square += difference * difference;
+        square_of_sum += sum * sum;
+        largest = PL_MAX(largest, fabs(difference));
+    }
+    return track->property == PLINTH_PROPERTY_ROTATION ? 2 * sqrt(PL_MIN(square, square_of_sum))
+           : track->property == PLINTH_PROPERTY_TRANSLATION ? sqrt(square)
+                                                            : largest;
+}
+
+static const float *value_at(const plinth_track *track, size_t key) {
+    size_t per_key = pl_values_per_key(track);
+    return track->values + (key * per_key + per_key / 2) * track->width;
+}
+
+/* A short motion in a large model is measured against its own length, down to where it is noise. */
+static double translation_error(const pl_error_bounds *bounds, const plinth_track *track) {
+    plinth_bounds path = pl_empty_bounds();
+    for (size_t key = 0; key < track->key_count; key++) {
+        pl_include_point(&path, value_at(track, key));
+    }
+    const plinth_node *parent = track->node->parent;
+    double scale = parent ? pl_greatest_scale(parent->node_to_world) : 1;
+    double own = PL_MOST_SIZES * pl_size_of_bounds(&path);
+    double model = scale > 0 ? bounds->model_size / scale : 0;
+    double least = PL_MIN(model / 64, PL_MAX(own, pl_length(pl_vector_at(path.max, 0))));
+    return bounds->position * (model > 0 ? PL_MIN(model, PL_MAX(own, least)) : own / PL_MOST_SIZES);
+}
+
+static double scale_error(const pl_error_bounds *bounds, const plinth_track *track) {
+    double largest = 0;
+    for (size_t key = 0; key < track->key_count; key++) {
+        largest = PL_MAX(largest, distance(track, value_at(track, key), (const float[3]){0}));
+    }
+    return bounds->position * largest;
+}
+
+static double error_of(const pl_error_bounds *bounds, const plinth_track *track) {
+    switch (track->property) {
+    case PLINTH_PROPERTY_TRANSLATION: return translation_error(bounds, track);
+    case PLINTH_PROPERTY_ROTATION: return bounds->rotation;
+    case PLINTH_PROPERTY_MORPH_WEIGHTS: return bounds->weight;
+    default: return scale_error(bounds, track);
+    }
+}
+
+/* ---- Values -------------------------------------------------------------------------------- */
+
+/* glTF lists weights one by one, but each is most like its own in the key before. */
+static pl_column quantize_weights(const fitter *fit, const float *values, size_t count) {
+    size_t width = fit->track.width;
+    bool are_shares = true;
+    for (size_t i = 0; i < count * width; i++) {
+        are_shares &= values[i] >= 0 && values[i] <= 1;
+    }
+    uint32_t steps = are_shares ? pl_unorm_steps(fit->error) : 0;
+    pl_column column = steps > 0 ? pl_unorm_column(fit->load, values, count * width, 1, steps)
+                                 : pl_grid_column(fit->load, values, count * width, 1,
+                                                  pl_grid_exponent(fit->error / 2));
+    size_t stride = column.stride * width;
+    while (stride % 4 != 0) {
+        stride *= 2;
+    }
+    pl_set_stride(fit->load, &column, stride <= 256 ? stride : 4);
+    return column;
+}
+
+/* Rounding takes at most three quarters of the error, and leaves the rest for dropping keys. */
+static pl_column quantize(const fitter *fit, const float *values, size_t count) {
+    double error = 0.75 * fit->error;
+    switch (fit->track.property) {
+    case PLINTH_PROPERTY_ROTATION: return pl_rotation_column(fit->load, values, count, error);
+    case PLINTH_PROPERTY_MORPH_WEIGHTS: return quantize_weights(fit, values, count);
+    case PLINTH_PROPERTY_TRANSLATION: error /= PL_ROOT_OF_3; break;
+    default: break;
+    }
+    return pl_grid_column(fit->load, values, count, 3, pl_grid_exponent(error));
+}
+
+static bool round_values(fitter *fit) {
+    const plinth_track *track = &fit->track;
+    pl_column column = quantize(fit, track->values, track->key_count);
+    fit->rounded = pl_allocate(fit->load, track->key_count, track->width * sizeof(float));
+    if (!fit->rounded || !pl_decode_column(fit->load, &column, fit->rounded)) {
+        return false;
+    }
+    for (size_t key = 0; column.filter == PL_MESHOPT_QUATERNION && key < track->key_count; key++) {
+        pl_normalize_quaternion(fit->rounded + 4 * key);
+    }
+    pl_release(fit->load, column.bytes);
+    return true;
+}
+
+/* ---- Choosing keys ------------------------------------------------------------------------- */
+
+/* Whether the keys between these two can go. */
+static bool may_span(const fitter *fit, size_t first, size_t last) {
+    const plinth_track *track = &fit->track;
+    const float *from = fit->rounded + first * track->width,
+                *to = fit->rounded + last * track->width;
+    double start = track->times[first], length = track->times[last] - start;
+    for (size_t key = first + 1; key < last; key++) {
+        float share = track->interpolation == PLINTH_INTERPOLATION_STEP
+                          ? 0
+                          : (float)((track->times[key] - start) / length);
+        if (track->property == PLINTH_PROPERTY_ROTATION && !pl_floats_equal(from, to, 4)) {
+            pl_slerp(from, to, share, fit->sample);
+        } else {
+            pl_mix(from, to, share, track->width, fit->sample);
+        }
+        if (distance(track, fit->sample, value_at(track, key)) > fit->error) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Doubles the span while it may, and then halves its way to about the longest. */
+static size_t next_needed_key(const fitter *fit, size_t first) {
+    size_t good = first + 1, bad = fit->track.key_count;
+    for (bool is_doubling = true; bad - good > 1;) {
+        size_t tried = is_doubling ? PL_MIN(2 * good - first, bad - 1) : good + (bad - good) / 2;
+        bool fits = may_span(fit, first, tried);
+        *(fits ? &good : &bad) = tried;
+        is_doubling &= fits;
+    }
+    return good;
+}
+
+static bool may_keep_every(const fitter *fit, size_t step) {
+    size_t last = fit->track.key_count - 1;
+    for (size_t key = 0; key < last; key += step) {
+        if (!may_span(fit, key, PL_MIN(key + step, last))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Lists the keys to keep, and returns how many. Keeping just the needed ones takes times of the
+ * track's own. Keeping every first, second or fourth lets it go on sharing them. */
+static size_t choose_keys(const fitter *fit, size_t users, uint32_t *keys) {
+    size_t last = fit->track.key_count - 1, count = 0, step = 1;
+    for (size_t key = 0; key < last; key = next_needed_key(fit, key)) {
+        keys[count++] = (uint32_t)key;
+    }
+    keys[count++] = (uint32_t)last;
+    while (count > 2 && 2 * step < last && may_keep_every(fit, 2 * step)) {
+        step *= 2;
+    }
+    size_t even_count = (last + step - 1) / step + 1;
+    double cost_of_key = (double)fit->track.width;
+    double own_cost = COST_OF_TIMES + (double)count * (cost_of_key + COST_OF_TIME);
+    double even_cost = (double)even_count * cost_of_key +
+                       (COST_OF_TIMES + (double)even_count * COST_OF_TIME) / sqrt((double)users);
+    if (count <= 2 || own_cost < even_cost) {
+        return count;
+    }
+    for (size_t i = 0; i < even_count; i++) {
+        keys[i] = (uint32_t)PL_MIN(i * step, last);
+    }
+    return even_count;
+}
+
+static bool stays_near(const fitter *fit, const float *value) {
+    size_t key = 0;
+    while (key < fit->track.key_count &&
+           distance(&fit->track, value_at(&fit->track, key), value) <= fit->error) {
+        key++;
+    }
+    return key == fit->track.key_count;
+}
+
+static const float *rest_value_of(const plinth_track *track) {
+    const plinth_transform *rest = &track->node->transform;
+    switch (track->property) {
+    case PLINTH_PROPERTY_TRANSLATION: return rest->translation;
+    case PLINTH_PROPERTY_ROTATION: return rest->rotation;
+    case PLINTH_PROPERTY_SCALE: return rest->scale;
+    case PLINTH_PROPERTY_OUTER_SCALE: return rest->outer_scale;
+    default: return track->node->morph_weights;
+    }
+}
+
+static bool keep_keys(const fitter *fit, const uint32_t *keys, size_t count, pl_cooked_track *out) {
+    const plinth_track *track = &fit->track;
+    float *times = pl_allocate(fit->load, count, (1 + track->width) * sizeof(float));
+    if (!times) {
+        return false;
+    }
+    float *values = times + count;
+    for (size_t i = 0; i < count; i++) {
+        times[i] = track->times[keys[i]];
+        memcpy(values + i * track->width, value_at(track, keys[i]), track->width * sizeof(float));
+    }
+    out->times = pl_float_column(fit->load, times, count, 1);
+    out->values = quantize(fit, values, count);
+    /* A spline or a step needs no name in the JSON if it has one key. */
+    out->interpolation = count > 1 ? track->interpolation : PLINTH_INTERPOLATION_LINEAR;
+    pl_release(fit->load, times);
+    return !pl_failed(fit->load);
+}
+
+static bool fit_keys(fitter *fit, pl_cooked_track *out) {
+    uint32_t *keys = pl_allocate_zeroed(fit->load, fit->track.key_count, sizeof *keys);
+    if (!keys || !round_values(fit)) {
+        return false;
+    }
+    const float *rest = rest_value_of(&fit->track);
+    out->is_at_rest = rest && stays_near(fit, rest);
+    size_t count = stays_near(fit, fit->rounded) ? 1 : choose_keys(fit, out->times_users, keys);
+    bool is_kept = keep_keys(fit, keys, count, out);
+    pl_release(fit->load, keys);
+    pl_release(fit->load, fit->rounded);
+    return is_kept;
+}
+
+/* ---- Splines ------------------------------------------------------------------------------- */
+
+/* A spline with a key for each frame is smaller as straight lines. This makes `fit` those, with the
+ * error that is left, if they are near enough to it. `room` holds their times and values. */
+static bool try_as_lines(fitter *fit, float *room, size_t count) {
+    const plinth_track *spline = &fit->track;
+    plinth_track lines = *spline;
+    float *times = room, *values = room + count, *between = fit->sample + spline->width;
+    lines.interpolation = PLINTH_INTERPOLATION_LINEAR;
+    lines.times = times;
+    lines.values = values;
+    for (size_t i = 0; i < count; i++) {
+        const float *key = spline->times + i / SAMPLES_PER_SPAN;
+        size_t part = i % SAMPLES_PER_SPAN;
+        times[i] = part == 0 ? key[0] : key[0] + (key[1] - key[0]) * (float)part / SAMPLES_PER_SPAN;
+        pl_sample_track(spline, times[i], values + i * spline->width);
+        if (i > 0 && !(times[i] > times[i - 1])) {
+            return false;
+        }
+    }
+    lines.key_count = count;
+    for (size_t i = 1; i < count; i++) {
+        float middle = times[i - 1] + (times[i] - times[i - 1]) / 2;
+        pl_sample_track(spline, middle, fit->sample);
+        pl_sample_track(&lines, middle, between);
+        if (!(distance(spline, fit->sample, between) <= fit->error / 4)) {
+            return false;
+        }
+    }
+    fit->error *= 0.7;
+    fit->track = lines;
+    return pl_are_finite(values, count * lines.width);
+}
+
+/* The errors of its two slopes add up to at most a quarter of theirs, times the span. */
+static bool keep_spline(const fitter *fit, const plinth_track *spline, pl_cooked_track *out) {
+    double longest = 0;
+    for (size_t key = 1; key < spline->key_count; key++) {
+        longest = PL_MAX(longest, (double)spline->times[key] - spline->times[key - 1]);
+    }
+    bool are_weights = spline->property == PLINTH_PROPERTY_MORPH_WEIGHTS;
+    size_t width = are_weights ? 1 : spline->width;
+    double error = fit->error / (1 + longest / 4) / (width == 4 ? 8 : PL_ROOT_OF_3);
+    out->interpolation = PLINTH_INTERPOLATION_CUBIC;
+    out->times = pl_float_column(fit->load, spline->times, spline->key_count, 1);
+    out->values =
+        pl_grid_column(fit->load, spline->values, 3 * spline->key_count * spline->width / width,
+                       width, pl_grid_exponent(error));
+    return !pl_failed(fit->load);
+}
+
+static bool cook_track(void *context, size_t task, uint32_t worker) {
+    (void)worker;
+    const pl_cooking *cooking = context;
+    pl_load *load = cooking->load;
+    pl_cooked_track *out = &cooking->tracks.items[task];
+    const plinth_track *track = out->source;
+    bool is_spline = track->interpolation == PLINTH_INTERPOLATION_CUBIC;
+    size_t sample_count = is_spline ? (track->key_count - 1) * SAMPLES_PER_SPAN + 1 : 0;
+    float *room = pl_allocate(load, 2 + sample_count, (1 + track->width) * sizeof(float));
+    fitter fit = {load, *track, error_of(&cooking->bounds, track), NULL, room};
+    bool is_done = room && (!is_spline || try_as_lines(&fit, room + 2 * track->width, sample_count)
+                                ? fit_keys(&fit, out)
+                                : keep_spline(&fit, track, out));
+    pl_release(load, room);
+    return is_done;
+}
+
+/* ---- Whole animations ---------------------------------------------------------------------- */
+
+static float end_of(const plinth_track *track) {
+    return track->times[track->key_count - 1];
+}
+
+/* A glTF animation ends with its last key. If all the tracks that reach its end are constant, the
+ * one key of the first of them moves there. */
+static void keep_duration(pl_cooked_track *tracks, size_t count) {
+    pl_cooked_track *last = tracks;
+    for (pl_cooked_track *track = tracks; track < tracks + count; track++) {
+        float end = end_of(track->source);
+        bool moves = track->times.count > 1 && !track->is_at_rest;
+        last = end > end_of(last->source) || (end == end_of(last->source) && moves) ? track : last;
+    }
+    last->is_at_rest = false;
+    if (last->times.count == 1) {
+        *(float *)last->times.bytes = last->times.range.min[0] = last->times.range.max[0] =
+            end_of(last->source);
+    }
+}
+
+static bool count_users_of_times(pl_cooking *cooking) {
+    pl_table users = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < cooking->tracks.count; i++) {
+            pl_cooked_track *track = &cooking->tracks.items[i];
+            const float times[] = {track->source->times[0], end_of(track->source)};
+            uint32_t *count =
+                pl_table_place(cooking->load, &users, track->source->key_count, PL_KEY_OF(times));
+            if (!count) {
+                return false;
+            }
+            *count = *count == PL_NONE ? 1 : *count + (pass == 0);
+            track->times_users = *count;
+        }
+    }
+    return true;
+}
+
+bool pl_cook_tracks(pl_cooking *cooking) {
+    pl_load *load = cooking->load;
+    const plinth_scene *scene = cooking->scene;
+    uint64_t key_count = 0;
+    for (size_t i = 0; i < scene->animation_count; i++) {
+        for (size_t k = 0; k < scene->animations[i]->track_count; k++) {
+            const plinth_track *track = scene->animations[i]->tracks[k];
+            key_count += track->key_count;
+            (void)PL_APPEND(load, &cooking->tracks, (pl_cooked_track){.source = track});
+        }
+    }
+    if (pl_failed(load) || !count_users_of_times(cooking) ||
+        !pl_run_tasks(load, pl_worker_count(load, key_count, KEYS_PER_WORKER),
+                      cooking->tracks.count, cook_track, cooking)) {
+        return false;
+    }
+    /* A clip with no mesh is for other models, whose rest poses differ from its own. */
+    for (size_t i = 0; scene->mesh_count == 0 && i < cooking->tracks.count; i++) {
+        cooking->tracks.items[i].is_at_rest = false;
+    }
+    for (size_t i = 0, first = 0; i < scene->animation_count; i++) {
+        size_t count = scene->animations[i]->track_count;
+        if (count > 0) {
+            keep_duration(cooking->tracks.items + first, count);
+        }
+        first += count;
+    }
+    return true;
+}
