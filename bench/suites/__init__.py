@@ -6,8 +6,8 @@ from typing import Callable
 
 from ..harness import Harness
 from ..workloads import Workloads
-from . import basis, batch, collada, engine, fbx, gltf, huge, idle, images, meshopt, obj, peers, printing
-from . import release, render, scaling, scans, spellings, usd, web
+from . import basis, batch, collada, cook, engine, fbx, gltf, huge, idle, images, meshopt, obj, peers
+from . import printing, release, render, scaling, scans, spellings, uastc, usd, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "peers": peers.run,
@@ -26,6 +26,8 @@ SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "engine": engine.run,
     "images": images.run,
     "basis": basis.run,
+    "uastc": uastc.run,
+    "cook": cook.run,
     "batch": batch.run,
     "idle": idle.run,
     "render": render.run,

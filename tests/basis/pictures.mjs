@@ -1,4 +1,4 @@
-// Pictures to encode, the same on every run.
+// Pictures to encode, the same on every run, and how near two are.
 
 export function randomFrom(seed) {
   return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
@@ -34,4 +34,14 @@ export function paint(kind, width, height, seed = 1) {
     pixels.set(KINDS[kind](fields.map((field) => field(i % width, Math.floor(i / width)))), 4 * i);
   }
   return { width, height, pixels: new Uint8Array(pixels.buffer) };
+}
+
+export function psnr(got, wanted, channels) {
+  let sum = 0;
+  for (let at = 0; at < got.length; at += 4) {
+    for (const channel of channels) {
+      sum += (got[at + channel] - wanted[at + channel]) ** 2;
+    }
+  }
+  return Math.min(10 * Math.log10((255 ** 2 * channels.length * got.length) / 4 / sum), 99);
 }

@@ -1,24 +1,18 @@
 // Holds plinth's Basis decoding and transcoding to the reference. Run it with the path of dump_image.
 import assert from 'node:assert/strict';
 import { Buffer } from 'node:buffer';
-import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import process from 'node:process';
 import { test } from 'node:test';
 import { deflateSync } from 'node:zlib';
 
-import { paint, randomFrom } from './pictures.mjs';
-import { encode, FORMATS, loadEncoder, loadTranscoder, transcode, wrap } from './reference.mjs';
+import { decodersFrom } from './decoders.mjs';
+import { paint, psnr, randomFrom } from './pictures.mjs';
+import { encode, loadEncoder, loadTranscoder, transcode, wrap } from './reference.mjs';
 
 const [reference, encoder] = await Promise.all([loadTranscoder(), loadEncoder()]);
+const { load, decode } = decodersFrom(process.argv[2], encoder);
 const CODECS = { ETC1S: { uastc: false }, UASTC: { uastc: true } };
-
-function load(input, ...options) {
-  const output = execFileSync(process.argv[2], options, { input, maxBuffer: 1 << 28 });
-  const end = output.indexOf('\n');
-  const [format, ...traits] = output.toString('latin1', 0, end).split(' ');
-  return { format, traits, bytes: output.subarray(end + 1) };
-}
 
 function assertSame(got, wanted, what) {
   const at = got.equals(wanted) ? -1 : wanted.findIndex((byte, i) => byte !== got[i]);
@@ -27,13 +21,6 @@ function assertSame(got, wanted, what) {
 
 const pixelsOf = (file) => Buffer.concat(transcode(reference, file, 'rgba8'));
 const sizeOf = (file) => [file.readUInt32LE(20), file.readUInt32LE(24)];
-
-/** plinth has no decoder for ASTC, but the encoder's package does. */
-function decode(blocks, format, [width, height]) {
-  const [, vulkan, blockSize] = FORMATS[format];
-  const file = wrap(blocks.subarray(0, Math.ceil(width / 4) * Math.ceil(height / 4) * blockSize), width, height, vulkan);
-  return format === 'astc' ? Buffer.from(transcode(encoder, file, 'rgba8')[0]) : load(file, 'decompress').bytes;
-}
 
 /** Says in the descriptor what each sample holds. */
 function withChannels(file, ...channels) {
@@ -102,16 +89,6 @@ function randomBlocks([code, length, place = 8, bits = 0, patterns = 1], count) 
     blocks.writeBigUInt64LE(word, 16 * i);
   }
   return blocks;
-}
-
-function psnr(got, wanted, channels) {
-  let sum = 0;
-  for (let at = 0; at < got.length; at += 4) {
-    for (const channel of channels) {
-      sum += (got[at + channel] - wanted[at + channel]) ** 2;
-    }
-  }
-  return Math.min(10 * Math.log10((255 ** 2 * channels.length * got.length) / 4 / sum), 99);
 }
 
 test('all 19 modes of UASTC, with every pattern, decode and transcode', () => {

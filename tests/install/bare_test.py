@@ -29,7 +29,7 @@ class Bare(UpstreamTest):
         run(ROOT / "tests/install/check_names.sh", prefix)
         self.assertEqual([path for path in prefix.rglob("*") if re.search("expat|meshopt|stb", path.name)], [])
         run(prefix / "bin/plinth", "convert", "--optimize", "--simplify", "0.5", ROOT / "samples/plinth/plinth.obj",
-            "-o", self.scratch / "sample.glb")
+            "--textures", "jpeg", "--max-texture-size", "64", "-o", self.scratch / "sample.glb")
 
         folder = next(prefix.rglob("pkgconfig"))
         environment = {**os.environ, "PKG_CONFIG_LIBDIR": str(folder), "LD_LIBRARY_PATH": str(folder.parent)}
