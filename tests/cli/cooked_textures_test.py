@@ -171,7 +171,8 @@ class Encodings(CookingTest):
     @needs_webp
     def test_an_image_too_wide_for_webp_is_an_error(self):
         model = self.model([picture(16384, 1, lambda x, y: RED)], COLOR)
-        self.assertIn("--max-texture-size", self.expect(1, "convert", model, "-o", "a.glb", "--textures", "webp").stderr)
+        result = self.expect(1, "convert", model, "-o", "a.glb", "--textures", "webp")
+        self.assertIn("--max-texture-size", result.stderr)
         self.assertFalse(Path("a.glb").exists())
 
     @needs_webp

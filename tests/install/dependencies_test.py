@@ -112,6 +112,23 @@ class Dependencies(UpstreamTest):
         shutil.rmtree(self.system)
         self.assertRegex(self.configure(), "out +libzstd.*not found")
 
+    def install_archive(self, name, **sources):
+        objects = [self.scratch / f"{stem}.o" for stem in sources]
+        for path, text in zip(objects, sources.values()):
+            run(CC, "-c", "-x", "c", "-", "-o", path, input=text)
+        run("ar", "rcs", self.install(f"lib/lib{name}.a", "!<arch>\n"), *objects)
+
+    def test_a_static_libwebp_writes_only_with_its_libsharpyuv(self):
+        self.install("include/webp/decode.h", "int WebPDecode(int, int, int);\n")
+        self.install("include/webp/encode.h", "int WebPEncode(int, int);\n")
+        self.install_archive("webp", decode="int WebPDecode(void) { return 0; }",
+                             encode="int SharpYuvInit(void); int WebPEncode(void) { return SharpYuvInit(); }")
+        self.assertRegex(self.configure(), "(?s)in +libwebp, .*out +libwebp's encoder, .*libsharpyuv")
+
+        self.install_archive("sharpyuv", sharp="int SharpYuvInit(void) { return 0; }")
+        self.assertNotIn("libwebp's encoder", self.configure())
+        self.assertIn("-lwebp -lsharpyuv", (self.build / "plinth.pc").read_text())
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -37,7 +37,7 @@ uint64_t pl_gpu_size_of_file(pl_load *load, pl_span file, const plinth_image *im
     const pl_codec *codec = container_codec_of(image);
     plinth_image stored = {0};
     pl_decoding decoding = {.load = load, .bytes = file, .file_size = file.size, .image = &stored};
-    if (!codec || !codec->recognizes(file) || !codec->read_header(&decoding) ||
+    if (!codec || !file.start || !codec->recognizes(file) || !codec->read_header(&decoding) ||
         stored.format == PLINTH_PIXELS_UNKNOWN) {
         return pl_gpu_size_of_pixels(PLINTH_PIXELS_RGBA8, image->width, image->height);
     }

@@ -60,7 +60,7 @@ static inline void find_misses(const line *part, unsigned channel, const int16_t
     int16_t start = (int16_t)(64 * ends[0]), rise = (int16_t)(ends[1] - ends[0]);
     for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
         int16_t sum = (int16_t)(start + rise * shares[i]);
-        int16_t decoded = (int16_t)(sum + ((int16_t)(sum + 32) >> 8)) >> 6;
+        int16_t decoded = (int16_t)((int16_t)(sum + ((int16_t)(sum + 32) >> 8)) >> 6);
         misses[i] = (int16_t)((decoded & part->members[i]) - part->values[channel][i]);
     }
 }
@@ -126,13 +126,13 @@ static void round_ends(const pl_uastc_range *range, quadratic cost, const float 
     float least = FLT_MAX;
     unsigned best = 0;
     for (unsigned i = 0; i < 4; i++) {
-        float x = (float)options[0][i % 2] - wanted[0], y = (float)options[1][i / 2] - wanted[1];
+        float x = (float)options[0][i & 1] - wanted[0], y = (float)options[1][i >> 1] - wanted[1];
         float added = (cost.low * x + cost.both * y) * x + cost.high * y * y;
         best = added < least ? i : best;
         least = PL_MIN(added, least);
     }
-    ends[0] = options[0][best % 2];
-    ends[1] = options[1][best / 2];
+    ends[0] = options[0][best & 1];
+    ends[1] = options[1][best >> 1];
 }
 
 static void choose_ends(const line *part, fit *found) {

@@ -100,9 +100,9 @@ static void find_moments(const pl_uastc_pixels *pixels, block_moments *block) {
             }
         }
     }
-    for (unsigned m = 0; m < MOST_MOMENTS; m++) {
+    for (unsigned m = 0; m < first_moment(pixels->channel_count); m++) {
         int total = 0;
-        for (unsigned i = 0; m < first_moment(pixels->channel_count) && i < PL_BLOCK_PIXELS; i++) {
+        for (unsigned i = 0; i < PL_BLOCK_PIXELS; i++) {
             total += (int)block->of_pixels[m][i];
         }
         block->totals[m] = (float)total;
@@ -113,7 +113,6 @@ static void find_moments(const pl_uastc_pixels *pixels, block_moments *block) {
 PL_SPECIALIZED void take_subset(const float members[][PATTERNS], const float *of_pixels,
                                 size_t first, size_t end, float *restrict sums,
                                 float *restrict rest) {
-    memset(sums, 0, PATTERNS * sizeof *sums);
     for (size_t p = first; p < end; p++) {
         float sum = 0;
         PL_FLATTENED
@@ -128,7 +127,7 @@ PL_SPECIALIZED void take_subset(const float members[][PATTERNS], const float *of
 static void find_pattern_spreads(const block_moments *block, unsigned channel_count,
                                  const pl_uastc_subsets *subsets, spread spreads[PATTERNS]) {
     const pl_uastc_mode *with_three = &pl_uastc_modes[3];
-    float moments[3][MOST_MOMENTS][PATTERNS];
+    float moments[3][MOST_MOMENTS][PATTERNS] = {{{0}}};
     for (unsigned m = 0; m < first_moment(channel_count); m++) {
         for (size_t p = 0; p < PATTERNS; p++) {
             moments[0][m][p] = block->totals[m];
@@ -232,7 +231,7 @@ static void offer_whole_lines(const pl_uastc_pixels *pixels, const block_moments
 
 void pl_shortlist_uastc(const pl_uastc_pixels *pixels, const pl_uastc_subsets *subsets,
                         pl_uastc_shortlist *list) {
-    block_moments block;
+    block_moments block = {0};
     find_moments(pixels, &block);
     list->count = 0;
     offer_whole_lines(pixels, &block, list);
