@@ -60,8 +60,8 @@ static size_t width_of(const plinth_attribute *attribute) {
     return attribute->semantic == PLINTH_TANGENT ? 3 : pl_gltf_component_count(attribute);
 }
 
-uint32_t pl_add_deltas(pl_writer *writer, const plinth_part *part,
-                       const plinth_attribute *attribute, const plinth_deltas *deltas) {
+uint32_t pl_add_plain_deltas(pl_writer *writer, const plinth_part *part,
+                             const plinth_attribute *attribute, const plinth_deltas *deltas) {
     static const plinth_deltas none = {0};
     deltas = deltas ? deltas : &none;
     size_t width = width_of(attribute);

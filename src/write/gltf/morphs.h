@@ -6,8 +6,8 @@
 #include "write/gltf/writer.h"
 
 /* `deltas` may be NULL, for none. */
-uint32_t pl_add_deltas(pl_writer *writer, const plinth_part *part,
-                       const plinth_attribute *attribute, const plinth_deltas *deltas);
+uint32_t pl_add_plain_deltas(pl_writer *writer, const plinth_part *part,
+                             const plinth_attribute *attribute, const plinth_deltas *deltas);
 
 /* `attribute` is the column that they change. */
 uint32_t pl_add_cooked_deltas(pl_writer *writer, plinth_semantic semantic,

@@ -155,8 +155,8 @@ static void add_part(pl_writer *writer, const plinth_part *part, const buffer_vi
     for (size_t target = 0; target < part->morph_count && !pl_failed(writer->load); target++) {
         for (uint64_t left = out->morphed; left; left &= left - 1) {
             const plinth_attribute *attribute = buffers->attributes[pl_lowest_bit(left)];
-            *next++ = pl_add_deltas(writer, part, attribute,
-                                    pl_find_deltas(part->morphs[target], attribute));
+            *next++ = pl_add_plain_deltas(writer, part, attribute,
+                                          pl_find_deltas(part->morphs[target], attribute));
         }
     }
 }
