@@ -1,6 +1,7 @@
 // Runs gltfpack, and undoes its compression with meshoptimizer's own decoder.
 //
 // Standard input lists jobs as JSON: [{ "words": [...], "output": "a.glb", "plain": "a-plain.gltf" }].
+// One with no `words` only undoes the compression of a file that is there.
 import { Buffer } from 'node:buffer';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { pack } from 'gltfpack';
@@ -47,6 +48,8 @@ function writePlain(path, plainPath) {
 
 await MeshoptDecoder.ready;
 for (const { words, output, plain } of JSON.parse(readFileSync(0, 'utf8'))) {
-  await pack([...words, '-o', output], { read: readFileSync, write: writeFileSync });
+  if (words) {
+    await pack([...words, '-o', output], { read: readFileSync, write: writeFileSync });
+  }
   writePlain(output, plain);
 }

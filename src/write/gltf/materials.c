@@ -60,16 +60,22 @@ static bool is_written(const plinth_material *material, const pl_material_value 
     return value->group == PL_GROUP_PBR || !pl_is_initial(material, value);
 }
 
-static void write_value(pl_json_writer *json, const plinth_material *material,
+static void write_value(pl_writer *writer, const plinth_material *material,
                         const pl_material_value *value) {
+    static const float ones[4] = {1, 1, 1, 1};
+    pl_json_writer *json = writer->json;
+    size_t width = value == PL_MATERIAL_VALUE(diffuse) ? 4 : value->field.width;
     float floats[4] = {[3] = pl_clamp_to_range(material->opacity, PL_FROM_0_TO_1)};
     for (size_t i = 0; i < value->field.width; i++) {
         floats[i] = pl_clamp_to_range(pl_floats_of(material, &value->field)[i], value->range);
     }
-    if (value->field.width == 1) {
+    if (writer->cooking && value->group == PL_GROUP_PBR && pl_floats_equal(floats, ones, width)) {
+        return; /* glTF's default */
+    }
+    if (width == 1) {
         pl_json_put_float(json, value->key, floats[0]);
     } else {
-        pl_json_put_floats(json, value->key, floats, value == PL_MATERIAL_VALUE(diffuse) ? 4 : 3);
+        pl_json_put_floats(json, value->key, floats, width);
     }
 }
 
@@ -87,7 +93,7 @@ static void write_group(pl_writer *writer, const pl_material_plan *plan, pl_mate
     for (const pl_material_value *value = pl_first_value_in(group); value->group == group;
          value++) {
         if (value->key && is_written(plan->material, value)) {
-            write_value(writer->json, plan->material, value);
+            write_value(writer, plan->material, value);
         }
     }
     for (pl_map *map = plan->maps; map < plan->maps + plan->map_count; map++) {
