@@ -45,9 +45,10 @@ class StoredLevels(ProgramTest):
     def test_levels_are_not_counted_or_warned_of(self):
         shutil.copytree(MODELS, ".", dirs_exist_ok=True)
         for source in (self.write("hills.obj", hills()), "rig.glb", "everything.gltf"):
-            self.cook(source, "plain.glb")
-            self.cook(source, "levels.glb", "--lods", "3")
-            plain, levels = self.info("plain.glb"), self.info("levels.glb")
+            self.cook(source, "out.glb")
+            plain = self.info("out.glb")
+            self.cook(source, "out.glb", "--lods", "3")
+            levels = self.info("out.glb")
             for key in ("triangles", "vertices", "area", "bounds", "nodes", "meshes", "warnings"):
                 self.assertEqual(levels[key], plain[key], (source, key))
 
