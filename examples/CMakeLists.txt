@@ -1,7 +1,12 @@
-foreach(name list_draws own_vertex)
+foreach(name list_draws own_vertex play_clips)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE plinth::plinth)
 endforeach()
+
+if(TARGET plinth::write AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cook.c)
+  add_executable(cook cook.c)
+  target_link_libraries(cook PRIVATE plinth::write)
+endif()
 
 if(WIN32)
   include(win32/examples.cmake)

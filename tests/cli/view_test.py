@@ -421,6 +421,20 @@ class PlayerTest(ViewTest):
         self.do("key Up Up")
         self.see_box(shifted(-2))
 
+    def test_a_clip_file_plays_and_is_watched(self):
+        def write_clip(x):
+            clip = rigs.Rig([{"name": "rig:Hips"}])
+            clip.add_clip("Take 001", 0, "translation", [(x, 0, 0)] * 2)
+            return self.write("lean.gltf", clip.text())
+
+        self.write("hero.gltf", rigs.skinned_square(name="Hips").text())
+        self.open("hero.gltf", "--clips", write_clip(2), "--time=0.5")
+        self.see_title("clip 0 lean")
+        self.do("key t")
+        self.see_box(shifted(2))
+        write_clip(-3)
+        self.see_box(shifted(-3))
+
     def test_the_posed_model_is_framed(self):
         self.open("rig.gltf", "--time=1", camera=[])
         self.do("key t")

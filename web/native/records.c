@@ -273,7 +273,19 @@ static const field animation_fields[] = {VALUE(index),
                                          VALUE(duration),
                                          LIST(tracks, track, track_count),
                                          LIST(value_tracks, track, value_track_count),
+                                         FIELD(holds, "array", "", 0),
+                                         VALUE(hold_count),
                                          TEXTS};
+#undef RECORD
+
+#define RECORD plinth_clip
+static const field clip_fields[] = {LINK(animation, animation), VALUE(matched_count),
+                                    LIST(unmatched, text, unmatched_count),
+                                    LIST(warnings, warning, warning_count)};
+#undef RECORD
+
+#define RECORD pl_placement
+static const field placement_fields[] = {ENUM(up, AXES), VALUE(scale), VALUE(zero)};
 #undef RECORD
 
 #define RECORD plinth_draw
@@ -311,34 +323,36 @@ static const field node_fields[] = {
 #undef RECORD
 
 #define RECORD plinth_scene
-static const field scene_fields[] = {VALUE(format),
-                                     LIST(draws, draw, draw_count),
-                                     LIST(buffers, buffers, buffers_count),
-                                     LIST(nodes, node, node_count),
-                                     LIST(meshes, mesh, mesh_count),
-                                     LIST(materials, material, material_count),
-                                     LIST(images, image, image_count),
-                                     LIST(warnings, warning, warning_count),
-                                     INLINE(bounds, bounds),
-                                     VALUE(origin),
-                                     VALUE(left_handed),
-                                     VALUE(clockwise),
-                                     VALUE(bottom_left_uvs),
-                                     LIST(files, text, file_count),
-                                     LIST(cameras, camera, camera_count),
-                                     LIST(lights, light, light_count),
-                                     LIST(skins, skin, skin_count),
-                                     LIST(animations, animation, animation_count),
-                                     LIST(scene_names, text, scene_count),
-                                     VALUE(scene_index),
-                                     VALUE(extras),
-                                     LINK(asset, asset),
-                                     LIST(variants, variant, variant_count),
-                                     LINK(variant, variant),
-                                     VALUE(member),
-                                     LIST(members, text, member_count),
-                                     {"posed_draws", "list", "draw", offsetof(RECORD, draws), 0,
-                                      offsetof(RECORD, posed_draw_count)}};
+static const field scene_fields[] = {
+    VALUE(format),
+    LIST(draws, draw, draw_count),
+    LIST(buffers, buffers, buffers_count),
+    LIST(nodes, node, node_count),
+    LIST(meshes, mesh, mesh_count),
+    LIST(materials, material, material_count),
+    LIST(images, image, image_count),
+    LIST(warnings, warning, warning_count),
+    INLINE(bounds, bounds),
+    VALUE(origin),
+    VALUE(left_handed),
+    VALUE(clockwise),
+    VALUE(bottom_left_uvs),
+    LIST(files, text, file_count),
+    LIST(cameras, camera, camera_count),
+    LIST(lights, light, light_count),
+    LIST(skins, skin, skin_count),
+    LIST(animations, animation, animation_count),
+    LIST(scene_names, text, scene_count),
+    VALUE(scene_index),
+    VALUE(extras),
+    LINK(asset, asset),
+    LIST(variants, variant, variant_count),
+    LINK(variant, variant),
+    VALUE(member),
+    LIST(members, text, member_count),
+    {"placement", "inline", "placement", offsetof(pl_owned_scene, placement), 0, 0},
+    {"posed_draws", "list", "draw", offsetof(RECORD, draws), 0,
+     offsetof(RECORD, posed_draw_count)}};
 #undef RECORD
 
 #define DESCRIBE(type) DESCRIBE_AS(type, plinth_##type)
@@ -390,6 +404,8 @@ FOR_HOST(describe) void describe_records(void) {
     DESCRIBE(skin);
     DESCRIBE(track);
     DESCRIBE(animation);
+    DESCRIBE(clip);
+    DESCRIBE_AS(placement, pl_placement);
     DESCRIBE(draw);
     DESCRIBE(node);
     DESCRIBE_AS(scene, pl_owned_scene); /* a pose looks behind its scene for an allocator */

@@ -5,10 +5,22 @@ import type { Address, Exports } from './runtime/exports.js';
 import { getRuntime, type Runtime } from './runtime/runtime.js';
 import { SceneCopy } from './runtime/scene-copy.js';
 import type {
-  Animation, Camera, Draw, Floats, Light, Material, Node, Part, Scene, Semantic, Skin, Texture, Transform, Variant,
+  Animation, Camera, Draw, Floats, Light, Material, Node, Part, Scene, Semantic, Skin, Texture, Track, Transform,
+  ValueTrack, Variant,
 } from './scene.js';
 
 const MATRIX_LENGTH = 16;
+
+/** A weight from 0 to 1 for each of the scene's nodes, by its index. */
+export type Mask = ArrayLike<number>;
+
+/** What counts as a clip's root motion, besides the travel along the ground. */
+export interface RootMotion {
+  /** The default is the highest node that the clip carries about. */
+  root?: Node;
+  height?: boolean;
+  turn?: boolean;
+}
 
 /** What you pass must be of its scene, or it throws a TypeError. What it returns are copies. */
 export interface Pose {
@@ -18,12 +30,23 @@ export interface Pose {
   sample(animation: Animation | null, seconds: number): void;
   /** Between two poses, either of which it may be: at `from` for 0, and at `to` for 1. */
   blend(from: Pose, to: Pose, share: number): void;
+  /** Blends toward `layer`, each node by `weight` times its weight in the mask. */
+  overlay(layer: Pose, weight: number, mask?: Mask): void;
+  /** Moves and morphs by how `layer` differs from `reference`, or with null from the rest pose. */
+  add(layer: Pose, reference: Pose | null, weight: number, mask?: Mask): void;
+  /** Makes the pose play in place, once it is sampled from the clip at `seconds`. */
+  removeRootMotion(animation: Animation, seconds: number, what?: RootMotion): void;
   /** Set any number of these, and then call `update`. What the transform leaves out stays as it is. */
   setTransform(node: Node, transform: Partial<Transform>): void;
   setMorphWeight(node: Node, target: number, weight: number): void;
   update(): void;
   /** Null gives the default materials. Sampling and blending keep the variant. */
   setVariant(variant: Variant | null): void;
+
+  /** The matrix by which a looping clip moves the character between two times. The pose stays as it is. */
+  rootMotion(animation: Animation, from: number, to: number, what?: RootMotion): Floats;
+  /** One of a clip's tracks at that time. The pose stays as it is. */
+  sampleTrack(animation: Animation, track: Track | ValueTrack, seconds: number): Floats;
 
   transform(node: Node): Transform;
   nodeToWorld(node: Node): Floats;
@@ -91,12 +114,36 @@ class NativePose implements Pose {
   }
 
   sample(animation: Animation | null, seconds: number): void {
-    const { animations } = this.scene;
-    this.#c.plinth_pose_sample(this.#self, animation ? this.#copy.addressOf(animation, 'animation', animations) : 0, seconds);
+    this.#c.plinth_pose_sample(this.#self, animation ? this.#copy.addressOfAnimation(animation) : 0, seconds);
   }
 
   blend(from: Pose, to: Pose, share: number): void {
     this.#c.plinth_pose_blend(this.#self, addressOfPose(from, this.scene), addressOfPose(to, this.scene), share);
+  }
+
+  overlay(layer: Pose, weight: number, mask?: Mask): void {
+    this.#withMask(mask, (weights) => this.#c.plinth_pose_overlay(this.#self, addressOfPose(layer, this.scene), weight, weights));
+  }
+
+  add(layer: Pose, reference: Pose | null, weight: number, mask?: Mask): void {
+    const [added, base] = [addressOfPose(layer, this.scene), reference ? addressOfPose(reference, this.scene) : 0];
+    this.#withMask(mask, (weights) => this.#c.plinth_pose_add(this.#self, added, base, weight, weights));
+  }
+
+  removeRootMotion(animation: Animation, seconds: number, what: RootMotion = {}): void {
+    this.#c.plinth_pose_remove_root_motion(this.#self, ...this.#rootOf(animation, what), seconds);
+  }
+
+  rootMotion(animation: Animation, from: number, to: number, what: RootMotion = {}): Floats {
+    return this.#floatsFrom(MATRIX_LENGTH, (out) => this.#c.plinth_root_motion(...this.#rootOf(animation, what), from, to, out));
+  }
+
+  sampleTrack(animation: Animation, track: Track | ValueTrack, seconds: number): Floats {
+    if (!(animation.tracks as object[]).includes(track) && !(animation.valueTracks as object[]).includes(track)) {
+      throw new TypeError("the track is not one of this animation's");
+    }
+    this.#copy.addressOfAnimation(animation);
+    return this.#floatsFrom(track.width, (out) => this.#c.plinth_track_sample(this.#copy.addressOf(track, 'track'), seconds, out));
   }
 
   setTransform(node: Node, transform: Partial<Transform>): void {
@@ -197,6 +244,19 @@ class NativePose implements Pose {
     return this.#copy.addressOf(node, 'node', this.scene.nodes);
   }
 
+  /** The animation, the root and the flags, as C takes them. */
+  #rootOf(animation: Animation, { root, height, turn }: RootMotion): [Address, Address, number] {
+    const address = this.#copy.addressOfAnimation(animation);
+    return [address, root ? this.#node(root) : this.#c.plinth_find_root(address), (height ? 1 : 0) | (turn ? 2 : 0)];
+  }
+
+  #withMask(mask: Mask | undefined, work: (weights: Address) => void): void {
+    if (mask && mask.length !== this.scene.nodes.length) {
+      throw new RangeError(`the mask has ${mask.length} weights for ${this.scene.nodes.length} nodes`);
+    }
+    this.#runtime.withArena(({ writer }) => work(mask ? writer.copy(Float32Array.from(mask)) : 0));
+  }
+
   /** A record of the scene, with the values of the pose's copy. */
   #posed<T extends object>(record: T, type: string, address: Address): T {
     return { ...record, ...this.#runtime.values<Partial<T>>(type, address) };
@@ -214,6 +274,16 @@ class NativePose implements Pose {
 /** For a call into the runtime. It throws unless the pose is a live one of this scene. */
 export function addressOfPose(pose: Pose, scene: Partial<Scene>): Address {
   return NativePose.addressOf(pose, scene);
+}
+
+/** Sets the weights of a node and of all below it, in a new mask of zeros unless one is given. */
+export function maskBranch(scene: Scene, node: Node, weight = 1, mask = new Float32Array(scene.nodes.length)): Floats {
+  const branch = new Set([node]);
+  for (const member of branch) {
+    mask[member.index] = weight;
+    member.children.forEach((child) => branch.add(child));
+  }
+  return mask;
 }
 
 /** A pose at rest. The first one imports the runtime. Changes to a scene that has poses don't reach them. */

@@ -355,12 +355,15 @@ export interface ValueTrack extends Omit<Track, 'node' | 'property'> {
 }
 
 export interface Animation extends Metadata {
+  /** -1 for one from `bindClip`. */
   index: number;
   name: string;
   /** In seconds. */
   duration: number;
   tracks: Track[];
   valueTracks: ValueTrack[];
+  /** For `bindClip`: pairs of a node's index and the properties that stay at rest, as in plinth_hold. */
+  holds: Uint32Array<ArrayBuffer>;
 }
 
 /** One draw call: a part of a mesh, placed by a node. Matrices are column-major. */
@@ -430,6 +433,8 @@ export interface Scene {
   bounds: Bounds;
   /** Where world space's zero lies in the file's coordinates; zero unless the model is far out. */
   origin: Vector3;
+  /** For `bindClip`: what the options `up`, `scale` and `fit` did. A scale of 0 is none. */
+  placement: { up: 'default' | 'x' | 'y' | 'z'; scale: number; zero: Vector3 };
   leftHanded: boolean;
   clockwise: boolean;
   bottomLeftUvs: boolean;

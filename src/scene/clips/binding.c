@@ -189,6 +189,10 @@ bool pl_fail_to_match(const pl_binding *binding) {
     }
     const plinth_node *own = binding->unmatched.items[binding->unmatched.count / 2];
     const plinth_node *other = example_of_target(binding);
+    if (!*own->name) {
+        return pl_fail(load, PLINTH_ERROR_EMPTY, place,
+                       "the clip matches none of the model's nodes, as its own have no names");
+    }
     if (binding->source.has_namesakes[own->index]) {
         return pl_fail(load, PLINTH_ERROR_EMPTY, place,
                        "the clip matches none of the model's nodes, as several could be '%.100s'; "

@@ -90,7 +90,7 @@ function finishNode(heap: Heap, node: Node): void {
 }
 
 /** Tracks often share their times, and may share their values. */
-function finishAnimations(heap: Heap, animations: Animation[]): void {
+export function finishAnimations(heap: Heap, animations: Animation[]): void {
   const copies = new Map<string, Floats>();
   const shared = (address: unknown, length: number): Floats => {
     const key = `${String(address)} ${length}`;
@@ -107,6 +107,9 @@ function finishAnimations(heap: Heap, animations: Animation[]): void {
   for (const track of animations.flatMap((animation) => animation.valueTracks)) {
     const field = track.field as unknown as { name: string } | null;
     track.field = field && camelCase(field.name);
+  }
+  for (const animation of animations) {
+    animation.holds = wholeNumbersAt(heap, animation.holds, 2 * take(animation, 'holdCount')) ?? new Uint32Array();
   }
 }
 

@@ -24,6 +24,11 @@ export class RecordReader {
     return root;
   }
 
+  /** Makes links to this address lead to an object that exists already. */
+  remember(type: string, address: number, object: object): void {
+    this.objects.set(type, (this.objects.get(type) ?? new Map<number, Fields>()).set(address, object as Fields));
+  }
+
   /** A record's own fields, without the records that it points to. */
   values(type: string, address: number): Fields {
     const own = this.schema.type(type).fields.filter(({ kind }) => kind !== 'link' && kind !== 'list');
@@ -40,11 +45,10 @@ export class RecordReader {
     if (address === 0) {
       return null;
     }
-    const known = this.objects.get(type) ?? new Map<number, Fields>();
-    let object = known.get(address);
+    let object = this.objects.get(type)?.get(address);
     if (!object) {
       object = {};
-      this.objects.set(type, known.set(address, object));
+      this.remember(type, address, object);
       this.unread.push([object, type, address]);
     }
     return object;

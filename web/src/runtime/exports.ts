@@ -18,6 +18,9 @@ export interface Exports {
   plinth_pose_free(pose: Address): void;
   plinth_pose_sample(pose: Address, animation: Address, seconds: number): void;
   plinth_pose_blend(pose: Address, from: Address, to: Address, share: number): void;
+  plinth_pose_overlay(pose: Address, layer: Address, weight: number, mask: Address): void;
+  plinth_pose_add(pose: Address, layer: Address, reference: Address, weight: number, mask: Address): void;
+  plinth_pose_remove_root_motion(pose: Address, animation: Address, root: Address, flags: number, seconds: number): void;
   plinth_pose_set_transform(pose: Address, node: Address, transform: Address): void;
   plinth_pose_set_morph_weight(pose: Address, node: Address, target: number, weight: number): void;
   plinth_pose_update(pose: Address): void;
@@ -32,6 +35,12 @@ export interface Exports {
   plinth_pose_light(pose: Address, light: Address): Address;
   plinth_pose_mesh_to_world(pose: Address, draw: Address, matrix: Address): void;
   plinth_deform(draw: Address, pose: Address, semantic: number, set: number, width: number, out: Address): Flag;
+
+  plinth_bind_clip(scene: Address, source: Address, animation: Address, error: Address): Address;
+  plinth_clip_free(clip: Address): void;
+  plinth_track_sample(track: Address, seconds: number, out: Address): void;
+  plinth_find_root(animation: Address): Address;
+  plinth_root_motion(animation: Address, root: Address, flags: number, from: number, to: number, matrix: Address): void;
 
   widen(attribute: Address, stream: Address, vertexCount: number, out: Address): void;
   classify(pixels: Address, width: number, height: number, isOpacityMap: boolean, traits: Address): void;

@@ -1,7 +1,7 @@
 // A scene, written back into C's memory. This undoes what core/arrays.ts did to it.
 
 import type { Fields } from '../core/schema.js';
-import type { Buffers, Deltas, Part, Scene, Track, ValueTrack } from '../scene.js';
+import type { Animation, Buffers, Deltas, Part, Scene, Track, ValueTrack } from '../scene.js';
 import { Arena } from './arena.js';
 import type { Address } from './exports.js';
 import type { Runtime } from './runtime.js';
@@ -23,6 +23,7 @@ export class SceneCopy {
       image_level: () => ({ pixels: null }),
       deltas: ({ values, width }: Deltas) => ({ count: values.length / width }),
       part: (part: Part) => ({ variantMaterials: this.#arena.writer.list('material', part.variantMaterials) }),
+      animation: ({ index, holds }: Animation) => ({ index: index >>> 0, holdCount: holds.length / 2 }),
       track: (track: Track | ValueTrack) => ({ keyCount: track.times.length, field: this.#fieldOf(track) }),
     });
     try {
@@ -64,6 +65,20 @@ export class SceneCopy {
       throw new TypeError(`the ${noun} is not one of this scene's`);
     }
     return address;
+  }
+
+  /** One from `bindClip` joins the copy when it is first used. */
+  addressOfAnimation(animation: Animation): Address {
+    const { addresses } = this.#arena.writer;
+    if (animation.index !== -1) {
+      return this.addressOf(animation, 'animation', this.scene.animations);
+    }
+    if (!addresses.has(animation)) {
+      for (const { node } of [...animation.tracks, ...animation.valueTracks]) {
+        this.addressOf(node ?? {}, 'animation', this.scene.nodes);
+      }
+    }
+    return this.#arena.writer.write('animation', animation);
   }
 
   /** A track names a field of the record that its property is called after. */
