@@ -1287,7 +1287,8 @@ PLINTH_API void plinth_track_sample(const plinth_track *track, float seconds, fl
 #define PLINTH_ROOT_HEIGHT 1U /* its rise and fall, for climbing */
 #define PLINTH_ROOT_TURN 2U   /* its turning about +Y */
 
-/* The highest node that the animation carries about, or else the highest that it turns; or NULL. */
+/* The node by which the animation carries most of the others about, or else turns them: usually a
+ * root joint or the hips. NULL if nothing moves. Call it once for a clip, not for each frame. */
 PLINTH_API const plinth_node *plinth_find_root(const plinth_animation *animation);
 
 /* Writes the matrix by which the character moves between two times, in the scene's world space:

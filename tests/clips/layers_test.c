@@ -2,6 +2,7 @@
 #include "base/math/matrix.h"
 #include "support/skeletons.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static const test_export runner = {.has_mesh = true,
@@ -120,6 +121,43 @@ static void root_motion_goes_on_across_loops(void **state) {
     plinth_scene_free(scene);
 }
 
+static void the_root_is_what_carries_the_body(void **state) {
+    (void)state;
+#define MOVES(node, sampler)                                                                       \
+    "{'sampler':" #sampler ",'target':{'node':" #node ",'path':'translation'}}"
+    const plinth_scene *scene = load_gltf(
+        "'nodes':[{'name':'FootTarget'},{'name':'Sway','children':[2]},{'name':'Hips','children':["
+        "3,4]},"
+        "{'name':'Spine'},{'name':'Leg'}],'animations':[{'samplers':[{'input':0,'output':1},"
+        "{'input':0,'output':2}],'channels':[" MOVES(0, 0) "," MOVES(1, 1) "," MOVES(
+            2, 0) "," MOVES(3, 0) "," MOVES(4, 1) "]}]",
+        (const gltf_floats[]){GLTF_FLOATS("SCALAR", 0, 1, 2),
+                              GLTF_FLOATS("VEC3", 0, 0, 0, 0, 0, 1, 0, 0, 2),
+                              GLTF_FLOATS("VEC3", 0, 0, 0, 1, 0, 0, 0, 0, 0),
+                              {0}},
+        NULL);
+    assert_string_equal(plinth_find_root(scene->animations[0])->name, "Hips");
+    plinth_scene_free(scene);
+}
+
+static void a_public_run_goes_two_metres_in_a_loop(void **state) {
+    (void)state;
+    const char *folder = getenv("PLINTH_CLIPS");
+    if (!folder) {
+        skip();
+    }
+    char character[1024], run[1024];
+    snprintf(character, sizeof character, "%s/character.fbx", folder);
+    snprintf(run, sizeof run, "%s/run.fbx", folder);
+    const plinth_scene *scene = plinth_load_file(
+        character, &(plinth_options){.clips = (const char *[]){run}, .clip_count = 1}, NULL);
+    const plinth_animation *clip = scene->animations[0];
+    float moved[16];
+    plinth_root_motion(clip, plinth_find_root(clip), 0, 0.1, 0.1 + 3 * clip->duration, moved);
+    assert_float_equal(hypotf(moved[12], moved[14]), 6, 0.01F);
+    plinth_scene_free(scene);
+}
+
 /* Each loop climbs 1 and turns a quarter, so four of them are a spiral stair's full turn. */
 static void height_and_turning_count_when_asked_for(void **state) {
     (void)state;
@@ -207,6 +245,8 @@ int main(void) {
         cmocka_unit_test(an_additive_layer_adds_its_difference),
         cmocka_unit_test(one_track_is_sampled_as_a_pose_would),
         cmocka_unit_test(root_motion_goes_on_across_loops),
+        cmocka_unit_test(the_root_is_what_carries_the_body),
+        cmocka_unit_test(a_public_run_goes_two_metres_in_a_loop),
         cmocka_unit_test(height_and_turning_count_when_asked_for),
         cmocka_unit_test(a_pose_in_place_and_its_motion_make_up_the_clip),
         cmocka_unit_test(nothing_allocates_in_a_frame),

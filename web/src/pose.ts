@@ -16,7 +16,7 @@ export type Mask = ArrayLike<number>;
 
 /** What counts as a clip's root motion, besides the travel along the ground. */
 export interface RootMotion {
-  /** The default is the highest node that the clip carries about. */
+  /** The default is the node by which the clip carries the others about: usually the hips. */
   root?: Node;
   height?: boolean;
   turn?: boolean;
@@ -82,6 +82,7 @@ class NativePose implements Pose {
   readonly #runtime: Runtime;
   readonly #c: Exports;
   readonly #copy: SceneCopy;
+  readonly #roots = new WeakMap<Animation, Address>();
   #address: Address;
 
   constructor(
@@ -247,7 +248,10 @@ class NativePose implements Pose {
   /** The animation, the root and the flags, as C takes them. */
   #rootOf(animation: Animation, { root, height, turn }: RootMotion): [Address, Address, number] {
     const address = this.#copy.addressOfAnimation(animation);
-    return [address, root ? this.#node(root) : this.#c.plinth_find_root(address), (height ? 1 : 0) | (turn ? 2 : 0)];
+    if (!root && !this.#roots.has(animation)) {
+      this.#roots.set(animation, this.#c.plinth_find_root(address));
+    }
+    return [address, root ? this.#node(root) : (this.#roots.get(animation) ?? 0), (height ? 1 : 0) | (turn ? 2 : 0)];
   }
 
   #withMask(mask: Mask | undefined, work: (weights: Address) => void): void {

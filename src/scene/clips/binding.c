@@ -117,7 +117,7 @@ static bool bind_visibility(pl_binding *binding) {
         bool hidden = binding->source.nodes[hold.node]->hidden;
         if (hold.properties & PL_PROPERTY_BIT(track.property) && track.node &&
             track.node->hidden != hidden &&
-            !pl_add_constant_track(binding->builder, track, &(float){!hidden},
+            !pl_add_constant_track(binding->builder, track, &(float){hidden ? 0.0F : 1.0F},
                                    &binding->previous)) {
             return false;
         }

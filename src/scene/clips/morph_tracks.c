@@ -65,7 +65,10 @@ static bool list_morph_names(morph_binder *m, uint32_t node) {
 static bool list_source_morphs(morph_binder *m, size_t *count) {
     const pl_binding *binding = m->binding;
     m->first_morphs = pl_allocate(m->load, binding->source.count, sizeof *m->first_morphs);
-    for (uint32_t i = 0; m->first_morphs && i < binding->source.count; i++) {
+    if (!m->first_morphs) {
+        return false;
+    }
+    for (uint32_t i = 0; i < binding->source.count; i++) {
         m->first_morphs[i] = *count;
         if (has_keyed_morphs(binding, i)) {
             *count += pl_morph_count_of(binding->source.nodes[i]);
@@ -75,7 +78,7 @@ static bool list_source_morphs(morph_binder *m, size_t *count) {
         }
     }
     m->morphs = pl_allocate_zeroed(m->load, *count, sizeof *m->morphs);
-    for (size_t i = 0; !pl_failed(m->load) && i < binding->animation->value_track_count; i++) {
+    for (size_t i = 0; m->morphs && i < binding->animation->value_track_count; i++) {
         const plinth_track *track = binding->animation->value_tracks[i];
         if (track->property == PLINTH_PROPERTY_MORPH_WEIGHT) {
             m->morphs[m->first_morphs[track->node->index] + track->morph_target].own_track = track;

@@ -13,6 +13,11 @@
 
 /* More loops than this can't be counted in a double. */
 #define MOST_LOOPS 1e15
+/* A root is sought this far below the highest node that moves, by a poll of so many tracks. */
+#define LEVELS_SEARCHED 4
+#define TRACKS_POLLED 256
+/* A loop that ends within this share of where it starts goes nowhere. */
+#define NO_DISTANCE 1e-3
 
 /* A turn about +Y, and then a shift. */
 typedef struct travel {
@@ -141,6 +146,8 @@ void plinth_pose_remove_root_motion(plinth_pose *pose, const plinth_animation *a
     plinth_pose_update(pose);
 }
 
+/* ---- Finding the root ---------------------------------------------------------------------- */
+
 /* How many ancestors it has, or `most` if that is fewer. */
 static size_t depth_up_to(const plinth_node *node, size_t most) {
     size_t depth = 0;
@@ -150,22 +157,77 @@ static size_t depth_up_to(const plinth_node *node, size_t most) {
     return depth;
 }
 
-static const plinth_node *highest_to_change(const plinth_animation *animation,
-                                            plinth_property property) {
-    const plinth_node *highest = NULL;
-    size_t least = SIZE_MAX;
+static size_t poll_step(const plinth_animation *animation) {
+    return 1 + animation->track_count / TRACKS_POLLED;
+}
+
+/* Of an even sample of the tracks, how many are of this node or below it. */
+static size_t count_tracks_below(const plinth_animation *animation, const plinth_node *top) {
+    size_t count = 0;
+    for (size_t i = 0; i < animation->track_count; i += poll_step(animation)) {
+        const plinth_node *node = animation->tracks[i]->node;
+        while (node && node->index > top->index) {
+            node = node->parent;
+        }
+        count += node == top;
+    }
+    return count;
+}
+
+static double distance_travelled(const plinth_animation *animation, const plinth_node *node) {
+    pl_vector start = world_at(animation, node, 0).translation;
+    pl_vector end = world_at(animation, node, animation->duration).translation;
+    double distance = pl_length(pl_minus(end, start));
+    return distance > NO_DISTANCE * pl_length(start) ? distance : 0;
+}
+
+static bool may_be_root(const plinth_track *track, plinth_property property, size_t depth_limit) {
+    return track->property == property && depth_up_to(track->node, depth_limit) < depth_limit &&
+           pl_track_varies(track);
+}
+
+/* A rig's IK targets move as far as its hips and lie as high, but have little below them. A node
+ * above the hips may only sway, and leave the travel to them. */
+static const plinth_node *find_carrier(const plinth_animation *animation,
+                                       plinth_property property) {
+    const plinth_track *const *tracks = animation->tracks;
+    size_t least_depth = SIZE_MAX - LEVELS_SEARCHED, most_below = 0, best_below = 0;
     for (size_t i = 0; i < animation->track_count; i++) {
-        const plinth_track *track = animation->tracks[i];
-        size_t depth = track->property == property ? depth_up_to(track->node, least) : least;
-        if (depth < least && pl_track_varies(track)) {
-            highest = track->node;
-            least = depth;
+        if (may_be_root(tracks[i], property, least_depth)) {
+            least_depth = depth_up_to(tracks[i]->node, least_depth);
         }
     }
-    return highest;
+    const plinth_node *best = NULL;
+    double best_distance = 0;
+    for (size_t i = 0; i < animation->track_count; i++) {
+        if (may_be_root(tracks[i], property, least_depth + LEVELS_SEARCHED)) {
+            size_t below = count_tracks_below(animation, tracks[i]->node);
+            most_below = PL_MAX(most_below, below);
+        }
+    }
+    if (property == PLINTH_PROPERTY_TRANSLATION &&
+        most_below * poll_step(animation) * 4 < animation->track_count) {
+        return NULL; /* only something like a jaw slides */
+    }
+    for (size_t i = 0; i < animation->track_count; i++) {
+        const plinth_node *node = tracks[i]->node;
+        bool is_candidate = may_be_root(tracks[i], property, least_depth + LEVELS_SEARCHED);
+        size_t below = is_candidate ? count_tracks_below(animation, node) : 0;
+        if (!is_candidate || 2 * below < most_below) {
+            continue;
+        }
+        double distance = distance_travelled(animation, node);
+        if (!best || distance > 2 * best_distance ||
+            (2 * distance >= best_distance && below > best_below)) {
+            best = node;
+            best_distance = distance;
+            best_below = below;
+        }
+    }
+    return best;
 }
 
 const plinth_node *plinth_find_root(const plinth_animation *animation) {
-    const plinth_node *carried = highest_to_change(animation, PLINTH_PROPERTY_TRANSLATION);
-    return carried ? carried : highest_to_change(animation, PLINTH_PROPERTY_ROTATION);
+    const plinth_node *carrier = find_carrier(animation, PLINTH_PROPERTY_TRANSLATION);
+    return carrier ? carrier : find_carrier(animation, PLINTH_PROPERTY_ROTATION);
 }

@@ -53,8 +53,12 @@ static double own_units_of(const pl_binding *binding, const pl_node_pair *pair) 
 }
 
 /* While each correction's scale is still times the world's. */
+static double scale_above(const pl_node_pair *pair) {
+    return pair->parent ? pair->parent->correction.scale : 1;
+}
+
 static double ratio_of_bone(const pl_node_pair *bone) {
-    double ratio = pl_length(bone->target_local.shift) * fabs(bone->parent->correction.scale) /
+    double ratio = pl_length(bone->target_local.shift) * fabs(scale_above(bone)) /
                    pl_length(bone->source_local.shift);
     return isnormal(ratio) ? ratio : 1;
 }
@@ -95,7 +99,7 @@ bool pl_find_units(pl_calibration *calibration) {
         double between =
             pair->target_local.scale / pair->source_local.scale / pair->own_scale_ratio;
         double own = own_units_of(binding, pair);
-        double scale = (pair->parent ? pair->parent->correction.scale : 1) * between * own;
+        double scale = scale_above(pair) * between * own;
         pair->has_own_units = !is_same_ratio(own, 1);
         pair->correction = pl_no_change();
         pair->correction.scale = isnormal(scale) ? scale : 1;
