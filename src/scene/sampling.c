@@ -382,7 +382,9 @@ bool pl_add_constant_track(pl_builder *builder, plinth_track track, const float 
 
 bool pl_hold_at_rest(pl_builder *builder, const plinth_node *node, uint32_t properties,
                      plinth_track *previous) {
-    bool needs_tracks = builder->load->options.keep_all && builder->meshes.count == 0;
+    bool is_clip = builder->meshes.count == 0 &&
+                   (builder->has_skeleton || builder->cameras.count + builder->lights.count == 0);
+    bool needs_tracks = is_clip && builder->load->options.keep_all;
     for (plinth_property i = 0; needs_tracks && i < PLINTH_PROPERTY_OUTER_SCALE; i++) {
         plinth_track track = {.node = node, .property = i, .width = pl_transform_width(i)};
         if (properties & PL_PROPERTY_BIT(i) &&
