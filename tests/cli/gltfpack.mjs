@@ -43,7 +43,9 @@ function writePlain(path, plainPath) {
   for (const list of ['extensionsUsed', 'extensionsRequired']) {
     json[list] &&= json[list].filter((name) => !COMPRESSIONS.includes(name));
   }
-  writeFileSync(plainPath, JSON.stringify(json));
+  // glTF forbids an empty list.
+  const members = Object.entries(json).filter(([, value]) => value?.length !== 0);
+  writeFileSync(plainPath, JSON.stringify(Object.fromEntries(members)));
 }
 
 await MeshoptDecoder.ready;

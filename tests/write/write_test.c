@@ -3,6 +3,7 @@
 #include "support/gltf_text.h"
 #include "support/records.h"
 
+#include <math.h>
 #include <plinth/write.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -180,6 +181,10 @@ static void bad_arguments_are_named(void **state) {
     assert_refused(NULL, &(plinth_write_options){.container = 9}, "container");
     assert_refused(NULL, &(plinth_write_options){.animation = 1}, "options.animation");
     assert_refused(NULL, &(plinth_write_options){.write_buffer = collect}, "buffer_name");
+    assert_refused(NULL, &(plinth_write_options){.uv_error = NAN}, "error bound");
+    assert_refused(NULL,
+                   &(plinth_write_options){.container = PLINTH_CONTAINER_USDZ, .compress = true},
+                   "not USDZ");
     assert_false(plinth_write_file(NULL, "a.glb", NULL, NULL));
 }
 
@@ -225,22 +230,24 @@ static bool report(void *user, float fraction) {
     return left->calls_left-- > 0;
 }
 
-static void fail_every_allocation(plinth_container container) {
+static void ignore_sizes(void *user, const plinth_size_report *sizes) {
+    (void)user, (void)sizes;
+}
+
+static void fail_every_allocation(plinth_write_options options, const plinth_options *loading) {
+    options.threads = 1;
+    options.allocate = allocate;
+    options.release = release;
     static const char *const paths[] = {EVERYTHING, MODELS_FOLDER "/shed.obj",
                                         MODELS_FOLDER "/rig.fbx", MODELS_FOLDER "/features.gltf"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const plinth_scene *scene = load(paths[i], &whole);
+        const plinth_scene *scene = load(paths[i], loading);
         const plinth_written *written = NULL;
         for (size_t calls = 0; !written; calls++) {
             allowance left = {.calls_left = calls};
             plinth_error error;
-            written = plinth_write_memory(scene,
-                                          &(plinth_write_options){.container = container,
-                                                                  .threads = 1,
-                                                                  .allocate = allocate,
-                                                                  .release = release,
-                                                                  .allocator_user = &left},
-                                          &error);
+            options.allocator_user = &left;
+            written = plinth_write_memory(scene, &options, &error);
             assert_int_equal(error.status, written ? PLINTH_OK : PLINTH_ERROR_OUT_OF_MEMORY);
             assert_true(!written || calls > 0);
             plinth_write_free(written);
@@ -252,15 +259,22 @@ static void fail_every_allocation(plinth_container container) {
 
 static void every_allocation_may_fail(void **state) {
     (void)state;
-    fail_every_allocation(PLINTH_CONTAINER_GLB);
-    fail_every_allocation(PLINTH_CONTAINER_USDZ);
+    fail_every_allocation((plinth_write_options){0}, &whole);
+    fail_every_allocation((plinth_write_options){.container = PLINTH_CONTAINER_USDZ}, &whole);
+#ifdef PL_HAS_MESHOPTIMIZER
+    fail_every_allocation(
+        (plinth_write_options){.compress = true, .keep_attributes = true, .report = ignore_sizes},
+        &(plinth_options){.keep_all = true, .lod_count = 2});
+#endif
 }
 
-static void cancel_at_every_step(void **state, const plinth_scene *scene, const char *name) {
+static void cancel_at_every_step(void **state, const plinth_scene *scene, const char *name,
+                                 bool compress) {
     const char *path = folder_write(*state, name, "old");
     allowance left = {0};
     plinth_error error;
-    const plinth_write_options options = {.threads = 1, .progress = report, .progress_user = &left};
+    const plinth_write_options options = {
+        .threads = 1, .progress = report, .progress_user = &left, .compress = compress};
     for (size_t calls = 1; !plinth_write_file(scene, path, &options, &error); calls++) {
         assert_int_equal(error.status, PLINTH_ERROR_CANCELLED);
         assert_file_holds(path, "old", 3);
@@ -274,9 +288,10 @@ static void a_cancelled_write_leaves_the_old_file(void **state) {
     const plinth_scene *scene = load(EVERYTHING, &whole),
                        *rig = load(MODELS_FOLDER "/rig.fbx", &whole);
     plinth_error error;
-    cancel_at_every_step(state, scene, "a.usdz");
-    cancel_at_every_step(state, rig, "b.usdz");
-    cancel_at_every_step(state, scene, "a.gltf");
+    cancel_at_every_step(state, scene, "a.usdz", false);
+    cancel_at_every_step(state, rig, "b.usdz", false);
+    cancel_at_every_step(state, rig, "b.glb", strstr(plinth_features(), "meshoptimizer") != NULL);
+    cancel_at_every_step(state, scene, "a.gltf", false);
     plinth_scene_free(rig);
     assert_false(plinth_write_file(scene, folder_path(*state, "no/such/folder.glb"), NULL, &error));
     assert_int_equal(error.status, PLINTH_ERROR_FILE);
