@@ -54,6 +54,9 @@ pkg_config)
     flags=$(pkg-config --cflags --libs "$(find "$prefix" -name plinth.pc)")
     # shellcheck disable=SC2086 # each flag is a word of its own
     "$CC" "$example" $flags -o program
+    flags=$(PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig) pkg-config --cflags --libs plinth-write)
+    # shellcheck disable=SC2086 # each flag is a word of its own
+    "$CC" "$source/tests/install/consumer/convert.c" $flags -o convert
     if has_gl; then
         flags=$(PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig) pkg-config --cflags --libs plinth-gl)
         # shellcheck disable=SC2086 # each flag is a word of its own
