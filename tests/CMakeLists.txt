@@ -61,7 +61,8 @@ endforeach()
 add_custom_target(threaded-tests)
 foreach(name archive jobs options assimp fbx_geometry fbx_materials fbx_takes gltf_file gltf_materials
     collada_geometry lists usd_syntax usd_geometry
-    gltf_stress textures join layout normals differential faults statements ply conventions sharing write)
+    gltf_stress textures join layout normals differential faults statements ply conventions sharing write
+    cooked_images)
   if(TARGET ${name}_test)
     set_tests_properties(${name}_test PROPERTIES LABELS threads)
     add_dependencies(threaded-tests ${name}_test)

@@ -111,7 +111,9 @@ typedef struct plinth_write_options {
     /* -- Cooking. USDZ takes only the first two, with PNG or JPEG. */
 
     plinth_textures textures;
-    uint32_t max_texture_size; /* shrink images until no side has more pixels; 0: no limit */
+    /* Shrink images until no side has more pixels, though one of KTX2 has at least 4. 0: no limit.
+     */
+    uint32_t max_texture_size;
 
     /* Order, quantise and encode geometry, morph targets and animation, as EXT_meshopt_compression,
      * and drop the keys that the error bounds don't need. It needs meshoptimizer. */

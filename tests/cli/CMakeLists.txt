@@ -91,6 +91,6 @@ endif()
 # These load large or real models, run batches, or load behind the viewer's window.
 # Not cli_assimp: ThreadSanitizer holds back the signal by which a forked child watches its memory.
 get_property(threaded DIRECTORY PROPERTY TESTS)
-list(FILTER threaded INCLUDE REGEX "^cli_(3mf|archives|corpus|buffers|tangents|maps|.*batch|.*sequence|depfile|view)$")
+list(FILTER threaded INCLUDE REGEX "^cli_(3mf|archives|compress|corpus|buffers|tangents|maps|.*batch|.*sequence|depfile|view)$")
 set_tests_properties(${threaded} PROPERTIES LABELS threads)
 add_dependencies(threaded-tests plinth-cli)
