@@ -152,7 +152,7 @@ static void levels_become_ranges_and_leave_no_trace(void **state) {
     "'nodes':[{'mesh':0," MOVED                                                                    \
     "," IDS(1, 2) ",'extras':{'MSFT_screencoverage':[1,0.5,0],'a':1}},"                            \
                   "{'mesh':1," MOVED "},{'mesh':2,'translation':[1,2,3]}]," CHAIN(LIT)
-    static const char *const files[] = {SCENE MARKED, MARKED};
+    static const char *const files[] = {SCENE MARKED, "'extensionsRequired':['MSFT_lod']," MARKED};
     for (size_t i = 0; i < 4; i++) {
         const plinth_scene *scene = load_sheet(files[i / 2], (plinth_options){.keep_all = i % 2});
         assert_true(scene->node_count == 1 && scene->mesh_count == 1 && scene->draw_count == 1);

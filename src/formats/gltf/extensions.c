@@ -26,7 +26,6 @@ bool pl_gltf_reads_extension(pl_json name) {
                                         "KHR_meshopt_compression",
                                         "KHR_node_visibility",
                                         "KHR_texture_transform",
-                                        "MSFT_lod",
                                         NULL};
     bool reads = pl_json_is_among(name, names);
     for (size_t group = PL_FIRST_EXTENSION_GROUP; !reads && group < PL_GROUP_COUNT; group++) {
@@ -182,13 +181,18 @@ static void note_declared(review *found, const char *key, bool are_required) {
     }
 }
 
-static void note_uses(review *found, pl_json within, bool keeps_textures) {
+static void note_uses(review *found, pl_json list_name) {
     /* These are known to hold indices under names that don't tell. */
     static const char *const with_plain_names[] = {"EXT_mesh_primitive_edge_visibility", NULL};
+    bool is_of_materials = pl_json_is(list_name, "materials");
+    bool keeps_textures = is_of_materials && found->gltf->load->options.keep_all;
+    bool may_have_lods = is_of_materials || pl_json_is(list_name, "nodes");
+    pl_json within = pl_json_value_of(list_name);
     for (pl_json at = pl_gltf_find_extensions(within, within); pl_json_exists(at);
          at = pl_gltf_find_extensions(within, pl_json_step_into(within, at))) {
         for (pl_json name = pl_json_first(at); pl_json_exists(name); name = pl_json_next(name)) {
-            unknown_extension *unknown = note_name(found, name);
+            unknown_extension *unknown =
+                may_have_lods && pl_gltf_names_lods(name) ? NULL : note_name(found, name);
             if (unknown && !unknown->holds_references) {
                 unknown->holds_references =
                     pl_json_is_among(name, with_plain_names) ||
@@ -212,7 +216,7 @@ static bool list_kept(const review *found) {
                     "the extension %.*s is left out: plinth doesn't read it, and it refers to "
                     "other parts of the file",
                     PL_SPAN_ARGS(name));
-        } else {
+        } else if (!pl_gltf_names_lods(unknown->name)) {
             names[asset->kept_extension_count++] = pl_scene_string(load, name);
             asset->required_extension_count += unknown->is_required;
         }
@@ -228,7 +232,7 @@ bool pl_gltf_review_extensions(pl_gltf *gltf) {
     note_declared(&found, "extensionsUsed", false);
     for (pl_json key = pl_json_first(gltf->root);
          (found.list.count > 0 || keeps_all) && pl_json_exists(key); key = pl_json_next(key)) {
-        note_uses(&found, pl_json_value_of(key), keeps_all && pl_json_is(key, "materials"));
+        note_uses(&found, key);
     }
     return list_kept(&found);
 }

@@ -7,6 +7,11 @@
 /* Whether the scene's fields cover the extension that this string names. */
 bool pl_gltf_reads_extension(pl_json name);
 
+/* MSFT_lod is not among those, as lods.c covers only some of its uses. */
+static inline bool pl_gltf_names_lods(pl_json name) {
+    return pl_json_is(name, "MSFT_lod");
+}
+
 /* The first `extensions` object from `at` on, in a walk of `within` that passes over `extras`.
  * Those are the author's own, whatever their members are called. */
 pl_json pl_gltf_find_extensions(pl_json within, pl_json at);

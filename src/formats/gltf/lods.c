@@ -198,7 +198,7 @@ static void find_listed_nodes(const pl_gltf *gltf, const pl_gltf_links *links) {
 
 static bool declares_lods(const pl_gltf *gltf) {
     pl_json name = pl_json_first(pl_json_get(gltf->root, "extensionsUsed"));
-    while (pl_json_exists(name) && !pl_json_is(name, "MSFT_lod")) {
+    while (pl_json_exists(name) && !pl_gltf_names_lods(name)) {
         name = pl_json_next(name);
     }
     return pl_json_exists(name);
@@ -231,30 +231,26 @@ static bool is_screen_coverage(pl_json key) {
     return pl_json_is(key, "MSFT_screencoverage");
 }
 
-static bool is_read_but_not_lod(pl_json name) {
-    return pl_gltf_reads_extension(name) && !pl_json_is(name, "MSFT_lod");
+static bool is_read_or_folded(pl_json name) {
+    return pl_gltf_reads_extension(name) || pl_gltf_names_lods(name);
 }
 
-/* Levels that aren't folded stay in the owner's text, as an extension that plinth doesn't read. */
-static bool keep_as_text(pl_json owner, const char **extensions) {
-    return pl_json_text_without(pl_json_get(owner, "extensions"), is_read_but_not_lod, extensions);
-}
-
-/* The errors of folded levels take the place of its hints about when to switch. */
+/* Folded levels take the extension's place in its text, and their errors that of its hints about
+ * when to switch. */
 static bool settle_finest(const pl_gltf *gltf, uint32_t index, plinth_node *node) {
     pl_json stated = pl_json_item(&gltf->nodes, index), extras = pl_json_get(stated, "extras");
     if (gltf->lod_nodes[index].has_unfolded_levels) {
-        return keep_as_text(stated, &node->extensions) &&
-               pl_warn(gltf->load, "dropped-lod", pl_json_place(levels_of(stated)),
+        return pl_warn(gltf->load, "dropped-lod", pl_json_place(levels_of(stated)),
                        "a node's level of detail is more than other indices for its mesh, so %s",
                        pl_gltf_wants_all_scenes(gltf) ? "it is kept only as a hidden node"
                                                       : "only the finest level is drawn");
     }
-    if (!pl_json_exists(pl_json_get(extras, "MSFT_screencoverage"))) {
-        return true;
-    }
-    node->extras = NULL;
-    return pl_json_text_without(extras, is_screen_coverage, &node->extras);
+    bool has_hints = pl_json_exists(pl_json_get(extras, "MSFT_screencoverage"));
+    node->extensions = NULL;
+    node->extras = has_hints ? NULL : node->extras;
+    return pl_json_text_without(pl_json_get(stated, "extensions"), is_read_or_folded,
+                                &node->extensions) &&
+           (!has_hints || pl_json_text_without(extras, is_screen_coverage, &node->extras));
 }
 
 bool pl_gltf_settle_lods(pl_gltf *gltf) {
@@ -272,8 +268,8 @@ bool pl_gltf_settle_lods(pl_gltf *gltf) {
         }
     }
     for (uint32_t i = 0; gltf->lod_nodes && i < gltf->materials.count; i++) {
-        pl_json stated = pl_json_item(&gltf->materials, i), ids = levels_of(stated);
-        if (pl_json_exists(ids) && keep_as_text(stated, &gltf->made_materials[i]->extensions)) {
+        pl_json ids = levels_of(pl_json_item(&gltf->materials, i));
+        if (pl_json_exists(ids)) {
             pl_warn(gltf->load, "dropped-lod", pl_json_place(ids),
                     "a material's levels of detail are listed as plain materials, and only the "
                     "finest is drawn");

@@ -90,7 +90,8 @@ static bool has_scope_of_materials(pl_span name) {
 
 static bool check_extension(survey *uses, pl_json root, pl_json item) {
     pl_span name = {"", 0};
-    if (pl_gltf_reads_extension(item) || pl_json_is(item, "KHR_xmp_json_ld")) {
+    if (pl_gltf_reads_extension(item) || pl_gltf_names_lods(item) ||
+        pl_json_is(item, "KHR_xmp_json_ld")) {
         return true;
     }
     const uint32_t *places =
