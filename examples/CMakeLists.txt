@@ -3,7 +3,7 @@ foreach(name list_draws own_vertex play_clips)
   target_link_libraries(${name} PRIVATE plinth::plinth)
 endforeach()
 
-if(TARGET plinth::write AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cook.c)
+if(TARGET plinth::write)
   add_executable(cook cook.c)
   target_link_libraries(cook PRIVATE plinth::write)
 endif()
