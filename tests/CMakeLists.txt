@@ -57,12 +57,19 @@ foreach(source ${tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# Where two static libraries define one name, a linker takes the first and says nothing.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT BUILD_SHARED_LIBS)
+  add_test(NAME distinct_names COMMAND sh -c
+    "${CMAKE_NM} -g --defined-only $0 $1 | grep -o ' pl_.*' | sort | uniq -d | grep . ; test $? = 1"
+    $<TARGET_FILE:plinth> $<TARGET_FILE:plinth-write>)
+endif()
+
 # `make test-threads` builds and runs the tests that are named here, and in cli/.
 add_custom_target(threaded-tests)
 foreach(name archive jobs options assimp fbx_geometry fbx_materials fbx_takes gltf_file gltf_materials
     collada_geometry lists usd_syntax usd_geometry
     gltf_stress textures join layout normals differential faults statements ply conventions sharing write
-    cooked_images)
+    cooked_images meshlets gltf_lods)
   if(TARGET ${name}_test)
     set_tests_properties(${name}_test PROPERTIES LABELS threads)
     add_dependencies(threaded-tests ${name}_test)

@@ -480,8 +480,9 @@ typedef struct plinth_part {
     plinth_topology topology;
     uint32_t first_index, index_count;
     uint32_t base_vertex, vertex_count;
-    plinth_bounds bounds;          /* in mesh space */
-    const plinth_lod *const *lods; /* each coarser than the one before; see options.lod_count */
+    plinth_bounds bounds; /* in mesh space */
+    /* Each coarser than the one before: the file's, or those that options.lod_count asks for. */
+    const plinth_lod *const *lods;
     size_t lod_count;
     /* With options.adjacency, six indices for each triangle, as GL_TRIANGLES_ADJACENCY has them. */
     uint32_t first_adjacency_index, adjacency_index_count;
@@ -508,6 +509,7 @@ typedef struct plinth_part {
     const uint8_t
         *meshlet_triangles; /* three bytes each, which count from a meshlet's first_vertex */
     size_t meshlet_triangle_count;
+    bool has_implied_normals; /* its glTF file has none, which asks every reader for flat ones */
 } plinth_part;
 
 /* Geometry that is stored once, however many nodes place it. */

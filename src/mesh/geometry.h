@@ -19,6 +19,7 @@ typedef struct pl_part_details {
     const plinth_material *default_material;
     const plinth_material *const *variant_materials; /* or NULL */
     const char *extras, *extensions;
+    bool implies_normals; /* see plinth_part */
 } pl_part_details;
 
 typedef struct pl_geometry {

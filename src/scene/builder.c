@@ -76,6 +76,11 @@ static void apply_details(const pl_builder *builder, const pl_mesh_part *added) 
     part->variant_materials = details ? details->variant_materials : NULL;
     part->extras = details ? details->extras : NULL;
     part->extensions = details ? details->extensions : NULL;
+    const plinth_options *options = &builder->load->options;
+    part->has_implied_normals =
+        details && details->implies_normals && !options->merge &&
+        part->topology == PLINTH_TRIANGLES &&
+        (options->normals == PLINTH_NORMALS_MISSING || options->normals == PLINTH_NORMALS_FLAT);
     part->material = plinth_variant_material(part, builder->variant);
 }
 

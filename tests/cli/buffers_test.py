@@ -214,7 +214,7 @@ class Layouts(BuffersTest):
         words = ["convert", self.write("a.obj", TRIANGLE), "-o", "a.glb"]
         for wrong in ("uv:f16x2", "normal:snorm10x4", "normal:unorm8x3", "tangent:f32x3", "uv1"):
             self.assertIn(wrong, self.expect(2, *words, f"--layout=position,{wrong}").stderr)
-        for flag in "--left-handed --clockwise --bottom-left-uvs --lods=1 --adjacency".split():
+        for flag in "--left-handed --clockwise --bottom-left-uvs --meshlets --adjacency".split():
             self.expect(2, *words, flag)
 
     def test_quantization_is_required_only_where_needed(self):

@@ -186,6 +186,15 @@ class Compress(ProgramTest):
         _, cooked = self.cook(still(), "--layout", "position,uv")
         self.assertIn("TEXCOORD_0", first_primitive(cooked)["attributes"])
 
+    def test_a_file_with_no_normals_gets_none(self):
+        rig = still()
+        del rig.file["meshes"][0]["primitives"][0]["attributes"]["NORMAL"]
+        _, cooked = self.cook(rig)
+        self.assertNotIn("NORMAL", first_primitive(cooked)["attributes"])
+        self.assertEqual(len(cells_of(cooked)), SIDE * SIDE)
+        for option in ("--normals=smooth", "--keep-attributes", "--lods=1"):
+            self.assertIn("NORMAL", first_primitive(self.cook(rig, option)[1])["attributes"])
+
     def test_a_missing_map_still_needs_its_uvs(self):
         self.expect(0, "convert", self.write_with_material("map_Kd gone.png"), "-o", "out.glb", "--compress")
         self.assertIn("TEXCOORD_0", first_primitive(Document("out.glb"))["attributes"])

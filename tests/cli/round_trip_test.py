@@ -66,7 +66,7 @@ class Own(RoundTrip):
             self.assertTrue(list(losses(Document(EVERYTHING).meaning(), Document(self.changed(change)).meaning())))
 
     def test_an_extension_that_holds_indices_is_named_and_left_out(self):
-        holders = {"VRM": {"humanoid": {"humanBones": [{"bone": "hips", "node": 2}]}}, "MSFT_lod": {"ids": [1]},
+        holders = {"VRM": {"humanoid": {"humanBones": [{"bone": "hips", "node": 2}]}}, "ACME_lod": {"ids": [1]},
                    "ACME_sound": {"clips": [{"uri": "bark.ogg"}]}, "ACME_table": {"rows": {"values": 3}},
                    "ACME_script": {"set": "/nodes/1/scale"}, "ACME_probe": {"specularImages": [[0, 1]]},
                    "ACME_hinge": {"nodeA": 0}, "ACME_grip": {"bone_index": 1}, "ACME_decal": {"of": "/textures/0"}}

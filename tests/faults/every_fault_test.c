@@ -171,7 +171,11 @@ static const plinth_options variants[] = {
      .clockwise = true,
      .bottom_left_uvs = true},
 #ifdef PL_HAS_MESHOPTIMIZER
-    {.optimize = true, .simplify = 0.5F, .lod_count = 2, .indices = PLINTH_INDICES_16},
+    {.optimize = true,
+     .simplify = 0.5F,
+     .lod_count = 2,
+     .indices = PLINTH_INDICES_16,
+     .meshlets = true},
 #endif
 };
 
@@ -192,7 +196,7 @@ static const char *const models[] = {
     "features.ply",      "quads.ply",       "triangles.ply", "tent.stl",    "tent-text.stl",
     "paint.png",         "blocks.dds",      "blocks.ktx",    "blocks.ktx2", "blocks-etc1s.ktx2",
     "blocks-uastc.ktx2", "everything.gltf", "packed.glb",    "stage.usda",  "stage.usdc",
-    "tile.usdz"};
+    "tile.usdz",         "levels.gltf"};
 
 /* Each of these also serves as its own clips. */
 static const char *const animated_models[] = {"rig.gltf", "rig-text.fbx", "everything.gltf"};

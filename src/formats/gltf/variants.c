@@ -59,10 +59,10 @@ static bool read_mappings(pl_gltf *gltf, pl_json mappings, pl_part_details *deta
     return materials != NULL;
 }
 
-bool pl_gltf_read_part_details(pl_gltf *gltf, pl_json primitive, const plinth_material **material,
-                               const pl_part_details **details) {
+bool pl_gltf_read_part_details(pl_gltf *gltf, pl_json primitive, bool has_normals,
+                               const plinth_material **material, const pl_part_details **details) {
     uint32_t index = PL_NONE;
-    pl_part_details found = {0};
+    pl_part_details found = {.implies_normals = !has_normals};
     pl_json mappings = {0};
     *material = found.default_material =
         pl_json_index(primitive, "material", &gltf->materials, &index)
@@ -75,7 +75,7 @@ bool pl_gltf_read_part_details(pl_gltf *gltf, pl_json primitive, const plinth_ma
         (pl_json_count(mappings) > 0 && !read_mappings(gltf, mappings, &found))) {
         return false;
     }
-    bool is_plain = !found.extras && !found.extensions && !found.variant_materials;
+    bool is_plain = has_normals && !found.extras && !found.extensions && !found.variant_materials;
     *details = is_plain ? NULL : pl_publish_items(gltf->load, &found, 1, sizeof found);
     return !pl_failed(gltf->load);
 }

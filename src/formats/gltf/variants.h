@@ -7,8 +7,9 @@
 /* Lists the file's variants in the builder. */
 bool pl_gltf_read_variants(pl_gltf *gltf);
 
-/* `material` is its default one. `details` is NULL if it has no other, and no metadata. */
-bool pl_gltf_read_part_details(pl_gltf *gltf, pl_json primitive, const plinth_material **material,
-                               const pl_part_details **details);
+/* `material` is its default one. `details` is NULL if it has normals, no other material and no
+ * metadata. */
+bool pl_gltf_read_part_details(pl_gltf *gltf, pl_json primitive, bool has_normals,
+                               const plinth_material **material, const pl_part_details **details);
 
 #endif

@@ -70,11 +70,15 @@ void pl_choose_attributes(const pl_cooking *cooking, pl_cooked_part *part) {
     const needs needed = needs_of(cooking->scene, source);
     /* An extension that plinth doesn't read may need any of them. */
     bool keeps_all = cooking->options->keep_attributes || source->extensions;
+    /* Flat normals give each corner a vertex of its own. Levels of detail must share those. */
+    bool leaves_normals =
+        source->has_implied_normals && !keeps_all && !needed.tangents && source->lod_count == 0;
     for (size_t i = 0; i < source->buffers->attribute_count; i++) {
         const plinth_attribute *attribute = source->buffers->attributes[i];
         if (!keeps_all && !is_drawn(attribute, &needed)) {
             warn_of(cooking, plinth_semantic_name(attribute->semantic));
-        } else if (attribute->semantic != PLINTH_CUSTOM) {
+        } else if (attribute->semantic != PLINTH_CUSTOM &&
+                   !(leaves_normals && attribute->semantic == PLINTH_NORMAL)) {
             part->kept |= (uint64_t)1 << i;
         }
     }

@@ -103,7 +103,8 @@ static bool read_primitive(pl_gltf *gltf, pl_json json, pl_gltf_primitive *primi
                 "a primitive ends with part of a line or triangle, which is skipped");
     }
     return pl_gltf_read_targets(gltf, json, primitive) &&
-           pl_gltf_read_part_details(gltf, json, &primitive->material, &primitive->details) &&
+           pl_gltf_read_part_details(gltf, json, primitive->attributes[PL_NORMALS].accessor != NULL,
+                                     &primitive->material, &primitive->details) &&
            PL_APPEND(gltf->load, &gltf->geometry->primitives, *primitive);
 }
 
