@@ -38,7 +38,7 @@ def race(harness: Harness, model: Path, folder: Path) -> tuple[list[str], list[s
     commands: list[Command] = [[program, "convert", plain, "--compress", "-o", own],
                                [GLTFPACK, "-cc", "-i", plain, "-o", peer]]
     rounds = [list(map(time_command, commands)) for _ in range(min(harness.rounds, MOST_ROUNDS))]
-    own_time, peer_time = map(min, zip(*rounds))
+    own_time, peer_time = (min(times[side] for times in rounds) for side in (0, 1))
     loads = harness.race([DEFAULT], [plain, own, peer])
     sizes = [file.stat().st_size for file in (plain, own, peer, named)]
     ratio = sizes[1] / sizes[2]

@@ -216,7 +216,8 @@ class Compress(ProgramTest):
         self.assertEqual(self.info("out.glb")["warnings"], [])
 
     def test_every_kind_of_model_and_container_is_valid_and_the_same_on_any_threads(self):
-        names = ["everything.gltf", "features.gltf", "features.fbx", "rig.fbx", "features.ply", "shed.obj", "stage.usda"]
+        names = ["everything.gltf", "features.gltf", "features.fbx", "rig.fbx", "features.ply", "shed.obj",
+                 "stage.usda"]
         jobs = []
         for index, name in enumerate(names):
             output = f"{index}.{'gltf' if index % 2 else 'glb'}"
@@ -289,7 +290,8 @@ class Report(ProgramTest):
             self.assertIn(saved[place]["after"]["animation"], range(400, saved[place]["before"]["animation"] // 2))
 
     def test_a_batch_has_a_table_for_each_model_that_was_written(self):
-        names = [self.write("b\x1b.obj", UV_TRIANGLE), self.write("bad.obj", "f 1 2 3\n"), self.write("a.obj", TRIANGLE)]
+        names = [self.write("b\x1b.obj", UV_TRIANGLE), self.write("bad.obj", "f 1 2 3\n"),
+                 self.write("a.obj", TRIANGLE)]
         lines = self.expect(1, "convert", *names, "-o", "out", "--report").stdout.splitlines()
         self.assertEqual(lines[::6], ["b\\x1b.obj", "a.obj"])
         self.assertEqual(lines[-1].split()[:3], ["total", str(len(TRIANGLE)), f"{Path('out/a.glb').stat().st_size:,}"])

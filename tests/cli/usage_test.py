@@ -20,7 +20,7 @@ class Usage(ProgramTest):
         self.assertRegex(self.expect(0, "--version").stdout, r"^plinth \d+\.\d+\.\d+\n")
 
     def test_each_command_lists_its_own_options(self):
-        own = {"info": "--json", "check": "--strict", "convert": "--output"}
+        own = {"info": "--adjacency", "check": "--strict", "convert": "--output"}
         for command, option in own.items():
             self.assertIn(f"  {command} ", self.expect(0, "--help").stdout)
             text = self.expect(0, command, "--help").stdout

@@ -119,7 +119,7 @@ bool pl_meshopt_find_middles(pl_load *load, pl_surface cluster, float center[3],
 
 #else
 
-static bool refuse(pl_load *load, const char *job) {
+bool pl_meshopt_refuse(pl_load *load, const char *job) {
     return pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load),
                    "%s needs meshoptimizer, which this plinth was built without; install it and "
                    "build with PLINTH_WITH_MESHOPTIMIZER=ON",
@@ -128,29 +128,29 @@ static bool refuse(pl_load *load, const char *job) {
 
 bool pl_meshopt_order_for_cache(pl_load *load, pl_surface surface, uint32_t *out) {
     (void)surface, (void)out;
-    return refuse(load, "optimizing");
+    return pl_meshopt_refuse(load, "optimizing");
 }
 
 bool pl_meshopt_order_for_overdraw(pl_load *load, pl_surface surface, uint32_t *out) {
     (void)surface, (void)out;
-    return refuse(load, "optimizing");
+    return pl_meshopt_refuse(load, "optimizing");
 }
 
 bool pl_meshopt_reduce(pl_load *load, pl_surface surface, pl_reduction how, uint32_t target,
                        pl_lod *out) {
     (void)surface, (void)how, (void)target, (void)out;
-    return refuse(load, "simplifying");
+    return pl_meshopt_refuse(load, "simplifying");
 }
 
 bool pl_meshopt_cluster(pl_load *load, pl_surface surface, uint32_t most_vertices,
                         uint32_t most_triangles, pl_clusters *out) {
     (void)surface, (void)most_vertices, (void)most_triangles, (void)out;
-    return refuse(load, "making meshlets");
+    return pl_meshopt_refuse(load, "making meshlets");
 }
 
 bool pl_meshopt_find_middles(pl_load *load, pl_surface cluster, float center[3], float axis[3]) {
     (void)cluster, (void)center, (void)axis;
-    return refuse(load, "making meshlets");
+    return pl_meshopt_refuse(load, "making meshlets");
 }
 
 #endif

@@ -4,6 +4,11 @@
 
 #include "mesh/geometry.h"
 
+#ifndef PL_HAS_MESHOPTIMIZER
+/* Does that for a job such as "simplifying", and returns false. */
+bool pl_meshopt_refuse(pl_load *load, const char *job);
+#endif
+
 /* Triangles over positions that are `width` floats apart. */
 typedef struct pl_surface {
     const float *positions;

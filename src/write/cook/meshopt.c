@@ -47,8 +47,8 @@ bool pl_meshopt_order_in_space(pl_load *load, const float *points, size_t count,
     return room != NULL;
 }
 
-/* The extension takes version 0 of the vertex codec and version 1 of the index codecs. Before 1.0,
- * the library's defaults are 0 and may be 0, and since then they are 1 and 1. */
+/* The extension takes version 0 of the vertex codec and version 1 of the index codecs. The
+ * library's defaults changed: since 1.0 both are 1, and in 0.18 both are 0. */
 static size_t encode_attributes(const pl_meshopt *meshopt, const void *elements, uint8_t *out,
                                 size_t room) {
     size_t count = (size_t)meshopt->count, stride = (size_t)meshopt->stride;
@@ -105,10 +105,10 @@ pl_span pl_meshopt_encode(pl_load *load, const pl_meshopt *meshopt, const void *
 
 #else
 
+#include "mesh/refine/meshopt.h"
+
 bool pl_meshopt_can_compress(pl_load *load) {
-    return pl_fail(load, PLINTH_ERROR_ARGUMENT, pl_whole_model(load),
-                   "compressing needs meshoptimizer, which this plinth was built without; install "
-                   "it and build with PLINTH_WITH_MESHOPTIMIZER=ON");
+    return pl_meshopt_refuse(load, "compressing");
 }
 
 void pl_meshopt_filter_floats(const pl_column *column, const float *values, int bits) {
