@@ -3,7 +3,7 @@
  *     precision.c, grids.c    how far each value may move
  *     attributes.c, deltas.c  which of a part's attributes are kept, and their columns
  *     parts.c                 joins equal vertices, and orders them and the triangles
- *     keys.c                  which of a track's keys are kept, and their columns */
+ *     tracks.c, keys.c        which of a track's keys are kept, and their columns */
 #ifndef PL_WRITE_COOK_COOK_H
 #define PL_WRITE_COOK_COOK_H
 

@@ -1,14 +1,10 @@
-/* Cooks each track, on all threads: quantises its values, and then keeps the cheapest set of keys
- * that still passes within the error bound of every key that it had. */
-#include "scene/pose/keys.h"
-#include "base/jobs.h"
-#include "base/math/bounds.h"
-#include "base/math/transform.h"
-#include "scene/origin.h"
-#include "scene/rigs.h"
-#include "write/cook/cook.h"
+/* Quantises a track's values, and then keeps the cheapest set of keys that still passes within the
+ * error bound of every key that it had. */
+#include "write/cook/keys.h"
 
-#define KEYS_PER_WORKER 20000
+#include "base/math/transform.h"
+#include "scene/pose/keys.h"
+
 #define SAMPLES_PER_SPAN 4 /* of a spline that is tried as straight lines */
 /* About what times of its own cost a track, in bytes: for their JSON, and for each. */
 #define COST_OF_TIMES 120
@@ -22,8 +18,6 @@ typedef struct fitter {
     float *sample;  /* room for one */
 } fitter;
 
-/* ---- Errors -------------------------------------------------------------------------------- */
-
 /* Between rotations it is about their angle, and between translations a length. */
 static double distance(const plinth_track *track, const float *first, const float *second) {
     double square = 0, square_of_sum = 0, largest = 0;
@@ -36,42 +30,6 @@ static double distance(const plinth_track *track, const float *first, const floa
     return track->property == PLINTH_PROPERTY_ROTATION ? 2 * sqrt(PL_MIN(square, square_of_sum))
            : track->property == PLINTH_PROPERTY_TRANSLATION ? sqrt(square)
                                                             : largest;
-}
-
-static const float *value_at(const plinth_track *track, size_t key) {
-    size_t per_key = pl_values_per_key(track);
-    return track->values + (key * per_key + per_key / 2) * track->width;
-}
-
-/* A short motion in a large model is measured against its own length, down to where it is noise. */
-static double translation_error(const pl_error_bounds *bounds, const plinth_track *track) {
-    plinth_bounds path = pl_empty_bounds();
-    for (size_t key = 0; key < track->key_count; key++) {
-        pl_include_point(&path, value_at(track, key));
-    }
-    const plinth_node *parent = track->node->parent;
-    double scale = parent ? pl_greatest_scale(parent->node_to_world) : 1;
-    double own = PL_MOST_SIZES * pl_size_of_bounds(&path);
-    double model = scale > 0 ? bounds->model_size / scale : 0;
-    double least = PL_MIN(model / 64, PL_MAX(own, pl_length(pl_vector_at(path.max, 0))));
-    return bounds->position * (model > 0 ? PL_MIN(model, PL_MAX(own, least)) : own / PL_MOST_SIZES);
-}
-
-static double scale_error(const pl_error_bounds *bounds, const plinth_track *track) {
-    double largest = 0;
-    for (size_t key = 0; key < track->key_count; key++) {
-        largest = PL_MAX(largest, distance(track, value_at(track, key), (const float[3]){0}));
-    }
-    return bounds->position * largest;
-}
-
-static double error_of(const pl_error_bounds *bounds, const plinth_track *track) {
-    switch (track->property) {
-    case PLINTH_PROPERTY_TRANSLATION: return translation_error(bounds, track);
-    case PLINTH_PROPERTY_ROTATION: return bounds->rotation;
-    case PLINTH_PROPERTY_MORPH_WEIGHTS: return bounds->weight;
-    default: return scale_error(bounds, track);
-    }
 }
 
 /* ---- Values -------------------------------------------------------------------------------- */
@@ -138,7 +96,7 @@ static bool may_span(const fitter *fit, size_t first, size_t last) {
         } else {
             pl_mix(from, to, share, track->width, fit->sample);
         }
-        if (distance(track, fit->sample, value_at(track, key)) > fit->error) {
+        if (distance(track, fit->sample, pl_value_of_key(track, key)) > fit->error) {
             return false;
         }
     }
@@ -195,7 +153,7 @@ static size_t choose_keys(const fitter *fit, size_t users, uint32_t *keys) {
 static bool stays_near(const fitter *fit, const float *value) {
     size_t key = 0;
     while (key < fit->track.key_count &&
-           distance(&fit->track, value_at(&fit->track, key), value) <= fit->error) {
+           distance(&fit->track, pl_value_of_key(&fit->track, key), value) <= fit->error) {
         key++;
     }
     return key == fit->track.key_count;
@@ -221,7 +179,8 @@ static bool keep_keys(const fitter *fit, const uint32_t *keys, size_t count, pl_
     float *values = times + count;
     for (size_t i = 0; i < count; i++) {
         times[i] = track->times[keys[i]];
-        memcpy(values + i * track->width, value_at(track, keys[i]), track->width * sizeof(float));
+        memcpy(values + i * track->width, pl_value_of_key(track, keys[i]),
+               track->width * sizeof(float));
     }
     out->times = pl_float_column(fit->load, times, count, 1);
     out->values = quantize(fit, values, count);
@@ -296,89 +255,15 @@ static bool keep_spline(const fitter *fit, const plinth_track *spline, pl_cooked
     return !pl_failed(fit->load);
 }
 
-static bool cook_track(void *context, size_t task, uint32_t worker) {
-    (void)worker;
-    const pl_cooking *cooking = context;
-    pl_load *load = cooking->load;
-    pl_cooked_track *out = &cooking->tracks.items[task];
+bool pl_cook_keys(pl_load *load, double error, pl_cooked_track *out) {
     const plinth_track *track = out->source;
     bool is_spline = track->interpolation == PLINTH_INTERPOLATION_CUBIC;
     size_t sample_count = is_spline ? (track->key_count - 1) * SAMPLES_PER_SPAN + 1 : 0;
     float *room = pl_allocate(load, 2 + sample_count, (1 + track->width) * sizeof(float));
-    fitter fit = {load, *track, error_of(&cooking->bounds, track), NULL, room};
+    fitter fit = {load, *track, error, NULL, room};
     bool is_done = room && (!is_spline || try_as_lines(&fit, room + 2 * track->width, sample_count)
                                 ? fit_keys(&fit, out)
                                 : keep_spline(&fit, track, out));
     pl_release(load, room);
     return is_done;
-}
-
-/* ---- Whole animations ---------------------------------------------------------------------- */
-
-static float end_of(const plinth_track *track) {
-    return track->times[track->key_count - 1];
-}
-
-/* A glTF animation ends with its last key. If all the tracks that reach its end are constant, the
- * one key of the first of them moves there. */
-static void keep_duration(pl_cooked_track *tracks, size_t count) {
-    pl_cooked_track *last = tracks;
-    for (pl_cooked_track *track = tracks; track < tracks + count; track++) {
-        float end = end_of(track->source);
-        bool moves = track->times.count > 1 && !track->is_at_rest;
-        last = end > end_of(last->source) || (end == end_of(last->source) && moves) ? track : last;
-    }
-    last->is_at_rest = false;
-    if (last->times.count == 1) {
-        *(float *)last->times.bytes = last->times.range.min[0] = last->times.range.max[0] =
-            end_of(last->source);
-    }
-}
-
-static bool count_users_of_times(pl_cooking *cooking) {
-    pl_table users = {0};
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < cooking->tracks.count; i++) {
-            pl_cooked_track *track = &cooking->tracks.items[i];
-            const float times[] = {track->source->times[0], end_of(track->source)};
-            uint32_t *count =
-                pl_table_place(cooking->load, &users, track->source->key_count, PL_KEY_OF(times));
-            if (!count) {
-                return false;
-            }
-            *count = *count == PL_NONE ? 1 : *count + (pass == 0);
-            track->times_users = *count;
-        }
-    }
-    return true;
-}
-
-bool pl_cook_tracks(pl_cooking *cooking) {
-    pl_load *load = cooking->load;
-    const plinth_scene *scene = cooking->scene;
-    uint64_t key_count = 0;
-    for (size_t i = 0; i < scene->animation_count; i++) {
-        for (size_t k = 0; k < scene->animations[i]->track_count; k++) {
-            const plinth_track *track = scene->animations[i]->tracks[k];
-            key_count += track->key_count;
-            (void)PL_APPEND(load, &cooking->tracks, (pl_cooked_track){.source = track});
-        }
-    }
-    if (pl_failed(load) || !count_users_of_times(cooking) ||
-        !pl_run_tasks(load, pl_worker_count(load, key_count, KEYS_PER_WORKER),
-                      cooking->tracks.count, cook_track, cooking)) {
-        return false;
-    }
-    /* A clip with no mesh is for other models, whose rest poses differ from its own. */
-    for (size_t i = 0; scene->mesh_count == 0 && i < cooking->tracks.count; i++) {
-        cooking->tracks.items[i].is_at_rest = false;
-    }
-    for (size_t i = 0, first = 0; i < scene->animation_count; i++) {
-        size_t count = scene->animations[i]->track_count;
-        if (count > 0) {
-            keep_duration(cooking->tracks.items + first, count);
-        }
-        first += count;
-    }
-    return true;
 }
