@@ -5,11 +5,6 @@
 #include "scene/rigs.h"
 #include "write/cook/cook.h"
 
-static inline const float *pl_value_of_key(const plinth_track *track, size_t key) {
-    size_t per_key = pl_values_per_key(track);
-    return track->values + (key * per_key + per_key / 2) * track->width;
-}
-
 /* Fills in the rest of `out`, whose `source` and `times_users` are set. The error is an angle for a
  * rotation, a length for a translation, and otherwise that of each number. */
 bool pl_cook_keys(pl_load *load, double error, pl_cooked_track *out);
