@@ -1,4 +1,4 @@
-/* The words for kinds of camera and light, which are also glTF's. */
+/* The words for kinds of camera and light, which are also glTF's, and for added nodes. */
 #ifndef PL_SCENE_TYPE_NAMES_H
 #define PL_SCENE_TYPE_NAMES_H
 
@@ -15,5 +15,10 @@ static inline const char *pl_light_type_name(plinth_light_type type) {
                                         [PLINTH_LIGHT_AMBIENT] = "ambient"};
     return names[type];
 }
+
+/* Two of the nodes that the glTF writer adds, which binding a clip sees through. The first is above
+ * a node and has its translation and outer scale. The second is below one and has its mesh. */
+#define PL_OUTER_SCALE_NODE "outer scale"
+#define PL_MESH_NODE "mesh"
 
 #endif

@@ -50,6 +50,41 @@ class Own(ProgramTest):
         self.assertEqual(places_in_three("hero.glb", "run", 0.25)["Hips"], [1, 0, 0])
         self.assertEqual(places_in_three("hero.glb", "lean", 0.25)["Hips"], [3, 0, 0])
 
+    def test_a_compressed_clip_with_its_skin_keeps_its_held_pose(self):
+        held = rigs.skinned_square(name="Hips", translation=[3, 0, 0])
+        held.add_clip("lean", 1, "translation", [(3, 0, 0)] * 2)
+        moving = held.file["animations"][0]
+        moving["samplers"].append({"input": moving["samplers"][0]["input"],
+                                   "output": held.accessor([(1, 1, 1), (2, 2, 2)])})
+        moving["channels"].append({"sampler": 1, "target": {"node": 1, "path": "scale"}})
+        self.expect(0, "convert", self.write("held.gltf", held.text()), "--compress", "-o", "held.glb")
+        self.expect(0, "convert", "hero.gltf", "--clips", "held.glb", "-o", "hero.glb")
+        self.assertEqual(places_in_three("hero.glb", "lean", 0.25)["Hips"], [3, 0, 0])
+
+    def test_weights_find_a_mesh_that_moved_to_a_child(self):
+        at_node = rigs.Rig([{"name": "Face", "mesh": 0}])
+        at_child = rigs.Rig([{"name": "Face", "children": [1]}, {"name": "mesh", "mesh": 0}], scenes=[{"nodes": [0]}])
+        for index, rig in enumerate([at_node, at_child]):
+            rig.add_mesh(shifts=[(5, 0, 0)])
+            rig.add_clip("smile", index, "weights", [(0,), (1,)])
+            self.write(f"{index}.gltf", rig.text())
+        for model, other in ("0.gltf", "1.gltf"), ("1.gltf", "0.gltf"):
+            bound = self.info(model, "--clips", other, "--animation", "1", "--time", "1")
+            self.assertEqual(bound["warnings"], [])
+            self.assertEqual(bound["bounds"], self.info(model, "--time", "1")["bounds"])
+
+    @unittest.skipUnless("PLINTH_CORPUS" in os.environ, "PLINTH_CORPUS is not set")
+    def test_a_converted_maya_clip_plays_on_its_own_character(self):
+        """Its joints undo their parents' scales, which takes extra nodes in glTF."""
+        model = Path(os.environ["PLINTH_CORPUS"], "fbx/ufbx/maya_game_sausage_7500_binary_combined.fbx")
+        self.expect(0, "convert", model, "-o", "clips.glb")
+        for index in range(3):
+            own, bound = (self.info(model, "--clips", "clips.glb", "--animation", str(number), "--time", "0.4")
+                          for number in (index, index + 3))
+            self.assertNotIn("unmatched-node", [warning["code"] for warning in bound["warnings"]])
+            self.assertAlmostEqual(bound["area"] / own["area"], 1, 3)
+            self.assertLess(math.dist(bound["bounds"]["max"], own["bounds"]["max"]), 1e-4)
+
     def test_a_clip_is_chosen_by_its_new_name(self):
         self.expect(0, "convert", "hero.gltf", *self.CLIPS, "--animation", "run", "-o", "hero.usdz")
         self.assertEqual([each["duration"] for each in self.info("hero.usdz")["animations"]], [1])

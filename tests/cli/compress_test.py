@@ -168,6 +168,14 @@ class Compress(ProgramTest):
         self.assertLess(keys["weights"], FRAMES / 2)
         self.assertIn("sparse", cooked.json["accessors"][first_primitive(cooked)["targets"][1]["POSITION"]])
 
+    def test_a_coarse_spline_keeps_unit_quaternions(self):
+        rig = still()
+        keys = [(0, 0, 0, 0), unit(1, 2, 3, 4), (9, 0, 0, 0), (0, 9, 0, 0), unit(4, 1, 1, 2), (0, 0, 0, 0)]
+        rig.add_clip("turn", 0, "rotation", keys)
+        rig.file["animations"][0]["samplers"][0]["interpolation"] = "CUBICSPLINE"
+        _, cooked = self.cook(rig, "--rotation-error=5")
+        self.assertEqual(cooked.json["animations"][0]["samplers"][0]["interpolation"], "CUBICSPLINE")
+
     def test_three_js_plays_it_at_its_real_size(self):
         self.cook(dancer())
         self.expect(0, "convert", "in.gltf", "-o", "whole.glb")
@@ -192,6 +200,8 @@ class Compress(ProgramTest):
         _, cooked = self.cook(rig)
         self.assertNotIn("NORMAL", first_primitive(cooked)["attributes"])
         self.assertEqual(len(cells_of(cooked)), SIDE * SIDE)
+        documents = self.cook(rig, "--normal-error=0.01")
+        self.assertLess(self.error_in(documents, "POSITION", math.dist), math.radians(0.01) * SPACING * 1.5)
         for option in ("--normals=smooth", "--keep-attributes", "--lods=1"):
             self.assertIn("NORMAL", first_primitive(self.cook(rig, option)[1])["attributes"])
 
@@ -205,6 +215,10 @@ class Compress(ProgramTest):
 
     def test_blended_triangles_keep_their_order(self):
         self.assertEqual(*map(triangles_of, self.cook(still(alphaMode="BLEND"))))
+        variants = {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}
+        rig = sheet(Rig([{"mesh": 0}], materials=[{}, {"alphaMode": "BLEND"}], extensionsUsed=list(variants),
+                        extensions={"KHR_materials_variants": {"variants": [{"name": "glass"}]}}), extensions=variants)
+        self.assertEqual(*map(triangles_of, self.cook(rig)))
         self.assertNotEqual(*map(triangles_of, self.cook(still())))
 
     def test_a_load_has_nothing_left_to_do(self):

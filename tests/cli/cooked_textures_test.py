@@ -141,6 +141,16 @@ class Encodings(CookingTest):
                 self.assertEqual(images_of(self.cooked(from_obj, kind)), images_of(glb))
         self.assertEqual(validation_errors([f"{kind}.glb" for kind in KINDS]), [])
 
+    def test_a_palette_keeps_its_colours(self):
+        rng = random.Random(4)
+        for kind in KINDS:
+            for width, height in (6, 1), (8, 8):
+                colors = [[(*rng.choices(range(256), k=3), 255) for _ in range(width)] for _ in range(height)]
+                rows = self.pixels(self.encoded(picture(width, height, lambda x, y: colors[y][x]), COLOR, kind))
+                for y, row in enumerate(rows):
+                    for x, got in enumerate(row):
+                        self.assert_near(got, colors[y * height // len(rows)][x * width // len(row)], 4)
+
     def test_jpeg_leaves_alpha_that_is_used_to_png(self):
         leaves = checkers(RED, CLEAR_GREEN)
         for materials in ([BLENDED], [SHEEN], [COLOR, BLENDED]):

@@ -206,7 +206,8 @@ static void assert_same_motion(const plinth_scene *first, const plinth_scene *se
         assert_true(largest_difference(wanted->translation, got->translation, 3) <=
                     1.01e-4 * share + 1e-6);
         assert_true(degrees_between(wanted->rotation, got->rotation, 4) <= 0.101 * share + 1e-4);
-        assert_true(largest_difference(plinth_pose_morph_weights(a, first->nodes[0]),
+        assert_true(first->meshes[0]->morph_count == 0 ||
+                    largest_difference(plinth_pose_morph_weights(a, first->nodes[0]),
                                        plinth_pose_morph_weights(b, second->nodes[0]),
                                        2) <= 0.00404 * share + 1e-6);
         largest_scale = fmax(largest_scale, largest_difference(wanted->scale, (float[3]){0}, 3));
@@ -249,19 +250,55 @@ static void motion_stays_within_its_bounds_with_fewer_keys(void **state) {
     }
 }
 
+/* Of a triangle's node, with keys at 0, 1 and 2 seconds. */
+static const plinth_scene *load_three_keys(const char *path, gltf_floats values) {
+    test_text members = {0};
+    text_add(&members,
+             GLTF_MESH "'nodes':[{'mesh':0}],'scenes':[{'nodes':[0]}],'animations':[{'channels':[{"
+                       "'sampler':0,'target':{'node':0,'path':'%s'}}],'samplers':[{'input':1,"
+                       "'output':2}]}]",
+             path);
+    const plinth_scene *scene = load_gltf(
+        members.bytes, (gltf_floats[]){GLTF_TRIANGLE, GLTF_FLOATS("SCALAR", 0, 1, 2), values, {0}},
+        NULL);
+    free(members.bytes);
+    return scene;
+}
+
+static void half_turns_go_the_same_way(void **state) {
+    (void)state;
+    const gltf_floats spins[] = {
+        GLTF_FLOATS("VEC4", 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, -1),
+        GLTF_FLOATS("VEC4", 0, 0, 0, 1, 0, -1, 0, 0.0001F, 0, -0.0002F, 0, -1),
+        GLTF_FLOATS("VEC4", 0, 0, 0, 1, 0, -0.70710678F, 0, 0.70710678F, 0, -1, 0, 0)};
+    for (size_t i = 0; i < COUNT_OF(spins); i++) {
+        const plinth_scene *scene = load_three_keys("rotation", spins[i]);
+        const plinth_scene *again = compressed(scene, (plinth_write_options){0});
+        assert_same_motion(scene, again, 1);
+        plinth_scene_free(again);
+        plinth_scene_free(scene);
+    }
+}
+
+static void a_thin_axis_keeps_its_scale(void **state) {
+    (void)state;
+    const plinth_scene *scene =
+        load_three_keys("scale", (gltf_floats)GLTF_FLOATS("VEC3", 100, 0.003F, 1, 100, 0.004F, 1.2F,
+                                                          100, 0.003F, 5000));
+    const plinth_scene *again = compressed(scene, (plinth_write_options){0});
+    float scale[3];
+    plinth_track_sample(again->animations[0]->tracks[0], 1, scale);
+    assert_vector(scale, 1e-6F, 100, 0.004F, 1.2F);
+    plinth_scene_free(again);
+    plinth_scene_free(scene);
+}
+
 static void a_clip_that_holds_still_keeps_its_length(void **state) {
     (void)state;
-    const plinth_scene *scene = load_gltf(
-        GLTF_MESH "'nodes':[{'mesh':0}],'scenes':[{'nodes':[0]}],'animations':[{'channels':[{"
-                  "'sampler':0,'target':{'node':0,'path':'translation'}}],'samplers':[{'input':1,"
-                  "'output':2}]}]",
-        (gltf_floats[]){GLTF_TRIANGLE,
-                        GLTF_FLOATS("SCALAR", 0, 1, 7),
-                        GLTF_FLOATS("VEC3", 0, 0, 0, 0, 0, 0, 0, 0, 0),
-                        {0}},
-        NULL);
+    const plinth_scene *scene =
+        load_three_keys("translation", (gltf_floats)GLTF_FLOATS("VEC3", 0, 0, 0, 0, 0, 0, 0, 0, 0));
     const plinth_scene *again = compressed(scene, (plinth_write_options){0});
-    assert_true(again->animations[0]->duration == 7);
+    assert_true(again->animations[0]->duration == 2);
     assert_int_equal(count_keys(again->animations[0]), 1);
     plinth_scene_free(again);
     plinth_scene_free(scene);
@@ -321,6 +358,8 @@ int main(void) {
         cmocka_unit_test(directions_and_rotations_use_their_bounds_and_no_more),
         cmocka_unit_test(a_grid_holds_numbers_of_any_size),
         cmocka_unit_test(motion_stays_within_its_bounds_with_fewer_keys),
+        cmocka_unit_test(half_turns_go_the_same_way),
+        cmocka_unit_test(a_thin_axis_keeps_its_scale),
         cmocka_unit_test(a_clip_that_holds_still_keeps_its_length),
         cmocka_unit_test(meshes_on_different_grids_leave_no_crack),
         cmocka_unit_test(any_indices_and_layout_give_the_same_parts),

@@ -177,7 +177,8 @@ static void gpu_sizes_are_of_the_stored_format_with_all_levels(void **state) {
             scene, &(plinth_write_options){.textures = PLINTH_TEXTURES_KTX2}, NULL);
         const plinth_scene *cooked = plinth_load_memory(glb->bytes, glb->size, &whole, NULL);
         assert_int_equal(cooked->images[0]->format, PLINTH_PIXELS_RGBA8);
-        assert_int_equal(gpu_size_of(cooked->images[0]), 16 * (4 + 1 + 1 + 1));
+        /* Like a palette, such small noise gets a block for each texel. */
+        assert_int_equal(gpu_size_of(cooked->images[0]), 16 * (64 + 16 + 4 + 1 + 1 + 1));
         plinth_scene_free(cooked);
         plinth_write_free(glb);
     }

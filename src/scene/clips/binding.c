@@ -84,7 +84,8 @@ static void mark_used_nodes(const pl_binding *binding) {
         const plinth_node *parent = source->nodes[i]->parent;
         pl_keyed_node *keyed = &binding->keyed[i];
         keyed->is_used |= source->partners[i] != PL_NONE;
-        if (parent && keyed->is_used && source->anchors[i] == PL_NONE) {
+        if (parent && keyed->is_used &&
+            (source->anchors[i] == PL_NONE || pl_is_outer_part(binding, parent))) {
             binding->keyed[parent->index].is_used = true;
         }
     }

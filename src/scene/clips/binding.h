@@ -15,6 +15,7 @@
 #include "scene/builder.h"
 #include "scene/clips/names.h"
 #include "scene/clips/similarity.h"
+#include "scene/type_names.h"
 
 /* What the animation in hand does to one of the source's nodes. */
 typedef struct pl_keyed_node {
@@ -71,6 +72,12 @@ bool pl_fail_to_match(const pl_binding *binding);
 bool pl_calibrate(pl_binding *binding);
 bool pl_bind_transforms(pl_binding *binding);
 bool pl_bind_morphs(pl_binding *binding);
+
+/* Whether a source node, which may be NULL, is just a part of its child's transform. */
+static inline bool pl_is_outer_part(const pl_binding *binding, const plinth_node *node) {
+    return node && node->child_count == 1 && binding->source.partners[node->index] == PL_NONE &&
+           strcmp(node->name, PL_OUTER_SCALE_NODE) == 0;
+}
 
 plinth_transform pl_source_transform_at(const pl_binding *binding, const plinth_node *node,
                                         float seconds);

@@ -87,8 +87,24 @@ static bool list_source_morphs(morph_binder *m, size_t *count) {
     return !pl_failed(m->load);
 }
 
+/* Either scene may have moved a node's mesh to a child. */
+static uint32_t partner_of_mesh(const morph_binder *m, const plinth_node *node) {
+    const uint32_t *partners = m->binding->target.partners;
+    bool is_moved =
+        partners[node->index] == PL_NONE && node->parent && strcmp(node->name, PL_MESH_NODE) == 0;
+    uint32_t partner = partners[is_moved ? node->parent->index : node->index];
+    const plinth_node *source = partner == PL_NONE ? NULL : m->binding->source.nodes[partner];
+    for (size_t i = 0;
+         source && !source->mesh && i < source->child_count && pl_count_effort(m->load, 1); i++) {
+        if (strcmp(source->children[i]->name, PL_MESH_NODE) == 0) {
+            return (uint32_t)source->children[i]->index;
+        }
+    }
+    return partner;
+}
+
 static uint32_t find_morph_source(const morph_binder *m, const plinth_node *node) {
-    uint32_t partner = m->binding->target.partners[node->index];
+    uint32_t partner = partner_of_mesh(m, node);
     if (partner != PL_NONE && pl_morph_count_of(m->binding->source.nodes[partner]) > 0) {
         return has_keyed_morphs(m->binding, partner) ? partner : PL_NONE;
     }

@@ -2,6 +2,7 @@
  * to one key. A node is sampled anew only where it takes on the motion of source nodes that the
  * target lacks, or has another parent there. */
 #include "base/limits.h"
+#include "base/math/transform.h"
 #include "base/sort.h"
 #include "scene/clips/binding.h"
 #include "scene/pose/keys.h"
@@ -31,14 +32,27 @@ typedef struct key_change {
     uint64_t effort; /* of one sample */
 } key_change;
 
-plinth_transform pl_source_transform_at(const pl_binding *binding, const plinth_node *node,
-                                        float seconds) {
+static plinth_transform own_transform_at(const pl_binding *binding, const plinth_node *node,
+                                         float seconds) {
     plinth_transform transform = node->transform;
     for (plinth_property i = 0; i <= PLINTH_PROPERTY_OUTER_SCALE; i++) {
         const plinth_track *track = binding->keyed[node->index].tracks[i];
         if (track) {
             pl_sample_track(track, seconds, pl_transform_values(&transform, i));
         }
+    }
+    return transform;
+}
+
+plinth_transform pl_source_transform_at(const pl_binding *binding, const plinth_node *node,
+                                        float seconds) {
+    plinth_transform transform = pl_is_outer_part(binding, node)
+                                     ? pl_identity_transform()
+                                     : own_transform_at(binding, node, seconds);
+    if (pl_is_outer_part(binding, node->parent)) {
+        const plinth_transform outer = own_transform_at(binding, node->parent, seconds);
+        memcpy(transform.translation, outer.translation, sizeof outer.translation);
+        memcpy(transform.outer_scale, outer.scale, sizeof outer.scale);
     }
     return transform;
 }
@@ -235,7 +249,11 @@ static bool bind_node(pl_binding *binding, size_t index, const node_gap *source_
                       const node_gap *target_gap) {
     uint32_t partner = binding->target.partners[index], anchor = binding->target.anchors[index];
     uint32_t reference = anchor == PL_NONE ? PL_NONE : binding->target.partners[anchor];
-    if (!(binding->keyed[partner].properties & PL_TRANSFORM_BITS) && !source_gap->varies) {
+    const plinth_node *parent = binding->source.nodes[partner]->parent;
+    bool has_outer_part = pl_is_outer_part(binding, parent);
+    uint32_t keyed = binding->keyed[partner].properties |
+                     (has_outer_part ? binding->keyed[parent->index].properties : 0);
+    if (!(keyed & PL_TRANSFORM_BITS) && !source_gap->varies) {
         return true;
     }
     pl_similarity above =
@@ -248,7 +266,7 @@ static bool bind_node(pl_binding *binding, size_t index, const node_gap *source_
         .after = binding->corrections[index],
         .reference = reference == PL_NONE ? NULL : binding->source.nodes[reference],
         .is_below_reference = binding->source.anchors[partner] == reference};
-    if (!change.is_below_reference || source_gap->has_tracks) {
+    if (!change.is_below_reference || source_gap->has_tracks || has_outer_part) {
         return bind_by_sampling(&change);
     }
     change.before =

@@ -9,7 +9,7 @@
 /* What a part's materials need of it. */
 typedef struct needs {
     uint64_t uv_sets; /* a bit for each */
-    bool tangents;
+    bool tangents, order;
     double texels; /* the most that a step of 1 in u or v crosses */
 } needs;
 
@@ -36,6 +36,7 @@ static void add_material(needs *needed, const plinth_material *material) {
             needed->tangents = true;
         }
     }
+    needed->order |= material->alpha_mode == PLINTH_ALPHA_BLEND;
     needed->tangents |= material->anisotropy != 0;
     needed->uv_sets |= material->anisotropy != 0;
 }
@@ -83,6 +84,7 @@ void pl_choose_attributes(const pl_cooking *cooking, pl_cooked_part *part) {
         }
     }
     part->keeps_customs = keeps_all;
+    part->keeps_order = needed.order || source->topology != PLINTH_TRIANGLES;
     for (size_t i = 0; !keeps_all && i < source->custom_attribute_count; i++) {
         warn_of(cooking, source->custom_attributes[i]->name);
     }

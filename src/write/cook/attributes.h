@@ -4,7 +4,8 @@
 
 #include "write/cook/cook.h"
 
-/* Sets `kept`, `keeps_customs` and `uv_error` by the source's materials, and warns of the rest. */
+/* Sets `kept`, `keeps_customs`, `keeps_order` and `uv_error` by the source's materials, and warns
+ * of the rest. */
 void pl_choose_attributes(const pl_cooking *cooking, pl_cooked_part *part);
 
 /* Makes `attributes`, in the source's order of vertices. It clears the bits in `kept` of those that

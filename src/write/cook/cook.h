@@ -21,6 +21,7 @@ typedef struct pl_cooked_part {
     pl_grid grid;
     uint64_t kept; /* a bit for each of its buffers' attributes */
     bool keeps_customs;
+    bool keeps_order; /* of its triangles, which is part of a blended material's look */
     double uv_error;
 
     size_t vertex_count;

@@ -5,7 +5,8 @@
 #include "base/math/transform.h"
 #include "scene/pose/keys.h"
 
-#define SAMPLES_PER_SPAN 4 /* of a spline that is tried as straight lines */
+#define UNIT_LENGTH_ERROR 2e-5 /* in a quaternion's components, that validators let pass */
+#define SAMPLES_PER_SPAN 4     /* of a spline that is tried as straight lines */
 /* About what times of its own cost a track, in bytes: for their JSON, and for each. */
 #define COST_OF_TIMES 120
 #define COST_OF_TIME 2.5
@@ -13,7 +14,8 @@
 typedef struct fitter {
     pl_load *load;
     plinth_track track;
-    double error;   /* by `distance` */
+    double error; /* by `distance` */
+    bool keeps_floats;
     float *rounded; /* its values, as a reader will get them */
     float *sample;  /* room for one */
 } fitter;
@@ -30,6 +32,20 @@ static double distance(const plinth_track *track, const float *first, const floa
     return track->property == PLINTH_PROPERTY_ROTATION ? 2 * sqrt(PL_MIN(square, square_of_sum))
            : track->property == PLINTH_PROPERTY_TRANSLATION ? sqrt(square)
                                                             : largest;
+}
+
+/* Readers go the shorter way round. Between rotations that are about half a turn apart, the least
+ * rounding may change which way that is. */
+static bool is_half_turn(const fitter *fit, const float *from, const float *to) {
+    if (fit->track.property != PLINTH_PROPERTY_ROTATION ||
+        fit->track.interpolation == PLINTH_INTERPOLATION_STEP) {
+        return false;
+    }
+    double cosine = 0;
+    for (size_t i = 0; i < 4; i++) {
+        cosine += (double)from[i] * to[i];
+    }
+    return fabs(cosine) < 0.01 + fit->error;
 }
 
 /* ---- Values -------------------------------------------------------------------------------- */
@@ -55,7 +71,7 @@ static pl_column quantize_weights(const fitter *fit, const float *values, size_t
 
 /* Rounding takes at most three quarters of the error, and leaves the rest for dropping keys. */
 static pl_column quantize(const fitter *fit, const float *values, size_t count) {
-    double error = 0.75 * fit->error;
+    double error = fit->keeps_floats ? 0 : 0.75 * fit->error;
     switch (fit->track.property) {
     case PLINTH_PROPERTY_ROTATION: return pl_rotation_column(fit->load, values, count, error);
     case PLINTH_PROPERTY_MORPH_WEIGHTS: return quantize_weights(fit, values, count);
@@ -67,6 +83,10 @@ static pl_column quantize(const fitter *fit, const float *values, size_t count) 
 
 static bool round_values(fitter *fit) {
     const plinth_track *track = &fit->track;
+    for (size_t key = 1; key < track->key_count; key++) {
+        fit->keeps_floats |=
+            is_half_turn(fit, pl_value_of_key(track, key - 1), pl_value_of_key(track, key));
+    }
     pl_column column = quantize(fit, track->values, track->key_count);
     fit->rounded = pl_allocate(fit->load, track->key_count, track->width * sizeof(float));
     if (!fit->rounded || !pl_decode_column(fit->load, &column, fit->rounded)) {
@@ -87,6 +107,9 @@ static bool may_span(const fitter *fit, size_t first, size_t last) {
     const float *from = fit->rounded + first * track->width,
                 *to = fit->rounded + last * track->width;
     double start = track->times[first], length = track->times[last] - start;
+    if (last > first + 1 && is_half_turn(fit, from, to)) {
+        return false;
+    }
     for (size_t key = first + 1; key < last; key++) {
         float share = track->interpolation == PLINTH_INTERPOLATION_STEP
                           ? 0
@@ -247,6 +270,7 @@ static bool keep_spline(const fitter *fit, const plinth_track *spline, pl_cooked
     bool are_weights = spline->property == PLINTH_PROPERTY_MORPH_WEIGHTS;
     size_t width = are_weights ? 1 : spline->width;
     double error = fit->error / (1 + longest / 4) / (width == 4 ? 8 : PL_ROOT_OF_3);
+    error = width == 4 ? PL_MIN(error, UNIT_LENGTH_ERROR) : error;
     out->interpolation = PLINTH_INTERPOLATION_CUBIC;
     out->times = pl_float_column(fit->load, spline->times, spline->key_count, 1);
     out->values =
@@ -260,7 +284,7 @@ bool pl_cook_keys(pl_load *load, double error, pl_cooked_track *out) {
     bool is_spline = track->interpolation == PLINTH_INTERPOLATION_CUBIC;
     size_t sample_count = is_spline ? (track->key_count - 1) * SAMPLES_PER_SPAN + 1 : 0;
     float *room = pl_allocate(load, 2 + sample_count, (1 + track->width) * sizeof(float));
-    fitter fit = {load, *track, error, NULL, room};
+    fitter fit = {.load = load, .track = *track, .error = error, .sample = room};
     bool is_done = room && (!is_spline || try_as_lines(&fit, room + 2 * track->width, sample_count)
                                 ? fit_keys(&fit, out)
                                 : keep_spline(&fit, track, out));

@@ -54,11 +54,6 @@ static void renumber(uint32_t *indices, size_t count, const uint32_t *numbers) {
     }
 }
 
-/* The order in which blended triangles are drawn is part of their look. */
-static bool may_reorder(const plinth_part *part) {
-    return part->topology == PLINTH_TRIANGLES && part->material->alpha_mode != PLINTH_ALPHA_BLEND;
-}
-
 /* One level's indices, by the new numbers and in their new order. NULL if the write failed. */
 static uint32_t *order_level(pl_load *load, const pl_cooked_part *part, size_t level,
                              const uint32_t *numbers) {
@@ -69,7 +64,7 @@ static uint32_t *order_level(pl_load *load, const pl_cooked_part *part, size_t l
     }
     pl_read_indices(part->source, range, indices);
     renumber(indices, range.index_count, numbers);
-    return !may_reorder(part->source) ||
+    return part->keeps_order ||
                    pl_meshopt_order_in_strips(load, indices, range.index_count, part->vertex_count)
                ? indices
                : NULL;
@@ -179,7 +174,7 @@ static bool list_part(pl_cooking *cooking, pl_table *listed, const plinth_mesh *
                             (uint64_t)part.grid.exponent,
                             (uint64_t)pl_grid_exponent(part.uv_error),
                             (uint64_t)source->topology << 2 | (uint64_t)part.keeps_customs << 1 |
-                                may_reorder(source)};
+                                part.keeps_order};
     uint32_t *number = pl_table_place(load, listed, source->buffers->index, PL_KEY_OF(key));
     if (number && *number == PL_NONE && PL_APPEND(load, &cooking->parts, part)) {
         *number = (uint32_t)cooking->parts.count - 1;

@@ -4,6 +4,7 @@
 
 #include "base/math/matrix.h"
 #include "base/math/transform.h"
+#include "scene/type_names.h"
 #include "write/gltf/levels.h"
 #include "write/gltf/lights.h"
 #include "write/gltf/shear.h"
@@ -63,7 +64,7 @@ static void place_transform(pl_hierarchy *tree, const plinth_node *node, const n
         memcpy(outer.translation, given->translation, sizeof outer.translation);
         memcpy(outer.scale, given->outer_scale, sizeof outer.scale);
         memset(own->translation, 0, sizeof own->translation);
-        insert_outer(tree, node, "outer scale", outer);
+        insert_outer(tree, node, PL_OUTER_SCALE_NODE, outer);
     }
 }
 
@@ -115,11 +116,11 @@ static bool place_mesh(const planner *work, const plinth_node *node, pl_hiding h
         tree->mesh_weights[node->mesh->index] = node->morph_weights;
     }
     if (has_instances || (node->instance_count == 1 && pl_is_identity(node->mesh_to_node))) {
-        pl_gltf_node *holder = holder_for(tree, node, "mesh", pl_identity_transform(), hiding);
+        pl_gltf_node *holder =
+            holder_for(tree, node, PL_MESH_NODE, pl_identity_transform(), hiding);
         if (!holder->role && must_stand_alone(work, node)) {
-            holder =
-                &tree->nodes
-                     .items[add_node(tree, node, "mesh", node->index, pl_identity_transform())];
+            holder = &tree->nodes.items[add_node(tree, node, PL_MESH_NODE, node->index,
+                                                 pl_identity_transform())];
         }
         holder->has_mesh = true;
         holder->has_instances = has_instances;
@@ -133,9 +134,10 @@ static bool place_mesh(const planner *work, const plinth_node *node, pl_hiding h
     places->first_holder = (uint32_t)tree->nodes.count;
     for (size_t i = 0; i < node->instance_count; i++) {
         pl_split_matrix split = pl_split_off_shear(node->mesh_to_node + 16 * i);
-        uint32_t holder =
-            add_node(tree, node, split.is_sheared ? "shear" : "mesh", node->index, split.outer);
-        holder = split.is_sheared ? add_node(tree, node, "mesh", holder, split.inner) : holder;
+        uint32_t holder = add_node(tree, node, split.is_sheared ? "shear" : PL_MESH_NODE,
+                                   node->index, split.outer);
+        holder =
+            split.is_sheared ? add_node(tree, node, PL_MESH_NODE, holder, split.inner) : holder;
         tree->nodes.items[holder].has_mesh = true;
         hide(tree, holder, hiding);
     }

@@ -4,10 +4,13 @@
 #include "base/diagnostics.h"
 #include "image/blocks/codes/codes.h"
 
-/* Single texels count in an image so small that it may be a palette, and in pixel art. */
+#include <stdlib.h>
+
 enum {
-    LARGEST_PALETTE_SIDE = 64,
-    LARGEST_PIXEL_ART_SIDE = 512
+    LARGEST_PIXEL_ART_SIDE = 512,
+    LARGEST_QUADRUPLED_SIDE = 32,
+    MOST_COLORS_IN_BLOCK = 3, /* that UASTC keeps apart, whatever they are */
+    LEAST_CONTRAST = 48       /* in some channel, between two colours that count as different */
 };
 
 bool pl_require_encoder(pl_load *load, plinth_textures encoding) {
@@ -108,12 +111,56 @@ static uint32_t shrunk_side(uint32_t side, uint32_t longest, uint32_t max_size) 
                : side;
 }
 
-pl_picture pl_cooked_size(const pl_image_plan *plan, uint32_t width, uint32_t height) {
+static int contrast(const uint8_t *a, const uint8_t *b) {
+    return PL_MAX(abs(a[0] - b[0]), PL_MAX(abs(a[1] - b[1]), abs(a[2] - b[2])));
+}
+
+/* A steep gradient has many colours too, but no edge, and it fits a block. */
+static bool is_crowded(const pl_picture *picture, uint32_t left, uint32_t top) {
+    const uint8_t *colors[PL_BLOCK_SIDE * PL_BLOCK_SIDE];
+    size_t count = 0;
+    bool has_edge = false;
+    for (uint32_t y = top; y < PL_MIN(top + PL_BLOCK_SIDE, picture->height); y++) {
+        for (uint32_t x = left; x < PL_MIN(left + PL_BLOCK_SIDE, picture->width); x++) {
+            const uint8_t *own = picture->rgba + 4 * ((size_t)y * picture->width + x);
+            has_edge |= x > left && contrast(own, own - 4) >= 2 * LEAST_CONTRAST;
+            has_edge |=
+                y > top && contrast(own, own - 4 * (size_t)picture->width) >= 2 * LEAST_CONTRAST;
+            bool is_new = true;
+            for (size_t i = 0; i < count; i++) {
+                is_new &= contrast(own, colors[i]) >= LEAST_CONTRAST;
+            }
+            colors[count] = own;
+            count += is_new;
+        }
+    }
+    return has_edge && count > MOST_COLORS_IN_BLOCK;
+}
+
+/* A palette may have more colours in a block than that can hold. Each texel then gets a block. */
+static bool needs_quadrupling(const pl_image_plan *plan, const pl_picture *picture) {
+    uint32_t longest = PL_MAX(picture->width, picture->height);
+    bool may = plan->usage.role == PL_ROLE_COLOR && longest <= LARGEST_QUADRUPLED_SIDE &&
+               (plan->max_size == 0 || PL_BLOCK_SIDE * longest <= plan->max_size);
+    bool needs = false;
+    for (uint32_t y = 0; may && y < picture->height; y += PL_BLOCK_SIDE) {
+        for (uint32_t x = 0; x < picture->width; x += PL_BLOCK_SIDE) {
+            needs |= is_crowded(picture, x, y);
+        }
+    }
+    return needs;
+}
+
+pl_picture pl_cooked_size(const pl_image_plan *plan, const pl_picture *picture) {
+    uint32_t width = picture->width, height = picture->height;
+    if (plan->encoding == PLINTH_TEXTURES_KTX2 && needs_quadrupling(plan, picture)) {
+        return (pl_picture){.width = PL_BLOCK_SIDE * width, .height = PL_BLOCK_SIDE * height};
+    }
     uint32_t longest = PL_MAX(width, height);
     pl_picture size = {.width = shrunk_side(width, longest, plan->max_size),
                        .height = shrunk_side(height, longest, plan->max_size)};
     if (plan->encoding == PLINTH_TEXTURES_KTX2) {
-        uint32_t most = plan->usage.is_pixelated ? LARGEST_PIXEL_ART_SIDE : LARGEST_PALETTE_SIDE;
+        uint32_t most = plan->usage.is_pixelated ? LARGEST_PIXEL_ART_SIDE : PL_LARGEST_PALETTE_SIDE;
         size.width = whole_blocks(plan, size.width, width <= most && size.width == width);
         size.height = whole_blocks(plan, size.height, height <= most && size.height == height);
     }

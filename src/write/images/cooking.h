@@ -18,7 +18,7 @@ const plinth_image *pl_choose_source(const plinth_write_options *options,
 unsigned pl_plan_cooking(const plinth_write_options *options, pl_image_plan *plan);
 
 /* The size that a picture is written with. */
-pl_picture pl_cooked_size(const pl_image_plan *plan, uint32_t width, uint32_t height);
+pl_picture pl_cooked_size(const pl_image_plan *plan, const pl_picture *picture);
 
 /* For an image that went in as it is, though the options ask otherwise. */
 void pl_warn_if_not_cooked(pl_load *load, const plinth_write_options *options,

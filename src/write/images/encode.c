@@ -135,7 +135,7 @@ static bool encode_picture(const pl_image_task *task, pl_image_plan *plan,
 
 static bool resize_and_encode(const pl_image_task *task, pl_image_plan *plan,
                               const pl_picture *picture) {
-    pl_picture resized = pl_cooked_size(plan, picture->width, picture->height);
+    pl_picture resized = pl_cooked_size(plan, picture);
     if (resized.width == picture->width && resized.height == picture->height) {
         return encode_picture(task, plan, picture);
     }

@@ -7,8 +7,10 @@
 /* An eye misses little when colour has half the resolution of brightness. But each channel of data
  * is a picture of its own, so it keeps the full resolution, which stb gives to qualities above 90.
  */
-static int quality_for(const pl_image_usage *usage) {
-    return usage->role == PL_ROLE_COLOR ? 90 : 95;
+static int quality_for(const pl_image_usage *usage, const pl_picture *picture) {
+    return pl_shows_texels(usage, picture->width, picture->height) ? 100
+           : usage->role == PL_ROLE_COLOR                          ? 90
+                                                                   : 95;
 }
 
 #ifdef PL_HAS_TURBOJPEG
@@ -20,13 +22,13 @@ bool pl_encode_jpeg(const pl_image_task *task, const pl_image_usage *usage,
     pl_load *load = task->load;
     int width = (int)picture->width, height = (int)picture->height;
     bool is_grey = !pl_find_used_channels(picture->rgba, (size_t)width * (size_t)height).color;
-    int sampling = is_grey ? TJSAMP_GRAY : usage->role == PL_ROLE_COLOR ? TJSAMP_420 : TJSAMP_444;
+    int quality = quality_for(usage, picture);
+    int sampling = is_grey ? TJSAMP_GRAY : quality <= 90 ? TJSAMP_420 : TJSAMP_444;
     unsigned long size = tjBufSize(width, height, sampling);
     uint8_t *room = pl_allocate(load, size, 1);
     tjhandle handle = room ? tjInitCompress() : NULL;
-    if (!handle ||
-        tjCompress2(handle, picture->rgba, width, 0, height, TJPF_RGBX, &room, &size, sampling,
-                    quality_for(usage), TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT) != 0) {
+    if (!handle || tjCompress2(handle, picture->rgba, width, 0, height, TJPF_RGBX, &room, &size,
+                               sampling, quality, TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT) != 0) {
         pl_fail(load, PLINTH_ERROR_OUT_OF_MEMORY, pl_whole_model(load), "can't encode a JPEG: %s",
                 tjGetErrorStr2(handle));
     } else {
@@ -66,7 +68,7 @@ bool pl_encode_jpeg(const pl_image_task *task, const pl_image_usage *usage,
                        "can't encode a JPEG this large without libjpeg-turbo");
     }
     stbi_write_jpg_to_func(gather, &all, (int)picture->width, (int)picture->height, 4,
-                           picture->rgba, quality_for(usage));
+                           picture->rgba, quality_for(usage, picture));
     *file = (pl_span){all.bytes.items, all.bytes.count};
     return !pl_failed(task->load);
 }

@@ -73,7 +73,7 @@ static double cubic(double distance, double sharpness) {
 
 static bool plan_taps(const resizer *work, uint32_t from, uint32_t to, plinth_wrap wrap,
                       taps *planned) {
-    bool repeats_texels = to == from || (work->usage->is_pixelated && to % from == 0);
+    bool repeats_texels = to % from == 0;
     double step = (double)from / to, width = fmax(step, 1);
     /* Negative weights could bring a sum of alphas near 0, which the colour is divided by. */
     double sharpness = work->weighs_by_alpha ? 0 : 0.5, reach = width * (sharpness > 0 ? 2 : 1);

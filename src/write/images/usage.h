@@ -2,6 +2,8 @@
 #ifndef PL_WRITE_IMAGES_USAGE_H
 #define PL_WRITE_IMAGES_USAGE_H
 
+#include "base/compiler.h"
+
 #include <plinth/plinth.h>
 
 /* What red, green and blue hold. */
@@ -20,6 +22,14 @@ typedef struct pl_image_usage {
     bool is_pixelated;       /* it is magnified with no filter */
     plinth_wrap wrap_u, wrap_v;
 } pl_image_usage;
+
+/* An image with sides of up to this many pixels may be a palette, with a colour in each. */
+#define PL_LARGEST_PALETTE_SIDE 64
+
+/* Whether single texels are seen, so that an encoding must not blur them into their neighbours. */
+static inline bool pl_shows_texels(const pl_image_usage *usage, uint32_t width, uint32_t height) {
+    return usage->is_pixelated || PL_MAX(width, height) <= PL_LARGEST_PALETTE_SIDE;
+}
 
 /* Of the map under this slot's key, whose sampler is that of `lead`. */
 pl_image_usage pl_usage_of_map(const plinth_material *material, plinth_slot slot,

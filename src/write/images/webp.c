@@ -59,7 +59,8 @@ static bool encode(pl_load *load, const pl_image_usage *usage, const pl_picture 
         config.lossless = 1;
         config.quality = LOSSLESS_EFFORT;
         config.method = LOSSLESS_METHOD;
-        config.near_lossless = NEAR_LOSSLESS;
+        config.near_lossless =
+            pl_shows_texels(usage, picture->width, picture->height) ? 100 : NEAR_LOSSLESS;
     }
     input.use_argb = 1;
     input.width = (int)picture->width;
@@ -101,6 +102,9 @@ static bool is_faithful(pl_load *load, pl_span file, const pl_picture *picture) 
 bool pl_encode_webp(const pl_image_task *task, const pl_image_usage *usage,
                     const pl_picture *picture, pl_span *file) {
     pl_load *load = task->load;
+    if (pl_shows_texels(usage, picture->width, picture->height)) {
+        return encode(load, usage, picture, true, file);
+    }
     if (!encode(load, usage, picture, false, file)) {
         return false;
     }
