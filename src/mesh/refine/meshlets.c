@@ -79,7 +79,7 @@ static void place_batch(clustering *work, uint32_t vertex_count) {
 
 static bool bound_meshlet(const clustering *work, pl_surface cluster, plinth_meshlet *meshlet) {
     const plinth_options *options = &work->load->options;
-    float center[3];
+    float center[3] = {0};
     if (!pl_meshopt_find_middles(work->load, cluster, center, meshlet->cone_axis)) {
         return false;
     }

@@ -187,7 +187,7 @@ static void write_contents(pl_object *object, const pl_gltf_node *node, size_t l
 }
 
 static size_t level_count_of(const pl_writer *writer, const pl_gltf_node *node) {
-    return node->has_mesh ? writer->levels[node->source->mesh->index].count : 0;
+    return node->source && node->has_mesh ? writer->levels[node->source->mesh->index].count : 0;
 }
 
 /* The nodes of its levels of detail are numbered from `first_level`. */
