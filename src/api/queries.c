@@ -1,6 +1,7 @@
 /* Small public functions that look something up. */
 #include "base/compiler.h"
 #include "base/threads.h"
+#include "image/codec.h"
 #include "scene/material_table.h"
 
 #include <plinth/plinth.h>
@@ -43,6 +44,10 @@ const char *plinth_semantic_name(plinth_semantic semantic) {
 
 const plinth_field *plinth_material_field(size_t index) {
     return index < PL_MATERIAL_VALUE_COUNT ? &pl_material_values[index].field : NULL;
+}
+
+const char *plinth_pixel_format_name(plinth_pixel_format format) {
+    return pl_name_of_pixel_format(format);
 }
 
 const char *plinth_slot_name(plinth_slot slot) {

@@ -31,7 +31,7 @@ static const struct {
     [PLINTH_PIXELS_ASTC] = {"astc", 4, 16},
 };
 
-const char *plinth_pixel_format_name(plinth_pixel_format format) {
+const char *pl_name_of_pixel_format(plinth_pixel_format format) {
     return (size_t)format < PL_COUNT_OF(formats) ? formats[format].name : NULL;
 }
 

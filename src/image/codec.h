@@ -65,4 +65,8 @@ static inline uint8_t *pl_level_pixels(const pl_decoding *decoding, size_t level
     return (uint8_t *)decoding->image->levels[level]->pixels;
 }
 
+/* As plinth_pixel_format_name, which may not share an object file with these: see
+ * cmake/internals.cmake. */
+const char *pl_name_of_pixel_format(plinth_pixel_format format);
+
 #endif

@@ -261,11 +261,12 @@ static void every_allocation_may_fail(void **state) {
     (void)state;
     fail_every_allocation((plinth_write_options){0}, &whole);
     fail_every_allocation((plinth_write_options){.container = PLINTH_CONTAINER_USDZ}, &whole);
-#ifdef PL_HAS_MESHOPTIMIZER
-    fail_every_allocation(
-        (plinth_write_options){.compress = true, .keep_attributes = true, .report = ignore_sizes},
-        &(plinth_options){.keep_all = true, .lod_count = 2});
-#endif
+    if (strstr(plinth_features(), "meshoptimizer")) {
+        fail_every_allocation((plinth_write_options){.compress = true,
+                                                     .keep_attributes = true,
+                                                     .report = ignore_sizes},
+                              &(plinth_options){.keep_all = true, .lod_count = 2});
+    }
 }
 
 static void cancel_at_every_step(void **state, const plinth_scene *scene, const char *name,

@@ -107,7 +107,7 @@ static uint32_t whole_blocks(const pl_image_plan *plan, uint32_t side, bool show
 
 static uint32_t shrunk_side(uint32_t side, uint32_t longest, uint32_t max_size) {
     return max_size > 0 && longest > max_size
-               ? (uint32_t)PL_MAX(((uint64_t)side * max_size + longest / 2) / longest, 1)
+               ? (uint32_t)PL_MAX(((uint64_t)side * max_size + longest / 2) / PL_MAX(longest, 1), 1)
                : side;
 }
 
