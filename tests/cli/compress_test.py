@@ -221,6 +221,16 @@ class Compress(ProgramTest):
         self.assertEqual(*map(triangles_of, self.cook(rig)))
         self.assertNotEqual(*map(triangles_of, self.cook(still())))
 
+    def test_a_large_fan_is_not_ordered_as_that_would_take_minutes(self):
+        count = 3000
+        rim = [(500 + SPACING * (i % 100), SPACING * (i // 100), 0) for i in range(count)]
+        spokes = random.Random(2).sample(range(1, count - 1), count - 2)
+        rig = Rig([{"mesh": 0}])
+        rig.add_mesh(rim)
+        rig.file["meshes"][0]["primitives"][0]["indices"] = rig.accessor(
+            [(corner,) for spoke in spokes for corner in (0, spoke, spoke + 1)], "H")
+        self.assertEqual(*map(triangles_of, self.cook(rig)))
+
     def test_a_load_has_nothing_left_to_do(self):
         """The reader streams an indexed list that uses all its vertices, and lacks no normals or tangents."""
         _, cooked = self.cook(mapped(png()))

@@ -28,10 +28,23 @@ size_t pl_meshopt_number_rows(pl_load *load, const void *rows, size_t count, siz
     return distinct;
 }
 
+/* For each triangle the library looks at all those round its vertices, which for a large fan takes
+ * minutes. `valences` has room for each vertex. */
+static bool is_quick_to_order(const uint32_t *indices, size_t index_count, uint32_t *valences,
+                              size_t vertex_count) {
+    const uint64_t most_visits = 128 * (uint64_t)index_count + (1 << 20);
+    uint64_t visits = 0;
+    memset(valences, 0, vertex_count * sizeof *valences);
+    for (size_t i = 0; i < index_count; i++) {
+        visits += valences[indices[i]]++;
+    }
+    return visits <= most_visits;
+}
+
 bool pl_meshopt_order_in_strips(pl_load *load, uint32_t *indices, size_t index_count,
                                 size_t vertex_count) {
-    void *room = pl_allocate(load, 16 * vertex_count + 10 * index_count, 1);
-    if (room) {
+    void *room = pl_allocate(load, 20 * vertex_count + 10 * index_count, 1);
+    if (room && is_quick_to_order(indices, index_count, room, vertex_count)) {
         meshopt_optimizeVertexCacheStrip(indices, indices, index_count, vertex_count);
     }
     pl_release(load, room);

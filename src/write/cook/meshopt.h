@@ -15,7 +15,8 @@ void pl_meshopt_filter_floats(const pl_column *column, const float *values, int 
 size_t pl_meshopt_number_rows(pl_load *load, const void *rows, size_t count, size_t row_size,
                               uint32_t *numbers);
 
-/* Orders triangles in place, in strips, which suit both the vertex cache and the index codec. */
+/* Orders triangles in place, in strips, which suit both the vertex cache and the index codec. Those
+ * that crowd round a few vertices stay as they are. */
 bool pl_meshopt_order_in_strips(pl_load *load, uint32_t *indices, size_t index_count,
                                 size_t vertex_count);
 
