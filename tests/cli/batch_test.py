@@ -16,6 +16,13 @@ SAMPLE = Path(__file__).resolve().parents[2] / "samples" / "plinth" / "plinth.ob
 BROKEN = POSITIONS + "f 1 2 9\n"
 
 
+def is_asleep(thread_status):
+    try:
+        return thread_status.read_text().rpartition(")")[2].split()[0] in "SZ"
+    except OSError:
+        return False  # the thread has just ended
+
+
 class BatchTest(ProgramTest):
     def assert_equals_single_runs(self, command, extension, *options):
         self.write("map.png", png())
@@ -93,6 +100,10 @@ class Batches(BatchTest):
 
     def test_a_signal_removes_every_temporary_file(self):
         process = self.start_stalled()
+        # ThreadSanitizer holds a signal back from a running thread, and loses it if that then blocks or ends.
+        states = Path(f"/proc/{process.pid}/task")
+        while "TSAN_OPTIONS" in os.environ and not all(map(is_asleep, states.glob("*/stat"))):
+            time.sleep(0.01)
         process.terminate()
         self.assertEqual(process.wait(TIMEOUT), -signal.SIGTERM)
         self.assertEqual(os.listdir("out"), ["0.glb"])
