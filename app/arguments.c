@@ -158,7 +158,6 @@ bool parse_arguments(int argc, char **argv, const command *const *commands, cons
         return false;
     }
     result->chosen.load.clips = clips;
-    result->chosen.load.clip_count = result->chosen.clip_count;
     if (result->chosen.help || result->chosen.version) {
         return true;
     }

@@ -374,7 +374,7 @@ bool set_rotation_error(settings *chosen, const char *value) {
 }
 
 bool set_clips(settings *chosen, const char *value) {
-    chosen->clips[chosen->clip_count++] = value;
+    chosen->clips[chosen->load.clip_count++] = value;
     return value[0] != '\0';
 }
 

@@ -29,8 +29,7 @@ typedef struct settings {
     bool version;
     plinth_options load;
     plinth_write_options write;
-    const char **clips; /* the files of --clips */
-    size_t clip_count;
+    const char **clips;                             /* what load.clips points to */
     plinth_attribute layout[MAX_LAYOUT_ATTRIBUTES]; /* what load.layout points to */
     custom_names custom_names;
     char variants[1024];      /* what load.variant points to, once USD's choices are joined */

@@ -130,7 +130,7 @@ exit_status targets_spare_arguments(const targets *self, const settings *chosen)
             return STATUS_USAGE;
         }
     }
-    for (size_t i = 0; i < chosen->clip_count; i++) {
+    for (size_t i = 0; i < chosen->load.clip_count; i++) {
         if (targets_overwrite(self, chosen->clips[i], "a clip")) {
             return STATUS_USAGE;
         }

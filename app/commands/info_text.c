@@ -6,7 +6,6 @@
 #include "scene/type_names.h"
 #include "support/layout_text.h"
 #include "support/text.h"
-#include "text/decimal.h"
 
 #include <string.h>
 
@@ -20,14 +19,7 @@ static void print_label(const char *label) {
 }
 
 static void print_number(uint64_t count, const char *after) {
-    pl_decimal digits = pl_decimal_from_integer(count);
-    for (const char *digit = digits.text; *digit; digit++) {
-        if (digit != digits.text && strlen(digit) % 3 == 0) {
-            putchar(',');
-        }
-        putchar(*digit);
-    }
-    fputs(after, stdout);
+    printf("%s%s", group_digits(count).text, after);
 }
 
 /* As in "1,234,567 triangles". */

@@ -27,12 +27,11 @@ void measure_inputs(savings *saved, const plinth_scene *scene, const settings *c
         const plinth_image *image = scene->images[i];
         images += image->file ? size_of_file(image->file) : image->embedded_size;
     }
-    for (size_t i = 0; i < chosen->clip_count; i++) {
+    for (size_t i = 0; i < chosen->load.clip_count; i++) {
         clips += size_of_file(chosen->clips[i]);
     }
     const plinth_sizes *loaded = &saved->sizes.gpu_before;
     saved->file = chosen->file;
-    saved->is_estimated = loaded->animation > 0;
     saved->read.textures = PL_MIN(images, left);
     left -= saved->read.textures;
     saved->read.animation = clips > 0 || loaded->animation == 0
@@ -58,27 +57,18 @@ static uint64_t size_in_row(const plinth_sizes *sizes, size_t row) {
 
 static void print_size(FILE *stream, uint64_t size, bool is_estimated) {
     char text[40];
-    size_t at = sizeof text - 1;
-    text[at] = '\0';
-    for (unsigned digits = 0; digits == 0 || size > 0; digits++, size /= 10) {
-        if (digits > 0 && digits % 3 == 0) {
-            text[--at] = ',';
-        }
-        text[--at] = (char)('0' + size % 10);
-    }
-    if (is_estimated) {
-        text[--at] = '~';
-    }
-    fprintf(stream, " %13s", text + at);
+    snprintf(text, sizeof text, "%s%s", is_estimated ? "~" : "", group_digits(size).text);
+    fprintf(stream, " %13s", text);
 }
 
 static void print_table(FILE *stream, const savings *saved) {
+    bool is_split_estimated = saved->sizes.gpu_before.animation > 0; /* see measure_inputs */
     print_escaped(stream, saved->file);
     fprintf(stream, "\n  %-9s %13s %13s %13s %13s\n", "bytes", "disk before", "disk after",
             "GPU before", "GPU after");
     for (size_t row = 0; row < ROW_COUNT; row++) {
         fprintf(stream, "  %-9s", row_names[row]);
-        print_size(stream, size_in_row(&saved->read, row), saved->is_estimated && row < 2);
+        print_size(stream, size_in_row(&saved->read, row), is_split_estimated && row < 2);
         print_size(stream, size_in_row(&saved->sizes.written, row), false);
         print_size(stream, size_in_row(&saved->sizes.gpu_before, row), false);
         print_size(stream, size_in_row(&saved->sizes.gpu_after, row), false);

@@ -9,7 +9,6 @@
 typedef struct savings {
     const char *file; /* NULL unless the model was converted */
     plinth_sizes read;
-    bool is_estimated; /* how `read` divides into geometry and animation */
     plinth_size_report sizes;
 } savings;
 

@@ -1,6 +1,7 @@
 #include "support/text.h"
 
 #include "base/utf8.h"
+#include "text/decimal.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,4 +18,17 @@ void print_escaped(FILE *stream, const char *text) {
         }
         text += next.size;
     }
+}
+
+grouped_number group_digits(uint64_t number) {
+    const pl_decimal digits = pl_decimal_from_integer(number);
+    grouped_number grouped = {0};
+    char *next = grouped.text;
+    for (const char *digit = digits.text; *digit; digit++) {
+        if (digit != digits.text && strlen(digit) % 3 == 0) {
+            *next++ = ',';
+        }
+        *next++ = *digit;
+    }
+    return grouped;
 }

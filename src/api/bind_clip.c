@@ -8,9 +8,7 @@
 /* A clip is the first member of this, which is itself among the memory that it lists. */
 typedef struct owned_clip {
     plinth_clip clip;
-    pl_pool memory;
-    plinth_release_fn *release;
-    void *allocator_user;
+    pl_result_memory memory;
 } owned_clip;
 
 static bool publish_clip(const pl_binding *binding, plinth_clip *clip) {
@@ -52,10 +50,7 @@ static const plinth_clip *make_clip(pl_load *load, const plinth_scene *scene,
         !publish_clip(&binding, &owned->clip)) {
         return NULL;
     }
-    owned->memory = load->result;
-    owned->release = load->options.release;
-    owned->allocator_user = load->options.allocator_user;
-    load->result = (pl_pool){0};
+    owned->memory = pl_take_result(load);
     return &owned->clip;
 }
 
@@ -65,8 +60,8 @@ const plinth_clip *plinth_bind_clip(const plinth_scene *scene, const plinth_scen
     if (scene) {
         const pl_owned_scene *owner = pl_owner_of(scene);
         options = (plinth_options){.allocate = owner->allocate,
-                                   .release = owner->release,
-                                   .allocator_user = owner->allocator_user};
+                                   .release = owner->memory.release,
+                                   .allocator_user = owner->memory.allocator_user};
     }
     pl_load load;
     pl_load_begin(&load, &options, source && source->file_count > 0 ? source->files[0] : "clip");
@@ -83,7 +78,6 @@ const plinth_clip *plinth_bind_clip(const plinth_scene *scene, const plinth_scen
 
 void plinth_clip_free(const plinth_clip *clip) {
     if (clip) {
-        owned_clip owned = *(const owned_clip *)clip;
-        pl_pool_free(&owned.memory, owned.release, owned.allocator_user);
+        pl_free_result(((const owned_clip *)clip)->memory);
     }
 }

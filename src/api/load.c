@@ -21,13 +21,10 @@ static const plinth_scene *load_scene(pl_load *load, const pl_file *file) {
         !pl_list_inputs(load, &owned->scene) || !pl_progress(load, 1, 1)) {
         return NULL;
     }
-    owned->memory = load->result;
+    owned->memory = pl_take_result(load);
     owned->allocate = load->options.allocate;
-    owned->release = load->options.release;
-    owned->allocator_user = load->options.allocator_user;
     owned->placement = builder.placement;
     owned->input_size = load->input_size;
-    load->result = (pl_pool){0};
     return &owned->scene;
 }
 
@@ -67,7 +64,6 @@ const plinth_scene *plinth_load_memory_sized(const void *data, size_t size,
 
 void plinth_scene_free(const plinth_scene *scene) {
     if (scene) {
-        pl_owned_scene owned = *pl_owner_of(scene);
-        pl_pool_free(&owned.memory, owned.release, owned.allocator_user);
+        pl_free_result(pl_owner_of(scene)->memory);
     }
 }

@@ -9,9 +9,7 @@
 /* An image is the first member of this, which is itself among the memory that it lists. */
 typedef struct owned_image {
     plinth_image image;
-    pl_pool memory;
-    plinth_release_fn *release;
-    void *allocator_user;
+    pl_result_memory memory;
 } owned_image;
 
 static bool read_image(pl_load *load, const pl_file *file, plinth_image *image) {
@@ -34,10 +32,7 @@ static const plinth_image *load_image(pl_load *load, const pl_file *file, const 
         return NULL;
     }
     owned->image.found = true;
-    owned->memory = load->result;
-    owned->release = load->options.release;
-    owned->allocator_user = load->options.allocator_user;
-    load->result = (pl_pool){0};
+    owned->memory = pl_take_result(load);
     return &owned->image;
 }
 
@@ -69,7 +64,6 @@ const plinth_image *plinth_load_image_memory_sized(const void *data, size_t size
 
 void plinth_image_free(const plinth_image *image) {
     if (image) {
-        owned_image owned = *(const owned_image *)image;
-        pl_pool_free(&owned.memory, owned.release, owned.allocator_user);
+        pl_free_result(((const owned_image *)image)->memory);
     }
 }

@@ -357,6 +357,17 @@ void *pl_scratch_record(pl_load *load, size_t count, size_t item_size) {
     return new_record(load, &load->scratch, count, item_size);
 }
 
+pl_result_memory pl_take_result(pl_load *load) {
+    const pl_result_memory memory = {load->result, load->options.release,
+                                     load->options.allocator_user};
+    load->result = (pl_pool){0};
+    return memory;
+}
+
+void pl_free_result(pl_result_memory memory) {
+    pl_pool_free(&memory.pool, memory.release, memory.allocator_user);
+}
+
 void pl_pool_free(pl_pool *pool, plinth_release_fn *release, void *user) {
     pl_pool freed = *pool;
     *pool = (pl_pool){0};

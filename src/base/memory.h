@@ -57,4 +57,17 @@ void pl_release_all(pl_load *load);
 /* `release` and `user` are those of the options that the pool's load had. */
 void pl_pool_free(pl_pool *pool, plinth_release_fn *release, void *user);
 
+/* What a call made, once it is the caller's to free. */
+typedef struct pl_result_memory {
+    pl_pool pool;
+    plinth_release_fn *release;
+    void *allocator_user;
+} pl_result_memory;
+
+/* Takes the result from a load, so that it outlives it. */
+pl_result_memory pl_take_result(pl_load *load);
+
+/* It takes a copy, because the original is usually among what is freed. */
+void pl_free_result(pl_result_memory memory);
+
 #endif

@@ -11,15 +11,25 @@ static inline size_t pl_part_corner_count(const plinth_part *part) {
     return part->buffers->index_size > 0 ? part->index_count : part->vertex_count;
 }
 
+/* Level 0 is the part itself. */
+static inline plinth_lod pl_level_of(const plinth_part *part, size_t level) {
+    return level > 0 ? *part->lods[level - 1]
+                     : (plinth_lod){part->first_index, (uint32_t)pl_part_corner_count(part), 0};
+}
+
 /* Counted from the part's first vertex. */
-static inline size_t pl_corner_vertex(const plinth_part *part, size_t corner) {
+static inline size_t pl_level_vertex(const plinth_part *part, plinth_lod level, size_t corner) {
     const void *indices = part->buffers->indices;
-    size_t at = part->first_index + corner, start = part->first_vertex - part->base_vertex;
+    size_t at = level.first_index + corner, start = part->first_vertex - part->base_vertex;
     switch (part->buffers->index_size) {
     case sizeof(uint32_t): return ((const uint32_t *)indices)[at] - start;
     case sizeof(uint16_t): return ((const uint16_t *)indices)[at] - start;
     default: return corner;
     }
+}
+
+static inline size_t pl_corner_vertex(const plinth_part *part, size_t corner) {
+    return pl_level_vertex(part, pl_level_of(part, 0), corner);
 }
 
 /* One attribute of a part's vertices. */

@@ -7,10 +7,8 @@
 /* A scene is the first member of this, which is itself among the memory that it lists. */
 typedef struct pl_owned_scene {
     plinth_scene scene;
-    pl_pool memory;
+    pl_result_memory memory;
     plinth_allocate_fn *allocate;
-    plinth_release_fn *release;
-    void *allocator_user;
     pl_placement placement;
     uint64_t input_size; /* of all its files */
 } pl_owned_scene;

@@ -177,9 +177,7 @@ bool plinth_write_callback_sized(const plinth_scene *scene, plinth_write_fn *wri
 /* The result is the first member of this, which is itself among the memory that it lists. */
 typedef struct owned_bytes {
     plinth_written written;
-    pl_pool memory;
-    plinth_release_fn *release;
-    void *allocator_user;
+    pl_result_memory memory;
 } owned_bytes;
 
 static bool write_to_memory(void *user, const void *bytes, size_t size) {
@@ -205,9 +203,7 @@ static const plinth_written *send_to_memory(job *work) {
     if (!written.bytes) {
         return NULL;
     }
-    *owned =
-        (owned_bytes){written, load->result, load->options.release, load->options.allocator_user};
-    load->result = (pl_pool){0};
+    *owned = (owned_bytes){written, pl_take_result(load)};
     return &owned->written;
 }
 
@@ -223,8 +219,7 @@ const plinth_written *plinth_write_memory_sized(const plinth_scene *scene,
 
 void plinth_write_free(const plinth_written *written) {
     if (written) {
-        owned_bytes owned = *(const owned_bytes *)written;
-        pl_pool_free(&owned.memory, owned.release, owned.allocator_user);
+        pl_free_result(((const owned_bytes *)written)->memory);
     }
 }
 

@@ -105,8 +105,7 @@ static void poses_blend_and_move_without_allocating(void **state) {
     int held = 0;
     const pl_owned_scene owned = {.scene = build_rig(&load, 3, &(plinth_options){0}),
                                   .allocate = count_allocation,
-                                  .release = count_release,
-                                  .allocator_user = &held};
+                                  .memory = {.release = count_release, .allocator_user = &held}};
     const plinth_node *root = owned.scene.nodes[0];
     plinth_pose *pose = plinth_pose_create(&owned.scene);
     plinth_pose *other = plinth_pose_create(&owned.scene);

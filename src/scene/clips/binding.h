@@ -79,9 +79,6 @@ static inline bool pl_is_outer_part(const pl_binding *binding, const plinth_node
            strcmp(node->name, PL_OUTER_SCALE_NODE) == 0;
 }
 
-plinth_transform pl_source_transform_at(const pl_binding *binding, const plinth_node *node,
-                                        float seconds);
-
 /* From a source node's space to an ancestor's, mirrored if need be. NULL stands for the world. */
 pl_similarity pl_source_space_at(const pl_binding *binding, const plinth_node *node,
                                  const plinth_node *ancestor, float seconds);

@@ -44,8 +44,8 @@ static plinth_transform own_transform_at(const pl_binding *binding, const plinth
     return transform;
 }
 
-plinth_transform pl_source_transform_at(const pl_binding *binding, const plinth_node *node,
-                                        float seconds) {
+static plinth_transform source_transform_at(const pl_binding *binding, const plinth_node *node,
+                                            float seconds) {
     plinth_transform transform = pl_is_outer_part(binding, node)
                                      ? pl_identity_transform()
                                      : own_transform_at(binding, node, seconds);
@@ -61,7 +61,7 @@ pl_similarity pl_source_space_at(const pl_binding *binding, const plinth_node *n
                                  const plinth_node *ancestor, float seconds) {
     pl_similarity space = pl_no_change();
     for (; node && node != ancestor; node = node->parent) {
-        plinth_transform transform = pl_source_transform_at(binding, node, seconds);
+        plinth_transform transform = source_transform_at(binding, node, seconds);
         space = pl_similarity_product(pl_similarity_of(&transform), space);
     }
     return pl_mirrored_if(binding->mirrors, space);
@@ -162,7 +162,7 @@ static void evaluate_bound_node(void *context, double time, float *values) {
             pl_similarity_inverse(pl_source_space_at(binding, change.reference, top, (float)time)),
             pl_source_space_at(binding, change.source->parent, top, (float)time));
         change.before = pl_similarity_product(change.before, above);
-        plinth_transform own = pl_source_transform_at(binding, change.source, (float)time);
+        plinth_transform own = source_transform_at(binding, change.source, (float)time);
         for (plinth_property i = 0; i <= PLINTH_PROPERTY_OUTER_SCALE; i++) {
             change_value(&change, i, false, pl_transform_values(&own, i),
                          pl_transform_values(&result, i));

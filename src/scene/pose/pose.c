@@ -50,12 +50,12 @@ plinth_pose *plinth_pose_create(const plinth_scene *scene) {
     const pl_owned_scene *owner = pl_owner_of(scene);
     size_t size = size_for(scene);
     plinth_pose *pose =
-        owner->allocate ? owner->allocate(owner->allocator_user, size) : malloc(size);
+        owner->allocate ? owner->allocate(owner->memory.allocator_user, size) : malloc(size);
     if (pose) {
         *pose = (plinth_pose){.scene = scene,
                               .size = size,
-                              .release = owner->release,
-                              .allocator_user = owner->allocator_user,
+                              .release = owner->memory.release,
+                              .allocator_user = owner->memory.allocator_user,
                               .variant = scene->variant};
         lay_out(pose);
         plinth_pose_sample(pose, NULL, 0);

@@ -2,6 +2,7 @@
 #include "write/cook/attributes.h"
 
 #include "mesh/layout/weights.h"
+#include "mesh/refine/tangents/tangents.h"
 #include "write/cook/deltas.h"
 
 /* ---- Which are kept ------------------------------------------------------------------------ */
@@ -23,12 +24,8 @@ static void add_texture(needs *needed, const plinth_texture *texture) {
 }
 
 static void add_material(needs *needed, const plinth_material *material) {
-    const uint32_t in_tangent_space = 1U << PLINTH_SLOT_NORMAL | 1U << PLINTH_SLOT_BUMP |
-                                      1U << PLINTH_SLOT_CLEARCOAT_NORMAL |
-                                      1U << PLINTH_SLOT_ANISOTROPY;
     for (size_t i = 0; i < material->texture_count; i++) {
         add_texture(needed, material->textures[i]);
-        needed->tangents |= in_tangent_space >> material->textures[i]->slot & 1;
     }
     for (size_t i = 0; i < material->extension_texture_count; i++) {
         if (material->extension_textures[i]) {
@@ -37,7 +34,7 @@ static void add_material(needs *needed, const plinth_material *material) {
         }
     }
     needed->order |= material->alpha_mode == PLINTH_ALPHA_BLEND;
-    needed->tangents |= material->anisotropy != 0;
+    needed->tangents |= pl_needs_tangents(material);
     needed->uv_sets |= material->anisotropy != 0;
 }
 

@@ -9,7 +9,7 @@
 /* Its size is rounded up to four bytes, with zeros. */
 static pl_column new_column(pl_load *load, size_t count, size_t width, size_t stride,
                             pl_gltf_component component) {
-    size_t size = (count * stride + 3) / 4 * 4;
+    size_t size = (size_t)pl_round_up(count * stride, 4);
     return (pl_column){.bytes = pl_allocate_zeroed(load, size, 1),
                        .size = size,
                        .stride = stride,
@@ -133,7 +133,8 @@ pl_column pl_rotation_column(pl_load *load, const float *values, size_t count, d
 
 static pl_column unsigned_column(pl_load *load, const float *values, size_t count, size_t width,
                                  uint32_t factor, bool is_short) {
-    size_t size = is_short ? 2 : 1, stride = width == 1 ? size : (width * size + 3) / 4 * 4;
+    size_t size = is_short ? 2 : 1,
+           stride = width == 1 ? size : (size_t)pl_round_up(width * size, 4);
     pl_column column =
         new_column(load, count, width, stride, is_short ? PL_GLTF_UINT16 : PL_GLTF_UINT8);
     for (size_t i = 0; column.bytes && i < count; i++) {
@@ -180,7 +181,7 @@ pl_column pl_index_column(pl_load *load, const uint32_t *indices, size_t count, 
 /* ---- Columns that exist -------------------------------------------------------------------- */
 
 bool pl_set_stride(pl_load *load, pl_column *column, size_t stride) {
-    size_t size = (column->size + stride - 1) / stride * stride;
+    size_t size = (size_t)pl_round_up(column->size, stride);
     char *bytes = column->bytes ? pl_extend(load, column->bytes, column->size, size, 1) : NULL;
     if (bytes) {
         memset(bytes + column->size, 0, size - column->size);

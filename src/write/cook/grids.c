@@ -2,8 +2,8 @@
 #include "write/cook/grids.h"
 
 #include "base/math/bounds.h"
+#include "scene/corners.h"
 #include "scene/origin.h"
-#include "write/indices.h"
 
 #include <limits.h>
 
@@ -41,33 +41,21 @@ static bool find_scales(pl_load *load, const plinth_scene *scene, pl_grid *grids
     return of_skins != NULL;
 }
 
-/* Of a part's triangles, each above its longest side. 0 if they have none, or if the write failed.
- */
-static double mean_height(pl_load *load, const plinth_part *part) {
-    const plinth_lod all = pl_level_of(part, 0);
-    uint32_t *indices = pl_allocate(load, all.index_count, sizeof *indices);
-    float *points = pl_allocate(load, part->vertex_count, sizeof(float[3]));
-    if (!indices || !points) {
-        return 0;
-    }
-    pl_read_indices(part, all, indices);
-    plinth_read_attribute(part->buffers, PLINTH_POSITION, 0, part->first_vertex, part->vertex_count,
-                          3, points);
+/* Of a part's triangles, each above its longest side. 0 if they have none. */
+static double mean_height(const plinth_part *part) {
+    const pl_attribute_reader points = pl_open_attribute(part, PLINTH_POSITION);
     double areas = 0, bases = 0;
-    for (size_t i = 0; i + 2 < all.index_count; i += 3) {
-        pl_vector corner = pl_vector_at(points, indices[i]);
-        pl_vector a = pl_minus(pl_vector_at(points, indices[i + 1]), corner);
-        pl_vector b = pl_minus(pl_vector_at(points, indices[i + 2]), corner);
+    for (size_t i = 0; i + 2 < pl_part_corner_count(part); i += 3) {
+        pl_vector corner = pl_attribute_at(&points, pl_corner_vertex(part, i));
+        pl_vector a = pl_minus(pl_attribute_at(&points, pl_corner_vertex(part, i + 1)), corner);
+        pl_vector b = pl_minus(pl_attribute_at(&points, pl_corner_vertex(part, i + 2)), corner);
         areas += pl_length(pl_cross(a, b));
         bases += fmax(pl_length(pl_minus(a, b)), fmax(pl_length(a), pl_length(b)));
     }
-    pl_release(load, points);
-    pl_release(load, indices);
     return bases > 0 ? areas / bases : 0;
 }
 
-static int exponent_of(pl_load *load, const plinth_mesh *mesh, double scale,
-                       const pl_error_bounds *bounds) {
+static int exponent_of(const plinth_mesh *mesh, double scale, const pl_error_bounds *bounds) {
     const plinth_bounds box = pl_bounds_of_mesh(mesh);
     double own = pl_size_of_bounds(&box);
     double size = scale > 0 && bounds->model_size > 0
@@ -77,7 +65,7 @@ static int exponent_of(pl_load *load, const plinth_mesh *mesh, double scale,
     /* Where readers will make the normals, rounding must not tilt the triangles too far. Their
      * root mean square tilt is a step over their height, over the root of 3. */
     for (size_t i = 0; i < mesh->part_count; i++) {
-        double height = mesh->parts[i]->has_implied_normals ? mean_height(load, mesh->parts[i]) : 0;
+        double height = mesh->parts[i]->has_implied_normals ? mean_height(mesh->parts[i]) : 0;
         error = height > 0 ? PL_MIN(error, bounds->normal * height * PL_ROOT_OF_3 / 2) : error;
     }
     return PL_MIN(pl_grid_exponent(error), 100);
@@ -146,7 +134,7 @@ bool pl_plan_grids(pl_load *load, const plinth_scene *scene, const pl_error_boun
     int finest = INT_MAX;
     for (size_t i = 0; i < scene->mesh_count; i++) {
         pl_grid *grid = &grids->of_meshes[i];
-        grid->exponent = exponent_of(load, scene->meshes[i], grid->scale, bounds);
+        grid->exponent = exponent_of(scene->meshes[i], grid->scale, bounds);
         finest = PL_MIN(finest, grid->exponent);
         grids->coarsest = PL_MAX(grids->coarsest, grid->exponent);
     }

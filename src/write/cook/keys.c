@@ -4,6 +4,7 @@
 
 #include "base/math/transform.h"
 #include "scene/pose/keys.h"
+#include "scene/rigs.h"
 
 #define UNIT_LENGTH_ERROR 2e-5 /* in a quaternion's components, that validators let pass */
 #define SAMPLES_PER_SPAN 4     /* of a spline that is tried as straight lines */
@@ -183,14 +184,9 @@ static bool stays_near(const fitter *fit, const float *value) {
 }
 
 static const float *rest_value_of(const plinth_track *track) {
-    const plinth_transform *rest = &track->node->transform;
-    switch (track->property) {
-    case PLINTH_PROPERTY_TRANSLATION: return rest->translation;
-    case PLINTH_PROPERTY_ROTATION: return rest->rotation;
-    case PLINTH_PROPERTY_SCALE: return rest->scale;
-    case PLINTH_PROPERTY_OUTER_SCALE: return rest->outer_scale;
-    default: return track->node->morph_weights;
-    }
+    return track->property < PLINTH_PROPERTY_MORPH_WEIGHTS
+               ? pl_transform_values(&track->node->transform, track->property)
+               : track->node->morph_weights;
 }
 
 static bool keep_keys(const fitter *fit, const uint32_t *keys, size_t count, pl_cooked_track *out) {

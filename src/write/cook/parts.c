@@ -1,10 +1,10 @@
 /* Cooks each distinct part, on all threads: quantises its vertices, joins those that are then
  * equal, and puts triangles and vertices in the order that compresses best. */
 #include "base/jobs.h"
+#include "scene/corners.h"
 #include "write/cook/attributes.h"
 #include "write/cook/deltas.h"
 #include "write/cook/meshopt.h"
-#include "write/indices.h"
 
 #define WIDEST_ROW 256
 #define VERTICES_PER_WORKER 20000
@@ -21,7 +21,9 @@ static size_t weld(pl_load *load, const pl_cooked_part *part, uint32_t *numbers)
         row_size += part->attributes[i].stride;
     }
     if (row_size > WIDEST_ROW) {
-        pl_count_up(numbers, count);
+        for (size_t vertex = 0; vertex < count; vertex++) {
+            numbers[vertex] = (uint32_t)vertex;
+        }
         return count;
     }
     char *rows = pl_allocate(load, count, row_size);
@@ -62,8 +64,9 @@ static uint32_t *order_level(pl_load *load, const pl_cooked_part *part, size_t l
     if (!indices) {
         return NULL;
     }
-    pl_read_indices(part->source, range, indices);
-    renumber(indices, range.index_count, numbers);
+    for (size_t i = 0; i < range.index_count; i++) {
+        indices[i] = numbers[pl_level_vertex(part->source, range, i)];
+    }
     return part->keeps_order ||
                    pl_meshopt_order_in_strips(load, indices, range.index_count, part->vertex_count)
                ? indices

@@ -2,8 +2,8 @@
 #include "write/gltf/levels.h"
 
 #include "base/math/bounds.h"
+#include "scene/corners.h"
 #include "write/cook/precision.h"
-#include "write/indices.h"
 
 #define SCREEN_HEIGHT 1080
 

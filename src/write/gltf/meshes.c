@@ -1,4 +1,5 @@
 /* glTF's meshes: the scene's, and then those of their levels of detail. A part is a primitive. */
+#include "scene/corners.h"
 #include "write/gltf/custom_attributes.h"
 #include "write/gltf/document.h"
 #include "write/gltf/hierarchy.h"
@@ -7,7 +8,6 @@
 #include "write/gltf/materials.h"
 #include "write/gltf/metadata.h"
 #include "write/gltf/primitives.h"
-#include "write/indices.h"
 
 #include <stdlib.h>
 

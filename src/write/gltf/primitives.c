@@ -3,13 +3,13 @@
 
 #include "base/math/bounds.h"
 #include "mesh/layout/encode.h"
+#include "scene/corners.h"
 #include "write/cook/attributes.h"
 #include "write/cook/deltas.h"
 #include "write/gltf/custom_attributes.h"
 #include "write/gltf/layout.h"
 #include "write/gltf/metadata.h"
 #include "write/gltf/morphs.h"
-#include "write/indices.h"
 
 #define QUANTIZATION "KHR_mesh_quantization"
 
@@ -106,16 +106,15 @@ static uint32_t add_indices(pl_writer *writer, const plinth_part *part, plinth_l
                             .count = level.index_count,
                             .width = 1};
     /* A scene with absolute_indices needs a copy that counts from the part's first vertex. */
-    uint32_t *copy = part->base_vertex == part->first_vertex
-                         ? NULL
-                         : pl_scratch_record(writer->load, level.index_count, sizeof *copy);
+    char *copy = part->base_vertex == part->first_vertex
+                     ? NULL
+                     : pl_scratch_record(writer->load, level.index_count, size);
     if (copy) {
-        pl_read_indices(part, level, copy);
-        for (size_t i = 0; size == sizeof(uint16_t) && i < level.index_count; i++) {
-            memmove((char *)copy + i * size, &copy[i], size);
+        for (size_t i = 0; i < level.index_count; i++) {
+            uint32_t index = (uint32_t)pl_level_vertex(part, level, i);
+            memcpy(copy + i * size, &index, size); /* its low bytes come first */
         }
-        accessor.view =
-            pl_add_view(writer, (pl_view){{(const char *)copy, level.index_count * size}, 0, true});
+        accessor.view = pl_add_view(writer, (pl_view){{copy, level.index_count * size}, 0, true});
         accessor.offset = 0;
     }
     return pl_add_accessor(writer, accessor);

@@ -3,28 +3,13 @@
 
 #include "mesh/refine/tangents/job.h"
 
-/* The first of its maps that is read in tangent space, or NULL. */
-static const plinth_texture *tangent_map(const plinth_material *material) {
-    static const plinth_slot slots[] = {PLINTH_SLOT_NORMAL, PLINTH_SLOT_BUMP,
-                                        PLINTH_SLOT_CLEARCOAT_NORMAL, PLINTH_SLOT_ANISOTROPY};
-    const plinth_texture *map = NULL;
-    for (size_t i = 0; !map && material->texture_count > 0 && i < PL_COUNT_OF(slots); i++) {
-        map = plinth_find_texture(material, slots[i]);
-    }
-    return map;
-}
-
-static bool needs_tangents(const plinth_material *material) {
-    return material->anisotropy != 0 || tangent_map(material);
-}
-
 static pl_channel_id tangent_uvs(const plinth_material *material) {
-    const plinth_texture *map = tangent_map(material);
+    const plinth_texture *map = pl_tangent_map(material);
     return map ? pl_find_channel(PLINTH_UV, map->uv_set) : PL_UVS;
 }
 
 uint32_t pl_tangent_uvs_wanted_by(const plinth_material *material) {
-    return needs_tangents(material) ? (uint32_t)tangent_uvs(material) : PL_NONE;
+    return pl_needs_tangents(material) ? (uint32_t)tangent_uvs(material) : PL_NONE;
 }
 
 static bool wants_tangents(const plinth_options *options, const plinth_material *material,
@@ -36,7 +21,7 @@ static bool wants_tangents(const plinth_options *options, const plinth_material 
     bool has_place = pl_wanted_channels(options) & ~channels & PL_CHANNEL_BIT(PL_TANGENTS);
     return has_place && (channels & inputs) == inputs &&
            (options->tangents == PLINTH_TANGENTS_ALL || options->layout ||
-            needs_tangents(material));
+            pl_needs_tangents(material));
 }
 
 static bool run_has(const pl_source *source, const pl_run *run, pl_channel_id id) {

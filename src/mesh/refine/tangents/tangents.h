@@ -5,6 +5,21 @@
 #include "mesh/geometry.h"
 #include "mesh/source.h"
 
+/* The first of its maps that is read in tangent space, or NULL. */
+static inline const plinth_texture *pl_tangent_map(const plinth_material *material) {
+    static const plinth_slot slots[] = {PLINTH_SLOT_NORMAL, PLINTH_SLOT_BUMP,
+                                        PLINTH_SLOT_CLEARCOAT_NORMAL, PLINTH_SLOT_ANISOTROPY};
+    const plinth_texture *map = NULL;
+    for (size_t i = 0; !map && material->texture_count > 0 && i < PL_COUNT_OF(slots); i++) {
+        map = plinth_find_texture(material, slots[i]);
+    }
+    return map;
+}
+
+static inline bool pl_needs_tangents(const plinth_material *material) {
+    return material->anisotropy != 0 || pl_tangent_map(material);
+}
+
 /* The channel of the uvs that its tangents follow, or PL_NONE if it needs none. Nothing else about
  * a material has a say in the vertices. */
 uint32_t pl_tangent_uvs_wanted_by(const plinth_material *material);
