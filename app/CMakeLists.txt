@@ -28,7 +28,7 @@ set_target_properties(plinth-cli PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 if(TARGET plinth-render AND NOT WIN32) # which has no EGL to draw without a window
-  target_sources(plinth-cli PRIVATE drawing/environment.c drawing/studio.c)
+  target_sources(plinth-cli PRIVATE drawing/environment.c drawing/frame.c drawing/studio.c)
   target_link_libraries(plinth-cli PRIVATE plinth::render)
 else()
   target_sources(plinth-cli PRIVATE drawing/no_studio.c)

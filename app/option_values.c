@@ -385,6 +385,13 @@ bool set_lights(settings *chosen, const char *value) {
     return word >= 0;
 }
 
+bool set_pass(settings *chosen, const char *value) {
+    static const char *const words[] = {"color", "depth", "normal", "mask", NULL};
+    int word = find_word(value, words);
+    chosen->pass = (render_pass)word;
+    return word >= 0;
+}
+
 bool set_eye(settings *chosen, const char *value) {
     chosen->view.has_eye = true;
     return read_numbers(value, 3, chosen->eye);

@@ -46,6 +46,7 @@ bool set_time(settings *chosen, const char *value);
 bool set_camera(settings *chosen, const char *value);
 bool set_alpha(settings *chosen, const char *value);
 bool set_lights(settings *chosen, const char *value);
+bool set_pass(settings *chosen, const char *value);
 bool set_eye(settings *chosen, const char *value);
 bool set_target(settings *chosen, const char *value);
 bool set_fov(settings *chosen, const char *value);

@@ -9,6 +9,14 @@
 #include <plinth/view.h>
 #include <plinth/write.h>
 
+/* What `render` writes of each pixel. */
+typedef enum render_pass {
+    PASS_COLOR,
+    PASS_DEPTH,
+    PASS_NORMAL,
+    PASS_MASK
+} render_pass;
+
 /* What the command line asks for. Zero is the default for every field. */
 typedef struct settings {
     const char *file;
@@ -21,7 +29,7 @@ typedef struct settings {
     float time;
     bool has_time;
     bool json;
-    bool gltf, usdz;
+    bool gltf, usdz, npy;
     bool report;
     bool has_error_bounds;
     bool strict;
@@ -38,6 +46,7 @@ typedef struct settings {
     const char *camera;       /* a name, a number or "default" */
     const char *environment;
     const char *device;
+    render_pass pass;
     uint32_t turntable; /* the pictures in a full turn */
     double frame_rate;
 } settings;

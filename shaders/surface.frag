@@ -40,7 +40,8 @@ void main() {
         color = material.diffuse.rgb * factor.rgb;
     }
     if (SHOWS_NORMALS) {
-        color = 0.5 + 0.5 * (view.view_to_world * vec4(shading_normal(find_face()), 0.0)).xyz;
+        color = (view.view_to_world * vec4(shading_normal(find_face()), 0.0)).xyz;
+        color = KEEPS_DEPTH ? color : 0.5 + 0.5 * color;
     }
     if (SHOWS_UVS) {
         color = show_uv(first_uvs.xy);
@@ -49,6 +50,9 @@ void main() {
         color = view.ambient.rgb;
     }
     vec4 result = vec4(clamp(color, 0.0, 1.0), 1.0);
+    if (KEEPS_DEPTH) {
+        result = vec4(color, -view_position.z * view.lens.w);
+    }
     if (IS_LIT) {
         result = shade_lit(material.diffuse.rgb * factor.rgb);
         result = view.exposure.z > 0.0 ? tone_map(result) : result;

@@ -3,6 +3,7 @@
 
 // Which picture it is for. With none of these, the surface shader only fills a shadow map.
 bool IS_LIT, IS_PHONG, IS_UNLIT, SHOWS_NORMALS, SHOWS_UVS, IS_WIREFRAME;
+bool KEEPS_DEPTH; // with SHOWS_NORMALS: the normal as it is, and in place of alpha the depth
 bool IS_BACKDROP, TRACES_CONTACT, BLURS_CONTACT; // the screen shader's; with none, the finish
 bool MAPS_TONES, ENCODES_SRGB, DECODES_SRGB; // what the finish does to the model
 bool HAS_SHADOWS, HAS_POINT_SHADOWS, HAS_FLOOR, SHOWS_ENVIRONMENT;

@@ -11,6 +11,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool names_file_of(const char *output, const output_kind *kind) {
+    return output && has_extension(output, kind->extension) &&
+           pl_system_kind(output) != PL_FILE_FOLDER;
+}
+
 /* Makes room for `count` outputs, and for all that they and the depfile may replace. */
 static bool reserve(targets *self, size_t count) {
     self->paths = (char **)calloc(count, sizeof *self->paths);

@@ -13,6 +13,9 @@ typedef struct output_kind {
     const char *statement, *endings;
 } output_kind;
 
+/* Whether -o, which may be NULL, names a single file of this kind. */
+bool names_file_of(const char *output, const output_kind *kind);
+
 typedef struct targets {
     const char *command_name;
     const output_kind *kind;

@@ -1,12 +1,10 @@
 /* plinth convert: writes each model as glTF, in one binary file or as JSON with its buffer beside
  * it, or as a USDZ package. */
 #include "base/path.h"
-#include "base/system/system.h"
 #include "batch/batch.h"
 #include "commands/commands.h"
 #include "commands/savings.h"
 #include "moment.h"
-#include "support/output.h"
 #include "support/report.h"
 
 #include <plinth/write.h>
@@ -21,11 +19,6 @@ static const output_kind json_files = {.extension = ".gltf",
                                        .endings = ".gltf"};
 static const output_kind packages = {
     .extension = ".usdz", .statement = "--usdz writes a USDZ package", .endings = ".usdz"};
-
-static bool names_file_of(const char *output, const output_kind *kind) {
-    return output && has_extension(output, kind->extension) &&
-           pl_system_kind(output) != PL_FILE_FOLDER;
-}
 
 static const output_kind *choose_kind(const settings *chosen) {
     return chosen->gltf                                 ? &json_files

@@ -2,8 +2,8 @@
 #include "drawing/studio.h"
 
 #include "drawing/environment.h"
+#include "drawing/frame.h"
 #include "sequence.h"
-#include "support/png.h"
 #include "support/report.h"
 
 #include <stdlib.h>
@@ -63,44 +63,62 @@ static exit_status place_camera(plinth_render_model *model, const settings *chos
     return STATUS_OK;
 }
 
-/* Returns a copy to free, as the renderer's own pixels last only until its next picture. */
-static uint8_t *draw_frame(studio *self, plinth_render_model *model, batch_job *job, shot *wanted) {
+static const void *draw_pass(studio *self, plinth_render_model *model, const plinth_view *view,
+                             render_pass pass, plinth_error *error) {
+    if (pass == PASS_COLOR) {
+        return plinth_render_pixels(self->renderer, model, view, error);
+    }
+    const plinth_passes *all = plinth_render_passes(self->renderer, model, view, error);
+    if (!all) {
+        return NULL;
+    }
+    return pass == PASS_MASK    ? (const void *)all->mask
+           : pass == PASS_DEPTH ? all->depth
+                                : all->normal;
+}
+
+/* Its values are a copy to free, as the renderer's own last only until its next picture. */
+static frame draw_frame(studio *self, plinth_render_model *model, batch_job *job, shot *wanted) {
     if (wanted->clip) {
         plinth_pose_sample(wanted->pose, wanted->clip,
                            time_of_frame(&job->chosen, wanted->clip, job->frame));
     }
     wanted->view.turn = turn_of_frame(&job->chosen, job->frame);
+    frame drawn = {job->chosen.pass, wanted->view.width, wanted->view.height, NULL};
     plinth_error error;
-    const uint8_t *pixels = plinth_render_pixels(self->renderer, model, &wanted->view, &error);
-    size_t size = (size_t)wanted->view.width * wanted->view.height * 4;
-    uint8_t *copy = pixels ? malloc(size) : NULL;
-    if (!copy) {
+    bool has_camera =
+        !wanted->cameras ||
+        plinth_render_calibration(model, &wanted->view, &wanted->cameras[job->frame], &error);
+    const void *values =
+        has_camera ? draw_pass(self, model, &wanted->view, drawn.pass, &error) : NULL;
+    drawn.values = values ? malloc(size_of_frame(&drawn)) : NULL;
+    if (drawn.values) {
+        memcpy(drawn.values, values, size_of_frame(&drawn));
+    } else {
         progress_clear(&job->bar);
-        bool is_too_large = pixels || error.status == PLINTH_ERROR_OUT_OF_MEMORY ||
+        bool is_too_large = values || error.status == PLINTH_ERROR_OUT_OF_MEMORY ||
                             error.status == PLINTH_ERROR_LIMIT;
-        report_error(job->chosen.file, "%s%s", pixels ? "out of memory" : error.cause,
+        report_error(job->chosen.file, "%s%s", values ? "out of memory" : error.cause,
                      is_too_large ? "; choose a smaller --size" : "");
-        return NULL;
     }
-    return memcpy(copy, pixels, size);
+    return drawn;
 }
 
-static bool write_frame(batch_job *job, const plinth_view *view, uint8_t *pixels) {
-    bool is_written = pixels && write_png(job->stream, pixels, view->width, view->height);
-    free(pixels);
+static bool write_and_free(batch_job *job, frame drawn) {
+    bool is_written = drawn.values && write_frame(job->stream, &drawn, job->chosen.npy);
+    free(drawn.values);
     return is_written;
 }
 
-/* Holds the lock except while it writes. The last frame's pixels are returned unwritten. */
-static uint8_t *draw_frames(studio *self, plinth_render_model *model, batch_job *job,
-                            shot *wanted) {
+/* Holds the lock except while it writes. The last frame is returned unwritten. */
+static frame draw_frames(studio *self, plinth_render_model *model, batch_job *job, shot *wanted) {
     while (job->frame + 1 < job->frame_count) {
-        uint8_t *pixels = draw_frame(self, model, job, wanted);
+        frame drawn = draw_frame(self, model, job, wanted);
         pl_lock_give(&self->lock);
-        bool goes_on = write_frame(job, &wanted->view, pixels) && batch_next_frame(job);
+        bool goes_on = write_and_free(job, drawn) && batch_next_frame(job);
         pl_lock_take(&self->lock);
         if (!goes_on) {
-            return NULL;
+            return (frame){0};
         }
     }
     return draw_frame(self, model, job, wanted);
@@ -115,7 +133,7 @@ exit_status studio_draw(studio *self, batch_job *job, shot *wanted) {
         report_error(job->chosen.file, "%s", error.cause);
     }
     exit_status status = model ? place_camera(model, &job->chosen, wanted) : STATUS_FAILED;
-    uint8_t *last = status == STATUS_OK ? draw_frames(self, model, job, wanted) : NULL;
+    frame last = status == STATUS_OK ? draw_frames(self, model, job, wanted) : (frame){0};
     progress_clear(&job->bar);
     for (size_t i = 0; model && i < model->warning_count; i++) {
         report_warning(model->warnings[i]);
@@ -125,5 +143,5 @@ exit_status studio_draw(studio *self, batch_job *job, shot *wanted) {
     if (status != STATUS_OK) {
         return status;
     }
-    return write_frame(job, &wanted->view, last) ? STATUS_OK : STATUS_FAILED;
+    return write_and_free(job, last) ? STATUS_OK : STATUS_FAILED;
 }

@@ -19,12 +19,13 @@ typedef struct shot {
     plinth_view view;
     plinth_pose *pose;            /* the view's; NULL if the scene can't move */
     const plinth_animation *clip; /* that plays from frame to frame, or NULL */
+    plinth_calibration *cameras;  /* gets one for each frame, unless it is NULL */
 } shot;
 
 /* Makes the renderer, and tells chosen->load which formats its driver takes. */
 exit_status studio_open(studio *self, settings *chosen);
 
-/* Draws each of the job's frames into its stream, as PNG. */
+/* Draws each of the job's frames into its stream. */
 exit_status studio_draw(studio *self, batch_job *job, shot *wanted);
 
 void studio_close(studio *self);

@@ -49,6 +49,14 @@ typedef struct plinth_renderer_options {
     uint8_t reserved[7]; /* leave zero */
 } plinth_renderer_options;
 
+/* What each pixel shows at its very centre, top row first. Where that is nothing, all are zero. */
+typedef struct plinth_passes {
+    uint32_t width, height;
+    const float *depth;  /* along the view axis, in the scene's units: z in plinth_calibration */
+    const float *normal; /* three each: the shading normal in world space, on the side that shows */
+    const uint8_t *mask; /* 1 on the model */
+} plinth_passes;
+
 /* Call these through the wrappers below, which tell them your version's size of the records. */
 PLINTH_RENDER_API plinth_renderer *
 plinth_renderer_create_sized(const plinth_renderer_options *options, size_t options_size,
@@ -60,6 +68,13 @@ PLINTH_RENDER_API const uint8_t *plinth_render_pixels_sized(plinth_renderer *ren
                                                             plinth_render_model *model,
                                                             const plinth_view *view,
                                                             size_t view_size, plinth_error *error);
+PLINTH_RENDER_API const plinth_passes *
+plinth_render_passes_sized(plinth_renderer *renderer, plinth_render_model *model,
+                           const plinth_view *view, size_t view_size, plinth_error *error);
+PLINTH_RENDER_API bool plinth_render_calibration_sized(plinth_render_model *model,
+                                                       const plinth_view *view, size_t view_size,
+                                                       plinth_calibration *calibration,
+                                                       plinth_error *error);
 PLINTH_RENDER_API bool plinth_place_camera_sized(plinth_render_model *model, plinth_view *view,
                                                  size_t view_size, const plinth_framing *framing,
                                                  size_t framing_size, plinth_error *error);
@@ -95,6 +110,22 @@ static inline const uint8_t *plinth_render_pixels(plinth_renderer *renderer,
 }
 
 /* ---- The rest ------------------------------------------------------------------------------ */
+
+/* The depth, normals and mask of the picture that plinth_render_pixels draws of this view, whatever
+ * its shading. Glass counts as a surface, and so does what is blended and at least a tenth opaque.
+ * They last until the renderer's next passes. */
+static inline const plinth_passes *plinth_render_passes(plinth_renderer *renderer,
+                                                        plinth_render_model *model,
+                                                        const plinth_view *view,
+                                                        plinth_error *error) {
+    return plinth_render_passes_sized(renderer, model, view, sizeof(plinth_view), error);
+}
+
+/* The camera of that picture. This needs no context. */
+static inline bool plinth_render_calibration(plinth_render_model *model, const plinth_view *view,
+                                             plinth_calibration *calibration, plinth_error *error) {
+    return plinth_render_calibration_sized(model, view, sizeof(plinth_view), calibration, error);
+}
 
 /* Lights all later pictures with an equirectangular image from plinth_load_image, whose centre
  * faces +X, with +Z to the right of it. The image may be freed at once. NULL: the built-in studio.

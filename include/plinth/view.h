@@ -66,9 +66,12 @@ typedef struct plinth_view {
     uint8_t background_color[3]; /* sRGB */
 
     bool has_eye, has_target, has_orbit, has_point_light;
-    bool has_exposure;   /* otherwise the light is metered, as a camera would */
-    bool no_shadows;     /* neither from lamps nor on the floor */
-    uint8_t reserved[3]; /* leave zero */
+    bool has_exposure; /* otherwise the light is metered, as a camera would */
+    bool no_shadows;   /* neither from lamps nor on the floor */
+    /* The studio and its lights stay where they are for the default orbit, and don't move with the
+     * camera, so that all views of a model agree. */
+    bool fixed_studio;
+    uint8_t reserved[2]; /* leave zero */
 } plinth_view;
 
 /* What a camera must keep in sight. Zero is the default: the box around the view's pose. */
@@ -79,6 +82,21 @@ typedef struct plinth_framing {
     bool tight;                   /* the vertices, with little room around them; not their box */
     uint8_t reserved[2];          /* leave zero */
 } plinth_framing;
+
+/* A view's camera in numbers, as computer vision states them. Camera space has +X to the right, +Y
+ * down and +Z forward, in the scene's units. A point there shows at
+ *
+ *     focal_length * (x, y) / z + center
+ *
+ * or, if it is orthographic, the same without dividing by z. That is in pixels from the picture's
+ * top left corner, so the first pixel's centre is at (0.5, 0.5). Its size never changes. */
+typedef struct plinth_calibration {
+    double world_to_camera[16];
+    double focal_length[2], center[2];
+    uint32_t width, height;
+    bool is_orthographic;
+    uint8_t reserved[7]; /* zero */
+} plinth_calibration;
 
 /* A scene, ready to be drawn. The scene must outlive it. */
 typedef struct plinth_render_model {

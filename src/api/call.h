@@ -10,8 +10,10 @@ bool pl_begin_with_file(pl_load *load, const plinth_options *options, size_t opt
 bool pl_begin_with_memory(pl_load *load, const plinth_options *options, size_t options_size,
                           const void *data, size_t size, pl_file *file);
 
-/* plinth_load_file, for a caller or for another load. */
+/* plinth_load_file and plinth_load_memory, for any purpose. */
 const plinth_scene *pl_load_path(const char *path, const plinth_options *options,
-                                 size_t options_size, bool is_for_clips, plinth_error *error);
+                                 size_t options_size, pl_purpose purpose, plinth_error *error);
+const plinth_scene *pl_load_bytes(const void *data, size_t size, const plinth_options *options,
+                                  size_t options_size, pl_purpose purpose, plinth_error *error);
 
 #endif

@@ -117,7 +117,8 @@ bool pl_add_clip_files(pl_builder *builder) {
         const char *path = load->options.clips[i];
         const plinth_options options = options_for_clips(load);
         plinth_error error;
-        const plinth_scene *clips = pl_load_path(path, &options, sizeof options, true, &error);
+        const plinth_scene *clips =
+            pl_load_path(path, &options, sizeof options, PL_FOR_CLIPS, &error);
         ok = clips ? add_clips_of(builder, &names, path, clips)
                    : pl_fail(load, error.status, (pl_place){error.file, error.line, error.offset},
                              "%s", error.cause);

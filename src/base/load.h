@@ -20,11 +20,18 @@ typedef struct pl_pool {
     struct pl_arena *arena; /* one that is freed with the pool, or NULL */
 } pl_pool;
 
+/* What a load must keep besides what its options ask for. */
+typedef enum pl_purpose {
+    PL_FOR_DRAWING,
+    PL_FOR_CLIPS,     /* the model is one of another load's options.clips */
+    PL_FOR_FILE_ORDER /* see scene/file_order.h */
+} pl_purpose;
+
 typedef struct pl_load {
     plinth_options options; /* with `crease_angle` resolved */
     const char *path;       /* of the model, for messages */
     pl_cpu cpu;
-    bool is_for_clips; /* the model is one of another load's options.clips */
+    pl_purpose purpose;
 
     _Atomic uint64_t input_size, pixel_count, float_size, inflated_size, effort; /* see limits.h */
 

@@ -27,8 +27,9 @@ typedef struct pl_geometry {
     const plinth_material *material;
     const pl_part_details *details; /* or NULL */
     plinth_topology topology;
-    const pl_source *source;          /* NULL if it was merged from several */
-    const struct pl_origins *origins; /* the load's */
+    const pl_source *source;           /* NULL if it was merged from several */
+    const struct pl_origins *origins;  /* the load's */
+    const struct pl_part_order *order; /* see scene/file_order.h */
     pl_customs customs;
 
     uint32_t channels;

@@ -83,7 +83,8 @@ typedef struct pl_source {
     /* The rest goes by the positions as the reader lists them. See origins.h. */
     uint64_t first_origin;
     const uint32_t *file_indices; /* each one's number in the file, or NULL if it is the same */
-    PL_ARRAY(pl_deltas) deltas;   /* in the order of their targets */
+    const struct pl_position_list *list; /* see scene/file_order.h */
+    PL_ARRAY(pl_deltas) deltas;          /* in the order of their targets */
     PL_ARRAY(pl_delta_link) links;
     uint32_t *first_links; /* for each position, plus one; NULL if no deltas are sparse */
     pl_customs customs;

@@ -194,6 +194,16 @@ bool plinth_place_camera_sized(plinth_render_model *model, plinth_view *view, si
     return pl_gpu_end_call(record_of(model)->renderer->planner, error);
 }
 
+bool plinth_render_calibration_sized(plinth_render_model *model, const plinth_view *view,
+                                     size_t view_size, plinth_calibration *calibration,
+                                     plinth_error *error) {
+    if (!model || !calibration) {
+        return pl_gpu_refuse_null(LIBRARY, model ? "calibration" : "model", error);
+    }
+    pl_gpu_calibrate((pl_gpu_model *)model, view, view_size, calibration);
+    return pl_gpu_end_call(record_of(model)->renderer->planner, error);
+}
+
 void plinth_render_model_free(plinth_render_model *model) {
     plinth_renderer *renderer = model ? record_of(model)->renderer : NULL;
     if (renderer && pl_headless_enter(&renderer->headless)) {
@@ -231,6 +241,33 @@ void plinth_renderer_free(plinth_renderer *renderer) {
 
 /* ---- Pictures ------------------------------------------------------------------------------ */
 
+typedef enum destination {
+    TO_FRAMEBUFFER,
+    TO_PIXELS,
+    TO_PASSES
+} destination;
+
+/* The texels are read into the front of one block. The normals then close up within it, while the
+ * depths and the mask go behind them. */
+static void read_passes(plinth_renderer *renderer, const pl_gpu_texture *size) {
+    size_t count = (size_t)size->width * size->height;
+    if (!PL_RESERVE(renderer->load, &renderer->geometry, 5 * count + count / 4 + 1)) {
+        return;
+    }
+    float *normal = renderer->geometry.items, *depth = normal + 4 * count;
+    uint8_t *mask = (uint8_t *)(depth + count);
+    renderer->gl.ReadPixels(0, 0, (GLsizei)size->width, (GLsizei)size->height, GL_RGBA, GL_FLOAT,
+                            normal);
+    for (size_t i = 0; i < count; i++) {
+        float texel[4];
+        memcpy(texel, normal + 4 * i, sizeof texel);
+        memcpy(normal + 3 * i, texel, 3 * sizeof(float));
+        depth[i] = texel[3];
+        mask[i] = texel[0] != 0 || texel[1] != 0 || texel[2] != 0;
+    }
+    renderer->passes = (plinth_passes){size->width, size->height, depth, normal, mask};
+}
+
 static void read_pixels(plinth_renderer *renderer, const pl_gpu_texture *size) {
     if (PL_RESERVE(renderer->load, &renderer->pixels, 4 * (size_t)size->width * size->height)) {
         renderer->gl.ReadPixels(0, 0, (GLsizei)size->width, (GLsizei)size->height, GL_RGBA,
@@ -239,39 +276,45 @@ static void read_pixels(plinth_renderer *renderer, const pl_gpu_texture *size) {
 }
 
 static void draw(plinth_renderer *renderer, plinth_render_model *model, const plinth_view *view,
-                 size_t view_size, bool to_pixels) {
+                 size_t view_size, destination to) {
     const pl_gl *gl = &renderer->gl;
     pl_render_state callers;
     pl_gl_clear_errors(gl);
     pl_render_save_state(gl, &callers);
     pl_render_set_state(gl, &pl_render_plain_state);
-    pl_gpu_output output = {.takes_view_size = true, .has_straight_alpha = true};
-    if (!to_pixels) {
+    pl_gpu_output output = {
+        .takes_view_size = true, .has_straight_alpha = true, .is_geometry = to == TO_PASSES};
+    if (to == TO_FRAMEBUFFER) {
         output = (pl_gpu_output){.width = (uint32_t)callers.viewport[2],
                                  .height = (uint32_t)callers.viewport[3],
                                  .is_bottom_up = true};
     }
     const pl_gpu_plan *plan =
         pl_gpu_plan_picture(renderer->planner, (pl_gpu_model *)model, view, view_size, output);
-    const pl_gpu_texture *pixels = plan && to_pixels ? &plan->textures[PL_GPU_RESOLVED] : NULL;
+    const pl_gpu_texture *pixels =
+        plan && to == TO_PIXELS ? &plan->textures[PL_GPU_RESOLVED] : NULL;
     if (plan && pl_render_upload(renderer, record_of(model), plan, pixels) &&
-        pl_render_run_passes(renderer, record_of(model), plan, to_pixels ? NULL : &callers) &&
-        to_pixels) {
-        read_pixels(renderer, pixels);
+        pl_render_run_passes(renderer, record_of(model), plan,
+                             to == TO_FRAMEBUFFER ? &callers : NULL)) {
+        if (to == TO_PIXELS) {
+            read_pixels(renderer, pixels);
+        } else if (to == TO_PASSES) {
+            read_passes(renderer, &plan->textures[PL_GPU_GEOMETRY]);
+        }
     }
     pl_render_set_state(gl, &callers);
 }
 
 static bool render(plinth_renderer *renderer, plinth_render_model *model, const plinth_view *view,
-                   size_t view_size, bool to_pixels, plinth_error *error) {
+                   size_t view_size, destination to, plinth_error *error) {
     if (!renderer) {
         return pl_gpu_refuse_null(LIBRARY, "renderer", error);
     }
-    if (renderer->headless.context && !to_pixels) {
+    if (renderer->headless.context && to == TO_FRAMEBUFFER) {
         pl_gpu_fail(renderer->load, PLINTH_ERROR_ARGUMENT,
                     "a headless renderer has no framebuffer; call plinth_render_pixels");
     } else if (enter(renderer->load, &renderer->headless)) {
-        draw(renderer, model, view, view_size, to_pixels);
+        draw(renderer, model, view, view_size, to);
         pl_headless_leave(&renderer->headless);
     }
     return pl_gpu_end_call(renderer->planner, error);
@@ -279,11 +322,18 @@ static bool render(plinth_renderer *renderer, plinth_render_model *model, const 
 
 bool plinth_render_sized(plinth_renderer *renderer, plinth_render_model *model,
                          const plinth_view *view, size_t view_size, plinth_error *error) {
-    return render(renderer, model, view, view_size, false, error);
+    return render(renderer, model, view, view_size, TO_FRAMEBUFFER, error);
 }
 
 const uint8_t *plinth_render_pixels_sized(plinth_renderer *renderer, plinth_render_model *model,
                                           const plinth_view *view, size_t view_size,
                                           plinth_error *error) {
-    return render(renderer, model, view, view_size, true, error) ? renderer->pixels.items : NULL;
+    return render(renderer, model, view, view_size, TO_PIXELS, error) ? renderer->pixels.items
+                                                                      : NULL;
+}
+
+const plinth_passes *plinth_render_passes_sized(plinth_renderer *renderer,
+                                                plinth_render_model *model, const plinth_view *view,
+                                                size_t view_size, plinth_error *error) {
+    return render(renderer, model, view, view_size, TO_PASSES, error) ? &renderer->passes : NULL;
 }

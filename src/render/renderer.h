@@ -44,6 +44,8 @@ struct plinth_renderer {
     pl_render_buffer buffers[PL_GPU_ARRAY_COUNT];
     GLuint framebuffers[2], no_vertices;
     PL_ARRAY(uint8_t) pixels;
+    PL_ARRAY(float) geometry; /* what `passes` points to */
+    plinth_passes passes;
 };
 
 /* ---- resources.c --------------------------------------------------------------------------- */

@@ -113,7 +113,8 @@ bool pl_render_upload(plinth_renderer *renderer, pl_render_model *model, const p
         const pl_gpu_texture shape = {pixels->width, pixels->height, OUTPUT_FORMAT, 1, 1, 0, NULL};
         is_sent = update_texture(gl, PL_GPU_OUTPUT, &shape, &renderer->textures[PL_GPU_OUTPUT]);
     }
-    const pl_gpu_texture *size = &plan->textures[PL_GPU_RESOLVED];
+    const pl_gpu_texture *size =
+        &plan->textures[plan->textures[PL_GPU_GEOMETRY].width ? PL_GPU_GEOMETRY : PL_GPU_RESOLVED];
     return is_sent || pl_gpu_fail(renderer->load, PLINTH_ERROR_LIMIT,
                                   "the GPU can't hold a picture of %u x %u of this model",
                                   (unsigned)size->width, (unsigned)size->height);

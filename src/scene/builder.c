@@ -9,6 +9,7 @@
 #include "scene/cameras_and_lights.h"
 #include "scene/conventions.h"
 #include "scene/draws.h"
+#include "scene/file_order.h"
 #include "scene/refine.h"
 #include "scene/rigs.h"
 #include "scene/sharing.h"
@@ -89,7 +90,10 @@ static void apply_details(const pl_builder *builder, const pl_mesh_part *added) 
 static bool publish_meshes(pl_builder *builder, plinth_scene *scene) {
     const plinth_mesh **meshes = pl_record(builder->load, builder->meshes.count, sizeof(void *));
     const plinth_part **parts = pl_record(builder->load, builder->parts.count, sizeof(void *));
-    if (!meshes || !parts) {
+    if (builder->load->purpose == PL_FOR_FILE_ORDER) {
+        builder->part_orders = pl_record(builder->load, builder->parts.count, sizeof(void *));
+    }
+    if (!meshes || !parts || pl_failed(builder->load)) {
         return false;
     }
     for (size_t i = 0; i < builder->parts.count; i++) {
@@ -105,7 +109,11 @@ static bool publish_meshes(pl_builder *builder, plinth_scene *scene) {
     }
     for (size_t i = 0; i < builder->parts.count; i++) {
         plinth_mesh *mesh = builder->parts.items[i].mesh;
-        parts[(size_t)(mesh->parts - parts) + mesh->part_count++] = builder->parts.items[i].part;
+        size_t place = (size_t)(mesh->parts - parts) + mesh->part_count++;
+        parts[place] = builder->parts.items[i].part;
+        if (builder->part_orders) {
+            builder->part_orders[place] = builder->parts.items[i].geometry->order;
+        }
     }
     scene->meshes = meshes;
     scene->mesh_count = builder->meshes.count;
@@ -160,6 +168,9 @@ void pl_place_nodes(const pl_builder *builder) {
 
 static bool build_geometry(pl_builder *builder, plinth_scene *scene) {
     pl_load *load = builder->load;
+    if (load->purpose == PL_FOR_FILE_ORDER && !pl_record_file_order(builder)) {
+        return false;
+    }
     for (size_t i = 0; i < builder->sources.count; i++) {
         if (!pl_add_origins(load, &builder->origins, builder->sources.items[i])) {
             return false;

@@ -9,9 +9,10 @@ typedef struct pl_mesh_part {
     plinth_mesh *mesh;
     plinth_part *part;
     const pl_source *source;
-    const pl_geometry *geometry;    /* once it is refined */
-    const pl_part_details *details; /* or NULL */
-    size_t whole;                   /* which of the reader's parts this is, or is a submesh of */
+    const pl_geometry *geometry;       /* once it is refined */
+    const pl_part_details *details;    /* or NULL */
+    size_t whole;                      /* which of the reader's parts this is, or is a submesh of */
+    const struct pl_part_order *order; /* see file_order.h */
 } pl_mesh_part;
 
 typedef PL_ARRAY(pl_mesh_part) pl_mesh_parts;
@@ -45,6 +46,8 @@ typedef struct pl_builder {
     PL_ARRAY(pl_sharer) sharers;
     PL_ARRAY(pl_source *) sources;
     pl_origins origins;
+    PL_ARRAY(struct pl_position_list *) position_lists; /* see file_order.h */
+    const struct pl_part_order **part_orders;
     PL_ARRAY(plinth_camera *) cameras; /* see cameras_and_lights.h */
     PL_ARRAY(plinth_light *) lights;
     PL_ARRAY(plinth_skin *) skins; /* see rigs.h */

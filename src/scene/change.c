@@ -5,6 +5,7 @@
 #include "base/jobs.h"
 #include "base/math/matrix.h"
 #include "scene/animatable.h"
+#include "scene/file_order.h"
 #include "scene/rigs.h"
 
 #include <math.h>
@@ -250,6 +251,17 @@ bool pl_change_scene(pl_builder *builder, pl_space_change by, pl_space_change *o
     return change_records(builder, &both) || fail_too_large(builder->load);
 }
 
+bool pl_change_position_lists(const pl_builder *builder, const pl_space_change *by) {
+    bool fits = true;
+    for (size_t i = 0; by->scale != 0 && i < builder->position_lists.count; i++) {
+        const pl_position_list *list = builder->position_lists.items[i];
+        for (size_t k = 0; k < list->count; k++) {
+            fits &= change_point(by, list->values + 3 * k);
+        }
+    }
+    return fits || fail_too_large(builder->load);
+}
+
 bool pl_change_geometry(pl_load *load, const pl_space_change *by, pl_geometry *geometry) {
     if (by->scale == 0) {
         return true;
@@ -319,6 +331,7 @@ bool pl_leave_file_space(pl_builder *builder, pl_space_change by) {
     }
     change_origin(&by, builder->origin);
     return (change_records(builder, &(changes){by, by, false}) || fail_in_metres(load)) &&
+           pl_change_position_lists(builder, &by) &&
            pl_run_tasks(load, pl_worker_count(load, corners, CORNERS_PER_WORKER),
                         builder->sources.count, change_source, &(departure){builder, by});
 }

@@ -27,4 +27,7 @@ bool pl_leave_file_space(pl_builder *builder, pl_space_change by);
 
 bool pl_change_geometry(pl_load *load, const pl_space_change *by, pl_geometry *geometry);
 
+/* Those of file_order.h take the same changes as the geometries. */
+bool pl_change_position_lists(const pl_builder *builder, const pl_space_change *by);
+
 #endif

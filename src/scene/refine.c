@@ -159,6 +159,7 @@ static pl_geometry geometry_of(const pl_builder *builder, pl_mesh_part welded) {
                             .topology = part->topology,
                             .source = welded.source,
                             .origins = &builder->origins,
+                            .order = welded.order,
                             .customs = {part->custom_attributes, part->custom_attribute_count},
                             .width = (uint32_t)(buffers->vertex_stride / sizeof(float)),
                             .indices = (uint32_t *)buffers->indices + part->first_index,
@@ -246,6 +247,10 @@ bool pl_refine(pl_builder *builder, plinth_scene *scene) {
     if ((work.placing.scale != 0 && !run_pass(&work, place)) ||
         (load->options.merge && !pl_merge(builder, &work.geometries)) ||
         !pl_mirror_scene(builder, &work.mirroring)) {
+        return false;
+    }
+    if (!pl_change_position_lists(builder, &work.placing) ||
+        !pl_change_position_lists(builder, &work.mirroring)) {
         return false;
     }
     pl_begin_stage(load, 0.86F, 0.96F);

@@ -29,7 +29,7 @@ set(deferred
   # Options that are off by default
   pl_merge pl_find_nearby pl_drop_collapsed pl_split_geometry pl_find_adjacency
   check_attribute pl_coarsen pl_flatten_triangles
-  pl_find_equal_custom_values
+  pl_find_equal_custom_values pl_record_file_order pl_add_position_list
   # The option `clips`, in whose place the package has runtime.wasm bind them
   pl_add_clip_files may_clips_go_on evaluate_bound_node compare_key_times compare_ratios
   # OFF, and UDIM tiles

@@ -74,6 +74,7 @@ const int AMBIENT_UV_SET = 0;
 const bool IS_PHONG = false;
 const bool IS_UNLIT = false;
 const bool SHOWS_NORMALS = false;
+const bool KEEPS_DEPTH = false;
 const bool SHOWS_UVS = false;
 const bool IS_WIREFRAME = false;
 const bool IS_LIT = false;
@@ -2152,7 +2153,17 @@ void main()
     if (SHOWS_NORMALS)
     {
         Face param_1 = find_face();
-        color = vec3(0.5) + ((view.view_to_world * vec4(shading_normal(param_1), 0.0)).xyz * 0.5);
+        color = (view.view_to_world * vec4(shading_normal(param_1), 0.0)).xyz;
+        vec3 _5043;
+        if (KEEPS_DEPTH)
+        {
+            _5043 = color;
+        }
+        else
+        {
+            _5043 = vec3(0.5) + (color * 0.5);
+        }
+        color = _5043;
     }
     if (SHOWS_UVS)
     {
@@ -2164,33 +2175,37 @@ void main()
         color = view.ambient.xyz;
     }
     vec4 result = vec4(clamp(color, vec3(0.0), vec3(1.0)), 1.0);
+    if (KEEPS_DEPTH)
+    {
+        result = vec4(color, (-view_position.z) * view.lens.w);
+    }
     if (IS_LIT)
     {
         vec3 param_3 = material.diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        vec4 _5083;
+        vec4 _5106;
         if (view.exposure.z > 0.0)
         {
             vec4 param_4 = result;
-            _5083 = tone_map(param_4);
+            _5106 = tone_map(param_4);
         }
         else
         {
-            _5083 = result;
+            _5106 = result;
         }
-        result = _5083;
+        result = _5106;
     }
-    bool _5093 = !IS_LIT;
-    bool _5099;
-    if (_5093)
+    bool _5116 = !IS_LIT;
+    bool _5122;
+    if (_5116)
     {
-        _5099 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
+        _5122 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
     }
     else
     {
-        _5099 = _5093;
+        _5122 = _5116;
     }
-    if (_5099)
+    if (_5122)
     {
         if ((draw.surface.z * let_through()) >= 0.5)
         {
@@ -2204,14 +2219,14 @@ void main()
             discard;
         }
     }
-    vec4 _5126;
+    vec4 _5149;
     if (BLENDS)
     {
-        _5126 = result * factor.w;
+        _5149 = result * factor.w;
     }
     else
     {
-        _5126 = result;
+        _5149 = result;
     }
-    fragment = _5126;
+    fragment = _5149;
 }

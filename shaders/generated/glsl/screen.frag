@@ -16,6 +16,7 @@ const bool IS_UNLIT = false;
 const bool SHOWS_NORMALS = false;
 const bool SHOWS_UVS = false;
 const bool IS_WIREFRAME = false;
+const bool KEEPS_DEPTH = false;
 const bool HAS_SHADOWS = false;
 const bool HAS_POINT_SHADOWS = false;
 const int LAMP_COUNT = 0;

@@ -13,6 +13,7 @@ const bool IS_UNLIT = false;
 const bool SHOWS_NORMALS = false;
 const bool SHOWS_UVS = false;
 const bool IS_WIREFRAME = false;
+const bool KEEPS_DEPTH = false;
 const bool IS_BACKDROP = false;
 const bool TRACES_CONTACT = false;
 const bool BLURS_CONTACT = false;

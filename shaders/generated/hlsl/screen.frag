@@ -15,6 +15,7 @@ static const bool IS_UNLIT = false;
 static const bool SHOWS_NORMALS = false;
 static const bool SHOWS_UVS = false;
 static const bool IS_WIREFRAME = false;
+static const bool KEEPS_DEPTH = false;
 static const bool HAS_SHADOWS = false;
 static const bool HAS_POINT_SHADOWS = false;
 static const int LAMP_COUNT = 0;

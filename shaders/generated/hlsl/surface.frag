@@ -71,6 +71,7 @@ static const int AMBIENT_UV_SET = 0;
 static const bool IS_PHONG = false;
 static const bool IS_UNLIT = false;
 static const bool SHOWS_NORMALS = false;
+static const bool KEEPS_DEPTH = false;
 static const bool SHOWS_UVS = false;
 static const bool IS_WIREFRAME = false;
 static const bool IS_LIT = false;
@@ -2216,7 +2217,17 @@ void frag_main()
     if (SHOWS_NORMALS)
     {
         Face param_1 = find_face();
-        color = 0.5f.xxx + (mul(float4(shading_normal(param_1), 0.0f), view_view_to_world).xyz * 0.5f);
+        color = mul(float4(shading_normal(param_1), 0.0f), view_view_to_world).xyz;
+        float3 _5043 = 0.0f.xxx;
+        if (KEEPS_DEPTH)
+        {
+            _5043 = color;
+        }
+        else
+        {
+            _5043 = 0.5f.xxx + (color * 0.5f);
+        }
+        color = _5043;
     }
     if (SHOWS_UVS)
     {
@@ -2228,33 +2239,37 @@ void frag_main()
         color = view_ambient.xyz;
     }
     float4 result = float4(clamp(color, 0.0f.xxx, 1.0f.xxx), 1.0f);
+    if (KEEPS_DEPTH)
+    {
+        result = float4(color, (-view_position.z) * view_lens.w);
+    }
     if (IS_LIT)
     {
         float3 param_3 = material_diffuse.xyz * factor.xyz;
         result = shade_lit(param_3);
-        float4 _5083 = 0.0f.xxxx;
+        float4 _5106 = 0.0f.xxxx;
         if (view_exposure.z > 0.0f)
         {
             float4 param_4 = result;
-            _5083 = tone_map(param_4);
+            _5106 = tone_map(param_4);
         }
         else
         {
-            _5083 = result;
+            _5106 = result;
         }
-        result = _5083;
+        result = _5106;
     }
-    bool _5093 = !IS_LIT;
-    bool _5099 = false;
-    if (_5093)
+    bool _5116 = !IS_LIT;
+    bool _5122 = false;
+    if (_5116)
     {
-        _5099 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
+        _5122 = HAS_TRANSMISSION || HAS_DIFFUSE_TRANSMISSION;
     }
     else
     {
-        _5099 = _5093;
+        _5122 = _5116;
     }
-    if (_5099)
+    if (_5122)
     {
         if ((draw_surface.z * let_through()) >= 0.5f)
         {
@@ -2268,16 +2283,16 @@ void frag_main()
             discard;
         }
     }
-    float4 _5126 = 0.0f.xxxx;
+    float4 _5149 = 0.0f.xxxx;
     if (BLENDS)
     {
-        _5126 = result * factor.w;
+        _5149 = result * factor.w;
     }
     else
     {
-        _5126 = result;
+        _5149 = result;
     }
-    fragment = _5126;
+    fragment = _5149;
 }
 
 SPIRV_Cross_Output main(SPIRV_Cross_Input stage_input)

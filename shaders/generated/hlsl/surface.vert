@@ -12,6 +12,7 @@ static const bool IS_UNLIT = false;
 static const bool SHOWS_NORMALS = false;
 static const bool SHOWS_UVS = false;
 static const bool IS_WIREFRAME = false;
+static const bool KEEPS_DEPTH = false;
 static const bool IS_BACKDROP = false;
 static const bool TRACES_CONTACT = false;
 static const bool BLURS_CONTACT = false;

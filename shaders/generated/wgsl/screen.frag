@@ -16,6 +16,7 @@ const IS_UNLIT: bool = false;
 const SHOWS_NORMALS: bool = false;
 const SHOWS_UVS: bool = false;
 const IS_WIREFRAME: bool = false;
+const KEEPS_DEPTH: bool = false;
 const HAS_SHADOWS: bool = false;
 const HAS_POINT_SHADOWS: bool = false;
 const LAMP_COUNT: i32 = 0;
@@ -101,29 +102,29 @@ var<private> fragment: vec4<f32>;
 var<uniform> draw: Draw;
 
 fn transfer_fn(color: ptr<function, vec3<f32>>) -> vec3<f32> {
-    let _e108 = ENCODES_SRGB;
-    if _e108 {
-        let _e109 = (*color);
-        let _e111 = (*color);
-        let _e116 = (*color);
-        return mix((_e109 * 12.92f), ((pow(_e111, vec3<f32>(0.41666666f, 0.41666666f, 0.41666666f)) * 1.055f) - vec3(0.055f)), step(vec3(0.0031308f), _e116));
+    let _e109 = ENCODES_SRGB;
+    if _e109 {
+        let _e110 = (*color);
+        let _e112 = (*color);
+        let _e117 = (*color);
+        return mix((_e110 * 12.92f), ((pow(_e112, vec3<f32>(0.41666666f, 0.41666666f, 0.41666666f)) * 1.055f) - vec3(0.055f)), step(vec3(0.0031308f), _e117));
     }
-    let _e120 = DECODES_SRGB;
-    if _e120 {
-        let _e121 = (*color);
-        let _e124 = (*color);
-        let _e130 = (*color);
-        return mix((_e121 / vec3(12.92f)), pow(((_e124 + vec3(0.055f)) / vec3(1.055f)), vec3<f32>(2.4f, 2.4f, 2.4f)), step(vec3(0.04045f), _e130));
+    let _e121 = DECODES_SRGB;
+    if _e121 {
+        let _e122 = (*color);
+        let _e125 = (*color);
+        let _e131 = (*color);
+        return mix((_e122 / vec3(12.92f)), pow(((_e125 + vec3(0.055f)) / vec3(1.055f)), vec3<f32>(2.4f, 2.4f, 2.4f)), step(vec3(0.04045f), _e131));
     }
-    let _e134 = (*color);
-    return _e134;
+    let _e135 = (*color);
+    return _e135;
 }
 
 fn brightest_fn(color_1: ptr<function, vec3<f32>>) -> f32 {
-    let _e109 = (*color_1)[0u];
-    let _e111 = (*color_1)[1u];
-    let _e114 = (*color_1)[2u];
-    return max(max(_e109, _e111), _e114);
+    let _e110 = (*color_1)[0u];
+    let _e112 = (*color_1)[1u];
+    let _e115 = (*color_1)[2u];
+    return max(max(_e110, _e112), _e115);
 }
 
 fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -134,34 +135,34 @@ fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var shown: f32;
     var kept: f32;
 
-    let _e115 = (*light)[0u];
-    let _e117 = (*light)[1u];
-    let _e120 = (*light)[2u];
-    let _e123 = (*light)[3u];
-    least = min((min(min(_e115, _e117), _e120) / max(_e123, 0.000001f)), 0.08f);
-    let _e127 = (*light);
-    let _e130 = (*light)[3u];
-    let _e131 = least;
+    let _e116 = (*light)[0u];
+    let _e118 = (*light)[1u];
+    let _e121 = (*light)[2u];
+    let _e124 = (*light)[3u];
+    least = min((min(min(_e116, _e118), _e121) / max(_e124, 0.000001f)), 0.08f);
+    let _e128 = (*light);
+    let _e131 = (*light)[3u];
     let _e132 = least;
-    let _e134 = least;
-    color_2 = (_e127.xyz - vec3((_e130 * (_e131 - ((6.25f * _e132) * _e134)))));
-    let _e140 = color_2;
-    param = _e140;
-    let _e141 = brightest_fn((&param));
-    peak = max(_e141, 0.76f);
-    let _e143 = peak;
-    shown = (1f - (0.0576f / ((_e143 + 0.24f) - 0.76f)));
-    let _e148 = peak;
-    let _e149 = shown;
-    kept = (1f / ((0.15f * (_e148 - _e149)) + 1f));
-    let _e154 = shown;
-    let _e156 = color_2;
-    let _e157 = shown;
-    let _e158 = peak;
-    let _e161 = kept;
-    let _e163 = mix(vec3(_e154), (_e156 * (_e157 / _e158)), vec3(_e161));
-    let _e165 = (*light)[3u];
-    return vec4<f32>(_e163.x, _e163.y, _e163.z, _e165);
+    let _e133 = least;
+    let _e135 = least;
+    color_2 = (_e128.xyz - vec3((_e131 * (_e132 - ((6.25f * _e133) * _e135)))));
+    let _e141 = color_2;
+    param = _e141;
+    let _e142 = brightest_fn((&param));
+    peak = max(_e142, 0.76f);
+    let _e144 = peak;
+    shown = (1f - (0.0576f / ((_e144 + 0.24f) - 0.76f)));
+    let _e149 = peak;
+    let _e150 = shown;
+    kept = (1f / ((0.15f * (_e149 - _e150)) + 1f));
+    let _e155 = shown;
+    let _e157 = color_2;
+    let _e158 = shown;
+    let _e159 = peak;
+    let _e162 = kept;
+    let _e164 = mix(vec3(_e155), (_e157 * (_e158 / _e159)), vec3(_e162));
+    let _e166 = (*light)[3u];
+    return vec4<f32>(_e164.x, _e164.y, _e164.z, _e166);
 }
 
 fn floor_light_fn(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>) -> f32 {
@@ -174,48 +175,48 @@ fn floor_light_fn(start: ptr<function, vec3<f32>>, ray: ptr<function, vec3<f32>>
     var phi_462_: bool;
     var phi_473_: bool;
 
-    let _e116 = view.view_to_floor;
-    let _e117 = (*start);
-    from_ = (_e116 * vec4<f32>(_e117.x, _e117.y, _e117.z, 1f)).xyz;
-    let _e125 = view.view_to_floor;
-    let _e126 = (*ray);
-    along = (_e125 * vec4<f32>(_e126.x, _e126.y, _e126.z, 0f)).xyz;
-    let _e133 = from_;
-    let _e135 = along;
-    let _e138 = from_[2u];
-    let _e140 = along[2u];
-    uv = (_e133.xy - (_e135.xy * (_e138 / min(_e140, -0.000000001f))));
-    let _e146 = from_[2u];
-    let _e147 = (_e146 > 0f);
-    phi_462_ = _e147;
-    if _e147 {
-        let _e149 = along[2u];
-        phi_462_ = (_e149 < 0f);
+    let _e117 = view.view_to_floor;
+    let _e118 = (*start);
+    from_ = (_e117 * vec4<f32>(_e118.x, _e118.y, _e118.z, 1f)).xyz;
+    let _e126 = view.view_to_floor;
+    let _e127 = (*ray);
+    along = (_e126 * vec4<f32>(_e127.x, _e127.y, _e127.z, 0f)).xyz;
+    let _e134 = from_;
+    let _e136 = along;
+    let _e139 = from_[2u];
+    let _e141 = along[2u];
+    uv = (_e134.xy - (_e136.xy * (_e139 / min(_e141, -0.000000001f))));
+    let _e147 = from_[2u];
+    let _e148 = (_e147 > 0f);
+    phi_462_ = _e148;
+    if _e148 {
+        let _e150 = along[2u];
+        phi_462_ = (_e150 < 0f);
     }
-    let _e152 = phi_462_;
-    phi_473_ = _e152;
-    if _e152 {
-        let _e153 = uv;
-        phi_473_ = all((abs((_e153 - vec2(0.5f))) < vec2<f32>(0.5f, 0.5f)));
+    let _e153 = phi_462_;
+    phi_473_ = _e153;
+    if _e153 {
+        let _e154 = uv;
+        phi_473_ = all((abs((_e154 - vec2(0.5f))) < vec2<f32>(0.5f, 0.5f)));
     }
-    let _e160 = phi_473_;
-    meets = _e160;
-    let _e161 = place_1;
+    let _e161 = phi_473_;
+    meets = _e161;
     let _e162 = place_1;
-    let _e167 = view.screen;
-    inside = smoothstep(vec2(0f), vec2(0.08f), (min(_e161, (vec2(1f) - _e162)) - _e167.xy));
-    let _e173 = meets;
-    if _e173 {
-        let _e175 = inside[0u];
-        let _e177 = inside[1u];
-        let _e179 = uv;
-        let _e180 = textureSampleLevel(table, table_sampler, _e179, 0f);
-        local = (1f - ((_e175 * _e177) * _e180.x));
+    let _e163 = place_1;
+    let _e168 = view.screen;
+    inside = smoothstep(vec2(0f), vec2(0.08f), (min(_e162, (vec2(1f) - _e163)) - _e168.xy));
+    let _e174 = meets;
+    if _e174 {
+        let _e176 = inside[0u];
+        let _e178 = inside[1u];
+        let _e180 = uv;
+        let _e181 = textureSampleLevel(table, table_sampler, _e180, 0f);
+        local = (1f - ((_e176 * _e178) * _e181.x));
     } else {
         local = 1f;
     }
-    let _e184 = local;
-    return _e184;
+    let _e185 = local;
+    return _e185;
 }
 
 fn environment_at_fn(direction: ptr<function, vec3<f32>>, level: ptr<function, f32>) -> vec3<f32> {
@@ -224,27 +225,27 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level: ptr<function, f
     var local_1: f32;
     var uv_1: vec2<f32>;
 
-    let _e114 = view.view_to_environment;
-    let _e115 = (*direction);
-    ray_1 = (_e114 * vec4<f32>(_e115.x, _e115.y, _e115.z, 0f)).xyz;
-    let _e123 = ray_1[0u];
-    if (abs(_e123) < 0.0000001f) {
+    let _e115 = view.view_to_environment;
+    let _e116 = (*direction);
+    ray_1 = (_e115 * vec4<f32>(_e116.x, _e116.y, _e116.z, 0f)).xyz;
+    let _e124 = ray_1[0u];
+    if (abs(_e124) < 0.0000001f) {
         local_1 = 0.0000001f;
     } else {
-        let _e127 = ray_1[0u];
-        local_1 = _e127;
+        let _e128 = ray_1[0u];
+        local_1 = _e128;
     }
-    let _e128 = local_1;
-    x = _e128;
-    let _e130 = ray_1[2u];
-    let _e131 = x;
-    let _e136 = ray_1[1u];
-    uv_1 = vec2<f32>((0.5f + (atan2(_e130, _e131) / 6.2831855f)), (acos(clamp(_e136, -1f, 1f)) / 3.1415927f));
-    let _e141 = uv_1;
-    let _e142 = (*level);
-    let _e143 = textureSampleLevel(environment, environment_sampler, _e141, _e142);
-    let _e147 = view.exposure[0u];
-    return (_e143.xyz * _e147);
+    let _e129 = local_1;
+    x = _e129;
+    let _e131 = ray_1[2u];
+    let _e132 = x;
+    let _e137 = ray_1[1u];
+    uv_1 = vec2<f32>((0.5f + (atan2(_e131, _e132) / 6.2831855f)), (acos(clamp(_e137, -1f, 1f)) / 3.1415927f));
+    let _e142 = uv_1;
+    let _e143 = (*level);
+    let _e144 = textureSampleLevel(environment, environment_sampler, _e142, _e143);
+    let _e148 = view.exposure[0u];
+    return (_e144.xyz * _e148);
 }
 
 fn backdrop_fn() -> vec4<f32> {
@@ -256,39 +257,39 @@ fn backdrop_fn() -> vec4<f32> {
     var param_3: vec3<f32>;
     var param_4: vec3<f32>;
 
-    let _e114 = place_1;
-    let _e119 = view.lens;
-    across = ((vec2<f32>(2f, -2f) * (_e114 - vec2(0.5f))) * _e119.xy);
-    let _e122 = across;
-    let _e125 = view.lens[2u];
-    let _e127 = (_e122 * (1f - _e125));
-    ray_2 = normalize(vec3<f32>(_e127.x, _e127.y, -1f));
-    let _e133 = view.background;
-    color_3 = _e133;
-    let _e134 = SHOWS_ENVIRONMENT;
-    if _e134 {
-        let _e135 = ray_2;
-        param_1 = _e135;
+    let _e115 = place_1;
+    let _e120 = view.lens;
+    across = ((vec2<f32>(2f, -2f) * (_e115 - vec2(0.5f))) * _e120.xy);
+    let _e123 = across;
+    let _e126 = view.lens[2u];
+    let _e128 = (_e123 * (1f - _e126));
+    ray_2 = normalize(vec3<f32>(_e128.x, _e128.y, -1f));
+    let _e134 = view.background;
+    color_3 = _e134;
+    let _e135 = SHOWS_ENVIRONMENT;
+    if _e135 {
+        let _e136 = ray_2;
+        param_1 = _e136;
         param_2 = 0f;
-        let _e136 = environment_at_fn((&param_1), (&param_2));
-        color_3 = vec4<f32>(_e136.x, _e136.y, _e136.z, 1f);
+        let _e137 = environment_at_fn((&param_1), (&param_2));
+        color_3 = vec4<f32>(_e137.x, _e137.y, _e137.z, 1f);
     }
-    let _e141 = HAS_FLOOR;
-    if _e141 {
-        let _e142 = across;
-        let _e148 = view.lens[2u];
-        param_3 = (vec3<f32>(_e142.x, _e142.y, 2f) * _e148);
-        let _e150 = ray_2;
-        param_4 = _e150;
-        let _e151 = floor_light_fn((&param_3), (&param_4));
-        let _e152 = vec3(_e151);
-        let _e157 = color_3;
-        color_3 = (_e157 * vec4<f32>(_e152.x, _e152.y, _e152.z, 1f));
+    let _e142 = HAS_FLOOR;
+    if _e142 {
+        let _e143 = across;
+        let _e149 = view.lens[2u];
+        param_3 = (vec3<f32>(_e143.x, _e143.y, 2f) * _e149);
+        let _e151 = ray_2;
+        param_4 = _e151;
+        let _e152 = floor_light_fn((&param_3), (&param_4));
+        let _e153 = vec3(_e152);
+        let _e158 = color_3;
+        color_3 = (_e158 * vec4<f32>(_e153.x, _e153.y, _e153.z, 1f));
     }
-    let _e159 = color_3;
-    let _e162 = min(_e159.xyz, vec3(60000f));
-    let _e164 = color_3[3u];
-    return vec4<f32>(_e162.x, _e162.y, _e162.z, _e164);
+    let _e160 = color_3;
+    let _e163 = min(_e160.xyz, vec3(60000f));
+    let _e165 = color_3[3u];
+    return vec4<f32>(_e163.x, _e163.y, _e163.z, _e165);
 }
 
 fn finish_fn() -> vec4<f32> {
@@ -304,54 +305,54 @@ fn finish_fn() -> vec4<f32> {
     var param_8: vec3<f32>;
     var local_3: vec3<f32>;
 
-    let _e118 = place_1;
-    let _e119 = textureSampleLevel(picture, picture_sampler, _e118, 0f);
-    model = _e119;
-    let _e120 = backdrop_fn();
-    behind = _e120;
-    let _e121 = SHOWS_ENVIRONMENT;
-    if _e121 {
-        let _e122 = behind;
-        param_5 = _e122;
-        let _e123 = tone_map_fn((&param_5));
-        behind = _e123;
+    let _e119 = place_1;
+    let _e120 = textureSampleLevel(picture, picture_sampler, _e119, 0f);
+    model = _e120;
+    let _e121 = backdrop_fn();
+    behind = _e121;
+    let _e122 = SHOWS_ENVIRONMENT;
+    if _e122 {
+        let _e123 = behind;
+        param_5 = _e123;
+        let _e124 = tone_map_fn((&param_5));
+        behind = _e124;
     }
-    let _e124 = MAPS_TONES;
-    if _e124 {
-        let _e125 = model;
-        param_6 = _e125;
-        let _e126 = tone_map_fn((&param_6));
-        local_2 = _e126;
-    } else {
-        let _e127 = model;
+    let _e125 = MAPS_TONES;
+    if _e125 {
+        let _e126 = model;
+        param_6 = _e126;
+        let _e127 = tone_map_fn((&param_6));
         local_2 = _e127;
-    }
-    let _e128 = local_2;
-    let _e130 = model[3u];
-    let _e132 = behind;
-    color_4 = (_e128 + (_e132 * (1f - _e130)));
-    let _e136 = color_4[3u];
-    let _e137 = color_4;
-    param_7 = _e137.xyz;
-    let _e139 = brightest_fn((&param_7));
-    alpha = min(max(_e136, _e139), 1f);
-    let _e142 = color_4;
-    let _e144 = alpha;
-    param_8 = clamp((_e142.xyz / vec3(max(_e144, 0.000001f))), vec3(0f), vec3(1f));
-    let _e151 = transfer_fn((&param_8));
-    straight = _e151;
-    let _e154 = view.levels[3u];
-    if (_e154 > 0f) {
-        let _e156 = straight;
-        local_3 = _e156;
     } else {
-        let _e157 = straight;
-        let _e158 = alpha;
-        local_3 = (_e157 * _e158);
+        let _e128 = model;
+        local_2 = _e128;
     }
-    let _e160 = local_3;
-    let _e161 = alpha;
-    return vec4<f32>(_e160.x, _e160.y, _e160.z, _e161);
+    let _e129 = local_2;
+    let _e131 = model[3u];
+    let _e133 = behind;
+    color_4 = (_e129 + (_e133 * (1f - _e131)));
+    let _e137 = color_4[3u];
+    let _e138 = color_4;
+    param_7 = _e138.xyz;
+    let _e140 = brightest_fn((&param_7));
+    alpha = min(max(_e137, _e140), 1f);
+    let _e143 = color_4;
+    let _e145 = alpha;
+    param_8 = clamp((_e143.xyz / vec3(max(_e145, 0.000001f))), vec3(0f), vec3(1f));
+    let _e152 = transfer_fn((&param_8));
+    straight = _e152;
+    let _e155 = view.levels[3u];
+    if (_e155 > 0f) {
+        let _e157 = straight;
+        local_3 = _e157;
+    } else {
+        let _e158 = straight;
+        let _e159 = alpha;
+        local_3 = (_e158 * _e159);
+    }
+    let _e161 = local_3;
+    let _e162 = alpha;
+    return vec4<f32>(_e161.x, _e161.y, _e161.z, _e162);
 }
 
 fn blur_contact_fn() -> f32 {
@@ -360,34 +361,34 @@ fn blur_contact_fn() -> f32 {
     var i: i32;
     var corner: vec2<f32>;
 
-    let _e111 = textureDimensions(table, 0i);
-    texel = (vec2(1f) / vec2<f32>(vec2<i32>(_e111)));
+    let _e112 = textureDimensions(table, 0i);
+    texel = (vec2(1f) / vec2<f32>(vec2<i32>(_e112)));
     open = 1f;
     i = 0i;
     loop {
-        let _e116 = i;
-        if (_e116 < 4i) {
-            let _e118 = i;
-            let _e121 = i;
-            corner = ((vec2<f32>(f32((_e118 & 1i)), f32((_e121 >> bitcast<u32>(1i)))) * 2f) - vec2(0.5f));
-            let _e129 = place_1;
-            let _e130 = corner;
-            let _e131 = texel;
-            let _e134 = textureSampleLevel(table, table_sampler, (_e129 + (_e130 * _e131)), 0f);
-            let _e137 = open;
-            open = (_e137 - (_e134.x / 4f));
+        let _e117 = i;
+        if (_e117 < 4i) {
+            let _e119 = i;
+            let _e122 = i;
+            corner = ((vec2<f32>(f32((_e119 & 1i)), f32((_e122 >> bitcast<u32>(1i)))) * 2f) - vec2(0.5f));
+            let _e130 = place_1;
+            let _e131 = corner;
+            let _e132 = texel;
+            let _e135 = textureSampleLevel(table, table_sampler, (_e130 + (_e131 * _e132)), 0f);
+            let _e138 = open;
+            open = (_e138 - (_e135.x / 4f));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e139 = i;
-            i = (_e139 + 1i);
+            let _e140 = i;
+            i = (_e140 + 1i);
         }
     }
-    let _e141 = open;
     let _e142 = open;
-    return (0.9f * (1f - (_e141 * _e142)));
+    let _e143 = open;
+    return (0.9f * (1f - (_e142 * _e143)));
 }
 
 fn shadow_tap_fn(map: ptr<function, f32>, uv_2: ptr<function, vec2<f32>>, depth: ptr<function, f32>) -> f32 {
@@ -396,27 +397,27 @@ fn shadow_tap_fn(map: ptr<function, f32>, uv_2: ptr<function, vec2<f32>>, depth:
     var inside_1: vec2<f32>;
     var at: vec2<f32>;
 
-    let _e116 = view.shadow_grid[0u];
-    side = _e116;
-    let _e117 = (*map);
-    let _e119 = side;
-    row = floor(((_e117 + 0.5f) / _e119));
-    let _e122 = (*uv_2);
-    let _e125 = view.shadow_grid[1u];
-    let _e128 = view.shadow_grid[1u];
-    inside_1 = clamp(_e122, vec2(_e125), vec2((1f - _e128)));
-    let _e133 = (*map);
-    let _e134 = row;
-    let _e135 = side;
-    let _e138 = row;
-    let _e140 = inside_1;
-    let _e142 = side;
-    at = ((vec2<f32>((_e133 - (_e134 * _e135)), _e138) + _e140) / vec2(_e142));
-    let _e145 = at;
-    let _e146 = (*depth);
-    let _e149 = vec3<f32>(_e145.x, _e145.y, _e146);
-    let _e152 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e149.xy, _e149.z);
-    return _e152;
+    let _e117 = view.shadow_grid[0u];
+    side = _e117;
+    let _e118 = (*map);
+    let _e120 = side;
+    row = floor(((_e118 + 0.5f) / _e120));
+    let _e123 = (*uv_2);
+    let _e126 = view.shadow_grid[1u];
+    let _e129 = view.shadow_grid[1u];
+    inside_1 = clamp(_e123, vec2(_e126), vec2((1f - _e129)));
+    let _e134 = (*map);
+    let _e135 = row;
+    let _e136 = side;
+    let _e139 = row;
+    let _e141 = inside_1;
+    let _e143 = side;
+    at = ((vec2<f32>((_e134 - (_e135 * _e136)), _e139) + _e141) / vec2(_e143));
+    let _e146 = at;
+    let _e147 = (*depth);
+    let _e150 = vec3<f32>(_e146.x, _e146.y, _e147);
+    let _e153 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e150.xy, _e150.z);
+    return _e153;
 }
 
 fn trace_contact_fn() -> f32 {
@@ -432,73 +433,73 @@ fn trace_contact_fn() -> f32 {
     var param_10: vec2<f32>;
     var param_11: f32;
 
-    let _e118 = gl_FragCoord_1;
-    let _e120 = floor(_e118.xy);
-    let _e121 = vec2(4f);
-    cell = (_e120 - (floor((_e120 / _e121)) * _e121));
+    let _e119 = gl_FragCoord_1;
+    let _e121 = floor(_e119.xy);
+    let _e122 = vec2(4f);
+    cell = (_e121 - (floor((_e121 / _e122)) * _e122));
     blocked = 0f;
     i_1 = 0i;
     loop {
-        let _e126 = i_1;
-        if (_e126 < 16i) {
-            let _e128 = i_1;
-            let _e132 = cell[1u];
-            let _e136 = cell[0u];
-            ray_3 = ((f32((16i * _e128)) + (4f * _e132)) + _e136);
-            let _e138 = ray_3;
-            along_1 = pow(((_e138 + 0.5f) / 256f), 1.3f);
-            let _e142 = ray_3;
-            angle = (6.28319f * fract((0.381966f * _e142)));
-            let _e146 = along_1;
-            let _e147 = angle;
-            let _e149 = angle;
-            let _e154 = view.contact;
-            offset = ((vec2<f32>(cos(_e147), sin(_e149)) * _e146) * _e154.xy);
-            let _e157 = along_1;
-            let _e159 = ray_3;
-            height = (0.1f + ((3f * _e157) * fract((0.754878f * _e159))));
-            let _e164 = place_1;
-            let _e165 = offset;
-            let _e169 = view.contact[2u];
-            let _e172 = view.contact[3u];
-            let _e173 = height;
+        let _e127 = i_1;
+        if (_e127 < 16i) {
+            let _e129 = i_1;
+            let _e133 = cell[1u];
+            let _e137 = cell[0u];
+            ray_3 = ((f32((16i * _e129)) + (4f * _e133)) + _e137);
+            let _e139 = ray_3;
+            along_1 = pow(((_e139 + 0.5f) / 256f), 1.3f);
+            let _e143 = ray_3;
+            angle = (6.28319f * fract((0.381966f * _e143)));
+            let _e147 = along_1;
+            let _e148 = angle;
+            let _e150 = angle;
+            let _e155 = view.contact;
+            offset = ((vec2<f32>(cos(_e148), sin(_e150)) * _e147) * _e155.xy);
+            let _e158 = along_1;
+            let _e160 = ray_3;
+            height = (0.1f + ((3f * _e158) * fract((0.754878f * _e160))));
+            let _e165 = place_1;
+            let _e166 = offset;
+            let _e170 = view.contact[2u];
+            let _e173 = view.contact[3u];
+            let _e174 = height;
             param_9 = 0f;
-            param_10 = (_e164 + _e165);
-            param_11 = (_e169 - (_e172 * _e173));
-            let _e176 = shadow_tap_fn((&param_9), (&param_10), (&param_11));
-            let _e178 = blocked;
-            blocked = (_e178 + (1f - _e176));
+            param_10 = (_e165 + _e166);
+            param_11 = (_e170 - (_e173 * _e174));
+            let _e177 = shadow_tap_fn((&param_9), (&param_10), (&param_11));
+            let _e179 = blocked;
+            blocked = (_e179 + (1f - _e177));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e180 = i_1;
-            i_1 = (_e180 + 1i);
+            let _e181 = i_1;
+            i_1 = (_e181 + 1i);
         }
     }
-    let _e182 = blocked;
-    return (_e182 / 16f);
+    let _e183 = blocked;
+    return (_e183 / 16f);
 }
 
 fn main_1() {
-    let _e107 = TRACES_CONTACT;
-    if _e107 {
-        let _e108 = trace_contact_fn();
-        fragment = vec4(_e108);
+    let _e108 = TRACES_CONTACT;
+    if _e108 {
+        let _e109 = trace_contact_fn();
+        fragment = vec4(_e109);
     } else {
-        let _e110 = BLURS_CONTACT;
-        if _e110 {
-            let _e111 = blur_contact_fn();
-            fragment = vec4(_e111);
+        let _e111 = BLURS_CONTACT;
+        if _e111 {
+            let _e112 = blur_contact_fn();
+            fragment = vec4(_e112);
         } else {
-            let _e113 = IS_BACKDROP;
-            if _e113 {
-                let _e114 = backdrop_fn();
-                fragment = _e114;
-            } else {
-                let _e115 = finish_fn();
+            let _e114 = IS_BACKDROP;
+            if _e114 {
+                let _e115 = backdrop_fn();
                 fragment = _e115;
+            } else {
+                let _e116 = finish_fn();
+                fragment = _e116;
             }
         }
     }

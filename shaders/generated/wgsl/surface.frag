@@ -72,6 +72,7 @@ const AMBIENT_UV_SET: i32 = 0;
 const IS_PHONG: bool = false;
 const IS_UNLIT: bool = false;
 const SHOWS_NORMALS: bool = false;
+const KEEPS_DEPTH: bool = false;
 const SHOWS_UVS: bool = false;
 const IS_WIREFRAME: bool = false;
 const IS_LIT: bool = false;
@@ -410,46 +411,46 @@ var<private> fragment: vec4<f32>;
 fn map_value_fn(map: ptr<function, Map>, texel: ptr<function, vec4<f32>>) -> f32 {
     var filled: vec4<f32>;
 
-    let _e314 = (*texel);
-    let _e316 = (*texel);
-    let _e320 = (*map).v[3u];
-    let _e322 = mix(_e314.xyz, _e316.xxx, vec3(_e320));
-    let _e324 = (*texel)[3u];
-    let _e327 = (*map).range[2u];
-    filled = vec4<f32>(_e322.x, _e322.y, _e322.z, max(_e324, _e327));
-    let _e335 = (*map).range[0u];
-    let _e338 = (*map).range[1u];
-    let _e339 = filled;
-    let _e341 = (*map).channel;
-    return (_e335 + (_e338 * dot(_e339, _e341)));
+    let _e315 = (*texel);
+    let _e317 = (*texel);
+    let _e321 = (*map).v[3u];
+    let _e323 = mix(_e315.xyz, _e317.xxx, vec3(_e321));
+    let _e325 = (*texel)[3u];
+    let _e328 = (*map).range[2u];
+    filled = vec4<f32>(_e323.x, _e323.y, _e323.z, max(_e325, _e328));
+    let _e336 = (*map).range[0u];
+    let _e339 = (*map).range[1u];
+    let _e340 = filled;
+    let _e342 = (*map).channel;
+    return (_e336 + (_e339 * dot(_e340, _e342)));
 }
 
 fn map_place_fn(map_1: ptr<function, Map>, uv: ptr<function, vec2<f32>>) -> vec2<f32> {
-    let _e314 = (*map_1).u;
-    let _e316 = (*uv);
-    let _e322 = (*map_1).v;
-    let _e324 = (*uv);
-    return vec2<f32>(dot(_e314.xyz, vec3<f32>(_e316.x, _e316.y, 1f)), dot(_e322.xyz, vec3<f32>(_e324.x, _e324.y, 1f)));
+    let _e315 = (*map_1).u;
+    let _e317 = (*uv);
+    let _e323 = (*map_1).v;
+    let _e325 = (*uv);
+    return vec2<f32>(dot(_e315.xyz, vec3<f32>(_e317.x, _e317.y, 1f)), dot(_e323.xyz, vec3<f32>(_e325.x, _e325.y, 1f)));
 }
 
 fn uv_of_set_fn(uv_set: ptr<function, i32>) -> vec2<f32> {
     var pair: vec4<f32>;
     var local: vec2<f32>;
 
-    let _e314 = (*uv_set);
-    let _e316 = first_uvs_1;
-    let _e317 = later_uvs_1;
-    pair = select(_e317, _e316, vec4((_e314 < 2i)));
-    let _e320 = (*uv_set);
-    if ((_e320 & 1i) == 0i) {
-        let _e323 = pair;
-        local = _e323.xy;
+    let _e315 = (*uv_set);
+    let _e317 = first_uvs_1;
+    let _e318 = later_uvs_1;
+    pair = select(_e318, _e317, vec4((_e315 < 2i)));
+    let _e321 = (*uv_set);
+    if ((_e321 & 1i) == 0i) {
+        let _e324 = pair;
+        local = _e324.xy;
     } else {
-        let _e325 = pair;
-        local = _e325.zw;
+        let _e326 = pair;
+        local = _e326.zw;
     }
-    let _e327 = local;
-    return _e327;
+    let _e328 = local;
+    return _e328;
 }
 
 fn let_through_fn() -> f32 {
@@ -476,110 +477,110 @@ fn let_through_fn() -> f32 {
     var param_13: Map;
     var param_14: vec4<f32>;
 
-    let _e333 = HAS_TRANSMISSION;
-    if _e333 {
-        let _e336 = material.transmission[0u];
-        let _e337 = HAS_TRANSMISSION_MAP;
-        if _e337 {
-            let _e338 = TRANSMISSION_UV_SET;
-            param = _e338;
-            let _e339 = uv_of_set_fn((&param));
-            let _e341 = material.transmission_map;
-            param_1.u = _e341.u;
-            param_1.v = _e341.v;
-            param_1.channel = _e341.channel;
-            param_1.range = _e341.range;
-            param_2 = _e339;
-            let _e350 = map_place_fn((&param_1), (&param_2));
-            let _e351 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e350);
-            let _e353 = material.transmission_map;
-            param_3.u = _e353.u;
-            param_3.v = _e353.v;
-            param_3.channel = _e353.channel;
-            param_3.range = _e353.range;
-            param_4 = _e351;
-            let _e362 = map_value_fn((&param_3), (&param_4));
-            local_2 = max(_e362, 0f);
+    let _e334 = HAS_TRANSMISSION;
+    if _e334 {
+        let _e337 = material.transmission[0u];
+        let _e338 = HAS_TRANSMISSION_MAP;
+        if _e338 {
+            let _e339 = TRANSMISSION_UV_SET;
+            param = _e339;
+            let _e340 = uv_of_set_fn((&param));
+            let _e342 = material.transmission_map;
+            param_1.u = _e342.u;
+            param_1.v = _e342.v;
+            param_1.channel = _e342.channel;
+            param_1.range = _e342.range;
+            param_2 = _e340;
+            let _e351 = map_place_fn((&param_1), (&param_2));
+            let _e352 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e351);
+            let _e354 = material.transmission_map;
+            param_3.u = _e354.u;
+            param_3.v = _e354.v;
+            param_3.channel = _e354.channel;
+            param_3.range = _e354.range;
+            param_4 = _e352;
+            let _e363 = map_value_fn((&param_3), (&param_4));
+            local_2 = max(_e363, 0f);
         } else {
             local_2 = 1f;
         }
-        let _e364 = local_2;
-        local_1 = min((_e336 * _e364), 1f);
+        let _e365 = local_2;
+        local_1 = min((_e337 * _e365), 1f);
     } else {
         local_1 = 0f;
     }
-    let _e367 = local_1;
-    clear = _e367;
-    let _e368 = HAS_DIFFUSE_TRANSMISSION;
-    if _e368 {
-        let _e371 = material.diffuse_transmission[0u];
-        let _e372 = HAS_DIFFUSE_TRANSMISSION_MAP;
-        if _e372 {
-            let _e373 = DIFFUSE_TRANSMISSION_UV_SET;
-            param_5 = _e373;
-            let _e374 = uv_of_set_fn((&param_5));
-            let _e376 = material.diffuse_transmission_map;
-            param_6.u = _e376.u;
-            param_6.v = _e376.v;
-            param_6.channel = _e376.channel;
-            param_6.range = _e376.range;
-            param_7 = _e374;
-            let _e385 = map_place_fn((&param_6), (&param_7));
-            let _e386 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e385);
-            let _e388 = material.diffuse_transmission_map;
-            param_8.u = _e388.u;
-            param_8.v = _e388.v;
-            param_8.channel = _e388.channel;
-            param_8.range = _e388.range;
-            param_9 = _e386;
-            let _e397 = map_value_fn((&param_8), (&param_9));
-            local_4 = max(_e397, 0f);
+    let _e368 = local_1;
+    clear = _e368;
+    let _e369 = HAS_DIFFUSE_TRANSMISSION;
+    if _e369 {
+        let _e372 = material.diffuse_transmission[0u];
+        let _e373 = HAS_DIFFUSE_TRANSMISSION_MAP;
+        if _e373 {
+            let _e374 = DIFFUSE_TRANSMISSION_UV_SET;
+            param_5 = _e374;
+            let _e375 = uv_of_set_fn((&param_5));
+            let _e377 = material.diffuse_transmission_map;
+            param_6.u = _e377.u;
+            param_6.v = _e377.v;
+            param_6.channel = _e377.channel;
+            param_6.range = _e377.range;
+            param_7 = _e375;
+            let _e386 = map_place_fn((&param_6), (&param_7));
+            let _e387 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e386);
+            let _e389 = material.diffuse_transmission_map;
+            param_8.u = _e389.u;
+            param_8.v = _e389.v;
+            param_8.channel = _e389.channel;
+            param_8.range = _e389.range;
+            param_9 = _e387;
+            let _e398 = map_value_fn((&param_8), (&param_9));
+            local_4 = max(_e398, 0f);
         } else {
             local_4 = 1f;
         }
-        let _e399 = local_4;
-        local_3 = min((_e371 * _e399), 1f);
+        let _e400 = local_4;
+        local_3 = min((_e372 * _e400), 1f);
     } else {
         local_3 = 0f;
     }
-    let _e402 = local_3;
-    scattered = _e402;
-    let _e403 = scattered;
-    let _e404 = clear;
-    let _e408 = material.metallic[0u];
-    let _e409 = HAS_METALLIC_MAP;
-    if _e409 {
-        let _e410 = METALLIC_UV_SET;
-        param_10 = _e410;
-        let _e411 = uv_of_set_fn((&param_10));
-        let _e413 = material.metallic_map;
-        param_11.u = _e413.u;
-        param_11.v = _e413.v;
-        param_11.channel = _e413.channel;
-        param_11.range = _e413.range;
-        param_12 = _e411;
-        let _e422 = map_place_fn((&param_11), (&param_12));
-        let _e423 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e422);
-        let _e425 = material.metallic_map;
-        param_13.u = _e425.u;
-        param_13.v = _e425.v;
-        param_13.channel = _e425.channel;
-        param_13.range = _e425.range;
-        param_14 = _e423;
-        let _e434 = map_value_fn((&param_13), (&param_14));
-        local_5 = max(_e434, 0f);
+    let _e403 = local_3;
+    scattered = _e403;
+    let _e404 = scattered;
+    let _e405 = clear;
+    let _e409 = material.metallic[0u];
+    let _e410 = HAS_METALLIC_MAP;
+    if _e410 {
+        let _e411 = METALLIC_UV_SET;
+        param_10 = _e411;
+        let _e412 = uv_of_set_fn((&param_10));
+        let _e414 = material.metallic_map;
+        param_11.u = _e414.u;
+        param_11.v = _e414.v;
+        param_11.channel = _e414.channel;
+        param_11.range = _e414.range;
+        param_12 = _e412;
+        let _e423 = map_place_fn((&param_11), (&param_12));
+        let _e424 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e423);
+        let _e426 = material.metallic_map;
+        param_13.u = _e426.u;
+        param_13.v = _e426.v;
+        param_13.channel = _e426.channel;
+        param_13.range = _e426.range;
+        param_14 = _e424;
+        let _e435 = map_value_fn((&param_13), (&param_14));
+        local_5 = max(_e435, 0f);
     } else {
         local_5 = 1f;
     }
-    let _e436 = local_5;
-    return (mix(_e403, 1f, _e404) * (1f - min((_e408 * _e436), 1f)));
+    let _e437 = local_5;
+    return (mix(_e404, 1f, _e405) * (1f - min((_e409 * _e437), 1f)));
 }
 
 fn brightest_fn(color: ptr<function, vec3<f32>>) -> f32 {
-    let _e313 = (*color)[0u];
-    let _e315 = (*color)[1u];
-    let _e318 = (*color)[2u];
-    return max(max(_e313, _e315), _e318);
+    let _e314 = (*color)[0u];
+    let _e316 = (*color)[1u];
+    let _e319 = (*color)[2u];
+    return max(max(_e314, _e316), _e319);
 }
 
 fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -590,65 +591,65 @@ fn tone_map_fn(light: ptr<function, vec4<f32>>) -> vec4<f32> {
     var shown: f32;
     var kept: f32;
 
-    let _e319 = (*light)[0u];
-    let _e321 = (*light)[1u];
-    let _e324 = (*light)[2u];
-    let _e327 = (*light)[3u];
-    least = min((min(min(_e319, _e321), _e324) / max(_e327, 0.000001f)), 0.08f);
-    let _e331 = (*light);
-    let _e334 = (*light)[3u];
-    let _e335 = least;
+    let _e320 = (*light)[0u];
+    let _e322 = (*light)[1u];
+    let _e325 = (*light)[2u];
+    let _e328 = (*light)[3u];
+    least = min((min(min(_e320, _e322), _e325) / max(_e328, 0.000001f)), 0.08f);
+    let _e332 = (*light);
+    let _e335 = (*light)[3u];
     let _e336 = least;
-    let _e338 = least;
-    color_1 = (_e331.xyz - vec3((_e334 * (_e335 - ((6.25f * _e336) * _e338)))));
-    let _e344 = color_1;
-    param_15 = _e344;
-    let _e345 = brightest_fn((&param_15));
-    peak = max(_e345, 0.76f);
-    let _e347 = peak;
-    shown = (1f - (0.0576f / ((_e347 + 0.24f) - 0.76f)));
-    let _e352 = peak;
-    let _e353 = shown;
-    kept = (1f / ((0.15f * (_e352 - _e353)) + 1f));
-    let _e358 = shown;
-    let _e360 = color_1;
-    let _e361 = shown;
-    let _e362 = peak;
-    let _e365 = kept;
-    let _e367 = mix(vec3(_e358), (_e360 * (_e361 / _e362)), vec3(_e365));
-    let _e369 = (*light)[3u];
-    return vec4<f32>(_e367.x, _e367.y, _e367.z, _e369);
+    let _e337 = least;
+    let _e339 = least;
+    color_1 = (_e332.xyz - vec3((_e335 * (_e336 - ((6.25f * _e337) * _e339)))));
+    let _e345 = color_1;
+    param_15 = _e345;
+    let _e346 = brightest_fn((&param_15));
+    peak = max(_e346, 0.76f);
+    let _e348 = peak;
+    shown = (1f - (0.0576f / ((_e348 + 0.24f) - 0.76f)));
+    let _e353 = peak;
+    let _e354 = shown;
+    kept = (1f / ((0.15f * (_e353 - _e354)) + 1f));
+    let _e359 = shown;
+    let _e361 = color_1;
+    let _e362 = shown;
+    let _e363 = peak;
+    let _e366 = kept;
+    let _e368 = mix(vec3(_e359), (_e361 * (_e362 / _e363)), vec3(_e366));
+    let _e370 = (*light)[3u];
+    return vec4<f32>(_e368.x, _e368.y, _e368.z, _e370);
 }
 
 fn grazing_fn(cosine: ptr<function, f32>) -> f32 {
     var rest: f32;
     var square: f32;
 
-    let _e314 = (*cosine);
-    rest = clamp((1f - _e314), 0f, 1f);
-    let _e317 = rest;
+    let _e315 = (*cosine);
+    rest = clamp((1f - _e315), 0f, 1f);
     let _e318 = rest;
-    square = (_e317 * _e318);
-    let _e320 = square;
+    let _e319 = rest;
+    square = (_e318 * _e319);
     let _e321 = square;
-    let _e323 = rest;
-    return ((_e320 * _e321) * _e323);
+    let _e322 = square;
+    let _e324 = rest;
+    return ((_e321 * _e322) * _e324);
 }
 
 fn map_color_fn(map_2: ptr<function, Map>, texel_1: ptr<function, vec4<f32>>) -> vec4<f32> {
     var color_2: vec3<f32>;
 
-    let _e314 = (*texel_1);
-    let _e316 = (*texel_1);
-    let _e320 = (*map_2).v[3u];
-    color_2 = mix(_e314.xyz, _e316.xxx, vec3(_e320));
-    let _e325 = (*map_2).range[0u];
-    let _e328 = (*map_2).range[1u];
-    let _e329 = color_2;
-    let _e332 = (vec3(_e325) + (_e329 * _e328));
-    let _e334 = (*texel_1)[3u];
-    let _e337 = (*map_2).range[2u];
-    return vec4<f32>(_e332.x, _e332.y, _e332.z, max(_e334, _e337));
+    let _e315 = (*texel_1);
+    let _e317 = (*texel_1);
+    let _e321 = (*map_2).v[3u];
+    color_2 = mix(_e315.xyz, _e317.xxx, vec3(_e321));
+    let _e326 = (*map_2).range[0u];
+    let _e329 = (*map_2).range[1u];
+    let _e330 = color_2;
+    let _e333 = (vec3(_e326) + (_e330 * _e329));
+    let _e335 = (*texel_1)[3u];
+    let _e338 = (*map_2).range[2u];
+    return vec4<f32>(_e333.x, _e333.y, _e333.z, max(_e335, _e338));
 }
 
 fn picked_color_fn(map_3: ptr<function, Map>, texel_2: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -659,32 +660,32 @@ fn picked_color_fn(map_3: ptr<function, Map>, texel_2: ptr<function, vec4<f32>>)
     var param_19: vec4<f32>;
     var phi_537_: bool;
 
-    let _e318 = (*map_3);
-    param_16 = _e318;
-    let _e319 = (*texel_2);
-    param_17 = _e319;
-    let _e320 = map_color_fn((&param_16), (&param_17));
-    color_3 = _e320;
-    let _e321 = HAS_ONE_CHANNEL_COLORS;
-    phi_537_ = _e321;
-    if _e321 {
-        let _e323 = (*map_3).channel;
-        phi_537_ = any((_e323 == vec4<f32>(1f, 1f, 1f, 1f)));
+    let _e319 = (*map_3);
+    param_16 = _e319;
+    let _e320 = (*texel_2);
+    param_17 = _e320;
+    let _e321 = map_color_fn((&param_16), (&param_17));
+    color_3 = _e321;
+    let _e322 = HAS_ONE_CHANNEL_COLORS;
+    phi_537_ = _e322;
+    if _e322 {
+        let _e324 = (*map_3).channel;
+        phi_537_ = any((_e324 == vec4<f32>(1f, 1f, 1f, 1f)));
     }
-    let _e327 = phi_537_;
-    if _e327 {
-        let _e328 = (*map_3);
-        param_18 = _e328;
-        let _e329 = (*texel_2);
-        param_19 = _e329;
-        let _e330 = map_value_fn((&param_18), (&param_19));
-        let _e331 = vec3(_e330);
-        color_3[0u] = _e331.x;
-        color_3[1u] = _e331.y;
-        color_3[2u] = _e331.z;
+    let _e328 = phi_537_;
+    if _e328 {
+        let _e329 = (*map_3);
+        param_18 = _e329;
+        let _e330 = (*texel_2);
+        param_19 = _e330;
+        let _e331 = map_value_fn((&param_18), (&param_19));
+        let _e332 = vec3(_e331);
+        color_3[0u] = _e332.x;
+        color_3[1u] = _e332.y;
+        color_3[2u] = _e332.z;
     }
-    let _e338 = color_3;
-    return _e338;
+    let _e339 = color_3;
+    return _e339;
 }
 
 fn emission_fn() -> vec3<f32> {
@@ -695,34 +696,34 @@ fn emission_fn() -> vec3<f32> {
     var param_23: Map;
     var param_24: vec4<f32>;
 
-    let _e318 = material.emissive;
-    let _e320 = HAS_EMISSIVE_MAP;
-    if _e320 {
-        let _e321 = EMISSIVE_UV_SET;
-        param_20 = _e321;
-        let _e322 = uv_of_set_fn((&param_20));
-        let _e324 = material.emissive_map;
-        param_21.u = _e324.u;
-        param_21.v = _e324.v;
-        param_21.channel = _e324.channel;
-        param_21.range = _e324.range;
-        param_22 = _e322;
-        let _e333 = map_place_fn((&param_21), (&param_22));
-        let _e334 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e333);
-        let _e336 = material.emissive_map;
-        param_23.u = _e336.u;
-        param_23.v = _e336.v;
-        param_23.channel = _e336.channel;
-        param_23.range = _e336.range;
-        param_24 = _e334;
-        let _e345 = picked_color_fn((&param_23), (&param_24));
-        local_6 = max(_e345, vec4(0f));
+    let _e319 = material.emissive;
+    let _e321 = HAS_EMISSIVE_MAP;
+    if _e321 {
+        let _e322 = EMISSIVE_UV_SET;
+        param_20 = _e322;
+        let _e323 = uv_of_set_fn((&param_20));
+        let _e325 = material.emissive_map;
+        param_21.u = _e325.u;
+        param_21.v = _e325.v;
+        param_21.channel = _e325.channel;
+        param_21.range = _e325.range;
+        param_22 = _e323;
+        let _e334 = map_place_fn((&param_21), (&param_22));
+        let _e335 = textureSample(EMISSIVE_MAP, EMISSIVE_MAP_sampler, _e334);
+        let _e337 = material.emissive_map;
+        param_23.u = _e337.u;
+        param_23.v = _e337.v;
+        param_23.channel = _e337.channel;
+        param_23.range = _e337.range;
+        param_24 = _e335;
+        let _e346 = picked_color_fn((&param_23), (&param_24));
+        local_6 = max(_e346, vec4(0f));
     } else {
         local_6 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e348 = local_6;
-    let _e353 = view.exposure[1u];
-    return ((_e318.xyz * _e348.xyz) * _e353);
+    let _e349 = local_6;
+    let _e354 = view.exposure[1u];
+    return ((_e319.xyz * _e349.xyz) * _e354);
 }
 
 fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -> vec4<f32> {
@@ -737,59 +738,59 @@ fn smooth_sample_fn(uv_1: ptr<function, vec2<f32>>, level: ptr<function, f32>) -
     var low: vec2<f32>;
     var high: vec2<f32>;
 
-    let _e323 = (*level);
-    let _e327 = view.screen;
-    size = max(floor(((vec2(exp2(-(_e323))) / _e327.xy) + vec2(0.001f))), vec2(1f));
-    let _e336 = (*uv_1);
-    let _e337 = size;
-    at = ((_e336 * _e337) - vec2(0.5f));
-    let _e341 = at;
-    t = fract(_e341);
-    let _e343 = t;
-    s = (vec2(1f) - _e343);
-    let _e346 = t;
+    let _e324 = (*level);
+    let _e328 = view.screen;
+    size = max(floor(((vec2(exp2(-(_e324))) / _e328.xy) + vec2(0.001f))), vec2(1f));
+    let _e337 = (*uv_1);
+    let _e338 = size;
+    at = ((_e337 * _e338) - vec2(0.5f));
+    let _e342 = at;
+    t = fract(_e342);
+    let _e344 = t;
+    s = (vec2(1f) - _e344);
     let _e347 = t;
-    let _e349 = t;
-    second = (vec2(0.6666667f) - ((_e346 * _e347) * (vec2(1f) - (_e349 * 0.5f))));
-    let _e356 = s;
+    let _e348 = t;
+    let _e350 = t;
+    second = (vec2(0.6666667f) - ((_e347 * _e348) * (vec2(1f) - (_e350 * 0.5f))));
     let _e357 = s;
-    let _e359 = s;
-    third = (vec2(0.6666667f) - ((_e356 * _e357) * (vec2(1f) - (_e359 * 0.5f))));
-    let _e366 = second;
-    let _e367 = s;
+    let _e358 = s;
+    let _e360 = s;
+    third = (vec2(0.6666667f) - ((_e357 * _e358) * (vec2(1f) - (_e360 * 0.5f))));
+    let _e367 = second;
     let _e368 = s;
-    let _e370 = s;
-    low_share = (_e366 + (((_e367 * _e368) * _e370) / vec2(6f)));
-    let _e375 = low_share;
-    high_share = (vec2(1f) - _e375);
-    let _e378 = at;
-    let _e382 = second;
-    let _e383 = low_share;
-    let _e386 = size;
-    low = (((floor(_e378) - vec2(0.5f)) + (_e382 / _e383)) / _e386);
-    let _e388 = at;
-    let _e392 = third;
-    let _e393 = high_share;
-    let _e396 = size;
-    high = (((floor(_e388) + vec2(2.5f)) - (_e392 / _e393)) / _e396);
-    let _e398 = low;
-    let _e399 = (*level);
-    let _e400 = textureSampleLevel(picture, picture_sampler, _e398, _e399);
-    let _e402 = high[0u];
-    let _e404 = low[1u];
-    let _e406 = (*level);
-    let _e407 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e402, _e404), _e406);
-    let _e409 = high_share[0u];
-    let _e413 = low[0u];
-    let _e415 = high[1u];
-    let _e417 = (*level);
-    let _e418 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e413, _e415), _e417);
-    let _e419 = high;
-    let _e420 = (*level);
-    let _e421 = textureSampleLevel(picture, picture_sampler, _e419, _e420);
-    let _e423 = high_share[0u];
-    let _e427 = high_share[1u];
-    return mix(mix(_e400, _e407, vec4(_e409)), mix(_e418, _e421, vec4(_e423)), vec4(_e427));
+    let _e369 = s;
+    let _e371 = s;
+    low_share = (_e367 + (((_e368 * _e369) * _e371) / vec2(6f)));
+    let _e376 = low_share;
+    high_share = (vec2(1f) - _e376);
+    let _e379 = at;
+    let _e383 = second;
+    let _e384 = low_share;
+    let _e387 = size;
+    low = (((floor(_e379) - vec2(0.5f)) + (_e383 / _e384)) / _e387);
+    let _e389 = at;
+    let _e393 = third;
+    let _e394 = high_share;
+    let _e397 = size;
+    high = (((floor(_e389) + vec2(2.5f)) - (_e393 / _e394)) / _e397);
+    let _e399 = low;
+    let _e400 = (*level);
+    let _e401 = textureSampleLevel(picture, picture_sampler, _e399, _e400);
+    let _e403 = high[0u];
+    let _e405 = low[1u];
+    let _e407 = (*level);
+    let _e408 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e403, _e405), _e407);
+    let _e410 = high_share[0u];
+    let _e414 = low[0u];
+    let _e416 = high[1u];
+    let _e418 = (*level);
+    let _e419 = textureSampleLevel(picture, picture_sampler, vec2<f32>(_e414, _e416), _e418);
+    let _e420 = high;
+    let _e421 = (*level);
+    let _e422 = textureSampleLevel(picture, picture_sampler, _e420, _e421);
+    let _e424 = high_share[0u];
+    let _e428 = high_share[1u];
+    return mix(mix(_e401, _e408, vec4(_e410)), mix(_e419, _e422, vec4(_e424)), vec4(_e428));
 }
 
 fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) -> vec4<f32> {
@@ -804,70 +805,70 @@ fn seen_from_fn(point: ptr<function, vec3<f32>>, roughness: ptr<function, f32>) 
     var param_27: vec2<f32>;
     var param_28: f32;
 
-    let _e324 = view.view_to_clip;
-    let _e325 = (*point);
-    clip = (_e324 * vec4<f32>(_e325.x, _e325.y, _e325.z, 1f));
-    let _e333 = view.screen[2u];
-    let _e337 = clip;
-    let _e341 = clip[3u];
-    uv_2 = (vec2(0.5f) + (((vec2<f32>(1f, -(_e333)) * 0.5f) * _e337.xy) / vec2(max(_e341, 0.000000001f))));
-    let _e349 = view.screen[0u];
-    let _e352 = (*roughness);
-    let _e356 = view.levels[2u];
-    level_1 = min((-(log2(_e349)) * _e352), _e356);
-    let _e358 = level_1;
-    finer = floor(_e358);
-    let _e360 = finer;
-    if (_e360 > 0f) {
-        let _e362 = uv_2;
-        param_25 = _e362;
-        let _e363 = finer;
-        param_26 = _e363;
-        let _e364 = smooth_sample_fn((&param_25), (&param_26));
-        local_7 = _e364;
+    let _e325 = view.view_to_clip;
+    let _e326 = (*point);
+    clip = (_e325 * vec4<f32>(_e326.x, _e326.y, _e326.z, 1f));
+    let _e334 = view.screen[2u];
+    let _e338 = clip;
+    let _e342 = clip[3u];
+    uv_2 = (vec2(0.5f) + (((vec2<f32>(1f, -(_e334)) * 0.5f) * _e338.xy) / vec2(max(_e342, 0.000000001f))));
+    let _e350 = view.screen[0u];
+    let _e353 = (*roughness);
+    let _e357 = view.levels[2u];
+    level_1 = min((-(log2(_e350)) * _e353), _e357);
+    let _e359 = level_1;
+    finer = floor(_e359);
+    let _e361 = finer;
+    if (_e361 > 0f) {
+        let _e363 = uv_2;
+        param_25 = _e363;
+        let _e364 = finer;
+        param_26 = _e364;
+        let _e365 = smooth_sample_fn((&param_25), (&param_26));
+        local_7 = _e365;
     } else {
-        let _e365 = uv_2;
-        let _e366 = textureSampleLevel(picture, picture_sampler, _e365, 0f);
-        local_7 = _e366;
+        let _e366 = uv_2;
+        let _e367 = textureSampleLevel(picture, picture_sampler, _e366, 0f);
+        local_7 = _e367;
     }
-    let _e367 = local_7;
-    sharp = _e367;
-    let _e368 = sharp;
-    let _e369 = finer;
-    let _e373 = view.levels[2u];
-    let _e375 = uv_2;
-    param_27 = _e375;
-    param_28 = min((_e369 + 1f), _e373);
-    let _e376 = smooth_sample_fn((&param_27), (&param_28));
-    let _e377 = level_1;
-    let _e378 = finer;
-    return mix(_e368, _e376, vec4((_e377 - _e378)));
+    let _e368 = local_7;
+    sharp = _e368;
+    let _e369 = sharp;
+    let _e370 = finer;
+    let _e374 = view.levels[2u];
+    let _e376 = uv_2;
+    param_27 = _e376;
+    param_28 = min((_e370 + 1f), _e374);
+    let _e377 = smooth_sample_fn((&param_27), (&param_28));
+    let _e378 = level_1;
+    let _e379 = finer;
+    return mix(_e369, _e377, vec4((_e378 - _e379)));
 }
 
 fn transmitted_roughness_fn(roughness_1: ptr<function, f32>, ior: ptr<function, f32>) -> f32 {
-    let _e313 = (*roughness_1);
-    let _e314 = (*ior);
-    return (_e313 * clamp(((2f * _e314) - 2f), 0f, 1f));
+    let _e314 = (*roughness_1);
+    let _e315 = (*ior);
+    return (_e314 * clamp(((2f * _e315) - 2f), 0f, 1f));
 }
 
 fn unit_or_fn(vector: ptr<function, vec3<f32>>, fallback: ptr<function, vec3<f32>>) -> vec3<f32> {
     var square_1: f32;
     var local_8: vec3<f32>;
 
-    let _e315 = (*vector);
     let _e316 = (*vector);
-    square_1 = dot(_e315, _e316);
-    let _e318 = square_1;
-    if (_e318 > 0.000000000000000000000000000000000001f) {
-        let _e320 = (*vector);
-        let _e321 = square_1;
-        local_8 = (_e320 * inverseSqrt(_e321));
+    let _e317 = (*vector);
+    square_1 = dot(_e316, _e317);
+    let _e319 = square_1;
+    if (_e319 > 0.000000000000000000000000000000000001f) {
+        let _e321 = (*vector);
+        let _e322 = square_1;
+        local_8 = (_e321 * inverseSqrt(_e322));
     } else {
-        let _e324 = (*fallback);
-        local_8 = _e324;
+        let _e325 = (*fallback);
+        local_8 = _e325;
     }
-    let _e325 = local_8;
-    return _e325;
+    let _e326 = local_8;
+    return _e326;
 }
 
 fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>, ior_1: ptr<function, f32>, roughness_2: ptr<function, f32>, depth: ptr<function, f32>) -> vec4<f32> {
@@ -879,31 +880,31 @@ fn refracted_fn(normal: ptr<function, vec3<f32>>, eye: ptr<function, vec3<f32>>,
     var param_33: vec3<f32>;
     var param_34: f32;
 
-    let _e323 = view_position_1;
-    point_1 = _e323.xyz;
-    let _e325 = HAS_VOLUME;
-    if _e325 {
-        let _e326 = (*depth);
-        let _e327 = (*eye);
-        let _e329 = (*normal);
-        let _e330 = (*ior_1);
-        let _e334 = (*eye);
-        param_29 = refract(-(_e327), _e329, (1f / max(_e330, 0.001f)));
-        param_30 = -(_e334);
-        let _e336 = unit_or_fn((&param_29), (&param_30));
-        let _e338 = point_1;
-        point_1 = (_e338 + (_e336 * _e326));
+    let _e324 = view_position_1;
+    point_1 = _e324.xyz;
+    let _e326 = HAS_VOLUME;
+    if _e326 {
+        let _e327 = (*depth);
+        let _e328 = (*eye);
+        let _e330 = (*normal);
+        let _e331 = (*ior_1);
+        let _e335 = (*eye);
+        param_29 = refract(-(_e328), _e330, (1f / max(_e331, 0.001f)));
+        param_30 = -(_e335);
+        let _e337 = unit_or_fn((&param_29), (&param_30));
+        let _e339 = point_1;
+        point_1 = (_e339 + (_e337 * _e327));
     }
-    let _e340 = (*roughness_2);
-    param_31 = _e340;
-    let _e341 = (*ior_1);
-    param_32 = _e341;
-    let _e342 = transmitted_roughness_fn((&param_31), (&param_32));
-    let _e343 = point_1;
-    param_33 = _e343;
-    param_34 = _e342;
-    let _e344 = seen_from_fn((&param_33), (&param_34));
-    return _e344;
+    let _e341 = (*roughness_2);
+    param_31 = _e341;
+    let _e342 = (*ior_1);
+    param_32 = _e342;
+    let _e343 = transmitted_roughness_fn((&param_31), (&param_32));
+    let _e344 = point_1;
+    param_33 = _e344;
+    param_34 = _e343;
+    let _e345 = seen_from_fn((&param_33), (&param_34));
+    return _e345;
 }
 
 fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<f32>>, roughness_3: ptr<function, f32>, depth_1: ptr<function, f32>) -> vec4<f32> {
@@ -926,54 +927,54 @@ fn transmitted_fn(normal_1: ptr<function, vec3<f32>>, eye_1: ptr<function, vec3<
     var param_48: f32;
     var param_49: f32;
 
-    let _e335 = material.surface_ior[0u];
-    ior_2 = _e335;
-    let _e336 = (*normal_1);
-    param_35 = _e336;
-    let _e337 = (*eye_1);
-    param_36 = _e337;
-    let _e338 = ior_2;
-    param_37 = _e338;
-    let _e339 = (*roughness_3);
-    param_38 = _e339;
-    let _e340 = (*depth_1);
-    param_39 = _e340;
-    let _e341 = refracted_fn((&param_35), (&param_36), (&param_37), (&param_38), (&param_39));
-    light_1 = _e341;
-    let _e342 = HAS_DISPERSION;
-    if _e342 {
-        let _e343 = ior_2;
-        let _e347 = material.dispersion[0u];
-        spread = (((_e343 - 1f) * _e347) / 40f);
-        let _e350 = ior_2;
-        let _e351 = spread;
-        let _e354 = (*normal_1);
-        param_40 = _e354;
-        let _e355 = (*eye_1);
-        param_41 = _e355;
-        param_42 = max((_e350 - _e351), 1f);
-        let _e356 = (*roughness_3);
-        param_43 = _e356;
-        let _e357 = (*depth_1);
-        param_44 = _e357;
-        let _e358 = refracted_fn((&param_40), (&param_41), (&param_42), (&param_43), (&param_44));
-        light_1[0u] = _e358.x;
-        let _e361 = ior_2;
-        let _e362 = spread;
-        let _e364 = (*normal_1);
-        param_45 = _e364;
-        let _e365 = (*eye_1);
-        param_46 = _e365;
-        param_47 = (_e361 + _e362);
-        let _e366 = (*roughness_3);
-        param_48 = _e366;
-        let _e367 = (*depth_1);
-        param_49 = _e367;
-        let _e368 = refracted_fn((&param_45), (&param_46), (&param_47), (&param_48), (&param_49));
-        light_1[2u] = _e368.z;
+    let _e336 = material.surface_ior[0u];
+    ior_2 = _e336;
+    let _e337 = (*normal_1);
+    param_35 = _e337;
+    let _e338 = (*eye_1);
+    param_36 = _e338;
+    let _e339 = ior_2;
+    param_37 = _e339;
+    let _e340 = (*roughness_3);
+    param_38 = _e340;
+    let _e341 = (*depth_1);
+    param_39 = _e341;
+    let _e342 = refracted_fn((&param_35), (&param_36), (&param_37), (&param_38), (&param_39));
+    light_1 = _e342;
+    let _e343 = HAS_DISPERSION;
+    if _e343 {
+        let _e344 = ior_2;
+        let _e348 = material.dispersion[0u];
+        spread = (((_e344 - 1f) * _e348) / 40f);
+        let _e351 = ior_2;
+        let _e352 = spread;
+        let _e355 = (*normal_1);
+        param_40 = _e355;
+        let _e356 = (*eye_1);
+        param_41 = _e356;
+        param_42 = max((_e351 - _e352), 1f);
+        let _e357 = (*roughness_3);
+        param_43 = _e357;
+        let _e358 = (*depth_1);
+        param_44 = _e358;
+        let _e359 = refracted_fn((&param_40), (&param_41), (&param_42), (&param_43), (&param_44));
+        light_1[0u] = _e359.x;
+        let _e362 = ior_2;
+        let _e363 = spread;
+        let _e365 = (*normal_1);
+        param_45 = _e365;
+        let _e366 = (*eye_1);
+        param_46 = _e366;
+        param_47 = (_e362 + _e363);
+        let _e367 = (*roughness_3);
+        param_48 = _e367;
+        let _e368 = (*depth_1);
+        param_49 = _e368;
+        let _e369 = refracted_fn((&param_45), (&param_46), (&param_47), (&param_48), (&param_49));
+        light_1[2u] = _e369.z;
     }
-    let _e371 = light_1;
-    return _e371;
+    let _e372 = light_1;
+    return _e372;
 }
 
 fn ggx_fn(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_light: ptr<function, f32>, normal_eye: ptr<function, f32>) -> f32 {
@@ -981,48 +982,48 @@ fn ggx_fn(alpha: ptr<function, f32>, normal_half: ptr<function, f32>, normal_lig
     var spread_1: f32;
     var hidden: f32;
 
-    let _e318 = (*alpha);
     let _e319 = (*alpha);
-    square_2 = (_e318 * _e319);
-    let _e321 = (*normal_half);
+    let _e320 = (*alpha);
+    square_2 = (_e319 * _e320);
     let _e322 = (*normal_half);
-    let _e325 = square_2;
-    let _e326 = (*normal_half);
-    let _e328 = (*normal_half);
-    spread_1 = ((1f - (_e321 * _e322)) + ((_e325 * _e326) * _e328));
-    let _e331 = (*normal_light);
-    let _e332 = (*normal_eye);
+    let _e323 = (*normal_half);
+    let _e326 = square_2;
+    let _e327 = (*normal_half);
+    let _e329 = (*normal_half);
+    spread_1 = ((1f - (_e322 * _e323)) + ((_e326 * _e327) * _e329));
+    let _e332 = (*normal_light);
     let _e333 = (*normal_eye);
-    let _e335 = square_2;
-    let _e339 = (*normal_eye);
-    let _e340 = (*normal_light);
+    let _e334 = (*normal_eye);
+    let _e336 = square_2;
+    let _e340 = (*normal_eye);
     let _e341 = (*normal_light);
-    let _e343 = square_2;
-    hidden = ((_e331 * sqrt(mix((_e332 * _e333), 1f, _e335))) + (_e339 * sqrt(mix((_e340 * _e341), 1f, _e343))));
-    let _e348 = square_2;
-    let _e349 = spread_1;
+    let _e342 = (*normal_light);
+    let _e344 = square_2;
+    hidden = ((_e332 * sqrt(mix((_e333 * _e334), 1f, _e336))) + (_e340 * sqrt(mix((_e341 * _e342), 1f, _e344))));
+    let _e349 = square_2;
     let _e350 = spread_1;
-    let _e354 = hidden;
-    return (((_e348 / (_e349 * _e350)) * 0.5f) / max(_e354, 0.000001f));
+    let _e351 = spread_1;
+    let _e355 = hidden;
+    return (((_e349 / (_e350 * _e351)) * 0.5f) / max(_e355, 0.000001f));
 }
 
 fn sheen_lobe_fn(alpha_1: ptr<function, f32>, normal_half_1: ptr<function, f32>, normal_light_1: ptr<function, f32>, normal_eye_1: ptr<function, f32>) -> f32 {
     var sine_squared: f32;
     var fibres: f32;
 
-    let _e317 = (*normal_half_1);
     let _e318 = (*normal_half_1);
-    sine_squared = max((1f - (_e317 * _e318)), 0.000001f);
-    let _e322 = (*alpha_1);
-    let _e325 = sine_squared;
-    let _e326 = (*alpha_1);
-    fibres = ((1f + (0.5f / _e322)) * pow(_e325, (0.5f / _e326)));
-    let _e330 = fibres;
-    let _e331 = (*normal_light_1);
-    let _e332 = (*normal_eye_1);
-    let _e334 = (*normal_light_1);
-    let _e335 = (*normal_eye_1);
-    return (_e330 / max((4f * ((_e331 + _e332) - (_e334 * _e335))), 0.001f));
+    let _e319 = (*normal_half_1);
+    sine_squared = max((1f - (_e318 * _e319)), 0.000001f);
+    let _e323 = (*alpha_1);
+    let _e326 = sine_squared;
+    let _e327 = (*alpha_1);
+    fibres = ((1f + (0.5f / _e323)) * pow(_e326, (0.5f / _e327)));
+    let _e331 = fibres;
+    let _e332 = (*normal_light_1);
+    let _e333 = (*normal_eye_1);
+    let _e335 = (*normal_light_1);
+    let _e336 = (*normal_eye_1);
+    return (_e331 / max((4f * ((_e332 + _e333) - (_e335 * _e336))), 0.001f));
 }
 
 fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, vec3<f32>>, light_2: ptr<function, vec3<f32>>, eye_2: ptr<function, vec3<f32>>) -> f32 {
@@ -1031,27 +1032,27 @@ fn anisotropic_ggx_fn(alpha_2: ptr<function, vec2<f32>>, halfway: ptr<function, 
     var spread_2: f32;
     var hidden_1: f32;
 
-    let _e319 = (*alpha_2);
-    stretch = vec3<f32>(_e319.x, _e319.y, 1f);
-    let _e323 = (*halfway);
-    let _e324 = stretch;
-    squashed = (_e323 / _e324);
-    let _e326 = squashed;
+    let _e320 = (*alpha_2);
+    stretch = vec3<f32>(_e320.x, _e320.y, 1f);
+    let _e324 = (*halfway);
+    let _e325 = stretch;
+    squashed = (_e324 / _e325);
     let _e327 = squashed;
-    spread_2 = max(dot(_e326, _e327), 0.000001f);
-    let _e331 = (*light_2)[2u];
-    let _e333 = (*eye_2);
-    let _e334 = stretch;
-    let _e339 = (*eye_2)[2u];
-    let _e341 = (*light_2);
-    let _e342 = stretch;
-    hidden_1 = ((abs(_e331) * length((_e333 * _e334))) + (abs(_e339) * length((_e341 * _e342))));
-    let _e348 = (*alpha_2)[0u];
-    let _e350 = (*alpha_2)[1u];
-    let _e352 = spread_2;
-    let _e354 = spread_2;
-    let _e356 = hidden_1;
-    return (0.5f / ((((_e348 * _e350) * _e352) * _e354) * max(_e356, 0.000001f)));
+    let _e328 = squashed;
+    spread_2 = max(dot(_e327, _e328), 0.000001f);
+    let _e332 = (*light_2)[2u];
+    let _e334 = (*eye_2);
+    let _e335 = stretch;
+    let _e340 = (*eye_2)[2u];
+    let _e342 = (*light_2);
+    let _e343 = stretch;
+    hidden_1 = ((abs(_e332) * length((_e334 * _e335))) + (abs(_e340) * length((_e342 * _e343))));
+    let _e349 = (*alpha_2)[0u];
+    let _e351 = (*alpha_2)[1u];
+    let _e353 = spread_2;
+    let _e355 = spread_2;
+    let _e357 = hidden_1;
+    return (0.5f / ((((_e349 * _e351) * _e353) * _e355) * max(_e357, 0.000001f)));
 }
 
 fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, roughness_4: ptr<function, f32>) -> f32 {
@@ -1070,69 +1071,69 @@ fn base_lobe_fn(at_1: ptr<function, Layers>, light_3: ptr<function, vec3<f32>>, 
     var param_58: f32;
     var param_59: f32;
 
-    let _e328 = (*light_3);
-    let _e330 = (*at_1).eye;
-    param_50 = (_e328 + _e330);
-    let _e333 = (*at_1).normal;
-    param_51 = _e333;
-    let _e334 = unit_or_fn((&param_50), (&param_51));
-    halfway_1 = _e334;
-    let _e335 = (*roughness_4);
+    let _e329 = (*light_3);
+    let _e331 = (*at_1).eye;
+    param_50 = (_e329 + _e331);
+    let _e334 = (*at_1).normal;
+    param_51 = _e334;
+    let _e335 = unit_or_fn((&param_50), (&param_51));
+    halfway_1 = _e335;
     let _e336 = (*roughness_4);
-    alpha_3 = (_e335 * _e336);
-    let _e338 = HAS_ANISOTROPY;
-    if _e338 {
-        let _e340 = (*at_1).anisotropy;
-        if (_e340 > 0f) {
-            let _e343 = (*at_1).grain;
-            let _e345 = (*at_1).normal;
-            let _e347 = (*at_1).grain;
-            let _e348 = cross(_e345, _e347);
-            let _e350 = (*at_1).normal;
-            frame = mat3x3<f32>(vec3<f32>(_e343.x, _e343.y, _e343.z), vec3<f32>(_e348.x, _e348.y, _e348.z), vec3<f32>(_e350.x, _e350.y, _e350.z));
-            let _e364 = alpha_3;
-            let _e366 = (*at_1).anisotropy;
-            let _e368 = (*at_1).anisotropy;
-            let _e371 = alpha_3;
-            alphas = vec2<f32>(mix(_e364, 1f, (_e366 * _e368)), _e371);
-            let _e373 = halfway_1;
-            let _e374 = frame;
-            let _e376 = (*light_3);
-            let _e377 = frame;
-            let _e380 = (*at_1).eye;
-            let _e381 = frame;
-            let _e383 = alphas;
-            param_52 = _e383;
-            param_53 = (_e373 * _e374);
-            param_54 = (_e376 * _e377);
-            param_55 = (_e380 * _e381);
-            let _e384 = anisotropic_ggx_fn((&param_52), (&param_53), (&param_54), (&param_55));
-            return _e384;
+    let _e337 = (*roughness_4);
+    alpha_3 = (_e336 * _e337);
+    let _e339 = HAS_ANISOTROPY;
+    if _e339 {
+        let _e341 = (*at_1).anisotropy;
+        if (_e341 > 0f) {
+            let _e344 = (*at_1).grain;
+            let _e346 = (*at_1).normal;
+            let _e348 = (*at_1).grain;
+            let _e349 = cross(_e346, _e348);
+            let _e351 = (*at_1).normal;
+            frame = mat3x3<f32>(vec3<f32>(_e344.x, _e344.y, _e344.z), vec3<f32>(_e349.x, _e349.y, _e349.z), vec3<f32>(_e351.x, _e351.y, _e351.z));
+            let _e365 = alpha_3;
+            let _e367 = (*at_1).anisotropy;
+            let _e369 = (*at_1).anisotropy;
+            let _e372 = alpha_3;
+            alphas = vec2<f32>(mix(_e365, 1f, (_e367 * _e369)), _e372);
+            let _e374 = halfway_1;
+            let _e375 = frame;
+            let _e377 = (*light_3);
+            let _e378 = frame;
+            let _e381 = (*at_1).eye;
+            let _e382 = frame;
+            let _e384 = alphas;
+            param_52 = _e384;
+            param_53 = (_e374 * _e375);
+            param_54 = (_e377 * _e378);
+            param_55 = (_e381 * _e382);
+            let _e385 = anisotropic_ggx_fn((&param_52), (&param_53), (&param_54), (&param_55));
+            return _e385;
         }
     }
-    let _e386 = (*at_1).normal;
-    let _e387 = halfway_1;
-    let _e391 = (*at_1).normal;
-    let _e392 = (*light_3);
-    let _e395 = alpha_3;
-    param_56 = _e395;
-    param_57 = clamp(dot(_e386, _e387), 0f, 1f);
-    param_58 = max(dot(_e391, _e392), 0f);
-    let _e397 = (*at_1).normal_eye;
-    param_59 = _e397;
-    let _e398 = ggx_fn((&param_56), (&param_57), (&param_58), (&param_59));
-    return _e398;
+    let _e387 = (*at_1).normal;
+    let _e388 = halfway_1;
+    let _e392 = (*at_1).normal;
+    let _e393 = (*light_3);
+    let _e396 = alpha_3;
+    param_56 = _e396;
+    param_57 = clamp(dot(_e387, _e388), 0f, 1f);
+    param_58 = max(dot(_e392, _e393), 0f);
+    let _e398 = (*at_1).normal_eye;
+    param_59 = _e398;
+    let _e399 = ggx_fn((&param_56), (&param_57), (&param_58), (&param_59));
+    return _e399;
 }
 
 fn fresnel_fn(f0_: ptr<function, vec3<f32>>, f90_: ptr<function, vec3<f32>>, cosine_1: ptr<function, f32>) -> vec3<f32> {
     var param_60: f32;
 
-    let _e315 = (*f0_);
-    let _e316 = (*f90_);
-    let _e317 = (*cosine_1);
-    param_60 = _e317;
-    let _e318 = grazing_fn((&param_60));
-    return mix(_e315, _e316, vec3(_e318));
+    let _e316 = (*f0_);
+    let _e317 = (*f90_);
+    let _e318 = (*cosine_1);
+    param_60 = _e318;
+    let _e319 = grazing_fn((&param_60));
+    return mix(_e316, _e317, vec3(_e319));
 }
 
 fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: ptr<function, Light>, bounces: ptr<function, vec3<f32>>, entering: ptr<function, f32>) {
@@ -1172,129 +1173,129 @@ fn add_lamp_fn(sum: ptr<function, Lobes>, at_2: ptr<function, Layers>, light_4: 
     var param_84: f32;
     var param_85: f32;
 
-    let _e352 = (*light_4).direction;
-    let _e354 = (*at_2).eye;
-    param_61 = (_e352 + _e354);
-    let _e357 = (*at_2).normal;
-    param_62 = _e357;
-    let _e358 = unit_or_fn((&param_61), (&param_62));
-    halfway_2 = _e358;
-    let _e360 = (*at_2).normal;
-    let _e362 = (*light_4).direction;
-    facing = dot(_e360, _e362);
-    let _e364 = facing;
-    front = max(_e364, 0f);
-    let _e367 = (*at_2).eye;
-    let _e368 = halfway_2;
-    eye_half = dot(_e367, _e368);
-    let _e371 = (*at_2).f0_;
-    param_63 = _e371;
-    let _e373 = (*at_2).f90_;
-    param_64 = _e373;
-    let _e374 = eye_half;
-    param_65 = _e374;
-    let _e375 = fresnel_fn((&param_63), (&param_64), (&param_65));
-    surface = _e375;
-    let _e376 = surface;
-    let _e378 = (*at_2).metal_f0_;
-    param_66 = _e378;
+    let _e353 = (*light_4).direction;
+    let _e355 = (*at_2).eye;
+    param_61 = (_e353 + _e355);
+    let _e358 = (*at_2).normal;
+    param_62 = _e358;
+    let _e359 = unit_or_fn((&param_61), (&param_62));
+    halfway_2 = _e359;
+    let _e361 = (*at_2).normal;
+    let _e363 = (*light_4).direction;
+    facing = dot(_e361, _e363);
+    let _e365 = facing;
+    front = max(_e365, 0f);
+    let _e368 = (*at_2).eye;
+    let _e369 = halfway_2;
+    eye_half = dot(_e368, _e369);
+    let _e372 = (*at_2).f0_;
+    param_63 = _e372;
+    let _e374 = (*at_2).f90_;
+    param_64 = _e374;
+    let _e375 = eye_half;
+    param_65 = _e375;
+    let _e376 = fresnel_fn((&param_63), (&param_64), (&param_65));
+    surface = _e376;
+    let _e377 = surface;
+    let _e379 = (*at_2).metal_f0_;
+    param_66 = _e379;
     param_67 = vec3<f32>(1f, 1f, 1f);
-    let _e379 = eye_half;
-    param_68 = _e379;
-    let _e380 = fresnel_fn((&param_66), (&param_67), (&param_68));
-    let _e382 = (*at_2).metal;
-    let _e385 = (*bounces);
-    mirror = (mix(_e376, _e380, vec3(_e382)) * _e385);
-    let _e387 = mirror;
-    let _e388 = (*at_2);
-    param_69 = _e388;
-    let _e390 = (*light_4).direction;
-    param_70 = _e390;
-    let _e392 = (*at_2).roughness;
-    param_71 = _e392;
-    let _e393 = base_lobe_fn((&param_69), (&param_70), (&param_71));
-    let _e396 = (*at_2).metal;
-    let _e398 = surface;
-    param_72 = _e398;
-    let _e399 = brightest_fn((&param_72));
-    let _e403 = (*at_2).scattered_back;
-    base = ((_e387 * _e393) + (_e403 * ((1f - _e396) * (1f - _e399))));
-    let _e407 = (*light_4).color;
-    let _e408 = front;
-    let _e410 = base;
-    let _e413 = (*sum).base;
-    (*sum).base = (_e413 + ((_e407 * _e408) * _e410));
-    let _e417 = (*light_4).color;
-    let _e418 = facing;
-    let _e422 = (*entering);
-    from_behind = ((_e417 * max(-(_e418), 0f)) * _e422);
-    let _e424 = HAS_DIFFUSE_TRANSMISSION;
-    if _e424 {
-        let _e425 = from_behind;
-        let _e427 = (*at_2).scattered_through;
-        let _e430 = (*sum).base;
-        (*sum).base = (_e430 + (_e425 * _e427));
+    let _e380 = eye_half;
+    param_68 = _e380;
+    let _e381 = fresnel_fn((&param_66), (&param_67), (&param_68));
+    let _e383 = (*at_2).metal;
+    let _e386 = (*bounces);
+    mirror = (mix(_e377, _e381, vec3(_e383)) * _e386);
+    let _e388 = mirror;
+    let _e389 = (*at_2);
+    param_69 = _e389;
+    let _e391 = (*light_4).direction;
+    param_70 = _e391;
+    let _e393 = (*at_2).roughness;
+    param_71 = _e393;
+    let _e394 = base_lobe_fn((&param_69), (&param_70), (&param_71));
+    let _e397 = (*at_2).metal;
+    let _e399 = surface;
+    param_72 = _e399;
+    let _e400 = brightest_fn((&param_72));
+    let _e404 = (*at_2).scattered_back;
+    base = ((_e388 * _e394) + (_e404 * ((1f - _e397) * (1f - _e400))));
+    let _e408 = (*light_4).color;
+    let _e409 = front;
+    let _e411 = base;
+    let _e414 = (*sum).base;
+    (*sum).base = (_e414 + ((_e408 * _e409) * _e411));
+    let _e418 = (*light_4).color;
+    let _e419 = facing;
+    let _e423 = (*entering);
+    from_behind = ((_e418 * max(-(_e419), 0f)) * _e423);
+    let _e425 = HAS_DIFFUSE_TRANSMISSION;
+    if _e425 {
+        let _e426 = from_behind;
+        let _e428 = (*at_2).scattered_through;
+        let _e431 = (*sum).base;
+        (*sum).base = (_e431 + (_e426 * _e428));
     }
-    let _e433 = HAS_TRANSMISSION;
-    if _e433 {
-        let _e435 = (*at_2).roughness;
-        param_73 = _e435;
-        let _e438 = material.surface_ior[0u];
-        param_74 = _e438;
-        let _e439 = transmitted_roughness_fn((&param_73), (&param_74));
-        roughness_5 = max(_e439, 0.05f);
-        let _e441 = from_behind;
-        let _e443 = (*at_2).let_through;
-        let _e446 = (*light_4).direction;
-        let _e448 = (*at_2).normal;
-        let _e450 = (*at_2);
-        param_75 = _e450;
-        param_76 = reflect(_e446, _e448);
-        let _e451 = roughness_5;
-        param_77 = _e451;
-        let _e452 = base_lobe_fn((&param_75), (&param_76), (&param_77));
-        let _e455 = (*sum).base;
-        (*sum).base = (_e455 + ((_e441 * _e443) * _e452));
+    let _e434 = HAS_TRANSMISSION;
+    if _e434 {
+        let _e436 = (*at_2).roughness;
+        param_73 = _e436;
+        let _e439 = material.surface_ior[0u];
+        param_74 = _e439;
+        let _e440 = transmitted_roughness_fn((&param_73), (&param_74));
+        roughness_5 = max(_e440, 0.05f);
+        let _e442 = from_behind;
+        let _e444 = (*at_2).let_through;
+        let _e447 = (*light_4).direction;
+        let _e449 = (*at_2).normal;
+        let _e451 = (*at_2);
+        param_75 = _e451;
+        param_76 = reflect(_e447, _e449);
+        let _e452 = roughness_5;
+        param_77 = _e452;
+        let _e453 = base_lobe_fn((&param_75), (&param_76), (&param_77));
+        let _e456 = (*sum).base;
+        (*sum).base = (_e456 + ((_e442 * _e444) * _e453));
     }
-    let _e458 = HAS_SHEEN;
-    if _e458 {
-        let _e460 = (*light_4).color;
-        let _e461 = front;
-        let _e464 = (*at_2).sheen_roughness;
-        let _e466 = (*at_2).sheen_roughness;
-        let _e469 = (*at_2).normal;
-        let _e470 = halfway_2;
-        param_78 = (_e464 * _e466);
-        param_79 = dot(_e469, _e470);
-        let _e472 = front;
-        param_80 = _e472;
-        let _e474 = (*at_2).normal_eye;
-        param_81 = _e474;
-        let _e475 = sheen_lobe_fn((&param_78), (&param_79), (&param_80), (&param_81));
-        let _e478 = (*sum).sheen;
-        (*sum).sheen = (_e478 + ((_e460 * _e461) * _e475));
+    let _e459 = HAS_SHEEN;
+    if _e459 {
+        let _e461 = (*light_4).color;
+        let _e462 = front;
+        let _e465 = (*at_2).sheen_roughness;
+        let _e467 = (*at_2).sheen_roughness;
+        let _e470 = (*at_2).normal;
+        let _e471 = halfway_2;
+        param_78 = (_e465 * _e467);
+        param_79 = dot(_e470, _e471);
+        let _e473 = front;
+        param_80 = _e473;
+        let _e475 = (*at_2).normal_eye;
+        param_81 = _e475;
+        let _e476 = sheen_lobe_fn((&param_78), (&param_79), (&param_80), (&param_81));
+        let _e479 = (*sum).sheen;
+        (*sum).sheen = (_e479 + ((_e461 * _e462) * _e476));
     }
-    let _e481 = HAS_CLEARCOAT;
-    if _e481 {
-        let _e483 = (*at_2).coat_normal;
-        let _e484 = halfway_2;
-        let _e486 = (*light_4).direction;
-        let _e488 = (*at_2).eye;
-        cosines = clamp((_e483 * mat3x3<f32>(vec3<f32>(_e484.x, _e484.y, _e484.z), vec3<f32>(_e486.x, _e486.y, _e486.z), vec3<f32>(_e488.x, _e488.y, _e488.z))), vec3(0f), vec3(1f));
-        let _e507 = (*light_4).color;
-        let _e509 = cosines[1u];
-        let _e512 = (*at_2).coat_roughness;
-        let _e514 = (*at_2).coat_roughness;
-        param_82 = (_e512 * _e514);
-        let _e517 = cosines[0u];
-        param_83 = _e517;
-        let _e519 = cosines[1u];
-        param_84 = _e519;
-        let _e521 = cosines[2u];
-        param_85 = _e521;
-        let _e522 = ggx_fn((&param_82), (&param_83), (&param_84), (&param_85));
-        let _e525 = (*sum).coat;
-        (*sum).coat = (_e525 + ((_e507 * _e509) * _e522));
+    let _e482 = HAS_CLEARCOAT;
+    if _e482 {
+        let _e484 = (*at_2).coat_normal;
+        let _e485 = halfway_2;
+        let _e487 = (*light_4).direction;
+        let _e489 = (*at_2).eye;
+        cosines = clamp((_e484 * mat3x3<f32>(vec3<f32>(_e485.x, _e485.y, _e485.z), vec3<f32>(_e487.x, _e487.y, _e487.z), vec3<f32>(_e489.x, _e489.y, _e489.z))), vec3(0f), vec3(1f));
+        let _e508 = (*light_4).color;
+        let _e510 = cosines[1u];
+        let _e513 = (*at_2).coat_roughness;
+        let _e515 = (*at_2).coat_roughness;
+        param_82 = (_e513 * _e515);
+        let _e518 = cosines[0u];
+        param_83 = _e518;
+        let _e520 = cosines[1u];
+        param_84 = _e520;
+        let _e522 = cosines[2u];
+        param_85 = _e522;
+        let _e523 = ggx_fn((&param_82), (&param_83), (&param_84), (&param_85));
+        let _e526 = (*sum).coat;
+        (*sum).coat = (_e526 + ((_e508 * _e510) * _e523));
     }
     return;
 }
@@ -1305,27 +1306,27 @@ fn shadow_tap_fn(map_4: ptr<function, f32>, uv_3: ptr<function, vec2<f32>>, dept
     var inside: vec2<f32>;
     var at_3: vec2<f32>;
 
-    let _e320 = view.shadow_grid[0u];
-    side = _e320;
-    let _e321 = (*map_4);
-    let _e323 = side;
-    row = floor(((_e321 + 0.5f) / _e323));
-    let _e326 = (*uv_3);
-    let _e329 = view.shadow_grid[1u];
-    let _e332 = view.shadow_grid[1u];
-    inside = clamp(_e326, vec2(_e329), vec2((1f - _e332)));
-    let _e337 = (*map_4);
-    let _e338 = row;
-    let _e339 = side;
-    let _e342 = row;
-    let _e344 = inside;
-    let _e346 = side;
-    at_3 = ((vec2<f32>((_e337 - (_e338 * _e339)), _e342) + _e344) / vec2(_e346));
-    let _e349 = at_3;
-    let _e350 = (*depth_2);
-    let _e353 = vec3<f32>(_e349.x, _e349.y, _e350);
-    let _e356 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e353.xy, _e353.z);
-    return _e356;
+    let _e321 = view.shadow_grid[0u];
+    side = _e321;
+    let _e322 = (*map_4);
+    let _e324 = side;
+    row = floor(((_e322 + 0.5f) / _e324));
+    let _e327 = (*uv_3);
+    let _e330 = view.shadow_grid[1u];
+    let _e333 = view.shadow_grid[1u];
+    inside = clamp(_e327, vec2(_e330), vec2((1f - _e333)));
+    let _e338 = (*map_4);
+    let _e339 = row;
+    let _e340 = side;
+    let _e343 = row;
+    let _e345 = inside;
+    let _e347 = side;
+    at_3 = ((vec2<f32>((_e338 - (_e339 * _e340)), _e343) + _e345) / vec2(_e347));
+    let _e350 = at_3;
+    let _e351 = (*depth_2);
+    let _e354 = vec3<f32>(_e350.x, _e350.y, _e351);
+    let _e357 = textureSampleCompareLevel(shadow_maps, shadow_maps_sampler, _e354.xy, _e354.z);
+    return _e357;
 }
 
 fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, outward: ptr<function, vec3<f32>>, toward: ptr<function, vec3<f32>>, span: ptr<function, f32>) -> f32 {
@@ -1355,114 +1356,114 @@ fn unshadowed_fn(lamp: ptr<function, Lamp>, position: ptr<function, vec3<f32>>, 
     var param_96: vec2<f32>;
     var param_97: f32;
 
-    let _e343 = (*lamp).attenuation[3u];
-    let _e344 = (*span);
-    let _e347 = (*lamp).shadow_lens[3u];
-    texel_3 = (_e343 * mix(1f, _e344, _e347));
-    let _e351 = (*lamp).view_to_shadow;
-    let _e352 = (*position);
-    let _e353 = (*outward);
-    let _e355 = (*toward);
-    let _e357 = texel_3;
-    let _e359 = (_e352 + (((_e353 * 2.5f) + _e355) * _e357));
-    point_2 = (_e351 * vec4<f32>(_e359.x, _e359.y, _e359.z, 1f)).xyz;
-    let _e368 = (*lamp).cone[2u];
-    map_5 = _e368;
-    let _e369 = HAS_POINT_SHADOWS;
-    if _e369 {
-        let _e372 = (*lamp).cone[3u];
-        if (_e372 > 1f) {
-            let _e374 = point_2;
-            size_1 = abs(_e374);
-            let _e377 = size_1[0u];
-            let _e379 = size_1[1u];
-            let _e381 = size_1[2u];
-            if (_e377 >= max(_e379, _e381)) {
+    let _e344 = (*lamp).attenuation[3u];
+    let _e345 = (*span);
+    let _e348 = (*lamp).shadow_lens[3u];
+    texel_3 = (_e344 * mix(1f, _e345, _e348));
+    let _e352 = (*lamp).view_to_shadow;
+    let _e353 = (*position);
+    let _e354 = (*outward);
+    let _e356 = (*toward);
+    let _e358 = texel_3;
+    let _e360 = (_e353 + (((_e354 * 2.5f) + _e356) * _e358));
+    point_2 = (_e352 * vec4<f32>(_e360.x, _e360.y, _e360.z, 1f)).xyz;
+    let _e369 = (*lamp).cone[2u];
+    map_5 = _e369;
+    let _e370 = HAS_POINT_SHADOWS;
+    if _e370 {
+        let _e373 = (*lamp).cone[3u];
+        if (_e373 > 1f) {
+            let _e375 = point_2;
+            size_1 = abs(_e375);
+            let _e378 = size_1[0u];
+            let _e380 = size_1[1u];
+            let _e382 = size_1[2u];
+            if (_e378 >= max(_e380, _e382)) {
                 local_9 = 0f;
             } else {
-                let _e385 = size_1[1u];
-                let _e387 = size_1[2u];
-                local_9 = select(2f, 1f, (_e385 >= _e387));
+                let _e386 = size_1[1u];
+                let _e388 = size_1[2u];
+                local_9 = select(2f, 1f, (_e386 >= _e388));
             }
-            let _e390 = local_9;
-            axis = _e390;
-            let _e391 = axis;
-            if (_e391 == 0f) {
-                let _e393 = point_2;
-                local_10 = _e393.yzx;
+            let _e391 = local_9;
+            axis = _e391;
+            let _e392 = axis;
+            if (_e392 == 0f) {
+                let _e394 = point_2;
+                local_10 = _e394.yzx;
             } else {
-                let _e395 = axis;
-                if (_e395 == 1f) {
-                    let _e397 = point_2;
-                    local_11 = _e397.zxy;
+                let _e396 = axis;
+                if (_e396 == 1f) {
+                    let _e398 = point_2;
+                    local_11 = _e398.zxy;
                 } else {
-                    let _e399 = point_2;
-                    local_11 = _e399;
+                    let _e400 = point_2;
+                    local_11 = _e400;
                 }
-                let _e400 = local_11;
-                local_10 = _e400;
+                let _e401 = local_11;
+                local_10 = _e401;
             }
-            let _e401 = local_10;
-            point_2 = _e401;
-            let _e402 = axis;
-            let _e405 = point_2[2u];
-            let _e409 = map_5;
-            map_5 = (_e409 + ((2f * _e402) + select(0f, 1f, (_e405 > 0f))));
-            let _e412 = point_2[2u];
-            let _e416 = point_2;
-            point_2 = (_e416 * select(vec3<f32>(1f, 1f, 1f), vec3<f32>(-1f, 1f, -1f), vec3((_e412 > 0f))));
+            let _e402 = local_10;
+            point_2 = _e402;
+            let _e403 = axis;
+            let _e406 = point_2[2u];
+            let _e410 = map_5;
+            map_5 = (_e410 + ((2f * _e403) + select(0f, 1f, (_e406 > 0f))));
+            let _e413 = point_2[2u];
+            let _e417 = point_2;
+            point_2 = (_e417 * select(vec3<f32>(1f, 1f, 1f), vec3<f32>(-1f, 1f, -1f), vec3((_e413 > 0f))));
         }
     }
-    let _e419 = point_2[2u];
-    let _e423 = (*lamp).shadow_lens[3u];
-    w = max(mix(1f, -(_e419), _e423), 0.000000001f);
-    let _e426 = point_2;
-    let _e431 = (*lamp).shadow_lens[0u];
-    let _e433 = w;
-    uv_4 = (vec2(0.5f) + (((vec2<f32>(0.5f, -0.5f) * _e426.xy) * _e431) / vec2(_e433)));
-    let _e440 = (*lamp).shadow_lens[1u];
-    let _e442 = point_2[2u];
-    let _e446 = (*lamp).shadow_lens[2u];
-    let _e448 = w;
-    depth_3 = (((_e440 * _e442) + _e446) / _e448);
-    let _e452 = view.shadow_grid[1u];
-    across = (vec2<f32>(2.2f, 0.8f) * _e452);
-    let _e455 = across[1u];
-    let _e458 = across[0u];
-    down = vec2<f32>(-(_e455), _e458);
-    let _e460 = uv_4;
-    let _e461 = across;
-    let _e463 = map_5;
-    param_86 = _e463;
-    param_87 = (_e460 + _e461);
-    let _e464 = depth_3;
-    param_88 = _e464;
-    let _e465 = shadow_tap_fn((&param_86), (&param_87), (&param_88));
-    let _e466 = uv_4;
-    let _e467 = across;
-    let _e469 = map_5;
-    param_89 = _e469;
-    param_90 = (_e466 - _e467);
-    let _e470 = depth_3;
-    param_91 = _e470;
-    let _e471 = shadow_tap_fn((&param_89), (&param_90), (&param_91));
-    let _e473 = uv_4;
-    let _e474 = down;
-    let _e476 = map_5;
-    param_92 = _e476;
-    param_93 = (_e473 + _e474);
-    let _e477 = depth_3;
-    param_94 = _e477;
-    let _e478 = shadow_tap_fn((&param_92), (&param_93), (&param_94));
-    let _e480 = uv_4;
-    let _e481 = down;
-    let _e483 = map_5;
-    param_95 = _e483;
-    param_96 = (_e480 - _e481);
-    let _e484 = depth_3;
-    param_97 = _e484;
-    let _e485 = shadow_tap_fn((&param_95), (&param_96), (&param_97));
-    return (0.25f * (((_e465 + _e471) + _e478) + _e485));
+    let _e420 = point_2[2u];
+    let _e424 = (*lamp).shadow_lens[3u];
+    w = max(mix(1f, -(_e420), _e424), 0.000000001f);
+    let _e427 = point_2;
+    let _e432 = (*lamp).shadow_lens[0u];
+    let _e434 = w;
+    uv_4 = (vec2(0.5f) + (((vec2<f32>(0.5f, -0.5f) * _e427.xy) * _e432) / vec2(_e434)));
+    let _e441 = (*lamp).shadow_lens[1u];
+    let _e443 = point_2[2u];
+    let _e447 = (*lamp).shadow_lens[2u];
+    let _e449 = w;
+    depth_3 = (((_e441 * _e443) + _e447) / _e449);
+    let _e453 = view.shadow_grid[1u];
+    across = (vec2<f32>(2.2f, 0.8f) * _e453);
+    let _e456 = across[1u];
+    let _e459 = across[0u];
+    down = vec2<f32>(-(_e456), _e459);
+    let _e461 = uv_4;
+    let _e462 = across;
+    let _e464 = map_5;
+    param_86 = _e464;
+    param_87 = (_e461 + _e462);
+    let _e465 = depth_3;
+    param_88 = _e465;
+    let _e466 = shadow_tap_fn((&param_86), (&param_87), (&param_88));
+    let _e467 = uv_4;
+    let _e468 = across;
+    let _e470 = map_5;
+    param_89 = _e470;
+    param_90 = (_e467 - _e468);
+    let _e471 = depth_3;
+    param_91 = _e471;
+    let _e472 = shadow_tap_fn((&param_89), (&param_90), (&param_91));
+    let _e474 = uv_4;
+    let _e475 = down;
+    let _e477 = map_5;
+    param_92 = _e477;
+    param_93 = (_e474 + _e475);
+    let _e478 = depth_3;
+    param_94 = _e478;
+    let _e479 = shadow_tap_fn((&param_92), (&param_93), (&param_94));
+    let _e481 = uv_4;
+    let _e482 = down;
+    let _e484 = map_5;
+    param_95 = _e484;
+    param_96 = (_e481 - _e482);
+    let _e485 = depth_3;
+    param_97 = _e485;
+    let _e486 = shadow_tap_fn((&param_95), (&param_96), (&param_97));
+    return (0.25f * (((_e466 + _e472) + _e479) + _e486));
 }
 
 fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>) -> Light {
@@ -1482,91 +1483,91 @@ fn light_from_fn(lamp_1: ptr<function, Lamp>, position_1: ptr<function, vec3<f32
     var param_101: vec3<f32>;
     var param_102: f32;
 
-    let _e330 = (*lamp_1).place;
-    let _e334 = (*lamp_1).place[3u];
-    let _e335 = (*position_1);
-    offset = (_e330.xyz - (_e335 * _e334));
-    let _e338 = offset;
-    span_1 = max(length(_e338), 0.000000000000000001f);
-    let _e341 = offset;
-    let _e342 = span_1;
-    toward_1 = (_e341 / vec3(_e342));
-    let _e345 = span_1;
-    let _e348 = (*lamp_1).axis[3u];
-    along = min((_e345 * _e348), 1f);
-    let _e351 = along;
+    let _e331 = (*lamp_1).place;
+    let _e335 = (*lamp_1).place[3u];
+    let _e336 = (*position_1);
+    offset = (_e331.xyz - (_e336 * _e335));
+    let _e339 = offset;
+    span_1 = max(length(_e339), 0.000000000000000001f);
+    let _e342 = offset;
+    let _e343 = span_1;
+    toward_1 = (_e342 / vec3(_e343));
+    let _e346 = span_1;
+    let _e349 = (*lamp_1).axis[3u];
+    along = min((_e346 * _e349), 1f);
     let _e352 = along;
-    let _e354 = along;
-    let _e356 = along;
-    in_range = (1f - (((_e351 * _e352) * _e354) * _e356));
-    let _e361 = (*lamp_1).cone[1u];
-    let _e364 = (*lamp_1).cone[0u];
-    let _e365 = toward_1;
-    let _e367 = (*lamp_1).axis;
-    in_cone = clamp((_e361 - (_e364 * dot(_e365, _e367.xyz))), 0f, 1f);
-    let _e374 = (*lamp_1).attenuation;
-    let _e376 = span_1;
+    let _e353 = along;
+    let _e355 = along;
+    let _e357 = along;
+    in_range = (1f - (((_e352 * _e353) * _e355) * _e357));
+    let _e362 = (*lamp_1).cone[1u];
+    let _e365 = (*lamp_1).cone[0u];
+    let _e366 = toward_1;
+    let _e368 = (*lamp_1).axis;
+    in_cone = clamp((_e362 - (_e365 * dot(_e366, _e368.xyz))), 0f, 1f);
+    let _e375 = (*lamp_1).attenuation;
     let _e377 = span_1;
     let _e378 = span_1;
-    divisor = max(dot(_e374.xyz, vec3<f32>(1f, _e376, (_e377 * _e378))), 0.000001f);
-    let _e383 = in_range;
-    let _e384 = in_cone;
-    let _e386 = in_cone;
-    let _e388 = divisor;
-    share = (((_e383 * _e384) * _e386) / _e388);
-    let _e390 = HAS_SHADOWS;
-    if _e390 {
-        let _e393 = (*lamp_1).cone[3u];
-        if (_e393 > 0f) {
-            let _e395 = (*normal_2);
-            let _e396 = toward_1;
-            if (dot(_e395, _e396) < 0f) {
-                let _e399 = (*normal_2);
-                local_12 = -(_e399);
+    let _e379 = span_1;
+    divisor = max(dot(_e375.xyz, vec3<f32>(1f, _e377, (_e378 * _e379))), 0.000001f);
+    let _e384 = in_range;
+    let _e385 = in_cone;
+    let _e387 = in_cone;
+    let _e389 = divisor;
+    share = (((_e384 * _e385) * _e387) / _e389);
+    let _e391 = HAS_SHADOWS;
+    if _e391 {
+        let _e394 = (*lamp_1).cone[3u];
+        if (_e394 > 0f) {
+            let _e396 = (*normal_2);
+            let _e397 = toward_1;
+            if (dot(_e396, _e397) < 0f) {
+                let _e400 = (*normal_2);
+                local_12 = -(_e400);
             } else {
-                let _e401 = (*normal_2);
-                local_12 = _e401;
+                let _e402 = (*normal_2);
+                local_12 = _e402;
             }
-            let _e402 = local_12;
-            outward_1 = _e402;
-            let _e403 = (*lamp_1);
-            param_98 = _e403;
-            let _e404 = (*position_1);
-            param_99 = _e404;
-            let _e405 = outward_1;
-            param_100 = _e405;
-            let _e406 = toward_1;
-            param_101 = _e406;
-            let _e407 = span_1;
-            param_102 = _e407;
-            let _e408 = unshadowed_fn((&param_98), (&param_99), (&param_100), (&param_101), (&param_102));
-            let _e409 = share;
-            share = (_e409 * _e408);
+            let _e403 = local_12;
+            outward_1 = _e403;
+            let _e404 = (*lamp_1);
+            param_98 = _e404;
+            let _e405 = (*position_1);
+            param_99 = _e405;
+            let _e406 = outward_1;
+            param_100 = _e406;
+            let _e407 = toward_1;
+            param_101 = _e407;
+            let _e408 = span_1;
+            param_102 = _e408;
+            let _e409 = unshadowed_fn((&param_98), (&param_99), (&param_100), (&param_101), (&param_102));
+            let _e410 = share;
+            share = (_e410 * _e409);
         }
     }
-    let _e411 = toward_1;
-    let _e413 = (*lamp_1).color;
-    let _e415 = share;
-    return Light(_e411, (_e413.xyz * _e415));
+    let _e412 = toward_1;
+    let _e414 = (*lamp_1).color;
+    let _e416 = share;
+    return Light(_e412, (_e414.xyz * _e416));
 }
 
 fn albedo_fn(normal_eye_2: ptr<function, f32>, roughness_6: ptr<function, f32>) -> vec3<f32> {
-    let _e313 = (*normal_eye_2);
-    let _e314 = (*roughness_6);
-    let _e321 = textureSampleLevel(table, table_sampler, (((vec2<f32>(_e313, _e314) * 31f) + vec2(0.5f)) / vec2(32f)), 0f);
-    return _e321.xyz;
+    let _e314 = (*normal_eye_2);
+    let _e315 = (*roughness_6);
+    let _e322 = textureSampleLevel(table, table_sampler, (((vec2<f32>(_e314, _e315) * 31f) + vec2(0.5f)) / vec2(32f)), 0f);
+    return _e322.xyz;
 }
 
 fn mirror_occlusion_fn(at_4: ptr<function, Layers>) -> f32 {
     var sharpness: f32;
 
-    let _e314 = (*at_4).roughness;
-    sharpness = exp2(((-16f * _e314) - 1f));
-    let _e319 = (*at_4).normal_eye;
-    let _e321 = (*at_4).occlusion;
-    let _e323 = sharpness;
-    let _e327 = (*at_4).occlusion;
-    return clamp(((pow((_e319 + _e321), _e323) - 1f) + _e327), 0f, 1f);
+    let _e315 = (*at_4).roughness;
+    sharpness = exp2(((-16f * _e315) - 1f));
+    let _e320 = (*at_4).normal_eye;
+    let _e322 = (*at_4).occlusion;
+    let _e324 = sharpness;
+    let _e328 = (*at_4).occlusion;
+    return clamp(((pow((_e320 + _e322), _e324) - 1f) + _e328), 0f, 1f);
 }
 
 fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function, f32>) -> vec3<f32> {
@@ -1575,27 +1576,27 @@ fn environment_at_fn(direction: ptr<function, vec3<f32>>, level_2: ptr<function,
     var local_13: f32;
     var uv_5: vec2<f32>;
 
-    let _e318 = view.view_to_environment;
-    let _e319 = (*direction);
-    ray = (_e318 * vec4<f32>(_e319.x, _e319.y, _e319.z, 0f)).xyz;
-    let _e327 = ray[0u];
-    if (abs(_e327) < 0.0000001f) {
+    let _e319 = view.view_to_environment;
+    let _e320 = (*direction);
+    ray = (_e319 * vec4<f32>(_e320.x, _e320.y, _e320.z, 0f)).xyz;
+    let _e328 = ray[0u];
+    if (abs(_e328) < 0.0000001f) {
         local_13 = 0.0000001f;
     } else {
-        let _e331 = ray[0u];
-        local_13 = _e331;
+        let _e332 = ray[0u];
+        local_13 = _e332;
     }
-    let _e332 = local_13;
-    x = _e332;
-    let _e334 = ray[2u];
-    let _e335 = x;
-    let _e340 = ray[1u];
-    uv_5 = vec2<f32>((0.5f + (atan2(_e334, _e335) / 6.2831855f)), (acos(clamp(_e340, -1f, 1f)) / 3.1415927f));
-    let _e345 = uv_5;
-    let _e346 = (*level_2);
-    let _e347 = textureSampleLevel(environment, environment_sampler, _e345, _e346);
-    let _e351 = view.exposure[0u];
-    return (_e347.xyz * _e351);
+    let _e333 = local_13;
+    x = _e333;
+    let _e335 = ray[2u];
+    let _e336 = x;
+    let _e341 = ray[1u];
+    uv_5 = vec2<f32>((0.5f + (atan2(_e335, _e336) / 6.2831855f)), (acos(clamp(_e341, -1f, 1f)) / 3.1415927f));
+    let _e346 = uv_5;
+    let _e347 = (*level_2);
+    let _e348 = textureSampleLevel(environment, environment_sampler, _e346, _e347);
+    let _e352 = view.exposure[0u];
+    return (_e348.xyz * _e352);
 }
 
 fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<function, f32>) -> vec3<f32> {
@@ -1605,27 +1606,27 @@ fn reflection_fn(direction_1: ptr<function, vec3<f32>>, roughness_7: ptr<functio
     var param_103: vec3<f32>;
     var param_104: f32;
 
-    let _e318 = (*roughness_7);
-    let _e321 = view.levels[1u];
-    share_1 = (_e318 / _e321);
-    let _e325 = view.levels[0u];
-    let _e326 = (*roughness_7);
-    level_3 = (_e325 - (log2(max(_e326, 0.01f)) / -0.6214884f));
-    let _e331 = share_1;
-    if (_e331 < 1f) {
-        let _e333 = share_1;
+    let _e319 = (*roughness_7);
+    let _e322 = view.levels[1u];
+    share_1 = (_e319 / _e322);
+    let _e326 = view.levels[0u];
+    let _e327 = (*roughness_7);
+    level_3 = (_e326 - (log2(max(_e327, 0.01f)) / -0.6214884f));
+    let _e332 = share_1;
+    if (_e332 < 1f) {
         let _e334 = share_1;
-        local_14 = (_e333 * _e334);
+        let _e335 = share_1;
+        local_14 = (_e334 * _e335);
     } else {
-        let _e336 = level_3;
-        local_14 = _e336;
+        let _e337 = level_3;
+        local_14 = _e337;
     }
-    let _e337 = (*direction_1);
-    param_103 = _e337;
-    let _e338 = local_14;
-    param_104 = _e338;
-    let _e339 = environment_at_fn((&param_103), (&param_104));
-    return _e339;
+    let _e338 = (*direction_1);
+    param_103 = _e338;
+    let _e339 = local_14;
+    param_104 = _e339;
+    let _e340 = environment_at_fn((&param_103), (&param_104));
+    return _e340;
 }
 
 fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32>>, roughness_8: ptr<function, f32>) -> vec3<f32> {
@@ -1636,26 +1637,26 @@ fn mirrored_fn(normal_3: ptr<function, vec3<f32>>, eye_3: ptr<function, vec3<f32
     var param_107: vec3<f32>;
     var param_108: f32;
 
-    let _e320 = (*roughness_8);
     let _e321 = (*roughness_8);
-    alpha_4 = (_e320 * _e321);
-    let _e323 = (*eye_3);
-    let _e325 = (*normal_3);
-    let _e327 = (*normal_3);
-    let _e328 = alpha_4;
+    let _e322 = (*roughness_8);
+    alpha_4 = (_e321 * _e322);
+    let _e324 = (*eye_3);
+    let _e326 = (*normal_3);
+    let _e328 = (*normal_3);
     let _e329 = alpha_4;
-    param_105 = mix(reflect(-(_e323), _e325), _e327, vec3((_e328 * _e329)));
-    let _e333 = (*normal_3);
-    param_106 = _e333;
-    let _e334 = unit_or_fn((&param_105), (&param_106));
-    ray_1 = _e334;
-    let _e335 = ray_1;
-    param_107 = _e335;
-    let _e336 = (*roughness_8);
-    param_108 = _e336;
-    let _e337 = reflection_fn((&param_107), (&param_108));
-    let _e339 = view.ambient;
-    return (_e337 + _e339.xyz);
+    let _e330 = alpha_4;
+    param_105 = mix(reflect(-(_e324), _e326), _e328, vec3((_e329 * _e330)));
+    let _e334 = (*normal_3);
+    param_106 = _e334;
+    let _e335 = unit_or_fn((&param_105), (&param_106));
+    ray_1 = _e335;
+    let _e336 = ray_1;
+    param_107 = _e336;
+    let _e337 = (*roughness_8);
+    param_108 = _e337;
+    let _e338 = reflection_fn((&param_107), (&param_108));
+    let _e340 = view.ambient;
+    return (_e338 + _e340.xyz);
 }
 
 fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
@@ -1667,44 +1668,44 @@ fn bent_normal_fn(at_5: ptr<function, Layers>) -> vec3<f32> {
     var param_111: vec3<f32>;
     var param_112: vec3<f32>;
 
-    let _e320 = (*at_5).normal;
-    let _e322 = (*at_5).grain;
-    across_1 = cross(_e320, _e322);
-    let _e325 = (*at_5).eye;
-    let _e326 = across_1;
+    let _e321 = (*at_5).normal;
+    let _e323 = (*at_5).grain;
+    across_1 = cross(_e321, _e323);
+    let _e326 = (*at_5).eye;
     let _e327 = across_1;
-    let _e329 = (*at_5).eye;
-    param_109 = (_e325 - (_e326 * dot(_e327, _e329)));
-    let _e334 = (*at_5).normal;
-    param_110 = _e334;
-    let _e335 = unit_or_fn((&param_109), (&param_110));
-    bent = _e335;
-    let _e337 = (*at_5).anisotropy;
-    let _e339 = (*at_5).roughness;
-    kept_1 = (1f - (_e337 * (1f - _e339)));
-    let _e343 = bent;
-    let _e345 = (*at_5).normal;
-    let _e346 = kept_1;
+    let _e328 = across_1;
+    let _e330 = (*at_5).eye;
+    param_109 = (_e326 - (_e327 * dot(_e328, _e330)));
+    let _e335 = (*at_5).normal;
+    param_110 = _e335;
+    let _e336 = unit_or_fn((&param_109), (&param_110));
+    bent = _e336;
+    let _e338 = (*at_5).anisotropy;
+    let _e340 = (*at_5).roughness;
+    kept_1 = (1f - (_e338 * (1f - _e340)));
+    let _e344 = bent;
+    let _e346 = (*at_5).normal;
     let _e347 = kept_1;
-    let _e349 = kept_1;
-    let _e351 = kept_1;
-    param_111 = mix(_e343, _e345, vec3((((_e346 * _e347) * _e349) * _e351)));
-    let _e356 = (*at_5).normal;
-    param_112 = _e356;
-    let _e357 = unit_or_fn((&param_111), (&param_112));
-    return _e357;
+    let _e348 = kept_1;
+    let _e350 = kept_1;
+    let _e352 = kept_1;
+    param_111 = mix(_e344, _e346, vec3((((_e347 * _e348) * _e350) * _e352)));
+    let _e357 = (*at_5).normal;
+    param_112 = _e357;
+    let _e358 = unit_or_fn((&param_111), (&param_112));
+    return _e358;
 }
 
 fn irradiance_fn(normal_4: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_113: vec3<f32>;
     var param_114: f32;
 
-    let _e314 = (*normal_4);
-    param_113 = _e314;
-    let _e317 = view.levels[0u];
-    param_114 = _e317;
-    let _e318 = environment_at_fn((&param_113), (&param_114));
-    return _e318;
+    let _e315 = (*normal_4);
+    param_113 = _e315;
+    let _e318 = view.levels[0u];
+    param_114 = _e318;
+    let _e319 = environment_at_fn((&param_113), (&param_114));
+    return _e319;
 }
 
 fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<function, vec3<f32>>, entering_1: ptr<function, f32>) -> Lobes {
@@ -1729,115 +1730,115 @@ fn light_by_environment_fn(at_6: ptr<function, Layers>, reflectance: ptr<functio
     var param_127: vec3<f32>;
     var param_128: f32;
 
-    let _e335 = (*at_6).normal;
-    param_115 = _e335;
-    let _e336 = irradiance_fn((&param_115));
-    let _e338 = view.ambient;
-    let _e342 = (*at_6).occlusion;
-    even = ((_e336 + _e338.xyz) * _e342);
-    let _e344 = HAS_ANISOTROPY;
-    if _e344 {
-        let _e345 = (*at_6);
-        param_116 = _e345;
-        let _e346 = bent_normal_fn((&param_116));
-        local_15 = _e346;
+    let _e336 = (*at_6).normal;
+    param_115 = _e336;
+    let _e337 = irradiance_fn((&param_115));
+    let _e339 = view.ambient;
+    let _e343 = (*at_6).occlusion;
+    even = ((_e337 + _e339.xyz) * _e343);
+    let _e345 = HAS_ANISOTROPY;
+    if _e345 {
+        let _e346 = (*at_6);
+        param_116 = _e346;
+        let _e347 = bent_normal_fn((&param_116));
+        local_15 = _e347;
     } else {
-        let _e348 = (*at_6).normal;
-        local_15 = _e348;
+        let _e349 = (*at_6).normal;
+        local_15 = _e349;
     }
-    let _e349 = local_15;
-    normal_5 = _e349;
-    let _e350 = normal_5;
-    param_117 = _e350;
-    let _e352 = (*at_6).eye;
-    param_118 = _e352;
-    let _e354 = (*at_6).roughness;
-    param_119 = _e354;
-    let _e355 = mirrored_fn((&param_117), (&param_118), (&param_119));
-    image = _e355;
-    let _e356 = HAS_OCCLUSION_MAP;
-    if _e356 {
-        let _e357 = (*at_6);
-        param_120 = _e357;
-        let _e358 = mirror_occlusion_fn((&param_120));
-        let _e359 = image;
-        image = (_e359 * _e358);
+    let _e350 = local_15;
+    normal_5 = _e350;
+    let _e351 = normal_5;
+    param_117 = _e351;
+    let _e353 = (*at_6).eye;
+    param_118 = _e353;
+    let _e355 = (*at_6).roughness;
+    param_119 = _e355;
+    let _e356 = mirrored_fn((&param_117), (&param_118), (&param_119));
+    image = _e356;
+    let _e357 = HAS_OCCLUSION_MAP;
+    if _e357 {
+        let _e358 = (*at_6);
+        param_120 = _e358;
+        let _e359 = mirror_occlusion_fn((&param_120));
+        let _e360 = image;
+        image = (_e360 * _e359);
     }
-    let _e361 = (*reflectance);
-    let _e362 = image;
-    let _e364 = (*entering_1);
-    let _e366 = (*at_6).scattered_back;
-    let _e368 = even;
-    light_5 = Lobes(((_e361 * _e362) + ((_e366 * _e364) * _e368)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
-    let _e372 = HAS_DIFFUSE_TRANSMISSION;
-    if _e372 {
-        let _e373 = (*entering_1);
-        let _e375 = (*at_6).scattered_through;
-        let _e378 = (*at_6).normal;
-        param_121 = -(_e378);
-        let _e380 = irradiance_fn((&param_121));
-        let _e382 = view.ambient;
-        let _e387 = (*at_6).occlusion;
-        let _e390 = light_5.base;
-        light_5.base = (_e390 + (((_e375 * _e373) * (_e380 + _e382.xyz)) * _e387));
+    let _e362 = (*reflectance);
+    let _e363 = image;
+    let _e365 = (*entering_1);
+    let _e367 = (*at_6).scattered_back;
+    let _e369 = even;
+    light_5 = Lobes(((_e362 * _e363) + ((_e367 * _e365) * _e369)), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
+    let _e373 = HAS_DIFFUSE_TRANSMISSION;
+    if _e373 {
+        let _e374 = (*entering_1);
+        let _e376 = (*at_6).scattered_through;
+        let _e379 = (*at_6).normal;
+        param_121 = -(_e379);
+        let _e381 = irradiance_fn((&param_121));
+        let _e383 = view.ambient;
+        let _e388 = (*at_6).occlusion;
+        let _e391 = light_5.base;
+        light_5.base = (_e391 + (((_e376 * _e374) * (_e381 + _e383.xyz)) * _e388));
     }
-    let _e393 = HAS_SHEEN;
-    if _e393 {
-        let _e394 = even;
-        let _e396 = (*at_6).normal_eye;
-        param_122 = _e396;
-        let _e398 = (*at_6).sheen_roughness;
-        param_123 = _e398;
-        let _e399 = albedo_fn((&param_122), (&param_123));
-        light_5.sheen = (_e394 * _e399.z);
+    let _e394 = HAS_SHEEN;
+    if _e394 {
+        let _e395 = even;
+        let _e397 = (*at_6).normal_eye;
+        param_122 = _e397;
+        let _e399 = (*at_6).sheen_roughness;
+        param_123 = _e399;
+        let _e400 = albedo_fn((&param_122), (&param_123));
+        light_5.sheen = (_e395 * _e400.z);
     }
-    let _e403 = HAS_CLEARCOAT;
-    if _e403 {
-        let _e405 = (*at_6).coat_normal;
-        let _e407 = (*at_6).eye;
-        param_124 = abs(dot(_e405, _e407));
-        let _e411 = (*at_6).coat_roughness;
-        param_125 = _e411;
-        let _e412 = albedo_fn((&param_124), (&param_125));
-        shares = _e412.xy;
-        let _e415 = (*at_6).coat_normal;
-        param_126 = _e415;
-        let _e417 = (*at_6).eye;
-        param_127 = _e417;
-        let _e419 = (*at_6).coat_roughness;
-        param_128 = _e419;
-        let _e420 = mirrored_fn((&param_126), (&param_127), (&param_128));
-        let _e422 = shares[0u];
-        let _e424 = shares[1u];
-        let _e428 = (*at_6).occlusion;
-        light_5.coat = ((_e420 * (_e422 + _e424)) * _e428);
+    let _e404 = HAS_CLEARCOAT;
+    if _e404 {
+        let _e406 = (*at_6).coat_normal;
+        let _e408 = (*at_6).eye;
+        param_124 = abs(dot(_e406, _e408));
+        let _e412 = (*at_6).coat_roughness;
+        param_125 = _e412;
+        let _e413 = albedo_fn((&param_124), (&param_125));
+        shares = _e413.xy;
+        let _e416 = (*at_6).coat_normal;
+        param_126 = _e416;
+        let _e418 = (*at_6).eye;
+        param_127 = _e418;
+        let _e420 = (*at_6).coat_roughness;
+        param_128 = _e420;
+        let _e421 = mirrored_fn((&param_126), (&param_127), (&param_128));
+        let _e423 = shares[0u];
+        let _e425 = shares[1u];
+        let _e429 = (*at_6).occlusion;
+        light_5.coat = ((_e421 * (_e423 + _e425)) * _e429);
     }
-    let _e431 = light_5;
-    return _e431;
+    let _e432 = light_5;
+    return _e432;
 }
 
 fn total_reflectance_fn(f0_1: ptr<function, vec3<f32>>, f90_1: ptr<function, vec3<f32>>, shares_1: ptr<function, vec2<f32>>) -> vec3<f32> {
     var once: vec3<f32>;
     var average: vec3<f32>;
 
-    let _e316 = (*f0_1);
-    let _e318 = (*shares_1)[0u];
-    let _e320 = (*f90_1);
-    let _e322 = (*shares_1)[1u];
-    once = ((_e316 * _e318) + (_e320 * _e322));
-    let _e325 = (*f0_1);
-    let _e326 = (*f90_1);
-    average = mix(_e325, _e326, vec3(0.04761905f));
-    let _e329 = once;
-    let _e331 = (*shares_1)[0u];
-    let _e334 = (*shares_1)[1u];
-    let _e336 = average;
-    return (_e329 / (vec3(1f) - (_e336 * ((1f - _e331) - _e334))));
+    let _e317 = (*f0_1);
+    let _e319 = (*shares_1)[0u];
+    let _e321 = (*f90_1);
+    let _e323 = (*shares_1)[1u];
+    once = ((_e317 * _e319) + (_e321 * _e323));
+    let _e326 = (*f0_1);
+    let _e327 = (*f90_1);
+    average = mix(_e326, _e327, vec3(0.04761905f));
+    let _e330 = once;
+    let _e332 = (*shares_1)[0u];
+    let _e335 = (*shares_1)[1u];
+    let _e337 = average;
+    return (_e330 / (vec3(1f) - (_e337 * ((1f - _e332) - _e335))));
 }
 
 fn v_toward_top_fn() -> f32 {
-    let _e313 = view.exposure[3u];
-    return ((2f * _e313) - 1f);
+    let _e314 = view.exposure[3u];
+    return ((2f * _e314) - 1f);
 }
 
 fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2<f32>>) -> mat3x3<f32> {
@@ -1854,60 +1855,60 @@ fn derived_frame_fn(normal_6: ptr<function, vec3<f32>>, uv_6: ptr<function, vec2
     var top: vec3<f32>;
     var local_16: vec3<f32>;
 
-    let _e325 = view_position_1;
-    let _e327 = dpdx(_e325.xyz);
-    position_x = _e327;
-    let _e328 = view_position_1;
-    let _e330 = dpdy(_e328.xyz);
-    position_y = _e330;
-    let _e331 = (*uv_6);
-    let _e332 = dpdx(_e331);
-    uv_x = _e332;
-    let _e333 = (*uv_6);
-    let _e334 = dpdy(_e333);
-    uv_y = _e334;
-    let _e336 = uv_x[0u];
-    let _e338 = uv_y[1u];
-    let _e341 = uv_y[0u];
-    let _e343 = uv_x[1u];
-    turn = sign(((_e336 * _e338) - (_e341 * _e343)));
-    let _e347 = turn;
-    let _e348 = position_x;
-    let _e350 = uv_y[1u];
-    let _e352 = position_y;
-    let _e354 = uv_x[1u];
-    along_u = (((_e348 * _e350) - (_e352 * _e354)) * _e347);
-    let _e358 = turn;
-    let _e359 = position_y;
-    let _e361 = uv_x[0u];
-    let _e363 = position_x;
-    let _e365 = uv_y[0u];
-    along_v = (((_e359 * _e361) - (_e363 * _e365)) * _e358);
-    let _e369 = along_u;
-    let _e370 = (*normal_6);
+    let _e326 = view_position_1;
+    let _e328 = dpdx(_e326.xyz);
+    position_x = _e328;
+    let _e329 = view_position_1;
+    let _e331 = dpdy(_e329.xyz);
+    position_y = _e331;
+    let _e332 = (*uv_6);
+    let _e333 = dpdx(_e332);
+    uv_x = _e333;
+    let _e334 = (*uv_6);
+    let _e335 = dpdy(_e334);
+    uv_y = _e335;
+    let _e337 = uv_x[0u];
+    let _e339 = uv_y[1u];
+    let _e342 = uv_y[0u];
+    let _e344 = uv_x[1u];
+    turn = sign(((_e337 * _e339) - (_e342 * _e344)));
+    let _e348 = turn;
+    let _e349 = position_x;
+    let _e351 = uv_y[1u];
+    let _e353 = position_y;
+    let _e355 = uv_x[1u];
+    along_u = (((_e349 * _e351) - (_e353 * _e355)) * _e348);
+    let _e359 = turn;
+    let _e360 = position_y;
+    let _e362 = uv_x[0u];
+    let _e364 = position_x;
+    let _e366 = uv_y[0u];
+    along_v = (((_e360 * _e362) - (_e364 * _e366)) * _e359);
+    let _e370 = along_u;
     let _e371 = (*normal_6);
-    let _e372 = along_u;
-    param_129 = (_e369 - (_e370 * dot(_e371, _e372)));
+    let _e372 = (*normal_6);
+    let _e373 = along_u;
+    param_129 = (_e370 - (_e371 * dot(_e372, _e373)));
     param_130 = vec3<f32>(0f, 0f, 0f);
-    let _e376 = unit_or_fn((&param_129), (&param_130));
-    right = _e376;
-    let _e377 = (*normal_6);
-    let _e378 = right;
-    top = cross(_e377, _e378);
-    let _e380 = right;
-    let _e381 = top;
-    let _e382 = along_v;
-    let _e384 = v_toward_top_fn();
-    if ((dot(_e381, _e382) * _e384) < 0f) {
-        let _e387 = top;
-        local_16 = -(_e387);
+    let _e377 = unit_or_fn((&param_129), (&param_130));
+    right = _e377;
+    let _e378 = (*normal_6);
+    let _e379 = right;
+    top = cross(_e378, _e379);
+    let _e381 = right;
+    let _e382 = top;
+    let _e383 = along_v;
+    let _e385 = v_toward_top_fn();
+    if ((dot(_e382, _e383) * _e385) < 0f) {
+        let _e388 = top;
+        local_16 = -(_e388);
     } else {
-        let _e389 = top;
-        local_16 = _e389;
+        let _e390 = top;
+        local_16 = _e390;
     }
-    let _e390 = local_16;
-    let _e391 = (*normal_6);
-    return mat3x3<f32>(vec3<f32>(_e380.x, _e380.y, _e380.z), vec3<f32>(_e390.x, _e390.y, _e390.z), vec3<f32>(_e391.x, _e391.y, _e391.z));
+    let _e391 = local_16;
+    let _e392 = (*normal_6);
+    return mat3x3<f32>(vec3<f32>(_e381.x, _e381.y, _e381.z), vec3<f32>(_e391.x, _e391.y, _e391.z), vec3<f32>(_e392.x, _e392.y, _e392.z));
 }
 
 fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>, change: ptr<function, mat2x2<f32>>) -> mat3x3<f32> {
@@ -1921,52 +1922,52 @@ fn vertex_frame_fn(face: ptr<function, Face>, normal_7: ptr<function, vec3<f32>>
     var param_133: vec3<f32>;
     var param_134: vec3<f32>;
 
-    let _e323 = view_tangent_1;
-    let _e325 = (*normal_7);
+    let _e324 = view_tangent_1;
     let _e326 = (*normal_7);
-    let _e327 = view_tangent_1;
-    param_131 = (_e323.xyz - (_e325 * dot(_e326, _e327.xyz)));
+    let _e327 = (*normal_7);
+    let _e328 = view_tangent_1;
+    param_131 = (_e324.xyz - (_e326 * dot(_e327, _e328.xyz)));
     param_132 = vec3<f32>(0f, 0f, 0f);
-    let _e332 = unit_or_fn((&param_131), (&param_132));
-    along_u_1 = _e332;
-    let _e333 = (*normal_7);
-    let _e334 = along_u_1;
-    let _e337 = view_tangent_1[3u];
-    if (_e337 < 0f) {
-        let _e340 = (*face).winding;
-        local_17 = -(_e340);
+    let _e333 = unit_or_fn((&param_131), (&param_132));
+    along_u_1 = _e333;
+    let _e334 = (*normal_7);
+    let _e335 = along_u_1;
+    let _e338 = view_tangent_1[3u];
+    if (_e338 < 0f) {
+        let _e341 = (*face).winding;
+        local_17 = -(_e341);
     } else {
-        let _e343 = (*face).winding;
-        local_17 = _e343;
+        let _e344 = (*face).winding;
+        local_17 = _e344;
     }
-    let _e344 = local_17;
-    upward = (cross(_e333, _e334) * _e344);
-    let _e348 = (*change)[0][0u];
-    let _e351 = (*change)[1][1u];
-    let _e355 = (*change)[0][1u];
-    let _e358 = (*change)[1][0u];
-    turn_1 = sign(((_e348 * _e351) - (_e355 * _e358)));
-    let _e362 = turn_1;
-    let _e365 = (*change)[1][1u];
-    let _e366 = v_toward_top_fn();
-    let _e370 = (*change)[1][0u];
-    param_133 = (vec3<f32>(_e365, (-(_e366) * _e370), 0f) * _e362);
+    let _e345 = local_17;
+    upward = (cross(_e334, _e335) * _e345);
+    let _e349 = (*change)[0][0u];
+    let _e352 = (*change)[1][1u];
+    let _e356 = (*change)[0][1u];
+    let _e359 = (*change)[1][0u];
+    turn_1 = sign(((_e349 * _e352) - (_e356 * _e359)));
+    let _e363 = turn_1;
+    let _e366 = (*change)[1][1u];
+    let _e367 = v_toward_top_fn();
+    let _e371 = (*change)[1][0u];
+    param_133 = (vec3<f32>(_e366, (-(_e367) * _e371), 0f) * _e363);
     param_134 = vec3<f32>(0f, 0f, 0f);
-    let _e374 = unit_or_fn((&param_133), (&param_134));
-    right_1 = _e374.xy;
-    let _e377 = right_1[0u];
-    let _e378 = along_u_1;
-    let _e381 = right_1[1u];
-    let _e382 = upward;
-    let _e384 = ((_e378 * _e377) + (_e382 * _e381));
-    let _e385 = turn_1;
-    let _e387 = right_1[0u];
-    let _e388 = upward;
-    let _e391 = right_1[1u];
-    let _e392 = along_u_1;
-    let _e395 = (((_e388 * _e387) - (_e392 * _e391)) * _e385);
-    let _e396 = (*normal_7);
-    return mat3x3<f32>(vec3<f32>(_e384.x, _e384.y, _e384.z), vec3<f32>(_e395.x, _e395.y, _e395.z), vec3<f32>(_e396.x, _e396.y, _e396.z));
+    let _e375 = unit_or_fn((&param_133), (&param_134));
+    right_1 = _e375.xy;
+    let _e378 = right_1[0u];
+    let _e379 = along_u_1;
+    let _e382 = right_1[1u];
+    let _e383 = upward;
+    let _e385 = ((_e379 * _e378) + (_e383 * _e382));
+    let _e386 = turn_1;
+    let _e388 = right_1[0u];
+    let _e389 = upward;
+    let _e392 = right_1[1u];
+    let _e393 = along_u_1;
+    let _e396 = (((_e389 * _e388) - (_e393 * _e392)) * _e386);
+    let _e397 = (*normal_7);
+    return mat3x3<f32>(vec3<f32>(_e385.x, _e385.y, _e385.z), vec3<f32>(_e396.x, _e396.y, _e396.z), vec3<f32>(_e397.x, _e397.y, _e397.z));
 }
 
 fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>, map_6: ptr<function, Map>, uv_7: ptr<function, vec2<f32>>) -> mat3x3<f32> {
@@ -1976,26 +1977,26 @@ fn map_frame_fn(face_1: ptr<function, Face>, normal_8: ptr<function, vec3<f32>>,
     var param_138: vec3<f32>;
     var param_139: vec2<f32>;
 
-    let _e320 = HAS_TANGENTS;
-    if _e320 {
-        let _e322 = (*map_6).u;
-        let _e323 = _e322.xy;
-        let _e325 = (*map_6).v;
-        let _e326 = _e325.xy;
-        let _e334 = (*face_1);
-        param_135 = _e334;
-        let _e335 = (*normal_8);
-        param_136 = _e335;
-        param_137 = mat2x2<f32>(vec2<f32>(_e323.x, _e323.y), vec2<f32>(_e326.x, _e326.y));
-        let _e336 = vertex_frame_fn((&param_135), (&param_136), (&param_137));
-        return _e336;
+    let _e321 = HAS_TANGENTS;
+    if _e321 {
+        let _e323 = (*map_6).u;
+        let _e324 = _e323.xy;
+        let _e326 = (*map_6).v;
+        let _e327 = _e326.xy;
+        let _e335 = (*face_1);
+        param_135 = _e335;
+        let _e336 = (*normal_8);
+        param_136 = _e336;
+        param_137 = mat2x2<f32>(vec2<f32>(_e324.x, _e324.y), vec2<f32>(_e327.x, _e327.y));
+        let _e337 = vertex_frame_fn((&param_135), (&param_136), (&param_137));
+        return _e337;
     }
-    let _e337 = (*normal_8);
-    param_138 = _e337;
-    let _e338 = (*uv_7);
-    param_139 = _e338;
-    let _e339 = derived_frame_fn((&param_138), (&param_139));
-    return _e339;
+    let _e338 = (*normal_8);
+    param_138 = _e338;
+    let _e339 = (*uv_7);
+    param_139 = _e339;
+    let _e340 = derived_frame_fn((&param_138), (&param_139));
+    return _e340;
 }
 
 fn apply_normal_map_fn(face_2: ptr<function, Face>, map_7: ptr<function, Map>, uv_8: ptr<function, vec2<f32>>, texel_4: ptr<function, vec4<f32>>) -> vec3<f32> {
@@ -2012,60 +2013,60 @@ fn apply_normal_map_fn(face_2: ptr<function, Face>, map_7: ptr<function, Map>, u
     var param_146: vec3<f32>;
     var param_147: vec3<f32>;
 
-    let _e327 = (*map_7);
-    param_140 = _e327;
-    let _e328 = (*texel_4);
-    param_141 = _e328;
-    let _e329 = map_color_fn((&param_140), (&param_141));
-    tilt = _e329.xyz;
-    let _e333 = (*map_7).range[3u];
-    if (_e333 > 1f) {
-        let _e335 = tilt;
-        local_18 = _e335;
-    } else {
+    let _e328 = (*map_7);
+    param_140 = _e328;
+    let _e329 = (*texel_4);
+    param_141 = _e329;
+    let _e330 = map_color_fn((&param_140), (&param_141));
+    tilt = _e330.xyz;
+    let _e334 = (*map_7).range[3u];
+    if (_e334 > 1f) {
         let _e336 = tilt;
-        local_18 = ((_e336 * 2f) - vec3(1f));
-    }
-    let _e340 = local_18;
-    tilt = _e340;
-    let _e343 = (*map_7).range[3u];
-    if (_e343 > 0f) {
-        let _e345 = tilt;
-        let _e347 = tilt;
-        local_19 = sqrt(max((1f - dot(_e345.xy, _e347.xy)), 0f));
+        local_18 = _e336;
     } else {
-        let _e354 = tilt[2u];
-        local_19 = _e354;
+        let _e337 = tilt;
+        local_18 = ((_e337 * 2f) - vec3(1f));
     }
-    let _e355 = local_19;
-    tilt[2u] = _e355;
-    let _e359 = (*map_7).u[3u];
-    let _e362 = (*map_7).channel[1u];
-    if (_e362 < 0f) {
-        let _e366 = (*map_7).u[3u];
-        local_20 = -(_e366);
+    let _e341 = local_18;
+    tilt = _e341;
+    let _e344 = (*map_7).range[3u];
+    if (_e344 > 0f) {
+        let _e346 = tilt;
+        let _e348 = tilt;
+        local_19 = sqrt(max((1f - dot(_e346.xy, _e348.xy)), 0f));
     } else {
-        let _e370 = (*map_7).u[3u];
-        local_20 = _e370;
+        let _e355 = tilt[2u];
+        local_19 = _e355;
     }
-    let _e371 = local_20;
-    let _e373 = tilt;
-    tilt = (_e373 * vec3<f32>(_e359, _e371, 1f));
-    let _e375 = (*face_2);
-    param_142 = _e375;
-    let _e377 = (*face_2).normal;
-    param_143 = _e377;
-    let _e378 = (*map_7);
-    param_144 = _e378;
-    let _e379 = (*uv_8);
-    param_145 = _e379;
-    let _e380 = map_frame_fn((&param_142), (&param_143), (&param_144), (&param_145));
-    let _e381 = tilt;
-    param_146 = (_e380 * _e381);
-    let _e384 = (*face_2).normal;
-    param_147 = _e384;
-    let _e385 = unit_or_fn((&param_146), (&param_147));
-    return _e385;
+    let _e356 = local_19;
+    tilt[2u] = _e356;
+    let _e360 = (*map_7).u[3u];
+    let _e363 = (*map_7).channel[1u];
+    if (_e363 < 0f) {
+        let _e367 = (*map_7).u[3u];
+        local_20 = -(_e367);
+    } else {
+        let _e371 = (*map_7).u[3u];
+        local_20 = _e371;
+    }
+    let _e372 = local_20;
+    let _e374 = tilt;
+    tilt = (_e374 * vec3<f32>(_e360, _e372, 1f));
+    let _e376 = (*face_2);
+    param_142 = _e376;
+    let _e378 = (*face_2).normal;
+    param_143 = _e378;
+    let _e379 = (*map_7);
+    param_144 = _e379;
+    let _e380 = (*uv_8);
+    param_145 = _e380;
+    let _e381 = map_frame_fn((&param_142), (&param_143), (&param_144), (&param_145));
+    let _e382 = tilt;
+    param_146 = (_e381 * _e382);
+    let _e385 = (*face_2).normal;
+    param_147 = _e385;
+    let _e386 = unit_or_fn((&param_146), (&param_147));
+    return _e386;
 }
 
 fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, Face>) -> f32 {
@@ -2073,23 +2074,23 @@ fn filtered_roughness_fn(roughness_9: ptr<function, f32>, face_3: ptr<function, 
     var local_21: vec3<f32>;
     var param_148: vec3<f32>;
 
-    let _e316 = IS_TRIANGLE;
-    if _e316 {
-        let _e318 = (*face_3).normal;
-        let _e319 = dpdx(_e318);
-        let _e322 = (*face_3).normal;
-        let _e323 = dpdy(_e322);
-        local_21 = max(abs(_e319), abs(_e323));
+    let _e317 = IS_TRIANGLE;
+    if _e317 {
+        let _e319 = (*face_3).normal;
+        let _e320 = dpdx(_e319);
+        let _e323 = (*face_3).normal;
+        let _e324 = dpdy(_e323);
+        local_21 = max(abs(_e320), abs(_e324));
     } else {
         local_21 = vec3<f32>(0f, 0f, 0f);
     }
-    let _e326 = local_21;
-    turn_2 = _e326;
-    let _e327 = (*roughness_9);
-    let _e329 = turn_2;
-    param_148 = _e329;
-    let _e330 = brightest_fn((&param_148));
-    return min((max(_e327, 0.05f) + _e330), 1f);
+    let _e327 = local_21;
+    turn_2 = _e327;
+    let _e328 = (*roughness_9);
+    let _e330 = turn_2;
+    param_148 = _e330;
+    let _e331 = brightest_fn((&param_148));
+    return min((max(_e328, 0.05f) + _e331), 1f);
 }
 
 fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
@@ -2118,102 +2119,102 @@ fn read_coat_fn(at_7: ptr<function, Layers>, face_4: ptr<function, Face>) {
     var param_169: vec2<f32>;
     var param_170: vec4<f32>;
 
-    let _e339 = material.clearcoat[0u];
-    let _e340 = HAS_CLEARCOAT_MAP;
-    if _e340 {
-        let _e341 = CLEARCOAT_UV_SET;
-        param_149 = _e341;
-        let _e342 = uv_of_set_fn((&param_149));
-        let _e344 = material.clearcoat_map;
-        param_150.u = _e344.u;
-        param_150.v = _e344.v;
-        param_150.channel = _e344.channel;
-        param_150.range = _e344.range;
-        param_151 = _e342;
-        let _e353 = map_place_fn((&param_150), (&param_151));
-        let _e354 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e353);
-        let _e356 = material.clearcoat_map;
-        param_152.u = _e356.u;
-        param_152.v = _e356.v;
-        param_152.channel = _e356.channel;
-        param_152.range = _e356.range;
-        param_153 = _e354;
-        let _e365 = map_value_fn((&param_152), (&param_153));
-        local_22 = max(_e365, 0f);
+    let _e340 = material.clearcoat[0u];
+    let _e341 = HAS_CLEARCOAT_MAP;
+    if _e341 {
+        let _e342 = CLEARCOAT_UV_SET;
+        param_149 = _e342;
+        let _e343 = uv_of_set_fn((&param_149));
+        let _e345 = material.clearcoat_map;
+        param_150.u = _e345.u;
+        param_150.v = _e345.v;
+        param_150.channel = _e345.channel;
+        param_150.range = _e345.range;
+        param_151 = _e343;
+        let _e354 = map_place_fn((&param_150), (&param_151));
+        let _e355 = textureSample(CLEARCOAT_MAP, CLEARCOAT_MAP_sampler, _e354);
+        let _e357 = material.clearcoat_map;
+        param_152.u = _e357.u;
+        param_152.v = _e357.v;
+        param_152.channel = _e357.channel;
+        param_152.range = _e357.range;
+        param_153 = _e355;
+        let _e366 = map_value_fn((&param_152), (&param_153));
+        local_22 = max(_e366, 0f);
     } else {
         local_22 = 1f;
     }
-    let _e367 = local_22;
-    (*at_7).coat = min((_e339 * _e367), 1f);
-    let _e373 = material.clearcoat_roughness[0u];
-    let _e374 = HAS_CLEARCOAT_ROUGHNESS_MAP;
-    if _e374 {
-        let _e375 = CLEARCOAT_ROUGHNESS_UV_SET;
-        param_154 = _e375;
-        let _e376 = uv_of_set_fn((&param_154));
-        let _e378 = material.clearcoat_roughness_map;
-        param_155.u = _e378.u;
-        param_155.v = _e378.v;
-        param_155.channel = _e378.channel;
-        param_155.range = _e378.range;
-        param_156 = _e376;
-        let _e387 = map_place_fn((&param_155), (&param_156));
-        let _e388 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e387);
-        let _e390 = material.clearcoat_roughness_map;
-        param_157.u = _e390.u;
-        param_157.v = _e390.v;
-        param_157.channel = _e390.channel;
-        param_157.range = _e390.range;
-        param_158 = _e388;
-        let _e399 = map_value_fn((&param_157), (&param_158));
-        local_23 = max(_e399, 0f);
+    let _e368 = local_22;
+    (*at_7).coat = min((_e340 * _e368), 1f);
+    let _e374 = material.clearcoat_roughness[0u];
+    let _e375 = HAS_CLEARCOAT_ROUGHNESS_MAP;
+    if _e375 {
+        let _e376 = CLEARCOAT_ROUGHNESS_UV_SET;
+        param_154 = _e376;
+        let _e377 = uv_of_set_fn((&param_154));
+        let _e379 = material.clearcoat_roughness_map;
+        param_155.u = _e379.u;
+        param_155.v = _e379.v;
+        param_155.channel = _e379.channel;
+        param_155.range = _e379.range;
+        param_156 = _e377;
+        let _e388 = map_place_fn((&param_155), (&param_156));
+        let _e389 = textureSample(CLEARCOAT_ROUGHNESS_MAP, CLEARCOAT_ROUGHNESS_MAP_sampler, _e388);
+        let _e391 = material.clearcoat_roughness_map;
+        param_157.u = _e391.u;
+        param_157.v = _e391.v;
+        param_157.channel = _e391.channel;
+        param_157.range = _e391.range;
+        param_158 = _e389;
+        let _e400 = map_value_fn((&param_157), (&param_158));
+        local_23 = max(_e400, 0f);
     } else {
         local_23 = 1f;
     }
-    let _e401 = local_23;
-    param_159 = min((_e373 * _e401), 1f);
-    let _e404 = (*face_4);
-    param_160 = _e404;
-    let _e405 = filtered_roughness_fn((&param_159), (&param_160));
-    (*at_7).coat_roughness = _e405;
-    let _e408 = (*face_4).side;
-    let _e410 = (*face_4).normal;
-    (*at_7).coat_normal = (_e410 * _e408);
-    let _e413 = HAS_CLEARCOAT_NORMAL_MAP;
-    if _e413 {
-        let _e415 = (*face_4).side;
-        let _e416 = CLEARCOAT_NORMAL_UV_SET;
-        param_161 = _e416;
-        let _e417 = uv_of_set_fn((&param_161));
-        let _e419 = material.clearcoat_normal_map;
-        param_162.u = _e419.u;
-        param_162.v = _e419.v;
-        param_162.channel = _e419.channel;
-        param_162.range = _e419.range;
-        param_163 = _e417;
-        let _e428 = map_place_fn((&param_162), (&param_163));
-        let _e429 = CLEARCOAT_NORMAL_UV_SET;
-        param_164 = _e429;
-        let _e430 = uv_of_set_fn((&param_164));
-        let _e432 = material.clearcoat_normal_map;
-        param_165.u = _e432.u;
-        param_165.v = _e432.v;
-        param_165.channel = _e432.channel;
-        param_165.range = _e432.range;
-        param_166 = _e430;
-        let _e441 = map_place_fn((&param_165), (&param_166));
-        let _e442 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e441);
-        let _e443 = (*face_4);
-        param_167 = _e443;
-        let _e445 = material.clearcoat_normal_map;
-        param_168.u = _e445.u;
-        param_168.v = _e445.v;
-        param_168.channel = _e445.channel;
-        param_168.range = _e445.range;
-        param_169 = _e428;
-        param_170 = _e442;
-        let _e454 = apply_normal_map_fn((&param_167), (&param_168), (&param_169), (&param_170));
-        (*at_7).coat_normal = (_e454 * _e415);
+    let _e402 = local_23;
+    param_159 = min((_e374 * _e402), 1f);
+    let _e405 = (*face_4);
+    param_160 = _e405;
+    let _e406 = filtered_roughness_fn((&param_159), (&param_160));
+    (*at_7).coat_roughness = _e406;
+    let _e409 = (*face_4).side;
+    let _e411 = (*face_4).normal;
+    (*at_7).coat_normal = (_e411 * _e409);
+    let _e414 = HAS_CLEARCOAT_NORMAL_MAP;
+    if _e414 {
+        let _e416 = (*face_4).side;
+        let _e417 = CLEARCOAT_NORMAL_UV_SET;
+        param_161 = _e417;
+        let _e418 = uv_of_set_fn((&param_161));
+        let _e420 = material.clearcoat_normal_map;
+        param_162.u = _e420.u;
+        param_162.v = _e420.v;
+        param_162.channel = _e420.channel;
+        param_162.range = _e420.range;
+        param_163 = _e418;
+        let _e429 = map_place_fn((&param_162), (&param_163));
+        let _e430 = CLEARCOAT_NORMAL_UV_SET;
+        param_164 = _e430;
+        let _e431 = uv_of_set_fn((&param_164));
+        let _e433 = material.clearcoat_normal_map;
+        param_165.u = _e433.u;
+        param_165.v = _e433.v;
+        param_165.channel = _e433.channel;
+        param_165.range = _e433.range;
+        param_166 = _e431;
+        let _e442 = map_place_fn((&param_165), (&param_166));
+        let _e443 = textureSample(CLEARCOAT_NORMAL_MAP, CLEARCOAT_NORMAL_MAP_sampler, _e442);
+        let _e444 = (*face_4);
+        param_167 = _e444;
+        let _e446 = material.clearcoat_normal_map;
+        param_168.u = _e446.u;
+        param_168.v = _e446.v;
+        param_168.channel = _e446.channel;
+        param_168.range = _e446.range;
+        param_169 = _e429;
+        param_170 = _e443;
+        let _e455 = apply_normal_map_fn((&param_167), (&param_168), (&param_169), (&param_170));
+        (*at_7).coat_normal = (_e455 * _e416);
     }
     return;
 }
@@ -2245,91 +2246,91 @@ fn read_anisotropy_fn(at_8: ptr<function, Layers>, face_5: ptr<function, Face>) 
     var param_185: vec3<f32>;
 
     texel_5 = vec3<f32>(1f, 0.5f, 1f);
-    let _e337 = HAS_ANISOTROPY_MAP;
-    if _e337 {
-        let _e338 = HAS_ANISOTROPY_MAP;
-        if _e338 {
-            let _e339 = ANISOTROPY_UV_SET;
-            param_171 = _e339;
-            let _e340 = uv_of_set_fn((&param_171));
-            let _e342 = material.anisotropy_map;
-            param_172.u = _e342.u;
-            param_172.v = _e342.v;
-            param_172.channel = _e342.channel;
-            param_172.range = _e342.range;
-            param_173 = _e340;
-            let _e351 = map_place_fn((&param_172), (&param_173));
-            let _e352 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e351);
-            let _e354 = material.anisotropy_map;
-            param_174.u = _e354.u;
-            param_174.v = _e354.v;
-            param_174.channel = _e354.channel;
-            param_174.range = _e354.range;
-            param_175 = _e352;
-            let _e363 = picked_color_fn((&param_174), (&param_175));
-            local_24 = max(_e363, vec4(0f));
+    let _e338 = HAS_ANISOTROPY_MAP;
+    if _e338 {
+        let _e339 = HAS_ANISOTROPY_MAP;
+        if _e339 {
+            let _e340 = ANISOTROPY_UV_SET;
+            param_171 = _e340;
+            let _e341 = uv_of_set_fn((&param_171));
+            let _e343 = material.anisotropy_map;
+            param_172.u = _e343.u;
+            param_172.v = _e343.v;
+            param_172.channel = _e343.channel;
+            param_172.range = _e343.range;
+            param_173 = _e341;
+            let _e352 = map_place_fn((&param_172), (&param_173));
+            let _e353 = textureSample(ANISOTROPY_MAP, ANISOTROPY_MAP_sampler, _e352);
+            let _e355 = material.anisotropy_map;
+            param_174.u = _e355.u;
+            param_174.v = _e355.v;
+            param_174.channel = _e355.channel;
+            param_174.range = _e355.range;
+            param_175 = _e353;
+            let _e364 = picked_color_fn((&param_174), (&param_175));
+            local_24 = max(_e364, vec4(0f));
         } else {
             local_24 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e366 = local_24;
-        texel_5 = _e366.xyz;
+        let _e367 = local_24;
+        texel_5 = _e367.xyz;
     }
-    let _e368 = texel_5;
-    let _e372 = ((_e368.xy * 2f) - vec2(1f));
-    param_176 = vec3<f32>(_e372.x, _e372.y, 0f);
+    let _e369 = texel_5;
+    let _e373 = ((_e369.xy * 2f) - vec2(1f));
+    param_176 = vec3<f32>(_e373.x, _e373.y, 0f);
     param_177 = vec3<f32>(1f, 0f, 0f);
-    let _e376 = unit_or_fn((&param_176), (&param_177));
-    mapped = _e376.xy;
-    let _e380 = material.anisotropy_angle[0u];
-    let _e384 = material.anisotropy_angle[0u];
-    turn_3 = vec2<f32>(cos(_e380), sin(_e384));
-    let _e388 = turn_3[0u];
-    let _e389 = mapped;
-    let _e392 = turn_3[1u];
-    let _e394 = mapped[1u];
-    let _e397 = mapped[0u];
-    direction_2 = ((_e389 * _e388) + (vec2<f32>(-(_e394), _e397) * _e392));
-    let _e401 = HAS_NORMAL_MAP;
-    let _e402 = NORMAL_UV_SET;
-    let _e403 = ANISOTROPY_UV_SET;
-    param_178 = select(_e403, _e402, _e401);
-    let _e405 = uv_of_set_fn((&param_178));
-    uv_9 = _e405;
-    let _e406 = HAS_TANGENTS;
-    if _e406 {
-        let _e407 = (*face_5);
-        param_179 = _e407;
-        let _e409 = (*face_5).normal;
-        param_180 = _e409;
+    let _e377 = unit_or_fn((&param_176), (&param_177));
+    mapped = _e377.xy;
+    let _e381 = material.anisotropy_angle[0u];
+    let _e385 = material.anisotropy_angle[0u];
+    turn_3 = vec2<f32>(cos(_e381), sin(_e385));
+    let _e389 = turn_3[0u];
+    let _e390 = mapped;
+    let _e393 = turn_3[1u];
+    let _e395 = mapped[1u];
+    let _e398 = mapped[0u];
+    direction_2 = ((_e390 * _e389) + (vec2<f32>(-(_e395), _e398) * _e393));
+    let _e402 = HAS_NORMAL_MAP;
+    let _e403 = NORMAL_UV_SET;
+    let _e404 = ANISOTROPY_UV_SET;
+    param_178 = select(_e404, _e403, _e402);
+    let _e406 = uv_of_set_fn((&param_178));
+    uv_9 = _e406;
+    let _e407 = HAS_TANGENTS;
+    if _e407 {
+        let _e408 = (*face_5);
+        param_179 = _e408;
+        let _e410 = (*face_5).normal;
+        param_180 = _e410;
         param_181 = mat2x2<f32>(vec2<f32>(1f, 0f), vec2<f32>(0f, 1f));
-        let _e410 = vertex_frame_fn((&param_179), (&param_180), (&param_181));
-        local_25 = _e410;
+        let _e411 = vertex_frame_fn((&param_179), (&param_180), (&param_181));
+        local_25 = _e411;
     } else {
-        let _e412 = (*face_5).normal;
-        param_182 = _e412;
-        let _e413 = uv_9;
-        param_183 = _e413;
-        let _e414 = derived_frame_fn((&param_182), (&param_183));
-        local_25 = _e414;
+        let _e413 = (*face_5).normal;
+        param_182 = _e413;
+        let _e414 = uv_9;
+        param_183 = _e414;
+        let _e415 = derived_frame_fn((&param_182), (&param_183));
+        local_25 = _e415;
     }
-    let _e415 = local_25;
-    frame_1 = _e415;
-    let _e416 = frame_1;
-    let _e417 = direction_2;
-    grain = (_e416 * vec3<f32>(_e417.x, _e417.y, 0f));
-    let _e422 = grain;
-    let _e424 = (*at_8).normal;
-    let _e426 = (*at_8).normal;
-    let _e427 = grain;
-    param_184 = (_e422 - (_e424 * dot(_e426, _e427)));
+    let _e416 = local_25;
+    frame_1 = _e416;
+    let _e417 = frame_1;
+    let _e418 = direction_2;
+    grain = (_e417 * vec3<f32>(_e418.x, _e418.y, 0f));
+    let _e423 = grain;
+    let _e425 = (*at_8).normal;
+    let _e427 = (*at_8).normal;
+    let _e428 = grain;
+    param_184 = (_e423 - (_e425 * dot(_e427, _e428)));
     param_185 = vec3<f32>(0f, 0f, 0f);
-    let _e431 = unit_or_fn((&param_184), (&param_185));
-    (*at_8).grain = _e431;
-    let _e435 = material.anisotropy[0u];
-    let _e437 = texel_5[2u];
-    let _e441 = (*at_8).grain;
-    let _e443 = (*at_8).grain;
-    (*at_8).anisotropy = (min((_e435 * _e437), 1f) * dot(_e441, _e443));
+    let _e432 = unit_or_fn((&param_184), (&param_185));
+    (*at_8).grain = _e432;
+    let _e436 = material.anisotropy[0u];
+    let _e438 = texel_5[2u];
+    let _e442 = (*at_8).grain;
+    let _e444 = (*at_8).grain;
+    (*at_8).anisotropy = (min((_e436 * _e438), 1f) * dot(_e442, _e444));
     return;
 }
 
@@ -2338,33 +2339,33 @@ fn interference_fn(lag: ptr<function, f32>, shift: ptr<function, vec3<f32>>) -> 
     var lobes: vec4<f32>;
     var xyz: vec3<f32>;
 
-    let _e316 = (*lag);
-    phase = ((6.2831855f * _e316) * 0.001f);
-    let _e319 = phase;
-    let _e321 = (*shift);
-    let _e326 = phase;
-    let _e328 = phase;
-    lobes = ((vec4<f32>(0.84659f, 1.0002218f, 1.0011225f, 0.1538683f) * cos(((vec4<f32>(1.681f, 1.7953f, 2.2084f, 2.2399f) * _e319) + _e321.xyzx))) * exp(((vec4<f32>(-0.0043278f, -0.0093046f, -0.0066121f, -0.0045282f) * _e326) * _e328)));
-    let _e332 = lobes;
-    let _e335 = lobes[3u];
-    xyz = (_e332.xyz + vec3<f32>(_e335, 0f, 0f));
-    let _e338 = xyz;
-    let _e340 = xyz;
-    let _e342 = xyz;
-    return vec3<f32>(dot(_e338, vec3<f32>(3.2404542f, -1.5371385f, -0.4985314f)), dot(_e340, vec3<f32>(-0.969266f, 1.8760108f, 0.041556f)), dot(_e342, vec3<f32>(0.0556434f, -0.2040259f, 1.0572252f)));
+    let _e317 = (*lag);
+    phase = ((6.2831855f * _e317) * 0.001f);
+    let _e320 = phase;
+    let _e322 = (*shift);
+    let _e327 = phase;
+    let _e329 = phase;
+    lobes = ((vec4<f32>(0.84659f, 1.0002218f, 1.0011225f, 0.1538683f) * cos(((vec4<f32>(1.681f, 1.7953f, 2.2084f, 2.2399f) * _e320) + _e322.xyzx))) * exp(((vec4<f32>(-0.0043278f, -0.0093046f, -0.0066121f, -0.0045282f) * _e327) * _e329)));
+    let _e333 = lobes;
+    let _e336 = lobes[3u];
+    xyz = (_e333.xyz + vec3<f32>(_e336, 0f, 0f));
+    let _e339 = xyz;
+    let _e341 = xyz;
+    let _e343 = xyz;
+    return vec3<f32>(dot(_e339, vec3<f32>(3.2404542f, -1.5371385f, -0.4985314f)), dot(_e341, vec3<f32>(-0.969266f, 1.8760108f, 0.041556f)), dot(_e343, vec3<f32>(0.0556434f, -0.2040259f, 1.0572252f)));
 }
 
 fn reflectance_between_fn(ior_3: ptr<function, f32>, other: ptr<function, f32>) -> f32 {
     var contrast: f32;
 
-    let _e314 = (*ior_3);
-    let _e315 = (*other);
-    let _e317 = (*ior_3);
-    let _e318 = (*other);
-    contrast = ((_e314 - _e315) / (_e317 + _e318));
-    let _e321 = contrast;
+    let _e315 = (*ior_3);
+    let _e316 = (*other);
+    let _e318 = (*ior_3);
+    let _e319 = (*other);
+    contrast = ((_e315 - _e316) / (_e318 + _e319));
     let _e322 = contrast;
-    return (_e321 * _e322);
+    let _e323 = contrast;
+    return (_e322 * _e323);
 }
 
 fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f32>, thickness: ptr<function, f32>, cosine_2: ptr<function, f32>) -> vec3<f32> {
@@ -2392,76 +2393,76 @@ fn film_reflectance_fn(f0_2: ptr<function, vec3<f32>>, film_ior: ptr<function, f
     var param_194: f32;
     var param_195: vec3<f32>;
 
-    let _e338 = (*film_ior);
-    let _e339 = (*thickness);
-    ior_4 = mix(1f, _e338, smoothstep(0f, 0.03f, _e339));
-    let _e342 = (*cosine_2);
+    let _e339 = (*film_ior);
+    let _e340 = (*thickness);
+    ior_4 = mix(1f, _e339, smoothstep(0f, 0.03f, _e340));
     let _e343 = (*cosine_2);
-    let _e346 = ior_4;
+    let _e344 = (*cosine_2);
     let _e347 = ior_4;
-    inner_cosine = sqrt(max((1f - ((1f - (_e342 * _e343)) / (_e346 * _e347))), 0f));
-    let _e353 = ior_4;
-    param_186 = _e353;
+    let _e348 = ior_4;
+    inner_cosine = sqrt(max((1f - ((1f - (_e343 * _e344)) / (_e347 * _e348))), 0f));
+    let _e354 = ior_4;
+    param_186 = _e354;
     param_187 = 1f;
-    let _e354 = reflectance_between_fn((&param_186), (&param_187));
-    let _e355 = (*cosine_2);
-    param_188 = _e355;
-    let _e356 = grazing_fn((&param_188));
-    top_1 = mix(_e354, 1f, _e356);
-    let _e358 = (*f0_2);
-    root = sqrt(clamp(_e358, vec3(0f), vec3(0.9999f)));
-    let _e363 = root;
-    let _e366 = root;
-    base_ior = ((vec3(1f) + _e363) / (vec3(1f) - _e366));
-    let _e370 = base_ior;
-    let _e371 = ior_4;
-    let _e374 = base_ior;
-    let _e375 = ior_4;
-    contrast_1 = ((_e370 - vec3(_e371)) / (_e374 + vec3(_e375)));
-    let _e379 = contrast_1;
+    let _e355 = reflectance_between_fn((&param_186), (&param_187));
+    let _e356 = (*cosine_2);
+    param_188 = _e356;
+    let _e357 = grazing_fn((&param_188));
+    top_1 = mix(_e355, 1f, _e357);
+    let _e359 = (*f0_2);
+    root = sqrt(clamp(_e359, vec3(0f), vec3(0.9999f)));
+    let _e364 = root;
+    let _e367 = root;
+    base_ior = ((vec3(1f) + _e364) / (vec3(1f) - _e367));
+    let _e371 = base_ior;
+    let _e372 = ior_4;
+    let _e375 = base_ior;
+    let _e376 = ior_4;
+    contrast_1 = ((_e371 - vec3(_e372)) / (_e375 + vec3(_e376)));
     let _e380 = contrast_1;
-    param_189 = (_e379 * _e380);
+    let _e381 = contrast_1;
+    param_189 = (_e380 * _e381);
     param_190 = vec3<f32>(1f, 1f, 1f);
-    let _e382 = inner_cosine;
-    param_191 = _e382;
-    let _e383 = fresnel_fn((&param_189), (&param_190), (&param_191));
-    bottom = _e383;
-    let _e384 = ior_4;
-    let _e386 = base_ior;
-    shift_1 = ((vec3(2f) - step(vec3(_e384), _e386)) * 3.1415927f);
-    let _e391 = ior_4;
-    let _e393 = (*thickness);
-    let _e395 = inner_cosine;
-    lag_1 = (((2f * _e391) * _e393) * _e395);
-    let _e397 = top_1;
-    let _e398 = bottom;
-    round_trip = clamp((_e398 * _e397), vec3(0.00001f), vec3(0.9999f));
-    let _e403 = top_1;
-    let _e405 = top_1;
-    let _e408 = bottom;
-    let _e410 = round_trip;
-    from_inside = ((_e408 * ((1f - _e403) * (1f - _e405))) / (vec3(1f) - _e410));
-    let _e414 = from_inside;
-    let _e415 = top_1;
-    let _e420 = round_trip;
-    strength = (((_e414 - vec3((1f - _e415))) * 2f) * sqrt(_e420));
-    let _e423 = strength;
-    let _e424 = lag_1;
-    param_192 = _e424;
-    let _e425 = shift_1;
-    param_193 = _e425;
-    let _e426 = interference_fn((&param_192), (&param_193));
-    let _e427 = round_trip;
-    let _e429 = lag_1;
-    let _e431 = shift_1;
-    param_194 = (2f * _e429);
-    param_195 = (_e431 * 2f);
-    let _e433 = interference_fn((&param_194), (&param_195));
-    waves = (_e423 * (_e426 + (sqrt(_e427) * _e433)));
-    let _e437 = top_1;
-    let _e438 = from_inside;
-    let _e441 = waves;
-    return clamp(((vec3(_e437) + _e438) + _e441), vec3(0f), vec3(1f));
+    let _e383 = inner_cosine;
+    param_191 = _e383;
+    let _e384 = fresnel_fn((&param_189), (&param_190), (&param_191));
+    bottom = _e384;
+    let _e385 = ior_4;
+    let _e387 = base_ior;
+    shift_1 = ((vec3(2f) - step(vec3(_e385), _e387)) * 3.1415927f);
+    let _e392 = ior_4;
+    let _e394 = (*thickness);
+    let _e396 = inner_cosine;
+    lag_1 = (((2f * _e392) * _e394) * _e396);
+    let _e398 = top_1;
+    let _e399 = bottom;
+    round_trip = clamp((_e399 * _e398), vec3(0.00001f), vec3(0.9999f));
+    let _e404 = top_1;
+    let _e406 = top_1;
+    let _e409 = bottom;
+    let _e411 = round_trip;
+    from_inside = ((_e409 * ((1f - _e404) * (1f - _e406))) / (vec3(1f) - _e411));
+    let _e415 = from_inside;
+    let _e416 = top_1;
+    let _e421 = round_trip;
+    strength = (((_e415 - vec3((1f - _e416))) * 2f) * sqrt(_e421));
+    let _e424 = strength;
+    let _e425 = lag_1;
+    param_192 = _e425;
+    let _e426 = shift_1;
+    param_193 = _e426;
+    let _e427 = interference_fn((&param_192), (&param_193));
+    let _e428 = round_trip;
+    let _e430 = lag_1;
+    let _e432 = shift_1;
+    param_194 = (2f * _e430);
+    param_195 = (_e432 * 2f);
+    let _e434 = interference_fn((&param_194), (&param_195));
+    waves = (_e424 * (_e427 + (sqrt(_e428) * _e434)));
+    let _e438 = top_1;
+    let _e439 = from_inside;
+    let _e442 = waves;
+    return clamp(((vec3(_e438) + _e439) + _e442), vec3(0f), vec3(1f));
 }
 
 fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>, cosine_3: ptr<function, f32>) -> vec3<f32> {
@@ -2473,24 +2474,24 @@ fn under_film_fn(f0_3: ptr<function, vec3<f32>>, thickness_1: ptr<function, f32>
     var rim: f32;
     var param_200: f32;
 
-    let _e321 = (*f0_3);
-    param_196 = _e321;
-    let _e324 = material.iridescence_ior[0u];
-    param_197 = _e324;
-    let _e325 = (*thickness_1);
-    param_198 = _e325;
-    let _e326 = (*cosine_3);
-    param_199 = _e326;
-    let _e327 = film_reflectance_fn((&param_196), (&param_197), (&param_198), (&param_199));
-    film = _e327;
-    let _e328 = (*cosine_3);
-    param_200 = _e328;
-    let _e329 = grazing_fn((&param_200));
-    rim = min(_e329, 0.9999f);
-    let _e331 = film;
-    let _e332 = rim;
-    let _e335 = rim;
-    return clamp(((_e331 - vec3(_e332)) / vec3((1f - _e335))), vec3(0f), vec3(1f));
+    let _e322 = (*f0_3);
+    param_196 = _e322;
+    let _e325 = material.iridescence_ior[0u];
+    param_197 = _e325;
+    let _e326 = (*thickness_1);
+    param_198 = _e326;
+    let _e327 = (*cosine_3);
+    param_199 = _e327;
+    let _e328 = film_reflectance_fn((&param_196), (&param_197), (&param_198), (&param_199));
+    film = _e328;
+    let _e329 = (*cosine_3);
+    param_200 = _e329;
+    let _e330 = grazing_fn((&param_200));
+    rim = min(_e330, 0.9999f);
+    let _e332 = film;
+    let _e333 = rim;
+    let _e336 = rim;
+    return clamp(((_e332 - vec3(_e333)) / vec3((1f - _e336))), vec3(0f), vec3(1f));
 }
 
 fn read_iridescence_fn(at_9: ptr<function, Layers>) {
@@ -2516,88 +2517,88 @@ fn read_iridescence_fn(at_9: ptr<function, Layers>) {
     var param_215: f32;
     var param_216: f32;
 
-    let _e335 = material.iridescence_thickness_min[0u];
-    let _e338 = material.iridescence_thickness_max[0u];
-    let _e339 = HAS_IRIDESCENCE_THICKNESS_MAP;
-    if _e339 {
-        let _e340 = IRIDESCENCE_THICKNESS_UV_SET;
-        param_201 = _e340;
-        let _e341 = uv_of_set_fn((&param_201));
-        let _e343 = material.iridescence_thickness_map;
-        param_202.u = _e343.u;
-        param_202.v = _e343.v;
-        param_202.channel = _e343.channel;
-        param_202.range = _e343.range;
-        param_203 = _e341;
-        let _e352 = map_place_fn((&param_202), (&param_203));
-        let _e353 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e352);
-        let _e355 = material.iridescence_thickness_map;
-        param_204.u = _e355.u;
-        param_204.v = _e355.v;
-        param_204.channel = _e355.channel;
-        param_204.range = _e355.range;
-        param_205 = _e353;
-        let _e364 = map_value_fn((&param_204), (&param_205));
-        local_26 = max(_e364, 0f);
+    let _e336 = material.iridescence_thickness_min[0u];
+    let _e339 = material.iridescence_thickness_max[0u];
+    let _e340 = HAS_IRIDESCENCE_THICKNESS_MAP;
+    if _e340 {
+        let _e341 = IRIDESCENCE_THICKNESS_UV_SET;
+        param_201 = _e341;
+        let _e342 = uv_of_set_fn((&param_201));
+        let _e344 = material.iridescence_thickness_map;
+        param_202.u = _e344.u;
+        param_202.v = _e344.v;
+        param_202.channel = _e344.channel;
+        param_202.range = _e344.range;
+        param_203 = _e342;
+        let _e353 = map_place_fn((&param_202), (&param_203));
+        let _e354 = textureSample(IRIDESCENCE_THICKNESS_MAP, IRIDESCENCE_THICKNESS_MAP_sampler, _e353);
+        let _e356 = material.iridescence_thickness_map;
+        param_204.u = _e356.u;
+        param_204.v = _e356.v;
+        param_204.channel = _e356.channel;
+        param_204.range = _e356.range;
+        param_205 = _e354;
+        let _e365 = map_value_fn((&param_204), (&param_205));
+        local_26 = max(_e365, 0f);
     } else {
         local_26 = 1f;
     }
-    let _e366 = local_26;
-    thickness_2 = mix(_e335, _e338, _e366);
-    let _e368 = thickness_2;
-    if (_e368 > 0f) {
-        let _e372 = material.iridescence[0u];
-        let _e373 = HAS_IRIDESCENCE_MAP;
-        if _e373 {
-            let _e374 = IRIDESCENCE_UV_SET;
-            param_206 = _e374;
-            let _e375 = uv_of_set_fn((&param_206));
-            let _e377 = material.iridescence_map;
-            param_207.u = _e377.u;
-            param_207.v = _e377.v;
-            param_207.channel = _e377.channel;
-            param_207.range = _e377.range;
-            param_208 = _e375;
-            let _e386 = map_place_fn((&param_207), (&param_208));
-            let _e387 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e386);
-            let _e389 = material.iridescence_map;
-            param_209.u = _e389.u;
-            param_209.v = _e389.v;
-            param_209.channel = _e389.channel;
-            param_209.range = _e389.range;
-            param_210 = _e387;
-            let _e398 = map_value_fn((&param_209), (&param_210));
-            local_28 = max(_e398, 0f);
+    let _e367 = local_26;
+    thickness_2 = mix(_e336, _e339, _e367);
+    let _e369 = thickness_2;
+    if (_e369 > 0f) {
+        let _e373 = material.iridescence[0u];
+        let _e374 = HAS_IRIDESCENCE_MAP;
+        if _e374 {
+            let _e375 = IRIDESCENCE_UV_SET;
+            param_206 = _e375;
+            let _e376 = uv_of_set_fn((&param_206));
+            let _e378 = material.iridescence_map;
+            param_207.u = _e378.u;
+            param_207.v = _e378.v;
+            param_207.channel = _e378.channel;
+            param_207.range = _e378.range;
+            param_208 = _e376;
+            let _e387 = map_place_fn((&param_207), (&param_208));
+            let _e388 = textureSample(IRIDESCENCE_MAP, IRIDESCENCE_MAP_sampler, _e387);
+            let _e390 = material.iridescence_map;
+            param_209.u = _e390.u;
+            param_209.v = _e390.v;
+            param_209.channel = _e390.channel;
+            param_209.range = _e390.range;
+            param_210 = _e388;
+            let _e399 = map_value_fn((&param_209), (&param_210));
+            local_28 = max(_e399, 0f);
         } else {
             local_28 = 1f;
         }
-        let _e400 = local_28;
-        local_27 = min((_e372 * _e400), 1f);
+        let _e401 = local_28;
+        local_27 = min((_e373 * _e401), 1f);
     } else {
         local_27 = 0f;
     }
-    let _e403 = local_27;
-    share_2 = _e403;
-    let _e405 = (*at_9).f0_;
-    let _e407 = (*at_9).f0_;
-    param_211 = _e407;
-    let _e408 = thickness_2;
-    param_212 = _e408;
-    let _e410 = (*at_9).normal_eye;
-    param_213 = _e410;
-    let _e411 = under_film_fn((&param_211), (&param_212), (&param_213));
-    let _e412 = share_2;
-    (*at_9).f0_ = mix(_e405, _e411, vec3(_e412));
-    let _e417 = (*at_9).metal_f0_;
-    let _e419 = (*at_9).metal_f0_;
-    param_214 = _e419;
-    let _e420 = thickness_2;
-    param_215 = _e420;
-    let _e422 = (*at_9).normal_eye;
-    param_216 = _e422;
-    let _e423 = under_film_fn((&param_214), (&param_215), (&param_216));
-    let _e424 = share_2;
-    (*at_9).metal_f0_ = mix(_e417, _e423, vec3(_e424));
+    let _e404 = local_27;
+    share_2 = _e404;
+    let _e406 = (*at_9).f0_;
+    let _e408 = (*at_9).f0_;
+    param_211 = _e408;
+    let _e409 = thickness_2;
+    param_212 = _e409;
+    let _e411 = (*at_9).normal_eye;
+    param_213 = _e411;
+    let _e412 = under_film_fn((&param_211), (&param_212), (&param_213));
+    let _e413 = share_2;
+    (*at_9).f0_ = mix(_e406, _e412, vec3(_e413));
+    let _e418 = (*at_9).metal_f0_;
+    let _e420 = (*at_9).metal_f0_;
+    param_214 = _e420;
+    let _e421 = thickness_2;
+    param_215 = _e421;
+    let _e423 = (*at_9).normal_eye;
+    param_216 = _e423;
+    let _e424 = under_film_fn((&param_214), (&param_215), (&param_216));
+    let _e425 = share_2;
+    (*at_9).metal_f0_ = mix(_e418, _e424, vec3(_e425));
     return;
 }
 
@@ -2606,22 +2607,22 @@ fn transmittance_fn(depth_4: ptr<function, f32>) -> vec3<f32> {
     var steps: f32;
     var local_29: f32;
 
-    let _e317 = material.attenuation_distance[0u];
-    reach = _e317;
-    let _e318 = reach;
-    if (_e318 > 0f) {
-        let _e320 = (*depth_4);
-        let _e323 = view.lens[3u];
-        let _e325 = reach;
-        local_29 = ((_e320 * _e323) / _e325);
+    let _e318 = material.attenuation_distance[0u];
+    reach = _e318;
+    let _e319 = reach;
+    if (_e319 > 0f) {
+        let _e321 = (*depth_4);
+        let _e324 = view.lens[3u];
+        let _e326 = reach;
+        local_29 = ((_e321 * _e324) / _e326);
     } else {
         local_29 = 0f;
     }
-    let _e327 = local_29;
-    steps = _e327;
-    let _e329 = material.attenuation_color;
-    let _e333 = steps;
-    return pow(max(_e329.xyz, vec3(0.000000000000000000000000000001f)), vec3(_e333));
+    let _e328 = local_29;
+    steps = _e328;
+    let _e330 = material.attenuation_color;
+    let _e334 = steps;
+    return pow(max(_e330.xyz, vec3(0.000000000000000000000000000001f)), vec3(_e334));
 }
 
 fn read_interior_fn(at_10: ptr<function, Layers>) {
@@ -2657,145 +2658,145 @@ fn read_interior_fn(at_10: ptr<function, Layers>) {
 
     (*at_10).depth = 0f;
     left = vec3<f32>(1f, 1f, 1f);
-    let _e342 = HAS_VOLUME;
-    if _e342 {
-        let _e345 = material.thickness[0u];
-        let _e346 = HAS_THICKNESS_MAP;
-        if _e346 {
-            let _e347 = THICKNESS_UV_SET;
-            param_217 = _e347;
-            let _e348 = uv_of_set_fn((&param_217));
-            let _e350 = material.thickness_map;
-            param_218.u = _e350.u;
-            param_218.v = _e350.v;
-            param_218.channel = _e350.channel;
-            param_218.range = _e350.range;
-            param_219 = _e348;
-            let _e359 = map_place_fn((&param_218), (&param_219));
-            let _e360 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e359);
-            let _e362 = material.thickness_map;
-            param_220.u = _e362.u;
-            param_220.v = _e362.v;
-            param_220.channel = _e362.channel;
-            param_220.range = _e362.range;
-            param_221 = _e360;
-            let _e371 = map_value_fn((&param_220), (&param_221));
-            local_30 = max(_e371, 0f);
+    let _e343 = HAS_VOLUME;
+    if _e343 {
+        let _e346 = material.thickness[0u];
+        let _e347 = HAS_THICKNESS_MAP;
+        if _e347 {
+            let _e348 = THICKNESS_UV_SET;
+            param_217 = _e348;
+            let _e349 = uv_of_set_fn((&param_217));
+            let _e351 = material.thickness_map;
+            param_218.u = _e351.u;
+            param_218.v = _e351.v;
+            param_218.channel = _e351.channel;
+            param_218.range = _e351.range;
+            param_219 = _e349;
+            let _e360 = map_place_fn((&param_218), (&param_219));
+            let _e361 = textureSample(THICKNESS_MAP, THICKNESS_MAP_sampler, _e360);
+            let _e363 = material.thickness_map;
+            param_220.u = _e363.u;
+            param_220.v = _e363.v;
+            param_220.channel = _e363.channel;
+            param_220.range = _e363.range;
+            param_221 = _e361;
+            let _e372 = map_value_fn((&param_220), (&param_221));
+            local_30 = max(_e372, 0f);
         } else {
             local_30 = 1f;
         }
-        let _e373 = local_30;
-        let _e376 = view_position_1[3u];
-        (*at_10).depth = ((_e345 * _e373) * _e376);
-        let _e380 = (*at_10).depth;
-        param_222 = _e380;
-        let _e381 = transmittance_fn((&param_222));
-        left = _e381;
+        let _e374 = local_30;
+        let _e377 = view_position_1[3u];
+        (*at_10).depth = ((_e346 * _e374) * _e377);
+        let _e381 = (*at_10).depth;
+        param_222 = _e381;
+        let _e382 = transmittance_fn((&param_222));
+        left = _e382;
     }
-    let _e382 = HAS_TRANSMISSION;
-    if _e382 {
-        let _e385 = material.transmission[0u];
-        let _e386 = HAS_TRANSMISSION_MAP;
-        if _e386 {
-            let _e387 = TRANSMISSION_UV_SET;
-            param_223 = _e387;
-            let _e388 = uv_of_set_fn((&param_223));
-            let _e390 = material.transmission_map;
-            param_224.u = _e390.u;
-            param_224.v = _e390.v;
-            param_224.channel = _e390.channel;
-            param_224.range = _e390.range;
-            param_225 = _e388;
-            let _e399 = map_place_fn((&param_224), (&param_225));
-            let _e400 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e399);
-            let _e402 = material.transmission_map;
-            param_226.u = _e402.u;
-            param_226.v = _e402.v;
-            param_226.channel = _e402.channel;
-            param_226.range = _e402.range;
-            param_227 = _e400;
-            let _e411 = map_value_fn((&param_226), (&param_227));
-            local_32 = max(_e411, 0f);
+    let _e383 = HAS_TRANSMISSION;
+    if _e383 {
+        let _e386 = material.transmission[0u];
+        let _e387 = HAS_TRANSMISSION_MAP;
+        if _e387 {
+            let _e388 = TRANSMISSION_UV_SET;
+            param_223 = _e388;
+            let _e389 = uv_of_set_fn((&param_223));
+            let _e391 = material.transmission_map;
+            param_224.u = _e391.u;
+            param_224.v = _e391.v;
+            param_224.channel = _e391.channel;
+            param_224.range = _e391.range;
+            param_225 = _e389;
+            let _e400 = map_place_fn((&param_224), (&param_225));
+            let _e401 = textureSample(TRANSMISSION_MAP, TRANSMISSION_MAP_sampler, _e400);
+            let _e403 = material.transmission_map;
+            param_226.u = _e403.u;
+            param_226.v = _e403.v;
+            param_226.channel = _e403.channel;
+            param_226.range = _e403.range;
+            param_227 = _e401;
+            let _e412 = map_value_fn((&param_226), (&param_227));
+            local_32 = max(_e412, 0f);
         } else {
             local_32 = 1f;
         }
-        let _e413 = local_32;
-        local_31 = min((_e385 * _e413), 1f);
+        let _e414 = local_32;
+        local_31 = min((_e386 * _e414), 1f);
     } else {
         local_31 = 0f;
     }
-    let _e416 = local_31;
-    clear_1 = _e416;
+    let _e417 = local_31;
+    clear_1 = _e417;
     through = 0f;
     (*at_10).scattered_through = vec3<f32>(0f, 0f, 0f);
-    let _e418 = HAS_DIFFUSE_TRANSMISSION;
-    if _e418 {
-        let _e421 = material.diffuse_transmission[0u];
-        let _e422 = HAS_DIFFUSE_TRANSMISSION_MAP;
-        if _e422 {
-            let _e423 = DIFFUSE_TRANSMISSION_UV_SET;
-            param_228 = _e423;
-            let _e424 = uv_of_set_fn((&param_228));
-            let _e426 = material.diffuse_transmission_map;
-            param_229.u = _e426.u;
-            param_229.v = _e426.v;
-            param_229.channel = _e426.channel;
-            param_229.range = _e426.range;
-            param_230 = _e424;
-            let _e435 = map_place_fn((&param_229), (&param_230));
-            let _e436 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e435);
-            let _e438 = material.diffuse_transmission_map;
-            param_231.u = _e438.u;
-            param_231.v = _e438.v;
-            param_231.channel = _e438.channel;
-            param_231.range = _e438.range;
-            param_232 = _e436;
-            let _e447 = map_value_fn((&param_231), (&param_232));
-            local_33 = max(_e447, 0f);
+    let _e419 = HAS_DIFFUSE_TRANSMISSION;
+    if _e419 {
+        let _e422 = material.diffuse_transmission[0u];
+        let _e423 = HAS_DIFFUSE_TRANSMISSION_MAP;
+        if _e423 {
+            let _e424 = DIFFUSE_TRANSMISSION_UV_SET;
+            param_228 = _e424;
+            let _e425 = uv_of_set_fn((&param_228));
+            let _e427 = material.diffuse_transmission_map;
+            param_229.u = _e427.u;
+            param_229.v = _e427.v;
+            param_229.channel = _e427.channel;
+            param_229.range = _e427.range;
+            param_230 = _e425;
+            let _e436 = map_place_fn((&param_229), (&param_230));
+            let _e437 = textureSample(DIFFUSE_TRANSMISSION_MAP, DIFFUSE_TRANSMISSION_MAP_sampler, _e436);
+            let _e439 = material.diffuse_transmission_map;
+            param_231.u = _e439.u;
+            param_231.v = _e439.v;
+            param_231.channel = _e439.channel;
+            param_231.range = _e439.range;
+            param_232 = _e437;
+            let _e448 = map_value_fn((&param_231), (&param_232));
+            local_33 = max(_e448, 0f);
         } else {
             local_33 = 1f;
         }
-        let _e449 = local_33;
-        through = min((_e421 * _e449), 1f);
-        let _e452 = clear_1;
-        let _e454 = through;
-        let _e456 = left;
-        let _e459 = material.diffuse_transmission_color;
-        let _e462 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
-        if _e462 {
-            let _e463 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
-            param_233 = _e463;
-            let _e464 = uv_of_set_fn((&param_233));
-            let _e466 = material.diffuse_transmission_color_map;
-            param_234.u = _e466.u;
-            param_234.v = _e466.v;
-            param_234.channel = _e466.channel;
-            param_234.range = _e466.range;
-            param_235 = _e464;
-            let _e475 = map_place_fn((&param_234), (&param_235));
-            let _e476 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e475);
-            let _e478 = material.diffuse_transmission_color_map;
-            param_236.u = _e478.u;
-            param_236.v = _e478.v;
-            param_236.channel = _e478.channel;
-            param_236.range = _e478.range;
-            param_237 = _e476;
-            let _e487 = picked_color_fn((&param_236), (&param_237));
-            local_34 = max(_e487, vec4(0f));
+        let _e450 = local_33;
+        through = min((_e422 * _e450), 1f);
+        let _e453 = clear_1;
+        let _e455 = through;
+        let _e457 = left;
+        let _e460 = material.diffuse_transmission_color;
+        let _e463 = HAS_DIFFUSE_TRANSMISSION_COLOR_MAP;
+        if _e463 {
+            let _e464 = DIFFUSE_TRANSMISSION_COLOR_UV_SET;
+            param_233 = _e464;
+            let _e465 = uv_of_set_fn((&param_233));
+            let _e467 = material.diffuse_transmission_color_map;
+            param_234.u = _e467.u;
+            param_234.v = _e467.v;
+            param_234.channel = _e467.channel;
+            param_234.range = _e467.range;
+            param_235 = _e465;
+            let _e476 = map_place_fn((&param_234), (&param_235));
+            let _e477 = textureSample(DIFFUSE_TRANSMISSION_COLOR_MAP, DIFFUSE_TRANSMISSION_COLOR_MAP_sampler, _e476);
+            let _e479 = material.diffuse_transmission_color_map;
+            param_236.u = _e479.u;
+            param_236.v = _e479.v;
+            param_236.channel = _e479.channel;
+            param_236.range = _e479.range;
+            param_237 = _e477;
+            let _e488 = picked_color_fn((&param_236), (&param_237));
+            local_34 = max(_e488, vec4(0f));
         } else {
             local_34 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e490 = local_34;
-        (*at_10).scattered_through = (((_e456 * ((1f - _e452) * _e454)) * _e459.xyz) * _e490.xyz);
+        let _e491 = local_34;
+        (*at_10).scattered_through = (((_e457 * ((1f - _e453) * _e455)) * _e460.xyz) * _e491.xyz);
     }
-    let _e494 = clear_1;
-    let _e496 = through;
-    let _e500 = (*at_10).color;
-    (*at_10).scattered_back = (_e500 * ((1f - _e494) * (1f - _e496)));
-    let _e503 = clear_1;
-    let _e504 = left;
-    let _e507 = (*at_10).color;
-    (*at_10).let_through = ((_e504 * _e503) * _e507);
+    let _e495 = clear_1;
+    let _e497 = through;
+    let _e501 = (*at_10).color;
+    (*at_10).scattered_back = (_e501 * ((1f - _e495) * (1f - _e497)));
+    let _e504 = clear_1;
+    let _e505 = left;
+    let _e508 = (*at_10).color;
+    (*at_10).let_through = ((_e505 * _e504) * _e508);
     return;
 }
 
@@ -2845,215 +2846,215 @@ fn read_base_fn(at_11: ptr<function, Layers>, face_6: ptr<function, Face>) {
     var param_271: f32;
     var local_41: vec3<f32>;
 
-    let _e359 = material.metallic[0u];
-    let _e360 = HAS_METALLIC_MAP;
-    if _e360 {
-        let _e361 = METALLIC_UV_SET;
-        param_238 = _e361;
-        let _e362 = uv_of_set_fn((&param_238));
-        let _e364 = material.metallic_map;
-        param_239.u = _e364.u;
-        param_239.v = _e364.v;
-        param_239.channel = _e364.channel;
-        param_239.range = _e364.range;
-        param_240 = _e362;
-        let _e373 = map_place_fn((&param_239), (&param_240));
-        let _e374 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e373);
-        let _e376 = material.metallic_map;
-        param_241.u = _e376.u;
-        param_241.v = _e376.v;
-        param_241.channel = _e376.channel;
-        param_241.range = _e376.range;
-        param_242 = _e374;
-        let _e385 = map_value_fn((&param_241), (&param_242));
-        local_35 = max(_e385, 0f);
+    let _e360 = material.metallic[0u];
+    let _e361 = HAS_METALLIC_MAP;
+    if _e361 {
+        let _e362 = METALLIC_UV_SET;
+        param_238 = _e362;
+        let _e363 = uv_of_set_fn((&param_238));
+        let _e365 = material.metallic_map;
+        param_239.u = _e365.u;
+        param_239.v = _e365.v;
+        param_239.channel = _e365.channel;
+        param_239.range = _e365.range;
+        param_240 = _e363;
+        let _e374 = map_place_fn((&param_239), (&param_240));
+        let _e375 = textureSample(METALLIC_MAP, METALLIC_MAP_sampler, _e374);
+        let _e377 = material.metallic_map;
+        param_241.u = _e377.u;
+        param_241.v = _e377.v;
+        param_241.channel = _e377.channel;
+        param_241.range = _e377.range;
+        param_242 = _e375;
+        let _e386 = map_value_fn((&param_241), (&param_242));
+        local_35 = max(_e386, 0f);
     } else {
         local_35 = 1f;
     }
-    let _e387 = local_35;
-    (*at_11).metal = min((_e359 * _e387), 1f);
-    let _e393 = material.roughness[0u];
-    let _e394 = HAS_ROUGHNESS_MAP;
-    if _e394 {
-        let _e395 = ROUGHNESS_UV_SET;
-        param_243 = _e395;
-        let _e396 = uv_of_set_fn((&param_243));
-        let _e398 = material.roughness_map;
-        param_244.u = _e398.u;
-        param_244.v = _e398.v;
-        param_244.channel = _e398.channel;
-        param_244.range = _e398.range;
-        param_245 = _e396;
-        let _e407 = map_place_fn((&param_244), (&param_245));
-        let _e408 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e407);
-        let _e410 = material.roughness_map;
-        param_246.u = _e410.u;
-        param_246.v = _e410.v;
-        param_246.channel = _e410.channel;
-        param_246.range = _e410.range;
-        param_247 = _e408;
-        let _e419 = map_value_fn((&param_246), (&param_247));
-        local_36 = max(_e419, 0f);
+    let _e388 = local_35;
+    (*at_11).metal = min((_e360 * _e388), 1f);
+    let _e394 = material.roughness[0u];
+    let _e395 = HAS_ROUGHNESS_MAP;
+    if _e395 {
+        let _e396 = ROUGHNESS_UV_SET;
+        param_243 = _e396;
+        let _e397 = uv_of_set_fn((&param_243));
+        let _e399 = material.roughness_map;
+        param_244.u = _e399.u;
+        param_244.v = _e399.v;
+        param_244.channel = _e399.channel;
+        param_244.range = _e399.range;
+        param_245 = _e397;
+        let _e408 = map_place_fn((&param_244), (&param_245));
+        let _e409 = textureSample(ROUGHNESS_MAP, ROUGHNESS_MAP_sampler, _e408);
+        let _e411 = material.roughness_map;
+        param_246.u = _e411.u;
+        param_246.v = _e411.v;
+        param_246.channel = _e411.channel;
+        param_246.range = _e411.range;
+        param_247 = _e409;
+        let _e420 = map_value_fn((&param_246), (&param_247));
+        local_36 = max(_e420, 0f);
     } else {
         local_36 = 1f;
     }
-    let _e421 = local_36;
-    roughness_10 = min((_e393 * _e421), 1f);
-    let _e424 = HAS_SHININESS_MAP;
-    if _e424 {
-        let _e427 = material.shininess[0u];
-        let _e428 = HAS_SHININESS_MAP;
-        if _e428 {
-            let _e429 = SHININESS_UV_SET;
-            param_248 = _e429;
-            let _e430 = uv_of_set_fn((&param_248));
-            let _e432 = material.shininess_map;
-            param_249.u = _e432.u;
-            param_249.v = _e432.v;
-            param_249.channel = _e432.channel;
-            param_249.range = _e432.range;
-            param_250 = _e430;
-            let _e441 = map_place_fn((&param_249), (&param_250));
-            let _e442 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e441);
-            let _e444 = material.shininess_map;
-            param_251.u = _e444.u;
-            param_251.v = _e444.v;
-            param_251.channel = _e444.channel;
-            param_251.range = _e444.range;
-            param_252 = _e442;
-            let _e453 = map_value_fn((&param_251), (&param_252));
-            local_37 = max(_e453, 0f);
+    let _e422 = local_36;
+    roughness_10 = min((_e394 * _e422), 1f);
+    let _e425 = HAS_SHININESS_MAP;
+    if _e425 {
+        let _e428 = material.shininess[0u];
+        let _e429 = HAS_SHININESS_MAP;
+        if _e429 {
+            let _e430 = SHININESS_UV_SET;
+            param_248 = _e430;
+            let _e431 = uv_of_set_fn((&param_248));
+            let _e433 = material.shininess_map;
+            param_249.u = _e433.u;
+            param_249.v = _e433.v;
+            param_249.channel = _e433.channel;
+            param_249.range = _e433.range;
+            param_250 = _e431;
+            let _e442 = map_place_fn((&param_249), (&param_250));
+            let _e443 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e442);
+            let _e445 = material.shininess_map;
+            param_251.u = _e445.u;
+            param_251.v = _e445.v;
+            param_251.channel = _e445.channel;
+            param_251.range = _e445.range;
+            param_252 = _e443;
+            let _e454 = map_value_fn((&param_251), (&param_252));
+            local_37 = max(_e454, 0f);
         } else {
             local_37 = 1f;
         }
-        let _e455 = local_37;
-        roughness_10 = pow((2f / ((_e427 * _e455) + 2f)), 0.25f);
+        let _e456 = local_37;
+        roughness_10 = pow((2f / ((_e428 * _e456) + 2f)), 0.25f);
     }
-    let _e460 = roughness_10;
-    param_253 = _e460;
-    let _e461 = (*face_6);
-    param_254 = _e461;
-    let _e462 = filtered_roughness_fn((&param_253), (&param_254));
-    (*at_11).roughness = _e462;
+    let _e461 = roughness_10;
+    param_253 = _e461;
+    let _e462 = (*face_6);
+    param_254 = _e462;
+    let _e463 = filtered_roughness_fn((&param_253), (&param_254));
+    (*at_11).roughness = _e463;
     (*at_11).occlusion = 1f;
-    let _e465 = HAS_OCCLUSION_MAP;
-    if _e465 {
-        let _e466 = HAS_OCCLUSION_MAP;
-        if _e466 {
-            let _e467 = OCCLUSION_UV_SET;
-            param_255 = _e467;
-            let _e468 = uv_of_set_fn((&param_255));
-            let _e470 = material.occlusion_map;
-            param_256.u = _e470.u;
-            param_256.v = _e470.v;
-            param_256.channel = _e470.channel;
-            param_256.range = _e470.range;
-            param_257 = _e468;
-            let _e479 = map_place_fn((&param_256), (&param_257));
-            let _e480 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e479);
-            let _e482 = material.occlusion_map;
-            param_258.u = _e482.u;
-            param_258.v = _e482.v;
-            param_258.channel = _e482.channel;
-            param_258.range = _e482.range;
-            param_259 = _e480;
-            let _e491 = map_value_fn((&param_258), (&param_259));
-            local_38 = max(_e491, 0f);
+    let _e466 = HAS_OCCLUSION_MAP;
+    if _e466 {
+        let _e467 = HAS_OCCLUSION_MAP;
+        if _e467 {
+            let _e468 = OCCLUSION_UV_SET;
+            param_255 = _e468;
+            let _e469 = uv_of_set_fn((&param_255));
+            let _e471 = material.occlusion_map;
+            param_256.u = _e471.u;
+            param_256.v = _e471.v;
+            param_256.channel = _e471.channel;
+            param_256.range = _e471.range;
+            param_257 = _e469;
+            let _e480 = map_place_fn((&param_256), (&param_257));
+            let _e481 = textureSample(OCCLUSION_MAP, OCCLUSION_MAP_sampler, _e480);
+            let _e483 = material.occlusion_map;
+            param_258.u = _e483.u;
+            param_258.v = _e483.v;
+            param_258.channel = _e483.channel;
+            param_258.range = _e483.range;
+            param_259 = _e481;
+            let _e492 = map_value_fn((&param_258), (&param_259));
+            local_38 = max(_e492, 0f);
         } else {
             local_38 = 1f;
         }
-        let _e493 = local_38;
-        let _e497 = material.occlusion_map.u[3u];
-        (*at_11).occlusion = max(mix(1f, _e493, _e497), 0f);
+        let _e494 = local_38;
+        let _e498 = material.occlusion_map.u[3u];
+        (*at_11).occlusion = max(mix(1f, _e494, _e498), 0f);
     }
-    let _e502 = material.specular_tint;
-    let _e504 = HAS_SPECULAR_MAP;
-    if _e504 {
-        let _e505 = SPECULAR_UV_SET;
-        param_260 = _e505;
-        let _e506 = uv_of_set_fn((&param_260));
-        let _e508 = material.specular_map;
-        param_261.u = _e508.u;
-        param_261.v = _e508.v;
-        param_261.channel = _e508.channel;
-        param_261.range = _e508.range;
-        param_262 = _e506;
-        let _e517 = map_place_fn((&param_261), (&param_262));
-        let _e518 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e517);
-        let _e520 = material.specular_map;
-        param_263.u = _e520.u;
-        param_263.v = _e520.v;
-        param_263.channel = _e520.channel;
-        param_263.range = _e520.range;
-        param_264 = _e518;
-        let _e529 = picked_color_fn((&param_263), (&param_264));
-        local_39 = max(_e529, vec4(0f));
+    let _e503 = material.specular_tint;
+    let _e505 = HAS_SPECULAR_MAP;
+    if _e505 {
+        let _e506 = SPECULAR_UV_SET;
+        param_260 = _e506;
+        let _e507 = uv_of_set_fn((&param_260));
+        let _e509 = material.specular_map;
+        param_261.u = _e509.u;
+        param_261.v = _e509.v;
+        param_261.channel = _e509.channel;
+        param_261.range = _e509.range;
+        param_262 = _e507;
+        let _e518 = map_place_fn((&param_261), (&param_262));
+        let _e519 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e518);
+        let _e521 = material.specular_map;
+        param_263.u = _e521.u;
+        param_263.v = _e521.v;
+        param_263.channel = _e521.channel;
+        param_263.range = _e521.range;
+        param_264 = _e519;
+        let _e530 = picked_color_fn((&param_263), (&param_264));
+        local_39 = max(_e530, vec4(0f));
     } else {
         local_39 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e532 = local_39;
-    tint = (_e502.xyz * _e532.xyz);
-    let _e537 = material.specular_weight[0u];
-    let _e538 = HAS_SPECULAR_WEIGHT_MAP;
-    if _e538 {
-        let _e539 = SPECULAR_WEIGHT_UV_SET;
-        param_265 = _e539;
-        let _e540 = uv_of_set_fn((&param_265));
-        let _e542 = material.specular_weight_map;
-        param_266.u = _e542.u;
-        param_266.v = _e542.v;
-        param_266.channel = _e542.channel;
-        param_266.range = _e542.range;
-        param_267 = _e540;
-        let _e551 = map_place_fn((&param_266), (&param_267));
-        let _e552 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e551);
-        let _e554 = material.specular_weight_map;
-        param_268.u = _e554.u;
-        param_268.v = _e554.v;
-        param_268.channel = _e554.channel;
-        param_268.range = _e554.range;
-        param_269 = _e552;
-        let _e563 = map_value_fn((&param_268), (&param_269));
-        local_40 = max(_e563, 0f);
+    let _e533 = local_39;
+    tint = (_e503.xyz * _e533.xyz);
+    let _e538 = material.specular_weight[0u];
+    let _e539 = HAS_SPECULAR_WEIGHT_MAP;
+    if _e539 {
+        let _e540 = SPECULAR_WEIGHT_UV_SET;
+        param_265 = _e540;
+        let _e541 = uv_of_set_fn((&param_265));
+        let _e543 = material.specular_weight_map;
+        param_266.u = _e543.u;
+        param_266.v = _e543.v;
+        param_266.channel = _e543.channel;
+        param_266.range = _e543.range;
+        param_267 = _e541;
+        let _e552 = map_place_fn((&param_266), (&param_267));
+        let _e553 = textureSample(SPECULAR_WEIGHT_MAP, SPECULAR_WEIGHT_MAP_sampler, _e552);
+        let _e555 = material.specular_weight_map;
+        param_268.u = _e555.u;
+        param_268.v = _e555.v;
+        param_268.channel = _e555.channel;
+        param_268.range = _e555.range;
+        param_269 = _e553;
+        let _e564 = map_value_fn((&param_268), (&param_269));
+        local_40 = max(_e564, 0f);
     } else {
         local_40 = 1f;
     }
-    let _e565 = local_40;
-    weight = min((_e537 * _e565), 1f);
-    let _e568 = weight;
-    let _e571 = material.surface_ior[0u];
-    param_270 = _e571;
+    let _e566 = local_40;
+    weight = min((_e538 * _e566), 1f);
+    let _e569 = weight;
+    let _e572 = material.surface_ior[0u];
+    param_270 = _e572;
     param_271 = 1f;
-    let _e572 = reflectance_between_fn((&param_270), (&param_271));
-    let _e573 = tint;
-    (*at_11).f0_ = (min((_e573 * _e572), vec3(1f)) * _e568);
-    let _e579 = weight;
-    let _e580 = TINTS_RIM;
-    if _e580 {
-        let _e581 = tint;
-        local_41 = min(_e581, vec3(1f));
+    let _e573 = reflectance_between_fn((&param_270), (&param_271));
+    let _e574 = tint;
+    (*at_11).f0_ = (min((_e574 * _e573), vec3(1f)) * _e569);
+    let _e580 = weight;
+    let _e581 = TINTS_RIM;
+    if _e581 {
+        let _e582 = tint;
+        local_41 = min(_e582, vec3(1f));
     } else {
         local_41 = vec3<f32>(1f, 1f, 1f);
     }
-    let _e584 = local_41;
-    (*at_11).f90_ = (_e584 * _e579);
-    let _e588 = (*at_11).color;
-    (*at_11).metal_f0_ = min(_e588, vec3(1f));
+    let _e585 = local_41;
+    (*at_11).f90_ = (_e585 * _e580);
+    let _e589 = (*at_11).color;
+    (*at_11).metal_f0_ = min(_e589, vec3(1f));
     return;
 }
 
 fn toward_eye_fn() -> vec3<f32> {
     var local_42: vec3<f32>;
 
-    let _e314 = view.lens[2u];
-    if (_e314 > 0f) {
+    let _e315 = view.lens[2u];
+    if (_e315 > 0f) {
         local_42 = vec3<f32>(0f, 0f, 1f);
     } else {
-        let _e316 = view_position_1;
-        local_42 = normalize(-(_e316.xyz));
+        let _e317 = view_position_1;
+        local_42 = normalize(-(_e317.xyz));
     }
-    let _e320 = local_42;
-    return _e320;
+    let _e321 = local_42;
+    return _e321;
 }
 
 fn height_change_fn(uv_10: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2<f32>>) -> f32 {
@@ -3062,27 +3063,27 @@ fn height_change_fn(uv_10: ptr<function, vec2<f32>>, reach_1: ptr<function, vec2
     var param_274: Map;
     var param_275: vec4<f32>;
 
-    let _e317 = (*uv_10);
-    let _e318 = (*reach_1);
-    let _e320 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e317 + _e318));
-    let _e322 = material.bump_map;
-    param_272.u = _e322.u;
-    param_272.v = _e322.v;
-    param_272.channel = _e322.channel;
-    param_272.range = _e322.range;
-    param_273 = _e320;
-    let _e331 = map_value_fn((&param_272), (&param_273));
-    let _e332 = (*uv_10);
-    let _e333 = (*reach_1);
-    let _e335 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e332 - _e333));
-    let _e337 = material.bump_map;
-    param_274.u = _e337.u;
-    param_274.v = _e337.v;
-    param_274.channel = _e337.channel;
-    param_274.range = _e337.range;
-    param_275 = _e335;
-    let _e346 = map_value_fn((&param_274), (&param_275));
-    return (_e331 - _e346);
+    let _e318 = (*uv_10);
+    let _e319 = (*reach_1);
+    let _e321 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e318 + _e319));
+    let _e323 = material.bump_map;
+    param_272.u = _e323.u;
+    param_272.v = _e323.v;
+    param_272.channel = _e323.channel;
+    param_272.range = _e323.range;
+    param_273 = _e321;
+    let _e332 = map_value_fn((&param_272), (&param_273));
+    let _e333 = (*uv_10);
+    let _e334 = (*reach_1);
+    let _e336 = textureSample(BUMP_MAP, BUMP_MAP_sampler, (_e333 - _e334));
+    let _e338 = material.bump_map;
+    param_274.u = _e338.u;
+    param_274.v = _e338.v;
+    param_274.channel = _e338.channel;
+    param_274.range = _e338.range;
+    param_275 = _e336;
+    let _e347 = map_value_fn((&param_274), (&param_275));
+    return (_e332 - _e347);
 }
 
 fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3<f32>>) -> vec3<f32> {
@@ -3104,56 +3105,56 @@ fn apply_height_map_fn(face_7: ptr<function, Face>, normal_9: ptr<function, vec3
     var param_287: vec3<f32>;
     var param_288: vec3<f32>;
 
-    let _e330 = BUMP_UV_SET;
-    param_276 = _e330;
-    let _e331 = uv_of_set_fn((&param_276));
-    let _e333 = material.bump_map;
-    param_277.u = _e333.u;
-    param_277.v = _e333.v;
-    param_277.channel = _e333.channel;
-    param_277.range = _e333.range;
-    param_278 = _e331;
-    let _e342 = map_place_fn((&param_277), (&param_278));
-    uv_11 = _e342;
-    let _e343 = textureDimensions(BUMP_MAP, 0i);
-    let _e348 = uv_11;
-    let _e349 = fwidth(_e348);
-    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e343))), (_e349 * 0.5f));
-    let _e353 = reach_2[0u];
-    let _e355 = uv_11;
-    param_279 = _e355;
-    param_280 = vec2<f32>(_e353, 0f);
-    let _e356 = height_change_fn((&param_279), (&param_280));
-    let _e357 = v_toward_top_fn();
-    let _e359 = reach_2[1u];
-    let _e362 = uv_11;
-    param_281 = _e362;
-    param_282 = vec2<f32>(0f, (_e357 * _e359));
-    let _e363 = height_change_fn((&param_281), (&param_282));
-    rise = vec2<f32>(_e356, _e363);
-    let _e368 = material.bump_map.u[3u];
-    let _e370 = rise;
-    let _e372 = reach_2;
-    slope = ((_e370 * (0.02f * _e368)) / (_e372 * 2f));
-    let _e375 = (*face_7);
-    param_283 = _e375;
-    let _e376 = (*normal_9);
-    param_284 = _e376;
-    let _e378 = material.bump_map;
-    param_285.u = _e378.u;
-    param_285.v = _e378.v;
-    param_285.channel = _e378.channel;
-    param_285.range = _e378.range;
-    let _e387 = uv_11;
-    param_286 = _e387;
-    let _e388 = map_frame_fn((&param_283), (&param_284), (&param_285), (&param_286));
-    let _e389 = slope;
-    let _e390 = -(_e389);
-    param_287 = (_e388 * vec3<f32>(_e390.x, _e390.y, 1f));
-    let _e395 = (*normal_9);
-    param_288 = _e395;
-    let _e396 = unit_or_fn((&param_287), (&param_288));
-    return _e396;
+    let _e331 = BUMP_UV_SET;
+    param_276 = _e331;
+    let _e332 = uv_of_set_fn((&param_276));
+    let _e334 = material.bump_map;
+    param_277.u = _e334.u;
+    param_277.v = _e334.v;
+    param_277.channel = _e334.channel;
+    param_277.range = _e334.range;
+    param_278 = _e332;
+    let _e343 = map_place_fn((&param_277), (&param_278));
+    uv_11 = _e343;
+    let _e344 = textureDimensions(BUMP_MAP, 0i);
+    let _e349 = uv_11;
+    let _e350 = fwidth(_e349);
+    reach_2 = max((vec2(1f) / vec2<f32>(vec2<i32>(_e344))), (_e350 * 0.5f));
+    let _e354 = reach_2[0u];
+    let _e356 = uv_11;
+    param_279 = _e356;
+    param_280 = vec2<f32>(_e354, 0f);
+    let _e357 = height_change_fn((&param_279), (&param_280));
+    let _e358 = v_toward_top_fn();
+    let _e360 = reach_2[1u];
+    let _e363 = uv_11;
+    param_281 = _e363;
+    param_282 = vec2<f32>(0f, (_e358 * _e360));
+    let _e364 = height_change_fn((&param_281), (&param_282));
+    rise = vec2<f32>(_e357, _e364);
+    let _e369 = material.bump_map.u[3u];
+    let _e371 = rise;
+    let _e373 = reach_2;
+    slope = ((_e371 * (0.02f * _e369)) / (_e373 * 2f));
+    let _e376 = (*face_7);
+    param_283 = _e376;
+    let _e377 = (*normal_9);
+    param_284 = _e377;
+    let _e379 = material.bump_map;
+    param_285.u = _e379.u;
+    param_285.v = _e379.v;
+    param_285.channel = _e379.channel;
+    param_285.range = _e379.range;
+    let _e388 = uv_11;
+    param_286 = _e388;
+    let _e389 = map_frame_fn((&param_283), (&param_284), (&param_285), (&param_286));
+    let _e390 = slope;
+    let _e391 = -(_e390);
+    param_287 = (_e389 * vec3<f32>(_e391.x, _e391.y, 1f));
+    let _e396 = (*normal_9);
+    param_288 = _e396;
+    let _e397 = unit_or_fn((&param_287), (&param_288));
+    return _e397;
 }
 
 fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
@@ -3171,55 +3172,55 @@ fn shading_normal_fn(face_8: ptr<function, Face>) -> vec3<f32> {
     var param_299: Face;
     var param_300: vec3<f32>;
 
-    let _e326 = (*face_8).normal;
-    normal_10 = _e326;
-    let _e327 = HAS_NORMAL_MAP;
-    if _e327 {
-        let _e328 = NORMAL_UV_SET;
-        param_289 = _e328;
-        let _e329 = uv_of_set_fn((&param_289));
-        let _e331 = material.normal_map;
-        param_290.u = _e331.u;
-        param_290.v = _e331.v;
-        param_290.channel = _e331.channel;
-        param_290.range = _e331.range;
-        param_291 = _e329;
-        let _e340 = map_place_fn((&param_290), (&param_291));
-        let _e341 = NORMAL_UV_SET;
-        param_292 = _e341;
-        let _e342 = uv_of_set_fn((&param_292));
-        let _e344 = material.normal_map;
-        param_293.u = _e344.u;
-        param_293.v = _e344.v;
-        param_293.channel = _e344.channel;
-        param_293.range = _e344.range;
-        param_294 = _e342;
-        let _e353 = map_place_fn((&param_293), (&param_294));
-        let _e354 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e353);
-        let _e355 = (*face_8);
-        param_295 = _e355;
-        let _e357 = material.normal_map;
-        param_296.u = _e357.u;
-        param_296.v = _e357.v;
-        param_296.channel = _e357.channel;
-        param_296.range = _e357.range;
-        param_297 = _e340;
-        param_298 = _e354;
-        let _e366 = apply_normal_map_fn((&param_295), (&param_296), (&param_297), (&param_298));
-        normal_10 = _e366;
+    let _e327 = (*face_8).normal;
+    normal_10 = _e327;
+    let _e328 = HAS_NORMAL_MAP;
+    if _e328 {
+        let _e329 = NORMAL_UV_SET;
+        param_289 = _e329;
+        let _e330 = uv_of_set_fn((&param_289));
+        let _e332 = material.normal_map;
+        param_290.u = _e332.u;
+        param_290.v = _e332.v;
+        param_290.channel = _e332.channel;
+        param_290.range = _e332.range;
+        param_291 = _e330;
+        let _e341 = map_place_fn((&param_290), (&param_291));
+        let _e342 = NORMAL_UV_SET;
+        param_292 = _e342;
+        let _e343 = uv_of_set_fn((&param_292));
+        let _e345 = material.normal_map;
+        param_293.u = _e345.u;
+        param_293.v = _e345.v;
+        param_293.channel = _e345.channel;
+        param_293.range = _e345.range;
+        param_294 = _e343;
+        let _e354 = map_place_fn((&param_293), (&param_294));
+        let _e355 = textureSample(NORMAL_MAP, NORMAL_MAP_sampler, _e354);
+        let _e356 = (*face_8);
+        param_295 = _e356;
+        let _e358 = material.normal_map;
+        param_296.u = _e358.u;
+        param_296.v = _e358.v;
+        param_296.channel = _e358.channel;
+        param_296.range = _e358.range;
+        param_297 = _e341;
+        param_298 = _e355;
+        let _e367 = apply_normal_map_fn((&param_295), (&param_296), (&param_297), (&param_298));
+        normal_10 = _e367;
     }
-    let _e367 = HAS_BUMP_MAP;
-    if _e367 {
-        let _e368 = (*face_8);
-        param_299 = _e368;
-        let _e369 = normal_10;
-        param_300 = _e369;
-        let _e370 = apply_height_map_fn((&param_299), (&param_300));
-        normal_10 = _e370;
+    let _e368 = HAS_BUMP_MAP;
+    if _e368 {
+        let _e369 = (*face_8);
+        param_299 = _e369;
+        let _e370 = normal_10;
+        param_300 = _e370;
+        let _e371 = apply_height_map_fn((&param_299), (&param_300));
+        normal_10 = _e371;
     }
-    let _e372 = (*face_8).side;
-    let _e373 = normal_10;
-    return (_e373 * _e372);
+    let _e373 = (*face_8).side;
+    let _e374 = normal_10;
+    return (_e374 * _e373);
 }
 
 fn read_layers_fn(face_9: ptr<function, Face>, color_4: ptr<function, vec3<f32>>) -> Layers {
@@ -3246,17 +3247,17 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_4: ptr<function, vec3<f32>>
     var param_318: Layers;
     var param_319: Face;
 
-    let _e335 = (*face_9);
-    param_301 = _e335;
-    let _e336 = shading_normal_fn((&param_301));
-    at_12.normal = _e336;
-    let _e338 = toward_eye_fn();
-    at_12.eye = _e338;
-    let _e341 = at_12.normal;
-    let _e343 = at_12.eye;
-    at_12.normal_eye = clamp(dot(_e341, _e343), 0.001f, 1f);
-    let _e347 = (*color_4);
-    at_12.color = _e347;
+    let _e336 = (*face_9);
+    param_301 = _e336;
+    let _e337 = shading_normal_fn((&param_301));
+    at_12.normal = _e337;
+    let _e339 = toward_eye_fn();
+    at_12.eye = _e339;
+    let _e342 = at_12.normal;
+    let _e344 = at_12.eye;
+    at_12.normal_eye = clamp(dot(_e342, _e344), 0.001f, 1f);
+    let _e348 = (*color_4);
+    at_12.color = _e348;
     at_12.coat_roughness = 0f;
     at_12.coat = 0f;
     at_12.sheen_roughness = 0f;
@@ -3264,105 +3265,105 @@ fn read_layers_fn(face_9: ptr<function, Face>, color_4: ptr<function, vec3<f32>>
     at_12.coat_normal = vec3<f32>(0f, 0f, 0f);
     at_12.sheen = vec3<f32>(0f, 0f, 0f);
     at_12.grain = vec3<f32>(0f, 0f, 0f);
-    let _e356 = at_12;
-    param_302 = _e356;
-    let _e357 = (*face_9);
-    param_303 = _e357;
+    let _e357 = at_12;
+    param_302 = _e357;
+    let _e358 = (*face_9);
+    param_303 = _e358;
     read_base_fn((&param_302), (&param_303));
-    let _e358 = param_302;
-    at_12 = _e358;
-    let _e359 = at_12;
-    param_304 = _e359;
+    let _e359 = param_302;
+    at_12 = _e359;
+    let _e360 = at_12;
+    param_304 = _e360;
     read_interior_fn((&param_304));
-    let _e360 = param_304;
-    at_12 = _e360;
-    let _e361 = HAS_IRIDESCENCE;
-    if _e361 {
-        let _e362 = at_12;
-        param_305 = _e362;
+    let _e361 = param_304;
+    at_12 = _e361;
+    let _e362 = HAS_IRIDESCENCE;
+    if _e362 {
+        let _e363 = at_12;
+        param_305 = _e363;
         read_iridescence_fn((&param_305));
-        let _e363 = param_305;
-        at_12 = _e363;
+        let _e364 = param_305;
+        at_12 = _e364;
     }
-    let _e364 = HAS_ANISOTROPY;
-    if _e364 {
-        let _e365 = at_12;
-        param_306 = _e365;
-        let _e366 = (*face_9);
-        param_307 = _e366;
+    let _e365 = HAS_ANISOTROPY;
+    if _e365 {
+        let _e366 = at_12;
+        param_306 = _e366;
+        let _e367 = (*face_9);
+        param_307 = _e367;
         read_anisotropy_fn((&param_306), (&param_307));
-        let _e367 = param_306;
-        at_12 = _e367;
+        let _e368 = param_306;
+        at_12 = _e368;
     }
-    let _e368 = HAS_SHEEN;
-    if _e368 {
-        let _e370 = material.sheen_color;
-        let _e372 = HAS_SHEEN_MAP;
-        if _e372 {
-            let _e373 = SHEEN_UV_SET;
-            param_308 = _e373;
-            let _e374 = uv_of_set_fn((&param_308));
-            let _e376 = material.sheen_map;
-            param_309.u = _e376.u;
-            param_309.v = _e376.v;
-            param_309.channel = _e376.channel;
-            param_309.range = _e376.range;
-            param_310 = _e374;
-            let _e385 = map_place_fn((&param_309), (&param_310));
-            let _e386 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e385);
-            let _e388 = material.sheen_map;
-            param_311.u = _e388.u;
-            param_311.v = _e388.v;
-            param_311.channel = _e388.channel;
-            param_311.range = _e388.range;
-            param_312 = _e386;
-            let _e397 = picked_color_fn((&param_311), (&param_312));
-            local_43 = max(_e397, vec4(0f));
+    let _e369 = HAS_SHEEN;
+    if _e369 {
+        let _e371 = material.sheen_color;
+        let _e373 = HAS_SHEEN_MAP;
+        if _e373 {
+            let _e374 = SHEEN_UV_SET;
+            param_308 = _e374;
+            let _e375 = uv_of_set_fn((&param_308));
+            let _e377 = material.sheen_map;
+            param_309.u = _e377.u;
+            param_309.v = _e377.v;
+            param_309.channel = _e377.channel;
+            param_309.range = _e377.range;
+            param_310 = _e375;
+            let _e386 = map_place_fn((&param_309), (&param_310));
+            let _e387 = textureSample(SHEEN_MAP, SHEEN_MAP_sampler, _e386);
+            let _e389 = material.sheen_map;
+            param_311.u = _e389.u;
+            param_311.v = _e389.v;
+            param_311.channel = _e389.channel;
+            param_311.range = _e389.range;
+            param_312 = _e387;
+            let _e398 = picked_color_fn((&param_311), (&param_312));
+            local_43 = max(_e398, vec4(0f));
         } else {
             local_43 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e400 = local_43;
-        at_12.sheen = min((_e370.xyz * _e400.xyz), vec3(1f));
-        let _e408 = material.sheen_roughness[0u];
-        let _e409 = HAS_SHEEN_ROUGHNESS_MAP;
-        if _e409 {
-            let _e410 = SHEEN_ROUGHNESS_UV_SET;
-            param_313 = _e410;
-            let _e411 = uv_of_set_fn((&param_313));
-            let _e413 = material.sheen_roughness_map;
-            param_314.u = _e413.u;
-            param_314.v = _e413.v;
-            param_314.channel = _e413.channel;
-            param_314.range = _e413.range;
-            param_315 = _e411;
-            let _e422 = map_place_fn((&param_314), (&param_315));
-            let _e423 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e422);
-            let _e425 = material.sheen_roughness_map;
-            param_316.u = _e425.u;
-            param_316.v = _e425.v;
-            param_316.channel = _e425.channel;
-            param_316.range = _e425.range;
-            param_317 = _e423;
-            let _e434 = map_value_fn((&param_316), (&param_317));
-            local_44 = max(_e434, 0f);
+        let _e401 = local_43;
+        at_12.sheen = min((_e371.xyz * _e401.xyz), vec3(1f));
+        let _e409 = material.sheen_roughness[0u];
+        let _e410 = HAS_SHEEN_ROUGHNESS_MAP;
+        if _e410 {
+            let _e411 = SHEEN_ROUGHNESS_UV_SET;
+            param_313 = _e411;
+            let _e412 = uv_of_set_fn((&param_313));
+            let _e414 = material.sheen_roughness_map;
+            param_314.u = _e414.u;
+            param_314.v = _e414.v;
+            param_314.channel = _e414.channel;
+            param_314.range = _e414.range;
+            param_315 = _e412;
+            let _e423 = map_place_fn((&param_314), (&param_315));
+            let _e424 = textureSample(SHEEN_ROUGHNESS_MAP, SHEEN_ROUGHNESS_MAP_sampler, _e423);
+            let _e426 = material.sheen_roughness_map;
+            param_316.u = _e426.u;
+            param_316.v = _e426.v;
+            param_316.channel = _e426.channel;
+            param_316.range = _e426.range;
+            param_317 = _e424;
+            let _e435 = map_value_fn((&param_316), (&param_317));
+            local_44 = max(_e435, 0f);
         } else {
             local_44 = 1f;
         }
-        let _e436 = local_44;
-        at_12.sheen_roughness = max(min((_e408 * _e436), 1f), 0.07f);
+        let _e437 = local_44;
+        at_12.sheen_roughness = max(min((_e409 * _e437), 1f), 0.07f);
     }
-    let _e441 = HAS_CLEARCOAT;
-    if _e441 {
-        let _e442 = at_12;
-        param_318 = _e442;
-        let _e443 = (*face_9);
-        param_319 = _e443;
+    let _e442 = HAS_CLEARCOAT;
+    if _e442 {
+        let _e443 = at_12;
+        param_318 = _e443;
+        let _e444 = (*face_9);
+        param_319 = _e444;
         read_coat_fn((&param_318), (&param_319));
-        let _e444 = param_318;
-        at_12 = _e444;
+        let _e445 = param_318;
+        at_12 = _e445;
     }
-    let _e445 = at_12;
-    return _e445;
+    let _e446 = at_12;
+    return _e446;
 }
 
 fn find_face_fn() -> Face {
@@ -3377,61 +3378,61 @@ fn find_face_fn() -> Face {
     var local_46: f32;
     var local_47: f32;
 
-    let _e321 = toward_eye_fn();
-    face_10.facet = _e321;
-    let _e323 = IS_TRIANGLE;
-    if _e323 {
-        let _e324 = view_position_1;
-        let _e326 = dpdy(_e324.xyz);
-        let _e327 = view_position_1;
-        let _e329 = dpdx(_e327.xyz);
-        param_320 = cross(_e326, _e329);
-        let _e332 = face_10.facet;
-        param_321 = _e332;
-        let _e333 = unit_or_fn((&param_320), (&param_321));
-        face_10.facet = _e333;
+    let _e322 = toward_eye_fn();
+    face_10.facet = _e322;
+    let _e324 = IS_TRIANGLE;
+    if _e324 {
+        let _e325 = view_position_1;
+        let _e327 = dpdy(_e325.xyz);
+        let _e328 = view_position_1;
+        let _e330 = dpdx(_e328.xyz);
+        param_320 = cross(_e327, _e330);
+        let _e333 = face_10.facet;
+        param_321 = _e333;
+        let _e334 = unit_or_fn((&param_320), (&param_321));
+        face_10.facet = _e334;
     }
-    let _e335 = HAS_NORMALS;
-    if _e335 {
-        let _e336 = view_normal_1;
-        param_322 = _e336;
-        let _e338 = face_10.facet;
-        param_323 = _e338;
-        let _e339 = unit_or_fn((&param_322), (&param_323));
-        local_45 = _e339;
+    let _e336 = HAS_NORMALS;
+    if _e336 {
+        let _e337 = view_normal_1;
+        param_322 = _e337;
+        let _e339 = face_10.facet;
+        param_323 = _e339;
+        let _e340 = unit_or_fn((&param_322), (&param_323));
+        local_45 = _e340;
     } else {
-        let _e341 = face_10.facet;
-        local_45 = _e341;
+        let _e342 = face_10.facet;
+        local_45 = _e342;
     }
-    let _e342 = local_45;
-    face_10.normal = _e342;
-    let _e344 = gl_FrontFacing_1;
-    wound = select(-1f, 1f, _e344);
-    let _e347 = face_10.normal;
-    let _e349 = face_10.facet;
-    agreement = dot(_e347, _e349);
-    let _e351 = agreement;
-    if (abs(_e351) > 0.25f) {
-        let _e354 = agreement;
-        local_46 = sign(_e354);
+    let _e343 = local_45;
+    face_10.normal = _e343;
+    let _e345 = gl_FrontFacing_1;
+    wound = select(-1f, 1f, _e345);
+    let _e348 = face_10.normal;
+    let _e350 = face_10.facet;
+    agreement = dot(_e348, _e350);
+    let _e352 = agreement;
+    if (abs(_e352) > 0.25f) {
+        let _e355 = agreement;
+        local_46 = sign(_e355);
     } else {
-        let _e356 = wound;
-        local_46 = _e356;
+        let _e357 = wound;
+        local_46 = _e357;
     }
-    let _e357 = local_46;
-    face_10.side = _e357;
-    let _e359 = MIXED_WINDING;
-    if _e359 {
-        let _e360 = wound;
-        let _e362 = face_10.side;
-        local_47 = (_e360 * _e362);
+    let _e358 = local_46;
+    face_10.side = _e358;
+    let _e360 = MIXED_WINDING;
+    if _e360 {
+        let _e361 = wound;
+        let _e363 = face_10.side;
+        local_47 = (_e361 * _e363);
     } else {
         local_47 = 1f;
     }
-    let _e364 = local_47;
-    face_10.winding = _e364;
-    let _e366 = face_10;
-    return _e366;
+    let _e365 = local_47;
+    face_10.winding = _e365;
+    let _e367 = face_10;
+    return _e367;
 }
 
 fn shade_lit_fn(color_5: ptr<function, vec3<f32>>) -> vec4<f32> {
@@ -3478,165 +3479,165 @@ fn shade_lit_fn(color_5: ptr<function, vec3<f32>>) -> vec4<f32> {
     var coat: f32;
     var param_353: f32;
 
-    let _e354 = find_face_fn();
-    face_11 = _e354;
-    let _e355 = face_11;
-    param_324 = _e355;
-    let _e356 = (*color_5);
-    param_325 = _e356;
-    let _e357 = read_layers_fn((&param_324), (&param_325));
-    at_13 = _e357;
-    let _e359 = at_13.normal_eye;
-    param_326 = _e359;
-    let _e361 = at_13.roughness;
-    param_327 = _e361;
-    let _e362 = albedo_fn((&param_326), (&param_327));
-    shares_2 = _e362.xy;
-    let _e365 = at_13.f0_;
-    param_328 = _e365;
-    let _e367 = at_13.f90_;
-    param_329 = _e367;
-    let _e368 = shares_2;
-    param_330 = _e368;
-    let _e369 = total_reflectance_fn((&param_328), (&param_329), (&param_330));
-    surface_1 = _e369;
-    let _e370 = surface_1;
-    let _e372 = at_13.metal_f0_;
-    param_331 = _e372;
+    let _e355 = find_face_fn();
+    face_11 = _e355;
+    let _e356 = face_11;
+    param_324 = _e356;
+    let _e357 = (*color_5);
+    param_325 = _e357;
+    let _e358 = read_layers_fn((&param_324), (&param_325));
+    at_13 = _e358;
+    let _e360 = at_13.normal_eye;
+    param_326 = _e360;
+    let _e362 = at_13.roughness;
+    param_327 = _e362;
+    let _e363 = albedo_fn((&param_326), (&param_327));
+    shares_2 = _e363.xy;
+    let _e366 = at_13.f0_;
+    param_328 = _e366;
+    let _e368 = at_13.f90_;
+    param_329 = _e368;
+    let _e369 = shares_2;
+    param_330 = _e369;
+    let _e370 = total_reflectance_fn((&param_328), (&param_329), (&param_330));
+    surface_1 = _e370;
+    let _e371 = surface_1;
+    let _e373 = at_13.metal_f0_;
+    param_331 = _e373;
     param_332 = vec3<f32>(1f, 1f, 1f);
-    let _e373 = shares_2;
-    param_333 = _e373;
-    let _e374 = total_reflectance_fn((&param_331), (&param_332), (&param_333));
-    let _e376 = at_13.metal;
-    reflectance_1 = mix(_e370, _e374, vec3(_e376));
-    let _e380 = at_13.metal;
-    let _e382 = surface_1;
-    param_334 = _e382;
-    let _e383 = brightest_fn((&param_334));
-    entering_2 = ((1f - _e380) * (1f - _e383));
-    let _e386 = at_13;
-    param_335 = _e386;
-    let _e387 = reflectance_1;
-    param_336 = _e387;
-    let _e388 = entering_2;
-    param_337 = _e388;
-    let _e389 = light_by_environment_fn((&param_335), (&param_336), (&param_337));
-    light_6 = _e389;
-    let _e391 = at_13.f0_;
-    let _e393 = at_13.metal_f0_;
-    let _e395 = at_13.metal;
-    let _e399 = shares_2[0u];
-    let _e401 = shares_2[1u];
-    bounces_1 = (vec3(1f) + (mix(_e391, _e393, vec3(_e395)) * ((1f / (_e399 + _e401)) - 1f)));
+    let _e374 = shares_2;
+    param_333 = _e374;
+    let _e375 = total_reflectance_fn((&param_331), (&param_332), (&param_333));
+    let _e377 = at_13.metal;
+    reflectance_1 = mix(_e371, _e375, vec3(_e377));
+    let _e381 = at_13.metal;
+    let _e383 = surface_1;
+    param_334 = _e383;
+    let _e384 = brightest_fn((&param_334));
+    entering_2 = ((1f - _e381) * (1f - _e384));
+    let _e387 = at_13;
+    param_335 = _e387;
+    let _e388 = reflectance_1;
+    param_336 = _e388;
+    let _e389 = entering_2;
+    param_337 = _e389;
+    let _e390 = light_by_environment_fn((&param_335), (&param_336), (&param_337));
+    light_6 = _e390;
+    let _e392 = at_13.f0_;
+    let _e394 = at_13.metal_f0_;
+    let _e396 = at_13.metal;
+    let _e400 = shares_2[0u];
+    let _e402 = shares_2[1u];
+    bounces_1 = (vec3(1f) + (mix(_e392, _e394, vec3(_e396)) * ((1f / (_e400 + _e402)) - 1f)));
     i = 0i;
     loop {
-        let _e408 = i;
-        let _e409 = LAMP_COUNT;
-        if (_e408 < _e409) {
-            let _e411 = i;
-            let _e414 = view.lamps[_e411];
-            param_338.place = _e414.place;
-            param_338.axis = _e414.axis;
-            param_338.color = _e414.color;
-            param_338.attenuation = _e414.attenuation;
-            param_338.cone = _e414.cone;
-            param_338.shadow_lens = _e414.shadow_lens;
-            param_338.view_to_shadow = _e414.view_to_shadow;
-            let _e429 = view_position_1;
-            param_339 = _e429.xyz;
-            let _e432 = face_11.normal;
-            param_340 = _e432;
-            let _e433 = light_from_fn((&param_338), (&param_339), (&param_340));
-            let _e434 = light_6;
-            param_341 = _e434;
-            let _e435 = at_13;
-            param_342 = _e435;
-            param_343 = _e433;
-            let _e436 = bounces_1;
-            param_344 = _e436;
-            let _e437 = entering_2;
-            param_345 = _e437;
+        let _e409 = i;
+        let _e410 = LAMP_COUNT;
+        if (_e409 < _e410) {
+            let _e412 = i;
+            let _e415 = view.lamps[_e412];
+            param_338.place = _e415.place;
+            param_338.axis = _e415.axis;
+            param_338.color = _e415.color;
+            param_338.attenuation = _e415.attenuation;
+            param_338.cone = _e415.cone;
+            param_338.shadow_lens = _e415.shadow_lens;
+            param_338.view_to_shadow = _e415.view_to_shadow;
+            let _e430 = view_position_1;
+            param_339 = _e430.xyz;
+            let _e433 = face_11.normal;
+            param_340 = _e433;
+            let _e434 = light_from_fn((&param_338), (&param_339), (&param_340));
+            let _e435 = light_6;
+            param_341 = _e435;
+            let _e436 = at_13;
+            param_342 = _e436;
+            param_343 = _e434;
+            let _e437 = bounces_1;
+            param_344 = _e437;
+            let _e438 = entering_2;
+            param_345 = _e438;
             add_lamp_fn((&param_341), (&param_342), (&param_343), (&param_344), (&param_345));
-            let _e438 = param_341;
-            light_6 = _e438;
+            let _e439 = param_341;
+            light_6 = _e439;
             continue;
         } else {
             break;
         }
         continuing {
-            let _e439 = i;
-            i = (_e439 + 1i);
+            let _e440 = i;
+            i = (_e440 + 1i);
         }
     }
-    let _e442 = light_6.base;
-    sum_1 = vec4<f32>(_e442.x, _e442.y, _e442.z, 0f);
-    let _e447 = HAS_TRANSMISSION;
-    if _e447 {
-        let _e449 = at_13.normal;
-        param_346 = _e449;
-        let _e451 = at_13.eye;
-        param_347 = _e451;
-        let _e453 = at_13.roughness;
-        param_348 = _e453;
-        let _e455 = at_13.depth;
-        param_349 = _e455;
-        let _e456 = transmitted_fn((&param_346), (&param_347), (&param_348), (&param_349));
-        behind = _e456;
-        let _e457 = entering_2;
-        let _e459 = at_13.let_through;
-        let _e460 = behind;
-        let _e462 = (_e459 * _e460.xyz);
-        let _e464 = at_13.let_through;
-        let _e467 = behind[3u];
-        let _e475 = sum_1;
-        sum_1 = (_e475 + (vec4<f32>(_e462.x, _e462.y, _e462.z, (dot(_e464, vec3<f32>(0.33333334f, 0.33333334f, 0.33333334f)) * (1f - _e467))) * _e457));
+    let _e443 = light_6.base;
+    sum_1 = vec4<f32>(_e443.x, _e443.y, _e443.z, 0f);
+    let _e448 = HAS_TRANSMISSION;
+    if _e448 {
+        let _e450 = at_13.normal;
+        param_346 = _e450;
+        let _e452 = at_13.eye;
+        param_347 = _e452;
+        let _e454 = at_13.roughness;
+        param_348 = _e454;
+        let _e456 = at_13.depth;
+        param_349 = _e456;
+        let _e457 = transmitted_fn((&param_346), (&param_347), (&param_348), (&param_349));
+        behind = _e457;
+        let _e458 = entering_2;
+        let _e460 = at_13.let_through;
+        let _e461 = behind;
+        let _e463 = (_e460 * _e461.xyz);
+        let _e465 = at_13.let_through;
+        let _e468 = behind[3u];
+        let _e476 = sum_1;
+        sum_1 = (_e476 + (vec4<f32>(_e463.x, _e463.y, _e463.z, (dot(_e465, vec3<f32>(0.33333334f, 0.33333334f, 0.33333334f)) * (1f - _e468))) * _e458));
     }
-    let _e477 = HAS_SHEEN;
-    if _e477 {
-        let _e479 = at_13.sheen;
-        param_350 = _e479;
-        let _e480 = brightest_fn((&param_350));
-        let _e482 = at_13.normal_eye;
-        param_351 = _e482;
-        let _e484 = at_13.sheen_roughness;
-        param_352 = _e484;
-        let _e485 = albedo_fn((&param_351), (&param_352));
-        let _e489 = sum_1;
-        sum_1 = (_e489 * (1f - (_e480 * _e485.z)));
-        let _e492 = at_13.sheen;
-        let _e494 = light_6.sheen;
-        let _e495 = (_e492 * _e494);
-        let _e500 = sum_1;
-        sum_1 = (_e500 + vec4<f32>(_e495.x, _e495.y, _e495.z, 0f));
+    let _e478 = HAS_SHEEN;
+    if _e478 {
+        let _e480 = at_13.sheen;
+        param_350 = _e480;
+        let _e481 = brightest_fn((&param_350));
+        let _e483 = at_13.normal_eye;
+        param_351 = _e483;
+        let _e485 = at_13.sheen_roughness;
+        param_352 = _e485;
+        let _e486 = albedo_fn((&param_351), (&param_352));
+        let _e490 = sum_1;
+        sum_1 = (_e490 * (1f - (_e481 * _e486.z)));
+        let _e493 = at_13.sheen;
+        let _e495 = light_6.sheen;
+        let _e496 = (_e493 * _e495);
+        let _e501 = sum_1;
+        sum_1 = (_e501 + vec4<f32>(_e496.x, _e496.y, _e496.z, 0f));
     }
-    let _e502 = emission_fn();
-    let _e507 = sum_1;
-    sum_1 = (_e507 + vec4<f32>(_e502.x, _e502.y, _e502.z, 0f));
-    let _e509 = HAS_CLEARCOAT;
-    if _e509 {
-        let _e511 = at_13.coat;
-        let _e513 = at_13.coat_normal;
-        let _e515 = at_13.eye;
-        param_353 = abs(dot(_e513, _e515));
-        let _e518 = grazing_fn((&param_353));
-        coat = (_e511 * mix(0.04f, 1f, _e518));
-        let _e521 = sum_1;
-        let _e523 = light_6.coat;
-        let _e528 = coat;
-        sum_1 = mix(_e521, vec4<f32>(_e523.x, _e523.y, _e523.z, 0f), vec4(_e528));
+    let _e503 = emission_fn();
+    let _e508 = sum_1;
+    sum_1 = (_e508 + vec4<f32>(_e503.x, _e503.y, _e503.z, 0f));
+    let _e510 = HAS_CLEARCOAT;
+    if _e510 {
+        let _e512 = at_13.coat;
+        let _e514 = at_13.coat_normal;
+        let _e516 = at_13.eye;
+        param_353 = abs(dot(_e514, _e516));
+        let _e519 = grazing_fn((&param_353));
+        coat = (_e512 * mix(0.04f, 1f, _e519));
+        let _e522 = sum_1;
+        let _e524 = light_6.coat;
+        let _e529 = coat;
+        sum_1 = mix(_e522, vec4<f32>(_e524.x, _e524.y, _e524.z, 0f), vec4(_e529));
     }
-    let _e531 = sum_1;
-    let _e534 = min(_e531.xyz, vec3(60000f));
-    let _e536 = sum_1[3u];
-    return vec4<f32>(_e534.x, _e534.y, _e534.z, (1f - min(_e536, 1f)));
+    let _e532 = sum_1;
+    let _e535 = min(_e532.xyz, vec3(60000f));
+    let _e537 = sum_1[3u];
+    return vec4<f32>(_e535.x, _e535.y, _e535.z, (1f - min(_e537, 1f)));
 }
 
 fn show_uv_fn(uv_12: ptr<function, vec2<f32>>) -> vec3<f32> {
-    let _e312 = (*uv_12);
     let _e313 = (*uv_12);
-    let _e315 = (*uv_12);
-    let _e321 = mix(_e312, fract(_e313), step(vec2(0.51f), abs((_e315 - vec2(0.5f)))));
-    return vec3<f32>(_e321.x, _e321.y, 0f);
+    let _e314 = (*uv_12);
+    let _e316 = (*uv_12);
+    let _e322 = mix(_e313, fract(_e314), step(vec2(0.51f), abs((_e316 - vec2(0.5f)))));
+    return vec3<f32>(_e322.x, _e322.y, 0f);
 }
 
 fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
@@ -3674,168 +3675,168 @@ fn shade_phong_fn(factor: ptr<function, vec3<f32>>) -> vec3<f32> {
     var param_371: Map;
     var param_372: vec4<f32>;
 
-    let _e345 = find_face_fn();
-    param_354 = _e345;
-    let _e346 = shading_normal_fn((&param_354));
-    normal_11 = _e346;
-    let _e347 = toward_eye_fn();
-    let _e349 = normal_11;
-    ray_2 = reflect(-(_e347), _e349);
-    let _e353 = material.shininess[0u];
-    let _e354 = HAS_SHININESS_MAP;
-    if _e354 {
-        let _e355 = SHININESS_UV_SET;
-        param_355 = _e355;
-        let _e356 = uv_of_set_fn((&param_355));
-        let _e358 = material.shininess_map;
-        param_356.u = _e358.u;
-        param_356.v = _e358.v;
-        param_356.channel = _e358.channel;
-        param_356.range = _e358.range;
-        param_357 = _e356;
-        let _e367 = map_place_fn((&param_356), (&param_357));
-        let _e368 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e367);
-        let _e370 = material.shininess_map;
-        param_358.u = _e370.u;
-        param_358.v = _e370.v;
-        param_358.channel = _e370.channel;
-        param_358.range = _e370.range;
-        param_359 = _e368;
-        let _e379 = map_value_fn((&param_358), (&param_359));
-        local_48 = max(_e379, 0f);
+    let _e346 = find_face_fn();
+    param_354 = _e346;
+    let _e347 = shading_normal_fn((&param_354));
+    normal_11 = _e347;
+    let _e348 = toward_eye_fn();
+    let _e350 = normal_11;
+    ray_2 = reflect(-(_e348), _e350);
+    let _e354 = material.shininess[0u];
+    let _e355 = HAS_SHININESS_MAP;
+    if _e355 {
+        let _e356 = SHININESS_UV_SET;
+        param_355 = _e356;
+        let _e357 = uv_of_set_fn((&param_355));
+        let _e359 = material.shininess_map;
+        param_356.u = _e359.u;
+        param_356.v = _e359.v;
+        param_356.channel = _e359.channel;
+        param_356.range = _e359.range;
+        param_357 = _e357;
+        let _e368 = map_place_fn((&param_356), (&param_357));
+        let _e369 = textureSample(SHININESS_MAP, SHININESS_MAP_sampler, _e368);
+        let _e371 = material.shininess_map;
+        param_358.u = _e371.u;
+        param_358.v = _e371.v;
+        param_358.channel = _e371.channel;
+        param_358.range = _e371.range;
+        param_359 = _e369;
+        let _e380 = map_value_fn((&param_358), (&param_359));
+        local_48 = max(_e380, 0f);
     } else {
         local_48 = 1f;
     }
-    let _e381 = local_48;
-    exponent = max((_e353 * _e381), 1f);
-    let _e385 = view.ambient;
-    matte = _e385.xyz;
+    let _e382 = local_48;
+    exponent = max((_e354 * _e382), 1f);
+    let _e386 = view.ambient;
+    matte = _e386.xyz;
     highlight = vec3<f32>(0f, 0f, 0f);
     i_1 = 0i;
     loop {
-        let _e387 = i_1;
-        let _e388 = LAMP_COUNT;
-        if (_e387 < _e388) {
-            let _e390 = i_1;
-            let _e393 = view.lamps[_e390];
-            param_360.place = _e393.place;
-            param_360.axis = _e393.axis;
-            param_360.color = _e393.color;
-            param_360.attenuation = _e393.attenuation;
-            param_360.cone = _e393.cone;
-            param_360.shadow_lens = _e393.shadow_lens;
-            param_360.view_to_shadow = _e393.view_to_shadow;
-            let _e408 = view_position_1;
-            param_361 = _e408.xyz;
-            let _e410 = normal_11;
-            param_362 = _e410;
-            let _e411 = light_from_fn((&param_360), (&param_361), (&param_362));
-            light_7 = _e411;
-            let _e412 = normal_11;
-            let _e414 = light_7.direction;
-            facing_1 = dot(_e412, _e414);
-            let _e416 = facing_1;
-            if (_e416 > 0f) {
-                let _e419 = light_7.color;
-                let _e420 = facing_1;
-                let _e422 = matte;
-                matte = (_e422 + (_e419 * _e420));
-                let _e425 = light_7.color;
-                let _e426 = ray_2;
-                let _e428 = light_7.direction;
-                let _e431 = exponent;
-                let _e434 = highlight;
-                highlight = (_e434 + (_e425 * pow(max(dot(_e426, _e428), 0f), _e431)));
+        let _e388 = i_1;
+        let _e389 = LAMP_COUNT;
+        if (_e388 < _e389) {
+            let _e391 = i_1;
+            let _e394 = view.lamps[_e391];
+            param_360.place = _e394.place;
+            param_360.axis = _e394.axis;
+            param_360.color = _e394.color;
+            param_360.attenuation = _e394.attenuation;
+            param_360.cone = _e394.cone;
+            param_360.shadow_lens = _e394.shadow_lens;
+            param_360.view_to_shadow = _e394.view_to_shadow;
+            let _e409 = view_position_1;
+            param_361 = _e409.xyz;
+            let _e411 = normal_11;
+            param_362 = _e411;
+            let _e412 = light_from_fn((&param_360), (&param_361), (&param_362));
+            light_7 = _e412;
+            let _e413 = normal_11;
+            let _e415 = light_7.direction;
+            facing_1 = dot(_e413, _e415);
+            let _e417 = facing_1;
+            if (_e417 > 0f) {
+                let _e420 = light_7.color;
+                let _e421 = facing_1;
+                let _e423 = matte;
+                matte = (_e423 + (_e420 * _e421));
+                let _e426 = light_7.color;
+                let _e427 = ray_2;
+                let _e429 = light_7.direction;
+                let _e432 = exponent;
+                let _e435 = highlight;
+                highlight = (_e435 + (_e426 * pow(max(dot(_e427, _e429), 0f), _e432)));
             }
             continue;
         } else {
             break;
         }
         continuing {
-            let _e436 = i_1;
-            i_1 = (_e436 + 1i);
+            let _e437 = i_1;
+            i_1 = (_e437 + 1i);
         }
     }
-    let _e439 = material.diffuse;
-    let _e441 = (*factor);
-    color_6 = (_e439.xyz * _e441);
-    let _e445 = draw.surface[1u];
-    if (_e445 >= 1f) {
-        let _e447 = HAS_AMBIENT_MAP;
-        if _e447 {
-            let _e448 = HAS_AMBIENT_MAP;
-            if _e448 {
-                let _e449 = AMBIENT_UV_SET;
-                param_363 = _e449;
-                let _e450 = uv_of_set_fn((&param_363));
-                let _e452 = material.ambient_map;
-                param_364.u = _e452.u;
-                param_364.v = _e452.v;
-                param_364.channel = _e452.channel;
-                param_364.range = _e452.range;
-                param_365 = _e450;
-                let _e461 = map_place_fn((&param_364), (&param_365));
-                let _e462 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e461);
-                let _e464 = material.ambient_map;
-                param_366.u = _e464.u;
-                param_366.v = _e464.v;
-                param_366.channel = _e464.channel;
-                param_366.range = _e464.range;
-                param_367 = _e462;
-                let _e473 = picked_color_fn((&param_366), (&param_367));
-                local_50 = max(_e473, vec4(0f));
+    let _e440 = material.diffuse;
+    let _e442 = (*factor);
+    color_6 = (_e440.xyz * _e442);
+    let _e446 = draw.surface[1u];
+    if (_e446 >= 1f) {
+        let _e448 = HAS_AMBIENT_MAP;
+        if _e448 {
+            let _e449 = HAS_AMBIENT_MAP;
+            if _e449 {
+                let _e450 = AMBIENT_UV_SET;
+                param_363 = _e450;
+                let _e451 = uv_of_set_fn((&param_363));
+                let _e453 = material.ambient_map;
+                param_364.u = _e453.u;
+                param_364.v = _e453.v;
+                param_364.channel = _e453.channel;
+                param_364.range = _e453.range;
+                param_365 = _e451;
+                let _e462 = map_place_fn((&param_364), (&param_365));
+                let _e463 = textureSample(AMBIENT_MAP, AMBIENT_MAP_sampler, _e462);
+                let _e465 = material.ambient_map;
+                param_366.u = _e465.u;
+                param_366.v = _e465.v;
+                param_366.channel = _e465.channel;
+                param_366.range = _e465.range;
+                param_367 = _e463;
+                let _e474 = picked_color_fn((&param_366), (&param_367));
+                local_50 = max(_e474, vec4(0f));
             } else {
                 local_50 = vec4<f32>(1f, 1f, 1f, 1f);
             }
-            let _e476 = local_50;
-            local_49 = _e476.xyz;
+            let _e477 = local_50;
+            local_49 = _e477.xyz;
         } else {
-            let _e478 = (*factor);
-            local_49 = _e478;
+            let _e479 = (*factor);
+            local_49 = _e479;
         }
-        let _e479 = local_49;
-        ambient_factor = _e479;
-        let _e480 = color_6;
-        let _e481 = matte;
-        let _e484 = material.ambient;
-        let _e486 = ambient_factor;
-        color_6 = ((_e480 * _e481) + ((_e484.xyz * _e486) * 0.05f));
+        let _e480 = local_49;
+        ambient_factor = _e480;
+        let _e481 = color_6;
+        let _e482 = matte;
+        let _e485 = material.ambient;
+        let _e487 = ambient_factor;
+        color_6 = ((_e481 * _e482) + ((_e485.xyz * _e487) * 0.05f));
     }
-    let _e492 = draw.surface[1u];
-    if (_e492 >= 2f) {
-        let _e495 = material.specular;
-        let _e497 = HAS_SPECULAR_MAP;
-        if _e497 {
-            let _e498 = SPECULAR_UV_SET;
-            param_368 = _e498;
-            let _e499 = uv_of_set_fn((&param_368));
-            let _e501 = material.specular_map;
-            param_369.u = _e501.u;
-            param_369.v = _e501.v;
-            param_369.channel = _e501.channel;
-            param_369.range = _e501.range;
-            param_370 = _e499;
-            let _e510 = map_place_fn((&param_369), (&param_370));
-            let _e511 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e510);
-            let _e513 = material.specular_map;
-            param_371.u = _e513.u;
-            param_371.v = _e513.v;
-            param_371.channel = _e513.channel;
-            param_371.range = _e513.range;
-            param_372 = _e511;
-            let _e522 = picked_color_fn((&param_371), (&param_372));
-            local_51 = max(_e522, vec4(0f));
+    let _e493 = draw.surface[1u];
+    if (_e493 >= 2f) {
+        let _e496 = material.specular;
+        let _e498 = HAS_SPECULAR_MAP;
+        if _e498 {
+            let _e499 = SPECULAR_UV_SET;
+            param_368 = _e499;
+            let _e500 = uv_of_set_fn((&param_368));
+            let _e502 = material.specular_map;
+            param_369.u = _e502.u;
+            param_369.v = _e502.v;
+            param_369.channel = _e502.channel;
+            param_369.range = _e502.range;
+            param_370 = _e500;
+            let _e511 = map_place_fn((&param_369), (&param_370));
+            let _e512 = textureSample(SPECULAR_MAP, SPECULAR_MAP_sampler, _e511);
+            let _e514 = material.specular_map;
+            param_371.u = _e514.u;
+            param_371.v = _e514.v;
+            param_371.channel = _e514.channel;
+            param_371.range = _e514.range;
+            param_372 = _e512;
+            let _e523 = picked_color_fn((&param_371), (&param_372));
+            local_51 = max(_e523, vec4(0f));
         } else {
             local_51 = vec4<f32>(1f, 1f, 1f, 1f);
         }
-        let _e525 = local_51;
-        let _e528 = highlight;
-        let _e530 = color_6;
-        color_6 = (_e530 + ((_e495.xyz * _e525.xyz) * _e528));
+        let _e526 = local_51;
+        let _e529 = highlight;
+        let _e531 = color_6;
+        color_6 = (_e531 + ((_e496.xyz * _e526.xyz) * _e529));
     }
-    let _e532 = color_6;
-    let _e533 = emission_fn();
-    return (_e532 + _e533);
+    let _e533 = color_6;
+    let _e534 = emission_fn();
+    return (_e533 + _e534);
 }
 
 fn base_color_factor_fn() -> vec4<f32> {
@@ -3853,72 +3854,72 @@ fn base_color_factor_fn() -> vec4<f32> {
     var param_381: Map;
     var param_382: vec4<f32>;
 
-    let _e324 = HAS_DIFFUSE_MAP;
-    if _e324 {
-        let _e325 = DIFFUSE_UV_SET;
-        param_373 = _e325;
-        let _e326 = uv_of_set_fn((&param_373));
-        let _e328 = material.diffuse_map;
-        param_374.u = _e328.u;
-        param_374.v = _e328.v;
-        param_374.channel = _e328.channel;
-        param_374.range = _e328.range;
-        param_375 = _e326;
-        let _e337 = map_place_fn((&param_374), (&param_375));
-        let _e338 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e337);
-        let _e340 = material.diffuse_map;
-        param_376.u = _e340.u;
-        param_376.v = _e340.v;
-        param_376.channel = _e340.channel;
-        param_376.range = _e340.range;
-        param_377 = _e338;
-        let _e349 = picked_color_fn((&param_376), (&param_377));
-        local_52 = max(_e349, vec4(0f));
+    let _e325 = HAS_DIFFUSE_MAP;
+    if _e325 {
+        let _e326 = DIFFUSE_UV_SET;
+        param_373 = _e326;
+        let _e327 = uv_of_set_fn((&param_373));
+        let _e329 = material.diffuse_map;
+        param_374.u = _e329.u;
+        param_374.v = _e329.v;
+        param_374.channel = _e329.channel;
+        param_374.range = _e329.range;
+        param_375 = _e327;
+        let _e338 = map_place_fn((&param_374), (&param_375));
+        let _e339 = textureSample(DIFFUSE_MAP, DIFFUSE_MAP_sampler, _e338);
+        let _e341 = material.diffuse_map;
+        param_376.u = _e341.u;
+        param_376.v = _e341.v;
+        param_376.channel = _e341.channel;
+        param_376.range = _e341.range;
+        param_377 = _e339;
+        let _e350 = picked_color_fn((&param_376), (&param_377));
+        local_52 = max(_e350, vec4(0f));
     } else {
         local_52 = vec4<f32>(1f, 1f, 1f, 1f);
     }
-    let _e352 = local_52;
-    factor_1 = _e352;
-    let _e353 = SKIPS_DIFFUSE_ALPHA;
-    if _e353 {
+    let _e353 = local_52;
+    factor_1 = _e353;
+    let _e354 = SKIPS_DIFFUSE_ALPHA;
+    if _e354 {
         factor_1[3u] = 1f;
     }
-    let _e355 = HAS_COLORS;
-    if _e355 {
-        let _e356 = vertex_color_1;
-        let _e360 = factor_1;
-        factor_1 = (_e360 * clamp(_e356, vec4(0f), vec4(1f)));
+    let _e356 = HAS_COLORS;
+    if _e356 {
+        let _e357 = vertex_color_1;
+        let _e361 = factor_1;
+        factor_1 = (_e361 * clamp(_e357, vec4(0f), vec4(1f)));
     }
-    let _e362 = factor_1;
-    let _e363 = _e362.xyz;
-    let _e365 = factor_1[3u];
-    let _e368 = material.opacity[0u];
-    let _e370 = HAS_OPACITY_MAP;
-    if _e370 {
-        let _e371 = OPACITY_UV_SET;
-        param_378 = _e371;
-        let _e372 = uv_of_set_fn((&param_378));
-        let _e374 = material.opacity_map;
-        param_379.u = _e374.u;
-        param_379.v = _e374.v;
-        param_379.channel = _e374.channel;
-        param_379.range = _e374.range;
-        param_380 = _e372;
-        let _e383 = map_place_fn((&param_379), (&param_380));
-        let _e384 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e383);
-        let _e386 = material.opacity_map;
-        param_381.u = _e386.u;
-        param_381.v = _e386.v;
-        param_381.channel = _e386.channel;
-        param_381.range = _e386.range;
-        param_382 = _e384;
-        let _e395 = map_value_fn((&param_381), (&param_382));
-        local_53 = max(_e395, 0f);
+    let _e363 = factor_1;
+    let _e364 = _e363.xyz;
+    let _e366 = factor_1[3u];
+    let _e369 = material.opacity[0u];
+    let _e371 = HAS_OPACITY_MAP;
+    if _e371 {
+        let _e372 = OPACITY_UV_SET;
+        param_378 = _e372;
+        let _e373 = uv_of_set_fn((&param_378));
+        let _e375 = material.opacity_map;
+        param_379.u = _e375.u;
+        param_379.v = _e375.v;
+        param_379.channel = _e375.channel;
+        param_379.range = _e375.range;
+        param_380 = _e373;
+        let _e384 = map_place_fn((&param_379), (&param_380));
+        let _e385 = textureSample(OPACITY_MAP, OPACITY_MAP_sampler, _e384);
+        let _e387 = material.opacity_map;
+        param_381.u = _e387.u;
+        param_381.v = _e387.v;
+        param_381.channel = _e387.channel;
+        param_381.range = _e387.range;
+        param_382 = _e385;
+        let _e396 = map_value_fn((&param_381), (&param_382));
+        local_53 = max(_e396, 0f);
     } else {
         local_53 = 1f;
     }
-    let _e397 = local_53;
-    return vec4<f32>(_e363.x, _e363.y, _e363.z, min(((_e365 * _e368) * _e397), 1f));
+    let _e398 = local_53;
+    return vec4<f32>(_e364.x, _e364.y, _e364.z, min(((_e366 * _e369) * _e398), 1f));
 }
 
 fn main_1() {
@@ -3926,108 +3927,126 @@ fn main_1() {
     var color_7: vec3<f32>;
     var param_383: vec3<f32>;
     var param_384: Face;
+    var local_54: vec3<f32>;
     var param_385: vec2<f32>;
     var result: vec4<f32>;
     var param_386: vec3<f32>;
-    var local_54: vec4<f32>;
-    var param_387: vec4<f32>;
     var local_55: vec4<f32>;
-    var phi_5207_: bool;
+    var param_387: vec4<f32>;
+    var local_56: vec4<f32>;
+    var phi_5230_: bool;
 
-    let _e321 = base_color_factor_fn();
-    factor_2 = _e321;
+    let _e323 = base_color_factor_fn();
+    factor_2 = _e323;
     color_7 = vec3<f32>(0f, 0f, 0f);
-    let _e322 = IS_PHONG;
-    if _e322 {
-        let _e323 = factor_2;
-        param_383 = _e323.xyz;
-        let _e325 = shade_phong_fn((&param_383));
-        color_7 = _e325;
+    let _e324 = IS_PHONG;
+    if _e324 {
+        let _e325 = factor_2;
+        param_383 = _e325.xyz;
+        let _e327 = shade_phong_fn((&param_383));
+        color_7 = _e327;
     }
-    let _e326 = IS_UNLIT;
-    if _e326 {
-        let _e328 = material.diffuse;
-        let _e330 = factor_2;
-        color_7 = (_e328.xyz * _e330.xyz);
+    let _e328 = IS_UNLIT;
+    if _e328 {
+        let _e330 = material.diffuse;
+        let _e332 = factor_2;
+        color_7 = (_e330.xyz * _e332.xyz);
     }
-    let _e333 = SHOWS_NORMALS;
-    if _e333 {
-        let _e335 = view.view_to_world;
-        let _e336 = find_face_fn();
-        param_384 = _e336;
-        let _e337 = shading_normal_fn((&param_384));
-        color_7 = (vec3(0.5f) + ((_e335 * vec4<f32>(_e337.x, _e337.y, _e337.z, 0f)).xyz * 0.5f));
-    }
-    let _e347 = SHOWS_UVS;
-    if _e347 {
-        let _e348 = first_uvs_1;
-        param_385 = _e348.xy;
-        let _e350 = show_uv_fn((&param_385));
-        color_7 = _e350;
-    }
-    let _e351 = IS_WIREFRAME;
-    if _e351 {
-        let _e353 = view.ambient;
-        color_7 = _e353.xyz;
-    }
-    let _e355 = color_7;
-    let _e358 = clamp(_e355, vec3(0f), vec3(1f));
-    result = vec4<f32>(_e358.x, _e358.y, _e358.z, 1f);
-    let _e363 = IS_LIT;
-    if _e363 {
-        let _e365 = material.diffuse;
-        let _e367 = factor_2;
-        param_386 = (_e365.xyz * _e367.xyz);
-        let _e370 = shade_lit_fn((&param_386));
-        result = _e370;
-        let _e373 = view.exposure[2u];
-        if (_e373 > 0f) {
-            let _e375 = result;
-            param_387 = _e375;
-            let _e376 = tone_map_fn((&param_387));
-            local_54 = _e376;
+    let _e335 = SHOWS_NORMALS;
+    if _e335 {
+        let _e337 = view.view_to_world;
+        let _e338 = find_face_fn();
+        param_384 = _e338;
+        let _e339 = shading_normal_fn((&param_384));
+        color_7 = (_e337 * vec4<f32>(_e339.x, _e339.y, _e339.z, 0f)).xyz;
+        let _e346 = KEEPS_DEPTH;
+        if _e346 {
+            let _e347 = color_7;
+            local_54 = _e347;
         } else {
-            let _e377 = result;
-            local_54 = _e377;
+            let _e348 = color_7;
+            local_54 = (vec3(0.5f) + (_e348 * 0.5f));
         }
-        let _e378 = local_54;
-        result = _e378;
+        let _e352 = local_54;
+        color_7 = _e352;
     }
-    let _e379 = IS_LIT;
-    let _e380 = !(_e379);
-    phi_5207_ = _e380;
-    if _e380 {
-        let _e381 = HAS_TRANSMISSION;
-        let _e382 = HAS_DIFFUSE_TRANSMISSION;
-        phi_5207_ = (_e381 || _e382);
+    let _e353 = SHOWS_UVS;
+    if _e353 {
+        let _e354 = first_uvs_1;
+        param_385 = _e354.xy;
+        let _e356 = show_uv_fn((&param_385));
+        color_7 = _e356;
     }
-    let _e385 = phi_5207_;
-    if _e385 {
-        let _e388 = draw.surface[2u];
-        let _e389 = let_through_fn();
-        if ((_e388 * _e389) >= 0.5f) {
-            discard;
+    let _e357 = IS_WIREFRAME;
+    if _e357 {
+        let _e359 = view.ambient;
+        color_7 = _e359.xyz;
+    }
+    let _e361 = color_7;
+    let _e364 = clamp(_e361, vec3(0f), vec3(1f));
+    result = vec4<f32>(_e364.x, _e364.y, _e364.z, 1f);
+    let _e369 = KEEPS_DEPTH;
+    if _e369 {
+        let _e370 = color_7;
+        let _e372 = view_position_1[2u];
+        let _e376 = view.lens[3u];
+        result = vec4<f32>(_e370.x, _e370.y, _e370.z, (-(_e372) * _e376));
+    }
+    let _e382 = IS_LIT;
+    if _e382 {
+        let _e384 = material.diffuse;
+        let _e386 = factor_2;
+        param_386 = (_e384.xyz * _e386.xyz);
+        let _e389 = shade_lit_fn((&param_386));
+        result = _e389;
+        let _e392 = view.exposure[2u];
+        if (_e392 > 0f) {
+            let _e394 = result;
+            param_387 = _e394;
+            let _e395 = tone_map_fn((&param_387));
+            local_55 = _e395;
+        } else {
+            let _e396 = result;
+            local_55 = _e396;
         }
+        let _e397 = local_55;
+        result = _e397;
     }
-    let _e392 = CUTS_OUT;
-    if _e392 {
-        let _e394 = factor_2[3u];
-        let _e397 = draw.surface[0u];
-        if (_e394 < _e397) {
-            discard;
-        }
-    }
-    let _e399 = BLENDS;
+    let _e398 = IS_LIT;
+    let _e399 = !(_e398);
+    phi_5230_ = _e399;
     if _e399 {
-        let _e400 = result;
-        let _e402 = factor_2[3u];
-        local_55 = (_e400 * _e402);
-    } else {
-        let _e404 = result;
-        local_55 = _e404;
+        let _e400 = HAS_TRANSMISSION;
+        let _e401 = HAS_DIFFUSE_TRANSMISSION;
+        phi_5230_ = (_e400 || _e401);
     }
-    let _e405 = local_55;
-    fragment = _e405;
+    let _e404 = phi_5230_;
+    if _e404 {
+        let _e407 = draw.surface[2u];
+        let _e408 = let_through_fn();
+        if ((_e407 * _e408) >= 0.5f) {
+            discard;
+        }
+    }
+    let _e411 = CUTS_OUT;
+    if _e411 {
+        let _e413 = factor_2[3u];
+        let _e416 = draw.surface[0u];
+        if (_e413 < _e416) {
+            discard;
+        }
+    }
+    let _e418 = BLENDS;
+    if _e418 {
+        let _e419 = result;
+        let _e421 = factor_2[3u];
+        local_56 = (_e419 * _e421);
+    } else {
+        let _e423 = result;
+        local_56 = _e423;
+    }
+    let _e424 = local_56;
+    fragment = _e424;
     return;
 }
 

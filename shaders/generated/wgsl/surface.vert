@@ -13,6 +13,7 @@ const IS_UNLIT: bool = false;
 const SHOWS_NORMALS: bool = false;
 const SHOWS_UVS: bool = false;
 const IS_WIREFRAME: bool = false;
+const KEEPS_DEPTH: bool = false;
 const IS_BACKDROP: bool = false;
 const TRACES_CONTACT: bool = false;
 const BLURS_CONTACT: bool = false;
@@ -125,20 +126,20 @@ var<uniform> view: View;
 var<private> unnamed: gl_PerVertex = gl_PerVertex(vec4<f32>(0f, 0f, 0f, 1f), 1f, array<f32, 1>(), array<f32, 1>());
 
 fn pose_texel_fn(at: ptr<function, i32>) -> vec4<f32> {
-    let _e93 = (*at);
-    let _e95 = (*at);
-    let _e99 = textureLoad(pose, vec2<i32>((_e93 & 4095i), (_e95 >> bitcast<u32>(12i))), 0i);
-    return _e99;
+    let _e94 = (*at);
+    let _e96 = (*at);
+    let _e100 = textureLoad(pose, vec2<i32>((_e94 & 4095i), (_e96 >> bitcast<u32>(12i))), 0i);
+    return _e100;
 }
 
 fn plinth_joint_column_fn(at_1: ptr<function, i32>) -> vec4<f32> {
     var param: i32;
 
-    let _e96 = draw.skin[3u];
-    let _e97 = (*at_1);
-    param = (_e96 + _e97);
-    let _e99 = pose_texel_fn((&param));
-    return _e99;
+    let _e97 = draw.skin[3u];
+    let _e98 = (*at_1);
+    param = (_e97 + _e98);
+    let _e100 = pose_texel_fn((&param));
+    return _e100;
 }
 
 fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
@@ -147,81 +148,81 @@ fn plinth_joint_matrix_fn(joint: ptr<function, i32>) -> mat4x4<f32> {
     var param_3: i32;
     var param_4: i32;
 
-    let _e97 = (*joint);
-    param_1 = (4i * _e97);
-    let _e99 = plinth_joint_column_fn((&param_1));
-    let _e100 = (*joint);
-    param_2 = ((4i * _e100) + 1i);
-    let _e103 = plinth_joint_column_fn((&param_2));
-    let _e104 = (*joint);
-    param_3 = ((4i * _e104) + 2i);
-    let _e107 = plinth_joint_column_fn((&param_3));
-    let _e108 = (*joint);
-    param_4 = ((4i * _e108) + 3i);
-    let _e111 = plinth_joint_column_fn((&param_4));
-    return mat4x4<f32>(vec4<f32>(_e99.x, _e99.y, _e99.z, _e99.w), vec4<f32>(_e103.x, _e103.y, _e103.z, _e103.w), vec4<f32>(_e107.x, _e107.y, _e107.z, _e107.w), vec4<f32>(_e111.x, _e111.y, _e111.z, _e111.w));
+    let _e98 = (*joint);
+    param_1 = (4i * _e98);
+    let _e100 = plinth_joint_column_fn((&param_1));
+    let _e101 = (*joint);
+    param_2 = ((4i * _e101) + 1i);
+    let _e104 = plinth_joint_column_fn((&param_2));
+    let _e105 = (*joint);
+    param_3 = ((4i * _e105) + 2i);
+    let _e108 = plinth_joint_column_fn((&param_3));
+    let _e109 = (*joint);
+    param_4 = ((4i * _e109) + 3i);
+    let _e112 = plinth_joint_column_fn((&param_4));
+    return mat4x4<f32>(vec4<f32>(_e100.x, _e100.y, _e100.z, _e100.w), vec4<f32>(_e104.x, _e104.y, _e104.z, _e104.w), vec4<f32>(_e108.x, _e108.y, _e108.z, _e108.w), vec4<f32>(_e112.x, _e112.y, _e112.z, _e112.w));
 }
 
 fn mean_scale_fn(x: ptr<function, vec3<f32>>, y: ptr<function, vec3<f32>>, z: ptr<function, vec3<f32>>) -> f32 {
-    let _e95 = (*x);
-    let _e97 = (*y);
-    let _e100 = (*z);
-    return (((length(_e95) + length(_e97)) + length(_e100)) / 3f);
+    let _e96 = (*x);
+    let _e98 = (*y);
+    let _e101 = (*z);
+    return (((length(_e96) + length(_e98)) + length(_e101)) / 3f);
 }
 
 fn plinth_turn_fn(x_1: ptr<function, vec3<f32>>, y_1: ptr<function, vec3<f32>>, z_1: ptr<function, vec3<f32>>, normal: ptr<function, vec3<f32>>, tangent: ptr<function, vec4<f32>>) {
     var size: f32;
     var hand: f32;
 
-    let _e99 = (*x_1);
-    let _e101 = (*y_1);
-    let _e104 = (*z_1);
-    size = max(dot(((abs(_e99) + abs(_e101)) + abs(_e104)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
-    let _e109 = size;
-    let _e110 = (*x_1);
-    (*x_1) = (_e110 / vec3(_e109));
-    let _e113 = size;
-    let _e114 = (*y_1);
-    (*y_1) = (_e114 / vec3(_e113));
-    let _e117 = size;
-    let _e118 = (*z_1);
-    (*z_1) = (_e118 / vec3(_e117));
+    let _e100 = (*x_1);
+    let _e102 = (*y_1);
+    let _e105 = (*z_1);
+    size = max(dot(((abs(_e100) + abs(_e102)) + abs(_e105)), vec3<f32>(1f, 1f, 1f)), 0.000000000000000000000000000000000001f);
+    let _e110 = size;
+    let _e111 = (*x_1);
+    (*x_1) = (_e111 / vec3(_e110));
+    let _e114 = size;
+    let _e115 = (*y_1);
+    (*y_1) = (_e115 / vec3(_e114));
+    let _e118 = size;
+    let _e119 = (*z_1);
+    (*z_1) = (_e119 / vec3(_e118));
     hand = 1f;
-    let _e121 = (*x_1);
-    let _e122 = (*y_1);
-    let _e124 = (*z_1);
-    if (dot(cross(_e121, _e122), _e124) < 0f) {
+    let _e122 = (*x_1);
+    let _e123 = (*y_1);
+    let _e125 = (*z_1);
+    if (dot(cross(_e122, _e123), _e125) < 0f) {
         hand = -1f;
     }
-    let _e127 = (*y_1);
-    let _e128 = (*z_1);
-    let _e131 = (*normal)[0u];
-    let _e133 = (*z_1);
-    let _e134 = (*x_1);
-    let _e137 = (*normal)[1u];
-    let _e140 = (*x_1);
-    let _e141 = (*y_1);
-    let _e144 = (*normal)[2u];
-    let _e147 = hand;
-    (*normal) = ((((cross(_e127, _e128) * _e131) + (cross(_e133, _e134) * _e137)) + (cross(_e140, _e141) * _e144)) * _e147);
-    let _e149 = (*x_1);
-    let _e151 = (*tangent)[0u];
-    let _e153 = (*y_1);
-    let _e155 = (*tangent)[1u];
-    let _e158 = (*z_1);
-    let _e160 = (*tangent)[2u];
-    let _e162 = (((_e149 * _e151) + (_e153 * _e155)) + (_e158 * _e160));
-    let _e164 = (*tangent)[3u];
-    let _e165 = hand;
-    (*tangent) = vec4<f32>(_e162.x, _e162.y, _e162.z, (_e164 * _e165));
+    let _e128 = (*y_1);
+    let _e129 = (*z_1);
+    let _e132 = (*normal)[0u];
+    let _e134 = (*z_1);
+    let _e135 = (*x_1);
+    let _e138 = (*normal)[1u];
+    let _e141 = (*x_1);
+    let _e142 = (*y_1);
+    let _e145 = (*normal)[2u];
+    let _e148 = hand;
+    (*normal) = ((((cross(_e128, _e129) * _e132) + (cross(_e134, _e135) * _e138)) + (cross(_e141, _e142) * _e145)) * _e148);
+    let _e150 = (*x_1);
+    let _e152 = (*tangent)[0u];
+    let _e154 = (*y_1);
+    let _e156 = (*tangent)[1u];
+    let _e159 = (*z_1);
+    let _e161 = (*tangent)[2u];
+    let _e163 = (((_e150 * _e152) + (_e154 * _e156)) + (_e159 * _e161));
+    let _e165 = (*tangent)[3u];
+    let _e166 = hand;
+    (*tangent) = vec4<f32>(_e163.x, _e163.y, _e163.z, (_e165 * _e166));
     return;
 }
 
 fn plinth_number_fn(at_2: ptr<function, i32>) -> f32 {
-    let _e93 = (*at_2);
-    let _e95 = (*at_2);
-    let _e99 = textureLoad(deltas, vec2<i32>((_e93 & 4095i), (_e95 >> bitcast<u32>(12i))), 0i);
-    return _e99.x;
+    let _e94 = (*at_2);
+    let _e96 = (*at_2);
+    let _e100 = textureLoad(deltas, vec2<i32>((_e94 & 4095i), (_e96 >> bitcast<u32>(12i))), 0i);
+    return _e100.x;
 }
 
 fn plinth_triple_fn(at_3: ptr<function, i32>) -> vec3<f32> {
@@ -229,35 +230,35 @@ fn plinth_triple_fn(at_3: ptr<function, i32>) -> vec3<f32> {
     var param_6: i32;
     var param_7: i32;
 
-    let _e96 = (*at_3);
-    param_5 = _e96;
-    let _e97 = plinth_number_fn((&param_5));
-    let _e98 = (*at_3);
-    param_6 = (_e98 + 1i);
-    let _e100 = plinth_number_fn((&param_6));
-    let _e101 = (*at_3);
-    param_7 = (_e101 + 2i);
-    let _e103 = plinth_number_fn((&param_7));
-    return vec3<f32>(_e97, _e100, _e103);
+    let _e97 = (*at_3);
+    param_5 = _e97;
+    let _e98 = plinth_number_fn((&param_5));
+    let _e99 = (*at_3);
+    param_6 = (_e99 + 1i);
+    let _e101 = plinth_number_fn((&param_6));
+    let _e102 = (*at_3);
+    param_7 = (_e102 + 2i);
+    let _e104 = plinth_number_fn((&param_7));
+    return vec3<f32>(_e98, _e101, _e104);
 }
 
 fn plinth_target_weight_fn(target_: ptr<function, i32>) -> f32 {
     var param_8: i32;
 
-    let _e96 = draw.morphs[2u];
-    let _e97 = (*target_);
-    param_8 = (_e96 + _e97);
-    let _e99 = pose_texel_fn((&param_8));
-    return _e99.w;
+    let _e97 = draw.morphs[2u];
+    let _e98 = (*target_);
+    param_8 = (_e97 + _e98);
+    let _e100 = pose_texel_fn((&param_8));
+    return _e100.w;
 }
 
 fn plinth_integer_fn(at_4: ptr<function, i32>) -> i32 {
     var param_9: i32;
 
-    let _e94 = (*at_4);
-    param_9 = _e94;
-    let _e95 = plinth_number_fn((&param_9));
-    return (bitcast<i32>(_e95) & 1073741823i);
+    let _e95 = (*at_4);
+    param_9 = _e95;
+    let _e96 = plinth_number_fn((&param_9));
+    return (bitcast<i32>(_e96) & 1073741823i);
 }
 
 fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
@@ -276,75 +277,75 @@ fn plinth_sum_sparse_fn(first: ptr<function, i32>) -> mat3x3<f32> {
     var column: i32;
 
     sums = mat3x3<f32>(vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f), vec3<f32>(0f, 0f, 0f));
-    let _e108 = draw.morphs[1u];
-    if (_e108 > 0i) {
-        let _e112 = draw.morphs[1u];
-        let _e113 = gl_VertexIndex_1;
-        let _e116 = draw.vertices[0u];
-        entry = (_e112 + (_e113 - _e116));
-        let _e119 = entry;
-        param_10 = (_e119 + 1i);
-        let _e121 = plinth_integer_fn((&param_10));
-        end = _e121;
-        let _e122 = entry;
-        param_11 = _e122;
-        let _e123 = plinth_integer_fn((&param_11));
-        at_5 = _e123;
+    let _e109 = draw.morphs[1u];
+    if (_e109 > 0i) {
+        let _e113 = draw.morphs[1u];
+        let _e114 = gl_VertexIndex_1;
+        let _e117 = draw.vertices[0u];
+        entry = (_e113 + (_e114 - _e117));
+        let _e120 = entry;
+        param_10 = (_e120 + 1i);
+        let _e122 = plinth_integer_fn((&param_10));
+        end = _e122;
+        let _e123 = entry;
+        param_11 = _e123;
+        let _e124 = plinth_integer_fn((&param_11));
+        at_5 = _e124;
         loop {
-            let _e124 = at_5;
-            let _e125 = end;
-            if (_e124 < _e125) {
-                let _e127 = at_5;
-                param_12 = _e127;
-                let _e128 = plinth_integer_fn((&param_12));
-                key = _e128;
-                let _e131 = draw.morphs[0u];
-                let _e132 = key;
-                param_13 = (_e131 + (_e132 >> bitcast<u32>(4i)));
-                let _e136 = plinth_target_weight_fn((&param_13));
-                weight = _e136;
-                let _e137 = at_5;
-                param_14 = (_e137 + 1i);
-                let _e139 = plinth_triple_fn((&param_14));
-                let _e140 = weight;
-                delta = (_e139 * _e140);
-                let _e142 = key;
-                let _e144 = (*first);
-                column = ((_e142 & 15i) - _e144);
-                let _e146 = delta;
-                let _e147 = column;
-                let _e152 = sums[0];
-                sums[0] = (_e152 + (_e146 * select(0f, 1f, (_e147 == 0i))));
-                let _e155 = delta;
-                let _e156 = column;
-                let _e161 = sums[1];
-                sums[1] = (_e161 + (_e155 * select(0f, 1f, (_e156 == 1i))));
-                let _e164 = delta;
-                let _e165 = column;
-                let _e170 = sums[2];
-                sums[2] = (_e170 + (_e164 * select(0f, 1f, (_e165 == 2i))));
+            let _e125 = at_5;
+            let _e126 = end;
+            if (_e125 < _e126) {
+                let _e128 = at_5;
+                param_12 = _e128;
+                let _e129 = plinth_integer_fn((&param_12));
+                key = _e129;
+                let _e132 = draw.morphs[0u];
+                let _e133 = key;
+                param_13 = (_e132 + (_e133 >> bitcast<u32>(4i)));
+                let _e137 = plinth_target_weight_fn((&param_13));
+                weight = _e137;
+                let _e138 = at_5;
+                param_14 = (_e138 + 1i);
+                let _e140 = plinth_triple_fn((&param_14));
+                let _e141 = weight;
+                delta = (_e140 * _e141);
+                let _e143 = key;
+                let _e145 = (*first);
+                column = ((_e143 & 15i) - _e145);
+                let _e147 = delta;
+                let _e148 = column;
+                let _e153 = sums[0];
+                sums[0] = (_e153 + (_e147 * select(0f, 1f, (_e148 == 0i))));
+                let _e156 = delta;
+                let _e157 = column;
+                let _e162 = sums[1];
+                sums[1] = (_e162 + (_e156 * select(0f, 1f, (_e157 == 1i))));
+                let _e165 = delta;
+                let _e166 = column;
+                let _e171 = sums[2];
+                sums[2] = (_e171 + (_e165 * select(0f, 1f, (_e166 == 2i))));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e173 = at_5;
-                at_5 = (_e173 + 4i);
+                let _e174 = at_5;
+                at_5 = (_e174 + 4i);
             }
         }
     }
-    let _e175 = sums;
-    return _e175;
+    let _e176 = sums;
+    return _e176;
 }
 
 fn plinth_pose_uv_fn(uv: ptr<function, vec2<f32>>, uv_set: ptr<function, i32>) -> vec2<f32> {
     var param_15: i32;
 
-    let _e95 = (*uv);
-    let _e96 = (*uv_set);
-    param_15 = (4i + _e96);
-    let _e98 = plinth_sum_sparse_fn((&param_15));
-    return (_e95 + _e98[0].xy);
+    let _e96 = (*uv);
+    let _e97 = (*uv_set);
+    param_15 = (4i + _e97);
+    let _e99 = plinth_sum_sparse_fn((&param_15));
+    return (_e96 + _e99[0].xy);
 }
 
 fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
@@ -352,19 +353,19 @@ fn plinth_pose_color_fn(color: ptr<function, vec4<f32>>) -> vec4<f32> {
     var param_16: i32;
 
     param_16 = 8i;
-    let _e95 = plinth_sum_sparse_fn((&param_16));
-    sums_1 = _e95;
-    let _e96 = (*color);
-    let _e98 = sums_1[0];
-    let _e101 = sums_1[1][0u];
-    return clamp((_e96 + vec4<f32>(_e98.x, _e98.y, _e98.z, _e101)), vec4(0f), vec4(1f));
+    let _e96 = plinth_sum_sparse_fn((&param_16));
+    sums_1 = _e96;
+    let _e97 = (*color);
+    let _e99 = sums_1[0];
+    let _e102 = sums_1[1][0u];
+    return clamp((_e97 + vec4<f32>(_e99.x, _e99.y, _e99.z, _e102)), vec4(0f), vec4(1f));
 }
 
 fn plinth_unit_fn(vector: ptr<function, vec3<f32>>) -> vec3<f32> {
-    let _e93 = (*vector);
     let _e94 = (*vector);
     let _e95 = (*vector);
-    return (_e93 * inverseSqrt(max(dot(_e94, _e95), 0.000000000000000000000000000000000001f)));
+    let _e96 = (*vector);
+    return (_e94 * inverseSqrt(max(dot(_e95, _e96), 0.000000000000000000000000000000000001f)));
 }
 
 fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<function, vec3<f32>>, normal_1: ptr<function, vec3<f32>>, tangent_1: ptr<function, vec4<f32>>) {
@@ -374,25 +375,25 @@ fn plinth_skin_vertex_fn(skin: ptr<function, mat4x4<f32>>, position: ptr<functio
     var param_20: vec3<f32>;
     var param_21: vec4<f32>;
 
-    let _e101 = (*skin);
-    let _e102 = (*position);
-    let _e111 = (*skin)[3][3u];
-    (*position) = ((_e101 * vec4<f32>(_e102.x, _e102.y, _e102.z, 1f)).xyz / vec3(max(_e111, 0.000001f)));
-    let _e116 = (*skin)[0];
-    param_17 = _e116.xyz;
-    let _e119 = (*skin)[1];
-    param_18 = _e119.xyz;
-    let _e122 = (*skin)[2];
-    param_19 = _e122.xyz;
-    let _e124 = (*normal_1);
-    param_20 = _e124;
-    let _e125 = (*tangent_1);
-    param_21 = _e125;
+    let _e102 = (*skin);
+    let _e103 = (*position);
+    let _e112 = (*skin)[3][3u];
+    (*position) = ((_e102 * vec4<f32>(_e103.x, _e103.y, _e103.z, 1f)).xyz / vec3(max(_e112, 0.000001f)));
+    let _e117 = (*skin)[0];
+    param_17 = _e117.xyz;
+    let _e120 = (*skin)[1];
+    param_18 = _e120.xyz;
+    let _e123 = (*skin)[2];
+    param_19 = _e123.xyz;
+    let _e125 = (*normal_1);
+    param_20 = _e125;
+    let _e126 = (*tangent_1);
+    param_21 = _e126;
     plinth_turn_fn((&param_17), (&param_18), (&param_19), (&param_20), (&param_21));
-    let _e126 = param_20;
-    (*normal_1) = _e126;
-    let _e127 = param_21;
-    (*tangent_1) = _e127;
+    let _e127 = param_20;
+    (*normal_1) = _e127;
+    let _e128 = param_21;
+    (*tangent_1) = _e128;
     return;
 }
 
@@ -400,29 +401,29 @@ fn plinth_delta_fn(start: ptr<function, i32>) -> vec3<f32> {
     var local: vec3<f32>;
     var param_22: i32;
 
-    let _e95 = (*start);
-    if (_e95 > 0i) {
-        let _e97 = (*start);
-        let _e98 = gl_VertexIndex_1;
-        let _e101 = draw.vertices[0u];
-        param_22 = (_e97 + (3i * (_e98 - _e101)));
-        let _e105 = plinth_triple_fn((&param_22));
-        local = _e105;
+    let _e96 = (*start);
+    if (_e96 > 0i) {
+        let _e98 = (*start);
+        let _e99 = gl_VertexIndex_1;
+        let _e102 = draw.vertices[0u];
+        param_22 = (_e98 + (3i * (_e99 - _e102)));
+        let _e106 = plinth_triple_fn((&param_22));
+        local = _e106;
     } else {
         local = vec3<f32>(0f, 0f, 0f);
     }
-    let _e106 = local;
-    return _e106;
+    let _e107 = local;
+    return _e107;
 }
 
 fn plinth_target_starts_fn(target_1: ptr<function, i32>) -> vec3<i32> {
     var param_23: i32;
 
-    let _e96 = draw.morphs[2u];
-    let _e97 = (*target_1);
-    param_23 = (_e96 + _e97);
-    let _e99 = pose_texel_fn((&param_23));
-    return (bitcast<vec3<i32>>(_e99.xyz) & vec3(1073741823i));
+    let _e97 = draw.morphs[2u];
+    let _e98 = (*target_1);
+    param_23 = (_e97 + _e98);
+    let _e100 = pose_texel_fn((&param_23));
+    return (bitcast<vec3<i32>>(_e100.xyz) & vec3(1073741823i));
 }
 
 fn plinth_pose_vertex_fn(position_1: ptr<function, vec3<f32>>, normal_2: ptr<function, vec3<f32>>, tangent_2: ptr<function, vec4<f32>>) {
@@ -453,141 +454,141 @@ fn plinth_pose_vertex_fn(position_1: ptr<function, vec3<f32>>, normal_2: ptr<fun
 
     i = 0i;
     loop {
-        let _e119 = i;
-        let _e122 = draw.morphs[0u];
-        if (_e119 < _e122) {
-            let _e124 = i;
-            param_24 = _e124;
-            let _e125 = plinth_target_starts_fn((&param_24));
-            starts = _e125;
-            let _e126 = i;
-            param_25 = _e126;
-            let _e127 = plinth_target_weight_fn((&param_25));
-            weight_1 = _e127;
-            let _e128 = weight_1;
-            let _e130 = starts[0u];
-            param_26 = _e130;
-            let _e131 = plinth_delta_fn((&param_26));
-            let _e133 = (*position_1);
-            (*position_1) = (_e133 + (_e131 * _e128));
-            let _e135 = weight_1;
-            let _e137 = starts[1u];
-            param_27 = _e137;
-            let _e138 = plinth_delta_fn((&param_27));
-            let _e140 = (*normal_2);
-            (*normal_2) = (_e140 + (_e138 * _e135));
-            let _e142 = weight_1;
-            let _e144 = starts[2u];
-            param_28 = _e144;
-            let _e145 = plinth_delta_fn((&param_28));
-            let _e146 = (_e145 * _e142);
-            let _e151 = (*tangent_2);
-            (*tangent_2) = (_e151 + vec4<f32>(_e146.x, _e146.y, _e146.z, 0f));
+        let _e120 = i;
+        let _e123 = draw.morphs[0u];
+        if (_e120 < _e123) {
+            let _e125 = i;
+            param_24 = _e125;
+            let _e126 = plinth_target_starts_fn((&param_24));
+            starts = _e126;
+            let _e127 = i;
+            param_25 = _e127;
+            let _e128 = plinth_target_weight_fn((&param_25));
+            weight_1 = _e128;
+            let _e129 = weight_1;
+            let _e131 = starts[0u];
+            param_26 = _e131;
+            let _e132 = plinth_delta_fn((&param_26));
+            let _e134 = (*position_1);
+            (*position_1) = (_e134 + (_e132 * _e129));
+            let _e136 = weight_1;
+            let _e138 = starts[1u];
+            param_27 = _e138;
+            let _e139 = plinth_delta_fn((&param_27));
+            let _e141 = (*normal_2);
+            (*normal_2) = (_e141 + (_e139 * _e136));
+            let _e143 = weight_1;
+            let _e145 = starts[2u];
+            param_28 = _e145;
+            let _e146 = plinth_delta_fn((&param_28));
+            let _e147 = (_e146 * _e143);
+            let _e152 = (*tangent_2);
+            (*tangent_2) = (_e152 + vec4<f32>(_e147.x, _e147.y, _e147.z, 0f));
             continue;
         } else {
             break;
         }
         continuing {
-            let _e153 = i;
-            i = (_e153 + 1i);
+            let _e154 = i;
+            i = (_e154 + 1i);
         }
     }
     param_29 = 0i;
-    let _e155 = plinth_sum_sparse_fn((&param_29));
-    sums_2 = _e155;
-    let _e157 = sums_2[0];
-    let _e158 = (*position_1);
-    (*position_1) = (_e158 + _e157);
-    let _e161 = sums_2[1];
-    let _e162 = (*normal_2);
-    (*normal_2) = (_e162 + _e161);
-    let _e165 = sums_2[2];
-    let _e170 = (*tangent_2);
-    (*tangent_2) = (_e170 + vec4<f32>(_e165.x, _e165.y, _e165.z, 0f));
-    let _e174 = draw.skin[0u];
-    if (_e174 > 0i) {
+    let _e156 = plinth_sum_sparse_fn((&param_29));
+    sums_2 = _e156;
+    let _e158 = sums_2[0];
+    let _e159 = (*position_1);
+    (*position_1) = (_e159 + _e158);
+    let _e162 = sums_2[1];
+    let _e163 = (*normal_2);
+    (*normal_2) = (_e163 + _e162);
+    let _e166 = sums_2[2];
+    let _e171 = (*tangent_2);
+    (*tangent_2) = (_e171 + vec4<f32>(_e166.x, _e166.y, _e166.z, 0f));
+    let _e175 = draw.skin[0u];
+    if (_e175 > 0i) {
         skin_1 = mat4x4<f32>(vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f), vec4<f32>(0f, 0f, 0f, 0f));
         i_1 = 0i;
         loop {
-            let _e176 = i_1;
-            let _e179 = draw.skin[0u];
-            if (_e176 < _e179) {
-                let _e181 = i_1;
-                let _e183 = plinth_weights_1[_e181];
-                let _e184 = i_1;
-                let _e186 = plinth_joints_1[_e184];
-                param_30 = bitcast<i32>(_e186);
-                let _e188 = plinth_joint_matrix_fn((&param_30));
-                let _e189 = (_e188 * _e183);
-                let _e190 = skin_1;
-                skin_1 = mat4x4<f32>((_e190[0] + _e189[0]), (_e190[1] + _e189[1]), (_e190[2] + _e189[2]), (_e190[3] + _e189[3]));
+            let _e177 = i_1;
+            let _e180 = draw.skin[0u];
+            if (_e177 < _e180) {
+                let _e182 = i_1;
+                let _e184 = plinth_weights_1[_e182];
+                let _e185 = i_1;
+                let _e187 = plinth_joints_1[_e185];
+                param_30 = bitcast<i32>(_e187);
+                let _e189 = plinth_joint_matrix_fn((&param_30));
+                let _e190 = (_e189 * _e184);
+                let _e191 = skin_1;
+                skin_1 = mat4x4<f32>((_e191[0] + _e190[0]), (_e191[1] + _e190[1]), (_e191[2] + _e190[2]), (_e191[3] + _e190[3]));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e204 = i_1;
-                i_1 = (_e204 + 1i);
+                let _e205 = i_1;
+                i_1 = (_e205 + 1i);
             }
         }
-        let _e208 = draw.skin[2u];
-        let _e211 = draw.skin[1u];
-        let _e215 = draw.vertices[1u];
-        let _e216 = gl_VertexIndex_1;
-        let _e219 = draw.vertices[0u];
-        at_6 = (_e208 + ((2i * _e211) * (_e215 + (_e216 - _e219))));
+        let _e209 = draw.skin[2u];
+        let _e212 = draw.skin[1u];
+        let _e216 = draw.vertices[1u];
+        let _e217 = gl_VertexIndex_1;
+        let _e220 = draw.vertices[0u];
+        at_6 = (_e209 + ((2i * _e212) * (_e216 + (_e217 - _e220))));
         i_2 = 0i;
         loop {
-            let _e224 = i_2;
-            let _e227 = draw.skin[1u];
-            if (_e224 < _e227) {
-                let _e229 = at_6;
-                param_31 = (_e229 + 1i);
-                let _e231 = plinth_number_fn((&param_31));
-                let _e232 = at_6;
-                param_32 = _e232;
-                let _e233 = plinth_number_fn((&param_32));
-                param_33 = i32(_e233);
-                let _e235 = plinth_joint_matrix_fn((&param_33));
-                let _e236 = (_e235 * _e231);
-                let _e237 = skin_1;
-                skin_1 = mat4x4<f32>((_e237[0] + _e236[0]), (_e237[1] + _e236[1]), (_e237[2] + _e236[2]), (_e237[3] + _e236[3]));
+            let _e225 = i_2;
+            let _e228 = draw.skin[1u];
+            if (_e225 < _e228) {
+                let _e230 = at_6;
+                param_31 = (_e230 + 1i);
+                let _e232 = plinth_number_fn((&param_31));
+                let _e233 = at_6;
+                param_32 = _e233;
+                let _e234 = plinth_number_fn((&param_32));
+                param_33 = i32(_e234);
+                let _e236 = plinth_joint_matrix_fn((&param_33));
+                let _e237 = (_e236 * _e232);
+                let _e238 = skin_1;
+                skin_1 = mat4x4<f32>((_e238[0] + _e237[0]), (_e238[1] + _e237[1]), (_e238[2] + _e237[2]), (_e238[3] + _e237[3]));
                 continue;
             } else {
                 break;
             }
             continuing {
-                let _e251 = i_2;
-                i_2 = (_e251 + 1i);
-                let _e253 = at_6;
-                at_6 = (_e253 + 2i);
+                let _e252 = i_2;
+                i_2 = (_e252 + 1i);
+                let _e254 = at_6;
+                at_6 = (_e254 + 2i);
             }
         }
-        let _e255 = skin_1;
-        param_34 = _e255;
-        let _e256 = (*position_1);
-        param_35 = _e256;
-        let _e257 = (*normal_2);
-        param_36 = _e257;
-        let _e258 = (*tangent_2);
-        param_37 = _e258;
+        let _e256 = skin_1;
+        param_34 = _e256;
+        let _e257 = (*position_1);
+        param_35 = _e257;
+        let _e258 = (*normal_2);
+        param_36 = _e258;
+        let _e259 = (*tangent_2);
+        param_37 = _e259;
         plinth_skin_vertex_fn((&param_34), (&param_35), (&param_36), (&param_37));
-        let _e259 = param_35;
-        (*position_1) = _e259;
-        let _e260 = param_36;
-        (*normal_2) = _e260;
-        let _e261 = param_37;
-        (*tangent_2) = _e261;
+        let _e260 = param_35;
+        (*position_1) = _e260;
+        let _e261 = param_36;
+        (*normal_2) = _e261;
+        let _e262 = param_37;
+        (*tangent_2) = _e262;
     }
-    let _e262 = (*normal_2);
-    param_38 = _e262;
-    let _e263 = plinth_unit_fn((&param_38));
-    (*normal_2) = _e263;
-    let _e264 = (*tangent_2);
-    param_39 = _e264.xyz;
-    let _e266 = plinth_unit_fn((&param_39));
-    let _e268 = (*tangent_2)[3u];
-    (*tangent_2) = vec4<f32>(_e266.x, _e266.y, _e266.z, _e268);
+    let _e263 = (*normal_2);
+    param_38 = _e263;
+    let _e264 = plinth_unit_fn((&param_38));
+    (*normal_2) = _e264;
+    let _e265 = (*tangent_2);
+    param_39 = _e265.xyz;
+    let _e267 = plinth_unit_fn((&param_39));
+    let _e269 = (*tangent_2)[3u];
+    (*tangent_2) = vec4<f32>(_e267.x, _e267.y, _e267.z, _e269);
     return;
 }
 
@@ -626,145 +627,145 @@ fn main_1() {
     var clip: vec4<f32>;
     var shift: vec2<f32>;
 
-    let _e125 = mesh_position_1;
-    position_2 = _e125;
-    let _e126 = mesh_normal_1;
-    normal_3 = _e126;
-    let _e127 = mesh_tangent_1;
-    tangent_3 = _e127;
-    let _e128 = UNORM_NORMALS;
-    if _e128 {
-        let _e129 = normal_3;
-        normal_3 = ((_e129 * 2f) - vec3(1f));
+    let _e126 = mesh_position_1;
+    position_2 = _e126;
+    let _e127 = mesh_normal_1;
+    normal_3 = _e127;
+    let _e128 = mesh_tangent_1;
+    tangent_3 = _e128;
+    let _e129 = UNORM_NORMALS;
+    if _e129 {
+        let _e130 = normal_3;
+        normal_3 = ((_e130 * 2f) - vec3(1f));
     }
-    let _e133 = UNORM_TANGENTS;
-    if _e133 {
-        let _e134 = tangent_3;
-        tangent_3 = ((_e134 * 2f) - vec4(1f));
+    let _e134 = UNORM_TANGENTS;
+    if _e134 {
+        let _e135 = tangent_3;
+        tangent_3 = ((_e135 * 2f) - vec4(1f));
     }
-    let _e138 = IS_DEFORMED;
-    if _e138 {
-        let _e139 = position_2;
-        param_40 = _e139;
-        let _e140 = normal_3;
-        param_41 = _e140;
-        let _e141 = tangent_3;
-        param_42 = _e141;
+    let _e139 = IS_DEFORMED;
+    if _e139 {
+        let _e140 = position_2;
+        param_40 = _e140;
+        let _e141 = normal_3;
+        param_41 = _e141;
+        let _e142 = tangent_3;
+        param_42 = _e142;
         plinth_pose_vertex_fn((&param_40), (&param_41), (&param_42));
-        let _e142 = param_40;
-        position_2 = _e142;
-        let _e143 = param_41;
-        normal_3 = _e143;
-        let _e144 = param_42;
-        tangent_3 = _e144;
+        let _e143 = param_40;
+        position_2 = _e143;
+        let _e144 = param_41;
+        normal_3 = _e144;
+        let _e145 = param_42;
+        tangent_3 = _e145;
     }
-    let _e145 = mesh_color_1;
-    vertex_color = _e145;
-    let _e146 = mesh_uv0_1;
-    let _e147 = mesh_uv1_1;
-    first_uvs = vec4<f32>(_e146.x, _e146.y, _e147.x, _e147.y);
-    let _e153 = mesh_uv2_1;
-    let _e154 = mesh_uv3_1;
-    later_uvs = vec4<f32>(_e153.x, _e153.y, _e154.x, _e154.y);
-    let _e160 = MORPHS_UVS_OR_COLORS;
-    if _e160 {
-        let _e161 = mesh_color_1;
-        param_43 = _e161;
-        let _e162 = plinth_pose_color_fn((&param_43));
-        vertex_color = _e162;
-        let _e163 = mesh_uv0_1;
-        param_44 = _e163;
+    let _e146 = mesh_color_1;
+    vertex_color = _e146;
+    let _e147 = mesh_uv0_1;
+    let _e148 = mesh_uv1_1;
+    first_uvs = vec4<f32>(_e147.x, _e147.y, _e148.x, _e148.y);
+    let _e154 = mesh_uv2_1;
+    let _e155 = mesh_uv3_1;
+    later_uvs = vec4<f32>(_e154.x, _e154.y, _e155.x, _e155.y);
+    let _e161 = MORPHS_UVS_OR_COLORS;
+    if _e161 {
+        let _e162 = mesh_color_1;
+        param_43 = _e162;
+        let _e163 = plinth_pose_color_fn((&param_43));
+        vertex_color = _e163;
+        let _e164 = mesh_uv0_1;
+        param_44 = _e164;
         param_45 = 0i;
-        let _e164 = plinth_pose_uv_fn((&param_44), (&param_45));
-        let _e165 = mesh_uv1_1;
-        param_46 = _e165;
+        let _e165 = plinth_pose_uv_fn((&param_44), (&param_45));
+        let _e166 = mesh_uv1_1;
+        param_46 = _e166;
         param_47 = 1i;
-        let _e166 = plinth_pose_uv_fn((&param_46), (&param_47));
-        first_uvs = vec4<f32>(_e164.x, _e164.y, _e166.x, _e166.y);
-        let _e172 = mesh_uv2_1;
-        param_48 = _e172;
+        let _e167 = plinth_pose_uv_fn((&param_46), (&param_47));
+        first_uvs = vec4<f32>(_e165.x, _e165.y, _e167.x, _e167.y);
+        let _e173 = mesh_uv2_1;
+        param_48 = _e173;
         param_49 = 2i;
-        let _e173 = plinth_pose_uv_fn((&param_48), (&param_49));
-        let _e174 = mesh_uv3_1;
-        param_50 = _e174;
+        let _e174 = plinth_pose_uv_fn((&param_48), (&param_49));
+        let _e175 = mesh_uv3_1;
+        param_50 = _e175;
         param_51 = 3i;
-        let _e175 = plinth_pose_uv_fn((&param_50), (&param_51));
-        later_uvs = vec4<f32>(_e173.x, _e173.y, _e175.x, _e175.y);
+        let _e176 = plinth_pose_uv_fn((&param_50), (&param_51));
+        later_uvs = vec4<f32>(_e174.x, _e174.y, _e176.x, _e176.y);
     }
-    let _e181 = instance_x_1;
-    x_2 = _e181.xyz;
-    let _e183 = instance_y_1;
-    y_2 = _e183.xyz;
-    let _e185 = instance_z_1;
-    z_2 = _e185.xyz;
-    let _e187 = x_2;
-    let _e189 = position_2[0u];
-    let _e191 = y_2;
-    let _e193 = position_2[1u];
-    let _e196 = z_2;
-    let _e198 = position_2[2u];
-    let _e201 = instance_origin_1;
-    position_2 = ((((_e187 * _e189) + (_e191 * _e193)) + (_e196 * _e198)) + _e201.xyz);
-    let _e204 = x_2;
-    param_52 = _e204;
-    let _e205 = y_2;
-    param_53 = _e205;
-    let _e206 = z_2;
-    param_54 = _e206;
-    let _e207 = normal_3;
-    param_55 = _e207;
-    let _e208 = tangent_3;
-    param_56 = _e208;
+    let _e182 = instance_x_1;
+    x_2 = _e182.xyz;
+    let _e184 = instance_y_1;
+    y_2 = _e184.xyz;
+    let _e186 = instance_z_1;
+    z_2 = _e186.xyz;
+    let _e188 = x_2;
+    let _e190 = position_2[0u];
+    let _e192 = y_2;
+    let _e194 = position_2[1u];
+    let _e197 = z_2;
+    let _e199 = position_2[2u];
+    let _e202 = instance_origin_1;
+    position_2 = ((((_e188 * _e190) + (_e192 * _e194)) + (_e197 * _e199)) + _e202.xyz);
+    let _e205 = x_2;
+    param_52 = _e205;
+    let _e206 = y_2;
+    param_53 = _e206;
+    let _e207 = z_2;
+    param_54 = _e207;
+    let _e208 = normal_3;
+    param_55 = _e208;
+    let _e209 = tangent_3;
+    param_56 = _e209;
     plinth_turn_fn((&param_52), (&param_53), (&param_54), (&param_55), (&param_56));
-    let _e209 = param_55;
-    normal_3 = _e209;
-    let _e210 = param_56;
-    tangent_3 = _e210;
-    let _e211 = position_2;
-    let _e212 = x_2;
-    param_57 = _e212;
-    let _e213 = y_2;
-    param_58 = _e213;
-    let _e214 = z_2;
-    param_59 = _e214;
-    let _e215 = mean_scale_fn((&param_57), (&param_58), (&param_59));
-    view_position = vec4<f32>(_e211.x, _e211.y, _e211.z, _e215);
-    let _e220 = IS_DEFORMED;
-    let _e221 = HAS_VOLUME;
-    if (_e220 && _e221) {
-        let _e225 = draw.skin[0u];
-        if (_e225 > 0i) {
-            let _e228 = plinth_joints_1[0u];
-            param_60 = bitcast<i32>(_e228);
-            let _e230 = plinth_joint_matrix_fn((&param_60));
-            joint_1 = _e230;
-            let _e232 = joint_1[0];
-            param_61 = _e232.xyz;
-            let _e235 = joint_1[1];
-            param_62 = _e235.xyz;
-            let _e238 = joint_1[2];
-            param_63 = _e238.xyz;
-            let _e240 = mean_scale_fn((&param_61), (&param_62), (&param_63));
-            let _e242 = view_position[3u];
-            view_position[3u] = (_e242 * _e240);
+    let _e210 = param_55;
+    normal_3 = _e210;
+    let _e211 = param_56;
+    tangent_3 = _e211;
+    let _e212 = position_2;
+    let _e213 = x_2;
+    param_57 = _e213;
+    let _e214 = y_2;
+    param_58 = _e214;
+    let _e215 = z_2;
+    param_59 = _e215;
+    let _e216 = mean_scale_fn((&param_57), (&param_58), (&param_59));
+    view_position = vec4<f32>(_e212.x, _e212.y, _e212.z, _e216);
+    let _e221 = IS_DEFORMED;
+    let _e222 = HAS_VOLUME;
+    if (_e221 && _e222) {
+        let _e226 = draw.skin[0u];
+        if (_e226 > 0i) {
+            let _e229 = plinth_joints_1[0u];
+            param_60 = bitcast<i32>(_e229);
+            let _e231 = plinth_joint_matrix_fn((&param_60));
+            joint_1 = _e231;
+            let _e233 = joint_1[0];
+            param_61 = _e233.xyz;
+            let _e236 = joint_1[1];
+            param_62 = _e236.xyz;
+            let _e239 = joint_1[2];
+            param_63 = _e239.xyz;
+            let _e241 = mean_scale_fn((&param_61), (&param_62), (&param_63));
+            let _e243 = view_position[3u];
+            view_position[3u] = (_e243 * _e241);
         }
     }
-    let _e245 = normal_3;
-    view_normal = _e245;
-    let _e246 = tangent_3;
-    view_tangent = _e246;
-    let _e248 = view.view_to_clip;
-    let _e249 = position_2;
-    clip = (_e248 * vec4<f32>(_e249.x, _e249.y, _e249.z, 1f));
-    let _e256 = view.screen;
-    let _e260 = instance_x_1[3u];
-    let _e262 = instance_y_1[3u];
-    shift = ((_e256.xy * 2f) * vec2<f32>(_e260, _e262));
-    let _e265 = clip;
-    let _e266 = shift;
-    let _e268 = clip[3u];
-    let _e269 = (_e266 * _e268);
-    unnamed.gl_Position = (_e265 + vec4<f32>(_e269.x, _e269.y, 0f, 0f));
+    let _e246 = normal_3;
+    view_normal = _e246;
+    let _e247 = tangent_3;
+    view_tangent = _e247;
+    let _e249 = view.view_to_clip;
+    let _e250 = position_2;
+    clip = (_e249 * vec4<f32>(_e250.x, _e250.y, _e250.z, 1f));
+    let _e257 = view.screen;
+    let _e261 = instance_x_1[3u];
+    let _e263 = instance_y_1[3u];
+    shift = ((_e257.xy * 2f) * vec2<f32>(_e261, _e263));
+    let _e266 = clip;
+    let _e267 = shift;
+    let _e269 = clip[3u];
+    let _e270 = (_e267 * _e269);
+    unnamed.gl_Position = (_e266 + vec4<f32>(_e270.x, _e270.y, 0f, 0f));
     return;
 }
 

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/math/numbers.h"
 #include "mesh/morphs.h"
+#include "scene/file_order.h"
 
 typedef struct morph_maker {
     pl_dae *dae;
@@ -52,11 +53,15 @@ static bool split_positions(morph_maker *self) {
     for (size_t i = 0; i < count; i++) {
         memcpy(values + 3 * i, positions->values + 3 * (size_t)file_indices[i], 3 * sizeof(float));
     }
+    if (self->load->purpose == PL_FOR_FILE_ORDER) {
+        source->list =
+            pl_add_position_list(self->dae->builder, positions->values, positions->count);
+    }
     pl_release(self->load, positions->values);
     positions->values = values;
     positions->count = count;
     source->file_indices = file_indices;
-    return true;
+    return !pl_failed(self->load);
 }
 
 /* Keeps just those of a block of deltas that move. */

@@ -197,6 +197,7 @@ static pl_gpu_variant variant_of(const pl_gpu_picture *picture, const pl_gpu_ent
     }
     variant.features =
         (variant.features | mesh | (is_lit ? picture->light_features : 0)) & ~needless;
+    variant.features |= PL_FEATURE_IF(KEEPS_DEPTH, picture->is_geometry);
     variant.lamp_count = is_lit ? picture->lamp_count : 0;
     return variant;
 }

@@ -65,8 +65,7 @@ static bool take_framing(pl_load *load, const plinth_scene *scene, const plinth_
         return false;
     }
     const plinth_animation *clip = framing->clip;
-    return !clip ||
-           (clip->index < scene->animation_count && scene->animations[clip->index] == clip) ||
+    return !clip || plinth_animation_fits(scene, clip) ||
            pl_gpu_fail(load, PLINTH_ERROR_ARGUMENT, "framing.clip is not of the model's scene");
 }
 

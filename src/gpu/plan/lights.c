@@ -34,16 +34,38 @@ static plinth_lights choose_lights(const pl_gpu_picture *picture) {
                                                                 : PLINTH_LIGHTS_STUDIO;
 }
 
+/* The studio's axes in view space. They are that space's own, unless the studio is fixed. */
+static void find_studio_axes(const pl_gpu_picture *picture, pl_vector axes[3]) {
+    for (size_t i = 0; i < 3; i++) {
+        axes[i] = pl_vector_at(pl_identity + 4 * i, 0);
+    }
+    if (picture->view.fixed_studio) {
+        const plinth_scene *scene = picture->model ? picture->model->base.scene : NULL;
+        pl_gpu_camera usual =
+            pl_gpu_find_camera(scene, &(plinth_view){0}, &(plinth_bounds){0}, 1, false);
+        pl_gpu_camera_axes(&usual, axes);
+        for (size_t i = 0; i < 3; i++) {
+            axes[i] = pl_gpu_direction_to_view(&picture->lens, axes[i]);
+        }
+    }
+}
+
 static void add_studio_lamps(pl_gpu_picture *picture, double exposure) {
     bool is_phong = picture->view.shading == PLINTH_SHADING_PHONG;
     picture->lamp_count = is_phong ? PL_PHONG_LAMP_COUNT : 1;
     picture->has_studio_key = !picture->view.has_point_light;
+    pl_vector axes[3];
+    find_studio_axes(picture, axes);
     for (size_t i = 0; i < picture->lamp_count; i++) {
         const pl_studio_lamp *lamp = &pl_studio_lamps[i];
         float strength = capped(exposure * (is_phong ? lamp->strength : PL_LIT_KEY_STRENGTH));
         picture->block.lamps[i] = (pl_gpu_lamp){
             .color = {strength, strength, strength}, .attenuation = {1}, .cone_offset = 1};
-        memcpy(picture->block.lamps[i].place, lamp->direction, sizeof lamp->direction);
+        pl_vector toward = {0};
+        for (size_t k = 0; k < 3; k++) {
+            toward = pl_plus(toward, pl_scaled(axes[k], lamp->direction[k]));
+        }
+        pl_store_vector(toward, picture->block.lamps[i].place);
     }
     if (picture->view.has_point_light) {
         float *place = picture->block.lamps[0].place;
@@ -120,9 +142,18 @@ static void use_environment(pl_gpu_picture *picture, plinth_lights lights, doubl
     block->environment_exposure = capped(expose_environment(picture, lights, exposure));
     block->last_environment_level = (float)environment->texture.level_count - 1;
     block->second_roughness = (float)environment->second_roughness;
-    memcpy(block->view_to_environment,
-           planner->has_own_environment ? block->view_to_world : pl_identity, sizeof pl_identity);
-    if (planner->has_own_environment && picture->model && picture->model->base.scene->left_handed) {
+    if (!planner->has_own_environment) {
+        pl_vector axes[3];
+        find_studio_axes(picture, axes);
+        for (size_t row = 0; row < 3; row++) {
+            block->view_to_environment[row] = (float)axes[row].x;
+            block->view_to_environment[4 + row] = (float)axes[row].y;
+            block->view_to_environment[8 + row] = (float)axes[row].z;
+        }
+        return;
+    }
+    memcpy(block->view_to_environment, block->view_to_world, sizeof block->view_to_world);
+    if (picture->model && picture->model->base.scene->left_handed) {
         for (size_t i = 2; i < 12; i += 4) {
             block->view_to_environment[i] *= -1;
         }

@@ -28,14 +28,21 @@ static bool take_size(pl_gpu_picture *picture, pl_gpu_output *output) {
                        (unsigned)view->width, (unsigned)view->height, (unsigned)limit);
 }
 
-static void place_camera(pl_gpu_picture *picture) {
+static pl_gpu_camera find_camera(const pl_gpu_picture *picture) {
     const plinth_view *view = &picture->view;
     const plinth_scene *scene = picture->model ? picture->model->base.scene : NULL;
     double aspect = (double)view->width / view->height;
     pl_gpu_camera camera =
         pl_gpu_find_camera(scene, view, scene ? &scene->bounds : &picture->bounds, aspect, false);
     pl_gpu_turn_camera(&camera, view->turn);
-    picture->lens = pl_gpu_project(&camera, &picture->bounds, aspect);
+    return camera;
+}
+
+static void place_camera(pl_gpu_picture *picture) {
+    const plinth_view *view = &picture->view;
+    const plinth_scene *scene = picture->model ? picture->model->base.scene : NULL;
+    pl_gpu_camera camera = find_camera(picture);
+    picture->lens = pl_gpu_project(&camera, &picture->bounds, (double)view->width / view->height);
 
     pl_gpu_view_block *block = &picture->block;
     block->pixel_size[0] = 1 / (float)view->width;
@@ -152,7 +159,10 @@ const pl_gpu_plan *pl_gpu_plan_picture(pl_gpu_planner *planner, pl_gpu_model *mo
                                        const plinth_view *view, size_t view_size,
                                        pl_gpu_output output) {
     pl_load *load = &planner->load;
-    pl_gpu_picture picture = {.planner = planner, .model = model, .last_draw_offset = PL_GPU_NONE};
+    pl_gpu_picture picture = {.planner = planner,
+                              .model = model,
+                              .is_geometry = output.is_geometry,
+                              .last_draw_offset = PL_GPU_NONE};
     planner->plan = (pl_gpu_plan){0};
     planner->passes.count = planner->calls.count = planner->blocks.count = 0;
     planner->instances.count = planner->pose.count = planner->sorted.count = 0;
@@ -165,6 +175,9 @@ const pl_gpu_plan *pl_gpu_plan_picture(pl_gpu_planner *planner, pl_gpu_model *mo
     if (!pl_gpu_take_view(load, model ? model->base.scene : NULL, view, view_size, &picture.view) ||
         !take_size(&picture, &output)) {
         return NULL;
+    }
+    if (output.is_geometry) {
+        picture.view.shading = PLINTH_SHADING_NORMALS;
     }
     if (model) {
         picture.view.pose = picture.view.pose ? picture.view.pose : model->rest;
@@ -183,6 +196,23 @@ const pl_gpu_plan *pl_gpu_plan_picture(pl_gpu_planner *planner, pl_gpu_model *mo
     if (model && picture.view.shading == PLINTH_SHADING_LIT && !picture.view.no_shadows) {
         pl_gpu_cast_shadows(&picture);
     }
-    finish(&picture, &output, pl_gpu_draw_surfaces(&picture));
+    if (output.is_geometry) {
+        pl_gpu_draw_geometry(&picture);
+    } else {
+        finish(&picture, &output, pl_gpu_draw_surfaces(&picture));
+    }
     return publish(&picture);
+}
+
+bool pl_gpu_calibrate(pl_gpu_model *model, const plinth_view *view, size_t view_size,
+                      plinth_calibration *calibration) {
+    pl_gpu_picture picture = {.planner = model->planner, .model = model};
+    if (!pl_gpu_take_view(&model->planner->load, model->base.scene, view, view_size,
+                          &picture.view) ||
+        !take_size(&picture, &(pl_gpu_output){0})) {
+        return false;
+    }
+    pl_gpu_camera camera = find_camera(&picture);
+    *calibration = pl_gpu_calibration_of(&camera, picture.view.width, picture.view.height);
+    return true;
 }

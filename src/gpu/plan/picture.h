@@ -40,7 +40,7 @@ typedef struct pl_gpu_picture {
     pl_gpu_view_block block;
     uint32_t view_block; /* the offset of the one that calls get */
     uint16_t lamp_count;
-    bool has_studio_key;
+    bool has_studio_key, is_geometry;
     uint32_t light_features, backdrop_features;
     uint32_t last_shader;
     pl_gpu_draw_block last_draw_block;
@@ -117,5 +117,8 @@ void pl_gpu_cast_shadows(pl_gpu_picture *picture);
 /* Adds the passes that draw the model into PL_GPU_RESOLVED. Returns whether that is still to be
  * tone-mapped. */
 bool pl_gpu_draw_surfaces(pl_gpu_picture *picture);
+
+/* The pass that takes their place for pl_gpu_output.is_geometry. */
+void pl_gpu_draw_geometry(pl_gpu_picture *picture);
 
 #endif

@@ -58,6 +58,8 @@ typedef enum pl_gpu_texture_id {
     PL_GPU_DEPTHS,
     PL_GPU_BEHIND, /* what shows through glass */
     PL_GPU_RESOLVED,
+    PL_GPU_GEOMETRY, /* a normal and a depth in each texel; see pl_gpu_output */
+    PL_GPU_GEOMETRY_DEPTHS,
     PL_GPU_DELTAS, /* of morph targets. Keep this one with the model. */
     PL_GPU_TEXTURE_COUNT,
     PL_GPU_OUTPUT = PL_GPU_TEXTURE_COUNT /* the caller's target */

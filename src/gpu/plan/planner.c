@@ -3,7 +3,7 @@
 #include "base/math/matrix.h"
 #include "state.h"
 
-_Static_assert(sizeof(plinth_view) == offsetof(plinth_view, reserved) + 3,
+_Static_assert(sizeof(plinth_view) == offsetof(plinth_view, reserved) + 2,
                "a later field would land in what is padding to older callers");
 
 pl_gpu_planner *pl_gpu_create_planner(const char *library, pl_gpu_allocator allocator,

@@ -62,6 +62,10 @@ void pl_gpu_free_model(pl_gpu_model *model);
 bool pl_gpu_place_camera(pl_gpu_model *model, plinth_view *view, size_t view_size,
                          const plinth_framing *framing, size_t framing_size);
 
+/* As plinth_render_calibration_sized. */
+bool pl_gpu_calibrate(pl_gpu_model *model, const plinth_view *view, size_t view_size,
+                      plinth_calibration *calibration);
+
 /* What the last pass draws into. It blends over what is there, unless alpha is straight. */
 typedef struct pl_gpu_output {
     uint32_t width, height; /* the picture has this size too, unless the view states one */
@@ -69,6 +73,9 @@ typedef struct pl_gpu_output {
     bool is_bottom_up;      /* its first row is the picture's lowest */
     bool encodes_srgb;      /* it takes linear colours; otherwise the shader encodes them */
     bool has_straight_alpha;
+    /* In place of a picture, the plan leaves each pixel's normal and depth in PL_GPU_GEOMETRY,
+     * and draws nothing into the output. */
+    bool is_geometry;
 } pl_gpu_output;
 
 /* `model` and `view` may be NULL. The plan lasts until the next, and is NULL on failure. The last

@@ -53,6 +53,30 @@ pl_gpu_projection pl_gpu_project(const pl_gpu_camera *camera, const plinth_bound
     return lens;
 }
 
+/* View space has +Y up and +Z backward, so those two axes are negated. */
+plinth_calibration pl_gpu_calibration_of(const pl_gpu_camera *camera, uint32_t width,
+                                         uint32_t height) {
+    bool is_flat = camera->orthographic_height > 0;
+    double focal_length =
+        height / (is_flat ? camera->orthographic_height : 2 * tan(camera->fov * PL_PI / 360));
+    plinth_calibration made = {.world_to_camera = {[15] = 1},
+                               .focal_length = {focal_length, focal_length},
+                               .center = {width / 2.0, height / 2.0},
+                               .width = width,
+                               .height = height,
+                               .is_orthographic = is_flat};
+    pl_vector axes[3];
+    pl_gpu_camera_axes(camera, axes);
+    for (size_t row = 0; row < 3; row++) {
+        pl_vector axis = pl_scaled(axes[row], row == 0 ? 1 : -1);
+        made.world_to_camera[row] = axis.x;
+        made.world_to_camera[4 + row] = axis.y;
+        made.world_to_camera[8 + row] = axis.z;
+        made.world_to_camera[12 + row] = -pl_dot(axis, camera->eye);
+    }
+    return made;
+}
+
 pl_vector pl_gpu_direction_to_view(const pl_gpu_projection *lens, pl_vector direction) {
     return (pl_vector){pl_dot(direction, lens->axes[0]), pl_dot(direction, lens->axes[1]),
                        pl_dot(direction, lens->axes[2])};

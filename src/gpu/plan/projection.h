@@ -16,6 +16,9 @@ typedef struct pl_gpu_projection {
 pl_gpu_projection pl_gpu_project(const pl_gpu_camera *camera, const plinth_bounds *bounds,
                                  double aspect);
 
+plinth_calibration pl_gpu_calibration_of(const pl_gpu_camera *camera, uint32_t width,
+                                         uint32_t height);
+
 pl_vector pl_gpu_point_to_view(const pl_gpu_projection *lens, pl_vector point);
 pl_vector pl_gpu_direction_to_view(const pl_gpu_projection *lens, pl_vector direction);
 void pl_gpu_place_in_view(const pl_gpu_projection *lens, const float mesh_to_world[16],

@@ -8,6 +8,7 @@
 
 #define SAMPLE_COUNT 4 /* every GPU has this many */
 #define HALF_STEP (0.5F / 255)
+#define LEAST_ALPHA_WITH_DEPTH 0.1F
 
 typedef enum selection {
     ALL_SURFACES,
@@ -91,7 +92,9 @@ static void draw_solid(pl_gpu_picture *picture, selection chosen) {
                                 .alpha_cutoff = material->alpha_cutoff};
         manner.state |= chosen == BACKS_OF_GLASS ? PL_GPU_CULLS_FRONT : 0;
         if (material->alpha_mode == PLINTH_ALPHA_BLEND) {
-            manner.alpha_cutoff = blends(binding) ? 1 - HALF_STEP : HALF_STEP;
+            manner.alpha_cutoff = blends(binding)        ? 1 - HALF_STEP
+                                  : picture->is_geometry ? LEAST_ALPHA_WITH_DEPTH
+                                                         : HALF_STEP;
         }
         draw(picture, first, count, manner);
     }
@@ -191,4 +194,18 @@ bool pl_gpu_draw_surfaces(pl_gpu_picture *picture) {
     draw_solid(picture, ALL_SURFACES);
     draw_blended(picture, ALL_SURFACES, INFINITY);
     return maps_tones_later;
+}
+
+/* One sample a pixel, since an average of depths across an edge lies on neither surface. */
+void pl_gpu_draw_geometry(pl_gpu_picture *picture) {
+    pl_gpu_texture shape = {
+        .width = picture->view.width, .height = picture->view.height, .format = PL_GPU_RGBA32F};
+    pl_gpu_need_target(picture, PL_GPU_GEOMETRY, shape);
+    shape.format = PL_GPU_DEPTH32F;
+    pl_gpu_need_target(picture, PL_GPU_GEOMETRY_DEPTHS, shape);
+    memcpy(picture->block.view_to_clip, picture->lens.view_to_clip,
+           sizeof picture->lens.view_to_clip);
+    pl_gpu_use_view(picture, &picture->block, sizeof picture->block);
+    pl_gpu_begin_pass(picture, pl_gpu_new_pass(picture, PL_GPU_GEOMETRY, PL_GPU_GEOMETRY_DEPTHS));
+    draw_solid(picture, ALL_SURFACES);
 }

@@ -13,6 +13,7 @@
     X(SHOWS_NORMALS)                                                                               \
     X(SHOWS_UVS)                                                                                   \
     X(IS_WIREFRAME)                                                                                \
+    X(KEEPS_DEPTH)                                                                                 \
     X(IS_SCREEN)                                                                                   \
     X(IS_BACKDROP)                                                                                 \
     X(TRACES_CONTACT)                                                                              \

@@ -144,7 +144,9 @@ static bool extend_labels(pl_load *load, pl_source *source, uint32_t count,
             return false;
         }
     }
-    uint32_t *numbers = load->options.source_indices
+    /* A list of positions that is still to be copied gets the new ones at its end. */
+    bool joins_list = load->purpose == PL_FOR_FILE_ORDER && !source->file_indices;
+    uint32_t *numbers = load->options.source_indices && !joins_list
                             ? pl_allocate(load, count + blends->count, sizeof *numbers)
                             : NULL;
     for (uint32_t i = 0; numbers && i < count + blends->count; i++) {

@@ -4,7 +4,6 @@
 #include "base/diagnostics.h"
 #include "base/heap.h"
 #include "base/memory.h"
-#include "write/images/picture.h"
 
 /* Returns the size of the packed row. */
 static size_t pack_row(uint8_t *row, const uint8_t *rgba, size_t width, pl_used_channels used) {
@@ -40,8 +39,7 @@ static uint8_t color_type(pl_used_channels used) {
 
 /* Returns a libspng error code. `row` has room for one row of RGBA. */
 static int encode_rows(spng_ctx *encoder, uint8_t *row, const uint8_t *rgba, uint32_t width,
-                       uint32_t height) {
-    pl_used_channels used = pl_find_used_channels(rgba, (size_t)width * height);
+                       uint32_t height, pl_used_channels used) {
     struct spng_ihdr header = {
         .width = width, .height = height, .bit_depth = 8, .color_type = color_type(used)};
     spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1);
@@ -59,13 +57,13 @@ static int encode_rows(spng_ctx *encoder, uint8_t *row, const uint8_t *rgba, uin
     return error == SPNG_EOI ? SPNG_OK : error;
 }
 
-bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t height,
-                   pl_span *png) {
+bool pl_encode_png_channels(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t height,
+                            pl_used_channels used, pl_span *png) {
     struct spng_alloc heap = {pl_heap_malloc, pl_heap_realloc, pl_heap_calloc, pl_heap_free};
     pl_use_heap_of(load);
     spng_ctx *encoder = spng_ctx_new2(&heap, SPNG_CTX_ENCODER);
     uint8_t *row = pl_allocate_zeroed(load, width, 4);
-    int error = encoder && row ? encode_rows(encoder, row, rgba, width, height) : SPNG_EMEM;
+    int error = encoder && row ? encode_rows(encoder, row, rgba, width, height, used) : SPNG_EMEM;
     png->start = error ? NULL : spng_get_png_buffer(encoder, &png->size, &error);
     pl_release(load, row);
     spng_ctx_free(encoder);
@@ -79,10 +77,9 @@ bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t 
 
 #include <limits.h>
 
-bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t height,
-                   pl_span *png) {
+bool pl_encode_png_channels(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t height,
+                            pl_used_channels used, pl_span *png) {
     size_t pixel_count = (size_t)width * height;
-    pl_used_channels used = pl_find_used_channels(rgba, pixel_count);
     int channels = (used.color ? 3 : 1) + used.alpha;
     /* stb counts in ints, and doubles a buffer that noise makes larger than the pixels. */
     if (pixel_count * (size_t)channels + height > INT_MAX / 3) {
@@ -106,3 +103,9 @@ bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t 
 }
 
 #endif
+
+bool pl_encode_png(pl_load *load, const uint8_t *rgba, uint32_t width, uint32_t height,
+                   pl_span *png) {
+    pl_used_channels used = pl_find_used_channels(rgba, (size_t)width * height);
+    return pl_encode_png_channels(load, rgba, width, height, used, png);
+}

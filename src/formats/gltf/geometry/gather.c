@@ -2,6 +2,7 @@
 #include "base/first_fault.h"
 #include "base/jobs.h"
 #include "base/limits.h"
+#include "base/table.h"
 #include "formats/gltf/geometry/draco.h"
 #include "formats/gltf/geometry/levels.h"
 #include "formats/gltf/geometry/repair.h"
@@ -9,6 +10,7 @@
 #include "mesh/influences.h"
 #include "mesh/layout/describe.h"
 #include "mesh/morphs.h"
+#include "scene/file_order.h"
 
 #define CORNERS_PER_WORKER ((uint64_t)32 << 10)
 /* Draco decodes a corner in about the time that it takes to copy this many. */
@@ -326,6 +328,35 @@ static bool want_views(pl_gltf_loader *loader, const pl_gltf_primitive *primitiv
            !pl_failed(loader->load);
 }
 
+/* Primitives that name one accessor share its list. Draco's order is its decoder's, not a file's.
+ */
+static bool list_positions(pl_builder *builder, const gathering *work) {
+    pl_load *load = work->load;
+    pl_table lists = {0}; /* by the accessor's index */
+    for (size_t i = 0; i < work->list.count && !pl_failed(load); i++) {
+        const pl_gltf_primitive *primitive = work->list.items[i];
+        if (primitive->draco) {
+            primitive->source->file_indices = NULL;
+            continue;
+        }
+        const pl_gltf_accessor *accessor = primitive->attributes[PL_POSITIONS].accessor;
+        uint32_t *index = pl_table_place(load, &lists, accessor->index, pl_span_of(""));
+        if (index && *index == PL_NONE) {
+            uint32_t count = accessor->items.count;
+            float *values = take(load, accessor, (pl_gltf_pick){.count = count}, 3);
+            if (values) {
+                pl_gltf_make_finite(values, 3 * (size_t)count); /* those that no face uses */
+                *index = (uint32_t)builder->position_lists.count;
+                pl_add_position_list(builder, values, count);
+            }
+            pl_release(load, values);
+        }
+        primitive->source->list =
+            index && !pl_failed(load) ? builder->position_lists.items[*index] : NULL;
+    }
+    return !pl_failed(load);
+}
+
 bool pl_gltf_gather(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primitives *primitives) {
     pl_load *load = builder->load;
     gathering work = {.load = load};
@@ -353,7 +384,8 @@ bool pl_gltf_gather(pl_builder *builder, pl_gltf_loader *loader, pl_gltf_primiti
     uint32_t workers = pl_worker_count(load, cost, CORNERS_PER_WORKER);
     bool done = pl_gltf_load_views(loader) &&
                 pl_run_tasks(load, workers, work.list.count, gather_primitive, &work) &&
-                pl_report_fault(load, &work.fault);
+                pl_report_fault(load, &work.fault) &&
+                (load->purpose != PL_FOR_FILE_ORDER || list_positions(builder, &work));
     for (uint32_t i = 0; i < workers; i++) {
         pl_release(load, work.numberings[i].numbers);
     }

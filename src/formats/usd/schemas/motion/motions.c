@@ -168,7 +168,8 @@ static bool add_tracks(pl_usd *usd, pl_usd_motion *motion, timeline line, plinth
  */
 bool pl_usd_add_animation(pl_usd *usd) {
     pl_builder *builder = usd->builder;
-    bool is_clip = builder->has_skeleton && (builder->meshes.count == 0 || usd->load->is_for_clips);
+    bool is_clip =
+        builder->has_skeleton && (builder->meshes.count == 0 || usd->load->purpose == PL_FOR_CLIPS);
     timeline line = usd->motions.count > 0 ? find_timeline(usd) : (timeline){0};
     double duration = (line.end - line.start) / usd->stage.codes_per_second;
     if (!(duration > 0) && !is_clip) {
