@@ -2,6 +2,7 @@
 #include "draw_cursor.h"
 
 #include "base/math/matrix.h"
+#include "scene/shown.h"
 
 pl_gpu_cursor pl_gpu_begin_draws(const pl_gpu_draw_list *list, const plinth_pose *pose,
                                  size_t first, size_t count) {
@@ -12,22 +13,12 @@ pl_gpu_cursor pl_gpu_begin_draws(const pl_gpu_draw_list *list, const plinth_pose
     return (pl_gpu_cursor){.list = list, .pose = pose, .next = first, .end = end};
 }
 
-bool pl_gpu_skin_mirrors(const plinth_pose *pose, const plinth_skin *skin) {
-    const float *matrices = plinth_pose_joint_matrices(pose, skin);
-    ptrdiff_t votes = 0;
-    for (size_t i = 0; i < skin->joint_count; i++) {
-        double volume = pl_determinant(matrices + 16 * i);
-        votes += (volume < 0) - (volume > 0);
-    }
-    return votes > 0;
-}
-
 static void place_in_pose(pl_gpu_cursor *at) {
     at->skin = at->source->node->skin;
     at->has_new_skin = at->skin && at->skin != at->last_skin;
     if (at->has_new_skin) {
         at->last_skin = at->skin;
-        at->last_skin_mirrors = pl_gpu_skin_mirrors(at->pose, at->skin);
+        at->last_skin_mirrors = pl_skin_mirrors(at->pose, at->skin);
     }
     if (at->skin) {
         at->placement = pl_gpu_place(pl_identity);

@@ -32,9 +32,6 @@ typedef struct pl_gpu_cursor {
 pl_gpu_cursor pl_gpu_begin_draws(const pl_gpu_draw_list *list, const plinth_pose *pose,
                                  size_t first, size_t count);
 
-/* Whether most of its joints do. A draw call has one front face, so they vote. */
-bool pl_gpu_skin_mirrors(const plinth_pose *pose, const plinth_skin *skin);
-
 /* False if there is no other that shows. */
 bool pl_gpu_next_draw(pl_gpu_cursor *cursor);
 

@@ -2,6 +2,8 @@
 #ifndef PL_SCENE_SHOWN_H
 #define PL_SCENE_SHOWN_H
 
+#include "base/math/matrix.h"
+
 #include <plinth/plinth.h>
 
 /* With those that only an animation shows. */
@@ -22,6 +24,17 @@ static inline const plinth_material *pl_material_in_pose(const plinth_draw *draw
 /* Whether a pose moves its vertices one by one. */
 static inline bool pl_is_deformed(const plinth_draw *draw) {
     return draw->node->skin || draw->part->morph_count > 0;
+}
+
+/* Whether most of its joints do. A draw call has one front face, so they vote. */
+static inline bool pl_skin_mirrors(const plinth_pose *pose, const plinth_skin *skin) {
+    const float *matrices = plinth_pose_joint_matrices(pose, skin);
+    ptrdiff_t votes = 0;
+    for (size_t i = 0; i < skin->joint_count; i++) {
+        double volume = pl_determinant(matrices + 16 * i);
+        votes += (volume < 0) - (volume > 0);
+    }
+    return votes > 0;
 }
 
 /* Whether it has any animation, skin or morph target. */

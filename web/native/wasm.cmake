@@ -3,13 +3,13 @@
 # With the stack first, one that overflows traps and can't overwrite data.
 set(wasm_link_options -mexec-model=reactor
   LINKER:--stack-first,-z,stack-size=1048576,--compress-relocations,--strip-debug)
-set(shared_wasm_sources web/native/records.c web/native/strings.c web/native/printf.c)
+set(shared_wasm_sources bindings/scene_records.c web/native/strings.c web/native/printf.c)
 include(${CMAKE_CURRENT_LIST_DIR}/runtime/runtime.cmake)
 
 add_executable(plinth-wasm web/native/load.c web/native/math.c web/native/draco.c
   ${shared_wasm_sources})
 set_target_properties(plinth-wasm PROPERTIES OUTPUT_NAME linked SUFFIX .wasm)
-target_include_directories(plinth-wasm PRIVATE src)
+target_include_directories(plinth-wasm PRIVATE src web/native)
 target_link_libraries(plinth-wasm PRIVATE plinth)
 target_compile_options(plinth-wasm PRIVATE -Oz)
 target_link_options(plinth-wasm PRIVATE ${wasm_link_options} LINKER:--wrap=pl_find_file)

@@ -1,7 +1,6 @@
 /* Which of a model's draws a picture needs, where they are, and which of them share a call. */
 #include "base/math/bounds.h"
 #include "base/math/matrix.h"
-#include "gpu/draw_cursor.h"
 #include "picture.h"
 
 #include <stdlib.h>
@@ -48,7 +47,7 @@ static void place_in_world(const pl_gpu_picture *picture, pl_gpu_entry *entry) {
     } else {
         memcpy(matrix, pose ? pl_identity : draw->mesh_to_world, sizeof pl_identity);
     }
-    entry->is_mirrored = pose && draw->node->skin ? pl_gpu_skin_mirrors(pose, draw->node->skin)
+    entry->is_mirrored = pose && draw->node->skin ? pl_skin_mirrors(pose, draw->node->skin)
                                                   : pl_determinant(matrix) < 0;
     entry->box = draw->part->bounds;
     if (pl_is_deformed(draw)) {

@@ -1,13 +1,10 @@
-/* Tells the host about the records and constants of views and draw plans, as ../records.c does for
- * those of scenes. */
+/* Tells the host about the records and constants of draw plans, as bindings/ does for the public
+ * ones. */
 #include "describe.h"
 #include "gpu/materials.h"
 #include "gpu/plan/planner.h"
 #include "materials.h"
 
-#define SHADINGS "lit phong unlit normals uv wireframe"
-#define LIGHTS "default scene studio none"
-#define BACKGROUNDS "grey color transparent environment"
 #define TEXTURE_FORMATS "rgba16float rgba32float r32float depth32float" /* as WebGPU has them */
 
 #define RECORD image_traits
@@ -19,46 +16,6 @@ static const field traits_fields[] = {ENUM(alpha, ALPHA_MODES), ENUM(brightness,
 static const field sampler_fields[] = {
     VALUE(key),         ENUM(wrap_u, WRAPS), ENUM(wrap_v, WRAPS),     ENUM(mip_filter, FILTERS),
     VALUE(nearest_min), VALUE(nearest_mag),  VALUE(allows_anisotropy)};
-#undef RECORD
-
-#define RECORD plinth_view
-static const field view_fields[] = {VALUE(pose),
-                                    VALUE(camera),
-                                    VALUE(eye),
-                                    VALUE(target),
-                                    VALUE(azimuth),
-                                    VALUE(elevation),
-                                    VALUE(up),
-                                    VALUE(fov),
-                                    VALUE(orthographic_height),
-                                    VALUE(near_plane),
-                                    VALUE(far_plane),
-                                    VALUE(turn),
-                                    VALUE(width),
-                                    VALUE(height),
-                                    ENUM(shading, SHADINGS),
-                                    ENUM(lights, LIGHTS),
-                                    VALUE(point_light),
-                                    VALUE(exposure),
-                                    ENUM(background, BACKGROUNDS),
-                                    VALUE(background_color),
-                                    VALUE(has_eye),
-                                    VALUE(has_target),
-                                    VALUE(has_orbit),
-                                    VALUE(has_point_light),
-                                    VALUE(has_exposure),
-                                    VALUE(no_shadows)};
-#undef RECORD
-
-#define RECORD plinth_framing
-static const field framing_fields[] = {VALUE(clip), VALUE(frame_rate), VALUE(all_around),
-                                       VALUE(tight)};
-#undef RECORD
-
-#define RECORD plinth_render_model
-static const field render_model_fields[] = {LIST(warnings, warning, warning_count),
-                                            VALUE(has_lights), VALUE(call_count),
-                                            VALUE(culled_count)};
 #undef RECORD
 
 #define RECORD pl_gpu_output
@@ -135,9 +92,7 @@ FOR_HOST(blockSize) uint32_t block_size(pl_gpu_block block) {
 FOR_HOST(describePlan) void describe_plan(void) {
     DESCRIBE_AS(traits, image_traits);
     DESCRIBE_AS(sampler, pl_gpu_sampler);
-    DESCRIBE_AS(view, plinth_view);
-    DESCRIBE_AS(framing, plinth_framing);
-    DESCRIBE_AS(render_model, plinth_render_model);
+    describe_view_records();
     DESCRIBE_AS(output, pl_gpu_output);
     DESCRIBE_AS(plan_texture, pl_gpu_texture);
     DESCRIBE_AS(plan_array, pl_gpu_array);

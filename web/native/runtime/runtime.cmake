@@ -2,10 +2,10 @@
 # package imports it when it first needs one of those, so it has none of the readers.
 
 file(GLOB runtime_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
-add_executable(plinth-runtime ${runtime_sources} ${shared_wasm_sources} ${gpu_sources}
+add_executable(plinth-runtime ${runtime_sources} bindings/view_records.c ${shared_wasm_sources} ${gpu_sources}
   ${plan_sources})
 set_target_properties(plinth-runtime PROPERTIES OUTPUT_NAME runtime SUFFIX .wasm)
-target_include_directories(plinth-runtime PRIVATE src web/native)
+target_include_directories(plinth-runtime PRIVATE src bindings web/native)
 target_link_libraries(plinth-runtime PRIVATE plinth)
 plinth_embed_shaders(plinth-runtime wgsl)
 # A plan is made for every frame, so it is built for speed.

@@ -1,4 +1,4 @@
-// Where the fields of C's records lie, as a WebAssembly module tells it through native/describe.h.
+// Where the fields of C's records lie, as a WebAssembly module tells it through bindings/describe.h.
 
 import { LoadError } from '../error.js';
 import type { Heap } from './heap.js';

@@ -1,7 +1,9 @@
-/* How to tell the host where a record's fields lie. Define RECORD as its type, list the fields with
- * the macros here, and pass the list to DESCRIBE_AS. web/src/core/schema.ts has the other side. */
-#ifndef PL_WEB_DESCRIBE_H
-#define PL_WEB_DESCRIBE_H
+/* How to tell the host, which is JavaScript or Python, where a record's fields lie. Define RECORD
+ * as its type, list the fields with the macros here, and pass the list to DESCRIBE_AS. Each binding
+ * has its own host.h. web/src/core/schema.ts and python/plinth/_core/schema.py have the other side.
+ */
+#ifndef PL_BINDINGS_DESCRIBE_H
+#define PL_BINDINGS_DESCRIBE_H
 
 #include "host.h"
 
@@ -26,6 +28,7 @@ typedef struct field {
     float *: "floats", double *: "doubles", uint32_t *: "words", uint8_t *: "bytes", \
     char *: "chars", const char *: "text", \
     const void *: "array", const float *: "array", const uint32_t *: "array", \
+    const uint8_t *: "array", \
     default: "unsigned")
 #define FIELD(name, kind, detail, count_offset) \
     {#name, kind, detail, offsetof(RECORD, name), sizeof(__typeof__(MEMBER(name))), count_offset}
@@ -33,11 +36,19 @@ typedef struct field {
 
 /* A pointer to an array reads as a number: the host works out its length from other fields. */
 #define VALUE(name) FIELD(name, KIND_OF(MEMBER(name)), "", 0)
+#define POINTER(name) FIELD(name, "pointer", "", 0) /* to what the host handles itself */
 #define ENUM(name, names) FIELD(name, "enum", names, 0)
 #define INLINE(name, type) FIELD(name, "inline", #type, 0)
 #define INLINES(name, type) FIELD(name, "inlines", #type, 0) /* an array of records, in place */
 #define LINK(name, type) FIELD(name, "link", #type, 0)
 #define LIST(name, type, count) FIELD(name, "list", #type, offsetof(RECORD, count))
+
+/* Fields that only Python has, as the npm package has no threads, disk, writer or meshoptimizer. */
+#ifdef __wasm__
+#define NATIVE(...)
+#else
+#define NATIVE(...) __VA_ARGS__,
+#endif
 
 FROM_HOST(record) void host_record(const char *type, size_t size);
 FROM_HOST(field)
@@ -54,5 +65,11 @@ static inline void describe(const char *type, size_t size, const field *fields,
 
 /* The fields are in the array NAME_fields. */
 #define DESCRIBE_AS(name, type) describe(#name, sizeof(type), name##_fields, sizeof name##_fields)
+#define DESCRIBE(type) DESCRIBE_AS(type, plinth_##type)
+
+/* Those of plinth.h, of view.h, and of render.h and write.h. */
+void describe_scene_records(void);
+void describe_view_records(void);
+void describe_output_records(void);
 
 #endif

@@ -39,43 +39,48 @@ static const field error_fields[] = {ENUM(status, STATUSES), VALUE(line), VALUE(
 #undef RECORD
 
 #define RECORD plinth_options
-static const field options_fields[] = {ENUM(normals, NORMALS),
-                                       VALUE(crease_angle),
-                                       ENUM(simd, SIMD),
-                                       VALUE(memory_limit),
-                                       VALUE(root),
-                                       VALUE(pixel_limit),
-                                       VALUE(depth_limit),
-                                       VALUE(instance_limit),
-                                       VALUE(inflate_limit),
-                                       ENUM(images, IMAGES),
-                                       FIELD(device_formats, "formats", FORMATS, 0),
-                                       ENUM(up, AXES),
-                                       VALUE(scale),
-                                       VALUE(fit),
-                                       VALUE(flip_v),
-                                       VALUE(scene),
-                                       VALUE(layout),
-                                       VALUE(layout_count),
-                                       VALUE(strides),
-                                       ENUM(indices, INDICES),
-                                       ENUM(tangents, TANGENTS),
-                                       VALUE(weld_distance),
-                                       VALUE(weld),
-                                       VALUE(merge),
-                                       VALUE(adjacency),
-                                       VALUE(left_handed),
-                                       VALUE(clockwise),
-                                       VALUE(bottom_left_uvs),
-                                       ENUM(alpha, ALPHA_USES),
-                                       VALUE(variant),
-                                       VALUE(max_influences),
-                                       ENUM(morphs, MORPHS),
-                                       VALUE(absolute_indices),
-                                       VALUE(source_indices),
-                                       VALUE(custom_attributes),
-                                       VALUE(member),
-                                       FIELD(custom_names, "names", "", 0)};
+static const field options_fields[] = {
+    ENUM(normals, NORMALS),
+    VALUE(crease_angle),
+    ENUM(simd, SIMD),
+    VALUE(memory_limit),
+    VALUE(root),
+    VALUE(pixel_limit),
+    VALUE(depth_limit),
+    VALUE(instance_limit),
+    VALUE(inflate_limit),
+    ENUM(images, IMAGES),
+    FIELD(device_formats, "formats", FORMATS, 0),
+    ENUM(up, AXES),
+    VALUE(scale),
+    VALUE(fit),
+    VALUE(flip_v),
+    VALUE(scene),
+    POINTER(layout),
+    VALUE(layout_count),
+    VALUE(strides),
+    ENUM(indices, INDICES),
+    ENUM(tangents, TANGENTS),
+    VALUE(weld_distance),
+    VALUE(weld),
+    VALUE(merge),
+    VALUE(adjacency),
+    VALUE(left_handed),
+    VALUE(clockwise),
+    VALUE(bottom_left_uvs),
+    ENUM(alpha, ALPHA_USES),
+    VALUE(variant),
+    VALUE(max_influences),
+    ENUM(morphs, MORPHS),
+    VALUE(absolute_indices),
+    VALUE(source_indices),
+    VALUE(custom_attributes),
+    VALUE(member),
+    FIELD(custom_names, "names", "", 0),
+    NATIVE(VALUE(path), VALUE(name), VALUE(simplify), VALUE(lod_count), VALUE(optimize),
+           VALUE(meshlets), VALUE(max_meshlet_vertices), VALUE(max_meshlet_triangles),
+           VALUE(fallback_texture), VALUE(mipmaps), VALUE(keep_all), LIST(clips, text, clip_count),
+           VALUE(threads), VALUE(no_huge_pages), POINTER(reader), POINTER(progress))};
 #undef RECORD
 
 #define RECORD plinth_warning
@@ -129,7 +134,8 @@ static const field image_fields[] = {VALUE(index),
                                      ENUM(relief, RELIEFS),
                                      VALUE(found),
                                      VALUE(embedded),
-                                     VALUE(embedded_size)};
+                                     VALUE(embedded_size),
+                                     NATIVE(VALUE(damaged))};
 #undef RECORD
 
 #define RECORD plinth_texture
@@ -210,6 +216,19 @@ static const field morph_fields[] = {VALUE(positions), VALUE(normals), VALUE(tan
                                      LIST(deltas, deltas, deltas_count)};
 #undef RECORD
 
+#ifndef __wasm__
+#define RECORD plinth_lod
+static const field lod_fields[] = {VALUE(first_index), VALUE(index_count), VALUE(error)};
+#undef RECORD
+
+#define RECORD plinth_meshlet
+static const field meshlet_fields[] = {
+    VALUE(first_vertex),   VALUE(vertex_count), VALUE(first_triangle),
+    VALUE(triangle_count), VALUE(center),       VALUE(radius),
+    VALUE(cone_apex),      VALUE(cone_axis),    VALUE(cone_cutoff)};
+#undef RECORD
+#endif
+
 #define RECORD plinth_part
 static const field part_fields[] = {
     LINK(buffers, buffers),
@@ -227,8 +246,11 @@ static const field part_fields[] = {
     VALUE(source_indices),
     LIST(custom_attributes, custom_attribute, custom_attribute_count),
     LINK(default_material, material),
-    VALUE(variant_materials),
-    TEXTS};
+    POINTER(variant_materials),
+    TEXTS,
+    NATIVE(LIST(lods, lod, lod_count), POINTER(meshlets), VALUE(meshlet_count),
+           VALUE(meshlet_vertices), VALUE(meshlet_vertex_count), VALUE(meshlet_triangles),
+           VALUE(meshlet_triangle_count))};
 #undef RECORD
 
 #define RECORD plinth_mesh
@@ -355,8 +377,6 @@ static const field scene_fields[] = {
      offsetof(RECORD, posed_draw_count)}};
 #undef RECORD
 
-#define DESCRIBE(type) DESCRIBE_AS(type, plinth_##type)
-
 static void describe_material_values(void) {
     const plinth_field *value;
     for (size_t i = 0; (value = plinth_material_field(i)) != NULL; i++) {
@@ -376,7 +396,7 @@ static void list_slots(void) {
     end[-1] = '\0';
 }
 
-FOR_HOST(describe) void describe_records(void) {
+FOR_HOST(describe) void describe_scene_records(void) {
     list_slots();
     DESCRIBE(error);
     DESCRIBE(options);
@@ -397,6 +417,10 @@ FOR_HOST(describe) void describe_records(void) {
     DESCRIBE(asset);
     DESCRIBE(field);
     DESCRIBE(morph);
+#ifndef __wasm__
+    DESCRIBE(lod);
+    DESCRIBE(meshlet);
+#endif
     DESCRIBE(part);
     DESCRIBE(mesh);
     DESCRIBE(camera);

@@ -1,0 +1,5 @@
+"""`python -m plinth` is the command `plinth-dataset`."""
+
+from .datasets.command import main
+
+main()

@@ -1,0 +1,1 @@
+"""The private side of the package: the C library, and its records as Python sees them."""
