@@ -25,7 +25,7 @@ CTEST = cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --no-tests=e
 SAMPLE = samples/plinth/plinth.obj
 
 .PHONY: all deps sources program demo tests test test-threads fuzzers fuzz coverage lint lint-quick tidy \
-	shaders format bench amalgamation package test-package install clean
+	shaders format bench amalgamation package test-package wheel test-wheel python-fields install clean
 .NOTPARALLEL:
 
 all:
@@ -50,7 +50,7 @@ demo: program
 # Without the sources, the test of fetching says that it skips.
 tests: deps
 	-@$(GET_SOURCES)
-	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON
+	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON -DPLINTH_BUILD_PYTHON=ON
 	$(COMPILE)
 
 test: tests
@@ -96,7 +96,8 @@ lint-quick:
 tidy: override BUILD := $(BUILD)/lint
 tidy: sources
 	@scripts/deps.sh build test peers tidy mingw arm web
-	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON -DPLINTH_BUILD_BENCHMARK=ON -DPLINTH_BUILD_FUZZERS=ON
+	$(CONFIGURE) -DPLINTH_BUILD_TESTS=ON -DPLINTH_BUILD_BENCHMARK=ON -DPLINTH_BUILD_FUZZERS=ON \
+		-DPLINTH_BUILD_PYTHON=ON
 	$(CONFIGURE_WINDOWS) -DPLINTH_BUILD_TESTS=ON
 	$(CONFIGURE_ARM) -DPLINTH_BUILD_TESTS=ON
 	$(CONFIGURE_WEB)
@@ -114,9 +115,9 @@ format:
 for_suite = $(if $(filter $(1),$(or $(SUITES),$(1))),$(2))
 
 bench: $(call for_suite,web,web-package) $(call for_suite,release,$(BUILD)/bench/run-release)
-	@scripts/deps.sh build peers bench $(call for_suite,usd,openusd)
-	$(CONFIGURE) -DPLINTH_BUILD_BENCHMARK=ON
-	$(COMPILE) --target bench-runners plinth-cli
+	@scripts/deps.sh build peers bench $(call for_suite,usd,openusd) $(call for_suite,python,pythons)
+	$(CONFIGURE) -DPLINTH_BUILD_BENCHMARK=ON -DPLINTH_BUILD_PYTHON=ON
+	$(COMPILE) --target bench-runners plinth-cli plinth-python
 	python3 -m bench --runners $(BUILD)/bench --workloads $(WORKLOADS) --rounds $(ROUNDS) $(SUITES)
 
 # The last release is a contender, built from git's history.
@@ -144,6 +145,20 @@ package:
 test-package: package amalgamation deps sources
 	tests/install/use_packages.sh $(BUILD)
 	BUILD=$(BUILD) python3 -B tests/install/bare_test.py
+
+wheel:
+	@scripts/deps.sh build wheel
+	MAKEFLAGS=-s CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) \
+		python3 -B python/tools/build_wheel.py $(BUILD)/wheel $(BUILD) $(CMAKE_FLAGS)
+
+test-wheel: wheel program
+	@scripts/deps.sh pythons
+	PLINTH=$(abspath $(BUILD))/plinth tests/python/use_wheel.sh $(abspath $(BUILD))
+
+python-fields:
+	$(CONFIGURE) -DPLINTH_BUILD_PYTHON=ON
+	$(COMPILE) --target plinth-python
+	python3 -B python/tools/declare_fields.py $(BUILD)/python/plinth >python/plinth/_core/fields.py
 
 install: all
 	cmake --install $(BUILD) $(if $(PREFIX),--prefix $(PREFIX))

@@ -14,7 +14,7 @@ needs_of() {
         libepoxy-dev libsdl2-dev libcglm-dev libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri ;;
     test) echo libcmocka-dev locales pkg-config:pkg-config python3:python3 node:nodejs npm:npm \
         git:git make:make ninja:ninja-build xvfb xauth xdotool imagemagick assimp-testmodels \
-        glslangValidator:glslang-tools spirv-cross:spirv-cross ;;
+        glslangValidator:glslang-tools spirv-cross:spirv-cross python3-numpy ;;
     lint) echo git:git clang-format:clang-format flake8 mypy python3-numpy \
         shellcheck:shellcheck node:nodejs npm:npm ;;
     tidy) echo git:git clang-tidy:clang-tidy ;;
@@ -22,6 +22,8 @@ needs_of() {
     fuzz) echo clang libclang-rt-dev llvm ;;
     coverage) echo gcovr:gcovr ;;
     package) echo dpkg-dev file:file python3:python3 ;;
+    wheel) echo python3:python3 patchelf:patchelf ;;
+    pythons) echo git:git python3-venv python3-numpy python3-distributed python3-open3d mypy ;; # and below
     sources) echo dpkg-dev ;;
     peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
     mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libstb-dev libcglm-dev ;;
@@ -121,6 +123,20 @@ install_openusd() {
         openusd=25.11 numpy
 }
 
+# usage: install_python NAME PACKAGE...
+install_python() {
+    prefix=$PWD/.cache/python-$1
+    shift
+    if [ -x "$prefix/bin/python" ]; then
+        return
+    elif ! has_command micromamba; then
+        echo "There is no micromamba to install $* with."
+        return
+    fi
+    echo "Installing $* into $prefix"
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge pip "$@"
+}
+
 # Microsoft's shader compiler, for Wine, out of Dawn's npm package. Never commit it.
 install_d3dcompiler() {
     dll=.cache/d3dcompiler/d3dcompiler_47.dll
@@ -154,6 +170,10 @@ for set in "$@"; do
     d3dcompiler) install_d3dcompiler ;;
     zig) install_from_conda zig zig=0.15 ;;
     openusd) install_openusd ;;
+    pythons)
+        install_python oldest python=3.9 numpy=1.21
+        install_python newest python=3.14 numpy trimesh pillow
+        ;;
     actionlint) install_from_conda actionlint actionlint ;;
     esac
 done

@@ -88,6 +88,9 @@ endif()
 if(TARGET plinth-cli AND NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
   add_subdirectory(cli)
   add_subdirectory(usd)
+  if(TARGET plinth-python)
+    add_subdirectory(python)
+  endif()
 endif()
 
 # Numbers must read the same in a locale whose decimal point is a comma, so one is compiled here.

@@ -7,7 +7,7 @@ from typing import Callable
 from ..harness import Harness
 from ..workloads import Workloads
 from . import basis, batch, collada, cook, engine, fbx, gltf, huge, idle, images, meshopt, obj, peers
-from . import printing, release, render, scaling, scans, spellings, uastc, usd, web
+from . import printing, python, release, render, scaling, scans, spellings, uastc, usd, web
 
 SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "peers": peers.run,
@@ -32,4 +32,5 @@ SUITES: dict[str, Callable[[Harness, Workloads], None]] = {
     "idle": idle.run,
     "render": render.run,
     "web": web.run,
+    "python": python.run,
 }

@@ -87,13 +87,16 @@ def blender_script_for(name: str) -> str:
     return "blender_everyday.py" if is_everyday else "blender_models.py"
 
 
+def blender_environment() -> dict[str, str]:
+    """Debian's Blender takes its modules from the first Python on the path, which must be Debian's."""
+    return {**os.environ, "PATH": os.pathsep.join(["/usr/bin", *os.get_exec_path()])}
+
+
 def run_blender(file: Path) -> None:
     script = Path(__file__).with_name(blender_script_for(file.name))
     # One thread, because more change the last digit of some normals.
     blender = ["blender", "--background", "--threads", "1", "--factory-startup"]
     command = [*blender, "--python-exit-code", "1", "--python", str(script), "--", str(file)]
-    # Debian's Blender takes its modules from the first Python on the path, which must be Debian's.
-    environment = {**os.environ, "PATH": os.pathsep.join(["/usr/bin", *os.get_exec_path()])}
-    run = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    run = subprocess.run(command, env=blender_environment(), capture_output=True, text=True, check=False)
     if run.returncode != 0:
         raise BenchError(f"Blender couldn't make {file.name}:\n{run.stdout}{run.stderr}")

@@ -42,7 +42,9 @@ def bake_tile(material: Material, uvs: Floats, may_repeat: bool = False) -> Tile
         return Tile(_finish(base_colors_of_texels(material, None, texels, texels)), np.full(uvs.shape, 0.5))
     places, image = place_in_image(texture, uvs), texture.image
     if may_repeat and texture.wrap_u == texture.wrap_v == "repeat":
-        return Tile(_finish(base_colors_of_texels(material, texture, np.arange(image.width), np.arange(image.height))), places)
+        return Tile(
+            _finish(base_colors_of_texels(material, texture, np.arange(image.width), np.arange(image.height))), places
+        )
     (columns, across), (rows, down) = _cover(places[:, 0], image.width), _cover(places[:, 1], image.height)
     return Tile(_finish(base_colors_of_texels(material, texture, columns, rows)), np.stack([across, down], axis=1))
 

@@ -23,7 +23,13 @@ SEMANTICS = TYPES["attribute"].fields["semantic"].details
 WIDTHS = {"position": 3, "normal": 3, "uv": 2}  # the others have four floats
 
 _COMPONENTS = {
-    "float32": "f4", "float16": "f2", "snorm8": "i1", "unorm8": "u1", "snorm16": "i2", "unorm16": "u2", "uint8": "u1",
+    "float32": "f4",
+    "float16": "f2",
+    "snorm8": "i1",
+    "unorm8": "u1",
+    "snorm16": "i2",
+    "unorm16": "u2",
+    "uint8": "u1",
     "uint16": "u2",
 }
 
@@ -72,7 +78,11 @@ class Buffers(fields.BuffersFields):
 
     def _view_stream(self, index: int, stream: fields.StreamFields) -> NDArray[np.void]:
         own = [attribute for attribute in self.attributes if attribute.stream == index]
-        members = {"names": [x.name for x in own], "formats": [x.dtype for x in own], "offsets": [x.offset for x in own]}
+        members = {
+            "names": [x.name for x in own],
+            "formats": [x.dtype for x in own],
+            "offsets": [x.offset for x in own],
+        }
         layout: Any = {**members, "itemsize": stream.stride}
         return self._memory.view(stream._vertices, np.dtype(layout), self.vertex_count)
 
@@ -173,8 +183,10 @@ class Draw(fields.DrawFields):
 
     def deform(self, semantic: str = "position", pose: Pose | None = None, set: int = 0) -> Floats | None:
         """A new array of one attribute in world space: morphed, skinned and placed. None if the part lacks it."""
+        from .pose import address_of_pose
+
         number = as_choice("semantic", semantic, SEMANTICS)
-        posed = None if pose is None else pose._address_for(self)
+        posed = None if pose is None else address_of_pose(pose, self)
         out = np.empty((self.vertex_count, WIDTHS.get(SEMANTICS[number], 4)), np.float32)
         found = native.plinth_deform(self._address, posed, number, as_whole("set", set), out.shape[1], address_of(out))
         return out if found else None

@@ -14,7 +14,10 @@ from .materials import Material, Texture
 Attributes = Callable[[str, int], Optional[Floats]]
 
 _CHANNEL_WEIGHTS = {
-    "red": (1, 0, 0, 0), "green": (0, 1, 0, 0), "blue": (0, 0, 1, 0), "alpha": (0, 0, 0, 1),
+    "red": (1, 0, 0, 0),
+    "green": (0, 1, 0, 0),
+    "blue": (0, 0, 1, 0),
+    "alpha": (0, 0, 0, 1),
     "luminance": (0.2126, 0.7152, 0.0722, 0),
 }
 
@@ -71,7 +74,9 @@ def _filter(texture: Texture, uvs: Floats) -> Floats:
         return _fetch(texture, *np.floor(places).T)
     first = np.floor(places - 0.5)
     (left, top), (across, down) = first.T, (places - 0.5 - first).T[..., None].astype(np.float32)
-    upper, lower = ((1 - across) * _fetch(texture, left, y) + across * _fetch(texture, left + 1, y) for y in (top, top + 1))
+    upper, lower = (
+        (1 - across) * _fetch(texture, left, y) + across * _fetch(texture, left + 1, y) for y in (top, top + 1)
+    )
     blended: Floats = (1 - down) * upper + down * lower
     return blended
 
@@ -112,7 +117,9 @@ def base_colors(materials: tuple[Material, ...], indices: Integers, attributes: 
     return colors
 
 
-def base_colors_of_texels(material: Material, grid: Texture | None, columns: NDArray[Any], rows: NDArray[Any]) -> Floats:
+def base_colors_of_texels(
+    material: Material, grid: Texture | None, columns: NDArray[Any], rows: NDArray[Any]
+) -> Floats:
     """The same for rows and columns of one of its maps. The other map is taken to lie over that one."""
 
     def look_up(texture: Texture) -> Floats:

@@ -37,7 +37,8 @@ def load(path_or_bytes: Source, **options: Unpack[LoadOptions]) -> Scene:
 
 def encode_options(options: Mapping[str, Any]) -> Struct:
     check_names(options, LoadOptions.__annotations__)
-    values = {"images": "decompress", **{name: value for name, value in options.items() if value is not None}}
+    values = {name: value for name, value in options.items() if value is not None}
+    values.setdefault("images", "decompress")
     values.pop("progress", None)
     if isinstance(values.get("scene"), (int, np.integer)):
         values["scene"] = str(values["scene"])
@@ -87,7 +88,7 @@ def load_scene(source: Source, options: Mapping[str, Any], in_file_order: bool =
         else:
             data = _bytes_of(source)
             opened = getattr(source, "name", None)
-            if isinstance(source, io.BufferedReader) and isinstance(opened, str) and not options.get("path"):
+            if isinstance(source, io.BufferedReader) and isinstance(opened, str) and not struct.get("path"):
                 struct.set(path=opened if os.path.isfile(opened) else None)
             function = native.plinth_python_load_memory_in_order if in_file_order else native.plinth_load_memory_sized
             address = call(function, address_of(data), len(data), struct.address, struct.size)
@@ -96,4 +97,6 @@ def load_scene(source: Source, options: Mapping[str, Any], in_file_order: bool =
             raise raised.pop() from None
         raise
     scene: Scene = record_at(Memory(address, native.plinth_scene_free), "scene", address)
+    name = source if isinstance(source, (str, os.PathLike)) else struct.get("path") or struct.get("name") or "memory"
+    vars(scene)["_file"] = os.fsdecode(name)
     return scene

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -42,7 +40,7 @@ class Pose:
     def blend(self, toward: Pose, weight: float, branch: Node | str | int | None = None) -> Pose:
         """Goes this share of the way to another pose: all of it, or just a node and what is below that."""
         mask = self._mask(branch)
-        layer, share = self._address_of(toward), as_number("weight", weight)
+        layer, share = address_of_pose(toward, self.scene), as_number("weight", weight)
         native.plinth_pose_overlay(self._address, layer, share, None if mask is None else address_of(mask))
         return self
 
@@ -51,7 +49,9 @@ class Pose:
     ) -> Pose:
         """Moves it by how `layer` differs from `reference`, or from the rest pose."""
         mask = self._mask(branch)
-        poses = self._address_of(layer), None if reference is None else self._address_of(reference)
+        poses = address_of_pose(layer, self.scene), (
+            None if reference is None else address_of_pose(reference, self.scene)
+        )
         share = as_number("weight", weight)
         native.plinth_pose_add(self._address, *poses, share, None if mask is None else address_of(mask))
         return self
@@ -124,10 +124,11 @@ class Pose:
         native.plinth_mask_branch(self.scene._address, self._node(branch)._address, 1, address_of(mask))
         return mask
 
-    def _address_for(self, record: Record) -> int:
-        if record._memory is not self.scene._memory:
-            raise ArgumentError("the pose is of another scene", file=self.scene._file)
-        return self._address
 
-    def _address_of(self, other: Any) -> int:
-        return other._address_for(self.scene) if isinstance(other, Pose) else refuse("a layer", "a Pose", other)
+def address_of_pose(pose: Pose, record: Record) -> int:
+    """C would read past the end of a pose of any other scene than the record's."""
+    if not isinstance(pose, Pose):
+        refuse("a pose", "a Pose", pose)
+    if record._memory is not pose.scene._memory:
+        raise ArgumentError("the pose is of another scene", file=pose.scene._file)
+    return pose._address

@@ -126,11 +126,15 @@ class Renderer:
 
     def _use_environment(self, path: StrPath | None) -> None:
         try:
-            wanted = None if path is None else (os.path.abspath(as_text("environment", path)), os.stat(path).st_mtime_ns)
+            wanted = (
+                None if path is None else (os.path.abspath(as_text("environment", path)), os.stat(path).st_mtime_ns)
+            )
         except OSError as error:
             raise Error.from_os_error(error) from error
         if wanted != self._environment:
-            image = wanted and Memory(call(native.plinth_load_image_sized, wanted[0], None, 0), native.plinth_image_free)
+            image = wanted and Memory(
+                call(native.plinth_load_image_sized, wanted[0], None, 0), native.plinth_image_free
+            )
             file = os.fsdecode(path or "")
             call(native.plinth_renderer_set_environment, self._context.address, image and image.address, file=file)
             self._environment = wanted
@@ -171,7 +175,15 @@ def _place_camera(model: RenderModelFields, view: Struct, file: str) -> Struct:
     """Frames the model tightly, as the program does. A scene's camera stays, since its lights go with it."""
     is_aimed = view.get("has_eye") or view.get("has_target")
     placed, framing = view.copy(), Struct("framing", {"tight": not is_aimed, "all_around": view.get("turn") != 0})
-    call(native.plinth_place_camera_sized, model._address, placed.address, placed.size, framing.address, framing.size, file=file)
+    call(
+        native.plinth_place_camera_sized,
+        model._address,
+        placed.address,
+        placed.size,
+        framing.address,
+        framing.size,
+        file=file,
+    )
     if is_aimed and (placed.get("eye") == placed.get("target")).all():
         raise ArgumentError("the eye is at the target; give another eye or target", file=file)
     return view if view.get("camera") else placed

@@ -38,7 +38,8 @@ def normalized(vectors: NDArray[Any]) -> Floats:
 def _area_vectors(mesh: TriangleMesh, faces: NDArray[Any]) -> NDArray[np.float64]:
     """Along each face's normal, and twice as long as its area."""
     first, second, third = (mesh.vertices.take(column, axis=0).astype(np.float64) for column in faces.T)
-    return np.cross(second - first, third - first)
+    vectors: NDArray[np.float64] = np.cross(second - first, third - first)
+    return vectors
 
 
 def sample(mesh: TriangleMesh, count: int, seed: int | np.random.Generator | None) -> Samples:
@@ -68,7 +69,7 @@ def sample(mesh: TriangleMesh, count: int, seed: int | np.random.Generator | Non
     normals = attribute("normal", 0)
     return Samples(
         points=blend(mesh.vertices, mesh.faces),
-        normals=normalized(sides[faces] if normals is None else normals),
+        normals=normalized(sides[faces]) if normals is None else normalized(normals),
         colors=to_srgb(colors[:, :3]),
         opacities=np.clip(colors[:, 3], 0, 1),
         faces=faces,

@@ -40,7 +40,9 @@ def save(scene: Scene, target: StrPath | IO[bytes], options: dict[str, Any]) -> 
     if isinstance(target, (str, os.PathLike)) or not hasattr(target, "write"):
         path = as_text("the target", target)
         if not path.lower().endswith(_ENDINGS):
-            raise ArgumentError("save writes glTF or USDZ, so end the name in .glb, .gltf or .usdz", file=os.fsdecode(path))
+            raise ArgumentError(
+                "save writes glTF or USDZ, so end the name in .glb, .gltf or .usdz", file=os.fsdecode(path)
+            )
         call(native.plinth_write_file_sized, scene._address, path, struct.address, struct.size)
     else:
         _write_stream(scene, target, struct)

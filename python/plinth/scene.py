@@ -96,6 +96,8 @@ class Node(fields.NodeFields):
 class Scene(fields.SceneFields):
     """All of a model. It never changes, and it lasts as long as any of its records or arrays."""
 
+    _file = ""  # what messages call it
+
     def node(self, name: str) -> Node:
         """The first with this name."""
         return self._find("node", self.nodes, name)
@@ -128,17 +130,12 @@ class Scene(fields.SceneFields):
         except Error:
             return None
 
-    @property
-    def _file(self) -> str:
-        """For messages."""
-        return self.files[0] if self.files else ""
-
     def _find(self, what: str, records: Sequence[Named], wanted: Any) -> Named:
         """One of its records, given as itself, by name or by number."""
         if getattr(wanted, "_memory", None) is self._memory and isinstance(wanted, type(records[0]) if records else ()):
-            return records[wanted.index]
+            return records[int(wanted.index)]
         if isinstance(wanted, (int, np.integer)) and 0 <= wanted < len(records):
-            return records[wanted]
+            return records[int(wanted)]
         for record in records if isinstance(wanted, str) else ():
             if record.name == wanted:
                 return record

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import conversions, sampling
 from ._core.arguments import Struct, as_text, call
-from ._core.fields import FlatMeshFields, LoadOptions
+from ._core.fields import FlatMeshFields, LoadOptions, MeshOptions
 from ._core.library import native
 from ._core.memory import Floats, Integers, Memory, address_of
 from .buffers import SEMANTICS, WIDTHS
@@ -22,27 +22,22 @@ from .pose import Pose
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-# These renumber vertices or faces, or say how a GPU's buffers are laid out.
-_ONLY_FOR_SCENES = (
-    "weld", "weld_distance", "merge", "optimize", "simplify", "lod_count", "meshlets", "adjacency", "layout", "strides",
-    "indices", "absolute_indices",
-)
-
 
 def load_mesh(
-    path: Source, *, animation: str | int | None = None, time: float | None = None, **options: Unpack[LoadOptions]
+    path: Source, *, animation: str | int | None = None, time: float | None = None, **options: Unpack[MeshOptions]
 ) -> TriangleMesh:
     """Loads all that a model shows as one mesh in world space: at rest, or `time` seconds into an animation.
 
-    It takes what `load` does, but for the options that would renumber vertices or faces.
+    It takes what `load` does, but for the options that would renumber vertices or faces. Bytes find their
+    other files in `root`.
     """
     given: dict[str, Any] = {"tangents": "keep", **options}
-    for name in _ONLY_FOR_SCENES:
-        if given.get(name):
+    for name in given.keys() & LoadOptions.__annotations__.keys() - MeshOptions.__annotations__.keys():
+        if given[name] is not None and given[name] is not False:
             raise ArgumentError(f"load_mesh keeps the file's vertices and faces, so {name} is only for plinth.load")
     pose = load_scene(path, given, in_file_order=True).pose(animation, time)
     limit = Struct("options", {"memory_limit": given.get("memory_limit")}).get("memory_limit")
-    address = call(native.plinth_python_plan_mesh, pose._address, as_text("path", pose.scene._file or "memory"), limit)
+    address = call(native.plinth_python_plan_mesh, pose._address, as_text("path", pose.scene._file), limit)
     return TriangleMesh(FlatMeshFields(Memory(address, native.plinth_python_free_mesh, needs=pose), address), pose)
 
 

@@ -93,7 +93,9 @@ def make_wheel(build: Path, wheel_directory: Path, flags: list[str]) -> str:
     name, information = f"plinth-{VERSION}-{TAG}.whl", f"plinth-{VERSION}.dist-info"
     with tempfile.TemporaryDirectory() as folder:
         contents = Path(folder, "contents")
-        shutil.copytree(compile_package(build, flags), contents / "plinth", ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(
+            compile_package(build, flags), contents / "plinth", ignore=shutil.ignore_patterns("__pycache__")
+        )
         if sys.platform == "linux" and shutil.which("patchelf"):
             bundle_libraries(contents / "plinth/_core/libplinth-python.so")
         write_metadata(contents / information)
@@ -113,7 +115,9 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
     top = f"plinth-{VERSION}"
-    with tarfile.open(Path(sdist_directory, f"{top}.tar.gz"), "w:gz") as archive, tempfile.TemporaryDirectory() as folder:
+    with tarfile.open(
+        Path(sdist_directory, f"{top}.tar.gz"), "w:gz"
+    ) as archive, tempfile.TemporaryDirectory() as folder:
         for source in SOURCES:
             archive.add(ROOT / source, f"{top}/{source}", filter=lambda x: None if "__pycache__" in x.name else x)
         write_metadata(Path(folder, "information"))

@@ -23,10 +23,13 @@ from .records import Record
 if TYPE_CHECKING:
     import plinth'''
 
-OPTIONS = {"options": "LoadOptions", "write_options": "SaveOptions"}
+OPTIONS = {"options": "MeshOptions", "write_options": "SaveOptions"}
 ONLY_COPIED = "error warning meshlet view framing renderer_options passes calibration written".split()
 PRIVATE = "stream image_level custom_attribute placement".split()
 SET_BY_THE_PACKAGE = "reader layout_count warn container".split()
+# These renumber vertices or faces, or lay out a GPU's buffers. To load_mesh, `path` is the model.
+ONLY_FOR_SCENES = """weld weld_distance merge optimize simplify lod_count meshlets max_meshlet_vertices
+    max_meshlet_triangles adjacency layout strides custom_names indices absolute_indices path""".split()
 ALWAYS_STATED = "name path encoding format".split()
 MAY_BE_MISSING = "parent skin camera light variant field node.mesh track.node track.material".split()
 
@@ -73,9 +76,13 @@ def declare(record: str, fields: dict[str, Any]) -> Iterator[str]:
         yield f"\n\nclass {OPTIONS[record]}(TypedDict, total=False):"
     else:
         yield f'\n\nclass {camel_case(record)}Fields(Record, of="{record}"):'
+    later = [name for name in fields if record == "options" and name in ONLY_FOR_SCENES]
     for name, field in fields.items():
-        if name not in SET_BY_THE_PACKAGE:
+        if name not in SET_BY_THE_PACKAGE + later:
             yield f"    {'_' if field.is_raw and record not in OPTIONS else ''}{name}: {type_of(record, field)}"
+    if later:
+        yield "\n\nclass LoadOptions(MeshOptions, total=False):"
+        yield from (f"    {name}: {type_of(record, fields[name])}" for name in later)
 
 
 def read_description(package: str) -> dict[str, Any]:

@@ -49,19 +49,20 @@ def as_text(name: str, value: Any) -> bytes:
 
 
 def as_number(name: str, value: Any) -> float:
-    is_number = isinstance(value, numbers.Real) and -_LARGEST_FLOAT <= float(value) <= _LARGEST_FLOAT
+    is_number = isinstance(value, numbers.Real) and value <= _LARGEST_FLOAT and -value <= _LARGEST_FLOAT
     return float(value) if is_number else refuse(name, "a finite number", value)
 
 
 def as_whole(name: str, value: Any, least: int = 0, most: int = 2**32 - 1) -> int:
-    is_whole = isinstance(value, numbers.Integral) and least <= int(value) <= most
+    is_whole = isinstance(value, numbers.Integral) or (isinstance(value, float) and value.is_integer())
+    is_whole = is_whole and least <= int(value) <= most
     return int(value) if is_whole else refuse(name, f"a whole number from {least} to {most}", value)
 
 
 def as_vector(name: str, value: Any, length: int) -> Doubles:
     try:
         vector = np.array(value, np.float64)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         refuse(name, f"{length} numbers", value)
     is_sound = vector.shape == (length,) and bool((abs(vector) <= _LARGEST_FLOAT).all())
     return vector if is_sound else refuse(name, f"{length} finite numbers", value)
@@ -142,7 +143,7 @@ class Struct:
             words, room = [as_whole(name, item) for item in as_list(name, value)], field.size // 4
             return (ctypes.c_uint32 * room)(*words) if len(words) <= room else refuse(name, f"{room} at most", value)
         most = 256**field.size - 1
-        is_unlimited = name.endswith("_limit") and value == math.inf
+        is_unlimited = name.endswith("_limit") and isinstance(value, float) and value == math.inf
         return UNSIGNED[field.size](most if is_unlimited else as_whole(name, value, 0, most))
 
     def _encode_texts(self, field: Field, texts: list[bytes]) -> ctypes.c_void_p:
@@ -154,7 +155,9 @@ class Struct:
 
 def _format_bits(field: Field, value: Any) -> int:
     names = as_list(field.name, value)
-    bits = {_WHOLE_BLOCKS_BIT if x == "whole-blocks-only" else as_choice(field.name, x, field.details) for x in names}
+    bits = {
+        _WHOLE_BLOCKS_BIT if str(x) == "whole-blocks-only" else as_choice(field.name, x, field.details) for x in names
+    }
     return sum(1 << bit for bit in bits)
 
 

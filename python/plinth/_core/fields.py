@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import plinth
 
 
-class LoadOptions(TypedDict, total=False):
+class MeshOptions(TypedDict, total=False):
     normals: Literal["missing", "keep", "smooth", "flat"]
     crease_angle: float
     simd: bool
@@ -29,14 +29,7 @@ class LoadOptions(TypedDict, total=False):
     fit: bool
     flip_v: bool
     scene: str | int
-    layout: Sequence[Mapping[str, Any]]
-    strides: Sequence[int]
-    indices: Literal[32, 16, "none"]
     tangents: Literal["needed", "all", "keep"]
-    weld_distance: float
-    weld: bool
-    merge: bool
-    adjacency: bool
     left_handed: bool
     clockwise: bool
     bottom_left_uvs: bool
@@ -44,19 +37,10 @@ class LoadOptions(TypedDict, total=False):
     variant: StrPath
     max_influences: int
     morphs: Literal["auto", "sparse", "dense"]
-    absolute_indices: bool
     source_indices: bool
     custom_attributes: bool
     member: StrPath
-    custom_names: Sequence[str]
-    path: StrPath
     name: StrPath
-    simplify: float
-    lod_count: int
-    optimize: bool
-    meshlets: bool
-    max_meshlet_vertices: int
-    max_meshlet_triangles: int
     fallback_texture: StrPath
     mipmaps: bool
     keep_all: bool
@@ -64,6 +48,25 @@ class LoadOptions(TypedDict, total=False):
     threads: int
     no_huge_pages: bool
     progress: Callable[[float], object]
+
+
+class LoadOptions(MeshOptions, total=False):
+    layout: Sequence[Mapping[str, Any]]
+    strides: Sequence[int]
+    indices: Literal[32, 16, "none"]
+    weld_distance: float
+    weld: bool
+    merge: bool
+    adjacency: bool
+    absolute_indices: bool
+    custom_names: Sequence[str]
+    path: StrPath
+    simplify: float
+    lod_count: int
+    optimize: bool
+    meshlets: bool
+    max_meshlet_vertices: int
+    max_meshlet_triangles: int
 
 
 class AttributeFields(Record, of="attribute"):

@@ -11,7 +11,7 @@ from ..errors import Warning
 from .memory import Memory
 from .schema import TYPES, UNSIGNED, Field
 
-_SCALARS = {"flag": ctypes.c_bool, "signed": ctypes.c_int32, "float": ctypes.c_float}
+_SCALARS: dict[str, Any] = {"flag": ctypes.c_bool, "signed": ctypes.c_int32, "float": ctypes.c_float}
 _VECTORS = {"floats": np.float32, "doubles": np.float64, "words": np.uint32, "bytes": np.uint8}
 _MATRIX_SIDES = {9: 3, 16: 4}
 _classes: dict[str, type[Record]] = {}  # by C's type; the last to be defined is the public one

@@ -17,7 +17,8 @@ _LEAST_AHEAD = 256  # jobs are handed out a few at a time, as there may be milli
 
 
 def _complete(executor: futures.Executor, run_name: str, jobs: list[Job], ahead: int) -> Iterator[tuple[Job, Any]]:
-    waiting, running = iter(jobs), {}
+    waiting = iter(jobs)
+    running: dict[futures.Future[Entry], Job] = {}
     while True:
         for job in itertools.islice(waiting, max(ahead, _LEAST_AHEAD) - len(running)):
             running[executor.submit(run_job, run_name, job)] = job

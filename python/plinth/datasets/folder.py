@@ -48,10 +48,14 @@ def prepare(out: Path, settings: Settings) -> None:
     if (out / MANIFEST).exists():
         before = _read_json(out / MANIFEST)
         if before.get("generator") != GENERATOR:
-            raise ArgumentError("this is not plinth's, and would be overwritten; choose another folder", file=str(out / MANIFEST))
+            raise ArgumentError(
+                "this is not plinth's, and would be overwritten; choose another folder", file=str(out / MANIFEST)
+            )
         if before.get("settings") != settings:
             stated = json.dumps(before.get("settings"))
-            raise ArgumentError(f"its data set has other settings; choose another folder, or give {stated}", file=str(out))
+            raise ArgumentError(
+                f"its data set has other settings; choose another folder, or give {stated}", file=str(out)
+            )
     clear_scratch(out)
     (out / SCRATCH).mkdir(parents=True, exist_ok=True)
 

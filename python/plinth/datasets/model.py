@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import math
 import os
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
@@ -86,7 +87,21 @@ def _write_view(picture: Picture, passes: list[str], number: int, scratch: Path)
 def _describe_lens(camera: Calibration) -> dict[str, Any]:
     (fx, _, cx), (_, fy, cy), _ = camera.intrinsics.tolist()
     angles = {"camera_angle_x": 2 * math.atan(cx / fx), "camera_angle_y": 2 * math.atan(cy / fy)}
-    return {"camera_model": "OPENCV", **angles, "fl_x": fx, "fl_y": fy, "cx": cx, "cy": cy, "w": camera.width, "h": camera.height}
+    return {
+        "camera_model": "OPENCV",
+        **angles,
+        "fl_x": fx,
+        "fl_y": fy,
+        "cx": cx,
+        "cy": cy,
+        "w": camera.width,
+        "h": camera.height,
+    }
+
+
+def _shows_anything(picture: Picture, name: str) -> bool:
+    values = getattr(picture, name)
+    return bool((values != values[0, 0]).any())
 
 
 def _count(scene: Scene, views: int) -> dict[str, int]:
@@ -117,12 +132,17 @@ def render_model(renderer: Renderer, job: Job, still_alive: Callable[[], None]) 
     target, eyes = _place_eyes(pose, settings)
     scratch = folder.new_scratch(out)
     scratch.mkdir()
-    frames, is_blank = [], True
-    for number, eye in enumerate(eyes):
-        still_alive()
-        picture = renderer.render(pose, eye=eye, target=target, **options)
-        frames.append(_write_view(picture, options["passes"], number, scratch))
-        is_blank = is_blank and not _shows_anything(picture, options["passes"][-1])
+    written: list[Future[dict[str, Any]]] = []
+    is_blank = True
+    with ThreadPoolExecutor(job["threads"]) as writers:  # a view is compressed while the next is drawn
+        for number, eye in enumerate(eyes):
+            still_alive()
+            picture = renderer.render(pose, eye=eye, target=target, **options)
+            is_blank = is_blank and not _shows_anything(picture, options["passes"][-1])
+            if number >= job["threads"]:
+                written[number - job["threads"]].result()
+            written.append(writers.submit(_write_view, picture, options["passes"], number, scratch))
+    frames = [frame.result() for frame in written]
     folder.write_json(scratch / "transforms.json", {**_describe_lens(picture.camera), "frames": frames})
     blank = Warning("blank-pictures", "the model shows in none of its views", job["source"], 0, 0, 1)
     entry: Entry = {
@@ -135,8 +155,3 @@ def render_model(renderer: Renderer, job: Job, still_alive: Callable[[], None]) 
     }
     folder.publish(scratch, out / job["folder"], entry, settings, inputs)
     return entry
-
-
-def _shows_anything(picture: Picture, name: str) -> bool:
-    values = getattr(picture, name)
-    return bool((values != values[0, 0]).any())

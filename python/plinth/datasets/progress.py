@@ -39,7 +39,9 @@ class ProgressLine:
     def _show(self, done: int) -> None:
         self.last_shown = time.monotonic()
         words = [f"plinth: {done}/{self.total} models ({100 * done // max(self.total, 1)}%)"]
-        words += [f"{count} {what}" for count, what in ((self.resumed, "from before"), (self.failed, "failed")) if count]
+        words += [
+            f"{count} {what}" for count, what in ((self.resumed, "from before"), (self.failed, "failed")) if count
+        ]
         if self.resumed < done < self.total:
             seconds = (self.last_shown - self.start) * (self.total - done) / (done - self.resumed)
             words.append(f"{datetime.timedelta(seconds=round(seconds))} left")

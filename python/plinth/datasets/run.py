@@ -150,7 +150,8 @@ def render_dataset(
     """
     settings, root = _settle(views, elevations, load, options), Path(_absolute("out", out))
     sources = list(dict.fromkeys(_absolute("a model", model) for model in as_list("models", models)))
-    if not as_number("timeout", min(timeout, threading.TIMEOUT_MAX) if timeout == np.inf else timeout) > 0:
+    seconds = threading.TIMEOUT_MAX if timeout == np.inf else min(as_number("timeout", timeout), threading.TIMEOUT_MAX)
+    if seconds <= 0:
         refuse("timeout", "a number of seconds above 0", timeout)
     processors = native.plinth_processor_count()
     most_workers = min(processors, _MOST_DEFAULT_WORKERS) if workers is None else as_whole("workers", workers, 1)
@@ -164,7 +165,7 @@ def render_dataset(
         entries = {x: folder.finished_entry(root / names[x], settings) or pending_entry(x) for x in sources}
         save()
         left = [source for source, entry in entries.items() if entry["status"] == "pending"]
-        workers = max(min(most_workers, len(left)), 1)
+        count = max(min(most_workers, len(left)), 1)
         jobs = [
             Job(
                 source=source,
@@ -172,12 +173,12 @@ def render_dataset(
                 folder=names[source],
                 settings=settings,
                 device=None if device is None else str(device),
-                threads=max(processors // workers, 1) if cluster is None else 1,
-                timeout=float(min(timeout, threading.TIMEOUT_MAX)),
+                threads=max(processors // count, 1) if cluster is None else 1,
+                timeout=seconds,
             )
             for source in left
         ]
-        finished = executors.run_locally(jobs, workers) if cluster is None else executors.run_on_dask(jobs, cluster)
+        finished = executors.run_locally(jobs, count) if cluster is None else executors.run_on_dask(jobs, cluster)
         _collect(finished, entries, save, progress)
     except OSError as error:
         raise Error.from_os_error(error, str(root)) from error

@@ -1,8 +1,8 @@
 """The child process: it reads a job from each line of its input, and answers with lines of JSON.
 
-    {}                  it is still at work
-    {"entry": ...}      the model is rendered, or has failed
-    {"fatal": ...}      no model could succeed here, as when there is no driver or the disk is full
+{}                  it is still at work
+{"entry": ...}      the model is rendered, or has failed
+{"fatal": ...}      no model could succeed here, as when there is no driver or the disk is full
 """
 
 from __future__ import annotations
@@ -33,7 +33,11 @@ def _read_jobs(jobs: queue.SimpleQueue[Job]) -> None:
 
 def _set_up(job: Job) -> Renderer:
     if not (Path(job["out"]) / folder.MANIFEST).exists():
-        raise Error("a worker can't see this folder; all machines must have it and the models at the same paths", "file", job["out"])
+        raise Error(
+            "a worker can't see this folder; all machines must have it and the models at the same paths",
+            "file",
+            job["out"],
+        )
     renderer = Renderer(job["device"])
     renderer._use_environment(job["settings"]["picture"].get("environment"))
     return renderer
