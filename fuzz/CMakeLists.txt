@@ -3,7 +3,7 @@
 find_library(CMOCKA_LIBRARY cmocka)
 add_library(fuzz-support STATIC input.c ../tests/support/scenes.c ../tests/support/records.c
   ../tests/support/meshlets.c ../tests/support/testing.c)
-target_include_directories(fuzz-support PUBLIC ../tests PRIVATE ../src)
+target_include_directories(fuzz-support PUBLIC ../tests ../src)
 target_link_libraries(fuzz-support PUBLIC plinth::write ${CMOCKA_LIBRARY} m)
 
 # Only the libraries' branches should guide the search.
@@ -44,7 +44,6 @@ add_fuzzer(usd-layer usd_layer.c)
 # The tests compile these too. Given two commands for one file, clang-tidy misreads va_start in the second.
 add_library(fuzz-usd-support OBJECT ../tests/support/usd_layers.c ../tests/support/text.c)
 set_target_properties(fuzz-usd-support PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-target_include_directories(fuzz-usd-support PUBLIC ../src)
 target_link_libraries(fuzz-usd-support PRIVATE fuzz-support)
 target_link_libraries(fuzz-usd-layer PRIVATE fuzz-usd-support)
 if(TARGET plinth-assimp)

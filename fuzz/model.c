@@ -1,7 +1,8 @@
 /* The fuzzer of the model format whose extension is FUZZ_FORMAT. */
 #include "input.h"
 
-#include "support/testing.h"
+#include "api/call.h"
+#include "support/records.h"
 
 #include <plinth/write.h>
 #include <string.h>
@@ -35,6 +36,20 @@ static void write_and_load(const plinth_scene *scene, const plinth_options *load
     plinth_write_free(glb);
 }
 
+/* As Python's load_mesh does, which refuses the options that reorder triangles. */
+static void load_in_file_order(plinth_options options) {
+    options.weld = options.merge = options.optimize = false;
+    options.simplify = 0;
+    options.indices = PLINTH_INDICES_32;
+    options.images = PLINTH_IMAGES_SKIP;
+    const plinth_scene *scene =
+        pl_load_path(options.path, &options, sizeof options, PL_FOR_FILE_ORDER, NULL);
+    if (scene) {
+        assert_file_order(scene);
+    }
+    plinth_scene_free(scene);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     fuzz_input input;
     plinth_error error;
@@ -43,6 +58,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     if (scene) {
         play(scene);
         write_and_load(scene, &input.options);
+        load_in_file_order(input.options);
     }
     plinth_scene_free(scene);
     return 0;

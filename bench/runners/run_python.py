@@ -1,6 +1,6 @@
 """Times one job in Python, and prints a sample as sample.h describes it. Imports are not timed.
 
-usage: run_python.py MODEL JOB PACKAGE_DIR [VIEWS SIZE]
+usage: run_python.py MODEL JOB PACKAGE_DIR [VIEWS SIZE [SHADING]]
 """
 
 import json
@@ -11,9 +11,10 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Callable
+from typing import Any, Callable
 
-model, job, package_folder, *numbers = sys.argv[1:]
+model, job, package_folder, *numbers = sys.argv[1:6]
+shading: Any = sys.argv[6] if len(sys.argv) > 6 else "lit"
 sys.path.insert(0, package_folder)
 
 
@@ -55,7 +56,7 @@ def prepare(out: str) -> Callable[[], int]:
                 )
                 eye = centre + [distance * part for part in back]
                 picture = plinth.render(
-                    scene, size=size, eye=eye, target=centre, background="transparent", passes="color"
+                    scene, size=size, eye=eye, target=centre, background="transparent", passes="color", shading=shading
                 )
                 writer.submit(picture.save, Path(out, f"{view:04}.png"))
         return 0

@@ -70,19 +70,20 @@ def time_blender(model: Path, engine: str, samples: str) -> Sample:
 
 def race_views(harness: Harness, files: list[Path]) -> None:
     views = in_python(harness, "`render`", "views", *VIEWS_AND_SIZE)
+    phong = in_python(harness, '`render`, with `shading="phong"`', "views", *VIEWS_AND_SIZE, "phong")
     data_set = in_python(harness, "`render_dataset`: four passes, in a new process", "dataset", *VIEWS_AND_SIZE)
     engines = {**ENGINES, **UNSMOOTHED}
-    results = {(name, file): Result([]) for name in (views.name, data_set.name, *engines) for file in files}
+    results = {(name, file): Result([]) for name in (views.name, phong.name, data_set.name, *engines) for file in files}
     for index in range(harness.rounds):
         for file in files:
-            for who in (views, data_set):
+            for who in (views, phong, data_set):
                 results[who.name, file].samples.append(harness.sample(who, file))
             for name, (engine, samples) in engines.items():
                 if index % (harness.rounds if "Eevee" in name else 3) == 0:
                     results[name, file].samples.append(time_blender(file, engine, samples))
     rows = [
         [name, *(report.milliseconds(results[name, x]) for x in files)]
-        for name in (views.name, data_set.name, *engines)
+        for name in (views.name, phong.name, data_set.name, *engines)
     ]
     fastest = {file: min((results[name, file] for name in ENGINES), key=lambda result: result.best) for file in files}
     speeds = (report.speedup(results[views.name, file], fastest[file], VIEWS_TARGET) for file in files)

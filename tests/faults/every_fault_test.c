@@ -1,5 +1,6 @@
 /* Whatever goes wrong, at whichever moment, a load of each format ends in a clean error or a sound
  * scene, with nothing left allocated or open. */
+#include "api/call.h"
 #include "support/records.h"
 #include "support/skeletons.h"
 
@@ -239,6 +240,32 @@ static void every_allocation_may_fail(void **state) {
     fail_in_turn(offsetof(world, allocations), 1 << PLINTH_ERROR_OUT_OF_MEMORY);
 }
 
+static void keeping_the_file_order_may_run_out_of_memory(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(models); i++) {
+        const stored_file *file = file_named(models[i]);
+        world self = {0};
+        const plinth_options options = {.allocate = allocate,
+                                        .release = release,
+                                        .allocator_user = &self,
+                                        .threads = 1,
+                                        .up = PLINTH_AXIS_Z};
+        for (size_t call = 1; self.allocations.calls + 1 >= call; call++) {
+            self.allocations = (counter){.faulty_call = call};
+            plinth_error error;
+            const plinth_scene *scene = pl_load_bytes(file->bytes, file->size, &options,
+                                                      sizeof options, PL_FOR_FILE_ORDER, &error);
+            assert_int_equal(error.status == PLINTH_ERROR_OUT_OF_MEMORY,
+                             self.allocations.calls >= call);
+            if (scene) {
+                assert_file_order(scene);
+            }
+            plinth_scene_free(scene);
+            assert_int_equal(self.live_bytes, 0);
+        }
+    }
+}
+
 static void binding_may_run_out_of_memory(void **state) {
     (void)state;
     world self = {0};
@@ -400,6 +427,7 @@ static int read_models(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_allocation_may_fail),
+        cmocka_unit_test(keeping_the_file_order_may_run_out_of_memory),
         cmocka_unit_test(binding_may_run_out_of_memory),
         cmocka_unit_test(every_open_may_fail),
         cmocka_unit_test(every_read_may_fail),

@@ -201,14 +201,42 @@ static void any_allocation_may_fail(void **state) {
         plinth_error error;
         plinth_renderer *own = plinth_renderer_create(&options, &error);
         plinth_render_model *model = own ? plinth_renderer_upload(own, scene, &error) : NULL;
-        bool is_drawn = model && plinth_render_pixels(
-                                     own, model, &(plinth_view){.width = 4, .height = 4}, &error);
+        bool is_drawn =
+            model &&
+            plinth_render_pixels(own, model, &(plinth_view){.width = 4, .height = 4}, &error) &&
+            plinth_render_passes(own, model, &(plinth_view){.width = 4, .height = 4}, &error);
         assert_int_equal(is_drawn, left.calls < left.failing_call);
         assert_int_equal(error.status, is_drawn ? PLINTH_OK : PLINTH_ERROR_OUT_OF_MEMORY);
         plinth_renderer_free(own);
         assert_int_equal(left.bytes, 0);
     }
     assert_int_equal(count_objects(), object_count);
+    plinth_scene_free(scene);
+}
+
+static void passes_and_calibration_agree(void **state) {
+    (void)state;
+    const plinth_scene *scene = corner_square();
+    plinth_renderer *own = plinth_renderer_create(NULL, NULL);
+    plinth_render_model *model = plinth_renderer_upload(own, scene, NULL);
+    const plinth_view view = {
+        .width = 8, .height = 4, .eye = {0, 0, 2}, .has_eye = true, .has_target = true, .fov = 90};
+    plinth_calibration camera;
+    assert_true(plinth_render_calibration(model, &view, &camera, NULL));
+    assert_float_equal(camera.focal_length[0], 2, 1e-6);
+    assert_float_equal(camera.center[0], 4, 0);
+    assert_float_equal(camera.world_to_camera[5], -1, 0);
+    assert_float_equal(camera.world_to_camera[14], 2, 0);
+    const plinth_passes *passes = plinth_render_passes(own, model, &view, NULL);
+    for (size_t i = 0; i < (size_t)8 * 4; i++) {
+        bool is_covered = i / 8 < 2 && (i % 8 == 2 || i % 8 == 3);
+        assert_int_equal(passes->mask[i], is_covered);
+        assert_float_equal(passes->depth[i], is_covered ? 2 : 0, 1e-5);
+        assert_float_equal(passes->normal[3 * i + 2], is_covered, 1e-5);
+    }
+    assert_false(plinth_render_passes(own, NULL, &view, NULL)->mask[2]);
+    assert_false(plinth_render_calibration(model, &view, NULL, NULL));
+    plinth_renderer_free(own);
     plinth_scene_free(scene);
 }
 
@@ -220,6 +248,7 @@ int main(void) {
         STAGE_TEST(a_headless_renderer_gives_the_thread_its_context_back),
         cmocka_unit_test(a_missing_context_or_device_is_named),
         STAGE_TEST(a_bad_view_is_refused_and_the_renderer_goes_on),
+        STAGE_TEST(passes_and_calibration_agree),
         STAGE_TEST(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

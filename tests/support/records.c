@@ -1,5 +1,8 @@
 #include "support/records.h"
 
+#include "scene/file_order.h"
+#include "scene/owner.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -206,6 +209,29 @@ static void assert_sound_animation(const plinth_scene *scene, const plinth_anima
     assert_true(animation->duration >= 0 && isfinite(animation->duration));
     for (size_t i = 0; i < animation->track_count; i++) {
         assert_sound_track(scene, animation->tracks[i]);
+    }
+}
+
+static void assert_part_order(const plinth_part *part, const pl_part_order *order) {
+    size_t triangle_count = 0;
+    for (size_t i = 0; i < order->run_count; i++) {
+        triangle_count += order->runs[i].triangle_count;
+    }
+    assert_int_equal(triangle_count,
+                     part->topology == PLINTH_TRIANGLES ? part->index_count / 3 : 0);
+    for (size_t i = 0; i < part->vertex_count; i++) {
+        assert_true(part->source_indices[i] < order->list->count);
+    }
+    assert_finite(order->list->values, 3 * (size_t)order->list->count);
+}
+
+void assert_file_order(const plinth_scene *scene) {
+    const pl_part_order *const *order = pl_owner_of(scene)->part_orders;
+    for (size_t i = 0; i < scene->mesh_count; i++) {
+        for (size_t k = 0; k < scene->meshes[i]->part_count; k++, order++) {
+            assert_true((*order)->list->index < pl_owner_of(scene)->position_list_count);
+            assert_part_order(scene->meshes[i]->parts[k], *order);
+        }
     }
 }
 

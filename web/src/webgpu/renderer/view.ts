@@ -45,6 +45,8 @@ export interface View {
   /** sRGB, from 0 to 255. */
   backgroundColor?: Readonly<Vector3>;
   noShadows?: boolean;
+  /** The studio's light stays still as the camera moves. */
+  fixedStudio?: boolean;
 }
 
 /** What a camera must keep in sight. The default is the box around the view's pose. */
