@@ -148,6 +148,7 @@ test-package: package amalgamation deps sources
 
 wheel:
 	@scripts/deps.sh build wheel
+	rm -f $(BUILD)/plinth-*.whl
 	MAKEFLAGS=-s CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) \
 		python3 -B python/tools/build_wheel.py $(BUILD)/wheel $(BUILD) $(CMAKE_FLAGS)
 

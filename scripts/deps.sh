@@ -23,7 +23,7 @@ needs_of() {
     coverage) echo gcovr:gcovr ;;
     package) echo dpkg-dev file:file python3:python3 ;;
     wheel) echo python3:python3 patchelf:patchelf ;;
-    pythons) echo git:git python3-venv python3-numpy python3-distributed python3-open3d mypy ;; # and below
+    pythons) echo git:git python3-pip python3-numpy python3-distributed python3-open3d mypy ;; # and below
     sources) echo dpkg-dev ;;
     peers) echo libtinyobjloader-dev libassimp-dev zlib1g-dev ;;
     mingw) echo gcc-mingw-w64-x86-64-win32 cmake:cmake libstb-dev libcglm-dev ;;

@@ -129,16 +129,18 @@ class Output(DataSetTest):
         self.assertEqual(render("b/model.obj", passes="mask")["models"][0]["folder"], folders[0])
 
     def test_it_does_only_what_is_missing_or_outdated(self):
-        models = [*self.write_models(3), self.write_painted("map_Kd late.tga")]
+        unpainted = self.write("bare/bare.obj", f"mtllib late.mtl\nusemtl red\n{WEDGE}")
+        models = [*self.write_models(3), self.write_painted("map_Kd late.tga"), unpainted]
         render(models)
         before = write_times("out/m0")
         self.write("m1.obj", TRIANGLE)
         self.write("out/m1/caption.txt", "mine")
         os.remove("out/m2/depth/0001.npy")
         self.write("late.tga", quarters())
+        self.write("bare/late.mtl", "newmtl red\nKd 1 0 0\n")
         calls = []
         render(models, progress=lambda done, total, entry: calls.append((done, total)))
-        self.assertEqual((calls, write_times("out/m0")), ([(2, 4), (3, 4), (4, 4)], before))
+        self.assertEqual((calls, write_times("out/m0")), ([(2, 5), (3, 5), (4, 5), (5, 5)], before))
         os.remove("out/m1/caption.txt")
         render(models, "fresh")
         self.assertEqual(contents("out"), contents("fresh"))
@@ -149,6 +151,12 @@ class Output(DataSetTest):
         self.write("site/manifest.json", '{"name": "mine"}')
         self.assert_refused("not plinth's", render, [], "site")
         self.assertEqual(os.listdir("site"), ["manifest.json"])
+
+    def test_a_second_run_at_once_is_refused(self):
+        def run_again(*_):
+            self.assert_refused("another run", render, [])
+
+        self.assertEqual(statuses(render(self.write_models(3), progress=run_again)), ["rendered"] * 3)
 
     def test_bad_options_are_refused_before_any_work(self):
         for words, options in (

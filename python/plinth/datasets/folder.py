@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
 import os
@@ -9,9 +10,9 @@ import shutil
 import uuid
 from collections import Counter
 from pathlib import Path
-from typing import Any, Iterable
+from typing import Any, Iterable, Iterator
 
-from ..errors import ArgumentError
+from ..errors import ArgumentError, Error
 from .jobs import Entry, Manifest, Settings
 
 GENERATOR = "plinth"
@@ -40,24 +41,43 @@ def new_scratch(out: Path) -> Path:
     return out / SCRATCH / uuid.uuid4().hex
 
 
-def clear_scratch(out: Path) -> None:
-    shutil.rmtree(out / SCRATCH, ignore_errors=True)
+def _check_is_ours(out: Path, settings: Settings) -> None:
+    if not (out / MANIFEST).exists():
+        return
+    before = _read_json(out / MANIFEST)
+    if before.get("generator") != GENERATOR:
+        cause = "this is not plinth's, and would be overwritten; choose another folder"
+        raise ArgumentError(cause, file=str(out / MANIFEST))
+    if before.get("settings") != settings:
+        stated = json.dumps(before.get("settings"))
+        raise ArgumentError(f"its data set has other settings; choose another folder, or give {stated}", file=str(out))
 
 
-def prepare(out: Path, settings: Settings) -> None:
-    if (out / MANIFEST).exists():
-        before = _read_json(out / MANIFEST)
-        if before.get("generator") != GENERATOR:
-            raise ArgumentError(
-                "this is not plinth's, and would be overwritten; choose another folder", file=str(out / MANIFEST)
-            )
-        if before.get("settings") != settings:
-            stated = json.dumps(before.get("settings"))
-            raise ArgumentError(
-                f"its data set has other settings; choose another folder, or give {stated}", file=str(out)
-            )
-    clear_scratch(out)
-    (out / SCRATCH).mkdir(parents=True, exist_ok=True)
+def _lock(out: Path, descriptor: int) -> None:
+    """The system lets go of it however this process ends."""
+    import fcntl
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise Error("another run is writing this folder; wait for it, or choose another", "file", str(out)) from None
+    except OSError:
+        pass  # a network's file system may have no locks
+
+
+@contextlib.contextmanager
+def claim(out: Path, settings: Settings) -> Iterator[None]:
+    """Makes the folder or takes it up again, for this run alone."""
+    out.mkdir(parents=True, exist_ok=True)
+    with contextlib.ExitStack() as stack:
+        descriptor = os.open(out, os.O_RDONLY)
+        stack.callback(os.close, descriptor)
+        _lock(out, descriptor)
+        _check_is_ours(out, settings)
+        shutil.rmtree(out / SCRATCH, ignore_errors=True)
+        (out / SCRATCH).mkdir(exist_ok=True)
+        stack.callback(shutil.rmtree, out / SCRATCH, ignore_errors=True)
+        yield
 
 
 def write_manifest(out: Path, manifest: Manifest) -> None:

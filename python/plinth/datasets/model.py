@@ -114,8 +114,10 @@ def _count(scene: Scene, views: int) -> dict[str, int]:
 
 
 def _list_inputs(scene: Scene, job: Job) -> list[str]:
-    """With where its missing images belong, so that it is drawn again once they are there."""
-    missing = [os.path.join(os.path.dirname(job["source"]), image.path) for image in scene.images if not image.found]
+    """With where its missing files belong, so that it is drawn again once they are there."""
+    beside = os.path.dirname(job["source"])
+    missing = [os.path.join(beside, image.path) for image in scene.images if not image.found]
+    missing += [beside for warning in scene.warnings if warning.code in ("missing-library", "missing-layer")]
     return [*scene.files, *missing, *filter(None, [job["settings"]["picture"].get("environment")])]
 
 

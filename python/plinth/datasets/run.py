@@ -156,32 +156,27 @@ def render_dataset(
     processors = native.plinth_processor_count()
     most_workers = min(processors, _MOST_DEFAULT_WORKERS) if workers is None else as_whole("workers", workers, 1)
 
+    def start(names: dict[str, str]) -> Generator[Entry, None, None]:
+        count = max(min(most_workers, len(names)), 1)
+        threads = max(processors // count, 1) if cluster is None else 1
+        on = None if device is None else str(device)
+        jobs = [
+            Job(source=x, out=str(root), folder=name, settings=settings, device=on, threads=threads, timeout=seconds)
+            for x, name in names.items()
+        ]
+        return executors.run_locally(jobs, count) if cluster is None else executors.run_on_dask(jobs, cluster)
+
     def save() -> None:
         folder.write_manifest(root, _make_manifest(settings, entries.values()))
 
     try:
-        folder.prepare(root, settings)
-        names = dict(zip(sources, folder.name_folders(root, sources)))
-        entries = {x: folder.finished_entry(root / names[x], settings) or pending_entry(x) for x in sources}
-        save()
-        left = [source for source, entry in entries.items() if entry["status"] == "pending"]
-        count = max(min(most_workers, len(left)), 1)
-        jobs = [
-            Job(
-                source=source,
-                out=str(root),
-                folder=names[source],
-                settings=settings,
-                device=None if device is None else str(device),
-                threads=max(processors // count, 1) if cluster is None else 1,
-                timeout=seconds,
+        with folder.claim(root, settings):
+            names = dict(zip(sources, folder.name_folders(root, sources)))
+            entries = {x: folder.finished_entry(root / names[x], settings) or pending_entry(x) for x in sources}
+            save()
+            _collect(
+                start({x: names[x] for x in sources if entries[x]["status"] == "pending"}), entries, save, progress
             )
-            for source in left
-        ]
-        finished = executors.run_locally(jobs, count) if cluster is None else executors.run_on_dask(jobs, cluster)
-        _collect(finished, entries, save, progress)
     except OSError as error:
         raise Error.from_os_error(error, str(root)) from error
-    finally:
-        folder.clear_scratch(root)
     return _make_manifest(settings, entries.values())
