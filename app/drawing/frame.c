@@ -41,7 +41,7 @@ static double choose_depth_unit(const frame *self) {
     const float *depths = self->values;
     double farthest = 0;
     for (size_t i = 0; i < count_pixels(self); i++) {
-        farthest = fmax(farthest, fmin(depths[i], FLT_MAX));
+        farthest = fmax(farthest, fminf(depths[i], FLT_MAX));
     }
     return farthest > 0 ? pow(10, ceil(log10(farthest / UINT16_MAX))) : 1;
 }

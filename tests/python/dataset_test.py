@@ -277,6 +277,7 @@ class Cluster(DataSetTest):
                     os.kill(victim, signal.SIGKILL)
 
             manifest = render(models, views=30, cluster=cluster.scheduler_address, progress=kill_one)
+            client.wait_for_workers(2)  # its nanny starts another
             survivors = client.run(os.getpid).values()
             self.assertNotIn(victim, survivors)
             self.assertEqual([child for worker in survivors for child in workers_of(worker)], [])
