@@ -12,8 +12,8 @@ from ._core.memory import Bytes, Doubles, Floats
 from .colors import base_colors_of_texels, place_in_image, to_bytes, to_srgb, usable_map
 from .materials import Material
 
-_LONGEST_REPEATED_SIDE = 2048  # a map that repeats more often than fits is thinned out
-_MARGIN = 2  # texels around the part in use, so that filtering takes nothing from a neighbour
+_REPEATED_SIDE = 4096  # of the square that all tiles share; a map that repeats more often than fits is thinned out
+_MARGIN = 8  # texels around the part in use, so that filtering and the first mip levels take nothing from a neighbour
 
 
 class Tile(NamedTuple):
@@ -25,16 +25,16 @@ def _finish(linear: Floats) -> Bytes:
     return to_bytes(np.dstack([to_srgb(linear[..., :3]), linear[..., 3]]))
 
 
-def _cover(places: NDArray[Any], size: int) -> tuple[Doubles, Doubles]:
+def _cover(places: NDArray[Any], size: int, room: int) -> tuple[Doubles, Doubles]:
     """Along one axis: texels that span these places, and where each place lies from 0 to 1 among them."""
     low, high = math.floor(places.min() * size), math.ceil(places.max() * size)
-    step = max(math.ceil((high - low) / max(size + 1, _LONGEST_REPEATED_SIDE)), 1)
+    step = max(math.ceil((high - low) / max(size + 1, room)), 1)
     count = math.ceil((high - low) / step) + 2 * _MARGIN
     start = float(low - _MARGIN * step)
     return start + float(step) * np.arange(count) + float(step // 2), (places * size - start) / float(step * count)
 
 
-def bake_tile(material: Material, uvs: Floats, may_repeat: bool = False) -> Tile:
+def bake_tile(material: Material, uvs: Floats, may_repeat: bool, tile_count: int) -> Tile:
     """Just the part of its map that these uvs use, with repeats laid out. With `may_repeat` a plain map stays whole."""
     texture = usable_map(material, "diffuse") or usable_map(material, "opacity")
     if texture is None:
@@ -45,7 +45,8 @@ def bake_tile(material: Material, uvs: Floats, may_repeat: bool = False) -> Tile
         return Tile(
             _finish(base_colors_of_texels(material, texture, np.arange(image.width), np.arange(image.height))), places
         )
-    (columns, across), (rows, down) = _cover(places[:, 0], image.width), _cover(places[:, 1], image.height)
+    room = int(_REPEATED_SIDE / math.sqrt(tile_count))
+    (columns, across), (rows, down) = _cover(places[:, 0], image.width, room), _cover(places[:, 1], image.height, room)
     return Tile(_finish(base_colors_of_texels(material, texture, columns, rows)), np.stack([across, down], axis=1))
 
 
@@ -55,13 +56,16 @@ def pack(tiles: list[Tile]) -> tuple[Bytes, list[Doubles]]:
         return tiles[0].pixels, [tiles[0].uvs]
     sizes = [(tile.pixels.shape[1], tile.pixels.shape[0]) for tile in tiles]
     width = max(math.ceil(math.sqrt(sum(map(math.prod, sizes)))), *(size[0] for size in sizes))
-    corners, left, top, height = {}, 0, 0, 0
+    corners, shelf_ends, left, top, height = {}, {}, 0, 0, 0
     for index in sorted(range(len(tiles)), key=lambda index: -sizes[index][1]):
         if left + sizes[index][0] > width:
             left, top = 0, height
         corners[index] = left, top
         left, height = left + sizes[index][0], max(height, top + sizes[index][1])
-    pixels = np.full((height, width, 4), 255, np.uint8)
+        shelf_ends[top] = height
+    pixels = np.empty((height, width, 4), np.uint8)
     for index, (left, top) in corners.items():
+        # The gaps beside and below a tile take its colour, since coarse mip levels reach into them.
+        pixels[top : shelf_ends[top], left:] = tiles[index].pixels[::4, ::4].mean(axis=(0, 1))
         pixels[top : top + sizes[index][1], left : left + sizes[index][0]] = tiles[index].pixels
     return pixels, [(tile.uvs * sizes[index] + corners[index]) / (width, height) for index, tile in enumerate(tiles)]

@@ -35,12 +35,13 @@ def _is_textured(mesh: TriangleMesh) -> bool:
 
 def _bake_tiles(mesh: TriangleMesh, may_repeat: bool) -> Iterator[tuple[NDArray[np.intp], atlas.Tile]]:
     """For each material in use: its faces, and a tile that has a uv for each of their corners."""
-    for index, faces in group_by_material(mesh.face_materials):
+    groups = list(group_by_material(mesh.face_materials))
+    for index, faces in groups:
         material, corners = mesh.materials[index], mesh._corners[faces].ravel()
         texture = usable_map(material, "diffuse") or usable_map(material, "opacity")
         uvs = mesh._drawn_values("uv", texture.uv_set) if texture else None
         own = np.zeros((len(corners), 2), np.float32) if uvs is None else uvs[corners]
-        yield faces, atlas.bake_tile(material, own, may_repeat)
+        yield faces, atlas.bake_tile(material, own, may_repeat, len(groups))
 
 
 def _flipped(uvs: Doubles) -> Doubles:
@@ -110,7 +111,8 @@ def to_trimesh(mesh: TriangleMesh, textures: bool) -> Any:
         plain = base_colors(mesh.materials, np.arange(len(mesh.materials), dtype=np.int32), lambda *_: None)
         colors = {"face_colors": to_bytes(_in_srgb(plain))[mesh.face_materials]}
     vertices = mesh.vertices.astype(np.float64)
-    return trimesh.Trimesh(vertices, mesh.faces, vertex_normals=mesh.vertex_normals, process=False, **colors)
+    normals = None if mesh.vertex_normals is None else mesh.vertex_normals.copy()
+    return trimesh.Trimesh(vertices, mesh.faces, vertex_normals=normals, process=False, **colors)
 
 
 def to_open3d(mesh: TriangleMesh) -> Any:

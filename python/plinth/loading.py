@@ -9,12 +9,12 @@ from typing import IO, TYPE_CHECKING, Any, Callable, Mapping, Union
 
 import numpy as np
 
-from ._core.arguments import StrPath, Struct, as_list, as_text, call, check_names, refuse
+from ._core.arguments import StrPath, Struct, as_list, as_number, as_text, call, check_names, refuse
 from ._core.fields import LoadOptions
 from ._core.library import Progress, native
 from ._core.memory import Bytes, Memory, address_of
 from ._core.records import record_at
-from .errors import Error
+from .errors import ArgumentError, Error
 from .scene import Scene
 
 if TYPE_CHECKING:
@@ -40,6 +40,8 @@ def encode_options(options: Mapping[str, Any]) -> Struct:
     values = {name: value for name, value in options.items() if value is not None}
     values.setdefault("images", "decompress")
     values.pop("progress", None)
+    if "scale" in values and as_number("scale", values["scale"]) <= 0:
+        refuse("scale", "above 0", values["scale"])
     if isinstance(values.get("scene"), (int, np.integer)):
         values["scene"] = str(values["scene"])
     if "layout" in values:
@@ -58,6 +60,8 @@ def _bytes_of(source: Any) -> Bytes:
         view = memoryview(source.read() if hasattr(source, "read") else source)
     except TypeError:
         refuse("the model", "a path, bytes or a binary stream", source)
+    except ValueError as error:
+        raise ArgumentError(f"the stream can't be read: {error}") from error
     except OSError as error:
         raise Error.from_os_error(error) from error
     return np.frombuffer(view if view.c_contiguous else view.tobytes(), np.uint8)

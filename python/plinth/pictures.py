@@ -15,6 +15,15 @@ from ._core.memory import Bytes, Doubles, Floats, address_of
 from .errors import Error, Warning
 
 
+def _as_doubles(name: str, values: ArrayLike, *last_axes: int) -> Doubles:
+    try:
+        array = np.asarray(values, np.float64)
+    except (TypeError, ValueError):
+        refuse(name, "an array of numbers", values)
+    is_fit = array.shape[-len(last_axes) :] == last_axes
+    return array if is_fit else refuse(f"the shape of {name}", f"one that ends in {last_axes}", array.shape)
+
+
 @dataclass(frozen=True, eq=False)
 class Calibration:
     """A picture's camera.
@@ -44,19 +53,17 @@ class Calibration:
 
     def project(self, points: ArrayLike) -> Doubles:
         """For points in world space: their x and y in pixels, and their depth."""
-        seen: Doubles = np.asarray(points, np.float64) @ self.extrinsics[:3, :3].T + self.extrinsics[:3, 3]
+        seen: Doubles = _as_doubles("points", points, 3) @ self.extrinsics[:3, :3].T + self.extrinsics[:3, 3]
         seen[..., :2] *= self.intrinsics.diagonal()[:2] / (1 if self.orthographic else seen[..., 2:])
         seen[..., :2] += self.intrinsics[:2, 2]
         return seen
 
     def unproject(self, depth: ArrayLike) -> Doubles:
         """(height, width, 3): for a depth picture, each pixel's point in world space."""
-        z = np.asarray(depth, np.float64)
-        if z.shape != (self.height, self.width):
-            refuse("the depth's shape", str((self.height, self.width)), z.shape)
+        z = _as_doubles("depth", depth, self.height, self.width)[..., None]
         centres = np.stack(np.meshgrid(np.arange(self.width), np.arange(self.height)), axis=-1) + 0.5
         across = (centres - self.intrinsics[:2, 2]) / self.intrinsics.diagonal()[:2]
-        seen = np.dstack([across if self.orthographic else across * z[..., None], z])
+        seen = np.concatenate([across * (np.ones_like(z) if self.orthographic else z), z], axis=-1)
         points: Doubles = seen @ self.extrinsics[:3, :3] + self.camera_to_world[:3, 3]
         return points
 

@@ -112,7 +112,7 @@ class Renderer:
             uploaded = self._context.upload(model)
             view = _place_camera(uploaded, view, model._file)
             drawn = self._draw(uploaded, view, passes, model._file)
-            return Picture(_calibrate(uploaded, view, model.origin), uploaded.warnings, drawn)
+            return Picture(_calibrate(uploaded, view, model.origin, model._file), uploaded.warnings, drawn)
 
     def close(self) -> None:
         """Frees the context now, and not when the renderer goes."""
@@ -189,9 +189,9 @@ def _place_camera(model: RenderModelFields, view: Struct, file: str) -> Struct:
     return view if view.get("camera") else placed
 
 
-def _calibrate(model: RenderModelFields, view: Struct, origin: Doubles) -> Calibration:
+def _calibrate(model: RenderModelFields, view: Struct, origin: Doubles, file: str) -> Calibration:
     found = Struct("calibration")
-    call(native.plinth_render_calibration_sized, model._address, view.address, view.size, found.address)
+    call(native.plinth_render_calibration_sized, model._address, view.address, view.size, found.address, file=file)
     values = found.read()
     intrinsics, extrinsics = np.diag([*values["focal_length"], 1]), np.ascontiguousarray(values["world_to_camera"])
     intrinsics[:2, 2] = values["center"]

@@ -26,6 +26,8 @@ def _write_stream(scene: Scene, stream: IO[bytes], struct: Struct) -> None:
         stream.write(memory.view(written["bytes"], np.uint8, written["size"]).tobytes())
     except TypeError:
         refuse("a stream", 'opened with "wb"', stream)
+    except ValueError as error:
+        raise ArgumentError(f"the stream can't be written: {error}") from error
     except OSError as error:
         raise Error.from_os_error(error) from error
 

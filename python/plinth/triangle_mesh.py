@@ -22,6 +22,13 @@ from .pose import Pose
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+_DERIVED = ("normals", "uvs", "colors", "vertex_normals", "vertex_colors")
+
+
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    array.setflags(write=False)
+    return array
+
 
 def load_mesh(
     path: Source, *, animation: str | int | None = None, time: float | None = None, **options: Unpack[MeshOptions]
@@ -42,7 +49,7 @@ def load_mesh(
 
 
 class TriangleMesh:
-    """What `load_mesh` returns. Its arrays are yours to change, and those per corner are made when first used.
+    """What `load_mesh` returns. You may move its vertices. Arrays per corner are read-only, and made on first use.
 
     vertices   (V, 3) float32: the file's positions in the file's order, used or not. They are float64 for a model so
                far from zero that float32 would blur it.
@@ -51,6 +58,8 @@ class TriangleMesh:
     """
 
     def __init__(self, plan: FlatMeshFields, pose: Pose) -> None:
+        if not isinstance(plan, FlatMeshFields):
+            raise ArgumentError("a TriangleMesh comes from plinth.load_mesh")
         self._plan: FlatMeshFields | None = plan
         self._drawn: dict[tuple[str, int], Floats | None] = {}
         scene = pose.scene
@@ -61,7 +70,7 @@ class TriangleMesh:
         self.faces = self._integers(native.plinth_python_write_faces, (plan.face_count, 3), False)
         self.materials: tuple[Material, ...] = scene.materials
         self.warnings: tuple[Warning, ...] = scene.warnings
-        self._bottom_left_uvs = scene.bottom_left_uvs
+        self._vertex_count = len(vertices)
 
     @cached_property
     def normals(self) -> Floats | None:
@@ -78,21 +87,21 @@ class TriangleMesh:
         """(F, 3, 4): vertex colours, as linear RGBA. None if no part has any."""
         return self._per_corner("color")
 
-    @cached_property
+    @property
     def face_materials(self) -> Integers:
         """(F,): indices into `materials`."""
-        return self._integers(native.plinth_python_write_materials, (self._planned().face_count,))
+        return _read_only(self._face_materials.view())
 
     @property
     def corner_materials(self) -> Integers:
-        """(F, 3): the same for each corner, as a read-only view."""
+        """(F, 3): the same for each corner."""
         return np.broadcast_to(self.face_materials[:, None], (len(self.face_materials), 3))
 
     @cached_property
     def vertex_normals(self) -> Floats | None:
         """(V, 3): the mean of a vertex's normals, also in a point cloud. Zero for one that nothing uses."""
         means = self._per_vertex("normal", 0)
-        return None if means is None else sampling.normalized(means)
+        return None if means is None else _read_only(sampling.normalized(means))
 
     @cached_property
     def vertex_colors(self) -> Floats | None:
@@ -101,7 +110,7 @@ class TriangleMesh:
 
     def sample(self, count: int, seed: int | np.random.Generator | None = None) -> sampling.Samples:
         """Points spread evenly over the surface, at random, with its normals and its textures' colours."""
-        return sampling.sample(self, count, seed)
+        return sampling.sample(self._checked(), count, seed)
 
     def to_trimesh(self, textures: bool = True) -> Any:
         """A trimesh.Trimesh, or with no faces a trimesh.PointCloud.
@@ -109,11 +118,16 @@ class TriangleMesh:
         trimesh has one uv for each vertex, so a textured mesh gets copies of its seams' vertices, after the file's own.
         Without `textures` there are none, and the maps become vertex colours.
         """
-        return conversions.to_trimesh(self, textures)
+        return conversions.to_trimesh(self._checked(), textures)
 
     def to_open3d(self) -> Any:
         """An open3d.geometry.TriangleMesh with the same vertices and faces, or with no faces a PointCloud."""
-        return conversions.to_open3d(self)
+        return conversions.to_open3d(self._checked())
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in _DERIVED:
+            raise AttributeError(f"{name} comes from the file, and can't be set; change a copy")
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         return f"<plinth.TriangleMesh vertices={len(self.vertices)} faces={len(self.faces)}>"
@@ -123,8 +137,8 @@ class TriangleMesh:
         uv_sets = {texture.uv_set for material in self.materials for texture in material.textures}
         for semantic, index in (("normal", 0), ("color", 0), *(("uv", index) for index in {0, *uv_sets})):
             self._drawn_values(semantic, index)
-        made = {name: getattr(self, name) for name in ("_corners", "_owners", "face_materials")}
-        return {**vars(self), **made, "_plan": None}
+        made = {name: getattr(self, name) for name in ("_corners", "_owners", "_face_materials")}
+        return {**{name: x for name, x in vars(self).items() if name not in _DERIVED}, **made, "_plan": None}
 
     # The scene splits a position wherever its normals or uvs differ. Those vertices are the drawn ones.
 
@@ -132,6 +146,10 @@ class TriangleMesh:
     def _corners(self) -> Integers:
         """(F, 3): each corner's drawn vertex."""
         return self._integers(native.plinth_python_write_faces, (self._planned().face_count, 3), True)
+
+    @cached_property
+    def _face_materials(self) -> Integers:
+        return self._integers(native.plinth_python_write_materials, (self._planned().face_count,))
 
     @cached_property
     def _owners(self) -> Integers:
@@ -147,6 +165,13 @@ class TriangleMesh:
             self._drawn[semantic, set] = out if found else None
         return self._drawn[semantic, set]
 
+    def _checked(self) -> TriangleMesh:
+        """What is per corner goes by the faces as they were loaded."""
+        is_whole = np.shape(self.vertices) == (self._vertex_count, 3) and isinstance(self.vertices, np.ndarray)
+        if not (is_whole and np.array_equal(self.faces, self._owners[self._corners])):
+            raise ArgumentError("the mesh's faces or its number of vertices were changed, so its corners no longer fit")
+        return self
+
     def _planned(self) -> FlatMeshFields:
         assert self._plan, "a pickle holds all that comes from the plan"
         return self._plan
@@ -158,15 +183,15 @@ class TriangleMesh:
 
     def _per_corner(self, semantic: str) -> Floats | None:
         values = self._drawn_values(semantic)
-        return None if values is None else values.take(self._corners, axis=0)
+        return None if values is None else _read_only(values.take(self._corners, axis=0))
 
     def _per_vertex(self, semantic: str, unused: float) -> Floats | None:
         values = self._drawn_values(semantic)
-        return None if values is None else self._means(values, unused)
+        return None if values is None else _read_only(self._means(values, unused))
 
     def _means(self, drawn: Floats, unused: float) -> Floats:
         """From a value for each drawn vertex to one for each vertex."""
-        counts = np.bincount(self._owners, minlength=len(self.vertices))
+        counts = np.bincount(self._owners, minlength=self._vertex_count)
         sums = np.stack([np.bincount(self._owners, column, len(counts)) for column in drawn.T], axis=1)
         means: Floats = (sums / np.maximum(counts, 1)[:, None]).astype(np.float32)
         means[counts == 0] = unused

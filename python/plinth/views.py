@@ -55,7 +55,7 @@ def choose_passes(options: Mapping[str, Any]) -> list[str]:
 
 def choose_size(options: Mapping[str, Any]) -> tuple[int, int]:
     size = options.get("size", _DEFAULT_SIZE)
-    sides = [size, size] if isinstance(size, (int, np.integer)) else as_list("size", size)
+    sides = [size, size] if isinstance(size, (int, float, np.number)) else as_list("size", size)
     if len(sides) != 2:
         refuse("size", "a number of pixels, or a width and a height", size)
     return as_whole("size", sides[0], 1), as_whole("size", sides[1], 1)
@@ -63,13 +63,15 @@ def choose_size(options: Mapping[str, Any]) -> tuple[int, int]:
 
 def _set_background(view: Struct, background: Any) -> None:
     if not isinstance(background, str):
-        color = [as_whole("the background's colour", part, 0, 255) for part in as_list("background", background)]
+        parts = as_list("background", background)  # floats would mean 0 to 1
+        are_bytes = all(isinstance(part, (int, np.integer)) and 0 <= part <= 255 for part in parts)
+        color = [int(part) for part in parts] if are_bytes else []
     elif background in ("transparent", "environment"):
         return view.set(background=background)
     else:
         color = list(bytes.fromhex(background[1:])) if re.fullmatch("#[0-9a-fA-F]{6}", background) else []
     if len(color) != 3:
-        refuse("background", '"transparent", "environment", "#RRGGBB" or three bytes', background)
+        refuse("background", '"transparent", "environment", "#RRGGBB" or three whole numbers up to 255', background)
     view.set(background="color", background_color=color)
 
 
@@ -81,6 +83,8 @@ def begin_view(options: Mapping[str, Any]) -> Struct:
         if not 0 < as_number("fov", options["fov"]) < 180:
             refuse("fov", "an angle in degrees, between 0 and 180", options["fov"])
         view.set(fov=options["fov"])
+    if "orthographic_height" in options and view.get("orthographic_height") <= 0:
+        refuse("orthographic_height", "above 0", options["orthographic_height"])
     if "exposure" in options:
         if abs(as_number("exposure", options["exposure"])) > 64:
             refuse("exposure", "a number of stops from -64 to 64", options["exposure"])

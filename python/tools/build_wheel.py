@@ -56,7 +56,8 @@ def compile_package(build: Path, flags: list[str]) -> Path:
 def bundle_libraries(library: Path) -> None:
     """Copies in the shared libraries that it links, so that the wheel works on a machine that lacks them.
 
-    They get names of their own, since another package in the process may bring other versions.
+    They get names of their own, since another package in the process may bring other versions. An RPATH, unlike
+    a RUNPATH, leaves Python's own search path in force, where conda has its C++ library.
     """
     listing = subprocess.run(["ldd", str(library)], check=True, stdout=subprocess.PIPE, text=True).stdout
     found = re.findall(r"^\s*(\S+) => (/.*) \(0x", listing, re.MULTILINE)
@@ -66,7 +67,7 @@ def bundle_libraries(library: Path) -> None:
             copies[name] = Path(shutil.copyfile(path, library.with_name(f"libplinth-{name.removeprefix('lib')}")))
     renames = [word for name, copy in copies.items() for word in ("--replace-needed", name, copy.name)]
     for file in (library, *copies.values()):
-        for change in (["--set-soname", file.name], ["--set-rpath", "$ORIGIN"], renames):
+        for change in (["--set-soname", file.name], ["--force-rpath", "--set-rpath", "$ORIGIN"], renames):
             subprocess.run(["patchelf", *change, str(file)], check=True)
 
 

@@ -3,12 +3,17 @@
 
 #include "base/table.h"
 
+#include <math.h>
+
 const pl_position_list *pl_add_position_list(pl_builder *builder, const float *values,
                                              uint32_t count) {
     pl_position_list *list = pl_record(builder->load, 1, sizeof *list);
     float *copy = pl_publish_items(builder->load, values, count, 3 * sizeof(float));
     if (!list || !copy || !PL_APPEND(builder->load, &builder->position_lists, list)) {
         return NULL;
+    }
+    for (size_t i = 0; i < 3 * (size_t)count; i++) { /* readers check only those that faces use */
+        copy[i] = isfinite(copy[i]) ? copy[i] : 0;
     }
     *list = (pl_position_list){builder->position_lists.count - 1, copy, count};
     return list;

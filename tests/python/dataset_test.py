@@ -146,15 +146,18 @@ class Output(DataSetTest):
         self.assertEqual(contents("out"), contents("fresh"))
 
     def test_other_settings_and_other_folders_are_spared(self):
-        render([])
-        self.assert_refused("other settings", render, [], size=32)
+        model = self.write("a.obj", WEDGE)
+        self.assert_refused("past the GPU's limit", render, model, size=10**6)
+        render(model)
+        self.assert_refused("other settings: size [48, 48];", render, model, size=32)
+        self.assert_refused("no models", render, [])
         self.write("site/manifest.json", '{"name": "mine"}')
-        self.assert_refused("not plinth's", render, [], "site")
+        self.assert_refused("not plinth's", render, model, "site")
         self.assertEqual(os.listdir("site"), ["manifest.json"])
 
     def test_a_second_run_at_once_is_refused(self):
         def run_again(*_):
-            self.assert_refused("another run", render, [])
+            self.assert_refused("another run", render, "m0.obj")
 
         self.assertEqual(statuses(render(self.write_models(3), progress=run_again)), ["rendered"] * 3)
 
@@ -242,10 +245,21 @@ class Command(DataSetTest):
     def test_a_list_as_people_save_it(self):
         self.write("my model.obj", WEDGE)
         self.write("list.txt", f'\ufeff"my model.obj"\r\n\r\n  {self.write_models(1)[0]} \r\ngone\x1b[2J.obj')
-        result = self.run_command("--list=list.txt", "-o", "out", "--views=1", "--size=16x8", "--passes=depth")
+        result = self.run_command(
+            "--list=list.txt",
+            "-o",
+            "out",
+            "--views=1",
+            "--size=16x8",
+            "--passes=depth",
+            "--memory-limit=1.5G",
+            "--pixel-limit=none",
+        )
         self.assertEqual(
             (result.returncode, result.stdout), (1, "2 of 3 models rendered, 1 failed; see out/manifest.json\n")
         )
+        limits = {"memory_limit": 3 << 29, "pixel_limit": 2**64 - 1}
+        self.assertEqual(read_json("out/manifest.json")["settings"]["load"], limits)
         self.assertNotIn("\x1b", result.stderr)
         self.assertEqual(np.load("out/my model/depth/0000.npy").shape, (8, 16))
 

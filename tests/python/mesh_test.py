@@ -115,6 +115,11 @@ class FileOrder(Test):
             self.assertEqual([mesh.materials[x].name for x in mesh.face_materials], [f"m{x}" for x in materials])
             self.assert_same(mesh.corner_materials[:, 2], mesh.face_materials)
 
+    def test_an_unused_position_that_is_no_number_keeps_its_place(self):
+        mesh = plinth.load_mesh(b"v nan 1e99 2\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 2 3 4\n")
+        self.assertTrue(np.isfinite(mesh.vertices).all())
+        self.assert_same(mesh.faces, [[1, 2, 3]])
+
     def test_a_polygons_triangles_lie_together(self):
         mesh = plinth.load_mesh(b"v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 5 5 5\nf 5 1 2\nl 1 5\nf 1 2 3 4\nf 5 2 3\n")
         self.assertEqual([5 - 1 in face for face in mesh.faces], [True, False, False, True])
@@ -208,6 +213,18 @@ class Corners(Test):
         self.assertEqual(mesh.faces.shape, (0, 3))
         self.assert_same(mesh.vertex_colors * 255, [RED, BLUE])
         self.assert_refused("no area", mesh.sample, 1)
+
+    def test_no_change_is_silently_ignored(self):
+        mesh = plinth.load_mesh(SAMPLE)
+        before = mesh.sample(10, seed=0).points
+        mesh.vertices = mesh.vertices * 2
+        self.assert_near(mesh.sample(10, seed=0).points, 2 * before)
+        for name in ("normals", "uvs", "face_materials", "vertex_normals"):
+            self.assertRaises(ValueError, getattr(mesh, name).fill, 0)
+            self.assertRaises(AttributeError, setattr, mesh, name, None)
+        mesh.faces = mesh.faces[::-1]
+        for use in (lambda: mesh.sample(1), mesh.to_trimesh, mesh.to_open3d):
+            self.assert_refused("no longer fit", use)
 
     def test_a_pickle_is_whole(self):
         mesh = plinth.load_mesh(SAMPLE)

@@ -166,11 +166,14 @@ class Pictures(Test):
             ("the eye is at the target", {"eye": (1, 1, 1), "target": (1, 1, 1)}),
             ("can't go with eye", {"eye": (1, 1, 1), "orbit": (0, 0)}),
             ("#RRGGBB", {"background": "red"}),
+            ("whole numbers", {"background": (1.0, 1.0, 1.0)}),
+            ("above 0", {"orthographic_height": -1}),
             ("there is no camera 0", {"camera": 0}),
             ("gone.hdr", {"environment": "gone.hdr"}),
             ("one of color", {"passes": "albedo"}),
         ):
             self.assert_refused(words, plinth.render, scene, **options)
+        self.assert_refused("ends in (3,)", plinth.render(scene, size=8).camera.project, [1, 2])
         self.assert_refused("from plinth.load", plinth.render, plinth.load_mesh(SAMPLE))
 
 

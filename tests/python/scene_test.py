@@ -201,6 +201,11 @@ class Errors(Test):
         self.assert_refused("did you mean normals?", plinth.load, SAMPLE, normal="flat")
         self.assert_refused("no option 'reader'", plinth.load, SAMPLE, reader=1)
         self.assert_refused("one of default, x, y, z", plinth.load, SAMPLE, up="w")
+        self.assert_refused("above 0", plinth.load, SAMPLE, scale=0)
+        with io.BytesIO() as closed:
+            pass
+        self.assert_refused("closed file", plinth.load, closed)
+        self.assert_refused("closed file", plinth.load(SAMPLE).save, closed)
         self.assert_refused("not a share", plinth.load, SAMPLE, simplify=2)
 
     def test_no_value_of_any_option_is_anything_but_an_error(self):

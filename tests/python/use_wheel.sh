@@ -44,6 +44,9 @@ for each in oldest: newest:trimesh; do
     name=${each%:*}
     if [ -x "$root/.cache/python-$name/bin/python" ]; then
         install_into "$name" "$root/.cache/python-$name/bin/python" "$wheel"
+        echo "It takes this Python's C++ library, which its other packages need:"
+        "$name/bin/python" -c 'import plinth; print(open("/proc/self/maps").read())' |
+            grep -o "python-$name/lib/libstdc++.*" | uniq | grep .
         run_tests "$name" "${each#*:}" '*_test.py'
     else
         echo "Skipped the $name Python: install micromamba."

@@ -8,6 +8,9 @@ from ctypes import CFUNCTYPE, c_bool, c_char_p, c_float, c_int, c_size_t, c_uint
 from pathlib import Path
 from typing import Any
 
+# A process gets one C++ library, the first that is loaded. NumPy's is the one that its environment's packages need.
+import numpy  # noqa: F401
+
 Listener = CFUNCTYPE(None, c_char_p, c_char_p, c_char_p, c_size_t, c_size_t, c_size_t)
 Progress = CFUNCTYPE(c_bool, c_void_p, c_float)
 Warn = CFUNCTYPE(None, c_void_p, c_void_p)

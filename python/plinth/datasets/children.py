@@ -85,7 +85,10 @@ class _Run:
         with _lock:
             if self.is_over:
                 raise Error("the run was stopped", "cancelled")
-            child = self.idle.pop() if self.idle else _Child(threads)
+            try:
+                child = self.idle.pop() if self.idle else _Child(threads)
+            except OSError as error:
+                raise Error(f"can't start a worker: {error}", "file") from error
             self.busy.add(child)
         return child
 

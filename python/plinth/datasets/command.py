@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import io
+import math
 import sys
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,7 +16,8 @@ from typing import Any, NoReturn
 from ..errors import ArgumentError, Error, printable
 from .run import render_dataset
 
-_LOAD_OPTIONS = ("up", "scale", "fit", "root")
+_LIMITS = ("memory", "pixel", "depth", "instance", "inflate")
+_LOAD_OPTIONS = ("up", "scale", "fit", "root", *(f"{name}_limit" for name in _LIMITS))
 
 
 class _Parser(argparse.ArgumentParser):
@@ -25,6 +27,11 @@ class _Parser(argparse.ArgumentParser):
 
 def size(text: str) -> int | tuple[int, ...]:
     return tuple(map(int, text.lower().split("x"))) if "x" in text.lower() else int(text)
+
+
+def limit(text: str) -> float:
+    power = "KMGT".find(text[-1:].upper()) + 1
+    return math.inf if text == "none" else float(text[:-1] if power else text) * 1024.0**power // 1
 
 
 def _make_parser() -> _Parser:
@@ -55,6 +62,8 @@ def _make_parser() -> _Parser:
     add("--fit", action="store_true", help="centre each model and make its longest side 1")
     add("--scale", type=float, metavar="FACTOR", help="multiply every length")
     add("--root", metavar="DIR", help="the folder tree where the models may name files")
+    for name in _LIMITS:
+        add(f"--{name}-limit", type=limit, metavar="N", help="such as 1e9, 2G or none")
 
     add = parser.add_argument_group("where it runs").add_argument
     add("--workers", type=int, metavar="N", help="local processes (default: one for each processor, up to 16)")

@@ -10,7 +10,7 @@ import shutil
 import uuid
 from collections import Counter
 from pathlib import Path
-from typing import Any, Iterable, Iterator
+from typing import Any, Iterable, Iterator, Mapping
 
 from ..errors import ArgumentError, Error
 from .jobs import Entry, Manifest, Settings
@@ -21,6 +21,14 @@ RECORD = "model.json"  # in a model's folder: its entry, and what it was made fr
 SCRATCH = ".plinth-partial"
 
 _LONGEST_STEM = 60  # characters, which may take four bytes each
+
+
+@contextlib.contextmanager
+def reporting(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Error.from_os_error(error, str(out)) from error
 
 
 def write_json(path: Path, value: object) -> None:
@@ -41,6 +49,13 @@ def new_scratch(out: Path) -> Path:
     return out / SCRATCH / uuid.uuid4().hex
 
 
+def _flatten(settings: Mapping[str, Any]) -> dict[str, Any]:
+    flat = {}
+    for name, value in settings.items():
+        flat.update(value if isinstance(value, dict) else {name: value})
+    return flat
+
+
 def _check_is_ours(out: Path, settings: Settings) -> None:
     if not (out / MANIFEST).exists():
         return
@@ -48,9 +63,11 @@ def _check_is_ours(out: Path, settings: Settings) -> None:
     if before.get("generator") != GENERATOR:
         cause = "this is not plinth's, and would be overwritten; choose another folder"
         raise ArgumentError(cause, file=str(out / MANIFEST))
-    if before.get("settings") != settings:
-        stated = json.dumps(before.get("settings"))
-        raise ArgumentError(f"its data set has other settings; choose another folder, or give {stated}", file=str(out))
+    old, new = _flatten(before.get("settings", {})), _flatten(settings)
+    changes = [f"{name} {old.get(name, 'unset')}" for name in {**old, **new} if old.get(name) != new.get(name)]
+    if changes and any(out.glob(f"*/{RECORD}")):
+        cause = f"its data set was made with other settings: {', '.join(changes)}; give those, or choose another folder"
+        raise ArgumentError(cause, file=str(out))
 
 
 def _lock(out: Path, descriptor: int) -> None:
@@ -68,22 +85,24 @@ def _lock(out: Path, descriptor: int) -> None:
 @contextlib.contextmanager
 def claim(out: Path, settings: Settings) -> Iterator[None]:
     """Makes the folder or takes it up again, for this run alone."""
-    out.mkdir(parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
-        descriptor = os.open(out, os.O_RDONLY)
-        stack.callback(os.close, descriptor)
-        _lock(out, descriptor)
-        _check_is_ours(out, settings)
-        shutil.rmtree(out / SCRATCH, ignore_errors=True)
-        (out / SCRATCH).mkdir(exist_ok=True)
+        with reporting(out):
+            out.mkdir(parents=True, exist_ok=True)
+            descriptor = os.open(out, os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            _lock(out, descriptor)
+            _check_is_ours(out, settings)
+            shutil.rmtree(out / SCRATCH, ignore_errors=True)
+            (out / SCRATCH).mkdir(exist_ok=True)
         stack.callback(shutil.rmtree, out / SCRATCH, ignore_errors=True)
         yield
 
 
 def write_manifest(out: Path, manifest: Manifest) -> None:
     scratch = new_scratch(out)
-    write_json(scratch, manifest)
-    scratch.replace(out / MANIFEST)
+    with reporting(out):
+        write_json(scratch, manifest)
+        scratch.replace(out / MANIFEST)
 
 
 def name_folders(out: Path, sources: list[str]) -> list[str]:
@@ -119,7 +138,7 @@ def finished_entry(folder: Path, settings: Settings) -> Entry | None:
     if record.get("settings") != settings or stamp(record["inputs"]) != record["inputs"]:
         return None
     entry: Entry = record["entry"]
-    return entry if all((folder / name).is_file() for name in record["outputs"]) else None
+    return entry if all(os.path.isfile(folder / name) for name in record["outputs"]) else None
 
 
 def publish(scratch: Path, folder: Path, entry: Entry, settings: Settings, inputs: dict[str, list[int] | None]) -> None:

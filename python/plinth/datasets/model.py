@@ -135,24 +135,31 @@ def render_model(renderer: Renderer, job: Job, still_alive: Callable[[], None]) 
     scratch = folder.new_scratch(out)
     scratch.mkdir()
     written: list[Future[dict[str, Any]]] = []
-    is_blank = True
+    blanks = 0
     with ThreadPoolExecutor(job["threads"]) as writers:  # a view is compressed while the next is drawn
         for number, eye in enumerate(eyes):
             still_alive()
             picture = renderer.render(pose, eye=eye, target=target, **options)
-            is_blank = is_blank and not _shows_anything(picture, options["passes"][-1])
+            blanks += not _shows_anything(picture, options["passes"][-1])
             if number >= job["threads"]:
                 written[number - job["threads"]].result()
             written.append(writers.submit(_write_view, picture, options["passes"], number, scratch))
     frames = [frame.result() for frame in written]
     folder.write_json(scratch / "transforms.json", {**_describe_lens(picture.camera), "frames": frames})
-    blank = Warning("blank-pictures", "the model shows in none of its views", job["source"], 0, 0, 1)
+    blank = Warning(
+        "blank-pictures",
+        "a view shows nothing: the model is invisible, or one-sided and seen from behind",
+        job["source"],
+        0,
+        0,
+        blanks,
+    )
     entry: Entry = {
         "source": job["source"],
         "folder": job["folder"],
         "status": "rendered",
         "counts": _count(scene, len(frames)),
-        "warnings": [dataclasses.asdict(x) for x in (*scene.warnings, *picture.warnings, *[blank] * is_blank)],
+        "warnings": [dataclasses.asdict(x) for x in (*scene.warnings, *picture.warnings, *[blank] * (blanks > 0))],
         "error": None,
     }
     folder.publish(scratch, out / job["folder"], entry, settings, inputs)

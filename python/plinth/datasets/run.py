@@ -17,7 +17,7 @@ from .. import views as view_options
 from .._core.arguments import StrPath, as_list, as_number, as_text, as_vector, as_whole, refuse
 from .._core.fields import LoadOptions
 from .._core.library import native
-from ..errors import ArgumentError, Error
+from ..errors import ArgumentError
 from ..loading import encode_options
 from . import executors, folder
 from .jobs import Entry, Job, Manifest, Settings, pending_entry
@@ -150,6 +150,8 @@ def render_dataset(
     """
     settings, root = _settle(views, elevations, load, options), Path(_absolute("out", out))
     sources = list(dict.fromkeys(_absolute("a model", model) for model in as_list("models", models)))
+    if not sources:
+        raise ArgumentError("there are no models in the list")
     seconds = threading.TIMEOUT_MAX if timeout == np.inf else min(as_number("timeout", timeout), threading.TIMEOUT_MAX)
     if seconds <= 0:
         refuse("timeout", "a number of seconds above 0", timeout)
@@ -169,14 +171,11 @@ def render_dataset(
     def save() -> None:
         folder.write_manifest(root, _make_manifest(settings, entries.values()))
 
-    try:
-        with folder.claim(root, settings):
-            names = dict(zip(sources, folder.name_folders(root, sources)))
-            entries = {x: folder.finished_entry(root / names[x], settings) or pending_entry(x) for x in sources}
-            save()
-            _collect(
-                start({x: names[x] for x in sources if entries[x]["status"] == "pending"}), entries, save, progress
-            )
-    except OSError as error:
-        raise Error.from_os_error(error, str(root)) from error
+    with folder.claim(root, settings):
+        names = dict(zip(sources, folder.name_folders(root, sources)))
+        entries = {x: folder.finished_entry(root / names[x], settings) or pending_entry(x) for x in sources}
+        save()
+        _collect(
+            start({x: names[x] for x in sources if entries[x]["status"] == "pending"}), entries, save, progress
+        )
     return _make_manifest(settings, entries.values())

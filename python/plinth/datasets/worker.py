@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from ..errors import Error
+from ..loading import load_scene
 from ..rendering import Renderer
 from . import folder
 from .jobs import Job, error_as_data, failed_entry
@@ -39,7 +40,9 @@ def _set_up(job: Job) -> Renderer:
             job["out"],
         )
     renderer = Renderer(job["device"])
-    renderer._use_environment(job["settings"]["picture"].get("environment"))
+    # With no passes, this only checks the size against the GPU's limit, and loads the environment.
+    options: dict[str, Any] = {name: job["settings"]["picture"].get(name) for name in ("size", "environment")}
+    renderer.render(load_scene(b"v 0 0 0\n", {"name": job["out"]}), passes=[], **options)
     return renderer
 
 

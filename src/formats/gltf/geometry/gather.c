@@ -345,7 +345,6 @@ static bool list_positions(pl_builder *builder, const gathering *work) {
             uint32_t count = accessor->items.count;
             float *values = take(load, accessor, (pl_gltf_pick){.count = count}, 3);
             if (values) {
-                pl_gltf_make_finite(values, 3 * (size_t)count); /* those that no face uses */
                 *index = (uint32_t)builder->position_lists.count;
                 pl_add_position_list(builder, values, count);
             }
