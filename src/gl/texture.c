@@ -2,6 +2,7 @@
 #include "texture.h"
 
 #include "gpu/reduce.h"
+#include "image/mipmaps.h"
 #include "pixel_formats.h"
 
 #include <limits.h>
@@ -17,10 +18,11 @@ typedef struct texture_plan {
     pl_gl_pixel_format format;
     size_t face_count; /* over all layers */
     pl_gpu_levels levels;
+    plinth_image source; /* with just those faces, and in the texture's colour space */
 } texture_plan;
 
-static void send_level(const pl_gl *gl, const texture_plan *plan, GLint index) {
-    const plinth_image_level *level = plan->levels.list[index];
+static void send_level(const pl_gl *gl, const texture_plan *plan, GLint index,
+                       const plinth_image_level *level) {
     GLsizei width = (GLsizei)level->width, height = (GLsizei)level->height;
     GLenum internal = plan->internal_format, type = plan->format.type;
 
@@ -48,16 +50,43 @@ static void send_level(const pl_gl *gl, const texture_plan *plan, GLint index) {
     }
 }
 
+/* A software driver would compile shaders to make these, which takes longer than a picture does. */
+static void send_smaller_levels(pl_gl_upload *upload, const texture_plan *plan, uint32_t count) {
+    plinth_image_level last = *plan->levels.list[0];
+    void *held = NULL;
+    pl_texel_format format;
+    pl_prepare_texel_format(&format, &plan->source);
+    for (uint32_t i = 1; i < count; i++) {
+        plinth_image_level next = {.width = PL_MAX(last.width / 2, 1),
+                                   .height = PL_MAX(last.height / 2, 1)};
+        next.row_size = (size_t)next.width * plan->source.block_size;
+        next.face_size = next.row_size * next.height;
+        void *pixels = pl_allocate(&upload->base, plan->face_count, next.face_size);
+        next.pixels = pixels;
+        if (!pixels || !pl_shrink_level(&upload->base, &plan->source, &format, &last, &next)) {
+            return;
+        }
+        send_level(upload->gl, plan, (GLint)i, &next);
+        pl_release(&upload->base, held);
+        held = pixels;
+        last = next;
+    }
+    pl_release(&upload->base, held);
+}
+
 /* Returns how many levels the texture has. Drivers can't make those of a compressed format. */
-static uint32_t send_levels(const pl_gl *gl, const texture_plan *plan) {
+static uint32_t send_levels(pl_gl_upload *upload, const texture_plan *plan) {
+    const pl_gl *gl = upload->gl;
     bool generate = plan->levels.count == 1 && plan->format.type;
     uint32_t count =
         generate ? pl_gpu_full_level_count(plan->levels.list[0]) : (uint32_t)plan->levels.count;
     gl->TexParameteri(plan->target, GL_TEXTURE_MAX_LEVEL, (GLint)count - 1);
     for (size_t i = 0; i < plan->levels.count; i++) {
-        send_level(gl, plan, (GLint)i);
+        send_level(gl, plan, (GLint)i, plan->levels.list[i]);
     }
-    if (generate && count > 1) {
+    if (generate && upload->is_software) {
+        send_smaller_levels(upload, plan, count);
+    } else if (generate && count > 1) {
         gl->GenerateMipmap(plan->target);
     }
     return count;
@@ -103,15 +132,16 @@ static bool send_texture(pl_gl_upload *upload, const texture_plan *plan, const p
     gl->GenTextures(1, &texture->name);
     gl->BindTexture(plan->target, texture->name);
     set_sampling(upload, plan, image->relief);
-    texture->level_count = send_levels(gl, plan);
+    texture->level_count = send_levels(upload, plan);
 
     GLenum gl_error = gl->GetError();
-    if (gl_error == GL_NO_ERROR) {
+    if (gl_error == GL_NO_ERROR && !pl_failed(&upload->base)) {
         return true;
     }
     gl->DeleteTextures(1, &texture->name);
     mark_unsuitable(texture, refused);
-    return gl_error != GL_OUT_OF_MEMORY || pl_gl_check(upload, gl_error);
+    return !pl_failed(&upload->base) &&
+           (gl_error != GL_OUT_OF_MEMORY || pl_gl_check(upload, gl_error));
 }
 
 static uint32_t size_limit(const pl_gl_upload *upload, GLenum target) {
@@ -131,6 +161,10 @@ bool pl_gl_make_texture(pl_gl_upload *upload, const plinth_image *image, GLenum 
     }
     bool srgb =
         color_space == PLINTH_COLOR_SPACE_SRGB && plan.format.srgb && !upload->options.no_srgb;
+    plan.source = *image;
+    plan.source.layer_count = (uint32_t)plan.face_count;
+    plan.source.face_count = 1;
+    plan.source.color_space = plan.format.srgb ? color_space : PLINTH_COLOR_SPACE_DATA;
     plan.internal_format = srgb ? plan.format.srgb : plan.format.plain;
     *texture =
         (plinth_gl_texture){.target = target,

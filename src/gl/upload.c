@@ -69,8 +69,8 @@ static bool find_context(pl_gl_upload *upload) {
 }
 
 /* The anisotropic filter of Mesa's software driver blurs even a texture that is seen head on. */
-static float default_anisotropy(const pl_gl *gl) {
-    return strstr((const char *)gl->GetString(GL_RENDERER), "llvmpipe") ? 1 : 16;
+static float default_anisotropy(const pl_gl_upload *upload) {
+    return upload->is_software ? 1 : 16;
 }
 
 static void limit_options(pl_gl_upload *upload) {
@@ -82,7 +82,7 @@ static void limit_options(pl_gl_upload *upload) {
     float most = pl_gl_supports(upload, 46, "GL_EXT_texture_filter_anisotropic")
                      ? (float)pl_gl_get(upload->gl, GL_MAX_TEXTURE_MAX_ANISOTROPY)
                      : 1;
-    float wanted = options->anisotropy > 0 ? options->anisotropy : default_anisotropy(upload->gl);
+    float wanted = options->anisotropy > 0 ? options->anisotropy : default_anisotropy(upload);
     options->anisotropy = wanted < most ? wanted : most;
 }
 
@@ -117,6 +117,8 @@ bool pl_gl_begin(pl_gl_upload *upload, const plinth_gl_options *options, size_t 
         return false;
     }
     pl_gl_clear_errors(upload->gl);
+    upload->is_software =
+        strstr((const char *)upload->gl->GetString(GL_RENDERER), "llvmpipe") != NULL;
     limit_options(upload);
     save_state(upload->gl, &upload->saved);
     const pl_gl_saved_state tight_rows = {.unpack = {1}};

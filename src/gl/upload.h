@@ -28,6 +28,7 @@ typedef struct pl_gl_upload {
     const pl_gl *gl;           /* NULL until the context is known to be fit */
     plinth_gl_options options; /* with the defaults filled in, and within the driver's limits */
     uint32_t version;          /* 33 for OpenGL 3.3 */
+    bool is_software;          /* the driver is Mesa's llvmpipe */
     pl_gl_saved_state saved;
 } pl_gl_upload;
 

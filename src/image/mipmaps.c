@@ -72,33 +72,42 @@ size_t pl_full_level_count(uint32_t width, uint32_t height) {
     return count;
 }
 
+bool pl_shrink_level(pl_load *load, const plinth_image *image, const pl_texel_format *format,
+                     const plinth_image_level *from, const plinth_image_level *to) {
+    pl_texel *rows = pl_allocate(load, from->width, 2 * sizeof *rows);
+    if (!rows) {
+        return false;
+    }
+    pl_shrinker work = {.format = format, .row = rows, .sums = rows + from->width};
+    /* In data, the fourth channel is only another number. */
+    work.weighs_by_alpha =
+        image->color_space == PLINTH_COLOR_SPACE_SRGB && image->alpha != PLINTH_ALPHA_OPAQUE;
+    for (size_t face = 0; face < (size_t)image->layer_count * image->face_count; face++) {
+        shrink_face(&work, from, to, face);
+    }
+    pl_release(load, rows);
+    return !pl_failed(load);
+}
+
 bool pl_add_mipmaps(pl_load *load, plinth_image *image) {
     if (image->level_count > 1 || image->block_width > 1) {
         return true;
     }
     size_t count = pl_full_level_count(image->width, image->height);
     const plinth_image_level **levels = pl_record(load, count, sizeof(void *));
-    pl_texel *rows = pl_allocate(load, image->width, 2 * sizeof *rows);
-    if (!levels || !rows) {
+    if (!levels) {
         return false;
     }
     pl_texel_format format;
     pl_prepare_texel_format(&format, image);
-    pl_shrinker work = {.format = &format, .row = rows, .sums = rows + image->width};
-    /* In data, the fourth channel is only another number. */
-    work.weighs_by_alpha =
-        image->color_space == PLINTH_COLOR_SPACE_SRGB && image->alpha != PLINTH_ALPHA_OPAQUE;
     levels[0] = image->levels[0];
     for (size_t i = 1; i < count; i++) {
         levels[i] = pl_new_level(load, image, i);
-        if (!levels[i] || pl_failed(load)) {
+        if (!levels[i] || pl_failed(load) ||
+            !pl_shrink_level(load, image, &format, levels[i - 1], levels[i])) {
             return false;
         }
-        for (size_t face = 0; face < (size_t)image->layer_count * image->face_count; face++) {
-            shrink_face(&work, levels[i - 1], levels[i], face);
-        }
     }
-    pl_release(load, rows);
     image->levels = levels;
     image->level_count = count;
     return true;

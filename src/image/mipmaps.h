@@ -16,6 +16,11 @@ void pl_shrink_row(pl_shrinker *work, const plinth_image_level *from, size_t fac
 
 size_t pl_full_level_count(uint32_t width, uint32_t height);
 
+/* Fills the level after `from`, for each of the uncompressed image's faces. False if the load
+ * failed. */
+bool pl_shrink_level(pl_load *load, const plinth_image *image, const pl_texel_format *format,
+                     const plinth_image_level *from, const plinth_image_level *to);
+
 /* Does nothing to an image that is compressed or has several levels. False if the load failed. */
 bool pl_add_mipmaps(pl_load *load, plinth_image *image);
 

@@ -104,6 +104,25 @@ static void a_gpu_filters_anisotropically_by_default(void **state) {
     plinth_gl_free(model);
 }
 
+/* In software, plinth makes them itself. */
+static void a_gpu_makes_the_same_mipmaps(void **state) {
+    (void)state;
+    static const uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 255};
+    textured_square made;
+    const plinth_scene *scene = make_scene(&made);
+    image_init_rgba(&made.image, 2, 2, pixels);
+    const plinth_gl_options options = swapping("glGetString", (void *)get_gpu_name);
+    uint8_t means[2][4] = {{0}};
+    for (size_t i = 0; i < 2; i++) {
+        const plinth_gl_model *model = upload(scene, i == 0 ? &options : NULL);
+        glBindTexture(GL_TEXTURE_2D, model->materials[0]->textures[0]->name);
+        glGetTexImage(GL_TEXTURE_2D, 1, GL_RGBA, GL_UNSIGNED_BYTE, means[i]);
+        plinth_gl_free(model);
+    }
+    assert_true(means[0][0] > 60);
+    assert_in_range(means[1][0], means[0][0] - 1, means[0][0] + 1);
+}
+
 static const char *get_no_extension(GLenum name, GLuint index) {
     (void)name, (void)index;
     return "GL_other";
@@ -244,6 +263,7 @@ int main(void) {
         STAGE_TEST(an_unfit_context_is_named),
         STAGE_TEST(no_context_is_named),
         STAGE_TEST(a_gpu_filters_anisotropically_by_default),
+        STAGE_TEST(a_gpu_makes_the_same_mipmaps),
         STAGE_TEST(extensions_are_used_only_if_listed),
         STAGE_TEST(bad_arguments_are_named),
         STAGE_TEST(uploading_ignores_and_keeps_the_callers_state),

@@ -192,7 +192,7 @@ class Program(Test):
                 {"orbit": (80, 5), "environment": sky, "exposure": 1},
             ),
         ):
-            picture = plinth.render(SAMPLE, size=SIZE, **options)
+            picture = plinth.render(plinth.load(SAMPLE), size=SIZE, **options)
             for name in ("color", "depth", "normal", "mask"):
                 printed = run_program("render", SAMPLE, "--size=96x64", "--pass", name, "-o", "a.npy", "--json", *flags)
                 self.assert_same(np.load("a.npy"), getattr(picture, name))
