@@ -59,7 +59,7 @@ static void send_smaller_levels(pl_gl_upload *upload, const texture_plan *plan, 
     for (uint32_t i = 1; i < count; i++) {
         plinth_image_level next = {.width = PL_MAX(last.width / 2, 1),
                                    .height = PL_MAX(last.height / 2, 1)};
-        next.row_size = (size_t)next.width * plan->source.block_size;
+        next.row_size = last.row_size / last.width * next.width;
         next.face_size = next.row_size * next.height;
         void *pixels = pl_allocate(&upload->base, plan->face_count, next.face_size);
         next.pixels = pixels;

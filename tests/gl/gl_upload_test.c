@@ -109,12 +109,13 @@ static void a_gpu_makes_the_same_mipmaps(void **state) {
     (void)state;
     static const uint8_t pixels[] = {255, 0, 0, 255, 0, 255, 0, 255, 0, 0, 255, 255, 0, 0, 0, 255};
     textured_square made;
-    const plinth_scene *scene = make_scene(&made);
+    square_init(&made.square);
     image_init_rgba(&made.image, 2, 2, pixels);
+    square_add_texture(&made.square, PLINTH_SLOT_DIFFUSE, &made.image, PLINTH_COLOR_SPACE_SRGB);
     const plinth_gl_options options = swapping("glGetString", (void *)get_gpu_name);
     uint8_t means[2][4] = {{0}};
     for (size_t i = 0; i < 2; i++) {
-        const plinth_gl_model *model = upload(scene, i == 0 ? &options : NULL);
+        const plinth_gl_model *model = upload(&made.square.scene, i == 0 ? &options : NULL);
         glBindTexture(GL_TEXTURE_2D, model->materials[0]->textures[0]->name);
         glGetTexImage(GL_TEXTURE_2D, 1, GL_RGBA, GL_UNSIGNED_BYTE, means[i]);
         plinth_gl_free(model);
