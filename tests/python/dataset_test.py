@@ -263,6 +263,12 @@ class Command(DataSetTest):
         self.assertNotIn("\x1b", result.stderr)
         self.assertEqual(np.load("out/my model/depth/0000.npy").shape, (8, 16))
 
+    def test_names_in_a_locale_that_lacks_their_letters(self):
+        self.write("list.txt", self.write("é.obj", WEDGE))
+        with mock.patch.dict(os.environ, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0"):
+            self.assertEqual(self.run_command("--list=list.txt", "-o", "out", "--views=1", "--size=16").returncode, 0)
+        self.assertTrue(Path("out/é/transforms.json").exists())
+
     def test_bad_usage(self):
         self.write("wide.txt", "a.obj".encode("utf-16"))
         for words, arguments in (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 from typing import Any, ClassVar, NoReturn, TypeVar
 
 import numpy as np
@@ -67,8 +68,11 @@ class _Reader:
         return value
 
 
-def _text(pointer: bytes | None) -> str | None:
-    return None if pointer is None else pointer.decode(errors="surrogateescape")
+def _text(pointer: bytes | None, field_name: str) -> str | None:
+    """A file's name is decoded as Python's own are, so that it can be opened."""
+    if pointer is None:
+        return None
+    return os.fsdecode(pointer) if field_name in ("file", "files") else pointer.decode(errors="surrogateescape")
 
 
 def record_at(memory: Memory, type_name: str, address: int | None) -> Any:
@@ -86,8 +90,6 @@ def record_at(memory: Memory, type_name: str, address: int | None) -> Any:
 def read_list(memory: Memory, type_name: str, start: int | None, count: int) -> tuple[Any, ...]:
     if not start:
         return ()
-    if type_name == "text":
-        return tuple(map(_text, (ctypes.c_char_p * count).from_address(start)))
     return tuple(record_at(memory, type_name, item) for item in (ctypes.c_void_p * count).from_address(start))
 
 
@@ -100,12 +102,15 @@ def read_field(memory: Memory, record: int, field: Field) -> Any:
         side = _MATRIX_SIDES.get(len(vector))
         return vector.reshape(side, side).T if side else vector
     if kind in ("text", "chars"):
-        return _text(ctypes.string_at(at) if kind == "chars" else ctypes.c_char_p.from_address(at).value)
+        return _text(ctypes.string_at(at) if kind == "chars" else ctypes.c_char_p.from_address(at).value, field.name)
     if kind == "inline":
         return record_at(memory, field.details[0], at)
     if kind == "list":
         count = ctypes.c_size_t.from_address(record + field.count_offset).value
-        return read_list(memory, field.details[0], ctypes.c_void_p.from_address(at).value, count)
+        start = ctypes.c_void_p.from_address(at).value
+        if start and field.details[0] == "text":
+            return tuple(_text(item, field.name) for item in (ctypes.c_char_p * count).from_address(start))
+        return read_list(memory, field.details[0], start, count)
     number = UNSIGNED[field.size].from_address(at).value
     if kind == "link":
         return record_at(memory, field.details[0], number)

@@ -7,8 +7,9 @@ resumes a run that was stopped.
 from __future__ import annotations
 
 import argparse
-import io
+import codecs
 import math
+import os
 import sys
 from pathlib import Path
 from typing import Any, NoReturn
@@ -81,7 +82,7 @@ def read_list(name: str) -> list[str]:
         raise Error.from_os_error(error, name) from error
     if b"\0" in data:
         raise ArgumentError("this is no list of paths in UTF-8; save it as such, with one on each line", file=name)
-    lines = (line.strip() for line in io.StringIO(data.decode("utf-8-sig", "surrogateescape"), newline=None))
+    lines = (os.fsdecode(line.strip()) for line in data.removeprefix(codecs.BOM_UTF8).splitlines())
     return [line[1:-1] if line[0] == line[-1] == '"' else line for line in lines if line]
 
 

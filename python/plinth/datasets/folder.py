@@ -125,7 +125,7 @@ def stamp(files: Iterable[str]) -> dict[str, list[int] | None]:
     def of(file: str) -> list[int] | None:
         try:
             status = os.stat(file)
-        except OSError:
+        except (OSError, ValueError):
             return None
         return [status.st_size, status.st_mtime_ns]
 

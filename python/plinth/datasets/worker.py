@@ -55,6 +55,8 @@ def _answer(renderer: Renderer, job: Job, still_alive: Callable[[], None]) -> di
         return {"entry": failed_entry(job["source"], Error("out of memory", "out-of-memory"))}
     except OSError as error:
         return {"fatal": error_as_data(Error.from_os_error(error, job["out"]))}
+    except Exception as error:
+        return {"entry": failed_entry(job["source"], Error(f"plinth failed on it with {error!r}"))}
 
 
 def serve() -> None:
