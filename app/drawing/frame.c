@@ -69,7 +69,7 @@ static void paint_pixel(const frame *self, size_t pixel, uint8_t rgba[4]) {
     const float *normal = (const float *)self->values + 3 * pixel;
     bool is_shown = normal[0] != 0 || normal[1] != 0 || normal[2] != 0;
     for (size_t i = 0; i < 3; i++) {
-        rgba[i] = is_shown ? (uint8_t)fminf(fmaxf(127.5F * normal[i] + 128, 0), 255) : 0;
+        rgba[i] = (uint8_t)(is_shown ? fminf(fmaxf(127.5F * normal[i] + 128, 0), 255) : 0);
     }
 }
 
