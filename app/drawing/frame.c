@@ -52,7 +52,7 @@ static bool write_depth_png(FILE *stream, const frame *self, uint16_t *steps) {
     for (size_t i = 0; i < count_pixels(self); i++) {
         /* However near a surface is, it stays apart from the background. */
         steps[i] =
-            depths[i] == 0 ? 0 : (uint16_t)fmin(fmax(round(depths[i] / unit), 1), UINT16_MAX);
+            (uint16_t)(depths[i] == 0 ? 0 : fmin(fmax(round(depths[i] / unit), 1), UINT16_MAX));
     }
     char text[32];
     snprintf(text, sizeof text, "%g", unit);
