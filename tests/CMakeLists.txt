@@ -86,6 +86,10 @@ if(TARGET plinth-render AND EGL_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(render)
 endif()
 if(TARGET plinth-cli AND NOT CMAKE_CROSSCOMPILING AND NOT WIN32)
+  # With threads, OpenUSD's loading of its plug-ins is a race, which now and then makes usdchecker
+  # print an error of its own. The stages are too small to gain from them anyway.
+  set(openusd_environment
+    PXR_WORK_THREAD_LIMIT=1 OPENBLAS_NUM_THREADS=1 TF_ENV_SETTING_ALERTS_ENABLED=0)
   add_subdirectory(cli)
   add_subdirectory(usd)
   if(TARGET plinth-python)

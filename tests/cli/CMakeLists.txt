@@ -66,7 +66,7 @@ target_include_directories(drawn_corners PRIVATE ${PROJECT_SOURCE_DIR}/src)
 add_cli_test(cli_usdz usdz_test.py Program RoundTrip)
 add_cli_test(cli_usdz_openusd usdz_test.py InOpenUsd)
 set_property(TEST cli_usdz cli_usdz_openusd APPEND PROPERTY
-  ENVIRONMENT DRAWN_CORNERS=$<TARGET_FILE:drawn_corners>)
+  ENVIRONMENT DRAWN_CORNERS=$<TARGET_FILE:drawn_corners> ${openusd_environment})
 if(TARGET plinth-render)
   add_cli_test(cli_render_batch batch_test.py Pictures)
   add_cli_test(cli_render render_test.py)

@@ -6,4 +6,5 @@ foreach(name composition schemas)
     ENVIRONMENT "PLINTH=$<TARGET_FILE:plinth-cli>;POSED_VERTICES=$<TARGET_FILE:posed_vertices>"
     SKIP_RETURN_CODE 77
     TIMEOUT 900)
+  set_property(TEST usd_${name}_oracle APPEND PROPERTY ENVIRONMENT ${openusd_environment})
 endforeach()

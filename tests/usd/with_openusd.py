@@ -15,7 +15,5 @@ if not os.environ.get("PLINTH_OPENUSD"):
     sys.exit(SKIPPED)
 
 python = Path(os.environ["PLINTH_OPENUSD"], "bin/python")
-# The stages are too small to gain from threads, and other tests run meanwhile.
-settings = {"PXR_WORK_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1", "TF_ENV_SETTING_ALERTS_ENABLED": "0"}
-settings["PYTHONPATH"] = str(FOLDER.parent / "cli")
-os.execve(python, [python, "-B", FOLDER / sys.argv[1], *sys.argv[2:]], {**os.environ, **settings})
+environment = {**os.environ, "PYTHONPATH": str(FOLDER.parent / "cli")}
+os.execve(python, [python, "-B", FOLDER / sys.argv[1], *sys.argv[2:]], environment)
