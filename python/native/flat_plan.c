@@ -8,6 +8,7 @@
 #include "base/diagnostics.h"
 #include "base/limits.h"
 #include "base/math/matrix.h"
+#include "base/sort.h"
 #include "base/table.h"
 #include "flat_mesh.h"
 #include "host.h"
@@ -119,17 +120,6 @@ static bool assign_blocks(pl_load *load, flat_mesh *mesh, const list_use *uses) 
     return mesh->blocks != NULL;
 }
 
-static void sort_kept(flat_block *block) {
-    qsort(block->kept, block->vertex_count, sizeof *block->kept, compare_numbers);
-    size_t count = 0;
-    for (size_t i = 0; i < block->vertex_count; i++) {
-        if (count == 0 || block->kept[i] != block->kept[count - 1]) {
-            block->kept[count++] = block->kept[i];
-        }
-    }
-    block->vertex_count = count;
-}
-
 static bool choose_vertices(pl_load *load, flat_mesh *mesh, const list_use *uses) {
     for (const flat_draw *at = mesh->draws; at < mesh->draws + mesh->draw_count; at++) {
         mesh->blocks[at->block].vertex_count += at->draw->vertex_count;
@@ -151,7 +141,8 @@ static bool choose_vertices(pl_load *load, flat_mesh *mesh, const list_use *uses
     }
     for (flat_block *block = mesh->blocks; block < mesh->blocks + mesh->block_count; block++) {
         if (block->kept) {
-            sort_kept(block);
+            block->vertex_count = pl_sort_unique(block->kept, block->vertex_count,
+                                                 sizeof *block->kept, compare_numbers);
         }
         block->first_vertex = mesh->vertex_count;
         mesh->vertex_count += block->vertex_count;

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._core.memory import Bytes, Doubles, Floats
-from .colors import base_colors_of_texels, place_in_image, to_bytes, to_srgb, usable_map
-from .materials import Material
+from .colors import base_colors_of_texels, main_map, place_in_image, to_bytes, to_srgb_and_alpha
+from .materials import Material, Texture
 
 _REPEATED_SIDE = 4096  # of the square that all tiles share; a map that repeats more often than fits is thinned out
 _MARGIN = 8  # texels around the part in use, so that filtering and the first mip levels take nothing from a neighbour
@@ -21,8 +21,8 @@ class Tile(NamedTuple):
     uvs: Doubles  # into those, with (0, 0) at the top left
 
 
-def _finish(linear: Floats) -> Bytes:
-    return to_bytes(np.dstack([to_srgb(linear[..., :3]), linear[..., 3]]))
+def _bake(material: Material, grid: Texture | None, columns: NDArray[Any], rows: NDArray[Any]) -> Bytes:
+    return to_bytes(to_srgb_and_alpha(base_colors_of_texels(material, grid, columns, rows)))
 
 
 def _cover(places: NDArray[Any], size: int, room: int) -> tuple[Doubles, Doubles]:
@@ -36,18 +36,16 @@ def _cover(places: NDArray[Any], size: int, room: int) -> tuple[Doubles, Doubles
 
 def bake_tile(material: Material, uvs: Floats, may_repeat: bool, tile_count: int) -> Tile:
     """Just the part of its map that these uvs use, with repeats laid out. With `may_repeat` a plain map stays whole."""
-    texture = usable_map(material, "diffuse") or usable_map(material, "opacity")
+    texture = main_map(material)
     if texture is None:
         texels = np.zeros(2 * _MARGIN)
-        return Tile(_finish(base_colors_of_texels(material, None, texels, texels)), np.full(uvs.shape, 0.5))
+        return Tile(_bake(material, None, texels, texels), np.full(uvs.shape, 0.5))
     places, image = place_in_image(texture, uvs), texture.image
     if may_repeat and texture.wrap_u == texture.wrap_v == "repeat":
-        return Tile(
-            _finish(base_colors_of_texels(material, texture, np.arange(image.width), np.arange(image.height))), places
-        )
+        return Tile(_bake(material, texture, np.arange(image.width), np.arange(image.height)), places)
     room = int(_REPEATED_SIDE / math.sqrt(tile_count))
     (columns, across), (rows, down) = _cover(places[:, 0], image.width, room), _cover(places[:, 1], image.height, room)
-    return Tile(_finish(base_colors_of_texels(material, texture, columns, rows)), np.stack([across, down], axis=1))
+    return Tile(_bake(material, texture, columns, rows), np.stack([across, down], axis=1))
 
 
 def pack(tiles: list[Tile]) -> tuple[Bytes, list[Doubles]]:

@@ -27,6 +27,10 @@ def to_srgb(linear: NDArray[Any]) -> Floats:
     return np.where(linear < 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055).astype(np.float32)
 
 
+def to_srgb_and_alpha(linear: Floats) -> Floats:
+    return np.concatenate([to_srgb(linear[..., :3]), linear[..., 3:]], axis=-1)
+
+
 def to_bytes(shares: NDArray[Any]) -> NDArray[np.uint8]:
     rounded: NDArray[np.uint8] = (np.clip(shares, 0, 1) * 255 + 0.5).astype(np.uint8)
     return rounded
@@ -36,9 +40,14 @@ _STEPS = np.arange(256, dtype=np.float32) / 255
 _LINEAR_STEPS = np.where(_STEPS < 0.04045, _STEPS / 12.92, ((_STEPS + 0.055) / 1.055) ** 2.4).astype(np.float32)
 
 
-def usable_map(material: Material, slot: str) -> Texture | None:
+def _usable_map(material: Material, slot: str) -> Texture | None:
     texture = material.texture(slot)
     return texture if texture and texture.image.pixels is not None else None
+
+
+def main_map(material: Material) -> Texture | None:
+    """The one whose texels and uvs a baked base colour follows."""
+    return _usable_map(material, "diffuse") or _usable_map(material, "opacity")
 
 
 def place_in_image(texture: Texture, uvs: Floats) -> NDArray[np.float64]:
@@ -90,7 +99,7 @@ def group_by_material(indices: Integers) -> Iterator[tuple[int, NDArray[np.intp]
 
 def _apply_material(material: Material, colors: Floats, look_up: Callable[[Texture], Floats]) -> Floats:
     """Multiplies `colors` in place."""
-    diffuse, opacity = usable_map(material, "diffuse"), usable_map(material, "opacity")
+    diffuse, opacity = _usable_map(material, "diffuse"), _usable_map(material, "opacity")
     colors *= np.array([*material.diffuse, material.opacity], np.float32)
     if diffuse:
         skips_alpha = material.ignores_diffuse_alpha or (opacity and opacity.image is diffuse.image)

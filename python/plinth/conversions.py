@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from . import atlas
 from ._core.memory import Doubles, Floats, Integers
-from .colors import base_colors, group_by_material, to_bytes, to_srgb, usable_map
+from .colors import base_colors, group_by_material, main_map, to_bytes, to_srgb_and_alpha
 from .errors import Error
 from .materials import Material
 
@@ -30,7 +30,7 @@ def _used_materials(mesh: TriangleMesh) -> list[Material]:
 
 
 def _is_textured(mesh: TriangleMesh) -> bool:
-    return any(usable_map(x, "diffuse") or usable_map(x, "opacity") for x in _used_materials(mesh))
+    return any(map(main_map, _used_materials(mesh)))
 
 
 def _bake_tiles(mesh: TriangleMesh, may_repeat: bool) -> Iterator[tuple[NDArray[np.intp], atlas.Tile]]:
@@ -38,7 +38,7 @@ def _bake_tiles(mesh: TriangleMesh, may_repeat: bool) -> Iterator[tuple[NDArray[
     groups = list(group_by_material(mesh.face_materials))
     for index, faces in groups:
         material, corners = mesh.materials[index], mesh._corners[faces].ravel()
-        texture = usable_map(material, "diffuse") or usable_map(material, "opacity")
+        texture = main_map(material)
         uvs = mesh._drawn_values("uv", texture.uv_set) if texture else None
         own = np.zeros((len(corners), 2), np.float32) if uvs is None else uvs[corners]
         yield faces, atlas.bake_tile(material, own, may_repeat, len(groups))
@@ -52,11 +52,7 @@ def _painted_vertices(mesh: TriangleMesh) -> Floats:
     """sRGB and alpha for each vertex, from its colour and from its materials and their maps."""
     materials = np.zeros(len(mesh._owners), np.int32)
     materials[mesh._corners] = mesh.corner_materials
-    return _in_srgb(mesh._means(base_colors(mesh.materials, materials, mesh._drawn_values), 1))
-
-
-def _in_srgb(linear: Floats) -> Floats:
-    return np.column_stack([to_srgb(linear[:, :3]), linear[:, 3]])
+    return to_srgb_and_alpha(mesh._means(base_colors(mesh.materials, materials, mesh._drawn_values), 1))
 
 
 def _split_seams(mesh: TriangleMesh, uvs: Doubles) -> tuple[Integers, Integers, Doubles]:
@@ -101,7 +97,7 @@ def to_trimesh(mesh: TriangleMesh, textures: bool) -> Any:
     trimesh = _import("trimesh", "trimesh")
     if len(mesh.faces) == 0:
         tints = mesh.vertex_colors
-        return trimesh.PointCloud(mesh.vertices.copy(), None if tints is None else to_bytes(_in_srgb(tints)))
+        return trimesh.PointCloud(mesh.vertices.copy(), None if tints is None else to_bytes(to_srgb_and_alpha(tints)))
     is_textured = _is_textured(mesh)
     if textures and is_textured:
         return _textured_trimesh(trimesh, mesh)
@@ -109,7 +105,7 @@ def to_trimesh(mesh: TriangleMesh, textures: bool) -> Any:
         colors = {"vertex_colors": to_bytes(_painted_vertices(mesh))}
     else:
         plain = base_colors(mesh.materials, np.arange(len(mesh.materials), dtype=np.int32), lambda *_: None)
-        colors = {"face_colors": to_bytes(_in_srgb(plain))[mesh.face_materials]}
+        colors = {"face_colors": to_bytes(to_srgb_and_alpha(plain))[mesh.face_materials]}
     vertices = mesh.vertices.astype(np.float64)
     normals = None if mesh.vertex_normals is None else mesh.vertex_normals.copy()
     return trimesh.Trimesh(vertices, mesh.faces, vertex_normals=normals, process=False, **colors)
@@ -125,7 +121,7 @@ def to_open3d(mesh: TriangleMesh) -> Any:
     if len(mesh.faces) == 0:
         cloud = geometry.PointCloud(vectors(mesh.vertices))
         cloud.normals = vectors(mesh.vertex_normals)
-        cloud.colors = vectors(None if mesh.vertex_colors is None else _in_srgb(mesh.vertex_colors))
+        cloud.colors = vectors(None if mesh.vertex_colors is None else to_srgb_and_alpha(mesh.vertex_colors))
         return cloud
     made = geometry.TriangleMesh(vectors(mesh.vertices), utility.Vector3iVector(mesh.faces))
     made.vertex_normals = vectors(mesh.vertex_normals)
@@ -141,5 +137,5 @@ def to_open3d(mesh: TriangleMesh) -> Any:
         images.append(geometry.Image(np.ascontiguousarray(tile.pixels[::-1, :, :3])))
     made.triangle_uvs = utility.Vector2dVector(uvs.reshape(-1, 2))
     made.triangle_material_ids, made.textures = utility.IntVector(numbers), images
-    made.vertex_colors = vectors(None if mesh.vertex_colors is None else _in_srgb(mesh.vertex_colors))
+    made.vertex_colors = vectors(None if mesh.vertex_colors is None else to_srgb_and_alpha(mesh.vertex_colors))
     return made

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass
+from typing import Iterator
 
 
 def printable(text: str) -> str:
@@ -39,6 +41,15 @@ class ArgumentError(Error, TypeError, ValueError):
 
     def __init__(self, cause: str, status: str = "argument", file: str = "", line: int = 0, offset: int = 0) -> None:
         super().__init__(cause, status, file, line, offset)
+
+
+@contextlib.contextmanager
+def reporting_os_errors(file: str = "") -> Iterator[None]:
+    """Raises an Error in an OSError's place. It names `file`, or else the one that the system did."""
+    try:
+        yield
+    except OSError as error:
+        raise Error.from_os_error(error, file) from error
 
 
 @dataclass(frozen=True)

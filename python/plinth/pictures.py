@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._core.arguments import StrPath, as_text, call, refuse
 from ._core.library import TakeBytes, native
 from ._core.memory import Bytes, Doubles, Floats, address_of
-from .errors import Error, Warning
+from .errors import Error, Warning, reporting_os_errors
 
 
 def _as_doubles(name: str, values: ArrayLike, *last_axes: int) -> Doubles:
@@ -114,11 +115,8 @@ class Picture:
         if not name.lower().endswith(b".png"):
             refuse("the path", "a name that ends in .png", path)
         png = self.to_png()
-        try:
-            with open(path, "wb") as stream:
-                stream.write(png)
-        except OSError as error:
-            raise Error.from_os_error(error) from error
+        with reporting_os_errors(os.fsdecode(name)), open(name, "wb") as stream:
+            stream.write(png)
 
     def __repr__(self) -> str:
         return f"<plinth.Picture {self.camera.width}x{self.camera.height} {' '.join(self._passes)}>"

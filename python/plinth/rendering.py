@@ -17,7 +17,7 @@ from ._core.fields import RenderModelFields
 from ._core.library import native
 from ._core.memory import Doubles, Memory
 from ._core.records import read_values
-from .errors import ArgumentError, Error
+from .errors import ArgumentError, Error, reporting_os_errors
 from .loading import load_scene
 from .pictures import Calibration, Picture
 from .pose import Pose
@@ -125,12 +125,10 @@ class Renderer:
         self.close()
 
     def _use_environment(self, path: StrPath | None) -> None:
-        try:
+        with reporting_os_errors():
             wanted = (
                 None if path is None else (os.path.abspath(as_text("environment", path)), os.stat(path).st_mtime_ns)
             )
-        except OSError as error:
-            raise Error.from_os_error(error) from error
         if wanted != self._environment:
             image = wanted and Memory(
                 call(native.plinth_load_image_sized, wanted[0], None, 0), native.plinth_image_free

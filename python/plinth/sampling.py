@@ -35,9 +35,9 @@ def normalized(vectors: NDArray[Any]) -> Floats:
     return units
 
 
-def _area_vectors(mesh: TriangleMesh, faces: NDArray[Any]) -> NDArray[np.float64]:
+def _area_vectors(mesh: TriangleMesh) -> NDArray[np.float64]:
     """Along each face's normal, and twice as long as its area."""
-    first, second, third = (mesh.vertices.take(column, axis=0).astype(np.float64) for column in faces.T)
+    first, second, third = (mesh.vertices.take(column, axis=0).astype(np.float64) for column in mesh.faces.T)
     vectors: NDArray[np.float64] = np.cross(second - first, third - first)
     return vectors
 
@@ -48,7 +48,7 @@ def sample(mesh: TriangleMesh, count: int, seed: int | np.random.Generator | Non
         random = np.random.default_rng(seed)
     except (TypeError, ValueError):
         refuse("seed", "a whole number from 0, or a NumPy Generator", seed)
-    sides = _area_vectors(mesh, mesh.faces)
+    sides = _area_vectors(mesh)
     ends = np.cumsum(np.linalg.norm(sides, axis=1))
     if not (len(ends) > 0 and ends[-1] > 0):
         raise Error("the mesh has no area to sample; a point cloud's points are its vertices", "empty")

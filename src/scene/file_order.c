@@ -30,8 +30,8 @@ static const pl_position_list *list_holding(pl_builder *builder, const pl_source
     if (!index || *index != PL_NONE) {
         return index ? builder->position_lists.items[*index] : NULL;
     }
-    uint32_t count = 1;
-    while (start + count < positions->count && (!numbers || numbers[start + count] > 0)) {
+    uint32_t count = numbers ? 1 : (uint32_t)positions->count;
+    while (start + count < positions->count && numbers[start + count] > 0) {
         count++;
     }
     *index = (uint32_t)builder->position_lists.count;

@@ -62,11 +62,11 @@ class _Child:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(self.process.pid, signal.SIGKILL)
 
-    def close(self) -> int:
+    def close(self) -> None:
         self.kill()
         with contextlib.suppress(BrokenPipeError), self.process:  # which closes its pipes
             pass
-        return self.process.wait()
+        self.process.wait()
 
     def _give_up(self) -> None:
         self.is_late = True

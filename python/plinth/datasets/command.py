@@ -14,7 +14,7 @@ import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..errors import ArgumentError, Error, printable
+from ..errors import ArgumentError, Error, printable, reporting_os_errors
 from .run import render_dataset
 
 _LIMITS = ("memory", "pixel", "depth", "instance", "inflate")
@@ -76,10 +76,8 @@ def _make_parser() -> _Parser:
 
 def read_list(name: str) -> list[str]:
     """Blank lines and the quotes that file managers put around a path are left out."""
-    try:
+    with reporting_os_errors(name):
         data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-    except OSError as error:
-        raise Error.from_os_error(error, name) from error
     if b"\0" in data:
         raise ArgumentError("this is no list of paths in UTF-8; save it as such, with one on each line", file=name)
     lines = (os.fsdecode(line.strip()) for line in data.removeprefix(codecs.BOM_UTF8).splitlines())

@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, Iterable, Iterator, Mapping
 
-from ..errors import ArgumentError, Error
+from ..errors import ArgumentError, Error, reporting_os_errors
 from .jobs import Entry, Manifest, Settings
 
 GENERATOR = "plinth"
@@ -21,14 +21,6 @@ RECORD = "model.json"  # in a model's folder: its entry, and what it was made fr
 SCRATCH = ".plinth-partial"
 
 _LONGEST_STEM = 60  # characters, which may take four bytes each
-
-
-@contextlib.contextmanager
-def reporting(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise Error.from_os_error(error, str(out)) from error
 
 
 def write_json(path: Path, value: object) -> None:
@@ -86,7 +78,7 @@ def _lock(out: Path, descriptor: int) -> None:
 def claim(out: Path, settings: Settings) -> Iterator[None]:
     """Makes the folder or takes it up again, for this run alone."""
     with contextlib.ExitStack() as stack:
-        with reporting(out):
+        with reporting_os_errors(str(out)):
             out.mkdir(parents=True, exist_ok=True)
             descriptor = os.open(out, os.O_RDONLY)
             stack.callback(os.close, descriptor)
@@ -100,7 +92,7 @@ def claim(out: Path, settings: Settings) -> Iterator[None]:
 
 def write_manifest(out: Path, manifest: Manifest) -> None:
     scratch = new_scratch(out)
-    with reporting(out):
+    with reporting_os_errors(str(out)):
         write_json(scratch, manifest)
         scratch.replace(out / MANIFEST)
 

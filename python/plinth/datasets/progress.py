@@ -38,7 +38,7 @@ class ProgressLine:
 
     def _show(self, done: int) -> None:
         self.last_shown = time.monotonic()
-        words = [f"plinth: {done}/{self.total} models ({100 * done // max(self.total, 1)}%)"]
+        words = [f"plinth: {done}/{self.total} models ({100 * done // self.total}%)"]
         words += [
             f"{count} {what}" for count, what in ((self.resumed, "from before"), (self.failed, "failed")) if count
         ]
