@@ -193,12 +193,47 @@ static void a_variant_replaces_whole_names_only(void **state) {
     pl_load_end(&load);
 }
 
+static void a_camera_frames_a_clip_that_was_bound_from_another_scene(void **state) {
+    (void)state;
+    const scene_text still = {.materials = {""}, .nodes = "{'name':'a','mesh':0}"};
+    const plinth_scene *source = load_gltf(
+        "'nodes':[{'name':'a'}],'animations':[{'samplers':[{'input':0,'output':1}],"
+        "'channels':[{'sampler':0,'target':{'node':0,'path':'translation'}}]}]",
+        (gltf_floats[]){GLTF_FLOATS("SCALAR", 0, 1), GLTF_FLOATS("VEC3", 0, 0, 0, 8, 0, 0), {0}},
+        NULL);
+    planned made = plan_scene(make_scene(still), front_view());
+    const plinth_clip *clip = plinth_bind_clip(made.scene, source, source->animations[0], NULL);
+    assert_non_null(clip);
+    plinth_view view = {0};
+    plinth_framing framing = {.clip = clip->animation};
+    assert_true(pl_gpu_place_camera(made.model, &view, sizeof view, &framing, sizeof framing));
+    assert_float_equal(view.target[0], 4, 1e-4F);
+
+    plinth_pose *pose = plinth_pose_create(made.scene);
+    plinth_pose_sample(pose, clip->animation, 0.5F);
+    plinth_view posed = front_view();
+    posed.pose = pose;
+    plan_again(&made, &posed);
+    assert_int_equal(made.plan->call_count, 1); /* the finish: the square has left the picture */
+    plinth_pose_sample(pose, clip->animation, 0);
+    plan_again(&made, &posed);
+    assert_int_equal(made.plan->call_count, 2);
+    plinth_pose_free(pose);
+
+    framing.clip = source->animations[0];
+    assert_false(pl_gpu_place_camera(made.model, &view, sizeof view, &framing, sizeof framing));
+    plinth_clip_free(clip);
+    free_planned(made);
+    plinth_scene_free(source);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_materials_share_one_shader_with_no_extension),
         cmocka_unit_test(a_later_picture_reuses_the_environment_and_the_shaders),
         cmocka_unit_test(solids_come_first_and_veils_from_the_back),
         cmocka_unit_test(only_the_strongest_of_many_lamps_get_shadow_maps),
+        cmocka_unit_test(a_camera_frames_a_clip_that_was_bound_from_another_scene),
         FOLDER_TEST(maps_of_one_image_share_a_unit),
         FOLDER_TEST(a_map_past_the_last_unit_is_left_out_with_a_warning),
         cmocka_unit_test(a_variant_replaces_whole_names_only),

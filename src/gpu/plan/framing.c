@@ -14,6 +14,13 @@ typedef struct collector {
     pl_gpu_fit *fit;
 } collector;
 
+/* What must be in the picture. */
+typedef struct subject {
+    const plinth_pose *pose; /* NULL: at rest */
+    const plinth_framing *framing;
+    plinth_pose *moving; /* for the framing's clip, which may be bound to a model that has none */
+} subject;
+
 static void collect_pose(const pl_gpu_model *model, const plinth_pose *pose, collector *into) {
     const plinth_scene *scene = model->base.scene;
     for (size_t i = 0; i < pl_count_all_draws(scene); i++) {
@@ -33,27 +40,25 @@ static void collect_pose(const pl_gpu_model *model, const plinth_pose *pose, col
     }
 }
 
-static void collect(const pl_gpu_model *model, const plinth_pose *pose,
-                    const plinth_framing *framing, collector *into) {
+static void collect(const pl_gpu_model *model, const subject *shown, collector *into) {
+    const plinth_framing *framing = shown->framing;
     const plinth_animation *clip = framing->clip;
     if (!clip) {
-        collect_pose(model, pose, into);
+        collect_pose(model, shown->pose, into);
         return;
     }
     double rate = framing->frame_rate > 0 ? framing->frame_rate : DEFAULT_FRAME_RATE;
     double step = fmax(1 / rate, clip->duration / (double)MOST_MOMENTS);
     for (int moment = 0; (moment - 1) * step < clip->duration; moment++) {
-        plinth_pose_sample(model->rest, clip, (float)(moment * step));
-        collect_pose(model, model->rest, into);
+        plinth_pose_sample(shown->moving, clip, (float)(moment * step));
+        collect_pose(model, shown->moving, into);
     }
-    plinth_pose_sample(model->rest, NULL, 0);
 }
 
-static plinth_bounds find_bounds(const pl_gpu_model *model, const plinth_pose *pose,
-                                 const plinth_framing *framing) {
+static plinth_bounds find_bounds(const pl_gpu_model *model, const subject *shown) {
     collector all = {pl_empty_bounds(), NULL};
-    if (pose || framing->clip) {
-        collect(model, pose, framing, &all);
+    if (shown->pose || shown->moving) {
+        collect(model, shown, &all);
     }
     return pl_holds_any(&all.box) ? all.box : model->base.scene->bounds;
 }
@@ -82,14 +87,19 @@ bool pl_gpu_place_camera(pl_gpu_model *model, plinth_view *view, size_t view_siz
         !take_framing(load, scene, framing, framing_size, &wanted)) {
         return false;
     }
+    const subject shown = {known.pose, &wanted, wanted.clip ? plinth_pose_create(scene) : NULL};
+    if (wanted.clip && !shown.moving) {
+        return pl_gpu_fail(load, PLINTH_ERROR_OUT_OF_MEMORY, "out of memory for a pose");
+    }
     double aspect = known.width && known.height ? (double)known.width / known.height : 4 / 3.0;
-    plinth_bounds bounds = find_bounds(model, known.pose, &wanted);
+    plinth_bounds bounds = find_bounds(model, &shown);
     pl_gpu_camera camera = pl_gpu_find_camera(scene, &known, &bounds, aspect, wanted.all_around);
     if (wanted.tight && !known.camera && !known.has_eye && !known.has_target) {
         pl_gpu_fit fit = pl_gpu_begin_fit(&camera, aspect, TIGHT_FILL, wanted.all_around);
-        collect(model, known.pose, &wanted, &(collector){.fit = &fit});
+        collect(model, &shown, &(collector){.fit = &fit});
         pl_gpu_close_in(&fit, &camera);
     }
+    plinth_pose_free(shown.moving);
     pl_store_vector(camera.eye, view->eye);
     pl_store_vector(camera.target, view->target);
     pl_store_vector(camera.up, view->up);
