@@ -260,6 +260,9 @@ typedef struct plinth_image {
     plinth_relief relief;
     bool damaged; /* `levels` holds what could be decoded, and the rest is grey */
     const plinth_metadata *metadata; /* of a glTF image, or NULL */
+    /* Stands for `file` as it was read, so that a writer can tell if it has been changed or
+     * replaced since. 0 if it was not read, or was read through the caller's callbacks. */
+    uint64_t file_stamp;
 } plinth_image;
 
 /* ---- Materials ----------------------------------------------------------------------------- */

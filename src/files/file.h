@@ -34,6 +34,11 @@ bool pl_file_fetch_all(pl_load *load, const pl_file *file, pl_file *copy);
 /* Reads exactly `size` bytes, or fails the load. */
 bool pl_file_read(pl_load *load, const pl_file *file, uint64_t offset, void *buffer, size_t size);
 
+/* As pl_system_stamp. 0 for a file that the system didn't open. */
+static inline uint64_t pl_file_stamp(const pl_file *file) {
+    return file->descriptor == PL_NO_DESCRIPTOR ? 0 : pl_system_stamp(file->descriptor);
+}
+
 void pl_file_close(pl_load *load, pl_file *file);
 
 #endif

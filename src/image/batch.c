@@ -77,11 +77,12 @@ static size_t fill_queue(pl_image_batch *batch) {
 static bool run_job(void *context, size_t task) {
     pl_image_batch *batch = context;
     pl_image_job *job = batch->queue[task];
-    const plinth_image *image = job->decoding.image;
+    plinth_image *image = job->decoding.image;
     pl_file file;
     if (!open_image(batch, &job->decoding, &file)) {
         return true;
     }
+    image->file_stamp = pl_file_stamp(&file);
     bool is_read = pl_read_image(&job->decoding, &file, job->use);
     close_image(batch, &file);
     if (is_read && job->is_opacity_map && image->levels) {

@@ -154,6 +154,12 @@ class Pictures(Test):
         shown = read_image(self.write("shown.png", scene._repr_png_()))
         self.assert_same(shown, plinth.render(scene, size=(640, 480)).color)
 
+    def test_a_picture_that_cannot_be_saved_names_its_file(self):
+        picture = plinth.render(plinth.load(SQUARE.encode()), size=8)
+        Path("full.png").symlink_to("/dev/full")
+        self.assertEqual(self.assert_refused("No space", picture.save, "full.png").file, "full.png")
+        self.assertEqual(self.assert_refused("No such", picture.save, "gone/a.png").file, "gone/a.png")
+
     def test_bad_options(self):
         scene = plinth.load(SQUARE.encode())
         for words, options in (

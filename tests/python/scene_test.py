@@ -18,6 +18,7 @@ import numpy as np
 from support import GREEN, MODELS, RED, ROOT, SAMPLE, SQUARE, TRIANGLE, Test, gltf, needs_program, run_program
 
 import plinth
+from plinth.pictures import encode_png
 
 RIG = MODELS / "rig.glb"
 
@@ -305,6 +306,26 @@ class Saving(Test):
         os.chdir("elsewhere")
         scene.save("a.glb")
         self.assert_same(plinth.load("a.glb").images[0].pixels, scene.images[0].pixels)
+
+    def test_it_takes_no_other_image_that_now_has_the_name(self):
+        first, second = (encode_png(np.full((side, side, 4), (side, 0, 0, 255))) for side in (4, 200))
+        for folder, png in (("one", first), ("two", second)):
+            os.mkdir(folder)
+            os.chdir(folder)
+            self.write("a.png", png)
+            self.write_painted("map_Kd a.png")
+            os.chdir("..")
+        os.chdir("one")
+        scene = plinth.load("painted.obj")
+        scene.save("copied.glb")
+        self.assertIn(first, Path("copied.glb").read_bytes())
+        os.chdir("../two")
+        scene.save("moved.glb")
+        self.assert_same(plinth.load("moved.glb").images[0].pixels, scene.images[0].pixels)
+        os.chdir("../one")
+        self.write("a.png", second)
+        scene.save("overwritten.glb")
+        self.assert_same(plinth.load("overwritten.glb").images[0].pixels, scene.images[0].pixels)
 
     def test_it_spares_other_files(self):
         scene = plinth.load(self.write("a.obj", TRIANGLE))

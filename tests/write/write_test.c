@@ -1,6 +1,7 @@
 /* plinth/write.h: its three destinations, its callbacks, and every way in which it can fail. */
 #include "support/folder.h"
 #include "support/gltf_text.h"
+#include "support/pictures.h"
 #include "support/records.h"
 
 #include <math.h>
@@ -320,9 +321,40 @@ static void floats_need_no_decompressing(void **state) {
     }
 }
 
+static void a_file_that_was_replaced_since_the_load_is_not_copied(void **state) {
+    static collected codes;
+    const uint32_t red = 0xFF0000FF, blue = 0x0000FFFF;
+    folder_write(*state, "a.mtl", "newmtl a\nmap_Kd a.png\n");
+    write_rgba_png(*state, "a.png", 1, 1, &red);
+    write_rgba_png(*state, "b.png", 1, 1, &blue);
+    const char *path =
+        folder_write(*state, "a.obj",
+                     "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    const plinth_scene *scenes[] = {load(path, NULL),
+                                    load(path, &(plinth_options){.images = PLINTH_IMAGES_HEADERS})};
+    assert_int_equal(remove(folder_path(*state, "a.png")), 0); /* Windows renames over nothing */
+    assert_int_equal(rename(folder_path(*state, "b.png"), folder_path(*state, "a.png")), 0);
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        const plinth_written *glb = plinth_write_memory(
+            scenes[i], &(plinth_write_options){.warn = collect_code, .warn_user = &codes}, NULL);
+        const plinth_scene *again = plinth_load_memory(glb->bytes, glb->size, NULL, NULL);
+        if (scenes[i]->images[0]->levels) {
+            assert_int_equal(pixel_at(again->images[0], 0, 0, 0), red);
+            assert_null(strstr(codes.bytes, "image-left-out"));
+        } else {
+            assert_int_equal(again->image_count, 0);
+            assert_non_null(strstr(codes.bytes, "image-left-out"));
+        }
+        plinth_scene_free(again);
+        plinth_write_free(glb);
+        plinth_scene_free(scenes[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(floats_need_no_decompressing),
+        FOLDER_TEST(a_file_that_was_replaced_since_the_load_is_not_copied),
         FOLDER_TEST(all_three_get_the_same_bytes_on_any_threads),
         FOLDER_TEST(a_package_is_the_same_in_all_three),
         FOLDER_TEST(json_has_its_buffer_beside_it_in_a_callback_or_within),

@@ -85,6 +85,11 @@ void pl_system_close(intptr_t descriptor) {
     (void)descriptor;
 }
 
+uint64_t pl_system_stamp(intptr_t descriptor) {
+    (void)descriptor;
+    return 0;
+}
+
 bool pl_system_resolve(const char *path, char *resolved) {
     (void)path;
     resolved[0] = '\0';

@@ -5,6 +5,7 @@
 #ifdef PL_SYSTEM_POSIX
 
 #include "base/path.h"
+#include "base/table.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -65,6 +66,21 @@ bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t s
 
 void pl_system_close(intptr_t descriptor) {
     close((int)descriptor);
+}
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+uint64_t pl_system_stamp(intptr_t descriptor) {
+    struct stat status;
+    if (fstat((int)descriptor, &status) != 0) {
+        return 0;
+    }
+    const uint64_t facts[] = {(uint64_t)status.st_dev, (uint64_t)status.st_ino,
+                              (uint64_t)status.st_size, (uint64_t)status.st_mtim.tv_sec,
+                              (uint64_t)status.st_mtim.tv_nsec};
+    return pl_hash_span(0, (pl_span){(const char *)facts, sizeof facts});
 }
 
 bool pl_system_resolve(const char *path, char *resolved) {

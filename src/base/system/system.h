@@ -120,6 +120,9 @@ const char *pl_system_open(const char *path, intptr_t *descriptor, uint64_t *siz
 bool pl_system_read(intptr_t descriptor, uint64_t offset, void *buffer, size_t size);
 void pl_system_close(intptr_t descriptor);
 
+/* A hash of which file is open, its size and when it was last written. 0 if that is not known. */
+uint64_t pl_system_stamp(intptr_t descriptor);
+
 /* Writes the absolute path, with forward slashes and no links in it, to PL_PATH_CAPACITY bytes.
  * False if nothing is there. */
 bool pl_system_resolve(const char *path, char *resolved);

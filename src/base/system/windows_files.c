@@ -4,6 +4,7 @@
 #ifdef PL_SYSTEM_WINDOWS
 
 #include "base/system/windows_paths.h"
+#include "base/table.h"
 
 #include <windows.h>
 
@@ -105,6 +106,21 @@ static bool is_free_of_links(const char *absolute) {
                   pl_path_append(&path, pl_span_of(".."));
     }
     return is_free;
+}
+
+uint64_t pl_system_stamp(intptr_t descriptor) {
+    BY_HANDLE_FILE_INFORMATION info;
+    if (!GetFileInformationByHandle(pl_handle_of(descriptor), &info)) {
+        return 0;
+    }
+    const DWORD facts[] = {info.dwVolumeSerialNumber,
+                           info.nFileIndexHigh,
+                           info.nFileIndexLow,
+                           info.nFileSizeHigh,
+                           info.nFileSizeLow,
+                           info.ftLastWriteTime.dwHighDateTime,
+                           info.ftLastWriteTime.dwLowDateTime};
+    return pl_hash_span(0, (pl_span){(const char *)facts, sizeof facts});
 }
 
 bool pl_system_resolve(const char *path, char *resolved) {

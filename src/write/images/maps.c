@@ -102,7 +102,8 @@ static void warn_of_image(pl_load *load, const plinth_image *image) {
                     : " unless it is loaded with PLINTH_IMAGES_DECOMPRESS");
     } else if (image->found) {
         pl_warn(load, "image-left-out", pl_whole_model(load),
-                "the image '%.160s' is left out: it needs converting, and was not decoded",
+                "the image '%.160s' is left out: it was not decoded, and its file needs "
+                "converting, or has changed since the load",
                 image->path);
     }
 }
