@@ -92,6 +92,21 @@ void pl_system_close(intptr_t descriptor) {
     CloseHandle(pl_handle_of(descriptor));
 }
 
+uint64_t pl_system_stamp(intptr_t descriptor) {
+    BY_HANDLE_FILE_INFORMATION info;
+    if (!GetFileInformationByHandle(pl_handle_of(descriptor), &info)) {
+        return 0;
+    }
+    const DWORD facts[] = {info.dwVolumeSerialNumber,
+                           info.nFileIndexHigh,
+                           info.nFileIndexLow,
+                           info.nFileSizeHigh,
+                           info.nFileSizeLow,
+                           info.ftLastWriteTime.dwHighDateTime,
+                           info.ftLastWriteTime.dwLowDateTime};
+    return pl_hash_span(0, (pl_span){(const char *)facts, sizeof facts});
+}
+
 /* INVALID_FILE_ATTRIBUTES, which has every bit, if they can't be known. */
 static DWORD attributes_of(const char *path) {
     pl_wide_path wide;
@@ -106,21 +121,6 @@ static bool is_free_of_links(const char *absolute) {
                   pl_path_append(&path, pl_span_of(".."));
     }
     return is_free;
-}
-
-uint64_t pl_system_stamp(intptr_t descriptor) {
-    BY_HANDLE_FILE_INFORMATION info;
-    if (!GetFileInformationByHandle(pl_handle_of(descriptor), &info)) {
-        return 0;
-    }
-    const DWORD facts[] = {info.dwVolumeSerialNumber,
-                           info.nFileIndexHigh,
-                           info.nFileIndexLow,
-                           info.nFileSizeHigh,
-                           info.nFileSizeLow,
-                           info.ftLastWriteTime.dwHighDateTime,
-                           info.ftLastWriteTime.dwLowDateTime};
-    return pl_hash_span(0, (pl_span){(const char *)facts, sizeof facts});
 }
 
 bool pl_system_resolve(const char *path, char *resolved) {
