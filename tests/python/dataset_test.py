@@ -217,9 +217,21 @@ class Accidents(DataSetTest):
         self.assertEqual(statuses(manifest), ["failed", "rendered"])
         self.assertIn("took over 8 seconds", manifest["models"][0]["error"]["cause"])
 
+    def test_a_worker_whose_parent_stops_listening_ends_quietly(self):
+        settings = render(self.write_models(1))["settings"]
+        job = {"out": "out", "settings": settings, "device": None}
+        command = [sys.executable, "-c", "from plinth.datasets.worker import serve; serve()"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as worker:
+            worker.stdout.close()
+            worker.stdin.write(json.dumps(job).encode() + b"\n")
+            worker.stdin.flush()
+            self.assertNotIn(b"Traceback", worker.stderr.read())
+            self.assertEqual(worker.wait(TIMEOUT), 0)
+
     def test_the_command_resumes_after_a_kill(self):
         arguments = [*self.write_models(12), "--views=30", "--size=48", "--workers=2", "-o"]
         subprocess.run([*COMMAND, *arguments, "whole"], check=True, capture_output=True, timeout=TIMEOUT)
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
         for signal_number, status in ((signal.SIGKILL, -9), (signal.SIGINT, 130)):
             out = signal_number.name
             with subprocess.Popen([*COMMAND, *arguments, out], stderr=subprocess.DEVNULL) as process:

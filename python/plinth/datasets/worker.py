@@ -65,7 +65,10 @@ def serve() -> None:
     os.dup2(2, 1)  # a driver may print
 
     def say(message: dict[str, Any]) -> None:
-        print(json.dumps(message), file=answers, flush=True)
+        try:
+            print(json.dumps(message), file=answers, flush=True)
+        except BrokenPipeError:  # the parent has gone
+            os._exit(0)
 
     jobs: queue.SimpleQueue[Job] = queue.SimpleQueue()
     threading.Thread(target=_read_jobs, args=(jobs,), daemon=True).start()
