@@ -2,6 +2,7 @@
 #include "texture.h"
 
 #include "gpu/reduce.h"
+#include "image/mipmaps.h"
 
 static const char unknown_format[] = "the device lacks the image's pixel format; load it with "
                                      "options.device_formats, or save it in another format";
@@ -175,7 +176,7 @@ static bool send_texture(pl_d3d11_upload *upload, texture_plan *plan, bool is_co
         plan->blank_levels = count_blank_levels(first);
     } else if (plan->levels.count == 1 &&
                supports(upload->device, plan->format, D3D11_FORMAT_SUPPORT_MIP_AUTOGEN)) {
-        plan->generated_levels = pl_gpu_full_level_count(first) - 1;
+        plan->generated_levels = pl_full_level_count(first->width, first->height) - 1;
     }
     uint32_t limit = upload->most_pixels >> plan->blank_levels;
     if (first->width > limit || first->height > limit) {

@@ -78,8 +78,9 @@ static void send_smaller_levels(pl_gl_upload *upload, const texture_plan *plan, 
 static uint32_t send_levels(pl_gl_upload *upload, const texture_plan *plan) {
     const pl_gl *gl = upload->gl;
     bool generate = plan->levels.count == 1 && plan->format.type;
+    const plinth_image_level *first = plan->levels.list[0];
     uint32_t count =
-        generate ? pl_gpu_full_level_count(plan->levels.list[0]) : (uint32_t)plan->levels.count;
+        generate ? pl_full_level_count(first->width, first->height) : (uint32_t)plan->levels.count;
     gl->TexParameteri(plan->target, GL_TEXTURE_MAX_LEVEL, (GLint)count - 1);
     for (size_t i = 0; i < plan->levels.count; i++) {
         send_level(gl, plan, (GLint)i, plan->levels.list[i]);

@@ -82,14 +82,6 @@ static uint32_t longest_side(const plinth_image_level *level) {
     return level->width > level->height ? level->width : level->height;
 }
 
-uint32_t pl_gpu_full_level_count(const plinth_image_level *level) {
-    uint32_t count = 1;
-    for (uint32_t side = longest_side(level); side > 1; side /= 2) {
-        count++;
-    }
-    return count;
-}
-
 bool pl_gpu_fit_levels(pl_load *upload, const plinth_image *image, size_t face_count,
                        uint32_t limit, plinth_color_space color_space, pl_gpu_levels *levels) {
     *levels = (pl_gpu_levels){.list = image->levels, .count = image->level_count};

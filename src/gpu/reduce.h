@@ -20,7 +20,4 @@ extern const char pl_gpu_too_large[];
 bool pl_gpu_fit_levels(pl_load *upload, const plinth_image *image, size_t face_count,
                        uint32_t limit, plinth_color_space color_space, pl_gpu_levels *levels);
 
-/* How many levels there are from this one down to one pixel. */
-uint32_t pl_gpu_full_level_count(const plinth_image_level *level);
-
 #endif

@@ -64,14 +64,6 @@ static void shrink_face(pl_shrinker *work, const plinth_image_level *from,
     }
 }
 
-size_t pl_full_level_count(uint32_t width, uint32_t height) {
-    size_t count = 1;
-    for (uint32_t side = PL_MAX(width, height); side > 1; side /= 2) {
-        count++;
-    }
-    return count;
-}
-
 bool pl_shrink_level(pl_load *load, const plinth_image *image, const pl_texel_format *format,
                      const plinth_image_level *from, const plinth_image_level *to) {
     pl_texel *rows = pl_allocate(load, from->width, 2 * sizeof *rows);

@@ -14,7 +14,14 @@ typedef struct pl_shrinker {
 /* Leaves row `y` of the level after `from` in work->row. */
 void pl_shrink_row(pl_shrinker *work, const plinth_image_level *from, size_t face, uint32_t y);
 
-size_t pl_full_level_count(uint32_t width, uint32_t height);
+/* How many levels there are from this size down to one pixel. */
+static inline uint32_t pl_full_level_count(uint32_t width, uint32_t height) {
+    uint32_t count = 1;
+    for (uint32_t side = PL_MAX(width, height); side > 1; side /= 2) {
+        count++;
+    }
+    return count;
+}
 
 /* Fills the level after `from`, for each of the uncompressed image's faces. False if the load
  * failed. */

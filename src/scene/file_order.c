@@ -1,9 +1,8 @@
 /* Copies the sources' positions, and notes where each part's faces lie among the others. */
 #include "scene/file_order.h"
 
+#include "base/math/matrix.h"
 #include "base/table.h"
-
-#include <math.h>
 
 const pl_position_list *pl_add_position_list(pl_builder *builder, const float *values,
                                              uint32_t count) {
@@ -12,9 +11,7 @@ const pl_position_list *pl_add_position_list(pl_builder *builder, const float *v
     if (!list || !copy || !PL_APPEND(builder->load, &builder->position_lists, list)) {
         return NULL;
     }
-    for (size_t i = 0; i < 3 * (size_t)count; i++) { /* readers check only those that faces use */
-        copy[i] = isfinite(copy[i]) ? copy[i] : 0;
-    }
+    pl_make_finite(copy, 3 * (size_t)count); /* readers check only those that faces use */
     *list = (pl_position_list){builder->position_lists.count - 1, copy, count};
     return list;
 }

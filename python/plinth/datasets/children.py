@@ -64,9 +64,8 @@ class _Child:
 
     def close(self) -> None:
         self.kill()
-        with contextlib.suppress(BrokenPipeError), self.process:  # which closes its pipes
+        with contextlib.suppress(BrokenPipeError), self.process:  # which closes its pipes, and waits for it
             pass
-        self.process.wait()
 
     def _give_up(self) -> None:
         self.is_late = True

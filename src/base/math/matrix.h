@@ -39,6 +39,18 @@ PL_SPECIALIZED bool pl_are_finite(const float *values, size_t count) {
     return all_finite;
 }
 
+/* Replaces what is not finite with zero, and returns how many were. */
+PL_SPECIALIZED size_t pl_make_finite(float *values, size_t count) {
+    bool all_finite = pl_are_finite(values, count);
+    size_t replaced = 0;
+    for (size_t i = 0; !all_finite && i < count; i++) {
+        bool is_finite = pl_are_finite(values + i, 1);
+        replaced += !is_finite;
+        values[i] = is_finite ? values[i] : 0;
+    }
+    return replaced;
+}
+
 /* The box around a transformed box. */
 plinth_bounds pl_transform_bounds(const float matrix[16], const plinth_bounds *bounds);
 

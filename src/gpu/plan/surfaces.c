@@ -1,7 +1,7 @@
 /* The passes that draw the model: first what is solid, with one call for all the copies of a part,
  * and then what is blended, from back to front. With glass in view, all else is drawn once before,
  * in linear light, for the glass to look up. */
-#include "gpu/reduce.h"
+#include "image/mipmaps.h"
 #include "picture.h"
 
 #include <stdlib.h>
@@ -144,9 +144,8 @@ static void use_view_behind_glass(pl_gpu_picture *picture) {
 }
 
 static void draw_behind_glass(pl_gpu_picture *picture, const survey *found) {
-    const plinth_image_level size = {.width = picture->view.width, .height = picture->view.height};
-    const pl_gpu_texture shape = {
-        .width = size.width, .height = size.height, .level_count = pl_gpu_full_level_count(&size)};
+    pl_gpu_texture shape = {.width = picture->view.width, .height = picture->view.height};
+    shape.level_count = pl_full_level_count(shape.width, shape.height);
     pl_gpu_need_target(picture, PL_GPU_BEHIND, shape);
     picture->block.last_picture_level = (float)shape.level_count - 1;
     use_view_behind_glass(picture);

@@ -2,6 +2,7 @@
 #include "base/first_fault.h"
 #include "base/jobs.h"
 #include "base/limits.h"
+#include "base/math/matrix.h"
 #include "base/table.h"
 #include "formats/gltf/geometry/draco.h"
 #include "formats/gltf/geometry/levels.h"
@@ -212,7 +213,7 @@ static bool gather_customs(pl_load *load, pl_gltf_primitive *primitive, pl_gltf_
         if (values) {
             pl_gltf_take_floats(accessor, pick, accessor->items.width, values);
             primitive->repairs.customs +=
-                pl_gltf_make_finite(values, (size_t)pick.count * accessor->items.width);
+                pl_make_finite(values, (size_t)pick.count * accessor->items.width);
         }
     }
     return !pl_failed(load);
@@ -249,7 +250,7 @@ static bool gather_deltas(pl_load *load, pl_gltf_primitive *primitive, const num
     for (size_t i = 0; accessor->items.width < width && i < count; i++) {
         values[4 * i + 3] = 0; /* three components leave a colour's alpha alone */
     }
-    primitive->repairs.deltas += pl_gltf_make_finite(values, (size_t)count * width);
+    primitive->repairs.deltas += pl_make_finite(values, (size_t)count * width);
     bool done = pl_add_deltas(load, primitive->source,
                               (pl_deltas){from.target, from.channel, values, count, false}, places);
     pl_release(load, places);

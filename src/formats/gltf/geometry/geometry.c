@@ -2,8 +2,8 @@
 #include "formats/gltf/geometry/geometry.h"
 
 #include "base/limits.h"
+#include "base/math/matrix.h"
 #include "formats/gltf/geometry/levels.h"
-#include "formats/gltf/geometry/repair.h"
 #include "formats/gltf/geometry/tables.h"
 #include "mesh/influences.h"
 #include "scene/sharing.h"
@@ -67,7 +67,7 @@ bool pl_gltf_read_floats(pl_gltf *gltf, size_t accessor, uint32_t width, float *
         return false;
     }
     pl_gltf_take_floats(found, (pl_gltf_pick){.count = items->count}, width, *values);
-    return warn_of_repairs(gltf->load, "bad-number", pl_gltf_make_finite(*values, *count * width),
+    return warn_of_repairs(gltf->load, "bad-number", pl_make_finite(*values, *count * width),
                            "a number in a skin, animation or instance is not finite, so it is 0");
 }
 

@@ -4,15 +4,10 @@
 #include "base/math/matrix.h"
 #include "base/math/vector.h"
 
-#include <float.h>
 #include <math.h>
 
 /* A direction whose squared length is this near to 1 keeps the file's bytes. */
 #define UNIT_TOLERANCE 2e-6F
-
-static bool is_finite(float value) {
-    return fabsf(value) <= FLT_MAX;
-}
 
 PL_FOR_AVX2 static bool are_finite_avx2(const float *values, size_t count) {
     return pl_are_finite(values, count);
@@ -21,20 +16,6 @@ PL_FOR_AVX2 static bool are_finite_avx2(const float *values, size_t count) {
 bool pl_gltf_are_finite(pl_cpu cpu, const float *values, size_t count) {
     return PL_X86 && cpu != PL_CPU_SCALAR ? are_finite_avx2(values, count)
                                           : pl_are_finite(values, count);
-}
-
-PL_SPECIALIZED size_t make_finite(float *values, size_t count) {
-    bool all_finite = pl_are_finite(values, count);
-    size_t replaced = 0;
-    for (size_t i = 0; !all_finite && i < count; i++) {
-        replaced += !is_finite(values[i]);
-        values[i] = is_finite(values[i]) ? values[i] : 0;
-    }
-    return replaced;
-}
-
-size_t pl_gltf_make_finite(float *values, size_t count) {
-    return make_finite(values, count);
 }
 
 static bool is_unit(const float *v) {
@@ -85,7 +66,7 @@ PL_SPECIALIZED size_t repair_tangents(float *values, size_t count) {
 }
 
 static size_t repair_colors(float *values, size_t count) {
-    size_t unusable = pl_gltf_make_finite(values, 4 * count);
+    size_t unusable = pl_make_finite(values, 4 * count);
     for (size_t i = 0; i < 4 * count; i++) {
         float value = PL_MAX(values[i], 0);
         values[i] = PL_MIN(value, 1);
@@ -98,7 +79,7 @@ PL_SPECIALIZED size_t repair(pl_channel_id id, float *values, size_t count) {
     case PLINTH_NORMAL: return normalize(values, count, 3);
     case PLINTH_TANGENT: return repair_tangents(values, count);
     case PLINTH_COLOR: return repair_colors(values, count);
-    default: return make_finite(values, count * pl_channel_width(id));
+    default: return pl_make_finite(values, count * pl_channel_width(id));
     }
 }
 

@@ -7,9 +7,6 @@
 
 bool pl_gltf_are_finite(pl_cpu cpu, const float *values, size_t count);
 
-/* Replaces what is not finite with zero, and returns how many were. */
-size_t pl_gltf_make_finite(float *values, size_t count);
-
 /* Scales normals and tangents to unit length and clamps colours. Returns how many values were
  * unusable: those are now zero, or their direction is. */
 size_t pl_gltf_repair(pl_cpu cpu, pl_channel_id id, float *values, size_t count);
